@@ -1,0 +1,96 @@
+import { Context } from '@temporalio/activity';
+import { z } from 'zod';
+import { refuseForeignRun } from '../src/harvest/open-run.js';
+import { type Attempt, Step } from '../src/harvest/step.js';
+import { LakemapError } from '../src/model/errors.js';
+import type { Lease, StepName } from '../src/model/run.js';
+import type { Dependencies } from './dependencies.js';
+import { toFailure } from './failures.js';
+
+const BEAT_INTERVAL_MS = 1000;
+
+/** Heartbeats carry no position, which the store owns. Losing one only makes us give up sooner. */
+const heartbeatDetails = z.object({ advancedIn: z.number() }).catch({ advancedIn: 1 });
+
+/** Runs one step of a run as an activity. It beats only as its work advances. */
+export function asStep<Result>(
+  dependencies: Dependencies,
+  lease: Lease,
+  name: StepName,
+  work: (step: Step) => Promise<Result>,
+): Promise<Result> {
+  let step: Step | undefined;
+
+  return adapt(
+    dependencies,
+    async (attempt) => {
+      refuseForeignRun(dependencies.job, lease);
+
+      step = new Step(dependencies.job, lease, name, attempt);
+      await step.report();
+
+      return work(step);
+    },
+    async (retryReason) => step?.report(retryReason),
+  );
+}
+
+/** Runs a short piece of work as an activity. Its start-to-close timeout bounds the timer's beats. */
+export function asErrand<Result>(
+  dependencies: Dependencies,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  return adapt(dependencies, async (attempt) => {
+    const timer = setInterval(attempt.beat, BEAT_INTERVAL_MS);
+
+    try {
+      return await work();
+    } finally {
+      clearInterval(timer);
+    }
+  });
+}
+
+async function adapt<Result>(
+  { job, log }: Dependencies,
+  work: (attempt: Attempt) => Promise<Result>,
+  onFailure?: (retryReason: string | null) => Promise<void>,
+): Promise<Result> {
+  const context = Context.current();
+  const { attempt, activityType, workflowExecution } = context.info;
+  const details = heartbeatDetails.parse(context.info.heartbeatDetails);
+
+  const fields = { activity: activityType, workflowId: workflowExecution?.workflowId, attempt };
+  const beat = (): void => context.heartbeat(details);
+
+  try {
+    const result = await work({
+      signal: context.cancellationSignal,
+      beat,
+      advanced: () => {
+        details.advancedIn = attempt;
+      },
+    });
+    log.debug(fields, 'Activity finished');
+
+    return result;
+  } catch (error) {
+    // Whatever was thrown on the way out, a cancelled activity must end as cancelled.
+    if (context.cancellationSignal.aborted) await context.cancelled;
+
+    const failure = toFailure(error, attempt - details.advancedIn + 1, job.config);
+    const stack =
+      error instanceof Error && !(error instanceof LakemapError) ? error.stack : undefined;
+    log.warn(
+      { ...fields, kind: failure.type, willRetry: !failure.nonRetryable, stack },
+      failure.message,
+    );
+
+    beat();
+    await onFailure?.(failure.nonRetryable ? null : `${failure.message} Trying again.`).catch(
+      () => {},
+    );
+
+    throw failure;
+  }
+}

@@ -1,0 +1,53 @@
+import { commitRun as commit, failRun as fail } from '../src/harvest/close-run.js';
+import { refuseForeignRun } from '../src/harvest/open-run.js';
+import type { RunResult } from '../src/model/run.js';
+import { postRun } from '../src/monitoring/webhook.js';
+import { reportRun, toRunResult } from '../src/reports/run-report.js';
+import { asErrand } from './adapter.js';
+import type { Dependencies, RunInput } from './dependencies.js';
+
+export function commitRun(dependencies: Dependencies, { lease }: RunInput): Promise<RunResult> {
+  const { job, log } = dependencies;
+
+  return asErrand(dependencies, async () => {
+    refuseForeignRun(job, lease);
+    await commit(job, lease);
+
+    const result = toRunResult(await reportRun({ db: job.store.db, run: lease.run }));
+    log[result.status === 'complete' ? 'info' : 'warn'](result, `Run ${result.status}`);
+
+    return result;
+  });
+}
+
+/** A worker with another config may do this much: its refusal is often why the run failed. */
+export function failRun(
+  dependencies: Dependencies,
+  { lease, reason }: RunInput & { reason: string },
+): Promise<{ wasOurs: boolean }> {
+  const { job, log } = dependencies;
+
+  return asErrand(dependencies, async () => {
+    refuseForeignRun(job, { storeId: lease.storeId });
+
+    const wasOurs = await fail(job, lease, reason);
+    if (wasOurs) log.error({ run: lease.run, reason }, 'Run failed');
+
+    return { wasOurs };
+  });
+}
+
+export function notify(dependencies: Dependencies, { lease }: RunInput): Promise<void> {
+  const { config, store } = dependencies.job;
+
+  return asErrand(dependencies, async () => {
+    if (config.webhookUrl === undefined) return;
+
+    refuseForeignRun(dependencies.job, { storeId: lease.storeId });
+    const report = await reportRun({ db: store.db, run: lease.run });
+
+    // A failed run may have been picked up since.
+    if (report.status === 'partial' || report.status === 'failed')
+      await postRun(config.webhookUrl, config.name, report);
+  });
+}

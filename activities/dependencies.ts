@@ -1,0 +1,18 @@
+import type { Job } from '../src/harvest/job.js';
+import type { HolderWatch } from '../src/harvest/open-run.js';
+import type { Lease } from '../src/model/run.js';
+import type { Logger } from '../src/monitoring/logger.js';
+
+export interface Dependencies {
+  job: Job;
+  holders: HolderWatch;
+  log: Logger;
+}
+
+export interface RunInput {
+  lease: Lease;
+}
+
+export interface SourceInput extends RunInput {
+  source: string;
+}

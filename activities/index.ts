@@ -1,0 +1,49 @@
+import { forgetSource } from '../src/harvest/forget-source.js';
+import { reconcile } from '../src/harvest/reconcile.js';
+import { resolveLineage } from '../src/harvest/resolve-lineage.js';
+import { scoreDuplicates } from '../src/harvest/score-duplicates.js';
+import { streamLineage } from '../src/harvest/stream-lineage.js';
+import type { Opening, RunResult } from '../src/model/run.js';
+import { asStep } from './adapter.js';
+import { commitRun, failRun, notify } from './close-run.js';
+import type { Dependencies, RunInput, SourceInput } from './dependencies.js';
+import { type OpenRunInput, openRun } from './open-run.js';
+import { probeAccess } from './probe-access.js';
+import { type InventoryPlan, planInventory, readInventory } from './read-inventory.js';
+
+/** These names and inputs are in recorded histories, so they are as public as the commands. */
+export interface Activities {
+  openRun(input: OpenRunInput): Promise<Opening>;
+  probeAccess(input: SourceInput): Promise<{ isReadable: boolean }>;
+  planInventory(input: SourceInput): Promise<InventoryPlan>;
+  readInventory(input: SourceInput & { shard: string }): Promise<void>;
+  reconcile(input: RunInput): Promise<void>;
+  streamLineage(input: SourceInput): Promise<void>;
+  forgetSource(input: SourceInput): Promise<void>;
+  resolveLineage(input: RunInput): Promise<void>;
+  scoreDuplicates(input: RunInput): Promise<void>;
+  commitRun(input: RunInput): Promise<RunResult>;
+  failRun(input: RunInput & { reason: string }): Promise<{ wasOurs: boolean }>;
+  notify(input: RunInput): Promise<void>;
+}
+
+export function createActivities(dependencies: Dependencies): Activities {
+  return {
+    openRun: (input) => openRun(dependencies, input),
+    probeAccess: (input) => probeAccess(dependencies, input),
+    planInventory: (input) => planInventory(dependencies, input),
+    readInventory: (input) => readInventory(dependencies, input),
+    reconcile: ({ lease }) => asStep(dependencies, lease, 'reconcile', reconcile),
+    streamLineage: ({ lease, source }) =>
+      asStep(dependencies, lease, 'streamLineage', (step) =>
+        streamLineage(step, step.source(source)),
+      ),
+    forgetSource: ({ lease, source }) =>
+      asStep(dependencies, lease, 'reconcile', (step) => forgetSource(step, source)),
+    resolveLineage: ({ lease }) => asStep(dependencies, lease, 'resolveLineage', resolveLineage),
+    scoreDuplicates: ({ lease }) => asStep(dependencies, lease, 'scoreDuplicates', scoreDuplicates),
+    commitRun: (input) => commitRun(dependencies, input),
+    failRun: (input) => failRun(dependencies, input),
+    notify: (input) => notify(dependencies, input),
+  };
+}

@@ -1,0 +1,32 @@
+import { refuseUnknownSource } from '../src/harvest/forget-source.js';
+import { openRun as open, type RunRequest, refuseForeignRun } from '../src/harvest/open-run.js';
+import type { Expectation, Opening } from '../src/model/run.js';
+import { committedView } from '../src/store/runs.js';
+import { asErrand } from './adapter.js';
+import type { Dependencies } from './dependencies.js';
+
+export interface OpenRunInput extends RunRequest {
+  expect?: Expectation;
+}
+
+export function openRun(dependencies: Dependencies, input: OpenRunInput): Promise<Opening> {
+  const { job, holders, log } = dependencies;
+
+  return asErrand(dependencies, async () => {
+    refuseForeignRun(job, input.expect ?? {});
+    if (input.forget !== undefined)
+      await refuseUnknownSource(await committedView(job.store.db), input.forget);
+
+    const opening = await open(job, holders, input);
+    const { workflowId } = input.holder;
+
+    if (opening.status === 'skipped') log.info({ workflowId }, `Skipped. ${opening.reason}`);
+    else
+      log.info(
+        { workflowId, run: opening.lease.run },
+        opening.resumed ? 'Resuming run from its checkpoints' : 'Run started',
+      );
+
+    return opening;
+  });
+}

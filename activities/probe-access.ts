@@ -1,0 +1,12 @@
+import { probeAccess as probe } from '../src/harvest/probe-access.js';
+import { asStep } from './adapter.js';
+import type { Dependencies, SourceInput } from './dependencies.js';
+
+export function probeAccess(
+  dependencies: Dependencies,
+  { lease, source }: SourceInput,
+): Promise<{ isReadable: boolean }> {
+  return asStep(dependencies, lease, 'probeAccess', async (step) => ({
+    isReadable: await probe(step, step.source(source)),
+  }));
+}

@@ -1,0 +1,41 @@
+import { planInventory as plan, readInventory as read } from '../src/harvest/read-inventory.js';
+import { asStep } from './adapter.js';
+import type { Dependencies, SourceInput } from './dependencies.js';
+
+export interface InventoryPlan {
+  /** The next shards to read. There are more if `pending` is greater than their number. */
+  shards: string[];
+  pending: number;
+  concurrency: number;
+}
+
+/** Bounds both this payload and the history of the workflow that reads the shards. */
+const SHARDS_PER_PLAN = 100;
+
+/** DuckDB already uses every core. A warehouse mostly keeps us waiting. */
+const CONCURRENCY = { export: 2, 'unity-catalog': 4 };
+
+export function planInventory(
+  dependencies: Dependencies,
+  { lease, source: id }: SourceInput,
+): Promise<InventoryPlan> {
+  return asStep(dependencies, lease, 'readInventory', async (step) => {
+    const source = step.source(id);
+    const pending = await plan(step, source);
+
+    return {
+      shards: pending.slice(0, SHARDS_PER_PLAN),
+      pending: pending.length,
+      concurrency: CONCURRENCY[source.type],
+    };
+  });
+}
+
+export function readInventory(
+  dependencies: Dependencies,
+  { lease, source, shard }: SourceInput & { shard: string },
+): Promise<void> {
+  return asStep(dependencies, lease, 'readInventory', (step) =>
+    read(step, step.source(source), shard),
+  );
+}

@@ -1,0 +1,28 @@
+import { InvalidArgumentError } from 'commander';
+
+export function wholeNumber(
+  lowest: number,
+  highest = Number.MAX_SAFE_INTEGER,
+): (text: string) => number {
+  const range =
+    highest === Number.MAX_SAFE_INTEGER ? `of ${lowest} or more` : `from ${lowest} to ${highest}`;
+
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= lowest && Number(text) <= highest)
+      return Number(text);
+
+    throw new InvalidArgumentError(`Give a whole number ${range}.`);
+  };
+}
+
+export function numberBetween(lowest: number, highest: number): (text: string) => number {
+  return (text) => {
+    if (Number(text) >= lowest && Number(text) <= highest) return Number(text);
+
+    throw new InvalidArgumentError(`Give a number from ${lowest} to ${highest}.`);
+  };
+}
+
+export function repeatable(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}

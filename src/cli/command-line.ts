@@ -1,0 +1,232 @@
+import { type Command, Option } from 'commander';
+import { LOWEST_THRESHOLD, SCORERS } from '../model/duplicates.js';
+import { numberBetween, repeatable, wholeNumber } from './arguments.js';
+import type { ExitCode } from './exit-codes.js';
+import type { Invocation } from './invocation.js';
+
+// Each command's code is imported when it runs, which keeps `--help` and the reading commands quick.
+
+export type Perform = (command: (cli: Invocation) => Promise<ExitCode>) => Promise<void>;
+
+const fromOption = (): Option =>
+  new Option('--from <dir>', "an export folder, in place of the config's sources");
+const sourceOption = (): Option =>
+  new Option('--source <name>', 'only this source; can be repeated')
+    .argParser(repeatable)
+    .conflicts('from');
+const daysOption = (): Option =>
+  new Option('--days <n>', 'days of lineage').argParser(wholeNumber(1, 3650)).default(90);
+const hostOption = (): Option =>
+  new Option('--host <address>', 'the address to listen on').default('127.0.0.1');
+const portOption = (purpose: string): Option =>
+  new Option('--port <n>', purpose).argParser(wholeNumber(0, 65_535));
+
+const STATUS_PORT = 'the port of the status page (default: 8420, or any if that is taken)';
+
+export function addSetupCommands(program: Command, perform: Perform): void {
+  program.commandsGroup('Getting started:');
+
+  program
+    .command('demo')
+    .description('harvest a sample estate, in a home of its own')
+    .action(() => perform(async (cli) => (await import('./commands/demo.js')).demo(cli)));
+
+  program
+    .command('init')
+    .description('write a starter config')
+    .option('--workspace-url <url>', 'the Databricks workspace')
+    .option('--warehouse-id <id>', 'its SQL warehouse')
+    .option('--profile <name>', 'a profile of ~/.databrickscfg')
+    .addOption(fromOption().conflicts(['workspaceUrl', 'warehouseId', 'profile']))
+    .option('--force', 'replace a config that exists')
+    .action((options) =>
+      perform(async (cli) => (await import('./commands/init.js')).init(cli, options)),
+    );
+
+  program
+    .command('doctor')
+    .description('check each permission, and name the grant that cures it')
+    .addOption(fromOption())
+    .addOption(sourceOption())
+    .action((options) =>
+      perform(async (cli) => (await import('./commands/doctor.js')).doctor(cli, options)),
+    );
+
+  addSqlCommands(program.command('sql').description('print the SQL that an admin runs'), perform);
+}
+
+export function addRunningCommands(program: Command, perform: Perform): void {
+  program.commandsGroup('Running:');
+
+  program
+    .command('harvest')
+    .description('read the sources into the map, picking up an unfinished run')
+    .addOption(fromOption())
+    .addOption(sourceOption())
+    .addOption(
+      new Option('--resume', 'after a partial run, read only what it missed').conflicts('fresh'),
+    )
+    .option('--fresh', 'roll an unfinished run back, and start again')
+    .option('--accept-removals', 'remove what the fail-safe has held back')
+    .option('--detach', 'hand the run to the standing workers, and return')
+    .action((options) =>
+      perform(async (cli) => (await import('./commands/harvest.js')).harvest(cli, options)),
+    );
+
+  program
+    .command('up')
+    .description('run Temporal with its UI, a worker and the status page')
+    .addOption(fromOption())
+    .addOption(portOption(STATUS_PORT))
+    .addOption(hostOption())
+    .action((options) =>
+      perform(async (cli) => (await import('./commands/standing.js')).up(cli, options)),
+    );
+
+  program
+    .command('worker')
+    .description('run a worker alone')
+    .addOption(fromOption())
+    .addOption(portOption('serve /metrics and /healthz on this port'))
+    .addOption(hostOption())
+    .action((options) =>
+      perform(async (cli) => (await import('./commands/standing.js')).worker(cli, options)),
+    );
+
+  program
+    .command('serve')
+    .description('run the status page alone')
+    .addOption(portOption(STATUS_PORT))
+    .addOption(hostOption())
+    .action((options) =>
+      perform(async (cli) => (await import('./commands/serve.js')).serve(cli, options)),
+    );
+
+  addScheduleCommands(program.command('schedule').description('harvest at set times'), perform);
+
+  program
+    .command('forget')
+    .description("drop a source's rows from the map")
+    .argument('<source>', 'its name, as `lakemap runs RUN` shows it')
+    .action((source) =>
+      perform(async (cli) => (await import('./commands/forget.js')).forget(cli, source)),
+    );
+}
+
+export function addReadingCommands(program: Command, perform: Perform): void {
+  program.commandsGroup('Reading the map:');
+
+  program
+    .command('tables')
+    .description('list or search tables')
+    .argument('[text]', "part of a table's name, or failing that of a column's")
+    .option('--column <text>', 'only tables with such a column')
+    .action((text, options) =>
+      perform(async (cli) => (await import('./commands/tables.js')).tables(cli, text, options)),
+    );
+
+  program
+    .command('show')
+    .description('show one table')
+    .argument('<table>', 'catalog.schema.table')
+    .action((table) =>
+      perform(async (cli) => (await import('./commands/show.js')).show(cli, table)),
+    );
+
+  program
+    .command('lineage')
+    .description('list all edges, or those around a table')
+    .argument('[table]', 'catalog.schema.table, or a location')
+    .option('--depth <n>', 'how many hops to follow each way', wholeNumber(1), 1)
+    .option('--details', 'print every column mapping, and the SQL in full')
+    .action((table, options) =>
+      perform(async (cli) => (await import('./commands/lineage.js')).lineage(cli, table, options)),
+    );
+
+  program
+    .command('duplicates')
+    .description('list groups of duplicate tables, and which to keep')
+    .option('--all', 'include pipeline stages and governance views')
+    .addOption(new Option('--scorer <name>', 'score afresh with this scorer').choices(SCORERS))
+    .option(
+      '--threshold <x>',
+      'score afresh with this threshold',
+      numberBetween(LOWEST_THRESHOLD, 1),
+    )
+    .action((options) =>
+      perform(async (cli) => (await import('./commands/duplicates.js')).duplicates(cli, options)),
+    );
+
+  program
+    .command('runs')
+    .description('list runs, or show one')
+    .argument('[run]', 'its number', wholeNumber(1))
+    .action((run) => perform(async (cli) => (await import('./commands/runs.js')).runs(cli, run)));
+
+  program
+    .command('diff')
+    .description('show what changed between two runs')
+    .argument('[from]', 'a run (default: the last but one)', wholeNumber(1))
+    .argument('[to]', 'another (default: the last)', wholeNumber(1))
+    .action((from, to) =>
+      perform(async (cli) => (await import('./commands/diff.js')).diff(cli, from, to)),
+    );
+}
+
+function addSqlCommands(sql: Command, perform: Perform): void {
+  const load = (): Promise<typeof import('./commands/sql.js')> => import('./commands/sql.js');
+
+  sql
+    .command('grants')
+    .description('the grants that a reader needs')
+    .argument('[principal]', "a user, a group or a service principal's application id")
+    .option('--catalog <name>', 'a catalog to read; can be repeated', repeatable)
+    .option('--snapshot <schema>', 'for reading this snapshot instead')
+    .action((principal, options) =>
+      perform(async (cli) => (await load()).sqlGrants(cli, principal, options)),
+    );
+
+  sql
+    .command('snapshot')
+    .description('statements that copy the system tables to where a reader can see them')
+    .argument('[schema]', 'catalog.schema (default: main.lakemap_snapshot)')
+    .addOption(daysOption())
+    .action((schema, options) =>
+      perform(async (cli) => (await load()).sqlSnapshot(cli, schema, options)),
+    );
+
+  sql
+    .command('export')
+    .description('queries whose saved results make an export folder')
+    .addOption(daysOption())
+    .action((options) => perform(async (cli) => (await load()).sqlExport(cli, options)));
+}
+
+function addScheduleCommands(schedule: Command, perform: Perform): void {
+  const load = (): Promise<typeof import('./commands/schedule.js')> =>
+    import('./commands/schedule.js');
+
+  schedule
+    .command('set')
+    .description('create the schedule, or change its times')
+    .argument('<cron>', 'five fields in quotes, as in "0 3 * * *"')
+    .option('--timezone <name>', 'such as Europe/London', 'UTC')
+    .action((cron, options) =>
+      perform(async (cli) => (await load()).setSchedule(cli, cron, options)),
+    );
+
+  const simpleCommands = [
+    ['list', 'show the schedule, and whether a worker is polling', 'listSchedules'],
+    ['pause', 'start no runs until it is resumed', 'pauseSchedule'],
+    ['resume', 'start runs again', 'resumeSchedule'],
+    ['trigger', 'start a run now', 'triggerSchedule'],
+    ['delete', 'delete the schedule', 'deleteSchedule'],
+  ] as const;
+
+  for (const [name, description, action] of simpleCommands) {
+    schedule
+      .command(name)
+      .description(description)
+      .action(() => perform(async (cli) => (await load())[action](cli)));
+  }
+}

@@ -1,0 +1,106 @@
+import { join, relative } from 'node:path';
+import { exportConfig, loadSettings } from '../../config/config.js';
+import { SHOWCASE_TABLE, sampleEstate } from '../../demo/sample-estate.js';
+import { neighbourhood } from '../../lineage/neighbourhood.js';
+import { collect } from '../../model/collections.js';
+import { isHiddenByDefault } from '../../model/duplicates.js';
+import { LakemapError } from '../../model/errors.js';
+import { counted } from '../../model/text.js';
+import { dayOf, startOfDay } from '../../model/time.js';
+import { listGroups } from '../../store/groups.js';
+import { committedView, listRuns } from '../../store/runs.js';
+import type { View } from '../../store/schema.js';
+import { openStoreToRead } from '../../store/store.js';
+import { EXIT, type ExitCode } from '../exit-codes.js';
+import { Invocation } from '../invocation.js';
+import { groupsText } from '../output/groups-text.js';
+import { terminalWidth } from '../output/results.js';
+import { indented, section } from '../output/text-table.js';
+import { harvestInForeground } from './harvest.js';
+import { edgesText, toEdgeEntry } from './lineage.js';
+
+const SOURCE = 'sample';
+
+export async function demo(outer: Invocation): Promise<ExitCode> {
+  // Neither the config nor the environment may lead the sample into a real store.
+  const home = outer.options.home === undefined ? join(outer.home, 'demo') : outer.home;
+  const env = { ...outer.env, LAKEMAP_STORE: undefined };
+  const cli = new Invocation(
+    { stdout: outer.surroundings.stdout, stderr: outer.surroundings.stderr, env },
+    { ...outer.options, home },
+  );
+
+  await withView(home, refuseRealStore);
+
+  const folder = join(home, 'sample-export');
+  sampleEstate(startOfDay(dayOf(Date.now()))).write(folder);
+
+  const exitCode = await harvestInForeground(
+    cli,
+    exportConfig(folder, loadSettings(undefined, env), SOURCE),
+    {},
+  );
+  if (exitCode === EXIT.complete && cli.options.format === 'table')
+    await cli.print(await withView(home, (view) => tour(cli, view)));
+
+  return exitCode;
+}
+
+async function withView<Result>(
+  home: string,
+  read: (view: View) => Promise<Result>,
+): Promise<Result> {
+  const store = await openStoreToRead({ home });
+
+  try {
+    return await read(await committedView(store.db));
+  } finally {
+    await store.close();
+  }
+}
+
+async function refuseRealStore({ db }: View): Promise<void> {
+  const sources = (await listRuns(db)).flatMap((run) => run.plan.sources);
+
+  if (sources.some((source) => source !== SOURCE)) {
+    throw new LakemapError(
+      'usage',
+      'That home holds a real harvest, and the demo needs one of its own. Leave out --home, or name an empty folder.',
+    );
+  }
+}
+
+async function tour(cli: Invocation, view: View): Promise<string> {
+  const groups = (await collect(listGroups(view))).flat();
+  const strays = groups.filter((group) => !isHiddenByDefault(group));
+  const edges = (await neighbourhood(view, SHOWCASE_TABLE, 1)).map(toEdgeEntry);
+
+  const width = terminalWidth(cli);
+  const lakemap = cli.env.npm_lifecycle_event ? 'npx lakemap' : 'lakemap';
+  const home = shellWord(relative('.', cli.home) || '.');
+
+  const suggestions = [
+    'tables',
+    `show ${SHOWCASE_TABLE}`,
+    `lineage ${SHOWCASE_TABLE} --details`,
+    'duplicates --all',
+  ];
+
+  return [
+    section(
+      `Duplicates (and ${counted(groups.length - strays.length, 'group')} of copies by design, hidden)`,
+      indented(groupsText(strays)),
+    ),
+    section(`Lineage around ${SHOWCASE_TABLE}`, indented(edgesText(edges, width && width - 2))),
+    section(
+      'Look around',
+      indented(suggestions.map((command) => `${lakemap} --home ${home} ${command}`).join('\n')),
+    ),
+  ].join('');
+}
+
+function shellWord(text: string): string {
+  if (/^[\w./-]+$/.test(text)) return text;
+
+  return process.platform === 'win32' ? `"${text}"` : `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,116 @@
+import { LakemapError } from '../../model/errors.js';
+import { FEATURES } from '../../model/source.js';
+import { counted } from '../../model/text.js';
+import {
+  type Changes,
+  type DiffReport,
+  type FieldChange,
+  reportDiff,
+  type TableChange,
+} from '../../reports/diff-report.js';
+import type { RunSpan } from '../../store/changes.js';
+import { isCommitted, listRuns, type Run } from '../../store/runs.js';
+import type { ExitCode } from '../exit-codes.js';
+import type { Invocation } from '../invocation.js';
+import { type Presentation, printOne } from '../output/results.js';
+import { type Cell, textTable } from '../output/text-table.js';
+import { readStore, remarkOnGaps } from '../reading.js';
+import { requireRun } from './runs.js';
+
+const HEADINGS = ['change', 'kind', 'name', 'detail'];
+
+const PRESENTATION: Presentation<DiffReport> = {
+  headings: HEADINGS,
+  rows: rowsOf,
+  text: (diffs, width) => diffs.map((diff) => diffText(diff, width)).join(''),
+};
+
+export function diff(
+  cli: Invocation,
+  from: number | undefined,
+  to: number | undefined,
+): Promise<ExitCode> {
+  return readStore(cli, async ({ db }) => {
+    const span = spanOf(await listRuns(db), from, to);
+
+    await printOne(cli, await reportDiff(db, span), PRESENTATION);
+    await remarkOnGaps(cli, { db, run: span[1] }, FEATURES);
+  });
+}
+
+/** With no run named, the last two that committed. With one, from it to the last. */
+function spanOf(runs: Run[], from: number | undefined, to: number | undefined): RunSpan {
+  const [last, lastButOne] = runs.filter(isCommitted);
+
+  for (const id of [from, to]) {
+    const run = id === undefined ? undefined : requireRun(runs, id);
+
+    if (run && !isCommitted(run)) {
+      throw new LakemapError(
+        'usage',
+        `Run ${id} did not commit (it is ${run.status}). Name one that is complete or partial.`,
+      );
+    }
+  }
+
+  return [from ?? lastButOne?.id ?? 0, to ?? last?.id ?? 0];
+}
+
+function diffText(report: DiffReport, width: number | undefined): string {
+  const rows = rowsOf(report);
+  const span = `${report.from === 0 ? 'an empty map' : `run ${report.from}`} to run ${report.to}`;
+
+  return rows.length === 0
+    ? `Nothing changed from ${span}.\n`
+    : `From ${span}:\n\n${textTable(rows, { headings: HEADINGS, width })}`;
+}
+
+function rowsOf({ tables, grants, edges }: DiffReport): Cell[][] {
+  return [
+    ...listed(tables, (table) => ['table', table.full_name, counted(table.column_count, 'column')]),
+    ...tables.changed.flatMap(tableRows),
+    ...listed(grants, (grant) => [
+      'grant',
+      grant.securable,
+      `${grant.privilege} to ${grant.principal}`,
+    ]),
+    ...listed(edges, (edge) => ['edge', edge.target, `from ${edge.source}`]),
+    ...edges.changed.flatMap(({ source, target, kind, columns }) => {
+      const mappings = listed(columns, (pair) => [
+        'mapping',
+        `${target}.${pair.target}`,
+        `from ${source}.${pair.source}`,
+      ]);
+
+      return mappings.length > 0
+        ? mappings
+        : [['changed', 'edge', target, `from ${source}, now ${kind}`]];
+    }),
+  ];
+}
+
+function tableRows({ full_name, fields, columns }: TableChange): Cell[][] {
+  const describe = ({ field, from, to }: FieldChange): string =>
+    `${field}: ${from ?? 'none'} -> ${to ?? 'none'}`;
+
+  return [
+    ...fields.map((change) => ['changed', 'table', full_name, describe(change)]),
+    ...listed(columns, ({ name, type_name }) => ['column', `${full_name}.${name}`, type_name]),
+    ...columns.changed.map((change) => [
+      'changed',
+      'column',
+      `${full_name}.${change.name}`,
+      describe(change),
+    ]),
+  ];
+}
+
+function listed<Entry>(
+  { added, removed }: Changes<Entry>,
+  cells: (entry: Entry) => Cell[],
+): Cell[][] {
+  return [
+    ...added.map((entry) => ['added', ...cells(entry)]),
+    ...removed.map((entry) => ['removed', ...cells(entry)]),
+  ];
+}

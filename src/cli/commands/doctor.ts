@@ -1,0 +1,76 @@
+import { selectSources } from '../../config/config.js';
+import { groupBy } from '../../model/collections.js';
+import type { ReadWatcher } from '../../model/source.js';
+import { type Check, diagnose } from '../../reports/doctor-report.js';
+import { Sources } from '../../sources/sources.js';
+import { configFor, remarkOnConfig, type SourceOptions } from '../configs.js';
+import { EXIT, type ExitCode } from '../exit-codes.js';
+import type { Invocation } from '../invocation.js';
+import { oneLine } from '../output/printable.js';
+import { type Presentation, printList } from '../output/results.js';
+import { indented, section, textTable } from '../output/text-table.js';
+
+const PRESENTATION: Presentation<Check> = {
+  headings: ['source', 'check', 'status', 'feature', 'message', 'cure'],
+  rows: ({ source, check, status, feature, message, cure }) => [
+    [source, check, status, feature, message, cure],
+  ],
+  text: (checks) => [...groupBy(checks, (check) => check.source)].map(sourceText).join('\n'),
+};
+
+/** Its exit code is the one that a harvest would have. */
+export async function doctor(cli: Invocation, options: SourceOptions): Promise<ExitCode> {
+  const config = configFor(cli, options);
+  remarkOnConfig(cli, config);
+
+  const sources = new Sources(cli.home, config.secrets);
+  const reports: Check[][] = [];
+
+  for (const source of selectSources(config, options.source)) {
+    reports.push(
+      await sources.with(source, quietWatcher(cli), (reader) => diagnose(source, reader)),
+    );
+  }
+
+  await printList(cli, reports, PRESENTATION);
+
+  if (reports.every((checks) => checks.some(({ status }) => status === 'failed')))
+    return EXIT.failed;
+
+  return reports.flat().some(({ status }) => status === 'failed' || status === 'partial')
+    ? EXIT.partial
+    : EXIT.complete;
+}
+
+function quietWatcher(cli: Invocation): ReadWatcher {
+  let lastReason: string | undefined;
+
+  return {
+    signal: new AbortController().signal,
+    requested: () => {},
+    alive: () => {},
+    waiting: (reason) => {
+      if (reason !== lastReason) cli.remark(reason);
+      lastReason = reason;
+    },
+  };
+}
+
+function sourceText([source, checks]: [string, Check[]]): string {
+  const overview = checks.map(({ status, check, feature, message }) => [
+    status.replace('_', ' '),
+    check,
+    status === 'ok' && message ? `${feature}. ${message}` : feature,
+  ]);
+
+  const problems = checks
+    .filter(({ status }) => status === 'warning' || status === 'partial' || status === 'failed')
+    .map(({ check, feature, message, cure }) =>
+      section(
+        `${check}: loses ${feature}`,
+        indented([message, cure?.replace(/ (?=GRANT .*;)/g, '\n  ')].filter(Boolean).join('\n')),
+      ),
+    );
+
+  return `${oneLine(source)}\n${textTable(overview, { indent: 2 })}${problems.join('')}`;
+}

@@ -1,0 +1,85 @@
+import type { HarvestInput } from '../../../workflows/contracts.js';
+import { type Config, selectSources } from '../../config/config.js';
+import { describeHolder, expectationOf } from '../../harvest/open-run.js';
+import type { Holder } from '../../model/run.js';
+import { readLease } from '../../store/lease.js';
+import { uncommittedRun } from '../../store/runs.js';
+import { watchHolders } from '../../temporal/holders.js';
+import { configFor, type SourceOptions } from '../configs.js';
+import { detach } from '../detach.js';
+import type { ExitCode } from '../exit-codes.js';
+import { attach, runHere } from '../foreground.js';
+import { interruptibly } from '../interruption.js';
+import type { Invocation } from '../invocation.js';
+import { printOutcome } from '../outcome.js';
+import { type Session, withSession } from '../session.js';
+
+export interface HarvestCommandOptions extends SourceOptions {
+  resume?: boolean;
+  fresh?: boolean;
+  acceptRemovals?: boolean;
+  detach?: boolean;
+}
+
+export function harvest(cli: Invocation, options: HarvestCommandOptions): Promise<ExitCode> {
+  const { source: sources, resume, fresh, acceptRemovals } = options;
+  const config = configFor(cli, options);
+  const input = { sources, resume, fresh, acceptRemovals };
+
+  return options.detach
+    ? withSession(cli, config, (session) => detach(cli, session, input))
+    : harvestInForeground(cli, config, input);
+}
+
+export function harvestInForeground(
+  cli: Invocation,
+  config: Config,
+  input: HarvestInput,
+): Promise<ExitCode> {
+  return interruptibly((interrupted) =>
+    withSession(cli, config, async (session) => {
+      const { db } = session.job.store;
+      const twin = await liveTwin(session, input);
+
+      if (twin)
+        cli.remark(
+          `${describeHolder(await uncommittedRun(db), twin)} It reads the same, so this command will follow it.`,
+        );
+
+      const followed = twin && (await attach(cli, session, twin, interrupted));
+
+      return printOutcome(
+        cli,
+        db,
+        followed ?? (await runHere(cli, session, { type: 'harvest', input }, interrupted)),
+      );
+    }),
+  );
+}
+
+/** The holder of the lease, if it is at work on all that this command asks for. */
+async function liveTwin(
+  { job, temporal }: Session,
+  input: HarvestInput,
+): Promise<Holder | undefined> {
+  const { holder, configHash } = await readLease(job.store.db);
+  const plan = (await uncommittedRun(job.store.db))?.plan;
+  if (holder === null || plan === undefined || configHash !== expectationOf(job).configHash)
+    return undefined;
+
+  const isSameWork =
+    !input.fresh &&
+    (plan.acceptRemovals || !input.acceptRemovals) &&
+    (plan.onlyMissed
+      ? input.resume
+      : selectSources(job.config, input.sources).every(({ id }) => plan.sources.includes(id)));
+  if (!isSameWork) return undefined;
+
+  const holders = watchHolders(temporal.client);
+  if (await holders.isLive(holder)) return holder;
+
+  // Finding that out can take seconds, which the new run need not spend again.
+  await holders.terminate(holder);
+
+  return undefined;
+}

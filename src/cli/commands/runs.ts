@@ -1,0 +1,135 @@
+import { LakemapError } from '../../model/errors.js';
+import { type RunReport, reportRun } from '../../reports/run-report.js';
+import { listRuns, type Run } from '../../store/runs.js';
+import type { ExitCode } from '../exit-codes.js';
+import type { Invocation } from '../invocation.js';
+import { type Presentation, printList, printOne } from '../output/results.js';
+import { describeCounts, formatSeconds, runRemarks } from '../output/run-text.js';
+import { type Cell, section, shortTime, textTable } from '../output/text-table.js';
+import { readStore } from '../reading.js';
+
+const LIST: Presentation<RunReport> = {
+  headings: [
+    'run',
+    'status',
+    'started_at',
+    'finished_at',
+    'tables',
+    'edges',
+    'duplicate_groups',
+    'unread',
+    'warnings',
+  ],
+  rows: (report) => [
+    [report.run, report.status, report.started_at, report.finished_at, ...sizesOf(report)],
+  ],
+  text: (reports) =>
+    textTable(
+      reports.map((report) => [
+        report.run,
+        report.status,
+        shortTime(report.started_at),
+        durationOf(report),
+        ...sizesOf(report),
+      ]),
+      {
+        headings: [
+          'run',
+          'status',
+          'started',
+          'took',
+          'tables',
+          'edges',
+          'groups',
+          'unread',
+          'warnings',
+        ],
+      },
+    ),
+};
+
+const ONE: Presentation<RunReport> = {
+  headings: ['run', 'status', 'step', 'seconds', 'rows', 'requests', 'warnings'],
+  rows: ({ run, status, steps }) =>
+    steps.map((step) => [
+      run,
+      status,
+      step.name,
+      step.seconds,
+      step.rows,
+      step.requests,
+      step.warnings,
+    ]),
+  text: (reports) => reports.map(runText).join(''),
+};
+
+export function runs(cli: Invocation, id: number | undefined): Promise<ExitCode> {
+  return readStore(cli, async ({ db }) => {
+    const known = await listRuns(db);
+
+    if (id !== undefined) {
+      await printOne(cli, await reportRun({ db, run: requireRun(known, id).id }), ONE);
+      return;
+    }
+
+    const reports: RunReport[] = [];
+    for (const run of known) reports.push(await reportRun({ db, run: run.id }));
+
+    await printList(cli, [reports], LIST);
+  });
+}
+
+export function requireRun(known: Run[], id: number): Run {
+  const run = known.find((candidate) => candidate.id === id);
+  if (run) return run;
+
+  throw new LakemapError(
+    'usage',
+    `There is no run ${id}. \`lakemap runs\` lists those that are kept.`,
+  );
+}
+
+function sizesOf({ counts, unread, warnings }: RunReport): Cell[] {
+  return [counts?.tables, counts?.edges, counts?.duplicate_groups, unread.length, warnings.length];
+}
+
+function durationOf({ started_at, finished_at }: RunReport): string | null {
+  return finished_at && formatSeconds((Date.parse(finished_at) - Date.parse(started_at)) / 1000);
+}
+
+function runText(report: RunReport): string {
+  const facts = [
+    ['Started', shortTime(report.started_at)],
+    ['Took', durationOf(report)],
+    ['Sources', report.sources.join(', ')],
+    ['Workflow', report.workflow_id],
+    ['Map', report.counts && describeCounts(report.counts)],
+    ['Error', report.error],
+  ].filter(([, value]) => value);
+
+  const steps = report.steps.map(({ name, seconds, rows, requests, warnings }) => [
+    name,
+    Number(seconds.toFixed(1)),
+    rows,
+    requests,
+    warnings,
+  ]);
+
+  const unread = report.unread.map(({ source, catalog, feature, last_good_read }) => [
+    source,
+    catalog ?? '(all)',
+    feature,
+    shortTime(last_good_read) ?? 'never',
+  ]);
+
+  const tableOf = (rows: Cell[][], headings: string[]): string =>
+    rows.length > 0 ? textTable(rows, { headings, indent: 2 }) : '';
+
+  return [
+    `Run ${report.run}: ${report.status}${report.resumed ? ', after being resumed' : ''}\n`,
+    textTable(facts, { indent: 2 }),
+    section('Steps', tableOf(steps, ['step', 'seconds', 'rows', 'requests', 'warnings'])),
+    section('Not read', tableOf(unread, ['source', 'catalog', 'feature', 'last good read'])),
+    runRemarks(report),
+  ].join('');
+}

@@ -1,0 +1,36 @@
+import { CATALOG_KINDS } from '../../model/inventory.js';
+import { reportTable, type TableReport } from '../../reports/table-report.js';
+import type { ExitCode } from '../exit-codes.js';
+import type { Invocation } from '../invocation.js';
+import { type Presentation, printOne } from '../output/results.js';
+import { tableText } from '../output/table-text.js';
+import { keyFromTyped, noSuchTable, readStore, remarkOnGaps } from '../reading.js';
+
+const PRESENTATION: Presentation<TableReport> = {
+  headings: ['full_name', 'position', 'name', 'type_name', 'nullable', 'comment'],
+  rows: ({ full_name, columns }) =>
+    columns.map(({ position, name, type_name, nullable, comment }) => [
+      full_name,
+      position,
+      name,
+      type_name,
+      nullable,
+      comment,
+    ]),
+  text: (tables, width) => tables.map((table) => tableText(table, width)).join(''),
+};
+
+export function show(cli: Invocation, typed: string): Promise<ExitCode> {
+  return readStore(cli, async (view) => {
+    const table = await reportTable(view, keyFromTyped(typed));
+
+    if (table === undefined) {
+      await remarkOnGaps(cli, view, ['tables']);
+
+      throw await noSuchTable(view, typed);
+    }
+
+    await printOne(cli, table, PRESENTATION);
+    await remarkOnGaps(cli, view, [...CATALOG_KINDS, 'table_lineage'], table.catalog);
+  });
+}

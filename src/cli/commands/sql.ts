@@ -1,0 +1,43 @@
+import {
+  exportScript,
+  grantsScript,
+  snapshotScript,
+  UNKNOWN_PRINCIPAL,
+} from '../../sources/databricks/admin-sql.js';
+import { EXIT, type ExitCode } from '../exit-codes.js';
+import type { Invocation } from '../invocation.js';
+
+const DEFAULT_SNAPSHOT_SCHEMA = 'main.lakemap_snapshot';
+
+export function sqlSnapshot(
+  cli: Invocation,
+  schema: string | undefined,
+  { days }: { days: number },
+): Promise<ExitCode> {
+  return printScript(cli, snapshotScript(schema ?? DEFAULT_SNAPSHOT_SCHEMA, days));
+}
+
+export function sqlGrants(
+  cli: Invocation,
+  principal: string | undefined,
+  { catalog, snapshot }: { catalog?: string[]; snapshot?: string },
+): Promise<ExitCode> {
+  return printScript(
+    cli,
+    grantsScript({
+      principal: principal ?? UNKNOWN_PRINCIPAL,
+      catalogs: catalog ?? ['<catalog>'],
+      snapshotSchema: snapshot,
+    }),
+  );
+}
+
+export function sqlExport(cli: Invocation, { days }: { days: number }): Promise<ExitCode> {
+  return printScript(cli, exportScript(days));
+}
+
+async function printScript(cli: Invocation, script: string): Promise<ExitCode> {
+  await cli.print(script);
+
+  return EXIT.complete;
+}

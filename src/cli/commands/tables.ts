@@ -1,0 +1,56 @@
+import type { View } from '../../store/schema.js';
+import { listTables, type TableSearch, type TableSummary } from '../../store/tables.js';
+import type { ExitCode } from '../exit-codes.js';
+import type { Invocation } from '../invocation.js';
+import { type Presentation, printList } from '../output/results.js';
+import { readStore, remarkOnGaps } from '../reading.js';
+
+interface TableEntry {
+  full_name: string;
+  table_type: string;
+  column_count: number;
+}
+
+const PRESENTATION: Presentation<TableEntry> = {
+  headings: ['full_name', 'table_type', 'column_count'],
+  rows: (table) => [[table.full_name, table.table_type, table.column_count]],
+};
+
+export function tables(
+  cli: Invocation,
+  text: string | undefined,
+  { column }: { column?: string },
+): Promise<ExitCode> {
+  return readStore(cli, async (view) => {
+    let search: TableSearch = { name: text, column };
+
+    if (text !== undefined && column === undefined && !(await hasMatch(view, search))) {
+      search = { column: text };
+      if (await hasMatch(view, search))
+        cli.remark(`No table's name holds "${text}". These have a column that does:`);
+    }
+
+    const count = await printList(cli, entries(listTables(view, search)), PRESENTATION);
+    const hasGaps = await remarkOnGaps(cli, view, ['tables']);
+
+    if (count === 0 && view.run > 0 && !hasGaps) cli.remark('No table matches.');
+  });
+}
+
+async function hasMatch(view: View, search: TableSearch): Promise<boolean> {
+  for await (const page of listTables(view, search)) {
+    if (page.length > 0) return true;
+  }
+
+  return false;
+}
+
+async function* entries(pages: AsyncIterable<TableSummary[]>): AsyncGenerator<TableEntry[]> {
+  for await (const page of pages) {
+    yield page.map(({ fullName, type, columnCount }) => ({
+      full_name: fullName,
+      table_type: type,
+      column_count: columnCount,
+    }));
+  }
+}

@@ -1,0 +1,138 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { WorkflowHandle } from '@temporalio/client';
+import { destination } from 'pino';
+import { failRun } from '../harvest/close-run.js';
+import { expectationOf } from '../harvest/open-run.js';
+import type { Holder } from '../model/run.js';
+import { createLogger } from '../monitoring/logger.js';
+import { readLease } from '../store/lease.js';
+import { uncommittedRun } from '../store/runs.js';
+import { watchHolders } from '../temporal/holders.js';
+import { privateQueue } from '../temporal/queues.js';
+import { awaitEnding, type Ending, startWorkflow, type WorkflowRequest } from '../temporal/runs.js';
+import { startWorker } from '../temporal/worker.js';
+import type { Invocation } from './invocation.js';
+import { showProgress } from './progress.js';
+import type { Session } from './session.js';
+
+export interface Finished extends Ending {
+  workflowId: string;
+}
+
+type Interrupted = Promise<'interrupted'>;
+
+const CANCELLATION_WAIT_MS = 20_000;
+const LIVENESS_INTERVAL_MS = 3000;
+
+/** Runs a workflow to its end on a worker of our own, on a queue that no other serves. */
+export async function runHere(
+  cli: Invocation,
+  session: Session,
+  request: WorkflowRequest,
+  interrupted: Interrupted,
+): Promise<Finished> {
+  const { job, temporal } = session;
+  const taskQueue = privateQueue();
+
+  // The terminal is for progress, so the worker's log goes to a file.
+  const logFile = destination({ dest: join(cli.home, 'lakemap.log'), mkdir: true, sync: true });
+  const worker = await startWorker(
+    temporal,
+    job,
+    taskQueue,
+    createLogger(logFile, job.config.secrets, cli.env),
+  );
+
+  try {
+    const handle = await startWorkflow(temporal.client, taskQueue, request);
+
+    const cancelled = async (signal: AbortSignal): Promise<Ending> => {
+      await Promise.race([interrupted, worker.finished]);
+      signal.throwIfAborted();
+
+      handle.cancel().catch(() => {});
+      await sleep(CANCELLATION_WAIT_MS, undefined, { signal });
+
+      return { status: 'failed', reason: 'The run was interrupted.' };
+    };
+
+    const ending = await follow(cli, session, handle, cancelled);
+    await releaseIfStillHeld(session, handle, ending);
+
+    return { ...ending, workflowId: handle.workflowId };
+  } finally {
+    await worker.stop();
+  }
+}
+
+/** Watches another process's run. Gives nothing if that process dies, so that we can take over. */
+export async function attach(
+  cli: Invocation,
+  session: Session,
+  holder: Holder,
+  interrupted: Interrupted,
+): Promise<Finished | undefined> {
+  const { client } = session.temporal;
+  const holders = watchHolders(client);
+
+  const abandoned = async (signal: AbortSignal): Promise<Ending | undefined> => {
+    do {
+      if ((await Promise.race([interrupted, sleep(LIVENESS_INTERVAL_MS)])) === 'interrupted') {
+        return {
+          status: 'skipped',
+          reason: `Stopped watching. The workflow ${holder.workflowId} goes on.`,
+        };
+      }
+    } while (!signal.aborted && (await holders.isLive(holder).catch(() => true)));
+
+    // It may just have finished, in which case its result is about to arrive.
+    return sleep(LIVENESS_INTERVAL_MS, undefined);
+  };
+
+  const ending = await follow(
+    cli,
+    session,
+    client.workflow.getHandle(holder.workflowId, holder.executionId),
+    abandoned,
+  );
+
+  return ending && { ...ending, workflowId: holder.workflowId };
+}
+
+/** Shows progress until the workflow closes, or until `rival` comes to an ending of its own. */
+async function follow<Other>(
+  cli: Invocation,
+  { job }: Session,
+  handle: WorkflowHandle,
+  rival: (signal: AbortSignal) => Promise<Other>,
+): Promise<Ending | Other> {
+  const over = new AbortController();
+  const ending = Promise.race([awaitEnding(handle, over.signal), rival(over.signal)]).finally(() =>
+    over.abort(),
+  );
+
+  await showProgress(cli, job.store.db, handle.workflowId, ending);
+
+  return ending;
+}
+
+/** A workflow that is terminated runs none of its own clean-up. */
+async function releaseIfStillHeld(
+  { job }: Session,
+  handle: WorkflowHandle,
+  ending: Ending,
+): Promise<void> {
+  if (ending.status !== 'failed') return;
+
+  const { epoch, holder } = await readLease(job.store.db);
+  const run = await uncommittedRun(job.store.db);
+
+  if (run && holder?.workflowId === handle.workflowId) {
+    await failRun(
+      job,
+      { run: run.id, epoch, ...expectationOf(job) },
+      ending.reason ?? 'The workflow ended.',
+    );
+  }
+}

@@ -1,0 +1,60 @@
+import { resolve } from 'node:path';
+import type { Environment } from '../config/environment.js';
+import { Secrets } from '../model/secrets.js';
+import { printable } from './output/printable.js';
+
+export const FORMATS = ['table', 'json', 'csv'] as const;
+
+export type Format = (typeof FORMATS)[number];
+
+export type Output = NodeJS.WritableStream & {
+  isTTY?: boolean;
+  columns?: number;
+  destroyed?: boolean;
+};
+
+/** The parts of `process` that commands use. */
+export interface Surroundings {
+  stdout: Output;
+  stderr: Output;
+  env: Environment;
+}
+
+export interface GlobalOptions {
+  home?: string;
+  config?: string;
+  format: Format;
+}
+
+const DEFAULT_HOME = '.lakemap';
+
+/** One run of the CLI: its common options, and where results and remarks go. */
+export class Invocation {
+  readonly surroundings: Surroundings;
+  readonly options: GlobalOptions;
+  /** Replaced when a config is loaded, so that no later message can show its credentials. */
+  secrets = new Secrets();
+
+  constructor(surroundings: Surroundings, options: GlobalOptions) {
+    this.surroundings = surroundings;
+    this.options = options;
+  }
+
+  get env(): Environment {
+    return this.surroundings.env;
+  }
+
+  get home(): string {
+    return resolve(this.options.home ?? (this.env.LAKEMAP_HOME || DEFAULT_HOME));
+  }
+
+  /** Writes part of the result to stdout, and waits for a slow reader. */
+  print(text: string): Promise<void> {
+    return new Promise((done) => this.surroundings.stdout.write(text, () => done()));
+  }
+
+  /** Tells the person something on stderr, which leaves the result fit for a pipe. */
+  remark(message: string): void {
+    this.surroundings.stderr.write(`${printable(this.secrets.redact(message))}\n`);
+  }
+}

@@ -1,0 +1,83 @@
+import type { Outcome } from '../model/run.js';
+import { type RunReport, reportRun } from '../reports/run-report.js';
+import { runOfWorkflow } from '../store/runs.js';
+import type { Db } from '../store/schema.js';
+import type { Ending } from '../temporal/runs.js';
+import { EXIT, type ExitCode } from './exit-codes.js';
+import type { Invocation } from './invocation.js';
+import { printable } from './output/printable.js';
+import { printOne } from './output/results.js';
+import { runSummary } from './output/run-text.js';
+
+/** The part of a run's JSON that exists even when no run was opened. */
+type Summary = Pick<RunReport, 'counts' | 'steps' | 'error'> & {
+  run: number | null;
+  status: Outcome;
+  warnings: { code: string; message: string }[];
+};
+
+/** Prints how a workflow ended, and gives the exit code that says the same. */
+export async function printOutcome(
+  cli: Invocation,
+  db: Db,
+  ending: Ending & { workflowId?: string },
+): Promise<ExitCode> {
+  const { status, workflowId } = ending;
+  const reason = cli.secrets.redact(ending.reason ?? '');
+
+  const run =
+    status === 'skipped' || workflowId === undefined
+      ? undefined
+      : await runOfWorkflow(db, workflowId);
+  const stored = run && (await reportRun({ db, run: run.id }));
+  const report = stored && {
+    ...stored,
+    error: status === 'failed' ? (stored.error ?? reason) : null,
+  };
+
+  const summary = report ? { ...report, status } : withoutRun(status, reason);
+  const text = report
+    ? runSummary(report, status)
+    : `${status === 'skipped' ? 'Skipped' : 'Failed'}. ${printable(reason)}\n`;
+
+  // What went wrong belongs on stderr, also when a program is reading stdout.
+  if (status === 'failed' || status === 'skipped') {
+    cli.remark(text.trimEnd());
+    if (cli.options.format === 'table') return EXIT[status];
+  }
+
+  await printOne<Summary>(cli, summary, {
+    headings: [
+      'run',
+      'status',
+      'tables',
+      'columns',
+      'edges',
+      'column_edges',
+      'duplicate_groups',
+      'warnings',
+    ],
+    rows: ({ run, status, counts, warnings }) => [
+      [
+        run,
+        status,
+        counts?.tables,
+        counts?.columns,
+        counts?.edges,
+        counts?.column_edges,
+        counts?.duplicate_groups,
+        warnings.length,
+      ],
+    ],
+    text: () => text,
+  });
+
+  return EXIT[status];
+}
+
+function withoutRun(status: Outcome, reason: string): Summary {
+  const isSkipped = status === 'skipped';
+  const warnings = isSkipped ? [{ code: 'lease_held', message: reason }] : [];
+
+  return { run: null, status, counts: null, steps: [], warnings, error: isSkipped ? null : reason };
+}

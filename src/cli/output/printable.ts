@@ -1,0 +1,16 @@
+const CONTROL = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Names, comments and SQL come from other people, and must not be able to drive a terminal. */
+export function printable(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(CONTROL, (character) =>
+      character === '\n' || character === '\t'
+        ? character
+        : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
+}
+
+export function oneLine(text: string): string {
+  return printable(text).replace(/\s*[\n\t]\s*/g, ' ');
+}

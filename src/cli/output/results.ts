@@ -1,0 +1,81 @@
+import { stringify } from 'csv-stringify/sync';
+import type { Invocation } from '../invocation.js';
+import { type Cell, textTable } from './text-table.js';
+
+export interface Grid<Item> {
+  headings: string[];
+  rows(item: Item): Cell[][];
+}
+
+/** How a result looks as CSV, and as text if that is not simply the same grid aligned. */
+export interface Presentation<Item> extends Grid<Item> {
+  text?(items: Item[], width: number | undefined): string;
+}
+
+/** Prints a list as it is read, unless it has to be aligned. Gives the number of items. */
+export async function printList<Item>(
+  cli: Invocation,
+  pages: AsyncIterable<Item[]> | Item[][],
+  presentation: Presentation<Item>,
+): Promise<number> {
+  const { format } = cli.options;
+  const held: Item[][] = [];
+  let count = 0;
+
+  if (format === 'csv') await cli.print(toCsv([presentation.headings]));
+
+  for await (const items of pages) {
+    if (cli.surroundings.stdout.destroyed) break;
+
+    if (format === 'table') held.push(items);
+    if (format === 'csv') await cli.print(toCsv(items.flatMap(presentation.rows)));
+    if (format === 'json') {
+      await cli.print(
+        items
+          .map((item, index) => `${count + index === 0 ? '[' : ','}\n  ${JSON.stringify(item)}`)
+          .join(''),
+      );
+    }
+
+    count += items.length;
+  }
+
+  if (format === 'json') await cli.print(count === 0 ? '[]\n' : '\n]\n');
+  if (format === 'table' && count > 0) await cli.print(toText(cli, held.flat(), presentation));
+
+  return count;
+}
+
+export function printOne<Item>(
+  cli: Invocation,
+  item: Item,
+  presentation: Presentation<Item>,
+): Promise<void> {
+  switch (cli.options.format) {
+    case 'json':
+      return cli.print(`${JSON.stringify(item, null, 2)}\n`);
+    case 'csv':
+      return cli.print(toCsv([presentation.headings, ...presentation.rows(item)]));
+    case 'table':
+      return cli.print(toText(cli, [item], presentation));
+  }
+}
+
+export function terminalWidth({ surroundings: { stdout } }: Invocation): number | undefined {
+  return stdout.isTTY ? stdout.columns : undefined;
+}
+
+function toText<Item>(
+  cli: Invocation,
+  items: Item[],
+  { headings, rows, text }: Presentation<Item>,
+): string {
+  const width = terminalWidth(cli);
+
+  return text ? text(items, width) : textTable(items.flatMap(rows), { headings, width });
+}
+
+/** A cell that a spreadsheet would run as a formula is marked as text. */
+function toCsv(rows: Cell[][]): string {
+  return stringify(rows, { escape_formulas: true, cast: { boolean: String } });
+}

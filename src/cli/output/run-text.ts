@@ -1,0 +1,57 @@
+import type { Outcome, RunCounts } from '../../model/run.js';
+import { counted, formatCount, sortedUnique } from '../../model/text.js';
+import type { RunReport } from '../../reports/run-report.js';
+import { printable } from './printable.js';
+import { bullets, section } from './text-table.js';
+
+const MOST_WARNINGS_IN_SUMMARY = 12;
+
+export function describeCounts(counts: RunCounts): string {
+  return [
+    `${counted(counts.tables, 'table')} with ${counted(counts.columns, 'column')} in ${counted(counts.catalogs, 'catalog')}`,
+    `${counted(counts.edges, 'edge')} with ${counted(counts.column_edges, 'column mapping')}`,
+    counted(counts.duplicate_groups, 'duplicate group'),
+  ].join('; ');
+}
+
+export function formatSeconds(seconds: number): string {
+  if (seconds < 120) return `${seconds.toFixed(1)} s`;
+
+  return `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`;
+}
+
+/** What a run skipped and what it has to warn of. */
+export function runRemarks(report: RunReport, mostWarnings = Number.POSITIVE_INFINITY): string {
+  const attributed = ({ source, message }: { source: string | null; message: string }): string =>
+    source !== null && report.sources.length > 1 ? `${source}: ${message}` : message;
+
+  const warnings = report.warnings.slice(0, mostWarnings).map(attributed);
+  const hidden = report.warnings.length - warnings.length;
+  if (hidden > 0) warnings.push(`${formatCount(hidden)} more: see \`lakemap runs ${report.run}\`.`);
+
+  const notProvided = sortedUnique(report.not_provided.map(({ feature }) => feature)).join(', ');
+
+  return [
+    section('Left out', bullets(report.left_out.map(attributed))),
+    section('Not provided', notProvided && `  ${notProvided}\n`),
+    section('Warnings', bullets(warnings)),
+  ].join('');
+}
+
+const NEXT_STEPS: Partial<Record<Outcome, string>> = {
+  partial:
+    'What was not read keeps its earlier data. Once that is mended, `lakemap harvest --resume` reads just those parts.',
+  failed: 'Nothing was committed. The same command picks the run up from its checkpoints.',
+};
+
+export function runSummary(report: RunReport, status: Outcome): string {
+  const headline =
+    status === 'failed'
+      ? `Run ${report.run} failed. ${report.error}`
+      : `Run ${report.run} is ${status}${status === 'partial' ? `, with ${counted(report.unread.length, 'scope')} unread` : ''}.`;
+
+  const counts = report.counts ? `${describeCounts(report.counts)}.\n` : '';
+  const nextStep = NEXT_STEPS[status];
+
+  return `${printable(headline)}\n${counts}${runRemarks(report, MOST_WARNINGS_IN_SUMMARY)}${nextStep ? `\n${nextStep}\n` : ''}`;
+}

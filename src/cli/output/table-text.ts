@@ -1,0 +1,89 @@
+import type { Tag } from '../../model/inventory.js';
+import type { Feature } from '../../model/source.js';
+import type { ReportedColumn, TableReport } from '../../reports/table-report.js';
+import { oneLine } from './printable.js';
+import { type Cell, indented, section, shortTime, textTable } from './text-table.js';
+
+export function tableText(table: TableReport, width: number | undefined): string {
+  const layout = { indent: 2, width };
+  const facts = factsOf(table).filter(([, value]) => value !== null && value !== '');
+
+  const columns = textTable(
+    table.columns.map((column) => [column.name, column.type_name, notesOn(column, table)]),
+    layout,
+  );
+
+  const permissions = textTable(
+    table.permissions.map(({ principal, privileges, inherited_from }) => [
+      principal,
+      `from the ${inherited_from}`,
+      privileges.join(', '),
+    ]),
+    layout,
+  );
+
+  const noGrants =
+    whyEmpty(table, ['catalog_grants', 'schema_grants', 'table_grants']) ??
+    'none that the reader can see';
+
+  return [
+    `${oneLine(table.full_name)}\n`,
+    textTable(facts, { indent: 2 }),
+    section('Columns', columns || '  unknown: the source lists none\n'),
+    section('Permissions', permissions || `  ${noGrants}\n`),
+    section('Definition', table.view_definition ? indented(table.view_definition) : ''),
+  ].join('');
+}
+
+function factsOf(table: TableReport): Cell[][] {
+  const foreignKeys = table.foreign_keys.map(({ columns, parent_table, parent_columns }) => [
+    'Foreign key',
+    `${columns.join(', ')} -> ${parent_table === null ? 'a hidden table' : `${parent_table} (${parent_columns.join(', ')})`}`,
+  ]);
+
+  return [
+    ['Type', [table.table_type, table.format].filter(Boolean).join(', ')],
+    ['Owner', table.owner],
+    ['Comment', table.comment],
+    ['Created', shortTime(table.created_at)],
+    ['Altered', shortTime(table.updated_at)],
+    ['Location', table.location],
+    ['Aliases', table.aliases.join(', ')],
+    ['Tags', tagList(table.tags) || whyEmpty(table, ['table_tags'], 'unread')],
+    ['Primary key', table.primary_key.join(', ') || whyEmpty(table, ['keys'], 'unread')],
+    ...foreignKeys,
+    [
+      'Consumers',
+      table.consumers === null ? whyEmpty(table, ['table_lineage']) : String(table.consumers),
+    ],
+    ['Last read', shortTime(table.last_read)],
+    ['Last write', shortTime(table.last_write)],
+    ['Source', table.sources.join(', ')],
+  ];
+}
+
+function notesOn(column: ReportedColumn, table: TableReport): string {
+  const marks = [
+    column.nullable ? '' : 'not null',
+    table.partition_columns.includes(column.name) ? 'partition' : '',
+    tagList(column.tags),
+  ].filter(Boolean);
+
+  return [marks.length > 0 ? `[${marks.join(', ')}]` : '', column.comment]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function tagList(tags: Tag[]): string {
+  return tags.map(({ name, value }) => (value === null ? name : `${name}=${value}`)).join(', ');
+}
+
+/** "None" and "could not read" must not look alike. */
+function whyEmpty(table: TableReport, features: Feature[], only?: 'unread'): string | null {
+  if (table.unread.some(({ feature }) => features.includes(feature)))
+    return 'unknown: could not be read';
+
+  const isNotProvided = features.every((feature) => table.not_provided.includes(feature));
+
+  return isNotProvided && only === undefined ? 'unknown: not provided by the source' : null;
+}

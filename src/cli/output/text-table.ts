@@ -1,0 +1,79 @@
+import stringWidth from 'string-width';
+import { largest } from '../../model/collections.js';
+import { formatCount, truncate } from '../../model/text.js';
+import { oneLine, printable } from './printable.js';
+
+export type Cell = string | number | boolean | null | undefined;
+
+export interface TableLayout {
+  headings?: string[];
+  indent?: number;
+  /** On a terminal, the last column is cut to fit this width. */
+  width?: number | undefined;
+}
+
+const GAP = '  ';
+const NARROWEST_LAST_COLUMN = 24;
+
+/** Aligned columns, with numbers to the right. */
+export function textTable(
+  rows: Cell[][],
+  { headings, indent = 0, width }: TableLayout = {},
+): string {
+  const lines = [
+    ...(headings ? [headings.map((heading) => heading.toUpperCase())] : []),
+    ...rows.map((row) => row.map(toText)),
+  ];
+
+  const columns = (lines[0] ?? []).map((_, index) => ({
+    width: largest(lines.map((line) => stringWidth(line[index] ?? ''))) ?? 0,
+    isNumeric: rows.some((row) => typeof row[index] === 'number'),
+  }));
+
+  const render = (line: string[]): string => {
+    const cells = line.map((text, index) => {
+      const padding = ' '.repeat((columns[index]?.width ?? 0) - stringWidth(text));
+
+      return columns[index]?.isNumeric ? padding + text : text + padding;
+    });
+
+    const start =
+      ' '.repeat(indent) +
+      cells
+        .slice(0, -1)
+        .map((cell) => cell + GAP)
+        .join('');
+    const room = Math.max(
+      NARROWEST_LAST_COLUMN,
+      (width ?? Number.POSITIVE_INFINITY) - stringWidth(start),
+    );
+
+    return `${(start + truncate(cells.at(-1)?.trimEnd() ?? '', room)).trimEnd()}\n`;
+  };
+
+  return lines.map(render).join('');
+}
+
+/** A blank line, a heading and its body. Nothing if the body is empty. */
+export function section(heading: string, body: string): string {
+  return body === '' ? '' : `\n${printable(heading)}\n${body}`;
+}
+
+export function indented(text: string, indent = 2): string {
+  return `${printable(text).trimEnd().replace(/^/gm, ' '.repeat(indent))}\n`;
+}
+
+export function bullets(items: string[]): string {
+  return items.map((item) => `  - ${oneLine(item)}\n`).join('');
+}
+
+/** `2026-01-31T09:30:00.000Z` as `2026-01-31 09:30 UTC`. */
+export function shortTime(iso: string | null): string | null {
+  return iso && `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
+}
+
+function toText(cell: Cell): string {
+  if (typeof cell === 'number') return formatCount(cell);
+
+  return oneLine(String(cell ?? ''));
+}

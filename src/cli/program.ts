@@ -1,0 +1,80 @@
+import { createRequire } from 'node:module';
+import { Command, CommanderError, Option } from 'commander';
+import { isKind, LakemapError, messageOf } from '../model/errors.js';
+import {
+  addReadingCommands,
+  addRunningCommands,
+  addSetupCommands,
+  type Perform,
+} from './command-line.js';
+import { EXIT, type ExitCode } from './exit-codes.js';
+import { FORMATS, type GlobalOptions, Invocation, type Surroundings } from './invocation.js';
+
+const EXIT_CODES_HELP =
+  '\nExit codes: 0 complete, 1 failed, 2 bad usage or config, 3 partial, 4 skipped.';
+
+export async function runCli(args: string[], surroundings: Surroundings): Promise<ExitCode> {
+  const program = createProgram(surroundings);
+  let exitCode: ExitCode = EXIT.complete;
+
+  const perform: Perform = async (command) => {
+    const cli = new Invocation(surroundings, program.opts<GlobalOptions>());
+
+    try {
+      exitCode = await command(cli);
+    } catch (error) {
+      exitCode = explain(cli, error);
+    }
+  };
+
+  addSetupCommands(program, perform);
+  addRunningCommands(program, perform);
+  addReadingCommands(program, perform);
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+
+    return error.exitCode === 0 ? EXIT.complete : EXIT.usage;
+  }
+
+  return exitCode;
+}
+
+function createProgram({ stdout, stderr }: Surroundings): Command {
+  const { version } = createRequire(import.meta.url)('#package') as { version: string };
+
+  return new Command('lakemap')
+    .description('Maps a lakehouse: its tables, their lineage and their duplicates.')
+    .version(version)
+    .option(
+      '--home <dir>',
+      'where the store and the embedded Temporal keep their files (default: LAKEMAP_HOME, or ./.lakemap)',
+    )
+    .option('-c, --config <file>', 'the config (default: ./lakemap.yml)')
+    .addOption(
+      new Option('--format <format>', 'how to print the result').choices(FORMATS).default('table'),
+    )
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({
+      writeOut: (text) => stdout.write(text),
+      writeErr: (text) => stderr.write(text),
+    })
+    .addHelpText('after', EXIT_CODES_HELP)
+    .exitOverride();
+}
+
+function explain(cli: Invocation, error: unknown): ExitCode {
+  if (error instanceof LakemapError) {
+    cli.remark(`Error: ${error.message}`);
+  } else if (cli.env.LAKEMAP_LOG_LEVEL === 'debug' && error instanceof Error) {
+    cli.remark(error.stack ?? error.message);
+  } else {
+    cli.remark(
+      `Error: ${messageOf(error)}\nThis was not expected. LAKEMAP_LOG_LEVEL=debug shows where it happened.`,
+    );
+  }
+
+  return isKind(error, 'usage') ? EXIT.usage : EXIT.failed;
+}

@@ -1,0 +1,95 @@
+import type { Config } from '../config/config.js';
+import { collect } from '../model/collections.js';
+import { LakemapError } from '../model/errors.js';
+import { fullName, parseTableName, splitName } from '../model/names.js';
+import type { Feature } from '../model/source.js';
+import { didYouMean } from '../model/suggest.js';
+import { formatCount } from '../model/text.js';
+import { describeGap, isMissed } from '../reports/run-report.js';
+import { committedView } from '../store/runs.js';
+import type { View } from '../store/schema.js';
+import { listScopes } from '../store/scopes.js';
+import { openStoreToRead } from '../store/store.js';
+import { listTables } from '../store/tables.js';
+import { remarkOnConfig, settingsFor } from './configs.js';
+import { EXIT, type ExitCode } from './exit-codes.js';
+import type { Invocation } from './invocation.js';
+
+const MOST_GAPS_SHOWN = 5;
+
+/** Runs a command over the last committed run. It needs neither Temporal nor any credential. */
+export async function readStore(
+  cli: Invocation,
+  read: (view: View, settings: Config) => Promise<void>,
+): Promise<ExitCode> {
+  const settings = settingsFor(cli);
+  remarkOnConfig(cli, settings);
+
+  const store = await openStoreToRead({ home: cli.home, url: settings.store });
+
+  try {
+    const view = await committedView(store.db);
+
+    if (view.run === 0) {
+      const place = settings.store === undefined ? cli.home : store.label;
+
+      cli.remark(
+        `No run has committed in ${place} yet. Run \`lakemap harvest\`, or name another home with --home.`,
+      );
+    }
+
+    await read(view, settings);
+
+    return EXIT.complete;
+  } finally {
+    await store.close();
+  }
+}
+
+/** Says which of the data behind a result is missing or old. Says whether any is. */
+export async function remarkOnGaps(
+  cli: Invocation,
+  view: View,
+  features: readonly Feature[],
+  catalog?: string,
+): Promise<boolean> {
+  const scopes = await listScopes(view, undefined, catalog);
+  const gaps = scopes.filter((scope) => isMissed(scope) && features.includes(scope.feature));
+
+  for (const gap of gaps.slice(0, MOST_GAPS_SHOWN))
+    cli.remark(`Warning: ${gap.source}: ${describeGap(gap)}`);
+  if (gaps.length > MOST_GAPS_SHOWN)
+    cli.remark(`Warning: ${formatCount(gaps.length - MOST_GAPS_SHOWN)} more were not read.`);
+  if (gaps.length > 0)
+    cli.remark(
+      'This result may be incomplete or old. `lakemap runs RUN` gives the causes and cures.',
+    );
+
+  return gaps.length > 0;
+}
+
+/** The key of a table, from its name as a person typed it. */
+export function keyFromTyped(typed: string): string {
+  const name = parseTableName(typed.trim());
+
+  return (name ? fullName(name) : typed).toLowerCase();
+}
+
+export async function noSuchTable(view: View, typed: string): Promise<LakemapError> {
+  const key = keyFromTyped(typed);
+  const parts = splitName(key) ?? [key];
+
+  const namesWith = async (text: string): Promise<string[]> =>
+    (await collect(listTables(view, { name: text }))).flat().map((table) => table.fullName);
+
+  const similar = await namesWith(parts.at(-1) ?? key);
+  const hint =
+    similar.length > 0
+      ? ` Did you mean ${similar.slice(0, 3).join(', or ')}?`
+      : didYouMean(key, await namesWith(parts.slice(0, -1).join('.')));
+
+  return new LakemapError(
+    'usage',
+    `There is no table ${typed}.${hint || ' Write it as catalog.schema.table, or search with `lakemap tables TEXT`.'}`,
+  );
+}

@@ -1,0 +1,48 @@
+import type { Config } from '../config/config.js';
+import type { Job } from '../harvest/job.js';
+import { Sources } from '../sources/sources.js';
+import { openStore } from '../store/store.js';
+import { connectTemporal, type TemporalService } from '../temporal/service.js';
+import type { Invocation } from './invocation.js';
+
+export interface Session {
+  job: Job;
+  temporal: TemporalService;
+}
+
+/** Runs a command with Temporal at hand, and lets go of it whatever happens. */
+export async function withTemporal<Result>(
+  cli: Invocation,
+  use: (temporal: TemporalService) => Promise<Result>,
+  { prefersUsualPorts = false } = {},
+): Promise<Result> {
+  const temporal = await connectTemporal({
+    home: cli.home,
+    env: cli.env,
+    prefersUsualPorts,
+    announce: (message) => cli.remark(message),
+  });
+
+  try {
+    return await use(temporal);
+  } finally {
+    await temporal.close();
+  }
+}
+
+/** The same, with the store open too. */
+export async function withSession<Result>(
+  cli: Invocation,
+  config: Config,
+  use: (session: Session) => Promise<Result>,
+  options: { prefersUsualPorts?: boolean } = {},
+): Promise<Result> {
+  const store = await openStore({ home: cli.home, url: config.store });
+  const job = { config, store, sources: new Sources(cli.home, config.secrets) };
+
+  try {
+    return await withTemporal(cli, (temporal) => use({ job, temporal }), options);
+  } finally {
+    await store.close();
+  }
+}

@@ -1,0 +1,161 @@
+import { existsSync } from 'node:fs';
+import { digest } from '../model/digest.js';
+import type { DuplicateSettings } from '../model/duplicates.js';
+import { LakemapError } from '../model/errors.js';
+import { Secrets } from '../model/secrets.js';
+import { didYouMean } from '../model/suggest.js';
+import { ConfigFile } from './config-file.js';
+import type { Environment } from './environment.js';
+import { harvestKeys, settingsKeys, storeUrl } from './schema.js';
+import { describeReads, type SourceConfig, toSourceConfig } from './source-config.js';
+
+export const DEFAULT_CONFIG_FILE = 'lakemap.yml';
+
+export interface RetryBudget {
+  /** Failures in a row, with nothing stored in between, after which a step gives up. */
+  attempts: number;
+  /** The same for a source that is throttling or starting. */
+  busyAttempts: number;
+}
+
+export interface Config {
+  name: string | undefined;
+  /** A PostgreSQL URL. Without one, the store is a SQLite file in the home folder. */
+  store: string | undefined;
+  sources: SourceConfig[];
+  duplicates: DuplicateSettings;
+  keepRuns: number;
+  retries: RetryBudget;
+  webhookUrl: string | undefined;
+  secrets: Secrets;
+  warnings: string[];
+}
+
+/** The file that was asked for, else `lakemap.yml` if there is one. */
+export function findConfigFile(path: string | undefined, env: Environment): ConfigFile | undefined {
+  if (path === undefined && !existsSync(DEFAULT_CONFIG_FILE)) return undefined;
+
+  return ConfigFile.read(path ?? DEFAULT_CONFIG_FILE, env);
+}
+
+/** The config without its sources, and so without any need for their credentials. */
+export function loadSettings(found: ConfigFile | undefined, env: Environment): Config {
+  const file = found ?? new ConfigFile('defaults', '.', {}, env);
+  const keys = file.parse(settingsKeys, Object.keys(settingsKeys.shape));
+  const store = keys.store ?? storeFromEnvironment(env);
+
+  return {
+    name: keys.name,
+    store,
+    sources: [],
+    duplicates: keys.duplicates,
+    keepRuns: keys.keep_runs,
+    retries: { attempts: keys.retries.attempts, busyAttempts: keys.retries.busy_attempts },
+    webhookUrl: undefined,
+    secrets: ambientSecrets(store, env),
+    warnings: [...new Set(file.warnings)],
+  };
+}
+
+export function loadConfig(file: ConfigFile | undefined): Config {
+  if (file === undefined) {
+    throw new LakemapError(
+      'usage',
+      `There is no ${DEFAULT_CONFIG_FILE} here. Write one with \`lakemap init\`, name one with -c FILE, or read an export with \`lakemap harvest --from DIR\`.`,
+    );
+  }
+
+  const { sources, webhookUrl } = loadHarvestKeys(file);
+  const config = { ...loadSettings(file, file.env), sources, webhookUrl };
+
+  config.secrets.add(webhookUrl);
+
+  for (const source of sources) {
+    if (source.type !== 'unity-catalog') continue;
+
+    const { credential } = source.workspace;
+    config.secrets.add(credential.kind === 'token' ? credential.token : credential.clientSecret);
+  }
+
+  return config;
+}
+
+/** The config for reading one export folder with every default. */
+export function exportConfig(folder: string, settings: Config, name?: string): Config {
+  // A folder's name is not a template, so its dollar signs are kept from expanding.
+  const path = /\$\{.+\}/s.test(folder) ? folder.replaceAll('$', '\\$') : folder;
+  const file = new ConfigFile(
+    '--from',
+    '.',
+    { sources: [{ name, type: 'export', config: { path } }] },
+    {},
+  );
+
+  return { ...settings, sources: loadHarvestKeys(file).sources };
+}
+
+export function selectSources(config: Config, ids: string[] | undefined): SourceConfig[] {
+  const known = config.sources.map((source) => source.id);
+  const unknown = ids?.find((id) => !known.includes(id));
+
+  if (unknown !== undefined) {
+    throw new LakemapError(
+      'usage',
+      `The config has no source named ${unknown}. It has: ${known.join(', ')}.${didYouMean(unknown, known)}`,
+    );
+  }
+
+  return config.sources.filter((source) => ids?.includes(source.id) ?? true);
+}
+
+/** Equal for two configs that would build the same map. Credentials play no part. */
+export function hashConfig(config: Config, sources = config.sources): string {
+  return digest(JSON.stringify([sources.map(describeReads), config.duplicates]));
+}
+
+function loadHarvestKeys(file: ConfigFile): Pick<Config, 'sources' | 'webhookUrl'> {
+  if (file.keys.includes('source') && !file.keys.includes('sources')) {
+    throw file.error(['source'], 'is not read. Write "sources:", with each source as a list item.');
+  }
+
+  const keys = file.parse(harvestKeys, file.keys);
+  const defaults = { failSafeThreshold: keys.fail_safe_threshold };
+  const sources = keys.sources.map((source, index) =>
+    toSourceConfig(source, defaults, file, ['sources', index]),
+  );
+
+  for (const [index, { id }] of sources.entries()) {
+    if (sources.findIndex((other) => other.id === id) < index) {
+      throw file.error(
+        ['sources', index, 'name'],
+        `two sources are called ${id}. Give each its own name.`,
+      );
+    }
+  }
+
+  return { sources, webhookUrl: keys.webhook_url };
+}
+
+function storeFromEnvironment(env: Environment): string | undefined {
+  const url = storeUrl.safeParse(env.LAKEMAP_STORE);
+  if (url.success) return url.data;
+
+  throw new LakemapError('usage', `LAKEMAP_STORE ${url.error.issues[0]?.message}`);
+}
+
+function ambientSecrets(store: string | undefined, env: Environment): Secrets {
+  const secrets = new Secrets();
+
+  secrets.add(env.TEMPORAL_API_KEY);
+  secrets.add(env.PGPASSWORD);
+
+  if (store !== undefined) {
+    const { password, searchParams } = new URL(store);
+
+    // Only where it stands as a password: one such as "lakemap" is also the name of much else.
+    secrets.add(password && `:${password}@`);
+    secrets.add(searchParams.get('password') ?? undefined);
+  }
+
+  return secrets;
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { messageOf } from '../model/errors.js';
+import { compilePattern } from '../model/patterns.js';
+
+// The YAML reader leaves every scalar as text, so flags and numbers are read from text here.
+
+/** A mapping. An unknown key's issue carries the known keys, for `validate` to suggest from. */
+export function section<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodObject<Shape, z.core.$strict> {
+  const knownKeys = Object.keys(shape).join(' ');
+
+  return z.strictObject(shape, {
+    error: (issue) => (issue.code === 'unrecognized_keys' ? knownKeys : undefined),
+  });
+}
+
+export const text = z.string().trim().min(1, 'is empty. Give it a value, or remove the key.');
+
+/** Empty counts as not given, which is what `${NAME:-}` expands to. */
+export const optionalText = z
+  .string()
+  .trim()
+  .transform((value) => value || undefined)
+  .optional();
+
+export const flag = z.stringbool({ error: 'must be true or false.' });
+
+export function numberBetween(lowest: number, highest: number): z.ZodType<number, string> {
+  return numeric(
+    `must be a number from ${lowest} to ${highest}.`,
+    lowest,
+    highest,
+    Number.isFinite,
+  );
+}
+
+export function wholeNumberBetween(lowest: number, highest: number): z.ZodType<number, string> {
+  const error = `must be a whole number from ${lowest} to ${highest}.`;
+
+  return numeric(error, lowest, highest, Number.isInteger);
+}
+
+function numeric(
+  error: string,
+  lowest: number,
+  highest: number,
+  isRightKind: (value: number) => boolean,
+): z.ZodType<number, string> {
+  const fits = (value: number): boolean =>
+    isRightKind(value) && value >= lowest && value <= highest;
+
+  return z
+    .string({ error })
+    .refine((written) => written.trim() !== '' && fits(Number(written)), { error })
+    .transform(Number);
+}
+
+const pattern = z.string().superRefine((written, context) => {
+  try {
+    compilePattern(written, true);
+  } catch (error) {
+    const fault = messageOf(error).split(': ').at(-1);
+
+    context.addIssue(
+      `is not a valid regular expression (${fault}). Write ".*" for "anything", and put "\\" before punctuation.`,
+    );
+  }
+});
+
+export const allowDeny = section({
+  allow: z.array(pattern).default(['.*']),
+  deny: z.array(pattern).default([]),
+  ignoreCase: flag.default(true),
+}).prefault({});

@@ -1,0 +1,68 @@
+import type { z } from 'zod';
+import { didYouMean } from '../model/suggest.js';
+import { UNIMPLEMENTED_KEYS } from './unimplemented-keys.js';
+
+export type KeyPath = readonly PropertyKey[];
+
+interface Remark {
+  path: KeyPath;
+  text: string;
+}
+
+type Validation<Value> = { warnings: Remark[] } & (
+  | { ok: true; value: Value }
+  | { ok: false; errors: Remark[] }
+);
+
+const SHAPES = new Map([
+  ['string', 'a single value'],
+  ['array', 'a list, such as [a, b]'],
+  ['object', 'keys and values, indented below it'],
+  ['record', 'keys and values, indented below it'],
+]);
+
+/** Parses `data`, in which an unknown key is a warning and is removed. No remark quotes a value. */
+export function validate<Schema extends z.ZodType>(
+  schema: Schema,
+  data: unknown,
+): Validation<z.output<Schema>> {
+  const warnings: Remark[] = [];
+
+  for (;;) {
+    const result = schema.safeParse(data, { error: explain });
+    if (result.success) return { ok: true, value: result.data, warnings };
+
+    const strays = result.error.issues.filter((issue) => issue.code === 'unrecognized_keys');
+    if (strays.length === 0) {
+      const errors = result.error.issues.map(({ path, message }) => ({ path, text: message }));
+
+      return { ok: false, errors, warnings };
+    }
+
+    for (const { path, keys, message: knownKeys } of strays) {
+      for (const key of keys) {
+        Reflect.deleteProperty(sectionAt(data, path), key);
+        warnings.push({ path: [...path, key], text: describeStray(key, knownKeys.split(' ')) });
+      }
+    }
+  }
+}
+
+function describeStray(key: string, knownKeys: string[]): string {
+  return UNIMPLEMENTED_KEYS.has(key)
+    ? 'not implemented, and ignored.'
+    : `unknown key, ignored.${didYouMean(key, knownKeys)}`;
+}
+
+function sectionAt(data: unknown, path: KeyPath): object {
+  return path.reduce<object>((section, key) => Reflect.get(section, key), data as object);
+}
+
+function explain(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_value') return `must be one of: ${issue.values.join(', ')}.`;
+  if (issue.code !== 'invalid_type') return undefined;
+
+  const shape = SHAPES.get(issue.expected) ?? `a ${issue.expected}`;
+
+  return issue.input === undefined ? `is required. Give it ${shape}.` : `must be ${shape}.`;
+}

@@ -1,0 +1,263 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'csv-stringify/sync';
+import { appendTo } from '../model/collections.js';
+import { dayOf, isoTime } from '../model/time.js';
+import { type RelationName, relation } from '../sources/databricks/relations.js';
+
+export type ExportRow = Record<string, string | number | boolean | null | undefined>;
+
+export interface TableDetails {
+  type?: string;
+  owner?: string;
+  comment?: string;
+  path?: string;
+  alteredAt?: number;
+  view?: string;
+  partitionedBy?: string[];
+  columnComments?: Record<string, string>;
+}
+
+export interface EventDetails {
+  at?: number;
+  /** The entity's type and id, as in `['JOB', 'nightly']`. */
+  by?: [string, string];
+  sql?: string;
+  /** Pairs of a source column and a target column. */
+  columns?: [string, string][];
+  /** Any other column of table lineage, such as `direct_access`. */
+  more?: ExportRow;
+}
+
+const WORKSPACE_ID = '1000000000000001';
+
+/** Builds the rows of Unity Catalog's system tables from short descriptions. Names are dotted. */
+export class ExportBuilder {
+  readonly rows = new Map<RelationName, ExportRow[]>([
+    ['tables', []],
+    ['columns', []],
+  ]);
+  readonly now: number;
+  #statements = 0;
+
+  constructor(now: number) {
+    this.now = now;
+  }
+
+  /** With no rows, this makes the relation exist and be empty. */
+  add(name: RelationName, ...rows: ExportRow[]): this {
+    if (!this.rows.has(name)) this.rows.set(name, []);
+    for (const row of rows) appendTo(this.rows, name, row);
+
+    return this;
+  }
+
+  /** Each column is written as its name, a space and its type. A `!` after the type means NOT NULL. */
+  table(name: string, columns: string[], details: TableDetails = {}): this {
+    const {
+      type = details.view ? 'VIEW' : details.path ? 'EXTERNAL' : 'MANAGED',
+      alteredAt = this.now,
+    } = details;
+
+    this.add('tables', {
+      ...tableName(name),
+      table_type: type,
+      table_owner: details.owner,
+      comment: details.comment,
+      created: isoTime(alteredAt),
+      last_altered: isoTime(alteredAt),
+      data_source_format: details.view ? null : 'DELTA',
+      storage_path: details.path,
+    });
+
+    for (const [position, written] of columns.entries()) {
+      const [, column = '', dataType, required] = /^(\S+) (.*?)(!?)$/s.exec(written) ?? [];
+      const partition = details.partitionedBy?.indexOf(column) ?? -1;
+
+      this.add('columns', {
+        ...tableName(name),
+        column_name: column,
+        ordinal_position: position,
+        is_nullable: required ? 'NO' : 'YES',
+        full_data_type: dataType,
+        partition_index: partition === -1 ? null : partition,
+        comment: details.columnComments?.[column],
+      });
+    }
+
+    return details.view
+      ? this.add('views', { ...tableName(name), view_definition: details.view })
+      : this;
+  }
+
+  /** One read or write. An end is a table, a path, or null for a plain read or a write from nothing. */
+  event(source: string | null, target: string | null, details: EventDetails = {}): this {
+    const { at = this.now, by, sql, columns = [], more } = details;
+    const statementId = sql === undefined ? null : this.#statement(sql, at);
+
+    const event = {
+      ...lineageEnd('source', source),
+      ...lineageEnd('target', target),
+      event_time: isoTime(at),
+      event_date: dayOf(at),
+      direct_access: true,
+    };
+
+    this.add('table_lineage', {
+      ...event,
+      entity_type: by?.[0],
+      entity_id: by?.[1],
+      workspace_id: WORKSPACE_ID,
+      statement_id: statementId,
+      ...more,
+    });
+
+    for (const [from, to] of columns) {
+      this.add('column_lineage', { ...event, source_column_name: from, target_column_name: to });
+    }
+
+    return this;
+  }
+
+  /** On a catalog, a schema or a table, by the number of parts in its name. */
+  grant(securable: string, grantee: string, ...privileges: string[]): this {
+    const [catalog_name, schema_name, table] = securable.split('.');
+    const level = table ? 'table' : schema_name ? 'schema' : 'catalog';
+    const name = table ? tableName(securable) : { catalog_name, schema_name };
+
+    const rows = privileges.map((privilege_type) => ({
+      ...name,
+      grantee,
+      privilege_type,
+      inherited_from: 'NONE',
+    }));
+
+    return this.add(`${level}_privileges`, ...rows);
+  }
+
+  /** On a catalog, a schema, a table or a column, by the number of parts in its name. */
+  tag(tagged: string, tag_name: string, tag_value: string | null = null): this {
+    const [catalog_name, schema_name, table_name, column_name] = tagged.split('.');
+    const level = column_name
+      ? 'column'
+      : table_name
+        ? 'table'
+        : schema_name
+          ? 'schema'
+          : 'catalog';
+
+    return this.add(`${level}_tags`, {
+      catalog_name,
+      schema_name,
+      table_name,
+      column_name,
+      tag_name,
+      tag_value,
+    });
+  }
+
+  primaryKey(table: string, ...columns: string[]): this {
+    return this.#constraint(table, constraintName(table, 'pk'), 'PRIMARY KEY', columns, []);
+  }
+
+  /** `positions` says which column of the parent's primary key each column points at, from 1. */
+  foreignKey(
+    table: string,
+    columns: string[],
+    parent: string,
+    positions = columns.map((_, index) => index + 1),
+  ): this {
+    const name = constraintName(table, `${columns.join('_')}_fk`);
+    const parentKey = Object.entries(constraintName(parent, 'pk')).map(([column, value]) => [
+      `unique_${column}`,
+      value,
+    ]);
+
+    return this.add('referential_constraints', {
+      ...name,
+      ...Object.fromEntries(parentKey),
+    }).#constraint(table, name, 'FOREIGN KEY', columns, positions);
+  }
+
+  /** Writes one CSV file for each relation. */
+  write(folder: string): void {
+    mkdirSync(folder, { recursive: true });
+
+    for (const [name, rows] of this.rows) {
+      const columns = Object.keys(relation(name).columns);
+
+      writeFileSync(
+        join(folder, `${name}.csv`),
+        stringify(rows, {
+          header: true,
+          columns,
+          quoted_match: /[\r\n]/,
+          cast: { boolean: String },
+        }),
+      );
+    }
+  }
+
+  #statement(sql: string, at: number): string {
+    this.#statements += 1;
+    const id = `statement-${String(this.#statements).padStart(6, '0')}`;
+
+    this.add('query_history', {
+      workspace_id: WORKSPACE_ID,
+      statement_id: id,
+      statement_text: sql,
+      start_time: isoTime(at - 5000),
+    });
+
+    return id;
+  }
+
+  #constraint(
+    table: string,
+    name: ExportRow,
+    type: string,
+    columns: string[],
+    positions: number[],
+  ): this {
+    const keyColumns = columns.map((column_name, index) => ({
+      ...name,
+      ...tableName(table),
+      column_name,
+      ordinal_position: index + 1,
+      position_in_unique_constraint: positions[index],
+    }));
+
+    return this.add('table_constraints', {
+      ...name,
+      ...tableName(table),
+      constraint_type: type,
+    }).add('key_column_usage', ...keyColumns);
+  }
+}
+
+function tableName(name: string): ExportRow {
+  const [table_catalog, table_schema, table_name] = name.split('.');
+
+  return { table_catalog, table_schema, table_name };
+}
+
+function constraintName(table: string, suffix: string): ExportRow {
+  const [constraint_catalog, constraint_schema, name] = table.split('.');
+
+  return { constraint_catalog, constraint_schema, constraint_name: `${name}_${suffix}` };
+}
+
+function lineageEnd(side: 'source' | 'target', end: string | null): ExportRow {
+  if (end === null) return {};
+  if (end.includes('/')) return { [`${side}_path`]: end, [`${side}_type`]: 'PATH' };
+
+  const [catalog, schema, name] = end.split('.');
+
+  return {
+    [`${side}_table_full_name`]: end,
+    [`${side}_table_catalog`]: catalog,
+    [`${side}_table_schema`]: schema,
+    [`${side}_table_name`]: name,
+    [`${side}_type`]: 'TABLE',
+  };
+}

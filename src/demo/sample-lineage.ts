@@ -1,0 +1,174 @@
+import { DAY_MS, dayOf } from '../model/time.js';
+import type { EventDetails, ExportBuilder } from './export-builder.js';
+import { columnsOf, type SampleTable } from './sample-tables.js';
+
+type Pair = [string, string];
+
+const NIGHTLY: Pair = ['JOB', 'nightly-load'];
+
+/** These take their columns across by position, under whatever names the target gives them. */
+const PLAIN_COPIES: [SampleTable, SampleTable, Pair][] = [
+  ['bronze.raw_students', 'silver.students', NIGHTLY],
+  ['bronze.raw_schools', 'silver.schools', NIGHTLY],
+  ['bronze.raw_exam_results', 'silver.exam_results', NIGHTLY],
+  ['silver.students', 'team_analytics.student_data', ['NOTEBOOK', 'analytics-prep']],
+  ['silver.exam_results', 'team_analytics.exam_scores', ['NOTEBOOK', 'analytics-prep']],
+  ['silver.attendance', 'team_reporting.attendance_register', ['JOB', 'weekly-reports']],
+  ['silver.schools', 'team_reporting.school_directory', ['JOB', 'weekly-reports']],
+];
+
+const READERS: [string, string, string[]][] = [
+  ['school.gold.dim_students', 'DASHBOARD_V3', ['enrolment', 'outcomes', 'inclusion']],
+  ['school.gold.fact_exam_results', 'DASHBOARD_V3', ['outcomes']],
+  ['school.gold.fact_attendance_agg', 'DBSQL_QUERY', ['persistent-absence']],
+  ['school.team_analytics.exam_scores', 'NOTEBOOK', ['grade-model', 'subject-trends']],
+  ['school.team_analytics.student_data', 'NOTEBOOK', ['grade-model']],
+  ['school.team_reporting.pupils', 'DBSQL_QUERY', ['census-return']],
+];
+
+export function addLineage(estate: ExportBuilder): void {
+  addLandings(estate);
+
+  for (const [source, target, by] of PLAIN_COPIES) {
+    for (const daysAgo of [0, 1]) {
+      estate.event(`school.${source}`, `school.${target}`, {
+        ...copy(source, target),
+        by,
+        at: estate.now - daysAgo * DAY_MS,
+      });
+    }
+  }
+
+  addGold(estate);
+  addTeamWork(estate);
+
+  for (const [table, type, ids] of READERS) {
+    for (const id of ids) estate.event(table, null, { by: [type, id] });
+  }
+}
+
+/** Files land outside any table, and one job reads a table by its path. */
+function addLandings(estate: ExportBuilder): void {
+  const today = dayOf(estate.now);
+
+  for (const feed of ['students', 'schools', 'exam_results', 'attendance']) {
+    estate.event(`s3://school-landing/${feed}/day=${today}`, `school.bronze.raw_${feed}`, {
+      by: NIGHTLY,
+    });
+  }
+
+  const { columns = [] } = copy('bronze.raw_attendance', 'silver.attendance');
+
+  estate.event('school.bronze.raw_attendance', 'school.silver.attendance', {
+    by: NIGHTLY,
+    columns,
+  });
+  estate.event('s3a://school-lake/bronze/raw_students/', 'school.silver.students', {
+    by: NIGHTLY,
+    columns: [['StudentID', 'student_id']],
+  });
+}
+
+function addGold(estate: ExportBuilder): void {
+  const merge = `MERGE INTO school.gold.dim_students d
+USING school.silver.students s ON d.student_id = s.student_id AND d.is_current
+WHEN MATCHED AND d.school_id <> s.school_id THEN UPDATE SET is_current = false, valid_to = current_date()
+WHEN NOT MATCHED THEN INSERT (${namesOf('silver.students').join(', ')}, valid_from, is_current)
+  VALUES (${namesOf('silver.students')
+    .map((name) => `s.${name}`)
+    .join(', ')}, current_date(), true)`;
+
+  const results = `INSERT OVERWRITE school.gold.fact_exam_results
+SELECT r.result_id, r.student_id, s.school_id, r.subject, r.score, r.grade, r.exam_board, r.exam_date, year(r.exam_date)
+FROM school.silver.exam_results r
+JOIN school.gold.dim_students s ON s.student_id = r.student_id AND s.is_current`;
+
+  const attendance = `INSERT OVERWRITE school.gold.fact_attendance_agg
+SELECT student_id, term, count(*), count_if(status = 'present'), 100 * avg(int(status = 'present'))
+FROM school.silver.attendance
+GROUP BY student_id, term`;
+
+  estate
+    .event('school.silver.students', 'school.gold.dim_students', {
+      by: NIGHTLY,
+      sql: merge,
+      columns: same('silver.students'),
+    })
+    .event('school.gold.dim_students', 'school.gold.dim_students', { by: NIGHTLY, sql: merge })
+    .event('school.silver.schools', 'school.gold.dim_schools', {
+      by: ['PIPELINE', 'dimensions'],
+      columns: same('silver.schools'),
+    })
+    .event('school.silver.exam_results', 'school.gold.fact_exam_results', {
+      by: NIGHTLY,
+      sql: results,
+      columns: [...same('silver.exam_results'), ['exam_date', 'academic_year']],
+    })
+    .event('school.gold.dim_students', 'school.gold.fact_exam_results', {
+      by: NIGHTLY,
+      sql: results,
+      columns: [['school_id', 'school_id']],
+    })
+    .event('school.silver.attendance', 'school.gold.fact_attendance_agg', {
+      by: NIGHTLY,
+      sql: attendance,
+      columns: [
+        ['student_id', 'student_id'],
+        ['term', 'term'],
+        ['status', 'sessions_present'],
+        ['status', 'attendance_rate'],
+      ],
+    });
+}
+
+function addTeamWork(estate: ExportBuilder): void {
+  const pupils = `SELECT student_id AS pupil_id, first_name AS pupil_first_name, last_name AS pupil_last_name,
+  date_of_birth AS pupil_dob, gender, school_id, year_group`;
+
+  const columns = zip(namesOf('gold.dim_students').slice(0, 7), namesOf('team_reporting.pupils'));
+
+  estate
+    .event('school.gold.dim_students', 'school.team_reporting.pupils', {
+      by: ['JOB', 'weekly-reports'],
+      sql: `CREATE OR REPLACE TABLE school.team_reporting.pupils AS\n${pupils}, fsm_eligible AS pupil_premium\nFROM school.gold.dim_students WHERE is_current`,
+      columns: [...columns, ['fsm_eligible', 'pupil_premium']],
+    })
+    .event('school.gold.dim_students', 'sandbox.census.pupils', {
+      by: ['NOTEBOOK', 'census-trial'],
+      at: estate.now - 45 * DAY_MS,
+      sql: `CREATE TABLE sandbox.census.pupils AS\n${pupils}\nFROM school.gold.dim_students`,
+      columns,
+    })
+    .event('school.team_reporting.school_directory', 'school.gold.school_directory', {
+      columns: same('team_reporting.school_directory').slice(0, 3),
+    })
+    // Its source has since been dropped.
+    .event('school.silver.schools_legacy', 'school.team_analytics.school_info', {
+      by: ['NOTEBOOK', 'analytics-prep'],
+      at: estate.now - 20 * DAY_MS,
+    });
+}
+
+function copy(source: SampleTable, target: SampleTable): EventDetails {
+  const columns = zip(namesOf(source), namesOf(target));
+  const selected = columns.map(([from, to]) => (from === to ? from : `${from} AS ${to}`));
+
+  return {
+    columns,
+    sql: `INSERT OVERWRITE school.${target}\nSELECT ${selected.join(', ')}\nFROM school.${source}`,
+  };
+}
+
+function namesOf(table: SampleTable): string[] {
+  return columnsOf(table).map((column) => column.slice(0, column.indexOf(' ')));
+}
+
+function same(table: SampleTable): Pair[] {
+  return zip(namesOf(table), namesOf(table));
+}
+
+function zip(sources: string[], targets: string[]): Pair[] {
+  return sources
+    .slice(0, targets.length)
+    .map((source, index) => [source, targets[index] ?? source]);
+}

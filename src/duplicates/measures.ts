@@ -1,0 +1,19 @@
+/** The Jaccard index, and 0 for two empty sets. */
+export function jaccard(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const item of a) if (b.has(item)) shared += 1;
+
+  return shared === 0 ? 0 : shared / (a.size + b.size - shared);
+}
+
+/** Rounds as Python does, an exact half going to the even digit, so that scores can be compared. */
+export function roundTo(value: number, decimals: number): number {
+  const scale = 10 ** decimals;
+
+  // A double is exactly half way only if it is an odd multiple of 2^-(decimals + 1).
+  const isHalfWay = (value * 2 ** (decimals + 1)) % 2 === 1;
+
+  return isHalfWay
+    ? (2 * Math.round((value * scale) / 2)) / scale
+    : Number(value.toFixed(decimals));
+}

@@ -1,0 +1,99 @@
+import type { Filter, LeftOutReason } from '../model/filters.js';
+import { type InventoryRecord, isKnownType } from '../model/inventory.js';
+import { keyOf } from '../model/names.js';
+import { countedWarning, type Note } from '../model/notes.js';
+import { tablesAmong } from '../store/inventory.js';
+import type { View } from '../store/schema.js';
+
+export interface Admission {
+  admitted: InventoryRecord[];
+  notes: Note[];
+}
+
+const LEFT_OUT: Record<LeftOutReason, string> = {
+  system_catalog: 'that Databricks provides',
+  information_schema: 'in information_schema',
+  side_table: 'behind materialised views, metric views and streaming tables',
+  filtered: 'excluded by the config',
+};
+
+/** Decides which of a page's records are stored, and counts the catalogs and tables that are not. */
+export async function admit(
+  view: View,
+  source: string,
+  filter: Filter,
+  records: InventoryRecord[],
+): Promise<Admission> {
+  const admitted: InventoryRecord[] = [];
+  const notes: Note[] = [];
+
+  for (const record of records) {
+    const isTyped = record.kind === 'tables' || record.kind === 'excluded_locations';
+    const exclusion = filter(record.name, isTyped ? record.content.type : undefined);
+
+    if (record.kind === 'excluded_locations') {
+      if (exclusion) admitted.push(record);
+    } else if (exclusion) {
+      notes.push(...countLeftOut(record, exclusion.reason));
+    } else {
+      admitted.push(record);
+      notes.push(...remarkOn(record));
+    }
+  }
+
+  return { admitted: await withoutOrphans(view, source, admitted), notes };
+}
+
+function countLeftOut({ kind }: InventoryRecord, reason: LeftOutReason): Note[] {
+  if (kind !== 'catalogs' && kind !== 'tables') return [];
+
+  const unit = kind === 'catalogs' ? 'catalog' : 'table';
+  const code = reason === 'filtered' ? `filtered_${unit}` : reason;
+
+  return [{ level: 'left_out', code, message: LEFT_OUT[reason], unit, count: 1 }];
+}
+
+function remarkOn(record: InventoryRecord): Note[] {
+  if (record.kind !== 'tables') return [];
+
+  const { type, columns } = record.content;
+  const notes: Note[] = [];
+
+  if (!isKnownType(type)) {
+    notes.push(
+      countedWarning(
+        'unknown_table_type',
+        1,
+        'table',
+        `of the unknown type ${type}, kept as reported.`,
+      ),
+    );
+  }
+  if (columns === null) {
+    notes.push(
+      countedWarning(
+        'columns_unknown',
+        1,
+        'table',
+        'with no columns listed, kept but not compared with any other.',
+      ),
+    );
+  }
+
+  return notes;
+}
+
+/** A view's text, grants and tags do not say that it is a view, so they follow what became of it. */
+async function withoutOrphans(
+  view: View,
+  source: string,
+  records: InventoryRecord[],
+): Promise<InventoryRecord[]> {
+  const describesTable = ({ kind, name }: InventoryRecord): boolean =>
+    name.table !== undefined && kind !== 'tables' && kind !== 'excluded_locations';
+
+  const keys = records.filter(describesTable).map((record) => keyOf(record.name));
+  const tables = await tablesAmong(view, source, keys);
+
+  return records.filter((record) => !describesTable(record) || tables.has(keyOf(record.name)));
+}

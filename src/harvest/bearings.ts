@@ -1,0 +1,91 @@
+import type { SourceConfig } from '../config/source-config.js';
+import type { Scope } from '../model/run.js';
+import type { Feature, Probe } from '../model/source.js';
+import { readProbe } from '../store/probes.js';
+import { before, getRun, type Run } from '../store/runs.js';
+import type { View } from '../store/schema.js';
+import { keyOfScope, listScopes, type ScopeOutcome } from '../store/scopes.js';
+
+/** Losing one of these costs some detail of lineage, and does not make a run partial. */
+const DETAILS: Feature[] = ['column_lineage', 'query_history'];
+
+/** Where a run stands with one source: what its probe found, and how the last run fared. */
+export class Bearings {
+  readonly source: SourceConfig;
+  readonly probe: Probe;
+  readonly run: Run;
+  readonly earlierScopes: Scope[];
+  readonly #scopes: Map<string, Scope>;
+
+  constructor(source: SourceConfig, probe: Probe, run: Run, earlierScopes: Scope[]) {
+    this.source = source;
+    this.probe = probe;
+    this.run = run;
+    this.earlierScopes = earlierScopes;
+    this.#scopes = new Map(earlierScopes.map((scope) => [keyOfScope(scope), scope]));
+  }
+
+  /** Undefined when the source could not even be probed. A shard needs only its own catalog's. */
+  static async take(
+    view: View,
+    source: SourceConfig,
+    catalog?: string,
+  ): Promise<Bearings | undefined> {
+    const pinned = await readProbe(view, source.id);
+    if (pinned === undefined || 'problem' in pinned) return undefined;
+
+    return new Bearings(
+      source,
+      pinned.probe,
+      await getRun(view),
+      await listScopes(before(view), source.id, catalog),
+    );
+  }
+
+  /** What the probe means for a feature across the whole source. */
+  outcomeOf(feature: Feature): ScopeOutcome {
+    const access = this.probe.access[feature];
+    const scope = { catalog: null, feature };
+
+    if (access.state === 'readable') return { ...scope, state: 'read', reason: null };
+    if (access.state === 'off') return { ...scope, state: 'off', reason: null };
+
+    const reason = `${access.problem} ${access.cure}`;
+
+    if (access.state === 'unreadable') {
+      return { ...scope, state: DETAILS.includes(feature) ? 'degraded' : 'unread', reason };
+    }
+
+    const hadIt = (this.#earlier(null, feature)?.lastGoodRead ?? null) !== null;
+    if (!hadIt || this.run.plan.acceptRemovals) return { ...scope, state: 'absent', reason };
+
+    return {
+      ...scope,
+      state: 'unread',
+      reason: `${access.problem} An earlier run had it. ${access.cure} If it is gone for good, run with --accept-removals.`,
+    };
+  }
+
+  /** Whether this run is to read a scope. After a partial run, `--resume` wants only what was missed. */
+  wants(catalog: string | null, feature: Feature): boolean {
+    if (!this.run.plan.onlyMissed) return true;
+
+    const isMissed = (scope: Scope | undefined): boolean =>
+      scope === undefined || scope.state !== this.#stateWhenWhole(scope);
+
+    return [null, catalog].some((place) =>
+      (['tables', feature] as const).some((each) => isMissed(this.#earlier(place, each))),
+    );
+  }
+
+  /** A feature that was absent has missed nothing, as long as it still is. */
+  #stateWhenWhole({ catalog, feature }: Scope): Scope['state'] {
+    const { state } = this.probe.access[feature];
+
+    return catalog === null && (state === 'absent' || state === 'off') ? state : 'read';
+  }
+
+  #earlier(catalog: string | null, feature: Feature): Scope | undefined {
+    return this.#scopes.get(keyOfScope({ catalog, feature }));
+  }
+}

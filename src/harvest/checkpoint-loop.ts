@@ -1,0 +1,63 @@
+import type { Note } from '../model/notes.js';
+import type { Cursor, Page } from '../model/source.js';
+import { type Checkpoint, listCheckpoints, moveCheckpoint } from '../store/checkpoints.js';
+import type { View } from '../store/schema.js';
+import type { Step } from './step.js';
+
+/** A resumable walk over some rows. */
+export interface Pass<Item> {
+  /** Its rows do not count as the step's. */
+  isHousekeeping?: boolean;
+  read(after: Cursor | undefined): AsyncIterable<Page<Item>>;
+  /** Runs in the transaction that moves the cursor. */
+  save(transaction: View, items: Item[]): Promise<Note[] | undefined> | Promise<void>;
+  /** Runs in the transaction that marks the pass done. */
+  finish?(transaction: View): Promise<void>;
+}
+
+/**
+ * The loop that every step runs on. A page's rows, notes and cursor commit together or not at all,
+ * so a crash costs the page in hand and nothing is counted twice.
+ */
+export async function pageThrough<Item>(
+  step: Step,
+  start: Checkpoint,
+  pass: Pass<Item>,
+): Promise<void> {
+  let checkpoint = start;
+
+  for await (const { items, cursor, notes = [] } of pass.read(start.cursor)) {
+    checkpoint = await step.write(
+      async (transaction) => {
+        const moved = await moveCheckpoint(transaction, checkpoint, { cursor });
+        const remarks = (await pass.save(transaction, items)) ?? [];
+
+        await step.note(transaction, start.source || null, [...notes, ...remarks]);
+
+        return moved;
+      },
+      pass.isHousekeeping ? 0 : items.length,
+    );
+  }
+
+  await step.write(async (transaction) => {
+    await moveCheckpoint(transaction, checkpoint, { state: 'done' });
+    await pass.finish?.(transaction);
+  });
+}
+
+/** Takes a pass that needs no planning from wherever it stands to its end. */
+export async function completePass<Item>(
+  step: Step,
+  { name, source = '' }: { name: string; source?: string },
+  pass: Pass<Item>,
+): Promise<void> {
+  const shard = { step: step.name, source, shard: '' };
+
+  await step.plan([{ ...shard, position: 0, task: { kind: name, slice: {} } }]);
+
+  const checkpoint = (await listCheckpoints(step.view, shard)).find(
+    ({ task }) => task.kind === name,
+  );
+  if (checkpoint?.state === 'pending') await pageThrough(step, checkpoint, pass);
+}

@@ -1,0 +1,48 @@
+import { isKind } from '../model/errors.js';
+import type { Lease } from '../model/run.js';
+import { countEstate } from '../store/counts.js';
+import { passLease, writeUnder } from '../store/lease.js';
+import { getRun, isCommitted, markCommitted, markFailed, pruneHistory } from '../store/runs.js';
+import { listScopes } from '../store/scopes.js';
+import type { Job } from './job.js';
+
+/** Shows the whole run to readers at once, and gives up the lease. */
+export async function commitRun({ store, config }: Job, lease: Lease): Promise<void> {
+  const view = { db: store.db, run: lease.run };
+
+  // An earlier attempt got this far, and its answer was lost.
+  const run = await getRun(view);
+  if (isCommitted(run)) return;
+
+  const counts = await countEstate(view);
+  const scopes = await listScopes(view);
+  const isPartial = scopes.some(
+    ({ source, state }) => state === 'unread' && run.plan.sources.includes(source),
+  );
+
+  await writeUnder(store.db, lease, async (transaction) => {
+    await markCommitted(transaction, isPartial ? 'partial' : 'complete', counts);
+    await pruneHistory(transaction.db, config.keepRuns);
+    await passLease(transaction.db, lease.epoch, null);
+  });
+}
+
+/** Leaves the run for the next harvest to pick up. Says whether it was still ours to leave. */
+export async function failRun(
+  { store, config }: Job,
+  lease: Lease,
+  reason: string,
+): Promise<boolean> {
+  try {
+    await writeUnder(store.db, lease, async (transaction) => {
+      await markFailed(transaction, config.secrets.redact(reason));
+      await passLease(transaction.db, lease.epoch, null);
+    });
+
+    return true;
+  } catch (error) {
+    if (isKind(error, 'superseded')) return false;
+
+    throw error;
+  }
+}

@@ -1,0 +1,31 @@
+import { LakemapError } from '../model/errors.js';
+import { didYouMean } from '../model/suggest.js';
+import { sortedUnique } from '../model/text.js';
+import type { View } from '../store/schema.js';
+import { listScopes } from '../store/scopes.js';
+import { closeSource } from '../store/sources.js';
+import { closeAll } from '../store/versions.js';
+import type { Step } from './step.js';
+
+export async function refuseUnknownSource(view: View, source: string): Promise<void> {
+  const known = sortedUnique((await listScopes(view)).map((scope) => scope.source));
+  if (known.includes(source)) return;
+
+  const others =
+    known.length === 0
+      ? 'It has none.'
+      : `It has: ${known.join(', ')}.${didYouMean(source, known)}`;
+
+  throw new LakemapError('usage', `The store has no source named ${source}. ${others}`);
+}
+
+/** Closes all that a source reported. What was derived from it goes in the steps that follow. */
+export function forgetSource(step: Step, source: string): Promise<void> {
+  return step.write(async (transaction) => {
+    for (const table of ['inventory', 'observation', 'scope'] as const) {
+      await closeAll(transaction, { table, source });
+    }
+
+    await closeSource(transaction, source);
+  });
+}

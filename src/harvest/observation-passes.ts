@@ -1,0 +1,99 @@
+import { expire, type Horizons, mergeObservations, oldestSeen } from '../lineage/observations.js';
+import type { Observation, ObservationKind } from '../model/lineage.js';
+import type { ReadRequest, SourceReader } from '../model/source.js';
+import {
+  listObservations,
+  observationKey,
+  putObservations,
+  type Reporter,
+  readObservations,
+  type StoredObservation,
+} from '../store/observations.js';
+import type { View } from '../store/schema.js';
+import { putStatements, statementId } from '../store/statements.js';
+import { closeVersions } from '../store/versions.js';
+import type { Pass } from './checkpoint-loop.js';
+
+/** Adds what a source reports to what it has reported before. */
+export function observationPass(
+  reader: SourceReader,
+  reporter: Reporter,
+  request: ReadRequest<ObservationKind>,
+): Pass<Observation> {
+  return {
+    read: (after) => reader.readLineage(request, after),
+
+    async save(transaction, reported) {
+      const reports = await withStatementsStored(transaction, reported);
+      const keyOf = (report: Observation): string => observationKey(reporter, report);
+
+      const merged = await readObservations(transaction, reports.map(keyOf));
+      for (const report of reports)
+        merged.set(keyOf(report), mergeObservations(merged.get(keyOf(report)), report));
+
+      await put(transaction, reporter, [...merged.values()]);
+    },
+  };
+}
+
+async function withStatementsStored(view: View, reports: Observation[]): Promise<Observation[]> {
+  const texts = reports.flatMap((report) =>
+    report.kind === 'edge' && report.statement ? report.statement.sql : [],
+  );
+  await putStatements(view.db, texts);
+
+  return reports.map((report) =>
+    report.kind === 'edge' && report.statement
+      ? { ...report, statement: { ...report.statement, sql: statementId(report.statement.sql) } }
+      : report,
+  );
+}
+
+/** Takes from a source's observations the facts that have grown too old. */
+export function expiryPass(
+  view: View,
+  reporter: Reporter,
+  horizons: Horizons,
+): Pass<StoredObservation> {
+  const holdingOlderThan = Math.min(Math.max(...Object.values(horizons)), Number.MAX_SAFE_INTEGER);
+
+  return {
+    isHousekeeping: true,
+
+    async *read(after) {
+      const pages = listObservations(
+        view,
+        { ...reporter, holdingOlderThan },
+        Number(after?.[0] ?? 0),
+      );
+
+      for await (const { observations, lastId } of pages) {
+        yield { items: observations, cursor: [String(lastId)] };
+      }
+    },
+
+    async save(transaction, stored) {
+      const gone: number[] = [];
+      const trimmed: Observation[] = [];
+
+      for (const { id, observation } of stored) {
+        const rest = expire(observation, horizons);
+
+        if (rest === undefined) gone.push(id);
+        else if (JSON.stringify(rest) !== JSON.stringify(observation)) trimmed.push(rest);
+      }
+
+      await closeVersions(transaction, 'observation', gone);
+      await put(transaction, reporter, trimmed);
+    },
+  };
+}
+
+function put(view: View, reporter: Reporter, observations: Observation[]): Promise<void> {
+  const dated = observations.map((observation) => ({
+    observation,
+    oldestSeen: oldestSeen(observation),
+  }));
+
+  return putObservations(view, reporter, dated);
+}

@@ -1,0 +1,199 @@
+import { hashConfig, selectSources } from '../config/config.js';
+import type { SourceConfig } from '../config/source-config.js';
+import { digest } from '../model/digest.js';
+import { LakemapError } from '../model/errors.js';
+import { type Note, warning } from '../model/notes.js';
+import type { Expectation, HarvestOptions, Holder, Opening } from '../model/run.js';
+import { HOUR_MS, isoTime } from '../model/time.js';
+import { passLease, readLease } from '../store/lease.js';
+import { addNotes } from '../store/notes.js';
+import {
+  committedView,
+  createRun,
+  type Run,
+  type RunPlan,
+  reopenRun,
+  rollBackRun,
+  uncommittedRun,
+} from '../store/runs.js';
+import type { Db } from '../store/schema.js';
+import { listScopes } from '../store/scopes.js';
+import type { Job } from './job.js';
+
+/** The lease has no timer. Whether its holder is still at work is a question for Temporal. */
+export interface HolderWatch {
+  isLive(holder: Holder): Promise<boolean>;
+  terminate(holder: Holder): Promise<void>;
+}
+
+export interface RunRequest {
+  holder: Holder;
+  options: HarvestOptions;
+  /** A source to drop from the map. The run then reads nothing. */
+  forget?: string;
+}
+
+/** Past this, a half-read estate has moved on too far to be finished as one picture. */
+const RESUMABLE_HOURS = 72;
+
+/** Takes the lease, and with it the uncommitted run if that can be picked up, or else a new one. */
+export async function openRun(
+  job: Job,
+  holders: HolderWatch,
+  request: RunRequest,
+): Promise<Opening> {
+  const { db } = job.store;
+  const sources =
+    request.forget === undefined ? selectSources(job.config, request.options.sources) : [];
+  const readsHash = await hashReads(job, sources, request.forget);
+
+  for (;;) {
+    const { epoch, holder } = await readLease(db);
+
+    // An earlier attempt got this far, and its answer was lost.
+    if (holder?.executionId === request.holder.executionId) return describeOpening(job, db, epoch);
+
+    if (holder !== null) {
+      if (await holders.isLive(holder)) return skipped(await uncommittedRun(db), holder);
+
+      await holders.terminate(holder);
+    }
+
+    const opening = await db.transaction().execute(async (transaction) => {
+      const taker = { holder: request.holder, configHash: hashConfig(job.config) };
+      if (!(await passLease(transaction, epoch, taker))) return undefined;
+
+      await chooseRun(job, transaction, request, {
+        sources: sources.map(({ id }) => id),
+        readsHash,
+      });
+
+      return describeOpening(job, transaction, epoch + 1);
+    });
+
+    if (opening) return opening;
+  }
+}
+
+export function expectationOf({ config, store }: Pick<Job, 'config' | 'store'>): Expectation {
+  return { storeId: store.id, configHash: hashConfig(config) };
+}
+
+/** A worker on the right queue can still have been started with another config or store. */
+export function refuseForeignRun(job: Job, expected: Partial<Expectation>): void {
+  const own = expectationOf(job);
+  const cure = 'Start every worker of this task queue with the same config, then harvest again.';
+
+  if (expected.storeId !== undefined && expected.storeId !== own.storeId) {
+    throw new LakemapError(
+      'invalid',
+      `This worker uses another store than the run does (${job.store.label}). ${cure}`,
+    );
+  }
+  if (expected.configHash !== undefined && expected.configHash !== own.configHash) {
+    throw new LakemapError('invalid', `This worker's config differs from the run's. ${cure}`);
+  }
+}
+
+export function describeHolder(run: Run | undefined, holder: Holder): string {
+  const since = run ? `Run ${run.id}, started ${isoTime(run.startedAt)},` : 'Another run';
+
+  return `${since} holds the lease: workflow ${holder.workflowId} on task queue ${holder.taskQueue}.`;
+}
+
+function skipped(run: Run | undefined, holder: Holder): Opening {
+  return { status: 'skipped', run: run?.id ?? null, reason: describeHolder(run, holder) };
+}
+
+async function hashReads(
+  job: Job,
+  sources: SourceConfig[],
+  forget: string | undefined,
+): Promise<string> {
+  const fingerprints = await Promise.all(sources.map((source) => job.sources.fingerprint(source)));
+
+  return digest(JSON.stringify([hashConfig(job.config, sources), fingerprints, forget]));
+}
+
+async function chooseRun(
+  job: Job,
+  db: Db,
+  { holder, options }: RunRequest,
+  { sources, readsHash }: { sources: string[]; readsHash: string },
+): Promise<void> {
+  const notes = job.config.warnings.map((message) => warning('config', message));
+  const acceptRemovals = options.acceptRemovals ?? false;
+
+  const unfinished = await uncommittedRun(db);
+  const obstacle = unfinished && whyNotResumable(unfinished, readsHash, options);
+
+  if (unfinished && obstacle === undefined) {
+    const plan = {
+      ...unfinished.plan,
+      acceptRemovals: unfinished.plan.acceptRemovals || acceptRemovals,
+    };
+
+    return reopenRun(db, unfinished, plan, holder);
+  }
+
+  if (unfinished) {
+    await rollBackRun({ db, run: unfinished.id });
+    notes.push(
+      warning(
+        'run_rolled_back',
+        `The unfinished run ${unfinished.id} was rolled back, because ${obstacle}.`,
+      ),
+    );
+  }
+
+  const scope = options.resume
+    ? await planResume(db, sources, notes)
+    : { sources, onlyMissed: false };
+  const run = await createRun(db, { readsHash, plan: { ...scope, acceptRemovals }, holder });
+
+  return addNotes({ db, run }, { step: null, source: null }, notes);
+}
+
+function whyNotResumable(run: Run, readsHash: string, options: HarvestOptions): string | undefined {
+  if (options.fresh) return 'a fresh run was asked for';
+  if (run.readsHash !== readsHash) return 'it read other sources, settings or files than this one';
+  if (Date.now() - run.startedAt > RESUMABLE_HOURS * HOUR_MS)
+    return `it began over ${RESUMABLE_HOURS} hours ago`;
+
+  return undefined;
+}
+
+async function planResume(
+  db: Db,
+  sources: string[],
+  notes: Note[],
+): Promise<Omit<RunPlan, 'acceptRemovals'>> {
+  const scopes = await listScopes(await committedView(db));
+
+  const isBehind = (id: string): boolean => {
+    const own = scopes.filter(({ source }) => source === id);
+
+    return own.length === 0 || own.some(({ state }) => state === 'unread');
+  };
+
+  const behind = sources.filter(isBehind);
+  if (behind.length > 0 && scopes.length > 0) return { sources: behind, onlyMissed: true };
+
+  notes.push(
+    warning('nothing_to_resume', 'No run was unfinished or partial, so this one reads everything.'),
+  );
+
+  return { sources, onlyMissed: false };
+}
+
+async function describeOpening(job: Job, db: Db, epoch: number): Promise<Opening> {
+  const run = await uncommittedRun(db);
+  if (run === undefined) throw new Error('The lease is held, but no run is open.');
+
+  return {
+    status: 'opened',
+    lease: { run: run.id, epoch, ...expectationOf(job) },
+    sources: run.plan.sources,
+    resumed: run.resumes > 0,
+  };
+}

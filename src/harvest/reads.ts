@@ -1,0 +1,97 @@
+import { isKind, type LakemapError } from '../model/errors.js';
+import type { Probe, ReadKind, ReadRequest, Slice, SourceReader } from '../model/source.js';
+import {
+  type Checkpoint,
+  listCheckpoints,
+  moveCheckpoint,
+  planTasks,
+  type Shard,
+} from '../store/checkpoints.js';
+import type { Step } from './step.js';
+
+export interface ShardReading<Kind extends ReadKind> {
+  shard: Shard;
+  probe: Probe;
+  reader: SourceReader;
+  /** Pages through one read. */
+  read(request: ReadRequest<Kind>, checkpoint: Checkpoint<Kind>): Promise<void>;
+  /** If a read of this kind cannot be had, the rest of the shard is not tried. */
+  essential?: Kind;
+}
+
+/**
+ * Works through a shard's reads until none is pending. A read that is too large makes way for
+ * narrower ones; one that is denied is marked unread, for a later step to hold its scope back.
+ */
+export async function workThroughShard<Kind extends ReadKind>(
+  step: Step,
+  reading: ShardReading<Kind>,
+): Promise<void> {
+  for (;;) {
+    const checkpoints = await listCheckpoints<Kind>(step.view, reading.shard);
+    const next = checkpoints.find(({ state }) => state === 'pending');
+    if (next === undefined) return;
+
+    const request = { ...next.task, probe: reading.probe };
+
+    try {
+      await reading.read(request, next);
+    } catch (error) {
+      if (!isKind(error, 'too-large', 'denied', 'missing')) throw error;
+
+      const slices = error.kind === 'too-large' ? await narrow(reading.reader, request) : [];
+
+      if (slices.length > 0) await split(step, next, slices);
+      else await giveUp(step, next, error, next.task.kind === reading.essential);
+    }
+  }
+}
+
+/** Why a kind of read could not be finished, if it could not. */
+export function problemWith(checkpoints: Checkpoint[], kind: ReadKind): string | undefined {
+  return (
+    checkpoints.find(({ task, state }) => task.kind === kind && state === 'unread')?.problem ??
+    undefined
+  );
+}
+
+async function narrow(reader: SourceReader, request: ReadRequest): Promise<Slice[]> {
+  try {
+    return await reader.narrow(request);
+  } catch (error) {
+    if (isKind(error, 'too-large', 'denied', 'missing')) return [];
+
+    throw error;
+  }
+}
+
+/** Every slice sorts as the wide read does, so each starts after the last row that it stored. */
+function split(step: Step, wide: Checkpoint, slices: Slice[]): Promise<void> {
+  return step.write(async (transaction) => {
+    const current = (await listCheckpoints(transaction, wide)).find(({ id }) => id === wide.id);
+    if (current?.state !== 'pending') return;
+
+    await moveCheckpoint(transaction, current, { state: 'split' });
+    await planTasks(
+      transaction,
+      slices.map((slice) => ({ ...current, task: { ...current.task, slice } })),
+    );
+  });
+}
+
+function giveUp(
+  step: Step,
+  failed: Checkpoint,
+  error: LakemapError,
+  endsShard: boolean,
+): Promise<void> {
+  return step.write(async (transaction) => {
+    for (const checkpoint of await listCheckpoints(transaction, failed)) {
+      const isMoot = endsShard || checkpoint.task.kind === failed.task.kind;
+
+      if (isMoot && checkpoint.state === 'pending') {
+        await moveCheckpoint(transaction, checkpoint, { state: 'unread', problem: error.message });
+      }
+    }
+  });
+}

@@ -1,0 +1,125 @@
+import { setImmediate } from 'node:timers/promises';
+import type { SourceConfig } from '../config/source-config.js';
+import { LakemapError } from '../model/errors.js';
+import type { Note } from '../model/notes.js';
+import type { Lease, StepName } from '../model/run.js';
+import type { ReadWatcher, SourceReader } from '../model/source.js';
+import { type PlannedTask, planTasks } from '../store/checkpoints.js';
+import { writeUnder } from '../store/lease.js';
+import { addNotes } from '../store/notes.js';
+import type { View } from '../store/schema.js';
+import { recordWork } from '../store/steps.js';
+import type { Job } from './job.js';
+
+/** What a step needs from whatever runs it. */
+export interface Attempt {
+  signal: AbortSignal;
+  /** Shows that the attempt is alive. */
+  beat(): void;
+  /** Shows that it has committed something, so that its earlier failures stop counting. */
+  advanced(): void;
+}
+
+/** How long a step may keep the worker's other work waiting. */
+const LONGEST_TURN_MS = 50;
+
+/** One attempt at one step of a run: its view of the store, its only way to write, and its meter. */
+export class Step {
+  readonly job: Job;
+  readonly name: StepName;
+  readonly view: View;
+  readonly #lease: Lease;
+  readonly #attempt: Attempt;
+  #unreported = { since: Date.now(), requests: 0 };
+  #waiting: string | null = null;
+  #turnStartedAt = performance.now();
+
+  constructor(job: Job, lease: Lease, name: StepName, attempt: Attempt) {
+    this.job = job;
+    this.name = name;
+    this.view = { db: job.store.db, run: lease.run };
+    this.#lease = lease;
+    this.#attempt = attempt;
+  }
+
+  source(id: string): SourceConfig {
+    const source = this.job.config.sources.find((candidate) => candidate.id === id);
+    if (source) return source;
+
+    throw new LakemapError('invalid', `This worker's config has no source named ${id}.`);
+  }
+
+  reading<Result>(
+    source: SourceConfig,
+    use: (reader: SourceReader) => Promise<Result>,
+  ): Promise<Result> {
+    const watcher: ReadWatcher = {
+      signal: this.#attempt.signal,
+      alive: () => this.#attempt.beat(),
+      requested: () => {
+        this.#unreported.requests += 1;
+      },
+      waiting: (reason) => {
+        // Only a courtesy: if it cannot be stored, the next page will say why.
+        if (reason !== this.#waiting) this.report(reason).catch(() => {});
+      },
+    };
+
+    return this.job.sources.with(source, watcher, use);
+  }
+
+  /** Commits a change under the lease, together with the work that it stands for. */
+  async write<Result>(change: (transaction: View) => Promise<Result>, rows = 0): Promise<Result> {
+    this.#attempt.signal.throwIfAborted();
+
+    const result = await this.#commit(change, rows, null);
+    this.#attempt.advanced();
+    await this.#yield();
+
+    return result;
+  }
+
+  /** Every attempt plans again, so planning does not count as advancing. */
+  async plan(tasks: PlannedTask[]): Promise<void> {
+    await this.#commit((transaction) => planTasks(transaction, tasks), 0, this.#waiting);
+  }
+
+  /** Stores the time and requests spent so far, and why the step is held up if it is. */
+  async report(waiting: string | null = null): Promise<void> {
+    await this.#commit(async () => {}, 0, waiting);
+  }
+
+  note(transaction: View, source: string | null, notes: Note[]): Promise<void> {
+    return addNotes(transaction, { step: this.name, source }, notes);
+  }
+
+  /** For long computations. Awaiting SQLite never frees the event loop, and nor does arithmetic. */
+  async breathe(): Promise<void> {
+    if (performance.now() - this.#turnStartedAt > LONGEST_TURN_MS) await this.#yield();
+  }
+
+  async #yield(): Promise<void> {
+    this.#attempt.beat();
+    await setImmediate();
+
+    this.#turnStartedAt = performance.now();
+    this.#attempt.signal.throwIfAborted();
+  }
+
+  #commit<Result>(
+    change: (transaction: View) => Promise<Result>,
+    rows: number,
+    waiting: string | null,
+  ): Promise<Result> {
+    this.#waiting = waiting;
+
+    return writeUnder(this.view.db, this.#lease, async (transaction) => {
+      const result = await change(transaction);
+
+      await recordWork(transaction, this.name, { ...this.#unreported, rows, waiting });
+      this.#unreported = { since: Date.now(), requests: 0 };
+
+      return result;
+    });
+  }
+}

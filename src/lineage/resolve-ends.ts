@@ -1,0 +1,63 @@
+import type { LineageNode, ReportedEnd } from '../model/lineage.js';
+import { dataSetFolder, enclosingLocations, normaliseLocation } from '../model/locations.js';
+import { fullName, keyOf } from '../model/names.js';
+
+export interface KnownTable {
+  key: string;
+  fullName: string;
+  type: string;
+  /** The filters leave it out of the inventory. */
+  excluded?: boolean;
+}
+
+/** The part of the inventory that some ends can resolve to. */
+export interface Gazetteer {
+  byKey: ReadonlyMap<string, KnownTable>;
+  byLocation: ReadonlyMap<string, KnownTable[]>;
+}
+
+export interface ResolvedEnd {
+  node: LineageNode;
+  /** The keys of every table that the end could mean. Several tables can share one path. */
+  meanings: string[];
+}
+
+/** What a gazetteer must hold to resolve these ends. */
+export function lookupsFor(ends: ReportedEnd[]): { keys: Set<string>; locations: Set<string> } {
+  return {
+    keys: new Set(ends.flatMap((end) => ('table' in end ? keyOf(end.table) : []))),
+    locations: new Set(
+      ends.flatMap((end) => ('path' in end ? enclosingLocations(normaliseLocation(end.path)) : [])),
+    ),
+  };
+}
+
+/** A path belongs to the table stored in the nearest folder around it. */
+export function resolveEnd(end: ReportedEnd, { byKey, byLocation }: Gazetteer): ResolvedEnd {
+  if ('table' in end) {
+    const key = keyOf(end.table);
+    const table = byKey.get(key);
+    const node = table
+      ? nodeOf(table)
+      : { name: fullName(end.table), kind: 'missing' as const, type: end.type };
+
+    return { node, meanings: [key] };
+  }
+
+  const location = normaliseLocation(end.path);
+
+  for (const folder of enclosingLocations(location)) {
+    const tables = byLocation.get(folder) ?? [];
+    const chosen = tables.find((table) => !table.excluded) ?? tables[0];
+
+    if (chosen) return { node: nodeOf(chosen), meanings: tables.map((table) => table.key) };
+  }
+
+  const name = dataSetFolder(location) || end.path;
+
+  return { node: { name, kind: 'location', type: null }, meanings: [name] };
+}
+
+function nodeOf({ fullName, type, excluded }: KnownTable): LineageNode {
+  return { name: fullName, kind: excluded ? 'missing' : 'table', type };
+}

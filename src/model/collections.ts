@@ -1,0 +1,50 @@
+export function groupBy<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+
+  for (const item of items) {
+    appendTo(groups, keyOf(item), item);
+  }
+
+  return groups;
+}
+
+export function appendTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
+
+export function* chunks<Item>(items: readonly Item[], size: number): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += size) {
+    yield items.slice(start, start + size);
+  }
+}
+
+export function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+
+  return total;
+}
+
+/** Unlike `Math.max(...values)`, this does not overflow the stack on a long list. */
+export function largest(values: Iterable<number | null>): number | null {
+  let best: number | null = null;
+
+  for (const value of values) {
+    if (value !== null && (best === null || value > best)) best = value;
+  }
+
+  return best;
+}
+
+export async function collect<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
+  const collected: Item[] = [];
+  for await (const item of items) collected.push(item);
+
+  return collected;
+}

@@ -1,0 +1,86 @@
+import { fullName, type TableName } from './names.js';
+
+/** One end of a lineage row, as the source gave it. */
+export type ReportedEnd = { table: TableName; type: string | null } | { path: string };
+
+export interface ColumnPair {
+  source: string;
+  target: string;
+}
+
+export type Seen<Fact> = Fact & { lastSeen: number };
+
+/** A source's word that data went from one place to another. */
+export interface EdgeObservation<Statement = string> {
+  kind: 'edge';
+  source: ReportedEnd;
+  target: ReportedEnd;
+  /** Null when only column lineage names these ends: it then adds mappings, and makes no edge. */
+  lastSeen: number | null;
+  columns: Seen<ColumnPair>[];
+  /** What did the writing: JOB, NOTEBOOK and so on. */
+  entityTypes: string[];
+  statement: Seen<{ sql: Statement }> | null;
+  /** There is no statement because the source hid its text. */
+  redacted: boolean;
+}
+
+/** A source's word on who reads a table and when it was written. */
+export interface ActivityObservation {
+  kind: 'activity';
+  target: ReportedEnd;
+  consumers: Seen<{ id: string }>[];
+  lastRead: number | null;
+  lastWrite: number | null;
+}
+
+/** Sources report a statement's text. The store keeps each text once, and gives its id. */
+export type Observation<Statement = string> = EdgeObservation<Statement> | ActivityObservation;
+
+export type ObservationKind = Observation['kind'];
+
+/** How an edge came to be known. */
+export type Origin = 'system_table' | 'storage_path';
+
+export interface LineageNode {
+  name: string;
+  /** `missing` is a table that lineage names and the inventory lacks: dropped, hidden or elsewhere. */
+  kind: 'table' | 'missing' | 'location';
+  /** The table's type, where it is known. */
+  type: string | null;
+}
+
+export interface Edge {
+  source: LineageNode;
+  target: LineageNode;
+  /** LOCATION ties an external table to the folder that holds it. No data moves along it. */
+  kind: 'TRANSFORMED' | 'VIEW' | 'LOCATION';
+  origins: Origin[];
+  columns: ColumnPair[];
+}
+
+/** What changes each time a job runs, and so is kept apart from the edge's history. */
+export interface EdgeActivity {
+  lastSeen: number;
+  entityTypes: string[];
+  statementId: string | null;
+}
+
+export interface TableActivity {
+  /** Distinct notebooks, jobs, dashboards and queries that read the table. */
+  consumers: number;
+  lastRead: number | null;
+  lastWrite: number | null;
+}
+
+export function nameOfEnd(end: ReportedEnd): string {
+  return 'path' in end ? end.path : fullName(end.table);
+}
+
+/** Table names match without regard to case. Paths do not. */
+export function nodeKey(node: Pick<LineageNode, 'name' | 'kind'>): string {
+  return node.kind === 'location' ? node.name : node.name.toLowerCase();
+}
+
+export const REDACTION_CURE =
+  'Ask an account admin to add the principal that reads the history to the account group databricks_pii_access.';

@@ -1,0 +1,66 @@
+/** A catalog, a schema or a table. */
+export interface ObjectName {
+  catalog: string;
+  schema?: string;
+  table?: string;
+}
+
+export type TableName = Required<ObjectName>;
+
+const NAME_PART = /`((?:[^`]|``)+)`|([^.`]+)/y;
+
+export function backtick(part: string): string {
+  return `\`${part.replaceAll('`', '``')}\``;
+}
+
+/** `catalog.schema.table`, with backticks around a part that would otherwise be misread. */
+export function fullName({ catalog, schema, table }: ObjectName): string {
+  return [catalog, schema, table]
+    .filter((part) => part !== undefined)
+    .map((part) => (/[.`]/.test(part) ? backtick(part) : part))
+    .join('.');
+}
+
+/** What an object is looked up by: names match without regard to case. */
+export function keyOf(name: ObjectName): string {
+  return fullName(name).toLowerCase();
+}
+
+/** Splits a dotted name whose parts may be backticked. Undefined when it is malformed. */
+export function splitName(text: string): string[] | undefined {
+  const parts: string[] = [];
+  let position = 0;
+
+  for (;;) {
+    NAME_PART.lastIndex = position;
+    const match = NAME_PART.exec(text);
+    if (!match) return undefined;
+
+    parts.push(match[1]?.replaceAll('``', '`') ?? match[0]);
+    position = NAME_PART.lastIndex;
+
+    if (position === text.length) return parts;
+    if (text[position] !== '.') return undefined;
+    position += 1;
+  }
+}
+
+export function parseTableName(text: string): TableName | undefined {
+  const [catalog, schema, table, ...rest] = splitName(text) ?? [];
+  if (!catalog || !schema || !table || rest.length > 0) return undefined;
+
+  return { catalog, schema, table };
+}
+
+/** A platform instance keeps two metastores' catalogs of one name apart. */
+export function withInstance(catalog: string, instance: string | undefined): string {
+  return instance ? `${instance}:${catalog}` : catalog;
+}
+
+export function withoutInstance(catalog: string, instance: string | undefined): string {
+  const prefix = withInstance('', instance);
+
+  return catalog.toLowerCase().startsWith(prefix.toLowerCase())
+    ? catalog.slice(prefix.length)
+    : catalog;
+}

@@ -1,0 +1,24 @@
+import { counted } from './text.js';
+
+/** Something a run has to say. Notes that differ only in their count add up to one. */
+export interface Note {
+  /** A `left_out` note counts what was skipped on purpose, which is no cause for alarm. */
+  level: 'warning' | 'left_out';
+  code: string;
+  message: string;
+  /** With a unit, the message continues a count: "2 edges" + " have no SQL". */
+  unit?: string;
+  count: number;
+}
+
+export function warning(code: string, message: string): Note {
+  return { level: 'warning', code, message, count: 1 };
+}
+
+export function countedWarning(code: string, count: number, unit: string, message: string): Note {
+  return { level: 'warning', code, message, unit, count };
+}
+
+export function describeNote({ message, unit, count }: Note): string {
+  return unit === undefined ? message : `${counted(count, unit)} ${message}`;
+}

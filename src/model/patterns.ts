@@ -1,0 +1,45 @@
+/** DataHub's AllowDenyPattern. */
+export interface AllowDeny {
+  allow: string[];
+  deny: string[];
+  ignoreCase: boolean;
+}
+
+/** `unlisted` was merely not asked for. `denied` was asked to stay out. */
+export type Verdict = 'admitted' | 'unlisted' | 'denied';
+
+export const ALLOW_ALL: AllowDeny = { allow: ['.*'], deny: [], ignoreCase: true };
+
+/** Deny wins, an empty allow list admits nothing, and a pattern is anchored at the start only. */
+export function compileAllowDeny(pattern: AllowDeny): (value: string) => Verdict {
+  const allow = pattern.allow.map((text) => compilePattern(text, pattern.ignoreCase));
+  const deny = pattern.deny.map((text) => compilePattern(text, pattern.ignoreCase));
+
+  return (value) => {
+    if (deny.some((expression) => expression.test(value))) return 'denied';
+
+    return allow.some((expression) => expression.test(value)) ? 'admitted' : 'unlisted';
+  };
+}
+
+/** Recipes are written for Python, so its spellings are translated. Throws on bad syntax. */
+export function compilePattern(text: string, ignoreCase: boolean): RegExp {
+  const [inline = '', inlineFlags = ''] = /^\(\?([ims]+)\)/.exec(text) ?? [];
+  const flags = new Set(inlineFlags + (ignoreCase ? 'i' : ''));
+
+  const body = text
+    .slice(inline.length)
+    .replace(/\\./gs, (escaped) => PYTHON_ESCAPES.get(escaped) ?? escaped)
+    .replaceAll('(?P<', '(?<')
+    .replace(/\(\?P=(\w+)\)/g, '\\k<$1>');
+
+  // Compiled bare first: wrapping would hide a fault such as `a)(b`.
+  const { source } = new RegExp(body);
+
+  return new RegExp(`^(?:${source})`, [...flags].join(''));
+}
+
+const PYTHON_ESCAPES = new Map([
+  ['\\A', '^'],
+  ['\\Z', '$'],
+]);

@@ -1,0 +1,84 @@
+import type { Feature } from './source.js';
+
+export const STEPS = [
+  'probeAccess',
+  'readInventory',
+  'reconcile',
+  'streamLineage',
+  'resolveLineage',
+  'scoreDuplicates',
+] as const;
+
+export type StepName = (typeof STEPS)[number];
+
+/** `running` and `failed` runs are uncommitted, and the next harvest picks them up. */
+export type RunStatus = 'running' | 'failed' | 'complete' | 'partial' | 'rolled_back';
+
+/** A run's right to write. It travels through workflow history, so it holds only ids. */
+export interface Lease {
+  run: number;
+  epoch: number;
+  storeId: string;
+  configHash: string;
+}
+
+/** The workflow execution that holds the lease. */
+export interface Holder {
+  workflowId: string;
+  executionId: string;
+  taskQueue: string;
+}
+
+/** What a person can ask of one harvest. */
+export interface HarvestOptions {
+  /** Source ids. All of the config's when not given. */
+  sources?: string[];
+  resume?: boolean;
+  fresh?: boolean;
+  acceptRemovals?: boolean;
+}
+
+export interface RunCounts {
+  catalogs: number;
+  schemas: number;
+  tables: number;
+  columns: number;
+  edges: number;
+  column_edges: number;
+  duplicate_groups: number;
+}
+
+/** The unit that is read whole or not at all: one feature of one catalog, or of a whole source. */
+export interface Scope {
+  source: string;
+  /** Null for the whole source. */
+  catalog: string | null;
+  feature: Feature;
+  /**
+   * `unread` makes the run partial. `degraded` could not be read either, but only adds detail to
+   * something that was. Both keep their earlier data; `absent` and `off` have none.
+   */
+  state: 'read' | 'unread' | 'degraded' | 'absent' | 'off';
+  reason: string | null;
+  lastGoodRead: number | null;
+}
+
+export type Outcome = 'complete' | 'partial' | 'failed' | 'skipped';
+
+/** The answer to asking for the lease. */
+export type Opening =
+  | { status: 'opened'; lease: Lease; sources: string[]; resumed: boolean }
+  | { status: 'skipped'; run: number | null; reason: string };
+
+/** What a workflow returns. It is short, since history is for ids and counts: the store has the rest. */
+export interface RunResult {
+  run: number | null;
+  status: Outcome;
+  resumed: boolean;
+  counts: RunCounts | null;
+  unread_scopes: number;
+  warnings: { code: string; message: string }[];
+}
+
+/** What a starter expects of the worker that takes its run. */
+export type Expectation = Pick<Lease, 'storeId' | 'configHash'>;

@@ -1,0 +1,114 @@
+import { CATALOG_KINDS, type InventoryKind, type InventoryRecord } from './inventory.js';
+import type { Observation, ObservationKind } from './lineage.js';
+import type { Note } from './notes.js';
+import type { Day } from './time.js';
+
+export const LINEAGE_FEATURES = ['table_lineage', 'column_lineage', 'query_history'] as const;
+
+/** What can be granted, switched off or lost on its own. */
+export const FEATURES = ['catalogs', ...CATALOG_KINDS, ...LINEAGE_FEATURES] as const;
+
+export type Feature = (typeof FEATURES)[number];
+
+export type Access =
+  | { state: 'readable' }
+  | { state: 'off' }
+  /** `absent` is something the source never has to offer. `unreadable` is something it withholds. */
+  | { state: 'absent' | 'unreadable'; problem: string; cure: string };
+
+/** The days of lineage to read, and the instant at which the reading stops. */
+export interface TimeWindow {
+  firstDay: Day;
+  end: number;
+}
+
+/** Pinned when a run first asks, so that every retry asks the source the same questions. */
+export interface Probe {
+  access: Record<Feature, Access>;
+  window: TimeWindow;
+  /** Who the source takes us for, where it has a notion of that. */
+  principal: string | null;
+  /** What the source wants to remember for its own reads. Opaque to everyone else. */
+  memo: unknown;
+  notes: Note[];
+}
+
+/** The part of a source that one read covers. With nothing set, all of it. */
+export interface Slice {
+  catalog?: string;
+  schemas?: string[];
+  tables?: string[];
+  days?: { first: Day; last: Day };
+}
+
+/** The whole sort key of the last row read. No part of it is null. */
+export type Cursor = string[];
+
+export interface Page<Item> {
+  items: Item[];
+  cursor: Cursor;
+  notes?: Note[];
+}
+
+export type ReadKind = InventoryKind | ObservationKind;
+
+export interface ReadRequest<Kind extends ReadKind = ReadKind> {
+  kind: Kind;
+  slice: Slice;
+  probe: Probe;
+}
+
+/** How a reader tells the step that runs it what is going on, and learns when to stop. */
+export interface ReadWatcher {
+  signal: AbortSignal;
+  /** A request has been sent. */
+  requested(): void;
+  /** The work has advanced, or the service has confirmed that it is still at it. */
+  alive(): void;
+  /** Why nothing seems to be happening, in words for the person watching. */
+  waiting(reason: string): void;
+}
+
+/** An open connection to a source. Every read can start after any cursor it gave before. */
+export interface SourceReader {
+  probe(): Promise<Probe>;
+  readInventory(
+    request: ReadRequest<InventoryKind>,
+    after: Cursor | undefined,
+  ): AsyncIterable<Page<InventoryRecord>>;
+  readLineage(
+    request: ReadRequest<ObservationKind>,
+    after: Cursor | undefined,
+  ): AsyncIterable<Page<Observation>>;
+  /** Smaller slices that together cover one that was too large. None when it cannot be split. */
+  narrow(request: ReadRequest): Promise<Slice[]>;
+  /** Checks too costly for every run. */
+  examine(probe: Probe): Promise<Finding[]>;
+  close(): Promise<void>;
+}
+
+export interface Finding {
+  subject: string;
+  problem: string;
+  loses: string;
+  cure: string;
+}
+
+/** What a person loses when a feature cannot be read. */
+export const FEATURE_LABELS: Record<Feature, string> = {
+  catalogs: 'the list of catalogs',
+  tables: 'tables and columns',
+  schemas: 'schema owners and comments',
+  views: 'view text',
+  keys: 'primary and foreign keys',
+  catalog_grants: 'grants on catalogs',
+  schema_grants: 'grants on schemas',
+  table_grants: 'grants on tables',
+  catalog_tags: 'tags on catalogs',
+  schema_tags: 'tags on schemas',
+  table_tags: 'tags on tables',
+  column_tags: 'tags on columns',
+  table_lineage: 'lineage, consumers and last writes',
+  column_lineage: 'column mappings',
+  query_history: 'the SQL of edges',
+};

@@ -1,0 +1,137 @@
+import type { SourceConfig } from '../config/source-config.js';
+import { collect } from '../model/collections.js';
+import { LakemapError } from '../model/errors.js';
+import { createFilter } from '../model/filters.js';
+import { withInstance } from '../model/names.js';
+import { describeNote } from '../model/notes.js';
+import {
+  FEATURE_LABELS,
+  FEATURES,
+  type Feature,
+  type Probe,
+  type SourceReader,
+} from '../model/source.js';
+import { counted } from '../model/text.js';
+import { dayOf } from '../model/time.js';
+import { cureForHiddenCatalog } from '../sources/sources.js';
+
+/** The public JSON of one thing that `doctor` looked at. */
+export interface Check {
+  source: string;
+  check: string;
+  /** What a harvest would come to: `warning` costs some detail, `partial` a scope, `failed` the source. */
+  status: 'ok' | 'off' | 'not_provided' | 'warning' | 'partial' | 'failed';
+  /** What is lost while the check does not pass. */
+  feature: string;
+  message: string | null;
+  cure: string | null;
+}
+
+type Verdict = Omit<Check, 'source'>;
+
+const COST_OF_LOSING: Partial<Record<Feature, Check['status']>> = {
+  tables: 'failed',
+  column_lineage: 'warning',
+  query_history: 'warning',
+};
+
+/** Probes a source just as a harvest does, and then looks for what raises no error. */
+export async function diagnose(source: SourceConfig, reader: SourceReader): Promise<Check[]> {
+  const verdicts: Verdict[] = [];
+
+  try {
+    const probe = await reader.probe();
+    verdicts.push(
+      ...FEATURES.map((feature) => judgeFeature(feature, probe)),
+      ...probe.notes.map(toRemark),
+    );
+
+    if (probe.access.tables.state === 'readable')
+      verdicts.push(...(await judgeCatalogs(source, reader, probe)));
+
+    for (const { subject, loses, problem, cure } of await reader.examine(probe)) {
+      verdicts.push({ check: subject, status: 'warning', feature: loses, message: problem, cure });
+    }
+  } catch (error) {
+    if (!(error instanceof LakemapError)) throw error;
+
+    const cure =
+      error.kind === 'busy' ? 'A harvest would wait for it. Try again in a minute.' : null;
+    verdicts.push({
+      check: 'connection',
+      status: 'failed',
+      feature: 'everything',
+      message: error.message,
+      cure,
+    });
+  }
+
+  return verdicts.map((verdict) => ({ source: source.id, ...verdict }));
+}
+
+function judgeFeature(feature: Feature, { access, window }: Probe): Verdict {
+  const found = access[feature];
+  const subject = { check: feature, feature: FEATURE_LABELS[feature] };
+
+  if (found.state === 'off') return { ...subject, status: 'off', message: null, cure: null };
+
+  if (found.state === 'readable') {
+    const message =
+      feature === 'table_lineage' ? `From ${window.firstDay} to ${dayOf(window.end)}.` : null;
+
+    return { ...subject, status: 'ok', message, cure: null };
+  }
+
+  const isOptional = found.state === 'absent' && feature !== 'tables';
+  const status = isOptional ? 'not_provided' : (COST_OF_LOSING[feature] ?? 'partial');
+
+  return { ...subject, status, message: found.problem, cure: found.cure };
+}
+
+function toRemark(note: Probe['notes'][number]): Verdict {
+  return {
+    check: note.code,
+    status: 'warning',
+    feature: 'some detail',
+    message: describeNote(note),
+    cure: null,
+  };
+}
+
+/** A reader with no grant on a catalog gets no error, only fewer rows. */
+async function judgeCatalogs(
+  source: SourceConfig,
+  reader: SourceReader,
+  probe: Probe,
+): Promise<Verdict[]> {
+  const { filters } = source.reads;
+  const filter = createFilter(filters);
+
+  const pages = await collect(
+    reader.readInventory({ kind: 'catalogs', slice: {}, probe }, undefined),
+  );
+  const visible = pages
+    .flatMap(({ items }) => items.map(({ name }) => name))
+    .filter((name) => !filter(name));
+
+  const hidden = (filters.catalogs ?? [])
+    .map((catalog) => withInstance(catalog.toLowerCase(), filters.instance))
+    .filter((catalog) => !filter({ catalog }) && !visible.some((name) => name.catalog === catalog));
+
+  const subject = { check: 'visible_catalogs', feature: 'the catalogs to read' };
+  const cure = (catalog: string): string =>
+    `Check the config, or ${cureForHiddenCatalog(source, probe, catalog)}.`;
+
+  if (hidden.length > 0) {
+    return hidden.map((catalog) => ({
+      ...subject,
+      status: 'partial',
+      message: `${catalog} is not listed.`,
+      cure: cure(catalog),
+    }));
+  }
+
+  return visible.length > 0
+    ? [{ ...subject, status: 'ok', message: `${counted(visible.length, 'catalog')}.`, cure: null }]
+    : [{ ...subject, status: 'warning', message: 'There are none.', cure: cure('<catalog>') }];
+}

@@ -1,0 +1,159 @@
+import { describeNote } from '../model/notes.js';
+import type { RunCounts, RunResult, RunStatus, Scope, StepName } from '../model/run.js';
+import { FEATURE_LABELS, type Feature } from '../model/source.js';
+import { truncate } from '../model/text.js';
+import { isoTime } from '../model/time.js';
+import { listNotes } from '../store/notes.js';
+import { getRun, isCommitted } from '../store/runs.js';
+import type { View } from '../store/schema.js';
+import { listScopes } from '../store/scopes.js';
+import { listSteps } from '../store/steps.js';
+
+export interface ReportedWarning {
+  code: string;
+  message: string;
+  source: string | null;
+  step: StepName | null;
+  count: number;
+}
+
+export interface ReportedScope {
+  source: string;
+  catalog: string | null;
+  feature: Feature;
+  reason: string | null;
+  last_good_read: string | null;
+}
+
+/** The public JSON of a run. */
+export interface RunReport {
+  run: number;
+  status: RunStatus;
+  resumed: boolean;
+  started_at: string;
+  finished_at: string | null;
+  workflow_id: string;
+  sources: string[];
+  /** The size of the whole map after the run. Null until it commits. */
+  counts: RunCounts | null;
+  steps: { name: StepName; seconds: number; rows: number; requests: number; warnings: number }[];
+  warnings: ReportedWarning[];
+  unread: ReportedScope[];
+  not_provided: { source: string; feature: Feature }[];
+  left_out: { code: string; source: string | null; count: number; message: string }[];
+  error: string | null;
+}
+
+const MOST_WARNINGS_IN_RESULT = 10;
+
+export async function reportRun(view: View): Promise<RunReport> {
+  const run = await getRun(view);
+  const notes = await listNotes(view);
+
+  // Until a run has committed, the scopes that it can see are mostly those of the run before.
+  const allScopes = isCommitted(run) ? await listScopes(view) : [];
+  const scopes = allScopes.filter(({ source }) => run.plan.sources.includes(source));
+
+  const warnings = [
+    ...scopes.filter(isMissed).map(toWarning),
+    ...notes
+      .filter(({ level }) => level === 'warning')
+      .map((note) => ({
+        code: note.code,
+        message: describeNote(note),
+        source: note.source,
+        step: note.step,
+        count: note.unit ? note.count : 1,
+      })),
+  ];
+
+  return {
+    run: run.id,
+    status: run.status,
+    resumed: run.resumes > 0,
+    started_at: isoTime(run.startedAt),
+    finished_at: isoTime(run.finishedAt),
+    workflow_id: run.holder.workflowId,
+    sources: run.plan.sources,
+    counts: run.counts,
+    steps: (await listSteps(view)).map(({ name, seconds, rows, requests }) => ({
+      name,
+      seconds,
+      rows,
+      requests,
+      warnings: warnings.filter(({ step }) => step === name).length,
+    })),
+    warnings,
+    unread: scopes.filter(({ state }) => state === 'unread').map(toReportedScope),
+    not_provided: scopes
+      .filter(({ state }) => state === 'absent')
+      .map(({ source, feature }) => ({ source, feature })),
+    left_out: notes
+      .filter(({ level }) => level === 'left_out')
+      .map((note) => ({
+        code: note.code,
+        source: note.source,
+        count: note.count,
+        message: describeNote(note),
+      })),
+    error: run.error,
+  };
+}
+
+export function toRunResult({
+  run,
+  status,
+  resumed,
+  counts,
+  unread,
+  warnings,
+}: RunReport): RunResult {
+  return {
+    run,
+    status: status === 'complete' || status === 'partial' ? status : 'failed',
+    resumed,
+    counts,
+    unread_scopes: unread.length,
+    warnings: warnings
+      .slice(0, MOST_WARNINGS_IN_RESULT)
+      .map(({ code, message }) => ({ code, message: truncate(message, 600) })),
+  };
+}
+
+/** It could not be read, and what the store has of it is from an earlier run, if any. */
+export function isMissed({ state }: Scope): boolean {
+  return state === 'unread' || state === 'degraded';
+}
+
+export function toReportedScope({
+  source,
+  catalog,
+  feature,
+  reason,
+  lastGoodRead,
+}: Scope): ReportedScope {
+  return { source, catalog, feature, reason, last_good_read: isoTime(lastGoodRead) };
+}
+
+/** What was not read, and how old the data is that stands in for it. */
+export function describeGap({ catalog, feature, lastGoodRead }: Scope): string {
+  const whole = catalog === null ? 'the source' : `the catalog ${catalog}`;
+  const part =
+    catalog === null ? FEATURE_LABELS[feature] : `${FEATURE_LABELS[feature]} in ${whole}`;
+  const age =
+    lastGoodRead === null ? 'never read' : `last good read ${isoTime(lastGoodRead).slice(0, 19)}Z`;
+
+  return `Could not read ${feature === 'tables' ? whole : part} (${age}).`;
+}
+
+function toWarning(scope: Scope): ReportedWarning {
+  const isLineage = ['table_lineage', 'column_lineage', 'query_history'].includes(scope.feature);
+
+  return {
+    code: scope.state === 'unread' ? 'scope_unread' : 'feature_unavailable',
+    message: `${describeGap(scope)} ${scope.reason}`,
+    source: scope.source,
+    step: isLineage ? 'streamLineage' : 'readInventory',
+    count: 1,
+  };
+}

@@ -1,0 +1,216 @@
+import { mergePermissions, type Permission } from '../access/permissions.js';
+import { type DataType, formatDataType, parseDataType, tidyTypeText } from '../model/data-types.js';
+import type {
+  Column,
+  ColumnTag,
+  InventoryContent,
+  InventoryKind,
+  Tag,
+} from '../model/inventory.js';
+import { normaliseLocation } from '../model/locations.js';
+import { fullName, keyOf, type ObjectName } from '../model/names.js';
+import type { Scope } from '../model/run.js';
+import type { Feature } from '../model/source.js';
+import { isoTime } from '../model/time.js';
+import { readActivity } from '../store/activity.js';
+import { aliasesOf } from '../store/aliases.js';
+import { readRecords } from '../store/inventory.js';
+import type { View } from '../store/schema.js';
+import { listScopes } from '../store/scopes.js';
+import { readTables } from '../store/tables.js';
+import { isMissed, type ReportedScope, toReportedScope } from './run-report.js';
+
+export interface ReportedField {
+  name: string;
+  type_name: string;
+  fields?: ReportedField[];
+}
+
+export interface ReportedColumn {
+  name: string;
+  type_name: string | null;
+  position: number;
+  nullable: boolean;
+  comment: string | null;
+  partition_index: number | null;
+  tags: Tag[];
+  /** The fields of a struct, or of the structs in an array or map. */
+  fields?: ReportedField[];
+}
+
+/** The public JSON of a table. */
+export interface TableReport {
+  full_name: string;
+  catalog: string;
+  schema: string;
+  name: string;
+  table_type: string;
+  format: string | null;
+  owner: string | null;
+  comment: string | null;
+  created_at: string | null;
+  updated_at: string | null;
+  storage_path: string | null;
+  location: string | null;
+  view_definition: string | null;
+  /** False when the source lists no columns, which is not the same as having none. */
+  columns_known: boolean;
+  columns: ReportedColumn[];
+  partition_columns: string[];
+  primary_key: string[];
+  foreign_keys: {
+    name: string;
+    columns: string[];
+    parent_table: string | null;
+    parent_columns: string[];
+  }[];
+  tags: Tag[];
+  schema_tags: Tag[];
+  catalog_tags: Tag[];
+  permissions: Permission[];
+  aliases: string[];
+  /** Null when there is no lineage to count them from. */
+  consumers: number | null;
+  last_read: string | null;
+  last_write: string | null;
+  sources: string[];
+  /** An empty list above means "none" only for a feature that is in neither of these two. */
+  unread: ReportedScope[];
+  not_provided: Feature[];
+}
+
+export async function reportTable(view: View, key: string): Promise<TableReport | undefined> {
+  const table = (await readTables(view, [key])).get(key);
+  if (table === undefined) return undefined;
+
+  const { name } = table;
+  const catalog = { catalog: name.catalog };
+  const schema = { ...catalog, schema: name.schema };
+
+  const gather = <Kind extends InventoryKind>(
+    kind: Kind,
+    of: ObjectName = name,
+  ): Promise<InventoryContent[Kind][]> => contentsOf(view, kind, of);
+
+  const [keys] = await gather('keys');
+  const views = await gather('views');
+  const columnTags = united(await gather('column_tags'));
+  const columns = (table.columns ?? []).map((column, position) =>
+    toReportedColumn(column, position, columnTags),
+  );
+
+  const scopes = await scopesOf(view, table.sources, name.catalog);
+  const activity = (await readActivity(view, [key])).get(key);
+  const hasLineage = scopes.some(
+    ({ feature, lastGoodRead }) => feature === 'table_lineage' && lastGoodRead !== null,
+  );
+
+  return {
+    full_name: fullName(name),
+    catalog: name.catalog,
+    schema: name.schema,
+    name: name.table,
+    table_type: table.type,
+    format: table.format,
+    owner: table.owner,
+    comment: table.comment,
+    created_at: isoTime(table.createdAt),
+    updated_at: isoTime(table.updatedAt),
+    storage_path: table.storagePath,
+    location: table.storagePath && normaliseLocation(table.storagePath),
+    view_definition: views.find(({ definition }) => definition !== null)?.definition ?? null,
+    columns_known: table.columns !== null,
+    columns,
+    partition_columns: columns
+      .filter((column) => column.partition_index !== null)
+      .sort((a, b) => (a.partition_index ?? 0) - (b.partition_index ?? 0))
+      .map((column) => column.name),
+    primary_key: keys?.primaryKey?.columns ?? [],
+    foreign_keys: (keys?.foreignKeys ?? []).map(({ name, columns, parent }) => ({
+      name,
+      columns,
+      parent_table: parent && fullName(parent.table),
+      parent_columns: parent?.columns ?? [],
+    })),
+    tags: united(await gather('table_tags')),
+    schema_tags: united(await gather('schema_tags', schema)),
+    catalog_tags: united(await gather('catalog_tags', catalog)),
+    permissions: mergePermissions({
+      table: united(await gather('table_grants')),
+      schema: united(await gather('schema_grants', schema)),
+      catalog: united(await gather('catalog_grants', catalog)),
+    }),
+    aliases: await aliasesOf(view, key),
+    consumers: activity?.consumers ?? (hasLineage ? 0 : null),
+    last_read: isoTime(activity?.lastRead ?? null),
+    last_write: isoTime(activity?.lastWrite ?? null),
+    sources: table.sources,
+    unread: scopes.filter(isMissed).map(toReportedScope),
+    not_provided: notProvided(scopes),
+  };
+}
+
+async function contentsOf<Kind extends InventoryKind>(
+  view: View,
+  kind: Kind,
+  name: ObjectName,
+): Promise<InventoryContent[Kind][]> {
+  const reports = (await readRecords(view, kind, [keyOf(name)])).get(keyOf(name)) ?? [];
+
+  return reports.map((report) => report.content);
+}
+
+/** Each source shows only what its reader may see, so their lists add up. */
+export function united<Item>(lists: Item[][]): Item[] {
+  return [...new Map(lists.flat().map((item) => [JSON.stringify(item), item])).values()];
+}
+
+async function scopesOf(view: View, sources: string[], catalog: string): Promise<Scope[]> {
+  return (await listScopes(view, undefined, catalog)).filter(({ source }) =>
+    sources.includes(source),
+  );
+}
+
+function notProvided(scopes: Scope[]): Feature[] {
+  const isWithout = ({ state }: Scope): boolean => state === 'absent' || state === 'off';
+  const sourceWide = scopes.filter(({ catalog }) => catalog === null);
+  const provided = new Set(
+    sourceWide.filter((scope) => !isWithout(scope)).map(({ feature }) => feature),
+  );
+
+  return [...new Set(sourceWide.map(({ feature }) => feature))].filter(
+    (feature) => !provided.has(feature),
+  );
+}
+
+function toReportedColumn(column: Column, position: number, tags: ColumnTag[]): ReportedColumn {
+  return {
+    name: column.name,
+    type_name: column.type && tidyTypeText(column.type),
+    position,
+    nullable: column.nullable,
+    comment: column.comment ?? null,
+    partition_index: column.partitionIndex ?? null,
+    tags: tags
+      .filter((tag) => tag.column.toLowerCase() === column.name.toLowerCase())
+      .map(({ name, value }) => ({ name, value })),
+    fields: column.type === null ? undefined : fieldsOf(parseDataType(column.type)),
+  };
+}
+
+function fieldsOf(type: DataType): ReportedField[] | undefined {
+  switch (type.kind) {
+    case 'scalar':
+      return undefined;
+    case 'array':
+      return fieldsOf(type.element);
+    case 'map':
+      return fieldsOf(type.value);
+    case 'struct':
+      return type.fields.map((field) => ({
+        name: field.name,
+        type_name: formatDataType(field.type),
+        fields: fieldsOf(field.type),
+      }));
+  }
+}

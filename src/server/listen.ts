@@ -1,0 +1,51 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import type { Hono } from 'hono';
+import { codeOf, LakemapError, messageOf } from '../model/errors.js';
+
+export interface ListenOptions {
+  host: string;
+  /** 0 is any free port. With none, the usual one is taken if it is free, else any. */
+  port?: number;
+}
+
+export interface Listener {
+  url: string;
+  close(): Promise<void>;
+}
+
+const USUAL_PORT = 8420;
+
+export async function listen(app: Hono, { host, port }: ListenOptions): Promise<Listener> {
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+
+  try {
+    await bind(server, host, port ?? USUAL_PORT).catch((error) => {
+      if (port !== undefined || codeOf(error) !== 'EADDRINUSE') throw error;
+
+      return bind(server, host, 0);
+    });
+  } catch (error) {
+    throw new LakemapError(
+      'usage',
+      `Cannot listen on ${host}:${port ?? USUAL_PORT} (${codeOf(error) ?? messageOf(error)}). Choose another --port or --host.`,
+    );
+  }
+
+  return {
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+
+    async close() {
+      const closed = once(server.close(), 'close');
+      server.closeAllConnections();
+
+      await closed;
+    },
+  };
+}
+
+async function bind(server: Server, host: string, port: number): Promise<void> {
+  await once(server.listen(port, host), 'listening');
+}

@@ -1,0 +1,47 @@
+import { type Access, FEATURES, type Feature } from '../../model/source.js';
+import type { RelationName } from './relations.js';
+import type { RelationStatuses } from './system-tables.js';
+
+const FEATURE_RELATIONS: Record<Feature, RelationName[]> = {
+  catalogs: ['catalogs'],
+  tables: ['tables', 'columns'],
+  schemas: ['schemata'],
+  views: ['views'],
+  keys: ['table_constraints', 'key_column_usage', 'referential_constraints'],
+  catalog_grants: ['catalog_privileges'],
+  schema_grants: ['schema_privileges'],
+  table_grants: ['table_privileges'],
+  catalog_tags: ['catalog_tags'],
+  schema_tags: ['schema_tags'],
+  table_tags: ['table_tags'],
+  column_tags: ['column_tags'],
+  table_lineage: ['table_lineage'],
+  column_lineage: ['column_lineage'],
+  query_history: ['query_history'],
+};
+
+/** A feature that is switched off is not even probed, so it needs no grant. */
+export function relationsFor(switchedOff: Feature[]): RelationName[] {
+  return FEATURES.filter((feature) => !switchedOff.includes(feature)).flatMap(
+    (feature) => FEATURE_RELATIONS[feature],
+  );
+}
+
+export function accessFrom(relations: RelationStatuses): Record<Feature, Access> {
+  const entries = FEATURES.map((feature) => [feature, accessTo(feature, relations)]);
+
+  return Object.fromEntries(entries) as Record<Feature, Access>;
+}
+
+function accessTo(feature: Feature, relations: RelationStatuses): Access {
+  for (const name of FEATURE_RELATIONS[feature]) {
+    const status = relations[name];
+    if (status === undefined) return { state: 'off' };
+
+    // Keys are worth having even when nothing says what the foreign ones point at.
+    const isDispensable = name === 'referential_constraints' && status.state === 'absent';
+    if (status.state !== 'readable' && !isDispensable) return status;
+  }
+
+  return { state: 'readable' };
+}

@@ -1,0 +1,72 @@
+import { createReadStream, createWriteStream } from 'node:fs';
+import type { Duplex } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip } from 'node:zlib';
+import iconv from 'iconv-lite';
+import { codeOf, LakemapError, messageOf } from '../../../model/errors.js';
+import type { DataFile } from './folder.js';
+
+/** Gives the path of a file's content, unzipped and in UTF-8: its own, where that needs no work. */
+export async function decode(file: DataFile, scratchPrefix: string): Promise<string> {
+  const unzipped = file.isGzipped ? await unzip(file, `${scratchPrefix}.unzipped`) : file.path;
+  if (file.format === 'parquet') return unzipped;
+
+  const encoding = await detectEncoding(unzipped, file.format === 'json');
+  if (encoding === undefined) return unzipped;
+
+  const converters = [iconv.decodeStream(encoding), iconv.encodeStream('utf-8')] as Duplex[];
+
+  return convert(unzipped, `${scratchPrefix}.utf8`, converters);
+}
+
+async function unzip(file: DataFile, target: string): Promise<string> {
+  try {
+    return await convert(file.path, target, [createGunzip()]);
+  } catch (error) {
+    if (!codeOf(error)?.startsWith('Z_')) throw error;
+
+    throw new LakemapError('invalid', `it is cut short or is not gzip (${messageOf(error)}).`);
+  }
+}
+
+async function convert(source: string, target: string, stages: Duplex[]): Promise<string> {
+  await pipeline([createReadStream(source), ...stages, createWriteStream(target)]);
+
+  return target;
+}
+
+/** Undefined for a file that can be read as it is. */
+async function detectEncoding(path: string, refusesMark: boolean): Promise<string | undefined> {
+  const validator = new TextDecoder('utf-8', { fatal: true });
+  let isFirst = true;
+
+  try {
+    for await (const bytes of createReadStream(path, {
+      highWaterMark: 1 << 20,
+    }) as AsyncIterable<Buffer>) {
+      const marked = isFirst ? encodingFromStart(bytes) : undefined;
+      if (marked !== undefined && (marked !== 'utf-8' || refusesMark)) return marked;
+
+      validator.decode(bytes, { stream: true });
+      isFirst = false;
+    }
+
+    validator.decode();
+  } catch (error) {
+    if (codeOf(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
+
+    // What Excel writes on Western systems, and the only likely reason for bytes that are not UTF-8.
+    return 'windows-1252';
+  }
+
+  return undefined;
+}
+
+/** Every header starts with an ASCII character, so UTF-16 shows by its zero byte even with no mark. */
+function encodingFromStart([first, second, third]: Buffer): string | undefined {
+  if (first === 0xef && second === 0xbb && third === 0xbf) return 'utf-8';
+  if ((first === 0xff && second === 0xfe) || second === 0) return 'utf-16le';
+  if ((first === 0xfe && second === 0xff) || first === 0) return 'utf-16be';
+
+  return undefined;
+}

@@ -1,0 +1,151 @@
+import { dirname, sep } from 'node:path';
+import { LakemapError, messageOf } from '../../../model/errors.js';
+import type { ReadWatcher } from '../../../model/source.js';
+import { truncate } from '../../../model/text.js';
+import { HOUR_MS } from '../../../model/time.js';
+import { waitFor } from '../../waiting.js';
+import { neededColumns, type RelationName, relation, sqlTypeOf } from '../relations.js';
+import { BAD_VALUE, convert } from './conversions.js';
+import { decode } from './decoding.js';
+import { type DuckDb, literal } from './duckdb.js';
+import type { DataFile } from './folder.js';
+import { type Scan, scanOf, tidyHeading } from './scans.js';
+
+const DECODING = { ms: HOUR_MS, subject: 'Decoding a file' };
+
+/** DuckDB's ways of saying that the file is at fault, as opposed to the machine. */
+const FILE_FAULT =
+  /^(Invalid Input|Conversion|Invalid|Binder|Not implemented) Error|Parquet|TProtocolException/;
+
+export interface FileStaging {
+  name: RelationName;
+  file: DataFile;
+  /** The Parquet file to write. Scratch files take it as their prefix. */
+  target: string;
+  duckDb: DuckDb;
+  watcher: ReadWatcher;
+}
+
+/** Writes one file as Parquet, with exactly its relation's columns and types. */
+export async function stageFile({
+  name,
+  file,
+  target,
+  duckDb,
+  watcher,
+}: FileStaging): Promise<void> {
+  try {
+    const path = await waitFor(decode(file, target), watcher, DECODING);
+    const scan = await scanOf(file.format, path, Object.keys(relation(name).columns), duckDb);
+
+    await duckDb.all(
+      `COPY (${typedRows(name, file, scan)}) TO ${literal(target)} (FORMAT parquet)`,
+    );
+  } catch (error) {
+    watcher.signal.throwIfAborted();
+
+    throw explain(error, file);
+  }
+}
+
+function typedRows(name: RelationName, file: DataFile, scan: Scan): string {
+  const { columns, identifying } = relation(name);
+  const fields = fieldsOf(scan, file, Object.keys(columns));
+
+  const needed = scan.isEmpty ? [] : neededColumns(name, new Set(fields.keys()));
+  if (needed.length > 0) {
+    const found = truncate(scan.fields.map(([heading]) => heading).join(', '), 200) || 'none';
+
+    throw new LakemapError(
+      'invalid',
+      `it has no column ${needed.join(', and no ')}. Its columns are: ${found}.`,
+    );
+  }
+
+  const typed = Object.entries(columns).map(([column, type]) => {
+    const nullWord = file.format === 'csv' && !identifying.includes(column);
+    const value = fields.has(column)
+      ? convert(column, column, type, { nullWord })
+      : standIn(column);
+
+    return `CAST(${value} AS ${sqlTypeOf(type)}) AS ${column}`;
+  });
+
+  const texts = [...fields].map(([column, expression]) => `${expression} AS ${column}`);
+  const isBlank = [...fields.keys()].map((column) => `coalesce(trim(${column}), '') = ''`);
+
+  return `
+    SELECT ${typed.join(', ')}
+    FROM (SELECT ${[...texts, '1 AS present'].join(', ')} FROM ${scan.from})
+    WHERE NOT (${[...isBlank, 'true'].join(' AND ')})`;
+}
+
+/** Columns with no position keep the order of the file. */
+function standIn(column: string): string {
+  return column === 'ordinal_position' ? 'row_number() OVER ()' : 'NULL';
+}
+
+function fieldsOf(scan: Scan, file: DataFile, known: string[]): Map<string, string> {
+  const fields = new Map<string, string>();
+
+  for (const [heading, expression] of scan.fields) {
+    if (!known.includes(heading)) continue;
+    if (fields.has(heading))
+      throw new LakemapError('invalid', `it has two columns called ${heading}.`);
+
+    fields.set(heading, expression);
+  }
+
+  // A partitioned write moves a column's value into a folder's name: event_date=2026-01-31.
+  for (const folder of dirname(file.label).split(sep)) {
+    const [, heading = '', value = ''] = /^([^=]+)=(.*)$/.exec(folder) ?? [];
+    if (!known.includes(tidyHeading(heading)) || fields.has(tidyHeading(heading))) continue;
+
+    const text = value.replace(/%([0-9a-f]{2})/gi, (_, hex: string) =>
+      String.fromCharCode(Number.parseInt(hex, 16)),
+    );
+    fields.set(
+      tidyHeading(heading),
+      text === '__HIVE_DEFAULT_PARTITION__' ? 'CAST(NULL AS VARCHAR)' : literal(text),
+    );
+  }
+
+  return fields;
+}
+
+function explain(error: unknown, file: DataFile): unknown {
+  const message = messageOf(error);
+  const fault = (cause: string): LakemapError =>
+    new LakemapError('invalid', `${file.label}: ${cause}`);
+
+  if (error instanceof LakemapError) return error.kind === 'invalid' ? fault(message) : error;
+  if (message.includes(BAD_VALUE))
+    return fault(message.slice(message.indexOf(BAD_VALUE) + BAD_VALUE.length));
+  if (/EACCES|Permission denied/.test(message)) return fault('permission to read it was denied.');
+
+  const line = /CSV Error on Line: (\d+)/.exec(message)?.[1];
+  if (line !== undefined) return fault(`line ${line}: ${describeLineFault(message)}`);
+
+  if (!FILE_FAULT.test(message)) return error;
+
+  const detail = message.split('\n')[0]?.replace(/^[\w ]+ Error: | (in|of) file ["'].*?["']/g, '');
+
+  return fault(
+    `it is not valid ${file.format.toUpperCase()}, or is cut short (${truncate(detail ?? '', 200)}).`,
+  );
+}
+
+function describeLineFault(message: string): string {
+  const [, expected, found] = /Expected Number of Columns: (\d+) Found: (\d+)/.exec(message) ?? [];
+  if (expected !== undefined) {
+    const comparison = Number(found) > Number(expected) ? 'more' : 'fewer';
+
+    return `it has ${comparison} values than the header's ${expected}. The file is cut short, or a value needs quotes.`;
+  }
+
+  if (/unterminated quote/i.test(message)) {
+    return 'a quoted value does not end. The file is cut short, or a quote inside a value is not doubled.';
+  }
+
+  return /line size/i.test(message) ? 'the line is longer than 32 MB.' : 'it is not valid CSV.';
+}

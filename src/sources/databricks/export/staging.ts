@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { digest } from '../../../model/digest.js';
+import type { ReadWatcher } from '../../../model/source.js';
+import { type RelationName, relation } from '../relations.js';
+import { type DuckDb, exactPath } from './duckdb.js';
+import { type Offer, versionOf } from './folder.js';
+import { stageFile } from './stage-file.js';
+
+/** Raise this when staging would read the same file differently. */
+const STAGING_FORMAT = 1;
+
+/**
+ * An export's relations as typed Parquet. Each is decoded and checked once for each version of its
+ * files, which costs a fraction of what every shard's scanning the originals would.
+ */
+export class Staging {
+  readonly #folder: string;
+
+  constructor(home: string, exportPath: string) {
+    this.#folder = join(home, 'staging', safeName(exportPath));
+  }
+
+  versionOf(name: RelationName, offer: Offer): string {
+    return safeName(JSON.stringify([STAGING_FORMAT, relation(name).columns, versionOf([offer])]));
+  }
+
+  has(name: RelationName, version: string): boolean {
+    return existsSync(join(this.#folder, name, version));
+  }
+
+  scan(name: RelationName, version: string): string {
+    const parts = `${exactPath(join(this.#folder, name, version))} || '/*.parquet'`;
+
+    return `read_parquet(${parts}, hive_partitioning = false)`;
+  }
+
+  /** The folder appears whole or not at all, so a kill leaves nothing that could pass for done. */
+  async stage(
+    name: RelationName,
+    offer: Offer,
+    duckDb: DuckDb,
+    watcher: ReadWatcher,
+  ): Promise<string> {
+    const version = this.versionOf(name, offer);
+    if (this.has(name, version)) return version;
+
+    const versions = join(this.#folder, name);
+    await mkdir(versions, { recursive: true, mode: 0o700 });
+    const draft = await mkdtemp(join(versions, 'draft-'));
+
+    try {
+      for (const [index, file] of offer.files.entries()) {
+        await stageFile({ name, file, target: join(draft, `${index}.parquet`), duckDb, watcher });
+        await removeEntries(draft, (entry) => !entry.endsWith('.parquet'));
+      }
+
+      await rename(draft, join(versions, version));
+    } catch (error) {
+      // Another attempt may have finished first, and swept this draft away.
+      if (!this.has(name, version)) throw error;
+    } finally {
+      await rm(draft, { recursive: true, force: true });
+    }
+
+    await removeEntries(versions, (entry) => entry !== version).catch(() => {});
+
+    return version;
+  }
+}
+
+/** Hexadecimal, since some file systems ignore case. */
+function safeName(text: string): string {
+  return Buffer.from(digest(text), 'base64url').toString('hex');
+}
+
+async function removeEntries(
+  folder: string,
+  isUnwanted: (entry: string) => boolean,
+): Promise<void> {
+  for (const entry of (await readdir(folder)).filter(isUnwanted)) {
+    await rm(join(folder, entry), { recursive: true, force: true });
+  }
+}

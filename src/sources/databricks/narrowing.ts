@@ -1,0 +1,48 @@
+import { chunks } from '../../model/collections.js';
+import type { Slice } from '../../model/source.js';
+import { addDays, DAY_MS, startOfDay } from '../../model/time.js';
+
+/** Each name costs a parameter. */
+const MOST_NAMES = 100;
+
+/** Lists the catalogs, schemas or tables that a slice holds. */
+export type NameLister = (
+  level: 'catalogs' | 'schemas' | 'tables',
+  slice: Slice,
+) => Promise<string[]>;
+
+/** From all catalogs to one, to batches of its schemas, to one, to batches of its tables, to one. */
+export async function narrowByName(
+  slice: Slice,
+  depth: number,
+  listNames: NameLister,
+): Promise<Slice[]> {
+  if (slice.catalog === undefined) {
+    return (await listNames('catalogs', slice)).map((catalog) => ({ catalog }));
+  }
+  if (depth < 2) return [];
+
+  if (slice.schemas?.length !== 1) {
+    const schemas = slice.schemas ?? (await listNames('schemas', slice));
+
+    return batches(schemas).map((batch) => ({ ...slice, schemas: batch }));
+  }
+  if (depth < 3 || slice.tables?.length === 1) return [];
+
+  const tables = slice.tables ?? (await listNames('tables', slice));
+
+  return batches(tables).map((batch) => ({ ...slice, tables: batch }));
+}
+
+export function narrowByDay({ first, last }: NonNullable<Slice['days']>): Slice[] {
+  const length = (startOfDay(last) - startOfDay(first)) / DAY_MS + 1;
+  if (length < 2) return [];
+
+  const middle = addDays(first, Math.floor(length / 2));
+
+  return [{ days: { first, last: addDays(middle, -1) } }, { days: { first: middle, last } }];
+}
+
+function batches(names: string[]): string[][] {
+  return [...chunks(names, Math.max(1, Math.min(MOST_NAMES, Math.ceil(names.length / 2))))];
+}

@@ -1,0 +1,87 @@
+import sql, { join, raw, type Sql } from 'sql-template-tag';
+import type { Cursor } from '../../../model/source.js';
+import { type RelationName, relation, sqlTypeOf } from '../relations.js';
+import type { RelationStatuses, SystemTables } from '../system-tables.js';
+
+// Queries are written in the subset of SQL that means the same on Databricks and in DuckDB, and
+// select only strings and small integers, which the driver passes on unharmed.
+
+export interface QueryContext {
+  tables: Pick<SystemTables, 'isLive' | 'nameOf'>;
+  relations: RelationStatuses;
+}
+
+export interface RenderedQuery {
+  text: string;
+  parameters: Record<string, string>;
+}
+
+/** Values become named parameters, so no name from a source is ever part of a statement's text. */
+export function render(query: Sql, markerPrefix: ':' | '$'): RenderedQuery {
+  const names = new Map<string, string>();
+  let text = query.strings[0] ?? '';
+
+  for (const [index, value] of query.values.map(String).entries()) {
+    const name = names.get(value) ?? `p${names.size + 1}`;
+    names.set(value, name);
+
+    text += `${markerPrefix}${name}${query.strings[index + 1]}`;
+  }
+
+  return { text, parameters: Object.fromEntries([...names].map(([value, name]) => [name, value])) };
+}
+
+/**
+ * What to select a relation from. A column that it lacks reads as NULL, and a relation that cannot
+ * be read as empty, without being named: so one query text serves whatever the probe found.
+ */
+export function from({ tables, relations }: QueryContext, name: RelationName): Sql {
+  const status = relations[name];
+  const { columns } = relation(name);
+
+  const lacks = status?.state === 'readable' ? status.lacks : Object.keys(columns);
+  if (lacks.length === 0) return raw(tables.nameOf(name));
+
+  const selected = Object.entries(columns).map(([column, type]) =>
+    lacks.includes(column) ? `CAST(NULL AS ${sqlTypeOf(type)}) AS ${column}` : column,
+  );
+  const rows = status?.state === 'readable' ? `FROM ${tables.nameOf(name)}` : 'WHERE 1 = 0';
+
+  return raw(`(SELECT ${selected.join(', ')} ${rows})`);
+}
+
+export function isReadable({ relations }: QueryContext, name: RelationName): boolean {
+  return relations[name]?.state === 'readable';
+}
+
+export function allOf(conditions: (Sql | undefined)[]): Sql {
+  const given = conditions.filter((condition) => condition !== undefined);
+
+  return given.length === 0 ? raw('1 = 1') : join(given, ' AND ');
+}
+
+export function list(columns: readonly string[]): Sql {
+  return raw(columns.join(', '));
+}
+
+export function isAnyOf(column: string, values: string[]): Sql {
+  return values.length === 1
+    ? sql`${raw(column)} = ${values[0]}`
+    : sql`${raw(column)} IN (${join(values)})`;
+}
+
+/** The rows that sort after a cursor. Comparing the whole key is what loses no row on a resume. */
+export function sortsAfter(
+  columns: readonly string[],
+  cursor: Cursor | undefined,
+): Sql | undefined {
+  const [column, ...otherColumns] = columns;
+  const [value, ...otherValues] = cursor ?? [];
+  if (column === undefined || value === undefined) return undefined;
+
+  const tieBreak = sortsAfter(otherColumns, otherValues);
+
+  return tieBreak
+    ? sql`(${raw(column)} > ${value} OR (${raw(column)} = ${value} AND ${tieBreak}))`
+    : sql`${raw(column)} > ${value}`;
+}

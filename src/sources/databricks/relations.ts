@@ -1,0 +1,178 @@
+/** `name` is a catalog, schema or table name, which Unity Catalog keeps in lower case. */
+export type ColumnType = 'name' | 'string' | 'text' | 'int' | 'boolean' | 'timestamp' | 'date';
+
+export interface Relation {
+  /** Its name on a live workspace. */
+  systemName: string;
+  /** Every column that a query reads. The probe, the export and the snapshot all go by this list. */
+  columns: Record<string, ColumnType>;
+  /** Columns without which a row means nothing. Any other that is missing reads as NULL. */
+  identifying: string[];
+  /** Sets of columns of which at least one must exist, though it may be NULL. */
+  needsOneOf?: string[][];
+}
+
+const TABLE_NAME = { table_catalog: 'name', table_schema: 'name', table_name: 'name' } as const;
+const CONSTRAINT_NAME = {
+  constraint_catalog: 'name',
+  constraint_schema: 'name',
+  constraint_name: 'name',
+} as const;
+
+const CATALOG = { catalog_name: 'name' } as const;
+const SCHEMA = { ...CATALOG, schema_name: 'name' } as const;
+const TAGGED_TABLE = { ...SCHEMA, table_name: 'name' } as const;
+
+const DESCRIPTION = {
+  comment: 'text',
+  created: 'timestamp',
+  created_by: 'string',
+  last_altered: 'timestamp',
+  last_altered_by: 'string',
+} as const;
+
+const GRANT = { grantee: 'string', privilege_type: 'string' } as const;
+
+const LINEAGE_EVENT = {
+  source_table_full_name: 'name',
+  source_table_catalog: 'name',
+  source_table_schema: 'name',
+  source_table_name: 'name',
+  source_path: 'string',
+  source_type: 'string',
+  target_table_full_name: 'name',
+  target_table_catalog: 'name',
+  target_table_schema: 'name',
+  target_table_name: 'name',
+  target_path: 'string',
+  target_type: 'string',
+  event_time: 'timestamp',
+  event_date: 'date',
+  direct_access: 'boolean',
+} as const;
+
+const LINEAGE_ENDS = [
+  ['source_table_full_name', 'source_table_name', 'source_path'],
+  ['target_table_full_name', 'target_table_name', 'target_path'],
+];
+
+type Columns = Relation['columns'];
+
+function informationSchema(name: string, identifying: Columns, rest: Columns): Relation {
+  return {
+    systemName: `system.information_schema.${name}`,
+    columns: { ...identifying, ...rest },
+    identifying: Object.keys(identifying),
+  };
+}
+
+function privileges(name: string, securable: Columns): Relation {
+  return informationSchema(name, { ...securable, ...GRANT }, { inherited_from: 'string' });
+}
+
+function tags(name: string, tagged: Columns): Relation {
+  return informationSchema(name, { ...tagged, tag_name: 'string' }, { tag_value: 'text' });
+}
+
+/** By the name that a snapshot's table or an export's file has. */
+export const RELATIONS = {
+  catalogs: informationSchema('catalogs', CATALOG, { catalog_owner: 'string', ...DESCRIPTION }),
+  schemata: informationSchema('schemata', SCHEMA, { schema_owner: 'string', ...DESCRIPTION }),
+  tables: informationSchema('tables', TABLE_NAME, {
+    table_type: 'string',
+    table_owner: 'string',
+    ...DESCRIPTION,
+    data_source_format: 'string',
+    storage_path: 'string',
+  }),
+  columns: informationSchema(
+    'columns',
+    { ...TABLE_NAME, column_name: 'text' },
+    {
+      ordinal_position: 'int',
+      is_nullable: 'string',
+      full_data_type: 'string',
+      data_type: 'string',
+      partition_index: 'int',
+      comment: 'text',
+    },
+  ),
+  views: informationSchema('views', TABLE_NAME, { view_definition: 'text' }),
+
+  catalog_privileges: privileges('catalog_privileges', CATALOG),
+  schema_privileges: privileges('schema_privileges', SCHEMA),
+  table_privileges: privileges('table_privileges', TABLE_NAME),
+
+  catalog_tags: tags('catalog_tags', CATALOG),
+  schema_tags: tags('schema_tags', SCHEMA),
+  table_tags: tags('table_tags', TAGGED_TABLE),
+  column_tags: tags('column_tags', { ...TAGGED_TABLE, column_name: 'text' }),
+
+  table_constraints: informationSchema(
+    'table_constraints',
+    { ...CONSTRAINT_NAME, ...TABLE_NAME, constraint_type: 'string' },
+    {},
+  ),
+  key_column_usage: informationSchema(
+    'key_column_usage',
+    { ...CONSTRAINT_NAME, column_name: 'text' },
+    { ...TABLE_NAME, ordinal_position: 'int', position_in_unique_constraint: 'int' },
+  ),
+  referential_constraints: informationSchema('referential_constraints', CONSTRAINT_NAME, {
+    unique_constraint_catalog: 'name',
+    unique_constraint_schema: 'name',
+    unique_constraint_name: 'name',
+  }),
+
+  table_lineage: {
+    systemName: 'system.access.table_lineage',
+    columns: {
+      ...LINEAGE_EVENT,
+      entity_type: 'string',
+      entity_id: 'string',
+      workspace_id: 'string',
+      statement_id: 'string',
+    },
+    identifying: [],
+    needsOneOf: LINEAGE_ENDS,
+  },
+  column_lineage: {
+    systemName: 'system.access.column_lineage',
+    columns: { ...LINEAGE_EVENT, source_column_name: 'text', target_column_name: 'text' },
+    identifying: [],
+    needsOneOf: [...LINEAGE_ENDS, ['source_column_name'], ['target_column_name']],
+  },
+  query_history: {
+    systemName: 'system.query.history',
+    columns: {
+      workspace_id: 'string',
+      statement_id: 'string',
+      statement_text: 'text',
+      start_time: 'timestamp',
+    },
+    identifying: ['statement_id'],
+    needsOneOf: [['statement_text']],
+  },
+} satisfies Record<string, Relation>;
+
+export type RelationName = keyof typeof RELATIONS;
+
+export const RELATION_NAMES = Object.keys(RELATIONS) as RelationName[];
+
+export function relation(name: RelationName): Relation {
+  return RELATIONS[name];
+}
+
+/** The columns that a relation cannot do without and that are not among those present. */
+export function neededColumns(name: RelationName, present: ReadonlySet<string>): string[] {
+  const { identifying, needsOneOf = [] } = relation(name);
+
+  return [...identifying.map((column) => [column]), ...needsOneOf]
+    .filter((choices) => !choices.some((column) => present.has(column)))
+    .map((choices) => choices.join(' or '));
+}
+
+/** These spellings mean the same on Databricks and in DuckDB. */
+export function sqlTypeOf(type: ColumnType): string {
+  return type === 'name' || type === 'text' ? 'STRING' : type.toUpperCase();
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { chunks } from '../../../model/collections.js';
+import { type Note, warning } from '../../../model/notes.js';
+import type { Cursor, Page } from '../../../model/source.js';
+import { truncate } from '../../../model/text.js';
+import type { Row } from '../system-tables.js';
+
+export interface RowReading<Item> {
+  /** What the rows are, for a warning. */
+  subject: string;
+  sortKey: readonly string[];
+  pageSize: number;
+  /** Throws a ZodError for a row that makes no sense. */
+  parse(row: Row, key: Cursor): Item;
+}
+
+/** Cuts a result's chunks, whatever their size, into pages. An odd row costs one warning. */
+export async function* toPages<Item>(
+  result: AsyncIterable<Row[]>,
+  reading: RowReading<Item>,
+): AsyncGenerator<Page<Item>> {
+  for await (const chunk of result) {
+    for (const rows of chunks(chunk, reading.pageSize)) {
+      yield toPage(rows, reading);
+    }
+  }
+}
+
+function toPage<Item>(rows: Row[], { subject, sortKey, parse }: RowReading<Item>): Page<Item> {
+  const items: Item[] = [];
+  const notes: Note[] = [];
+  let cursor: Cursor = [];
+
+  for (const row of rows) {
+    cursor = sortKey.map((column) => String(row[column] ?? ''));
+
+    try {
+      items.push(parse(row, cursor));
+    } catch (error) {
+      if (!(error instanceof z.ZodError)) throw error;
+
+      notes.push(oddRow(subject, cursor, error));
+    }
+  }
+
+  return { items, cursor, notes };
+}
+
+function oddRow(subject: string, key: Cursor, error: z.ZodError): Note {
+  const [issue] = error.issues;
+  const fault = [issue?.path.join('.'), issue?.message].filter(Boolean).join(' ');
+  const row = truncate(JSON.stringify(key.filter(Boolean)), 200);
+
+  return warning('row_skipped', `Skipped the ${subject} row ${row}: ${fault}.`);
+}

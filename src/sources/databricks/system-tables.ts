@@ -1,0 +1,38 @@
+import type { Sql } from 'sql-template-tag';
+import type { Note } from '../../model/notes.js';
+import type { RelationName } from './relations.js';
+
+export type RelationStatus =
+  | {
+      state: 'readable';
+      /** Optional columns that this deployment or copy does not have. */
+      lacks: string[];
+      /** Which version of an export's files was staged. */
+      version?: string;
+    }
+  | { state: 'absent' | 'unreadable'; problem: string; cure: string };
+
+/** A relation that was not asked for has no entry. */
+export type RelationStatuses = Partial<Record<RelationName, RelationStatus>>;
+
+export interface Survey {
+  relations: RelationStatuses;
+  /** Where time windows end. */
+  now: number;
+  principal: string | null;
+  notes: Note[];
+}
+
+export type Row = Record<string, unknown>;
+
+/** Unity Catalog's system tables, or copies of them, behind an engine that runs our SQL. */
+export interface SystemTables {
+  /** False for copies, whose lists of catalogs and schemas can lag behind their tables. */
+  readonly isLive: boolean;
+  /** The name to select from. */
+  nameOf(relation: RelationName): string;
+  survey(wanted: RelationName[]): Promise<Survey>;
+  /** Streams a result, in chunks of any size. It ends only when the result is whole. */
+  query(query: Sql, relations: RelationStatuses): AsyncIterable<Row[]>;
+  close(): Promise<void>;
+}

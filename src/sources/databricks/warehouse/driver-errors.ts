@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import type { Workspace } from '../../../config/databricks-workspace.js';
+import { type ErrorKind, LakemapError, messageOf } from '../../../model/errors.js';
+import type { Secrets } from '../../../model/secrets.js';
+import { truncate } from '../../../model/text.js';
+import { classifyHttpStatus, classifyNetworkError, parseRetryAfter } from './http-errors.js';
+
+export interface Circumstances {
+  workspace: Workspace;
+  secrets: Secrets;
+  hasSession: boolean;
+  /** Drops the token in use, and says whether a new one may help. */
+  discardToken(): boolean;
+}
+
+// The driver exports none of its error classes, and one is not even an Error: they are known by shape.
+
+const httpFailure = z.object({
+  statusCode: z.number(),
+  response: z.object({ headers: z.custom<{ get(name: string): string | null }>() }),
+});
+
+const sqlFailure = z.object({
+  response: z.object({ sqlState: z.string().nullish(), errorMessage: z.string().nullish() }),
+});
+
+const networkFailure = z.object({ name: z.literal('FetchError') });
+
+/** The class and the state can be anywhere in the text. The first match wins. */
+const SQL_FAULTS: [RegExp, ErrorKind][] = [
+  [/returned too much data/i, 'too-large'],
+  [/INSUFFICIENT_PERMISSIONS|PERMISSION_DENIED|SQLSTATE: 42501/, 'denied'],
+  [/(TABLE_OR_VIEW|SCHEMA|CATALOG|FIELD)_NOT_FOUND|NO_SUCH_CATALOG|UNRESOLVED_COLUMN/, 'missing'],
+  [/SQLSTATE: (42P01|42703|42704)/, 'missing'],
+  [/REQUEST_LIMIT_EXCEEDED|RESOURCE_EXHAUSTED|TEMPORARILY_UNAVAILABLE/, 'busy'],
+  [
+    /UC_NOT_ENABLED|PARSE_SYNTAX_ERROR|UNBOUND_SQL_PARAMETER|SQLSTATE: (56038|42601|42P02)/,
+    'invalid',
+  ],
+];
+
+export function classifyDriverError(error: unknown, circumstances: Circumstances): LakemapError {
+  if (error instanceof LakemapError) return error;
+
+  const http = httpFailure.safeParse(error).data;
+  if (http)
+    return fromStatus(http.statusCode, http.response.headers.get('retry-after'), circumstances);
+
+  // When its own retries run out, the driver keeps the status only in the text.
+  const exhausted = /^Hive driver: (\d{3}) when connecting/.exec(messageOf(error))?.[1];
+  if (exhausted) return fromStatus(Number(exhausted), null, circumstances);
+
+  if (networkFailure.safeParse(error).success && !/link has expired/i.test(messageOf(error))) {
+    return classifyNetworkError(error, circumstances.workspace.origin);
+  }
+
+  return fromSqlFailure(error, circumstances.secrets);
+}
+
+function fromStatus(
+  status: number,
+  retryAfter: string | null,
+  circumstances: Circumstances,
+): LakemapError {
+  const { origin, warehouseId } = circumstances.workspace;
+
+  if (status === 401 || status === 403) {
+    return circumstances.discardToken()
+      ? new LakemapError('transient', 'The access token has expired, and is being renewed.')
+      : new LakemapError(
+          'invalid',
+          `${origin} refused the credential (HTTP ${status}). Check that it has not expired, and that its principal has CAN USE on the warehouse ${warehouseId}.`,
+        );
+  }
+
+  if (status === 404) {
+    return circumstances.hasSession
+      ? new LakemapError(
+          'transient',
+          'The warehouse has dropped the session or its result (HTTP 404).',
+        )
+      : new LakemapError(
+          'invalid',
+          `${origin} has no warehouse ${warehouseId} (HTTP 404). Check warehouse_id.`,
+        );
+  }
+
+  if (status === 503) {
+    return new LakemapError('busy', `The warehouse is starting, or is unavailable (HTTP 503).`, {
+      retryAfterMs: parseRetryAfter(retryAfter),
+    });
+  }
+
+  return classifyHttpStatus(status, retryAfter, `The request to the warehouse ${warehouseId}`);
+}
+
+/** Anything not recognised, such as a lost cursor or an expired link, is worth another try. */
+function fromSqlFailure(error: unknown, secrets: Secrets): LakemapError {
+  const response = sqlFailure.safeParse(error).data?.response;
+  const text = response?.errorMessage || messageOf(error);
+
+  const evidence = `${text}\n${messageOf(error)}\nSQLSTATE: ${response?.sqlState}`;
+  const kind = SQL_FAULTS.find(([pattern]) => pattern.test(evidence))?.[1] ?? 'transient';
+
+  return new LakemapError(kind, `Databricks said: ${gist(secrets.redact(text))}`);
+}
+
+/** The sentence that matters, without the Java class before it or the plan and stack after it. */
+function gist(text: string): string {
+  const withoutClasses = text.replace(
+    /([a-z]\w*\.)+[A-Z]\w*(Exception|Error): (Error running query: )?/g,
+    '',
+  );
+  const [line = ''] = withoutClasses.trim().split('\n');
+  const sentence = truncate(line.replace(/\s*SQLSTATE: \w+.*$/, ''), 300);
+
+  return /[.?…]$/.test(sentence) ? sentence : `${sentence}.`;
+}

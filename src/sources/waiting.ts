@@ -1,0 +1,39 @@
+import { LakemapError } from '../model/errors.js';
+import type { ReadWatcher } from '../model/source.js';
+
+const BEAT_INTERVAL_MS = 1000;
+
+/**
+ * Waits for one request. A silent service would look like a dead worker, so this shows liveness
+ * meanwhile; the deadline is what keeps that from hiding a request that is stuck.
+ */
+export async function waitFor<Result>(
+  request: Promise<Result>,
+  watcher: ReadWatcher,
+  deadline: { ms: number; subject: string },
+): Promise<Result> {
+  let giveUp: (reason: unknown) => void = () => {};
+  const givenUp = new Promise<never>((_, reject) => {
+    giveUp = reject;
+  });
+
+  const onAbort = (): void => giveUp(watcher.signal.reason);
+  const onDeadline = (): void =>
+    giveUp(
+      new LakemapError('transient', `${deadline.subject} took more than ${deadline.ms / 1000} s.`),
+    );
+
+  const beat = setInterval(() => watcher.alive(), BEAT_INTERVAL_MS);
+  const timer = setTimeout(onDeadline, deadline.ms);
+
+  watcher.signal.addEventListener('abort', onAbort);
+  if (watcher.signal.aborted) onAbort();
+
+  try {
+    return await Promise.race([givenUp, request]);
+  } finally {
+    clearInterval(beat);
+    clearTimeout(timer);
+    watcher.signal.removeEventListener('abort', onAbort);
+  }
+}

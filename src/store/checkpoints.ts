@@ -1,0 +1,154 @@
+import type { Selectable } from 'kysely';
+import { digest } from '../model/digest.js';
+import { LakemapError } from '../model/errors.js';
+import type { StepName } from '../model/run.js';
+import type { Cursor, Slice } from '../model/source.js';
+import { inBatches } from './batches.js';
+import type { Tables, View } from './schema.js';
+
+/** Where a piece of work belongs. A step that has no sources or no shards leaves them empty. */
+export interface Shard {
+  step: StepName;
+  source: string;
+  shard: string;
+}
+
+export interface Task<Kind extends string = string> {
+  kind: Kind;
+  slice: Slice;
+}
+
+/** One resumable pass over some rows, and how far it has come. */
+export interface Checkpoint<Kind extends string = string> extends Shard {
+  id: string;
+  position: number;
+  task: Task<Kind>;
+  state: Tables['checkpoint']['state'];
+  page: number;
+  cursor: Cursor | undefined;
+  problem: string | null;
+}
+
+export interface PlannedTask extends Shard {
+  /** A shard works through its tasks in this order. */
+  position: number;
+  task: Task;
+  cursor?: Cursor | undefined;
+}
+
+/** Planning twice is harmless: a task that exists keeps its progress. */
+export async function planTasks({ db, run }: View, tasks: PlannedTask[]): Promise<void> {
+  const rows = tasks.map(({ step, source, shard, position, task, cursor }) => ({
+    run,
+    id: digest(JSON.stringify([step, source, shard, task])),
+    step,
+    source,
+    shard,
+    position,
+    task: JSON.stringify(task),
+    state: 'pending' as const,
+    page: 0,
+    cursor: cursor ? JSON.stringify(cursor) : null,
+  }));
+
+  await inBatches(rows, (batch) =>
+    db
+      .insertInto('checkpoint')
+      .values(batch)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute(),
+  );
+}
+
+export async function listCheckpoints<Kind extends string>(
+  { db, run }: View,
+  { step, source, shard }: Shard,
+): Promise<Checkpoint<Kind>[]> {
+  const rows = await db
+    .selectFrom('checkpoint')
+    .selectAll()
+    .where((row) => row.and({ run, step, source, shard }))
+    .orderBy('position')
+    .orderBy('id')
+    .execute();
+
+  return rows.map((row) => toCheckpoint<Kind>(row));
+}
+
+export async function pendingShards(
+  { db, run }: View,
+  step: StepName,
+  source: string,
+): Promise<string[]> {
+  const rows = await db
+    .selectFrom('checkpoint')
+    .select('shard')
+    .distinct()
+    .where((row) => row.and({ run, step, source, state: 'pending' }))
+    .orderBy('shard')
+    .execute();
+
+  return rows.map((row) => row.shard);
+}
+
+/**
+ * Compare-and-set. A timed-out attempt may still be writing, so a checkpoint moves only from the
+ * page that this attempt read; losing aborts the transaction, and the page's rows with it.
+ */
+export async function moveCheckpoint<Kind extends string>(
+  { db, run }: View,
+  from: Checkpoint<Kind>,
+  change: Partial<Pick<Checkpoint, 'cursor' | 'state' | 'problem'>>,
+): Promise<Checkpoint<Kind>> {
+  const moved = { ...from, ...change, page: from.page + 1 };
+  const { state, page, problem, cursor } = moved;
+
+  const result = await db
+    .updateTable('checkpoint')
+    .set({ state, page, problem, cursor: cursor ? JSON.stringify(cursor) : null })
+    .where((row) => row.and({ run, id: from.id, page: from.page }))
+    .executeTakeFirst();
+
+  if (result.numUpdatedRows === 1n) return moved;
+
+  throw new LakemapError('transient', 'Another attempt at this step has moved its checkpoint.');
+}
+
+export interface ShardTally {
+  step: StepName;
+  done: number;
+  total: number;
+}
+
+/** How many named shards each step has, and how many of them are finished. */
+export async function tallyShards({ db, run }: View): Promise<ShardTally[]> {
+  const shards = db
+    .selectFrom('checkpoint')
+    .select((row) => [
+      'step',
+      row.fn.min(row.case().when('state', '=', 'pending').then(0).else(1).end()).as('done'),
+    ])
+    .where('run', '=', run)
+    .where('shard', '!=', '')
+    .groupBy(['step', 'source', 'shard']);
+
+  return db
+    .selectFrom(shards.as('shards'))
+    .select(({ fn }) => [
+      'step',
+      fn.sum<number>('done').as('done'),
+      fn.countAll<number>().as('total'),
+    ])
+    .groupBy('step')
+    .execute();
+}
+
+function toCheckpoint<Kind extends string>(
+  row: Selectable<Tables['checkpoint']>,
+): Checkpoint<Kind> {
+  return {
+    ...row,
+    task: JSON.parse(row.task) as Task<Kind>,
+    cursor: row.cursor === null ? undefined : (JSON.parse(row.cursor) as Cursor),
+  };
+}

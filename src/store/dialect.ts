@@ -1,0 +1,19 @@
+import type { ColumnDefinitionBuilder, Dialect, RawBuilder } from 'kysely';
+import type { Db } from './schema.js';
+
+/** All that differs between SQLite and PostgreSQL. */
+export interface StoreDialect {
+  /** Where the store is, with no password. */
+  label: string;
+  kysely: Dialect;
+  /** Text that sorts by its bytes. */
+  text: RawBuilder<unknown>;
+  /** An integer key that the database assigns and never gives out twice. */
+  id: {
+    type: 'integer' | 'bigint';
+    define(column: ColumnDefinitionBuilder): ColumnDefinitionBuilder;
+  };
+  hasTable(db: Db, name: string): Promise<boolean>;
+  /** Keeps other processes out of the migrations until the transaction ends. */
+  lockMigrations(transaction: Db): Promise<void>;
+}

@@ -1,0 +1,139 @@
+import { type Selectable, sql } from 'kysely';
+import { digest } from '../model/digest.js';
+import { type Edge, type EdgeActivity, nodeKey } from '../model/lineage.js';
+import { inBatches, walk } from './batches.js';
+import type { NodePair } from './observations.js';
+import type { Tables, View } from './schema.js';
+import { readStatements } from './statements.js';
+import { putVersions, visibleAt } from './versions.js';
+
+export interface DerivedEdge {
+  edge: Edge;
+  activity?: EdgeActivity;
+}
+
+export interface StoredEdge extends Edge {
+  lastSeen: number | null;
+  entityTypes: string[];
+  sql: string | null;
+}
+
+export type Direction = 'upstream' | 'downstream';
+
+const PAGE_SIZE = 1000;
+
+export async function putEdges(view: View, derived: DerivedEdge[]): Promise<void> {
+  await putVersions(
+    view,
+    { table: 'edge' },
+    derived.map(({ edge }) => ({
+      key: edgeKey(edge),
+      content: edge,
+      from_node: nodeKey(edge.source),
+      to_node: nodeKey(edge.target),
+      tables_only: edge.source.kind === 'location' || edge.target.kind === 'location' ? 0 : 1,
+      column_count: edge.columns.length,
+    })),
+  );
+
+  await putVersions(
+    view,
+    { table: 'edge_activity' },
+    derived.flatMap(({ edge, activity }) =>
+      activity
+        ? [{ key: edgeKey(edge), content: activity, statement_id: activity.statementId }]
+        : [],
+    ),
+  );
+}
+
+/** Every edge, by target and then by source, a page at a time. */
+export async function* listEdges(view: View): AsyncGenerator<StoredEdge[]> {
+  const fetchAfter = ({ from, to }: NodePair): Promise<Row[]> =>
+    view.db
+      .selectFrom('edge')
+      .selectAll()
+      .where(sql<boolean>`(to_node, from_node) > (${to}, ${from})`)
+      .where(visibleAt(view.run))
+      .orderBy('to_node')
+      .orderBy('from_node')
+      .limit(PAGE_SIZE)
+      .execute();
+
+  const positionOf = (row: Row): NodePair => ({ from: row.from_node, to: row.to_node });
+
+  for await (const { rows } of walk({ from: '', to: '' }, fetchAfter, positionOf)) {
+    yield await withActivity(view, rows);
+  }
+}
+
+/** The edges that lead into these nodes, or out of them. */
+export async function edgesAround(
+  view: View,
+  nodes: Iterable<string>,
+  direction: Direction,
+): Promise<StoredEdge[]> {
+  const rows = await inBatches(nodes, (batch) =>
+    view.db
+      .selectFrom('edge')
+      .selectAll()
+      .where(direction === 'upstream' ? 'to_node' : 'from_node', 'in', batch)
+      .where(visibleAt(view.run))
+      .execute(),
+  );
+
+  return withActivity(view, rows);
+}
+
+/** Just the ends of the table-to-table edges that lead into these tables, or out of them. */
+export function linksAround(
+  { db, run }: View,
+  keys: Iterable<string>,
+  direction: Direction,
+): Promise<NodePair[]> {
+  return inBatches(keys, (batch) =>
+    db
+      .selectFrom('edge')
+      .select(['from_node as from', 'to_node as to'])
+      .where(direction === 'upstream' ? 'to_node' : 'from_node', 'in', batch)
+      .where('tables_only', '=', 1)
+      .where(visibleAt(run))
+      .execute(),
+  );
+}
+
+type Row = Selectable<Tables['edge']>;
+
+async function withActivity({ db, run }: View, rows: Row[]): Promise<StoredEdge[]> {
+  const found = await inBatches(
+    rows.map((row) => row.key),
+    (keys) =>
+      db
+        .selectFrom('edge_activity')
+        .select(['key', 'body', 'statement_id'])
+        .where('key', 'in', keys)
+        .where(visibleAt(run))
+        .execute(),
+  );
+
+  const activities = new Map(found.map((row) => [row.key, JSON.parse(row.body) as EdgeActivity]));
+  const statements = await readStatements(
+    db,
+    found.flatMap((row) => row.statement_id ?? []),
+  );
+
+  return rows.map((row) => {
+    const activity = activities.get(row.key);
+
+    return {
+      ...(JSON.parse(row.body) as Edge),
+      lastSeen: activity?.lastSeen ?? null,
+      entityTypes: activity?.entityTypes ?? [],
+      sql: statements.get(activity?.statementId ?? '') ?? null,
+    };
+  });
+}
+
+export function edgeKey({ source, target }: Edge): string {
+  return digest(JSON.stringify([nodeKey(source), nodeKey(target)]));
+}

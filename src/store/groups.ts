@@ -1,0 +1,56 @@
+import type { DuplicateGroup } from '../model/duplicates.js';
+import { walk } from './batches.js';
+import type { View } from './schema.js';
+import { putVersions, seenIds, visibleAt } from './versions.js';
+
+const PAGE_SIZE = 1000;
+
+export async function putGroups(view: View, groups: DuplicateGroup[]): Promise<void> {
+  await putVersions(
+    view,
+    { table: 'duplicate_group' },
+    groups.map((group) => ({
+      key: String(group.group_id),
+      content: group,
+      group_id: group.group_id,
+    })),
+  );
+}
+
+/** Every group, in the order of their ids, a page at a time. */
+export async function* listGroups({ db, run }: View): AsyncGenerator<DuplicateGroup[]> {
+  const fetchAfter = (id: number): Promise<{ group_id: number; body: string }[]> =>
+    db
+      .selectFrom('duplicate_group')
+      .select(['group_id', 'body'])
+      .where('group_id', '>', id)
+      .where(visibleAt(run))
+      .orderBy('group_id')
+      .limit(PAGE_SIZE)
+      .execute();
+
+  for await (const { rows } of walk(0, fetchAfter, (row) => row.group_id)) {
+    yield rows.map((row) => JSON.parse(row.body) as DuplicateGroup);
+  }
+}
+
+/** Closed groups count too, so that a new group does not take the id of one that has gone. */
+export async function highestGroupId({ db, run }: View): Promise<number> {
+  const row = await db
+    .selectFrom('duplicate_group')
+    .select(({ fn }) => fn.max('group_id').as('highest'))
+    .where('opened_run', '<=', run)
+    .executeTakeFirst();
+
+  return row?.highest ?? 0;
+}
+
+/** The ids of earlier groups that this run has already handed on. */
+export async function inheritedGroupIds(view: View): Promise<number[]> {
+  const seen = await seenIds(view, { table: 'duplicate_group' });
+  if (seen.size === 0) return [];
+
+  const rows = await view.db.selectFrom('duplicate_group').select(['id', 'group_id']).execute();
+
+  return rows.filter((row) => seen.has(row.id)).map((row) => row.group_id);
+}

@@ -1,0 +1,175 @@
+import { type Selectable, sql } from 'kysely';
+import { digest } from '../model/digest.js';
+import type { Observation, Origin, ReportedEnd } from '../model/lineage.js';
+import { keyOf } from '../model/names.js';
+import { inBatches, walk } from './batches.js';
+import type { Tables, View } from './schema.js';
+import { type NewVersion, putVersions, visibleAt } from './versions.js';
+
+/** An observation whose statement is an id. */
+export interface StoredObservation {
+  id: number;
+  source: string;
+  origin: Origin;
+  nodes: NodePair;
+  observation: Observation;
+}
+
+/** An activity has no `from`, and leaves it empty. */
+export interface NodePair {
+  from: string;
+  to: string;
+}
+
+export interface Reporter {
+  source: string;
+  origin: Origin;
+}
+
+const PAGE_SIZE = 2000;
+
+export function observationKey({ source, origin }: Reporter, observation: Observation): string {
+  const { from, to } = rawNodes(observation);
+
+  return digest(JSON.stringify([source, origin, observation.kind, from, to]));
+}
+
+export async function putObservations(
+  view: View,
+  reporter: Reporter,
+  observations: { observation: Observation; oldestSeen: number }[],
+): Promise<void> {
+  const rows = observations.map(({ observation, oldestSeen }): NewVersion<'observation'> => {
+    const { from, to } = rawNodes(observation);
+    const isEdge = observation.kind === 'edge';
+
+    return {
+      key: observationKey(reporter, observation),
+      content: observation,
+      ...reporter,
+      kind: observation.kind,
+      from_node: from,
+      to_node: to,
+      by_path: 'path' in observation.target || (isEdge && 'path' in observation.source) ? 1 : 0,
+      oldest_seen: oldestSeen,
+      statement_id: isEdge ? (observation.statement?.sql ?? null) : null,
+    };
+  });
+
+  await putVersions(view, { table: 'observation' }, rows);
+}
+
+export async function readObservations(
+  { db, run }: View,
+  keys: string[],
+): Promise<Map<string, Observation>> {
+  const rows = await inBatches(keys, (batch) =>
+    db
+      .selectFrom('observation')
+      .select(['key', 'body'])
+      .where('key', 'in', batch)
+      .where(visibleAt(run))
+      .execute(),
+  );
+
+  return new Map(rows.map((row) => [row.key, JSON.parse(row.body) as Observation]));
+}
+
+export type ObservationSearch = { byPath: true } | (Reporter & { holdingOlderThan: number });
+
+/** Pages through observations in the order of their ids. */
+export async function* listObservations(
+  { db, run }: View,
+  search: ObservationSearch,
+  afterId = 0,
+): AsyncGenerator<{ observations: StoredObservation[]; lastId: number }> {
+  const fetchAfter = (id: number): Promise<Row[]> =>
+    db
+      .selectFrom('observation')
+      .selectAll()
+      .where('id', '>', id)
+      .where(visibleAt(run))
+      .where((row) =>
+        'byPath' in search
+          ? row('by_path', '=', 1)
+          : row
+              .and({ source: search.source, origin: search.origin })
+              .and('oldest_seen', '<', search.holdingOlderThan),
+      )
+      .orderBy('id')
+      .limit(PAGE_SIZE)
+      .execute();
+
+  for await (const { rows, position } of walk(afterId, fetchAfter, (row) => row.id)) {
+    yield { observations: rows.map(toStored), lastId: position };
+  }
+}
+
+export async function setNodes({ db }: View, id: number, { from, to }: NodePair): Promise<void> {
+  await db
+    .updateTable('observation')
+    .set({ from_node: from, to_node: to })
+    .where('id', '=', id)
+    .execute();
+}
+
+/** Pages through observations by their resolved ends. Those of one pair are never parted. */
+export async function* listByNodes(
+  { db, run }: View,
+  after: NodePair = { from: '', to: '' },
+): AsyncGenerator<{ observations: StoredObservation[]; last: NodePair }> {
+  const visible = db.selectFrom('observation').selectAll().where(visibleAt(run));
+
+  const fetchAfter = async ({ from, to }: NodePair): Promise<Row[]> => {
+    const page = await visible
+      .where(sql<boolean>`(to_node, from_node) > (${to}, ${from})`)
+      .orderBy('to_node')
+      .orderBy('from_node')
+      .limit(PAGE_SIZE)
+      .execute();
+
+    const last = page.at(-1);
+    if (last === undefined) return [];
+
+    const { from_node, to_node } = last;
+    const lastPair = await visible.where((row) => row.and({ from_node, to_node })).execute();
+
+    return [
+      ...page.filter((row) => row.from_node !== from_node || row.to_node !== to_node),
+      ...lastPair,
+    ];
+  };
+
+  for await (const { rows, position } of walk(after, fetchAfter, nodesOf)) {
+    yield { observations: rows.map(toStored), last: position };
+  }
+}
+
+type Row = Selectable<Tables['observation']>;
+
+function nodesOf(row: Row): NodePair {
+  return { from: row.from_node, to: row.to_node };
+}
+
+function toStored(row: Row): StoredObservation {
+  const { id, source, origin } = row;
+
+  return {
+    id,
+    source,
+    origin,
+    nodes: nodesOf(row),
+    observation: JSON.parse(row.body) as Observation,
+  };
+}
+
+/** A name is already its node. A path stands in for one until it is resolved. */
+function rawNodes(observation: Observation): NodePair {
+  const nodeOf = (end: ReportedEnd): string =>
+    'path' in end ? `/${digest(end.path)}` : keyOf(end.table);
+
+  return {
+    from: observation.kind === 'edge' ? nodeOf(observation.source) : '',
+    to: nodeOf(observation.target),
+  };
+}

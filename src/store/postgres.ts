@@ -1,0 +1,55 @@
+import { PostgresDialect, sql } from 'kysely';
+import pg from 'pg';
+import type { StoreDialect } from './dialect.js';
+
+/** Any number would do, as long as every release uses the same one. */
+const MIGRATION_LOCK = 0x6c616b65;
+
+/** A worker that freezes inside a transaction would otherwise hold the lease's row for ever. */
+const IDLE_TRANSACTION_TIMEOUT_MS = 60_000;
+
+/** TLS is set in the URL, with `sslmode`, `sslrootcert`, `sslcert` and `sslkey`. */
+export function postgresDialect(url: string): StoreDialect {
+  const { host, pathname } = new URL(url);
+
+  return {
+    label: `postgres://${host}${pathname}`,
+    kysely: new PostgresDialect({ pool: createPool(url) }),
+    text: sql`text collate "C"`,
+    id: { type: 'bigint', define: (column) => column.generatedAlwaysAsIdentity().primaryKey() },
+
+    async hasTable(db, name) {
+      const found = await sql`
+        select 1 from pg_tables where schemaname = current_schema() and tablename = ${name}
+      `.execute(db);
+
+      return found.rows.length > 0;
+    },
+
+    async lockMigrations(transaction) {
+      await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
+    },
+  };
+}
+
+function createPool(url: string): pg.Pool {
+  // Times, counts and sums come back as text by default. All of ours fit a double.
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  types.setTypeParser(pg.types.builtins.NUMERIC, Number);
+
+  const pool = new pg.Pool({
+    connectionString: url,
+    application_name: 'lakemap',
+    connectionTimeoutMillis: 15_000,
+    idle_in_transaction_session_timeout: IDLE_TRANSACTION_TIMEOUT_MS,
+    keepAlive: true,
+    types,
+  });
+
+  // A dropped connection is an event, which would end the process. The next query reports it.
+  pool.on('error', () => {});
+  pool.on('connect', (client) => client.on('error', () => {}));
+
+  return pool;
+}

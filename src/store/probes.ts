@@ -1,0 +1,34 @@
+import type { Probe } from '../model/source.js';
+import type { View } from './schema.js';
+
+/** What a run found when it first asked a source, or why it could not ask. */
+export type PinnedProbe = { probe: Probe } | { problem: string };
+
+/** The first answer stands, even if two attempts were asking at once. Says whether this was it. */
+export async function pinProbe(
+  { db, run }: View,
+  source: string,
+  pinned: PinnedProbe,
+): Promise<boolean> {
+  const result = await db
+    .insertInto('probe')
+    .values({ run, source, body: JSON.stringify(pinned) })
+    .onConflict((conflict) => conflict.doNothing())
+    .executeTakeFirst();
+
+  return result.numInsertedOrUpdatedRows === 1n;
+}
+
+export async function readProbe(
+  { db, run }: View,
+  source: string,
+): Promise<PinnedProbe | undefined> {
+  const row = await db
+    .selectFrom('probe')
+    .select('body')
+    .where('run', '=', run)
+    .where('source', '=', source)
+    .executeTakeFirst();
+
+  return row && (JSON.parse(row.body) as PinnedProbe);
+}

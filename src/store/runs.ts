@@ -1,0 +1,211 @@
+import type { Selectable } from 'kysely';
+import type { Holder, RunCounts, RunStatus } from '../model/run.js';
+import { readMeta, writeMeta } from './meta.js';
+import type { Db, Tables, View } from './schema.js';
+import { purgeStatements } from './statements.js';
+import { purgeVersions, undoRun } from './versions.js';
+
+/** What a run set out to do. It outlives the workflow that began it. */
+export interface RunPlan {
+  sources: string[];
+  /** Read only the scopes that the last run missed. */
+  onlyMissed: boolean;
+  acceptRemovals: boolean;
+}
+
+export interface Run {
+  id: number;
+  status: RunStatus;
+  readsHash: string;
+  plan: RunPlan;
+  /** The workflow that worked on it last. */
+  holder: Holder;
+  startedAt: number;
+  finishedAt: number | null;
+  resumes: number;
+  error: string | null;
+  counts: RunCounts | null;
+}
+
+const LAST_COMPLETE = 'last_complete_harvest';
+
+const COMMITTED: RunStatus[] = ['complete', 'partial'];
+const UNCOMMITTED: RunStatus[] = ['running', 'failed'];
+
+export function isCommitted(run: Run): boolean {
+  return COMMITTED.includes(run.status);
+}
+
+/** Newest first. */
+export async function listRuns(db: Db): Promise<Run[]> {
+  const rows = await db.selectFrom('run').selectAll().orderBy('id', 'desc').execute();
+
+  return rows.map(toRun);
+}
+
+export async function getRun({ db, run }: View): Promise<Run> {
+  return toRun(
+    await db.selectFrom('run').selectAll().where('id', '=', run).executeTakeFirstOrThrow(),
+  );
+}
+
+export function lastCommittedRun(db: Db): Promise<Run | undefined> {
+  return newestWith(db, COMMITTED);
+}
+
+/** A store has at most one. */
+export function uncommittedRun(db: Db): Promise<Run | undefined> {
+  return newestWith(db, UNCOMMITTED);
+}
+
+/** The run that a workflow has opened or picked up, if it is among the newest. */
+export async function runOfWorkflow(db: Db, workflowId: string): Promise<Run | undefined> {
+  const rows = await db.selectFrom('run').selectAll().orderBy('id', 'desc').limit(3).execute();
+
+  return rows.map(toRun).find((run) => run.holder.workflowId === workflowId);
+}
+
+/** What readers see: the last committed run, which is empty when there has been none. */
+export async function committedView(db: Db): Promise<View> {
+  return { db, run: (await lastCommittedRun(db))?.id ?? 0 };
+}
+
+/** The store as it stood before an uncommitted run. Runs rolled back since have left nothing. */
+export function before({ db, run }: View): View {
+  return { db, run: run - 1 };
+}
+
+export async function createRun(
+  db: Db,
+  start: Pick<Run, 'readsHash' | 'plan' | 'holder'>,
+): Promise<number> {
+  const newest = await db.selectFrom('run').select('id').orderBy('id', 'desc').limit(1).execute();
+  const id = (newest[0]?.id ?? 0) + 1;
+
+  await db
+    .insertInto('run')
+    .values({
+      id,
+      status: 'running',
+      reads_hash: start.readsHash,
+      plan: JSON.stringify(start.plan),
+      holder: JSON.stringify(start.holder),
+      started_at: Date.now(),
+      resumes: 0,
+    })
+    .execute();
+
+  return id;
+}
+
+export async function reopenRun(db: Db, run: Run, plan: RunPlan, holder: Holder): Promise<void> {
+  await db
+    .updateTable('run')
+    .set({
+      status: 'running',
+      plan: JSON.stringify(plan),
+      holder: JSON.stringify(holder),
+      resumes: run.resumes + 1,
+      finished_at: null,
+      error: null,
+    })
+    .where('id', '=', run.id)
+    .execute();
+}
+
+export async function markFailed({ db, run }: View, error: string): Promise<void> {
+  await db
+    .updateTable('run')
+    .set({ status: 'failed', finished_at: Date.now(), error })
+    .where('id', '=', run)
+    .execute();
+}
+
+export async function rollBackRun(view: View): Promise<void> {
+  await undoRun(view);
+  await discardProgress(view);
+  await purgeStatements(view.db);
+
+  await view.db
+    .updateTable('run')
+    .set((row) => ({
+      status: 'rolled_back',
+      finished_at: row.fn.coalesce('finished_at', row.val(Date.now())),
+    }))
+    .where('id', '=', view.run)
+    .execute();
+}
+
+/** Readers go by the run's status alone, so this one update shows them all of the run at once. */
+export async function markCommitted(
+  view: View,
+  status: 'complete' | 'partial',
+  counts: RunCounts,
+): Promise<void> {
+  const readSources = (await getRun(view)).plan.sources.length > 0;
+
+  await view.db
+    .updateTable('run')
+    .set({ status, finished_at: Date.now(), counts: JSON.stringify(counts) })
+    .where('id', '=', view.run)
+    .execute();
+
+  await discardProgress(view);
+
+  // Kept apart from the runs, since a long line of partial ones would push this one out.
+  if (status === 'complete' && readSources)
+    await writeMeta(view.db, LAST_COMPLETE, String(Date.now()));
+}
+
+/** When a harvest last read everything that it was asked to. */
+export async function lastCompleteTime(db: Db): Promise<number | undefined> {
+  const time = await readMeta(db, LAST_COMPLETE);
+
+  return time === undefined ? undefined : Number(time);
+}
+
+/** Forgets all but the newest committed runs. A reader may still be in the last but one. */
+export async function pruneHistory(db: Db, runsToKeep: number): Promise<void> {
+  const kept = (await listRuns(db)).filter(isCommitted).slice(0, Math.max(2, runsToKeep));
+  const oldest = kept.length < runsToKeep ? 0 : (kept.at(-1)?.id ?? 0);
+
+  await purgeVersions(db, { historic: oldest, fastMoving: kept[1]?.id ?? 0 });
+  await purgeStatements(db);
+
+  await db.deleteFrom('step').where('run', '<', oldest).execute();
+  await db.deleteFrom('note').where('run', '<', oldest).execute();
+  await db.deleteFrom('run').where('id', '<', oldest).execute();
+}
+
+export async function discardProgress({ db, run }: View): Promise<void> {
+  for (const table of ['probe', 'checkpoint', 'seen'] as const) {
+    await db.deleteFrom(table).where('run', '=', run).execute();
+  }
+}
+
+async function newestWith(db: Db, statuses: RunStatus[]): Promise<Run | undefined> {
+  const row = await db
+    .selectFrom('run')
+    .selectAll()
+    .where('status', 'in', statuses)
+    .orderBy('id', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+
+  return row && toRun(row);
+}
+
+function toRun(row: Selectable<Tables['run']>): Run {
+  return {
+    id: row.id,
+    status: row.status,
+    readsHash: row.reads_hash,
+    plan: JSON.parse(row.plan) as RunPlan,
+    holder: JSON.parse(row.holder) as Holder,
+    startedAt: row.started_at,
+    finishedAt: row.finished_at,
+    resumes: row.resumes,
+    error: row.error,
+    counts: row.counts === null ? null : (JSON.parse(row.counts) as RunCounts),
+  };
+}

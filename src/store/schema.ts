@@ -1,0 +1,117 @@
+import type { Generated, Kysely } from 'kysely';
+import type { InventoryKind } from '../model/inventory.js';
+import type { ObservationKind, Origin } from '../model/lineage.js';
+import type { Note } from '../model/notes.js';
+import type { RunStatus, StepName } from '../model/run.js';
+
+/** JSON text. The store is only ever written by us, so it is trusted when read. */
+type Json = string;
+
+/** SQLite binds no booleans. */
+type Bit = 0 | 1;
+
+/** A row that was true from the run that opened it until the run that closed it. */
+export interface Versioned {
+  id: Generated<number>;
+  opened_run: number;
+  closed_run: number | null;
+  key: string;
+  hash: string;
+  body: Json;
+}
+
+export interface VersionedTables {
+  source: Versioned;
+  scope: Versioned & { source: string };
+  inventory: Versioned & {
+    source: string;
+    kind: InventoryKind;
+    /** The key of the catalog. */
+    scope: string;
+    full_name: string;
+    table_type: string | null;
+    column_count: number | null;
+    location: string | null;
+  };
+  observation: Versioned & {
+    source: string;
+    kind: ObservationKind;
+    origin: Origin;
+    /** Where the raw ends last resolved to. Rewritten in place, and used only for grouping. */
+    from_node: string;
+    to_node: string;
+    by_path: Bit;
+    oldest_seen: number;
+    statement_id: string | null;
+  };
+  edge: Versioned & { from_node: string; to_node: string; tables_only: Bit; column_count: number };
+  edge_activity: Versioned & { statement_id: string | null };
+  table_activity: Versioned & { consumers: number };
+  /** Tables with one identity are the same data. */
+  alias: Versioned & { identity: string };
+  duplicate_group: Versioned & { group_id: number };
+}
+
+export interface Tables extends VersionedTables {
+  meta: { name: string; value: string };
+  /** One row, always. */
+  lease: { epoch: number; holder: Json | null; config_hash: string | null };
+  run: {
+    id: number;
+    status: RunStatus;
+    reads_hash: string;
+    plan: Json;
+    holder: Json;
+    started_at: number;
+    finished_at: number | null;
+    resumes: number;
+    error: string | null;
+    counts: Json | null;
+  };
+  probe: { run: number; source: string; body: Json };
+  checkpoint: {
+    run: number;
+    id: string;
+    step: StepName;
+    source: string;
+    shard: string;
+    position: number;
+    task: Json;
+    state: 'pending' | 'done' | 'split' | 'unread';
+    page: number;
+    cursor: Json | null;
+    problem: string | null;
+  };
+  /** Ids of earlier rows that this run met again, a page's worth to a row. */
+  seen: { run: number; list: string; ids: Json };
+  step: {
+    run: number;
+    name: StepName;
+    elapsed_ms: number;
+    touched_at: number;
+    rows: number;
+    requests: number;
+    waiting: string | null;
+  };
+  note: {
+    run: number;
+    id: string;
+    step: StepName | null;
+    source: string | null;
+    level: Note['level'];
+    code: string;
+    message: string;
+    unit: string | null;
+    count: number;
+  };
+  statement: { id: string; body: Json };
+}
+
+/** The store, or a transaction on it. */
+export type Db = Kysely<Tables>;
+
+/** The store as one run left it. For the run in progress, that is as it stands so far. */
+export interface View {
+  db: Db;
+  run: number;
+}

@@ -1,0 +1,41 @@
+import type { FilterSettings } from '../model/filters.js';
+import type { View } from './schema.js';
+import { closeVersions, putVersions, visibleAt } from './versions.js';
+
+/** What later runs must know of a source, even if their config does not name it. */
+export interface SourceRecord {
+  id: string;
+  type: string;
+  filters: FilterSettings;
+  includeLocations: boolean;
+}
+
+export async function putSource(view: View, source: SourceRecord): Promise<void> {
+  await putVersions(view, { table: 'source' }, [{ key: source.id, content: source }]);
+}
+
+export async function listSources({ db, run }: View): Promise<SourceRecord[]> {
+  const rows = await db
+    .selectFrom('source')
+    .select('body')
+    .where(visibleAt(run))
+    .orderBy('key')
+    .execute();
+
+  return rows.map((row) => JSON.parse(row.body) as SourceRecord);
+}
+
+export async function closeSource(view: View, id: string): Promise<void> {
+  const rows = await view.db
+    .selectFrom('source')
+    .select('id')
+    .where('key', '=', id)
+    .where(visibleAt(view.run))
+    .execute();
+
+  await closeVersions(
+    view,
+    'source',
+    rows.map((row) => row.id),
+  );
+}

@@ -1,0 +1,41 @@
+import { digest } from '../model/digest.js';
+import { inBatches } from './batches.js';
+import type { Db } from './schema.js';
+
+export function statementId(sql: string): string {
+  return digest(JSON.stringify(sql));
+}
+
+/** Each text is stored once, as JSON, which carries even a NUL through PostgreSQL unchanged. */
+export async function putStatements(db: Db, texts: string[]): Promise<void> {
+  const rows = [...new Set(texts)].map((sql) => ({
+    id: statementId(sql),
+    body: JSON.stringify(sql),
+  }));
+
+  await inBatches(rows, (batch) =>
+    db
+      .insertInto('statement')
+      .values(batch)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute(),
+  );
+}
+
+export async function readStatements(db: Db, ids: string[]): Promise<Map<string, string>> {
+  const rows = await inBatches(new Set(ids), (batch) =>
+    db.selectFrom('statement').selectAll().where('id', 'in', batch).execute(),
+  );
+
+  return new Map(rows.map((row) => [row.id, JSON.parse(row.body) as string]));
+}
+
+export async function purgeStatements(db: Db): Promise<void> {
+  const unused = db
+    .selectFrom('statement')
+    .select('id')
+    .except(db.selectFrom('observation').select('statement_id as id').$castTo<{ id: string }>())
+    .except(db.selectFrom('edge_activity').select('statement_id as id').$castTo<{ id: string }>());
+
+  await db.deleteFrom('statement').where('id', 'in', unused).execute();
+}

@@ -1,0 +1,88 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Kysely } from 'kysely';
+import { codeOf, LakemapError, messageOf } from '../model/errors.js';
+import type { StoreDialect } from './dialect.js';
+import { readMeta } from './meta.js';
+import { migrate } from './migrate.js';
+import type { Db, Tables } from './schema.js';
+
+export interface Store {
+  db: Db;
+  /** Tells a worker that a run belongs to another store. */
+  id: string;
+  label: string;
+  close(): Promise<void>;
+}
+
+export interface StoreAddress {
+  home: string;
+  /** A PostgreSQL URL. Without one, the store is a SQLite file in the home folder. */
+  url?: string | undefined;
+}
+
+export function sqlitePath(home: string): string {
+  return join(home, 'store.db');
+}
+
+/** Opens the store, and creates or migrates it first if need be. */
+export async function openStore({ home, url }: StoreAddress): Promise<Store> {
+  if (url !== undefined) {
+    const { postgresDialect } = await import('./postgres.js');
+
+    return open(postgresDialect(url), 'Check the address, password and TLS settings in `store`.');
+  }
+
+  createHome(home);
+
+  return openSqlite(sqlitePath(home));
+}
+
+/** For commands that only read: a home with no store reads as empty, and is not created. */
+export function openStoreToRead(address: StoreAddress): Promise<Store> {
+  const exists = address.url !== undefined || existsSync(sqlitePath(address.home));
+
+  return exists ? openStore(address) : openSqlite(':memory:');
+}
+
+function createHome(home: string): void {
+  try {
+    // Statement text can hold personal data, so other users are kept out.
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new LakemapError(
+      'usage',
+      `Cannot use ${home} as the home folder (${messageOf(error)}). Choose another with --home.`,
+    );
+  }
+}
+
+async function openSqlite(path: string): Promise<Store> {
+  const { sqliteDialect } = await import('./sqlite.js');
+
+  return open(
+    sqliteDialect(path),
+    'Restore it from a backup, or choose another folder with --home.',
+  );
+}
+
+async function open(dialect: StoreDialect, cure: string): Promise<Store> {
+  const db = new Kysely<Tables>({ dialect: dialect.kysely });
+
+  try {
+    await migrate(db, dialect);
+
+    const id = (await readMeta(db, 'store_id')) ?? '';
+
+    return { db, id, label: dialect.label, close: () => db.destroy() };
+  } catch (error) {
+    await db.destroy().catch(() => {});
+    if (error instanceof LakemapError) throw error;
+
+    const cause = messageOf(error) || codeOf(error);
+    throw new LakemapError(
+      'invalid',
+      `Cannot open the store at ${dialect.label} (${cause}). ${cure}`,
+    );
+  }
+}

@@ -1,0 +1,124 @@
+import { type Expression, type SqlBool, sql } from 'kysely';
+import { type Table, UNKNOWN_TABLE_TYPE } from '../model/inventory.js';
+import type { TableName } from '../model/names.js';
+import { inBatches, walk } from './batches.js';
+import { readRecords, type StoredRecord } from './inventory.js';
+import type { View } from './schema.js';
+import { visibleAt } from './versions.js';
+
+// A table lives while any source reports it. Where several do, the fullest report is shown.
+
+export interface TableSummary {
+  key: string;
+  fullName: string;
+  type: string;
+  columnCount: number;
+}
+
+export interface TableSearch {
+  /** Part of the full name. */
+  name?: string;
+  /** Part of a column's name. */
+  column?: string;
+}
+
+const PAGE_SIZE = 2000;
+
+export async function readTables(
+  view: View,
+  keys: string[],
+): Promise<Map<string, Table & { sources: string[] }>> {
+  const tables = new Map<string, Table & { sources: string[] }>();
+
+  for (const [key, reports] of await readRecords(view, 'tables', keys)) {
+    const { name, content } = reports.reduce((best, report) =>
+      (report.content.columns?.length ?? 0) > (best.content.columns?.length ?? 0) ? report : best,
+    );
+
+    tables.set(key, {
+      ...content,
+      name: name as TableName,
+      sources: reports.map(({ source }) => source),
+    });
+  }
+
+  return tables;
+}
+
+export async function readSummaries(
+  { db, run }: View,
+  keys: Iterable<string>,
+): Promise<Map<string, TableSummary>> {
+  const rows = await inBatches(keys, (batch) =>
+    db
+      .selectFrom('inventory')
+      .select(['key', 'full_name', 'table_type', 'column_count'])
+      .where('kind', '=', 'tables')
+      .where('key', 'in', batch)
+      .where(visibleAt(run))
+      .orderBy('key')
+      .orderBy('source')
+      .execute(),
+  );
+
+  const summaries = new Map<string, TableSummary>();
+
+  for (const row of rows) {
+    const columnCount = row.column_count ?? 0;
+    if (columnCount <= (summaries.get(row.key)?.columnCount ?? -1)) continue;
+
+    summaries.set(row.key, {
+      key: row.key,
+      fullName: row.full_name,
+      type: row.table_type ?? UNKNOWN_TABLE_TYPE,
+      columnCount,
+    });
+  }
+
+  return summaries;
+}
+
+/** Every table that matches, in the order of their keys, a page at a time. */
+export async function* listTables(
+  view: View,
+  search: TableSearch = {},
+): AsyncGenerator<TableSummary[]> {
+  const column = search.column?.toLowerCase();
+
+  const fetchAfter = (key: string): Promise<{ key: string }[]> =>
+    view.db
+      .selectFrom('inventory')
+      .select('key')
+      .distinct()
+      .where('kind', '=', 'tables')
+      .where('key', '>', key)
+      .where(visibleAt(view.run))
+      .where(contains(sql.ref('key'), search.name?.toLowerCase()))
+      // The body is JSON and SQLite folds only ASCII, so just a plain word can narrow the search.
+      .where(contains(sql`lower(body)`, column?.match(/\w+/)?.[0]))
+      .orderBy('key')
+      .limit(PAGE_SIZE)
+      .execute();
+
+  for await (const { rows } of walk('', fetchAfter, (row) => row.key)) {
+    const keys = rows.map((row) => row.key);
+    const matching = column === undefined ? keys : await havingColumn(view, keys, column);
+
+    yield [...(await readSummaries(view, matching)).values()];
+  }
+}
+
+async function havingColumn(view: View, keys: string[], text: string): Promise<string[]> {
+  const hasColumn = ({ content }: StoredRecord<'tables'>): boolean =>
+    content.columns?.some(({ name }) => name.toLowerCase().includes(text)) ?? false;
+
+  const reports = await readRecords(view, 'tables', keys);
+
+  return keys.filter((key) => reports.get(key)?.some(hasColumn));
+}
+
+function contains(value: Expression<unknown>, text: string | undefined): Expression<SqlBool> {
+  if (text === undefined) return sql`1 = 1`;
+
+  return sql`${value} like ${`%${text.replace(/[!%_]/g, '!$&')}%`} escape '!'`;
+}

@@ -1,0 +1,206 @@
+import { type Expression, type Kysely, type SqlBool, sql } from 'kysely';
+import { digest } from '../model/digest.js';
+import { inBatches } from './batches.js';
+import type { Db, Versioned, VersionedTables, View } from './schema.js';
+
+export type VersionedTable = keyof VersionedTables;
+
+/** Their closed rows are history, and are kept as long as the runs that saw them. */
+const HISTORIC: VersionedTable[] = [
+  'source',
+  'scope',
+  'inventory',
+  'edge',
+  'alias',
+  'duplicate_group',
+];
+
+/** They change with every job that runs. Versions serve only to hide and undo an uncommitted run. */
+const FAST_MOVING: VersionedTable[] = ['observation', 'edge_activity', 'table_activity'];
+
+/** Some rows of one table, among which a key is unique. */
+export interface Partition<Table extends VersionedTable = VersionedTable> {
+  table: Table;
+  source?: string;
+  kind?: string;
+  scope?: string;
+}
+
+export type NewVersion<Table extends VersionedTable> = Omit<
+  VersionedTables[Table],
+  keyof Versioned
+> & { key: string; content: unknown };
+
+/** True for the rows that a run left standing. */
+export function visibleAt(run: number, table?: string): Expression<SqlBool> {
+  const column = (name: string): Expression<unknown> => sql.ref(table ? `${table}.${name}` : name);
+
+  return sql`(${column('opened_run')} <= ${run} and coalesce(${column('closed_run')}, ${run + 1}) > ${run})`;
+}
+
+/**
+ * Makes each row the current version of its key. An unchanged row is not written again: only its
+ * id is noted, which is how `closeUnseen` later knows it from one that has gone.
+ */
+export async function putVersions<Table extends VersionedTable>(
+  { db, run }: View,
+  partition: Partition<Table>,
+  rows: NewVersion<Table>[],
+): Promise<void> {
+  const fresh = new Map(rows.map((row) => [row.key, toStoredRow(row, run)]));
+
+  const current = await inBatches(fresh.keys(), (keys) =>
+    generic(db)
+      .selectFrom(partition.table as VersionedTable)
+      .select(['id', 'key', 'hash', 'opened_run'])
+      .where('key', 'in', keys)
+      .where(within({ ...partition, scope: undefined }))
+      .where('closed_run', 'is', null)
+      .execute(),
+  );
+
+  const outdated: number[] = [];
+
+  for (const { id, key, hash } of current) {
+    if (fresh.get(key)?.hash === hash) fresh.delete(key);
+    else outdated.push(id);
+  }
+
+  await closeVersions({ db, run }, partition.table, outdated);
+  await inBatches(fresh.values(), (batch) =>
+    generic(db)
+      .insertInto(partition.table as VersionedTable)
+      .values(batch)
+      .execute(),
+  );
+
+  const earlier = current.filter((row) => row.opened_run < run).map((row) => row.id);
+  if (earlier.length === 0) return;
+
+  await db
+    .insertInto('seen')
+    .values({ run, list: listName(partition), ids: JSON.stringify(earlier) })
+    .execute();
+}
+
+/** A row that this same run opened was never visible, so it goes without trace. */
+export async function closeVersions(
+  { db, run }: View,
+  table: VersionedTable,
+  ids: number[],
+): Promise<void> {
+  await inBatches(ids, async (batch) => {
+    await generic(db)
+      .deleteFrom(table)
+      .where('id', 'in', batch)
+      .where('opened_run', '=', run)
+      .execute();
+
+    return generic(db)
+      .updateTable(table)
+      .set({ closed_run: run })
+      .where('id', 'in', batch)
+      .execute();
+  });
+}
+
+/** The ids of earlier rows that this run has put again, changed or not. */
+export async function seenIds({ db, run }: View, partition: Partition): Promise<Set<number>> {
+  const pages = await db
+    .selectFrom('seen')
+    .select('ids')
+    .where('run', '=', run)
+    .where('list', '=', listName(partition))
+    .execute();
+
+  return new Set(pages.flatMap((page) => JSON.parse(page.ids) as number[]));
+}
+
+/** Closes the earlier rows that this run has not put again. Only for a partition read whole. */
+export async function closeUnseen(view: View, partition: Partition): Promise<void> {
+  const seen = await seenIds(view, partition);
+
+  const earlier = await generic(view.db)
+    .selectFrom(partition.table)
+    .select('id')
+    .where(within(partition))
+    .where('opened_run', '<', view.run)
+    .where('closed_run', 'is', null)
+    .execute();
+
+  const unseen = earlier.map((row) => row.id).filter((id) => !seen.has(id));
+  await closeVersions(view, partition.table, unseen);
+}
+
+export async function closeAll(view: View, partition: Partition): Promise<void> {
+  await undo(view, partition);
+
+  await generic(view.db)
+    .updateTable(partition.table)
+    .set({ closed_run: view.run })
+    .where(within(partition))
+    .where('closed_run', 'is', null)
+    .execute();
+}
+
+/** Puts a partition back as it was before this run. */
+export async function undo({ db, run }: View, partition: Partition): Promise<void> {
+  await generic(db)
+    .deleteFrom(partition.table)
+    .where(within(partition))
+    .where('opened_run', '=', run)
+    .execute();
+
+  await generic(db)
+    .updateTable(partition.table)
+    .set({ closed_run: null })
+    .where(within(partition))
+    .where('closed_run', '=', run)
+    .execute();
+}
+
+export async function undoRun(view: View): Promise<void> {
+  for (const table of [...HISTORIC, ...FAST_MOVING]) {
+    await undo(view, { table });
+  }
+}
+
+/** Deletes the versions that no run from the given ones on can see. */
+export async function purgeVersions(
+  db: Db,
+  oldestRuns: { historic: number; fastMoving: number },
+): Promise<void> {
+  for (const table of [...HISTORIC, ...FAST_MOVING]) {
+    const oldest = HISTORIC.includes(table) ? oldestRuns.historic : oldestRuns.fastMoving;
+
+    await generic(db).deleteFrom(table).where('closed_run', '<=', oldest).execute();
+  }
+}
+
+type StoredRow = Omit<Versioned, 'id' | 'closed_run'>;
+
+function toStoredRow(
+  { content, ...columns }: { key: string; content: unknown },
+  run: number,
+): StoredRow {
+  const body = JSON.stringify(content);
+
+  return { ...columns, body, hash: digest(body), opened_run: run };
+}
+
+/** Sees only the columns that all versioned tables share, so that one query serves them all. */
+function generic(db: Db): Kysely<Record<VersionedTable, Versioned>> {
+  return db as unknown as Kysely<Record<VersionedTable, Versioned>>;
+}
+
+function within({ source, kind, scope }: Partition): Expression<SqlBool> {
+  const conditions = Object.entries({ source, kind, scope })
+    .filter(([, value]) => value !== undefined)
+    .map(([column, value]) => sql`${sql.ref(column)} = ${value}`);
+
+  return conditions.length === 0 ? sql`1 = 1` : sql`${sql.join(conditions, sql` and `)}`;
+}
+
+function listName({ table, source, kind, scope }: Partition): string {
+  return JSON.stringify([table, source, kind, scope]);
+}

@@ -1,0 +1,69 @@
+import {
+  type Client,
+  isGrpcDeadlineError,
+  isGrpcServiceError,
+  WorkflowNotFoundError,
+} from '@temporalio/client';
+import { PROGRESS_QUERY } from '../../workflows/contracts.js';
+import type { HolderWatch } from '../harvest/open-run.js';
+import type { Holder } from '../model/run.js';
+import { isAbandoned } from './queues.js';
+
+/** A query first waits some seconds for the worker that last had the workflow. */
+const ANSWER_TIMEOUT_MS = 15_000;
+
+const FAILED_PRECONDITION = 9;
+
+/** Taking a busy holder for dead wastes little and harms nothing: the epoch shuts it out. */
+export function watchHolders(client: Client): HolderWatch {
+  return {
+    async isLive(holder) {
+      return (
+        (await isOpen(client, holder)) && !isAbandoned(holder.taskQueue) && answers(client, holder)
+      );
+    },
+
+    async terminate({ workflowId, executionId }) {
+      try {
+        await client.workflow
+          .getHandle(workflowId, executionId)
+          .terminate('No worker was running this workflow, so another has taken over its lease.');
+      } catch (error) {
+        // It has closed, or was on another server.
+        if (!(error instanceof WorkflowNotFoundError)) throw error;
+      }
+    },
+  };
+}
+
+async function isOpen(client: Client, { workflowId, executionId }: Holder): Promise<boolean> {
+  try {
+    const { status } = await client.workflow.getHandle(workflowId, executionId).describe();
+
+    return status.name === 'RUNNING';
+  } catch (error) {
+    if (error instanceof WorkflowNotFoundError) return false;
+
+    throw error;
+  }
+}
+
+/** Only a worker can answer a query, whereas Temporal lists pollers for minutes after they have died. */
+async function answers(client: Client, { workflowId, executionId }: Holder): Promise<boolean> {
+  const handle = client.workflow.getHandle(workflowId, executionId);
+
+  try {
+    await client.withDeadline(Date.now() + ANSWER_TIMEOUT_MS, () => handle.query(PROGRESS_QUERY));
+
+    return true;
+  } catch (error) {
+    const cause = error instanceof Error ? error.cause : undefined;
+    if (
+      isGrpcDeadlineError(error) ||
+      (isGrpcServiceError(cause) && cause.code === FAILED_PRECONDITION)
+    )
+      return false;
+
+    throw error;
+  }
+}

@@ -1,0 +1,49 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { codeOf } from '../model/errors.js';
+
+export function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+
+  // A process that has ended, but that nobody has reaped, still has its id and no command line.
+  return !existsSync('/proc/self') || commandLineOf(pid) !== '';
+}
+
+/** Process ids are reused, so nothing is ever signalled on the strength of an id alone. */
+export function isRunningWith(pid: number, argument: string): boolean {
+  return isRunning(pid) && commandLineOf(pid).includes(argument);
+}
+
+/** For an identity of the form `pid@host`, which is how Temporal's SDK names a worker. */
+export function isKnownToBeGone(identity: string): boolean {
+  const [, pid, host] = /(\d+)@(.+)$/.exec(identity) ?? [];
+
+  return host === hostname() && !isRunning(Number(pid));
+}
+
+function commandLineOf(pid: number): string {
+  if (process.platform === 'win32') {
+    return outputOf(
+      'powershell',
+      '-NoProfile',
+      '-Command',
+      `(Get-CimInstance Win32_Process -Filter 'ProcessId=${pid}').CommandLine`,
+    );
+  }
+  if (!existsSync('/proc/self')) return outputOf('ps', '-ww', '-o', 'command=', '-p', String(pid));
+
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+function outputOf(command: string, ...args: string[]): string {
+  return spawnSync(command, args, { encoding: 'utf8', windowsHide: true }).stdout ?? '';
+}

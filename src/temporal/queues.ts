@@ -1,0 +1,40 @@
+import { randomBytes } from 'node:crypto';
+import { hostname } from 'node:os';
+import type { Client } from '@temporalio/client';
+import { isKnownToBeGone } from './processes.js';
+
+const PRIVATE_PREFIX = 'private:';
+const WORKFLOW_QUEUE = 1;
+
+/** An idle worker polls once a minute, and Temporal goes on listing one for five after it has gone. */
+const POLL_INTERVAL_SECONDS = 75;
+
+/** The queue that standing workers serve. */
+export function standingQueue(configName: string | undefined): string {
+  return configName === undefined ? 'lakemap' : `lakemap-${configName}`;
+}
+
+/** A queue that only this process serves, named so that others can tell when the process has gone. */
+export function privateQueue(): string {
+  return `${PRIVATE_PREFIX}${randomBytes(4).toString('hex')}:${process.pid}@${hostname()}`;
+}
+
+export function isAbandoned(taskQueue: string): boolean {
+  return taskQueue.startsWith(PRIVATE_PREFIX) && isKnownToBeGone(taskQueue);
+}
+
+/** The identities of the workers that are polling a queue. */
+export async function listWorkers(client: Client, taskQueue: string): Promise<string[]> {
+  const { pollers } = await client.workflowService.describeTaskQueue({
+    namespace: client.options.namespace,
+    taskQueue: { name: taskQueue },
+    taskQueueType: WORKFLOW_QUEUE,
+  });
+
+  const recently = Date.now() / 1000 - POLL_INTERVAL_SECONDS;
+
+  return pollers
+    .filter(({ lastAccessTime }) => Number(lastAccessTime?.seconds ?? 0) > recently)
+    .flatMap(({ identity }) => identity ?? [])
+    .filter((identity) => !isKnownToBeGone(identity));
+}

@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  ApplicationFailure,
+  type Client,
+  isGrpcServiceError,
+  WorkflowFailedError,
+  type WorkflowHandle,
+} from '@temporalio/client';
+import { BAD_INPUT, type HarvestInput, PARTIAL_RUN } from '../../workflows/contracts.js';
+import { LakemapError } from '../model/errors.js';
+import type { Outcome, RunResult } from '../model/run.js';
+
+export type WorkflowRequest =
+  { type: 'harvest'; input: HarvestInput } | { type: 'forget'; input: { source: string } };
+
+export interface Ending {
+  status: Outcome;
+  /** Why it failed or was skipped. */
+  reason?: string;
+}
+
+const RECONNECT_INTERVAL_MS = 1000;
+
+/** How many times in a row we wait for a server that has stopped answering. */
+const MOST_RECONNECTS = 60;
+
+export function startWorkflow(
+  client: Client,
+  taskQueue: string,
+  { type, input }: WorkflowRequest,
+): Promise<WorkflowHandle> {
+  const time = new Date().toISOString().replace(/\.\d+/, '');
+
+  return client.workflow.start(type, {
+    taskQueue,
+    workflowId: `${type}-${time}-${randomBytes(2).toString('hex')}`,
+    args: [input],
+    staticSummary: `lakemap ${type}, started from the command line`,
+  });
+}
+
+/** Waits for a workflow to close, through any restart of the server. */
+export async function awaitEnding(handle: WorkflowHandle, signal: AbortSignal): Promise<Ending> {
+  for (let reconnects = 0; ; reconnects += 1) {
+    try {
+      const result: RunResult = await handle.client.withAbortSignal(signal, () => handle.result());
+
+      return {
+        status: result.status,
+        reason: result.status === 'skipped' ? result.warnings[0]?.message : undefined,
+      };
+    } catch (error) {
+      if (error instanceof WorkflowFailedError) return endingOf(error);
+
+      const isOutage =
+        error instanceof Error && (isGrpcServiceError(error) || isGrpcServiceError(error.cause));
+      if (!isOutage || signal.aborted || reconnects >= MOST_RECONNECTS) throw error;
+
+      await sleep(RECONNECT_INTERVAL_MS);
+    }
+  }
+}
+
+function endingOf({ cause, message }: WorkflowFailedError): Ending {
+  const type = cause instanceof ApplicationFailure ? cause.type : undefined;
+
+  if (type === PARTIAL_RUN) return { status: 'partial' };
+  if (type === BAD_INPUT) throw new LakemapError('usage', cause?.message ?? message);
+
+  return {
+    status: 'failed',
+    reason: cause instanceof ApplicationFailure ? cause.message : `${message}.`,
+  };
+}

@@ -1,0 +1,97 @@
+import { Client, Connection, type ConnectionOptions } from '@temporalio/client';
+import { loadClientConnectConfig } from '@temporalio/envconfig';
+import type { Environment } from '../config/environment.js';
+import { codeOf, LakemapError, messageOf } from '../model/errors.js';
+import { type EmbeddedOptions, type EmbeddedServer, joinEmbeddedServer } from './embedded.js';
+
+export type Endpoint = Pick<ConnectionOptions, 'tls'> & {
+  address: string;
+  apiKey?: string;
+  metadata?: Record<string, string>;
+};
+
+/** A Temporal server that answers: the one that the environment names, or the home's own. */
+export interface TemporalService {
+  client: Client;
+  endpoint: Endpoint;
+  namespace: string;
+  /** Known only for the embedded server. */
+  uiUrl: string | undefined;
+  close(): Promise<void>;
+}
+
+const CONNECT_TIMEOUT_MS = 15_000;
+const NOT_FOUND = '5';
+
+export async function connectTemporal(options: EmbeddedOptions): Promise<TemporalService> {
+  if (options.env.TEMPORAL_ADDRESS) {
+    const { endpoint, namespace } = fromEnvironment(options.env);
+
+    return connect(endpoint, namespace);
+  }
+
+  const embedded = await joinEmbeddedServer(options);
+
+  try {
+    return await connect({ address: embedded.address }, 'default', embedded);
+  } catch (error) {
+    await embedded.leave();
+
+    throw error;
+  }
+}
+
+export function fromEnvironment(env: Environment): { endpoint: Endpoint; namespace: string } {
+  // An empty variable, as a compose file leaves one, means that it is not set.
+  const variables = Object.entries(env).filter((entry): entry is [string, string] =>
+    Boolean(entry[1]),
+  );
+
+  try {
+    const { connectionOptions, namespace = 'default' } = loadClientConnectConfig({
+      disableFile: true,
+      overrideEnvVars: Object.fromEntries(variables),
+    });
+
+    return { endpoint: connectionOptions as Endpoint, namespace };
+  } catch (error) {
+    throw new LakemapError(
+      'usage',
+      `The TEMPORAL_* variables cannot be used (${messageOf(error)}). Check them.`,
+    );
+  }
+}
+
+async function connect(
+  endpoint: Endpoint,
+  namespace: string,
+  embedded?: EmbeddedServer,
+): Promise<TemporalService> {
+  let connection: Connection | undefined;
+
+  try {
+    connection = await Connection.connect({ ...endpoint, connectTimeout: CONNECT_TIMEOUT_MS });
+    await connection.workflowService.describeNamespace({ namespace });
+  } catch (error) {
+    await connection?.close();
+
+    throw new LakemapError(
+      'invalid',
+      codeOf(error) === NOT_FOUND
+        ? `Temporal at ${endpoint.address} has no namespace ${namespace}. Create it, or correct TEMPORAL_NAMESPACE.`
+        : `Cannot connect to Temporal at ${endpoint.address} (${messageOf(error)}). Check TEMPORAL_ADDRESS, TEMPORAL_API_KEY and TEMPORAL_TLS_*.`,
+    );
+  }
+
+  return {
+    client: new Client({ connection, namespace }),
+    endpoint,
+    namespace,
+    uiUrl: embedded?.uiUrl,
+
+    async close() {
+      await connection.close();
+      await embedded?.leave();
+    },
+  };
+}

@@ -1,0 +1,92 @@
+import { createRequire } from 'node:module';
+import {
+  DefaultLogger,
+  type LogEntry,
+  NativeConnection,
+  Runtime,
+  Worker,
+} from '@temporalio/worker';
+import { createActivities } from '../../activities/index.js';
+import type { Job } from '../harvest/job.js';
+import type { Logger } from '../monitoring/logger.js';
+import { watchHolders } from './holders.js';
+import type { TemporalService } from './service.js';
+
+export interface RunningWorker {
+  /** Rejects if the worker fails. Otherwise it settles only after `stop`. */
+  finished: Promise<void>;
+  isPolling(): boolean;
+  /** Takes no new work, lets what is in hand finish or reach a checkpoint, and disconnects. */
+  stop(): Promise<void>;
+}
+
+/** After this, activities are cancelled at their next page and carry on elsewhere. */
+const DRAIN_TIME = '5s';
+
+let sdkLog: Logger | undefined;
+
+export function workflowBundlePath(): string {
+  return createRequire(import.meta.url).resolve('#workflow-bundle');
+}
+
+/** The SDK would otherwise print to stderr, past our redaction, and shut down on signals by itself. */
+export function installRuntime(log: Logger): void {
+  const isInstalled = sdkLog !== undefined;
+  sdkLog = log.child({ component: 'temporal' });
+  if (isInstalled) return;
+
+  Runtime.install({
+    shutdownSignals: [],
+    logger: new DefaultLogger('WARN', forward),
+    telemetryOptions: { logging: { filter: { core: 'WARN', other: 'ERROR' }, forward: {} } },
+  });
+}
+
+export async function startWorker(
+  service: TemporalService,
+  job: Job,
+  taskQueue: string,
+  log: Logger,
+): Promise<RunningWorker> {
+  installRuntime(log);
+
+  const connection = await NativeConnection.connect(service.endpoint);
+
+  const worker = await Worker.create({
+    connection,
+    namespace: service.namespace,
+    taskQueue,
+    workflowBundle: { codePath: workflowBundlePath() },
+    activities: createActivities({ job, holders: watchHolders(service.client), log }),
+    maxConcurrentActivityTaskExecutions: 16,
+    maxCachedWorkflows: 50,
+    // A cancellation arrives in the reply to a heartbeat.
+    maxHeartbeatThrottleInterval: '1s',
+    shutdownGraceTime: DRAIN_TIME,
+    // How long a dead worker's workflows wait before another takes them.
+    stickyQueueScheduleToStartTimeout: '5s',
+  });
+
+  const finished = worker.run().finally(() => connection.close());
+  finished.catch(() => {});
+
+  return {
+    finished,
+    isPolling: () => worker.getState() === 'RUNNING',
+
+    async stop() {
+      if (worker.getState() === 'RUNNING') worker.shutdown();
+
+      await finished;
+    },
+  };
+}
+
+function forward({ level, message, meta }: LogEntry): void {
+  // Our own line says the same, with the kind of error and whether it will be retried.
+  if (message === 'Activity failed' || message === 'Workflow failed') return;
+
+  const { error, taskToken: _, ...fields } = meta ?? {};
+
+  sdkLog?.[level === 'ERROR' ? 'error' : 'warn']({ ...fields, err: error }, message);
+}

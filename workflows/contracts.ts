@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import type { Outcome, StepName } from '../src/model/run.js';
+
+const expect = z.strictObject({ storeId: z.string(), configHash: z.string() });
+const trueOrFalse = z.boolean('must be true or false').optional();
+
+/** People type this into the Temporal UI, so every field is optional and a stray one is refused. */
+export const harvestInput = z
+  .strictObject(
+    {
+      sources: z
+        .array(z.string('must be text'), 'must be a list of source names')
+        .min(1, 'must name a source')
+        .max(1000)
+        .optional(),
+      resume: trueOrFalse,
+      fresh: trueOrFalse,
+      acceptRemovals: trueOrFalse,
+      expect: expect.optional(),
+    },
+    {
+      error: (issue) =>
+        issue.code === 'invalid_type' ? 'The input must be a JSON object' : undefined,
+    },
+  )
+  .refine(({ resume, fresh }) => !(resume && fresh), 'resume and fresh cannot both be true');
+
+export const HARVEST_INPUT_HELP =
+  'Give no input, {}, or any of {"sources": ["name"], "resume": true, "fresh": true, "acceptRemovals": true}.';
+
+export const forgetInput = z.strictObject({
+  source: z.string('must be the name of a source').min(1),
+});
+
+export const FORGET_INPUT_HELP = 'Give {"source": "name"}.';
+
+export type HarvestInput = z.input<typeof harvestInput>;
+
+export interface ShardProgress {
+  source: string;
+  done: number;
+  total: number;
+}
+
+/** The answer to the `progress` query. */
+export interface Progress {
+  status: 'starting' | 'running' | Outcome;
+  run: number | null;
+  resumed: boolean;
+  step: StepName | 'commit' | null;
+  /** The catalogs of each source that this workflow had to read. */
+  shards: ShardProgress[];
+}
+
+export const PROGRESS_QUERY = 'progress';
+
+/** A partial run ends its workflow with a failure of this type, whose first detail is the result. */
+export const PARTIAL_RUN = 'PartialRun';
+
+export const BAD_INPUT = 'BadInput';

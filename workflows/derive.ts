@@ -1,0 +1,11 @@
+import { paged } from './profiles.js';
+import type { OpenRun } from './with-run.js';
+
+/** The steps that work from the store alone, across every source in it. */
+export async function derive({ lease, board }: OpenRun): Promise<void> {
+  board.enter('resolveLineage');
+  await paged('Resolve paths and merge edges').resolveLineage({ lease });
+
+  board.enter('scoreDuplicates');
+  await paged('Find duplicate tables').scoreDuplicates({ lease });
+}

@@ -1,0 +1,3 @@
+export { forget } from './forget.js';
+export { harvest } from './harvest.js';
+export { inventorySource } from './inventory-source.js';

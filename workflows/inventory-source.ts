@@ -1,0 +1,56 @@
+import {
+  continueAsNew,
+  getExternalWorkflowHandle,
+  setCurrentDetails,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { Lease } from '../src/model/run.js';
+import type { ShardProgress } from './contracts.js';
+import { forEach } from './fan-out.js';
+import { paged } from './profiles.js';
+import { shardsRead } from './progress.js';
+
+export interface InventoryInput {
+  lease: Lease;
+  source: string;
+  /** Shards read before the workflow last continued as new. */
+  done?: number;
+}
+
+/** Signals lengthen the parent's history, so it hears of only every tenth shard of a large source. */
+const REPORTS_PER_PLAN = 10;
+
+export async function inventorySource({ lease, source, done = 0 }: InventoryInput): Promise<void> {
+  setCurrentDetails(`Probing \`${source}\`.`);
+
+  const { isReadable } = await paged(`Probe ${source}`).probeAccess({ lease, source });
+  if (!isReadable) return;
+
+  const { shards, pending, concurrency } = await paged('List catalogs').planInventory({
+    lease,
+    source,
+  });
+  const progress = { source, done, total: done + pending };
+  const reportEvery = Math.ceil(shards.length / REPORTS_PER_PLAN);
+
+  await report(progress);
+
+  await forEach(shards, concurrency, async (shard) => {
+    await paged(`Catalog ${shard}`).readInventory({ lease, source, shard });
+
+    progress.done += 1;
+    if (progress.done % reportEvery === 0 || progress.done === progress.total)
+      await report(progress);
+  });
+
+  if (pending > shards.length)
+    await continueAsNew<typeof inventorySource>({ lease, source, done: progress.done });
+}
+
+async function report(progress: ShardProgress): Promise<void> {
+  setCurrentDetails(`\`${progress.source}\`: ${progress.done} of ${progress.total} catalogs read.`);
+
+  const { parent } = workflowInfo();
+  if (parent)
+    await getExternalWorkflowHandle(parent.workflowId, parent.runId).signal(shardsRead, progress);
+}

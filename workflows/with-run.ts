@@ -1,0 +1,133 @@
+import {
+  ApplicationFailure,
+  CancellationScope,
+  isCancellation,
+  TemporalFailure,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { Activities } from '../activities/index.js';
+import type { Lease, Opening, RunResult } from '../src/model/run.js';
+import { counted } from '../src/model/text.js';
+import { BAD_INPUT, PARTIAL_RUN } from './contracts.js';
+import { quick } from './profiles.js';
+import { ProgressBoard } from './progress.js';
+
+type Request = Omit<Parameters<Activities['openRun']>[0], 'holder'>;
+
+export interface OpenRun {
+  lease: Lease;
+  sources: string[];
+  board: ProgressBoard;
+}
+
+/** Takes the lease, does the work, and commits it. On a failure the run is left to be picked up. */
+export async function withRun(
+  request: Request,
+  work: (run: OpenRun) => Promise<void>,
+): Promise<RunResult> {
+  const board = new ProgressBoard();
+
+  const opening = await open(request, board);
+  if (opening.status === 'skipped') return skip(opening.reason, board);
+
+  const { lease, sources, resumed } = opening;
+  board.open(lease.run, resumed);
+
+  let result: RunResult;
+
+  try {
+    await work({ lease, sources, board });
+
+    board.enter('commit');
+    result = await CancellationScope.nonCancellable(() =>
+      quick('Show the run to readers').commitRun({ lease }),
+    );
+  } catch (error) {
+    // Anything else is a bug in workflow code, and Temporal holds the run until a fix is deployed.
+    if (!(error instanceof TemporalFailure)) throw error;
+
+    throw await CancellationScope.nonCancellable(() => fail(error, lease, board));
+  }
+
+  return conclude(result, lease, board);
+}
+
+async function open(request: Request, board: ProgressBoard): Promise<Opening> {
+  const { workflowId, runId: executionId, taskQueue } = workflowInfo();
+  const holder = { workflowId, executionId, taskQueue };
+
+  try {
+    // A cancellation is dealt with once there is a run to leave in good order.
+    return await CancellationScope.nonCancellable(() =>
+      quick('Take the lease').openRun({ ...request, holder }),
+    );
+  } catch (error) {
+    if (!(error instanceof TemporalFailure)) throw error;
+
+    const { message, type } = innermost(error);
+    board.close('failed', message);
+
+    throw ApplicationFailure.nonRetryable(message, type === 'usage' ? BAD_INPUT : type);
+  }
+}
+
+function skip(reason: string, board: ProgressBoard): RunResult {
+  board.close('skipped', `Skipped. ${reason}`);
+
+  const warnings = [{ code: 'lease_held', message: reason }];
+
+  return { run: null, status: 'skipped', resumed: false, counts: null, unread_scopes: 0, warnings };
+}
+
+async function fail(error: TemporalFailure, lease: Lease, board: ProgressBoard): Promise<Error> {
+  const { message, type } = innermost(error);
+  const reason = isCancellation(error) ? 'The run was cancelled.' : message;
+
+  // If even this fails, the next harvest finds the holder closed and takes over all the same.
+  const left = await quick('Leave the run to be resumed')
+    .failRun({ lease, reason })
+    .catch(() => undefined);
+  if (left?.wasOurs) await notify(lease);
+
+  const details = `Run ${lease.run} failed. ${reason} The next harvest picks it up.`;
+  board.close('failed', type === 'superseded' ? reason : details);
+
+  return isCancellation(error)
+    ? error
+    : ApplicationFailure.nonRetryable(type === 'superseded' ? reason : details, type);
+}
+
+/** A partial run has committed, but it must not show green in the list of workflows. */
+async function conclude(result: RunResult, lease: Lease, board: ProgressBoard): Promise<RunResult> {
+  const tables = counted(result.counts?.tables ?? 0, 'table');
+
+  if (result.status === 'complete') {
+    board.close('complete', `Run ${lease.run} is complete: ${tables}.`);
+
+    return result;
+  }
+
+  const details = `Run ${lease.run} is partial: it committed, with ${counted(result.unread_scopes, 'scope')} unread. ${result.warnings[0]?.message}`;
+
+  await CancellationScope.nonCancellable(() => notify(lease));
+  board.close('partial', details);
+
+  throw ApplicationFailure.nonRetryable(details, PARTIAL_RUN, result);
+}
+
+/** A webhook that is down never changes an outcome. The worker logs why. */
+async function notify(lease: Lease): Promise<void> {
+  await quick('Call the webhook, if there is one')
+    .notify({ lease })
+    .catch(() => {});
+}
+
+/** Temporal wraps a failure once for each activity and child workflow that it passes through. */
+function innermost(error: Error): { message: string; type: string } {
+  if (error.cause instanceof Error) return innermost(error.cause);
+
+  return {
+    message: error.message,
+    type: (error instanceof ApplicationFailure && error.type) || 'failed',
+  };
+}
