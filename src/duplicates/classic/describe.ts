@@ -10,7 +10,7 @@ const COMMON_SHARE = 0.4;
 
 /** The words that most members' names have in common, else the shortest name. */
 export function labelOf(members: Profile[]): string {
-  const words = members.flatMap((member) => [...nameTokens(member.name)]);
+  const words = members.flatMap((member) => [...nameTokens(member.name)]).filter(Boolean);
   const enough = Math.max(2, COMMON_SHARE * members.length);
 
   const common = [...groupBy(words, (word) => word)]

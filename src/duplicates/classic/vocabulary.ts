@@ -79,9 +79,12 @@ export function typeClass(type: string | null): string {
   return TYPE_FAMILIES.find((family) => family.includes(text))?.[0] ?? text;
 }
 
-/** A table's name as words, without those that only say which layer it is in. */
+/**
+ * A table's name as words, without those that only say which layer it is in. A separator at either
+ * end leaves an empty word, so `_orders` is not `orders`.
+ */
 export function nameTokens(table: string): Set<string> {
   const words = table.toLowerCase().split(/[_\-\s]+/);
 
-  return new Set(words.filter((word) => word !== '' && !LAYER_WORDS.has(word)));
+  return new Set(words.filter((word) => !LAYER_WORDS.has(word)));
 }

@@ -1,0 +1,311 @@
+import { sql } from 'kysely';
+import { describe, expect, test } from 'vitest';
+import { sampleEstate } from '../../src/demo/sample-estate.js';
+import { completePass } from '../../src/harvest/checkpoint-loop.js';
+import { commitRun } from '../../src/harvest/close-run.js';
+import { openRun } from '../../src/harvest/open-run.js';
+import { STORE_FORMAT } from '../../src/store/migrate.js';
+import { putStatements } from '../../src/store/statements.js';
+import { openStore } from '../../src/store/store.js';
+import { COLUMNS, DAY, estateOf, numbered, RECENTLY, twinEstate } from '../support/estates.js';
+import { crashAfter, NOBODY_IS_LIVE, newHolder, stepOf } from '../support/steps.js';
+
+const VERSIONED = [
+  'source',
+  'inventory',
+  'observation',
+  'edge',
+  'edge_activity',
+  'table_activity',
+  'alias',
+  'duplicate_group',
+];
+
+async function rowsWrittenBy(project, run) {
+  const { db } = await project.store();
+  const counts = {};
+
+  for (const table of VERSIONED) {
+    const { rows } =
+      await sql`select 1 from ${sql.table(table)} where opened_run = ${run} or closed_run = ${run}`.execute(
+        db,
+      );
+    if (rows.length > 0) counts[table] = rows.length;
+  }
+
+  return counts;
+}
+
+const open = (job, holders = NOBODY_IS_LIVE, holder = newHolder()) =>
+  openRun(job, holders, { holder, options: {} });
+
+/** What every store must do, whichever database holds it. `newProject` gives a project with an empty one. */
+export function describeStore(newProject) {
+  describe('versions', () => {
+    test('an unchanged estate is not written again, and a changed table costs only itself', async () => {
+      const project = await newProject();
+
+      await project.harvest(sampleEstate(RECENTLY));
+      await project.harvest();
+      expect(await rowsWrittenBy(project, 2)).toEqual({});
+
+      const changed = sampleEstate(RECENTLY);
+      changed.rows.get('tables').find((row) => row.table_name === 'school_info').comment = 'New';
+
+      await project.harvest(changed);
+      expect(await rowsWrittenBy(project, 3)).toEqual({ inventory: 2 });
+    });
+
+    test("a job that runs again adds nothing to an edge's history", async () => {
+      const project = await newProject();
+      const ranAt = (at) =>
+        estateOf('c.s.a', 'c.s.b').event('c.s.a', 'c.s.b', { at, sql: `-- ${at}` });
+
+      for (const daysAgo of [3, 2, 1, 0]) await project.harvest(ranAt(RECENTLY - daysAgo * DAY));
+
+      const { db } = await project.store();
+      expect(await db.selectFrom('edge').selectAll().execute()).toHaveLength(1);
+      expect(await db.selectFrom('statement').selectAll().execute()).toHaveLength(2);
+      expect(await project.json('lineage')).toMatchObject([
+        { last_seen: new Date(RECENTLY).toISOString(), sql: `-- ${RECENTLY}` },
+      ]);
+    });
+
+    test('any text survives, and sorts by its bytes', async () => {
+      const project = await newProject();
+      const names = ['c.s.a-b', 'c.s.a_b', 'c.s.ab', 'c.s.é%', 'c.s.日本', 'c.s.🦆'];
+      const statement = "SELECT '\0 \\u0000 🦆'";
+
+      await project
+        .useExport({ page_size: 2 })
+        .harvest(estateOf(...names.toReversed()).event(names[0], names[5], { sql: statement }));
+
+      expect(await project.tableNames()).toEqual(names);
+      expect((await project.json('tables', '%')).map((table) => table.full_name)).toEqual([
+        'c.s.é%',
+      ]);
+      expect(await project.json('lineage')).toMatchObject([{ sql: statement }]);
+    });
+
+    test('only the newest runs are kept, and each of those can still be compared', async () => {
+      const project = (await newProject()).useExport({}, { keep_runs: 3 });
+
+      for (let width = 1; width <= 5; width += 1) {
+        await project.harvest(
+          estateOf().table(
+            'c.s.t',
+            numbered('c', width).map((name) => `${name} int`),
+          ),
+        );
+      }
+
+      const { db } = await project.store();
+      expect((await project.json('runs')).map(({ run }) => run)).toEqual([5, 4, 3]);
+      expect(
+        await db.selectFrom('inventory').selectAll().where('kind', '=', 'tables').execute(),
+      ).toHaveLength(3);
+      expect((await project.json('diff', '3', '5')).tables.changed[0].columns.added).toHaveLength(
+        2,
+      );
+    });
+  });
+
+  describe('an unfinished run', () => {
+    const before = () => twinEstate(4).table('east.s0.dropped', COLUMNS, { path: 's3://lake/x' });
+    const after = () => twinEstate(6).event('s3://lake/x/1', 'west.s0.t00000');
+
+    test('is invisible, and ends as an undisturbed one, however often it crashes', async () => {
+      const undisturbed = (await newProject()).useExport({ page_size: 2 });
+      await undisturbed.harvest(before());
+      const expected = await undisturbed.harvest(after());
+
+      const project = (await newProject()).useExport({ page_size: 2 });
+      await project.harvest(before());
+      const committed = await project.map();
+
+      project.writeExport(after());
+      let crashes = 0;
+
+      // Each attempt dies right after the first thing that it stores, so every commit is followed by a crash.
+      while ((await project.harvest(undefined, { onCommit: crashAfter(1) })).status === 'failed') {
+        crashes += 1;
+        expect(await project.map()).toEqual(committed);
+      }
+
+      const report = await project.json('runs', '2');
+      const rowsOf = ({ steps }) => steps.map(({ name, rows }) => [name, rows]);
+
+      expect(crashes).toBeGreaterThan(30);
+      expect(report).toMatchObject({ status: 'complete', resumed: true, counts: expected.counts });
+      expect(rowsOf(report)).toEqual(rowsOf(expected));
+      expect(await project.map()).toEqual(await undisturbed.map());
+    });
+
+    test.each([
+      ['a fresh run', (project) => project.harvest(undefined, { fresh: true }), /fresh run/],
+      [
+        'other settings',
+        (project) => project.useExport({ lineage_lookback_days: 30 }).harvest(),
+        /other sources, settings or files/,
+      ],
+      ['other files', (project) => project.harvest(after()), /other sources, settings or files/],
+    ])('is rolled back for %s, with a warning', async (_, harvestAgain, reason) => {
+      const project = await newProject();
+      await project.harvest(after(), { onCommit: crashAfter(2, 'scoreDuplicates') });
+
+      expect(await harvestAgain(project)).toMatchObject({
+        run: 2,
+        resumed: false,
+        warnings: [{ code: 'run_rolled_back', message: expect.stringMatching(reason) }],
+      });
+      expect(await rowsWrittenBy(project, 1)).toEqual({});
+    });
+
+    test('is rolled back once it is 72 hours old', async () => {
+      const project = await newProject();
+      await project.harvest(after(), { onCommit: crashAfter(5) });
+
+      const { db } = await project.store();
+      await db
+        .updateTable('run')
+        .set({ started_at: Date.now() - 73 * 3_600_000 })
+        .execute();
+
+      expect((await project.harvest()).warnings[0].message).toContain('over 72 hours');
+    });
+
+    test('leaves no trace when another config commits', async () => {
+      const project = await newProject();
+      await project.harvest(before());
+      const committed = await project.map();
+
+      await project.harvest(after(), { onCommit: crashAfter(2, 'scoreDuplicates') });
+      await project
+        .configure({ sources: [{ name: 'other', type: 'export', config: { path: 'export' } }] })
+        .harvest(estateOf('z.s.only'));
+
+      expect(await project.map()).toEqual({
+        ...committed,
+        tables: [...committed.tables, expect.objectContaining({ full_name: 'z.s.only' })],
+      });
+    });
+  });
+
+  describe('the lease', () => {
+    test('goes to exactly one of several starts', async () => {
+      const job = await (await newProject()).writeExport(estateOf('c.s.t')).job();
+      const everyoneIsLive = { ...NOBODY_IS_LIVE, isLive: async () => true };
+
+      const openings = await Promise.all([1, 2, 3, 4].map(() => open(job, everyoneIsLive)));
+
+      expect(openings.map(({ status }) => status).sort()).toEqual([
+        'opened',
+        'skipped',
+        'skipped',
+        'skipped',
+      ]);
+      expect(openings.find(({ status }) => status === 'skipped').reason).toMatch(
+        /^Run 1, .* holds the lease: workflow test-/,
+      );
+    });
+
+    test('is given again to the workflow that has it', async () => {
+      const job = await (await newProject()).writeExport(estateOf('c.s.t')).job();
+      const holder = newHolder();
+
+      expect(await open(job, NOBODY_IS_LIVE, holder)).toEqual(
+        await open(job, NOBODY_IS_LIVE, holder),
+      );
+    });
+
+    test('shuts out a holder that has been replaced', async () => {
+      const job = await (await newProject()).writeExport(estateOf('c.s.t')).job();
+      const terminated = [];
+      const holder = newHolder();
+
+      const { lease } = await open(job, NOBODY_IS_LIVE, holder);
+      const successor = await open(job, {
+        ...NOBODY_IS_LIVE,
+        terminate: async (dead) => terminated.push(dead),
+      });
+
+      expect(terminated).toEqual([holder]);
+      expect(successor).toMatchObject({ resumed: true, lease: { run: lease.run } });
+
+      await expect(
+        stepOf(job, lease, 'reconcile').write(({ db }) => putStatements(db, ['late'])),
+      ).rejects.toMatchObject({ kind: 'superseded' });
+      await expect(commitRun(job, lease)).rejects.toMatchObject({ kind: 'superseded' });
+      expect(await job.store.db.selectFrom('statement').selectAll().execute()).toEqual([]);
+    });
+  });
+
+  describe('the checkpoint loop', () => {
+    async function countingPass(failAt = undefined) {
+      const job = await (await newProject()).writeExport(estateOf('c.s.t')).job();
+      const { lease } = await open(job);
+
+      const attempt = (name) =>
+        completePass(
+          stepOf(job, lease, 'reconcile'),
+          { name: 'count' },
+          {
+            async *read(after) {
+              for (let page = Number(after?.[0] ?? 0) + 1; page <= 20; page += 1)
+                yield { items: [page], cursor: [String(page)] };
+            },
+            async save({ db }, [page]) {
+              await putStatements(db, [`${page} by ${name}`]);
+              if (name === 'first' && page === failAt) throw new Error('The disk is full');
+            },
+          },
+        );
+
+      const savedPages = async () => {
+        const rows = await job.store.db.selectFrom('statement').select('body').execute();
+
+        return rows.map(({ body }) => Number.parseInt(JSON.parse(body), 10)).sort((a, b) => a - b);
+      };
+
+      return {
+        attempt,
+        savedPages,
+        everyPage: Array.from({ length: 20 }, (_, index) => index + 1),
+      };
+    }
+
+    test('lets only one of two live attempts store each page', async () => {
+      const { attempt, savedPages, everyPage } = await countingPass();
+      const outcomes = await Promise.allSettled([attempt('first'), attempt('second')]);
+
+      expect(outcomes.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
+      expect(await savedPages()).toEqual(everyPage);
+    });
+
+    test('stores nothing of a page whose write fails', async () => {
+      const { attempt, savedPages, everyPage } = await countingPass(7);
+
+      await expect(attempt('first')).rejects.toThrow('The disk is full');
+      expect(await savedPages()).toEqual(everyPage.slice(0, 6));
+
+      await attempt('second');
+      expect(await savedPages()).toEqual(everyPage);
+    });
+  });
+
+  test('a store from a newer release is refused, and left alone', async () => {
+    const project = await newProject();
+    const { db } = await project.store();
+    const newer = String(STORE_FORMAT + 1);
+
+    await db.updateTable('meta').set({ value: newer }).where('name', '=', 'format').execute();
+
+    expect(await project.cli('tables')).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/written by a newer lakemap.*Upgrade lakemap/),
+    });
+    await expect(openStore({ home: project.home, url: project.env.LAKEMAP_STORE })).rejects.toThrow(
+      `format ${newer}`,
+    );
+  });
+}

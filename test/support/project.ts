@@ -1,0 +1,148 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Writable } from 'node:stream';
+import { onTestFinished } from 'vitest';
+import { stringify } from 'yaml';
+import { runCli } from '../../src/cli/program.js';
+import { findConfigFile, loadConfig } from '../../src/config/config.js';
+import { Sources } from '../../src/sources/sources.js';
+import { openStore } from '../../src/store/store.js';
+import { isolatedEnv, scratchFolder } from './scratch.js';
+import { runSteps } from './steps.js';
+
+/** A folder with a config, a home and an export, as a user would have. It lasts for one test. */
+export class Project {
+  folder = scratchFolder();
+  home = join(this.folder, 'home');
+  exportFolder = join(this.folder, 'export');
+  configFile = join(this.folder, 'lakemap.yml');
+  env = isolatedEnv();
+  #store = undefined;
+
+  /** `env` can name a PostgreSQL store or a Temporal server. */
+  constructor(env = {}) {
+    Object.assign(this.env, env);
+    this.useExport();
+
+    onTestFinished(async () => (await this.#store)?.close());
+  }
+
+  configure(config) {
+    writeFileSync(this.configFile, stringify(config));
+
+    return this;
+  }
+
+  useExport(keys = {}, topLevel = {}) {
+    return this.configure({
+      sources: [{ name: 'lake', type: 'export', config: { path: 'export', ...keys } }],
+      ...topLevel,
+    });
+  }
+
+  useWarehouse(warehouse, keys = {}, topLevel = {}) {
+    return this.configure({
+      sources: [{ name: 'lake', type: 'unity-catalog', config: { ...warehouse.keys, ...keys } }],
+      ...topLevel,
+    });
+  }
+
+  writeExport(estate, folder = this.exportFolder) {
+    rmSync(folder, { recursive: true, force: true });
+    estate.write(folder);
+
+    return this;
+  }
+
+  config() {
+    return loadConfig(findConfigFile(this.configFile, this.env));
+  }
+
+  store() {
+    this.#store ??= openStore({ home: this.home, url: this.env.LAKEMAP_STORE });
+
+    return this.#store;
+  }
+
+  async job() {
+    const config = this.config();
+
+    return { config, store: await this.store(), sources: new Sources(this.home, config.secrets) };
+  }
+
+  /** Runs the steps of a harvest with no Temporal, and gives the run's report. */
+  async harvest(estate = undefined, options = {}) {
+    if (estate) this.writeExport(estate);
+
+    return runSteps(await this.job(), options);
+  }
+
+  args(...args) {
+    return [...args, '--home', this.home, '-c', this.configFile];
+  }
+
+  /** Runs a command in this process. */
+  cli(...args) {
+    return runInProcess(this.args(...args), this.env);
+  }
+
+  async json(...args) {
+    const { code, stdout, stderr } = await this.cli(...args, '--format', 'json');
+    if (code !== 0) throw new Error(`lakemap ${args.join(' ')} exited with ${code}: ${stderr}`);
+
+    return JSON.parse(stdout);
+  }
+
+  async tableNames() {
+    return (await this.json('tables')).map((table) => table.full_name);
+  }
+
+  /** The edges along which data moves, as "a -> b". */
+  async flows(...args) {
+    const edges = await this.json('lineage', ...args);
+
+    return edges
+      .filter(({ kind }) => kind !== 'LOCATION')
+      .map(({ source, target }) => `${source} -> ${target}`);
+  }
+
+  /** What a reader sees of the map. */
+  async map() {
+    return {
+      tables: await this.json('tables'),
+      edges: await this.json('lineage'),
+      groups: await this.json('duplicates', '--all'),
+    };
+  }
+
+  async everyTable() {
+    const tables = [];
+    for (const name of await this.tableNames()) tables.push(await this.json('show', name));
+
+    return tables;
+  }
+}
+
+export async function runInProcess(args, env = isolatedEnv()) {
+  const output = { stdout: '', stderr: '' };
+
+  const capture = (name) =>
+    new Writable({
+      write(chunk, _encoding, done) {
+        output[name] += chunk;
+        done();
+      },
+    });
+
+  const code = await runCli(args, { stdout: capture('stdout'), stderr: capture('stderr'), env });
+
+  return { code, ...output };
+}
+
+/** A project whose export has been harvested once. */
+export async function harvested(estate, keys = {}, topLevel = {}) {
+  const project = new Project().useExport(keys, topLevel);
+  const report = await project.harvest(estate);
+
+  return { project, report };
+}

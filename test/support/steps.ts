@@ -1,0 +1,74 @@
+import { randomUUID } from 'node:crypto';
+import { commitRun, failRun } from '../../src/harvest/close-run.js';
+import { forgetSource } from '../../src/harvest/forget-source.js';
+import { openRun } from '../../src/harvest/open-run.js';
+import { probeAccess } from '../../src/harvest/probe-access.js';
+import { planInventory, readInventory } from '../../src/harvest/read-inventory.js';
+import { reconcile } from '../../src/harvest/reconcile.js';
+import { resolveLineage } from '../../src/harvest/resolve-lineage.js';
+import { scoreDuplicates } from '../../src/harvest/score-duplicates.js';
+import { Step } from '../../src/harvest/step.js';
+import { streamLineage } from '../../src/harvest/stream-lineage.js';
+import { reportRun } from '../../src/reports/run-report.js';
+
+export const NOBODY_IS_LIVE = { isLive: async () => false, terminate: async () => {} };
+
+export function newHolder() {
+  return { workflowId: `test-${randomUUID()}`, executionId: randomUUID(), taskQueue: 'none' };
+}
+
+/** `onCommit` is called with the step's name after each thing that it stores, and may throw. */
+export function stepOf(job, lease, name, onCommit = () => {}) {
+  return new Step(job, lease, name, {
+    signal: new AbortController().signal,
+    beat: () => {},
+    advanced: () => onCommit(name),
+  });
+}
+
+/**
+ * The workflow's steps in its order, without Temporal and so without retries: a tenth of the time,
+ * for tests of what the steps store. A step that throws fails the run, as in the workflow.
+ */
+export async function runSteps(job, { onCommit, forget, ...options } = {}) {
+  const { lease, sources } = await openRun(job, NOBODY_IS_LIVE, {
+    holder: newHolder(),
+    options,
+    forget,
+  });
+  const step = (name) => stepOf(job, lease, name, onCommit);
+  const selected = job.config.sources.filter(({ id }) => sources.includes(id));
+
+  try {
+    for (const source of selected) {
+      if (!(await probeAccess(step('probeAccess'), source))) continue;
+
+      for (const shard of await planInventory(step('readInventory'), source)) {
+        await readInventory(step('readInventory'), source, shard);
+      }
+    }
+
+    await (forget ? forgetSource(step('reconcile'), forget) : reconcile(step('reconcile')));
+    for (const source of selected) await streamLineage(step('streamLineage'), source);
+
+    await resolveLineage(step('resolveLineage'));
+    await scoreDuplicates(step('scoreDuplicates'));
+    await commitRun(job, lease);
+  } catch (error) {
+    await failRun(job, lease, error.message);
+  }
+
+  return reportRun({ db: job.store.db, run: lease.run });
+}
+
+/** An `onCommit` that crashes right after the nth commit of a step, or of any step. */
+export function crashAfter(count, stepName = undefined) {
+  let commits = 0;
+
+  return (name) => {
+    if (stepName !== undefined && name !== stepName) return;
+
+    commits += 1;
+    if (commits === count) throw new Error('Simulated crash');
+  };
+}

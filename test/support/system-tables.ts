@@ -1,0 +1,69 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DuckDBInstance } from '@duckdb/node-api';
+import { parseDataType } from '../../src/model/data-types.js';
+import { DATABRICKS_MACROS, literal } from '../../src/sources/databricks/export/duckdb.js';
+import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
+import { makeFolder, removeFolder } from './scratch.js';
+
+/** Every column of each system table, with its type, as Databricks has them. */
+export const SYSTEM_COLUMNS = JSON.parse(
+  readFileSync(new URL('../fixtures/system-table-columns.json', import.meta.url), 'utf8'),
+);
+
+export async function openDuckDb() {
+  const instance = await DuckDBInstance.create(':memory:', {
+    autoinstall_known_extensions: 'false',
+    autoload_known_extensions: 'false',
+  });
+
+  const connection = await instance.connect();
+  await connection.run(`SET GLOBAL TimeZone = 'UTC'; ${DATABRICKS_MACROS}`);
+
+  return { instance, connection };
+}
+
+/** Makes a table `sys_<relation>` for each system table, with all its real columns and the estate's rows. */
+export async function loadSystemTables(connection, estate) {
+  const folder = makeFolder();
+
+  for (const name of RELATION_NAMES) {
+    const columns = Object.entries(SYSTEM_COLUMNS[relation(name).systemName]);
+    const types = columns.map(
+      ([column, type]) => `"${column}": ${literal(duckDbType(parseDataType(type)))}`,
+    );
+
+    const file = join(folder, `${name}.jsonl`);
+    writeFileSync(
+      file,
+      (estate.rows.get(name) ?? []).map((row) => `${JSON.stringify(row)}\n`).join(''),
+    );
+
+    await connection.run(`
+      CREATE OR REPLACE TABLE sys_${name} AS
+      SELECT * FROM read_json(${literal(file)}, format = 'newline_delimited', columns = {${types.join(', ')}})`);
+  }
+
+  // A live workspace lists every catalog and schema that has a table.
+  await connection.run(`
+    INSERT INTO sys_catalogs (catalog_name)
+    SELECT table_catalog FROM sys_tables EXCEPT SELECT catalog_name FROM sys_catalogs;
+    INSERT INTO sys_schemata (catalog_name, schema_name)
+    SELECT table_catalog, table_schema FROM sys_tables EXCEPT SELECT catalog_name, schema_name FROM sys_schemata`);
+
+  removeFolder(folder);
+}
+
+function duckDbType(type) {
+  switch (type.kind) {
+    case 'array':
+      return `${duckDbType(type.element)}[]`;
+    case 'map':
+      return `MAP(${duckDbType(type.key)}, ${duckDbType(type.value)})`;
+    case 'struct':
+      // The fields of query parameters are not published, and Parquet cannot hold an empty struct.
+      return `STRUCT(${type.fields.map((field) => `"${field.name}" ${duckDbType(field.type)}`).join(', ') || 'unknown VARCHAR'})`;
+    default:
+      return type.text === 'timestamp' ? 'TIMESTAMPTZ' : type.text;
+  }
+}

@@ -1,0 +1,29 @@
+import { defineConfig } from 'vitest/config';
+
+const slow = { testTimeout: 300_000, hookTimeout: 900_000 };
+
+export default defineConfig({
+  test: {
+    globalSetup: 'test/support/global-setup.ts',
+    env: {
+      AWS_EC2_METADATA_DISABLED: 'true',
+      DATABRICKS_TELEMETRY_DISABLED: '1',
+      TEMPORAL_VERSION_CHECK_DISABLED: '1',
+    },
+    maxWorkers: 2,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/engines/**', 'test/faults/**'],
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
+      { extends: true, test: { name: 'faults', include: ['test/faults/*.test.ts'], ...slow } },
+      { extends: true, test: { name: 'engines', include: ['test/engines/*.test.ts'], ...slow } },
+    ],
+  },
+});
