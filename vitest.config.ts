@@ -24,6 +24,7 @@ export default defineConfig({
       },
       { extends: true, test: { name: 'faults', include: ['test/faults/*.test.ts'], ...slow } },
       { extends: true, test: { name: 'engines', include: ['test/engines/*.test.ts'], ...slow } },
+      { extends: true, test: { name: 'record', include: ['test/upgrades/record.ts'], ...slow } },
     ],
   },
 });

@@ -26,6 +26,12 @@ export class ProgressBoard {
     setHandler(progressQuery, () => this.#progress);
 
     setHandler(shardsRead, (news) => {
+      // Signals that were sent together can arrive in any order.
+      if (
+        this.#progress.shards.some(({ source, done }) => source === news.source && done > news.done)
+      )
+        return;
+
       const others = this.#progress.shards.filter(({ source }) => source !== news.source);
 
       this.#update({ shards: [...others, news] });

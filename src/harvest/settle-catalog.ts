@@ -107,14 +107,13 @@ async function suspiciousLoss(
   // Tables that the config has since excluded are meant to go.
   const filter = createFilter(source.reads.filters);
   const earlier = (await readEarlierTables(view, source.id, catalog)).filter(
-    ({ fullName, type, seenAgain }) =>
-      seenAgain || !filter(parseTableName(fullName) ?? { catalog }, type),
+    ({ fullName, type }) => !filter(parseTableName(fullName) ?? { catalog }, type),
   );
 
-  const lost = earlier.filter((table) => !table.seenAgain).length;
+  const lost = earlier.filter((table) => table.isLost).length;
   if (100 * lost <= source.failSafeThreshold * earlier.length) return undefined;
 
-  return `The catalog no longer lists ${formatCount(lost)} of its ${counted(earlier.length, 'table')}, more than fail_safe_threshold (${source.failSafeThreshold}%) allows.`;
+  return `The catalog no longer lists ${formatCount(lost)} of its ${counted(earlier.length, 'table')}, or their columns: more than fail_safe_threshold (${source.failSafeThreshold}%) allows.`;
 }
 
 async function holdBack(

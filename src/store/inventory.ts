@@ -136,10 +136,11 @@ export async function readCatalogListing(view: View, source: string): Promise<Ca
 export interface EarlierTable {
   fullName: string;
   type: string | null;
-  seenAgain: boolean;
+  /** This run has not met it again, or has met it without any of the columns that it had. */
+  isLost: boolean;
 }
 
-/** The tables that a catalog had before this run, and whether the run has met each again. */
+/** The tables that a catalog had before this run. */
 export async function readEarlierTables(
   view: View,
   source: string,
@@ -147,16 +148,20 @@ export async function readEarlierTables(
 ): Promise<EarlierTable[]> {
   const seen = await seenIds(view, inventoryOf(source, 'tables', catalog));
 
-  const rows = await view.db
+  const tables = view.db
     .selectFrom('inventory')
-    .select(['id', 'full_name', 'table_type'])
-    .where((row) => row.and({ scope: keyOf({ catalog }), source, kind: 'tables' }))
-    .where(visibleAt(before(view).run))
-    .execute();
+    .select(['id', 'full_name', 'table_type', 'column_count'])
+    .where((row) => row.and({ scope: keyOf({ catalog }), source, kind: 'tables' }));
 
-  return rows.map((row) => ({
+  const earlier = await tables.where(visibleAt(before(view).run)).execute();
+  const emptied = await tables
+    .where((row) => row.and({ opened_run: view.run, column_count: 0 }))
+    .execute();
+  const withoutColumns = new Set(emptied.map((row) => row.full_name));
+
+  return earlier.map((row) => ({
     fullName: row.full_name,
     type: row.table_type,
-    seenAgain: seen.has(row.id),
+    isLost: !seen.has(row.id) || (row.column_count !== 0 && withoutColumns.has(row.full_name)),
   }));
 }

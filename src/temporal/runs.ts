@@ -4,6 +4,7 @@ import {
   ApplicationFailure,
   type Client,
   isGrpcServiceError,
+  TerminatedFailure,
   WorkflowFailedError,
   type WorkflowHandle,
 } from '@temporalio/client';
@@ -67,6 +68,9 @@ function endingOf({ cause, message }: WorkflowFailedError): Ending {
 
   if (type === PARTIAL_RUN) return { status: 'partial' };
   if (type === BAD_INPUT) throw new LakemapError('usage', cause?.message ?? message);
+
+  if (cause instanceof TerminatedFailure)
+    return { status: 'failed', reason: `The workflow was terminated. ${cause.message}` };
 
   return {
     status: 'failed',

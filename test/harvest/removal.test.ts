@@ -42,6 +42,17 @@ describe('the fail-safe', () => {
     expect((await project.cli('tables')).stderr).toBe('');
   });
 
+  test('holds back a catalog whose tables have all lost their columns', async () => {
+    const { project } = await harvested(estateWith(8));
+    const withoutColumns = estateWith(8);
+    withoutColumns.rows.set('columns', []);
+
+    expect(await project.harvest(withoutColumns)).toMatchObject({
+      status: 'partial',
+      counts: { columns: 27 },
+    });
+  });
+
   test('holds back the changes to a catalog along with its losses', async () => {
     const { project } = await harvested(estateWith(8).grant('sales', 'analysts', 'SELECT'));
     const before = await project.json('show', SALES[0]);

@@ -111,19 +111,19 @@ export function describeStore(newProject) {
   });
 
   describe('an unfinished run', () => {
-    const before = () => twinEstate(4).table('east.s0.dropped', COLUMNS, { path: 's3://lake/x' });
-    const after = () => twinEstate(6).event('s3://lake/x/1', 'west.s0.t00000');
+    const earlier = () => twinEstate(4).table('east.s0.dropped', COLUMNS, { path: 's3://lake/x' });
+    const later = () => twinEstate(6).event('s3://lake/x/1', 'west.s0.t00000');
 
     test('is invisible, and ends as an undisturbed one, however often it crashes', async () => {
       const undisturbed = (await newProject()).useExport({ page_size: 2 });
-      await undisturbed.harvest(before());
-      const expected = await undisturbed.harvest(after());
+      await undisturbed.harvest(earlier());
+      const expected = await undisturbed.harvest(later());
 
       const project = (await newProject()).useExport({ page_size: 2 });
-      await project.harvest(before());
+      await project.harvest(earlier());
       const committed = await project.map();
 
-      project.writeExport(after());
+      project.writeExport(later());
       let crashes = 0;
 
       // Each attempt dies right after the first thing that it stores, so every commit is followed by a crash.
@@ -148,10 +148,10 @@ export function describeStore(newProject) {
         (project) => project.useExport({ lineage_lookback_days: 30 }).harvest(),
         /other sources, settings or files/,
       ],
-      ['other files', (project) => project.harvest(after()), /other sources, settings or files/],
+      ['other files', (project) => project.harvest(later()), /other sources, settings or files/],
     ])('is rolled back for %s, with a warning', async (_, harvestAgain, reason) => {
       const project = await newProject();
-      await project.harvest(after(), { onCommit: crashAfter(2, 'scoreDuplicates') });
+      await project.harvest(later(), { onCommit: crashAfter(2, 'scoreDuplicates') });
 
       expect(await harvestAgain(project)).toMatchObject({
         run: 2,
@@ -163,7 +163,7 @@ export function describeStore(newProject) {
 
     test('is rolled back once it is 72 hours old', async () => {
       const project = await newProject();
-      await project.harvest(after(), { onCommit: crashAfter(5) });
+      await project.harvest(later(), { onCommit: crashAfter(5) });
 
       const { db } = await project.store();
       await db
@@ -176,10 +176,10 @@ export function describeStore(newProject) {
 
     test('leaves no trace when another config commits', async () => {
       const project = await newProject();
-      await project.harvest(before());
+      await project.harvest(earlier());
       const committed = await project.map();
 
-      await project.harvest(after(), { onCommit: crashAfter(2, 'scoreDuplicates') });
+      await project.harvest(later(), { onCommit: crashAfter(2, 'scoreDuplicates') });
       await project
         .configure({ sources: [{ name: 'other', type: 'export', config: { path: 'export' } }] })
         .harvest(estateOf('z.s.only'));

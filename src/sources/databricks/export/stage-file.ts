@@ -7,15 +7,18 @@ import { waitFor } from '../../waiting.js';
 import { neededColumns, type RelationName, relation, sqlTypeOf } from '../relations.js';
 import { BAD_VALUE, convert } from './conversions.js';
 import { decode } from './decoding.js';
+import { findLayout, rewriteStrictly, tidyHeading } from './delimited.js';
 import { type DuckDb, literal } from './duckdb.js';
 import type { DataFile } from './folder.js';
-import { type Scan, scanOf, tidyHeading } from './scans.js';
+import { type Scan, scanDelimited, scanJson, scanParquet } from './scans.js';
 
 const DECODING = { ms: HOUR_MS, subject: 'Decoding a file' };
 
 /** DuckDB's ways of saying that the file is at fault, as opposed to the machine. */
 const FILE_FAULT =
   /^(Invalid Input|Conversion|Invalid|Binder|Not implemented) Error|Parquet|TProtocolException/;
+
+const IRREGULAR_CSV = /^[\w ]+ Error: (CSV Error|The CSV Parser)/;
 
 export interface FileStaging {
   name: RelationName;
@@ -27,25 +30,43 @@ export interface FileStaging {
 }
 
 /** Writes one file as Parquet, with exactly its relation's columns and types. */
-export async function stageFile({
-  name,
-  file,
-  target,
-  duckDb,
-  watcher,
-}: FileStaging): Promise<void> {
+export async function stageFile(staging: FileStaging): Promise<void> {
+  const { file, target, duckDb, watcher } = staging;
+
   try {
     const path = await waitFor(decode(file, target), watcher, DECODING);
-    const scan = await scanOf(file.format, path, Object.keys(relation(name).columns), duckDb);
 
-    await duckDb.all(
-      `COPY (${typedRows(name, file, scan)}) TO ${literal(target)} (FORMAT parquet)`,
-    );
+    if (file.format === 'csv') await stageDelimited(staging, path);
+    else await copy(staging, await (file.format === 'json' ? scanJson : scanParquet)(path, duckDb));
   } catch (error) {
     watcher.signal.throwIfAborted();
 
     throw explain(error, file);
   }
+}
+
+/** A regular file is read directly. Any other is first put in order, or its fault is found. */
+async function stageDelimited(staging: FileStaging, path: string): Promise<void> {
+  const layout = await findLayout(path, Object.keys(relation(staging.name).columns));
+
+  try {
+    if (!layout.isPadded) return await copy(staging, scanDelimited(path, layout));
+  } catch (error) {
+    if (!IRREGULAR_CSV.test(messageOf(error))) throw error;
+  }
+
+  const rewritten = `${staging.target}.strict`;
+  const strictLayout = await waitFor(
+    rewriteStrictly(path, layout, rewritten),
+    staging.watcher,
+    DECODING,
+  );
+
+  return copy(staging, scanDelimited(rewritten, strictLayout));
+}
+
+async function copy({ name, file, target, duckDb }: FileStaging, scan: Scan): Promise<void> {
+  await duckDb.all(`COPY (${typedRows(name, file, scan)}) TO ${literal(target)} (FORMAT parquet)`);
 }
 
 function typedRows(name: RelationName, file: DataFile, scan: Scan): string {
@@ -123,9 +144,6 @@ function explain(error: unknown, file: DataFile): unknown {
     return fault(message.slice(message.indexOf(BAD_VALUE) + BAD_VALUE.length));
   if (/EACCES|Permission denied/.test(message)) return fault('permission to read it was denied.');
 
-  const line = /CSV Error on Line: (\d+)/.exec(message)?.[1];
-  if (line !== undefined) return fault(`line ${line}: ${describeLineFault(message)}`);
-
   if (!FILE_FAULT.test(message)) return error;
 
   const detail = message.split('\n')[0]?.replace(/^[\w ]+ Error: | (in|of) file ["'].*?["']/g, '');
@@ -133,19 +151,4 @@ function explain(error: unknown, file: DataFile): unknown {
   return fault(
     `it is not valid ${file.format.toUpperCase()}, or is cut short (${truncate(detail ?? '', 200)}).`,
   );
-}
-
-function describeLineFault(message: string): string {
-  const [, expected, found] = /Expected Number of Columns: (\d+) Found: (\d+)/.exec(message) ?? [];
-  if (expected !== undefined) {
-    const comparison = Number(found) > Number(expected) ? 'more' : 'fewer';
-
-    return `it has ${comparison} values than the header's ${expected}. The file is cut short, or a value needs quotes.`;
-  }
-
-  if (/unterminated quote/i.test(message)) {
-    return 'a quoted value does not end. The file is cut short, or a quote inside a value is not doubled.';
-  }
-
-  return /line size/i.test(message) ? 'the line is longer than 32 MB.' : 'it is not valid CSV.';
 }

@@ -1,0 +1,76 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parse } from 'csv-parse/sync';
+import { atLeast, exactly } from './scores.mjs';
+
+const LAKEMAP = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
+const SIGNALS = ['column_similarity', 'type_similarity', 'name_similarity', 'composite_score'];
+const TOLERANCE = 0.001 + 1e-9;
+
+const keyOf = ({ table_a, table_b }) => `${table_a} ${table_b}`;
+
+export function checkDuplicates(corpora) {
+  const read = (name) => parse(readFileSync(join(corpora, 'duplicates', name)), { columns: true });
+  const { summary, groups } = harvestAndScore(join(corpora, 'duplicates', 'export'));
+
+  const found = new Map(groups.flatMap((group) => group.pairs).map((pair) => [keyOf(pair), pair]));
+  const expected = read('classic-pairs.csv');
+
+  const agreeing = expected.filter((row) =>
+    SIGNALS.every(
+      (signal) => Math.abs(found.get(keyOf(row))?.[signal] - Number(row[signal])) <= TOLERANCE,
+    ),
+  );
+
+  return [
+    exactly('harvest: status', summary.status, 'complete'),
+    exactly('harvest: tables', summary.counts.tables, read('export/tables.csv').length),
+    exactly('harvest: columns', summary.counts.columns, read('export/columns.csv').length),
+    exactly('classic: pairs reported', found.size, expected.length),
+    exactly('classic: pairs with every score within 0.001', agreeing.length, expected.length),
+    atLeast('classic: F1 against the labels', f1([...found.keys()], read('labels.csv')), 0.55),
+  ];
+}
+
+function harvestAndScore(exportFolder) {
+  const cwd = mkdtempSync(join(tmpdir(), 'lakemap-conformance-'));
+  const env = {
+    ...process.env,
+    LAKEMAP_HOME: join(cwd, 'home'),
+    LAKEMAP_STORE: '',
+    TEMPORAL_ADDRESS: '',
+  };
+
+  const lakemap = (...args) =>
+    JSON.parse(
+      execFileSync(process.execPath, [LAKEMAP, ...args, '--format', 'json'], {
+        cwd,
+        env,
+        stdio: 'pipe',
+        maxBuffer: 2 ** 28,
+      }),
+    );
+
+  try {
+    return {
+      summary: lakemap('harvest', '--from', exportFolder),
+      groups: lakemap('duplicates', '--all', '--scorer', 'classic'),
+    };
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}
+
+/** An unlisted pair is no duplicate, and one labelled `ignore` counts neither way. */
+function f1(reported, labelRows) {
+  const labels = new Map(labelRows.map((row) => [keyOf(row), row.label]));
+
+  const judged = reported.filter((key) => labels.get(key) !== 'ignore');
+  const right = judged.filter((key) => labels.has(key));
+  const duplicates = labelRows.filter(({ label }) => label !== 'ignore');
+
+  return (2 * right.length) / (judged.length + duplicates.length);
+}

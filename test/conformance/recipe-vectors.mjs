@@ -1,0 +1,34 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expandVariables, UnsetVariable } from '../../dist/src/config/environment.js';
+import { ALLOW_ALL, compileAllowDeny } from '../../dist/src/model/patterns.js';
+import { exactly } from './scores.mjs';
+
+/** What DataHub's own code made of some patterns and variables. */
+export function checkRecipeVectors(corpora) {
+  const read = (name) =>
+    JSON.parse(readFileSync(join(corpora, 'datahub', 'vectors', name), 'utf8'));
+
+  const patterns = read('allow-deny.json');
+  const { env, cases } = read('env-expansion.json');
+
+  const isAllowed = ({ pattern, value }) =>
+    compileAllowDeny({ ...ALLOW_ALL, ...pattern })(value) === 'admitted';
+
+  const expandsAlike = ({ text, result, error }) => {
+    try {
+      return expandVariables(text, env) === result;
+    } catch (thrown) {
+      return error !== undefined && thrown instanceof UnsetVariable;
+    }
+  };
+
+  return [
+    exactly(
+      'config: patterns as in DataHub',
+      patterns.filter((row) => isAllowed(row) === row.allowed).length,
+      patterns.length,
+    ),
+    exactly('config: variables as in DataHub', cases.filter(expandsAlike).length, cases.length),
+  ];
+}

@@ -1,0 +1,210 @@
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { raw } from 'sql-template-tag';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { sampleEstate } from '../../src/demo/sample-estate.js';
+import { collect } from '../../src/model/collections.js';
+import { literal } from '../../src/sources/databricks/export/duckdb.js';
+import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
+import { WarehouseConnection } from '../../src/sources/databricks/warehouse/connection.js';
+import { Tokens } from '../../src/sources/databricks/warehouse/tokens.js';
+import { DAY, RECENTLY } from '../support/estates.js';
+import { run } from '../support/processes.js';
+import { Project } from '../support/project.js';
+import { makeFolder, removeFolder } from '../support/scratch.js';
+import { startBridge } from '../support/spark/bridge.js';
+import { startSpark } from '../support/spark/spark.js';
+import { crashAfter } from '../support/steps.js';
+import { loadSystemTables, openDuckDb } from '../support/system-tables.js';
+
+const AWKWARD_SQL =
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: Spark must not expand it either.
+  "  -- \"naïve\" '🦆' \\n ${x} :p1\r\nINSERT INTO `eu-prod`.s.`o'brien` SELECT 1;\n";
+
+/** The sample, and what is likeliest to come out differently on two engines. */
+function awkwardEstate() {
+  return sampleEstate(RECENTLY)
+    .table(
+      "eu-prod.s.o'brien",
+      ['geo.lat double', 'size" struct<kpi:7:score:bigint>', 'back\\slash array < int >'],
+      { path: 's3://lake/Leads' },
+    )
+    .table('eu-prod.s.émigré', ['id bigint'], { comment: 'Line one\nline "two"' })
+    .table('eu-prod.s.日本', [], { type: 'FUTURE_KIND' })
+    .tag('eu-prod.s.émigré', 'big', '9007199254740993')
+    .add('table_privileges', {
+      table_catalog: 'school',
+      table_schema: 'gold',
+      table_name: 'dim_schools',
+      grantee: 'data_engineering',
+      privilege_type: 'ALL_PRIVILEGES',
+      inherited_from: 'CATALOG',
+    })
+    .event('eu-prod.s.émigré', "eu-prod.s.o'brien", {
+      sql: AWKWARD_SQL,
+      at: RECENTLY - 2 * DAY,
+      columns: [['id', 'geo.lat']],
+    })
+    .event('eu-prod.s.émigré', 's3a://lake/Leads/day=1', {
+      sql: '<Redacted>',
+      columns: [['id', 'size"']],
+    })
+    .event('eu-prod.s.émigré', "eu-prod.s.o'brien", { sql: '\n ' })
+    .event('s3://lake/clicks/{d1,d2}', 'eu-prod.s.émigré', { sql: '<REDACTED>' })
+    .event('eu-prod.s.日本', 'eu-prod.s.émigré', { more: { direct_access: false } })
+    .event('eu-prod.s.émigré', 'eu-prod.s.日本', { more: { direct_access: null } })
+    .event('eu-prod.s.日本', "eu-prod.s.o'brien", { at: RECENTLY - 200 * DAY });
+}
+
+const folder = makeFolder();
+const data = join(folder, 'data');
+let spark;
+let bridge;
+
+beforeAll(async () => {
+  const { connection } = await openDuckDb();
+  await loadSystemTables(connection, awkwardEstate());
+
+  for (const name of RELATION_NAMES) {
+    const parts = join(data, relation(name).systemName.replace('system.', ''));
+
+    mkdirSync(parts, { recursive: true });
+    await connection.run(`COPY sys_${name} TO ${literal(join(parts, 'part-0.parquet'))}`);
+  }
+
+  spark = await startSpark({ data, catalogs: ['system'], scratch: join(folder, 'spark') });
+  bridge = await startBridge(spark.port);
+});
+
+afterAll(async () => {
+  bridge?.close();
+  await spark?.stop();
+  removeFolder(folder);
+});
+
+async function contentsOf(project) {
+  // A relation that a warehouse lacks is unread, where an export does not provide it.
+  const tables = (await project.everyTable()).map(({ unread, not_provided, ...table }) => table);
+
+  return { ...(await project.map()), tables };
+}
+
+async function exported(path = data) {
+  const project = new Project().useExport({ path });
+  expect((await run(project, 'harvest')).code).toBe(0);
+
+  return contentsOf(project);
+}
+
+test('the whole workflow stores from Spark what it does from the same files as an export', async () => {
+  const project = new Project().useWarehouse(bridge);
+  const { code, json } = await run(project, 'harvest');
+
+  expect({ code, ...json }).toMatchObject({
+    code: 0,
+    status: 'complete',
+    counts: { tables: 30, edges: 30 },
+  });
+  expect(json.warnings.map((warning) => warning.code)).toEqual([
+    'columns_unknown',
+    'statement_text_redacted',
+    'unknown_table_type',
+  ]);
+
+  const contents = await contentsOf(project);
+
+  expect(contents).toEqual(await exported());
+  expect(contents.edges).toContainEqual(
+    expect.objectContaining({
+      target: "eu-prod.s.o'brien",
+      sql: AWKWARD_SQL,
+      columns: [
+        { source: 'id', target: 'geo.lat' },
+        { source: 'id', target: 'size"' },
+      ],
+    }),
+  );
+  expect(contents.tables.find(({ name }) => name === 'dim_students').permissions).toHaveLength(4);
+  expect(contents.tables.find(({ name }) => name === 'émigré').tags).toEqual([
+    { name: 'big', value: '9007199254740993' },
+  ]);
+});
+
+test('and does so with the history table absent', async () => {
+  const [history, hidden] = [join(data, 'query.history'), join(folder, 'hidden')];
+  renameSync(history, hidden);
+  onTestFinished(() => renameSync(hidden, history));
+
+  const project = new Project().useWarehouse(bridge);
+  const { code, json } = await run(project, 'harvest');
+
+  expect({ code, ...json }).toMatchObject({ code: 0, status: 'complete', counts: { edges: 30 } });
+  expect(json.warnings[0].message).toMatch(
+    /Could not read the SQL of edges.*system\.query\.history does not exist/,
+  );
+
+  const contents = await contentsOf(project);
+
+  expect(contents).toEqual(await exported());
+  expect(contents.edges.filter(({ sql }) => sql !== null)).toEqual([]);
+});
+
+test('reads that resume from a cursor give the same on Spark', async () => {
+  const keys = { catalogs: ['eu-prod'], include_tags: false, include_grants: false, page_size: 2 };
+  const project = new Project().useWarehouse(bridge, keys);
+
+  for (const onCommit of [
+    crashAfter(4, 'readInventory'),
+    crashAfter(1, 'streamLineage'),
+    crashAfter(7, 'streamLineage'),
+  ]) {
+    expect((await project.harvest(undefined, { onCommit })).error).toBe('Simulated crash');
+  }
+  expect((await project.harvest()).status).toBe('complete');
+
+  const undisturbed = new Project().useExport({ path: data, ...keys });
+  await undisturbed.harvest();
+
+  expect(await contentsOf(project)).toEqual(await contentsOf(undisturbed));
+});
+
+test('doctor notices redacted text on Spark', async () => {
+  const checks = await new Project().useWarehouse(bridge).json('doctor');
+
+  expect(checks.filter(({ status }) => status !== 'ok')).toMatchObject([
+    { check: 'statement_text', message: expect.stringMatching(/^2 of/) },
+  ]);
+});
+
+test('the queries of `sql export` run on Spark, and their results make an equal export', async () => {
+  const project = new Project().useWarehouse(bridge);
+  const {
+    sources: [source],
+    secrets,
+  } = project.config();
+
+  const watcher = {
+    signal: new AbortController().signal,
+    requested() {},
+    alive() {},
+    waiting() {},
+  };
+  const connection = new WarehouseConnection(source, {
+    tokens: new Tokens(source.workspace, secrets),
+    secrets,
+    watcher,
+  });
+  onTestFinished(() => connection.close());
+
+  mkdirSync(project.exportFolder);
+
+  for (const [, name, query] of (await project.cli('sql', 'export')).stdout.matchAll(
+    /^-- (\w+)\.csv\n([^;]+);/gm,
+  )) {
+    const rows = (await collect(connection.query(raw(query)))).flat();
+
+    writeFileSync(join(project.exportFolder, `${name}.json`), JSON.stringify(rows));
+  }
+
+  expect(await exported(project.exportFolder)).toEqual(await exported());
+});

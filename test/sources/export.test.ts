@@ -1,0 +1,223 @@
+import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import iconv from 'iconv-lite';
+import { describe, expect, test } from 'vitest';
+import { literal } from '../../src/sources/databricks/export/duckdb.js';
+import { Project } from '../support/project.js';
+import { openDuckDb } from '../support/system-tables.js';
+
+const HEADER = 'table_catalog,table_schema,table_name,comment,last_altered';
+const ROWS = ['c,s,a,"Café – 5 €, ""net""",2026-03-04T05:06:07Z', 'c,s,b,,'];
+const TABLES = [HEADER, ...ROWS, ''].join('\n');
+const COLUMNS = 'table_catalog,table_schema,table_name,column_name\nc,s,a,z\nc,s,a,null\nc,s,b,x\n';
+
+const RECORDS = [
+  { table_catalog: 'c', table_schema: 's', table_name: 'b' },
+  {
+    table_catalog: 'c',
+    table_schema: 's',
+    table_name: 'a',
+    comment: 'Café – 5 €, "net"',
+    last_altered: '2026-03-04T05:06:07Z',
+    extra: { a: 1 },
+  },
+];
+
+function projectWith(files, folderName = 'export') {
+  const project = new Project().useExport({ path: folderName });
+
+  for (const [name, content] of Object.entries({ 'columns.csv': COLUMNS, ...files })) {
+    const path = join(project.folder, folderName, name);
+
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+  }
+
+  return project;
+}
+
+async function expectTheUsualTables(project) {
+  expect(await project.harvest()).toMatchObject({ status: 'complete', warnings: [] });
+  expect(await project.everyTable()).toMatchObject([
+    {
+      full_name: 'c.s.a',
+      comment: 'Café – 5 €, "net"',
+      updated_at: '2026-03-04T05:06:07.000Z',
+      columns: [{ name: 'z' }, { name: 'null' }],
+    },
+    {
+      full_name: 'c.s.b',
+      comment: null,
+      updated_at: null,
+      table_type: 'UNKNOWN',
+      columns: [{ name: 'x', type_name: null }],
+    },
+  ]);
+}
+
+const delimitedBy = (delimiter) => TABLES.replace(/,(?! ")/g, delimiter);
+const timeAs = (time) => ({ 'tables.csv': TABLES.replace('2026-03-04T05:06:07Z', time) });
+
+describe('the same tables come from', () => {
+  test.each([
+    ['a byte-order mark and CRLF', { 'tables.csv': `\ufeff${TABLES.replaceAll('\n', '\r\n')}` }],
+    [
+      'mixed line ends and blank rows',
+      { 'tables.csv': `${HEADER}\r\n${ROWS[0]}\n  \n,,\r${ROWS[1]}` },
+    ],
+    [
+      'UTF-16 with tabs',
+      { 'tables.tsv': iconv.encode(delimitedBy('\t'), 'utf-16le', { addBOM: true }) },
+    ],
+    [
+      'Windows-1252 with semicolons',
+      { 'tables.csv': iconv.encode(delimitedBy(';'), 'windows-1252') },
+    ],
+    ['a space after each comma', { 'tables.csv': delimitedBy(', ') }],
+    [
+      'a title, loud headings and names',
+      {
+        'Tables (1).csv': `Export\n\n${TABLES.replace(HEADER, ` ${HEADER.toUpperCase()} `).replace('c,s,a', 'C,S,A')}`,
+      },
+    ],
+    [
+      "the SQL editor's null",
+      { 'system.information_schema.tables.csv': TABLES.replace('b,,', 'b,null,null') },
+    ],
+    [
+      'repeated rows',
+      {
+        'tables.csv': `${TABLES}${ROWS[0]}\nc,s,a,older,2020-01-01\n`,
+        'columns.csv': `${COLUMNS}c,s,b,x\n`,
+      },
+    ],
+    ['a time with an offset', timeAs('2026-03-04 07:06:07.000+02:00')],
+    ['epoch milliseconds', timeAs(String(Date.parse('2026-03-04T05:06:07Z')))],
+    ['gzip', { 'tables.csv.gz': gzipSync(TABLES) }],
+    ['JSON', { 'tables.json': `\ufeff${JSON.stringify(RECORDS, null, 2)}` }],
+    [
+      'gzipped JSON Lines',
+      { 'tables.jsonl.gz': gzipSync(RECORDS.map((record) => JSON.stringify(record)).join('\n')) },
+    ],
+    [
+      "Spark's partitioned part files",
+      {
+        'tables/_SUCCESS': '',
+        'tables/table_name=a/part-0.json': JSON.stringify({ ...RECORDS[1], table_name: undefined }),
+        'tables/table_name=a/part-1.json': '',
+        'tables/table_name=b/part-0.csv': 'table_catalog,table_schema\nc,s\n',
+      },
+    ],
+  ])('%s', (_, files) => expectTheUsualTables(projectWith(files)));
+
+  test('Parquet', async () => {
+    const project = projectWith({ 'source.txt': TABLES });
+    const path = (name) => literal(join(project.exportFolder, name));
+
+    await (await openDuckDb()).connection.run(
+      `COPY (FROM read_csv(${path('source.txt')})) TO ${path('tables.parquet')}`,
+    );
+    await expectTheUsualTables(project);
+  });
+
+  test('a folder with pattern characters and a quote in its name', () =>
+    expectTheUsualTables(projectWith({ 'tables.csv': TABLES }, "it's [2026] *")));
+});
+
+describe('a broken file is named, with its fault', () => {
+  test.each([
+    [{ 'tables.csv': '' }, 'tables.csv: it is empty'],
+    [
+      { 'tables.csv': 'table_catalog,table_schema,name\nc,s,a\n' },
+      'it has no column table_name. Its columns are: table_catalog, table_schema, name.',
+    ],
+    [
+      { 'tables.csv': `${TABLES}c,s` },
+      'tables.csv: line 4: it has 2 values, and the header has 5.',
+    ],
+    [
+      { 'tables.csv': `${TABLES}c,s,d,"cut sh` },
+      'tables.csv: line 4: the file ends inside a quoted value.',
+    ],
+    [
+      timeAs('03/04/2026'),
+      'the column last_altered holds "03/04/2026", which is not a time such as',
+    ],
+    [
+      { 'tables.csv.gz': gzipSync(TABLES).subarray(0, 60) },
+      'tables.csv.gz: it is cut short or is not gzip',
+    ],
+    [
+      { 'tables.json': JSON.stringify(RECORDS).slice(0, -30) },
+      'tables.json: it is not valid JSON, or is cut short',
+    ],
+    [{ 'tables.parquet': TABLES }, 'tables.parquet: it is not valid PARQUET'],
+    [{ 'tables.xlsx': 'PK' }, 'tables.xlsx holds nothing in a known format. Save it as CSV'],
+    [
+      { 'tables.csv': TABLES, 'tables.json': '[]' },
+      'Both tables.csv and tables.json could be tables.',
+    ],
+  ])('%#', async (files, message) => {
+    expect(await projectWith(files).harvest()).toMatchObject({
+      status: 'failed',
+      error: expect.stringContaining(message),
+    });
+  });
+});
+
+test('what is skipped is said', async () => {
+  const project = projectWith({
+    'tables.csv': `${HEADER}\n${ROWS[0]}\n,s,nameless,,\n`,
+    'table_linage.csv': 'x',
+  });
+
+  expect((await project.harvest()).warnings.map(({ message }) => message)).toEqual([
+    'table_linage.csv is not named after a relation, and was not read. Did you mean table_lineage?',
+    '1 row of tables skipped: each needs table_catalog, table_schema, table_name.',
+    '1 table skipped: named in columns but not in tables. Check that the tables file is whole.',
+  ]);
+});
+
+test.each([
+  [
+    'full names and a date',
+    'source_table_full_name,target_table_full_name,event_date\nC.s.a,c.s.b,2024-05-06',
+    '2024-05-06T00:00:00.000Z',
+  ],
+  [
+    'parts and a time',
+    'source_table_catalog,source_table_schema,source_table_name,target_table_catalog,target_table_schema,target_table_name,event_time\nc,s,a,c,s,b,2024-05-06 07:08:09.123456',
+    '2024-05-06T07:08:09.123Z',
+  ],
+  ['names alone', 'source_table_full_name,target_table_full_name\nc.s.a,c.s.b', expect.any(String)],
+])('lineage needs only %s', async (_, lineage, last_seen) => {
+  const project = projectWith({ 'tables.csv': TABLES, 'table_lineage.csv': lineage });
+  await project.harvest();
+
+  expect(await project.json('lineage')).toMatchObject([
+    { source: 'c.s.a', target: 'c.s.b', last_seen },
+  ]);
+});
+
+test('a file is staged once, and again when it changes', async () => {
+  const project = projectWith({ 'tables.csv': TABLES });
+
+  const staged = () => {
+    const folder = join(project.home, 'staging');
+    const files = readdirSync(folder, { recursive: true }).filter((name) =>
+      name.endsWith('.parquet'),
+    );
+
+    return files.sort().map((name) => [name, statSync(join(folder, name)).mtimeMs]);
+  };
+
+  await project.harvest();
+  const [columns, tables] = staged();
+
+  writeFileSync(join(project.exportFolder, 'tables.csv'), `${TABLES}c,s,new,,\n`);
+  await project.harvest();
+
+  expect(staged()).toEqual([columns, [expect.not.stringContaining(tables[0]), expect.any(Number)]]);
+  expect(await project.tableNames()).toHaveLength(3);
+});
