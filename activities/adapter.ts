@@ -63,6 +63,8 @@ async function adapt<Result>(
   const fields = { activity: activityType, workflowId: workflowExecution?.workflowId, attempt };
   const beat = (): void => context.heartbeat(details);
 
+  log.debug(fields, 'Activity started');
+
   try {
     const result = await work({
       signal: context.cancellationSignal,

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type Client,
-  ScheduleAlreadyRunning,
   type ScheduleDescription,
   type ScheduleHandle,
   ScheduleNotFoundError,
@@ -40,22 +39,25 @@ export class HarvestSchedule {
 
   /** Creates the schedule, or changes its times. A paused one stays paused. */
   async set(cron: string, timezone: string): Promise<void> {
+    const earlier = await this.#describe();
     const options = this.#options(cron, timezone);
 
     try {
-      await this.#client.schedule.create(options).catch(async (error) => {
-        if (!(error instanceof ScheduleAlreadyRunning)) throw error;
-
-        await this.#handle.update(({ state }) => ({ ...options, state }));
-      });
+      if (earlier) await this.#handle.update(({ state }) => ({ ...options, state }));
+      else await this.#client.schedule.create(options);
     } catch (error) {
       if (!(error instanceof TypeError)) throw error;
 
-      throw new LakemapError(
-        'usage',
-        `Temporal refused "${cron}" (${messageOf(error)}). Give five fields, in quotes: minute, hour, day, month and weekday, as in "0 3 * * *".`,
-      );
+      throw badCron(`Temporal refused "${cron}" (${messageOf(error)}).`);
     }
+
+    // Temporal takes 31 February, and only its own calendar shows that nothing would ever run.
+    if (await this.#hasFutureTimes()) return;
+
+    if (earlier) await this.#handle.update(() => earlier);
+    else await this.#handle.delete();
+
+    throw badCron(`"${cron}" names a time that never comes.`);
   }
 
   async report(): Promise<ScheduleReport | undefined> {
@@ -133,6 +135,13 @@ export class HarvestSchedule {
     };
   }
 
+  async #hasFutureTimes(): Promise<boolean> {
+    const { state, info } = await this.#require();
+
+    // Some servers work out no times for a paused schedule.
+    return state.paused || info.nextActionTimes.length > 0;
+  }
+
   async #require(): Promise<ScheduleDescription> {
     const description = await this.#describe();
     if (description) return description;
@@ -152,4 +161,11 @@ export class HarvestSchedule {
       throw error;
     }
   }
+}
+
+function badCron(problem: string): LakemapError {
+  return new LakemapError(
+    'usage',
+    `${problem} Give five fields, in quotes: minute, hour, day, month and weekday, as in "0 3 * * *".`,
+  );
 }

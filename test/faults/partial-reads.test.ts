@@ -102,11 +102,9 @@ test.each([
       webhook_url: `${warehouse.keys.workspace_url}/hook-marker-5d2`,
     });
 
+    // The newest token is the one that the request came with.
     const echo = () =>
-      [
-        credential.token ?? credential.client_secret,
-        ...(credential.token ? [] : [...warehouse.validTokens].slice(1)),
-      ].join(' ');
+      `${credential.token ?? credential.client_secret} ${[...warehouse.validTokens].at(-1)}`;
     const failLineage = (fault) => {
       warehouse.intercept = ({ method, statement }) =>
         method === 'ExecuteStatement' && statement.text.includes('table_lineage')

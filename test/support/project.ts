@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { onTestFinished } from 'vitest';
@@ -7,7 +7,7 @@ import { runCli } from '../../src/cli/program.js';
 import { findConfigFile, loadConfig } from '../../src/config/config.js';
 import { Sources } from '../../src/sources/sources.js';
 import { openStore } from '../../src/store/store.js';
-import { isolatedEnv, scratchFolder } from './scratch.js';
+import { isolatedEnv, scratchFolder, until } from './scratch.js';
 import { runSteps } from './steps.js';
 
 /** A folder with a config, a home and an export, as a user would have. It lasts for one test. */
@@ -29,6 +29,12 @@ export class Project {
 
   configure(config) {
     writeFileSync(this.configFile, stringify(config));
+
+    return this;
+  }
+
+  copyConfig(other) {
+    copyFileSync(other.configFile, this.configFile);
 
     return this;
   }
@@ -91,6 +97,13 @@ export class Project {
     if (code !== 0) throw new Error(`lakemap ${args.join(' ')} exited with ${code}: ${stderr}`);
 
     return JSON.parse(stdout);
+  }
+
+  /** Waits for a line in the log of a foreground harvest. */
+  untilLogged(pattern) {
+    return until(`the log has ${pattern}`, () =>
+      pattern.test(readFileSync(join(this.home, 'lakemap.log'), 'utf8')),
+    );
   }
 
   async tableNames() {

@@ -1,0 +1,117 @@
+import { describe, expect, test } from 'vitest';
+import { sampleEstate } from '../../src/demo/sample-estate.js';
+import { openStore } from '../../src/store/store.js';
+import { describeStore } from '../store/store-suite.js';
+import { estateOf, RECENTLY } from '../support/estates.js';
+import { PASSWORD, usePostgres } from '../support/postgres.js';
+import { run, start, startWorker, withJson } from '../support/processes.js';
+import { Project } from '../support/project.js';
+import { expectSameOutcome, Scenario, untilRunIs } from '../support/scenario.js';
+import { useTemporal } from '../support/temporal.js';
+
+const postgres = usePostgres();
+const temporal = useTemporal();
+
+const fleetEnv = async () => ({ ...temporal.env, LAKEMAP_STORE: await postgres.newDatabase() });
+
+describeStore(async () => new Project(await fleetEnv()));
+
+test('a harvest gives the same map as on SQLite', async () => {
+  const project = new Project(await fleetEnv()).writeExport(sampleEstate(RECENTLY));
+  const onSqlite = new Project();
+
+  await onSqlite.harvest(sampleEstate(RECENTLY));
+
+  expect((await run(project, 'harvest')).code).toBe(0);
+  await expectSameOutcome(project, onSqlite);
+  expect(await project.everyTable()).toEqual(await onSqlite.everyTable());
+  expect(await project.json('diff')).toEqual(await onSqlite.json('diff'));
+});
+
+test('many processes can meet an empty database at once', async () => {
+  const url = await postgres.newDatabase();
+  const stores = await Promise.all(Array.from({ length: 8 }, () => openStore({ home: '', url })));
+
+  expect(new Set(stores.map(({ id }) => id)).size).toBe(1);
+  await Promise.all(stores.map((store) => store.close()));
+});
+
+describe('connecting', () => {
+  test('takes TLS, and checks the certificate', async () => {
+    const url = `${await postgres.newDatabase()}?sslmode=verify-full`;
+    const trusting = new Project({
+      LAKEMAP_STORE: `${url}&sslrootcert=${postgres.certificate.certPath}`,
+    });
+
+    await trusting.harvest(estateOf('c.s.t'));
+
+    expect(
+      await postgres.query(`
+        select distinct ssl from pg_stat_ssl join pg_stat_activity using (pid)
+        where '${url}' like '%' || datname || '?%'`),
+    ).toEqual([{ ssl: true }]);
+
+    expect(await new Project({ LAKEMAP_STORE: url }).cli('tables')).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/self.signed certificate.*TLS settings/),
+    });
+  });
+
+  test('with a wrong password or database names the place, and not the password', async () => {
+    const urls = [
+      postgres.urlOf('postgres').replace(PASSWORD, 'wrong-marker'),
+      postgres.urlOf('nowhere'),
+    ];
+
+    for (const url of urls) {
+      const { code, stderr } = await new Project({ LAKEMAP_STORE: url }).cli('tables');
+
+      expect(code).toBe(1);
+      expect(stderr).toContain(`Cannot open the store at postgres://127.0.0.1:${postgres.port}/`);
+      expect(stderr).not.toContain('marker');
+    }
+  });
+});
+
+test('two workers that share only Temporal and PostgreSQL share a run, and one is killed', async () => {
+  const env = { ...(await fleetEnv()), LAKEMAP_LOG_LEVEL: 'debug' };
+  const scenario = await Scenario.create(env, { name: 'fleet' });
+  const gate = scenario.gate('edges', 6);
+
+  // Each machine has a home of its own, and a copy of the config.
+  const workers = await Promise.all(
+    [1, 2].map(() => startWorker(new Project(env).copyConfig(scenario.project))),
+  );
+
+  await run(scenario.project, 'harvest', '--detach');
+  await gate.reached();
+
+  const reader = workers.find(({ stderr }) =>
+    /"activity":"streamLineage".*Activity started/.test(stderr),
+  );
+  const survivor = workers.find((worker) => worker !== reader);
+
+  await reader.kill();
+  gate.open();
+  await untilRunIs(scenario.project, 'complete');
+
+  await survivor.says(/"activity":"streamLineage".*"attempt":2.*Activity finished/);
+  expect(scenario.warehouse.reads('edges').map(({ served }) => served)).toEqual([6, 6]);
+  await scenario.expectUndisturbed();
+});
+
+test('a run outlives a crash of PostgreSQL', async () => {
+  const scenario = await Scenario.create(await fleetEnv());
+  const gate = scenario.gate('edges', 6);
+  const harvest = start(scenario.project, 'harvest', '--format', 'json');
+
+  await gate.reached();
+  await postgres.stop();
+  gate.open({});
+
+  await scenario.project.untilLogged(/"activity":"streamLineage".*"willRetry":true/);
+  await postgres.start();
+
+  expect(withJson(await harvest.ended)).toMatchObject({ code: 0, json: { run: 1 } });
+  await scenario.expectUndisturbed({ spare: 2 });
+});
