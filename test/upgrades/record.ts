@@ -1,0 +1,154 @@
+// `npm run record:fixtures` writes what this release leaves behind, for later ones to be tested on.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { historyToJSON } from '@temporalio/common/lib/proto-utils';
+import Database from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { sqlitePath } from '../../src/store/store.js';
+import { estateOf, twinEstate } from '../support/estates.js';
+import { FakeWarehouse } from '../support/fake-warehouse.js';
+import { Project } from '../support/project.js';
+import { until } from '../support/scratch.js';
+import { crashAfter } from '../support/steps.js';
+import { failureOf, serve, useTemporal } from '../support/temporal.js';
+import { HISTORIES, STORES } from './fixtures.js';
+
+const { version } = createRequire(import.meta.url)('../../package.json');
+const temporal = useTemporal();
+
+function emptyFolder(parent) {
+  const folder = join(parent, version);
+
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+
+  return folder;
+}
+
+/** One event a line, without what names the machine that made it. */
+function historyText(history) {
+  const { events } = JSON.parse(historyToJSON(history), (key, value) =>
+    ['identity', 'stackTrace', 'normalName'].includes(key) || value?.kind?.endsWith('STICKY')
+      ? undefined
+      : value,
+  );
+
+  return `{"events":[\n${events.map((event) => JSON.stringify(event)).join(',\n')}\n]}\n`;
+}
+
+function dump(path) {
+  const database = new Database(path, { readonly: true });
+  const objects = database
+    .prepare("select type, name, sql from sqlite_master where name not like 'sqlite_%'")
+    .all();
+
+  const insertsInto = (table) => {
+    const values = database.pragma(`table_info(${table})`).map(({ name }) => `quote("${name}")`);
+
+    return database
+      .prepare(`select ${values.join(" || ', ' || ")} from "${table}"`)
+      .pluck()
+      .all()
+      .map((row) => `insert into "${table}" values (${row})`);
+  };
+
+  const statements = objects.flatMap(({ type, name, sql }) =>
+    type === 'table' ? [sql, ...insertsInto(name)] : [sql],
+  );
+  database.close();
+
+  return statements.map((statement) => `${statement};\n`).join('');
+}
+
+test('histories: each way in which a run can end', async () => {
+  const folder = emptyFolder(HISTORIES);
+  const warehouse = await FakeWarehouse.start(twinEstate(2));
+  const worker = await serve(temporal, new Project().useWarehouse(warehouse));
+
+  const save = async (name, { workflowId }) => {
+    const history = await temporal.client.workflow.getHandle(workflowId).fetchHistory();
+
+    writeFileSync(join(folder, `${name}.json`), historyText(history));
+
+    return history;
+  };
+
+  const record = async (name, handle, status) => {
+    await handle.result().catch(() => {});
+    expect((await handle.describe()).status.name).toBe(status);
+
+    return save(name, handle);
+  };
+
+  const complete = await worker.start();
+  await record('complete', complete, 'COMPLETED');
+  await save('source', { workflowId: `${complete.workflowId}.1.source-1` });
+
+  await record('bad-input', await worker.start([{ fresh: 'yes' }]), 'FAILED');
+
+  warehouse.deny('information_schema.tables', 'west');
+  await record('partial', await worker.start(), 'FAILED');
+
+  warehouse.intercept = () => ({ http: 403 });
+  await record('failed', await worker.start(), 'FAILED');
+
+  warehouse.statements.length = 0;
+  warehouse.intercept = ({ method, statement }) =>
+    method === 'GetOperationStatus' && statement.kind === 'edges' ? { pending: true } : undefined;
+
+  const stalled = await worker.start();
+  await until('lineage is being read', () => warehouse.reads('edges')[0]);
+  await record('skipped', await worker.start(), 'COMPLETED');
+  await save('in-flight', stalled);
+
+  await stalled.cancel();
+  await failureOf(stalled);
+  await record('cancelled', stalled, 'CANCELLED');
+
+  await record('forget', await worker.start([{ source: 'lake' }], 'forget'), 'COMPLETED');
+});
+
+test('a store: two committed runs, and one left half done', async () => {
+  const folder = emptyFolder(STORES);
+  const project = new Project();
+
+  const estate = (...more) =>
+    estateOf('a.s.orders', 'b.s.orders', ...more)
+      .table('a.s.files', ['id int'], { path: 's3://lake/files' })
+      .table('b.s.files', ['id int'], { path: 's3a://lake/files/' })
+      .table('a.s.recent', ['id bigint'], { view: 'SELECT id FROM a.s.orders' })
+      .event('a.s.orders', 'b.s.orders', {
+        sql: "INSERT INTO b.s.orders SELECT * FROM a.s.orders WHERE note <> 'é'",
+        columns: [['id', 'id']],
+        by: ['JOB', 'nightly'],
+      })
+      .grant('a', 'analysts', 'SELECT')
+      .tag('a.s.orders.note', 'pii')
+      .primaryKey('a.s.orders', 'id');
+
+  await project.harvest(estate('a.s.dropped'));
+  await project.harvest(estate('a.s.added'));
+  await project.harvest(estate('a.s.uncommitted'), {
+    onCommit: crashAfter(1, 'streamLineage'),
+  });
+
+  const shows = (await project.tableNames()).map((name) => ['show', name]);
+  const reads = [];
+
+  for (const args of [
+    ['tables'],
+    ['lineage'],
+    ['duplicates', '--all'],
+    ['runs'],
+    ['diff'],
+    ...shows,
+  ]) {
+    reads.push({ args, result: await project.json(...args) });
+  }
+
+  const anonymous = (text) => text.replaceAll(project.folder, '/project');
+
+  writeFileSync(join(folder, 'store.sql'), anonymous(dump(sqlitePath(project.home))));
+  writeFileSync(join(folder, 'reads.json'), anonymous(`${JSON.stringify(reads, null, 1)}\n`));
+});
