@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { NO_AWS } from './test/support/no-aws.js';
 
 const slow = { testTimeout: 300_000, hookTimeout: 900_000 };
 
@@ -6,7 +7,8 @@ export default defineConfig({
   test: {
     globalSetup: 'test/support/global-setup.ts',
     env: {
-      AWS_EC2_METADATA_DISABLED: 'true',
+      AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
+      ...NO_AWS,
       DATABRICKS_TELEMETRY_DISABLED: '1',
       TEMPORAL_VERSION_CHECK_DISABLED: '1',
     },

@@ -78,7 +78,10 @@ async function adapt<Result>(
     return result;
   } catch (error) {
     // Whatever was thrown on the way out, a cancelled activity must end as cancelled.
-    if (context.cancellationSignal.aborted) await context.cancelled;
+    if (context.cancellationSignal.aborted) {
+      log.info(fields, 'Activity cancelled');
+      await context.cancelled;
+    }
 
     const failure = toFailure(error, attempt - details.advancedIn + 1, job.config);
     const stack =

@@ -1,3 +1,4 @@
+import { backfillFederation } from '../src/harvest/backfill-federation.js';
 import { forgetSource } from '../src/harvest/forget-source.js';
 import { reconcile } from '../src/harvest/reconcile.js';
 import { resolveLineage } from '../src/harvest/resolve-lineage.js';
@@ -18,6 +19,7 @@ export interface Activities {
   planInventory(input: SourceInput): Promise<InventoryPlan>;
   readInventory(input: SourceInput & { shard: string }): Promise<void>;
   reconcile(input: RunInput): Promise<void>;
+  backfillFederation(input: RunInput): Promise<void>;
   streamLineage(input: SourceInput): Promise<void>;
   forgetSource(input: SourceInput): Promise<void>;
   resolveLineage(input: RunInput): Promise<void>;
@@ -34,6 +36,8 @@ export function createActivities(dependencies: Dependencies): Activities {
     planInventory: (input) => planInventory(dependencies, input),
     readInventory: (input) => readInventory(dependencies, input),
     reconcile: ({ lease }) => asStep(dependencies, lease, 'reconcile', reconcile),
+    backfillFederation: ({ lease }) =>
+      asStep(dependencies, lease, 'backfillFederation', backfillFederation),
     streamLineage: ({ lease, source }) =>
       asStep(dependencies, lease, 'streamLineage', (step) =>
         streamLineage(step, step.source(source)),

@@ -12,8 +12,8 @@ export interface InventoryPlan {
 /** Bounds both this payload and the history of the workflow that reads the shards. */
 const SHARDS_PER_PLAN = 100;
 
-/** DuckDB already uses every core. A warehouse mostly keeps us waiting. */
-const CONCURRENCY = { export: 2, 'unity-catalog': 4 };
+/** DuckDB already uses every core. A service mostly keeps us waiting. */
+const CONCURRENCY = { export: 2, 'unity-catalog': 4, glue: 4 };
 
 export function planInventory(
   dependencies: Dependencies,

@@ -48,7 +48,7 @@ export interface Progress {
   run: number | null;
   resumed: boolean;
   step: StepName | 'commit' | null;
-  /** The catalogs of each source that this workflow had to read. */
+  /** What this workflow had to read of each source: catalogs, or batches of Glue databases. */
   shards: ShardProgress[];
 }
 

@@ -1,6 +1,11 @@
 import { paged } from './profiles.js';
 import type { OpenRun } from './with-run.js';
 
+export async function backfill({ lease, board }: OpenRun): Promise<void> {
+  board.enter('backfillFederation');
+  await paged('Link foreign tables, and fill in their columns').backfillFederation({ lease });
+}
+
 /** The steps that work from the store alone, across every source in it. */
 export async function derive({ lease, board }: OpenRun): Promise<void> {
   board.enter('resolveLineage');

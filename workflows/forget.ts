@@ -1,6 +1,6 @@
 import type { RunResult } from '../src/model/run.js';
 import { FORGET_INPUT_HELP, forgetInput } from './contracts.js';
-import { derive } from './derive.js';
+import { backfill, derive } from './derive.js';
 import { parseInput } from './input.js';
 import { paged } from './profiles.js';
 import { withRun } from './with-run.js';
@@ -13,6 +13,7 @@ export async function forget(input?: unknown): Promise<RunResult> {
     run.board.enter('reconcile');
     await paged(`Drop ${source}`).forgetSource({ lease: run.lease, source });
 
+    await backfill(run);
     await derive(run);
   });
 }

@@ -1,7 +1,7 @@
 import { executeChild, workflowInfo } from '@temporalio/workflow';
 import type { RunResult } from '../src/model/run.js';
 import { HARVEST_INPUT_HELP, harvestInput } from './contracts.js';
-import { derive } from './derive.js';
+import { backfill, derive } from './derive.js';
 import { forEach } from './fan-out.js';
 import { parseInput } from './input.js';
 import { inventorySource } from './inventory-source.js';
@@ -27,6 +27,8 @@ export async function harvest(input?: unknown): Promise<RunResult> {
 
     board.enter('reconcile');
     await paged('Close what has gone, behind the fail-safe').reconcile({ lease });
+
+    await backfill(run);
 
     board.enter('streamLineage');
     await forEach(sources, SOURCES_AT_ONCE, (source) =>

@@ -36,7 +36,7 @@ export async function inventorySource({ lease, source, done = 0 }: InventoryInpu
   await report(progress);
 
   await forEach(shards, concurrency, async (shard) => {
-    await paged(`Catalog ${shard}`).readInventory({ lease, source, shard });
+    await paged(`Read ${shard}`).readInventory({ lease, source, shard });
 
     progress.done += 1;
     if (progress.done % reportEvery === 0 || progress.done === progress.total)
@@ -48,7 +48,7 @@ export async function inventorySource({ lease, source, done = 0 }: InventoryInpu
 }
 
 async function report(progress: ShardProgress): Promise<void> {
-  setCurrentDetails(`\`${progress.source}\`: ${progress.done} of ${progress.total} catalogs read.`);
+  setCurrentDetails(`\`${progress.source}\`: ${progress.done} of ${progress.total} shards read.`);
 
   const { parent } = workflowInfo();
   if (parent)

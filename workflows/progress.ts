@@ -60,7 +60,7 @@ export class ProgressBoard {
 
     const heading = `Run ${run}${resumed ? ', resumed from its checkpoints' : ''}: **${step ?? 'starting'}**`;
     const lines = shards.map(
-      ({ source, done, total }) => `- \`${source}\`: ${done} of ${total} catalogs read`,
+      ({ source, done, total }) => `- \`${source}\`: ${done} of ${total} shards read`,
     );
 
     setCurrentDetails([heading, '', ...lines].join('\n'));

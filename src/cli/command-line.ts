@@ -37,7 +37,14 @@ export function addSetupCommands(program: Command, perform: Perform): void {
     .option('--workspace-url <url>', 'the Databricks workspace')
     .option('--warehouse-id <id>', 'its SQL warehouse')
     .option('--profile <name>', 'a profile of ~/.databrickscfg')
-    .addOption(fromOption().conflicts(['workspaceUrl', 'warehouseId', 'profile']))
+    .addOption(
+      new Option('--aws-region <region>', 'for a Glue source').conflicts([
+        'workspaceUrl',
+        'warehouseId',
+        'profile',
+      ]),
+    )
+    .addOption(fromOption().conflicts(['workspaceUrl', 'warehouseId', 'profile', 'awsRegion']))
     .option('--force', 'replace a config that exists')
     .action((options) =>
       perform(async (cli) => (await import('./commands/init.js')).init(cli, options)),

@@ -26,6 +26,7 @@ const TITLES: Record<StepName, string> = {
   probeAccess: 'Probe access',
   readInventory: 'Read inventory',
   reconcile: 'Reconcile',
+  backfillFederation: 'Backfill columns',
   streamLineage: 'Stream lineage',
   resolveLineage: 'Resolve lineage',
   scoreDuplicates: 'Score duplicates',
@@ -34,6 +35,7 @@ const TITLES: Record<StepName, string> = {
 const UNITS: Partial<Record<StepName, string>> = {
   readInventory: 'row',
   reconcile: 'catalog',
+  backfillFederation: 'table',
   streamLineage: 'row',
   resolveLineage: 'report',
   scoreDuplicates: 'group',
@@ -105,7 +107,7 @@ function toLines(run: Run, records: StepRecord[], tallies: ShardTally[]): StepLi
     const unit = UNITS[name];
 
     const details = [
-      tally && `${tally.done} of ${counted(tally.total, 'catalog')}`,
+      tally && `${tally.done} of ${counted(tally.total, 'shard')}`,
       unit && counted(record.rows, unit),
       formatSeconds(record.seconds),
     ];

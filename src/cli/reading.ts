@@ -1,7 +1,7 @@
 import type { Config } from '../config/config.js';
 import { collect } from '../model/collections.js';
 import { LakemapError } from '../model/errors.js';
-import { fullName, parseTableName, splitName } from '../model/names.js';
+import { fullName, type ObjectName, parseTableName, splitName } from '../model/names.js';
 import type { Feature } from '../model/source.js';
 import { didYouMean } from '../model/suggest.js';
 import { formatCount } from '../model/text.js';
@@ -51,9 +51,9 @@ export async function remarkOnGaps(
   cli: Invocation,
   view: View,
   features: readonly Feature[],
-  catalog?: string,
+  place?: ObjectName,
 ): Promise<boolean> {
-  const scopes = await listScopes(view, undefined, catalog);
+  const scopes = await listScopes(view, undefined, place);
   const gaps = scopes.filter((scope) => isMissed(scope) && features.includes(scope.feature));
 
   for (const gap of gaps.slice(0, MOST_GAPS_SHOWN))

@@ -5,8 +5,9 @@ import { LakemapError } from '../model/errors.js';
 import { Secrets } from '../model/secrets.js';
 import { didYouMean } from '../model/suggest.js';
 import { ConfigFile } from './config-file.js';
+import { passwordsIn, secretsOf } from './config-secrets.js';
 import type { Environment } from './environment.js';
-import { harvestKeys, settingsKeys, storeUrl } from './schema.js';
+import { harvestKeys, recipeKeys, settingsKeys, storeUrl } from './schema.js';
 import { describeReads, type SourceConfig, toSourceConfig } from './source-config.js';
 
 export const DEFAULT_CONFIG_FILE = 'lakemap.yml';
@@ -68,14 +69,7 @@ export function loadConfig(file: ConfigFile | undefined): Config {
   const { sources, webhookUrl } = loadHarvestKeys(file);
   const config = { ...loadSettings(file, file.env), sources, webhookUrl };
 
-  config.secrets.add(webhookUrl);
-
-  for (const source of sources) {
-    if (source.type !== 'unity-catalog') continue;
-
-    const { credential } = source.workspace;
-    config.secrets.add(credential.kind === 'token' ? credential.token : credential.clientSecret);
-  }
+  for (const secret of [webhookUrl, ...sources.flatMap(secretsOf)]) config.secrets.add(secret);
 
   return config;
 }
@@ -114,18 +108,22 @@ export function hashConfig(config: Config, sources = config.sources): string {
 }
 
 function loadHarvestKeys(file: ConfigFile): Pick<Config, 'sources' | 'webhookUrl'> {
-  if (file.keys.includes('source') && !file.keys.includes('sources')) {
-    throw file.error(['source'], 'is not read. Write "sources:", with each source as a list item.');
-  }
+  if (file.keys.includes('source') && !file.keys.includes('sources')) return loadRecipeKeys(file);
 
   const keys = file.parse(harvestKeys, file.keys);
-  const defaults = { failSafeThreshold: keys.fail_safe_threshold };
+  const context = { file, failSafeThreshold: keys.fail_safe_threshold, isRecipe: false };
+
   const sources = keys.sources.map((source, index) =>
-    toSourceConfig(source, defaults, file, ['sources', index]),
+    toSourceConfig(source, { ...context, at: ['sources', index, 'config'] }),
   );
 
   for (const [index, { id }] of sources.entries()) {
-    if (sources.findIndex((other) => other.id === id) < index) {
+    const others = sources.toSpliced(index, 1);
+    const isTaken =
+      sources.slice(0, index).some((other) => other.id === id) ||
+      others.some((other) => other.type === 'export' && other.glue.id === id);
+
+    if (isTaken) {
       throw file.error(
         ['sources', index, 'name'],
         `two sources are called ${id}. Give each its own name.`,
@@ -134,6 +132,17 @@ function loadHarvestKeys(file: ConfigFile): Pick<Config, 'sources' | 'webhookUrl
   }
 
   return { sources, webhookUrl: keys.webhook_url };
+}
+
+function loadRecipeKeys(file: ConfigFile): Pick<Config, 'sources' | 'webhookUrl'> {
+  const keys = file.parse(recipeKeys, file.keys);
+
+  const source = toSourceConfig(
+    { ...keys.source, name: keys.source.name ?? keys.pipeline_name },
+    { file, at: ['source', 'config'], failSafeThreshold: keys.fail_safe_threshold, isRecipe: true },
+  );
+
+  return { sources: [source], webhookUrl: keys.webhook_url };
 }
 
 function storeFromEnvironment(env: Environment): string | undefined {
@@ -149,13 +158,7 @@ function ambientSecrets(store: string | undefined, env: Environment): Secrets {
   secrets.add(env.TEMPORAL_API_KEY);
   secrets.add(env.PGPASSWORD);
 
-  if (store !== undefined) {
-    const { password, searchParams } = new URL(store);
-
-    // Only where it stands as a password: one such as "lakemap" is also the name of much else.
-    secrets.add(password && `:${password}@`);
-    secrets.add(searchParams.get('password') ?? undefined);
-  }
+  for (const password of store === undefined ? [] : passwordsIn(store)) secrets.add(password);
 
   return secrets;
 }

@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { parse } from 'ini';
 import { z } from 'zod';
-import { codeOf, LakemapError, messageOf } from '../model/errors.js';
+import { LakemapError } from '../model/errors.js';
 import { didYouMean } from '../model/suggest.js';
 import type { Environment } from './environment.js';
+import { readIniSections } from './ini-file.js';
 
 const setting = z.string().optional().catch(undefined);
 
@@ -39,27 +38,5 @@ export function readProfile(named: string | undefined, env: Environment): Profil
 }
 
 function readProfiles(file: string): Map<string, Profile> {
-  // The parser would take a dot in a section's name for nesting, and host names are common there.
-  const text = readIfPresent(file).replace(/^\s*\[.*\]/gm, (heading) =>
-    heading.trim().replaceAll('.', '\\.'),
-  );
-
-  const profiles = new Map<string, Profile>();
-
-  for (const [name, content] of Object.entries(parse(text))) {
-    const profile = profileKeys.safeParse(content);
-    if (profile.success) profiles.set(name.replaceAll('\\.', '.'), profile.data);
-  }
-
-  return profiles;
-}
-
-function readIfPresent(file: string): string {
-  try {
-    return readFileSync(file, 'utf8');
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return '';
-
-    throw new LakemapError('usage', `${file} cannot be read (${messageOf(error)}).`);
-  }
+  return new Map([...readIniSections(file)].map(([name, keys]) => [name, profileKeys.parse(keys)]));
 }

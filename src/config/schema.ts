@@ -10,34 +10,59 @@ import {
   text,
   wholeNumberBetween,
 } from './fields.js';
+import { awsAccount, awsRegion, glueMappingKeys, glueServiceKeys, stampKeys } from './glue-keys.js';
 
 const percentage = numberBetween(0, 100);
 
-/** What to read, whichever way the system tables are reached. */
-const readKeys = {
+/** For every type of source. */
+const commonKeys = {
   platform_instance: optionalText,
+  table_pattern: allowDeny,
+  include_column_lineage: flag.default(true),
+  store_sql: flag.default(true),
+  fail_safe_threshold: percentage.optional(),
+  stateful_ingestion: section({ fail_safe_threshold: percentage.optional() }).optional(),
+};
+
+const connectionDetails = section({
+  ...stampKeys,
+  platform: optionalText,
+  database: optionalText,
+  convert_urns_to_lowercase: flag.default(true),
+  aws_region: awsRegion,
+  aws_account_id: awsAccount,
+  url: optionalText
+    .transform((url) => url?.replace(/^(jdbc:)?(postgresql|redshift):/, 'postgres:'))
+    .refine(
+      (url) => url === undefined || isPostgresUrl(url),
+      'must be a URL such as postgres://user:password@host/database, with any punctuation in the password percent-encoded.',
+    ),
+});
+
+/** What to read, whichever way the system tables are reached. A flag with no default is off in a recipe. */
+const readKeys = {
+  ...commonKeys,
   catalogs: z.array(text).min(1, 'is empty. Name a catalog, or remove the key.').optional(),
   catalog_pattern: allowDeny,
   schema_pattern: allowDeny,
-  table_pattern: allowDeny,
   view_pattern: allowDeny,
   metric_view_pattern: allowDeny,
   include_tables: flag.default(true),
   include_views: flag.default(true),
   include_side_tables: flag.default(false),
-  include_ownership: flag.default(true),
-  include_partition_keys: flag.default(true),
+  include_ownership: flag.optional(),
+  include_partition_keys: flag.optional(),
+  include_table_constraints: flag.optional(),
   include_tags: flag.default(true),
   include_grants: flag.default(true),
-  include_table_constraints: flag.default(true),
   include_table_lineage: flag.default(true),
-  include_column_lineage: flag.default(true),
   include_external_lineage: flag.default(true),
-  store_sql: flag.default(true),
   lineage_lookback_days: wholeNumberBetween(1, 3650).default(90),
+  include_federation_lineage: flag.default(true),
+  include_federation_column_backfill: flag.default(true),
+  emit_federation_structured_properties: flag.default(true),
+  federation_connection_details: z.record(text, connectionDetails).default({}),
   page_size: wholeNumberBetween(1, 100_000).default(1000),
-  fail_safe_threshold: percentage.optional(),
-  stateful_ingestion: section({ fail_safe_threshold: percentage.optional() }).optional(),
 };
 
 export const unityCatalogKeys = section({
@@ -61,7 +86,10 @@ export const exportKeys = section({
     .regex(/^\d+(\.\d+)? ?[MG]i?B$/i, 'must be a size such as 512MB or 2GB.')
     .default('1GB'),
   ...readKeys,
+  ...glueMappingKeys,
 });
+
+export const glueKeys = section({ ...commonKeys, ...glueMappingKeys, ...glueServiceKeys });
 
 const source = z.discriminatedUnion(
   'type',
@@ -71,11 +99,12 @@ const source = z.discriminatedUnion(
       type: z.literal('unity-catalog'),
       config: unityCatalogKeys.prefault({}),
     }),
+    section({ name: optionalText, type: z.literal('glue'), config: glueKeys.prefault({}) }),
     section({ name: optionalText, type: z.literal('export'), config: exportKeys }),
   ],
   {
     error: (issue) =>
-      issue.code === 'invalid_union' ? 'must be one of: unity-catalog, export.' : undefined,
+      issue.code === 'invalid_union' ? 'must be one of: unity-catalog, glue, export.' : undefined,
   },
 );
 
@@ -99,7 +128,7 @@ const duplicates = section({
 }).prefault({});
 
 export const storeUrl = optionalText.refine(
-  (url) => url === undefined || (/^postgres(ql)?:\/\//.test(url) && URL.canParse(url)),
+  (url) => url === undefined || isPostgresUrl(url),
   'must be a URL such as postgres://user:password@host/database, with any punctuation in the password percent-encoded. Remove it to use SQLite.',
 );
 
@@ -129,5 +158,19 @@ export const harvestKeys = section({
     .min(1, 'is empty. Add a source; `lakemap init` writes an example.'),
 });
 
+/** DataHub's form, for one source. */
+export const recipeKeys = section({
+  ...harvestKeys.omit({ sources: true }).shape,
+  pipeline_name: optionalText,
+  source,
+});
+
 export type SourceKeys = z.output<typeof source>;
 export type UnityCatalogKeys = z.output<typeof unityCatalogKeys>;
+
+export type ExportKeys = z.output<typeof exportKeys>;
+export type GlueKeys = z.output<typeof glueKeys>;
+
+function isPostgresUrl(url: string): boolean {
+  return /^postgres(ql)?:\/\//.test(url) && URL.canParse(url);
+}

@@ -1,119 +1,190 @@
-import type { FilterSettings } from '../model/filters.js';
-import type { Feature } from '../model/source.js';
+import { type AwsAccess, accountOfRoles, resolveAwsAccess } from './aws-access.js';
 import type { ConfigFile } from './config-file.js';
 import { resolveWorkspace, type Workspace } from './databricks-workspace.js';
-import type { SourceKeys } from './schema.js';
+import { type GlueSettings, toGlueSettings } from './glue-settings.js';
+import type { ExportKeys, GlueKeys, SourceKeys, UnityCatalogKeys } from './schema.js';
+import { type ReadSettings, toReadSettings, toRemoteUrls } from './unity-settings.js';
 import type { KeyPath } from './validate.js';
-
-/** Everything that decides which rows a source gives. */
-export interface ReadSettings {
-  filters: FilterSettings;
-  switchedOff: Feature[];
-  includeOwners: boolean;
-  includePartitionKeys: boolean;
-  includeLocations: boolean;
-  lookbackDays: number;
-}
 
 interface CommonConfig {
   /** The owner of this source's rows in the store. */
   id: string;
-  reads: ReadSettings;
-  pageSize: number;
   failSafeThreshold: number;
 }
 
-export interface WarehouseConfig extends CommonConfig {
+interface UnityCommon extends CommonConfig {
+  reads: ReadSettings;
+  pageSize: number;
+  /** For each federated connection, in lower case, a database to read columns from. */
+  remoteUrls: ReadonlyMap<string, string>;
+}
+
+export interface WarehouseConfig extends UnityCommon {
   type: 'unity-catalog';
   workspace: Workspace;
   snapshotSchema: string | undefined;
   useCloudFetch: boolean;
 }
 
-export interface ExportConfig extends CommonConfig {
+export interface ExportConfig extends UnityCommon {
   type: 'export';
   path: string;
   memoryLimit: string;
+  /** The folder's Glue files are a source of their own, so that neither half can cost the other. */
+  glue: GlueConfig;
 }
 
-export type SourceConfig = WarehouseConfig | ExportConfig;
+export interface GlueConfig extends CommonConfig {
+  type: 'glue';
+  reads: GlueSettings;
+  from: { aws: AwsAccess } | { folder: string };
+  /** Nothing in the config names the account, so other configs may reach others under this id. */
+  sharesId: boolean;
+}
 
-export function toSourceConfig(
-  source: SourceKeys,
-  defaults: { failSafeThreshold: number },
-  file: ConfigFile,
-  at: KeyPath,
-): SourceConfig {
-  const common = {
-    reads: toReadSettings(source.config),
-    pageSize: source.config.page_size,
-    failSafeThreshold:
-      source.config.fail_safe_threshold ??
-      source.config.stateful_ingestion?.fail_safe_threshold ??
-      defaults.failSafeThreshold,
-  };
+export type UnityConfig = WarehouseConfig | ExportConfig;
+export type SourceConfig = UnityConfig | GlueConfig;
 
-  if (source.type === 'export') {
-    const path = file.resolvePath(source.config.path);
+export interface SourceContext {
+  file: ConfigFile;
+  /** Where the source's `config` is in the file. */
+  at: KeyPath;
+  failSafeThreshold: number;
+  isRecipe: boolean;
+}
 
-    return {
-      ...common,
-      id: source.name ?? `export:${path}`,
-      type: source.type,
-      path,
-      memoryLimit: source.config.memory_limit,
-    };
+export function toSourceConfig(source: SourceKeys, context: SourceContext): SourceConfig {
+  switch (source.type) {
+    case 'unity-catalog':
+      return toWarehouseConfig(source.name, source.config, context);
+    case 'glue':
+      return toGlueConfig(source.name, source.config, context);
+    case 'export':
+      return toExportConfig(source.name, source.config, context);
   }
+}
 
-  const workspace = resolveWorkspace(source.config, file, [...at, 'config']);
-  const identity = [source.type, new URL(workspace.origin).host, source.config.platform_instance];
+export function glueHalfOf(exportId: string): string {
+  return `${exportId}/glue`;
+}
 
-  return {
-    ...common,
-    id: source.name ?? identity.filter(Boolean).join(':'),
-    type: source.type,
-    workspace,
-    snapshotSchema: source.config.snapshot_schema,
-    useCloudFetch: source.config.use_cloud_fetch,
-  };
+/** A source, and any other that it brings with it. */
+export function withHalves(source: SourceConfig): SourceConfig[] {
+  return source.type === 'export' ? [source, source.glue] : [source];
 }
 
 /** What a source reads and where from, with no credential and nothing that only tunes speed. */
 export function describeReads(source: SourceConfig): unknown {
-  const place =
-    source.type === 'export' ? source.path : [source.workspace.origin, source.snapshotSchema];
-
-  return [source.id, source.type, place, source.reads, source.failSafeThreshold];
+  return withHalves(source).map((half) => [
+    half.id,
+    half.type,
+    placeOf(half),
+    half.reads,
+    half.failSafeThreshold,
+  ]);
 }
 
-function toReadSettings(keys: SourceKeys['config']): ReadSettings {
-  const switches: [boolean, Feature[]][] = [
-    [keys.include_views, ['views']],
-    [keys.include_table_constraints, ['keys']],
-    [keys.include_grants, ['catalog_grants', 'schema_grants', 'table_grants']],
-    [keys.include_tags, ['catalog_tags', 'schema_tags', 'table_tags', 'column_tags']],
-    [keys.include_table_lineage, ['table_lineage', 'column_lineage', 'query_history']],
-    [keys.include_column_lineage, ['column_lineage']],
-    [keys.store_sql, ['query_history']],
-  ];
+function placeOf(source: SourceConfig): unknown {
+  if (source.type === 'export') return source.path;
+  if (source.type === 'unity-catalog') return [source.workspace.origin, source.snapshotSchema];
+  if ('folder' in source.from) return source.from.folder;
+
+  const { aws } = source.from;
+
+  return [aws.region, aws.endpoint, accountOfRoles(aws)];
+}
+
+function toWarehouseConfig(
+  name: string | undefined,
+  keys: UnityCatalogKeys,
+  context: SourceContext,
+): WarehouseConfig {
+  const workspace = resolveWorkspace(keys, context.file, context.at);
 
   return {
-    filters: {
-      instance: keys.platform_instance,
-      catalogs: keys.catalogs,
-      catalog: keys.catalog_pattern,
-      schema: keys.schema_pattern,
-      table: keys.table_pattern,
-      view: keys.view_pattern,
-      metricView: keys.metric_view_pattern,
-      includeTables: keys.include_tables,
-      includeViews: keys.include_views,
-      includeSideTables: keys.include_side_tables,
-    },
-    switchedOff: [...new Set(switches.flatMap(([isOn, features]) => (isOn ? [] : features)))],
-    includeOwners: keys.include_ownership,
-    includePartitionKeys: keys.include_partition_keys,
-    includeLocations: keys.include_table_lineage && keys.include_external_lineage,
-    lookbackDays: keys.lineage_lookback_days,
+    ...unityCommon(keys, context),
+    id: name ?? joined('unity-catalog', new URL(workspace.origin).host, keys.platform_instance),
+    type: 'unity-catalog',
+    workspace,
+    snapshotSchema: keys.snapshot_schema,
+    useCloudFetch: keys.use_cloud_fetch,
   };
+}
+
+function toExportConfig(
+  name: string | undefined,
+  keys: ExportKeys,
+  context: SourceContext,
+): ExportConfig {
+  const path = context.file.resolvePath(keys.path);
+  const id = name ?? `export:${path}`;
+
+  return {
+    ...unityCommon(keys, context),
+    id,
+    type: 'export',
+    path,
+    memoryLimit: keys.memory_limit,
+    glue: {
+      ...glueCommon(keys, context),
+      id: glueHalfOf(id),
+      from: { folder: path },
+      sharesId: false,
+    },
+  };
+}
+
+function toGlueConfig(
+  name: string | undefined,
+  keys: GlueKeys,
+  context: SourceContext,
+): GlueConfig {
+  const nested = Object.entries(keys.aws_config ?? {}).filter(([, value]) => value !== undefined);
+  const aws = resolveAwsAccess(
+    { ...keys, ...Object.fromEntries(nested) },
+    context.file,
+    context.at,
+  );
+
+  const account = keys.catalog_id ?? accountOfRoles(aws);
+
+  return {
+    ...glueCommon(keys, context),
+    id: name ?? joined('glue', aws.region, account ?? aws.profile, keys.platform_instance),
+    from: { aws },
+    sharesId: name === undefined && account === undefined,
+  };
+}
+
+function unityCommon(
+  keys: UnityCatalogKeys | ExportKeys,
+  context: SourceContext,
+): Omit<UnityCommon, 'id'> {
+  return {
+    reads: toReadSettings(keys, context.isRecipe),
+    pageSize: keys.page_size,
+    remoteUrls: toRemoteUrls(keys),
+    failSafeThreshold: thresholdOf(keys, context),
+  };
+}
+
+function glueCommon(
+  keys: GlueKeys | ExportKeys,
+  context: SourceContext,
+): Pick<GlueConfig, 'type' | 'reads' | 'failSafeThreshold'> {
+  return {
+    type: 'glue',
+    reads: toGlueSettings(keys, context.isRecipe),
+    failSafeThreshold: thresholdOf(keys, context),
+  };
+}
+
+function thresholdOf(keys: SourceKeys['config'], { failSafeThreshold }: SourceContext): number {
+  return (
+    keys.fail_safe_threshold ?? keys.stateful_ingestion?.fail_safe_threshold ?? failSafeThreshold
+  );
+}
+
+function joined(...parts: (string | undefined)[]): string {
+  return parts.filter(Boolean).join(':');
 }

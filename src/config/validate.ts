@@ -55,7 +55,12 @@ function describeStray(key: string, knownKeys: string[]): string {
 }
 
 function sectionAt(data: unknown, path: KeyPath): object {
-  return path.reduce<object>((section, key) => Reflect.get(section, key), data as object);
+  // Where a list of one may be written as just its item, the path has an index that the data lacks.
+  return path.reduce<object>(
+    (section, key) =>
+      typeof key === 'number' && !Array.isArray(section) ? section : Reflect.get(section, key),
+    data as object,
+  );
 }
 
 function explain(issue: z.core.$ZodRawIssue): string | undefined {

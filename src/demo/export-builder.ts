@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { appendTo } from '../model/collections.js';
 import { dayOf, isoTime } from '../model/time.js';
@@ -9,6 +9,7 @@ export type ExportRow = Record<string, string | number | boolean | null | undefi
 
 export interface TableDetails {
   type?: string;
+  format?: string;
   owner?: string;
   comment?: string;
   path?: string;
@@ -37,6 +38,8 @@ export class ExportBuilder {
     ['tables', []],
     ['columns', []],
   ]);
+  /** What the vendors' CLIs would have printed, by its path in the export. */
+  readonly files = new Map<string, unknown>();
   readonly now: number;
   #statements = 0;
 
@@ -66,7 +69,7 @@ export class ExportBuilder {
       comment: details.comment,
       created: isoTime(alteredAt),
       last_altered: isoTime(alteredAt),
-      data_source_format: details.view ? null : 'DELTA',
+      data_source_format: details.format ?? (details.view ? null : 'DELTA'),
       storage_path: details.path,
     });
 
@@ -179,9 +182,20 @@ export class ExportBuilder {
     }).#constraint(table, name, 'FOREIGN KEY', columns, positions);
   }
 
-  /** Writes one CSV file for each relation. */
+  file(path: string, content: unknown): this {
+    this.files.set(path, content);
+
+    return this;
+  }
+
+  /** Writes one CSV file for each relation, and the JSON files. */
   write(folder: string): void {
     mkdirSync(folder, { recursive: true });
+
+    for (const [path, content] of this.files) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), `${JSON.stringify(content, null, 2)}\n`);
+    }
 
     for (const [name, rows] of this.rows) {
       const columns = Object.keys(relation(name).columns);

@@ -1,5 +1,6 @@
 import { DAY_MS, dayOf, HOUR_MS } from '../model/time.js';
 import { ExportBuilder, type TableDetails } from './export-builder.js';
+import { addAws } from './sample-aws.js';
 import { addLineage } from './sample-lineage.js';
 import { columnsOf, SAMPLE_TABLES, type SampleTable } from './sample-tables.js';
 
@@ -49,6 +50,11 @@ const DETAILS: Partial<Record<SampleTable, TableDetails>> = {
 };
 
 /** A school's lakehouse, as an export. Every time in it is before `now`. */
+export function sampleLakehouse(now: number): ExportBuilder {
+  return addAws(sampleEstate(now));
+}
+
+/** The part of it that is Unity Catalog's own. */
 export function sampleEstate(now: number): ExportBuilder {
   const estate = new ExportBuilder(now - HOUR_MS);
 

@@ -1,6 +1,6 @@
 import type { Filter, LeftOutReason } from '../model/filters.js';
-import { type InventoryRecord, isKnownType } from '../model/inventory.js';
-import { keyOf } from '../model/names.js';
+import { type InventoryRecord, isKnownType, POINTER_TYPES } from '../model/inventory.js';
+import { keyOf, parseGlueCatalog } from '../model/names.js';
 import { countedWarning, type Note } from '../model/notes.js';
 import { tablesAmong } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
@@ -44,10 +44,16 @@ export async function admit(
   return { admitted: await withoutOrphans(view, source, admitted), notes };
 }
 
-function countLeftOut({ kind }: InventoryRecord, reason: LeftOutReason): Note[] {
-  if (kind !== 'catalogs' && kind !== 'tables') return [];
+function countLeftOut({ kind, name }: InventoryRecord, reason: LeftOutReason): Note[] {
+  const units: Partial<Record<InventoryRecord['kind'], string>> = {
+    catalogs: 'catalog',
+    schemas: parseGlueCatalog(name.catalog) && 'database',
+    tables: 'table',
+  };
 
-  const unit = kind === 'catalogs' ? 'catalog' : 'table';
+  const unit = units[kind];
+  if (unit === undefined) return [];
+
   const code = reason === 'filtered' ? `filtered_${unit}` : reason;
 
   return [{ level: 'left_out', code, message: LEFT_OUT[reason], unit, count: 1 }];
@@ -69,18 +75,18 @@ function remarkOn(record: InventoryRecord): Note[] {
       ),
     );
   }
-  if (columns === null) {
-    notes.push(
-      countedWarning(
-        'columns_unknown',
-        1,
-        'table',
-        'with no columns listed, kept but not compared with any other.',
-      ),
-    );
+  // A table that points at another may yet get that one's columns.
+  if (columns === null && !POINTER_TYPES.includes(type)) {
+    notes.push(columnsUnknown(1));
   }
 
   return notes;
+}
+
+export function columnsUnknown(count: number): Note {
+  const message = 'with no columns listed, kept but not compared with any other.';
+
+  return countedWarning('columns_unknown', count, 'table', message);
 }
 
 /** A view's text, grants and tags do not say that it is a view, so they follow what became of it. */
@@ -94,6 +100,8 @@ async function withoutOrphans(
 
   const keys = records.filter(describesTable).map((record) => keyOf(record.name));
   const tables = await tablesAmong(view, source, keys);
+
+  for (const { kind, name } of records) if (kind === 'tables') tables.add(keyOf(name));
 
   return records.filter((record) => !describesTable(record) || tables.has(keyOf(record.name)));
 }

@@ -1,13 +1,10 @@
 import type { SourceConfig } from '../config/source-config.js';
 import type { Scope } from '../model/run.js';
-import type { Feature, Probe } from '../model/source.js';
+import { DETAIL_FEATURES, type Feature, type Probe } from '../model/source.js';
 import { readProbe } from '../store/probes.js';
 import { before, getRun, type Run } from '../store/runs.js';
 import type { View } from '../store/schema.js';
 import { keyOfScope, listScopes, type ScopeOutcome } from '../store/scopes.js';
-
-/** Losing one of these costs some detail of lineage, and does not make a run partial. */
-const DETAILS: Feature[] = ['column_lineage', 'query_history'];
 
 /** Where a run stands with one source: what its probe found, and how the last run fared. */
 export class Bearings {
@@ -38,7 +35,7 @@ export class Bearings {
       source,
       pinned.probe,
       await getRun(view),
-      await listScopes(before(view), source.id, catalog),
+      await listScopes(before(view), source.id, catalog === undefined ? undefined : { catalog }),
     );
   }
 
@@ -47,16 +44,17 @@ export class Bearings {
     const access = this.probe.access[feature];
     const scope = { catalog: null, feature };
 
-    if (access.state === 'readable') return { ...scope, state: 'read', reason: null };
-    if (access.state === 'off') return { ...scope, state: 'off', reason: null };
+    if (access?.state === 'readable') return { ...scope, state: 'read', reason: null };
+    if (access === undefined || access.state === 'off')
+      return { ...scope, state: 'off', reason: null };
 
     const reason = `${access.problem} ${access.cure}`;
 
     if (access.state === 'unreadable') {
-      return { ...scope, state: DETAILS.includes(feature) ? 'degraded' : 'unread', reason };
+      return { ...scope, state: DETAIL_FEATURES.includes(feature) ? 'degraded' : 'unread', reason };
     }
 
-    const hadIt = (this.#earlier(null, feature)?.lastGoodRead ?? null) !== null;
+    const hadIt = (this.earlier(null, feature)?.lastGoodRead ?? null) !== null;
     if (!hadIt || this.run.plan.acceptRemovals) return { ...scope, state: 'absent', reason };
 
     return {
@@ -74,18 +72,26 @@ export class Bearings {
       scope === undefined || scope.state !== this.#stateWhenWhole(scope);
 
     return [null, catalog].some((place) =>
-      (['tables', feature] as const).some((each) => isMissed(this.#earlier(place, each))),
+      (['tables', feature] as const).some((each) => isMissed(this.earlier(place, each))),
     );
+  }
+
+  /** A Glue database has no scope unless it was missed. */
+  wantsDatabase(catalog: string, schema: string, feature: Feature): boolean {
+    return (
+      this.wants(catalog, feature) ||
+      (['tables', feature] as const).some((each) => this.earlier(catalog, each, schema))
+    );
+  }
+
+  earlier(catalog: string | null, feature: Feature, schema?: string): Scope | undefined {
+    return this.#scopes.get(keyOfScope({ catalog, schema, feature }));
   }
 
   /** A feature that was absent has missed nothing, as long as it still is. */
   #stateWhenWhole({ catalog, feature }: Scope): Scope['state'] {
-    const { state } = this.probe.access[feature];
+    const { state = 'off' } = this.probe.access[feature] ?? {};
 
     return catalog === null && (state === 'absent' || state === 'off') ? state : 'read';
-  }
-
-  #earlier(catalog: string | null, feature: Feature): Scope | undefined {
-    return this.#scopes.get(keyOfScope({ catalog, feature }));
   }
 }

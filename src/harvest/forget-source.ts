@@ -1,3 +1,4 @@
+import { glueHalfOf } from '../config/source-config.js';
 import { LakemapError } from '../model/errors.js';
 import { didYouMean } from '../model/suggest.js';
 import { sortedUnique } from '../model/text.js';
@@ -9,7 +10,7 @@ import type { Step } from './step.js';
 
 export async function refuseUnknownSource(view: View, source: string): Promise<void> {
   const known = sortedUnique((await listScopes(view)).map((scope) => scope.source));
-  if (known.includes(source)) return;
+  if (known.includes(source) || known.includes(glueHalfOf(source))) return;
 
   const others =
     known.length === 0
@@ -22,10 +23,12 @@ export async function refuseUnknownSource(view: View, source: string): Promise<v
 /** Closes all that a source reported. What was derived from it goes in the steps that follow. */
 export function forgetSource(step: Step, source: string): Promise<void> {
   return step.write(async (transaction) => {
-    for (const table of ['inventory', 'observation', 'scope'] as const) {
-      await closeAll(transaction, { table, source });
-    }
+    for (const half of [source, glueHalfOf(source)]) {
+      for (const table of ['inventory', 'observation', 'scope'] as const) {
+        await closeAll(transaction, { table, source: half });
+      }
 
-    await closeSource(transaction, source);
+      await closeSource(transaction, half);
+    }
   });
 }

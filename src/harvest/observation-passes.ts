@@ -21,7 +21,9 @@ export function observationPass(
   request: ReadRequest<ObservationKind>,
 ): Pass<Observation> {
   return {
-    read: (after) => reader.readLineage(request, after),
+    async *read(after) {
+      yield* reader.readLineage?.(request, after) ?? [];
+    },
 
     async save(transaction, reported) {
       const reports = await withStatementsStored(transaction, reported);
@@ -31,7 +33,7 @@ export function observationPass(
       for (const report of reports)
         merged.set(keyOf(report), mergeObservations(merged.get(keyOf(report)), report));
 
-      await put(transaction, reporter, [...merged.values()]);
+      await putDated(transaction, reporter, [...merged.values()]);
     },
   };
 }
@@ -84,12 +86,16 @@ export function expiryPass(
       }
 
       await closeVersions(transaction, 'observation', gone);
-      await put(transaction, reporter, trimmed);
+      await putDated(transaction, reporter, trimmed);
     },
   };
 }
 
-function put(view: View, reporter: Reporter, observations: Observation[]): Promise<void> {
+export function putDated(
+  view: View,
+  reporter: Reporter,
+  observations: Observation[],
+): Promise<void> {
   const dated = observations.map((observation) => ({
     observation,
     oldestSeen: oldestSeen(observation),

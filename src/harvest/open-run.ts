@@ -5,6 +5,7 @@ import { LakemapError } from '../model/errors.js';
 import { type Note, warning } from '../model/notes.js';
 import type { Expectation, HarvestOptions, Holder, Opening } from '../model/run.js';
 import { HOUR_MS, isoTime } from '../model/time.js';
+import { fingerprintOf, halvesToRead } from '../sources/export-halves.js';
 import { passLease, readLease } from '../store/lease.js';
 import { addNotes } from '../store/notes.js';
 import {
@@ -18,6 +19,7 @@ import {
 } from '../store/runs.js';
 import type { Db } from '../store/schema.js';
 import { listScopes } from '../store/scopes.js';
+import { listSources } from '../store/sources.js';
 import type { Job } from './job.js';
 
 /** The lease has no timer. Whether its holder is still at work is a question for Temporal. */
@@ -46,6 +48,7 @@ export async function openRun(
   const sources =
     request.forget === undefined ? selectSources(job.config, request.options.sources) : [];
   const readsHash = await hashReads(job, sources, request.forget);
+  const ids = await idsToRead(job, sources);
 
   for (;;) {
     const { epoch, holder } = await readLease(db);
@@ -63,10 +66,7 @@ export async function openRun(
       const taker = { holder: request.holder, configHash: hashConfig(job.config) };
       if (!(await passLease(transaction, epoch, taker))) return undefined;
 
-      await chooseRun(job, transaction, request, {
-        sources: sources.map(({ id }) => id),
-        readsHash,
-      });
+      await chooseRun(job, transaction, request, { sources: ids, readsHash });
 
       return describeOpening(job, transaction, epoch + 1);
     });
@@ -105,12 +105,20 @@ function skipped(run: Run | undefined, holder: Holder): Opening {
   return { status: 'skipped', run: run?.id ?? null, reason: describeHolder(run, holder) };
 }
 
+/** An export is read as one source or two, by the files that it has or once had. */
+async function idsToRead(job: Job, sources: SourceConfig[]): Promise<string[]> {
+  const known = (await listSources(await committedView(job.store.db))).map(({ id }) => id);
+  const halves = await Promise.all(sources.map((source) => halvesToRead(source, known)));
+
+  return halves.flat().map(({ id }) => id);
+}
+
 async function hashReads(
   job: Job,
   sources: SourceConfig[],
   forget: string | undefined,
 ): Promise<string> {
-  const fingerprints = await Promise.all(sources.map((source) => job.sources.fingerprint(source)));
+  const fingerprints = await Promise.all(sources.map(fingerprintOf));
 
   return digest(JSON.stringify([hashConfig(job.config, sources), fingerprints, forget]));
 }

@@ -28,7 +28,9 @@ async function tryProbing(reader: SourceReader): Promise<PinnedProbe> {
     const probe = await reader.probe();
     const { tables } = probe.access;
 
-    return 'problem' in tables ? { problem: `${tables.problem} ${tables.cure}` } : { probe };
+    return tables && 'problem' in tables
+      ? { problem: `${tables.problem} ${tables.cure}` }
+      : { probe };
   } catch (error) {
     if (isKind(error, 'invalid', 'denied', 'missing')) return { problem: error.message };
 

@@ -15,7 +15,7 @@ export interface ShardReading<Kind extends ReadKind> {
   reader: SourceReader;
   /** Pages through one read. */
   read(request: ReadRequest<Kind>, checkpoint: Checkpoint<Kind>): Promise<void>;
-  /** If a read of this kind cannot be had, the rest of the shard is not tried. */
+  /** If a read of this kind cannot be had, the rest of its catalog or database is not tried. */
   essential?: Kind;
 }
 
@@ -57,7 +57,7 @@ export function problemWith(checkpoints: Checkpoint[], kind: ReadKind): string |
 
 async function narrow(reader: SourceReader, request: ReadRequest): Promise<Slice[]> {
   try {
-    return await reader.narrow(request);
+    return (await reader.narrow?.(request)) ?? [];
   } catch (error) {
     if (isKind(error, 'too-large', 'denied', 'missing')) return [];
 
@@ -87,7 +87,10 @@ function giveUp(
 ): Promise<void> {
   return step.write(async (transaction) => {
     for (const checkpoint of await listCheckpoints(transaction, failed)) {
-      const isMoot = endsShard || checkpoint.task.kind === failed.task.kind;
+      const { kind, slice } = checkpoint.task;
+      const isMoot =
+        slice.database?.name === failed.task.slice.database?.name &&
+        (endsShard || kind === failed.task.kind);
 
       if (isMoot && checkpoint.state === 'pending') {
         await moveCheckpoint(transaction, checkpoint, { state: 'unread', problem: error.message });

@@ -1,28 +1,27 @@
+import type { SourceConfig } from '../config/source-config.js';
 import { chunks } from '../model/collections.js';
 import { LakemapError } from '../model/errors.js';
-import { CATALOG_KINDS } from '../model/inventory.js';
+
 import { withInstance } from '../model/names.js';
-import { warning } from '../model/notes.js';
-import type { Cursor, Feature, Page } from '../model/source.js';
+import { type Note, warning } from '../model/notes.js';
+import type { Cursor, Page } from '../model/source.js';
 import { sortedUnique } from '../model/text.js';
-import { inventoryOf, readCatalogListing } from '../store/inventory.js';
+import { inventoryOf } from '../store/inventory.js';
+import { readCatalogListing, readListedDatabases } from '../store/listings.js';
 import { clearStepNotes } from '../store/notes.js';
 import { readProbe } from '../store/probes.js';
 import { discardProgress, getRun, type Run } from '../store/runs.js';
 import type { View } from '../store/schema.js';
-import { closeScopes, putScopes } from '../store/scopes.js';
-import { putSource } from '../store/sources.js';
-import { closeAll, undo, undoRun } from '../store/versions.js';
+import { putScopes } from '../store/scopes.js';
+import { undo, undoRun } from '../store/versions.js';
 import { Bearings } from './bearings.js';
 import { completePass } from './checkpoint-loop.js';
 import { listingProblem } from './read-inventory.js';
 import { type CatalogCase, settleCatalog } from './settle-catalog.js';
+import { settleFeatures } from './settle-features.js';
 import type { Step } from './step.js';
 
 const CATALOGS_PER_PAGE = 10;
-
-/** These two are still listed, by name alone, when their own relation is absent. */
-const ALWAYS_LISTED: Feature[] = ['catalogs', 'schemas'];
 
 /** Takes back what was half read, and closes what a whole read no longer lists. */
 export async function reconcile(step: Step): Promise<void> {
@@ -97,23 +96,41 @@ async function reconcileSource(step: Step, bearings: Bearings): Promise<void> {
       async finish(transaction) {
         await settleFeatures(transaction, bearings);
 
-        if (!cases.some(({ listing }) => listing === 'listed')) {
-          const advice =
-            'Check its catalogs and patterns, and that the reader has BROWSE on a catalog.';
-
-          await step.note(transaction, source.id, [
-            warning('no_catalogs', `The source shows no catalog to read. ${advice}`),
-          ]);
-        }
+        await step.note(transaction, source.id, await remarkIfEmpty(transaction, source, cases));
       },
     },
   );
 }
 
+async function remarkIfEmpty(
+  view: View,
+  source: SourceConfig,
+  cases: CatalogCase[],
+): Promise<Note[]> {
+  const listed = cases.filter(({ listing }) => listing === 'listed');
+
+  if (source.type !== 'glue') {
+    const advice = 'Check its catalogs and patterns, and that the reader has BROWSE on a catalog.';
+
+    return listed.length > 0
+      ? []
+      : [warning('no_catalogs', `The source shows no catalog to read. ${advice}`)];
+  }
+
+  for (const { catalog } of listed) {
+    if ((await readListedDatabases(view, source.id, catalog)).length > 0) return [];
+  }
+
+  const advice =
+    'Check the region, catalog_id and database_pattern, and that Lake Formation lets the reader describe a database.';
+
+  return [warning('no_databases', `The source shows no database to read. ${advice}`)];
+}
+
 /** Every catalog that the source shows, showed before, or was expected to show. */
 async function catalogCases(
   view: View,
-  { source, earlierScopes }: Bearings,
+  { source, probe, earlierScopes }: Bearings,
 ): Promise<CatalogCase[]> {
   const { instance, catalogs = [] } = source.reads.filters;
   const { listed, unlisted } = await readCatalogListing(view, source.id);
@@ -126,7 +143,16 @@ async function catalogCases(
     ...listed.map((catalog) => [catalog, 'listed'] as const),
   ]);
 
-  return sortedUnique([...listings.keys(), ...named, ...scoped]).map((catalog) => ({
+  // Those that another config read from another account, under the same id, have not vanished.
+  const isOthers = (catalog: string): boolean =>
+    source.type === 'glue' &&
+    source.sharesId &&
+    catalog !== probe.home &&
+    !listed.includes(catalog);
+
+  const own = [...listings.keys(), ...named, ...scoped].filter((catalog) => !isOthers(catalog));
+
+  return sortedUnique(own).map((catalog) => ({
     catalog,
     listing: listings.get(catalog) ?? 'never',
     isNamed: named.includes(catalog),
@@ -141,34 +167,5 @@ async function* pagesOf(
 
   for (const items of chunks(remaining, CATALOGS_PER_PAGE)) {
     yield { items, cursor: [items.at(-1)?.catalog ?? ''] };
-  }
-}
-
-/** Records how each feature fared across the source, and drops the data of those that are no more. */
-async function settleFeatures(view: View, bearings: Bearings): Promise<void> {
-  const { source, run, earlierScopes } = bearings;
-  const { filters, includeLocations } = source.reads;
-
-  await putSource(view, { id: source.id, type: source.type, filters, includeLocations });
-
-  for (const feature of ['catalogs', ...CATALOG_KINDS] as const) {
-    const outcome = bearings.outcomeOf(feature);
-
-    // A run that reads only what was missed must not date the rest as if it had read that too.
-    if (outcome.state !== 'read' || bearings.wants(null, feature)) {
-      await putScopes(view, source.id, [outcome], run.startedAt);
-    }
-
-    if (
-      (outcome.state === 'absent' || outcome.state === 'off') &&
-      !ALWAYS_LISTED.includes(feature)
-    ) {
-      const perCatalog = earlierScopes.filter(
-        (scope) => scope.feature === feature && scope.catalog !== null,
-      );
-
-      await closeAll(view, inventoryOf(source.id, feature));
-      await closeScopes(view, source.id, perCatalog);
-    }
   }
 }

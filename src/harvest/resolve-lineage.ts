@@ -1,20 +1,13 @@
 import { deriveActivity, deriveEdge, type EdgeReport, type Policy } from '../lineage/derive.js';
 import { type Gazetteer, lookupsFor, resolveEnd } from '../lineage/resolve-ends.js';
 import { groupBy } from '../model/collections.js';
-import { createFilter } from '../model/filters.js';
-import { isExternalType } from '../model/inventory.js';
-import {
-  type Edge,
-  nodeKey,
-  type Observation,
-  REDACTION_CURE,
-  type ReportedEnd,
-} from '../model/lineage.js';
+import { createFilter, judges } from '../model/filters.js';
+import { nodeKey, type Observation, REDACTION_CURE, type ReportedEnd } from '../model/lineage.js';
 import { countedWarning, type Note } from '../model/notes.js';
 import { putActivity } from '../store/activity.js';
-import { type Alias, putAliases } from '../store/aliases.js';
 import { putEdges } from '../store/edges.js';
-import { listLocations, readTenants, type Tenant } from '../store/locations.js';
+import { readRecords } from '../store/inventory.js';
+import { readTenants } from '../store/locations.js';
 import {
   listByNodes,
   listObservations,
@@ -25,7 +18,9 @@ import type { View } from '../store/schema.js';
 import { listSources } from '../store/sources.js';
 import { readSummaries } from '../store/tables.js';
 import { closeUnseen } from '../store/versions.js';
+import { linkedAliasPass, loadLinkedIdentities, locationPass } from './alias-passes.js';
 import { completePass, type Pass } from './checkpoint-loop.js';
+import { jobEdgesPass, linkEdgesPass } from './declared-passes.js';
 import type { Step } from './step.js';
 
 type Policies = ReadonlyMap<string, Policy>;
@@ -35,17 +30,39 @@ type Policies = ReadonlyMap<string, Policy>;
  * order in which they were read makes no difference.
  */
 export async function resolveLineage(step: Step): Promise<void> {
-  const sources = await listSources(step.view);
+  const { view } = step;
+  const sources = new Map((await listSources(view)).map((source) => [source.id, source]));
+
   const policies: Policies = new Map(
-    sources.map(({ id, filters, includeLocations }) => [
+    [...sources].map(([id, { filters, includeLocations }]) => [
       id,
-      { filter: createFilter(filters), includeLocations },
+      {
+        filter: createFilter(filters),
+        judges: (table) => judges(filters, table),
+        includeLocations,
+      },
     ]),
   );
 
-  await completePass(step, { name: 'paths' }, pathPass(step.view));
-  await completePass(step, { name: 'edges' }, edgePass(step.view, policies));
-  await completePass(step, { name: 'locations' }, locationPass(step.view, policies));
+  await completePass(step, { name: 'link edges' }, linkEdgesPass(view));
+  await completePass(step, { name: 'job edges' }, jobEdgesPass(view));
+  await completePass(step, { name: 'paths' }, pathPass(view));
+  await completePass(step, { name: 'edges' }, edgePass(view, policies));
+
+  const linked = await loadLinkedIdentities(step);
+
+  await completePass(step, { name: 'linked aliases' }, linkedAliasPass(linked));
+  await completePass(
+    step,
+    { name: 'locations' },
+    { ...locationPass(view, sources, linked), finish: closeWhatWasNotDerived },
+  );
+}
+
+async function closeWhatWasNotDerived(transaction: View): Promise<void> {
+  for (const table of ['edge', 'edge_activity', 'table_activity', 'alias'] as const) {
+    await closeUnseen(transaction, { table });
+  }
 }
 
 /** Notes which table each path means, so that all reports of one edge then sort side by side. */
@@ -65,9 +82,11 @@ function pathPass(view: View): Pass<StoredObservation> {
 
     async save(transaction, page) {
       const gazetteer = await gazetteerFor(transaction, page);
-      const keyOf = (end: ReportedEnd): string => nodeKey(resolveEnd(end, gazetteer).node);
 
-      for (const { id, observation, nodes } of page) {
+      for (const { id, source, observation, nodes } of page) {
+        const keyOf = (end: ReportedEnd): string =>
+          nodeKey(resolveEnd(end, source, gazetteer).node);
+
         const from = observation.kind === 'edge' ? keyOf(observation.source) : '';
         const to = keyOf(observation.target);
 
@@ -110,8 +129,8 @@ function toReports(
     const policy = policies.get(reporter);
     if (observation.kind !== 'edge' || policy === undefined) return [];
 
-    const source = resolveEnd(observation.source, gazetteer);
-    const target = resolveEnd(observation.target, gazetteer);
+    const source = resolveEnd(observation.source, reporter, gazetteer);
+    const target = resolveEnd(observation.target, reporter, gazetteer);
 
     return { observation, origin, source, target, policy };
   });
@@ -142,68 +161,15 @@ function saveActivity(
     const observations = group.flatMap(({ observation }) =>
       observation.kind === 'activity' ? observation : [],
     );
-    const node = observations[0] && resolveEnd(observations[0].target, gazetteer).node;
+    const [first] = group;
+    const node = first && resolveEnd(first.observation.target, first.source, gazetteer).node;
 
-    return node?.kind === 'table'
+    return node?.kind === 'table' && observations.length > 0
       ? { key: nodeKey(node), activity: deriveActivity(observations) }
       : [];
   });
 
   return putActivity(view, tables);
-}
-
-/** Links external tables to their locations, and finds the tables that share one. */
-function locationPass(view: View, policies: Policies): Pass<[string, Tenant[]]> {
-  return {
-    isHousekeeping: true,
-
-    async *read(after) {
-      for await (const { tenants, last } of listLocations(view, after?.[0])) {
-        yield { items: [...tenants], cursor: [last] };
-      }
-    },
-
-    async save(transaction, page) {
-      const links = page.flatMap(([location, tenants]) =>
-        tenants
-          .filter(
-            ({ excluded, type, source }) =>
-              !excluded && isExternalType(type) && policies.get(source)?.includeLocations,
-          )
-          .map((tenant) => ({ edge: locationLink(location, tenant) })),
-      );
-
-      await putEdges(transaction, links);
-      await putAliases(
-        transaction,
-        page.flatMap(([location, tenants]) => aliasesAt(location, tenants)),
-      );
-    },
-
-    async finish(transaction) {
-      for (const table of ['edge', 'edge_activity', 'table_activity', 'alias'] as const) {
-        await closeUnseen(transaction, { table });
-      }
-    },
-  };
-}
-
-function locationLink(location: string, { fullName, type }: Tenant): Edge {
-  return {
-    source: { name: location, kind: 'location', type: null },
-    target: { name: fullName, kind: 'table', type },
-    kind: 'LOCATION',
-    origins: ['storage_path'],
-    columns: [],
-  };
-}
-
-function aliasesAt(identity: string, tenants: Tenant[]): Alias[] {
-  const tables = new Map(
-    tenants.filter(({ excluded }) => !excluded).map(({ key, fullName }) => [key, fullName]),
-  );
-
-  return tables.size < 2 ? [] : [...tables].map(([key, fullName]) => ({ key, fullName, identity }));
 }
 
 /** Only what one page needs is looked up, so memory does not grow with the estate. */
@@ -213,5 +179,17 @@ async function gazetteerFor(view: View, page: StoredObservation[]): Promise<Gaze
 
   const { keys, locations } = lookupsFor(page.flatMap(({ observation }) => endsOf(observation)));
 
-  return { byKey: await readSummaries(view, keys), byLocation: await readTenants(view, locations) };
+  const tenants = await readTenants(view, locations);
+
+  const sharing = [...tenants.values()].filter((tables) => tables.length > 1).flat();
+  const links = await readRecords(view, 'links', [...new Set(sharing.map(({ key }) => key))]);
+
+  const byLocation = new Map(
+    [...tenants].map(([location, tables]) => [
+      location,
+      tables.map((table) => ({ ...table, isLink: links.has(table.key) })),
+    ]),
+  );
+
+  return { byKey: await readSummaries(view, keys), byLocation };
 }

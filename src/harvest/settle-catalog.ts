@@ -1,16 +1,19 @@
 import { createFilter } from '../model/filters.js';
-import { CATALOG_KINDS } from '../model/inventory.js';
+import { CATALOG_KINDS, type CatalogKind, UNITY_KINDS } from '../model/inventory.js';
 import { parseTableName } from '../model/names.js';
+import { type Feature, GLUE_KINDS } from '../model/source.js';
 import { counted, formatCount } from '../model/text.js';
 import { cureForHiddenCatalog } from '../sources/sources.js';
-import { type Checkpoint, listCheckpoints } from '../store/checkpoints.js';
-import { inventoryOf, readEarlierTables } from '../store/inventory.js';
+import { type Checkpoint, listWithPieces } from '../store/checkpoints.js';
+import { inventoryOf } from '../store/inventory.js';
+import { readEarlierTables } from '../store/listings.js';
 import type { View } from '../store/schema.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../store/scopes.js';
 import { closeAll, closeUnseen, undo } from '../store/versions.js';
 import type { Bearings } from './bearings.js';
-import { inventoryShard } from './read-inventory.js';
 import { problemWith } from './reads.js';
+import { settleDatabases } from './settle-databases.js';
+import { databaseFeatures, inventoryShard } from './shards.js';
 
 export interface CatalogCase {
   catalog: string;
@@ -31,33 +34,71 @@ export async function settleCatalog(
 
   if (found.listing !== 'listed') return settleUnlisted(view, bearings, found);
 
-  const reads = await listCheckpoints(view, inventoryShard(source.id, catalog));
-  const denial = problemWith(reads, 'tables');
+  const allReads = await listWithPieces(view, inventoryShard(source.id, catalog));
+  const reads = allReads.filter(({ task }) => task.slice.database === undefined);
+  const features = featuresRead(bearings, reads);
 
-  if (denial !== undefined) {
-    return holdBack(
-      view,
-      bearings,
-      catalog,
-      `${denial} To read it, ${cureFor(bearings, catalog)}.`,
-    );
-  }
+  if (source.type === 'glue') await settleDatabases(view, bearings, catalog, allReads);
 
-  const loss = hasRead(reads, 'tables') ? await suspiciousLoss(view, bearings, catalog) : undefined;
-  if (loss !== undefined)
-    return holdBack(view, bearings, catalog, `${loss} ${adviceOnLoss(bearings, catalog)}`);
+  const reason = features.includes('tables')
+    ? await whyHeldBack(view, bearings, catalog, reads)
+    : undefined;
+  if (reason !== undefined) return holdBack(view, bearings, catalog, reason);
 
   const outcomes: ScopeOutcome[] = [];
 
-  for (const feature of CATALOG_KINDS.filter((kind) => hasRead(reads, kind))) {
-    const partition = inventoryOf(source.id, feature, catalog);
-    const reason = problemWith(reads, feature) ?? null;
+  for (const feature of features) {
+    const problem = problemWith(reads, feature) ?? null;
 
-    await (reason === null ? closeUnseen(view, partition) : undo(view, partition));
-    outcomes.push({ catalog, feature, state: reason === null ? 'read' : 'unread', reason });
+    for (const kind of kindsOf(bearings, feature)) {
+      await (problem === null ? closeUnseen : undo)(view, inventoryOf(source.id, kind, catalog));
+    }
+
+    if (bearings.wants(catalog, feature)) {
+      outcomes.push({
+        catalog,
+        feature,
+        state: problem === null ? 'read' : 'unread',
+        reason: problem,
+      });
+    }
   }
 
+  if (source.type === 'glue') await closeUnseen(view, inventoryOf(source.id, 'schemas', catalog));
+
   return putScopes(view, source.id, outcomes, bearings.run.startedAt);
+}
+
+/** The kinds of record that belong to a feature. */
+export function kindsOf({ source }: Bearings, feature: Feature): CatalogKind[] {
+  const glueKinds: Partial<Record<Feature, readonly CatalogKind[]>> = GLUE_KINDS;
+  const kinds = (source.type === 'glue' && glueKinds[feature]) || [feature];
+
+  return CATALOG_KINDS.filter((kind) => (kinds as readonly string[]).includes(kind));
+}
+
+function featuresRead(bearings: Bearings, reads: Checkpoint[]): (Feature & CatalogKind)[] {
+  const ofCatalog = ([...UNITY_KINDS, 'jobs'] as const).filter((kind) =>
+    reads.some(({ task }) => task.kind === kind),
+  );
+
+  return bearings.source.type === 'glue'
+    ? [...databaseFeatures(bearings), ...ofCatalog]
+    : ofCatalog;
+}
+
+async function whyHeldBack(
+  view: View,
+  bearings: Bearings,
+  catalog: string,
+  reads: Checkpoint[],
+): Promise<string | undefined> {
+  const denial = problemWith(reads, 'tables');
+  if (denial !== undefined) return `${denial} To read it, ${cureFor(bearings, catalog)}.`;
+
+  const loss = await suspiciousLoss(view, bearings, catalog);
+
+  return loss && `${loss} ${adviceOnLoss(bearings, catalog)}`;
 }
 
 async function settleUnlisted(
@@ -78,7 +119,7 @@ async function settleUnlisted(
     return;
   }
 
-  const scopes = CATALOG_KINDS.map((feature) => ({ catalog, feature }));
+  const scopes = bearings.earlierScopes.filter((scope) => scope.catalog === catalog);
 
   await closeAll(view, inventoryOf(source.id, undefined, catalog));
   await closeScopes(view, source.id, scopes);
@@ -141,10 +182,6 @@ function markUnread(
     [{ catalog, feature: 'tables', state: 'unread', reason }],
     run.startedAt,
   );
-}
-
-function hasRead(reads: Checkpoint[], kind: string): boolean {
-  return reads.some(({ task }) => task.kind === kind);
 }
 
 function isFailSafeOn({ source, run }: Bearings): boolean {

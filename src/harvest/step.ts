@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { SourceConfig } from '../config/source-config.js';
+import { type SourceConfig, withHalves } from '../config/source-config.js';
 import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
 import type { Lease, StepName } from '../model/run.js';
@@ -43,17 +43,26 @@ export class Step {
   }
 
   source(id: string): SourceConfig {
-    const source = this.job.config.sources.find((candidate) => candidate.id === id);
+    const source = this.findSource(id);
     if (source) return source;
 
     throw new LakemapError('invalid', `This worker's config has no source named ${id}.`);
+  }
+
+  /** The store can hold sources that only another config names. */
+  findSource(id: string): SourceConfig | undefined {
+    return this.job.config.sources.flatMap(withHalves).find((source) => source.id === id);
   }
 
   reading<Result>(
     source: SourceConfig,
     use: (reader: SourceReader) => Promise<Result>,
   ): Promise<Result> {
-    const watcher: ReadWatcher = {
+    return this.job.sources.with(source, this.watcher, use);
+  }
+
+  get watcher(): ReadWatcher {
+    return {
       signal: this.#attempt.signal,
       alive: () => this.#attempt.beat(),
       requested: () => {
@@ -64,8 +73,6 @@ export class Step {
         if (reason !== this.#waiting) this.report(reason).catch(() => {});
       },
     };
-
-    return this.job.sources.with(source, watcher, use);
   }
 
   /** Commits a change under the lease, together with the work that it stands for. */

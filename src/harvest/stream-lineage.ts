@@ -21,6 +21,8 @@ type LineageReadKind = ObservationKind | 'excluded_locations';
 
 /** Stores a source's lineage as it reports it. `resolveLineage` makes edges of that afterwards. */
 export async function streamLineage(step: Step, source: SourceConfig): Promise<void> {
+  if (source.type === 'glue') return;
+
   const bearings = await Bearings.take(step.view, source);
   if (bearings === undefined || (await sourceProblem(step.view, source.id))) return;
   if (!LINEAGE_FEATURES.some((feature) => bearings.wants(null, feature))) return;
@@ -77,7 +79,7 @@ async function readLineage(step: Step, bearings: Bearings, shard: Shard): Promis
 /** Lineage that was not read to its end leaves the earlier lineage exactly as it was. */
 function holdBack(step: Step, { source, run }: Bearings, outcome: ScopeOutcome): Promise<void> {
   return step.write(async (transaction) => {
-    await undo(transaction, { table: 'observation', source: source.id });
+    await undo(transaction, { table: 'observation', ...reporterFor(source) });
     await putScopes(transaction, source.id, [outcome], run.startedAt);
   });
 }

@@ -9,6 +9,7 @@ import type {
   Origin,
   TableActivity,
 } from '../model/lineage.js';
+import type { TableName } from '../model/names.js';
 import { parseTableName } from '../model/names.js';
 import { compareText, sortedUnique } from '../model/text.js';
 import { mergeActivities, mergeEdges } from './observations.js';
@@ -17,6 +18,7 @@ import type { ResolvedEnd } from './resolve-ends.js';
 /** The settings of the source that made a report. */
 export interface Policy {
   filter: Filter;
+  judges(table: TableName): boolean;
   includeLocations: boolean;
 }
 
@@ -30,7 +32,8 @@ export interface EdgeReport {
 
 export interface Derivation {
   edge: Edge;
-  activity: EdgeActivity;
+  /** A declared edge has none, unless it has SQL. */
+  activity: EdgeActivity | undefined;
   /** The source has a statement for this edge, and hides its text. */
   isRedacted: boolean;
 }
@@ -46,20 +49,27 @@ export function deriveEdge(allReports: EdgeReport[]): Derivation | undefined {
 
   const observations = reports.map((report) => report.observation);
   const { lastSeen, columns, entityTypes, statement } = observations.reduce(mergeEdges);
-  if (lastSeen === null) return undefined;
+  if (lastSeen === null && !observations.some(({ isDeclared }) => isDeclared)) return undefined;
 
   const source = newest.source.node;
   const target = newest.target.node;
+
+  const origins = sortedUnique(reports.map((report) => report.origin)) as Origin[];
+  const jobs = sortedUnique(observations.flatMap(({ job }) => job ?? []));
 
   return {
     edge: {
       source,
       target,
-      kind: isViewType(target.type) ? 'VIEW' : 'TRANSFORMED',
-      origins: sortedUnique(reports.map((report) => report.origin)) as Origin[],
+      kind: kindOf(origins, target),
+      origins,
       columns: columns.map((pair) => ({ source: pair.source, target: pair.target })),
+      jobs: jobs.length > 0 ? jobs : undefined,
     },
-    activity: { lastSeen, entityTypes, statementId: statement?.sql ?? null },
+    activity:
+      lastSeen === null && statement === null
+        ? undefined
+        : { lastSeen, entityTypes, statementId: statement?.sql ?? null },
     isRedacted:
       observations.some(({ redacted }) => redacted) &&
       !observations.some(({ redacted, statement }) => statement && !redacted),
@@ -73,6 +83,16 @@ export function deriveActivity(observations: ActivityObservation[]): TableActivi
   return { consumers: consumers.length, lastRead, lastWrite };
 }
 
+function kindOf(origins: Origin[], target: LineageNode): Edge['kind'] {
+  if (origins.some(isLinkOrigin)) return 'COPY';
+
+  return isViewType(target.type) ? 'VIEW' : 'TRANSFORMED';
+}
+
+function isLinkOrigin(origin: Origin): boolean {
+  return origin === 'resource_link' || origin === 'federation';
+}
+
 /** MERGE and streaming writes list their target as a source, by its name or by its path. */
 function isLoop({ source, target }: EdgeReport): boolean {
   return source.meanings.some((meaning) => target.meanings.includes(meaning));
@@ -80,21 +100,20 @@ function isLoop({ source, target }: EdgeReport): boolean {
 
 /**
  * An edge belongs to its target, which must pass the filters. Its source may lie outside what was
- * asked for, but not in what was denied. A write to a bare location belongs to its source.
+ * asked for, but not in what was denied. A write to what the filters cannot judge, such as a bare
+ * location, belongs to its source.
  */
 function isWanted({ source, target, policy }: EdgeReport): boolean {
-  const exclusionOf = ({ name, kind, type }: LineageNode): ReturnType<Filter> => {
-    const table = kind === 'location' ? undefined : parseTableName(name);
+  const hasLocation = [source, target].some(({ node }) => node.kind === 'location');
+  if (hasLocation && !policy.includeLocations) return false;
 
-    return table && policy.filter(table, type);
-  };
+  const [from, to] = [source.node, target.node].map(({ name, kind, type }) => {
+    const table = kind === 'table' || kind === 'missing' ? parseTableName(name) : undefined;
 
-  if (!policy.includeLocations && [source, target].some(({ node }) => node.kind === 'location'))
-    return false;
+    return table && policy.judges(table) ? { exclusion: policy.filter(table, type) } : undefined;
+  });
 
-  const owner = target.node.kind === 'location' ? source.node : target.node;
-
-  return exclusionOf(owner) === undefined && !exclusionOf(source.node)?.denied;
+  return (to ?? from)?.exclusion === undefined && !from?.exclusion?.denied;
 }
 
 function byRecency(a: EdgeReport, b: EdgeReport): number {

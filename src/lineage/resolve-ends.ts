@@ -1,6 +1,6 @@
 import type { LineageNode, ReportedEnd } from '../model/lineage.js';
 import { dataSetFolder, enclosingLocations, normaliseLocation } from '../model/locations.js';
-import { fullName, keyOf } from '../model/names.js';
+import { datasetName, fullName, keyOf } from '../model/names.js';
 
 export interface KnownTable {
   key: string;
@@ -8,6 +8,9 @@ export interface KnownTable {
   type: string;
   /** The filters leave it out of the inventory. */
   excluded?: boolean;
+  source?: string;
+  /** It only points at another table. */
+  isLink?: boolean;
 }
 
 /** The part of the inventory that some ends can resolve to. */
@@ -33,7 +36,17 @@ export function lookupsFor(ends: ReportedEnd[]): { keys: Set<string>; locations:
 }
 
 /** A path belongs to the table stored in the nearest folder around it. */
-export function resolveEnd(end: ReportedEnd, { byKey, byLocation }: Gazetteer): ResolvedEnd {
+export function resolveEnd(
+  end: ReportedEnd,
+  reporter: string,
+  { byKey, byLocation }: Gazetteer,
+): ResolvedEnd {
+  if ('dataset' in end) {
+    const name = datasetName(end.dataset);
+
+    return { node: { name, kind: 'external', type: null }, meanings: [name.toLowerCase()] };
+  }
+
   if ('table' in end) {
     const key = keyOf(end.table);
     const table = byKey.get(key);
@@ -48,7 +61,7 @@ export function resolveEnd(end: ReportedEnd, { byKey, byLocation }: Gazetteer): 
 
   for (const folder of enclosingLocations(location)) {
     const tables = byLocation.get(folder) ?? [];
-    const chosen = tables.find((table) => !table.excluded) ?? tables[0];
+    const [chosen] = tables.toSorted((a, b) => remoteness(a, reporter) - remoteness(b, reporter));
 
     if (chosen) return { node: nodeOf(chosen), meanings: tables.map((table) => table.key) };
   }
@@ -56,6 +69,14 @@ export function resolveEnd(end: ReportedEnd, { byKey, byLocation }: Gazetteer): 
   const name = dataSetFolder(location) || end.path;
 
   return { node: { name, kind: 'location', type: null }, meanings: [name] };
+}
+
+/** Of the tables on one path, the reporter's own is the one that its reports by name will mean. */
+function remoteness(
+  { excluded = false, isLink = false, source }: KnownTable,
+  reporter: string,
+): number {
+  return 4 * Number(excluded) + 2 * Number(isLink) + Number(source !== reporter);
 }
 
 function nodeOf({ fullName, type, excluded }: KnownTable): LineageNode {

@@ -1,9 +1,11 @@
 import { isViewType } from './inventory.js';
-import { type ObjectName, withoutInstance } from './names.js';
+import { type ObjectName, parseGlueCatalog, withoutInstance } from './names.js';
 import { ALLOW_ALL, type AllowDeny, compileAllowDeny, type Verdict } from './patterns.js';
 
 /** Plain data, because lineage is filtered again by runs that no longer have this source's config. */
 export interface FilterSettings {
+  /** Glue's patterns are matched against names that leave the catalog out. */
+  isGlue?: true;
   instance?: string;
   /** Only these catalogs, when set. */
   catalogs?: string[];
@@ -71,6 +73,11 @@ export function createFilter(settings: FilterSettings): Filter {
   };
 }
 
+/** A source's filters have no say over the tables of another kind of source. */
+export function judges({ isGlue }: FilterSettings, { catalog }: ObjectName): boolean {
+  return Boolean(isGlue) === (parseGlueCatalog(catalog) !== undefined);
+}
+
 /** Whether the settings leave out anything that the defaults would not. */
 export function isSelective(settings: FilterSettings): boolean {
   const { catalog, schema, table, view, metricView } = settings;
@@ -98,10 +105,12 @@ function compileVerdicts(
     const verdicts = [catalogVerdict(catalog.replaceAll(' ', '_'))];
     if (schema === undefined) return verdicts;
 
-    verdicts.push(schemaVerdict(`${catalog}.${schema}`.replaceAll(' ', '_')));
+    const prefix = settings.isGlue ? schema : `${catalog}.${schema}`;
+
+    verdicts.push(schemaVerdict(settings.isGlue ? prefix : prefix.replaceAll(' ', '_')));
     if (table === undefined) return verdicts;
 
-    const dotted = `${catalog}.${schema}.${table}`;
+    const dotted = `${prefix}.${table}`;
     verdicts.push(tableVerdict(dotted));
     if (type === undefined || type === null) return verdicts;
 

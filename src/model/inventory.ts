@@ -1,4 +1,7 @@
+import type { Job } from './jobs.js';
+import type { ForeignCatalog, Link } from './links.js';
 import type { ObjectName, TableName } from './names.js';
+import type { Profile } from './profiles.js';
 
 /** Times are epoch milliseconds. Null means that the source did not say. */
 export interface Description {
@@ -10,6 +13,15 @@ export interface Description {
   updatedBy: string | null;
 }
 
+export type Properties = Record<string, string>;
+
+export interface SchemaContent extends Description {
+  location?: string;
+  properties?: Properties;
+  /** A Glue database link shows the tables of this database. */
+  linkedTo?: Required<Pick<ObjectName, 'catalog' | 'schema'>>;
+}
+
 export interface Column {
   name: string;
   /** The source's own text. */
@@ -17,6 +29,7 @@ export interface Column {
   nullable: boolean;
   comment?: string;
   partitionIndex?: number;
+  properties?: Properties;
 }
 
 export interface TableContent extends Description {
@@ -26,6 +39,26 @@ export interface TableContent extends Description {
   storagePath: string | null;
   /** Null when the source lists no columns, as for a foreign table that was never synced. */
   columns: Column[] | null;
+  /** The table or dataset whose columns stand in for those that the source does not list. */
+  columnsFrom?: string;
+  properties?: Properties;
+  /** How Glue says that the files are read: formats, SerDe, buckets. */
+  storage?: Record<string, unknown>;
+  /** The platform instance and environment of the Glue catalog that owns it. */
+  stamp?: Stamp;
+}
+
+export interface Stamp {
+  instance?: string;
+  env?: string;
+}
+
+export interface ViewContent {
+  definition: string | null;
+  /** Databricks' own, unless this says otherwise. */
+  dialect?: 'trino' | 'spark' | 'redshift';
+  /** Where its unqualified names point, if that is not its own schema. */
+  defaultSchema?: string;
 }
 
 export interface Table extends TableContent {
@@ -43,6 +76,8 @@ export interface Grant {
 export interface Tag {
   name: string;
   value: string | null;
+  /** Set on a Lake Formation tag that comes from a level above. */
+  inherited_from?: 'database' | 'table';
 }
 
 export interface ColumnTag extends Tag {
@@ -64,9 +99,9 @@ export interface ForeignKey {
 /** Each kind is read, stored and removed on its own, so that one can fail without the others. */
 export interface InventoryContent {
   catalogs: Description;
-  schemas: Description;
+  schemas: SchemaContent;
   tables: TableContent;
-  views: { definition: string | null };
+  views: ViewContent;
   keys: Keys;
   catalog_grants: Grant[];
   schema_grants: Grant[];
@@ -75,6 +110,12 @@ export interface InventoryContent {
   schema_tags: Tag[];
   table_tags: Tag[];
   column_tags: ColumnTag[];
+  /** The tags of the bucket and the object in which a table is stored. */
+  storage_tags: Tag[];
+  links: Link;
+  profiles: Profile;
+  jobs: Job;
+  foreign_catalogs: ForeignCatalog;
   /** Where the tables that the filters leave out are stored, so that lineage can leave them out too. */
   excluded_locations: { type: string; storagePath: string };
 }
@@ -82,11 +123,19 @@ export interface InventoryContent {
 export type InventoryKind = keyof InventoryContent;
 
 export type InventoryRecord<Kind extends InventoryKind = InventoryKind> = {
-  [K in Kind]: { kind: K; name: ObjectName; content: InventoryContent[K] };
+  [K in Kind]: {
+    kind: K;
+    name: ObjectName;
+    /** Tells apart the records of one object: a table's partitions, a catalog's jobs. */
+    part?: string;
+    content: InventoryContent[K];
+    /** Some of it could not be read, so it must not replace an earlier record. */
+    isStandIn?: boolean;
+  };
 }[Kind];
 
-/** What is read for each catalog, in order: the later kinds describe the tables. */
-export const CATALOG_KINDS = [
+/** What is read for each Unity catalog, in order: the later kinds describe the tables. */
+export const UNITY_KINDS = [
   'tables',
   'schemas',
   'views',
@@ -100,9 +149,17 @@ export const CATALOG_KINDS = [
   'column_tags',
 ] as const satisfies readonly InventoryKind[];
 
+/** All that belongs to one catalog, and shares its fate. */
+export const CATALOG_KINDS = [...UNITY_KINDS, 'storage_tags', 'links', 'profiles', 'jobs'] as const;
+
+export type UnityKind = (typeof UNITY_KINDS)[number];
 export type CatalogKind = (typeof CATALOG_KINDS)[number];
 
 export const UNKNOWN_TABLE_TYPE = 'UNKNOWN';
+export const RESOURCE_LINK_TYPE = 'RESOURCE_LINK';
+
+/** Tables that only point at another, and may get their columns from it. */
+export const POINTER_TYPES = ['FOREIGN', RESOURCE_LINK_TYPE];
 
 const VIEW_TYPES = new Set(['VIEW', 'MATERIALIZED_VIEW', 'METRIC_VIEW']);
 const EXTERNAL_TYPES = new Set(['EXTERNAL', 'EXTERNAL_SHALLOW_CLONE']);
@@ -113,7 +170,8 @@ const KNOWN_TYPES = new Set([
   'MANAGED',
   'MANAGED_SHALLOW_CLONE',
   'STREAMING_TABLE',
-  'FOREIGN',
+  ...POINTER_TYPES,
+  'GOVERNED',
   'BASE TABLE',
   UNKNOWN_TABLE_TYPE,
 ]);

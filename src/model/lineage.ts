@@ -1,7 +1,8 @@
-import { fullName, type TableName } from './names.js';
+import { type DatasetName, datasetName, fullName, type TableName } from './names.js';
 
 /** One end of a lineage row, as the source gave it. */
-export type ReportedEnd = { table: TableName; type: string | null } | { path: string };
+export type ReportedEnd =
+  { table: TableName; type: string | null } | { path: string } | { dataset: DatasetName };
 
 export interface ColumnPair {
   source: string;
@@ -23,6 +24,9 @@ export interface EdgeObservation<Statement = string> {
   statement: Seen<{ sql: Statement }> | null;
   /** There is no statement because the source hid its text. */
   redacted: boolean;
+  /** It follows from a definition, not from an event, and stands for as long as that does. */
+  isDeclared?: true;
+  job?: string;
 }
 
 /** A source's word on who reads a table and when it was written. */
@@ -40,12 +44,12 @@ export type Observation<Statement = string> = EdgeObservation<Statement> | Activ
 export type ObservationKind = Observation['kind'];
 
 /** How an edge came to be known. */
-export type Origin = 'system_table' | 'storage_path';
+export type Origin = 'system_table' | 'storage_path' | 'job' | 'resource_link' | 'federation';
 
 export interface LineageNode {
   name: string;
   /** `missing` is a table that lineage names and the inventory lacks: dropped, hidden or elsewhere. */
-  kind: 'table' | 'missing' | 'location';
+  kind: 'table' | 'missing' | 'location' | 'external';
   /** The table's type, where it is known. */
   type: string | null;
 }
@@ -53,15 +57,23 @@ export interface LineageNode {
 export interface Edge {
   source: LineageNode;
   target: LineageNode;
-  /** LOCATION ties an external table to the folder that holds it. No data moves along it. */
-  kind: 'TRANSFORMED' | 'VIEW' | 'LOCATION';
+  /** No data moves along the last two: COPY leads to an alias, LOCATION to a table from its files. */
+  kind: 'TRANSFORMED' | 'VIEW' | 'COPY' | 'LOCATION';
   origins: Origin[];
   columns: ColumnPair[];
+  /** The Glue jobs that are defined to do it. */
+  jobs?: string[];
+}
+
+/** How a Glue table is tied to its files. `upstream` makes the files the edge's source. */
+export interface StorageLineage {
+  direction: 'upstream' | 'downstream';
+  includeColumns: boolean;
 }
 
 /** What changes each time a job runs, and so is kept apart from the edge's history. */
 export interface EdgeActivity {
-  lastSeen: number;
+  lastSeen: number | null;
   entityTypes: string[];
   statementId: string | null;
 }
@@ -73,8 +85,10 @@ export interface TableActivity {
   lastWrite: number | null;
 }
 
-export function nameOfEnd(end: ReportedEnd): string {
-  return 'path' in end ? end.path : fullName(end.table);
+export function nameOfEnd(end: ReportedEnd | { table: TableName }): string {
+  if ('path' in end) return end.path;
+
+  return 'table' in end ? fullName(end.table) : datasetName(end.dataset);
 }
 
 /** Table names match without regard to case. Paths do not. */

@@ -64,3 +64,32 @@ export function withoutInstance(catalog: string, instance: string | undefined): 
     ? catalog.slice(prefix.length)
     : catalog;
 }
+
+/** One account's Glue catalog in one region. */
+export interface GlueCatalog {
+  region: string;
+  account: string;
+}
+
+export function glueCatalogName({ region, account }: GlueCatalog): string {
+  return `glue:${region}:${account}`;
+}
+
+/** Undefined for a catalog of Unity's, whose names hold no colon but an instance's. */
+export function parseGlueCatalog(catalog: string): GlueCatalog | undefined {
+  const [, region, account] = /^glue:([^:]+):(.+)$/.exec(catalog) ?? [];
+
+  return region && account ? { region, account } : undefined;
+}
+
+/** A table in a system that lakemap does not harvest. */
+export interface DatasetName {
+  platform: string;
+  instance?: string;
+  name: string;
+  env?: string;
+}
+
+export function datasetName({ platform, instance, name }: DatasetName): string {
+  return `${platform}:${instance ? `${instance}.` : ''}${name}`;
+}

@@ -4,6 +4,7 @@ export const STEPS = [
   'probeAccess',
   'readInventory',
   'reconcile',
+  'backfillFederation',
   'streamLineage',
   'resolveLineage',
   'scoreDuplicates',
@@ -53,6 +54,8 @@ export interface Scope {
   source: string;
   /** Null for the whole source. */
   catalog: string | null;
+  /** A Glue database. It has a scope of its own only while it is unread. */
+  schema?: string;
   feature: Feature;
   /**
    * `unread` makes the run partial. `degraded` could not be read either, but only adds detail to

@@ -1,14 +1,48 @@
-import { CATALOG_KINDS, type InventoryKind, type InventoryRecord } from './inventory.js';
+import {
+  type CatalogKind,
+  type Column,
+  type InventoryKind,
+  type InventoryRecord,
+  type SchemaContent,
+  UNITY_KINDS,
+} from './inventory.js';
 import type { Observation, ObservationKind } from './lineage.js';
+import type { TableName } from './names.js';
 import type { Note } from './notes.js';
 import type { Day } from './time.js';
 
 export const LINEAGE_FEATURES = ['table_lineage', 'column_lineage', 'query_history'] as const;
 
-/** What can be granted, switched off or lost on its own. */
-export const FEATURES = ['catalogs', ...CATALOG_KINDS, ...LINEAGE_FEATURES] as const;
+/** What Unity Catalog's system tables hold. */
+export const SQL_FEATURES = ['catalogs', ...UNITY_KINDS, ...LINEAGE_FEATURES] as const;
 
+/** What can be granted, switched off or lost on its own. */
+export const FEATURES = [
+  ...SQL_FEATURES,
+  'foreign_catalogs',
+  'storage_tags',
+  'profiles',
+  'jobs',
+] as const;
+
+export type SqlFeature = (typeof SQL_FEATURES)[number];
 export type Feature = (typeof FEATURES)[number];
+
+/** Losing one of these costs some detail of lineage, and does not make a run partial. */
+export const DETAIL_FEATURES: Feature[] = ['column_lineage', 'query_history', 'foreign_catalogs'];
+
+/** Glue's features, each with the kinds of record that reading it brings. */
+export const GLUE_KINDS = {
+  tables: ['tables', 'views', 'links'],
+  table_tags: ['schema_tags', 'table_tags', 'column_tags'],
+  storage_tags: ['storage_tags'],
+  profiles: ['profiles'],
+  jobs: ['jobs'],
+} as const satisfies Partial<Record<Feature, CatalogKind[]>>;
+
+export type GlueFeature = keyof typeof GLUE_KINDS;
+
+export const GLUE_FEATURES = Object.keys(GLUE_KINDS) as GlueFeature[];
 
 export type Access =
   | { state: 'readable' }
@@ -24,7 +58,10 @@ export interface TimeWindow {
 
 /** Pinned when a run first asks, so that every retry asks the source the same questions. */
 export interface Probe {
-  access: Record<Feature, Access>;
+  /** A feature that means nothing for this type of source has no entry. */
+  access: Partial<Record<Feature, Access>>;
+  /** The Glue catalog that was asked. Its answers say nothing of any other's absence. */
+  home?: string;
   window: TimeWindow;
   /** Who the source takes us for, where it has a notion of that. */
   principal: string | null;
@@ -36,6 +73,8 @@ export interface Probe {
 /** The part of a source that one read covers. With nothing set, all of it. */
 export interface Slice {
   catalog?: string;
+  /** A Glue database, which can be refused on its own. */
+  database?: { name: string } & Pick<SchemaContent, 'linkedTo'>;
   schemas?: string[];
   tables?: string[];
   days?: { first: Day; last: Day };
@@ -76,12 +115,16 @@ export interface SourceReader {
     request: ReadRequest<InventoryKind>,
     after: Cursor | undefined,
   ): AsyncIterable<Page<InventoryRecord>>;
-  readLineage(
+  readLineage?(
     request: ReadRequest<ObservationKind>,
     after: Cursor | undefined,
   ): AsyncIterable<Page<Observation>>;
   /** Smaller slices that together cover one that was too large. None when it cannot be split. */
-  narrow(request: ReadRequest): Promise<Slice[]>;
+  narrow?(request: ReadRequest): Promise<Slice[]>;
+  /** The columns of a table that a link points at. Null if it has none, or does not exist. */
+  readColumns?(table: TableName): Promise<Column[] | null>;
+  /** What an admin must set up, whether or not the source can be reached. */
+  policies?(probe: Probe | undefined): Policy[];
   /** Checks too costly for every run. */
   examine(probe: Probe): Promise<Finding[]>;
   close(): Promise<void>;
@@ -89,9 +132,16 @@ export interface SourceReader {
 
 export interface Finding {
   subject: string;
-  problem: string;
+  status: 'ok' | 'untested' | 'warning' | 'partial';
+  problem: string | null;
   loses: string;
-  cure: string;
+  cure: string | null;
+}
+
+export interface Policy {
+  subject: string;
+  purpose: string;
+  document: unknown;
 }
 
 /** What a person loses when a feature cannot be read. */
@@ -111,4 +161,8 @@ export const FEATURE_LABELS: Record<Feature, string> = {
   table_lineage: 'lineage, consumers and last writes',
   column_lineage: 'column mappings',
   query_history: 'the SQL of edges',
+  foreign_catalogs: 'what foreign catalogs mirror',
+  storage_tags: 'S3 tags',
+  profiles: 'profiles',
+  jobs: 'Glue jobs and their lineage',
 };

@@ -5,6 +5,8 @@ import { createFilter } from '../model/filters.js';
 import { withInstance } from '../model/names.js';
 import { describeNote } from '../model/notes.js';
 import {
+  type Access,
+  DETAIL_FEATURES,
   FEATURE_LABELS,
   FEATURES,
   type Feature,
@@ -20,37 +22,36 @@ export interface Check {
   source: string;
   check: string;
   /** What a harvest would come to: `warning` costs some detail, `partial` a scope, `failed` the source. */
-  status: 'ok' | 'off' | 'not_provided' | 'warning' | 'partial' | 'failed';
+  status: 'ok' | 'off' | 'not_provided' | 'untested' | 'info' | 'warning' | 'partial' | 'failed';
   /** What is lost while the check does not pass. */
   feature: string;
   message: string | null;
   cure: string | null;
+  /** A policy for an admin to apply, on a check whose status is `info`. */
+  document?: unknown;
 }
 
 type Verdict = Omit<Check, 'source'>;
-
-const COST_OF_LOSING: Partial<Record<Feature, Check['status']>> = {
-  tables: 'failed',
-  column_lineage: 'warning',
-  query_history: 'warning',
-};
 
 /** Probes a source just as a harvest does, and then looks for what raises no error. */
 export async function diagnose(source: SourceConfig, reader: SourceReader): Promise<Check[]> {
   const verdicts: Verdict[] = [];
 
+  let probe: Probe | undefined;
+
   try {
-    const probe = await reader.probe();
-    verdicts.push(
-      ...FEATURES.map((feature) => judgeFeature(feature, probe)),
-      ...probe.notes.map(toRemark),
-    );
+    probe = await reader.probe();
 
-    if (probe.access.tables.state === 'readable')
+    // AWS is checked action by action, which says all that its features would.
+    if (reader.policies === undefined) verdicts.push(...judgeFeatures(probe));
+    verdicts.push(...probe.notes.map(toRemark));
+
+    if (source.type !== 'glue' && probe.access.tables?.state === 'readable') {
       verdicts.push(...(await judgeCatalogs(source, reader, probe)));
+    }
 
-    for (const { subject, loses, problem, cure } of await reader.examine(probe)) {
-      verdicts.push({ check: subject, status: 'warning', feature: loses, message: problem, cure });
+    for (const { subject, status, loses, problem, cure } of await reader.examine(probe)) {
+      verdicts.push({ check: subject, status, feature: loses, message: problem, cure });
     }
   } catch (error) {
     if (!(error instanceof LakemapError)) throw error;
@@ -66,11 +67,35 @@ export async function diagnose(source: SourceConfig, reader: SourceReader): Prom
     });
   }
 
+  for (const { subject, purpose, document } of reader.policies?.(probe) ?? []) {
+    verdicts.push({
+      check: subject,
+      status: 'info',
+      feature: 'everything',
+      message: purpose,
+      cure: null,
+      document,
+    });
+  }
+
   return verdicts.map((verdict) => ({ source: source.id, ...verdict }));
 }
 
-function judgeFeature(feature: Feature, { access, window }: Probe): Verdict {
-  const found = access[feature];
+function judgeFeatures(probe: Probe): Verdict[] {
+  return FEATURES.flatMap((feature) => {
+    const access = probe.access[feature];
+
+    return access ? judgeFeature(feature, access, probe) : [];
+  });
+}
+
+function costOfLosing(feature: Feature): Check['status'] {
+  if (feature === 'tables') return 'failed';
+
+  return DETAIL_FEATURES.includes(feature) ? 'warning' : 'partial';
+}
+
+function judgeFeature(feature: Feature, found: Access, { window }: Probe): Verdict {
   const subject = { check: feature, feature: FEATURE_LABELS[feature] };
 
   if (found.state === 'off') return { ...subject, status: 'off', message: null, cure: null };
@@ -83,7 +108,7 @@ function judgeFeature(feature: Feature, { access, window }: Probe): Verdict {
   }
 
   const isOptional = found.state === 'absent' && feature !== 'tables';
-  const status = isOptional ? 'not_provided' : (COST_OF_LOSING[feature] ?? 'partial');
+  const status = isOptional ? 'not_provided' : costOfLosing(feature);
 
   return { ...subject, status, message: found.problem, cure: found.cure };
 }

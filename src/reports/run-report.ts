@@ -20,6 +20,8 @@ export interface ReportedWarning {
 export interface ReportedScope {
   source: string;
   catalog: string | null;
+  /** A Glue database. */
+  schema: string | null;
   feature: Feature;
   reason: string | null;
   last_good_read: string | null;
@@ -125,19 +127,17 @@ export function isMissed({ state }: Scope): boolean {
   return state === 'unread' || state === 'degraded';
 }
 
-export function toReportedScope({
-  source,
-  catalog,
-  feature,
-  reason,
-  lastGoodRead,
-}: Scope): ReportedScope {
-  return { source, catalog, feature, reason, last_good_read: isoTime(lastGoodRead) };
+export function toReportedScope(scope: Scope): ReportedScope {
+  const { source, catalog, schema = null, feature, reason, lastGoodRead } = scope;
+
+  return { source, catalog, schema, feature, reason, last_good_read: isoTime(lastGoodRead) };
 }
 
 /** What was not read, and how old the data is that stands in for it. */
-export function describeGap({ catalog, feature, lastGoodRead }: Scope): string {
-  const whole = catalog === null ? 'the source' : `the catalog ${catalog}`;
+export function describeGap({ catalog, schema, feature, lastGoodRead }: Scope): string {
+  const place =
+    schema === undefined ? `the catalog ${catalog}` : `the database ${catalog}.${schema}`;
+  const whole = catalog === null ? 'the source' : place;
   const part =
     catalog === null ? FEATURE_LABELS[feature] : `${FEATURE_LABELS[feature]} in ${whole}`;
   const age =

@@ -5,19 +5,23 @@ import type {
   ColumnTag,
   InventoryContent,
   InventoryKind,
+  Properties,
   Tag,
 } from '../model/inventory.js';
 import { normaliseLocation } from '../model/locations.js';
-import { fullName, keyOf, type ObjectName } from '../model/names.js';
+import { fullName, keyOf, type ObjectName, parseGlueCatalog } from '../model/names.js';
+import type { Profile } from '../model/profiles.js';
 import type { Scope } from '../model/run.js';
-import type { Feature } from '../model/source.js';
+import { type Feature, GLUE_KINDS, SQL_FEATURES } from '../model/source.js';
+import { compareText } from '../model/text.js';
 import { isoTime } from '../model/time.js';
 import { readActivity } from '../store/activity.js';
 import { aliasesOf } from '../store/aliases.js';
-import { readRecords } from '../store/inventory.js';
+import { readParts, readRecords } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
 import { listScopes } from '../store/scopes.js';
 import { readTables } from '../store/tables.js';
+import { type OriginReport, reportOrigin } from './origin-report.js';
 import { isMissed, type ReportedScope, toReportedScope } from './run-report.js';
 
 export interface ReportedField {
@@ -33,13 +37,14 @@ export interface ReportedColumn {
   nullable: boolean;
   comment: string | null;
   partition_index: number | null;
+  properties?: Properties;
   tags: Tag[];
   /** The fields of a struct, or of the structs in an array or map. */
   fields?: ReportedField[];
 }
 
 /** The public JSON of a table. */
-export interface TableReport {
+export interface TableReport extends OriginReport {
   full_name: string;
   catalog: string;
   schema: string;
@@ -53,6 +58,10 @@ export interface TableReport {
   storage_path: string | null;
   location: string | null;
   view_definition: string | null;
+  properties: Properties;
+  /** Of the Glue catalog that owns it. A Unity table has its instance in its name. */
+  platform_instance: string | null;
+  env: string | null;
   /** False when the source lists no columns, which is not the same as having none. */
   columns_known: boolean;
   columns: ReportedColumn[];
@@ -67,6 +76,8 @@ export interface TableReport {
   tags: Tag[];
   schema_tags: Tag[];
   catalog_tags: Tag[];
+  storage_tags: Tag[];
+  profiles: Profile[];
   permissions: Permission[];
   aliases: string[];
   /** Null when there is no lineage to count them from. */
@@ -99,7 +110,7 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     toReportedColumn(column, position, columnTags),
   );
 
-  const scopes = await scopesOf(view, table.sources, name.catalog);
+  const scopes = await scopesOf(view, table.sources, schema);
   const activity = (await readActivity(view, [key])).get(key);
   const hasLineage = scopes.some(
     ({ feature, lastGoodRead }) => feature === 'table_lineage' && lastGoodRead !== null,
@@ -119,6 +130,10 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     storage_path: table.storagePath,
     location: table.storagePath && normaliseLocation(table.storagePath),
     view_definition: views.find(({ definition }) => definition !== null)?.definition ?? null,
+    properties: table.properties ?? {},
+    platform_instance: table.stamp?.instance ?? null,
+    env: table.stamp?.env ?? null,
+    ...(await reportOrigin(view, table)),
     columns_known: table.columns !== null,
     columns,
     partition_columns: columns
@@ -135,6 +150,8 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     tags: united(await gather('table_tags')),
     schema_tags: united(await gather('schema_tags', schema)),
     catalog_tags: united(await gather('catalog_tags', catalog)),
+    storage_tags: united(await gather('storage_tags')),
+    profiles: await profilesOf(view, key),
     permissions: mergePermissions({
       table: united(await gather('table_grants')),
       schema: united(await gather('schema_grants', schema)),
@@ -146,7 +163,7 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     last_write: isoTime(activity?.lastWrite ?? null),
     sources: table.sources,
     unread: scopes.filter(isMissed).map(toReportedScope),
-    not_provided: notProvided(scopes),
+    not_provided: notProvided(scopes, name.catalog),
   };
 }
 
@@ -165,22 +182,30 @@ export function united<Item>(lists: Item[][]): Item[] {
   return [...new Map(lists.flat().map((item) => [JSON.stringify(item), item])).values()];
 }
 
-async function scopesOf(view: View, sources: string[], catalog: string): Promise<Scope[]> {
-  return (await listScopes(view, undefined, catalog)).filter(({ source }) =>
+async function profilesOf(view: View, key: string): Promise<Profile[]> {
+  const placeOf = ({ partition }: Profile): string => Object.values(partition ?? {}).join('/');
+
+  return united([(await readParts(view, 'profiles', key)).map(({ content }) => content)]).sort(
+    (a, b) => compareText(placeOf(a), placeOf(b)),
+  );
+}
+
+async function scopesOf(view: View, sources: string[], place: ObjectName): Promise<Scope[]> {
+  return (await listScopes(view, undefined, place)).filter(({ source }) =>
     sources.includes(source),
   );
 }
 
-function notProvided(scopes: Scope[]): Feature[] {
-  const isWithout = ({ state }: Scope): boolean => state === 'absent' || state === 'off';
-  const sourceWide = scopes.filter(({ catalog }) => catalog === null);
-  const provided = new Set(
-    sourceWide.filter((scope) => !isWithout(scope)).map(({ feature }) => feature),
-  );
+function notProvided(scopes: Scope[], catalog: string): Feature[] {
+  const brings: Partial<Record<Feature, readonly string[]>> = parseGlueCatalog(catalog)
+    ? GLUE_KINDS
+    : {};
 
-  return [...new Set(sourceWide.map(({ feature }) => feature))].filter(
-    (feature) => !provided.has(feature),
-  );
+  const provided = scopes
+    .filter(({ catalog, state }) => catalog === null && state !== 'absent' && state !== 'off')
+    .flatMap(({ feature }) => brings[feature] ?? feature);
+
+  return SQL_FEATURES.filter((feature) => !provided.includes(feature)).sort();
 }
 
 function toReportedColumn(column: Column, position: number, tags: ColumnTag[]): ReportedColumn {
@@ -191,9 +216,10 @@ function toReportedColumn(column: Column, position: number, tags: ColumnTag[]): 
     nullable: column.nullable,
     comment: column.comment ?? null,
     partition_index: column.partitionIndex ?? null,
+    properties: column.properties,
     tags: tags
       .filter((tag) => tag.column.toLowerCase() === column.name.toLowerCase())
-      .map(({ name, value }) => ({ name, value })),
+      .map(({ column: _, ...tag }) => tag),
     fields: column.type === null ? undefined : fieldsOf(parseDataType(column.type)),
   };
 }

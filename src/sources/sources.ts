@@ -1,17 +1,29 @@
-import type { SourceConfig } from '../config/source-config.js';
+import type {
+  ExportConfig,
+  GlueConfig,
+  SourceConfig,
+  WarehouseConfig,
+} from '../config/source-config.js';
 import { backtick, withoutInstance } from '../model/names.js';
 import type { Secrets } from '../model/secrets.js';
 import type { Probe, ReadWatcher, SourceReader } from '../model/source.js';
-import { fingerprintExport } from './databricks/export/folder.js';
+import { SavedLists } from './databricks/export/saved-lists.js';
 import { DatabricksReader } from './databricks/reader.js';
-import type { SystemTables } from './databricks/system-tables.js';
 import { Tokens } from './databricks/warehouse/tokens.js';
+import { WorkspaceLists } from './databricks/warehouse/workspace-lists.js';
+import type { AwsSession } from './glue/aws/session.js';
+import { SavedListings } from './glue/export/saved-listings.js';
+import { GlueReader } from './glue/reader.js';
 
-/** Opens a worker's sources. It outlives each connection, so that sign-ins are shared. */
+/**
+ * Opens a worker's sources. It outlives each connection, so that sign-ins are shared. The engines
+ * are slow to load and most configs need only one, so each is imported when it is first used.
+ */
 export class Sources {
   readonly #home: string;
   readonly #secrets: Secrets;
   readonly #tokens = new Map<string, Tokens>();
+  readonly #sessions = new Map<string, AwsSession>();
 
   constructor(home: string, secrets: Secrets) {
     this.#home = home;
@@ -24,7 +36,7 @@ export class Sources {
     watcher: ReadWatcher,
     use: (reader: SourceReader) => Promise<Result>,
   ): Promise<Result> {
-    const reader = new DatabricksReader(await this.#systemTables(source, watcher), source);
+    const reader = await this.#open(source, watcher);
 
     try {
       return await use(reader);
@@ -33,30 +45,69 @@ export class Sources {
     }
   }
 
-  /** Changes when a source is swapped for other data under the same config. */
-  async fingerprint(source: SourceConfig): Promise<string | null> {
-    return source.type === 'export' ? fingerprintExport(source.path) : null;
+  #open(source: SourceConfig, watcher: ReadWatcher): Promise<SourceReader> {
+    switch (source.type) {
+      case 'export':
+        return this.#openExport(source, watcher);
+      case 'unity-catalog':
+        return this.#openWarehouse(source, watcher);
+      case 'glue':
+        return this.#openGlue(source, watcher);
+    }
   }
 
-  // Both engines are slow to load, and most configs need only one.
-  async #systemTables(source: SourceConfig, watcher: ReadWatcher): Promise<SystemTables> {
-    if (source.type === 'export') {
-      const { ExportTables } = await import('./databricks/export/export-tables.js');
+  async #openExport(source: ExportConfig, watcher: ReadWatcher): Promise<SourceReader> {
+    const { ExportTables } = await import('./databricks/export/export-tables.js');
 
-      return new ExportTables(source, this.#home, watcher);
-    }
+    return new DatabricksReader(
+      new ExportTables(source, this.#home, watcher),
+      new SavedLists(source.path),
+      source,
+    );
+  }
 
+  async #openWarehouse(source: WarehouseConfig, watcher: ReadWatcher): Promise<SourceReader> {
     const { WarehouseTables } = await import('./databricks/warehouse/warehouse-tables.js');
+
     const tokens = this.#tokens.get(source.id) ?? new Tokens(source.workspace, this.#secrets);
     this.#tokens.set(source.id, tokens);
 
-    return new WarehouseTables(source, { tokens, secrets: this.#secrets, watcher });
+    const parts = { tokens, secrets: this.#secrets, watcher };
+
+    return new DatabricksReader(
+      new WarehouseTables(source, parts),
+      new WorkspaceLists(source.workspace, parts),
+      source,
+    );
+  }
+
+  async #openGlue(source: GlueConfig, watcher: ReadWatcher): Promise<SourceReader> {
+    if ('folder' in source.from) {
+      return new GlueReader(source, new SavedListings(source.from.folder, source.reads, watcher));
+    }
+
+    const { AwsSession } = await import('./glue/aws/session.js');
+    const { AwsClients } = await import('./glue/aws/clients.js');
+    const { AwsReader } = await import('./glue/aws/aws-reader.js');
+
+    const session = this.#sessions.get(source.id) ?? new AwsSession(source.from.aws, this.#secrets);
+    this.#sessions.set(source.id, session);
+
+    return new AwsReader(source, new AwsClients(session, this.#secrets, watcher));
   }
 }
 
 /** What to do about a catalog that a source no longer shows, or shows only part of. */
 export function cureForHiddenCatalog(source: SourceConfig, probe: Probe, catalog: string): string {
-  if (source.type === 'export') return 'export it again, as someone who can see all of it';
+  const exportAgain = 'export it again, as someone who can see all of it';
+
+  if (source.type === 'glue') {
+    return 'aws' in source.from
+      ? 'ask for glue:GetTables in IAM and DESCRIBE in Lake Formation'
+      : exportAgain;
+  }
+
+  if (source.type === 'export') return exportAgain;
   if (source.snapshotSchema) return 'refresh the snapshot as someone who can see all of it';
 
   const name = backtick(withoutInstance(catalog, source.reads.filters.instance));

@@ -75,6 +75,23 @@ export async function listCheckpoints<Kind extends string>(
   return rows.map((row) => toCheckpoint<Kind>(row));
 }
 
+/** Those of a shard, and of the pieces that it was cut into, which are named `shard/piece`. */
+export async function listWithPieces(
+  { db, run }: View,
+  { step, source, shard }: Shard,
+): Promise<Checkpoint[]> {
+  const rows = await db
+    .selectFrom('checkpoint')
+    .selectAll()
+    .where((row) => row.and({ run, step, source }))
+    .where((row) => row.between('shard', shard, `${shard}0`))
+    .execute();
+
+  return rows
+    .filter((row) => row.shard === shard || row.shard.startsWith(`${shard}/`))
+    .map(toCheckpoint);
+}
+
 export async function pendingShards(
   { db, run }: View,
   step: StepName,

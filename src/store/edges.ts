@@ -31,7 +31,7 @@ export async function putEdges(view: View, derived: DerivedEdge[]): Promise<void
       content: edge,
       from_node: nodeKey(edge.source),
       to_node: nodeKey(edge.target),
-      tables_only: edge.source.kind === 'location' || edge.target.kind === 'location' ? 0 : 1,
+      tables_only: movesDataBetweenTables(edge) ? 1 : 0,
       column_count: edge.columns.length,
     })),
   );
@@ -99,6 +99,14 @@ export function linksAround(
       .where('tables_only', '=', 1)
       .where(visibleAt(run))
       .execute(),
+  );
+}
+
+function movesDataBetweenTables({ kind, source, target }: Edge): boolean {
+  return (
+    (kind === 'TRANSFORMED' || kind === 'VIEW') &&
+    source.kind !== 'location' &&
+    target.kind !== 'location'
   );
 }
 

@@ -1,17 +1,34 @@
+import { sql } from 'kysely';
 import { groupBy } from '../model/collections.js';
+import { digest } from '../model/digest.js';
 import type { InventoryContent, InventoryKind, InventoryRecord } from '../model/inventory.js';
 import { normaliseLocation } from '../model/locations.js';
 import { fullName, keyOf, type ObjectName } from '../model/names.js';
-import { inBatches } from './batches.js';
-import { before } from './runs.js';
+import type { Cursor, Page } from '../model/source.js';
+import { inBatches, walk } from './batches.js';
+
 import type { View } from './schema.js';
-import { type NewVersion, type Partition, putVersions, seenIds, visibleAt } from './versions.js';
+import { type NewVersion, type Partition, putVersions, visibleAt } from './versions.js';
 
 type SourcePartition = Partition<'inventory'> & { source: string };
 
 export interface StoredRecord<Kind extends InventoryKind> {
+  source: string;
+  key: string;
   name: ObjectName;
   content: InventoryContent[Kind];
+}
+
+/** Owners of the rows that `backfillFederation` adds to what the sources report. */
+export const DERIVED = { resource_link: '+resource links', federation: '+federation' };
+
+/** These are read in one go for a whole source. */
+const SOURCE_WIDE: InventoryKind[] = ['catalogs', 'excluded_locations', 'foreign_catalogs'];
+
+const RECORDS_PER_PAGE = 500;
+
+export function isDerived(source: string): boolean {
+  return Object.values(DERIVED).includes(source);
 }
 
 export function inventoryOf(
@@ -24,22 +41,59 @@ export function inventoryOf(
 
 export async function putRecords(
   view: View,
-  partition: SourcePartition,
+  source: string,
   records: InventoryRecord[],
 ): Promise<void> {
-  const rows = records.map(
-    (record): NewVersion<'inventory'> => ({
-      key: keyOf(record.name),
-      content: { name: record.name, content: record.content },
-      source: partition.source,
-      kind: record.kind,
-      scope: keyOf({ catalog: record.name.catalog }),
-      full_name: fullName(record.name),
-      ...summarise(record),
-    }),
-  );
+  const partitionOf = ({ kind, name }: InventoryRecord): SourcePartition =>
+    inventoryOf(
+      source,
+      kind,
+      SOURCE_WIDE.includes(kind) || isDerived(source) ? undefined : name.catalog,
+    );
 
-  await putVersions(view, partition, rows);
+  const stored = await withEarlierForStandIns(view, source, records);
+
+  for (const alike of groupBy(stored, (record) => JSON.stringify(partitionOf(record))).values()) {
+    const rows = alike.map((record) => toVersion(source, record));
+
+    if (alike[0]) await putVersions(view, partitionOf(alike[0]), rows);
+  }
+}
+
+async function withEarlierForStandIns(
+  view: View,
+  source: string,
+  records: InventoryRecord[],
+): Promise<InventoryRecord[]> {
+  const earlier = new Map<InventoryRecord, InventoryRecord>();
+  const standIns = records.filter((record) => record.isStandIn);
+
+  for (const [kind, alike] of groupBy(standIns, (record) => record.kind)) {
+    const found = await readRecords(view, kind, alike.map(recordKey));
+
+    for (const record of alike) {
+      const kept = found.get(recordKey(record))?.find((report) => report.source === source);
+      if (kept) earlier.set(record, { ...record, content: kept.content } as InventoryRecord);
+    }
+  }
+
+  return records.map((record) => earlier.get(record) ?? record);
+}
+
+function recordKey({ name, part }: InventoryRecord): string {
+  return part === undefined ? keyOf(name) : `${keyOf(name)}#${digest(part)}`;
+}
+
+function toVersion(source: string, record: InventoryRecord): NewVersion<'inventory'> {
+  return {
+    key: recordKey(record),
+    content: { name: record.name, content: record.content },
+    source,
+    kind: record.kind,
+    scope: keyOf({ catalog: record.name.catalog }),
+    full_name: fullName(record.name),
+    ...summarise(record),
+  };
 }
 
 function summarise(
@@ -63,11 +117,11 @@ export async function readRecords<Kind extends InventoryKind>(
   { db, run }: View,
   kind: Kind,
   keys: string[],
-): Promise<Map<string, (StoredRecord<Kind> & { source: string })[]>> {
+): Promise<Map<string, StoredRecord<Kind>[]>> {
   const rows = await inBatches(keys, (batch) =>
     db
       .selectFrom('inventory')
-      .select(['source', 'body'])
+      .select(['source', 'key', 'body'])
       .where('kind', '=', kind as InventoryKind)
       .where('key', 'in', batch)
       .where(visibleAt(run))
@@ -76,12 +130,63 @@ export async function readRecords<Kind extends InventoryKind>(
       .execute(),
   );
 
-  const records = rows.map(({ source, body }) => ({
-    source,
-    ...(JSON.parse(body) as StoredRecord<Kind>),
-  }));
+  return groupBy(rows.map(toStored<Kind>), (record) => record.key);
+}
 
-  return groupBy(records, (record) => keyOf(record.name));
+/** All the parts that any source has of one object. */
+export async function readParts<Kind extends InventoryKind>(
+  { db, run }: View,
+  kind: Kind,
+  key: string,
+): Promise<StoredRecord<Kind>[]> {
+  const rows = await db
+    .selectFrom('inventory')
+    .select(['source', 'key', 'body'])
+    .where('kind', '=', kind as InventoryKind)
+    .where('key', '>', `${key}#`)
+    .where('key', '<', `${key}$`)
+    .where(visibleAt(run))
+    .execute();
+
+  return rows.map(toStored<Kind>).filter(({ name }) => keyOf(name) === key);
+}
+
+/** Pages through the records of a kind, in the whole map or in one catalog. */
+export async function* listRecords<Kind extends InventoryKind>(
+  { db, run }: View,
+  search: { kind: Kind; catalog?: string },
+  after?: Cursor,
+): AsyncGenerator<Page<StoredRecord<Kind>>> {
+  const prefix = search.catalog && keyOf({ catalog: search.catalog });
+
+  const fetchAfter = ([key, source]: Cursor): Promise<Row[]> =>
+    db
+      .selectFrom('inventory')
+      .select(['source', 'key', 'body'])
+      .where('kind', '=', search.kind as InventoryKind)
+      .where(sql<boolean>`(key, source) > (${key}, ${source})`)
+      .$if(prefix !== undefined, (query) => query.where('key', '<', `${prefix}/`))
+      .where(visibleAt(run))
+      .orderBy('key')
+      .orderBy('source')
+      .limit(RECORDS_PER_PAGE)
+      .execute();
+
+  const start = after ?? [prefix ? `${prefix}.` : '', ''];
+
+  for await (const { rows, position } of walk(start, fetchAfter, (row) => [row.key, row.source])) {
+    yield { items: rows.map(toStored<Kind>), cursor: position };
+  }
+}
+
+interface Row {
+  source: string;
+  key: string;
+  body: string;
+}
+
+function toStored<Kind extends InventoryKind>({ source, key, body }: Row): StoredRecord<Kind> {
+  return { source, key, ...(JSON.parse(body) as Omit<StoredRecord<Kind>, 'source' | 'key'>) };
 }
 
 /** Which of these keys are tables that the source reports. */
@@ -103,65 +208,19 @@ export async function tablesAmong(
   return new Set(rows.map((row) => row.key));
 }
 
-export interface CatalogListing {
-  /** The catalogs that this run was shown. */
-  listed: string[];
-  /** Those that an earlier run was shown and this one was not. */
-  unlisted: string[];
-}
-
-export async function readCatalogListing(view: View, source: string): Promise<CatalogListing> {
-  const seen = await seenIds(view, inventoryOf(source, 'catalogs'));
-
-  const rows = await view.db
-    .selectFrom('inventory')
-    .select(['id', 'opened_run', 'body'])
-    .where((row) => row.and({ kind: 'catalogs', source }))
-    .where((row) => row.or([row('closed_run', 'is', null), row('closed_run', '=', view.run)]))
-    .orderBy('key')
-    .execute();
-
-  const listing = { listed: new Set<string>(), unlisted: new Set<string>() };
-
-  for (const { id, opened_run, body } of rows) {
-    const { name } = JSON.parse(body) as StoredRecord<'catalogs'>;
-    const isListed = opened_run === view.run || seen.has(id);
-
-    listing[isListed ? 'listed' : 'unlisted'].add(name.catalog);
-  }
-
-  return { listed: [...listing.listed], unlisted: [...listing.unlisted] };
-}
-
-export interface EarlierTable {
-  fullName: string;
-  type: string | null;
-  /** This run has not met it again, or has met it without any of the columns that it had. */
-  isLost: boolean;
-}
-
-/** The tables that a catalog had before this run. */
-export async function readEarlierTables(
-  view: View,
+export async function hasTablesUnder(
+  { db, run }: View,
   source: string,
-  catalog: string,
-): Promise<EarlierTable[]> {
-  const seen = await seenIds(view, inventoryOf(source, 'tables', catalog));
-
-  const tables = view.db
+  schemaKey: string,
+): Promise<boolean> {
+  const row = await db
     .selectFrom('inventory')
-    .select(['id', 'full_name', 'table_type', 'column_count'])
-    .where((row) => row.and({ scope: keyOf({ catalog }), source, kind: 'tables' }));
+    .select('id')
+    .where((row) => row.and({ kind: 'tables', source }))
+    .where((row) => row.between('key', `${schemaKey}.`, `${schemaKey}/`))
+    .where(visibleAt(run))
+    .limit(1)
+    .executeTakeFirst();
 
-  const earlier = await tables.where(visibleAt(before(view).run)).execute();
-  const emptied = await tables
-    .where((row) => row.and({ opened_run: view.run, column_count: 0 }))
-    .execute();
-  const withoutColumns = new Set(emptied.map((row) => row.full_name));
-
-  return earlier.map((row) => ({
-    fullName: row.full_name,
-    type: row.table_type,
-    isLost: !seen.has(row.id) || (row.column_count !== 0 && withoutColumns.has(row.full_name)),
-  }));
+  return row !== undefined;
 }

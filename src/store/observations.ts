@@ -1,7 +1,6 @@
 import { type Selectable, sql } from 'kysely';
 import { digest } from '../model/digest.js';
-import type { Observation, Origin, ReportedEnd } from '../model/lineage.js';
-import { keyOf } from '../model/names.js';
+import { nameOfEnd, type Observation, type Origin, type ReportedEnd } from '../model/lineage.js';
 import { inBatches, walk } from './batches.js';
 import type { Tables, View } from './schema.js';
 import { type NewVersion, putVersions, visibleAt } from './versions.js';
@@ -31,7 +30,9 @@ const PAGE_SIZE = 2000;
 export function observationKey({ source, origin }: Reporter, observation: Observation): string {
   const { from, to } = rawNodes(observation);
 
-  return digest(JSON.stringify([source, origin, observation.kind, from, to]));
+  const job = observation.kind === 'edge' && observation.job ? [observation.job] : [];
+
+  return digest(JSON.stringify([source, origin, observation.kind, from, to, ...job]));
 }
 
 export async function putObservations(
@@ -56,7 +57,7 @@ export async function putObservations(
     };
   });
 
-  await putVersions(view, { table: 'observation' }, rows);
+  await putVersions(view, { table: 'observation', origin: reporter.origin }, rows);
 }
 
 export async function readObservations(
@@ -166,7 +167,7 @@ function toStored(row: Row): StoredObservation {
 /** A name is already its node. A path stands in for one until it is resolved. */
 function rawNodes(observation: Observation): NodePair {
   const nodeOf = (end: ReportedEnd): string =>
-    'path' in end ? `/${digest(end.path)}` : keyOf(end.table);
+    'path' in end ? `/${digest(end.path)}` : nameOfEnd(end).toLowerCase();
 
   return {
     from: observation.kind === 'edge' ? nodeOf(observation.source) : '',

@@ -1,3 +1,4 @@
+import type { ObjectName } from '../model/names.js';
 import type { Scope } from '../model/run.js';
 import { FEATURES } from '../model/source.js';
 import { inBatches } from './batches.js';
@@ -5,7 +6,12 @@ import { before } from './runs.js';
 import type { View } from './schema.js';
 import { closeVersions, putVersions, visibleAt } from './versions.js';
 
-export type ScopeOutcome = Omit<Scope, 'source' | 'lastGoodRead'>;
+export interface ScopeOutcome extends Omit<Scope, 'source' | 'lastGoodRead'> {
+  /** When it was last read as part of a wider scope, if it had none of its own then. */
+  readWithin?: number | null;
+}
+
+type ScopeName = Pick<Scope, 'catalog' | 'schema' | 'feature'>;
 
 /** Records how some scopes fared. One that kept its earlier data keeps that data's date. */
 export async function putScopes(
@@ -17,10 +23,14 @@ export async function putScopes(
   const earlier = await findScopes(before(view), source, outcomes.map(keyOfScope));
   const lastGoodReads = new Map(earlier.map((scope) => [keyOfScope(scope), scope.lastGoodRead]));
 
-  const rows = outcomes.map((outcome) => {
+  const rows = outcomes.map(({ readWithin = null, ...outcome }) => {
     const key = keyOfScope(outcome);
     const keepsData = outcome.state === 'unread' || outcome.state === 'degraded';
-    const carried = keepsData ? (lastGoodReads.get(key) ?? null) : null;
+    const carried = keepsData
+      ? lastGoodReads.has(key)
+        ? (lastGoodReads.get(key) ?? null)
+        : readWithin
+      : null;
     const lastGoodRead = outcome.state === 'read' ? readAt : carried;
 
     return { key, source, content: { source, ...outcome, lastGoodRead } satisfies Scope };
@@ -30,11 +40,7 @@ export async function putScopes(
 }
 
 /** For scopes that have ceased to exist, such as those of a dropped catalog. */
-export async function closeScopes(
-  view: View,
-  source: string,
-  scopes: Pick<Scope, 'catalog' | 'feature'>[],
-): Promise<void> {
+export async function closeScopes(view: View, source: string, scopes: ScopeName[]): Promise<void> {
   const rows = await selectByKeys(view, source, scopes.map(keyOfScope));
 
   await closeVersions(
@@ -44,18 +50,18 @@ export async function closeScopes(
   );
 }
 
-/** With a catalog, only its scopes and those of the whole source. */
+/** With a place, only the scopes that cover it. */
 export async function listScopes(
   { db, run }: View,
   source?: string,
-  catalog?: string,
+  place?: ObjectName,
 ): Promise<Scope[]> {
   const rows = await db
     .selectFrom('scope')
     .select('body')
     .where(visibleAt(run))
     .where((row) => row.and(source === undefined ? {} : { source }))
-    .$if(catalog !== undefined, (query) => query.where('key', 'in', keysAround(catalog ?? '')))
+    .$call((query) => (place ? query.where('key', 'in', keysAround(place)) : query))
     .orderBy('source')
     .orderBy('key')
     .execute();
@@ -85,13 +91,14 @@ function selectByKeys(
   );
 }
 
-export function keyOfScope({ catalog, feature }: Pick<Scope, 'catalog' | 'feature'>): string {
-  return `${catalog?.toLowerCase() ?? ''}/${feature}`;
+export function keyOfScope({ catalog, schema, feature }: ScopeName): string {
+  return `${[catalog, schema].filter(Boolean).join('.').toLowerCase()}/${feature}`;
 }
 
-function keysAround(catalog: string): string[] {
+function keysAround({ catalog, schema }: ObjectName): string[] {
   return FEATURES.flatMap((feature) => [
     keyOfScope({ catalog: null, feature }),
     keyOfScope({ catalog, feature }),
+    keyOfScope({ catalog, schema, feature }),
   ]);
 }

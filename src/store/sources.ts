@@ -1,4 +1,6 @@
 import type { FilterSettings } from '../model/filters.js';
+import type { StorageLineage } from '../model/lineage.js';
+import type { FederationSettings } from '../model/links.js';
 import type { View } from './schema.js';
 import { closeVersions, putVersions, visibleAt } from './versions.js';
 
@@ -8,6 +10,10 @@ export interface SourceRecord {
   type: string;
   filters: FilterSettings;
   includeLocations: boolean;
+  /** A workspace's, by which a connection from another is known to lead to it. */
+  host?: string;
+  federation?: FederationSettings;
+  storageLineage?: StorageLineage;
 }
 
 export async function putSource(view: View, source: SourceRecord): Promise<void> {

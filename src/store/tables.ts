@@ -1,8 +1,8 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
-import { type Table, UNKNOWN_TABLE_TYPE } from '../model/inventory.js';
+import { POINTER_TYPES, type Table, UNKNOWN_TABLE_TYPE } from '../model/inventory.js';
 import type { TableName } from '../model/names.js';
 import { inBatches, walk } from './batches.js';
-import { readRecords, type StoredRecord } from './inventory.js';
+import { isDerived, readRecords, type StoredRecord } from './inventory.js';
 import type { View } from './schema.js';
 import { visibleAt } from './versions.js';
 
@@ -38,7 +38,7 @@ export async function readTables(
     tables.set(key, {
       ...content,
       name: name as TableName,
-      sources: reports.map(({ source }) => source),
+      sources: reports.map(({ source }) => source).filter((source) => !isDerived(source)),
     });
   }
 
@@ -106,6 +106,25 @@ export async function* listTables(
 
     yield [...(await readSummaries(view, matching)).values()];
   }
+}
+
+/** How many foreign tables and resource links have no columns, from any report. */
+export async function countEmptyPointers({ db, run }: View): Promise<number> {
+  const empty = db
+    .selectFrom('inventory')
+    .select('key')
+    .where('kind', '=', 'tables')
+    .where('table_type', 'in', POINTER_TYPES)
+    .where(visibleAt(run))
+    .groupBy('key')
+    .having(({ fn }) => fn.max('column_count'), '=', 0);
+
+  const { count } = await db
+    .selectFrom(empty.as('empty'))
+    .select(({ fn }) => fn.countAll<number>().as('count'))
+    .executeTakeFirstOrThrow();
+
+  return count;
 }
 
 async function havingColumn(view: View, keys: string[], text: string): Promise<string[]> {

@@ -24,6 +24,9 @@ export interface Partition<Table extends VersionedTable = VersionedTable> {
   source?: string;
   kind?: string;
   scope?: string;
+  origin?: string;
+  /** Only the object with this key, and what is inside it. */
+  under?: string;
 }
 
 export type NewVersion<Table extends VersionedTable> = Omit<
@@ -75,12 +78,14 @@ export async function putVersions<Table extends VersionedTable>(
   );
 
   const earlier = current.filter((row) => row.opened_run < run).map((row) => row.id);
-  if (earlier.length === 0) return;
 
-  await db
-    .insertInto('seen')
-    .values({ run, list: listName(partition), ids: JSON.stringify(earlier) })
-    .execute();
+  await markSeen({ db, run }, partition, earlier);
+}
+
+/** Leaves some rows exactly as they were before this run, even if `closeUnseen` follows. */
+export async function keepAsBefore(view: View, partition: Partition): Promise<void> {
+  await undo(view, partition);
+  await markSeen(view, partition, await earlierIds(view, partition));
 }
 
 /** A row that this same run opened was never visible, so it goes without trace. */
@@ -120,15 +125,8 @@ export async function seenIds({ db, run }: View, partition: Partition): Promise<
 export async function closeUnseen(view: View, partition: Partition): Promise<void> {
   const seen = await seenIds(view, partition);
 
-  const earlier = await generic(view.db)
-    .selectFrom(partition.table)
-    .select('id')
-    .where(within(partition))
-    .where('opened_run', '<', view.run)
-    .where('closed_run', 'is', null)
-    .execute();
+  const unseen = (await earlierIds(view, partition)).filter((id) => !seen.has(id));
 
-  const unseen = earlier.map((row) => row.id).filter((id) => !seen.has(id));
   await closeVersions(view, partition.table, unseen);
 }
 
@@ -177,6 +175,27 @@ export async function purgeVersions(
   }
 }
 
+async function earlierIds({ db, run }: View, partition: Partition): Promise<number[]> {
+  const rows = await generic(db)
+    .selectFrom(partition.table)
+    .select('id')
+    .where(within(partition))
+    .where('opened_run', '<', run)
+    .where('closed_run', 'is', null)
+    .execute();
+
+  return rows.map((row) => row.id);
+}
+
+async function markSeen({ db, run }: View, partition: Partition, ids: number[]): Promise<void> {
+  if (ids.length === 0) return;
+
+  await db
+    .insertInto('seen')
+    .values({ run, list: listName(partition), ids: JSON.stringify(ids) })
+    .execute();
+}
+
 type StoredRow = Omit<Versioned, 'id' | 'closed_run'>;
 
 function toStoredRow(
@@ -193,14 +212,23 @@ function generic(db: Db): Kysely<Record<VersionedTable, Versioned>> {
   return db as unknown as Kysely<Record<VersionedTable, Versioned>>;
 }
 
-function within({ source, kind, scope }: Partition): Expression<SqlBool> {
-  const conditions = Object.entries({ source, kind, scope })
+function within({ source, kind, scope, origin, under }: Partition): Expression<SqlBool> {
+  // A range of keys is far narrower than a catalog, and SQLite must not prefer the catalog's index.
+  const columns = { source, kind, origin, scope: under === undefined ? scope : undefined };
+
+  const conditions = Object.entries(columns)
     .filter(([, value]) => value !== undefined)
     .map(([column, value]) => sql`${sql.ref(column)} = ${value}`);
+
+  if (under !== undefined) {
+    conditions.push(
+      sql`key >= ${under} and key < ${`${under}/`} and (key = ${under} or key > ${`${under}.`})`,
+    );
+  }
 
   return conditions.length === 0 ? sql`1 = 1` : sql`${sql.join(conditions, sql` and `)}`;
 }
 
-function listName({ table, source, kind, scope }: Partition): string {
-  return JSON.stringify([table, source, kind, scope]);
+function listName({ table, source, kind, scope, origin }: Partition): string {
+  return JSON.stringify([table, source, kind, scope, origin]);
 }

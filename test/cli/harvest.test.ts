@@ -23,6 +23,7 @@ test('harvest --from prints progress on stderr and the result on stdout, and lea
     'probeAccess',
     'readInventory',
     'reconcile',
+    'backfillFederation',
     'streamLineage',
     'resolveLineage',
     'scoreDuplicates',
@@ -56,7 +57,7 @@ test('demo harvests the sample in a home of its own, and shows what it found', a
 
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /Run 1 is complete\.\n27 tables.*keep +school\.team_analytics\.exam_scores.*MERGE INTO/s,
+    /Run 1 is complete\.\n33 tables.*keep +school\.team_analytics\.exam_scores.*MERGE INTO/s,
   );
   expect((await lakemap('tables')).stderr).toContain('No run has committed');
 

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hashConfig } from '../../src/config/config.js';
-import { exportKeys, harvestKeys, unityCatalogKeys } from '../../src/config/schema.js';
+import { exportKeys, glueKeys, harvestKeys, unityCatalogKeys } from '../../src/config/schema.js';
 import { Project } from '../support/project.js';
 
 const WORKSPACE = 'workspace_url: "https://127.0.0.1:1", warehouse_id: w, token: marker-secret';
@@ -24,7 +24,10 @@ describe('a bad config gives the file, the key and the cure, and changes nothing
     ['- a', /expected keys such as "sources:"/],
     ['sources:\n\t- token: marker-secret', /line 2, column 1: Tabs are not allowed/],
     ['name: a\nname: b', /line 2, column 1: Map keys must be unique/],
-    ['sources: [{ type: snowflake }]', /sources\[0\]\.type: must be one of: unity-catalog, export/],
+    [
+      'sources: [{ type: snowflake }]',
+      /sources\[0\]\.type: must be one of: unity-catalog, glue, export/,
+    ],
     [
       'sources: [{ type: export, config: { pth: x } }]',
       /sources\[0\]\.config\.path: is required.*\n.*pth: unknown key.*Did you mean path\?/,
@@ -192,7 +195,7 @@ describe("Databricks' own settings", () => {
 
 test('docs/configuration.md describes every key', () => {
   const manual = readFileSync(new URL('../../docs/configuration.md', import.meta.url), 'utf8');
-  const keys = [harvestKeys, unityCatalogKeys, exportKeys].flatMap((schema) =>
+  const keys = [harvestKeys, unityCatalogKeys, exportKeys, glueKeys].flatMap((schema) =>
     Object.keys(schema.shape),
   );
 

@@ -1,20 +1,17 @@
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parse } from 'csv-parse/sync';
+import { withLakemap } from './lakemap.mjs';
 import { atLeast, exactly } from './scores.mjs';
 
-const LAKEMAP = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
 const SIGNALS = ['column_similarity', 'type_similarity', 'name_similarity', 'composite_score'];
 const TOLERANCE = 0.001 + 1e-9;
 
 const keyOf = ({ table_a, table_b }) => `${table_a} ${table_b}`;
 
-export function checkDuplicates(corpora) {
+export async function checkDuplicates(corpora) {
   const read = (name) => parse(readFileSync(join(corpora, 'duplicates', name)), { columns: true });
-  const { summary, groups } = harvestAndScore(join(corpora, 'duplicates', 'export'));
+  const { summary, groups } = await harvestAndScore(join(corpora, 'duplicates', 'export'));
 
   const found = new Map(groups.flatMap((group) => group.pairs).map((pair) => [keyOf(pair), pair]));
   const expected = read('classic-pairs.csv');
@@ -36,32 +33,10 @@ export function checkDuplicates(corpora) {
 }
 
 function harvestAndScore(exportFolder) {
-  const cwd = mkdtempSync(join(tmpdir(), 'lakemap-conformance-'));
-  const env = {
-    ...process.env,
-    LAKEMAP_HOME: join(cwd, 'home'),
-    LAKEMAP_STORE: '',
-    TEMPORAL_ADDRESS: '',
-  };
-
-  const lakemap = (...args) =>
-    JSON.parse(
-      execFileSync(process.execPath, [LAKEMAP, ...args, '--format', 'json'], {
-        cwd,
-        env,
-        stdio: 'pipe',
-        maxBuffer: 2 ** 28,
-      }),
-    );
-
-  try {
-    return {
-      summary: lakemap('harvest', '--from', exportFolder),
-      groups: lakemap('duplicates', '--all', '--scorer', 'classic'),
-    };
-  } finally {
-    rmSync(cwd, { recursive: true, force: true });
-  }
+  return withLakemap({}, async (lakemap) => ({
+    summary: await lakemap('harvest', '--from', exportFolder),
+    groups: await lakemap('duplicates', '--all', '--scorer', 'classic'),
+  }));
 }
 
 /** An unlisted pair is no duplicate, and one labelled `ignore` counts neither way. */

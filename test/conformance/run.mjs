@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { checkDuplicates } from './duplicates.mjs';
+import { checkGlueCases } from './glue-cases.mjs';
 import { checkRecipeVectors } from './recipe-vectors.mjs';
 
 const [, , written] = process.argv;
@@ -12,7 +13,11 @@ if (!corpora || !existsSync(corpora)) {
   process.exit(2);
 }
 
-const scores = [...checkDuplicates(corpora), ...checkRecipeVectors(corpora)];
+const scores = [
+  ...(await checkDuplicates(corpora)),
+  ...checkRecipeVectors(corpora),
+  ...(await checkGlueCases(corpora)),
+];
 const misses = scores.filter(({ isMet }) => !isMet);
 
 for (const { name, value, floor, isMet } of scores) {

@@ -86,8 +86,9 @@ test('of two attempts at one activity that are alive at once, only one stores ea
   await startWorker(project);
   await secondGate.reached();
 
+  // It wakes to find its checkpoint moved, unless word of its timeout reaches it first.
   frozen.signal('SIGCONT');
-  await frozen.says(/Another attempt at this step has moved its checkpoint/);
+  await frozen.says(/"activity":"streamLineage".*"attempt":1/);
 
   secondGate.open({});
   await untilRunIs(project, 'complete');

@@ -36,3 +36,25 @@ export function twinEstate(pairs) {
 
   return estate.grant('east', 'analysts', 'SELECT').grant('west', 'analysts', 'SELECT');
 }
+
+/** Adds a foreign catalog, with a connection called `<catalog>_conn` unless `type` is null. */
+export function addForeignCatalog(estate, name, type, options = {}, connectionOptions = {}) {
+  const append = (list, ...entries) =>
+    estate.file(`rest/${list}.json`, [
+      ...(estate.files.get(`rest/${list}.json`) ?? []),
+      ...entries,
+    ]);
+
+  const connection = { name: `${name}_conn`, connection_type: type, options: connectionOptions };
+
+  append('catalogs', {
+    name,
+    catalog_type: 'FOREIGN_CATALOG',
+    connection_name: connection.name,
+    options,
+  });
+
+  return append('connections', ...(type === null ? [] : [connection]));
+}
+
+export const FOREIGN = { type: 'FOREIGN' };

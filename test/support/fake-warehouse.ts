@@ -36,6 +36,8 @@ export class FakeWarehouse {
   statements = [];
   validTokens = new Set([TOKEN]);
   tokensIssued = 0;
+  /** What the REST API lists, or the status that it answers with instead. */
+  lists = {};
   intercept = () => undefined;
   #operations = new Map();
   #server;
@@ -61,6 +63,9 @@ export class FakeWarehouse {
   }
 
   load(estate) {
+    for (const list of ['catalogs', 'connections'])
+      this.lists[list] = estate.files.get(`rest/${list}.json`);
+
     return loadSystemTables(this.#duckDb.connection, estate);
   }
 
@@ -86,9 +91,13 @@ export class FakeWarehouse {
 
   async #handle(request, bytes, response) {
     if (request.url === '/oidc/v1/token') return this.#issueToken(request, bytes, response);
-    if (request.url !== '/sql/1.0/warehouses/test') return response.writeHead(404).end();
+    const list = /^\/api\/2\.1\/unity-catalog\/(\w+)/.exec(request.url)?.[1];
+    if (!list && request.url !== '/sql/1.0/warehouses/test') return response.writeHead(404).end();
     if (!this.validTokens.has(request.headers.authorization?.replace('Bearer ', '')))
       return response.writeHead(403).end();
+
+    if (list)
+      return this.#list(list, new URL(request.url, 'https://127.0.0.1').searchParams, response);
 
     const { method, sequence, body } = decode(bytes, 'Req');
     const statement =
@@ -106,6 +115,21 @@ export class FakeWarehouse {
 
     return response.end(
       encode({ method, sequence, body: new Types[`T${method}Resp`](fields) }, 'Resp'),
+    );
+  }
+
+  /** One entry a page, with an empty page after the first, and an empty token on the last. */
+  #list(name, query, response) {
+    const entries = this.lists[name] ?? [];
+
+    if (typeof entries === 'number') return response.writeHead(entries).end();
+    if (!query.has('max_results')) return response.writeHead(400).end('{"error_code":"UC-PGRQD"}');
+
+    const pages = entries.map((entry) => ({ [name]: [entry] })).toSpliced(1, 0, {});
+    const at = Number(query.get('page_token') ?? 0);
+
+    return response.end(
+      JSON.stringify({ ...pages[at], next_page_token: at + 1 < pages.length ? `+${at + 1}` : '' }),
     );
   }
 

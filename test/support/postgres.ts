@@ -81,7 +81,7 @@ export function usePostgres() {
 
     /** Without a shutdown checkpoint, as in a crash. */
     async stop() {
-      if (server?.kill('SIGQUIT')) await once(server, 'exit');
+      if (server?.exitCode === null && server.kill('SIGQUIT')) await once(server, 'exit');
     },
   };
 

@@ -53,6 +53,10 @@ export class Project {
     });
   }
 
+  useGlue(aws, keys = {}, topLevel = {}) {
+    return this.configure({ sources: [glueSource(aws, keys)], ...topLevel });
+  }
+
   writeExport(estate, folder = this.exportFolder) {
     rmSync(folder, { recursive: true, force: true });
     estate.write(folder);
@@ -128,12 +132,23 @@ export class Project {
     };
   }
 
+  /** A table's columns, as "name type". Null when they are unknown. */
+  async columnsOf(table) {
+    const { columns, columns_known } = await this.json('show', table);
+
+    return columns_known ? columns.map(({ name, type_name }) => `${name} ${type_name}`) : null;
+  }
+
   async everyTable() {
     const tables = [];
     for (const name of await this.tableNames()) tables.push(await this.json('show', name));
 
     return tables;
   }
+}
+
+export function glueSource(aws, keys = {}, name = 'glue') {
+  return { name, type: 'glue', config: { ...aws.keys, ...keys } };
 }
 
 export async function runInProcess(args, env = isolatedEnv()) {

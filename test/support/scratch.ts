@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
+import { NO_AWS } from './no-aws.js';
 
 export function makeFolder() {
   return realpathSync(mkdtempSync(join(tmpdir(), 'lakemap-test-')));
@@ -33,10 +34,10 @@ export async function until(what, check, timeoutMs = 90_000) {
   }
 }
 
-/** Nothing of the developer's own Databricks, Temporal or lakemap set-up may reach a test. */
+/** Nothing of the developer's own Databricks, AWS, Temporal or lakemap set-up may reach a test. */
 export function isolatedEnv(more = {}) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(DATABRICKS|TEMPORAL|LAKEMAP|PG|npm_)|_proxy$/i.test(name),
+    ([name]) => !/^(DATABRICKS|AWS|TEMPORAL|LAKEMAP|PG|npm_)|_proxy$/i.test(name),
   );
 
   return {
@@ -44,6 +45,7 @@ export function isolatedEnv(more = {}) {
     LAKEMAP_TEMPORAL_CLI: process.env.LAKEMAP_TEMPORAL_CLI,
     DATABRICKS_CONFIG_FILE: join(tmpdir(), 'lakemap-test-no-profiles'),
     DATABRICKS_TELEMETRY_DISABLED: '1',
+    ...NO_AWS,
     TEMPORAL_VERSION_CHECK_DISABLED: '1',
     ...more,
   };

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { backfillFederation } from '../../src/harvest/backfill-federation.js';
 import { commitRun, failRun } from '../../src/harvest/close-run.js';
 import { forgetSource } from '../../src/harvest/forget-source.js';
 import { openRun } from '../../src/harvest/open-run.js';
@@ -37,7 +38,7 @@ export async function runSteps(job, { onCommit, forget, ...options } = {}) {
     forget,
   });
   const step = (name) => stepOf(job, lease, name, onCommit);
-  const selected = job.config.sources.filter(({ id }) => sources.includes(id));
+  const selected = sources.map((id) => step('probeAccess').source(id));
 
   try {
     for (const source of selected) {
@@ -49,6 +50,7 @@ export async function runSteps(job, { onCommit, forget, ...options } = {}) {
     }
 
     await (forget ? forgetSource(step('reconcile'), forget) : reconcile(step('reconcile')));
+    await backfillFederation(step('backfillFederation'));
     for (const source of selected) await streamLineage(step('streamLineage'), source);
 
     await resolveLineage(step('resolveLineage'));

@@ -1,12 +1,15 @@
 import { join, relative } from 'node:path';
 import { exportConfig, loadSettings } from '../../config/config.js';
-import { SHOWCASE_TABLE, sampleEstate } from '../../demo/sample-estate.js';
+import { glueHalfOf } from '../../config/source-config.js';
+import { FEDERATED_TABLE } from '../../demo/sample-aws.js';
+import { SHOWCASE_TABLE, sampleLakehouse } from '../../demo/sample-estate.js';
 import { neighbourhood } from '../../lineage/neighbourhood.js';
 import { collect } from '../../model/collections.js';
 import { isHiddenByDefault } from '../../model/duplicates.js';
 import { LakemapError } from '../../model/errors.js';
 import { counted } from '../../model/text.js';
 import { dayOf, startOfDay } from '../../model/time.js';
+import { aliasesOf } from '../../store/aliases.js';
 import { listGroups } from '../../store/groups.js';
 import { committedView, listRuns } from '../../store/runs.js';
 import type { View } from '../../store/schema.js';
@@ -33,7 +36,7 @@ export async function demo(outer: Invocation): Promise<ExitCode> {
   await withView(home, refuseRealStore);
 
   const folder = join(home, 'sample-export');
-  sampleEstate(startOfDay(dayOf(Date.now()))).write(folder);
+  sampleLakehouse(startOfDay(dayOf(Date.now()))).write(folder);
 
   const exitCode = await harvestInForeground(
     cli,
@@ -62,7 +65,7 @@ async function withView<Result>(
 async function refuseRealStore({ db }: View): Promise<void> {
   const sources = (await listRuns(db)).flatMap((run) => run.plan.sources);
 
-  if (sources.some((source) => source !== SOURCE)) {
+  if (sources.some((source) => source !== SOURCE && source !== glueHalfOf(SOURCE))) {
     throw new LakemapError(
       'usage',
       'That home holds a real harvest, and the demo needs one of its own. Leave out --home, or name an empty folder.',
@@ -83,6 +86,7 @@ async function tour(cli: Invocation, view: View): Promise<string> {
     'tables',
     `show ${SHOWCASE_TABLE}`,
     `lineage ${SHOWCASE_TABLE} --details`,
+    `show ${FEDERATED_TABLE}`,
     'duplicates --all',
   ];
 
@@ -92,6 +96,10 @@ async function tour(cli: Invocation, view: View): Promise<string> {
       indented(groupsText(strays)),
     ),
     section(`Lineage around ${SHOWCASE_TABLE}`, indented(edgesText(edges, width && width - 2))),
+    section(
+      `Other names for ${FEDERATED_TABLE}`,
+      indented((await aliasesOf(view, FEDERATED_TABLE)).join('\n')),
+    ),
     section(
       'Look around',
       indented(suggestions.map((command) => `${lakemap} --home ${home} ${command}`).join('\n')),

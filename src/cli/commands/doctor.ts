@@ -2,6 +2,7 @@ import { selectSources } from '../../config/config.js';
 import { groupBy } from '../../model/collections.js';
 import type { ReadWatcher } from '../../model/source.js';
 import { type Check, diagnose } from '../../reports/doctor-report.js';
+import { halvesToRead } from '../../sources/export-halves.js';
 import { Sources } from '../../sources/sources.js';
 import { configFor, remarkOnConfig, type SourceOptions } from '../configs.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';
@@ -12,8 +13,8 @@ import { indented, section, textTable } from '../output/text-table.js';
 
 const PRESENTATION: Presentation<Check> = {
   headings: ['source', 'check', 'status', 'feature', 'message', 'cure'],
-  rows: ({ source, check, status, feature, message, cure }) => [
-    [source, check, status, feature, message, cure],
+  rows: ({ source, check, status, feature, message, cure, document }) => [
+    [source, check, status, feature, message, document ? JSON.stringify(document) : cure],
   ],
   text: (checks) => [...groupBy(checks, (check) => check.source)].map(sourceText).join('\n'),
 };
@@ -26,10 +27,12 @@ export async function doctor(cli: Invocation, options: SourceOptions): Promise<E
   const sources = new Sources(cli.home, config.secrets);
   const reports: Check[][] = [];
 
-  for (const source of selectSources(config, options.source)) {
-    reports.push(
-      await sources.with(source, quietWatcher(cli), (reader) => diagnose(source, reader)),
-    );
+  for (const selected of selectSources(config, options.source)) {
+    for (const source of await halvesToRead(selected, [])) {
+      reports.push(
+        await sources.with(source, quietWatcher(cli), (reader) => diagnose(source, reader)),
+      );
+    }
   }
 
   await printList(cli, reports, PRESENTATION);
@@ -57,11 +60,19 @@ function quietWatcher(cli: Invocation): ReadWatcher {
 }
 
 function sourceText([source, checks]: [string, Check[]]): string {
-  const overview = checks.map(({ status, check, feature, message }) => [
-    status.replace('_', ' '),
-    check,
-    status === 'ok' && message ? `${feature}. ${message}` : feature,
-  ]);
+  const policies = checks
+    .filter(({ document }) => document !== undefined)
+    .map(({ message, document }) =>
+      section(message ?? '', indented(JSON.stringify(document, null, 2))),
+    );
+
+  const overview = checks
+    .filter(({ status }) => status !== 'info')
+    .map(({ status, check, feature, message }) => [
+      status.replace('_', ' '),
+      check,
+      (status === 'ok' || status === 'untested') && message ? `${feature}. ${message}` : feature,
+    ]);
 
   const problems = checks
     .filter(({ status }) => status === 'warning' || status === 'partial' || status === 'failed')
@@ -72,5 +83,5 @@ function sourceText([source, checks]: [string, Check[]]): string {
       ),
     );
 
-  return `${oneLine(source)}\n${textTable(overview, { indent: 2 })}${problems.join('')}`;
+  return `${oneLine(source)}\n${textTable(overview, { indent: 2 })}${problems.join('')}${policies.join('')}`;
 }

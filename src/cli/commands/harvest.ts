@@ -1,5 +1,6 @@
 import type { HarvestInput } from '../../../workflows/contracts.js';
 import { type Config, selectSources } from '../../config/config.js';
+import { withHalves } from '../../config/source-config.js';
 import { describeHolder, expectationOf } from '../../harvest/open-run.js';
 import type { Holder } from '../../model/run.js';
 import { readLease } from '../../store/lease.js';
@@ -72,7 +73,9 @@ async function liveTwin(
     (plan.acceptRemovals || !input.acceptRemovals) &&
     (plan.onlyMissed
       ? input.resume
-      : selectSources(job.config, input.sources).every(({ id }) => plan.sources.includes(id)));
+      : selectSources(job.config, input.sources).every((source) =>
+          withHalves(source).some(({ id }) => plan.sources.includes(id)),
+        ));
   if (!isSameWork) return undefined;
 
   const holders = watchHolders(temporal.client);

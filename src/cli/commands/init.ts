@@ -10,19 +10,18 @@ export interface InitOptions {
   workspaceUrl?: string;
   warehouseId?: string;
   profile?: string;
+  awsRegion?: string;
   force?: boolean;
 }
 
 export function init(cli: Invocation, options: InitOptions): ExitCode {
   const path = cli.options.config ?? DEFAULT_CONFIG_FILE;
-  const source =
-    options.from === undefined
-      ? workspaceSource(options)
-      : exportSource(relative(dirname(resolve(path)), options.from) || '.');
 
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, starterConfig(source), { flag: options.force ? 'w' : 'wx' });
+    writeFileSync(path, starterConfig(sourceFor(options, path)), {
+      flag: options.force ? 'w' : 'wx',
+    });
   } catch (error) {
     throw new LakemapError(
       'usage',
@@ -43,14 +42,36 @@ function starterConfig(source: string): string {
   return `# Every key is described in docs/configuration.md.
 sources:
 ${source}
-      # catalogs: [main]
-      # schema_pattern:
-      #   deny: ['.*\\.scratch$']
-      lineage_lookback_days: 90
 
 duplicates:
   threshold: 0.5
 `;
+}
+
+function sourceFor(options: InitOptions, configPath: string): string {
+  if (options.awsRegion !== undefined) return glueSource(options.awsRegion);
+
+  const source =
+    options.from === undefined
+      ? workspaceSource(options)
+      : exportSource(relative(dirname(resolve(configPath)), options.from) || '.');
+
+  return `${source}
+      # catalogs: [main]
+      # schema_pattern:
+      #   deny: ['.*\\.scratch$']
+      lineage_lookback_days: 90`;
+}
+
+function glueSource(region: string): string {
+  return `  - name: glue
+    type: glue
+    config:
+      aws_region: ${quoted(region)}
+      # Credentials come from the usual AWS variables and profiles.
+      # aws_role: arn:aws:iam::111122223333:role/Reader
+      # database_pattern:
+      #   deny: ['scratch$']`;
 }
 
 function workspaceSource({ workspaceUrl, warehouseId, profile }: InitOptions): string {

@@ -29,6 +29,7 @@ export interface EdgeEntry {
   last_seen: string | null;
   entity_types: string[];
   origins: Origin[];
+  jobs: string[];
 }
 
 const SQL_PREVIEW_LENGTH = 80;
@@ -70,14 +71,23 @@ export function lineage(
     const presentation = options.details ? { ...PRESENTATION, text: detailedText } : PRESENTATION;
 
     const count = await printList(cli, entries(pages), presentation);
-    const hasGaps = await remarkOnGaps(cli, view, ['tables', ...LINEAGE_FEATURES]);
+    const hasGaps = await remarkOnGaps(cli, view, [
+      'tables',
+      ...LINEAGE_FEATURES,
+      'jobs',
+      'foreign_catalogs',
+    ]);
     if (view.run === 0 || hasGaps) return;
 
     const wasRead = (await listScopes(view)).some(
-      ({ feature, state }) => feature === 'table_lineage' && state === 'read',
+      ({ feature, state }) =>
+        (feature === 'table_lineage' || feature === 'jobs') && state === 'read',
     );
 
-    if (!wasRead) cli.remark('Lineage is unknown: no source provides it, or it is switched off.');
+    if (!wasRead)
+      cli.remark(
+        `${count === 0 ? 'Lineage' : 'Other lineage'} is unknown: no source provides it, or it is switched off.`,
+      );
     else if (count === 0) cli.remark('Lineage was read, and there are no such edges.');
   });
 }
@@ -88,7 +98,7 @@ export function edgesText(edges: EdgeEntry[], width: number | undefined): string
     marked(edge.target, edge.target_kind),
     edge.kind,
     edge.columns.length,
-    truncate(oneLine(edge.sql ?? ''), SQL_PREVIEW_LENGTH),
+    truncate(oneLine(edge.sql ?? jobsText(edge)), SQL_PREVIEW_LENGTH),
   ]);
 
   return textTable(rows, { headings: ['source', 'target', 'kind', 'columns', 'sql'], width });
@@ -102,10 +112,15 @@ function detailedText(edges: EdgeEntry[]): string {
         edge.columns.map(({ source, target }) => [source, '->', target]),
         { indent: 2 },
       ),
+      edge.jobs.length > 0 ? indented(jobsText(edge)) : '',
       edge.sql === null ? '' : `\n${indented(edge.sql, 4)}`,
     ].join('');
 
   return edges.map(describe).join('\n');
+}
+
+function jobsText({ jobs }: EdgeEntry): string {
+  return jobs.length > 0 ? `-- Glue job ${jobs.join(', ')}` : '';
 }
 
 function marked(name: string, kind: LineageNode['kind']): string {
@@ -138,6 +153,7 @@ export function toEdgeEntry({
   lastSeen,
   entityTypes,
   origins,
+  jobs = [],
 }: StoredEdge): EdgeEntry {
   return {
     source: source.name,
@@ -152,5 +168,6 @@ export function toEdgeEntry({
     last_seen: isoTime(lastSeen),
     entity_types: entityTypes,
     origins,
+    jobs,
   };
 }

@@ -115,9 +115,9 @@ function runText(report: RunReport): string {
     warnings,
   ]);
 
-  const unread = report.unread.map(({ source, catalog, feature, last_good_read }) => [
+  const unread = report.unread.map(({ source, catalog, schema, feature, last_good_read }) => [
     source,
-    catalog ?? '(all)',
+    [catalog ?? '(all)', schema].filter(Boolean).join('.'),
     feature,
     shortTime(last_good_read) ?? 'never',
   ]);

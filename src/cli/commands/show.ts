@@ -1,10 +1,14 @@
-import { CATALOG_KINDS } from '../../model/inventory.js';
+import { FEATURES } from '../../model/source.js';
 import { reportTable, type TableReport } from '../../reports/table-report.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printOne } from '../output/results.js';
 import { tableText } from '../output/table-text.js';
 import { keyFromTyped, noSuchTable, readStore, remarkOnGaps } from '../reading.js';
+
+const SHOWN_FEATURES = FEATURES.filter(
+  (feature) => !['catalogs', 'column_lineage', 'query_history', 'jobs'].includes(feature),
+);
 
 const PRESENTATION: Presentation<TableReport> = {
   headings: ['full_name', 'position', 'name', 'type_name', 'nullable', 'comment'],
@@ -31,6 +35,6 @@ export function show(cli: Invocation, typed: string): Promise<ExitCode> {
     }
 
     await printOne(cli, table, PRESENTATION);
-    await remarkOnGaps(cli, view, [...CATALOG_KINDS, 'table_lineage'], table.catalog);
+    await remarkOnGaps(cli, view, SHOWN_FEATURES, { catalog: table.catalog, schema: table.schema });
   });
 }

@@ -1,8 +1,11 @@
 import type { Tag } from '../../model/inventory.js';
 import type { Feature } from '../../model/source.js';
+import { counted, formatCount } from '../../model/text.js';
 import type { ReportedColumn, TableReport } from '../../reports/table-report.js';
 import { oneLine } from './printable.js';
 import { type Cell, indented, section, shortTime, textTable } from './text-table.js';
+
+const MOST_PROFILES = 10;
 
 export function tableText(table: TableReport, width: number | undefined): string {
   const layout = { indent: 2, width };
@@ -31,6 +34,7 @@ export function tableText(table: TableReport, width: number | undefined): string
     textTable(facts, { indent: 2 }),
     section('Columns', columns || '  unknown: the source lists none\n'),
     section('Permissions', permissions || `  ${noGrants}\n`),
+    section('Profiles', profilesText(table)),
     section('Definition', table.view_definition ? indented(table.view_definition) : ''),
   ].join('');
 }
@@ -48,8 +52,13 @@ function factsOf(table: TableReport): Cell[][] {
     ['Created', shortTime(table.created_at)],
     ['Altered', shortTime(table.updated_at)],
     ['Location', table.location],
+    ['Instance', [table.platform_instance, table.env].filter(Boolean).join(', ')],
+    ['Federation', federationText(table)],
+    ['Points to', table.points_to],
+    ['Columns from', table.columns_from],
     ['Aliases', table.aliases.join(', ')],
     ['Tags', tagList(table.tags) || whyEmpty(table, ['table_tags'], 'unread')],
+    ['S3 tags', tagList(table.storage_tags)],
     ['Primary key', table.primary_key.join(', ') || whyEmpty(table, ['keys'], 'unread')],
     ...foreignKeys,
     [
@@ -60,6 +69,31 @@ function factsOf(table: TableReport): Cell[][] {
     ['Last write', shortTime(table.last_write)],
     ['Source', table.sources.join(', ')],
   ];
+}
+
+function federationText({ federation }: TableReport): string | null {
+  if (federation === null) return null;
+
+  const { platform, remote_database, connection } = federation;
+
+  return `${[platform ?? 'an unknown platform', remote_database].filter(Boolean).join(' ')}, through the connection ${connection}`;
+}
+
+function profilesText({ profiles }: TableReport): string {
+  const rows = profiles.slice(-MOST_PROFILES).map(({ partition, row_count, columns }) => [
+    Object.entries(partition ?? {})
+      .map((pair) => pair.join('='))
+      .join('/') || 'whole table',
+    row_count === undefined ? '' : counted(row_count, 'row'),
+    columns.length === 0 ? '' : `statistics of ${counted(columns.length, 'column')}`,
+  ]);
+
+  const hidden = profiles.length - rows.length;
+
+  return (
+    textTable(rows, { indent: 2 }) +
+    (hidden > 0 ? `  and ${formatCount(hidden)} more, in --format json\n` : '')
+  );
 }
 
 function notesOn(column: ReportedColumn, table: TableReport): string {

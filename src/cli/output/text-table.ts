@@ -60,7 +60,9 @@ export function section(heading: string, body: string): string {
 }
 
 export function indented(text: string, indent = 2): string {
-  return `${printable(text).trimEnd().replace(/^/gm, ' '.repeat(indent))}\n`;
+  return `${printable(text)
+    .trimEnd()
+    .replace(/^(?=.)/gm, ' '.repeat(indent))}\n`;
 }
 
 export function bullets(items: string[]): string {

@@ -1,8 +1,8 @@
-import { type Access, FEATURES, type Feature } from '../../model/source.js';
+import { type Access, type Feature, SQL_FEATURES, type SqlFeature } from '../../model/source.js';
 import type { RelationName } from './relations.js';
 import type { RelationStatuses } from './system-tables.js';
 
-const FEATURE_RELATIONS: Record<Feature, RelationName[]> = {
+const FEATURE_RELATIONS: Record<SqlFeature, RelationName[]> = {
   catalogs: ['catalogs'],
   tables: ['tables', 'columns'],
   schemas: ['schemata'],
@@ -22,18 +22,18 @@ const FEATURE_RELATIONS: Record<Feature, RelationName[]> = {
 
 /** A feature that is switched off is not even probed, so it needs no grant. */
 export function relationsFor(switchedOff: Feature[]): RelationName[] {
-  return FEATURES.filter((feature) => !switchedOff.includes(feature)).flatMap(
+  return SQL_FEATURES.filter((feature) => !switchedOff.includes(feature)).flatMap(
     (feature) => FEATURE_RELATIONS[feature],
   );
 }
 
-export function accessFrom(relations: RelationStatuses): Record<Feature, Access> {
-  const entries = FEATURES.map((feature) => [feature, accessTo(feature, relations)]);
+export function accessFrom(relations: RelationStatuses): Record<SqlFeature, Access> {
+  const entries = SQL_FEATURES.map((feature) => [feature, accessTo(feature, relations)]);
 
-  return Object.fromEntries(entries) as Record<Feature, Access>;
+  return Object.fromEntries(entries) as Record<SqlFeature, Access>;
 }
 
-function accessTo(feature: Feature, relations: RelationStatuses): Access {
+function accessTo(feature: SqlFeature, relations: RelationStatuses): Access {
   for (const name of FEATURE_RELATIONS[feature]) {
     const status = relations[name];
     if (status === undefined) return { state: 'off' };

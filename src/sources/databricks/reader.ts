@@ -1,7 +1,8 @@
 import type { Sql } from 'sql-template-tag';
 import { z } from 'zod';
-import type { SourceConfig } from '../../config/source-config.js';
+import type { UnityConfig } from '../../config/source-config.js';
 import { collect } from '../../model/collections.js';
+import { isKind } from '../../model/errors.js';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
 import { type Observation, type ObservationKind, REDACTION_CURE } from '../../model/lineage.js';
 import { type ObjectName, withInstance, withoutInstance } from '../../model/names.js';
@@ -17,9 +18,10 @@ import {
 } from '../../model/source.js';
 import { addDays, dayOf } from '../../model/time.js';
 import { accessFrom, relationsFor } from './access.js';
+import { readForeignCatalogs } from './foreign-catalogs.js';
 import { narrowByDay, narrowByName } from './narrowing.js';
 import type { QueryContext } from './queries/fragments.js';
-import { INVENTORY_QUERIES, tableNamesQuery } from './queries/inventory.js';
+import { INVENTORY_QUERIES, type QueriedKind, tableNamesQuery } from './queries/inventory.js';
 import {
   ACTIVITY_KEY,
   activityQuery,
@@ -27,6 +29,7 @@ import {
   edgesQuery,
   redactionQuery,
 } from './queries/lineage.js';
+import type { RestLists } from './rest-lists.js';
 import { integer, name } from './rows/cells.js';
 import { CONTENT_PARSERS } from './rows/inventory.js';
 import { toActivityObservation, toEdgeObservation } from './rows/lineage.js';
@@ -44,9 +47,11 @@ const redactionRow = z.object({ sampled: integer, redacted: integer, with_text: 
 /** Reads Unity Catalog from its system tables, with the same SQL whichever engine holds them. */
 export class DatabricksReader implements SourceReader {
   readonly #tables: SystemTables;
-  readonly #source: SourceConfig;
+  readonly #rest: RestLists;
+  readonly #source: UnityConfig;
 
-  constructor(tables: SystemTables, source: SourceConfig) {
+  constructor(tables: SystemTables, rest: RestLists, source: UnityConfig) {
+    this.#rest = rest;
     this.#tables = tables;
     this.#source = source;
   }
@@ -58,7 +63,12 @@ export class DatabricksReader implements SourceReader {
     );
 
     return {
-      access: accessFrom(relations),
+      access: {
+        ...accessFrom(relations),
+        foreign_catalogs: switchedOff.includes('foreign_catalogs')
+          ? { state: 'off' }
+          : await this.#rest.accessTo('catalogs'),
+      },
       window: { firstDay: addDays(dayOf(now), -lookbackDays), end: now },
       principal,
       memo: relations,
@@ -66,23 +76,35 @@ export class DatabricksReader implements SourceReader {
     };
   }
 
-  readInventory(
+  async *readInventory(
     { kind, slice, probe }: ReadRequest<InventoryKind>,
     after: Cursor | undefined,
-  ): AsyncIterable<Page<InventoryRecord>> {
-    const { sortKey, build } = INVENTORY_QUERIES[kind];
-    const query = build(this.#context(probe), { slice: this.#inSourceTerms(slice), after });
+  ): AsyncGenerator<Page<InventoryRecord>> {
+    if (kind === 'foreign_catalogs') {
+      if (after === undefined)
+        yield await readForeignCatalogs(this.#rest, this.#source.reads.filters.instance);
 
-    return toPages(this.#run(query, probe), {
-      subject: kind,
-      sortKey,
-      pageSize: this.#source.pageSize,
-      parse: (row, key) => {
-        const content = CONTENT_PARSERS[kind](row, this.#source.reads);
+      return;
+    }
 
-        return { kind, name: this.#toName(key), content } as InventoryRecord;
-      },
-    });
+    const request = { kind: kind as QueriedKind, slice, probe };
+    let cursor = after;
+
+    try {
+      for await (const page of this.#queryInventory(request, after)) {
+        yield page;
+        cursor = page.cursor;
+      }
+    } catch (error) {
+      if (
+        kind !== 'tables' ||
+        !isKind(error, 'missing') ||
+        !error.message.includes('full_data_type')
+      )
+        throw error;
+
+      yield* this.#queryInventory({ ...request, probe: withoutFullTypes(probe) }, cursor);
+    }
   }
 
   readLineage(
@@ -103,30 +125,34 @@ export class DatabricksReader implements SourceReader {
 
   async narrow({ kind, slice, probe }: ReadRequest): Promise<Slice[]> {
     if (kind === 'edge' || kind === 'activity') return narrowByDay(slice.days ?? daysOf(probe));
-    if (kind === 'catalogs') return [];
+    if (kind === 'catalogs' || kind === 'foreign_catalogs') return [];
 
-    return narrowByName(slice, INVENTORY_QUERIES[kind].sortKey.length, async (level, wide) => {
-      const range = { slice: this.#inSourceTerms(wide), after: undefined };
-      const context = this.#context(probe);
+    return narrowByName(
+      slice,
+      INVENTORY_QUERIES[kind as QueriedKind].sortKey.length,
+      async (level, wide) => {
+        const range = { slice: this.#inSourceTerms(wide), after: undefined };
+        const context = this.#context(probe);
 
-      const rows = await this.#all(
-        level === 'tables'
-          ? tableNamesQuery(context, range.slice)
-          : INVENTORY_QUERIES[level].build(context, range),
-        probe,
-      );
+        const rows = await this.#all(
+          level === 'tables'
+            ? tableNamesQuery(context, range.slice)
+            : INVENTORY_QUERIES[level].build(context, range),
+          probe,
+        );
 
-      return rows.map((row) =>
-        level === 'catalogs'
-          ? this.#toName([String(row.catalog_name)]).catalog
-          : String(row.table_name ?? row.schema_name),
-      );
-    });
+        return rows.map((row) =>
+          level === 'catalogs'
+            ? this.#toName([String(row.catalog_name)]).catalog
+            : String(row.table_name ?? row.schema_name),
+        );
+      },
+    );
   }
 
   /** Redaction raises no error: only the text itself shows it. */
   async examine(probe: Probe): Promise<Finding[]> {
-    if (probe.access.query_history.state !== 'readable') return [];
+    if (probe.access.query_history?.state !== 'readable') return [];
 
     const [row] = await this.#all(redactionQuery(this.#context(probe), daysOf(probe)), probe);
     const { sampled, redacted, with_text } = redactionRow.parse(row);
@@ -135,7 +161,9 @@ export class DatabricksReader implements SourceReader {
     if (redacted) {
       const problem = `${redacted} of the ${sampled} newest statements read <REDACTED>.`;
 
-      return [{ subject: 'statement_text', problem, loses, cure: REDACTION_CURE }];
+      return [
+        { subject: 'statement_text', status: 'warning', problem, loses, cure: REDACTION_CURE },
+      ];
     }
 
     if (sampled && !with_text) {
@@ -143,7 +171,7 @@ export class DatabricksReader implements SourceReader {
       const cure =
         'Databricks leaves the text out under customer-managed keys. No grant restores it.';
 
-      return [{ subject: 'statement_text', problem, loses, cure }];
+      return [{ subject: 'statement_text', status: 'warning', problem, loses, cure }];
     }
 
     return [];
@@ -151,6 +179,25 @@ export class DatabricksReader implements SourceReader {
 
   close(): Promise<void> {
     return this.#tables.close();
+  }
+
+  #queryInventory(
+    { kind, slice, probe }: ReadRequest<QueriedKind>,
+    after: Cursor | undefined,
+  ): AsyncIterable<Page<InventoryRecord>> {
+    const { sortKey, build } = INVENTORY_QUERIES[kind];
+    const query = build(this.#context(probe), { slice: this.#inSourceTerms(slice), after });
+
+    return toPages(this.#run(query, probe), {
+      subject: kind,
+      sortKey,
+      pageSize: this.#source.pageSize,
+      parse: (row, key) => {
+        const content = CONTENT_PARSERS[kind](row, this.#source.reads);
+
+        return { kind, name: this.#toName(key), content } as InventoryRecord;
+      },
+    });
   }
 
   #context(probe: Probe): QueryContext {
@@ -180,4 +227,15 @@ export class DatabricksReader implements SourceReader {
 
 function daysOf({ window }: Probe): NonNullable<Slice['days']> {
   return { first: window.firstDay, last: dayOf(window.end) };
+}
+
+/** A foreign catalog can lack this column although the probe found it. `data_type` then stands in. */
+function withoutFullTypes(probe: Probe): Probe {
+  const relations = probe.memo as RelationStatuses;
+  const lacks = relations.columns?.state === 'readable' ? relations.columns.lacks : [];
+
+  return {
+    ...probe,
+    memo: { ...relations, columns: { ...relations.columns, lacks: [...lacks, 'full_data_type'] } },
+  };
 }

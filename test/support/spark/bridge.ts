@@ -45,7 +45,10 @@ export async function startBridge(sparkPort) {
   const takeSocket = async () =>
     idle.pop() ?? sockets[sockets.push(await SaslSocket.open(sparkPort)) - 1];
 
-  const server = await serveWorkspace(async (_request, bytes, response) => {
+  const server = await serveWorkspace(async (request, bytes, response) => {
+    // Spark has no REST API, and so no foreign catalogs.
+    if (request.url.startsWith('/api/')) return response.end('{}');
+
     const call = decode(bytes, 'Req');
     CALL_FIXES[call.method]?.(call.body);
 

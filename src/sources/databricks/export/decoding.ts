@@ -4,6 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { codeOf, LakemapError, messageOf } from '../../../model/errors.js';
+import { encodingFromStart, LEGACY_ENCODING } from '../../encodings.js';
 import type { DataFile } from './folder.js';
 
 /** Gives the path of a file's content, unzipped and in UTF-8: its own, where that needs no work. */
@@ -55,18 +56,8 @@ async function detectEncoding(path: string, refusesMark: boolean): Promise<strin
   } catch (error) {
     if (codeOf(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
 
-    // What Excel writes on Western systems, and the only likely reason for bytes that are not UTF-8.
-    return 'windows-1252';
+    return LEGACY_ENCODING;
   }
-
-  return undefined;
-}
-
-/** Every header starts with an ASCII character, so UTF-16 shows by its zero byte even with no mark. */
-function encodingFromStart([first, second, third]: Buffer): string | undefined {
-  if (first === 0xef && second === 0xbb && third === 0xbf) return 'utf-8';
-  if ((first === 0xff && second === 0xfe) || second === 0) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || first === 0) return 'utf-16be';
 
   return undefined;
 }

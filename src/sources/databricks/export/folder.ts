@@ -92,12 +92,6 @@ export function versionOf(offers: Offer[]): string {
   );
 }
 
-export async function fingerprintExport(folder: string): Promise<string | null> {
-  const listing = await listExport(folder).catch(() => undefined);
-
-  return listing ? versionOf([...listing.offers.values()].flat()) : null;
-}
-
 /** Knows `tables`, `Tables (1)` and `system.information_schema.tables` for one name. */
 function relationNamed(stem: string): RelationName | undefined {
   const written = tidy(stem);

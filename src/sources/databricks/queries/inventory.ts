@@ -1,5 +1,5 @@
 import sql, { empty, raw, type Sql } from 'sql-template-tag';
-import type { InventoryKind } from '../../../model/inventory.js';
+import type { UnityKind } from '../../../model/inventory.js';
 import type { Cursor, Slice } from '../../../model/source.js';
 import type { RelationName } from '../relations.js';
 import {
@@ -17,6 +17,8 @@ export interface InventoryQuery {
   sortKey: readonly string[];
   build(context: QueryContext, range: Range): Sql;
 }
+
+export type QueriedKind = 'catalogs' | UnityKind | 'excluded_locations';
 
 export interface Range {
   slice: Slice;
@@ -184,7 +186,7 @@ function notReadAbove(context: QueryContext): Sql | undefined {
 const GRANT = ['grantee', 'privilege_type', 'inherited_from'];
 const TAG = ['tag_name', 'tag_value'];
 
-export const INVENTORY_QUERIES: Record<InventoryKind, InventoryQuery> = {
+export const INVENTORY_QUERIES: Record<QueriedKind, InventoryQuery> = {
   catalogs: namespaces('catalogs', CATALOG, 'catalog_owner'),
   schemas: namespaces('schemata', SCHEMA, 'schema_owner'),
   tables,

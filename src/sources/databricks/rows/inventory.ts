@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ReadSettings } from '../../../config/source-config.js';
+import type { ReadSettings } from '../../../config/unity-settings.js';
 import { groupBy } from '../../../model/collections.js';
 import {
   type Column,
@@ -8,13 +8,13 @@ import {
   type ForeignKey,
   type Grant,
   type InventoryContent,
-  type InventoryKind,
   type Keys,
   type Tag,
   UNKNOWN_TABLE_TYPE,
 } from '../../../model/inventory.js';
 import { withInstance } from '../../../model/names.js';
 import { compareText } from '../../../model/text.js';
+import type { QueriedKind } from '../queries/inventory.js';
 import type { Row } from '../system-tables.js';
 import { integer, packedList, text } from './cells.js';
 
@@ -72,7 +72,7 @@ const tagsRow = z.object({
 });
 
 type Parsers = {
-  [Kind in InventoryKind]: (row: Row, reads: ReadSettings) => InventoryContent[Kind];
+  [Kind in QueriedKind]: (row: Row, reads: ReadSettings) => InventoryContent[Kind];
 };
 
 /** Each throws a ZodError for a row that it cannot make sense of. */

@@ -1,9 +1,9 @@
-import { rootCertificates } from 'node:tls';
 import { z } from 'zod';
 import type { Credential, Workspace } from '../../../config/databricks-workspace.js';
 import { LakemapError } from '../../../model/errors.js';
 import type { Secrets } from '../../../model/secrets.js';
-import { classifyHttpStatus, classifyNetworkError } from './http-errors.js';
+import { classifyHttpStatus } from './http-errors.js';
+import { fetchFromWorkspace } from './workspace-fetch.js';
 
 export interface Token {
   value: string;
@@ -13,8 +13,6 @@ export interface Token {
 }
 
 type ServicePrincipal = Extract<Credential, { kind: 'service-principal' }>;
-
-const REQUEST_TIMEOUT_MS = 30_000;
 
 /** The share of a token's life after which it is replaced, so that none expires in flight. */
 const USEFUL_LIFE = 0.8;
@@ -67,7 +65,11 @@ export class Tokens {
     const basic = Buffer.from(`${clientId}:${clientSecret}`).toString('base64');
     this.#secrets.add(basic);
 
-    const { status, retryAfter, body } = await this.#post(basic);
+    const { status, retryAfter, body } = await fetchFromWorkspace(this.#workspace, {
+      path: '/oidc/v1/token',
+      authorization: `Basic ${basic}`,
+      form: new URLSearchParams({ grant_type: 'client_credentials', scope: 'all-apis' }),
+    });
 
     if (status === 400 || status === 401 || status === 403) {
       throw new LakemapError(
@@ -92,36 +94,5 @@ export class Tokens {
       renewAt: Date.now() + reply.data.expires_in * 1000 * USEFUL_LIFE,
       wasAccepted: false,
     };
-  }
-
-  async #post(
-    basic: string,
-  ): Promise<{ status: number; retryAfter: string | null; body: unknown }> {
-    const { origin, caCertificate } = this.#workspace;
-    const { Agent, fetch } = await import('undici');
-    const dispatcher = new Agent({
-      connect: caCertificate ? { ca: [caCertificate, ...rootCertificates] } : {},
-    });
-
-    try {
-      const response = await fetch(`${origin}/oidc/v1/token`, {
-        method: 'POST',
-        headers: { authorization: `Basic ${basic}` },
-        body: new URLSearchParams({ grant_type: 'client_credentials', scope: 'all-apis' }),
-        redirect: 'manual',
-        signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-        dispatcher,
-      });
-
-      return {
-        status: response.status,
-        retryAfter: response.headers.get('retry-after'),
-        body: await response.json().catch(() => undefined),
-      };
-    } catch (error) {
-      throw classifyNetworkError(error instanceof Error ? (error.cause ?? error) : error, origin);
-    } finally {
-      await dispatcher.destroy();
-    }
   }
 }

@@ -1,0 +1,23 @@
+import type { SourceConfig } from './source-config.js';
+
+export function secretsOf(source: SourceConfig): (string | undefined)[] {
+  if (source.type === 'glue') {
+    const { keys, roles = [] } = 'aws' in source.from ? source.from.aws : {};
+
+    return [keys?.secretAccessKey, keys?.sessionToken, ...roles.map((role) => role.ExternalId)];
+  }
+
+  const passwords = [...source.remoteUrls.values()].flatMap(passwordsIn);
+  if (source.type === 'export') return passwords;
+
+  const { credential } = source.workspace;
+
+  return [...passwords, credential.kind === 'token' ? credential.token : credential.clientSecret];
+}
+
+export function passwordsIn(url: string): (string | undefined)[] {
+  const { password, searchParams } = new URL(url);
+
+  // Only where it stands as a password: one such as "lakemap" is also the name of much else.
+  return [password && `:${password}@`, searchParams.get('password') ?? undefined];
+}

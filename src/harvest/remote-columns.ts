@@ -1,0 +1,122 @@
+import pMap from 'p-map';
+import { groupBy } from '../model/collections.js';
+import { isKind } from '../model/errors.js';
+import type { Column } from '../model/inventory.js';
+import type { Link } from '../model/links.js';
+import { keyOf, type TableName } from '../model/names.js';
+import { type Note, warning } from '../model/notes.js';
+import type { StoredRecord } from '../store/inventory.js';
+import type { Step } from './step.js';
+
+type LinkRecord = StoredRecord<'links'>;
+
+/** By the key of the link. `unanswered` keeps the columns that it had, and null takes them away. */
+export type Answers = Map<string, Column[] | null | 'unanswered'>;
+
+const GLUE_CALLS_AT_ONCE = 4;
+const POSTGRES_PLATFORMS = ['postgres', 'redshift'];
+
+/** Asks the systems that links point into for columns. One that cannot be reached is asked once. */
+export class RemoteColumns {
+  readonly #step: Step;
+  readonly #unreachable = new Set<string>();
+  #notes: Note[] = [];
+
+  constructor(step: Step) {
+    this.#step = step;
+  }
+
+  async ask(links: LinkRecord[]): Promise<{ answers: Answers; notes: Note[] }> {
+    const answers: Answers = new Map();
+    const placeOf = ({ content }: LinkRecord): string =>
+      JSON.stringify([content.reporter, content.remote]);
+
+    this.#notes = [];
+
+    for (const alike of groupBy(links, placeOf).values()) {
+      const link = alike[0]?.content;
+
+      if (link?.remote) await this.#askDatabase(link, link.remote, alike, answers);
+      else if (link) await this.#askGlue(link.reporter, alike, answers);
+    }
+
+    return { answers, notes: this.#notes };
+  }
+
+  async #askGlue(reporter: string, links: LinkRecord[], answers: Answers): Promise<void> {
+    const source = this.#step.findSource(reporter);
+
+    for (const { key } of links) answers.set(key, 'unanswered');
+    if (source === undefined) return;
+
+    await this.#step.reading(source, (reader) =>
+      pMap(
+        links,
+        async ({ key, content: { target } }) => {
+          if (!('table' in target)) return;
+
+          const { catalog } = target.table;
+          const subject = `the tables of ${catalog} that resource links point at`;
+
+          await this.#attempt(catalog, subject, async () => {
+            answers.set(key, (await reader.readColumns?.(target.table)) ?? null);
+          });
+        },
+        { concurrency: GLUE_CALLS_AT_ONCE },
+      ),
+    );
+  }
+
+  async #askDatabase(
+    { reporter, target }: Link,
+    { connection, database }: NonNullable<Link['remote']>,
+    links: LinkRecord[],
+    answers: Answers,
+  ): Promise<void> {
+    if (!('dataset' in target) || !POSTGRES_PLATFORMS.includes(target.dataset.platform)) return;
+
+    // A source that only another config names has its URL there.
+    const source = this.#step.findSource(reporter);
+    const url =
+      source?.type === 'glue' ? undefined : source?.remoteUrls.get(connection.toLowerCase());
+    if (source !== undefined && url === undefined) return;
+
+    for (const { key } of links) answers.set(key, 'unanswered');
+    if (url === undefined) return;
+
+    const { readPostgresColumns } = await import('../sources/postgres/columns.js');
+    const tables = links.map(({ name }) => name as TableName);
+
+    await this.#attempt(`${connection} ${database}`, `the connection ${connection}`, async () => {
+      const found = await readPostgresColumns({ url, database, tables }, this.#step.watcher);
+
+      for (const table of tables) answers.set(keyOf(table), found.get(table) ?? null);
+    });
+  }
+
+  async #attempt(place: string, subject: string, ask: () => Promise<void>): Promise<void> {
+    if (this.#unreachable.has(place)) return;
+
+    try {
+      await ask();
+    } catch (error) {
+      if (!isKind(error, 'denied', 'invalid', 'missing', 'transient')) throw error;
+      if (this.#unreachable.has(place)) return;
+
+      // A denial may be of one table alone, and costs no time.
+      if (error.kind !== 'denied') this.#unreachable.add(place);
+
+      const cause =
+        error.kind === 'denied'
+          ? 'AWS denied glue:GetTable. Ask their owner to allow it, or harvest that account too.'
+          : this.#step.job.config.secrets.redact(error.message);
+
+      this.#notes.push(
+        warning(
+          'backfill_unavailable',
+          `Could not read columns from ${subject}, so earlier ones are kept. ${cause}`,
+        ),
+      );
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import { groupBy } from '../model/collections.js';
+import { keyOf } from '../model/names.js';
+import { GLUE_KINDS } from '../model/source.js';
+import type { Checkpoint } from '../store/checkpoints.js';
+import { hasTablesUnder, inventoryOf } from '../store/inventory.js';
+import { readListedDatabases } from '../store/listings.js';
+import { before } from '../store/runs.js';
+import type { View } from '../store/schema.js';
+import { closeScopes, putScopes, type ScopeOutcome } from '../store/scopes.js';
+import { keepAsBefore } from '../store/versions.js';
+import type { Bearings } from './bearings.js';
+import { databaseFeatures } from './shards.js';
+
+/**
+ * Keeps what each database of a Glue catalog had, wherever this run has not read it whole. The
+ * catalog can then be settled as if all of it had been read.
+ */
+export async function settleDatabases(
+  view: View,
+  bearings: Bearings,
+  catalog: string,
+  reads: Checkpoint[],
+): Promise<void> {
+  const { source, run } = bearings;
+  const readsOf = groupBy(reads, ({ task }) => task.slice.database?.name);
+  const unread: ScopeOutcome[] = [];
+
+  for (const { name: schema, isNew } of await readListedDatabases(view, source.id, catalog)) {
+    const under = keyOf({ catalog, schema });
+    let isRefused = false;
+
+    for (const feature of databaseFeatures(bearings)) {
+      const read = readsOf.get(schema)?.find(({ task }) => task.kind === feature);
+      if (read?.state === 'done' || (read && (await isMerelyEmpty(view, bearings, under))))
+        continue;
+
+      for (const kind of GLUE_KINDS[feature]) {
+        await keepAsBefore(view, { ...inventoryOf(source.id, kind, catalog), under });
+      }
+
+      if (read === undefined || isRefused) continue;
+
+      const readWithin = isNew ? null : bearings.earlier(catalog, feature)?.lastGoodRead;
+
+      unread.push({ catalog, schema, feature, state: 'unread', reason: read.problem, readWithin });
+      isRefused = feature === 'tables';
+    }
+  }
+
+  const earlier = bearings.earlierScopes.filter(
+    (scope) =>
+      scope.catalog === catalog &&
+      scope.schema !== undefined &&
+      bearings.outcomeOf(scope.feature).state === 'read',
+  );
+
+  await closeScopes(view, source.id, earlier);
+  await putScopes(view, source.id, unread, run.startedAt);
+}
+
+/** A saved list of no tables does not name its database, so only a loss can show that a file is missing. */
+async function isMerelyEmpty(view: View, { source, run }: Bearings, key: string): Promise<boolean> {
+  if (source.type !== 'glue' || !('folder' in source.from)) return false;
+
+  return run.plan.acceptRemovals || !(await hasTablesUnder(before(view), source.id, key));
+}

@@ -1,0 +1,34 @@
+import type { ReportedEnd } from './lineage.js';
+
+/** A Glue job. Its script and the values of its arguments can hold passwords, and are not kept. */
+export interface Job {
+  name: string;
+  description: string | null;
+  role: string | null;
+  createdAt: number | null;
+  updatedAt: number | null;
+  scriptLocation: string | null;
+  nodes: JobNode[];
+}
+
+export interface JobNode {
+  id: string;
+  type: string;
+  role: 'source' | 'transform' | 'sink';
+  /** The ids of the nodes that feed it. */
+  inputs: string[];
+  /** What a source reads, or a sink writes. */
+  ends: ReportedEnd[];
+  sql?: string;
+  /** The database that runs `sql`, for a source that reads a query's result. */
+  database?: RemoteDatabase;
+  /** A transform's arguments, as they were written. */
+  arguments?: Record<string, string>;
+}
+
+export interface RemoteDatabase {
+  platform: string;
+  instance?: string;
+  env?: string;
+  name: string | null;
+}

@@ -1,0 +1,42 @@
+import type { DatasetName, TableName } from './names.js';
+
+/** A table's word that it is another name for some data. */
+export interface Link {
+  origin: 'resource_link' | 'federation';
+  /** The source that reports the table. */
+  reporter: string;
+  target: { table: TableName } | { dataset: DatasetName };
+  /** Tells a dataset from its namesakes on other servers. */
+  server?: string;
+  /** Where the remote database keeps it. */
+  remote?: { connection: string; database: string | null };
+  draws: 'nothing' | 'edge' | 'column_edges';
+  wantsBackfill: boolean;
+}
+
+/** A Unity catalog that mirrors another system. Only options that say where are kept. */
+export interface ForeignCatalog {
+  connection: string;
+  /** Null when the reader may not see the connection. */
+  connectionType: string | null;
+  options: Record<string, string>;
+  connectionOptions: Record<string, string>;
+}
+
+/** What the config says of a connection, other than how to sign in to it. */
+export interface ConnectionDetails {
+  platform?: string;
+  instance?: string;
+  env?: string;
+  database?: string;
+  region?: string;
+  account?: string;
+  lowerCase: boolean;
+}
+
+export interface FederationSettings {
+  draws: Link['draws'];
+  marksCatalogs: boolean;
+  wantsBackfill: boolean;
+  connections: Record<string, ConnectionDetails>;
+}

@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { isKind, LakemapError } from '../../../model/errors.js';
+import type { Access } from '../../../model/source.js';
+import { readJsonFile } from '../../json-file.js';
+import type { RestList, RestLists } from '../rest-lists.js';
+
+const entries = z.array(z.unknown());
+
+export function savedListFile(list: RestList): string {
+  return `rest/${list}.json`;
+}
+
+/** `rest/<list>.json`, as Databricks' CLI prints it or as the API returns it. */
+export class SavedLists implements RestLists {
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  async accessTo(list: RestList): Promise<Access> {
+    const cure = `Save \`databricks ${list} list --output json\` as ${savedListFile(list)}.`;
+
+    try {
+      await this.read(list);
+
+      return { state: 'readable' };
+    } catch (error) {
+      if (!isKind(error, 'missing', 'invalid')) throw error;
+
+      return {
+        state: error.kind === 'missing' ? 'absent' : 'unreadable',
+        problem: error.message,
+        cure,
+      };
+    }
+  }
+
+  async read(list: RestList): Promise<unknown[]> {
+    const label = savedListFile(list);
+    const path = join(this.#folder, label);
+
+    if (!existsSync(path)) throw new LakemapError('missing', `${this.#folder} has no ${label}.`);
+
+    const page = z
+      .strictObject({ [list]: entries.default([]), next_page_token: z.literal('').nullish() })
+      .transform((reply) => reply[list] as unknown[]);
+
+    const saved = entries.or(page).safeParse(await readJsonFile(path, label));
+    if (saved.success) return saved.data;
+
+    throw new LakemapError('invalid', `${label} is not a whole list of ${list}.`);
+  }
+}

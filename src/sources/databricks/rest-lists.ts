@@ -1,0 +1,10 @@
+import type { Access } from '../../model/source.js';
+
+export type RestList = 'catalogs' | 'connections';
+
+/** Lists that only Unity Catalog's REST API has, from a workspace or as its CLI saved them. */
+export interface RestLists {
+  accessTo(list: RestList): Promise<Access>;
+  /** All of its entries. */
+  read(list: RestList): Promise<unknown[]>;
+}

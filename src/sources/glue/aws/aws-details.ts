@@ -1,0 +1,196 @@
+import type { z } from 'zod';
+import type { GlueSettings } from '../../../config/glue-settings.js';
+import { isKind, LakemapError } from '../../../model/errors.js';
+import type { Tag } from '../../../model/inventory.js';
+import { fullName, parseGlueCatalog, type TableName } from '../../../model/names.js';
+import type { JobLookups } from '../jobs/job-reader.js';
+import type { Batch } from '../listings.js';
+import { readsColumnStatistics } from '../profiles.js';
+import { type DataflowReply, dataflowReply, type TableReply, tableReply } from '../replies.js';
+import { lakeFormationReply, s3TagsReply } from '../tags.js';
+import { accountOf } from './aws-listings.js';
+import type { AwsClients } from './clients.js';
+import { nameOfError } from './errors.js';
+
+const PARTITIONS_PER_PAGE = 1000;
+const LARGEST_SCRIPT = 5_000_000;
+const NO_GRAPH: DataflowReply = { DagNodes: [], DagEdges: [] };
+
+export function parseS3(location: string | null): { Bucket: string; Key: string } | undefined {
+  const [, Bucket, Key = ''] = /^s3[an]?:\/\/([^/]+)\/?(.*)$/is.exec(location ?? '') ?? [];
+
+  return Bucket === undefined ? undefined : { Bucket, Key };
+}
+
+/** The calls that ask about one table, job, connection or bucket. */
+export class AwsDetails implements JobLookups {
+  readonly #aws: AwsClients;
+  readonly #settings: GlueSettings;
+  readonly #connections = new Map<string, Promise<string | undefined>>();
+  readonly #buckets = new Map<string, Promise<Tag[]>>();
+
+  constructor(aws: AwsClients, settings: GlueSettings) {
+    this.#aws = aws;
+    this.#settings = settings;
+  }
+
+  /** It can be in another account and region. Undefined if it does not exist. */
+  async table(name: TableName): Promise<TableReply | undefined> {
+    const { region, account } = parseGlueCatalog(name.catalog) ?? {};
+
+    const reply = await unlessMissing(
+      this.#aws.call(
+        'glue',
+        { action: 'glue:GetTable', subject: fullName(name), region },
+        (glue, options) =>
+          glue.getTable(
+            { CatalogId: account, DatabaseName: name.schema, Name: name.table },
+            options,
+          ),
+      ),
+    );
+
+    return tableReply.safeParse(reply?.Table).data;
+  }
+
+  async partitions(
+    { catalog, schema, table }: TableName,
+    NextToken: string | undefined,
+  ): Promise<Batch> {
+    const input = {
+      CatalogId: accountOf(catalog),
+      DatabaseName: schema,
+      TableName: table,
+      ExcludeColumnSchema: !readsColumnStatistics(this.#settings.profiling),
+      MaxResults: PARTITIONS_PER_PAGE,
+      NextToken,
+    };
+
+    const reply = await this.#aws.call(
+      'glue',
+      { action: 'glue:GetPartitions', subject: `${schema}.${table}` },
+      (glue, options) => glue.getPartitions(input, options),
+    );
+
+    return { replies: reply.Partitions ?? [], next: reply.NextToken };
+  }
+
+  /** Only those assigned to the database or table itself. */
+  async lakeFormationTags(
+    catalog: string,
+    database: string,
+    table?: string,
+  ): Promise<z.output<typeof lakeFormationReply>> {
+    const CatalogId = accountOf(catalog);
+    const subject = table === undefined ? database : `${database}.${table}`;
+
+    const Resource =
+      table === undefined
+        ? { Database: { CatalogId, Name: database } }
+        : { Table: { CatalogId, DatabaseName: database, Name: table } };
+
+    const reply = await unlessMissing(
+      this.#aws.call(
+        'lakeformation',
+        { action: 'lakeformation:GetResourceLFTags', subject },
+        (client, options) =>
+          client.getResourceLFTags({ CatalogId, Resource, ShowAssignedLFTags: true }, options),
+      ),
+    );
+
+    return lakeFormationReply.parse(reply ?? {});
+  }
+
+  bucketTags(Bucket: string): Promise<Tag[]> {
+    return once(this.#buckets, Bucket, async () => {
+      const call = this.#aws.call('s3', { action: 's3:GetBucketTagging' }, (s3, options) =>
+        s3.getBucketTagging({ Bucket }, options),
+      );
+
+      return s3TagsReply.parse((await unlessMissing(call)) ?? {});
+    });
+  }
+
+  /** A table's location is mostly a folder, which is no object and has no tags. */
+  async objectTags(object: { Bucket: string; Key: string }): Promise<Tag[]> {
+    if (object.Key === '') return [];
+
+    const call = this.#aws.call('s3', { action: 's3:GetObjectTagging' }, (s3, options) =>
+      s3.getObjectTagging(object, options),
+    );
+
+    return s3TagsReply.parse((await unlessMissing(call)) ?? {});
+  }
+
+  async dataflowOf(scriptLocation: string): Promise<DataflowReply> {
+    const script = await this.script(scriptLocation);
+
+    return script?.trim() ? this.dataflow(script) : NO_GRAPH;
+  }
+
+  async script(location: string): Promise<string | undefined> {
+    const object = parseS3(location);
+    if (!object?.Key) return undefined;
+
+    return this.#aws.call('s3', { action: 's3:GetObject' }, async (s3, options) => {
+      const { Body, ContentLength = 0 } = await s3.getObject(object, options);
+
+      return ContentLength > LARGEST_SCRIPT ? undefined : Body?.transformToString();
+    });
+  }
+
+  /** With no subject, an error leaves out what AWS said, which can quote the script. */
+  async dataflow(PythonScript: string): Promise<DataflowReply> {
+    try {
+      return dataflowReply.parse(
+        await this.#aws.call('glue', { action: 'glue:GetDataflowGraph' }, (glue, options) =>
+          glue.getDataflowGraph({ PythonScript }, options),
+        ),
+      );
+    } catch (error) {
+      if (isKind(error, 'missing') && nameOfError(error.cause).startsWith('InvalidInput'))
+        return NO_GRAPH;
+
+      // A script that the service chokes on would otherwise fail every run.
+      throw isKind(error, 'transient') ? new LakemapError('missing', error.message) : error;
+    }
+  }
+
+  connectionUrl(Name: string): Promise<string | undefined> {
+    return once(this.#connections, Name, async () => {
+      const input = { CatalogId: this.#settings.catalogId, Name, HidePassword: true };
+
+      const reply = await unlessMissing(
+        this.#aws.call('glue', { action: 'glue:GetConnection' }, (glue, options) =>
+          glue.getConnection(input, options),
+        ),
+      );
+
+      const { ConnectionProperties, SparkProperties } = reply?.Connection ?? {};
+
+      return ConnectionProperties?.JDBC_CONNECTION_URL ?? SparkProperties?.JDBC_CONNECTION_URL;
+    });
+  }
+}
+
+async function unlessMissing<Result>(call: Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await call;
+  } catch (error) {
+    if (isKind(error, 'missing') && /^(EntityNotFound|NoSuch)/.test(nameOfError(error.cause)))
+      return undefined;
+
+    throw error;
+  }
+}
+
+function once<Result>(
+  answers: Map<string, Promise<Result>>,
+  key: string,
+  ask: () => Promise<Result>,
+): Promise<Result> {
+  const answer = answers.get(key) ?? ask();
+  answers.set(key, answer);
+
+  return answer;
+}

@@ -1,0 +1,136 @@
+import { accountOfRoles } from '../../../config/aws-access.js';
+import type { GlueSettings } from '../../../config/glue-settings.js';
+import { isKind } from '../../../model/errors.js';
+import { glueCatalogName, parseGlueCatalog } from '../../../model/names.js';
+import { type Access, GLUE_FEATURES, type GlueFeature, type Probe } from '../../../model/source.js';
+import type { Batch, GlueListings, Survey } from '../listings.js';
+import type { DatabasePlace } from '../records.js';
+import type { AwsClients } from './clients.js';
+
+const MOST_PER_PAGE = 100;
+
+/** Each job can cost three more calls, so few of them make a page. */
+const JOBS_PER_PAGE = 25;
+
+export function accountOf(catalog: string): string | undefined {
+  return parseGlueCatalog(catalog)?.account;
+}
+
+export class AwsListings implements GlueListings {
+  readonly #aws: AwsClients;
+  readonly #settings: GlueSettings;
+
+  constructor(aws: AwsClients, settings: GlueSettings) {
+    this.#aws = aws;
+    this.#settings = settings;
+  }
+
+  /** Whether tables, partitions and tags can be read shows only database by database. */
+  async survey(): Promise<Survey> {
+    const { catalogId, switchedOff } = this.#settings;
+
+    const { DatabaseList: [first] = [] } = await this.#aws.call(
+      'glue',
+      { action: 'glue:GetDatabases', subject: 'the catalog' },
+      (glue, options) => glue.getDatabases({ CatalogId: catalogId, MaxResults: 1 }, options),
+    );
+
+    const account = catalogId ?? first?.CatalogId ?? (await this.callerAccount());
+    const access: Probe['access'] = { catalogs: { state: 'readable' } };
+
+    for (const feature of GLUE_FEATURES) {
+      access[feature] = switchedOff.includes(feature)
+        ? { state: 'off' }
+        : await this.#accessTo(feature);
+    }
+
+    return {
+      access,
+      home: glueCatalogName({ region: this.#aws.session.access.region, account }),
+      memo: null,
+      notes: [],
+    };
+  }
+
+  async databases(
+    { home = '' }: Probe,
+    NextToken: string | undefined,
+  ): Promise<Batch & { catalog: string }> {
+    const { catalogId: CatalogId, includeSharedDatabases } = this.#settings;
+    const ResourceShareType = includeSharedDatabases ? 'ALL' : undefined;
+
+    const reply = await this.#aws.call(
+      'glue',
+      { action: 'glue:GetDatabases', subject: home },
+      (glue, options) =>
+        glue.getDatabases(
+          { CatalogId, ResourceShareType, MaxResults: MOST_PER_PAGE, NextToken },
+          options,
+        ),
+    );
+
+    return { replies: reply.DatabaseList ?? [], next: reply.NextToken, catalog: home };
+  }
+
+  async tables(
+    _: Probe,
+    { catalog, database }: DatabasePlace,
+    NextToken: string | undefined,
+  ): Promise<Batch> {
+    const input = {
+      CatalogId: accountOf(catalog),
+      DatabaseName: database.name,
+      MaxResults: MOST_PER_PAGE,
+      NextToken,
+    };
+
+    const reply = await this.#aws.call(
+      'glue',
+      { action: 'glue:GetTables', subject: database.name },
+      (glue, options) => glue.getTables(input, options),
+    );
+
+    return { replies: reply.TableList ?? [], next: reply.NextToken };
+  }
+
+  jobs(_probe: Probe, _catalog: string, token: string | undefined): Promise<Batch> {
+    return this.#jobs(JOBS_PER_PAGE, token);
+  }
+
+  async callerAccount(): Promise<string> {
+    const ofRole = accountOfRoles(this.#aws.session.access);
+    if (ofRole !== undefined) return ofRole;
+
+    const { Account = '' } = await this.#aws.call(
+      'sts',
+      { action: 'sts:GetCallerIdentity' },
+      (sts, options) => sts.getCallerIdentity({}, options),
+    );
+
+    return Account;
+  }
+
+  async #jobs(MaxResults: number, NextToken?: string): Promise<Batch> {
+    const reply = await this.#aws.call('glue', { action: 'glue:GetJobs' }, (glue, options) =>
+      glue.getJobs({ MaxResults, NextToken }, options),
+    );
+
+    return { replies: reply.Jobs ?? [], next: reply.NextToken };
+  }
+
+  async #accessTo(feature: GlueFeature): Promise<Access> {
+    try {
+      if (feature === 'jobs') await this.#jobs(1);
+
+      return { state: 'readable' };
+    } catch (error) {
+      if (!isKind(error, 'denied', 'missing')) throw error;
+
+      return {
+        state: 'unreadable',
+        problem: error.message,
+        cure: 'To do without jobs, set extract_transforms: false.',
+      };
+    }
+  }
+}

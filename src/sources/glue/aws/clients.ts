@@ -1,0 +1,114 @@
+import { Glue } from '@aws-sdk/client-glue';
+import type { LakeFormation } from '@aws-sdk/client-lakeformation';
+import type { S3 } from '@aws-sdk/client-s3';
+import { STS } from '@aws-sdk/client-sts';
+import { LakemapError } from '../../../model/errors.js';
+import type { Secrets } from '../../../model/secrets.js';
+import type { ReadWatcher } from '../../../model/source.js';
+import { waitFor } from '../../waiting.js';
+import { type Call, classifyAwsError, isExpiry } from './errors.js';
+import type { AwsSession, ClientSettings, Credentials } from './session.js';
+
+interface Services {
+  glue: Glue;
+  sts: STS;
+  s3: S3;
+  lakeformation: LakeFormation;
+}
+
+type Settings = ClientSettings & { credentials: Credentials };
+
+// Most configs need neither of the last two, and they are slow to load.
+const FACTORIES: { [Name in keyof Services]: (settings: Settings) => Promise<Services[Name]> } = {
+  glue: async (settings) => new Glue(settings),
+  sts: async (settings) => new STS(settings),
+  lakeformation: async (settings) =>
+    new (await import('@aws-sdk/client-lakeformation')).LakeFormation(settings),
+  s3: async (settings) =>
+    new (await import('@aws-sdk/client-s3')).S3({
+      ...settings,
+      followRegionRedirects: true,
+      forcePathStyle: Boolean(
+        settings.endpoint ?? process.env.AWS_ENDPOINT_URL_S3 ?? process.env.AWS_ENDPOINT_URL,
+      ),
+    }),
+};
+
+/** The longest that the SDK waits between two of its own attempts. */
+const SDK_BACK_OFF_MS = 20_000;
+
+/** One reader's connections to AWS. Every error that it throws is classified and redacted. */
+export class AwsClients {
+  readonly session: AwsSession;
+  readonly #secrets: Secrets;
+  readonly #watcher: ReadWatcher;
+  readonly #clients = new Map<string, Promise<Services[keyof Services]>>();
+
+  constructor(session: AwsSession, secrets: Secrets, watcher: ReadWatcher) {
+    this.session = session;
+    this.#secrets = secrets;
+    this.#watcher = watcher;
+  }
+
+  /** Credentials that have expired are renewed, and the call made once more. */
+  async call<Name extends keyof Services, Result>(
+    service: Name,
+    call: Call & { region?: string },
+    send: (client: Services[Name], options: { abortSignal: AbortSignal }) => Promise<Result>,
+  ): Promise<Result> {
+    const { attempts, timeoutMs } = this.session.access;
+    const deadline = { ms: attempts * (timeoutMs + SDK_BACK_OFF_MS), subject: call.action };
+
+    const attempt = async (mayRenew: boolean): Promise<Result> => {
+      const credentials = await this.session.credentials();
+      const client = await this.#client(service, call.region, credentials);
+
+      this.#watcher.requested();
+
+      return send(client, { abortSignal: this.#watcher.signal }).catch((error) => {
+        if (!mayRenew || !isExpiry(error)) throw error;
+
+        this.session.discard(credentials);
+
+        return attempt(false);
+      });
+    };
+
+    try {
+      return await waitFor(attempt(true), this.#watcher, deadline);
+    } catch (error) {
+      this.#watcher.signal.throwIfAborted();
+
+      const { kind, message } = classifyAwsError(error, call);
+
+      throw new LakemapError(kind, this.#secrets.redact(message), { cause: error });
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const client of this.#clients.values()) (await client).destroy();
+  }
+
+  #client<Name extends keyof Services>(
+    service: Name,
+    region: string | undefined,
+    credentials: Credentials,
+  ): Promise<Services[Name]> {
+    const key = JSON.stringify([
+      service,
+      region,
+      credentials.accessKeyId,
+      credentials.sessionToken,
+    ]);
+
+    // With a date, the SDK would try to renew them itself.
+    const { expiration, ...undated } = credentials;
+
+    const client =
+      this.#clients.get(key) ??
+      FACTORIES[service]({ ...this.session.clientSettings(region), credentials: undated });
+    this.#clients.set(key, client);
+
+    return client as Promise<Services[Name]>;
+  }
+}

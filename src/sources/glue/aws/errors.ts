@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { codeOf, type ErrorKind, LakemapError, messageOf } from '../../../model/errors.js';
+import { truncate } from '../../../model/text.js';
+
+export interface Call {
+  /** The IAM action, such as glue:GetTables. */
+  action: string;
+  /** What it was about. Left out where many calls should come to one warning. */
+  subject?: string;
+}
+
+// Most of these arrive as HTTP 400, and some are not in the SDK's model: only the name tells.
+const KINDS: [RegExp, ErrorKind][] = [
+  [/^AccessDenied|^GlueEncryption|^FederationSourceException|^AllAccessDisabled/, 'denied'],
+  [/Throttl|TooManyRequests|RequestLimitExceeded|SlowDown|ServiceUnavailable/, 'busy'],
+  [
+    /^EntityNotFound|^NoSuch|^InvalidInput|^Validation|^UnknownOperation|^InvalidObjectState/,
+    'missing',
+  ],
+  [
+    /^UnrecognizedClient|^InvalidClientTokenId|^InvalidAccessKeyId|^InvalidToken|Signature/,
+    'invalid',
+  ],
+  [/^(Credentials|Token)ProviderError|^RegionDisabled|^MalformedPolicy|^PackedPolicy/, 'invalid'],
+];
+
+const awsError = z
+  .object({
+    name: z.string(),
+    $metadata: z.object({ httpStatusCode: z.number().optional() }).optional(),
+  })
+  .catch({ name: 'Error' });
+
+export function nameOfError(error: unknown): string {
+  return awsError.parse(error).name;
+}
+
+export function isExpiry(error: unknown): boolean {
+  return /^ExpiredToken|^TokenRefreshRequired/.test(nameOfError(error));
+}
+
+export function classifyAwsError(error: unknown, { action, subject }: Call): LakemapError {
+  if (error instanceof LakemapError) return error;
+
+  const { name, $metadata } = awsError.parse(error);
+  const status = $metadata?.httpStatusCode;
+  const byStatus = status === 429 || status === 503 ? 'busy' : 'transient';
+
+  const kind = isExpiry(error)
+    ? 'invalid'
+    : (KINDS.find(([pattern]) => pattern.test(name))?.[1] ?? byStatus);
+  const call = subject === undefined ? action : `${action} on ${subject}`;
+  const said = truncate(messageOf(error).split('\n')[0] ?? '', 300).replace(/\.$/, '');
+
+  const message = (): string => {
+    if (kind === 'denied')
+      return `AWS denied ${call}${subject ? ` (${said})` : ''}. ${cureForDenial(action, name, said)}`;
+    if (kind === 'busy') return `AWS is throttling ${action}.`;
+    if (kind === 'missing') return `${call} failed with ${name}${subject ? ` (${said})` : ''}.`;
+    if (kind === 'invalid')
+      return `AWS took no credentials for ${action} (${said}). Check the keys or the profile, and that they have not expired.`;
+
+    return status === undefined
+      ? `Cannot reach AWS for ${action} (${codeOf(error) ?? said}). Check aws_region, aws_endpoint_url and the network.`
+      : `${call} failed with HTTP ${status} (${name}).`;
+  };
+
+  return new LakemapError(kind, message(), { cause: error });
+}
+
+function cureForDenial(action: string, name: string, said: string): string {
+  if (name.startsWith('GlueEncryption')) return "Allow kms:Decrypt on the catalog's key.";
+  if (name.startsWith('FederationSource')) return 'Check the connection behind that database.';
+  if (said.includes('Lake Formation')) return 'Ask for DESCRIBE on it in Lake Formation.';
+
+  return action === 'sts:AssumeRole'
+    ? "Check the role's trust policy and ExternalId; `lakemap doctor` prints the policy."
+    : `Allow ${action} in IAM; \`lakemap doctor\` prints the policy.`;
+}

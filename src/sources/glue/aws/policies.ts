@@ -1,0 +1,95 @@
+import { type AwsAccess, accountOfRoles } from '../../../config/aws-access.js';
+import type { GlueSettings } from '../../../config/glue-settings.js';
+import type { Policy } from '../../../model/source.js';
+
+const CALLER = '<the ARN of the user or role that lakemap runs as>';
+
+/** The least that the features which are on need, and what each role must trust. */
+export function policiesFor(
+  settings: GlueSettings,
+  access: AwsAccess,
+  knownAccount: string | undefined,
+): Policy[] {
+  const trust = access.roles.map(({ RoleArn, ExternalId, Tags, SourceIdentity }, hop): Policy => {
+    const previous = access.roles[hop - 1]?.RoleArn;
+
+    const statement = {
+      Effect: 'Allow',
+      Principal: { AWS: previous ?? CALLER },
+      Action: [
+        'sts:AssumeRole',
+        Tags && 'sts:TagSession',
+        SourceIdentity && 'sts:SetSourceIdentity',
+      ].filter(Boolean),
+      Condition: ExternalId && {
+        StringEquals: { 'sts:ExternalId': '<the ExternalId in the config>' },
+      },
+    };
+
+    return {
+      subject: 'trust_policy',
+      purpose: `The trust policy for ${RoleArn}. ${previous ?? 'The caller'} also needs sts:AssumeRole on it.`,
+      document: documentOf([statement]),
+    };
+  });
+
+  const holder = access.roles.at(-1)?.RoleArn ?? 'the reader';
+  const account = settings.catalogId ?? knownAccount ?? accountOfRoles(access) ?? '<account>';
+
+  return [
+    {
+      subject: 'iam_policy',
+      purpose: `The least policy for ${holder}.`,
+      document: documentOf(statementsFor(settings, access.region, account)),
+    },
+    ...trust,
+  ];
+}
+
+function statementsFor(settings: GlueSettings, region: string, account: string): object[] {
+  const { switchedOff, tags, links, includeSharedDatabases } = settings;
+  const partition = partitionOf(region);
+
+  const catalog = (where: string): string[] =>
+    ['catalog', 'database/*', 'table/*'].map(
+      (resource) => `arn:${partition}:glue:${where}:${resource}`,
+    );
+
+  const own = catalog(`${region}:${includeSharedDatabases ? '*' : account}`);
+  const hasJobs = !switchedOff.includes('jobs');
+
+  const wanted: [boolean, string, string[], string | string[]][] = [
+    [true, 'Tables', ['glue:GetDatabases', 'glue:GetTables'], own],
+    [links?.wantsBackfill ?? false, 'ColumnsOfResourceLinks', ['glue:GetTable'], catalog('*:*')],
+    [!switchedOff.includes('profiles'), 'Profiles', ['glue:GetPartitions'], own],
+    [hasJobs, 'Jobs', ['glue:GetJobs', 'glue:GetDataflowGraph', 'glue:GetConnection'], '*'],
+    [
+      hasJobs,
+      'JobScripts',
+      ['s3:GetObject'],
+      `arn:${partition}:s3:::<the bucket of the scripts>/*`,
+    ],
+    [
+      !switchedOff.includes('table_tags'),
+      'LakeFormationTags',
+      ['lakeformation:GetResourceLFTags'],
+      '*',
+    ],
+    [tags.ofBuckets, 'BucketTags', ['s3:GetBucketTagging'], `arn:${partition}:s3:::*`],
+    [tags.ofObjects, 'ObjectTags', ['s3:GetObjectTagging'], `arn:${partition}:s3:::*/*`],
+  ];
+
+  return wanted
+    .filter(([isOn]) => isOn)
+    .map(([, Sid, Action, Resource]) => ({ Sid, Effect: 'Allow', Action, Resource }));
+}
+
+function partitionOf(region: string): string {
+  if (region.startsWith('cn-')) return 'aws-cn';
+
+  return region.startsWith('us-gov-') ? 'aws-us-gov' : 'aws';
+}
+
+function documentOf(Statement: object[]): object {
+  return { Version: '2012-10-17', Statement };
+}

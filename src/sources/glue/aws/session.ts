@@ -1,0 +1,128 @@
+import { AssumeRoleCommand, STSClient } from '@aws-sdk/client-sts';
+import { fromNodeProviderChain } from '@aws-sdk/credential-providers';
+import type { AwsAccess } from '../../../config/aws-access.js';
+import type { Role } from '../../../config/glue-keys.js';
+import { LakemapError } from '../../../model/errors.js';
+import type { Secrets } from '../../../model/secrets.js';
+import { classifyAwsError } from './errors.js';
+
+export interface Credentials {
+  accessKeyId: string;
+  secretAccessKey: string;
+  sessionToken?: string;
+  expiration?: Date;
+}
+
+export interface ClientSettings {
+  region: string;
+  endpoint: string | undefined;
+  maxAttempts: number;
+  retryMode: string;
+  requestHandler: { connectionTimeout: number; socketTimeout: number };
+}
+
+const RENEW_BEFORE_MS = 300_000;
+const CONNECT_TIMEOUT_MS = 10_000;
+
+// It would be printed past the log, by every process on Node 20, about versions that we do not use.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+
+/** A source's credentials, shared by all of a worker's shards and renewed along the whole chain. */
+export class AwsSession {
+  readonly access: AwsAccess;
+  readonly #secrets: Secrets;
+  #current: Credentials | undefined;
+  #renewal: Promise<Credentials> | undefined;
+
+  constructor(access: AwsAccess, secrets: Secrets) {
+    this.access = access;
+    this.#secrets = secrets;
+  }
+
+  /** For every client, so that the endpoint applies to them all. */
+  clientSettings(region = this.access.region): ClientSettings {
+    const { endpoint, attempts, retryMode, timeoutMs } = this.access;
+    const requestHandler = { connectionTimeout: CONNECT_TIMEOUT_MS, socketTimeout: timeoutMs };
+
+    return { region, endpoint, maxAttempts: attempts, retryMode, requestHandler };
+  }
+
+  async credentials(): Promise<Credentials> {
+    const expiresAt = this.#current?.expiration?.getTime() ?? Number.POSITIVE_INFINITY;
+    if (this.#current && Date.now() < expiresAt - RENEW_BEFORE_MS) return this.#current;
+
+    this.#renewal ??= this.#signIn().finally(() => {
+      this.#renewal = undefined;
+    });
+    this.#current = await this.#renewal;
+
+    return this.#current;
+  }
+
+  /** For credentials that AWS says have expired, whatever their date. */
+  discard(expired: Credentials): void {
+    if (this.#current === expired) this.#current = undefined;
+  }
+
+  async #baseCredentials(): Promise<Credentials> {
+    const { keys, profile } = this.access;
+
+    try {
+      return this.#guarded(
+        keys ??
+          (await fromNodeProviderChain({
+            profile,
+            ignoreCache: true,
+            clientConfig: this.clientSettings(),
+          })()),
+      );
+    } catch (error) {
+      throw classifyAwsError(error, { action: 'signing in' });
+    }
+  }
+
+  async #signIn(): Promise<Credentials> {
+    let credentials = await this.#baseCredentials();
+    for (const role of this.access.roles) credentials = await this.#assume(role, credentials);
+
+    return credentials;
+  }
+
+  async #assume(role: Role, credentials: Credentials): Promise<Credentials> {
+    const client = new STSClient({ ...this.clientSettings(), credentials });
+
+    try {
+      const { Credentials: issued } = await client.send(new AssumeRoleCommand(role));
+
+      if (!issued?.AccessKeyId || !issued.SecretAccessKey) {
+        throw new LakemapError(
+          'invalid',
+          `STS gave no credentials for ${role.RoleArn}. Check aws_endpoint_url.`,
+        );
+      }
+
+      return this.#guarded({
+        accessKeyId: issued.AccessKeyId,
+        secretAccessKey: issued.SecretAccessKey,
+        sessionToken: issued.SessionToken,
+        expiration: issued.Expiration,
+      });
+    } catch (error) {
+      const fault = classifyAwsError(error, { action: 'sts:AssumeRole', subject: role.RoleArn });
+
+      // A refused role is a refused login. As a denial it would be put down to one database.
+      throw fault.kind === 'denied' || fault.kind === 'missing'
+        ? new LakemapError('invalid', fault.message)
+        : fault;
+    } finally {
+      client.destroy();
+    }
+  }
+
+  #guarded(credentials: Credentials): Credentials {
+    this.#secrets.add(credentials.secretAccessKey);
+    this.#secrets.add(credentials.sessionToken);
+
+    return { ...credentials };
+  }
+}

@@ -1,0 +1,22 @@
+import type { JobNode } from '../../../model/jobs.js';
+
+/** A source or sink as a graph describes it, before any connection is looked up. */
+export type Endpoint =
+  | { kind: 'catalog'; database: string; table: string; catalogId?: string }
+  | { kind: 's3'; paths: string[] }
+  | JdbcEndpoint;
+
+export interface JdbcEndpoint {
+  kind: 'jdbc';
+  engine?: string;
+  url?: string;
+  connection?: string;
+  database?: string;
+  /** A table's name, or a query. */
+  table: string;
+}
+
+export interface GraphNode extends Omit<JobNode, 'ends' | 'database'> {
+  /** Undefined for a transform, and for an end that is not understood. */
+  endpoint?: Endpoint;
+}

@@ -1,0 +1,61 @@
+import type { RemoteDatabase } from '../../../model/jobs.js';
+import type { DatasetName } from '../../../model/names.js';
+
+const PLATFORMS = new Map([
+  ['postgresql', 'postgres'],
+  ['mysql', 'mysql'],
+  ['mariadb', 'mysql'],
+  ['sqlserver', 'mssql'],
+  ['redshift', 'redshift'],
+  ['oracle', 'oracle'],
+  ['snowflake', 'snowflake'],
+]);
+
+const DEFAULT_SCHEMAS = new Map([
+  ['postgres', 'public'],
+  ['redshift', 'public'],
+  ['mssql', 'dbo'],
+]);
+
+export function platformOfEngine(engine: string | undefined): string | undefined {
+  return PLATFORMS.get(engine?.toLowerCase() ?? '');
+}
+
+/** Takes from a JDBC URL only what names the database. The rest can hold a password. */
+export function parseJdbcUrl(url: string): Pick<RemoteDatabase, 'platform' | 'name'> | undefined {
+  const platform = platformOfEngine(/^jdbc:(\w+):/i.exec(url)?.[1]);
+  if (platform === undefined) return undefined;
+
+  const asSetting = /[;?&](?:databaseName|database|db)=([^;&]+)/i.exec(url)?.[1];
+
+  // A password before the host can hold any character but an at sign.
+  const address =
+    url
+      .replace(/^[^?;]*@/, '')
+      .split(/[?;]/)[0]
+      ?.replace(/^(.*?\/\/)/, '') ?? '';
+  const inPath =
+    /\/([^/]+)\/?$/.exec(address)?.[1] ??
+    (platform === 'oracle' ? /:\d+:(\w+)$/.exec(address)?.[1] : undefined);
+
+  return { platform, name: asSetting ?? inPath ?? null };
+}
+
+export function isQuery(dbtable: string): boolean {
+  return /^\s*(\(|(select|with)\s)/i.test(dbtable);
+}
+
+export function datasetIn(
+  { name: database, ...system }: RemoteDatabase,
+  dbtable: string,
+): DatasetName {
+  const parts = dbtable.split('.').map((part) => part.trim().replace(/^["`[]|["`\]]$/g, ''));
+
+  const schema = parts.length === 1 ? DEFAULT_SCHEMAS.get(system.platform) : undefined;
+  const isWhole = parts.length >= (system.platform === 'mysql' ? 2 : 3);
+
+  return {
+    ...system,
+    name: [isWhole ? null : database, schema, ...parts].filter(Boolean).join('.'),
+  };
+}

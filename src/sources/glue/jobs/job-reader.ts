@@ -1,0 +1,148 @@
+import type { GlueSettings } from '../../../config/glue-settings.js';
+import { isKind } from '../../../model/errors.js';
+import type { Job, JobNode, RemoteDatabase } from '../../../model/jobs.js';
+import { countedWarning, type Note } from '../../../model/notes.js';
+import { catalogNear } from '../catalog-names.js';
+import type { Mapped } from '../records.js';
+import type { DataflowReply, JobReply } from '../replies.js';
+import { scrubText } from '../scrub.js';
+import type { GraphNode, JdbcEndpoint } from './graph.js';
+import { datasetIn, isQuery, parseJdbcUrl, platformOfEngine } from './jdbc.js';
+import { scriptGraph } from './script-graph.js';
+import { visualGraph } from './visual-graph.js';
+
+/** What a job's own entry does not say, and only AWS can. */
+export interface JobLookups {
+  dataflowOf(scriptLocation: string): Promise<DataflowReply>;
+  connectionUrl(name: string): Promise<string | undefined>;
+}
+
+export interface JobPlace {
+  /** The catalog that its record is kept with. */
+  catalog: string;
+  /** The catalog of the account that it runs in, where its tables are unless it says otherwise. */
+  runsIn: string;
+}
+
+/** Turns one job's entry into a record, with the ends of its graph resolved. */
+export class JobReader {
+  readonly #settings: GlueSettings;
+  readonly #lookups: JobLookups | undefined;
+  readonly #place: JobPlace;
+  readonly #faults: Note[] = [];
+
+  constructor(settings: GlueSettings, lookups: JobLookups | undefined, place: JobPlace) {
+    this.#settings = settings;
+    this.#lookups = lookups;
+    this.#place = place;
+  }
+
+  async read(reply: JobReply): Promise<Mapped> {
+    const nodes: JobNode[] = [];
+    for (const node of await this.#graphOf(reply)) nodes.push(await this.#resolve(node));
+
+    const content: Job = {
+      name: reply.Name,
+      description: reply.Description ? scrubText(reply.Description) : null,
+      role: reply.Role ?? null,
+      createdAt: reply.CreatedOn,
+      updatedAt: reply.LastModifiedOn,
+      scriptLocation: reply.Command?.ScriptLocation ?? null,
+      nodes,
+    };
+
+    const name = { catalog: this.#place.catalog };
+    const isStandIn = this.#faults.length > 0;
+
+    return {
+      items: [{ kind: 'jobs', name, part: reply.Name, content, isStandIn }],
+      notes: isStandIn ? this.#faults : remarkOn(nodes),
+    };
+  }
+
+  async #graphOf(reply: JobReply): Promise<GraphNode[]> {
+    const visual = visualGraph(reply);
+    const location = reply.Command?.ScriptLocation;
+    if (visual.length > 0 || location === undefined) return visual;
+
+    const dataflow = await this.#lookUp(this.#lookups?.dataflowOf(location));
+
+    return dataflow ? scriptGraph(dataflow) : [];
+  }
+
+  async #resolve({ endpoint, sql, ...node }: GraphNode): Promise<JobNode> {
+    switch (endpoint?.kind) {
+      case 'catalog': {
+        const catalog = catalogNear(this.#place.runsIn, { CatalogId: endpoint.catalogId });
+        const table = { catalog, schema: endpoint.database, table: endpoint.table };
+
+        return { ...node, ends: [{ table, type: null }] };
+      }
+      case 's3':
+        return { ...node, ends: endpoint.paths.map((path) => ({ path: scrubText(path) })) };
+      case 'jdbc': {
+        const database = await this.#databaseOf(endpoint);
+
+        return database && !isQuery(endpoint.table)
+          ? { ...node, ends: [{ dataset: datasetIn(database, endpoint.table) }] }
+          : { ...node, ends: [], database, sql: database && this.#keptSql(endpoint.table) };
+      }
+      default:
+        return { ...node, ends: [], sql: sql && this.#keptSql(sql) };
+    }
+  }
+
+  async #databaseOf({
+    engine,
+    url,
+    connection,
+    database,
+  }: JdbcEndpoint): Promise<RemoteDatabase | undefined> {
+    const address =
+      url ?? (connection && (await this.#lookUp(this.#lookups?.connectionUrl(connection))));
+    const parsed = address ? parseJdbcUrl(address) : undefined;
+
+    const platform = parsed?.platform ?? platformOfEngine(engine);
+    const name = database ?? parsed?.name ?? null;
+    if (platform === undefined || (parsed === undefined && name === null)) return undefined;
+
+    return { platform, ...this.#settings.platformStamps[platform], name };
+  }
+
+  #keptSql(sql: string): string | undefined {
+    return this.#settings.storesSql ? scrubText(sql) : undefined;
+  }
+
+  async #lookUp<Result>(lookup: Promise<Result> | undefined): Promise<Result | undefined> {
+    try {
+      return await lookup;
+    } catch (error) {
+      if (!isKind(error, 'denied', 'missing')) throw error;
+
+      const message = `could not be read whole, so any earlier lineage is kept. ${error.message}`;
+      if (this.#faults.length === 0)
+        this.#faults.push(countedWarning('job_unread', 1, 'job', message));
+
+      return undefined;
+    }
+  }
+}
+
+function remarkOn(nodes: JobNode[]): Note[] {
+  const unknownEnds = nodes.filter(({ role, ends }) => role !== 'transform' && ends.length === 0);
+
+  return [
+    countedWarning(
+      'job_without_graph',
+      Number(nodes.length === 0),
+      'job',
+      'with no graph, and so no lineage. Glue has one only for visual jobs and for scripts that it generated.',
+    ),
+    countedWarning(
+      'job_end_unknown',
+      unknownEnds.length,
+      'job node',
+      'left out of lineage, for reading or writing a variable, a query, a stream or an unknown connection.',
+    ),
+  ];
+}

@@ -1,0 +1,79 @@
+import { groupBy } from '../../../model/collections.js';
+import type { DataflowReply } from '../replies.js';
+import { scrubProperties } from '../scrub.js';
+import type { Endpoint, GraphNode } from './graph.js';
+import { type Literal, parseLiteral } from './python-literal.js';
+
+const ROLES = new Map<string, GraphNode['role']>([
+  ['DataSource', 'source'],
+  ['DataSink', 'sink'],
+]);
+
+export function scriptGraph({ DagNodes, DagEdges }: DataflowReply): GraphNode[] {
+  const incoming = groupBy(DagEdges, (edge) => edge.Target);
+
+  return DagNodes.map(({ Id, NodeType, Args }) => {
+    const role = ROLES.get(NodeType) ?? 'transform';
+    const node = {
+      id: Id,
+      type: NodeType,
+      role,
+      inputs: (incoming.get(Id) ?? []).map((edge) => edge.Source),
+    };
+
+    // An end's arguments are where a password would be, so only what they name is kept.
+    return role === 'transform'
+      ? {
+          ...node,
+          arguments: scrubProperties(
+            Object.fromEntries(Args.map(({ Name, Value }) => [Name, Value])),
+          ),
+        }
+      : {
+          ...node,
+          endpoint: endpointOf(new Map(Args.map(({ Name, Value }) => [Name, parseLiteral(Value)]))),
+        };
+  });
+}
+
+function endpointOf(args: Map<string, Literal>): Endpoint | undefined {
+  const written = args.get('connection_options');
+  const options = written instanceof Map ? written : new Map<string, Literal>();
+
+  const [database, table, catalogId, engine] = [
+    'database',
+    'table_name',
+    'catalog_id',
+    'connection_type',
+  ].map((name) => textOf(args.get(name)));
+
+  if (database && table) {
+    // With the account in a variable, any guess could put the edge in the wrong one.
+    return args.has('catalog_id') && !catalogId
+      ? undefined
+      : { kind: 'catalog', database, table, catalogId };
+  }
+
+  const paths = [options.get('path'), options.get('paths')]
+    .flat()
+    .flatMap((path) => textOf(path) ?? []);
+  if (paths.length > 0) return { kind: 's3', paths };
+
+  const remoteTable = textOf(options.get('dbtable') ?? options.get('query'));
+  if (remoteTable === undefined) return undefined;
+
+  return {
+    kind: 'jdbc',
+    engine,
+    url: textOf(options.get('url')),
+    connection: textOf(options.get('connectionName') ?? args.get('catalog_connection')),
+    database: textOf(options.get('database')),
+    table: remoteTable,
+  };
+}
+
+function textOf(literal: Literal): string | undefined {
+  return typeof literal === 'string' && literal !== '' && !literal.includes('\0')
+    ? literal
+    : undefined;
+}

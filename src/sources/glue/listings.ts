@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { isKind, LakemapError } from '../../model/errors.js';
+import { warning } from '../../model/notes.js';
+import type { Cursor, Page, Probe } from '../../model/source.js';
+import { truncate } from '../../model/text.js';
+import type { DatabasePlace, Mapped } from './records.js';
+
+export interface Batch {
+  replies: unknown[];
+  next: string | undefined;
+}
+
+export type Survey = Pick<Probe, 'access' | 'home' | 'memo' | 'notes'>;
+
+/** Glue's three lists, as AWS gives them or as its CLI once saved them. */
+export interface GlueListings {
+  survey(): Promise<Survey>;
+  /** `catalog` is the one that was asked, for replies that do not name theirs. */
+  databases(probe: Probe, token: string | undefined): Promise<Batch & { catalog: string }>;
+  tables(probe: Probe, place: DatabasePlace, token: string | undefined): Promise<Batch>;
+  jobs(probe: Probe, catalog: string, token: string | undefined): Promise<Batch>;
+}
+
+/** The cursor after a list's last page, where no token is empty. */
+const END = '';
+
+/**
+ * Follows a list to its end, through any empty pages. A token does not last for ever: if the one
+ * that a read resumes from is refused, the list starts over.
+ */
+export async function* batches<Fetched extends Batch>(
+  fetch: (token: string | undefined) => Promise<Fetched>,
+  resumeAt: string | undefined,
+): AsyncGenerator<Fetched & { token: string | undefined }> {
+  let token = resumeAt;
+
+  let batch = await fetch(token).catch((error) => {
+    if (token === undefined || !isKind(error, 'missing')) throw error;
+
+    token = undefined;
+
+    return fetch(token);
+  });
+
+  for (;;) {
+    yield { ...batch, token };
+
+    if (!batch.next) return;
+    if (batch.next === token)
+      throw new LakemapError('missing', 'AWS gave the same page again and again.');
+
+    token = batch.next;
+    batch = await fetch(token);
+  }
+}
+
+/** A page for each batch of a list, with the next one's token as its cursor. */
+export async function* pagesOf<Fetched extends Batch>(
+  fetch: (token: string | undefined) => Promise<Fetched>,
+  after: Cursor | undefined,
+  map: (batch: Fetched) => Mapped[] | Promise<Mapped[]>,
+): AsyncGenerator<Page<Mapped['items'][number]>> {
+  if (after?.[0] === END) return;
+
+  for await (const batch of batches(fetch, after?.[0])) {
+    yield { ...together(await map(batch)), cursor: [batch.next || END] };
+  }
+}
+
+export function together(parts: Mapped[]): Mapped {
+  return { items: parts.flatMap(({ items }) => items), notes: parts.flatMap(({ notes }) => notes) };
+}
+
+/** A reply that makes no sense costs one warning. */
+export function mapEach<Schema extends z.ZodType, Result>(
+  replies: unknown[],
+  schema: Schema,
+  map: (reply: z.output<Schema>) => Result,
+): (Result | Mapped)[] {
+  return replies.map((reply) => {
+    const parsed = schema.safeParse(reply);
+    if (parsed.success) return map(parsed.data);
+
+    const name = z.object({ Name: z.string() }).safeParse(reply).data?.Name ?? '';
+    const [issue] = parsed.error.issues;
+    const fault = `${issue?.path.join('.')}: ${issue?.message}`;
+
+    return {
+      items: [],
+      notes: [
+        warning(
+          'row_skipped',
+          `Skipped Glue's entry ${truncate(JSON.stringify(name), 200)} (${fault}).`,
+        ),
+      ],
+    };
+  });
+}

@@ -1,0 +1,212 @@
+import type { GlueSettings } from '../../config/glue-settings.js';
+import {
+  type Description,
+  type InventoryRecord,
+  isViewType,
+  type Properties,
+  RESOURCE_LINK_TYPE,
+  type TableContent,
+  UNKNOWN_TABLE_TYPE,
+} from '../../model/inventory.js';
+import { fullName, keyOf, type TableName } from '../../model/names.js';
+import { type Note, warning } from '../../model/notes.js';
+import type { Slice } from '../../model/source.js';
+import { catalogNear } from './catalog-names.js';
+import { columnsOf } from './columns.js';
+import type { DatabaseReply, TableReply } from './replies.js';
+import { scrubProperties, scrubText } from './scrub.js';
+import { decodeView } from './views.js';
+
+export interface Mapped {
+  items: InventoryRecord[];
+  notes: Note[];
+}
+
+export interface DatabasePlace {
+  source: string;
+  catalog: string;
+  database: NonNullable<Slice['database']>;
+}
+
+const UNDESCRIBED: Description = {
+  owner: null,
+  comment: null,
+  createdAt: null,
+  createdBy: null,
+  updatedAt: null,
+  updatedBy: null,
+};
+
+const TABLE_TYPES = new Map([
+  ['EXTERNAL_TABLE', 'EXTERNAL'],
+  ['MANAGED_TABLE', 'MANAGED'],
+  ['VIRTUAL_VIEW', 'VIEW'],
+]);
+
+export function catalogRecord(catalog: string): InventoryRecord {
+  return { kind: 'catalogs', name: { catalog }, content: UNDESCRIBED };
+}
+
+export function databaseRecords(
+  reply: DatabaseReply,
+  askedOf: string,
+  settings: GlueSettings,
+): Mapped {
+  const catalog = catalogNear(askedOf, reply);
+  const target = reply.TargetDatabase;
+
+  if (target && settings.links === undefined) return ignoredLink('database');
+
+  const content = {
+    ...UNDESCRIBED,
+    comment: reply.Description ?? null,
+    createdAt: reply.CreateTime,
+    location: reply.LocationUri && scrubText(reply.LocationUri),
+    properties: toProperties(reply.Parameters),
+    linkedTo: target && { catalog: catalogNear(catalog, target), schema: target.DatabaseName },
+  };
+
+  return {
+    items: [
+      catalogRecord(catalog),
+      { kind: 'schemas', name: { catalog, schema: reply.Name }, content },
+    ],
+    notes: [],
+  };
+}
+
+/** A table is named by the database that was asked. Through a link, its own reply names the owner's. */
+export function tableName(reply: TableReply, { catalog, database }: DatabasePlace): TableName {
+  return { catalog, schema: database.name, table: reply.Name };
+}
+
+export function tableRecords(
+  reply: TableReply,
+  place: DatabasePlace,
+  settings: GlueSettings,
+): Mapped {
+  if (reply.TargetTable && settings.links === undefined) return ignoredLink('table');
+
+  const name = tableName(reply, place);
+  const owner = place.database.linkedTo?.catalog ?? place.catalog;
+
+  const type = typeOf(reply);
+  const view = isViewType(type) ? decodeView(reply) : undefined;
+  const { columns, hasBrokenSchema } = columnsOf(reply, settings);
+
+  const content: TableContent = {
+    type,
+    format: formatOf(reply.Parameters),
+    storagePath: type === 'VIEW' ? null : locationOf(reply),
+    ...describe(reply, settings),
+    columns: columns ?? view?.columns ?? null,
+    properties: toProperties(reply.Parameters),
+    storage: storageOf(reply),
+    stamp: settings.catalogStamps[owner] ?? settings.stamp,
+  };
+
+  const items: InventoryRecord[] = [{ kind: 'tables', name, content }];
+  const notes: Note[] = [];
+
+  if (view) items.push({ kind: 'views', name, content: view.content, isStandIn: view.isBroken });
+
+  const target = targetOf(reply, place, owner);
+
+  if (target && settings.links && keyOf(target) !== keyOf(name)) {
+    const link = { ...settings.links, reporter: place.source, target: { table: target } };
+
+    items.push({ kind: 'links', name, content: { origin: 'resource_link', ...link } });
+  }
+
+  if (view?.isBroken) {
+    notes.push(
+      warning(
+        'view_text_unreadable',
+        `The encoded text of the view ${fullName(name)} cannot be decoded. Create the view again.`,
+      ),
+    );
+  }
+
+  if (hasBrokenSchema) {
+    notes.push(
+      warning(
+        'schema_unreadable',
+        `The Spark schema in the parameters of ${fullName(name)} cannot be parsed, so its columns are unknown.`,
+      ),
+    );
+  }
+
+  return { items, notes };
+}
+
+/** Null for Spark's placeholder, and for what a JDBC crawler puts there: the remote table's name. */
+export function locationOf({ StorageDescriptor: storage }: TableReply): string | null {
+  const isReal = (location: string | undefined): location is string =>
+    location !== undefined &&
+    /^[a-z][\w+.-]*:\/+[^/\0][^\0]*$/i.test(location.trim()) &&
+    !/__PLACEHOLDER__\/*$/.test(location.trim());
+
+  const location = [storage?.Location, storage?.SerdeInfo?.Parameters?.path].find(isReal);
+
+  return location === undefined ? null : scrubText(location);
+}
+
+function targetOf(
+  reply: TableReply,
+  { database }: DatabasePlace,
+  owner: string,
+): TableName | undefined {
+  const target = reply.TargetTable;
+  if (!target) return database.linkedTo && { ...database.linkedTo, table: reply.Name };
+
+  return { catalog: catalogNear(owner, target), schema: target.DatabaseName, table: target.Name };
+}
+
+function typeOf(reply: TableReply): string {
+  if (reply.TargetTable) return RESOURCE_LINK_TYPE;
+  if (reply.IsMaterializedView) return 'MATERIALIZED_VIEW';
+
+  const written = reply.TableType?.toUpperCase();
+  if (written !== undefined) return TABLE_TYPES.get(written) ?? written;
+
+  return reply.ViewOriginalText || reply.ViewDefinition ? 'VIEW' : UNKNOWN_TABLE_TYPE;
+}
+
+function formatOf(parameters: Properties): string | null {
+  const written =
+    parameters.table_type || parameters['spark.sql.sources.provider'] || parameters.classification;
+
+  return written?.toUpperCase() || null;
+}
+
+function describe(reply: TableReply, { includeOwners }: GlueSettings): Description {
+  return {
+    owner: (includeOwners && reply.Owner) || null,
+    comment: reply.Description ?? (reply.Parameters.comment || null),
+    createdAt: reply.CreateTime,
+    createdBy: reply.CreatedBy ?? null,
+    updatedAt: reply.UpdateTime,
+    updatedBy: null,
+  };
+}
+
+function storageOf({ StorageDescriptor: storage }: TableReply): TableContent['storage'] {
+  if (!storage) return undefined;
+
+  const { Columns, Parameters, ...rest } = storage;
+
+  return scrubProperties(rest);
+}
+
+function toProperties(parameters: Properties): Properties | undefined {
+  return Object.keys(parameters).length > 0 ? scrubProperties(parameters) : undefined;
+}
+
+function ignoredLink(level: 'database' | 'table'): Mapped {
+  const message = 'ignored by the config';
+
+  return {
+    items: [],
+    notes: [{ level: 'left_out', code: `${level}_link`, message, unit: `${level} link`, count: 1 }],
+  };
+}

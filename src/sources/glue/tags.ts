@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import type { GlueSettings } from '../../config/glue-settings.js';
+import type { ColumnTag, InventoryRecord, Tag } from '../../model/inventory.js';
+import type { TableName } from '../../model/names.js';
+import { compareText } from '../../model/text.js';
+
+const lakeFormationTags = z
+  .array(z.object({ TagKey: z.string(), TagValues: z.array(z.string()) }))
+  .catch([])
+  .transform((pairs) =>
+    sorted(
+      pairs.flatMap(({ TagKey, TagValues }) => TagValues.map((value) => ({ name: TagKey, value }))),
+    ),
+  );
+
+export const lakeFormationReply = z.object({
+  LFTagOnDatabase: lakeFormationTags,
+  LFTagsOnTable: lakeFormationTags,
+  LFTagsOnColumns: z.array(z.object({ Name: z.string(), LFTags: lakeFormationTags })).catch([]),
+});
+
+export const s3TagsReply = z
+  .object({
+    TagSet: z.array(z.object({ Key: z.string(), Value: z.string().optional() })).catch([]),
+  })
+  .transform(({ TagSet }) =>
+    TagSet.map(({ Key, Value }): Tag => ({ name: Key, value: Value || null })),
+  );
+
+export interface TaggedTable {
+  name: TableName;
+  columns: string[];
+  databaseTags: Tag[];
+  reply: z.output<typeof lakeFormationReply>;
+}
+
+export function lakeFormationRecords(
+  { name, columns, databaseTags, reply }: TaggedTable,
+  { onColumns, propagated }: GlueSettings['tags'],
+): InventoryRecord[] {
+  const inherit = (own: Tag[], above: Tag[], level: Tag['inherited_from']): Tag[] => {
+    const inherited = propagated
+      ? above.filter((tag) => !own.some((each) => each.name === tag.name))
+      : [];
+
+    return [...own, ...inherited.map((tag) => ({ inherited_from: level, ...tag }))];
+  };
+
+  const tableTags = inherit(reply.LFTagsOnTable, databaseTags, 'database');
+  const assigned = new Map(
+    reply.LFTagsOnColumns.map(({ Name, LFTags }) => [Name.toLowerCase(), LFTags]),
+  );
+
+  const columnTags = (onColumns ? columns : []).flatMap((column): ColumnTag[] =>
+    inherit(assigned.get(column.toLowerCase()) ?? [], tableTags, 'table').map((tag) => ({
+      column,
+      ...tag,
+    })),
+  );
+
+  const records: InventoryRecord<'table_tags' | 'column_tags'>[] = [
+    { kind: 'table_tags', name, content: tableTags },
+    { kind: 'column_tags', name, content: columnTags },
+  ];
+
+  return records.filter(({ content }) => content.length > 0);
+}
+
+export function sorted(tags: Tag[]): Tag[] {
+  return tags.toSorted(
+    (a, b) => compareText(a.name, b.name) || compareText(a.value ?? '', b.value ?? ''),
+  );
+}

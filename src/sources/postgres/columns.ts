@@ -1,0 +1,108 @@
+import pg from 'pg';
+import { z } from 'zod';
+import { chunks, groupBy } from '../../model/collections.js';
+import { codeOf, LakemapError, messageOf } from '../../model/errors.js';
+import type { Column } from '../../model/inventory.js';
+import type { TableName } from '../../model/names.js';
+import type { ReadWatcher } from '../../model/source.js';
+import { waitFor } from '../waiting.js';
+
+export interface ColumnsRequest {
+  url: string;
+  /** Takes the place of the URL's, since one connection can serve many catalogs. */
+  database: string | null;
+  tables: TableName[];
+}
+
+const CONNECT_TIMEOUT_MS = 10_000;
+const REQUEST = { ms: 120_000, subject: 'The remote database' };
+const NAMES_PER_QUERY = 500;
+
+const columnRow = z.object({
+  schema_name: z.string(),
+  table_name: z.string(),
+  column_name: z.string(),
+  type_name: z.string(),
+  is_required: z.boolean(),
+});
+
+type ColumnRow = z.output<typeof columnRow>;
+
+/** The columns of tables in PostgreSQL or Redshift. It reads no data, and needs no grant on them. */
+export async function readPostgresColumns(
+  { url, database, tables }: ColumnsRequest,
+  watcher: ReadWatcher,
+): Promise<Map<TableName, Column[]>> {
+  const address = new URL(url);
+  if (database !== null) address.pathname = `/${encodeURIComponent(database)}`;
+
+  let client: pg.Client | undefined;
+
+  try {
+    client = new pg.Client({
+      connectionString: address.href,
+      application_name: 'lakemap',
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    });
+
+    // The request that met the error rejects with it too.
+    client.on('error', () => {});
+    await waitFor(client.connect(), watcher, REQUEST);
+
+    const found = new Map<TableName, Column[]>();
+
+    for (const batch of chunks(tables, NAMES_PER_QUERY)) {
+      watcher.requested();
+      const { rows } = await waitFor(client.query(queryFor(batch)), watcher, REQUEST);
+
+      for (const [table, columns] of match(batch, z.array(columnRow).parse(rows)))
+        found.set(table, columns);
+    }
+
+    return found;
+  } catch (error) {
+    watcher.signal.throwIfAborted();
+
+    throw new LakemapError(
+      'transient',
+      `${address.host}${address.pathname}: ${messageOf(error) || codeOf(error)}. Check its url in federation_connection_details.`,
+    );
+  } finally {
+    client?.end().catch(() => {});
+  }
+}
+
+/** `information_schema` hides what the user may not select from, and drops a type's parameters. */
+function queryFor(tables: TableName[]): pg.QueryConfig {
+  return {
+    text: `
+      SELECT n.nspname AS schema_name, c.relname AS table_name, a.attname AS column_name,
+        pg_catalog.format_type(a.atttypid, a.atttypmod) AS type_name, a.attnotnull AS is_required
+      FROM pg_catalog.pg_attribute a
+      JOIN pg_catalog.pg_class c ON c.oid = a.attrelid
+      JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+      WHERE a.attnum > 0 AND NOT a.attisdropped AND c.relkind IN ('r', 'p', 'v', 'm', 'f')
+        AND lower(n.nspname || '.' || c.relname) IN (${tables.map((_, index) => `lower($${index + 1})`).join(', ')})
+      ORDER BY a.attnum`,
+    values: tables.map(({ schema, table }) => `${schema}.${table}`),
+  };
+}
+
+/** Unity Catalog shows names in lower case. Of several that differ only so, just an exact one will do. */
+function match(tables: TableName[], rows: ColumnRow[]): [TableName, Column[]][] {
+  const remote = groupBy(rows, (row) => JSON.stringify([row.schema_name, row.table_name]));
+  const spellings = groupBy(remote.keys(), (name) => name.toLowerCase());
+
+  return tables.flatMap((table) => {
+    const name = JSON.stringify([table.schema, table.table]);
+    const [only = '', rival] = spellings.get(name.toLowerCase()) ?? [];
+
+    const columns = remote.get(rival === undefined ? only : name)?.map((row) => ({
+      name: row.column_name,
+      type: row.type_name,
+      nullable: !row.is_required,
+    }));
+
+    return columns ? [[table, columns]] : [];
+  });
+}

@@ -1,0 +1,141 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { sampleLakehouse } from '../../../src/demo/sample-estate.js';
+import { RECENTLY } from '../../support/estates.js';
+import { glueTable, linkTable, OTHER, OWN, REGION } from '../../support/fake-aws.js';
+import { HERE, role, withGlue } from '../../support/glue.js';
+import { harvested, Project } from '../../support/project.js';
+
+function save(project, files) {
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(project.exportFolder, 'glue', name);
+
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, Buffer.isBuffer(content) ? content : JSON.stringify(content));
+  }
+
+  return project;
+}
+
+const tablesOf = (DatabaseName, tables, CatalogId = OWN) => ({
+  TableList: tables.map((table) => ({ ...table, DatabaseName, CatalogId })),
+});
+
+const databases = (...names) => ({ DatabaseList: names.map((Name) => ({ Name, CatalogId: OWN })) });
+
+test('saved output, alone in a folder, gives the map that AWS gives', async () => {
+  const TargetDatabase = { CatalogId: OTHER, DatabaseName: 'crm' };
+  const orders = (CreateTime) =>
+    glueTable('orders', ['prénom string'], { Location: 's3://lake/o', CreateTime });
+  const rest = [glueTable('copy'), linkTable('link', OWN, 'sales', 'orders')];
+
+  const job = {
+    Name: 'copy',
+    Role: role(OWN, 'Jobs'),
+    CodeGenConfigurationNodes: {
+      in: { CatalogSource: { Database: 'sales', Table: 'orders' } },
+      out: { CatalogTarget: { Inputs: ['in'], Database: 'sales', Table: 'copy' } },
+    },
+  };
+
+  const { aws, project: live } = await withGlue();
+  aws
+    .database('sales', [orders(1_700_000_000), ...rest])
+    .database('empty')
+    .database('shared', [], { TargetDatabase });
+  aws.database('crm', [glueTable('leads')], { account: OTHER }).jobs = [job];
+  await live.harvest();
+
+  const saved = save(new Project(), {
+    [`${REGION}/databases.json`]: {
+      DatabaseList: [
+        ...databases('sales', 'empty').DatabaseList,
+        { Name: 'shared', TargetDatabase },
+      ],
+    },
+    // As PowerShell redirects it, with the times of the CLI's second version.
+    [`${REGION}/sales 1.JSON`]: Buffer.from(
+      `\ufeff${JSON.stringify({ ...tablesOf('sales', [orders('2023-11-14T23:13:20+01:00')]), NextToken: 'more' })}\r\n`,
+      'utf16le',
+    ),
+    [`${REGION}/tables/sales-2.json.gz`]: gzipSync(JSON.stringify(tablesOf('sales', rest))),
+    [`${REGION}/empty.json`]: { TableList: [] },
+    [`${REGION}/shared.json`]: tablesOf('crm', [glueTable('leads')], OTHER),
+    [`${REGION}/jobs.json`]: { Jobs: [job] },
+  });
+
+  const contentsOf = async (project) => ({
+    ...(await project.map()),
+    tables: (await project.everyTable()).map(({ sources, ...table }) => table),
+  });
+
+  expect(await saved.harvest()).toMatchObject({
+    status: 'complete',
+    sources: ['lake/glue'],
+    counts: { tables: 4, edges: 3 },
+  });
+  expect(await contentsOf(saved)).toEqual(await contentsOf(live));
+  expect((await saved.cli('doctor')).code).toBe(0);
+});
+
+test('a file that has gone holds its database back, until removals are accepted', async () => {
+  const project = save(new Project(), {
+    [`${REGION}/databases.json`]: databases('a', 'b'),
+    [`${REGION}/a.json`]: tablesOf('a', [glueTable('t')]),
+    [`${REGION}/b.json`]: tablesOf('b', [glueTable('t')]),
+  });
+
+  await project.harvest();
+  rmSync(join(project.exportFolder, 'glue', REGION, 'b.json'));
+
+  expect(await project.harvest()).toMatchObject({
+    status: 'partial',
+    unread: [{ schema: 'b' }],
+    counts: { tables: 2 },
+  });
+  expect((await project.harvest(undefined, { acceptRemovals: true })).status).toBe('complete');
+  expect(await project.tableNames()).toEqual([`${HERE}.a.t`]);
+});
+
+test.each([
+  [
+    'cut short',
+    `${REGION}/a.json`,
+    Buffer.from('{"TableList": [\n{"Name": "marker'),
+    /a\.json is not valid JSON, or is cut short/,
+  ],
+  ['empty', `${REGION}/a.json`, Buffer.alloc(0), /a\.json is empty/],
+  [
+    'a first page',
+    `${REGION}/a.json`,
+    { ...tablesOf('a', [glueTable('t')]), NextToken: 'x' },
+    /holds only some of the tables.*--max-items/,
+  ],
+  ['a bare list', `${REGION}/a.json`, [glueTable('t')], /no --query/],
+  ['in no region', 'a.json', databases('a'), /glue\/a\.json does not say its region/],
+  ['from no account', 'us-east-1/a.json', { DatabaseList: [{ Name: 'a' }] }, /Set catalog_id/],
+])(
+  'a file that is %s costs the Glue half, which stays as it was',
+  async (_, name, content, message) => {
+    const { project } = await harvested(sampleLakehouse(RECENTLY));
+    const before = await project.map();
+
+    const { status, unread } = await save(project, { [name]: content }).harvest();
+
+    expect({ status, unread }).toMatchObject({
+      status: 'partial',
+      unread: [{ source: 'lake/glue', reason: expect.stringMatching(message) }],
+    });
+    expect(await project.map()).toEqual(before);
+  },
+);
+
+test('forgetting an export drops both of its halves', async () => {
+  const { project } = await harvested(sampleLakehouse(RECENTLY));
+
+  await project.harvest(undefined, { forget: 'lake' });
+
+  expect(await project.map()).toEqual({ tables: [], edges: [], groups: [] });
+});

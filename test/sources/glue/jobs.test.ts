@@ -1,0 +1,228 @@
+import { describe, expect, test } from 'vitest';
+import { datasetName } from '../../../src/model/names.js';
+import { datasetIn, parseJdbcUrl } from '../../../src/sources/glue/jobs/jdbc.js';
+import { parseLiteral } from '../../../src/sources/glue/jobs/python-literal.js';
+import { scrubProperties, scrubText } from '../../../src/sources/glue/scrub.js';
+import { awsError, glueTable, OTHER } from '../../support/fake-aws.js';
+import { codesOf, dataflow, HERE, THERE, withGlue } from '../../support/glue.js';
+import { storeText } from '../../support/scenario.js';
+
+const inCatalog = (table) => ({ database: '"db"', table_name: `'${table}'` });
+
+async function withScriptJob(graph, keys = {}) {
+  const { aws, project } = await withGlue(keys);
+  const script = 'connect("db", "admin", "script-marker")';
+
+  aws.database('db', [glueTable('a'), glueTable('b', undefined, { Location: 's3://lake/b' })]);
+  aws.jobs = [
+    {
+      Name: 'load',
+      Command: { ScriptLocation: 's3://code/my job.py' },
+      DefaultArguments: { '--pw': 'argument-marker' },
+    },
+  ];
+  aws.objects.set('code/my job.py', script);
+  if (graph) aws.graphs.set(script, graph);
+
+  return { aws, project };
+}
+
+test('a visual job joins each source to the sinks that it reaches, and needs no script', async () => {
+  const { aws, project } = await withGlue();
+  const redshift = {
+    Connection: { Value: 'dw' },
+    Schema: { Value: 'mart' },
+    Table: { Value: 'facts' },
+  };
+
+  const CodeGenConfigurationNodes = {
+    a: { S3CatalogSource: { Database: 'db', Table: 'a' } },
+    files: { S3CsvSource: { Paths: ['s3://in/one/', 's3://in/two/day=1'] } },
+    shop: {
+      DirectJDBCSource: {
+        Database: 'shop',
+        Table: 'orders',
+        ConnectionName: 'pg',
+        ConnectionType: 'postgresql',
+      },
+    },
+    stream: { DirectKafkaSource: {} },
+    sql: { SparkSQL: { Inputs: ['a', 'files', 'stream'], SqlQuery: 'select 1' } },
+    out: { S3DirectTarget: { Inputs: ['sql'], Path: 's3a://lake/b/' } },
+    dw: { AmazonRedshiftTarget: { Inputs: ['shop'], Data: redshift } },
+  };
+
+  aws.database('db', [glueTable('a'), glueTable('b', undefined, { Location: 's3://lake/b' })]);
+  aws.connections.set('dw', 'jdbc:redshift://host:5439/warehouse');
+  aws.jobs = ['one', 'two'].map((Name) => ({
+    Name,
+    CodeGenConfigurationNodes,
+    Command: { ScriptLocation: 's3://code/x.py' },
+  }));
+  aws.pageSize = 1;
+
+  expect((await project.harvest()).warnings).toMatchObject([{ code: 'job_end_unknown', count: 2 }]);
+  expect(await project.flows()).toEqual([
+    `${HERE}.db.a -> ${HERE}.db.b`,
+    `s3://in/one -> ${HERE}.db.b`,
+    `s3://in/two -> ${HERE}.db.b`,
+    'postgres:shop.public.orders -> redshift:warehouse.mart.facts',
+  ]);
+  expect((await project.json('lineage'))[0]).toMatchObject({
+    kind: 'TRANSFORMED',
+    jobs: ['one', 'two'],
+    origins: ['job'],
+  });
+  expect(aws.inputsOf('GetObject')).toEqual([]);
+  expect(aws.inputsOf('GetConnection')).toEqual(
+    ['dw', 'pg'].map((Name) => ({ Name, HidePassword: true })),
+  );
+
+  aws.jobs = [];
+  await project.harvest();
+  expect(await project.flows()).toEqual([]);
+});
+
+test('a script job has catalog, S3 and JDBC ends, and none of its passwords is stored', async () => {
+  const jdbc = (options) => ({ connection_type: '"postgresql"', connection_options: options });
+
+  const { aws, project } = await withScriptJob(
+    dataflow(
+      [
+        inCatalog('a'),
+        {
+          connection_type: '"s3"',
+          connection_options: "{'paths': ['s3://in/x', prefix + '/y'], 'recurse': True}",
+        },
+        jdbc(
+          '{"url": "jdbc:postgresql://h:5432/shop?password=url-marker", "user": args["u"], "password": "option-marker", "dbtable": "sales.orders"}',
+        ),
+        jdbc('{"connectionName": "crm", "dbtable": "leads"}'),
+        jdbc('{"connectionName": "crm", "query": "select * from leads"}'),
+        { database: "args['db']", table_name: '"a"' },
+      ],
+      [inCatalog('b')],
+    ),
+    { target_platform_configs: { mssql: { platform_instance: 'prod' } } },
+  );
+
+  const serde = {
+    Parameters: { url: 'jdbc:mysql://admin:serde-marker@h/db', password: 'table-marker' },
+  };
+
+  aws.connections.set(
+    'crm',
+    'jdbc:sqlserver://h:1433;password={a;connection-marker};databaseName=crm',
+  );
+  aws.database('other', [
+    { Name: 'jdbc', StorageDescriptor: { SerdeInfo: serde, Columns: [{ Name: 'id' }] } },
+  ]);
+
+  expect((await project.harvest()).warnings).toMatchObject([{ code: 'job_end_unknown', count: 2 }]);
+  expect((await project.json('lineage')).map(({ source }) => source)).toEqual([
+    `${HERE}.db.a`,
+    'mssql:prod.crm.dbo.leads',
+    'postgres:shop.sales.orders',
+    's3://in/x',
+  ]);
+  expect(await storeText(project)).not.toContain('marker');
+});
+
+test('a script that Glue cannot parse costs a warning, which does not quote it', async () => {
+  const { project } = await withScriptJob();
+  const report = await project.harvest();
+
+  expect([report.status, ...codesOf(report)]).toEqual(['complete', 'job_without_graph']);
+  expect(await storeText(project)).not.toContain('marker');
+});
+
+test.each([
+  ['GetObject', awsError('AccessDenied'), 'complete', /Allow s3:GetObject/],
+  [
+    'GetDataflowGraph',
+    { ...awsError('InternalServiceException'), status: 500 },
+    'complete',
+    /GetDataflowGraph failed with HTTP 500/,
+  ],
+  [
+    'GetJobs',
+    awsError('AccessDeniedException'),
+    'partial',
+    /Allow glue:GetJobs.*extract_transforms: false/,
+  ],
+])('when %s fails, the earlier lineage stays', async (failing, fault, status, message) => {
+  const { aws, project } = await withScriptJob(dataflow([inCatalog('a')], [inCatalog('b')]));
+  await project.harvest();
+
+  aws.intercept = ({ operation }) => (operation === failing ? fault : undefined);
+
+  expect(await project.harvest()).toMatchObject({
+    status,
+    warnings: [{ message: expect.stringMatching(message) }],
+  });
+  expect(await project.flows()).toEqual([`${HERE}.db.a -> ${HERE}.db.b`]);
+});
+
+test("with catalog_id, a job's tables are still in the caller's account", async () => {
+  const graph = dataflow([{ ...inCatalog('a'), catalog_id: `"${OTHER}"` }], [inCatalog('b')]);
+  const { project } = await withScriptJob(graph, { catalog_id: OTHER });
+
+  await project.harvest();
+
+  expect(await project.flows()).toEqual([`${THERE}.db.a -> ${HERE}.db.b`]);
+});
+
+describe('parsing', () => {
+  test.each([
+    ['"a\\"b"', 'a"b'],
+    ["['a', b, 'c',]", ['a', undefined, 'c']],
+    [
+      "{'k': f(1, 2), 'm': {'n': 'x:y,z'}}",
+      new Map([
+        ['k', undefined],
+        ['m', new Map([['n', 'x:y,z']])],
+      ]),
+    ],
+    ['f"s3://{bucket}"', undefined],
+    ['"s3://{}".format(b)', undefined],
+    ["['a'] + ['b']", undefined],
+    ['', undefined],
+  ])('the argument %s', (source, value) => {
+    expect(parseLiteral(source)).toEqual(value);
+  });
+
+  test.each([
+    ['jdbc:postgresql://h/shop', 'orders', 'postgres:shop.public.orders'],
+    ['jdbc:mariadb://u:p/w@h:3306/shop?useSSL=true', 'orders', 'mysql:shop.orders'],
+    ['jdbc:mysql://h/shop', 'other.orders', 'mysql:other.orders'],
+    ['jdbc:sqlserver://h;databaseName=Shop', '[hr].[people]', 'mssql:Shop.hr.people'],
+    ['jdbc:oracle:thin://@h:1521/orcl', 'hr.people', 'oracle:orcl.hr.people'],
+    ['jdbc:oracle:thin:scott/tiger@h:1521:orcl', 'people', 'oracle:orcl.people'],
+    ['jdbc:redshift://h:5439', 'a.b', 'redshift:a.b'],
+  ])('%s with %s', (url, table, name) => {
+    expect(datasetName(datasetIn(parseJdbcUrl(url), table))).toBe(name);
+  });
+
+  test.each([
+    ['postgres://u:p@ss@h/db', 'postgres://u:*****@h/db'],
+    ['jdbc:oracle:thin:scott/tiger@h', 'jdbc:oracle:thin:scott/*****@h'],
+    ['h;PWD={a;b};user=x', 'h;PWD=*****;user=x'],
+    ['h?password=a%20b&ssl=true', 'h?password=*****&ssl=true'],
+    ['{"password": "a \\" b", "user": "x"}', '{"password": *****, "user": "x"}'],
+    [".option('secret_key', 'abc')", ".option('secret_key', *****)"],
+    ['abfss://box@account.dfs.core.windows.net/a', 'abfss://box@account.dfs.core.windows.net/a'],
+    ['select password, name from users', 'select password, name from users'],
+  ])('scrubbing %s', (text, scrubbed) => {
+    expect(scrubText(text)).toBe(scrubbed);
+  });
+
+  test('scrubbing goes by the key too', () => {
+    expect(
+      scrubProperties({ 'fs.s3a.access.key': 'a', dbPassword: 'b', token_count: '3' }),
+    ).toEqual({
+      'fs.s3a.access.key': '*****',
+      dbPassword: '*****',
+      token_count: '3',
+    });
+  });
+});
