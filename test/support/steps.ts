@@ -51,7 +51,10 @@ export async function runSteps(job, { onCommit, forget, ...options } = {}) {
 
     await (forget ? forgetSource(step('reconcile'), forget) : reconcile(step('reconcile')));
     await backfillFederation(step('backfillFederation'));
-    for (const source of selected) await streamLineage(step('streamLineage'), source);
+    for (const source of selected) {
+      await step('streamLineage').report();
+      await streamLineage(step('streamLineage'), source);
+    }
 
     await resolveLineage(step('resolveLineage'));
     await scoreDuplicates(step('scoreDuplicates'));
