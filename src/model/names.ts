@@ -13,11 +13,15 @@ export function backtick(part: string): string {
   return `\`${part.replaceAll('`', '``')}\``;
 }
 
+export function quotePart(part: string): string {
+  return /[.`]/.test(part) ? backtick(part) : part;
+}
+
 /** `catalog.schema.table`, with backticks around a part that would otherwise be misread. */
 export function fullName({ catalog, schema, table }: ObjectName): string {
   return [catalog, schema, table]
     .filter((part) => part !== undefined)
-    .map((part) => (/[.`]/.test(part) ? backtick(part) : part))
+    .map(quotePart)
     .join('.');
 }
 

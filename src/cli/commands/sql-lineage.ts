@@ -1,0 +1,122 @@
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { z } from 'zod';
+import { LakemapError, messageOf } from '../../model/errors.js';
+import { decodeText } from '../../sources/encodings.js';
+import { analyser } from '../../sql/analyser.js';
+import {
+  FAILURE_REASONS,
+  type SqlDialect,
+  type SqlFailure,
+  type SqlRequest,
+} from '../../sql/lineage.js';
+import { type ScriptSummary, summarise } from '../../sql/summary.js';
+import { EXIT, type ExitCode } from '../exit-codes.js';
+import type { Invocation } from '../invocation.js';
+import { type Presentation, printOne } from '../output/results.js';
+
+export interface SqlLineageOptions {
+  jsonl?: boolean;
+  dialect: SqlDialect;
+  catalog?: string;
+  schema?: string;
+}
+
+const entry = z.object({
+  id: z.unknown().optional(),
+  sql: z.string(),
+  schema: z.record(z.string(), z.array(z.string())).nullish(),
+});
+
+const PRESENTATION: Presentation<ScriptSummary> = {
+  headings: ['kind', 'from', 'to'],
+  rows: ({ reads, writes, columns, unresolved }) => [
+    ...reads.map((table) => ['reads', table, null]),
+    ...writes.map((table) => ['writes', null, table]),
+    ...columns.map(([from, to]) => ['column', from, to]),
+    ...unresolved.map((column) => ['unresolved', null, column]),
+  ],
+};
+
+export async function sqlLineage(
+  cli: Invocation,
+  file: string | undefined,
+  { jsonl, dialect, catalog, schema }: SqlLineageOptions,
+): Promise<ExitCode> {
+  const text = await readInput(cli, file);
+  const settings = { dialect, defaults: { catalog, schema } };
+
+  if (jsonl) {
+    for (const [index, line] of text.split('\n').entries()) {
+      if (line.trim() === '') continue;
+
+      await cli.print(`${JSON.stringify(await answerLine(line, index + 1, settings))}\n`);
+    }
+
+    return EXIT.complete;
+  }
+
+  const analysis = await analyser.lineage({ sql: text, ...settings });
+
+  if ('failure' in analysis) {
+    cli.remark(`${describe(analysis.failure)} It was read as ${dialect}; --dialect names another.`);
+
+    return EXIT.failed;
+  }
+
+  await printOne(cli, summarise(analysis.result), PRESENTATION);
+
+  return EXIT.complete;
+}
+
+/** A bad line gets an answer like any other, so that the two files stay in step. */
+async function answerLine(
+  line: string,
+  lineNumber: number,
+  settings: Omit<SqlRequest, 'sql'>,
+): Promise<ScriptSummary & { id: unknown; error?: string }> {
+  const parsed = entry.safeParse(fromJson(line));
+
+  if (!parsed.success) {
+    const error = `Line ${lineNumber} is not JSON of the form {"id": 1, "sql": "…", "schema": {"table": ["column"]}}.`;
+
+    return { id: null, ...summarise([]), error };
+  }
+
+  const { id = null, sql, schema } = parsed.data;
+  const schemas = new Map(
+    Object.entries(schema ?? {}).map(([table, columns]) => [table.toLowerCase(), columns]),
+  );
+
+  const analysis = await analyser.lineage({ sql, schemas, ...settings });
+
+  return 'failure' in analysis
+    ? { id, ...summarise([]), error: describe(analysis.failure) }
+    : { id, ...summarise(analysis.result) };
+}
+
+function describe({ reason, message }: SqlFailure): string {
+  return `The SQL is ${FAILURE_REASONS[reason]}. ${message}`;
+}
+
+function fromJson(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+async function readInput({ surroundings }: Invocation, file = '-'): Promise<string> {
+  const { stdin } = surroundings;
+
+  if (file === '-' && (stdin === undefined || stdin.isTTY)) {
+    throw new LakemapError('usage', 'Name a file of SQL, or pipe some in.');
+  }
+
+  try {
+    return decodeText(await buffer(file === '-' && stdin ? stdin : createReadStream(file)));
+  } catch (cause) {
+    throw new LakemapError('usage', `Cannot read ${file} (${messageOf(cause)}). Check the path.`);
+  }
+}

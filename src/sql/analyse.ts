@@ -1,0 +1,60 @@
+// Runs in the worker thread. Everything else goes through `analyser.ts`.
+import {
+  type ExpressionNames,
+  type SqlDialect,
+  SqlError,
+  type SqlRequest,
+  type StatementLineage,
+} from './lineage.js';
+import { parseQuery } from './parser/parse-query.js';
+import { ScriptResolver } from './resolver/script-resolver.js';
+import { forParser } from './rewrites/queries.js';
+import { withPlainSpellings } from './rewrites/spellings.js';
+import { toStatements } from './statements/split.js';
+import type { Statement } from './statements/statement.js';
+import { sql, type Term, toTerms, toText } from './terms.js';
+import { tokenise } from './tokens.js';
+import type { Query } from './tree.js';
+
+/** A caller asks once to learn the tables, and straight away again with their columns. */
+let lastParsed: { text: string; dialect: SqlDialect; statements: Statement<Query>[] } | undefined;
+
+export function lineageOf(request: SqlRequest): StatementLineage[] {
+  const { sql: text, dialect = 'databricks' } = request;
+
+  if (lastParsed?.text !== text || lastParsed.dialect !== dialect) {
+    lastParsed = { text, dialect, statements: parseScript(text, dialect) };
+  }
+
+  const resolver = new ScriptResolver(request);
+
+  return lastParsed.statements.map((statement) => resolver.resolve(statement));
+}
+
+export function namesIn(expression: string): ExpressionNames {
+  const query = toQuery(sql`SELECT ${termsOf(expression, 'databricks')}`, 'databricks');
+
+  const [item, another] = query.kind === 'select' && query.from.length === 0 ? query.items : [];
+  if (item === undefined || another) throw new SqlError('syntax', 'It is not one expression.');
+
+  return 'star' in item
+    ? { references: [], measures: [], star: item.star }
+    : { references: item.value.references, measures: item.value.measures };
+}
+
+function parseScript(text: string, dialect: SqlDialect): Statement<Query>[] {
+  return toStatements(termsOf(text, dialect)).map((statement) => ({
+    ...statement,
+    feeds: statement.feeds.map((feed) => ({ ...feed, query: toQuery(feed.query, dialect) })),
+  }));
+}
+
+function termsOf(text: string, dialect: SqlDialect): Term[] {
+  return withPlainSpellings(toTerms(tokenise(text, dialect)));
+}
+
+function toQuery(terms: Term[], dialect: SqlDialect): Query {
+  const isDatabricks = dialect === 'databricks' || dialect === 'spark';
+
+  return parseQuery(toText(isDatabricks ? forParser(terms) : terms), dialect);
+}

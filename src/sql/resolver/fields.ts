@@ -1,0 +1,135 @@
+import type { ColumnName } from '../lineage.js';
+
+/** Where a value comes from. */
+export interface Origin {
+  columns: ReadonlySet<ColumnName>;
+  /** Some of it is ambiguous or unknown. */
+  hasGap: boolean;
+}
+
+export interface NamedField {
+  name: string;
+  origin: Origin;
+}
+
+/** Any number of columns whose names are unknown: a table with no schema, or a function's outputs. */
+export interface OpenField {
+  /** The tables that it passes on whole. */
+  tables: string[];
+  originOf(name: string): Origin;
+  /** Names that it is known not to have. */
+  except: string[];
+}
+
+export type Field = NamedField | OpenField;
+
+export const CONSTANT: Origin = { columns: new Set(), hasGap: false };
+export const UNRESOLVED: Origin = { columns: new Set(), hasGap: true };
+
+export function isNamed(field: Field): field is NamedField {
+  return 'name' in field;
+}
+
+export function merged(origins: Origin[]): Origin {
+  const [only, second] = origins;
+  if (second === undefined) return only ?? CONSTANT;
+
+  const columns = new Set<ColumnName>();
+  for (const origin of origins) for (const column of origin.columns) columns.add(column);
+
+  return { columns, hasGap: origins.some(({ hasGap }) => hasGap) };
+}
+
+/** Undefined if no field is known to have the name. Two that have it are ambiguous. */
+export function findNamed(fields: Field[], name: string): Origin | undefined {
+  let found: Origin | undefined;
+
+  for (const field of fields) {
+    if (!isNamed(field) || field.name !== name) continue;
+    if (found && found !== field.origin) return UNRESOLVED;
+
+    found = field.origin;
+  }
+
+  return found;
+}
+
+/** Undefined if no open field could have the name. Where two could, it is ambiguous. */
+export function findOpen(fields: Field[], name: string): Origin | undefined {
+  const [only, rival] = fields.filter(
+    (field): field is OpenField => !isNamed(field) && !field.except.includes(name),
+  );
+
+  return rival ? UNRESOLVED : only?.originOf(name);
+}
+
+export function find(fields: Field[], name: string): Origin | undefined {
+  return findNamed(fields, name) ?? findOpen(fields, name);
+}
+
+export function without(fields: Field[], names: string[]): Field[] {
+  if (names.length === 0) return fields;
+
+  return fields.flatMap((field): Field | Field[] => {
+    if (isNamed(field)) return names.includes(field.name) ? [] : field;
+
+    return { ...field, except: [...field.except, ...names] };
+  });
+}
+
+/** The origin at each of `count` positions. Past an open field, only the last ones can be told. */
+export function byPosition(fields: Field[], count: number): Origin[] {
+  const firstOpen = fields.findIndex((field) => !isNamed(field));
+  const lastOpen = fields.findLastIndex((field) => !isNamed(field));
+
+  return Array.from({ length: count }, (_, index) => {
+    const fromEnd = fields.length - (count - index);
+    const isBefore = firstOpen === -1 || index < firstOpen;
+    const field = isBefore ? fields[index] : fromEnd > lastOpen ? fields[fromEnd] : undefined;
+
+    return field && isNamed(field) ? field.origin : UNRESOLVED;
+  });
+}
+
+export function renamed(fields: Field[], names: string[]): Field[] {
+  if (names.length === 0) return fields;
+
+  const origins = byPosition(fields, names.length);
+  const unnamed = fields.every(isNamed) ? fields.slice(names.length) : [];
+
+  return [
+    ...names.map((name, index) => ({ name, origin: origins[index] ?? UNRESOLVED })),
+    ...unnamed,
+  ];
+}
+
+/** The outputs of a set operation, which are named by its left side. */
+export function combined(left: Field[], right: Field[], isByName: boolean): Field[] {
+  if (isByName) {
+    const added = right.filter((field) => !isNamed(field) || !findNamed(left, field.name));
+
+    return [...left.map((field) => withNamesakes(field, right)), ...added];
+  }
+
+  if (!left.every(isNamed)) return left.map((field) => withNamesakes(field, right));
+
+  const origins = byPosition(right, left.length);
+
+  return left.map(({ name, origin }, index) => ({
+    name,
+    origin: merged([origin, origins[index] ?? UNRESOLVED]),
+  }));
+}
+
+function withNamesakes(field: Field, others: Field[]): Field {
+  const both = (origin: Origin, name: string): Origin =>
+    merged([origin, find(others, name) ?? UNRESOLVED]);
+
+  if (isNamed(field)) return { name: field.name, origin: both(field.origin, field.name) };
+
+  return {
+    ...field,
+    tables: [...field.tables, ...others.flatMap((other) => (isNamed(other) ? [] : other.tables))],
+    originOf: (name) => both(field.originOf(name), name),
+  };
+}

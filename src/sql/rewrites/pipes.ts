@@ -1,0 +1,94 @@
+import { SqlError } from '../lineage.js';
+import { findKeyword, joined, splitAt, sql, type Term, TermReader } from '../terms.js';
+
+const JOIN_WORDS = 'JOIN INNER LEFT RIGHT FULL CROSS NATURAL SEMI ANTI'.split(' ');
+
+/** A query in the making. Lineage does not depend on whether a filter comes before a join or after. */
+interface Stage {
+  from: Term[];
+  filters: Term[][];
+}
+
+/** Puts pipe syntax, which the parser lacks, as nested SELECTs. */
+export function withoutPipes(terms: Term[]): Term[] {
+  const [head = [], ...operators] = splitAt('|>', terms);
+  if (operators.length === 0) return terms;
+
+  const start =
+    head[0]?.key === 'WITH' ? findKeyword(head, ['SELECT', 'FROM', 'TABLE', 'VALUES']) : 0;
+  const first = head.slice(start);
+
+  const isRelation =
+    /^(FROM|TABLE)$/.test(first[0]?.key ?? '') && findKeyword(first, ['SELECT']) === first.length;
+  const initial = isRelation ? { from: first.slice(1), filters: [] } : over(first);
+
+  return sql`${head.slice(0, start)} ${select(operators.reduce(apply, initial))}`;
+}
+
+function apply(stage: Stage, operator: Term[]): Stage {
+  const reader = new TermReader(operator.slice(1));
+  const key = operator[0]?.key ?? '';
+
+  if (JOIN_WORDS.includes(key)) return { ...stage, from: sql`${stage.from} ${operator}` };
+
+  switch (key) {
+    case 'WHERE':
+      return { ...stage, filters: [...stage.filters, sql`(${reader.until('WINDOW')})`] };
+    case 'ORDER':
+    case 'LIMIT':
+    case 'OFFSET':
+    case 'TABLESAMPLE':
+    case 'DISTRIBUTE':
+    case 'SORT':
+    case 'CLUSTER':
+      return stage;
+    case 'SELECT':
+      return over(sql`${select(stage, reader.until('WINDOW'))} ${reader.rest()}`);
+    case 'EXTEND':
+      return over(select(stage, sql`*, ${reader.rest()}`), stage);
+    case 'DROP':
+      return over(select(stage, sql`* EXCEPT (${reader.rest()})`), stage);
+    case 'SET':
+      return over(
+        select(stage, sql`* REPLACE (${joined(splitAt(',', reader.rest()).map(asReplacement))})`),
+        stage,
+      );
+    case 'AS':
+      return { from: sql`(${select(stage)}) ${operator}`, filters: [] };
+    case 'AGGREGATE': {
+      const aggregates = reader.until('GROUP');
+      const keys = reader.takes('GROUP', 'BY') ? reader.rest() : [];
+
+      return over(select(stage, joined([keys, aggregates].filter((list) => list.length > 0))));
+    }
+    case 'PIVOT':
+    case 'UNPIVOT':
+      return { from: sql`(${select(stage)}) ${operator}`, filters: [] };
+    case 'UNION':
+    case 'INTERSECT':
+    case 'EXCEPT':
+    case 'MINUS':
+      return over(sql`${select(stage)} ${operator}`);
+    default:
+      throw new SqlError('syntax', 'A pipe operator is not known.');
+  }
+}
+
+function select({ from, filters }: Stage, list = sql`*`): Term[] {
+  const where = filters.length > 0 ? sql`WHERE ${joined(filters, sql`AND`)}` : [];
+
+  return sql`SELECT ${list} FROM ${from} ${where}`;
+}
+
+/** Some operators leave a single table's alias in scope. */
+function over(query: Term[], kept?: Stage): Stage {
+  const last = kept?.from.at(-1);
+  const isSingle = kept && findKeyword(kept.from, [...JOIN_WORDS, ',']) === kept.from.length;
+  const alias = isSingle && (last?.kind === 'word' || last?.kind === 'name') ? [last] : [];
+
+  return { from: sql`(${query}) ${alias}`, filters: [] };
+}
+
+function asReplacement([column, , ...value]: Term[]): Term[] {
+  return sql`${value} AS ${column ? [column] : []}`;
+}

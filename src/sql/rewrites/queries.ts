@@ -1,0 +1,175 @@
+import { backtick } from '../../model/names.js';
+import { findKeyword, joined, splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
+import { withoutPipes } from './pipes.js';
+
+const BEFORE_RELATION = /^(FROM|JOIN|,)$/;
+const BEFORE_QUERY = /^(|UNION|INTERSECT|EXCEPT|MINUS|ALL|DISTINCT|\()$/;
+const AFTER_QUERY = 'UNION INTERSECT EXCEPT MINUS LIMIT OFFSET WINDOW'.split(' ');
+
+const CLAUSE_WORDS =
+  `AS WHERE GROUP HAVING QUALIFY WINDOW ORDER SORT CLUSTER DISTRIBUTE LIMIT OFFSET LATERAL
+  PIVOT UNPIVOT UNION INTERSECT EXCEPT MINUS JOIN INNER LEFT RIGHT FULL CROSS NATURAL SEMI ANTI ON USING
+  SELECT`.split(/\s+/);
+
+/** Moves past what it recognises and gives what to put in its place, or leaves the reader alone. */
+type Rewrite = (reader: TermReader, previous: string) => Term[] | undefined;
+
+const REWRITES = new Map<string, Rewrite>([
+  ['STREAM', unstreamed],
+  ['TABLE', tableAsQuery],
+  ['VALUES', valueRows],
+  ['LATERAL', lateralView],
+  ['PIVOT', pivot],
+  ['UNPIVOT', pivot],
+  ['WITH', withoutOptions],
+  ['TABLESAMPLE', withoutSample],
+  ['WATERMARK', withoutWatermark],
+  ['CLUSTER', withoutLayout],
+  ['DISTRIBUTE', withoutLayout],
+  ['SORT', withoutLayout],
+]);
+
+/** Puts a Databricks query in a form that the parser reads rightly, and that has the same lineage. */
+export function forParser(query: Term[]): Term[] {
+  const reader = new TermReader(withoutPipes(query));
+  const terms: Term[] = [];
+
+  for (let term = reader.peek(); term; term = reader.peek()) {
+    const start = reader.at;
+    const previous = terms.at(-1)?.key ?? '';
+
+    reader.at += 1;
+    const replacement = previous === '.' ? undefined : REWRITES.get(term.key)?.(reader, previous);
+
+    if (replacement === undefined) reader.at = start + 1;
+
+    for (const each of replacement ?? [term]) {
+      terms.push(each.kind === 'group' ? { ...each, terms: forParser(each.terms) } : each);
+    }
+  }
+
+  return withSelectFirst(terms);
+}
+
+/** `FROM t` alone is `SELECT * FROM t`. */
+function withSelectFirst(terms: Term[]): Term[] {
+  const isBare = terms[0]?.key === 'FROM' && findKeyword(terms, ['SELECT']) === terms.length;
+
+  return isBare ? sql`SELECT * ${terms}` : terms;
+}
+
+function unstreamed(reader: TermReader, previous: string): Term[] | undefined {
+  if (!BEFORE_RELATION.test(previous)) return undefined;
+
+  const inside = reader.group();
+  if (inside) return startsQuery(inside[0]) ? sql`(${inside})` : sql`${inside}`;
+
+  return isName(reader.peek()) && reader.peek()?.key !== 'FROM' && previous !== ','
+    ? []
+    : undefined;
+}
+
+/** `TABLE t` is a query, and `TABLE(t)` is a function's argument. */
+function tableAsQuery(reader: TermReader, previous: string): Term[] | undefined {
+  const isArgument = /^(|,|>)$/.test(previous);
+  const inside = isArgument ? reader.group() : undefined;
+
+  if (inside) return startsQuery(inside[0]) ? sql`(${inside})` : sql`(SELECT * FROM ${inside})`;
+  if (!isName(reader.peek())) return undefined;
+  if (previous === ',' || previous === '>')
+    return sql`(SELECT * FROM ${reader.until(',', 'PARTITION', 'WITH')})`;
+
+  return BEFORE_QUERY.test(previous) ? sql`SELECT * FROM` : undefined;
+}
+
+/** The parser needs both the alias and the AS. */
+function lateralView(reader: TermReader): Term[] | undefined {
+  if (!reader.takes('VIEW')) return undefined;
+
+  const call = reader.upTo(findKeyword(reader.terms, ['('], reader.at) + 1);
+  const alias = isName(reader.peek()) ? reader.upTo(reader.at + 1) : sql`unnamed_view`;
+
+  if (reader.peek()?.key === 'AS') return sql`LATERAL VIEW ${call} ${alias}`;
+
+  return isName(reader.peek())
+    ? sql`LATERAL VIEW ${call} ${alias} AS`
+    : sql`, LATERAL ${call.slice(-2)} AS ${alias}`;
+}
+
+/** The parser needs an AS before each value's alias. */
+function pivot(reader: TermReader): Term[] | undefined {
+  const keyword = reader.terms.slice(reader.at - 1, reader.at);
+
+  reader.skipAny('INCLUDE', 'EXCLUDE', 'NULLS');
+
+  const body = reader.group();
+  const values = body?.at(-1);
+  if (!body || values?.kind !== 'group') return undefined;
+
+  return sql`${keyword} (${body.slice(0, -1).map(quotedIfAlias)} (${joined(splitAt(',', values.terms).map(withAs))}))`;
+}
+
+/** An aggregate is often called by its function's name, which the parser takes for a keyword. */
+function quotedIfAlias(term: Term, index: number, terms: Term[]): Term {
+  const isAlias = term.kind === 'word' && terms[index - 1]?.key === 'AS';
+
+  return isAlias ? { ...term, kind: 'name', key: '', text: backtick(term.text) } : term;
+}
+
+/** The parser needs parentheses around a row of one value. */
+function valueRows(reader: TermReader, previous: string): Term[] | undefined {
+  const isBare = (): boolean => /^(number|string)$/.test(reader.peek()?.kind ?? '');
+  if (!isBare() || !(BEFORE_RELATION.test(previous) || BEFORE_QUERY.test(previous)))
+    return undefined;
+
+  const rows = [sql`(${reader.upTo(reader.at + 1)})`];
+
+  while (reader.peek(1)?.kind !== 'word' && reader.takes(',')) {
+    rows.push(sql`(${reader.upTo(reader.at + 1)})`);
+  }
+
+  return sql`VALUES ${joined(rows)}`;
+}
+
+function withAs(value: Term[]): Term[] {
+  const hasBareAlias =
+    value.length > 1 && isName(value.at(-1)) && !/^(AS|\.)$/.test(value.at(-2)?.key ?? '');
+
+  return hasBareAlias ? sql`${value.slice(0, -1)} AS ${value.slice(-1)}` : value;
+}
+
+function withoutOptions(reader: TermReader): Term[] | undefined {
+  return reader.group() && [];
+}
+
+function withoutSample(reader: TermReader): Term[] | undefined {
+  if (!reader.group()) return undefined;
+  if (reader.takes('REPEATABLE')) reader.group();
+
+  return [];
+}
+
+function withoutWatermark(reader: TermReader): Term[] | undefined {
+  reader.until('DELAY');
+  if (!reader.takes('DELAY', 'OF', 'INTERVAL')) return undefined;
+
+  reader.at += 1;
+  if (/^(MILLISECOND|SECOND|MINUTE|HOUR|DAY|WEEK)S?$/.test(reader.peek()?.key ?? ''))
+    reader.at += 1;
+
+  return [];
+}
+
+/** How rows are spread and sorted has no bearing on lineage. In a window it has, and stays. */
+function withoutLayout(reader: TermReader): Term[] | undefined {
+  if (!reader.takes('BY') || findKeyword(reader.terms, ['SELECT', 'FROM']) > reader.at)
+    return undefined;
+
+  reader.until(...AFTER_QUERY);
+
+  return [];
+}
+
+function isName(term: Term | undefined): boolean {
+  return term?.kind === 'name' || (term?.kind === 'word' && !CLAUSE_WORDS.includes(term.key));
+}

@@ -1,0 +1,81 @@
+import { sql, type Term, TermReader, toTerms } from '../terms.js';
+import { type Token, tokenise, unquoted } from '../tokens.js';
+
+/** Puts in one plain form what can stand anywhere in a statement. */
+export function withPlainSpellings(terms: Term[]): Term[] {
+  const reader = new TermReader(terms);
+  const plain: Term[] = [];
+
+  for (let term = reader.peek(); term; term = reader.peek()) {
+    const { space } = term;
+
+    reader.at += 1;
+
+    const [first, ...rest] = plainForm(term, reader);
+    if (first) plain.push({ ...first, space }, ...rest);
+  }
+
+  return plain;
+}
+
+/** The reader stands just past the term, and moves past whatever else belongs to it. */
+function plainForm(term: Term, reader: TermReader): Term[] {
+  if (term.kind === 'group') return [{ ...term, terms: withPlainSpellings(term.terms) }];
+
+  const next = reader.peek();
+  const touching = next?.space === '' && next.kind !== 'group' ? next : undefined;
+
+  const instead = (replacement: Term[]): Term[] => {
+    reader.at += 1;
+
+    return replacement;
+  };
+
+  switch (term.key) {
+    case 'IDENTIFIER': {
+      const name = next?.kind === 'group' ? constantName(next.terms) : undefined;
+
+      return name ? instead(name) : [term];
+    }
+    case '@':
+      return term.space === '' && /^v?\d+$/i.test(touching?.text ?? '') ? instead([]) : [term];
+    case ':':
+      return touching?.kind === 'word' && isParameter(term, reader.peek(-2))
+        ? instead(sql`0`)
+        : [term];
+    case '?':
+      return touching?.key === ':' ? [term] : sql`0`;
+    case '!':
+      return touching && /^[=<>~]$/.test(touching.key)
+        ? [term]
+        : [{ ...term, kind: 'word', key: 'NOT', text: ' NOT ' }];
+    case '.':
+      return touching?.kind === 'number' && !endsName(term, reader.peek(-2))
+        ? instead(sql`0`)
+        : [term];
+    case 'TIMESTAMP_NTZ':
+    case 'TIMESTAMP_LTZ':
+      return next?.kind === 'string' ? sql`TIMESTAMP` : [term];
+    default:
+      // A fraction's value is of no interest, and the parser knows few of its spellings.
+      return term.kind === 'number' && /\D/.test(term.text) ? sql`0` : [term];
+  }
+}
+
+/** After a column, a colon starts a JSON path or a cast. */
+function isParameter(colon: Token, previous: Term | undefined): boolean {
+  return /^(LIMIT|OFFSET|OF|INTERVAL)$/.test(previous?.key ?? '') && colon.space !== '';
+}
+
+function endsName(dot: Token, previous: Term | undefined): boolean {
+  return dot.space === '' && previous !== undefined && previous.kind !== 'symbol';
+}
+
+function constantName(argument: Term[]): Term[] | undefined {
+  const strings = argument.filter((term): term is Token => term.kind === 'string');
+  const isConstant = argument.every((term) => term.kind === 'string' || term.key === '|');
+
+  return strings.length > 0 && isConstant
+    ? toTerms(tokenise(strings.map(unquoted).join('')))
+    : undefined;
+}

@@ -1,0 +1,80 @@
+import { SqlError } from '../lineage.js';
+import { toReference } from '../names.js';
+import { splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
+import type { Statement } from './statement.js';
+
+const MODIFIERS =
+  `CREATE OR REPLACE REFRESH GLOBAL LOCAL TEMP TEMPORARY EXTERNAL MATERIALIZED STREAMING
+  INCREMENTAL LIVE PRIVATE`.split(/\s+/);
+
+export function readCreate(reader: TermReader): Statement {
+  const modifiers = reader.skipAny(...MODIFIERS);
+  if (!reader.takes('TABLE') && !reader.takes('VIEW')) return { operation: 'CREATE', feeds: [] };
+
+  reader.takes('IF', 'NOT', 'EXISTS');
+
+  const statement: Statement = {
+    operation: 'CREATE',
+    feeds: [],
+    writes: toReference(reader.name()),
+    isTemporary: modifiers.includes('TEMP') || modifiers.includes('TEMPORARY'),
+    creates: true,
+  };
+
+  if (reader.takes('LIKE')) return { ...statement, reads: toReference(reader.name()) };
+
+  const columns = startsQuery(reader.peek()) ? [] : namesIn(reader.group() ?? []);
+  const query = findQuery(reader);
+
+  return query
+    ? { ...statement, feeds: [{ query, naming: columns.length > 0 ? columns : 'name' }] }
+    : statement;
+}
+
+/** The first word of each entry in a list of columns. */
+export function namesIn(list: Term[]): string[] {
+  const isConstraint = ([first, second]: Term[]): boolean =>
+    first?.key === 'CONSTRAINT' ||
+    (second?.key === 'KEY' && /^(PRIMARY|FOREIGN)$/.test(first?.key ?? ''));
+
+  return splitAt(',', list)
+    .filter((entry) => entry.length > 0 && !isConstraint(entry))
+    .map((entry) => new TermReader(entry).name().at(-1)?.toLowerCase() ?? '');
+}
+
+/** The clauses before it are of no interest, and some have an AS of their own: `STORED AS PARQUET`. */
+function findQuery(reader: TermReader): Term[] | undefined {
+  for (; reader.peek(); reader.at += 1) {
+    const previous = reader.peek(-1)?.key ?? '';
+    const next = reader.peek();
+
+    if (next?.key === 'CLONE' && previous !== '.') {
+      const start = reader.at + 1;
+
+      reader.at = start;
+      reader.name();
+
+      return sql`SELECT * FROM ${reader.terms.slice(start, reader.at)}`;
+    }
+
+    const followsAs = previous === 'AS' && !/^(STORED|DEFINED)$/.test(reader.peek(-2)?.key ?? '');
+    const isCte =
+      next?.key === 'WITH' &&
+      reader.peek(2)?.key === 'AS' &&
+      reader.peek(3)?.kind === 'group' &&
+      reader.peek(4) !== undefined;
+    const isBare =
+      next?.key === 'SELECT' ||
+      isCte ||
+      (next?.kind === 'group' && /^(SELECT|WITH|\()$/.test(next.terms[0]?.key ?? ''));
+
+    if (isBare || (followsAs && startsQuery(next))) return reader.rest();
+
+    // A metric view's body is a string.
+    if (followsAs && next?.kind !== 'string') throw new SqlError('syntax', 'No query follows AS.');
+  }
+
+  if (reader.terms.at(-1)?.key === 'AS') throw new SqlError('syntax', 'No query follows AS.');
+
+  return undefined;
+}

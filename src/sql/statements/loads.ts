@@ -1,0 +1,135 @@
+import { SqlError } from '../lineage.js';
+import { type TableReference, toReference } from '../names.js';
+import { findKeyword, splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
+import { unquoted } from '../tokens.js';
+import { namesIn } from './create.js';
+import type { Feed, Statement } from './statement.js';
+
+const CLAUSES_AFTER_FROM =
+  'LATERAL WHERE GROUP HAVING QUALIFY WINDOW ORDER SORT CLUSTER DISTRIBUTE LIMIT'.split(' ');
+
+export function readInsert(reader: TermReader): Statement {
+  reader.takes('INSERT');
+  reader.takes('WITH', 'SCHEMA', 'EVOLUTION');
+  reader.skipAny('INTO', 'OVERWRITE');
+
+  const isDirectory =
+    reader.takes('LOCAL', 'DIRECTORY') ||
+    (reader.peek(1)?.key !== '.' && reader.takes('DIRECTORY'));
+  if (!isDirectory) reader.takes('TABLE');
+
+  const directory = isDirectory ? directoryIn(reader.terms.slice(reader.at)) : undefined;
+  const writes = isDirectory ? directory : toReference(reader.name());
+
+  const feed = readFeed(reader);
+
+  return { operation: 'INSERT', writes, feeds: [isDirectory ? { ...feed, naming: 'name' } : feed] };
+}
+
+/** `FROM s INSERT INTO a SELECT x INSERT INTO b SELECT y` is a statement for each target. */
+export function readInserts(from: Term[], body: Term[]): Statement[] {
+  return splitAt('INSERT', body)
+    .slice(1)
+    .map((terms) => {
+      const clauses = findKeyword(terms, CLAUSES_AFTER_FROM, findKeyword(terms, ['SELECT']));
+
+      return readInsert(
+        new TermReader(sql`INSERT ${terms.slice(0, clauses)} ${from} ${terms.slice(clauses)}`),
+      );
+    });
+}
+
+export function readCopy(reader: TermReader): Statement {
+  if (!reader.takes('COPY', 'INTO')) return { operation: 'COPY', feeds: [] };
+
+  const statement = { operation: 'COPY', writes: toReference(reader.name()), feeds: [] };
+
+  reader.until('FROM');
+  reader.takes('FROM');
+
+  const select = reader.group();
+  if (select === undefined) return { ...statement, reads: pathAt(reader.peek()) };
+
+  const from = findKeyword(select, ['FROM']);
+  const files = select.slice(from + 1, from + 2);
+
+  pathAt(files[0]);
+
+  return {
+    ...statement,
+    feeds: [{ query: sql`${select.slice(0, from)} FROM read_files(${files})`, naming: 'name' }],
+  };
+}
+
+export function readLoad(reader: TermReader): Statement {
+  reader.until('INPATH');
+  const reads = pathAt(reader.peek(1));
+
+  reader.until('TABLE');
+  reader.takes('TABLE');
+
+  return { operation: 'COPY', reads, writes: toReference(reader.name()), feeds: [] };
+}
+
+/** Reads what stands between an INSERT's target and its query, and then the query. */
+function readFeed(reader: TermReader): Feed {
+  let naming: Feed['naming'] = 'position';
+  let except: string[] = [];
+  let isAtStart = true;
+
+  while (!isQueryNext(reader)) {
+    if (reader.peek() === undefined) throw new SqlError('syntax', 'The INSERT has no query.');
+
+    if (reader.takes('PARTITION')) {
+      // A partition that is given a value takes none of the query's columns.
+      const fixed = splitAt(',', reader.group() ?? []).filter((entry) => entry.length > 1);
+
+      except = fixed.flatMap(namesIn);
+    } else if (reader.takes('BY', 'NAME')) naming = 'name';
+    else if (reader.takes('WITH')) reader.group();
+    else if (isAtStart && reader.peek()?.kind === 'group') naming = namesIn(reader.group() ?? []);
+    else {
+      isAtStart &&= !/^(REPLACE|USING|ROW|STORED)$/.test(reader.peek()?.key ?? '');
+      reader.at += 1;
+    }
+  }
+
+  return { query: reader.rest(), naming, except };
+}
+
+/** `WITH (…)` gives options, and a subquery can stand inside REPLACE WHERE. */
+function isQueryNext(reader: TermReader): boolean {
+  const next = reader.peek();
+
+  if (next?.key === 'WITH')
+    return reader.peek(1)?.kind !== 'group' && reader.peek(1)?.key !== 'SERDEPROPERTIES';
+  if (
+    next?.kind === 'group' &&
+    /^(IN|EXISTS|=|<|>)$/.test(reader.peek(-1)?.key ?? '') &&
+    reader.peek(-2)?.key !== 'NOT'
+  )
+    return false;
+
+  return startsQuery(next);
+}
+
+/** It follows DIRECTORY, or is the option `path`. */
+function directoryIn(terms: Term[]): TableReference | undefined {
+  const [first] = terms;
+  if (first?.kind === 'string') return pathAt(first);
+
+  const options = terms[findKeyword(terms, ['OPTIONS']) + 1];
+
+  const entry = splitAt(',', options?.kind === 'group' ? options.terms : []).find(
+    ([key]) => key && key.kind !== 'group' && unquoted(key).toLowerCase() === 'path',
+  );
+
+  return entry && pathAt(entry.at(-1));
+}
+
+function pathAt(term: Term | undefined): TableReference {
+  if (term?.kind !== 'string' && term?.kind !== 'name')
+    throw new SqlError('syntax', 'A location in quotes is missing.');
+
+  return { path: unquoted(term) };
+}

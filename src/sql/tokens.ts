@@ -1,0 +1,140 @@
+import type { SqlDialect } from './lineage.js';
+
+export interface Token {
+  /** `name` is a quoted identifier. `broken` is a quote or comment that never ends. */
+  kind: 'word' | 'name' | 'string' | 'number' | 'symbol' | 'broken';
+  text: string;
+  /** In upper case for a word, as it is for a symbol, and empty for anything else. */
+  key: string;
+  /** The white space before it. A comment counts as one space. */
+  space: string;
+}
+
+const NUMBER = /(?:0x[\da-f]+|\d+(?:\.\d*)?(?:e[+-]?\d+)?(?:bd|[dflsy])?)(?![\p{L}\p{N}_])/iuy;
+const WORD = /[\p{L}\p{N}\p{M}_]+/uy;
+const SPACE = /\s+/y;
+const LINE_END = /[\r\n]|$/g;
+const DOLLAR_QUOTE = /\$[a-z_]*\$/iy;
+
+/** In these, a backslash escapes and double quotes make a string. */
+const HIVE_LIKE: SqlDialect[] = ['databricks', 'spark', 'mysql'];
+
+/** Any text has tokens. Strings are scanned by hand, since a regular expression overflows on a long one. */
+export function tokenise(sql: string, dialect: SqlDialect = 'databricks'): Token[] {
+  const isHiveLike = HIVE_LIKE.includes(dialect);
+  const tokens: Token[] = [];
+
+  let space = '';
+  let at = 0;
+
+  while (at < sql.length) {
+    const blank = endOf(SPACE, sql, at);
+    const comment = blank ?? endOfComment(sql, at);
+
+    if (comment !== undefined && comment !== UNENDED) {
+      space += blank === undefined ? (space === '' ? ' ' : '') : sql.slice(at, blank);
+      at = comment;
+      continue;
+    }
+
+    const isPart = space === '' && tokens.at(-1)?.key === '.' && tokens.at(-2)?.kind !== 'symbol';
+    const [kind, end] =
+      comment === UNENDED ? ['broken' as const, UNENDED] : scan(sql, at, isHiveLike, isPart);
+
+    const text = sql.slice(at, end === UNENDED ? undefined : end);
+    const key = kind === 'word' ? text.toUpperCase() : kind === 'symbol' ? text : '';
+
+    tokens.push({ kind: end === UNENDED ? 'broken' : kind, text, key, space });
+    space = '';
+    at += text.length;
+  }
+
+  return tokens;
+}
+
+/** What a word, a quoted name or a plain string says. */
+export function unquoted({ kind, text }: Token): string {
+  if (kind !== 'name' && kind !== 'string') return text;
+
+  const opening = text.search(/['"`]/);
+  const quote = text.charAt(opening);
+  const inside = text.slice(opening + 1, -1).replaceAll(quote + quote, quote);
+
+  return kind === 'string' && opening === 0 ? inside.replace(/\\(['"\\])/g, '$1') : inside;
+}
+
+const UNENDED = -1;
+
+function scan(
+  sql: string,
+  at: number,
+  isHiveLike: boolean,
+  isPart: boolean,
+): [Token['kind'], number] {
+  const first = sql.charAt(at);
+  const second = sql.charAt(at + 1);
+
+  if (first === '`' || (first === '"' && !isHiveLike)) return ['name', endOfQuoted(sql, at, false)];
+  if (first === "'" || first === '"') return ['string', endOfQuoted(sql, at, isHiveLike)];
+
+  if ((second === "'" || (second === '"' && isHiveLike)) && /[rxne]/i.test(first)) {
+    return ['string', endOfQuoted(sql, at + 1, /e/i.test(first))];
+  }
+
+  const tagEnd = first === '$' ? endOf(DOLLAR_QUOTE, sql, at) : undefined;
+
+  if (tagEnd !== undefined) {
+    const closing = sql.indexOf(sql.slice(at, tagEnd), tagEnd);
+
+    return ['string', closing === -1 ? UNENDED : closing + tagEnd - at];
+  }
+
+  const number = first >= '0' && first <= '9' ? endOf(NUMBER, sql, at) : undefined;
+  if (number !== undefined && !(isPart && /\D/.test(sql.slice(at, number))))
+    return ['number', number];
+
+  const word = endOf(WORD, sql, at);
+
+  return word === undefined
+    ? ['symbol', at + (first === '|' && second === '>' ? 2 : 1)]
+    : ['word', word];
+}
+
+function endOf(pattern: RegExp, sql: string, at: number): number | undefined {
+  pattern.lastIndex = at;
+
+  return pattern.test(sql) ? pattern.lastIndex : undefined;
+}
+
+function endOfQuoted(sql: string, opening: number, hasEscapes: boolean): number {
+  const quote = sql[opening];
+
+  for (let at = opening + 1; at < sql.length; at += 1) {
+    if (sql[at] === '\\' && hasEscapes) at += 1;
+    else if (sql[at] === quote && sql[at + 1] === quote) at += 1;
+    else if (sql[at] === quote) return at + 1;
+  }
+
+  return UNENDED;
+}
+
+/** Block comments nest. */
+function endOfComment(sql: string, at: number): number | undefined {
+  if (sql.startsWith('--', at)) return endOf(LINE_END, sql, at);
+  if (!sql.startsWith('/*', at)) return undefined;
+
+  const marks = /\/\*|\*\//g;
+  let depth = 0;
+  let lastEnd = UNENDED;
+
+  marks.lastIndex = at;
+
+  for (let mark = marks.exec(sql); mark; mark = marks.exec(sql)) {
+    depth += mark[0] === '/*' ? 1 : -1;
+
+    if (mark[0] === '*/') lastEnd = marks.lastIndex;
+    if (depth === 0) break;
+  }
+
+  return lastEnd;
+}

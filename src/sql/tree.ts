@@ -1,0 +1,80 @@
+import type { TableReference } from './names.js';
+
+// All of a query that lineage depends on. Names are in lower case.
+
+/** An expression is just what it mentions. */
+export interface Expression {
+  references: string[][];
+  /** As in `struct(*)`. */
+  stars: Star[];
+  subqueries: Query[];
+  /** Those of EXISTS, whose outputs are not its value. */
+  tests: Query[];
+  windows: string[];
+  measures: string[];
+}
+
+export interface Star {
+  qualifier: string[];
+  except: string[];
+}
+
+/** One expression can have several names, as `explode(m) AS (k, v)` has. */
+export type SelectItem =
+  | { names: string[]; value: Expression; isAliased: boolean }
+  | { star: Star; replaced: Map<string, Expression> };
+
+export interface Cte {
+  name: string;
+  columns: string[];
+  query: Query;
+}
+
+export type Query = { ctes: Cte[]; isRecursive: boolean } & (
+  | Select
+  | SetOperation
+  | { kind: 'relation'; relation: Relation }
+);
+
+export interface Select {
+  kind: 'select';
+  items: SelectItem[];
+  from: Join[];
+  windows: Map<string, Expression>;
+  filter: Expression;
+  /** GROUP BY and the clauses after it, which see the outputs' names. */
+  ordering: Expression;
+}
+
+export interface SetOperation {
+  kind: 'set';
+  left: Query;
+  right: Query;
+  isByName: boolean;
+  ordering: Expression;
+}
+
+export interface Join {
+  relation: Relation;
+  on?: Expression;
+  using?: string[] | 'natural';
+  /** A semi or anti join, which adds no columns. */
+  onlyFilters?: boolean;
+}
+
+export type Relation = { alias?: string; columns: string[] } & RelationBody;
+
+export type RelationBody =
+  | { kind: 'table'; table: TableReference }
+  | { kind: 'query'; query: Query; isLateral: boolean }
+  | { kind: 'joins'; joins: Join[] }
+  | { kind: 'values'; rows: Expression[][] }
+  /** A table function. Its outputs are known by name for some, and each comes from `inputs[i]` or all. */
+  | { kind: 'function'; names: string[] | undefined; inputs: Expression[]; isPositional: boolean }
+  /** PIVOT and UNPIVOT, which keep the columns that they do not mention. */
+  | {
+      kind: 'reshaped';
+      input: Relation;
+      consumed: Expression;
+      made: { name: string; value: Expression }[];
+    };
