@@ -1,5 +1,7 @@
 import { backfillFederation } from '../src/harvest/backfill-federation.js';
+import { extractMetricViews } from '../src/harvest/extract-metric-views.js';
 import { forgetSource } from '../src/harvest/forget-source.js';
+import { readUsage } from '../src/harvest/read-usage.js';
 import { reconcile } from '../src/harvest/reconcile.js';
 import { resolveLineage } from '../src/harvest/resolve-lineage.js';
 import { scoreDuplicates } from '../src/harvest/score-duplicates.js';
@@ -21,6 +23,8 @@ export interface Activities {
   reconcile(input: RunInput): Promise<void>;
   backfillFederation(input: RunInput): Promise<void>;
   streamLineage(input: SourceInput): Promise<void>;
+  extractMetricViews(input: SourceInput): Promise<void>;
+  readUsage(input: SourceInput): Promise<void>;
   forgetSource(input: SourceInput): Promise<void>;
   resolveLineage(input: RunInput): Promise<void>;
   scoreDuplicates(input: RunInput): Promise<void>;
@@ -42,6 +46,12 @@ export function createActivities(dependencies: Dependencies): Activities {
       asStep(dependencies, lease, 'streamLineage', (step) =>
         streamLineage(step, step.source(source)),
       ),
+    extractMetricViews: ({ lease, source }) =>
+      asStep(dependencies, lease, 'extractMetricViews', (step) =>
+        extractMetricViews(step, step.source(source)),
+      ),
+    readUsage: ({ lease, source }) =>
+      asStep(dependencies, lease, 'readUsage', (step) => readUsage(step, step.source(source))),
     forgetSource: ({ lease, source }) =>
       asStep(dependencies, lease, 'reconcile', (step) => forgetSource(step, source)),
     resolveLineage: ({ lease }) => asStep(dependencies, lease, 'resolveLineage', resolveLineage),

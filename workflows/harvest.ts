@@ -35,6 +35,16 @@ export async function harvest(input?: unknown): Promise<RunResult> {
       paged(`Lineage of ${source}`).streamLineage({ lease, source }),
     );
 
+    board.enter('extractMetricViews');
+    await forEach(sources, SOURCES_AT_ONCE, (source) =>
+      paged(`Metric views of ${source}`).extractMetricViews({ lease, source }),
+    );
+
+    board.enter('readUsage');
+    await forEach(sources, SOURCES_AT_ONCE, (source) =>
+      paged(`Usage of ${source}`).readUsage({ lease, source }),
+    );
+
     await derive(run);
   });
 }

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { LOWEST_THRESHOLD, SCORERS } from '../model/duplicates.js';
+import { DIALECTS } from '../sql/lineage.js';
 import { numberBetween, repeatable, wholeNumber } from './arguments.js';
 import type { ExitCode } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
@@ -59,7 +60,10 @@ export function addSetupCommands(program: Command, perform: Perform): void {
       perform(async (cli) => (await import('./commands/doctor.js')).doctor(cli, options)),
     );
 
-  addSqlCommands(program.command('sql').description('print the SQL that an admin runs'), perform);
+  addSqlCommands(
+    program.command('sql').description('print the SQL that an admin runs, or the lineage of yours'),
+    perform,
+  );
 }
 
 export function addRunningCommands(program: Command, perform: Perform): void {
@@ -151,6 +155,20 @@ export function addReadingCommands(program: Command, perform: Perform): void {
     );
 
   program
+    .command('unused')
+    .description('list the tables that nobody was seen to read')
+    .action(() => perform(async (cli) => (await import('./commands/usage.js')).unused(cli)));
+
+  program
+    .command('queries')
+    .description('list the queries that are run most')
+    .argument('[table]', 'only those that touch this catalog.schema.table')
+    .option('--limit <n>', 'how many', wholeNumber(1), 20)
+    .action((table, options) =>
+      perform(async (cli) => (await import('./commands/usage.js')).queries(cli, table, options)),
+    );
+
+  program
     .command('duplicates')
     .description('list groups of duplicate tables, and which to keep')
     .option('--all', 'include pipeline stages and governance views')
@@ -182,6 +200,22 @@ export function addReadingCommands(program: Command, perform: Perform): void {
 
 function addSqlCommands(sql: Command, perform: Perform): void {
   const load = (): Promise<typeof import('./commands/sql.js')> => import('./commands/sql.js');
+
+  sql
+    .command('lineage')
+    .description('the tables and columns that some SQL reads and writes')
+    .argument('[file]', 'a script (default: standard input)')
+    .option('--jsonl', 'read one {"id", "sql", "schema"} a line, and answer each on a line')
+    .addOption(
+      new Option('--dialect <name>', 'its dialect').choices(DIALECTS).default('databricks'),
+    )
+    .option('--catalog <name>', 'the catalog of names that have none')
+    .option('--schema <name>', 'the schema of names that have none')
+    .action((file, options) =>
+      perform(async (cli) =>
+        (await import('./commands/sql-lineage.js')).sqlLineage(cli, file, options),
+      ),
+    );
 
   sql
     .command('grants')

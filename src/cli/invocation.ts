@@ -15,6 +15,7 @@ export type Output = NodeJS.WritableStream & {
 
 /** The parts of `process` that commands use. */
 export interface Surroundings {
+  stdin?: NodeJS.ReadableStream & { isTTY?: boolean };
   stdout: Output;
   stderr: Output;
   env: Environment;

@@ -28,6 +28,8 @@ const TITLES: Record<StepName, string> = {
   reconcile: 'Reconcile',
   backfillFederation: 'Backfill columns',
   streamLineage: 'Stream lineage',
+  extractMetricViews: 'Metric views',
+  readUsage: 'Read usage',
   resolveLineage: 'Resolve lineage',
   scoreDuplicates: 'Score duplicates',
 };
@@ -37,6 +39,8 @@ const UNITS: Partial<Record<StepName, string>> = {
   reconcile: 'catalog',
   backfillFederation: 'table',
   streamLineage: 'row',
+  extractMetricViews: 'view',
+  readUsage: 'row',
   resolveLineage: 'report',
   scoreDuplicates: 'group',
 };

@@ -1,3 +1,4 @@
+import type { SqlSettings } from '../model/definitions.js';
 import type { FilterSettings } from '../model/filters.js';
 import { NO_FILTERS } from '../model/filters.js';
 import type { Stamp } from '../model/inventory.js';
@@ -7,6 +8,7 @@ import type { AllowDeny } from '../model/patterns.js';
 import type { Statistic } from '../model/profiles.js';
 import type { GlueFeature } from '../model/source.js';
 import type { ExportKeys, GlueKeys } from './schema.js';
+import { toSqlSettings } from './sql-settings.js';
 
 /** Everything that decides which rows a Glue source gives. */
 export interface GlueSettings {
@@ -18,6 +20,7 @@ export interface GlueSettings {
   includeColumnProperties: boolean;
   readsSparkSchemas: boolean;
   storesSql: boolean;
+  sql: SqlSettings;
   stamp: Stamp;
   /** By the name of the catalog that owns a table. */
   catalogStamps: Record<string, Stamp>;
@@ -64,6 +67,7 @@ export function toGlueSettings(keys: GlueKeys | ExportKeys, isRecipe: boolean): 
     includeColumnProperties: keys.extract_column_parameters,
     readsSparkSchemas: keys.extract_delta_schema_from_parameters ?? !isRecipe,
     storesSql: keys.store_sql,
+    sql: toSqlSettings(keys),
     stamp: toStamp(keys),
     catalogStamps: toStamps(keys.catalog_to_platform_instance, (arn) =>
       arn.replace(/^arn:.*?:/, ''),

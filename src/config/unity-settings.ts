@@ -1,8 +1,11 @@
+import type { SqlSettings } from '../model/definitions.js';
 import type { FilterSettings } from '../model/filters.js';
 import type { ConnectionDetails, FederationSettings } from '../model/links.js';
 import type { Feature } from '../model/source.js';
+import type { UsageSettings } from '../model/usage.js';
 import { toStamp } from './glue-settings.js';
 import type { ExportKeys, UnityCatalogKeys } from './schema.js';
+import { toSqlSettings } from './sql-settings.js';
 
 type Keys = UnityCatalogKeys | ExportKeys;
 
@@ -14,7 +17,10 @@ export interface ReadSettings {
   includePartitionKeys: boolean;
   includeLocations: boolean;
   lookbackDays: number;
+  includeMetricViews: boolean;
   federation: FederationSettings;
+  sql: SqlSettings;
+  usage: UsageSettings;
 }
 
 export function toReadSettings(keys: Keys, isRecipe: boolean): ReadSettings {
@@ -28,6 +34,7 @@ export function toReadSettings(keys: Keys, isRecipe: boolean): ReadSettings {
     [keys.include_table_lineage, ['table_lineage', 'column_lineage', 'query_history']],
     [keys.include_column_lineage, ['column_lineage']],
     [keys.store_sql, ['query_history']],
+    [keys.include_usage_statistics, ['usage']],
     [
       federation.draws !== 'nothing' || federation.marksCatalogs || federation.wantsBackfill,
       ['foreign_catalogs'],
@@ -52,6 +59,9 @@ export function toReadSettings(keys: Keys, isRecipe: boolean): ReadSettings {
     includePartitionKeys: keys.include_partition_keys ?? !isRecipe,
     includeLocations: keys.include_table_lineage && keys.include_external_lineage,
     lookbackDays: keys.lineage_lookback_days,
+    includeMetricViews: keys.include_metric_views ?? !isRecipe,
+    sql: toSqlSettings(keys),
+    usage: toUsageSettings(keys),
     federation,
   };
 }
@@ -63,6 +73,25 @@ export function toRemoteUrls(keys: Keys): Map<string, string> {
       url === undefined ? [] : [[connection.toLowerCase(), url]],
     ),
   );
+}
+
+function toUsageSettings(keys: Keys): UsageSettings {
+  const drawn = keys.include_column_lineage ? 'column_edges' : 'edge';
+
+  // Counting columns needs every statement parsed.
+  const mayCutCorners = !keys.include_column_usage_stats;
+
+  return {
+    lookbackDays: keys.usage_lookback_days,
+    includeOperations: keys.include_operational_stats,
+    includeQueries: keys.include_queries,
+    includePopularity: keys.include_queries && keys.include_query_usage_statistics,
+    includeColumns: keys.include_column_usage_stats,
+    topQueries: keys.include_top_n_queries ? keys.top_n_queries : 0,
+    pushesDown: mayCutCorners && keys.push_down_database_pattern_access_history,
+    skipsParsing: mayCutCorners && keys.skip_sqlglot_when_system_table_lineage_missing,
+    drawsEdges: keys.include_table_lineage ? drawn : 'nothing',
+  };
 }
 
 function toFederationSettings(keys: Keys): FederationSettings {

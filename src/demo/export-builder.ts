@@ -24,9 +24,17 @@ export interface EventDetails {
   /** The entity's type and id, as in `['JOB', 'nightly']`. */
   by?: [string, string];
   sql?: string;
+  user?: string;
   /** Pairs of a source column and a target column. */
   columns?: [string, string][];
   /** Any other column of table lineage, such as `direct_access`. */
+  more?: ExportRow;
+}
+
+export interface StatementDetails {
+  at?: number;
+  user?: string;
+  /** Any other column of the query history, such as `execution_status`. */
   more?: ExportRow;
 }
 
@@ -96,7 +104,8 @@ export class ExportBuilder {
   /** One read or write. An end is a table, a path, or null for a plain read or a write from nothing. */
   event(source: string | null, target: string | null, details: EventDetails = {}): this {
     const { at = this.now, by, sql, columns = [], more } = details;
-    const statementId = sql === undefined ? null : this.#statement(sql, at);
+    const statementId =
+      sql === undefined ? null : this.#statement(sql, { at: at - 5000, user: details.user });
 
     const event = {
       ...lineageEnd('source', source),
@@ -118,6 +127,13 @@ export class ExportBuilder {
     for (const [from, to] of columns) {
       this.add('column_lineage', { ...event, source_column_name: from, target_column_name: to });
     }
+
+    return this;
+  }
+
+  /** A statement that left no lineage. */
+  statement(sql: string, details: StatementDetails = {}): this {
+    this.#statement(sql, details);
 
     return this;
   }
@@ -212,7 +228,7 @@ export class ExportBuilder {
     }
   }
 
-  #statement(sql: string, at: number): string {
+  #statement(sql: string, { at = this.now, user, more }: StatementDetails): string {
     this.#statements += 1;
     const id = `statement-${String(this.#statements).padStart(6, '0')}`;
 
@@ -220,7 +236,11 @@ export class ExportBuilder {
       workspace_id: WORKSPACE_ID,
       statement_id: id,
       statement_text: sql,
-      start_time: isoTime(at - 5000),
+      start_time: isoTime(at),
+      statement_type: /^[A-Z]+/.exec(sql)?.[0].replace('WITH', 'SELECT'),
+      execution_status: 'FINISHED',
+      executed_by: user,
+      ...more,
     });
 
     return id;

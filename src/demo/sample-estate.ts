@@ -3,6 +3,7 @@ import { ExportBuilder, type TableDetails } from './export-builder.js';
 import { addAws } from './sample-aws.js';
 import { addLineage } from './sample-lineage.js';
 import { columnsOf, SAMPLE_TABLES, type SampleTable } from './sample-tables.js';
+import { addUsage } from './sample-usage.js';
 
 /** It has a bit of everything: keys, tags, grants, consumers, and edges both ways. */
 export const SHOWCASE_TABLE = 'school.gold.dim_students';
@@ -51,7 +52,7 @@ const DETAILS: Partial<Record<SampleTable, TableDetails>> = {
 
 /** A school's lakehouse, as an export. Every time in it is before `now`. */
 export function sampleLakehouse(now: number): ExportBuilder {
-  return addAws(sampleEstate(now));
+  return addAws(addUsage(sampleEstate(now)));
 }
 
 /** The part of it that is Unity Catalog's own. */

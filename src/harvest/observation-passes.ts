@@ -1,6 +1,8 @@
 import { expire, type Horizons, mergeObservations, oldestSeen } from '../lineage/observations.js';
+import type { SqlPolicy } from '../model/definitions.js';
 import type { Observation, ObservationKind } from '../model/lineage.js';
 import type { ReadRequest, SourceReader } from '../model/source.js';
+import { keptText } from '../sql/mask.js';
 import {
   listObservations,
   observationKey,
@@ -19,26 +21,45 @@ export function observationPass(
   reader: SourceReader,
   reporter: Reporter,
   request: ReadRequest<ObservationKind>,
+  policy: SqlPolicy,
 ): Pass<Observation> {
   return {
     async *read(after) {
       yield* reader.readLineage?.(request, after) ?? [];
     },
 
-    async save(transaction, reported) {
-      const reports = await withStatementsStored(transaction, reported);
-      const keyOf = (report: Observation): string => observationKey(reporter, report);
-
-      const merged = await readObservations(transaction, reports.map(keyOf));
-      for (const report of reports)
-        merged.set(keyOf(report), mergeObservations(merged.get(keyOf(report)), report));
-
-      await putDated(transaction, reporter, [...merged.values()]);
-    },
+    save: (transaction, reports) => addReports(transaction, reporter, reports, policy),
   };
 }
 
-async function withStatementsStored(view: View, reports: Observation[]): Promise<Observation[]> {
+/** Their statements are texts, of which the policy says how much is stored. */
+export async function addReports(
+  transaction: View,
+  reporter: Reporter,
+  reported: Observation[],
+  policy: SqlPolicy,
+): Promise<void> {
+  const reports = await withStatementsStored(
+    transaction,
+    reported.map((report) => withTextKept(report, policy)),
+  );
+  const keyOf = (report: Observation): string => observationKey(reporter, report);
+
+  const merged = await readObservations(transaction, reports.map(keyOf));
+
+  for (const report of reports) {
+    const known = merged.get(keyOf(report));
+
+    merged.set(keyOf(report), mergeObservations(known && withoutForbidden(known, policy), report));
+  }
+
+  await putDated(transaction, reporter, [...merged.values()]);
+}
+
+export async function withStatementsStored(
+  view: View,
+  reports: Observation[],
+): Promise<Observation[]> {
   const texts = reports.flatMap((report) =>
     report.kind === 'edge' && report.statement ? report.statement.sql : [],
   );
@@ -51,13 +72,36 @@ async function withStatementsStored(view: View, reports: Observation[]): Promise
   );
 }
 
+function withTextKept(report: Observation, policy: SqlPolicy): Observation {
+  if (report.kind !== 'edge' || report.statement === null || policy === 'whole') return report;
+
+  const sql = keptText(report.statement.sql, policy);
+
+  return {
+    ...report,
+    statement: sql === null ? null : { ...report.statement, sql, isMasked: true },
+  };
+}
+
+/** Takes away a statement that was stored under a laxer policy. */
+function withoutForbidden(stored: Observation, policy: SqlPolicy): Observation {
+  if (stored.kind !== 'edge' || policy === 'whole') return stored;
+
+  return policy === 'masked' && stored.statement?.isMasked
+    ? stored
+    : { ...stored, statement: null };
+}
+
 /** Takes from a source's observations the facts that have grown too old. */
 export function expiryPass(
   view: View,
   reporter: Reporter,
   horizons: Horizons,
+  policy: SqlPolicy,
 ): Pass<StoredObservation> {
-  const holdingOlderThan = Math.min(Math.max(...Object.values(horizons)), Number.MAX_SAFE_INTEGER);
+  const newest =
+    policy === 'whole' ? Math.max(...Object.values(horizons)) : Number.POSITIVE_INFINITY;
+  const holdingOlderThan = Math.min(newest, Number.MAX_SAFE_INTEGER);
 
   return {
     isHousekeeping: true,
@@ -79,7 +123,7 @@ export function expiryPass(
       const trimmed: Observation[] = [];
 
       for (const { id, observation } of stored) {
-        const rest = expire(observation, horizons);
+        const rest = expire(withoutForbidden(observation, policy), horizons);
 
         if (rest === undefined) gone.push(id);
         else if (JSON.stringify(rest) !== JSON.stringify(observation)) trimmed.push(rest);

@@ -10,6 +10,7 @@ import { Bearings } from './bearings.js';
 import { type Pass, pageThrough } from './checkpoint-loop.js';
 import { problemWith, workThroughShard } from './reads.js';
 import { inventoryShard, listingTasks, shardTasks } from './shards.js';
+import { withSqlKept } from './sql-keeping.js';
 import type { Step } from './step.js';
 
 /** Why one of a source's lists could not be read, if it could not. */
@@ -63,10 +64,12 @@ export function inventoryPass(
     async save(transaction, records) {
       const { admitted, notes } = await admit(transaction, source.id, filter, records);
 
+      const kept = await withSqlKept(transaction, source, admitted);
+
       await putRecords(
         transaction,
         source.id,
-        hasOnlyNames ? admitted.map((record) => ({ ...record, isStandIn: true })) : admitted,
+        hasOnlyNames ? kept.map((record) => ({ ...record, isStandIn: true })) : kept,
       );
 
       return notes;

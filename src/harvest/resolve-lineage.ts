@@ -1,8 +1,10 @@
 import { deriveActivity, deriveEdge, type EdgeReport, type Policy } from '../lineage/derive.js';
 import { type Gazetteer, lookupsFor, resolveEnd } from '../lineage/resolve-ends.js';
+import { inLightOf } from '../lineage/views.js';
 import { groupBy } from '../model/collections.js';
 import { createFilter, judges } from '../model/filters.js';
 import { nodeKey, type Observation, REDACTION_CURE, type ReportedEnd } from '../model/lineage.js';
+import { keyOf } from '../model/names.js';
 import { countedWarning, type Note } from '../model/notes.js';
 import { putActivity } from '../store/activity.js';
 import { putEdges } from '../store/edges.js';
@@ -22,6 +24,7 @@ import { linkedAliasPass, loadLinkedIdentities, locationPass } from './alias-pas
 import { completePass, type Pass } from './checkpoint-loop.js';
 import { jobEdgesPass, linkEdgesPass } from './declared-passes.js';
 import type { Step } from './step.js';
+import { viewPass } from './view-pass.js';
 
 type Policies = ReadonlyMap<string, Policy>;
 
@@ -43,6 +46,10 @@ export async function resolveLineage(step: Step): Promise<void> {
       },
     ]),
   );
+
+  for (const source of sources.values()) {
+    await completePass(step, { name: 'view edges', source: source.id }, viewPass(step, source));
+  }
 
   await completePass(step, { name: 'link edges' }, linkEdgesPass(view));
   await completePass(step, { name: 'job edges' }, jobEdgesPass(view));
@@ -84,11 +91,11 @@ function pathPass(view: View): Pass<StoredObservation> {
       const gazetteer = await gazetteerFor(transaction, page);
 
       for (const { id, source, observation, nodes } of page) {
-        const keyOf = (end: ReportedEnd): string =>
+        const nodeOf = (end: ReportedEnd): string =>
           nodeKey(resolveEnd(end, source, gazetteer).node);
 
-        const from = observation.kind === 'edge' ? keyOf(observation.source) : '';
-        const to = keyOf(observation.target);
+        const from = observation.kind === 'edge' ? nodeOf(observation.source) : '';
+        const to = nodeOf(observation.target);
 
         if (from !== nodes.from || to !== nodes.to) await setNodes(transaction, id, { from, to });
       }
@@ -108,7 +115,8 @@ function edgePass(view: View, policies: Policies): Pass<StoredObservation> {
 
     async save(transaction, page) {
       const gazetteer = await gazetteerFor(transaction, page);
-      const alike = [...groupBy(page, ({ nodes }) => JSON.stringify(nodes)).values()];
+      const current = await withoutStaleViewEdges(transaction, page);
+      const alike = [...groupBy(current, ({ nodes }) => JSON.stringify(nodes)).values()];
 
       await saveActivity(transaction, alike, gazetteer);
 
@@ -118,6 +126,34 @@ function edgePass(view: View, policies: Policies): Pass<StoredObservation> {
       );
     },
   };
+}
+
+async function withoutStaleViewEdges(
+  view: View,
+  page: StoredObservation[],
+): Promise<StoredObservation[]> {
+  const targetOf = ({
+    origin,
+    observation: { kind, target },
+  }: StoredObservation): string | undefined =>
+    (origin === 'system_table' || origin === 'parsed_statement') &&
+    kind === 'edge' &&
+    'table' in target
+      ? keyOf(target.table)
+      : undefined;
+
+  const definitions = await readRecords(view, 'definitions', [
+    ...new Set(page.flatMap((stored) => targetOf(stored) ?? [])),
+  ]);
+
+  return page.flatMap((stored) => {
+    const definition = definitions.get(targetOf(stored) ?? '')?.[0]?.content;
+    if (definition === undefined || stored.observation.kind !== 'edge') return stored;
+
+    const observation = inLightOf(definition, stored.observation);
+
+    return observation ? { ...stored, observation } : [];
+  });
 }
 
 function toReports(

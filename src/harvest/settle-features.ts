@@ -15,7 +15,7 @@ const ALWAYS_LISTED: Feature[] = ['catalogs', 'schemas'];
 /** Records how each feature fared across the source, and drops the data of those that are no more. */
 export async function settleFeatures(view: View, bearings: Bearings): Promise<void> {
   const { source, probe, run, earlierScopes } = bearings;
-  const settledElsewhere: Feature[] = [...LINEAGE_FEATURES, 'foreign_catalogs'];
+  const settledElsewhere: Feature[] = [...LINEAGE_FEATURES, 'foreign_catalogs', 'usage'];
 
   await putSource(view, toSourceRecord(source));
   await settleForeignCatalogs(view, bearings);
@@ -61,7 +61,8 @@ async function settleForeignCatalogs(view: View, bearings: Bearings): Promise<vo
 }
 
 function toSourceRecord(source: SourceConfig): SourceRecord {
-  const common = { id: source.id, type: source.type, filters: source.reads.filters };
+  const { filters, sql } = source.reads;
+  const common = { id: source.id, type: source.type, filters, sql };
 
   if (source.type === 'glue') {
     return { ...common, includeLocations: true, storageLineage: source.reads.storageLineage };

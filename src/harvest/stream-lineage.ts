@@ -70,7 +70,12 @@ async function readLineage(step: Step, bearings: Bearings, shard: Shard): Promis
           : pageThrough(
               step,
               checkpoint,
-              observationPass(reader, reporterFor(source), { kind, slice, probe }),
+              observationPass(
+                reader,
+                reporterFor(source),
+                { kind, slice, probe },
+                source.reads.sql.policy,
+              ),
             ),
     }),
   );
@@ -103,11 +108,16 @@ async function settle(
     step,
     { name: 'expiry', source: source.id },
     {
-      ...expiryPass(step.view, reporterFor(source), {
-        events: horizonOf('table_lineage'),
-        columns: horizonOf('column_lineage'),
-        statements: horizonOf('query_history'),
-      }),
+      ...expiryPass(
+        step.view,
+        reporterFor(source),
+        {
+          events: horizonOf('table_lineage'),
+          columns: horizonOf('column_lineage'),
+          statements: horizonOf('query_history'),
+        },
+        source.reads.sql.policy,
+      ),
 
       async finish(transaction) {
         await putScopes(transaction, source.id, LINEAGE_FEATURES.map(outcomeOf), run.startedAt);

@@ -40,7 +40,7 @@ export interface Derivation {
 
 /** Makes one edge of all the reports whose ends resolved alike, if any of them deserves one. */
 export function deriveEdge(allReports: EdgeReport[]): Derivation | undefined {
-  const reports = allReports
+  const reports = withoutSecondHand(allReports)
     .filter((report) => !isLoop(report) && isWanted(report))
     .sort(byRecency);
 
@@ -81,6 +81,15 @@ export function deriveActivity(observations: ActivityObservation[]): TableActivi
   const { consumers, lastRead, lastWrite } = observations.reduce(mergeActivities);
 
   return { consumers: consumers.length, lastRead, lastWrite };
+}
+
+/** A parsed statement speaks only where the lineage tables are silent. */
+function withoutSecondHand(reports: EdgeReport[]): EdgeReport[] {
+  const isRecorded = reports.some(
+    ({ origin, observation }) => origin === 'system_table' && observation.lastSeen !== null,
+  );
+
+  return isRecorded ? reports.filter(({ origin }) => origin !== 'parsed_statement') : reports;
 }
 
 function kindOf(origins: Origin[], target: LineageNode): Edge['kind'] {

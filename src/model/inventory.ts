@@ -1,5 +1,7 @@
+import type { Definition } from './definitions.js';
 import type { Job } from './jobs.js';
 import type { ForeignCatalog, Link } from './links.js';
+import type { MetricView } from './metric-views.js';
 import type { ObjectName, TableName } from './names.js';
 import type { Profile } from './profiles.js';
 
@@ -102,6 +104,8 @@ export interface InventoryContent {
   schemas: SchemaContent;
   tables: TableContent;
   views: ViewContent;
+  metric_views: MetricView;
+  definitions: Definition;
   keys: Keys;
   catalog_grants: Grant[];
   schema_grants: Grant[];
@@ -156,12 +160,15 @@ export type UnityKind = (typeof UNITY_KINDS)[number];
 export type CatalogKind = (typeof CATALOG_KINDS)[number];
 
 export const UNKNOWN_TABLE_TYPE = 'UNKNOWN';
+export const METRIC_VIEW_TYPE = 'METRIC_VIEW';
+/** What a metric view is taken for when metric views are switched off. */
+export const PLAIN_TABLE_TYPE = 'TABLE';
 export const RESOURCE_LINK_TYPE = 'RESOURCE_LINK';
 
 /** Tables that only point at another, and may get their columns from it. */
 export const POINTER_TYPES = ['FOREIGN', RESOURCE_LINK_TYPE];
 
-const VIEW_TYPES = new Set(['VIEW', 'MATERIALIZED_VIEW', 'METRIC_VIEW']);
+const VIEW_TYPES = new Set(['VIEW', 'MATERIALIZED_VIEW', METRIC_VIEW_TYPE]);
 const EXTERNAL_TYPES = new Set(['EXTERNAL', 'EXTERNAL_SHALLOW_CLONE']);
 
 const KNOWN_TYPES = new Set([
@@ -173,6 +180,7 @@ const KNOWN_TYPES = new Set([
   ...POINTER_TYPES,
   'GOVERNED',
   'BASE TABLE',
+  PLAIN_TABLE_TYPE,
   UNKNOWN_TABLE_TYPE,
 ]);
 

@@ -21,7 +21,7 @@ export interface EdgeObservation<Statement = string> {
   columns: Seen<ColumnPair>[];
   /** What did the writing: JOB, NOTEBOOK and so on. */
   entityTypes: string[];
-  statement: Seen<{ sql: Statement }> | null;
+  statement: Seen<{ sql: Statement; isMasked?: true }> | null;
   /** There is no statement because the source hid its text. */
   redacted: boolean;
   /** It follows from a definition, not from an event, and stands for as long as that does. */
@@ -44,7 +44,15 @@ export type Observation<Statement = string> = EdgeObservation<Statement> | Activ
 export type ObservationKind = Observation['kind'];
 
 /** How an edge came to be known. */
-export type Origin = 'system_table' | 'storage_path' | 'job' | 'resource_link' | 'federation';
+export type Origin =
+  | 'system_table'
+  | 'storage_path'
+  | 'job'
+  | 'resource_link'
+  | 'federation'
+  | 'view'
+  | 'metric_view'
+  | 'parsed_statement';
 
 export interface LineageNode {
   name: string;

@@ -2,8 +2,8 @@ import { counted } from './text.js';
 
 /** Something a run has to say. Notes that differ only in their count add up to one. */
 export interface Note {
-  /** A `left_out` note counts what was skipped on purpose, which is no cause for alarm. */
-  level: 'warning' | 'left_out';
+  /** A `left_out` note counts what was skipped on purpose, which is no cause for alarm. A `figure` is only its count. */
+  level: 'warning' | 'left_out' | 'figure';
   code: string;
   message: string;
   /** With a unit, the message continues a count: "2 edges" + " have no SQL". */

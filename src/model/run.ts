@@ -6,6 +6,8 @@ export const STEPS = [
   'reconcile',
   'backfillFederation',
   'streamLineage',
+  'extractMetricViews',
+  'readUsage',
   'resolveLineage',
   'scoreDuplicates',
 ] as const;

@@ -7,14 +7,16 @@ import {
   UNITY_KINDS,
 } from './inventory.js';
 import type { Observation, ObservationKind } from './lineage.js';
+import type { MetricViewText } from './metric-views.js';
 import type { TableName } from './names.js';
 import type { Note } from './notes.js';
 import type { Day } from './time.js';
+import type { StatementRuns } from './usage.js';
 
 export const LINEAGE_FEATURES = ['table_lineage', 'column_lineage', 'query_history'] as const;
 
 /** What Unity Catalog's system tables hold. */
-export const SQL_FEATURES = ['catalogs', ...UNITY_KINDS, ...LINEAGE_FEATURES] as const;
+export const SQL_FEATURES = ['catalogs', ...UNITY_KINDS, ...LINEAGE_FEATURES, 'usage'] as const;
 
 /** What can be granted, switched off or lost on its own. */
 export const FEATURES = [
@@ -28,8 +30,13 @@ export const FEATURES = [
 export type SqlFeature = (typeof SQL_FEATURES)[number];
 export type Feature = (typeof FEATURES)[number];
 
-/** Losing one of these costs some detail of lineage, and does not make a run partial. */
-export const DETAIL_FEATURES: Feature[] = ['column_lineage', 'query_history', 'foreign_catalogs'];
+/** Losing one of these costs some detail, and does not make a run partial. */
+export const DETAIL_FEATURES: Feature[] = [
+  'column_lineage',
+  'query_history',
+  'foreign_catalogs',
+  'usage',
+];
 
 /** Glue's features, each with the kinds of record that reading it brings. */
 export const GLUE_KINDS = {
@@ -70,6 +77,11 @@ export interface Probe {
   notes: Note[];
 }
 
+export interface DayRange {
+  first: Day;
+  last: Day;
+}
+
 /** The part of a source that one read covers. With nothing set, all of it. */
 export interface Slice {
   catalog?: string;
@@ -77,7 +89,7 @@ export interface Slice {
   database?: { name: string } & Pick<SchemaContent, 'linkedTo'>;
   schemas?: string[];
   tables?: string[];
-  days?: { first: Day; last: Day };
+  days?: DayRange;
 }
 
 /** The whole sort key of the last row read. No part of it is null. */
@@ -89,7 +101,7 @@ export interface Page<Item> {
   notes?: Note[];
 }
 
-export type ReadKind = InventoryKind | ObservationKind;
+export type ReadKind = InventoryKind | ObservationKind | 'usage';
 
 export interface ReadRequest<Kind extends ReadKind = ReadKind> {
   kind: Kind;
@@ -123,6 +135,15 @@ export interface SourceReader {
   narrow?(request: ReadRequest): Promise<Slice[]>;
   /** The columns of a table that a link points at. Null if it has none, or does not exist. */
   readColumns?(table: TableName): Promise<Column[] | null>;
+  /** Those of some days on which any statement ran. */
+  listUsageDays?(days: DayRange, probe: Probe): Promise<Day[]>;
+  /** The slice is one day. `catalogs` keeps only statements with lineage in one of them. */
+  readUsage?(
+    request: ReadRequest<'usage'> & { catalogs?: string[] },
+    after: Cursor | undefined,
+  ): AsyncIterable<Page<StatementRuns>>;
+  /** Undefined if no route to its YAML answers. */
+  readMetricView?(table: TableName, probe: Probe): Promise<MetricViewText | undefined>;
   /** What an admin must set up, whether or not the source can be reached. */
   policies?(probe: Probe | undefined): Policy[];
   /** Checks too costly for every run. */
@@ -161,6 +182,7 @@ export const FEATURE_LABELS: Record<Feature, string> = {
   table_lineage: 'lineage, consumers and last writes',
   column_lineage: 'column mappings',
   query_history: 'the SQL of edges',
+  usage: 'usage',
   foreign_catalogs: 'what foreign catalogs mirror',
   storage_tags: 'S3 tags',
   profiles: 'profiles',

@@ -3,11 +3,13 @@ import type { RunCounts, RunResult, RunStatus, Scope, StepName } from '../model/
 import { FEATURE_LABELS, type Feature } from '../model/source.js';
 import { truncate } from '../model/text.js';
 import { isoTime } from '../model/time.js';
+import type { Attribution } from '../model/usage.js';
 import { listNotes } from '../store/notes.js';
 import { getRun, isCommitted } from '../store/runs.js';
 import type { View } from '../store/schema.js';
 import { listScopes } from '../store/scopes.js';
 import { listSteps } from '../store/steps.js';
+import { attributionIn, statementsIn } from '../usage/figures.js';
 
 export interface ReportedWarning {
   code: string;
@@ -43,10 +45,19 @@ export interface RunReport {
   unread: ReportedScope[];
   not_provided: { source: string; feature: Feature }[];
   left_out: { code: string; source: string | null; count: number; message: string }[];
+  /** What became of the statements in the query history. Null if none was read. */
+  usage: (Attribution & { statements: number; attributed_share: number }) | null;
   error: string | null;
 }
 
 const MOST_WARNINGS_IN_RESULT = 10;
+
+const READING_STEPS: Partial<Record<Feature, StepName>> = {
+  table_lineage: 'streamLineage',
+  column_lineage: 'streamLineage',
+  query_history: 'streamLineage',
+  usage: 'readUsage',
+};
 
 export async function reportRun(view: View): Promise<RunReport> {
   const run = await getRun(view);
@@ -98,8 +109,17 @@ export async function reportRun(view: View): Promise<RunReport> {
         count: note.count,
         message: describeNote(note),
       })),
+    usage: toUsage(attributionIn(notes)),
     error: run.error,
   };
+}
+
+function toUsage(attribution: Attribution): RunReport['usage'] {
+  const statements = statementsIn(attribution);
+
+  return statements === 0
+    ? null
+    : { statements, ...attribution, attributed_share: attribution.attributed / statements };
 }
 
 export function toRunResult({
@@ -147,13 +167,11 @@ export function describeGap({ catalog, schema, feature, lastGoodRead }: Scope): 
 }
 
 function toWarning(scope: Scope): ReportedWarning {
-  const isLineage = ['table_lineage', 'column_lineage', 'query_history'].includes(scope.feature);
-
   return {
     code: scope.state === 'unread' ? 'scope_unread' : 'feature_unavailable',
     message: `${describeGap(scope)} ${scope.reason}`,
     source: scope.source,
-    step: isLineage ? 'streamLineage' : 'readInventory',
+    step: READING_STEPS[scope.feature] ?? 'readInventory',
     count: 1,
   };
 }

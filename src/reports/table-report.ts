@@ -21,8 +21,15 @@ import { readParts, readRecords } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
 import { listScopes } from '../store/scopes.js';
 import { readTables } from '../store/tables.js';
+import {
+  describedBy,
+  fieldTags,
+  type MetricViewReport,
+  reportMetricView,
+} from './metric-view-report.js';
 import { type OriginReport, reportOrigin } from './origin-report.js';
 import { isMissed, type ReportedScope, toReportedScope } from './run-report.js';
+import { reportUsage, type UsageReport } from './usage-report.js';
 
 export interface ReportedField {
   name: string;
@@ -58,6 +65,7 @@ export interface TableReport extends OriginReport {
   storage_path: string | null;
   location: string | null;
   view_definition: string | null;
+  metric_view: MetricViewReport | null;
   properties: Properties;
   /** Of the Glue catalog that owns it. A Unity table has its instance in its name. */
   platform_instance: string | null;
@@ -84,6 +92,8 @@ export interface TableReport extends OriginReport {
   consumers: number | null;
   last_read: string | null;
   last_write: string | null;
+  /** Null when it is unknown. */
+  usage: UsageReport | null;
   sources: string[];
   /** An empty list above means "none" only for a feature that is in neither of these two. */
   unread: ReportedScope[];
@@ -105,9 +115,11 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
 
   const [keys] = await gather('keys');
   const views = await gather('views');
-  const columnTags = united(await gather('column_tags'));
+  const metricViews = await gather('metric_views');
+  const metricView = metricViews.find(({ reading }) => reading) ?? metricViews[0];
+  const columnTags = united([...(await gather('column_tags')), fieldTags(metricView)]);
   const columns = (table.columns ?? []).map((column, position) =>
-    toReportedColumn(column, position, columnTags),
+    toReportedColumn(describedBy(metricView, column), position, columnTags),
   );
 
   const scopes = await scopesOf(view, table.sources, schema);
@@ -124,13 +136,15 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     table_type: table.type,
     format: table.format,
     owner: table.owner,
-    comment: table.comment,
+    comment: metricView?.description ?? table.comment,
     created_at: isoTime(table.createdAt),
     updated_at: isoTime(table.updatedAt),
     storage_path: table.storagePath,
     location: table.storagePath && normaliseLocation(table.storagePath),
-    view_definition: views.find(({ definition }) => definition !== null)?.definition ?? null,
-    properties: table.properties ?? {},
+    view_definition:
+      views.find(({ definition }) => definition !== null)?.definition ?? metricView?.yaml ?? null,
+    metric_view: metricView ? reportMetricView(metricView) : null,
+    properties: { ...table.properties, ...metricView?.properties },
     platform_instance: table.stamp?.instance ?? null,
     env: table.stamp?.env ?? null,
     ...(await reportOrigin(view, table)),
@@ -161,6 +175,7 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     consumers: activity?.consumers ?? (hasLineage ? 0 : null),
     last_read: isoTime(activity?.lastRead ?? null),
     last_write: isoTime(activity?.lastWrite ?? null),
+    usage: await reportUsage(view, key, table.sources),
     sources: table.sources,
     unread: scopes.filter(isMissed).map(toReportedScope),
     not_provided: notProvided(scopes, name.catalog),

@@ -23,7 +23,13 @@ export interface StoredRecord<Kind extends InventoryKind> {
 export const DERIVED = { resource_link: '+resource links', federation: '+federation' };
 
 /** These are read in one go for a whole source. */
-const SOURCE_WIDE: InventoryKind[] = ['catalogs', 'excluded_locations', 'foreign_catalogs'];
+const SOURCE_WIDE: InventoryKind[] = [
+  'catalogs',
+  'excluded_locations',
+  'foreign_catalogs',
+  'metric_views',
+  'definitions',
+];
 
 const RECORDS_PER_PAGE = 500;
 
@@ -133,6 +139,20 @@ export async function readRecords<Kind extends InventoryKind>(
   return groupBy(rows.map(toStored<Kind>), (record) => record.key);
 }
 
+/** What one source says of some objects, by key. */
+export async function readOwnRecords<Kind extends InventoryKind>(
+  view: View,
+  source: string,
+  kind: Kind,
+  keys: string[],
+): Promise<Map<string, InventoryContent[Kind]>> {
+  const reports = [...(await readRecords(view, kind, keys)).values()].flat();
+
+  return new Map(
+    reports.filter((report) => report.source === source).map(({ key, content }) => [key, content]),
+  );
+}
+
 /** All the parts that any source has of one object. */
 export async function readParts<Kind extends InventoryKind>(
   { db, run }: View,
@@ -154,7 +174,7 @@ export async function readParts<Kind extends InventoryKind>(
 /** Pages through the records of a kind, in the whole map or in one catalog. */
 export async function* listRecords<Kind extends InventoryKind>(
   { db, run }: View,
-  search: { kind: Kind; catalog?: string },
+  search: { kind: Kind; catalog?: string; source?: string; types?: string[]; pageSize?: number },
   after?: Cursor,
 ): AsyncGenerator<Page<StoredRecord<Kind>>> {
   const prefix = search.catalog && keyOf({ catalog: search.catalog });
@@ -165,11 +185,15 @@ export async function* listRecords<Kind extends InventoryKind>(
       .select(['source', 'key', 'body'])
       .where('kind', '=', search.kind as InventoryKind)
       .where(sql<boolean>`(key, source) > (${key}, ${source})`)
+      .$if(search.source !== undefined, (query) => query.where('source', '=', search.source ?? ''))
+      .$if(search.types !== undefined, (query) =>
+        query.where('table_type', 'in', search.types ?? []),
+      )
       .$if(prefix !== undefined, (query) => query.where('key', '<', `${prefix}/`))
       .where(visibleAt(run))
       .orderBy('key')
       .orderBy('source')
-      .limit(RECORDS_PER_PAGE)
+      .limit(search.pageSize ?? RECORDS_PER_PAGE)
       .execute();
 
   const start = after ?? [prefix ? `${prefix}.` : '', ''];

@@ -3,7 +3,7 @@ import { digest } from '../model/digest.js';
 import { nameOfEnd, type Observation, type Origin, type ReportedEnd } from '../model/lineage.js';
 import { inBatches, walk } from './batches.js';
 import type { Tables, View } from './schema.js';
-import { type NewVersion, putVersions, visibleAt } from './versions.js';
+import { closeUnseen, type NewVersion, putVersions, visibleAt } from './versions.js';
 
 /** An observation whose statement is an id. */
 export interface StoredObservation {
@@ -58,6 +58,15 @@ export async function putObservations(
   });
 
   await putVersions(view, { table: 'observation', origin: reporter.origin }, rows);
+}
+
+/** Closes what one source reported in earlier runs by one route, and has not put again. */
+export function closeUnseenReports(view: View, reporter: Reporter): Promise<void> {
+  return closeUnseen(
+    view,
+    { table: 'observation', ...reporter },
+    { table: 'observation', origin: reporter.origin },
+  );
 }
 
 export async function readObservations(

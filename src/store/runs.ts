@@ -178,7 +178,7 @@ export async function pruneHistory(db: Db, runsToKeep: number): Promise<void> {
 }
 
 export async function discardProgress({ db, run }: View): Promise<void> {
-  for (const table of ['probe', 'checkpoint', 'seen'] as const) {
+  for (const table of ['probe', 'checkpoint', 'seen', 'spool'] as const) {
     await db.deleteFrom(table).where('run', '=', run).execute();
   }
 }

@@ -47,6 +47,14 @@ export interface VersionedTables {
   edge: Versioned & { from_node: string; to_node: string; tables_only: Bit; column_count: number };
   edge_activity: Versioned & { statement_id: string | null };
   table_activity: Versioned & { consumers: number };
+  usage: Versioned & {
+    source: string;
+    kind: 'table' | 'query' | 'coverage';
+    /** A table's key, or a query's fingerprint. */
+    subject: string;
+    reads: number;
+    statement_id: string | null;
+  };
   /** Tables with one identity are the same data. */
   alias: Versioned & { identity: string };
   duplicate_group: Versioned & { group_id: number };
@@ -84,6 +92,8 @@ export interface Tables extends VersionedTables {
   };
   /** Ids of earlier rows that this run met again, a page's worth to a row. */
   seen: { run: number; list: string; ids: Json };
+  /** What one step of a run leaves for a later one. It goes when the run ends. */
+  spool: { run: number; list: string; key: string; body: Json };
   step: {
     run: number;
     name: StepName;

@@ -1,3 +1,4 @@
+import type { SqlSettings } from '../model/definitions.js';
 import type { FilterSettings } from '../model/filters.js';
 import type { StorageLineage } from '../model/lineage.js';
 import type { FederationSettings } from '../model/links.js';
@@ -10,6 +11,7 @@ export interface SourceRecord {
   type: string;
   filters: FilterSettings;
   includeLocations: boolean;
+  sql: SqlSettings;
   /** A workspace's, by which a connection from another is known to lead to it. */
   host?: string;
   federation?: FederationSettings;

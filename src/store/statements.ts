@@ -35,6 +35,7 @@ export async function purgeStatements(db: Db): Promise<void> {
     .selectFrom('statement')
     .select('id')
     .except(db.selectFrom('observation').select('statement_id as id').$castTo<{ id: string }>())
+    .except(db.selectFrom('usage').select('statement_id as id').$castTo<{ id: string }>())
     .except(db.selectFrom('edge_activity').select('statement_id as id').$castTo<{ id: string }>());
 
   await db.deleteFrom('statement').where('id', 'in', unused).execute();

@@ -16,7 +16,7 @@ const HISTORIC: VersionedTable[] = [
 ];
 
 /** They change with every job that runs. Versions serve only to hide and undo an uncommitted run. */
-const FAST_MOVING: VersionedTable[] = ['observation', 'edge_activity', 'table_activity'];
+const FAST_MOVING: VersionedTable[] = ['observation', 'edge_activity', 'table_activity', 'usage'];
 
 /** Some rows of one table, among which a key is unique. */
 export interface Partition<Table extends VersionedTable = VersionedTable> {
@@ -122,8 +122,12 @@ export async function seenIds({ db, run }: View, partition: Partition): Promise<
 }
 
 /** Closes the earlier rows that this run has not put again. Only for a partition read whole. */
-export async function closeUnseen(view: View, partition: Partition): Promise<void> {
-  const seen = await seenIds(view, partition);
+export async function closeUnseen(
+  view: View,
+  partition: Partition,
+  putAs = partition,
+): Promise<void> {
+  const seen = await seenIds(view, putAs);
 
   const unseen = (await earlierIds(view, partition)).filter((id) => !seen.has(id));
 

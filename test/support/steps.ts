@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { backfillFederation } from '../../src/harvest/backfill-federation.js';
 import { commitRun, failRun } from '../../src/harvest/close-run.js';
+import { extractMetricViews } from '../../src/harvest/extract-metric-views.js';
 import { forgetSource } from '../../src/harvest/forget-source.js';
 import { openRun } from '../../src/harvest/open-run.js';
 import { probeAccess } from '../../src/harvest/probe-access.js';
 import { planInventory, readInventory } from '../../src/harvest/read-inventory.js';
+import { readUsage } from '../../src/harvest/read-usage.js';
 import { reconcile } from '../../src/harvest/reconcile.js';
 import { resolveLineage } from '../../src/harvest/resolve-lineage.js';
 import { scoreDuplicates } from '../../src/harvest/score-duplicates.js';
@@ -51,9 +53,16 @@ export async function runSteps(job, { onCommit, forget, ...options } = {}) {
 
     await (forget ? forgetSource(step('reconcile'), forget) : reconcile(step('reconcile')));
     await backfillFederation(step('backfillFederation'));
-    for (const source of selected) {
-      await step('streamLineage').report();
-      await streamLineage(step('streamLineage'), source);
+
+    for (const [name, perSource] of Object.entries({
+      streamLineage,
+      extractMetricViews,
+      readUsage,
+    })) {
+      for (const source of selected) {
+        await step(name).report();
+        await perSource(step(name), source);
+      }
     }
 
     await resolveLineage(step('resolveLineage'));

@@ -88,6 +88,8 @@ async function tour(cli: Invocation, view: View): Promise<string> {
     `lineage ${SHOWCASE_TABLE} --details`,
     `show ${FEDERATED_TABLE}`,
     'duplicates --all',
+    'show school.gold.exam_metrics',
+    'unused',
   ];
 
   return [

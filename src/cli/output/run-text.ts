@@ -32,10 +32,19 @@ export function runRemarks(report: RunReport, mostWarnings = Number.POSITIVE_INF
   const notProvided = sortedUnique(report.not_provided.map(({ feature }) => feature)).join(', ');
 
   return [
+    section('Usage', usageText(report)),
     section('Left out', bullets(report.left_out.map(attributed))),
     section('Not provided', notProvided && `  ${notProvided}\n`),
     section('Warnings', bullets(warnings)),
   ].join('');
+}
+
+function usageText({ usage }: RunReport): string {
+  if (usage === null) return '';
+
+  const { statements, attributed, attributed_share, elsewhere, unattributed } = usage;
+
+  return `  ${formatCount(attributed)} of ${counted(statements, 'statement')} (${Math.floor(attributed_share * 100)}%) attributed to tables; ${formatCount(elsewhere)} touching none in the map; ${formatCount(unattributed)} unknown\n`;
 }
 
 const NEXT_STEPS: Partial<Record<Outcome, string>> = {

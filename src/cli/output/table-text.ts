@@ -1,6 +1,7 @@
 import type { Tag } from '../../model/inventory.js';
 import type { Feature } from '../../model/source.js';
 import { counted, formatCount } from '../../model/text.js';
+import type { ReportedMetricField } from '../../reports/metric-view-report.js';
 import type { ReportedColumn, TableReport } from '../../reports/table-report.js';
 import { oneLine } from './printable.js';
 import { type Cell, indented, section, shortTime, textTable } from './text-table.js';
@@ -33,6 +34,8 @@ export function tableText(table: TableReport, width: number | undefined): string
     `${oneLine(table.full_name)}\n`,
     textTable(facts, { indent: 2 }),
     section('Columns', columns || '  unknown: the source lists none\n'),
+    section('Dimensions', fieldsText(table.metric_view?.dimensions, width)),
+    section('Measures', fieldsText(table.metric_view?.measures, width)),
     section('Permissions', permissions || `  ${noGrants}\n`),
     section('Profiles', profilesText(table)),
     section('Definition', table.view_definition ? indented(table.view_definition) : ''),
@@ -46,7 +49,12 @@ function factsOf(table: TableReport): Cell[][] {
   ]);
 
   return [
-    ['Type', [table.table_type, table.format].filter(Boolean).join(', ')],
+    [
+      'Type',
+      [table.table_type, table.format, table.metric_view?.materialized && 'materialised']
+        .filter(Boolean)
+        .join(', '),
+    ],
     ['Owner', table.owner],
     ['Comment', table.comment],
     ['Created', shortTime(table.created_at)],
@@ -65,10 +73,19 @@ function factsOf(table: TableReport): Cell[][] {
       'Consumers',
       table.consumers === null ? whyEmpty(table, ['table_lineage']) : String(table.consumers),
     ],
+    ['Usage', usageText(table)],
     ['Last read', shortTime(table.last_read)],
     ['Last write', shortTime(table.last_write)],
     ['Source', table.sources.join(', ')],
   ];
+}
+
+function usageText({ usage }: TableReport): string {
+  if (usage === null) return 'unknown';
+
+  const readers = usage.distinct_users > 0 ? ` by ${counted(usage.distinct_users, 'user')}` : '';
+
+  return `${counted(usage.reads, 'read')}${readers} and ${counted(usage.writes, 'write')}, from ${usage.first_day} to ${usage.last_day}`;
 }
 
 function federationText({ federation }: TableReport): string | null {
@@ -77,6 +94,13 @@ function federationText({ federation }: TableReport): string | null {
   const { platform, remote_database, connection } = federation;
 
   return `${[platform ?? 'an unknown platform', remote_database].filter(Boolean).join(' ')}, through the connection ${connection}`;
+}
+
+function fieldsText(fields: ReportedMetricField[] = [], width: number | undefined): string {
+  return textTable(
+    fields.map(({ name, expr }) => [name, expr]),
+    { indent: 2, width },
+  );
 }
 
 function profilesText({ profiles }: TableReport): string {

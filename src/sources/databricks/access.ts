@@ -18,17 +18,24 @@ const FEATURE_RELATIONS: Record<SqlFeature, RelationName[]> = {
   table_lineage: ['table_lineage'],
   column_lineage: ['column_lineage'],
   query_history: ['query_history'],
+  usage: ['query_history'],
 };
 
 /** A feature that is switched off is not even probed, so it needs no grant. */
 export function relationsFor(switchedOff: Feature[]): RelationName[] {
-  return SQL_FEATURES.filter((feature) => !switchedOff.includes(feature)).flatMap(
-    (feature) => FEATURE_RELATIONS[feature],
-  );
+  const wanted = SQL_FEATURES.filter((feature) => !switchedOff.includes(feature));
+
+  return [...new Set(wanted.flatMap((feature) => FEATURE_RELATIONS[feature]))];
 }
 
-export function accessFrom(relations: RelationStatuses): Record<SqlFeature, Access> {
-  const entries = SQL_FEATURES.map((feature) => [feature, accessTo(feature, relations)]);
+export function accessFrom(
+  relations: RelationStatuses,
+  switchedOff: Feature[],
+): Record<SqlFeature, Access> {
+  const entries = SQL_FEATURES.map((feature) => [
+    feature,
+    switchedOff.includes(feature) ? { state: 'off' } : accessTo(feature, relations),
+  ]);
 
   return Object.fromEntries(entries) as Record<SqlFeature, Access>;
 }

@@ -5,9 +5,16 @@ import { collect } from '../../model/collections.js';
 import { isKind } from '../../model/errors.js';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
 import { type Observation, type ObservationKind, REDACTION_CURE } from '../../model/lineage.js';
-import { type ObjectName, withInstance, withoutInstance } from '../../model/names.js';
+import type { MetricViewText } from '../../model/metric-views.js';
+import {
+  type ObjectName,
+  type TableName,
+  withInstance,
+  withoutInstance,
+} from '../../model/names.js';
 import {
   type Cursor,
+  type DayRange,
   FEATURE_LABELS,
   type Finding,
   type Page,
@@ -16,9 +23,11 @@ import {
   type Slice,
   type SourceReader,
 } from '../../model/source.js';
-import { addDays, dayOf } from '../../model/time.js';
+import { addDays, type Day, dayOf } from '../../model/time.js';
+import type { StatementRuns } from '../../model/usage.js';
 import { accessFrom, relationsFor } from './access.js';
 import { readForeignCatalogs } from './foreign-catalogs.js';
+import { readMetricViewText } from './metric-view-text.js';
 import { narrowByDay, narrowByName } from './narrowing.js';
 import type { QueryContext } from './queries/fragments.js';
 import { INVENTORY_QUERIES, type QueriedKind, tableNamesQuery } from './queries/inventory.js';
@@ -29,11 +38,13 @@ import {
   edgesQuery,
   redactionQuery,
 } from './queries/lineage.js';
+import { USAGE_KEY, type UsageRange, usageDaysQuery, usageQuery } from './queries/usage.js';
 import type { RestLists } from './rest-lists.js';
 import { integer, name } from './rows/cells.js';
 import { CONTENT_PARSERS } from './rows/inventory.js';
 import { toActivityObservation, toEdgeObservation } from './rows/lineage.js';
 import { toPages } from './rows/pages.js';
+import { toStatementRuns, toUsageDay } from './rows/usage.js';
 import type { RelationStatuses, Row, SystemTables } from './system-tables.js';
 
 const LINEAGE_READS = {
@@ -64,7 +75,7 @@ export class DatabricksReader implements SourceReader {
 
     return {
       access: {
-        ...accessFrom(relations),
+        ...accessFrom(relations, switchedOff),
         foreign_catalogs: switchedOff.includes('foreign_catalogs')
           ? { state: 'off' }
           : await this.#rest.accessTo('catalogs'),
@@ -113,7 +124,11 @@ export class DatabricksReader implements SourceReader {
   ): AsyncIterable<Page<Observation>> {
     const { build, sortKey, parse } = LINEAGE_READS[kind];
     const { end } = probe.window;
-    const query = build(this.#context(probe), { days: slice.days ?? daysOf(probe), end, after });
+    const query = build(this.#context(withoutUnwantedText(probe)), {
+      days: slice.days ?? daysOf(probe),
+      end,
+      after,
+    });
 
     return toPages<Observation>(this.#run(query, probe), {
       subject: 'lineage',
@@ -123,9 +138,44 @@ export class DatabricksReader implements SourceReader {
     });
   }
 
+  async listUsageDays(days: DayRange, probe: Probe): Promise<Day[]> {
+    const query = usageDaysQuery(this.#context(probe), this.#usageRange(days, probe));
+
+    return (await this.#all(query, probe)).map(toUsageDay);
+  }
+
+  readUsage(
+    { slice, probe, catalogs }: ReadRequest<'usage'> & { catalogs?: string[] },
+    after: Cursor | undefined,
+  ): AsyncIterable<Page<StatementRuns>> {
+    const { instance } = this.#source.reads.filters;
+
+    const query = usageQuery(this.#context(probe), {
+      ...this.#usageRange(slice.days ?? daysOf(probe), probe),
+      catalogs: catalogs?.map((catalog) => withoutInstance(catalog, instance).toLowerCase()),
+      after,
+    });
+
+    return toPages(this.#run(query, probe), {
+      subject: 'usage',
+      sortKey: USAGE_KEY,
+      pageSize: this.#source.pageSize,
+      parse: (row) => toStatementRuns(row, instance),
+    });
+  }
+
+  readMetricView(table: TableName, probe: Probe): Promise<MetricViewText | undefined> {
+    const catalog = withoutInstance(table.catalog, this.#source.reads.filters.instance);
+
+    return readMetricViewText(
+      { ...table, catalog },
+      { rest: this.#rest, context: this.#context(probe), run: (query) => this.#all(query, probe) },
+    );
+  }
+
   async narrow({ kind, slice, probe }: ReadRequest): Promise<Slice[]> {
     if (kind === 'edge' || kind === 'activity') return narrowByDay(slice.days ?? daysOf(probe));
-    if (kind === 'catalogs' || kind === 'foreign_catalogs') return [];
+    if (kind === 'catalogs' || kind === 'foreign_catalogs' || kind === 'usage') return [];
 
     return narrowByName(
       slice,
@@ -200,6 +250,10 @@ export class DatabricksReader implements SourceReader {
     });
   }
 
+  #usageRange(days: DayRange, { window }: Probe): UsageRange {
+    return { days, end: window.end, onlySelects: !this.#source.reads.usage.includeOperations };
+  }
+
   #context(probe: Probe): QueryContext {
     return { tables: this.#tables, relations: probe.memo as RelationStatuses };
   }
@@ -225,8 +279,15 @@ export class DatabricksReader implements SourceReader {
   }
 }
 
-function daysOf({ window }: Probe): NonNullable<Slice['days']> {
+function daysOf({ window }: Probe): DayRange {
   return { first: window.firstDay, last: dayOf(window.end) };
+}
+
+/** The history may have been probed for usage alone. */
+function withoutUnwantedText(probe: Probe): Probe {
+  if (probe.access.query_history?.state !== 'off') return probe;
+
+  return { ...probe, memo: { ...(probe.memo as RelationStatuses), query_history: undefined } };
 }
 
 /** A foreign catalog can lack this column although the probe found it. `data_type` then stands in. */

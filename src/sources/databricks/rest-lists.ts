@@ -7,4 +7,6 @@ export interface RestLists {
   accessTo(list: RestList): Promise<Access>;
   /** All of its entries. */
   read(list: RestList): Promise<unknown[]>;
+  /** One table in full. Only a live workspace can be asked. */
+  table?(fullName: string): Promise<unknown>;
 }

@@ -56,6 +56,10 @@ const PLAIN_TABLES: Record<string, TableDefinition> = {
     indexes: [['run', 'step', 'source', 'shard', 'state']],
   },
   seen: { columns: { run: 'integer', list: 'text', ids: 'text' }, indexes: [['run', 'list']] },
+  spool: {
+    columns: { run: 'integer', list: 'text', key: 'text', body: 'text' },
+    primaryKey: ['run', 'list', 'key'],
+  },
   step: {
     columns: {
       run: 'integer',
@@ -128,6 +132,16 @@ const VERSIONED_TABLES: Record<string, TableDefinition> = {
   },
   edge_activity: { columns: { statement_id: 'text?' }, indexes: [['key']] },
   table_activity: { columns: { consumers: 'integer' }, indexes: [['key']] },
+  usage: {
+    columns: {
+      source: 'text',
+      kind: 'text',
+      subject: 'text',
+      reads: 'bigint',
+      statement_id: 'text?',
+    },
+    indexes: [['key'], ['kind', 'subject']],
+  },
   alias: { columns: { identity: 'text' }, indexes: [['key'], ['identity']] },
   duplicate_group: { columns: { group_id: 'integer' }, indexes: [['key'], ['group_id']] },
 };

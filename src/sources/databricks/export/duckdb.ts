@@ -20,6 +20,7 @@ export const DATABRICKS_MACROS = `
   CREATE MACRO "struct"${Array.from({ length: WIDEST_STRUCT }, (_, index) => structOverload(index + 1)).join(', ')};
   CREATE MACRO collect_list(x) AS list(x);
   CREATE MACRO collect_set(x) AS coalesce(list(DISTINCT x) FILTER (WHERE x IS NOT NULL), []);
+  CREATE MACRO regexp_replace(subject, pattern, put) AS system.main.regexp_replace(subject, pattern, put, 'g');
   CREATE MACRO unix_millis(t) AS epoch_ms(t);
   CREATE MACRO regexp_like(subject, pattern) AS regexp_matches(subject, pattern);
 `;

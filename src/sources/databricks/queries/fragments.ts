@@ -1,10 +1,17 @@
 import sql, { join, raw, type Sql } from 'sql-template-tag';
 import type { Cursor } from '../../../model/source.js';
+import type { Day } from '../../../model/time.js';
 import { type RelationName, relation, sqlTypeOf } from '../relations.js';
 import type { RelationStatuses, SystemTables } from '../system-tables.js';
 
 // Queries are written in the subset of SQL that means the same on Databricks and in DuckDB, and
 // select only strings and small integers, which the driver passes on unharmed.
+
+/** Heads each statement that we send, so that it is not counted as anyone's usage. */
+export const OWN_MARK = '/* lakemap */';
+
+/** Matches the text of a statement that is blank or hidden. */
+export const NO_TEXT = String.raw`(?i)^\s*(<redacted>)?\s*$`;
 
 export interface QueryContext {
   tables: Pick<SystemTables, 'isLive' | 'nameOf'>;
@@ -84,4 +91,8 @@ export function sortsAfter(
   return tieBreak
     ? sql`(${raw(column)} > ${value} OR (${raw(column)} = ${value} AND ${tieBreak}))`
     : sql`${raw(column)} > ${value}`;
+}
+
+export function midnight(day: Day): Sql {
+  return sql`CAST(${`${day}T00:00:00Z`} AS TIMESTAMP)`;
 }

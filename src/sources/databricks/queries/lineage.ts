@@ -1,7 +1,15 @@
 import sql, { raw, type Sql } from 'sql-template-tag';
 import type { Cursor } from '../../../model/source.js';
 import { addDays, type Day } from '../../../model/time.js';
-import { allOf, from, list, type QueryContext, sortsAfter } from './fragments.js';
+import {
+  allOf,
+  from,
+  list,
+  midnight,
+  NO_TEXT,
+  type QueryContext,
+  sortsAfter,
+} from './fragments.js';
 
 export interface LineageRange {
   days: { first: Day; last: Day };
@@ -14,7 +22,6 @@ export interface LineageRange {
 export const EDGE_KEY = ['target_name', 'target_path', 'source_name', 'source_path'];
 export const ACTIVITY_KEY = ['target_name', 'target_path'];
 
-const NO_TEXT = String.raw`(?i)^\s*(<redacted>)?\s*$`;
 const REDACTED = String.raw`(?i)^\s*<redacted>\s*$`;
 
 const EDGE = list(EDGE_KEY);
@@ -130,7 +137,7 @@ export function redactionQuery(context: QueryContext, days: LineageRange['days']
 }
 
 /** A row can carry a name and a path together, and the name wins. No name can hold a slash. */
-function end(side: 'source' | 'target'): Sql {
+export function end(side: 'source' | 'target'): Sql {
   const joined = (separator: string): string =>
     ['catalog', 'schema', 'name']
       .map((part) => `l.${side}_table_${part}`)
@@ -143,7 +150,7 @@ function end(side: 'source' | 'target'): Sql {
 }
 
 /** `event_date` is the partition column, so it is always bounded. A copy may lack either column. */
-function inWindow({ days, end }: LineageRange): Sql {
+export function inWindow({ days, end }: Omit<LineageRange, 'after'>): Sql {
   const onDays = (date: Sql): Sql =>
     sql`${date} BETWEEN CAST(${days.first} AS DATE) AND CAST(${days.last} AS DATE)`;
 
@@ -154,8 +161,6 @@ function inWindow({ days, end }: LineageRange): Sql {
 
 /** A statement can start the day before the lineage that it leaves. */
 function startedAround(days: LineageRange['days']): Sql {
-  const midnight = (day: Day): Sql => sql`CAST(${`${day}T00:00:00Z`} AS TIMESTAMP)`;
-
   return sql`(start_time IS NULL
         OR (start_time >= ${midnight(addDays(days.first, -1))} AND start_time < ${midnight(addDays(days.last, 1))}))`;
 }

@@ -9,6 +9,8 @@ import {
   type Grant,
   type InventoryContent,
   type Keys,
+  METRIC_VIEW_TYPE,
+  PLAIN_TABLE_TYPE,
   type Tag,
   UNKNOWN_TABLE_TYPE,
 } from '../../../model/inventory.js';
@@ -89,10 +91,10 @@ export const CONTENT_PARSERS: Parsers = {
   schema_tags: toTags,
   table_tags: toTags,
   column_tags: toColumnTags,
-  excluded_locations: (row) => {
+  excluded_locations: (row, reads) => {
     const { table_type, storage_path } = locationRow.parse(row);
 
-    return { type: toTableType(table_type), storagePath: storage_path };
+    return { type: toTableType(table_type, reads), storagePath: storage_path };
   },
 };
 
@@ -111,7 +113,7 @@ function toTable(unchecked: Row, reads: ReadSettings): InventoryContent['tables'
   const row = tableRow.parse(unchecked);
 
   return {
-    type: toTableType(row.table_type),
+    type: toTableType(row.table_type, reads),
     format: row.data_source_format,
     storagePath: row.storage_path,
     ...toDescription(row, reads),
@@ -119,8 +121,10 @@ function toTable(unchecked: Row, reads: ReadSettings): InventoryContent['tables'
   };
 }
 
-function toTableType(written: string | null): string {
-  return written?.toUpperCase() ?? UNKNOWN_TABLE_TYPE;
+function toTableType(written: string | null, { includeMetricViews }: ReadSettings): string {
+  const type = written?.toUpperCase() ?? UNKNOWN_TABLE_TYPE;
+
+  return type === METRIC_VIEW_TYPE && !includeMetricViews ? PLAIN_TABLE_TYPE : type;
 }
 
 /** Positions start at 0 or at 1, depending on the deployment, so they are only sorted by. */

@@ -106,7 +106,7 @@ function toEnd(
   };
 }
 
-function fromParts(parts: string | null): TableName | undefined {
+export function fromParts(parts: string | null): TableName | undefined {
   const [catalog, schema, table, ...rest] = parts?.split('/') ?? [];
 
   return catalog && schema && table && rest.length === 0 ? { catalog, schema, table } : undefined;

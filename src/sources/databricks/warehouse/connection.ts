@@ -6,7 +6,7 @@ import type { Secrets } from '../../../model/secrets.js';
 import type { ReadWatcher } from '../../../model/source.js';
 import { HOUR_MS } from '../../../model/time.js';
 import { waitFor } from '../../waiting.js';
-import { render } from '../queries/fragments.js';
+import { OWN_MARK, render } from '../queries/fragments.js';
 import type { Row } from '../system-tables.js';
 import { classifyDriverError } from './driver-errors.js';
 import type { Token, Tokens } from './tokens.js';
@@ -54,7 +54,11 @@ export class WarehouseConnection {
     this.#parts.watcher.requested();
 
     const operation = await this.#request(
-      this.#session.executeStatement(text, { namedParameters: parameters, maxRows, useCloudFetch }),
+      this.#session.executeStatement(`${OWN_MARK} ${text}`, {
+        namedParameters: parameters,
+        maxRows,
+        useCloudFetch,
+      }),
     );
     let isFinished = false;
 

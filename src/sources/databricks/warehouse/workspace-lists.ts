@@ -73,16 +73,29 @@ export class WorkspaceLists implements RestLists {
     return entries.flat();
   }
 
+  table(fullName: string): Promise<unknown> {
+    return this.#get(`tables/${encodeURIComponent(fullName)}`, `Reading ${fullName} over REST`);
+  }
+
   async #page(list: RestList, pageToken?: string): Promise<z.output<typeof page>> {
-    const { tokens, watcher } = this.#parts;
     const query = new URLSearchParams({ max_results: '0' });
 
     if (list === 'catalogs') query.set('include_browse', 'true');
     if (pageToken !== undefined) query.set('page_token', pageToken);
 
+    const doing = `Listing ${list} over REST`;
+    const reply = page.safeParse(await this.#get(`${list}?${query}`, doing));
+    if (reply.success) return reply.data;
+
+    throw new LakemapError('transient', `${doing} gave a reply that is not a list.`);
+  }
+
+  async #get(route: string, doing: string): Promise<unknown> {
+    const { tokens, watcher } = this.#parts;
+
     const token = await waitFor(tokens.current(), watcher, REQUEST);
     const request = {
-      path: `/api/2.1/unity-catalog/${list}?${query}`,
+      path: `/api/2.1/unity-catalog/${route}`,
       authorization: `Bearer ${token.value}`,
     };
 
@@ -93,15 +106,10 @@ export class WorkspaceLists implements RestLists {
       REQUEST,
     );
 
-    const doing = `Listing ${list} over REST`;
-    const reply = page.safeParse(body);
-
-    if (status === 200 && reply.success) return reply.data;
-    if (status === 200)
-      throw new LakemapError('transient', `${doing} gave a reply that is not a list.`);
+    if (status === 200) return body;
 
     if (status === 401 || status === 403) {
-      if (tokens.discard(token)) return this.#page(list, pageToken);
+      if (tokens.discard(token)) return this.#get(route, doing);
 
       throw new LakemapError('denied', `${doing} was denied (HTTP ${status}).`);
     }

@@ -1,0 +1,102 @@
+import type { SourceConfig } from '../config/source-config.js';
+import type { Surroundings } from '../lineage/sql-reading.js';
+import { type Extraction, NOTHING_KNOWN, toMetricView } from '../metric-views/metric-view.js';
+import { type InventoryRecord, METRIC_VIEW_TYPE, type Table } from '../model/inventory.js';
+import { fullName, type TableName } from '../model/names.js';
+import { type Note, warning } from '../model/notes.js';
+import { inventoryOf, listRecords, putRecords } from '../store/inventory.js';
+import { readTables } from '../store/tables.js';
+import { closeUnseen } from '../store/versions.js';
+import { Bearings } from './bearings.js';
+import { completePass } from './checkpoint-loop.js';
+import { sourceProblem } from './reconcile.js';
+import type { Step } from './step.js';
+
+/** Each can cost a request or two, so they are committed a few at a time. */
+const VIEWS_PER_PAGE = 20;
+
+interface Extracted {
+  record: InventoryRecord<'metric_views'>;
+  notes: Note[];
+}
+
+/** Reads the YAML of each of a source's metric views. `resolveLineage` draws their edges afterwards. */
+export async function extractMetricViews(step: Step, source: SourceConfig): Promise<void> {
+  if (source.type === 'glue') return;
+
+  const bearings = await Bearings.take(step.view, source);
+  if (bearings === undefined || (await sourceProblem(step.view, source.id))) return;
+
+  const search = {
+    kind: 'tables' as const,
+    source: source.id,
+    types: [METRIC_VIEW_TYPE],
+    pageSize: VIEWS_PER_PAGE,
+  };
+
+  await completePass<Extracted>(
+    step,
+    { name: 'metric views', source: source.id },
+    {
+      async *read(after) {
+        for await (const { items, cursor } of listRecords(step.view, search, after)) {
+          const tables = items.map(({ name, content }) => ({
+            ...content,
+            name: name as TableName,
+          }));
+
+          yield { items: await extractAll(step, bearings, tables), cursor };
+        }
+      },
+
+      async save(transaction, extracted) {
+        await putRecords(
+          transaction,
+          source.id,
+          extracted.map(({ record }) => record),
+        );
+
+        return extracted.flatMap(({ notes }) => notes);
+      },
+
+      finish: (transaction) => closeUnseen(transaction, inventoryOf(source.id, 'metric_views')),
+    },
+  );
+}
+
+function extractAll(
+  step: Step,
+  { source, probe }: Bearings,
+  tables: Table[],
+): Promise<Extracted[]> {
+  const { filters, sql } = source.reads;
+  const surroundings: Surroundings = {
+    instance: filters.instance,
+    findTables: (keys) => readTables(step.view, keys),
+  };
+
+  return step.reading(source, async (reader) => {
+    const extracted: Extracted[] = [];
+
+    for (const table of tables) {
+      const text = await reader.readMetricView?.(table.name, probe);
+      const { metricView, notes } = text
+        ? await toMetricView(table, text, surroundings, sql.policy)
+        : unread(table);
+
+      extracted.push({
+        record: { kind: 'metric_views', name: table.name, content: metricView, isStandIn: !text },
+        notes,
+      });
+      await step.breathe();
+    }
+
+    return extracted;
+  });
+}
+
+function unread({ name }: Table): Extraction {
+  const message = `The YAML of the metric view ${fullName(name)} could not be read, so any that an earlier run read is kept. Grant SELECT on it, or include it in an export's views.`;
+
+  return { metricView: NOTHING_KNOWN, notes: [warning('metric_view_unread', message)] };
+}

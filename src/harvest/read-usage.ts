@@ -1,0 +1,181 @@
+import type { SourceConfig, UnityConfig } from '../config/source-config.js';
+import { collect } from '../model/collections.js';
+import { isKind } from '../model/errors.js';
+import type { DayRange, Probe, SourceReader } from '../model/source.js';
+import { addDays, type Day, dayOf, startOfDay } from '../model/time.js';
+import type { UsageSettings } from '../model/usage.js';
+import { listCheckpoints, type Shard } from '../store/checkpoints.js';
+import { listRecords } from '../store/inventory.js';
+import { listNotes } from '../store/notes.js';
+import { putScopes, type ScopeOutcome } from '../store/scopes.js';
+import { putCoverage, usageOf } from '../store/usage.js';
+import { closeUnseen } from '../store/versions.js';
+import { attributionIn } from '../usage/figures.js';
+import { Bearings } from './bearings.js';
+import { completePass, pageThrough } from './checkpoint-loop.js';
+import { expiryPass } from './observation-passes.js';
+import { problemWith, workThroughShard } from './reads.js';
+import { sourceProblem } from './reconcile.js';
+import type { Step } from './step.js';
+import { parserOf, spoolPass, tallyPass, type UsageReading } from './usage-passes.js';
+
+/** Counts who read and wrote each table on each day. Usage that is not read whole leaves the earlier usage as it was. */
+export async function readUsage(step: Step, source: SourceConfig): Promise<void> {
+  if (source.type === 'glue') return;
+
+  const bearings = await Bearings.take(step.view, source);
+  if (bearings === undefined || (await sourceProblem(step.view, source.id))) return;
+  if (!bearings.wants(null, 'usage')) return;
+
+  const { probe, run } = bearings;
+  const reading = {
+    step,
+    source,
+    settings: settingsFor(source, probe),
+    catalogs: await catalogsOf(step, source),
+  };
+
+  const probed = bearings.outcomeOf('usage');
+  const { days, problem } =
+    probed.state === 'read' ? await spoolDays(reading, probe) : { days: [] };
+  const outcome: ScopeOutcome =
+    problem === undefined ? probed : { ...probed, state: 'degraded', reason: problem };
+
+  if (outcome.state === 'degraded' || outcome.state === 'unread') {
+    return step.write((transaction) => putScopes(transaction, source.id, [outcome], run.startedAt));
+  }
+
+  await completePass(step, { name: 'tally', source: source.id }, tallyPass(reading, days));
+  await settle(reading, bearings, outcome, days);
+}
+
+/** Both short cuts lean on the lineage tables, and without those would leave nothing. */
+function settingsFor({ reads }: UnityConfig, { access }: Probe): UsageSettings {
+  return access.table_lineage?.state === 'readable'
+    ? reads.usage
+    : { ...reads.usage, pushesDown: false, skipsParsing: false };
+}
+
+async function catalogsOf({ view }: Step, { id }: UnityConfig): Promise<string[]> {
+  const pages = await collect(listRecords(view, { kind: 'catalogs', source: id }));
+
+  return pages.flatMap(({ items }) => items.map(({ name }) => name.catalog));
+}
+
+function windowOf({ lookbackDays }: UsageSettings, { window }: Probe): DayRange {
+  return { first: addDays(dayOf(window.end), -lookbackDays), last: dayOf(window.end) };
+}
+
+async function spoolDays(
+  reading: UsageReading,
+  probe: Probe,
+): Promise<{ days: Day[]; problem?: string }> {
+  const { step, source, settings } = reading;
+  const shard = { step: step.name, source: source.id, shard: 'history' };
+  const catalogs = settings.pushesDown ? reading.catalogs : undefined;
+
+  const unplanned = await step.reading(source, async (reader) => {
+    const problem = await planDays(reading, shard, reader, probe);
+
+    await workThroughShard<'usage'>(step, {
+      shard,
+      probe,
+      reader,
+      read: (request, checkpoint) =>
+        pageThrough(
+          step,
+          checkpoint,
+          spoolPass(reading, request.slice.days?.first ?? '', async function* (after) {
+            yield* reader.readUsage?.({ ...request, catalogs }, after) ?? [];
+          }),
+        ),
+    });
+
+    return problem;
+  });
+
+  const reads = await listCheckpoints(step.view, shard);
+
+  return {
+    days: reads.flatMap(({ task }) => task.slice.days?.first ?? []).sort(),
+    problem: unplanned ?? problemWith(reads, 'usage'),
+  };
+}
+
+/** Plans a read for each day that has statements, or says why it cannot. */
+async function planDays(
+  { step, settings }: UsageReading,
+  shard: Shard,
+  reader: SourceReader,
+  probe: Probe,
+): Promise<string | undefined> {
+  if ((await listCheckpoints(step.view, shard)).length > 0) return undefined;
+
+  const window = windowOf(settings, probe);
+  let days: Day[];
+
+  try {
+    days = (await reader.listUsageDays?.(window, probe)) ?? [];
+  } catch (error) {
+    if (isKind(error, 'denied', 'missing')) return error.message;
+    if (!isKind(error, 'too-large')) throw error;
+
+    days = Array.from({ length: settings.lookbackDays + 1 }, (_, index) =>
+      addDays(window.first, index),
+    );
+  }
+
+  await step.plan(
+    days.map((day, position) => ({
+      ...shard,
+      position,
+      task: { kind: 'usage', slice: { days: { first: day, last: day } } },
+    })),
+  );
+
+  return undefined;
+}
+
+/** Parsed edges last as long as recorded ones do, which can be longer than usage is read for. */
+function settle(
+  { step, source, settings }: UsageReading,
+  { probe, run }: Bearings,
+  outcome: ScopeOutcome,
+  days: Day[],
+): Promise<void> {
+  const isRead = outcome.state === 'read';
+  const since = (isKept: boolean): number =>
+    isKept && isRead ? startOfDay(probe.window.firstDay) : Number.POSITIVE_INFINITY;
+
+  const horizons = {
+    events: since(settings.drawsEdges !== 'nothing'),
+    columns: since(settings.drawsEdges === 'column_edges'),
+    statements: since(true),
+  };
+
+  return completePass(
+    step,
+    { name: 'expiry', source: source.id },
+    {
+      ...expiryPass(step.view, parserOf(source), horizons, source.reads.sql.policy),
+
+      async finish(transaction) {
+        if (isRead) {
+          const { first, last } = windowOf(settings, probe);
+          const notes = (await listNotes(transaction)).filter((note) => note.source === source.id);
+
+          await putCoverage(transaction, source.id, {
+            ...attributionIn(notes),
+            firstDay: first,
+            lastDay: last,
+            firstActiveDay: days[0] ?? null,
+            settings,
+          });
+        }
+
+        await closeUnseen(transaction, usageOf(source.id));
+        await putScopes(transaction, source.id, [outcome], run.startedAt);
+      },
+    },
+  );
+}

@@ -1,0 +1,44 @@
+import type { SourceConfig } from '../config/source-config.js';
+import { type InventoryRecord, METRIC_VIEW_TYPE, PLAIN_TABLE_TYPE } from '../model/inventory.js';
+import { keyOf } from '../model/names.js';
+import { keptText, maskLiterals } from '../sql/mask.js';
+import { readOwnRecords } from '../store/inventory.js';
+import type { View } from '../store/schema.js';
+import { Spool } from '../store/spool.js';
+
+/** Where SQL is not to be stored, a view's masked text waits here to be parsed. */
+export function unstoredViewTexts(source: string): Spool<string> {
+  return new Spool('view texts', source);
+}
+
+/** Leaves in a page's records only as much SQL as their source may store. */
+export async function withSqlKept(
+  transaction: View,
+  source: SourceConfig,
+  records: InventoryRecord[],
+): Promise<InventoryRecord[]> {
+  const { policy } = source.reads.sql;
+  const viewKeys = records.flatMap(({ kind, name }) => (kind === 'views' ? keyOf(name) : []));
+  const tables = await readOwnRecords(transaction, source.id, 'tables', viewKeys);
+  const unstored = new Map<string, string>();
+
+  const kept = records.flatMap((record): InventoryRecord | [] => {
+    if (record.kind !== 'views' || record.content.definition === null) return record;
+
+    // A metric view's YAML is not SQL, and has a step of its own.
+    const type = tables.get(keyOf(record.name))?.type;
+    if (type === METRIC_VIEW_TYPE || type === PLAIN_TABLE_TYPE) return [];
+
+    const { definition, dialect } = record.content;
+    if (policy === 'none') unstored.set(keyOf(record.name), maskLiterals(definition, dialect));
+
+    return {
+      ...record,
+      content: { ...record.content, definition: keptText(definition, policy, dialect) },
+    };
+  });
+
+  await unstoredViewTexts(source.id).put(transaction, unstored);
+
+  return kept;
+}

@@ -1,0 +1,187 @@
+import type { Input } from '../model/definitions.js';
+import type { Table } from '../model/inventory.js';
+import type { ReportedEnd } from '../model/lineage.js';
+import {
+  keyOf,
+  parseGlueCatalog,
+  quotePart,
+  type TableName,
+  withInstance,
+} from '../model/names.js';
+import { countedWarning, type Note } from '../model/notes.js';
+import { analyser } from '../sql/analyser.js';
+import {
+  type Analysis,
+  type ColumnName,
+  FAILURE_REASONS,
+  type SqlDialect,
+  type SqlFailure,
+  type StatementLineage,
+  type WrittenName,
+} from '../sql/lineage.js';
+import { parseWrittenName } from '../sql/names.js';
+
+/** Where some SQL is taken to have run. */
+export interface Surroundings {
+  catalog?: string;
+  schema?: string;
+  instance?: string;
+  /** Tables that it is known to have touched, which tell what its short names meant. */
+  touched?: TableName[];
+  findTables(keys: string[]): Promise<ReadonlyMap<string, Table>>;
+}
+
+export interface Placed {
+  end: ReportedEnd;
+  /** Set if the inventory has it. */
+  table?: Table;
+}
+
+export interface PlacedScript {
+  statements: StatementLineage[];
+  /** A name that could not be placed has no entry. */
+  places: ReadonlyMap<WrittenName, Placed>;
+}
+
+/** What Athena and Spark call the Glue catalog of the account in which they run. */
+const OWN_GLUE_CATALOG = ['awsdatacatalog', 'spark_catalog'];
+
+/** Parses once to learn which tables it names, and resolves again with their columns. */
+export async function readSql(
+  sql: string,
+  dialect: SqlDialect | undefined,
+  surroundings: Surroundings,
+): Promise<Analysis<PlacedScript>> {
+  const outline = await analyser.lineage({ sql, dialect });
+  if ('failure' in outline) return outline;
+
+  const places = await place(
+    outline.result.flatMap(({ reads, writes, changes }) =>
+      [...reads, writes ?? [], changes ?? []].flat(),
+    ),
+    surroundings,
+  );
+
+  const schemas = new Map<WrittenName, string[]>();
+
+  for (const [name, { table }] of places) {
+    if (table?.columns)
+      schemas.set(
+        name,
+        table.columns.map((column) => column.name),
+      );
+  }
+
+  const resolved = schemas.size === 0 ? outline : await analyser.lineage({ sql, dialect, schemas });
+
+  return 'failure' in resolved ? resolved : { result: { statements: resolved.result, places } };
+}
+
+/** A name that leaves out its catalog or schema is placed only if a table is there: the rest would be a guess. */
+export async function place(
+  names: WrittenName[],
+  surroundings: Surroundings,
+): Promise<Map<WrittenName, Placed>> {
+  const places = new Map<WrittenName, Placed>();
+  const candidates: { written: WrittenName; name: TableName; isWhole: boolean }[] = [];
+
+  for (const written of new Set(names)) {
+    const reference = parseWrittenName(written);
+
+    if ('path' in reference) {
+      if (reference.path.includes('/')) places.set(written, { end: reference });
+      continue;
+    }
+
+    const name =
+      onlyOneEndingIn(reference.parts, surroundings.touched) ??
+      completed(reference.parts, surroundings);
+    if (name) candidates.push({ written, name, isWhole: reference.parts.length === 3 });
+  }
+
+  const tables = await surroundings.findTables(candidates.map(({ name }) => keyOf(name)));
+
+  for (const { written, name, isWhole } of candidates) {
+    const table = tables.get(keyOf(name));
+
+    if (table || isWhole)
+      places.set(written, { end: { table: table?.name ?? name, type: null }, table });
+  }
+
+  return places;
+}
+
+/** What flows from each of some tables into named outputs. Columns are spelled as the inventory spells them. */
+export function toInputs(
+  reads: WrittenName[],
+  outputs: { name: string; from: ColumnName[] }[],
+  places: PlacedScript['places'],
+): Input[] {
+  const inputs = new Map<string, Input>();
+
+  const inputFrom = (written: WrittenName): Input | undefined => {
+    const end = places.get(written)?.end;
+    if (end === undefined) return undefined;
+
+    const input = inputs.get(JSON.stringify(end)) ?? { end, columns: [] };
+    inputs.set(JSON.stringify(end), input);
+
+    return input;
+  };
+
+  for (const written of reads) inputFrom(written);
+
+  for (const { name, from } of outputs) {
+    for (const { table, column } of from) {
+      inputFrom(table)?.columns.push({
+        source: spelled(column, places.get(table)?.table),
+        target: name,
+      });
+    }
+  }
+
+  return [...inputs.values()];
+}
+
+export function spelled(column: string, table: Pick<Table, 'columns'> | undefined): string {
+  return (
+    table?.columns?.find(({ name }) => name.toLowerCase() === column.toLowerCase())?.name ?? column
+  );
+}
+
+/** The parser's own message can quote a literal, so only the reason is kept. */
+export function failureNote({ reason }: Pick<SqlFailure, 'reason'>, unit: string, count = 1): Note {
+  return countedWarning(
+    `${unit.replaceAll(' ', '_')}_${reason}`,
+    count,
+    unit,
+    `with SQL that is ${FAILURE_REASONS[reason]}, left unparsed. \`lakemap sql lineage\` shows what is wrong with a text.`,
+  );
+}
+
+function onlyOneEndingIn(parts: string[], tables: TableName[] = []): TableName | undefined {
+  const ending = `.${parts.map(quotePart).join('.')}`;
+  const matches = new Map(
+    tables.filter((table) => keyOf(table).endsWith(ending)).map((table) => [keyOf(table), table]),
+  );
+
+  return matches.size === 1 ? [...matches.values()][0] : undefined;
+}
+
+function completed(
+  parts: string[],
+  { catalog, schema, instance }: Surroundings,
+): TableName | undefined {
+  const [table, ownSchema = schema, ownCatalog, fourth] = parts.toReversed();
+  if (table === undefined || ownSchema === undefined || fourth !== undefined) return undefined;
+
+  const isGlue = catalog !== undefined && parseGlueCatalog(catalog) !== undefined;
+
+  if (ownCatalog === undefined || (isGlue && OWN_GLUE_CATALOG.includes(ownCatalog))) {
+    return catalog === undefined ? undefined : { catalog, schema: ownSchema, table };
+  }
+
+  return isGlue
+    ? undefined
+    : { catalog: withInstance(ownCatalog, instance), schema: ownSchema, table };
+}

@@ -1,0 +1,78 @@
+import type { TableName } from './names.js';
+import type { Day } from './time.js';
+
+export interface UsageSettings {
+  lookbackDays: number;
+  /** Off, only SELECT statements are read. */
+  includeOperations: boolean;
+  includeQueries: boolean;
+  includePopularity: boolean;
+  includeColumns: boolean;
+  topQueries: number;
+  /** Only statements with lineage in the harvested catalogs are read. */
+  pushesDown: boolean;
+  /** A statement with no lineage row is left unattributed. */
+  skipsParsing: boolean;
+  drawsEdges: 'nothing' | 'edge' | 'column_edges';
+}
+
+/** One day's executions of statements that differ at most in their literals. */
+export interface StatementRuns {
+  id: string;
+  /** The text of one of them. */
+  sql: string | null;
+  type: string | null;
+  /** What the lineage tables say that they read and wrote. */
+  reads: TableName[];
+  writes: TableName[];
+  users: { user: string | null; runs: number; lastRun: number }[];
+}
+
+export type Counts = Record<string, number>;
+
+export interface WriteOperation {
+  operation: string;
+  /** A fingerprint. Null where the text is hidden. */
+  query: string | null;
+  runs: number;
+  lastRun: number;
+  lastUser: string | null;
+}
+
+export interface TableDay {
+  day: Day;
+  reads: number;
+  /** Reads, by who ran them. */
+  users: Counts;
+  topQueries: { query: string; runs: number }[];
+  columns: Counts;
+  operations: WriteOperation[];
+}
+
+export interface QueryDay {
+  day: Day;
+  query: string;
+  statementId: string | null;
+  operation: string;
+  tables: string[];
+  /** False for one that is kept only as some table's top query. */
+  isListed: boolean;
+  popularity: { runs: number; users: Counts } | null;
+}
+
+/** What became of the statements that were read. */
+export interface Attribution {
+  attributed: number;
+  /** Understood, and touching no table of the map: SET, SELECT 1, a query of another catalog. */
+  elsewhere: number;
+  unattributed: number;
+}
+
+/** What a source's usage can and cannot show. */
+export interface Coverage extends Attribution {
+  firstDay: Day;
+  lastDay: Day;
+  /** The first day on which the history has any statement. */
+  firstActiveDay: Day | null;
+  settings: UsageSettings;
+}

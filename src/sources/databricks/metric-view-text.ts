@@ -1,0 +1,75 @@
+import { raw, type Sql } from 'sql-template-tag';
+import { z } from 'zod';
+import { isKind } from '../../model/errors.js';
+import type { MetricViewText } from '../../model/metric-views.js';
+import type { TableName } from '../../model/names.js';
+import { quoteName } from './admin-sql.js';
+import type { QueryContext } from './queries/fragments.js';
+import { INVENTORY_QUERIES } from './queries/inventory.js';
+import type { RestLists } from './rest-lists.js';
+import type { Row } from './system-tables.js';
+
+export interface Routes {
+  rest: RestLists;
+  context: QueryContext;
+  run(query: Sql): Promise<Row[]>;
+}
+
+const yaml = z.string().regex(/\S/);
+
+const tableReply = z
+  .object({
+    view_definition: yaml,
+    properties: z.record(z.string(), z.string()).optional().catch(undefined),
+  })
+  .transform(({ view_definition, properties }) => ({ yaml: view_definition, properties }));
+
+const description = z
+  .object({ view_text: yaml })
+  .transform(({ view_text }) => ({ yaml: view_text }));
+
+/** Which route has a metric view's YAML differs between workspaces, so each is tried in turn. */
+export async function readMetricViewText(
+  { catalog, schema, table }: TableName,
+  { rest, context, run }: Routes,
+): Promise<MetricViewText | undefined> {
+  const fromViews = async (): Promise<MetricViewText | undefined> => {
+    const slice = { catalog, schemas: [schema], tables: [table] };
+    const [row] = await run(INVENTORY_QUERIES.views.build(context, { slice, after: undefined }));
+
+    return tableReply.safeParse(row).data;
+  };
+
+  const fromRest = async (): Promise<MetricViewText | undefined> =>
+    tableReply.safeParse(await rest.table?.(`${catalog}.${schema}.${table}`)).data;
+
+  const fromDescription = async (): Promise<MetricViewText | undefined> => {
+    const [row = {}] = await run(
+      raw(`DESCRIBE TABLE EXTENDED ${quoteName([catalog, schema, table])} AS JSON`),
+    );
+
+    return description.safeParse(fromJson(Object.values(row)[0])).data;
+  };
+
+  for (const route of rest.table ? [fromRest, fromViews, fromDescription] : [fromViews]) {
+    try {
+      const text = await route();
+      if (text) return text;
+    } catch (error) {
+      const isOutageOfRest = route === fromRest && isKind(error, 'transient');
+
+      if (!isOutageOfRest && !isKind(error, 'denied', 'missing', 'invalid', 'too-large'))
+        throw error;
+    }
+  }
+
+  return undefined;
+}
+
+function fromJson(cell: unknown): unknown {
+  try {
+    return JSON.parse(String(cell));
+  } catch {
+    return undefined;
+  }
+}

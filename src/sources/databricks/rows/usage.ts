@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { parseTableName, type TableName, withInstance } from '../../../model/names.js';
+import { compareText } from '../../../model/text.js';
+import { DAY_MS, type Day, dayOf } from '../../../model/time.js';
+import type { StatementRuns } from '../../../model/usage.js';
+import type { Row } from '../system-tables.js';
+import { integer, name, packedList, text } from './cells.js';
+import { fromParts } from './lineage.js';
+
+const usageRow = z.object({
+  shape: name,
+  sql_text: text,
+  type: text,
+  reads: packedList(z.string()),
+  writes: packedList(z.string()),
+  packed: packedList(z.object({ who: text, runs: z.number(), last_run: z.number() })),
+});
+
+export function toUsageDay(row: Row): Day {
+  return dayOf((integer.parse(row.epoch_day) ?? 0) * DAY_MS);
+}
+
+export function toStatementRuns(unchecked: Row, instance: string | undefined): StatementRuns {
+  const row = usageRow.parse(unchecked);
+
+  const toTables = (written: string[]): TableName[] =>
+    written
+      .flatMap((each) => fromParts(each) ?? parseTableName(each) ?? [])
+      .map((table) => ({ ...table, catalog: withInstance(table.catalog, instance) }));
+
+  return {
+    id: row.shape,
+    sql: row.sql_text,
+    type: row.type,
+    reads: toTables(row.reads),
+    writes: toTables(row.writes),
+    users: row.packed
+      .map(({ who, runs, last_run }) => ({ user: who, runs, lastRun: last_run }))
+      .sort((a, b) => a.lastRun - b.lastRun || compareText(a.user ?? '', b.user ?? '')),
+  };
+}

@@ -1,0 +1,94 @@
+import { readSql, type Surroundings, spelled, toInputs } from '../lineage/sql-reading.js';
+import type { Input } from '../model/definitions.js';
+import type { ReportedEnd } from '../model/lineage.js';
+import { keyOf } from '../model/names.js';
+import { sortedUnique } from '../model/text.js';
+import type { StatementRuns } from '../model/usage.js';
+import { type FailureReason, UNNAMED } from '../sql/lineage.js';
+
+/** What a statement did. Tables are keys. */
+export interface Effects {
+  operation: string | null;
+  reads: string[];
+  writes: string[];
+  columns: { table: string; column: string }[];
+  flows: { target: ReportedEnd; inputs: Input[] }[];
+  /** Why it may have touched more than this. */
+  gap?: FailureReason | 'unplaced' | 'hidden' | 'skipped';
+}
+
+export const NO_EFFECTS: Effects = {
+  operation: null,
+  reads: [],
+  writes: [],
+  columns: [],
+  flows: [],
+};
+
+export function hasLineage({ reads, writes }: StatementRuns): boolean {
+  return reads.length > 0 || writes.length > 0;
+}
+
+export async function parseEffects(sql: string, surroundings: Surroundings): Promise<Effects> {
+  const analysis = await readSql(sql, undefined, surroundings);
+  if ('failure' in analysis) return { ...NO_EFFECTS, gap: analysis.failure.reason };
+
+  const { statements, places } = analysis.result;
+  const lasting = statements.filter(({ isTemporary }) => !isTemporary);
+
+  const keysOf = (names: string[]): string[] =>
+    sortedUnique(
+      names.flatMap((name) => {
+        const end = places.get(name)?.end;
+
+        return end && 'table' in end ? keyOf(end.table) : [];
+      }),
+    );
+
+  const read = statements.flatMap(({ reads }) => reads);
+  const written = lasting.flatMap(({ writes, changes }) => writes ?? changes ?? []);
+
+  const columns = statements
+    .flatMap(({ used }) => used)
+    .flatMap(({ table: name, column }) => {
+      const table = places.get(name)?.table;
+
+      return table ? { table: keyOf(table.name), column: spelled(column, table) } : [];
+    });
+
+  const flows = lasting.flatMap(({ writes, reads, outputs }) => {
+    const target = places.get(writes ?? '');
+    const named = outputs
+      .filter(({ name }) => name !== UNNAMED)
+      .map(({ name, from }) => ({ name: spelled(name, target?.table), from }));
+
+    return target ? { target: target.end, inputs: toInputs(reads, named, places) } : [];
+  });
+
+  return {
+    operation:
+      (lasting.find(({ writes, changes }) => writes ?? changes) ?? statements.at(-1))?.operation ??
+      null,
+    reads: keysOf(read),
+    writes: keysOf(written),
+    columns: [...new Map(columns.map((each) => [JSON.stringify(each), each])).values()],
+    flows,
+    gap: [...read, ...written].every((name) => places.has(name)) ? undefined : 'unplaced',
+  };
+}
+
+/** The lineage tables saw it run, and so are believed before its text. A table that it writes is not counted as read. */
+export function combine(runs: StatementRuns, parsed: Effects): Effects {
+  const recorded = { reads: runs.reads.map(keyOf), writes: runs.writes.map(keyOf) };
+
+  const writes = recorded.writes.length > 0 ? recorded.writes : parsed.writes;
+  const reads = recorded.reads.length > 0 ? recorded.reads : parsed.reads;
+
+  return {
+    ...parsed,
+    operation: parsed.operation ?? runs.type,
+    reads: sortedUnique(reads.filter((key) => !writes.includes(key))),
+    writes: sortedUnique(writes),
+    gap: hasLineage(runs) ? undefined : parsed.gap,
+  };
+}
