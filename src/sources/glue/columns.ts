@@ -2,7 +2,7 @@ import type { GlueSettings } from '../../config/glue-settings.js';
 import { tidyTypeText } from '../../model/data-types.js';
 import type { Column } from '../../model/inventory.js';
 import type { ColumnReply, TableReply } from './replies.js';
-import { scrubProperties } from './scrub.js';
+import { scrubProperties, scrubText } from './scrub.js';
 import { sparkColumns, sparkPartitionColumns } from './spark-schema.js';
 
 export interface TableColumns {
@@ -62,7 +62,7 @@ function toColumn(
     name: Name,
     type: Type ?? null,
     nullable: true,
-    comment: Comment,
+    comment: Comment && scrubText(Comment),
     properties: hasProperties ? scrubProperties(Parameters) : undefined,
   };
 }

@@ -59,7 +59,7 @@ export function databaseRecords(
 
   const content = {
     ...UNDESCRIBED,
-    comment: reply.Description ?? null,
+    comment: toComment(reply.Description),
     createdAt: reply.CreateTime,
     location: reply.LocationUri && scrubText(reply.LocationUri),
     properties: toProperties(reply.Parameters),
@@ -182,7 +182,7 @@ function formatOf(parameters: Properties): string | null {
 function describe(reply: TableReply, { includeOwners }: GlueSettings): Description {
   return {
     owner: (includeOwners && reply.Owner) || null,
-    comment: reply.Description ?? (reply.Parameters.comment || null),
+    comment: toComment(reply.Description ?? reply.Parameters.comment),
     createdAt: reply.CreateTime,
     createdBy: reply.CreatedBy ?? null,
     updatedAt: reply.UpdateTime,
@@ -196,6 +196,10 @@ function storageOf({ StorageDescriptor: storage }: TableReply): TableContent['st
   const { Columns, Parameters, ...rest } = storage;
 
   return scrubProperties(rest);
+}
+
+function toComment(written: string | undefined): string | null {
+  return written ? scrubText(written) : null;
 }
 
 function toProperties(parameters: Properties): Properties | undefined {

@@ -1,23 +1,47 @@
 const MASK = '*****';
 
 const SECRET_NAME =
-  '(?:passw(?:or)?d|pwd|secret|credentials?|token|(?:api|access|account|private|secret)[._-]?key)';
+  '(?:passw(?:or)?d|pass[._-]?phrase|(?<=[._-])pass|pwd|secret|credentials?|token|user[._-]?info|(?:api|access|account|private|secret)[._-]?key)';
 
-const SECRET_KEY = new RegExp(`${SECRET_NAME}(?![a-z_])|passw(or)?d|secret`, 'i');
+const SECRET_KEY = new RegExp(
+  `${SECRET_NAME}(?![a-z_])|passw(or)?d|passphrase|secret|^pass$|authorization$`,
+  'i',
+);
+
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\\".*?\\"`;
+const VALUE = String.raw`(?:${QUOTED}|\{[^}]*\}|[^\s&;"']+)`;
+
+const USER = String.raw`[^\s:/@[]{0,200}:`;
+const WITH_SLASH = String.raw`[^\s@"']{0,500}/[^\s/"']{0,500}(?=@)`;
 
 /** Each keeps its first group, and masks the rest. */
+const SECRETS_IN_SQL = [
+  // A host and its port look like a user and a password, if an at sign comes later. S3 has no ports.
+  String.raw`(://${USER})(?!\d{2,5}[;?]\w+=)[^\s/]{1,500}(?=@)`,
+  String.raw`(://${USER})(?!\d{2,5}[/,;?])${WITH_SLASH}`,
+  `(s3[an]?://${USER})${WITH_SLASH}`,
+  String.raw`(:(?:thin|oci8?):[^\s/@:]{1,200}/)(?:"[^"]{1,500}"|[^\s@]{1,500}(?:@[^\s@/:]{1,500})*)(?=@)`,
+  String.raw`(${SECRET_NAME}\\?["']?\s{0,20}[=:,]\s{0,20}(?=\\?["'])|${SECRET_NAME}=)${VALUE}`,
+  String.raw`((?<!\w)(?:sig|signature|pass)=)${VALUE}`,
+  String.raw`(authorization\\?["']?\s{0,20}[=:,]\s{0,20}\\?["']?(?:(?:bearer|basic|token) +)?)[\w+/=.~-]{1,5000}`,
+].map((source) => new RegExp(source, 'gi'));
+
+/** In SQL, a bare word after `password = ` is a column. */
 const SECRETS_IN_TEXT = [
-  /(:\/\/[^\s:/@]{0,200}:)[^\s/]{1,500}(?=@)/g,
-  /(:thin:[^\s/@:]{1,200}\/)[^\s@]{1,500}(?=@)/gi,
+  ...SECRETS_IN_SQL,
   new RegExp(
-    `(${SECRET_NAME}\\\\?["']?\\s{0,20}[=:,]\\s{0,20}(?=\\\\?["'])|${SECRET_NAME}=)("(?:[^"\\\\]|\\\\.)*"|'(?:[^'\\\\]|\\\\.)*'|\\\\".*?\\\\"|\\{[^}]*\\}|[^\\s&;"']+)`,
+    String.raw`(${SECRET_NAME}["']?[ \t]{0,20}(?:=[ \t]{0,20}|:[ \t]{1,20}))(?!\*{5})${VALUE}`,
     'gi',
   ),
 ];
 
 /** Masks the passwords in URLs and settings. JDBC tables keep theirs among their parameters. */
 export function scrubText(text: string): string {
-  return SECRETS_IN_TEXT.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text);
+  return mask(text, SECRETS_IN_TEXT);
+}
+
+export function scrubSql(sql: string): string {
+  return mask(sql, SECRETS_IN_SQL);
 }
 
 /** Sorted by key, so that the order of a reply cannot pass for a change. */
@@ -34,4 +58,8 @@ function scrubValue(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(scrubValue);
 
   return typeof value === 'object' && value !== null ? scrubProperties({ ...value }) : value;
+}
+
+function mask(text: string, patterns: RegExp[]): string {
+  return patterns.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text);
 }

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { datasetName } from '../../../src/model/names.js';
 import { datasetIn, parseJdbcUrl } from '../../../src/sources/glue/jobs/jdbc.js';
 import { parseLiteral } from '../../../src/sources/glue/jobs/python-literal.js';
-import { scrubProperties, scrubText } from '../../../src/sources/glue/scrub.js';
+import { scrubProperties, scrubSql, scrubText } from '../../../src/sources/glue/scrub.js';
 import { awsError, glueTable, OTHER } from '../../support/fake-aws.js';
 import { codesOf, dataflow, HERE, THERE, withGlue } from '../../support/glue.js';
 import { storeText } from '../../support/scenario.js';
@@ -198,6 +198,10 @@ describe('parsing', () => {
     ['jdbc:sqlserver://h;databaseName=Shop', '[hr].[people]', 'mssql:Shop.hr.people'],
     ['jdbc:oracle:thin://@h:1521/orcl', 'hr.people', 'oracle:orcl.hr.people'],
     ['jdbc:oracle:thin:scott/tiger@h:1521:orcl', 'people', 'oracle:orcl.people'],
+    ['jdbc:oracle:thin:scott/ti?ger@//h:1521/orcl', 'people', 'oracle:orcl.people'],
+    ['jdbc:oracle:thin:scott/"a@;db=b"@//h:1521/orcl', 'people', 'oracle:orcl.people'],
+    ['jdbc:mysql://u:a/b?c@h/shop', 'orders', 'mysql:shop.orders'],
+    ['jdbc:sqlserver://h:1433;database=crm;user=a@b', 'leads', 'mssql:crm.dbo.leads'],
     ['jdbc:redshift://h:5439', 'a.b', 'redshift:a.b'],
   ])('%s with %s', (url, table, name) => {
     expect(datasetName(datasetIn(parseJdbcUrl(url), table))).toBe(name);
@@ -206,6 +210,14 @@ describe('parsing', () => {
   test.each([
     ['postgres://u:p@ss@h/db', 'postgres://u:*****@h/db'],
     ['jdbc:oracle:thin:scott/tiger@h', 'jdbc:oracle:thin:scott/*****@h'],
+    ['postgresql://u:ab/cd@h/db', 'postgresql://u:*****@h/db'],
+    ['s3a://KEY:12/b/c@bucket/a', 's3a://KEY:*****@bucket/a'],
+    ['hdfs://node:8020/home/a@b', 'hdfs://node:8020/home/a@b'],
+    ['user = x; password = y', 'user = x; password = *****'],
+    ['password: y\nuser: x', 'password: *****\nuser: x'],
+    ['https://h/c?sv=1&sig=a%2B&sp=r', 'https://h/c?sv=1&sig=*****&sp=r'],
+    ['Authorization: Bearer a.b-c', 'Authorization: Bearer *****'],
+    ['struct<password:string>', 'struct<password:string>'],
     ['h;PWD={a;b};user=x', 'h;PWD=*****;user=x'],
     ['h?password=a%20b&ssl=true', 'h?password=*****&ssl=true'],
     ['{"password": "a \\" b", "user": "x"}', '{"password": *****, "user": "x"}'],
@@ -214,6 +226,23 @@ describe('parsing', () => {
     ['select password, name from users', 'select password, name from users'],
   ])('scrubbing %s', (text, scrubbed) => {
     expect(scrubText(text)).toBe(scrubbed);
+  });
+
+  test('scrubbing SQL leaves its columns alone', () => {
+    expect(scrubSql("on a.token = b.token where password = 'x'")).toBe(
+      'on a.token = b.token where password = *****',
+    );
+  });
+
+  test.each([
+    ['es.net.http.auth.pass', '*****'],
+    ['basic.auth.user.info', '*****'],
+    ['pem_passphrase', '*****'],
+    ['header.Authorization', '*****'],
+    ['cache.bypass', 'x'],
+    ['checks.pass_rate', 'x'],
+  ])('the value of %s is stored as %s', (key, stored) => {
+    expect(scrubProperties({ [key]: 'x' })).toEqual({ [key]: stored });
   });
 
   test('scrubbing goes by the key too', () => {
@@ -225,4 +254,24 @@ describe('parsing', () => {
       token_count: '3',
     });
   });
+});
+
+test('passwords in descriptions and comments are masked', async () => {
+  const { aws, project } = await withGlue();
+  const url = 'jdbc:mysql://h/d?password=marker';
+
+  aws.database(
+    'db',
+    [
+      glueTable('a', [{ Name: 'id', Comment: url }], { Description: url }),
+      glueTable('b', undefined, { Parameters: { comment: url } }),
+    ],
+    { Description: url },
+  );
+  await project.harvest();
+
+  expect((await project.json('show', `${HERE}.db.b`)).comment).toBe(
+    'jdbc:mysql://h/d?password=*****',
+  );
+  expect(await storeText(project)).not.toContain('marker');
 });

@@ -1,5 +1,6 @@
 import type { RemoteDatabase } from '../../../model/jobs.js';
 import type { DatasetName } from '../../../model/names.js';
+import { scrubText } from '../scrub.js';
 
 const PLATFORMS = new Map([
   ['postgresql', 'postgres'],
@@ -22,13 +23,17 @@ export function platformOfEngine(engine: string | undefined): string | undefined
 }
 
 /** Takes from a JDBC URL only what names the database. The rest can hold a password. */
-export function parseJdbcUrl(url: string): Pick<RemoteDatabase, 'platform' | 'name'> | undefined {
+export function parseJdbcUrl(
+  written: string,
+): Pick<RemoteDatabase, 'platform' | 'name'> | undefined {
+  // A password can hold any of the characters that the URL is split at.
+  const url = scrubText(written);
+
   const platform = platformOfEngine(/^jdbc:(\w+):/i.exec(url)?.[1]);
   if (platform === undefined) return undefined;
 
   const asSetting = /[;?&](?:databaseName|database|db)=([^;&]+)/i.exec(url)?.[1];
 
-  // A password before the host can hold any character but an at sign.
   const address =
     url
       .replace(/^[^?;]*@/, '')

@@ -5,7 +5,7 @@ import { countedWarning, type Note } from '../../../model/notes.js';
 import { catalogNear } from '../catalog-names.js';
 import type { Mapped } from '../records.js';
 import type { DataflowReply, JobReply } from '../replies.js';
-import { scrubText } from '../scrub.js';
+import { scrubSql, scrubText } from '../scrub.js';
 import type { GraphNode, JdbcEndpoint } from './graph.js';
 import { datasetIn, isQuery, parseJdbcUrl, platformOfEngine } from './jdbc.js';
 import { scriptGraph } from './script-graph.js';
@@ -47,7 +47,9 @@ export class JobReader {
       role: reply.Role ?? null,
       createdAt: reply.CreatedOn,
       updatedAt: reply.LastModifiedOn,
-      scriptLocation: reply.Command?.ScriptLocation ?? null,
+      scriptLocation: reply.Command?.ScriptLocation
+        ? scrubText(reply.Command.ScriptLocation)
+        : null,
       nodes,
     };
 
@@ -110,7 +112,7 @@ export class JobReader {
   }
 
   #keptSql(sql: string): string | undefined {
-    return this.#settings.storesSql ? scrubText(sql) : undefined;
+    return this.#settings.storesSql ? scrubSql(sql) : undefined;
   }
 
   async #lookUp<Result>(lookup: Promise<Result> | undefined): Promise<Result | undefined> {
