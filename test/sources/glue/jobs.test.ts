@@ -138,6 +138,9 @@ test('a script that Glue cannot parse costs a warning, which does not quote it',
 
 test.each([
   ['GetObject', awsError('AccessDenied'), 'complete', /Allow s3:GetObject/],
+  ['GetObject', awsError('KMS.DisabledException'), 'complete', /^The job load .*KMS.Disabled/],
+  ['GetObject', awsError('InvalidBucketName'), 'complete', /^The job load .*InvalidBucketName/],
+  ['GetObject', awsError('InvalidRequest'), 'complete', /^The job load .*InvalidRequest/],
   [
     'GetDataflowGraph',
     { ...awsError('InternalServiceException'), status: 500 },
@@ -274,4 +277,16 @@ test('passwords in descriptions and comments are masked', async () => {
     'jdbc:mysql://h/d?password=*****',
   );
   expect(await storeText(project)).not.toContain('marker');
+});
+
+test('a script whose bucket is an ARN costs one warning', async () => {
+  const { aws, project } = await withScriptJob();
+  aws.jobs[0].Command.ScriptLocation = 's3://arn:aws:s3:::code/job.py';
+
+  expect(await project.harvest()).toMatchObject({
+    status: 'complete',
+    warnings: [
+      { code: 'job_unread', message: expect.stringMatching(/^The job load .*no valid bucket/) },
+    ],
+  });
 });

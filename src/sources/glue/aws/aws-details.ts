@@ -16,8 +16,10 @@ const PARTITIONS_PER_PAGE = 1000;
 const LARGEST_SCRIPT = 5_000_000;
 const NO_GRAPH: DataflowReply = { DagNodes: [], DagEdges: [] };
 
+/** Undefined too for a bucket that the SDK would refuse to ask for, such as an ARN. */
 export function parseS3(location: string | null): { Bucket: string; Key: string } | undefined {
-  const [, Bucket, Key = ''] = /^s3[an]?:\/\/([^/]+)\/?(.*)$/is.exec(location ?? '') ?? [];
+  const [, Bucket, Key = ''] =
+    /^s3[an]?:\/\/(?:[^/]*@)?([\w.-]+)(?:\/(.*))?$/is.exec(location ?? '') ?? [];
 
   return Bucket === undefined ? undefined : { Bucket, Key };
 }
@@ -130,6 +132,9 @@ export class AwsDetails implements JobLookups {
 
   async script(location: string): Promise<string | undefined> {
     const object = parseS3(location);
+
+    if (object === undefined && /^s3/i.test(location))
+      throw new LakemapError('missing', "Its script's location names no valid bucket.");
     if (!object?.Key) return undefined;
 
     return this.#aws.call('s3', { action: 's3:GetObject' }, async (s3, options) => {

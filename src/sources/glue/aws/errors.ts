@@ -44,11 +44,10 @@ export function classifyAwsError(error: unknown, { action, subject }: Call): Lak
 
   const { name, $metadata } = awsError.parse(error);
   const status = $metadata?.httpStatusCode;
-  const byStatus = status === 429 || status === 503 ? 'busy' : 'transient';
 
   const kind = isExpiry(error)
     ? 'invalid'
-    : (KINDS.find(([pattern]) => pattern.test(name))?.[1] ?? byStatus);
+    : (KINDS.find(([pattern]) => pattern.test(name))?.[1] ?? kindByStatus(status, action, name));
   const call = subject === undefined ? action : `${action} on ${subject}`;
   const said = truncate(messageOf(error).split('\n')[0] ?? '', 300).replace(/\.$/, '');
 
@@ -66,6 +65,17 @@ export function classifyAwsError(error: unknown, { action, subject }: Call): Lak
   };
 
   return new LakemapError(kind, message(), { cause: error });
+}
+
+function kindByStatus(status: number | undefined, action: string, name: string): ErrorKind {
+  if (status === 429 || status === 503) return 'busy';
+
+  // S3 has many names for what is wrong with one bucket, object or key, and no retry cures them.
+  const isRefusal = status !== undefined && status >= 300 && status < 500 && status !== 408;
+
+  return action.startsWith('s3:') && isRefusal && !name.startsWith('RequestTime')
+    ? 'missing'
+    : 'transient';
 }
 
 function cureForDenial(action: string, name: string, said: string): string {

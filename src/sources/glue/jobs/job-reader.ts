@@ -1,7 +1,7 @@
 import type { GlueSettings } from '../../../config/glue-settings.js';
-import { isKind } from '../../../model/errors.js';
+import { isKind, type LakemapError } from '../../../model/errors.js';
 import type { Job, JobNode, RemoteDatabase } from '../../../model/jobs.js';
-import { countedWarning, type Note } from '../../../model/notes.js';
+import { countedWarning, type Note, warning } from '../../../model/notes.js';
 import { catalogNear } from '../catalog-names.js';
 import type { Mapped } from '../records.js';
 import type { DataflowReply, JobReply } from '../replies.js';
@@ -29,7 +29,7 @@ export class JobReader {
   readonly #settings: GlueSettings;
   readonly #lookups: JobLookups | undefined;
   readonly #place: JobPlace;
-  readonly #faults: Note[] = [];
+  readonly #faults: LakemapError[] = [];
 
   constructor(settings: GlueSettings, lookups: JobLookups | undefined, place: JobPlace) {
     this.#settings = settings;
@@ -54,11 +54,12 @@ export class JobReader {
     };
 
     const name = { catalog: this.#place.catalog };
-    const isStandIn = this.#faults.length > 0;
+    const [fault] = this.#faults;
+    const isStandIn = fault !== undefined;
 
     return {
       items: [{ kind: 'jobs', name, part: reply.Name, content, isStandIn }],
-      notes: isStandIn ? this.#faults : remarkOn(nodes),
+      notes: fault ? [unread(reply.Name, fault)] : remarkOn(nodes),
     };
   }
 
@@ -121,13 +122,20 @@ export class JobReader {
     } catch (error) {
       if (!isKind(error, 'denied', 'missing')) throw error;
 
-      const message = `could not be read whole, so any earlier lineage is kept. ${error.message}`;
-      if (this.#faults.length === 0)
-        this.#faults.push(countedWarning('job_unread', 1, 'job', message));
+      this.#faults.push(error);
 
       return undefined;
     }
   }
+}
+
+/** A missing grant hits every job alike, so those are counted and not named. */
+function unread(job: string, fault: LakemapError): Note {
+  const message = `could not be read whole, so any earlier lineage is kept. ${fault.message}`;
+
+  return fault.kind === 'denied'
+    ? countedWarning('job_unread', 1, 'job', message)
+    : warning('job_unread', `The job ${job} ${message}`);
 }
 
 function remarkOn(nodes: JobNode[]): Note[] {
