@@ -73,7 +73,7 @@ function catalogsFor(remote: Remote, { sources, glueCatalogs }: Surroundings): s
 function isCertain(
   table: Harvested,
   { platform, details, host }: Remote,
-  { own }: Surroundings,
+  { own, sources }: Surroundings,
 ): boolean {
   if (platform === 'glue') {
     const isStamped = details.instance !== undefined && details.instance === table.stamp?.instance;
@@ -81,6 +81,11 @@ function isCertain(
     return details.account !== undefined || isStamped;
   }
 
-  // Most metastores have a catalog called main, and the workspace's own is not the remote one.
-  return !table.sources.includes(own.id) || (host !== undefined && host === own.host);
+  const hosts = table.sources.map((id) => sources.find((source) => source.id === id)?.host);
+  if (host !== undefined && hosts.includes(host)) return true;
+
+  // Most metastores have a catalog called main: the workspace's own, and any third one's.
+  const isElsewhere = host !== undefined && !hosts.includes(undefined);
+
+  return !table.sources.includes(own.id) && (details.instance !== undefined || !isElsewhere);
 }

@@ -375,3 +375,24 @@ test('the sample ends the same, however often its backfill and its lineage crash
   await project.harvest();
   await expectSameOutcome(project, (await harvested(sampleLakehouse(RECENTLY))).project);
 });
+
+test('a workspace on another host is not taken for the one that a connection names', async () => {
+  const estates = {
+    a: mirror('DATABRICKS', { catalog: 'main' }, { host: 'partner.example.invalid' }, []),
+    b: estateOf('main.sales.orders'),
+  };
+  const sources = [];
+
+  for (const [name, estate] of Object.entries(estates)) {
+    sources.push({ name, type: 'unity-catalog', config: (await FakeWarehouse.start(estate)).keys });
+  }
+
+  const project = new Project().configure({ sources });
+
+  expect(codesOf(await project.harvest())).toContain('dangling_link');
+  expect(await project.flows()).toEqual(['databricks:main.sales.orders -> f.sales.orders']);
+  expect(await project.json('show', 'f.sales.orders')).toMatchObject({
+    aliases: [],
+    columns_known: false,
+  });
+});
