@@ -2,8 +2,8 @@ import { isKind } from '../model/errors.js';
 import type { Lease } from '../model/run.js';
 import { countEstate } from '../store/counts.js';
 import { passLease, writeUnder } from '../store/lease.js';
+import { listRunScopes } from '../store/run-scopes.js';
 import { getRun, isCommitted, markCommitted, markFailed, pruneHistory } from '../store/runs.js';
-import { listScopes } from '../store/scopes.js';
 import type { Job } from './job.js';
 
 /** Shows the whole run to readers at once, and gives up the lease. */
@@ -15,10 +15,8 @@ export async function commitRun({ store, config }: Job, lease: Lease): Promise<v
   if (isCommitted(run)) return;
 
   const counts = await countEstate(view);
-  const scopes = await listScopes(view);
-  const isPartial = scopes.some(
-    ({ source, state }) => state === 'unread' && run.plan.sources.includes(source),
-  );
+  const scopes = await listRunScopes(view, run.plan.sources);
+  const isPartial = scopes.some(({ state }) => state === 'unread');
 
   await writeUnder(store.db, lease, async (transaction) => {
     await markCommitted(transaction, isPartial ? 'partial' : 'complete', counts);

@@ -19,6 +19,7 @@ import { completePass } from './checkpoint-loop.js';
 import { listingProblem } from './read-inventory.js';
 import { type CatalogCase, settleCatalog } from './settle-catalog.js';
 import { settleFeatures } from './settle-features.js';
+import { SharedId } from './shared-id.js';
 import type { Step } from './step.js';
 
 const CATALOGS_PER_PAGE = 10;
@@ -94,7 +95,11 @@ async function reconcileSource(step: Step, bearings: Bearings): Promise<void> {
       },
 
       async finish(transaction) {
-        await settleFeatures(transaction, bearings);
+        await settleFeatures(
+          transaction,
+          bearings,
+          cases.map(({ catalog }) => catalog),
+        );
 
         await step.note(transaction, source.id, await remarkIfEmpty(transaction, source, cases));
       },
@@ -128,10 +133,8 @@ async function remarkIfEmpty(
 }
 
 /** Every catalog that the source shows, showed before, or was expected to show. */
-async function catalogCases(
-  view: View,
-  { source, probe, earlierScopes }: Bearings,
-): Promise<CatalogCase[]> {
+async function catalogCases(view: View, bearings: Bearings): Promise<CatalogCase[]> {
+  const { source, earlierScopes } = bearings;
   const { instance, catalogs = [] } = source.reads.filters;
   const { listed, unlisted } = await readCatalogListing(view, source.id);
 
@@ -144,11 +147,9 @@ async function catalogCases(
   ]);
 
   // Those that another config read from another account, under the same id, have not vanished.
+  const shared = await SharedId.of(view, bearings);
   const isOthers = (catalog: string): boolean =>
-    source.type === 'glue' &&
-    source.sharesId &&
-    catalog !== probe.home &&
-    !listed.includes(catalog);
+    shared !== undefined && !shared.owns(catalog) && !listed.includes(catalog);
 
   const own = [...listings.keys(), ...named, ...scoped].filter((catalog) => !isOthers(catalog));
 

@@ -8,16 +8,24 @@ import { closeAll, closeUnseen, undo } from '../store/versions.js';
 import type { Bearings } from './bearings.js';
 import { listingProblem } from './read-inventory.js';
 import { kindsOf } from './settle-catalog.js';
+import { SharedId } from './shared-id.js';
 
 /** These two are still listed, by name alone, when their own relation is absent. */
 const ALWAYS_LISTED: Feature[] = ['catalogs', 'schemas'];
 
 /** Records how each feature fared across the source, and drops the data of those that are no more. */
-export async function settleFeatures(view: View, bearings: Bearings): Promise<void> {
+export async function settleFeatures(
+  view: View,
+  bearings: Bearings,
+  catalogs: string[],
+): Promise<void> {
   const { source, probe, run, earlierScopes } = bearings;
   const settledElsewhere: Feature[] = [...LINEAGE_FEATURES, 'foreign_catalogs', 'usage'];
 
-  await putSource(view, toSourceRecord(source));
+  const shared = await SharedId.of(view, bearings);
+  const owned = shared && catalogs.filter((catalog) => shared.owns(catalog));
+
+  await putSource(view, { ...toSourceRecord(source), reaches: shared?.reachesWith(catalogs) });
   await settleForeignCatalogs(view, bearings);
 
   for (const feature of FEATURES) {
@@ -34,13 +42,20 @@ export async function settleFeatures(view: View, bearings: Bearings): Promise<vo
     if (!isGone || ALWAYS_LISTED.includes(feature)) continue;
 
     for (const kind of kindsOf(bearings, feature)) {
-      await closeAll(view, inventoryOf(source.id, kind));
+      for (const catalog of owned ?? [undefined]) {
+        await closeAll(view, inventoryOf(source.id, kind, catalog));
+      }
     }
 
     await closeScopes(
       view,
       source.id,
-      earlierScopes.filter((scope) => scope.feature === feature && scope.catalog !== null),
+      earlierScopes.filter(
+        (scope) =>
+          scope.feature === feature &&
+          scope.catalog !== null &&
+          (owned?.includes(scope.catalog) ?? true),
+      ),
     );
   }
 }

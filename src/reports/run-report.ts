@@ -5,9 +5,9 @@ import { truncate } from '../model/text.js';
 import { isoTime } from '../model/time.js';
 import type { Attribution } from '../model/usage.js';
 import { listNotes } from '../store/notes.js';
+import { listRunScopes } from '../store/run-scopes.js';
 import { getRun, isCommitted } from '../store/runs.js';
 import type { View } from '../store/schema.js';
-import { listScopes } from '../store/scopes.js';
 import { listSteps } from '../store/steps.js';
 import { attributionIn, statementsIn } from '../usage/figures.js';
 
@@ -64,8 +64,7 @@ export async function reportRun(view: View): Promise<RunReport> {
   const notes = await listNotes(view);
 
   // Until a run has committed, the scopes that it can see are mostly those of the run before.
-  const allScopes = isCommitted(run) ? await listScopes(view) : [];
-  const scopes = allScopes.filter(({ source }) => run.plan.sources.includes(source));
+  const scopes = isCommitted(run) ? await listRunScopes(view, run.plan.sources) : [];
 
   const warnings = [
     ...scopes.filter(isMissed).map(toWarning),

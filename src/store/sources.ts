@@ -16,6 +16,8 @@ export interface SourceRecord {
   host?: string;
   federation?: FederationSettings;
   storageLineage?: StorageLineage;
+  /** Where configs share this id: the catalogs that each account has shown, the latest first. */
+  reaches?: { home: string; catalogs: string[] }[];
 }
 
 export async function putSource(view: View, source: SourceRecord): Promise<void> {

@@ -396,3 +396,64 @@ test('two configs with no name that reach two accounts build one map', async () 
   expect((await project.harvest()).status).toBe('complete');
   expect(await project.tableNames()).toEqual([`${HERE}.db.ours`, `${THERE}.db.theirs`]);
 });
+
+describe('configs with no name', () => {
+  async function unnamed() {
+    const { aws, project } = await withGlue();
+    const CodeGenConfigurationNodes = {
+      in: { CatalogSource: { Database: 'db', Table: 'a' } },
+      out: { CatalogTarget: { Inputs: ['in'], Database: 'db', Table: 'b' } },
+    };
+
+    aws
+      .database('db', [glueTable('a'), glueTable('b')])
+      .database('x', [glueTable('t')], { account: OTHER });
+    aws.jobs = [{ Name: 'copy', CodeGenConfigurationNodes }];
+
+    const harvest = (keys = {}, options = {}) =>
+      project
+        .configure({ sources: [{ ...glueSource(aws, keys), name: undefined }] })
+        .harvest(undefined, options);
+
+    const signInToOther = () => {
+      aws.intercept = ({ operation }) =>
+        operation === 'GetDatabases'
+          ? { reply: { DatabaseList: [{ Name: 'x', CatalogId: OTHER }] } }
+          : undefined;
+    };
+
+    return { aws, project, harvest, signInToOther };
+  }
+
+  test('switch off only their own jobs', async () => {
+    const { aws, project, harvest, signInToOther } = await unnamed();
+    await harvest();
+
+    signInToOther();
+    await harvest({ extract_transforms: false });
+    expect(await project.flows()).toEqual([`${HERE}.db.a -> ${HERE}.db.b`]);
+
+    aws.intercept = () => undefined;
+    await harvest({ extract_transforms: false });
+    expect(await project.flows()).toEqual([]);
+  });
+
+  test("are not partial for each other's databases", async () => {
+    const { aws, harvest, signInToOther } = await unnamed();
+
+    aws.deny('GetTables');
+    expect((await harvest()).status).toBe('partial');
+
+    signInToOther();
+    expect(await harvest()).toMatchObject({ status: 'complete', unread: [], warnings: [] });
+  });
+
+  test('hold back a catalog that is no longer shared, until removals are accepted', async () => {
+    const { project, harvest } = await unnamed();
+    await harvest({ include_shared_databases: true });
+
+    expect(await harvest()).toMatchObject({ status: 'partial', unread: [{ catalog: THERE }] });
+    expect((await harvest({}, { acceptRemovals: true })).status).toBe('complete');
+    expect(await project.tableNames()).toEqual([`${HERE}.db.a`, `${HERE}.db.b`]);
+  });
+});

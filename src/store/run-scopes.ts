@@ -1,0 +1,17 @@
+import type { Scope } from '../model/run.js';
+import type { View } from './schema.js';
+import { listScopes } from './scopes.js';
+import { listSources } from './sources.js';
+
+/** The scopes that a run answers for: not those that another config left under the same id. */
+export async function listRunScopes(view: View, sources: string[]): Promise<Scope[]> {
+  const reached = new Map(
+    (await listSources(view)).map(({ id, reaches }) => [id, reaches?.[0]?.catalogs]),
+  );
+
+  return (await listScopes(view)).filter(
+    ({ source, catalog }) =>
+      sources.includes(source) &&
+      (catalog === null || (reached.get(source)?.includes(catalog) ?? true)),
+  );
+}
