@@ -11,6 +11,7 @@ import type { View } from '../store/schema.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../store/scopes.js';
 import { closeAll, closeUnseen, undo } from '../store/versions.js';
 import type { Bearings } from './bearings.js';
+import { isMerelyJobless } from './missing-files.js';
 import { problemWith } from './reads.js';
 import { settleDatabases } from './settle-databases.js';
 import { databaseFeatures, inventoryShard } from './shards.js';
@@ -48,7 +49,8 @@ export async function settleCatalog(
   const outcomes: ScopeOutcome[] = [];
 
   for (const feature of features) {
-    const problem = problemWith(reads, feature) ?? null;
+    const hasNone = feature === 'jobs' && (await isMerelyJobless(view, bearings, catalog));
+    const problem = hasNone ? null : (problemWith(reads, feature) ?? null);
 
     for (const kind of kindsOf(bearings, feature)) {
       await (problem === null ? closeUnseen : undo)(view, inventoryOf(source.id, kind, catalog));

@@ -2,13 +2,13 @@ import { groupBy } from '../model/collections.js';
 import { keyOf } from '../model/names.js';
 import { GLUE_KINDS } from '../model/source.js';
 import type { Checkpoint } from '../store/checkpoints.js';
-import { hasTablesUnder, inventoryOf } from '../store/inventory.js';
+import { inventoryOf } from '../store/inventory.js';
 import { readListedDatabases } from '../store/listings.js';
-import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../store/scopes.js';
 import { keepAsBefore } from '../store/versions.js';
 import type { Bearings } from './bearings.js';
+import { isMerelyEmpty } from './missing-files.js';
 import { databaseFeatures } from './shards.js';
 
 /**
@@ -31,7 +31,10 @@ export async function settleDatabases(
 
     for (const feature of databaseFeatures(bearings)) {
       const read = readsOf.get(schema)?.find(({ task }) => task.kind === feature);
-      if (read?.state === 'done' || (read && (await isMerelyEmpty(view, bearings, under))))
+      if (
+        read?.state === 'done' ||
+        (read && (await isMerelyEmpty(view, bearings, { catalog, schema })))
+      )
         continue;
 
       for (const kind of GLUE_KINDS[feature]) {
@@ -56,11 +59,4 @@ export async function settleDatabases(
 
   await closeScopes(view, source.id, earlier);
   await putScopes(view, source.id, unread, run.startedAt);
-}
-
-/** A saved list of no tables does not name its database, so only a loss can show that a file is missing. */
-async function isMerelyEmpty(view: View, { source, run }: Bearings, key: string): Promise<boolean> {
-  if (source.type !== 'glue' || !('folder' in source.from)) return false;
-
-  return run.plan.acceptRemovals || !(await hasTablesUnder(before(view), source.id, key));
 }

@@ -139,3 +139,55 @@ test('forgetting an export drops both of its halves', async () => {
 
   expect(await project.map()).toEqual({ tables: [], edges: [], groups: [] });
 });
+
+test("one region's jobs are unread when their file has gone, and removed when it lists none", async () => {
+  const CodeGenConfigurationNodes = {
+    in: { CatalogSource: { Database: 'db', Table: 'a' } },
+    out: { CatalogTarget: { Inputs: ['in'], Database: 'db', Table: 'b' } },
+  };
+  const project = save(new Project(), { 'us-west-2/databases.json': databases('no_jobs') });
+
+  for (const region of [REGION, 'us-east-1', 'us-east-2']) {
+    save(project, {
+      [`${region}/db.json`]: tablesOf('db', [glueTable('a'), glueTable('b')]),
+      [`${region}/jobs.json`]: {
+        Jobs: [{ Name: 'copy', Role: role(OWN, 'Jobs'), CodeGenConfigurationNodes }],
+      },
+    });
+  }
+
+  expect(await project.harvest()).toMatchObject({ status: 'complete', counts: { edges: 3 } });
+
+  rmSync(join(project.exportFolder, 'glue', REGION, 'jobs.json'));
+  save(project, { 'us-east-2/jobs.json': { Jobs: [] } });
+
+  expect(await project.harvest()).toMatchObject({
+    status: 'partial',
+    unread: [{ catalog: HERE, feature: 'jobs' }],
+    counts: { edges: 2 },
+  });
+  expect(await project.harvest(undefined, { acceptRemovals: true })).toMatchObject({
+    status: 'complete',
+    counts: { edges: 1 },
+  });
+});
+
+test.each([
+  [
+    'an empty first page',
+    { TableList: [], NextToken: 'x' },
+    /b\.json holds nothing but a NextToken/,
+  ],
+])('%s leaves its database unread, and the others are read', async (_, content, message) => {
+  const project = save(new Project(), {
+    [`${REGION}/databases.json`]: databases('a', 'b'),
+    [`${REGION}/a.json`]: tablesOf('a', [glueTable('t')]),
+    [`${REGION}/b.json`]: content,
+  });
+
+  expect(await project.harvest()).toMatchObject({
+    status: 'partial',
+    unread: [{ schema: 'b', reason: expect.stringMatching(message) }],
+  });
+  expect(await project.tableNames()).toEqual([`${HERE}.a.t`]);
+});

@@ -1,15 +1,13 @@
-import { join } from 'node:path';
-import { z } from 'zod';
 import { appendTo, groupBy } from '../../../model/collections.js';
 import { LakemapError } from '../../../model/errors.js';
 import { glueCatalogName, keyOf } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
 import type { ReadWatcher } from '../../../model/source.js';
 import { sortedUnique } from '../../../model/text.js';
-import { readJsonFile } from '../../json-file.js';
 import { catalogNear } from '../catalog-names.js';
-import { databaseReply, text } from '../replies.js';
+import { databaseReply } from '../replies.js';
 import { listGlueFiles, type SavedFile } from './folder.js';
+import { type Summary, summarise } from './saved-summary.js';
 
 /** Which files hold what. A run pins it, so that each shard opens only its own. */
 export interface SavedIndex {
@@ -20,30 +18,10 @@ export interface SavedIndex {
   jobFiles: Record<string, string[]>;
   /** Even an empty one. */
   hasJobList: boolean;
-}
-
-const list = z.array(z.looseObject({ CatalogId: text, DatabaseName: text, Role: text })).optional();
-
-const savedReply = z.object({ DatabaseList: list, TableList: list, Jobs: list, NextToken: text });
-
-export type SavedReply = z.output<typeof savedReply>;
-
-interface Summary extends SavedFile {
-  isUnfinished: boolean;
-  databases: SavedReply['DatabaseList'];
-  /** The distinct accounts and databases of its tables. */
-  tablesOf: { CatalogId?: string; DatabaseName?: string }[] | undefined;
-  jobAccounts: (string | undefined)[] | undefined;
-}
-
-export async function readSaved(folder: string, label: string): Promise<SavedReply> {
-  const reply = savedReply.safeParse(await readJsonFile(join(folder, label), label));
-  if (reply.success) return reply.data;
-
-  throw new LakemapError(
-    'invalid',
-    `${label} is not what \`aws glue\` prints. Save the command's whole output, with no --query.`,
-  );
+  /** The regions with a whole list of no jobs, which names no account. */
+  joblessRegions: string[];
+  /** By region, what is wrong with a file that names no database or account. */
+  gaps: Record<string, string>;
 }
 
 export async function indexExport(
@@ -54,7 +32,7 @@ export async function indexExport(
   const summaries: Summary[] = [];
 
   for (const file of await listGlueFiles(folder)) {
-    summaries.push(summarise(file, await readSaved(folder, file.label)));
+    summaries.push(await summarise(folder, file));
     watcher.alive();
   }
 
@@ -66,6 +44,8 @@ export async function indexExport(
   const covered = new Set<string>();
 
   for (const inRegion of groupBy(summaries, ({ region }) => region).values()) {
+    refuseGapInDatabases(inRegion);
+
     const catalogOf = catalogNamer(inRegion, defaultAccount);
 
     for (const file of inRegion) {
@@ -118,38 +98,27 @@ export async function indexExport(
       tableFiles: Object.fromEntries(tableFiles),
       jobFiles: Object.fromEntries(jobFiles),
       hasJobList: summaries.some(({ jobAccounts }) => jobAccounts),
-    },
-    notes: summaries
-      .filter((file) => !(file.databases ?? file.tablesOf ?? file.jobAccounts))
-      .map(({ label }) =>
-        warning(
-          'file_ignored',
-          `${label} is not the output of get-databases, get-tables or get-jobs, and was not read.`,
-        ),
+      joblessRegions: summaries
+        .filter(({ jobAccounts, gap }) => jobAccounts?.length === 0 && !gap)
+        .map(({ region }) => region),
+      gaps: Object.fromEntries(
+        summaries.flatMap(({ region, gap }) => (gap ? [[region, gap]] : [])),
       ),
+    },
+    notes: summaries.flatMap(remarkOn),
   };
 }
 
-export function accountOfRole(role: string | undefined): string | undefined {
-  return /^arn:[\w-]+:iam::(\d{12}):/.exec(role ?? '')?.[1];
-}
+function remarkOn({ label, gap, databases, tablesOf, jobAccounts }: Summary): Note[] {
+  if (gap) return [warning('file_ignored', gap)];
+  if (databases ?? tablesOf ?? jobAccounts) return [];
 
-function summarise(
-  file: SavedFile,
-  { DatabaseList, TableList, Jobs, NextToken }: SavedReply,
-): Summary {
-  const homes = TableList?.map(
-    ({ CatalogId, DatabaseName }) =>
-      [`${CatalogId} ${DatabaseName}`, { CatalogId, DatabaseName }] as const,
-  );
-
-  return {
-    ...file,
-    isUnfinished: NextToken !== undefined,
-    databases: DatabaseList,
-    tablesOf: homes && [...new Map(homes).values()],
-    jobAccounts: Jobs?.map(({ Role }) => accountOfRole(Role)),
-  };
+  return [
+    warning(
+      'file_ignored',
+      `${label} is not the output of get-databases, get-tables or get-jobs, and was not read.`,
+    ),
+  ];
 }
 
 /** An entry that names no account belongs to the configured one, or to its region's only one. */
@@ -186,4 +155,12 @@ function refuseUnfinished(lists: Map<string, Summary[]>): void {
       `${files.at(-1)?.label} holds only some of ${subject}: it ends in a NextToken. Save it again, without --max-items or --no-paginate.`,
     );
   }
+}
+
+/** With no list of databases, nothing shows which of them a file that holds nothing has cost. */
+function refuseGapInDatabases(inRegion: Summary[]): void {
+  const gap = inRegion.find((file) => file.gap)?.gap;
+
+  if (gap && !inRegion.some(({ databases }) => databases?.length))
+    throw new LakemapError('invalid', gap);
 }

@@ -4,13 +4,9 @@ import { keyOf, parseGlueCatalog } from '../../../model/names.js';
 import type { Access, GlueFeature, Probe, ReadWatcher } from '../../../model/source.js';
 import type { Batch, GlueListings, Survey } from '../listings.js';
 import type { DatabasePlace } from '../records.js';
-import {
-  accountOfRole,
-  indexExport,
-  readSaved,
-  type SavedIndex,
-  type SavedReply,
-} from './saved-index.js';
+import { gapNear, indexOf } from './gaps.js';
+import { indexExport } from './saved-index.js';
+import { accountOfRole, readSaved, type SavedReply } from './saved-summary.js';
 
 /** Glue's lists, from what `aws glue` printed. A token is a position among the files or catalogs. */
 export class SavedListings implements GlueListings {
@@ -69,7 +65,10 @@ export class SavedListings implements GlueListings {
     const home = database.linkedTo ?? { catalog, schema: database.name };
     const { account } = parseGlueCatalog(home.catalog) ?? {};
 
-    const { item: label, next } = pick(indexOf(probe).tableFiles[keyOf(home)] ?? [], token);
+    const labels = indexOf(probe).tableFiles[keyOf(home)] ?? [];
+    const { item: label, next } = pick(labels, token);
+
+    refuseIfInDoubt(labels, gapNear(probe, catalog));
 
     if (label === undefined) {
       throw new LakemapError(
@@ -87,10 +86,23 @@ export class SavedListings implements GlueListings {
   }
 
   async jobs(probe: Probe, catalog: string, token: string | undefined): Promise<Batch> {
-    const { account } = parseGlueCatalog(catalog) ?? {};
-    const { item: label, next } = pick(indexOf(probe).jobFiles[catalog] ?? [], token);
+    const { account, region = '' } = parseGlueCatalog(catalog) ?? {};
+    const { jobFiles, joblessRegions } = indexOf(probe);
 
-    const jobs = label === undefined ? [] : ((await this.#open(label)).Jobs ?? []);
+    const labels = jobFiles[catalog] ?? [];
+    const { item: label, next } = pick(labels, token);
+    if (label === undefined && joblessRegions.includes(region)) return { replies: [], next };
+
+    refuseIfInDoubt(labels, gapNear(probe, catalog));
+
+    if (label === undefined) {
+      throw new LakemapError(
+        'missing',
+        `The export has no jobs of ${catalog}, and an earlier run had some. Save them with \`aws glue get-jobs\`. If they are gone for good, run with --accept-removals.`,
+      );
+    }
+
+    const jobs = (await this.#open(label)).Jobs ?? [];
 
     return {
       replies: jobs.filter(({ Role }) => (accountOfRole(Role) ?? account) === account),
@@ -109,8 +121,9 @@ export class SavedListings implements GlueListings {
   }
 }
 
-function indexOf({ memo }: Probe): SavedIndex {
-  return memo as SavedIndex;
+/** A file that holds nothing could be the one that a list lacks, or one of its pages. */
+function refuseIfInDoubt(labels: string[], gap: string | undefined): void {
+  if (gap !== undefined && labels.length !== 1) throw new LakemapError('missing', gap);
 }
 
 function pick<Item>(

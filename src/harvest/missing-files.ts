@@ -1,0 +1,38 @@
+import { keyOf, type ObjectName } from '../model/names.js';
+import { gapNear } from '../sources/glue/export/gaps.js';
+import { hasTablesUnder, readParts } from '../store/inventory.js';
+import { before } from '../store/runs.js';
+import type { View } from '../store/schema.js';
+import type { Bearings } from './bearings.js';
+
+// A saved list of nothing does not say whose it is, so only a loss can show that a file is missing.
+
+/** Whether a database whose tables are not in a Glue export is to be taken as having none. */
+export async function isMerelyEmpty(
+  view: View,
+  bearings: Bearings,
+  database: ObjectName,
+): Promise<boolean> {
+  if (!mayLackFiles(bearings, database.catalog)) return false;
+  if (bearings.run.plan.acceptRemovals) return true;
+
+  return !(await hasTablesUnder(before(view), bearings.source.id, keyOf(database)));
+}
+
+/** The same for a catalog and its jobs. */
+export async function isMerelyJobless(
+  view: View,
+  bearings: Bearings,
+  catalog: string,
+): Promise<boolean> {
+  if (!mayLackFiles(bearings, catalog)) return false;
+  if (bearings.run.plan.acceptRemovals) return true;
+
+  const earlier = await readParts(before(view), 'jobs', keyOf({ catalog }));
+
+  return !earlier.some(({ source }) => source === bearings.source.id);
+}
+
+function mayLackFiles({ source, probe }: Bearings, catalog: string): boolean {
+  return source.type === 'glue' && 'folder' in source.from && gapNear(probe, catalog) === undefined;
+}
