@@ -14,6 +14,7 @@ import type { Bearings } from './bearings.js';
 import { isMerelyJobless } from './missing-files.js';
 import { problemWith } from './reads.js';
 import { settleDatabases } from './settle-databases.js';
+import { settleJobs } from './settle-jobs.js';
 import { databaseFeatures, inventoryShard } from './shards.js';
 
 export interface CatalogCase {
@@ -67,6 +68,8 @@ export async function settleCatalog(
   }
 
   if (source.type === 'glue') await closeUnseen(view, inventoryOf(source.id, 'schemas', catalog));
+
+  if (features.includes('jobs')) await settleJobs(view, source.id, catalog);
 
   return putScopes(view, source.id, outcomes, bearings.run.startedAt);
 }

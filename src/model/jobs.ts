@@ -19,6 +19,8 @@ export interface JobNode {
   inputs: string[];
   /** What a source reads, or a sink writes. */
   ends: ReportedEnd[];
+  /** Its connection could not be read, so what it names is as an earlier run found it. */
+  isUnresolved?: true;
   sql?: string;
   /** The database that runs `sql`, for a source that reads a query's result. */
   database?: RemoteDatabase;

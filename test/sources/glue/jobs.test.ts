@@ -290,3 +290,24 @@ test('a script whose bucket is an ARN costs one warning', async () => {
     ],
   });
 });
+
+test('while a connection is denied, only the node that uses it stays as it was', async () => {
+  const remote = { connection_options: '{"connectionName": "crm", "dbtable": "leads"}' };
+  const { aws, project } = await withScriptJob(dataflow([remote], [inCatalog('a')]));
+  const [script] = aws.graphs.keys();
+
+  aws.connections.set('crm', 'jdbc:mysql://h/crm');
+  await project.harvest();
+
+  aws.deny('GetConnection');
+  aws.graphs.set(script, dataflow([remote], [inCatalog('b')]));
+
+  for (const _ of [1, 2]) {
+    expect(codesOf(await project.harvest())).toEqual(['job_unread']);
+    expect(await project.flows()).toEqual([`mysql:crm.leads -> ${HERE}.db.b`]);
+  }
+
+  aws.jobs = [];
+  await project.harvest();
+  expect(await project.flows()).toEqual([]);
+});

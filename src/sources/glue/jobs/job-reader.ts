@@ -39,7 +39,17 @@ export class JobReader {
 
   async read(reply: JobReply): Promise<Mapped> {
     const nodes: JobNode[] = [];
-    for (const node of await this.#graphOf(reply)) nodes.push(await this.#resolve(node));
+    const graph = await this.#graphOf(reply);
+    const isStandIn = this.#faults.length > 0;
+
+    for (const node of graph) {
+      const faultsBefore = this.#faults.length;
+      const resolved = await this.#resolve(node);
+
+      nodes.push(
+        this.#faults.length > faultsBefore ? { ...resolved, isUnresolved: true } : resolved,
+      );
+    }
 
     const content: Job = {
       name: reply.Name,
@@ -55,7 +65,6 @@ export class JobReader {
 
     const name = { catalog: this.#place.catalog };
     const [fault] = this.#faults;
-    const isStandIn = fault !== undefined;
 
     return {
       items: [{ kind: 'jobs', name, part: reply.Name, content, isStandIn }],
