@@ -101,12 +101,15 @@ async function fill(
     const answer = answers.get(key);
     const earlier = reports.get(key)?.find(({ source }) => source === owner)?.content;
 
-    const columns =
-      fromStore.get(key)?.columns ?? (answer === 'unanswered' ? earlier?.columns : answer);
+    const remote = answer === 'unanswered' ? earlier : answer;
+
+    const columns = fromStore.get(key)?.columns ?? remote?.columns;
     if (!table || !columns) return [];
 
     const content = {
       ...table.content,
+      // With the owner not harvested, only this ties the link to other tables on its path.
+      storagePath: table.content.storagePath ?? remote?.storagePath ?? null,
       columns: columns.map(({ name, type, nullable }) => ({ name, type, nullable })),
       columnsFrom:
         fromStore.get(key)?.from ??

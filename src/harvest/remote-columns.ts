@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { groupBy } from '../model/collections.js';
 import { isKind } from '../model/errors.js';
-import type { Column } from '../model/inventory.js';
+import type { TableContent } from '../model/inventory.js';
 import type { Link } from '../model/links.js';
 import { keyOf, type TableName } from '../model/names.js';
 import { type Note, warning } from '../model/notes.js';
@@ -10,8 +10,10 @@ import type { Step } from './step.js';
 
 type LinkRecord = StoredRecord<'links'>;
 
+type Answer = Pick<TableContent, 'columns'> & Partial<Pick<TableContent, 'storagePath'>>;
+
 /** By the key of the link. `unanswered` keeps the columns that it had, and null takes them away. */
-export type Answers = Map<string, Column[] | null | 'unanswered'>;
+export type Answers = Map<string, Answer | null | 'unanswered'>;
 
 const GLUE_CALLS_AT_ONCE = 4;
 const POSTGRES_PLATFORMS = ['postgres', 'redshift'];
@@ -59,7 +61,7 @@ export class RemoteColumns {
           const subject = `the tables of ${catalog} that resource links point at`;
 
           await this.#attempt(catalog, subject, async () => {
-            answers.set(key, (await reader.readColumns?.(target.table)) ?? null);
+            answers.set(key, (await reader.readTarget?.(target.table)) ?? null);
           });
         },
         { concurrency: GLUE_CALLS_AT_ONCE },
@@ -90,7 +92,7 @@ export class RemoteColumns {
     await this.#attempt(`${connection} ${database}`, `the connection ${connection}`, async () => {
       const found = await readPostgresColumns({ url, database, tables }, this.#step.watcher);
 
-      for (const table of tables) answers.set(keyOf(table), found.get(table) ?? null);
+      for (const table of tables) answers.set(keyOf(table), { columns: found.get(table) ?? null });
     });
   }
 

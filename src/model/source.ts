@@ -1,9 +1,9 @@
 import {
   type CatalogKind,
-  type Column,
   type InventoryKind,
   type InventoryRecord,
   type SchemaContent,
+  type TableContent,
   UNITY_KINDS,
 } from './inventory.js';
 import type { Observation, ObservationKind } from './lineage.js';
@@ -133,8 +133,8 @@ export interface SourceReader {
   ): AsyncIterable<Page<Observation>>;
   /** Smaller slices that together cover one that was too large. None when it cannot be split. */
   narrow?(request: ReadRequest): Promise<Slice[]>;
-  /** The columns of a table that a link points at. Null if it has none, or does not exist. */
-  readColumns?(table: TableName): Promise<Column[] | null>;
+  /** The table that a link points at. Null if it does not exist. */
+  readTarget?(table: TableName): Promise<Pick<TableContent, 'columns' | 'storagePath'> | null>;
   /** Those of some days on which any statement ran. */
   listUsageDays?(days: DayRange, probe: Probe): Promise<Day[]>;
   /** The slice is one day. `catalogs` keeps only statements with lineage in one of them. */

@@ -396,3 +396,23 @@ test('a workspace on another host is not taken for the one that a connection nam
     columns_known: false,
   });
 });
+
+test("a link and an external table on its owner's path are one, with the owner not harvested", async () => {
+  const aws = await FakeAws.start();
+
+  aws.database('crm', [glueTable('leads', COLUMNS, { Location: 's3://lake/leads/' })], {
+    account: OTHER,
+  });
+  aws.database('shared', [linkTable('leads', OTHER, 'crm', 'leads')]);
+
+  const project = new Project()
+    .configure({ sources: [exportSource('export'), glueSource(aws)] })
+    .writeExport(estateOf().table('main.s.leads', COLUMNS, { path: 's3://lake/leads' }));
+
+  for (const denied of ['nothing', 'GetTable']) {
+    aws.deny(denied);
+
+    expect((await project.harvest()).counts.duplicate_groups).toBe(0);
+    expect((await project.json('show', 'main.s.leads')).aliases).toEqual([`${HERE}.shared.leads`]);
+  }
+});

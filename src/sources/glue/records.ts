@@ -97,7 +97,7 @@ export function tableRecords(
   const content: TableContent = {
     type,
     format: formatOf(reply.Parameters),
-    storagePath: type === 'VIEW' ? null : locationOf(reply),
+    storagePath: storagePathOf(reply),
     ...describe(reply, settings),
     columns: columns ?? view?.columns ?? null,
     properties: toProperties(reply.Parameters),
@@ -137,6 +137,10 @@ export function tableRecords(
   }
 
   return { items, notes };
+}
+
+export function storagePathOf(reply: TableReply): string | null {
+  return typeOf(reply) === 'VIEW' ? null : locationOf(reply);
 }
 
 /** Null for Spark's placeholder, and for what a JDBC crawler puts there: the remote table's name. */

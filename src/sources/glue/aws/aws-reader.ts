@@ -1,5 +1,5 @@
 import type { GlueConfig } from '../../../config/source-config.js';
-import type { Column, InventoryKind, InventoryRecord } from '../../../model/inventory.js';
+import type { InventoryKind, InventoryRecord, TableContent } from '../../../model/inventory.js';
 import type { TableName } from '../../../model/names.js';
 import type {
   Cursor,
@@ -13,6 +13,7 @@ import type {
 import { catalogNear } from '../catalog-names.js';
 import { columnsOf } from '../columns.js';
 import { GlueReader } from '../reader.js';
+import { storagePathOf } from '../records.js';
 import { AwsDetails } from './aws-details.js';
 import { AwsListings, accountOf } from './aws-listings.js';
 import { checkActions } from './checks.js';
@@ -63,10 +64,14 @@ export class AwsReader implements SourceReader {
     });
   }
 
-  async readColumns(name: TableName): Promise<Column[] | null> {
+  async readTarget(name: TableName): Promise<Pick<TableContent, 'columns' | 'storagePath'> | null> {
     const table = await this.#details.table(name);
+    if (table === undefined) return null;
 
-    return table ? columnsOf(table, this.#source.reads).columns : null;
+    return {
+      columns: columnsOf(table, this.#source.reads).columns,
+      storagePath: storagePathOf(table),
+    };
   }
 
   examine(probe: Probe): Promise<Finding[]> {
