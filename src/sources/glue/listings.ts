@@ -71,11 +71,12 @@ export function together(parts: Mapped[]): Mapped {
   return { items: parts.flatMap(({ items }) => items), notes: parts.flatMap(({ notes }) => notes) };
 }
 
-/** A reply that makes no sense costs one warning. */
+/** A reply that makes no sense costs one warning. `standIns` keeps what is stored under its name. */
 export function mapEach<Schema extends z.ZodType, Result>(
   replies: unknown[],
   schema: Schema,
   map: (reply: z.output<Schema>) => Result,
+  standIns: (reply: unknown) => Mapped['items'] = () => [],
 ): (Result | Mapped)[] {
   return replies.map((reply) => {
     const parsed = schema.safeParse(reply);
@@ -86,7 +87,7 @@ export function mapEach<Schema extends z.ZodType, Result>(
     const fault = `${issue?.path.join('.')}: ${issue?.message}`;
 
     return {
-      items: [],
+      items: standIns(reply),
       notes: [
         warning(
           'row_skipped',

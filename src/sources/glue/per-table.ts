@@ -2,7 +2,7 @@ import type { InventoryRecord } from '../../model/inventory.js';
 import type { Cursor, Page } from '../../model/source.js';
 import { type Batch, batches, together } from './listings.js';
 import type { Mapped } from './records.js';
-import { type TableReply, tableReply } from './replies.js';
+import { damagedTableReply, type TableReply } from './replies.js';
 
 /** What some calls about one table gave, and the token for more if there is any. */
 export type Portion = Mapped & { next?: string | undefined };
@@ -26,7 +26,7 @@ export async function* perTable(
   let cursor = after ?? [];
 
   for await (const { replies, token } of batches(listTables, listToken || undefined)) {
-    const tables = replies.flatMap((reply) => tableReply.safeParse(reply).data ?? []);
+    const tables = replies.flatMap((reply) => damagedTableReply.safeParse(reply).data ?? []);
     const stoppedAt = tables.findIndex(
       ({ Name }) => Name === lastTable && (token ?? '') === listToken,
     );

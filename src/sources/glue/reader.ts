@@ -22,6 +22,7 @@ import {
   databaseRecords,
   tableName,
   tableRecords,
+  tableStandIns,
 } from './records.js';
 import { databaseReply, jobReply, partitionReply, type TableReply, tableReply } from './replies.js';
 
@@ -129,7 +130,12 @@ export class GlueReader implements SourceReader {
       (token) => this.#listings.tables(request.probe, place, token),
       after,
       ({ replies }) =>
-        mapEach(replies, tableReply, (reply) => tableRecords(reply, place, this.#source.reads)),
+        mapEach(
+          replies,
+          tableReply,
+          (reply) => tableRecords(reply, place, this.#source.reads),
+          (entry) => tableStandIns(entry, place, this.#source.reads),
+        ),
     );
   }
 

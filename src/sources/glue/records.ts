@@ -13,7 +13,7 @@ import { type Note, warning } from '../../model/notes.js';
 import type { Slice } from '../../model/source.js';
 import { catalogNear } from './catalog-names.js';
 import { columnsOf } from './columns.js';
-import type { DatabaseReply, TableReply } from './replies.js';
+import { type DatabaseReply, damagedTableReply, type TableReply } from './replies.js';
 import { scrubProperties, scrubText } from './scrub.js';
 import { decodeView } from './views.js';
 
@@ -137,6 +137,22 @@ export function tableRecords(
   }
 
   return { items, notes };
+}
+
+/** For an entry that was skipped. The table is still there, so it must not count as dropped. */
+export function tableStandIns(
+  entry: unknown,
+  place: DatabasePlace,
+  settings: GlueSettings,
+): InventoryRecord[] {
+  const reply = damagedTableReply.safeParse(entry).data;
+  if (reply === undefined) return [];
+
+  return tableRecords(reply, place, settings).items.map((record) =>
+    record.kind === 'tables'
+      ? { ...record, content: { ...record.content, columns: null }, isStandIn: true }
+      : record,
+  );
 }
 
 export function storagePathOf(reply: TableReply): string | null {

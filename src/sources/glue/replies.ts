@@ -71,6 +71,18 @@ export const tableReply = z.object({
   TargetTable: target.extend({ Name: name }).optional().catch(undefined),
 });
 
+/** What can be had of an entry that `tableReply` refuses, if it has a name. */
+export const damagedTableReply = tableReply.extend({
+  PartitionKeys: columns.catch([]),
+  StorageDescriptor: storageDescriptor
+    .extend({
+      Columns: columns.catch([]),
+      SerdeInfo: storageDescriptor.shape.SerdeInfo.catch(undefined),
+    })
+    .nullish()
+    .catch(undefined),
+});
+
 export const partitionReply = z.object({
   Values: z.array(z.string()),
   Parameters: parameters,

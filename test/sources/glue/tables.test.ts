@@ -457,3 +457,20 @@ describe('configs with no name', () => {
     expect(await project.tableNames()).toEqual([`${HERE}.db.a`, `${HERE}.db.b`]);
   });
 });
+
+test('a table whose entry is skipped stays as it was, with its profile', async () => {
+  const table = (columns) => glueTable('a', columns, { Parameters: { numRows: '5' } });
+  const { aws, project, show } = await harvestedTables([table(['id int'])], {
+    profiling: { enabled: true, row_count: 'numRows' },
+  });
+
+  aws.database('db', [table(['new int', { Type: 'int' }])]);
+  const report = await project.harvest();
+
+  expect(report.status).toBe('complete');
+  expect(codesOf(report)).toContain('row_skipped');
+  expect(await show('a')).toMatchObject({
+    columns: [{ name: 'id' }],
+    profiles: [{ row_count: 5 }],
+  });
+});
