@@ -44,7 +44,9 @@ export function remoteOf(
     `Set ${key} in federation_connection_details.${connection}.`;
   let problem: string | undefined;
 
-  if (named === undefined) {
+  if (connection === '') {
+    problem = 'its entry names no connection. Ask for USE CATALOG on it.';
+  } else if (named === undefined) {
     const fault = connectionType ? `is of the unknown type ${connectionType}` : 'is hidden';
 
     problem = `its connection ${connection} ${fault}. ${cure('platform')}`;

@@ -416,3 +416,29 @@ test("a link and an external table on its owner's path are one, with the owner n
     expect((await project.json('show', 'main.s.leads')).aliases).toEqual([`${HERE}.shared.leads`]);
   }
 });
+
+test.each([
+  ['connections', { name: 'f_conn', connection_type: 'POSTGRESQL' }],
+  ['catalogs', { name: 'f', catalog_type: 'FOREIGN_CATALOG' }],
+  ['catalogs', { name: 'f', catalog_type: 'FOREIGN_CATALOG', connection_name: 'f_conn' }],
+])('an entry of %s that is reduced to %j keeps what was known', async (list, entry) => {
+  const estate = mirror('POSTGRESQL', { database: 'app' }, { host: 'one' });
+
+  addForeignCatalog(
+    estate.table('g.sales.orders', ['id int'], FOREIGN),
+    'g',
+    'POSTGRESQL',
+    { database: 'app' },
+    { host: 'one' },
+  );
+
+  const { project } = await harvested(estate);
+  const file = `rest/${list}.json`;
+
+  await project.harvest(estate.file(file, [entry, estate.files.get(file)[1]]));
+
+  expect(await project.json('show', 'f.sales.orders')).toMatchObject({
+    points_to: 'postgres:app.sales.orders',
+    aliases: ['g.sales.orders'],
+  });
+});

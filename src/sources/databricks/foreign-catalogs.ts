@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { platformOfType } from '../../federation/platforms.js';
 import { isKind } from '../../model/errors.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import { withInstance } from '../../model/names.js';
@@ -18,18 +19,30 @@ function optionsNamed(...names: string[]): z.ZodType<Record<string, string>> {
     );
 }
 
-const foreignCatalog = z.object({
-  name: z.string().min(1),
-  catalog_type: z.literal('FOREIGN_CATALOG').optional(),
-  connection_name: z.string().min(1),
-  options: optionsNamed('database', 'service_name', 'dataProjectId', 'catalog', 'dataspace'),
-});
+const foreignCatalog = z
+  .object({
+    name: z.string().min(1),
+    catalog_type: z.literal('FOREIGN_CATALOG').optional(),
+    connection_name: z.string().catch(''),
+    options: optionsNamed('database', 'service_name', 'dataProjectId', 'catalog', 'dataspace'),
+  })
+  .refine(
+    ({ catalog_type, connection_name }) => catalog_type !== undefined || connection_name !== '',
+  );
 
-const connection = z.object({
-  name: z.string(),
-  connection_type: z.string(),
-  options: optionsNamed('host', 'port', 'projectId', 'aws_region', 'aws_account_id'),
-});
+const connectionOptions = optionsNamed('host', 'port', 'projectId', 'aws_region', 'aws_account_id');
+
+const connection = z
+  .object({
+    name: z.string(),
+    connection_type: z.string(),
+    options: z.record(z.string(), z.unknown()).catch({}),
+  })
+  .transform(({ options, ...rest }) => ({
+    ...rest,
+    options: connectionOptions.parse(options),
+    hasOptions: Object.keys(options).length > 0,
+  }));
 
 /** Connections are listed only when there is a foreign catalog. */
 export async function readForeignCatalogs(
@@ -60,11 +73,25 @@ export async function readForeignCatalogs(
         options,
         connectionOptions: found?.options ?? {},
       },
-      isStandIn: found === undefined,
+      isStandIn: isReduced(options, found),
     };
   });
 
   return { items, notes, cursor: [''] };
+}
+
+/** A reader with few grants is shown entries without the members that say where the data is. */
+function isReduced(
+  catalogOptions: Record<string, string>,
+  found: z.output<typeof connection> | undefined,
+): boolean {
+  if (found === undefined) return true;
+
+  const { databaseOption } = platformOfType(found.connection_type) ?? {};
+  const lacksDatabase =
+    databaseOption !== undefined && catalogOptions[databaseOption] === undefined;
+
+  return !found.hasOptions || (lacksDatabase && found.options.projectId === undefined);
 }
 
 async function tryConnections(rest: RestLists): Promise<{ entries: unknown[]; notes: Note[] }> {
