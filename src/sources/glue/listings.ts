@@ -10,6 +10,11 @@ export interface Batch {
   next: string | undefined;
 }
 
+export interface PartitionBatch extends Batch {
+  /** Glue no longer finds the table that it has just listed. */
+  isGone: boolean;
+}
+
 export type Survey = Pick<Probe, 'access' | 'home' | 'memo' | 'notes'>;
 
 /** Glue's three lists, as AWS gives them or as its CLI once saved them. */

@@ -3,6 +3,7 @@ import type { GlueConfig } from '../../config/source-config.js';
 import { createFilter, type Filter } from '../../model/filters.js';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
+import { countedWarning } from '../../model/notes.js';
 import type {
   Cursor,
   Finding,
@@ -13,7 +14,7 @@ import type {
 } from '../../model/source.js';
 import { dayOf } from '../../model/time.js';
 import { type JobLookups, JobReader } from './jobs/job-reader.js';
-import { type Batch, batches, type GlueListings, mapEach, pagesOf } from './listings.js';
+import { batches, type GlueListings, mapEach, type PartitionBatch, pagesOf } from './listings.js';
 import { type Portion, perTable } from './per-table.js';
 import { partitionProfiles, tableProfile } from './profiles.js';
 import {
@@ -30,13 +31,20 @@ import { databaseReply, jobReply, partitionReply, type TableReply, tableReply } 
 export interface LiveCalls {
   jobLookups: JobLookups;
   jobsRunIn(catalog: string): Promise<string>;
-  partitions(table: TableName, token: string | undefined): Promise<Batch>;
+  partitions(table: TableName, token: string | undefined): Promise<PartitionBatch>;
 }
 
 type Request = ReadRequest<InventoryKind>;
 type Pages = AsyncIterable<Page<InventoryRecord>>;
 
 const JOBS_AT_ONCE = 4;
+
+const PARTITIONS_GONE = countedWarning(
+  'partitions_unread',
+  1,
+  'table',
+  'listed but not found by glue:GetPartitions, and so with no profiles of partitions.',
+);
 
 /** Turns Glue's lists into records, with the same code whether they come from AWS or from files. */
 export class GlueReader implements SourceReader {
@@ -175,7 +183,7 @@ export class GlueReader implements SourceReader {
     if (live === undefined || table.PartitionKeys.length === 0)
       return yield { items: own, notes: [] };
 
-    for await (const { replies, token, next } of batches(
+    for await (const { replies, token, next, isGone } of batches(
       (each) => live.partitions(name, each),
       resumeAt,
     )) {
@@ -184,7 +192,7 @@ export class GlueReader implements SourceReader {
 
       yield {
         items: token === undefined ? [...own, ...items] : items,
-        notes: [],
+        notes: isGone ? [PARTITIONS_GONE] : [],
         next: next || undefined,
       };
     }

@@ -68,6 +68,19 @@ describe('profiling', () => {
     expect(aws.inputsOf('GetPartitions')[0].ExcludeColumnSchema).toBe(true);
   });
 
+  test('of a table that has gone since it was listed costs one warning', async () => {
+    const { aws, project, profilesOf } = await partitioned();
+
+    aws.intercept = ({ operation }) =>
+      operation === 'GetPartitions' ? awsError('EntityNotFoundException') : undefined;
+
+    expect(await project.harvest()).toMatchObject({
+      status: 'complete',
+      warnings: [{ code: 'partitions_unread', count: 1 }],
+    });
+    expect(await profilesOf('flat')).toHaveLength(1);
+  });
+
   test('that is denied costs only the profiles, which stay as they were', async () => {
     const { aws, project, profilesOf } = await partitioned();
     await project.harvest();

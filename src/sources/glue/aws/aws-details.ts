@@ -4,7 +4,7 @@ import { isKind, LakemapError } from '../../../model/errors.js';
 import type { Tag } from '../../../model/inventory.js';
 import { fullName, parseGlueCatalog, type TableName } from '../../../model/names.js';
 import type { JobLookups } from '../jobs/job-reader.js';
-import type { Batch } from '../listings.js';
+import type { PartitionBatch } from '../listings.js';
 import { readsColumnStatistics } from '../profiles.js';
 import { type DataflowReply, dataflowReply, type TableReply, tableReply } from '../replies.js';
 import { lakeFormationReply, s3TagsReply } from '../tags.js';
@@ -58,7 +58,7 @@ export class AwsDetails implements JobLookups {
   async partitions(
     { catalog, schema, table }: TableName,
     NextToken: string | undefined,
-  ): Promise<Batch> {
+  ): Promise<PartitionBatch> {
     const input = {
       CatalogId: accountOf(catalog),
       DatabaseName: schema,
@@ -68,13 +68,19 @@ export class AwsDetails implements JobLookups {
       NextToken,
     };
 
-    const reply = await this.#aws.call(
-      'glue',
-      { action: 'glue:GetPartitions', subject: `${schema}.${table}` },
-      (glue, options) => glue.getPartitions(input, options),
+    const reply = await unlessMissing(
+      this.#aws.call(
+        'glue',
+        { action: 'glue:GetPartitions', subject: `${schema}.${table}` },
+        (glue, options) => glue.getPartitions(input, options),
+      ),
     );
 
-    return { replies: reply.Partitions ?? [], next: reply.NextToken };
+    return {
+      replies: reply?.Partitions ?? [],
+      next: reply?.NextToken,
+      isGone: reply === undefined,
+    };
   }
 
   /** Only those assigned to the database or table itself. */
