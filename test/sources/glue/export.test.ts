@@ -106,7 +106,7 @@ test.each([
     Buffer.from('{"TableList": [\n{"Name": "marker'),
     /a\.json is not valid JSON, or is cut short/,
   ],
-  ['empty', `${REGION}/a.json`, Buffer.alloc(0), /a\.json is empty/],
+  ['empty, where no databases are listed', 'us-east-1/a.json', Buffer.alloc(0), /a\.json is empty/],
   [
     'a first page',
     `${REGION}/a.json`,
@@ -173,6 +173,7 @@ test("one region's jobs are unread when their file has gone, and removed when it
 });
 
 test.each([
+  ['an empty file', Buffer.alloc(0), /b\.json is empty/],
   [
     'an empty first page',
     { TableList: [], NextToken: 'x' },

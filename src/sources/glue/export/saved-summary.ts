@@ -36,6 +36,18 @@ export function accountOfRole(role: string | undefined): string | undefined {
 }
 
 export async function summarise(folder: string, file: SavedFile): Promise<Summary> {
+  // The shell makes the file even when AWS refuses the command.
+  if (file.size === 0) {
+    return {
+      ...file,
+      isUnfinished: false,
+      databases: undefined,
+      tablesOf: undefined,
+      jobAccounts: undefined,
+      gap: `${file.label} is empty. Save it again, or delete it.`,
+    };
+  }
+
   const { DatabaseList, TableList, Jobs, NextToken } = await readSaved(folder, file.label);
 
   const isEmptyPage =
