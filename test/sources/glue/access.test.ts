@@ -207,6 +207,18 @@ describe('doctor', () => {
     ]);
   });
 
+  test('is partial when any one database is refused, as a harvest is', async () => {
+    const { aws, project } = await withGlue();
+
+    aws.database('a', [glueTable('t')]).database('b', [glueTable('t')]).pageSize = 1;
+    aws.deny('GetTables', ({ DatabaseName }) => DatabaseName === 'b');
+
+    const { code, stdout } = await project.cli('doctor');
+
+    expect(code).toBe(3);
+    expect(stdout).toMatch(/1 of 2 databases cannot be read. AWS denied glue:GetTables on b/);
+  });
+
   test('asks for two actions when nothing else is on, and does not pass what it could not try', async () => {
     const { project } = await withGlue({
       extract_transforms: false,

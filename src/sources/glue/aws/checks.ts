@@ -1,14 +1,12 @@
 import type { GlueSettings } from '../../../config/glue-settings.js';
 import { isKind } from '../../../model/errors.js';
-import { createFilter } from '../../../model/filters.js';
 import type { TableName } from '../../../model/names.js';
 import { FEATURE_LABELS, type Finding, type Probe } from '../../../model/source.js';
-import { catalogNear } from '../catalog-names.js';
-import { batches } from '../listings.js';
 import { type DatabasePlace, locationOf, tableName } from '../records.js';
-import { databaseReply, jobReply, type TableReply, tableReply } from '../replies.js';
+import { jobReply, type TableReply, tableReply } from '../replies.js';
 import { type AwsDetails, parseS3 } from './aws-details.js';
 import type { AwsListings } from './aws-listings.js';
+import { tryEveryDatabase, wantedDatabases } from './database-checks.js';
 
 export interface Examination {
   probe: Probe;
@@ -22,12 +20,12 @@ type Trial = (() => Promise<unknown>) | undefined;
 
 const MOST_DATABASES_TRIED = 10;
 
-/** Tries each IAM action that the config needs, once, on whatever the account has to offer. */
+/** Tries each IAM action that the config needs on whatever the account has to offer. */
 export async function checkActions(examination: Examination): Promise<Finding[]> {
   const { probe, settings, listings, details } = examination;
   const { switchedOff, tags, links } = settings;
 
-  const places = await sampleDatabases(examination);
+  const places = await wantedDatabases(examination);
   const [place] = places;
   const { name, table } = (await sampleTable(examination, places)) ?? {};
   const object = table && parseS3(locationOf(table));
@@ -43,7 +41,7 @@ export async function checkActions(examination: Examination): Promise<Finding[]>
       'glue:GetTables',
       tables,
       'partial',
-      place && (() => listings.tables(probe, place, undefined)),
+      place && (() => tryEveryDatabase(examination, places)),
     ],
     [
       links?.wantsBackfill ?? false,
@@ -144,37 +142,11 @@ async function attempt(
   }
 }
 
-async function sampleDatabases({
-  probe,
-  settings,
-  listings,
-}: Examination): Promise<DatabasePlace[]> {
-  const filter = createFilter(settings.filters);
-
-  for await (const { replies, catalog: asked } of batches(
-    (token) => listings.databases(probe, token),
-    undefined,
-  )) {
-    const places = replies
-      .flatMap((reply) => databaseReply.safeParse(reply).data ?? [])
-      .map((reply) => ({
-        source: '',
-        catalog: catalogNear(asked, reply),
-        database: { name: reply.Name },
-      }))
-      .filter(({ catalog, database }) => !filter({ catalog, schema: database.name }));
-
-    if (places.length > 0) return places.slice(0, MOST_DATABASES_TRIED);
-  }
-
-  return [];
-}
-
 async function sampleTable(
   { probe, listings }: Examination,
   places: DatabasePlace[],
 ): Promise<{ name: TableName; table: TableReply } | undefined> {
-  for (const place of places) {
+  for (const place of places.slice(0, MOST_DATABASES_TRIED)) {
     const { replies = [] } =
       (await listings.tables(probe, place, undefined).catch(() => undefined)) ?? {};
     const tables = replies.flatMap((reply) => tableReply.safeParse(reply).data ?? []);
