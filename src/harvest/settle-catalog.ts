@@ -5,8 +5,9 @@ import { type Feature, GLUE_KINDS } from '../model/source.js';
 import { counted, formatCount } from '../model/text.js';
 import { cureForHiddenCatalog } from '../sources/sources.js';
 import { type Checkpoint, listWithPieces } from '../store/checkpoints.js';
-import { inventoryOf } from '../store/inventory.js';
-import { readEarlierTables } from '../store/listings.js';
+import { inventoryOf, readRecords } from '../store/inventory.js';
+import { type EarlierTable, readEarlierTables } from '../store/listings.js';
+import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../store/scopes.js';
 import { closeAll, closeUnseen, undo } from '../store/versions.js';
@@ -152,14 +153,28 @@ async function suspiciousLoss(
 
   // Tables that the config has since excluded are meant to go.
   const filter = createFilter(source.reads.filters);
-  const earlier = (await readEarlierTables(view, source.id, catalog)).filter(
+  const admitted = (await readEarlierTables(view, source.id, catalog)).filter(
     ({ fullName, type }) => !filter(parseTableName(fullName) ?? { catalog }, type),
   );
+  const earlier = await withoutIgnoredLinks(view, bearings, admitted);
 
   const lost = earlier.filter((table) => table.isLost).length;
   if (100 * lost <= source.failSafeThreshold * earlier.length) return undefined;
 
   return `The catalog no longer lists ${formatCount(lost)} of its ${counted(earlier.length, 'table')}, or their columns: more than fail_safe_threshold (${source.failSafeThreshold}%) allows.`;
+}
+
+async function withoutIgnoredLinks(
+  view: View,
+  { source }: Bearings,
+  tables: EarlierTable[],
+): Promise<EarlierTable[]> {
+  if (source.type !== 'glue' || source.reads.links !== undefined) return tables;
+
+  const keyOfTable = ({ fullName }: EarlierTable): string => fullName.toLowerCase();
+  const links = await readRecords(before(view), 'links', tables.map(keyOfTable));
+
+  return tables.filter((table) => !links.has(keyOfTable(table)));
 }
 
 async function holdBack(

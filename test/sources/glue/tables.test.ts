@@ -474,3 +474,22 @@ test('a table whose entry is skipped stays as it was, with its profile', async (
     profiles: [{ row_count: 5 }],
   });
 });
+
+test('links that the config has since ignored do not trip the fail-safe', async () => {
+  const { aws, project } = await withGlue();
+
+  aws
+    .database(
+      'crm',
+      numbered('t', 5).map((name) => glueTable(name)),
+      { account: OTHER },
+    )
+    .database('linked', [], { TargetDatabase: { CatalogId: OTHER, DatabaseName: 'crm' } })
+    .database('own', [glueTable('t')]);
+  await project.harvest();
+
+  expect((await project.useGlue(aws, { ignore_resource_links: true }).harvest()).status).toBe(
+    'complete',
+  );
+  expect(await project.tableNames()).toEqual([`${HERE}.own.t`]);
+});
