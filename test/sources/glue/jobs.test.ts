@@ -311,3 +311,15 @@ test('while a connection is denied, only the node that uses it stays as it was',
   await project.harvest();
   expect(await project.flows()).toEqual([]);
 });
+
+test.each([true, false])("with store_sql: %s, a script's SQL follows suit", async (store_sql) => {
+  const Args = [{ Name: 'sqlQuery', Value: "select 'in-the-query'" }];
+  const { project } = await withScriptJob(
+    { DagNodes: [{ Id: 'q', NodeType: 'SqlCode', Args }] },
+    { store_sql },
+  );
+
+  await project.harvest();
+
+  expect((await storeText(project)).includes('in-the-query')).toBe(store_sql);
+});

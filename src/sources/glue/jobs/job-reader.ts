@@ -79,7 +79,7 @@ export class JobReader {
 
     const dataflow = await this.#lookUp(this.#lookups?.dataflowOf(location));
 
-    return dataflow ? scriptGraph(dataflow) : [];
+    return dataflow ? scriptGraph(dataflow, this.#settings.storesSql) : [];
   }
 
   async #resolve({ endpoint, sql, ...node }: GraphNode): Promise<JobNode> {

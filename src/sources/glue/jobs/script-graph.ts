@@ -9,7 +9,10 @@ const ROLES = new Map<string, GraphNode['role']>([
   ['DataSink', 'sink'],
 ]);
 
-export function scriptGraph({ DagNodes, DagEdges }: DataflowReply): GraphNode[] {
+export function scriptGraph(
+  { DagNodes, DagEdges }: DataflowReply,
+  storesSql: boolean,
+): GraphNode[] {
   const incoming = groupBy(DagEdges, (edge) => edge.Target);
 
   return DagNodes.map(({ Id, NodeType, Args }) => {
@@ -21,12 +24,14 @@ export function scriptGraph({ DagNodes, DagEdges }: DataflowReply): GraphNode[] 
       inputs: (incoming.get(Id) ?? []).map((edge) => edge.Source),
     };
 
+    const kept = Args.filter(({ Name, Value }) => storesSql || !holdsSql(NodeType, Name, Value));
+
     // An end's arguments are where a password would be, so only what they name is kept.
     return role === 'transform'
       ? {
           ...node,
           arguments: scrubProperties(
-            Object.fromEntries(Args.map(({ Name, Value }) => [Name, Value])),
+            Object.fromEntries(kept.map(({ Name, Value }) => [Name, Value])),
           ),
         }
       : {
@@ -34,6 +39,10 @@ export function scriptGraph({ DagNodes, DagEdges }: DataflowReply): GraphNode[] 
           endpoint: endpointOf(new Map(Args.map(({ Name, Value }) => [Name, parseLiteral(Value)]))),
         };
   });
+}
+
+function holdsSql(nodeType: string, name: string, value: string): boolean {
+  return /sql|query/i.test(`${nodeType} ${name}`) || /\bselect\s/i.test(value);
 }
 
 function endpointOf(args: Map<string, Literal>): Endpoint | undefined {
