@@ -219,6 +219,15 @@ describe('doctor', () => {
     expect(stdout).toMatch(/1 of 2 databases cannot be read. AWS denied glue:GetTables on b/);
   });
 
+  test("puts only a nested catalog's account in its ARNs", async () => {
+    const { project } = await withGlue({ catalog_id: `${OWN}:s3tablescatalog/bucket` });
+    const { Statement } = await checksOf(project);
+
+    expect(Statement[0].Resource).toEqual(
+      ['catalog', 'database/*', 'table/*'].map((resource) => `arn:aws:${HERE}:${resource}`),
+    );
+  });
+
   test('asks for two actions when nothing else is on, and does not pass what it could not try', async () => {
     const { project } = await withGlue({
       extract_transforms: false,

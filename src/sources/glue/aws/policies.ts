@@ -34,7 +34,10 @@ export function policiesFor(
   });
 
   const holder = access.roles.at(-1)?.RoleArn ?? 'the reader';
-  const account = settings.catalogId ?? knownAccount ?? accountOfRoles(access) ?? '<account>';
+  const catalogId = settings.catalogId ?? knownAccount ?? accountOfRoles(access) ?? '<account>';
+
+  // A nested catalog's id goes on after its account, and an ARN has no place there for the rest.
+  const account = catalogId.replace(/:.*/, '');
 
   return [
     {
