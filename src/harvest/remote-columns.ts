@@ -5,6 +5,7 @@ import type { TableContent } from '../model/inventory.js';
 import type { Link } from '../model/links.js';
 import { keyOf, type TableName } from '../model/names.js';
 import { type Note, warning } from '../model/notes.js';
+import { denialOfLink } from '../sources/glue/aws/errors.js';
 import type { StoredRecord } from '../store/inventory.js';
 import type { Step } from './step.js';
 
@@ -110,7 +111,7 @@ export class RemoteColumns {
 
       const cause =
         error.kind === 'denied'
-          ? 'AWS denied glue:GetTable. Ask their owner to allow it, or harvest that account too.'
+          ? denialOfLink(error)
           : this.#step.job.config.secrets.redact(error.message);
 
       this.#notes.push(

@@ -233,6 +233,15 @@ describe('resource links', () => {
     expect(await project.columnsOf(`${HERE}.shared.link`)).toEqual(['id int', 'name string']);
   });
 
+  test("name the key when the owner's catalog is encrypted", async () => {
+    const { aws, project } = await shared();
+
+    aws.intercept = ({ operation }) =>
+      operation === 'GetTable' ? awsError('GlueEncryptionException') : undefined;
+
+    expect((await project.harvest()).warnings[0].message).toMatch(/allow kms:Decrypt/);
+  });
+
   test('stay without columns, and cost no call, when that is switched off', async () => {
     const { aws, project } = await shared({ resolve_resource_link_schema: false });
     await project.harvest();

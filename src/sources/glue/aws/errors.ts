@@ -78,6 +78,15 @@ function kindByStatus(status: number | undefined, action: string, name: string):
     : 'transient';
 }
 
+/** Names no table, so that the denials of many links come to one warning. */
+export function denialOfLink({ cause }: LakemapError): string {
+  const cure = nameOfError(cause).startsWith('GlueEncryption')
+    ? "Ask their owner to allow kms:Decrypt on the catalog's key"
+    : 'Ask their owner to allow it';
+
+  return `AWS denied glue:GetTable. ${cure}, or harvest that account too.`;
+}
+
 function cureForDenial(action: string, name: string, said: string): string {
   if (name.startsWith('GlueEncryption')) return "Allow kms:Decrypt on the catalog's key.";
   if (name.startsWith('FederationSource')) return 'Check the connection behind that database.';
