@@ -198,7 +198,7 @@ describe('parsing', () => {
     ['jdbc:postgresql://h/shop', 'orders', 'postgres:shop.public.orders'],
     ['jdbc:mariadb://u:p/w@h:3306/shop?useSSL=true', 'orders', 'mysql:shop.orders'],
     ['jdbc:mysql://h/shop', 'other.orders', 'mysql:other.orders'],
-    ['jdbc:sqlserver://h;databaseName=Shop', '[hr].[people]', 'mssql:Shop.hr.people'],
+    ['jdbc:sqlserver://h;databaseName=Shop', '[hr].[people]', 'mssql:shop.hr.people'],
     ['jdbc:oracle:thin://@h:1521/orcl', 'hr.people', 'oracle:orcl.hr.people'],
     ['jdbc:oracle:thin:scott/tiger@h:1521:orcl', 'people', 'oracle:orcl.people'],
     ['jdbc:oracle:thin:scott/ti?ger@//h:1521/orcl', 'people', 'oracle:orcl.people'],

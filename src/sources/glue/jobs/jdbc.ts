@@ -50,6 +50,7 @@ export function isQuery(dbtable: string): boolean {
   return /^\s*(\(|(select|with)\s)/i.test(dbtable);
 }
 
+/** In lower case, as a foreign catalog names the same table. */
 export function datasetIn(
   { name: database, ...system }: RemoteDatabase,
   dbtable: string,
@@ -61,6 +62,6 @@ export function datasetIn(
 
   return {
     ...system,
-    name: [isWhole ? null : database, schema, ...parts].filter(Boolean).join('.'),
+    name: [isWhole ? null : database, schema, ...parts].filter(Boolean).join('.').toLowerCase(),
   };
 }
