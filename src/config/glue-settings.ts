@@ -19,7 +19,7 @@ export interface GlueSettings {
   includeOwners: boolean;
   includeColumnProperties: boolean;
   readsSparkSchemas: boolean;
-  storesSql: boolean;
+
   sql: SqlSettings;
   stamp: Stamp;
   /** By the name of the catalog that owns a table. */
@@ -66,7 +66,7 @@ export function toGlueSettings(keys: GlueKeys | ExportKeys, isRecipe: boolean): 
     includeOwners: keys.extract_owners,
     includeColumnProperties: keys.extract_column_parameters,
     readsSparkSchemas: keys.extract_delta_schema_from_parameters ?? !isRecipe,
-    storesSql: keys.store_sql,
+
     sql: toSqlSettings(keys),
     stamp: toStamp(keys),
     catalogStamps: toStamps(keys.catalog_to_platform_instance, (arn) =>

@@ -1,5 +1,5 @@
 import { declaredEdge } from '../lineage/declared.js';
-import { failureNote, type Surroundings } from '../lineage/sql-reading.js';
+import type { Surroundings } from '../lineage/sql-reading.js';
 import { readView, toDefinition } from '../lineage/views.js';
 import type { Definition } from '../model/definitions.js';
 import { digest } from '../model/digest.js';
@@ -8,6 +8,7 @@ import type { EdgeObservation } from '../model/lineage.js';
 import type { MetricView } from '../model/metric-views.js';
 import { keyOf, type TableName } from '../model/names.js';
 import { countedWarning, type Note } from '../model/notes.js';
+import { failureNote } from '../sql/failures.js';
 import {
   inventoryOf,
   listRecords,

@@ -52,7 +52,7 @@ export function edgesOfJob({ name, nodes }: Job): EdgeObservation[] {
     .filter(({ role }) => role === 'sink')
     .flatMap((sink) =>
       upstreamOf(sink, byId)
-        .flatMap(({ role, ends }) => (role === 'source' ? ends : []))
+        .flatMap(({ role, ends }) => (role === 'sink' ? [] : ends))
         .flatMap((source) => sink.ends.map((target) => declaredEdge(source, target))),
     )
     .map((edge) => ({ ...edge, job: name }));

@@ -8,16 +8,14 @@ import {
   type TableName,
   withInstance,
 } from '../model/names.js';
-import { countedWarning, type Note } from '../model/notes.js';
+
 import { analyser } from '../sql/analyser.js';
-import {
-  type Analysis,
-  type ColumnName,
-  FAILURE_REASONS,
-  type SqlDialect,
-  type SqlFailure,
-  type StatementLineage,
-  type WrittenName,
+import type {
+  Analysis,
+  ColumnName,
+  SqlDialect,
+  StatementLineage,
+  WrittenName,
 } from '../sql/lineage.js';
 import { parseWrittenName } from '../sql/names.js';
 
@@ -146,16 +144,6 @@ export function toInputs(
 export function spelled(column: string, table: Pick<Table, 'columns'> | undefined): string {
   return (
     table?.columns?.find(({ name }) => name.toLowerCase() === column.toLowerCase())?.name ?? column
-  );
-}
-
-/** The parser's own message can quote a literal, so only the reason is kept. */
-export function failureNote({ reason }: Pick<SqlFailure, 'reason'>, unit: string, count = 1): Note {
-  return countedWarning(
-    `${unit.replaceAll(' ', '_')}_${reason}`,
-    count,
-    unit,
-    `with SQL that is ${FAILURE_REASONS[reason]}, left unparsed. \`lakemap sql lineage\` shows what is wrong with a text.`,
   );
 }
 

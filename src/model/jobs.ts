@@ -17,7 +17,7 @@ export interface JobNode {
   role: 'source' | 'transform' | 'sink';
   /** The ids of the nodes that feed it. */
   inputs: string[];
-  /** What a source reads, or a sink writes. */
+  /** What a source or a SQL transform reads, or a sink writes. */
   ends: ReportedEnd[];
   /** Its connection could not be read, so what it names is as an earlier run found it. */
   isUnresolved?: true;

@@ -1,25 +1,13 @@
-import { collect } from '../model/collections.js';
+import { collect, groupBy, largest } from '../model/collections.js';
 import { nodeKey } from '../model/lineage.js';
-import type { Scope } from '../model/run.js';
-import { counted, formatCount } from '../model/text.js';
-import { type Day, isoTime, startOfDay } from '../model/time.js';
-import type { Coverage } from '../model/usage.js';
+import { isoTime, startOfDay } from '../model/time.js';
 import { readActivity } from '../store/activity.js';
 import { aliasesOf, readIdentities } from '../store/aliases.js';
 import { edgesAround } from '../store/edges.js';
 import type { View } from '../store/schema.js';
-import { listScopes } from '../store/scopes.js';
-import { listSources } from '../store/sources.js';
-import { listTables, readTables } from '../store/tables.js';
+import { listTables, readTables, type TableSummary } from '../store/tables.js';
 import { listSubjects, readUsageOf } from '../store/usage.js';
-import { statementsIn } from '../usage/figures.js';
-
-export interface SourceSight {
-  source: string;
-  /** Null where usage is unknown. */
-  window: { first_day: Day; last_day: Day } | null;
-  blind_spots: string[];
-}
+import { type SourceSight, sightOfEachSource } from './usage-sight.js';
 
 export interface UnusedTable {
   full_name: string;
@@ -37,8 +25,6 @@ export interface UnusedReport {
   tables: UnusedTable[];
 }
 
-const NOT_READ = 'Usage could not be read.';
-
 /** The tables that nobody was seen to read: directly, under another name, or through a view. */
 export async function reportUnused(view: View): Promise<UnusedReport> {
   const sources = await sightOfEachSource(view);
@@ -50,28 +36,55 @@ export async function reportUnused(view: View): Promise<UnusedReport> {
   const tables: UnusedTable[] = [];
 
   for await (const page of listTables(view)) {
-    const idle = page.filter(({ key }) => !used.has(key));
-    const keys = idle.map(({ key }) => key);
-
-    const details = await readTables(view, keys);
-    const activity = await readActivity(view, keys);
-
-    for (const { key, fullName, type } of idle) {
-      const table = details.get(key);
-
-      tables.push({
-        full_name: fullName,
-        table_type: type,
-        usage: table?.sources.some((source) => sighted.has(source)) ? 'no use seen' : 'unknown',
-        owner: table?.owner ?? null,
-        created_at: isoTime(table?.createdAt ?? null),
-        last_read: isoTime(activity.get(key)?.lastRead ?? null),
-        last_write: isoTime(activity.get(key)?.lastWrite ?? null),
-      });
-    }
+    tables.push(
+      ...(await describeIdle(
+        view,
+        page.filter(({ key }) => !used.has(key)),
+        sighted,
+      )),
+    );
   }
 
   return { sources, tables };
+}
+
+async function describeIdle(
+  view: View,
+  idle: TableSummary[],
+  sighted: ReadonlySet<string>,
+): Promise<UnusedTable[]> {
+  const keys = idle.map(({ key }) => key);
+
+  const aliases = new Map<string, string[]>();
+  for (const key of (await readIdentities(view, keys)).keys())
+    aliases.set(key, await aliasKeys(view, key));
+
+  const details = await readTables(view, [...new Set([...keys, ...[...aliases.values()].flat()])]);
+  const activity = await readActivity(view, keys);
+  const days = groupBy(await readUsageOf(view, 'table', keys), ({ subject }) => subject);
+
+  const isSighted = (key: string): boolean =>
+    details.get(key)?.sources.some((source) => sighted.has(source)) ?? false;
+
+  return idle.map(({ key, fullName, type }) => {
+    const writes = (days.get(key) ?? []).flatMap(({ content }) =>
+      content.operations.map(({ lastRun }) => lastRun),
+    );
+
+    return {
+      full_name: fullName,
+      table_type: type,
+      usage: [key, ...(aliases.get(key) ?? [])].every(isSighted) ? 'no use seen' : 'unknown',
+      owner: details.get(key)?.owner ?? null,
+      created_at: isoTime(details.get(key)?.createdAt ?? null),
+      last_read: isoTime(activity.get(key)?.lastRead ?? null),
+      last_write: isoTime(largest([activity.get(key)?.lastWrite ?? null, ...writes])),
+    };
+  });
+}
+
+async function aliasKeys(view: View, key: string): Promise<string[]> {
+  return (await aliasesOf(view, key)).map((name) => name.toLowerCase());
 }
 
 async function usedTables(view: View, since: number): Promise<Set<string>> {
@@ -93,7 +106,7 @@ async function usedTables(view: View, since: number): Promise<Set<string>> {
       .map(({ source }) => nodeKey(source));
 
     for (const key of (await readIdentities(view, fresh)).keys()) {
-      reached.push(...(await aliasesOf(view, key)).map((name) => name.toLowerCase()));
+      reached.push(...(await aliasKeys(view, key)));
     }
 
     fresh = [...new Set(reached)].filter((key) => !used.has(key));
@@ -101,62 +114,4 @@ async function usedTables(view: View, since: number): Promise<Set<string>> {
   }
 
   return used;
-}
-
-async function sightOfEachSource(view: View): Promise<SourceSight[]> {
-  const scopes = await listScopes(view);
-  const sights: SourceSight[] = [];
-
-  for (const { id: source, type } of await listSources(view)) {
-    const scopeOf = (feature: string): Scope | undefined =>
-      scopes.find(
-        (scope) => scope.source === source && scope.feature === feature && scope.catalog === null,
-      );
-
-    const coverage = (await readUsageOf(view, 'coverage', [source]))[0]?.content;
-    const reason =
-      type === 'glue'
-        ? 'Glue does not record who reads a table.'
-        : whyUnknown(scopeOf('usage'), coverage);
-
-    if (reason !== undefined || coverage === undefined) {
-      sights.push({ source, window: null, blind_spots: [reason ?? NOT_READ] });
-    } else {
-      const window = { first_day: coverage.firstDay, last_day: coverage.lastDay };
-
-      sights.push({
-        source,
-        window,
-        blind_spots: blindSpots(coverage, scopeOf('table_lineage')?.state === 'read'),
-      });
-    }
-  }
-
-  return sights;
-}
-
-function whyUnknown(scope: Scope | undefined, coverage: Coverage | undefined): string | undefined {
-  if (scope?.state === 'off') return 'Usage is switched off, by include_usage_statistics.';
-  if (scope?.state !== 'read' || coverage === undefined)
-    return `${NOT_READ} ${scope?.reason ?? ''}`.trim();
-
-  return coverage.attributed === 0
-    ? 'No statement in the query history could be attributed to a table.'
-    : undefined;
-}
-
-function blindSpots(coverage: Coverage, hasLineage: boolean): string[] {
-  const { unattributed, firstDay, firstActiveDay, settings } = coverage;
-
-  return [
-    hasLineage
-      ? 'Classic clusters are not in the query history, and show only where they left lineage.'
-      : 'Classic clusters are not in the query history, and lineage was not read.',
-    'Engines that read the files directly are not seen, and nor are workspaces in other regions.',
-    unattributed > 0 &&
-      `${formatCount(unattributed)} of ${counted(statementsIn(coverage), 'statement')} could not be attributed to any table.`,
-    firstActiveDay !== firstDay && `The history has no statement before ${firstActiveDay}.`,
-    settings.pushesDown && 'Statements with no lineage row were not read.',
-    !settings.includeOperations && 'Only SELECT statements were read.',
-  ].filter((spot) => spot !== false);
 }

@@ -1,4 +1,3 @@
-import { failureNote } from '../lineage/sql-reading.js';
 import { sum } from '../model/collections.js';
 import { type EdgeObservation, REDACTION_CURE } from '../model/lineage.js';
 import { countedWarning, type Note } from '../model/notes.js';
@@ -13,6 +12,7 @@ import type {
   UsageSettings,
   WriteOperation,
 } from '../model/usage.js';
+import { failureNote } from '../sql/failures.js';
 import type { Effects } from './attribution.js';
 import { figureFor } from './figures.js';
 

@@ -136,10 +136,7 @@ function factsOfAspects(records) {
   return new Set([...facts, ...jobFacts(records)]);
 }
 
-/** The edges of views need a SQL parser. */
 function lineageFacts(table, { upstreams, fineGrainedLineages = [] }) {
-  if (upstreams.some(({ type }) => type === 'VIEW')) return [];
-
   const fieldOf = (urn) => `${datasetOf(urn)} ${pathOf(/,([^,]+)\)$/.exec(urn)[1])}`;
 
   return [

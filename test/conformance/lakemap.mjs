@@ -21,14 +21,14 @@ export async function withLakemap(moreEnv, use) {
     ...moreEnv,
   };
 
-  const lakemap = async (...args) => {
+  const text = async (...args) => {
     const options = { cwd, env, maxBuffer: 2 ** 28 };
 
-    return JSON.parse(
-      (await promisify(execFile)(process.execPath, [LAKEMAP, ...args, '--format', 'json'], options))
-        .stdout,
-    );
+    return (await promisify(execFile)(process.execPath, [LAKEMAP, ...args], options)).stdout;
   };
+
+  const lakemap = async (...args) => JSON.parse(await text(...args, '--format', 'json'));
+  lakemap.text = text;
 
   try {
     return await use(lakemap);

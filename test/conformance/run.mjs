@@ -3,7 +3,9 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { checkDuplicates } from './duplicates.mjs';
 import { checkGlueCases } from './glue-cases.mjs';
+import { checkMetricViews } from './metric-views.mjs';
 import { checkRecipeVectors } from './recipe-vectors.mjs';
+import { checkSql } from './sql.mjs';
 
 const [, , written] = process.argv;
 const corpora = written && resolve(process.env.INIT_CWD ?? '.', written);
@@ -17,6 +19,8 @@ const scores = [
   ...(await checkDuplicates(corpora)),
   ...checkRecipeVectors(corpora),
   ...(await checkGlueCases(corpora)),
+  ...(await checkSql(corpora)),
+  ...(await checkMetricViews(corpora)),
 ];
 const misses = scores.filter(({ isMet }) => !isMet);
 

@@ -1,6 +1,7 @@
 import { compareText, counted } from '../../model/text.js';
-import { reportUnused, type SourceSight, type UnusedReport } from '../../reports/unused-report.js';
+import { reportUnused, type UnusedReport } from '../../reports/unused-report.js';
 import { listQueries, type QueryReport } from '../../reports/usage-report.js';
+import type { SourceSight } from '../../reports/usage-sight.js';
 import { readSummaries } from '../../store/tables.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';

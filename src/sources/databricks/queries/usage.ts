@@ -73,7 +73,7 @@ export function usageQuery(context: QueryContext, range: UsageRange): Sql {
         count(DISTINCT statement_id) AS runs, max(started) AS last_run
       FROM (
         SELECT statement_id, who, type, started, sql_text, reads, writes,
-          md5(concat_ws(' ', coalesce(type, ''), coalesce(reads, ''), coalesce(writes, ''), ${shape})) AS shape
+          md5(concat_ws(' ', type, reads, writes, ${shape})) AS shape
         FROM statements
         ${raw(range.catalogs ? 'JOIN' : 'LEFT JOIN')} touches ON ran_as = statement_id
       ) shaped

@@ -1,13 +1,18 @@
 import type { GlueSettings } from '../../../config/glue-settings.js';
 import { isKind, type LakemapError } from '../../../model/errors.js';
 import type { Job, JobNode, RemoteDatabase } from '../../../model/jobs.js';
+import type { ReportedEnd } from '../../../model/lineage.js';
 import { countedWarning, type Note, warning } from '../../../model/notes.js';
+import { failureNote } from '../../../sql/failures.js';
+import type { Analysis, SqlDialect } from '../../../sql/lineage.js';
+import { keptText } from '../../../sql/mask.js';
 import { catalogNear } from '../catalog-names.js';
 import type { Mapped } from '../records.js';
 import type { DataflowReply, JobReply } from '../replies.js';
 import { scrubSql, scrubText } from '../scrub.js';
 import type { GraphNode, JdbcEndpoint } from './graph.js';
 import { datasetIn, isQuery, parseJdbcUrl, platformOfEngine } from './jdbc.js';
+import { dialectOf, endsOfJdbcQuery, endsOfTransform } from './queries.js';
 import { scriptGraph } from './script-graph.js';
 import { visualGraph } from './visual-graph.js';
 
@@ -30,6 +35,7 @@ export class JobReader {
   readonly #lookups: JobLookups | undefined;
   readonly #place: JobPlace;
   readonly #faults: LakemapError[] = [];
+  readonly #notes: Note[] = [];
 
   constructor(settings: GlueSettings, lookups: JobLookups | undefined, place: JobPlace) {
     this.#settings = settings;
@@ -68,7 +74,7 @@ export class JobReader {
 
     return {
       items: [{ kind: 'jobs', name, part: reply.Name, content, isStandIn }],
-      notes: fault ? [unread(reply.Name, fault)] : remarkOn(nodes),
+      notes: fault ? [unread(reply.Name, fault)] : [...this.#notes, ...remarkOn(nodes)],
     };
   }
 
@@ -79,7 +85,7 @@ export class JobReader {
 
     const dataflow = await this.#lookUp(this.#lookups?.dataflowOf(location));
 
-    return dataflow ? scriptGraph(dataflow, this.#settings.storesSql) : [];
+    return dataflow ? scriptGraph(dataflow, this.#settings.sql.policy === 'whole') : [];
   }
 
   async #resolve({ endpoint, sql, ...node }: GraphNode): Promise<JobNode> {
@@ -95,13 +101,32 @@ export class JobReader {
       case 'jdbc': {
         const database = await this.#databaseOf(endpoint);
 
-        return database && !isQuery(endpoint.table)
-          ? { ...node, ends: [{ dataset: datasetIn(database, endpoint.table) }] }
-          : { ...node, ends: [], database, sql: database && this.#keptSql(endpoint.table) };
+        if (database === undefined) return { ...node, ends: [] };
+        if (!isQuery(endpoint.table))
+          return { ...node, ends: [{ dataset: datasetIn(database, endpoint.table) }] };
+
+        const ends = this.#orNone(await endsOfJdbcQuery(endpoint.table, database));
+
+        return { ...node, ends, database, sql: this.#keptSql(endpoint.table, dialectOf(database)) };
       }
-      default:
-        return { ...node, ends: [], sql: sql && this.#keptSql(sql) };
+      default: {
+        if (!sql) return { ...node, ends: [] };
+
+        return {
+          ...node,
+          ends: this.#orNone(await endsOfTransform(sql, this.#place.runsIn)),
+          sql: this.#keptSql(sql),
+        };
+      }
     }
+  }
+
+  #orNone(analysis: Analysis<ReportedEnd[]>): ReportedEnd[] {
+    if ('result' in analysis) return analysis.result;
+
+    this.#notes.push(failureNote(analysis.failure, 'job node'));
+
+    return [];
   }
 
   async #databaseOf({
@@ -121,8 +146,8 @@ export class JobReader {
     return { platform, ...this.#settings.platformStamps[platform], name };
   }
 
-  #keptSql(sql: string): string | undefined {
-    return this.#settings.storesSql ? scrubSql(sql) : undefined;
+  #keptSql(sql: string, dialect?: SqlDialect): string | undefined {
+    return keptText(scrubSql(sql), this.#settings.sql.policy, dialect) ?? undefined;
   }
 
   async #lookUp<Result>(lookup: Promise<Result> | undefined): Promise<Result | undefined> {
@@ -161,7 +186,7 @@ function remarkOn(nodes: JobNode[]): Note[] {
       'job_end_unknown',
       unknownEnds.length,
       'job node',
-      'left out of lineage, for reading or writing a variable, a query, a stream or an unknown connection.',
+      'left out of lineage, for reading or writing a variable, a stream or an unknown connection.',
     ),
   ];
 }
