@@ -78,8 +78,11 @@ test('report 4: a denied catalog is not taken for a dropped one', async () => {
   expect(await project.tableNames()).toEqual(['hr.s.t', 'sales.s.a', 'sales.s.b']);
 });
 
-test('report 8: with lineage off, nothing touches system.query or system.access', async () => {
-  const { project, warehouse } = await connected(twinEstate(1), { include_table_lineage: false });
+test('report 8: with lineage and usage off, nothing touches system.query or system.access', async () => {
+  const { project, warehouse } = await connected(twinEstate(1), {
+    include_table_lineage: false,
+    include_usage_statistics: false,
+  });
   warehouse.deny('system.query');
 
   expect(await project.harvest()).toMatchObject({
@@ -226,6 +229,7 @@ test('report 25: every kind of table has lineage, and an unknown kind is kept an
     ['VIEW', 'METRIC_VIEW'],
   ]);
   expect(report.warnings).toMatchObject([
+    { code: 'metric_view_unread' },
     { code: 'unknown_table_type', count: 1, message: expect.stringContaining('FUTURE_KIND') },
   ]);
 });

@@ -32,6 +32,9 @@ export async function traceFields(
   const parameters = spec.parameters.map(({ name }) => name.toLowerCase());
   const fields = new Map<string, TracedField>();
 
+  const isAnotherMeasure = (name: string, { spec: own }: Entry): boolean =>
+    spec.measures.some((measure) => measure !== own && measure.name?.toLowerCase() === name);
+
   const lookUp = (path: string[]): ColumnName[] | undefined => {
     const [node, [column = '']] = follow(path, main);
     if (node) return node.trace(column);
@@ -44,7 +47,10 @@ export async function traceFields(
   };
 
   for (const entry of entries.flatMap((each) => expanded(each, entries, main, view))) {
-    const { references = [], measures = [] } = entry.names ?? {};
+    const { references = [], measures: named = [] } = entry.names ?? {};
+
+    // Over another metric view, MEASURE() can name one of that view's measures.
+    const measures = named.filter((name) => isAnotherMeasure(name, entry));
     const found = references.filter((path) => !measures.includes(path.join('.'))).map(lookUp);
 
     fields.set(entry.spec.name?.toLowerCase() ?? '', {
@@ -163,8 +169,6 @@ function withMeasuresFollowed(
     ...field,
     measures: namedBy(field).map(({ name }) => name),
     from: [...new Map(columns.map((column) => [JSON.stringify(column), column])).values()],
-    hasGap: [...reached].some(
-      (each) => each.hasGap || namedBy(each).length < new Set(each.measures).size,
-    ),
+    hasGap: [...reached].some((each) => each.hasGap),
   };
 }

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import type {
   Analysis,
@@ -65,6 +66,10 @@ export class SqlAnalyser {
 export const analyser = new SqlAnalyser();
 
 async function startThread(): Promise<Worker> {
+  // Optimising the parser's WebAssembly costs seconds and 170 MB, and makes it barely faster.
+  setFlagsFromString('--no-wasm-dynamic-tiering');
+  setFlagsFromString('--no-wasm-tier-up');
+
   const thread = new Worker(createRequire(import.meta.url).resolve('#sql-worker'), {
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES },

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { raw } from 'sql-template-tag';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { sampleEstate } from '../../src/demo/sample-estate.js';
+import { addUsage } from '../../src/demo/sample-usage.js';
 import { collect } from '../../src/model/collections.js';
 import { literal } from '../../src/sources/databricks/export/duckdb.js';
 import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
@@ -23,7 +24,16 @@ const AWKWARD_SQL =
 
 /** The sample, and what is likeliest to come out differently on two engines. */
 function awkwardEstate() {
-  return sampleEstate(RECENTLY)
+  return addUsage(sampleEstate(RECENTLY))
+    .statement(
+      "SELECT id FROM `eu-prod`.s.`émigré` WHERE id = 1 AND id <2.5 AND id >= '2026-01-01 10:00'",
+      { user: 'a' },
+    )
+    .statement("SELECT id FROM `eu-prod`.s.`émigré` WHERE id = 22 AND id <3 AND id >= 'x'", {
+      user: 'b',
+    })
+    .statement('/* lakemap */ SELECT id FROM `eu-prod`.s.`émigré`')
+    .statement('SELECT id FROM `eu-prod`.s.`émigré`', { more: { execution_status: 'CANCELED' } })
     .table(
       "eu-prod.s.o'brien",
       ['geo.lat double', 'size" struct<kpi:7:score:bigint>', 'back\\slash array < int >'],
@@ -86,7 +96,11 @@ async function contentsOf(project) {
   // A relation that a warehouse lacks is unread, where an export does not provide it.
   const tables = (await project.everyTable()).map(({ unread, not_provided, ...table }) => table);
 
-  return { ...(await project.map()), tables };
+  return {
+    ...(await project.map()),
+    tables,
+    queries: await project.json('queries', '--limit', '100'),
+  };
 }
 
 async function exported(path = data) {
@@ -103,17 +117,23 @@ test('the whole workflow stores from Spark what it does from the same files as a
   expect({ code, ...json }).toMatchObject({
     code: 0,
     status: 'complete',
-    counts: { tables: 30, edges: 30 },
+    counts: { tables: 31, edges: 33 },
   });
   expect(json.warnings.map((warning) => warning.code)).toEqual([
     'columns_unknown',
+    'statement_hidden',
+    'statement_syntax',
     'statement_text_redacted',
+    'statement_unplaced',
     'unknown_table_type',
   ]);
 
   const contents = await contentsOf(project);
 
   expect(contents).toEqual(await exported());
+  expect(contents.queries).toContainEqual(
+    expect.objectContaining({ tables: ['eu-prod.s.émigré'], runs: 2, distinct_users: 2 }),
+  );
   expect(contents.edges).toContainEqual(
     expect.objectContaining({
       target: "eu-prod.s.o'brien",
@@ -207,4 +227,14 @@ test('the queries of `sql export` run on Spark, and their results make an equal 
   }
 
   expect(await exported(project.exportFolder)).toEqual(await exported());
+});
+
+test('push-down picks the same statements on Spark as in DuckDB', async () => {
+  const keys = { push_down_database_pattern_access_history: true, catalogs: ['eu-prod'] };
+
+  const onSpark = await new Project().useWarehouse(bridge, keys).harvest();
+  const inDuckDb = await new Project().useExport({ path: data, ...keys }).harvest();
+
+  expect(onSpark.usage).toMatchObject({ statements: 4 });
+  expect(onSpark.usage).toEqual(inDuckDb.usage);
 });

@@ -97,10 +97,13 @@ describe('the probe', () => {
 
     const grant = `GRANT SELECT ON TABLE system.${name} TO \`harvester\`;`;
 
-    expect(await project.harvest()).toMatchObject({
-      status: 'complete',
-      warnings: [{ message: expect.stringContaining(grant) }],
-    });
+    const { status, warnings } = await project.harvest();
+
+    expect(status).toBe('complete');
+    expect(warnings.map(({ step }) => step)).toEqual(
+      feature === 'query_history' ? ['streamLineage', 'readUsage'] : ['streamLineage'],
+    );
+    expect(warnings[0].message).toContain(grant);
     expect(await project.json('lineage')).toMatchObject([edge]);
     expect(await project.json('doctor')).toContainEqual(
       expect.objectContaining({

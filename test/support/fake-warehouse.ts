@@ -58,6 +58,10 @@ export class FakeWarehouse {
     return warehouse;
   }
 
+  /** By full name: what REST gives for a table, and what DESCRIBE … AS JSON does. */
+  tables = {};
+  descriptions = {};
+
   get keys() {
     return { ...this.#server.keys, token: TOKEN };
   }
@@ -96,6 +100,8 @@ export class FakeWarehouse {
     if (!this.validTokens.has(request.headers.authorization?.replace('Bearer ', '')))
       return response.writeHead(403).end();
 
+    if (list === 'tables')
+      return this.#table(decodeURIComponent(request.url.split('/').at(-1)), response);
     if (list)
       return this.#list(list, new URL(request.url, 'https://127.0.0.1').searchParams, response);
 
@@ -116,6 +122,12 @@ export class FakeWarehouse {
     return response.end(
       encode({ method, sequence, body: new Types[`T${method}Resp`](fields) }, 'Resp'),
     );
+  }
+
+  #table(name, response) {
+    return response
+      .writeHead(this.tables[name] ? 200 : 404)
+      .end(JSON.stringify(this.tables[name] ?? {}));
   }
 
   /** One entry a page, with an empty page after the first, and an empty token on the last. */
@@ -193,6 +205,16 @@ export class FakeWarehouse {
   }
 
   async #run({ text, parameters }) {
+    const described =
+      this.descriptions[
+        /DESCRIBE TABLE EXTENDED (.*) AS JSON$/.exec(text)?.[1].replaceAll('`', '')
+      ];
+    if (described)
+      return {
+        columns: [{ name: 'json_metadata', type: 'VARCHAR' }],
+        rows: [[JSON.stringify(described)]],
+      };
+
     const local = RELATION_NAMES.reduce(
       (sql, name) =>
         sql
@@ -229,6 +251,7 @@ function describe({ statement: text, parameters: bound }) {
 function kindOf(text) {
   if (text.endsWith('WHERE 1=0')) return 'probe';
   if (text.includes('FULL JOIN mappings')) return 'edges';
+  if (text.includes('by_user')) return 'usage';
   if (text.includes('column_lists')) return 'tables';
 
   return 'other';

@@ -123,6 +123,17 @@ export class Project {
       .map(({ source, target }) => `${source} -> ${target}`);
   }
 
+  /** The column mappings into a table, as "table.column>column". */
+  async mappingsInto(table) {
+    const edges = (await this.json('lineage')).filter(({ target }) => target === table);
+
+    return edges
+      .flatMap(({ source, columns }) =>
+        columns.map((pair) => `${source}.${pair.source}>${pair.target}`),
+      )
+      .sort();
+  }
+
   /** What a reader sees of the map. */
   async map() {
     return {

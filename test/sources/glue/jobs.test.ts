@@ -118,7 +118,7 @@ test('a script job has catalog, S3 and JDBC ends, and none of its passwords is s
     { Name: 'jdbc', StorageDescriptor: { SerdeInfo: serde, Columns: [{ Name: 'id' }] } },
   ]);
 
-  expect((await project.harvest()).warnings).toMatchObject([{ code: 'job_end_unknown', count: 2 }]);
+  expect((await project.harvest()).warnings).toMatchObject([{ code: 'job_end_unknown', count: 1 }]);
   expect((await project.json('lineage')).map(({ source }) => source)).toEqual([
     `${HERE}.db.a`,
     'mssql:prod.crm.dbo.leads',
@@ -322,4 +322,35 @@ test.each([true, false])("with store_sql: %s, a script's SQL follows suit", asyn
   await project.harvest();
 
   expect((await storeText(project)).includes('in-the-query')).toBe(store_sql);
+});
+
+test("a job's queries are parsed for their tables, even when they are not stored", async () => {
+  const { aws, project } = await withGlue({ store_sql: false });
+  const jdbc = (Query) => ({ JDBCConnectorSource: { ConnectionName: 'pg', Query } });
+
+  const CodeGenConfigurationNodes = {
+    shop: jdbc(
+      '(SELECT * FROM "Orders" o JOIN crm.buyers b USING (id) WHERE k = \'sql-marker\') q',
+    ),
+    broken: jdbc('SELECT ('),
+    sql: {
+      SparkSQL: {
+        Inputs: ['shop', 'broken'],
+        SqlQuery: 'select * from myDataSource join db.a using (id)',
+      },
+    },
+    out: { S3CatalogTarget: { Inputs: ['sql'], Database: 'db', Table: 'b' } },
+  };
+
+  aws.database('db', [glueTable('a'), glueTable('b')]);
+  aws.connections.set('pg', 'jdbc:postgresql://host/shop');
+  aws.jobs = [{ Name: 'load', CodeGenConfigurationNodes }];
+
+  expect(codesOf(await project.harvest())).toContain('job_node_syntax');
+  expect(await storeText(project)).not.toContain('sql-marker');
+  expect(await project.flows()).toEqual(
+    [`${HERE}.db.a`, 'postgres:shop.crm.buyers', 'postgres:shop.public.orders'].map(
+      (source) => `${source} -> ${HERE}.db.b`,
+    ),
+  );
 });

@@ -1,0 +1,106 @@
+import { describe, expect, test } from 'vitest';
+import { lineageOf } from '../../src/sql/analyse.js';
+import { summarise } from '../../src/sql/summary.js';
+
+const SCHEMAS = new Map([
+  ['orders', ['id', 'buyer', 'total']],
+  ['buyers', ['id', 'name']],
+  ['report', ['who', 'spent']],
+]);
+
+function summary(sql, more = {}) {
+  const { columns, ...rest } = summarise(lineageOf({ sql, schemas: SCHEMAS, ...more }));
+
+  return {
+    ...rest,
+    columns: columns
+      .map((pair) => pair.join('>'))
+      .sort()
+      .join(' '),
+  };
+}
+
+describe('column edges', () => {
+  test.each([
+    [
+      'SELECT name, total * 2 AS twice FROM orders o JOIN buyers b ON b.id = buyer',
+      'buyers.name>name orders.total>twice',
+    ],
+    ['SELECT * EXCEPT (id, buyer) FROM orders', 'orders.total>total'],
+    ['SELECT id FROM orders JOIN buyers USING (id)', 'buyers.id>id orders.id>id'],
+    ['SELECT total + 1 AS a, a * 2 AS b FROM orders', 'orders.total>a orders.total>b'],
+    [
+      'WITH c (k) AS (SELECT buyer FROM orders UNION SELECT id FROM buyers) SELECT k FROM c',
+      'buyers.id>k orders.buyer>k',
+    ],
+    [
+      'SELECT sum(total) OVER w AS run FROM orders WINDOW w AS (ORDER BY id)',
+      'orders.id>run orders.total>run',
+    ],
+    ['SELECT transform(buyer, id -> id + 1) AS t, count(*) AS n FROM orders', 'orders.buyer>t'],
+    ['SELECT part FROM buyers LATERAL VIEW explode(split(name, " ")) AS part', 'buyers.name>part'],
+    [
+      'FROM orders |> WHERE id > 1 |> AGGREGATE sum(total) AS s GROUP BY buyer',
+      'orders.buyer>buyer orders.total>s',
+    ],
+    [
+      'INSERT INTO report SELECT buyer, total FROM orders',
+      'orders.buyer>report.who orders.total>report.spent',
+    ],
+    ['INSERT INTO report (spent) SELECT total FROM orders', 'orders.total>report.spent'],
+    [
+      'MERGE INTO report r USING orders o ON who = buyer WHEN MATCHED THEN UPDATE SET r.spent = o.total',
+      'orders.total>report.spent',
+    ],
+    [
+      'CREATE TEMP VIEW v AS SELECT total AS t FROM orders; SELECT t AS u FROM v',
+      'orders.total>u orders.total>v.t',
+    ],
+    ['CREATE TABLE copy DEEP CLONE buyers', 'buyers.id>copy.id buyers.name>copy.name'],
+  ])('%s', (sql, columns) => {
+    expect(summary(sql).columns).toBe(columns);
+  });
+
+  test.each([
+    ['two tables have it', 'SELECT id FROM orders, buyers', 'id'],
+    ['either of two unknown tables might have it', 'SELECT x FROM a JOIN b ON a.k = b.k', 'x'],
+    ['no table has it', 'SELECT x FROM orders', 'x'],
+  ])('a column stays unresolved when %s', (_, sql, name) => {
+    expect(summary(sql)).toMatchObject({ columns: '', unresolved: [name] });
+  });
+});
+
+test('filters and joins use columns, and give no edge', () => {
+  const { used, columns } = summary(
+    'SELECT name FROM orders o JOIN buyers b ON b.id = o.buyer WHERE total > 5',
+  );
+
+  expect(used.sort()).toEqual(['buyers.id', 'buyers.name', 'orders.buyer', 'orders.total']);
+  expect(columns).toBe('buyers.name>name');
+});
+
+test.each([
+  ['SELECT 1 FROM `My.Cat`.S.T', ['`my.cat`.s.t'], []],
+  ['INSERT INTO a.b SELECT * FROM delta.`s3://Lake/T`', ['path:s3://Lake/T'], ['a.b']],
+  ["COPY INTO t FROM 's3://in/x' FILEFORMAT = CSV", ['path:s3://in/x'], ['t']],
+  ["USE c.s; SELECT 1 FROM t@v3, IDENTIFIER('u.' || 'v')", ['c.s.t', 'c.u.v'], []],
+  ['DELETE FROM t WHERE ! EXISTS (SELECT 1 FROM u WHERE n > .5E2BD)', ['u'], ['t']],
+  ['DROP TABLE t', [], []],
+])('the tables of %s', (sql, reads, writes) => {
+  expect(summary(sql)).toMatchObject({ reads, writes });
+});
+
+test('in Trino, double quotes make a name', () => {
+  expect(summary('SELECT "Name" n FROM "db"."t"', { dialect: 'trino' }).columns).toBe(
+    'db.t.name>n',
+  );
+});
+
+test.each([
+  ['<REDACTED>', 'not_sql'],
+  ['SELECT a FROM t WHERE', 'syntax'],
+  ["SELECT 'a", 'syntax'],
+  ['SELECT * FROM IDENTIFIER(:name)', 'variable_name'],
+])('%s is refused as %s', (sql, reason) => {
+  expect(() => lineageOf({ sql })).toThrow(expect.objectContaining({ reason }));
+});
