@@ -1,14 +1,16 @@
 import type { SqlSettings } from '../model/definitions.js';
 import type { SourceKeys } from './schema.js';
 
-export function toSqlSettings(keys: SourceKeys['config']): SqlSettings {
-  const hasLineage = !('include_table_lineage' in keys) || keys.include_table_lineage;
-  const drawn =
-    keys.include_column_lineage && keys.include_view_column_lineage ? 'column_edges' : 'edge';
+/** Unity Catalog's lineage switches cover its views too. Glue's, as in DataHub, do not. */
+export function toSqlSettings(
+  keys: SourceKeys['config'],
+  allowed = { edges: true, columns: true },
+): SqlSettings {
+  const drawn = allowed.columns && keys.include_view_column_lineage ? 'column_edges' : 'edge';
   const kept = keys.mask_sql_literals ? 'masked' : 'whole';
 
   return {
     policy: keys.store_sql ? kept : 'none',
-    viewsDraw: hasLineage && keys.include_view_lineage ? drawn : 'nothing',
+    viewsDraw: allowed.edges && keys.include_view_lineage ? drawn : 'nothing',
   };
 }

@@ -60,7 +60,10 @@ export function toReadSettings(keys: Keys, isRecipe: boolean): ReadSettings {
     includeLocations: keys.include_table_lineage && keys.include_external_lineage,
     lookbackDays: keys.lineage_lookback_days,
     includeMetricViews: keys.include_metric_views ?? !isRecipe,
-    sql: toSqlSettings(keys),
+    sql: toSqlSettings(keys, {
+      edges: keys.include_table_lineage,
+      columns: keys.include_column_lineage,
+    }),
     usage: toUsageSettings(keys),
     federation,
   };

@@ -1,5 +1,6 @@
 import type { UnityConfig } from '../config/source-config.js';
 import { digest } from '../model/digest.js';
+import { admitsEveryCatalog, createFilter } from '../model/filters.js';
 import type { Page } from '../model/source.js';
 import type { Day } from '../model/time.js';
 import type { StatementRuns, UsageSettings } from '../model/usage.js';
@@ -16,6 +17,7 @@ import {
   type Effects,
   hasLineage,
   NO_EFFECTS,
+  narrowed,
   parseEffects,
 } from '../usage/attribution.js';
 import { type Attributed, DayTally, type DayUsage } from '../usage/day-tally.js';
@@ -104,13 +106,11 @@ async function attribute(reading: UsageReading, page: StatementRuns[]): Promise<
   );
   const own = await tablesAmong(reading.step.view, reading.source.id, [...touched]);
 
-  return attributed.map(({ effects, ...statement }) => ({
+  const filter = createFilter(reading.source.reads.filters);
+
+  return attributed.map((statement) => ({
     ...statement,
-    effects: {
-      ...effects,
-      reads: effects.reads.filter((key) => own.has(key)),
-      writes: effects.writes.filter((key) => own.has(key)),
-    },
+    effects: narrowed(statement.effects, own, filter),
   }));
 }
 
@@ -138,7 +138,8 @@ async function parseOnce(
     if (remembered) return remembered;
 
     const effects = await parseEffects(runs.sql, {
-      catalog: catalogs.length === 1 ? catalogs[0] : undefined,
+      catalog:
+        catalogs.length === 1 && admitsEveryCatalog(source.reads.filters) ? catalogs[0] : undefined,
       instance: source.reads.filters.instance,
       touched: [...runs.reads, ...runs.writes],
       findTables: (tables) => readTables(step.view, tables),

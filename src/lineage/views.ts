@@ -6,6 +6,8 @@ import { sortedUnique } from '../model/text.js';
 import { type Analysis, type StatementLineage, UNNAMED } from '../sql/lineage.js';
 import { readSql, type Surroundings, spelled, toInputs } from './sql-reading.js';
 
+const STAR = /(select|distinct|[,.])\s*\*/i;
+
 export async function readView(
   view: Table,
   { definition, dialect, defaultSchema }: ViewContent & { definition: string },
@@ -26,7 +28,7 @@ export async function readView(
   if (statement === undefined)
     return { failure: { reason: 'not_sql', message: 'It has no query.' } };
 
-  const outputs = asOwnColumns(statement, view);
+  const outputs = asOwnColumns(statement, view, STAR.test(definition));
 
   return {
     result: {
@@ -86,6 +88,7 @@ function inputKey(end: ReportedEnd): string {
 function asOwnColumns(
   { outputs, unresolved }: StatementLineage,
   view: Table,
+  hasStar: boolean,
 ): StatementLineage['outputs'] {
   const { columns } = view;
   if (columns === null) return outputs.filter(({ name }) => name !== UNNAMED);
@@ -93,7 +96,11 @@ function asOwnColumns(
   const names = new Set(columns.map(({ name }) => name.toLowerCase()));
   const namesakes = outputs.filter(({ name }) => names.has(name));
 
+  // A star gives today's columns, which may not be those that the view was made with.
+  const mayHaveDrifted = hasStar && namesakes.length > 0;
+
   const goesByPosition =
+    !mayHaveDrifted &&
     namesakes.length < outputs.length &&
     outputs.length === columns.length &&
     !unresolved.includes('*');

@@ -51,17 +51,30 @@ export async function traceFields(
 
     // Over another metric view, MEASURE() can name one of that view's measures.
     const measures = named.filter((name) => isAnotherMeasure(name, entry));
-    const found = references.filter((path) => !measures.includes(path.join('.'))).map(lookUp);
+    const found = withoutOneOfEach(references, measures).map(lookUp);
 
     fields.set(entry.spec.name?.toLowerCase() ?? '', {
       ...described(entry),
       measures,
       from: found.flatMap((columns) => columns ?? []),
-      hasGap: entry.names === undefined || found.includes(undefined),
+      hasGap:
+        entry.names === undefined || entry.names.hasSubquery === true || found.includes(undefined),
     });
   }
 
   return [...fields.values()].map((field) => withMeasuresFollowed(field, fields));
+}
+
+/** Each MEASURE(x) also shows as a reference to x. Any further one is to a column of that name. */
+function withoutOneOfEach(references: string[][], measures: string[]): string[][] {
+  return measures.reduce(
+    (rest, name) =>
+      rest.toSpliced(
+        rest.findIndex((path) => path.at(-1) === name),
+        1,
+      ),
+    references,
+  );
 }
 
 async function toEntries(specs: FieldSpec[], kind: Entry['kind']): Promise<Entry[]> {

@@ -8,7 +8,7 @@ import { countedWarning, type Note, warning } from '../model/notes.js';
 import { keptText } from '../sql/mask.js';
 import { traceFields } from './fields.js';
 import { withSqlKept } from './masking.js';
-import { specProperties, withoutSparkSettings } from './properties.js';
+import { ownProperties, specProperties } from './properties.js';
 import { Sources } from './sources.js';
 import { joinsOf, parseSpec, unwrapped } from './spec.js';
 
@@ -25,7 +25,7 @@ export async function toMetricView(
 ): Promise<Extraction> {
   const yaml = unwrapped(text.yaml);
   const parsed = parseSpec(yaml);
-  const ownProperties = withoutSparkSettings(text.properties);
+  const own = ownProperties(policy, text.properties);
 
   if ('problem' in parsed) {
     const message = `The YAML of the metric view ${fullName(table.name)} ${parsed.problem}. It is kept without dimensions and measures.`;
@@ -34,7 +34,7 @@ export async function toMetricView(
       metricView: {
         ...NOTHING_KNOWN,
         yaml: policy === 'whole' ? yaml : null,
-        properties: ownProperties,
+        properties: own,
       },
       notes: [warning('metric_view_broken', message)],
     };
@@ -74,11 +74,12 @@ export async function toMetricView(
         ...field,
         expression: expression && keptText(expression, policy),
       })),
-      properties: { ...ownProperties, ...properties },
+      properties: { ...own, ...properties },
       reading: {
         textId: digest(keptYaml),
         inputs: toInputs([...sources.places.keys()], outputs, sources.places),
-        hasAllTables: sources.hasAllTables,
+        // A field that was not traced may read some other table, in a subquery.
+        hasAllTables: sources.hasAllTables && gaps === 0,
         hasAllColumns: sources.hasAllTables && gaps === 0,
       },
     },

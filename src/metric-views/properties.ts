@@ -1,3 +1,4 @@
+import type { SqlPolicy } from '../model/definitions.js';
 import type { Properties } from '../model/inventory.js';
 import { countedWarning, type Note } from '../model/notes.js';
 import type { FieldSpec, Spec } from './spec.js';
@@ -37,9 +38,12 @@ const LOSSES = {
 type Entry = [key: string, value: unknown];
 type Tally = (loss: keyof typeof LOSSES, count?: number) => void;
 
-export function withoutSparkSettings(properties: Properties = {}): Properties {
+/** The service repeats parts of the spec as properties, SQL and all. */
+export function ownProperties(policy: SqlPolicy, properties: Properties = {}): Properties {
+  const dropped = policy === 'whole' ? [SPARK_SETTING] : [SPARK_SETTING, 'metric_view.'];
+
   return Object.fromEntries(
-    Object.entries(properties).filter(([key]) => !key.startsWith(SPARK_SETTING)),
+    Object.entries(properties).filter(([key]) => !dropped.some((prefix) => key.startsWith(prefix))),
   );
 }
 
@@ -115,7 +119,7 @@ function labels({ display_name, synonyms }: FieldSpec, tally: Tally): Entry[] {
 }
 
 function format({ format = {} }: FieldSpec, tally: Tally): Entry[] {
-  const known = ['type', ...(FORMAT_KEYS.get(String(format.type)) ?? [])];
+  const known = ['type', ...(FORMAT_KEYS.get(asText(format.type)) ?? [])];
 
   const entries = Object.entries(format).flatMap(([key, value]): Entry[] =>
     key === 'decimal_places' && typeof value === 'object'

@@ -80,15 +80,21 @@ export function judges({ isGlue }: FilterSettings, { catalog }: ObjectName): boo
 
 /** Whether the settings leave out anything that the defaults would not. */
 export function isSelective(settings: FilterSettings): boolean {
-  const { catalog, schema, table, view, metricView } = settings;
-  const admitsAll = ({ allow, deny }: AllowDeny): boolean =>
-    allow.includes('.*') && deny.length === 0;
+  const { schema, table, view, metricView } = settings;
 
   return (
-    settings.catalogs !== undefined ||
+    !admitsEveryCatalog(settings) ||
     !settings.includeTables ||
-    ![catalog, schema, table, view, metricView].every(admitsAll)
+    ![schema, table, view, metricView].every(admitsAll)
   );
+}
+
+export function admitsEveryCatalog({ catalogs, catalog }: FilterSettings): boolean {
+  return catalogs === undefined && admitsAll(catalog);
+}
+
+function admitsAll({ allow, deny }: AllowDeny): boolean {
+  return allow.includes('.*') && deny.length === 0;
 }
 
 function compileVerdicts(

@@ -63,6 +63,8 @@ export interface QueryDay {
 /** What became of the statements that were read. */
 export interface Attribution {
   attributed: number;
+  /** Those of the attributed that may have touched other tables too. */
+  partly: number;
   /** Understood, and touching no table of the map: SET, SELECT 1, a query of another catalog. */
   elsewhere: number;
   unattributed: number;

@@ -1,9 +1,12 @@
 import { collect, groupBy, largest } from '../model/collections.js';
+import { isViewType } from '../model/inventory.js';
 import { nodeKey } from '../model/lineage.js';
+import { counted } from '../model/text.js';
 import { isoTime, startOfDay } from '../model/time.js';
 import { readActivity } from '../store/activity.js';
 import { aliasesOf, readIdentities } from '../store/aliases.js';
 import { edgesAround } from '../store/edges.js';
+import { readRecords } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
 import { listTables, readTables, type TableSummary } from '../store/tables.js';
 import { listSubjects, readUsageOf } from '../store/usage.js';
@@ -34,8 +37,15 @@ export async function reportUnused(view: View): Promise<UnusedReport> {
   const used = await usedTables(view, firstDay === undefined ? 0 : startOfDay(firstDay));
 
   const tables: UnusedTable[] = [];
+  const opaqueViews: string[] = [];
 
   for await (const page of listTables(view)) {
+    opaqueViews.push(
+      ...(await withUnknownInputs(
+        view,
+        page.filter(({ key }) => used.has(key)),
+      )),
+    );
     tables.push(
       ...(await describeIdle(
         view,
@@ -45,7 +55,26 @@ export async function reportUnused(view: View): Promise<UnusedReport> {
     );
   }
 
+  if (opaqueViews.length > 0) {
+    const spot = `Not all the tables are known behind ${counted(opaqueViews.length, 'view')} in use, such as ${opaqueViews[0]}.`;
+
+    for (const { window, blind_spots } of sources) if (window) blind_spots.push(spot);
+  }
+
   return { sources, tables };
+}
+
+async function withUnknownInputs(view: View, tables: TableSummary[]): Promise<string[]> {
+  const views = tables.filter(({ type }) => isViewType(type));
+  const definitions = await readRecords(
+    view,
+    'definitions',
+    views.map(({ key }) => key),
+  );
+
+  return views
+    .filter(({ key }) => !definitions.get(key)?.some(({ content }) => content.hasAllTables))
+    .map(({ fullName }) => fullName);
 }
 
 async function describeIdle(

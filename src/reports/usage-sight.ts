@@ -61,7 +61,7 @@ function whyUnknown(scope: Scope | undefined, coverage: Coverage | undefined): s
 }
 
 function blindSpots(coverage: Coverage, hasLineage: boolean): string[] {
-  const { unattributed, firstDay, firstActiveDay, settings } = coverage;
+  const { unattributed, partly, firstDay, firstActiveDay, settings } = coverage;
 
   return [
     hasLineage
@@ -70,6 +70,7 @@ function blindSpots(coverage: Coverage, hasLineage: boolean): string[] {
     'Engines that read the files directly are not seen, and nor are workspaces in other regions.',
     unattributed > 0 &&
       `${formatCount(unattributed)} of ${counted(statementsIn(coverage), 'statement')} could not be attributed to any table.`,
+    partly > 0 && `${counted(partly, 'statement')} may have read more tables than could be told.`,
     firstActiveDay !== firstDay && `The history has no statement before ${firstActiveDay}.`,
     settings.pushesDown && 'Statements with no lineage row were not read.',
     !settings.includeOperations && 'Only SELECT statements were read.',

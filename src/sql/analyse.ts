@@ -37,9 +37,11 @@ export function namesIn(expression: string): ExpressionNames {
   const [item, another] = query.kind === 'select' && query.from.length === 0 ? query.items : [];
   if (item === undefined || another) throw new SqlError('syntax', 'It is not one expression.');
 
-  return 'star' in item
-    ? { references: [], measures: [], star: item.star }
-    : { references: item.value.references, measures: item.value.measures };
+  if ('star' in item) return { references: [], measures: [], star: item.star };
+
+  const { references, measures, subqueries, tests } = item.value;
+
+  return { references, measures, hasSubquery: subqueries.length + tests.length > 0 };
 }
 
 function parseScript(text: string, dialect: SqlDialect): Statement<Query>[] {

@@ -46,6 +46,8 @@ export interface StatementLineage {
   changes: WrittenName | null;
   /** What it writes lasts only for the session. */
   isTemporary: boolean;
+  /** It may read more than is listed, as EXECUTE IMMEDIATE does. */
+  isOpaque: boolean;
   /** The written table's columns, or a query's, each with those that its values come from. */
   outputs: { name: string; from: ColumnName[] }[];
   /** Tables whose columns are unknown, and are all passed on by a star. */
@@ -60,6 +62,7 @@ export interface ExpressionNames {
   /** Each dotted name in it, in parts. */
   references: string[][];
   measures: string[];
+  hasSubquery?: boolean;
   /** Set when it is just a star. */
   star?: { qualifier: string[]; except: string[] };
 }

@@ -6,6 +6,11 @@ import { type Token, tokenise } from './tokens.js';
 /** Their first argument names a table or a location, which lineage shows anyway. */
 const NAMING_FUNCTIONS = ['IDENTIFIER', 'TABLE_CHANGES', 'READ_FILES', 'CLOUD_FILES'];
 
+const BEFORE_LOCATION = ['FROM', 'DIRECTORY', 'INPATH'];
+
+/** In tokens. A name is built from a few parts at most. */
+const LONGEST_CONCATENATION = 30;
+
 /** A location with neither a password nor a query string in it, or a dotted name. */
 const PLAIN_NAME = /^['"](\w+:\/)?[\w`./@=* -]+['"]$/;
 
@@ -25,23 +30,43 @@ export function keptText(sql: string, policy: SqlPolicy, dialect?: SqlDialect): 
 
 /** The same for statements that differ only in literals, list lengths, comments, spacing and case. */
 export function fingerprint(sql: string): string {
-  const shape = tokenise(sql)
-    .map((token, index, tokens) => maskedText(token, index, tokens).replace(/^'\?'$/, '?'))
+  const words = tokenise(sql).map((token, index, tokens) => {
+    if (token.kind === 'string' && isNaming(index, tokens)) return token.text;
+    if (isLiteral(token)) return '?';
+
+    // The case of a location counts.
+    return token.text.includes('/') ? token.text : token.text.toLowerCase();
+  });
+
+  const shape = words
     .join(' ')
-    .toLowerCase()
-    .replaceAll('? , ', '')
-    .replaceAll('( ? ) , ', '')
+    .replace(/\( \?[ ,?]*\)/g, '(?)')
+    .replaceAll('(?) , ', '')
     .replace(/ ;$/, '');
 
   return digest(shape);
 }
 
-function maskedText({ kind, text }: Token, index: number, tokens: Token[]): string {
-  if (kind === 'number') return '?';
-  if (kind !== 'string' && kind !== 'broken') return text;
+function maskedText(token: Token, index: number, tokens: Token[]): string {
+  if (!isLiteral(token)) return token.text;
+  if (token.kind === 'number') return '?';
 
-  const isFirstArgument =
-    tokens[index - 1]?.key === '(' && NAMING_FUNCTIONS.includes(tokens[index - 2]?.key ?? '');
+  return isNaming(index, tokens) && PLAIN_NAME.test(token.text) ? token.text : "'?'";
+}
 
-  return isFirstArgument && PLAIN_NAME.test(text) ? text : "'?'";
+function isLiteral({ kind }: Token): boolean {
+  return kind === 'number' || kind === 'string' || kind === 'broken';
+}
+
+/** Whether a string stands where a table or a location is named. */
+function isNaming(index: number, tokens: Token[]): boolean {
+  const keyAt = (at: number): string => tokens[at]?.key ?? '';
+
+  if (BEFORE_LOCATION.includes(keyAt(index - 1)))
+    return /^['"](\w+:)?\//.test(tokens[index]?.text ?? '');
+
+  let first = index;
+  while (keyAt(first - 1) === '|' && index - first < LONGEST_CONCATENATION) first -= 3;
+
+  return keyAt(first - 1) === '(' && NAMING_FUNCTIONS.includes(keyAt(first - 2));
 }

@@ -1,5 +1,6 @@
 import { readSql, type Surroundings, spelled, toInputs } from '../lineage/sql-reading.js';
 import type { Input } from '../model/definitions.js';
+import type { Exclusion, Filter } from '../model/filters.js';
 import type { ReportedEnd } from '../model/lineage.js';
 import { keyOf } from '../model/names.js';
 import { sortedUnique } from '../model/text.js';
@@ -14,7 +15,7 @@ export interface Effects {
   columns: { table: string; column: string }[];
   flows: { target: ReportedEnd; inputs: Input[] }[];
   /** Why it may have touched more than this. */
-  gap?: FailureReason | 'unplaced' | 'hidden' | 'skipped';
+  gap?: FailureReason | 'unplaced' | 'opaque' | 'hidden' | 'skipped';
 }
 
 export const NO_EFFECTS: Effects = {
@@ -45,7 +46,7 @@ export async function parseEffects(sql: string, surroundings: Surroundings): Pro
       }),
     );
 
-  const read = statements.flatMap(({ reads }) => reads);
+  const read = statements.flatMap(({ reads, writes }) => reads.filter((name) => name !== writes));
   const written = lasting.flatMap(({ writes, changes }) => writes ?? changes ?? []);
 
   const columns = statements
@@ -65,6 +66,8 @@ export async function parseEffects(sql: string, surroundings: Surroundings): Pro
     return target ? { target: target.end, inputs: toInputs(reads, named, places) } : [];
   });
 
+  const unplaced = [...read, ...written].every((name) => places.has(name)) ? undefined : 'unplaced';
+
   return {
     operation:
       (lasting.find(({ writes, changes }) => writes ?? changes) ?? statements.at(-1))?.operation ??
@@ -73,7 +76,7 @@ export async function parseEffects(sql: string, surroundings: Surroundings): Pro
     writes: keysOf(written),
     columns: [...new Map(columns.map((each) => [JSON.stringify(each), each])).values()],
     flows,
-    gap: [...read, ...written].every((name) => places.has(name)) ? undefined : 'unplaced',
+    gap: statements.some(({ isOpaque }) => isOpaque) ? 'opaque' : unplaced,
   };
 }
 
@@ -82,13 +85,36 @@ export function combine(runs: StatementRuns, parsed: Effects): Effects {
   const recorded = { reads: runs.reads.map(keyOf), writes: runs.writes.map(keyOf) };
 
   const writes = recorded.writes.length > 0 ? recorded.writes : parsed.writes;
-  const reads = recorded.reads.length > 0 ? recorded.reads : parsed.reads;
+  const reads =
+    recorded.reads.length > 0
+      ? recorded.reads.filter((key) => !writes.includes(key))
+      : parsed.reads;
 
   return {
     ...parsed,
     operation: parsed.operation ?? runs.type,
-    reads: sortedUnique(reads.filter((key) => !writes.includes(key))),
+    reads: sortedUnique(reads),
     writes: sortedUnique(writes),
     gap: hasLineage(runs) ? undefined : parsed.gap,
+  };
+}
+
+/** Leaves out the tables that are not in the map, and the flows that the filters would not let be edges. */
+export function narrowed(effects: Effects, own: ReadonlySet<string>, filter: Filter): Effects {
+  const exclusionOf = (end: ReportedEnd): Exclusion | undefined =>
+    'table' in end ? filter(end.table) : undefined;
+
+  const flows = effects.flows
+    .filter(({ target }) => exclusionOf(target) === undefined)
+    .map(({ target, inputs }) => ({
+      target,
+      inputs: inputs.filter(({ end }) => !exclusionOf(end)?.denied),
+    }));
+
+  return {
+    ...effects,
+    reads: effects.reads.filter((key) => own.has(key)),
+    writes: effects.writes.filter((key) => own.has(key)),
+    flows,
   };
 }

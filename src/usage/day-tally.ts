@@ -1,6 +1,6 @@
 import { sum } from '../model/collections.js';
-import { type EdgeObservation, REDACTION_CURE } from '../model/lineage.js';
-import { countedWarning, type Note } from '../model/notes.js';
+import type { EdgeObservation } from '../model/lineage.js';
+import type { Note } from '../model/notes.js';
 import { compareText, sortedUnique } from '../model/text.js';
 import type { Day } from '../model/time.js';
 import type {
@@ -12,9 +12,9 @@ import type {
   UsageSettings,
   WriteOperation,
 } from '../model/usage.js';
-import { failureNote } from '../sql/failures.js';
 import type { Effects } from './attribution.js';
 import { figureFor } from './figures.js';
+import { gapNote } from './gaps.js';
 
 export interface Attributed {
   runs: StatementRuns;
@@ -74,6 +74,7 @@ export class DayTally {
 
     raise(this.#outcomes, isAttributed ? 'attributed' : gap ? 'unattributed' : 'elsewhere', count);
     if (gap) raise(this.#gaps, gap, count);
+    if (gap && isAttributed) raise(this.#outcomes, 'partly', count);
 
     this.#addReads(statement, count);
     if (isAttributed) this.#addQuery(statement, count);
@@ -225,39 +226,4 @@ function toCounts(tally: Tally): Counts {
 
 function addUsers(tally: Tally, { users }: StatementRuns): void {
   for (const { user, runs } of users) if (user !== null) raise(tally, user, runs);
-}
-
-function gapNote([gap, count]: [NonNullable<Effects['gap']>, number]): Note[] {
-  switch (gap) {
-    case 'skipped':
-      return [
-        {
-          level: 'left_out',
-          code: 'statement_skipped',
-          message: 'with no lineage row, not parsed',
-          unit: 'statement',
-          count,
-        },
-      ];
-    case 'hidden':
-      return [
-        countedWarning(
-          'statement_hidden',
-          count,
-          'statement',
-          `with neither text nor lineage, missing from usage. ${REDACTION_CURE}`,
-        ),
-      ];
-    case 'unplaced':
-      return [
-        countedWarning(
-          'statement_unplaced',
-          count,
-          'statement',
-          'naming a table without its catalog or schema, which the history does not record. Such a table is missing from usage.',
-        ),
-      ];
-    default:
-      return [failureNote({ reason: gap }, 'statement', count)];
-  }
 }

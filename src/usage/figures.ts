@@ -12,6 +12,7 @@ export function attributionIn(notes: Note[]): Attribution {
 
   return {
     attributed: total('attributed'),
+    partly: total('partly'),
     elsewhere: total('elsewhere'),
     unattributed: total('unattributed'),
   };

@@ -121,8 +121,7 @@ test('the whole workflow stores from Spark what it does from the same files as a
   });
   expect(json.warnings.map((warning) => warning.code)).toEqual([
     'columns_unknown',
-    'statement_hidden',
-    'statement_syntax',
+
     'statement_text_redacted',
     'statement_unplaced',
     'unknown_table_type',
@@ -158,7 +157,7 @@ test('and does so with the history table absent', async () => {
   const project = new Project().useWarehouse(bridge);
   const { code, json } = await run(project, 'harvest');
 
-  expect({ code, ...json }).toMatchObject({ code: 0, status: 'complete', counts: { edges: 30 } });
+  expect({ code, ...json }).toMatchObject({ code: 0, status: 'complete', counts: { edges: 32 } });
   expect(json.warnings[0].message).toMatch(
     /Could not read the SQL of edges.*system\.query\.history does not exist/,
   );

@@ -54,6 +54,16 @@ describe('column lineage', () => {
       'c.s.orders.amount>a c.s.orders.amount>b',
     ],
     [
+      'a measure named like a column',
+      { measures: fields({ amount: 'sum(id)', m: 'MEASURE(amount) / sum(amount)' }) },
+      'c.s.orders.id>amount c.s.orders.id>m c.s.orders.amount>m',
+    ],
+    [
+      'a format of the wrong shape',
+      { measures: [{ name: 'm', expr: 'sum(id)', format: { type: { toString: 1 } } }] },
+      'c.s.orders.id>m',
+    ],
+    [
       'a wildcard',
       { joins, fields: [{ expr: 'buyer.* EXCEPT (id, land)' }] },
       'c.s.buyers.name>name',
@@ -297,6 +307,18 @@ describe('on a warehouse whose views lack the YAML', () => {
     await project.harvest();
 
     expect(await project.mappingsInto(VIEW)).toEqual(['c.s.orders.amount>total']);
+    expect((await project.json('show', VIEW)).properties).toEqual({ team: 'a' });
+  });
+
+  test("the service's own copy of its SQL is not stored when SQL is masked", async () => {
+    const { warehouse, project } = await connected();
+
+    warehouse.tables[VIEW] = {
+      view_definition: stringify(SIMPLE),
+      properties: { team: 'a', 'metric_view.where': "note = 'x'" },
+    };
+    await project.useWarehouse(warehouse, { mask_sql_literals: true }).harvest();
+
     expect((await project.json('show', VIEW)).properties).toEqual({ team: 'a' });
   });
 

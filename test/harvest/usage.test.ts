@@ -6,6 +6,7 @@ import { glueTable } from '../support/fake-aws.js';
 import { FakeWarehouse } from '../support/fake-warehouse.js';
 import { codesOf, withGlue } from '../support/glue.js';
 import { harvested, Project } from '../support/project.js';
+import { storeText } from '../support/scenario.js';
 import { crashAfter } from '../support/steps.js';
 
 const NOON = startOfDay(dayOf(RECENTLY - DAY)) + DAY / 2;
@@ -36,6 +37,7 @@ test('each table has its reads, users, top queries and writes by day', async () 
   expect(report.usage).toEqual({
     statements: 7,
     attributed: 5,
+    partly: 0,
     elsewhere: 1,
     unattributed: 1,
     attributed_share: 5 / 7,
@@ -83,6 +85,17 @@ test('a write that left no lineage gives a parsed edge, and one that did gives n
       columns: [{ source: 'amount', target: 'note' }],
     },
   ]);
+});
+
+test('a catalog that is denied leaves no SQL, and is not mistaken for the one that is left', async () => {
+  const estate = estateOf('c.s.a', 'c.s.b', 'd.s.a', 'd.s.b')
+    .statement("INSERT INTO d.s.b SELECT * FROM d.s.a WHERE note = 'marker'")
+    .statement('INSERT INTO s.b SELECT * FROM s.a');
+
+  const { project } = await harvested(estate, { catalog_pattern: { deny: ['d'] } });
+
+  expect(await project.flows()).toEqual([]);
+  expect(await storeText(project)).not.toContain('marker');
 });
 
 test('each fingerprint is parsed once, however many days and literals it has', async () => {
@@ -263,6 +276,24 @@ describe('`unused`', () => {
         `to ${dayOf(RECENTLY)}, with these blind spots.*Classic clusters.*1 of 2 statements`,
         's',
       ),
+    );
+  });
+
+  test('names what it could not see through, and counts a read within a script', async () => {
+    const estate = estateOf('c.s.a', 'c.s.stage', 'c.s.out', 'c.s.behind')
+      .table('c.s.v', ['id int'], { type: 'VIEW' })
+      .statement(
+        'BEGIN INSERT INTO c.s.stage TABLE c.s.a; INSERT INTO c.s.out TABLE c.s.stage; END',
+      )
+      .statement('SELECT * FROM c.s.v JOIN behind USING (id)')
+      .statement("EXECUTE IMMEDIATE 'TABLE c.s.behind'")
+      .statement('SET VAR n = (SELECT max(id) FROM c.s.behind)');
+
+    const { project } = await harvested(estate);
+
+    expect(await verdicts(project)).toEqual(['c.s.behind: no use seen', 'c.s.out: no use seen']);
+    expect((await project.cli('unused')).stdout).toMatch(
+      /2 of 4 statements could not.*1 statement may have read more.*behind 1 view in use, such as c\.s\.v/s,
     );
   });
 

@@ -43,6 +43,14 @@ test("a star follows its table's columns although the text is the same", async (
   expect(await project.mappingsInto('c.s.v')).toEqual(['c.s.a.x>x', 'c.s.a.y>y']);
 });
 
+test("a star's new column is not taken for one that the table has lost", async () => {
+  const { project } = await harvested(
+    withView('SELECT * FROM a', ['id int', 'amount int', 'gone int']),
+  );
+
+  expect(await project.mappingsInto('c.s.v')).toEqual(['c.s.a.amount>amount', 'c.s.a.id>id']);
+});
+
 test('report 27: a rewritten view loses its old sources, though the lineage tables remember them', async () => {
   const recorded = (estate) =>
     estate

@@ -78,9 +78,9 @@ test('`sql lineage --jsonl` answers every line, good or bad', async () => {
     '{"id": 2, "sql": "hello"}',
     '{',
   ];
-  const { code, stdout } = await lineageOfFile(lines.join('\n'), '--jsonl');
+  const { code, stdout, stderr } = await lineageOfFile(lines.join('\r'), '--jsonl');
 
-  expect(code).toBe(0);
+  expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringContaining('2 lines refused') });
   expect(stdout.trim().split('\n').map(JSON.parse)).toMatchObject([
     { id: 1, reads: ['t'], columns: [['t.a', 'a']] },
     { id: 2, reads: [], error: expect.stringContaining('not SQL') },

@@ -56,6 +56,30 @@ describe('column edges', () => {
       'CREATE TEMP VIEW v AS SELECT total AS t FROM orders; SELECT t AS u FROM v',
       'orders.total>u orders.total>v.t',
     ],
+    [
+      'SELECT order, t.limit AS l, max(interval) i FROM t ORDER BY 1 LIMIT 5',
+      't.interval>i t.limit>l t.order>order',
+    ],
+    [
+      'APPLY CHANGES INTO t FROM STREAM(buyers) KEYS (id) SEQUENCE BY id COLUMNS * EXCEPT (id)',
+      'buyers.name>t.name',
+    ],
+    [
+      'CREATE FLOW f AS AUTO CDC INTO t FROM STREAM(buyers) KEYS (id) SEQUENCE BY id COLUMNS (id) STORED AS SCD TYPE 2',
+      'buyers.id>t.id',
+    ],
+    [
+      'CREATE FLOW f AS INSERT INTO t BY NAME SELECT total FROM STREAM(orders)',
+      'orders.total>t.total',
+    ],
+    [
+      'CREATE OR REFRESH STREAMING TABLE t FLOW AUTO CDC FROM STREAM(buyers) KEYS (id) COLUMNS (name)',
+      'buyers.name>t.name',
+    ],
+    [
+      'WITH RECURSIVE r (n) MAX RECURSION LEVEL 9 AS (SELECT id FROM buyers UNION ALL SELECT n + 1 FROM r) TABLE r',
+      'buyers.id>n',
+    ],
     ['CREATE TABLE copy DEEP CLONE buyers', 'buyers.id>copy.id buyers.name>copy.name'],
   ])('%s', (sql, columns) => {
     expect(summary(sql).columns).toBe(columns);
@@ -64,6 +88,9 @@ describe('column edges', () => {
   test.each([
     ['two tables have it', 'SELECT id FROM orders, buyers', 'id'],
     ['either of two unknown tables might have it', 'SELECT x FROM a JOIN b ON a.k = b.k', 'x'],
+    ['it may be an alias or a column', 'SELECT 1 AS id, id AS x FROM a', 'x'],
+    ['it is a variable', 'DECLARE VARIABLE v INT; SELECT v AS x FROM a', 'x'],
+    ['it is the row of a loop', 'FOR r AS SELECT 1 DO SELECT r.id AS x FROM a; END FOR', 'x'],
     ['no table has it', 'SELECT x FROM orders', 'x'],
   ])('a column stays unresolved when %s', (_, sql, name) => {
     expect(summary(sql)).toMatchObject({ columns: '', unresolved: [name] });

@@ -148,3 +148,13 @@ test.each([
 ])('%s is masked as %s', (sql, masked) => {
   expect(maskLiterals(sql)).toBe(masked);
 });
+
+test.each([
+  ["COPY INTO t FROM 's3://b/one'", "COPY INTO t FROM 's3://b/two'"],
+  ["TABLE IDENTIFIER('s.' || 'a')", "TABLE IDENTIFIER('s.' || 'b')"],
+  ['TABLE parquet.`s3://b/Up`', 'TABLE parquet.`s3://b/up`'],
+  ['INSERT INTO t SELECT 1, 2, a, b FROM u', 'INSERT INTO t SELECT 1, a, 2, b FROM u'],
+])('%s and %s have fingerprints of their own, masked or not', (first, second) => {
+  expect(fingerprint(first)).not.toBe(fingerprint(second));
+  expect(fingerprint(maskLiterals(first))).toBe(fingerprint(first));
+});

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
 import { LakemapError, messageOf } from '../../model/errors.js';
+import { counted } from '../../model/text.js';
 import { decodeText } from '../../sources/encodings.js';
 import { analyser } from '../../sql/analyser.js';
 import {
@@ -46,15 +47,7 @@ export async function sqlLineage(
   const text = await readInput(cli, file);
   const settings = { dialect, defaults: { catalog, schema } };
 
-  if (jsonl) {
-    for (const [index, line] of text.split('\n').entries()) {
-      if (line.trim() === '') continue;
-
-      await cli.print(`${JSON.stringify(await answerLine(line, index + 1, settings))}\n`);
-    }
-
-    return EXIT.complete;
-  }
+  if (jsonl) return answerLines(cli, text, settings);
 
   const analysis = await analyser.lineage({ sql: text, ...settings });
 
@@ -65,6 +58,28 @@ export async function sqlLineage(
   }
 
   await printOne(cli, summarise(analysis.result), PRESENTATION);
+
+  return EXIT.complete;
+}
+
+async function answerLines(
+  cli: Invocation,
+  text: string,
+  settings: Omit<SqlRequest, 'sql'>,
+): Promise<ExitCode> {
+  let refused = 0;
+
+  for (const [index, line] of text.split(/\r\n|[\r\n]/).entries()) {
+    if (line.trim() === '') continue;
+
+    const answer = await answerLine(line, index + 1, settings);
+    if (answer.error) refused += 1;
+
+    await cli.print(`${JSON.stringify(answer)}\n`);
+  }
+
+  if (refused > 0)
+    cli.remark(`Warning: ${counted(refused, 'line')} refused. Each has an "error" that says why.`);
 
   return EXIT.complete;
 }

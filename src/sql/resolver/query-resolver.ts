@@ -17,6 +17,8 @@ import {
 import { emptyScope, expand, lookUp, type Scope, type Source } from './scope.js';
 
 export interface Catalogue {
+  /** A table with no schema is not assumed to have a column called as one of these. */
+  variables: string[];
   nameOf(table: TableReference): WrittenName;
   columnsOf(table: WrittenName): string[] | undefined;
 }
@@ -265,7 +267,11 @@ export class QueryResolver {
       ?.map((column) => ({ name: column, origin: this.#column(name, column) }));
 
     return [
-      fields ?? [openField((column) => this.#column(name, column), [name])],
+      fields ??
+        without(
+          [openField((column) => this.#column(name, column), [name])],
+          this.#catalogue.variables,
+        ),
       'parts' in whole ? whole.parts : [],
     ];
   }

@@ -43,7 +43,7 @@ export function lookUp(path: string[], scope: Scope | undefined): Origin {
     const qualified = findQualified(path, level);
     if (qualified) return qualified;
 
-    const known = findNamed(level.fields, name) ?? findNamed(level.aliases, name);
+    const known = findNamed(level.fields, name) ?? findAlias(level, name);
 
     // An inner table that might have the name would hide this one.
     if (known) return possible ? UNRESOLVED : known;
@@ -72,6 +72,14 @@ export function expand({ qualifier, except }: Star, scope: Scope): Field[] | und
     qualifier.length === 0 ? scope.fields : sources.flatMap(({ fields }) => fields),
     names,
   );
+}
+
+/** A column wins over an alias, so a table that might have the name leaves it in doubt. */
+function findAlias({ aliases, fields }: Scope, name: string): Origin | undefined {
+  const aliased = findNamed(aliases, name);
+  const rival = aliased && findOpen(fields, name);
+
+  return rival && rival !== aliased ? UNRESOLVED : aliased;
 }
 
 function findQualified(path: string[], scope: Scope): Origin | undefined {

@@ -12,6 +12,7 @@ export class ScriptResolver {
   readonly #created = new Map<WrittenName, string[] | undefined>();
   readonly #temporary = new Map<string, Field[]>();
   readonly #behindTemporary = new Map<Field[], WrittenName[]>();
+  readonly #variables: string[] = [];
   #defaults: SqlRequest['defaults'];
 
   constructor({ schemas, defaults }: SqlRequest) {
@@ -23,7 +24,10 @@ export class ScriptResolver {
     const { operation, feeds, isTemporary = false } = statement;
     if (statement.use) this.#defaults = { ...this.#defaults, ...statement.use };
 
+    this.#variables.push(...(statement.declares ?? []));
+
     const resolver = new QueryResolver({
+      variables: this.#variables,
       nameOf: (table) => this.#nameOf(table),
       columnsOf: (table) => this.#columnsOf(table),
     });
@@ -60,6 +64,7 @@ export class ScriptResolver {
       writes,
       changes: statement.changes ? this.#nameOf(statement.changes) : null,
       isTemporary,
+      isOpaque: statement.isOpaque ?? false,
       outputs: outputs.map(({ name, origin }) => ({ name, from: [...origin.columns] })),
       stars: [...new Set(fields.flatMap((field) => (isNamed(field) ? [] : field.tables)))],
       used: [...resolver.used],

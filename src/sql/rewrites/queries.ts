@@ -1,5 +1,6 @@
 import { backtick } from '../../model/names.js';
 import { findKeyword, joined, splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
+import type { Token } from '../tokens.js';
 import { withoutPipes } from './pipes.js';
 
 const BEFORE_RELATION = /^(FROM|JOIN|,)$/;
@@ -10,6 +11,9 @@ const CLAUSE_WORDS =
   `AS WHERE GROUP HAVING QUALIFY WINDOW ORDER SORT CLUSTER DISTRIBUTE LIMIT OFFSET LATERAL
   PIVOT UNPIVOT UNION INTERSECT EXCEPT MINUS JOIN INNER LEFT RIGHT FULL CROSS NATURAL SEMI ANTI ON USING
   SELECT`.split(/\s+/);
+
+/** Databricks lets a column have these names, and the parser does not. */
+const UNRESERVED = 'ORDER GROUP LIMIT OFFSET SET DIV QUALIFY INTERVAL WINDOW'.split(' ');
 
 /** Moves past what it recognises and gives what to put in its place, or leaves the reader alone. */
 type Rewrite = (reader: TermReader, previous: string) => Term[] | undefined;
@@ -27,6 +31,7 @@ const REWRITES = new Map<string, Rewrite>([
   ['CLUSTER', withoutLayout],
   ['DISTRIBUTE', withoutLayout],
   ['SORT', withoutLayout],
+  ['MAX', withoutRecursionLimit],
 ]);
 
 /** Puts a Databricks query in a form that the parser reads rightly, and that has the same lineage. */
@@ -39,7 +44,8 @@ export function forParser(query: Term[]): Term[] {
     const previous = terms.at(-1)?.key ?? '';
 
     reader.at += 1;
-    const replacement = previous === '.' ? undefined : REWRITES.get(term.key)?.(reader, previous);
+    const rewrite = previous === '.' ? undefined : REWRITES.get(term.key);
+    const replacement = keywordAsColumn(term, reader, previous) ?? rewrite?.(reader, previous);
 
     if (replacement === undefined) reader.at = start + 1;
 
@@ -113,7 +119,32 @@ function pivot(reader: TermReader): Term[] | undefined {
 function quotedIfAlias(term: Term, index: number, terms: Term[]): Term {
   const isAlias = term.kind === 'word' && terms[index - 1]?.key === 'AS';
 
-  return isAlias ? { ...term, kind: 'name', key: '', text: backtick(term.text) } : term;
+  return isAlias ? quoted(term) : term;
+}
+
+function keywordAsColumn(term: Term, reader: TermReader, previous: string): Term[] | undefined {
+  const isItem =
+    /^(SELECT|DISTINCT|BY|WHERE|AND|OR|ON|,|\.|)$/.test(previous) &&
+    /^(FROM|AS|IS|[,=<>]|)$/.test(reader.peek()?.key ?? '');
+
+  // The key of a number or a string is empty too.
+  const isBesideValue = [reader.peek(-2), reader.peek()].some((each) => each?.key === '');
+
+  return term.kind === 'word' && UNRESERVED.includes(term.key) && isItem && !isBesideValue
+    ? [quoted(term)]
+    : undefined;
+}
+
+function quoted(word: Token): Token {
+  return { ...word, kind: 'name', key: '', text: backtick(word.text) };
+}
+
+function withoutRecursionLimit(reader: TermReader): Term[] | undefined {
+  if (!reader.takes('RECURSION', 'LEVEL')) return undefined;
+
+  reader.at += 1;
+
+  return [];
 }
 
 /** The parser needs parentheses around a row of one value. */

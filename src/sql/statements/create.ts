@@ -1,6 +1,7 @@
 import { SqlError } from '../lineage.js';
 import { toReference } from '../names.js';
 import { splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
+import { changesQuery } from './changes.js';
 import type { Statement } from './statement.js';
 
 const MODIFIERS =
@@ -47,6 +48,8 @@ function findQuery(reader: TermReader): Term[] | undefined {
   for (; reader.peek(); reader.at += 1) {
     const previous = reader.peek(-1)?.key ?? '';
     const next = reader.peek();
+
+    if (reader.takes('AUTO', 'CDC')) return changesQuery(reader);
 
     if (next?.key === 'CLONE' && previous !== '.') {
       const start = reader.at + 1;

@@ -11,7 +11,7 @@ const CLAUSES_AFTER_FROM =
 export function readInsert(reader: TermReader): Statement {
   reader.takes('INSERT');
   reader.takes('WITH', 'SCHEMA', 'EVOLUTION');
-  reader.skipAny('INTO', 'OVERWRITE');
+  reader.skipAny('INTO', 'OVERWRITE', 'ONCE');
 
   const isDirectory =
     reader.takes('LOCAL', 'DIRECTORY') ||

@@ -1,9 +1,11 @@
 import { SqlError } from '../lineage.js';
 import { toReference } from '../names.js';
 import { findKeyword, splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
+import { readChanges } from './changes.js';
 import { readCreate } from './create.js';
 import { readDelete, readMerge, readUpdate } from './edits.js';
 import { readCopy, readInsert, readInserts, readLoad } from './loads.js';
+import { readCommand, readControlFlow } from './scripting.js';
 import type { Statement } from './statement.js';
 
 // The parser refuses many of Databricks' ordinary headers, and accepts text that is not SQL. So a
@@ -16,6 +18,8 @@ const READERS = new Map<string, (reader: TermReader) => Statement>([
   ['MERGE', readMerge],
   ['UPDATE', readUpdate],
   ['DELETE', readDelete],
+  ['APPLY', readChanges],
+  ['AUTO', readChanges],
   ['COPY', readCopy],
   ['LOAD', readLoad],
   ['USE', readUse],
@@ -24,18 +28,22 @@ const READERS = new Map<string, (reader: TermReader) => Statement>([
   ['DROP', readChange],
 ]);
 
-const WITHOUT_LINEAGE = new Set(
-  `ADD ANALYZE APPLY CACHE CALL CLEAR CLOSE COMMENT COMMIT CONVERT DECLARE DENY DESC DESCRIBE END EXECUTE
-  EXPLAIN FETCH FSCK GENERATE GET GRANT ITERATE LEAVE LIST MSCK OPEN OPTIMIZE PUT REFRESH REMOVE REORG
-  REPAIR RESET RESIGNAL RESTORE REVOKE ROLLBACK SET SHOW SIGNAL START SYNC UNCACHE UNDROP UNSET UNTIL
-  VACUUM`.split(/\s+/),
-);
-
 export function toStatements(script: Term[]): Statement[] {
   return splitAt(';', script)
-    .map(withoutControlFlow)
-    .filter((terms) => terms.length > 0)
-    .flatMap(readStatement);
+    .map(readControlFlow)
+    .flatMap(({ conditions, body }) =>
+      body.length > 0 ? [...conditions, ...readStatement(withoutFlowName(body))] : conditions,
+    );
+}
+
+/** A pipeline's flow is a name for the statement after it. */
+function withoutFlowName(terms: Term[]): Term[] {
+  const reader = new TermReader(terms);
+  reader.skipAny('CREATE', 'OR', 'REFRESH', 'REPLACE');
+
+  return reader.at > 0 && reader.takes('FLOW')
+    ? terms.slice(findKeyword(terms, ['AS']) + 1)
+    : terms;
 }
 
 function readStatement(terms: Term[]): Statement[] {
@@ -51,7 +59,9 @@ function readStatement(terms: Term[]): Statement[] {
 
   const read = READERS.get(first?.key ?? '');
   if (read) return [read(new TermReader(terms))];
-  if (WITHOUT_LINEAGE.has(first?.key ?? '')) return [{ operation: first?.key ?? '', feeds: [] }];
+
+  const command = readCommand(terms);
+  if (command) return [command];
 
   throw new SqlError('not_sql', 'It does not start as any SQL statement does.');
 }
@@ -88,29 +98,6 @@ function readPrefixed(terms: Term[], verb: number): Statement[] {
           : sql`${ctes} SELECT * FROM (${feed.query})`,
     })),
   }));
-}
-
-/** The statements inside a script's blocks and branches are taken as if each of them ran. */
-function withoutControlFlow(terms: Term[]): Term[] {
-  const reader = new TermReader(terms);
-
-  for (let start = -1; reader.at > start; ) {
-    start = reader.at;
-
-    const isLabelled =
-      reader.peek(1)?.key === ':' &&
-      /^(BEGIN|LOOP|REPEAT|WHILE|FOR)$/.test(reader.peek(2)?.key ?? '');
-    if (isLabelled) reader.at += 2;
-
-    reader.skipAny('BEGIN', 'ATOMIC', 'TRANSACTION', 'ELSE', 'LOOP', 'REPEAT');
-
-    if (reader.skipAny('IF', 'ELSEIF', 'CASE', 'WHEN', 'WHILE', 'FOR').length > 0) {
-      reader.until('THEN', 'DO');
-      if (reader.skipAny('THEN', 'DO').length === 0) return terms;
-    }
-  }
-
-  return reader.rest();
 }
 
 function readUse(reader: TermReader): Statement {

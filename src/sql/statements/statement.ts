@@ -25,5 +25,9 @@ export interface Statement<Query = Term[]> {
   creates?: boolean;
   /** Its queries name the target only to see its old values. */
   editsInPlace?: boolean;
+  /** It may read tables that its feeds do not show. */
+  isOpaque?: boolean;
+  /** The variables that it brings into scope. */
+  declares?: string[];
   use?: { catalog?: string; schema?: string };
 }

@@ -1,0 +1,25 @@
+import { SqlError } from '../lineage.js';
+import { toReference } from '../names.js';
+import { sql, type Term, type TermReader } from '../terms.js';
+import type { Statement } from './statement.js';
+
+/** A pipeline's `APPLY CHANGES INTO t FROM …`, or `AUTO CDC INTO t FROM …`. */
+export function readChanges(reader: TermReader): Statement {
+  if (!reader.takes('APPLY', 'CHANGES', 'INTO') && !reader.takes('AUTO', 'CDC', 'INTO')) {
+    throw new SqlError('not_sql', 'It does not start as any SQL statement does.');
+  }
+
+  const writes = toReference(reader.name());
+
+  return { operation: 'MERGE', writes, feeds: [{ query: changesQuery(reader), naming: 'name' }] };
+}
+
+/** The reader stands at FROM. */
+export function changesQuery(reader: TermReader): Term[] {
+  const from = reader.until('KEYS');
+
+  reader.until('COLUMNS');
+  if (!reader.takes('COLUMNS')) return sql`SELECT * ${from}`;
+
+  return sql`SELECT ${reader.group() ?? reader.until('STORED', 'TRACK')} ${from}`;
+}
