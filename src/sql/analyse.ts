@@ -9,6 +9,7 @@ import {
 import { parseQuery } from './parser/parse-query.js';
 import { ScriptResolver } from './resolver/script-resolver.js';
 import { forParser } from './rewrites/queries.js';
+import { withBranchesClosed } from './rewrites/set-operations.js';
 import { withPlainSpellings } from './rewrites/spellings.js';
 import { toStatements } from './statements/split.js';
 import type { Statement } from './statements/statement.js';
@@ -58,5 +59,5 @@ function termsOf(text: string, dialect: SqlDialect): Term[] {
 function toQuery(terms: Term[], dialect: SqlDialect): Query {
   const isDatabricks = dialect === 'databricks' || dialect === 'spark';
 
-  return parseQuery(toText(isDatabricks ? forParser(terms) : terms), dialect);
+  return parseQuery(toText(withBranchesClosed(isDatabricks ? forParser(terms) : terms)), dialect);
 }

@@ -80,6 +80,10 @@ describe('column edges', () => {
       'WITH RECURSIVE r (n) MAX RECURSION LEVEL 9 AS (SELECT id FROM buyers UNION ALL SELECT n + 1 FROM r) TABLE r',
       'buyers.id>n',
     ],
+    [
+      'SELECT total FROM orders WHERE id > (SELECT 1) UNION SELECT name FROM buyers',
+      'buyers.name>total orders.total>total',
+    ],
     ['CREATE TABLE copy DEEP CLONE buyers', 'buyers.id>copy.id buyers.name>copy.name'],
   ])('%s', (sql, columns) => {
     expect(summary(sql).columns).toBe(columns);

@@ -11,8 +11,9 @@ interface Stage {
 
 /** Puts pipe syntax, which the parser lacks, as nested SELECTs. */
 export function withoutPipes(terms: Term[]): Term[] {
+  if (!terms.some(({ key }) => key === '|>')) return terms;
+
   const [head = [], ...operators] = splitAt('|>', terms);
-  if (operators.length === 0) return terms;
 
   const start =
     head[0]?.key === 'WITH' ? findKeyword(head, ['SELECT', 'FROM', 'TABLE', 'VALUES']) : 0;

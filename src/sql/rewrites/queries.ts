@@ -123,6 +123,8 @@ function quotedIfAlias(term: Term, index: number, terms: Term[]): Term {
 }
 
 function keywordAsColumn(term: Term, reader: TermReader, previous: string): Term[] | undefined {
+  if (term.kind !== 'word' || !UNRESERVED.includes(term.key)) return undefined;
+
   const isItem =
     /^(SELECT|DISTINCT|BY|WHERE|AND|OR|ON|,|\.|)$/.test(previous) &&
     /^(FROM|AS|IS|[,=<>]|)$/.test(reader.peek()?.key ?? '');
@@ -130,9 +132,7 @@ function keywordAsColumn(term: Term, reader: TermReader, previous: string): Term
   // The key of a number or a string is empty too.
   const isBesideValue = [reader.peek(-2), reader.peek()].some((each) => each?.key === '');
 
-  return term.kind === 'word' && UNRESERVED.includes(term.key) && isItem && !isBesideValue
-    ? [quoted(term)]
-    : undefined;
+  return isItem && !isBesideValue ? [quoted(term)] : undefined;
 }
 
 function quoted(word: Token): Token {

@@ -7,19 +7,22 @@ export function withPlainSpellings(terms: Term[]): Term[] {
   const plain: Term[] = [];
 
   for (let term = reader.peek(); term; term = reader.peek()) {
-    const { space } = term;
-
     reader.at += 1;
 
-    const [first, ...rest] = plainForm(term, reader);
-    if (first) plain.push({ ...first, space }, ...rest);
+    const replacement = plainForm(term, reader);
+
+    if (replacement === undefined) plain.push(term);
+    else
+      plain.push(
+        ...replacement.map((each, index) => (index === 0 ? { ...each, space: term.space } : each)),
+      );
   }
 
   return plain;
 }
 
-/** The reader stands just past the term, and moves past whatever else belongs to it. */
-function plainForm(term: Term, reader: TermReader): Term[] {
+/** The reader stands just past the term, and moves past whatever else belongs to it. Undefined if it is plain. */
+function plainForm(term: Term, reader: TermReader): Term[] | undefined {
   if (term.kind === 'group') return [{ ...term, terms: withPlainSpellings(term.terms) }];
 
   const next = reader.peek();
@@ -35,30 +38,30 @@ function plainForm(term: Term, reader: TermReader): Term[] {
     case 'IDENTIFIER': {
       const name = next?.kind === 'group' ? constantName(next.terms) : undefined;
 
-      return name ? instead(name) : [term];
+      return name ? instead(name) : undefined;
     }
     case '@':
-      return term.space === '' && /^v?\d+$/i.test(touching?.text ?? '') ? instead([]) : [term];
+      return term.space === '' && /^v?\d+$/i.test(touching?.text ?? '') ? instead([]) : undefined;
     case ':':
       return touching?.kind === 'word' && isParameter(term, reader.peek(-2))
         ? instead(sql`0`)
-        : [term];
+        : undefined;
     case '?':
-      return touching?.key === ':' ? [term] : sql`0`;
+      return touching?.key === ':' ? undefined : sql`0`;
     case '!':
       return touching && /^[=<>~]$/.test(touching.key)
-        ? [term]
+        ? undefined
         : [{ ...term, kind: 'word', key: 'NOT', text: ' NOT ' }];
     case '.':
       return touching?.kind === 'number' && !endsName(term, reader.peek(-2))
         ? instead(sql`0`)
-        : [term];
+        : undefined;
     case 'TIMESTAMP_NTZ':
     case 'TIMESTAMP_LTZ':
-      return next?.kind === 'string' ? sql`TIMESTAMP` : [term];
+      return next?.kind === 'string' ? sql`TIMESTAMP` : undefined;
     default:
       // A fraction's value is of no interest, and the parser knows few of its spellings.
-      return term.kind === 'number' && /\D/.test(term.text) ? sql`0` : [term];
+      return term.kind === 'number' && /\D/.test(term.text) ? sql`0` : undefined;
   }
 }
 

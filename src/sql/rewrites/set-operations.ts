@@ -1,0 +1,42 @@
+import { findKeyword, sql, startsQuery, type Term } from '../terms.js';
+
+const SET_OPERATORS = ['UNION', 'INTERSECT', 'EXCEPT', 'MINUS'];
+
+/**
+ * In `… WHERE a > (SELECT …) UNION SELECT …`, the parser joins the union to the subquery. So a branch
+ * that ends in a subquery is put in parentheses.
+ */
+export function withBranchesClosed(query: Term[]): Term[] {
+  const terms = query.map((term) =>
+    term.kind === 'group' ? { ...term, terms: withBranchesClosed(term.terms) } : term,
+  );
+  if (!terms.some(({ key }) => SET_OPERATORS.includes(key))) return terms;
+
+  const closed: Term[][] = [];
+
+  let copied = 0;
+  let start = findKeyword(terms, ['SELECT']);
+
+  while (start < terms.length) {
+    const end = findOperator(terms, start);
+    const last = terms[end - 1];
+
+    if (end < terms.length && last?.kind === 'group' && startsQuery(last)) {
+      closed.push(terms.slice(copied, start), sql`(${terms.slice(start, end)})`);
+      copied = end;
+    }
+
+    start = findKeyword(terms, ['SELECT'], end);
+  }
+
+  return [...closed, terms.slice(copied)].flat();
+}
+
+/** After a star, EXCEPT lists columns. */
+function findOperator(terms: Term[], from: number): number {
+  let at = findKeyword(terms, SET_OPERATORS, from);
+  while (at < terms.length && terms[at - 1]?.key === '*')
+    at = findKeyword(terms, SET_OPERATORS, at + 1);
+
+  return at;
+}
