@@ -12,6 +12,8 @@ import { isAbandoned } from './queues.js';
 /** A query first waits some seconds for the worker that last had the workflow. */
 const ANSWER_TIMEOUT_MS = 15_000;
 
+const TIMER_SLACK_MS = 2000;
+
 const FAILED_PRECONDITION = 9;
 
 /** Taking a busy holder for dead wastes little and harms nothing: the epoch shuts it out. */
@@ -52,17 +54,20 @@ async function isOpen(client: Client, { workflowId, executionId }: Holder): Prom
 async function answers(client: Client, { workflowId, executionId }: Holder): Promise<boolean> {
   const handle = client.workflow.getHandle(workflowId, executionId);
 
+  const deadline = Date.now() + ANSWER_TIMEOUT_MS;
+
   try {
-    await client.withDeadline(Date.now() + ANSWER_TIMEOUT_MS, () => handle.query(PROGRESS_QUERY));
+    await client.withDeadline(deadline, () => handle.query(PROGRESS_QUERY));
 
     return true;
   } catch (error) {
     const cause = error instanceof Error ? error.cause : undefined;
-    if (
-      isGrpcDeadlineError(error) ||
-      (isGrpcServiceError(cause) && cause.code === FAILED_PRECONDITION)
-    )
-      return false;
+    const hasNoPoller = isGrpcServiceError(cause) && cause.code === FAILED_PRECONDITION;
+
+    // If the server's timer fires before ours, the call ends as cancelled or reset and not as late.
+    const isLate = isGrpcDeadlineError(error) || Date.now() > deadline - TIMER_SLACK_MS;
+
+    if (hasNoPoller || isLate) return false;
 
     throw error;
   }

@@ -139,7 +139,9 @@ test('a harvest that was taken for dead wakes with a page in hand, and writes no
   sleeper.signal('SIGSTOP');
   gate.open({});
 
-  expect(await run(scenario.project, 'harvest')).toMatchObject({
+  const successor = await run(scenario.project, 'harvest');
+
+  expect(successor, successor.stderr).toMatchObject({
     code: 0,
     json: { run: 1, resumed: true },
   });
