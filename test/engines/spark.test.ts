@@ -165,7 +165,7 @@ test('and does so with the history table absent', async () => {
   const contents = await contentsOf(project);
 
   expect(contents).toEqual(await exported());
-  expect(contents.edges.filter(({ sql }) => sql !== null)).toEqual([]);
+  expect(contents.edges.filter(({ sql }) => sql !== null)).toMatchObject([{ kind: 'VIEW' }]);
 });
 
 test('reads that resume from a cursor give the same on Spark', async () => {
