@@ -130,6 +130,7 @@ test('in Trino, double quotes make a name', () => {
 test.each([
   ['<REDACTED>', 'not_sql'],
   ['SELECT a FROM t WHERE', 'syntax'],
+  ['APPLY CHANGES t', 'syntax'],
   ["SELECT 'a", 'syntax'],
   ['SELECT * FROM IDENTIFIER(:name)', 'variable_name'],
 ])('%s is refused as %s', (sql, reason) => {

@@ -6,7 +6,7 @@ import type { Statement } from './statement.js';
 /** A pipeline's `APPLY CHANGES INTO t FROM …`, or `AUTO CDC INTO t FROM …`. */
 export function readChanges(reader: TermReader): Statement {
   if (!reader.takes('APPLY', 'CHANGES', 'INTO') && !reader.takes('AUTO', 'CDC', 'INTO')) {
-    throw new SqlError('not_sql', 'It does not start as any SQL statement does.');
+    throw new SqlError('syntax', 'APPLY CHANGES INTO or AUTO CDC INTO is cut short or misspelt.');
   }
 
   const writes = toReference(reader.name());
