@@ -2,16 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { onTestFinished } from 'vitest';
 import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
 import { FakeHive } from './fake-hive.js';
-import { FakeScim, SCIM_PATH } from './fake-scim.js';
+import { FakeWorkspace, TOKEN } from './fake-workspace.js';
 import { serveWorkspace } from './https-server.js';
 import { loadSystemTables, openDuckDb } from './system-tables.js';
 import { decode, encode, Int64, Types } from './thrift-messages.js';
 
-export const TOKEN = 'dapi-marker-7f3a9c1e5b';
-export const CLIENT = {
-  client_id: 'b6f1c2d4-0000-4000-8000-000000000001',
-  client_secret: 'dose-marker-91c4e8',
-};
+export { CLIENT, TOKEN } from './fake-workspace.js';
+
 export const PRINCIPAL = 'harvester';
 
 export const denial = (object) => ({
@@ -28,22 +25,15 @@ const OK = { statusCode: Types.TStatusCode.SUCCESS_STATUS };
 const { TOperationState: State, TTypeId } = Types;
 
 /**
- * A SQL warehouse for the real driver: Thrift over HTTPS in front, DuckDB behind, and OAuth.
+ * A SQL warehouse for the real driver: Thrift over HTTPS in front, and DuckDB behind.
  *
  * `intercept(call)` is asked about every Thrift call, and can answer with a fault:
  * `{http, headers}`, `{sqlError, sqlState}`, `{statusError}`, `{pending: true}`, `{cut: true}`,
  * `{chunk: rows}` to set a chunk's size, `{reply: fields}`, or a promise, which holds the call up
  * until it settles.
  */
-export class FakeWarehouse {
+export class FakeWarehouse extends FakeWorkspace {
   statements = [];
-  validTokens = new Set([TOKEN]);
-  tokensIssued = 0;
-  /** What the REST API lists, or the status that it answers with instead. */
-  lists = {};
-  scim = new FakeScim(this.validTokens);
-  /** A `FakeRest`, for the whole REST API in place of `lists`. */
-  rest = undefined;
   hive = new FakeHive();
   intercept = () => undefined;
   #operations = new Map();
@@ -73,8 +63,7 @@ export class FakeWarehouse {
     this.#duckDb.connection.closeSync();
   }
 
-  /** By full name: what REST gives for a table, and what DESCRIBE … AS JSON does. */
-  tables = {};
+  /** By full name: what DESCRIBE … AS JSON gives. */
   descriptions = {};
 
   get keys() {
@@ -109,20 +98,8 @@ export class FakeWarehouse {
   }
 
   async #handle(request, bytes, response) {
-    if (request.url === '/oidc/v1/token') return this.#issueToken(request, bytes, response);
-    if (request.url.startsWith(SCIM_PATH)) return this.scim.handle(request, response);
-
-    if (this.rest && request.url.startsWith('/api/')) return this.rest.handle(request, response);
-
-    const list = /^\/api\/2\.1\/unity-catalog\/(\w+)/.exec(request.url)?.[1];
-    if (!list && request.url !== '/sql/1.0/warehouses/test') return response.writeHead(404).end();
-    if (!this.validTokens.has(request.headers.authorization?.replace('Bearer ', '')))
-      return response.writeHead(403).end();
-
-    if (list === 'tables')
-      return this.#table(decodeURIComponent(request.url.split('?')[0].split('/').at(-1)), response);
-    if (list)
-      return this.#list(list, new URL(request.url, 'https://127.0.0.1').searchParams, response);
+    if (request.url !== '/sql/1.0/warehouses/test') return this.handleApi(request, bytes, response);
+    if (!this.isSignedIn(request)) return response.writeHead(403).end();
 
     const { method, sequence, body } = decode(bytes, 'Req');
     const statement =
@@ -140,46 +117,6 @@ export class FakeWarehouse {
 
     return response.end(
       encode({ method, sequence, body: new Types[`T${method}Resp`](fields) }, 'Resp'),
-    );
-  }
-
-  #table(name, response) {
-    return response
-      .writeHead(this.tables[name] ? 200 : 404)
-      .end(JSON.stringify(this.tables[name] ?? {}));
-  }
-
-  /** One entry a page, with an empty page after the first, and an empty token on the last. */
-  #list(name, query, response) {
-    const entries = this.lists[name] ?? [];
-
-    if (typeof entries === 'number') return response.writeHead(entries).end();
-    if (!query.has('max_results')) return response.writeHead(400).end('{"error_code":"UC-PGRQD"}');
-
-    const pages = entries.map((entry) => ({ [name]: [entry] })).toSpliced(1, 0, {});
-    const at = Number(query.get('page_token') ?? 0);
-
-    return response.end(
-      JSON.stringify({ ...pages[at], next_page_token: at + 1 < pages.length ? `+${at + 1}` : '' }),
-    );
-  }
-
-  #issueToken(request, body, response) {
-    const expected = `Basic ${Buffer.from(`${CLIENT.client_id}:${CLIENT.client_secret}`).toString('base64')}`;
-
-    if (
-      request.headers.authorization !== expected ||
-      String(body) !== 'grant_type=client_credentials&scope=all-apis'
-    ) {
-      return response.writeHead(401).end(JSON.stringify({ error: 'invalid_client' }));
-    }
-
-    this.tokensIssued += 1;
-    const token = `oauth-marker-${this.tokensIssued}`;
-    this.validTokens.add(token);
-
-    return response.end(
-      JSON.stringify({ access_token: token, token_type: 'Bearer', expires_in: 3600 }),
     );
   }
 
