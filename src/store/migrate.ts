@@ -2,10 +2,11 @@ import { LakemapError } from '../model/errors.js';
 import type { StoreDialect } from './dialect.js';
 import { readMeta, writeMeta } from './meta.js';
 import { initial } from './migrations/001-initial.js';
+import { toFormat2 } from './migrations/002/index.js';
 import type { Db } from './schema.js';
 
 /** A store's format is the number of these that it has had. A released one never changes. */
-const MIGRATIONS = [initial];
+const MIGRATIONS = [initial, toFormat2];
 
 export const STORE_FORMAT = MIGRATIONS.length;
 

@@ -1,0 +1,9 @@
+import type { StoreDialect } from '../../dialect.js';
+import type { Db } from '../../schema.js';
+
+const CHANGES: Array<(db: Db, dialect: StoreDialect) => Promise<void>> = [];
+
+/** From the format of 0.1.0 to that of 0.2.0. */
+export async function toFormat2(db: Db, dialect: StoreDialect): Promise<void> {
+  for (const change of CHANGES) await change(db, dialect);
+}
