@@ -32,6 +32,9 @@ export async function waitFor<Result>(
 
   const onAbort = (): void => giveUp(watcher.signal.reason);
 
+  // A quick request ends before the first interval, and a long run of them must not look like silence.
+  watcher.alive();
+
   const beat = setInterval(() => watcher.alive(), BEAT_INTERVAL_MS);
   const timer = deadline && setTimeout(() => giveUp(new Overdue(deadline)), deadline.ms);
 
