@@ -29,7 +29,7 @@ const commonKeys = {
   include_view_lineage: flag.default(true),
   include_view_column_lineage: flag.default(true),
   store_sql: flag.default(true),
-  mask_sql_literals: flag.default(false),
+  mask_sql_literals: flag.optional(),
   fail_safe_threshold: percentage.optional(),
   stateful_ingestion: section({
     enabled: flag.optional(),

@@ -1,4 +1,4 @@
-import type { SqlSettings } from '../model/definitions.js';
+import type { SqlPolicy, SqlSettings } from '../model/definitions.js';
 import type { SourceKeys } from './schema.js';
 
 /** Unity Catalog's lineage switches cover its views too. Glue's, as in DataHub, do not. */
@@ -7,10 +7,17 @@ export function toSqlSettings(
   allowed = { edges: true, metricViewEdges: true, columns: true },
 ): SqlSettings {
   const drawn = allowed.columns && keys.include_view_column_lineage ? 'column_edges' : 'edge';
-  const kept = keys.mask_sql_literals ? 'masked' : 'whole';
+
+  const policy = (isMasked: boolean): SqlPolicy => {
+    if (!keys.store_sql) return 'none';
+
+    return isMasked ? 'masked' : 'whole';
+  };
 
   return {
-    policy: keys.store_sql ? kept : 'none',
+    // A statement's literals are other people's data. A definition's are its logic.
+    statements: policy(keys.mask_sql_literals ?? true),
+    definitions: policy(keys.mask_sql_literals ?? false),
     viewsDraw: allowed.edges && keys.include_view_lineage ? drawn : 'nothing',
     metricViewsDraw: allowed.metricViewEdges && keys.include_view_lineage ? drawn : 'nothing',
   };

@@ -68,7 +68,7 @@ export async function extractMetricViews(step: Step, source: SourceConfig): Prom
           transaction,
           apiReporterOf(source),
           extracted.flatMap(({ observations }) => observations),
-          source.reads.sql.policy,
+          source.reads.sql.statements,
         );
 
         return extracted.flatMap(({ notes }) => notes);
@@ -94,7 +94,7 @@ function extractAll(step: Step, bearings: Bearings, tables: Table[]): Promise<Ex
     for (const table of tables) {
       const text = await reader.readMetricView?.(table.name, probe);
       const { metricView, notes } = text
-        ? await toMetricView(table, text, surroundings, sql.policy)
+        ? await toMetricView(table, text, surroundings, sql.definitions)
         : unread(table);
 
       extracted.push({

@@ -177,7 +177,7 @@ function settle(
     step,
     { name: 'expiry', source: source.id },
     {
-      ...expiryPass(step.view, parserOf(source), horizons, source.reads.sql.policy),
+      ...expiryPass(step.view, parserOf(source), horizons, source.reads.sql.statements),
 
       async finish(transaction) {
         if (isRead) {

@@ -23,7 +23,7 @@ export async function withSqlKept(
   source: SourceConfig,
   records: InventoryRecord[],
 ): Promise<InventoryRecord[]> {
-  const { policy } = source.reads.sql;
+  const policy = source.reads.sql.definitions;
   const viewKeys = records.flatMap(({ kind, name }) => (kind === 'views' ? keyOf(name) : []));
   const tables = await readOwnRecords(transaction, source.id, 'tables', viewKeys);
   const unstored = new Map<string, string>();

@@ -103,7 +103,7 @@ async function readOne(
   if (kind === 'excluded_locations') {
     await pageThrough(step, checkpoint, inventoryPass(reader, bearings, { kind, slice, probe }));
   } else if (kind !== 'lineage_api') {
-    const { policy } = source.reads.sql;
+    const policy = source.reads.sql.statements;
 
     await pageThrough(
       step,
@@ -175,7 +175,7 @@ async function settle(
     await completePass(
       step,
       { name: `expiry of ${origin}`, source: source.id },
-      expiryPass(step.view, { source: source.id, origin }, horizons, source.reads.sql.policy),
+      expiryPass(step.view, { source: source.id, origin }, horizons, source.reads.sql.statements),
     );
   }
 

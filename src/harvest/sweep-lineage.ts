@@ -65,7 +65,12 @@ export function sweepPass(inquiry: Inquiry, onlyMissed: boolean): Pass<Observati
     },
 
     async save(transaction, observations, { cursor: [, key = ''] }) {
-      await addReports(transaction, apiReporterOf(source), observations, source.reads.sql.policy);
+      await addReports(
+        transaction,
+        apiReporterOf(source),
+        observations,
+        source.reads.sql.statements,
+      );
       await putRecords(transaction, source.id, [
         { kind: 'lineage_bookmark', name: BOOKMARK, content: { key } },
       ]);

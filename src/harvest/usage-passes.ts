@@ -27,7 +27,7 @@ export function spoolPass(
   read: Pass<StatementRuns>['read'],
 ): Pass<StatementRuns> {
   const kept = (sql: string): string =>
-    (source.reads.sql.policy === 'whole' ? sql : maskLiterals(sql)).slice(0, LONGEST_STATEMENT);
+    (source.reads.sql.statements === 'whole' ? sql : maskLiterals(sql)).slice(0, LONGEST_STATEMENT);
 
   return {
     read,
@@ -78,7 +78,7 @@ async function saveDay(
   source: UnityConfig,
   { tables, queries, edges, summary }: DayUsage,
 ): Promise<void> {
-  const { policy } = source.reads.sql;
+  const policy = source.reads.sql.statements;
   const texts = queries.map(({ sql }) => keptText(sql, policy));
 
   await putStatements(

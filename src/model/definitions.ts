@@ -6,7 +6,10 @@ export type SqlPolicy = 'whole' | 'masked' | 'none';
 export type Drawing = 'nothing' | 'edge' | 'column_edges';
 
 export interface SqlSettings {
-  policy: SqlPolicy;
+  /** For the query history. */
+  statements: SqlPolicy;
+  /** For views, metric views and jobs. */
+  definitions: SqlPolicy;
   viewsDraw: Drawing;
   metricViewsDraw: Drawing;
 }

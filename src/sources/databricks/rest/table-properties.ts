@@ -8,7 +8,7 @@ import type { TableEntry } from './replies.js';
 const WITH_SQL = /^(delta\.constraints|metric_view)\./;
 
 export function toTableProperties(entry: TableEntry, reads: ReadSettings): TableProperties {
-  const { policy } = reads.sql;
+  const policy = reads.sql.definitions;
   const isMetricView = entry.table_type === METRIC_VIEW_TYPE && reads.includeMetricViews;
 
   const listed = entry.properties ?? {};

@@ -54,7 +54,7 @@ export class JobReader {
     const script = await this.#scriptOf(reply, visual.length > 0);
     const isStandIn = this.#faults.length > 0;
 
-    const keepsText = this.#settings.sql.policy === 'whole';
+    const keepsText = this.#settings.sql.definitions === 'whole';
     const scripted = await this.#resolveAll(script ? scriptGraph(script.dataflow, keepsText) : []);
     const nodes = visual.length > 0 ? await this.#resolveAll(visual) : scripted;
     const keepsScript = this.#settings.storesScripts && keepsText && scripted.length === 0;
@@ -166,7 +166,7 @@ export class JobReader {
   }
 
   #keptSql(sql: string, dialect?: SqlDialect): string | undefined {
-    return keptText(scrubSql(sql), this.#settings.sql.policy, dialect) ?? undefined;
+    return keptText(scrubSql(sql), this.#settings.sql.definitions, dialect) ?? undefined;
   }
 
   async #lookUp<Result>(lookup: Promise<Result> | undefined): Promise<Result | undefined> {
