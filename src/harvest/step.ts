@@ -18,6 +18,8 @@ export interface Attempt {
   beat(): void;
   /** Shows that it has committed something, so that its earlier failures stop counting. */
   advanced(): void;
+  /** Whether another attempt would follow if this one threw the error. */
+  willRetry?(error: unknown): boolean;
 }
 
 /** How long a step may keep the worker's other work waiting. */
@@ -65,6 +67,7 @@ export class Step {
     return {
       signal: this.#attempt.signal,
       alive: () => this.#attempt.beat(),
+      willRetry: this.#attempt.willRetry,
       requested: () => {
         this.#unreported.requests += 1;
       },

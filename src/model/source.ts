@@ -188,6 +188,8 @@ export interface ReadWatcher {
   waiting(reason: string): void;
   /** Something for the run's report that belongs to no page. */
   noted?(note: Note): Promise<void>;
+  /** Whether the step would be tried again if it threw this. Absent where nothing tries again. */
+  willRetry?(error: unknown): boolean;
 }
 
 /** An open connection to a source. Every read can start after any cursor it gave before. */
