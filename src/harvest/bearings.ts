@@ -1,6 +1,6 @@
 import type { SourceConfig } from '../config/source-config.js';
 import type { Scope } from '../model/run.js';
-import { type Feature, isDetail, type Probe } from '../model/source.js';
+import { type Access, type Feature, isDetail, type Lack, type Probe } from '../model/source.js';
 import { readProbe } from '../store/probes.js';
 import { before, getRun, type Run } from '../store/runs.js';
 import type { View } from '../store/schema.js';
@@ -46,9 +46,10 @@ export class Bearings {
   /** What the probe means for a feature across the whole source. */
   outcomeOf(feature: Feature): ScopeOutcome {
     const access = this.probe.access[feature];
-    const scope = { catalog: null, feature };
+    const { lastGoodRead = null, hasOptionalPart } = this.earlier(null, feature) ?? {};
+    const scope = { catalog: null, feature, hasOptionalPart };
 
-    if (access?.state === 'readable') return { ...scope, state: 'read', reason: null };
+    if (access?.state === 'readable') return this.outcomeOfReadable(feature, access.optionalPart);
     if (access === undefined || access.state === 'off')
       return { ...scope, state: 'off', reason: null };
 
@@ -58,14 +59,21 @@ export class Bearings {
       return { ...scope, state: isDetail(feature, this.probe) ? 'degraded' : 'unread', reason };
     }
 
-    const hadIt = (this.earlier(null, feature)?.lastGoodRead ?? null) !== null;
-    if (!hadIt || this.run.plan.acceptRemovals) return { ...scope, state: 'absent', reason };
+    return lastGoodRead === null || this.run.plan.acceptRemovals
+      ? { catalog: null, feature, state: 'absent', reason }
+      : { ...scope, state: 'unread', reason: describeLoss(access) };
+  }
 
-    return {
-      ...scope,
-      state: 'unread',
-      reason: `${access.problem} An earlier run had it. ${access.cure} If it is gone for good, run with --accept-removals.`,
-    };
+  /** A feature can do without its optional part, unless the last good read had that. */
+  outcomeOfReadable(feature: Feature, part: Access | undefined): ScopeOutcome {
+    const read = { catalog: null, feature, state: 'read', reason: null } as const;
+
+    if (part === undefined || part.state === 'off') return read;
+    if (part.state === 'readable') return { ...read, hasOptionalPart: true };
+
+    return this.earlier(null, feature)?.hasOptionalPart && !this.run.plan.acceptRemovals
+      ? { ...read, state: 'unread', reason: describeLoss(part), hasOptionalPart: true }
+      : read;
   }
 
   /** Whether this run is to read a scope. After a partial run, `--resume` wants only what was missed. */
@@ -111,4 +119,8 @@ export class Bearings {
 
     return catalog === null && (state === 'absent' || state === 'off') ? state : 'read';
   }
+}
+
+function describeLoss({ problem, cure }: Lack): string {
+  return `${problem} An earlier run had it. ${cure} If it is gone for good, run with --accept-removals.`;
 }

@@ -5,7 +5,7 @@ import { LakemapError } from '../model/errors.js';
 import { type Note, warning } from '../model/notes.js';
 import type { Expectation, HarvestOptions, Holder, Opening } from '../model/run.js';
 import { HOUR_MS, isoTime } from '../model/time.js';
-import { fingerprintOf, halvesToRead } from '../sources/export-halves.js';
+import { halvesToRead, hashReads } from '../sources/export-halves.js';
 import { passLease, readLease } from '../store/lease.js';
 import { addNotes } from '../store/notes.js';
 import {
@@ -50,8 +50,8 @@ export async function openRun(
   const { db } = job.store;
   const errand = request.forget ?? request.detect;
   const sources = errand === undefined ? selectSources(job.config, request.options.sources) : [];
-  const readsHash = await hashReads(job, sources, errand);
-  const ids = await idsToRead(job, sources);
+  const hashes = await hashSources(job, sources);
+  const readsHash = digest(JSON.stringify([hashConfig(job.config, sources), [...hashes], errand]));
 
   for (;;) {
     const { epoch, holder } = await readLease(db);
@@ -75,7 +75,7 @@ export async function openRun(
       const taker = { holder: request.holder, configHash: hashConfig(job.config) };
       if (!(await passLease(transaction, epoch, taker))) return undefined;
 
-      await chooseRun(job, transaction, request, { sources: ids, readsHash });
+      await chooseRun(job, transaction, request, { hashes, readsHash });
 
       return describeOpening(job, transaction, epoch + 1);
     });
@@ -119,25 +119,21 @@ function skipped(run: Run | undefined, holder: Holder): Opening {
   return { status: 'skipped', run: run?.id ?? null, reason: describeHolder(run, holder) };
 }
 
-/** An export is read as one source or two, by the files that it has or once had. */
-async function idsToRead(job: Job, sources: SourceConfig[]): Promise<string[]> {
+/** By source id. An export is read as one source or two, by the files that it has or once had. */
+async function hashSources(job: Job, sources: SourceConfig[]): Promise<Map<string, string>> {
   const known = (await listSources(await committedView(job.store.db))).map(({ id }) => id);
   const halves = await Promise.all(sources.map((source) => halvesToRead(source, known)));
 
-  return halves.flat().map(({ id }) => id);
-}
-
-async function hashReads(job: Job, sources: SourceConfig[], errand: unknown): Promise<string> {
-  const fingerprints = await Promise.all(sources.map(fingerprintOf));
-
-  return digest(JSON.stringify([hashConfig(job.config, sources), fingerprints, errand]));
+  return new Map(
+    await Promise.all(halves.flat().map(async (half) => [half.id, await hashReads(half)] as const)),
+  );
 }
 
 async function chooseRun(
   job: Job,
   db: Db,
   { holder, options, detect }: RunRequest,
-  { sources, readsHash }: { sources: string[]; readsHash: string },
+  { hashes, readsHash }: { hashes: Map<string, string>; readsHash: string },
 ): Promise<void> {
   const notes = job.config.warnings.map((message) => warning('config', message));
   const acceptRemovals = options.acceptRemovals ?? false;
@@ -165,8 +161,8 @@ async function chooseRun(
   }
 
   const scope = options.resume
-    ? await planResume(db, sources, notes)
-    : { sources, onlyMissed: false };
+    ? await planResume(db, hashes, notes)
+    : { sources: [...hashes.keys()], onlyMissed: false };
   const threshold = detect?.threshold ?? job.config.duplicates.threshold;
   const plan = {
     ...scope,
@@ -189,12 +185,19 @@ function whyNotResumable(run: Run, readsHash: string, options: HarvestOptions): 
   return undefined;
 }
 
+/** What a partial run did read is good only while its settings and files stay the same. */
 async function planResume(
   db: Db,
-  sources: string[],
+  hashes: Map<string, string>,
   notes: Note[],
 ): Promise<Omit<RunPlan, 'acceptRemovals'>> {
-  const scopes = await listScopes(await committedView(db));
+  const view = await committedView(db);
+  const sources = [...hashes.keys()];
+  const scopes = await listScopes(view);
+
+  const changed = (await listSources(view))
+    .filter(({ id, readsHash }) => hashes.has(id) && hashes.get(id) !== readsHash)
+    .map(({ id }) => id);
 
   const isBehind = (id: string): boolean => {
     const own = scopes.filter(({ source }) => source === id);
@@ -202,8 +205,12 @@ async function planResume(
     return own.length === 0 || own.some(({ state }) => state === 'unread');
   };
 
-  const behind = sources.filter(isBehind);
-  if (behind.length > 0 && scopes.length > 0) return { sources: behind, onlyMissed: true };
+  if (sources.some(isBehind) && scopes.length > 0) {
+    return {
+      sources: sources.filter((id) => isBehind(id) || changed.includes(id)),
+      onlyMissed: changed.length === 0,
+    };
+  }
 
   notes.push(
     warning('nothing_to_resume', 'No run was unfinished or partial, so this one reads everything.'),

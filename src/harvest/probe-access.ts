@@ -1,6 +1,7 @@
 import type { SourceConfig } from '../config/source-config.js';
 import { isKind } from '../model/errors.js';
 import type { SourceReader } from '../model/source.js';
+import { hashReads } from '../sources/export-halves.js';
 import { type PinnedProbe, pinProbe, readProbe } from '../store/probes.js';
 import { withHiveNamed } from './hive-naming.js';
 import type { Step } from './step.js';
@@ -13,9 +14,12 @@ export async function probeAccess(step: Step, source: SourceConfig): Promise<boo
 }
 
 async function probeAndPin(step: Step, source: SourceConfig): Promise<PinnedProbe> {
+  const readsHash = await hashReads(source);
   const tried = await step.reading(source, tryProbing);
   const found =
-    'probe' in tried ? { probe: await withHiveNamed(step, source, tried.probe) } : tried;
+    'probe' in tried
+      ? { probe: { ...(await withHiveNamed(step, source, tried.probe)), readsHash } }
+      : tried;
 
   return step.write(async (transaction) => {
     const isFirst = await pinProbe(transaction, source.id, found);

@@ -1,8 +1,17 @@
 import type { SourceConfig } from '../config/source-config.js';
 import { urnRulesOf } from '../config/urn-rules.js';
+import { collect } from '../model/collections.js';
 import type { SnapshotAge } from '../model/snapshots.js';
-import { FEATURES, type Feature, isDetail, LINEAGE_FEATURES } from '../model/source.js';
-import { inventoryOf } from '../store/inventory.js';
+import {
+  type Access,
+  FEATURES,
+  type Feature,
+  isDetail,
+  LINEAGE_FEATURES,
+} from '../model/source.js';
+import { CONNECTIONS_UNREAD } from '../sources/databricks/foreign-catalogs.js';
+import { inventoryOf, listRecords } from '../store/inventory.js';
+import { listNotes } from '../store/notes.js';
 import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../store/scopes.js';
@@ -73,6 +82,7 @@ export async function settleFeatures(
     snapshot: await snapshotBehind(view, bearings),
     hive: hiveRecordOf(bearings),
     metastore: probe.metastore,
+    readsHash: probe.readsHash,
     reaches: shared?.reachesWith(catalogs),
     grantSight: source.type === 'glue' ? undefined : await judgeSight(view, source, probe),
   });
@@ -99,11 +109,7 @@ async function settleList(
   if (probe.access[list] === undefined) return;
 
   const partition = inventoryOf(source.id, list);
-  const probed = bearings.outcomeOf(list);
-  const reason = await listingProblem(view, source.id, list);
-
-  const missed = isDetail(list, probe) ? 'degraded' : 'unread';
-  const outcome: ScopeOutcome = reason ? { ...probed, state: missed, reason } : probed;
+  const outcome = await outcomeOfList(view, bearings, list);
   const keepsData = outcome.state === 'degraded' || outcome.state === 'unread';
 
   // No system table has membership, so an export or a snapshot without it lacks nothing.
@@ -116,6 +122,45 @@ async function settleList(
     [isUnremarkable ? { ...outcome, state: 'off' } : outcome],
     run.startedAt,
   );
+}
+
+async function outcomeOfList(
+  view: View,
+  bearings: Bearings,
+  list: (typeof SOURCE_LISTS)[number],
+): Promise<ScopeOutcome> {
+  const { source, probe } = bearings;
+  const probed = bearings.outcomeOf(list);
+  const reason = await listingProblem(view, source.id, list);
+
+  if (reason) {
+    const { hasOptionalPart } = bearings.earlier(null, list) ?? {};
+    const state = isDetail(list, probe) ? 'degraded' : 'unread';
+
+    return { ...probed, state, reason, hasOptionalPart };
+  }
+
+  return list === 'foreign_catalogs' && probed.state === 'read'
+    ? bearings.outcomeOfReadable(list, await accessToConnections(view, source.id))
+    : probed;
+}
+
+/** No probe knows this, since connections are asked for only once a foreign catalog is found. */
+async function accessToConnections(view: View, source: string): Promise<Access | undefined> {
+  const refusal = (await listNotes(view)).find(
+    (note) => note.source === source && note.code === CONNECTIONS_UNREAD,
+  );
+  if (refusal) {
+    return {
+      state: 'unreadable',
+      problem: 'The list of connections was not read.',
+      cure: refusal.message,
+    };
+  }
+
+  const pages = await collect(listRecords(view, { kind: 'foreign_catalogs', source }));
+
+  return pages.length > 0 ? { state: 'readable' } : undefined;
 }
 
 function hiveRecordOf({ source, probe: { hive } }: Bearings): SourceRecord['hive'] {

@@ -61,12 +61,14 @@ export interface Scope {
   schema?: string;
   feature: Feature;
   /**
-   * `unread` makes the run partial. `degraded` could not be read either, but only adds detail to
-   * something that was. Both keep their earlier data; `absent` and `off` have none.
+   * `unread` makes the run partial. `degraded` could not be read either, but never has been, and
+   * only adds detail. Both keep any earlier data; `absent` and `off` have none.
    */
   state: 'read' | 'unread' | 'degraded' | 'absent' | 'off';
   reason: string | null;
   lastGoodRead: number | null;
+  /** Its last good read had the part that it can be read without. */
+  hasOptionalPart?: boolean;
 }
 
 export type Outcome = 'complete' | 'partial' | 'failed' | 'skipped';

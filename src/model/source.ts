@@ -1,6 +1,7 @@
 import type { LakemapError } from './errors.js';
 import {
   type CatalogKind,
+  type InventoryContent,
   type InventoryKind,
   type InventoryRecord,
   type SchemaContent,
@@ -10,7 +11,7 @@ import {
 } from './inventory.js';
 import type { Observation, ObservationKind, TableColumn, Vicinity } from './lineage.js';
 import type { MetricViewText } from './metric-views.js';
-import type { TableName } from './names.js';
+import type { ObjectName, TableName } from './names.js';
 import type { Note } from './notes.js';
 import type { SnapshotAge } from './snapshots.js';
 import type { Day } from './time.js';
@@ -36,7 +37,7 @@ export const FEATURES = [
 export type SqlFeature = (typeof SQL_FEATURES)[number];
 export type Feature = (typeof FEATURES)[number];
 
-/** Losing one of these costs some detail, and does not make a run partial. */
+/** Never having had one of these costs some detail, and does not make a run partial. */
 const DETAIL_FEATURES: Feature[] = [
   'column_lineage',
   'query_history',
@@ -46,9 +47,12 @@ const DETAIL_FEATURES: Feature[] = [
   'usage',
 ];
 
-/** Nothing is a mere detail to a source that reads no tables. */
+/** A broken file is never a mere detail, and nor is anything to a source that reads no tables. */
 export function isDetail(feature: Feature, probe: Probe): boolean {
-  return DETAIL_FEATURES.includes(feature) && readsTables(probe);
+  const access = probe.access[feature];
+  const isBroken = access?.state === 'unreadable' && access.isBroken;
+
+  return DETAIL_FEATURES.includes(feature) && readsTables(probe) && !isBroken;
 }
 
 export function readsTables({ access }: Probe): boolean {
@@ -70,14 +74,22 @@ export type GlueFeature = keyof typeof GLUE_KINDS;
 
 export const GLUE_FEATURES = Object.keys(GLUE_KINDS) as GlueFeature[];
 
-export type Access =
-  { state: 'readable'; overRest?: { insteadOf?: Lack } } | { state: 'off' } | Lack;
+export type Access = Readable | { state: 'off' } | Lack;
+
+interface Readable {
+  state: 'readable';
+  overRest?: { insteadOf?: Lack };
+  /** For a feature that is worth reading without one of its parts: whether that part is there. */
+  optionalPart?: Access;
+}
 
 /** `absent` is something the source never has to offer. `unreadable` is something it withholds. */
 export interface Lack {
   state: 'absent' | 'unreadable';
   problem: string;
   cure: string;
+  /** A file was given for it, and cannot be read. */
+  isBroken?: boolean;
 }
 
 /** The days of lineage to read, and the instant at which the reading stops. */
@@ -108,6 +120,8 @@ export interface Probe {
   /** Who the source takes us for, where it has a notion of that. */
   principal: string | null;
   snapshot?: SnapshotAge;
+  /** Stands for the source's settings and files, as they were just before it was asked. */
+  readsHash?: string;
   /** What the source wants to remember for its own reads. Opaque to everyone else. */
   memo: unknown;
   notes: Note[];
@@ -148,6 +162,8 @@ export interface Page<Item> {
 /** A schema that a read of its catalog had to pass over. */
 export interface MissedSchema {
   schema: string;
+  /** Set when only these of its tables were passed over. */
+  tables?: string[] | undefined;
   features: Feature[];
   problem: string;
 }
@@ -163,6 +179,18 @@ export interface ReadRequest<Kind extends ReadKind = ReadKind> {
 export interface InventoryRequest extends ReadRequest<InventoryKind> {
   /** The slice's tables, for a reader that must ask about each. */
   storedTables?(after: Cursor | undefined): AsyncIterable<Page<Table>>;
+  /** Undefined in a run that accepts removals. */
+  earlier?: EarlierRecords | undefined;
+}
+
+/** What earlier runs stored, for a reader whose service leaves an empty list out of its reply. */
+export interface EarlierRecords {
+  contentOf<Kind extends InventoryKind>(
+    kind: Kind,
+    name: ObjectName,
+  ): Promise<InventoryContent[Kind] | undefined>;
+  /** The objects whose records would be removed if this read ended now. */
+  unseen(): Promise<ObjectName[]>;
 }
 
 /** How one call about one object went. `gone` is an object dropped since it was listed. */

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { SourceConfig } from '../config/source-config.js';
+import { describeReads, type SourceConfig } from '../config/source-config.js';
 import { digest } from '../model/digest.js';
 import { listExport, versionOf } from './databricks/export/folder.js';
 import { savedListFile } from './databricks/export/saved-lists.js';
@@ -17,25 +17,24 @@ export async function halvesToRead(source: SourceConfig, known: string[]): Promi
   return hasUnity ? [source, source.glue] : [source.glue];
 }
 
-/** Changes when a source is swapped for other data under the same config. */
-export async function fingerprintOf(source: SourceConfig): Promise<string | null> {
+/** Changes with a source's settings, and with any of the files that it reads. */
+export async function hashReads(source: SourceConfig): Promise<string> {
+  return digest(JSON.stringify([describeReads(source), await describeFiles(source)]));
+}
+
+async function describeFiles(source: SourceConfig): Promise<unknown> {
+  if (source.type === 'glue')
+    return 'folder' in source.from && listGlueFiles(source.from.folder).catch(() => null);
   if (source.type !== 'export') return null;
 
-  const { path } = source;
-  const listing = await listExport(path).catch(() => undefined);
+  const listing = await listExport(source.path).catch(() => undefined);
 
   const lists = (['catalogs', 'connections'] as const).map((list) =>
-    stat(join(path, savedListFile(list))).then(
+    stat(join(source.path, savedListFile(list))).then(
       ({ size, mtimeMs }) => [size, mtimeMs],
       () => null,
     ),
   );
 
-  return digest(
-    JSON.stringify([
-      listing && versionOf([...listing.offers.values()].flat()),
-      await Promise.all(lists),
-      await listGlueFiles(path).catch(() => null),
-    ]),
-  );
+  return [listing && versionOf([...listing.offers.values()].flat()), await Promise.all(lists)];
 }

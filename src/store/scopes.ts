@@ -13,7 +13,13 @@ export interface ScopeOutcome extends Omit<Scope, 'source' | 'lastGoodRead'> {
 
 type ScopeName = Pick<Scope, 'catalog' | 'schema' | 'feature'>;
 
-/** Records how some scopes fared. One that kept its earlier data keeps that data's date. */
+const LOST_DETAIL =
+  'An earlier run read it. If it is no longer wanted, switch it off in the config.';
+
+/**
+ * Records how some scopes fared. One that kept its earlier data keeps that data's date, and is
+ * unread however small a detail it is, since the map would otherwise grow stale unnoticed.
+ */
 export async function putScopes(
   view: View,
   source: string,
@@ -33,7 +39,11 @@ export async function putScopes(
       : null;
     const lastGoodRead = outcome.state === 'read' ? readAt : carried;
 
-    return { key, source, content: { source, ...outcome, lastGoodRead } satisfies Scope };
+    const scope: Scope = { source, ...outcome, lastGoodRead };
+    const isLost = scope.state === 'degraded' && lastGoodRead !== null;
+    const reason = `${scope.reason} ${LOST_DETAIL}`;
+
+    return { key, source, content: isLost ? { ...scope, state: 'unread', reason } : scope };
   });
 
   await putVersions(view, { table: 'scope', source }, rows);

@@ -12,6 +12,8 @@ import { closeVersions, putVersions, visibleAt } from './versions.js';
 export interface SourceRecord {
   id: string;
   type: string;
+  /** Stands for the settings and files that it was last read with. */
+  readsHash?: string | undefined;
   filters: FilterSettings;
   includeLocations: boolean;
   sql: SqlSettings;

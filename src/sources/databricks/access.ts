@@ -50,5 +50,14 @@ function accessTo(feature: SqlFeature, relations: RelationStatuses): Access {
     if (status.state !== 'readable' && !isDispensable) return status;
   }
 
-  return { state: 'readable' };
+  return {
+    state: 'readable',
+    optionalPart: feature === 'keys' ? accessToParents(relations) : undefined,
+  };
+}
+
+function accessToParents({
+  referential_constraints: status,
+}: RelationStatuses): Access | undefined {
+  return status?.state === 'readable' ? { state: 'readable' } : status;
 }

@@ -7,6 +7,8 @@ import { type Note, warning } from '../../model/notes.js';
 import type { Page } from '../../model/source.js';
 import type { RestLists } from './rest-lists.js';
 
+export const CONNECTIONS_UNREAD = 'connections_unread';
+
 /** Other options can hold credentials, so only those that say where the data is are let through. */
 function optionsNamed(...names: string[]): z.ZodType<Record<string, string>> {
   return z
@@ -102,6 +104,6 @@ async function tryConnections(rest: RestLists): Promise<{ entries: unknown[]; no
 
     const cure = 'Ask for USE CONNECTION, or describe each in federation_connection_details.';
 
-    return { entries: [], notes: [warning('connections_unread', `${error.message} ${cure}`)] };
+    return { entries: [], notes: [warning(CONNECTIONS_UNREAD, `${error.message} ${cure}`)] };
   }
 }

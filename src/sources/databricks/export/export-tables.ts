@@ -116,6 +116,7 @@ export class ExportTables implements SystemTables {
       state: 'unreadable',
       problem,
       cure,
+      isBroken: true,
     });
 
     if (offer === undefined) {

@@ -20,7 +20,17 @@ export class SavedLists implements RestLists {
     this.#folder = folder;
   }
 
+  /** Connections say where foreign catalogs lead, so the two lists are judged together. */
   async accessTo(list: RestList): Promise<Access> {
+    const own = await this.#accessToFile(list);
+    if (list !== 'catalogs' || own.state !== 'readable') return own;
+
+    const connections = await this.#accessToFile('connections');
+
+    return connections.state === 'unreadable' ? connections : own;
+  }
+
+  async #accessToFile(list: RestList): Promise<Access> {
     const cure = `Save \`databricks ${list} list --output json\` as ${savedListFile(list)}.`;
 
     try {
@@ -34,6 +44,7 @@ export class SavedLists implements RestLists {
         state: error.kind === 'missing' ? 'absent' : 'unreadable',
         problem: error.message,
         cure,
+        isBroken: error.kind === 'invalid',
       };
     }
   }

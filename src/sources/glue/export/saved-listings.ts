@@ -42,7 +42,8 @@ export class SavedListings implements GlueListings {
     const access: Probe['access'] = {
       catalogs: { state: 'readable' },
       tables: accessTo('tables', Object.keys(index.databases).length > 0, 'get-tables'),
-      jobs: accessTo('jobs', index.hasJobList, 'get-jobs'),
+      // An empty file could be the list of jobs, which reading them then reports.
+      jobs: accessTo('jobs', index.hasJobList || Object.keys(index.gaps).length > 0, 'get-jobs'),
       profiles: accessTo('profiles', true, 'get-tables'),
     };
 
