@@ -1,5 +1,6 @@
 import { ApplicationFailure } from '@temporalio/common';
 import type { Config } from '../src/config/config.js';
+import { fullDiskError, isDiskFull } from '../src/files/disk.js';
 import { type ErrorKind, LakemapError, messageOf } from '../src/model/errors.js';
 import { counted, truncate } from '../src/model/text.js';
 
@@ -22,13 +23,13 @@ export function toFailure(
   failuresInARow: number,
   config: Pick<Config, 'retries' | 'secrets'>,
 ): ApplicationFailure {
-  const known = error instanceof LakemapError ? error : undefined;
+  const known = classified(error);
   const kind = known?.kind ?? 'internal';
 
   const budget = attemptsFor(kind, config);
   const isFinal = failuresInARow >= budget;
 
-  const cause = truncate(config.secrets.redact(messageOf(error)), LONGEST_MESSAGE).replace(
+  const cause = truncate(config.secrets.redact(messageOf(known ?? error)), LONGEST_MESSAGE).replace(
     /(?<![.?…;])$/,
     '.',
   );
@@ -42,6 +43,13 @@ export function toFailure(
     nonRetryable: isFinal,
     nextRetryDelay: isFinal ? undefined : Math.ceil(Math.max(backOff, requested)),
   });
+}
+
+/** Any library can meet a full disk. All but the sinks, which explain their own, write in the home. */
+function classified(error: unknown): LakemapError | undefined {
+  if (error instanceof LakemapError) return error;
+
+  return isDiskFull(error) ? fullDiskError("the worker's home folder") : undefined;
 }
 
 function attemptsFor(kind: FailureKind, { retries }: Pick<Config, 'retries'>): number {

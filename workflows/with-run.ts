@@ -101,7 +101,9 @@ async function fail(error: TemporalFailure, lease: Lease, board: ProgressBoard):
     .catch(() => undefined);
   if (left?.wasOurs) await notify(lease);
 
-  const details = `Run ${lease.run} failed. ${reason} The next harvest picks it up.`;
+  // A full disk and a damaged store come with cures of their own.
+  const cure = type === 'storage' ? '' : ' The next harvest picks it up.';
+  const details = `Run ${lease.run} failed. ${reason}${cure}`;
   board.close('failed', type === 'superseded' ? reason : details);
 
   return isCancellation(error)

@@ -21,6 +21,11 @@ const hostOption = (): Option =>
   new Option('--host <address>', 'the address to listen on (default: 127.0.0.1)');
 const readOnlyOption = (): Option =>
   new Option('--read-only', 'let visitors neither scan nor dismiss');
+const temporalUiOption = (): Option =>
+  new Option(
+    '--temporal-ui',
+    "allow Temporal's UI, which has no password, despite a token or --read-only",
+  );
 const portOption = (purpose: string): Option =>
   new Option('--port <n>', purpose).argParser(wholeNumber(0, 65_535));
 
@@ -119,6 +124,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .addOption(portOption(APP_PORT))
     .addOption(readOnlyOption())
     .addOption(hostOption())
+    .addOption(temporalUiOption())
     .action((options) =>
       perform(async (cli) => (await import('./commands/standing.js')).up(cli, options)),
     );
@@ -129,6 +135,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .addOption(fromOption())
     .addOption(portOption('serve /metrics and /healthz on this port'))
     .addOption(hostOption())
+    .addOption(temporalUiOption())
     .action((options) =>
       perform(async (cli) => (await import('./commands/standing.js')).worker(cli, options)),
     );
@@ -139,6 +146,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .addOption(portOption(APP_PORT))
     .addOption(readOnlyOption())
     .addOption(hostOption())
+    .addOption(temporalUiOption())
     .action((options) =>
       perform(async (cli) => (await import('./commands/serve.js')).serve(cli, options)),
     );

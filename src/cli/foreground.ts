@@ -1,9 +1,13 @@
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WorkflowHandle } from '@temporalio/client';
-import { destination } from 'pino';
+import { type DestinationStream, destination } from 'pino';
+import { LOG_FILE } from '../config/home.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../files/private-files.js';
 import { failRun } from '../harvest/close-run.js';
 import { expectationOf } from '../harvest/open-run.js';
+import { isKind } from '../model/errors.js';
 import type { Holder } from '../model/run.js';
 import { createLogger } from '../monitoring/logger.js';
 import { readLease } from '../store/lease.js';
@@ -11,6 +15,7 @@ import { uncommittedRun } from '../store/runs.js';
 import { watchHolders } from '../temporal/holders.js';
 import { privateQueue } from '../temporal/queues.js';
 import { awaitEnding, type Ending, startWorkflow, type WorkflowRequest } from '../temporal/runs.js';
+import { unlessDiskFills } from '../temporal/service.js';
 import { startWorker } from '../temporal/worker.js';
 import type { Invocation } from './invocation.js';
 import { showProgress } from './progress.js';
@@ -35,17 +40,18 @@ export async function runHere(
   const { job, temporal } = session;
   const taskQueue = privateQueue();
 
-  // The terminal is for progress, so the worker's log goes to a file.
-  const logFile = destination({ dest: join(cli.home, 'lakemap.log'), mkdir: true, sync: true });
   const worker = await startWorker(
     temporal,
     job,
     taskQueue,
-    createLogger(logFile, job.config.secrets, cli.env),
+    createLogger(openLogFile(cli.home), job.config.secrets, cli.env),
   );
 
   try {
-    const handle = await startWorkflow(temporal.client, taskQueue, request);
+    const handle = await unlessDiskFills(
+      temporal,
+      startWorkflow(temporal.client, taskQueue, request),
+    );
 
     const cancelled = async (signal: AbortSignal): Promise<Ending> => {
       await Promise.race([interrupted, worker.finished]);
@@ -58,12 +64,31 @@ export async function runHere(
     };
 
     const ending = await follow(cli, session, handle, cancelled);
-    await releaseIfStillHeld(session, handle, ending);
+    await releaseIfStillHeld(session, handle, ending).catch(toEnding);
 
     return { ...ending, workflowId: handle.workflowId };
   } finally {
-    await worker.stop();
+    // A worker stops only once the server has taken its results.
+    await unlessDiskFills(temporal, worker.stop()).catch(toEnding);
   }
+}
+
+/** The terminal is for progress, so the worker's log goes to a file. */
+function openLogFile(home: string): DestinationStream {
+  mkdirSync(home, { recursive: true, mode: PRIVATE_FOLDER });
+
+  // A line that cannot be written is no reason to stop, and a full disk is reported by the run.
+  return destination({ dest: join(home, LOG_FILE), mode: PRIVATE_FILE, sync: true }).on(
+    'error',
+    () => {},
+  );
+}
+
+/** A full disk ends a run as any other failure does. */
+function toEnding(error: unknown): Ending {
+  if (!isKind(error, 'storage')) throw error;
+
+  return { status: 'failed', reason: error.message, isStorageFault: true };
 }
 
 /** Watches another process's run. Gives nothing if that process dies, so that we can take over. */
@@ -103,14 +128,15 @@ export async function attach(
 /** Shows progress until the workflow closes, or until `rival` comes to an ending of its own. */
 async function follow<Other>(
   cli: Invocation,
-  { job }: Session,
+  { job, temporal }: Session,
   handle: WorkflowHandle,
   rival: (signal: AbortSignal) => Promise<Other>,
 ): Promise<Ending | Other> {
   const over = new AbortController();
-  const ending = Promise.race([awaitEnding(handle, over.signal), rival(over.signal)]).finally(() =>
-    over.abort(),
-  );
+  const first = Promise.race([awaitEnding(handle, over.signal), rival(over.signal)]);
+  const ending = unlessDiskFills(temporal, first)
+    .catch(toEnding)
+    .finally(() => over.abort());
 
   await showProgress(cli, job.store.db, handle.workflowId, ending);
 

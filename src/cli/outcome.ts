@@ -41,9 +41,10 @@ export async function printOutcome(
   };
 
   const summary = report ? { ...report, status } : withoutRun(status, reason);
-  const text = report
-    ? runSummary(report, status)
-    : `${status === 'skipped' ? 'Skipped' : 'Failed'}. ${printable(reason)}\n`;
+  const text =
+    report && !ending.isStorageFault
+      ? runSummary(report, status)
+      : `${status === 'skipped' ? 'Skipped' : 'Failed'}. ${printable(reason)}\n`;
 
   // What went wrong belongs on stderr, also when a program is reading stdout.
   if (status === 'failed' || status === 'skipped') {

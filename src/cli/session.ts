@@ -2,6 +2,7 @@ import type { Config } from '../config/config.js';
 import type { Job } from '../harvest/job.js';
 import { Sources } from '../sources/sources.js';
 import { openStore } from '../store/store.js';
+import type { EmbeddedOptions } from '../temporal/embedded.js';
 import { connectTemporal, type TemporalService } from '../temporal/service.js';
 import type { Invocation } from './invocation.js';
 
@@ -10,16 +11,18 @@ export interface Session {
   temporal: TemporalService;
 }
 
+type ServerOptions = Pick<EmbeddedOptions, 'prefersUsualPorts' | 'wantsUi'>;
+
 /** Runs a command with Temporal at hand, and lets go of it whatever happens. */
 export async function withTemporal<Result>(
   cli: Invocation,
   use: (temporal: TemporalService) => Promise<Result>,
-  { prefersUsualPorts = false } = {},
+  options: ServerOptions = {},
 ): Promise<Result> {
   const temporal = await connectTemporal({
     home: cli.home,
     env: cli.env,
-    prefersUsualPorts,
+    ...options,
     announce: (message) => cli.remark(message),
   });
 
@@ -35,7 +38,7 @@ export async function withSession<Result>(
   cli: Invocation,
   config: Config,
   use: (session: Session) => Promise<Result>,
-  options: { prefersUsualPorts?: boolean } = {},
+  options: ServerOptions = {},
 ): Promise<Result> {
   const store = await openStore({ home: cli.home, url: config.store });
   const job = { config, store, sources: new Sources(cli.home, config.secrets) };

@@ -3,12 +3,14 @@ import { hasWarehouse } from '../config/source-config.js';
 import { LakemapError } from '../model/errors.js';
 import { isInDatabricksApps, refuseOpenDoor } from '../server/guards.js';
 import type { WebOptions } from '../server/services.js';
+import { keepUiOff, needsUiOff } from '../temporal/embedded.js';
 import type { Invocation } from './invocation.js';
 
 export interface WebFlags {
   host?: string;
   port?: number;
   readOnly?: boolean;
+  temporalUi?: boolean;
 }
 
 export const LOOPBACK = '127.0.0.1';
@@ -31,6 +33,24 @@ export function webOptions({ home, env }: Invocation, config: Config, flags: Web
     app: { ...app, read_only: app.read_only || flags.readOnly === true },
     warehouses: app.sample_rows ? sources.filter(hasWarehouse) : [],
   };
+}
+
+/** Runs a command that stays up. With a token or a read-only app, Temporal's UI is off meanwhile. */
+export async function withUiGuarded<Result>(
+  { home, env }: Invocation,
+  { app }: Config,
+  flags: WebFlags,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const read_only = app.read_only || flags.readOnly === true;
+  const isOff = needsUiOff({ read_only }, env) && !flags.temporalUi;
+  const lock = isOff ? await keepUiOff(home) : undefined;
+
+  try {
+    return await work();
+  } finally {
+    lock?.release();
+  }
 }
 
 function toPort(text: string | undefined): number | undefined {

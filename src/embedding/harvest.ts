@@ -6,7 +6,7 @@ import { LakemapError } from '../model/errors.js';
 import type { HarvestOptions, RunResult } from '../model/run.js';
 import { listWorkers, standingQueue } from '../temporal/queues.js';
 import { awaitEnding, startWorkflow } from '../temporal/runs.js';
-import { reachTemporal } from '../temporal/service.js';
+import { reachTemporal, unlessDiskFills } from '../temporal/service.js';
 
 export interface HarvestRequest extends HarvestOptions {
   /** The `name` in the workers' config, if it has one. */
@@ -27,17 +27,24 @@ const WORKER_WAIT_MS = 5000;
 export async function harvest(request: HarvestRequest = {}): Promise<RunResult> {
   const { name, home, env = process.env, ...input } = request;
   const taskQueue = standingQueue(name);
-  const { client, close } = await reachTemporal(homeFolder(home, env), env);
+  const temporal = await reachTemporal(homeFolder(home, env), env);
+  const { client, close } = temporal;
+  const over = new AbortController();
 
   try {
     await awaitWorker(client, taskQueue);
 
-    const handle = await startWorkflow(client, taskQueue, { type: 'harvest', input }, 'a program');
-    const { result, reason } = await awaitEnding(handle, new AbortController().signal);
+    const { result, reason } = await unlessDiskFills(
+      temporal,
+      startWorkflow(client, taskQueue, { type: 'harvest', input }, 'a program').then((handle) =>
+        awaitEnding(handle, over.signal),
+      ),
+    );
     if (result === undefined) throw new LakemapError('invalid', reason ?? 'The run failed.');
 
     return result;
   } finally {
+    over.abort();
     await close();
   }
 }

@@ -2,9 +2,11 @@ import { loadConfig } from '../config/config.js';
 import { ConfigFile } from '../config/config-file.js';
 import type { Environment } from '../config/environment.js';
 import { homeFolder } from '../config/home.js';
+import type { Lock } from '../files/file-locks.js';
 import { createLogger } from '../monitoring/logger.js';
 import { Sources } from '../sources/sources.js';
 import { openStore } from '../store/store.js';
+import { keepUiOff, needsUiOff } from '../temporal/embedded.js';
 import { standingQueue } from '../temporal/queues.js';
 import { connectTemporal, type TemporalService } from '../temporal/service.js';
 import { startWorker } from '../temporal/worker.js';
@@ -43,12 +45,17 @@ export async function createWorker(options: WorkerOptions): Promise<LakemapWorke
   const taskQueue = standingQueue(config.name);
   const store = await openStore({ home, url: config.store });
   let temporal: TemporalService | undefined;
+  let uiOff: Lock | undefined;
 
   const release = async (): Promise<void> => {
-    await store.close().finally(() => temporal?.close());
+    await store
+      .close()
+      .finally(() => temporal?.close())
+      .finally(() => uiOff?.release());
   };
 
   try {
+    uiOff = needsUiOff(config.app, env) ? await keepUiOff(home) : undefined;
     temporal = await connectTemporal({ home, env, announce: (message) => log.info(message) });
 
     const job = { config, store, sources: new Sources(home, config.secrets) };

@@ -10,6 +10,8 @@ export type ErrorKind =
   | 'too-large'
   /** Trying again cannot help: a refused login, a broken file, a worker with another config. */
   | 'invalid'
+  /** A disk is full, or one of lakemap's own files is damaged. The run ends, and says which. */
+  | 'storage'
   /** The source is throttling or starting up. Worth a long wait. */
   | 'busy'
   /** A cut connection, a lost cursor, an expired token. Worth a few more tries. */

@@ -34,7 +34,7 @@ export function createApp(services: Services, log: Logger, isHealthy: () => bool
   const { options, store, secrets } = services;
 
   const explain = (error: Error, context: Context): Response => {
-    const isExpected = error instanceof HTTPException || isKind(error, 'transient');
+    const isExpected = error instanceof HTTPException || isKind(error, 'transient', 'storage');
     if (!isExpected) log.error({ err: error, path: context.req.path }, 'A request failed');
 
     const detail = isExpected

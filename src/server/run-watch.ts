@@ -1,7 +1,10 @@
+import { requireRoom } from '../files/disk.js';
+import { isKind } from '../model/errors.js';
 import type { Holder } from '../model/run.js';
 import type { Run } from '../store/runs.js';
 import { hasStoppedEmbeddedServer } from '../temporal/embedded.js';
 import { isAbandoned, isPrivate, listWorkers } from '../temporal/queues.js';
+import { awaitEnding } from '../temporal/runs.js';
 import { reachTemporal } from '../temporal/service.js';
 import type { WebOptions } from './services.js';
 
@@ -38,7 +41,9 @@ export class RunWatch {
       Date.now() - this.#verdict.at > VERDICT_LIFE_MS
     ) {
       // A Temporal that is out of this server's reach may be within the workers'.
-      const stall = this.#stallOf(holder).catch(() => null);
+      const stall = this.#stallOf(holder).catch((error) =>
+        isKind(error, 'storage') ? error.message : null,
+      );
       this.#verdict = { executionId, at: Date.now(), stall };
     }
 
@@ -48,15 +53,24 @@ export class RunWatch {
   async #stallOf({ taskQueue, workflowId, executionId }: Holder): Promise<string | null> {
     const { home, env } = this.#options;
 
+    if (!env.TEMPORAL_ADDRESS) await requireRoom(home);
     if (!env.TEMPORAL_ADDRESS && hasStoppedEmbeddedServer(home))
       return `Temporal is not running for this home. ${START_ONE}`;
 
     const { client, close } = await reachTemporal(home, env);
+    const handle = client.workflow.getHandle(workflowId, executionId);
 
     try {
       return await client.withDeadline(Date.now() + REQUEST_TIMEOUT_MS, async () => {
         // It throws for a run of some other server, of whose workers this one knows nothing.
-        await client.workflow.getHandle(workflowId, executionId).describe();
+        const { status } = await handle.describe();
+
+        // It was terminated, or could not write its failure to the store.
+        if (status.name !== 'RUNNING') {
+          const ending = await awaitEnding(handle, AbortSignal.timeout(REQUEST_TIMEOUT_MS));
+
+          return ending.status === 'failed' ? (ending.reason ?? null) : null;
+        }
 
         return (await listWorkers(client, taskQueue)).length === 0
           ? `No worker is polling the task queue ${taskQueue}. ${START_ONE}`

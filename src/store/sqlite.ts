@@ -12,6 +12,7 @@ import {
 } from 'kysely';
 import { codeOf } from '../model/errors.js';
 import type { StoreDialect } from './dialect.js';
+import { explainFault } from './sqlite-faults.js';
 
 const BUSY_TIMEOUT_MS = 10_000;
 const CACHE_KB = 64_000;
@@ -60,18 +61,18 @@ async function connect(path: string): Promise<SqliteDatabase> {
   // An insert of many rows keeps a journal of its own, which would go to a file.
   database.pragma('temp_store = memory');
 
-  return withStatementsKept(database);
+  return withStatementsKept(database, path);
 }
 
 /** Kysely prepares each statement afresh, and one that inserts 500 rows is slow to prepare. */
-function withStatementsKept(database: Database.Database): SqliteDatabase {
+function withStatementsKept(database: Database.Database, path: string): SqliteDatabase {
   const statements = new Map<string, SqliteStatement>();
 
   return {
     close: () => database.close(),
 
     prepare(text) {
-      const statement = statements.get(text) ?? database.prepare(text);
+      const statement = statements.get(text) ?? prepare(database, text, path);
 
       // A map keeps the order of insertion, so its first is the one least recently used.
       statements.delete(text);
@@ -82,6 +83,25 @@ function withStatementsKept(database: Database.Database): SqliteDatabase {
 
       return statement;
     },
+  };
+}
+
+function prepare(database: Database.Database, text: string, path: string): SqliteStatement {
+  const explained = <Result>(work: () => Result): Result => {
+    try {
+      return work();
+    } catch (error) {
+      throw explainFault(error, path) ?? error;
+    }
+  };
+
+  const statement: SqliteStatement = explained(() => database.prepare(text));
+
+  return {
+    reader: statement.reader,
+    all: (parameters) => explained(() => statement.all(parameters)),
+    run: (parameters) => explained(() => statement.run(parameters)),
+    iterate: (parameters) => statement.iterate(parameters),
   };
 }
 

@@ -1,11 +1,15 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Kysely } from 'kysely';
+import { makeHomePrivate } from '../config/home.js';
+import { fullDiskError, isDiskFull } from '../files/disk.js';
+import { createPrivateFile, PRIVATE_FOLDER } from '../files/private-files.js';
 import { codeOf, LakemapError, messageOf } from '../model/errors.js';
 import type { StoreDialect } from './dialect.js';
 import { readMeta } from './meta.js';
 import { migrate } from './migrate.js';
 import type { Db, Tables } from './schema.js';
+import { explainFault } from './sqlite-faults.js';
 
 export interface Store {
   db: Db;
@@ -28,12 +32,14 @@ export function sqlitePath(home: string): string {
 /** Opens the store, and creates or migrates it first if need be. */
 export async function openStore({ home, url }: StoreAddress): Promise<Store> {
   if (url !== undefined) {
+    makeHomePrivate(home);
+
     const { postgresDialect } = await import('./postgres.js');
 
     return open(postgresDialect(url), 'Check the address, password and TLS settings in `store`.');
   }
 
-  createHome(home);
+  prepareHome(home);
 
   return openSqlite(sqlitePath(home));
 }
@@ -45,11 +51,14 @@ export function openStoreToRead(address: StoreAddress): Promise<Store> {
   return exists ? openStore(address) : openSqlite(':memory:');
 }
 
-function createHome(home: string): void {
+function prepareHome(home: string): void {
   try {
-    // Statement text can hold personal data, so other users are kept out.
-    mkdirSync(home, { recursive: true, mode: 0o700 });
+    mkdirSync(home, { recursive: true, mode: PRIVATE_FOLDER });
+    makeHomePrivate(home);
+    createPrivateFile(sqlitePath(home));
   } catch (error) {
+    if (isDiskFull(error)) throw fullDiskError(home);
+
     throw new LakemapError(
       'usage',
       `Cannot use ${home} as the home folder (${messageOf(error)}). Choose another with --home.`,
@@ -78,6 +87,9 @@ async function open(dialect: StoreDialect, cure: string): Promise<Store> {
   } catch (error) {
     await db.destroy().catch(() => {});
     if (error instanceof LakemapError) throw error;
+
+    const fault = explainFault(error, dialect.label);
+    if (fault) throw fault;
 
     const cause = messageOf(error) || codeOf(error);
     throw new LakemapError(

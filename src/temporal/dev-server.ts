@@ -6,15 +6,21 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { z } from 'zod';
 import type { Environment } from '../config/environment.js';
+import { makePrivate, PRIVATE_FILE } from '../files/private-files.js';
 import { LakemapError, messageOf } from '../model/errors.js';
 import { isListening, LOOPBACK } from './ports.js';
 import { isRunning, isRunningWith } from './processes.js';
 
-const serverRecord = z.object({ pid: z.int(), port: z.int(), uiPort: z.int() });
+const serverRecord = z.object({
+  pid: z.int(),
+  port: z.int(),
+  uiPort: z.int(),
+  hasUi: z.boolean().default(true),
+});
 
 export type ServerRecord = z.output<typeof serverRecord>;
 
-export type Ports = Omit<ServerRecord, 'pid'>;
+export type ServerSettings = Omit<ServerRecord, 'pid'>;
 
 const START_TIMEOUT_MS = 60_000;
 const STOP_TIMEOUT_MS = 5000;
@@ -57,15 +63,18 @@ export class DevServer {
     return record && isRunningWith(record.pid, this.#database) ? record : undefined;
   }
 
-  async start(binary: string, ports: Ports, env: Environment): Promise<ServerRecord> {
+  async start(binary: string, settings: ServerSettings, env: Environment): Promise<ServerRecord> {
     const args = [
       ...['server', 'start-dev', '--ip', LOOPBACK, '--db-filename', this.#database],
-      ...['--port', String(ports.port), '--ui-port', String(ports.uiPort)],
+      ...['--port', String(settings.port)],
+      ...(settings.hasUi ? ['--ui-port', String(settings.uiPort)] : ['--headless']),
+      // Its HTTP API has a port whatever we say, on which any web page could start a workflow.
+      ...['--dynamic-config-value', 'frontend.httpAllowedHosts=[]'],
       ...['--dynamic-config-value', 'frontend.enableServerVersionCheck=false'],
       ...((await helpOf(binary)).includes(NO_NEWS_FLAG) ? [NO_NEWS_FLAG] : []),
     ];
 
-    const log = openSync(this.#logFile, 'w');
+    const log = openSync(this.#logFile, 'w', PRIVATE_FILE);
 
     // Detached, so that Ctrl-C reaches lakemap alone and it can still cancel its run.
     const child = spawn(binary, args, {
@@ -85,8 +94,8 @@ export class DevServer {
     await once(child, 'spawn');
 
     // Written before it is ready, so that a kill from here on leaves a server that can be found.
-    const record = { pid: child.pid ?? 0, ...ports };
-    writeFileSync(this.#recordFile, JSON.stringify(record));
+    const record = { ...settings, pid: child.pid ?? 0 };
+    writeFileSync(this.#recordFile, JSON.stringify(record), { mode: PRIVATE_FILE });
 
     return record;
   }
@@ -100,6 +109,11 @@ export class DevServer {
     }
 
     return true;
+  }
+
+  /** The server creates its database for everyone to read, and the folder may be the user's own. */
+  makeFilesPrivate(): void {
+    for (const path of [this.#database, this.#recordFile, this.#logFile]) makePrivate(path);
   }
 
   startFailure(): LakemapError {

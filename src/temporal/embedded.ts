@@ -1,10 +1,13 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../config/environment.js';
+import type { AppSettings } from '../config/schema.js';
+import { requireRoom } from '../files/disk.js';
+import { exclusively, isShared, type Lock, share } from '../files/file-locks.js';
+import { PRIVATE_FOLDER } from '../files/private-files.js';
 import { messageOf } from '../model/errors.js';
 import { findTemporalBinary } from './binary.js';
-import { DevServer, type Ports, type ServerRecord } from './dev-server.js';
-import { exclusively, isShared, share } from './file-locks.js';
+import { DevServer, type ServerRecord, type ServerSettings } from './dev-server.js';
 import { freePort, LOOPBACK } from './ports.js';
 
 export interface EmbeddedOptions {
@@ -12,12 +15,15 @@ export interface EmbeddedOptions {
   env: Environment;
   /** For a server that people will open: 7233 and 8233, if they are free. */
   prefersUsualPorts?: boolean;
+  /** A server that has no UI is started again with one, unless a process keeps it off. */
+  wantsUi?: boolean;
   announce(message: string): void;
 }
 
 export interface EmbeddedServer {
   address: string;
-  uiUrl: string;
+  /** Undefined while the UI is off. */
+  uiUrl: string | undefined;
   /** Stops the server too, unless another process is using it. */
   leave(): Promise<void>;
 }
@@ -28,34 +34,36 @@ const WATCH_INTERVAL_MS = 1000;
 /** Long enough for a server whose starter was killed to finish starting. */
 const ADOPTION_TIMEOUT_MS = 15_000;
 
+/** A home's server, and the locks by which its processes agree on it. */
+interface ServerFolder {
+  server: DevServer;
+  /** Held by whoever is starting or stopping the server. */
+  changeLock: string;
+  /** Shared by those who use it. */
+  usersLock: string;
+  /** Shared by those who keep its UI off. */
+  noUiLock: string;
+}
+
 /** Joins the home's server, starting or adopting it if need be, and restarts it should it die. */
 export async function joinEmbeddedServer(options: EmbeddedOptions): Promise<EmbeddedServer> {
-  mkdirSync(join(options.home, 'temporal'), { recursive: true, mode: 0o700 });
+  const folder = openFolder(options.home);
+  const { server, changeLock, usersLock, noUiLock } = folder;
 
-  const folder = realpathSync(join(options.home, 'temporal'));
-  const server = new DevServer(folder);
-  const changeLock = join(folder, 'change.lock');
-  const usersLock = join(folder, 'users.lock');
-
-  const { record, membership } = await exclusively(changeLock, async () => {
-    // Processes that still use a server that has died will look for it where it was.
-    const usual = options.prefersUsualPorts && !isShared(usersLock) ? USUAL_PORTS : undefined;
-
-    return {
-      record:
-        (await adopt(server)) ??
-        (await start(server, await choosePorts(usual, server.lastStart()), options)),
-      membership: share(usersLock),
-    };
-  });
+  const { record, membership } = await exclusively(changeLock, async () => ({
+    record: await adoptOrStart(folder, options),
+    membership: share(usersLock),
+  }));
 
   // Clients reconnect by themselves, provided that it comes back on the same ports.
   const revive = (): Promise<void> =>
     exclusively(changeLock, async () => {
       if (server.running()) return;
 
+      const { hasUi } = server.lastStart() ?? record;
+
       options.announce('The embedded Temporal server has stopped. Starting it again.');
-      await start(server, { port: record.port, uiPort: record.uiPort }, options);
+      await start(server, { ...record, hasUi: hasUi && !isShared(noUiLock) }, options);
     }).catch((error) => options.announce(messageOf(error)));
 
   let revival: Promise<void> | undefined;
@@ -83,6 +91,25 @@ export async function joinEmbeddedServer(options: EmbeddedOptions): Promise<Embe
   };
 }
 
+/** Temporal's UI asks for no password, so it would be a way round a token or a read-only app. */
+export function needsUiOff(app: Pick<AppSettings, 'read_only'>, env: Environment): boolean {
+  return !env.TEMPORAL_ADDRESS && (app.read_only || Boolean(env.LAKEMAP_ACCESS_TOKEN));
+}
+
+/**
+ * Until the lock is released, the home's server has no UI, whoever starts it. One that has a UI is
+ * stopped here, and those who use it start it again.
+ */
+export function keepUiOff(home: string): Promise<Lock> {
+  const { server, changeLock, noUiLock } = openFolder(home);
+
+  return exclusively(changeLock, async () => {
+    if (server.running()?.hasUi) await server.stop();
+
+    return share(noUiLock);
+  });
+}
+
 /** The home's server, if it is up. */
 export function findEmbeddedServer(home: string): Omit<EmbeddedServer, 'leave'> | undefined {
   const folder = join(home, 'temporal');
@@ -93,36 +120,71 @@ export function findEmbeddedServer(home: string): Omit<EmbeddedServer, 'leave'> 
 
 /** Whether the home has a server of its own, which is down. */
 export function hasStoppedEmbeddedServer(home: string): boolean {
-  return existsSync(join(home, 'temporal')) && findEmbeddedServer(home) === undefined;
+  return (
+    new DevServer(join(home, 'temporal')).lastStart() !== undefined && !findEmbeddedServer(home)
+  );
 }
 
-function addressesOf({ port, uiPort }: Ports): Omit<EmbeddedServer, 'leave'> {
-  return { address: `${LOOPBACK}:${port}`, uiUrl: `http://${LOOPBACK}:${uiPort}` };
+function openFolder(home: string): ServerFolder {
+  mkdirSync(join(home, 'temporal'), { recursive: true, mode: PRIVATE_FOLDER });
+
+  const folder = realpathSync(join(home, 'temporal'));
+
+  return {
+    server: new DevServer(folder),
+    changeLock: join(folder, 'change.lock'),
+    usersLock: join(folder, 'users.lock'),
+    noUiLock: join(folder, 'no-ui.lock'),
+  };
 }
 
-async function adopt(server: DevServer): Promise<ServerRecord | undefined> {
-  const record = server.running();
-  if (record && (await server.untilReady(record, ADOPTION_TIMEOUT_MS))) return record;
+function addressesOf({ port, uiPort, hasUi }: ServerSettings): Omit<EmbeddedServer, 'leave'> {
+  return {
+    address: `${LOOPBACK}:${port}`,
+    uiUrl: hasUi ? `http://${LOOPBACK}:${uiPort}` : undefined,
+  };
+}
+
+async function adoptOrStart(
+  { server, usersLock, noUiLock }: ServerFolder,
+  options: EmbeddedOptions,
+): Promise<ServerRecord> {
+  const { env, wantsUi, prefersUsualPorts } = options;
+  const hasUi = (wantsUi ?? !env.LAKEMAP_ACCESS_TOKEN) && !isShared(noUiLock);
+
+  const running = server.running();
+  const lacksUi = wantsUi && hasUi && !running?.hasUi;
+
+  if (running && !lacksUi && (await server.untilReady(running, ADOPTION_TIMEOUT_MS))) {
+    server.makeFilesPrivate();
+
+    return running;
+  }
 
   await server.stop();
 
-  return undefined;
-}
+  // Processes that still use a server that has stopped will look for it where it was.
+  const usual = prefersUsualPorts && !isShared(usersLock) ? USUAL_PORTS : undefined;
+  const last = server.lastStart();
 
-async function choosePorts(usual: Ports | undefined, last: Ports | undefined): Promise<Ports> {
-  return {
-    port: await freePort(usual?.port, last?.port),
-    uiPort: await freePort(usual?.uiPort, last?.uiPort),
-  };
+  const port = await freePort(usual?.port, last?.port);
+  const uiPort = await freePort(usual?.uiPort, last?.uiPort);
+
+  return start(server, { port, uiPort, hasUi }, options);
 }
 
 async function start(
   server: DevServer,
-  ports: Ports,
-  { env, announce }: EmbeddedOptions,
+  settings: ServerSettings,
+  { home, env, announce }: EmbeddedOptions,
 ): Promise<ServerRecord> {
-  const record = await server.start(await findTemporalBinary(env, announce), ports, env);
-  if (await server.untilReady(record)) return record;
+  await requireRoom(home);
+
+  const record = await server.start(await findTemporalBinary(env, announce), settings, env);
+  const isReady = await server.untilReady(record);
+
+  server.makeFilesPrivate();
+  if (isReady) return record;
 
   await server.stop();
 

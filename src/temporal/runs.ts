@@ -29,6 +29,8 @@ export interface Ending {
   status: Outcome;
   /** Why it failed or was skipped. */
   reason?: string;
+  /** A disk is full or the store is damaged, so running again is not enough. */
+  isStorageFault?: boolean;
   /** The run is complete, and has not reached every sink. */
   sinkFailure?: string;
   /** A workflow that failed has none. */
@@ -94,5 +96,6 @@ function endingOf({ cause, message }: WorkflowFailedError): Ending {
   return {
     status: 'failed',
     reason: failure?.message ?? `${message}.`,
+    isStorageFault: type === 'storage',
   };
 }

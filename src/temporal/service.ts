@@ -1,6 +1,7 @@
 import { Client, Connection, type ConnectionOptions } from '@temporalio/client';
 import { loadClientConnectConfig } from '@temporalio/envconfig';
 import type { Environment } from '../config/environment.js';
+import { requireRoom, watchRoom } from '../files/disk.js';
 import { codeOf, LakemapError, messageOf } from '../model/errors.js';
 import { isLoopback } from '../network/routes.js';
 import {
@@ -21,8 +22,10 @@ export interface TemporalService {
   client: Client;
   endpoint: Endpoint;
   namespace: string;
-  /** Known only for the embedded server. */
+  /** Known only for the embedded server, and only while its UI is on. */
   uiUrl: string | undefined;
+  /** Where the embedded server keeps its state. Undefined for any other. */
+  home: string | undefined;
   close(): Promise<void>;
 }
 
@@ -41,7 +44,10 @@ export async function connectTemporal(options: EmbeddedOptions): Promise<Tempora
   const embedded = await joinEmbeddedServer(options);
 
   try {
-    return await connect({ address: embedded.address }, 'default', { embedded });
+    return await connect({ address: embedded.address }, 'default', {
+      embedded,
+      home: options.home,
+    });
   } catch (error) {
     await embedded.leave();
 
@@ -59,12 +65,36 @@ export async function reachTemporal(home: string, env: Environment): Promise<Tem
 
   const embedded = findEmbeddedServer(home);
   if (embedded)
-    return connect({ address: embedded.address }, 'default', { timeoutMs: BRIEF_TIMEOUT_MS });
+    return connect({ address: embedded.address }, 'default', { home, timeoutMs: BRIEF_TIMEOUT_MS });
 
   throw new LakemapError(
     'invalid',
     'Temporal is not running. Start `lakemap up` for this home, or set TEMPORAL_ADDRESS.',
   );
+}
+
+/**
+ * Waits for something that needs Temporal. With a full disk the embedded server neither goes on nor
+ * fails, so this rejects in its place.
+ */
+export async function unlessDiskFills<Result>(
+  { home }: TemporalService,
+  work: Promise<Result>,
+): Promise<Result> {
+  if (home === undefined) return work;
+
+  const over = new AbortController();
+
+  try {
+    return await Promise.race([work, watchRoom(home, over.signal)]);
+  } catch (error) {
+    // What the server says of a full disk does not name it.
+    await requireRoom(home);
+
+    throw error;
+  } finally {
+    over.abort();
+  }
 }
 
 function fromEnvironment(env: Environment): { endpoint: Endpoint; namespace: string } {
@@ -98,8 +128,9 @@ async function connect(
   namespace: string,
   {
     embedded,
+    home,
     timeoutMs = CONNECT_TIMEOUT_MS,
-  }: { embedded?: EmbeddedServer; timeoutMs?: number } = {},
+  }: { embedded?: EmbeddedServer; home?: string; timeoutMs?: number } = {},
 ): Promise<TemporalService> {
   let connection: Connection | undefined;
 
@@ -126,6 +157,7 @@ async function connect(
     endpoint,
     namespace,
     uiUrl: embedded?.uiUrl,
+    home,
 
     async close() {
       await connection.close();

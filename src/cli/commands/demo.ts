@@ -1,8 +1,11 @@
+import { mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { exportConfig, loadSettings } from '../../config/config.js';
+import { DEMO_EXPORT, DEMO_HOME } from '../../config/home.js';
 import { glueHalfOf } from '../../config/source-config.js';
 import { FEDERATED_TABLE } from '../../demo/sample-aws.js';
 import { SHOWCASE_TABLE, sampleLakehouse } from '../../demo/sample-estate.js';
+import { PRIVATE_FOLDER } from '../../files/private-files.js';
 import { neighbourhood } from '../../lineage/neighbourhood.js';
 import { collect } from '../../model/collections.js';
 import { isHiddenByDefault } from '../../model/duplicates.js';
@@ -27,7 +30,7 @@ const SOURCE = 'sample';
 
 export async function demo(outer: Invocation): Promise<ExitCode> {
   // Neither the config nor the environment may lead the sample into a real store.
-  const home = outer.options.home === undefined ? join(outer.home, 'demo') : outer.home;
+  const home = outer.options.home === undefined ? join(outer.home, DEMO_HOME) : outer.home;
   const env = { LAKEMAP_LOG_LEVEL: 'warn', ...outer.env, LAKEMAP_STORE: undefined };
   const cli = new Invocation(
     { stdout: outer.surroundings.stdout, stderr: outer.surroundings.stderr, env },
@@ -36,7 +39,8 @@ export async function demo(outer: Invocation): Promise<ExitCode> {
 
   await withView(home, refuseRealStore);
 
-  const folder = join(home, 'sample-export');
+  const folder = join(home, DEMO_EXPORT);
+  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
   sampleLakehouse(startOfDay(dayOf(Date.now()))).write(folder);
 
   const config = exportConfig(folder, loadSettings(undefined, env), SOURCE);

@@ -1,9 +1,10 @@
+import { existsSync } from 'node:fs';
 import { startWebServer } from '../../server/web-server.js';
 import { configFor, remarkOnConfig, settingsFor } from '../configs.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';
 import { interruptibly } from '../interruption.js';
 import type { Invocation } from '../invocation.js';
-import { type WebFlags, webOptions } from '../web-options.js';
+import { type WebFlags, webOptions, withUiGuarded } from '../web-options.js';
 
 /** The web app alone. It needs no Temporal to read, and no source's credentials but for sample rows. */
 export function serve(cli: Invocation, flags: WebFlags): Promise<ExitCode> {
@@ -11,7 +12,7 @@ export function serve(cli: Invocation, flags: WebFlags): Promise<ExitCode> {
   const config = settings.app.sample_rows ? configFor(cli) : settings;
   remarkOnConfig(cli, config);
 
-  return interruptibly(async (interrupted) => {
+  const stay = async (interrupted: Promise<unknown>): Promise<ExitCode> => {
     const { url, close } = await startWebServer(
       webOptions(cli, config, flags),
       cli.surroundings.stderr,
@@ -24,5 +25,10 @@ export function serve(cli: Invocation, flags: WebFlags): Promise<ExitCode> {
     await close();
 
     return EXIT.complete;
-  });
+  };
+
+  // With PostgreSQL it may run where no home can be made, as in a read-only container.
+  if (config.store !== undefined && !existsSync(cli.home)) return interruptibly(stay);
+
+  return withUiGuarded(cli, config, flags, () => interruptibly(stay));
 }

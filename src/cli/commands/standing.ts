@@ -11,13 +11,16 @@ import { interruptibly } from '../interruption.js';
 import type { Invocation } from '../invocation.js';
 import { textTable } from '../output/text-table.js';
 import { type Session, withSession } from '../session.js';
-import { LOOPBACK, type WebFlags, webOptions } from '../web-options.js';
+import { LOOPBACK, type WebFlags, webOptions, withUiGuarded } from '../web-options.js';
 
 export interface StandingOptions extends WebFlags {
   from?: string;
 }
 
 type Serve = (session: Session, isHealthy: () => boolean) => Promise<Listener | undefined>;
+
+const UI_IS_OFF =
+  'off, as it would get round the token or the read-only app. --temporal-ui allows it';
 
 /** Temporal, a worker and the web app, in one process tree. */
 export function up(cli: Invocation, options: StandingOptions): Promise<ExitCode> {
@@ -27,23 +30,29 @@ export function up(cli: Invocation, options: StandingOptions): Promise<ExitCode>
 export function standWithApp(cli: Invocation, config: Config, flags: WebFlags): Promise<ExitCode> {
   const options = webOptions(cli, config, flags);
 
-  return stand(cli, config, 'Web app', (_, isHealthy) => startWebThread(options, isHealthy));
+  return stand(cli, config, flags, 'Web app', (_, isHealthy) => startWebThread(options, isHealthy));
 }
 
 /** A worker alone. With a port, it answers health checks and Prometheus. */
 export function worker(cli: Invocation, options: StandingOptions): Promise<ExitCode> {
   const { host = LOOPBACK, port } = options;
 
-  return stand(cli, configFor(cli, options), 'Metrics and health', async ({ job }, isHealthy) =>
-    port === undefined
-      ? undefined
-      : listen(operationsRoutes(job.store.db, isHealthy), { host, port }),
+  return stand(
+    cli,
+    configFor(cli, options),
+    options,
+    'Metrics and health',
+    async ({ job }, isHealthy) =>
+      port === undefined
+        ? undefined
+        : listen(operationsRoutes(job.store.db, isHealthy), { host, port }),
   );
 }
 
 function stand(
   cli: Invocation,
   config: Config,
+  flags: WebFlags,
   httpLabel: string,
   serveHttp: Serve,
 ): Promise<ExitCode> {
@@ -72,7 +81,12 @@ function stand(
   };
 
   return interruptibly((interrupted) =>
-    withSession(cli, config, (session) => serve(session, interrupted), { prefersUsualPorts: true }),
+    withUiGuarded(cli, config, flags, () =>
+      withSession(cli, config, (session) => serve(session, interrupted), {
+        prefersUsualPorts: true,
+        wantsUi: true,
+      }),
+    ),
   );
 }
 
@@ -96,7 +110,7 @@ async function announce(
 
   const rows = [
     [http?.[0], facts.url],
-    ['Temporal UI', facts.temporal_ui],
+    ['Temporal UI', facts.temporal_ui ?? (temporal.home && UI_IS_OFF)],
     ['Temporal', `${facts.temporal_address}, namespace ${facts.namespace}`],
     ['Task queue', facts.task_queue],
     ['Workflow type', `${facts.workflow_type}, with no input or {}`],

@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import Database from 'better-sqlite3';
+import { codeOf, LakemapError, messageOf } from '../model/errors.js';
+import { createPrivateFile } from './private-files.js';
+
+// Node has no file locks. SQLite's are the operating system's, so a `kill -9` releases them at once.
+
+export interface Lock {
+  release(): void;
+}
+
+const RETRY_INTERVAL_MS = 25;
+const SHARE_TIMEOUT_MS = 5000;
+
+/** Runs `work` while no other process or caller is inside the same lock. */
+export async function exclusively<Result>(
+  path: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  let lock = tryExclusive(path);
+
+  while (lock === undefined) {
+    await sleep(RETRY_INTERVAL_MS);
+    lock = tryExclusive(path);
+  }
+
+  try {
+    return await work();
+  } finally {
+    lock.release();
+  }
+}
+
+/** Any number can hold this at once. */
+export function share(path: string): Lock {
+  return take(path, 'begin; select count(*) from sqlite_master', SHARE_TIMEOUT_MS);
+}
+
+export function isShared(path: string): boolean {
+  const lock = tryExclusive(path);
+  lock?.release();
+
+  return lock === undefined;
+}
+
+export function tryExclusive(path: string): Lock | undefined {
+  try {
+    return take(path, 'begin exclusive', 0);
+  } catch (error) {
+    if (codeOf(error) === 'SQLITE_BUSY') return undefined;
+
+    throw error;
+  }
+}
+
+function take(path: string, statement: string, timeout: number): Lock {
+  let database: Database.Database | undefined;
+
+  try {
+    createPrivateFile(path);
+    database = new Database(path, { timeout });
+
+    // With no journal on the disk, a lock can be had even when that is full.
+    database.pragma('journal_mode = memory');
+    database.exec(statement);
+
+    return { release: () => void database?.close() };
+  } catch (error) {
+    database?.close();
+    if (codeOf(error) === 'SQLITE_BUSY') throw error;
+
+    throw new LakemapError(
+      'storage',
+      `Cannot use the lock file ${path} (${messageOf(error)}). Stop lakemap and delete the file, which holds no data.`,
+    );
+  }
+}
