@@ -3,7 +3,7 @@ import { withHalves } from '../config/source-config.js';
 import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
 import { Estate } from '../sinks/estate.js';
-import { getRun, isCommitted, listRuns, type Run } from '../store/runs.js';
+import { getRun, isOvertaken, listRuns, type Run } from '../store/runs.js';
 import type { View } from '../store/schema.js';
 import { listScopes } from '../store/scopes.js';
 import { listSources } from '../store/sources.js';
@@ -41,14 +41,12 @@ export async function scopeOf(view: View, config: Pick<Config, 'sources'>): Prom
   };
 }
 
-/** The store keeps lineage and usage for only the last two runs. What it had purged would look gone. */
+/** What the store had purged of an overtaken run would look gone. */
 export async function refuseOutdatedRun({ db, run }: View): Promise<void> {
-  const newer = (await listRuns(db)).filter((each) => each.id > run && isCommitted(each));
-
-  if (newer.length > 1) {
+  if (isOvertaken(run, await listRuns(db))) {
     throw new LakemapError(
       'invalid',
-      `Run ${run} has been overtaken by later ones while it was being published. Run \`lakemap publish\`.`,
+      `Run ${run} has been overtaken by later harvests while it was being published. Run \`lakemap publish\`.`,
     );
   }
 }

@@ -1,6 +1,8 @@
 import type { Selectable } from 'kysely';
 import type { Holder, RunCounts, RunStatus } from '../model/run.js';
+import { inBatches } from './batches.js';
 import { readMeta, writeMeta } from './meta.js';
+import { listPublications } from './publications.js';
 import type { Db, Tables, View } from './schema.js';
 import { purgeStatements } from './statements.js';
 import { purgeVersions, undoRun } from './versions.js';
@@ -178,22 +180,72 @@ export async function lastCompleteTime(db: Db): Promise<number | undefined> {
   return time === undefined ? undefined : Number(time);
 }
 
-/** Forgets all but the newest committed runs. A reader may still be in the last but one. */
+/** The store keeps lineage and usage as a run saw them only until two later harvests have committed. */
+export function isOvertaken(run: number, runs: Run[]): boolean {
+  return runs.filter((each) => each.id > run && isCommittedHarvest(each)).length > 1;
+}
+
+/**
+ * Keeps the newest harvests, and as many of the runs that read no source. A reader may still be in
+ * the last run but one, and a publisher in an older one.
+ */
 export async function pruneHistory(db: Db, runsToKeep: number): Promise<void> {
-  const kept = (await listRuns(db)).filter(isCommitted).slice(0, Math.max(2, runsToKeep));
-  const oldest = kept.length < runsToKeep ? 0 : (kept.at(-1)?.id ?? 0);
+  const runs = await listRuns(db);
+  const publishing = (await listPublications(db, { status: 'running' }))
+    .map(({ run }) => run)
+    .filter((run) => !isOvertaken(run, runs));
 
-  await purgeVersions(db, { historic: oldest, fastMoving: kept[1]?.id ?? 0 });
+  const oldest = runs.filter(isCommittedHarvest)[runsToKeep - 1]?.id ?? 0;
+  const lastButOne = runs.filter(isCommitted)[1]?.id ?? 0;
+  const inUse = [lastButOne, ...publishing];
+
+  const surplus = runs.filter((run) => kindOf(run) !== 'harvest').slice(runsToKeep);
+  const dropped = new Set(
+    [...runs.filter(({ id }) => id < oldest), ...surplus]
+      .map(({ id }) => id)
+      .filter((id) => !inUse.includes(id)),
+  );
+
+  await purgeVersions(db, { historic: oldest, fastMoving: Math.min(...inUse) });
   await purgeStatements(db);
+  await inBatches(dropped, (ids) => deleteRuns(db, ids));
+  await purgeDetections(db);
+}
 
-  await db.deleteFrom('step').where('run', '<', oldest).execute();
-  await db.deleteFrom('note').where('run', '<', oldest).execute();
-  await db
+function isCommittedHarvest(run: Run): boolean {
+  return isCommitted(run) && kindOf(run) === 'harvest';
+}
+
+async function deleteRuns(db: Db, ids: number[]): Promise<unknown[]> {
+  await db.deleteFrom('step').where('run', 'in', ids).execute();
+  await db.deleteFrom('note').where('run', 'in', ids).execute();
+  await db.deleteFrom('run').where('id', 'in', ids).execute();
+
+  return db
     .deleteFrom('publication')
-    .where('run', '<', oldest)
+    .where('run', 'not in', db.selectFrom('run').select('id'))
     .where('status', '!=', 'running')
     .execute();
-  await db.deleteFrom('run').where('id', '<', oldest).execute();
+}
+
+/** Deletes the duplicate groups and schema pairs that only deleted runs could see. */
+async function purgeDetections(db: Db): Promise<void> {
+  for (const table of ['duplicate_group', 'schema_pair'] as const) {
+    await db
+      .deleteFrom(table)
+      .where('closed_run', 'is not', null)
+      .where(({ not, exists, selectFrom }) =>
+        not(
+          exists(
+            selectFrom('run')
+              .select('run.id')
+              .whereRef('run.id', '>=', `${table}.opened_run`)
+              .whereRef('run.id', '<', `${table}.closed_run`),
+          ),
+        ),
+      )
+      .execute();
+  }
 }
 
 export async function discardProgress({ db, run }: View): Promise<void> {
