@@ -1,4 +1,5 @@
 import { Context } from '@temporalio/activity';
+import type { ApplicationFailure } from '@temporalio/common';
 import { z } from 'zod';
 import { refuseForeignRun } from '../src/harvest/open-run.js';
 import { type Attempt, Step } from '../src/harvest/step.js';
@@ -63,6 +64,8 @@ export async function adapt<Result>(
 
   const fields = { activity: activityType, workflowId: workflowExecution?.workflowId, attempt };
   const beat = (): void => context.heartbeat(details);
+  const failureOf = (error: unknown): ApplicationFailure =>
+    toFailure(error, attempt - details.advancedIn + 1, job.config);
 
   log.debug(fields, 'Activity started');
 
@@ -73,6 +76,7 @@ export async function adapt<Result>(
       advanced: () => {
         details.advancedIn = attempt;
       },
+      willRetry: (error) => !failureOf(error).nonRetryable,
     });
     log.debug(fields, 'Activity finished');
 
@@ -84,7 +88,7 @@ export async function adapt<Result>(
       await context.cancelled;
     }
 
-    const failure = toFailure(error, attempt - details.advancedIn + 1, job.config);
+    const failure = failureOf(error);
     const stack =
       error instanceof Error && !(error instanceof LakemapError) ? error.stack : undefined;
     log.warn(
