@@ -32,6 +32,7 @@ export interface Findings {
 }
 
 export const LINEAGE_DENIED = 'lineage_denied';
+export const LINEAGE_FAILED = 'lineage_failed';
 
 export function apiReporterOf({ id }: { id: string }): Reporter {
   return { source: id, origin: 'lineage_api' };
@@ -131,7 +132,7 @@ function remarkOn(table: TableName, answers: (Answer<unknown> | undefined)[]): N
   }
 
   return fault?.state === 'failed'
-    ? [warning('object_unread', `${fullName(table)} may lack some lineage. ${fault.error.message}`)]
+    ? [warning(LINEAGE_FAILED, `${fullName(table)} may lack some lineage. ${fault.error.message}`)]
     : [];
 }
 

@@ -20,6 +20,7 @@ import { sourceProblem } from './reconcile.js';
 import type { Step } from './step.js';
 import { parserOf, spoolPass, tallyPass } from './usage-passes.js';
 import { planUsage, type UsagePlan } from './usage-plan.js';
+import { vanishedHistory } from './vanished-history.js';
 
 /** Counts who read and wrote each table on each day. Usage that is not read whole leaves the earlier usage as it was. */
 export async function readUsage(step: Step, source: SourceConfig): Promise<void> {
@@ -39,8 +40,9 @@ export async function readUsage(step: Step, source: SourceConfig): Promise<void>
 
   const probed = await outcomeBeforeReading(step, bearings);
   const plan = await planUsage(step.view, bearings, reading.settings);
-  const { days, problem } =
+  const { days, problem: readProblem } =
     probed.state === 'read' ? await spoolDays(reading, probe, plan.unread) : { days: [] };
+  const problem = readProblem ?? (await vanishedHistory(step.view, bearings, plan.unread, days));
   const outcome: ScopeOutcome =
     problem === undefined ? probed : { ...probed, state: 'degraded', reason: problem };
 

@@ -10,7 +10,7 @@ import { listNotes } from '../store/notes.js';
 import type { Reporter } from '../store/observations.js';
 import { putScopes, type ScopeOutcome } from '../store/scopes.js';
 import { closeUnseen, undo } from '../store/versions.js';
-import { LINEAGE_DENIED } from './ask-lineage.js';
+import { LINEAGE_DENIED, LINEAGE_FAILED } from './ask-lineage.js';
 import { Bearings } from './bearings.js';
 import { commitOnce, completePass, pageThrough } from './checkpoint-loop.js';
 import { type Increment, incrementOf } from './increments.js';
@@ -42,7 +42,7 @@ export async function streamLineage(step: Step, source: SourceConfig): Promise<v
   if (probed.state === 'read') await readLineage(step, bearings, shard, increment);
 
   const reads = await listCheckpoints(step.view, shard);
-  const apiProblem = problemWith(reads, 'lineage_api') ?? (await denialsOverRest(step, source));
+  const apiProblem = problemWith(reads, 'lineage_api') ?? (await missedOverRest(step, source));
 
   const reason = isOverRest(bearings.probe, 'table_lineage')
     ? apiProblem
@@ -124,15 +124,16 @@ async function readOne(
   }
 }
 
-async function denialsOverRest({ view }: Step, { id }: SourceConfig): Promise<string | undefined> {
-  const denials = (await listNotes(view)).find(
-    ({ source, code }) => source === id && code === LINEAGE_DENIED,
+async function missedOverRest({ view }: Step, { id }: SourceConfig): Promise<string | undefined> {
+  const missed = (await listNotes(view)).find(
+    ({ source, code }) => source === id && (code === LINEAGE_DENIED || code === LINEAGE_FAILED),
   );
+  if (missed === undefined) return undefined;
 
-  return (
-    denials &&
-    `${describeNote(denials)} That of the others was read. Ask for BROWSE on their catalogs, or leave them out with table_pattern.`
-  );
+  const cure =
+    missed.code === LINEAGE_DENIED ? 'Ask for BROWSE on their catalogs' : 'Harvest again later';
+
+  return `${describeNote(missed)} That of the others was read. ${cure}, or leave such tables out with table_pattern.`;
 }
 
 /**
