@@ -160,6 +160,8 @@ export type InventoryRecord<Kind extends InventoryKind = InventoryKind> = {
     isStandIn?: boolean;
     /** A stand-in that says nothing, and is not stored unless there is an earlier record to keep. */
     isBlank?: boolean;
+    /** Why the service did not give all of it. This leaves its scope unread. */
+    fault?: string | undefined;
     /** For a stand-in that lacks only a part: its content, with that part from the earlier record. */
     completedBy?(earlier: InventoryContent[K]): InventoryContent[K];
   };
