@@ -12,5 +12,5 @@ export function printable(text: string): string {
 }
 
 export function oneLine(text: string): string {
-  return printable(text).replace(/\s*[\n\t]\s*/g, ' ');
+  return printable(text).replace(/\s+/g, (gap) => (/[\n\t]/.test(gap) ? ' ' : gap));
 }

@@ -1,17 +1,17 @@
-import { setImmediate } from 'node:timers/promises';
 import { AccessReader } from '../access/access-reader.js';
 import type { TableAccess } from '../access/effective.js';
 import { Dismissals } from '../duplicates/dismissals.js';
 import { chunks } from '../model/collections.js';
 import type { DuplicateGroup, RedundantCopy } from '../model/duplicates.js';
 import { counted } from '../model/text.js';
+import { takeTurn } from '../model/turns.js';
 import { aliasesOf, readIdentities } from '../store/aliases.js';
 import { listSummaries, readGroups } from '../store/groups.js';
 import type { View } from '../store/schema.js';
 import { listScopes } from '../store/scopes.js';
 import { type ReportedTable, readTables } from '../store/tables.js';
 import { readUse, type SeenUse } from './seen-use.js';
-import { storageOverlaps } from './storage-overlaps.js';
+import { StorageOverlaps } from './storage-overlaps.js';
 import { reportUnused, type UnusedTable } from './unused-report.js';
 import type { SourceSight } from './usage-sight.js';
 
@@ -43,12 +43,13 @@ type Copy = RedundantCopy & Pick<DuplicateGroup, 'group_id'> & { key: string };
 interface Evidence {
   view: View;
   access: AccessReader;
+  overlaps: StorageOverlaps;
   /** By key, the copies that nobody was seen to read. */
   idle: ReadonlyMap<string, UnusedTable>;
   sourcesWithLineage: ReadonlySet<string>;
 }
 
-const COPIES_PER_READ = 500;
+const COPIES_PER_READ = 200;
 
 /** Every copy in a group that nobody has dismissed, with what is known of its use. */
 export async function planCleanup(view: View): Promise<CleanupPlan> {
@@ -62,6 +63,7 @@ export async function planCleanup(view: View): Promise<CleanupPlan> {
   const evidence = {
     view,
     access: await AccessReader.open(view),
+    overlaps: new StorageOverlaps(view),
     idle: new Map(tables.map((table) => [table.full_name.toLowerCase(), table])),
     sourcesWithLineage: new Set(lineageScopes.map(({ source }) => source)),
   };
@@ -69,9 +71,7 @@ export async function planCleanup(view: View): Promise<CleanupPlan> {
   const items: CleanupItem[][] = [];
   for (const batch of chunks(copies, COPIES_PER_READ)) {
     items.push(await examine(batch, evidence));
-
-    // A web server has other requests to answer meanwhile.
-    await setImmediate();
+    await takeTurn();
   }
 
   return { copies: items.flat(), sources };
@@ -89,6 +89,8 @@ async function listCopies(view: View): Promise<Copy[]> {
     for (const { group_id, copies: inGroup } of await readGroups(view, ids)) {
       for (const copy of inGroup) copies.push({ ...copy, group_id, key: copy.table.toLowerCase() });
     }
+
+    await takeTurn();
   }
 
   return copies;
@@ -114,7 +116,7 @@ async function examine(copies: Copy[], evidence: Evidence): Promise<CleanupItem[
     if (table === undefined) continue;
 
     const otherNames = aliases.get(copy.key) ?? [];
-    const overlaps = await storageOverlaps(view, copy.key, table.storagePath);
+    const overlaps = await evidence.overlaps.of(copy.key, table.storagePath);
     const use = useOf([copy.key, ...otherNames]);
 
     items.push({

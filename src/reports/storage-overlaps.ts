@@ -12,34 +12,45 @@ export interface StorageOverlap {
 /** A table at the root of a bucket can have thousands inside it. */
 const MOST_OVERLAPS = 50;
 
-/** The nearest enclosing tables, then those inside. Tables at the very same path are aliases. */
-export async function storageOverlaps(
-  view: View,
-  key: string,
-  location: string | null,
-): Promise<StorageOverlap[]> {
-  const folder = normaliseLocation(location ?? '');
-  if (folder === '') return [];
+/** Finds the tables that share files. A folder that many tables are inside is read only once. */
+export class StorageOverlaps {
+  readonly #view: View;
+  readonly #firstAt = new Map<string, Tenant[]>();
 
-  const above = enclosingLocations(folder).slice(1);
-  const enclosing = await readTenants(view, above);
+  constructor(view: View) {
+    this.#view = view;
+  }
 
-  const overlapsOf = (
-    tenants: Tenant[],
-    relation: StorageOverlap['relation'],
-  ): StorageOverlap[] => {
-    const others = tenants.filter((tenant) => !tenant.excluded && tenant.key !== key);
+  /** The nearest enclosing tables, then those inside. Tables at the very same path are aliases. */
+  async of(key: string, location: string | null): Promise<StorageOverlap[]> {
+    const folder = normaliseLocation(location ?? '');
+    if (folder === '') return [];
 
-    return [...new Map(others.map((tenant) => [tenant.key, tenant.fullName])).values()]
-      .slice(0, MOST_OVERLAPS)
-      .map((table) => ({ table, relation }));
-  };
+    const overlaps = (tenants: Tenant[], relation: StorageOverlap['relation']): StorageOverlap[] =>
+      firstTables(tenants.filter((tenant) => tenant.key !== key)).map(({ fullName }) => ({
+        table: fullName,
+        relation,
+      }));
 
-  return [
-    ...overlapsOf(
-      above.flatMap((each) => enclosing.get(each) ?? []),
-      'contains',
-    ),
-    ...overlapsOf(await readTenantsUnder(view, folder, MOST_OVERLAPS), 'inside'),
-  ];
+    return [
+      ...overlaps(await this.#tablesAt(enclosingLocations(folder).slice(1)), 'contains'),
+      ...overlaps(await readTenantsUnder(this.#view, folder, MOST_OVERLAPS), 'inside'),
+    ];
+  }
+
+  async #tablesAt(folders: string[]): Promise<Tenant[]> {
+    const unread = folders.filter((folder) => !this.#firstAt.has(folder));
+    const found = await readTenants(this.#view, unread);
+
+    for (const folder of unread) this.#firstAt.set(folder, firstTables(found.get(folder) ?? []));
+
+    return folders.flatMap((folder) => this.#firstAt.get(folder) ?? []);
+  }
+}
+
+/** Several sources can report one table. */
+function firstTables(tenants: Tenant[]): Tenant[] {
+  const inMap = tenants.filter(({ excluded }) => !excluded);
+
+  return [...new Map(inMap.map((tenant) => [tenant.key, tenant])).values()].slice(0, MOST_OVERLAPS);
 }

@@ -1,4 +1,5 @@
 import { mergePermissions, type Permission } from '../access/permissions.js';
+import { groupBy } from '../model/collections.js';
 import { type DataType, formatDataType, parseDataType, tidyTypeText } from '../model/data-types.js';
 import type {
   Column,
@@ -37,7 +38,7 @@ import {
 } from './metric-view-report.js';
 import { type OriginReport, reportOrigin } from './origin-report.js';
 import { isMissed, type ReportedScope, toReportedScope } from './run-report.js';
-import { type StorageOverlap, storageOverlaps } from './storage-overlaps.js';
+import { type StorageOverlap, StorageOverlaps } from './storage-overlaps.js';
 import { reportUsage, type UsageReport } from './usage-report.js';
 
 /** A workspace reads these for Unity Catalog's tables only. */
@@ -135,9 +136,16 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
   const views = await gather('views');
   const metricViews = await gather('metric_views');
   const metricView = metricViews.find(({ reading }) => reading) ?? metricViews[0];
-  const columnTags = united([...(await gather('column_tags')), fieldTags(metricView)]);
+  const columnTags = groupBy(
+    united([...(await gather('column_tags')), fieldTags(metricView)]),
+    (tag) => tag.column.toLowerCase(),
+  );
   const columns = (table.columns ?? []).map((column, position) =>
-    toReportedColumn(describedBy(metricView, column), position, columnTags),
+    toReportedColumn(
+      describedBy(metricView, column),
+      position,
+      columnTags.get(column.name.toLowerCase()) ?? [],
+    ),
   );
 
   const accessReport = await reportAccess(view, table);
@@ -193,7 +201,7 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     permissions_are_complete: accessReport.access.is_complete,
     ...accessReport,
     aliases: await aliasesOf(view, key),
-    storage_overlaps: await storageOverlaps(view, key, table.storagePath),
+    storage_overlaps: await new StorageOverlaps(view).of(key, table.storagePath),
     consumers: activity?.consumers ?? (hasLineage && !isHiveCatalog(name.catalog) ? 0 : null),
     last_read: isoTime(activity?.lastRead ?? null),
     last_write: isoTime(activity?.lastWrite ?? null),
@@ -261,9 +269,7 @@ function toReportedColumn(column: Column, position: number, tags: ColumnTag[]): 
     comment: column.comment ?? null,
     partition_index: column.partitionIndex ?? null,
     properties: column.properties,
-    tags: tags
-      .filter((tag) => tag.column.toLowerCase() === column.name.toLowerCase())
-      .map(({ column: _, ...tag }) => tag),
+    tags: tags.map(({ column: _, ...tag }) => tag),
     fields: column.type === null ? undefined : fieldsOf(parseDataType(column.type)),
   };
 }

@@ -1,16 +1,16 @@
-import { setImmediate } from 'node:timers/promises';
-import { collect, groupBy, largest } from '../model/collections.js';
+import { chunks, collect, groupBy, largest } from '../model/collections.js';
 import { isViewType } from '../model/inventory.js';
 import { nodeKey } from '../model/lineage.js';
 import { isHiveCatalog } from '../model/names.js';
 import { counted } from '../model/text.js';
 import { isoTime, startOfDay } from '../model/time.js';
+import { takeTurn } from '../model/turns.js';
 import { readActivity } from '../store/activity.js';
-import { aliasesOf, readIdentities } from '../store/aliases.js';
+import { readAllIdentities } from '../store/aliases.js';
 import { edgesAround } from '../store/edges.js';
 import { readRecords } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
-import { listTables, readTables, type TableSummary } from '../store/tables.js';
+import { listTables, type ReportedTable, readTables, type TableSummary } from '../store/tables.js';
 import { listSubjects, readUsageOf } from '../store/usage.js';
 import { type SourceSight, sightOfEachSource } from './usage-sight.js';
 
@@ -30,13 +30,20 @@ export interface UnusedReport {
   tables: UnusedTable[];
 }
 
+/** For each table that has aliases, the keys of all of them and its own. They share one list. */
+type Aliases = ReadonlyMap<string, readonly string[]>;
+
+const KEYS_PER_READ = 500;
+
 /** The tables that nobody was seen to read: directly, under another name, or through a view. */
 export async function reportUnused(view: View, among?: ReadonlySet<string>): Promise<UnusedReport> {
   const sources = await sightOfEachSource(view);
   const sighted = new Set(sources.filter(({ window }) => window).map(({ source }) => source));
 
   const [firstDay] = sources.flatMap(({ window }) => window?.first_day ?? []).sort();
-  const used = await usedTables(view, firstDay === undefined ? 0 : startOfDay(firstDay));
+  const aliases = await readAliases(view);
+  const used = await usedTables(view, aliases, firstDay === undefined ? 0 : startOfDay(firstDay));
+  const unsighted = await withUnsightedAlias(view, aliases, sighted);
 
   const tables: UnusedTable[] = [];
   const opaqueViews: string[] = [];
@@ -52,7 +59,7 @@ export async function reportUnused(view: View, among?: ReadonlySet<string>): Pro
       ...(await describeIdle(
         view,
         page.filter(({ key }) => !used.has(key) && (among?.has(key) ?? true)),
-        sighted,
+        (key, table) => isSighted(table, sighted) && !unsighted.has(key),
       )),
     );
   }
@@ -66,11 +73,12 @@ export async function reportUnused(view: View, among?: ReadonlySet<string>): Pro
   return { sources, tables };
 }
 
-/** A web server has other requests to answer meanwhile, and SQLite never frees the event loop. */
 async function* pagesOfTables(view: View): AsyncGenerator<TableSummary[]> {
   for await (const page of listTables(view)) {
-    yield page;
-    await setImmediate();
+    for (const part of chunks(page, KEYS_PER_READ)) {
+      yield part;
+      await takeTurn();
+    }
   }
 }
 
@@ -90,25 +98,13 @@ async function withUnknownInputs(view: View, tables: TableSummary[]): Promise<st
 async function describeIdle(
   view: View,
   idle: TableSummary[],
-  sighted: ReadonlySet<string>,
+  wouldShowUse: (key: string, table: ReportedTable | undefined) => boolean,
 ): Promise<UnusedTable[]> {
   const keys = idle.map(({ key }) => key);
 
-  const aliases = new Map<string, string[]>();
-  for (const key of (await readIdentities(view, keys)).keys())
-    aliases.set(key, await aliasKeys(view, key));
-
-  const details = await readTables(view, [...new Set([...keys, ...[...aliases.values()].flat()])]);
+  const details = await readTables(view, keys);
   const activity = await readActivity(view, keys);
   const days = groupBy(await readUsageOf(view, 'table', keys), ({ subject }) => subject);
-
-  // A classic cluster that reads a Hive table leaves neither history nor lineage.
-  const isSighted = (key: string): boolean => {
-    const table = details.get(key);
-    if (table === undefined || isHiveCatalog(table.name.catalog)) return false;
-
-    return table.sources.some((source) => sighted.has(source));
-  };
 
   return idle.map(({ key, fullName, type }) => {
     const writes = (days.get(key) ?? []).flatMap(({ content }) =>
@@ -118,7 +114,7 @@ async function describeIdle(
     return {
       full_name: fullName,
       table_type: type,
-      usage: [key, ...(aliases.get(key) ?? [])].every(isSighted) ? 'no use seen' : 'unknown',
+      usage: wouldShowUse(key, details.get(key)) ? 'no use seen' : 'unknown',
       owner: details.get(key)?.owner ?? null,
       created_at: isoTime(details.get(key)?.createdAt ?? null),
       last_read: isoTime(activity.get(key)?.lastRead ?? null),
@@ -127,35 +123,80 @@ async function describeIdle(
   });
 }
 
-async function aliasKeys(view: View, key: string): Promise<string[]> {
-  return (await aliasesOf(view, key)).map((name) => name.toLowerCase());
+/** Whether a read of the table would have been seen. */
+function isSighted(table: ReportedTable | undefined, sighted: ReadonlySet<string>): boolean {
+  // A classic cluster that reads a Hive table leaves neither history nor lineage.
+  if (table === undefined || isHiveCatalog(table.name.catalog)) return false;
+
+  return table.sources.some((source) => sighted.has(source));
 }
 
-async function usedTables(view: View, since: number): Promise<Set<string>> {
-  const used = new Set((await collect(listSubjects(view, 'table'))).flat());
+/** The tables whose data could be read unseen, under one of its names. */
+async function withUnsightedAlias(
+  view: View,
+  aliases: Aliases,
+  sighted: ReadonlySet<string>,
+): Promise<Set<string>> {
+  const unsighted: string[] = [];
+
+  for (const keys of chunks([...aliases.keys()], KEYS_PER_READ)) {
+    const tables = await readTables(view, keys);
+
+    unsighted.push(...keys.filter((key) => !isSighted(tables.get(key), sighted)));
+    await takeTurn();
+  }
+
+  return new Set(allNamesOf(unsighted, aliases));
+}
+
+async function readAliases(view: View): Promise<Aliases> {
+  const identities = await readAllIdentities(view);
+  const sets = groupBy(identities.keys(), (key) => identities.get(key));
+
+  return new Map([...sets.values()].flatMap((keys) => keys.map((key) => [key, keys] as const)));
+}
+
+/** Each list is taken once, however many of its tables are asked about. */
+function allNamesOf(keys: string[], aliases: Aliases): string[] {
+  return [...new Set(keys.map((key) => aliases.get(key) ?? [key]))].flat();
+}
+
+async function usedTables(view: View, aliases: Aliases, since: number): Promise<Set<string>> {
+  let reached = (await collect(listSubjects(view, 'table'))).flat();
 
   for await (const page of pagesOfTables(view)) {
-    for (const [key, { lastRead }] of await readActivity(
-      view,
-      page.map((table) => table.key),
-    )) {
-      if (lastRead !== null && lastRead >= since) used.add(key);
+    const keys = page.map(({ key }) => key);
+
+    for (const [key, { lastRead }] of await readActivity(view, keys)) {
+      if (lastRead !== null && lastRead >= since) reached.push(key);
     }
   }
 
-  for (let fresh = [...used]; fresh.length > 0; ) {
-    const edges = await edgesAround(view, fresh, 'upstream');
-    const reached = edges
-      .filter(({ kind }) => kind === 'VIEW')
-      .map(({ source }) => nodeKey(source));
+  const used = new Set<string>();
 
-    for (const key of (await readIdentities(view, fresh)).keys()) {
-      reached.push(...(await aliasKeys(view, key)));
-    }
+  while (reached.length > 0) {
+    const fresh = allNamesOf(
+      [...new Set(reached)].filter((key) => !used.has(key)),
+      aliases,
+    );
 
-    fresh = [...new Set(reached)].filter((key) => !used.has(key));
     for (const key of fresh) used.add(key);
+    reached = await inputsOfViews(view, fresh);
   }
 
   return used;
+}
+
+async function inputsOfViews(view: View, keys: string[]): Promise<string[]> {
+  const inputs: string[] = [];
+
+  for (const batch of chunks(keys, KEYS_PER_READ)) {
+    for (const { kind, source } of await edgesAround(view, batch, 'upstream')) {
+      if (kind === 'VIEW') inputs.push(nodeKey(source));
+    }
+
+    await takeTurn();
+  }
+
+  return inputs;
 }

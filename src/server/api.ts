@@ -1,8 +1,8 @@
-import { setImmediate } from 'node:timers/promises';
 import { OpenAPIHono, z } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { takeTurn } from '../model/turns.js';
 
 /** A request that is turned down, with a sentence that is fit to show. */
 export function refusal(status: ContentfulStatusCode, message: string): HTTPException {
@@ -132,7 +132,7 @@ export function streamList(pages: AsyncIterable<unknown[]>, before = '', after =
 
       yield Buffer.from(separator + JSON.stringify(page).slice(1, -1));
       separator = ',';
-      await setImmediate();
+      await takeTurn();
     }
 
     yield Buffer.from(`]${after}`);

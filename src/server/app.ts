@@ -2,6 +2,7 @@ import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
 import { isKind } from '../model/errors.js';
+import { takeTurn } from '../model/turns.js';
 import { VERSION } from '../model/version.js';
 import type { Logger } from '../monitoring/logger.js';
 import { Api, refusal } from './api.js';
@@ -52,6 +53,7 @@ export function createApp(services: Services, log: Logger, isHealthy: () => bool
       guard(options.host, options.app, options.env),
     )
     .use('/api/*', async (context, next) => {
+      await takeTurn();
       await next();
       context.header('cache-control', 'no-store');
     })

@@ -10,6 +10,7 @@ type Shown = DuplicateGroup & Partial<ReviewedGroup>;
 interface Lookups {
   bestPairs: Map<string, DuplicatePair>;
   copies: Map<string, RedundantCopy>;
+  unconsumed: Set<string>;
 }
 
 const MOST_MEMBERS = 12;
@@ -28,7 +29,11 @@ function lookupsOf(group: DuplicateGroup): Lookups {
       for (const table of [pair.table_a, pair.table_b]) remembered(bestPairs, table, () => pair);
     }
 
-    found = { bestPairs, copies: new Map(group.copies.map((copy) => [copy.table, copy])) };
+    found = {
+      bestPairs,
+      copies: new Map(group.copies.map((copy) => [copy.table, copy])),
+      unconsumed: new Set(group.dead_duplicates),
+    };
     lookups.set(group, found);
   }
 
@@ -101,7 +106,7 @@ function remarksOn(group: DuplicateGroup, table: string): string {
 
   return [
     readers.length > 0 && `wider access: ${listedBriefly(readers, MOST_NAMES)}`,
-    copy && group.dead_duplicates.includes(table) && 'no consumer seen',
+    copy && lookupsOf(group).unconsumed.has(table) && 'no consumer seen',
     aliases.length > 0 && `also ${listedBriefly(aliases, MOST_NAMES)}`,
   ]
     .filter(Boolean)

@@ -14,6 +14,9 @@ export interface TableLayout {
 const GAP = '  ';
 const NARROWEST_LAST_COLUMN = 24;
 
+/** A longer cell, such as a large struct's type, runs on in its own row and widens no other. */
+const WIDEST_COLUMN = 200;
+
 /** Aligned columns, with numbers to the right. */
 export function textTable(
   rows: Cell[][],
@@ -25,13 +28,16 @@ export function textTable(
   ];
 
   const columns = (lines[0] ?? []).map((_, index) => ({
-    width: largest(lines.map((line) => stringWidth(line[index] ?? ''))) ?? 0,
+    width:
+      largest(
+        lines.map((line) => widthOf(line[index] ?? '')).filter((each) => each <= WIDEST_COLUMN),
+      ) ?? 0,
     isNumeric: rows.some((row) => typeof row[index] === 'number'),
   }));
 
   const render = (line: string[]): string => {
     const cells = line.map((text, index) => {
-      const padding = ' '.repeat((columns[index]?.width ?? 0) - stringWidth(text));
+      const padding = ' '.repeat(Math.max(0, (columns[index]?.width ?? 0) - widthOf(text)));
 
       return columns[index]?.isNumeric ? padding + text : text + padding;
     });
@@ -44,7 +50,7 @@ export function textTable(
         .join('');
     const room = Math.max(
       NARROWEST_LAST_COLUMN,
-      (width ?? Number.POSITIVE_INFINITY) - stringWidth(start),
+      (width ?? Number.POSITIVE_INFINITY) - widthOf(start),
     );
 
     return `${(start + truncate(cells.at(-1)?.trimEnd() ?? '', room)).trimEnd()}\n`;
@@ -71,6 +77,11 @@ export function bullets(items: string[]): string {
 /** `2026-01-31T09:30:00.000Z` as `2026-01-31 09:30 UTC`. */
 export function shortTime(iso: string | null): string | null {
   return iso && `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
+}
+
+/** The time that it takes to measure a text grows with the square of its length. */
+function widthOf(text: string): number {
+  return text.length > WIDEST_COLUMN ? text.length : stringWidth(text);
 }
 
 function toText(cell: Cell): string {

@@ -1,5 +1,5 @@
-import { setImmediate } from 'node:timers/promises';
 import { chunks, groupBy } from '../../model/collections.js';
+import { takeTurn } from '../../model/turns.js';
 import type { View } from '../../store/schema.js';
 import { listWholeTables } from '../../store/tables.js';
 import { MOST_RANKED, NameList } from './name-list.js';
@@ -25,7 +25,7 @@ export class ColumnIndex {
     for await (const page of listWholeTables(view)) {
       for (const { columns } of page.values()) index.#add(columns?.map(({ name }) => name) ?? []);
 
-      await setImmediate();
+      await takeTurn();
       if (signal.aborted) return undefined;
     }
 
@@ -33,7 +33,7 @@ export class ColumnIndex {
     const commonestFirst = [...byCount].sort(([a], [b]) => b - a).flatMap(([, ids]) => ids);
 
     for (const ids of chunks(commonestFirst, NAMES_PER_LIST)) {
-      await setImmediate();
+      await takeTurn();
       index.#pieces.push({ ids, list: new NameList(ids.map((id) => index.#names[id] ?? '')) });
     }
 

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { Dismissals } from '../../duplicates/dismissals.js';
 import { remembered } from '../../model/collections.js';
 import {
@@ -10,6 +9,7 @@ import {
 } from '../../model/duplicates.js';
 import { keyOf, searchable, splitName } from '../../model/names.js';
 import { compareText } from '../../model/text.js';
+import { takeTurn } from '../../model/turns.js';
 import { listSummaries } from '../../store/groups.js';
 import type { View } from '../../store/schema.js';
 
@@ -60,12 +60,12 @@ export class GroupIndex {
         for (const table of entry.tables) index.#byTable.set(table.toLowerCase(), entry);
       }
 
-      await setImmediate();
+      await takeTurn();
     }
 
     for (const order of GROUP_ORDERS) {
       index.#sorted.set(order, entries.toSorted(COMPARISONS[order]));
-      await setImmediate();
+      await takeTurn();
     }
 
     return index;

@@ -19,6 +19,8 @@ export interface Snapshot {
   groups(): Promise<GroupIndex>;
   /** A committed run never changes, so whatever is worked out from it can be kept with it. */
   remember<Value>(name: string, make: () => Promise<Value>): Promise<Value>;
+  /** The same for what is large and has variants. Only the variant last asked for is kept. */
+  rememberLast<Value>(name: string, variant: string, make: () => Promise<Value>): Promise<Value>;
 }
 
 interface Inventory extends Pick<Snapshot, 'tables' | 'columns'> {
@@ -56,6 +58,7 @@ export class Snapshots {
       view,
       run,
       remember,
+      rememberLast: memoryOfLast(),
       tables: this.#inventory.tables,
       columns: this.#inventory.columns,
       scopes: once(() => listScopes(view)),
@@ -119,5 +122,15 @@ function memory(): Snapshot['remember'] {
     if (makers.size >= MOST_REMEMBERED) makers.clear();
 
     return remembered(makers, name, () => once(make))() as Promise<Value>;
+  };
+}
+
+function memoryOfLast(): Snapshot['rememberLast'] {
+  const latest = new Map<string, { variant: string; get(): Promise<unknown> }>();
+
+  return <Value>(name: string, variant: string, make: () => Promise<Value>) => {
+    if (latest.get(name)?.variant !== variant) latest.set(name, { variant, get: once(make) });
+
+    return latest.get(name)?.get() as Promise<Value>;
   };
 }

@@ -1,7 +1,7 @@
-import { setImmediate } from 'node:timers/promises';
 import { remembered } from '../../model/collections.js';
 import { fullName, keyOf, type ObjectName, parseTableName } from '../../model/names.js';
 import { compareText } from '../../model/text.js';
+import { takeTurn } from '../../model/turns.js';
 import { listRecords } from '../../store/inventory.js';
 import type { View } from '../../store/schema.js';
 import { listTables } from '../../store/tables.js';
@@ -46,13 +46,13 @@ export class TableIndex {
           entry.comment ??= content.comment;
         }
 
-        await setImmediate();
+        await takeTurn();
       }
     }
 
     for await (const page of listTables(view)) {
       for (const table of page) index.#add(table.fullName, table.type, table.columnCount);
-      await setImmediate();
+      await takeTurn();
     }
 
     for (const map of [

@@ -18,6 +18,9 @@ type GroupType = Dismissal['group_type'];
 
 const OK = { status: 'ok' } as const;
 
+/** Three parts of 255 characters, with room for quotes and a platform instance. */
+const LONGEST_NAME = 1000;
+
 const rationale = text(2000).trim();
 const key = text(1_000_000).min(1);
 
@@ -118,7 +121,8 @@ function membersIn(key: string, type: GroupType): string[] | undefined {
   for (const piece of key.slice(hasPrefix ? SCHEMA_KEY_PREFIX.length : 0).split(',')) {
     const last = members.at(-1);
 
-    if (last === undefined || (isWhole(last) && piece.includes('.'))) members.push(piece);
+    if (last === undefined || (piece.includes('.') && isWhole(last))) members.push(piece);
+    else if (last.length > LONGEST_NAME) return undefined;
     else members[members.length - 1] = `${last},${piece}`;
   }
 

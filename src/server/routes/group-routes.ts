@@ -155,14 +155,28 @@ export function addGroupRoutes(api: Api, { snapshots, store }: Services): void {
       }),
     },
     async ({ query: { format }, context }) => {
-      const { type, write } = PLAN_FORMATS[format];
-
-      return context.body(write(await planCleanup((await snapshots.current()).view)), 200, {
-        'content-type': `${type}; charset=utf-8`,
+      return context.body(await planFile(await snapshots.current(), format), 200, {
+        'content-type': `${PLAN_FORMATS[format].type}; charset=utf-8`,
         'content-disposition': `attachment; filename="lakemap-cleanup.${format}"`,
       });
     },
   );
+}
+
+/** The plan reads the whole map, so it is made once for a run and the dismissals that stand. */
+async function planFile(
+  { view, rememberLast }: Snapshot,
+  format: keyof typeof PLAN_FORMATS,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const dismissed = JSON.stringify(
+    (await listDismissals(view.db)).map(({ group_key }) => group_key),
+  );
+
+  return rememberLast(`plan as ${format}`, dismissed, async () => {
+    const plan = await rememberLast('plan', dismissed, () => planCleanup(view));
+
+    return Buffer.from(PLAN_FORMATS[format].write(plan));
+  });
 }
 
 export async function findGroup({ view }: Snapshot, id: number): Promise<ReviewedGroup> {
@@ -180,7 +194,7 @@ export async function* allGroups(view: View): AsyncGenerator<ReviewedGroup[]> {
 }
 
 async function schemaGroups(
-  { view, remember }: Snapshot,
+  { view, remember, rememberLast }: Snapshot,
   threshold: number,
 ): Promise<SchemaGroup[]> {
   const dismissals = await Dismissals.load(view.db);
@@ -189,7 +203,7 @@ async function schemaGroups(
 
   const groups = await (threshold === DEFAULT_SCHEMA_THRESHOLD
     ? remember('schema groups', group)
-    : group());
+    : rememberLast('schema groups', String(threshold), group));
 
   return groups.map((each) => ({ ...each, dismissal: dismissals.noteOn(each.schemas) }));
 }

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 const KEYWORDS =
   /\b(select|from|where|join|left|right|inner|outer|full|cross|on|using|as|and|or|not|in|is|null|group|order|by|having|limit|union|all|distinct|case|when|then|else|end|with|insert|into|overwrite|merge|matched|update|set|delete|create|replace|table|view|values|over|partition)\b/i;
 
-const YAML_KEYS = /((?<=^[ -]*)\w+(?=:))/m;
+const YAML_KEYS = /(\b(?<=^[ -]*)\w+(?=:))/m;
 
 interface Props {
   code: string;

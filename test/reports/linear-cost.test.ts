@@ -1,0 +1,110 @@
+import { expect, test, vi } from 'vitest';
+import { textTable } from '../../src/cli/output/text-table.js';
+import { oneLine } from '../../src/model/printable.js';
+import { planCleanup } from '../../src/reports/cleanup-report.js';
+import { reportUnused } from '../../src/reports/unused-report.js';
+import { committedView } from '../../src/store/runs.js';
+import { ORDERS, ordersIn } from '../support/duplicates.js';
+import { COLUMNS, estateOf, inLetters, numbered } from '../support/estates.js';
+import { harvested } from '../support/project.js';
+import { serveWeb } from '../support/web.js';
+
+vi.mock('../../src/reports/cleanup-report.js', { spy: true });
+
+/** Makes a report, and counts the rows that it reads from the store. */
+async function counted(project, report) {
+  const view = await committedView((await project.store()).db);
+  let rows = 0;
+
+  const db = view.db.withPlugin({
+    transformQuery: ({ node }) => node,
+
+    async transformResult({ result }) {
+      rows += result.rows.length;
+
+      return result;
+    },
+  });
+
+  return { result: await report({ ...view, db }), rows };
+}
+
+test('many tables on one location cost a few rows each, and a read of one is a read of all', async () => {
+  const estate = estateOf();
+  const [read, unread] = [numbered('c.s.read', 100), numbered('c.s.unread', 100)];
+
+  for (const name of read) estate.table(name, COLUMNS, { path: 's3://lake/read' });
+  for (const name of unread) estate.table(name, COLUMNS, { path: 's3://lake/unread' });
+
+  const { project } = await harvested(estate.table('c.s.out', COLUMNS).event(read[0], 'c.s.out'));
+  const { result, rows } = await counted(project, reportUnused);
+
+  expect(result.tables.map(({ full_name }) => full_name)).toEqual(['c.s.out', ...unread]);
+  expect(rows).toBeLessThan(20 * 200);
+});
+
+test('copies inside a folder that many tables share cost a few rows each', async () => {
+  const estate = estateOf();
+
+  for (const name of numbered('c.s.t', 100)) estate.table(name, COLUMNS, { path: 's3://lake/all' });
+  for (let index = 0; index < 100; index += 1)
+    estate.table(`c.${inLetters(index)}.orders`, ORDERS, { path: `s3://lake/all/${index}` });
+
+  const { result, rows } = await counted((await harvested(estate)).project, planCleanup);
+
+  expect(result.copies).toHaveLength(99);
+  expect(result.copies[0].shares_storage_with).toEqual(numbered('c.s.t', 50));
+  expect(rows).toBeLessThan(20 * 200);
+});
+
+test('millions of spaces are put on one line', () => {
+  const spaces = ' '.repeat(3_000_000);
+
+  expect(oneLine(`a${spaces}b \n\t c`) === `a${spaces}b c`).toBe(true);
+});
+
+test('one very long cell widens no other row', () => {
+  const rows = [
+    ['address', `struct<${'é:int,'.repeat(1000)}>`, 'nested'],
+    ['id', 'bigint', 'the key'],
+  ];
+
+  expect(textTable(rows).split('\n')[1]).toBe('id       bigint  the key');
+});
+
+test('the plan is made once for all who ask, and again after a dismissal', async () => {
+  const { project } = await harvested(ordersIn('a.x.orders', 'b.y.orders'));
+  const web = await serveWeb(project);
+  planCleanup.mockClear();
+
+  const plans = await Promise.all(Array.from({ length: 20 }, () => web.get('/cleanup')));
+
+  expect(plans.map(({ copies }) => copies.length)).toEqual(Array(20).fill(1));
+  expect((await web.send('GET', '/api/cleanup?format=csv')).text).toContain('a.x.orders');
+  expect(planCleanup).toHaveBeenCalledTimes(1);
+
+  await web.post('/groups/1/dismissal', { rationale: 'On purpose' });
+  expect((await web.get('/cleanup')).copies).toEqual([]);
+});
+
+test('a health check does not wait for a crowd of requests that came before it', async () => {
+  const { project } = await harvested(estateOf('c.s.orders'));
+  const web = await serveWeb(project);
+  const paths = [...Array(40).fill('/api/table?name=c.s.orders'), '/healthz'];
+  const answered = [];
+
+  // The first round opens the connections, which Node accepts one at a time.
+  await Promise.all(paths.map((path) => web.send('GET', path)));
+  await Promise.all(paths.map((path) => web.send('GET', path).then(() => answered.push(path))));
+
+  expect(answered.indexOf('/healthz')).toBeLessThan(20);
+});
+
+test('a megabyte of commas is refused as the key of a group', async () => {
+  const web = await serveWeb((await harvested(estateOf('c.s.orders'))).project);
+  const { status } = await web.post('/duplicates/dismiss', {
+    group_key: 'a.a.a.a,'.repeat(120_000),
+  });
+
+  expect(status).toBe(422);
+});
