@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import { stampOfTarget, urnRulesOf } from '../config/urn-rules.js';
+import { maskCredentials } from '../credentials/mask-credentials.js';
 import { isKind } from '../model/errors.js';
 import type { Column } from '../model/inventory.js';
 import type { Link } from '../model/links.js';
@@ -56,7 +57,7 @@ export class CataloguedColumns {
       concurrency: READS_AT_ONCE,
     });
 
-    return { answers, notes };
+    return { answers: maskCredentials(answers), notes };
   }
 
   async #askOne(question: Question | undefined, notes: Note[]): Promise<Catalogued> {

@@ -1,3 +1,4 @@
+import { maskCredentials } from '../credentials/mask-credentials.js';
 import type { Note } from '../model/notes.js';
 import type { Cursor, Page } from '../model/source.js';
 import { type Checkpoint, listCheckpoints, moveCheckpoint } from '../store/checkpoints.js';
@@ -6,7 +7,7 @@ import type { Step } from './step.js';
 
 /** A resumable walk over some rows. */
 export interface Pass<Item> {
-  /** Its rows do not count as the step's. */
+  /** Its rows come from the store, so they are masked already and do not count as the step's. */
   isHousekeeping?: boolean;
   read(after: Cursor | undefined): AsyncIterable<Page<Item>>;
   /** Runs in the transaction that moves the cursor. */
@@ -21,7 +22,8 @@ export interface Pass<Item> {
 
 /**
  * The loop that every step runs on. A page's rows, notes and cursor commit together or not at all,
- * so a crash costs the page in hand and nothing is counted twice.
+ * so a crash costs the page in hand and nothing is counted twice. All that any source says passes
+ * through here on its way to the store, so this is where credentials are masked.
  */
 export async function pageThrough<Item>(
   step: Step,
@@ -31,7 +33,9 @@ export async function pageThrough<Item>(
   let checkpoint = start;
 
   for await (const page of pass.read(start.cursor)) {
-    const { items, cursor, notes = [] } = page;
+    const { cursor } = page;
+    const items = pass.isHousekeeping ? page.items : maskCredentials(page.items);
+    const notes = maskCredentials(page.notes ?? []);
 
     checkpoint = await step.write(
       async (transaction) => {

@@ -23,6 +23,7 @@ export async function commitRun({ store, config }: Job, lease: Lease): Promise<v
     await pruneHistory(transaction.db, config.keepRuns);
     await passLease(transaction.db, lease.epoch, null);
   });
+  await store.eraseDeleted();
 }
 
 /** Leaves the run for the next harvest to pick up. Says whether it was still ours to leave. */

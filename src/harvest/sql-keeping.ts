@@ -7,7 +7,7 @@ import {
   type ViewContent,
 } from '../model/inventory.js';
 import { keyOf } from '../model/names.js';
-import { keptText, maskLiterals } from '../sql/mask.js';
+import { keptText, maskForParsing } from '../sql/mask.js';
 import { readOwnRecords } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
 import { Spool } from '../store/spool.js';
@@ -43,7 +43,7 @@ export async function withSqlKept(
     if (type === METRIC_VIEW_TYPE || type === PLAIN_TABLE_TYPE) return [];
 
     const { definition, dialect } = record.content;
-    if (policy === 'none') unstored.set(keyOf(record.name), maskLiterals(definition, dialect));
+    if (policy === 'none') unstored.set(keyOf(record.name), maskForParsing(definition, dialect));
 
     return { ...record, content: withTextKept(record.content, policy) };
   });

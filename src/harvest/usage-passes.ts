@@ -2,7 +2,7 @@ import type { UnityConfig } from '../config/source-config.js';
 import type { Page } from '../model/source.js';
 import type { Day } from '../model/time.js';
 import type { StatementRuns } from '../model/usage.js';
-import { keptText, maskLiterals } from '../sql/mask.js';
+import { keptText, maskForParsing } from '../sql/mask.js';
 import type { Reporter } from '../store/observations.js';
 import type { View } from '../store/schema.js';
 import { Spool } from '../store/spool.js';
@@ -27,7 +27,10 @@ export function spoolPass(
   read: Pass<StatementRuns>['read'],
 ): Pass<StatementRuns> {
   const kept = (sql: string): string =>
-    (source.reads.sql.statements === 'whole' ? sql : maskLiterals(sql)).slice(0, LONGEST_STATEMENT);
+    (source.reads.sql.statements === 'whole' ? sql : maskForParsing(sql)).slice(
+      0,
+      LONGEST_STATEMENT,
+    );
 
   return {
     read,

@@ -63,3 +63,8 @@ export async function collect<Item>(items: AsyncIterable<Item>): Promise<Item[]>
 
   return collected;
 }
+
+/** So that the order of a reply cannot pass for a change. */
+export function sortedByKey<Value>(record: Record<string, Value>): Record<string, Value> {
+  return Object.fromEntries(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

@@ -1,25 +1,38 @@
 import type { SqlPolicy } from '../model/definitions.js';
 import { digest } from '../model/digest.js';
 import type { SqlDialect } from './lineage.js';
-import { type Token, tokenise } from './tokens.js';
+import { type Token, tokenise, unquoted } from './tokens.js';
 
 /** Their first argument names a table or a location, which lineage shows anyway. */
 const NAMING_FUNCTIONS = ['IDENTIFIER', 'TABLE_CHANGES', 'READ_FILES', 'CLOUD_FILES'];
 
-const BEFORE_LOCATION = ['FROM', 'DIRECTORY', 'INPATH'];
+const BEFORE_NAME = ['DIRECTORY', 'INPATH', 'USE', 'CATALOG', 'SCHEMA', 'DATABASE'];
 
-/** In tokens. A name is built from a few parts at most. */
+/** The value of a Spark setting is a literal that needs no quotes. */
+const SETTING = /^(SET\s+[\w.`-]+\s*=\s*)[^;(]+(?=;|$)/i;
+
+/** In tokens. A name is built from a few parts at most, and a directory has a few options. */
 const LONGEST_CONCATENATION = 30;
-
-/** A location with neither a password nor a query string in it, or a dotted name. */
-const PLAIN_NAME = /^['"](\w+:\/)?[\w`./@=* -]+['"]$/;
+const LONGEST_OPTIONS = 30;
 
 /** Drops the comments, and puts `?` for each number and `'?'` for each string. Any text can be masked. */
 export function maskLiterals(sql: string, dialect?: SqlDialect): string {
-  return tokenise(sql, dialect)
-    .map((token, index, tokens) => token.space + maskedText(token, index, tokens))
-    .join('')
-    .trim();
+  return maskAllBut(new Set(), tokenise(sql, dialect));
+}
+
+/** For text that is parsed and then deleted. The values of a PIVOT stay, since they name its columns. */
+export function maskForParsing(sql: string, dialect?: SqlDialect): string {
+  const tokens = tokenise(sql, dialect);
+  const values = new Set<Token>();
+  const openers: string[] = [];
+
+  for (const [index, token] of tokens.entries()) {
+    if (token.key === '(') openers.push(tokens[index - 1]?.key ?? '');
+    else if (token.key === ')') openers.pop();
+    else if (openers.at(-1) === 'IN' && openers.at(-2) === 'PIVOT') values.add(token);
+  }
+
+  return maskAllBut(values, tokens);
 }
 
 export function keptText(sql: string, policy: SqlPolicy, dialect?: SqlDialect): string | null {
@@ -47,11 +60,19 @@ export function fingerprint(sql: string): string {
   return digest(shape);
 }
 
-function maskedText(token: Token, index: number, tokens: Token[]): string {
-  if (!isLiteral(token)) return token.text;
-  if (token.kind === 'number') return '?';
+function maskAllBut(kept: Set<Token>, tokens: Token[]): string {
+  const textOf = (token: Token, index: number): string => {
+    if (!isLiteral(token) || kept.has(token)) return token.text;
+    if (token.kind === 'number') return '?';
 
-  return isNaming(index, tokens) && PLAIN_NAME.test(token.text) ? token.text : "'?'";
+    return token.kind === 'string' && isNaming(index, tokens) ? token.text : "'?'";
+  };
+
+  return tokens
+    .map((token, index) => token.space + textOf(token, index))
+    .join('')
+    .trim()
+    .replace(SETTING, '$1?');
 }
 
 function isLiteral({ kind }: Token): boolean {
@@ -61,12 +82,33 @@ function isLiteral({ kind }: Token): boolean {
 /** Whether a string stands where a table or a location is named. */
 function isNaming(index: number, tokens: Token[]): boolean {
   const keyAt = (at: number): string => tokens[at]?.key ?? '';
+  const before = keyAt(index - 1);
 
-  if (BEFORE_LOCATION.includes(keyAt(index - 1)))
-    return /^['"](\w+:)?\//.test(tokens[index]?.text ?? '');
+  if (BEFORE_NAME.includes(before)) return true;
+  if (before === 'FROM') return keyAt(index - 2) !== 'DISTINCT' && isLocation(tokens[index]);
+  if (followsPathOption(index, tokens)) return isLocation(tokens[index]);
 
   let first = index;
   while (keyAt(first - 1) === '|' && index - first < LONGEST_CONCATENATION) first -= 3;
 
   return keyAt(first - 1) === '(' && NAMING_FUNCTIONS.includes(keyAt(first - 2));
+}
+
+/** As in `read_files(path => '…')` and `DIRECTORY … OPTIONS (path '…')`, but not `WHERE path = '…'`. */
+function followsPathOption(index: number, tokens: Token[]): boolean {
+  const nameAt = [index - 1, index - 2, index - 3].find(
+    (at) => !/^[=>]$/.test(tokens[at]?.key ?? ''),
+  );
+  const name = tokens[nameAt ?? -1];
+  if (nameAt === undefined || name === undefined || unquoted(name).toLowerCase() !== 'path')
+    return false;
+
+  const isAfter = (key: string): boolean =>
+    tokens.slice(Math.max(0, nameAt - LONGEST_OPTIONS), nameAt).some((token) => token.key === key);
+
+  return NAMING_FUNCTIONS.includes(tokens[nameAt - 2]?.key ?? '') || isAfter('OPTIONS');
+}
+
+function isLocation(token: Token | undefined): boolean {
+  return /^['"](\w+:)?\//.test(token?.text ?? '');
 }

@@ -6,7 +6,7 @@ export interface Token {
   text: string;
   /** In upper case for a word, as it is for a symbol, and empty for anything else. */
   key: string;
-  /** The white space before it. A comment counts as one space. */
+  /** The white space before it. A comment counts as one space, unless comments are kept. */
   space: string;
 }
 
@@ -19,8 +19,15 @@ const DOLLAR_QUOTE = /\$[a-z_]*\$/iy;
 /** In these, a backslash escapes and double quotes make a string. */
 const HIVE_LIKE: SqlDialect[] = ['databricks', 'spark', 'mysql'];
 
-/** Any text has tokens. Strings are scanned by hand, since a regular expression overflows on a long one. */
-export function tokenise(sql: string, dialect: SqlDialect = 'databricks'): Token[] {
+/**
+ * Any text has tokens. Strings are scanned by hand, since a regular expression overflows on a long
+ * one. With comments kept, the tokens' spaces and texts add up to the whole text.
+ */
+export function tokenise(
+  sql: string,
+  dialect: SqlDialect = 'databricks',
+  comments?: 'keep comments',
+): Token[] {
   const isHiveLike = HIVE_LIKE.includes(dialect);
   const tokens: Token[] = [];
 
@@ -32,7 +39,9 @@ export function tokenise(sql: string, dialect: SqlDialect = 'databricks'): Token
     const comment = blank ?? endOfComment(sql, at);
 
     if (comment !== undefined && comment !== UNENDED) {
-      space += blank === undefined ? (space === '' ? ' ' : '') : sql.slice(at, blank);
+      if (blank !== undefined || comments) space += sql.slice(at, comment);
+      else space ||= ' ';
+
       at = comment;
       continue;
     }
@@ -48,6 +57,8 @@ export function tokenise(sql: string, dialect: SqlDialect = 'databricks'): Token
     space = '';
     at += text.length;
   }
+
+  if (comments) tokens.push({ kind: 'symbol', text: '', key: '', space });
 
   return tokens;
 }

@@ -16,4 +16,8 @@ export interface StoreDialect {
   hasTable(db: Db, name: string): Promise<boolean>;
   /** Keeps other processes out of the migrations until the transaction ends. */
   lockMigrations(transaction: Db): Promise<void>;
+  /** Writes the store anew, so that no deleted or replaced row is left in its files. */
+  vacuum(db: Db): Promise<void>;
+  /** Empties the write-ahead log, which still has the rows that were deleted lately. */
+  emptyLog(db: Db): Promise<void>;
 }

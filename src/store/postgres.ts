@@ -29,6 +29,19 @@ export function postgresDialect(url: string): StoreDialect {
     async lockMigrations(transaction) {
       await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
     },
+
+    async vacuum(db) {
+      const { rows } = await sql<{ tablename: string }>`
+        select tablename from pg_tables where schemaname = current_schema()
+      `.execute(db);
+
+      await sql`vacuum full ${sql.join(rows.map(({ tablename }) => sql.id(tablename)))}`.execute(
+        db,
+      );
+    },
+
+    // The server's log is its administrator's.
+    async emptyLog() {},
   };
 }
 

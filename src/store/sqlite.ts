@@ -55,6 +55,7 @@ async function connect(path: string): Promise<SqliteDatabase> {
   database.pragma(`page_size = ${PAGE_BYTES}`);
   await switchToWal(database);
   database.pragma('synchronous = normal');
+  database.pragma('secure_delete = on');
   database.pragma(`cache_size = -${CACHE_KB}`);
   database.pragma(`wal_autocheckpoint = ${PAGES_PER_CHECKPOINT}`);
 
@@ -135,5 +136,16 @@ export function sqliteDialect(path: string): StoreDialect {
 
     // Every transaction already holds the write lock.
     async lockMigrations() {},
+
+    async vacuum(db) {
+      // The new copy of the store is a temporary one, and may not fit in memory.
+      await sql`pragma temp_store = file`.execute(db);
+      await sql`vacuum`.execute(db);
+      await sql`pragma temp_store = memory`.execute(db);
+    },
+
+    async emptyLog(db) {
+      await sql`pragma wal_checkpoint(truncate)`.execute(db);
+    },
   };
 }

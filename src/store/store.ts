@@ -16,6 +16,8 @@ export interface Store {
   /** Tells a worker that a run belongs to another store. */
   id: string;
   label: string;
+  /** Leaves no deleted row in SQLite's files. */
+  eraseDeleted(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -83,7 +85,13 @@ async function open(dialect: StoreDialect, cure: string): Promise<Store> {
 
     const id = (await readMeta(db, 'store_id')) ?? '';
 
-    return { db, id, label: dialect.label, close: () => db.destroy() };
+    return {
+      db,
+      id,
+      label: dialect.label,
+      eraseDeleted: () => dialect.emptyLog(db),
+      close: () => db.destroy(),
+    };
   } catch (error) {
     await db.destroy().catch(() => {});
     if (error instanceof LakemapError) throw error;

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { backtick } from '../../src/model/names.js';
 import { lineageOf } from '../../src/sql/analyse.js';
 import { SqlError } from '../../src/sql/lineage.js';
-import { fingerprint, maskLiterals } from '../../src/sql/mask.js';
+import { fingerprint, maskForParsing, maskLiterals } from '../../src/sql/mask.js';
 import { parseWrittenName } from '../../src/sql/names.js';
 
 const SEEDED = { seed: 20_260_101, numRuns: 300 };
@@ -144,7 +144,10 @@ test.each([
     "SELECT * FROM read_files('s3://in/a', key => 'k')",
     "SELECT * FROM read_files('s3://in/a', key => '?')",
   ],
-  ["SELECT * FROM read_files('s3://id:secret@in/a')", "SELECT * FROM read_files('?')"],
+  ["SELECT a IS DISTINCT FROM '/home/x'", "SELECT a IS DISTINCT FROM '?'"],
+  ["SELECT a FROM t WHERE path = '/home/x'", "SELECT a FROM t WHERE path = '?'"],
+  ["TABLE t PIVOT (sum(a) FOR b IN ('x'))", "TABLE t PIVOT (sum(a) FOR b IN ('?'))"],
+  ['SET app.customer = someone@example.org', 'SET app.customer = ?'],
 ])('%s is masked as %s', (sql, masked) => {
   expect(maskLiterals(sql)).toBe(masked);
 });
@@ -157,4 +160,18 @@ test.each([
 ])('%s and %s have fingerprints of their own, masked or not', (first, second) => {
   expect(fingerprint(first)).not.toBe(fingerprint(second));
   expect(fingerprint(maskLiterals(first))).toBe(fingerprint(first));
+});
+
+test.each([
+  "INSERT INTO u SELECT * FROM t PIVOT (sum(a) FOR b IN ('q1', 'q2'))",
+  'CREATE TABLE w AS SELECT * FROM t PIVOT (sum(a) FOR b IN (2025, 2026))',
+  'INSERT INTO u SELECT * FROM t@20260101000000000',
+  "INSERT OVERWRITE DIRECTORY USING CSV OPTIONS (sep ';', path 's3://b/out') TABLE t",
+  "INSERT OVERWRITE DIRECTORY 'out/today' TABLE t",
+  "INSERT INTO u SELECT * FROM read_files(path => 's3://b/größe/{a,b}+1')",
+  "USE CATALOG 'c'; INSERT INTO s.u TABLE s.t",
+])('%s has the same lineage once it is masked', (sql) => {
+  const lineage = (text) => lineageOf({ sql: text, schemas: SCHEMAS });
+
+  expect(lineage(maskForParsing(sql))).toEqual(lineage(sql));
 });

@@ -1,8 +1,8 @@
 import type { GlueSettings } from '../../config/glue-settings.js';
+import { sortedByKey } from '../../model/collections.js';
 import { tidyTypeText } from '../../model/data-types.js';
 import type { Column } from '../../model/inventory.js';
 import type { ColumnReply, TableReply } from './replies.js';
-import { scrubProperties, scrubText } from './scrub.js';
 import { sparkColumns, sparkPartitionColumns } from './spark-schema.js';
 
 export interface TableColumns {
@@ -69,8 +69,8 @@ function toColumn(
     name: Name,
     type: Type ?? null,
     nullable: true,
-    comment: Comment && scrubText(Comment),
-    properties: hasProperties ? scrubProperties(Parameters) : undefined,
+    comment: Comment,
+    properties: hasProperties ? sortedByKey(Parameters) : undefined,
   };
 }
 

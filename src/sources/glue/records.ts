@@ -1,4 +1,6 @@
 import type { GlueSettings } from '../../config/glue-settings.js';
+import { maskCredentials } from '../../credentials/mask-credentials.js';
+import { sortedByKey } from '../../model/collections.js';
 import {
   type Description,
   type InventoryRecord,
@@ -15,7 +17,6 @@ import { stampOfCatalog } from '../../model/urn-rules.js';
 import { catalogNear } from './catalog-names.js';
 import { columnsOf } from './columns.js';
 import { type DatabaseReply, damagedTableReply, type TableReply } from './replies.js';
-import { scrubProperties, scrubText } from './scrub.js';
 import { decodeView } from './views.js';
 
 export interface Mapped {
@@ -62,9 +63,9 @@ export function databaseRecords(
 
   const content = {
     ...UNDESCRIBED,
-    comment: toComment(reply.Description),
+    comment: reply.Description || null,
     createdAt: reply.CreateTime,
-    location: reply.LocationUri && scrubText(reply.LocationUri),
+    location: reply.LocationUri,
     properties: toProperties(reply.Parameters),
     linkedTo: target && { catalog: catalogNear(catalog, target), schema: target.DatabaseName },
   };
@@ -175,9 +176,10 @@ export function locationOf({ StorageDescriptor: storage }: TableReply): string |
     /^[a-z][\w+.-]*:\/+[^/\0][^\0]*$/i.test(location.trim()) &&
     !/__PLACEHOLDER__\/*$/.test(location.trim());
 
-  const location = [storage?.Location, storage?.SerdeInfo?.Parameters?.path].find(isReal);
-
-  return location === undefined ? null : scrubText(location);
+  // A slash in a secret key would hide the bucket from those who ask S3 about this location.
+  return maskCredentials(
+    [storage?.Location, storage?.SerdeInfo?.Parameters?.path].find(isReal) ?? null,
+  );
 }
 
 function targetOf(
@@ -211,7 +213,7 @@ function formatOf(parameters: Properties): string | null {
 function describe(reply: TableReply, { includeOwners }: GlueSettings): Description {
   return {
     owner: (includeOwners && reply.Owner) || null,
-    comment: toComment(reply.Description ?? reply.Parameters.comment),
+    comment: (reply.Description ?? reply.Parameters.comment) || null,
     createdAt: reply.CreateTime,
     createdBy: reply.CreatedBy ?? null,
     updatedAt: reply.UpdateTime,
@@ -224,15 +226,11 @@ function storageOf({ StorageDescriptor: storage }: TableReply): TableContent['st
 
   const { Columns, Parameters, ...rest } = storage;
 
-  return scrubProperties(rest);
-}
-
-function toComment(written: string | undefined): string | null {
-  return written ? scrubText(written) : null;
+  return sortedByKey(rest);
 }
 
 function toProperties(parameters: Properties): Properties | undefined {
-  return Object.keys(parameters).length > 0 ? scrubProperties(parameters) : undefined;
+  return Object.keys(parameters).length > 0 ? sortedByKey(parameters) : undefined;
 }
 
 function ignoredLink(level: 'database' | 'table'): Mapped {

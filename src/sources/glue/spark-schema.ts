@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { type DataType, formatDataType } from '../../model/data-types.js';
 import type { Column, Properties } from '../../model/inventory.js';
-import { scrubText } from './scrub.js';
 
 const SCHEMA = 'spark.sql.sources.schema';
 
@@ -41,7 +40,7 @@ export function sparkColumns(parameters: Properties): Column[] | 'absent' | 'bro
       name,
       type: formatDataType(type),
       nullable,
-      comment: metadata?.comment ? scrubText(metadata.comment) : undefined,
+      comment: metadata?.comment || undefined,
     }));
   } catch {
     return 'broken';

@@ -41,7 +41,9 @@ function plainForm(term: Term, reader: TermReader): Term[] | undefined {
       return name ? instead(name) : undefined;
     }
     case '@':
-      return term.space === '' && /^v?\d+$/i.test(touching?.text ?? '') ? instead([]) : undefined;
+      return term.space === '' && /^(v?\d+|\?)$/i.test(touching?.text ?? '')
+        ? instead([])
+        : undefined;
     case ':':
       return touching?.kind === 'word' && isParameter(term, reader.peek(-2))
         ? instead(sql`0`)

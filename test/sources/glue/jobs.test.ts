@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { datasetName } from '../../../src/model/names.js';
 import { datasetIn, parseJdbcUrl } from '../../../src/sources/glue/jobs/jdbc.js';
 import { parseLiteral } from '../../../src/sources/glue/jobs/python-literal.js';
-import { scrubProperties, scrubSql, scrubText } from '../../../src/sources/glue/scrub.js';
 import { awsError, glueTable, OTHER } from '../../support/fake-aws.js';
 import { codesOf, dataflow, HERE, THERE, withGlue } from '../../support/glue.js';
 import { storeText } from '../../support/scenario.js';
@@ -208,54 +207,6 @@ describe('parsing', () => {
     ['jdbc:redshift://h:5439', 'a.b', 'redshift:a.b'],
   ])('%s with %s', (url, table, name) => {
     expect(datasetName(datasetIn(parseJdbcUrl(url), table))).toBe(name);
-  });
-
-  test.each([
-    ['postgres://u:p@ss@h/db', 'postgres://u:*****@h/db'],
-    ['jdbc:oracle:thin:scott/tiger@h', 'jdbc:oracle:thin:scott/*****@h'],
-    ['postgresql://u:ab/cd@h/db', 'postgresql://u:*****@h/db'],
-    ['s3a://KEY:12/b/c@bucket/a', 's3a://KEY:*****@bucket/a'],
-    ['hdfs://node:8020/home/a@b', 'hdfs://node:8020/home/a@b'],
-    ['user = x; password = y', 'user = x; password = *****'],
-    ['password: y\nuser: x', 'password: *****\nuser: x'],
-    ['https://h/c?sv=1&sig=a%2B&sp=r', 'https://h/c?sv=1&sig=*****&sp=r'],
-    ['Authorization: Bearer a.b-c', 'Authorization: Bearer *****'],
-    ['struct<password:string>', 'struct<password:string>'],
-    ['h;PWD={a;b};user=x', 'h;PWD=*****;user=x'],
-    ['h?password=a%20b&ssl=true', 'h?password=*****&ssl=true'],
-    ['{"password": "a \\" b", "user": "x"}', '{"password": *****, "user": "x"}'],
-    [".option('secret_key', 'abc')", ".option('secret_key', *****)"],
-    ['abfss://box@account.dfs.core.windows.net/a', 'abfss://box@account.dfs.core.windows.net/a'],
-    ['select password, name from users', 'select password, name from users'],
-  ])('scrubbing %s', (text, scrubbed) => {
-    expect(scrubText(text)).toBe(scrubbed);
-  });
-
-  test('scrubbing SQL leaves its columns alone', () => {
-    expect(scrubSql("on a.token = b.token where password = 'x'")).toBe(
-      'on a.token = b.token where password = *****',
-    );
-  });
-
-  test.each([
-    ['es.net.http.auth.pass', '*****'],
-    ['basic.auth.user.info', '*****'],
-    ['pem_passphrase', '*****'],
-    ['header.Authorization', '*****'],
-    ['cache.bypass', 'x'],
-    ['checks.pass_rate', 'x'],
-  ])('the value of %s is stored as %s', (key, stored) => {
-    expect(scrubProperties({ [key]: 'x' })).toEqual({ [key]: stored });
-  });
-
-  test('scrubbing goes by the key too', () => {
-    expect(
-      scrubProperties({ 'fs.s3a.access.key': 'a', dbPassword: 'b', token_count: '3' }),
-    ).toEqual({
-      'fs.s3a.access.key': '*****',
-      dbPassword: '*****',
-      token_count: '3',
-    });
   });
 });
 

@@ -1,3 +1,4 @@
+import { maskCredentials } from '../../../credentials/mask-credentials.js';
 import { LakemapError, messageOf } from '../../../model/errors.js';
 import { truncate } from '../../../model/text.js';
 import type { ColumnType } from '../relations.js';
@@ -32,7 +33,7 @@ export function describeBadValue(
   type: ColumnType,
   orders: DateOrder[],
 ): string {
-  const holding = `the column ${column} holds "${text}"`;
+  const holding = `the column ${column} holds "${maskCredentials(text)}"`;
   const isYearLast = isTime(type) && new RegExp(YEAR_LAST).test(text);
   if (!isYearLast || orders.length === 1) return `${holding}, which is not ${EXAMPLES[type]}.`;
 

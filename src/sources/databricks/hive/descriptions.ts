@@ -1,3 +1,4 @@
+import { sortedByKey } from '../../../model/collections.js';
 import {
   type Column,
   type SchemaContent,
@@ -5,7 +6,6 @@ import {
   UNKNOWN_TABLE_TYPE,
 } from '../../../model/inventory.js';
 import type { ColumnProfile, Profile } from '../../../model/profiles.js';
-import { scrubProperties, scrubText } from '../../glue/scrub.js';
 import { UNDESCRIBED } from '../stand-ins.js';
 import { type Cells, unquoted } from './statements.js';
 
@@ -57,7 +57,7 @@ export function toSchemaContent(details: Details): SchemaContent {
     ...UNDESCRIBED,
     owner: details.get('Owner') ?? null,
     comment: details.get('Comment') ?? null,
-    location: location && scrubText(location),
+    location,
   };
 }
 
@@ -66,7 +66,7 @@ export function toTableContent({ columns, details }: DescribedTable): TableConte
   const kept = [...details].filter(([key, value]) =>
     key === 'Last Access' ? value === 'UNKNOWN' : !NOT_PROPERTIES.includes(key),
   );
-  const properties = scrubProperties(Object.fromEntries(kept));
+  const properties = sortedByKey(Object.fromEntries(kept));
   const altered = /transient_lastDdlTime=(\d+)/.exec(details.get('Table Properties') ?? '')?.[1];
 
   return {

@@ -1,7 +1,7 @@
 import type { ReadSettings } from '../../../config/unity-settings.js';
 import { ownProperties } from '../../../metric-views/properties.js';
+import { sortedByKey } from '../../../model/collections.js';
 import { METRIC_VIEW_TYPE, type TableProperties } from '../../../model/inventory.js';
-import { scrubProperties } from '../../glue/scrub.js';
 import type { TableEntry } from './replies.js';
 
 /** These hold SQL: a check constraint, or parts of a metric view's spec. */
@@ -21,6 +21,6 @@ export function toTableProperties(entry: TableEntry, reads: ReadSettings): Table
     generation: entry.generation,
     type: entry.table_type,
     owner: entry.owner,
-    properties: scrubProperties(Object.fromEntries(kept)),
+    properties: sortedByKey(Object.fromEntries(kept)),
   };
 }

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { maskCredentials } from '../../../credentials/mask-credentials.js';
+import { MASK } from '../../../credentials/secret-names.js';
 import { chunks } from '../../../model/collections.js';
 import { type Note, warning } from '../../../model/notes.js';
 import type { Cursor, Page } from '../../../model/source.js';
@@ -49,13 +51,20 @@ function toPage<Item>(
     }
   }
 
-  return { items, cursor, notes };
+  return { items, cursor: cursor.map(upToCredential), notes };
+}
+
+/** A cursor is stored, and a path in it can hold a credential. A shorter one only reads a few rows again. */
+function upToCredential(part: string): string {
+  const masked = maskCredentials(part);
+
+  return masked === part ? part : part.slice(0, masked.indexOf(MASK));
 }
 
 function oddRow(subject: string, key: Cursor, error: z.ZodError): Note {
   const [issue] = error.issues;
   const fault = [issue?.path.join('.'), issue?.message].filter(Boolean).join(' ');
-  const row = truncate(JSON.stringify(key.filter(Boolean)), 200);
+  const row = truncate(JSON.stringify(maskCredentials(key).filter(Boolean)), 200);
 
   return warning('row_skipped', `Skipped the ${subject} row ${row}: ${fault}.`);
 }

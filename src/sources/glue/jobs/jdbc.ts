@@ -1,6 +1,6 @@
+import { maskCredentials } from '../../../credentials/mask-credentials.js';
 import type { JobNode, RemoteDatabase } from '../../../model/jobs.js';
 import type { DatasetName } from '../../../model/names.js';
-import { scrubText } from '../scrub.js';
 
 const PLATFORMS = new Map([
   ['postgresql', 'postgres'],
@@ -27,7 +27,7 @@ export function parseJdbcUrl(
   written: string,
 ): Pick<RemoteDatabase, 'platform' | 'name'> | undefined {
   // A password can hold any of the characters that the URL is split at.
-  const url = scrubText(written);
+  const url = maskCredentials(written);
 
   const platform = platformOfEngine(/^jdbc:(\w+):/i.exec(url)?.[1]);
   if (platform === undefined) return undefined;

@@ -9,7 +9,6 @@ import { keptText } from '../../../sql/mask.js';
 import { catalogNear } from '../catalog-names.js';
 import type { Mapped } from '../records.js';
 import type { DataflowReply, JobReply } from '../replies.js';
-import { scrubScript, scrubSql, scrubText } from '../scrub.js';
 import type { GraphNode, JdbcEndpoint } from './graph.js';
 import { isQuery, parseJdbcUrl, platformOfEngine, remoteTable } from './jdbc.js';
 import { remarkOn, scriptUnread, unread } from './job-notes.js';
@@ -61,16 +60,14 @@ export class JobReader {
 
     const content: Job = {
       name: reply.Name,
-      description: reply.Description ? scrubText(reply.Description) : null,
+      description: reply.Description || null,
       role: reply.Role ?? null,
       createdAt: reply.CreatedOn,
       updatedAt: reply.LastModifiedOn,
-      scriptLocation: reply.Command?.ScriptLocation
-        ? scrubText(reply.Command.ScriptLocation)
-        : null,
+      scriptLocation: reply.Command?.ScriptLocation || null,
       nodes,
       scriptNodes: visual.length > 0 ? scripted : undefined,
-      script: script && keepsScript ? scrubScript(script.text) : undefined,
+      script: keepsScript ? script?.text : undefined,
     };
 
     const name = { catalog: this.#place.catalog };
@@ -117,7 +114,7 @@ export class JobReader {
         return { ...node, ends: [{ table, type: null }] };
       }
       case 's3':
-        return { ...node, ends: endpoint.paths.map((path) => ({ path: scrubText(path) })) };
+        return { ...node, ends: endpoint.paths.map((path) => ({ path })) };
       case 'jdbc': {
         const database = await this.#databaseOf(endpoint);
 
@@ -166,7 +163,7 @@ export class JobReader {
   }
 
   #keptSql(sql: string, dialect?: SqlDialect): string | undefined {
-    return keptText(scrubSql(sql), this.#settings.sql.definitions, dialect) ?? undefined;
+    return keptText(sql, this.#settings.sql.definitions, dialect) ?? undefined;
   }
 
   async #lookUp<Result>(lookup: Promise<Result> | undefined): Promise<Result | undefined> {

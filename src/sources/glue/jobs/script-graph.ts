@@ -1,6 +1,5 @@
-import { groupBy } from '../../../model/collections.js';
+import { groupBy, sortedByKey } from '../../../model/collections.js';
 import type { DataflowReply } from '../replies.js';
-import { scrubProperties } from '../scrub.js';
 import type { Endpoint, GraphNode } from './graph.js';
 import { type Literal, parseLiteral } from './python-literal.js';
 
@@ -30,9 +29,7 @@ export function scriptGraph(
     return role === 'transform'
       ? {
           ...node,
-          arguments: scrubProperties(
-            Object.fromEntries(kept.map(({ Name, Value }) => [Name, Value])),
-          ),
+          arguments: sortedByKey(Object.fromEntries(kept.map(({ Name, Value }) => [Name, Value]))),
         }
       : {
           ...node,

@@ -1,0 +1,92 @@
+import type { SqlDialect } from '../sql/lineage.js';
+import { type Token, tokenise, unquoted } from '../sql/tokens.js';
+import { maskInText, mayHoldCredentials } from './in-text.js';
+import { keyArguments } from './key-arguments.js';
+import { couldBeSecret, isSecretName, MASK } from './secret-names.js';
+
+/** What may stand between a name and its value, as in `key => 'x'` or `salt STRING DEFAULT 'x'`. */
+const TIES = ['=', '>', '<', '!', ':', 'BY', 'STRING', 'DEFAULT'];
+
+/** In tokens. */
+const LONGEST_TIE = 3;
+const LONGEST_NAME = 40;
+
+/** These take names and values in turn. In any other list, a name is followed by another name. */
+const TAKES_PAIRS = ['MAP', 'NAMED_STRUCT', 'CONCAT'];
+
+/**
+ * Changes only literals, comments and quoted locations, so the SQL has the same lineage afterwards:
+ * in `a.token = b.token` the value is a column.
+ */
+export function maskInSql(sql: string, dialect?: SqlDialect): string {
+  if (!mayHoldCredentials(sql) && !/identified/i.test(sql)) return sql;
+
+  const tokens = tokenise(sql, dialect, 'keep comments');
+  const keys = keyArguments(tokens);
+  const calls: string[] = [];
+
+  const pieces = tokens.map((token, index) => {
+    if (token.key === '(') calls.push(tokens[index - 1]?.key ?? '');
+    if (token.key === ')') calls.pop();
+
+    const isSecret = keys.has(token) || isSecretValue(tokens, index, calls.at(-1) ?? '');
+
+    return maskInText(token.space) + (isSecret ? `'${MASK}'` : maskInside(token));
+  });
+
+  // The value of a Spark setting needs no quotes.
+  return tokens[0]?.key === 'SET' ? maskInText(pieces.join('')) : pieces.join('');
+}
+
+function maskInside(token: Token): string {
+  if (token.kind !== 'string' && token.kind !== 'name') return maskInText(token.text);
+
+  const opening = token.text.slice(0, token.text.search(/['"`$]/) + 1);
+  const quote = opening.at(-1) ?? '';
+  if (quote === '$') return maskInText(token.text);
+
+  const inside = unquoted(token);
+  const masked = maskInText(inside);
+
+  if (masked === inside) return token.text;
+
+  const escaped = masked.replaceAll(quote, quote + quote);
+
+  return opening + (token.kind === 'string' ? escaped.replaceAll('\\', '\\\\') : escaped) + quote;
+}
+
+function isSecretValue(tokens: Token[], index: number, call: string): boolean {
+  const token = tokens[index];
+  if (token?.kind !== 'string' && token?.kind !== 'broken') return false;
+  if (!couldBeSecret(unquoted(token))) return false;
+
+  // The value comes first in `SELECT 'x' AS salt`.
+  if (tokens[index + 1]?.key === 'AS' && tokens[index - 1]?.kind !== 'string') {
+    if (isSecretName(nameEndingAt(tokens, index + 2))) return true;
+  }
+
+  let at = index - 1;
+
+  // A name in quotes can also be followed by a comma, or be joined to its value.
+  if (tokens[at]?.key === ',' && TAKES_PAIRS.includes(call) && tokens[at - 1]?.kind === 'string')
+    at -= 1;
+  else if (tokens[at]?.key === '|' && tokens[at - 2]?.kind === 'string') at -= 2;
+
+  while (index - at <= LONGEST_TIE && TIES.includes(tokens[at]?.key ?? '')) at -= 1;
+
+  return tokens[at]?.key === 'IDENTIFIED' || isSecretName(nameEndingAt(tokens, at));
+}
+
+/** A setting's name has many parts, as `fs.s3a.secret.key` does. Of `token.symbol`, only the column counts. */
+function nameEndingAt(tokens: Token[], last: number): string {
+  const token = tokens[last];
+  if (token === undefined) return '';
+  if (token.kind === 'string') return /\s/.test(unquoted(token).trim()) ? '' : unquoted(token);
+
+  let first = last;
+  while (tokens[first - 1]?.key === '.' && last - first < LONGEST_NAME) first -= 2;
+
+  const parts = tokens.slice(Math.max(first, 0), last + 1).map(unquoted);
+
+  return parts.length > 3 ? parts.join('') : unquoted(token);
+}

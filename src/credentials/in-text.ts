@@ -1,0 +1,108 @@
+import { tokenise } from '../sql/tokens.js';
+import { KEYED_FUNCTION, keyArguments } from './key-arguments.js';
+import { couldBeSecret, isSecretName, MASK, SECRET_STEM } from './secret-names.js';
+
+/** Credentials that can be told by their look alone. */
+const TOKEN_SHAPES = new RegExp(
+  [
+    String.raw`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`, // AWS
+    String.raw`\b(?:dapi|dose)[a-f0-9]{32}(?:-\d+)?`, // Databricks
+    String.raw`\b(?:gh[pousr]_|github_pat_|glpat-)[\w-]{20,}`, // GitHub, GitLab
+    String.raw`\bxox[a-z]-[\w-]{10,}|(?<=hooks\.slack\.com/services/)[\w/]{20,}`, // Slack
+    String.raw`\b[rs]k_(?:live|test)_[A-Za-z0-9]{16,}`, // Stripe
+    String.raw`\bsk-(?=[\w-]{0,40}[A-Z])[\w-]{20,}`, // OpenAI, Anthropic
+    String.raw`\bAIza[\w-]{35}|\bya29\.[\w.-]{20,}`, // Google
+    String.raw`(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{31,34}`, // Entra
+    String.raw`(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`, // JSON web tokens
+    String.raw`(?<=\bBearer )(?=\D{0,40}\d)[\w+/=.~-]{16,}`,
+    String.raw`-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:(?!-----)[\w\s+/=\\:,-]){0,20000}(?:-----END [A-Z ]{0,40}-----)?`,
+  ].join('|'),
+  'g',
+);
+
+const USER = String.raw`[^\s:/@[]{0,200}:`;
+const WITH_SLASH = String.raw`[^\s@"']{0,500}/[^\s/"']{0,500}(?=@)`;
+
+/** Each keeps its first group, and masks the rest. */
+const IN_URLS = [
+  // A host and its port look like a user and a password, if an at sign comes later. S3 has no ports.
+  String.raw`(://${USER})(?!\d{2,5}[;?]\w+=)[^\s/]{1,500}(?=@)`,
+  String.raw`(://${USER})(?!\d{2,5}[/,;?])${WITH_SLASH}`,
+  `(s3[an]?://${USER})${WITH_SLASH}`,
+  String.raw`(:(?:thin|oci8?):[^\s/@:]{1,200}/)(?:"[^"]{1,500}"|[^\s@]{1,500}(?:@[^\s@/:]{1,500})*)(?=@)`,
+  String.raw`([?&](?:key|code)=)[^\s&"']{16,}`,
+].map((source) => new RegExp(source, 'gi'));
+
+/** A name and what ties it to its value: `a=`, `"a": `, `a '`, `--a ` or `("a", `. */
+const SETTING =
+  /(?<![\w.-])([\w.-]+)(?:\\?["']?[ \t]{0,20}(?:=>|:=|==?|:(?=[\s"'\\]))|[ \t]{1,20}(?=['"])|(?<=--[\w-]{1,60}) |(?<=\( ?\\?["'][\w.-]{1,200})\\?["'],(?= ?\\?(["'])[^"']{1,500}\2\)))[ \t]{0,20}(?:(?:bearer|basic|token) +)?/gi;
+
+const VALUE = /(\\?["'])((?:[^\\]|\\.){0,5000}?)\1|(?:\$|\{)?\{[^}]{0,500}\}\}?|["']?[^\s&;"']+/sy;
+
+/** In "token: the one that was issued", a sentence follows the name. */
+const SENTENCE = /\p{L}\p{Ll}*[,.]? +\p{L}/uy;
+
+const KEYED_CALL = new RegExp(String.raw`\b(?:${KEYED_FUNCTION.source})\(${argumentsOf(6)}`, 'gi');
+
+const WORTH_A_LOOK = new RegExp(
+  [SECRET_STEM.source, '://|:thin:|:oci', 'crypt|hmac|sha|md5|hash|digest|crc32|murmur3'].join('|'),
+  'i',
+);
+
+/** Most text has no credential, and this tells so at a fraction of the cost of masking. */
+export function mayHoldCredentials(text: string): boolean {
+  return WORTH_A_LOOK.test(text) || text.search(TOKEN_SHAPES) !== -1;
+}
+
+/** For comments, locations, properties and scripts: text of no one grammar. */
+export function maskInText(text: string): string {
+  if (!mayHoldCredentials(text)) return text;
+
+  const withoutPasswords = IN_URLS.reduce((rest, url) => rest.replace(url, `$1${MASK}`), text);
+
+  return maskSettings(withoutPasswords.replace(TOKEN_SHAPES, MASK)).replace(KEYED_CALL, maskKeys);
+}
+
+function maskSettings(text: string): string {
+  let masked = '';
+  let done = 0;
+
+  for (const { 0: setting, 1: name = '', index } of text.matchAll(SETTING)) {
+    if (index < done || !isSecretName(name) || isPartitionFolder(text, index, name)) continue;
+
+    const start = index + setting.length;
+    const [value = '', quote = '', inside = value] = matchAt(VALUE, text, start) ?? [];
+    const isSentence = /: +$/.test(setting) && matchAt(SENTENCE, text, start) !== null;
+    if (isSentence || !couldBeSecret(inside)) continue;
+
+    masked += text.slice(done, start) + quote + MASK + quote;
+    done = start + value.length;
+  }
+
+  return masked + text.slice(done);
+}
+
+/** Masking `…/token=ETH` and `…/token=BTC` would put two tables in one place. Teradata's URLs have `/PASSWORD=`. */
+function isPartitionFolder(text: string, at: number, name: string): boolean {
+  return text[at - 1] === '/' && !/password/i.test(name);
+}
+
+function maskKeys(call: string): string {
+  const tokens = tokenise(call, 'databricks', 'keep comments');
+  const keys = keyArguments(tokens);
+
+  return tokens.map((token) => token.space + (keys.has(token) ? `'${MASK}'` : token.text)).join('');
+}
+
+/** Up to the closing parenthesis, or as far as there is any sense: it never fails, so it never backtracks. */
+function argumentsOf(depth: number): string {
+  const nested = depth > 0 ? String.raw`|\(${argumentsOf(depth - 1)}` : '';
+
+  return String.raw`(?:[^()'"]+|'[^']*'?|"[^"]*"?${nested}){0,200}\)?`;
+}
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+
+  return pattern.exec(text);
+}

@@ -1,0 +1,39 @@
+export const MASK = '*****';
+
+/** Every secret name holds one of these, so text without any needs no closer look. */
+export const SECRET_STEM =
+  /pass|pwd|secret|credential|token|key|salt|pepper|sig|authorization|user.?info|sas/i;
+
+/** Matched against a name's words, in lower case with one space between them. */
+const SECRET_WORDS = new RegExp(
+  [
+    'passw(or)?d|pass ?phrase|secret(?!ar)',
+    String.raw`\b(pwd|credentials?|[a-z]*token|user ?info|authorization)\b`,
+    String.raw`\b(api|access|account|private|shared|master|signing|auth|client|license|sas|ssh|aes|hmac|hash|encrypt(ion)?|decrypt(ion)?) ?key\b`,
+    String.raw`\b(pass|salt|pepper|sig|signature|sas)$`,
+    '^fs azure sas ',
+  ].join('|'),
+);
+
+/** `token_type` and `password_changed_at` tell of a secret, and hold none. */
+const DESCRIBES_A_SECRET =
+  /\b(type|kind|status|state|count|length|size|limit|ttl|expiry|at|date|time|days|enabled|required|policy|provider|scope|endpoint|symbol|version)$/;
+
+/** A flag, nothing at all, or a reference to where the secret is kept. */
+const NO_SECRET = /^(|true|false|yes|no|y|n|null|none|\$\{[^}]*\}|\{\{[^}]*\}\})$/i;
+
+/** Whether the name of a setting or a column says that its value is a credential. */
+export function isSecretName(name: string): boolean {
+  if (!SECRET_STEM.test(name)) return false;
+
+  const words = name
+    .replace(/(?<=[a-z])(?=[A-Z])|[^a-zA-Z]+/g, ' ')
+    .trim()
+    .toLowerCase();
+
+  return SECRET_WORDS.test(words) && !DESCRIBES_A_SECRET.test(words);
+}
+
+export function couldBeSecret(value: string): boolean {
+  return !NO_SECRET.test(value);
+}
