@@ -11,24 +11,37 @@ const MIGRATIONS = [initial, toFormat2];
 export const STORE_FORMAT = MIGRATIONS.length;
 
 /**
+ * The rows that a migration replaces may hold secrets. A vacuum erases them, but cannot run in the
+ * migration's transaction, so the store notes that one is due.
+ */
+const VACUUM = 'vacuum';
+
+/**
  * Kysely's own migrator takes neither a lock nor a transaction on SQLite. Here a kill leaves the
  * store in the format it had, and two processes can start at once.
  */
 export async function migrate(db: Db, dialect: StoreDialect): Promise<void> {
-  if ((await readFormat(db, dialect)) === STORE_FORMAT) return;
+  if ((await readFormat(db, dialect)) < STORE_FORMAT) {
+    await db.transaction().execute(async (transaction) => {
+      await dialect.lockMigrations(transaction);
+      await applyMigrations(transaction, dialect);
+    });
+  }
 
-  await db.transaction().execute(async (transaction) => {
-    await dialect.lockMigrations(transaction);
-    await applyMigrations(transaction, dialect);
-  });
+  if ((await readMeta(db, VACUUM)) === 'due') {
+    await dialect.vacuum(db);
+    await dialect.emptyLog(db);
+    await writeMeta(db, VACUUM, 'done');
+  }
 }
 
 /** The transaction must hold the dialect's lock. */
 export async function applyMigrations(transaction: Db, dialect: StoreDialect): Promise<void> {
-  for (const migration of MIGRATIONS.slice(await readFormat(transaction, dialect))) {
-    await migration(transaction, dialect);
-  }
+  const format = await readFormat(transaction, dialect);
 
+  for (const migration of MIGRATIONS.slice(format)) await migration(transaction, dialect);
+
+  if (format > 0 && format < STORE_FORMAT) await writeMeta(transaction, VACUUM, 'due');
   await writeMeta(transaction, 'format', String(STORE_FORMAT));
 }
 

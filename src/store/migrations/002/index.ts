@@ -1,7 +1,12 @@
 import type { StoreDialect } from '../../dialect.js';
 import type { Db } from '../../schema.js';
+import { maskStoredText } from './mask-stored-text.js';
+import { splitSqlPolicies } from './split-sql-policies.js';
 
-const CHANGES: Array<(db: Db, dialect: StoreDialect) => Promise<void>> = [];
+const CHANGES: Array<(db: Db, dialect: StoreDialect) => Promise<void>> = [
+  splitSqlPolicies,
+  maskStoredText,
+];
 
 /** From the format of 0.1.0 to that of 0.2.0. */
 export async function toFormat2(db: Db, dialect: StoreDialect): Promise<void> {
