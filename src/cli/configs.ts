@@ -30,7 +30,7 @@ export function configFor(cli: Invocation, { from, source }: SourceOptions = {})
       );
     }
 
-    return exportConfig(from, settingsFor(cli));
+    return adopt(cli, exportConfig(from, findConfigFile(cli.options.config, cli.env), cli.env));
   }
 
   const file = findConfigFile(cli.options.config, cli.env);

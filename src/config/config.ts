@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { z } from 'zod';
 import { digest } from '../model/digest.js';
 import type { DuplicateSettings } from '../model/duplicates.js';
 import { LakemapError } from '../model/errors.js';
@@ -8,10 +10,17 @@ import { ConfigFile } from './config-file.js';
 import { passwordsIn, secretsOf } from './config-secrets.js';
 import type { Environment } from './environment.js';
 import { type NetworkSettings, networkSettings, proxySecrets } from './network-settings.js';
-import { type AppSettings, harvestKeys, recipeKeys, settingsKeys, storeUrl } from './schema.js';
+import {
+  type AppSettings,
+  exportKeys,
+  harvestKeys,
+  recipeKeys,
+  settingsKeys,
+  storeUrl,
+} from './schema.js';
 import { type SinkConfig, toSinkConfigs } from './sink-config.js';
 import { type DataHubServer, type ServerKeys, toDataHubServer } from './sinks/datahub-server.js';
-import { describeReads, type SourceConfig, toSourceConfig } from './source-config.js';
+import { describeReads, idOfFolder, type SourceConfig, toSourceConfig } from './source-config.js';
 
 export const DEFAULT_CONFIG_FILE = 'lakemap.yml';
 
@@ -80,8 +89,41 @@ export function loadConfig(file: ConfigFile | undefined): Config {
     );
   }
 
-  const { sources, sinks, datahub, webhookUrl } = loadHarvestKeys(file);
-  const config = { ...loadSettings(file, file.env), sources, sinks, datahub, webhookUrl };
+  return withSettings(file, loadHarvestKeys(file));
+}
+
+/** The config with one export folder in place of its sources, whose keys are then not even checked. */
+export function exportConfig(
+  folder: string,
+  found: ConfigFile | undefined,
+  env: Environment,
+  name?: string,
+): Config {
+  const file = found ?? new ConfigFile('defaults', '.', {}, env);
+  const keys = file.parse(
+    recipeKeys.omit({ source: true }),
+    file.keys.filter((key) => key !== 'source' && key !== 'sources'),
+  );
+
+  // The folder is named on the command line, and so is relative to the working directory.
+  const config = exportKeys.parse({ path: resolve(folder) });
+  const source = toSourceConfig(
+    { name, type: 'export', config },
+    {
+      file,
+      at: ['--from'],
+      failSafeThreshold: keys.fail_safe_threshold,
+      isRecipe: false,
+      takenIds: [],
+    },
+  );
+
+  return withSettings(file, { sources: [source], ...loadOutputs(keys, file) });
+}
+
+function withSettings(file: ConfigFile, harvest: HarvestSettings): Config {
+  const { sources, sinks, datahub, webhookUrl } = harvest;
+  const config = { ...loadSettings(file, file.env), ...harvest };
 
   const secrets = [
     webhookUrl,
@@ -92,20 +134,6 @@ export function loadConfig(file: ConfigFile | undefined): Config {
   for (const secret of secrets) config.secrets.add(secret);
 
   return config;
-}
-
-/** The config for reading one export folder with every default. */
-export function exportConfig(folder: string, settings: Config, name?: string): Config {
-  // A folder's name is not a template, so its dollar signs are kept from expanding.
-  const path = /\$\{.+\}/s.test(folder) ? folder.replaceAll('$', '\\$') : folder;
-  const file = new ConfigFile(
-    '--from',
-    '.',
-    { sources: [{ name, type: 'export', config: { path } }] },
-    {},
-  );
-
-  return { ...settings, sources: loadHarvestKeys(file).sources };
 }
 
 export function selectSources(config: Config, ids: string[] | undefined): SourceConfig[] {
@@ -133,14 +161,22 @@ function loadHarvestKeys(file: ConfigFile): HarvestSettings {
   const keys = file.parse(harvestKeys, file.keys);
   const context = { file, failSafeThreshold: keys.fail_safe_threshold, isRecipe: false };
 
-  const sources = keys.sources.map((source, index) =>
-    toSourceConfig(source, { ...context, at: ['sources', index, 'config'] }),
-  );
+  const names = keys.sources.flatMap(({ name }) => name ?? []);
+  const sources: SourceConfig[] = [];
+
+  for (const [index, source] of keys.sources.entries()) {
+    const takenIds = [...names, ...sources.map(({ id }) => id)];
+
+    sources.push(
+      toSourceConfig(source, { ...context, at: ['sources', index, 'config'], takenIds }),
+    );
+  }
 
   for (const [index, { id }] of sources.entries()) {
     const others = sources.toSpliced(index, 1);
     const isTaken =
       sources.slice(0, index).some((other) => other.id === id) ||
+      others.some((other) => other.type === 'export' && idOfFolder(other.path) === id) ||
       others.some((other) => other.type === 'export' && other.glue.id === id);
 
     if (isTaken) {
@@ -151,14 +187,7 @@ function loadHarvestKeys(file: ConfigFile): HarvestSettings {
     }
   }
 
-  const sinks = toSinkConfigs(keys.sinks, file, (index) => ['sinks', index]);
-
-  return {
-    sources,
-    sinks,
-    datahub: datahubOf(keys.datahub_api, sinks, file),
-    webhookUrl: keys.webhook_url,
-  };
+  return { sources, ...loadOutputs(keys, file) };
 }
 
 function loadRecipeKeys(file: ConfigFile): HarvestSettings {
@@ -166,9 +195,30 @@ function loadRecipeKeys(file: ConfigFile): HarvestSettings {
 
   const source = toSourceConfig(
     { ...keys.source, name: keys.source.name ?? keys.pipeline_name },
-    { file, at: ['source', 'config'], failSafeThreshold: keys.fail_safe_threshold, isRecipe: true },
+    {
+      file,
+      at: ['source', 'config'],
+      failSafeThreshold: keys.fail_safe_threshold,
+      isRecipe: true,
+      takenIds: [],
+    },
   );
+  const outputs = loadOutputs(keys, file);
 
+  if (outputs.sinks.length === 0 && file.env.DATAHUB_GMS_URL) {
+    file.warn(
+      ['sink'],
+      'is not given, so nothing is published. To publish to DATAHUB_GMS_URL, add "sink: { type: datahub-rest }".',
+    );
+  }
+
+  return { sources: [source], ...outputs };
+}
+
+function loadOutputs(
+  keys: Omit<z.output<typeof recipeKeys>, 'source'>,
+  file: ConfigFile,
+): Omit<HarvestSettings, 'sources'> {
   const sinks = toSinkConfigs(
     [...keys.sinks, ...(keys.sink ? [keys.sink] : [])],
     file,
@@ -176,15 +226,7 @@ function loadRecipeKeys(file: ConfigFile): HarvestSettings {
     { name: keys.pipeline_name, runId: keys.run_id },
   );
 
-  if (sinks.length === 0 && file.env.DATAHUB_GMS_URL) {
-    file.warn(
-      ['sink'],
-      'is not given, so nothing is published. To publish to DATAHUB_GMS_URL, add "sink: { type: datahub-rest }".',
-    );
-  }
-
   return {
-    sources: [source],
     sinks,
     datahub: datahubOf(keys.datahub_api, sinks, file),
     webhookUrl: keys.webhook_url,

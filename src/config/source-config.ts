@@ -72,6 +72,8 @@ export interface SourceContext {
   at: KeyPath;
   failSafeThreshold: number;
   isRecipe: boolean;
+  /** Those of the sources before it, and the names that any others are given. */
+  takenIds: string[];
 }
 
 export function toSourceConfig(source: SourceKeys, context: SourceContext): SourceConfig {
@@ -87,6 +89,20 @@ export function toSourceConfig(source: SourceKeys, context: SourceContext): Sour
 
 export function hasWarehouse(source: SourceConfig): source is WarehouseConfig {
   return source.type === 'unity-catalog' && source.workspace.warehouseId !== undefined;
+}
+
+export function readsFolder(source: SourceConfig): boolean {
+  return source.type === 'export' || (source.type === 'glue' && 'folder' in source.from);
+}
+
+/** An export with no name is one source wherever its folder is, so that a new folder replaces the old. */
+export function defaultExportId(instance: string | undefined): string {
+  return joined('export', instance);
+}
+
+/** For a config's further exports with no name. */
+export function idOfFolder(path: string): string {
+  return `export:${path}`;
 }
 
 export function glueHalfOf(exportId: string): string {
@@ -207,7 +223,8 @@ function toExportConfig(
   context: SourceContext,
 ): ExportConfig {
   const path = context.file.resolvePath(keys.path);
-  const id = name ?? `export:${path}`;
+  const usual = defaultExportId(keys.platform_instance);
+  const id = name ?? (context.takenIds.includes(usual) ? idOfFolder(path) : usual);
 
   return {
     ...unityCommon(keys, context),

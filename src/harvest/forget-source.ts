@@ -23,12 +23,14 @@ export async function refuseUnknownSource(view: View, source: string): Promise<v
 /** Closes all that a source reported. What was derived from it goes in the steps that follow. */
 export function forgetSource(step: Step, source: string): Promise<void> {
   return step.write(async (transaction) => {
-    for (const half of [source, glueHalfOf(source)]) {
-      for (const table of ['inventory', 'observation', 'usage', 'watermark', 'scope'] as const) {
-        await closeAll(transaction, { table, source: half });
-      }
-
-      await closeSource(transaction, half);
-    }
+    for (const half of [source, glueHalfOf(source)]) await closeRowsOf(transaction, half);
   });
+}
+
+export async function closeRowsOf(view: View, source: string): Promise<void> {
+  for (const table of ['inventory', 'observation', 'usage', 'watermark', 'scope'] as const) {
+    await closeAll(view, { table, source });
+  }
+
+  await closeSource(view, source);
 }

@@ -21,6 +21,7 @@ import {
 import type { Db } from '../store/schema.js';
 import { listScopes } from '../store/scopes.js';
 import { listSources } from '../store/sources.js';
+import { formerExports, takeOverFormerExports } from './former-exports.js';
 import type { Job } from './job.js';
 
 /** The lease has no timer. Whether its holder is still at work is a question for Temporal. */
@@ -75,7 +76,8 @@ export async function openRun(
       const taker = { holder: request.holder, configHash: hashConfig(job.config) };
       if (!(await passLease(transaction, epoch, taker))) return undefined;
 
-      await chooseRun(job, transaction, request, { hashes, readsHash });
+      const run = await chooseRun(job, transaction, request, { hashes, readsHash });
+      await takeOverFormerExports({ db: transaction, run }, job.config, [...hashes.keys()]);
 
       return describeOpening(job, transaction, epoch + 1);
     });
@@ -121,7 +123,8 @@ function skipped(run: Run | undefined, holder: Holder): Opening {
 
 /** By source id. An export is read as one source or two, by the files that it has or once had. */
 async function hashSources(job: Job, sources: SourceConfig[]): Promise<Map<string, string>> {
-  const known = (await listSources(await committedView(job.store.db))).map(({ id }) => id);
+  const stored = await listSources(await committedView(job.store.db));
+  const known = [...stored.map(({ id }) => id), ...formerExports(job.config, stored).keys()];
   const halves = await Promise.all(sources.map((source) => halvesToRead(source, known)));
 
   return new Map(
@@ -134,7 +137,7 @@ async function chooseRun(
   db: Db,
   { holder, options, detect }: RunRequest,
   { hashes, readsHash }: { hashes: Map<string, string>; readsHash: string },
-): Promise<void> {
+): Promise<number> {
   const notes = job.config.warnings.map((message) => warning('config', message));
   const acceptRemovals = options.acceptRemovals ?? false;
 
@@ -147,7 +150,9 @@ async function chooseRun(
       acceptRemovals: unfinished.plan.acceptRemovals || acceptRemovals,
     };
 
-    return reopenRun(db, unfinished, plan, holder);
+    await reopenRun(db, unfinished, plan, holder);
+
+    return unfinished.id;
   }
 
   if (unfinished) {
@@ -173,7 +178,9 @@ async function chooseRun(
   };
   const run = await createRun(db, { readsHash, plan, holder });
 
-  return addNotes({ db, run }, { step: null, source: null }, notes);
+  await addNotes({ db, run }, { step: null, source: null }, notes);
+
+  return run;
 }
 
 function whyNotResumable(run: Run, readsHash: string, options: HarvestOptions): string | undefined {

@@ -16,6 +16,7 @@ import { putScopes } from '../store/scopes.js';
 import { undo, undoRun } from '../store/versions.js';
 import { Bearings } from './bearings.js';
 import { completePass } from './checkpoint-loop.js';
+import { holdBackWithCatalogs } from './hold-back-export.js';
 import { listingProblem } from './read-inventory.js';
 import { type CatalogCase, settleCatalog } from './settle-catalog.js';
 import { settleFeatures } from './settle-features.js';
@@ -97,7 +98,7 @@ async function reconcileSource(step: Step, bearings: Bearings): Promise<void> {
       async finish(transaction) {
         await settleFeatures(
           transaction,
-          bearings,
+          await holdBackWithCatalogs(transaction, bearings),
           cases.map(({ catalog }) => catalog),
         );
 

@@ -1,3 +1,4 @@
+import { readsFolder } from '../config/source-config.js';
 import { createFilter } from '../model/filters.js';
 import {
   CATALOG_KINDS,
@@ -228,7 +229,11 @@ function isFailSafeOn({ source, run }: Bearings): boolean {
 }
 
 function adviceOnLoss(bearings: Bearings, catalog: string): string {
-  return `If a grant was lost, ${cureFor(bearings, catalog)}. If the tables were dropped, run with --accept-removals.`;
+  const advice = `If a grant was lost, ${cureFor(bearings, catalog)}. If the tables were dropped, run with --accept-removals.`;
+
+  return readsFolder(bearings.source)
+    ? `${advice} If this folder is another estate's, give it its own --home, or its own name in a config.`
+    : advice;
 }
 
 function cureFor({ source, probe }: Bearings, catalog: string): string {

@@ -19,6 +19,14 @@ export async function pinProbe(
   return result.numInsertedOrUpdatedRows === 1n;
 }
 
+export async function replaceProbe({ db, run }: View, source: string, probe: Probe): Promise<void> {
+  await db
+    .updateTable('probe')
+    .set({ body: JSON.stringify({ probe } satisfies PinnedProbe) })
+    .where((row) => row.and({ run, source }))
+    .execute();
+}
+
 export async function readProbe(
   { db, run }: View,
   source: string,

@@ -15,7 +15,7 @@ test('harvest --from prints progress on stderr and the result on stdout, and lea
     code: 0,
     run: 1,
     status: 'complete',
-    sources: [`export:${project.exportFolder}`],
+    sources: ['export'],
     counts: { tables: 2, columns: 6, edges: 1, column_edges: 1, duplicate_groups: 1 },
     warnings: [],
   });
@@ -35,7 +35,7 @@ test('harvest --from prints progress on stderr and the result on stdout, and lea
   );
   expect(embeddedServerOf(project).running()).toBeUndefined();
 
-  expect(await run(project, 'forget', `export:${project.exportFolder}`)).toMatchObject({
+  expect(await run(project, 'forget', 'export')).toMatchObject({
     code: 0,
     json: { counts: { tables: 0, edges: 0 } },
   });

@@ -112,10 +112,10 @@ test('an unquoted id keeps its digits, and variables can give numbers and flags'
   });
 });
 
-test('a source with no name is known by its place', () => {
+test('a source with no name is known by its place, but an export wherever it is', () => {
   const project = projectWith('sources: [{ type: export, config: { path: export } }]');
 
-  expect(project.config().sources[0].id).toBe(`export:${project.exportFolder}`);
+  expect(project.config().sources[0].id).toBe('export');
   expect(sourceOf(workspace(`${WORKSPACE}, platform_instance: eu`)).id).toBe(
     'unity-catalog:127.0.0.1:1:eu',
   );

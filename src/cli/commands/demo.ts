@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { exportConfig, loadSettings } from '../../config/config.js';
+import { exportConfig } from '../../config/config.js';
 import { DEMO_EXPORT, DEMO_HOME } from '../../config/home.js';
 import { glueHalfOf } from '../../config/source-config.js';
 import { FEDERATED_TABLE } from '../../demo/sample-aws.js';
@@ -43,7 +43,7 @@ export async function demo(outer: Invocation): Promise<ExitCode> {
   mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
   sampleLakehouse(startOfDay(dayOf(Date.now()))).write(folder);
 
-  const config = exportConfig(folder, loadSettings(undefined, env), SOURCE);
+  const config = exportConfig(folder, undefined, env, SOURCE);
 
   const exitCode = await harvestInForeground(cli, config, {});
   if (exitCode !== EXIT.complete || cli.options.format !== 'table') return exitCode;

@@ -20,6 +20,7 @@ import { bullets, textTable } from '../output/text-table.js';
 import { withSession } from '../session.js';
 
 export interface PublishOptions {
+  from?: string;
   sink?: string[];
   dryRun?: boolean;
   full?: boolean;
@@ -56,7 +57,7 @@ const CHANGES: Presentation<PlannedChange> = {
 };
 
 export async function publish(cli: Invocation, options: PublishOptions): Promise<ExitCode> {
-  const config = configFor(cli);
+  const config = configFor(cli, options);
 
   remarkOnConfig(cli, config);
   selectSinks(config, options.sink);
