@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { isKind, LakemapError, messageOf } from '../model/errors.js';
 import { VERSION } from '../model/version.js';
+import { removeAbandonedStaging } from '../sources/staging-folders.js';
 import {
   addReadingCommands,
   addRunningCommands,
@@ -20,6 +21,8 @@ export async function runCli(args: string[], surroundings: Surroundings): Promis
 
   const perform: Perform = async (command) => {
     const cli = new Invocation(surroundings, program.opts<GlobalOptions>());
+
+    tidyHome(cli);
 
     try {
       exitCode = await command(cli);
@@ -72,6 +75,15 @@ function createProgram({ stdout, stderr }: Surroundings): Command {
     })
     .addHelpText('after', EXIT_CODES_HELP)
     .exitOverride();
+}
+
+/** Someone who may only read the home can still run a command. */
+function tidyHome(cli: Invocation): void {
+  try {
+    removeAbandonedStaging(cli.home);
+  } catch (error) {
+    cli.remark(`Warning: Cannot remove old staged files from ${cli.home}. ${messageOf(error)}`);
+  }
 }
 
 function explain(cli: Invocation, error: unknown): ExitCode {

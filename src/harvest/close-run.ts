@@ -7,7 +7,9 @@ import { getRun, isCommitted, markCommitted, markFailed, pruneHistory } from '..
 import type { Job } from './job.js';
 
 /** Shows the whole run to readers at once, and gives up the lease. */
-export async function commitRun({ store, config }: Job, lease: Lease): Promise<void> {
+export async function commitRun({ store, config, sources }: Job, lease: Lease): Promise<void> {
+  sources.staging.removeBefore(lease.epoch + 1);
+
   const view = { db: store.db, run: lease.run };
 
   // An earlier attempt got this far, and its answer was lost.
@@ -28,10 +30,12 @@ export async function commitRun({ store, config }: Job, lease: Lease): Promise<v
 
 /** Leaves the run for the next harvest to pick up. Says whether it was still ours to leave. */
 export async function failRun(
-  { store, config }: Job,
+  { store, config, sources }: Job,
   lease: Lease,
   reason: string,
 ): Promise<boolean> {
+  sources.staging.removeBefore(lease.epoch + 1);
+
   try {
     await writeUnder(store.db, lease, async (transaction) => {
       await markFailed(transaction, config.secrets.redact(reason));

@@ -18,6 +18,7 @@ import type { View } from '../store/schema.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../store/scopes.js';
 import { closeAll, closeUnseen, undo } from '../store/versions.js';
 import type { Bearings } from './bearings.js';
+import { scopesWithFaults } from './faulty-records.js';
 import { isMerelyJobless } from './missing-files.js';
 import { problemWith } from './reads.js';
 import { settleDatabases } from './settle-databases.js';
@@ -86,6 +87,8 @@ export async function settleCatalog(
   if (byDatabase) await closeUnseen(view, inventoryOf(source.id, 'schemas', catalog));
 
   if (features.includes('jobs')) await settleJobs(view, source.id, catalog);
+
+  outcomes.push(...(await scopesWithFaults(view, bearings, catalog)));
 
   return putScopes(view, source.id, outcomes, bearings.run.startedAt);
 }

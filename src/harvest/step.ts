@@ -60,7 +60,7 @@ export class Step {
     source: SourceConfig,
     use: (reader: SourceReader) => Promise<Result>,
   ): Promise<Result> {
-    return this.job.sources.with(source, this.watcher, use);
+    return this.job.sources.with(source, this.watcher, use, this.#lease.epoch);
   }
 
   get watcher(): ReadWatcher {

@@ -16,35 +16,53 @@ import { Workspaces } from './databricks/workspaces.js';
 import type { AwsSession } from './glue/aws/session.js';
 import { SavedListings } from './glue/export/saved-listings.js';
 import { GlueReader } from './glue/reader.js';
+import { StagingFolders } from './staging-folders.js';
 
 /**
  * Opens a worker's sources. It outlives each connection, so that sign-ins are shared. The engines
  * are slow to load and most configs need only one, so each is imported when it is first used.
  */
 export class Sources {
-  readonly #home: string;
+  readonly home: string;
+  readonly staging: StagingFolders;
   readonly #secrets: Secrets;
   readonly #workspaces: Workspaces;
   readonly #sessions = new Map<string, AwsSession>();
 
   constructor(home: string, secrets: Secrets) {
-    this.#home = home;
+    this.home = home;
+    this.staging = new StagingFolders(home);
     this.#secrets = secrets;
     this.#workspaces = new Workspaces(secrets);
   }
 
-  /** Runs `use` with a connection of its own, and closes it whatever happens. */
+  /**
+   * Runs `use` with a connection of its own, and closes it whatever happens. A run gives the epoch
+   * of its lease, so that an export is staged once for all of its steps.
+   */
   async with<Result>(
     source: SourceConfig,
     watcher: ReadWatcher,
     use: (reader: SourceReader) => Promise<Result>,
+    epoch?: number,
   ): Promise<Result> {
-    const reader = await this.#open(source, watcher);
+    const useAndClose = async (reader: SourceReader): Promise<Result> => {
+      try {
+        return await use(reader);
+      } finally {
+        await reader.close();
+      }
+    };
 
-    try {
-      return await use(reader);
-    } finally {
-      await reader.close();
+    switch (source.type) {
+      case 'export':
+        return this.staging.use(epoch, async (folder) =>
+          useAndClose(await this.#openExport(source, folder, watcher)),
+        );
+      case 'unity-catalog':
+        return useAndClose(await this.#workspaces.open(source, watcher));
+      case 'glue':
+        return useAndClose(await this.#openGlue(source, watcher));
     }
   }
 
@@ -65,21 +83,14 @@ export class Sources {
     }
   }
 
-  #open(source: SourceConfig, watcher: ReadWatcher): Promise<SourceReader> {
-    switch (source.type) {
-      case 'export':
-        return this.#openExport(source, watcher);
-      case 'unity-catalog':
-        return this.#workspaces.open(source, watcher);
-      case 'glue':
-        return this.#openGlue(source, watcher);
-    }
-  }
-
-  async #openExport(source: ExportConfig, watcher: ReadWatcher): Promise<SourceReader> {
+  async #openExport(
+    source: ExportConfig,
+    staging: string,
+    watcher: ReadWatcher,
+  ): Promise<SourceReader> {
     const { ExportTables } = await import('./databricks/export/export-tables.js');
 
-    const tables = new ExportTables(source, this.#home, watcher);
+    const tables = new ExportTables(source, staging, watcher);
     const membership = new TableMembership(tables, { pageSize: source.pageSize, isNamed: false });
 
     return new DatabricksReader(tables, new SavedLists(source.path), membership, source);

@@ -38,7 +38,10 @@ export function watchHolders(client: Client): HolderWatch {
   };
 }
 
-async function isOpen(client: Client, { workflowId, executionId }: Holder): Promise<boolean> {
+export async function isOpen(
+  client: Client,
+  { workflowId, executionId }: Holder,
+): Promise<boolean> {
   try {
     const { status } = await client.workflow.getHandle(workflowId, executionId).describe();
 

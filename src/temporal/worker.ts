@@ -12,6 +12,7 @@ import type { Job } from '../harvest/job.js';
 import type { Logger } from '../monitoring/logger.js';
 import { watchHolders } from './holders.js';
 import type { TemporalService } from './service.js';
+import { watchStaging } from './staging-watch.js';
 
 export interface RunningWorker {
   /** Rejects if the worker fails. Otherwise it settles only after `stop`. */
@@ -73,7 +74,12 @@ export async function startWorker(
     stickyQueueScheduleToStartTimeout: '5s',
   });
 
-  const finished = worker.run().finally(() => connection.close());
+  const stopWatching = watchStaging(service.client, job, log);
+
+  const finished = worker
+    .run()
+    .finally(stopWatching)
+    .finally(() => connection.close());
   finished.catch(() => {});
 
   return {

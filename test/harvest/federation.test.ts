@@ -122,7 +122,7 @@ describe('what the connection does not say', () => {
   });
 });
 
-test('over REST, a denial keeps what was known and leaves the run complete', async () => {
+test('over REST, a denial keeps what was known and makes the run partial', async () => {
   const warehouse = await FakeWarehouse.start(mirror('GLUE', {}, IN_GLUE));
   const project = new Project().useWarehouse(warehouse);
   const edges = [`${HERE}.sales.orders -> f.sales.orders`];
@@ -130,15 +130,15 @@ test('over REST, a denial keeps what was known and leaves the run complete', asy
   await project.harvest();
   expect(await project.flows()).toEqual(edges);
 
-  for (const [list, status, code] of [
-    ['connections', 403, 'connections_unread'],
-    ['catalogs', 403, 'feature_unavailable'],
-    ['catalogs', 500, 'feature_unavailable'],
+  for (const [list, status] of [
+    ['connections', 403],
+    ['catalogs', 403],
+    ['catalogs', 500],
   ]) {
     warehouse.lists[list] = status;
     const report = await project.harvest();
 
-    expect([report.status, ...codesOf(report)]).toEqual(['complete', code, 'dangling_link']);
+    expect(report).toMatchObject({ status: 'partial', unread: [{ feature: 'foreign_catalogs' }] });
     expect(await project.flows()).toEqual(edges);
   }
 });

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Project } from './project.js';
 
@@ -23,6 +23,20 @@ export function saveFiles(files, project = new Project()) {
   }
 
   return project;
+}
+
+/** The staged files in a project's home, by their paths in its staging folder. */
+export function stagedFiles({ home }) {
+  const folder = join(home, 'staging');
+
+  try {
+    return readdirSync(folder, { recursive: true }).filter((path) => path.includes('.'));
+  } catch (error) {
+    // A folder can go while it is being listed.
+    if (error.code !== 'ENOENT') throw error;
+
+    return existsSync(folder) ? stagedFiles({ home }) : [];
+  }
 }
 
 /** Every row that the runs so far have left standing, by its table in the store. */

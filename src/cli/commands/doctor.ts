@@ -1,4 +1,4 @@
-import { selectSources } from '../../config/config.js';
+import { type Config, selectSources } from '../../config/config.js';
 import { groupBy } from '../../model/collections.js';
 import { oneLine } from '../../model/printable.js';
 import type { ReadWatcher } from '../../model/source.js';
@@ -9,6 +9,7 @@ import { halvesToRead } from '../../sources/export-halves.js';
 import { Sources } from '../../sources/sources.js';
 import { configFor, remarkOnConfig, type SourceOptions } from '../configs.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';
+import { interruptibly } from '../interruption.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printList } from '../output/results.js';
 import { indented, section, textTable } from '../output/text-table.js';
@@ -26,16 +27,8 @@ export async function doctor(cli: Invocation, options: SourceOptions): Promise<E
   const config = configFor(cli, options);
   remarkOnConfig(cli, config);
 
-  const sources = new Sources(cli.home, config.secrets);
-  const reports: Check[][] = [];
-
-  for (const selected of selectSources(config, options.source)) {
-    for (const source of await halvesToRead(selected, [])) {
-      reports.push(
-        await sources.with(source, quietWatcher(cli), (reader) => diagnose(source, reader)),
-      );
-    }
-  }
+  const reports = await diagnoseSources(cli, config, options.source);
+  if (reports === undefined) return EXIT.failed;
 
   const parts = { network: config.network, secrets: config.secrets, watcher: quietWatcher(cli) };
   const ofSinks = await Promise.all(config.sinks.map((sink) => diagnoseSink(sink, parts)));
@@ -50,6 +43,33 @@ export async function doctor(cli: Invocation, options: SourceOptions): Promise<E
   )
     ? EXIT.partial
     : EXIT.complete;
+}
+
+/** Gives nothing after Ctrl-C, which must wait until an export's staged files have been removed. */
+function diagnoseSources(
+  cli: Invocation,
+  config: Config,
+  ids: string[] | undefined,
+): Promise<Check[][] | undefined> {
+  const sources = new Sources(cli.home, config.secrets);
+  const stop = new AbortController();
+  const watcher = { ...quietWatcher(cli), signal: stop.signal };
+
+  return interruptibly(async (interrupted) => {
+    void interrupted.then(() => stop.abort());
+    const reports: Check[][] = [];
+
+    try {
+      for (const selected of selectSources(config, ids)) {
+        for (const source of await halvesToRead(selected, []))
+          reports.push(await sources.with(source, watcher, (reader) => diagnose(source, reader)));
+      }
+    } catch (error) {
+      if (!stop.signal.aborted) throw error;
+    }
+
+    return stop.signal.aborted ? undefined : reports;
+  });
 }
 
 function quietWatcher(cli: Invocation): ReadWatcher {

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
@@ -159,26 +159,4 @@ test.each([
   expect(await project.json('lineage')).toMatchObject([
     { source: 'c.s.a', target: 'c.s.b', last_seen },
   ]);
-});
-
-test('a file is staged once, and again when it changes', async () => {
-  const project = projectWith({ 'tables.csv': TABLES });
-
-  const staged = () => {
-    const folder = join(project.home, 'staging');
-    const files = readdirSync(folder, { recursive: true }).filter((name) =>
-      name.endsWith('.parquet'),
-    );
-
-    return files.sort().map((name) => [name, statSync(join(folder, name)).mtimeMs]);
-  };
-
-  await project.harvest();
-  const [columns, tables] = staged();
-
-  writeFileSync(join(project.exportFolder, 'tables.csv'), `${TABLES}c,s,new,,\n`);
-  await project.harvest();
-
-  expect(staged()).toEqual([columns, [expect.not.stringContaining(tables[0]), expect.any(Number)]]);
-  expect(await project.tableNames()).toHaveLength(3);
 });

@@ -31,11 +31,11 @@ export class ExportTables implements SystemTables {
   readonly #mounted = new Set<RelationName>();
   #duckDb: DuckDb | undefined;
 
-  constructor(source: ExportConfig, home: string, watcher: ReadWatcher) {
+  constructor(source: ExportConfig, stagingFolder: string, watcher: ReadWatcher) {
     this.#source = source;
     this.#watcher = watcher;
-    this.#staging = new Staging(home, source.path);
-    this.#scratch = join(home, 'staging', `spill-${randomUUID()}`);
+    this.#staging = new Staging(stagingFolder, source.path);
+    this.#scratch = join(stagingFolder, `spill-${randomUUID()}`);
   }
 
   /** DuckDB reserves `system`, and would silently answer from its own `information_schema`. */
@@ -172,7 +172,7 @@ export class ExportTables implements SystemTables {
   async #stageAgain(name: RelationName, version: string): Promise<void> {
     const [offer] = (await listExport(this.#source.path)).offers.get(name) ?? [];
 
-    if (offer === undefined || this.#staging.versionOf(name, offer) !== version) {
+    if (offer === undefined || this.#staging.versionOf(offer) !== version) {
       throw new LakemapError(
         'invalid',
         `The export's ${name} changed during the run, or this worker sees other files at ${this.#source.path}. Harvest again.`,

@@ -1,4 +1,5 @@
 import { maskCredentials } from '../../../credentials/mask-credentials.js';
+import { isDiskFull } from '../../../files/disk.js';
 import { LakemapError, messageOf } from '../../../model/errors.js';
 import { truncate } from '../../../model/text.js';
 import type { ColumnType } from '../relations.js';
@@ -24,7 +25,9 @@ export function faultAt(line: number | undefined, cause: string): LakemapError {
 }
 
 export function isFileFault(error: unknown): boolean {
-  return !(error instanceof LakemapError) && FILE_FAULT.test(messageOf(error));
+  return (
+    !(error instanceof LakemapError) && !isDiskFull(error) && FILE_FAULT.test(messageOf(error))
+  );
 }
 
 /** `orders` are those that the file's dates prove. */

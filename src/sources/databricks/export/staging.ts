@@ -3,27 +3,24 @@ import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { digest } from '../../../model/digest.js';
 import type { ReadWatcher } from '../../../model/source.js';
-import { type RelationName, relation } from '../relations.js';
+import type { RelationName } from '../relations.js';
 import { type DuckDb, exactPath } from './duckdb.js';
 import { type Offer, versionOf } from './folder.js';
 import { stageFile } from './stage-file.js';
 
-/** Raise this when staging would read the same file differently. */
-const STAGING_FORMAT = 2;
-
 /**
- * An export's relations as typed Parquet. Each is decoded and checked once for each version of its
- * files, which costs a fraction of what every shard's scanning the originals would.
+ * An export's relations as typed Parquet. Each is decoded and checked once for a run, which
+ * costs a fraction of what every shard's scanning the originals would.
  */
 export class Staging {
   readonly #folder: string;
 
-  constructor(home: string, exportPath: string) {
-    this.#folder = join(home, 'staging', safeName(exportPath));
+  constructor(stagingFolder: string, exportPath: string) {
+    this.#folder = join(stagingFolder, safeName(exportPath));
   }
 
-  versionOf(name: RelationName, offer: Offer): string {
-    return safeName(JSON.stringify([STAGING_FORMAT, relation(name).columns, versionOf([offer])]));
+  versionOf(offer: Offer): string {
+    return safeName(versionOf([offer]));
   }
 
   has(name: RelationName, version: string): boolean {
@@ -36,14 +33,14 @@ export class Staging {
     return `read_parquet(${parts}, hive_partitioning = false)`;
   }
 
-  /** The folder appears whole or not at all, so a kill leaves nothing that could pass for done. */
+  /** The folder appears whole or not at all, since other readers of the run look for it. */
   async stage(
     name: RelationName,
     offer: Offer,
     duckDb: DuckDb,
     watcher: ReadWatcher,
   ): Promise<string> {
-    const version = this.versionOf(name, offer);
+    const version = this.versionOf(offer);
     if (this.has(name, version)) return version;
 
     const versions = join(this.#folder, name);
@@ -58,13 +55,11 @@ export class Staging {
 
       await rename(draft, join(versions, version));
     } catch (error) {
-      // Another attempt may have finished first, and swept this draft away.
+      // Another attempt may have finished first.
       if (!this.has(name, version)) throw error;
     } finally {
       await rm(draft, { recursive: true, force: true });
     }
-
-    await removeEntries(versions, (entry) => entry !== version).catch(() => {});
 
     return version;
   }

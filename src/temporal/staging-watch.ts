@@ -1,0 +1,34 @@
+import type { Client } from '@temporalio/client';
+import type { Job } from '../harvest/job.js';
+import type { Logger } from '../monitoring/logger.js';
+import { removeAbandonedStaging } from '../sources/staging-folders.js';
+import { readLease } from '../store/lease.js';
+import { isOpen } from './holders.js';
+
+const CHECK_INTERVAL_MS = 3000;
+
+/**
+ * Removes a worker's staged files when their run has ended on another worker, or been terminated,
+ * since nothing tells it of either. Gives the function to call when the worker has stopped.
+ */
+export function watchStaging(client: Client, job: Job, log: Logger): () => void {
+  const timer = setInterval(() => {
+    removeOutdated(client, job).catch((error) =>
+      log.warn({ err: error }, 'Could not check whether the staged files are still needed'),
+    );
+  }, CHECK_INTERVAL_MS);
+
+  return () => {
+    clearInterval(timer);
+    job.sources.staging.removeBefore(Number.POSITIVE_INFINITY);
+  };
+}
+
+async function removeOutdated(client: Client, { store, sources }: Job): Promise<void> {
+  if (sources.staging.isEmpty) return removeAbandonedStaging(sources.home);
+
+  const { epoch, holder } = await readLease(store.db);
+  const isRunning = holder !== null && (await isOpen(client, holder));
+
+  sources.staging.removeBefore(isRunning ? epoch : epoch + 1);
+}
