@@ -4,7 +4,13 @@ import { isRunning } from '../../src/temporal/processes.js';
 import { estateOf, inLetters, numbered } from '../support/estates.js';
 import { embeddedServerOf, run, start, startWorker, withJson } from '../support/processes.js';
 import { Project } from '../support/project.js';
-import { expectSameOutcome, Scenario, storeText, untilRunIs } from '../support/scenario.js';
+import {
+  expectSameOutcome,
+  handedOver,
+  Scenario,
+  storeText,
+  untilRunIs,
+} from '../support/scenario.js';
 import { until } from '../support/scratch.js';
 import { useTemporal } from '../support/temporal.js';
 import { serveWeb } from '../support/web.js';
@@ -57,9 +63,7 @@ describe('kill -9 of the worker', () => {
     await startWorker(scenario.project);
     await untilRunIs(scenario.project, 'complete');
 
-    expect(scenario.warehouse.reads(kind).map(({ served }) => served)).toEqual(
-      Array(2 * reads).fill(6),
-    );
+    expect(scenario.warehouse.reads(kind).map(handedOver)).toEqual(Array(2 * reads).fill(6));
     await scenario.expectUndisturbed();
   });
 

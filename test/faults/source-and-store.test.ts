@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { run, start, startWorker, withJson } from '../support/processes.js';
-import { Scenario, untilRunIs } from '../support/scenario.js';
+import { handedOver, Scenario, untilRunIs } from '../support/scenario.js';
 import { until } from '../support/scratch.js';
 import { useTemporal } from '../support/temporal.js';
 
@@ -13,7 +13,7 @@ test('a connection that is cut after every page costs nothing, however few retri
   scenario.warehouse.intercept = ({ method, statement }) =>
     method === 'FetchResults' &&
     ['tables', 'edges'].includes(statement.kind) &&
-    statement.served === 2
+    handedOver(statement) === 2
       ? { cut: true }
       : undefined;
 
@@ -31,7 +31,7 @@ test('429 and 503 are waited out, for as long as Retry-After asks', async () => 
     if (
       method !== 'FetchResults' ||
       statement.kind !== 'edges' ||
-      (times.length === 0 && statement.served < 4)
+      (times.length === 0 && handedOver(statement) < 4)
     )
       return undefined;
 
@@ -46,13 +46,11 @@ test('429 and 503 are waited out, for as long as Retry-After asks', async () => 
   await scenario.expectUndisturbed();
 });
 
-test('when retries run out nothing is committed, and the same command carries on', async () => {
+test('when retries run out in an outage nothing is committed, and the same command carries on', async () => {
   const scenario = await Scenario.create(temporal.env, { retries: { attempts: 2 } });
 
-  scenario.warehouse.intercept = ({ method, statement }) =>
-    method === 'FetchResults' && statement.kind === 'edges' && scenario.rowsServed('edges') === 6
-      ? { http: 502 }
-      : undefined;
+  scenario.warehouse.intercept = () =>
+    scenario.rowsServed('edges') === 6 ? { http: 502 } : undefined;
 
   expect(await run(scenario.project, 'harvest')).toMatchObject({
     code: 1,
@@ -96,7 +94,7 @@ test('of two attempts at one activity that are alive at once, only one stores ea
   // The frozen worker's open polls may have caught further attempts. Each loser wastes one page.
   const [first, ...later] = warehouse.reads('edges');
 
-  expect(first.served).toBe(6);
+  expect(handedOver(first)).toBe(6);
   await scenario.expectUndisturbed({ spare: 2 * later.length });
 });
 

@@ -225,15 +225,17 @@ describe('a read that is cut', () => {
       estate.event(source, 'c.s.target').event(source, 's3://lake/out');
 
     const { project, warehouse } = await connected(estate, { page_size: 1 });
+
+    // The driver fetches a page ahead, so two of each three rows are stored.
     warehouse.intercept = ({ method, statement }) =>
-      method === 'FetchResults' && statement.kind === 'edges' && statement.served === 2
+      method === 'FetchResults' && statement.kind === 'edges' && statement.served === 3
         ? { cut: true }
         : undefined;
 
     while ((await project.harvest()).status === 'failed');
 
     expect(await project.flows()).toHaveLength(18);
-    expect(warehouse.reads('edges').map(({ served }) => served)).toEqual([...Array(9).fill(2), 0]);
+    expect(warehouse.reads('edges').map(({ served }) => served)).toEqual([...Array(8).fill(3), 2]);
   });
 
   test('by a denial takes back the half that was read', async () => {
@@ -249,7 +251,7 @@ describe('a read that is cut', () => {
 
     expect(
       (await project.harvest()).unread.map(({ catalog, feature }) => catalog ?? feature),
-    ).toEqual(['table_lineage', 'east', 'west']);
+    ).toEqual(['table_lineage', 'usage', 'east', 'west']);
     expect(await project.map()).toEqual(before);
   });
 });

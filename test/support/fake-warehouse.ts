@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
 import { FakeHive } from './fake-hive.js';
 import { FakeWorkspace, TOKEN } from './fake-workspace.js';
 import { serveWorkspace } from './https-server.js';
+import { describeResult, takeRows } from './result-formats.js';
 import { loadSystemTables, openDuckDb } from './system-tables.js';
-import { decode, encode, Int64, Types } from './thrift-messages.js';
+import { decode, encode, Types } from './thrift-messages.js';
 
 export { CLIENT, TOKEN } from './fake-workspace.js';
 
@@ -22,7 +24,13 @@ export const TOO_MUCH_DATA = {
 };
 
 const OK = { statusCode: Types.TStatusCode.SUCCESS_STATUS };
-const { TOperationState: State, TTypeId } = Types;
+const FAILED = Types.TStatusCode.ERROR_STATUS;
+const { TOperationState: State } = Types;
+
+const MOST_PARAMETERS = 256;
+
+/** How long the reply to ExecuteStatement waits for the statement to finish. */
+const DIRECT_WAIT_MS = 500;
 
 /**
  * A SQL warehouse for the real driver: Thrift over HTTPS in front, and DuckDB behind.
@@ -31,6 +39,9 @@ const { TOperationState: State, TTypeId } = Types;
  * `{http, headers}`, `{sqlError, sqlState}`, `{statusError}`, `{pending: true}`, `{cut: true}`,
  * `{chunk: rows}` to set a chunk's size, `{reply: fields}`, or a promise, which holds the call up
  * until it settles.
+ *
+ * As the driver asks, the reply to ExecuteStatement also holds the status, the metadata and the
+ * first rows. `intercept` is asked about each of those as if it were a call of its own.
  */
 export class FakeWarehouse extends FakeWorkspace {
   statements = [];
@@ -98,7 +109,8 @@ export class FakeWarehouse extends FakeWorkspace {
   }
 
   async #handle(request, bytes, response) {
-    if (request.url !== '/sql/1.0/warehouses/test') return this.handleApi(request, bytes, response);
+    if (request.url.split('?')[0] !== '/sql/1.0/warehouses/test')
+      return this.handleApi(request, bytes, response);
     if (!this.isSignedIn(request)) return response.writeHead(403).end();
 
     const { method, sequence, body } = decode(bytes, 'Req');
@@ -106,17 +118,31 @@ export class FakeWarehouse extends FakeWorkspace {
       method === 'ExecuteStatement'
         ? describe(body)
         : this.#operations.get(idOf(body.operationHandle));
-    const fault = (await this.intercept({ method, statement, request: body })) ?? {};
 
-    if (fault.cut) return response.destroy();
-    if (fault.http) return response.writeHead(fault.http, fault.headers).end();
+    try {
+      const reply = await this.#reply(method, body, statement);
 
-    const fields = fault.statusError
-      ? { status: { statusCode: Types.TStatusCode.ERROR_STATUS, errorMessage: fault.statusError } }
-      : { status: OK, ...(fault.reply ?? (await this.#answer(method, body, statement, fault))) };
+      return response.end(encode({ method, sequence, body: reply }, 'Resp'));
+    } catch (fault) {
+      if (fault.cut) return response.destroy();
+      if (fault.http) return response.writeHead(fault.http, fault.headers).end();
 
-    return response.end(
-      encode({ method, sequence, body: new Types[`T${method}Resp`](fields) }, 'Resp'),
+      throw fault;
+    }
+  }
+
+  /** Throws a fault that leaves no Thrift reply. */
+  async #reply(method, request, statement) {
+    const fault = (await this.intercept({ method, statement, request })) ?? {};
+    if (fault.cut || fault.http) throw fault;
+
+    return new Types[`T${method}Resp`](
+      fault.statusError
+        ? { status: { statusCode: FAILED, errorMessage: fault.statusError } }
+        : {
+            status: OK,
+            ...(fault.reply ?? (await this.#answer(method, request, statement, fault))),
+          },
     );
   }
 
@@ -128,22 +154,42 @@ export class FakeWarehouse extends FakeWorkspace {
           sessionHandle: { sessionId: newId() },
         };
       case 'ExecuteStatement':
-        return { operationHandle: await this.#execute(statement, fault) };
+        return {
+          operationHandle: await this.#execute(statement, fault),
+          directResults:
+            request.getDirectResults &&
+            (await this.#directResults(request.getDirectResults, statement)),
+        };
       case 'GetOperationStatus':
         return statusOf(statement, fault);
       case 'GetResultSetMetadata':
-        return {
-          resultFormat: Types.TSparkRowSetType.COLUMN_BASED_SET,
-          schema: { columns: statement.columns.map(toColumnDescription) },
-        };
+        return describeResult(statement);
       case 'FetchResults':
-        return nextChunk(statement, fault.chunk ?? Number(request.maxRows));
+        return takeRows(statement, fault.chunk ?? Number(request.maxRows));
       case 'CancelOperation':
         statement.isCancelled = true;
         return {};
       default:
         return {};
     }
+  }
+
+  /** A result that fits in them is closed at once. */
+  async #directResults(request, statement) {
+    const ask = (method) => this.#reply(method, request, statement);
+
+    const running = { status: OK, operationState: State.RUNNING_STATE };
+    const operationStatus = await Promise.race([
+      ask('GetOperationStatus'),
+      sleep(DIRECT_WAIT_MS, running, { ref: false }),
+    ]);
+    if (operationStatus.operationState !== State.FINISHED_STATE) return { operationStatus };
+
+    const resultSetMetadata = await ask('GetResultSetMetadata');
+    const resultSet = await ask('FetchResults');
+    const closeOperation = resultSet.hasMoreRows ? undefined : await ask('CloseOperation');
+
+    return { operationStatus, resultSetMetadata, resultSet, closeOperation };
   }
 
   async #execute(statement, fault) {
@@ -160,7 +206,10 @@ export class FakeWarehouse extends FakeWorkspace {
     return handle;
   }
 
-  async #run({ text, parameters }) {
+  async #run({ text, parameters, values }) {
+    if (values.length > MOST_PARAMETERS)
+      return { failure: { sqlError: `A statement can have ${MOST_PARAMETERS} parameters.` } };
+
     const fromHive = this.hive.answer(text);
     if (fromHive) return fromHive;
 
@@ -181,6 +230,7 @@ export class FakeWarehouse extends FakeWorkspace {
           .replaceAll(`admin.snapshot.${name}`, `sys_${name}`),
       text
         .replace(/:(p\d+)/g, '$$$1')
+        .replace('SHOW CATALOGS', 'SELECT catalog_name AS catalog FROM sys_catalogs')
         .replace('current_user()', `'${PRINCIPAL}'`)
         .replace(/admin\.\w+\.(group_membership|snapshot_log)/, 'sys_$1'),
     );
@@ -202,16 +252,25 @@ export class FakeWarehouse extends FakeWorkspace {
   }
 }
 
-function describe({ statement: text, parameters: bound }) {
+function describe({ statement: text, parameters: bound, ...flags }) {
   const parameters = Object.fromEntries(
     (bound ?? []).map(({ name, value }) => [name, value.stringValue]),
   );
 
-  return { text, parameters, values: Object.values(parameters), kind: kindOf(text), served: 0 };
+  return {
+    text,
+    parameters,
+    values: Object.values(parameters),
+    kind: kindOf(text),
+    served: 0,
+    isArrow: Boolean(flags.canReadArrowResult),
+    isCompressed: Boolean(flags.canReadArrowResult && flags.canDecompressLZ4Result),
+    mayLink: Boolean(flags.canDownloadResult),
+  };
 }
 
 function kindOf(text) {
-  if (text.endsWith('WHERE 1=0')) return 'probe';
+  if (/(WHERE 1=0|LIMIT 1)$/.test(text)) return 'probe';
   if (text.includes('FULL JOIN mappings')) return 'edges';
   if (text.includes('by_user')) return 'usage';
   if (text.includes('column_lists')) return 'tables';
@@ -239,32 +298,6 @@ function statusOf({ failure, isCancelled }, fault) {
     };
 
   return { operationState: State.FINISHED_STATE };
-}
-
-export function toColumnDescription({ name, type }, index) {
-  const primitiveEntry = { type: type === 'VARCHAR' ? TTypeId.STRING_TYPE : TTypeId.BIGINT_TYPE };
-
-  return { columnName: name, position: index + 1, typeDesc: { types: [{ primitiveEntry }] } };
-}
-
-function nextChunk(statement, size) {
-  const rows = statement.rows.slice(statement.served, statement.served + size);
-  statement.served += rows.length;
-
-  const columns = statement.columns.map(({ type }, index) => {
-    const cells = rows.map((row) => row[index]);
-    const nulls = Buffer.alloc(Math.ceil(cells.length / 8));
-    for (const [at, cell] of cells.entries()) if (cell === null) nulls[at >> 3] |= 1 << (at & 7);
-
-    return type === 'VARCHAR'
-      ? { stringVal: { nulls, values: cells.map((cell) => cell ?? '') } }
-      : { i64Val: { nulls, values: cells.map((cell) => new Int64(Number(cell ?? 0))) } };
-  });
-
-  return {
-    hasMoreRows: statement.served < statement.rows.length,
-    results: { startRowOffset: new Int64(0), rows: [], columns },
-  };
 }
 
 function newId() {

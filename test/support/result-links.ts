@@ -1,12 +1,7 @@
-import { createRequire } from 'node:module';
 import { onTestFinished } from 'vitest';
-import { toColumnDescription } from './fake-warehouse.js';
 import { serveWorkspace } from './https-server.js';
+import { describeResult, toArrowFile } from './result-formats.js';
 import { Int64, Types } from './thrift-messages.js';
-
-// The very version that the driver reads with.
-const require = createRequire(import.meta.url);
-const arrow = createRequire(require.resolve('@databricks/sql'))('apache-arrow');
 
 export const SIGNATURE = 'link-marker-8c2';
 
@@ -32,14 +27,13 @@ export class ResultLinks {
     return links;
   }
 
-  intercept({ method, statement, request }) {
-    if (method === 'ExecuteStatement') statement.mayLink = request.canDownloadResult;
+  intercept({ method, statement }) {
     if (!statement?.mayLink || !(statement.rows?.length > this.rowsPerFile)) return undefined;
 
     if (method === 'GetResultSetMetadata') {
-      const schema = { columns: statement.columns.map(toColumnDescription) };
+      const resultFormat = Types.TSparkRowSetType.URL_BASED_SET;
 
-      return { reply: { resultFormat: Types.TSparkRowSetType.URL_BASED_SET, schema } };
+      return { reply: { ...describeResult(statement), resultFormat } };
     }
 
     return method === 'FetchResults' ? { reply: this.#nextLink(statement) } : undefined;
@@ -49,7 +43,7 @@ export class ResultLinks {
     const first = statement.served;
     const rows = statement.rows.slice(first, first + this.rowsPerFile);
     const fault = this.faultOf(first / this.rowsPerFile) ?? {};
-    const bytes = toArrow(statement.columns, rows);
+    const bytes = toArrowFile(statement, rows);
 
     statement.served += rows.length;
 
@@ -79,20 +73,4 @@ export class ResultLinks {
 
     return response.writeHead(fault.http ?? 200).end(fault.page ?? bytes);
   }
-}
-
-function toArrow(columns, rows) {
-  const vectors = columns.map(({ name, type }, index) => {
-    const cells = rows.map((row) => row[index]);
-    const numbers = () => cells.map((cell) => (cell === null ? null : BigInt(Number(cell))));
-
-    return [
-      name,
-      type === 'VARCHAR'
-        ? arrow.vectorFromArray(cells, new arrow.Utf8())
-        : arrow.vectorFromArray(numbers(), new arrow.Int64()),
-    ];
-  });
-
-  return arrow.tableToIPC(new arrow.Table(Object.fromEntries(vectors)), 'stream');
 }

@@ -9,7 +9,13 @@ import { until } from './scratch.js';
 
 export const PAIRS = 12;
 
-const KEYS = { page_size: 2, include_tags: false, include_table_constraints: false };
+const PAGE = 2;
+const KEYS = { page_size: PAGE, include_tags: false, include_table_constraints: false };
+
+/** The driver hands a page over only when it has fetched the next one, or knows that there is none. */
+export function handedOver({ served, rows }) {
+  return served === rows?.length ? served : Math.max(0, served - PAGE);
+}
 
 /** A warehouse and a project to disturb, and the means to check that no harm was done. */
 export class Scenario {
@@ -22,12 +28,14 @@ export class Scenario {
     return scenario;
   }
 
-  /** Holds up each statement of a kind once it has served some rows, until `open` is called. */
+  /** Holds up each statement of a kind once the reader has some of its rows, until `open` is called. */
   gate(kind, served, method = 'FetchResults') {
     const waiting = [];
 
     this.warehouse.intercept = (call) =>
-      call.method === method && call.statement?.kind === kind && call.statement.served >= served
+      call.method === method &&
+      call.statement?.kind === kind &&
+      handedOver(call.statement) >= served
         ? new Promise((resolve) => waiting.push(resolve))
         : undefined;
 
@@ -44,7 +52,7 @@ export class Scenario {
   }
 
   rowsServed(kind) {
-    return sum(this.warehouse.reads(kind).map(({ served }) => served));
+    return sum(this.warehouse.reads(kind).map(handedOver));
   }
 
   /** `spare` is how many rows may have been fetched twice, for pages that were in hand at a fault. */
