@@ -29,7 +29,7 @@ export async function workThroughShard<Kind extends ReadKind>(
 ): Promise<void> {
   for (;;) {
     const checkpoints = await listCheckpoints<Kind>(step.view, reading.shard);
-    const next = checkpoints.find(({ state }) => state === 'pending');
+    const next = nextRead(checkpoints);
     if (next === undefined) return;
 
     const request = { ...next.task, probe: reading.probe };
@@ -55,6 +55,18 @@ export function problemWith(checkpoints: Checkpoint[], kind: ReadKind): string |
   );
 }
 
+/**
+ * The pieces of a read share its position, and the narrowest comes first. So a read that no narrowing
+ * cures is given up on after one statement at each width, which can each take hours to time out.
+ */
+function nextRead<Kind extends ReadKind>(
+  checkpoints: Checkpoint<Kind>[],
+): Checkpoint<Kind> | undefined {
+  return checkpoints
+    .filter(({ state }) => state === 'pending')
+    .sort((a, b) => a.position - b.position || (b.task.depth ?? 0) - (a.task.depth ?? 0))[0];
+}
+
 async function narrow(reader: SourceReader, request: ReadRequest): Promise<Slice[]> {
   try {
     return (await reader.narrow?.(request)) ?? [];
@@ -71,10 +83,12 @@ function split(step: Step, wide: Checkpoint, slices: Slice[]): Promise<void> {
     const current = (await listCheckpoints(transaction, wide)).find(({ id }) => id === wide.id);
     if (current?.state !== 'pending') return;
 
+    const depth = (current.task.depth ?? 0) + 1;
+
     await moveCheckpoint(transaction, current, { state: 'split' });
     await planTasks(
       transaction,
-      slices.map((slice) => ({ ...current, task: { ...current.task, slice } })),
+      slices.map((slice) => ({ ...current, task: { ...current.task, slice, depth } })),
     );
   });
 }

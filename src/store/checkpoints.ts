@@ -16,6 +16,8 @@ export interface Shard {
 export interface Task<Kind extends string = string> {
   kind: Kind;
   slice: Slice;
+  /** How many times a wider read was split to give this one. */
+  depth?: number;
 }
 
 /** One resumable pass over some rows, and how far it has come. */

@@ -21,6 +21,9 @@ import { loadSystemTables, openDuckDb } from '../support/system-tables.js';
 
 const SCHEMA = '`eu-admin`.`week-1`';
 
+/** The snapshot script puts each catalog's name between quotes. */
+const AWKWARD_CATALOG = "o'brien\\";
+
 const folder = makeFolder();
 let spark;
 let bridge;
@@ -28,7 +31,10 @@ let bridge;
 beforeAll(async () => {
   const data = join(folder, 'data');
   const { connection } = await openDuckDb();
-  await loadSystemTables(connection, addUsage(sampleEstate(RECENTLY)));
+  await loadSystemTables(
+    connection,
+    addUsage(sampleEstate(RECENTLY)).table(`${AWKWARD_CATALOG}.s.t`, ['id int']),
+  );
 
   for (const name of RELATION_NAMES) {
     const parts = join(data, relation(name).systemName.replace('system.', ''));

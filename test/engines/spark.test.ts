@@ -15,6 +15,7 @@ import { Project } from '../support/project.js';
 import { makeFolder, removeFolder } from '../support/scratch.js';
 import { startBridge } from '../support/spark/bridge.js';
 import { startSpark } from '../support/spark/spark.js';
+import { statementsOf } from '../support/sql-scripts.js';
 import { crashAfter } from '../support/steps.js';
 import { loadSystemTables, openDuckDb } from '../support/system-tables.js';
 
@@ -223,10 +224,12 @@ test('the queries of `sql export` run on Spark, and their results make an equal 
 
   mkdirSync(project.exportFolder);
 
-  for (const [, name, query] of (await project.cli('sql', 'export')).stdout.matchAll(
-    /^-- (\w+)\.csv\n([^;]+);/gm,
+  for (const [, name, script] of (await project.cli('sql', 'export')).stdout.matchAll(
+    /^-- (\w+)\.csv\n(.+?)\n\n/gms,
   )) {
-    const rows = (await collect(connection.query(raw(query)))).flat();
+    let rows;
+    for (const text of statementsOf(script))
+      rows = (await collect(connection.query(raw(text)))).flat();
 
     writeFileSync(join(project.exportFolder, `${name}.json`), JSON.stringify(rows));
   }

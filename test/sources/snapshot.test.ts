@@ -168,7 +168,9 @@ test('an empty group_membership is not provided, and never empties the groups', 
 test('the script drops nothing, and only ever creates group_membership', async () => {
   const statements = statementsOf(await printedSql('snapshot'));
 
-  expect(statements.filter((text) => !/^(CREATE|INSERT INTO) /.test(text))).toEqual([]);
+  expect(statements.filter((text) => /\b(DROP|DELETE|TRUNCATE|OVERWRITE)\b/.test(text))).toEqual(
+    [],
+  );
   expect(statements.filter((text) => text.includes('group_membership'))).toEqual([
     expect.stringMatching(/^CREATE TABLE IF NOT EXISTS/),
   ]);

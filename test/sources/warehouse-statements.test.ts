@@ -73,6 +73,17 @@ describe('CloudFetch', () => {
     expect(notes).toEqual([expect.stringContaining(reason)]);
   });
 
+  test('a reply that lacks its links loses no row', async () => {
+    const { project, links, warehouse } = await linked();
+
+    warehouse.intercept = (call) =>
+      call.method === 'FetchResults' && call.statement.mayLink && call.statement.served > 8
+        ? { reply: {} }
+        : links.intercept(call);
+
+    expect(await rowsOf(workerOf(project)())).toEqual(EVERY_NUMBER);
+  });
+
   test('a result that has changed meanwhile is not spliced', async () => {
     const { project, links } = await linked();
     links.faultOf = (index) => (index === 4 ? { http: 403 } : undefined);
@@ -135,6 +146,46 @@ test.each([
   await expect(rowsOf(connect())).rejects.toThrow(/more than 1 s.*statement_timeout_seconds/);
   expect(sessions).toEqual([{ STATEMENT_TIMEOUT: '1' }]);
   expect(warehouse.statements[0].isCancelled).toBe(true);
+});
+
+describe('a result', () => {
+  test('that is small comes with the first reply, as compressed Arrow where links are off', async () => {
+    const { warehouse, connect } = await withKeys({ use_cloud_fetch: false });
+    const requests = [];
+
+    warehouse.intercept = ({ request }) => void requests.push(request);
+
+    expect(await rowsOf(connect())).toEqual(EVERY_NUMBER);
+    expect(warehouse.statements).toMatchObject([{ isArrow: true, isCompressed: true }]);
+    expect(requests.filter(({ operationHandle }) => operationHandle)).toEqual([]);
+  });
+
+  test.each([
+    ['first rows', ({ method }) => method === 'FetchResults'],
+    ['later rows', ({ method, statement }) => method === 'FetchResults' && statement.served > 0],
+    ['columns', ({ method }) => method === 'GetResultSetMetadata'],
+  ])('whose %s are left out of a reply is not taken for a short one', async (_, isSpoilt) => {
+    const { warehouse, connect } = await withKeys({ page_size: 5 });
+    const reply = { resultFormat: Types.TSparkRowSetType.ARROW_BASED_SET };
+
+    warehouse.intercept = (call) => (isSpoilt(call) ? { reply } : undefined);
+
+    await expect(rowsOf(connect())).rejects.toThrow(/came without its/);
+  });
+
+  test('that is cancelled before the first reply is cancelled on the warehouse too', async () => {
+    const { warehouse, connect } = await withKeys({});
+    const stop = new AbortController();
+
+    warehouse.intercept = ({ method }) => {
+      if (method === 'ExecuteStatement') stop.abort(new Error('Cancelled'));
+
+      return { pending: true };
+    };
+
+    await expect(rowsOf(connect({ signal: stop.signal }))).rejects.toThrow('Cancelled');
+    expect(warehouse.statements).toMatchObject([{ isCancelled: true }]);
+  });
 });
 
 describe('warehouse_concurrency', () => {

@@ -12,6 +12,7 @@ import { resolveLineage } from '../../src/harvest/resolve-lineage.js';
 import { scoreDuplicates } from '../../src/harvest/score-duplicates.js';
 import { Step } from '../../src/harvest/step.js';
 import { streamLineage } from '../../src/harvest/stream-lineage.js';
+import { isKind } from '../../src/model/errors.js';
 import { beginPublication, endPublication } from '../../src/publish/publication.js';
 import { sendRecords } from '../../src/publish/send-records.js';
 import { reportPublication } from '../../src/reports/publish-report.js';
@@ -25,25 +26,27 @@ export function newHolder() {
 }
 
 /** `onCommit` is called with the step's name after each thing that it stores, and may throw. */
-export function stepOf(job, lease, name, onCommit = () => {}) {
+export function stepOf(job, lease, name, onCommit = () => {}, isLastAttempt = false) {
   return new Step(job, lease, name, {
     signal: new AbortController().signal,
     beat: () => {},
     advanced: () => onCommit(name),
+    willRetry: (error) => !isLastAttempt && isKind(error, 'transient', 'busy'),
   });
 }
 
 /**
  * The workflow's steps in its order, without Temporal and so without retries: a tenth of the time,
- * for tests of what the steps store. A step that throws fails the run, as in the workflow.
+ * for tests of what the steps store. A step that throws fails the run, as in the workflow. With
+ * `isLastAttempt`, each step is told that its retries have run out.
  */
-export async function runSteps(job, { onCommit, forget, ...options } = {}) {
+export async function runSteps(job, { onCommit, forget, isLastAttempt, ...options } = {}) {
   const { lease, sources } = await openRun(job, NOBODY_IS_LIVE, {
     holder: newHolder(),
     options,
     forget,
   });
-  const step = (name) => stepOf(job, lease, name, onCommit);
+  const step = (name) => stepOf(job, lease, name, onCommit, isLastAttempt);
   const selected = sources.map((id) => step('probeAccess').source(id));
 
   try {

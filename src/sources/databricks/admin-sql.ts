@@ -74,32 +74,54 @@ export function grantsScript({ principal, catalogs, snapshotSchema }: GrantReque
 
 export function exportScript(lookbackDays: number): string {
   return lines(
-    '-- Run each query and save its whole result in one folder, under the name above it, as CSV,',
-    '-- TSV, JSON, JSON Lines or Parquet. Only tables and columns are required.',
+    '-- Run the statements under each name together, and save the whole result of the last under that',
+    '-- name, in one folder, as CSV, TSV, JSON, JSON Lines or Parquet. Only tables and columns are required.',
     '-- Then: lakemap harvest --from FOLDER',
-    ...RELATION_NAMES.flatMap((name) => [
-      '',
-      `-- ${name}.csv`,
-      `${copyQuery(name, lookbackDays)};`,
-    ]),
+    ...RELATION_NAMES.flatMap((name) => ['', `-- ${name}.csv`, copyStatements(name, lookbackDays)]),
     '',
     '-- No system table has the members of groups. To have them, add a file named group_membership,',
     `-- with ${MEMBERSHIP_COLUMNS}.`,
   );
 }
 
-export function copyQuery(name: RelationName, lookbackDays: number): string {
-  const { systemName, columns } = relation(name);
+/** Selects all that lakemap reads of a relation. `head` starts a statement that stores the rows. */
+export function copyStatements(name: RelationName, lookbackDays: number, head = ''): string {
+  const { systemName, columns, catalogColumn } = relation(name);
   const select = `SELECT ${Object.keys(columns).join(', ')}\nFROM ${systemName}`;
 
+  if (catalogColumn && name !== 'catalogs') {
+    return forEachCatalog(head, `${select} WHERE ${catalogColumn} = `);
+  }
   if ('event_date' in columns) {
-    return `${select}\nWHERE event_date >= current_date() - INTERVAL ${lookbackDays} DAYS`;
+    return `${head}${select}\nWHERE event_date >= current_date() - INTERVAL ${lookbackDays} DAYS;`;
   }
   if ('start_time' in columns) {
-    return `${select}\nWHERE start_time >= current_date() - INTERVAL ${lookbackDays + 1} DAYS`;
+    return `${head}${select}\nWHERE start_time >= current_date() - INTERVAL ${lookbackDays + 1} DAYS;`;
   }
 
-  return select;
+  return `${head}${select};`;
+}
+
+/**
+ * `information_schema` is slow, and strains a shared limit, unless a scan has an equality on its
+ * catalog. Only the warehouse knows the catalogs, so it writes a scan for each and runs their union.
+ */
+function forEachCatalog(head: string, scanUpToName: string): string {
+  const escapedName = String.raw`replace(replace(catalog_name, '\\', '\\\\'), '\'', '\\\'')`;
+  const scan = `${stringLiteral(`${scanUpToName}'`)}\n    || ${escapedName} || ${stringLiteral("'")}`;
+
+  return [
+    'DECLARE OR REPLACE VARIABLE lakemap_sql STRING;',
+    'SET VAR lakemap_sql = (',
+    `  SELECT ${head && `${stringLiteral(head)} || `}concat_ws(' UNION ALL ', collect_list(`,
+    `    ${scan}))`,
+    `  FROM ${relation('catalogs').systemName});`,
+    'EXECUTE IMMEDIATE lakemap_sql;',
+  ].join('\n');
+}
+
+function stringLiteral(text: string): string {
+  return `'${text.replace(/['\\]/g, '\\$&').replaceAll('\n', ' ')}'`;
 }
 
 function grant(privilegeOn: string, object: string[], principal: string): string {

@@ -2,8 +2,8 @@ import { chunks } from '../../model/collections.js';
 import type { Slice } from '../../model/source.js';
 import { addDays, DAY_MS, startOfDay } from '../../model/time.js';
 
-/** Each name costs a parameter. */
-const MOST_NAMES = 100;
+/** Each name costs a parameter, of which Databricks takes 256. A statement has two such lists at most. */
+export const MOST_NAMES = 100;
 
 /** Lists the catalogs, schemas or tables that a slice holds. */
 export type NameLister = (

@@ -1,3 +1,4 @@
+import { raw, type Sql } from 'sql-template-tag';
 import { z } from 'zod';
 import type { UnityConfig } from '../../config/source-config.js';
 import { collect } from '../../model/collections.js';
@@ -5,13 +6,21 @@ import { isKind } from '../../model/errors.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import { type ObjectName, withInstance, withoutInstance } from '../../model/names.js';
 import type { Cursor, Page, Probe, ReadRequest, Slice } from '../../model/source.js';
+import { sortedUnique } from '../../model/text.js';
 import { narrowByName } from './narrowing.js';
-import { INVENTORY_QUERIES, type QueriedKind, tableNamesQuery } from './queries/inventory.js';
+import { isReadable, type QueryContext } from './queries/fragments.js';
+import {
+  INVENTORY_QUERIES,
+  parentCatalogsQuery,
+  type QueriedKind,
+  type Range,
+  tableNamesQuery,
+} from './queries/inventory.js';
 import { name } from './rows/cells.js';
 import { CONTENT_PARSERS } from './rows/inventory.js';
 import { toPages } from './rows/pages.js';
 import { earlierTable } from './stand-ins.js';
-import type { RelationStatuses, SystemTables } from './system-tables.js';
+import type { RelationStatuses, Row, SystemTables } from './system-tables.js';
 
 type Request = ReadRequest<QueriedKind>;
 
@@ -44,16 +53,15 @@ export class QueriedInventory {
   }
 
   narrow({ kind, slice, probe }: Request): Promise<Slice[]> {
-    const context = { tables: this.#tables, relations: probe.memo as RelationStatuses };
+    const context = this.#context(probe);
 
     return narrowByName(slice, INVENTORY_QUERIES[kind].sortKey.length, async (level, wide) => {
       const range = { slice: this.#inSourceTerms(wide), after: undefined };
 
-      const query =
+      const rows =
         level === 'tables'
-          ? tableNamesQuery(context, range.slice)
-          : INVENTORY_QUERIES[level].build(context, range);
-      const rows = (await collect(this.#tables.query(query, context.relations))).flat();
+          ? await this.#all(tableNamesQuery(context, range.slice), context)
+          : (await collect(this.#rows(level, context, range))).flat();
 
       return rows.map((row) =>
         level === 'catalogs'
@@ -67,13 +75,11 @@ export class QueriedInventory {
     { kind, slice, probe }: Request,
     after: Cursor | undefined,
   ): AsyncIterable<Page<InventoryRecord>> {
-    const { sortKey, build } = INVENTORY_QUERIES[kind];
-    const context = { tables: this.#tables, relations: probe.memo as RelationStatuses };
-    const query = build(context, { slice: this.#inSourceTerms(slice), after });
+    const range = { slice: this.#inSourceTerms(slice), after };
 
-    return toPages(this.#tables.query(query, context.relations), {
+    return toPages(this.#rows(kind, this.#context(probe), range), {
       subject: kind,
-      sortKey,
+      sortKey: INVENTORY_QUERIES[kind].sortKey,
       pageSize: this.#source.pageSize,
 
       parse: (row, key) => {
@@ -87,6 +93,64 @@ export class QueriedInventory {
           ? [earlierTable(this.#toName(key))]
           : [],
     });
+  }
+
+  /** A live `information_schema` is slow, and strains a shared limit, unless a scan names its catalog. */
+  async *#rows(kind: QueriedKind, context: QueryContext, range: Range): AsyncGenerator<Row[]> {
+    const run = (narrowed: Range): AsyncIterable<Row[]> =>
+      this.#tables.query(INVENTORY_QUERIES[kind].build(context, narrowed), context.relations);
+
+    if (!this.#tables.isLive) return yield* run(range);
+
+    if (kind === 'catalogs') {
+      if (isReadable(context, 'catalogs')) return yield* run(range);
+
+      const [last = ''] = range.after ?? [];
+      const names = (await this.#catalogNames(context)).filter((catalog) => catalog > last);
+
+      return yield names.map((catalog_name) => ({ catalog_name }));
+    }
+
+    for (const slice of await this.#byCatalog(context, range)) {
+      const parentCatalogs =
+        kind === 'keys' ? await this.#parentCatalogs(context, slice) : undefined;
+
+      yield* run({ slice, after: range.after, parentCatalogs });
+    }
+  }
+
+  async #byCatalog(context: QueryContext, { slice, after }: Range): Promise<Slice[]> {
+    if (slice.catalog !== undefined) return [slice];
+
+    const [current = ''] = after ?? [];
+
+    return (await this.#catalogNames(context))
+      .filter((catalog) => catalog >= current)
+      .map((catalog) => ({ catalog }));
+  }
+
+  async #catalogNames(context: QueryContext): Promise<string[]> {
+    const query = isReadable(context, 'catalogs')
+      ? raw(`SELECT catalog_name FROM ${this.#tables.nameOf('catalogs')}`)
+      : raw('SHOW CATALOGS');
+
+    const rows = await this.#all(query, context);
+
+    return sortedUnique(rows.map((row) => String(Object.values(row)[0])));
+  }
+
+  async #parentCatalogs(context: QueryContext, slice: Slice): Promise<string[]> {
+    const rows = await this.#all(parentCatalogsQuery(context, slice), context);
+
+    return rows.map((row) => String(row.catalog_name));
+  }
+
+  async #all(query: Sql, { relations }: QueryContext): Promise<Row[]> {
+    return (await collect(this.#tables.query(query, relations))).flat();
+  }
+
+  #context(probe: Probe): QueryContext {
+    return { tables: this.#tables, relations: probe.memo as RelationStatuses };
   }
 
   #inSourceTerms(slice: Slice): Slice {

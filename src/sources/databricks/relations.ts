@@ -12,6 +12,8 @@ export interface Relation {
   columns: Record<string, ColumnType>;
   /** Columns without which a row means nothing. Any other that is missing reads as NULL. */
   identifying: string[];
+  /** In `information_schema`, the column on which a scan needs an equality to be quick. */
+  catalogColumn?: string;
   /** Sets of columns of which at least one must exist, though it may be NULL. */
   needsOneOf?: string[][];
 }
@@ -62,11 +64,13 @@ const LINEAGE_ENDS = [
 
 type Columns = Relation['columns'];
 
+/** The first identifying column is the catalog's name. */
 function informationSchema(name: string, identifying: Columns, rest: Columns): Relation {
   return {
     systemName: `system.information_schema.${name}`,
     columns: { ...identifying, ...rest },
     identifying: Object.keys(identifying),
+    catalogColumn: Object.keys(identifying)[0],
   };
 }
 

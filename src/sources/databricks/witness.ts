@@ -1,8 +1,28 @@
-import { isKind, LakemapError } from '../../model/errors.js';
+import { LakemapError } from '../../model/errors.js';
+
+// A broken table can fail in any words, and so looks like an outage. What tells them apart is
+// whether a simple statement, the witness, is answered meanwhile.
+
+/** The warehouse took a statement and answered with an error. */
+export class SqlFailure extends LakemapError {}
+
+/** A statement ran out of time on a warehouse that answers others. */
+export class TooSlow extends LakemapError {
+  constructor(message: string) {
+    super('too-large', message);
+  }
+}
+
+/** A statement failed on every try, on a warehouse that answers others. It costs what a denial does. */
+export class KeepsFailing extends LakemapError {
+  constructor(message: string) {
+    super('denied', message);
+  }
+}
 
 /**
- * A broken table can fail in any words, and so looks like an outage. A statement that fails again
- * after `witness` has been answered is taken to be refused. In an outage, `witness` throws.
+ * For a statement about one table, which is not worth a step's retries. If it fails again after
+ * `witness` has been answered, it is taken to be refused. In an outage, `witness` throws.
  */
 export async function askWithWitness<Result>(
   attempt: () => Promise<Result>,
@@ -11,7 +31,7 @@ export async function askWithWitness<Result>(
   try {
     return await attempt();
   } catch (error) {
-    if (!isKind(error, 'transient', 'invalid')) throw error;
+    if (!isUnexplained(error)) throw error;
   }
 
   await witness();
@@ -19,8 +39,10 @@ export async function askWithWitness<Result>(
   try {
     return await attempt();
   } catch (error) {
-    throw isKind(error, 'transient', 'invalid')
-      ? new LakemapError('missing', error.message)
-      : error;
+    throw isUnexplained(error) ? new LakemapError('missing', error.message) : error;
   }
+}
+
+function isUnexplained(error: unknown): error is SqlFailure {
+  return error instanceof SqlFailure && ['transient', 'invalid'].includes(error.kind);
 }

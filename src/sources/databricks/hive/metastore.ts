@@ -7,6 +7,7 @@ import { type InventoryRecord, UNKNOWN_TABLE_TYPE } from '../../../model/invento
 import { fullName, HIVE_METASTORE, type TableName, withInstance } from '../../../model/names.js';
 import type { Cursor, Finding, HiveProbe, Page, Probe } from '../../../model/source.js';
 import { namedOnly, UNDESCRIBED } from '../stand-ins.js';
+import { KeepsFailing } from '../witness.js';
 import { cureForDenial, howToLeaveOut } from './cures.js';
 import { toDetails, toSchemaContent } from './descriptions.js';
 import { WorkspacePlaces } from './places.js';
@@ -50,7 +51,7 @@ export class HiveMetastore {
       // REST can stand in for a warehouse that turns the reader away, though not for Hive.
       if (!isRefusal(error) && !isKind(error, 'invalid')) throw error;
 
-      const cure = error.kind === 'denied' ? cureForDenial(principal) : howToLeaveOut();
+      const cure = cureFor(error, principal);
 
       return { catalog, state: 'unreadable', problem: error.message, cure };
     }
@@ -217,6 +218,8 @@ function refuseIfAllDenied(readings: TableReading[]): void {
   if (first?.refusal && areAllDenied) throw first.refusal;
 }
 
-function cureFor({ kind }: LakemapError, principal: string | null, schema: string): string {
-  return kind === 'denied' ? cureForDenial(principal, schema) : howToLeaveOut(schema);
+function cureFor(error: LakemapError, principal: string | null, schema?: string): string {
+  const lacksGrant = error.kind === 'denied' && !(error instanceof KeepsFailing);
+
+  return lacksGrant ? cureForDenial(principal, schema) : howToLeaveOut(schema);
 }

@@ -5,7 +5,9 @@ import { backtick, HIVE_METASTORE } from '../../../model/names.js';
 import { sortedUnique } from '../../../model/text.js';
 import type { Row } from '../system-tables.js';
 import type { WarehouseConnection } from '../warehouse/connection.js';
-import { askWithWitness } from '../witness.js';
+import { askWithWitness, KeepsFailing } from '../witness.js';
+
+type Connection = Pick<WarehouseConnection, 'query' | 'confine' | 'close'>;
 
 /** A row's values by position: what the columns are called differs from one runtime to the next. */
 export type Cells = string[];
@@ -23,12 +25,17 @@ export function isRefusal(error: unknown): error is LakemapError {
   return isKind(error, 'denied', 'missing', 'too-large');
 }
 
+/** A metastore or a gateway that is failing says nothing about one table, and costs its schema. */
+export function isTableRefusal(error: unknown): error is LakemapError {
+  return isRefusal(error) && !(error instanceof KeepsFailing);
+}
+
 /** All that lakemap ever says to a Hive metastore. */
 export class HiveStatements {
-  readonly #connection: Pick<WarehouseConnection, 'query' | 'close'>;
+  readonly #connection: Connection;
   #first: Promise<unknown> | undefined;
 
-  constructor(connection: Pick<WarehouseConnection, 'query' | 'close'>) {
+  constructor(connection: Connection) {
     this.#connection = connection;
   }
 
@@ -88,8 +95,12 @@ export class HiveStatements {
     return this.#ask(ASK_METASTORE, () => this.#run(text));
   }
 
-  #ask<Result>(witness: string, attempt: () => Promise<Result>): Promise<Result> {
-    return askWithWitness(attempt, () => this.#run(witness));
+  async #ask<Result>(witness: string, attempt: () => Promise<Result>): Promise<Result> {
+    try {
+      return await askWithWitness(attempt, () => this.#run(witness));
+    } catch (error) {
+      throw await this.#connection.confine(error);
+    }
   }
 
   /** The first statement opens the session, so it runs alone. */

@@ -29,7 +29,7 @@ import {
   toTableContent,
 } from './descriptions.js';
 import type { WorkspacePlaces } from './places.js';
-import { type HiveStatements, isRefusal } from './statements.js';
+import { type HiveStatements, isTableRefusal } from './statements.js';
 
 export interface TableReading {
   records: InventoryRecord[];
@@ -62,7 +62,7 @@ export class HiveTableReader {
     try {
       described = parseDescription(await this.#statements.describeTable(name.schema, name.table));
     } catch (error) {
-      if (!isRefusal(error)) throw error;
+      if (!isTableRefusal(error)) throw error;
 
       return {
         records: [
@@ -84,7 +84,7 @@ export class HiveTableReader {
 
     const attempt = <Part>(what: string, reading: Promise<Part>, instead: Part): Promise<Part> =>
       reading.catch((error: unknown) => {
-        if (!isRefusal(error)) throw error;
+        if (!isTableRefusal(error)) throw error;
         if (notes.length === 0) notes.push(remarkOn(name, what, error));
 
         return instead;

@@ -1,6 +1,7 @@
-import sql, { empty, raw, type Sql } from 'sql-template-tag';
+import sql, { empty, join, raw, type Sql } from 'sql-template-tag';
 import type { UnityKind } from '../../../model/inventory.js';
 import type { Cursor, Slice } from '../../../model/source.js';
+import { MOST_NAMES } from '../narrowing.js';
 import type { RelationName } from '../relations.js';
 import {
   allOf,
@@ -23,6 +24,8 @@ export type QueriedKind = 'catalogs' | UnityKind | 'excluded_locations';
 export interface Range {
   slice: Slice;
   after: Cursor | undefined;
+  /** The catalogs that the slice's foreign keys point into. Unless given, any. */
+  parentCatalogs?: string[];
 }
 
 // The relations spell a name in two ways.
@@ -30,6 +33,7 @@ const TABLE = ['table_catalog', 'table_schema', 'table_name'];
 const CATALOG = ['catalog_name'];
 const SCHEMA = ['catalog_name', 'schema_name'];
 const TAGGED_TABLE = ['catalog_name', 'schema_name', 'table_name'];
+const CONSTRAINT = ['constraint_catalog', 'constraint_schema', 'constraint_name'];
 
 const DESCRIPTION = raw(`comment, created_by, last_altered_by,
       unix_millis(created) AS created_ms, unix_millis(last_altered) AS altered_ms`);
@@ -125,31 +129,53 @@ const keys: InventoryQuery = {
         k.column_name, k.ordinal_position,
         p.table_catalog AS parent_catalog, p.table_schema AS parent_schema,
         p.table_name AS parent_table, p.column_name AS parent_column
-      FROM ${from(context, 'table_constraints')} c
-      JOIN ${from(context, 'key_column_usage')} k
-        ON k.constraint_catalog = c.constraint_catalog AND k.constraint_schema = c.constraint_schema
-        AND k.constraint_name = c.constraint_name
-      LEFT JOIN ${from(context, 'referential_constraints')} r
-        ON r.constraint_catalog = c.constraint_catalog AND r.constraint_schema = c.constraint_schema
-        AND r.constraint_name = c.constraint_name AND ${inSchemas('r', range)}
-      LEFT JOIN ${from(context, 'key_column_usage')} p
+      FROM (
+        SELECT ${list(TABLE)}, ${list(CONSTRAINT)}, constraint_type
+        FROM ${from(context, 'table_constraints')} t
+        WHERE ${within(TABLE, range)}
+      ) c
+      JOIN (
+        SELECT ${list(CONSTRAINT)}, column_name, ordinal_position, position_in_unique_constraint
+        FROM ${from(context, 'key_column_usage')} u
+        WHERE ${constraintsIn(range.slice)}
+      ) k USING (${list(CONSTRAINT)})
+      LEFT JOIN (
+        SELECT ${list(CONSTRAINT)},
+          unique_constraint_catalog, unique_constraint_schema, unique_constraint_name
+        FROM ${from(context, 'referential_constraints')} f
+        WHERE ${constraintsIn(range.slice)}
+      ) r USING (${list(CONSTRAINT)})
+      LEFT JOIN (${parentKeys(context, range)}) p
         ON p.constraint_catalog = r.unique_constraint_catalog
         AND p.constraint_schema = r.unique_constraint_schema
         AND p.constraint_name = r.unique_constraint_name
         AND p.ordinal_position = k.position_in_unique_constraint
-      WHERE ${within(['c.table_catalog', 'c.table_schema', 'c.table_name'], range)}
-        AND ${inSchemas('k', range)}
     ) key_columns
     GROUP BY ${list(TABLE)}
     ORDER BY ${list(TABLE)}`,
 };
 
 /** A constraint is in its table's schema. Saying so lets each scan narrow with the slice. */
-function inSchemas(alias: string, { slice }: Range): Sql {
-  return within([`${alias}.constraint_catalog`, `${alias}.constraint_schema`], {
-    slice,
-    after: undefined,
-  });
+function constraintsIn(slice: Slice): Sql {
+  return within(CONSTRAINT.slice(0, 2), { slice, after: undefined });
+}
+
+/**
+ * One scan for each parent's catalog, and none where there is no foreign key. Past as many catalogs
+ * as a statement can name, one scan of all is cheaper.
+ */
+function parentKeys(context: QueryContext, { parentCatalogs }: Range): Sql {
+  const relations = parentCatalogs?.length === 0 ? {} : context.relations;
+  const scan = sql`
+        SELECT ${list(CONSTRAINT)}, ${list(TABLE)}, column_name, ordinal_position
+        FROM ${from({ ...context, relations }, 'key_column_usage')} u`;
+
+  if (!parentCatalogs?.length || parentCatalogs.length > MOST_NAMES) return scan;
+
+  return join(
+    parentCatalogs.map((catalog) => sql`${scan} WHERE ${constraintsIn({ catalog })}`),
+    ' UNION ALL ',
+  );
 }
 
 const excludedLocations: InventoryQuery = {
@@ -217,4 +243,12 @@ export function tableNamesQuery(context: QueryContext, slice: Slice): Sql {
     FROM ${from(context, 'tables')} t
     WHERE ${within(TABLE, { slice, after: undefined })}
     ORDER BY table_name`;
+}
+
+export function parentCatalogsQuery(context: QueryContext, slice: Slice): Sql {
+  return sql`
+    SELECT DISTINCT unique_constraint_catalog AS catalog_name
+    FROM ${from(context, 'referential_constraints')} f
+    WHERE ${constraintsIn(slice)} AND unique_constraint_catalog IS NOT NULL
+    ORDER BY catalog_name`;
 }

@@ -1,4 +1,4 @@
-import sql, { join, raw, type Sql } from 'sql-template-tag';
+import sql, { raw, type Sql } from 'sql-template-tag';
 import type { Cursor, DayRange } from '../../../model/source.js';
 import { addDays, DAY_MS } from '../../../model/time.js';
 import {
@@ -106,8 +106,9 @@ function touchesAny(catalogs: string[] | undefined): Sql {
   if (catalogs === undefined) return raw('1 = 1');
   if (catalogs.length === 0) return raw('1 = 0');
 
+  // One parameter holds them all, since Databricks takes only 256. No name can hold a slash.
   const isIn = (side: string): Sql =>
-    sql`split_part(${raw(side)}_name, '.', 1) IN (${join(catalogs)})`;
+    sql`array_contains(split(${catalogs.join('/')}, '/'), split_part(${raw(side)}_name, '.', 1))`;
 
   return sql`bool_or(${isIn('source')} OR ${isIn('target')})`;
 }

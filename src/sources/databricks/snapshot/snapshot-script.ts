@@ -1,4 +1,4 @@
-import { copyQuery, lines, locate, parseSchemaName, quoteName } from '../admin-sql.js';
+import { copyStatements, lines, locate, parseSchemaName, quoteName } from '../admin-sql.js';
 import { type RelationName, relation, sqlTypeOf } from '../relations.js';
 import { locateLog, STAGES, STARTED } from './stages.js';
 
@@ -11,7 +11,7 @@ export function snapshotScript(snapshotSchema: string, lookbackDays: number): st
     `INSERT INTO ${log} SELECT '${stage}', current_timestamp(), current_user();`;
 
   const copy = (name: RelationName): string =>
-    `CREATE OR REPLACE TABLE ${nameOf(name)} AS\n${copyQuery(name, lookbackDays)};`;
+    copyStatements(name, lookbackDays, `CREATE OR REPLACE TABLE ${nameOf(name)} AS\n`);
 
   const memberColumns = Object.entries(relation('group_membership').columns).map(
     ([column, type]) => `${column} ${sqlTypeOf(type)}`,
@@ -20,7 +20,7 @@ export function snapshotScript(snapshotSchema: string, lookbackDays: number): st
   const copies = STAGES.flatMap(({ name, relations }) => [...relations.map(copy), record(name)]);
 
   return lines(
-    '-- Run this as a metastore admin, in order, stopping at any error. Run it again each week:',
+    '-- Run this as a metastore admin, in order and in one session, stopping at any error. Do so each week:',
     "-- examples/snapshot-job in lakemap's package is a Databricks job that does.",
     '-- The copy shows what its maker can see, statement text included.',
     '-- `lakemap sql grants --snapshot SCHEMA` prints what its reader needs. A rerun keeps those grants.',

@@ -13,6 +13,7 @@ import { isoTime } from '../../../model/time.js';
 import { grantsToRead, locate, quoteName, UNKNOWN_PRINCIPAL } from '../admin-sql.js';
 import type { RelationName } from '../relations.js';
 import type { RelationStatuses, Row, Survey } from '../system-tables.js';
+import { KeepsFailing } from '../witness.js';
 import { locateLog, STAGES, STARTED } from './stages.js';
 
 export interface SnapshotSource extends Pick<SnapshotAge, 'schema' | 'staleAfterDays'> {
@@ -76,7 +77,9 @@ async function readLog({
     return { log: new Map(entries) };
   } catch (error) {
     if (isKind(error, 'missing')) return { log: new Map() };
-    if (isKind(error, 'denied', 'invalid')) return { log: new Map(), fault: error };
+    if (isKind(error, 'denied') && !(error instanceof KeepsFailing)) {
+      return { log: new Map(), fault: error };
+    }
 
     throw error;
   }
@@ -94,21 +97,20 @@ async function newestEvent(
 
     try {
       const [row] = await select(
-        `SELECT unix_millis(max(${column})) AS newest FROM ${quoteName(locate(name, schema))}`,
+        `SELECT unix_millis(max(${column})) AS newest FROM ${quoteName(locate(name, schema))} WHERE unix_millis(${column}) <= ${now}`,
       );
 
       times.push(millis.safeParse(row?.newest).data ?? null);
     } catch (error) {
       // It can be a view of the live table, which refuses a question with no filter.
-      if (!isKind(error, 'too-large', 'denied', 'missing', 'invalid')) throw error;
+      if (error instanceof KeepsFailing || !isKind(error, 'too-large', 'denied', 'missing'))
+        throw error;
 
       return null;
     }
   }
 
-  const newest = largest(times) ?? null;
-
-  return newest === null ? null : Math.min(newest, now);
+  return largest(times) ?? null;
 }
 
 /** Last week's grants beside this week's tables would pass for a whole read. */
@@ -133,14 +135,11 @@ function unfinished(schema: string, log: Log, surveyed: RelationStatuses): Relat
 
 function remarkOnLog(schema: string, fault: LakemapError, principal: string | null): Note {
   const log = locateLog(schema);
-  const cure =
-    fault.kind === 'denied'
-      ? `Ask an admin to run: ${grantsToRead(log, principal ?? UNKNOWN_PRINCIPAL).at(-1)}`
-      : REFRESH_SNAPSHOT;
+  const grant = grantsToRead(log, principal ?? UNKNOWN_PRINCIPAL).at(-1);
 
   return warning(
     'snapshot_log_unread',
-    `${quoteName(log)} could not be read, so a refresh that stopped half-way would not show. ${fault.message} ${cure}`,
+    `${quoteName(log)} could not be read, so a refresh that stopped half-way would not show. ${fault.message} Ask an admin to run: ${grant}`,
   );
 }
 

@@ -5,6 +5,7 @@ import { type Note, warning } from '../../../model/notes.js';
 import { Overdue } from '../../../network/waiting.js';
 import type { Row } from '../system-tables.js';
 import { lastAttemptOf } from './driver-errors.js';
+import { IncompleteReply } from './reply-checks.js';
 
 /** A link to a result in cloud storage did not give it. The message is a short reason. */
 export class LinkFailure extends LakemapError {
@@ -32,6 +33,7 @@ const warehouseReply = z.union([
  */
 export function asLinkFailure(error: unknown): LinkFailure | undefined {
   if (error instanceof Overdue) return new LinkFailure('a download stalled');
+  if (error instanceof IncompleteReply) return new LinkFailure('a reply had no links');
 
   const cause = lastAttemptOf(error);
   const text = messageOf(cause);

@@ -1,15 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type DBSQLClient, thrift } from '@databricks/sql';
-import type { Sql } from 'sql-template-tag';
+import { raw, type Sql } from 'sql-template-tag';
 import type { WarehouseConfig } from '../../../config/source-config.js';
-import { remembered } from '../../../model/collections.js';
+import { collect, remembered } from '../../../model/collections.js';
 import { asLoginFailure } from '../../../model/connection-error.js';
+import { isKind } from '../../../model/errors.js';
 import type { Secrets } from '../../../model/secrets.js';
 import type { ReadWatcher } from '../../../model/source.js';
 import { sharedAgents } from '../../../network/agents.js';
 import { type Deadline, Overdue, waitFor } from '../../../network/waiting.js';
 import { OWN_MARK, render } from '../queries/fragments.js';
 import type { Row } from '../system-tables.js';
+import { KeepsFailing, TooSlow } from '../witness.js';
 import { asLinkFailure, DeliveredRows, LinkFailure } from './cloud-fetch.js';
 import { classifyDriverError, isStatementTimeout, TokenDiscarded } from './driver-errors.js';
 import { RoutedClient } from './routed-client.js';
@@ -37,6 +39,8 @@ const SLOW_START_MS = 2000;
 /** Cleaning up must not hold up a cancellation when the network is what failed. */
 const CLEAN_UP_MS = 5000;
 
+class StatementOverdue extends Overdue {}
+
 /** One session on a SQL warehouse, opened on first use. Every error it throws is classified. */
 export class WarehouseConnection {
   readonly #source: WarehouseConfig;
@@ -46,6 +50,7 @@ export class WarehouseConnection {
   #connected: Promise<void> | undefined;
   #session: Session | undefined;
   #token: Token | undefined;
+  #hasGivenUp = false;
 
   constructor(source: WarehouseConfig, parts: ConnectionParts) {
     const { origin, warehouseId, network, caCertificate } = source.workspace;
@@ -67,6 +72,9 @@ export class WarehouseConnection {
     try {
       yield* this.#read(query, delivered);
     } catch (error) {
+      if (error instanceof StatementOverdue && (await this.#answers())) {
+        throw new TooSlow(error.message);
+      }
       if (!(error instanceof LinkFailure)) throw error;
 
       if (this.#warehouse.linksWork) {
@@ -78,8 +86,36 @@ export class WarehouseConnection {
     }
   }
 
+  /**
+   * The error to throw for a statement's failure. One that would end the run costs only its own
+   * read, if the warehouse answers other statements. Later failures then get no retries either, or
+   * a step with many reads would wait out its retries for each.
+   */
+  async confine(error: unknown): Promise<unknown> {
+    if (!isKind(error, 'transient', 'invalid')) return error;
+
+    const willRetry = !this.#hasGivenUp && this.#parts.watcher.willRetry?.(error);
+    if (willRetry || this.#session === undefined || !(await this.#answers())) return error;
+
+    this.#hasGivenUp = true;
+
+    return new KeepsFailing(`${error.message} The warehouse answers other statements.`);
+  }
+
   async close(): Promise<void> {
     await cleanUp(this.#client.close());
+  }
+
+  async #answers(): Promise<boolean> {
+    try {
+      await collect(this.#read(raw('SELECT 1'), new DeliveredRows()));
+
+      return true;
+    } catch {
+      this.#parts.watcher.signal.throwIfAborted();
+
+      return false;
+    }
   }
 
   /** `delivered` is told of the rows that came by link. */
@@ -130,22 +166,25 @@ export class WarehouseConnection {
     this.#session ??= await this.#request(this.#openSession());
     this.#parts.watcher.requested();
 
-    const operation = await this.#request(
-      this.#session.executeStatement(`${OWN_MARK} ${text}`, {
-        namedParameters: parameters,
-        maxRows: pageSize,
-        useCloudFetch: useCloudFetch && this.#warehouse.linksWork,
-      }),
-    );
+    const started = this.#session.executeStatement(`${OWN_MARK} ${text}`, {
+      namedParameters: parameters,
+      maxRows: pageSize,
+      useCloudFetch: useCloudFetch && this.#warehouse.linksWork,
+    });
 
     try {
+      const operation = await this.#request(started);
+
       await this.#request(this.#untilFinished(operation), deadline, (error) =>
-        isStatementTimeout(error) ? new Overdue(deadline) : undefined,
+        error instanceof Overdue || isStatementTimeout(error)
+          ? new StatementOverdue(deadline)
+          : undefined,
       );
 
       return operation;
     } catch (error) {
-      await cleanUp(operation.cancel());
+      // The warehouse holds its first reply back for a moment, so a cancellation can come before it.
+      await cleanUp(started.then((operation) => operation.cancel()));
 
       throw error;
     }
@@ -163,13 +202,13 @@ export class WarehouseConnection {
   }
 
   async #connect(): Promise<void> {
-    const { origin, warehouseId } = this.#source.workspace;
+    const { origin, warehouseId, workspaceId } = this.#source.workspace;
     const { hostname, port } = new URL(origin);
 
     await this.#client.connect({
       host: hostname,
       port: port === '' ? undefined : Number(port),
-      path: `/sql/1.0/warehouses/${warehouseId}`,
+      path: `/sql/1.0/warehouses/${warehouseId}${workspaceId ? `?o=${workspaceId}` : ''}`,
       authType: 'custom',
       provider: { authenticate: () => this.#authenticate() },
       userAgentEntry: 'lakemap',

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { Workspace } from '../../../config/databricks-workspace.js';
+import { ConnectionError } from '../../../model/connection-error.js';
 import { type ErrorKind, LakemapError, messageOf } from '../../../model/errors.js';
 import type { Secrets } from '../../../model/secrets.js';
 import { truncate } from '../../../model/text.js';
 import { classifyNetworkError } from '../../../network/failures.js';
-import { parseRetryAfter } from '../../../network/http-statuses.js';
+import { classifyHttpStatus, parseRetryAfter } from '../../../network/http-statuses.js';
+import { SqlFailure } from '../witness.js';
 import { classifyWorkspaceStatus, targetOf } from './http-errors.js';
 
 export interface Circumstances {
@@ -13,7 +15,7 @@ export interface Circumstances {
   hasSession: boolean;
   /** Drops the token in use, and says whether a new one may help. */
   discardToken(): boolean;
-  explainRefusal(status: number): Promise<LakemapError>;
+  explainRefusal(status: number): Promise<ConnectionError>;
 }
 
 /** A refused token has been dropped, so the same request would now go with a new one. */
@@ -21,9 +23,11 @@ export class TokenDiscarded extends LakemapError {}
 
 // The driver exports none of its error classes, and one is not even an Error: they are known by shape.
 
+type ReplyHeaders = Pick<Headers, 'get'>;
+
 const httpFailure = z.object({
   statusCode: z.number(),
-  response: z.object({ headers: z.custom<{ get(name: string): string | null }>() }),
+  response: z.object({ headers: z.custom<ReplyHeaders>() }),
 });
 
 const sqlFailure = z.object({
@@ -35,6 +39,13 @@ const networkFailure = z.object({ name: z.literal('FetchError') });
 const exhaustedRetries = z.object({ payload: z.instanceof(Error) });
 
 const timedOutOperation = z.object({ errorCode: z.literal('TIMEOUT') });
+
+/** Where a warehouse says why it refused a request, the most exact first. */
+const REASON_HEADERS = [
+  'x-thriftserver-error-message',
+  'x-databricks-error-or-redirect-message',
+  'x-databricks-reason-phrase',
+];
 
 /** The class and the state can be anywhere in the text. The first match wins. */
 const SQL_FAULTS: [RegExp, ErrorKind][] = [
@@ -56,12 +67,11 @@ export async function classifyDriverError(
   if (error instanceof LakemapError) return error;
 
   const http = httpFailure.safeParse(error).data;
-  if (http)
-    return fromStatus(http.statusCode, http.response.headers.get('retry-after'), circumstances);
+  if (http) return fromStatus(http.statusCode, http.response.headers, circumstances);
 
   // When its own retries run out, the driver keeps the status only in the text.
   const exhausted = /^Hive driver: (\d{3}) when connecting/.exec(messageOf(error))?.[1];
-  if (exhausted) return fromStatus(Number(exhausted), null, circumstances);
+  if (exhausted) return fromStatus(Number(exhausted), new Headers(), circumstances);
 
   if (networkFailure.safeParse(lastAttemptOf(error)).success) {
     const { origin, network } = circumstances.workspace;
@@ -86,39 +96,54 @@ export function isStatementTimeout(error: unknown): boolean {
 
 async function fromStatus(
   status: number,
-  retryAfter: string | null,
+  headers: ReplyHeaders,
   circumstances: Circumstances,
 ): Promise<LakemapError> {
   const { origin, warehouseId } = circumstances.workspace;
+  const retryAfter = headers.get('retry-after');
+
+  const reason = REASON_HEADERS.map((name) => headers.get(name)?.trim()).find(Boolean);
+  const said = reason ? ` ${quote(reason, circumstances.secrets)}` : '';
 
   if (status === 401 || status === 403) {
-    return circumstances.discardToken()
-      ? new TokenDiscarded(
-          'transient',
-          `${origin} refused the access token (HTTP ${status}), which may have expired. If a new one is refused too, check that its principal has CAN USE on the warehouse ${warehouseId}.`,
-        )
-      : circumstances.explainRefusal(status);
+    if (circumstances.discardToken()) {
+      return new TokenDiscarded(
+        'transient',
+        `${origin} refused the access token (HTTP ${status}), which may have expired.${said} If a new one is refused too, check that its principal has CAN USE on the warehouse ${warehouseId}.`,
+      );
+    }
+
+    const { kind, diagnosis } = await circumstances.explainRefusal(status);
+
+    return new ConnectionError(kind, { ...diagnosis, problem: diagnosis.problem + said });
   }
 
   if (status === 404) {
     return circumstances.hasSession
       ? new LakemapError(
           'transient',
-          'The warehouse has dropped the session or its result (HTTP 404).',
+          `The warehouse has dropped the session or its result (HTTP 404).${said}`,
         )
       : new LakemapError(
           'invalid',
-          `${origin} has no warehouse ${warehouseId} (HTTP 404). Check warehouse_id.`,
+          `${origin} has no warehouse ${warehouseId} (HTTP 404).${said} Check warehouse_id.`,
         );
   }
 
   if (status === 503) {
-    return new LakemapError('busy', `The warehouse is starting, or is unavailable (HTTP 503).`, {
-      retryAfterMs: parseRetryAfter(retryAfter),
-    });
+    return new LakemapError(
+      'busy',
+      `The warehouse is starting, or is unavailable (HTTP 503).${said}`,
+      { retryAfterMs: parseRetryAfter(retryAfter) },
+    );
   }
 
-  return classifyWorkspaceStatus(status, retryAfter, `The request to the warehouse ${warehouseId}`);
+  const doing = `The request to the warehouse ${warehouseId}`;
+  if (!reason) return classifyWorkspaceStatus(status, retryAfter, doing);
+
+  const { kind, message, retryAfterMs } = classifyHttpStatus(status, retryAfter, doing);
+
+  return new LakemapError(kind, message + said, { retryAfterMs });
 }
 
 /** Anything not recognised, such as a lost cursor, is worth another try. */
@@ -129,7 +154,11 @@ function fromSqlFailure(error: unknown, secrets: Secrets): LakemapError {
   const evidence = `${text}\n${messageOf(error)}\nSQLSTATE: ${response?.sqlState}`;
   const kind = SQL_FAULTS.find(([pattern]) => pattern.test(evidence))?.[1] ?? 'transient';
 
-  return new LakemapError(kind, `Databricks said: ${gist(secrets.redact(text))}`);
+  return new SqlFailure(kind, quote(text, secrets));
+}
+
+function quote(text: string, secrets: Secrets): string {
+  return `Databricks said: ${gist(secrets.redact(text))}`;
 }
 
 /** The sentence that matters, without the Java class before it or the plan and stack after it. */

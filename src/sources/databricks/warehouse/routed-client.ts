@@ -1,6 +1,7 @@
 import type { Agent } from 'node:http';
 import { Readable } from 'node:stream';
 import { DBSQLClient } from '@databricks/sql';
+import { type Driver, refusingIncompleteResults, refusingOtherThanThrift } from './reply-checks.js';
 
 type ConnectionProvider = Awaited<ReturnType<DBSQLClient['getConnectionProvider']>>;
 type RetryPolicy = Awaited<ReturnType<ConnectionProvider['getRetryPolicy']>>;
@@ -12,6 +13,7 @@ type RetryPolicy = Awaited<ReturnType<ConnectionProvider['getRetryPolicy']>>;
 export class RoutedClient extends DBSQLClient {
   readonly #agent: Agent;
   #provider: ConnectionProvider | undefined;
+  #driver: Promise<Driver> | undefined;
 
   constructor(agent: Agent) {
     // The default logger prints to stdout and takes over uncaught exceptions.
@@ -20,6 +22,12 @@ export class RoutedClient extends DBSQLClient {
 
     // The request that met the error rejects with it too.
     this.on('error', () => {});
+  }
+
+  override getDriver(): Promise<Driver> {
+    this.#driver ??= super.getDriver().then(refusingIncompleteResults);
+
+    return this.#driver;
   }
 
   override async getConnectionProvider(): Promise<ConnectionProvider> {
@@ -31,6 +39,9 @@ export class RoutedClient extends DBSQLClient {
     provider.getAgent = async () => this.#agent;
     provider.getRetryPolicy = async () => refusingEmptyFiles(await newPolicy());
     this.#provider = provider;
+
+    const connection = await provider.getThriftConnection();
+    connection.transport = refusingOtherThanThrift(connection.transport);
 
     return provider;
   }

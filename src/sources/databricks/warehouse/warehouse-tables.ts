@@ -16,6 +16,7 @@ import type {
   Survey,
   SystemTables,
 } from '../system-tables.js';
+import { KeepsFailing, TooSlow } from '../witness.js';
 import { type ConnectionParts, WarehouseConnection } from './connection.js';
 
 /** A workspace without these is missing something that was asked for, not merely offering less. */
@@ -69,8 +70,12 @@ export class WarehouseTables implements SystemTables {
     return this.#dated({ relations, now, principal, notes });
   }
 
-  query(query: Sql): AsyncIterable<Row[]> {
-    return this.#connection.query(query);
+  async *query(query: Sql): AsyncGenerator<Row[]> {
+    try {
+      yield* this.#connection.query(query);
+    } catch (error) {
+      throw await this.#connection.confine(error);
+    }
   }
 
   close(): Promise<void> {
@@ -138,23 +143,28 @@ export class WarehouseTables implements SystemTables {
   async #probe(name: RelationName, principal: string): Promise<RelationStatus> {
     const columns = Object.keys(relation(name).columns);
 
-    const fault = await this.#trySelecting(name, columns.join(', '));
+    const fault = await this.#tryReading(name, columns);
     if (fault === undefined) return { state: 'readable', lacks: [] };
 
-    const lacksOnlyColumns =
-      fault.kind === 'missing' && !(await this.#trySelecting(name, '1 AS one'));
-    if (!lacksOnlyColumns) return this.#explain(name, fault, principal);
+    const tableFault = fault.kind === 'missing' ? await this.#tryNaming(name, '1 AS one') : fault;
+    if (tableFault) return this.#explain(name, tableFault, principal);
 
     const lacks: string[] = [];
     for (const column of columns) {
-      if (await this.#trySelecting(name, column)) lacks.push(column);
+      const columnFault = await this.#tryNaming(name, column);
+
+      if (columnFault instanceof KeepsFailing) return this.#explain(name, columnFault, principal);
+      if (columnFault) lacks.push(column);
     }
 
-    const needed = neededColumns(
-      name,
-      new Set(columns.filter((column) => !lacks.includes(column))),
-    );
-    if (needed.length === 0) return { state: 'readable', lacks };
+    const present = columns.filter((column) => !lacks.includes(column));
+    const needed = neededColumns(name, new Set(present));
+
+    if (needed.length === 0) {
+      const rowFault = await this.#tryReading(name, present);
+
+      return rowFault ? this.#explain(name, rowFault, principal) : { state: 'readable', lacks };
+    }
 
     return {
       state: 'unreadable',
@@ -166,10 +176,23 @@ export class WarehouseTables implements SystemTables {
     };
   }
 
-  async #trySelecting(name: RelationName, selected: string): Promise<LakemapError | undefined> {
+  /** Only reading a row shows that the warehouse can reach the table's storage. */
+  #tryReading(name: RelationName, columns: string[]): Promise<LakemapError | undefined> {
+    const { catalogColumn } = relation(name);
+    const filter = this.isLive && catalogColumn ? ` WHERE ${catalogColumn} = 'system'` : '';
+
+    return this.#faultOf(`SELECT ${columns.join(', ')} FROM ${this.nameOf(name)}${filter} LIMIT 1`);
+  }
+
+  #tryNaming(name: RelationName, selected: string): Promise<LakemapError | undefined> {
+    return this.#faultOf(`SELECT ${selected} FROM ${this.nameOf(name)} WHERE 1=0`);
+  }
+
+  async #faultOf(text: string): Promise<LakemapError | undefined> {
     try {
-      await this.#all(`SELECT ${selected} FROM ${this.nameOf(name)} WHERE 1=0`);
+      await this.#all(text);
     } catch (error) {
+      if (error instanceof TooSlow) return new KeepsFailing(error.message);
       if (isKind(error, 'denied', 'missing')) return error;
       // The service found the columns and the grant, and only dislikes a question with no filter.
       if (!isKind(error, 'too-large')) throw error;
@@ -181,6 +204,14 @@ export class WarehouseTables implements SystemTables {
   #explain(name: RelationName, fault: LakemapError, principal: string): RelationStatus {
     const table = this.#locate(name);
     const grants = grantsToRead(table, principal).join(' ');
+
+    if (fault instanceof KeepsFailing) {
+      return {
+        state: 'unreadable',
+        problem: `Reading ${this.nameOf(name)} failed. ${fault.message}`,
+        cure: "Select from it in the SQL editor, and ask an admin whether the warehouse's network lets it reach that table's storage.",
+      };
+    }
 
     if (fault.kind === 'denied') {
       return {
