@@ -79,7 +79,9 @@ services:
     depends_on:
       temporal: { condition: service_healthy }
 
+  # It has no password, and can start and stop harvests, so it runs only when asked for.
   temporal-ui:
+    profiles: [temporal-ui]
     image: temporalio/ui:2.52.1
     restart: unless-stopped
     environment:
@@ -109,7 +111,7 @@ services:
     command: [serve, --host, 0.0.0.0, --port, "8420"]
     environment:
       <<: *lakemap-environment
-      LAKEMAP_ACCESS_TOKEN: ${LAKEMAP_ACCESS_TOKEN:-local-only-token}
+      LAKEMAP_ACCESS_TOKEN: ${LAKEMAP_ACCESS_TOKEN:?choose the password of the web app, and put it in .env}
     ports:
       - 127.0.0.1:8420:8420
 

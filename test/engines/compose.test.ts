@@ -12,19 +12,29 @@ import { useTemporal } from '../support/temporal.js';
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const NAMESPACE = 'made-by-compose';
 
+const SETTINGS = { POSTGRES_PASSWORD: PASSWORD, LAKEMAP_ACCESS_TOKEN: 'dummy-token' };
+
 const postgres = usePostgres();
 const temporal = useTemporal();
 
+let compose;
 let services;
 
 beforeAll(async () => {
-  const compose = join(await fromCondaForge('compose', 'docker-compose'), 'bin', 'docker-compose');
-  const options = { cwd: ROOT, env: isolatedEnv({ POSTGRES_PASSWORD: PASSWORD }) };
+  const program = join(await fromCondaForge('compose', 'docker-compose'), 'bin', 'docker-compose');
 
-  await execute(compose, ['config', '-q'], options);
-  ({ services } = JSON.parse(
-    (await execute(compose, ['config', '--format', 'json'], options)).stdout,
-  ));
+  compose = async (env, ...args) =>
+    (await execute(program, ['config', ...args], { cwd: ROOT, env: isolatedEnv(env) })).stdout;
+
+  const env = { ...SETTINGS, COMPOSE_PROFILES: 'temporal-ui' };
+  ({ services } = JSON.parse(await compose(env, '--format', 'json')));
+});
+
+test('the web app has no password that everyone knows, and no Temporal UI gets round it', async () => {
+  await expect(compose({})).rejects.toThrow('LAKEMAP_ACCESS_TOKEN');
+
+  expect(await compose(SETTINGS, '--services')).not.toContain('temporal-ui');
+  expect(services).toHaveProperty('temporal-ui');
 });
 
 /** A service's environment, with the other containers' addresses replaced by their stand-ins'. */
