@@ -108,6 +108,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
   program
     .command('publish')
     .description('send the last run to the sinks, and retract what has gone')
+    .addOption(fromOption())
     .option('--sink <name...>', 'only these sinks')
     .addOption(
       new Option('--dry-run', 'show what would change, and send nothing').conflicts('full'),
@@ -225,7 +226,7 @@ export function addReadingCommands(program: Command, perform: Perform): void {
   program
     .command('diff')
     .description('show what changed between two runs')
-    .argument('[from]', 'a run (default: the last but one)', wholeNumber(1))
+    .argument('[from]', 'a run, or 0 for an empty map (default: the last but one)', wholeNumber(0))
     .argument('[to]', 'another (default: the last)', wholeNumber(1))
     .action((from, to) =>
       perform(async (cli) => (await import('./commands/diff.js')).diff(cli, from, to)),

@@ -4,9 +4,11 @@ import { LakemapError } from '../model/errors.js';
 import { isInDatabricksApps, refuseOpenDoor } from '../server/guards.js';
 import type { WebOptions } from '../server/services.js';
 import { keepUiOff, needsUiOff } from '../temporal/embedded.js';
+import { commandFlags } from './command-flags.js';
 import type { Invocation } from './invocation.js';
 
 export interface WebFlags {
+  from?: string;
   host?: string;
   port?: number;
   readOnly?: boolean;
@@ -16,7 +18,8 @@ export interface WebFlags {
 export const LOOPBACK = '127.0.0.1';
 
 /** Databricks Apps names the one port that its proxy reaches, on every interface. */
-export function webOptions({ home, env }: Invocation, config: Config, flags: WebFlags): WebOptions {
+export function webOptions(cli: Invocation, config: Config, flags: WebFlags): WebOptions {
+  const { home, env } = cli;
   const { name, store, app, duplicates, sources } = config;
 
   const host = flags.host ?? (isInDatabricksApps(env) ? '0.0.0.0' : LOOPBACK);
@@ -30,6 +33,7 @@ export function webOptions({ home, env }: Invocation, config: Config, flags: Web
     name,
     store,
     duplicates,
+    commandFlags: commandFlags(cli, flags.from),
     app: { ...app, read_only: app.read_only || flags.readOnly === true },
     warehouses: app.sample_rows ? sources.filter(hasWarehouse) : [],
   };

@@ -179,7 +179,11 @@ async function diffGrants(
   span: RunSpan,
   limit: number,
 ): Promise<DiffReport['grants']> {
-  const gaps = united([await listGrantGaps(views[1]), await listGrantGaps(views[0])]);
+  const gaps = await listGrantGaps(views[1]);
+
+  // The earlier run's own caveats would advise cures for what has since been mended.
+  if ((await listGrantGaps(views[0])).some((gap) => !gaps.includes(gap)))
+    gaps.push(`Run ${span[0]} did not see every grant, so one that seems new may be older.`);
 
   const diff: DiffReport['grants'] = {
     added: [],

@@ -37,6 +37,8 @@ export interface Settings {
   sample_rows: boolean;
   scan_when_stale: boolean;
   stale_after_days: number;
+  /** By command, the flags that aim it at this server's home, config and export. */
+  command_flags: Record<string, string>;
 }
 
 export interface Overview {
@@ -177,6 +179,8 @@ export interface RunPage extends RunReport {
   temporal_url: string | null;
   /** It is the latest, and it failed or is partial. */
   can_resume: boolean;
+  /** The latest harvest, if that began after this one. */
+  later_run: number | null;
   /** The lists hold the first 200 of these. */
   warning_count: number;
   unread_count: number;

@@ -17,6 +17,8 @@ export interface WebOptions extends ListenOptions {
   store: string | undefined;
   app: AppSettings;
   duplicates: DuplicateSettings;
+  /** By command, what to add to one that the app advises, so that it can be pasted anywhere. */
+  commandFlags: Record<string, string>;
   /** They hold credentials, and are given only if sample rows are switched on. */
   warehouses: WarehouseConfig[];
 }

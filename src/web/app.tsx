@@ -11,6 +11,7 @@ import { OverviewPage } from './overview/overview-page.js';
 import { RunDetailsPage } from './runs/run-details-page.js';
 import { RunsPage } from './runs/runs-page.js';
 import { useRefreshAfterRuns, useScanWhenStale } from './scan/scan-hooks.js';
+import { Disconnected } from './shell/disconnected.js';
 import { ErrorBoundary } from './shell/error-boundary.js';
 import { NeedsMap } from './shell/needs-map.js';
 import { TopBar } from './shell/top-bar.js';
@@ -35,6 +36,7 @@ export function App(): ReactNode {
       </a>
       <TopBar />
       <main id="main" ref={main} tabIndex={-1}>
+        <Disconnected />
         <ErrorBoundary key={path}>
           <Suspense fallback={<Loading />}>
             <Routes />

@@ -85,7 +85,7 @@ describe('who may ask', () => {
     const optionsWith = (env, flags) => {
       const project = new Project(env);
 
-      return webOptions(project, project.config(), flags);
+      return webOptions({ ...project, options: {} }, project.config(), flags);
     };
 
     expect(optionsWith({}, {})).toMatchObject({ host: '127.0.0.1', port: undefined });

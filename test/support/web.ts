@@ -6,7 +6,8 @@ import { startWebServer } from '../../src/server/web-server.js';
 /** A project's web server, in this process, for one test. It always listens on loopback. */
 export async function serveWeb(project, { isHealthy, ...flags } = {}) {
   const log = [];
-  const options = webOptions(project, project.config(), { host: '127.0.0.1', port: 0, ...flags });
+  const cli = { home: project.home, env: project.env, options: { config: project.configFile } };
+  const options = webOptions(cli, project.config(), { host: '127.0.0.1', port: 0, ...flags });
 
   const { url, close } = await startWebServer(
     options,

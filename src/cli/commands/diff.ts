@@ -48,7 +48,7 @@ function spanOf(runs: Run[], from: number | undefined, to: number | undefined): 
   const [last, lastButOne] = runs.filter(isCommitted);
 
   for (const id of [from, to]) {
-    const run = id === undefined ? undefined : requireRun(runs, id);
+    const run = id ? requireRun(runs, id) : undefined;
 
     if (run && !isCommitted(run)) {
       throw new LakemapError(

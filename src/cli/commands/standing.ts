@@ -13,17 +13,13 @@ import { textTable } from '../output/text-table.js';
 import { type Session, withSession } from '../session.js';
 import { LOOPBACK, type WebFlags, webOptions, withUiGuarded } from '../web-options.js';
 
-export interface StandingOptions extends WebFlags {
-  from?: string;
-}
-
 type Serve = (session: Session, isHealthy: () => boolean) => Promise<Listener | undefined>;
 
 const UI_IS_OFF =
   'off, as it would get round the token or the read-only app. --temporal-ui allows it';
 
 /** Temporal, a worker and the web app, in one process tree. */
-export function up(cli: Invocation, options: StandingOptions): Promise<ExitCode> {
+export function up(cli: Invocation, options: WebFlags): Promise<ExitCode> {
   return standWithApp(cli, configFor(cli, options), options);
 }
 
@@ -34,7 +30,7 @@ export function standWithApp(cli: Invocation, config: Config, flags: WebFlags): 
 }
 
 /** A worker alone. With a port, it answers health checks and Prometheus. */
-export function worker(cli: Invocation, options: StandingOptions): Promise<ExitCode> {
+export function worker(cli: Invocation, options: WebFlags): Promise<ExitCode> {
   const { host = LOOPBACK, port } = options;
 
   return stand(

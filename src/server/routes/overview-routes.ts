@@ -23,6 +23,7 @@ const settings = z.object({
   sample_rows: yes,
   scan_when_stale: yes,
   stale_after_days: count,
+  command_flags: z.record(word, word),
 });
 
 const sourceSnapshot = z.object({
@@ -75,6 +76,7 @@ export function addOverviewRoutes(api: Api, services: Services, version: string)
         sample_rows,
         scan_when_stale,
         stale_after_days,
+        command_flags: options.commandFlags,
       };
     },
   );

@@ -93,6 +93,7 @@ export function addRunRoutes(
         warnings: z.array(z.object({ code: word, message: word })),
         temporal_url: maybe,
         can_resume: yes,
+        later_run: count.nullable(),
       }),
     },
     async ({ params }): Promise<RunPage> => {
@@ -112,6 +113,7 @@ export function addRunRoutes(
         temporal_url: temporalUrl(run, options),
         can_resume:
           run === latestHarvest && (rest.status === 'failed' || rest.status === 'partial'),
+        later_run: latestHarvest && latestHarvest.id > run.id ? latestHarvest.id : null,
       };
     },
   );

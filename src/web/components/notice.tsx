@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Command } from './command.js';
 import { Icon } from './icon.js';
 
 const ICONS = { accent: 'info', good: 'check', warning: 'alert', bad: 'alert' } as const;
@@ -29,7 +30,7 @@ export function Notice({ tone, title, action, children }: Props): ReactNode {
 export function Message({ text }: { text: string | null }): ReactNode {
   return text?.split(/`((?:lakemap|npm) [^`]+)`/).map((piece, index) =>
     // biome-ignore lint/suspicious/noArrayIndexKey: a piece has only its place to go by.
-    index % 2 === 1 ? <code key={index}>{piece}</code> : piece,
+    index % 2 === 1 ? <Command key={index} text={piece} /> : piece,
   );
 }
 

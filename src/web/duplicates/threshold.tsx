@@ -3,7 +3,7 @@ import { type ReactNode, useId, useState } from 'react';
 import { Notice } from '../components/notice.js';
 import { post } from '../data/client.js';
 import { address } from '../navigation/addresses.js';
-import { STATUS_PATH, useStatus } from '../scan/scan-hooks.js';
+import { STATUS_PATH, useStage, useStatus } from '../scan/scan-hooks.js';
 import { formatPercent } from '../text/format.js';
 
 interface Detection {
@@ -20,11 +20,16 @@ export function Threshold({
 }): ReactNode {
   const id = useId();
   const client = useQueryClient();
-  const status = useStatus().data;
+  const status = useStatus();
   const [threshold, setThreshold] = useState(current);
+
+  // Why a detection could not start is old news once another run has started or ended.
+  const stage = useStage();
+  const [askedAt, setAskedAt] = useState(stage);
 
   const detect = useMutation({
     mutationFn: () => post<Detection>(address('/duplicates/detect', { threshold })),
+    onMutate: () => setAskedAt(stage),
     onSuccess: () => client.invalidateQueries({ queryKey: [STATUS_PATH] }),
   });
 
@@ -33,8 +38,8 @@ export function Threshold({
 
   const isBusy = detect.isPending || status?.state === 'running';
   const failure = status?.phase === 'detection' && status.state === 'failed' ? status.error : null;
-  const problem =
-    detect.error?.message ?? (detect.data?.state === 'busy' ? detect.data.message : failure);
+  const refusal = detect.error ?? (detect.data?.state === 'busy' ? detect.data : undefined);
+  const problem = refusal && stage === askedAt ? refusal.message : failure;
 
   return (
     <div className="field threshold">

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Overview } from '../../server/contract.js';
 import { Card } from '../components/card.js';
+import { Command } from '../components/command.js';
 import { Notice } from '../components/notice.js';
 import { Page } from '../components/page.js';
 import { Empty, Loaded } from '../components/states.js';
@@ -114,10 +115,10 @@ function Welcome(): ReactNode {
             Name your sources in a config file. <code>lakemap init</code> writes one.
           </li>
           <li>
-            Check that they can be read, with <code>lakemap doctor</code>.
+            Check that they can be read, with <Command text="lakemap doctor" />.
           </li>
           <li>
-            {isReadOnly ? 'Run' : 'Press Scan now, or run'} <code>lakemap harvest</code>.
+            {isReadOnly ? 'Run' : 'Press Scan now, or run'} <Command text="lakemap harvest" />.
           </li>
         </ol>
         <p>

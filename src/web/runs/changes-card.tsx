@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Changes } from '../../server/contract.js';
 import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
+import { Command } from '../components/command.js';
 import { DataTable } from '../components/data-table.js';
 import { IncompleteAccess } from '../components/notice.js';
 import { Empty, Loaded } from '../components/states.js';
@@ -29,7 +30,8 @@ export function ChangesCard({ run }: { run: number }): ReactNode {
       aside={
         query.data?.is_truncated && (
           <span>
-            Long lists are cut short. <code>lakemap diff</code> gives them whole.
+            Long lists are cut short. <Command text={`lakemap diff ${query.data.from} ${run}`} />{' '}
+            gives them whole.
           </span>
         )
       }

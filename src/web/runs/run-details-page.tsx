@@ -1,5 +1,5 @@
-import type { ReactNode } from 'react';
-import { Link } from 'wouter';
+import { type ReactNode, useState } from 'react';
+import { Link, Redirect } from 'wouter';
 import type { RunPage } from '../../server/contract.js';
 import { Card } from '../components/card.js';
 import { Icon } from '../components/icon.js';
@@ -28,6 +28,10 @@ export function RunDetailsPage({ id }: { id: string }): ReactNode {
     },
   );
   const run = query.data;
+  const [isResumed, setIsResumed] = useState(false);
+
+  // A failed run goes on under its own number, unless it is too old. A partial one never does.
+  if (isResumed && run?.later_run) return <Redirect to={`/runs/${run.later_run}`} />;
 
   return (
     <Page
@@ -43,7 +47,7 @@ export function RunDetailsPage({ id }: { id: string }): ReactNode {
               Open in Temporal
             </a>
           )}
-          {run?.can_resume && <ScanButton resume />}
+          {run?.can_resume && <ScanButton resume onStarted={() => setIsResumed(true)} />}
         </>
       }
     >
@@ -66,19 +70,26 @@ function leadOf(run: RunPage): string {
 }
 
 function Details({ run }: { run: RunPage }): ReactNode {
-  const status = useStatus().data;
-  const { counts } = run;
+  const status = useStatus();
+  const { counts, later_run } = run;
+  const hasFallenShort = run.unread_count > 0 || run.error !== null;
 
   return (
     <>
       {run.can_resume && <ScanRefusal />}
+      {later_run !== null && hasFallenShort && (
+        <Notice tone="accent" title="A later scan has taken its place">
+          What is below may have been mended since.{' '}
+          <Link href={`/runs/${later_run}`}>See run {later_run}</Link>
+        </Notice>
+      )}
       {run.error && (
         <Notice tone="bad" title="This run failed">
           {run.error}
         </Notice>
       )}
       {status?.state === 'running' && status.run === run.run && <Steps status={status} />}
-      <UnreadScopes scopes={run.unread} total={run.unread_count} />
+      <UnreadScopes scopes={run.unread} total={run.unread_count} isPast={later_run !== null} />
       {counts && (
         <Stats>
           <Stat name="Catalogs" value={counts.catalogs} />

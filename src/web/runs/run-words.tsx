@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { RunEntry } from '../../server/contract.js';
 import { Badge, type Tone } from '../components/badge.js';
+import { useStatusFailure } from '../scan/scan-hooks.js';
 import { formatSeconds, inWords } from '../text/format.js';
 
 const TONES: Record<RunEntry['status'], Tone> = {
@@ -18,6 +19,9 @@ export const RUN_KINDS: Record<RunEntry['kind'], string> = {
 };
 
 export function StatusBadge({ status }: Pick<RunEntry, 'status'>): ReactNode {
+  const isDisconnected = useStatusFailure() !== null;
+  if (status === 'running' && isDisconnected) return <Badge>Unknown</Badge>;
+
   return <Badge tone={TONES[status]}>{inWords(status)}</Badge>;
 }
 

@@ -7,13 +7,20 @@ type Scope = RunPage['unread'][number];
 
 const FIRST_SHOWN = 3;
 
-export function UnreadScopes({ scopes, total }: { scopes: Scope[]; total: number }): ReactNode {
+interface Props {
+  scopes: Scope[];
+  total: number;
+  /** They are those of a run that a later scan has replaced. */
+  isPast?: boolean;
+}
+
+export function UnreadScopes({ scopes, total, isPast }: Props): ReactNode {
   if (total === 0) return null;
 
   return (
     <Notice
       tone="warning"
-      title={`${counted(total, 'scope')} could not be read, so the map may be incomplete or old there`}
+      title={`${counted(total, 'scope')} could not be read${isPast ? ' at the time' : ', so the map may be incomplete or old there'}`}
     >
       <Scopes scopes={scopes.slice(0, FIRST_SHOWN)} />
       {scopes.length > FIRST_SHOWN && (

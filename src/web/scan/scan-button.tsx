@@ -3,7 +3,12 @@ import { Icon } from '../components/icon.js';
 import { useCanWrite } from '../data/queries.js';
 import { useIsRunning, useStartScan } from './scan-hooks.js';
 
-export function ScanButton({ resume }: { resume?: true }): ReactNode {
+interface Props {
+  resume?: true;
+  onStarted?(): void;
+}
+
+export function ScanButton({ resume, onStarted }: Props): ReactNode {
   const canWrite = useCanWrite();
   const scan = useStartScan();
   const isBusy = useIsRunning() || scan.isPending;
@@ -15,7 +20,7 @@ export function ScanButton({ resume }: { resume?: true }): ReactNode {
       type="button"
       className="button primary"
       disabled={isBusy}
-      onClick={() => scan.mutate({ resume })}
+      onClick={() => scan.mutate({ resume }, { onSuccess: onStarted })}
     >
       {isBusy ? <span className="spinner" /> : <Icon name="refresh" />}
       {isBusy ? 'Running…' : resume ? 'Resume' : 'Scan now'}

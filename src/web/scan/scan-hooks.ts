@@ -16,7 +16,7 @@ export const STATUS_PATH = '/catalog/scan-status';
 const SCAN_KEY = ['scan'];
 
 /** Polled even at rest, since the CLI or a schedule can start a run. */
-export function useStatus(): UseQueryResult<Status> {
+function useStatusQuery(): UseQueryResult<Status> {
   return useApi<Status>(
     STATUS_PATH,
     {},
@@ -27,8 +27,26 @@ export function useStatus(): UseQueryResult<Status> {
   );
 }
 
+/** Undefined while the server is not answering, since what it last said may no longer be true. */
+export function useStatus(): Status | undefined {
+  const { data, isError } = useStatusQuery();
+
+  return isError ? undefined : data;
+}
+
+export function useStatusFailure(): Error | null {
+  return useStatusQuery().error;
+}
+
+/** It changes when a run starts or ends, and when the server goes away or comes back. */
+export function useStage(): string | undefined {
+  const { data, isError } = useStatusQuery();
+
+  return isError ? 'disconnected' : data && `${data.run} ${data.state}`;
+}
+
 export function useIsRunning(): boolean {
-  return useStatus().data?.state === 'running';
+  return useStatus()?.state === 'running';
 }
 
 export function useStartScan(): UseMutationResult<Status, Error, { resume?: true }> {
@@ -48,17 +66,21 @@ export function useScanRefusal(): Error | undefined {
 
 export function useRefreshAfterRuns(): void {
   const client = useQueryClient();
-  const status = useStatus().data;
-  const stage = status && `${status.run} ${status.state}`;
+  const stage = useStage();
   const seen = useRef(stage);
 
   useEffect(() => {
     const before = seen.current;
     seen.current = stage;
-    if (before === undefined || before === stage) return;
+    if (before === undefined || before === stage || stage === 'disconnected') return;
+
+    // Why a scan could not start is old news by now.
+    const scans = client.getMutationCache();
+    for (const scan of scans.findAll({ mutationKey: SCAN_KEY, status: 'error' }))
+      scans.remove(scan);
 
     // Until a run commits, only the record of runs has changed.
-    const prefix = stage?.endsWith('running') ? '/runs' : '/';
+    const prefix = stage?.endsWith('running') && before !== 'disconnected' ? '/runs' : '/';
 
     void client.invalidateQueries({
       predicate: ({ queryKey: [path] }) => String(path).startsWith(prefix) && path !== '/sample',
@@ -69,7 +91,7 @@ export function useRefreshAfterRuns(): void {
 export function useScanWhenStale(): void {
   const settings = useSettings();
   const isDue = useOverview().data?.is_scan_due;
-  const state = useStatus().data?.state;
+  const state = useStatus()?.state;
   const { mutate } = useStartScan();
   const hasTried = useRef(false);
 

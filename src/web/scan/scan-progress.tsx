@@ -5,26 +5,26 @@ import { Card } from '../components/card.js';
 import { Icon } from '../components/icon.js';
 import { Message, Notice } from '../components/notice.js';
 import { ScanButton } from './scan-button.js';
-import { useIsRunning, useScanRefusal, useStatus } from './scan-hooks.js';
+import { useScanRefusal, useStatus } from './scan-hooks.js';
 
 const STATES = { ahead: 'not started', active: 'under way', done: 'done' };
 
 /** The run that is under way, or why the last one failed or did not start. */
 export function ScanProgress(): ReactNode {
-  const status = useStatus().data;
+  const status = useStatus();
 
   return (
     <>
       <ScanRefusal />
       {status?.state === 'running' && <Steps status={status} />}
-      {status?.state === 'failed' && (
+      {status?.state === 'failed' && status.run !== null && (
         <Notice
           tone="bad"
           title="The last run failed"
-          action={status.run !== null && status.phase !== 'detection' && <ScanButton resume />}
+          action={status.phase !== 'detection' && <ScanButton resume />}
         >
           <Message text={status.error ?? status.message} />{' '}
-          {status.run !== null && <Link href={`/runs/${status.run}`}>See run {status.run}</Link>}
+          <Link href={`/runs/${status.run}`}>See run {status.run}</Link>
         </Notice>
       )}
     </>
@@ -32,14 +32,16 @@ export function ScanProgress(): ReactNode {
 }
 
 export function ScanRefusal(): ReactNode {
-  const refusal = useScanRefusal();
-  const isRunning = useIsRunning();
+  const status = useStatus();
 
-  if (!refusal || isRunning) return null;
+  // A workflow that a worker turns down has no run.
+  const refusal = useScanRefusal()?.message ?? (status?.run === null ? status.error : null);
+
+  if (!refusal || status?.state === 'running') return null;
 
   return (
     <Notice tone="bad" title="The scan could not start">
-      {refusal.message}
+      {refusal}
     </Notice>
   );
 }

@@ -4,7 +4,7 @@ import { Badge } from '../components/badge.js';
 import { Icon } from '../components/icon.js';
 import { useOverview, useSettings } from '../data/queries.js';
 import logo from '../logo.svg';
-import { useStatus } from '../scan/scan-hooks.js';
+import { useStatus, useStatusFailure } from '../scan/scan-hooks.js';
 import { GlobalSearch } from '../search/global-search.js';
 import { counted } from '../text/format.js';
 import { ThemeSwitch } from './theme-switch.js';
@@ -48,10 +48,11 @@ export function TopBar(): ReactNode {
 
 /** What a reader of any page should know before trusting it. */
 function Health(): ReactNode {
-  const { data: status, isError } = useStatus();
+  const status = useStatus();
+  const failure = useStatusFailure();
   const overview = useOverview().data;
 
-  if (isError) return <Badge tone="bad">Not connected</Badge>;
+  if (failure) return <Badge tone="bad">Not connected</Badge>;
 
   if (status?.state === 'running') {
     return (

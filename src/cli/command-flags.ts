@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { DEFAULT_CONFIG_FILE } from '../config/config.js';
+import type { Invocation } from './invocation.js';
+
+const READING_SOURCES = ['harvest', 'doctor', 'publish', 'up', 'worker'];
+const READING_THE_STORE = ['runs', 'diff'];
+
+/** For each command that a message may advise, the flags that aim it at this map from any folder. */
+export function commandFlags({ home, options }: Invocation, from?: string): Record<string, string> {
+  const config =
+    options.config ?? (existsSync(DEFAULT_CONFIG_FILE) ? DEFAULT_CONFIG_FILE : undefined);
+
+  const flag = (name: string, path: string | undefined): string =>
+    path === undefined ? '' : ` ${name} ${shellWord(resolve(path))}`;
+  const common = flag('--home', home) + flag('-c', config);
+
+  return Object.fromEntries([
+    ...READING_SOURCES.map((command) => [command, common + flag('--from', from)]),
+    ...READING_THE_STORE.map((command) => [command, common]),
+  ]);
+}
+
+export function shellWord(text: string): string {
+  if (/^[\w./-]+$/.test(text)) return text;
+
+  return process.platform === 'win32' ? `"${text}"` : `'${text.replaceAll("'", "'\\''")}'`;
+}
