@@ -1,12 +1,30 @@
 import { PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import type { StoreDialect } from './dialect.js';
+import type { Tables } from './schema.js';
 
 /** Any number would do, as long as every release uses the same one. */
 const MIGRATION_LOCK = 0x6c616b65;
 
 /** A worker that freezes inside a transaction would otherwise hold the lease's row for ever. */
 const IDLE_TRANSACTION_TIMEOUT_MS = 60_000;
+
+/** A vacuum locks what it rewrites, so it is kept to these, and off any table that is not ours. */
+const TABLES_OF_SOURCE_TEXT: (keyof Tables)[] = [
+  'statement',
+  'inventory',
+  'observation',
+  'edge',
+  'edge_activity',
+  'table_activity',
+  'alias',
+  'duplicate_group',
+  'scope',
+  'note',
+  'spool',
+  'checkpoint',
+  'ledger',
+];
 
 /** TLS is set in the URL, with `sslmode`, `sslrootcert`, `sslcert` and `sslkey`. */
 export function postgresDialect(url: string): StoreDialect {
@@ -31,13 +49,9 @@ export function postgresDialect(url: string): StoreDialect {
     },
 
     async vacuum(db) {
-      const { rows } = await sql<{ tablename: string }>`
-        select tablename from pg_tables where schemaname = current_schema()
-      `.execute(db);
+      const tables = TABLES_OF_SOURCE_TEXT.map((name) => sql.id(name));
 
-      await sql`vacuum full ${sql.join(rows.map(({ tablename }) => sql.id(tablename)))}`.execute(
-        db,
-      );
+      await sql`vacuum (full, analyze) ${sql.join(tables)}`.execute(db);
     },
 
     // The server's log is its administrator's.
