@@ -19,7 +19,7 @@ const TAKES_PAIRS = ['MAP', 'NAMED_STRUCT', 'CONCAT'];
  * in `a.token = b.token` the value is a column.
  */
 export function maskInSql(sql: string, dialect?: SqlDialect): string {
-  if (!mayHoldCredentials(sql) && !/identified/i.test(sql)) return sql;
+  if (!mayHoldCredentials(sql)) return sql;
 
   const tokens = tokenise(sql, dialect, 'keep comments');
   const keys = keyArguments(tokens);

@@ -35,7 +35,7 @@ const IN_URLS = [
 
 /** A name and what ties it to its value: `a=`, `"a": `, `a '`, `--a ` or `("a", `. */
 const SETTING =
-  /(?<![\w.-])([\w.-]+)(?:\\?["']?[ \t]{0,20}(?:=>|:=|==?|:(?=[\s"'\\]))|[ \t]{1,20}(?=['"])|(?<=--[\w-]{1,60}) |(?<=\( ?\\?["'][\w.-]{1,200})\\?["'],(?= ?\\?(["'])[^"']{1,500}\2\)))[ \t]{0,20}(?:(?:bearer|basic|token) +)?/gi;
+  /(?<![\w.-])([\w.-]+)(?![\w.-])(?:\\?["']?[ \t]{0,20}(?:=>|:=|==?|:(?=[\s"'\\]))|[ \t]{1,20}(?=['"])|(?<=--[\w-]{1,60}) |(?<=\( ?\\?["'][\w.-]{1,200})\\?["'],(?= ?\\?(["'])[^"']{1,500}\2\)))[ \t]{0,20}(?:(?:bearer|basic|token) +)?/gi;
 
 const VALUE = /(\\?["'])((?:[^\\]|\\.){0,5000}?)\1|(?:\$|\{)?\{[^}]{0,500}\}\}?|["']?[^\s&;"']+/sy;
 
@@ -44,14 +44,23 @@ const SENTENCE = /\p{L}\p{Ll}*[,.]? +\p{L}/uy;
 
 const KEYED_CALL = new RegExp(String.raw`\b(?:${KEYED_FUNCTION.source})\(${argumentsOf(6)}`, 'gi');
 
-const WORTH_A_LOOK = new RegExp(
-  [SECRET_STEM.source, '://|:thin:|:oci', 'crypt|hmac|sha|md5|hash|digest|crc32|murmur3'].join('|'),
+/** Every credential comes with such punctuation, or is itself a long number or a long word. */
+const WORTH_A_LOOK = /[=:'"$]|--|\d{5}|[\w-]{15}/;
+
+const NEAR_A_CREDENTIAL = new RegExp(
+  [
+    SECRET_STEM.source,
+    '://|:thin:|:oci|code=|identified',
+    'crypt|hmac|sha|md5|hash|digest|crc32|murmur3',
+  ].join('|'),
   'i',
 );
 
 /** Most text has no credential, and this tells so at a fraction of the cost of masking. */
 export function mayHoldCredentials(text: string): boolean {
-  return WORTH_A_LOOK.test(text) || text.search(TOKEN_SHAPES) !== -1;
+  return (
+    WORTH_A_LOOK.test(text) && (NEAR_A_CREDENTIAL.test(text) || text.search(TOKEN_SHAPES) !== -1)
+  );
 }
 
 /** For comments, locations, properties and scripts: text of no one grammar. */
