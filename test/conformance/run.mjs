@@ -5,6 +5,7 @@ import { checkDataHubCases } from './datahub-cases.mjs';
 import { checkDataHubModel } from './datahub-model.mjs';
 import { checkDuplicates } from './duplicates.mjs';
 import { checkFieldPaths } from './field-paths.mjs';
+import { checkLeaks } from './leaks.mjs';
 import { checkMetricViews } from './metric-views.mjs';
 import { checkOpenLineage } from './openlineage.mjs';
 import { checkOpenMetadata } from './openmetadata.mjs';
@@ -30,6 +31,7 @@ const scores = [
   ...(await checkMetricViews(corpora)),
   ...(await checkOpenLineage(corpora)),
   ...(await checkOpenMetadata(corpora)),
+  ...(await checkLeaks(corpora)),
 ];
 
 printScores(scores);
