@@ -122,5 +122,5 @@ export class Bearings {
 }
 
 function describeLoss({ problem, cure }: Lack): string {
-  return `${problem} An earlier run had it. ${cure} If it is gone for good, run with --accept-removals.`;
+  return `${problem} An earlier run had it. ${cure} If it is gone for good, run \`lakemap harvest --accept-removals\`.`;
 }

@@ -5,6 +5,7 @@ import { LakemapError } from '../model/errors.js';
 import { type Note, warning } from '../model/notes.js';
 import type { Expectation, HarvestOptions, Holder, Opening } from '../model/run.js';
 import { HOUR_MS, isoTime } from '../model/time.js';
+import { VERSION } from '../model/version.js';
 import { halvesToRead, hashReads } from '../sources/export-halves.js';
 import { passLease, readLease } from '../store/lease.js';
 import { addNotes } from '../store/notes.js';
@@ -49,6 +50,7 @@ export async function openRun(
   request: RunRequest,
 ): Promise<Opening> {
   const { db } = job.store;
+  const own = { ...request.holder, release: VERSION };
   const errand = request.forget ?? request.detect;
   const sources = errand === undefined ? selectSources(job.config, request.options.sources) : [];
   const hashes = await hashSources(job, sources);
@@ -58,7 +60,8 @@ export async function openRun(
     const { epoch, holder } = await readLease(db);
 
     // An earlier attempt got this far, and its answer was lost.
-    if (holder?.executionId === request.holder.executionId) return describeOpening(job, db, epoch);
+    if (holder?.executionId === own.executionId && holder.release === VERSION)
+      return describeOpening(job, db, epoch);
 
     const unfinished = await uncommittedRun(db);
 
@@ -73,10 +76,15 @@ export async function openRun(
     }
 
     const opening = await db.transaction().execute(async (transaction) => {
-      const taker = { holder: request.holder, configHash: hashConfig(job.config) };
+      const taker = { holder: own, configHash: expectationOf(job).configHash };
       if (!(await passLease(transaction, epoch, taker))) return undefined;
 
-      const run = await chooseRun(job, transaction, request, { hashes, readsHash });
+      const run = await chooseRun(
+        job,
+        transaction,
+        { ...request, holder: own },
+        { hashes, readsHash },
+      );
       await takeOverFormerExports({ db: transaction, run }, job.config, [...hashes.keys()]);
 
       return describeOpening(job, transaction, epoch + 1);
@@ -86,14 +94,16 @@ export async function openRun(
   }
 }
 
+/** The hash covers the release too, since no release can trust another's checkpoints. */
 export function expectationOf({ config, store }: Pick<Job, 'config' | 'store'>): Expectation {
-  return { storeId: store.id, configHash: hashConfig(config) };
+  return { storeId: store.id, configHash: digest(`${VERSION} ${hashConfig(config)}`) };
 }
 
-/** A worker on the right queue can still have been started with another config or store. */
+/** A worker on the right queue can still have been started with another config, release or store. */
 export function refuseForeignRun(job: Job, expected: Partial<Expectation>): void {
   const own = expectationOf(job);
-  const cure = 'Start every worker of this task queue with the same config, then harvest again.';
+  const cure =
+    'Start every worker of this task queue with the same config and release, then harvest again.';
 
   if (expected.storeId !== undefined && expected.storeId !== own.storeId) {
     throw new LakemapError(
@@ -102,7 +112,10 @@ export function refuseForeignRun(job: Job, expected: Partial<Expectation>): void
     );
   }
   if (expected.configHash !== undefined && expected.configHash !== own.configHash) {
-    throw new LakemapError('invalid', `This worker's config differs from the run's. ${cure}`);
+    throw new LakemapError(
+      'invalid',
+      `This worker's config differs from the run's, or its release does. ${cure}`,
+    );
   }
 }
 
@@ -184,6 +197,10 @@ async function chooseRun(
 }
 
 function whyNotResumable(run: Run, readsHash: string, options: HarvestOptions): string | undefined {
+  const { release = '0.1.0' } = run.holder;
+
+  if (release !== VERSION)
+    return `lakemap ${release} began it, and ${VERSION} cannot resume another release's run`;
   if (options.fresh) return 'a fresh run was asked for';
   if (run.readsHash !== readsHash) return 'it read other sources, settings or files than this one';
   if (Date.now() - run.startedAt > RESUMABLE_HOURS * HOUR_MS)

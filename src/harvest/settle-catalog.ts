@@ -232,7 +232,7 @@ function isFailSafeOn({ source, run }: Bearings): boolean {
 }
 
 function adviceOnLoss(bearings: Bearings, catalog: string): string {
-  const advice = `If a grant was lost, ${cureFor(bearings, catalog)}. If the tables were dropped, run with --accept-removals.`;
+  const advice = `If a grant was lost, ${cureFor(bearings, catalog)}. If the tables were dropped, run \`lakemap harvest --accept-removals\`.`;
 
   return readsFolder(bearings.source)
     ? `${advice} If this folder is another estate's, give it its own --home, or its own name in a config.`

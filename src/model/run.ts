@@ -31,6 +31,8 @@ export interface Holder {
   workflowId: string;
   executionId: string;
   taskQueue: string;
+  /** The release of lakemap that gave it the lease. 0.1.0 did not say. */
+  release?: string;
 }
 
 /** What a person can ask of one harvest. */

@@ -11,6 +11,8 @@ import { createActivities } from '../../activities/index.js';
 import type { Job } from '../harvest/job.js';
 import type { Logger } from '../monitoring/logger.js';
 import { watchHolders } from './holders.js';
+import { isPrivate } from './queues.js';
+import { endOtherReleases, workerIdentity } from './releases.js';
 import type { TemporalService } from './service.js';
 import { watchStaging } from './staging-watch.js';
 
@@ -56,6 +58,7 @@ export async function startWorker(
   log: Logger,
 ): Promise<RunningWorker> {
   installRuntime(log);
+  if (!isPrivate(taskQueue)) await endOtherReleases(service.client, job, taskQueue, log);
 
   const connection = await NativeConnection.connect(service.endpoint);
 
@@ -63,8 +66,11 @@ export async function startWorker(
     connection,
     namespace: service.namespace,
     taskQueue,
+    identity: workerIdentity(),
     workflowBundle: { codePath: workflowBundlePath() },
     activities: createActivities({ job, holders: watchHolders(service.client), log }),
+    // Temporal would keep a workflow that cannot be replayed open, and so block its schedule.
+    workflowFailureErrorTypes: { '*': ['NondeterminismError'] },
     maxConcurrentActivityTaskExecutions: 16,
     maxCachedWorkflows: 50,
     // A cancellation arrives in the reply to a heartbeat.

@@ -1,0 +1,66 @@
+import { hostname } from 'node:os';
+import { type Client, WorkflowNotFoundError } from '@temporalio/client';
+import { failRun } from '../harvest/close-run.js';
+import type { Job } from '../harvest/job.js';
+import { expectationOf } from '../harvest/open-run.js';
+import { VERSION } from '../model/version.js';
+import type { Logger } from '../monitoring/logger.js';
+import { readLease } from '../store/lease.js';
+import { uncommittedRun } from '../store/runs.js';
+
+const RELEASE = `lakemap-${VERSION}`;
+const REASON = `Another release began it, and the workers now run lakemap ${VERSION}.`;
+
+/** History records which worker did each task, and so which release began a workflow. */
+export function workerIdentity(): string {
+  return `${RELEASE}:${process.pid}@${hostname()}`;
+}
+
+/**
+ * Terminates the open workflows of a queue that another release began. This release might fail to
+ * replay one for ever, and a schedule skips every tick while its last workflow is open.
+ */
+export async function endOtherReleases(
+  client: Client,
+  job: Job,
+  taskQueue: string,
+  log: Logger,
+): Promise<void> {
+  const terminated = await terminateWorkflows(client, taskQueue);
+  if (terminated.length === 0) return;
+
+  log.warn({ executions: terminated }, 'Terminated the workflows that another release began');
+
+  const { epoch, holder } = await readLease(job.store.db);
+  const run = await uncommittedRun(job.store.db);
+
+  if (run && holder && terminated.includes(holder.executionId))
+    await failRun(job, { run: run.id, epoch, ...expectationOf(job) }, REASON);
+}
+
+/** Gives the ids of their executions. */
+async function terminateWorkflows(client: Client, taskQueue: string): Promise<string[]> {
+  const query = `TaskQueue = '${taskQueue}' AND ExecutionStatus = 'Running'`;
+  const terminated: string[] = [];
+
+  for await (const { workflowId, runId } of client.workflow.list({ query })) {
+    const handle = client.workflow.getHandle(workflowId, runId);
+
+    try {
+      const { events } = await handle.fetchHistory();
+      const firstTask = events?.find((event) => event.workflowTaskCompletedEventAttributes);
+      const identity = firstTask?.workflowTaskCompletedEventAttributes?.identity;
+
+      // One that no worker has begun yet is any release's to run.
+      if (firstTask === undefined || identity?.startsWith(`${RELEASE}:`)) continue;
+
+      await handle.terminate(REASON);
+      terminated.push(runId);
+    } catch (error) {
+      // It has closed since, as a child does with its parent.
+      if (!(error instanceof WorkflowNotFoundError)) throw error;
+    }
+  }
+
+  return terminated;
+}

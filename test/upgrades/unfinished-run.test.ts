@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { hashConfig } from '../../src/config/config.js';
+import { openRun, refuseForeignRun } from '../../src/harvest/open-run.js';
+import { beginPublication } from '../../src/publish/publication.js';
+import { writeUnder } from '../../src/store/lease.js';
+import { stopWriters } from '../../src/store/migrations/002/stop-writers.js';
+import { getPublication, updatePublication } from '../../src/store/publications.js';
+import { estateOf } from '../support/estates.js';
+import { harvested, Project } from '../support/project.js';
+import { crashAfter, NOBODY_IS_LIVE, newHolder } from '../support/steps.js';
+
+test.each([
+  [undefined, 'lakemap 0.1.0 began it'],
+  ['0.1.5', 'lakemap 0.1.5 began it'],
+])('a run of the release %s is rolled back, and not resumed', async (release, why) => {
+  const project = new Project();
+  await project.harvest(estateOf('c.s.t'), { onCommit: crashAfter(2) });
+
+  const { db } = await project.store();
+  const holder = JSON.stringify({ ...newHolder(), release });
+  await db.updateTable('run').set({ holder }).execute();
+
+  expect(await project.harvest()).toMatchObject({
+    run: 2,
+    status: 'complete',
+    resumed: false,
+    warnings: [{ code: 'run_rolled_back', message: expect.stringContaining(why) }],
+  });
+});
+
+test("a worker refuses the steps of another release's run, though the config is the same", async () => {
+  const job = await new Project().job();
+  const leaseOfOld = { storeId: job.store.id, configHash: hashConfig(job.config) };
+
+  expect(() => refuseForeignRun(job, leaseOfOld)).toThrow(/or its release does/);
+});
+
+test('migrating stops a run and a publication that are still at work', async () => {
+  const sinks = [{ type: 'file', config: { filename: 'out.json' } }];
+  const job = await (await harvested(estateOf('c.s.t'), {}, { sinks })).project.job();
+  const { db } = job.store;
+
+  const holder = newHolder();
+  const { lease } = await openRun(job, NOBODY_IS_LIVE, { holder, options: {} });
+  const id = await beginPublication(job, NOBODY_IS_LIVE, { sink: 'file', holder, isFull: false });
+
+  await stopWriters(db);
+
+  const superseded = { kind: 'superseded' };
+  await expect(writeUnder(db, lease, async () => {})).rejects.toMatchObject(superseded);
+  await expect(updatePublication(db, await getPublication(db, id), {})).rejects.toMatchObject(
+    superseded,
+  );
+});
