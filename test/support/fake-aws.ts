@@ -106,9 +106,10 @@ export class FakeAws {
   }
 
   async #handle(request, body, response) {
-    const [, key, region, service] = /Credential=([^/]+)\/\d+\/([^/]+)\/([^/]+)/.exec(
-      request.headers.authorization,
-    );
+    const [, key, region, service] =
+      /Credential=([^/]+)\/\d+\/([^/]+)\/([^/]+)/.exec(request.headers.authorization) ?? [];
+    if (key === undefined) return response.writeHead(403).end();
+
     const caller = this.#sessions.get(key);
     const call = { service, region, caller, ...parseCall(service, request, body) };
 
@@ -123,7 +124,9 @@ export class FakeAws {
       const xml = `<Error><Code>${answer.type}</Code><Message>${answer.message}</Message></Error>`;
       const error = service === 's3' ? xml : `<ErrorResponse>${xml}</ErrorResponse>`;
 
-      return response.writeHead(answer.type ? 403 : 200).end(answer.type ? error : answer.reply);
+      return answer.type
+        ? response.writeHead(403).end(error)
+        : response.writeHead(200, { etag: '"1"' }).end(answer.reply);
     }
 
     return response
@@ -182,10 +185,10 @@ export class FakeAws {
         }));
       case 'GetResourceLFTags': {
         const { Database, Table } = input.Resource;
+        const own = this.tags.get(Database?.Name ?? `${Table.DatabaseName}.${Table.Name}`);
+        const inherited = input.ShowAssignedLFTags ? {} : this.tags.get(Table?.DatabaseName);
 
-        return {
-          reply: this.tags.get(Database?.Name ?? `${Table.DatabaseName}.${Table.Name}`) ?? {},
-        };
+        return { reply: { ...inherited, ...own } };
       }
       case 'GetObject':
         return found(this.objects.get(input.path), String, 'NoSuchKey');

@@ -1,4 +1,9 @@
-import { AssumeRoleCommand, STSClient } from '@aws-sdk/client-sts';
+import {
+  AssumeRoleCommand,
+  getDefaultRoleAssumer,
+  getDefaultRoleAssumerWithWebIdentity,
+  STSClient,
+} from '@aws-sdk/client-sts';
 import { fromNodeProviderChain } from '@aws-sdk/credential-providers';
 import type { AwsAccess } from '../../../config/aws-access.js';
 import type { Role } from '../../../config/glue-keys.js';
@@ -74,6 +79,10 @@ export class AwsSession {
 
   async #baseCredentials(): Promise<Credentials> {
     const { keys, profile } = this.access;
+    const settings = this.clientSettings();
+
+    // The source's region and endpoint are for STS alone. Single sign-on has its own.
+    const { region: _region, endpoint: _endpoint, ...transport } = settings;
 
     try {
       return this.#guarded(
@@ -81,7 +90,9 @@ export class AwsSession {
           (await fromNodeProviderChain({
             profile,
             ignoreCache: true,
-            clientConfig: this.clientSettings(),
+            clientConfig: transport,
+            roleAssumer: getDefaultRoleAssumer(settings),
+            roleAssumerWithWebIdentity: getDefaultRoleAssumerWithWebIdentity(settings),
           })()),
       );
     } catch (error) {
