@@ -22,7 +22,7 @@ test('report 1: an empty page does not end a list, and an empty token does', asy
   const { aws, project } = await withGlue();
   const pages = {
     first: { TableList: [glueTable('a'), glueTable('b')], NextToken: 'second' },
-    second: { NextToken: 'third' },
+    second: { TableList: [], NextToken: 'third' },
     third: { TableList: [glueTable('c')], NextToken: '' },
   };
 
@@ -110,8 +110,11 @@ test('report 5: catalog_id goes on every call that takes one, and a fall to zero
     new Set(['GetJobs', 'GetObject', 'GetDataflowGraph', 'GetCallerIdentity']),
   );
 
-  for (const operation of ['GetTables', 'GetDatabases']) {
-    aws.intercept = (call) => (call.operation === operation ? { reply: {} } : undefined);
+  for (const [operation, reply] of [
+    ['GetTables', { TableList: [] }],
+    ['GetDatabases', { DatabaseList: [] }],
+  ]) {
+    aws.intercept = (call) => (call.operation === operation ? { reply } : undefined);
 
     expect(await project.harvest()).toMatchObject({
       status: 'partial',

@@ -2,13 +2,15 @@ import type { SourceConfig } from '../config/source-config.js';
 import { createFilter } from '../model/filters.js';
 import type { InventoryKind, InventoryRecord } from '../model/inventory.js';
 import type { TableName } from '../model/names.js';
-import type { InventoryRequest, SourceReader } from '../model/source.js';
+import type { Feature, InventoryRequest, SourceReader } from '../model/source.js';
 import { listCheckpoints, pendingShards } from '../store/checkpoints.js';
 import { listRecords, putRecords } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
 import { admit } from './admission.js';
 import { Bearings } from './bearings.js';
 import { type Pass, pageThrough } from './checkpoint-loop.js';
+import { earlierRecords } from './earlier-records.js';
+import { noteFaults } from './faulty-records.js';
 import { problemWith, workThroughShard } from './reads.js';
 import { noteMissedSchema } from './settle-schemas.js';
 import { inventoryShard, listingTasks, shardTasks } from './shards.js';
@@ -63,6 +65,9 @@ export function inventoryPass(
   const hasOnlyNames =
     request.kind === 'catalogs' && bearings.outcomeOf('catalogs').state === 'unread';
 
+  // A catalog's own scope is that of its tables.
+  const feature = request.kind === 'catalogs' ? 'tables' : (request.kind as Feature);
+
   return {
     read: (after) => reader.readInventory(request, after),
 
@@ -71,6 +76,8 @@ export function inventoryPass(
         await noteMissedSchema(transaction, source.id, request.slice.catalog ?? '', missed);
 
       const { admitted, notes } = await admit(transaction, source.id, filter, records);
+
+      await noteFaults(transaction, source.id, feature, admitted);
 
       const kept = await withSqlKept(transaction, source, admitted);
 
@@ -96,22 +103,24 @@ function readShard(step: Step, bearings: Bearings, shard: string): Promise<void>
         pageThrough(
           step,
           checkpoint,
-          inventoryPass(reader, bearings, withStoredTables(step.view, bearings, request)),
+          inventoryPass(reader, bearings, withStoredRecords(step.view, bearings, request)),
         ),
     }),
   );
 }
 
-function withStoredTables(
+function withStoredRecords(
   view: View,
-  { source }: Bearings,
+  bearings: Bearings,
   request: InventoryRequest,
 ): InventoryRequest {
+  const { source } = bearings;
   const { catalog } = request.slice;
   const search = { kind: 'tables', source: source.id, catalog, pageSize: TABLES_PER_PAGE } as const;
 
   return {
     ...request,
+    earlier: earlierRecords(view, bearings, request),
 
     async *storedTables(after) {
       for await (const { items, cursor } of listRecords(view, search, after)) {

@@ -9,6 +9,7 @@ import type { View } from '../store/schema.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../store/scopes.js';
 import { keepAsBefore } from '../store/versions.js';
 import type { Bearings } from './bearings.js';
+import { keepWhatLostFilesHeld } from './lost-files.js';
 import { isMerelyEmpty } from './missing-files.js';
 import { databaseFeatures } from './shards.js';
 
@@ -50,6 +51,8 @@ export async function settleDatabases(
       isRefused = feature === 'tables';
     }
   }
+
+  await keepWhatLostFilesHeld(view, bearings, catalog);
 
   const earlier = bearings.earlierScopes.filter(
     (scope) =>

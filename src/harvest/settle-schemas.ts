@@ -24,6 +24,14 @@ export function noteMissedSchema(
   return missedIn(source, catalog).put(view, new Map([[key, missed]]));
 }
 
+export async function missedSchemasOf(
+  view: View,
+  source: string,
+  catalog: string,
+): Promise<MissedSchema[]> {
+  return (await collect(missedIn(source, catalog).values(view))).flat();
+}
+
 /**
  * Keeps what each schema of a Unity catalog had, wherever this run had to pass it over. The catalog
  * can then be settled as if all of it had been read.
@@ -34,7 +42,7 @@ export async function settleSchemas(
   { catalog, read }: { catalog: string; read: Feature[] },
 ): Promise<void> {
   const { source, run, earlierScopes } = bearings;
-  const missed = (await collect(missedIn(source.id, catalog).values(view))).flat();
+  const missed = await missedSchemasOf(view, source.id, catalog);
   const unread: ScopeOutcome[] = [];
 
   for (const { schema, features, problem } of missed) {

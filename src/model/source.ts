@@ -162,8 +162,6 @@ export interface Page<Item> {
 /** A schema that a read of its catalog had to pass over. */
 export interface MissedSchema {
   schema: string;
-  /** Set when only these of its tables were passed over. */
-  tables?: string[] | undefined;
   features: Feature[];
   problem: string;
 }
@@ -189,8 +187,8 @@ export interface EarlierRecords {
     kind: Kind,
     name: ObjectName,
   ): Promise<InventoryContent[Kind] | undefined>;
-  /** The objects whose records would be removed if this read ended now. */
-  unseen(): Promise<ObjectName[]>;
+  /** The records that would be removed if this read ended now, in pages and without their parts. */
+  unseen(): AsyncIterable<InventoryRecord[]>;
 }
 
 /** How one call about one object went. `gone` is an object dropped since it was listed. */

@@ -1,10 +1,14 @@
+import { chunks } from '../model/collections.js';
+import type { InventoryKind, InventoryRecord } from '../model/inventory.js';
 import { keyOf } from '../model/names.js';
-import { inventoryOf, type StoredRecord } from './inventory.js';
+import { inventoryOf, readRecords, type StoredRecord } from './inventory.js';
 import { before } from './runs.js';
 import type { View } from './schema.js';
 import { seenIds, visibleAt } from './versions.js';
 
 // What this run has been shown, set against what earlier runs were.
+
+const RECORDS_PER_PAGE = 200;
 
 export interface CatalogListing {
   /** The catalogs that this run was shown. */
@@ -98,4 +102,39 @@ export async function readEarlierTables(
     type: row.table_type,
     isLost: !seen.has(row.id) || (row.column_count !== 0 && withoutColumns.has(row.full_name)),
   }));
+}
+
+/** The keys of the earlier records that this run has not put again. */
+export async function readUnseenKeys(
+  view: View,
+  source: string,
+  kind: InventoryKind,
+  catalog: string | undefined,
+): Promise<string[]> {
+  const seen = await seenIds(view, inventoryOf(source, kind, catalog));
+
+  const rows = await view.db
+    .selectFrom('inventory')
+    .select(['id', 'key'])
+    .where((row) => row.and({ scope: catalog && keyOf({ catalog }), source, kind }))
+    .where(visibleAt(before(view).run))
+    .where('closed_run', 'is', null)
+    .execute();
+
+  return rows.filter(({ id }) => !seen.has(id)).map(({ key }) => key);
+}
+
+/** Those records themselves. */
+export async function* listUnseen(
+  view: View,
+  source: string,
+  kind: InventoryKind,
+  catalog: string | undefined,
+): AsyncGenerator<InventoryRecord[]> {
+  for (const keys of chunks(await readUnseenKeys(view, source, kind, catalog), RECORDS_PER_PAGE)) {
+    yield [...(await readRecords(view, kind, keys)).values()]
+      .flat()
+      .filter((record) => record.source === source)
+      .map(({ name, content }) => ({ kind, name, content }) as InventoryRecord);
+  }
 }

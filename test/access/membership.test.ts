@@ -81,7 +81,7 @@ describe('in a table', () => {
     warehouse.deny('group_membership');
 
     expect(await project.harvest()).toMatchObject({
-      status: 'complete',
+      status: 'partial',
       warnings: [
         { message: expect.stringMatching(/GRANT SELECT ON TABLE admin.\w+.group_membership/) },
       ],
@@ -170,7 +170,7 @@ describe('from SCIM', () => {
     const { scim, warehouse, project } = await connected({ token: ADMIN_TOKEN });
     scim.adminToken = ADMIN_TOKEN;
     scim.intercept = () =>
-      scim.requests.length === 3 ? { http: 429, headers: { 'retry-after': '1' } } : undefined;
+      scim.requests.length === 5 ? { http: 429, headers: { 'retry-after': '1' } } : undefined;
 
     expect(await project.harvest()).toMatchObject({ status: 'complete', warnings: [] });
     expect(await membersOf(project, 'staff')).toEqual([
@@ -179,11 +179,12 @@ describe('from SCIM', () => {
     ]);
     expect((await verdictsOn(project, 'c.s.t'))[ROBOT]).toBe('R');
 
-    const [, ...read] = scim.requests;
+    // The probe reads as far as the first member.
+    const read = scim.requests.slice(3);
 
-    expect(read.map(({ list, startIndex }) => list[0] + startIndex).join(' ')).toBe(
-      'G1 G3 G3 G4 U1 U2 S1 S2',
-    );
+    expect(
+      read.map(({ list, id, startIndex }) => (id ? `#${id}` : list[0] + startIndex)).join(' '),
+    ).toBe('G1 #1 #1 #2 G3 #3 G4 U1 U2 S1 S2');
     expect(read[2].at - read[1].at).toBeGreaterThan(950);
     expect(read.at(-1).at - read[0].at).toBeGreaterThan(2000);
 
@@ -223,7 +224,7 @@ describe('from SCIM', () => {
     scim.adminToken = ADMIN_TOKEN;
 
     expect(await project.harvest()).toMatchObject({
-      status: 'complete',
+      status: 'partial',
       warnings: [{ message: expect.stringMatching(/lists no member.*workspace admin/) }],
     });
     expect(await checkOf(project)).toMatchObject({

@@ -19,12 +19,14 @@ export async function replayAws() {
       ({ Key, Value }) => `<Tag><Key>${Key}</Key><Value>${Value}</Value></Tag>`,
     );
 
-    return response.end(
-      Body ??
-        (tags
-          ? `<Tagging><TagSet>${tags.join('')}</TagSet></Tagging>`
-          : JSON.stringify(entry.response)),
-    );
+    return response
+      .writeHead(200, { etag: '"1"' })
+      .end(
+        Body ??
+          (tags
+            ? `<Tagging><TagSet>${tags.join('')}</TagSet></Tagging>`
+            : JSON.stringify(entry.response)),
+      );
   });
 
   await once(server.listen(0, '127.0.0.1'), 'listening');

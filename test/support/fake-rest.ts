@@ -94,6 +94,12 @@ export class FakeRest {
               ...this.#table(row, query),
               table_constraints: this.#constraints(name),
             }));
+      case 'catalog':
+        return found(this.#catalogs().find((each) => each.name === name));
+      case 'schema':
+        return found(this.#schemas(name.split('.')[0]).find((each) => each.full_name === name));
+      case 'effective-permissions':
+        return paged('privilege_assignments', this.#effectiveGrants(name), query);
       case 'permissions':
         return paged('privilege_assignments', this.#grants(name), query);
       case 'table-lineage':
@@ -147,7 +153,12 @@ export class FakeRest {
     return [...new Set(names)].map((name) => {
       const row = rows.find((each) => each.schema_name === name) ?? {};
 
-      return { name, catalog_name: catalog, ...this.#described(row, row.schema_owner) };
+      return {
+        name,
+        catalog_name: catalog,
+        full_name: `${catalog}.${name}`,
+        ...this.#described(row, row.schema_owner),
+      };
     });
   }
 
@@ -258,6 +269,21 @@ export class FakeRest {
     }));
   }
 
+  #effectiveGrants(name) {
+    return name.split('.').flatMap((_, depth, parts) => {
+      const holder = parts.slice(0, depth + 1).join('.');
+      const origin = holder !== name && {
+        inherited_from_type: depth === 0 ? 'CATALOG' : 'SCHEMA',
+        inherited_from_name: holder,
+      };
+
+      return this.#grants(holder).map(({ principal, privileges }) => ({
+        principal,
+        privileges: privileges.map((privilege) => ({ privilege, ...origin })),
+      }));
+    });
+  }
+
   #neighbours(table, side, other) {
     return this.#rows('table_lineage')
       .filter((row) => row[`${side}_table_full_name`] === table && row.direct_access !== false)
@@ -270,7 +296,7 @@ export class FakeRest {
             catalog_name: row[`${other}_table_catalog`],
             schema_name: row[`${other}_table_schema`],
             name: row[`${other}_table_name`],
-            table_type: row[`${other}_type`],
+            table_type: row[`${other}_type`]?.replace(/^VIEW$/, 'PERSISTED_VIEW'),
             lineage_timestamp,
           },
           fileInfo: row[`${other}_path`] && { path: row[`${other}_path`], lineage_timestamp },
@@ -337,14 +363,18 @@ function toCall(path, query) {
   const [first, ...rest] = path.replace(`${UNITY}/`, '').split('/').map(decodeURIComponent);
 
   if (!path.startsWith(UNITY)) return { route: rest.at(-1), name: query.table_name, query };
-  if (rest.length > 0)
-    return { route: first === 'tables' ? 'table' : first, name: rest.at(-1), query };
+  if (rest.length === 1) return { route: first.replace(/s$/, ''), name: rest[0], query };
+  if (rest.length > 1) return { route: first, name: rest.at(-1), query };
 
   return {
     route: first,
     name: [query.catalog_name, query.schema_name].filter(Boolean).join('.'),
     query,
   };
+}
+
+function found(entry) {
+  return entry ? { body: entry } : NOT_FOUND;
 }
 
 function paged(member, entries, { max_results, page_token = 'at+0' }) {

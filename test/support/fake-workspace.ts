@@ -1,4 +1,7 @@
+import { onTestFinished } from 'vitest';
+import { FakeRest } from './fake-rest.js';
 import { FakeScim, SCIM_PATH } from './fake-scim.js';
+import { serveWorkspace } from './https-server.js';
 
 export const TOKEN = 'dapi-marker-7f3a9c1e5b';
 export const CLIENT = {
@@ -10,6 +13,7 @@ export const CLIENT = {
 export class FakeWorkspace {
   validTokens = new Set([TOKEN]);
   tokensIssued = 0;
+  tokenSeconds = 3600;
   /** What the REST API lists, or the status that it answers with instead. */
   lists = {};
   /** By full name: what REST gives for a table. */
@@ -17,13 +21,31 @@ export class FakeWorkspace {
   scim = new FakeScim(this.validTokens);
   /** A `FakeRest`, for the whole REST API in place of `lists` and `tables`. */
   rest = undefined;
+  /** `{workspaceId, accountId}` makes it one of a unified host's workspaces. */
+  unified = undefined;
+
+  /** OAuth, SCIM and the whole REST API over an estate, with no warehouse. */
+  static async withoutWarehouse(estate) {
+    const workspace = new FakeWorkspace();
+    const server = await serveWorkspace((...call) => workspace.handleApi(...call));
+    const { warehouse_id: _, ...keys } = server.keys;
+
+    onTestFinished(() => server.close());
+
+    return Object.assign(workspace, { keys, rest: new FakeRest(estate) });
+  }
 
   isSignedIn(request) {
     return this.validTokens.has(request.headers.authorization?.replace('Bearer ', ''));
   }
 
   handleApi(request, bytes, response) {
-    if (request.url === '/oidc/v1/token') return this.#issueToken(request, bytes, response);
+    if (/^\/(\.well-known|oidc)\//.test(request.url)) return this.#signIn(request, bytes, response);
+
+    // A unified host sends a request that names no workspace to its sign-in page.
+    if (this.unified && request.headers['x-databricks-org-id'] !== this.unified.workspaceId)
+      return response.writeHead(200, { 'content-type': 'text/html' }).end('<title>Sign in</title>');
+
     if (request.url.startsWith(SCIM_PATH)) return this.scim.handle(request, response);
 
     if (this.rest && request.url.startsWith('/api/')) return this.rest.handle(request, response);
@@ -32,15 +54,43 @@ export class FakeWorkspace {
     if (!list) return response.writeHead(404).end();
     if (!this.isSignedIn(request)) return response.writeHead(403).end();
 
-    return list === 'tables'
-      ? this.#table(decodeURIComponent(request.url.split('?')[0].split('/').at(-1)), response)
-      : this.#list(list, new URL(request.url, 'https://127.0.0.1').searchParams, response);
+    const { pathname, searchParams } = new URL(request.url, 'https://127.0.0.1');
+    const name = decodeURIComponent(pathname.split('/').at(-1));
+
+    if (list === 'tables') return this.#one(this.tables[name], response);
+
+    return name === list
+      ? this.#list(list, searchParams, response)
+      : this.#one(
+          this.lists[list]?.find((entry) => entry.name === name),
+          response,
+        );
   }
 
-  #table(name, response) {
-    return response
-      .writeHead(this.tables[name] ? 200 : 404)
-      .end(JSON.stringify(this.tables[name] ?? {}));
+  #signIn(request, bytes, response) {
+    const origin = `https://${request.headers.host}`;
+    const rootFor = (account) => (this.unified ? `/oidc/accounts/${account}` : '/oidc');
+    const root = rootFor(this.unified?.accountId);
+
+    switch (request.url) {
+      case '/.well-known/databricks-config':
+        return response.end(JSON.stringify({ oidc_endpoint: origin + rootFor('{account_id}') }));
+      case `${root}/.well-known/oauth-authorization-server`:
+        return response.end(
+          JSON.stringify({
+            authorization_endpoint: `${origin}${root}/v1/authorize`,
+            token_endpoint: `${origin}${root}/v1/token`,
+          }),
+        );
+      case `${root}/v1/token`:
+        return this.#issueToken(request, bytes, response);
+      default:
+        return response.writeHead(404).end();
+    }
+  }
+
+  #one(entry, response) {
+    return response.writeHead(entry ? 200 : 404).end(JSON.stringify(entry ?? {}));
   }
 
   /** One entry a page, with an empty page after the first, and an empty token on the last. */
@@ -73,7 +123,7 @@ export class FakeWorkspace {
     this.validTokens.add(token);
 
     return response.end(
-      JSON.stringify({ access_token: token, token_type: 'Bearer', expires_in: 3600 }),
+      JSON.stringify({ access_token: token, token_type: 'Bearer', expires_in: this.tokenSeconds }),
     );
   }
 }

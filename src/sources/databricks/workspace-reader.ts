@@ -34,6 +34,7 @@ import { RestInventory } from './rest/inventory.js';
 import { RestLineage } from './rest/lineage.js';
 import { Listings } from './rest/listings.js';
 import { readMetastoreName } from './rest/metastore.js';
+import { withRemovalsConfirmed } from './rest/removals.js';
 import { RestSurvey } from './rest/survey.js';
 import { withHiddenTexts } from './rest/view-texts.js';
 import { WorkspaceLists } from './rest/workspace-lists.js';
@@ -91,7 +92,12 @@ export class WorkspaceReader implements SourceReader {
     const client = snapshotSchema === undefined ? this.#parts.client : undefined;
     const filter = createFilter(reads.filters);
 
-    for await (const page of this.#sql.readInventory(request, after)) {
+    const pages = this.#sql.readInventory(request, after);
+
+    if (kind === 'foreign_catalogs' && client)
+      return yield* withRemovalsConfirmed(pages, request, after, { client, reads });
+
+    for await (const page of pages) {
       if (kind === 'views') yield await withHiddenTexts(page, { client, reads });
       else yield client ? withHiddenPaths(page, filter) : page;
     }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { isKind, LakemapError } from '../../model/errors.js';
+import { isKind } from '../../model/errors.js';
 import { warning } from '../../model/notes.js';
 import type { Cursor, Page, Probe } from '../../model/source.js';
 import { truncate } from '../../model/text.js';
+import { PageTokens } from '../../network/page-tokens.js';
 import type { DatabasePlace, Mapped } from './records.js';
 
 export interface Batch {
@@ -37,6 +38,7 @@ export async function* batches<Fetched extends Batch>(
   fetch: (token: string | undefined) => Promise<Fetched>,
   resumeAt: string | undefined,
 ): AsyncGenerator<Fetched & { token: string | undefined }> {
+  const tokens = new PageTokens('AWS');
   let token = resumeAt;
 
   let batch = await fetch(token).catch((error) => {
@@ -51,10 +53,8 @@ export async function* batches<Fetched extends Batch>(
     yield { ...batch, token };
 
     if (!batch.next) return;
-    if (batch.next === token)
-      throw new LakemapError('missing', 'AWS gave the same page again and again.');
 
-    token = batch.next;
+    token = tokens.follow(batch.next);
     batch = await fetch(token);
   }
 }

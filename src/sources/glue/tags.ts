@@ -66,6 +66,10 @@ export function lakeFormationRecords(
   return records.filter(({ content }) => content.length > 0);
 }
 
+export function tagsBelowDatabase(reply: z.output<typeof lakeFormationReply>): Tag[] {
+  return [...reply.LFTagsOnTable, ...reply.LFTagsOnColumns.flatMap(({ LFTags }) => LFTags)];
+}
+
 export function sorted(tags: Tag[]): Tag[] {
   return tags.toSorted(
     (a, b) => compareText(a.name, b.name) || compareText(a.value ?? '', b.value ?? ''),

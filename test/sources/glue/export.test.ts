@@ -188,7 +188,7 @@ test.each([
 
   expect(await project.harvest()).toMatchObject({
     status: 'partial',
-    unread: [{ schema: 'b', reason: expect.stringMatching(message) }],
+    unread: [{ schema: 'b', reason: expect.stringMatching(message) }, { feature: 'jobs' }],
   });
   expect(await project.tableNames()).toEqual([`${HERE}.a.t`]);
 });

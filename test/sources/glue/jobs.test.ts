@@ -143,7 +143,7 @@ test.each([
   [
     'GetDataflowGraph',
     { ...awsError('InternalServiceException'), status: 500 },
-    'complete',
+    'partial',
     /GetDataflowGraph failed with HTTP 500/,
   ],
   [
@@ -160,7 +160,9 @@ test.each([
 
   expect(await project.harvest()).toMatchObject({
     status,
-    warnings: [{ message: expect.stringMatching(message) }],
+    warnings: expect.toSatisfy(
+      (all) => all.length > 0 && all.every((each) => message.test(each.message)),
+    ),
   });
   expect(await project.flows()).toEqual([`${HERE}.db.a -> ${HERE}.db.b`]);
 });

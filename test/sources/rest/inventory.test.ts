@@ -173,7 +173,7 @@ test('a schema that is denied keeps its tables and costs no other, until --resum
   expect(await project.tableNames()).toEqual(['main.a.t', 'main.b.new', 'main.b.t']);
 });
 
-test('one odd entry, and one table that the service fails on, cost a warning each', async () => {
+test('an odd entry costs a warning, and a table that the service fails on keeps its keys', async () => {
   const estate = estateOf('main.s.a', 'main.s.b', 'main.s.z').primaryKey('main.s.a', 'id');
   const { project, rest } = await overRest(estate);
   await project.harvest();
@@ -188,8 +188,8 @@ test('one odd entry, and one table that the service fails on, cost a warning eac
     route === 'table' && name === 'main.s.a' ? { status: 500 } : undefined;
   const report = await project.harvest();
 
-  expect(report.status).toBe('complete');
-  expect(warningsOf(report)).toEqual(['object_unread', 'row_skipped']);
+  expect(report.unread).toMatchObject([{ schema: 's', feature: 'keys' }]);
+  expect(warningsOf(report)).toEqual(['scope_unread', 'object_unread', 'row_skipped']);
   expect((await project.json('show', 'main.s.a')).primary_key).toEqual(['id']);
 });
 

@@ -136,17 +136,17 @@ test('nor does such a row of the system tables', async () => {
   expect(await project.columnsOf('main.s.a')).toEqual(COLUMNS);
 });
 
-test.each([
-  [{ status: 500 }, 'complete'],
-  [FORBIDDEN, 'partial'],
-])('%j for the first table that the probe meets costs no other', async (fault, status) => {
-  const estate = estateOf('main.s.a', 'main.s.b', 'main.s.z').event('main.s.a', 'main.s.b');
-  const { project, rest } = await overRest(estate);
-  rest.intercept = ({ name }) => (name === 'main.s.z' ? fault : undefined);
+test.each([{ status: 500 }, FORBIDDEN])(
+  '%j for the first table that the probe meets costs no other',
+  async (fault) => {
+    const estate = estateOf('main.s.a', 'main.s.b', 'main.s.z').event('main.s.a', 'main.s.b');
+    const { project, rest } = await overRest(estate);
+    rest.intercept = ({ name }) => (name === 'main.s.z' ? fault : undefined);
 
-  expect((await project.harvest()).status).toBe(status);
-  expect(await project.flows()).toEqual(['main.s.a -> main.s.b']);
-});
+    expect((await project.harvest()).status).toBe('partial');
+    expect(await project.flows()).toEqual(['main.s.a -> main.s.b']);
+  },
+);
 
 test('a foreign database that is down costs only its catalog', async () => {
   const estate = addForeignCatalog(estateOf('main.s.a'), 'pg', 'POSTGRESQL');

@@ -55,8 +55,11 @@ export class SavedLists implements RestLists {
 
     if (!existsSync(path)) throw new LakemapError('missing', `${this.#folder} has no ${label}.`);
 
+    // The API leaves an empty list out. Every metastore has catalogs, but it may have no connection.
+    const listed = list === 'connections' ? entries.default([]) : entries;
+
     const page = z
-      .strictObject({ [list]: entries.default([]), next_page_token: z.literal('').nullish() })
+      .strictObject({ [list]: listed, next_page_token: z.literal('').nullish() })
       .transform((reply) => reply[list] as unknown[]);
 
     const saved = entries.or(page).safeParse(await readJsonFile(path, label));

@@ -6,13 +6,16 @@ import type { RelationName } from '../relations.js';
 import type { RelationStatuses } from '../system-tables.js';
 import { type MembershipSource, toMembershipRecord } from './membership-source.js';
 import { SCIM_CURE, type ScimClient, type ScimList } from './scim-client.js';
-import { scimPages } from './scim-pages.js';
+import { groupPages, scimPages } from './scim-pages.js';
 
 /** Groups list their members by id, and the other two lists say what grants call those. */
 const LISTS: ScimList[] = ['Groups', 'Users', 'ServicePrincipals'];
 
 /** In a cursor: some group has been seen with a member. */
 const SEEN = 'members';
+
+/** Each costs a request, and the read that follows the probe goes through them all. */
+const MOST_GROUPS_PROBED = 20;
 
 export class ScimMembership implements MembershipSource {
   readonly relations: RelationName[] = [];
@@ -26,12 +29,12 @@ export class ScimMembership implements MembershipSource {
   async access(): Promise<Access> {
     try {
       for await (const { cursor } of this.read({}, undefined)) {
-        if (cursor[2] === SEEN) break;
+        if (cursor[2] === SEEN || Number(cursor[1]) > MOST_GROUPS_PROBED) break;
       }
 
       return { state: 'readable' };
     } catch (error) {
-      if (!isKind(error, 'denied')) throw error;
+      if (!isKind(error, 'denied', 'missing')) throw error;
 
       const problem = error.message.replace(` ${SCIM_CURE}`, '');
 
@@ -51,7 +54,9 @@ export class ScimMembership implements MembershipSource {
     let hasMembers = seen === SEEN;
 
     for (const list of LISTS.slice(LISTS.indexOf(firstList as ScimList))) {
-      const pages = scimPages(this.#client, list, list === firstList ? Number(firstIndex) : 1);
+      const start = list === firstList ? Number(firstIndex) : 1;
+      const pages =
+        list === 'Groups' ? groupPages(this.#client, start) : scimPages(this.#client, list, start);
 
       for await (const { principals, skipped, nextIndex } of pages) {
         hasMembers ||= principals.some((each) => each.type === 'group' && each.members.length > 0);

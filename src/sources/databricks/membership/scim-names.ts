@@ -42,12 +42,7 @@ export class ScimNames implements MembershipSource {
       const pages = scimPages(this.#client, list, list === firstList ? Number(firstIndex) : 1);
 
       for await (const { principals, nextIndex } of pages) {
-        // Members are listed by id, and would mean nothing without the list of users.
-        const named = principals.map((each) =>
-          each.type === 'group' ? { ...each, members: [] } : each,
-        );
-
-        yield { items: named.map(toMembershipRecord), cursor: [list, String(nextIndex)] };
+        yield { items: principals.map(toMembershipRecord), cursor: [list, String(nextIndex)] };
       }
     }
   }

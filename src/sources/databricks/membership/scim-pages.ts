@@ -1,40 +1,67 @@
-import { digest } from '../../../model/digest.js';
 import { LakemapError } from '../../../model/errors.js';
 import type { Principal } from '../../../model/principals.js';
+import { PageTokens } from '../../../network/page-tokens.js';
 import type { ScimClient, ScimList } from './scim-client.js';
 import { SCIM_REPLIES } from './scim-replies.js';
 
-interface ScimPage {
+export interface ScimPage {
   principals: Principal[];
   skipped: number;
   nextIndex: number;
 }
 
-/** A page can be shorter than was asked for, so only an empty one ends a list. */
+/** A page can be shorter than was asked for, so only an empty one ends a list. Groups have no members. */
 export async function* scimPages(
   client: ScimClient,
   list: ScimList,
   firstIndex: number,
 ): AsyncGenerator<ScimPage> {
+  const doing = `Listing ${list} over SCIM`;
+  const pages = new PageTokens(doing);
   let nextIndex = firstIndex;
-  let previous: string | undefined;
+  let total: number | undefined;
 
   for (;;) {
-    const resources = await client.page(list, nextIndex);
-    if (resources.length === 0) return;
+    const { Resources: resources, totalResults } = await client.page(list, nextIndex);
+    total = totalResults ?? total;
 
-    const current = digest(JSON.stringify(resources));
-    if (current === previous) {
+    if (!resources?.length) {
+      // An empty list is left out of its page, so it takes the total to tell that from a lost one.
+      if (total === undefined ? resources : total < nextIndex) return;
+
       throw new LakemapError(
-        'denied',
-        `SCIM gave the same page of ${list} twice. Check any proxy in front of the workspace.`,
+        'missing',
+        `${doing} gave a page without its entries. Check any proxy in front of the workspace.`,
       );
     }
 
+    pages.follow(JSON.stringify(resources));
+
     const principals = resources.flatMap((each) => SCIM_REPLIES[list].safeParse(each).data ?? []);
 
-    previous = current;
     nextIndex += resources.length;
     yield { principals, skipped: resources.length - principals.length, nextIndex };
+  }
+}
+
+/**
+ * A large workspace times out when asked to list its groups with their members, so each group is
+ * asked about alone, and is a page of its own.
+ */
+export async function* groupPages(
+  client: ScimClient,
+  firstIndex: number,
+): AsyncGenerator<ScimPage> {
+  let pageStart = firstIndex;
+
+  for await (const { principals, skipped, nextIndex } of scimPages(client, 'Groups', firstIndex)) {
+    for (const [position, listed] of principals.entries()) {
+      const group = listed.id === null ? listed : await client.group(listed.id);
+
+      yield { principals: group ? [group] : [], skipped: 0, nextIndex: pageStart + position + 1 };
+    }
+
+    if (skipped > 0) yield { principals: [], skipped, nextIndex };
+    pageStart = nextIndex;
   }
 }

@@ -56,6 +56,22 @@ export function listTableSummaries(catalog: string): ListCall {
   };
 }
 
+export function getCatalog({ catalog }: ObjectName): Call {
+  return {
+    path: `${UNITY_API}/catalogs/${encodeURIComponent(catalog)}`,
+    query: BROWSE,
+    doing: `Reading the catalog ${catalog} over REST`,
+  };
+}
+
+export function getSchema(schema: ObjectName): Call {
+  return {
+    path: `${UNITY_API}/schemas/${encodeURIComponent(dotted(schema))}`,
+    query: BROWSE,
+    doing: `Reading the schema ${fullName(schema)} over REST`,
+  };
+}
+
 export function getTable(table: TableName): Call {
   return {
     path: `${UNITY_API}/tables/${encodeURIComponent(dotted(table))}`,
@@ -65,10 +81,19 @@ export function getTable(table: TableName): Call {
 }
 
 export function listGrants(name: ObjectName): ListCall {
+  return grantListing('permissions', name);
+}
+
+/** With those that the object inherits. */
+export function listEffectiveGrants(name: ObjectName): ListCall {
+  return grantListing('effective-permissions', name);
+}
+
+function grantListing(route: string, name: ObjectName): ListCall {
   const type = (name.table && 'table') || (name.schema && 'schema') || 'catalog';
 
   return {
-    path: `${UNITY_API}/permissions/${type}/${encodeURIComponent(dotted(name))}`,
+    path: `${UNITY_API}/${route}/${type}/${encodeURIComponent(dotted(name))}`,
     list: 'privilege_assignments',
     query: { max_results: '0' },
     doing: `Reading the grants on ${fullName(name)} over REST`,

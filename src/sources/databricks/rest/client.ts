@@ -4,6 +4,8 @@ import { z } from 'zod';
 import type { Workspace } from '../../../config/databricks-workspace.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import { truncate } from '../../../model/text.js';
+import { PageTokens } from '../../../network/page-tokens.js';
+import { isolatingFaults } from '../../../network/service-fault.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { ConnectionParts } from '../warehouse/connection.js';
 import { classifyWorkspaceStatus } from '../warehouse/http-errors.js';
@@ -23,6 +25,8 @@ export interface ListCall extends Call {
   list: string;
   /** What goes with a page token, if that is not the whole query. */
   laterQuery?: Call['query'];
+  /** If this is answered while the list keeps failing, the fault is the list's and no outage. */
+  control?: Call;
 }
 
 export interface ListPage {
@@ -82,7 +86,12 @@ export class RestClient {
 
   async page(call: ListCall, token?: string): Promise<ListPage> {
     const query = token ? { ...(call.laterQuery ?? call.query), page_token: token } : call.query;
-    const body = await this.get({ ...call, query });
+    const { control } = call;
+
+    const get = (): Promise<Record<string, unknown>> => this.get({ ...call, query });
+    const body = await (control
+      ? isolatingFaults(get, () => this.get(control), isServerError)
+      : get());
 
     const page = listPage.safeParse({ ...body, entries: body[call.list] }).data;
     if (page === undefined) {
@@ -90,20 +99,19 @@ export class RestClient {
     }
 
     const next = (page.has_next_page !== false && page.next_page_token) || undefined;
-    if (next !== undefined && next === token) {
-      throw new LakemapError('missing', `${call.doing} gave the same page again and again.`);
-    }
 
     return { entries: page.entries ?? [], next };
   }
 
   /** A page can be empty and still have a token. */
   async *pages(call: ListCall, first?: ListPage): AsyncGenerator<ListPage> {
+    const tokens = new PageTokens(call.doing);
+
     let page = first ?? (await this.page(call));
     yield page;
 
     while (page.next !== undefined) {
-      page = await this.page(call, page.next);
+      page = await this.page(call, tokens.follow(page.next));
       yield page;
     }
   }
@@ -174,7 +182,10 @@ export class RestClient {
       const answer = reply.safeParse(body);
       if (answer.success) return answer.data;
 
-      throw new LakemapError('transient', `${doing} gave a reply that is not JSON.`);
+      throw new LakemapError(
+        'transient',
+        `${doing} gave a reply that is not JSON. Check any proxy in front of the workspace. On a unified host, workspace_url needs the ?o= of the workspace.`,
+      );
     }
 
     const said = errorReply.safeParse(body).data?.message;

@@ -55,8 +55,10 @@ export async function readDetails(
     if (answer.state === 'denied' || answer.state === 'failed') {
       const content = kind === 'keys' ? { primaryKey: null, foreignKeys: [] } : [];
 
-      items.push({ kind, name, content, isStandIn: true } as InventoryRecord);
-      notes.push(answer.state === 'denied' ? denial(kind) : failure(kind, name, answer.error));
+      const fault = answer.state === 'failed' ? failure(kind, name, answer.error) : undefined;
+
+      items.push({ kind, name, content, isStandIn: true, fault } as InventoryRecord);
+      notes.push(fault === undefined ? denial(kind) : warning('object_unread', fault));
     }
   }
 
@@ -78,9 +80,6 @@ function denial(kind: DetailKind): Note {
   );
 }
 
-function failure(kind: DetailKind, name: ObjectName, error: Error): Note {
-  return warning(
-    'object_unread',
-    `${fullName(name)} keeps its earlier ${kind === 'keys' ? FEATURE_LABELS.keys : 'grants'}. ${error.message}`,
-  );
+function failure(kind: DetailKind, name: ObjectName, error: Error): string {
+  return `${fullName(name)} keeps its earlier ${kind === 'keys' ? FEATURE_LABELS.keys : 'grants'}. ${error.message}`;
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Cursor, DayRange, Page, Probe } from '../../../model/source.js';
 import { addDays, DAY_MS, type Day, dayOf, startOfDay } from '../../../model/time.js';
 import type { StatementRuns } from '../../../model/usage.js';
+import { ServiceFault } from '../../../network/service-fault.js';
 import { OWN_MARK } from '../queries/fragments.js';
 import { name, text } from '../rows/cells.js';
 import { listHistory } from './calls.js';
@@ -67,6 +68,13 @@ export class RestHistory {
     const first = await this.#client.pageOrFirst(call, after?.[0]);
 
     for await (const page of this.#client.pages(call, first)) {
+      // Only days that have statements are read, so no page of one is empty.
+      if (page.entries.length === 0) {
+        throw new ServiceFault(
+          `${call.doing} gave a page without its statements. Check any proxy in front of the workspace.`,
+        );
+      }
+
       const { entries, notes } = parseEntries(statement, page.entries, 'the query history');
 
       yield {

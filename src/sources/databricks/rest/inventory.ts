@@ -19,6 +19,7 @@ import type { RestClient } from './client.js';
 import { type DetailKind, readDetails } from './details.js';
 import { LISTED_KINDS, type ListedKind, ListedRecords } from './listed-records.js';
 import type { Listings } from './listings.js';
+import { withRemovalsConfirmed } from './removals.js';
 import { toDescription } from './replies.js';
 
 type Pages = AsyncGenerator<Page<InventoryRecord>>;
@@ -42,7 +43,10 @@ export class RestInventory {
   /** A foreign database that is down costs only its catalog, where an outage would fail the run. */
   async *read(request: InventoryRequest, after: Cursor | undefined): Pages {
     try {
-      yield* this.#read(request, after);
+      yield* withRemovalsConfirmed(this.#read(request, after), request, after, {
+        client: this.#client,
+        reads: this.#source.reads,
+      });
     } catch (error) {
       const { catalog } = request.slice;
       const isRemote =

@@ -78,7 +78,7 @@ export class RestLineage implements LineageApi {
     const end: ReportedEnd | undefined = tableInfo
       ? {
           table: this.#toName(tableInfo, tableInfo.name),
-          type: tableInfo.table_type?.toUpperCase() ?? null,
+          type: toTableType(tableInfo.table_type),
         }
       : fileInfo && { path: fileInfo.path };
 
@@ -114,6 +114,13 @@ export class RestLineage implements LineageApi {
   #inSourceTerms(table: TableName): TableName {
     return { ...table, catalog: withoutInstance(table.catalog, this.#instance) };
   }
+}
+
+/** This API has a word of its own for a view. */
+function toTableType(reported: string | null): string | null {
+  const type = reported?.toUpperCase() ?? null;
+
+  return type === 'PERSISTED_VIEW' ? 'VIEW' : type;
 }
 
 /** Each kind names its id after itself, as `notebook_id`. */

@@ -24,7 +24,7 @@ export const LISTED_KINDS = ['tables', 'views', 'profiles', 'table_properties'] 
 export type ListedKind = (typeof LISTED_KINDS)[number];
 
 /** A profile's part is its partition, as JSON. */
-const WHOLE_TABLE = 'null';
+export const WHOLE_TABLE = 'null';
 
 /** Makes records of the entries in a list of tables. What an entry withholds is kept from before. */
 export class ListedRecords {

@@ -1,7 +1,7 @@
 import { pMapIterable } from 'p-map';
 import type { WorkspaceConfig } from '../../../config/source-config.js';
 import { remembered } from '../../../model/collections.js';
-import { isKind, type LakemapError } from '../../../model/errors.js';
+import { isKind } from '../../../model/errors.js';
 import { createFilter } from '../../../model/filters.js';
 import {
   isHiveCatalog,
@@ -12,6 +12,7 @@ import {
 import type { Note } from '../../../model/notes.js';
 import type { Cursor } from '../../../model/source.js';
 import { compareText } from '../../../model/text.js';
+import { ServiceFault } from '../../../network/service-fault.js';
 import { listCatalogs, listSchemas, listTables } from './calls.js';
 import { isServerError, type ListCall, type ListPage, type RestClient } from './client.js';
 import {
@@ -42,6 +43,8 @@ interface Opened {
   first: ListPage | { error: unknown };
 }
 
+const CONTROL = listCatalogs();
+
 /** Catalogs, schemas and tables as the API lists them, under the source's own names. */
 export class Listings {
   readonly #client: RestClient;
@@ -63,9 +66,9 @@ export class Listings {
   }
 
   schemas(catalog: string): Promise<Listed<NamedEntry>> {
-    return remembered(this.#schemas, catalog, () =>
-      this.#named(listSchemas(catalog, this.#source.rest.pageSize), `the schemas of ${catalog}`),
-    );
+    const call = { ...listSchemas(catalog, this.#source.rest.pageSize), control: CONTROL };
+
+    return remembered(this.#schemas, catalog, () => this.#named(call, `the schemas of ${catalog}`));
   }
 
   async wantedCatalogs(): Promise<NamedEntry[]> {
@@ -97,7 +100,10 @@ export class Listings {
     );
 
     const open = async (schema: string): Promise<Opened> => {
-      const call = listTables({ catalog, schema }, { pageSize, omitsColumns });
+      const call = {
+        ...listTables({ catalog, schema }, { pageSize, omitsColumns }),
+        control: CONTROL,
+      };
       const first = await this.#client
         .pageOrFirst(call, schema === last ? token : undefined)
         .catch((error: unknown) => ({ error }));
@@ -126,7 +132,7 @@ export class Listings {
 
   /** A call about a foreign catalog asks the remote database, whose faults come back as server errors. */
   async isRemoteFault(catalog: string, error: unknown): Promise<boolean> {
-    if (!isServerError(error)) return false;
+    if (!isServerError(error) && !(error instanceof ServiceFault)) return false;
 
     const entry = (await this.catalogs()).entries.find(({ name }) => name === catalog);
 
@@ -143,11 +149,9 @@ export class Listings {
         yield { ...parsed, schema, cursor: [schema, next] };
       }
     } catch (error) {
-      const costsOnlySchema =
-        isKind(error, 'denied', 'missing') || (await this.isRemoteFault(catalog, error));
-      if (!costsOnlySchema) throw error;
+      if (!isKind(error, 'denied', 'missing')) throw error;
 
-      const { message } = error as LakemapError;
+      const { message } = error;
 
       yield { entries: [], skipped: [], notes: [], schema, cursor: [schema, ''], problem: message };
     }

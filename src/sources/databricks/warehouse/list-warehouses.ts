@@ -3,6 +3,7 @@ import type { Workspace } from '../../../config/databricks-workspace.js';
 import { LakemapError } from '../../../model/errors.js';
 import type { Secrets } from '../../../model/secrets.js';
 import type { ReadWatcher } from '../../../model/source.js';
+import { PageTokens } from '../../../network/page-tokens.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { ConnectionParts } from './connection.js';
 import { signedGet } from './signed-get.js';
@@ -50,6 +51,7 @@ export async function listWarehouses(workspace: Workspace, secrets: Secrets): Pr
 
 async function readPages(workspace: Workspace, parts: ConnectionParts): Promise<unknown[]> {
   const entries: unknown[] = [];
+  const tokens = new PageTokens(LISTING.subject);
   let token = '';
 
   do {
@@ -70,7 +72,7 @@ async function readPages(workspace: Workspace, parts: ConnectionParts): Promise<
     }
 
     entries.push(...reply.warehouses);
-    token = reply.next_page_token ?? '';
+    token = tokens.follow(reply.next_page_token ?? '');
   } while (token);
 
   return entries;

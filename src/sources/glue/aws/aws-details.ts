@@ -3,6 +3,7 @@ import type { GlueSettings } from '../../../config/glue-settings.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import type { Tag } from '../../../model/inventory.js';
 import { fullName, parseGlueCatalog, type TableName } from '../../../model/names.js';
+import { ServiceFault } from '../../../network/service-fault.js';
 import type { JobLookups, Script } from '../jobs/job-reader.js';
 import type { PartitionBatch } from '../listings.js';
 import { readsColumnStatistics } from '../profiles.js';
@@ -11,6 +12,7 @@ import { lakeFormationReply, s3TagsReply } from '../tags.js';
 import { accountOf } from './aws-listings.js';
 import type { AwsClients } from './clients.js';
 import { nameOfError } from './errors.js';
+import { aboutOneObject, required } from './faults.js';
 
 const PARTITIONS_PER_PAGE = 1000;
 const LARGEST_SCRIPT = 5_000_000;
@@ -26,13 +28,13 @@ export function parseS3(location: string | null): { Bucket: string; Key: string 
 
 /** The calls that ask about one table, job, connection or bucket. */
 export class AwsDetails implements JobLookups {
-  readonly #aws: AwsClients;
+  readonly #call: AwsClients['call'];
   readonly #settings: GlueSettings;
   readonly #connections = new Map<string, Promise<string | undefined>>();
   readonly #buckets = new Map<string, Promise<Tag[]>>();
 
   constructor(aws: AwsClients, settings: GlueSettings) {
-    this.#aws = aws;
+    this.#call = (...call) => aboutOneObject(aws, settings.catalogId, () => aws.call(...call));
     this.#settings = settings;
   }
 
@@ -41,7 +43,7 @@ export class AwsDetails implements JobLookups {
     const { region, account } = parseGlueCatalog(name.catalog) ?? {};
 
     const reply = await unlessMissing(
-      this.#aws.call(
+      this.#call(
         'glue',
         { action: 'glue:GetTable', subject: fullName(name), region },
         (glue, options) =>
@@ -52,7 +54,7 @@ export class AwsDetails implements JobLookups {
       ),
     );
 
-    return tableReply.safeParse(reply?.Table).data;
+    return reply && tableReply.safeParse(required(reply.Table, 'glue:GetTable')).data;
   }
 
   async partitions(
@@ -69,7 +71,7 @@ export class AwsDetails implements JobLookups {
     };
 
     const reply = await unlessMissing(
-      this.#aws.call(
+      this.#call(
         'glue',
         { action: 'glue:GetPartitions', subject: `${schema}.${table}` },
         (glue, options) => glue.getPartitions(input, options),
@@ -77,17 +79,18 @@ export class AwsDetails implements JobLookups {
     );
 
     return {
-      replies: reply?.Partitions ?? [],
+      replies: reply ? required(reply.Partitions, `glue:GetPartitions on ${schema}.${table}`) : [],
       next: reply?.NextToken,
       isGone: reply === undefined,
     };
   }
 
-  /** Only those assigned to the database or table itself. */
+  /** Only those assigned to the database or table itself, unless `withInherited`. */
   async lakeFormationTags(
     catalog: string,
     database: string,
     table?: string,
+    { withInherited = false } = {},
   ): Promise<z.output<typeof lakeFormationReply>> {
     const CatalogId = accountOf(catalog);
     const subject = table === undefined ? database : `${database}.${table}`;
@@ -98,11 +101,14 @@ export class AwsDetails implements JobLookups {
         : { Table: { CatalogId, DatabaseName: database, Name: table } };
 
     const reply = await unlessMissing(
-      this.#aws.call(
+      this.#call(
         'lakeformation',
         { action: 'lakeformation:GetResourceLFTags', subject },
         (client, options) =>
-          client.getResourceLFTags({ CatalogId, Resource, ShowAssignedLFTags: true }, options),
+          client.getResourceLFTags(
+            { CatalogId, Resource, ShowAssignedLFTags: !withInherited },
+            options,
+          ),
       ),
     );
 
@@ -111,11 +117,11 @@ export class AwsDetails implements JobLookups {
 
   bucketTags(Bucket: string): Promise<Tag[]> {
     return once(this.#buckets, Bucket, async () => {
-      const call = this.#aws.call('s3', { action: 's3:GetBucketTagging' }, (s3, options) =>
+      const call = this.#call('s3', { action: 's3:GetBucketTagging' }, (s3, options) =>
         s3.getBucketTagging({ Bucket }, options),
       );
 
-      return s3TagsReply.parse((await unlessMissing(call)) ?? {});
+      return s3TagsIn(call, 's3:GetBucketTagging');
     });
   }
 
@@ -123,11 +129,11 @@ export class AwsDetails implements JobLookups {
   async objectTags(object: { Bucket: string; Key: string }): Promise<Tag[]> {
     if (object.Key === '') return [];
 
-    const call = this.#aws.call('s3', { action: 's3:GetObjectTagging' }, (s3, options) =>
+    const call = this.#call('s3', { action: 's3:GetObjectTagging' }, (s3, options) =>
       s3.getObjectTagging(object, options),
     );
 
-    return s3TagsReply.parse((await unlessMissing(call)) ?? {});
+    return s3TagsIn(call, 's3:GetObjectTagging');
   }
 
   async scriptAt(location: string): Promise<Script | undefined> {
@@ -143,27 +149,44 @@ export class AwsDetails implements JobLookups {
       throw new LakemapError('missing', "Its script's location names no valid bucket.");
     if (!object?.Key) return undefined;
 
-    return this.#aws.call('s3', { action: 's3:GetObject' }, async (s3, options) => {
-      const { Body, ContentLength = 0 } = await s3.getObject(object, options);
+    const { text, ETag, ContentType } = await this.#call(
+      's3',
+      { action: 's3:GetObject' },
+      async (s3, options) => {
+        const { Body, ContentLength = 0, ...headers } = await s3.getObject(object, options);
 
-      return ContentLength > LARGEST_SCRIPT ? undefined : Body?.transformToString();
-    });
+        return {
+          ...headers,
+          text: ContentLength > LARGEST_SCRIPT ? undefined : await Body?.transformToString(),
+        };
+      },
+    );
+
+    // Any text could be a script, so only the headers tell an object from a proxy's reply.
+    required(ContentType?.startsWith('text/html') ? undefined : ETag, 's3:GetObject');
+
+    return text;
   }
 
   /** With no subject, an error leaves out what AWS said, which can quote the script. */
   async dataflow(PythonScript: string): Promise<DataflowReply> {
     try {
-      return dataflowReply.parse(
-        await this.#aws.call('glue', { action: 'glue:GetDataflowGraph' }, (glue, options) =>
-          glue.getDataflowGraph({ PythonScript }, options),
-        ),
+      const { DagNodes, DagEdges } = await this.#call(
+        'glue',
+        { action: 'glue:GetDataflowGraph' },
+        (glue, options) => glue.getDataflowGraph({ PythonScript }, options),
       );
+
+      return dataflowReply.parse({
+        DagNodes: required(DagNodes, 'glue:GetDataflowGraph'),
+        DagEdges,
+      });
     } catch (error) {
       if (isKind(error, 'missing') && nameOfError(error.cause).startsWith('InvalidInput'))
         return NO_GRAPH;
 
-      // A script that the service chokes on would otherwise fail every run.
-      throw isKind(error, 'transient') ? new LakemapError('missing', error.message) : error;
+      // A script that the service never finishes with would otherwise fail every run.
+      throw isKind(error, 'transient') ? new ServiceFault(error.message) : error;
     }
   }
 
@@ -172,16 +195,27 @@ export class AwsDetails implements JobLookups {
       const input = { CatalogId: this.#settings.catalogId, Name, HidePassword: true };
 
       const reply = await unlessMissing(
-        this.#aws.call('glue', { action: 'glue:GetConnection' }, (glue, options) =>
+        this.#call('glue', { action: 'glue:GetConnection' }, (glue, options) =>
           glue.getConnection(input, options),
         ),
       );
 
-      const { ConnectionProperties, SparkProperties } = reply?.Connection ?? {};
+      if (reply === undefined) return undefined;
+
+      const { ConnectionProperties, SparkProperties } = required(
+        reply.Connection,
+        'glue:GetConnection',
+      );
 
       return ConnectionProperties?.JDBC_CONNECTION_URL ?? SparkProperties?.JDBC_CONNECTION_URL;
     });
   }
+}
+
+async function s3TagsIn(call: Promise<{ TagSet?: unknown }>, action: string): Promise<Tag[]> {
+  const reply = await unlessMissing(call);
+
+  return reply ? s3TagsReply.parse({ TagSet: required(reply.TagSet, action) }) : [];
 }
 
 async function unlessMissing<Result>(call: Promise<Result>): Promise<Result | undefined> {

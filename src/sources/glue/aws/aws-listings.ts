@@ -6,6 +6,7 @@ import { type Access, GLUE_FEATURES, type GlueFeature, type Probe } from '../../
 import type { Batch, GlueListings, Survey } from '../listings.js';
 import type { DatabasePlace } from '../records.js';
 import type { AwsClients } from './clients.js';
+import { aboutOneObject, required } from './faults.js';
 
 const MOST_PER_PAGE = 100;
 
@@ -69,7 +70,9 @@ export class AwsListings implements GlueListings {
         ),
     );
 
-    return { replies: reply.DatabaseList ?? [], next: reply.NextToken, catalog: home };
+    const replies = required(reply.DatabaseList, 'glue:GetDatabases');
+
+    return { replies, next: reply.NextToken, catalog: home };
   }
 
   async tables(
@@ -84,13 +87,17 @@ export class AwsListings implements GlueListings {
       NextToken,
     };
 
-    const reply = await this.#aws.call(
-      'glue',
-      { action: 'glue:GetTables', subject: database.name },
-      (glue, options) => glue.getTables(input, options),
+    const reply = await aboutOneObject(this.#aws, this.#settings.catalogId, () =>
+      this.#aws.call(
+        'glue',
+        { action: 'glue:GetTables', subject: database.name },
+        (glue, options) => glue.getTables(input, options),
+      ),
     );
 
-    return { replies: reply.TableList ?? [], next: reply.NextToken };
+    const replies = required(reply.TableList, `glue:GetTables on ${database.name}`);
+
+    return { replies, next: reply.NextToken };
   }
 
   jobs(_probe: Probe, _catalog: string, token: string | undefined): Promise<Batch> {
@@ -101,13 +108,13 @@ export class AwsListings implements GlueListings {
     const ofRole = accountOfRoles(this.#aws.session.access);
     if (ofRole !== undefined) return ofRole;
 
-    const { Account = '' } = await this.#aws.call(
+    const { Account } = await this.#aws.call(
       'sts',
       { action: 'sts:GetCallerIdentity' },
       (sts, options) => sts.getCallerIdentity({}, options),
     );
 
-    return Account;
+    return required(Account, 'sts:GetCallerIdentity');
   }
 
   async #jobs(MaxResults: number, NextToken?: string): Promise<Batch> {
@@ -115,7 +122,7 @@ export class AwsListings implements GlueListings {
       glue.getJobs({ MaxResults, NextToken }, options),
     );
 
-    return { replies: reply.Jobs ?? [], next: reply.NextToken };
+    return { replies: required(reply.Jobs, 'glue:GetJobs'), next: reply.NextToken };
   }
 
   async #accessTo(feature: GlueFeature): Promise<Access> {

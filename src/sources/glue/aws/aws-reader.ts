@@ -1,13 +1,13 @@
 import type { GlueConfig } from '../../../config/source-config.js';
-import type { InventoryKind, InventoryRecord, TableContent } from '../../../model/inventory.js';
+import type { InventoryRecord, TableContent } from '../../../model/inventory.js';
 import type { TableName } from '../../../model/names.js';
 import type {
   Cursor,
   Finding,
+  InventoryRequest,
   Page,
   Policy,
   Probe,
-  ReadRequest,
   SourceReader,
 } from '../../../model/source.js';
 import { catalogNear } from '../catalog-names.js';
@@ -47,14 +47,19 @@ export class AwsReader implements SourceReader {
   }
 
   async *readInventory(
-    request: ReadRequest<InventoryKind>,
+    request: InventoryRequest,
     after: Cursor | undefined,
   ): AsyncGenerator<Page<InventoryRecord>> {
     const { kind } = request;
     if (kind !== 'table_tags' && kind !== 'storage_tags')
       return yield* this.#lists.readInventory(request, after);
 
-    const tags = new TagReader(this.#details, this.#source.reads, this.#lists.placeOf(request));
+    const tags = new TagReader(
+      this.#details,
+      this.#source.reads,
+      this.#lists.placeOf(request),
+      request.earlier,
+    );
 
     if (kind === 'table_tags' && after === undefined)
       yield { items: await tags.ofDatabase(), cursor: [''] };

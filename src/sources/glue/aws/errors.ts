@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { AwsAccess } from '../../../config/aws-access.js';
 import { ConnectionError } from '../../../model/connection-error.js';
-import { type ErrorKind, LakemapError, messageOf } from '../../../model/errors.js';
+import { type ErrorKind, isKind, LakemapError, messageOf } from '../../../model/errors.js';
 import { truncate } from '../../../model/text.js';
 import { classifyNetworkError } from '../../../network/failures.js';
 
@@ -40,6 +40,14 @@ export function nameOfError(error: unknown): string {
 
 export function isExpiry(error: unknown): boolean {
   return /^ExpiredToken|^TokenRefreshRequired/.test(nameOfError(error));
+}
+
+/** Whether a classified error is a fault that AWS itself answered with. */
+export function isServerError(error: unknown): boolean {
+  return (
+    isKind(error, 'transient') &&
+    awsError.parse(error.cause).$metadata?.httpStatusCode !== undefined
+  );
 }
 
 export function classifyAwsError(

@@ -74,7 +74,7 @@ export class SavedListings implements GlueListings {
     if (label === undefined) {
       throw new LakemapError(
         'missing',
-        `The export has no tables of ${database.name}, and an earlier run had some. Save them with \`aws glue get-tables\`. If they are gone for good, run with --accept-removals.`,
+        `The export has no tables of ${database.name}, and an earlier run had some. Save them with \`aws glue get-tables\`. If they are gone for good, run \`lakemap harvest --accept-removals\`.`,
       );
     }
 
@@ -99,7 +99,7 @@ export class SavedListings implements GlueListings {
     if (label === undefined) {
       throw new LakemapError(
         'missing',
-        `The export has no jobs of ${catalog}, and an earlier run had some. Save them with \`aws glue get-jobs\`. If they are gone for good, run with --accept-removals.`,
+        `The export has no jobs of ${catalog}, and an earlier run had some. Save them with \`aws glue get-jobs\`. If they are gone for good, run \`lakemap harvest --accept-removals\`.`,
       );
     }
 

@@ -7,7 +7,12 @@ import type { SavedFile } from './folder.js';
 
 const list = z.array(z.looseObject({ CatalogId: text, DatabaseName: text, Role: text })).optional();
 
-const savedReply = z.object({ DatabaseList: list, TableList: list, Jobs: list, NextToken: text });
+const savedReply = z.looseObject({
+  DatabaseList: list,
+  TableList: list,
+  Jobs: list,
+  NextToken: text,
+});
 
 export type SavedReply = z.output<typeof savedReply>;
 
@@ -37,18 +42,12 @@ export function accountOfRole(role: string | undefined): string | undefined {
 
 export async function summarise(folder: string, file: SavedFile): Promise<Summary> {
   // The shell makes the file even when AWS refuses the command.
-  if (file.size === 0) {
-    return {
-      ...file,
-      isUnfinished: false,
-      databases: undefined,
-      tablesOf: undefined,
-      jobAccounts: undefined,
-      gap: `${file.label} is empty. Save it again, or delete it.`,
-    };
-  }
+  if (file.size === 0) return emptyFile(file);
 
-  const { DatabaseList, TableList, Jobs, NextToken } = await readSaved(folder, file.label);
+  const reply = await readSaved(folder, file.label);
+  const { DatabaseList, TableList, Jobs, NextToken } = reply;
+
+  if (Object.values(reply).every((member) => member === undefined)) return emptyFile(file);
 
   const isEmptyPage =
     NextToken !== undefined && (DatabaseList ?? TableList ?? Jobs ?? []).length === 0;
@@ -67,5 +66,16 @@ export async function summarise(folder: string, file: SavedFile): Promise<Summar
     gap: isEmptyPage
       ? `${file.label} holds nothing but a NextToken. Save its list again, without --max-items or --no-paginate.`
       : undefined,
+  };
+}
+
+function emptyFile(file: SavedFile): Summary {
+  return {
+    ...file,
+    isUnfinished: false,
+    databases: undefined,
+    tablesOf: undefined,
+    jobAccounts: undefined,
+    gap: `${file.label} is empty. Save it again, or delete it.`,
   };
 }

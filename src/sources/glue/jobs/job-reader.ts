@@ -3,6 +3,7 @@ import { isKind, type LakemapError } from '../../../model/errors.js';
 import type { Job, JobNode, RemoteDatabase } from '../../../model/jobs.js';
 import type { ReportedEnd } from '../../../model/lineage.js';
 import type { Note } from '../../../model/notes.js';
+import { ServiceFault } from '../../../network/service-fault.js';
 import { failureNote } from '../../../sql/failures.js';
 import type { Analysis, SqlDialect } from '../../../sql/lineage.js';
 import { keptText } from '../../../sql/mask.js';
@@ -72,9 +73,19 @@ export class JobReader {
 
     const name = { catalog: this.#place.catalog };
     const [fault] = this.#faults;
+    const failure = this.#faults.find((each) => each instanceof ServiceFault);
 
     return {
-      items: [{ kind: 'jobs', name, part: reply.Name, content, isStandIn }],
+      items: [
+        {
+          kind: 'jobs',
+          name,
+          part: reply.Name,
+          content,
+          isStandIn,
+          fault: failure && unread(reply.Name, failure).message,
+        },
+      ],
       notes: fault ? [unread(reply.Name, fault)] : [...this.#notes, ...remarkOn(nodes)],
     };
   }

@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import type { ReadSettings } from '../../../config/unity-settings.js';
+import type { InventoryRecord } from '../../../model/inventory.js';
+import { fullName, isHiveCatalog, type TableName, withoutInstance } from '../../../model/names.js';
+import type { Answer, Cursor, InventoryRequest, Page } from '../../../model/source.js';
+import { ServiceFault } from '../../../network/service-fault.js';
+import { askEach } from './ask-each.js';
+import { getCatalog, getSchema, getTable, listEffectiveGrants } from './calls.js';
+import type { RestClient } from './client.js';
+import { ListedRecords, WHOLE_TABLE } from './listed-records.js';
+import { namedEntry, tableEntry, toKeys } from './replies.js';
+
+interface Context {
+  client: RestClient;
+  reads: ReadSettings;
+}
+
+const effectiveGrants = z.array(
+  z.object({ privileges: z.array(z.object({ inherited_from_type: z.string().nullish() })) }),
+);
+
+/**
+ * The API leaves an empty list out, so a reply that has lost its list looks like one with nothing
+ * to list. After the last of `pages`, this asks by name about each record that they have not
+ * brought again, and brings those again whose removal the answer does not confirm.
+ */
+export async function* withRemovalsConfirmed(
+  pages: AsyncIterable<Page<InventoryRecord>>,
+  { earlier }: InventoryRequest,
+  after: Cursor | undefined,
+  context: Context,
+): AsyncGenerator<Page<InventoryRecord>> {
+  let cursor = after ?? [''];
+
+  for await (const page of pages) {
+    cursor = page.cursor;
+    yield page;
+  }
+
+  for await (const unseen of earlier?.unseen() ?? []) {
+    const answers = await askEach(
+      context.client,
+      unseen.filter((record) => !isHiveCatalog(record.name.catalog) && !isEmpty(record)),
+      (record) => isGone(record, context),
+    );
+    const items = answers.flatMap(([record, answer]) => keptUnlessConfirmed(record, answer));
+
+    if (items.length > 0) yield { items, cursor };
+  }
+}
+
+/** Such a record only stood in for keys or grants that could not be read, so nothing goes with it. */
+function isEmpty({ kind, content }: InventoryRecord): boolean {
+  return kind === 'keys'
+    ? content.primaryKey === null && content.foreignKeys.length === 0
+    : Array.isArray(content) && content.length === 0;
+}
+
+/** Whether a reply shows that an object no longer has this record. */
+async function isGone(
+  { kind, name: stored }: InventoryRecord,
+  { client, reads }: Context,
+): Promise<boolean> {
+  const name = { ...stored, catalog: withoutInstance(stored.catalog, reads.filters.instance) };
+
+  switch (kind) {
+    case 'catalogs':
+    case 'schemas':
+      await client.get(kind === 'catalogs' ? getCatalog(name) : getSchema(name));
+
+      return false;
+    case 'foreign_catalogs': {
+      const { catalog_type: type } = namedEntry.parse(await client.get(getCatalog(name)));
+
+      return type !== null && type !== 'FOREIGN_CATALOG';
+    }
+    case 'tables':
+    case 'views':
+    case 'profiles':
+    case 'table_properties': {
+      const entry = tableEntry.parse(await client.get(getTable(name as TableName)));
+
+      return new ListedRecords([kind], reads).of(stored as TableName, entry).length === 0;
+    }
+    case 'keys': {
+      const reply = await client.get(getTable(name as TableName));
+
+      // Its columns show that the reply's lists have come through.
+      return Array.isArray(reply.columns) && toKeys(reply, reads) === undefined;
+    }
+    case 'catalog_grants':
+    case 'schema_grants':
+    case 'table_grants': {
+      const privileges = effectiveGrants
+        .parse(await client.all(listEffectiveGrants(name)))
+        .flatMap((grant) => grant.privileges);
+
+      return privileges.length > 0 && privileges.every((each) => each.inherited_from_type);
+    }
+    default:
+      return true;
+  }
+}
+
+function keptUnlessConfirmed(record: InventoryRecord, answer: Answer<boolean>): InventoryRecord[] {
+  const { kind, name } = record;
+
+  // A denial explains why a list leaves an object out, and the fail-safe is there for that.
+  const isHidden = answer.state === 'denied' && !kind.endsWith('_grants');
+  if (answer.state === 'gone' || isHidden || (answer.state === 'given' && answer.value)) return [];
+
+  const what = kind.endsWith('_grants') ? 'the grants on ' : kind === 'keys' ? 'the keys of ' : '';
+  const fault = `Databricks no longer lists ${what}${fullName(name)}, but no other reply confirms the removal. Check any proxy in front of the workspace. If it is real, run \`lakemap harvest --accept-removals\`.`;
+
+  // These are read for the whole source, so only the whole list can be unread.
+  if (kind === 'foreign_catalogs') throw new ServiceFault(fault);
+
+  return [{ ...record, part: kind === 'profiles' ? WHOLE_TABLE : undefined, fault }];
+}
