@@ -19,6 +19,8 @@ const profileKeys = z.object({
   databricks_cli_path: setting,
   auth_type: setting,
   warehouse_id: setting,
+  workspace_id: setting,
+  account_id: setting,
   default_profile: setting,
 });
 

@@ -8,13 +8,14 @@ import {
   hasCredential,
   toCredential,
 } from './databricks-credential.js';
+import { type HostIds, hostIdsOf } from './databricks-ids.js';
 import { type Profile, readProfile } from './databricks-profile.js';
 import type { Environment } from './environment.js';
 import { type NetworkSettings, networkSettings } from './network-settings.js';
 import type { UnityCatalogKeys } from './schema.js';
 import type { KeyPath } from './validate.js';
 
-export interface Workspace {
+export interface Workspace extends HostIds {
   /** Scheme, host and port. */
   origin: string;
   /** Without one, everything is read over REST. */
@@ -22,7 +23,6 @@ export interface Workspace {
   credential: Credential;
   caCertificate: string | undefined;
   network: NetworkSettings;
-  workspaceId?: string;
 }
 
 const PLAIN_LOOPBACK = /^http:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/;
@@ -60,7 +60,7 @@ export function resolveWorkspace(keys: UnityCatalogKeys, file: ConfigFile, at: K
     }),
     caCertificate: readCertificate(keys.ca_certificate_path, file, [...at, 'ca_certificate_path']),
     network: networkSettings(file.env),
-    workspaceId: /^\d+$/.exec(file.env.DATABRICKS_WORKSPACE_ID ?? '')?.[0],
+    ...hostIdsOf(layers.filter(({ host }) => !host || isAt(origin, host))),
   };
 }
 
@@ -107,6 +107,8 @@ export function fromEnvironment(env: Environment): Profile {
     client_secret: env.DATABRICKS_CLIENT_SECRET,
     auth_type: env.DATABRICKS_AUTH_TYPE,
     warehouse_id: env.DATABRICKS_WAREHOUSE_ID,
+    workspace_id: env.DATABRICKS_WORKSPACE_ID,
+    account_id: env.DATABRICKS_ACCOUNT_ID,
   };
 }
 
@@ -128,9 +130,13 @@ function loadProfile(name: string | undefined, env: Environment, complain: Compl
 
 /** A login to one workspace must not be sent to another, which the config or a variable names. */
 function nameIfFor(origin: string, { name, host = '' }: Profile): string | undefined {
+  return isAt(origin, host) ? name : undefined;
+}
+
+function isAt(origin: string, host: string): boolean {
   const address = host.includes('://') ? host : `https://${host}`;
 
-  return URL.canParse(address) && new URL(address).origin === origin ? name : undefined;
+  return URL.canParse(address) && new URL(address).origin === origin;
 }
 
 function toOrigin(host: string | undefined, complain: Complain): string {
@@ -158,7 +164,7 @@ function toWarehouseId(written: string | undefined, complain: Complain): string 
   if (written?.toLowerCase() === NO_WAREHOUSE) return undefined;
 
   // People paste the whole HTTP path from the warehouse's connection details.
-  const id = written?.replace(/^\/?sql\/1\.0\/warehouses\//, '');
+  const id = written?.replace(/^\/?sql\/1\.0\/warehouses\/|\?.*/g, '');
   if (id === undefined || /^[\w-]+$/.test(id)) return id;
 
   throw complain(

@@ -94,11 +94,15 @@ describe('with no terminal, init', () => {
     expect(readFileSync(project.configFile, 'utf8')).not.toContain('marker');
   });
 
-  test('finds the profile of a pasted address', async () => {
+  test('finds the profile of a pasted address, and keeps its workspace id', async () => {
     const { init, written, server } = await laptop(['dev']);
     await init('--workspace-url', `${server.url}/explore?o=1`);
 
-    expect(written()).toMatchObject({ origin: server.url, credential: { profile: 'dev' } });
+    expect(written()).toMatchObject({
+      origin: server.url,
+      workspaceId: '1',
+      credential: { profile: 'dev' },
+    });
   });
 
   test("keeps the environment's warehouse, unless told to use none", async () => {

@@ -1,4 +1,5 @@
 import { hasCredential } from '../../config/databricks-credential.js';
+import { queryOfIds } from '../../config/databricks-ids.js';
 import { listProfiles, type NamedProfile, profileFile } from '../../config/databricks-profile.js';
 import { fromEnvironment } from '../../config/databricks-workspace.js';
 import { LakemapError } from '../../model/errors.js';
@@ -17,7 +18,7 @@ export async function chooseWorkspace(
   flags: WorkspaceChoice,
   questions: Questions | undefined,
 ): Promise<WorkspaceChoice> {
-  const workspaceUrl = flags.workspaceUrl && (originOf(flags.workspaceUrl) ?? flags.workspaceUrl);
+  const workspaceUrl = flags.workspaceUrl && (addressOf(flags.workspaceUrl) ?? flags.workspaceUrl);
   const profile = flags.profile ?? (cli.env.DATABRICKS_CONFIG_PROFILE || undefined);
   const variables = fromEnvironment(cli.env);
 
@@ -68,13 +69,13 @@ async function askForWorkspace(
     if (profile !== undefined) return { profile };
   }
 
-  const origin = await questions.ask(
+  const address = await questions.ask(
     "The workspace's address:",
     'Type an address such as https://name.cloud.databricks.com.',
-    originOf,
+    addressOf,
   );
 
-  return withProfileFor(origin, cli, profiles);
+  return withProfileFor(address, cli, profiles);
 }
 
 function obviousProfile(cli: Invocation, profiles: NamedProfile[]): WorkspaceChoice {
@@ -115,7 +116,13 @@ function isOfWorkspace({ host = '' }: NamedProfile): boolean {
   return origin !== undefined && !/\/\/accounts[.-]/.test(origin);
 }
 
-/** People paste a whole address from the browser. Only its origin belongs in a config. */
+/** People paste a whole address from the browser. Only its origin and its ids belong in a config. */
+function addressOf(written: string): string | undefined {
+  const origin = originOf(written);
+
+  return origin && origin + queryOfIds(written);
+}
+
 function originOf(written: string): string | undefined {
   const address = written.includes('://') ? written : `https://${written}`;
 

@@ -5,6 +5,7 @@ import { LakemapError } from '../../../model/errors.js';
 import type { Secrets } from '../../../model/secrets.js';
 import { truncate } from '../../../model/text.js';
 import { classifyWorkspaceStatus } from './http-errors.js';
+import { discoverTokenPath } from './token-endpoint.js';
 import { fetchFromWorkspace, type HttpReply } from './workspace-fetch.js';
 
 export interface IssuedToken {
@@ -33,7 +34,7 @@ export async function tokenFromWorkspace(
   secrets: Secrets,
 ): Promise<IssuedToken> {
   const reply = await fetchFromWorkspace(workspace, {
-    path: '/oidc/v1/token',
+    path: await discoverTokenPath(workspace),
     authorization: basic(clientId, clientSecret, secrets),
     form: new URLSearchParams({ grant_type: 'client_credentials', scope: 'all-apis' }),
   });

@@ -43,9 +43,11 @@ export async function fetchFromWorkspace(
   return { status, retryAfter: headers['retry-after'] ?? null, body: parseJson(body) };
 }
 
-/** One host can serve several workspaces, and must then be told which is meant. */
+/** One host can serve several workspaces, and must then be told which is meant. Databricks' clients use either header. */
 export function routingHeaders({ workspaceId }: Workspace): Record<string, string> {
-  return workspaceId === undefined ? {} : { 'X-Databricks-Workspace-Id': workspaceId };
+  return workspaceId === undefined
+    ? {}
+    : { 'x-databricks-org-id': workspaceId, 'x-databricks-workspace-id': workspaceId };
 }
 
 function parseJson(text: string): unknown {
