@@ -1,6 +1,7 @@
 import { PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import type { StoreDialect } from './dialect.js';
+import { withEscapedText } from './escaped-text.js';
 import type { Tables } from './schema.js';
 
 /** Any number would do, as long as every release uses the same one. */
@@ -32,7 +33,7 @@ export function postgresDialect(url: string): StoreDialect {
 
   return {
     label: `postgres://${host}${pathname}`,
-    kysely: new PostgresDialect({ pool: createPool(url) }),
+    kysely: withEscapedText(new PostgresDialect({ pool: createPool(url) })),
     text: sql`text collate "C"`,
     id: { type: 'bigint', define: (column) => column.generatedAlwaysAsIdentity().primaryKey() },
 
