@@ -1,9 +1,15 @@
 import type { WorkspaceConfig } from '../config/source-config.js';
 import { type Meter, mostCalls } from '../lineage/quota.js';
-import { canHaveMappings, type Sighting, since, toObservations } from '../lineage/vicinity.js';
+import {
+  canHaveMappings,
+  isInFuture,
+  type Sighting,
+  toObservations,
+  within,
+} from '../lineage/vicinity.js';
 import { groupBy } from '../model/collections.js';
 import type { Table } from '../model/inventory.js';
-import type { Observation, TableColumn } from '../model/lineage.js';
+import type { Observation, TableColumn, Vicinity } from '../model/lineage.js';
 import { fullName, isHiveCatalog, keyOf, type TableName } from '../model/names.js';
 import { countedWarning, type Note, warning } from '../model/notes.js';
 import type { Answer, LineageApi } from '../model/source.js';
@@ -58,7 +64,7 @@ export async function askLineage(inquiry: Inquiry, tables: Table[]): Promise<Fin
 
   const cases = paidFor.map((table) => {
     const answer = answers.get(table.name);
-    const vicinity = answer?.state === 'given' ? since(answer.value, inquiry.start) : undefined;
+    const vicinity = answer?.state === 'given' ? within(answer.value, inquiry.start) : undefined;
     const hasMappings = inquiry.includeColumns && vicinity && canHaveMappings(table.name, vicinity);
 
     return { table, answer, vicinity, columns: hasMappings ? columnsToAsk(table, source) : [] };
@@ -82,6 +88,7 @@ export async function askLineage(inquiry: Inquiry, tables: Table[]): Promise<Fin
     const isCut = columns.length > 0 && columns.length < (table.columns?.length ?? 0);
 
     notes.push(...remarkOn(table.name, [answer, ...ofColumns.map(([, each]) => each)]));
+    if (answer?.state === 'given') notes.push(...remarkOnTimes(answer.value));
     if (isCut) notes.push(cutShort(columns.length));
 
     if (vicinity)
@@ -133,6 +140,14 @@ function remarkOn(table: TableName, answers: (Answer<unknown> | undefined)[]): N
 
   return fault?.state === 'failed'
     ? [warning(LINEAGE_FAILED, `${fullName(table)} may lack some lineage. ${fault.error.message}`)]
+    : [];
+}
+
+function remarkOnTimes({ upstreams, downstreams }: Vicinity): Note[] {
+  const message = "with lineage left out for a date in the future. Check this machine's clock.";
+
+  return [...upstreams, ...downstreams].some(isInFuture)
+    ? [countedWarning('time_in_future', 1, 'table', message)]
     : [];
 }
 

@@ -14,7 +14,6 @@ import {
   NO_EFFECTS,
   narrowed,
   parseEffects,
-  strangersIn,
 } from '../usage/attribution.js';
 import type { Attributed } from '../usage/day-tally.js';
 import type { Step } from './step.js';
@@ -26,7 +25,14 @@ export interface UsageReading {
   catalogs: string[];
 }
 
-type Meaning = Omit<Attributed, 'runs'>;
+/** The catalog that a name without one is taken to be in. The history does not record it. */
+export function defaultCatalog({ source, catalogs }: UsageReading): string | undefined {
+  return catalogs.length === 1 && admitsEveryCatalog(source.reads.filters)
+    ? catalogs[0]
+    : undefined;
+}
+
+type Meaning = Omit<Attributed, 'runs'> & { laterAlterations: number };
 
 const MOST_REMEMBERED = 50_000;
 
@@ -43,9 +49,16 @@ export class Attributor {
   async attribute(page: StatementRuns[]): Promise<Attributed[]> {
     if (this.#remembered.size > MOST_REMEMBERED) this.#remembered.clear();
 
-    await this.#learn(page.filter(({ id }) => !this.#remembered.has(id)));
+    await this.#learn(page.filter((runs) => !this.#knows(runs)));
 
     return page.map((runs) => ({ runs, ...(this.#remembered.get(runs.id) as Meaning) }));
+  }
+
+  /** A statement can mean something else once one of its tables has been altered. */
+  #knows(runs: StatementRuns): boolean {
+    const known = this.#remembered.get(runs.id);
+
+    return known !== undefined && known.laterAlterations === alterationsAfter(runs, known.effects);
   }
 
   async #learn(page: StatementRuns[]): Promise<void> {
@@ -72,7 +85,8 @@ export class Attributor {
       this.#remembered.set(runs.id, {
         fingerprint,
         effects: narrowed(effects, own, filter),
-        strangers: strangersIn(effects, own, filter),
+        touched: [...effects.reads, ...effects.writes],
+        laterAlterations: alterationsAfter(runs, effects),
       });
     }
   }
@@ -80,9 +94,10 @@ export class Attributor {
 
 /** What each fingerprint does is kept for the rest of the run, and for any later attempt. */
 async function parseOnce(
-  { step, source, settings, catalogs }: UsageReading,
+  reading: UsageReading,
   statements: Pick<Attributed, 'runs' | 'fingerprint'>[],
 ): Promise<Effects[]> {
+  const { step, source, settings } = reading;
   const memory = new Spool<Effects>('effects', source.id);
   const hiveCatalog = (await listSources(step.view)).find(({ id }) => id === source.id)?.hive
     ?.catalog;
@@ -95,27 +110,44 @@ async function parseOnce(
   const known = await memory.read(step.view, new Set(keys));
   const learned = new Map<string, Effects>();
 
-  const effectsOf = async (runs: StatementRuns, key: string): Promise<Effects> => {
-    if (runs.sql === null) return { ...NO_EFFECTS, gap: 'hidden' };
-    if (hasLineage(runs) ? !settings.includeColumns : settings.skipsParsing)
-      return { ...NO_EFFECTS, gap: 'skipped' };
-
+  const parse = async (
+    runs: StatementRuns,
+    sql: string,
+    key: string,
+    ranAt?: number,
+  ): Promise<Effects> => {
     const remembered = known.get(key) ?? learned.get(key);
     if (remembered) return remembered;
 
-    const effects = await parseEffects(runs.sql, {
-      catalog:
-        catalogs.length === 1 && admitsEveryCatalog(source.reads.filters) ? catalogs[0] : undefined,
+    const effects = await parseEffects(sql, {
+      catalog: defaultCatalog(reading),
       instance: source.reads.filters.instance,
       hiveCatalog,
       touched: [...runs.reads, ...runs.writes],
       skipsColumnsOfReads: !settings.includeColumns,
+      ranAt,
       findTables: (tables) => readTables(step.view, tables),
     });
 
     learned.set(key, effects);
 
     return effects;
+  };
+
+  const effectsOf = async (runs: StatementRuns, key: string): Promise<Effects> => {
+    if (runs.sql === null) return { ...NO_EFFECTS, gap: 'hidden' };
+    if (hasLineage(runs) ? !settings.includeColumns : settings.skipsParsing)
+      return { ...NO_EFFECTS, gap: 'skipped' };
+
+    const today = await parse(runs, runs.sql, key);
+    const later = alterationsAfter(runs, today);
+    if (later === 0) return today;
+
+    const outdatedKey = `${key} ${later}`;
+    const [stored] = (await memory.read(step.view, [outdatedKey])).values();
+    const { flows } = stored ?? (await parse(runs, runs.sql, outdatedKey, lastRunOf(runs)));
+
+    return { ...today, flows };
   };
 
   const all: Effects[] = [];
@@ -128,4 +160,13 @@ async function parseOnce(
   if (learned.size > 0) await step.write((transaction) => memory.put(transaction, learned));
 
   return all;
+}
+
+/** How many of a statement's tables have been altered since it last ran that day. */
+function alterationsAfter(runs: StatementRuns, { alterations }: Effects): number {
+  return alterations.filter((time) => time > lastRunOf(runs)).length;
+}
+
+function lastRunOf({ users }: StatementRuns): number {
+  return users.at(-1)?.lastRun ?? 0;
 }

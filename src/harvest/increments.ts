@@ -2,7 +2,12 @@ import { describeReads } from '../config/source-config.js';
 import { digest } from '../model/digest.js';
 import { isOverRest, LINEAGE_FEATURES } from '../model/source.js';
 import type { Day } from '../model/time.js';
-import { firstUnreadDay, type Watermark } from '../model/watermarks.js';
+import {
+  type EventLog,
+  firstDayHeld,
+  firstUnreadDay,
+  type Watermark,
+} from '../model/watermarks.js';
 import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
 import { type EventStream, putWatermark, readWatermark } from '../store/watermarks.js';
@@ -11,6 +16,8 @@ import type { Bearings } from './bearings.js';
 /** The part of a window that a run has to read. Every retry finds the same. */
 export interface Increment {
   firstDay: Day;
+  /** What is stored of earlier days than this is kept, since the source no longer has them. */
+  firstDayHeld(log: EventLog): Day;
   /** Call it once all of that is stored. */
   complete(transaction: View): Promise<void>;
 }
@@ -38,6 +45,7 @@ export async function incrementOf(
 
   return {
     firstDay: firstUnreadDay(reached, wanted),
+    firstDayHeld: (log) => (run.plan.isFresh ? '' : firstDayHeld(log, wanted.signatures)),
     complete: (transaction) => putWatermark(transaction, source.id, stream, wanted),
   };
 }

@@ -1,3 +1,9 @@
+import {
+  hasLostFacts,
+  type Reread,
+  withdraw,
+  withHiddenStatement,
+} from '../lineage/corrections.js';
 import { expire, type Horizons, mergeObservations, oldestSeen } from '../lineage/observations.js';
 import type { SqlPolicy } from '../model/definitions.js';
 import type { Observation, ObservationKind } from '../model/lineage.js';
@@ -5,12 +11,14 @@ import type { ReadRequest, SourceReader } from '../model/source.js';
 import { keptText } from '../sql/mask.js';
 import {
   listObservations,
+  type ObservationSearch,
   observationKey,
   putObservations,
   type Reporter,
   readObservations,
   type StoredObservation,
 } from '../store/observations.js';
+import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
 import { putStatements, statementId } from '../store/statements.js';
 import { closeVersions } from '../store/versions.js';
@@ -115,34 +123,93 @@ export function expiryPass(
   const holdingOlderThan = Math.min(newest, Number.MAX_SAFE_INTEGER);
 
   return {
+    ...storedObservations(view, { ...reporter, holdingOlderThan }),
+    save: trimming(reporter, (stored) => expire(withoutForbidden(stored, policy), horizons)),
+  };
+}
+
+/** Runs before some days are read again, so that they replace what they said before. */
+export function withdrawalPass(
+  view: View,
+  reporter: Reporter,
+  reread: Reread,
+): Pass<StoredObservation> {
+  return {
+    ...storedObservations(view, reporter),
+    save: trimming(reporter, (stored) => withdraw(stored, reread)),
+  };
+}
+
+/**
+ * Runs after those days have been read. It hands on the observations with a withdrawn fact that did
+ * not come back, since a day that was not read again may have the same fact.
+ */
+export function lostFactsPass(
+  view: View,
+  reporter: Reporter,
+  onLost: (transaction: View, observations: Observation[]) => Promise<void>,
+): Pass<StoredObservation> {
+  return {
+    ...storedObservations(before(view), { ...reporter, closedBy: view.run }),
+
+    async save(transaction, stored) {
+      const earlier = new Map(
+        stored.map(({ observation }) => [observationKey(reporter, observation), observation]),
+      );
+      const current = await readObservations(transaction, [...earlier.keys()]);
+
+      const restored: Observation[] = [];
+      const lost: Observation[] = [];
+
+      for (const [key, observation] of earlier) {
+        const read = current.get(key);
+        const whole = read && withHiddenStatement(observation, read);
+
+        if (whole && whole !== read) restored.push(whole);
+        if (hasLostFacts(observation, whole)) lost.push(observation);
+      }
+
+      await putDated(transaction, reporter, restored);
+      if (lost.length > 0) await onLost(transaction, lost);
+    },
+  };
+}
+
+function storedObservations(
+  view: View,
+  search: ObservationSearch,
+): Omit<Pass<StoredObservation>, 'save'> {
+  return {
     isHousekeeping: true,
 
     async *read(after) {
-      const pages = listObservations(
-        view,
-        { ...reporter, holdingOlderThan },
-        Number(after?.[0] ?? 0),
-      );
+      const pages = listObservations(view, search, Number(after?.[0] ?? 0));
 
       for await (const { observations, lastId } of pages) {
         yield { items: observations, cursor: [String(lastId)] };
       }
     },
+  };
+}
 
-    async save(transaction, stored) {
-      const gone: number[] = [];
-      const trimmed: Observation[] = [];
+/** Stores what `trim` leaves of each observation. */
+function trimming(
+  reporter: Reporter,
+  trim: (observation: Observation) => Observation | undefined,
+): Pass<StoredObservation>['save'] {
+  return async (transaction, stored) => {
+    const gone: number[] = [];
+    const trimmed: Observation[] = [];
 
-      for (const { id, observation } of stored) {
-        const rest = expire(withoutForbidden(observation, policy), horizons);
+    for (const { id, observation } of stored) {
+      const rest = trim(observation);
 
-        if (rest === undefined) gone.push(id);
-        else if (JSON.stringify(rest) !== JSON.stringify(observation)) trimmed.push(rest);
-      }
+      if (rest === undefined) gone.push(id);
+      else if (JSON.stringify(rest) !== JSON.stringify(observation)) trimmed.push(rest);
+    }
 
-      await closeVersions(transaction, 'observation', gone);
-      await putDated(transaction, reporter, trimmed);
-    },
+    await closeVersions(transaction, 'observation', gone);
+    await putDated(transaction, reporter, trimmed);
   };
 }
 

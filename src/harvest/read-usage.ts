@@ -1,24 +1,26 @@
 import type { SourceConfig, UnityConfig } from '../config/source-config.js';
+import type { Reread } from '../lineage/corrections.js';
 import { collect } from '../model/collections.js';
-import { isKind } from '../model/errors.js';
-import { type DayRange, isOverRest, type Probe, type SourceReader } from '../model/source.js';
-import { type Day, daysFrom, startOfDay } from '../model/time.js';
+import { nameOfEnd } from '../model/lineage.js';
+import { isOverRest, type Probe } from '../model/source.js';
+import { DAY_MS, type Day, startOfDay } from '../model/time.js';
 import type { UsageSettings } from '../model/usage.js';
-import { listCheckpoints, type Shard } from '../store/checkpoints.js';
+import { planTasks } from '../store/checkpoints.js';
 import { listRecords } from '../store/inventory.js';
 import { listNotes } from '../store/notes.js';
 import { before } from '../store/runs.js';
 import { putScopes, type ScopeOutcome } from '../store/scopes.js';
-import { closeUsageOutside, putCoverage, readUsageOf } from '../store/usage.js';
+import { closeUsageExcept, putCoverage, readUsageOf, undoUsage } from '../store/usage.js';
+import { undo } from '../store/versions.js';
 import { attributionIn } from '../usage/figures.js';
 import type { UsageReading } from './attribute-statements.js';
 import { Bearings } from './bearings.js';
-import { completePass, pageThrough } from './checkpoint-loop.js';
-import { expiryPass } from './observation-passes.js';
-import { problemWith, workThroughShard } from './reads.js';
+import { completePass, type Pass } from './checkpoint-loop.js';
+import { expiryPass, lostFactsPass, withdrawalPass } from './observation-passes.js';
 import { sourceProblem } from './reconcile.js';
+import { dayTasks, type SpooledDays, spoolPlanned, spoolRange } from './spool-days.js';
 import type { Step } from './step.js';
-import { parserOf, spoolPass, tallyPass } from './usage-passes.js';
+import { droppedDaysPass, edgesPass, parserOf, tallyPass } from './usage-passes.js';
 import { planUsage, type UsagePlan } from './usage-plan.js';
 import { vanishedHistory } from './vanished-history.js';
 
@@ -39,19 +41,100 @@ export async function readUsage(step: Step, source: SourceConfig): Promise<void>
   };
 
   const probed = await outcomeBeforeReading(step, bearings);
-  const plan = await planUsage(step.view, bearings, reading.settings);
-  const { days, problem: readProblem } =
-    probed.state === 'read' ? await spoolDays(reading, probe, plan.unread) : { days: [] };
-  const problem = readProblem ?? (await vanishedHistory(step.view, bearings, plan.unread, days));
+  const plan = await planUsage(reading, bearings);
+  const { days, problem } =
+    probed.state === 'read' ? await readDays(reading, bearings, plan) : { days: [] };
   const outcome: ScopeOutcome =
     problem === undefined ? probed : { ...probed, state: 'degraded', reason: problem };
 
   if (outcome.state === 'degraded' || outcome.state === 'unread') {
-    return step.write((transaction) => putScopes(transaction, source.id, [outcome], run.startedAt));
+    return step.write(async (transaction) => {
+      await undoUsage(transaction, source.id);
+      await undo(transaction, { table: 'observation', ...parserOf(source) });
+      await putScopes(transaction, source.id, [outcome], run.startedAt);
+    });
   }
 
-  await completePass(step, { name: 'tally', source: source.id }, tallyPass(reading, days));
   await settle(reading, bearings, outcome, { ...plan, days });
+}
+
+/** Replaces the usage and the parsed edges of the days that are not kept. */
+async function readDays(
+  reading: UsageReading,
+  bearings: Bearings,
+  plan: UsagePlan,
+): Promise<SpooledDays> {
+  const { step, source } = reading;
+  const { window, unread, droppedOut, increment } = plan;
+  const kept = plan.kept.map(({ day }) => day);
+  const shard = { step: step.name, source: source.id, shard: 'history' };
+
+  const { days, problem: unspooled } = await spoolRange(reading, bearings.probe, shard, {
+    range: unread,
+    except: kept,
+  });
+  const problem =
+    unspooled ?? (await vanishedHistory(step.view, bearings, unread, [...days, ...kept]));
+  if (problem !== undefined) return { days, problem };
+
+  const complete = <Item>(name: string, pass: Pass<Item>): Promise<void> =>
+    completePass(step, { name, source: source.id }, pass);
+
+  await complete(
+    'withdrawal',
+    withdrawalPass(step.view, parserOf(source), rereadIn(plan, bearings)),
+  );
+  await complete('tally', tallyPass(reading, days));
+
+  // A change of config is among the reasons for starting from the beginning.
+  if (increment.firstDay === window.first) {
+    await complete('dropped days', droppedDaysPass(reading, droppedOut));
+  }
+
+  return { days, problem: await findLostEdges(reading, bearings.probe, plan) };
+}
+
+function rereadIn({ window, kept, increment }: UsagePlan, { run }: Bearings): Reread {
+  const keptDays = new Set(kept.map(({ day }) => startOfDay(day)));
+  const firstDays = [window.first, increment.firstDayHeld('history')];
+  const start = Math.max(...firstDays.filter(Boolean).map(startOfDay));
+
+  const isReread = (time: number): boolean =>
+    run.plan.isFresh || (time >= start && !keptDays.has(time - (time % DAY_MS)));
+
+  return { events: isReread, columns: isReread, statements: isReread };
+}
+
+/** An edge that the days just read no longer have may be in a kept day that wrote the same table. */
+async function findLostEdges(
+  reading: UsageReading,
+  probe: Probe,
+  { kept, droppedOut }: UsagePlan,
+): Promise<string | undefined> {
+  const { step, source } = reading;
+  const shard = { step: step.name, source: source.id, shard: 'kept history' };
+  const readable = kept.filter(({ day }) => !droppedOut.includes(day));
+
+  await completePass(
+    step,
+    { name: 'lost facts', source: source.id },
+    lostFactsPass(step.view, parserOf(source), (transaction, lost) => {
+      const targets = new Set(lost.map(({ target }) => nameOfEnd(target)));
+      const days = readable
+        .filter(({ dependencies }) => dependencies.written.some((end) => targets.has(end)))
+        .map(({ day }) => day);
+
+      return planTasks(transaction, dayTasks(shard, days));
+    }),
+  );
+
+  const { days, problem } = await spoolPlanned(reading, probe, shard);
+
+  if (problem === undefined) {
+    await completePass(step, { name: 'kept edges', source: source.id }, edgesPass(reading, days));
+  }
+
+  return problem;
 }
 
 /** The API may show a reader only its own statements, and those must not replace everyone's unasked. */
@@ -89,83 +172,15 @@ async function catalogsOf({ view }: Step, { id }: UnityConfig): Promise<string[]
   return pages.flatMap(({ items }) => items.map(({ name }) => name.catalog));
 }
 
-async function spoolDays(
-  reading: UsageReading,
-  probe: Probe,
-  unread: DayRange,
-): Promise<{ days: Day[]; problem?: string }> {
-  const { step, source, settings } = reading;
-  const shard = { step: step.name, source: source.id, shard: 'history' };
-  const catalogs = settings.pushesDown ? reading.catalogs : undefined;
-
-  const unplanned = await step.reading(source, async (reader) => {
-    const problem = await planDays(step, shard, reader, probe, unread);
-
-    await workThroughShard<'usage'>(step, {
-      shard,
-      probe,
-      reader,
-      read: (request, checkpoint) =>
-        pageThrough(
-          step,
-          checkpoint,
-          spoolPass(reading, request.slice.days?.first ?? '', async function* (after) {
-            yield* reader.readUsage?.({ ...request, catalogs }, after) ?? [];
-          }),
-        ),
-    });
-
-    return problem;
-  });
-
-  const reads = await listCheckpoints(step.view, shard);
-
-  return {
-    days: reads.flatMap(({ task }) => task.slice.days?.first ?? []).sort(),
-    problem: unplanned ?? problemWith(reads, 'usage'),
-  };
-}
-
-/** Plans a read for each day that has statements, or says why it cannot. */
-async function planDays(
-  step: Step,
-  shard: Shard,
-  reader: SourceReader,
-  probe: Probe,
-  window: DayRange,
-): Promise<string | undefined> {
-  if ((await listCheckpoints(step.view, shard)).length > 0) return undefined;
-
-  let days: Day[];
-
-  try {
-    days = (await reader.listUsageDays?.(window, probe)) ?? [];
-  } catch (error) {
-    if (isKind(error, 'denied', 'missing')) return error.message;
-    if (!isKind(error, 'too-large')) throw error;
-
-    days = daysFrom(window.first, window.last);
-  }
-
-  await step.plan(
-    days.map((day, position) => ({
-      ...shard,
-      position,
-      task: { kind: 'usage', slice: { days: { first: day, last: day } } },
-    })),
-  );
-
-  return undefined;
-}
-
 /** Parsed edges last as long as recorded ones do, which can be longer than usage is read for. */
 function settle(
   { step, source, settings }: UsageReading,
   { probe, run }: Bearings,
   outcome: ScopeOutcome,
-  { window, unread, kept, increment, days }: UsagePlan & { days: Day[] },
+  { window, kept, increment, days }: UsagePlan & { days: Day[] },
 ): Promise<void> {
   const isRead = outcome.state === 'read';
+  const keptDays = isRead ? kept.map(({ day }) => day) : [];
   const since = (isKept: boolean): number =>
     isKept && isRead ? startOfDay(probe.window.firstDay) : Number.POSITIVE_INFINITY;
 
@@ -197,16 +212,13 @@ function settle(
             firstDay: window.first,
             lastDay: window.last,
             end: probe.window.end,
-            firstActiveDay: kept[0]?.day ?? days[0] ?? null,
+            firstActiveDay: [...keptDays, ...days].sort()[0] ?? null,
             isFromApi: isOverRest(probe, 'usage') || undefined,
             settings,
           });
         }
 
-        await closeUsageOutside(transaction, source.id, {
-          from: window.first,
-          before: isRead ? unread.first : window.first,
-        });
+        await closeUsageExcept(transaction, source.id, keptDays);
         await increment.complete(transaction);
         await putScopes(transaction, source.id, [outcome], run.startedAt);
       },

@@ -1,20 +1,39 @@
 import type { SourceConfig } from '../config/source-config.js';
+import type { Reread } from '../lineage/corrections.js';
 import { isSelective } from '../model/filters.js';
 import { type ObservationKind, RECORDED_ORIGINS } from '../model/lineage.js';
 import { describeNote, warning } from '../model/notes.js';
-import { type Feature, isOverRest, LINEAGE_FEATURES, type SourceReader } from '../model/source.js';
-import { dayOf, startOfDay } from '../model/time.js';
-import { type Checkpoint, listCheckpoints, type Shard } from '../store/checkpoints.js';
+import {
+  type DayRange,
+  type Feature,
+  isOverRest,
+  LINEAGE_FEATURES,
+  type SourceReader,
+} from '../model/source.js';
+import { addDays, dayOf, startOfDay } from '../model/time.js';
+import type { EventLog } from '../model/watermarks.js';
+import {
+  type Checkpoint,
+  listCheckpoints,
+  type PlannedTask,
+  planTasks,
+  type Shard,
+} from '../store/checkpoints.js';
 import { inventoryOf } from '../store/inventory.js';
 import { listNotes } from '../store/notes.js';
-import type { Reporter } from '../store/observations.js';
+import { closeUnseenReports, type Reporter } from '../store/observations.js';
 import { putScopes, type ScopeOutcome } from '../store/scopes.js';
 import { closeUnseen, undo } from '../store/versions.js';
-import { LINEAGE_DENIED, LINEAGE_FAILED } from './ask-lineage.js';
+import { apiReporterOf, LINEAGE_DENIED, LINEAGE_FAILED } from './ask-lineage.js';
 import { Bearings } from './bearings.js';
 import { commitOnce, completePass, pageThrough } from './checkpoint-loop.js';
 import { type Increment, incrementOf } from './increments.js';
-import { expiryPass, observationPass } from './observation-passes.js';
+import {
+  expiryPass,
+  lostFactsPass,
+  observationPass,
+  withdrawalPass,
+} from './observation-passes.js';
 import { inventoryPass } from './read-inventory.js';
 import { problemWith, workThroughShard } from './reads.js';
 import { sourceProblem } from './reconcile.js';
@@ -46,7 +65,7 @@ export async function streamLineage(step: Step, source: SourceConfig): Promise<v
 
   const reason = isOverRest(bearings.probe, 'table_lineage')
     ? apiProblem
-    : (problemWith(reads, 'edge') ?? problemWith(reads, 'activity'));
+    : problemWithTables(reads);
 
   if (reason !== undefined) await holdBack(step, bearings, { ...probed, state: 'unread', reason });
   else if (probed.state === 'unread') await holdBack(step, bearings, probed);
@@ -62,33 +81,83 @@ async function readLineage(
   step: Step,
   bearings: Bearings,
   shard: Shard,
-  { firstDay }: Increment,
+  increment: Increment,
 ): Promise<void> {
   const { source, probe } = bearings;
-  const days = { first: firstDay, last: dayOf(probe.window.end) };
+  const reporter = reporterFor(source);
+  const readsTables = !isOverRest(probe, 'table_lineage');
 
-  const kinds: LineageReadKind[] = isOverRest(probe, 'table_lineage') ? [] : ['edge', 'activity'];
+  const kinds: LineageReadKind[] = readsTables ? ['edge', 'activity'] : [];
 
   if (isSelective(source.reads.filters)) kinds.push('excluded_locations');
   if (LINEAGE_FEATURES.some((feature) => isOverRest(probe, feature))) kinds.push('lineage_api');
 
-  await step.plan(
-    kinds.map((kind, position) => ({
+  const tasksFor = (wanted: LineageReadKind[], days: DayRange): PlannedTask[] =>
+    wanted.map((kind) => ({
       ...shard,
-      position,
+      position: kinds.indexOf(kind),
       task: { kind, slice: kind === 'edge' || kind === 'activity' ? { days } : {} },
-    })),
-  );
+    }));
 
-  await step.reading(source, (reader) =>
-    workThroughShard<LineageReadKind>(step, {
-      shard,
-      probe,
-      reader,
-      essential: 'edge',
-      read: (_, checkpoint) => readOne(step, bearings, reader, checkpoint),
-    }),
-  );
+  if (readsTables) {
+    await completePass(
+      step,
+      { name: 'withdrawal', source: source.id },
+      withdrawalPass(step.view, reporter, rereadIn(bearings, increment)),
+    );
+  }
+
+  await step.plan(tasksFor(kinds, { first: increment.firstDay, last: dayOf(probe.window.end) }));
+
+  await step.reading(source, async (reader) => {
+    const readPlanned = (): Promise<void> =>
+      workThroughShard<LineageReadKind>(step, {
+        shard,
+        probe,
+        reader,
+        essential: 'edge',
+        read: (_, checkpoint) => readOne(step, bearings, reader, checkpoint),
+      });
+
+    await readPlanned();
+    if (!readsTables || problemWithTables(await listCheckpoints(step.view, shard))) return;
+
+    const earlier = { first: probe.window.firstDay, last: addDays(increment.firstDay, -1) };
+
+    await completePass(
+      step,
+      { name: 'lost facts', source: source.id },
+      lostFactsPass(step.view, reporter, async (transaction, lost) => {
+        const lostKinds = [...new Set(lost.map(({ kind }) => kind))];
+
+        if (earlier.first <= earlier.last)
+          await planTasks(transaction, tasksFor(lostKinds, earlier));
+      }),
+    );
+    await readPlanned();
+  });
+}
+
+/** Mappings and statements are replaced only if their own relation is read too. */
+function rereadIn(bearings: Bearings, increment: Increment): Reread {
+  const readAgain = (feature: Feature, logs: EventLog[]): ((time: number) => boolean) => {
+    const isRead =
+      bearings.outcomeOf(feature).state === 'read' && !isOverRest(bearings.probe, feature);
+    const firstDays = [increment.firstDay, ...logs.map(increment.firstDayHeld)];
+    const start = Math.max(...firstDays.filter(Boolean).map(startOfDay));
+
+    return (time) => isRead && time >= start;
+  };
+
+  return {
+    events: readAgain('table_lineage', ['lineage']),
+    columns: readAgain('column_lineage', ['lineage']),
+    statements: readAgain('query_history', ['lineage', 'history']),
+  };
+}
+
+function problemWithTables(reads: Checkpoint[]): string | undefined {
+  return problemWith(reads, 'edge') ?? problemWith(reads, 'activity');
 }
 
 async function readOne(
@@ -158,12 +227,14 @@ async function settle(
   const edges = bearings.outcomeOf('table_lineage');
 
   const outcomeOf = (feature: Feature): ScopeOutcome => {
+    const own = bearings.outcomeOf(feature);
+
     // Mappings and SQL hang on edges, and share their fate when there are none.
-    if (edges.state !== 'read') return { ...edges, feature };
+    if (edges.state !== 'read' && own.state !== 'unread') return { ...edges, feature };
 
     return feature === 'column_lineage' && problems.columns !== undefined
       ? { ...edges, feature, state: 'degraded', reason: problems.columns }
-      : bearings.outcomeOf(feature);
+      : own;
   };
 
   const horizons = {
@@ -171,6 +242,13 @@ async function settle(
     columns: horizonFor(outcomeOf('column_lineage'), bearings),
     statements: horizonFor(outcomeOf('query_history'), bearings),
   };
+
+  // The API leaves empty lists out, so a reply that lacks an edge is taken at its word only on request.
+  if (run.plan.isFresh && problems.columns === undefined) {
+    await commitOnce(step, { name: 'unreported', source: source.id }, (transaction) =>
+      closeUnseenReports(transaction, apiReporterOf(source)),
+    );
+  }
 
   for (const origin of RECORDED_ORIGINS) {
     await completePass(

@@ -1,20 +1,26 @@
 import type { UnityConfig } from '../config/source-config.js';
-import type { Page } from '../model/source.js';
+import { createFilter } from '../model/filters.js';
+import type { EdgeObservation } from '../model/lineage.js';
+import { parseTableName } from '../model/names.js';
+import type { Cursor, Page } from '../model/source.js';
 import type { Day } from '../model/time.js';
-import type { StatementRuns } from '../model/usage.js';
+import type { DaySummary, QueryDay, StatementRuns } from '../model/usage.js';
 import { keptText, maskForParsing } from '../sql/mask.js';
 import type { Reporter } from '../store/observations.js';
-import type { View } from '../store/schema.js';
+import type { Db, View } from '../store/schema.js';
 import { Spool } from '../store/spool.js';
-import { putStatements, statementId } from '../store/statements.js';
-import { putUsage } from '../store/usage.js';
+import { putStatements, readStatements, statementId } from '../store/statements.js';
+import { changeQueriesOn, putUsage } from '../store/usage.js';
 import { DayTally, type DayUsage } from '../usage/day-tally.js';
 import { Attributor, type UsageReading } from './attribute-statements.js';
 import type { Pass } from './checkpoint-loop.js';
 import { addReports } from './observation-passes.js';
+import { TableDigests } from './usage-dependencies.js';
 
 /** More is cut before it is stored. The parser would refuse it anyway. */
 const LONGEST_STATEMENT = 300_000;
+
+type DigestedDay = DayUsage & { summary: DaySummary };
 
 export function parserOf({ id }: UnityConfig): Reporter {
   return { source: id, origin: 'parsed_statement' };
@@ -43,33 +49,113 @@ export function spoolPass(
 }
 
 /** Commits a day at a time, since a table's top queries are known only when the day is whole. */
-export function tallyPass(reading: UsageReading, days: Day[]): Pass<DayUsage> {
-  const { step, source, settings } = reading;
-  const attributor = new Attributor(reading);
+export function tallyPass(reading: UsageReading, days: Day[]): Pass<DigestedDay> {
+  const digests = new TableDigests(reading);
 
   return {
     isHousekeeping: true,
 
-    async *read(after): AsyncGenerator<Page<DayUsage>> {
-      for (const day of days.filter((each) => each > (after?.[0] ?? ''))) {
-        const tally = new DayTally(day, settings);
+    async *read(after): AsyncGenerator<Page<DigestedDay>> {
+      for await (const usage of tallies(reading, days, after)) {
+        const summary = { ...usage.summary, tablesDigest: await digests.of(usage.summary) };
 
-        for await (const page of statementsOn(source, day).values(step.view)) {
-          for (const statement of await attributor.attribute(page)) tally.add(statement);
-
-          await step.breathe();
-        }
-
-        const usage = tally.finish();
-
-        yield { items: [usage], cursor: [day], notes: usage.summary.notes };
+        yield { items: [{ ...usage, summary }], cursor: [summary.day], notes: summary.notes };
       }
     },
 
     async save(transaction, days) {
-      for (const usage of days) await saveDay(transaction, source, usage);
+      for (const usage of days) await saveDay(transaction, reading.source, usage);
     },
   };
+}
+
+/** Takes only the edges from days whose usage is stored already. */
+export function edgesPass(reading: UsageReading, days: Day[]): Pass<EdgeObservation> {
+  const { source } = reading;
+
+  return {
+    isHousekeeping: true,
+
+    async *read(after) {
+      for await (const { edges, summary } of tallies(reading, days, after)) {
+        yield { items: edges, cursor: [summary.day] };
+      }
+    },
+
+    save: (transaction, edges) =>
+      addReports(transaction, parserOf(source), edges, source.reads.sql.statements),
+  };
+}
+
+/** Days that cannot be read again must still show no more than the config now allows. */
+export function droppedDaysPass({ source, settings }: UsageReading, days: Day[]): Pass<Day> {
+  const filter = createFilter(source.reads.filters);
+
+  const isAdmitted = (key: string): boolean => {
+    const name = parseTableName(key);
+
+    return name === undefined || filter(name) === undefined;
+  };
+
+  const restrict = async ({ db }: View, queries: QueryDay[]): Promise<QueryDay[]> => {
+    const texts = await readStatements(
+      db,
+      queries.flatMap(({ statementId }) => statementId ?? []),
+    );
+
+    const admitted = queries
+      .map(({ statementId, tables, writes, isListed, ...query }) => ({
+        ...query,
+        tables: tables.filter(isAdmitted),
+        writes: writes.filter(isAdmitted),
+        isListed: isListed && settings.includeQueries,
+        sql: texts.get(statementId ?? '') ?? '',
+      }))
+      .filter(({ tables }) => tables.length > 0);
+
+    return withTextsStored(db, source, admitted);
+  };
+
+  return {
+    isHousekeeping: true,
+
+    async *read(after) {
+      for (const day of daysAfter(days, after)) yield { items: [day], cursor: [day] };
+    },
+
+    async save(transaction, page) {
+      for (const day of page) {
+        await changeQueriesOn(transaction, source.id, day, (queries) =>
+          restrict(transaction, queries),
+        );
+      }
+    },
+  };
+}
+
+async function* tallies(
+  reading: UsageReading,
+  days: Day[],
+  after: Cursor | undefined,
+): AsyncGenerator<DayUsage> {
+  const { step, source, settings } = reading;
+  const attributor = new Attributor(reading);
+
+  for (const day of daysAfter(days, after)) {
+    const tally = new DayTally(day, settings);
+
+    for await (const page of statementsOn(source, day).values(step.view)) {
+      for (const statement of await attributor.attribute(page)) tally.add(statement);
+
+      await step.breathe();
+    }
+
+    yield tally.finish();
+  }
+}
+
+function daysAfter(days: Day[], cursor: Cursor | undefined): Day[] {
+  return days.filter((day) => day > (cursor?.[0] ?? ''));
 }
 
 function statementsOn({ id }: UnityConfig, day: Day): Spool<StatementRuns> {
@@ -79,24 +165,31 @@ function statementsOn({ id }: UnityConfig, day: Day): Spool<StatementRuns> {
 async function saveDay(
   transaction: View,
   source: UnityConfig,
-  { tables, queries, edges, summary }: DayUsage,
+  { tables, queries, edges, summary }: DigestedDay,
 ): Promise<void> {
-  const policy = source.reads.sql.statements;
-  const texts = queries.map(({ sql }) => keptText(sql, policy));
-
-  await putStatements(
-    transaction.db,
-    texts.filter((text) => text !== null),
-  );
-
   await putUsage(transaction, source.id, {
     summary,
     tables,
-    queries: queries.map(({ sql: _, ...query }, index) => ({
-      ...query,
-      statementId: texts[index] ? statementId(texts[index]) : null,
-    })),
+    queries: await withTextsStored(transaction.db, source, queries),
   });
 
-  await addReports(transaction, parserOf(source), edges, policy);
+  await addReports(transaction, parserOf(source), edges, source.reads.sql.statements);
+}
+
+async function withTextsStored(
+  db: Db,
+  source: UnityConfig,
+  queries: DayUsage['queries'],
+): Promise<QueryDay[]> {
+  const texts = queries.map(({ sql }) => keptText(sql, source.reads.sql.statements));
+
+  await putStatements(
+    db,
+    texts.flatMap((text) => text || []),
+  );
+
+  return queries.map(({ sql: _, ...query }, index) => ({
+    ...query,
+    statementId: texts[index] ? statementId(texts[index]) : null,
+  }));
 }

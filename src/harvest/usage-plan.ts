@@ -1,43 +1,53 @@
 import type { DayRange } from '../model/source.js';
-import { dayOf, firstDayOf } from '../model/time.js';
-import type { DaySummary, UsageSettings } from '../model/usage.js';
-import { tablesAmong } from '../store/inventory.js';
+import { type Day, dayOf, firstDayOf } from '../model/time.js';
+import type { DaySummary } from '../model/usage.js';
 import { before } from '../store/runs.js';
-import type { View } from '../store/schema.js';
 import { readUsageOf } from '../store/usage.js';
+import type { UsageReading } from './attribute-statements.js';
 import type { Bearings } from './bearings.js';
 import { type Increment, incrementOf } from './increments.js';
+import { TableDigests } from './usage-dependencies.js';
 
 export interface UsagePlan {
   window: DayRange;
-  /** The end of the window, which is to be read. */
+  /** The end of the window. Those of its days that are not kept are to be read. */
   unread: DayRange;
-  /** The days before that which had statements, oldest first. They stay as they are. */
+  /** The stored days that stay as they are, oldest first. */
   kept: DaySummary[];
+  /** Those of the kept days that the source no longer has. */
+  droppedOut: Day[];
   increment: Increment;
 }
 
-export async function planUsage(
-  view: View,
-  bearings: Bearings,
-  { start }: UsageSettings,
-): Promise<UsagePlan> {
-  const { source, probe } = bearings;
-  const window = { first: firstDayOf(start, probe.window.end), last: dayOf(probe.window.end) };
-  const increment = await incrementOf(view, bearings, 'usage', window.first);
+/** Besides the new days, a day is read again if a table that it names has come, gone or changed. */
+export async function planUsage(reading: UsageReading, bearings: Bearings): Promise<UsagePlan> {
+  const { step, source, settings } = reading;
+  const { end } = bearings.probe.window;
+
+  const window = { first: firstDayOf(settings.start, end), last: dayOf(end) };
+  const increment = await incrementOf(step.view, bearings, 'usage', window.first);
+  const firstHeld = increment.firstDayHeld('history');
+  const digests = new TableDigests(reading);
 
   const kept: DaySummary[] = [];
   let first = increment.firstDay;
 
-  for (const { content: summary } of await readUsageOf(before(view), 'day', [source.id])) {
-    if (summary.day < window.first || summary.day >= first) continue;
+  for (const { content: summary } of await readUsageOf(before(step.view), 'day', [source.id])) {
+    const { day, tablesDigest } = summary;
+    if (day < window.first || day > window.last) continue;
 
-    // A table that a new grant has brought into view must not look as if nobody had used it.
-    const newcomers = await tablesAmong(view, source.id, summary.strangers);
+    const isKept =
+      day < firstHeld || (day < increment.firstDay && tablesDigest === (await digests.of(summary)));
 
-    if (newcomers.size > 0) first = summary.day;
-    else kept.push(summary);
+    if (isKept) kept.push(summary);
+    else if (day < first) first = day;
   }
 
-  return { window, unread: { first, last: window.last }, kept, increment };
+  return {
+    window,
+    unread: { first, last: window.last },
+    kept,
+    droppedOut: kept.map(({ day }) => day).filter((day) => day < firstHeld),
+    increment,
+  };
 }

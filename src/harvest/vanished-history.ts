@@ -28,6 +28,6 @@ export async function vanishedHistory(
 
   return (
     vanished &&
-    `The query history lists no statement on ${vanished}, and an earlier run read some. Check any proxy in front of the workspace. If the reader may no longer view them, run with --accept-removals.`
+    `The query history lists no statement on ${vanished}, and an earlier run read some. Check any proxy in front of the workspace. If the reader may no longer view them, run \`lakemap harvest --accept-removals\`.`
   );
 }

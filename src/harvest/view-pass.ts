@@ -135,7 +135,7 @@ async function define(
   notes: Note[],
 ): Promise<Definition | undefined> {
   if (metricView)
-    return metricView.reading ? toDefinition(metricView.reading, '', table, earlier) : undefined;
+    return metricView.reading ? toDefinition(metricView.reading, '', table) : undefined;
   if (text === undefined) return earlier;
 
   const isSameText = earlier?.textId === digest(text);
@@ -145,7 +145,7 @@ async function define(
     earlier.hasAllTables &&
     earlier.columnsId === (await columnsId(table, earlier, surroundings))
   ) {
-    return earlier;
+    return toDefinition(earlier, earlier.columnsId, table);
   }
 
   const analysis = await readView(table, { ...content, definition: text }, surroundings);
@@ -166,7 +166,6 @@ async function define(
     analysis.result,
     await columnsId(table, analysis.result, surroundings),
     table,
-    earlier,
   );
 }
 

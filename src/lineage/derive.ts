@@ -70,7 +70,11 @@ export function deriveEdge(allReports: EdgeReport[]): Derivation | undefined {
     activity:
       lastSeen === null && statement === null
         ? undefined
-        : { lastSeen, entityTypes, statementId: statement?.sql ?? null },
+        : {
+            lastSeen,
+            entityTypes: entityTypes.map(({ name }) => name),
+            statementId: statement?.sql ?? null,
+          },
     isRedacted:
       observations.some(({ redacted }) => redacted) &&
       !observations.some(({ redacted, statement }) => statement && !redacted),

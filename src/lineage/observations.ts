@@ -1,6 +1,12 @@
 import { largest } from '../model/collections.js';
-import type { ActivityObservation, EdgeObservation, Observation, Seen } from '../model/lineage.js';
-import { compareText, sortedUnique } from '../model/text.js';
+import type {
+  ActivityObservation,
+  ColumnPair,
+  EdgeObservation,
+  Observation,
+  Seen,
+} from '../model/lineage.js';
+import { compareText } from '../model/text.js';
 
 /** Facts last seen before these times expire. Minus infinity keeps them all, and infinity none. */
 export interface Horizons {
@@ -9,7 +15,7 @@ export interface Horizons {
   statements: number;
 }
 
-/** Adds a report to what was known of the same ends. Only age ever takes a fact away. */
+/** Adds a report to what was known of the same ends. */
 export function mergeObservations(
   known: Observation | undefined,
   report: Observation,
@@ -25,18 +31,17 @@ export function mergeEdges(known: EdgeObservation, report: EdgeObservation): Edg
     (a, b) => b.lastSeen - a.lastSeen || compareText(a.sql, b.sql),
   );
 
-  // Column lineage alone says less about the ends than table lineage did.
-  const { source, target, redacted } = report.lastSeen === null ? known : report;
+  // The newer describes the ends. Column lineage alone says less about them than table lineage did.
+  const isNewer = report.lastSeen !== null && report.lastSeen >= (known.lastSeen ?? 0);
+  const { source, target, redacted } = isNewer ? report : known;
 
   return {
     kind: 'edge',
     source,
     target,
     lastSeen: largest([known.lastSeen, report.lastSeen]),
-    columns: newestOfEach([...known.columns, ...report.columns], (pair) =>
-      `${pair.target}\0${pair.source}`.toLowerCase(),
-    ),
-    entityTypes: sortedUnique([...known.entityTypes, ...report.entityTypes]),
+    columns: newestOfEach([...known.columns, ...report.columns], identityOfPair),
+    entityTypes: newestOfEach([...known.entityTypes, ...report.entityTypes], ({ name }) => name),
     statement: newest,
     redacted,
   };
@@ -83,6 +88,7 @@ export function expire(observation: Observation, horizons: Horizons): Observatio
     ...observation,
     lastSeen,
     columns,
+    entityTypes: observation.entityTypes.filter((type) => type.lastSeen >= horizons.events),
     statement:
       lastSeen !== null && statement && statement.lastSeen >= horizons.statements
         ? statement
@@ -93,15 +99,24 @@ export function expire(observation: Observation, horizons: Horizons): Observatio
 
 /** When the oldest fact in an observation was last seen, which is when expiry must look at it again. */
 export function oldestSeen(observation: Observation): number {
-  const times =
-    observation.kind === 'edge'
-      ? [observation.lastSeen, observation.statement?.lastSeen, ...observation.columns.map(timeOf)]
-      : [observation.lastRead, observation.lastWrite, ...observation.consumers.map(timeOf)];
-
-  return times.reduce<number>(
+  return timesOf(observation).reduce<number>(
     (oldest, time) => Math.min(oldest, time ?? oldest),
     Number.MAX_SAFE_INTEGER,
   );
+}
+
+export function identityOfPair({ source, target }: ColumnPair): string {
+  return `${target}\0${source}`.toLowerCase();
+}
+
+function timesOf(observation: Observation): (number | null | undefined)[] {
+  if (observation.kind === 'activity') {
+    return [observation.lastRead, observation.lastWrite, ...observation.consumers.map(timeOf)];
+  }
+
+  const { lastSeen, statement, columns, entityTypes } = observation;
+
+  return [lastSeen, statement?.lastSeen, ...columns.map(timeOf), ...entityTypes.map(timeOf)];
 }
 
 function timeOf(fact: Seen<unknown>): number {

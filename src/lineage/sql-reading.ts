@@ -1,3 +1,4 @@
+import { largest } from '../model/collections.js';
 import type { Input } from '../model/definitions.js';
 import type { Table } from '../model/inventory.js';
 import type { ReportedEnd } from '../model/lineage.js';
@@ -31,6 +32,8 @@ export interface Surroundings {
   touched?: TableName[];
   /** The columns of a script that writes nothing are not wanted, which spares a second parse. */
   skipsColumnsOfReads?: boolean;
+  /** When it ran, if that was in the past. */
+  ranAt?: number;
   findTables(keys: string[]): Promise<ReadonlyMap<string, Table>>;
 }
 
@@ -79,9 +82,20 @@ export async function readSql(
       );
   }
 
-  const resolved = schemas.size === 0 ? outline : await analyser.lineage({ sql, dialect, schemas });
+  const { ranAt = Number.POSITIVE_INFINITY } = surroundings;
+  const altered = new Set(
+    [...places].flatMap(([name, { table }]) => (table && lastAltered(table) > ranAt ? name : [])),
+  );
+
+  const resolved =
+    schemas.size === 0 ? outline : await analyser.lineage({ sql, dialect, schemas, altered });
 
   return 'failure' in resolved ? resolved : { result: { statements: resolved.result, places } };
+}
+
+/** The latest time at which a table can have got its columns. */
+export function lastAltered({ createdAt, updatedAt }: Table): number {
+  return largest([createdAt, updatedAt]) ?? Number.MAX_SAFE_INTEGER;
 }
 
 /** A name that leaves out its catalog or schema is placed only if a table is there: the rest would be a guess. */

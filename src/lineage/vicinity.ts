@@ -8,6 +8,7 @@ import type {
   Vicinity,
 } from '../model/lineage.js';
 import { keyOf, type TableName } from '../model/names.js';
+import { latestPlausibleTime } from '../model/time.js';
 
 /** What the lineage API has said of one table. */
 export interface Sighting extends Vicinity {
@@ -16,11 +17,19 @@ export interface Sighting extends Vicinity {
   mappings: { column: string; from: TableColumn[] }[];
 }
 
-/** The API remembers for years. What has left the window would only expire again. */
-export function since({ upstreams, downstreams }: Vicinity, start: number): Vicinity {
-  const isRecent = ({ lastSeen }: Neighbour): boolean => (lastSeen ?? start) >= start;
+/** The API remembers for years, and what has left the window would only expire again. */
+export function within({ upstreams, downstreams }: Vicinity, start: number): Vicinity {
+  const isWanted = (neighbour: Neighbour): boolean =>
+    (neighbour.lastSeen ?? start) >= start && !isInFuture(neighbour);
 
-  return { upstreams: upstreams.filter(isRecent), downstreams: downstreams.filter(isRecent) };
+  return { upstreams: upstreams.filter(isWanted), downstreams: downstreams.filter(isWanted) };
+}
+
+/** Such a time would never expire, and would pass for the last read or write. */
+export function isInFuture({ lastSeen, entities }: Neighbour): boolean {
+  const newest = largest([lastSeen, ...entities.map((entity) => entity.lastSeen)]);
+
+  return newest !== null && newest > latestPlausibleTime();
 }
 
 /** Only another table can give a column its lineage. */
@@ -49,7 +58,7 @@ export function toObservations(
     target,
     lastSeen: timeOf(neighbour),
     columns: [],
-    entityTypes: neighbour.entityTypes,
+    entityTypes: neighbour.entityTypes.map((name) => ({ name, lastSeen: timeOf(neighbour) })),
     statement: null,
     redacted: false,
   });

@@ -2,7 +2,6 @@ import type { Definition, Reading } from '../model/definitions.js';
 import { digest } from '../model/digest.js';
 import type { Table, ViewContent } from '../model/inventory.js';
 import { type EdgeObservation, nameOfEnd, type ReportedEnd } from '../model/lineage.js';
-import { sortedUnique } from '../model/text.js';
 import { type Analysis, type StatementLineage, UNNAMED } from '../sql/lineage.js';
 import { readSql, type Surroundings, spelled, toInputs } from './sql-reading.js';
 
@@ -40,24 +39,8 @@ export async function readView(
   };
 }
 
-export function toDefinition(
-  reading: Reading,
-  columnsId: string,
-  view: Table,
-  earlier: Definition | undefined,
-): Definition {
-  const current = reading.inputs.map(({ end }) => inputKey(end));
-  const former = [
-    ...(earlier?.formerInputs ?? []),
-    ...(earlier?.inputs ?? []).map(({ end }) => inputKey(end)),
-  ];
-
-  return {
-    ...reading,
-    columnsId,
-    formerInputs: sortedUnique(former.filter((key) => !current.includes(key))),
-    alteredAt: view.updatedAt,
-  };
+export function toDefinition(reading: Reading, columnsId: string, view: Table): Definition {
+  return { ...reading, columnsId, alteredAt: view.updatedAt };
 }
 
 /**
@@ -74,8 +57,8 @@ export function inLightOf(
     return definition.hasAllColumns ? { ...recorded, columns: [] } : recorded;
   }
 
-  const isOlderThanText = (recorded.lastSeen ?? 0) < (definition.alteredAt ?? 0);
-  const isStale = definition.formerInputs.includes(key) || isOlderThanText;
+  // An edge recorded since the text was set is real: a function that the view calls can read a table.
+  const isStale = !definition.alteredAt || (recorded.lastSeen ?? 0) <= definition.alteredAt;
 
   return definition.hasAllTables && isStale && 'table' in recorded.source ? undefined : recorded;
 }

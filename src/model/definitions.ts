@@ -35,7 +35,5 @@ export interface Reading {
 export interface Definition extends Reading {
   /** A digest of the columns that the text was read against. */
   columnsId: string;
-  /** The nodes that earlier texts read, and this one does not. */
-  formerInputs: string[];
   alteredAt: number | null;
 }

@@ -20,7 +20,7 @@ export interface EdgeObservation<Statement = string> {
   lastSeen: number | null;
   columns: Seen<ColumnPair>[];
   /** What did the writing: JOB, NOTEBOOK and so on. */
-  entityTypes: string[];
+  entityTypes: Seen<{ name: string }>[];
   statement: Seen<{ sql: Statement; isMasked?: true }> | null;
   /** There is no statement because the source hid its text. */
   redacted: boolean;
@@ -131,4 +131,4 @@ export function nodeKey(node: Pick<LineageNode, 'name' | 'kind'>): string {
 }
 
 export const REDACTION_CURE =
-  'Ask an account admin to add the principal that reads the history to the account group databricks_pii_access, and then harvest with --fresh.';
+  'Ask an account admin to add the principal that reads the history to the account group databricks_pii_access, and then run `lakemap harvest --fresh`.';

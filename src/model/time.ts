@@ -41,3 +41,8 @@ export function formatSeconds(seconds: number): string {
 
   return `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`;
 }
+
+/** A later time is a mistake. A file that gives no time zone can be up to 14 hours ahead of UTC. */
+export function latestPlausibleTime(): number {
+  return Date.now() + 14 * HOUR_MS;
+}

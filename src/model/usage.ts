@@ -67,12 +67,23 @@ export interface QueryDay {
   popularity: { runs: number; users: Counts } | null;
 }
 
+/** The tables on which a day's usage depends, by their keys. */
+export interface DayDependencies {
+  /** Every table that a statement touched or may have meant, whether or not it is in the map. */
+  named: string[];
+  /** Those whose columns were needed. */
+  resolved: string[];
+  /** The ends into which parsed statements wrote. */
+  written: string[];
+}
+
 /** What a later run needs of a day that it does not read again. */
 export interface DaySummary {
   day: Day;
   notes: Note[];
-  /** Tables that were touched and were not in the map. If one joins it, the day is read again. */
-  strangers: string[];
+  dependencies: DayDependencies;
+  /** A digest of what the map had of those tables. When it no longer matches, the day is read again. */
+  tablesDigest: string;
 }
 
 /** What became of the statements that were read. */

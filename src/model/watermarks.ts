@@ -1,8 +1,13 @@
 import { compareText, sortedUnique } from './text.js';
 import { addDays, type Day, dayOf } from './time.js';
 
+/** What an export holds by date: the two lineage tables, and the query history. */
+const EVENT_LOGS = ['lineage', 'history'] as const;
+
+export type EventLog = (typeof EVENT_LOGS)[number];
+
 /** A checksum of each day's events. Those with no date are under the empty key. */
-export type DaySignatures = Record<Day, string>;
+export type DaySignatures = Record<EventLog, Record<Day, string>>;
 
 /** How far a source's events have been read. */
 export interface Watermark {
@@ -17,6 +22,8 @@ export interface Watermark {
 /** Events reach the system tables late. */
 const OVERLAP_DAYS = 2;
 
+const NEVER: Day = '9999-12-31';
+
 /** The day from which to read, so that the store reaches `wanted`. It holds the days before already. */
 export function firstUnreadDay(reached: Watermark | undefined, wanted: Watermark): Day {
   const carriesOn =
@@ -25,10 +32,7 @@ export function firstUnreadDay(reached: Watermark | undefined, wanted: Watermark
     reached.end <= wanted.end;
   if (!carriesOn) return wanted.firstDay;
 
-  // A day that has only dropped out of the export has not changed.
-  const rewritten = Object.entries(wanted.signatures ?? {})
-    .filter(([day, signature]) => signature !== reached.signatures?.[day])
-    .map(([day]) => day);
+  const rewritten = EVENT_LOGS.flatMap((log) => rewrittenDays(log, reached, wanted));
   if (rewritten.includes('')) return wanted.firstDay;
 
   const [earliest = ''] = sortedUnique([
@@ -40,4 +44,27 @@ export function firstUnreadDay(reached: Watermark | undefined, wanted: Watermark
   ]);
 
   return compareText(earliest, wanted.firstDay) > 0 ? earliest : wanted.firstDay;
+}
+
+/**
+ * The first day that an export has of a log. Earlier days have dropped out, which is no sign that
+ * their events did not happen. The empty text, which sorts first, stands for every day.
+ */
+export function firstDayHeld(log: EventLog, signatures: DaySignatures | undefined): Day {
+  if (signatures === undefined) return '';
+
+  const days = Object.keys(signatures[log]).sort();
+
+  return days.find(Boolean) ?? days[0] ?? NEVER;
+}
+
+/** The days whose events were added to, changed or taken out. */
+function rewrittenDays(log: EventLog, reached: Watermark, wanted: Watermark): Day[] {
+  const earlier = reached.signatures?.[log] ?? {};
+  const current = wanted.signatures?.[log] ?? {};
+  const firstHeld = firstDayHeld(log, wanted.signatures);
+
+  return Object.keys({ ...earlier, ...current }).filter(
+    (day) => earlier[day] !== current[day] && (day === '' || day >= firstHeld),
+  );
 }

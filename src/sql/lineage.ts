@@ -30,6 +30,8 @@ export interface SqlRequest {
   defaults?: { catalog?: string; schema?: string };
   /** The columns of the tables that are known, in order. */
   schemas?: ReadonlyMap<WrittenName, string[]>;
+  /** Tables that were altered after the SQL ran, so that their columns may have had other positions. */
+  altered?: ReadonlySet<WrittenName>;
 }
 
 export interface ColumnName {

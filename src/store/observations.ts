@@ -86,7 +86,8 @@ export async function readObservations(
   return new Map(rows.map((row) => [row.key, JSON.parse(row.body) as Observation]));
 }
 
-export type ObservationSearch = { byPath: true } | (Reporter & { holdingOlderThan: number });
+export type ObservationSearch =
+  { byPath: true } | (Reporter & { holdingOlderThan?: number; closedBy?: number });
 
 /** Pages through observations in the order of their ids. */
 export async function* listObservations(
@@ -100,13 +101,16 @@ export async function* listObservations(
       .select(LISTED)
       .where('id', '>', id)
       .where(visibleAt(run))
-      .where((row) =>
-        'byPath' in search
-          ? row('by_path', '=', 1)
-          : row
-              .and({ source: search.source, origin: search.origin })
-              .and('oldest_seen', '<', search.holdingOlderThan),
-      )
+      .where((row) => {
+        if ('byPath' in search) return row('by_path', '=', 1);
+
+        const { source, origin, holdingOlderThan, closedBy } = search;
+
+        return row.and([
+          row.and({ source, origin, closed_run: closedBy }),
+          ...(holdingOlderThan === undefined ? [] : [row('oldest_seen', '<', holdingOlderThan)]),
+        ]);
+      })
       .orderBy('id')
       .limit(PAGE_SIZE)
       .execute();

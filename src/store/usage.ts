@@ -1,5 +1,5 @@
 import { digest } from '../model/digest.js';
-import type { Day } from '../model/time.js';
+import { addDays, type Day } from '../model/time.js';
 import type { Coverage, DaySummary, QueryDay, TableDay } from '../model/usage.js';
 import { inBatches, walk } from './batches.js';
 import type { Tables, View } from './schema.js';
@@ -8,6 +8,7 @@ import {
   type NewVersion,
   type Partition,
   putVersions,
+  undo,
   visibleAt,
 } from './versions.js';
 
@@ -27,13 +28,55 @@ function usageOf(source: string): Partition<'usage'> {
 }
 
 /** Closes the usage that this run has not put again, but for some days. Keys start with their day. */
-export async function closeUsageOutside(
+export async function closeUsageExcept(view: View, source: string, kept: Day[]): Promise<void> {
+  let keysFrom = '';
+
+  for (const day of kept.toSorted()) {
+    if (keysFrom !== day)
+      await closeUnseen(view, { ...usageOf(source), keysFrom, keysBefore: day });
+
+    keysFrom = addDays(day, 1);
+  }
+
+  await closeUnseen(view, { ...usageOf(source), keysFrom });
+}
+
+/** Puts a source's usage back as it was before this run. */
+export function undoUsage(view: View, source: string): Promise<void> {
+  return undo(view, usageOf(source));
+}
+
+/** Makes a day's queries those that `change` gives for them. */
+export async function changeQueriesOn(
   view: View,
   source: string,
-  kept: { from: Day; before: Day },
+  day: Day,
+  change: (queries: QueryDay[]) => Promise<QueryDay[]>,
 ): Promise<void> {
-  await closeUnseen(view, { ...usageOf(source), keysBefore: kept.from });
-  await closeUnseen(view, { ...usageOf(source), keysFrom: kept.before });
+  const partition = {
+    ...usageOf(source),
+    kind: 'query',
+    keysFrom: day,
+    keysBefore: addDays(day, 1),
+  };
+
+  const rows = await view.db
+    .selectFrom('usage')
+    .select('body')
+    .where((row) => row.and({ source, kind: 'query' }))
+    .where('key', '>=', partition.keysFrom)
+    .where('key', '<', partition.keysBefore)
+    .where(visibleAt(view.run))
+    .execute();
+
+  const queries = await change(rows.map(({ body }) => JSON.parse(body) as QueryDay));
+
+  await putVersions(
+    view,
+    partition,
+    queries.map((query) => toRow(source, 'query', query.query, query)),
+  );
+  await closeUnseen(view, partition);
 }
 
 export function putUsage(
@@ -45,24 +88,10 @@ export function putUsage(
     summary,
   }: { tables: ReadonlyMap<string, TableDay>; queries: QueryDay[]; summary: DaySummary },
 ): Promise<void> {
-  const row = (
-    kind: Kind,
-    subject: string,
-    content: TableDay | QueryDay | DaySummary,
-  ): NewVersion<'usage'> => ({
-    key: dayKey(content.day, kind, subject),
-    content,
-    source,
-    kind,
-    subject,
-    reads: 'reads' in content ? content.reads : 0,
-    statement_id: 'statementId' in content ? content.statementId : null,
-  });
-
   return putVersions(view, usageOf(source), [
-    ...[...tables].map(([key, day]) => row('table', key, day)),
-    ...queries.map((day) => row('query', day.query, day)),
-    row('day', source, summary),
+    ...[...tables].map(([key, day]) => toRow(source, 'table', key, day)),
+    ...queries.map((day) => toRow(source, 'query', day.query, day)),
+    toRow(source, 'day', source, summary),
   ]);
 }
 
@@ -146,6 +175,23 @@ export async function* listSubjects(
   for await (const { rows } of walk(after, fetchAfter, (row) => row.subject)) {
     yield rows.map((row) => row.subject);
   }
+}
+
+function toRow(
+  source: string,
+  kind: Kind,
+  subject: string,
+  content: TableDay | QueryDay | DaySummary,
+): NewVersion<'usage'> {
+  return {
+    key: dayKey(content.day, kind, subject),
+    content,
+    source,
+    kind,
+    subject,
+    reads: 'reads' in content ? content.reads : 0,
+    statement_id: 'statementId' in content ? content.statementId : null,
+  };
 }
 
 function dayKey(day: Day, kind: Kind, subject: string): string {

@@ -1,8 +1,15 @@
-import { readSql, type Surroundings, spelled, toInputs } from '../lineage/sql-reading.js';
+import {
+  lastAltered,
+  readSql,
+  type Surroundings,
+  spelled,
+  toInputs,
+} from '../lineage/sql-reading.js';
 import type { Input } from '../model/definitions.js';
 import type { Exclusion, Filter } from '../model/filters.js';
+import type { Table } from '../model/inventory.js';
 import type { ReportedEnd } from '../model/lineage.js';
-import { keyOf, parseTableName } from '../model/names.js';
+import { keyOf } from '../model/names.js';
 import { sortedUnique } from '../model/text.js';
 import type { StatementRuns } from '../model/usage.js';
 import { type FailureReason, UNNAMED } from '../sql/lineage.js';
@@ -14,6 +21,10 @@ export interface Effects {
   writes: string[];
   columns: { table: string; column: string }[];
   flows: { target: ReportedEnd; inputs: Input[] }[];
+  /** The tables that parsing looked for in the map, whether or not it found them. */
+  lookedUp: string[];
+  /** For a statement with flows, when each of its tables was last altered. */
+  alterations: number[];
   /** Why it may have touched more than this. */
   gap?: FailureReason | 'unplaced' | 'opaque' | 'hidden' | 'skipped';
 }
@@ -24,6 +35,8 @@ export const NO_EFFECTS: Effects = {
   writes: [],
   columns: [],
   flows: [],
+  lookedUp: [],
+  alterations: [],
 };
 
 export function hasLineage({ reads, writes }: StatementRuns): boolean {
@@ -31,7 +44,16 @@ export function hasLineage({ reads, writes }: StatementRuns): boolean {
 }
 
 export async function parseEffects(sql: string, surroundings: Surroundings): Promise<Effects> {
-  const analysis = await readSql(sql, undefined, surroundings);
+  const lookedUp: string[] = [];
+
+  const analysis = await readSql(sql, undefined, {
+    ...surroundings,
+    findTables(keys) {
+      lookedUp.push(...keys);
+
+      return surroundings.findTables(keys);
+    },
+  });
   if ('failure' in analysis) return { ...NO_EFFECTS, gap: analysis.failure.reason };
 
   const { statements, places } = analysis.result;
@@ -57,11 +79,18 @@ export async function parseEffects(sql: string, surroundings: Surroundings): Pro
       return table ? { table: keyOf(table.name), column: spelled(column, table) } : [];
     });
 
+  const alterations = [...places.values()].flatMap(({ table }) =>
+    table ? lastAltered(table) : [],
+  );
+  const isOutdated = alterations.some((time) => time > (surroundings.ranAt ?? time));
+
   const flows = lasting.flatMap(({ writes, reads, outputs }) => {
     const target = places.get(writes ?? '');
     const named = outputs
       .filter(({ name }) => name !== UNNAMED)
-      .map(({ name, from }) => ({ name: spelled(name, target?.table), from }));
+      .map(({ name, from }) => ({ name: spelled(name, target?.table), from }))
+      // A star gives today's columns, and some may have been added since the target was written.
+      .filter(({ name }) => !isOutdated || hasColumn(target?.table, name));
 
     return target ? { target: target.end, inputs: toInputs(reads, named, places) } : [];
   });
@@ -76,6 +105,8 @@ export async function parseEffects(sql: string, surroundings: Surroundings): Pro
     writes: keysOf(written),
     columns: [...new Map(columns.map((each) => [JSON.stringify(each), each])).values()],
     flows,
+    lookedUp,
+    alterations: flows.length > 0 ? alterations : [],
     gap: statements.some(({ isOpaque }) => isOpaque) ? 'opaque' : unplaced,
   };
 }
@@ -119,11 +150,7 @@ export function narrowed(effects: Effects, own: ReadonlySet<string>, filter: Fil
   };
 }
 
-/** The tables that it touched which are not in the map, though no filter keeps them out. */
-export function strangersIn(effects: Effects, own: ReadonlySet<string>, filter: Filter): string[] {
-  return [...effects.reads, ...effects.writes].filter((key) => {
-    const name = own.has(key) ? undefined : parseTableName(key);
-
-    return name !== undefined && filter(name) === undefined;
-  });
+/** A table whose columns are unknown may have any. */
+function hasColumn(table: Table | undefined, column: string): boolean {
+  return table?.columns?.some(({ name }) => name === column) ?? true;
 }

@@ -1,5 +1,5 @@
 import { sum } from '../model/collections.js';
-import type { EdgeObservation } from '../model/lineage.js';
+import { type EdgeObservation, nameOfEnd } from '../model/lineage.js';
 import { compareText, sortedUnique } from '../model/text.js';
 import type { Day } from '../model/time.js';
 import type {
@@ -22,14 +22,15 @@ export interface Attributed {
   fingerprint: string | null;
   /** Narrowed to the tables of the map. */
   effects: Effects;
-  strangers: string[];
+  /** The keys of the tables that it touched, in the map or not. */
+  touched: string[];
 }
 
 export interface DayUsage {
   tables: Map<string, TableDay>;
   queries: (Omit<QueryDay, 'statementId'> & { sql: string })[];
   edges: EdgeObservation[];
-  summary: DaySummary;
+  summary: Omit<DaySummary, 'tablesDigest'>;
 }
 
 /** Maps, since a user or a column can be called `constructor`. */
@@ -59,7 +60,8 @@ export class DayTally {
   readonly #tables = new Map<string, TableTally>();
   readonly #queries = new Map<string, QueryTally>();
   readonly #edges: EdgeObservation[] = [];
-  readonly #strangers = new Set<string>();
+  readonly #named = new Set<string>();
+  readonly #resolved = new Set<string>();
   readonly #outcomes = new Map<keyof Attribution, number>();
   readonly #gaps = new Map<NonNullable<Effects['gap']>, number>();
 
@@ -77,8 +79,7 @@ export class DayTally {
     if (gap) raise(this.#gaps, gap, count);
     if (gap && isAttributed) raise(this.#outcomes, 'partly', count);
 
-    for (const key of statement.strangers) this.#strangers.add(key);
-
+    this.#addDependencies(statement);
     this.#addReads(statement, count);
     if (isAttributed) this.#addQuery(statement, count);
     if (this.#settings.includeOperations) this.#addWrites(statement, count);
@@ -112,9 +113,21 @@ export class DayTally {
       summary: {
         day: this.#day,
         notes: [...figures, ...[...this.#gaps].flatMap(gapNote)],
-        strangers: [...this.#strangers].sort(),
+        dependencies: {
+          named: [...this.#named].sort(),
+          resolved: [...this.#resolved].sort(),
+          written: sortedUnique(this.#edges.map(({ target }) => nameOfEnd(target))),
+        },
       },
     };
+  }
+
+  #addDependencies({ touched, effects: { lookedUp, flows } }: Attributed): void {
+    for (const key of [...touched, ...lookedUp]) this.#named.add(key);
+
+    if (flows.length > 0 || this.#settings.includeColumns) {
+      for (const key of lookedUp) this.#resolved.add(key);
+    }
   }
 
   #addReads({ runs, fingerprint, effects }: Attributed, count: number): void {

@@ -7,19 +7,22 @@ import { harvested, Project } from '../support/project.js';
 const ago = (days) => RECENTLY - days * DAY;
 
 describe('the first day to read', () => {
+  const holding = (lineage) => ({ signatures: { lineage, history: { '2026-01-20': 'h' } } });
   const reached = {
     basis: 'same',
     firstDay: '2026-01-01',
     end: Date.parse('2026-03-10T07:00:00Z'),
-    signatures: { '2026-01-01': 'a', '2026-02-01': 'b' },
+    ...holding({ '2026-01-01': 'a', '2026-02-01': 'b' }),
   };
   const next = { ...reached, firstDay: '2026-01-05', end: Date.parse('2026-03-14T07:00:00Z') };
 
   test.each([
     ['two days before the watermark', {}, '2026-03-08'],
-    ['the same when old days have dropped out', { signatures: {} }, '2026-03-08'],
-    ['the day before one that was rewritten', { signatures: { '2026-02-01': 'c' } }, '2026-01-31'],
-    ['the first when undated events differ', { signatures: { '': 'c' } }, '2026-01-05'],
+    ['the same when old days have dropped out', holding({ '2026-02-01': 'b' }), '2026-03-08'],
+    ['the same when a file has no rows', holding({}), '2026-03-08'],
+    ['the day before one that was taken out', holding({ '2026-01-01': 'a' }), '2026-01-31'],
+    ['the day before one that was rewritten', holding({ '2026-02-01': 'c' }), '2026-01-31'],
+    ['the first when undated events differ', holding({ '': 'c' }), '2026-01-05'],
     ['the first when the window has widened', { firstDay: '2025-12-31' }, '2025-12-31'],
     ['the first when the config has changed', { basis: 'other' }, '2026-01-05'],
     ['the first when time has gone back', { end: reached.end - 1 }, '2026-01-05'],

@@ -186,11 +186,13 @@ describe('SQL', () => {
     expect(await sqlOf(estate)).toBe('newest with text');
   });
 
-  test('is stored byte for byte', async () => {
+  test('is stored byte for byte if masking is off', async () => {
     const sql =
       '  -- naïve 🦆 "quoted", \'single\' \\n :p1 $p1\r\nINSERT\tINTO `b`\0 SELECT * FROM a;\n\n';
 
-    expect(await sqlOf(pair().event('c.s.a', 'c.s.b', { sql }))).toBe(sql);
+    expect(await sqlOf(pair().event('c.s.a', 'c.s.b', { sql }), { mask_sql_literals: false })).toBe(
+      sql,
+    );
   });
 
   test('is found when it began the day before the window', async () => {

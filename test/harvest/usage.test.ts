@@ -211,8 +211,8 @@ describe('on a warehouse', () => {
     warehouse.deny('by_user', `${dayOf(NOON + DAY)}T00:00:00Z`);
 
     expect(await project.harvest()).toMatchObject({
-      status: 'complete',
-      warnings: [{ code: 'feature_unavailable', step: 'readUsage' }],
+      status: 'partial',
+      warnings: [{ code: 'scope_unread', step: 'readUsage' }],
     });
     expect(await usageOf(project, 'c.s.a')).toEqual(before);
     expect(new Set((await project.json('unused')).tables.map(({ usage }) => usage))).toEqual(

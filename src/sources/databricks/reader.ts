@@ -15,10 +15,11 @@ import type {
   Slice,
   SourceReader,
 } from '../../model/source.js';
-import { type Day, dayOf, firstDayOf } from '../../model/time.js';
+import { type Day, dayOf, firstDayOf, latestPlausibleTime } from '../../model/time.js';
 import type { StatementRuns } from '../../model/usage.js';
 import { accessFrom, relationsFor } from './access.js';
 import { readForeignCatalogs } from './foreign-catalogs.js';
+import { noteFutureEvents } from './future-events.js';
 import { type MembershipSource, NO_MEMBERSHIP } from './membership/membership-source.js';
 import { readMetricViewText } from './metric-view-text.js';
 import { narrowByDay } from './narrowing.js';
@@ -78,7 +79,12 @@ export class DatabricksReader implements SourceReader {
       ...relationsFor(switchedOff),
       ...this.#membership.relations,
     ]);
-    const end = Math.min(now, latest);
+    const end = Math.min(now, latest, latestPlausibleTime());
+
+    const futureEvents = await noteFutureEvents(
+      { tables: this.#tables, relations },
+      async (query) => (await collect(this.#tables.query(query, relations))).flat(),
+    );
 
     return {
       access: {
@@ -92,7 +98,7 @@ export class DatabricksReader implements SourceReader {
       principal,
       snapshot: this.#tables.snapshot,
       memo: relations,
-      notes,
+      notes: [...notes, ...futureEvents],
     };
   }
 

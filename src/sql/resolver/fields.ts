@@ -10,6 +10,8 @@ export interface Origin {
 export interface NamedField {
   name: string;
   origin: Origin;
+  /** It comes by a star from a table that was altered after the SQL ran. */
+  mayHaveMoved?: boolean;
 }
 
 /** Any number of columns whose names are unknown: a table with no schema, or a function's outputs. */
@@ -28,6 +30,10 @@ export const UNRESOLVED: Origin = { columns: new Set(), hasGap: true };
 
 export function isNamed(field: Field): field is NamedField {
   return 'name' in field;
+}
+
+export function hasPosition(field: Field): field is NamedField {
+  return isNamed(field) && !field.mayHaveMoved;
 }
 
 export function merged(origins: Origin[]): Origin {
@@ -77,10 +83,10 @@ export function without(fields: Field[], names: string[]): Field[] {
   });
 }
 
-/** The origin at each of `count` positions. Past an open field, only the last ones can be told. */
+/** The origin at each of `count` positions. Past a field with no position, only the last ones can be told. */
 function byPosition(fields: Field[], count: number): Origin[] {
-  const firstOpen = fields.findIndex((field) => !isNamed(field));
-  const lastOpen = fields.findLastIndex((field) => !isNamed(field));
+  const firstOpen = fields.findIndex((field) => !hasPosition(field));
+  const lastOpen = fields.findLastIndex((field) => !hasPosition(field));
 
   return Array.from({ length: count }, (_, index) => {
     const fromEnd = fields.length - (count - index);
@@ -113,11 +119,13 @@ export function combined(left: Field[], right: Field[], isByName: boolean): Fiel
 
   if (!left.every(isNamed)) return left.map((field) => withNamesakes(field, right));
 
-  const origins = byPosition(right, left.length);
+  const origins = left.some(({ mayHaveMoved }) => mayHaveMoved)
+    ? []
+    : byPosition(right, left.length);
 
-  return left.map(({ name, origin }, index) => ({
-    name,
-    origin: merged([origin, origins[index] ?? UNRESOLVED]),
+  return left.map((field, index) => ({
+    ...field,
+    origin: merged([field.origin, origins[index] ?? UNRESOLVED]),
   }));
 }
 
@@ -125,7 +133,7 @@ function withNamesakes(field: Field, others: Field[]): Field {
   const both = (origin: Origin, name: string): Origin =>
     merged([origin, find(others, name) ?? UNRESOLVED]);
 
-  if (isNamed(field)) return { name: field.name, origin: both(field.origin, field.name) };
+  if (isNamed(field)) return { ...field, origin: both(field.origin, field.name) };
 
   return {
     ...field,

@@ -21,6 +21,7 @@ export interface Catalogue {
   variables: string[];
   nameOf(table: TableReference): WrittenName;
   columnsOf(table: WrittenName): string[] | undefined;
+  isAltered(table: WrittenName): boolean;
 }
 
 /** A CTE can double the width of the one before it. */
@@ -130,7 +131,7 @@ export class QueryResolver {
 
     return expanded.map((field) =>
       isNamed(field)
-        ? { name: field.name, origin: replaced.get(field.name) ?? field.origin }
+        ? { ...field, origin: replaced.get(field.name) ?? field.origin }
         : { ...field, originOf: (name) => replaced.get(name) ?? field.originOf(name) },
     );
   }
@@ -262,9 +263,10 @@ export class QueryResolver {
 
     this.reads.add(name);
 
+    const mayHaveMoved = this.#catalogue.isAltered(name);
     const fields = this.#catalogue
       .columnsOf(name)
-      ?.map((column) => ({ name: column, origin: this.#column(name, column) }));
+      ?.map((column) => ({ name: column, origin: this.#column(name, column), mayHaveMoved }));
 
     return [
       fields ??

@@ -3,19 +3,21 @@ import type { SqlRequest, StatementLineage, WrittenName } from '../lineage.js';
 import { type TableReference, writtenName } from '../names.js';
 import type { Feed, Statement } from '../statements/statement.js';
 import type { Query } from '../tree.js';
-import { type Field, find, isNamed, merged, renamed } from './fields.js';
+import { type Field, find, hasPosition, isNamed, merged, renamed } from './fields.js';
 import { QueryResolver } from './query-resolver.js';
 
 /** Resolves statements in turn. Each sees the defaults, tables and temporary views that earlier ones made. */
 export class ScriptResolver {
   readonly #schemas: SqlRequest['schemas'];
+  readonly #altered: Set<WrittenName>;
   readonly #created = new Map<WrittenName, string[] | undefined>();
   readonly #temporary = new Map<string, Field[]>();
   readonly #behindTemporary = new Map<Field[], WrittenName[]>();
   readonly #variables: string[] = [];
   #defaults: SqlRequest['defaults'];
 
-  constructor({ schemas, defaults }: SqlRequest) {
+  constructor({ schemas, altered, defaults }: SqlRequest) {
+    this.#altered = new Set(altered);
     this.#schemas = schemas;
     this.#defaults = defaults;
   }
@@ -30,6 +32,7 @@ export class ScriptResolver {
       variables: this.#variables,
       nameOf: (table) => this.#nameOf(table),
       columnsOf: (table) => this.#columnsOf(table),
+      isAltered: (table) => this.#altered.has(table),
     });
 
     const writes = statement.writes
@@ -38,9 +41,15 @@ export class ScriptResolver {
     const targetColumns =
       writes === null || statement.creates ? undefined : this.#columnsOf(writes);
 
-    const fields = feeds.flatMap((feed) =>
-      named(resolver.query(feed.query, this.#temporary), feed, targetColumns),
-    );
+    const isTargetAltered = writes !== null && !statement.creates && this.#altered.has(writes);
+
+    const fields = feeds.flatMap((feed) => {
+      const selected = resolver.query(feed.query, this.#temporary);
+
+      return isTargetAltered && feed.naming === 'position'
+        ? []
+        : named(selected, feed, targetColumns);
+    });
     const reads = new Set([
       ...resolver.reads,
       ...resolver.ctesRead.flatMap((cte) => this.#behindTemporary.get(cte) ?? []),
@@ -92,6 +101,9 @@ export class ScriptResolver {
       this.#temporary.set(name, fields);
       this.#behindTemporary.set(fields, reads);
     } else {
+      if (fields.every(hasPosition)) this.#altered.delete(name);
+      else this.#altered.add(name);
+
       this.#created.set(
         name,
         fields.every(isNamed) ? fields.map((field) => field.name) : undefined,
@@ -120,5 +132,5 @@ function named(
   const columns = target.filter((column) => !except.includes(column));
 
   // Columns that the query leaves out take their defaults.
-  return renamed(fields, fields.every(isNamed) ? columns.slice(0, fields.length) : columns);
+  return renamed(fields, fields.every(hasPosition) ? columns.slice(0, fields.length) : columns);
 }

@@ -54,15 +54,22 @@ export function edgesQuery(context: QueryContext, range: LineageRange): Sql {
       FROM ${from(context, 'query_history')} h
       WHERE ${startedAround(range.days)}
     ),
-    edges AS (
-      SELECT ${EDGE}, max(seen) AS last_seen, max(redacted) AS redacted,
+    by_entity_type AS (
+      SELECT ${EDGE}, entity_type, max(seen) AS seen, max(redacted) AS redacted,
         max(target_parts) AS target_parts, max(source_parts) AS source_parts,
-        max(target_type) AS target_type, max(source_type) AS source_type,
-        to_json(collect_set(entity_type)) AS entity_types,
+        max(struct(seen, target_type, source_type)) AS types,
         max(struct(seen, statement_id, sql_text)) FILTER (WHERE sql_text IS NOT NULL) AS newest
       FROM events
       LEFT JOIN statements ON ran_as = statement_id AND coalesce(ran_in = workspace_id, true)
       WHERE ${isWanted}
+      GROUP BY ${EDGE}, entity_type
+    ),
+    edges AS (
+      SELECT ${EDGE}, max(seen) AS last_seen, max(redacted) AS redacted,
+        max(target_parts) AS target_parts, max(source_parts) AS source_parts,
+        max(types) AS types, max(newest) AS newest,
+        to_json(collect_list(struct(entity_type, seen))) AS entity_types
+      FROM by_entity_type
       GROUP BY ${EDGE}
     ),
     column_pairs AS (
@@ -87,7 +94,8 @@ export function edgesQuery(context: QueryContext, range: LineageRange): Sql {
     SELECT ${EDGE},
       coalesce(e.target_parts, m.target_parts) AS target_parts,
       coalesce(e.source_parts, m.source_parts) AS source_parts,
-      e.target_type, e.source_type, e.entity_types, e.last_seen, e.redacted,
+      e.types.target_type AS target_type, e.types.source_type AS source_type,
+      e.entity_types, e.last_seen, e.redacted,
       e.newest.sql_text AS sql_text, e.newest.seen AS sql_seen, m.packed
     FROM edges e
     FULL JOIN mappings m USING (${EDGE})

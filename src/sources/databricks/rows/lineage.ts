@@ -23,7 +23,7 @@ const edgeRow = z.object({
   source_parts: text,
   source_type: text,
   // NULL only where table lineage has no row for these ends.
-  entity_types: z.null().or(packedList(z.string())),
+  entity_types: z.null().or(packedList(z.object({ entity_type: text, seen: integer }))),
   last_seen: integer,
   redacted: integer,
   sql_text: text,
@@ -54,7 +54,9 @@ export function toEdgeObservation(unchecked: Row, context: LineageRowContext): E
       target: target_column,
       lastSeen: seen ?? undated,
     })),
-    entityTypes: row.entity_types ?? [],
+    entityTypes: (row.entity_types ?? []).flatMap(({ entity_type, seen }) =>
+      entity_type === null ? [] : { name: entity_type, lastSeen: seen ?? undated },
+    ),
     statement:
       row.sql_text === null ? null : { sql: row.sql_text, lastSeen: row.sql_seen ?? undated },
     redacted: row.sql_text === null && row.redacted === 1,
