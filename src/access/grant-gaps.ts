@@ -12,8 +12,10 @@ export async function listGrantGaps(view: View): Promise<string[]> {
   const sources = (await listSources(view)).filter(({ groupsOf }) => !groupsOf);
 
   return sources.flatMap((source) =>
-    [ANY_CATALOG, HIVE_METASTORE]
-      .flatMap((catalog) => gapsOf(source, catalog, scopes))
-      .map((gap) => `${source.id}: ${gap}`),
+    [
+      ...new Set(
+        [ANY_CATALOG, HIVE_METASTORE].flatMap((catalog) => gapsOf(source, catalog, scopes)),
+      ),
+    ].map((gap) => `${source.id}: ${gap}`),
   );
 }

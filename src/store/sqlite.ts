@@ -12,6 +12,7 @@ import {
 } from 'kysely';
 import { codeOf } from '../model/errors.js';
 import type { StoreDialect } from './dialect.js';
+import { withEscapedText } from './escaped-text.js';
 import { explainFault } from './sqlite-faults.js';
 
 const BUSY_TIMEOUT_MS = 10_000;
@@ -124,7 +125,7 @@ async function switchToWal(database: Database.Database): Promise<void> {
 export function sqliteDialect(path: string): StoreDialect {
   return {
     label: path,
-    kysely: new ImmediateDialect(path),
+    kysely: withEscapedText(new ImmediateDialect(path)),
     text: sql`text`,
     id: { type: 'integer', define: (column) => column.primaryKey().autoIncrement() },
 

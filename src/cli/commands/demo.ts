@@ -17,6 +17,7 @@ import { listGroups } from '../../store/groups.js';
 import { committedView, listRuns } from '../../store/runs.js';
 import type { View } from '../../store/schema.js';
 import { openStoreToRead } from '../../store/store.js';
+import { shellWord } from '../command-flags.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';
 import { Invocation } from '../invocation.js';
 import { groupsText } from '../output/groups-text.js';
@@ -117,10 +118,4 @@ async function tour(cli: Invocation, view: View): Promise<string> {
       indented(suggestions.map((command) => `${lakemap} --home ${home} ${command}`).join('\n')),
     ),
   ].join('');
-}
-
-function shellWord(text: string): string {
-  if (/^[\w./-]+$/.test(text)) return text;
-
-  return process.platform === 'win32' ? `"${text}"` : `'${text.replaceAll("'", "'\\''")}'`;
 }
