@@ -26,7 +26,7 @@ const REPORTS = {
   },
 };
 
-/** A group's number is remembered on purpose, and lists are in its order. */
+/** A group's number is remembered on purpose (see docs/lineage.md), and lists are in its order. */
 function sorted(entries) {
   return entries
     .map(({ group_id: _, ...entry }) => entry)
