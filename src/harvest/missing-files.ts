@@ -1,6 +1,8 @@
 import { keyOf, type ObjectName } from '../model/names.js';
+import { unmatchedTables } from '../sources/databricks/export/unmatched-tables.js';
 import { gapNear } from '../sources/glue/export/gaps.js';
 import { hasTablesUnder, readParts } from '../store/inventory.js';
+import type { EarlierTable } from '../store/listings.js';
 import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
 import type { Bearings } from './bearings.js';
@@ -31,6 +33,22 @@ export async function isMerelyJobless(
   const earlier = await readParts(before(view), 'jobs', keyOf({ catalog }));
 
   return !earlier.some(({ source }) => source === bearings.source.id);
+}
+
+/** A table that was dropped is in neither of an export's two files, and never in just one. */
+export function signOfCutFile(
+  { source, probe }: Bearings,
+  lost: EarlierTable[],
+): string | undefined {
+  if (source.type !== 'export' || lost.length === 0) return undefined;
+
+  const unmatched = new Set(unmatchedTables(probe));
+  const table = lost.find(({ fullName }) => unmatched.has(fullName.toLowerCase()));
+
+  return (
+    table &&
+    `Only one of the files for tables and columns still has ${table.fullName}, so the other may have been cut at a row limit.`
+  );
 }
 
 function mayLackFiles({ source, probe }: Bearings, catalog: string): boolean {

@@ -19,7 +19,7 @@ import { closeScopes, putScopes, type ScopeOutcome } from '../store/scopes.js';
 import { closeAll, closeUnseen, undo } from '../store/versions.js';
 import type { Bearings } from './bearings.js';
 import { scopesWithFaults } from './faulty-records.js';
-import { isMerelyJobless } from './missing-files.js';
+import { isMerelyJobless, signOfCutFile } from './missing-files.js';
 import { problemWith } from './reads.js';
 import { settleDatabases } from './settle-databases.js';
 import { settleJobs } from './settle-jobs.js';
@@ -181,10 +181,11 @@ async function suspiciousLoss(
   );
   const earlier = await withoutIgnoredLinks(view, bearings, admitted);
 
-  const lost = earlier.filter((table) => table.isLost).length;
-  if (100 * lost <= source.failSafeThreshold * earlier.length) return undefined;
+  const lost = earlier.filter((table) => table.isLost);
+  if (100 * lost.length <= source.failSafeThreshold * earlier.length)
+    return signOfCutFile(bearings, lost);
 
-  return `The catalog no longer lists ${formatCount(lost)} of its ${counted(earlier.length, 'table')}, or their columns: more than fail_safe_threshold (${source.failSafeThreshold}%) allows.`;
+  return `The catalog no longer lists ${formatCount(lost.length)} of its ${counted(earlier.length, 'table')}, or their columns: more than fail_safe_threshold (${source.failSafeThreshold}%) allows.`;
 }
 
 async function withoutIgnoredLinks(

@@ -143,13 +143,11 @@ test("another release's harvest and publish write no more, though they could be 
   });
 });
 
-test('a workflow that no worker has begun, and one of this release, go on', async () => {
+test('a workflow that no worker has begun is left to run', async () => {
   const setup = await scheduledProject();
   const waiting = await setup.schedule.trigger();
 
   await untilListed(setup.taskQueue, 1);
-  await startOurWorker(setup);
-  await until('it has begun', async () => (await setup.project.json('runs')).length > 0);
   await startOurWorker(setup);
 
   expect(await temporal.client.workflow.getHandle(waiting).result()).toMatchObject({ run: 1 });

@@ -64,7 +64,11 @@ test('a worker removes its staged files when the workflow is terminated', async 
   const { project, open } = await heldUp();
   const handle = await (await serve(temporal, project)).start();
 
+  // A reader that is still open would remove them itself, when it is cancelled.
   await untilStaged(project);
+  await temporal.client.workflow.getHandle(`${handle.workflowId}.1.source-1`).result();
+  expect(stagedFiles(project)).not.toEqual([]);
+
   await handle.terminate();
   await untilGone(project);
   open();

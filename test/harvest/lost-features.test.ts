@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { addForeignCatalog, estateOf } from '../support/estates.js';
+import { addForeignCatalog, estateOf, numbered } from '../support/estates.js';
 import { FakeWarehouse } from '../support/fake-warehouse.js';
 import { harvested, Project } from '../support/project.js';
 import { saveFiles, wholeResult } from '../support/saved-files.js';
@@ -116,4 +116,31 @@ test('--resume reads all of an export whose files have changed, and no other who
     sources: ['export', 'replaced'],
   });
   expect(await project.tableNames()).toEqual(['a.s.new', 'a.s.t', 'b.s.new', 'b.s.t', 'c.s.t']);
+});
+
+test.each(['tables', 'columns'])(
+  'a file of %s that is cut at the end of a row removes nothing, however little is lost',
+  async (relation) => {
+    const five = () => estateOf(...numbered('c.s.t', 5));
+    const { project } = await harvested(five());
+    const earlier = await wholeResult(project);
+
+    const cut = five();
+    const rows = cut.rows.get(relation).filter(({ table_name }) => table_name !== 't00004');
+    cut.rows.set(relation, rows);
+
+    expect((await project.harvest(cut)).unread).toMatchObject([
+      { catalog: 'c', reason: expect.stringContaining('row limit') },
+    ]);
+    expect(await wholeResult(project)).toEqual(earlier);
+  },
+);
+
+test('a table that is made between the two queries does not hold back one that was dropped', async () => {
+  const { project } = await harvested(estateOf('c.s.kept', 'c.s.dropped'));
+  const later = estateOf('c.s.kept', 'c.s.new');
+  later.rows.get('tables').pop();
+
+  expect((await project.harvest(later)).status).toBe('complete');
+  expect(await project.tableNames()).toEqual(['c.s.kept']);
 });

@@ -74,3 +74,16 @@ test("a full disk is not blamed on the export's file", () => {
 
   expect(blame({ label: 'tables.csv', format: 'csv' }, error)).toBe(error);
 });
+
+test.each([
+  ['has no header', `1,"SELECT 'marker'"\n`],
+  [
+    'has its columns out of order',
+    `statement_id,start_time,statement_text\n1,"SELECT 'marker'",x\n`,
+  ],
+])('the message about a history that %s quotes no statement', async (_, content) => {
+  const report = await saveFiles({ 'query_history.csv': content }, exported()).harvest();
+
+  expect(report.unread[0].reason).toContain('query_history.csv: line');
+  expect(JSON.stringify(report)).not.toContain('marker');
+});

@@ -20,6 +20,7 @@ import { DuckDb } from './duckdb.js';
 import { eventDaysQuery, summariseDays } from './event-days.js';
 import { listExport, type Offer } from './folder.js';
 import { Staging } from './staging.js';
+import { toTableKey, type Unmatched, unmatchedQuery } from './unmatched-tables.js';
 
 /** A folder of saved query results, read through DuckDB. */
 export class ExportTables implements SystemTables {
@@ -60,8 +61,10 @@ export class ExportTables implements SystemTables {
       eventDays.push(await this.#eventDays(name));
     }
 
-    if (this.#mounted.has('tables') && this.#mounted.has('columns'))
+    if (relations.tables && this.#mounted.has('tables') && this.#mounted.has('columns')) {
       notes.push(await this.#countUnlistedTables());
+      relations.tables = { ...relations.tables, ...(await this.#findUnmatchedTables()) };
+    }
 
     // An export is as old as its newest event, however long ago that was.
     const { newest, signatures } = summariseDays(eventDays.flat());
@@ -212,6 +215,12 @@ export class ExportTables implements SystemTables {
       'table',
       'skipped: named in columns but not in tables. Check that the tables file is whole.',
     );
+  }
+
+  async #findUnmatchedTables(): Promise<Unmatched> {
+    const rows = await this.#all(unmatchedQuery(this.nameOf('tables'), this.nameOf('columns')));
+
+    return { unmatched: rows.map((row) => toTableKey(row, this.#source.reads.filters.instance)) };
   }
 
   async #eventDays(name: RelationName): Promise<Row[]> {

@@ -30,13 +30,19 @@ export function isFileFault(error: unknown): boolean {
   );
 }
 
+/** A cell that is out of place can be a statement, whose literals no message may keep. */
+export function isQuotable(cell: string): boolean {
+  return !/['"=@]/.test(cell);
+}
+
 /** `orders` are those that the file's dates prove. */
 export function describeBadValue(
   { column, text }: BadValue,
   type: ColumnType,
   orders: DateOrder[],
 ): string {
-  const holding = `the column ${column} holds "${maskCredentials(text)}"`;
+  const shown = isQuotable(text) ? `"${maskCredentials(text)}"` : 'other text';
+  const holding = `the column ${column} holds ${shown}`;
   const isYearLast = isTime(type) && new RegExp(YEAR_LAST).test(text);
   if (!isYearLast || orders.length === 1) return `${holding}, which is not ${EXAMPLES[type]}.`;
 

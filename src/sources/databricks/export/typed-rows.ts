@@ -4,7 +4,7 @@ import { neededColumns, type RelationName, relation, sqlTypeOf } from '../relati
 import { convert, givenText } from './conversions.js';
 import { tidyHeading } from './delimited.js';
 import { literal } from './duckdb.js';
-import { faultAt } from './faults.js';
+import { faultAt, isQuotable } from './faults.js';
 import type { DataFile } from './folder.js';
 import type { Scan } from './scans.js';
 import { type DateOrder, isTime, provenOrder } from './times.js';
@@ -89,12 +89,12 @@ function fieldsOf({ name, file, scan }: Reading): Map<string, string> {
   const needed = scan.isEmpty ? [] : neededColumns(name, new Set(fields.keys()));
   if (needed.length === 0) return fields;
 
-  const found = truncate(scan.fields.map(([heading]) => heading).join(', '), 200) || 'none';
+  const headings = scan.fields.map(([heading]) => heading);
+  const found = headings.every(isQuotable)
+    ? `Its columns are: ${truncate(headings.join(', '), 200) || 'none'}.`
+    : 'The line looks like data, and not like a header.';
 
-  throw faultAt(
-    scan.headerLine,
-    `it has no column ${needed.join(', and no ')}. Its columns are: ${found}.`,
-  );
+  throw faultAt(scan.headerLine, `it has no column ${needed.join(', and no ')}. ${found}`);
 }
 
 /** A partitioned write moves a column's value into a folder's name: event_date=2026-01-31. */
