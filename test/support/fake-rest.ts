@@ -393,8 +393,10 @@ function paged(member, entries, { max_results, page_token = 'at+0' }) {
   };
 }
 
-function withoutEmpty(_, value) {
-  return value === null || (Array.isArray(value) && value.length === 0) ? undefined : value;
+function withoutEmpty(key, value) {
+  const isEmpty = typeof value === 'object' && Object.keys(value ?? {}).length === 0;
+
+  return isEmpty && key !== '' ? undefined : value;
 }
 
 function nameOf(row) {

@@ -53,6 +53,21 @@ export function failureOf(handle) {
   );
 }
 
+/** The numbers of the attempts that ended the activities of a workflow and of its children. */
+export async function attemptsOfActivities(client, { workflowId }) {
+  const { events } = await client.workflow.getHandle(workflowId).fetchHistory();
+  const attempts = events.flatMap(
+    (event) => event.activityTaskStartedEventAttributes?.attempt ?? [],
+  );
+
+  for (const event of events) {
+    const child = event.childWorkflowExecutionStartedEventAttributes?.workflowExecution;
+    if (child) attempts.push(...(await attemptsOfActivities(client, child)));
+  }
+
+  return new Set(attempts);
+}
+
 /** Every history on the server, with its payloads readable. */
 export async function allHistoryText(client) {
   const texts = [];
