@@ -6,6 +6,7 @@ import type { RunReport } from '../reports/run-report.js';
 
 const TIMEOUT_MS = 10_000;
 const MOST_ENTRIES = 50;
+const WEB_PAGE = /^\s*<(!doctype html|html)/i;
 
 /** Tells a receiver of a run that is partial, failed or unpublished. `text` is what chat services show. */
 export async function postRun(
@@ -27,7 +28,7 @@ export async function postRun(
     sinks: report.sinks.map(({ sink, status, error }) => ({ sink, status, error })),
   });
 
-  const { status: httpStatus } = await sendRequest(network, {
+  const { status: httpStatus, body: answer } = await sendRequest(network, {
     url,
     method: 'POST',
     headers: { 'content-type': 'application/json' },
@@ -36,7 +37,15 @@ export async function postRun(
     // No error names the address: a webhook's path is its password.
     target: { name: 'the webhook', addressKey: 'webhook_url' },
   });
-  if (httpStatus >= 200 && httpStatus < 300) return;
+
+  if (httpStatus >= 200 && httpStatus < 300) {
+    if (!WEB_PAGE.test(answer)) return;
+
+    throw new LakemapError(
+      'invalid',
+      'The webhook answered with a web page, as a sign-in would. Check webhook_url.',
+    );
+  }
 
   const mayRecover = httpStatus >= 500 || httpStatus === 429;
   throw new LakemapError(

@@ -2,8 +2,10 @@ import type { Config } from '../config/config.js';
 import type { SinkConfig } from '../config/sink-config.js';
 import { IdSet } from '../model/id-set.js';
 import { createSink } from '../sinks/sinks.js';
+import { UNCONFIRMED } from '../store/ledger.js';
 import type { View } from '../store/schema.js';
-import { compare, findGone } from './compare.js';
+import { compare } from './compare.js';
+import { findGone, findUnlisted, findUnmasked } from './gone.js';
 import { scopeOf } from './scope.js';
 
 /** The public JSON of one thing that publishing would do. */
@@ -39,7 +41,8 @@ export async function* planChanges(
 
   for (const listing of sink.listings) {
     for (const estate of scope.estates) {
-      const place = { sink: id, source: estate.source.id, mayRemove: scope.mayRemove };
+      const { source, masking } = estate;
+      const place = { sink: id, source: source.id, masking, mayRemove: scope.mayRemove };
 
       for await (const { items } of listing.read(estate, undefined)) {
         const compared = (await compare(view.db, place, items)).filter(
@@ -52,7 +55,7 @@ export async function* planChanges(
           .filter(({ change, equal }) => equal === undefined && isFirst(change.key))
           .map(({ change, own }) => ({
             sink: name,
-            action: own ? 'change' : 'add',
+            action: own && own.hash !== UNCONFIRMED ? 'change' : 'add',
             kind: listing.name,
             key: change.key,
           }));
@@ -60,9 +63,14 @@ export async function* planChanges(
     }
   }
 
-  const gone = await findGone(view.db, { id, sink, scope }, (entry) => met.has(entry.id));
+  const target = { db: view.db, config: sinkConfig, sink, scope };
+  const unlisted = await findUnlisted(target, (entry) => met.has(entry.id));
 
-  yield gone
+  yield (await findGone(target, unlisted))
     .filter(({ entry, isRetracted }) => isRetracted && isFirst(entry.key))
     .map(({ entry }) => ({ sink: name, action: 'retract', kind: entry.listing, key: entry.key }));
+
+  yield (await findUnmasked(target, unlisted))
+    .filter(({ entry }) => isFirst(entry.key))
+    .map(({ entry }) => ({ sink: name, action: 'change', kind: entry.listing, key: entry.key }));
 }

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Attempt } from '../harvest/step.js';
 import { LakemapError } from '../model/errors.js';
 import { type Note, warning } from '../model/notes.js';
-import type { PublishCounts } from '../model/publishing.js';
+import { NOTHING_PUBLISHED, type PublishCounts } from '../model/publishing.js';
 import { formatCount } from '../model/text.js';
 import { type Publication, updatePublication } from '../store/publications.js';
 import type { Db } from '../store/schema.js';
@@ -12,6 +12,8 @@ const MOST_NOTES = 200;
 /** Past this many refusals in a row, the fault is not in the records. */
 const MOST_REFUSALS = 1000;
 
+type Write = (transaction: Db) => Promise<void>;
+
 /** One attempt's hold on a publication: its tally, and its only way to write. */
 export class PublishProgress {
   readonly #db: Db;
@@ -20,13 +22,19 @@ export class PublishProgress {
   #counts: PublishCounts;
   #notes: Note[];
   #refusalsInARow = 0;
+  readonly #isFile: boolean;
+  readonly #deferred: Write[] = [];
 
-  constructor(db: Db, publication: Publication, attempt: Attempt) {
+  /** Half a file is of no use, so each attempt writes all of it, and none has advanced until one ends. */
+  constructor(db: Db, stored: Publication, attempt: Attempt, isFile: boolean) {
     this.#db = db;
     this.#attempt = attempt;
-    this.#publication = publication;
-    this.#counts = { ...publication.counts };
-    this.#notes = [...publication.notes];
+    this.#isFile = isFile;
+    this.#publication = isFile
+      ? { ...stored, position: null, counts: NOTHING_PUBLISHED, notes: [] }
+      : stored;
+    this.#counts = { ...this.#publication.counts };
+    this.#notes = [...this.#publication.notes];
   }
 
   get publication(): Publication {
@@ -75,8 +83,8 @@ export class PublishProgress {
     {
       advances,
       ...change
-    }: Partial<Pick<Publication, 'position' | 'waiting'>> & { advances: boolean },
-    write: (transaction: Db) => Promise<void> = async () => {},
+    }: Partial<Pick<Publication, 'position' | 'waiting' | 'inFlight'>> & { advances: boolean },
+    write: Write = async () => {},
   ): Promise<void> {
     this.#publication = await this.#db.transaction().execute(async (transaction) => {
       const moved = await updatePublication(transaction, this.#publication, {
@@ -90,11 +98,26 @@ export class PublishProgress {
       return moved;
     });
 
-    if (advances) this.#attempt.advanced();
+    if (advances && !this.#isFile) this.#attempt.advanced();
     this.#attempt.beat();
 
     // Awaiting SQLite never frees the event loop.
     await setImmediate();
     this.#attempt.signal.throwIfAborted();
+  }
+
+  /** Commits that something has been taken away. In a file, that holds only once the file is whole. */
+  commitRemovals(advances: boolean, write: Write): Promise<void> {
+    if (!this.#isFile) return this.commit({ advances }, write);
+
+    this.#deferred.push(write);
+
+    return this.commit({ advances });
+  }
+
+  finish(): Promise<void> {
+    return this.commit({ advances: true }, async (transaction) => {
+      for (const write of this.#deferred) await write(transaction);
+    });
   }
 }

@@ -7,6 +7,7 @@ import { LakemapError } from '../model/errors.js';
 import { NOTHING_PUBLISHED, type SinkResult } from '../model/publishing.js';
 import type { Holder } from '../model/run.js';
 import { didYouMean } from '../model/suggest.js';
+import { putEntries, readEntries } from '../store/ledger.js';
 import {
   createPublication,
   getPublication,
@@ -113,9 +114,24 @@ export async function beginPublication(
     await endPublication(db, rival.id, 'Its worker stopped, and a later workflow took over.');
   }
 
+  await adoptInFlight(db, sink);
   await updatePublication(db, own, { run: await runToPublish(db, config), waiting: null });
 
   return own.id;
+}
+
+/** Enters what failed publications were sending, so that it is retracted if it has gone since. */
+async function adoptInFlight(db: Db, sink: string): Promise<void> {
+  const earlier = await listPublications(db, { sink });
+  const lastComplete = earlier.findLastIndex(({ status }) => status === 'complete');
+
+  for (const { inFlight = [] } of earlier.slice(lastComplete + 1)) {
+    const keys = inFlight.map(({ key }) => key);
+    const known = new Set((await readEntries(db, sink, keys)).map(({ key }) => key));
+    const unknown = inFlight.filter(({ key }) => !known.has(key));
+
+    await putEntries(db, sink, unknown);
+  }
 }
 
 /** A server that takes nothing at all has failed, however politely. */

@@ -1,26 +1,19 @@
 import { chunks, groupBy } from '../model/collections.js';
-import { deleteEntries } from '../store/ledger.js';
-import { findGone, type Gone } from './compare.js';
+import { deleteEntries, putEntries, UNCONFIRMED } from '../store/ledger.js';
 import { deliver } from './deliver.js';
-import { REMOVALS_HELD, refuseOutdatedRun } from './scope.js';
+import { findGone, type Gone, type Unlisted } from './gone.js';
+import { REMOVALS_HELD } from './scope.js';
 import type { Sending } from './send-records.js';
 
 const RETRACTIONS_PER_PAGE = 500;
 
-/** Retracts what no listing has named. Gives the ids of the entries that are settled, and that are still to be deleted. */
-export async function retractGone(sending: Sending): Promise<number[]> {
-  const { db, config, sink, scope, progress, met } = sending;
-  const { id, run } = progress.publication;
+/** Retracts what no listing has named. */
+export async function retractGone(sending: Sending, unlisted: Unlisted[]): Promise<void> {
+  const { sink, scope, progress } = sending;
 
-  await refuseOutdatedRun({ db, run });
   if (!scope.mayRemove) progress.note([REMOVALS_HELD]);
 
-  const gone = await findGone(
-    db,
-    { id: config.id, sink, scope },
-    (entry) => entry.publication === id || met.has(entry.id),
-  );
-
+  const gone = await findGone(sending, unlisted);
   const order = sink.listings.map(({ name }) => name);
   const byListing = [
     ...groupBy(
@@ -30,30 +23,28 @@ export async function retractGone(sending: Sending): Promise<number[]> {
   ];
   byListing.sort(([a], [b]) => order.indexOf(b) - order.indexOf(a));
 
-  const settled = gone.filter(({ isRetracted }) => !isRetracted).map(({ entry }) => entry.id);
-
   for (const [listing, alike] of byListing) {
-    for (const page of chunks(
-      [...groupBy(alike, ({ entry }) => entry.key).values()],
-      RETRACTIONS_PER_PAGE,
-    )) {
-      for (const entry of await retractPage(sending, listing, page)) settled.push(entry);
-    }
+    const byKey = [...groupBy(alike, ({ entry }) => entry.key).values()];
+
+    for (const page of chunks(byKey, RETRACTIONS_PER_PAGE))
+      await retractPage(sending, listing, page);
   }
 
-  return settled;
+  await closeEntries(
+    sending,
+    gone.filter(({ isRetracted }) => !isRetracted),
+  );
 }
 
-/** Each item is every source's entry under one key. A file's entries stand until it is whole. */
-async function retractPage(
-  { sink, scope, progress }: Sending,
-  listing: string,
-  page: Gone[][],
-): Promise<number[]> {
-  const settled: number[] = [];
+/** Each item is every source's entry under one key. */
+async function retractPage(sending: Sending, listing: string, page: Gone[][]): Promise<void> {
+  const { sink, scope, progress, health } = sending;
+  const settled: Gone[] = [];
 
   try {
     await deliver<Gone[], object>(sink, page, {
+      health,
+
       async attempt(batch) {
         const items = batch
           .flatMap((sharers) => sharers.slice(0, 1))
@@ -69,14 +60,24 @@ async function retractPage(
           return progress.refused(sharers[0]?.entry.key ?? '', result.refused);
 
         progress.count('retracted');
-        settled.push(...sharers.map(({ entry }) => entry.id));
+        settled.push(...sharers);
       },
     });
   } finally {
-    await progress.commit({ advances: settled.length > 0 }, (transaction) =>
-      deleteEntries(transaction, sink.holdsEverything ? [] : settled),
-    );
+    await closeEntries(sending, settled);
   }
+}
 
-  return sink.holdsEverything ? settled : [];
+function closeEntries({ config, scope, progress }: Sending, gone: Gone[]): Promise<void> {
+  const kept = gone
+    .filter(({ isKept }) => isKept)
+    .map(({ entry }) => ({ ...entry, hash: UNCONFIRMED, goneAt: scope.run.startedAt }));
+  const forgotten = gone.filter(({ isKept }) => !isKept).map(({ entry }) => entry.id);
+
+  const advances = gone.some(({ isRetracted }) => isRetracted);
+
+  return progress.commitRemovals(advances, async (transaction) => {
+    await putEntries(transaction, config.id, kept);
+    await deleteEntries(transaction, forgotten);
+  });
 }

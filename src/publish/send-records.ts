@@ -1,21 +1,21 @@
 import type { SinkConfig } from '../config/sink-config.js';
 import type { Job } from '../harvest/job.js';
 import type { Attempt } from '../harvest/step.js';
-import { groupBy } from '../model/collections.js';
 import type { IdSet } from '../model/id-set.js';
-import { NOTHING_PUBLISHED } from '../model/publishing.js';
-import type { Page } from '../model/source.js';
-import type { Receipt, Sink, SinkRecord } from '../sinks/sink.js';
+import type { Sink } from '../sinks/sink.js';
 import { createSink } from '../sinks/sinks.js';
-import { deleteEntries, markMet, type NewEntry, putEntries, readMet } from '../store/ledger.js';
+import { readMet } from '../store/ledger.js';
 import { getPublication } from '../store/publications.js';
 import type { Db } from '../store/schema.js';
-import { type Compared, compare } from './compare.js';
-import { deliver } from './deliver.js';
+import { eraseUnmasked } from './erase.js';
+import { findUnlisted } from './gone.js';
+import { ServerHealth } from './health.js';
 import { PublishProgress } from './progress.js';
 import { sinkNamed } from './publication.js';
+import { readBack } from './read-back.js';
 import { retractGone } from './retract.js';
 import { refuseOutdatedRun, type Scope, scopeOf } from './scope.js';
+import { sendPage } from './send-page.js';
 
 export interface Sending {
   db: Db;
@@ -23,6 +23,7 @@ export interface Sending {
   sink: Sink;
   scope: Scope;
   progress: PublishProgress;
+  health: ServerHealth;
   /** For a sink that holds everything: the keys that this attempt has given it. */
   written: Set<string>;
   /** The ids of the ledger's entries that this publication has come across. */
@@ -31,7 +32,7 @@ export interface Sending {
 
 /** Sends a sink what has changed since it last accepted anything, and retracts what has gone. */
 export async function sendRecords(
-  { config, store }: Job,
+  { config, store, sources }: Job,
   id: number,
   attempt: Attempt,
 ): Promise<void> {
@@ -40,6 +41,7 @@ export async function sendRecords(
   const sinkConfig = sinkNamed(config, stored.name, stored.sink);
 
   const sink = await createSink(sinkConfig, {
+    home: sources.home,
     network: config.network,
     secrets: config.secrets,
     watcher: {
@@ -50,14 +52,10 @@ export async function sendRecords(
     },
   });
 
-  // Half a file is of no use, so each attempt writes all of it, and none has advanced until one ends.
-  const progress = sink.holdsEverything
-    ? new PublishProgress(
-        db,
-        { ...stored, position: null, counts: NOTHING_PUBLISHED, notes: [] },
-        { ...attempt, advanced: () => {} },
-      )
-    : new PublishProgress(db, stored, attempt);
+  const progress = new PublishProgress(db, stored, attempt, sink.holdsEverything);
+
+  // This moves the checkpoint, so that an attempt which Temporal has given up on cannot.
+  await progress.commit({ advances: false, waiting: stored.waiting });
 
   const scope = await scopeOf({ db, run: stored.run }, config);
   const sending = {
@@ -66,16 +64,16 @@ export async function sendRecords(
     sink,
     scope,
     progress,
+    health: new ServerHealth(sink),
     written: new Set<string>(),
     met: await readMet(db, id),
   };
 
-  let settled: number[];
-
   try {
     await sink.open();
     await sendListings(sending);
-    settled = await retractGone(sending);
+    await removeUnlisted(sending);
+    await readBack(sending);
   } catch (error) {
     await sink.close(false).catch(() => {});
 
@@ -83,7 +81,7 @@ export async function sendRecords(
   }
 
   await sink.close(true);
-  await progress.commit({ advances: true }, (transaction) => deleteEntries(transaction, settled));
+  await progress.finish();
 }
 
 async function sendListings(sending: Sending): Promise<void> {
@@ -106,97 +104,21 @@ async function sendListings(sending: Sending): Promise<void> {
       index === current ? position?.cursor : undefined,
     )) {
       await refuseOutdatedRun(estate.view);
-      await sendPage(sending, { listing: listing.name, source: estate.source.id }, page);
+      await sendPage(sending, { listing: listing.name, estate }, page);
     }
   }
 }
 
-async function sendPage(
-  { db, config, sink, scope: { mayRemove }, progress, written, met }: Sending,
-  { listing, source }: { listing: string; source: string },
-  { items, cursor, notes = [] }: Page<SinkRecord<unknown>>,
-): Promise<void> {
-  const { id: publication, run, isFull, counts } = progress.publication;
-  const compared = await compare(db, { sink: config.id, source, mayRemove }, items);
+async function removeUnlisted(sending: Sending): Promise<void> {
+  const { db, progress, met } = sending;
+  const { id, run } = progress.publication;
 
-  const isRepeat = ({ own }: Compared): boolean =>
-    own !== undefined && (own.publication === publication || met.has(own.id));
+  await refuseOutdatedRun({ db, run });
 
-  const isDue = (item: Compared): boolean => {
-    const { change, equal } = item;
-    if (sink.holdsEverything) return !written.has(change.key);
-
-    if (isRepeat(item)) return false;
-    if (equal === undefined) return true;
-
-    const mayHaveCome =
-      equal.waiting !== undefined && (equal.waiting.run !== run || counts.sent > 0);
-
-    return (isFull || mayHaveCome) && equal.publication !== publication;
-  };
-
-  const entries: NewEntry[] = [];
-
-  const enter = (
-    { change: { key }, hash }: Compared,
-    { memo, owesRemovals, waiting }: Pick<NewEntry, 'memo' | 'owesRemovals' | 'waiting'>,
-  ): number =>
-    entries.push({ source, listing, key, hash, publication, memo, owesRemovals, waiting });
-
-  const { due = [], known = [] } = Object.fromEntries(
-    groupBy(compared, (each) => (isDue(each) ? 'due' : 'known')),
+  const unlisted = await findUnlisted(
+    sending,
+    (entry) => entry.publication === id || met.has(entry.id),
   );
 
-  try {
-    await deliver<Compared, Receipt<unknown>>(sink, due, {
-      attempt: (batch) =>
-        sink.send(
-          { listing, items: batch.map(({ change }) => ({ ...change, isFull })) },
-          mayRemove,
-        ),
-
-      settle(item, receipt) {
-        if ('refused' in receipt) return progress.refused(item.change.key, receipt.refused);
-
-        const { accepted: memo, owesRemovals = false, waiting } = receipt;
-
-        if (waiting) progress.note([waiting]);
-        else progress.count('sent');
-
-        if (sink.holdsEverything) written.add(item.change.key);
-        if (!sink.holdsEverything || item.own?.hash !== item.hash)
-          enter(item, { memo, owesRemovals, waiting: waiting && { run, note: waiting } });
-      },
-    });
-  } catch (error) {
-    // What the server has accepted is remembered, though the page will be read again.
-    await progress.commit({ advances: entries.length > 0 }, (transaction) =>
-      putEntries(transaction, config.id, entries),
-    );
-
-    throw error;
-  }
-
-  for (const item of known) {
-    const { own, equal } = item;
-
-    if (own === undefined && equal !== undefined) enter(item, equal);
-    if (equal?.publication === publication || isRepeat(item) || sink.holdsEverything) continue;
-
-    if (equal?.waiting) progress.note([equal.waiting.note]);
-    else progress.count('unchanged');
-  }
-
-  const ids = compared.flatMap(({ own }) => own?.id ?? []).filter((id) => !met.has(id));
-  for (const id of ids) met.add(id);
-
-  progress.note(notes);
-
-  await progress.commit(
-    { advances: true, position: { listing, source, cursor } },
-    async (transaction) => {
-      await putEntries(transaction, config.id, entries);
-      await markMet(transaction, publication, ids);
-    },
-  );
+  await retractGone(sending, await eraseUnmasked(sending, unlisted));
 }

@@ -1,5 +1,6 @@
 import type { SourceConfig } from '../config/source-config.js';
 import { groupBy } from '../model/collections.js';
+import type { SqlPolicy } from '../model/definitions.js';
 import type { InventoryContent, InventoryKind, Table } from '../model/inventory.js';
 import { nodeKey } from '../model/lineage.js';
 import type { TableName } from '../model/names.js';
@@ -31,6 +32,11 @@ export interface Surroundings {
   published: SourceConfig[];
 }
 
+/** The `masking` of a source that keeps every literal. */
+export const UNMASKED = 1;
+
+const STRICTNESS: SqlPolicy[] = ['whole', 'masked', 'none'];
+
 const TABLES_PER_PAGE = 200;
 
 /** One source's part of a committed run, as a sink reads it. */
@@ -47,6 +53,14 @@ export class Estate {
     this.run = run;
     this.sources = sources;
     this.published = published;
+  }
+
+  /** How far the run has masked this source's SQL. It rises with each stricter setting. */
+  get masking(): number {
+    const { statements = 'whole', definitions = 'whole' } =
+      this.sources.get(this.source.id)?.sql ?? {};
+
+    return UNMASKED + STRICTNESS.indexOf(statements) + STRICTNESS.indexOf(definitions);
   }
 
   list<Kind extends InventoryKind>(

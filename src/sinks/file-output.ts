@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { constants, existsSync } from 'node:fs';
 import { access, type FileHandle, mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { LakemapError, messageOf } from '../model/errors.js';
 
 const DRAFT = '.partial';
@@ -10,9 +10,12 @@ const DRAFT = '.partial';
 export class FileOutput {
   readonly #path: string;
   readonly #draft: string;
+  readonly #isPrivate: boolean;
   #handle: FileHandle | undefined;
 
-  constructor(path: string) {
+  /** Outside the home, the file is often for another user's program to load. */
+  constructor(path: string, home: string | undefined) {
+    this.#isPrivate = home !== undefined && resolve(path).startsWith(resolve(home) + sep);
     this.#path = path;
     this.#draft = `${path}.${randomUUID()}${DRAFT}`;
   }
@@ -34,10 +37,10 @@ export class FileOutput {
 
   open(): Promise<void> {
     return this.#explained(async () => {
-      await mkdir(dirname(this.#path), { recursive: true });
+      await mkdir(dirname(this.#path), { recursive: true, mode: this.#isPrivate ? 0o700 : 0o777 });
       await this.#removeAbandonedDrafts();
 
-      this.#handle = await open(this.#draft, 'wx');
+      this.#handle = await open(this.#draft, 'wx', this.#isPrivate ? 0o600 : 0o666);
     });
   }
 

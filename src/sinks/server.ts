@@ -8,7 +8,7 @@ import { classifyHttpStatus } from '../network/http-statuses.js';
 import { type OutboundRequest, type Reply, sendRequest } from '../network/send-request.js';
 import type { TlsSettings } from '../network/trust.js';
 import { waitFor } from '../network/waiting.js';
-import type { SinkParts } from './sink.js';
+import { ServerFault, type SinkParts } from './sink.js';
 
 export interface ServerSettings {
   /** Paths are added to it. It does not end in a slash. */
@@ -71,6 +71,16 @@ export class Server {
     return gist ? `HTTP ${status}: ${gist}` : `HTTP ${status}`;
   }
 
+  /** For a reply that is not the server's own answer to the request. */
+  unrecognised({ status }: Pick<Reply, 'status'>, expected: string): LakemapError {
+    const { name, addressKey } = this.#settings.target;
+
+    return new LakemapError(
+      'invalid',
+      `${name} does not answer as ${expected} does (HTTP ${status}). Check the sink's ${addressKey}, and that no sign-in page or gateway answers in its place.`,
+    );
+  }
+
   #send({ path, method, headers, body }: ServerRequest): Promise<Reply> {
     const { url, target, timeoutMs, tls } = this.#settings;
     const { network, watcher } = this.#parts;
@@ -112,13 +122,15 @@ export class Server {
     }
 
     if (status >= 500 || status === 429 || status === 408) {
-      const { kind, message, retryAfterMs } = classifyHttpStatus(
+      const error = classifyHttpStatus(
         status,
         reply.headers['retry-after'] ?? null,
         `The request to ${target.name}`,
       );
 
-      throw new LakemapError(kind, message, { retryAfterMs, cause: reply });
+      throw error.kind === 'transient'
+        ? new ServerFault(error, status, this.reasonOf(reply))
+        : error;
     }
 
     if (retriedStatuses?.includes(status)) {

@@ -25,7 +25,23 @@ export interface Change<Body, Memo> extends SinkRecord<Body> {
   /** What the sink noted when the server last accepted this key. */
   earlier: Memo | undefined;
   /** The server may have lost what `earlier` says that it has, so none of the body is to be left out. */
-  isFull?: boolean;
+  isFull?: boolean | undefined;
+  /** It had gone, and is back. */
+  hasReturned?: boolean;
+  /** Its source's SQL is masked more than when the server last accepted it. */
+  isMaskedFurther?: boolean;
+}
+
+/** A record that is no longer in the map, as the ledger knows it. */
+export interface Remembered<Memo> {
+  key: string;
+  earlier: Memo;
+}
+
+export interface ReadBack<Memo> {
+  /** The records that the server acknowledged and does not have. */
+  unstored: { key: string; earlier: Memo | undefined; reason: string }[];
+  notes: Note[];
 }
 
 export type Receipt<Memo> =
@@ -68,15 +84,27 @@ export interface Sink<Body = unknown, Memo = unknown> {
    */
   send(batch: Batch<Change<Body, Memo>>, mayRemove: boolean): Promise<Receipt<Memo>[]>;
   /** Takes away, softly, what has gone. `asOf` is when the run began. It can throw `BatchRefused` too. */
-  retract(batch: Batch<{ key: string; earlier: Memo }>, asOf: number): Promise<void>;
+  retract(batch: Batch<Remembered<Memo>>, asOf: number): Promise<void>;
   /** False for a record that is only forgotten when it has gone, such as a day of usage. */
   isRetractable(listing: string, earlier: Memo): boolean;
+  /** True where a record's memo is still of use if it returns after it has gone. */
+  canReturn?(listing: string, earlier: Memo): boolean;
+  /** A memo by which a record can be retracted, if the answer to its first write is lost. */
+  presumedMemo?(listing: string, body: Body): Memo | undefined;
+  /** Whether the server may have SQL of lakemap's in this record. */
+  holdsSql(listing: string, record: Remembered<Memo>): boolean;
+  /** Takes that SQL away, and gives each record's new memo. It can throw `BatchRefused` too. */
+  eraseSql(batch: Batch<Remembered<Memo>>, asOf: number): Promise<Memo[]>;
+  /** For a server that answers before it has stored: checks some of what this attempt has sent. */
+  readBack?(): Promise<ReadBack<Memo>>;
   /** Called once for each `open`. Only if `isWhole` has everything been sent. */
   close(isWhole: boolean): Promise<void>;
 }
 
 /** What every sink is made with. */
 export interface SinkParts {
+  /** lakemap's home folder, where the sink is to write. A file in it is kept private. */
+  home?: string;
   network: NetworkSettings;
   secrets: Secrets;
   watcher: ReadWatcher;
@@ -86,5 +114,18 @@ export interface SinkParts {
 export class BatchRefused extends LakemapError {
   constructor(reason: string) {
     super('invalid', reason);
+  }
+}
+
+/** The server keeps answering a request with a 5xx. It is down, or something in the request breaks it. */
+export class ServerFault extends LakemapError {
+  readonly status: number;
+  /** In the server's words. */
+  readonly reason: string;
+
+  constructor({ message, retryAfterMs }: LakemapError, status: number, reason: string) {
+    super('transient', message, { retryAfterMs });
+    this.status = status;
+    this.reason = reason;
   }
 }

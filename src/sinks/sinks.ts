@@ -7,7 +7,7 @@ export async function createSink(config: SinkConfig, parts: SinkParts): Promise<
     case 'datahub-rest':
       return new (await import('./datahub/delivery/rest-sink.js')).DataHubRestSink(config, parts);
     case 'file':
-      return new (await import('./datahub/delivery/file-sink.js')).DataHubFileSink(config);
+      return new (await import('./datahub/delivery/file-sink.js')).DataHubFileSink(config, parts);
     case 'openlineage':
       return new (await import('./openlineage/sink.js')).OpenLineageSink(config, parts);
     case 'openmetadata':

@@ -17,10 +17,17 @@ export interface LedgerEntry {
   owesRemovals: boolean;
   /** It names something that the server lacked, when this run was published. */
   waiting?: { run: number; note: Note } | undefined;
+  /** `Estate.masking` when it was written. Zero if that was not noted. */
+  masking: number;
+  /** When its record left the map, if it is remembered beyond that. */
+  goneAt?: number | undefined;
   memo: unknown;
 }
 
 export type NewEntry = Omit<LedgerEntry, 'id'>;
+
+/** The hash of an entry whose record the server may hold in any state, or not at all. */
+export const UNCONFIRMED = '';
 
 const PAGE_SIZE = 1000;
 
@@ -57,7 +64,7 @@ export function putEntries(db: Db, sink: string, entries: NewEntry[]): Promise<v
       source,
       sink,
       publication,
-      JSON.stringify(rest),
+      JSON.stringify({ ...rest, id: undefined }),
     ]),
     onConflict:
       '(slot, source) do update set publication = excluded.publication, body = excluded.body',
@@ -101,10 +108,7 @@ interface Row {
 }
 
 function toEntry({ id, source, publication, body }: Row): LedgerEntry {
-  return {
-    id,
-    source,
-    publication,
-    ...(JSON.parse(body) as Omit<NewEntry, 'source' | 'publication'>),
-  };
+  const { masking = 0, ...rest } = JSON.parse(body) as Omit<NewEntry, 'source' | 'publication'>;
+
+  return { id, source, publication, masking, ...rest };
 }

@@ -4,6 +4,7 @@ import type { Note } from '../model/notes.js';
 import type { PublishCounts, PublishStatus } from '../model/publishing.js';
 import type { Holder } from '../model/run.js';
 import type { Cursor } from '../model/source.js';
+import type { NewEntry } from './ledger.js';
 import type { Db, Tables } from './schema.js';
 
 /** One sending of one run to one sink. */
@@ -24,6 +25,8 @@ export interface Publication {
   finishedAt: number | null;
   /** The listing and source in hand, and how far they have come. */
   position: { listing: string; source: string; cursor: Cursor } | null;
+  /** The new records of the page in hand, which the server may have though the ledger does not. */
+  inFlight?: NewEntry[];
   counts: PublishCounts;
   notes: Note[];
   waiting: string | null;

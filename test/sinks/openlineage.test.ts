@@ -33,7 +33,7 @@ test('a table has an event for each statement that writes it, each with its sche
 
   const events = (await eventsOf(estate)).filter(({ outputs }) => outputs[0].name === 'c.s.t');
 
-  expect(events.map(({ job, inputs }) => [job.facets.sql.query, inputs])).toEqual([
+  expect(events.map(({ job, inputs }) => [job.facets.sql.query, inputs])).toMatchObject([
     ['INSERT INTO c.s.t TABLE c.s.a', [{ namespace: 'unity-catalog', name: 'c.s.a' }]],
     ['INSERT INTO c.s.t TABLE c.s.b', [{ namespace: 'unity-catalog', name: 'c.s.b' }]],
   ]);

@@ -16,6 +16,7 @@ const TIME_SERIES = /^(datasetProfile|datasetUsageStatistics|operation|queryUsag
  */
 export class FakeGms {
   version = 'v1.6.0';
+  patchesSiblings = true;
   isDown = false;
   intercept = () => undefined;
 
@@ -26,10 +27,13 @@ export class FakeGms {
   /** What a real server would have lost without a word. A test that leaves any fails. */
   violations = [];
   mostInFlight = 0;
+  /** How many reads go by before what is queued is stored. */
+  lag = 0;
 
   #aspects = new Map();
   #rows = new Map();
   #inFlight = new Set();
+  #queue = [];
 
   /** `tls` are the options of an HTTPS server. */
   static async start(tls = undefined) {
@@ -141,12 +145,15 @@ export class FakeGms {
     request.socket.off('close', land);
     land();
 
-    return status ? [status, { message: 'Not this one.' }] : this.#write(proposals);
+    return status ? [status, { message: 'Not this one.' }] : this.#write(url, proposals);
   }
 
   #read(url) {
     const [, urn, name] = /^\/aspects\/([^():,]+)\?aspect=(\w+)&version=0$/.exec(url) ?? [];
     if (urn === undefined) return [url.startsWith('/aspects/') ? 400 : 404];
+
+    if (this.lag > 0) this.lag -= 1;
+    else for (const proposal of this.#queue.splice(0)) this.#store(proposal);
 
     const aspect = this.aspect(decodeURIComponent(urn), name);
 
@@ -154,7 +161,7 @@ export class FakeGms {
   }
 
   /** One proposal that fails validation has the whole request refused. */
-  #write(proposals) {
+  #write(url, proposals) {
     const undefinedProperty = proposals
       .filter(({ aspectName }) => aspectName === 'structuredProperties')
       .flatMap(({ value }) => value.properties ?? (value.patch ?? value).map((each) => each.value))
@@ -167,10 +174,24 @@ export class FakeGms {
       const fault = silentFault(proposal);
 
       if (fault) this.violations.push(`${proposal.aspectName} of ${proposal.entityUrn}: ${fault}`);
+      else if (this.#cannotPatch(proposal)) {
+        if (!proposal.isQueued) return [500, { message: 'Patching not supported' }];
+      } else if (proposal.isQueued && this.lag > 0) this.#queue.push(proposal);
       else this.#store(proposal);
     }
 
-    return [200, { value: 'success' }];
+    if (!url.startsWith('/openapi/')) return [200, { value: 'success' }];
+
+    return [url.endsWith('true') ? 202 : 200, proposals.map(({ entityUrn: urn }) => ({ urn }))];
+  }
+
+  #cannotPatch({ entityUrn, aspectName, changeType }) {
+    if (changeType !== 'PATCH') return false;
+    if (aspectName === 'siblings') return !this.patchesSiblings;
+
+    const columnEdges = this.aspect(entityUrn, aspectName)?.fineGrainedLineages ?? [];
+
+    return columnEdges.some(({ downstreams }) => downstreams?.length !== 1);
   }
 
   #store(proposal) {

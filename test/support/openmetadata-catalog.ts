@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import {
   faultInColumns,
   faultInName,
@@ -109,6 +110,13 @@ export class OpenMetadataCatalog {
     const { usage, usageSummary, rolledUp } = old;
     const kept = { id, collection, parentId, fullyQualifiedName, usage, usageSummary, rolledUp };
     const entity = structuredClone({ ...shielded(request, old), columns, ...kept, deleted: false });
+
+    // Version 1.13 does not count a view's text as a change.
+    if (
+      isDeepStrictEqual({ ...entity, schemaDefinition: null }, { ...old, schemaDefinition: null })
+    )
+      return old;
+
     this.entities.set(id, entity);
 
     return entity;
@@ -198,6 +206,8 @@ export class OpenMetadataCatalog {
 
     const latest = Object.keys(table.usage).sort().at(-1);
     table.usageSummary = { date: latest, dailyStats: { count: table.usage[latest] } };
+
+    return changeOf(table);
   }
 
   attach(id, key, values) {
@@ -206,6 +216,8 @@ export class OpenMetadataCatalog {
 
     const all = [...(query[key] ?? []), ...values];
     query[key] = [...new Map(all.map((value) => [value.id ?? value, value])).values()];
+
+    return changeOf(query);
   }
 
   /** Gives the id of its parent. */
@@ -243,6 +255,11 @@ export class OpenMetadataCatalog {
 
     return entity;
   }
+}
+
+/** What the server answers to a write that changes only some fields. */
+function changeOf({ id }) {
+  return { eventType: 'entityUpdated', entityId: id };
 }
 
 /** A bot's PUT keeps a description that is set, and only ever adds labels. */

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { dataPlatformInstance, INGESTION_ACTOR, PRESENT } from './aspects.js';
-import type { Entity } from './entity.js';
+import type { Aspect, Entity } from './entity.js';
 import { fieldUrn, userUrn } from './urns.js';
 
 export interface Query {
@@ -13,6 +13,8 @@ export interface Query {
   lastRun?: number | null | undefined;
   lastUser?: string | null | undefined;
 }
+
+const VIEW_QUERY_PREFIX = 'urn:li:query:view_';
 
 /** Python's `\w`, which knows every alphabet. */
 const WORD = String.raw`[\p{L}\p{N}_]`;
@@ -44,34 +46,45 @@ export function queryUrn(sql: string, target?: string): string {
 }
 
 export function viewQueryUrn(view: string): string {
-  return `urn:li:query:view_${sha256(view)}`;
+  return VIEW_QUERY_PREFIX + sha256(view);
+}
+
+export function isViewQuery(urn: string): boolean {
+  return urn.startsWith(VIEW_QUERY_PREFIX);
 }
 
 export function queryEntity(query: Query): Entity {
-  const { urn, sql, lastRun, lastUser } = query;
-  const stamp = { time: lastRun ?? 0, actor: lastUser ? userUrn(lastUser) : INGESTION_ACTOR };
-
   const subjects = query.subjects.flatMap(({ dataset, columns = [] }) => [
     dataset,
     ...columns.map((column) => fieldUrn(dataset, column)),
   ]);
 
   return {
-    urn,
+    urn: query.urn,
     type: 'query',
     isOwned: false,
     aspects: {
-      queryProperties: {
-        customProperties: {},
-        statement: { value: sql, language: 'SQL' },
-        source: 'SYSTEM',
-        created: stamp,
-        lastModified: stamp,
-      },
+      queryProperties: queryProperties(query),
       querySubjects: { subjects: [...new Set(subjects)].map((entity) => ({ entity })) },
       dataPlatformInstance: dataPlatformInstance(query),
       status: PRESENT,
     },
+  };
+}
+
+export function queryProperties({
+  sql,
+  lastRun,
+  lastUser,
+}: Pick<Query, 'sql' | 'lastRun' | 'lastUser'>): Aspect {
+  const stamp = { time: lastRun ?? 0, actor: lastUser ? userUrn(lastUser) : INGESTION_ACTOR };
+
+  return {
+    customProperties: {},
+    statement: { value: sql, language: 'SQL' },
+    source: 'SYSTEM',
+    created: stamp,
+    lastModified: stamp,
   };
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { DataHubServer } from '../../config/sinks/datahub-server.js';
+import { LakemapError } from '../../model/errors.js';
 import type { Column, Stamp } from '../../model/inventory.js';
 import type { Link } from '../../model/links.js';
 import type { UrnRules } from '../../model/urn-rules.js';
@@ -43,7 +44,18 @@ export class DataHubSchemas {
     this.#greeting ??= this.#gms.greet();
     await this.#greeting;
 
-    const columns = topLevelColumns(await this.#gms.read(urn, 'schemaMetadata'));
+    const aspect = await this.#gms.read(urn, 'schemaMetadata');
+    if (aspect === undefined) return null;
+
+    const schema = schemaMetadata.safeParse(aspect).data;
+    if (schema === undefined) {
+      throw new LakemapError(
+        'invalid',
+        `${this.#gms.name} gave no schemaMetadata with fields for ${urn}. Check any gateway in front of it.`,
+      );
+    }
+
+    const columns = topLevelColumns(schema);
 
     return columns.length > 0 ? columns : null;
   }
@@ -62,10 +74,10 @@ function urnOfTarget(target: Link['target'], rules: UrnRules, stamp: Stamp | und
 }
 
 /** A dot in a path leads into a struct only if what is before it is a field too. */
-function topLevelColumns(aspect: unknown): Column[] {
+function topLevelColumns({ fields }: z.output<typeof schemaMetadata>): Column[] {
   const columns = new Map<string, Column>();
 
-  for (const field of schemaMetadata.safeParse(aspect).data?.fields ?? []) {
+  for (const field of fields) {
     const name = field.fieldPath.replace(/\[(version|type|key)=[^\]]*\]\./g, '');
 
     if (!columns.has(name))

@@ -7,9 +7,17 @@ import type { Cursor, Page } from '../../model/source.js';
 import { isoTime } from '../../model/time.js';
 import { VERSION } from '../../model/version.js';
 import type { StoredEdge } from '../../store/edges.js';
+import type { ReportedTable } from '../../store/tables.js';
 import type { Estate } from '../estate.js';
 import type { SinkRecord } from '../sink.js';
-import { columnLineage, describeTable, type Facets, PRODUCER, stamped } from './facets.js';
+import {
+  columnLineage,
+  describeEnd,
+  describeTable,
+  type Facets,
+  PRODUCER,
+  stamped,
+} from './facets.js';
 import { type DatasetId, nodeId, tableId } from './names.js';
 
 export interface Dataset extends DatasetId {
@@ -19,14 +27,23 @@ export interface Dataset extends DatasetId {
 /** An event, without the time and the id that it gets when it is sent. */
 export interface Happening {
   job: DatasetId & { facets?: Facets };
-  inputs: DatasetId[];
-  outputs: [Dataset];
+  inputs: Dataset[];
+  outputs: Dataset[];
 }
 
 export interface Draft extends Happening {
+  outputs: [Dataset];
   time: number;
   /** The first job of a target lasts for as long as any does. Any other is `further`. */
   role: 'table' | 'outsider' | 'further';
+}
+
+interface Drafting {
+  estate: Estate;
+  settings: OpenLineageSettings;
+  /** The tables that the edges in hand come from, by key. */
+  known: Map<string, ReportedTable>;
+  idOf(table: TableName): DatasetId;
 }
 
 const SCHEMA_URL = 'https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/RunEvent';
@@ -76,8 +93,11 @@ export async function* listEvents(
     const tags = await estate.recordsOf('table_tags', keys);
     const columnTags = await estate.recordsOf('column_tags', keys);
 
-    const idOf = await namerFor(estate, settings, [...incoming.values(), ...outward].flat());
-    const drafting = { estate, settings, idOf };
+    const known = await estate.findTables(
+      [...incoming.values(), ...outward].flat().map(({ source }) => nodeKey(source)),
+    );
+    const idOf = namerFor(estate, settings, known);
+    const drafting = { estate, settings, known, idOf };
 
     const ofTables = tables.flatMap((table) => {
       const edges = incoming.get(table.key) ?? [];
@@ -120,13 +140,11 @@ function movesData({ kind }: StoredEdge): boolean {
 }
 
 /** A table of another source is named as that source names it. */
-async function namerFor(
+function namerFor(
   estate: Estate,
   { unityNamespace }: OpenLineageSettings,
-  edges: StoredEdge[],
-): Promise<(table: TableName) => DatasetId> {
-  const known = await estate.findTables(edges.map(({ source }) => nodeKey(source)));
-
+  known: Drafting['known'],
+): Drafting['idOf'] {
   return (table) => {
     const { sources = [] } = known.get(keyOf(table)) ?? {};
     const [reporter = estate.source.id] = sources.includes(estate.source.id) ? [] : sources;
@@ -138,42 +156,49 @@ async function namerFor(
 function draftsFor(
   target: Dataset,
   edges: StoredEdge[],
-  {
-    estate,
-    settings,
-    idOf,
-  }: { estate: Estate; settings: OpenLineageSettings; idOf(table: TableName): DatasetId },
+  { estate, settings, known, idOf }: Drafting,
 ): SinkRecord<Draft>[] {
   const inputOf = ({ source }: StoredEdge): DatasetId => nodeId(source, idOf);
   const mappings = columnLineage(
     edges.map((edge) => ({ id: inputOf(edge), columns: edge.columns })),
   );
-  const output = { ...target, facets: { ...target.facets, ...mappings } };
+  const written = edges.flatMap(({ columns }) => columns.map((pair) => pair.target));
+  const facets = { ...describeEnd(undefined, written), ...target.facets, ...mappings };
 
   const role = 'facets' in target ? 'table' : 'outsider';
   const statements = edges.length === 0 ? [[]] : [...groupBy(edges, ({ sql }) => sql).values()];
 
   return statements.map((alike, index) => {
     const query = alike[0]?.sql ?? null;
-    const inputs = alike.map(inputOf);
+    const inputs = alike.map((edge) => ({
+      ...inputOf(edge),
+      facets: describeEnd(
+        known.get(nodeKey(edge.source)),
+        edge.columns.map(({ source }) => source),
+      ),
+    }));
 
     // Statements differ by their literals from day to day, so a job is named after what it reads.
     const suffix = index === 0 ? '' : ` from ${inputs[0]?.namespace}/${inputs[0]?.name}`;
 
-    const happening: Happening = {
+    const happening: Omit<Draft, 'time' | 'role'> = {
       job: {
         namespace: settings.jobNamespace,
         name: `${target.namespace}/${target.name}${suffix}`,
         facets: stamped({ sql: query !== null && { query } }),
       },
       inputs,
-      outputs: [output],
+      outputs: [{ ...target, facets }],
     };
 
     return {
       key: happening.job.name,
       body: { ...happening, time: estate.run.startedAt, role: index === 0 ? role : 'further' },
-      essence: happening,
+      // A table's own event tells of a change to it, so those that read it need not be sent again.
+      essence: {
+        ...happening,
+        inputs: inputs.map((input) => ({ ...input, facets: Object.keys(input.facets) })),
+      },
     };
   });
 }

@@ -68,6 +68,19 @@ export function describeTable(
   });
 }
 
+/**
+ * Marquez keeps a mapping only between fields that it has, and an input with no description clears
+ * the dataset's. Where the map has no columns for a dataset, those that are `mapped` stand in.
+ */
+export function describeEnd(table: Table | undefined, mapped: string[]): Facets {
+  const fields = table?.columns?.map(toField) ?? [...new Set(mapped)].map((name) => ({ name }));
+
+  return stamped({
+    schema: fields.length > 0 && { fields },
+    documentation: typeof table?.comment === 'string' && { description: table.comment },
+  });
+}
+
 export function columnLineage(inputs: { id: DatasetId; columns: ColumnPair[] }[]): Facets {
   const pairs = inputs.flatMap(({ id, columns }) => columns.map((pair) => ({ id, ...pair })));
 

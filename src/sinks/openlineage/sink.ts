@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { OpenLineageSettings, Receiver } from '../../config/sinks/openlineage.js';
 import { LakemapError } from '../../model/errors.js';
 import type { Note } from '../../model/notes.js';
+import type { Reply } from '../../network/send-request.js';
 import { FileOutput } from '../file-output.js';
 import { isSuccess, parseJson, Server } from '../server.js';
 import {
@@ -10,11 +11,12 @@ import {
   type Change,
   type Listing,
   type Receipt,
+  type Remembered,
   type Sink,
   type SinkParts,
 } from '../sink.js';
-import { type Draft, listEvents, toRunEvent } from './events.js';
-import { stamped } from './facets.js';
+import { type Dataset, type Draft, listEvents, toRunEvent } from './events.js';
+import { type Facets, stamped } from './facets.js';
 import { deletionOf, type Held, revise } from './lost-facets.js';
 
 /** Enough to tell a receiver later that the event no longer holds. */
@@ -26,6 +28,8 @@ interface Memo {
 
 /** OpenMetadata answers 200 to an event whose datasets it does not have, and drops it. */
 const drewNothing = z.object({ lineageEdgesCreated: z.literal(0) });
+
+const STATUS_TEXT = /^(ok|created|accepted)?$/i;
 
 const UNRESOLVED: Note = {
   level: 'left_out',
@@ -49,7 +53,7 @@ export class OpenLineageSink implements Sink<Draft, Memo> {
     this.listings = [
       { name: 'events', read: (estate, after) => listEvents(estate, settings, after) },
     ];
-    this.#to = 'path' in to ? new FileOutput(to.path) : serverOf(to, parts);
+    this.#to = 'path' in to ? new FileOutput(to.path, parts.home) : serverOf(to, parts);
     this.holdsEverything = 'path' in to;
 
     // Receivers disagree on what a batch looks like.
@@ -61,7 +65,8 @@ export class OpenLineageSink implements Sink<Draft, Memo> {
   async check(): Promise<string> {
     if (this.#to instanceof FileOutput) return this.#to.check();
 
-    await this.#to.request({ method: 'GET', path: '' });
+    const reply = await this.#to.request({ method: 'GET', path: '' });
+    if (isSuccess(reply)) refuseImpostor(this.#to, reply);
 
     return 'The receiver answers. No event was sent.';
   }
@@ -71,7 +76,7 @@ export class OpenLineageSink implements Sink<Draft, Memo> {
   }
 
   async send({ items }: Batch<Change<Draft, Memo>>, mayRemove: boolean): Promise<Receipt<Memo>[]> {
-    const sendings = items.map(({ body, earlier }) => {
+    const sendings = items.map(({ body, earlier, hasReturned }) => {
       const {
         job,
         inputs,
@@ -83,8 +88,13 @@ export class OpenLineageSink implements Sink<Draft, Memo> {
       const ofJob = revise(job, earlier?.job, mayRemove);
       const ofOutput = revise(output, earlier?.output, mayRemove);
 
+      const facets = { ...ofOutput.sent.facets, ...(hasReturned && lifecycle('CREATE')) };
+
       return {
-        event: toRunEvent({ job: ofJob.sent, inputs, outputs: [ofOutput.sent] }, time),
+        event: toRunEvent(
+          { job: ofJob.sent, inputs, outputs: [{ ...ofOutput.sent, facets }] },
+          time,
+        ),
         hasInputs: inputs.length > 0,
         receipt: {
           accepted: { job: ofJob.held, output: ofOutput.held, role },
@@ -103,21 +113,18 @@ export class OpenLineageSink implements Sink<Draft, Memo> {
   }
 
   /** The spec has no deletion. A table is reported as dropped, and any other job as reading nothing. */
-  async retract({ items }: Batch<{ key: string; earlier: Memo }>, asOf: number): Promise<void> {
+  async retract({ items }: Batch<Remembered<Memo>>, asOf: number): Promise<void> {
     await this.#emit(
       items.map(({ earlier: { job, output, role } }) => {
-        const facets = {
-          table: stamped({ lifecycleStateChange: { lifecycleStateChange: 'DROP' } }),
-          outsider: deletionOf(output.facets),
-          further: {},
+        // A further job's table lives on, and Marquez would clear a table that is named with no facets.
+        const outputs = {
+          table: [{ ...output, facets: lifecycle('DROP') }],
+          outsider: [{ ...output, facets: deletionOf(output.facets) }],
+          further: [],
         }[role];
 
         return toRunEvent(
-          {
-            job: { ...job, facets: deletionOf(job.facets) },
-            inputs: [],
-            outputs: [{ ...output, facets }],
-          },
+          { job: { ...job, facets: deletionOf(job.facets) }, inputs: [], outputs },
           asOf,
         );
       }),
@@ -126,6 +133,30 @@ export class OpenLineageSink implements Sink<Draft, Memo> {
 
   isRetractable(): boolean {
     return true;
+  }
+
+  canReturn(_listing: string, { role }: Memo): boolean {
+    return role === 'table';
+  }
+
+  presumedMemo(_listing: string, { job, outputs: [output], role }: Draft): Memo {
+    const heldOf = (dataset: Dataset): Held => revise(dataset, undefined, false).held;
+
+    return { job: heldOf(job), output: heldOf(output), role };
+  }
+
+  holdsSql(_listing: string, { earlier }: Remembered<Memo>): boolean {
+    return earlier.job.facets.includes('sql');
+  }
+
+  async eraseSql({ items }: Batch<Remembered<Memo>>, asOf: number): Promise<Memo[]> {
+    await this.#emit(
+      items.map(({ earlier: { job } }) =>
+        toRunEvent({ job: { ...job, facets: deletionOf(['sql']) }, inputs: [], outputs: [] }, asOf),
+      ),
+    );
+
+    return items.map(({ earlier }) => ({ ...earlier, job: { ...earlier.job, facets: [] } }));
   }
 
   async close(isWhole: boolean): Promise<void> {
@@ -154,11 +185,23 @@ export class OpenLineageSink implements Sink<Draft, Memo> {
       }
       if (!isSuccess(reply)) throw new BatchRefused(to.reasonOf(reply));
 
+      refuseImpostor(to, reply);
       replies.push(parseJson(reply.body));
     }
 
     return replies;
   }
+}
+
+function lifecycle(lifecycleStateChange: 'CREATE' | 'DROP'): Facets {
+  return stamped({ lifecycleStateChange: { lifecycleStateChange } });
+}
+
+/** The spec asks only for a status. Receivers add nothing to that, its name, or JSON. */
+function refuseImpostor(server: Server, reply: Reply): void {
+  if (STATUS_TEXT.test(reply.body.trim()) || parseJson(reply.body) !== undefined) return;
+
+  throw server.unrecognised(reply, 'an OpenLineage receiver');
 }
 
 function serverOf({ url, token, timeoutMs, caCertificate }: Receiver, parts: SinkParts): Server {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { OpenMetadataSettings } from '../../config/sinks/openmetadata.js';
-import { LakemapError } from '../../model/errors.js';
+import type { LakemapError } from '../../model/errors.js';
 import type { Reply } from '../../network/send-request.js';
 import { isSuccess, parseJson, Server } from '../server.js';
 import { BatchRefused, type SinkParts } from '../sink.js';
@@ -18,6 +18,9 @@ export const identity = z.object({ id: z.string(), fullyQualifiedName: z.string(
 
 export type Identity = z.output<typeof identity>;
 
+/** What the server answers to a write: the entity, or an event that tells what changed in it. */
+const acknowledgement = z.union([z.object({ id: z.string() }), z.object({ entityId: z.string() })]);
+
 export function byName(collection: string, fqn: string, query = ''): string {
   return `/${collection}/name/${encodeURIComponent(fqn)}${query && `?${query}`}`;
 }
@@ -25,14 +28,12 @@ export function byName(collection: string, fqn: string, query = ''): string {
 /** OpenMetadata's REST API. Whatever it turns down is thrown as `BatchRefused`. */
 export class Api {
   readonly #server: Server;
-  readonly #origin: string;
 
   constructor({ url, token, timeoutMs, caCertificate }: OpenMetadataSettings, parts: SinkParts) {
-    this.#origin = new URL(url).origin;
     this.#server = new Server(
       {
         url,
-        target: { name: this.#origin, addressKey: 'server', caKey: 'ca_certificate_path' },
+        target: { name: new URL(url).origin, addressKey: 'server', caKey: 'ca_certificate_path' },
         headers: token === undefined ? {} : { authorization: `Bearer ${token}` },
         timeoutMs,
         tls: { caCertificate },
@@ -61,6 +62,19 @@ export class Api {
     throw new BatchRefused(this.reasonOf(reply));
   }
 
+  /** The same, for a write whose success the server acknowledges in its reply's body. */
+  async write(
+    method: Method,
+    path: string,
+    body: unknown,
+    tolerated: number[] = [],
+  ): Promise<Reply> {
+    const reply = await this.send(method, path, body, tolerated);
+    if (isSuccess(reply)) this.read(reply, acknowledgement);
+
+    return reply;
+  }
+
   /** Undefined only if the server says that there is no such thing. */
   async find<Found>(path: string, shape: z.ZodType<Found>): Promise<Found | undefined> {
     const reply = await this.send('GET', path, undefined, [404]);
@@ -73,31 +87,28 @@ export class Api {
   }
 
   async patch(collection: string, fqn: string, operations: PatchOperation[]): Promise<void> {
-    if (operations.length > 0) await this.send('PATCH', byName(collection, fqn), operations);
+    if (operations.length > 0) await this.write('PATCH', byName(collection, fqn), operations);
   }
 
   /** Never recursive: the server keeps a parent (400) that holds what someone else put there. */
   async deleteSoftly(collection: string, fqn: string): Promise<void> {
     const path = byName(collection, fqn, 'hardDelete=false&recursive=false');
 
-    await this.send('DELETE', path, undefined, collection === 'tables' ? [404] : [400, 404]);
+    await this.write('DELETE', path, undefined, collection === 'tables' ? [404] : [400, 404]);
   }
 
-  read<Found>({ body }: Reply, shape: z.ZodType<Found>): Found {
-    const parsed = shape.safeParse(parseJson(body));
+  read<Found>(reply: Reply, shape: z.ZodType<Found>): Found {
+    const parsed = shape.safeParse(parseJson(reply.body));
     if (parsed.success) return parsed.data;
 
-    throw this.unrecognised();
+    throw this.unrecognised(reply);
   }
 
   reasonOf(reply: Reply): string {
     return this.#server.reasonOf(reply);
   }
 
-  unrecognised(): LakemapError {
-    return new LakemapError(
-      'invalid',
-      `${this.#origin} does not answer as OpenMetadata's API does. Check the sink's server.`,
-    );
+  unrecognised(reply: Pick<Reply, 'status'>): LakemapError {
+    return this.#server.unrecognised(reply, "OpenMetadata's API");
   }
 }

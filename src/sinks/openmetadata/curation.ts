@@ -24,13 +24,13 @@ export interface Revision {
   stale: Mark[];
 }
 
-const part = z.object({
-  description: z.string().nullish(),
-  tags: z.array(z.object({ tagFQN: z.string(), labelType: z.string().optional() })).nullish(),
-});
+const labels = z.array(z.object({ tagFQN: z.string(), labelType: z.string().optional() }));
 
-export const curated = part.extend({
-  columns: z.array(part.extend({ name: z.string() })).nullish(),
+/** The server always gives a list that it is asked for, so a reply without it is not an empty one. */
+export const curated = z.object({ description: z.string().nullish(), tags: labels });
+
+export const curatedTable = curated.extend({
+  columns: z.array(curated.extend({ name: z.string(), tags: labels.nullish() })),
 });
 
 /** A bot's PUT only fills what is empty and adds tags. This finds what it leaves for a PATCH to do. */

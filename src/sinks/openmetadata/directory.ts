@@ -10,8 +10,12 @@ export interface Entity extends Address {
 
 const CAPACITY = 10_000;
 
-const columns = z.array(z.object({ name: z.string() })).nullish();
-const withColumns = identity.extend({ columns, dataModel: z.object({ columns }).nullish() });
+const columns = z.array(z.object({ name: z.string() }));
+const table = identity.extend({ columns });
+
+const container = identity
+  .extend({ dataModel: z.object({ columns: columns.nullish() }).nullish() })
+  .transform(({ dataModel, ...rest }) => ({ ...rest, columns: dataModel?.columns ?? [] }));
 
 /**
  * Finds ids by FQN, for the entities that something names and no others. It remembers the latest
@@ -58,15 +62,16 @@ export class Directory {
   }
 
   async #lookUp({ type, fqn }: Address): Promise<Entity | undefined> {
-    const fields = type === 'table' ? 'columns' : 'dataModel';
-    const found = await this.#api.find(byName(`${type}s`, fqn, `fields=${fields}`), withColumns);
+    const found = await (type === 'table'
+      ? this.#api.find(byName('tables', fqn, 'fields=columns'), table)
+      : this.#api.find(byName('containers', fqn, 'fields=dataModel'), container));
 
     return (
       found && {
         type,
         id: found.id,
         fqn: found.fullyQualifiedName,
-        columns: (found.columns ?? found.dataModel?.columns ?? []).map(({ name }) => name),
+        columns: found.columns.map(({ name }) => name),
       }
     );
   }

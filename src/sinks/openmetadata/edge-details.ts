@@ -134,7 +134,7 @@ export function remainderOf(
   return isShared ? rest : undefined;
 }
 
-function withoutShare(
+export function withoutShare(
   ends: Ends,
   details: EdgeDetails,
   { sql, pairs }: Omit<Share, 'source'>,

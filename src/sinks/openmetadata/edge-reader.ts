@@ -4,18 +4,16 @@ import { type Api, byName } from './api.js';
 import { type EdgeDetails, type Ends, edgeDetails } from './edge-details.js';
 import type { Address } from './naming.js';
 
-const oneEdge = z.object({ edge: edgeDetails.nullish() });
+const oneEdge = z.object({ edge: edgeDetails.nullable() });
 
 const graph = z.object({
-  upstreamEdges: z
-    .array(
-      z.object({
-        fromEntity: z.string(),
-        toEntity: z.string(),
-        lineageDetails: edgeDetails.nullish(),
-      }),
-    )
-    .nullish(),
+  upstreamEdges: z.array(
+    z.object({
+      fromEntity: z.string(),
+      toEntity: z.string(),
+      lineageDetails: edgeDetails.nullish(),
+    }),
+  ),
 });
 
 /**

@@ -20,6 +20,10 @@ export interface Kind<Body = unknown, Memo = unknown> {
   ): Promise<Receipt<Memo>[]>;
   /** What has none is only forgotten when it has gone. */
   retract?(session: Session, gone: Memo[]): Promise<unknown[]>;
+  /** Takes lakemap's SQL out of one record that has gone, and gives its new memo. */
+  eraseSql?(session: Session, earlier: NonNullable<Memo>): Promise<Memo>;
+  canReturn?: boolean;
+  presumedMemo?(body: Body): Memo;
 }
 
 /** Reads several streams as one. The first part of a cursor says which of them it is in. */

@@ -22,26 +22,37 @@ export class Session {
 
   /** Gives an entity's id, and makes it only if it is absent: a PUT could undo someone's settings. */
   ensure(collection: string, fqn: string, body: object): Promise<string> {
-    return remembered(this.#ensured, `${collection} ${fqn}`, async () => {
-      const isService = collection.startsWith('services/');
-      const found = await this.api.find(
-        byName(collection, fqn, isService ? 'include=all' : ''),
-        standing,
+    const key = `${collection} ${fqn}`;
+
+    // A failure is not kept, so that trying again asks the server again.
+    return remembered(this.#ensured, key, () =>
+      this.#findOrMake(collection, fqn, body).catch((error) => {
+        this.#ensured.delete(key);
+
+        throw error;
+      }),
+    );
+  }
+
+  async #findOrMake(collection: string, fqn: string, body: object): Promise<string> {
+    const isService = collection.startsWith('services/');
+    const found = await this.api.find(
+      byName(collection, fqn, isService ? 'include=all' : ''),
+      standing,
+    );
+
+    if (found?.deleted) {
+      throw new LakemapError(
+        'invalid',
+        `The service ${fqn} has been deleted in OpenMetadata. Restore it, delete it for good, or name another in the sink's service_names.`,
       );
+    }
+    if (found) return found.id;
 
-      if (found?.deleted) {
-        throw new LakemapError(
-          'invalid',
-          `The service ${fqn} has been deleted in OpenMetadata. Restore it, delete it for good, or name another in the sink's service_names.`,
-        );
-      }
-      if (found) return found.id;
+    const { id } = await this.api.put(collection, body);
+    if (isService) this.#newServices.push(fqn);
 
-      const { id } = await this.api.put(collection, body);
-      if (isService) this.#newServices.push(fqn);
-
-      return id;
-    });
+    return id;
   }
 
   /** In a service that this attempt made, there is no one else's work to read first. */

@@ -6,11 +6,12 @@ import {
   type Change,
   type Listing,
   type Receipt,
+  type Remembered,
   type Sink,
   type SinkParts,
 } from '../sink.js';
 import { Api } from './api.js';
-import { isRefusal } from './each.js';
+import { each, isRefusal } from './each.js';
 import type { Kind } from './kind.js';
 import { containers } from './kinds/containers.js';
 import { edges } from './kinds/edges.js';
@@ -61,10 +62,10 @@ export class OpenMetadataSink implements Sink {
     const { api } = this.#session;
 
     const about = await api.find('/system/version', z.object({ version: z.string() }));
-    if (about === undefined) throw api.unrecognised();
+    if (about === undefined) throw api.unrecognised({ status: 404 });
 
     // The version is told to anyone, so it says nothing of the token.
-    await api.send('GET', '/tables?limit=1');
+    api.read(await api.send('GET', '/tables?limit=1'), z.object({ data: z.array(z.unknown()) }));
 
     return `OpenMetadata ${about.version} takes the token.`;
   }
@@ -78,7 +79,7 @@ export class OpenMetadataSink implements Sink {
     return kindNamed(listing).send(this.#session, items, mayRemove);
   }
 
-  async retract({ listing, items }: Batch<{ key: string; earlier: unknown }>): Promise<void> {
+  async retract({ listing, items }: Batch<Remembered<unknown>>): Promise<void> {
     const gone = items.map(({ earlier }) => earlier);
     const refusal = (await kindNamed(listing).retract?.(this.#session, gone))?.find(isRefusal);
 
@@ -88,6 +89,28 @@ export class OpenMetadataSink implements Sink {
   /** A memo is null where the server was left as it was. */
   isRetractable(listing: string, earlier: unknown): boolean {
     return earlier !== null && kindNamed(listing).retract !== undefined;
+  }
+
+  canReturn(listing: string): boolean {
+    return kindNamed(listing).canReturn === true;
+  }
+
+  presumedMemo(listing: string, body: unknown): unknown {
+    return kindNamed(listing).presumedMemo?.(body);
+  }
+
+  holdsSql(listing: string, { earlier }: Remembered<unknown>): boolean {
+    return earlier !== null && kindNamed(listing).eraseSql !== undefined;
+  }
+
+  async eraseSql({ listing, items }: Batch<Remembered<object>>): Promise<unknown[]> {
+    const kind = kindNamed(listing);
+    const memos = await each(items, async ({ earlier }) => kind.eraseSql?.(this.#session, earlier));
+
+    const refusal = memos.find(isRefusal);
+    if (refusal) throw new BatchRefused(refusal.refused);
+
+    return memos;
   }
 
   async close(): Promise<void> {}

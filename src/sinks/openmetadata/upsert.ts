@@ -1,8 +1,9 @@
 import type { Change, Receipt } from '../sink.js';
 import { byName } from './api.js';
 import { putInBulk } from './bulk.js';
-import { type Curated, curated, type Mark, patchFor, revise } from './curation.js';
+import { type Curated, curated, curatedTable, type Mark, patchFor, revise } from './curation.js';
 import { each } from './each.js';
+import type { Kind } from './kind.js';
 import type { Session } from './session.js';
 
 export interface Described {
@@ -17,6 +18,17 @@ export interface Described {
 export interface Published {
   fqn: string;
   marks: Mark[];
+}
+
+/** How a database, a schema or a table is taken back. The server keeps it as it was, but hidden. */
+export function softlyDeleted(
+  collection: string,
+): Pick<Kind<{ fqn: string }, Published>, 'retract' | 'canReturn' | 'presumedMemo'> {
+  return {
+    retract: ({ api }, gone) => each(gone, ({ fqn }) => api.deleteSoftly(collection, fqn)),
+    canReturn: true,
+    presumedMemo: ({ fqn }) => ({ fqn, marks: [] }),
+  };
 }
 
 /** Writes databases, schemas or tables, and then takes off what was lakemap's and no longer holds. */
@@ -36,15 +48,16 @@ export async function upsert(
   return each(changes, async ({ body, earlier }) => {
     const { fqn, request, own = request, fallback } = body;
     if (!taken.has(fqn)) {
-      const { status } = await api.send('PUT', `/${collection}`, request, fallback ? [400] : []);
-      if (status === 400) await api.send('PUT', `/${collection}`, fallback);
+      const { status } = await api.write('PUT', `/${collection}`, request, fallback ? [400] : []);
+      if (status === 400) await api.write('PUT', `/${collection}`, fallback);
     }
 
     const { marks, owesRemovals, stale } = revise(own, earlier?.marks ?? [], mayRemove);
 
     if (stale.length > 0) {
-      const fields = own.columns ? 'fields=columns,tags' : 'fields=tags';
-      const current = await api.find(byName(collection, fqn, fields), curated);
+      const current = await (own.columns
+        ? api.find(byName(collection, fqn, 'fields=columns,tags'), curatedTable)
+        : api.find(byName(collection, fqn, 'fields=tags'), curated));
 
       await api.patch(collection, fqn, patchFor(current ?? {}, own, stale));
     }

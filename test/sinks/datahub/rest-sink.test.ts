@@ -36,6 +36,8 @@ const definition = (displayName) => ({
 });
 const tier = { properties: [{ propertyUrn: PROPERTY, values: [{ string: 'gold' }] }] };
 
+const writesTo = (gms) => gms.requests.filter(({ method }) => method !== 'GET');
+
 async function delivering(sinkKeys = {}, sourceKeys = {}) {
   const gms = await FakeGms.start();
   const project = new Project().useExport(sourceKeys, { sinks: [gms.sink(sinkKeys)] });
@@ -100,7 +102,6 @@ describe.each([
         { upstreams: [fieldUrn(urn('s3/raw'), 'id')] },
       ],
     });
-    expect(gms.requests.filter(({ url }) => url.startsWith('/aspects/'))).toEqual([]);
   });
 
   test('a definition is stored before any value, and never overwritten', async () => {
@@ -297,9 +298,10 @@ test.each([
 
   await publish(numbered('t', 600).map((name) => table(name, { globalTags: tags('x') })));
 
-  expect(gms.requests.slice(1).map(({ proposals }) => proposals.length)).toEqual(
+  expect(writesTo(gms).map(({ proposals }) => proposals.length)).toEqual(
     Array(1200 / perRequest).fill(perRequest),
   );
+  expect(gms.requests.filter(({ url }) => url.startsWith('/aspects/'))).toHaveLength(2 * 20);
   expect(gms.mostInFlight).toBeLessThanOrEqual(atOnce);
   expect(gms.written.every((proposal) => proposal.isQueued === isQueued)).toBe(true);
 });
@@ -324,7 +326,7 @@ test('an oversize aspect is cut short with a warning, and large ones are spread 
   expect(kept.length).toBeGreaterThan(500);
   expect(kept).toEqual(fields.slice(0, kept.length));
   expect(gms.aspect(urn('long'), 'viewProperties').viewLogic.length).toBeGreaterThan(MIB / 2);
-  expect(gms.requests).toHaveLength(3);
+  expect(writesTo(gms)).toHaveLength(2);
 });
 
 test('a patch that outgrows the limit is sent in parts, and loses nothing', async () => {

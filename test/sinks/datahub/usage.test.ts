@@ -46,7 +46,7 @@ test('reads are counted by day and user, and never for the table that is written
       timestampMillis: at('01T00:00'),
       totalSqlQueries: 3,
       uniqueUserCount: 2,
-      topSqlQueries: ['SELECT id FROM c.s.a WHERE id = 2', LOAD],
+      topSqlQueries: ['SELECT id FROM c.s.a WHERE id = ?', LOAD],
       userCounts: [
         { user: 'urn:li:corpuser:robot', count: 2 },
         { count: 1, userEmail: 'analyst@example.com' },

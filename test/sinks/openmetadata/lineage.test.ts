@@ -9,7 +9,7 @@ const flowing = (columns, more = {}) =>
 
 test('an edge reported by name and by path, at either end, is sent once with everything', async () => {
   const { server, publish } = await withOpenMetadata({ include_containers: false });
-  const sql = 'INSERT INTO c.s.b SELECT id, amount * 2 FROM c.s.a';
+  const sql = 'INSERT INTO c.s.b SELECT id, amount FROM c.s.a';
 
   await publish(
     estateOf()
@@ -44,16 +44,17 @@ test('only the tables that edges name are looked up, each once, and a target is 
     left_out: [{ message: expect.stringMatching(/^3 edges left waiting/) }],
   });
   expect(server.callsLike(/^GET \/tables/)).toHaveLength(10);
-  expect(server.callsLike(/^GET \/lineage/)).toHaveLength(3);
+  expect(server.callsLike(/^GET \/lineage\/table/)).toHaveLength(3);
+  expect(server.callsLike(/getLineageEdge/)).toHaveLength(1);
   expect(server.callsLike(/^PUT \/lineage/)).toHaveLength(18);
 });
 
-test('in a service that lakemap has just made, nothing is read back', async () => {
+test('in a service that lakemap has just made, no edge is read before it is written', async () => {
   const { server, publish } = await withOpenMetadata();
   await publish(flowing([]));
 
   expect(Object.keys(server.lineage)).toEqual([A_TO_B]);
-  expect(server.callsLike(/^GET \/lineage/)).toEqual([]);
+  expect(server.callsLike(/\/lineage/).map(({ method }) => method)).toEqual(['PUT', 'GET']);
 });
 
 test("an edge from another connector's table waits for it, and takes its spelling", async () => {

@@ -107,7 +107,7 @@ test('the directory keeps the latest hits and misses, and no failure', async () 
     asked.push(name);
     if (name === 'down') throw new Error('Timed out');
 
-    return name === 'miss' ? undefined : { id: name, fullyQualifiedName: name };
+    return name === 'miss' ? undefined : { id: name, fullyQualifiedName: name, columns: [] };
   };
   const directory = new Directory({ find }, 2);
 

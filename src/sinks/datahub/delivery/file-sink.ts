@@ -1,7 +1,8 @@
 import type { DataHubFileSettings } from '../../../config/sinks/datahub.js';
 import { FileOutput } from '../../file-output.js';
-import type { Batch, Change, Listing, Receipt, Sink } from '../../sink.js';
+import type { Batch, Change, Listing, Receipt, Remembered, Sink, SinkParts } from '../../sink.js';
 import { datahubListings } from '../listings.js';
+import { queryErasure } from './erasure.js';
 import { type Outgoing, withSwitches } from './outgoing.js';
 import { additions, membersOf, patchOf } from './patches.js';
 import {
@@ -32,8 +33,8 @@ export class DataHubFileSink implements Sink<Outgoing, Memo> {
   readonly #metadata: SystemMetadata;
   #separator = '\n';
 
-  constructor({ path, nestsJson, pipeline }: DataHubFileSettings) {
-    this.#file = new FileOutput(path);
+  constructor({ path, nestsJson, pipeline }: DataHubFileSettings, { home }: SinkParts) {
+    this.#file = new FileOutput(path, home);
     this.#form = nestsJson ? wireForm : fileForm;
     this.#metadata = systemMetadataOf(pipeline);
   }
@@ -55,7 +56,7 @@ export class DataHubFileSink implements Sink<Outgoing, Memo> {
     }));
   }
 
-  retract({ items }: Batch<{ key: string; earlier: Memo }>): Promise<void> {
+  retract({ items }: Batch<Remembered<Memo>>): Promise<void> {
     return this.#write(
       items.flatMap(({ earlier: { owned } }) => (owned ? softDeletion(owned) : [])),
     );
@@ -63,6 +64,17 @@ export class DataHubFileSink implements Sink<Outgoing, Memo> {
 
   isRetractable(_listing: string, { owned }: Memo): boolean {
     return owned !== undefined;
+  }
+
+  /** A query's key is its URN. That of a day of its usage goes on after a space. */
+  holdsSql(_listing: string, { key }: Remembered<Memo>): boolean {
+    return /^urn:li:query:\S+$/.test(key);
+  }
+
+  async eraseSql({ items }: Batch<Remembered<Memo>>): Promise<Memo[]> {
+    await this.#write(items.flatMap(({ key }) => queryErasure(key)));
+
+    return items.map(({ earlier }) => earlier);
   }
 
   async close(isWhole: boolean): Promise<void> {

@@ -16,6 +16,9 @@ const configReply = z.object({
 
 const aspectReply = z.object({ aspect: z.record(z.string(), z.record(z.string(), z.unknown())) });
 
+/** Rest.li answers a write with a value, and OpenAPI with the entities. */
+const acknowledgement = z.union([z.object({ value: z.string() }), z.array(z.unknown())]);
+
 /** What a server answers when some proposal of a request is at fault. */
 const REFUSALS = [400, 403, 413, 422];
 
@@ -64,6 +67,9 @@ export class Gms {
         `${this.name} takes no writes at ${request.path} (${this.#server.reasonOf(reply)}). Check the sink's server and endpoint. An old server needs mode: ASYNC.`,
       );
     }
+
+    if (!acknowledgement.safeParse(parseJson(reply.body)).success)
+      throw this.#server.unrecognised(reply, 'its metadata server');
   }
 
   /** Undefined if the server has no such entity, or the entity no such aspect. */
@@ -74,8 +80,8 @@ export class Gms {
     if (reply.status === 404) return undefined;
     if (reply.status === 403) throw this.#denial(reply);
 
-    const found = aspectReply.safeParse(parseJson(reply.body));
-    if (isSuccess(reply) && found.success) return Object.values(found.data.aspect)[0];
+    const [aspect] = Object.values(aspectReply.safeParse(parseJson(reply.body)).data?.aspect ?? {});
+    if (isSuccess(reply) && aspect) return aspect;
 
     throw new LakemapError(
       'invalid',

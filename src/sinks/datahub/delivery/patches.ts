@@ -115,16 +115,54 @@ export function isRemovable(path: string): boolean {
   return path !== '/primary';
 }
 
+/** Leaves out the mappings whose columns are still mapped, under another expression or query. */
+export function unreplaced(lost: string[], members: Members): string[] {
+  const columnsOf = (path: string): string =>
+    path.replace(/^\/fineGrainedLineages\/[^/]*(\/[^/]*)\/[^/]*/, '$1');
+  const mapped = new Set([...members.keys()].map(columnsOf));
+
+  return lost.filter((path) => !mapped.has(columnsOf(path)));
+}
+
 export function patchOf(aspectName: string, patch: Operation[], dialect: Dialect): unknown {
-  const { keys, plainParts } = TEMPLATES[aspectName] ?? {};
-  if (keys === undefined || plainParts === undefined) return patch;
-  if (dialect === 'keyed') return { arrayPrimaryKeys: keys, patch };
+  const { keys } = TEMPLATES[aspectName] ?? {};
+  if (keys && dialect === 'keyed') return { arrayPrimaryKeys: keys, patch };
 
-  return patch.map((operation) => {
-    const [, ...parts] = operation.path.split('/');
+  return patch.map((each) => ({ ...each, path: pathIn(dialect, aspectName, each.path) }));
+}
 
-    return { ...operation, path: plainParts.map((position) => `/${parts[position]}`).join('') };
-  });
+/** Whether an aspect shows the effect of what `patchOf` gave. */
+export function isApplied(
+  aspectName: string,
+  sent: unknown,
+  held: Aspect,
+  dialect: Dialect,
+): boolean {
+  const operations = listOf<Operation>(Array.isArray(sent) ? sent : (sent as Aspect).patch);
+  const paths = new Set(
+    [...membersOf(aspectName, held).keys()].map((path) => pathIn(dialect, aspectName, path)),
+  );
+
+  // The last operation on a path decides.
+  const outcomes = new Map(operations.map(({ op, path }) => [path, op === 'add']));
+
+  return [...outcomes].every(([path, isPresent]) => paths.has(path) === isPresent);
+}
+
+/** DataHub fails every patch to lineage that has one. */
+export function hasSharedColumnEdge(aspect: Aspect): boolean {
+  return listOf<ColumnEdge>(aspect.fineGrainedLineages).some(
+    ({ downstreams = [] }) => downstreams.length > 1,
+  );
+}
+
+function pathIn(dialect: Dialect, aspectName: string, path: string): string {
+  const { plainParts } = TEMPLATES[aspectName] ?? {};
+  if (dialect === 'keyed' || plainParts === undefined) return path;
+
+  const [, ...parts] = path.split('/');
+
+  return plainParts.map((position) => `/${parts[position]}`).join('');
 }
 
 function columnPairs(edge: ColumnEdge): Member[] {

@@ -10,6 +10,7 @@ import {
   membersOf,
   type Operation,
   patchOf,
+  unreplaced,
 } from './patches.js';
 import {
   type Proposal,
@@ -37,7 +38,7 @@ export interface Plan {
 const SHARED = ['globalTags', 'ownership', 'structuredProperties', 'siblings', 'upstreamLineage'];
 
 /** What takes the place of an aspect that its entity has lost, since none is ever deleted. */
-const BLANKS: Record<string, Aspect> = {
+export const BLANKS: Record<string, Aspect> = {
   dataTransformLogic: { transforms: [] },
   domains: { domains: [] },
   viewProperties: { materialized: false, viewLogic: '', viewLanguage: 'SQL' },
@@ -64,7 +65,9 @@ export function planChange(
     if (SHARED.includes(name) || body.incremental.includes(name)) {
       const members = membersOf(name, aspect ?? {});
       const lost = (before.paths[name] ?? []).filter((path) => !members.has(path));
-      const [removed, owed] = mayRemove ? [lost, []] : [[], lost];
+      const owed = mayRemove ? [] : unreplaced(lost, members);
+      const kept = new Set(owed);
+      const removed = lost.filter((path) => !kept.has(path));
 
       const operations = [...removals(removed), ...(isDue ? additions(members) : [])];
 
@@ -100,12 +103,12 @@ export function planRetraction(memo: Memo, patching: Patching): Proposal[] {
   );
 }
 
-function removals(paths: string[]): Operation[] {
+export function removals(paths: string[]): Operation[] {
   return paths.map((path) => ({ op: 'remove', path }));
 }
 
 /** A patch can be several times the size of its aspect, but unlike that it can be sent in parts. */
-function patches(
+export function patches(
   subject: Subject,
   name: string,
   operations: Operation[],

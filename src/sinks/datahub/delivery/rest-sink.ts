@@ -1,8 +1,19 @@
 import type { DataHubRestSettings } from '../../../config/sinks/datahub.js';
-import type { Batch, Change, Listing, Receipt, Sink, SinkParts } from '../../sink.js';
+import type {
+  Batch,
+  Change,
+  Listing,
+  ReadBack,
+  Receipt,
+  Remembered,
+  Sink,
+  SinkParts,
+} from '../../sink.js';
 import { datahubListings } from '../listings.js';
+import { isViewQuery } from '../queries.js';
 import { datasetUrn } from '../urns.js';
 import { harmlessMoves, type Move, setMovesAside } from './domains.js';
+import { holdsSql, planErasure } from './erasure.js';
 import { fitted } from './fit.js';
 import { Gms } from './gms.js';
 import { mostAspectBytes } from './limits.js';
@@ -11,10 +22,12 @@ import { type Outgoing, withSwitches } from './outgoing.js';
 import type { Dialect } from './patches.js';
 import { type Patching, planChange, planRetraction } from './plan.js';
 import type { Proposal } from './proposals.js';
+import { WriteSample } from './sample.js';
 import { faultOf } from './urn-rules.js';
 import { Writer } from './writer.js';
 
 interface Sending {
+  change: Change<Outgoing, Memo>;
   writes: Proposal[];
   moves: Move[];
   receipt: Receipt<Memo>;
@@ -29,6 +42,7 @@ export class DataHubRestSink implements Sink<Outgoing, Memo> {
   readonly #gms: Gms;
   readonly #writer: Writer;
   readonly #patching: Patching;
+  readonly #sample: WriteSample;
 
   constructor(settings: DataHubRestSettings, parts: SinkParts) {
     const mostBytes = mostAspectBytes(settings.isQueued);
@@ -39,6 +53,9 @@ export class DataHubRestSink implements Sink<Outgoing, Memo> {
     this.#gms = new Gms(settings.server, parts);
     this.#writer = new Writer(this.#gms, settings);
     this.#patching = { dialect: 'keyed', mostBytes };
+
+    const patienceMs = settings.isQueued ? settings.server.timeoutMs : 0;
+    this.#sample = new WriteSample(this.#gms, parts.watcher, patienceMs);
   }
 
   async check(): Promise<string> {
@@ -65,31 +82,67 @@ export class DataHubRestSink implements Sink<Outgoing, Memo> {
     const moves = sendings.flatMap((sending) => sending.moves);
     await this.#writer.write(await harmlessMoves(moves, this.#gms));
 
+    for (const { change, writes } of sendings) this.#sample.offer(change, writes);
+
     return sendings.map(({ receipt }) => receipt);
   }
 
-  retract({ items }: Batch<{ key: string; earlier: Memo }>): Promise<void> {
-    return this.#writer.write(
-      items.flatMap(({ earlier }) => planRetraction(earlier, this.#patching)),
-    );
+  retract({ items }: Batch<Remembered<Memo>>): Promise<void> {
+    return this.#takeAway(items.flatMap(({ earlier }) => planRetraction(earlier, this.#patching)));
   }
 
   isRetractable(_listing: string, { isOwned, added }: Memo): boolean {
     return isOwned || added !== undefined;
   }
 
+  canReturn(_listing: string, { urn, isOwned }: Memo): boolean {
+    return isOwned || isViewQuery(urn);
+  }
+
+  presumedMemo(_listing: string, { urn, type, isOwned }: Outgoing): Memo | undefined {
+    return isOwned && !faultOf(urn) ? { urn, type, isOwned, marks: {} } : undefined;
+  }
+
+  holdsSql(_listing: string, { earlier }: Remembered<Memo>): boolean {
+    return holdsSql(earlier);
+  }
+
+  async eraseSql({ items }: Batch<Remembered<Memo>>): Promise<Memo[]> {
+    const plans = items.map(({ earlier }) => planErasure(earlier, this.#patching));
+
+    await this.#takeAway(plans.flatMap(({ proposals }) => proposals));
+
+    return plans.map(({ memo }) => memo);
+  }
+
+  readBack(): Promise<ReadBack<Memo>> {
+    return this.#sample.readBack(this.#patching.dialect);
+  }
+
   async close(): Promise<void> {}
+
+  #takeAway(proposals: Proposal[]): Promise<void> {
+    this.#sample.forget(proposals);
+
+    return this.#writer.write(proposals);
+  }
 
   #prepare(change: Change<Outgoing, Memo>, mayRemove: boolean): Sending {
     const fault = faultOf(change.body.urn);
 
     if (fault) {
-      return { writes: [], moves: [], receipt: { refused: `DataHub takes no URN that ${fault}.` } };
+      return {
+        change,
+        writes: [],
+        moves: [],
+        receipt: { refused: `DataHub takes no URN that ${fault}.` },
+      };
     }
 
     const { proposals, memo, owesRemovals } = planChange(change, mayRemove, this.#patching);
 
     return {
+      change,
       ...setMovesAside(proposals, change.earlier),
       receipt: { accepted: memo, owesRemovals },
     };

@@ -3,7 +3,7 @@ import { digest } from '../../../model/digest.js';
 import type { Column } from '../../../model/inventory.js';
 import { nodeKey } from '../../../model/lineage.js';
 import type { Estate } from '../../estate.js';
-import { byName } from '../api.js';
+import { byName, identity } from '../api.js';
 import { type ColumnBody, toColumns, withBrackets } from '../columns.js';
 import { each } from '../each.js';
 import { fqnOf, named, quoted } from '../fqn.js';
@@ -20,7 +20,7 @@ interface ContainerBody extends Place {
 /** It begins the `sourceHash` of a container that lakemap made. Any other is used as it is. */
 const SIGNATURE = 'lakemap-';
 
-const signed = z.object({ sourceHash: z.string().nullish() });
+const signed = identity.extend({ sourceHash: z.string().nullish() });
 
 /** One for each location that an edge names, below one for its bucket. */
 export const containers: Kind<ContainerBody, { fqn: string } | null> = {

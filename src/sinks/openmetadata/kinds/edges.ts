@@ -1,19 +1,19 @@
 import { type Edge, type LineageNode, nodeKey } from '../../../model/lineage.js';
 import type { Note } from '../../../model/notes.js';
 import type { Change, Receipt } from '../../sink.js';
-import type { Api } from '../api.js';
 import { spellerOf } from '../columns.js';
 import type { Entity } from '../directory.js';
 import { each } from '../each.js';
 import {
-  type EdgeDetails,
   type Ends,
   mergeDetails,
   type Pair,
   remainderOf,
   type Share,
+  withoutShare,
 } from '../edge-details.js';
 import { EdgeReader, readEdge } from '../edge-reader.js';
+import { EdgeWriter } from '../edge-writer.js';
 import { type Kind, waitingFor } from '../kind.js';
 import type { Address } from '../naming.js';
 import { listOwnEdges } from '../own-edges.js';
@@ -97,37 +97,57 @@ export const edges: Kind<EdgeBody, EdgeMemo> = {
     }
   },
 
-  send(session, changes, mayRemove) {
+  async send(session, changes, mayRemove) {
     const targets = changes.map(({ body }) => body.to);
     const reader = new EdgeReader(session.api, targets);
+    const writer = new EdgeWriter(session.api);
 
-    return each(changes, (change) => sendEdge(session, reader, change, mayRemove));
+    const receipts = await each(changes, (change) =>
+      sendEdge(session, { reader, writer }, change, mayRemove),
+    );
+    await writer.confirm();
+
+    return receipts;
   },
 
-  retract({ api }, gone) {
+  async retract({ api }, gone) {
     const sent = gone.filter((memo) => memo !== null);
     const targets = sent.map(({ to }) => to);
     const reader = new EdgeReader(api, targets);
+    const writer = new EdgeWriter(api);
 
-    return each(sent, async (memo) => {
+    const results = await each(sent, async (memo) => {
       // The graph hides an edge whose end is deleted, and would show it again if that came back.
       const current = (await reader.read(memo)) ?? (await readEdge(api, memo));
       if (current === undefined) return;
 
-      const { from, to } = memo;
       const remainder = remainderOf(memo, current, memo);
-      const path = `/lineage/${from.type}/${from.id}/${to.type}/${to.id}`;
 
-      await (remainder
-        ? putEdge(api, memo, remainder)
-        : api.send('DELETE', path, undefined, [404]));
+      await (remainder ? writer.put(memo, remainder) : writer.delete(memo));
     });
+    await writer.confirm();
+
+    return results;
+  },
+
+  async eraseSql({ api }, memo) {
+    const current = memo.sql === undefined ? undefined : await readEdge(api, memo);
+
+    if (current) {
+      const writer = new EdgeWriter(api);
+
+      // The server takes no write to an edge whose end is deleted.
+      await writer.put(memo, withoutShare(memo, current, { sql: memo.sql, pairs: [] }), [404]);
+      await writer.confirm();
+    }
+
+    return { ...memo, sql: undefined };
   },
 };
 
 async function sendEdge(
   session: Session,
-  reader: EdgeReader,
+  { reader, writer }: { reader: EdgeReader; writer: EdgeWriter },
   { body, earlier }: Change<EdgeBody, EdgeMemo>,
   mayRemove: boolean,
 ): Promise<Receipt<EdgeMemo>> {
@@ -148,18 +168,12 @@ async function sendEdge(
     { ...body, pairs },
     { earlier: earlier ?? undefined, mayRemove },
   );
-  await putEdge(session.api, ends, details);
+  await writer.put(ends, details);
 
   const waiting =
     body.areColumnsKnown && pairs.length < written.length ? waitingFor('edge') : undefined;
 
   return { accepted: { ...ends, ...share }, owesRemovals, waiting };
-}
-
-async function putEdge(api: Api, { from, to }: Ends, lineageDetails: EdgeDetails): Promise<void> {
-  const [fromEntity, toEntity] = [from, to].map(({ id, type }) => ({ id, type }));
-
-  await api.send('PUT', '/lineage', { edge: { fromEntity, toEntity, lineageDetails } });
 }
 
 type Speller = (written: string) => string | undefined;

@@ -3,13 +3,12 @@ import { keyOf, type ObjectName } from '../../../model/names.js';
 import type { Cursor, Page } from '../../../model/source.js';
 import type { Estate } from '../../estate.js';
 import { BatchRefused } from '../../sink.js';
-import { each } from '../each.js';
 import { named, quoted } from '../fqn.js';
 import { inTurn, type Kind } from '../kind.js';
 import { toLabels } from '../labels.js';
 import type { Service } from '../naming.js';
 import type { Session } from '../session.js';
-import { type Described, type Published, upsert } from '../upsert.js';
+import { type Described, type Published, softlyDeleted, upsert } from '../upsert.js';
 
 export const databases: Kind<Described & { service: Service }, Published> = {
   name: 'databases',
@@ -46,7 +45,7 @@ export const databases: Kind<Described & { service: Service }, Published> = {
     return upsert(session, 'databases', changes, mayRemove);
   },
 
-  retract: ({ api }, gone) => each(gone, ({ fqn }) => api.deleteSoftly('databases', fqn)),
+  ...softlyDeleted('databases'),
 };
 
 export const schemas: Kind<Described, Published> = {
@@ -82,7 +81,7 @@ export const schemas: Kind<Described, Published> = {
 
   send: (session, changes, mayRemove) => upsert(session, 'databaseSchemas', changes, mayRemove),
 
-  retract: ({ api }, gone) => each(gone, ({ fqn }) => api.deleteSoftly('databaseSchemas', fqn)),
+  ...softlyDeleted('databaseSchemas'),
 };
 
 /** An export need not list its catalogs and schemas, so the tables' names are read too. */

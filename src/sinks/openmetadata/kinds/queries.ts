@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { groupBy } from '../../../model/collections.js';
 import { sortedUnique } from '../../../model/text.js';
 import { startOfDay } from '../../../model/time.js';
@@ -5,7 +6,7 @@ import { readStatements } from '../../../store/statements.js';
 import { listSubjects, readUsageOf } from '../../../store/usage.js';
 import type { Estate } from '../../estate.js';
 import type { Change, Receipt, SinkRecord } from '../../sink.js';
-import { byName, type Identity, identity } from '../api.js';
+import { type Api, byName, identity } from '../api.js';
 import { putInBulk } from '../bulk.js';
 import { each, isRefusal } from '../each.js';
 import { md5, quoted } from '../fqn.js';
@@ -35,9 +36,12 @@ interface Draft {
   receipt: Receipt<QueryMemo>;
 }
 
+const storedQuery = identity.extend({ query: z.string() });
+
 /**
  * One query for each fingerprint. The first text that was sent stays, since its literals change
- * daily and each new text would be a new entity. After that it only gains tables and users.
+ * daily and each new text would be a new entity. After that it only gains tables and users,
+ * until the source's SQL is masked further.
  */
 export const queries: Kind<QueryBody, QueryMemo> = {
   name: 'queries',
@@ -61,6 +65,12 @@ export const queries: Kind<QueryBody, QueryMemo> = {
 
       return isRefusal(item) ? item : item.receipt;
     });
+  },
+
+  async eraseSql({ api }, fqn) {
+    await deleteQuery(api, fqn);
+
+    return null;
   },
 };
 
@@ -97,13 +107,17 @@ async function describe(
     };
     const body = { ...essence, query, queryDate: startOfDay(latest.day) };
 
-    return { key: `query ${fingerprint}`, body, essence };
+    return { key: `query ${fingerprint}`, body, essence: [essence, estate.masking] };
   });
 }
 
 async function draft(
   session: Session,
-  { body: { tables, usedBy, ...rest }, earlier = null }: Change<QueryBody, QueryMemo>,
+  {
+    body: { tables, usedBy, ...rest },
+    earlier = null,
+    isMaskedFurther,
+  }: Change<QueryBody, QueryMemo>,
 ): Promise<Draft> {
   const queryUsedIn: Draft['request']['queryUsedIn'] = [];
 
@@ -114,8 +128,12 @@ async function draft(
 
   const byText = `${rest.service}.${md5(rest.query)}`;
 
+  const sent = await findQuery(session, earlier);
+  const isOutdated = sent !== undefined && isMaskedFurther && sent.query !== rest.query;
+  if (isOutdated) await deleteQuery(session.api, sent.fullyQualifiedName);
+
   // Another tool may have sent the same text, and a PUT would replace its tables and users.
-  const standing = (await findQuery(session, earlier)) ?? (await findQuery(session, byText));
+  const standing = sent && !isOutdated ? sent : await findQuery(session, byText);
   const fqn = standing?.fullyQualifiedName ?? byText;
 
   return {
@@ -129,20 +147,28 @@ async function draft(
   };
 }
 
-async function findQuery(session: Session, fqn: string | null): Promise<Identity | undefined> {
+async function findQuery(
+  session: Session,
+  fqn: string | null,
+): Promise<z.output<typeof storedQuery> | undefined> {
   return fqn === null || session.isNew(fqn)
     ? undefined
-    : session.api.find(byName('queries', fqn), identity);
+    : session.api.find(byName('queries', fqn), storedQuery);
+}
+
+/** For good, since a query that is only edited keeps its old text among its versions. */
+async function deleteQuery(api: Api, fqn: string): Promise<void> {
+  await api.write('DELETE', byName('queries', fqn, 'hardDelete=true'), undefined, [404]);
 }
 
 /** A text is unique across all services, so a conflict means that it is there, perhaps in another. */
 async function sendSingly({ api }: Session, { fqn, id, request }: Draft): Promise<void> {
-  if (id === undefined && (await api.send('PUT', '/queries', request, [409])).status !== 409)
+  if (id === undefined && (await api.write('PUT', '/queries', request, [409])).status !== 409)
     return;
 
   const found = id ?? (await api.find(byName('queries', fqn), identity))?.id;
   if (found === undefined) return;
 
-  await api.send('PUT', `/queries/${found}/usage`, request.queryUsedIn);
-  if (request.usedBy) await api.send('PUT', `/queries/${found}/usedBy`, request.usedBy);
+  await api.write('PUT', `/queries/${found}/usage`, request.queryUsedIn);
+  if (request.usedBy) await api.write('PUT', `/queries/${found}/usedBy`, request.usedBy);
 }

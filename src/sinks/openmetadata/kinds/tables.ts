@@ -2,9 +2,10 @@ import { z } from 'zod';
 import type { TableName } from '../../../model/names.js';
 import type { Estate, OwnTable } from '../../estate.js';
 import type { Change, Receipt } from '../../sink.js';
-import { byName } from '../api.js';
+import { byName, identity } from '../api.js';
 import { type ColumnBody, withBrackets } from '../columns.js';
 import { each, isRefusal } from '../each.js';
+import { md5 } from '../fqn.js';
 import { type Kind, waitingFor } from '../kind.js';
 import type { Naming } from '../naming.js';
 import type { Session } from '../session.js';
@@ -16,7 +17,7 @@ import {
   toReferences,
   toTableRequest,
 } from '../table-request.js';
-import { type Described, type Published, upsert } from '../upsert.js';
+import { type Described, type Published, softlyDeleted, upsert } from '../upsert.js';
 
 interface TableBody {
   fqn: string;
@@ -28,7 +29,8 @@ interface KeysBody extends Omit<TableBody, 'request'> {
   request: Pick<TableRequest, 'tableConstraints'>;
 }
 
-const withColumns = z.object({ columns: z.array(z.custom<ColumnBody>()).nullish() });
+const withColumns = z.object({ columns: z.array(z.custom<ColumnBody>()) });
+const defined = identity.extend({ schemaDefinition: z.string().nullish() });
 
 export const tables: Kind<TableBody, Published> = {
   name: 'tables',
@@ -51,7 +53,20 @@ export const tables: Kind<TableBody, Published> = {
     return completed.flatMap((change) => (isRefusal(change) ? change : receipts.splice(0, 1)));
   },
 
-  retract: ({ api }, gone) => each(gone, ({ fqn }) => api.deleteSoftly('tables', fqn)),
+  ...softlyDeleted('tables'),
+
+  async eraseSql({ api }, earlier) {
+    const table = await api.find(byName('tables', earlier.fqn, 'fields=schemaDefinition'), defined);
+
+    if (table?.schemaDefinition) {
+      await api.patch('tables', earlier.fqn, [
+        { op: 'add', path: '/schemaDefinition', value: '' },
+        { op: 'add', path: '/sourceHash', value: md5('') },
+      ]);
+    }
+
+    return earlier;
+  },
 };
 
 /** A table can come before the one that it refers to, so its keys are set again once all are there. */
@@ -142,11 +157,24 @@ async function complete(
   const constraints = await constraintsOf(session, change.body);
   const tableConstraints = constraints.length > 0 ? constraints : undefined;
 
-  const whole = { ...request, columns, tableConstraints };
+  const whole = withSourceHash({ ...request, columns, tableConstraints }, change);
   const older = { ...whole, columns: withBrackets(columns) };
   const fallback = JSON.stringify(older) === JSON.stringify(whole) ? undefined : older;
 
   return { ...change, body: { fqn, request: whole, own: request, fallback } };
+}
+
+/**
+ * Version 1.13 stores a view's new text only if something else has changed too, such as this hash.
+ * Later versions skip a write whose hash they have, so one that is to restore a view has none.
+ */
+function withSourceHash(
+  request: TableRequest,
+  { earlier, hasReturned }: Change<TableBody, Published>,
+): TableRequest & { sourceHash?: string } {
+  const isUpdateOfView = earlier && !hasReturned && request.tableType.endsWith('View');
+
+  return isUpdateOfView ? { ...request, sourceHash: md5(JSON.stringify(request)) } : request;
 }
 
 async function constraintsOf(

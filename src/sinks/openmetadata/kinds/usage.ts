@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { groupBy, sum } from '../../../model/collections.js';
 import { addDays, type Day, dayOf } from '../../../model/time.js';
 import { readUsageOf } from '../../../store/usage.js';
-import { byName } from '../api.js';
+import { byName, identity } from '../api.js';
 import { each } from '../each.js';
 import { type Kind, waitingFor } from '../kind.js';
 
@@ -13,7 +13,7 @@ interface DailyCount {
 
 const RETENTION_DAYS = 30;
 
-const summarised = z.object({
+const summarised = identity.extend({
   usageSummary: z
     .object({ date: z.string(), dailyStats: z.object({ count: z.number() }) })
     .nullish(),
@@ -63,7 +63,7 @@ export const usage: Kind<{ fqn: string; days: DailyCount[] }, DailyCount | null>
       const known = [count > 0 ? { date, count } : null, isFull ? null : earlier];
 
       for (const day of days.filter((each) => known.every((last) => isAfter(each, last)))) {
-        await api.send('POST', byName('usage/table', fqn), day);
+        await api.write('POST', byName('usage/table', fqn), day);
       }
 
       return { accepted: days.at(-1) ?? null };

@@ -1,0 +1,143 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { DAY, estateOf, RECENTLY } from '../support/estates.js';
+import { FakeAws, glueTable } from '../support/fake-aws.js';
+import { Project } from '../support/project.js';
+import { SERVER_KINDS, SERVERS } from '../support/sinks.js';
+
+const SECRET = 'marker-7f3a';
+
+/** Double quotes put a literal into the id of DataHub's query. The two writes differ in nothing else. */
+function estateWithLiterals() {
+  const write = (value) => `INSERT INTO c.s.t SELECT * FROM IDENTIFIER(:x) WHERE note = "${value}"`;
+
+  return estateOf('c.s.a', 'c.s.b', 'c.s.t')
+    .table('c.s.v', ['id bigint'], { view: `SELECT id FROM c.s.a WHERE note = '${SECRET}'` })
+    .event('c.s.a', 'c.s.t', { sql: write(`${SECRET}-a`) })
+    .event('c.s.b', 'c.s.t', { sql: write(`${SECRET}-b`) })
+    .statement(`SELECT id FROM c.s.a WHERE note = '${SECRET}'`);
+}
+
+/** A recipe, which retracts nothing. */
+async function publishWith(project, sink, keys, estate = undefined) {
+  project.configure({ source: { type: 'export', config: { path: 'export', ...keys } }, sink });
+  await project.harvest(estate);
+
+  return project.publish();
+}
+
+/** The first release did not note how an entry's text was masked. */
+async function asFirstReleaseWroteIt(project) {
+  const { db } = await project.store();
+
+  for (const { id, body } of await db.selectFrom('ledger').selectAll().execute()) {
+    const older = JSON.stringify({ ...JSON.parse(body), masking: undefined });
+
+    await db.updateTable('ledger').set({ body: older }).where('id', '=', id).execute();
+  }
+}
+
+describe.each(SERVER_KINDS)('%s', (kind) => {
+  test('holds no literal once a publish has followed masking, whoever wrote the ledger', async () => {
+    const { sink, text, tables } = await SERVERS[kind]();
+    const project = new Project();
+
+    await publishWith(project, sink, { mask_sql_literals: false }, estateWithLiterals());
+    await asFirstReleaseWroteIt(project);
+    expect(text()).toContain(SECRET);
+
+    expect(await publishWith(project, sink, { mask_sql_literals: true })).toMatchObject({
+      status: 'complete',
+      refused: 0,
+    });
+    expect(text()).not.toContain(SECRET);
+    expect(text()).toContain('INSERT INTO c.s.t');
+    expect(tables()).toEqual(['a', 'b', 't', 'v']);
+    expect(await project.publish()).toMatchObject({ sent: 0, retracted: 0 });
+  });
+
+  test('loses the statements that the map no longer has, when no SQL is to be stored', async () => {
+    const { sink, text } = await SERVERS[kind]();
+    const project = new Project();
+
+    await publishWith(project, sink, { mask_sql_literals: false }, estateWithLiterals());
+    await publishWith(project, sink, { store_sql: false, include_table_lineage: false });
+
+    expect(text()).not.toContain(SECRET);
+  });
+});
+
+test('a query that only ages out keeps its text in DataHub', async () => {
+  const { sink, text } = await SERVERS.DataHub();
+  const project = new Project();
+  const reading = (column, at) =>
+    estateOf('c.s.a').statement(`SELECT ${column} FROM c.s.a`, { at });
+
+  await publishWith(project, sink, {}, reading('amount', RECENTLY - 100 * DAY));
+  await publishWith(project, sink, {}, reading('note', RECENTLY));
+
+  const queries = Object.values(JSON.parse(text()).aspects).flatMap(
+    ({ queryProperties }) => queryProperties?.statement.value ?? [],
+  );
+
+  expect(queries).toEqual(['SELECT amount FROM c.s.a', 'SELECT note FROM c.s.a']);
+});
+
+test.each(['DataHub', 'OpenMetadata'])(
+  'a query that aged out with its literals is erased from %s when masking begins',
+  async (kind) => {
+    const { sink, text } = await SERVERS[kind]();
+    const project = new Project();
+    const whole = { mask_sql_literals: false };
+
+    const reading = (column, at) =>
+      estateOf('c.s.a').statement(`SELECT ${column} FROM c.s.a`, { at });
+
+    await publishWith(project, sink, whole, reading(`'${SECRET}'`, RECENTLY - 100 * DAY));
+    await publishWith(project, sink, whole, reading('note', RECENTLY));
+    expect(text()).toContain(SECRET);
+
+    await publishWith(project, sink, {});
+    expect(text()).not.toContain(SECRET);
+  },
+);
+
+test("a file for DataHub blanks the queries that it held under their literals' ids", async () => {
+  const sink = { type: 'file', config: { filename: 'out.json' } };
+  const project = new Project();
+  const loaded = new Map();
+
+  for (const mask_sql_literals of [false, true]) {
+    await publishWith(project, sink, { mask_sql_literals }, estateWithLiterals());
+
+    for (const each of JSON.parse(readFileSync(join(project.folder, 'out.json'), 'utf8')))
+      loaded.set(`${each.entityUrn} ${each.aspectName}`, each.aspect);
+  }
+
+  expect(JSON.stringify([...loaded])).not.toContain(SECRET);
+});
+
+test("a view's text and expressions leave DataHub, also those of a view that was dropped", async () => {
+  const [aws, { sink, text }] = [await FakeAws.start(), await SERVERS.DataHub()];
+  const project = new Project();
+
+  const view = (name) => ({
+    ...glueTable(name, ['id string']),
+    TableType: 'VIRTUAL_VIEW',
+    ViewOriginalText: `SELECT concat(id, '${SECRET}') AS id FROM sales.orders`,
+  });
+
+  const publish = async (mask_sql_literals, ...views) => {
+    aws.database('sales', [glueTable('orders', ['id string']), ...views.map(view)]);
+    await project.useGlue(aws, { mask_sql_literals }, { sinks: [sink] }).harvest();
+    await project.publish();
+  };
+
+  await publish(false, 'kept', 'dropped');
+  await publish(false, 'kept');
+  expect(text()).toContain(`SQL: concat(id, '${SECRET}')`);
+
+  await publish(true, 'kept');
+  expect(text()).not.toContain(SECRET);
+});
