@@ -11,6 +11,8 @@ import type { Step } from './step.js';
 interface Claim {
   id: string;
   host: string;
+  /** Tells apart the workspaces of a unified host. Only the config knows it. */
+  workspaceId: string | undefined;
   instance: string | undefined;
   catalog: string;
 }
@@ -23,14 +25,17 @@ export async function withHiveNamed(
 ): Promise<Probe> {
   if (source.type !== 'unity-catalog' || probe.hive === undefined) return probe;
 
+  const workspaces = step.job.config.sources.filter((each) => each.type === 'unity-catalog');
+  const workspaceIds = new Map(workspaces.map(({ id, workspace }) => [id, workspace.workspaceId]));
+
   const claims = (await listSources(before(step.view))).flatMap(({ id, filters, hive }): Claim[] =>
-    hive?.isRead ? [{ ...hive, id, instance: filters.instance }] : [],
+    hive?.isRead
+      ? [{ ...hive, id, workspaceId: workspaceIds.get(id), instance: filters.instance }]
+      : [],
   );
 
-  for (const other of step.job.config.sources) {
-    if (other.type === 'unity-catalog' && other.hive !== 'off') {
-      claims.push(claimOf(other, claims));
-    }
+  for (const other of workspaces) {
+    if (other.hive !== 'off') claims.push(claimOf(other, claims));
   }
 
   return { ...probe, hive: { ...probe.hive, catalog: claimOf(source, claims).catalog } };
@@ -38,9 +43,13 @@ export async function withHiveNamed(
 
 function claimOf({ id, workspace, reads, hive }: WorkspaceConfig, claims: Claim[]): Claim {
   const { host } = new URL(workspace.origin);
+  const { workspaceId } = workspace;
   const { instance } = reads.filters;
 
-  const own = claims.filter((claim) => claim.id === id || claim.host === host);
+  const isSameWorkspace = (claim: Claim): boolean =>
+    claim.host === host &&
+    (!workspaceId || !claim.workspaceId || claim.workspaceId === workspaceId);
+  const own = claims.filter((claim) => claim.id === id || isSameWorkspace(claim));
 
   // A source that leaves Hive to another still names its tables, in views and lineage.
   const known =
@@ -54,7 +63,7 @@ function claimOf({ id, workspace, reads, hive }: WorkspaceConfig, claims: Claim[
   const catalog =
     known?.catalog ??
     [nameWith(), nameWith(/^[a-z][\w-]*/.exec(host)?.[0])].find(isFree) ??
-    nameWith(host.replace(/\W+/g, '-'));
+    nameWith([host, workspaceId].filter(Boolean).join('-').replace(/\W+/g, '-'));
 
-  return { id, host, instance, catalog };
+  return { id, host, workspaceId, instance, catalog };
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { withHiveNamed } from '../../src/harvest/hive-naming.js';
 import { ONLY_ACCESS } from '../support/access.js';
 import { AwkwardFront, only } from '../support/awkward-front.js';
 import { estateOf } from '../support/estates.js';
@@ -76,4 +77,20 @@ test.each([
     '/.well-known/databricks-config',
     '/oidc/v1/token',
   ]);
+});
+
+test('the workspaces of one host each have a Hive metastore of their own', async () => {
+  const sources = ['11', '12', '13'].map((id) => ({
+    name: id,
+    type: 'unity-catalog',
+    config: { workspace_url: `${HOST}?o=${id}`, warehouse_id: 'test', token: TOKEN },
+  }));
+  const job = await new Project().configure({ sources }).job();
+  const step = { job, view: { db: job.store.db, run: 1 } };
+
+  const probes = await Promise.all(
+    job.config.sources.map((source) => withHiveNamed(step, source, { hive: {} })),
+  );
+
+  expect(new Set(probes.map(({ hive }) => hive.catalog)).size).toBe(3);
 });
