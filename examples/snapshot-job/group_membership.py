@@ -30,7 +30,9 @@ def main(schema):
     from pyspark.sql import SparkSession
 
     workspace = WorkspaceClient()
-    groups = list(workspace.groups.list(attributes="id,displayName,members"))
+
+    # A list of groups with their members times out on a large workspace.
+    groups = [workspace.groups.get(each.id) for each in workspace.groups.list(attributes="id")]
 
     if not any(group.members for group in groups):
         raise PermissionError("SCIM lists no member of any group. Run this job as a workspace admin.")
