@@ -11,7 +11,7 @@ import { twinEstate } from '../support/estates.js';
 import { FakeWarehouse } from '../support/fake-warehouse.js';
 import { Project } from '../support/project.js';
 import { ResultLinks } from '../support/result-links.js';
-import { failureOf, serve, useTemporal } from '../support/temporal.js';
+import { attemptsOfActivities, failureOf, serve, useTemporal } from '../support/temporal.js';
 import { decode, encode } from '../support/thrift-messages.js';
 
 const temporal = useTemporal();
@@ -55,21 +55,6 @@ async function withoutRows(_request, forward) {
   return { ...reply, body: encode(message, 'Resp') };
 }
 
-async function attemptsOfActivities({ workflowId }) {
-  const attempts = new Set();
-  const { events } = await temporal.client.workflow.getHandle(workflowId).fetchHistory();
-
-  for (const event of events) {
-    const started = event.activityTaskStartedEventAttributes;
-    const child = event.childWorkflowExecutionStartedEventAttributes?.workflowExecution;
-
-    if (started) attempts.add(started.attempt);
-    if (child) for (const attempt of await attemptsOfActivities(child)) attempts.add(attempt);
-  }
-
-  return attempts;
-}
-
 test('with 200 ms or 900 ms on every request, nothing is attempted or asked twice', async () => {
   const harvestSlowly = async (keys, ms) => {
     const { warehouse, front, storage, worker } = await behindFronts(keys);
@@ -82,7 +67,7 @@ test('with 200 ms or 900 ms on every request, nothing is attempted or asked twic
       status: 'complete',
       counts: { tables: 11, edges: 5 },
     });
-    expect(await attemptsOfActivities(handle)).toEqual(new Set([1]));
+    expect(await attemptsOfActivities(temporal.client, handle)).toEqual(new Set([1]));
 
     const asked = warehouse.statements.map(({ text, values }) => `${text} ${values}`);
 

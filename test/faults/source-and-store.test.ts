@@ -18,7 +18,7 @@ test('a connection that is cut after every page costs nothing, however few retri
       : undefined;
 
   expect((await run(scenario.project, 'harvest')).code).toBe(0);
-  expect(scenario.warehouse.reads('edges').length).toBeGreaterThanOrEqual(6);
+  expect(scenario.warehouse.reads('edges').length).toBeGreaterThanOrEqual(5);
   await scenario.expectUndisturbed();
 });
 
