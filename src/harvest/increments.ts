@@ -45,7 +45,7 @@ export async function incrementOf(
 
   return {
     firstDay: firstUnreadDay(reached, wanted),
-    firstDayHeld: (log) => (run.plan.isFresh ? '' : firstDayHeld(log, wanted.signatures)),
+    firstDayHeld: (log) => (run.plan.isFresh ? '' : firstDayHeld(log, reached, wanted)),
     complete: (transaction) => putWatermark(transaction, source.id, stream, wanted),
   };
 }

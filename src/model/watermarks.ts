@@ -50,10 +50,28 @@ export function firstUnreadDay(reached: Watermark | undefined, wanted: Watermark
  * The first day that an export has of a log. Earlier days have dropped out, which is no sign that
  * their events did not happen. The empty text, which sorts first, stands for every day.
  */
-export function firstDayHeld(log: EventLog, signatures: DaySignatures | undefined): Day {
+export function firstDayHeld(
+  log: EventLog,
+  reached: Watermark | undefined,
+  wanted: Watermark,
+): Day {
+  const { signatures } = wanted;
   if (signatures === undefined) return '';
 
-  const days = Object.keys(signatures[log]).sort();
+  const first = oldestDay(signatures[log]);
+  if (log === 'lineage' || first === NEVER || !reached?.signatures) return first;
+  if (dayOf(wanted.end) > dayOf(reached.end)) return first;
+
+  // The export has not moved on. So a day that its history has lost, and its lineage still covers,
+  // was corrected.
+  const covered = [oldestDay(reached.signatures.history), oldestDay(signatures.lineage)];
+  const firstCovered = covered.sort().at(-1) ?? first;
+
+  return compareText(firstCovered, first) < 0 ? firstCovered : first;
+}
+
+function oldestDay(signatures: Record<Day, string>): Day {
+  const days = Object.keys(signatures).sort();
 
   return days.find(Boolean) ?? days[0] ?? NEVER;
 }
@@ -62,7 +80,7 @@ export function firstDayHeld(log: EventLog, signatures: DaySignatures | undefine
 function rewrittenDays(log: EventLog, reached: Watermark, wanted: Watermark): Day[] {
   const earlier = reached.signatures?.[log] ?? {};
   const current = wanted.signatures?.[log] ?? {};
-  const firstHeld = firstDayHeld(log, wanted.signatures);
+  const firstHeld = firstDayHeld(log, reached, wanted);
 
   return Object.keys({ ...earlier, ...current }).filter(
     (day) => earlier[day] !== current[day] && (day === '' || day >= firstHeld),

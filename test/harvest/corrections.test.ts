@@ -78,6 +78,18 @@ describe('a day that is read again', () => {
     expect(await project.flows()).toEqual([]);
   });
 
+  test('loses the oldest statement of the history, if the export has not moved on', async () => {
+    const corrected = () =>
+      tablesOf('c.s.a', 'c.s.b')
+        .event('c.s.log', null, { at: ago(20) })
+        .statement('SELECT 1');
+    const { project } = await harvested(corrected().statement(LOAD, { at: ago(9) }));
+
+    await project.harvest(corrected());
+
+    expect([await project.flows(), await project.json('queries')]).toEqual([[], []]);
+  });
+
   test('keeps the mappings and SQL whose own files cannot be read', async () => {
     const estate = () => spanning().event(...mistake);
     const { project } = await harvested(estate());
