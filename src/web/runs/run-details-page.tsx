@@ -79,7 +79,7 @@ function Details({ run }: { run: RunPage }): ReactNode {
       {run.can_resume && <ScanRefusal />}
       {later_run !== null && hasFallenShort && (
         <Notice tone="accent" title="A later scan has taken its place">
-          What is below may have been mended since.{' '}
+          What went wrong here may have been mended since.{' '}
           <Link href={`/runs/${later_run}`}>See run {later_run}</Link>
         </Notice>
       )}

@@ -17,16 +17,21 @@ interface Props {
 export function UnreadScopes({ scopes, total, isPast }: Props): ReactNode {
   if (total === 0) return null;
 
+  // The others are often held back by unread tables, and then only these give the cure.
+  const tablesFirst = scopes.toSorted(
+    (a, b) => Number(b.feature === 'tables') - Number(a.feature === 'tables'),
+  );
+
   return (
     <Notice
       tone="warning"
       title={`${counted(total, 'scope')} could not be read${isPast ? ' at the time' : ', so the map may be incomplete or old there'}`}
     >
-      <Scopes scopes={scopes.slice(0, FIRST_SHOWN)} />
+      <Scopes scopes={tablesFirst.slice(0, FIRST_SHOWN)} />
       {scopes.length > FIRST_SHOWN && (
         <details>
           <summary>Show {formatCount(scopes.length - FIRST_SHOWN)} more</summary>
-          <Scopes scopes={scopes.slice(FIRST_SHOWN)} />
+          <Scopes scopes={tablesFirst.slice(FIRST_SHOWN)} />
           {total > scopes.length && (
             <p>Another {formatCount(total - scopes.length)} are not listed.</p>
           )}
