@@ -89,7 +89,7 @@ test.each(['DataHub', 'OpenMetadata'])(
   async (kind) => {
     const { sink, text } = await SERVERS[kind]();
     const project = new Project();
-    const whole = { mask_sql_literals: false };
+    const whole = { mask_sql_literals: false, include_top_n_queries: false };
 
     const reading = (column, at) =>
       estateOf('c.s.a').statement(`SELECT ${column} FROM c.s.a`, { at });
