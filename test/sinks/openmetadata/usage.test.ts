@@ -5,6 +5,7 @@ import { DAY, estateOf } from '../../support/estates.js';
 import { S, withOpenMetadata } from '../../support/openmetadata.js';
 
 const SQL = 'SELECT id FROM c.s.a WHERE id = 1';
+const KEEP_LITERALS = { mask_sql_literals: false };
 
 const daysAgo = (days) => Date.now() - days * DAY;
 
@@ -43,7 +44,7 @@ test('a day that an export cut short is completed by the next', async () => {
 });
 
 test('statements that differ in their literals are one query, which gains users', async () => {
-  const { server, publish, table } = await withOpenMetadata();
+  const { server, publish, table } = await withOpenMetadata({}, KEEP_LITERALS);
 
   await publish(readOn([2]));
   await publish(readOn([2], [1, SQL.replace('1', '2'), 'bob@acme.test']));
@@ -59,7 +60,7 @@ test('statements that differ in their literals are one query, which gains users'
 });
 
 test('a text that another service has already is no fault', async () => {
-  const { server, publish } = await withOpenMetadata();
+  const { server, publish } = await withOpenMetadata({}, KEEP_LITERALS);
 
   server.put('services/databaseServices', { name: 'other' });
   server.put('queries', { service: 'other', query: SQL });
@@ -70,7 +71,7 @@ test('a text that another service has already is no fault', async () => {
 });
 
 test('a query that another tool has sent keeps its tables and users', async () => {
-  const { server, publish, table } = await withOpenMetadata();
+  const { server, publish, table } = await withOpenMetadata({}, KEEP_LITERALS);
   const usedIn = (name) => ({ id: table(name).id, type: 'table' });
 
   await publish(readOn());
