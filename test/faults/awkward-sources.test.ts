@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { ONLY_ACCESS } from '../support/access.js';
 import {
   alwaysFailing,
   cyclingPages,
@@ -9,8 +10,8 @@ import {
   withLatency,
   withoutLists,
 } from '../support/awkward-front.js';
-import { estateOf, numbered } from '../support/estates.js';
-import { glueTable } from '../support/fake-aws.js';
+import { addForeignCatalog, COLUMNS, estateOf, FOREIGN, numbered } from '../support/estates.js';
+import { PAGE_SIZE } from '../support/fake-rest.js';
 import { richGlue, richWorkspace } from '../support/live-sources.js';
 import { Project } from '../support/project.js';
 import { storedInventory } from '../support/stored-inventory.js';
@@ -18,8 +19,8 @@ import { attemptsOfActivities, serve, useTemporal } from '../support/temporal.js
 
 const temporal = useTemporal();
 
-/** Requests in a row that outlast the 20 s for which Temporal waits for a heartbeat. */
-const requestsBeyondTimeout = (latencyMs) => Math.ceil(22_000 / latencyMs);
+/** Longer than the 20 s for which Temporal waits for a heartbeat. */
+const BEYOND_HEARTBEAT_MS = 22_000;
 
 const SLOW_SOURCES = {
   rest() {
@@ -30,31 +31,21 @@ const SLOW_SOURCES = {
     return richWorkspace({ usage_lookback_days: 2 }, { estate });
   },
 
-  async scim(latencyMs) {
-    const source = await richWorkspace({ group_membership_only: true });
-
-    // Two groups cost three requests, which are sent at least 250 ms apart.
-    const ids = numbered('g', (requestsBeyondTimeout(Math.max(latencyMs, 250)) * 2) / 3);
-
-    source.workspace.scim.lists.Groups.push(...ids.map((id) => ({ id, displayName: id })));
-
-    return source;
-  },
-
-  async glue(latencyMs) {
-    const source = await richGlue({ extract_lakeformation_tags: false });
-
-    // One activity lists them three times: for tables, for S3 tags and for profiles.
-    const names = numbered('t', requestsBeyondTimeout(latencyMs) / 3);
-
-    source.aws.pageSize = 1;
-    source.aws.database(
-      'long',
-      names.map((name) => glueTable(name)),
+  // Storing a page sends a heartbeat too, so this is a list that is stored only at its end.
+  'a long list'(latencyMs) {
+    const names = numbered('unused', PAGE_SIZE * Math.ceil(BEYOND_HEARTBEAT_MS / latencyMs));
+    const estate = estateOf().file(
+      'rest/connections.json',
+      names.map((name) => ({ name })),
     );
 
-    return source;
+    addForeignCatalog(estate.table('mirror.s.t', COLUMNS, FOREIGN), 'mirror', 'MYSQL');
+
+    return richWorkspace({ ...ONLY_ACCESS, include_grants: false }, { estate });
   },
+
+  scim: () => richWorkspace({ group_membership_only: true }),
+  glue: () => richGlue(),
 };
 
 /** The times in them differ from run to run. */

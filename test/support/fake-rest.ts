@@ -2,8 +2,8 @@ import { onTestFinished } from 'vitest';
 import { serveWorkspace } from './https-server.js';
 
 const UNITY = '/api/2.1/unity-catalog';
-const PAGE_SIZE = 3;
 
+export const PAGE_SIZE = 3;
 export const READER = 'reader@example.com';
 
 export const FORBIDDEN = {
