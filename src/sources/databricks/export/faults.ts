@@ -31,7 +31,7 @@ export function isFileFault(error: unknown): boolean {
 }
 
 /** A cell that is out of place can be a statement, whose literals no message may keep. */
-export function isQuotable(cell: string): boolean {
+function isQuotable(cell: string): boolean {
   return !/['"=@]/.test(cell);
 }
 

@@ -4,7 +4,7 @@ import { neededColumns, type RelationName, relation, sqlTypeOf } from '../relati
 import { convert, givenText } from './conversions.js';
 import { tidyHeading } from './delimited.js';
 import { literal } from './duckdb.js';
-import { faultAt, isQuotable } from './faults.js';
+import { faultAt } from './faults.js';
 import type { DataFile } from './folder.js';
 import type { Scan } from './scans.js';
 import { type DateOrder, isTime, provenOrder } from './times.js';
@@ -90,9 +90,11 @@ function fieldsOf({ name, file, scan }: Reading): Map<string, string> {
   if (needed.length === 0) return fields;
 
   const headings = scan.fields.map(([heading]) => heading);
-  const found = headings.every(isQuotable)
-    ? `Its columns are: ${truncate(headings.join(', '), 200) || 'none'}.`
-    : 'The line looks like data, and not like a header.';
+
+  // A line with no known heading is probably data, which no message may keep.
+  const found = headings.some((heading) => known.includes(heading))
+    ? `Its columns are: ${truncate(headings.join(', '), 200)}.`
+    : 'Check that it has a header.';
 
   throw faultAt(scan.headerLine, `it has no column ${needed.join(', and no ')}. ${found}`);
 }
