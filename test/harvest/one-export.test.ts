@@ -91,9 +91,11 @@ test('every export that was named by its path is taken over, with what it has pu
 
   await publishSteps(job);
 
-  const ledger = await job.store.db.selectFrom('ledger').select(['source', 'body']).execute();
-  expect(new Set(ledger.map(({ source }) => source))).toEqual(new Set(['export', 'export/glue']));
-  expect(ledger.filter(({ body }) => /\.old(est)?,/.test(JSON.parse(body).key))).toEqual([]);
+  const isRemoved = (dataset) =>
+    gms.aspect(`urn:li:dataset:(urn:li:dataPlatform:${dataset},PROD)`, 'status').removed;
+  const dropped = ['databricks,c.s.oldest', 'databricks,c.s.old', 'glue,d.oldest', 'glue,d.old'];
+
+  expect(['databricks,c.s.a', 'glue,d.kept', ...dropped].filter(isRemoved)).toEqual(dropped);
 });
 
 test('what was taken over stands in for what the new folder lacks', async () => {
