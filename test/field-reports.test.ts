@@ -254,7 +254,10 @@ test('report 30: only text and small integers cross the driver', async () => {
   const { project, warehouse } = await connected(sampleEstate(RECENTLY));
   await project.harvest();
 
-  const cells = warehouse.statements.flatMap(({ rows = [] }) => rows.flat());
+  // The row that a probe reads is thrown away.
+  const cells = warehouse.statements
+    .filter(({ kind }) => kind !== 'probe')
+    .flatMap(({ rows = [] }) => rows.flat());
 
   expect(cells.length).toBeGreaterThan(500);
   expect(
