@@ -12,7 +12,7 @@ const LONGEST_TIE = 3;
 const LONGEST_NAME = 40;
 
 /** These take names and values in turn. In any other list, a name is followed by another name. */
-const TAKES_PAIRS = ['MAP', 'NAMED_STRUCT', 'CONCAT'];
+const TAKES_PAIRS = ['MAP', 'NAMED_STRUCT'];
 
 /**
  * Changes only literals, comments and quoted locations, so the SQL has the same lineage afterwards:
@@ -34,8 +34,25 @@ export function maskInSql(sql: string, dialect?: SqlDialect): string {
     return maskInText(token.space) + (isSecret ? `'${MASK}'` : maskInside(token));
   });
 
-  // The value of a Spark setting needs no quotes.
-  return tokens[0]?.key === 'SET' ? maskInText(pieces.join('')) : pieces.join('');
+  return withSettingsMasked(tokens, pieces);
+}
+
+/** The value of a Spark setting needs no quotes, so a SET statement is masked as text too. */
+function withSettingsMasked(tokens: Token[], pieces: string[]): string {
+  let masked = '';
+  let start = 0;
+
+  for (const [index, { key }] of tokens.entries()) {
+    if (key !== ';' && index < tokens.length - 1) continue;
+
+    const statement = pieces.slice(start, index + 1).join('');
+    const isSetting = tokens[start]?.key === 'SET' && !tokens[start + 1]?.key.startsWith('VAR');
+
+    masked += isSetting ? maskInText(statement) : statement;
+    start = index + 1;
+  }
+
+  return masked;
 }
 
 function maskInside(token: Token): string {
@@ -66,11 +83,16 @@ function isSecretValue(tokens: Token[], index: number, call: string): boolean {
   }
 
   let at = index - 1;
+  const before = tokens[at]?.key;
 
-  // A name in quotes can also be followed by a comma, or be joined to its value.
-  if (tokens[at]?.key === ',' && TAKES_PAIRS.includes(call) && tokens[at - 1]?.kind === 'string')
-    at -= 1;
-  else if (tokens[at]?.key === '|' && tokens[at - 2]?.kind === 'string') at -= 2;
+  // As in `'Pwd=' || 'x'`. Without the sign, the two are parts of a table's name or a path.
+  if (before === '|' || (before === ',' && call === 'CONCAT')) {
+    const start = nameEndingAt(tokens, before === '|' ? at - 2 : at - 1);
+
+    return /[=:] ?$/.test(start) && isSecretName(start);
+  }
+
+  if (before === ',' && TAKES_PAIRS.includes(call) && tokens[at - 1]?.kind === 'string') at -= 1;
 
   while (index - at <= LONGEST_TIE && TIES.includes(tokens[at]?.key ?? '')) at -= 1;
 

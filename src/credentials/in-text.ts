@@ -10,7 +10,7 @@ const TOKEN_SHAPES = new RegExp(
     String.raw`\b(?:gh[pousr]_|github_pat_|glpat-)[\w-]{20,}`, // GitHub, GitLab
     String.raw`\bxox[a-z]-[\w-]{10,}|(?<=hooks\.slack\.com/services/)[\w/]{20,}`, // Slack
     String.raw`\b[rs]k_(?:live|test)_[A-Za-z0-9]{16,}`, // Stripe
-    String.raw`\bsk-(?=[\w-]{0,40}[A-Z])[\w-]{20,}`, // OpenAI, Anthropic
+    String.raw`(?<![\w/-])sk-(?=[\w-]{0,40}[A-Z])[\w-]{20,}`, // OpenAI, Anthropic
     String.raw`\bAIza[\w-]{35}|\bya29\.[\w.-]{20,}`, // Google
     String.raw`(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{31,34}`, // Entra
     String.raw`(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`, // JSON web tokens
@@ -33,11 +33,29 @@ const IN_URLS = [
   String.raw`([?&](?:key|code)=)[^\s&"']{16,}`,
 ].map((source) => new RegExp(source, 'gi'));
 
-/** A name and what ties it to its value: `a=`, `"a": `, `a '`, `--a ` or `("a", `. */
-const SETTING =
-  /(?<![\w.-])([\w.-]+)(?![\w.-])(?:\\?["']?[ \t]{0,20}(?:=>|:=|==?|:(?=[\s"'\\]))|[ \t]{1,20}(?=['"])|(?<=--[\w-]{1,60}) |(?<=\( ?\\?["'][\w.-]{1,200})\\?["'],(?= ?\\?(["'])[^"']{1,500}\2\)))[ \t]{0,20}(?:(?:bearer|basic|token) +)?/gi;
+const QUOTE = String.raw`\\?["']`;
+const GAP = String.raw`\s{0,40}`;
 
-const VALUE = /(\\?["'])((?:[^\\]|\\.){0,5000}?)\1|(?:\$|\{)?\{[^}]{0,500}\}\}?|["']?[^\s&;"']+/sy;
+/** What ties a name to its value. */
+const TIES = [
+  String.raw`(?:${QUOTE}\]?|: ?(?:str|String))?[ \t]{0,20}(?:=>|->|:=|==?)`, // a=x, o["a"] = x, a: str = x
+  String.raw`(?:${QUOTE})?[ \t]{0,20}:(?=[\s"'\\])`, // "a": x
+  String.raw`[ \t]{1,20}(?=["'])`, // a 'x'
+  String.raw`(?<=--[\w-]{1,60})(?: |${QUOTE},)`, // --a x, "--a", "x"
+  String.raw`(?<=\(${GAP}${QUOTE}[\w.-]{1,200})${QUOTE},(?=${GAP}(${QUOTE}).{1,500}?\2)(?!${GAP}${QUOTE}\w{1,40}${QUOTE}, ?${QUOTE})`, // f("a", "x")
+];
+
+/** Only a value in quotes can be on the next line. */
+const BEFORE_VALUE = String.raw`(?:${GAP}[bfr]?(?=${QUOTE})|[ \t]{0,20}(?:(?:bearer|basic|token) +)?)`;
+
+const SETTING = new RegExp(
+  String.raw`(?<![\w.-])([\w.-]+)(?![\w.-])(?:${TIES.join('|')})${BEFORE_VALUE}`,
+  'gi',
+);
+
+/** In quotes, in braces, or bare. An ampersand ends a bare one only in a URL's query. */
+const VALUE =
+  /("""|'''|\\?["'])((?:[^\\]|\\.){0,5000}?)\1|(?:\$|\{)?\{[^}]{0,500}\}\}?|(?<=;\w{1,40}=)[^\s;"']+|["']?[^\s&;"']+/sy;
 
 /** In "token: the one that was issued", a sentence follows the name. */
 const SENTENCE = /\p{L}\p{Ll}*[,.]? +\p{L}/uy;
@@ -73,11 +91,15 @@ export function maskInText(text: string): string {
 }
 
 function maskSettings(text: string): string {
+  // Masking `…/token=ETH` and `…/token=BTC` would put two tables in one place. A JDBC URL has no partitions.
+  const mayHavePartitions = !text.includes('jdbc:');
+
   let masked = '';
   let done = 0;
 
   for (const { 0: setting, 1: name = '', index } of text.matchAll(SETTING)) {
-    if (index < done || !isSecretName(name) || isPartitionFolder(text, index, name)) continue;
+    if (index < done || !isSecretName(name) || (mayHavePartitions && text[index - 1] === '/'))
+      continue;
 
     const start = index + setting.length;
     const [value = '', quote = '', inside = value] = matchAt(VALUE, text, start) ?? [];
@@ -89,11 +111,6 @@ function maskSettings(text: string): string {
   }
 
   return masked + text.slice(done);
-}
-
-/** Masking `…/token=ETH` and `…/token=BTC` would put two tables in one place. Teradata's URLs have `/PASSWORD=`. */
-function isPartitionFolder(text: string, at: number, name: string): boolean {
-  return text[at - 1] === '/' && !/password/i.test(name);
 }
 
 function maskKeys(call: string): string {

@@ -2,16 +2,16 @@ export const MASK = '*****';
 
 /** Every secret name holds one of these, so text without any needs no closer look. */
 export const SECRET_STEM =
-  /pass|pwd|secret|credential|token|key|salt|pepper|sig|authorization|user.?info|sas/i;
+  /pass|pw|secret|credential|token|key|salt|pepper|sig|authorization|user.?info|sas/i;
 
 /** Matched against a name's words, in lower case with one space between them. */
 const SECRET_WORDS = new RegExp(
   [
     'passw(or)?d|pass ?phrase|secret(?!ar)',
-    String.raw`\b(pwd|credentials?|[a-z]*token|user ?info|authorization)\b`,
-    String.raw`\b(api|access|account|private|shared|master|signing|auth|client|license|sas|ssh|aes|hmac|hash|encrypt(ion)?|decrypt(ion)?) ?key\b`,
-    String.raw`\b(pass|salt|pepper|sig|signature|sas)$`,
-    '^fs azure sas ',
+    String.raw`\b([a-z]*pwd|credentials?|[a-z]*token|user ?info|authorization)\b`,
+    String.raw`\b(api|access|account|private|shared|master|signing|auth|client|license|storage|subscription|sas|ssh|aes|hmac|hash|encrypt(ion)?|decrypt(ion)?) ?key\b`,
+    String.raw`\b((db|user|admin|root)?pass|pw|salt|pepper|sig|signature|sas)$`,
+    'fs azure sas ',
   ].join('|'),
 );
 

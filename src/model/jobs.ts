@@ -11,7 +11,7 @@ export interface Job {
   nodes: JobNode[];
   /** Set where `nodes` is a visual job's graph: what Glue makes of its script, if that was asked. */
   scriptNodes?: JobNode[];
-  /** Kept only on request, and only if it gives no graph. What look like passwords are masked. */
+  /** Kept only on request, and only if it gives no graph. */
   script?: string;
 }
 
@@ -26,6 +26,8 @@ export interface JobNode {
   /** Its connection could not be read, so what it names is as an earlier run found it. */
   isUnresolved?: true;
   sql?: string;
+  /** That of `sql`, if it is a remote database's. */
+  dialect?: string;
   /** A remote table's name as the job writes it, if that is not in lower case. */
   spelling?: string;
   /** The database that runs `sql`, for a source that reads a query's result. */

@@ -9,7 +9,7 @@ const NAMING_FUNCTIONS = ['IDENTIFIER', 'TABLE_CHANGES', 'READ_FILES', 'CLOUD_FI
 const BEFORE_NAME = ['DIRECTORY', 'INPATH', 'USE', 'CATALOG', 'SCHEMA', 'DATABASE'];
 
 /** The value of a Spark setting is a literal that needs no quotes. */
-const SETTING = /^(SET\s+[\w.`-]+\s*=\s*)[^;(]+(?=;|$)/i;
+const SETTING = /((?:^|;)\s*SET\s+[\w.`-]+\s*=\s*)[^;(\s][^;(]*(?=;|$)/gi;
 
 /** In tokens. A name is built from a few parts at most, and a directory has a few options. */
 const LONGEST_CONCATENATION = 30;

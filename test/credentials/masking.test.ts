@@ -41,6 +41,15 @@ describe('in text', () => {
     ".option('secret_key', '«abc»').option('user', 'x')",
     'url = "jdbc:mysql://h/d?password=«abc»"',
     "password_prod = '«abc»'",
+    'spark.conf.set(\n    "fs.s3a.secret.key",\n    "«abc»",\n)',
+    '.option( "password", "«a\'bc»" )',
+    '{"password":\n  "«abc»"}',
+    '["--password", "«abc»"]',
+    "os.environ['AWS_SECRET_ACCESS_KEY'] = '«abc»'",
+    'Map("password" -> "«abc»")',
+    'dbpwd = """«abc»"""',
+    'password: str = f"«abc»"',
+    'h;password=«a&bc!»;user=x',
     "It's made by sha2(concat(email, '«salt»'), 256), isn't it",
     ...TOKENS.map((token) => `Use «${token}» for now.`),
   ])('%s', (text) => {
@@ -51,6 +60,8 @@ describe('in text', () => {
     'hdfs://node:8020/home/a@b',
     'abfss://box@account.dfs.core.windows.net/a',
     's3://lake/prices/token=ETH/day=1',
+    's3://lake/events/has_password=0/part',
+    's3://b/raw/sk-Slovakia-customer-orders/',
     's3://sk-production-data-lake-raw/a',
     'arn:aws:secretsmanager:eu-west-1:1:secret:prod-db',
     'select password, name from users',
@@ -81,6 +92,8 @@ describe('in SQL', () => {
     "WITH k AS (SELECT '«abc»' AS salt) SELECT md5(email || salt) FROM t, k",
     "DECLARE aes_key STRING DEFAULT '«abc»'",
     'SET fs.s3a.secret.key=«abc/d»',
+    'USE c; SET fs.azure.account.key.a=«abc==»; SELECT * FROM a JOIN b ON a.token = b.token',
+    "SELECT map('Ocp-Apim-Subscription-Key', '«abc»')",
     'SELECT 1 -- password=«abc»',
     'SELECT /* https://u:«abc»@h */ * FROM delta.`s3://id:«abc»@b/t`',
     "EXECUTE IMMEDIATE 'CREATE CONNECTION c OPTIONS (password ''«abc»'')'",
@@ -95,6 +108,8 @@ describe('in SQL', () => {
     "SELECT CASE WHEN kind = 'password' THEN 'reset' END FROM t WHERE k IN ('token', 'card')",
     "SELECT * FROM token WHERE token.name = 'ETH' AND token_type = 'a' AND pass = 'Y'",
     "SELECT aes_decrypt(ssn, secret('prod', 'ssn')), md5(date_format(d, 'yyyy-MM')) FROM t",
+    "TABLE IDENTIFIER('main.auth.access_token' || '_2024')",
+    "TABLE IDENTIFIER(concat('main.auth.credentials', '_2024'))",
     'SELECT hash(id) % 100000 FROM t -- key',
   ])('%s is left alone', (sql) => {
     expect(maskCredentials({ sql })).toEqual({ sql });
@@ -128,6 +143,9 @@ describe('in a record', () => {
     'pem_passphrase',
     'header.Authorization',
     'APIKEY',
+    '--DBPASS',
+    'db_pw',
+    'spark.hadoop.fs.azure.sas.box.account.example',
   ])('the property %s is masked', (key) => {
     expect(maskCredentials({ properties: { [key]: 'abc' } }).properties).toEqual({
       [key]: '*****',

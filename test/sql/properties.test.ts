@@ -147,7 +147,7 @@ test.each([
   ["SELECT a IS DISTINCT FROM '/home/x'", "SELECT a IS DISTINCT FROM '?'"],
   ["SELECT a FROM t WHERE path = '/home/x'", "SELECT a FROM t WHERE path = '?'"],
   ["TABLE t PIVOT (sum(a) FOR b IN ('x'))", "TABLE t PIVOT (sum(a) FOR b IN ('?'))"],
-  ['SET app.customer = someone@example.org', 'SET app.customer = ?'],
+  ['USE c; SET app.customer = someone@example.org', 'USE c; SET app.customer = ?'],
 ])('%s is masked as %s', (sql, masked) => {
   expect(maskLiterals(sql)).toBe(masked);
 });

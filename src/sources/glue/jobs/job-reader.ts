@@ -134,7 +134,9 @@ export class JobReader {
 
         const ends = this.#orNone(await endsOfJdbcQuery(endpoint.table, database));
 
-        return { ...node, ends, database, sql: this.#keptSql(endpoint.table, dialectOf(database)) };
+        const dialect = dialectOf(database);
+
+        return { ...node, ends, database, dialect, sql: this.#keptSql(endpoint.table, dialect) };
       }
       default: {
         if (!sql) return { ...node, ends: [] };
