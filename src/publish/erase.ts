@@ -36,7 +36,11 @@ async function erasePage(
       health,
 
       async attempt(batch) {
-        const items = batch.map(({ entry }) => ({ key: entry.key, earlier: entry.memo }));
+        const items = batch.map(({ entry, estate }) => ({
+          key: entry.key,
+          earlier: entry.memo,
+          estate,
+        }));
 
         return (await sink.eraseSql({ listing, items }, Date.now())).map((memo) => ({ memo }));
       },

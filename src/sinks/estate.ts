@@ -1,4 +1,5 @@
 import type { SourceConfig } from '../config/source-config.js';
+import { maskInSql } from '../credentials/in-sql.js';
 import { groupBy } from '../model/collections.js';
 import type { SqlPolicy } from '../model/definitions.js';
 import type { InventoryContent, InventoryKind, Table } from '../model/inventory.js';
@@ -6,6 +7,7 @@ import { nodeKey } from '../model/lineage.js';
 import type { TableName } from '../model/names.js';
 import type { Cursor, Page } from '../model/source.js';
 import { compareText } from '../model/text.js';
+import { keptText } from '../sql/mask.js';
 import { type Direction, edgesAround, type StoredEdge } from '../store/edges.js';
 import {
   listRecords,
@@ -61,6 +63,13 @@ export class Estate {
       this.sources.get(this.source.id)?.sql ?? {};
 
     return UNMASKED + STRICTNESS.indexOf(statements) + STRICTNESS.indexOf(definitions);
+  }
+
+  /** Whether the run would have stored a past statement just as it is. */
+  keepsStatement(sql: string): boolean {
+    const policy = this.sources.get(this.source.id)?.sql.statements ?? 'whole';
+
+    return keptText(maskInSql(sql), policy) === sql;
   }
 
   list<Kind extends InventoryKind>(

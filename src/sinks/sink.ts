@@ -38,6 +38,11 @@ export interface Remembered<Memo> {
   earlier: Memo;
 }
 
+/** A record whose SQL is masked less than its estate now asks. */
+export interface Erasure<Memo> extends Remembered<Memo> {
+  estate: Estate;
+}
+
 export interface ReadBack<Memo> {
   /** The records that the server acknowledged and does not have. */
   unstored: { key: string; earlier: Memo | undefined; reason: string }[];
@@ -94,7 +99,7 @@ export interface Sink<Body = unknown, Memo = unknown> {
   /** Whether the server may have SQL of lakemap's in this record. */
   holdsSql(listing: string, record: Remembered<Memo>): boolean;
   /** Takes that SQL away, and gives each record's new memo. It can throw `BatchRefused` too. */
-  eraseSql(batch: Batch<Remembered<Memo>>, asOf: number): Promise<Memo[]>;
+  eraseSql(batch: Batch<Erasure<Memo>>, asOf: number): Promise<Memo[]>;
   /** For a server that answers before it has stored: checks some of what this attempt has sent. */
   readBack?(): Promise<ReadBack<Memo>>;
   /** Called once for each `open`. Only if `isWhole` has everything been sent. */

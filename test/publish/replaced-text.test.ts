@@ -141,3 +141,18 @@ test("a view's text and expressions leave DataHub, also those of a view that was
   await publish(true, 'kept');
   expect(text()).not.toContain(SECRET);
 });
+
+test.each([
+  ['has no literal', 'SELECT id FROM c.s.a', {}],
+  ['may keep its literals', "SELECT id FROM c.s.a WHERE note = 'x'", { mask_sql_literals: false }],
+])('an upgrade deletes from OpenMetadata no old query that %s', async (_, sql, keys) => {
+  const { sink, text } = await SERVERS.OpenMetadata();
+  const project = new Project();
+
+  const past = estateOf('c.s.a').statement(sql, { at: RECENTLY - 100 * DAY });
+  await publishWith(project, sink, { mask_sql_literals: false }, past);
+  await asFirstReleaseWroteIt(project);
+  await publishWith(project, sink, keys, estateOf('c.s.a').statement('TABLE c.s.a'));
+
+  expect(text()).toContain(sql);
+});

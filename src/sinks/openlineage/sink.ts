@@ -9,6 +9,7 @@ import {
   type Batch,
   BatchRefused,
   type Change,
+  type Erasure,
   type Listing,
   type Receipt,
   type Remembered,
@@ -149,7 +150,7 @@ export class OpenLineageSink implements Sink<Draft, Memo> {
     return earlier.job.facets.includes('sql');
   }
 
-  async eraseSql({ items }: Batch<Remembered<Memo>>, asOf: number): Promise<Memo[]> {
+  async eraseSql({ items }: Batch<Erasure<Memo>>, asOf: number): Promise<Memo[]> {
     await this.#emit(
       items.map(({ earlier: { job } }) =>
         toRunEvent({ job: { ...job, facets: deletionOf(['sql']) }, inputs: [], outputs: [] }, asOf),

@@ -21,7 +21,7 @@ export interface Kind<Body = unknown, Memo = unknown> {
   /** What has none is only forgotten when it has gone. */
   retract?(session: Session, gone: Memo[]): Promise<unknown[]>;
   /** Takes lakemap's SQL out of one record that has gone, and gives its new memo. */
-  eraseSql?(session: Session, earlier: NonNullable<Memo>): Promise<Memo>;
+  eraseSql?(session: Session, earlier: NonNullable<Memo>, estate: Estate): Promise<Memo>;
   canReturn?: boolean;
   presumedMemo?(body: Body): Memo;
 }

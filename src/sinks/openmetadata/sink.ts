@@ -4,6 +4,7 @@ import {
   type Batch,
   BatchRefused,
   type Change,
+  type Erasure,
   type Listing,
   type Receipt,
   type Remembered,
@@ -103,9 +104,11 @@ export class OpenMetadataSink implements Sink {
     return earlier !== null && kindNamed(listing).eraseSql !== undefined;
   }
 
-  async eraseSql({ listing, items }: Batch<Remembered<object>>): Promise<unknown[]> {
+  async eraseSql({ listing, items }: Batch<Erasure<object>>): Promise<unknown[]> {
     const kind = kindNamed(listing);
-    const memos = await each(items, async ({ earlier }) => kind.eraseSql?.(this.#session, earlier));
+    const memos = await each(items, async ({ earlier, estate }) =>
+      kind.eraseSql?.(this.#session, earlier, estate),
+    );
 
     const refusal = memos.find(isRefusal);
     if (refusal) throw new BatchRefused(refusal.refused);

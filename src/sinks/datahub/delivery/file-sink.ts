@@ -1,6 +1,15 @@
 import type { DataHubFileSettings } from '../../../config/sinks/datahub.js';
 import { FileOutput } from '../../file-output.js';
-import type { Batch, Change, Listing, Receipt, Remembered, Sink, SinkParts } from '../../sink.js';
+import type {
+  Batch,
+  Change,
+  Erasure,
+  Listing,
+  Receipt,
+  Remembered,
+  Sink,
+  SinkParts,
+} from '../../sink.js';
 import { datahubListings } from '../listings.js';
 import { queryErasure } from './erasure.js';
 import { type Outgoing, withSwitches } from './outgoing.js';
@@ -71,7 +80,7 @@ export class DataHubFileSink implements Sink<Outgoing, Memo> {
     return /^urn:li:query:\S+$/.test(key);
   }
 
-  async eraseSql({ items }: Batch<Remembered<Memo>>): Promise<Memo[]> {
+  async eraseSql({ items }: Batch<Erasure<Memo>>): Promise<Memo[]> {
     await this.#write(items.flatMap(({ key }) => queryErasure(key)));
 
     return items.map(({ earlier }) => earlier);

@@ -2,6 +2,7 @@ import type { DataHubRestSettings } from '../../../config/sinks/datahub.js';
 import type {
   Batch,
   Change,
+  Erasure,
   Listing,
   ReadBack,
   Receipt,
@@ -107,7 +108,7 @@ export class DataHubRestSink implements Sink<Outgoing, Memo> {
     return holdsSql(earlier);
   }
 
-  async eraseSql({ items }: Batch<Remembered<Memo>>): Promise<Memo[]> {
+  async eraseSql({ items }: Batch<Erasure<Memo>>): Promise<Memo[]> {
     const plans = items.map(({ earlier }) => planErasure(earlier, this.#patching));
 
     await this.#takeAway(plans.flatMap(({ proposals }) => proposals));

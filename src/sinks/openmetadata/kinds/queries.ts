@@ -20,6 +20,8 @@ interface QueryBody {
   queryDate: number;
   tables: string[];
   usedBy: string[];
+  /** Whether a text that the server has may stay there. */
+  mayStay(sql: string): boolean;
 }
 
 /** The FQN of the text that stands for a fingerprint. Null until the server has one of its tables. */
@@ -29,7 +31,7 @@ interface Draft {
   fqn: string;
   /** The server has this query already, under this id. */
   id: string | undefined;
-  request: Omit<QueryBody, 'tables' | 'usedBy'> & {
+  request: Omit<QueryBody, 'tables' | 'usedBy' | 'mayStay'> & {
     queryUsedIn: { id: string; type: 'table' }[];
     usedBy: string[] | undefined;
   };
@@ -67,8 +69,11 @@ export const queries: Kind<QueryBody, QueryMemo> = {
     });
   },
 
-  async eraseSql({ api }, fqn) {
-    await deleteQuery(api, fqn);
+  async eraseSql(session, fqn, estate) {
+    const sent = await findQuery(session, fqn);
+    if (sent && estate.keepsStatement(sent.query)) return fqn;
+
+    await deleteQuery(session.api, fqn);
 
     return null;
   },
@@ -105,7 +110,8 @@ async function describe(
       tables: touched.map(({ name }) => naming.fqn(name)),
       usedBy: sortedUnique(days.flatMap(({ popularity }) => Object.keys(popularity?.users ?? {}))),
     };
-    const body = { ...essence, query, queryDate: startOfDay(latest.day) };
+    const mayStay = (sql: string): boolean => estate.keepsStatement(sql);
+    const body = { ...essence, query, queryDate: startOfDay(latest.day), mayStay };
 
     return { key: `query ${fingerprint}`, body, essence: [essence, estate.masking] };
   });
@@ -114,7 +120,7 @@ async function describe(
 async function draft(
   session: Session,
   {
-    body: { tables, usedBy, ...rest },
+    body: { tables, usedBy, mayStay, ...rest },
     earlier = null,
     isMaskedFurther,
   }: Change<QueryBody, QueryMemo>,
@@ -129,7 +135,8 @@ async function draft(
   const byText = `${rest.service}.${md5(rest.query)}`;
 
   const sent = await findQuery(session, earlier);
-  const isOutdated = sent !== undefined && isMaskedFurther && sent.query !== rest.query;
+  const isOutdated =
+    sent !== undefined && isMaskedFurther && sent.query !== rest.query && !mayStay(sent.query);
   if (isOutdated) await deleteQuery(session.api, sent.fullyQualifiedName);
 
   // Another tool may have sent the same text, and a PUT would replace its tables and users.
