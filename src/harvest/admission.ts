@@ -2,6 +2,7 @@ import type { Filter, LeftOutReason } from '../model/filters.js';
 import { type InventoryRecord, isKnownType, POINTER_TYPES } from '../model/inventory.js';
 import { isHiveCatalog, keyOf, parseGlueCatalog } from '../model/names.js';
 import { countedWarning, type Note } from '../model/notes.js';
+import { latestPlausibleTime } from '../model/time.js';
 import { tablesAmong } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
 
@@ -71,7 +72,7 @@ function remarkOn(record: InventoryRecord): Note[] {
   // A Hive table that could not be described comes with a warning of its own.
   if (record.isStandIn && isHiveCatalog(record.name.catalog)) return [];
 
-  const { type, columns } = record.content;
+  const { type, columns, createdAt, updatedAt } = record.content;
   const notes: Note[] = [];
 
   if (!isKnownType(type)) {
@@ -87,6 +88,11 @@ function remarkOn(record: InventoryRecord): Note[] {
   // A table that points at another may yet get that one's columns.
   if (columns === null && !POINTER_TYPES.includes(type)) {
     notes.push(columnsUnknown(1));
+  }
+  if (Math.max(createdAt ?? 0, updatedAt ?? 0) > latestPlausibleTime()) {
+    const message = "created or altered in the future. Check the dates, and this machine's clock.";
+
+    notes.push(countedWarning('time_in_future', 1, 'table', message));
   }
 
   return notes;

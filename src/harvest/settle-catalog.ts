@@ -122,7 +122,7 @@ async function whyHeldBack(
   reads: Checkpoint[],
 ): Promise<string | undefined> {
   const denial = problemWith(reads, 'tables');
-  if (denial !== undefined) return `${denial} To read it, ${cureFor(bearings, catalog)}.`;
+  if (denial !== undefined) return `${denial} If access is lacking, ${cureFor(bearings, catalog)}.`;
 
   const loss = await suspiciousLoss(view, bearings, catalog);
 

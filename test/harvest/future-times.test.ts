@@ -57,3 +57,11 @@ test('what the lineage API dates in the future is left out, and reported', async
   expect(await project.flows()).toEqual(['c.s.a -> c.s.b']);
   expect(warnings).toContainEqual(expect.objectContaining({ code: 'time_in_future' }));
 });
+
+test('a table that is dated in the future is kept, and reported', async () => {
+  const estate = new ExportBuilder(RECENTLY).table('c.s.t', COLUMNS, { alteredAt: FUTURE });
+  const { project, report } = await harvested(estate);
+
+  expect(await project.tableNames()).toEqual(['c.s.t']);
+  expect(report.warnings).toMatchObject([{ code: 'time_in_future', count: 1 }]);
+});
