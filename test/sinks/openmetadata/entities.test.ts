@@ -24,10 +24,14 @@ test('the demo estate is taken whole, and a second publish makes no request', as
   expect(await publish(sampleLakehouse(RECENTLY))).toMatchObject({ sent: 0, retracted: 0 });
   expect(server.callsLike(/^(?!GET)/)).toEqual([]);
 
-  const before = structuredClone(server.state);
+  // A view gets a hash with its first update.
+  const withoutHashes = ({ entities, ...rest }) =>
+    structuredClone([[...entities.values()].map(({ sourceHash, ...entity }) => entity), rest]);
+
+  const before = withoutHashes(server.state);
   await publish(undefined, { full: true });
 
-  expect(server.state).toEqual(before);
+  expect(withoutHashes(server.state)).toEqual(before);
   expect(await storeText(project)).not.toContain(OPENMETADATA_TOKEN);
 });
 
