@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   hasLostFacts,
   type Reread,
@@ -21,7 +22,7 @@ import {
 import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
 import { putStatements, statementId } from '../store/statements.js';
-import { closeVersions } from '../store/versions.js';
+import { closeVersions, reopenVersions } from '../store/versions.js';
 import type { Pass } from './checkpoint-loop.js';
 
 /** Adds what a source reports to what it has reported before. */
@@ -142,7 +143,8 @@ export function withdrawalPass(
 
 /**
  * Runs after those days have been read. It hands on the observations with a withdrawn fact that did
- * not come back, since a day that was not read again may have the same fact.
+ * not come back, since a day that was not read again may have the same fact. One that came back
+ * as it was keeps its earlier version.
  */
 export function lostFactsPass(
   view: View,
@@ -154,21 +156,25 @@ export function lostFactsPass(
 
     async save(transaction, stored) {
       const earlier = new Map(
-        stored.map(({ observation }) => [observationKey(reporter, observation), observation]),
+        stored.map((row) => [observationKey(reporter, row.observation), row]),
       );
       const current = await readObservations(transaction, [...earlier.keys()]);
 
+      const unchanged: { id: number; key: string }[] = [];
       const restored: Observation[] = [];
       const lost: Observation[] = [];
 
-      for (const [key, observation] of earlier) {
+      for (const [key, { id, observation }] of earlier) {
         const read = current.get(key);
         const whole = read && withHiddenStatement(observation, read);
 
-        if (whole && whole !== read) restored.push(whole);
+        if (isDeepStrictEqual(whole, observation)) unchanged.push({ id, key });
+        else if (whole && whole !== read) restored.push(whole);
+
         if (hasLostFacts(observation, whole)) lost.push(observation);
       }
 
+      await reopenVersions(transaction, 'observation', unchanged);
       await putDated(transaction, reporter, restored);
       if (lost.length > 0) await onLost(transaction, lost);
     },

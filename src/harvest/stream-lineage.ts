@@ -250,11 +250,15 @@ async function settle(
     );
   }
 
+  // Only a change of settings can forbid a stored statement, and then the whole window is read.
+  const isWholeWindow = increment.firstDay <= bearings.probe.window.firstDay;
+  const policy = isWholeWindow ? source.reads.sql.statements : 'whole';
+
   for (const origin of RECORDED_ORIGINS) {
     await completePass(
       step,
       { name: `expiry of ${origin}`, source: source.id },
-      expiryPass(step.view, { source: source.id, origin }, horizons, source.reads.sql.statements),
+      expiryPass(step.view, { source: source.id, origin }, horizons, policy),
     );
   }
 

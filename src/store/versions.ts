@@ -118,6 +118,35 @@ export async function closeVersions(
   });
 }
 
+/** Puts back rows that this run has closed, in place of the versions that it has opened for their keys. */
+export async function reopenVersions(
+  { db, run }: View,
+  table: VersionedTable,
+  rows: { id: number; key: string }[],
+): Promise<void> {
+  await inBatches(rows, async (batch) => {
+    await generic(db)
+      .deleteFrom(table)
+      .where(
+        'key',
+        'in',
+        batch.map(({ key }) => key),
+      )
+      .where('opened_run', '=', run)
+      .execute();
+
+    return generic(db)
+      .updateTable(table)
+      .set({ closed_run: null })
+      .where(
+        'id',
+        'in',
+        batch.map(({ id }) => id),
+      )
+      .execute();
+  });
+}
+
 /** The ids of earlier rows that this run has put again, changed or not. */
 export async function seenIds({ db, run }: View, partition: Partition): Promise<IdSet> {
   const pages = await db
