@@ -85,7 +85,7 @@ test.each(['include_grants', 'include_ownership'])('without %s, access says so',
 
 test("a table's permissions and a diff are marked wherever access is", async () => {
   const { project } = await harvested(owned());
-  const caveats = [expect.stringMatching(/^lake: These grants could all be one person's/)];
+  const caveats = [expect.stringMatching(/^Run 1 did not see every grant/)];
 
   expect((await project.json('show', 'c.s.t')).permissions_are_complete).toBe(false);
 

@@ -91,7 +91,7 @@ test("other people's text stays text, in a terminal and in a spreadsheet", async
   const estate = estateOf('c.s.a')
     .table('c.s.t', COLUMNS, { comment, columnComments: { id: comment } })
     .event('c.s.a', 'c.s.t', { sql: `-- ${comment}` });
-  const { project } = await harvested(estate);
+  const { project } = await harvested(estate, { mask_sql_literals: false });
 
   for (const args of [['show', 'c.s.t'], ['lineage'], ['lineage', '--details']]) {
     const { stdout } = await project.cli(...args);

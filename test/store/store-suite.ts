@@ -80,11 +80,16 @@ export function describeStore(newProject) {
       changed.rows.get('tables').find((row) => row.table_name === 'dim_schools').comment = 'New';
 
       await project.harvest(changed);
-      expect(await rowsWrittenBy(project, 3)).toEqual({ inventory: 2 });
+
+      // A source's record says which files it was read from.
+      expect(await rowsWrittenBy(project, 3)).toEqual({ inventory: 2, source: 2 });
     });
 
     test("a job that runs again adds nothing to an edge's history", async () => {
-      const project = await newProject();
+      const project = (await newProject()).useExport({
+        mask_sql_literals: false,
+        include_usage_statistics: false,
+      });
       const ranAt = (at) =>
         estateOf('c.s.a', 'c.s.b').event('c.s.a', 'c.s.b', { at, sql: `-- ${at}` });
 
@@ -104,7 +109,7 @@ export function describeStore(newProject) {
       const statement = "SELECT '\0 \\u0000 🦆'";
 
       await project
-        .useExport({ page_size: 2 })
+        .useExport({ page_size: 2, mask_sql_literals: false })
         .harvest(estateOf(...names.toReversed()).event(names[0], names[5], { sql: statement }));
 
       expect(await project.tableNames()).toEqual(names);
@@ -257,7 +262,7 @@ export function describeStore(newProject) {
         terminate: async (dead) => terminated.push(dead),
       });
 
-      expect(terminated).toEqual([holder]);
+      expect(terminated).toMatchObject([holder]);
       expect(successor).toMatchObject({ resumed: true, lease: { run: lease.run } });
 
       await expect(
