@@ -49,9 +49,11 @@ test.each([
       code: 0,
       json: { run: 3, status: 'complete' },
     });
-    expect(new Set(warehouse.statements.flatMap(({ values }) => values.slice(0, 1)))).toEqual(
-      new Set(['west']),
-    );
+
+    // The probe also counts the events that are dated in the future.
+    const reads = warehouse.statements.filter(({ text }) => !text.includes('future_rows'));
+
+    expect(new Set(reads.flatMap(({ values }) => values.slice(0, 1)))).toEqual(new Set(['west']));
     expect(warehouse.reads('probe')).not.toEqual([]);
 
     const undisturbed = await Scenario.create();

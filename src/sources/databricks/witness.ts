@@ -1,4 +1,5 @@
 import { LakemapError } from '../../model/errors.js';
+import { isolatingFaults } from '../../network/service-fault.js';
 
 // A broken table can fail in any words, and so looks like an outage. What tells them apart is
 // whether a simple statement, the witness, is answered meanwhile.
@@ -24,25 +25,13 @@ export class KeepsFailing extends LakemapError {
  * For a statement about one table, which is not worth a step's retries. If it fails again after
  * `witness` has been answered, it is taken to be refused. In an outage, `witness` throws.
  */
-export async function askWithWitness<Result>(
+export function askWithWitness<Result>(
   attempt: () => Promise<Result>,
   witness: () => Promise<unknown>,
 ): Promise<Result> {
-  try {
-    return await attempt();
-  } catch (error) {
-    if (!isUnexplained(error)) throw error;
-  }
-
-  await witness();
-
-  try {
-    return await attempt();
-  } catch (error) {
-    throw isUnexplained(error) ? new LakemapError('missing', error.message) : error;
-  }
+  return isolatingFaults(attempt, witness, isUnexplained);
 }
 
-function isUnexplained(error: unknown): error is SqlFailure {
+function isUnexplained(error: unknown): boolean {
   return error instanceof SqlFailure && ['transient', 'invalid'].includes(error.kind);
 }
