@@ -125,8 +125,13 @@ test('a chain of two roles harvests the second account, which backfills a foreig
 
   const { code, json } = await run(project, 'harvest');
 
-  // moto has no GetDataflowGraph.
-  expect([code, json.sources[0], ...codesOf(json)]).toEqual([0, THERE, 'job_unread']);
+  // moto fails on GetDataflowGraph, which leaves one job unread.
+  expect([code, json.sources[0], ...codesOf(json)]).toEqual([
+    3,
+    THERE,
+    'scope_unread',
+    'job_unread',
+  ]);
   expect(await project.tableNames()).toEqual([
     'f.sales.orders',
     ...['copy', 'link', 'orders'].map((name) => `${THERE}.sales.${name}`),

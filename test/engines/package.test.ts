@@ -12,7 +12,7 @@ import { until } from '../support/scratch.js';
 const LTS = 26;
 const INSTALL_TIMEOUT_MS = 1_200_000;
 
-const SHIPPED = /^(dist\/|docs\/|examples\/|(LICENSE|README\.md|package\.json)$)/;
+const SHIPPED = /^(dist\/|docs\/|examples\/|(LICENSE|README\.md|CHANGELOG\.md|package\.json)$)/;
 
 function expectOnlyTheProduct(consumer) {
   const root = join(consumer.folder, 'node_modules', 'lakemap');

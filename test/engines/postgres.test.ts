@@ -6,7 +6,7 @@ import { estateOf, RECENTLY } from '../support/estates.js';
 import { PASSWORD, usePostgres } from '../support/postgres.js';
 import { run, start, startWorker, withJson } from '../support/processes.js';
 import { Project } from '../support/project.js';
-import { expectSameOutcome, Scenario, untilRunIs } from '../support/scenario.js';
+import { expectSameOutcome, handedOver, Scenario, untilRunIs } from '../support/scenario.js';
 import { useTemporal } from '../support/temporal.js';
 
 const postgres = usePostgres();
@@ -96,7 +96,7 @@ test('two workers that share only Temporal and PostgreSQL share a run, and one i
   await untilRunIs(scenario.project, 'complete');
 
   await survivor.says(/"activity":"streamLineage".*"attempt":2.*Activity finished/);
-  expect(scenario.warehouse.reads('edges').map(({ served }) => served)).toEqual([6, 6]);
+  expect(scenario.warehouse.reads('edges').map(handedOver)).toEqual([6, 6]);
   await scenario.expectUndisturbed();
 });
 

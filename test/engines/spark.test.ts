@@ -110,15 +110,16 @@ async function contentsOf(project) {
   };
 }
 
-async function exported(path = data) {
-  const project = new Project().useExport({ path });
+async function exported(path = data, keys = {}) {
+  const project = new Project().useExport({ path, ...keys });
   expect((await run(project, 'harvest')).code).toBe(0);
 
   return contentsOf(project);
 }
 
 test('the whole workflow stores from Spark what it does from the same files as an export', async () => {
-  const project = new Project().useWarehouse(bridge, AS_ADMIN);
+  const unmasked = { mask_sql_literals: false };
+  const project = new Project().useWarehouse(bridge, { ...AS_ADMIN, ...unmasked });
   const { code, json } = await run(project, 'harvest');
 
   expect({ code, ...json }).toMatchObject({
@@ -136,7 +137,7 @@ test('the whole workflow stores from Spark what it does from the same files as a
 
   const contents = await contentsOf(project);
 
-  expect(contents).toEqual(await exported());
+  expect(contents).toEqual(await exported(data, unmasked));
   expect(contents.queries).toContainEqual(
     expect.objectContaining({ tables: ['eu-prod.s.émigré'], runs: 2, distinct_users: 2 }),
   );

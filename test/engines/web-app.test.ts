@@ -15,7 +15,7 @@ const MARKUP_TABLE = `sandbox.census.${MARKUP_NAME}`;
 const MARKUP_COMMENT = '<script>alert("comment")</script><b>bold</b>';
 const DOTTED = 'address.town';
 const QUOTED = `pupil's"name"`;
-const MARKUP_SQL = `INSERT INTO copy SELECT first_name /* <img src=x> */ FROM ${STUDENTS}`;
+const MARKUP_SQL = `INSERT INTO copy SELECT first_name AS \`<img src=x>\` FROM ${STUDENTS}`;
 
 function awkwardEstate() {
   return sampleLakehouse(RECENTLY)
