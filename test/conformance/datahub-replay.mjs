@@ -26,7 +26,10 @@ export async function publishCase(recipe, input) {
       const [file, filename] = ['recipe.json', 'out.json'].map((name) =>
         join(dirname(lakemap.home), name),
       );
-      const source = { ...recipe.source, config: { ...config, ...service.keys } };
+
+      // DataHub sends statements with their literals.
+      const keys = { ...config, ...service.keys, mask_sql_literals: false };
+      const source = { ...recipe.source, config: keys };
 
       writeFileSync(
         file,
