@@ -101,7 +101,9 @@ test('an attempt that Temporal has given up on stops in the middle of its page',
   front.behaviour = withLatency(700);
 
   const handle = await worker.start([], 'publish');
-  await until('events are being sent', () => front.requests.length > 0);
+
+  // By then, any heartbeat from before the page has long been sent.
+  await until('the page is well under way', () => front.requests.length > 40);
   await until('Temporal lists the workflow', async () => (await sendingsOf(handle)).length > 0);
 
   const [sending] = await sendingsOf(handle);
