@@ -1,8 +1,8 @@
 import { Context } from '@temporalio/activity';
 import type { ApplicationFailure } from '@temporalio/common';
 import { z } from 'zod';
-import { refuseForeignRun } from '../src/harvest/open-run.js';
-import { type Attempt, Step } from '../src/harvest/step.js';
+import { refuseForeignRun } from '../src/engine/open-run.js';
+import { type Attempt, Step } from '../src/engine/step.js';
 import { LakemapError } from '../src/model/errors.js';
 import type { Lease, StepName } from '../src/model/run.js';
 import type { Dependencies } from './dependencies.js';

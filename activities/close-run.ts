@@ -1,5 +1,5 @@
-import { commitRun as commit, failRun as fail } from '../src/harvest/close-run.js';
-import { refuseForeignRun } from '../src/harvest/open-run.js';
+import { commitRun as commit, failRun as fail } from '../src/engine/close-run.js';
+import { refuseForeignRun } from '../src/engine/open-run.js';
 import type { RunResult } from '../src/model/run.js';
 import { postRun } from '../src/monitoring/webhook.js';
 import { reportRun, toRunResult } from '../src/reports/run-report.js';

@@ -1,5 +1,5 @@
-import type { Job } from '../src/harvest/job.js';
-import type { HolderWatch } from '../src/harvest/open-run.js';
+import type { HolderWatch } from '../src/engine/open-run.js';
+import type { Job } from '../src/engine/worker-context.js';
 import type { Lease } from '../src/model/run.js';
 import type { Logger } from '../src/monitoring/logger.js';
 

@@ -2,7 +2,7 @@ import { ApplicationFailure } from '@temporalio/common';
 import type { Config } from '../src/config/config.js';
 import { fullDiskError, isDiskFull } from '../src/files/disk.js';
 import { type ErrorKind, LakemapError, messageOf } from '../src/model/errors.js';
-import { counted, truncate } from '../src/model/text.js';
+import { counted, truncate } from '../src/text/phrases.js';
 
 /** Anything that was not classified: a fault of the store, of the machine, or of ours. */
 type FailureKind = ErrorKind | 'internal';

@@ -1,7 +1,7 @@
+import { openRun as open, type RunRequest, refuseForeignRun } from '../src/engine/open-run.js';
+import { committedView } from '../src/engine/runs.js';
 import { refuseUnknownSource } from '../src/harvest/forget-source.js';
-import { openRun as open, type RunRequest, refuseForeignRun } from '../src/harvest/open-run.js';
 import type { Expectation, Opening } from '../src/model/run.js';
-import { committedView } from '../src/store/runs.js';
 import { asErrand } from './adapter.js';
 import type { Dependencies } from './dependencies.js';
 

@@ -1,4 +1,4 @@
-import { refuseForeignRun } from '../src/harvest/open-run.js';
+import { refuseForeignRun } from '../src/engine/open-run.js';
 import { NOTHING_PUBLISHED, type SinkResult } from '../src/model/publishing.js';
 import type { Expectation, Holder } from '../src/model/run.js';
 import {

@@ -1,6 +1,6 @@
 import { ApplicationFailure } from '@temporalio/workflow';
 import type { z } from 'zod';
-import { truncate } from '../src/model/text.js';
+import { truncate } from '../src/text/phrases.js';
 import { BAD_INPUT } from './contracts.js';
 
 /** A throwing `parse` would fail only the workflow task, which Temporal retries for ever. */

@@ -7,7 +7,7 @@ import {
 } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
 import type { Lease, Opening, RunResult } from '../src/model/run.js';
-import { counted } from '../src/model/text.js';
+import { counted } from '../src/text/phrases.js';
 import { BAD_INPUT, PARTIAL_RUN, SINK_FAILED } from './contracts.js';
 import { innermost } from './failures.js';
 import { quick } from './profiles.js';

@@ -1,12 +1,12 @@
+import { listScopes, listSourceWideScopes } from '../engine/scopes.js';
+import { listSources, type SourceRecord } from '../engine/source-records.js';
 import { remembered } from '../model/collections.js';
 import { keyOf, type ObjectName, type TableName } from '../model/names.js';
 import { principalKey } from '../model/principals.js';
 import type { Scope } from '../model/run.js';
-import { sortedUnique } from '../model/text.js';
 import { readRecords } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
-import { listScopes, listSourceWideScopes } from '../store/scopes.js';
-import { listSources, type SourceRecord } from '../store/sources.js';
+import { sortedUnique } from '../text/phrases.js';
 import { gapsOf, membershipFaults, NO_SOURCE, offersGrants, unknownMembers } from './caveats.js';
 import type { Directory } from './directory.js';
 import type { AccessEntry, TableAccess } from './effective.js';

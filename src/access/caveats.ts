@@ -1,9 +1,9 @@
+import type { SourceRecord } from '../engine/source-records.js';
 import { isHiveCatalog } from '../model/names.js';
 import type { GrantSight } from '../model/principals.js';
 import type { Scope } from '../model/run.js';
 import { FEATURE_LABELS, type Feature, GRANT_FEATURES } from '../model/source.js';
-import { formatCount } from '../model/text.js';
-import type { SourceRecord } from '../store/sources.js';
+import { formatCount } from '../text/phrases.js';
 
 const MOST_GROUPS_NAMED = 5;
 

@@ -1,6 +1,6 @@
 import { appendTo, remembered } from '../model/collections.js';
 import { EVERYONE, type PrincipalType, principalKey, typeByName } from '../model/principals.js';
-import { compareText } from '../model/text.js';
+import { compareText } from '../text/phrases.js';
 import type { Individual, RosterGroup } from './roster.js';
 
 /** For each group that a principal is in, by key, the shortest chain of groups that ends in it. */

@@ -1,5 +1,5 @@
 import type { PrincipalType } from '../model/principals.js';
-import { sortedUnique } from '../model/text.js';
+import { sortedUnique } from '../text/phrases.js';
 
 export type Level = 'catalog' | 'schema' | 'table';
 

@@ -1,7 +1,7 @@
+import { listScopes } from '../engine/scopes.js';
+import { listSources } from '../engine/source-records.js';
 import { HIVE_METASTORE } from '../model/names.js';
 import type { View } from '../store/schema.js';
-import { listScopes } from '../store/scopes.js';
-import { listSources } from '../store/sources.js';
 import { gapsOf } from './caveats.js';
 
 const ANY_CATALOG = '';

@@ -2,7 +2,7 @@ import { appendTo } from '../model/collections.js';
 import type { Grant } from '../model/inventory.js';
 import { fullName, type ObjectName } from '../model/names.js';
 import { principalKey } from '../model/principals.js';
-import { compareText } from '../model/text.js';
+import { compareText } from '../text/phrases.js';
 import type { Chains, Directory } from './directory.js';
 import { type AccessEntry, type AccessOrigin, type Level, OWNER, toEntry } from './effective.js';
 

@@ -1,6 +1,6 @@
 import { groupBy } from '../model/collections.js';
 import type { Grant } from '../model/inventory.js';
-import { compareText, sortedUnique } from '../model/text.js';
+import { compareText, sortedUnique } from '../text/phrases.js';
 
 /** Nearest first. */
 const LEVELS = ['table', 'schema', 'catalog'] as const;

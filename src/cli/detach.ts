@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HarvestInput } from '../../workflows/contracts.js';
-import { expectationOf } from '../harvest/open-run.js';
+import { expectationOf } from '../engine/open-run.js';
+import { runOfWorkflow } from '../engine/runs.js';
 import { LakemapError } from '../model/errors.js';
-import { runOfWorkflow } from '../store/runs.js';
 import { listWorkers, standingQueue } from '../temporal/queues.js';
 import { awaitEnding, startWorkflow } from '../temporal/runs.js';
 import { EXIT, type ExitCode } from './exit-codes.js';

@@ -1,7 +1,7 @@
 import type { Environment } from '../config/environment.js';
 import { homeFolder } from '../config/home.js';
-import { printable } from '../model/printable.js';
-import { Secrets } from '../model/secrets.js';
+import { Secrets } from '../credentials/secrets.js';
+import { printable } from '../text/printable.js';
 
 export const FORMATS = ['table', 'json', 'csv', 'sql'] as const;
 

@@ -1,9 +1,9 @@
-import { printable } from '../model/printable.js';
+import { runOfWorkflow } from '../engine/runs.js';
 import type { Outcome } from '../model/run.js';
 import { type RunReport, reportRun } from '../reports/run-report.js';
-import { runOfWorkflow } from '../store/runs.js';
 import type { Db } from '../store/schema.js';
 import type { Ending } from '../temporal/runs.js';
+import { printable } from '../text/printable.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
 import { printOne } from './output/results.js';

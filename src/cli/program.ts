@@ -1,6 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
+import { VERSION } from '../config/version.js';
 import { isKind, LakemapError, messageOf } from '../model/errors.js';
-import { VERSION } from '../model/version.js';
 import { removeAbandonedStaging } from '../sources/staging-folders.js';
 import {
   addReadingCommands,

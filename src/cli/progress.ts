@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createLogUpdate } from 'log-update';
-import { oneLine } from '../model/printable.js';
+import { type Run, runOfWorkflow } from '../engine/runs.js';
 
 import { reportProgress, reportPublishing, type StepProgress } from '../reports/progress-report.js';
-import { type Run, runOfWorkflow } from '../store/runs.js';
 import type { Db } from '../store/schema.js';
+import { oneLine } from '../text/printable.js';
 import type { Invocation } from './invocation.js';
 
 interface Display {

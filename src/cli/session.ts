@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.js';
-import type { Job } from '../harvest/job.js';
+import type { Job } from '../engine/worker-context.js';
 import { Sources } from '../sources/sources.js';
 import { openStore } from '../store/store.js';
 import type { EmbeddedOptions } from '../temporal/embedded.js';

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { parse as parseTomlText, TomlError } from 'smol-toml';
-import { decodeText } from '../model/encodings.js';
 import { codeOf, LakemapError, messageOf } from '../model/errors.js';
+import { decodeText } from '../text/encodings.js';
 import { MOST_LEVELS, parseYaml, TOO_DEEP } from './yaml-text.js';
 
 /** Room for a list of 30,000 table names. */

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { z } from 'zod';
-import { digest } from '../model/digest.js';
+import { Secrets } from '../credentials/secrets.js';
 import type { DuplicateSettings } from '../model/duplicates.js';
 import { LakemapError } from '../model/errors.js';
-import { Secrets } from '../model/secrets.js';
-import { didYouMean } from '../model/suggest.js';
+import { digest } from '../text/digest.js';
+import { didYouMean } from '../text/suggest.js';
 import { ConfigFile } from './config-file.js';
 import { passwordsIn, secretsOf } from './config-secrets.js';
 import type { Environment } from './environment.js';

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { LakemapError } from '../model/errors.js';
-import { didYouMean } from '../model/suggest.js';
+import { didYouMean } from '../text/suggest.js';
 import type { Environment } from './environment.js';
 import { readIniSections } from './ini-file.js';
 

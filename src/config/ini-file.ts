@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'ini';
-import { decodeText } from '../model/encodings.js';
 import { codeOf, LakemapError, messageOf } from '../model/errors.js';
+import { decodeText } from '../text/encodings.js';
 
 const HEADING = /^\s*\[.*\]/gm;
 const UNQUOTED_SETTING = /^[ \t]*\w+[ \t]*=[ \t]*[^\s"'].*/gm;

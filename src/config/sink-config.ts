@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { digest } from '../model/digest.js';
-import { didYouMean } from '../model/suggest.js';
+import { digest } from '../text/digest.js';
+import { didYouMean } from '../text/suggest.js';
 import type { ConfigFile } from './config-file.js';
 import { optionalText, section } from './fields.js';
 import {

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { didYouMean } from '../model/suggest.js';
+import { didYouMean } from '../text/suggest.js';
 import { isUnimplemented } from './unimplemented-keys.js';
 
 export type KeyPath = readonly PropertyKey[];

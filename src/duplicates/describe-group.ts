@@ -1,5 +1,5 @@
 import type { DuplicateGroup, DuplicatePair } from '../model/duplicates.js';
-import { compareText, sortedUnique } from '../model/text.js';
+import { compareText, sortedUnique } from '../text/phrases.js';
 import { roundTo } from './measures.js';
 import type { Profile } from './profile.js';
 import { goldReason, rank } from './ranking.js';

@@ -1,9 +1,9 @@
 import { appendTo } from '../model/collections.js';
 import type { Dismissal, DuplicateGroup } from '../model/duplicates.js';
-import { sortedUnique } from '../model/text.js';
 import { isoTime } from '../model/time.js';
 import { deleteDismissal, listDismissals, putDismissal } from '../store/dismissals.js';
 import type { Db } from '../store/schema.js';
+import { sortedUnique } from '../text/phrases.js';
 
 export type ReviewedGroup = DuplicateGroup & { dismissal: DismissalNote | null };
 

@@ -1,6 +1,6 @@
 import { largest, sum } from '../model/collections.js';
 import type { GoldParts, TrustMark } from '../model/duplicates.js';
-import { compareText, listed } from '../model/text.js';
+import { compareText, listed } from '../text/phrases.js';
 import { roundTo } from './measures.js';
 import type { Profile } from './profile.js';
 

@@ -1,5 +1,5 @@
 import type { DuplicatePair, SignalWeights } from '../model/duplicates.js';
-import { counted, formatCount } from '../model/text.js';
+import { counted, formatCount } from '../text/phrases.js';
 import { roundTo } from './measures.js';
 import { feeds, type Profile, sharedParents } from './profile.js';
 

@@ -1,7 +1,7 @@
 import { groupBy, remembered, sum } from '../model/collections.js';
 import type { SchemaPair } from '../model/duplicates.js';
 import { fullName } from '../model/names.js';
-import { compareText } from '../model/text.js';
+import { compareText } from '../text/phrases.js';
 import { roundTo } from './measures.js';
 import type { Profile } from './profile.js';
 

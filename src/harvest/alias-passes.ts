@@ -1,3 +1,6 @@
+import type { Pass } from '../engine/checkpoint-loop.js';
+import type { SourceRecord } from '../engine/source-records.js';
+import type { Step } from '../engine/step.js';
 import { Identities } from '../lineage/identities.js';
 import { externalTableEdge, glueStorageEdge } from '../lineage/storage-edges.js';
 import { chunks } from '../model/collections.js';
@@ -5,16 +8,13 @@ import type { Edge } from '../model/lineage.js';
 import type { Link } from '../model/links.js';
 import { normaliseLocation } from '../model/locations.js';
 import { datasetName, keyOf } from '../model/names.js';
-import { compareText } from '../model/text.js';
 import { type Alias, putAliases } from '../store/aliases.js';
 import { putEdges } from '../store/edges.js';
 import { listRecords } from '../store/inventory.js';
 import { listLocations, readTenants, type Tenant } from '../store/locations.js';
 import type { View } from '../store/schema.js';
-import type { SourceRecord } from '../store/sources.js';
 import { readSummaries, readTables } from '../store/tables.js';
-import type { Pass } from './checkpoint-loop.js';
-import type { Step } from './step.js';
+import { compareText } from '../text/phrases.js';
 
 const SETS_PER_PAGE = 500;
 

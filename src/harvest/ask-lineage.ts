@@ -1,4 +1,5 @@
 import type { WorkspaceConfig } from '../config/source-config.js';
+import type { Step } from '../engine/step.js';
 import { type Meter, mostCalls } from '../lineage/quota.js';
 import {
   canHaveMappings,
@@ -16,7 +17,6 @@ import type { Answer, LineageApi } from '../model/source.js';
 import { tablesAmong } from '../store/inventory.js';
 import type { Reporter } from '../store/observations.js';
 import { LineageMeter } from './lineage-meter.js';
-import type { Step } from './step.js';
 
 export interface Inquiry {
   step: Step;

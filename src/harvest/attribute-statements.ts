@@ -1,12 +1,13 @@
 import type { UnityConfig } from '../config/source-config.js';
-import { digest } from '../model/digest.js';
+import { listSources } from '../engine/source-records.js';
+import { Spool } from '../engine/spool.js';
+import type { Step } from '../engine/step.js';
 import { admitsEveryCatalog, createFilter } from '../model/filters.js';
 import type { StatementRuns, UsageSettings } from '../model/usage.js';
 import { fingerprint } from '../sql/mask.js';
 import { tablesAmong } from '../store/inventory.js';
-import { listSources } from '../store/sources.js';
-import { Spool } from '../store/spool.js';
 import { readTables } from '../store/tables.js';
+import { digest } from '../text/digest.js';
 import {
   combine,
   type Effects,
@@ -16,7 +17,6 @@ import {
   parseEffects,
 } from '../usage/attribution.js';
 import type { Attributed } from '../usage/day-tally.js';
-import type { Step } from './step.js';
 
 export interface UsageReading {
   step: Step;

@@ -1,3 +1,5 @@
+import { completePass, type Pass } from '../engine/checkpoint-loop.js';
+import type { Step } from '../engine/step.js';
 import type { Column, InventoryRecord } from '../model/inventory.js';
 import { nameOfEnd } from '../model/lineage.js';
 import type { Link } from '../model/links.js';
@@ -18,10 +20,8 @@ import { countEmptyPointers, readSummaries } from '../store/tables.js';
 import { closeUnseen } from '../store/versions.js';
 import { columnsUnknown } from './admission.js';
 import { CataloguedColumns } from './catalogued-columns.js';
-import { completePass, type Pass } from './checkpoint-loop.js';
 import { mirrorPass } from './link-mirrors.js';
 import { RemoteColumns } from './remote-columns.js';
-import type { Step } from './step.js';
 import { readStorageColumns } from './storage-columns.js';
 
 type LinkRecord = StoredRecord<'links'>;

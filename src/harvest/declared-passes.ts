@@ -1,3 +1,4 @@
+import type { Pass } from '../engine/checkpoint-loop.js';
 import { edgeOfLink, edgesOfJob } from '../lineage/declared.js';
 import { groupBy } from '../model/collections.js';
 import type { Observation, Origin } from '../model/lineage.js';
@@ -6,7 +7,6 @@ import { listRecords, type StoredRecord } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
 import { readTables } from '../store/tables.js';
 import { closeUnseen } from '../store/versions.js';
-import type { Pass } from './checkpoint-loop.js';
 import { putDated } from './observation-passes.js';
 
 // Links and jobs are inventory, which is kept when it cannot be read. Their edges follow from it.

@@ -1,12 +1,12 @@
+import { before } from '../engine/runs.js';
+import type { Bearings } from '../engine/source-run-state.js';
 import { createFilter } from '../model/filters.js';
 import type { InventoryRecord } from '../model/inventory.js';
 import { keyOf } from '../model/names.js';
 import type { EarlierRecords, Feature, InventoryRequest } from '../model/source.js';
 import { readOwnRecords } from '../store/inventory.js';
 import { listUnseen, readUnseenKeys } from '../store/listings.js';
-import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
-import type { Bearings } from './bearings.js';
 import { missedSchemasOf } from './settle-schemas.js';
 
 export function earlierRecords(

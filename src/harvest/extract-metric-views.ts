@@ -1,4 +1,7 @@
 import type { SourceConfig } from '../config/source-config.js';
+import { completePass } from '../engine/checkpoint-loop.js';
+import { Bearings } from '../engine/source-run-state.js';
+import type { Step } from '../engine/step.js';
 import type { Surroundings } from '../lineage/sql-reading.js';
 import { type Extraction, NOTHING_KNOWN, toMetricView } from '../metric-views/metric-view.js';
 import { isKind } from '../model/errors.js';
@@ -12,11 +15,8 @@ import { inventoryOf, listRecords, putRecords } from '../store/inventory.js';
 import { readTables } from '../store/tables.js';
 import { closeUnseen } from '../store/versions.js';
 import { apiReporterOf, askLineage } from './ask-lineage.js';
-import { Bearings } from './bearings.js';
-import { completePass } from './checkpoint-loop.js';
 import { addReports } from './observation-passes.js';
 import { sourceProblem } from './reconcile.js';
-import type { Step } from './step.js';
 
 /** Each can cost a request or two, so they are committed a few at a time. */
 const VIEWS_PER_PAGE = 20;

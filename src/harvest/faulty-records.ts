@@ -1,10 +1,10 @@
+import type { ScopeOutcome } from '../engine/scopes.js';
+import type { Bearings } from '../engine/source-run-state.js';
+import { Spool } from '../engine/spool.js';
 import { collect } from '../model/collections.js';
 import type { InventoryRecord } from '../model/inventory.js';
 import type { Feature } from '../model/source.js';
 import type { View } from '../store/schema.js';
-import type { ScopeOutcome } from '../store/scopes.js';
-import { Spool } from '../store/spool.js';
-import type { Bearings } from './bearings.js';
 
 // An object that its service failed on keeps its earlier record, and its neighbours are stored as
 // they were read. Their scope still counts as unread, so that the run is partial.

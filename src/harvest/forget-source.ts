@@ -1,12 +1,12 @@
 import { glueHalfOf } from '../config/source-config.js';
+import { listScopes } from '../engine/scopes.js';
+import { closeSource } from '../engine/source-records.js';
+import type { Step } from '../engine/step.js';
 import { LakemapError } from '../model/errors.js';
-import { didYouMean } from '../model/suggest.js';
-import { sortedUnique } from '../model/text.js';
 import type { View } from '../store/schema.js';
-import { listScopes } from '../store/scopes.js';
-import { closeSource } from '../store/sources.js';
 import { closeAll } from '../store/versions.js';
-import type { Step } from './step.js';
+import { sortedUnique } from '../text/phrases.js';
+import { didYouMean } from '../text/suggest.js';
 
 export async function refuseUnknownSource(view: View, source: string): Promise<void> {
   const known = sortedUnique((await listScopes(view)).map((scope) => scope.source));

@@ -1,8 +1,8 @@
+import { replaceProbe } from '../engine/probes.js';
+import { listScopes } from '../engine/scopes.js';
+import { Bearings } from '../engine/source-run-state.js';
 import { type Lack, LINEAGE_FEATURES } from '../model/source.js';
-import { replaceProbe } from '../store/probes.js';
 import type { View } from '../store/schema.js';
-import { listScopes } from '../store/scopes.js';
-import { Bearings } from './bearings.js';
 import { SOURCE_LISTS } from './shards.js';
 
 const ACROSS_CATALOGS = [...LINEAGE_FEATURES, 'usage', ...SOURCE_LISTS] as const;

@@ -1,7 +1,7 @@
 import type { WorkspaceConfig } from '../config/source-config.js';
+import type { Step } from '../engine/step.js';
 import { callsLeft, type Meter, spend, whenLeft } from '../lineage/quota.js';
 import { readSpending, writeSpending } from '../store/spending.js';
-import type { Step } from './step.js';
 
 /** Keeps a workspace's lineage calls within their quota, across attempts, runs and workers. */
 export class LineageMeter {

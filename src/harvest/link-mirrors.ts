@@ -1,3 +1,5 @@
+import type { Pass } from '../engine/checkpoint-loop.js';
+import { listSources, type SourceRecord } from '../engine/source-records.js';
 import { type Remote, remoteOf } from '../federation/remote.js';
 import {
   candidatesFor,
@@ -20,11 +22,9 @@ import {
   type StoredRecord,
 } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
-import { listSources, type SourceRecord } from '../store/sources.js';
 import { readTables } from '../store/tables.js';
 import { closeUnseen } from '../store/versions.js';
 import type { CataloguedColumns } from './catalogued-columns.js';
-import type { Pass } from './checkpoint-loop.js';
 
 interface Mirroring {
   foreign: StoredRecord<'foreign_catalogs'>;

@@ -1,10 +1,10 @@
+import type { Bearings } from '../engine/source-run-state.js';
 import { GLUE_KINDS } from '../model/source.js';
 import { gapNear } from '../sources/glue/export/gaps.js';
 import { inventoryOf } from '../store/inventory.js';
 import { listUnseen, readUnseenKeys } from '../store/listings.js';
 import type { View } from '../store/schema.js';
 import { keepAsBefore } from '../store/versions.js';
-import type { Bearings } from './bearings.js';
 import { noteFaults } from './faulty-records.js';
 
 /** A saved Glue file that holds nothing could be a page of any list in its region, so nothing there is removed. */

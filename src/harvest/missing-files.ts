@@ -1,11 +1,11 @@
+import { before } from '../engine/runs.js';
+import type { Bearings } from '../engine/source-run-state.js';
 import { keyOf, type ObjectName } from '../model/names.js';
 import { unmatchedTables } from '../sources/databricks/export/unmatched-tables.js';
 import { gapNear } from '../sources/glue/export/gaps.js';
 import { hasTablesUnder, readParts } from '../store/inventory.js';
 import type { EarlierTable } from '../store/listings.js';
-import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
-import type { Bearings } from './bearings.js';
 
 // A saved list of nothing does not say whose it is, so only a loss can show that a file is missing.
 

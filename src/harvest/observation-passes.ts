@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Pass } from '../engine/checkpoint-loop.js';
+import { before } from '../engine/runs.js';
 import {
   hasLostFacts,
   type Reread,
@@ -19,11 +21,9 @@ import {
   readObservations,
   type StoredObservation,
 } from '../store/observations.js';
-import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
 import { putStatements, statementId } from '../store/statements.js';
 import { closeVersions, reopenVersions } from '../store/versions.js';
-import type { Pass } from './checkpoint-loop.js';
 
 /** Adds what a source reports to what it has reported before. */
 export function observationPass(

@@ -1,10 +1,10 @@
 import type { SourceConfig } from '../config/source-config.js';
+import { type PinnedProbe, pinProbe, readProbe } from '../engine/probes.js';
+import type { Step } from '../engine/step.js';
 import { isKind } from '../model/errors.js';
 import type { SourceReader } from '../model/source.js';
 import { hashReads } from '../sources/export-halves.js';
-import { type PinnedProbe, pinProbe, readProbe } from '../store/probes.js';
 import { withHiveNamed } from './hive-naming.js';
-import type { Step } from './step.js';
 
 /** Asks a source, once a run, what can be read. Says whether anything can. */
 export async function probeAccess(step: Step, source: SourceConfig): Promise<boolean> {

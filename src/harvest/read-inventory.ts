@@ -1,21 +1,21 @@
 import type { SourceConfig } from '../config/source-config.js';
+import { type Pass, pageThrough } from '../engine/checkpoint-loop.js';
+import { listCheckpoints, pendingShards } from '../engine/checkpoints.js';
+import { problemWith, workThroughShard } from '../engine/shard-reads.js';
+import { Bearings } from '../engine/source-run-state.js';
+import type { Step } from '../engine/step.js';
 import { createFilter } from '../model/filters.js';
 import type { InventoryKind, InventoryRecord } from '../model/inventory.js';
 import type { TableName } from '../model/names.js';
 import type { Feature, InventoryRequest, SourceReader } from '../model/source.js';
-import { listCheckpoints, pendingShards } from '../store/checkpoints.js';
 import { listRecords, putRecords } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
 import { admit } from './admission.js';
-import { Bearings } from './bearings.js';
-import { type Pass, pageThrough } from './checkpoint-loop.js';
 import { earlierRecords } from './earlier-records.js';
 import { noteFaults } from './faulty-records.js';
-import { problemWith, workThroughShard } from './reads.js';
 import { noteMissedSchema } from './settle-schemas.js';
 import { inventoryShard, listingTasks, shardTasks } from './shards.js';
 import { withSqlKept } from './sql-keeping.js';
-import type { Step } from './step.js';
 
 /** Where each table costs a request. */
 const TABLES_PER_PAGE = 200;

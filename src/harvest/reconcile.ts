@@ -1,27 +1,26 @@
 import type { SourceConfig } from '../config/source-config.js';
+import { completePass } from '../engine/checkpoint-loop.js';
+import { clearStepNotes } from '../engine/notes.js';
+import { readProbe } from '../engine/probes.js';
+import { discardProgress, getRun, type Run } from '../engine/runs.js';
+import { putScopes } from '../engine/scopes.js';
+import { Bearings } from '../engine/source-run-state.js';
+import type { Step } from '../engine/step.js';
 import { chunks } from '../model/collections.js';
 import { LakemapError } from '../model/errors.js';
-
 import { isHiveCatalog, withInstance } from '../model/names.js';
 import { type Note, warning } from '../model/notes.js';
 import { type Cursor, type Page, readsTables } from '../model/source.js';
-import { sortedUnique } from '../model/text.js';
 import { inventoryOf } from '../store/inventory.js';
 import { readCatalogListing, readListedDatabases } from '../store/listings.js';
-import { clearStepNotes } from '../store/notes.js';
-import { readProbe } from '../store/probes.js';
-import { discardProgress, getRun, type Run } from '../store/runs.js';
 import type { View } from '../store/schema.js';
-import { putScopes } from '../store/scopes.js';
 import { undo, undoRun } from '../store/versions.js';
-import { Bearings } from './bearings.js';
-import { completePass } from './checkpoint-loop.js';
+import { sortedUnique } from '../text/phrases.js';
 import { holdBackWithCatalogs } from './hold-back-export.js';
 import { listingProblem } from './read-inventory.js';
 import { type CatalogCase, settleCatalog } from './settle-catalog.js';
 import { settleFeatures } from './settle-features.js';
 import { SharedId } from './shared-id.js';
-import type { Step } from './step.js';
 
 const CATALOGS_PER_PAGE = 10;
 

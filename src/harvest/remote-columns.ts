@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import type { Step } from '../engine/step.js';
 import { groupBy } from '../model/collections.js';
 import { isKind } from '../model/errors.js';
 import type { TableContent } from '../model/inventory.js';
@@ -8,7 +9,6 @@ import { type Note, warning } from '../model/notes.js';
 import { denialOfLink } from '../sources/glue/aws/errors.js';
 import type { StoredRecord } from '../store/inventory.js';
 import type { CataloguedColumns } from './catalogued-columns.js';
-import type { Step } from './step.js';
 
 type LinkRecord = StoredRecord<'links'>;
 

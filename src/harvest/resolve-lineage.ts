@@ -1,3 +1,6 @@
+import { completePass, type Pass } from '../engine/checkpoint-loop.js';
+import { listSources } from '../engine/source-records.js';
+import type { Step } from '../engine/step.js';
 import { deriveActivity, deriveEdge, type EdgeReport, type Policy } from '../lineage/derive.js';
 import { type Gazetteer, lookupsFor, resolveEnd } from '../lineage/resolve-ends.js';
 import { inLightOf } from '../lineage/views.js';
@@ -23,13 +26,10 @@ import {
   setNodes,
 } from '../store/observations.js';
 import type { View } from '../store/schema.js';
-import { listSources } from '../store/sources.js';
 import { readSummaries } from '../store/tables.js';
 import { closeUnseen } from '../store/versions.js';
 import { linkedAliasPass, loadLinkedIdentities, locationPass } from './alias-passes.js';
-import { completePass, type Pass } from './checkpoint-loop.js';
 import { jobEdgesPass, linkEdgesPass } from './declared-passes.js';
-import type { Step } from './step.js';
 import { viewPass } from './view-pass.js';
 
 type Policies = ReadonlyMap<string, Policy>;

@@ -2,15 +2,15 @@ import { DuplicateSearch } from '../duplicates/find-duplicates.js';
 import { GroupIds } from '../duplicates/group-ids.js';
 import { SchemaTally, type TablePairSummary } from '../duplicates/schema-pairs.js';
 import type { Link } from '../duplicates/scorer.js';
+import { completePass, type Pass } from '../engine/checkpoint-loop.js';
+import { before, getRun } from '../engine/runs.js';
+import { Spool } from '../engine/spool.js';
+import type { Step } from '../engine/step.js';
 import { collect } from '../model/collections.js';
 import type { DuplicateGroup, SchemaPair } from '../model/duplicates.js';
 import { inheritedGroupIds, putGroups } from '../store/groups.js';
-import { before, getRun } from '../store/runs.js';
 import { putSchemaPairs } from '../store/schema-pairs.js';
-import { Spool } from '../store/spool.js';
 import { closeUnseen } from '../store/versions.js';
-import { completePass, type Pass } from './checkpoint-loop.js';
-import type { Step } from './step.js';
 
 /** Each shard's links. */
 const LINKS = new Spool<Link[]>('duplicate links');

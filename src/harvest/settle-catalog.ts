@@ -1,4 +1,9 @@
 import { readsFolder } from '../config/source-config.js';
+import { type Checkpoint, listWithPieces } from '../engine/checkpoints.js';
+import { before } from '../engine/runs.js';
+import { closeScopes, putScopes, type ScopeOutcome } from '../engine/scopes.js';
+import { problemWith } from '../engine/shard-reads.js';
+import type { Bearings } from '../engine/source-run-state.js';
 import { createFilter } from '../model/filters.js';
 import {
   CATALOG_KINDS,
@@ -8,19 +13,14 @@ import {
 } from '../model/inventory.js';
 import { parseTableName } from '../model/names.js';
 import { type Feature, GLUE_KINDS } from '../model/source.js';
-import { counted, formatCount } from '../model/text.js';
 import { cureForHiddenCatalog } from '../sources/sources.js';
-import { type Checkpoint, listWithPieces } from '../store/checkpoints.js';
 import { inventoryOf, readRecords } from '../store/inventory.js';
 import { type EarlierTable, readEarlierTables } from '../store/listings.js';
-import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
-import { closeScopes, putScopes, type ScopeOutcome } from '../store/scopes.js';
 import { closeAll, closeUnseen, undo } from '../store/versions.js';
-import type { Bearings } from './bearings.js';
+import { counted, formatCount } from '../text/phrases.js';
 import { scopesWithFaults } from './faulty-records.js';
 import { isMerelyJobless, signOfCutFile } from './missing-files.js';
-import { problemWith } from './reads.js';
 import { settleDatabases } from './settle-databases.js';
 import { settleJobs } from './settle-jobs.js';
 import { settleSchemas } from './settle-schemas.js';

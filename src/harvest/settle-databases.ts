@@ -1,14 +1,14 @@
+import type { Checkpoint } from '../engine/checkpoints.js';
+import { closeScopes, putScopes, type ScopeOutcome } from '../engine/scopes.js';
+import type { Bearings } from '../engine/source-run-state.js';
 import { groupBy } from '../model/collections.js';
 import { HIVE_KINDS } from '../model/inventory.js';
 import { keyOf } from '../model/names.js';
 import { GLUE_KINDS } from '../model/source.js';
-import type { Checkpoint } from '../store/checkpoints.js';
 import { inventoryOf } from '../store/inventory.js';
 import { readListedDatabases } from '../store/listings.js';
 import type { View } from '../store/schema.js';
-import { closeScopes, putScopes, type ScopeOutcome } from '../store/scopes.js';
 import { keepAsBefore } from '../store/versions.js';
-import type { Bearings } from './bearings.js';
 import { keepWhatLostFilesHeld } from './lost-files.js';
 import { isMerelyEmpty } from './missing-files.js';
 import { databaseFeatures } from './shards.js';

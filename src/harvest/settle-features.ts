@@ -1,5 +1,10 @@
 import type { SourceConfig } from '../config/source-config.js';
 import { urnRulesOf } from '../config/urn-rules.js';
+import { listNotes } from '../engine/notes.js';
+import { before } from '../engine/runs.js';
+import { closeScopes, putScopes, type ScopeOutcome } from '../engine/scopes.js';
+import { listSources, putSource, type SourceRecord } from '../engine/source-records.js';
+import type { Bearings } from '../engine/source-run-state.js';
 import { collect } from '../model/collections.js';
 import type { SnapshotAge } from '../model/snapshots.js';
 import {
@@ -11,13 +16,8 @@ import {
 } from '../model/source.js';
 import { CONNECTIONS_UNREAD } from '../sources/databricks/foreign-catalogs.js';
 import { inventoryOf, listRecords } from '../store/inventory.js';
-import { listNotes } from '../store/notes.js';
-import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
-import { closeScopes, putScopes, type ScopeOutcome } from '../store/scopes.js';
-import { listSources, putSource, type SourceRecord } from '../store/sources.js';
 import { closeAll, closeUnseen, undo } from '../store/versions.js';
-import type { Bearings } from './bearings.js';
 import { listingProblem } from './read-inventory.js';
 import { kindsOf } from './settle-catalog.js';
 import { judgeSight } from './settle-sight.js';

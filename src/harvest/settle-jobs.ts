@@ -1,7 +1,7 @@
+import { before } from '../engine/runs.js';
 import type { Job, JobNode } from '../model/jobs.js';
 import { keyOf } from '../model/names.js';
 import { inventoryOf, putRecords, readParts, readRecords } from '../store/inventory.js';
-import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
 import { keepAsBefore } from '../store/versions.js';
 

@@ -1,3 +1,6 @@
+import { closeScopes, putScopes, type ScopeOutcome } from '../engine/scopes.js';
+import type { Bearings } from '../engine/source-run-state.js';
+import { Spool } from '../engine/spool.js';
 import { collect } from '../model/collections.js';
 import { CATALOG_KINDS } from '../model/inventory.js';
 import { keyOf } from '../model/names.js';
@@ -5,10 +8,7 @@ import type { Feature, MissedSchema } from '../model/source.js';
 import { cureForHiddenCatalog } from '../sources/sources.js';
 import { inventoryOf } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
-import { closeScopes, putScopes, type ScopeOutcome } from '../store/scopes.js';
-import { Spool } from '../store/spool.js';
 import { keepAsBefore } from '../store/versions.js';
-import type { Bearings } from './bearings.js';
 
 /** These describe a schema itself, and are read whether or not its tables can be. */
 const OF_THE_SCHEMA = ['schemas', 'schema_grants', 'schema_tags'];

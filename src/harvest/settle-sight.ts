@@ -2,16 +2,16 @@ import type { Directory } from '../access/directory.js';
 import { canBeReader, GranteeTally } from '../access/grant-sight.js';
 import { readDirectory } from '../access/stored-directory.js';
 import type { UnityConfig } from '../config/source-config.js';
+import { listNotes } from '../engine/notes.js';
+import { listScopes } from '../engine/scopes.js';
+import { listSources } from '../engine/source-records.js';
 import { remembered } from '../model/collections.js';
 import { keyOf, type ObjectName } from '../model/names.js';
 import { GRANTS_DENIED, type GrantSight } from '../model/principals.js';
 import type { Probe } from '../model/source.js';
 import { UNKNOWN_PRINCIPAL } from '../sources/databricks/admin-sql.js';
 import { listRecords, readOwnRecords, type StoredRecord } from '../store/inventory.js';
-import { listNotes } from '../store/notes.js';
 import type { View } from '../store/schema.js';
-import { listScopes } from '../store/scopes.js';
-import { listSources } from '../store/sources.js';
 
 const GRANT_KINDS = ['catalog_grants', 'schema_grants', 'table_grants'] as const;
 

@@ -1,10 +1,10 @@
+import type { PlannedTask, Shard } from '../engine/checkpoints.js';
+import type { Bearings } from '../engine/source-run-state.js';
 import { chunks } from '../model/collections.js';
 import { WORKSPACE_KINDS } from '../model/inventory.js';
 import { GLUE_FEATURES, type GlueFeature } from '../model/source.js';
-import type { PlannedTask, Shard } from '../store/checkpoints.js';
 import { readCatalogListing, readListedDatabases } from '../store/listings.js';
 import type { View } from '../store/schema.js';
-import type { Bearings } from './bearings.js';
 
 const DATABASES_PER_SHARD = 20;
 

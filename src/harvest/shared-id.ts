@@ -1,7 +1,7 @@
-import { before } from '../store/runs.js';
+import { before } from '../engine/runs.js';
+import { listSources, type SourceRecord } from '../engine/source-records.js';
+import type { Bearings } from '../engine/source-run-state.js';
 import type { View } from '../store/schema.js';
-import { listSources, type SourceRecord } from '../store/sources.js';
-import type { Bearings } from './bearings.js';
 
 type Reaches = NonNullable<SourceRecord['reaches']>;
 

@@ -1,10 +1,10 @@
+import { pageThrough } from '../engine/checkpoint-loop.js';
+import { listCheckpoints, type PlannedTask, type Shard } from '../engine/checkpoints.js';
+import { problemWith, workThroughShard } from '../engine/shard-reads.js';
 import { isKind } from '../model/errors.js';
 import type { DayRange, Probe, SourceReader } from '../model/source.js';
 import { DAY_MS, type Day, daysFrom, startOfDay } from '../model/time.js';
-import { listCheckpoints, type PlannedTask, type Shard } from '../store/checkpoints.js';
 import type { UsageReading } from './attribute-statements.js';
-import { pageThrough } from './checkpoint-loop.js';
-import { problemWith, workThroughShard } from './reads.js';
 import { spoolPass } from './usage-passes.js';
 
 export interface SpooledDays {

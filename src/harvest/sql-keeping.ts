@@ -1,4 +1,5 @@
 import type { SourceConfig } from '../config/source-config.js';
+import { Spool } from '../engine/spool.js';
 import type { SqlPolicy } from '../model/definitions.js';
 import {
   type InventoryRecord,
@@ -10,7 +11,6 @@ import { keyOf } from '../model/names.js';
 import { keptText, maskForParsing } from '../sql/mask.js';
 import { readOwnRecords } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
-import { Spool } from '../store/spool.js';
 
 /** Where SQL is not to be stored, a view's masked text waits here to be parsed. */
 export function unstoredViewTexts(source: string): Spool<string> {

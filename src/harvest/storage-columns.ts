@@ -1,13 +1,13 @@
 import { type GlueConfig, withHalves } from '../config/source-config.js';
 import { urnRulesOf } from '../config/urn-rules.js';
+import { completePass, type Pass } from '../engine/checkpoint-loop.js';
+import type { Step } from '../engine/step.js';
 import type { InventoryRecord } from '../model/inventory.js';
 import type { TableName } from '../model/names.js';
 import { storageUrn } from '../sinks/datahub/glue/storage-urn.js';
 import { inventoryOf, listRecords, putRecords } from '../store/inventory.js';
 import { closeUnseen } from '../store/versions.js';
 import type { CataloguedColumns } from './catalogued-columns.js';
-import { completePass, type Pass } from './checkpoint-loop.js';
-import type { Step } from './step.js';
 
 const TABLES_PER_PAGE = 100;
 

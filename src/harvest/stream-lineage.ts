@@ -1,4 +1,18 @@
 import type { SourceConfig } from '../config/source-config.js';
+import { commitOnce, completePass, pageThrough } from '../engine/checkpoint-loop.js';
+import {
+  type Checkpoint,
+  listCheckpoints,
+  type PlannedTask,
+  planTasks,
+  type Shard,
+} from '../engine/checkpoints.js';
+import { type Increment, incrementOf } from '../engine/increments.js';
+import { listNotes } from '../engine/notes.js';
+import { putScopes, type ScopeOutcome } from '../engine/scopes.js';
+import { problemWith, workThroughShard } from '../engine/shard-reads.js';
+import { Bearings } from '../engine/source-run-state.js';
+import type { Step } from '../engine/step.js';
 import type { Reread } from '../lineage/corrections.js';
 import { isSelective } from '../model/filters.js';
 import { type ObservationKind, RECORDED_ORIGINS } from '../model/lineage.js';
@@ -12,22 +26,10 @@ import {
 } from '../model/source.js';
 import { addDays, dayOf, startOfDay } from '../model/time.js';
 import type { EventLog } from '../model/watermarks.js';
-import {
-  type Checkpoint,
-  listCheckpoints,
-  type PlannedTask,
-  planTasks,
-  type Shard,
-} from '../store/checkpoints.js';
 import { inventoryOf } from '../store/inventory.js';
-import { listNotes } from '../store/notes.js';
 import { closeUnseenReports, type Reporter } from '../store/observations.js';
-import { putScopes, type ScopeOutcome } from '../store/scopes.js';
 import { closeUnseen, undo } from '../store/versions.js';
 import { apiReporterOf, LINEAGE_DENIED, LINEAGE_FAILED } from './ask-lineage.js';
-import { Bearings } from './bearings.js';
-import { commitOnce, completePass, pageThrough } from './checkpoint-loop.js';
-import { type Increment, incrementOf } from './increments.js';
 import {
   expiryPass,
   lostFactsPass,
@@ -35,9 +37,7 @@ import {
   withdrawalPass,
 } from './observation-passes.js';
 import { inventoryPass } from './read-inventory.js';
-import { problemWith, workThroughShard } from './reads.js';
 import { sourceProblem } from './reconcile.js';
-import type { Step } from './step.js';
 import { sweepPass } from './sweep-lineage.js';
 
 type LineageReadKind = ObservationKind | 'lineage_api' | 'excluded_locations';

@@ -1,3 +1,5 @@
+import type { Pass } from '../engine/checkpoint-loop.js';
+import { before } from '../engine/runs.js';
 import { quotaWarning } from '../lineage/quota.js';
 import { sum } from '../model/collections.js';
 import { LakemapError } from '../model/errors.js';
@@ -6,11 +8,10 @@ import type { Observation } from '../model/lineage.js';
 import { isHiveCatalog, keyOf, type TableName } from '../model/names.js';
 import { type Note, warning } from '../model/notes.js';
 import type { Cursor, Page } from '../model/source.js';
-import { counted, formatCount } from '../model/text.js';
 import { isoTime } from '../model/time.js';
 import { inventoryOf, listRecords, putRecords, readOwnRecords } from '../store/inventory.js';
-import { before } from '../store/runs.js';
 import { closeAll } from '../store/versions.js';
+import { counted, formatCount } from '../text/phrases.js';
 import {
   apiReporterOf,
   askLineage,
@@ -18,7 +19,6 @@ import {
   type Findings,
   type Inquiry,
 } from './ask-lineage.js';
-import type { Pass } from './checkpoint-loop.js';
 import { LineageMeter } from './lineage-meter.js';
 import { addReports } from './observation-passes.js';
 

@@ -1,9 +1,9 @@
 import { lastAltered } from '../lineage/sql-reading.js';
 import { chunks } from '../model/collections.js';
-import { digest } from '../model/digest.js';
 import { DAY_MS, startOfDay } from '../model/time.js';
 import type { DaySummary } from '../model/usage.js';
 import { readTables } from '../store/tables.js';
+import { digest } from '../text/digest.js';
 import { defaultCatalog, type UsageReading } from './attribute-statements.js';
 
 interface TableState {

@@ -1,4 +1,6 @@
 import type { UnityConfig } from '../config/source-config.js';
+import type { Pass } from '../engine/checkpoint-loop.js';
+import { Spool } from '../engine/spool.js';
 import { createFilter } from '../model/filters.js';
 import type { EdgeObservation } from '../model/lineage.js';
 import { parseTableName } from '../model/names.js';
@@ -8,12 +10,10 @@ import type { DaySummary, QueryDay, StatementRuns } from '../model/usage.js';
 import { keptText, maskForParsing } from '../sql/mask.js';
 import type { Reporter } from '../store/observations.js';
 import type { Db, View } from '../store/schema.js';
-import { Spool } from '../store/spool.js';
 import { putStatements, readStatements, statementId } from '../store/statements.js';
 import { changeQueriesOn, putUsage } from '../store/usage.js';
 import { DayTally, type DayUsage } from '../usage/day-tally.js';
 import { Attributor, type UsageReading } from './attribute-statements.js';
-import type { Pass } from './checkpoint-loop.js';
 import { addReports } from './observation-passes.js';
 import { TableDigests } from './usage-dependencies.js';
 

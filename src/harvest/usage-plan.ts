@@ -1,11 +1,11 @@
+import { type Increment, incrementOf } from '../engine/increments.js';
+import { before } from '../engine/runs.js';
+import type { Bearings } from '../engine/source-run-state.js';
 import type { DayRange } from '../model/source.js';
 import { type Day, dayOf, firstDayOf } from '../model/time.js';
 import type { DaySummary } from '../model/usage.js';
-import { before } from '../store/runs.js';
 import { readUsageOf } from '../store/usage.js';
 import type { UsageReading } from './attribute-statements.js';
-import type { Bearings } from './bearings.js';
-import { type Increment, incrementOf } from './increments.js';
 import { TableDigests } from './usage-dependencies.js';
 
 export interface UsagePlan {

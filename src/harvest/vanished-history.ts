@@ -1,9 +1,9 @@
+import { before } from '../engine/runs.js';
+import type { Bearings } from '../engine/source-run-state.js';
 import { type DayRange, isOverRest } from '../model/source.js';
 import { addDays, type Day } from '../model/time.js';
-import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
 import { readUsageOf } from '../store/usage.js';
-import type { Bearings } from './bearings.js';
 
 /** The API keeps statements for about 30 days, so an older day may rightly have none left. */
 const DAYS_SURELY_KEPT = 28;

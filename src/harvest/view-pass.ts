@@ -1,8 +1,10 @@
+import type { Pass } from '../engine/checkpoint-loop.js';
+import type { SourceRecord } from '../engine/source-records.js';
+import type { Step } from '../engine/step.js';
 import { declaredEdge } from '../lineage/declared.js';
 import type { Surroundings } from '../lineage/sql-reading.js';
 import { readView, toDefinition } from '../lineage/views.js';
 import type { Definition, Drawing } from '../model/definitions.js';
-import { digest } from '../model/digest.js';
 import { METRIC_VIEW_TYPE, type Table, type ViewContent } from '../model/inventory.js';
 import type { EdgeObservation } from '../model/lineage.js';
 import type { MetricView } from '../model/metric-views.js';
@@ -17,13 +19,11 @@ import {
   type StoredRecord,
 } from '../store/inventory.js';
 import { closeUnseenReports } from '../store/observations.js';
-import type { SourceRecord } from '../store/sources.js';
 import { readTables } from '../store/tables.js';
 import { closeUnseen } from '../store/versions.js';
-import type { Pass } from './checkpoint-loop.js';
+import { digest } from '../text/digest.js';
 import { putDated, withStatementsStored } from './observation-passes.js';
 import { unstoredViewTexts } from './sql-keeping.js';
-import type { Step } from './step.js';
 
 const TYPES_WITH_TEXT = ['VIEW', 'MATERIALIZED_VIEW', 'STREAMING_TABLE', METRIC_VIEW_TYPE];
 

@@ -12,7 +12,7 @@ import type {
 import { RECORDED_ORIGINS } from '../model/lineage.js';
 import type { TableName } from '../model/names.js';
 import { parseTableName } from '../model/names.js';
-import { compareText, sortedUnique } from '../model/text.js';
+import { compareText, sortedUnique } from '../text/phrases.js';
 import { mergeActivities, mergeEdges } from './observations.js';
 import type { ResolvedEnd } from './resolve-ends.js';
 

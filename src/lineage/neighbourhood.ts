@@ -1,7 +1,7 @@
 import { nodeKey } from '../model/lineage.js';
-import { compareText } from '../model/text.js';
 import { type Direction, edgeKey, edgesAround, type StoredEdge } from '../store/edges.js';
 import type { View } from '../store/schema.js';
+import { compareText } from '../text/phrases.js';
 
 /** The edges within `depth` hops upstream of a node, and within as many downstream. */
 export async function neighbourhood(

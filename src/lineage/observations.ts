@@ -6,7 +6,7 @@ import type {
   Observation,
   Seen,
 } from '../model/lineage.js';
-import { compareText } from '../model/text.js';
+import { compareText } from '../text/phrases.js';
 
 /** Facts last seen before these times expire. Minus infinity keeps them all, and infinity none. */
 export interface Horizons {

@@ -1,6 +1,6 @@
 import { sum } from '../model/collections.js';
-import { counted, formatCount } from '../model/text.js';
 import { DAY_MS, HOUR_MS } from '../model/time.js';
+import { counted, formatCount } from '../text/phrases.js';
 
 /** The lineage API counts calls about tables and about columns apart. */
 export type Meter = 'tables' | 'columns';

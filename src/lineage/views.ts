@@ -1,8 +1,8 @@
 import type { Definition, Reading } from '../model/definitions.js';
-import { digest } from '../model/digest.js';
 import type { Table, ViewContent } from '../model/inventory.js';
 import { type EdgeObservation, nameOfEnd, type ReportedEnd } from '../model/lineage.js';
 import { type Analysis, type StatementLineage, UNNAMED } from '../sql/lineage.js';
+import { digest } from '../text/digest.js';
 import { readSql, type Surroundings, spelled, toInputs } from './sql-reading.js';
 
 const STAR = /(select|distinct|[,.])\s*\*/i;

@@ -1,11 +1,11 @@
 import { type Surroundings, spelled, toInputs } from '../lineage/sql-reading.js';
 import type { SqlPolicy } from '../model/definitions.js';
-import { digest } from '../model/digest.js';
 import type { Table } from '../model/inventory.js';
 import type { MetricView, MetricViewText } from '../model/metric-views.js';
 import { fullName } from '../model/names.js';
 import { countedWarning, type Note, warning } from '../model/notes.js';
 import { keptText } from '../sql/mask.js';
+import { digest } from '../text/digest.js';
 import { traceFields } from './fields.js';
 import { withSqlKept } from './masking.js';
 import { ownProperties, specProperties } from './properties.js';

@@ -1,4 +1,4 @@
-import { counted } from './text.js';
+import { counted } from '../text/phrases.js';
 
 /** Something a run has to say. Notes that differ only in their count add up to one. */
 export interface Note {

@@ -1,4 +1,4 @@
-import { counted } from './text.js';
+import { counted } from '../text/phrases.js';
 import { DAY_MS, isoTime } from './time.js';
 
 export const SNAPSHOT_BASES = ['record', 'newest_event', 'unknown'] as const;

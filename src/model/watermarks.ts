@@ -1,4 +1,4 @@
-import { compareText, sortedUnique } from './text.js';
+import { compareText, sortedUnique } from '../text/phrases.js';
 import { addDays, type Day, dayOf } from './time.js';
 
 /** What an export holds by date: the two lineage tables, and the query history. */

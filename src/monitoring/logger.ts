@@ -1,7 +1,7 @@
 import { type DestinationStream, type Logger, pino } from 'pino';
 import type { Environment } from '../config/environment.js';
+import type { Secrets } from '../credentials/secrets.js';
 import { LakemapError } from '../model/errors.js';
-import type { Secrets } from '../model/secrets.js';
 
 export type { Logger };
 

@@ -1,9 +1,9 @@
 import { Gauge, Registry } from 'prom-client';
+import { isCommitted, lastCompleteTime, listRuns } from '../engine/runs.js';
+import { listScopes } from '../engine/scopes.js';
+import { listSteps } from '../engine/step-records.js';
 import { groupBy } from '../model/collections.js';
-import { isCommitted, lastCompleteTime, listRuns } from '../store/runs.js';
 import type { Db } from '../store/schema.js';
-import { listScopes } from '../store/scopes.js';
-import { listSteps } from '../store/steps.js';
 
 export const METRICS_CONTENT_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 

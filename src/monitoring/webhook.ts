@@ -1,8 +1,8 @@
 import type { Config } from '../config/config.js';
 import { LakemapError } from '../model/errors.js';
-import { counted } from '../model/text.js';
 import { sendRequest } from '../network/send-request.js';
 import type { RunReport } from '../reports/run-report.js';
+import { counted } from '../text/phrases.js';
 
 const TIMEOUT_MS = 10_000;
 const MOST_ENTRIES = 50;

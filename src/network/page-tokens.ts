@@ -1,5 +1,5 @@
-import { digest } from '../model/digest.js';
 import { LakemapError } from '../model/errors.js';
+import { digest } from '../text/digest.js';
 
 /** The tokens that one walk through a list has followed. One that comes twice would never end it. */
 export class PageTokens {

@@ -1,8 +1,8 @@
 import { groupBy } from '../model/collections.js';
-import { digest } from '../model/digest.js';
 import type { Change, SinkRecord } from '../sinks/sink.js';
 import { type LedgerEntry, readEntries, UNCONFIRMED } from '../store/ledger.js';
 import type { Db } from '../store/schema.js';
+import { digest } from '../text/digest.js';
 
 /** A record, set against what the ledger has under its key. */
 export interface Compared {

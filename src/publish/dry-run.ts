@@ -1,7 +1,7 @@
 import type { Config } from '../config/config.js';
 import type { SinkConfig } from '../config/sink-config.js';
-import { IdSet } from '../model/id-set.js';
 import { createSink } from '../sinks/sinks.js';
+import { IdSet } from '../store/id-set.js';
 import { UNCONFIRMED } from '../store/ledger.js';
 import type { View } from '../store/schema.js';
 import { compare } from './compare.js';

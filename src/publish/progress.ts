@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Attempt } from '../harvest/step.js';
+import type { Attempt } from '../engine/step.js';
 import { LakemapError } from '../model/errors.js';
 import { type Note, warning } from '../model/notes.js';
 import { NOTHING_PUBLISHED, type PublishCounts } from '../model/publishing.js';
-import { formatCount } from '../model/text.js';
 import { type Publication, updatePublication } from '../store/publications.js';
 import type { Db } from '../store/schema.js';
+import { formatCount } from '../text/phrases.js';
 
 const MOST_NOTES = 200;
 

@@ -1,12 +1,13 @@
 import type { Config } from '../config/config.js';
 import type { SinkConfig } from '../config/sink-config.js';
 import { withHalves } from '../config/source-config.js';
-import type { Job } from '../harvest/job.js';
-import type { HolderWatch } from '../harvest/open-run.js';
+import type { HolderWatch } from '../engine/open-run.js';
+import { lastCommittedRun } from '../engine/runs.js';
+import { listSources } from '../engine/source-records.js';
+import type { Job } from '../engine/worker-context.js';
 import { LakemapError } from '../model/errors.js';
 import { NOTHING_PUBLISHED, type SinkResult } from '../model/publishing.js';
 import type { Holder } from '../model/run.js';
-import { didYouMean } from '../model/suggest.js';
 import { putEntries, readEntries } from '../store/ledger.js';
 import {
   createPublication,
@@ -15,9 +16,8 @@ import {
   type Publication,
   updatePublication,
 } from '../store/publications.js';
-import { lastCommittedRun } from '../store/runs.js';
 import type { Db } from '../store/schema.js';
-import { listSources } from '../store/sources.js';
+import { didYouMean } from '../text/suggest.js';
 
 export interface PublicationRequest {
   sink: string;

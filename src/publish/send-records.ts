@@ -1,9 +1,9 @@
 import type { SinkConfig } from '../config/sink-config.js';
-import type { Job } from '../harvest/job.js';
-import type { Attempt } from '../harvest/step.js';
-import type { IdSet } from '../model/id-set.js';
+import type { Attempt } from '../engine/step.js';
+import type { Job } from '../engine/worker-context.js';
 import type { Sink } from '../sinks/sink.js';
 import { createSink } from '../sinks/sinks.js';
+import type { IdSet } from '../store/id-set.js';
 import { readMet } from '../store/ledger.js';
 import { getPublication } from '../store/publications.js';
 import type { Db } from '../store/schema.js';

@@ -1,6 +1,6 @@
-import type { Grid } from '../model/grid.js';
 import { backtick, parseGlueCatalog, parseTableName } from '../model/names.js';
-import { oneLine } from '../model/printable.js';
+import type { Grid } from '../text/grid.js';
+import { oneLine } from '../text/printable.js';
 import type { CleanupItem } from './cleanup-report.js';
 
 export const CLEANUP_GRID: Grid<CleanupItem> = {

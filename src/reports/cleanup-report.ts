@@ -1,15 +1,15 @@
 import { AccessReader } from '../access/access-reader.js';
 import type { TableAccess } from '../access/effective.js';
 import { Dismissals } from '../duplicates/dismissals.js';
+import { listScopes } from '../engine/scopes.js';
 import { chunks } from '../model/collections.js';
 import type { DuplicateGroup, RedundantCopy } from '../model/duplicates.js';
-import { counted } from '../model/text.js';
-import { takeTurn } from '../model/turns.js';
 import { aliasesOf, readIdentities } from '../store/aliases.js';
 import { listSummaries, readGroups } from '../store/groups.js';
 import type { View } from '../store/schema.js';
-import { listScopes } from '../store/scopes.js';
 import { type ReportedTable, readTables } from '../store/tables.js';
+import { takeTurn } from '../store/take-turn.js';
+import { counted } from '../text/phrases.js';
 import { readUse, type SeenUse } from './seen-use.js';
 import { StorageOverlaps } from './storage-overlaps.js';
 import { reportUnused, type UnusedTable } from './unused-report.js';

@@ -1,6 +1,6 @@
 import type { AccessReader } from '../access/access-reader.js';
 import type { AccessEntry } from '../access/effective.js';
-import { sortedUnique } from '../model/text.js';
+import { sortedUnique } from '../text/phrases.js';
 
 export interface PermissionDifference {
   principal: string;

@@ -1,8 +1,8 @@
 import type { Match } from '../duplicates/weighted/alignment.js';
 import { tidyTypeText } from '../model/data-types.js';
 import type { Column } from '../model/inventory.js';
-import { sortedUnique } from '../model/text.js';
 import type { ReportedTable } from '../store/tables.js';
+import { sortedUnique } from '../text/phrases.js';
 
 export interface ColumnDifference {
   column: string;

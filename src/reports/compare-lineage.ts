@@ -1,8 +1,8 @@
 import { nodeKey } from '../model/lineage.js';
-import { compareText, sortedUnique } from '../model/text.js';
 import { readActivity } from '../store/activity.js';
 import { edgesAround, linksAround, type StoredEdge } from '../store/edges.js';
 import type { View } from '../store/schema.js';
+import { compareText, sortedUnique } from '../text/phrases.js';
 
 /** The public JSON of how two tables are related by lineage. */
 export interface LineageComparison {

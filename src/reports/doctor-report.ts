@@ -1,6 +1,5 @@
 import type { SourceConfig } from '../config/source-config.js';
 import { collect } from '../model/collections.js';
-import { ConnectionError, type ConnectionFailure } from '../model/connection-error.js';
 import { LakemapError } from '../model/errors.js';
 import { createFilter } from '../model/filters.js';
 import { withInstance } from '../model/names.js';
@@ -15,9 +14,10 @@ import {
   type Probe,
   type SourceReader,
 } from '../model/source.js';
-import { counted } from '../model/text.js';
 import { dayOf } from '../model/time.js';
+import { ConnectionError, type ConnectionFailure } from '../network/connection-error.js';
 import { cureForHiddenCatalog } from '../sources/sources.js';
+import { counted } from '../text/phrases.js';
 
 /** The public JSON of one thing that `doctor` looked at. */
 export interface Check {

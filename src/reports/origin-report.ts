@@ -1,10 +1,10 @@
+import { listSources } from '../engine/source-records.js';
 import { remoteOf } from '../federation/remote.js';
 import type { Table } from '../model/inventory.js';
 import { nameOfEnd } from '../model/lineage.js';
 import { keyOf } from '../model/names.js';
 import { readRecords } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
-import { listSources } from '../store/sources.js';
 
 /** The part of a table's public JSON that says whose data it is another name for. */
 export interface OriginReport {

@@ -1,11 +1,11 @@
+import { tallyShards } from '../engine/checkpoints.js';
+import { isCommitted, type Run } from '../engine/runs.js';
+import { listSteps } from '../engine/step-records.js';
 import { STEPS, type StepName } from '../model/run.js';
-import { counted } from '../model/text.js';
 import { formatSeconds } from '../model/time.js';
-import { tallyShards } from '../store/checkpoints.js';
 import { listPublications } from '../store/publications.js';
-import { isCommitted, type Run } from '../store/runs.js';
 import type { Db } from '../store/schema.js';
-import { listSteps } from '../store/steps.js';
+import { counted } from '../text/phrases.js';
 import { describePublishing, reportPublication } from './publish-report.js';
 
 export interface StepProgress<Name extends string = StepName> {

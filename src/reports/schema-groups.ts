@@ -6,7 +6,7 @@ import { Partition } from '../duplicates/partition.js';
 import { groupBy, largest, sum } from '../model/collections.js';
 import type { DesignTag, SchemaPair } from '../model/duplicates.js';
 import { splitName } from '../model/names.js';
-import { compareText, listedBriefly, sortedUnique } from '../model/text.js';
+import { compareText, listedBriefly, sortedUnique } from '../text/phrases.js';
 
 export const DEFAULT_SCHEMA_THRESHOLD = 0.7;
 

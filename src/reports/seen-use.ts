@@ -1,11 +1,11 @@
 import { groupBy, largest, sum } from '../model/collections.js';
 import { nodeKey } from '../model/lineage.js';
-import { sortedUnique } from '../model/text.js';
 import { type Day, dayOf } from '../model/time.js';
 import { readActivity } from '../store/activity.js';
 import { edgesAround } from '../store/edges.js';
 import type { View } from '../store/schema.js';
 import { readUsageOf } from '../store/usage.js';
+import { sortedUnique } from '../text/phrases.js';
 
 /** What the query history and lineage show of a table's use, under any of its names. */
 export interface SeenUse {

@@ -1,7 +1,7 @@
+import { listSources } from '../engine/source-records.js';
 import { describeAge, isStale, type SnapshotAge } from '../model/snapshots.js';
 import { DAY_MS, isoTime } from '../model/time.js';
 import type { View } from '../store/schema.js';
-import { listSources } from '../store/sources.js';
 
 /** The public JSON of the snapshot that a source's rows came from. */
 export interface ReportedSnapshot {

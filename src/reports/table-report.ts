@@ -1,4 +1,5 @@
 import { mergePermissions, type Permission } from '../access/permissions.js';
+import { listScopes } from '../engine/scopes.js';
 import { groupBy } from '../model/collections.js';
 import { type DataType, formatDataType, parseDataType, tidyTypeText } from '../model/data-types.js';
 import type {
@@ -21,14 +22,13 @@ import {
 import { isMeasured, type Profile } from '../model/profiles.js';
 import type { Scope } from '../model/run.js';
 import { type Feature, GLUE_KINDS, LINEAGE_FEATURES, SQL_FEATURES } from '../model/source.js';
-import { compareText } from '../model/text.js';
 import { isoTime } from '../model/time.js';
 import { readActivity } from '../store/activity.js';
 import { aliasesOf } from '../store/aliases.js';
 import { readParts, readRecords } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
-import { listScopes } from '../store/scopes.js';
 import { readTables } from '../store/tables.js';
+import { compareText } from '../text/phrases.js';
 import { type AccessReport, reportAccess } from './access-report.js';
 import {
   describedBy,

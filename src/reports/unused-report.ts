@@ -2,16 +2,16 @@ import { chunks, collect, groupBy, largest } from '../model/collections.js';
 import { isViewType } from '../model/inventory.js';
 import { nodeKey } from '../model/lineage.js';
 import { isHiveCatalog } from '../model/names.js';
-import { counted } from '../model/text.js';
 import { isoTime, startOfDay } from '../model/time.js';
-import { takeTurn } from '../model/turns.js';
 import { readActivity } from '../store/activity.js';
 import { readAllIdentities } from '../store/aliases.js';
 import { edgesAround } from '../store/edges.js';
 import { readRecords } from '../store/inventory.js';
 import type { View } from '../store/schema.js';
 import { listTables, type ReportedTable, readTables, type TableSummary } from '../store/tables.js';
+import { takeTurn } from '../store/take-turn.js';
 import { listSubjects, readUsageOf } from '../store/usage.js';
+import { counted } from '../text/phrases.js';
 import { type SourceSight, sightOfEachSource } from './usage-sight.js';
 
 export interface UnusedTable {

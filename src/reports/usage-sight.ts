@@ -1,11 +1,11 @@
+import { listScopes } from '../engine/scopes.js';
+import { listSources } from '../engine/source-records.js';
 import type { Scope } from '../model/run.js';
-import { counted, formatCount } from '../model/text.js';
 import type { Day } from '../model/time.js';
 import type { Coverage } from '../model/usage.js';
 import type { View } from '../store/schema.js';
-import { listScopes } from '../store/scopes.js';
-import { listSources } from '../store/sources.js';
 import { readUsageOf } from '../store/usage.js';
+import { counted, formatCount } from '../text/phrases.js';
 import { statementsIn } from '../usage/figures.js';
 
 export interface SourceSight {

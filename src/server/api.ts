@@ -2,7 +2,7 @@ import { OpenAPIHono, z } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { takeTurn } from '../model/turns.js';
+import { takeTurn } from '../store/take-turn.js';
 
 /** A request that is turned down, with a sentence that is fit to show. */
 export function refusal(status: ContentfulStatusCode, message: string): HTTPException {

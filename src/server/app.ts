@@ -1,10 +1,10 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
+import { VERSION } from '../config/version.js';
 import { isKind } from '../model/errors.js';
-import { takeTurn } from '../model/turns.js';
-import { VERSION } from '../model/version.js';
 import type { Logger } from '../monitoring/logger.js';
+import { takeTurn } from '../store/take-turn.js';
 import { Api, refusal } from './api.js';
 import type { Problem } from './contract.js';
 import { guard } from './guards.js';

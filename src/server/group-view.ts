@@ -1,5 +1,5 @@
 import type { ReviewedGroup } from '../duplicates/dismissals.js';
-import { compareText } from '../model/text.js';
+import { compareText } from '../text/phrases.js';
 import type { GoldParts, GroupMember, GroupView } from './contract.js';
 import { mapPage, type PageRequest, pageOf } from './paging.js';
 

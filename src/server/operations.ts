@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
+import { readLease } from '../engine/lease.js';
 import { METRICS_CONTENT_TYPE, renderMetrics } from '../monitoring/metrics.js';
-import { readLease } from '../store/lease.js';
 import type { Db } from '../store/schema.js';
 
 /** For health checks and Prometheus. They give only counts, times and the names of sources. */

@@ -1,7 +1,7 @@
+import type { Run } from '../engine/runs.js';
 import { requireRoom } from '../files/disk.js';
 import { isKind } from '../model/errors.js';
 import type { Holder } from '../model/run.js';
-import type { Run } from '../store/runs.js';
 import { hasStoppedEmbeddedServer } from '../temporal/embedded.js';
 import { isAbandoned, isPrivate, listWorkers } from '../temporal/queues.js';
 import { awaitEnding } from '../temporal/runs.js';

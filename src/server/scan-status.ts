@@ -1,11 +1,11 @@
+import { tallyCatalogs } from '../engine/checkpoints.js';
+import { isCommitted, listRuns, type Run } from '../engine/runs.js';
 import { largest } from '../model/collections.js';
 import type { Scope } from '../model/run.js';
-import { counted } from '../model/text.js';
 import { DAY_MS } from '../model/time.js';
 import { reportProgress } from '../reports/progress-report.js';
 import { describeGap, isMissed } from '../reports/run-report.js';
-import { tallyCatalogs } from '../store/checkpoints.js';
-import { isCommitted, listRuns, type Run } from '../store/runs.js';
+import { counted } from '../text/phrases.js';
 import type { ScanSummary, Status } from './contract.js';
 import type { Snapshot } from './index/snapshots.js';
 import type { Services } from './services.js';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { blocksDetection } from '../harvest/open-run.js';
+import { readLease } from '../engine/lease.js';
+import { blocksDetection } from '../engine/open-run.js';
+import { isCommitted, listRuns, runOfWorkflow, uncommittedRun } from '../engine/runs.js';
 import { LakemapError, messageOf } from '../model/errors.js';
-import { readLease } from '../store/lease.js';
-import { isCommitted, listRuns, runOfWorkflow, uncommittedRun } from '../store/runs.js';
 import type { Store } from '../store/store.js';
 import { watchHolders } from '../temporal/holders.js';
 import { listWorkers, standingQueue } from '../temporal/queues.js';

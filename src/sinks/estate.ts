@@ -1,12 +1,13 @@
 import type { SourceConfig } from '../config/source-config.js';
 import { maskInSql } from '../credentials/in-sql.js';
+import type { Run } from '../engine/runs.js';
+import type { SourceRecord } from '../engine/source-records.js';
 import { groupBy } from '../model/collections.js';
 import type { SqlPolicy } from '../model/definitions.js';
 import type { InventoryContent, InventoryKind, Table } from '../model/inventory.js';
 import { nodeKey } from '../model/lineage.js';
 import type { TableName } from '../model/names.js';
 import type { Cursor, Page } from '../model/source.js';
-import { compareText } from '../model/text.js';
 import { keptText } from '../sql/mask.js';
 import { type Direction, edgesAround, type StoredEdge } from '../store/edges.js';
 import {
@@ -16,10 +17,9 @@ import {
   readRecords,
   type StoredRecord,
 } from '../store/inventory.js';
-import type { Run } from '../store/runs.js';
 import type { View } from '../store/schema.js';
-import type { SourceRecord } from '../store/sources.js';
 import { type ReportedTable, readTables } from '../store/tables.js';
+import { compareText } from '../text/phrases.js';
 
 export interface OwnTable extends Table {
   key: string;

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { ConnectionError } from '../model/connection-error.js';
 import { isKind, LakemapError } from '../model/errors.js';
-import { truncate } from '../model/text.js';
+import { ConnectionError } from '../network/connection-error.js';
 import type { Target } from '../network/failures.js';
 import { classifyHttpStatus } from '../network/http-statuses.js';
 import { type OutboundRequest, type Reply, sendRequest } from '../network/send-request.js';
 import type { TlsSettings } from '../network/trust.js';
 import { waitFor } from '../network/waiting.js';
+import { truncate } from '../text/phrases.js';
 import { ServerFault, type SinkParts } from './sink.js';
 
 export interface ServerSettings {

@@ -1,7 +1,7 @@
 import type { NetworkSettings } from '../config/network-settings.js';
+import type { Secrets } from '../credentials/secrets.js';
 import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
-import type { Secrets } from '../model/secrets.js';
 import type { Cursor, Page, ReadWatcher } from '../model/source.js';
 import type { Estate } from './estate.js';
 

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeReads, type SourceConfig } from '../config/source-config.js';
-import { digest } from '../model/digest.js';
+import { digest } from '../text/digest.js';
 import { listExport, versionOf } from './databricks/export/folder.js';
 import { savedListFile } from './databricks/export/saved-lists.js';
 import { hasGlueFolder, listGlueFiles } from './glue/export/folder.js';

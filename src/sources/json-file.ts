@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { gunzipSync } from 'node:zlib';
-import { decodeText } from '../model/encodings.js';
 import { codeOf, LakemapError, messageOf } from '../model/errors.js';
+import { decodeText } from '../text/encodings.js';
 import { JsonNesting } from './json-nesting.js';
 
 /** Just under the longest string that Node can hold. */

@@ -4,8 +4,8 @@ import type {
   SourceConfig,
   WarehouseConfig,
 } from '../config/source-config.js';
+import type { Secrets } from '../credentials/secrets.js';
 import { backtick, isHiveCatalog, type TableName, withoutInstance } from '../model/names.js';
-import type { Secrets } from '../model/secrets.js';
 import type { Probe, ReadWatcher, SourceReader } from '../model/source.js';
 import { SavedLists } from './databricks/export/saved-lists.js';
 import { grantOnHive } from './databricks/hive/cures.js';

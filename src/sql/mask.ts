@@ -1,5 +1,5 @@
 import type { SqlPolicy } from '../model/definitions.js';
-import { digest } from '../model/digest.js';
+import { digest } from '../text/digest.js';
 import type { SqlDialect } from './lineage.js';
 import { type Token, tokenise, unquoted } from './tokens.js';
 

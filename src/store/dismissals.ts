@@ -1,6 +1,6 @@
-import { digest } from '../model/digest.js';
 import type { Dismissal } from '../model/duplicates.js';
-import { compareText } from '../model/text.js';
+import { digest } from '../text/digest.js';
+import { compareText } from '../text/phrases.js';
 import type { Db } from './schema.js';
 
 // These belong to no run, so they need no lease and outlast any rollback.

@@ -1,6 +1,6 @@
 import { type Selectable, sql } from 'kysely';
-import { digestNear } from '../model/digest.js';
 import { type Edge, type EdgeActivity, nodeKey } from '../model/lineage.js';
+import { digestNear } from '../text/digest.js';
 import { inBatches, walk } from './batches.js';
 import type { NodePair } from './observations.js';
 import type { Tables, View } from './schema.js';

@@ -1,6 +1,5 @@
 import { sql } from 'kysely';
 import { groupBy } from '../model/collections.js';
-import { digest } from '../model/digest.js';
 import type { InventoryContent, InventoryKind, InventoryRecord } from '../model/inventory.js';
 import { normaliseLocation } from '../model/locations.js';
 import {
@@ -11,6 +10,7 @@ import {
   type TableName,
 } from '../model/names.js';
 import type { Cursor, Page } from '../model/source.js';
+import { digest } from '../text/digest.js';
 import { inBatches, walk } from './batches.js';
 
 import type { View } from './schema.js';

@@ -1,8 +1,8 @@
-import { digest } from '../model/digest.js';
-import { IdSet } from '../model/id-set.js';
 import type { Note } from '../model/notes.js';
+import { digest } from '../text/digest.js';
 import { inBatches, walk } from './batches.js';
 import { bulkInsert } from './bulk-insert.js';
+import { IdSet } from './id-set.js';
 import type { Db } from './schema.js';
 
 /** What a server has accepted from one source under one key. */

@@ -1,8 +1,8 @@
+import { before } from '../engine/runs.js';
 import { chunks } from '../model/collections.js';
 import type { InventoryKind, InventoryRecord } from '../model/inventory.js';
 import { keyOf } from '../model/names.js';
 import { inventoryOf, readRecords, type StoredRecord } from './inventory.js';
-import { before } from './runs.js';
 import type { View } from './schema.js';
 import { seenIds, visibleAt } from './versions.js';
 

@@ -1,6 +1,6 @@
 import { type Selectable, sql } from 'kysely';
-import { digest, digestNear } from '../model/digest.js';
 import { nameOfEnd, type Observation, type Origin, type ReportedEnd } from '../model/lineage.js';
+import { digest, digestNear } from '../text/digest.js';
 import { inBatches, walk } from './batches.js';
 import type { Tables, View } from './schema.js';
 import { closeUnseen, type NewVersion, putVersions, visibleAt } from './versions.js';

@@ -1,5 +1,5 @@
-import { digest } from '../model/digest.js';
 import type { SchemaPair } from '../model/duplicates.js';
+import { digest } from '../text/digest.js';
 import type { View } from './schema.js';
 import { putVersions, visibleAt } from './versions.js';
 

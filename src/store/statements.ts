@@ -1,4 +1,4 @@
-import { digest } from '../model/digest.js';
+import { digest } from '../text/digest.js';
 import { inBatches } from './batches.js';
 import { bulkInsert } from './bulk-insert.js';
 import type { Db } from './schema.js';

@@ -1,6 +1,6 @@
-import { digest } from '../model/digest.js';
 import { addDays, type Day } from '../model/time.js';
 import type { Coverage, DaySummary, QueryDay, TableDay } from '../model/usage.js';
+import { digest } from '../text/digest.js';
 import { inBatches, walk } from './batches.js';
 import type { Tables, View } from './schema.js';
 import {

@@ -1,8 +1,8 @@
 import { type Expression, type Kysely, type SqlBool, sql } from 'kysely';
-import { digest } from '../model/digest.js';
-import { IdSet } from '../model/id-set.js';
+import { digest } from '../text/digest.js';
 import { inBatches, walk } from './batches.js';
 import { bulkInsert } from './bulk-insert.js';
+import { IdSet } from './id-set.js';
 import type { Db, Versioned, VersionedTables, View } from './schema.js';
 
 export type VersionedTable = keyof VersionedTables;

@@ -7,7 +7,7 @@ import envPaths from 'env-paths';
 import which from 'which';
 import type { Environment } from '../config/environment.js';
 import { LakemapError, messageOf } from '../model/errors.js';
-import { truncate } from '../model/text.js';
+import { truncate } from '../text/phrases.js';
 
 /** Puts the Temporal CLI somewhere in an empty folder and says where, or gives nothing if it does not apply. */
 export interface Installer {

@@ -5,7 +5,7 @@ import {
   WorkflowNotFoundError,
 } from '@temporalio/client';
 import { PROGRESS_QUERY } from '../../workflows/contracts.js';
-import type { HolderWatch } from '../harvest/open-run.js';
+import type { HolderWatch } from '../engine/open-run.js';
 import type { Holder } from '../model/run.js';
 import { isAbandoned } from './queues.js';
 

@@ -1,12 +1,12 @@
 import { hostname } from 'node:os';
 import { type Client, WorkflowNotFoundError } from '@temporalio/client';
-import { failRun } from '../harvest/close-run.js';
-import type { Job } from '../harvest/job.js';
-import { expectationOf } from '../harvest/open-run.js';
-import { VERSION } from '../model/version.js';
+import { VERSION } from '../config/version.js';
+import { failRun } from '../engine/close-run.js';
+import { readLease } from '../engine/lease.js';
+import { expectationOf } from '../engine/open-run.js';
+import { uncommittedRun } from '../engine/runs.js';
+import type { Job } from '../engine/worker-context.js';
 import type { Logger } from '../monitoring/logger.js';
-import { readLease } from '../store/lease.js';
-import { uncommittedRun } from '../store/runs.js';
 
 const RELEASE = `lakemap-${VERSION}`;
 const REASON = `Another release began it, and the workers now run lakemap ${VERSION}.`;

@@ -1,8 +1,8 @@
 import type { Client } from '@temporalio/client';
-import type { Job } from '../harvest/job.js';
+import { readLease } from '../engine/lease.js';
+import type { Job } from '../engine/worker-context.js';
 import type { Logger } from '../monitoring/logger.js';
 import { removeAbandonedStaging } from '../sources/staging-folders.js';
-import { readLease } from '../store/lease.js';
 import { isOpen } from './holders.js';
 
 const CHECK_INTERVAL_MS = 3000;

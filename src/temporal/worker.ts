@@ -8,7 +8,7 @@ import {
   Worker,
 } from '@temporalio/worker';
 import { createActivities } from '../../activities/index.js';
-import type { Job } from '../harvest/job.js';
+import type { Job } from '../engine/worker-context.js';
 import type { Logger } from '../monitoring/logger.js';
 import { watchHolders } from './holders.js';
 import { isPrivate } from './queues.js';

@@ -10,9 +10,9 @@ import type { Exclusion, Filter } from '../model/filters.js';
 import type { Table } from '../model/inventory.js';
 import type { ReportedEnd } from '../model/lineage.js';
 import { keyOf } from '../model/names.js';
-import { sortedUnique } from '../model/text.js';
 import type { StatementRuns } from '../model/usage.js';
 import { type FailureReason, UNNAMED } from '../sql/lineage.js';
+import { sortedUnique } from '../text/phrases.js';
 
 /** What a statement did. Tables are keys. */
 export interface Effects {

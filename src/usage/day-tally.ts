@@ -1,6 +1,5 @@
 import { sum } from '../model/collections.js';
 import { type EdgeObservation, nameOfEnd } from '../model/lineage.js';
-import { compareText, sortedUnique } from '../model/text.js';
 import type { Day } from '../model/time.js';
 import type {
   Attribution,
@@ -12,6 +11,7 @@ import type {
   UsageSettings,
   WriteOperation,
 } from '../model/usage.js';
+import { compareText, sortedUnique } from '../text/phrases.js';
 import type { Effects } from './attribution.js';
 import { figureFor } from './figures.js';
 import { gapNote } from './gaps.js';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { toFailure } from '../../activities/failures.js';
+import { Secrets } from '../../src/credentials/secrets.js';
 import { LakemapError } from '../../src/model/errors.js';
-import { Secrets } from '../../src/model/secrets.js';
 
 const secrets = new Secrets();
 secrets.add('s3cret/+"');

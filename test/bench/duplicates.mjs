@@ -8,11 +8,11 @@ import { columnsOf } from '../../dist/src/demo/sample-tables.js';
 import { DuplicateSearch } from '../../dist/src/duplicates/find-duplicates.js';
 import { GroupIds } from '../../dist/src/duplicates/group-ids.js';
 import { loadProfiles } from '../../dist/src/duplicates/load-profiles.js';
-import { commitRun } from '../../dist/src/harvest/close-run.js';
-import { openRun } from '../../dist/src/harvest/open-run.js';
+import { commitRun } from '../../dist/src/engine/close-run.js';
+import { openRun } from '../../dist/src/engine/open-run.js';
+import { committedView } from '../../dist/src/engine/runs.js';
+import { Step } from '../../dist/src/engine/step.js';
 import { scoreDuplicates } from '../../dist/src/harvest/score-duplicates.js';
-import { Step } from '../../dist/src/harvest/step.js';
-import { committedView } from '../../dist/src/store/runs.js';
 import { openStore } from '../../dist/src/store/store.js';
 import { withHarvested } from './harvested.mjs';
 

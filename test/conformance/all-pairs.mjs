@@ -5,7 +5,7 @@ import { formClusters } from '../../dist/src/duplicates/weighted/clusters.js';
 import { readEstate } from '../../dist/src/duplicates/weighted/estate.js';
 import { Judge } from '../../dist/src/duplicates/weighted/score.js';
 import { NEAR_MISS } from '../../dist/src/duplicates/weighted/weighted-scorer.js';
-import { committedView } from '../../dist/src/store/runs.js';
+import { committedView } from '../../dist/src/engine/runs.js';
 import { openStore } from '../../dist/src/store/store.js';
 
 const breathe = async () => {};

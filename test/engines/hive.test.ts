@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { raw } from 'sql-template-tag';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { Secrets } from '../../src/credentials/secrets.js';
 import { collect } from '../../src/model/collections.js';
-import { Secrets } from '../../src/model/secrets.js';
 import { WarehouseConnection } from '../../src/sources/databricks/warehouse/connection.js';
 import { Tokens } from '../../src/sources/databricks/warehouse/tokens.js';
 import { numbered } from '../support/estates.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { listSteps } from '../../src/store/steps.js';
+import { listSteps } from '../../src/engine/step-records.js';
 import { isRunning } from '../../src/temporal/processes.js';
 import { estateOf, inLetters, numbered } from '../support/estates.js';
 import { embeddedServerOf, run, start, startWorker, withJson } from '../support/processes.js';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { NativeConnection, Worker } from '@temporalio/worker';
 import { expect, onTestFinished, test } from 'vitest';
 import { createActivities } from '../../activities/index.js';
-import { VERSION } from '../../src/model/version.js';
+import { VERSION } from '../../src/config/version.js';
 import { createLogger } from '../../src/monitoring/logger.js';
 import { watchHolders } from '../../src/temporal/holders.js';
 import { HarvestSchedule } from '../../src/temporal/schedules.js';

@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
 import { textTable } from '../../src/cli/output/text-table.js';
-import { oneLine } from '../../src/model/printable.js';
+import { committedView } from '../../src/engine/runs.js';
 import { planCleanup } from '../../src/reports/cleanup-report.js';
 import { reportUnused } from '../../src/reports/unused-report.js';
-import { committedView } from '../../src/store/runs.js';
+import { oneLine } from '../../src/text/printable.js';
 import { ORDERS, ordersIn } from '../support/duplicates.js';
 import { COLUMNS, estateOf, inLetters, numbered } from '../support/estates.js';
 import { harvested } from '../support/project.js';

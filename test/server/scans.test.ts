@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { markCommitted } from '../../src/engine/runs.js';
 import { createLogger } from '../../src/monitoring/logger.js';
-import { markCommitted } from '../../src/store/runs.js';
 import { freePort } from '../../src/temporal/ports.js';
 import { listWorkers, standingQueue } from '../../src/temporal/queues.js';
 import { startWorker } from '../../src/temporal/worker.js';

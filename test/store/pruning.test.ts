@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { commitRun } from '../../src/harvest/close-run.js';
-import { openRun } from '../../src/harvest/open-run.js';
+import { commitRun } from '../../src/engine/close-run.js';
+import { openRun } from '../../src/engine/open-run.js';
 import { scoreDuplicates } from '../../src/harvest/score-duplicates.js';
 import { estateOf, numbered, twinEstate } from '../support/estates.js';
 import { FakeReceiver } from '../support/fake-receiver.js';

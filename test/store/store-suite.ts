@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
 import { sampleEstate } from '../../src/demo/sample-estate.js';
-import { completePass } from '../../src/harvest/checkpoint-loop.js';
-import { commitRun } from '../../src/harvest/close-run.js';
-import { openRun } from '../../src/harvest/open-run.js';
+import { completePass } from '../../src/engine/checkpoint-loop.js';
+import { commitRun } from '../../src/engine/close-run.js';
+import { openRun } from '../../src/engine/open-run.js';
 import { STORE_FORMAT } from '../../src/store/migrate.js';
 import { putStatements } from '../../src/store/statements.js';
 import { openStore } from '../../src/store/store.js';

@@ -1,5 +1,5 @@
 import { AccessReader } from '../../src/access/access-reader.js';
-import { committedView } from '../../src/store/runs.js';
+import { committedView } from '../../src/engine/runs.js';
 import { readTables } from '../../src/store/tables.js';
 
 export const READ = ['USE_CATALOG', 'USE_SCHEMA', 'SELECT'];

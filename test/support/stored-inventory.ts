@@ -1,4 +1,4 @@
-import { committedView } from '../../src/store/runs.js';
+import { committedView } from '../../src/engine/runs.js';
 import { visibleAt } from '../../src/store/versions.js';
 
 /** What the last committed run holds of the sources' objects, and the names of its edges and usage. */

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { Worker } from '@temporalio/worker';
 import { beforeAll, expect, test } from 'vitest';
-import { Secrets } from '../../src/model/secrets.js';
+import { Secrets } from '../../src/credentials/secrets.js';
 import { createLogger } from '../../src/monitoring/logger.js';
 import { installRuntime, workflowBundlePath } from '../../src/temporal/worker.js';
 import { HISTORIES, releasesIn } from './fixtures.js';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { hashConfig } from '../../src/config/config.js';
-import { openRun, refuseForeignRun } from '../../src/harvest/open-run.js';
+import { writeUnder } from '../../src/engine/lease.js';
+import { openRun, refuseForeignRun } from '../../src/engine/open-run.js';
 import { beginPublication } from '../../src/publish/publication.js';
-import { writeUnder } from '../../src/store/lease.js';
 import { stopWriters } from '../../src/store/migrations/002/stop-writers.js';
 import { getPublication, updatePublication } from '../../src/store/publications.js';
 import { estateOf } from '../support/estates.js';

@@ -1,8 +1,8 @@
 import { groupBy } from '../../model/collections.js';
-import { oneLine } from '../../model/printable.js';
-import { counted, formatCount, listedBriefly } from '../../model/text.js';
 import { CLEANUP_GRID, cleanupSql } from '../../reports/cleanup-files.js';
 import { type CleanupItem, type CleanupPlan, planCleanup } from '../../reports/cleanup-report.js';
+import { counted, formatCount, listedBriefly } from '../../text/phrases.js';
+import { oneLine } from '../../text/printable.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printOne } from '../output/results.js';

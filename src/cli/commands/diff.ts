@@ -1,7 +1,6 @@
+import { isCommitted, listRuns, type Run } from '../../engine/runs.js';
 import { LakemapError } from '../../model/errors.js';
-import type { Cell } from '../../model/grid.js';
 import { FEATURES } from '../../model/source.js';
-import { counted } from '../../model/text.js';
 import {
   type Changes,
   type DiffReport,
@@ -10,7 +9,8 @@ import {
   type TableChange,
 } from '../../reports/diff-report.js';
 import type { RunSpan } from '../../store/changes.js';
-import { isCommitted, listRuns, type Run } from '../../store/runs.js';
+import type { Cell } from '../../text/grid.js';
+import { counted } from '../../text/phrases.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printOne } from '../output/results.js';

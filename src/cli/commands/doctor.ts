@@ -1,12 +1,12 @@
 import { type Config, selectSources } from '../../config/config.js';
 import { groupBy } from '../../model/collections.js';
-import { oneLine } from '../../model/printable.js';
 import type { ReadWatcher } from '../../model/source.js';
-import { sortedUnique } from '../../model/text.js';
 import { type Check, diagnose } from '../../reports/doctor-report.js';
 import { diagnoseSink } from '../../reports/sink-checks.js';
 import { halvesToRead } from '../../sources/export-halves.js';
 import { Sources } from '../../sources/sources.js';
+import { sortedUnique } from '../../text/phrases.js';
+import { oneLine } from '../../text/printable.js';
 import { configFor, remarkOnConfig, type SourceOptions } from '../configs.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';
 import { interruptibly } from '../interruption.js';

@@ -1,14 +1,14 @@
 import { Dismissals } from '../../duplicates/dismissals.js';
 import { LOWEST_SCHEMA_THRESHOLD } from '../../duplicates/schema-pairs.js';
 import { LakemapError } from '../../model/errors.js';
-import { oneLine } from '../../model/printable.js';
-import { counted, listedBriefly } from '../../model/text.js';
 import {
   DEFAULT_SCHEMA_THRESHOLD,
   groupSchemas,
   type SchemaGroup,
 } from '../../reports/schema-groups.js';
 import { listSchemaPairs } from '../../store/schema-pairs.js';
+import { counted, listedBriefly } from '../../text/phrases.js';
+import { oneLine } from '../../text/printable.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printList } from '../output/results.js';

@@ -8,9 +8,9 @@ import {
   type ScorerName,
 } from '../../model/duplicates.js';
 import { describeNote } from '../../model/notes.js';
-import { counted } from '../../model/text.js';
 import { listGroups } from '../../store/groups.js';
 import type { View } from '../../store/schema.js';
+import { counted } from '../../text/phrases.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { bestScore, detailedGroupsText, groupsText, roleOf } from '../output/groups-text.js';

@@ -1,14 +1,14 @@
+import { listScopes } from '../../engine/scopes.js';
 import { neighbourhood } from '../../lineage/neighbourhood.js';
 import type { ColumnPair, Edge, LineageNode, Origin } from '../../model/lineage.js';
 import { normaliseLocation } from '../../model/locations.js';
-import { oneLine } from '../../model/printable.js';
 import { LINEAGE_FEATURES } from '../../model/source.js';
-import { truncate } from '../../model/text.js';
 import { isoTime } from '../../model/time.js';
 import { listEdges, type StoredEdge } from '../../store/edges.js';
 import type { View } from '../../store/schema.js';
-import { listScopes } from '../../store/scopes.js';
 import { readSummaries } from '../../store/tables.js';
+import { truncate } from '../../text/phrases.js';
+import { oneLine } from '../../text/printable.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printList } from '../output/results.js';

@@ -1,7 +1,6 @@
 import type { Config } from '../../config/config.js';
-import { expectationOf } from '../../harvest/open-run.js';
+import { expectationOf } from '../../engine/open-run.js';
 import { groupBy } from '../../model/collections.js';
-import { counted, formatCount } from '../../model/text.js';
 import { type PlannedChange, planChanges } from '../../publish/dry-run.js';
 import { runToPublish, selectSinks } from '../../publish/publication.js';
 import { REMOVALS_HELD, scopeOf } from '../../publish/scope.js';
@@ -9,6 +8,7 @@ import { reportPublication, type SinkReport } from '../../reports/publish-report
 import { listPublications } from '../../store/publications.js';
 import type { View } from '../../store/schema.js';
 import { openStoreToRead } from '../../store/store.js';
+import { counted, formatCount } from '../../text/phrases.js';
 import { configFor, remarkOnConfig } from '../configs.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';
 import { runHere } from '../foreground.js';

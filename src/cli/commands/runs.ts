@@ -1,10 +1,10 @@
+import { listRuns, type Run } from '../../engine/runs.js';
 import { largest } from '../../model/collections.js';
 import { LakemapError } from '../../model/errors.js';
-import type { Cell } from '../../model/grid.js';
-import { counted } from '../../model/text.js';
 import { formatSeconds } from '../../model/time.js';
 import { type RunReport, reportRun } from '../../reports/run-report.js';
-import { listRuns, type Run } from '../../store/runs.js';
+import type { Cell } from '../../text/grid.js';
+import { counted } from '../../text/phrases.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printList, printOne } from '../output/results.js';

@@ -1,9 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
-import { decodeText } from '../../model/encodings.js';
 import { LakemapError, messageOf } from '../../model/errors.js';
-import { counted } from '../../model/text.js';
 import { analyser } from '../../sql/analyser.js';
 import {
   FAILURE_REASONS,
@@ -12,6 +10,8 @@ import {
   type SqlRequest,
 } from '../../sql/lineage.js';
 import { type ScriptSummary, summarise } from '../../sql/summary.js';
+import { decodeText } from '../../text/encodings.js';
+import { counted } from '../../text/phrases.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printOne } from '../output/results.js';

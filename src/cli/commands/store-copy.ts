@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { passwordsIn } from '../../config/config-secrets.js';
 import { isPostgresUrl } from '../../config/schema.js';
+import { readLease } from '../../engine/lease.js';
 import { sum } from '../../model/collections.js';
 import { isKind, LakemapError } from '../../model/errors.js';
-import { counted } from '../../model/text.js';
 import { type Copy, copyStore } from '../../store/copy.js';
-import { readLease } from '../../store/lease.js';
 import { listPublications } from '../../store/publications.js';
 import type { Db } from '../../store/schema.js';
 import { openStore, sqlitePath } from '../../store/store.js';
 import { watchHolders } from '../../temporal/holders.js';
+import { counted } from '../../text/phrases.js';
 import { settingsFor } from '../configs.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';

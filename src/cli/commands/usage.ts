@@ -1,7 +1,7 @@
-import { compareText, counted } from '../../model/text.js';
 import { reportUnused, type UnusedReport } from '../../reports/unused-report.js';
 import { listQueries, type QueryReport } from '../../reports/usage-report.js';
 import { readSummaries } from '../../store/tables.js';
+import { compareText, counted } from '../../text/phrases.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printList, printOne } from '../output/results.js';

@@ -1,10 +1,10 @@
 import { NO_WAREHOUSE, type Workspace } from '../../config/databricks-workspace.js';
 import { LakemapError } from '../../model/errors.js';
-import { oneLine } from '../../model/printable.js';
 import {
   listWarehouses,
   type Warehouse,
 } from '../../sources/databricks/warehouse/list-warehouses.js';
+import { oneLine } from '../../text/printable.js';
 import type { Invocation } from '../invocation.js';
 import type { Questions } from './questions.js';
 

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { LakemapError } from '../../model/errors.js';
-import { oneLine } from '../../model/printable.js';
+import { oneLine } from '../../text/printable.js';
 import type { Invocation } from '../invocation.js';
 
 export interface Choice<Value> {

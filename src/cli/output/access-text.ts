@@ -1,9 +1,9 @@
 import type { AccessEntry, AccessOrigin } from '../../access/effective.js';
 import { groupBy } from '../../model/collections.js';
-import type { Cell } from '../../model/grid.js';
-import { oneLine } from '../../model/printable.js';
-import { counted, listedBriefly } from '../../model/text.js';
 import type { AccessReport, Names } from '../../reports/access-report.js';
+import type { Cell } from '../../text/grid.js';
+import { counted, listedBriefly } from '../../text/phrases.js';
+import { oneLine } from '../../text/printable.js';
 import { section, textTable } from './text-table.js';
 
 const MOST_NAMES = 3;

@@ -1,9 +1,9 @@
-import type { Cell } from '../../model/grid.js';
-import { oneLine } from '../../model/printable.js';
-import { listedBriefly } from '../../model/text.js';
 import type { ColumnDifference } from '../../reports/compare-columns.js';
 import type { LineageComparison } from '../../reports/compare-lineage.js';
 import type { Comparison } from '../../reports/compare-report.js';
+import type { Cell } from '../../text/grid.js';
+import { listedBriefly } from '../../text/phrases.js';
+import { oneLine } from '../../text/printable.js';
 import { bullets, indented, section, shortTime, textTable } from './text-table.js';
 
 const BASES = { name: 'renamed', words: 'probably renamed', lineage: 'renamed, by lineage' };

@@ -1,8 +1,8 @@
 import type { ReviewedGroup } from '../../duplicates/dismissals.js';
 import { remembered } from '../../model/collections.js';
 import type { DuplicateGroup, DuplicatePair, RedundantCopy } from '../../model/duplicates.js';
-import { oneLine } from '../../model/printable.js';
-import { compareText, formatCount, listedBriefly } from '../../model/text.js';
+import { compareText, formatCount, listedBriefly } from '../../text/phrases.js';
+import { oneLine } from '../../text/printable.js';
 import { textTable } from './text-table.js';
 
 type Shown = DuplicateGroup & Partial<ReviewedGroup>;

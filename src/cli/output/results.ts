@@ -1,5 +1,5 @@
-import type { Grid } from '../../model/grid.js';
-import { toCsv } from '../../reports/csv.js';
+import { toCsv } from '../../text/csv.js';
+import type { Grid } from '../../text/grid.js';
 import type { Invocation } from '../invocation.js';
 import { textTable } from './text-table.js';
 

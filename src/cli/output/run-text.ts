@@ -1,8 +1,8 @@
 import { groupBy } from '../../model/collections.js';
-import { printable } from '../../model/printable.js';
 import type { Outcome, RunCounts } from '../../model/run.js';
-import { counted, formatCount, sortedUnique } from '../../model/text.js';
 import type { RunReport } from '../../reports/run-report.js';
+import { counted, formatCount, sortedUnique } from '../../text/phrases.js';
+import { printable } from '../../text/printable.js';
 import { sinkLines } from './sinks-text.js';
 import { bullets, section } from './text-table.js';
 

@@ -1,5 +1,5 @@
-import { oneLine } from '../../model/printable.js';
 import type { SourceSight } from '../../reports/usage-sight.js';
+import { oneLine } from '../../text/printable.js';
 import { bullets, section } from './text-table.js';
 
 export function sightText({ source, window, blind_spots }: SourceSight): string {

@@ -1,5 +1,5 @@
-import { formatCount } from '../../model/text.js';
 import { describePublishing, type SinkReport } from '../../reports/publish-report.js';
+import { formatCount } from '../../text/phrases.js';
 
 /** A line for each sink, and for each of its first few warnings. */
 export function sinkLines(sinks: SinkReport[], mostWarnings: number): string[] {

@@ -1,11 +1,11 @@
-import type { Cell } from '../../model/grid.js';
 import type { Tag } from '../../model/inventory.js';
-import { oneLine } from '../../model/printable.js';
 import { type Feature, GRANT_FEATURES } from '../../model/source.js';
-import { counted, formatBytes, formatCount } from '../../model/text.js';
 import type { ReportedMetricField } from '../../reports/metric-view-report.js';
 import type { StorageOverlap } from '../../reports/storage-overlaps.js';
 import type { ReportedColumn, TableReport } from '../../reports/table-report.js';
+import type { Cell } from '../../text/grid.js';
+import { counted, formatBytes, formatCount } from '../../text/phrases.js';
+import { oneLine } from '../../text/printable.js';
 import { accessSection } from './access-text.js';
 import { indented, section, shortTime, textTable } from './text-table.js';
 

@@ -1,8 +1,8 @@
 import stringWidth from 'string-width';
 import { largest } from '../../model/collections.js';
-import type { Cell } from '../../model/grid.js';
-import { oneLine, printable } from '../../model/printable.js';
-import { formatCount, truncate } from '../../model/text.js';
+import type { Cell } from '../../text/grid.js';
+import { formatCount, truncate } from '../../text/phrases.js';
+import { oneLine, printable } from '../../text/printable.js';
 
 export interface TableLayout {
   headings?: string[];

@@ -1,6 +1,6 @@
 import { appendTo } from '../../model/collections.js';
 import { countedWarning, type Note } from '../../model/notes.js';
-import { compareText } from '../../model/text.js';
+import { compareText } from '../../text/phrases.js';
 import type { Profile } from '../profile.js';
 import { nameTokens } from './vocabulary.js';
 

@@ -1,5 +1,5 @@
 import type { DuplicatePair } from '../../model/duplicates.js';
-import { counted, formatCount, listedBriefly } from '../../model/text.js';
+import { counted, formatCount, listedBriefly } from '../../text/phrases.js';
 import { columnsReason, lineageReasons, reportPair } from '../reasons.js';
 import type { Match } from './alignment.js';
 import type { Features } from './kinds.js';

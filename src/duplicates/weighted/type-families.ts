@@ -1,5 +1,5 @@
 import { type DataType, parseDataType } from '../../model/data-types.js';
-import { compareText } from '../../model/text.js';
+import { compareText } from '../../text/phrases.js';
 
 /** A type that can hold any other. */
 const ANY = 'any';

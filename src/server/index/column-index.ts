@@ -1,7 +1,7 @@
 import { chunks, groupBy } from '../../model/collections.js';
-import { takeTurn } from '../../model/turns.js';
 import type { View } from '../../store/schema.js';
 import { listWholeTables } from '../../store/tables.js';
+import { takeTurn } from '../../store/take-turn.js';
 import { MOST_RANKED, NameList } from './name-list.js';
 
 const NAMES_PER_LIST = 20_000;

@@ -8,10 +8,10 @@ import {
   type GroupTag,
 } from '../../model/duplicates.js';
 import { keyOf, searchable, splitName } from '../../model/names.js';
-import { compareText } from '../../model/text.js';
-import { takeTurn } from '../../model/turns.js';
 import { listSummaries } from '../../store/groups.js';
 import type { View } from '../../store/schema.js';
+import { takeTurn } from '../../store/take-turn.js';
+import { compareText } from '../../text/phrases.js';
 
 export const GROUP_ORDERS = ['copies', 'score', 'label'] as const;
 

@@ -1,8 +1,8 @@
+import { isCommitted, listRuns, type Run } from '../../engine/runs.js';
+import { listScopes } from '../../engine/scopes.js';
 import { remembered } from '../../model/collections.js';
 import type { Scope } from '../../model/run.js';
-import { isCommitted, listRuns, type Run } from '../../store/runs.js';
 import type { Db, View } from '../../store/schema.js';
-import { listScopes } from '../../store/scopes.js';
 import { ColumnIndex } from './column-index.js';
 import { GroupIndex } from './group-index.js';
 import { TableIndex } from './table-index.js';

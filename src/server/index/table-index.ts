@@ -1,10 +1,10 @@
 import { remembered } from '../../model/collections.js';
 import { fullName, keyOf, type ObjectName, parseTableName } from '../../model/names.js';
-import { compareText } from '../../model/text.js';
-import { takeTurn } from '../../model/turns.js';
 import { listRecords } from '../../store/inventory.js';
 import type { View } from '../../store/schema.js';
 import { listTables } from '../../store/tables.js';
+import { takeTurn } from '../../store/take-turn.js';
+import { compareText } from '../../text/phrases.js';
 import type { TableEntry } from '../contract.js';
 import { NameList } from './name-list.js';
 

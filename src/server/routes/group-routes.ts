@@ -4,7 +4,6 @@ import { LOWEST_SCHEMA_THRESHOLD } from '../../duplicates/schema-pairs.js';
 import { DESIGN_TAGS, GROUP_TAGS } from '../../model/duplicates.js';
 import { CLEANUP_GRID, cleanupSql } from '../../reports/cleanup-files.js';
 import { type CleanupPlan, planCleanup } from '../../reports/cleanup-report.js';
-import { toCsv } from '../../reports/csv.js';
 import {
   DEFAULT_SCHEMA_THRESHOLD,
   groupSchemas,
@@ -14,6 +13,7 @@ import { listDismissals } from '../../store/dismissals.js';
 import { listGroups, readGroups } from '../../store/groups.js';
 import type { View } from '../../store/schema.js';
 import { listSchemaPairs } from '../../store/schema-pairs.js';
+import { toCsv } from '../../text/csv.js';
 import { type Api, flag, refusal, streamList, text } from '../api.js';
 import type { GroupsPage } from '../contract.js';
 import { toGroupView } from '../group-view.js';

@@ -1,4 +1,5 @@
 import { z } from '@hono/zod-openapi';
+import { listRuns } from '../../engine/runs.js';
 import { sum } from '../../model/collections.js';
 import { keyOf } from '../../model/names.js';
 import { SNAPSHOT_BASES } from '../../model/snapshots.js';
@@ -6,7 +7,6 @@ import { isoTime } from '../../model/time.js';
 import { isMissed, toReportedScope } from '../../reports/run-report.js';
 import { reportSnapshots } from '../../reports/snapshot-report.js';
 import { listDismissals } from '../../store/dismissals.js';
-import { listRuns } from '../../store/runs.js';
 import type { Api } from '../api.js';
 import type { CatalogEntry, Overview, Settings } from '../contract.js';
 import { mapPage, pageKeys, pageOf } from '../paging.js';

@@ -1,4 +1,5 @@
 import { z } from '@hono/zod-openapi';
+import { isCommitted, listRuns, type Run } from '../../engine/runs.js';
 import { type DiffReport, reportDiff } from '../../reports/diff-report.js';
 import { STEP_TITLES } from '../../reports/progress-report.js';
 import {
@@ -7,7 +8,6 @@ import {
   type SinkReport,
 } from '../../reports/publish-report.js';
 import { type RunReport, reportRun } from '../../reports/run-report.js';
-import { isCommitted, listRuns, type Run } from '../../store/runs.js';
 import { findEmbeddedServer } from '../../temporal/embedded.js';
 import { type Api, refusal } from '../api.js';
 import type { Changes, RunEntry, RunPage } from '../contract.js';

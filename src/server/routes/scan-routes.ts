@@ -1,9 +1,9 @@
 import { z } from '@hono/zod-openapi';
 import { roundTo } from '../../duplicates/measures.js';
 import { LOWEST_THRESHOLD } from '../../model/duplicates.js';
-import { counted } from '../../model/text.js';
 import { isoTime } from '../../model/time.js';
 import { reportSnapshots } from '../../reports/snapshot-report.js';
+import { counted } from '../../text/phrases.js';
 import { type Api, flag, refusal, streamList } from '../api.js';
 import { ageOf, readStatus, summariseScan } from '../scan-status.js';
 import type { Services } from '../services.js';

@@ -1,3 +1,4 @@
+import type { SourceRecord } from '../../engine/source-records.js';
 import { partitionOf } from '../../model/aws.js';
 import type { LineageNode } from '../../model/lineage.js';
 import { normaliseLocation } from '../../model/locations.js';
@@ -9,7 +10,6 @@ import {
   type TableName,
   withoutInstance,
 } from '../../model/names.js';
-import type { SourceRecord } from '../../store/sources.js';
 
 export interface DatasetId {
   namespace: string;

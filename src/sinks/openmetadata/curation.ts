@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { digest } from '../../model/digest.js';
+import { digest } from '../../text/digest.js';
 import type { PatchOperation } from './api.js';
 
 /** The parts of an entity that people edit too. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { groupBy } from '../../model/collections.js';
-import { digest } from '../../model/digest.js';
+import { digest } from '../../text/digest.js';
 import type { Entity } from './directory.js';
 import { quoted } from './fqn.js';
 

@@ -1,5 +1,5 @@
 import type { Tag } from '../../model/inventory.js';
-import { sortedUnique } from '../../model/text.js';
+import { sortedUnique } from '../../text/phrases.js';
 import { fqnOf } from './fqn.js';
 
 export interface Label {

@@ -6,7 +6,7 @@ import { isKind } from '../../model/errors.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import { type ObjectName, withInstance, withoutInstance } from '../../model/names.js';
 import type { Cursor, Page, Probe, ReadRequest, Slice } from '../../model/source.js';
-import { sortedUnique } from '../../model/text.js';
+import { sortedUnique } from '../../text/phrases.js';
 import { narrowByName } from './narrowing.js';
 import { isReadable, type QueryContext } from './queries/fragments.js';
 import {

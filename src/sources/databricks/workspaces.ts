@@ -5,8 +5,8 @@ import {
   type WarehouseConfig,
   type WorkspaceConfig,
 } from '../../config/source-config.js';
+import type { Secrets } from '../../credentials/secrets.js';
 import { remembered } from '../../model/collections.js';
-import type { Secrets } from '../../model/secrets.js';
 import type { ReadWatcher, SourceReader } from '../../model/source.js';
 import { HiveMetastore } from './hive/metastore.js';
 import { ReaderWithHive } from './hive/reader-with-hive.js';

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { isKind } from '../../model/errors.js';
 import { warning } from '../../model/notes.js';
 import type { Cursor, Page, Probe } from '../../model/source.js';
-import { truncate } from '../../model/text.js';
 import { PageTokens } from '../../network/page-tokens.js';
+import { truncate } from '../../text/phrases.js';
 import type { DatabasePlace, Mapped } from './records.js';
 
 export interface Batch {

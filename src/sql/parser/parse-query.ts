@@ -1,6 +1,6 @@
 // The only module that knows the parser. The SQL corpus is the test of any upgrade to it.
 import { Dialect, parse } from '@polyglot-sql/sdk';
-import { truncate } from '../../model/text.js';
+import { truncate } from '../../text/phrases.js';
 import { type SqlDialect, SqlError } from '../lineage.js';
 import type { Join, Query, Select, SetOperation } from '../tree.js';
 import { toExpression, toSelectItem } from './expressions.js';

@@ -1,5 +1,5 @@
 import { type Note, warning } from '../../../model/notes.js';
-import { formatBytes, truncate } from '../../../model/text.js';
+import { formatBytes, truncate } from '../../../text/phrases.js';
 import type { Listing } from '../../sink.js';
 import type { Aspect, Entity } from '../entity.js';
 import { wireSize } from './proposals.js';

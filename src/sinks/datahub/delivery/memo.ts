@@ -1,5 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { digest } from '../../../model/digest.js';
+import { digest } from '../../../text/digest.js';
 import type { Subject } from './proposals.js';
 
 /** What the ledger keeps of a record that a server has accepted. */

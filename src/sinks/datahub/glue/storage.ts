@@ -1,8 +1,8 @@
 import { groupBy } from '../../../model/collections.js';
 import type { ColumnPair } from '../../../model/lineage.js';
 import { normaliseLocation } from '../../../model/locations.js';
-import { compareText } from '../../../model/text.js';
 import { readTenants } from '../../../store/locations.js';
+import { compareText } from '../../../text/phrases.js';
 import { plainPath } from '../field-paths.js';
 import { rulesOf } from '../naming.js';
 import { type Inflow, upstreamLineage } from '../upstream-lineage.js';

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../model/collections.js';
 import type { Page } from '../../../model/source.js';
-import { sortedUnique } from '../../../model/text.js';
 import { listSubjects, readUsageOf } from '../../../store/usage.js';
+import { sortedUnique } from '../../../text/phrases.js';
 import type { Estate } from '../../estate.js';
 import type { Listing, SinkRecord } from '../../sink.js';
 import { recordOf } from '../aspects.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { digest } from '../../../model/digest.js';
 import type { Column } from '../../../model/inventory.js';
 import { nodeKey } from '../../../model/lineage.js';
+import { digest } from '../../../text/digest.js';
 import type { Estate } from '../../estate.js';
 import { byName, identity } from '../api.js';
 import { type ColumnBody, toColumns, withBrackets } from '../columns.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { groupBy } from '../../../model/collections.js';
-import { sortedUnique } from '../../../model/text.js';
 import { startOfDay } from '../../../model/time.js';
 import { readStatements } from '../../../store/statements.js';
 import { listSubjects, readUsageOf } from '../../../store/usage.js';
+import { sortedUnique } from '../../../text/phrases.js';
 import type { Estate } from '../../estate.js';
 import type { Change, Receipt, SinkRecord } from '../../sink.js';
 import { type Api, byName, identity } from '../api.js';

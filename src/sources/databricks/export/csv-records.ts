@@ -2,7 +2,7 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { CsvError, parse } from 'csv-parse';
 import { stringify } from 'csv-stringify';
-import { counted } from '../../../model/text.js';
+import { counted } from '../../../text/phrases.js';
 import { type Layout, LINE_END, LONGEST_RECORD } from './delimited.js';
 import { faultAt } from './faults.js';
 

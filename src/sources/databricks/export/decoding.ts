@@ -4,8 +4,8 @@ import { type Duplex, Transform } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import iconv from 'iconv-lite';
-import { encodingFromStart, LEGACY_ENCODING } from '../../../model/encodings.js';
 import { codeOf, LakemapError, messageOf } from '../../../model/errors.js';
+import { encodingFromStart, LEGACY_ENCODING } from '../../../text/encodings.js';
 import type { DataFile } from './folder.js';
 
 /** Rows of metadata shrink some fifty times. A file that shrank far more could fill the disk. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { groupBy, largest } from '../../../model/collections.js';
-import { digest } from '../../../model/digest.js';
 import { type Day, latestPlausibleTime } from '../../../model/time.js';
 import type { DaySignatures, EventLog } from '../../../model/watermarks.js';
+import { digest } from '../../../text/digest.js';
 import { EVENT_RELATIONS } from '../event-relations.js';
 import type { RelationName } from '../relations.js';
 import type { Row } from '../system-tables.js';

@@ -1,7 +1,7 @@
 import { maskCredentials } from '../../../credentials/mask-credentials.js';
 import { isDiskFull } from '../../../files/disk.js';
 import { LakemapError, messageOf } from '../../../model/errors.js';
-import { truncate } from '../../../model/text.js';
+import { truncate } from '../../../text/phrases.js';
 import type { ColumnType } from '../relations.js';
 import type { BadValue } from './conversions.js';
 import type { DataFile } from './folder.js';

@@ -1,9 +1,9 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { appendTo } from '../../../model/collections.js';
-import { digest } from '../../../model/digest.js';
 import { codeOf, LakemapError, messageOf } from '../../../model/errors.js';
-import { didYouMean } from '../../../model/suggest.js';
+import { digest } from '../../../text/digest.js';
+import { didYouMean } from '../../../text/suggest.js';
 import { COPIED_RELATIONS, type RelationName, relation } from '../relations.js';
 
 export type FileFormat = 'csv' | 'json' | 'parquet';

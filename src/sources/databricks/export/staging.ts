@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { digest } from '../../../model/digest.js';
 import type { ReadWatcher } from '../../../model/source.js';
+import { digest } from '../../../text/digest.js';
 import type { RelationName } from '../relations.js';
 import { type DuckDb, exactPath } from './duckdb.js';
 import { type Offer, versionOf } from './folder.js';

@@ -1,5 +1,5 @@
 import { dirname, sep } from 'node:path';
-import { truncate } from '../../../model/text.js';
+import { truncate } from '../../../text/phrases.js';
 import { neededColumns, type RelationName, relation, sqlTypeOf } from '../relations.js';
 import { convert, givenText } from './conversions.js';
 import { tidyHeading } from './delimited.js';

@@ -2,7 +2,7 @@ import { raw } from 'sql-template-tag';
 import { collect } from '../../../model/collections.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import { backtick, HIVE_METASTORE } from '../../../model/names.js';
-import { sortedUnique } from '../../../model/text.js';
+import { sortedUnique } from '../../../text/phrases.js';
 import type { Row } from '../system-tables.js';
 import type { WarehouseConnection } from '../warehouse/connection.js';
 import { askWithWitness, KeepsFailing } from '../witness.js';

@@ -4,7 +4,7 @@ import { quotaWarning } from '../../../lineage/quota.js';
 import { isKind } from '../../../model/errors.js';
 import { backtick } from '../../../model/names.js';
 import { type Finding, isOverRest, type Probe } from '../../../model/source.js';
-import { counted, listedBriefly } from '../../../model/text.js';
+import { counted, listedBriefly } from '../../../text/phrases.js';
 import { grantsToRead, locate, quoteName, UNKNOWN_PRINCIPAL } from '../admin-sql.js';
 import type { RelationName } from '../relations.js';
 import { FALLBACK, fallbackOf } from '../routing.js';

@@ -11,8 +11,8 @@ import {
 } from '../../../model/names.js';
 import type { Note } from '../../../model/notes.js';
 import type { Cursor } from '../../../model/source.js';
-import { compareText } from '../../../model/text.js';
 import { ServiceFault } from '../../../network/service-fault.js';
+import { compareText } from '../../../text/phrases.js';
 import { listCatalogs, listSchemas, listTables } from './calls.js';
 import { isServerError, type ListCall, type ListPage, type RestClient } from './client.js';
 import {

@@ -10,7 +10,7 @@ import type {
 } from '../../../model/inventory.js';
 import { parseTableName, withInstance } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
-import { compareText, truncate } from '../../../model/text.js';
+import { compareText, truncate } from '../../../text/phrases.js';
 import { integer, name, text, verbatim } from '../rows/cells.js';
 import { inCanonicalOrder, toTableType, underscored } from '../rows/inventory.js';
 

@@ -15,7 +15,7 @@ import {
   UNKNOWN_TABLE_TYPE,
 } from '../../../model/inventory.js';
 import { withInstance } from '../../../model/names.js';
-import { compareText } from '../../../model/text.js';
+import { compareText } from '../../../text/phrases.js';
 import type { QueriedKind } from '../queries/inventory.js';
 import type { Row } from '../system-tables.js';
 import { integer, packedList, text, verbatim } from './cells.js';

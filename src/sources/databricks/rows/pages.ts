@@ -4,7 +4,7 @@ import { MASK } from '../../../credentials/secret-names.js';
 import { chunks } from '../../../model/collections.js';
 import { type Note, warning } from '../../../model/notes.js';
 import type { Cursor, Page } from '../../../model/source.js';
-import { truncate } from '../../../model/text.js';
+import { truncate } from '../../../text/phrases.js';
 import type { Row } from '../system-tables.js';
 
 export interface RowReading<Item> {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { parseTableName, type TableName, withInstance } from '../../../model/names.js';
-import { compareText } from '../../../model/text.js';
 import { DAY_MS, type Day, dayOf } from '../../../model/time.js';
 import type { StatementRuns } from '../../../model/usage.js';
+import { compareText } from '../../../text/phrases.js';
 import type { Row } from '../system-tables.js';
 import { integer, name, packedList, text } from './cells.js';
 import { fromParts } from './lineage.js';

@@ -8,8 +8,8 @@ import {
   REFRESH_SNAPSHOT,
   type SnapshotAge,
 } from '../../../model/snapshots.js';
-import { counted } from '../../../model/text.js';
 import { isoTime } from '../../../model/time.js';
+import { counted } from '../../../text/phrases.js';
 import { grantsToRead, locate, quoteName, UNKNOWN_PRINCIPAL } from '../admin-sql.js';
 import type { RelationName } from '../relations.js';
 import type { RelationStatuses, Row, Survey } from '../system-tables.js';

@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { z } from 'zod';
 import type { CliLogin } from '../../../config/databricks-credential.js';
+import type { Secrets } from '../../../credentials/secrets.js';
 import { LakemapError } from '../../../model/errors.js';
-import type { Secrets } from '../../../model/secrets.js';
-import { truncate } from '../../../model/text.js';
+import { truncate } from '../../../text/phrases.js';
 import { accessToken, type IssuedToken } from './oauth-tokens.js';
 
 export interface CliRequest {

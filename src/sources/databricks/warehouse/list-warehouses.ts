@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Workspace } from '../../../config/databricks-workspace.js';
+import type { Secrets } from '../../../credentials/secrets.js';
 import { LakemapError } from '../../../model/errors.js';
-import type { Secrets } from '../../../model/secrets.js';
 import type { ReadWatcher } from '../../../model/source.js';
 import { PageTokens } from '../../../network/page-tokens.js';
 import { waitFor } from '../../../network/waiting.js';

@@ -1,5 +1,5 @@
 import type { Workspace } from '../../../config/databricks-workspace.js';
-import { asLoginFailure } from '../../../model/connection-error.js';
+import { asLoginFailure } from '../../../network/connection-error.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { ConnectionParts } from './connection.js';
 import { loginFailure, whatWasRefused } from './refusals.js';

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import { createFilter } from '../../../model/filters.js';
-import { counted, formatCount } from '../../../model/text.js';
+import { counted, formatCount } from '../../../text/phrases.js';
 import { catalogNear } from '../catalog-names.js';
 import { batches } from '../listings.js';
 import type { DatabasePlace } from '../records.js';

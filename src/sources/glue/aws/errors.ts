@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { AwsAccess } from '../../../config/aws-access.js';
-import { ConnectionError } from '../../../model/connection-error.js';
 import { type ErrorKind, isKind, LakemapError, messageOf } from '../../../model/errors.js';
-import { truncate } from '../../../model/text.js';
+import { ConnectionError } from '../../../network/connection-error.js';
 import { classifyNetworkError } from '../../../network/failures.js';
+import { truncate } from '../../../text/phrases.js';
 
 export interface Call {
   /** The IAM action, such as glue:GetTables. */

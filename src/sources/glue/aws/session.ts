@@ -7,10 +7,10 @@ import {
 import { fromNodeProviderChain } from '@aws-sdk/credential-providers';
 import type { AwsAccess } from '../../../config/aws-access.js';
 import type { Role } from '../../../config/glue-keys.js';
-import { ConnectionError } from '../../../model/connection-error.js';
+import type { Secrets } from '../../../credentials/secrets.js';
 import { LakemapError } from '../../../model/errors.js';
-import type { Secrets } from '../../../model/secrets.js';
 import { type Agents, createAgents } from '../../../network/agents.js';
+import { ConnectionError } from '../../../network/connection-error.js';
 import { classifyAwsError } from './errors.js';
 
 export interface Credentials {

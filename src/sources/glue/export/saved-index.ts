@@ -3,7 +3,7 @@ import { LakemapError } from '../../../model/errors.js';
 import { glueCatalogName, keyOf } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
 import type { ReadWatcher } from '../../../model/source.js';
-import { sortedUnique } from '../../../model/text.js';
+import { sortedUnique } from '../../../text/phrases.js';
 import { catalogNear } from '../catalog-names.js';
 import { databaseReply } from '../replies.js';
 import { listGlueFiles, type SavedFile } from './folder.js';

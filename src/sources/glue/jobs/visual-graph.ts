@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { compareText } from '../../../model/text.js';
+import { compareText } from '../../../text/phrases.js';
 import { type JobReply, text } from '../replies.js';
 import type { Endpoint, GraphNode } from './graph.js';
 

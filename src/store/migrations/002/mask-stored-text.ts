@@ -1,9 +1,9 @@
 import type { Kysely } from 'kysely';
 import { maskInSql } from '../../../credentials/in-sql.js';
 import { maskCredentials } from '../../../credentials/mask-credentials.js';
-import { digest } from '../../../model/digest.js';
 import type { Edge, LineageNode, Origin } from '../../../model/lineage.js';
 import { maskLiterals } from '../../../sql/mask.js';
+import { digest } from '../../../text/digest.js';
 import { walk } from '../../batches.js';
 import { edgeKey } from '../../edges.js';
 import type { Db } from '../../schema.js';

@@ -1,4 +1,4 @@
-import { digest } from '../../../model/digest.js';
+import { digest } from '../../../text/digest.js';
 import { walk } from '../../batches.js';
 import type { Db } from '../../schema.js';
 

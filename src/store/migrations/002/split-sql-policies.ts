@@ -1,4 +1,4 @@
-import { digest } from '../../../model/digest.js';
+import { digest } from '../../../text/digest.js';
 import type { Db } from '../../schema.js';
 
 /** A source had one policy for all of its SQL. Its statements are now masked, whatever that was. */

@@ -1,5 +1,4 @@
 import { describeReads } from '../config/source-config.js';
-import { digest } from '../model/digest.js';
 import { isOverRest, LINEAGE_FEATURES } from '../model/source.js';
 import type { Day } from '../model/time.js';
 import {
@@ -8,10 +7,11 @@ import {
   firstUnreadDay,
   type Watermark,
 } from '../model/watermarks.js';
-import { before } from '../store/runs.js';
 import type { View } from '../store/schema.js';
-import { type EventStream, putWatermark, readWatermark } from '../store/watermarks.js';
-import type { Bearings } from './bearings.js';
+import { digest } from '../text/digest.js';
+import { before } from './runs.js';
+import type { Bearings } from './source-run-state.js';
+import { type EventStream, putWatermark, readWatermark } from './watermarks.js';
 
 /** The part of a window that a run has to read. Every retry finds the same. */
 export interface Increment {

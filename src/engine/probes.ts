@@ -1,5 +1,5 @@
 import type { Probe } from '../model/source.js';
-import type { View } from './schema.js';
+import type { View } from '../store/schema.js';
 
 /** What a run found when it first asked a source, or why it could not ask. */
 export type PinnedProbe = { probe: Probe } | { problem: string };

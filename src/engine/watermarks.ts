@@ -1,6 +1,6 @@
 import type { Watermark } from '../model/watermarks.js';
-import type { View } from './schema.js';
-import { putVersions, visibleAt } from './versions.js';
+import type { View } from '../store/schema.js';
+import { putVersions, visibleAt } from '../store/versions.js';
 
 export type EventStream = 'lineage' | 'usage';
 

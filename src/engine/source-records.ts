@@ -5,8 +5,8 @@ import type { FederationSettings } from '../model/links.js';
 import type { GrantSight } from '../model/principals.js';
 import type { SnapshotAge } from '../model/snapshots.js';
 import type { UrnRules } from '../model/urn-rules.js';
-import type { View } from './schema.js';
-import { closeVersions, putVersions, visibleAt } from './versions.js';
+import type { View } from '../store/schema.js';
+import { closeVersions, putVersions, visibleAt } from '../store/versions.js';
 
 /** What later runs must know of a source, even if their config does not name it. */
 export interface SourceRecord {

@@ -6,7 +6,7 @@ import {
   moveCheckpoint,
   planTasks,
   type Shard,
-} from '../store/checkpoints.js';
+} from './checkpoints.js';
 import type { Step } from './step.js';
 
 export interface ShardReading<Kind extends ReadKind> {

@@ -1,7 +1,7 @@
 import type { Scope } from '../model/run.js';
-import type { View } from './schema.js';
+import type { View } from '../store/schema.js';
 import { listScopes } from './scopes.js';
-import { listSources } from './sources.js';
+import { listSources } from './source-records.js';
 
 /** The scopes that a run answers for: not those that another config left under the same id. */
 export async function listRunScopes(view: View, sources: string[]): Promise<Scope[]> {

@@ -1,10 +1,10 @@
 import type { ObjectName } from '../model/names.js';
 import type { Scope } from '../model/run.js';
 import { FEATURES } from '../model/source.js';
-import { inBatches } from './batches.js';
+import { inBatches } from '../store/batches.js';
+import type { View } from '../store/schema.js';
+import { closeVersions, putVersions, visibleAt } from '../store/versions.js';
 import { before } from './runs.js';
-import type { View } from './schema.js';
-import { closeVersions, putVersions, visibleAt } from './versions.js';
 
 export interface ScopeOutcome extends Omit<Scope, 'source' | 'lastGoodRead'> {
   /** When it was last read as part of a wider scope, if it had none of its own then. */

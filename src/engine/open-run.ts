@@ -1,14 +1,16 @@
 import { hashConfig, selectSources } from '../config/config.js';
 import type { SourceConfig } from '../config/source-config.js';
-import { digest } from '../model/digest.js';
+import { VERSION } from '../config/version.js';
 import { LakemapError } from '../model/errors.js';
 import { type Note, warning } from '../model/notes.js';
 import type { Expectation, HarvestOptions, Holder, Opening } from '../model/run.js';
 import { HOUR_MS, isoTime } from '../model/time.js';
-import { VERSION } from '../model/version.js';
 import { halvesToRead, hashReads } from '../sources/export-halves.js';
-import { passLease, readLease } from '../store/lease.js';
-import { addNotes } from '../store/notes.js';
+import type { Db } from '../store/schema.js';
+import { digest } from '../text/digest.js';
+import { formerExports, takeOverFormerExports } from './former-exports.js';
+import { passLease, readLease } from './lease.js';
+import { addNotes } from './notes.js';
 import {
   committedView,
   createRun,
@@ -18,12 +20,10 @@ import {
   reopenRun,
   rollBackRun,
   uncommittedRun,
-} from '../store/runs.js';
-import type { Db } from '../store/schema.js';
-import { listScopes } from '../store/scopes.js';
-import { listSources } from '../store/sources.js';
-import { formerExports, takeOverFormerExports } from './former-exports.js';
-import type { Job } from './job.js';
+} from './runs.js';
+import { listScopes } from './scopes.js';
+import { listSources } from './source-records.js';
+import type { Job } from './worker-context.js';
 
 /** The lease has no timer. Whether its holder is still at work is a question for Temporal. */
 export interface HolderWatch {

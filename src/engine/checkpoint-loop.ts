@@ -1,8 +1,8 @@
 import { maskCredentials } from '../credentials/mask-credentials.js';
 import type { Note } from '../model/notes.js';
 import type { Cursor, Page } from '../model/source.js';
-import { type Checkpoint, listCheckpoints, moveCheckpoint } from '../store/checkpoints.js';
 import type { View } from '../store/schema.js';
+import { type Checkpoint, listCheckpoints, moveCheckpoint } from './checkpoints.js';
 import type { Step } from './step.js';
 
 /** A resumable walk over some rows. */

@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
 import { groupBy, sum } from '../model/collections.js';
-import { digest } from '../model/digest.js';
 import type { Note } from '../model/notes.js';
 import type { StepName } from '../model/run.js';
-import type { View } from './schema.js';
+import type { View } from '../store/schema.js';
+import { digest } from '../text/digest.js';
 
 export interface NoteOrigin {
   step: StepName | null;

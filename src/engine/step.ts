@@ -4,12 +4,12 @@ import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
 import type { Lease, StepName } from '../model/run.js';
 import type { ReadWatcher, SourceReader } from '../model/source.js';
-import { type PlannedTask, planTasks } from '../store/checkpoints.js';
-import { writeUnder } from '../store/lease.js';
-import { addNotes } from '../store/notes.js';
 import type { View } from '../store/schema.js';
-import { recordWork } from '../store/steps.js';
-import type { Job } from './job.js';
+import { type PlannedTask, planTasks } from './checkpoints.js';
+import { writeUnder } from './lease.js';
+import { addNotes } from './notes.js';
+import { recordWork } from './step-records.js';
+import type { Job } from './worker-context.js';
 
 /** What a step needs from whatever runs it. */
 export interface Attempt {

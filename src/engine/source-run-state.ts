@@ -1,10 +1,10 @@
 import type { SourceConfig } from '../config/source-config.js';
 import type { Scope } from '../model/run.js';
 import { type Access, type Feature, isDetail, type Lack, type Probe } from '../model/source.js';
-import { readProbe } from '../store/probes.js';
-import { before, getRun, type Run } from '../store/runs.js';
 import type { View } from '../store/schema.js';
-import { keyOfScope, listScopes, type ScopeOutcome } from '../store/scopes.js';
+import { readProbe } from './probes.js';
+import { before, getRun, type Run } from './runs.js';
+import { keyOfScope, listScopes, type ScopeOutcome } from './scopes.js';
 
 /** Where a run stands with one source: what its probe found, and how the last run fared. */
 export class Bearings {

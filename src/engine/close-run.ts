@@ -1,10 +1,10 @@
 import { isKind } from '../model/errors.js';
 import type { Lease } from '../model/run.js';
 import { countEstate } from '../store/counts.js';
-import { passLease, writeUnder } from '../store/lease.js';
-import { listRunScopes } from '../store/run-scopes.js';
-import { getRun, isCommitted, markCommitted, markFailed, pruneHistory } from '../store/runs.js';
-import type { Job } from './job.js';
+import { passLease, writeUnder } from './lease.js';
+import { listRunScopes } from './run-scopes.js';
+import { getRun, isCommitted, markCommitted, markFailed, pruneHistory } from './runs.js';
+import type { Job } from './worker-context.js';
 
 /** Shows the whole run to readers at once, and gives up the lease. */
 export async function commitRun({ store, config, sources }: Job, lease: Lease): Promise<void> {

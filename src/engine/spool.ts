@@ -1,6 +1,6 @@
-import { inBatches, walk } from './batches.js';
-import { bulkInsert } from './bulk-insert.js';
-import type { View } from './schema.js';
+import { inBatches, walk } from '../store/batches.js';
+import { bulkInsert } from '../store/bulk-insert.js';
+import type { View } from '../store/schema.js';
 
 const PAGE_SIZE = 500;
 

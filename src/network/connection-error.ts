@@ -1,4 +1,4 @@
-import { type ErrorKind, isKind, LakemapError } from './errors.js';
+import { type ErrorKind, isKind, LakemapError } from '../model/errors.js';
 
 /** How far a connection got. Each is for someone else to cure. These are public, in `doctor`. */
 export type ConnectionFailure =

@@ -1,15 +1,15 @@
 import { isAbsolute } from 'node:path';
 import type { Config } from '../config/config.js';
 import { defaultExportId, type SourceConfig, withHalves } from '../config/source-config.js';
+import { closeRowsOf } from '../harvest/forget-source.js';
 import { groupBy } from '../model/collections.js';
 import type { Scope } from '../model/run.js';
-import { committedView, discardProgress } from '../store/runs.js';
 import type { View } from '../store/schema.js';
-import { keyOfScope, listScopes } from '../store/scopes.js';
-import { listSources, putSource, type SourceRecord } from '../store/sources.js';
 import { transferRows } from '../store/transfer-rows.js';
 import { putVersions } from '../store/versions.js';
-import { closeRowsOf } from './forget-source.js';
+import { committedView, discardProgress } from './runs.js';
+import { keyOfScope, listScopes } from './scopes.js';
+import { listSources, putSource, type SourceRecord } from './source-records.js';
 
 // 0.1.0 named an export by its path, and so made a new source of each folder that it was shown.
 

@@ -1,11 +1,11 @@
 import type { Selectable } from 'kysely';
 import type { Holder, RunCounts, RunStatus } from '../model/run.js';
-import { inBatches } from './batches.js';
-import { readMeta, writeMeta } from './meta.js';
-import { listPublications } from './publications.js';
-import type { Db, Tables, View } from './schema.js';
-import { purgeStatements } from './statements.js';
-import { purgeVersions, undoRun } from './versions.js';
+import { inBatches } from '../store/batches.js';
+import { readMeta, writeMeta } from '../store/meta.js';
+import { listPublications } from '../store/publications.js';
+import type { Db, Tables, View } from '../store/schema.js';
+import { purgeStatements } from '../store/statements.js';
+import { purgeVersions, undoRun } from '../store/versions.js';
 
 /** What a run set out to do. It outlives the workflow that began it. */
 export interface RunPlan {

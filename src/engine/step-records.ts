@@ -1,5 +1,5 @@
 import { STEPS, type StepName } from '../model/run.js';
-import type { View } from './schema.js';
+import type { View } from '../store/schema.js';
 
 export interface StepRecord {
   name: StepName;

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { LakemapError } from '../model/errors.js';
 import type { Holder, Lease } from '../model/run.js';
-import type { Db, View } from './schema.js';
+import type { Db, View } from '../store/schema.js';
 
 export interface LeaseState {
   epoch: number;

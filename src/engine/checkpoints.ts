@@ -1,10 +1,10 @@
 import type { Selectable } from 'kysely';
-import { digest } from '../model/digest.js';
 import { LakemapError } from '../model/errors.js';
 import type { StepName } from '../model/run.js';
 import type { Cursor, Slice } from '../model/source.js';
-import { inBatches } from './batches.js';
-import type { Tables, View } from './schema.js';
+import { inBatches } from '../store/batches.js';
+import type { Tables, View } from '../store/schema.js';
+import { digest } from '../text/digest.js';
 
 /** Where a piece of work belongs. A step that has no sources or no shards leaves them empty. */
 export interface Shard {
