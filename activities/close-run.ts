@@ -1,8 +1,8 @@
 import { commitRun as commit, failRun as fail } from '../src/engine/close-run.js';
 import { refuseForeignRun } from '../src/engine/open-run.js';
+import { reportRun, toRunResult } from '../src/features/runs/run-report.js';
 import type { RunResult } from '../src/model/run.js';
 import { postRun } from '../src/monitoring/webhook.js';
-import { reportRun, toRunResult } from '../src/reports/run-report.js';
 import { asErrand } from './adapter.js';
 import type { Dependencies, RunInput } from './dependencies.js';
 

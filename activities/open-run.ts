@@ -1,6 +1,6 @@
 import { openRun as open, type RunRequest, refuseForeignRun } from '../src/engine/open-run.js';
 import { committedView } from '../src/engine/runs.js';
-import { refuseUnknownSource } from '../src/harvest/forget-source.js';
+import { refuseUnknownSource } from '../src/features/inventory/forget-source.js';
 import type { Expectation, Opening } from '../src/model/run.js';
 import { asErrand } from './adapter.js';
 import type { Dependencies } from './dependencies.js';

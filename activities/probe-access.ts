@@ -1,4 +1,4 @@
-import { probeAccess as probe } from '../src/harvest/probe-access.js';
+import { probeAccess as probe } from '../src/features/inventory/probe-access.js';
 import { asStep } from './adapter.js';
 import type { Dependencies, SourceInput } from './dependencies.js';
 

@@ -1,6 +1,6 @@
 import { runOfWorkflow } from '../engine/runs.js';
+import { type RunReport, reportRun } from '../features/runs/run-report.js';
 import type { Outcome } from '../model/run.js';
-import { type RunReport, reportRun } from '../reports/run-report.js';
 import type { Db } from '../store/schema.js';
 import type { Ending } from '../temporal/runs.js';
 import { printable } from '../text/printable.js';

@@ -2,7 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createLogUpdate } from 'log-update';
 import { type Run, runOfWorkflow } from '../engine/runs.js';
 
-import { reportProgress, reportPublishing, type StepProgress } from '../reports/progress-report.js';
+import {
+  reportProgress,
+  reportPublishing,
+  type StepProgress,
+} from '../features/runs/progress-report.js';
 import type { Db } from '../store/schema.js';
 import { oneLine } from '../text/printable.js';
 import type { Invocation } from './invocation.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Quota } from '../lineage/quota.js';
+import type { Quota } from '../features/lineage/api/quota.js';
 import { flag, section, text, wholeNumberBetween } from './fields.js';
 
 export type DataSource = 'AUTO' | 'SYSTEM_TABLES' | 'API';

@@ -1,6 +1,6 @@
+import { countEstate } from '../features/inventory/store/counts.js';
 import { isKind } from '../model/errors.js';
 import type { Lease } from '../model/run.js';
-import { countEstate } from '../store/counts.js';
 import { passLease, writeUnder } from './lease.js';
 import { listRunScopes } from './run-scopes.js';
 import { getRun, isCommitted, markCommitted, markFailed, pruneHistory } from './runs.js';

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import type { Config } from '../config/config.js';
 import { defaultExportId, type SourceConfig, withHalves } from '../config/source-config.js';
-import { closeRowsOf } from '../harvest/forget-source.js';
+import { closeRowsOf } from '../features/inventory/forget-source.js';
 import { groupBy } from '../model/collections.js';
 import type { Scope } from '../model/run.js';
 import type { View } from '../store/schema.js';

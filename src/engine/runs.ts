@@ -1,10 +1,10 @@
 import type { Selectable } from 'kysely';
+import { purgeStatements } from '../features/lineage/store/statements.js';
 import type { Holder, RunCounts, RunStatus } from '../model/run.js';
 import { inBatches } from '../store/batches.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { listPublications } from '../store/publications.js';
 import type { Db, Tables, View } from '../store/schema.js';
-import { purgeStatements } from '../store/statements.js';
 import { purgeVersions, undoRun } from '../store/versions.js';
 
 /** What a run set out to do. It outlives the workflow that began it. */

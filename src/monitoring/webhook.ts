@@ -1,7 +1,7 @@
 import type { Config } from '../config/config.js';
+import type { RunReport } from '../features/runs/run-report.js';
 import { LakemapError } from '../model/errors.js';
 import { sendRequest } from '../network/send-request.js';
-import type { RunReport } from '../reports/run-report.js';
 import { counted } from '../text/phrases.js';
 
 const TIMEOUT_MS = 10_000;

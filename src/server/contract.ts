@@ -1,20 +1,20 @@
 // What the routes that the web app uses answer. The app imports nothing of ours but these types.
 
-import type { DismissalNote } from '../duplicates/dismissals.js';
+import type { DiffReport } from '../features/changes/diff-report.js';
+import type { DismissalNote } from '../features/duplicates/dismissals.js';
+import type { TableReport } from '../features/inventory/table-report.js';
+import type { StepProgress } from '../features/runs/progress-report.js';
+import type { ReportedScope, RunReport } from '../features/runs/run-report.js';
+import type { ReportedSnapshot } from '../features/runs/snapshot-report.js';
 import type { DesignTag, DuplicatePair, GoldParts, GroupTag } from '../model/duplicates.js';
 import type { ColumnPair, Edge, LineageNode, Origin } from '../model/lineage.js';
 import type { RunCounts, RunStatus } from '../model/run.js';
-import type { DiffReport } from '../reports/diff-report.js';
-import type { StepProgress } from '../reports/progress-report.js';
-import type { ReportedScope, RunReport } from '../reports/run-report.js';
-import type { ReportedSnapshot } from '../reports/snapshot-report.js';
-import type { TableReport } from '../reports/table-report.js';
 
-export type { AccessEntry } from '../access/effective.js';
-export type { Comparison } from '../reports/compare-report.js';
-export type { SchemaGroup } from '../reports/schema-groups.js';
-export type { ReportedColumn } from '../reports/table-report.js';
-export type { UsageReport } from '../reports/usage-report.js';
+export type { AccessEntry } from '../features/access/effective.js';
+export type { Comparison } from '../features/duplicates/compare/compare-report.js';
+export type { SchemaGroup } from '../features/duplicates/schema-groups.js';
+export type { ReportedColumn } from '../features/inventory/table-report.js';
+export type { UsageReport } from '../features/usage/usage-report.js';
 export type { DismissalNote, DuplicatePair, GoldParts, GroupTag, StepProgress };
 
 /** Every answer with a status of 400 or more. The two hold the same sentence. */

@@ -1,4 +1,4 @@
-import type { ReviewedGroup } from '../duplicates/dismissals.js';
+import type { ReviewedGroup } from '../features/duplicates/dismissals.js';
 import { compareText } from '../text/phrases.js';
 import type { GoldParts, GroupMember, GroupView } from './contract.js';
 import { mapPage, type PageRequest, pageOf } from './paging.js';

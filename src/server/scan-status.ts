@@ -1,10 +1,10 @@
 import { tallyCatalogs } from '../engine/checkpoints.js';
 import { isCommitted, listRuns, type Run } from '../engine/runs.js';
+import { reportProgress } from '../features/runs/progress-report.js';
+import { describeGap, isMissed } from '../features/runs/run-report.js';
 import { largest } from '../model/collections.js';
 import type { Scope } from '../model/run.js';
 import { DAY_MS } from '../model/time.js';
-import { reportProgress } from '../reports/progress-report.js';
-import { describeGap, isMissed } from '../reports/run-report.js';
 import { counted } from '../text/phrases.js';
 import type { ScanSummary, Status } from './contract.js';
 import type { Snapshot } from './index/snapshots.js';

@@ -2,6 +2,15 @@ import type { SourceConfig } from '../config/source-config.js';
 import { maskInSql } from '../credentials/in-sql.js';
 import type { Run } from '../engine/runs.js';
 import type { SourceRecord } from '../engine/source-records.js';
+import {
+  listRecords,
+  listTableNames,
+  readOwnRecords,
+  readRecords,
+  type StoredRecord,
+} from '../features/inventory/store/records.js';
+import { type ReportedTable, readTables } from '../features/inventory/store/tables.js';
+import { type Direction, edgesAround, type StoredEdge } from '../features/lineage/store/edges.js';
 import { groupBy } from '../model/collections.js';
 import type { SqlPolicy } from '../model/definitions.js';
 import type { InventoryContent, InventoryKind, Table } from '../model/inventory.js';
@@ -9,16 +18,7 @@ import { nodeKey } from '../model/lineage.js';
 import type { TableName } from '../model/names.js';
 import type { Cursor, Page } from '../model/source.js';
 import { keptText } from '../sql/mask.js';
-import { type Direction, edgesAround, type StoredEdge } from '../store/edges.js';
-import {
-  listRecords,
-  listTableNames,
-  readOwnRecords,
-  readRecords,
-  type StoredRecord,
-} from '../store/inventory.js';
 import type { View } from '../store/schema.js';
-import { type ReportedTable, readTables } from '../store/tables.js';
 import { compareText } from '../text/phrases.js';
 
 export interface OwnTable extends Table {

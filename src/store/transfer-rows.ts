@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Selectable } from 'kysely';
+import { observationKey } from '../features/lineage/store/observations.js';
 import type { Observation } from '../model/lineage.js';
 import { inBatches, walk } from './batches.js';
 import { bulkInsert } from './bulk-insert.js';
-import { observationKey } from './observations.js';
 import type { Db, VersionedTables } from './schema.js';
 
 type OwnedTable = 'inventory' | 'observation' | 'usage';

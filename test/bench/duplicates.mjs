@@ -5,14 +5,14 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { loadSettings } from '../../dist/src/config/config.js';
 import { ExportBuilder } from '../../dist/src/demo/export-builder.js';
 import { columnsOf } from '../../dist/src/demo/sample-tables.js';
-import { DuplicateSearch } from '../../dist/src/duplicates/find-duplicates.js';
-import { GroupIds } from '../../dist/src/duplicates/group-ids.js';
-import { loadProfiles } from '../../dist/src/duplicates/load-profiles.js';
 import { commitRun } from '../../dist/src/engine/close-run.js';
 import { openRun } from '../../dist/src/engine/open-run.js';
 import { committedView } from '../../dist/src/engine/runs.js';
 import { Step } from '../../dist/src/engine/step.js';
-import { scoreDuplicates } from '../../dist/src/harvest/score-duplicates.js';
+import { DuplicateSearch } from '../../dist/src/features/duplicates/find-duplicates.js';
+import { GroupIds } from '../../dist/src/features/duplicates/group-ids.js';
+import { loadProfiles } from '../../dist/src/features/duplicates/load-profiles.js';
+import { scoreDuplicates } from '../../dist/src/features/duplicates/score-duplicates.js';
 import { openStore } from '../../dist/src/store/store.js';
 import { withHarvested } from './harvested.mjs';
 

@@ -1,11 +1,11 @@
 import { loadSettings } from '../../dist/src/config/config.js';
-import { loadProfiles } from '../../dist/src/duplicates/load-profiles.js';
-import { Standings } from '../../dist/src/duplicates/naming/standing.js';
-import { formClusters } from '../../dist/src/duplicates/weighted/clusters.js';
-import { readEstate } from '../../dist/src/duplicates/weighted/estate.js';
-import { Judge } from '../../dist/src/duplicates/weighted/score.js';
-import { NEAR_MISS } from '../../dist/src/duplicates/weighted/weighted-scorer.js';
 import { committedView } from '../../dist/src/engine/runs.js';
+import { loadProfiles } from '../../dist/src/features/duplicates/load-profiles.js';
+import { Standings } from '../../dist/src/features/duplicates/naming/standing.js';
+import { formClusters } from '../../dist/src/features/duplicates/weighted/clusters.js';
+import { readEstate } from '../../dist/src/features/duplicates/weighted/estate.js';
+import { Judge } from '../../dist/src/features/duplicates/weighted/score.js';
+import { NEAR_MISS } from '../../dist/src/features/duplicates/weighted/weighted-scorer.js';
 import { openStore } from '../../dist/src/store/store.js';
 
 const breathe = async () => {};

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { roundTo } from '../../src/duplicates/measures.js';
+import { roundTo } from '../../src/features/duplicates/measures.js';
 import { COLUMNS, DAY, estateOf, numbered, RECENTLY } from '../support/estates.js';
 import { harvested as harvestedWith } from '../support/project.js';
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { readPlace } from '../../src/duplicates/naming/place.js';
-import { readTableName } from '../../src/duplicates/naming/table-name.js';
-import { splitWords, stemOf } from '../../src/duplicates/naming/words.js';
-import { areCompatible, familyOf } from '../../src/duplicates/weighted/type-families.js';
+import { readPlace } from '../../src/features/duplicates/naming/place.js';
+import { readTableName } from '../../src/features/duplicates/naming/table-name.js';
+import { splitWords, stemOf } from '../../src/features/duplicates/naming/words.js';
+import { areCompatible, familyOf } from '../../src/features/duplicates/weighted/type-families.js';
 
 describe('words', () => {
   it.each([

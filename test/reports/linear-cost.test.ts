@@ -1,15 +1,15 @@
 import { expect, test, vi } from 'vitest';
 import { textTable } from '../../src/cli/output/text-table.js';
 import { committedView } from '../../src/engine/runs.js';
-import { planCleanup } from '../../src/reports/cleanup-report.js';
-import { reportUnused } from '../../src/reports/unused-report.js';
+import { planCleanup } from '../../src/features/cleanup/cleanup-report.js';
+import { reportUnused } from '../../src/features/usage/unused-report.js';
 import { oneLine } from '../../src/text/printable.js';
 import { ORDERS, ordersIn } from '../support/duplicates.js';
 import { COLUMNS, estateOf, inLetters, numbered } from '../support/estates.js';
 import { harvested } from '../support/project.js';
 import { serveWeb } from '../support/web.js';
 
-vi.mock('../../src/reports/cleanup-report.js', { spy: true });
+vi.mock('../../src/features/cleanup/cleanup-report.js', { spy: true });
 
 /** Makes a report, and counts the rows that it reads from the store. */
 async function counted(project, report) {

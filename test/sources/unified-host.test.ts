@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withHiveNamed } from '../../src/harvest/hive-naming.js';
+import { withHiveNamed } from '../../src/features/inventory/hive-naming.js';
 import { ONLY_ACCESS } from '../support/access.js';
 import { AwkwardFront, only } from '../support/awkward-front.js';
 import { estateOf } from '../support/estates.js';

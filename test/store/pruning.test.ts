@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { commitRun } from '../../src/engine/close-run.js';
 import { openRun } from '../../src/engine/open-run.js';
-import { scoreDuplicates } from '../../src/harvest/score-duplicates.js';
+import { scoreDuplicates } from '../../src/features/duplicates/score-duplicates.js';
 import { estateOf, numbered, twinEstate } from '../support/estates.js';
 import { FakeReceiver } from '../support/fake-receiver.js';
 import { Project } from '../support/project.js';

@@ -1,6 +1,6 @@
-import { AccessReader } from '../../src/access/access-reader.js';
 import { committedView } from '../../src/engine/runs.js';
-import { readTables } from '../../src/store/tables.js';
+import { AccessReader } from '../../src/features/access/access-reader.js';
+import { readTables } from '../../src/features/inventory/store/tables.js';
 
 export const READ = ['USE_CATALOG', 'USE_SCHEMA', 'SELECT'];
 

@@ -1,6 +1,10 @@
+import { CLEANUP_GRID, cleanupSql } from '../../features/cleanup/cleanup-files.js';
+import {
+  type CleanupItem,
+  type CleanupPlan,
+  planCleanup,
+} from '../../features/cleanup/cleanup-report.js';
 import { groupBy } from '../../model/collections.js';
-import { CLEANUP_GRID, cleanupSql } from '../../reports/cleanup-files.js';
-import { type CleanupItem, type CleanupPlan, planCleanup } from '../../reports/cleanup-report.js';
 import { counted, formatCount, listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
 import type { ExitCode } from '../exit-codes.js';

@@ -1,8 +1,11 @@
+import {
+  type Comparison,
+  compareTables,
+} from '../../features/duplicates/compare/compare-report.js';
+import { groupOf } from '../../features/duplicates/store/groups.js';
+import { type ReportedTable, readTables } from '../../features/inventory/store/tables.js';
 import { fullName } from '../../model/names.js';
-import { type Comparison, compareTables } from '../../reports/compare-report.js';
-import { groupOf } from '../../store/groups.js';
 import type { View } from '../../store/schema.js';
-import { type ReportedTable, readTables } from '../../store/tables.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { comparisonText } from '../output/compare-text.js';

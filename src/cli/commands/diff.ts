@@ -1,14 +1,14 @@
 import { isCommitted, listRuns, type Run } from '../../engine/runs.js';
-import { LakemapError } from '../../model/errors.js';
-import { FEATURES } from '../../model/source.js';
 import {
   type Changes,
   type DiffReport,
   type FieldChange,
   reportDiff,
   type TableChange,
-} from '../../reports/diff-report.js';
-import type { RunSpan } from '../../store/changes.js';
+} from '../../features/changes/diff-report.js';
+import type { RunSpan } from '../../features/changes/store.js';
+import { LakemapError } from '../../model/errors.js';
+import { FEATURES } from '../../model/source.js';
 import type { Cell } from '../../text/grid.js';
 import { counted } from '../../text/phrases.js';
 import type { ExitCode } from '../exit-codes.js';

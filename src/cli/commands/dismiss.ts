@@ -1,12 +1,12 @@
-import * as dismissals from '../../duplicates/dismissals.js';
-import { LOWEST_SCHEMA_THRESHOLD } from '../../duplicates/schema-pairs.js';
+import * as dismissals from '../../features/duplicates/dismissals.js';
+import { DEFAULT_SCHEMA_THRESHOLD, groupSchemas } from '../../features/duplicates/schema-groups.js';
+import { LOWEST_SCHEMA_THRESHOLD } from '../../features/duplicates/schema-pairs.js';
+import { listDismissals } from '../../features/duplicates/store/dismissals.js';
+import { readGroups } from '../../features/duplicates/store/groups.js';
+import { listSchemaPairs } from '../../features/duplicates/store/schema-pairs.js';
 import type { Dismissal } from '../../model/duplicates.js';
 import { LakemapError } from '../../model/errors.js';
-import { DEFAULT_SCHEMA_THRESHOLD, groupSchemas } from '../../reports/schema-groups.js';
-import { listDismissals } from '../../store/dismissals.js';
-import { readGroups } from '../../store/groups.js';
 import type { View } from '../../store/schema.js';
-import { listSchemaPairs } from '../../store/schema-pairs.js';
 import { counted } from '../../text/phrases.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';

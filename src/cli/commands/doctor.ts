@@ -1,8 +1,8 @@
 import { type Config, selectSources } from '../../config/config.js';
+import { type Check, diagnose } from '../../features/doctor/doctor-report.js';
+import { diagnoseSink } from '../../features/doctor/sink-checks.js';
 import { groupBy } from '../../model/collections.js';
 import type { ReadWatcher } from '../../model/source.js';
-import { type Check, diagnose } from '../../reports/doctor-report.js';
-import { diagnoseSink } from '../../reports/sink-checks.js';
 import { halvesToRead } from '../../sources/export-halves.js';
 import { Sources } from '../../sources/sources.js';
 import { sortedUnique } from '../../text/phrases.js';

@@ -1,12 +1,12 @@
-import { Dismissals } from '../../duplicates/dismissals.js';
-import { LOWEST_SCHEMA_THRESHOLD } from '../../duplicates/schema-pairs.js';
-import { LakemapError } from '../../model/errors.js';
+import { Dismissals } from '../../features/duplicates/dismissals.js';
 import {
   DEFAULT_SCHEMA_THRESHOLD,
   groupSchemas,
   type SchemaGroup,
-} from '../../reports/schema-groups.js';
-import { listSchemaPairs } from '../../store/schema-pairs.js';
+} from '../../features/duplicates/schema-groups.js';
+import { LOWEST_SCHEMA_THRESHOLD } from '../../features/duplicates/schema-pairs.js';
+import { listSchemaPairs } from '../../features/duplicates/store/schema-pairs.js';
+import { LakemapError } from '../../model/errors.js';
 import { counted, listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
 import type { ExitCode } from '../exit-codes.js';

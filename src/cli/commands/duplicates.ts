@@ -1,6 +1,7 @@
-import { Dismissals, type ReviewedGroup } from '../../duplicates/dismissals.js';
-import { DuplicateSearch } from '../../duplicates/find-duplicates.js';
-import { GroupIds } from '../../duplicates/group-ids.js';
+import { Dismissals, type ReviewedGroup } from '../../features/duplicates/dismissals.js';
+import { DuplicateSearch } from '../../features/duplicates/find-duplicates.js';
+import { GroupIds } from '../../features/duplicates/group-ids.js';
+import { listGroups } from '../../features/duplicates/store/groups.js';
 import {
   type DuplicateGroup,
   type DuplicateSettings,
@@ -8,7 +9,6 @@ import {
   type ScorerName,
 } from '../../model/duplicates.js';
 import { describeNote } from '../../model/notes.js';
-import { listGroups } from '../../store/groups.js';
 import type { View } from '../../store/schema.js';
 import { counted } from '../../text/phrases.js';
 import type { ExitCode } from '../exit-codes.js';

@@ -1,5 +1,5 @@
 import { committedView } from '../../engine/runs.js';
-import { refuseUnknownSource } from '../../harvest/forget-source.js';
+import { refuseUnknownSource } from '../../features/inventory/forget-source.js';
 import { openStoreToRead } from '../../store/store.js';
 import { settingsFor } from '../configs.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';

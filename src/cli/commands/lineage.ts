@@ -1,12 +1,12 @@
 import { listScopes } from '../../engine/scopes.js';
-import { neighbourhood } from '../../lineage/neighbourhood.js';
+import { readSummaries } from '../../features/inventory/store/tables.js';
+import { neighbourhood } from '../../features/lineage/neighbourhood.js';
+import { listEdges, type StoredEdge } from '../../features/lineage/store/edges.js';
 import type { ColumnPair, Edge, LineageNode, Origin } from '../../model/lineage.js';
 import { normaliseLocation } from '../../model/locations.js';
 import { LINEAGE_FEATURES } from '../../model/source.js';
 import { isoTime } from '../../model/time.js';
-import { listEdges, type StoredEdge } from '../../store/edges.js';
 import type { View } from '../../store/schema.js';
-import { readSummaries } from '../../store/tables.js';
 import { truncate } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
 import type { ExitCode } from '../exit-codes.js';

@@ -1,8 +1,8 @@
 import { listRuns, type Run } from '../../engine/runs.js';
+import { type RunReport, reportRun } from '../../features/runs/run-report.js';
 import { largest } from '../../model/collections.js';
 import { LakemapError } from '../../model/errors.js';
 import { formatSeconds } from '../../model/time.js';
-import { type RunReport, reportRun } from '../../reports/run-report.js';
 import type { Cell } from '../../text/grid.js';
 import { counted } from '../../text/phrases.js';
 import type { ExitCode } from '../exit-codes.js';

@@ -1,5 +1,5 @@
+import { reportTable, type TableReport } from '../../features/inventory/table-report.js';
 import { FEATURES } from '../../model/source.js';
-import { reportTable, type TableReport } from '../../reports/table-report.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printOne } from '../output/results.js';

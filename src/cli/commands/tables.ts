@@ -1,5 +1,9 @@
+import {
+  listTables,
+  type TableSearch,
+  type TableSummary,
+} from '../../features/inventory/store/tables.js';
 import type { View } from '../../store/schema.js';
-import { listTables, type TableSearch, type TableSummary } from '../../store/tables.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printList } from '../output/results.js';

@@ -1,6 +1,6 @@
-import { reportUnused, type UnusedReport } from '../../reports/unused-report.js';
-import { listQueries, type QueryReport } from '../../reports/usage-report.js';
-import { readSummaries } from '../../store/tables.js';
+import { readSummaries } from '../../features/inventory/store/tables.js';
+import { reportUnused, type UnusedReport } from '../../features/usage/unused-report.js';
+import { listQueries, type QueryReport } from '../../features/usage/usage-report.js';
 import { compareText, counted } from '../../text/phrases.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';

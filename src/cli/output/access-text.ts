@@ -1,6 +1,6 @@
-import type { AccessEntry, AccessOrigin } from '../../access/effective.js';
+import type { AccessReport, Names } from '../../features/access/access-report.js';
+import type { AccessEntry, AccessOrigin } from '../../features/access/effective.js';
 import { groupBy } from '../../model/collections.js';
-import type { AccessReport, Names } from '../../reports/access-report.js';
 import type { Cell } from '../../text/grid.js';
 import { counted, listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';

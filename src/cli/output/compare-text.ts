@@ -1,6 +1,6 @@
-import type { ColumnDifference } from '../../reports/compare-columns.js';
-import type { LineageComparison } from '../../reports/compare-lineage.js';
-import type { Comparison } from '../../reports/compare-report.js';
+import type { ColumnDifference } from '../../features/duplicates/compare/columns.js';
+import type { Comparison } from '../../features/duplicates/compare/compare-report.js';
+import type { LineageComparison } from '../../features/duplicates/compare/lineage.js';
 import type { Cell } from '../../text/grid.js';
 import { listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';

@@ -1,4 +1,4 @@
-import type { ReviewedGroup } from '../../duplicates/dismissals.js';
+import type { ReviewedGroup } from '../../features/duplicates/dismissals.js';
 import { remembered } from '../../model/collections.js';
 import type { DuplicateGroup, DuplicatePair, RedundantCopy } from '../../model/duplicates.js';
 import { compareText, formatCount, listedBriefly } from '../../text/phrases.js';

@@ -1,6 +1,6 @@
+import type { RunReport } from '../../features/runs/run-report.js';
 import { groupBy } from '../../model/collections.js';
 import type { Outcome, RunCounts } from '../../model/run.js';
-import type { RunReport } from '../../reports/run-report.js';
 import { counted, formatCount, sortedUnique } from '../../text/phrases.js';
 import { printable } from '../../text/printable.js';
 import { sinkLines } from './sinks-text.js';

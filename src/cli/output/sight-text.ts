@@ -1,4 +1,4 @@
-import type { SourceSight } from '../../reports/usage-sight.js';
+import type { SourceSight } from '../../features/usage/usage-visibility.js';
 import { oneLine } from '../../text/printable.js';
 import { bullets, section } from './text-table.js';
 

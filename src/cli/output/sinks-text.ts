@@ -1,4 +1,4 @@
-import { describePublishing, type SinkReport } from '../../reports/publish-report.js';
+import { describePublishing, type SinkReport } from '../../publish/publish-report.js';
 import { formatCount } from '../../text/phrases.js';
 
 /** A line for each sink, and for each of its first few warnings. */

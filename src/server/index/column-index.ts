@@ -1,6 +1,6 @@
+import { listWholeTables } from '../../features/inventory/store/tables.js';
 import { chunks, groupBy } from '../../model/collections.js';
 import type { View } from '../../store/schema.js';
-import { listWholeTables } from '../../store/tables.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { MOST_RANKED, NameList } from './name-list.js';
 

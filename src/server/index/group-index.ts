@@ -1,4 +1,5 @@
-import { Dismissals } from '../../duplicates/dismissals.js';
+import { Dismissals } from '../../features/duplicates/dismissals.js';
+import { listSummaries } from '../../features/duplicates/store/groups.js';
 import { remembered } from '../../model/collections.js';
 import {
   DESIGN_TAGS,
@@ -8,7 +9,6 @@ import {
   type GroupTag,
 } from '../../model/duplicates.js';
 import { keyOf, searchable, splitName } from '../../model/names.js';
-import { listSummaries } from '../../store/groups.js';
 import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { compareText } from '../../text/phrases.js';

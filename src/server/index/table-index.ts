@@ -1,8 +1,8 @@
+import { listRecords } from '../../features/inventory/store/records.js';
+import { listTables } from '../../features/inventory/store/tables.js';
 import { remembered } from '../../model/collections.js';
 import { fullName, keyOf, type ObjectName, parseTableName } from '../../model/names.js';
-import { listRecords } from '../../store/inventory.js';
 import type { View } from '../../store/schema.js';
-import { listTables } from '../../store/tables.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { compareText } from '../../text/phrases.js';
 import type { TableEntry } from '../contract.js';

@@ -1,8 +1,8 @@
 import { z } from '@hono/zod-openapi';
+import { countFedNodes } from '../../features/inventory/store/counts.js';
+import { readTables } from '../../features/inventory/store/tables.js';
 import { chunks } from '../../model/collections.js';
-import { countFedNodes } from '../../store/counts.js';
 import type { View } from '../../store/schema.js';
-import { readTables } from '../../store/tables.js';
 import { type Api, streamList, text } from '../api.js';
 import type { TableEntry } from '../contract.js';
 import type { Services } from '../services.js';

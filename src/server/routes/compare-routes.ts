@@ -1,9 +1,12 @@
 import { z } from '@hono/zod-openapi';
+import {
+  type Comparison,
+  compareTables,
+} from '../../features/duplicates/compare/compare-report.js';
+import { readGroups } from '../../features/duplicates/store/groups.js';
 import { LakemapError } from '../../model/errors.js';
 import { fullName } from '../../model/names.js';
-import { type Comparison, compareTables } from '../../reports/compare-report.js';
 import { Sources } from '../../sources/sources.js';
-import { readGroups } from '../../store/groups.js';
 import { type Api, refusal } from '../api.js';
 import type { Sample } from '../contract.js';
 import type { Services } from '../services.js';

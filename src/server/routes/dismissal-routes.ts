@@ -5,10 +5,10 @@ import {
   restore,
   SCHEMA_KEY_PREFIX,
   withoutMembers,
-} from '../../duplicates/dismissals.js';
+} from '../../features/duplicates/dismissals.js';
+import { deleteDismissal, listDismissals } from '../../features/duplicates/store/dismissals.js';
 import type { Dismissal } from '../../model/duplicates.js';
 import { splitName } from '../../model/names.js';
-import { deleteDismissal, listDismissals } from '../../store/dismissals.js';
 import { type Api, refusal, text } from '../api.js';
 import type { Services } from '../services.js';
 import { dismissal, done } from '../shapes.js';

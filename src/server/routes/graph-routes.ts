@@ -1,9 +1,9 @@
 import { z } from '@hono/zod-openapi';
-import { readPlace } from '../../duplicates/naming/place.js';
+import { readPlace } from '../../features/duplicates/naming/place.js';
+import { readActivity } from '../../features/lineage/store/activity.js';
+import { type Direction, edgesAround, linksAround } from '../../features/lineage/store/edges.js';
 import { nodeKey } from '../../model/lineage.js';
 import { fullName, keyOf, parseTableName } from '../../model/names.js';
-import { readActivity } from '../../store/activity.js';
-import { type Direction, edgesAround, linksAround } from '../../store/edges.js';
 import type { View } from '../../store/schema.js';
 import type { Api } from '../api.js';
 import type { Services } from '../services.js';

@@ -1,18 +1,18 @@
 import { z } from '@hono/zod-openapi';
-import { Dismissals, type ReviewedGroup } from '../../duplicates/dismissals.js';
-import { LOWEST_SCHEMA_THRESHOLD } from '../../duplicates/schema-pairs.js';
-import { DESIGN_TAGS, GROUP_TAGS } from '../../model/duplicates.js';
-import { CLEANUP_GRID, cleanupSql } from '../../reports/cleanup-files.js';
-import { type CleanupPlan, planCleanup } from '../../reports/cleanup-report.js';
+import { CLEANUP_GRID, cleanupSql } from '../../features/cleanup/cleanup-files.js';
+import { type CleanupPlan, planCleanup } from '../../features/cleanup/cleanup-report.js';
+import { Dismissals, type ReviewedGroup } from '../../features/duplicates/dismissals.js';
 import {
   DEFAULT_SCHEMA_THRESHOLD,
   groupSchemas,
   type SchemaGroup,
-} from '../../reports/schema-groups.js';
-import { listDismissals } from '../../store/dismissals.js';
-import { listGroups, readGroups } from '../../store/groups.js';
+} from '../../features/duplicates/schema-groups.js';
+import { LOWEST_SCHEMA_THRESHOLD } from '../../features/duplicates/schema-pairs.js';
+import { listDismissals } from '../../features/duplicates/store/dismissals.js';
+import { listGroups, readGroups } from '../../features/duplicates/store/groups.js';
+import { listSchemaPairs } from '../../features/duplicates/store/schema-pairs.js';
+import { DESIGN_TAGS, GROUP_TAGS } from '../../model/duplicates.js';
 import type { View } from '../../store/schema.js';
-import { listSchemaPairs } from '../../store/schema-pairs.js';
 import { toCsv } from '../../text/csv.js';
 import { type Api, flag, refusal, streamList, text } from '../api.js';
 import type { GroupsPage } from '../contract.js';

@@ -1,14 +1,14 @@
 import { z } from '@hono/zod-openapi';
-import { traceColumn } from '../../lineage/trace.js';
+import { readTables } from '../../features/inventory/store/tables.js';
+import { countEdges, pageOfEdges, type StoredEdge } from '../../features/lineage/store/edges.js';
+import { traceColumn } from '../../features/lineage/trace.js';
+import { isMissed } from '../../features/runs/run-report.js';
 import { type LineageNode, nodeKey } from '../../model/lineage.js';
 import { normaliseLocation } from '../../model/locations.js';
 import { fullName } from '../../model/names.js';
 import { type Feature, LINEAGE_FEATURES } from '../../model/source.js';
 import { isoTime } from '../../model/time.js';
-import { isMissed } from '../../reports/run-report.js';
-import { countEdges, pageOfEdges, type StoredEdge } from '../../store/edges.js';
 import type { View } from '../../store/schema.js';
-import { readTables } from '../../store/tables.js';
 import { type Api, text } from '../api.js';
 import type { GraphEdge, GraphNode, NodeDetails } from '../contract.js';
 import type { Snapshot } from '../index/snapshots.js';

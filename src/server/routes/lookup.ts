@@ -1,6 +1,6 @@
 import { z } from '@hono/zod-openapi';
+import { type ReportedTable, readTables } from '../../features/inventory/store/tables.js';
 import { fullName, parseTableName } from '../../model/names.js';
-import { type ReportedTable, readTables } from '../../store/tables.js';
 import { refusal, text } from '../api.js';
 import type { Snapshot } from '../index/snapshots.js';
 import type { Services } from '../services.js';

@@ -1,12 +1,12 @@
 import { z } from '@hono/zod-openapi';
 import { listRuns } from '../../engine/runs.js';
+import { listDismissals } from '../../features/duplicates/store/dismissals.js';
+import { isMissed, toReportedScope } from '../../features/runs/run-report.js';
+import { reportSnapshots } from '../../features/runs/snapshot-report.js';
 import { sum } from '../../model/collections.js';
 import { keyOf } from '../../model/names.js';
 import { SNAPSHOT_BASES } from '../../model/snapshots.js';
 import { isoTime } from '../../model/time.js';
-import { isMissed, toReportedScope } from '../../reports/run-report.js';
-import { reportSnapshots } from '../../reports/snapshot-report.js';
-import { listDismissals } from '../../store/dismissals.js';
 import type { Api } from '../api.js';
 import type { CatalogEntry, Overview, Settings } from '../contract.js';
 import { mapPage, pageKeys, pageOf } from '../paging.js';

@@ -1,13 +1,13 @@
 import { z } from '@hono/zod-openapi';
 import { isCommitted, listRuns, type Run } from '../../engine/runs.js';
-import { type DiffReport, reportDiff } from '../../reports/diff-report.js';
-import { STEP_TITLES } from '../../reports/progress-report.js';
+import { type DiffReport, reportDiff } from '../../features/changes/diff-report.js';
+import { STEP_TITLES } from '../../features/runs/progress-report.js';
+import { type RunReport, reportRun } from '../../features/runs/run-report.js';
 import {
   latestPublications,
   reportPublication,
   type SinkReport,
-} from '../../reports/publish-report.js';
-import { type RunReport, reportRun } from '../../reports/run-report.js';
+} from '../../publish/publish-report.js';
 import { findEmbeddedServer } from '../../temporal/embedded.js';
 import { type Api, refusal } from '../api.js';
 import type { Changes, RunEntry, RunPage } from '../contract.js';

@@ -1,8 +1,8 @@
 import { z } from '@hono/zod-openapi';
-import { roundTo } from '../../duplicates/measures.js';
+import { roundTo } from '../../features/duplicates/measures.js';
+import { reportSnapshots } from '../../features/runs/snapshot-report.js';
 import { LOWEST_THRESHOLD } from '../../model/duplicates.js';
 import { isoTime } from '../../model/time.js';
-import { reportSnapshots } from '../../reports/snapshot-report.js';
 import { counted } from '../../text/phrases.js';
 import { type Api, flag, refusal, streamList } from '../api.js';
 import { ageOf, readStatus, summariseScan } from '../scan-status.js';

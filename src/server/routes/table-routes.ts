@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from '@hono/zod-openapi';
+import { readGroups } from '../../features/duplicates/store/groups.js';
+import { reportTable } from '../../features/inventory/table-report.js';
 import { fullName } from '../../model/names.js';
-import { reportTable } from '../../reports/table-report.js';
-import { readGroups } from '../../store/groups.js';
 import { type Api, refusal, text } from '../api.js';
 import type { SchemaEntry, SearchResult, TableEntry, TablePage } from '../contract.js';
 import type { Snapshot } from '../index/snapshots.js';

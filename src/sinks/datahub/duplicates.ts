@@ -1,6 +1,6 @@
-import { Dismissals } from '../../duplicates/dismissals.js';
+import { Dismissals } from '../../features/duplicates/dismissals.js';
+import { listGroups } from '../../features/duplicates/store/groups.js';
 import { isHiddenByDefault } from '../../model/duplicates.js';
-import { listGroups } from '../../store/groups.js';
 import type { Estate } from '../estate.js';
 import type { Listing } from '../sink.js';
 import { recordOf } from './aspects.js';

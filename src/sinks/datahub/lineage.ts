@@ -1,11 +1,11 @@
 import { stampOfTarget } from '../../config/urn-rules.js';
+import { DERIVED, readOwnRecords } from '../../features/inventory/store/records.js';
+import type { StoredEdge } from '../../features/lineage/store/edges.js';
 import { groupBy, largest } from '../../model/collections.js';
 import { METRIC_VIEW_TYPE, RESOURCE_LINK_TYPE, type ViewContent } from '../../model/inventory.js';
 import { nodeKey } from '../../model/lineage.js';
 import type { Link } from '../../model/links.js';
 import { isHiveCatalog, parseTableName } from '../../model/names.js';
-import type { StoredEdge } from '../../store/edges.js';
-import { DERIVED, readOwnRecords } from '../../store/inventory.js';
 import type { Estate } from '../estate.js';
 import type { Entity } from './entity.js';
 import { type Namer, namerFor, rulesOf } from './naming.js';

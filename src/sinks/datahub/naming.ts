@@ -1,5 +1,6 @@
 import { urnRulesOf } from '../../config/urn-rules.js';
 import type { SourceRecord } from '../../engine/source-records.js';
+import { isDerived, readRecords } from '../../features/inventory/store/records.js';
 import { remembered } from '../../model/collections.js';
 import { LakemapError } from '../../model/errors.js';
 import type { Stamp, Table } from '../../model/inventory.js';
@@ -14,7 +15,6 @@ import {
   withoutInstance,
 } from '../../model/names.js';
 import { stampOfCatalog, type UrnRules } from '../../model/urn-rules.js';
-import { isDerived, readRecords } from '../../store/inventory.js';
 import type { Estate } from '../estate.js';
 import { type DatasetId, datasetUrn, escaped } from './urns.js';
 

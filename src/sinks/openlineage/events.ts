@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { OpenLineageSettings } from '../../config/sinks/openlineage.js';
 import { VERSION } from '../../config/version.js';
+import type { ReportedTable } from '../../features/inventory/store/tables.js';
+import type { StoredEdge } from '../../features/lineage/store/edges.js';
 import { groupBy } from '../../model/collections.js';
 import { nodeKey } from '../../model/lineage.js';
 import { keyOf, type TableName } from '../../model/names.js';
 import type { Cursor, Page } from '../../model/source.js';
 import { isoTime } from '../../model/time.js';
-import type { StoredEdge } from '../../store/edges.js';
-import type { ReportedTable } from '../../store/tables.js';
 import type { Estate } from '../estate.js';
 import type { SinkRecord } from '../sink.js';
 import {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { platformOfType } from '../../federation/platforms.js';
+import { platformOfType } from '../../features/federation/platforms.js';
 import { isKind } from '../../model/errors.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import { withInstance } from '../../model/names.js';

@@ -1,7 +1,7 @@
+import { readTenants } from '../../../features/inventory/store/locations.js';
 import { groupBy } from '../../../model/collections.js';
 import type { ColumnPair } from '../../../model/lineage.js';
 import { normaliseLocation } from '../../../model/locations.js';
-import { readTenants } from '../../../store/locations.js';
 import { compareText } from '../../../text/phrases.js';
 import { plainPath } from '../field-paths.js';
 import { rulesOf } from '../naming.js';

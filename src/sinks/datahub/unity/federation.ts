@@ -1,7 +1,7 @@
-import { PLATFORMS } from '../../../federation/platforms.js';
-import { remoteOf } from '../../../federation/remote.js';
+import { PLATFORMS } from '../../../features/federation/platforms.js';
+import { remoteOf } from '../../../features/federation/remote.js';
+import { listRecords } from '../../../features/inventory/store/records.js';
 import type { Page } from '../../../model/source.js';
-import { listRecords } from '../../../store/inventory.js';
 import type { Aspect, Entity } from '../entity.js';
 import {
   definitionsOf,

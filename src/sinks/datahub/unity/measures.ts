@@ -1,4 +1,4 @@
-import { spelled } from '../../../lineage/sql-reading.js';
+import { spelled } from '../../../features/lineage/sql-reading.js';
 import { groupBy } from '../../../model/collections.js';
 import type { Inflow } from '../upstream-lineage.js';
 import type { Facts } from './facts.js';

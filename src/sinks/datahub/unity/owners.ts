@@ -1,6 +1,6 @@
 import type { UnityConfig } from '../../../config/source-config.js';
+import { readParts } from '../../../features/inventory/store/records.js';
 import { principalKey, typeByName } from '../../../model/principals.js';
-import { readParts } from '../../../store/inventory.js';
 import type { View } from '../../../store/schema.js';
 import { groupUrn, userUrn } from '../urns.js';
 

@@ -1,8 +1,8 @@
+import { readTenants } from '../../../features/inventory/store/locations.js';
 import { groupBy } from '../../../model/collections.js';
 import { isExternalType, type Table, type TableContent } from '../../../model/inventory.js';
 import { normaliseLocation } from '../../../model/locations.js';
 import { parseTableName } from '../../../model/names.js';
-import { readTenants } from '../../../store/locations.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import type { Entity } from '../entity.js';
 import { externalUrn, tableUrn } from '../naming.js';

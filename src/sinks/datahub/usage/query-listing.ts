@@ -1,6 +1,6 @@
+import { listSubjects, readUsageOf } from '../../../features/usage/store.js';
 import { groupBy } from '../../../model/collections.js';
 import type { Page } from '../../../model/source.js';
-import { listSubjects, readUsageOf } from '../../../store/usage.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import type { Estate } from '../../estate.js';
 import type { Listing, SinkRecord } from '../../sink.js';

@@ -1,6 +1,6 @@
+import { readStatements } from '../../../features/lineage/store/statements.js';
 import { parseTableName } from '../../../model/names.js';
 import type { QueryDay } from '../../../model/usage.js';
-import { readStatements } from '../../../store/statements.js';
 import type { Estate } from '../../estate.js';
 import type { Namer } from '../naming.js';
 import { queryUrn } from '../queries.js';

@@ -1,9 +1,9 @@
+import { readQueryDays, readUsageOf } from '../../../features/usage/store.js';
 import { groupBy } from '../../../model/collections.js';
 import type { TableName } from '../../../model/names.js';
 import type { Page } from '../../../model/source.js';
 import { DAY_MS, type Day, daysFrom, startOfDay } from '../../../model/time.js';
 import type { Coverage, TableDay } from '../../../model/usage.js';
-import { readQueryDays, readUsageOf } from '../../../store/usage.js';
 import type { Estate } from '../../estate.js';
 import type { Listing, SinkRecord } from '../../sink.js';
 import type { Entity } from '../entity.js';

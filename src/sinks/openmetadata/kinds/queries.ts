@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { readStatements } from '../../../features/lineage/store/statements.js';
+import { listSubjects, readUsageOf } from '../../../features/usage/store.js';
 import { groupBy } from '../../../model/collections.js';
 import { startOfDay } from '../../../model/time.js';
-import { readStatements } from '../../../store/statements.js';
-import { listSubjects, readUsageOf } from '../../../store/usage.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import type { Estate } from '../../estate.js';
 import type { Change, Receipt, SinkRecord } from '../../sink.js';

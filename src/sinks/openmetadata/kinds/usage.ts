@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { readUsageOf } from '../../../features/usage/store.js';
 import { groupBy, sum } from '../../../model/collections.js';
 import { addDays, type Day, dayOf } from '../../../model/time.js';
-import { readUsageOf } from '../../../store/usage.js';
 import { byName, identity } from '../api.js';
 import { each } from '../each.js';
 import { type Kind, waitingFor } from '../kind.js';

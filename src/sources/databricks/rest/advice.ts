@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { hasWarehouse, type WorkspaceConfig } from '../../../config/source-config.js';
-import { quotaWarning } from '../../../lineage/quota.js';
+import { quotaWarning } from '../../../features/lineage/api/quota.js';
 import { isKind } from '../../../model/errors.js';
 import { backtick } from '../../../model/names.js';
 import { type Finding, isOverRest, type Probe } from '../../../model/source.js';

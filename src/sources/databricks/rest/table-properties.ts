@@ -1,5 +1,5 @@
 import type { ReadSettings } from '../../../config/unity-settings.js';
-import { ownProperties } from '../../../metric-views/properties.js';
+import { ownProperties } from '../../../features/metric-views/properties.js';
 import { sortedByKey } from '../../../model/collections.js';
 import { METRIC_VIEW_TYPE, type TableProperties } from '../../../model/inventory.js';
 import type { TableEntry } from './replies.js';

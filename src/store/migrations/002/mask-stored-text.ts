@@ -1,13 +1,18 @@
 import type { Kysely } from 'kysely';
 import { maskInSql } from '../../../credentials/in-sql.js';
 import { maskCredentials } from '../../../credentials/mask-credentials.js';
+import { edgeKey } from '../../../features/lineage/store/edges.js';
+import {
+  purgeStatements,
+  putStatements,
+  readStatements,
+  statementId,
+} from '../../../features/lineage/store/statements.js';
 import type { Edge, LineageNode, Origin } from '../../../model/lineage.js';
 import { maskLiterals } from '../../../sql/mask.js';
 import { digest } from '../../../text/digest.js';
 import { walk } from '../../batches.js';
-import { edgeKey } from '../../edges.js';
 import type { Db } from '../../schema.js';
-import { purgeStatements, putStatements, readStatements, statementId } from '../../statements.js';
 
 type Row = { id: number; body: string } & Record<string, string | number | null>;
 

@@ -1,0 +1,207 @@
+import { listScopes, listSourceWideScopes } from '../../engine/scopes.js';
+import { listSources, type SourceRecord } from '../../engine/source-records.js';
+import { remembered } from '../../model/collections.js';
+import { keyOf, type ObjectName, type TableName } from '../../model/names.js';
+import { principalKey } from '../../model/principals.js';
+import type { Scope } from '../../model/run.js';
+import type { View } from '../../store/schema.js';
+import { sortedUnique } from '../../text/phrases.js';
+import { readRecords } from '../inventory/store/records.js';
+import { gapsOf, membershipFaults, NO_SOURCE, offersGrants, unknownMembers } from './caveats.js';
+import type { Directory } from './directory.js';
+import type { AccessEntry, TableAccess } from './effective.js';
+import { extendLayer, type Layer, NO_ACCESS } from './layers.js';
+import { type Readers, readersBeyond, readersOf, signatureOf } from './readers.js';
+import { readNamespaces } from './securables.js';
+import { cachedDirectory } from './stored-directory.js';
+
+export interface AccessSubject {
+  name: TableName;
+  owner: string | null;
+  sources: string[];
+}
+
+/** A list of readers can be as long as the company's staff. */
+const MOST_READER_LISTS = 200;
+
+/** Works out who can read and write tables, as one run left the store. */
+export class AccessReader {
+  readonly #view: View;
+  readonly #sources: Map<string, SourceRecord>;
+  readonly #wideScopes: Scope[];
+  readonly #directory: Directory;
+  readonly #granting: Set<string>;
+  /** They have no tables, and their groups count for everyone's. */
+  readonly #groupSources: string[];
+  /** By the key of a catalog or a schema. */
+  readonly #layers = new Map<string, Layer>();
+  readonly #catalogScopes = new Map<string, Scope[]>();
+  readonly #standings = new Map<string, TableAccess>();
+  readonly #unknownGroups = new Map<string, string[]>();
+  readonly #membershipCaveats = new Map<string, string>();
+  readonly #readers = new Map<string, Readers>();
+
+  private constructor(view: View, sources: SourceRecord[], scopes: Scope[], directory: Directory) {
+    this.#view = view;
+    this.#sources = new Map(sources.map((source) => [source.id, source]));
+    this.#wideScopes = scopes;
+    this.#directory = directory;
+    this.#groupSources = sources.filter(({ groupsOf }) => groupsOf).map(({ id }) => id);
+    this.#granting = new Set(
+      sources.filter((each) => offersGrants(each, scopes)).map(({ id }) => id),
+    );
+  }
+
+  static async open(view: View): Promise<AccessReader> {
+    const scopes = await listSourceWideScopes(view);
+
+    return new AccessReader(
+      view,
+      await listSources(view),
+      scopes,
+      await cachedDirectory(view, scopes),
+    );
+  }
+
+  /** By the key of each table's name. */
+  async read(tables: AccessSubject[]): Promise<Map<string, TableAccess>> {
+    const granted = tables.filter(({ sources }) => sources.some((id) => this.#granting.has(id)));
+    const keys = granted.map(({ name }) => keyOf(name));
+
+    await this.#loadParents(granted.map(({ name }) => name));
+
+    const reports = await readRecords(this.#view, 'table_grants', keys);
+    const isGranted = new Set(granted);
+    const access = new Map<string, TableAccess>();
+
+    for (const table of tables) {
+      const { name, owner } = table;
+      const key = keyOf(name);
+      const standing = this.#standingOf(table);
+
+      // With no grants, an owner would seem to lack every prerequisite.
+      if (!isGranted.has(table)) {
+        access.set(key, standing);
+        continue;
+      }
+
+      const grants = reports.get(key)?.flatMap(({ content }) => content) ?? [];
+      const schema = this.#layers.get(keyOf(schemaOf(name))) ?? NO_ACCESS;
+      const { entries } = extendLayer(schema, { name, owner, grants }, this.#directory);
+
+      access.set(key, {
+        entries,
+        is_complete: standing.is_complete,
+        caveats: [...standing.caveats, ...this.#remarkOnMembers(entries)],
+      });
+    }
+
+    return access;
+  }
+
+  /** Everyone in a group, nested groups flattened. */
+  membersOf(group: string): { name: string; email: string | null }[] {
+    return this.#directory
+      .membersOf(principalKey(group))
+      .map(({ name, email }) => ({ name, email }));
+  }
+
+  /** Who can read `copy` and not `original`, if more principals can read the copy. Empty if either is incomplete. */
+  extraReaders(copy: TableAccess, original: TableAccess): string[] {
+    if (!copy.is_complete || !original.is_complete) return [];
+
+    return readersBeyond(this.#readersOf(copy), this.#readersOf(original));
+  }
+
+  /** Who can read only by adding up what several groups hold, and so is under no entry that reads. */
+  combinedReaders(access: TableAccess): string[] {
+    const all = this.#readersOf(access);
+    if (all === 'everyone') return [];
+
+    const plain = this.#readersOf({
+      ...access,
+      entries: access.entries.filter(({ read }) => read),
+    });
+
+    return readersBeyond(all, plain);
+  }
+
+  #readersOf({ entries }: TableAccess): Readers {
+    if (this.#readers.size > MOST_READER_LISTS) this.#readers.clear();
+
+    return remembered(this.#readers, signatureOf(entries), () =>
+      readersOf(entries, this.#directory),
+    );
+  }
+
+  async #loadParents(tables: TableName[]): Promise<void> {
+    const unloaded = (names: ObjectName[]): ObjectName[] =>
+      [...new Map(names.map((name) => [keyOf(name), name]))].flatMap(([key, name]) =>
+        this.#layers.has(key) ? [] : name,
+      );
+
+    const schemas = unloaded(tables.map(schemaOf));
+    const catalogs = unloaded(schemas.map(({ catalog }) => ({ catalog })));
+
+    for (const catalog of await readNamespaces(this.#view, 'catalogs', catalogs)) {
+      const { name } = catalog;
+
+      this.#catalogScopes.set(keyOf(name), await listScopes(this.#view, undefined, name));
+      this.#layers.set(keyOf(name), extendLayer(NO_ACCESS, catalog, this.#directory));
+    }
+
+    for (const schema of await readNamespaces(this.#view, 'schemas', schemas)) {
+      const catalog = this.#layers.get(keyOf({ catalog: schema.name.catalog })) ?? NO_ACCESS;
+
+      this.#layers.set(keyOf(schema.name), extendLayer(catalog, schema, this.#directory));
+    }
+  }
+
+  /** How far a table's sources can be trusted. One that sees everything is enough. */
+  #standingOf({ name: { catalog }, sources }: AccessSubject): TableAccess {
+    return remembered(this.#standings, [catalog, ...sources].join('\n'), () => {
+      const scopes = this.#catalogScopes.get(keyOf({ catalog })) ?? this.#wideScopes;
+
+      const gaps = sources
+        .flatMap((id) => this.#sources.get(id) ?? [])
+        .map((source) => gapsOf(source, catalog, scopes));
+      if (gaps.length === 0) gaps.push([NO_SOURCE]);
+
+      const isComplete = gaps.some((each) => each.length === 0);
+      const faults = membershipFaults([...sources, ...this.#groupSources], scopes);
+      const caveats = [...(isComplete ? [] : gaps.flat()), ...faults];
+
+      return { entries: [], is_complete: isComplete, caveats: [...new Set(caveats)] };
+    });
+  }
+
+  #remarkOnMembers(entries: AccessEntry[]): string[] {
+    const groups: string[] = [];
+
+    for (const { principal, type } of entries) {
+      if (type !== 'group') break;
+
+      groups.push(
+        ...remembered(this.#unknownGroups, principal, () => this.#unknownWithin(principal)),
+      );
+    }
+
+    if (groups.length === 0) return [];
+
+    return [
+      remembered(this.#membershipCaveats, groups.join('\n'), () =>
+        unknownMembers(sortedUnique(groups)),
+      ),
+    ];
+  }
+
+  #unknownWithin(group: string): string[] {
+    return this.#directory
+      .unknownWithin(principalKey(group))
+      .map((key) => this.#directory.nameOf(key) ?? group);
+  }
+}
+
+function schemaOf({ catalog, schema }: TableName): ObjectName {
+  return { catalog, schema };
+}

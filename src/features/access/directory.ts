@@ -1,0 +1,108 @@
+import { appendTo, remembered } from '../../model/collections.js';
+import { EVERYONE, type PrincipalType, principalKey, typeByName } from '../../model/principals.js';
+import { compareText } from '../../text/phrases.js';
+import type { Individual, RosterGroup } from './roster.js';
+
+/** For each group that a principal is in, by key, the shortest chain of groups that ends in it. */
+export type Chains = ReadonlyMap<string, string[]>;
+
+/** Who is in which group, over all sources. Nesting may hold cycles. */
+export class Directory {
+  readonly #names = new Map<string, string>();
+  readonly #individuals = new Map<string, Individual>();
+  readonly #members = new Map<string, Set<string>>();
+  readonly #parents = new Map<string, string[]>();
+  readonly #chains = new Map<string, Chains>();
+  readonly #leaves = new Map<string, string[]>();
+
+  constructor(roster: RosterGroup[]) {
+    for (const group of roster.toSorted((a, b) => compareText(a.name, b.name))) {
+      const key = principalKey(group.name);
+      const members = this.#members.get(key) ?? new Set();
+
+      this.#names.set(key, group.name);
+      this.#members.set(key, members);
+
+      for (const each of group.individuals)
+        this.#individuals.set(principalKey(each.principal), each);
+
+      for (const name of [...group.groups, ...group.individuals.map((each) => each.principal)]) {
+        const member = principalKey(name);
+
+        if (!this.#names.has(member)) this.#names.set(member, name);
+        if (!members.has(member)) appendTo(this.#parents, member, key);
+        members.add(member);
+      }
+    }
+  }
+
+  /** As membership spells it, if it names it. */
+  nameOf(key: string): string | undefined {
+    return this.#names.get(key);
+  }
+
+  individual(key: string): Individual | undefined {
+    return this.#individuals.get(key);
+  }
+
+  typeOf(key: string): PrincipalType {
+    if (key === EVERYONE || this.#members.has(key)) return 'group';
+
+    return this.#individuals.get(key)?.type ?? (this.#names.has(key) ? 'group' : typeByName(key));
+  }
+
+  /** The principal itself, with an empty chain, then its groups, and `account users`. */
+  chainsOf(key: string): Chains {
+    return remembered(this.#chains, key, () => this.#climb(key));
+  }
+
+  #climb(key: string): Chains {
+    const chains = new Map<string, string[]>([[key, []]]);
+    if (key !== EVERYONE) chains.set(EVERYONE, [EVERYONE]);
+
+    // A map is walked in the order of insertion, so this goes breadth first.
+    for (const [member, chain] of chains) {
+      for (const group of this.#parents.get(member) ?? []) {
+        if (!chains.has(group)) chains.set(group, [...chain, this.#names.get(group) ?? group]);
+      }
+    }
+
+    return chains;
+  }
+
+  /**
+   * The keys of whom a principal stands for: individuals, and groups that cannot be opened because
+   * their members are unknown or are everyone.
+   */
+  leavesOf(key: string): string[] {
+    return remembered(this.#leaves, key, () => this.#descend(key));
+  }
+
+  #descend(key: string): string[] {
+    const reached = new Set([key]);
+    const leaves: string[] = [];
+
+    for (const each of reached) {
+      const members = each === EVERYONE ? undefined : this.#members.get(each);
+
+      if (members === undefined) leaves.push(each);
+      else for (const member of members) reached.add(member);
+    }
+
+    return leaves;
+  }
+
+  /** Everyone known to be in a group, by name. */
+  membersOf(key: string): Individual[] {
+    const leaves = [...(this.#members.get(key) ?? [])].flatMap((member) => this.leavesOf(member));
+
+    return [...new Set(leaves)]
+      .flatMap((leaf) => this.#individuals.get(leaf) ?? [])
+      .sort((a, b) => compareText(a.name, b.name) || compareText(a.principal, b.principal));
+  }
+
+  /** The keys of the groups, at or within a principal, whose members are unknown. */
+  unknownWithin(key: string): string[] {
+    return this.leavesOf(key).filter((leaf) => leaf !== EVERYONE && this.typeOf(leaf) === 'group');
+  }
+}

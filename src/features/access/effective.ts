@@ -1,0 +1,100 @@
+import type { PrincipalType } from '../../model/principals.js';
+import { sortedUnique } from '../../text/phrases.js';
+
+export type Level = 'catalog' | 'schema' | 'table';
+
+/** A grant or an ownership, and how it reaches a principal. */
+export interface AccessOrigin {
+  privilege: string;
+  level: Level;
+  on: string;
+  /** The chain of groups from the principal to the one that holds it. Empty if it holds it itself. */
+  through: string[];
+}
+
+/** The public JSON of what one principal can do with a table. */
+export interface AccessEntry {
+  principal: string;
+  type: PrincipalType;
+  /** Effective, after the USE prerequisites. */
+  read: boolean;
+  write: boolean;
+  privileges: string[];
+  via: AccessOrigin[];
+  /** The prerequisites for want of which its SELECT or MODIFY cannot be used. */
+  missing: string[];
+}
+
+/** Tables share these objects, so they must not be changed. */
+export interface TableAccess {
+  /** Grantees and owners: groups first, then by name. */
+  entries: AccessEntry[];
+  /** False means possibly incomplete. */
+  is_complete: boolean;
+  caveats: string[];
+}
+
+/** Ownership has no row among the grants, and is shown as this privilege. */
+export const OWNER = 'OWNER';
+
+/** A set of the four abilities that decide access, a bit for each. */
+export type Abilities = number;
+
+const USE_CATALOG = 1;
+const USE_SCHEMA = 2;
+const SELECT = 4;
+const MODIFY = 8;
+
+const READ = USE_CATALOG | USE_SCHEMA | SELECT;
+const WRITE = USE_CATALOG | USE_SCHEMA | MODIFY;
+
+const BY_NAME = new Map(Object.entries({ USE_CATALOG, USE_SCHEMA, SELECT, MODIFY }));
+
+const BY_ALL_PRIVILEGES: Record<Level, Abilities> = {
+  catalog: READ | WRITE,
+  schema: USE_SCHEMA | SELECT | MODIFY,
+  table: SELECT | MODIFY,
+};
+
+/** Owning a parent allows managing its children, not reading them. */
+const BY_OWNING: Record<Level, Abilities> = {
+  catalog: USE_CATALOG,
+  schema: USE_SCHEMA,
+  table: SELECT | MODIFY,
+};
+
+export function abilitiesOf(via: AccessOrigin[]): Abilities {
+  let abilities = 0;
+
+  for (const { privilege, level } of via) {
+    if (privilege === OWNER) abilities |= BY_OWNING[level];
+    else if (privilege === 'ALL_PRIVILEGES') abilities |= BY_ALL_PRIVILEGES[level];
+    else abilities |= BY_NAME.get(privilege) ?? 0;
+  }
+
+  return abilities;
+}
+
+export function canRead(abilities: Abilities): boolean {
+  return (abilities & READ) === READ;
+}
+
+export function toEntry(principal: string, type: PrincipalType, via: AccessOrigin[]): AccessEntry {
+  const abilities = abilitiesOf(via);
+  const missing: string[] = [];
+
+  if (abilities & (SELECT | MODIFY)) {
+    if (!(abilities & USE_CATALOG)) missing.push('USE_CATALOG');
+    if (!(abilities & USE_SCHEMA)) missing.push('USE_SCHEMA');
+  }
+
+  return {
+    principal,
+    type,
+    read: canRead(abilities),
+    write: (abilities & WRITE) === WRITE,
+    privileges: sortedUnique(via.map(({ privilege }) => privilege)),
+    via,
+    missing,
+  };
+}

@@ -1,0 +1,21 @@
+import { listScopes } from '../../engine/scopes.js';
+import { listSources } from '../../engine/source-records.js';
+import { HIVE_METASTORE } from '../../model/names.js';
+import type { View } from '../../store/schema.js';
+import { gapsOf } from './caveats.js';
+
+const ANY_CATALOG = '';
+
+/** Why the grants that a run left may be incomplete, anywhere in the map. */
+export async function listGrantGaps(view: View): Promise<string[]> {
+  const scopes = await listScopes(view);
+  const sources = (await listSources(view)).filter(({ groupsOf }) => !groupsOf);
+
+  return sources.flatMap((source) =>
+    [
+      ...new Set(
+        [ANY_CATALOG, HIVE_METASTORE].flatMap((catalog) => gapsOf(source, catalog, scopes)),
+      ),
+    ].map((gap) => `${source.id}: ${gap}`),
+  );
+}

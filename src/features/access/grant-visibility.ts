@@ -1,0 +1,126 @@
+import type { UnityConfig } from '../../config/source-config.js';
+import { listNotes } from '../../engine/notes.js';
+import { listScopes } from '../../engine/scopes.js';
+import { listSources } from '../../engine/source-records.js';
+import { remembered } from '../../model/collections.js';
+import { keyOf, type ObjectName } from '../../model/names.js';
+import { GRANTS_DENIED, type GrantSight } from '../../model/principals.js';
+import type { Probe } from '../../model/source.js';
+import { UNKNOWN_PRINCIPAL } from '../../sources/databricks/admin-sql.js';
+import type { View } from '../../store/schema.js';
+import { listRecords, readOwnRecords, type StoredRecord } from '../inventory/store/records.js';
+import type { Directory } from './directory.js';
+import { canBeReader, GranteeTally } from './grantees.js';
+import { readDirectory } from './stored-directory.js';
+
+const GRANT_KINDS = ['catalog_grants', 'schema_grants', 'table_grants'] as const;
+
+type Granted = StoredRecord<(typeof GRANT_KINDS)[number]>;
+
+/** Each level, with the name that an object has there. It has none at a level below its own. */
+const OWNED_LEVELS = [
+  ['catalogs', ({ catalog }: ObjectName) => ({ catalog })],
+  ['schemas', ({ catalog, schema }: ObjectName) => (schema ? { catalog, schema } : undefined)],
+  ['tables', (name: ObjectName) => (name.table ? name : undefined)],
+] as const;
+
+/** Whether a source shows everyone's grants. Its grants and membership must have been settled. */
+export async function judgeSight(
+  view: View,
+  source: UnityConfig,
+  { principal }: Probe,
+): Promise<GrantSight> {
+  const declared = source.reads.seesAllGrants;
+  if (declared !== undefined) return declared ? 'whole' : 'declared_partial';
+
+  const notes = await listNotes(view);
+  if (notes.some((note) => note.source === source.id && note.code === GRANTS_DENIED))
+    return 'unproven';
+
+  const directory = await readDirectory(view, await sourcesOfGroups(view, source));
+
+  if (source.type === 'export' || source.snapshotSchema !== undefined) {
+    return (await exceedsOneReader(view, source.id, directory)) ? 'whole' : 'one_reader';
+  }
+  if (principal === null || principal === UNKNOWN_PRINCIPAL) return 'unproven';
+
+  const verdicts = new Map<string, boolean>();
+  const isStranger = (name: string): boolean =>
+    remembered(verdicts, name, () => !canBeReader(name, principal, directory));
+
+  return (await showsStrangers(view, source.id, isStranger)) ? 'whole' : 'unproven';
+}
+
+/** Another workspace's groups may be another account's, and prove nothing of this reader. */
+async function sourcesOfGroups(view: View, source: UnityConfig): Promise<string[]> {
+  if (source.type === 'export') return [source.id];
+
+  const { hostname } = new URL(source.workspace.origin);
+  const companions = (await listSources(view)).filter(({ groupsOf }) => groupsOf === hostname);
+
+  return [source.id, ...companions.map(({ id }) => id)];
+}
+
+async function exceedsOneReader(
+  view: View,
+  source: string,
+  directory: Directory,
+): Promise<boolean> {
+  const tally = new GranteeTally(directory);
+
+  for await (const page of grantsOf(view, source)) {
+    for (const { principal } of page.flatMap(({ content }) => content)) tally.add(principal);
+    if (tally.exceedsOneReader) return true;
+  }
+
+  return false;
+}
+
+/** An owner sees the grants on its own objects, so only those on a stranger's prove anything. */
+async function showsStrangers(
+  view: View,
+  source: string,
+  isStranger: (principal: string) => boolean,
+): Promise<boolean> {
+  for await (const page of grantsOf(view, source)) {
+    let objects = page
+      .filter(({ content }) => content.some(({ principal }) => isStranger(principal)))
+      .map(({ name }) => name);
+
+    for (const [kind, nameAt] of OWNED_LEVELS) {
+      const keys = objects.flatMap((name) => nameAt(name) ?? []).map(keyOf);
+      const described = await readOwnRecords(view, source, kind, [...new Set(keys)]);
+
+      objects = objects.filter((name) => {
+        const owned = nameAt(name);
+        if (owned === undefined) return true;
+
+        const owner = described.get(keyOf(owned))?.owner;
+
+        return typeof owner === 'string' && isStranger(owner);
+      });
+    }
+
+    if (objects.length > 0) return true;
+  }
+
+  return false;
+}
+
+/** What was kept from an earlier run may have been another reader's, and so is left out. */
+async function* grantsOf(view: View, source: string): AsyncGenerator<Granted[]> {
+  const unread = (await listScopes(view, source)).filter(({ state }) => state === 'unread');
+
+  for (const kind of GRANT_KINDS) {
+    const kept = new Set(
+      unread
+        .filter(({ feature }) => feature === kind || feature === 'tables')
+        .map(({ catalog }) => catalog),
+    );
+    if (kept.has(null)) continue;
+
+    for await (const { items } of listRecords(view, { kind, source })) {
+      yield items.filter(({ name }) => !kept.has(name.catalog));
+    }
+  }
+}

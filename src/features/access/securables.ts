@@ -1,0 +1,23 @@
+import { keyOf, type ObjectName } from '../../model/names.js';
+import type { View } from '../../store/schema.js';
+import { readRecords } from '../inventory/store/records.js';
+import type { Securable } from './layers.js';
+
+const GRANTS_ON = { catalogs: 'catalog_grants', schemas: 'schema_grants' } as const;
+
+/** The owners and grants of some catalogs or schemas. What several sources say adds up. */
+export async function readNamespaces(
+  view: View,
+  kind: keyof typeof GRANTS_ON,
+  names: ObjectName[],
+): Promise<Securable[]> {
+  const keys = names.map(keyOf);
+  const described = await readRecords(view, kind, keys);
+  const granted = await readRecords(view, GRANTS_ON[kind], keys);
+
+  return names.map((name) => ({
+    name,
+    owner: described.get(keyOf(name))?.find(({ content }) => content.owner)?.content.owner ?? null,
+    grants: granted.get(keyOf(name))?.flatMap(({ content }) => content) ?? [],
+  }));
+}

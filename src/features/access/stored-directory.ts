@@ -1,0 +1,38 @@
+import { groupBy } from '../../model/collections.js';
+import type { Scope } from '../../model/run.js';
+import type { Db, View } from '../../store/schema.js';
+import { readParts } from '../inventory/store/records.js';
+import { Directory } from './directory.js';
+import { toRoster } from './roster.js';
+
+const latest = new WeakMap<Db, { version: string; directory: Directory }>();
+
+/** With sources, only what those report. */
+export async function readDirectory(view: View, sources?: string[]): Promise<Directory> {
+  const records = (await readParts(view, 'group_membership', '')).filter(
+    (record) => sources === undefined || sources.includes(record.source),
+  );
+
+  return new Directory(
+    [...groupBy(records, (record) => record.source).values()].flatMap((own) =>
+      toRoster(own.map(({ content }) => content)),
+    ),
+  );
+}
+
+/** Membership is settled together with its scopes, so they tell when it must be read again. */
+export async function cachedDirectory(view: View, scopes: Scope[]): Promise<Directory> {
+  const stored = scopes.filter(
+    ({ feature, lastGoodRead }) => feature === 'group_membership' && lastGoodRead !== null,
+  );
+  if (stored.length === 0) return new Directory([]);
+
+  const version = JSON.stringify([view.run, stored]);
+  const cached = latest.get(view.db);
+  if (cached?.version === version) return cached.directory;
+
+  const directory = await readDirectory(view);
+  latest.set(view.db, { version, directory });
+
+  return directory;
+}

@@ -1,0 +1,252 @@
+import { chunks } from '../../model/collections.js';
+import type { Column, Table } from '../../model/inventory.js';
+import type { ColumnPair, Edge } from '../../model/lineage.js';
+import { fullName } from '../../model/names.js';
+import { isoTime } from '../../model/time.js';
+import type { Db, View } from '../../store/schema.js';
+import type { TableAccess } from '../access/effective.js';
+import { listGrantGaps } from '../access/grant-gaps.js';
+import { readRecords } from '../inventory/store/records.js';
+import { readTables } from '../inventory/store/tables.js';
+import { united } from '../inventory/table-report.js';
+import { type RunSpan, readEdges, touchedEdges, touchedRecords } from './store.js';
+
+type Value = string | number | boolean | null;
+
+export interface FieldChange {
+  field: string;
+  from: Value;
+  to: Value;
+}
+
+export interface TableChange {
+  full_name: string;
+  fields: FieldChange[];
+  columns: {
+    added: { name: string; type_name: string | null }[];
+    removed: { name: string; type_name: string | null }[];
+    changed: ({ name: string } & FieldChange)[];
+  };
+}
+
+export interface GrantEntry {
+  securable: string;
+  principal: string;
+  privilege: string;
+}
+
+export interface EdgeEntry {
+  source: string;
+  target: string;
+  kind: Edge['kind'];
+}
+
+export interface Changes<Entry> {
+  added: Entry[];
+  removed: Entry[];
+}
+
+/** The public JSON of what changed from one run to another. */
+export interface DiffReport {
+  /** 0 stands for the empty map before the first run. */
+  from: number;
+  to: number;
+  tables: Changes<{ full_name: string; table_type: string; column_count: number }> & {
+    changed: TableChange[];
+  };
+  /** Where either run's grants are possibly incomplete, a change may be missed, or only seem one. */
+  grants: Changes<GrantEntry> & Pick<TableAccess, 'is_complete' | 'caveats'>;
+  edges: Changes<EdgeEntry> & { changed: (EdgeEntry & { columns: Changes<ColumnPair> })[] };
+}
+
+const KEYS_PER_READ = 1000;
+const MOST_CAVEATS = 10;
+
+/** `limit` is how many tables, edges and objects with grants are looked at, of each. */
+export async function reportDiff(db: Db, span: RunSpan, limit = 2 ** 31 - 1): Promise<DiffReport> {
+  const views = [
+    { db, run: span[0] },
+    { db, run: span[1] },
+  ] as const;
+
+  return {
+    from: span[0],
+    to: span[1],
+    tables: await diffTables(views, await touchedRecords(db, 'tables', span, limit)),
+    grants: await diffGrants(views, span, limit),
+    edges: await diffEdges(views, await touchedEdges(db, span, limit)),
+  };
+}
+
+type Views = readonly [View, View];
+
+/** Each key's value in both runs, a batch at a time. */
+async function* sideBySide<Item>(
+  [from, to]: Views,
+  keys: string[],
+  read: (view: View, keys: string[]) => Promise<Map<string, Item>>,
+): AsyncGenerator<[Item | undefined, Item | undefined]> {
+  for (const batch of chunks(keys, KEYS_PER_READ)) {
+    const earlier = await read(from, batch);
+    const later = await read(to, batch);
+
+    for (const key of batch) yield [earlier.get(key), later.get(key)];
+  }
+}
+
+async function diffTables(views: Views, keys: string[]): Promise<DiffReport['tables']> {
+  const diff: DiffReport['tables'] = { added: [], removed: [], changed: [] };
+
+  const entryOf = ({ name, type, columns }: Table): DiffReport['tables']['added'][number] => ({
+    full_name: fullName(name),
+    table_type: type,
+    column_count: columns?.length ?? 0,
+  });
+
+  for await (const [earlier, later] of sideBySide(views, keys, readTables)) {
+    if (earlier && later) diff.changed.push(...changeOf(earlier, later));
+    else if (later) diff.added.push(entryOf(later));
+    else if (earlier) diff.removed.push(entryOf(earlier));
+  }
+
+  return diff;
+}
+
+function changeOf(earlier: Table, later: Table): TableChange[] {
+  const before = new Map(earlier.columns?.map((column) => [column.name, column]));
+  const after = new Map(later.columns?.map((column) => [column.name, column]));
+
+  const onlyIn = (
+    these: Map<string, Column>,
+    others: Map<string, Column>,
+  ): TableChange['columns']['added'] =>
+    [...these.values()]
+      .filter(({ name }) => !others.has(name))
+      .map(({ name, type }) => ({ name, type_name: type }));
+
+  const changed = [...after.values()].flatMap((column) => {
+    const was = before.get(column.name) ?? column;
+
+    return fieldChanges(columnFields(was), columnFields(column)).map((change) => ({
+      name: column.name,
+      ...change,
+    }));
+  });
+
+  const sharedOrder = (these: Map<string, Column>, others: Map<string, Column>): string =>
+    [...these.keys()].filter((name) => others.has(name)).join(', ');
+
+  const fields = fieldChanges(
+    { ...tableFields(earlier), column_order: sharedOrder(before, after) },
+    { ...tableFields(later), column_order: sharedOrder(after, before) },
+  );
+
+  const columns = { added: onlyIn(after, before), removed: onlyIn(before, after), changed };
+  const isChanged = [fields, ...Object.values(columns)].some((list) => list.length > 0);
+
+  return isChanged ? [{ full_name: fullName(later.name), fields, columns }] : [];
+}
+
+function tableFields(table: Table): Record<string, Value> {
+  return {
+    table_type: table.type,
+    format: table.format,
+    owner: table.owner,
+    comment: table.comment,
+    storage_path: table.storagePath,
+    created_at: isoTime(table.createdAt),
+    updated_at: isoTime(table.updatedAt),
+  };
+}
+
+function columnFields({ type, nullable, comment, partitionIndex }: Column): Record<string, Value> {
+  return {
+    type_name: type,
+    nullable,
+    comment: comment ?? null,
+    partition_index: partitionIndex ?? null,
+  };
+}
+
+function fieldChanges(earlier: Record<string, Value>, later: Record<string, Value>): FieldChange[] {
+  return Object.entries(later)
+    .map(([field, to]) => ({ field, from: earlier[field] ?? null, to }))
+    .filter(({ from, to }) => from !== to);
+}
+
+async function diffGrants(
+  views: Views,
+  span: RunSpan,
+  limit: number,
+): Promise<DiffReport['grants']> {
+  const gaps = await listGrantGaps(views[1]);
+
+  // The earlier run's own caveats would advise cures for what has since been mended.
+  if ((await listGrantGaps(views[0])).some((gap) => !gaps.includes(gap)))
+    gaps.push(`Run ${span[0]} did not see every grant, so one that seems new may be older.`);
+
+  const diff: DiffReport['grants'] = {
+    added: [],
+    removed: [],
+    is_complete: gaps.length === 0,
+    caveats: gaps.slice(0, MOST_CAVEATS),
+  };
+
+  for (const kind of ['catalog_grants', 'schema_grants', 'table_grants'] as const) {
+    const keys = await touchedRecords(views[0].db, kind, span, limit);
+
+    for await (const sides of sideBySide(views, keys, (view, batch) =>
+      readRecords(view, kind, batch),
+    )) {
+      const [earlier = [], later = []] = sides.map((reports = []) =>
+        united(
+          reports.map(({ name, content }) =>
+            content.map(({ principal, privilege }) => ({
+              securable: fullName(name),
+              principal,
+              privilege,
+            })),
+          ),
+        ),
+      );
+
+      const { added, removed } = difference(earlier, later);
+      diff.added.push(...added);
+      diff.removed.push(...removed);
+    }
+  }
+
+  return diff;
+}
+
+async function diffEdges(views: Views, keys: string[]): Promise<DiffReport['edges']> {
+  const diff: DiffReport['edges'] = { added: [], removed: [], changed: [] };
+  const entryOf = ({ source, target, kind }: Edge): EdgeEntry => ({
+    source: source.name,
+    target: target.name,
+    kind,
+  });
+
+  for await (const [earlier, later] of sideBySide(views, keys, readEdges)) {
+    if (earlier && later) {
+      const columns = difference(earlier.columns, later.columns);
+      const isChanged =
+        columns.added.length + columns.removed.length > 0 || earlier.kind !== later.kind;
+
+      if (isChanged) diff.changed.push({ ...entryOf(later), columns });
+    } else if (later) diff.added.push(entryOf(later));
+    else if (earlier) diff.removed.push(entryOf(earlier));
+  }
+
+  return diff;
+}
+
+function difference<Item>(earlier: Item[], later: Item[]): Changes<Item> {
+  const without = (these: Item[], others: Item[]): Item[] => {
+    const known = new Set(others.map((item) => JSON.stringify(item)));
+
+    return these.filter((item) => !known.has(JSON.stringify(item)));
+  };
+
+  return { added: without(later, earlier), removed: without(earlier, later) };
+}

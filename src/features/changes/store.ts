@@ -1,0 +1,63 @@
+import { type Expression, type SqlBool, sql } from 'kysely';
+import type { InventoryKind } from '../../model/inventory.js';
+import type { Edge } from '../../model/lineage.js';
+import { inBatches } from '../../store/batches.js';
+import type { Db, View } from '../../store/schema.js';
+import { visibleAt } from '../../store/versions.js';
+
+/** Two runs, in either order. */
+export type RunSpan = readonly [number, number];
+
+/** The keys that had a version opened or closed between two runs. No other can differ. */
+export async function touchedRecords(
+  db: Db,
+  kind: InventoryKind,
+  span: RunSpan,
+  limit: number,
+): Promise<string[]> {
+  const rows = await db
+    .selectFrom('inventory')
+    .select('key')
+    .distinct()
+    .where('kind', '=', kind)
+    .where(touchedWithin(span))
+    .orderBy('key')
+    .limit(limit)
+    .execute();
+
+  return rows.map((row) => row.key);
+}
+
+export async function touchedEdges(db: Db, span: RunSpan, limit: number): Promise<string[]> {
+  const rows = await db
+    .selectFrom('edge')
+    .select(['to_node', 'from_node', 'key'])
+    .distinct()
+    .where(touchedWithin(span))
+    .orderBy('to_node')
+    .orderBy('from_node')
+    .limit(limit)
+    .execute();
+
+  return rows.map((row) => row.key);
+}
+
+export async function readEdges({ db, run }: View, keys: string[]): Promise<Map<string, Edge>> {
+  const rows = await inBatches(keys, (batch) =>
+    db
+      .selectFrom('edge')
+      .select(['key', 'body'])
+      .where('key', 'in', batch)
+      .where(visibleAt(run))
+      .execute(),
+  );
+
+  return new Map(rows.map((row) => [row.key, JSON.parse(row.body) as Edge]));
+}
+
+function touchedWithin(span: RunSpan): Expression<SqlBool> {
+  const first = Math.min(...span) + 1;
+  const last = Math.max(...span);
+
+  return sql`(opened_run between ${first} and ${last} or closed_run between ${first} and ${last})`;
+}

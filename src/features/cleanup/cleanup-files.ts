@@ -1,0 +1,87 @@
+import { backtick, parseGlueCatalog, parseTableName } from '../../model/names.js';
+import type { Grid } from '../../text/grid.js';
+import { oneLine } from '../../text/printable.js';
+import type { CleanupItem } from './cleanup-report.js';
+
+export const CLEANUP_GRID: Grid<CleanupItem> = {
+  headings: [
+    'table',
+    'keeper',
+    'verdict',
+    'why',
+    'owner',
+    'readers',
+    'consumers',
+    'downstream',
+    'last_use',
+    'can_read',
+    'access',
+    'extra_readers',
+    'shares_storage_with',
+    'table_type',
+    'group_id',
+  ],
+  rows: (copy) => [
+    [
+      copy.table,
+      copy.keeper,
+      copy.verdict,
+      copy.why,
+      copy.owner,
+      copy.readers.join('; '),
+      copy.consumers,
+      copy.downstream.join('; '),
+      copy.last_use,
+      copy.can_read.join('; '),
+      copy.access_is_complete ? 'complete' : 'possibly incomplete',
+      copy.extra_readers?.join('; '),
+      copy.shares_storage_with.join('; '),
+      copy.table_type,
+      copy.group_id,
+    ],
+  ],
+};
+
+const KEYWORDS: Record<string, string> = {
+  VIEW: 'VIEW',
+  METRIC_VIEW: 'VIEW',
+  MATERIALIZED_VIEW: 'MATERIALIZED VIEW',
+  STREAMING_TABLE: 'STREAMING TABLE',
+};
+
+const HEADER = `-- Tags each redundant copy as deprecated, and drops nothing. Review it before you run it.
+-- It takes APPLY TAG on each table, and ASSIGN on the tag system.certification_status.
+`;
+
+export function cleanupSql(copies: CleanupItem[]): string {
+  return [HEADER, ...copies.map(statementFor)].join('\n');
+}
+
+function statementFor({ table, keeper, verdict, why, owner, table_type }: CleanupItem): string {
+  const remarks = [
+    `${table} is a copy of ${keeper}.${owner === null ? '' : ` Its owner is ${owner}.`}`,
+    `Verdict: ${verdict}. ${why}`,
+  ];
+
+  const name = parseTableName(table);
+  if (!name || parseGlueCatalog(name.catalog)) {
+    return comments([...remarks, 'It is in AWS Glue, so this script cannot tag it.']);
+  }
+
+  // Spark replaces ${...} with a variable's value, even between backticks.
+  if (table.includes('${'))
+    return comments([...remarks, 'Its name is not safe in SQL. Tag it by hand.']);
+
+  const [catalog = '', ...instance] = name.catalog.split(':').reverse();
+  if (instance.length > 0) remarks.push(`Run this on ${instance.reverse().join(':')} alone.`);
+
+  const target = [catalog, name.schema, name.table].map(backtick).join('.');
+  const keyword = KEYWORDS[table_type] ?? 'TABLE';
+
+  return `${comments(remarks)}ALTER ${keyword} ${target} SET TAGS ('system.certification_status' = 'deprecated');\n`;
+}
+
+/** A line break in a name would end the comment, and let the rest of the name run as SQL. */
+function comments(lines: string[]): string {
+  return lines.map((line) => `-- ${oneLine(line).replaceAll('${', '$ {')}\n`).join('');
+}

@@ -1,0 +1,33 @@
+import type { SinkConfig } from '../../config/sink-config.js';
+import { LakemapError } from '../../model/errors.js';
+import type { SinkParts } from '../../sinks/sink.js';
+import { createSink } from '../../sinks/sinks.js';
+import { type Check, judgeFailure } from './doctor-report.js';
+
+/** Looks at a sink as far as can be done without writing to it. */
+export async function diagnoseSink(config: SinkConfig, parts: SinkParts): Promise<Check> {
+  const subject = { source: config.name, check: 'sink', feature: 'publishing' };
+
+  try {
+    const message = await (await createSink(config, parts)).check?.();
+
+    return {
+      ...subject,
+      status: message ? 'ok' : 'untested',
+      message: message ?? null,
+      cure: null,
+    };
+  } catch (error) {
+    if (!(error instanceof LakemapError)) throw error;
+
+    const { message, cure, failure } = judgeFailure(error);
+
+    return {
+      ...subject,
+      status: 'failed',
+      message: message && parts.secrets.redact(message),
+      cure,
+      failure,
+    };
+  }
+}

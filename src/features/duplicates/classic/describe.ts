@@ -1,0 +1,79 @@
+import { groupBy } from '../../../model/collections.js';
+import { type GroupTag, isHiddenByDefault } from '../../../model/duplicates.js';
+import { titleCase } from '../naming/words.js';
+import { haveCommonParent, type Profile } from '../profile.js';
+import type { Explanation } from '../scorer.js';
+import type { Features } from './score.js';
+import { nameTokens } from './vocabulary.js';
+
+type Reader = (table: Profile) => Features;
+
+const TIERS = ['gold', 'silver', 'bronze'];
+const MOST_LABEL_WORDS = 3;
+const COMMON_SHARE = 0.4;
+
+/** The words that most members' names have in common, else the shortest name. */
+export function labelOf(members: Profile[]): string {
+  const words = members.flatMap((member) => [...nameTokens(member.name.table)]).filter(Boolean);
+  const enough = Math.max(2, COMMON_SHARE * members.length);
+
+  const common = [...groupBy(words, (word) => word)]
+    .filter(([, uses]) => uses.length >= enough)
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, MOST_LABEL_WORDS)
+    .map(([word]) => word);
+
+  const [shortest = ''] = members
+    .map((member) => member.name.table)
+    .sort((a, b) => a.length - b.length);
+
+  return titleCase(common.length > 0 ? common.join(' ') : shortest.replace(/[_-]/g, ' '));
+}
+
+/** A tag speaks for the whole group: either all of it is wanted, or only the best member. */
+export function explain(bestFirst: Profile[], read: Reader): Explanation {
+  const [gold, ...others] = bestFirst;
+  const tags = tagsOf(bestFirst, read);
+  const hasCopies = gold !== undefined && !isHiddenByDefault({ tags });
+
+  return {
+    tags,
+    byDesign: new Map(),
+    keepers: new Map(hasCopies ? others.map((copy) => [copy, gold]) : []),
+  };
+}
+
+function tagsOf(members: Profile[], read: Reader): GroupTag[] {
+  const tags: GroupTag[] = [];
+
+  if (isGovernanceView(members, read)) tags.push('governance_view');
+  if (hasDirectFlow(members) || spansTiers(members)) tags.push('pipeline_stage');
+  if (haveCommonParent(members)) tags.push('shared_source');
+
+  return tags;
+}
+
+function isGovernanceView(members: Profile[], read: Reader): boolean {
+  const view = members.find((member) => member.type === 'VIEW');
+  const table = members.find((member) => member.type !== 'VIEW');
+  if (members.length !== 2 || !view || !table) return false;
+
+  const shown = read(view).columns;
+  const held = read(table).columns;
+
+  return shown.size > 0 && [...shown].every((column) => held.has(column));
+}
+
+function hasDirectFlow(members: Profile[]): boolean {
+  const keys = new Set(members.map((member) => member.key));
+
+  return members.some((member) => [...member.parents.keys()].some((parent) => keys.has(parent)));
+}
+
+function spansTiers(members: Profile[]): boolean {
+  const tiers = members.map((member) =>
+    TIERS.filter((tier) => member.name.catalog.toLowerCase().includes(tier)),
+  );
+
+  return tiers.every((found) => found.length > 0) && new Set(tiers.flat()).size >= 2;
+}

@@ -1,0 +1,136 @@
+import type {
+  DuplicateGroup,
+  DuplicatePair,
+  DuplicateSettings,
+} from '../../../model/duplicates.js';
+import { nodeKey } from '../../../model/lineage.js';
+import { fullName } from '../../../model/names.js';
+import { isoTime } from '../../../model/time.js';
+import type { View } from '../../../store/schema.js';
+import { AccessReader } from '../../access/access-reader.js';
+import type { TableAccess } from '../../access/effective.js';
+import type { ReportedTable } from '../../inventory/store/tables.js';
+import { readIdentities } from '../../lineage/store/aliases.js';
+import { Inflow } from '../inflow.js';
+import { type Compared, matchColumns } from '../match-columns.js';
+import {
+  type AccessHolder,
+  diffPermissions,
+  type PermissionDifference,
+  toHolder,
+} from './access.js';
+import { type ColumnDifference, diffColumns } from './columns.js';
+import { compareLineage, flowsAround, type LineageComparison } from './lineage.js';
+
+export interface ComparedSide {
+  full_name: string;
+  schema: string;
+  name: string;
+  table_type: string;
+  column_count: number;
+  columns_known: boolean;
+  owner: string | null;
+  comment: string | null;
+  updated_at: string | null;
+}
+
+/** The public JSON of two tables side by side. */
+export interface Comparison {
+  table_a: ComparedSide;
+  table_b: ComparedSide;
+  are_aliases: boolean;
+  /** Set where the last run put them in one group. */
+  duplicates:
+    | (Pick<DuplicateGroup, 'group_id' | 'gold_standard'> & { pair: DuplicatePair | null })
+    | null;
+  column_diff: ColumnDifference[];
+  shared_columns: number;
+  only_a_columns: number;
+  only_b_columns: number;
+  renamed_columns: number;
+  permissions_diff: PermissionDifference[];
+  access_is_complete: boolean;
+  access_caveats: string[];
+  access_tree_a: AccessHolder[];
+  access_tree_b: AccessHolder[];
+  lineage: LineageComparison;
+}
+
+export interface CompareRequest {
+  a: ReportedTable;
+  b: ReportedTable;
+  settings: DuplicateSettings;
+  /** The group that the first table is in. */
+  group: DuplicateGroup | undefined;
+}
+
+const NO_ACCESS: TableAccess = { entries: [], is_complete: false, caveats: [] };
+
+export async function compareTables(
+  view: View,
+  { a, b, settings, group }: CompareRequest,
+): Promise<Comparison> {
+  const [sideA, sideB] = [await withParents(view, a), await withParents(view, b)];
+  const identities = await readIdentities(view, [sideA.key, sideB.key]);
+
+  const columns = diffColumns(a, b, await matchColumns([sideA, sideB], settings));
+  const count = (status: ColumnDifference['status']): ColumnDifference[] =>
+    columns.filter((column) => column.status === status);
+
+  const reader = await AccessReader.open(view);
+  const access = await reader.read([a, b]);
+  const [toA, toB] = [access.get(sideA.key) ?? NO_ACCESS, access.get(sideB.key) ?? NO_ACCESS];
+
+  return {
+    table_a: toSide(a),
+    table_b: toSide(b),
+    are_aliases: identities.size === 2 && new Set(identities.values()).size === 1,
+    duplicates: placeIn(group, [fullName(a.name), fullName(b.name)]),
+    column_diff: columns,
+    shared_columns: count('shared').length,
+    only_a_columns: count('only_a').length,
+    only_b_columns: count('only_b').length,
+    renamed_columns: count('only_a').filter(({ renamed }) => renamed).length,
+    permissions_diff: diffPermissions(toA.entries, toB.entries),
+    access_is_complete: toA.is_complete && toB.is_complete,
+    access_caveats: [...new Set([...toA.caveats, ...toB.caveats])],
+    access_tree_a: toA.entries.map((entry) => toHolder(entry, reader)),
+    access_tree_b: toB.entries.map((entry) => toHolder(entry, reader)),
+    lineage: await compareLineage(view, sideA.key, sideB.key),
+  };
+}
+
+async function withParents(view: View, table: ReportedTable): Promise<Compared> {
+  const key = fullName(table.name).toLowerCase();
+  const edges = await flowsAround(view, key, 'upstream');
+
+  return {
+    key,
+    table,
+    parents: new Map(edges.map(({ source, columns }) => [nodeKey(source), new Inflow(columns)])),
+  };
+}
+
+function toSide({ name, type, columns, owner, comment, updatedAt }: ReportedTable): ComparedSide {
+  return {
+    full_name: fullName(name),
+    schema: name.schema,
+    name: name.table,
+    table_type: type,
+    column_count: columns?.length ?? 0,
+    columns_known: columns !== null,
+    owner,
+    comment,
+    updated_at: isoTime(updatedAt),
+  };
+}
+
+function placeIn(group: DuplicateGroup | undefined, names: string[]): Comparison['duplicates'] {
+  if (!group || !names.every((name) => group.tables.includes(name))) return null;
+
+  const pair = group.pairs.find(
+    ({ table_a, table_b }) => names.includes(table_a) && names.includes(table_b),
+  );
+
+  return { group_id: group.group_id, gold_standard: group.gold_standard, pair: pair ?? null };
+}

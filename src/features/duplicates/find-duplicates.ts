@@ -1,0 +1,160 @@
+import { collect } from '../../model/collections.js';
+import type {
+  DuplicateGroup,
+  DuplicateSettings,
+  RedundantCopy,
+  ScorerName,
+} from '../../model/duplicates.js';
+import type { Note } from '../../model/notes.js';
+import type { Cursor, Page } from '../../model/source.js';
+import type { View } from '../../store/schema.js';
+import { AccessReader } from '../access/access-reader.js';
+import { classicScorer } from './classic/classic-scorer.js';
+import { type Draft, describeGroup } from './describe-group.js';
+import type { GroupIds } from './group-ids.js';
+import { loadProfiles } from './load-profiles.js';
+import { type Breathe, forEach } from './pacing.js';
+import type { Profile, Profiles } from './profile.js';
+import type { Cluster, Link, Scorer } from './scorer.js';
+import { weightedScorer } from './weighted/weighted-scorer.js';
+
+type ScorerFactory = (
+  profiles: Profiles,
+  settings: DuplicateSettings,
+  breathe: Breathe,
+) => Promise<Scorer>;
+
+const SCORER_FACTORIES: Record<ScorerName, ScorerFactory> = {
+  weighted: weightedScorer,
+  classic: classicScorer,
+};
+
+const TABLES_PER_PAGE = 1000;
+const MOST_READERS = 20;
+
+/** A search in two stages, links and then groups, each of which can start after any of its pages. */
+export class DuplicateSearch {
+  readonly tables: Profile[];
+  readonly #view: View;
+  readonly #scorer: Scorer;
+  readonly #breathe: Breathe;
+
+  private constructor(view: View, tables: Profile[], scorer: Scorer, breathe: Breathe) {
+    this.tables = tables;
+    this.#view = view;
+    this.#scorer = scorer;
+    this.#breathe = breathe;
+  }
+
+  static async prepare(
+    view: View,
+    settings: DuplicateSettings,
+    breathe: Breathe,
+  ): Promise<DuplicateSearch> {
+    return DuplicateSearch.over(await loadProfiles(view, breathe), view, settings, breathe);
+  }
+
+  static async over(
+    profiles: Profiles,
+    view: View,
+    settings: DuplicateSettings,
+    breathe: Breathe,
+  ): Promise<DuplicateSearch> {
+    const scorer = await SCORER_FACTORIES[settings.scorer](profiles, settings, breathe);
+
+    return new DuplicateSearch(view, profiles.tables, scorer, breathe);
+  }
+
+  get notes(): Note[] {
+    return this.#scorer.notes;
+  }
+
+  /** A page is a shard. */
+  async *links(after?: Cursor): AsyncGenerator<Page<Link>> {
+    for (let shard = nextAfter(after); shard < this.#scorer.shardCount; shard += 1) {
+      yield { items: await this.#scorer.findLinks(shard), cursor: [String(shard)] };
+    }
+  }
+
+  async *groups(
+    links: Link[],
+    ids: GroupIds,
+    after?: Cursor,
+  ): AsyncGenerator<Page<DuplicateGroup>> {
+    const pages = paginate(await this.#scorer.cluster(links));
+    const access = await AccessReader.open(this.#view);
+
+    const surroundings = {
+      trustMarks: this.#scorer.trustMarks,
+      knowsConsumers: this.tables.some(({ consumers }) => consumers > 0),
+    };
+
+    for (const [index, clusters] of pages.entries()) {
+      if (index < nextAfter(after)) continue;
+
+      const drafts: Draft[] = [];
+
+      await forEach(clusters, this.#breathe, (cluster) => {
+        const id = ids.assign(cluster.members.map((member) => member.fullName));
+
+        drafts.push(describeGroup(id, cluster, surroundings));
+      });
+
+      const items = await withAccess(drafts, access);
+
+      yield { items, cursor: [String(index)] };
+    }
+  }
+
+  /** Both stages in one go, for a search that nobody will resume. */
+  async *run(ids: GroupIds): AsyncGenerator<DuplicateGroup[]> {
+    const links = (await collect(this.links())).flatMap(({ items }) => items);
+
+    for await (const { items } of this.groups(links, ids)) yield items;
+  }
+}
+
+function nextAfter(cursor: Cursor | undefined): number {
+  return cursor === undefined ? 0 : Number(cursor[0]) + 1;
+}
+
+function paginate(clusters: Cluster[]): Cluster[][] {
+  const pages: Cluster[][] = [];
+  let room = 0;
+
+  for (const cluster of clusters) {
+    if (room <= 0) {
+      pages.push([]);
+      room = TABLES_PER_PAGE;
+    }
+
+    pages.at(-1)?.push(cluster);
+    room -= cluster.members.length;
+  }
+
+  return pages;
+}
+
+/** Only tables that are copies or keepers have their access worked out. */
+async function withAccess(drafts: Draft[], reader: AccessReader): Promise<DuplicateGroup[]> {
+  const tables = new Set<Profile>();
+  for (const { keepers } of drafts)
+    for (const [copy, keeper] of keepers) tables.add(copy).add(keeper);
+
+  const access = await reader.read([...tables]);
+
+  const toCopy = ([copy, keeper]: [Profile, Profile]): RedundantCopy => {
+    const [ofCopy, ofKeeper] = [access.get(copy.key), access.get(keeper.key)];
+    const isSure = ofCopy?.is_complete && ofKeeper?.is_complete;
+
+    return {
+      table: copy.fullName,
+      keeper: keeper.fullName,
+      extra_readers: isSure ? reader.extraReaders(ofCopy, ofKeeper).slice(0, MOST_READERS) : null,
+    };
+  };
+
+  return drafts.map(({ group, keepers }) =>
+    Object.assign(group, { copies: [...keepers].map(toCopy) }),
+  );
+}

@@ -1,0 +1,138 @@
+import { remembered } from '../../model/collections.js';
+import { isInformationSchema } from '../../model/filters.js';
+import type { Tag } from '../../model/inventory.js';
+import { type Edge, nodeKey } from '../../model/lineage.js';
+import { normaliseLocation } from '../../model/locations.js';
+import { fullName, keyOf, type TableName } from '../../model/names.js';
+import type { View } from '../../store/schema.js';
+import { listRecords } from '../inventory/store/records.js';
+import { listWholeTables, type ReportedTable } from '../inventory/store/tables.js';
+import { readAllConsumers } from '../lineage/store/activity.js';
+import { readAllIdentities } from '../lineage/store/aliases.js';
+import { listTableEdges } from '../lineage/store/edges.js';
+import { ColumnPool } from './column-pool.js';
+import { Inflow } from './inflow.js';
+import type { Breathe } from './pacing.js';
+import type { Profile, Profiles } from './profile.js';
+
+const NOTHING: ReadonlyMap<never, never> = new Map<never, never>();
+const NO_ALIASES: readonly string[] = [];
+
+/** Every table whose columns are known. */
+export async function loadProfiles(view: View, breathe: Breathe): Promise<Profiles> {
+  const identities = await readAllIdentities(view);
+  const consumers = await readAllConsumers(view);
+  const { parents, feeders } = await loadLineage(view, breathe);
+  const statusOf = await loadStatuses(view, breathe);
+
+  const columns = new ColumnPool();
+  const profiles: Profile[] = [];
+
+  for await (const page of listWholeTables(view)) {
+    for (const [key, table] of page) {
+      // Every catalog has the same information_schema.
+      if (table.columns === null || isInformationSchema(table.name)) continue;
+
+      const profile = toProfile(key, table, columns);
+
+      profile.status = statusOf(table.name);
+      profile.identity = identities.get(key) ?? key;
+      profile.parents = parents.get(key) ?? NOTHING;
+      profile.hasLineage = parents.has(key) || feeders.has(key);
+      profile.consumers = consumers.get(key) ?? 0;
+
+      profiles.push(profile);
+    }
+
+    await breathe();
+  }
+
+  columns.seal();
+
+  return { tables: profiles, columns };
+}
+
+/** A table as it describes itself, with nothing of its tags, aliases or lineage. */
+export function toProfile(key: string, table: ReportedTable, pool: ColumnPool): Profile {
+  return {
+    key,
+    fullName: fullName(table.name),
+    name: table.name,
+    type: table.type,
+    owner: table.owner,
+    sources: table.sources,
+    updatedAt: table.updatedAt,
+    location: table.storagePath && normaliseLocation(table.storagePath),
+    isDocumented: Boolean(table.comment?.trim()),
+    status: null,
+    columns: (table.columns ?? []).map((column) => pool.idOf(column)),
+    identity: key,
+    aliases: NO_ALIASES,
+    parents: NOTHING,
+    hasLineage: false,
+    consumers: 0,
+  };
+}
+
+async function loadLineage(
+  view: View,
+  breathe: Breathe,
+): Promise<{ parents: Map<string, Map<string, Inflow>>; feeders: Map<string, string> }> {
+  const parents = new Map<string, Map<string, Inflow>>();
+  // Each key maps to itself, so that a table's children share one string.
+  const feeders = new Map<string, string>();
+
+  const add = ({ source, target, columns }: Edge): void => {
+    const feeder = remembered(feeders, nodeKey(source), (key) => key);
+
+    remembered(parents, nodeKey(target), () => new Map()).set(feeder, new Inflow(columns));
+  };
+
+  for await (const edges of listTableEdges(view)) {
+    edges.forEach(add);
+    await breathe();
+  }
+
+  return { parents, feeders };
+}
+
+async function loadStatuses(
+  view: View,
+  breathe: Breathe,
+): Promise<(table: TableName) => Profile['status']> {
+  const statuses = new Map<string, Profile['status']>();
+
+  for (const kind of ['catalog_tags', 'schema_tags', 'table_tags'] as const) {
+    for await (const { items } of listRecords(view, { kind })) {
+      for (const { key, content } of items) {
+        const status = statusIn(content);
+        if (status !== null && statuses.get(key) !== 'deprecated') statuses.set(key, status);
+      }
+
+      await breathe();
+    }
+  }
+
+  if (statuses.size === 0) return () => null;
+
+  return ({ catalog, schema, table }) =>
+    statuses.get(keyOf({ catalog, schema, table })) ??
+    statuses.get(keyOf({ catalog, schema })) ??
+    statuses.get(keyOf({ catalog })) ??
+    null;
+}
+
+/** The word can be a tag's value, as Databricks' own tag has it, or its name. */
+function statusIn(tags: Tag[]): Profile['status'] {
+  const says = (status: string): boolean =>
+    tags.some(
+      ({ name, value }) =>
+        value?.toLowerCase() === status ||
+        (name.toLowerCase().replace(/^(system\.|is_)/, '') === status &&
+          !/^(false|no?|0)$/i.test(value ?? '')),
+    );
+
+  if (says('deprecated')) return 'deprecated';
+
+  return says('certified') ? 'certified' : null;
+}

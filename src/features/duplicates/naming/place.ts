@@ -1,0 +1,71 @@
+import { keyOf, parseGlueCatalog, type TableName } from '../../../model/names.js';
+import { splitWords, wordSet } from './words.js';
+
+/** What the names of a catalog and a schema say of the tables in them. */
+export interface Place {
+  key: string;
+  /** The schema's words, without those that any schema might have. */
+  subject: string[];
+  /** `prod` unless a name says otherwise. */
+  environment: string;
+  /** The two names without their environment. A catalog can have no name but that. */
+  neutral: { catalog: string; schema: string };
+  tier: string | null;
+  mark: 'backup' | 'scratch' | null;
+}
+
+export const PRODUCTION = 'prod';
+
+const ENVIRONMENTS = new Map(
+  Object.entries({
+    [PRODUCTION]: 'prod prd production live',
+    dev: 'dev development nonprod',
+    test: 'test tst testing qa sit',
+    uat: 'uat preprod acceptance',
+  }).flatMap(([name, words]) => [...wordSet(words)].map((word) => [word, name] as const)),
+);
+
+/** An environment in a catalog's name, but a layer in a schema's. */
+const STAGING = wordSet('staging stage stg');
+
+const TIERS = wordSet('bronze silver gold');
+const SCRATCH = wordSet('sandbox sandboxes sbx scratch tmp temp playground adhoc personal');
+const BACKUP = wordSet('backup backups bak bkp old archive archives legacy deprecated');
+const COMMONPLACE = wordSet('default public dbo main raw landing curated core mart marts db data');
+
+export function readPlace({ catalog, schema }: Omit<TableName, 'table'>): Place {
+  // A Glue catalog is named by AWS, and an instance by the config.
+  const inCatalog = parseGlueCatalog(catalog) ? [] : wordsOf(catalog.replace(/^.*:/, ''));
+  const inSchema = wordsOf(schema);
+  const words = [...inSchema, ...inCatalog];
+
+  const environments = [
+    ...words.flatMap((word) => ENVIRONMENTS.get(word) ?? []),
+    ...(inCatalog.some((word) => STAGING.has(word)) ? ['staging'] : []),
+  ];
+
+  const isStanding = (word: string): boolean =>
+    [ENVIRONMENTS, STAGING, TIERS, SCRATCH, BACKUP, COMMONPLACE].some((set) => set.has(word));
+
+  return {
+    key: keyOf({ catalog, schema }),
+    subject: inSchema.filter((word) => !isStanding(word)),
+    environment: environments.find((name) => name !== PRODUCTION) ?? PRODUCTION,
+    neutral: {
+      catalog: inCatalog.filter((word) => !ENVIRONMENTS.has(word) && !STAGING.has(word)).join(' '),
+      schema: inSchema.filter((word) => !ENVIRONMENTS.has(word)).join(' '),
+    },
+    tier: words.find((word) => TIERS.has(word)) ?? null,
+    mark: markIn(words),
+  };
+}
+
+function wordsOf(name: string): string[] {
+  return splitWords(name.replace(/(non|pre)[-_ ]prod/i, '$1prod'));
+}
+
+function markIn(words: string[]): Place['mark'] {
+  if (words.some((word) => BACKUP.has(word))) return 'backup';
+
+  return words.some((word) => SCRATCH.has(word)) ? 'scratch' : null;
+}

@@ -1,0 +1,64 @@
+import type { TableName } from '../../model/names.js';
+import type { ColumnId, ColumnPool } from './column-pool.js';
+import type { Inflow } from './inflow.js';
+
+/** All that scoring, tagging and ranking know about a table. */
+export interface Profile {
+  key: string;
+  fullName: string;
+  name: TableName;
+  type: string;
+  owner: string | null;
+  sources: string[];
+  updatedAt: number | null;
+  location: string | null;
+  isDocumented: boolean;
+  /** By its own tags, or failing that its schema's or its catalog's. */
+  status: 'certified' | 'deprecated' | null;
+  columns: ColumnId[];
+  /** Tables with one identity are aliases of each other. */
+  identity: string;
+  /** The aliases that it stands for, where they have been folded into it. */
+  aliases: readonly string[];
+  /** The tables that feed it directly, by key. */
+  parents: ReadonlyMap<string, Inflow>;
+  /** It is at either end of some edge between tables. */
+  hasLineage: boolean;
+  consumers: number;
+}
+
+export interface Profiles {
+  /** In the order of their keys. */
+  tables: Profile[];
+  columns: ColumnPool;
+}
+
+export function feeds(source: Profile, target: Profile): boolean {
+  return target.parents.has(source.key);
+}
+
+export function areNeighbours(a: Profile, b: Profile): boolean {
+  return feeds(a, b) || feeds(b, a);
+}
+
+export function sharedParents(a: Profile, b: Profile): string[] {
+  const [fewer, more] = a.parents.size < b.parents.size ? [a, b] : [b, a];
+
+  return [...fewer.parents.keys()].filter((parent) => more.parents.has(parent));
+}
+
+/** 1 if either feeds the other, else the Jaccard index of their direct parents. */
+export function lineageSimilarity(a: Profile, b: Profile): number {
+  if (areNeighbours(a, b)) return 1;
+  if (a.parents.size === 0 || b.parents.size === 0) return 0;
+
+  const shared = sharedParents(a, b).length;
+
+  return shared / (a.parents.size + b.parents.size - shared);
+}
+
+export function haveCommonParent([first, ...others]: Profile[]): boolean {
+  return [...(first?.parents.keys() ?? [])].some((parent) =>
+    others.every((member) => member.parents.has(parent)),
+  );
+}

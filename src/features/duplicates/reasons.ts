@@ -1,0 +1,46 @@
+import type { DuplicatePair, SignalWeights } from '../../model/duplicates.js';
+import { counted, formatCount } from '../../text/phrases.js';
+import { roundTo } from './measures.js';
+import { feeds, type Profile, sharedParents } from './profile.js';
+
+// How both scorers put a pair into figures and words.
+
+export function reportPair(
+  a: Profile,
+  b: Profile,
+  { signals, score }: { signals: SignalWeights; score: number },
+  reasons: string[],
+): DuplicatePair {
+  return {
+    table_a: a.fullName,
+    table_b: b.fullName,
+    column_similarity: roundTo(signals.columns, 3),
+    type_similarity: roundTo(signals.types, 3),
+    name_similarity: roundTo(signals.name, 3),
+    lineage_similarity: roundTo(signals.lineage, 3),
+    composite_score: roundTo(score, 3),
+    reasons,
+  };
+}
+
+export function columnsReason(shared: number, inA: number, inB: number): string {
+  if (shared === inA && shared === inB) {
+    return shared === 1 ? 'Their one column matches.' : `All ${counted(shared, 'column')} match.`;
+  }
+
+  const matches = shared === 1 ? 'matches' : 'match';
+
+  return `${counted(shared, 'column')} ${matches}, of ${formatCount(inA)} and ${formatCount(inB)}.`;
+}
+
+export function lineageReasons(a: Profile, b: Profile): string[] {
+  if (feeds(a, b)) return [`${a.fullName} feeds ${b.fullName}.`];
+  if (feeds(b, a)) return [`${b.fullName} feeds ${a.fullName}.`];
+
+  const [parent, ...others] = sharedParents(a, b);
+  if (parent === undefined) return [];
+
+  const more = others.length > 0 ? ` and ${formatCount(others.length)} more` : '';
+
+  return [`Both are fed by ${parent}${more}.`];
+}

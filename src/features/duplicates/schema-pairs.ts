@@ -1,0 +1,86 @@
+import { groupBy, remembered, sum } from '../../model/collections.js';
+import type { SchemaPair } from '../../model/duplicates.js';
+import { fullName } from '../../model/names.js';
+import { compareText } from '../../text/phrases.js';
+import { roundTo } from './measures.js';
+import type { Profile } from './profile.js';
+
+export const LOWEST_SCHEMA_THRESHOLD = 0.3;
+
+/** One table in common is a duplicate table, and is reported as that. */
+const FEWEST_SHARED_TABLES = 2;
+const MOST_NAMES = 50;
+
+export type TablePairSummary = [a: string, b: string, columnSimilarity: number];
+
+/** Each table of one schema that has a duplicate in the other, with how alike their columns are. */
+interface Overlap {
+  inA: Map<Profile, number>;
+  inB: Set<Profile>;
+}
+
+/** Adds up duplicate tables into pairs of schemas. */
+export class SchemaTally {
+  readonly #tables: Map<string, Profile[]>;
+  readonly #byName = new Map<string, { table: Profile; schema: string }>();
+  readonly #overlaps = new Map<string, Map<string, Overlap>>();
+
+  constructor(tables: Profile[]) {
+    this.#tables = groupBy(tables, ({ name: { catalog, schema } }) =>
+      fullName({ catalog, schema }),
+    );
+
+    for (const [schema, inSchema] of this.#tables) {
+      for (const table of inSchema) this.#byName.set(table.fullName, { table, schema });
+    }
+  }
+
+  add(pairs: TablePairSummary[]): void {
+    for (const [table_a, table_b, column_similarity] of pairs) {
+      const [one, other] = [this.#byName.get(table_a), this.#byName.get(table_b)];
+      if (!one || !other || one.schema === other.schema) continue;
+
+      const [a, b] = one.schema < other.schema ? [one, other] : [other, one];
+      const partners = remembered(this.#overlaps, a.schema, () => new Map<string, Overlap>());
+      const overlap = remembered(partners, b.schema, () => ({
+        inA: new Map(),
+        inB: new Set<Profile>(),
+      }));
+
+      overlap.inA.set(a.table, Math.max(column_similarity, overlap.inA.get(a.table) ?? 0));
+      overlap.inB.add(b.table);
+    }
+  }
+
+  pairs(): SchemaPair[] {
+    return [...this.#overlaps].flatMap(([a, partners]) =>
+      [...partners].flatMap(([b, overlap]) => this.#toPair(a, b, overlap) ?? []),
+    );
+  }
+
+  #toPair(a: string, b: string, { inA, inB }: Overlap): SchemaPair | undefined {
+    const [tablesA = [], tablesB = []] = [this.#tables.get(a), this.#tables.get(b)];
+
+    const shared = Math.min(inA.size, inB.size);
+    const similarity = shared / (tablesA.length + tablesB.length - shared);
+    if (shared < FEWEST_SHARED_TABLES || similarity < LOWEST_SCHEMA_THRESHOLD) return undefined;
+
+    return {
+      schema_a: a,
+      schema_b: b,
+      table_similarity: roundTo(similarity, 3),
+      column_similarity: roundTo(sum(inA.values()) / inA.size, 3),
+      table_counts: [tablesA.length, tablesB.length],
+      shared: someNames([...inA.keys()]),
+      only_a: someNames(tablesA.filter((table) => !inA.has(table))),
+      only_b: someNames(tablesB.filter((table) => !inB.has(table))),
+    };
+  }
+}
+
+function someNames(tables: Profile[]): string[] {
+  return tables
+    .map(({ name }) => name.table)
+    .sort(compareText)
+    .slice(0, MOST_NAMES);
+}

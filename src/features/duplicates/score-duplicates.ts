@@ -1,0 +1,91 @@
+import { completePass, type Pass } from '../../engine/checkpoint-loop.js';
+import { before, getRun } from '../../engine/runs.js';
+import { Spool } from '../../engine/spool.js';
+import type { Step } from '../../engine/step.js';
+import { collect } from '../../model/collections.js';
+import type { DuplicateGroup, SchemaPair } from '../../model/duplicates.js';
+import { closeUnseen } from '../../store/versions.js';
+import { DuplicateSearch } from './find-duplicates.js';
+import { GroupIds } from './group-ids.js';
+import { SchemaTally, type TablePairSummary } from './schema-pairs.js';
+import type { Link } from './scorer.js';
+import { inheritedGroupIds, putGroups } from './store/groups.js';
+import { putSchemaPairs } from './store/schema-pairs.js';
+
+/** Each shard's links. */
+const LINKS = new Spool<Link[]>('duplicate links');
+
+/** The pairs of each page of groups: much less to read back than the groups. */
+const PAIRS = new Spool<TablePairSummary[]>('duplicate pairs');
+
+/** A retry builds the index again, which only reads, and goes on from the last shard stored. */
+export async function scoreDuplicates(step: Step): Promise<void> {
+  const configured = step.job.config.duplicates;
+  const { threshold = configured.threshold } = (await getRun(step.view)).plan;
+
+  const settings = { ...configured, threshold };
+  const search = await DuplicateSearch.prepare(step.view, settings, () => step.breathe());
+
+  await completePass(step, { name: 'links' }, linkPass(step, search));
+  await completePass(step, { name: 'groups' }, groupPass(step, search));
+  await completePass(step, { name: 'schemas' }, schemaPass(step, search));
+}
+
+function linkPass(step: Step, search: DuplicateSearch): Pass<[string, Link[]]> {
+  return {
+    isHousekeeping: true,
+
+    async *read(after) {
+      for await (const { items, cursor } of search.links(after)) {
+        yield { items: [[cursor.join(), items]], cursor };
+      }
+    },
+
+    save: (transaction, shards) => LINKS.put(transaction, new Map(shards)),
+    finish: (transaction) => step.note(transaction, null, search.notes),
+  };
+}
+
+function groupPass({ view }: Step, search: DuplicateSearch): Pass<DuplicateGroup> {
+  return {
+    async *read(after) {
+      const links = (await collect(LINKS.values(view))).flat(2);
+      const ids = await GroupIds.load(before(view), view, await inheritedGroupIds(view));
+
+      yield* search.groups(links, ids, after);
+    },
+
+    async save(transaction, groups) {
+      const pairs = groups
+        .flatMap((group) => group.pairs)
+        .map((pair): TablePairSummary => [pair.table_a, pair.table_b, pair.column_similarity]);
+
+      await putGroups(transaction, groups);
+      await PAIRS.put(transaction, new Map([[String(groups[0]?.group_id), pairs]]));
+    },
+
+    finish: (transaction) => closeUnseen(transaction, { table: 'duplicate_group' }),
+  };
+}
+
+function schemaPass(step: Step, search: DuplicateSearch): Pass<SchemaPair> {
+  return {
+    isHousekeeping: true,
+
+    async *read(after) {
+      if (after !== undefined) return;
+
+      const tally = new SchemaTally(search.tables);
+
+      for (const pairs of (await collect(PAIRS.values(step.view))).flat()) {
+        tally.add(pairs);
+        await step.breathe();
+      }
+
+      yield { items: tally.pairs(), cursor: ['all'] };
+    },
+
+    save: putSchemaPairs,
+    finish: (transaction) => closeUnseen(transaction, { table: 'schema_pair' }),
+  };
+}

@@ -1,0 +1,108 @@
+import type { DuplicateGroup, GroupSummary } from '../../../model/duplicates.js';
+import { inBatches, walk } from '../../../store/batches.js';
+import type { View } from '../../../store/schema.js';
+import { putVersions, seenIds, visibleAt } from '../../../store/versions.js';
+
+const PAGE_SIZE = 1000;
+
+export async function putGroups(view: View, groups: DuplicateGroup[]): Promise<void> {
+  await putVersions(
+    view,
+    { table: 'duplicate_group' },
+    groups.map((group) => ({
+      key: String(group.group_id),
+      content: group,
+      group_id: group.group_id,
+      summary: JSON.stringify(summarise(group)),
+    })),
+  );
+}
+
+export function listGroups(view: View): AsyncGenerator<DuplicateGroup[]> {
+  return listColumn(view, 'body');
+}
+
+export function listSummaries(view: View): AsyncGenerator<GroupSummary[]> {
+  return listColumn(view, 'summary');
+}
+
+/** Every group, in the order of their ids, a page at a time. */
+async function* listColumn<Item>(
+  { db, run }: View,
+  column: 'body' | 'summary',
+): AsyncGenerator<Item[]> {
+  const fetchAfter = (id: number): Promise<{ group_id: number; json: string }[]> =>
+    db
+      .selectFrom('duplicate_group')
+      .select(({ ref }) => ['group_id', ref(column).as('json')])
+      .where('group_id', '>', id)
+      .where(visibleAt(run))
+      .orderBy('group_id')
+      .limit(PAGE_SIZE)
+      .execute();
+
+  for await (const { rows } of walk(0, fetchAfter, (row) => row.group_id)) {
+    yield rows.map((row) => JSON.parse(row.json) as Item);
+  }
+}
+
+/** In the order asked for. */
+export async function readGroups({ db, run }: View, ids: number[]): Promise<DuplicateGroup[]> {
+  const rows = await inBatches(ids, (batch) =>
+    db
+      .selectFrom('duplicate_group')
+      .select(['group_id', 'body'])
+      .where('group_id', 'in', batch)
+      .where(visibleAt(run))
+      .execute(),
+  );
+
+  const bodies = new Map(rows.map((row) => [row.group_id, row.body]));
+
+  return ids
+    .flatMap((id) => bodies.get(id) ?? [])
+    .map((body) => JSON.parse(body) as DuplicateGroup);
+}
+
+export async function groupOf(view: View, fullName: string): Promise<DuplicateGroup | undefined> {
+  for await (const summaries of listSummaries(view)) {
+    const found = summaries.find(({ tables }) => tables.includes(fullName));
+
+    if (found) return (await readGroups(view, [found.group_id]))[0];
+  }
+
+  return undefined;
+}
+
+function summarise({ group_id, label, tables, tags, pairs, copies }: DuplicateGroup): GroupSummary {
+  return {
+    group_id,
+    label,
+    tables,
+    tags,
+    best_score: pairs[0]?.composite_score ?? 0,
+    copy_count: copies.length,
+    is_exposed: copies.some(({ extra_readers }) => Boolean(extra_readers?.length)),
+  };
+}
+
+/** Closed groups count too, so that a new group does not take the id of one that has gone. */
+export async function highestGroupId({ db, run }: View): Promise<number> {
+  const row = await db
+    .selectFrom('duplicate_group')
+    .select(({ fn }) => fn.max('group_id').as('highest'))
+    .where('opened_run', '<=', run)
+    .executeTakeFirst();
+
+  return row?.highest ?? 0;
+}
+
+/** The ids of earlier groups that this run has already handed on. */
+export async function inheritedGroupIds(view: View): Promise<number[]> {
+  const seen = await seenIds(view, { table: 'duplicate_group' });
+  if (seen.isEmpty) return [];
+
+  const rows = await view.db.selectFrom('duplicate_group').select(['id', 'group_id']).execute();
+
+  return rows.filter((row) => seen.has(row.id)).map((row) => row.group_id);
+}

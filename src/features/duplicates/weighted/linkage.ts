@@ -1,0 +1,95 @@
+import { remembered } from '../../../model/collections.js';
+import { Partition } from '../disjoint-sets.js';
+import { type Breathe, forEach } from '../pacing.js';
+import { reaches } from '../scorer.js';
+import type { Kind } from './kinds.js';
+import type { Edge } from './rivals.js';
+
+interface Bond {
+  total: number;
+  count: number;
+}
+
+/** Of the threshold. */
+const LEAST_MEAN_SHARE = 0.9;
+
+/** The index keeps only each table's best partners, so two large groups never have all their links. */
+const MOST_LINKS_EXPECTED = 10;
+
+/**
+ * Joins kinds into groups, best link first. A link joins two groups only if they are alike on
+ * average, so that a table that is a little like each of two others does not make one group of them.
+ */
+export async function joinKinds(
+  bestFirst: Edge[],
+  threshold: number,
+  breathe: Breathe,
+): Promise<Partition<Kind>> {
+  const groups = new Groups();
+
+  await forEach(bestFirst, breathe, ({ a, b, score }) => groups.bond(a.kind, b.kind, score));
+
+  await forEach(bestFirst, breathe, ({ a, b, score }) => {
+    if (
+      reaches(score, threshold) &&
+      groups.likeness(a.kind, b.kind) >= LEAST_MEAN_SHARE * threshold
+    ) {
+      groups.join(a.kind, b.kind);
+    }
+  });
+
+  return groups.partition;
+}
+
+class Groups {
+  readonly partition = new Partition<Kind>();
+
+  /** Both are kept for each group's root. */
+  readonly #bonds = new Map<Kind, Map<Kind, Bond>>();
+  readonly #sizes = new Map<Kind, number>();
+
+  /** Only the first, and so the best, link between two kinds counts. */
+  bond(a: Kind, b: Kind, score: number): void {
+    if (!this.#bondsOf(a).has(b)) this.#set(a, b, { total: score, count: 1 });
+  }
+
+  /** The mean score between two groups. A link that was not found counts as 0. */
+  likeness(one: Kind, other: Kind): number {
+    const [a, b] = [this.partition.rootOf(one), this.partition.rootOf(other)];
+
+    const { total, count } = this.#bondsOf(a).get(b) ?? { total: 0, count: 0 };
+    const possible = this.#sizeOf(a) * this.#sizeOf(b);
+
+    return total / Math.max(count, Math.min(possible, MOST_LINKS_EXPECTED));
+  }
+
+  join(one: Kind, other: Kind): void {
+    const [a, b] = [this.partition.rootOf(one), this.partition.rootOf(other)];
+    const [kept, absorbed] = this.#bondsOf(a).size >= this.#bondsOf(b).size ? [a, b] : [b, a];
+
+    for (const [neighbour, { total, count }] of this.#bondsOf(absorbed)) {
+      this.#bondsOf(neighbour).delete(absorbed);
+      if (neighbour === kept) continue;
+
+      const own = this.#bondsOf(kept).get(neighbour) ?? { total: 0, count: 0 };
+      this.#set(kept, neighbour, { total: own.total + total, count: own.count + count });
+    }
+
+    this.#bonds.delete(absorbed);
+    this.#sizes.set(kept, this.#sizeOf(a) + this.#sizeOf(b));
+    this.partition.join(kept, absorbed);
+  }
+
+  #set(a: Kind, b: Kind, bond: Bond): void {
+    this.#bondsOf(a).set(b, bond);
+    this.#bondsOf(b).set(a, bond);
+  }
+
+  #bondsOf(root: Kind): Map<Kind, Bond> {
+    return remembered(this.#bonds, root, () => new Map());
+  }
+
+  #sizeOf(root: Kind): number {
+    return this.#sizes.get(root) ?? 1;
+  }
+}

@@ -1,0 +1,80 @@
+import type { DuplicatePair } from '../../../model/duplicates.js';
+import { counted, formatCount, listedBriefly } from '../../../text/phrases.js';
+import { columnsReason, lineageReasons, reportPair } from '../reasons.js';
+import type { Match } from './alignment.js';
+import type { Features } from './kinds.js';
+import type { Comparison } from './score.js';
+import { areCompatible } from './type-families.js';
+
+const MOST_EXAMPLES = 3;
+
+/** `score` is what is left of the comparison's own after any discount for a rival. */
+export function toPair(comparison: Comparison, score = comparison.score): DuplicatePair {
+  const { a, b, signals, columns } = comparison;
+
+  const reasons = [
+    columnsReason(
+      columns.identical + columns.matches.length,
+      a.kind.shape.terms.length,
+      b.kind.shape.terms.length,
+    ),
+    ...loaderReasons(comparison),
+    ...renameReasons(columns.matches),
+    ...typeReasons(columns.matches),
+    nameReason(comparison),
+    ...lineageReasons(a.table, b.table),
+  ];
+
+  if (score < comparison.score - 0.001) {
+    reasons.push('The score is lowered, since a table in one of their schemas has a closer name.');
+  }
+
+  return reportPair(a.table, b.table, { signals, score }, reasons);
+}
+
+function loaderReasons({ a, b }: Comparison): string[] {
+  const hasLoaderColumns = ({ table, kind }: Features): boolean =>
+    table.columns.length > kind.shape.terms.length;
+
+  return hasLoaderColumns(a) || hasLoaderColumns(b)
+    ? ['Columns that a loader added are not counted.']
+    : [];
+}
+
+function renameReasons(matches: Match[]): string[] {
+  const renamed = matches.filter(({ a, b }) => a.name.toLowerCase() !== b.name.toLowerCase());
+  if (renamed.length === 0) return [];
+
+  const proven = renamed.filter(({ basis }) => basis === 'lineage').length;
+  const proof = proven > 0 ? `, ${formatCount(proven)} of them proven by column lineage` : '';
+  const examples = listedBriefly(
+    renamed.map(({ a, b }) => `${a.name} is ${b.name}`),
+    MOST_EXAMPLES,
+  );
+
+  return [`${counted(renamed.length, 'column')} renamed${proof}: ${examples}.`];
+}
+
+function typeReasons(matches: Match[]): string[] {
+  const clashing = matches.filter(({ a, b }) => !areCompatible(a.family, b.family));
+
+  return clashing.length === 0
+    ? []
+    : [
+        `Types differ in ${listedBriefly(
+          clashing.map(({ a }) => a.name),
+          MOST_EXAMPLES,
+        )}.`,
+      ];
+}
+
+function nameReason({ a, b, signals }: Comparison): string {
+  const [nameA, nameB] = [a.table.name.table, b.table.name.table];
+
+  if (nameA.toLowerCase() === nameB.toLowerCase()) return 'They have the same name.';
+  if (signals.name === 0) return 'Their names have nothing in common.';
+
+  return signals.name > 0.9
+    ? `${nameA} and ${nameB} are forms of one name.`
+    : 'Their names have words in common.';
+}

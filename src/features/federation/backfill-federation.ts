@@ -1,0 +1,208 @@
+import { completePass, type Pass } from '../../engine/checkpoint-loop.js';
+import type { Step } from '../../engine/step.js';
+import type { Column, InventoryRecord } from '../../model/inventory.js';
+import { nameOfEnd } from '../../model/lineage.js';
+import type { Link } from '../../model/links.js';
+import { fullName, keyOf } from '../../model/names.js';
+import { countedWarning, type Note } from '../../model/notes.js';
+import type { Page } from '../../model/source.js';
+import type { View } from '../../store/schema.js';
+import { closeUnseen } from '../../store/versions.js';
+import { columnsUnknown } from '../inventory/admission.js';
+import {
+  DERIVED,
+  inventoryOf,
+  isDerived,
+  listRecords,
+  putRecords,
+  readRecords,
+  type StoredRecord,
+} from '../inventory/store/records.js';
+import { countEmptyPointers, readSummaries } from '../inventory/store/tables.js';
+import { CataloguedColumns } from './catalogued-columns.js';
+import { mirrorPass } from './link-mirrors.js';
+import { RemoteColumns } from './remote-columns.js';
+import { readStorageColumns } from './storage-columns.js';
+
+type LinkRecord = StoredRecord<'links'>;
+
+interface Filling {
+  columns: Column[];
+  from: string;
+}
+
+/** Longer than any real chain of links, and what ends a circle of them. */
+const MOST_HOPS = 5;
+
+/**
+ * Links foreign tables to what they mirror, and gives columns to the links that have none. Those go
+ * in a second report of the table, beside the source's, so what a source says is never overwritten.
+ */
+export async function backfillFederation(step: Step): Promise<void> {
+  const catalogued = new CataloguedColumns(step);
+  const remotes = new RemoteColumns(step, catalogued);
+
+  await completePass(step, { name: 'mirrors' }, mirrorPass(step.view, catalogued));
+  await readStorageColumns(step, catalogued);
+
+  // A foreign table can mirror a resource link, so those are filled first.
+  await completePass(
+    step,
+    { name: 'resource link columns' },
+    columnsPass(step, remotes, 'resource_link'),
+  );
+
+  const pass = columnsPass(step, remotes, 'federation');
+
+  await completePass(
+    step,
+    { name: 'foreign columns' },
+    {
+      ...pass,
+      async finish(transaction) {
+        await pass.finish?.(transaction);
+        await step.note(transaction, null, [columnsUnknown(await countEmptyPointers(transaction))]);
+      },
+    },
+  );
+}
+
+function columnsPass(
+  step: Step,
+  remotes: RemoteColumns,
+  origin: Link['origin'],
+): Pass<InventoryRecord> {
+  return {
+    async *read(after) {
+      for await (const { items, cursor } of listRecords(step.view, { kind: 'links' }, after)) {
+        const links = items.filter(({ content }) => content.origin === origin);
+
+        yield { ...(await fill(step.view, remotes, links, DERIVED[origin])), cursor };
+      }
+    },
+
+    save: (transaction, tables) => putRecords(transaction, DERIVED[origin], tables),
+    finish: (transaction) => closeUnseen(transaction, inventoryOf(DERIVED[origin], 'tables')),
+  };
+}
+
+async function fill(
+  view: View,
+  remotes: RemoteColumns,
+  links: LinkRecord[],
+  owner: string,
+): Promise<Omit<Page<InventoryRecord>, 'cursor'>> {
+  const reports = await readRecords(
+    view,
+    'tables',
+    links.map(({ key }) => key),
+  );
+  const reported = (key: string): StoredRecord<'tables'>[] =>
+    (reports.get(key) ?? []).filter(({ source }) => !isDerived(source));
+
+  const empty = links.filter(
+    ({ key, content }) =>
+      content.wantsBackfill && reported(key).every((report) => report.content.columns === null),
+  );
+
+  const fromStore = await columnsInStore(view, empty, owner);
+  const { answers, notes } = await remotes.ask(empty.filter(({ key }) => !fromStore.has(key)));
+
+  const items = empty.flatMap(({ key, content: link }): InventoryRecord[] => {
+    const [table] = reported(key);
+    const answer = answers.get(key);
+    const earlier = reports.get(key)?.find(({ source }) => source === owner)?.content;
+
+    const remote = answer === 'unanswered' ? earlier : answer;
+
+    const columns = fromStore.get(key)?.columns ?? remote?.columns ?? link.targetColumns;
+    if (!table || !columns) return [];
+
+    const content = {
+      ...table.content,
+      // With the owner not harvested, only this ties the link to other tables on its path.
+      storagePath: table.content.storagePath ?? remote?.storagePath ?? null,
+      columns: columns.map(({ name, type, nullable }) => ({ name, type, nullable })),
+      columnsFrom:
+        fromStore.get(key)?.from ??
+        (answer === 'unanswered' ? earlier?.columnsFrom : undefined) ??
+        nameOfEnd(link.target),
+    };
+
+    return [{ kind: 'tables', name: table.name, content }];
+  });
+
+  return { items, notes: [...notes, ...(await remarkOnDangling(view, links))] };
+}
+
+/** Follows each link until a table has columns. The rows of `owner` may still be the last run's. */
+async function columnsInStore(
+  view: View,
+  links: LinkRecord[],
+  owner: string,
+): Promise<Map<string, Filling>> {
+  const fillings = new Map<string, Filling>();
+  let trails = links.flatMap(({ key, content }) => trailTo(key, content));
+
+  for (let hop = 0; hop < MOST_HOPS && trails.length > 0; hop += 1) {
+    const keys = [...new Set(trails.map(({ at }) => at))];
+    const tables = await readRecords(view, 'tables', keys);
+    const onward = await readRecords(view, 'links', keys);
+
+    trails = trails.flatMap(({ start, at }) => {
+      const { name, content } =
+        tables.get(at)?.find(({ source, content }) => source !== owner && content.columns) ?? {};
+      const next = onward.get(at)?.[0]?.content;
+
+      if (!name || !content?.columns) return next ? trailTo(start, next) : [];
+
+      fillings.set(start, {
+        columns: content.columns,
+        from: content.columnsFrom ?? fullName(name),
+      });
+
+      return [];
+    });
+  }
+
+  return fillings;
+}
+
+function trailTo(start: string, { target }: Link): { start: string; at: string }[] {
+  return 'table' in target ? [{ start, at: keyOf(target.table) }] : [];
+}
+
+async function remarkOnDangling(view: View, links: LinkRecord[]): Promise<Note[]> {
+  const drawn = links.filter(({ content }) => content.draws !== 'nothing');
+  const harvested = await readSummaries(
+    view,
+    drawn.flatMap(({ key, content }) => trailTo(key, content)).map(({ at }) => at),
+  );
+
+  return drawn
+    .filter(({ content: { target } }) => !('table' in target && harvested.has(keyOf(target.table))))
+    .map(({ name, content }) =>
+      countedWarning(
+        'dangling_link',
+        1,
+        'table',
+        `of ${name.catalog} linked to ${describeUnharvested(content)}`,
+      ),
+    );
+}
+
+function describeUnharvested({ target, remote }: Link): string {
+  if ('table' in target) return `what no source harvests in ${target.table.catalog}.`;
+
+  const { platform } = target.dataset;
+  const keys = new Map([
+    ['glue', 'aws_region and aws_account_id'],
+    ['databricks', 'platform_instance'],
+  ]).get(platform);
+
+  const cure = keys
+    ? ` If one does, give its ${keys} in federation_connection_details.${remote?.connection}.`
+    : '';
+
+  return `what no source harvests in ${platform}.${cure}`;
+}

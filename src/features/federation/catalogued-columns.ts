@@ -1,0 +1,95 @@
+import pMap from 'p-map';
+import { stampOfTarget, urnRulesOf } from '../../config/urn-rules.js';
+import { maskCredentials } from '../../credentials/mask-credentials.js';
+import type { Step } from '../../engine/step.js';
+import { isKind } from '../../model/errors.js';
+import type { Column } from '../../model/inventory.js';
+import type { Link } from '../../model/links.js';
+import { type Note, warning } from '../../model/notes.js';
+import type { DataHubSchemas } from '../../sinks/datahub/schemas.js';
+
+/** Null where DataHub has none, or the config no DataHub. With `unanswered`, what was known stands. */
+export type Catalogued = Column[] | null | 'unanswered';
+
+interface Answers {
+  answers: Catalogued[];
+  notes: Note[];
+}
+
+type Question = (schemas: DataHubSchemas) => Promise<Column[] | null>;
+
+const READS_AT_ONCE = 8;
+
+/** Asks the config's DataHub for the columns of what links point at. If it is down, it is asked once. */
+export class CataloguedColumns {
+  readonly #step: Step;
+  #schemas: Promise<DataHubSchemas> | undefined;
+  #isUnreachable = false;
+  #hasWarned = false;
+
+  constructor(step: Step) {
+    this.#step = step;
+  }
+
+  /** Gives an answer for each link, in order. */
+  ask(links: Link[]): Promise<Answers> {
+    return this.#askAll(
+      links.map((link) => {
+        // A source that only another config names has its DataHub there.
+        const source = this.#step.findSource(link.reporter);
+
+        return (
+          source &&
+          ((schemas) =>
+            schemas.columnsOf(link.target, urnRulesOf(source), stampOfTarget(link, source)))
+        );
+      }),
+    );
+  }
+
+  askByUrn(urns: string[]): Promise<Answers> {
+    return this.#askAll(urns.map((urn) => (schemas) => schemas.columnsAt(urn)));
+  }
+
+  async #askAll(questions: (Question | undefined)[]): Promise<Answers> {
+    const notes: Note[] = [];
+    const answers = await pMap(questions, (question) => this.#askOne(question, notes), {
+      concurrency: READS_AT_ONCE,
+    });
+
+    return { answers: maskCredentials(answers), notes };
+  }
+
+  async #askOne(question: Question | undefined, notes: Note[]): Promise<Catalogued> {
+    const { datahub, network, secrets } = this.#step.job.config;
+
+    if (question === undefined || this.#isUnreachable) return 'unanswered';
+    if (datahub === undefined) return null;
+
+    this.#schemas ??= import('../../sinks/datahub/schemas.js').then(
+      ({ DataHubSchemas }) =>
+        new DataHubSchemas(datahub, { network, secrets, watcher: this.#step.watcher }),
+    );
+
+    try {
+      return await question(await this.#schemas);
+    } catch (error) {
+      if (!isKind(error, 'busy', 'denied', 'invalid', 'missing', 'transient')) throw error;
+
+      // A denial may be of one dataset alone.
+      this.#isUnreachable ||= error.kind !== 'denied';
+
+      if (!this.#hasWarned) notes.push(unavailable(secrets.redact(error.message)));
+      this.#hasWarned = true;
+
+      return 'unanswered';
+    }
+  }
+}
+
+function unavailable(cause: string): Note {
+  return warning(
+    'backfill_unavailable',
+    `Could not read columns from DataHub, so earlier ones are kept. ${cause}`,
+  );
+}

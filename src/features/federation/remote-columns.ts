@@ -1,0 +1,153 @@
+import pMap from 'p-map';
+import type { Step } from '../../engine/step.js';
+import { groupBy } from '../../model/collections.js';
+import { isKind } from '../../model/errors.js';
+import type { TableContent } from '../../model/inventory.js';
+import type { Link } from '../../model/links.js';
+import { keyOf, type TableName } from '../../model/names.js';
+import { type Note, warning } from '../../model/notes.js';
+import { denialOfLink } from '../../sources/glue/aws/errors.js';
+import type { StoredRecord } from '../inventory/store/records.js';
+import type { CataloguedColumns } from './catalogued-columns.js';
+
+type LinkRecord = StoredRecord<'links'>;
+
+type Answer = Pick<TableContent, 'columns'> & Partial<Pick<TableContent, 'storagePath'>>;
+
+/** By the key of the link. `unanswered` keeps the columns that it had, and null takes them away. */
+export type Answers = Map<string, Answer | null | 'unanswered'>;
+
+const GLUE_CALLS_AT_ONCE = 4;
+const POSTGRES_PLATFORMS = ['postgres', 'redshift'];
+
+/** Asks the systems that links point into for columns. One that cannot be reached is asked once. */
+export class RemoteColumns {
+  readonly #step: Step;
+  readonly #catalogued: CataloguedColumns;
+  readonly #unreachable = new Set<string>();
+  #notes: Note[] = [];
+
+  constructor(step: Step, catalogued: CataloguedColumns) {
+    this.#step = step;
+    this.#catalogued = catalogued;
+  }
+
+  async ask(links: LinkRecord[]): Promise<{ answers: Answers; notes: Note[] }> {
+    const answers: Answers = new Map();
+    const placeOf = ({ content }: LinkRecord): string =>
+      JSON.stringify([content.reporter, content.remote]);
+
+    this.#notes = [];
+
+    for (const alike of groupBy(links, placeOf).values()) {
+      const link = alike[0]?.content;
+
+      if (link?.remote) await this.#askDatabase(link, link.remote, alike, answers);
+      else if (link) await this.#askGlueThenDataHub(link.reporter, alike, answers);
+    }
+
+    return { answers, notes: this.#notes };
+  }
+
+  /** The owner's own catalog is fresher than DataHub's copy, and also says where a table is stored. */
+  async #askGlueThenDataHub(
+    reporter: string,
+    links: LinkRecord[],
+    answers: Answers,
+  ): Promise<void> {
+    const notesBefore = [...this.#notes];
+    await this.#askGlue(reporter, links, answers);
+
+    const isUnanswered = ({ key }: LinkRecord): boolean => answers.get(key) === 'unanswered';
+    const lacking = links.filter((link) => isUnanswered(link) || answers.get(link.key) === null);
+    const catalogued = await this.#catalogued.ask(lacking.map(({ content }) => content));
+
+    for (const [index, { key }] of lacking.entries()) {
+      const columns = catalogued.answers[index];
+
+      if (columns) answers.set(key, columns === 'unanswered' ? columns : { columns });
+    }
+
+    // Glue's refusal has cost nothing if DataHub has made up for it.
+    if (!links.some(isUnanswered)) this.#notes = notesBefore;
+
+    this.#notes.push(...catalogued.notes);
+  }
+
+  async #askGlue(reporter: string, links: LinkRecord[], answers: Answers): Promise<void> {
+    const source = this.#step.findSource(reporter);
+
+    for (const { key } of links) answers.set(key, 'unanswered');
+    if (source === undefined) return;
+
+    await this.#step.reading(source, (reader) =>
+      pMap(
+        links,
+        async ({ key, content: { target } }) => {
+          if (!('table' in target)) return;
+
+          const { catalog } = target.table;
+          const subject = `the tables of ${catalog} that resource links point at`;
+
+          await this.#attempt(catalog, subject, async () => {
+            answers.set(key, (await reader.readTarget?.(target.table)) ?? null);
+          });
+        },
+        { concurrency: GLUE_CALLS_AT_ONCE },
+      ),
+    );
+  }
+
+  async #askDatabase(
+    { reporter, target }: Link,
+    { connection, database }: NonNullable<Link['remote']>,
+    links: LinkRecord[],
+    answers: Answers,
+  ): Promise<void> {
+    if (!('dataset' in target) || !POSTGRES_PLATFORMS.includes(target.dataset.platform)) return;
+
+    // A source that only another config names has its URL there.
+    const source = this.#step.findSource(reporter);
+    const url =
+      source?.type === 'glue' ? undefined : source?.remoteUrls.get(connection.toLowerCase());
+    if (source !== undefined && url === undefined) return;
+
+    for (const { key } of links) answers.set(key, 'unanswered');
+    if (url === undefined) return;
+
+    const { readPostgresColumns } = await import('../../sources/postgres/columns.js');
+    const tables = links.map(({ name }) => name as TableName);
+
+    await this.#attempt(`${connection} ${database}`, `the connection ${connection}`, async () => {
+      const found = await readPostgresColumns({ url, database, tables }, this.#step.watcher);
+
+      for (const table of tables) answers.set(keyOf(table), { columns: found.get(table) ?? null });
+    });
+  }
+
+  async #attempt(place: string, subject: string, ask: () => Promise<void>): Promise<void> {
+    if (this.#unreachable.has(place)) return;
+
+    try {
+      await ask();
+    } catch (error) {
+      if (!isKind(error, 'denied', 'invalid', 'missing', 'transient')) throw error;
+      if (this.#unreachable.has(place)) return;
+
+      // A denial may be of one table alone, and costs no time.
+      if (error.kind !== 'denied') this.#unreachable.add(place);
+
+      const cause =
+        error.kind === 'denied'
+          ? denialOfLink(error)
+          : this.#step.job.config.secrets.redact(error.message);
+
+      this.#notes.push(
+        warning(
+          'backfill_unavailable',
+          `Could not read columns from ${subject}, so earlier ones are kept. ${cause}`,
+        ),
+      );
+    }
+  }
+}

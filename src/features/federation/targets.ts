@@ -1,0 +1,96 @@
+import type { Table } from '../../model/inventory.js';
+import type { Link } from '../../model/links.js';
+import {
+  glueCatalogName,
+  parseGlueCatalog,
+  type TableName,
+  withInstance,
+} from '../../model/names.js';
+import type { Remote } from './remote.js';
+
+export interface KnownSource {
+  id: string;
+  host: string | undefined;
+  instance: string | undefined;
+}
+
+/** What the map holds that a connection could lead to. */
+export interface Surroundings {
+  own: KnownSource;
+  sources: KnownSource[];
+  glueCatalogs: string[];
+}
+
+export type Harvested = Table & { sources: string[] };
+
+/** The names under which the map could hold what a foreign table mirrors. */
+export function candidatesFor(
+  { schema, table }: TableName,
+  remote: Remote,
+  surroundings: Surroundings,
+): TableName[] {
+  return catalogsFor(remote, surroundings).map((catalog) => ({ catalog, schema, table }));
+}
+
+/** `found` are the candidates that are harvested. Where they leave any doubt, none is chosen. */
+export function targetOf(
+  mirror: TableName,
+  remote: Remote,
+  surroundings: Surroundings,
+  found: Harvested[],
+): Link['target'] {
+  const { region, account, instance, env, lowerCase } = remote.details;
+
+  if (remote.platform === 'glue' && region && account) {
+    return { table: { ...mirror, catalog: glueCatalogName({ region, account }) } };
+  }
+
+  const [only, rival] = found.filter((table) => isCertain(table, remote, surroundings));
+  if (only && !rival) return { table: only.name };
+
+  const name = [remote.database, mirror.schema, mirror.table].filter(Boolean).join('.');
+  const platform = remote.platform ?? '';
+
+  return { dataset: { platform, instance, env, name: lowerCase ? name.toLowerCase() : name } };
+}
+
+function catalogsFor(remote: Remote, { sources, glueCatalogs }: Surroundings): string[] {
+  const { region, account, instance } = remote.details;
+
+  if (remote.platform === 'glue') {
+    return glueCatalogs.filter((name) => {
+      const catalog = parseGlueCatalog(name);
+
+      return (
+        catalog?.region === (region ?? catalog?.region) &&
+        catalog?.account === (account ?? catalog?.account)
+      );
+    });
+  }
+
+  if (remote.platform !== 'databricks' || remote.database === null) return [];
+
+  const workspace = sources.find(({ host }) => host !== undefined && host === remote.host);
+
+  return [withInstance(remote.database, instance ?? workspace?.instance)];
+}
+
+function isCertain(
+  table: Harvested,
+  { platform, details, host }: Remote,
+  { own, sources }: Surroundings,
+): boolean {
+  if (platform === 'glue') {
+    const isStamped = details.instance !== undefined && details.instance === table.stamp?.instance;
+
+    return details.account !== undefined || isStamped;
+  }
+
+  const hosts = table.sources.map((id) => sources.find((source) => source.id === id)?.host);
+  if (host !== undefined && hosts.includes(host)) return true;
+
+  // Most metastores have a catalog called main: the workspace's own, and any third one's.
+  const isElsewhere = host !== undefined && !hosts.includes(undefined);
+
+  return !table.sources.includes(own.id) && (details.instance !== undefined || !isElsewhere);
+}

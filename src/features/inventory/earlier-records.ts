@@ -1,0 +1,58 @@
+import { before } from '../../engine/runs.js';
+import type { Bearings } from '../../engine/source-run-state.js';
+import { createFilter } from '../../model/filters.js';
+import type { InventoryRecord } from '../../model/inventory.js';
+import { keyOf } from '../../model/names.js';
+import type { EarlierRecords, Feature, InventoryRequest } from '../../model/source.js';
+import type { View } from '../../store/schema.js';
+import { missedSchemasOf } from './reconcile/schemas.js';
+import { listUnseen, readUnseenKeys } from './store/listings.js';
+import { readOwnRecords } from './store/records.js';
+
+export function earlierRecords(
+  view: View,
+  bearings: Bearings,
+  request: InventoryRequest,
+): EarlierRecords | undefined {
+  if (bearings.run.plan.acceptRemovals) return undefined;
+
+  return {
+    async contentOf(kind, name) {
+      const key = keyOf(name);
+
+      return (await readOwnRecords(before(view), bearings.source.id, kind, [key])).get(key);
+    },
+
+    unseen: () => unexplainedLosses(view, bearings, request),
+  };
+}
+
+/** Leaves out what the config excludes, what goes with its table, and what is kept in any case. */
+async function* unexplainedLosses(
+  view: View,
+  bearings: Bearings,
+  { kind, slice: { catalog } }: InventoryRequest,
+): AsyncGenerator<InventoryRecord[]> {
+  const { id: source, reads } = bearings.source;
+  const filter = createFilter(reads.filters);
+
+  const followsTables =
+    catalog !== undefined && kind !== 'tables' && bearings.wants(catalog, 'tables');
+  const lostTables = new Set(
+    followsTables ? await readUnseenKeys(view, source, 'tables', catalog) : [],
+  );
+
+  const missed = catalog === undefined ? [] : await missedSchemasOf(view, source, catalog);
+  const keptSchemas = new Set(
+    missed.filter(({ features }) => features.includes(kind as Feature)).map(({ schema }) => schema),
+  );
+
+  for await (const records of listUnseen(view, source, kind, catalog)) {
+    yield records.filter(
+      (record) =>
+        !filter(record.name, record.kind === 'tables' ? record.content.type : undefined) &&
+        !lostTables.has(keyOf(record.name)) &&
+        !keptSchemas.has(record.name.schema ?? ''),
+    );
+  }
+}

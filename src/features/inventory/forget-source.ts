@@ -1,0 +1,36 @@
+import { glueHalfOf } from '../../config/source-config.js';
+import { listScopes } from '../../engine/scopes.js';
+import { closeSource } from '../../engine/source-records.js';
+import type { Step } from '../../engine/step.js';
+import { LakemapError } from '../../model/errors.js';
+import type { View } from '../../store/schema.js';
+import { closeAll } from '../../store/versions.js';
+import { sortedUnique } from '../../text/phrases.js';
+import { didYouMean } from '../../text/suggest.js';
+
+export async function refuseUnknownSource(view: View, source: string): Promise<void> {
+  const known = sortedUnique((await listScopes(view)).map((scope) => scope.source));
+  if (known.includes(source) || known.includes(glueHalfOf(source))) return;
+
+  const others =
+    known.length === 0
+      ? 'It has none.'
+      : `It has: ${known.join(', ')}.${didYouMean(source, known)}`;
+
+  throw new LakemapError('usage', `The store has no source named ${source}. ${others}`);
+}
+
+/** Closes all that a source reported. What was derived from it goes in the steps that follow. */
+export function forgetSource(step: Step, source: string): Promise<void> {
+  return step.write(async (transaction) => {
+    for (const half of [source, glueHalfOf(source)]) await closeRowsOf(transaction, half);
+  });
+}
+
+export async function closeRowsOf(view: View, source: string): Promise<void> {
+  for (const table of ['inventory', 'observation', 'usage', 'watermark', 'scope'] as const) {
+    await closeAll(view, { table, source });
+  }
+
+  await closeSource(view, source);
+}

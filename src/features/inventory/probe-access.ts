@@ -1,0 +1,46 @@
+import type { SourceConfig } from '../../config/source-config.js';
+import { type PinnedProbe, pinProbe, readProbe } from '../../engine/probes.js';
+import type { Step } from '../../engine/step.js';
+import { isKind } from '../../model/errors.js';
+import type { SourceReader } from '../../model/source.js';
+import { hashReads } from '../../sources/export-halves.js';
+import { withHiveNamed } from './hive-naming.js';
+
+/** Asks a source, once a run, what can be read. Says whether anything can. */
+export async function probeAccess(step: Step, source: SourceConfig): Promise<boolean> {
+  const pinned = (await readProbe(step.view, source.id)) ?? (await probeAndPin(step, source));
+
+  return 'probe' in pinned;
+}
+
+async function probeAndPin(step: Step, source: SourceConfig): Promise<PinnedProbe> {
+  const readsHash = await hashReads(source);
+  const tried = await step.reading(source, tryProbing);
+  const found =
+    'probe' in tried
+      ? { probe: { ...(await withHiveNamed(step, source, tried.probe)), readsHash } }
+      : tried;
+
+  return step.write(async (transaction) => {
+    const isFirst = await pinProbe(transaction, source.id, found);
+    if (isFirst && 'probe' in found) await step.note(transaction, source.id, found.probe.notes);
+
+    return (await readProbe(transaction, source.id)) ?? found;
+  });
+}
+
+/** A source that turns us away costs only itself. One that may answer later is tried again. */
+async function tryProbing(reader: SourceReader): Promise<PinnedProbe> {
+  try {
+    const probe = await reader.probe();
+    const { tables } = probe.access;
+
+    return tables && 'problem' in tables
+      ? { problem: `${tables.problem} ${tables.cure}` }
+      : { probe };
+  } catch (error) {
+    if (isKind(error, 'invalid', 'denied', 'missing')) return { problem: error.message };
+
+    throw error;
+  }
+}

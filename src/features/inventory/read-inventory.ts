@@ -1,0 +1,134 @@
+import type { SourceConfig } from '../../config/source-config.js';
+import { type Pass, pageThrough } from '../../engine/checkpoint-loop.js';
+import { listCheckpoints, pendingShards } from '../../engine/checkpoints.js';
+import { problemWith, workThroughShard } from '../../engine/shard-reads.js';
+import { Bearings } from '../../engine/source-run-state.js';
+import type { Step } from '../../engine/step.js';
+import { createFilter } from '../../model/filters.js';
+import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
+import type { TableName } from '../../model/names.js';
+import type { Feature, InventoryRequest, SourceReader } from '../../model/source.js';
+import type { View } from '../../store/schema.js';
+import { admit } from './admission.js';
+import { earlierRecords } from './earlier-records.js';
+import { noteFaults } from './faulty-records.js';
+import { noteMissedSchema } from './reconcile/schemas.js';
+import { inventoryShard, listingTasks, shardTasks } from './shards.js';
+import { listRecords, putRecords } from './store/records.js';
+import { withSqlKept } from './view-text-policy.js';
+
+/** Where each table costs a request. */
+const TABLES_PER_PAGE = 200;
+
+/** Why one of a source's lists could not be read, if it could not. */
+export async function listingProblem(
+  view: View,
+  source: string,
+  kind: InventoryKind = 'catalogs',
+): Promise<string | undefined> {
+  return problemWith(await listCheckpoints(view, inventoryShard(source)), kind);
+}
+
+/** Lists what a source holds and cuts that into shards. Gives those that are still to be read. */
+export async function planInventory(step: Step, source: SourceConfig): Promise<string[]> {
+  const bearings = await Bearings.take(step.view, source);
+  if (bearings === undefined) return [];
+
+  await step.plan(listingTasks(bearings));
+  await readShard(step, bearings, '');
+  if (await listingProblem(step.view, source.id)) return [];
+
+  await step.plan(await shardTasks(step.view, bearings));
+
+  return pendingShards(step.view, 'readInventory', source.id);
+}
+
+export async function readInventory(
+  step: Step,
+  source: SourceConfig,
+  shard: string,
+): Promise<void> {
+  const bearings = await Bearings.take(step.view, source, shard);
+
+  if (bearings) await readShard(step, bearings, shard);
+}
+
+export function inventoryPass(
+  reader: SourceReader,
+  bearings: Bearings,
+  request: InventoryRequest,
+): Pass<InventoryRecord> {
+  const { source } = bearings;
+  const filter = createFilter(source.reads.filters);
+
+  // Catalogs known only through their tables keep the owners and comments of their last good read.
+  const hasOnlyNames =
+    request.kind === 'catalogs' && bearings.outcomeOf('catalogs').state === 'unread';
+
+  // A catalog's own scope is that of its tables.
+  const feature = request.kind === 'catalogs' ? 'tables' : (request.kind as Feature);
+
+  return {
+    read: (after) => reader.readInventory(request, after),
+
+    async save(transaction, records, { missed }) {
+      if (missed)
+        await noteMissedSchema(transaction, source.id, request.slice.catalog ?? '', missed);
+
+      const { admitted, notes } = await admit(transaction, source.id, filter, records);
+
+      await noteFaults(transaction, source.id, feature, admitted);
+
+      const kept = await withSqlKept(transaction, source, admitted);
+
+      await putRecords(
+        transaction,
+        source.id,
+        hasOnlyNames ? kept.map((record) => ({ ...record, isStandIn: true })) : kept,
+      );
+
+      return notes;
+    },
+  };
+}
+
+function readShard(step: Step, bearings: Bearings, shard: string): Promise<void> {
+  return step.reading(bearings.source, (reader) =>
+    workThroughShard<InventoryKind>(step, {
+      shard: inventoryShard(bearings.source.id, shard),
+      probe: bearings.probe,
+      reader,
+      essential: 'tables',
+      read: (request, checkpoint) =>
+        pageThrough(
+          step,
+          checkpoint,
+          inventoryPass(reader, bearings, withStoredRecords(step.view, bearings, request)),
+        ),
+    }),
+  );
+}
+
+function withStoredRecords(
+  view: View,
+  bearings: Bearings,
+  request: InventoryRequest,
+): InventoryRequest {
+  const { source } = bearings;
+  const { catalog } = request.slice;
+  const search = { kind: 'tables', source: source.id, catalog, pageSize: TABLES_PER_PAGE } as const;
+
+  return {
+    ...request,
+    earlier: earlierRecords(view, bearings, request),
+
+    async *storedTables(after) {
+      for await (const { items, cursor } of listRecords(view, search, after)) {
+        yield {
+          items: items.map(({ name, content }) => ({ ...content, name: name as TableName })),
+          cursor,
+        };
+      }
+    },
+  };
+}

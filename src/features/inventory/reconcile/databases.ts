@@ -1,0 +1,66 @@
+import type { Checkpoint } from '../../../engine/checkpoints.js';
+import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
+import type { Bearings } from '../../../engine/source-run-state.js';
+import { groupBy } from '../../../model/collections.js';
+import { HIVE_KINDS } from '../../../model/inventory.js';
+import { keyOf } from '../../../model/names.js';
+import { GLUE_KINDS } from '../../../model/source.js';
+import type { View } from '../../../store/schema.js';
+import { keepAsBefore } from '../../../store/versions.js';
+import { databaseFeatures } from '../shards.js';
+import { readListedDatabases } from '../store/listings.js';
+import { inventoryOf } from '../store/records.js';
+import { keepWhatLostFilesHeld } from './lost-files.js';
+import { isMerelyEmpty } from './missing-files.js';
+
+/**
+ * Keeps what each Glue database or Hive schema had, wherever this run has not read it whole. Its
+ * catalog can then be settled as if all of it had been read.
+ */
+export async function settleDatabases(
+  view: View,
+  bearings: Bearings,
+  catalog: string,
+  reads: Checkpoint[],
+): Promise<void> {
+  const { source, run } = bearings;
+  const readsOf = groupBy(reads, ({ task }) => task.slice.database?.name);
+  const unread: ScopeOutcome[] = [];
+
+  for (const { name: schema, isNew } of await readListedDatabases(view, source.id, catalog)) {
+    const under = keyOf({ catalog, schema });
+    let isRefused = false;
+
+    for (const feature of databaseFeatures(bearings)) {
+      const read = readsOf.get(schema)?.find(({ task }) => task.kind === feature);
+      if (
+        read?.state === 'done' ||
+        (read && (await isMerelyEmpty(view, bearings, { catalog, schema })))
+      )
+        continue;
+
+      for (const kind of bearings.isHive(catalog) ? HIVE_KINDS : GLUE_KINDS[feature]) {
+        await keepAsBefore(view, { ...inventoryOf(source.id, kind, catalog), under });
+      }
+
+      if (read === undefined || isRefused) continue;
+
+      const readWithin = isNew ? null : bearings.earlier(catalog, feature)?.lastGoodRead;
+
+      unread.push({ catalog, schema, feature, state: 'unread', reason: read.problem, readWithin });
+      isRefused = feature === 'tables';
+    }
+  }
+
+  await keepWhatLostFilesHeld(view, bearings, catalog);
+
+  const earlier = bearings.earlierScopes.filter(
+    (scope) =>
+      scope.catalog === catalog &&
+      scope.schema !== undefined &&
+      bearings.outcomeOf(scope.feature).state === 'read',
+  );
+
+  await closeScopes(view, source.id, earlier);
+  await putScopes(view, source.id, unread, run.startedAt);
+}

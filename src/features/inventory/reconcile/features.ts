@@ -1,0 +1,189 @@
+import type { SourceConfig } from '../../../config/source-config.js';
+import { urnRulesOf } from '../../../config/urn-rules.js';
+import { listNotes } from '../../../engine/notes.js';
+import { before } from '../../../engine/runs.js';
+import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
+import { listSources, putSource, type SourceRecord } from '../../../engine/source-records.js';
+import type { Bearings } from '../../../engine/source-run-state.js';
+import { collect } from '../../../model/collections.js';
+import type { SnapshotAge } from '../../../model/snapshots.js';
+import {
+  type Access,
+  FEATURES,
+  type Feature,
+  isDetail,
+  LINEAGE_FEATURES,
+} from '../../../model/source.js';
+import { CONNECTIONS_UNREAD } from '../../../sources/databricks/foreign-catalogs.js';
+import type { View } from '../../../store/schema.js';
+import { closeAll, closeUnseen, undo } from '../../../store/versions.js';
+import { judgeSight } from '../../access/grant-visibility.js';
+import { listingProblem } from '../read-inventory.js';
+import { SOURCE_LISTS } from '../shards.js';
+import { inventoryOf, listRecords } from '../store/records.js';
+import { kindsOf } from './catalog.js';
+import { SharedId } from './shared-id.js';
+
+/** These two are still listed, by name alone, when their own relation is absent. */
+const ALWAYS_LISTED: Feature[] = ['catalogs', 'schemas'];
+
+/** Records how each feature fared across the source, and drops the data of those that are no more. */
+export async function settleFeatures(
+  view: View,
+  bearings: Bearings,
+  catalogs: string[],
+): Promise<void> {
+  const { source, probe, run, earlierScopes } = bearings;
+  const settledElsewhere: Feature[] = [...LINEAGE_FEATURES, ...SOURCE_LISTS, 'usage'];
+
+  const shared = await SharedId.of(view, bearings);
+  const owned = shared && catalogs.filter((catalog) => shared.owns(catalog));
+
+  for (const list of SOURCE_LISTS) await settleList(view, bearings, list);
+
+  for (const feature of FEATURES) {
+    if (probe.access[feature] === undefined || settledElsewhere.includes(feature)) continue;
+
+    const outcome = bearings.outcomeOf(feature);
+
+    // A run that reads only what was missed must not date the rest as if it had read that too.
+    if (outcome.state !== 'read' || bearings.wants(null, feature)) {
+      await putScopes(view, source.id, [outcome], run.startedAt);
+    }
+
+    const isGone = outcome.state === 'absent' || outcome.state === 'off';
+    if (!isGone || ALWAYS_LISTED.includes(feature)) continue;
+
+    // What Hive's catalog holds comes from none of Unity Catalog's relations.
+    const places = catalogs.some((catalog) => bearings.isHive(catalog))
+      ? catalogs.filter((catalog) => !bearings.isHive(catalog))
+      : owned;
+
+    for (const kind of kindsOf(bearings, feature)) {
+      for (const catalog of places ?? [undefined]) {
+        await closeAll(view, inventoryOf(source.id, kind, catalog));
+      }
+    }
+
+    await closeScopes(
+      view,
+      source.id,
+      earlierScopes.filter(
+        (scope) =>
+          scope.feature === feature &&
+          scope.catalog !== null &&
+          (owned?.includes(scope.catalog) ?? true),
+      ),
+    );
+  }
+
+  await putSource(view, {
+    ...toSourceRecord(source),
+    snapshot: await snapshotBehind(view, bearings),
+    hive: hiveRecordOf(bearings),
+    metastore: probe.metastore,
+    readsHash: probe.readsHash,
+    reaches: shared?.reachesWith(catalogs),
+    grantSight: source.type === 'glue' ? undefined : await judgeSight(view, source, probe),
+  });
+}
+
+/** A run that reads only what was missed leaves the rest as old as it was. */
+async function snapshotBehind(
+  view: View,
+  { source, probe, run }: Bearings,
+): Promise<SnapshotAge | undefined> {
+  if (!run.plan.onlyMissed) return probe.snapshot;
+
+  const earlier = (await listSources(before(view))).find(({ id }) => id === source.id);
+
+  return earlier?.snapshot ?? probe.snapshot;
+}
+
+async function settleList(
+  view: View,
+  bearings: Bearings,
+  list: (typeof SOURCE_LISTS)[number],
+): Promise<void> {
+  const { source, probe, run } = bearings;
+  if (probe.access[list] === undefined) return;
+
+  const partition = inventoryOf(source.id, list);
+  const outcome = await outcomeOfList(view, bearings, list);
+  const keepsData = outcome.state === 'degraded' || outcome.state === 'unread';
+
+  // No system table has membership, so an export or a snapshot without it lacks nothing.
+  const isUnremarkable = list === 'group_membership' && outcome.state === 'absent';
+
+  await (keepsData ? undo : closeUnseen)(view, partition);
+  await putScopes(
+    view,
+    source.id,
+    [isUnremarkable ? { ...outcome, state: 'off' } : outcome],
+    run.startedAt,
+  );
+}
+
+async function outcomeOfList(
+  view: View,
+  bearings: Bearings,
+  list: (typeof SOURCE_LISTS)[number],
+): Promise<ScopeOutcome> {
+  const { source, probe } = bearings;
+  const probed = bearings.outcomeOf(list);
+  const reason = await listingProblem(view, source.id, list);
+
+  if (reason) {
+    const { hasOptionalPart } = bearings.earlier(null, list) ?? {};
+    const state = isDetail(list, probe) ? 'degraded' : 'unread';
+
+    return { ...probed, state, reason, hasOptionalPart };
+  }
+
+  return list === 'foreign_catalogs' && probed.state === 'read'
+    ? bearings.outcomeOfReadable(list, await accessToConnections(view, source.id))
+    : probed;
+}
+
+/** No probe knows this, since connections are asked for only once a foreign catalog is found. */
+async function accessToConnections(view: View, source: string): Promise<Access | undefined> {
+  const refusal = (await listNotes(view)).find(
+    (note) => note.source === source && note.code === CONNECTIONS_UNREAD,
+  );
+  if (refusal) {
+    return {
+      state: 'unreadable',
+      problem: 'The list of connections was not read.',
+      cure: refusal.message,
+    };
+  }
+
+  const pages = await collect(listRecords(view, { kind: 'foreign_catalogs', source }));
+
+  return pages.length > 0 ? { state: 'readable' } : undefined;
+}
+
+function hiveRecordOf({ source, probe: { hive } }: Bearings): SourceRecord['hive'] {
+  if (source.type !== 'unity-catalog' || hive === undefined) return undefined;
+
+  const { host } = new URL(source.workspace.origin);
+
+  return { catalog: hive.catalog, host, isRead: source.hive !== 'off' };
+}
+
+function toSourceRecord(source: SourceConfig): SourceRecord {
+  const { filters, sql } = source.reads;
+  const common = { id: source.id, type: source.type, filters, sql, urns: urnRulesOf(source) };
+
+  if (source.type === 'glue') {
+    return { ...common, includeLocations: true, storageLineage: source.reads.storageLineage };
+  }
+
+  const { includeLocations, includeOwners, federation } = source.reads;
+  const host = source.type === 'export' ? undefined : new URL(source.workspace.origin).hostname;
+
+  if (source.type === 'unity-catalog' && source.onlyMembership)
+    return { ...common, includeLocations, groupsOf: host };
+
+  return { ...common, includeLocations, host, federation, omitsOwners: !includeOwners };
+}

@@ -1,0 +1,42 @@
+import { replaceProbe } from '../../../engine/probes.js';
+import { listScopes } from '../../../engine/scopes.js';
+import { Bearings } from '../../../engine/source-run-state.js';
+import { type Lack, LINEAGE_FEATURES } from '../../../model/source.js';
+import type { View } from '../../../store/schema.js';
+import { SOURCE_LISTS } from '../shards.js';
+
+const ACROSS_CATALOGS = [...LINEAGE_FEATURES, 'usage', ...SOURCE_LISTS] as const;
+
+/**
+ * An export that has lost a catalog may be another estate's, and then its lineage, usage and groups
+ * must not replace the stored ones. They are marked unreadable for the rest of the run.
+ */
+export async function holdBackWithCatalogs(view: View, bearings: Bearings): Promise<Bearings> {
+  const { source, probe, run, earlierScopes } = bearings;
+  if (source.type !== 'export') return bearings;
+
+  const held = (await listScopes(view, source.id)).find(
+    ({ catalog, feature, state, lastGoodRead }) =>
+      catalog !== null && feature === 'tables' && state === 'unread' && lastGoodRead !== null,
+  );
+  if (held === undefined) return bearings;
+
+  const lack: Lack = {
+    state: 'unreadable',
+    problem: `It is held back with the catalog ${held.catalog}.`,
+    cure: 'Mend that first.',
+    isBroken: true,
+  };
+
+  const access = { ...probe.access };
+
+  for (const feature of ACROSS_CATALOGS) {
+    if (access[feature]?.state === 'readable' && bearings.earlier(null, feature)?.lastGoodRead)
+      access[feature] = lack;
+  }
+
+  const narrowed = { ...probe, access };
+  await replaceProbe(view, source.id, narrowed);
+
+  return new Bearings(source, narrowed, run, earlierScopes);
+}

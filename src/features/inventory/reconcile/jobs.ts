@@ -1,0 +1,40 @@
+import { before } from '../../../engine/runs.js';
+import type { Job, JobNode } from '../../../model/jobs.js';
+import { keyOf } from '../../../model/names.js';
+import type { View } from '../../../store/schema.js';
+import { keepAsBefore } from '../../../store/versions.js';
+import { inventoryOf, putRecords, readParts, readRecords } from '../store/records.js';
+
+/** Gives each node whose connection could not be read what it named before. The rest is as read. */
+export async function settleJobs(view: View, source: string, catalog: string): Promise<void> {
+  const jobs = (await readParts(view, 'jobs', keyOf({ catalog }))).filter(
+    (job) => job.source === source && job.content.nodes.some(({ isUnresolved }) => isUnresolved),
+  );
+  const reports = await readRecords(
+    before(view),
+    'jobs',
+    jobs.map(({ key }) => key),
+  );
+
+  for (const { key, name, content } of jobs) {
+    const earlier = reports.get(key)?.find((report) => report.source === source)?.content;
+    if (earlier === undefined) continue;
+
+    const nodes = content.nodes.map((node) => withEarlierEnds(node, earlier));
+
+    // Starting from the earlier version, a job that has not changed is not written again.
+    await keepAsBefore(view, { ...inventoryOf(source, 'jobs', catalog), under: key });
+    await putRecords(view, source, [
+      { kind: 'jobs', name, part: content.name, content: { ...content, nodes } },
+    ]);
+  }
+}
+
+function withEarlierEnds(node: JobNode, job: Job): JobNode {
+  const earlier = job.nodes.find(({ id, type }) => id === node.id && type === node.type);
+  if (!node.isUnresolved || earlier === undefined) return node;
+
+  const { ends, database, sql, spelling } = earlier;
+
+  return { ...node, ends, database, sql, spelling };
+}

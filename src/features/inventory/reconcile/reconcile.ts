@@ -1,0 +1,177 @@
+import type { SourceConfig } from '../../../config/source-config.js';
+import { completePass } from '../../../engine/checkpoint-loop.js';
+import { clearStepNotes } from '../../../engine/notes.js';
+import { readProbe } from '../../../engine/probes.js';
+import { discardProgress, getRun, type Run } from '../../../engine/runs.js';
+import { putScopes } from '../../../engine/scopes.js';
+import { Bearings } from '../../../engine/source-run-state.js';
+import type { Step } from '../../../engine/step.js';
+import { chunks } from '../../../model/collections.js';
+import { LakemapError } from '../../../model/errors.js';
+import { isHiveCatalog, withInstance } from '../../../model/names.js';
+import { type Note, warning } from '../../../model/notes.js';
+import { type Cursor, type Page, readsTables } from '../../../model/source.js';
+import type { View } from '../../../store/schema.js';
+import { undo, undoRun } from '../../../store/versions.js';
+import { sortedUnique } from '../../../text/phrases.js';
+import { listingProblem } from '../read-inventory.js';
+import { readCatalogListing, readListedDatabases } from '../store/listings.js';
+import { inventoryOf } from '../store/records.js';
+import { type CatalogCase, settleCatalog } from './catalog.js';
+import { settleFeatures } from './features.js';
+import { holdBackWithCatalogs } from './hold-back-export.js';
+import { SharedId } from './shared-id.js';
+
+const CATALOGS_PER_PAGE = 10;
+
+/** Takes back what was half read, and closes what a whole read no longer lists. */
+export async function reconcile(step: Step): Promise<void> {
+  const run = await getRun(step.view);
+  const problems = new Map<string, string>();
+
+  for (const id of run.plan.sources) {
+    const problem = await sourceProblem(step.view, id);
+    if (problem !== undefined) problems.set(id, problem);
+  }
+
+  if (problems.size > 0 && problems.size === run.plan.sources.length)
+    await failUnread(step, problems);
+
+  for (const id of run.plan.sources) {
+    const problem = problems.get(id);
+    const bearings = await Bearings.take(step.view, step.source(id));
+
+    if (problem !== undefined) await holdBackSource(step, run, id, problem);
+    else if (bearings) await reconcileSource(step, bearings);
+  }
+}
+
+/** Why nothing could be read from a source, if nothing could. */
+export async function sourceProblem(view: View, source: string): Promise<string | undefined> {
+  const pinned = await readProbe(view, source);
+
+  return pinned && 'problem' in pinned ? pinned.problem : listingProblem(view, source);
+}
+
+/** The refusals are forgotten, so that the harvest that picks this run up asks again. */
+async function failUnread(step: Step, problems: Map<string, string>): Promise<never> {
+  await step.write(async (transaction) => {
+    await undoRun(transaction);
+    await discardProgress(transaction);
+    await clearStepNotes(transaction);
+  });
+
+  const reasons = [...problems].map(([id, problem]) =>
+    problems.size > 1 ? `\n${id}: ${problem}` : ` ${problem}`,
+  );
+
+  throw new LakemapError('invalid', `No source could be read.${reasons.join('')}`);
+}
+
+function holdBackSource(step: Step, run: Run, source: string, reason: string): Promise<void> {
+  return step.write(async (transaction) => {
+    await undo(transaction, inventoryOf(source));
+    await putScopes(
+      transaction,
+      source,
+      [{ catalog: null, feature: 'tables', state: 'unread', reason }],
+      run.startedAt,
+    );
+  });
+}
+
+async function reconcileSource(step: Step, bearings: Bearings): Promise<void> {
+  const { source } = bearings;
+  const cases = readsTables(bearings.probe) ? await catalogCases(step.view, bearings) : [];
+
+  await completePass<CatalogCase>(
+    step,
+    { name: 'catalogs', source: source.id },
+    {
+      read: (after) => pagesOf(cases, after),
+
+      async save(transaction, page) {
+        for (const catalogCase of page) await settleCatalog(transaction, bearings, catalogCase);
+      },
+
+      async finish(transaction) {
+        await settleFeatures(
+          transaction,
+          await holdBackWithCatalogs(transaction, bearings),
+          cases.map(({ catalog }) => catalog),
+        );
+
+        if (readsTables(bearings.probe))
+          await step.note(transaction, source.id, await remarkIfEmpty(transaction, source, cases));
+      },
+    },
+  );
+}
+
+async function remarkIfEmpty(
+  view: View,
+  source: SourceConfig,
+  cases: CatalogCase[],
+): Promise<Note[]> {
+  const listed = cases.filter(({ listing }) => listing === 'listed');
+
+  if (source.type !== 'glue') {
+    const advice = 'Check its catalogs and patterns, and that the reader has BROWSE on a catalog.';
+
+    return listed.length > 0
+      ? []
+      : [warning('no_catalogs', `The source shows no catalog to read. ${advice}`)];
+  }
+
+  for (const { catalog } of listed) {
+    if ((await readListedDatabases(view, source.id, catalog)).length > 0) return [];
+  }
+
+  const advice =
+    'Check the region, catalog_id and database_pattern, and that Lake Formation lets the reader describe a database.';
+
+  return [warning('no_databases', `The source shows no database to read. ${advice}`)];
+}
+
+/** Every catalog that the source shows, showed before, or was expected to show. */
+async function catalogCases(view: View, bearings: Bearings): Promise<CatalogCase[]> {
+  const { source, earlierScopes } = bearings;
+  const { instance, catalogs = [] } = source.reads.filters;
+  const { listed, unlisted } = await readCatalogListing(view, source.id);
+
+  const named = catalogs.map(
+    (catalog) =>
+      (isHiveCatalog(catalog) && bearings.probe.hive?.catalog) ||
+      withInstance(catalog.toLowerCase(), instance),
+  );
+  const scoped = earlierScopes.flatMap(({ catalog }) => catalog ?? []);
+
+  const listings = new Map<string, CatalogCase['listing']>([
+    ...unlisted.map((catalog) => [catalog, 'vanished'] as const),
+    ...listed.map((catalog) => [catalog, 'listed'] as const),
+  ]);
+
+  // Those that another config read from another account, under the same id, have not vanished.
+  const shared = await SharedId.of(view, bearings);
+  const isOthers = (catalog: string): boolean =>
+    shared !== undefined && !shared.owns(catalog) && !listed.includes(catalog);
+
+  const own = [...listings.keys(), ...named, ...scoped].filter((catalog) => !isOthers(catalog));
+
+  return sortedUnique(own).map((catalog) => ({
+    catalog,
+    listing: listings.get(catalog) ?? 'never',
+    isNamed: named.includes(catalog),
+  }));
+}
+
+async function* pagesOf(
+  cases: CatalogCase[],
+  after: Cursor | undefined,
+): AsyncGenerator<Page<CatalogCase>> {
+  const remaining = cases.filter(({ catalog }) => catalog > (after?.[0] ?? ''));
+
+  for (const items of chunks(remaining, CATALOGS_PER_PAGE)) {
+    yield { items, cursor: [items.at(-1)?.catalog ?? ''] };
+  }
+}

@@ -1,0 +1,92 @@
+import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
+import type { Bearings } from '../../../engine/source-run-state.js';
+import { Spool } from '../../../engine/spool.js';
+import { collect } from '../../../model/collections.js';
+import { CATALOG_KINDS } from '../../../model/inventory.js';
+import { keyOf } from '../../../model/names.js';
+import type { Feature, MissedSchema } from '../../../model/source.js';
+import { cureForHiddenCatalog } from '../../../sources/sources.js';
+import type { View } from '../../../store/schema.js';
+import { keepAsBefore } from '../../../store/versions.js';
+import { inventoryOf } from '../store/records.js';
+
+/** These describe a schema itself, and are read whether or not its tables can be. */
+const OF_THE_SCHEMA = ['schemas', 'schema_grants', 'schema_tags'];
+
+export function noteMissedSchema(
+  view: View,
+  source: string,
+  catalog: string,
+  missed: MissedSchema,
+): Promise<void> {
+  const key = JSON.stringify([missed.schema, missed.features]);
+
+  return missedIn(source, catalog).put(view, new Map([[key, missed]]));
+}
+
+export async function missedSchemasOf(
+  view: View,
+  source: string,
+  catalog: string,
+): Promise<MissedSchema[]> {
+  return (await collect(missedIn(source, catalog).values(view))).flat();
+}
+
+/**
+ * Keeps what each schema of a Unity catalog had, wherever this run had to pass it over. The catalog
+ * can then be settled as if all of it had been read.
+ */
+export async function settleSchemas(
+  view: View,
+  bearings: Bearings,
+  { catalog, read }: { catalog: string; read: Feature[] },
+): Promise<void> {
+  const { source, run, earlierScopes } = bearings;
+  const missed = await missedSchemasOf(view, source.id, catalog);
+  const unread: ScopeOutcome[] = [];
+
+  for (const { schema, features, problem } of missed) {
+    const isWhole = features.includes('tables');
+    const kinds = CATALOG_KINDS.filter((kind) =>
+      isWhole ? !OF_THE_SCHEMA.includes(kind) : features.includes(kind as Feature),
+    );
+
+    for (const kind of kinds) {
+      await keepAsBefore(view, {
+        ...inventoryOf(source.id, kind, catalog),
+        under: keyOf({ catalog, schema }),
+      });
+    }
+
+    for (const feature of isWhole ? (['tables'] as const) : features) {
+      unread.push({
+        catalog,
+        schema,
+        feature,
+        state: 'unread',
+        reason: `${problem} ${cureFor(bearings, catalog)}`,
+        readWithin: bearings.earlier(catalog, feature)?.lastGoodRead,
+      });
+    }
+  }
+
+  const isRedone = (feature: Feature): boolean =>
+    read.includes(feature) || bearings.outcomeOf(feature).state === 'off';
+
+  await closeScopes(
+    view,
+    source.id,
+    earlierScopes.filter(
+      (scope) => scope.catalog === catalog && scope.schema !== undefined && isRedone(scope.feature),
+    ),
+  );
+  await putScopes(view, source.id, unread, run.startedAt);
+}
+
+function missedIn(source: string, catalog: string): Spool<MissedSchema> {
+  return new Spool('missed schemas', source, catalog);
+}
+
+function cureFor({ source, probe }: Bearings, catalog: string): string {
+  return `If a grant is missing, ${cureForHiddenCatalog(source, probe, catalog)}. To leave the schema out, use schema_pattern.`;
+}

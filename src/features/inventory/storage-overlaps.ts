@@ -1,0 +1,56 @@
+import { enclosingLocations, normaliseLocation } from '../../model/locations.js';
+import type { View } from '../../store/schema.js';
+import { readTenants, readTenantsUnder, type Tenant } from './store/locations.js';
+
+/** The public JSON of another table that shares some of a table's files. */
+export interface StorageOverlap {
+  table: string;
+  /** Said of the other table: it is `inside` this one's folder, or its folder `contains` this one. */
+  relation: 'inside' | 'contains';
+}
+
+/** A table at the root of a bucket can have thousands inside it. */
+const MOST_OVERLAPS = 50;
+
+/** Finds the tables that share files. A folder that many tables are inside is read only once. */
+export class StorageOverlaps {
+  readonly #view: View;
+  readonly #firstAt = new Map<string, Tenant[]>();
+
+  constructor(view: View) {
+    this.#view = view;
+  }
+
+  /** The nearest enclosing tables, then those inside. Tables at the very same path are aliases. */
+  async of(key: string, location: string | null): Promise<StorageOverlap[]> {
+    const folder = normaliseLocation(location ?? '');
+    if (folder === '') return [];
+
+    const overlaps = (tenants: Tenant[], relation: StorageOverlap['relation']): StorageOverlap[] =>
+      firstTables(tenants.filter((tenant) => tenant.key !== key)).map(({ fullName }) => ({
+        table: fullName,
+        relation,
+      }));
+
+    return [
+      ...overlaps(await this.#tablesAt(enclosingLocations(folder).slice(1)), 'contains'),
+      ...overlaps(await readTenantsUnder(this.#view, folder, MOST_OVERLAPS), 'inside'),
+    ];
+  }
+
+  async #tablesAt(folders: string[]): Promise<Tenant[]> {
+    const unread = folders.filter((folder) => !this.#firstAt.has(folder));
+    const found = await readTenants(this.#view, unread);
+
+    for (const folder of unread) this.#firstAt.set(folder, firstTables(found.get(folder) ?? []));
+
+    return folders.flatMap((folder) => this.#firstAt.get(folder) ?? []);
+  }
+}
+
+/** Several sources can report one table. */
+function firstTables(tenants: Tenant[]): Tenant[] {
+  const inMap = tenants.filter(({ excluded }) => !excluded);
+
+  return [...new Map(inMap.map((tenant) => [tenant.key, tenant])).values()].slice(0, MOST_OVERLAPS);
+}

@@ -1,0 +1,140 @@
+import { before } from '../../../engine/runs.js';
+import { chunks } from '../../../model/collections.js';
+import type { InventoryKind, InventoryRecord } from '../../../model/inventory.js';
+import { keyOf } from '../../../model/names.js';
+import type { View } from '../../../store/schema.js';
+import { seenIds, visibleAt } from '../../../store/versions.js';
+import { inventoryOf, readRecords, type StoredRecord } from './records.js';
+
+// What this run has been shown, set against what earlier runs were.
+
+const RECORDS_PER_PAGE = 200;
+
+export interface CatalogListing {
+  /** The catalogs that this run was shown. */
+  listed: string[];
+  /** Those that an earlier run was shown and this one was not. */
+  unlisted: string[];
+}
+
+export async function readCatalogListing(view: View, source: string): Promise<CatalogListing> {
+  const seen = await seenIds(view, inventoryOf(source, 'catalogs'));
+
+  const rows = await view.db
+    .selectFrom('inventory')
+    .select(['id', 'opened_run', 'body'])
+    .where((row) => row.and({ kind: 'catalogs', source }))
+    .where((row) => row.or([row('closed_run', 'is', null), row('closed_run', '=', view.run)]))
+    .orderBy('key')
+    .execute();
+
+  const listing = { listed: new Set<string>(), unlisted: new Set<string>() };
+
+  for (const { id, opened_run, body } of rows) {
+    const { name } = JSON.parse(body) as StoredRecord<'catalogs'>;
+    const isListed = opened_run === view.run || seen.has(id);
+
+    listing[isListed ? 'listed' : 'unlisted'].add(name.catalog);
+  }
+
+  return { listed: [...listing.listed], unlisted: [...listing.unlisted] };
+}
+
+export interface ListedDatabase extends Pick<StoredRecord<'schemas'>, 'content'> {
+  name: string;
+  /** The last run did not have it as it is now. */
+  isNew: boolean;
+}
+
+/** The databases of a Glue catalog that this run was shown, in the order of their keys. */
+export async function readListedDatabases(
+  view: View,
+  source: string,
+  catalog: string,
+): Promise<ListedDatabase[]> {
+  const seen = await seenIds(view, inventoryOf(source, 'schemas', catalog));
+
+  const rows = await view.db
+    .selectFrom('inventory')
+    .select(['id', 'opened_run', 'body'])
+    .where((row) => row.and({ scope: keyOf({ catalog }), source, kind: 'schemas' }))
+    .where(visibleAt(view.run))
+    .orderBy('key')
+    .execute();
+
+  return rows
+    .filter(({ id, opened_run }) => opened_run === view.run || seen.has(id))
+    .map(({ opened_run, body }) => {
+      const { name, content } = JSON.parse(body) as StoredRecord<'schemas'>;
+
+      return { name: name.schema ?? '', content, isNew: opened_run === view.run };
+    });
+}
+
+export interface EarlierTable {
+  fullName: string;
+  type: string | null;
+  /** This run has not met it again, or has met it without any of the columns that it had. */
+  isLost: boolean;
+}
+
+/** The tables that a catalog had before this run. */
+export async function readEarlierTables(
+  view: View,
+  source: string,
+  catalog: string,
+): Promise<EarlierTable[]> {
+  const seen = await seenIds(view, inventoryOf(source, 'tables', catalog));
+
+  const tables = view.db
+    .selectFrom('inventory')
+    .select(['id', 'full_name', 'table_type', 'column_count'])
+    .where((row) => row.and({ scope: keyOf({ catalog }), source, kind: 'tables' }));
+
+  const earlier = await tables.where(visibleAt(before(view).run)).execute();
+  const emptied = await tables
+    .where((row) => row.and({ opened_run: view.run, column_count: 0 }))
+    .execute();
+  const withoutColumns = new Set(emptied.map((row) => row.full_name));
+
+  return earlier.map((row) => ({
+    fullName: row.full_name,
+    type: row.table_type,
+    isLost: !seen.has(row.id) || (row.column_count !== 0 && withoutColumns.has(row.full_name)),
+  }));
+}
+
+/** The keys of the earlier records that this run has not put again. */
+export async function readUnseenKeys(
+  view: View,
+  source: string,
+  kind: InventoryKind,
+  catalog: string | undefined,
+): Promise<string[]> {
+  const seen = await seenIds(view, inventoryOf(source, kind, catalog));
+
+  const rows = await view.db
+    .selectFrom('inventory')
+    .select(['id', 'key'])
+    .where((row) => row.and({ scope: catalog && keyOf({ catalog }), source, kind }))
+    .where(visibleAt(before(view).run))
+    .where('closed_run', 'is', null)
+    .execute();
+
+  return rows.filter(({ id }) => !seen.has(id)).map(({ key }) => key);
+}
+
+/** Those records themselves. */
+export async function* listUnseen(
+  view: View,
+  source: string,
+  kind: InventoryKind,
+  catalog: string | undefined,
+): AsyncGenerator<InventoryRecord[]> {
+  for (const keys of chunks(await readUnseenKeys(view, source, kind, catalog), RECORDS_PER_PAGE)) {
+    yield [...(await readRecords(view, kind, keys)).values()]
+      .flat()
+      .filter((record) => record.source === source)
+      .map(({ name, content }) => ({ kind, name, content }) as InventoryRecord);
+  }
+}

@@ -1,0 +1,161 @@
+import type { WorkspaceConfig } from '../../../config/source-config.js';
+import type { Step } from '../../../engine/step.js';
+import { groupBy } from '../../../model/collections.js';
+import type { Table } from '../../../model/inventory.js';
+import type { Observation, TableColumn, Vicinity } from '../../../model/lineage.js';
+import { fullName, isHiveCatalog, keyOf, type TableName } from '../../../model/names.js';
+import { countedWarning, type Note, warning } from '../../../model/notes.js';
+import type { Answer, LineageApi } from '../../../model/source.js';
+import { tablesAmong } from '../../inventory/store/records.js';
+import type { Reporter } from '../store/observations.js';
+import { LineageMeter } from './lineage-meter.js';
+import {
+  canHaveMappings,
+  isInFuture,
+  type Sighting,
+  toObservations,
+  within,
+} from './observations.js';
+import { type Meter, mostCalls } from './quota.js';
+
+export interface Inquiry {
+  step: Step;
+  source: WorkspaceConfig;
+  api: LineageApi;
+  includeColumns: boolean;
+  /** Anything last seen before `start` is left out. Anything with no date is given `undated`. */
+  start: number;
+  undated: number;
+}
+
+export interface Findings {
+  observations: Observation[];
+  notes: Note[];
+  /** How many of the tables, from the front, have been asked about in full. */
+  done: number;
+  /** What the next table needs and the quota lacks. */
+  short: { meter: Meter; calls: number } | undefined;
+}
+
+export const LINEAGE_DENIED = 'lineage_denied';
+export const LINEAGE_FAILED = 'lineage_failed';
+
+export function apiReporterOf({ id }: { id: string }): Reporter {
+  return { source: id, origin: 'lineage_api' };
+}
+
+/** The columns of a table that there are calls to spare for. */
+export function columnsToAsk(
+  { columns }: Pick<Table, 'columns'>,
+  { rest }: WorkspaceConfig,
+): string[] {
+  const limit = Math.min(rest.columnLimit, mostCalls(rest.quota.columns));
+
+  return (columns ?? []).slice(0, limit).map(({ name }) => name);
+}
+
+/** Asks the lineage API about some tables, and then about the columns of those that can have any. */
+export async function askLineage(inquiry: Inquiry, tables: Table[]): Promise<Findings> {
+  const { step, source, api } = inquiry;
+  const meter = new LineageMeter(step, source);
+
+  const paidFor = await meter.take('tables', tables, () => 1);
+  const answers = new Map(await api.around(paidFor.map(({ name }) => name)));
+
+  const cases = paidFor.map((table) => {
+    const answer = answers.get(table.name);
+    const vicinity = answer?.state === 'given' ? within(answer.value, inquiry.start) : undefined;
+    const hasMappings = inquiry.includeColumns && vicinity && canHaveMappings(table.name, vicinity);
+
+    return { table, answer, vicinity, columns: hasMappings ? columnsToAsk(table, source) : [] };
+  });
+
+  const done = await meter.take('columns', cases, ({ columns }) => columns.length);
+  const behind = groupBy(
+    await api.behind(
+      done.flatMap(({ table, columns }) =>
+        columns.map((column) => ({ table: table.name, column })),
+      ),
+    ),
+    ([{ table }]) => table,
+  );
+
+  const notes: Note[] = [];
+  const sightings: Sighting[] = [];
+
+  for (const { table, answer, vicinity, columns } of done) {
+    const ofColumns = behind.get(table.name) ?? [];
+    const isCut = columns.length > 0 && columns.length < (table.columns?.length ?? 0);
+
+    notes.push(...remarkOn(table.name, [answer, ...ofColumns.map(([, each]) => each)]));
+    if (answer?.state === 'given') notes.push(...remarkOnTimes(answer.value));
+    if (isCut) notes.push(cutShort(columns.length));
+
+    if (vicinity)
+      sightings.push({ ...vicinity, table: table.name, mappings: toMappings(ofColumns) });
+  }
+
+  const unfinished = cases[done.length];
+
+  return {
+    observations: await observationsOf(inquiry, sightings),
+    notes,
+    done: done.length,
+    short: unfinished
+      ? { meter: 'columns', calls: unfinished.columns.length }
+      : paidFor.length < tables.length
+        ? { meter: 'tables', calls: 1 }
+        : undefined,
+  };
+}
+
+function toMappings(answers: [TableColumn, Answer<TableColumn[]>][]): Sighting['mappings'] {
+  return answers.flatMap(([{ column }, answer]) =>
+    answer.state === 'given' ? { column, from: answer.value } : [],
+  );
+}
+
+async function observationsOf(
+  { step, source, undated }: Inquiry,
+  sightings: Sighting[],
+): Promise<Observation[]> {
+  const targets = sightings
+    .flatMap(({ downstreams }) => downstreams)
+    .flatMap(({ end }) => (end && 'table' in end ? keyOf(end.table) : []));
+
+  const own = await tablesAmong(step.view, source.id, [...new Set(targets)]);
+  const isAsked = (table: TableName): boolean =>
+    own.has(keyOf(table)) && !isHiveCatalog(table.catalog);
+
+  return sightings.flatMap((sighting) => toObservations(sighting, { undated, isAsked }));
+}
+
+/** However many of a table's calls went wrong, it costs one warning. */
+function remarkOn(table: TableName, answers: (Answer<unknown> | undefined)[]): Note[] {
+  const fault = answers.find((answer) => answer?.state === 'denied' || answer?.state === 'failed');
+
+  if (fault?.state === 'denied') {
+    return [countedWarning(LINEAGE_DENIED, 1, 'table', 'whose lineage was denied over REST.')];
+  }
+
+  return fault?.state === 'failed'
+    ? [warning(LINEAGE_FAILED, `${fullName(table)} may lack some lineage. ${fault.error.message}`)]
+    : [];
+}
+
+function remarkOnTimes({ upstreams, downstreams }: Vicinity): Note[] {
+  const message = "with lineage left out for a date in the future. Check this machine's clock.";
+
+  return [...upstreams, ...downstreams].some(isInFuture)
+    ? [countedWarning('time_in_future', 1, 'table', message)]
+    : [];
+}
+
+function cutShort(limit: number): Note {
+  return countedWarning(
+    'column_lineage_cut',
+    1,
+    'table',
+    `with column lineage read for the first ${limit} columns only. Raise column_lineage_column_limit.`,
+  );
+}

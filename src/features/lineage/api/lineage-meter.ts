@@ -1,0 +1,54 @@
+import type { WorkspaceConfig } from '../../../config/source-config.js';
+import type { Step } from '../../../engine/step.js';
+import { callsLeft, type Meter, spend, whenLeft } from './quota.js';
+import { readSpending, writeSpending } from './spending.js';
+
+/** Keeps a workspace's lineage calls within their quota, across attempts, runs and workers. */
+export class LineageMeter {
+  readonly #step: Step;
+  readonly #source: WorkspaceConfig;
+  readonly #host: string;
+
+  constructor(step: Step, source: WorkspaceConfig) {
+    this.#step = step;
+    this.#source = source;
+    this.#host = new URL(source.workspace.origin).host;
+  }
+
+  async left(meter: Meter): Promise<number> {
+    const spending = await readSpending(this.#step.view.db, this.#host, meter);
+
+    return callsLeft(spending, this.#source.rest.quota[meter], Date.now());
+  }
+
+  async whenLeft(meter: Meter, calls: number): Promise<number> {
+    const spending = await readSpending(this.#step.view.db, this.#host, meter);
+
+    return whenLeft(spending, this.#source.rest.quota[meter], calls, Date.now());
+  }
+
+  /**
+   * Pays for as many items from the front of a list as the quota allows, and gives those. It is
+   * stored before any call is made, so that a crash cannot hide one.
+   */
+  take<Item>(meter: Meter, items: Item[], costOf: (item: Item) => number): Promise<Item[]> {
+    return this.#step.prepare(async ({ db }) => {
+      const spending = await readSpending(db, this.#host, meter);
+      const left = callsLeft(spending, this.#source.rest.quota[meter], Date.now());
+
+      const taken: Item[] = [];
+      let cost = 0;
+
+      for (const item of items) {
+        if (cost + costOf(item) > left) break;
+
+        cost += costOf(item);
+        taken.push(item);
+      }
+
+      if (cost > 0) await writeSpending(db, this.#host, meter, spend(spending, cost, Date.now()));
+
+      return taken;
+    });
+  }
+}

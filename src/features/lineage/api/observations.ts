@@ -1,0 +1,120 @@
+import { largest } from '../../../model/collections.js';
+import type {
+  EdgeObservation,
+  Neighbour,
+  Observation,
+  ReportedEnd,
+  TableColumn,
+  Vicinity,
+} from '../../../model/lineage.js';
+import { keyOf, type TableName } from '../../../model/names.js';
+import { latestPlausibleTime } from '../../../model/time.js';
+
+/** What the lineage API has said of one table. */
+export interface Sighting extends Vicinity {
+  table: TableName;
+  /** Each of its columns that was asked about, with the columns that feed it. */
+  mappings: { column: string; from: TableColumn[] }[];
+}
+
+/** The API remembers for years, and what has left the window would only expire again. */
+export function within({ upstreams, downstreams }: Vicinity, start: number): Vicinity {
+  const isWanted = (neighbour: Neighbour): boolean =>
+    (neighbour.lastSeen ?? start) >= start && !isInFuture(neighbour);
+
+  return { upstreams: upstreams.filter(isWanted), downstreams: downstreams.filter(isWanted) };
+}
+
+/** Such a time would never expire, and would pass for the last read or write. */
+export function isInFuture({ lastSeen, entities }: Neighbour): boolean {
+  const newest = largest([lastSeen, ...entities.map((entity) => entity.lastSeen)]);
+
+  return newest !== null && newest > latestPlausibleTime();
+}
+
+/** Only another table can give a column its lineage. */
+export function canHaveMappings(table: TableName, { upstreams }: Vicinity): boolean {
+  return upstreams.some(({ end }) => end && 'table' in end && keyOf(end.table) !== keyOf(table));
+}
+
+/**
+ * An edge is in the replies about both its ends. It is taken from its target's, which has the
+ * mappings, unless `isAsked` says that there will be none.
+ */
+export function toObservations(
+  sighting: Sighting,
+  { undated, isAsked }: { undated: number; isAsked(table: TableName): boolean },
+): Observation[] {
+  const self = { table: sighting.table, type: null };
+  const timeOf = ({ lastSeen }: Pick<Neighbour, 'lastSeen'>): number => lastSeen ?? undated;
+
+  const edge = (
+    source: ReportedEnd,
+    target: ReportedEnd,
+    neighbour: Neighbour,
+  ): EdgeObservation => ({
+    kind: 'edge',
+    source,
+    target,
+    lastSeen: timeOf(neighbour),
+    columns: [],
+    entityTypes: neighbour.entityTypes.map((name) => ({ name, lastSeen: timeOf(neighbour) })),
+    statement: null,
+    redacted: false,
+  });
+
+  const incoming = sighting.upstreams.flatMap((neighbour) => {
+    const { end } = neighbour;
+    if (end === undefined) return [];
+
+    return {
+      ...edge(end, self, neighbour),
+      columns: mappingsFrom(end, sighting, timeOf(neighbour)),
+    };
+  });
+
+  const outgoing = sighting.downstreams.flatMap((neighbour) => {
+    const { end } = neighbour;
+
+    return end && !('table' in end && isAsked(end.table)) ? edge(self, end, neighbour) : [];
+  });
+
+  // MERGE and UPDATE show a table downstream of itself, which is no sign that anyone uses it.
+  const readers = sighting.downstreams.filter(
+    ({ end }) => !(end && 'table' in end && keyOf(end.table) === keyOf(sighting.table)),
+  );
+
+  const activity: Observation = {
+    kind: 'activity',
+    target: self,
+    consumers: readers.flatMap((neighbour) =>
+      neighbour.entities.map(({ id, lastSeen }) => ({
+        id,
+        lastSeen: lastSeen ?? timeOf(neighbour),
+      })),
+    ),
+    // An edge needs some date to expire by, but a guess must not pass for a last read or write.
+    lastRead: largest(readers.map(({ lastSeen }) => lastSeen)),
+    lastWrite: largest(sighting.upstreams.map(({ lastSeen }) => lastSeen)),
+  };
+
+  const isDated = activity.lastRead !== null || activity.lastWrite !== null;
+
+  return [...incoming, ...outgoing, ...(isDated ? [activity] : [])];
+}
+
+function mappingsFrom(
+  end: ReportedEnd,
+  { mappings }: Sighting,
+  lastSeen: number,
+): EdgeObservation['columns'] {
+  if (!('table' in end)) return [];
+
+  const key = keyOf(end.table);
+
+  return mappings.flatMap(({ column: target, from }) =>
+    from
+      .filter(({ table }) => keyOf(table) === key)
+      .map(({ column: source }) => ({ source, target, lastSeen })),
+  );
+}

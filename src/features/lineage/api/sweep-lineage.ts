@@ -1,0 +1,184 @@
+import type { Pass } from '../../../engine/checkpoint-loop.js';
+import { before } from '../../../engine/runs.js';
+import { sum } from '../../../model/collections.js';
+import { LakemapError } from '../../../model/errors.js';
+import type { Table } from '../../../model/inventory.js';
+import type { Observation } from '../../../model/lineage.js';
+import { isHiveCatalog, keyOf, type TableName } from '../../../model/names.js';
+import { type Note, warning } from '../../../model/notes.js';
+import type { Cursor, Page } from '../../../model/source.js';
+import { isoTime } from '../../../model/time.js';
+import { closeAll } from '../../../store/versions.js';
+import { counted, formatCount } from '../../../text/phrases.js';
+import {
+  inventoryOf,
+  listRecords,
+  putRecords,
+  readOwnRecords,
+} from '../../inventory/store/records.js';
+import { addReports } from '../passes/observations.js';
+import {
+  apiReporterOf,
+  askLineage,
+  columnsToAsk,
+  type Findings,
+  type Inquiry,
+} from './ask-lineage.js';
+import { LineageMeter } from './lineage-meter.js';
+import { quotaWarning } from './quota.js';
+
+/** Each can cost hundreds of calls, so they are committed a few at a time. */
+const TABLES_PER_PAGE = 50;
+
+const BOOKMARK = { catalog: '' };
+
+/** A stretch of tables, by key: after one, and up to and including the other. */
+interface Lap {
+  after: string;
+  upTo?: string;
+}
+
+/**
+ * Asks the lineage API about each of a source's tables. If the quota runs out, a bookmark lets the
+ * next run start there, and come round to the tables before it unless it wants only what was missed.
+ *
+ * The cursor is the lap and the key of the last table done.
+ */
+export function sweepPass(inquiry: Inquiry, onlyMissed: boolean): Pass<Observation> {
+  const { step, source } = inquiry;
+
+  return {
+    async *read(after) {
+      const bookmarks = await readOwnRecords(before(step.view), source.id, 'lineage_bookmark', [
+        keyOf(BOOKMARK),
+      ]);
+      const mark = bookmarks.get(keyOf(BOOKMARK))?.key ?? '';
+
+      const laps: Lap[] = [{ after: mark }];
+      if (mark !== '' && !onlyMissed) laps.push({ after: '', upTo: mark });
+
+      if (after === undefined) {
+        yield { items: [], cursor: ['0', mark], notes: await estimate(inquiry, laps) };
+      }
+
+      const [current = '0', key = mark] = after ?? [];
+
+      for (const [index, lap] of laps.entries()) {
+        if (index > Number(current)) yield* sweep(inquiry, index, lap);
+        if (index === Number(current)) yield* sweep(inquiry, index, { ...lap, after: key });
+      }
+    },
+
+    async save(transaction, observations, { cursor: [, key = ''] }) {
+      await addReports(
+        transaction,
+        apiReporterOf(source),
+        observations,
+        source.reads.sql.statements,
+      );
+      await putRecords(transaction, source.id, [
+        { kind: 'lineage_bookmark', name: BOOKMARK, content: { key } },
+      ]);
+    },
+
+    finish: (transaction) => closeAll(transaction, inventoryOf(source.id, 'lineage_bookmark')),
+  };
+}
+
+async function* sweep(
+  inquiry: Inquiry,
+  index: number,
+  lap: Lap,
+): AsyncGenerator<Page<Observation>> {
+  for await (const tables of tablesIn(inquiry, lap)) {
+    const { observations, notes, done, short } = await askLineage(inquiry, tables);
+    const last = tables[done - 1];
+
+    if (last) yield { items: observations, notes, cursor: [String(index), keyOf(last.name)] };
+    if (short) throw await outOfQuota(inquiry, short);
+  }
+}
+
+/**
+ * The API knows no Hive table, and a foreign one cannot be written to. What is read from either shows
+ * in the reply about the table that reads it.
+ */
+async function* tablesIn({ step, source }: Inquiry, { after, upTo }: Lap): AsyncGenerator<Table[]> {
+  const search = { kind: 'tables', source: source.id, pageSize: TABLES_PER_PAGE } as const;
+  const start: Cursor = [after, source.id];
+
+  for await (const { items } of listRecords(step.view, search, start)) {
+    const inLap = items.filter(({ key }) => upTo === undefined || isAtOrBefore(key, upTo));
+
+    yield inLap
+      .filter(({ name, content }) => content.type !== 'FOREIGN' && !isHiveCatalog(name.catalog))
+      .map(({ name, content }) => ({ ...content, name: name as TableName }));
+
+    if (inLap.length < items.length) return;
+  }
+}
+
+/** In the store's order, which is that of the bytes. */
+function isAtOrBefore(key: string, other: string): boolean {
+  return Buffer.compare(Buffer.from(key), Buffer.from(other)) <= 0;
+}
+
+/** Which tables have an upstream is not known yet, so the calls for columns are a ceiling. */
+async function estimate(inquiry: Inquiry, laps: Lap[]): Promise<Note[]> {
+  const { step, source, includeColumns } = inquiry;
+  const calls = { tables: 0, columns: 0 };
+
+  for (const lap of laps) {
+    for await (const tables of tablesIn(inquiry, lap)) {
+      calls.tables += tables.length;
+      if (includeColumns)
+        calls.columns += sum(tables.map((table) => columnsToAsk(table, source).length));
+
+      await step.breathe();
+    }
+  }
+
+  const meter = new LineageMeter(step, source);
+
+  const problem =
+    quotaWarning('tables', calls.tables, source.rest.quota, await meter.left('tables')) ??
+    quotaWarning('columns', calls.columns, source.rest.quota, await meter.left('columns'));
+
+  const plan = source.rest.waitsForQuota
+    ? 'The run waits whenever it is used up.'
+    : 'The run stops asking if it is used up, and the next goes on from there.';
+
+  await step.report(
+    problem ??
+      `Lineage over REST needs ${counted(calls.tables, 'call')} for tables, and up to ${formatCount(calls.columns)} for columns.`,
+  );
+
+  return problem === undefined
+    ? []
+    : [
+        warning(
+          'lineage_quota',
+          `${problem} ${plan} The system tables need no calls: \`lakemap doctor\` prints their grants.`,
+        ),
+      ];
+}
+
+async function outOfQuota(
+  { step, source }: Inquiry,
+  { meter, calls }: NonNullable<Findings['short']>,
+): Promise<LakemapError> {
+  const time = await new LineageMeter(step, source).whenLeft(meter, calls);
+  const usedUp = `The lineage API's quota for ${meter} is used up until ${isoTime(time)}.`;
+
+  if (!source.rest.waitsForQuota) {
+    return new LakemapError(
+      'denied',
+      `${usedUp} What was read so far is kept. After that time, \`lakemap harvest --resume\` goes on from here. To wait instead, set lineage_api_quota.wait.`,
+    );
+  }
+
+  // A wait of many hours is no failure, so it must not use up the step's attempts.
+  await step.write(async () => {});
+
+  return new LakemapError('busy', usedUp, { retryAfterMs: time - Date.now() });
+}

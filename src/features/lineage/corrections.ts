@@ -1,0 +1,82 @@
+import type { Observation, Seen } from '../../model/lineage.js';
+import { DAY_MS } from '../../model/time.js';
+import { type Horizons, identityOfPair } from './observations.js';
+
+// An observation keeps only the last time at which each of its facts was seen. So a day is replaced
+// in three moves: withdraw the facts last seen on it, read it again, and look in the other days for
+// any fact that has not come back.
+
+/** For each kind of fact, whether a time lies in the days that are being read again. */
+export type Reread = Record<keyof Horizons, (time: number) => boolean>;
+
+/** What is left without the facts that were last seen in those days. Undefined when nothing is. */
+export function withdraw(observation: Observation, reread: Reread): Observation | undefined {
+  const keptTime = (time: number | null): number | null =>
+    time === null || reread.events(time) ? null : time;
+
+  const kept = <Fact extends Seen<unknown>>(facts: Fact[], kind: keyof Reread): Fact[] =>
+    facts.filter(({ lastSeen }) => !reread[kind](lastSeen));
+
+  const rest: Observation =
+    observation.kind === 'activity'
+      ? {
+          ...observation,
+          consumers: kept(observation.consumers, 'events'),
+          lastRead: keptTime(observation.lastRead),
+          lastWrite: keptTime(observation.lastWrite),
+        }
+      : {
+          ...observation,
+          lastSeen: keptTime(observation.lastSeen),
+          columns: kept(observation.columns, 'columns'),
+          entityTypes: kept(observation.entityTypes, 'events'),
+          statement:
+            kept(observation.statement ? [observation.statement] : [], 'statements')[0] ?? null,
+        };
+
+  return factsOf(rest).size > 0 ? rest : undefined;
+}
+
+/** Whether some fact is no longer seen on the day on which it was last seen before. */
+export function hasLostFacts(earlier: Observation, current: Observation | undefined): boolean {
+  const times = current && factsOf(current);
+
+  return [...factsOf(earlier)].some(([fact, time]) => {
+    const currentTime = times?.get(fact);
+
+    return (
+      currentTime === undefined || Math.floor(currentTime / DAY_MS) < Math.floor(time / DAY_MS)
+    );
+  });
+}
+
+/** A statement whose text has been hidden since it was read has not been corrected. */
+export function withHiddenStatement(earlier: Observation, current: Observation): Observation {
+  if (earlier.kind !== 'edge' || current.kind !== 'edge') return current;
+
+  return earlier.statement && current.redacted && current.lastSeen !== null
+    ? { ...current, statement: earlier.statement }
+    : current;
+}
+
+/** When each fact was last seen, by a name that is unique within the observation. */
+function factsOf(observation: Observation): Map<string, number> {
+  const facts = new Map<string, number>();
+
+  const add = (fact: string, time: number | null): void => {
+    if (time !== null) facts.set(fact, time);
+  };
+
+  if (observation.kind === 'activity') {
+    add('read', observation.lastRead);
+    add('write', observation.lastWrite);
+    for (const { id, lastSeen } of observation.consumers) add(`consumer ${id}`, lastSeen);
+  } else {
+    add('edge', observation.lastSeen);
+    add('statement', observation.statement?.lastSeen ?? null);
+    for (const { name, lastSeen } of observation.entityTypes) add(`type ${name}`, lastSeen);
+    for (const pair of observation.columns) add(`pair ${identityOfPair(pair)}`, pair.lastSeen);
+  }
+
+  return facts;
+}

@@ -1,0 +1,141 @@
+import type { Filter } from '../../model/filters.js';
+import { isViewType } from '../../model/inventory.js';
+import type {
+  ActivityObservation,
+  Edge,
+  EdgeActivity,
+  EdgeObservation,
+  LineageNode,
+  Origin,
+  TableActivity,
+} from '../../model/lineage.js';
+import { RECORDED_ORIGINS } from '../../model/lineage.js';
+import type { TableName } from '../../model/names.js';
+import { parseTableName } from '../../model/names.js';
+import { compareText, sortedUnique } from '../../text/phrases.js';
+import { mergeActivities, mergeEdges } from './observations.js';
+import type { ResolvedEnd } from './resolve-ends.js';
+
+/** The settings of the source that made a report. */
+export interface Policy {
+  filter: Filter;
+  judges(table: TableName): boolean;
+  includeLocations: boolean;
+}
+
+export interface EdgeReport {
+  observation: EdgeObservation;
+  origin: Origin;
+  source: ResolvedEnd;
+  target: ResolvedEnd;
+  policy: Policy;
+}
+
+export interface Derivation {
+  edge: Edge;
+  /** A declared edge has none, unless it has SQL. */
+  activity: EdgeActivity | undefined;
+  /** The source has a statement for this edge, and hides its text. */
+  isRedacted: boolean;
+}
+
+/** Makes one edge of all the reports whose ends resolved alike, if any of them deserves one. */
+export function deriveEdge(allReports: EdgeReport[]): Derivation | undefined {
+  const reports = withoutSecondHand(allReports)
+    .filter((report) => !isLoop(report) && isWanted(report))
+    .sort(byRecency);
+
+  const newest = reports.at(-1);
+  if (newest === undefined) return undefined;
+
+  const observations = reports.map((report) => report.observation);
+  const { lastSeen, columns, entityTypes, statement } = observations.reduce(mergeEdges);
+  if (lastSeen === null && !observations.some(({ isDeclared }) => isDeclared)) return undefined;
+
+  const source = newest.source.node;
+  const target = newest.target.node;
+
+  const origins = sortedUnique(reports.map((report) => report.origin)) as Origin[];
+  const jobs = sortedUnique(observations.flatMap(({ job }) => job ?? []));
+
+  return {
+    edge: {
+      source,
+      target,
+      kind: kindOf(origins, target),
+      origins,
+      columns: columns.map((pair) => ({ source: pair.source, target: pair.target })),
+      jobs: jobs.length > 0 ? jobs : undefined,
+    },
+    activity:
+      lastSeen === null && statement === null
+        ? undefined
+        : {
+            lastSeen,
+            entityTypes: entityTypes.map(({ name }) => name),
+            statementId: statement?.sql ?? null,
+          },
+    isRedacted:
+      observations.some(({ redacted }) => redacted) &&
+      !observations.some(({ redacted, statement }) => statement && !redacted),
+  };
+}
+
+/** A table read by name and by path has the consumers of both, each counted once. */
+export function deriveActivity(observations: ActivityObservation[]): TableActivity {
+  const { consumers, lastRead, lastWrite } = observations.reduce(mergeActivities);
+
+  return { consumers: consumers.length, lastRead, lastWrite };
+}
+
+/** A parsed statement speaks only where the lineage tables are silent. */
+function withoutSecondHand(reports: EdgeReport[]): EdgeReport[] {
+  const isRecorded = reports.some(
+    ({ origin, observation }) => RECORDED_ORIGINS.includes(origin) && observation.lastSeen !== null,
+  );
+
+  return isRecorded ? reports.filter(({ origin }) => origin !== 'parsed_statement') : reports;
+}
+
+function kindOf(origins: Origin[], target: LineageNode): Edge['kind'] {
+  if (origins.some(isLinkOrigin)) return 'COPY';
+
+  return isViewType(target.type) ? 'VIEW' : 'TRANSFORMED';
+}
+
+function isLinkOrigin(origin: Origin): boolean {
+  return origin === 'resource_link' || origin === 'federation';
+}
+
+/** MERGE and streaming writes list their target as a source, by its name or by its path. */
+function isLoop({ source, target }: EdgeReport): boolean {
+  return source.meanings.some((meaning) => target.meanings.includes(meaning));
+}
+
+/**
+ * An edge belongs to its target, which must pass the filters. Its source may lie outside what was
+ * asked for, but not in what was denied. A write to what the filters cannot judge, such as a bare
+ * location, belongs to its source.
+ */
+function isWanted({ source, target, policy }: EdgeReport): boolean {
+  const hasLocation = [source, target].some(({ node }) => node.kind === 'location');
+  if (hasLocation && !policy.includeLocations) return false;
+
+  const [from, to] = [source.node, target.node].map(({ name, kind, type }) => {
+    const table = kind === 'table' || kind === 'missing' ? parseTableName(name) : undefined;
+
+    return table && policy.judges(table) ? { exclusion: policy.filter(table, type) } : undefined;
+  });
+
+  return (to ?? from)?.exclusion === undefined && !from?.exclusion?.denied;
+}
+
+function byRecency(a: EdgeReport, b: EdgeReport): number {
+  const describe = ({ source, target }: EdgeReport): string =>
+    JSON.stringify([source.node, target.node]);
+
+  return (
+    (a.observation.lastSeen ?? 0) - (b.observation.lastSeen ?? 0) ||
+    compareText(describe(a), describe(b))
+  );
+}

@@ -1,0 +1,147 @@
+import { largest } from '../../model/collections.js';
+import type {
+  ActivityObservation,
+  ColumnPair,
+  EdgeObservation,
+  Observation,
+  Seen,
+} from '../../model/lineage.js';
+import { compareText } from '../../text/phrases.js';
+
+/** Facts last seen before these times expire. Minus infinity keeps them all, and infinity none. */
+export interface Horizons {
+  events: number;
+  columns: number;
+  statements: number;
+}
+
+/** Adds a report to what was known of the same ends. */
+export function mergeObservations(
+  known: Observation | undefined,
+  report: Observation,
+): Observation {
+  if (report.kind === 'edge') return mergeEdges(known?.kind === 'edge' ? known : report, report);
+
+  return mergeActivities(known?.kind === 'activity' ? known : report, report);
+}
+
+export function mergeEdges(known: EdgeObservation, report: EdgeObservation): EdgeObservation {
+  const statements = [known.statement, report.statement].filter((statement) => statement !== null);
+  const [newest = null] = statements.sort(
+    (a, b) => b.lastSeen - a.lastSeen || compareText(a.sql, b.sql),
+  );
+
+  // The newer describes the ends. Column lineage alone says less about them than table lineage did.
+  const isNewer = report.lastSeen !== null && report.lastSeen >= (known.lastSeen ?? 0);
+  const { source, target, redacted } = isNewer ? report : known;
+
+  return {
+    kind: 'edge',
+    source,
+    target,
+    lastSeen: largest([known.lastSeen, report.lastSeen]),
+    columns: newestOfEach([...known.columns, ...report.columns], identityOfPair),
+    entityTypes: newestOfEach([...known.entityTypes, ...report.entityTypes], ({ name }) => name),
+    statement: newest,
+    redacted,
+  };
+}
+
+export function mergeActivities(
+  known: ActivityObservation,
+  report: ActivityObservation,
+): ActivityObservation {
+  return {
+    kind: 'activity',
+    target: report.target,
+    consumers: newestOfEach([...known.consumers, ...report.consumers], (consumer) => consumer.id),
+    lastRead: largest([known.lastRead, report.lastRead]),
+    lastWrite: largest([known.lastWrite, report.lastWrite]),
+  };
+}
+
+/** What is left of an observation once its old facts have expired. Undefined when nothing is. */
+export function expire(observation: Observation, horizons: Horizons): Observation | undefined {
+  const ifRecent = (time: number | null): number | null =>
+    time !== null && time >= horizons.events ? time : null;
+
+  if (observation.kind === 'activity') {
+    const lastRead = ifRecent(observation.lastRead);
+    const lastWrite = ifRecent(observation.lastWrite);
+    const consumers = observation.consumers.filter(({ lastSeen }) => lastSeen >= horizons.events);
+
+    return lastRead === null && lastWrite === null
+      ? undefined
+      : { ...observation, consumers, lastRead, lastWrite };
+  }
+
+  const lastSeen = ifRecent(observation.lastSeen);
+  const { statement } = observation;
+
+  // Mappings that could not be read again are kept, but not for longer than their edge.
+  const columnsHorizon =
+    lastSeen === null ? Math.max(horizons.columns, horizons.events) : horizons.columns;
+  const columns = observation.columns.filter((pair) => pair.lastSeen >= columnsHorizon);
+  if (lastSeen === null && columns.length === 0) return undefined;
+
+  return {
+    ...observation,
+    lastSeen,
+    columns,
+    entityTypes: observation.entityTypes.filter((type) => type.lastSeen >= horizons.events),
+    statement:
+      lastSeen !== null && statement && statement.lastSeen >= horizons.statements
+        ? statement
+        : null,
+    redacted: observation.redacted && horizons.statements !== Number.POSITIVE_INFINITY,
+  };
+}
+
+/** When the oldest fact in an observation was last seen, which is when expiry must look at it again. */
+export function oldestSeen(observation: Observation): number {
+  return timesOf(observation).reduce<number>(
+    (oldest, time) => Math.min(oldest, time ?? oldest),
+    Number.MAX_SAFE_INTEGER,
+  );
+}
+
+export function identityOfPair({ source, target }: ColumnPair): string {
+  return `${target}\0${source}`.toLowerCase();
+}
+
+function timesOf(observation: Observation): (number | null | undefined)[] {
+  if (observation.kind === 'activity') {
+    return [observation.lastRead, observation.lastWrite, ...observation.consumers.map(timeOf)];
+  }
+
+  const { lastSeen, statement, columns, entityTypes } = observation;
+
+  return [lastSeen, statement?.lastSeen, ...columns.map(timeOf), ...entityTypes.map(timeOf)];
+}
+
+function timeOf(fact: Seen<unknown>): number {
+  return fact.lastSeen;
+}
+
+/** Sorted, so that the order in which facts arrive leaves no trace. */
+function newestOfEach<Fact extends Seen<unknown>>(
+  facts: Fact[],
+  identify: (fact: Fact) => string,
+): Fact[] {
+  const newest = new Map<string, Fact>();
+
+  for (const fact of facts) {
+    const identity = identify(fact);
+    const rival = newest.get(identity);
+
+    if (rival === undefined || isPreferred(fact, rival)) newest.set(identity, fact);
+  }
+
+  return [...newest].sort(([a], [b]) => compareText(a, b)).map(([, fact]) => fact);
+}
+
+function isPreferred(fact: Seen<unknown>, rival: Seen<unknown>): boolean {
+  if (fact.lastSeen !== rival.lastSeen) return fact.lastSeen > rival.lastSeen;
+
+  return fact !== rival && JSON.stringify(fact) < JSON.stringify(rival);
+}

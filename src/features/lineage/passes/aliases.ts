@@ -1,0 +1,148 @@
+import type { Pass } from '../../../engine/checkpoint-loop.js';
+import type { SourceRecord } from '../../../engine/source-records.js';
+import type { Step } from '../../../engine/step.js';
+import { chunks } from '../../../model/collections.js';
+import type { Edge } from '../../../model/lineage.js';
+import type { Link } from '../../../model/links.js';
+import { normaliseLocation } from '../../../model/locations.js';
+import { datasetName, keyOf } from '../../../model/names.js';
+import type { View } from '../../../store/schema.js';
+import { compareText } from '../../../text/phrases.js';
+import { listLocations, readTenants, type Tenant } from '../../inventory/store/locations.js';
+import { listRecords } from '../../inventory/store/records.js';
+import { readSummaries, readTables } from '../../inventory/store/tables.js';
+import { Identities } from '../identities.js';
+import { externalTableEdge, glueStorageEdge } from '../storage-edges.js';
+import { type Alias, putAliases } from '../store/aliases.js';
+import { putEdges } from '../store/edges.js';
+
+const SETS_PER_PAGE = 500;
+
+/** Joins each link to its target, and both to where they are stored. Only links take up memory. */
+export async function loadLinkedIdentities(step: Step): Promise<Identities> {
+  const identities = new Identities();
+
+  for await (const { items } of listRecords(step.view, { kind: 'links' })) {
+    const pairs = items.map(({ key, content }) => [key, identityOfTarget(content)] as const);
+    for (const [key, target] of pairs) identities.join(key, target);
+
+    for (const [key, { storagePath }] of await readTables(step.view, [...new Set(pairs.flat())])) {
+      if (storagePath) identities.join(key, normaliseLocation(storagePath));
+    }
+
+    await step.breathe();
+  }
+
+  return identities;
+}
+
+/** Makes aliases of the tables that links join, directly or by way of a location. */
+export function linkedAliasPass(identities: Identities): Pass<[string, string[]]> {
+  return {
+    isHousekeeping: true,
+
+    async *read(after) {
+      const sets = [...identities.sets()]
+        .filter(([identity]) => identity > (after?.[0] ?? ''))
+        .sort(([a], [b]) => compareText(a, b));
+
+      for (const items of chunks(sets, SETS_PER_PAGE)) {
+        yield { items, cursor: [items.at(-1)?.[0] ?? ''] };
+      }
+    },
+
+    async save(transaction, sets) {
+      const names = sets.flatMap(([, members]) => members);
+      const tables = await readSummaries(transaction, names);
+      const tenants = await readTenants(transaction, names);
+
+      await putAliases(
+        transaction,
+        sets.flatMap(([identity, members]) =>
+          aliasesAmong(
+            identity,
+            members.flatMap(
+              (name): Member[] | Member => tables.get(name) ?? tenants.get(name) ?? [],
+            ),
+          ),
+        ),
+      );
+    },
+  };
+}
+
+/** Ties tables to their locations, and makes aliases of those that share one and no link. */
+export function locationPass(
+  view: View,
+  sources: ReadonlyMap<string, SourceRecord>,
+  linked: Identities,
+): Pass<[string, Tenant[]]> {
+  return {
+    isHousekeeping: true,
+
+    async *read(after) {
+      for await (const { tenants, last } of listLocations(view, after?.[0])) {
+        yield { items: [...tenants], cursor: [last] };
+      }
+    },
+
+    async save(transaction, page) {
+      const edges = await storageEdges(transaction, page, sources);
+      const unlinked = page.filter(([location]) => !linked.has(location));
+
+      await putEdges(
+        transaction,
+        edges.map((edge) => ({ edge })),
+      );
+      await putAliases(
+        transaction,
+        unlinked.flatMap(([location, tenants]) => aliasesAmong(location, tenants)),
+      );
+    },
+  };
+}
+
+async function storageEdges(
+  view: View,
+  page: [string, Tenant[]][],
+  sources: ReadonlyMap<string, SourceRecord>,
+): Promise<Edge[]> {
+  const stays = page.flatMap(([location, tenants]) =>
+    tenants
+      .filter(({ excluded }) => !excluded)
+      .map((tenant) => ({ location, tenant, source: sources.get(tenant.source) })),
+  );
+
+  const glueTables = await readTables(
+    view,
+    stays.filter(({ source }) => source?.storageLineage).map(({ tenant }) => tenant.key),
+  );
+
+  return stays.flatMap(({ location, tenant, source }) => {
+    if (source?.type !== 'glue') {
+      return (source?.includeLocations && externalTableEdge(location, tenant)) || [];
+    }
+
+    const table = glueTables.get(tenant.key);
+
+    return table && source.storageLineage
+      ? glueStorageEdge(location, table, source.storageLineage)
+      : [];
+  });
+}
+
+function identityOfTarget({ target, server }: Link): string {
+  return 'table' in target
+    ? keyOf(target.table)
+    : `${datasetName(target.dataset)} at ${server}`.toLowerCase();
+}
+
+type Member = Pick<Tenant, 'key' | 'fullName'> & { excluded?: boolean };
+
+function aliasesAmong(identity: string, members: Member[]): Alias[] {
+  const tables = new Map(
+    members.filter(({ excluded }) => !excluded).map(({ key, fullName }) => [key, fullName]),
+  );
+
+  return tables.size < 2 ? [] : [...tables].map(([key, fullName]) => ({ key, fullName, identity }));
+}

@@ -1,0 +1,228 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Pass } from '../../../engine/checkpoint-loop.js';
+import { before } from '../../../engine/runs.js';
+import type { SqlPolicy } from '../../../model/definitions.js';
+import type { Observation, ObservationKind } from '../../../model/lineage.js';
+import type { ReadRequest, SourceReader } from '../../../model/source.js';
+import { keptText } from '../../../sql/mask.js';
+import type { View } from '../../../store/schema.js';
+import { closeVersions, reopenVersions } from '../../../store/versions.js';
+import { hasLostFacts, type Reread, withdraw, withHiddenStatement } from '../corrections.js';
+import { expire, type Horizons, mergeObservations, oldestSeen } from '../observations.js';
+import {
+  listObservations,
+  type ObservationSearch,
+  observationKey,
+  putObservations,
+  type Reporter,
+  readObservations,
+  type StoredObservation,
+} from '../store/observations.js';
+import { putStatements, statementId } from '../store/statements.js';
+
+/** Adds what a source reports to what it has reported before. */
+export function observationPass(
+  reader: SourceReader,
+  reporter: Reporter,
+  request: ReadRequest<ObservationKind>,
+  policy: SqlPolicy,
+): Pass<Observation> {
+  return {
+    async *read(after) {
+      yield* reader.readLineage?.(request, after) ?? [];
+    },
+
+    save: (transaction, reports) => addReports(transaction, reporter, reports, policy),
+  };
+}
+
+/** Their statements are texts, of which the policy says how much is stored. */
+export async function addReports(
+  transaction: View,
+  reporter: Reporter,
+  reported: Observation[],
+  policy: SqlPolicy,
+): Promise<void> {
+  const reports = await withStatementsStored(
+    transaction,
+    reported.map((report) => withTextKept(report, policy)),
+  );
+  const keyed = reports.map((report) => [observationKey(reporter, report), report] as const);
+
+  const merged = await readObservations(
+    transaction,
+    keyed.map(([key]) => key),
+  );
+
+  for (const [key, report] of keyed) {
+    const known = merged.get(key);
+
+    merged.set(key, mergeObservations(known && withoutForbidden(known, policy), report));
+  }
+
+  await putObservations(
+    transaction,
+    reporter,
+    [...merged].map(([key, observation]) => ({
+      key,
+      observation,
+      oldestSeen: oldestSeen(observation),
+    })),
+  );
+}
+
+export async function withStatementsStored(
+  view: View,
+  reports: Observation[],
+): Promise<Observation[]> {
+  const texts = reports.flatMap((report) =>
+    report.kind === 'edge' && report.statement ? report.statement.sql : [],
+  );
+  await putStatements(view.db, texts);
+
+  return reports.map((report) =>
+    report.kind === 'edge' && report.statement
+      ? { ...report, statement: { ...report.statement, sql: statementId(report.statement.sql) } }
+      : report,
+  );
+}
+
+function withTextKept(report: Observation, policy: SqlPolicy): Observation {
+  if (report.kind !== 'edge' || report.statement === null || policy === 'whole') return report;
+
+  const sql = keptText(report.statement.sql, policy);
+
+  return {
+    ...report,
+    statement: sql === null ? null : { ...report.statement, sql, isMasked: true },
+  };
+}
+
+/** Takes away a statement that was stored under a laxer policy. */
+function withoutForbidden(stored: Observation, policy: SqlPolicy): Observation {
+  if (stored.kind !== 'edge' || policy === 'whole') return stored;
+
+  return policy === 'masked' && stored.statement?.isMasked
+    ? stored
+    : { ...stored, statement: null };
+}
+
+/** Takes from a source's observations the facts that have grown too old. */
+export function expiryPass(
+  view: View,
+  reporter: Reporter,
+  horizons: Horizons,
+  policy: SqlPolicy,
+): Pass<StoredObservation> {
+  const newest =
+    policy === 'whole' ? Math.max(...Object.values(horizons)) : Number.POSITIVE_INFINITY;
+  const holdingOlderThan = Math.min(newest, Number.MAX_SAFE_INTEGER);
+
+  return {
+    ...storedObservations(view, { ...reporter, holdingOlderThan }),
+    save: trimming(reporter, (stored) => expire(withoutForbidden(stored, policy), horizons)),
+  };
+}
+
+/** Runs before some days are read again, so that they replace what they said before. */
+export function withdrawalPass(
+  view: View,
+  reporter: Reporter,
+  reread: Reread,
+): Pass<StoredObservation> {
+  return {
+    ...storedObservations(view, reporter),
+    save: trimming(reporter, (stored) => withdraw(stored, reread)),
+  };
+}
+
+/**
+ * Runs after those days have been read. It hands on the observations with a withdrawn fact that did
+ * not come back, since a day that was not read again may have the same fact. One that came back
+ * as it was keeps its earlier version.
+ */
+export function lostFactsPass(
+  view: View,
+  reporter: Reporter,
+  onLost: (transaction: View, observations: Observation[]) => Promise<void>,
+): Pass<StoredObservation> {
+  return {
+    ...storedObservations(before(view), { ...reporter, closedBy: view.run }),
+
+    async save(transaction, stored) {
+      const earlier = new Map(
+        stored.map((row) => [observationKey(reporter, row.observation), row]),
+      );
+      const current = await readObservations(transaction, [...earlier.keys()]);
+
+      const unchanged: { id: number; key: string }[] = [];
+      const restored: Observation[] = [];
+      const lost: Observation[] = [];
+
+      for (const [key, { id, observation }] of earlier) {
+        const read = current.get(key);
+        const whole = read && withHiddenStatement(observation, read);
+
+        if (isDeepStrictEqual(whole, observation)) unchanged.push({ id, key });
+        else if (whole && whole !== read) restored.push(whole);
+
+        if (hasLostFacts(observation, whole)) lost.push(observation);
+      }
+
+      await reopenVersions(transaction, 'observation', unchanged);
+      await putDated(transaction, reporter, restored);
+      if (lost.length > 0) await onLost(transaction, lost);
+    },
+  };
+}
+
+function storedObservations(
+  view: View,
+  search: ObservationSearch,
+): Omit<Pass<StoredObservation>, 'save'> {
+  return {
+    isHousekeeping: true,
+
+    async *read(after) {
+      const pages = listObservations(view, search, Number(after?.[0] ?? 0));
+
+      for await (const { observations, lastId } of pages) {
+        yield { items: observations, cursor: [String(lastId)] };
+      }
+    },
+  };
+}
+
+/** Stores what `trim` leaves of each observation. */
+function trimming(
+  reporter: Reporter,
+  trim: (observation: Observation) => Observation | undefined,
+): Pass<StoredObservation>['save'] {
+  return async (transaction, stored) => {
+    const gone: number[] = [];
+    const trimmed: Observation[] = [];
+
+    for (const { id, observation } of stored) {
+      const rest = trim(observation);
+
+      if (rest === undefined) gone.push(id);
+      else if (JSON.stringify(rest) !== JSON.stringify(observation)) trimmed.push(rest);
+    }
+
+    await closeVersions(transaction, 'observation', gone);
+    await putDated(transaction, reporter, trimmed);
+  };
+}
+
+export function putDated(
+  view: View,
+  reporter: Reporter,
+  observations: Observation[],
+): Promise<void> {
+  const dated = observations.map((observation) => ({
+    observation,
+    oldestSeen: oldestSeen(observation),
+  }));
+
+  return putObservations(view, reporter, dated);
+}

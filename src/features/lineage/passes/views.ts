@@ -1,0 +1,204 @@
+import type { Pass } from '../../../engine/checkpoint-loop.js';
+import type { SourceRecord } from '../../../engine/source-records.js';
+import type { Step } from '../../../engine/step.js';
+import type { Definition, Drawing } from '../../../model/definitions.js';
+import { METRIC_VIEW_TYPE, type Table, type ViewContent } from '../../../model/inventory.js';
+import type { EdgeObservation } from '../../../model/lineage.js';
+import type { MetricView } from '../../../model/metric-views.js';
+import { keyOf, type TableName } from '../../../model/names.js';
+import { countedWarning, type Note } from '../../../model/notes.js';
+import { failureNote } from '../../../sql/failures.js';
+import { closeUnseen } from '../../../store/versions.js';
+import { digest } from '../../../text/digest.js';
+import {
+  inventoryOf,
+  listRecords,
+  putRecords,
+  readOwnRecords,
+  type StoredRecord,
+} from '../../inventory/store/records.js';
+import { readTables } from '../../inventory/store/tables.js';
+import { unstoredViewTexts } from '../../inventory/view-text-policy.js';
+import { declaredEdge } from '../declared.js';
+import type { Surroundings } from '../sql-reading.js';
+import { closeUnseenReports } from '../store/observations.js';
+import { readView, toDefinition } from '../views.js';
+import { putDated, withStatementsStored } from './observations.js';
+
+const TYPES_WITH_TEXT = ['VIEW', 'MATERIALIZED_VIEW', 'STREAMING_TABLE', METRIC_VIEW_TYPE];
+
+const ORIGINS = ['view', 'metric_view'] as const;
+
+interface KnownView {
+  table: Table;
+  content: ViewContent | undefined;
+  /** The text to parse, which is not always the text that is stored. */
+  text: string | undefined;
+  metricView: MetricView | undefined;
+  earlier: Definition | undefined;
+}
+
+interface DefinedView extends KnownView {
+  definition: Definition;
+}
+
+/** Draws the edges that a source's views declare. Only a view whose text or inputs changed is parsed again. */
+export function viewPass(step: Step, source: SourceRecord): Pass<DefinedView> {
+  const surroundings: Surroundings = {
+    instance: source.filters.instance,
+    hiveCatalog: source.hive?.catalog,
+    findTables: (keys) => readTables(step.view, keys),
+  };
+
+  return {
+    isHousekeeping: true,
+
+    async *read(after) {
+      const types = TYPES_WITH_TEXT.filter((type) => drawingFor(type, source) !== 'nothing');
+      if (types.length === 0) return;
+
+      const search = { kind: 'tables', source: source.id, types } as const;
+
+      for await (const { items, cursor } of listRecords(step.view, search, after)) {
+        const defined: DefinedView[] = [];
+        const notes: Note[] = [];
+
+        for (const view of await gather(step, source.id, items)) {
+          const definition = await define(view, surroundings, notes);
+          if (definition) defined.push({ ...view, definition });
+
+          await step.breathe();
+        }
+
+        yield { items: defined, cursor, notes };
+      }
+    },
+
+    async save(transaction, views) {
+      await putRecords(
+        transaction,
+        source.id,
+        views.map(({ table, definition }) => ({
+          kind: 'definitions',
+          name: table.name,
+          content: definition,
+        })),
+      );
+
+      for (const origin of ORIGINS) {
+        const edges = views
+          .filter(({ table }) => (table.type === METRIC_VIEW_TYPE) === (origin === 'metric_view'))
+          .flatMap((view) => edgesOf(view, source));
+
+        await putDated(
+          transaction,
+          { source: source.id, origin },
+          await withStatementsStored(transaction, edges),
+        );
+      }
+    },
+
+    async finish(transaction) {
+      await closeUnseen(transaction, inventoryOf(source.id, 'definitions'));
+
+      for (const origin of ORIGINS)
+        await closeUnseenReports(transaction, { source: source.id, origin });
+    },
+  };
+}
+
+async function gather(
+  { view }: Step,
+  source: string,
+  tables: StoredRecord<'tables'>[],
+): Promise<KnownView[]> {
+  const keys = tables.map(({ key }) => key);
+
+  const contents = await readOwnRecords(view, source, 'views', keys);
+  const unstored = await unstoredViewTexts(source).read(view, keys);
+  const metricViews = await readOwnRecords(view, source, 'metric_views', keys);
+  const definitions = await readOwnRecords(view, source, 'definitions', keys);
+
+  return tables.map(({ key, name, content }) => ({
+    table: { ...content, name: name as TableName },
+    content: contents.get(key),
+    text: contents.get(key)?.definition ?? unstored.get(key),
+    metricView: metricViews.get(key),
+    earlier: definitions.get(key),
+  }));
+}
+
+/** Text that is hidden leaves the earlier definition standing. Text that cannot be parsed replaces it with none. */
+async function define(
+  { table, content, text, metricView, earlier }: KnownView,
+  surroundings: Surroundings,
+  notes: Note[],
+): Promise<Definition | undefined> {
+  if (metricView)
+    return metricView.reading ? toDefinition(metricView.reading, '', table) : undefined;
+  if (text === undefined) return earlier;
+
+  const isSameText = earlier?.textId === digest(text);
+
+  if (
+    isSameText &&
+    earlier.hasAllTables &&
+    earlier.columnsId === (await columnsId(table, earlier, surroundings))
+  ) {
+    return toDefinition(earlier, earlier.columnsId, table);
+  }
+
+  const analysis = await readView(table, { ...content, definition: text }, surroundings);
+
+  if ('failure' in analysis) {
+    notes.push(failureNote(analysis.failure, 'view'));
+
+    return isSameText ? earlier : undefined;
+  }
+
+  if (!analysis.result.hasAllTables) {
+    const message = 'naming a table that could not be placed, and so has no edge from their text.';
+
+    notes.push(countedWarning('view_input_unplaced', 1, 'view', message));
+  }
+
+  return toDefinition(
+    analysis.result,
+    await columnsId(table, analysis.result, surroundings),
+    table,
+  );
+}
+
+async function columnsId(
+  view: Table,
+  { inputs }: Pick<Definition, 'inputs'>,
+  { findTables }: Surroundings,
+): Promise<string> {
+  const keys = inputs.flatMap(({ end }) => ('table' in end ? keyOf(end.table) : []));
+  const found = await findTables(keys);
+
+  const namesIn = (table: Table | undefined): unknown =>
+    table && [table.columns?.map(({ name }) => name)];
+
+  return digest(JSON.stringify([view, ...keys.map((key) => found.get(key))].map(namesIn)));
+}
+
+function edgesOf(
+  { table, content, definition }: DefinedView,
+  source: SourceRecord,
+): EdgeObservation[] {
+  const text = content?.definition;
+
+  return definition.inputs.map(({ end, columns }) => ({
+    ...declaredEdge(
+      end,
+      { table: table.name, type: table.type },
+      drawingFor(table.type, source) === 'column_edges' ? columns : [],
+    ),
+    statement: text ? { sql: text, lastSeen: 0 } : null,
+  }));
+}
+
+function drawingFor(type: string, { sql }: SourceRecord): Drawing {
+  return type === METRIC_VIEW_TYPE ? sql.metricViewsDraw : sql.viewsDraw;
+}

@@ -1,0 +1,202 @@
+import { largest } from '../../model/collections.js';
+import type { Input } from '../../model/definitions.js';
+import type { Table } from '../../model/inventory.js';
+import type { ReportedEnd } from '../../model/lineage.js';
+import {
+  keyOf,
+  meansHive,
+  parseGlueCatalog,
+  quotePart,
+  type TableName,
+  withInstance,
+} from '../../model/names.js';
+
+import { analyser } from '../../sql/analyser.js';
+import type {
+  Analysis,
+  ColumnName,
+  SqlDialect,
+  StatementLineage,
+  WrittenName,
+} from '../../sql/lineage.js';
+import { parseWrittenName } from '../../sql/names.js';
+
+/** Where some SQL is taken to have run. */
+export interface Surroundings {
+  catalog?: string;
+  schema?: string;
+  instance?: string;
+  /** What the map calls the Hive metastore of the workspace. */
+  hiveCatalog?: string;
+  /** Tables that it is known to have touched, which tell what its short names meant. */
+  touched?: TableName[];
+  /** The columns of a script that writes nothing are not wanted, which spares a second parse. */
+  skipsColumnsOfReads?: boolean;
+  /** When it ran, if that was in the past. */
+  ranAt?: number;
+  findTables(keys: string[]): Promise<ReadonlyMap<string, Table>>;
+}
+
+export interface Placed {
+  end: ReportedEnd;
+  /** Set if the inventory has it. */
+  table?: Table;
+}
+
+export interface PlacedScript {
+  statements: StatementLineage[];
+  /** A name that could not be placed has no entry. */
+  places: ReadonlyMap<WrittenName, Placed>;
+}
+
+/** What Athena and Spark call the Glue catalog of the account in which they run. */
+const OWN_GLUE_CATALOG = ['awsdatacatalog', 'spark_catalog'];
+
+/** Parses once to learn which tables it names, and resolves again with their columns. */
+export async function readSql(
+  sql: string,
+  dialect: SqlDialect | undefined,
+  surroundings: Surroundings,
+): Promise<Analysis<PlacedScript>> {
+  const outline = await analyser.lineage({ sql, dialect });
+  if ('failure' in outline) return outline;
+
+  const places = await place(
+    outline.result.flatMap(({ reads, writes, changes }) =>
+      [...reads, writes ?? [], changes ?? []].flat(),
+    ),
+    surroundings,
+  );
+
+  if (surroundings.skipsColumnsOfReads && !outline.result.some(({ writes }) => writes)) {
+    return { result: { statements: outline.result, places } };
+  }
+
+  const schemas = new Map<WrittenName, string[]>();
+
+  for (const [name, { table }] of places) {
+    if (table?.columns)
+      schemas.set(
+        name,
+        table.columns.map((column) => column.name),
+      );
+  }
+
+  const { ranAt = Number.POSITIVE_INFINITY } = surroundings;
+  const altered = new Set(
+    [...places].flatMap(([name, { table }]) => (table && lastAltered(table) > ranAt ? name : [])),
+  );
+
+  const resolved =
+    schemas.size === 0 ? outline : await analyser.lineage({ sql, dialect, schemas, altered });
+
+  return 'failure' in resolved ? resolved : { result: { statements: resolved.result, places } };
+}
+
+/** The latest time at which a table can have got its columns. */
+export function lastAltered({ createdAt, updatedAt }: Table): number {
+  return largest([createdAt, updatedAt]) ?? Number.MAX_SAFE_INTEGER;
+}
+
+/** A name that leaves out its catalog or schema is placed only if a table is there: the rest would be a guess. */
+export async function place(
+  names: WrittenName[],
+  surroundings: Surroundings,
+): Promise<Map<WrittenName, Placed>> {
+  const places = new Map<WrittenName, Placed>();
+  const candidates: { written: WrittenName; name: TableName; isWhole: boolean }[] = [];
+
+  for (const written of new Set(names)) {
+    const reference = parseWrittenName(written);
+
+    if ('path' in reference) {
+      if (reference.path.includes('/')) places.set(written, { end: reference });
+      continue;
+    }
+
+    const name =
+      onlyOneEndingIn(reference.parts, surroundings.touched) ??
+      completed(reference.parts, surroundings);
+    if (name) candidates.push({ written, name, isWhole: reference.parts.length === 3 });
+  }
+
+  const tables = await surroundings.findTables(candidates.map(({ name }) => keyOf(name)));
+
+  for (const { written, name, isWhole } of candidates) {
+    const table = tables.get(keyOf(name));
+
+    if (table || isWhole)
+      places.set(written, { end: { table: table?.name ?? name, type: null }, table });
+  }
+
+  return places;
+}
+
+/** What flows from each of some tables into named outputs. Columns are spelled as the inventory spells them. */
+export function toInputs(
+  reads: WrittenName[],
+  outputs: { name: string; from: ColumnName[] }[],
+  places: PlacedScript['places'],
+): Input[] {
+  const inputs = new Map<string, Input>();
+
+  const inputFrom = (written: WrittenName): Input | undefined => {
+    const end = places.get(written)?.end;
+    if (end === undefined) return undefined;
+
+    const input = inputs.get(JSON.stringify(end)) ?? { end, columns: [] };
+    inputs.set(JSON.stringify(end), input);
+
+    return input;
+  };
+
+  for (const written of reads) inputFrom(written);
+
+  for (const { name, from } of outputs) {
+    for (const { table, column } of from) {
+      inputFrom(table)?.columns.push({
+        source: spelled(column, places.get(table)?.table),
+        target: name,
+      });
+    }
+  }
+
+  return [...inputs.values()];
+}
+
+export function spelled(column: string, table: Pick<Table, 'columns'> | undefined): string {
+  return (
+    table?.columns?.find(({ name }) => name.toLowerCase() === column.toLowerCase())?.name ?? column
+  );
+}
+
+function onlyOneEndingIn(parts: string[], tables: TableName[] = []): TableName | undefined {
+  const ending = `.${parts.map(quotePart).join('.')}`;
+  const matches = new Map(
+    tables.filter((table) => keyOf(table).endsWith(ending)).map((table) => [keyOf(table), table]),
+  );
+
+  return matches.size === 1 ? [...matches.values()][0] : undefined;
+}
+
+function completed(
+  parts: string[],
+  { catalog, schema, instance, hiveCatalog }: Surroundings,
+): TableName | undefined {
+  const [table, ownSchema = schema, ownCatalog, fourth] = parts.toReversed();
+  if (table === undefined || ownSchema === undefined || fourth !== undefined) return undefined;
+
+  const isGlue = catalog !== undefined && parseGlueCatalog(catalog) !== undefined;
+
+  if (ownCatalog === undefined || (isGlue && OWN_GLUE_CATALOG.includes(ownCatalog))) {
+    return catalog === undefined ? undefined : { catalog, schema: ownSchema, table };
+  }
+
+  if (hiveCatalog !== undefined && meansHive(ownCatalog)) {
+    return { catalog: hiveCatalog, schema: ownSchema, table };
+  }
+
+  return isGlue
+    ? undefined
+    : { catalog: withInstance(ownCatalog, instance), schema: ownSchema, table };
+}

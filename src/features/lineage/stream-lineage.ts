@@ -1,0 +1,289 @@
+import type { SourceConfig } from '../../config/source-config.js';
+import { commitOnce, completePass, pageThrough } from '../../engine/checkpoint-loop.js';
+import {
+  type Checkpoint,
+  listCheckpoints,
+  type PlannedTask,
+  planTasks,
+  type Shard,
+} from '../../engine/checkpoints.js';
+import { type Increment, incrementOf } from '../../engine/increments.js';
+import { listNotes } from '../../engine/notes.js';
+import { putScopes, type ScopeOutcome } from '../../engine/scopes.js';
+import { problemWith, workThroughShard } from '../../engine/shard-reads.js';
+import { Bearings } from '../../engine/source-run-state.js';
+import type { Step } from '../../engine/step.js';
+import { isSelective } from '../../model/filters.js';
+import { type ObservationKind, RECORDED_ORIGINS } from '../../model/lineage.js';
+import { describeNote, warning } from '../../model/notes.js';
+import {
+  type DayRange,
+  type Feature,
+  isOverRest,
+  LINEAGE_FEATURES,
+  type SourceReader,
+} from '../../model/source.js';
+import { addDays, dayOf, startOfDay } from '../../model/time.js';
+import type { EventLog } from '../../model/watermarks.js';
+import { closeUnseen, undo } from '../../store/versions.js';
+import { inventoryPass } from '../inventory/read-inventory.js';
+import { sourceProblem } from '../inventory/reconcile/reconcile.js';
+import { inventoryOf } from '../inventory/store/records.js';
+import { apiReporterOf, LINEAGE_DENIED, LINEAGE_FAILED } from './api/ask-lineage.js';
+import { sweepPass } from './api/sweep-lineage.js';
+import type { Reread } from './corrections.js';
+import {
+  expiryPass,
+  lostFactsPass,
+  observationPass,
+  withdrawalPass,
+} from './passes/observations.js';
+import { closeUnseenReports, type Reporter } from './store/observations.js';
+
+type LineageReadKind = ObservationKind | 'lineage_api' | 'excluded_locations';
+
+/** Stores a source's lineage as it reports it. `resolveLineage` makes edges of that afterwards. */
+export async function streamLineage(step: Step, source: SourceConfig): Promise<void> {
+  if (source.type === 'glue') return;
+
+  const bearings = await Bearings.take(step.view, source);
+  if (bearings === undefined || (await sourceProblem(step.view, source.id))) return;
+  if (!LINEAGE_FEATURES.some((feature) => bearings.wants(null, feature))) return;
+
+  const shard = { step: step.name, source: source.id, shard: 'lineage' };
+  const probed = bearings.outcomeOf('table_lineage');
+  const increment = await incrementOf(
+    step.view,
+    bearings,
+    'lineage',
+    bearings.probe.window.firstDay,
+  );
+  if (probed.state === 'read') await readLineage(step, bearings, shard, increment);
+
+  const reads = await listCheckpoints(step.view, shard);
+  const apiProblem = problemWith(reads, 'lineage_api') ?? (await missedOverRest(step, source));
+
+  const reason = isOverRest(bearings.probe, 'table_lineage')
+    ? apiProblem
+    : problemWithTables(reads);
+
+  if (reason !== undefined) await holdBack(step, bearings, { ...probed, state: 'unread', reason });
+  else if (probed.state === 'unread') await holdBack(step, bearings, probed);
+  else {
+    await settle(step, bearings, increment, {
+      columns: apiProblem,
+      locations: problemWith(reads, 'excluded_locations'),
+    });
+  }
+}
+
+async function readLineage(
+  step: Step,
+  bearings: Bearings,
+  shard: Shard,
+  increment: Increment,
+): Promise<void> {
+  const { source, probe } = bearings;
+  const reporter = reporterFor(source);
+  const readsTables = !isOverRest(probe, 'table_lineage');
+
+  const kinds: LineageReadKind[] = readsTables ? ['edge', 'activity'] : [];
+
+  if (isSelective(source.reads.filters)) kinds.push('excluded_locations');
+  if (LINEAGE_FEATURES.some((feature) => isOverRest(probe, feature))) kinds.push('lineage_api');
+
+  const tasksFor = (wanted: LineageReadKind[], days: DayRange): PlannedTask[] =>
+    wanted.map((kind) => ({
+      ...shard,
+      position: kinds.indexOf(kind),
+      task: { kind, slice: kind === 'edge' || kind === 'activity' ? { days } : {} },
+    }));
+
+  if (readsTables) {
+    await completePass(
+      step,
+      { name: 'withdrawal', source: source.id },
+      withdrawalPass(step.view, reporter, rereadIn(bearings, increment)),
+    );
+  }
+
+  await step.plan(tasksFor(kinds, { first: increment.firstDay, last: dayOf(probe.window.end) }));
+
+  await step.reading(source, async (reader) => {
+    const readPlanned = (): Promise<void> =>
+      workThroughShard<LineageReadKind>(step, {
+        shard,
+        probe,
+        reader,
+        essential: 'edge',
+        read: (_, checkpoint) => readOne(step, bearings, reader, checkpoint),
+      });
+
+    await readPlanned();
+    if (!readsTables || problemWithTables(await listCheckpoints(step.view, shard))) return;
+
+    const earlier = { first: probe.window.firstDay, last: addDays(increment.firstDay, -1) };
+
+    await completePass(
+      step,
+      { name: 'lost facts', source: source.id },
+      lostFactsPass(step.view, reporter, async (transaction, lost) => {
+        const lostKinds = [...new Set(lost.map(({ kind }) => kind))];
+
+        if (earlier.first <= earlier.last)
+          await planTasks(transaction, tasksFor(lostKinds, earlier));
+      }),
+    );
+    await readPlanned();
+  });
+}
+
+/** Mappings and statements are replaced only if their own relation is read too. */
+function rereadIn(bearings: Bearings, increment: Increment): Reread {
+  const readAgain = (feature: Feature, logs: EventLog[]): ((time: number) => boolean) => {
+    const isRead =
+      bearings.outcomeOf(feature).state === 'read' && !isOverRest(bearings.probe, feature);
+    const firstDays = [increment.firstDay, ...logs.map(increment.firstDayHeld)];
+    const start = Math.max(...firstDays.filter(Boolean).map(startOfDay));
+
+    return (time) => isRead && time >= start;
+  };
+
+  return {
+    events: readAgain('table_lineage', ['lineage']),
+    columns: readAgain('column_lineage', ['lineage']),
+    statements: readAgain('query_history', ['lineage', 'history']),
+  };
+}
+
+function problemWithTables(reads: Checkpoint[]): string | undefined {
+  return problemWith(reads, 'edge') ?? problemWith(reads, 'activity');
+}
+
+async function readOne(
+  step: Step,
+  bearings: Bearings,
+  reader: SourceReader,
+  checkpoint: Checkpoint<LineageReadKind>,
+): Promise<void> {
+  const { source, probe, run } = bearings;
+  const { kind, slice } = checkpoint.task;
+
+  if (kind === 'excluded_locations') {
+    await pageThrough(step, checkpoint, inventoryPass(reader, bearings, { kind, slice, probe }));
+  } else if (kind !== 'lineage_api') {
+    const policy = source.reads.sql.statements;
+
+    await pageThrough(
+      step,
+      checkpoint,
+      observationPass(reader, reporterFor(source), { kind, slice, probe }, policy),
+    );
+  } else if (source.type === 'unity-catalog' && reader.lineageApi) {
+    const inquiry = {
+      step,
+      source,
+      api: reader.lineageApi(probe),
+      includeColumns: isOverRest(probe, 'column_lineage'),
+      start: startOfDay(probe.window.firstDay),
+      undated: probe.window.end,
+    };
+
+    await pageThrough(step, checkpoint, sweepPass(inquiry, run.plan.onlyMissed));
+  }
+}
+
+async function missedOverRest({ view }: Step, { id }: SourceConfig): Promise<string | undefined> {
+  const missed = (await listNotes(view)).find(
+    ({ source, code }) => source === id && (code === LINEAGE_DENIED || code === LINEAGE_FAILED),
+  );
+  if (missed === undefined) return undefined;
+
+  const cure =
+    missed.code === LINEAGE_DENIED ? 'Ask for BROWSE on their catalogs' : 'Harvest again later';
+
+  return `${describeNote(missed)} That of the others was read. ${cure}, or leave such tables out with table_pattern.`;
+}
+
+/**
+ * Lineage tables that were not read to their end leave the earlier lineage exactly as it was. What
+ * the API gave is kept: it is whole for each table, and its quota is too dear to spend twice.
+ */
+function holdBack(step: Step, { source, run }: Bearings, outcome: ScopeOutcome): Promise<void> {
+  return commitOnce(step, { name: 'holding back', source: source.id }, async (transaction) => {
+    await undo(transaction, { table: 'observation', ...reporterFor(source) });
+    await putScopes(transaction, source.id, [outcome], run.startedAt);
+  });
+}
+
+/** After a whole read, lets old facts expire and records how each feature fared. */
+async function settle(
+  step: Step,
+  bearings: Bearings,
+  increment: Increment,
+  problems: { columns: string | undefined; locations: string | undefined },
+): Promise<void> {
+  const { source, run } = bearings;
+  const edges = bearings.outcomeOf('table_lineage');
+
+  const outcomeOf = (feature: Feature): ScopeOutcome => {
+    const own = bearings.outcomeOf(feature);
+
+    // Mappings and SQL hang on edges, and share their fate when there are none.
+    if (edges.state !== 'read' && own.state !== 'unread') return { ...edges, feature };
+
+    return feature === 'column_lineage' && problems.columns !== undefined
+      ? { ...edges, feature, state: 'degraded', reason: problems.columns }
+      : own;
+  };
+
+  const horizons = {
+    events: horizonFor(outcomeOf('table_lineage'), bearings),
+    columns: horizonFor(outcomeOf('column_lineage'), bearings),
+    statements: horizonFor(outcomeOf('query_history'), bearings),
+  };
+
+  // The API leaves empty lists out, so a reply that lacks an edge is taken at its word only on request.
+  if (run.plan.isFresh && problems.columns === undefined) {
+    await commitOnce(step, { name: 'unreported', source: source.id }, (transaction) =>
+      closeUnseenReports(transaction, apiReporterOf(source)),
+    );
+  }
+
+  // Only a change of settings can forbid a stored statement, and then the whole window is read.
+  const isWholeWindow = increment.firstDay <= bearings.probe.window.firstDay;
+  const policy = isWholeWindow ? source.reads.sql.statements : 'whole';
+
+  for (const origin of RECORDED_ORIGINS) {
+    await completePass(
+      step,
+      { name: `expiry of ${origin}`, source: source.id },
+      expiryPass(step.view, { source: source.id, origin }, horizons, policy),
+    );
+  }
+
+  await commitOnce(step, { name: 'outcomes', source: source.id }, async (transaction) => {
+    await putScopes(transaction, source.id, LINEAGE_FEATURES.map(outcomeOf), run.startedAt);
+    await increment.complete(transaction);
+
+    if (problems.locations === undefined) {
+      await closeUnseen(transaction, inventoryOf(source.id, 'excluded_locations'));
+    } else {
+      const message = `Paths of tables that the filters leave out may show as locations. ${problems.locations}`;
+
+      await step.note(transaction, source.id, [warning('locations_unread', message)]);
+    }
+  });
+}
+
+function horizonFor({ state }: ScopeOutcome, { probe }: Bearings): number {
+  if (state === 'read') return startOfDay(probe.window.firstDay);
+
+  return state === 'absent' || state === 'off'
+    ? Number.POSITIVE_INFINITY
+    : Number.NEGATIVE_INFINITY;
+}
+
+function reporterFor(source: SourceConfig): Reporter {
+  return { source: source.id, origin: 'system_table' };
+}

@@ -1,0 +1,94 @@
+import type { Definition, Reading } from '../../model/definitions.js';
+import type { Table, ViewContent } from '../../model/inventory.js';
+import { type EdgeObservation, nameOfEnd, type ReportedEnd } from '../../model/lineage.js';
+import { type Analysis, type StatementLineage, UNNAMED } from '../../sql/lineage.js';
+import { digest } from '../../text/digest.js';
+import { readSql, type Surroundings, spelled, toInputs } from './sql-reading.js';
+
+const STAR = /(select|distinct|[,.])\s*\*/i;
+
+export async function readView(
+  view: Table,
+  { definition, dialect, defaultCatalog, defaultSchema }: ViewContent & { definition: string },
+  surroundings: Surroundings,
+): Promise<Analysis<Reading>> {
+  const { catalog, schema } = view.name;
+  const analysis = await readSql(definition, dialect, {
+    ...surroundings,
+    catalog: defaultCatalog ?? catalog,
+    schema: defaultSchema ?? schema,
+  });
+  if ('failure' in analysis) return analysis;
+
+  const { statements, places } = analysis.result;
+  const statement = statements.find(
+    ({ operation }) => operation === 'SELECT' || operation === 'CREATE',
+  );
+  if (statement === undefined)
+    return { failure: { reason: 'not_sql', message: 'It has no query.' } };
+
+  const outputs = asOwnColumns(statement, view, STAR.test(definition));
+
+  return {
+    result: {
+      textId: digest(definition),
+      inputs: toInputs(statement.reads, outputs, places),
+      hasAllTables: statement.reads.every((name) => places.has(name)),
+      hasAllColumns: statement.unresolved.length === 0 && outputs.length === view.columns?.length,
+    },
+  };
+}
+
+export function toDefinition(reading: Reading, columnsId: string, view: Table): Definition {
+  return { ...reading, columnsId, alteredAt: view.updatedAt };
+}
+
+/**
+ * What still holds of a recorded edge into a view. Lineage tables remember what a view used to read
+ * for as long as their window lasts, and its text knows better.
+ */
+export function inLightOf(
+  definition: Definition,
+  recorded: EdgeObservation,
+): EdgeObservation | undefined {
+  const key = inputKey(recorded.source);
+
+  if (definition.inputs.some(({ end }) => inputKey(end) === key)) {
+    return definition.hasAllColumns ? { ...recorded, columns: [] } : recorded;
+  }
+
+  // An edge recorded since the text was set is real: a function that the view calls can read a table.
+  const isStale = !definition.alteredAt || (recorded.lastSeen ?? 0) <= definition.alteredAt;
+
+  return definition.hasAllTables && isStale && 'table' in recorded.source ? undefined : recorded;
+}
+
+function inputKey(end: ReportedEnd): string {
+  return nameOfEnd(end).toLowerCase();
+}
+
+/** A view can rename its query's outputs, and its text does not show that. */
+function asOwnColumns(
+  { outputs, unresolved }: StatementLineage,
+  view: Table,
+  hasStar: boolean,
+): StatementLineage['outputs'] {
+  const { columns } = view;
+  if (columns === null) return outputs.filter(({ name }) => name !== UNNAMED);
+
+  const names = new Set(columns.map(({ name }) => name.toLowerCase()));
+  const namesakes = outputs.filter(({ name }) => names.has(name));
+
+  // A star gives today's columns, which may not be those that the view was made with.
+  const mayHaveDrifted = hasStar && namesakes.length > 0;
+
+  const goesByPosition =
+    !mayHaveDrifted &&
+    namesakes.length < outputs.length &&
+    outputs.length === columns.length &&
+    !unresolved.includes('*');
+
+  return goesByPosition
+    ? outputs.map(({ from }, index) => ({ name: columns[index]?.name ?? UNNAMED, from }))
+    : namesakes.map(({ name, from }) => ({ name: spelled(name, view), from }));
+}

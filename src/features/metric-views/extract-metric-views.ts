@@ -1,0 +1,158 @@
+import type { SourceConfig } from '../../config/source-config.js';
+import { completePass } from '../../engine/checkpoint-loop.js';
+import { Bearings } from '../../engine/source-run-state.js';
+import type { Step } from '../../engine/step.js';
+import { isKind } from '../../model/errors.js';
+import { type InventoryRecord, METRIC_VIEW_TYPE, type Table } from '../../model/inventory.js';
+import { nameOfEnd, type Observation } from '../../model/lineage.js';
+import { fullName, type TableName } from '../../model/names.js';
+import { type Note, warning } from '../../model/notes.js';
+import type { SourceReader } from '../../model/source.js';
+import { dayOf, startOfDay } from '../../model/time.js';
+import { closeUnseen } from '../../store/versions.js';
+import { sourceProblem } from '../inventory/reconcile/reconcile.js';
+import { inventoryOf, listRecords, putRecords } from '../inventory/store/records.js';
+import { readTables } from '../inventory/store/tables.js';
+import { apiReporterOf, askLineage } from '../lineage/api/ask-lineage.js';
+import { addReports } from '../lineage/passes/observations.js';
+import type { Surroundings } from '../lineage/sql-reading.js';
+import { type Extraction, NOTHING_KNOWN, toMetricView } from './metric-view.js';
+
+/** Each can cost a request or two, so they are committed a few at a time. */
+const VIEWS_PER_PAGE = 20;
+
+interface Extracted {
+  record: InventoryRecord<'metric_views'>;
+  notes: Note[];
+  /** What the lineage API says, if the YAML does not place all of its sources. */
+  observations: Observation[];
+}
+
+/** Reads the YAML of each of a source's metric views. `resolveLineage` draws their edges afterwards. */
+export async function extractMetricViews(step: Step, source: SourceConfig): Promise<void> {
+  if (source.type === 'glue') return;
+
+  const bearings = await Bearings.take(step.view, source);
+  if (bearings === undefined || (await sourceProblem(step.view, source.id))) return;
+
+  const search = {
+    kind: 'tables' as const,
+    source: source.id,
+    types: [METRIC_VIEW_TYPE],
+    pageSize: VIEWS_PER_PAGE,
+  };
+
+  await completePass<Extracted>(
+    step,
+    { name: 'metric views', source: source.id },
+    {
+      async *read(after) {
+        for await (const { items, cursor } of listRecords(step.view, search, after)) {
+          const tables = items.map(({ name, content }) => ({
+            ...content,
+            name: name as TableName,
+          }));
+
+          yield { items: await extractAll(step, bearings, tables), cursor };
+        }
+      },
+
+      async save(transaction, extracted) {
+        await putRecords(
+          transaction,
+          source.id,
+          extracted.map(({ record }) => record),
+        );
+
+        await addReports(
+          transaction,
+          apiReporterOf(source),
+          extracted.flatMap(({ observations }) => observations),
+          source.reads.sql.statements,
+        );
+
+        return extracted.flatMap(({ notes }) => notes);
+      },
+
+      finish: (transaction) => closeUnseen(transaction, inventoryOf(source.id, 'metric_views')),
+    },
+  );
+}
+
+function extractAll(step: Step, bearings: Bearings, tables: Table[]): Promise<Extracted[]> {
+  const { source, probe } = bearings;
+  const { filters, sql } = source.reads;
+  const surroundings: Surroundings = {
+    instance: filters.instance,
+    hiveCatalog: probe.hive?.catalog,
+    findTables: (keys) => readTables(step.view, keys),
+  };
+
+  return step.reading(source, async (reader) => {
+    const extracted: Extracted[] = [];
+
+    for (const table of tables) {
+      const text = await reader.readMetricView?.(table.name, probe);
+      const { metricView, notes } = text
+        ? await toMetricView(table, text, surroundings, sql.definitions)
+        : unread(table);
+
+      extracted.push({
+        record: { kind: 'metric_views', name: table.name, content: metricView, isStandIn: !text },
+        notes,
+        observations:
+          metricView.reading?.hasAllTables === false
+            ? await recordedUpstreams(step, bearings, reader, table)
+            : [],
+      });
+      await step.breathe();
+    }
+
+    return extracted;
+  });
+}
+
+/** It is only a second try, so whatever goes wrong leaves the view as its YAML has it. */
+async function recordedUpstreams(
+  step: Step,
+  { source, probe }: Bearings,
+  reader: SourceReader,
+  table: Table,
+): Promise<Observation[]> {
+  const api = reader.lineageApi?.(probe);
+  const { metricViewsDraw: draws } = source.reads.sql;
+  if (source.type !== 'unity-catalog' || api === undefined || draws === 'nothing') return [];
+
+  try {
+    const { observations } = await askLineage(
+      {
+        step,
+        source,
+        api,
+        includeColumns: draws === 'column_edges',
+        start: 0,
+        undated: probe.window.end,
+      },
+      [table],
+    );
+
+    // A view reads its sources for as long as it is defined, however long ago it was last queried.
+    const lastSeen = startOfDay(dayOf(probe.window.end));
+
+    return observations.flatMap((each) =>
+      each.kind === 'edge' && nameOfEnd(each.target) === fullName(table.name)
+        ? { ...each, lastSeen, columns: each.columns.map((pair) => ({ ...pair, lastSeen })) }
+        : [],
+    );
+  } catch (error) {
+    if (isKind(error, 'transient', 'busy', 'invalid')) return [];
+
+    throw error;
+  }
+}
+
+function unread({ name }: Table): Extraction {
+  const message = `The YAML of the metric view ${fullName(name)} could not be read, so any that an earlier run read is kept. Grant SELECT on it, or include it in an export's views.`;
+
+  return { metricView: NOTHING_KNOWN, notes: [warning('metric_view_unread', message)] };
+}

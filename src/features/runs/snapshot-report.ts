@@ -1,0 +1,35 @@
+import { listSources } from '../../engine/source-records.js';
+import { describeAge, isStale, type SnapshotAge } from '../../model/snapshots.js';
+import { DAY_MS, isoTime } from '../../model/time.js';
+import type { View } from '../../store/schema.js';
+
+/** The public JSON of the snapshot that a source's rows came from. */
+export interface ReportedSnapshot {
+  source: string;
+  schema: string;
+  basis: SnapshotAge['basis'];
+  taken_at: string | null;
+  age_days: number | null;
+  is_stale: boolean;
+  message: string;
+}
+
+/** Ages are as of `now`: a run's start for its report, and the present for the web app. */
+export async function reportSnapshots(view: View, now: number): Promise<ReportedSnapshot[]> {
+  return (await listSources(view)).flatMap(({ id, snapshot }) => {
+    if (snapshot === undefined) return [];
+
+    const { schema, basis, takenAt } = snapshot;
+    const days = takenAt === null ? null : Math.max(0, now - takenAt) / DAY_MS;
+
+    return {
+      source: id,
+      schema,
+      basis,
+      taken_at: isoTime(takenAt),
+      age_days: days && Number(days.toFixed(1)),
+      is_stale: isStale(snapshot, now),
+      message: describeAge(snapshot, now),
+    };
+  });
+}

@@ -1,0 +1,172 @@
+import type { UnityConfig } from '../../config/source-config.js';
+import { listSources } from '../../engine/source-records.js';
+import { Spool } from '../../engine/spool.js';
+import type { Step } from '../../engine/step.js';
+import { admitsEveryCatalog, createFilter } from '../../model/filters.js';
+import type { StatementRuns, UsageSettings } from '../../model/usage.js';
+import { fingerprint } from '../../sql/mask.js';
+import { digest } from '../../text/digest.js';
+import { tablesAmong } from '../inventory/store/records.js';
+import { readTables } from '../inventory/store/tables.js';
+import {
+  combine,
+  type Effects,
+  hasLineage,
+  NO_EFFECTS,
+  narrowed,
+  parseEffects,
+} from './attribution.js';
+import type { Attributed } from './day-tally.js';
+
+export interface UsageReading {
+  step: Step;
+  source: UnityConfig;
+  settings: UsageSettings;
+  catalogs: string[];
+}
+
+/** The catalog that a name without one is taken to be in. The history does not record it. */
+export function defaultCatalog({ source, catalogs }: UsageReading): string | undefined {
+  return catalogs.length === 1 && admitsEveryCatalog(source.reads.filters)
+    ? catalogs[0]
+    : undefined;
+}
+
+type Meaning = Omit<Attributed, 'runs'> & { laterAlterations: number };
+
+const MOST_REMEMBERED = 50_000;
+
+/** Works out which tables each statement touched. */
+export class Attributor {
+  readonly #reading: UsageReading;
+  /** By the id of their runs. Most of a day's statements ran the day before too. */
+  readonly #remembered = new Map<string, Meaning>();
+
+  constructor(reading: UsageReading) {
+    this.#reading = reading;
+  }
+
+  async attribute(page: StatementRuns[]): Promise<Attributed[]> {
+    if (this.#remembered.size > MOST_REMEMBERED) this.#remembered.clear();
+
+    await this.#learn(page.filter((runs) => !this.#knows(runs)));
+
+    return page.map((runs) => ({ runs, ...(this.#remembered.get(runs.id) as Meaning) }));
+  }
+
+  /** A statement can mean something else once one of its tables has been altered. */
+  #knows(runs: StatementRuns): boolean {
+    const known = this.#remembered.get(runs.id);
+
+    return known !== undefined && known.laterAlterations === alterationsAfter(runs, known.effects);
+  }
+
+  async #learn(page: StatementRuns[]): Promise<void> {
+    const { step, source } = this.#reading;
+
+    const statements = page.map((runs) => ({
+      runs,
+      fingerprint: runs.sql === null ? null : fingerprint(runs.sql),
+    }));
+    const parsed = await parseOnce(this.#reading, statements);
+
+    const attributed = statements.map((statement, index) => ({
+      ...statement,
+      effects: combine(statement.runs, parsed[index] ?? NO_EFFECTS),
+    }));
+
+    const touched = new Set(
+      attributed.flatMap(({ effects }) => [...effects.reads, ...effects.writes]),
+    );
+    const own = await tablesAmong(step.view, source.id, [...touched]);
+    const filter = createFilter(source.reads.filters);
+
+    for (const { runs, fingerprint, effects } of attributed) {
+      this.#remembered.set(runs.id, {
+        fingerprint,
+        effects: narrowed(effects, own, filter),
+        touched: [...effects.reads, ...effects.writes],
+        laterAlterations: alterationsAfter(runs, effects),
+      });
+    }
+  }
+}
+
+/** What each fingerprint does is kept for the rest of the run, and for any later attempt. */
+async function parseOnce(
+  reading: UsageReading,
+  statements: Pick<Attributed, 'runs' | 'fingerprint'>[],
+): Promise<Effects[]> {
+  const { step, source, settings } = reading;
+  const memory = new Spool<Effects>('effects', source.id);
+  const hiveCatalog = (await listSources(step.view)).find(({ id }) => id === source.id)?.hive
+    ?.catalog;
+
+  // One text can mean other tables in another session.
+  const keys = statements.map(({ runs, fingerprint }) =>
+    digest(JSON.stringify([fingerprint, runs.reads, runs.writes])),
+  );
+
+  const known = await memory.read(step.view, new Set(keys));
+  const learned = new Map<string, Effects>();
+
+  const parse = async (
+    runs: StatementRuns,
+    sql: string,
+    key: string,
+    ranAt?: number,
+  ): Promise<Effects> => {
+    const remembered = known.get(key) ?? learned.get(key);
+    if (remembered) return remembered;
+
+    const effects = await parseEffects(sql, {
+      catalog: defaultCatalog(reading),
+      instance: source.reads.filters.instance,
+      hiveCatalog,
+      touched: [...runs.reads, ...runs.writes],
+      skipsColumnsOfReads: !settings.includeColumns,
+      ranAt,
+      findTables: (tables) => readTables(step.view, tables),
+    });
+
+    learned.set(key, effects);
+
+    return effects;
+  };
+
+  const effectsOf = async (runs: StatementRuns, key: string): Promise<Effects> => {
+    if (runs.sql === null) return { ...NO_EFFECTS, gap: 'hidden' };
+    if (hasLineage(runs) ? !settings.includeColumns : settings.skipsParsing)
+      return { ...NO_EFFECTS, gap: 'skipped' };
+
+    const today = await parse(runs, runs.sql, key);
+    const later = alterationsAfter(runs, today);
+    if (later === 0) return today;
+
+    const outdatedKey = `${key} ${later}`;
+    const [stored] = (await memory.read(step.view, [outdatedKey])).values();
+    const { flows } = stored ?? (await parse(runs, runs.sql, outdatedKey, lastRunOf(runs)));
+
+    return { ...today, flows };
+  };
+
+  const all: Effects[] = [];
+
+  for (const [index, { runs }] of statements.entries()) {
+    all.push(await effectsOf(runs, keys[index] ?? ''));
+    await step.breathe();
+  }
+
+  if (learned.size > 0) await step.write((transaction) => memory.put(transaction, learned));
+
+  return all;
+}
+
+/** How many of a statement's tables have been altered since it last ran that day. */
+function alterationsAfter(runs: StatementRuns, { alterations }: Effects): number {
+  return alterations.filter((time) => time > lastRunOf(runs)).length;
+}
+
+function lastRunOf({ users }: StatementRuns): number {
+  return users.at(-1)?.lastRun ?? 0;
+}

@@ -1,0 +1,258 @@
+import { sum } from '../../model/collections.js';
+import { type EdgeObservation, nameOfEnd } from '../../model/lineage.js';
+import type { Day } from '../../model/time.js';
+import type {
+  Attribution,
+  Counts,
+  DaySummary,
+  QueryDay,
+  StatementRuns,
+  TableDay,
+  UsageSettings,
+  WriteOperation,
+} from '../../model/usage.js';
+import { compareText, sortedUnique } from '../../text/phrases.js';
+import type { Effects } from './attribution.js';
+import { figureFor } from './figures.js';
+import { gapNote } from './gaps.js';
+
+export interface Attributed {
+  runs: StatementRuns;
+  /** Null where the text is hidden. */
+  fingerprint: string | null;
+  /** Narrowed to the tables of the map. */
+  effects: Effects;
+  /** The keys of the tables that it touched, in the map or not. */
+  touched: string[];
+}
+
+export interface DayUsage {
+  tables: Map<string, TableDay>;
+  queries: (Omit<QueryDay, 'statementId'> & { sql: string })[];
+  edges: EdgeObservation[];
+  summary: Omit<DaySummary, 'tablesDigest'>;
+}
+
+/** Maps, since a user or a column can be called `constructor`. */
+type Tally = Map<string, number>;
+
+interface TableTally {
+  reads: number;
+  users: Tally;
+  queries: Tally;
+  columns: Tally;
+  operations: Map<string, WriteOperation>;
+}
+
+interface QueryTally
+  extends Omit<QueryDay, 'day' | 'query' | 'statementId' | 'isListed' | 'popularity'> {
+  sql: string;
+  runs: number;
+  users: Tally;
+}
+
+const UNKNOWN_OPERATION = 'OTHER';
+
+/** Adds up one day's statements by table and by query. */
+export class DayTally {
+  readonly #day: Day;
+  readonly #settings: UsageSettings;
+  readonly #tables = new Map<string, TableTally>();
+  readonly #queries = new Map<string, QueryTally>();
+  readonly #edges: EdgeObservation[] = [];
+  readonly #named = new Set<string>();
+  readonly #resolved = new Set<string>();
+  readonly #outcomes = new Map<keyof Attribution, number>();
+  readonly #gaps = new Map<NonNullable<Effects['gap']>, number>();
+
+  constructor(day: Day, settings: UsageSettings) {
+    this.#day = day;
+    this.#settings = settings;
+  }
+
+  add(statement: Attributed): void {
+    const { reads, writes, gap } = statement.effects;
+    const count = sum(statement.runs.users.map(({ runs }) => runs));
+    const isAttributed = reads.length > 0 || writes.length > 0;
+
+    raise(this.#outcomes, isAttributed ? 'attributed' : gap ? 'unattributed' : 'elsewhere', count);
+    if (gap) raise(this.#gaps, gap, count);
+    if (gap && isAttributed) raise(this.#outcomes, 'partly', count);
+
+    this.#addDependencies(statement);
+    this.#addReads(statement, count);
+    if (isAttributed) this.#addQuery(statement, count);
+    if (this.#settings.includeOperations) this.#addWrites(statement, count);
+    if (this.#settings.drawsEdges !== 'nothing') this.#addEdges(statement);
+  }
+
+  finish(): DayUsage {
+    const { includeQueries, includePopularity } = this.#settings;
+
+    const tables = new Map([...this.#tables].map(([key, tally]) => [key, this.#toTableDay(tally)]));
+    const ranked = new Set(
+      [...tables.values()].flatMap(({ topQueries }) => topQueries.map(({ query }) => query)),
+    );
+
+    const queries = [...this.#queries]
+      .filter(([query]) => includeQueries || ranked.has(query))
+      .map(([query, { runs, users, ...rest }]) => ({
+        ...rest,
+        day: this.#day,
+        query,
+        isListed: includeQueries,
+        popularity: includePopularity ? { runs, users: toCounts(users) } : null,
+      }));
+
+    const figures = [...this.#outcomes].map(([outcome, count]) => figureFor(outcome, count));
+
+    return {
+      tables,
+      queries,
+      edges: this.#edges,
+      summary: {
+        day: this.#day,
+        notes: [...figures, ...[...this.#gaps].flatMap(gapNote)],
+        dependencies: {
+          named: [...this.#named].sort(),
+          resolved: [...this.#resolved].sort(),
+          written: sortedUnique(this.#edges.map(({ target }) => nameOfEnd(target))),
+        },
+      },
+    };
+  }
+
+  #addDependencies({ touched, effects: { lookedUp, flows } }: Attributed): void {
+    for (const key of [...touched, ...lookedUp]) this.#named.add(key);
+
+    if (flows.length > 0 || this.#settings.includeColumns) {
+      for (const key of lookedUp) this.#resolved.add(key);
+    }
+  }
+
+  #addReads({ runs, fingerprint, effects }: Attributed, count: number): void {
+    for (const key of effects.reads) {
+      const table = this.#table(key);
+
+      table.reads += count;
+      addUsers(table.users, runs);
+      if (fingerprint !== null) raise(table.queries, fingerprint, count);
+    }
+
+    if (!this.#settings.includeColumns) return;
+
+    for (const { table, column } of effects.columns) {
+      if (effects.reads.includes(table)) raise(this.#table(table).columns, column, count);
+    }
+  }
+
+  #addQuery({ runs, fingerprint, effects }: Attributed, count: number): void {
+    if (fingerprint === null || runs.sql === null) return;
+
+    const query = this.#queries.get(fingerprint) ?? {
+      sql: runs.sql,
+      operation: effects.operation ?? UNKNOWN_OPERATION,
+      tables: [],
+      writes: [],
+      hasManyTargets: false,
+      lastRun: 0,
+      lastUser: null,
+      runs: 0,
+      users: new Map(),
+    };
+
+    query.runs += count;
+    query.tables = sortedUnique([...query.tables, ...effects.reads, ...effects.writes]);
+    query.writes = sortedUnique([...query.writes, ...effects.writes]);
+    query.hasManyTargets ||= effects.writes.length > 1;
+    addUsers(query.users, runs);
+
+    const { lastRun = 0, user = null } = runs.users.at(-1) ?? {};
+    if (lastRun > query.lastRun) Object.assign(query, { sql: runs.sql, lastRun, lastUser: user });
+
+    this.#queries.set(fingerprint, query);
+  }
+
+  #addWrites({ runs, fingerprint, effects }: Attributed, count: number): void {
+    const operation = effects.operation ?? UNKNOWN_OPERATION;
+    const identity = `${operation} ${fingerprint}`;
+    const { lastRun = 0, user = null } = runs.users.at(-1) ?? {};
+
+    for (const key of effects.writes) {
+      const { operations } = this.#table(key);
+      const known = operations.get(identity);
+      const newest = known && known.lastRun > lastRun ? known : { lastRun, lastUser: user };
+
+      operations.set(identity, {
+        operation,
+        query: fingerprint,
+        ...newest,
+        runs: (known?.runs ?? 0) + count,
+      });
+    }
+  }
+
+  #addEdges({ runs, effects }: Attributed): void {
+    const lastSeen = runs.users.at(-1)?.lastRun ?? 0;
+
+    for (const { target, inputs } of effects.flows) {
+      for (const { end, columns } of inputs) {
+        this.#edges.push({
+          kind: 'edge',
+          source: end,
+          target,
+          lastSeen,
+          columns:
+            this.#settings.drawsEdges === 'column_edges'
+              ? columns.map((pair) => ({ ...pair, lastSeen }))
+              : [],
+          entityTypes: [],
+          statement: runs.sql === null ? null : { sql: runs.sql, lastSeen },
+          redacted: false,
+        });
+      }
+    }
+  }
+
+  #table(key: string): TableTally {
+    const table = this.#tables.get(key) ?? {
+      reads: 0,
+      users: new Map(),
+      queries: new Map(),
+      columns: new Map(),
+      operations: new Map(),
+    };
+    this.#tables.set(key, table);
+
+    return table;
+  }
+
+  #toTableDay({ reads, users, queries, columns, operations }: TableTally): TableDay {
+    return {
+      day: this.#day,
+      reads,
+      users: toCounts(users),
+      topQueries: mostFirst(queries)
+        .slice(0, this.#settings.topQueries)
+        .map(([query, runs]) => ({ query, runs })),
+      columns: toCounts(columns),
+      operations: [...operations.values()].sort((a, b) => a.lastRun - b.lastRun),
+    };
+  }
+}
+
+export function raise<Key>(tally: Map<Key, number>, key: Key, by: number): void {
+  tally.set(key, (tally.get(key) ?? 0) + by);
+}
+
+export function mostFirst(tally: Tally): [string, number][] {
+  return [...tally].sort(([a, first], [b, second]) => second - first || compareText(a, b));
+}
+
+function toCounts(tally: Tally): Counts {
+  return Object.fromEntries(mostFirst(tally));
+}
+
+function addUsers(tally: Tally, { users }: StatementRuns): void {
+  for (const { user, runs } of users) if (user !== null) raise(tally, user, runs);
+}

@@ -1,0 +1,23 @@
+import { sum } from '../../model/collections.js';
+import type { Note } from '../../model/notes.js';
+import type { Attribution } from '../../model/usage.js';
+
+export function figureFor(outcome: keyof Attribution, count: number): Note {
+  return { level: 'figure', code: `usage_${outcome}`, message: '', count };
+}
+
+export function attributionIn(notes: Note[]): Attribution {
+  const total = (outcome: keyof Attribution): number =>
+    sum(notes.filter(({ code }) => code === figureFor(outcome, 0).code).map(({ count }) => count));
+
+  return {
+    attributed: total('attributed'),
+    partly: total('partly'),
+    elsewhere: total('elsewhere'),
+    unattributed: total('unattributed'),
+  };
+}
+
+export function statementsIn({ attributed, elsewhere, unattributed }: Attribution): number {
+  return attributed + elsewhere + unattributed;
+}

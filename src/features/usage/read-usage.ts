@@ -1,0 +1,227 @@
+import type { SourceConfig, UnityConfig } from '../../config/source-config.js';
+import { completePass, type Pass } from '../../engine/checkpoint-loop.js';
+import { planTasks } from '../../engine/checkpoints.js';
+import { listNotes } from '../../engine/notes.js';
+import { before } from '../../engine/runs.js';
+import { putScopes, type ScopeOutcome } from '../../engine/scopes.js';
+import { Bearings } from '../../engine/source-run-state.js';
+import type { Step } from '../../engine/step.js';
+import { collect } from '../../model/collections.js';
+import { nameOfEnd } from '../../model/lineage.js';
+import { isOverRest, type Probe } from '../../model/source.js';
+import { DAY_MS, type Day, startOfDay } from '../../model/time.js';
+import type { UsageSettings } from '../../model/usage.js';
+import { undo } from '../../store/versions.js';
+import { sourceProblem } from '../inventory/reconcile/reconcile.js';
+import { listRecords } from '../inventory/store/records.js';
+import type { Reread } from '../lineage/corrections.js';
+import { expiryPass, lostFactsPass, withdrawalPass } from '../lineage/passes/observations.js';
+import type { UsageReading } from './attribute-statements.js';
+import { attributionIn } from './figures.js';
+import { droppedDaysPass, edgesPass, parserOf, tallyPass } from './passes.js';
+import { planUsage, type UsagePlan } from './plan.js';
+import { dayTasks, type SpooledDays, spoolPlanned, spoolRange } from './spool-days.js';
+import { closeUsageExcept, putCoverage, readUsageOf, undoUsage } from './store.js';
+import { vanishedHistory } from './vanished-history.js';
+
+/** Counts who read and wrote each table on each day. Usage that is not read whole leaves the earlier usage as it was. */
+export async function readUsage(step: Step, source: SourceConfig): Promise<void> {
+  if (source.type === 'glue') return;
+
+  const bearings = await Bearings.take(step.view, source);
+  if (bearings === undefined || (await sourceProblem(step.view, source.id))) return;
+  if (!bearings.wants(null, 'usage')) return;
+
+  const { probe, run } = bearings;
+  const reading = {
+    step,
+    source,
+    settings: settingsFor(source, probe),
+    catalogs: await catalogsOf(step, source),
+  };
+
+  const probed = await outcomeBeforeReading(step, bearings);
+  const plan = await planUsage(reading, bearings);
+  const { days, problem } =
+    probed.state === 'read' ? await readDays(reading, bearings, plan) : { days: [] };
+  const outcome: ScopeOutcome =
+    problem === undefined ? probed : { ...probed, state: 'degraded', reason: problem };
+
+  if (outcome.state === 'degraded' || outcome.state === 'unread') {
+    return step.write(async (transaction) => {
+      await undoUsage(transaction, source.id);
+      await undo(transaction, { table: 'observation', ...parserOf(source) });
+      await putScopes(transaction, source.id, [outcome], run.startedAt);
+    });
+  }
+
+  await settle(reading, bearings, outcome, { ...plan, days });
+}
+
+/** Replaces the usage and the parsed edges of the days that are not kept. */
+async function readDays(
+  reading: UsageReading,
+  bearings: Bearings,
+  plan: UsagePlan,
+): Promise<SpooledDays> {
+  const { step, source } = reading;
+  const { window, unread, droppedOut, increment } = plan;
+  const kept = plan.kept.map(({ day }) => day);
+  const shard = { step: step.name, source: source.id, shard: 'history' };
+
+  const { days, problem: unspooled } = await spoolRange(reading, bearings.probe, shard, {
+    range: unread,
+    except: kept,
+  });
+  const problem =
+    unspooled ?? (await vanishedHistory(step.view, bearings, unread, [...days, ...kept]));
+  if (problem !== undefined) return { days, problem };
+
+  const complete = <Item>(name: string, pass: Pass<Item>): Promise<void> =>
+    completePass(step, { name, source: source.id }, pass);
+
+  await complete(
+    'withdrawal',
+    withdrawalPass(step.view, parserOf(source), rereadIn(plan, bearings)),
+  );
+  await complete('tally', tallyPass(reading, days));
+
+  // A change of config is among the reasons for starting from the beginning.
+  if (increment.firstDay === window.first) {
+    await complete('dropped days', droppedDaysPass(reading, droppedOut));
+  }
+
+  return { days, problem: await findLostEdges(reading, bearings.probe, plan) };
+}
+
+function rereadIn({ window, kept, increment }: UsagePlan, { run }: Bearings): Reread {
+  const keptDays = new Set(kept.map(({ day }) => startOfDay(day)));
+  const firstDays = [window.first, increment.firstDayHeld('history')];
+  const start = Math.max(...firstDays.filter(Boolean).map(startOfDay));
+
+  const isReread = (time: number): boolean =>
+    run.plan.isFresh || (time >= start && !keptDays.has(time - (time % DAY_MS)));
+
+  return { events: isReread, columns: isReread, statements: isReread };
+}
+
+/** An edge that the days just read no longer have may be in a kept day that wrote the same table. */
+async function findLostEdges(
+  reading: UsageReading,
+  probe: Probe,
+  { kept, droppedOut }: UsagePlan,
+): Promise<string | undefined> {
+  const { step, source } = reading;
+  const shard = { step: step.name, source: source.id, shard: 'kept history' };
+  const readable = kept.filter(({ day }) => !droppedOut.includes(day));
+
+  await completePass(
+    step,
+    { name: 'lost facts', source: source.id },
+    lostFactsPass(step.view, parserOf(source), (transaction, lost) => {
+      const targets = new Set(lost.map(({ target }) => nameOfEnd(target)));
+      const days = readable
+        .filter(({ dependencies }) => dependencies.written.some((end) => targets.has(end)))
+        .map(({ day }) => day);
+
+      return planTasks(transaction, dayTasks(shard, days));
+    }),
+  );
+
+  const { days, problem } = await spoolPlanned(reading, probe, shard);
+
+  if (problem === undefined) {
+    await completePass(step, { name: 'kept edges', source: source.id }, edgesPass(reading, days));
+  }
+
+  return problem;
+}
+
+/** The API may show a reader only its own statements, and those must not replace everyone's unasked. */
+async function outcomeBeforeReading({ view }: Step, bearings: Bearings): Promise<ScopeOutcome> {
+  const { source, probe, run } = bearings;
+  const probed = bearings.outcomeOf('usage');
+
+  const { usage } = probe.access;
+  const lack = usage?.state === 'readable' ? usage.overRest?.insteadOf : undefined;
+  if (lack === undefined || run.plan.acceptRemovals) return probed;
+
+  const [earlier] = await readUsageOf(before(view), 'coverage', [source.id]);
+  if (earlier === undefined || earlier.content.isFromApi) return probed;
+
+  return {
+    ...probed,
+    state: 'degraded',
+    reason: `${lack.problem} ${lack.cure} REST may show far less than the earlier usage, which is kept. To replace it, set usage_data_source: API.`,
+  };
+}
+
+/** Both short cuts lean on the lineage tables, and without those would leave nothing. */
+function settingsFor({ reads }: UnityConfig, probe: Probe): UsageSettings {
+  const hasLineageRows =
+    probe.access.table_lineage?.state === 'readable' &&
+    !isOverRest(probe, 'table_lineage') &&
+    !isOverRest(probe, 'usage');
+
+  return hasLineageRows ? reads.usage : { ...reads.usage, pushesDown: false, skipsParsing: false };
+}
+
+async function catalogsOf({ view }: Step, { id }: UnityConfig): Promise<string[]> {
+  const pages = await collect(listRecords(view, { kind: 'catalogs', source: id }));
+
+  return pages.flatMap(({ items }) => items.map(({ name }) => name.catalog));
+}
+
+/** Parsed edges last as long as recorded ones do, which can be longer than usage is read for. */
+function settle(
+  { step, source, settings }: UsageReading,
+  { probe, run }: Bearings,
+  outcome: ScopeOutcome,
+  { window, kept, increment, days }: UsagePlan & { days: Day[] },
+): Promise<void> {
+  const isRead = outcome.state === 'read';
+  const keptDays = isRead ? kept.map(({ day }) => day) : [];
+  const since = (isKept: boolean): number =>
+    isKept && isRead ? startOfDay(probe.window.firstDay) : Number.POSITIVE_INFINITY;
+
+  const horizons = {
+    events: since(settings.drawsEdges !== 'nothing'),
+    columns: since(settings.drawsEdges === 'column_edges'),
+    statements: since(true),
+  };
+
+  return completePass(
+    step,
+    { name: 'expiry', source: source.id },
+    {
+      ...expiryPass(step.view, parserOf(source), horizons, source.reads.sql.statements),
+
+      async finish(transaction) {
+        if (isRead) {
+          // The run's figures and warnings are those of the whole window.
+          await step.note(
+            transaction,
+            source.id,
+            kept.flatMap(({ notes }) => notes),
+          );
+
+          const notes = (await listNotes(transaction)).filter((note) => note.source === source.id);
+
+          await putCoverage(transaction, source.id, {
+            ...attributionIn(notes),
+            firstDay: window.first,
+            lastDay: window.last,
+            end: probe.window.end,
+            firstActiveDay: [...keptDays, ...days].sort()[0] ?? null,
+            isFromApi: isOverRest(probe, 'usage') || undefined,
+            settings,
+          });
+        }
+
+        await closeUsageExcept(transaction, source.id, keptDays);
+        await increment.complete(transaction);
+        await putScopes(transaction, source.id, [outcome], run.startedAt);
+      },
+    },
+  );
+}

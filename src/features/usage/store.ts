@@ -1,0 +1,199 @@
+import { addDays, type Day } from '../../model/time.js';
+import type { Coverage, DaySummary, QueryDay, TableDay } from '../../model/usage.js';
+import { inBatches, walk } from '../../store/batches.js';
+import type { Tables, View } from '../../store/schema.js';
+import {
+  closeUnseen,
+  type NewVersion,
+  type Partition,
+  putVersions,
+  undo,
+  visibleAt,
+} from '../../store/versions.js';
+import { digest } from '../../text/digest.js';
+
+interface Contents {
+  table: TableDay;
+  query: QueryDay;
+  day: DaySummary;
+  coverage: Coverage;
+}
+
+type Kind = Tables['usage']['kind'];
+
+const SUBJECTS_PER_PAGE = 500;
+
+function usageOf(source: string): Partition<'usage'> {
+  return { table: 'usage', source };
+}
+
+/** Closes the usage that this run has not put again, but for some days. Keys start with their day. */
+export async function closeUsageExcept(view: View, source: string, kept: Day[]): Promise<void> {
+  let keysFrom = '';
+
+  for (const day of kept.toSorted()) {
+    if (keysFrom !== day)
+      await closeUnseen(view, { ...usageOf(source), keysFrom, keysBefore: day });
+
+    keysFrom = addDays(day, 1);
+  }
+
+  await closeUnseen(view, { ...usageOf(source), keysFrom });
+}
+
+/** Puts a source's usage back as it was before this run. */
+export function undoUsage(view: View, source: string): Promise<void> {
+  return undo(view, usageOf(source));
+}
+
+/** Makes a day's queries those that `change` gives for them. */
+export async function changeQueriesOn(
+  view: View,
+  source: string,
+  day: Day,
+  change: (queries: QueryDay[]) => Promise<QueryDay[]>,
+): Promise<void> {
+  const partition = {
+    ...usageOf(source),
+    kind: 'query',
+    keysFrom: day,
+    keysBefore: addDays(day, 1),
+  };
+
+  const rows = await view.db
+    .selectFrom('usage')
+    .select('body')
+    .where((row) => row.and({ source, kind: 'query' }))
+    .where('key', '>=', partition.keysFrom)
+    .where('key', '<', partition.keysBefore)
+    .where(visibleAt(view.run))
+    .execute();
+
+  const queries = await change(rows.map(({ body }) => JSON.parse(body) as QueryDay));
+
+  await putVersions(
+    view,
+    partition,
+    queries.map((query) => toRow(source, 'query', query.query, query)),
+  );
+  await closeUnseen(view, partition);
+}
+
+export function putUsage(
+  view: View,
+  source: string,
+  {
+    tables,
+    queries,
+    summary,
+  }: { tables: ReadonlyMap<string, TableDay>; queries: QueryDay[]; summary: DaySummary },
+): Promise<void> {
+  return putVersions(view, usageOf(source), [
+    ...[...tables].map(([key, day]) => toRow(source, 'table', key, day)),
+    ...queries.map((day) => toRow(source, 'query', day.query, day)),
+    toRow(source, 'day', source, summary),
+  ]);
+}
+
+export function putCoverage(view: View, source: string, content: Coverage): Promise<void> {
+  return putVersions(view, usageOf(source), [
+    {
+      key: 'coverage',
+      content,
+      source,
+      kind: 'coverage',
+      subject: source,
+      reads: 0,
+      statement_id: null,
+    },
+  ]);
+}
+
+/** What every source has on some tables, queries or sources, oldest day first. */
+export async function readUsageOf<Of extends Kind>(
+  { db, run }: View,
+  kind: Of,
+  subjects: Iterable<string>,
+): Promise<{ source: string; subject: string; content: Contents[Of] }[]> {
+  const rows = await inBatches(subjects, (batch) =>
+    db
+      .selectFrom('usage')
+      .select(['source', 'subject', 'body'])
+      .where('kind', '=', kind as Kind)
+      .where('subject', 'in', batch)
+      .where(visibleAt(run))
+      .orderBy('subject')
+      .orderBy('key')
+      .orderBy('source')
+      .execute(),
+  );
+
+  return rows.map(({ body, ...row }) => ({ ...row, content: JSON.parse(body) as Contents[Of] }));
+}
+
+/** What one source has on some queries, each on one day. */
+export async function readQueryDays(
+  { db, run }: View,
+  source: string,
+  wanted: Pick<QueryDay, 'day' | 'query'>[],
+): Promise<QueryDay[]> {
+  const keys = new Set(wanted.map(({ day, query }) => dayKey(day, 'query', query)));
+
+  const rows = await inBatches(keys, (batch) =>
+    db
+      .selectFrom('usage')
+      .select(['source', 'body'])
+      .where('key', 'in', batch)
+      .where(visibleAt(run))
+      .execute(),
+  );
+
+  return rows
+    .filter((row) => row.source === source)
+    .map(({ body }) => JSON.parse(body) as QueryDay);
+}
+
+/** The fingerprint of every query, or the key of every table that was read, a page at a time. */
+export async function* listSubjects(
+  { db, run }: View,
+  kind: 'table' | 'query',
+  after = '',
+): AsyncGenerator<string[]> {
+  const fetchAfter = (subject: string): Promise<{ subject: string }[]> =>
+    db
+      .selectFrom('usage')
+      .select('subject')
+      .distinct()
+      .where('kind', '=', kind)
+      .where('subject', '>', subject)
+      .$if(kind === 'table', (query) => query.where('reads', '>', 0))
+      .where(visibleAt(run))
+      .orderBy('subject')
+      .limit(SUBJECTS_PER_PAGE)
+      .execute();
+
+  for await (const { rows } of walk(after, fetchAfter, (row) => row.subject)) {
+    yield rows.map((row) => row.subject);
+  }
+}
+
+function toRow(
+  source: string,
+  kind: Kind,
+  subject: string,
+  content: TableDay | QueryDay | DaySummary,
+): NewVersion<'usage'> {
+  return {
+    key: dayKey(content.day, kind, subject),
+    content,
+    source,
+    kind,
+    subject,
+    reads: 'reads' in content ? content.reads : 0,
+    statement_id: 'statementId' in content ? content.statementId : null,
+  };
+}
+
+function dayKey(day: Day, kind: Kind, subject: string): string {
+  return `${day} ${digest(kind + subject)}`;
+}

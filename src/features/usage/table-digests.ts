@@ -1,0 +1,69 @@
+import { chunks } from '../../model/collections.js';
+import { DAY_MS, startOfDay } from '../../model/time.js';
+import type { DaySummary } from '../../model/usage.js';
+import { digest } from '../../text/digest.js';
+import { readTables } from '../inventory/store/tables.js';
+import { lastAltered } from '../lineage/sql-reading.js';
+import { defaultCatalog, type UsageReading } from './attribute-statements.js';
+
+interface TableState {
+  isOwn: boolean;
+  columnsDigest: string;
+  alteredAt: number;
+}
+
+const TABLES_PER_PAGE = 1000;
+
+/** Sums up what the map has of the tables that a day's statements name. */
+export class TableDigests {
+  readonly #reading: UsageReading;
+  /** Null for a table that is not in the map. Most days name the same tables. */
+  readonly #states = new Map<string, TableState | null>();
+
+  constructor(reading: UsageReading) {
+    this.#reading = reading;
+  }
+
+  async of({ day, dependencies }: Pick<DaySummary, 'day' | 'dependencies'>): Promise<string> {
+    const { named, resolved } = dependencies;
+    await this.#load(named.filter((key) => !this.#states.has(key)));
+
+    // All that matters of an alteration is which of the day's statements ran before it.
+    const start = startOfDay(day);
+    const withinDay = (time: number): number => Math.min(Math.max(time, start), start + DAY_MS);
+
+    const owned = named.map((key) => this.#states.get(key)?.isOwn);
+    const columns = resolved
+      .map((key) => this.#states.get(key))
+      .map((state) => state && [state.columnsDigest, withinDay(state.alteredAt)]);
+
+    return digest(JSON.stringify([defaultCatalog(this.#reading), owned, columns]));
+  }
+
+  async #load(keys: string[]): Promise<void> {
+    const { step, source } = this.#reading;
+
+    for (const page of chunks(keys, TABLES_PER_PAGE)) {
+      const tables = await readTables(step.view, page);
+
+      for (const key of page) {
+        const table = tables.get(key);
+
+        this.#states.set(
+          key,
+          table
+            ? {
+                isOwn: table.sources.includes(source.id),
+                columnsDigest: digest(
+                  JSON.stringify([table.name, table.columns?.map(({ name }) => name)]),
+                ),
+                alteredAt: lastAltered(table),
+              }
+            : null,
+        );
+      }
+
+      await step.breathe();
+    }
+  }
+}

@@ -1,0 +1,83 @@
+import { listScopes } from '../../engine/scopes.js';
+import { listSources } from '../../engine/source-records.js';
+import type { Scope } from '../../model/run.js';
+import type { Day } from '../../model/time.js';
+import type { Coverage } from '../../model/usage.js';
+import type { View } from '../../store/schema.js';
+import { counted, formatCount } from '../../text/phrases.js';
+import { statementsIn } from './figures.js';
+import { readUsageOf } from './store.js';
+
+export interface SourceSight {
+  source: string;
+  /** Null where usage is unknown. */
+  window: { first_day: Day; last_day: Day } | null;
+  blind_spots: string[];
+}
+
+const NOT_READ = 'Usage could not be read.';
+
+/** How much of its tables' use each source can show. */
+export async function sightOfEachSource(view: View): Promise<SourceSight[]> {
+  const scopes = await listScopes(view);
+  const sights: SourceSight[] = [];
+
+  for (const { id: source, type, groupsOf } of await listSources(view)) {
+    if (groupsOf !== undefined) continue;
+
+    const scopeOf = (feature: string): Scope | undefined =>
+      scopes.find(
+        (scope) => scope.source === source && scope.feature === feature && scope.catalog === null,
+      );
+
+    const coverage = (await readUsageOf(view, 'coverage', [source]))[0]?.content;
+    const reason =
+      type === 'glue'
+        ? 'Glue does not record who reads a table.'
+        : whyUnknown(scopeOf('usage'), coverage);
+
+    if (reason !== undefined || coverage === undefined) {
+      sights.push({ source, window: null, blind_spots: [reason ?? NOT_READ] });
+    } else {
+      const window = { first_day: coverage.firstDay, last_day: coverage.lastDay };
+
+      sights.push({
+        source,
+        window,
+        blind_spots: blindSpots(coverage, scopeOf('table_lineage')?.state === 'read'),
+      });
+    }
+  }
+
+  return sights;
+}
+
+function whyUnknown(scope: Scope | undefined, coverage: Coverage | undefined): string | undefined {
+  if (scope?.state === 'off')
+    return 'Usage is switched off, by include_usage_statistics or by reading only Hive.';
+  if (scope?.state !== 'read' || coverage === undefined)
+    return `${NOT_READ} ${scope?.reason ?? ''}`.trim();
+
+  return coverage.attributed === 0
+    ? 'No statement in the query history could be attributed to a table.'
+    : undefined;
+}
+
+function blindSpots(coverage: Coverage, hasLineage: boolean): string[] {
+  const { unattributed, partly, firstDay, firstActiveDay, settings } = coverage;
+
+  return [
+    coverage.isFromApi === true &&
+      'The history was read over REST, which shows one workspace, and of that only the statements that the reader may view: perhaps just its own.',
+    hasLineage
+      ? 'Classic clusters are not in the query history, and show only where they left lineage.'
+      : 'Classic clusters are not in the query history, and lineage was not read.',
+    'Engines that read the files directly are not seen, and nor are workspaces in other regions.',
+    unattributed > 0 &&
+      `${formatCount(unattributed)} of ${counted(statementsIn(coverage), 'statement')} could not be attributed to any table.`,
+    partly > 0 && `${counted(partly, 'statement')} may have read more tables than could be told.`,
+    firstActiveDay !== firstDay && `The history has no statement before ${firstActiveDay}.`,
+    settings.pushesDown && 'Statements with no lineage row were not read.',
+    !settings.includeOperations && 'Only SELECT statements were read.',
+  ].filter((spot) => spot !== false);
+}
