@@ -1,6 +1,7 @@
 import { refuseForeignRun } from '../src/engine/open-run.js';
 import { NOTHING_PUBLISHED, type SinkResult } from '../src/model/publishing.js';
 import type { Expectation, Holder } from '../src/model/run.js';
+import { updatePublication } from '../src/publish/ledger/publications.js';
 import {
   beginPublication,
   endPublication,
@@ -9,7 +10,6 @@ import {
   selectSinks,
 } from '../src/publish/publication.js';
 import { sendRecords } from '../src/publish/send-records.js';
-import { updatePublication } from '../src/store/publications.js';
 import { adapt, asErrand } from './adapter.js';
 import type { Dependencies } from './dependencies.js';
 

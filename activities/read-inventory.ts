@@ -1,8 +1,8 @@
-import { hasWarehouse } from '../src/config/source-config.js';
 import {
   planInventory as plan,
   readInventory as read,
 } from '../src/features/inventory/read-inventory.js';
+import { hasWarehouse } from '../src/sources/source-config.js';
 import { asStep } from './adapter.js';
 import type { Dependencies, SourceInput } from './dependencies.js';
 

@@ -127,7 +127,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .addOption(hostOption())
     .addOption(temporalUiOption())
     .action((options) =>
-      perform(async (cli) => (await import('./commands/standing.js')).up(cli, options)),
+      perform(async (cli) => (await import('./commands/worker.js')).up(cli, options)),
     );
 
   program
@@ -138,7 +138,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .addOption(hostOption())
     .addOption(temporalUiOption())
     .action((options) =>
-      perform(async (cli) => (await import('./commands/standing.js')).worker(cli, options)),
+      perform(async (cli) => (await import('./commands/worker.js')).worker(cli, options)),
     );
 
   program

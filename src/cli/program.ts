@@ -1,7 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { VERSION } from '../config/version.js';
 import { isKind, LakemapError, messageOf } from '../model/errors.js';
-import { removeAbandonedStaging } from '../sources/staging-folders.js';
+import { removeAbandonedStaging } from '../sources/export/staging-folders.js';
 import {
   addReadingCommands,
   addRunningCommands,

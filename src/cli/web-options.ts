@@ -1,8 +1,8 @@
 import type { Config } from '../config/config.js';
-import { hasWarehouse } from '../config/source-config.js';
 import { LakemapError } from '../model/errors.js';
 import { isInDatabricksApps, refuseOpenDoor } from '../server/guards.js';
 import type { WebOptions } from '../server/services.js';
+import { hasWarehouse } from '../sources/source-config.js';
 import { keepUiOff, needsUiOff } from '../temporal/embedded.js';
 import { commandFlags } from './command-flags.js';
 import type { Invocation } from './invocation.js';

@@ -1,6 +1,6 @@
-import type { Workspace } from './databricks-workspace.js';
-import { proxySecrets } from './network-settings.js';
-import type { SourceConfig } from './source-config.js';
+import { proxySecrets } from '../network/settings.js';
+import type { Workspace } from '../sources/databricks/config/workspace.js';
+import type { SourceConfig } from '../sources/source-config.js';
 
 export function secretsOf(source: SourceConfig): (string | undefined)[] {
   if (source.type === 'glue') {

@@ -4,12 +4,24 @@ import type { z } from 'zod';
 import { Secrets } from '../credentials/secrets.js';
 import type { DuplicateSettings } from '../model/duplicates.js';
 import { LakemapError } from '../model/errors.js';
+import { type NetworkSettings, networkSettings, proxySecrets } from '../network/settings.js';
+import {
+  type DataHubServer,
+  type ServerKeys,
+  toDataHubServer,
+} from '../publish/datahub/config/server.js';
+import { type SinkConfig, toSinkConfigs } from '../publish/sink-config.js';
+import {
+  describeReads,
+  idOfFolder,
+  type SourceConfig,
+  toSourceConfig,
+} from '../sources/source-config.js';
 import { digest } from '../text/digest.js';
 import { didYouMean } from '../text/suggest.js';
 import { ConfigFile } from './config-file.js';
 import { passwordsIn, secretsOf } from './config-secrets.js';
 import type { Environment } from './environment.js';
-import { type NetworkSettings, networkSettings, proxySecrets } from './network-settings.js';
 import {
   type AppSettings,
   exportKeys,
@@ -18,9 +30,6 @@ import {
   settingsKeys,
   storeUrl,
 } from './schema.js';
-import { type SinkConfig, toSinkConfigs } from './sink-config.js';
-import { type DataHubServer, type ServerKeys, toDataHubServer } from './sinks/datahub-server.js';
-import { describeReads, idOfFolder, type SourceConfig, toSourceConfig } from './source-config.js';
 
 export const DEFAULT_CONFIG_FILE = 'lakemap.yml';
 

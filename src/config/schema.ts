@@ -1,7 +1,18 @@
 import { z } from 'zod';
 import { LOWEST_THRESHOLD, SCORERS } from '../model/duplicates.js';
 import { splitName } from '../model/names.js';
-import { datahubKeys, datahubUnityKeys } from './datahub-settings.js';
+import { serverKeys } from '../publish/datahub/config/server.js';
+import { datahubKeys, datahubUnityKeys } from '../publish/datahub/config/source-settings.js';
+import { sinkKeys } from '../publish/sink-config.js';
+import { restKeys } from '../sources/databricks/config/rest.js';
+import { windowKeys } from '../sources/databricks/config/windows.js';
+import {
+  awsAccount,
+  awsRegion,
+  glueMappingKeys,
+  glueServiceKeys,
+  stampKeys,
+} from '../sources/glue/config/keys.js';
 import {
   allowDeny,
   flag,
@@ -12,11 +23,6 @@ import {
   webAddress,
   wholeNumberBetween,
 } from './fields.js';
-import { awsAccount, awsRegion, glueMappingKeys, glueServiceKeys, stampKeys } from './glue-keys.js';
-import { restKeys } from './rest-settings.js';
-import { sinkKeys } from './sink-config.js';
-import { serverKeys } from './sinks/datahub-server.js';
-import { windowKeys } from './window-settings.js';
 
 const percentage = numberBetween(0, 100);
 

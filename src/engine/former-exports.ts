@@ -1,9 +1,9 @@
 import { isAbsolute } from 'node:path';
 import type { Config } from '../config/config.js';
-import { defaultExportId, type SourceConfig, withHalves } from '../config/source-config.js';
 import { closeRowsOf } from '../features/inventory/forget-source.js';
 import { groupBy } from '../model/collections.js';
 import type { Scope } from '../model/run.js';
+import { defaultExportId, type SourceConfig, withHalves } from '../sources/source-config.js';
 import type { View } from '../store/schema.js';
 import { transferRows } from '../store/transfer-rows.js';
 import { putVersions } from '../store/versions.js';

@@ -1,4 +1,3 @@
-import { describeReads } from '../config/source-config.js';
 import { isOverRest, LINEAGE_FEATURES } from '../model/source.js';
 import type { Day } from '../model/time.js';
 import {
@@ -7,6 +6,7 @@ import {
   firstUnreadDay,
   type Watermark,
 } from '../model/watermarks.js';
+import { describeReads } from '../sources/source-config.js';
 import type { View } from '../store/schema.js';
 import { digest } from '../text/digest.js';
 import { before } from './runs.js';

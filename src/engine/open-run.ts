@@ -1,11 +1,11 @@
 import { hashConfig, selectSources } from '../config/config.js';
-import type { SourceConfig } from '../config/source-config.js';
 import { VERSION } from '../config/version.js';
 import { LakemapError } from '../model/errors.js';
 import { type Note, warning } from '../model/notes.js';
 import type { Expectation, HarvestOptions, Holder, Opening } from '../model/run.js';
 import { HOUR_MS, isoTime } from '../model/time.js';
-import { halvesToRead, hashReads } from '../sources/export-halves.js';
+import { halvesToRead, hashReads } from '../sources/export/halves.js';
+import type { SourceConfig } from '../sources/source-config.js';
 import type { Db } from '../store/schema.js';
 import { digest } from '../text/digest.js';
 import { formerExports, takeOverFormerExports } from './former-exports.js';

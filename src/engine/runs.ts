@@ -1,9 +1,9 @@
 import type { Selectable } from 'kysely';
 import { purgeStatements } from '../features/lineage/store/statements.js';
 import type { Holder, RunCounts, RunStatus } from '../model/run.js';
+import { listPublications } from '../publish/ledger/publications.js';
 import { inBatches } from '../store/batches.js';
 import { readMeta, writeMeta } from '../store/meta.js';
-import { listPublications } from '../store/publications.js';
 import type { Db, Tables, View } from '../store/schema.js';
 import { purgeVersions, undoRun } from '../store/versions.js';
 

@@ -1,6 +1,6 @@
-import type { SourceConfig } from '../config/source-config.js';
 import type { Scope } from '../model/run.js';
 import { type Access, type Feature, isDetail, type Lack, type Probe } from '../model/source.js';
+import type { SourceConfig } from '../sources/source-config.js';
 import type { View } from '../store/schema.js';
 import { readProbe } from './probes.js';
 import { before, getRun, type Run } from './runs.js';

@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
-import { type SourceConfig, withHalves } from '../config/source-config.js';
 import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
 import type { Lease, StepName } from '../model/run.js';
 import type { ReadWatcher, SourceReader } from '../model/source.js';
+import { type SourceConfig, withHalves } from '../sources/source-config.js';
 import type { View } from '../store/schema.js';
 import { type PlannedTask, planTasks } from './checkpoints.js';
 import { writeUnder } from './lease.js';

@@ -2,9 +2,9 @@ import http, { type ClientRequest, type ClientRequestArgs } from 'node:http';
 import https from 'node:https';
 import type { Socket } from 'node:net';
 import type { SecureContext } from 'node:tls';
-import type { NetworkSettings } from '../config/network-settings.js';
 import { remembered } from '../model/collections.js';
 import { bare, type Destination, proxyFor } from './routes.js';
+import type { NetworkSettings } from './settings.js';
 import {
   loginHeaders,
   loginRefusal,

@@ -1,6 +1,6 @@
-import type { NetworkSettings } from '../config/network-settings.js';
 import { codeOf, type ErrorKind, LakemapError, messageOf } from '../model/errors.js';
 import { ConnectionError, type ConnectionFailure } from './connection-error.js';
+import type { NetworkSettings } from './settings.js';
 import { readExtraAuthorities } from './trust.js';
 
 /** What was called, in the words of the person who configured it. */

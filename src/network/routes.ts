@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import type { NetworkSettings, ProxySetting } from '../config/network-settings.js';
+import type { NetworkSettings, ProxySetting } from './settings.js';
 
 export interface Destination {
   isSecure: boolean;

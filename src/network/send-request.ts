@@ -3,10 +3,10 @@ import https from 'node:https';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { basicLoginOf, type NetworkSettings } from '../config/network-settings.js';
 import { codeOf } from '../model/errors.js';
 import { sharedAgents } from './agents.js';
 import { classifyNetworkError, type Target } from './failures.js';
+import { basicLoginOf, type NetworkSettings } from './settings.js';
 import type { TlsSettings } from './trust.js';
 
 export interface OutboundRequest {

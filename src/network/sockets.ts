@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { connect, isIP, type Socket } from 'node:net';
 import { type ConnectionOptions, connect as connectTls, type SecureContext } from 'node:tls';
-import { basicLoginOf, type ProxySetting, parseProxyAddress } from '../config/network-settings.js';
 import { codeOf, messageOf } from '../model/errors.js';
 import { isCertificateFault, ProxyError } from './failures.js';
 import { bare, type Destination } from './routes.js';
+import { basicLoginOf, type ProxySetting, parseProxyAddress } from './settings.js';
 
 /** A firewall that drops packets would otherwise hold each attempt for minutes. */
 const CONNECT_TIMEOUT_MS = 20_000;

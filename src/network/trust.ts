@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import tls, { type SecureContext } from 'node:tls';
-import type { NetworkSettings } from '../config/network-settings.js';
 import { codeOf, LakemapError, messageOf } from '../model/errors.js';
+import type { NetworkSettings } from './settings.js';
 
 /** What one service needs beyond the machine's settings. Certificates and keys are PEM text. */
 export interface TlsSettings {

@@ -1,12 +1,12 @@
 import type { Config } from '../config/config.js';
-import type { SinkConfig } from '../config/sink-config.js';
-import { createSink } from '../sinks/sinks.js';
 import { IdSet } from '../store/id-set.js';
-import { UNCONFIRMED } from '../store/ledger.js';
 import type { View } from '../store/schema.js';
-import { compare } from './compare.js';
-import { findGone, findUnlisted, findUnmasked } from './gone.js';
+import { compare } from './ledger/compare.js';
+import { UNCONFIRMED } from './ledger/entries.js';
+import { findGone, findUnlisted, findUnmasked } from './ledger/gone.js';
+import { createSink } from './registry.js';
 import { scopeOf } from './scope.js';
+import type { SinkConfig } from './sink-config.js';
 
 /** The public JSON of one thing that publishing would do. */
 export interface PlannedChange {

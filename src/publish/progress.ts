@@ -3,9 +3,9 @@ import type { Attempt } from '../engine/step.js';
 import { LakemapError } from '../model/errors.js';
 import { type Note, warning } from '../model/notes.js';
 import { NOTHING_PUBLISHED, type PublishCounts } from '../model/publishing.js';
-import { type Publication, updatePublication } from '../store/publications.js';
 import type { Db } from '../store/schema.js';
 import { formatCount } from '../text/phrases.js';
+import { type Publication, updatePublication } from './ledger/publications.js';
 
 const MOST_NOTES = 200;
 

@@ -1,6 +1,4 @@
 import type { Config } from '../config/config.js';
-import type { SinkConfig } from '../config/sink-config.js';
-import { withHalves } from '../config/source-config.js';
 import type { HolderWatch } from '../engine/open-run.js';
 import { lastCommittedRun } from '../engine/runs.js';
 import { listSources } from '../engine/source-records.js';
@@ -8,16 +6,18 @@ import type { Job } from '../engine/worker-context.js';
 import { LakemapError } from '../model/errors.js';
 import { NOTHING_PUBLISHED, type SinkResult } from '../model/publishing.js';
 import type { Holder } from '../model/run.js';
-import { putEntries, readEntries } from '../store/ledger.js';
+import { withHalves } from '../sources/source-config.js';
+import type { Db } from '../store/schema.js';
+import { didYouMean } from '../text/suggest.js';
+import { putEntries, readEntries } from './ledger/entries.js';
 import {
   createPublication,
   getPublication,
   listPublications,
   type Publication,
   updatePublication,
-} from '../store/publications.js';
-import type { Db } from '../store/schema.js';
-import { didYouMean } from '../text/suggest.js';
+} from './ledger/publications.js';
+import type { SinkConfig } from './sink-config.js';
 
 export interface PublicationRequest {
   sink: string;

@@ -1,9 +1,9 @@
 import { describeNote, type Note } from '../model/notes.js';
 import type { SinkResult } from '../model/publishing.js';
 import { isoTime } from '../model/time.js';
-import { listPublications, type Publication } from '../store/publications.js';
 import type { View } from '../store/schema.js';
 import { counted, formatCount } from '../text/phrases.js';
+import { listPublications, type Publication } from './ledger/publications.js';
 
 /** The public JSON of one sending of a run to a sink. */
 export interface SinkReport extends SinkResult {

@@ -1,12 +1,12 @@
 import type { Config } from '../config/config.js';
-import { withHalves } from '../config/source-config.js';
 import { getRun, isOvertaken, listRuns, type Run } from '../engine/runs.js';
 import { listScopes } from '../engine/scopes.js';
 import { listSources } from '../engine/source-records.js';
 import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
-import { Estate } from '../sinks/estate.js';
+import { withHalves } from '../sources/source-config.js';
 import type { View } from '../store/schema.js';
+import { Estate } from './source-view.js';
 
 /** What one publication covers. */
 export interface Scope {

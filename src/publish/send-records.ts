@@ -1,21 +1,21 @@
-import type { SinkConfig } from '../config/sink-config.js';
 import type { Attempt } from '../engine/step.js';
 import type { Job } from '../engine/worker-context.js';
-import type { Sink } from '../sinks/sink.js';
-import { createSink } from '../sinks/sinks.js';
 import type { IdSet } from '../store/id-set.js';
-import { readMet } from '../store/ledger.js';
-import { getPublication } from '../store/publications.js';
 import type { Db } from '../store/schema.js';
-import { eraseUnmasked } from './erase.js';
-import { findUnlisted } from './gone.js';
-import { ServerHealth } from './health.js';
+import { readMet } from './ledger/entries.js';
+import { eraseUnmasked } from './ledger/erase.js';
+import { findUnlisted } from './ledger/gone.js';
+import { ServerHealth } from './ledger/health.js';
+import { getPublication } from './ledger/publications.js';
+import { readBack } from './ledger/read-back.js';
+import { retractGone } from './ledger/retract.js';
+import { sendPage } from './ledger/send-page.js';
 import { PublishProgress } from './progress.js';
 import { sinkNamed } from './publication.js';
-import { readBack } from './read-back.js';
-import { retractGone } from './retract.js';
+import { createSink } from './registry.js';
 import { refuseOutdatedRun, type Scope, scopeOf } from './scope.js';
-import { sendPage } from './send-page.js';
+import type { Sink } from './sink.js';
+import type { SinkConfig } from './sink-config.js';
 
 export interface Sending {
   db: Db;

@@ -1,8 +1,8 @@
 import type { Environment } from '../config/environment.js';
 import type { AppSettings } from '../config/schema.js';
-import type { WarehouseConfig } from '../config/source-config.js';
 import type { Secrets } from '../credentials/secrets.js';
 import type { DuplicateSettings } from '../model/duplicates.js';
+import type { WarehouseConfig } from '../sources/source-config.js';
 import type { Store } from '../store/store.js';
 import type { Snapshots } from './index/snapshots.js';
 import type { ListenOptions } from './listen.js';

@@ -1,22 +1,17 @@
-import type {
-  ExportConfig,
-  GlueConfig,
-  SourceConfig,
-  WarehouseConfig,
-} from '../config/source-config.js';
 import type { Secrets } from '../credentials/secrets.js';
 import { backtick, isHiveCatalog, type TableName, withoutInstance } from '../model/names.js';
 import type { Probe, ReadWatcher, SourceReader } from '../model/source.js';
-import { SavedLists } from './databricks/export/saved-lists.js';
 import { grantOnHive } from './databricks/hive/cures.js';
 import { TableMembership } from './databricks/membership/table-membership.js';
 import { DatabricksReader } from './databricks/reader.js';
 import { readSampleRows } from './databricks/warehouse/sample-rows.js';
 import { Workspaces } from './databricks/workspaces.js';
+import { SavedListings } from './export/glue/saved-listings.js';
+import { StagingFolders } from './export/staging-folders.js';
+import { SavedLists } from './export/unity/saved-lists.js';
 import type { AwsSession } from './glue/aws/session.js';
-import { SavedListings } from './glue/export/saved-listings.js';
 import { GlueReader } from './glue/reader.js';
-import { StagingFolders } from './staging-folders.js';
+import type { ExportConfig, GlueConfig, SourceConfig, WarehouseConfig } from './source-config.js';
 
 /**
  * Opens a worker's sources. It outlives each connection, so that sign-ins are shared. The engines
@@ -88,7 +83,7 @@ export class Sources {
     staging: string,
     watcher: ReadWatcher,
   ): Promise<SourceReader> {
-    const { ExportTables } = await import('./databricks/export/export-tables.js');
+    const { ExportTables } = await import('./export/unity/export-tables.js');
 
     const tables = new ExportTables(source, staging, watcher);
     const membership = new TableMembership(tables, { pageSize: source.pageSize, isNamed: false });

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readProfile } from '../../src/config/databricks-profile.js';
+import { readProfile } from '../../src/sources/databricks/config/profile.js';
 import { scratchFolder } from '../support/scratch.js';
 
 test.each([

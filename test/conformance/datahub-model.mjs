@@ -3,8 +3,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Ajv from 'ajv';
 import { sampleLakehouse } from '../../dist/src/demo/sample-estate.js';
-import { locationUrn } from '../../dist/src/sinks/datahub/naming.js';
-import * as urns from '../../dist/src/sinks/datahub/urns.js';
+import { locationUrn } from '../../dist/src/publish/datahub/naming.js';
+import * as urns from '../../dist/src/publish/datahub/urns.js';
 import { withLakemap } from './lakemap.mjs';
 import { atLeast, exactly } from './scores.mjs';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { hiveFields } from '../../dist/src/sinks/datahub/field-paths.js';
+import { hiveFields } from '../../dist/src/publish/datahub/field-paths.js';
 import { exactly } from './scores.mjs';
 
 /** The schema fields that DataHub's own code made of some Hive types. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expandVariables, UnsetVariable } from '../../dist/src/config/environment.js';
 import { ALLOW_ALL, compileAllowDeny } from '../../dist/src/model/patterns.js';
-import { normalisedSql, queryUrn } from '../../dist/src/sinks/datahub/queries.js';
+import { normalisedSql, queryUrn } from '../../dist/src/publish/datahub/queries.js';
 import { exactly } from './scores.mjs';
 
 /** What DataHub's own code made of some patterns, variables and statements. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { ambientSecrets } from '../../src/config/config.js';
-import { networkSettings, parseProxyAddress } from '../../src/config/network-settings.js';
 import { proxyFor } from '../../src/network/routes.js';
+import { networkSettings, parseProxyAddress } from '../../src/network/settings.js';
 
 const PROXY = 'http://127.0.0.1:1';
 

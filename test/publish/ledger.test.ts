@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { deliver } from '../../src/publish/deliver.js';
-import { BatchRefused } from '../../src/sinks/sink.js';
+import { deliver } from '../../src/publish/ledger/deliver.js';
+import { BatchRefused } from '../../src/publish/sink.js';
 import { estateOf, numbered } from '../support/estates.js';
 import { FakeReceiver, RECEIVER_TOKEN } from '../support/fake-receiver.js';
 import { Project } from '../support/project.js';

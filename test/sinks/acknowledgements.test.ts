@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { postRun } from '../../src/monitoring/webhook.js';
-import { DataHubSchemas } from '../../src/sinks/datahub/schemas.js';
+import { DataHubSchemas } from '../../src/publish/datahub/schemas.js';
 import { emptyOk, htmlPage, only, promptly, withoutLists } from '../support/awkward-front.js';
 import { estateOf } from '../support/estates.js';
 import { Project } from '../support/project.js';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sampleLakehouse } from '../../src/demo/sample-estate.js';
-import { locationId } from '../../src/sinks/openlineage/names.js';
+import { locationId } from '../../src/publish/openlineage/names.js';
 import { COLUMNS, estateOf, RECENTLY } from '../support/estates.js';
 import { FakeReceiver } from '../support/fake-receiver.js';
 import { FakeWarehouse } from '../support/fake-warehouse.js';

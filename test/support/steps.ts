@@ -14,10 +14,10 @@ import { extractMetricViews } from '../../src/features/metric-views/extract-metr
 import { reportRun } from '../../src/features/runs/run-report.js';
 import { readUsage } from '../../src/features/usage/read-usage.js';
 import { isKind } from '../../src/model/errors.js';
+import { getPublication } from '../../src/publish/ledger/publications.js';
 import { beginPublication, endPublication } from '../../src/publish/publication.js';
 import { reportPublication } from '../../src/publish/publish-report.js';
 import { sendRecords } from '../../src/publish/send-records.js';
-import { getPublication } from '../../src/store/publications.js';
 
 export const NOBODY_IS_LIVE = { isLive: async () => false, terminate: async () => {} };
 

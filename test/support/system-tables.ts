@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { parseDataType } from '../../src/model/data-types.js';
-import { DATABRICKS_MACROS, literal } from '../../src/sources/databricks/export/duckdb.js';
 import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
+import { DATABRICKS_MACROS, literal } from '../../src/sources/export/unity/duckdb.js';
 import { makeFolder, removeFolder } from './scratch.js';
 
 /** Every column of each system table, with its type, as Databricks has them. */

@@ -10,8 +10,8 @@ import { oneLine } from '../../text/printable.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printOne } from '../output/results.js';
-import { sightText } from '../output/sight-text.js';
 import { section, textTable } from '../output/text-table.js';
+import { sightText } from '../output/visibility-text.js';
 import { readStore, remarkOnGaps } from '../reading.js';
 
 const HEADINGS: Record<CleanupItem['verdict'], string> = {

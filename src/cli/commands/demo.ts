@@ -2,7 +2,6 @@ import { mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { exportConfig } from '../../config/config.js';
 import { DEMO_EXPORT, DEMO_HOME } from '../../config/home.js';
-import { glueHalfOf } from '../../config/source-config.js';
 import { FEDERATED_TABLE } from '../../demo/sample-aws.js';
 import { SHOWCASE_TABLE, sampleLakehouse } from '../../demo/sample-estate.js';
 import { committedView, listRuns } from '../../engine/runs.js';
@@ -14,6 +13,7 @@ import { collect } from '../../model/collections.js';
 import { isHiddenByDefault } from '../../model/duplicates.js';
 import { LakemapError } from '../../model/errors.js';
 import { dayOf, startOfDay } from '../../model/time.js';
+import { glueHalfOf } from '../../sources/source-config.js';
 import type { View } from '../../store/schema.js';
 import { openStoreToRead } from '../../store/store.js';
 import { counted } from '../../text/phrases.js';
@@ -25,7 +25,7 @@ import { terminalWidth } from '../output/results.js';
 import { indented, section } from '../output/text-table.js';
 import { harvestInForeground } from './harvest.js';
 import { edgesText, toEdgeEntry } from './lineage.js';
-import { standWithApp } from './standing.js';
+import { standWithApp } from './worker.js';
 
 const SOURCE = 'sample';
 

@@ -3,7 +3,7 @@ import { type Check, diagnose } from '../../features/doctor/doctor-report.js';
 import { diagnoseSink } from '../../features/doctor/sink-checks.js';
 import { groupBy } from '../../model/collections.js';
 import type { ReadWatcher } from '../../model/source.js';
-import { halvesToRead } from '../../sources/export-halves.js';
+import { halvesToRead } from '../../sources/export/halves.js';
 import { Sources } from '../../sources/sources.js';
 import { sortedUnique } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';

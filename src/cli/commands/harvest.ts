@@ -1,10 +1,10 @@
 import type { HarvestInput } from '../../../workflows/contracts.js';
 import { type Config, selectSources } from '../../config/config.js';
-import { withHalves } from '../../config/source-config.js';
 import { readLease } from '../../engine/lease.js';
 import { describeHolder, expectationOf } from '../../engine/open-run.js';
 import { uncommittedRun } from '../../engine/runs.js';
 import type { Holder } from '../../model/run.js';
+import { withHalves } from '../../sources/source-config.js';
 import { watchHolders } from '../../temporal/holders.js';
 import { configFor, type SourceOptions } from '../configs.js';
 import { detach } from '../detach.js';

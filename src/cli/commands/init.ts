@@ -3,13 +3,13 @@ import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { DEFAULT_CONFIG_FILE } from '../../config/config.js';
 import { ConfigFile } from '../../config/config-file.js';
 import { secretOf } from '../../config/config-secrets.js';
+import { unityCatalogKeys } from '../../config/schema.js';
+import { codeOf, isKind, LakemapError, messageOf } from '../../model/errors.js';
 import {
   NO_WAREHOUSE,
   resolveWorkspace,
   type Workspace,
-} from '../../config/databricks-workspace.js';
-import { unityCatalogKeys } from '../../config/schema.js';
-import { codeOf, isKind, LakemapError, messageOf } from '../../model/errors.js';
+} from '../../sources/databricks/config/workspace.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';
 import { chooseWarehouse } from '../init/choose-warehouse.js';
 import { chooseWorkspace } from '../init/choose-workspace.js';

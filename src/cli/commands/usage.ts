@@ -5,8 +5,8 @@ import { compareText, counted } from '../../text/phrases.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printList, printOne } from '../output/results.js';
-import { sightText } from '../output/sight-text.js';
 import { shortTime, textTable } from '../output/text-table.js';
+import { sightText } from '../output/visibility-text.js';
 import { keyFromTyped, noSuchTable, readStore, remarkOnGaps } from '../reading.js';
 
 const UNUSED: Presentation<UnusedReport> = {

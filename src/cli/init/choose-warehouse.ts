@@ -1,5 +1,5 @@
-import { NO_WAREHOUSE, type Workspace } from '../../config/databricks-workspace.js';
 import { LakemapError } from '../../model/errors.js';
+import { NO_WAREHOUSE, type Workspace } from '../../sources/databricks/config/workspace.js';
 import {
   listWarehouses,
   type Warehouse,

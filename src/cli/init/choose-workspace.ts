@@ -1,8 +1,12 @@
-import { hasCredential } from '../../config/databricks-credential.js';
-import { queryOfIds } from '../../config/databricks-ids.js';
-import { listProfiles, type NamedProfile, profileFile } from '../../config/databricks-profile.js';
-import { fromEnvironment } from '../../config/databricks-workspace.js';
 import { LakemapError } from '../../model/errors.js';
+import { hasCredential } from '../../sources/databricks/config/credential.js';
+import { queryOfIds } from '../../sources/databricks/config/host-ids.js';
+import {
+  listProfiles,
+  type NamedProfile,
+  profileFile,
+} from '../../sources/databricks/config/profile.js';
+import { fromEnvironment } from '../../sources/databricks/config/workspace.js';
 import type { Invocation } from '../invocation.js';
 import type { Questions } from './questions.js';
 

@@ -1,4 +1,3 @@
-import type { UnityConfig } from '../../config/source-config.js';
 import { listNotes } from '../../engine/notes.js';
 import { listScopes } from '../../engine/scopes.js';
 import { listSources } from '../../engine/source-records.js';
@@ -7,6 +6,7 @@ import { keyOf, type ObjectName } from '../../model/names.js';
 import { GRANTS_DENIED, type GrantSight } from '../../model/principals.js';
 import type { Probe } from '../../model/source.js';
 import { UNKNOWN_PRINCIPAL } from '../../sources/databricks/admin-sql.js';
+import type { UnityConfig } from '../../sources/source-config.js';
 import type { View } from '../../store/schema.js';
 import { listRecords, readOwnRecords, type StoredRecord } from '../inventory/store/records.js';
 import type { Directory } from './directory.js';

@@ -1,4 +1,3 @@
-import type { SourceConfig } from '../../config/source-config.js';
 import { collect } from '../../model/collections.js';
 import { LakemapError } from '../../model/errors.js';
 import { createFilter } from '../../model/filters.js';
@@ -16,6 +15,7 @@ import {
 } from '../../model/source.js';
 import { dayOf } from '../../model/time.js';
 import { ConnectionError, type ConnectionFailure } from '../../network/connection-error.js';
+import type { SourceConfig } from '../../sources/source-config.js';
 import { cureForHiddenCatalog } from '../../sources/sources.js';
 import { counted } from '../../text/phrases.js';
 

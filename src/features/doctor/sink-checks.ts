@@ -1,7 +1,7 @@
-import type { SinkConfig } from '../../config/sink-config.js';
 import { LakemapError } from '../../model/errors.js';
-import type { SinkParts } from '../../sinks/sink.js';
-import { createSink } from '../../sinks/sinks.js';
+import { createSink } from '../../publish/registry.js';
+import type { SinkParts } from '../../publish/sink.js';
+import type { SinkConfig } from '../../publish/sink-config.js';
 import { type Check, judgeFailure } from './doctor-report.js';
 
 /** Looks at a sink as far as can be done without writing to it. */

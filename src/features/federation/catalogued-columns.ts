@@ -1,12 +1,12 @@
 import pMap from 'p-map';
-import { stampOfTarget, urnRulesOf } from '../../config/urn-rules.js';
 import { maskCredentials } from '../../credentials/mask-credentials.js';
 import type { Step } from '../../engine/step.js';
 import { isKind } from '../../model/errors.js';
 import type { Column } from '../../model/inventory.js';
 import type { Link } from '../../model/links.js';
 import { type Note, warning } from '../../model/notes.js';
-import type { DataHubSchemas } from '../../sinks/datahub/schemas.js';
+import { stampOfTarget, urnRulesOf } from '../../publish/datahub/config/urn-rules.js';
+import type { DataHubSchemas } from '../../publish/datahub/schemas.js';
 
 /** Null where DataHub has none, or the config no DataHub. With `unanswered`, what was known stands. */
 export type Catalogued = Column[] | null | 'unanswered';
@@ -66,7 +66,7 @@ export class CataloguedColumns {
     if (question === undefined || this.#isUnreachable) return 'unanswered';
     if (datahub === undefined) return null;
 
-    this.#schemas ??= import('../../sinks/datahub/schemas.js').then(
+    this.#schemas ??= import('../../publish/datahub/schemas.js').then(
       ({ DataHubSchemas }) =>
         new DataHubSchemas(datahub, { network, secrets, watcher: this.#step.watcher }),
     );

@@ -1,10 +1,10 @@
-import { type GlueConfig, withHalves } from '../../config/source-config.js';
-import { urnRulesOf } from '../../config/urn-rules.js';
 import { completePass, type Pass } from '../../engine/checkpoint-loop.js';
 import type { Step } from '../../engine/step.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
-import { storageUrn } from '../../sinks/datahub/glue/storage-urn.js';
+import { urnRulesOf } from '../../publish/datahub/config/urn-rules.js';
+import { storageUrn } from '../../publish/datahub/glue/storage-urn.js';
+import { type GlueConfig, withHalves } from '../../sources/source-config.js';
 import { closeUnseen } from '../../store/versions.js';
 import { inventoryOf, listRecords, putRecords } from '../inventory/store/records.js';
 import type { CataloguedColumns } from './catalogued-columns.js';

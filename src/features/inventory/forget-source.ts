@@ -1,8 +1,8 @@
-import { glueHalfOf } from '../../config/source-config.js';
 import { listScopes } from '../../engine/scopes.js';
 import { closeSource } from '../../engine/source-records.js';
 import type { Step } from '../../engine/step.js';
 import { LakemapError } from '../../model/errors.js';
+import { glueHalfOf } from '../../sources/source-config.js';
 import type { View } from '../../store/schema.js';
 import { closeAll } from '../../store/versions.js';
 import { sortedUnique } from '../../text/phrases.js';

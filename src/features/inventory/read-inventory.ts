@@ -1,4 +1,3 @@
-import type { SourceConfig } from '../../config/source-config.js';
 import { type Pass, pageThrough } from '../../engine/checkpoint-loop.js';
 import { listCheckpoints, pendingShards } from '../../engine/checkpoints.js';
 import { problemWith, workThroughShard } from '../../engine/shard-reads.js';
@@ -8,6 +7,7 @@ import { createFilter } from '../../model/filters.js';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
 import type { Feature, InventoryRequest, SourceReader } from '../../model/source.js';
+import type { SourceConfig } from '../../sources/source-config.js';
 import type { View } from '../../store/schema.js';
 import { admit } from './admission.js';
 import { earlierRecords } from './earlier-records.js';

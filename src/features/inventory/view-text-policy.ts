@@ -1,4 +1,3 @@
-import type { SourceConfig } from '../../config/source-config.js';
 import { Spool } from '../../engine/spool.js';
 import type { SqlPolicy } from '../../model/definitions.js';
 import {
@@ -8,6 +7,7 @@ import {
   type ViewContent,
 } from '../../model/inventory.js';
 import { keyOf } from '../../model/names.js';
+import type { SourceConfig } from '../../sources/source-config.js';
 import { keptText, maskForParsing } from '../../sql/mask.js';
 import type { View } from '../../store/schema.js';
 import { readOwnRecords } from './store/records.js';

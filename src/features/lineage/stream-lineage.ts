@@ -1,4 +1,3 @@
-import type { SourceConfig } from '../../config/source-config.js';
 import { commitOnce, completePass, pageThrough } from '../../engine/checkpoint-loop.js';
 import {
   type Checkpoint,
@@ -25,6 +24,7 @@ import {
 } from '../../model/source.js';
 import { addDays, dayOf, startOfDay } from '../../model/time.js';
 import type { EventLog } from '../../model/watermarks.js';
+import type { SourceConfig } from '../../sources/source-config.js';
 import { closeUnseen, undo } from '../../store/versions.js';
 import { inventoryPass } from '../inventory/read-inventory.js';
 import { sourceProblem } from '../inventory/reconcile/reconcile.js';

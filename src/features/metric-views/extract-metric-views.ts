@@ -1,4 +1,3 @@
-import type { SourceConfig } from '../../config/source-config.js';
 import { completePass } from '../../engine/checkpoint-loop.js';
 import { Bearings } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
@@ -9,6 +8,7 @@ import { fullName, type TableName } from '../../model/names.js';
 import { type Note, warning } from '../../model/notes.js';
 import type { SourceReader } from '../../model/source.js';
 import { dayOf, startOfDay } from '../../model/time.js';
+import type { SourceConfig } from '../../sources/source-config.js';
 import { closeUnseen } from '../../store/versions.js';
 import { sourceProblem } from '../inventory/reconcile/reconcile.js';
 import { inventoryOf, listRecords, putRecords } from '../inventory/store/records.js';

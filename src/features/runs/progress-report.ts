@@ -3,8 +3,8 @@ import { isCommitted, type Run } from '../../engine/runs.js';
 import { listSteps } from '../../engine/step-records.js';
 import { STEPS, type StepName } from '../../model/run.js';
 import { formatSeconds } from '../../model/time.js';
+import { listPublications } from '../../publish/ledger/publications.js';
 import { describePublishing, reportPublication } from '../../publish/publish-report.js';
-import { listPublications } from '../../store/publications.js';
 import type { Db } from '../../store/schema.js';
 import { counted } from '../../text/phrases.js';
 

@@ -1,9 +1,9 @@
-import type { UnityConfig } from '../../config/source-config.js';
 import { listSources } from '../../engine/source-records.js';
 import { Spool } from '../../engine/spool.js';
 import type { Step } from '../../engine/step.js';
 import { admitsEveryCatalog, createFilter } from '../../model/filters.js';
 import type { StatementRuns, UsageSettings } from '../../model/usage.js';
+import type { UnityConfig } from '../../sources/source-config.js';
 import { fingerprint } from '../../sql/mask.js';
 import { digest } from '../../text/digest.js';
 import { tablesAmong } from '../inventory/store/records.js';

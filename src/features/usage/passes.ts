@@ -1,4 +1,3 @@
-import type { UnityConfig } from '../../config/source-config.js';
 import type { Pass } from '../../engine/checkpoint-loop.js';
 import { Spool } from '../../engine/spool.js';
 import { createFilter } from '../../model/filters.js';
@@ -7,6 +6,7 @@ import { parseTableName } from '../../model/names.js';
 import type { Cursor, Page } from '../../model/source.js';
 import type { Day } from '../../model/time.js';
 import type { DaySummary, QueryDay, StatementRuns } from '../../model/usage.js';
+import type { UnityConfig } from '../../sources/source-config.js';
 import { keptText, maskForParsing } from '../../sql/mask.js';
 import type { Db, View } from '../../store/schema.js';
 import { addReports } from '../lineage/passes/observations.js';

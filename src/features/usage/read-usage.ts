@@ -1,4 +1,3 @@
-import type { SourceConfig, UnityConfig } from '../../config/source-config.js';
 import { completePass, type Pass } from '../../engine/checkpoint-loop.js';
 import { planTasks } from '../../engine/checkpoints.js';
 import { listNotes } from '../../engine/notes.js';
@@ -11,6 +10,7 @@ import { nameOfEnd } from '../../model/lineage.js';
 import { isOverRest, type Probe } from '../../model/source.js';
 import { DAY_MS, type Day, startOfDay } from '../../model/time.js';
 import type { UsageSettings } from '../../model/usage.js';
+import type { SourceConfig, UnityConfig } from '../../sources/source-config.js';
 import { undo } from '../../store/versions.js';
 import { sourceProblem } from '../inventory/reconcile/reconcile.js';
 import { listRecords } from '../inventory/store/records.js';

@@ -1,12 +1,12 @@
 import { raw, type Sql } from 'sql-template-tag';
 import { z } from 'zod';
-import type { UnityConfig } from '../../config/source-config.js';
 import { collect } from '../../model/collections.js';
 import { isKind } from '../../model/errors.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import { type ObjectName, withInstance, withoutInstance } from '../../model/names.js';
 import type { Cursor, Page, Probe, ReadRequest, Slice } from '../../model/source.js';
 import { sortedUnique } from '../../text/phrases.js';
+import type { UnityConfig } from '../source-config.js';
 import { narrowByName } from './narrowing.js';
 import { isReadable, type QueryContext } from './queries/fragments.js';
 import {

@@ -1,5 +1,4 @@
 import type { Sql } from 'sql-template-tag';
-import type { UnityConfig } from '../../config/source-config.js';
 import { collect } from '../../model/collections.js';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
 import type { Observation, ObservationKind } from '../../model/lineage.js';
@@ -17,6 +16,7 @@ import type {
 } from '../../model/source.js';
 import { type Day, dayOf, firstDayOf, latestPlausibleTime } from '../../model/time.js';
 import type { StatementRuns } from '../../model/usage.js';
+import type { UnityConfig } from '../source-config.js';
 import { accessFrom, relationsFor } from './access.js';
 import { readForeignCatalogs } from './foreign-catalogs.js';
 import { noteFutureEvents } from './future-events.js';

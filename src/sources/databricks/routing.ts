@@ -1,5 +1,3 @@
-import type { DataSource, RestSettings } from '../../config/rest-settings.js';
-import { hasWarehouse, type WorkspaceConfig } from '../../config/source-config.js';
 import { type Note, warning } from '../../model/notes.js';
 import {
   type Access,
@@ -9,6 +7,8 @@ import {
   type Lack,
   type Probe,
 } from '../../model/source.js';
+import { hasWarehouse, type WorkspaceConfig } from '../source-config.js';
+import type { DataSource, RestSettings } from './config/rest.js';
 import { GRANTS_CURE } from './rest/details.js';
 import type { RestSurvey, Verdict } from './rest/survey.js';
 

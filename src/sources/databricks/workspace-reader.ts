@@ -1,4 +1,3 @@
-import type { WorkspaceConfig } from '../../config/source-config.js';
 import { isKind } from '../../model/errors.js';
 import { createFilter } from '../../model/filters.js';
 import type { InventoryRecord } from '../../model/inventory.js';
@@ -22,6 +21,7 @@ import {
 } from '../../model/source.js';
 import type { Day } from '../../model/time.js';
 import type { StatementRuns } from '../../model/usage.js';
+import type { WorkspaceConfig } from '../source-config.js';
 import { withHiddenPaths } from './hidden-paths.js';
 import type { MembershipSource } from './membership/membership-source.js';
 import { metricViewReply } from './metric-view-text.js';

@@ -1,13 +1,9 @@
 import pLimit from 'p-limit';
-import type { Workspace } from '../../config/databricks-workspace.js';
-import {
-  hasWarehouse,
-  type WarehouseConfig,
-  type WorkspaceConfig,
-} from '../../config/source-config.js';
 import type { Secrets } from '../../credentials/secrets.js';
 import { remembered } from '../../model/collections.js';
 import type { ReadWatcher, SourceReader } from '../../model/source.js';
+import { hasWarehouse, type WarehouseConfig, type WorkspaceConfig } from '../source-config.js';
+import type { Workspace } from './config/workspace.js';
 import { HiveMetastore } from './hive/metastore.js';
 import { ReaderWithHive } from './hive/reader-with-hive.js';
 import { HiveStatements } from './hive/statements.js';

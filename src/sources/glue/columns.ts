@@ -1,7 +1,7 @@
-import type { GlueSettings } from '../../config/glue-settings.js';
 import { sortedByKey } from '../../model/collections.js';
 import { tidyTypeText } from '../../model/data-types.js';
 import type { Column } from '../../model/inventory.js';
+import type { GlueSettings } from './config/reads.js';
 import type { ColumnReply, TableReply } from './replies.js';
 import { sparkColumns, sparkPartitionColumns } from './spark-schema.js';
 

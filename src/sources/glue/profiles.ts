@@ -1,4 +1,3 @@
-import type { ProfilingSettings } from '../../config/glue-settings.js';
 import type { InventoryRecord, Properties } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
 import { compileAllowDeny } from '../../model/patterns.js';
@@ -11,6 +10,7 @@ import {
   type Statistic,
 } from '../../model/profiles.js';
 import { isCurrent } from './columns.js';
+import type { ProfilingSettings } from './config/reads.js';
 import type { PartitionReply, TableReply } from './replies.js';
 
 type Measured = Pick<PartitionReply, 'Parameters' | 'StorageDescriptor'>;

@@ -1,5 +1,4 @@
 import pMap from 'p-map';
-import type { GlueConfig } from '../../config/source-config.js';
 import { createFilter, type Filter } from '../../model/filters.js';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
@@ -13,6 +12,7 @@ import type {
   SourceReader,
 } from '../../model/source.js';
 import { dayOf } from '../../model/time.js';
+import type { GlueConfig } from '../source-config.js';
 import { type JobLookups, JobReader } from './jobs/job-reader.js';
 import { batches, type GlueListings, mapEach, type PartitionBatch, pagesOf } from './listings.js';
 import { type Portion, perTable } from './per-table.js';

@@ -1,4 +1,3 @@
-import type { GlueSettings } from '../../config/glue-settings.js';
 import { maskCredentials } from '../../credentials/mask-credentials.js';
 import { sortedByKey } from '../../model/collections.js';
 import {
@@ -16,6 +15,7 @@ import type { Slice } from '../../model/source.js';
 import { stampOfCatalog } from '../../model/urn-rules.js';
 import { catalogNear } from './catalog-names.js';
 import { columnsOf } from './columns.js';
+import type { GlueSettings } from './config/reads.js';
 import { type DatabaseReply, damagedTableReply, type TableReply } from './replies.js';
 import { decodeView } from './views.js';
 

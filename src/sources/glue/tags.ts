@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { GlueSettings } from '../../config/glue-settings.js';
 import type { ColumnTag, InventoryRecord, Tag } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
 import { compareText } from '../../text/phrases.js';
+import type { GlueSettings } from './config/reads.js';
 
 const lakeFormationTags = z
   .array(z.object({ TagKey: z.string(), TagValues: z.array(z.string()) }))

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fileKeys, restKeys } from '../../../src/config/sinks/datahub.js';
-import { faultOf } from '../../../src/sinks/datahub/delivery/urn-rules.js';
-import { datasetUrn, fieldUrn, tagUrn } from '../../../src/sinks/datahub/urns.js';
+import { fileKeys, restKeys } from '../../../src/publish/datahub/config/sink.js';
+import { faultOf } from '../../../src/publish/datahub/delivery/urn-rules.js';
+import { datasetUrn, fieldUrn, tagUrn } from '../../../src/publish/datahub/urns.js';
 import { createCertificate } from '../../support/certificate.js';
 import { estateOf } from '../../support/estates.js';
 import { FakeGms, GMS_TOKEN } from '../../support/fake-gms.js';

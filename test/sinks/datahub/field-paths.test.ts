@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { hiveFields, plainPath } from '../../../src/sinks/datahub/field-paths.js';
+import { hiveFields, plainPath } from '../../../src/publish/datahub/field-paths.js';
 
 const fieldsOf = (type: string) => hiveFields({ name: 'c', type, isNullable: true });
 const pathsOf = (type: string) => fieldsOf(type).map(({ fieldPath }) => fieldPath);

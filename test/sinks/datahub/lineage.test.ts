@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { locationUrn } from '../../../src/sinks/datahub/naming.js';
+import { locationUrn } from '../../../src/publish/datahub/naming.js';
 import { addForeignCatalog, COLUMNS, estateOf, FOREIGN, RECENTLY } from '../../support/estates.js';
 import { Project } from '../../support/project.js';
 import { datasetUrn, FILE_SINK, proposalsOf, proposalsOfExport } from '../../support/proposals.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { normalisedSql, queryEntity, queryUrn } from '../../../src/sinks/datahub/queries.js';
+import { normalisedSql, queryEntity, queryUrn } from '../../../src/publish/datahub/queries.js';
 
 test.each([
   ['/* job 7 */ SELECT a,b , c -- why\n FROM t9;\n', 'SELECT a, b, c FROM t9'],

@@ -1,12 +1,12 @@
 import { describe, expect, test, vi } from 'vitest';
-import { datahubListings } from '../../../src/sinks/datahub/listings.js';
-import { datasetUrn, fieldUrn } from '../../../src/sinks/datahub/urns.js';
+import { datahubListings } from '../../../src/publish/datahub/listings.js';
+import { datasetUrn, fieldUrn } from '../../../src/publish/datahub/urns.js';
 import { estateOf, numbered } from '../../support/estates.js';
 import { FakeGms } from '../../support/fake-gms.js';
 import { Project } from '../../support/project.js';
 
 // Delivery alone: the entities are made by hand, so that any of them can be odd.
-vi.mock('../../../src/sinks/datahub/listings.js');
+vi.mock('../../../src/publish/datahub/listings.js');
 
 const MIB = 1024 * 1024;
 const PROPERTY = 'urn:li:structuredProperty:tier';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { containerUrn } from '../../../src/sinks/datahub/urns.js';
+import { containerUrn } from '../../../src/publish/datahub/urns.js';
 import { addForeignCatalog, COLUMNS, estateOf, FOREIGN } from '../../support/estates.js';
 import { FakeRest, FORBIDDEN } from '../../support/fake-rest.js';
 import { FakeWarehouse } from '../../support/fake-warehouse.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { queryUrn } from '../../../src/sinks/datahub/queries.js';
+import { queryUrn } from '../../../src/publish/datahub/queries.js';
 import { estateOf } from '../../support/estates.js';
 import { Project } from '../../support/project.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { operationsOf } from '../../../src/sinks/datahub/view-operations.js';
+import { operationsOf } from '../../../src/publish/datahub/view-operations.js';
 
 test.each([
   ['SELECT a FROM t', 'a', 'a', 'COPY: `t`.`a` AS `a`'],

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { toColumns, withBrackets } from '../../../src/sinks/openmetadata/columns.js';
-import { Directory } from '../../../src/sinks/openmetadata/directory.js';
-import { entityName } from '../../../src/sinks/openmetadata/fqn.js';
-import { Naming } from '../../../src/sinks/openmetadata/naming.js';
+import { toColumns, withBrackets } from '../../../src/publish/openmetadata/columns.js';
+import { Directory } from '../../../src/publish/openmetadata/directory.js';
+import { entityName } from '../../../src/publish/openmetadata/fqn.js';
+import { Naming } from '../../../src/publish/openmetadata/naming.js';
 import { estateOf } from '../../support/estates.js';
 import { mappingsOf, S, withOpenMetadata } from '../../support/openmetadata.js';
 import { faultInColumns, faultInName, faultInTypeTexts } from '../../support/openmetadata-rules.js';

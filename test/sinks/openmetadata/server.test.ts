@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createSink } from '../../../src/sinks/sinks.js';
+import { createSink } from '../../../src/publish/registry.js';
 import { estateOf } from '../../support/estates.js';
 import { S, withOpenMetadata } from '../../support/openmetadata.js';
 import { OpenMetadataCatalog } from '../../support/openmetadata-catalog.js';

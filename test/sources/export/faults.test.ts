@@ -2,7 +2,7 @@ import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { readJsonFile } from '../../../src/sources/json-file.js';
+import { readJsonFile } from '../../../src/sources/export/json-file.js';
 import { saveFiles, wholeResult } from '../../support/saved-files.js';
 
 const MEGABYTE = 1024 * 1024;

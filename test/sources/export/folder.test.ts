@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { literal } from '../../../src/sources/databricks/export/duckdb.js';
+import { literal } from '../../../src/sources/export/unity/duckdb.js';
 import { estateOf } from '../../support/estates.js';
 import { Project } from '../../support/project.js';
 import { openDuckDb } from '../../support/system-tables.js';

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { blame } from '../../../src/sources/databricks/export/faults.js';
+import { blame } from '../../../src/sources/export/unity/faults.js';
 import { estateOf } from '../../support/estates.js';
 import { Project } from '../../support/project.js';
 import { saveFiles, stagedFiles } from '../../support/saved-files.js';

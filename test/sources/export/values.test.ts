@@ -1,10 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import {
-  badValueIn,
-  convert,
-  givenText,
-} from '../../../src/sources/databricks/export/conversions.js';
-import { literal } from '../../../src/sources/databricks/export/duckdb.js';
+import { badValueIn, convert, givenText } from '../../../src/sources/export/unity/conversions.js';
+import { literal } from '../../../src/sources/export/unity/duckdb.js';
 import { openDuckDb } from '../../support/system-tables.js';
 
 const { connection } = await openDuckDb();

@@ -1,4 +1,3 @@
-import { readsFolder } from '../../../config/source-config.js';
 import { type Checkpoint, listWithPieces } from '../../../engine/checkpoints.js';
 import { before } from '../../../engine/runs.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
@@ -13,6 +12,7 @@ import {
 } from '../../../model/inventory.js';
 import { parseTableName } from '../../../model/names.js';
 import { type Feature, GLUE_KINDS } from '../../../model/source.js';
+import { readsFolder } from '../../../sources/source-config.js';
 import { cureForHiddenCatalog } from '../../../sources/sources.js';
 import type { View } from '../../../store/schema.js';
 import { closeAll, closeUnseen, undo } from '../../../store/versions.js';

@@ -1,5 +1,3 @@
-import type { SourceConfig } from '../../../config/source-config.js';
-import { urnRulesOf } from '../../../config/urn-rules.js';
 import { listNotes } from '../../../engine/notes.js';
 import { before } from '../../../engine/runs.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
@@ -14,7 +12,9 @@ import {
   isDetail,
   LINEAGE_FEATURES,
 } from '../../../model/source.js';
+import { urnRulesOf } from '../../../publish/datahub/config/urn-rules.js';
 import { CONNECTIONS_UNREAD } from '../../../sources/databricks/foreign-catalogs.js';
+import type { SourceConfig } from '../../../sources/source-config.js';
 import type { View } from '../../../store/schema.js';
 import { closeAll, closeUnseen, undo } from '../../../store/versions.js';
 import { judgeSight } from '../../access/grant-visibility.js';

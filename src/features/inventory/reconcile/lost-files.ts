@@ -1,6 +1,6 @@
 import type { Bearings } from '../../../engine/source-run-state.js';
 import { GLUE_KINDS } from '../../../model/source.js';
-import { gapNear } from '../../../sources/glue/export/gaps.js';
+import { gapNear } from '../../../sources/export/glue/gaps.js';
 import type { View } from '../../../store/schema.js';
 import { keepAsBefore } from '../../../store/versions.js';
 import { noteFaults } from '../faulty-records.js';

@@ -1,8 +1,8 @@
 import { before } from '../../../engine/runs.js';
 import type { Bearings } from '../../../engine/source-run-state.js';
 import { keyOf, type ObjectName } from '../../../model/names.js';
-import { unmatchedTables } from '../../../sources/databricks/export/unmatched-tables.js';
-import { gapNear } from '../../../sources/glue/export/gaps.js';
+import { gapNear } from '../../../sources/export/glue/gaps.js';
+import { unmatchedTables } from '../../../sources/export/unity/unmatched-tables.js';
 import type { View } from '../../../store/schema.js';
 import type { EarlierTable } from '../store/listings.js';
 import { hasTablesUnder, readParts } from '../store/records.js';

@@ -1,4 +1,3 @@
-import type { SourceConfig } from '../../../config/source-config.js';
 import { completePass } from '../../../engine/checkpoint-loop.js';
 import { clearStepNotes } from '../../../engine/notes.js';
 import { readProbe } from '../../../engine/probes.js';
@@ -11,6 +10,7 @@ import { LakemapError } from '../../../model/errors.js';
 import { isHiveCatalog, withInstance } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
 import { type Cursor, type Page, readsTables } from '../../../model/source.js';
+import type { SourceConfig } from '../../../sources/source-config.js';
 import type { View } from '../../../store/schema.js';
 import { undo, undoRun } from '../../../store/versions.js';
 import { sortedUnique } from '../../../text/phrases.js';

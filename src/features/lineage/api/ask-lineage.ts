@@ -1,4 +1,3 @@
-import type { WorkspaceConfig } from '../../../config/source-config.js';
 import type { Step } from '../../../engine/step.js';
 import { groupBy } from '../../../model/collections.js';
 import type { Table } from '../../../model/inventory.js';
@@ -6,6 +5,7 @@ import type { Observation, TableColumn, Vicinity } from '../../../model/lineage.
 import { fullName, isHiveCatalog, keyOf, type TableName } from '../../../model/names.js';
 import { countedWarning, type Note, warning } from '../../../model/notes.js';
 import type { Answer, LineageApi } from '../../../model/source.js';
+import type { WorkspaceConfig } from '../../../sources/source-config.js';
 import { tablesAmong } from '../../inventory/store/records.js';
 import type { Reporter } from '../store/observations.js';
 import { LineageMeter } from './lineage-meter.js';

@@ -1,5 +1,5 @@
-import type { WorkspaceConfig } from '../../../config/source-config.js';
 import type { Step } from '../../../engine/step.js';
+import type { WorkspaceConfig } from '../../../sources/source-config.js';
 import { callsLeft, type Meter, spend, whenLeft } from './quota.js';
 import { readSpending, writeSpending } from './spending.js';
 

@@ -1,11 +1,11 @@
 import pMap from 'p-map';
-import type { WorkspaceConfig } from '../../../config/source-config.js';
 import { chunks } from '../../../model/collections.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import { createFilter, type Filter } from '../../../model/filters.js';
 import { type InventoryRecord, UNKNOWN_TABLE_TYPE } from '../../../model/inventory.js';
 import { fullName, HIVE_METASTORE, type TableName, withInstance } from '../../../model/names.js';
 import type { Cursor, Finding, HiveProbe, Page, Probe } from '../../../model/source.js';
+import type { WorkspaceConfig } from '../../source-config.js';
 import { namedOnly, UNDESCRIBED } from '../stand-ins.js';
 import { KeepsFailing } from '../witness.js';
 import { cureForDenial, howToLeaveOut } from './cures.js';

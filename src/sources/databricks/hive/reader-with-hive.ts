@@ -1,4 +1,3 @@
-import type { WorkspaceConfig } from '../../../config/source-config.js';
 import type { InventoryRecord } from '../../../model/inventory.js';
 import type { Observation, ObservationKind } from '../../../model/lineage.js';
 import type { MetricViewText } from '../../../model/metric-views.js';
@@ -24,6 +23,7 @@ import {
 } from '../../../model/source.js';
 import { type Day, dayOf } from '../../../model/time.js';
 import type { StatementRuns } from '../../../model/usage.js';
+import type { WorkspaceConfig } from '../../source-config.js';
 import type { WorkspaceReader } from '../workspace-reader.js';
 import type { HiveMetastore } from './metastore.js';
 import { WorkspacePlaces } from './places.js';

@@ -1,4 +1,3 @@
-import type { ReadSettings } from '../../../config/unity-settings.js';
 import type { LakemapError } from '../../../model/errors.js';
 import {
   type Column,
@@ -17,6 +16,7 @@ import {
 } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
 import { compileAllowDeny, type Verdict } from '../../../model/patterns.js';
+import type { ReadSettings } from '../config/reads.js';
 import { earlierProfile, earlierView, namedOnly } from '../stand-ins.js';
 import {
   type DescribedTable,

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import type { Workspace } from '../../../config/databricks-workspace.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import type { Principal } from '../../../model/principals.js';
 import { waitFor } from '../../../network/waiting.js';
+import type { Workspace } from '../config/workspace.js';
 import type { ConnectionParts } from '../warehouse/connection.js';
 import { classifyWorkspaceStatus } from '../warehouse/http-errors.js';
 import { isRefusal, REQUEST, signedGet } from '../warehouse/signed-get.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { hasWarehouse, type WorkspaceConfig } from '../../../config/source-config.js';
 import { quotaWarning } from '../../../features/lineage/api/quota.js';
 import { isKind } from '../../../model/errors.js';
 import { backtick } from '../../../model/names.js';
 import { type Finding, isOverRest, type Probe } from '../../../model/source.js';
 import { counted, listedBriefly } from '../../../text/phrases.js';
+import { hasWarehouse, type WorkspaceConfig } from '../../source-config.js';
 import { grantsToRead, locate, quoteName, UNKNOWN_PRINCIPAL } from '../admin-sql.js';
 import type { RelationName } from '../relations.js';
 import { FALLBACK, fallbackOf } from '../routing.js';

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LimitFunction } from 'p-limit';
 import { z } from 'zod';
-import type { Workspace } from '../../../config/databricks-workspace.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import { PageTokens } from '../../../network/page-tokens.js';
 import { isolatingFaults } from '../../../network/service-fault.js';
 import { waitFor } from '../../../network/waiting.js';
 import { truncate } from '../../../text/phrases.js';
+import type { Workspace } from '../config/workspace.js';
 import type { ConnectionParts } from '../warehouse/connection.js';
 import { classifyWorkspaceStatus } from '../warehouse/http-errors.js';
 import { signedGet } from '../warehouse/signed-get.js';

@@ -1,4 +1,3 @@
-import type { ReadSettings } from '../../../config/unity-settings.js';
 import type { InventoryContent, InventoryRecord } from '../../../model/inventory.js';
 import {
   fullName,
@@ -9,6 +8,7 @@ import {
 import { countedWarning, type Note, warning } from '../../../model/notes.js';
 import { GRANTS_DENIED } from '../../../model/principals.js';
 import { FEATURE_LABELS } from '../../../model/source.js';
+import type { ReadSettings } from '../config/reads.js';
 import { askEach } from './ask-each.js';
 import { getTable, listGrants } from './calls.js';
 import type { RestClient } from './client.js';

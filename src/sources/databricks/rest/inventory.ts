@@ -1,4 +1,3 @@
-import type { WorkspaceConfig } from '../../../config/source-config.js';
 import { chunks } from '../../../model/collections.js';
 import { LakemapError, messageOf } from '../../../model/errors.js';
 import { createFilter } from '../../../model/filters.js';
@@ -15,6 +14,7 @@ import {
   isOverRest,
   type Page,
 } from '../../../model/source.js';
+import type { WorkspaceConfig } from '../../source-config.js';
 import type { RestClient } from './client.js';
 import { type DetailKind, readDetails } from './details.js';
 import { LISTED_KINDS, type ListedKind, ListedRecords } from './listed-records.js';

@@ -1,4 +1,3 @@
-import type { ReadSettings } from '../../../config/unity-settings.js';
 import {
   type InventoryRecord,
   isViewType,
@@ -7,6 +6,7 @@ import {
 } from '../../../model/inventory.js';
 import { type TableName, withoutInstance } from '../../../model/names.js';
 import { compileAllowDeny, type Verdict } from '../../../model/patterns.js';
+import type { ReadSettings } from '../config/reads.js';
 import {
   earlierProfile,
   earlierProperties,

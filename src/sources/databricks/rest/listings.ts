@@ -1,5 +1,4 @@
 import { pMapIterable } from 'p-map';
-import type { WorkspaceConfig } from '../../../config/source-config.js';
 import { remembered } from '../../../model/collections.js';
 import { isKind } from '../../../model/errors.js';
 import { createFilter } from '../../../model/filters.js';
@@ -13,6 +12,7 @@ import type { Note } from '../../../model/notes.js';
 import type { Cursor } from '../../../model/source.js';
 import { ServiceFault } from '../../../network/service-fault.js';
 import { compareText } from '../../../text/phrases.js';
+import type { WorkspaceConfig } from '../../source-config.js';
 import { listCatalogs, listSchemas, listTables } from './calls.js';
 import { isServerError, type ListCall, type ListPage, type RestClient } from './client.js';
 import {

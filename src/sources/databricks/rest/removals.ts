@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { ReadSettings } from '../../../config/unity-settings.js';
 import type { InventoryRecord } from '../../../model/inventory.js';
 import { fullName, isHiveCatalog, type TableName, withoutInstance } from '../../../model/names.js';
 import type { Answer, Cursor, InventoryRequest, Page } from '../../../model/source.js';
 import { ServiceFault } from '../../../network/service-fault.js';
+import type { ReadSettings } from '../config/reads.js';
 import { askEach } from './ask-each.js';
 import { getCatalog, getSchema, getTable, listEffectiveGrants } from './calls.js';
 import type { RestClient } from './client.js';

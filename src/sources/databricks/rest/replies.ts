@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { ReadSettings } from '../../../config/unity-settings.js';
 import type {
   Column,
   Description,
@@ -11,6 +10,7 @@ import type {
 import { parseTableName, withInstance } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
 import { compareText, truncate } from '../../../text/phrases.js';
+import type { ReadSettings } from '../config/reads.js';
 import { integer, name, text, verbatim } from '../rows/cells.js';
 import { inCanonicalOrder, toTableType, underscored } from '../rows/inventory.js';
 

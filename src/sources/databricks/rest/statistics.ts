@@ -1,6 +1,6 @@
-import type { ReadSettings } from '../../../config/unity-settings.js';
 import type { Properties } from '../../../model/inventory.js';
 import type { ColumnProfile, Profile } from '../../../model/profiles.js';
+import type { ReadSettings } from '../config/reads.js';
 import type { TableEntry } from './replies.js';
 
 const PREFIX = 'spark.sql.statistics.';

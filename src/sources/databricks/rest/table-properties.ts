@@ -1,7 +1,7 @@
-import type { ReadSettings } from '../../../config/unity-settings.js';
 import { ownProperties } from '../../../features/metric-views/properties.js';
 import { sortedByKey } from '../../../model/collections.js';
 import { METRIC_VIEW_TYPE, type TableProperties } from '../../../model/inventory.js';
+import type { ReadSettings } from '../config/reads.js';
 import type { TableEntry } from './replies.js';
 
 /** These hold SQL: a check constraint, or parts of a metric view's spec. */

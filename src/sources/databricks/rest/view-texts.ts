@@ -1,5 +1,4 @@
 import pMap from 'p-map';
-import type { ReadSettings } from '../../../config/unity-settings.js';
 import { groupBy } from '../../../model/collections.js';
 import { isKind } from '../../../model/errors.js';
 import { createFilter } from '../../../model/filters.js';
@@ -7,6 +6,7 @@ import { type InventoryRecord, METRIC_VIEW_TYPE } from '../../../model/inventory
 import { keyOf, type TableName, withoutInstance } from '../../../model/names.js';
 import { countedWarning } from '../../../model/notes.js';
 import type { Page } from '../../../model/source.js';
+import type { ReadSettings } from '../config/reads.js';
 import { listTables } from './calls.js';
 import type { RestClient } from './client.js';
 import { viewRecord } from './listed-records.js';

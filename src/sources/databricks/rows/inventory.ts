@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { ReadSettings } from '../../../config/unity-settings.js';
 import { groupBy } from '../../../model/collections.js';
 import {
   type Column,
@@ -16,6 +15,7 @@ import {
 } from '../../../model/inventory.js';
 import { withInstance } from '../../../model/names.js';
 import { compareText } from '../../../text/phrases.js';
+import type { ReadSettings } from '../config/reads.js';
 import type { QueriedKind } from '../queries/inventory.js';
 import type { Row } from '../system-tables.js';
 import { integer, packedList, text, verbatim } from './cells.js';

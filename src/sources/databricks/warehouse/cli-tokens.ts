@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { z } from 'zod';
-import type { CliLogin } from '../../../config/databricks-credential.js';
 import type { Secrets } from '../../../credentials/secrets.js';
 import { LakemapError } from '../../../model/errors.js';
 import { truncate } from '../../../text/phrases.js';
+import type { CliLogin } from '../config/credential.js';
 import { accessToken, type IssuedToken } from './oauth-tokens.js';
 
 export interface CliRequest {

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type DBSQLClient, thrift } from '@databricks/sql';
 import { raw, type Sql } from 'sql-template-tag';
-import type { WarehouseConfig } from '../../../config/source-config.js';
 import type { Secrets } from '../../../credentials/secrets.js';
 import { collect, remembered } from '../../../model/collections.js';
 import { isKind } from '../../../model/errors.js';
@@ -9,6 +8,7 @@ import type { ReadWatcher } from '../../../model/source.js';
 import { sharedAgents } from '../../../network/agents.js';
 import { asLoginFailure } from '../../../network/connection-error.js';
 import { type Deadline, Overdue, waitFor } from '../../../network/waiting.js';
+import type { WarehouseConfig } from '../../source-config.js';
 import { OWN_MARK, render } from '../queries/fragments.js';
 import type { Row } from '../system-tables.js';
 import { KeepsFailing, TooSlow } from '../witness.js';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { Workspace } from '../../../config/databricks-workspace.js';
 import type { Secrets } from '../../../credentials/secrets.js';
 import { type ErrorKind, LakemapError, messageOf } from '../../../model/errors.js';
 import { ConnectionError } from '../../../network/connection-error.js';
 import { classifyNetworkError } from '../../../network/failures.js';
 import { classifyHttpStatus, parseRetryAfter } from '../../../network/http-statuses.js';
 import { truncate } from '../../../text/phrases.js';
+import type { Workspace } from '../config/workspace.js';
 import { SqlFailure } from '../witness.js';
 import { classifyWorkspaceStatus, targetOf } from './http-errors.js';
 

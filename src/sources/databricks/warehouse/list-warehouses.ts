@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Workspace } from '../../../config/databricks-workspace.js';
 import type { Secrets } from '../../../credentials/secrets.js';
 import { LakemapError } from '../../../model/errors.js';
 import type { ReadWatcher } from '../../../model/source.js';
 import { PageTokens } from '../../../network/page-tokens.js';
 import { waitFor } from '../../../network/waiting.js';
+import type { Workspace } from '../config/workspace.js';
 import type { ConnectionParts } from './connection.js';
 import { signedGet } from './signed-get.js';
 import { Tokens } from './tokens.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { EntraPrincipal, ServicePrincipal } from '../../../config/databricks-credential.js';
-import type { Workspace } from '../../../config/databricks-workspace.js';
 import type { Secrets } from '../../../credentials/secrets.js';
 import { LakemapError } from '../../../model/errors.js';
 import { truncate } from '../../../text/phrases.js';
+import type { EntraPrincipal, ServicePrincipal } from '../config/credential.js';
+import type { Workspace } from '../config/workspace.js';
 import { classifyWorkspaceStatus } from './http-errors.js';
 import { discoverTokenPath } from './token-endpoint.js';
 import { fetchFromWorkspace, type HttpReply } from './workspace-fetch.js';

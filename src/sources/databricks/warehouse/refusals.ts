@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Workspace } from '../../../config/databricks-workspace.js';
 import { ConnectionError } from '../../../network/connection-error.js';
+import type { Workspace } from '../config/workspace.js';
 import { loginCommand } from './cli-tokens.js';
 import type { HttpReply } from './workspace-fetch.js';
 

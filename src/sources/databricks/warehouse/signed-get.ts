@@ -1,6 +1,6 @@
-import type { Workspace } from '../../../config/databricks-workspace.js';
 import { asLoginFailure } from '../../../network/connection-error.js';
 import { waitFor } from '../../../network/waiting.js';
+import type { Workspace } from '../config/workspace.js';
 import type { ConnectionParts } from './connection.js';
 import { loginFailure, whatWasRefused } from './refusals.js';
 import { fetchFromWorkspace, type HttpReply } from './workspace-fetch.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Workspace } from '../../../config/databricks-workspace.js';
 import { LakemapError } from '../../../model/errors.js';
+import type { Workspace } from '../config/workspace.js';
 import { classifyWorkspaceStatus } from './http-errors.js';
 import { fetchFromWorkspace } from './workspace-fetch.js';
 

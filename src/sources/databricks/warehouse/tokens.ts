@@ -1,5 +1,5 @@
-import type { Workspace } from '../../../config/databricks-workspace.js';
 import type { Secrets } from '../../../credentials/secrets.js';
+import type { Workspace } from '../config/workspace.js';
 import { tokenFromCli } from './cli-tokens.js';
 import { type IssuedToken, tokenFromEntra, tokenFromWorkspace } from './oauth-tokens.js';
 

@@ -1,5 +1,5 @@
-import type { Workspace } from '../../../config/databricks-workspace.js';
 import { ConnectionError } from '../../../network/connection-error.js';
+import type { Workspace } from '../config/workspace.js';
 import type { Token } from './tokens.js';
 import { fetchFromWorkspace } from './workspace-fetch.js';
 

@@ -1,11 +1,11 @@
 import { raw, type Sql } from 'sql-template-tag';
-import type { WarehouseConfig } from '../../../config/source-config.js';
 import { collect } from '../../../model/collections.js';
 import { isKind, type LakemapError } from '../../../model/errors.js';
 import { splitName } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
 import { MEMBERSHIP_COLUMNS } from '../../../model/principals.js';
 import { REFRESH_SNAPSHOT, type SnapshotAge } from '../../../model/snapshots.js';
+import type { WarehouseConfig } from '../../source-config.js';
 import { grantsToRead, locate, quoteName, UNKNOWN_PRINCIPAL } from '../admin-sql.js';
 import { neededColumns, type RelationName, relation } from '../relations.js';
 import { surveySnapshot } from '../snapshot/snapshot-survey.js';

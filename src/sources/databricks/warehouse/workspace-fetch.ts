@@ -1,5 +1,5 @@
-import type { Workspace } from '../../../config/databricks-workspace.js';
 import { sendRequest } from '../../../network/send-request.js';
+import type { Workspace } from '../config/workspace.js';
 import { targetOf } from './http-errors.js';
 
 export interface HttpRequest {

@@ -1,9 +1,9 @@
 import type { z } from 'zod';
-import type { GlueSettings } from '../../../config/glue-settings.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import type { Tag } from '../../../model/inventory.js';
 import { fullName, parseGlueCatalog, type TableName } from '../../../model/names.js';
 import { ServiceFault } from '../../../network/service-fault.js';
+import type { GlueSettings } from '../config/reads.js';
 import type { JobLookups, Script } from '../jobs/job-reader.js';
 import type { PartitionBatch } from '../listings.js';
 import { readsColumnStatistics } from '../profiles.js';

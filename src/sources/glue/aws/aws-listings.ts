@@ -1,8 +1,8 @@
-import { accountOfRoles } from '../../../config/aws-access.js';
-import type { GlueSettings } from '../../../config/glue-settings.js';
 import { isKind } from '../../../model/errors.js';
 import { glueCatalogName, parseGlueCatalog } from '../../../model/names.js';
 import { type Access, GLUE_FEATURES, type GlueFeature, type Probe } from '../../../model/source.js';
+import { accountOfRoles } from '../config/aws-access.js';
+import type { GlueSettings } from '../config/reads.js';
 import type { Batch, GlueListings, Survey } from '../listings.js';
 import type { DatabasePlace } from '../records.js';
 import type { AwsClients } from './clients.js';

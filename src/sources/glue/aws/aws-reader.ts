@@ -1,4 +1,3 @@
-import type { GlueConfig } from '../../../config/source-config.js';
 import type { InventoryRecord, TableContent } from '../../../model/inventory.js';
 import type { TableName } from '../../../model/names.js';
 import type {
@@ -10,6 +9,7 @@ import type {
   Probe,
   SourceReader,
 } from '../../../model/source.js';
+import type { GlueConfig } from '../../source-config.js';
 import { catalogNear } from '../catalog-names.js';
 import { columnsOf } from '../columns.js';
 import { GlueReader } from '../reader.js';

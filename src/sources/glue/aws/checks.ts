@@ -1,7 +1,7 @@
-import type { GlueSettings } from '../../../config/glue-settings.js';
 import { isKind } from '../../../model/errors.js';
 import type { TableName } from '../../../model/names.js';
 import { FEATURE_LABELS, type Finding, type Probe } from '../../../model/source.js';
+import type { GlueSettings } from '../config/reads.js';
 import { type DatabasePlace, locationOf, tableName } from '../records.js';
 import { jobReply, type TableReply, tableReply } from '../replies.js';
 import { type AwsDetails, parseS3 } from './aws-details.js';

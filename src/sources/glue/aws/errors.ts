@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { AwsAccess } from '../../../config/aws-access.js';
 import { type ErrorKind, isKind, LakemapError, messageOf } from '../../../model/errors.js';
 import { ConnectionError } from '../../../network/connection-error.js';
 import { classifyNetworkError } from '../../../network/failures.js';
 import { truncate } from '../../../text/phrases.js';
+import type { AwsAccess } from '../config/aws-access.js';
 
 export interface Call {
   /** The IAM action, such as glue:GetTables. */

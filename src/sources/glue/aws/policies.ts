@@ -1,7 +1,7 @@
-import { type AwsAccess, accountOfRoles } from '../../../config/aws-access.js';
-import type { GlueSettings } from '../../../config/glue-settings.js';
 import { partitionOf } from '../../../model/aws.js';
 import type { Policy } from '../../../model/source.js';
+import { type AwsAccess, accountOfRoles } from '../config/aws-access.js';
+import type { GlueSettings } from '../config/reads.js';
 
 const CALLER = '<the ARN of the user or role that lakemap runs as>';
 

@@ -5,12 +5,12 @@ import {
   STSClient,
 } from '@aws-sdk/client-sts';
 import { fromNodeProviderChain } from '@aws-sdk/credential-providers';
-import type { AwsAccess } from '../../../config/aws-access.js';
-import type { Role } from '../../../config/glue-keys.js';
 import type { Secrets } from '../../../credentials/secrets.js';
 import { LakemapError } from '../../../model/errors.js';
 import { type Agents, createAgents } from '../../../network/agents.js';
 import { ConnectionError } from '../../../network/connection-error.js';
+import type { AwsAccess } from '../config/aws-access.js';
+import type { Role } from '../config/keys.js';
 import { classifyAwsError } from './errors.js';
 
 export interface Credentials {

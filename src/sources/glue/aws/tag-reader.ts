@@ -1,4 +1,3 @@
-import type { GlueSettings } from '../../../config/glue-settings.js';
 import { isKind } from '../../../model/errors.js';
 import type { InventoryRecord, Tag } from '../../../model/inventory.js';
 import { fullName, type ObjectName, type TableName } from '../../../model/names.js';
@@ -6,6 +5,7 @@ import { countedWarning } from '../../../model/notes.js';
 import type { EarlierRecords } from '../../../model/source.js';
 import { ServiceFault } from '../../../network/service-fault.js';
 import { columnsOf } from '../columns.js';
+import type { GlueSettings } from '../config/reads.js';
 import type { Mapped } from '../records.js';
 import { type DatabasePlace, locationOf } from '../records.js';
 import type { TableReply } from '../replies.js';

@@ -1,4 +1,3 @@
-import type { GlueSettings } from '../../../config/glue-settings.js';
 import { isKind, type LakemapError } from '../../../model/errors.js';
 import type { Job, JobNode, RemoteDatabase } from '../../../model/jobs.js';
 import type { ReportedEnd } from '../../../model/lineage.js';
@@ -8,6 +7,7 @@ import { failureNote } from '../../../sql/failures.js';
 import type { Analysis, SqlDialect } from '../../../sql/lineage.js';
 import { keptText } from '../../../sql/mask.js';
 import { catalogNear } from '../catalog-names.js';
+import type { GlueSettings } from '../config/reads.js';
 import type { Mapped } from '../records.js';
 import type { DataflowReply, JobReply } from '../replies.js';
 import type { GraphNode, JdbcEndpoint } from './graph.js';

@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { LakemapError } from '../../../model/errors.js';
+import type { Reply } from '../../../network/send-request.js';
+import { BatchRefused, type SinkParts } from '../../sink.js';
+import { isSuccess, parseJson, Server, type ServerRequest } from '../../sink-server.js';
+import type { DataHubServer } from '../config/server.js';
+import type { Aspect } from '../entity.js';
+
+const configReply = z.object({
+  noCode: z.literal('true'),
+  versions: z
+    .object({ 'acryldata/datahub': z.object({ version: z.string() }) })
+    .optional()
+    .catch(undefined),
+});
+
+const aspectReply = z.object({ aspect: z.record(z.string(), z.record(z.string(), z.unknown())) });
+
+/** Rest.li answers a write with a value, and OpenAPI with the entities. */
+const acknowledgement = z.union([z.object({ value: z.string() }), z.array(z.unknown())]);
+
+/** What a server answers when some proposal of a request is at fault. */
+const REFUSALS = [400, 403, 413, 422];
+
+/** DataHub's metadata server. */
+export class Gms {
+  readonly name: string;
+  readonly #server: Server;
+
+  constructor(settings: DataHubServer, parts: SinkParts) {
+    this.name = `DataHub at ${new URL(settings.url).origin}`;
+
+    this.#server = new Server(
+      {
+        ...settings,
+        target: { name: this.name, addressKey: 'server', caKey: 'ca_certificate_path' },
+        headers: { 'x-restli-protocol-version': '2.0.0', ...settings.headers },
+      },
+      parts,
+    );
+  }
+
+  /** Makes sure that GMS is what answers, and gives its version if it tells. */
+  async greet(): Promise<string | undefined> {
+    const reply = await this.#server.request({ method: 'GET', path: '/config' });
+    const config = configReply.safeParse(parseJson(reply.body));
+
+    if (isSuccess(reply) && config.success) {
+      return config.data.versions?.['acryldata/datahub'].version;
+    }
+    if (reply.status === 403) throw this.#denial(reply);
+
+    throw new LakemapError(
+      'invalid',
+      `${this.name} does not answer as its metadata server would (HTTP ${reply.status}). Set server to that, usually on port 8080, or to the web app's address with /api/gms after it.`,
+    );
+  }
+
+  async write(request: ServerRequest): Promise<void> {
+    const reply = await this.#server.request(request);
+
+    if (REFUSALS.includes(reply.status)) throw new BatchRefused(this.#server.reasonOf(reply));
+
+    if (!isSuccess(reply)) {
+      throw new LakemapError(
+        'invalid',
+        `${this.name} takes no writes at ${request.path} (${this.#server.reasonOf(reply)}). Check the sink's server and endpoint. An old server needs mode: ASYNC.`,
+      );
+    }
+
+    if (!acknowledgement.safeParse(parseJson(reply.body)).success)
+      throw this.#server.unrecognised(reply, 'its metadata server');
+  }
+
+  /** Undefined if the server has no such entity, or the entity no such aspect. */
+  async read(urn: string, aspectName: string): Promise<Aspect | undefined> {
+    const path = `/aspects/${inPath(urn)}?aspect=${aspectName}&version=0`;
+    const reply = await this.#server.request({ method: 'GET', path });
+
+    if (reply.status === 404) return undefined;
+    if (reply.status === 403) throw this.#denial(reply);
+
+    const [aspect] = Object.values(aspectReply.safeParse(parseJson(reply.body)).data?.aspect ?? {});
+    if (isSuccess(reply) && aspect) return aspect;
+
+    throw new LakemapError(
+      'invalid',
+      `${this.name} gave no ${aspectName} for ${urn} (${this.#server.reasonOf(reply)}).`,
+    );
+  }
+
+  #denial(reply: Reply): LakemapError {
+    return new LakemapError(
+      'denied',
+      `${this.name} denies the request (${this.#server.reasonOf(reply)}). Check what the token's user may view.`,
+    );
+  }
+}
+
+/** Rest.li takes for its own syntax some characters that a URL leaves alone. */
+function inPath(urn: string): string {
+  return encodeURIComponent(urn).replace(
+    /[()'!*]/g,
+    (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+}

@@ -1,0 +1,42 @@
+import type { Table } from '../../../model/inventory.js';
+import type { TableName } from '../../../model/names.js';
+import type { Note } from '../../../model/notes.js';
+import type { Cursor, Page } from '../../../model/source.js';
+import type { Estate, OwnTable } from '../../source-view.js';
+import { rulesOf, tableUrn } from '../naming.js';
+import { namesakeWarning, withoutNamesakes } from './namesakes.js';
+
+/** A table, under the URN that it is published by. */
+export interface Dataset extends OwnTable {
+  urn: string;
+}
+
+export async function* listDatasets(
+  estate: Estate,
+  after: Cursor | undefined,
+): AsyncGenerator<Page<Dataset> & { notes: Note[] }> {
+  for await (const { items: tables, cursor } of estate.tables(after)) {
+    const items = await toDatasets(estate, tables);
+
+    yield { items, cursor, notes: [namesakeWarning(tables.length - items.length, 'table')] };
+  }
+}
+
+/** Those of the source's tables with these keys, as it reports them. */
+export async function findDatasets(estate: Estate, keys: string[]): Promise<Dataset[]> {
+  const found = await estate.ownRecords('tables', [...new Set(keys)]);
+
+  return toDatasets(
+    estate,
+    found.map(({ key, name, content }) => ({ ...content, key, name: name as TableName })),
+  );
+}
+
+function toDatasets(estate: Estate, tables: OwnTable[]): Promise<Dataset[]> {
+  const rules = rulesOf(estate);
+  const datasets = tables.map((table) => ({ ...table, urn: tableUrn(table, rules) }));
+
+  return withoutNamesakes(estate, 'tables', datasets, (name, { stamp }) =>
+    tableUrn({ name: name as Table['name'], stamp }, rules),
+  );
+}

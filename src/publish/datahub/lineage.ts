@@ -1,0 +1,168 @@
+import { DERIVED, readOwnRecords } from '../../features/inventory/store/records.js';
+import type { StoredEdge } from '../../features/lineage/store/edges.js';
+import { groupBy, largest } from '../../model/collections.js';
+import { METRIC_VIEW_TYPE, RESOURCE_LINK_TYPE, type ViewContent } from '../../model/inventory.js';
+import { nodeKey } from '../../model/lineage.js';
+import type { Link } from '../../model/links.js';
+import { isHiveCatalog, parseTableName } from '../../model/names.js';
+import type { Estate } from '../source-view.js';
+import { stampOfTarget } from './config/urn-rules.js';
+import type { Entity } from './entity.js';
+import { type Namer, namerFor, rulesOf } from './naming.js';
+import { queryEntity, queryUrn, viewQueryUrn } from './queries.js';
+import type { Inflow } from './upstream-lineage.js';
+import { operationsOf } from './view-operations.js';
+
+export interface Lineage {
+  /** Make an aspect of them with `upstreamLineage`. */
+  inflows: Inflow[];
+  /** The statements that the edges point at. */
+  queries: Entity[];
+}
+
+interface Drawing {
+  estate: Estate;
+  namer: Namer;
+  /** By the target's key, the text of a view. */
+  texts: Map<string, ViewContent>;
+  /** By the target's key, the link to a mirrored table that no source harvests. */
+  mirrors: Map<string, Link>;
+}
+
+/** What leads into these nodes, by key, for those that have any lineage. */
+export async function lineageInto(estate: Estate, keys: string[]): Promise<Map<string, Lineage>> {
+  const found = [...(await estate.edgesOf(keys, 'upstream')).values()].flat();
+  const edges = found.filter((edge) => isDrawn(edge, estate));
+
+  const targetsOf = (isOne: (edge: StoredEdge) => boolean): string[] =>
+    edges.filter(isOne).map(({ target }) => nodeKey(target));
+
+  const drawing: Drawing = {
+    estate,
+    namer: await namerFor(
+      estate,
+      edges.flatMap(({ source, target }) => [nodeKey(source), nodeKey(target)]),
+    ),
+    texts: await estate.recordsOf('views', targetsOf(isFromText)),
+    mirrors: await readOwnRecords(
+      estate.view,
+      DERIVED.federation,
+      'links',
+      targetsOf(mirrorsUnknownTable),
+    ),
+  };
+
+  return new Map(
+    [...groupBy(edges, ({ target }) => nodeKey(target))].map(([key, incoming]) => [
+      key,
+      toLineage(incoming, drawing),
+    ]),
+  );
+}
+
+/** Glue's jobs are entities, which carry their own edges. Each source ties a table to its files in its own way. */
+export function isDrawn(edge: StoredEdge, { source }: Estate): boolean {
+  if (edge.kind === 'LOCATION' || isFromUnknownDatabase(edge)) return false;
+
+  return source.type !== 'glue' || edge.origins.some((origin) => origin !== 'job');
+}
+
+/** DataHub draws no edge through a database link. Each would add an empty dataset, unless the owner is read. */
+function isFromUnknownDatabase({ origins, source, target }: StoredEdge): boolean {
+  return (
+    origins.includes('resource_link') &&
+    source.kind === 'missing' &&
+    target.type !== RESOURCE_LINK_TYPE
+  );
+}
+
+function isFromText({ origins }: StoredEdge): boolean {
+  return origins.includes('view');
+}
+
+function mirrorsUnknownTable({ origins, source }: StoredEdge): boolean {
+  return origins.includes('federation') && source.kind === 'missing';
+}
+
+function toLineage(edges: StoredEdge[], drawing: Drawing): Lineage {
+  const { estate, namer, mirrors, texts } = drawing;
+  const { platform, instance } = rulesOf(estate);
+
+  const [parsed] = edges.filter((edge) => mannerOf(edge, estate) === 'view');
+  const view = parsed && texts.get(nodeKey(parsed.target));
+  const operationOf = view && operationsOf(view);
+
+  const drawn = edges.map((edge) => {
+    const { source, target } = edge;
+    const into = namer.node(target);
+    const statement = statementOf(edge, into, drawing);
+
+    const table = parseTableName(source.name)?.table ?? source.name;
+    const mirror = mirrorsUnknownTable(edge) ? mirrors.get(nodeKey(target)) : undefined;
+    const pairs = edge.columns.map((pair) => ({
+      source: namer.column(source, pair.source),
+      target: namer.column(target, pair.target),
+    }));
+
+    const inflow: Inflow = {
+      dataset: namer.node(source, mirror && stampOfTarget(mirror, estate.source)),
+      manner: mannerOf(edge, estate),
+      lastSeen: edge.origins.includes('system_table') ? edge.lastSeen : null,
+      query: statement?.urn,
+      columns: pairs.map((pair) => ({ ...pair, operation: operationOf?.(table, pair) })),
+    };
+
+    return { inflow, into, statement, lastSeen: edge.lastSeen };
+  });
+
+  const queries = [...groupBy(drawn, ({ inflow }) => inflow.query).values()].flatMap((alike) => {
+    const lastRun = largest(alike.map(({ lastSeen }) => lastSeen));
+    const { statement, into } = alike.find(({ lastSeen }) => lastSeen === lastRun) ?? {};
+    if (statement === undefined || into === undefined) return [];
+
+    const inputs = alike.map(({ inflow: { dataset, columns } }) => ({
+      dataset,
+      columns: columns.map(({ source }) => source),
+    }));
+    const written = alike.flatMap(({ inflow }) => inflow.columns.map(({ target }) => target));
+    const subjects = [...inputs, { dataset: into, columns: written }];
+
+    return queryEntity({
+      ...statement,
+      platform,
+      instance,
+      // Of a view, DataHub lists every dataset before any column.
+      subjects: statement.isView
+        ? [...subjects.map(({ dataset }) => ({ dataset })), ...subjects]
+        : subjects,
+      lastRun: statement.isView ? null : lastRun,
+    });
+  });
+
+  return { inflows: drawn.map(({ inflow }) => inflow), queries };
+}
+
+function statementOf(
+  edge: StoredEdge,
+  into: string,
+  { estate: { source }, texts }: Drawing,
+): { urn: string; sql: string; isView: boolean } | undefined {
+  const wantsQueries = source.type === 'glue' || source.reads.usage.includeQueries;
+  if (!wantsQueries || edge.target.type === METRIC_VIEW_TYPE) return undefined;
+
+  const text = isFromText(edge) ? texts.get(nodeKey(edge.target))?.definition : undefined;
+  if (text) return { urn: viewQueryUrn(into), sql: text, isView: true };
+  if (!edge.sql) return undefined;
+
+  return { urn: queryUrn(edge.sql), sql: edge.sql, isView: false };
+}
+
+function mannerOf({ kind, source, target }: StoredEdge, estate: Estate): Inflow['manner'] {
+  if (kind === 'COPY' || kind === 'LOCATION') return 'copy';
+  if (source.kind === 'location') return 'load';
+  if (target.type === METRIC_VIEW_TYPE) return 'metric';
+
+  const isHive = isHiveCatalog(parseTableName(target.name)?.catalog ?? '');
+
+  return kind === 'VIEW' && (isHive || estate.source.type === 'glue') ? 'view' : 'write';
+}

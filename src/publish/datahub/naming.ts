@@ -1,0 +1,202 @@
+import type { SourceRecord } from '../../engine/source-records.js';
+import { isDerived, readRecords } from '../../features/inventory/store/records.js';
+import { remembered } from '../../model/collections.js';
+import { LakemapError } from '../../model/errors.js';
+import type { Stamp, Table } from '../../model/inventory.js';
+import { type LineageNode, nodeKey } from '../../model/lineage.js';
+import {
+  type DatasetName,
+  keyOf,
+  parseGlueCatalog,
+  parseTableName,
+  type TableName,
+  withInstance,
+  withoutInstance,
+} from '../../model/names.js';
+import { stampOfCatalog, type UrnRules } from '../../model/urn-rules.js';
+import type { Estate } from '../source-view.js';
+import { urnRulesOf } from './config/urn-rules.js';
+import { type DatasetId, datasetUrn, escaped } from './urns.js';
+
+/** Gives a node of the map the URN under which the source that owns it publishes it. */
+export interface Namer {
+  /** `stamp` says where a table lives, for one that the map lacks. */
+  table(name: TableName, stamp?: Stamp): string;
+  node(node: LineageNode, stamp?: Stamp): string;
+  /** As the table's schema spells it, since a field's URN minds case. */
+  column(node: LineageNode, written: string): string;
+}
+
+export interface Rules extends UrnRules {
+  metastore?: string | undefined;
+}
+
+export type Stamped = Pick<Table, 'name' | 'stamp'>;
+
+const PLATFORM_OF_SCHEME = new Map([
+  ['s3a', 's3'],
+  ['s3n', 's3'],
+  ['gs', 'gcs'],
+  ['abfs', 'abs'],
+  ['abfss', 'abs'],
+  ['wasb', 'abs'],
+  ['wasbs', 'abs'],
+]);
+
+const URI = /^([a-z][a-z0-9+.-]*):\/*(.*)$/is;
+const AZURE_ACCOUNT = /^([^/@]+)@[^/]*/;
+
+/** The rules of the source that is being published. */
+export function rulesOf({ source, sources }: Estate): Rules {
+  const rules = urnRulesOf(source);
+  const { metastore, groupsOf } = sources.get(source.id) ?? {};
+
+  if (rules.workspace !== undefined && metastore === undefined && groupsOf === undefined) {
+    throw new LakemapError(
+      'invalid',
+      `The source ${source.id} was last read without include_metastore, so its metastore's name is not known. Run \`lakemap harvest\`.`,
+    );
+  }
+
+  return { ...rules, metastore };
+}
+
+/** A table of the source whose rules these are. */
+export function tableUrn({ name, stamp }: Stamped, rules: Rules): string {
+  if (parseGlueCatalog(name.catalog)) {
+    const { instance, env = rules.env } = stamp ?? stampOfCatalog(rules, name.catalog) ?? rules;
+
+    return urnOf({ platform: rules.platform, instance, env, name: dottedName(name, rules) }, rules);
+  }
+
+  const { platform, env, instance, workspace } = rules;
+
+  return urnOf(
+    { platform, env, instance: workspace ?? instance, name: dottedName(name, rules) },
+    rules,
+  );
+}
+
+/** The name part of a table's URN, without the instance. */
+export function dottedName({ catalog, schema, table }: TableName, rules: Rules): string {
+  if (parseGlueCatalog(catalog)) return `${schema}.${table}`;
+
+  const metastore = rules.workspace && rules.metastore?.replaceAll(' ', '_');
+
+  return [metastore, withoutInstance(catalog, rules.instance), schema, table]
+    .filter(Boolean)
+    .join('.');
+}
+
+/** A folder or a file. It never has an instance. */
+export function locationUrn(location: string, rules: Rules): string {
+  const { platform, path } = splitLocation(location);
+
+  return urnOf({ platform, name: path.replace(/\/$/, ''), env: rules.env }, rules);
+}
+
+/** The store that holds a location, and its path there from the bucket or the container down. */
+export function splitLocation(location: string): { platform: string; path: string } {
+  const [, written = 'file', path = location] = URI.exec(location) ?? [];
+  const scheme = written.toLowerCase();
+  const platform = PLATFORM_OF_SCHEME.get(scheme) ?? scheme;
+
+  return { platform, path: platform === 'abs' ? path.replace(AZURE_ACCOUNT, '$1') : path };
+}
+
+/** A table in a system that lakemap does not harvest. */
+export function externalUrn({ env, ...dataset }: DatasetName, rules: Rules): string {
+  return urnOf({ ...dataset, env: env ?? rules.env }, rules);
+}
+
+/** Looks up, in one go, which sources report the tables with these keys. */
+export async function namerFor(estate: Estate, keys: Iterable<string>): Promise<Namer> {
+  const own = rulesOf(estate);
+  const reports = await readRecords(estate.view, 'tables', [...new Set(keys)]);
+
+  const table: Namer['table'] = (name, stamp) => {
+    const known = reports.get(keyOf(name))?.filter(({ source }) => !isDerived(source)) ?? [];
+
+    // A table that two sources report is a dataset of each. Of others' tables, the config knows best.
+    const report =
+      known.find(({ source }) => source === estate.source.id) ??
+      (stampOfCatalog(own, name.catalog) ? undefined : known[0]);
+    if (report === undefined) return tableUrn({ name, stamp }, rulesForStranger(estate, name));
+
+    return tableUrn(
+      { name: report.name as TableName, stamp: report.content.stamp },
+      rulesOfSource(estate, estate.sources.get(report.source)),
+    );
+  };
+
+  const spellings = new Map<string, Map<string, string>>();
+
+  const spellingsOf = (key: string): Map<string, string> =>
+    new Map(
+      (reports.get(key) ?? [])
+        .flatMap(({ content }) => content.columns ?? [])
+        .map(({ name }) => [name.toLowerCase(), name]),
+    );
+
+  return {
+    table,
+
+    column: (node, written) =>
+      remembered(spellings, nodeKey(node), spellingsOf).get(written.toLowerCase()) ?? written,
+
+    node({ name, kind, env }, stamp) {
+      if (kind === 'location') return locationUrn(name, own);
+
+      const parsed = kind === 'external' ? undefined : parseTableName(name);
+      if (parsed) return table(parsed, stamp);
+
+      const [platform = '', ...rest] = name.split(':');
+
+      return externalUrn({ platform, name: rest.join(':'), env }, own);
+    },
+  };
+}
+
+/** The config has the last word on its own sources. Any other is named as it was when last read. */
+function rulesOfSource(estate: Estate, record: SourceRecord | undefined): Rules {
+  if (record === undefined) return rulesOf(estate);
+
+  const configured = estate.published.find(({ id }) => id === record.id);
+
+  return { ...(configured ? urnRulesOf(configured) : record.urns), metastore: record.metastore };
+}
+
+/** A table that no source reports is named as the source that could see it would name it. */
+function rulesForStranger(estate: Estate, { catalog }: TableName): Rules {
+  const own = rulesOf(estate);
+  const isGlue = parseGlueCatalog(catalog) !== undefined;
+
+  if (isGlue) {
+    return estate.source.type === 'glue'
+      ? own
+      : { platform: 'glue', env: own.env, lowerCase: own.lowerCase };
+  }
+
+  const claims = ({ type, hive, filters: { instance } }: SourceRecord): boolean =>
+    type !== 'glue' &&
+    (hive?.catalog === catalog ||
+      withInstance(withoutInstance(catalog, instance), instance) === catalog);
+
+  const claimants = [...estate.sources.values()].filter(claims);
+  const closest =
+    claimants.find(({ id, filters }) => id === estate.source.id && filters.instance) ??
+    claimants.find(({ filters }) => filters.instance) ??
+    claimants.find(({ id }) => id === estate.source.id) ??
+    claimants[0];
+
+  return closest
+    ? rulesOfSource(estate, closest)
+    : { platform: 'databricks', env: own.env, lowerCase: own.lowerCase };
+}
+
+/** DataHub lowers the case last, and so reaches the instance and the escapes too. */
+function urnOf({ instance, name, ...id }: DatasetId, { lowerCase }: Rules): string {
+  const qualified = escaped(instance ? `${instance}.${name}` : name);
+
+  return datasetUrn({ ...id, name: lowerCase ? qualified.toLowerCase() : qualified });
+}

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { LakemapError } from '../../model/errors.js';
+import type { Column, Stamp } from '../../model/inventory.js';
+import type { Link } from '../../model/links.js';
+import type { UrnRules } from '../../model/urn-rules.js';
+import type { SinkParts } from '../sink.js';
+import type { DataHubServer } from './config/server.js';
+import { Gms } from './delivery/gms.js';
+import { faultOf } from './delivery/urn-rules.js';
+import { externalUrn, tableUrn } from './naming.js';
+
+const schemaMetadata = z.object({
+  fields: z.array(
+    z.object({
+      fieldPath: z.string(),
+      nativeDataType: z.string().optional(),
+      nullable: z.boolean().default(false),
+    }),
+  ),
+});
+
+/** The schemas that a DataHub holds, from whichever connector. */
+export class DataHubSchemas {
+  readonly #gms: Gms;
+  #greeting: Promise<unknown> | undefined;
+
+  constructor(server: DataHubServer, parts: SinkParts) {
+    this.#gms = new Gms(server, parts);
+  }
+
+  /** Null if DataHub has none. `rules` are those of the source that has the link. */
+  columnsOf(
+    target: Link['target'],
+    rules: UrnRules,
+    stamp: Stamp | undefined,
+  ): Promise<Column[] | null> {
+    return this.columnsAt(urnOfTarget(target, rules, stamp));
+  }
+
+  async columnsAt(urn: string): Promise<Column[] | null> {
+    if (faultOf(urn)) return null;
+
+    // Any other server's 404 would pass for a dataset that DataHub lacks.
+    this.#greeting ??= this.#gms.greet();
+    await this.#greeting;
+
+    const aspect = await this.#gms.read(urn, 'schemaMetadata');
+    if (aspect === undefined) return null;
+
+    const schema = schemaMetadata.safeParse(aspect).data;
+    if (schema === undefined) {
+      throw new LakemapError(
+        'invalid',
+        `${this.#gms.name} gave no schemaMetadata with fields for ${urn}. Check any gateway in front of it.`,
+      );
+    }
+
+    const columns = topLevelColumns(schema);
+
+    return columns.length > 0 ? columns : null;
+  }
+}
+
+/** The only tables that a link names, though no source harvests them, are Glue's. */
+function urnOfTarget(target: Link['target'], rules: UrnRules, stamp: Stamp | undefined): string {
+  if ('dataset' in target) return externalUrn(target.dataset, rules);
+
+  const { platform, env, lowerCase } = rules;
+
+  return tableUrn(
+    { name: target.table, stamp },
+    platform === 'databricks' ? { platform: 'glue', env, lowerCase } : rules,
+  );
+}
+
+/** A dot in a path leads into a struct only if what is before it is a field too. */
+function topLevelColumns({ fields }: z.output<typeof schemaMetadata>): Column[] {
+  const columns = new Map<string, Column>();
+
+  for (const field of fields) {
+    const name = field.fieldPath.replace(/\[(version|type|key)=[^\]]*\]\./g, '');
+
+    if (!columns.has(name))
+      columns.set(name, { name, type: field.nativeDataType || null, nullable: field.nullable });
+  }
+
+  return [...columns.values()].filter(
+    ({ name }) => ![...name.matchAll(/\./g)].some(({ index }) => columns.has(name.slice(0, index))),
+  );
+}

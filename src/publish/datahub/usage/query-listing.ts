@@ -1,0 +1,100 @@
+import { listSubjects, readUsageOf } from '../../../features/usage/store.js';
+import { groupBy } from '../../../model/collections.js';
+import type { Page } from '../../../model/source.js';
+import { sortedUnique } from '../../../text/phrases.js';
+import type { Listing, SinkRecord } from '../../sink.js';
+import type { Estate } from '../../source-view.js';
+import { recordOf } from '../aspects.js';
+import type { Entity } from '../entity.js';
+import { type Namer, namerFor, rulesOf } from '../naming.js';
+import { queryEntity } from '../queries.js';
+import { userUrn } from '../urns.js';
+import { Audience } from './audience.js';
+import { dailyEvent, dayRecord } from './events.js';
+import { urnOfQuery, urnsOfTables, type WordedQuery, withTexts } from './stored-queries.js';
+
+/** One day of one of DataHub's queries. */
+interface Sighting {
+  urn: string;
+  query: WordedQuery;
+  /** Datasets: what it read, and then what it wrote. */
+  reads: string[];
+  writes: string[];
+}
+
+/** The statements of the query history, and how often each was run. */
+export const historyQueries: Listing<Entity> = {
+  name: 'history_queries',
+
+  async *read(estate, after): AsyncGenerator<Page<SinkRecord<Entity>>> {
+    const { source, view } = estate;
+    if (source.type === 'glue') return;
+
+    const audience = new Audience(source.datahub.users);
+
+    for await (const fingerprints of listSubjects(view, 'query', after?.[0])) {
+      const days = (await readUsageOf(view, 'query', fingerprints))
+        .filter((row) => row.source === source.id)
+        .map(({ content }) => content)
+        .filter((day) => day.isListed && audience.hasRun(day));
+
+      const queries = await withTexts(estate, days);
+      const namer = await namerFor(
+        estate,
+        queries.flatMap(({ tables }) => tables),
+      );
+      const byUrn = groupBy(
+        queries.flatMap((query) => sightingsOf(query, namer)),
+        ({ urn }) => urn,
+      );
+
+      const items = [...byUrn].flatMap(([urn, sightings]) => [
+        recordOf(entityOf(estate, urn, sightings)),
+        ...sightings.flatMap((sighting) => popularityOf(sighting, audience) ?? []),
+      ]);
+
+      yield { items, cursor: fingerprints.slice(-1) };
+    }
+  },
+};
+
+function sightingsOf(query: WordedQuery, namer: Namer): Sighting[] {
+  const writes = urnsOfTables(query.writes, namer);
+  const reads = urnsOfTables(query.tables, namer).filter((urn) => !writes.includes(urn));
+
+  return query.hasManyTargets
+    ? writes.map((target) => ({ urn: urnOfQuery(query, target), query, reads, writes: [target] }))
+    : [{ urn: urnOfQuery(query), query, reads, writes }];
+}
+
+function entityOf(estate: Estate, urn: string, sightings: Sighting[]): Entity {
+  const { platform, instance } = rulesOf(estate);
+  const { sql, lastRun, lastUser } = sightings
+    .map(({ query }) => query)
+    .reduce((newest, each) => (each.lastRun > newest.lastRun ? each : newest));
+
+  const datasets = [
+    ...sortedUnique(sightings.flatMap(({ reads }) => reads)),
+    ...sortedUnique(sightings.flatMap(({ writes }) => writes)),
+  ];
+  const subjects = datasets.map((dataset) => ({ dataset }));
+
+  return queryEntity({ urn, sql, platform, instance, subjects, lastRun, lastUser });
+}
+
+function popularityOf(
+  { urn, query: { day, popularity } }: Sighting,
+  audience: Audience,
+): SinkRecord<Entity> | undefined {
+  if (popularity === null) return undefined;
+
+  const { total, users } = audience.narrow(popularity.runs, popularity.users);
+
+  return dayRecord({ urn, type: 'query' }, day, [
+    dailyEvent('queryUsageStatistics', day, {
+      queryCount: total,
+      uniqueUserCount: users.length,
+      userCounts: users.map(([user, count]) => ({ user: userUrn(user), count })),
+    }),
+  ]);
+}

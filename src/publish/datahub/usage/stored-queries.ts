@@ -1,0 +1,33 @@
+import { readStatements } from '../../../features/lineage/store/statements.js';
+import { parseTableName } from '../../../model/names.js';
+import type { QueryDay } from '../../../model/usage.js';
+import type { Estate } from '../../source-view.js';
+import type { Namer } from '../naming.js';
+import { queryUrn } from '../queries.js';
+
+export interface WordedQuery extends QueryDay {
+  sql: string;
+}
+
+/** Leaves out those whose text is not stored. */
+export async function withTexts({ view }: Estate, days: QueryDay[]): Promise<WordedQuery[]> {
+  const texts = await readStatements(
+    view.db,
+    days.flatMap(({ statementId }) => statementId ?? []),
+  );
+
+  return days.flatMap((day) => {
+    const sql = texts.get(day.statementId ?? '');
+
+    return sql === undefined ? [] : { ...day, sql };
+  });
+}
+
+/** `target` is the URN of a table that it writes. */
+export function urnOfQuery({ sql, hasManyTargets }: WordedQuery, target?: string): string {
+  return queryUrn(sql, hasManyTargets ? target : undefined);
+}
+
+export function urnsOfTables(keys: string[], namer: Namer): string[] {
+  return keys.flatMap((key) => parseTableName(key) ?? []).map((name) => namer.table(name));
+}

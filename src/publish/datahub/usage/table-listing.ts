@@ -1,0 +1,95 @@
+import { readQueryDays, readUsageOf } from '../../../features/usage/store.js';
+import { groupBy } from '../../../model/collections.js';
+import type { TableName } from '../../../model/names.js';
+import type { Page } from '../../../model/source.js';
+import { DAY_MS, type Day, daysFrom, startOfDay } from '../../../model/time.js';
+import type { Coverage, TableDay } from '../../../model/usage.js';
+import type { Listing, SinkRecord } from '../../sink.js';
+import type { Estate } from '../../source-view.js';
+import type { Entity } from '../entity.js';
+import { rulesOf, tableUrn } from '../naming.js';
+import { Audience } from './audience.js';
+import { dayRecord } from './events.js';
+import { withTexts } from './stored-queries.js';
+import { idleDay, operationEvents, readsEvent, type UsageContext } from './table-events.js';
+
+/** Each can bring a record for every day of the window. */
+const TABLES_PER_PAGE = 100;
+
+/** Who read and wrote each table on each day. */
+export const tableUsage: Listing<Entity> = {
+  name: 'usage',
+
+  async *read(estate, after): AsyncGenerator<Page<SinkRecord<Entity>>> {
+    const { source, view } = estate;
+    const [{ content: coverage } = {}] = await readUsageOf(view, 'coverage', [source.id]);
+    if (coverage === undefined) return;
+
+    const rules = rulesOf(estate);
+    const idleDays = source.datahub.marksIdleDays ? daysMostlyCovered(coverage) : [];
+
+    for await (const { items: tables, cursor } of estate.list('tables', after, TABLES_PER_PAGE)) {
+      const keys = tables.map(({ key }) => key);
+      const rows = (await readUsageOf(view, 'table', keys)).filter(
+        (row) => row.source === source.id,
+      );
+
+      const byTable = groupBy(rows, ({ subject }) => subject);
+      const context = await contextFor(
+        estate,
+        coverage,
+        rows.map(({ content }) => content),
+      );
+
+      const items = tables.flatMap(({ key, name, content: { stamp } }) => {
+        const urn = tableUrn({ name: name as TableName, stamp }, rules);
+        const days = (byTable.get(key) ?? []).map(({ content }) => content);
+
+        return recordsOf(urn, days, idleDays, context);
+      });
+
+      yield { items, cursor };
+    }
+  },
+};
+
+/** A row of zeros says that nobody came, which a sliver of a day cannot show. */
+function daysMostlyCovered({ firstDay, lastDay, end }: Coverage): Day[] {
+  return daysFrom(firstDay, lastDay).filter((day) => end - startOfDay(day) >= DAY_MS / 2);
+}
+
+async function contextFor(
+  estate: Estate,
+  { settings }: Coverage,
+  days: TableDay[],
+): Promise<UsageContext> {
+  const { id, datahub } = estate.source;
+
+  const wanted = days.flatMap(({ day, topQueries, operations }) =>
+    [...topQueries, ...operations].flatMap(({ query }) => (query === null ? [] : { day, query })),
+  );
+  const queries = await withTexts(estate, await readQueryDays(estate.view, id, wanted));
+  const found = new Map(queries.map((each) => [`${each.day} ${each.query}`, each]));
+
+  return {
+    audience: new Audience(datahub.users),
+    longestQuery: Math.floor(datahub.queryCharacters / Math.max(settings.topQueries, 1)),
+    findQuery: (day, fingerprint) => found.get(`${day} ${fingerprint}`),
+  };
+}
+
+function recordsOf(
+  urn: string,
+  active: TableDay[],
+  idleDays: Day[],
+  context: UsageContext,
+): SinkRecord<Entity>[] {
+  const days = new Map([...idleDays.map(idleDay), ...active].map((usage) => [usage.day, usage]));
+
+  return [...days.values()].flatMap((usage) => {
+    const reads = readsEvent(usage, context, idleDays.includes(usage.day));
+    const events = [...(reads ? [reads] : []), ...operationEvents(urn, usage, context)];
+
+    return events.length === 0 ? [] : dayRecord({ urn, type: 'dataset' }, usage.day, events);
+  });
+}

@@ -1,0 +1,53 @@
+import { groupBy } from '../../model/collections.js';
+import type { Db } from '../../store/schema.js';
+import { digest } from '../../text/digest.js';
+import type { Change, SinkRecord } from '../sink.js';
+import { type LedgerEntry, readEntries, UNCONFIRMED } from './entries.js';
+
+/** A record, set against what the ledger has under its key. */
+export interface Compared {
+  change: Change<unknown, unknown>;
+  hash: string;
+  own: LedgerEntry | undefined;
+  /** An entry, its own or another source's, which shows that the server has it as it is. */
+  equal: LedgerEntry | undefined;
+}
+
+interface Place {
+  sink: string;
+  source: string;
+  masking: number;
+  mayRemove: boolean;
+}
+
+export async function compare(
+  db: Db,
+  { sink, source, masking, mayRemove }: Place,
+  records: SinkRecord<unknown>[],
+): Promise<Compared[]> {
+  const distinct = new Map<string, SinkRecord<unknown>>();
+  for (const record of records) if (!distinct.has(record.key)) distinct.set(record.key, record);
+
+  const entries = groupBy(await readEntries(db, sink, [...distinct.keys()]), ({ key }) => key);
+
+  return [...distinct.values()].map((record) => {
+    const hash = digest(JSON.stringify(record.essence ?? record.body));
+    const known = entries.get(record.key) ?? [];
+    const own = known.find((entry) => entry.source === source);
+
+    // Its own entry alone can say what there is to take away, so another's serves only where it has none.
+    const equal = (own ? [own] : known).find(
+      (entry) => entry.hash === hash && !(entry.owesRemovals && mayRemove),
+    );
+
+    const change = {
+      ...record,
+      earlier: own?.memo,
+      isFull: own?.hash === UNCONFIRMED,
+      hasReturned: own?.goneAt !== undefined,
+      isMaskedFurther: own !== undefined && own.masking < masking,
+    };
+
+    return { change, hash, own, equal };
+  });
+}

@@ -1,0 +1,88 @@
+import pMap from 'p-map';
+import { chunks } from '../../model/collections.js';
+import { BatchRefused, ServerFault, type Sink } from '../sink.js';
+import type { ServerHealth } from './health.js';
+
+export interface Delivery<Item, Result> {
+  health: ServerHealth;
+  /** Gives a result for each item, in order. */
+  attempt(items: Item[]): Promise<Result[]>;
+  /** Called as each item is settled, so that an outage loses none that was. */
+  settle(item: Item, result: Result | { refused: string }): void;
+}
+
+/** Sends items in batches, several at a time. After an outage, it waits for those in flight and throws. */
+export async function deliver<Item, Result>(
+  { batchSize, concurrency }: Pick<Sink, 'batchSize' | 'concurrency'>,
+  items: Item[],
+  delivery: Delivery<Item, Result>,
+): Promise<void> {
+  const failures: unknown[] = [];
+  const faults = new Map<Item, string>();
+
+  await pMap(
+    chunks(items, batchSize),
+    async (batch) => {
+      if (failures.length === 0)
+        await bisect(batch, delivery, faults).catch((error) => failures.push(error));
+    },
+    { concurrency },
+  );
+
+  // Those that met a server error may have been only the first to meet the outage.
+  if (failures.length > 0) throw failures[0];
+
+  for (const [item, refused] of faults) delivery.settle(item, { refused });
+}
+
+/**
+ * A batch that is refused, or that a working server fails on, is halved until the record at fault
+ * stands alone. `faults` gains each record that the server fails on, with the reason.
+ */
+async function bisect<Item, Result>(
+  batch: Item[],
+  delivery: Delivery<Item, Result>,
+  faults: Map<Item, string>,
+): Promise<void> {
+  const error = await send(batch, delivery);
+  if (error === undefined) return;
+  if (error instanceof ServerFault && !(await delivery.health.isUpDespite(error))) throw error;
+
+  if (batch.length > 1) {
+    for (const half of chunks(batch, Math.ceil(batch.length / 2)))
+      await bisect(half, delivery, faults);
+
+    return;
+  }
+
+  // A short outage may have ended just before the server was found to be up.
+  const last = error instanceof ServerFault ? await send(batch, delivery) : error;
+
+  for (const item of batch) {
+    if (last instanceof ServerFault) faults.set(item, last.reason);
+    else if (last) delivery.settle(item, { refused: last.message });
+  }
+}
+
+/** Settles the batch, or gives the error that one of its records may have caused. */
+async function send<Item, Result>(
+  batch: Item[],
+  delivery: Delivery<Item, Result>,
+): Promise<BatchRefused | ServerFault | undefined> {
+  try {
+    const results = await delivery.attempt(batch);
+
+    for (const [index, item] of batch.entries()) {
+      delivery.settle(
+        item,
+        results[index] ?? { refused: 'The server did not say what became of it.' },
+      );
+    }
+
+    return undefined;
+  } catch (error) {
+    if (error instanceof BatchRefused || error instanceof ServerFault) return error;
+
+    throw error;
+  }
+}

@@ -1,0 +1,67 @@
+import { chunks, groupBy } from '../../model/collections.js';
+import type { Sending } from '../send-records.js';
+import { deliver } from './deliver.js';
+import { type LedgerEntry, putEntries, UNCONFIRMED } from './entries.js';
+import { findUnmasked, type Unlisted } from './gone.js';
+
+const ERASURES_PER_PAGE = 500;
+
+/**
+ * Takes the SQL out of records that will not be sent again, and so would stay unmasked for ever. It is
+ * done whether or not their source retracts. Gives the entries as they now are, less any that were refused.
+ */
+export async function eraseUnmasked(sending: Sending, unlisted: Unlisted[]): Promise<Unlisted[]> {
+  const unmasked = await findUnmasked(sending, unlisted);
+  const erased: Unlisted[] = [];
+
+  for (const [listing, alike] of groupBy(unmasked, ({ entry }) => entry.listing)) {
+    for (const page of chunks(alike, ERASURES_PER_PAGE))
+      erased.push(...(await erasePage(sending, listing, page)));
+  }
+
+  const tried = new Set(unmasked);
+
+  return [...unlisted.filter((each) => !tried.has(each)), ...erased];
+}
+
+async function erasePage(
+  { config, sink, progress, health }: Sending,
+  listing: string,
+  page: Unlisted[],
+): Promise<Unlisted[]> {
+  const erased: Unlisted[] = [];
+
+  try {
+    await deliver<Unlisted, Pick<LedgerEntry, 'memo'>>(sink, page, {
+      health,
+
+      async attempt(batch) {
+        const items = batch.map(({ entry, estate }) => ({
+          key: entry.key,
+          earlier: entry.memo,
+          estate,
+        }));
+
+        return (await sink.eraseSql({ listing, items }, Date.now())).map((memo) => ({ memo }));
+      },
+
+      settle({ entry, estate }, result) {
+        if ('refused' in result) return progress.refused(entry.key, result.refused);
+
+        progress.count('sent');
+        erased.push({
+          estate,
+          entry: { ...entry, ...result, hash: UNCONFIRMED, masking: estate.masking },
+        });
+      },
+    });
+  } finally {
+    const entries = erased.map(({ entry }) => entry);
+
+    await progress.commitRemovals(entries.length > 0, (transaction) =>
+      putEntries(transaction, config.id, entries),
+    );
+  }
+
+  return erased;
+}

@@ -1,0 +1,140 @@
+import { groupBy } from '../../model/collections.js';
+import { isKind } from '../../model/errors.js';
+import type { Page } from '../../model/source.js';
+import type { Sending } from '../send-records.js';
+import type { Receipt, SinkRecord } from '../sink.js';
+import type { Estate } from '../source-view.js';
+import { type Compared, compare } from './compare.js';
+import { deliver } from './deliver.js';
+import { markMet, type NewEntry, putEntries, UNCONFIRMED } from './entries.js';
+
+/** Sends what differs from the ledger, and commits the receipts with the page's cursor. */
+export async function sendPage(
+  { db, config, sink, scope: { mayRemove }, progress, health, written, met }: Sending,
+  { listing, estate }: { listing: string; estate: Estate },
+  { items, cursor, notes = [] }: Page<SinkRecord<unknown>>,
+): Promise<void> {
+  const { id: publication, run, isFull, counts } = progress.publication;
+  const { masking } = estate;
+  const source = estate.source.id;
+
+  const compared = await compare(db, { sink: config.id, source, masking, mayRemove }, items);
+
+  const isRepeat = ({ own }: Compared): boolean =>
+    own !== undefined && (own.publication === publication || met.has(own.id));
+
+  const isDue = (item: Compared): boolean => {
+    const { change, equal } = item;
+    if (sink.holdsEverything) return !written.has(change.key);
+
+    if (isRepeat(item)) return false;
+    if (equal === undefined) return true;
+
+    const mayHaveCome =
+      equal.waiting !== undefined && (equal.waiting.run !== run || counts.sent > 0);
+
+    return (isFull || mayHaveCome) && equal.publication !== publication;
+  };
+
+  const entryOf = (
+    { change: { key }, hash }: Compared,
+    { memo, owesRemovals, waiting }: Pick<NewEntry, 'memo' | 'owesRemovals' | 'waiting'>,
+  ): NewEntry => ({
+    source,
+    listing,
+    key,
+    hash,
+    publication,
+    masking,
+    memo,
+    owesRemovals,
+    waiting,
+  });
+
+  const { due = [], known = [] } = Object.fromEntries(
+    groupBy(compared, (each) => (isDue(each) ? 'due' : 'known')),
+  );
+
+  for (const { change, equal } of known) {
+    if (equal && !equal.waiting) health.remember(listing, change, equal.memo);
+  }
+
+  // The server may store a new record and its answer be lost, so each is noted before it is sent.
+  const inFlight = (sink.holdsEverything ? [] : due).flatMap((item) => {
+    const memo = item.own ? undefined : sink.presumedMemo?.(listing, item.change.body);
+
+    return memo ? entryOf({ ...item, hash: UNCONFIRMED }, { memo, owesRemovals: false }) : [];
+  });
+  if (inFlight.length > 0) await progress.commit({ advances: false, inFlight });
+
+  const entries: NewEntry[] = [];
+
+  try {
+    await deliver<Compared, Receipt<unknown>>(sink, due, {
+      health,
+
+      attempt: (batch) =>
+        sink.send(
+          {
+            listing,
+            items: batch.map(({ change }) => ({ ...change, isFull: isFull || change.isFull })),
+          },
+          mayRemove,
+        ),
+
+      settle(item, receipt) {
+        const { change, hash, own } = item;
+        if ('refused' in receipt) return progress.refused(change.key, receipt.refused);
+
+        const { accepted: memo, owesRemovals = false, waiting } = receipt;
+
+        if (waiting) {
+          progress.note([waiting]);
+        } else {
+          progress.count('sent');
+          health.remember(listing, change, memo);
+        }
+
+        if (sink.holdsEverything) written.add(change.key);
+        if (sink.holdsEverything && own?.hash === hash && !change.isMaskedFurther) return;
+
+        entries.push(
+          entryOf(item, { memo, owesRemovals, waiting: waiting && { run, note: waiting } }),
+        );
+      },
+    });
+  } catch (error) {
+    // After a refused login or a gateway's answer, the server is known not to have the rest.
+    const inDoubt = isKind(error, 'invalid') ? [] : inFlight;
+
+    // What the server has accepted is remembered, though the page will be read again.
+    await progress.commit({ advances: entries.length > 0, inFlight: inDoubt }, (transaction) =>
+      putEntries(transaction, config.id, entries),
+    );
+
+    throw error;
+  }
+
+  for (const item of known) {
+    const { change, own, equal } = item;
+
+    if (equal && (own === undefined || change.isMaskedFurther)) entries.push(entryOf(item, equal));
+    if (equal?.publication === publication || isRepeat(item) || sink.holdsEverything) continue;
+
+    if (equal?.waiting) progress.note([equal.waiting.note]);
+    else progress.count('unchanged');
+  }
+
+  const ids = compared.flatMap(({ own }) => own?.id ?? []).filter((id) => !met.has(id));
+  for (const id of ids) met.add(id);
+
+  progress.note(notes);
+
+  await progress.commit(
+    { advances: true, position: { listing, source, cursor }, inFlight: [] },
+    async (transaction) => {
+      await putEntries(transaction, config.id, entries);
+      await markMet(transaction, publication, ids);
+    },
+  );
+}

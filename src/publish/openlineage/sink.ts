@@ -1,0 +1,220 @@
+import { z } from 'zod';
+import { LakemapError } from '../../model/errors.js';
+import type { Note } from '../../model/notes.js';
+import type { Reply } from '../../network/send-request.js';
+import { FileOutput } from '../file-output.js';
+import {
+  type Batch,
+  BatchRefused,
+  type Change,
+  type Erasure,
+  type Listing,
+  type Receipt,
+  type Remembered,
+  type Sink,
+  type SinkParts,
+} from '../sink.js';
+import { isSuccess, parseJson, Server } from '../sink-server.js';
+import type { OpenLineageSettings, Receiver } from './config.js';
+import { type Dataset, type Draft, listEvents, toRunEvent } from './events.js';
+import { type Facets, stamped } from './facets.js';
+import { deletionOf, type Held, revise } from './lost-facets.js';
+
+/** Enough to tell a receiver later that the event no longer holds. */
+interface Memo {
+  job: Held;
+  output: Held;
+  role: Draft['role'];
+}
+
+/** OpenMetadata answers 200 to an event whose datasets it does not have, and drops it. */
+const drewNothing = z.object({ lineageEdgesCreated: z.literal(0) });
+
+const STATUS_TEXT = /^(ok|created|accepted)?$/i;
+
+const UNRESOLVED: Note = {
+  level: 'left_out',
+  code: 'absent_on_server',
+  unit: 'event',
+  message: 'left waiting, since the receiver drew no edge for it. It may lack the tables.',
+  count: 1,
+};
+
+/** OpenLineage run events, as lines of a file or one request each. */
+export class OpenLineageSink implements Sink<Draft, Memo> {
+  readonly listings: Listing<Draft>[];
+  readonly holdsEverything: boolean;
+  readonly batchSize: number;
+  readonly concurrency: number;
+  readonly #to: FileOutput | Server;
+
+  constructor(settings: OpenLineageSettings, parts: SinkParts) {
+    const { to } = settings;
+
+    this.listings = [
+      { name: 'events', read: (estate, after) => listEvents(estate, settings, after) },
+    ];
+    this.#to = 'path' in to ? new FileOutput(to.path, parts.home) : serverOf(to, parts);
+    this.holdsEverything = 'path' in to;
+
+    // Receivers disagree on what a batch looks like.
+    this.batchSize = this.holdsEverything ? 200 : 1;
+    this.concurrency = this.holdsEverything ? 1 : 8;
+  }
+
+  /** The spec has nothing to read, but any answer shows that the address is right and the token not refused. */
+  async check(): Promise<string> {
+    if (this.#to instanceof FileOutput) return this.#to.check();
+
+    const reply = await this.#to.request({ method: 'GET', path: '' });
+    if (isSuccess(reply)) refuseImpostor(this.#to, reply);
+
+    return 'The receiver answers. No event was sent.';
+  }
+
+  async open(): Promise<void> {
+    if (this.#to instanceof FileOutput) await this.#to.open();
+  }
+
+  async send({ items }: Batch<Change<Draft, Memo>>, mayRemove: boolean): Promise<Receipt<Memo>[]> {
+    const sendings = items.map(({ body, earlier, hasReturned }) => {
+      const {
+        job,
+        inputs,
+        outputs: [output],
+        role,
+        time,
+      } = body;
+
+      const ofJob = revise(job, earlier?.job, mayRemove);
+      const ofOutput = revise(output, earlier?.output, mayRemove);
+
+      const facets = { ...ofOutput.sent.facets, ...(hasReturned && lifecycle('CREATE')) };
+
+      return {
+        event: toRunEvent(
+          { job: ofJob.sent, inputs, outputs: [{ ...ofOutput.sent, facets }] },
+          time,
+        ),
+        hasInputs: inputs.length > 0,
+        receipt: {
+          accepted: { job: ofJob.held, output: ofOutput.held, role },
+          owesRemovals: ofJob.owesRemovals || ofOutput.owesRemovals,
+        },
+      };
+    });
+
+    const replies = await this.#emit(sendings.map(({ event }) => event));
+
+    return sendings.map(({ receipt, hasInputs }, index) =>
+      hasInputs && drewNothing.safeParse(replies[index]).success
+        ? { ...receipt, waiting: UNRESOLVED }
+        : receipt,
+    );
+  }
+
+  /** The spec has no deletion. A table is reported as dropped, and any other job as reading nothing. */
+  async retract({ items }: Batch<Remembered<Memo>>, asOf: number): Promise<void> {
+    await this.#emit(
+      items.map(({ earlier: { job, output, role } }) => {
+        // A further job's table lives on, and Marquez would clear a table that is named with no facets.
+        const outputs = {
+          table: [{ ...output, facets: lifecycle('DROP') }],
+          outsider: [{ ...output, facets: deletionOf(output.facets) }],
+          further: [],
+        }[role];
+
+        return toRunEvent(
+          { job: { ...job, facets: deletionOf(job.facets) }, inputs: [], outputs },
+          asOf,
+        );
+      }),
+    );
+  }
+
+  isRetractable(): boolean {
+    return true;
+  }
+
+  canReturn(_listing: string, { role }: Memo): boolean {
+    return role === 'table';
+  }
+
+  presumedMemo(_listing: string, { job, outputs: [output], role }: Draft): Memo {
+    const heldOf = (dataset: Dataset): Held => revise(dataset, undefined, false).held;
+
+    return { job: heldOf(job), output: heldOf(output), role };
+  }
+
+  holdsSql(_listing: string, { earlier }: Remembered<Memo>): boolean {
+    return earlier.job.facets.includes('sql');
+  }
+
+  async eraseSql({ items }: Batch<Erasure<Memo>>, asOf: number): Promise<Memo[]> {
+    await this.#emit(
+      items.map(({ earlier: { job } }) =>
+        toRunEvent({ job: { ...job, facets: deletionOf(['sql']) }, inputs: [], outputs: [] }, asOf),
+      ),
+    );
+
+    return items.map(({ earlier }) => ({ ...earlier, job: { ...earlier.job, facets: [] } }));
+  }
+
+  async close(isWhole: boolean): Promise<void> {
+    if (this.#to instanceof FileOutput) await this.#to.close(isWhole);
+  }
+
+  /** Gives what a receiver answered to each. */
+  async #emit(events: object[]): Promise<unknown[]> {
+    const to = this.#to;
+    const replies: unknown[] = [];
+
+    if (to instanceof FileOutput) {
+      await to.write(events.map((event) => `${JSON.stringify(event)}\n`).join(''));
+
+      return replies;
+    }
+
+    for (const event of events) {
+      const reply = await to.request({ method: 'POST', path: '', body: JSON.stringify(event) });
+
+      if ([403, 404, 405].includes(reply.status)) {
+        throw new LakemapError(
+          'invalid',
+          `The receiver takes no events there (${to.reasonOf(reply)}). Check the sink's url, endpoint and token.`,
+        );
+      }
+      if (!isSuccess(reply)) throw new BatchRefused(to.reasonOf(reply));
+
+      refuseImpostor(to, reply);
+      replies.push(parseJson(reply.body));
+    }
+
+    return replies;
+  }
+}
+
+function lifecycle(lifecycleStateChange: 'CREATE' | 'DROP'): Facets {
+  return stamped({ lifecycleStateChange: { lifecycleStateChange } });
+}
+
+/** The spec asks only for a status. Receivers add nothing to that, its name, or JSON. */
+function refuseImpostor(server: Server, reply: Reply): void {
+  if (STATUS_TEXT.test(reply.body.trim()) || parseJson(reply.body) !== undefined) return;
+
+  throw server.unrecognised(reply, 'an OpenLineage receiver');
+}
+
+function serverOf({ url, token, timeoutMs, caCertificate }: Receiver, parts: SinkParts): Server {
+  return new Server(
+    {
+      url,
+      target: { name: new URL(url).origin, addressKey: 'url', caKey: 'ca_certificate_path' },
+      headers: token === undefined ? {} : { authorization: `Bearer ${token}` },
+      timeoutMs,
+      tls: { caCertificate },
+      retries: 2,
+    },
+    parts,
+  );
+}

@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import type { LakemapError } from '../../model/errors.js';
+import type { Reply } from '../../network/send-request.js';
+import { BatchRefused, type SinkParts } from '../sink.js';
+import { isSuccess, parseJson, Server } from '../sink-server.js';
+import type { OpenMetadataSettings } from './config.js';
+
+export interface PatchOperation {
+  op: 'add' | 'remove';
+  path: string;
+  value?: unknown;
+}
+
+type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+/** What a look-up or a single PUT says of any entity. */
+export const identity = z.object({ id: z.string(), fullyQualifiedName: z.string() });
+
+export type Identity = z.output<typeof identity>;
+
+/** What the server answers to a write: the entity, or an event that tells what changed in it. */
+const acknowledgement = z.union([z.object({ id: z.string() }), z.object({ entityId: z.string() })]);
+
+export function byName(collection: string, fqn: string, query = ''): string {
+  return `/${collection}/name/${encodeURIComponent(fqn)}${query && `?${query}`}`;
+}
+
+/** OpenMetadata's REST API. Whatever it turns down is thrown as `BatchRefused`. */
+export class Api {
+  readonly #server: Server;
+
+  constructor({ url, token, timeoutMs, caCertificate }: OpenMetadataSettings, parts: SinkParts) {
+    this.#server = new Server(
+      {
+        url,
+        target: { name: new URL(url).origin, addressKey: 'server', caKey: 'ca_certificate_path' },
+        headers: token === undefined ? {} : { authorization: `Bearer ${token}` },
+        timeoutMs,
+        tls: { caCertificate },
+        retries: 2,
+      },
+      parts,
+    );
+  }
+
+  /** `tolerated` are the statuses, other than a success, that the caller can deal with. */
+  async send(
+    method: Method,
+    path: string,
+    body?: unknown,
+    tolerated: number[] = [],
+  ): Promise<Reply> {
+    const reply = await this.#server.request({
+      method,
+      path,
+      headers: method === 'PATCH' ? { 'content-type': 'application/json-patch+json' } : {},
+      body: body === undefined ? undefined : JSON.stringify(body),
+    });
+
+    if (isSuccess(reply) || tolerated.includes(reply.status)) return reply;
+
+    throw new BatchRefused(this.reasonOf(reply));
+  }
+
+  /** The same, for a write whose success the server acknowledges in its reply's body. */
+  async write(
+    method: Method,
+    path: string,
+    body: unknown,
+    tolerated: number[] = [],
+  ): Promise<Reply> {
+    const reply = await this.send(method, path, body, tolerated);
+    if (isSuccess(reply)) this.read(reply, acknowledgement);
+
+    return reply;
+  }
+
+  /** Undefined only if the server says that there is no such thing. */
+  async find<Found>(path: string, shape: z.ZodType<Found>): Promise<Found | undefined> {
+    const reply = await this.send('GET', path, undefined, [404]);
+
+    return reply.status === 404 ? undefined : this.read(reply, shape);
+  }
+
+  async put(collection: string, body: object): Promise<Identity> {
+    return this.read(await this.send('PUT', `/${collection}`, body), identity);
+  }
+
+  async patch(collection: string, fqn: string, operations: PatchOperation[]): Promise<void> {
+    if (operations.length > 0) await this.write('PATCH', byName(collection, fqn), operations);
+  }
+
+  /** Never recursive: the server keeps a parent (400) that holds what someone else put there. */
+  async deleteSoftly(collection: string, fqn: string): Promise<void> {
+    const path = byName(collection, fqn, 'hardDelete=false&recursive=false');
+
+    await this.write('DELETE', path, undefined, collection === 'tables' ? [404] : [400, 404]);
+  }
+
+  read<Found>(reply: Reply, shape: z.ZodType<Found>): Found {
+    const parsed = shape.safeParse(parseJson(reply.body));
+    if (parsed.success) return parsed.data;
+
+    throw this.unrecognised(reply);
+  }
+
+  reasonOf(reply: Reply): string {
+    return this.#server.reasonOf(reply);
+  }
+
+  unrecognised(reply: Pick<Reply, 'status'>): LakemapError {
+    return this.#server.unrecognised(reply, "OpenMetadata's API");
+  }
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import type { Reply } from '../../network/send-request.js';
+import { isSuccess } from '../sink-server.js';
+import type { Api } from './api.js';
+import type { EdgeDetails, Ends } from './edge-details.js';
+import { readEdge } from './edge-reader.js';
+
+/**
+ * Writes a batch of edges. The server answers each with an empty 200, which a gateway could give as
+ * well, so the last is read back.
+ */
+export class EdgeWriter {
+  readonly #api: Api;
+  #last: { ends: Ends; details: EdgeDetails | undefined; reply: Reply } | undefined;
+
+  constructor(api: Api) {
+    this.#api = api;
+  }
+
+  async put(ends: Ends, lineageDetails: EdgeDetails, tolerated: number[] = []): Promise<void> {
+    const [fromEntity, toEntity] = [ends.from, ends.to].map(({ id, type }) => ({ id, type }));
+    const edge = { fromEntity, toEntity, lineageDetails };
+
+    this.#note(ends, lineageDetails, await this.#api.send('PUT', '/lineage', { edge }, tolerated));
+  }
+
+  async delete(ends: Ends): Promise<void> {
+    const { from, to } = ends;
+    const path = `/lineage/${from.type}/${from.id}/${to.type}/${to.id}`;
+
+    this.#note(ends, undefined, await this.#api.send('DELETE', path, undefined, [404]));
+  }
+
+  async confirm(): Promise<void> {
+    if (this.#last === undefined) return;
+
+    const { ends, details, reply } = this.#last;
+    const held = await readEdge(this.#api, ends);
+
+    const isStored = details
+      ? held !== undefined && (held.sqlQuery ?? '') === (details.sqlQuery ?? '')
+      : held === undefined;
+
+    if (!isStored) throw this.#api.unrecognised(reply);
+  }
+
+  #note(ends: Ends, details: EdgeDetails | undefined, reply: Reply): void {
+    if (!isSuccess(reply)) return;
+    if (reply.body !== '') this.#api.read(reply, z.object({}));
+
+    this.#last = { ends, details, reply };
+  }
+}

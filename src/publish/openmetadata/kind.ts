@@ -1,0 +1,53 @@
+import type { Note } from '../../model/notes.js';
+import type { Cursor, Page } from '../../model/source.js';
+import type { Change, Receipt, SinkRecord } from '../sink.js';
+import type { Estate } from '../source-view.js';
+import type { Naming } from './naming.js';
+import type { Session } from './session.js';
+
+/** One kind of record: how it is read from the map, sent, and taken back. */
+export interface Kind<Body = unknown, Memo = unknown> {
+  name: string;
+  read(
+    estate: Estate,
+    naming: Naming,
+    after: Cursor | undefined,
+  ): AsyncIterable<Page<SinkRecord<Body>>>;
+  send(
+    session: Session,
+    changes: Change<Body, Memo>[],
+    mayRemove: boolean,
+  ): Promise<Receipt<Memo>[]>;
+  /** What has none is only forgotten when it has gone. */
+  retract?(session: Session, gone: Memo[]): Promise<unknown[]>;
+  /** Takes lakemap's SQL out of one record that has gone, and gives its new memo. */
+  eraseSql?(session: Session, earlier: NonNullable<Memo>, estate: Estate): Promise<Memo>;
+  canReturn?: boolean;
+  presumedMemo?(body: Body): Memo;
+}
+
+/** Reads several streams as one. The first part of a cursor says which of them it is in. */
+export async function* inTurn<Item>(
+  streams: ((after: Cursor | undefined) => AsyncIterable<Page<Item>>)[],
+  after: Cursor | undefined,
+): AsyncGenerator<Page<Item>> {
+  const current = Number(after?.[0] ?? 0);
+
+  for (const [index, read] of streams.entries()) {
+    if (index < current) continue;
+
+    for await (const page of read(index === current ? after?.slice(1) : undefined)) {
+      yield { ...page, cursor: [String(index), ...page.cursor] };
+    }
+  }
+}
+
+export function waitingFor(unit: string): Note {
+  return {
+    level: 'left_out',
+    code: 'absent_on_server',
+    unit,
+    message: 'left waiting for a table or column that the server does not have.',
+    count: 1,
+  };
+}

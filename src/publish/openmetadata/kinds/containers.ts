@@ -1,0 +1,128 @@
+import { z } from 'zod';
+import type { Column } from '../../../model/inventory.js';
+import { nodeKey } from '../../../model/lineage.js';
+import { digest } from '../../../text/digest.js';
+import type { Estate } from '../../source-view.js';
+import { byName, identity } from '../api.js';
+import { type ColumnBody, toColumns, withBrackets } from '../columns.js';
+import { each } from '../each.js';
+import { fqnOf, named, quoted } from '../fqn.js';
+import type { Kind } from '../kind.js';
+import type { Place } from '../naming.js';
+import { listOwnEdges } from '../own-edges.js';
+import type { Session } from '../session.js';
+
+interface ContainerBody extends Place {
+  fullPath: string;
+  columns: ColumnBody[];
+}
+
+/** It begins the `sourceHash` of a container that lakemap made. Any other is used as it is. */
+const SIGNATURE = 'lakemap-';
+
+const signed = identity.extend({ sourceHash: z.string().nullish() });
+
+/** One for each location that an edge names, below one for its bucket. */
+export const containers: Kind<ContainerBody, { fqn: string } | null> = {
+  name: 'containers',
+
+  async *read(estate, naming, after) {
+    for await (const { items, cursor } of listOwnEdges(estate, after)) {
+      const ends = items.flatMap(({ source, target }) => [source, target]);
+      const locations = [...new Set(ends.filter(({ kind }) => kind === 'location').map(nodeKey))];
+      const columnsAt = await mappedColumns(estate, locations);
+
+      const records = locations.map((fullPath) => {
+        const body = { ...naming.place(fullPath), fullPath, columns: columnsAt(fullPath) };
+
+        return { key: `container ${body.fqn}`, body };
+      });
+
+      yield { items: records, cursor };
+    }
+  },
+
+  send: (session, changes) =>
+    each(changes, async ({ body }) => {
+      const { api, directory } = session;
+      const { fqn, columns } = body;
+      const request = await toRequest(session, body);
+
+      const found = session.isNew(fqn)
+        ? undefined
+        : await api.find(byName('containers', fqn, 'include=all'), signed);
+      if (found && !found.sourceHash?.startsWith(SIGNATURE)) return { accepted: null };
+
+      const { id } = await api.put('containers', request);
+      directory.remember({ type: 'container', id, fqn, columns: columns.map(({ name }) => name) });
+
+      return { accepted: { fqn } };
+    }),
+
+  retract: ({ api }, gone) =>
+    each(
+      gone.filter((memo) => memo !== null),
+      ({ fqn }) => api.deleteSoftly('containers', fqn),
+    ),
+};
+
+/** Makes the service and the bucket on the way, if they are absent. */
+async function toRequest(session: Session, body: ContainerBody): Promise<object> {
+  const { bucket, prefix, fullPath, columns } = body;
+  const service = quoted(body.service.name);
+
+  const root = { ...named(bucket.name), service, fullPath: bucket.fullPath };
+  const dataModel = columns.length > 0 ? { columns } : undefined;
+
+  await session.ensure('services/storageServices', service, body.service);
+  const id = await session.ensure('containers', `${service}.${fqnOf(bucket.name)}`, sign(root));
+
+  if (prefix === '') return sign({ ...root, dataModel });
+
+  const parent = { id, type: 'container' };
+
+  return sign({ ...named(prefix), service, parent, prefix: `/${prefix}`, fullPath, dataModel });
+}
+
+/** Newer servers skip a write whose hash is unchanged, so it must follow the content. */
+function sign(request: object): object {
+  const content = JSON.stringify({ ...request, parent: undefined });
+
+  return { ...request, sourceHash: SIGNATURE + digest(content) };
+}
+
+/** A mapping can only end at a column that the container has. A table that lies there gives the types. */
+async function mappedColumns(
+  estate: Estate,
+  locations: string[],
+): Promise<(location: string) => ColumnBody[]> {
+  const into = await estate.edgesOf(locations, 'upstream');
+  const outOf = await estate.edgesOf(locations, 'downstream');
+
+  const residents = await estate.findTables(
+    [...into.values(), ...outOf.values()]
+      .flat()
+      .filter(({ kind, columns }) => kind === 'LOCATION' && columns.length > 0)
+      .flatMap(({ source, target }) => [nodeKey(source), nodeKey(target)]),
+  );
+
+  return (location) => {
+    const sides = [
+      ...(into.get(location) ?? []).map((edge) => [edge, 'target', 'source'] as const),
+      ...(outOf.get(location) ?? []).map((edge) => [edge, 'source', 'target'] as const),
+    ];
+    const columns = new Map<string, Column>();
+
+    for (const [edge, near, far] of sides) {
+      const resident = edge.kind === 'LOCATION' ? residents.get(nodeKey(edge[far])) : undefined;
+      const types = new Map(resident?.columns?.map(({ name, type }) => [name, type]));
+
+      for (const { [near]: name } of edge.columns) {
+        if (!columns.get(name.toLowerCase())?.type)
+          columns.set(name.toLowerCase(), { name, type: types.get(name) ?? null, nullable: true });
+      }
+    }
+
+    return withBrackets(toColumns([...columns.values()]));
+  };
+}

@@ -1,0 +1,110 @@
+import { LakemapError } from '../../../model/errors.js';
+import { keyOf, type ObjectName } from '../../../model/names.js';
+import type { Cursor, Page } from '../../../model/source.js';
+import { BatchRefused } from '../../sink.js';
+import type { Estate } from '../../source-view.js';
+import { named, quoted } from '../fqn.js';
+import { inTurn, type Kind } from '../kind.js';
+import { toLabels } from '../labels.js';
+import type { Service } from '../naming.js';
+import type { Session } from '../session.js';
+import { type Described, type Published, softlyDeleted, upsert } from '../upsert.js';
+
+export const databases: Kind<Described & { service: Service }, Published> = {
+  name: 'databases',
+
+  async *read(estate, naming, after) {
+    for await (const { items, cursor } of namesIn(estate, ['catalogs', 'schemas'], after)) {
+      const names = [...new Set(items.map(({ name }) => name.catalog))];
+      const keys = names.map((catalog) => keyOf({ catalog }));
+
+      const described = await estate.recordsOf('catalogs', keys);
+      const tags = await estate.recordsOf('catalog_tags', keys);
+
+      const records = names.map((catalog) => {
+        const { service, name } = naming.database(catalog);
+        const fqn = naming.fqn({ catalog });
+
+        const request = {
+          ...named(name),
+          service: quoted(service.name),
+          description: described.get(keyOf({ catalog }))?.comment || undefined,
+          tags: toLabels(tags.get(keyOf({ catalog }))),
+        };
+
+        return { key: `database ${fqn}`, body: { fqn, request, service } };
+      });
+
+      yield { items: records, cursor };
+    }
+  },
+
+  async send(session, changes, mayRemove) {
+    for (const { body } of changes) await ensureService(session, body.service);
+
+    return upsert(session, 'databases', changes, mayRemove);
+  },
+
+  ...softlyDeleted('databases'),
+};
+
+export const schemas: Kind<Described, Published> = {
+  name: 'schemas',
+
+  async *read(estate, naming, after) {
+    for await (const { items, cursor } of namesIn(estate, ['schemas'], after)) {
+      const names = new Map(
+        items.map(({ name: { catalog, schema = '' } }) => [
+          naming.fqn({ catalog, schema }),
+          { catalog, schema },
+        ]),
+      );
+      const keys = [...names.values()].map(keyOf);
+
+      const described = await estate.recordsOf('schemas', keys);
+      const tags = await estate.recordsOf('schema_tags', keys);
+
+      const records = [...names].map(([fqn, name]) => {
+        const request = {
+          ...named(name.schema),
+          database: naming.fqn({ catalog: name.catalog }),
+          description: described.get(keyOf(name))?.comment || undefined,
+          tags: toLabels(tags.get(keyOf(name))),
+        };
+
+        return { key: `schema ${fqn}`, body: { fqn, request } };
+      });
+
+      yield { items: records, cursor };
+    }
+  },
+
+  send: (session, changes, mayRemove) => upsert(session, 'databaseSchemas', changes, mayRemove),
+
+  ...softlyDeleted('databaseSchemas'),
+};
+
+/** An export need not list its catalogs and schemas, so the tables' names are read too. */
+function namesIn(
+  estate: Estate,
+  kinds: ('catalogs' | 'schemas')[],
+  after: Cursor | undefined,
+): AsyncIterable<Page<{ name: ObjectName }>> {
+  const listed = kinds.map((kind) => (from: Cursor | undefined) => estate.list(kind, from));
+
+  return inTurn<{ name: ObjectName }>([...listed, (from) => estate.tableNames(from)], after);
+}
+
+/** Nothing can be published without it. It is sent no connection, and so no secret. */
+async function ensureService(session: Session, service: Service): Promise<void> {
+  try {
+    await session.ensure('services/databaseServices', quoted(service.name), service);
+  } catch (error) {
+    if (!(error instanceof BatchRefused)) throw error;
+
+    throw new LakemapError(
+      'invalid',
+      `The service ${service.name} could not be found or made (${error.message}). Check the sink's server, and what its token may do.`,
+    );
+  }
+}

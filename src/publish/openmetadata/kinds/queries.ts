@@ -1,0 +1,181 @@
+import { z } from 'zod';
+import { readStatements } from '../../../features/lineage/store/statements.js';
+import { listSubjects, readUsageOf } from '../../../features/usage/store.js';
+import { groupBy } from '../../../model/collections.js';
+import { startOfDay } from '../../../model/time.js';
+import { sortedUnique } from '../../../text/phrases.js';
+import type { Change, Receipt, SinkRecord } from '../../sink.js';
+import type { Estate } from '../../source-view.js';
+import { type Api, byName, identity } from '../api.js';
+import { putInBulk } from '../bulk.js';
+import { each, isRefusal } from '../each.js';
+import { md5, quoted } from '../fqn.js';
+import { type Kind, waitingFor } from '../kind.js';
+import type { Naming } from '../naming.js';
+import type { Session } from '../session.js';
+
+interface QueryBody {
+  service: string;
+  query: string;
+  queryDate: number;
+  tables: string[];
+  usedBy: string[];
+  /** Whether a text that the server has may stay there. */
+  mayStay(sql: string): boolean;
+}
+
+/** The FQN of the text that stands for a fingerprint. Null until the server has one of its tables. */
+type QueryMemo = string | null;
+
+interface Draft {
+  fqn: string;
+  /** The server has this query already, under this id. */
+  id: string | undefined;
+  request: Omit<QueryBody, 'tables' | 'usedBy' | 'mayStay'> & {
+    queryUsedIn: { id: string; type: 'table' }[];
+    usedBy: string[] | undefined;
+  };
+  receipt: Receipt<QueryMemo>;
+}
+
+const storedQuery = identity.extend({ query: z.string() });
+
+/**
+ * One query for each fingerprint. The first text that was sent stays, since its literals change
+ * daily and each new text would be a new entity. After that it only gains tables and users,
+ * until the source's SQL is masked further.
+ */
+export const queries: Kind<QueryBody, QueryMemo> = {
+  name: 'queries',
+
+  async *read(estate, naming, after) {
+    for await (const fingerprints of listSubjects(estate.view, 'query', after?.[0])) {
+      yield { items: await describe(estate, naming, fingerprints), cursor: fingerprints.slice(-1) };
+    }
+  },
+
+  async send(session, changes) {
+    const drafts = await each(changes, (change) => draft(session, change));
+    const isDue = (each: (typeof drafts)[number]): each is Draft =>
+      !isRefusal(each) && each.request.queryUsedIn.length > 0;
+
+    const unknown = drafts.filter(isDue).filter(({ id }) => id === undefined);
+    const taken = await putInBulk(session, 'queries', unknown);
+
+    return each(drafts, async (item) => {
+      if (isDue(item) && !taken.has(item.fqn)) await sendSingly(session, item);
+
+      return isRefusal(item) ? item : item.receipt;
+    });
+  },
+
+  async eraseSql(session, fqn, estate) {
+    const sent = await findQuery(session, fqn);
+    if (sent && estate.keepsStatement(sent.query)) return fqn;
+
+    await deleteQuery(session.api, fqn);
+
+    return null;
+  },
+};
+
+async function describe(
+  estate: Estate,
+  naming: Naming,
+  fingerprints: string[],
+): Promise<SinkRecord<QueryBody>[]> {
+  const rows = await readUsageOf(estate.view, 'query', fingerprints);
+  const known = await estate.findTables(rows.flatMap(({ content }) => content.tables));
+
+  const histories = groupBy(
+    rows.map(({ content }) => content),
+    ({ query }) => query,
+  );
+  const texts = await readStatements(
+    estate.view.db,
+    [...histories.values()].flatMap((days) => days.at(-1)?.statementId ?? []),
+  );
+
+  return [...histories].flatMap(([fingerprint, days]) => {
+    const keys = sortedUnique(days.flatMap(({ tables }) => tables));
+    const touched = keys.flatMap((key) => known.get(key) ?? []);
+
+    const [first, latest] = [touched[0], days.at(-1)];
+    const query = texts.get(latest?.statementId ?? '');
+    const isOwn = touched.some(({ sources }) => sources.includes(estate.source.id));
+    if (!first || !latest || !query || !isOwn) return [];
+
+    const essence = {
+      service: quoted(naming.database(first.name.catalog).service.name),
+      tables: touched.map(({ name }) => naming.fqn(name)),
+      usedBy: sortedUnique(days.flatMap(({ popularity }) => Object.keys(popularity?.users ?? {}))),
+    };
+    const mayStay = (sql: string): boolean => estate.keepsStatement(sql);
+    const body = { ...essence, query, queryDate: startOfDay(latest.day), mayStay };
+
+    return { key: `query ${fingerprint}`, body, essence: [essence, estate.masking] };
+  });
+}
+
+async function draft(
+  session: Session,
+  {
+    body: { tables, usedBy, mayStay, ...rest },
+    earlier = null,
+    isMaskedFurther,
+  }: Change<QueryBody, QueryMemo>,
+): Promise<Draft> {
+  const queryUsedIn: Draft['request']['queryUsedIn'] = [];
+
+  for (const table of tables) {
+    const found = await session.directory.find({ type: 'table', fqn: table });
+    if (found) queryUsedIn.push({ id: found.id, type: 'table' });
+  }
+
+  const byText = `${rest.service}.${md5(rest.query)}`;
+
+  const sent = await findQuery(session, earlier);
+  const isOutdated =
+    sent !== undefined && isMaskedFurther && sent.query !== rest.query && !mayStay(sent.query);
+  if (isOutdated) await deleteQuery(session.api, sent.fullyQualifiedName);
+
+  // Another tool may have sent the same text, and a PUT would replace its tables and users.
+  const standing = sent && !isOutdated ? sent : await findQuery(session, byText);
+  const fqn = standing?.fullyQualifiedName ?? byText;
+
+  return {
+    fqn,
+    id: standing?.id,
+    request: { ...rest, queryUsedIn, usedBy: usedBy.length > 0 ? usedBy : undefined },
+    receipt: {
+      accepted: queryUsedIn.length > 0 ? fqn : earlier,
+      waiting: queryUsedIn.length < tables.length ? waitingFor('query record') : undefined,
+    },
+  };
+}
+
+async function findQuery(
+  session: Session,
+  fqn: string | null,
+): Promise<z.output<typeof storedQuery> | undefined> {
+  return fqn === null || session.isNew(fqn)
+    ? undefined
+    : session.api.find(byName('queries', fqn), storedQuery);
+}
+
+/** For good, since a query that is only edited keeps its old text among its versions. */
+async function deleteQuery(api: Api, fqn: string): Promise<void> {
+  await api.write('DELETE', byName('queries', fqn, 'hardDelete=true'), undefined, [404]);
+}
+
+/** A text is unique across all services, so a conflict means that it is there, perhaps in another. */
+async function sendSingly({ api }: Session, { fqn, id, request }: Draft): Promise<void> {
+  if (id === undefined && (await api.write('PUT', '/queries', request, [409])).status !== 409)
+    return;
+
+  const found = id ?? (await api.find(byName('queries', fqn), identity))?.id;
+  if (found === undefined) return;
+
+  await api.write('PUT', `/queries/${found}/usage`, request.queryUsedIn);
+  if (request.usedBy) await api.write('PUT', `/queries/${found}/usedBy`, request.usedBy);
+}

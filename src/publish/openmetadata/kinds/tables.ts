@@ -1,0 +1,194 @@
+import { z } from 'zod';
+import type { TableName } from '../../../model/names.js';
+import type { Change, Receipt } from '../../sink.js';
+import type { Estate, OwnTable } from '../../source-view.js';
+import { byName, identity } from '../api.js';
+import { type ColumnBody, withBrackets } from '../columns.js';
+import { each, isRefusal } from '../each.js';
+import { md5 } from '../fqn.js';
+import { type Kind, waitingFor } from '../kind.js';
+import type { Naming } from '../naming.js';
+import type { Session } from '../session.js';
+import {
+  type Constraint,
+  type Reference,
+  type TableRequest,
+  toForeignKey,
+  toReferences,
+  toTableRequest,
+} from '../table-request.js';
+import { type Described, type Published, softlyDeleted, upsert } from '../upsert.js';
+
+interface TableBody {
+  fqn: string;
+  request: TableRequest;
+  references: Reference[];
+}
+
+interface KeysBody extends Omit<TableBody, 'request'> {
+  request: Pick<TableRequest, 'tableConstraints'>;
+}
+
+const withColumns = z.object({ columns: z.array(z.custom<ColumnBody>()) });
+const defined = identity.extend({ schemaDefinition: z.string().nullish() });
+
+export const tables: Kind<TableBody, Published> = {
+  name: 'tables',
+
+  async *read(estate, naming, after) {
+    for await (const { items, cursor } of estate.tables(after)) {
+      const bodies = await describe(estate, naming, items);
+
+      yield { items: bodies.map((body) => ({ key: `table ${body.fqn}`, body })), cursor };
+    }
+  },
+
+  async send(session, changes, mayRemove) {
+    const completed = await each(changes, (change) => complete(session, change));
+    const ready = completed.filter((change): change is Completed => !isRefusal(change));
+
+    const receipts = await upsert(session, 'tables', ready, mayRemove);
+    for (const { body } of ready) session.directory.forget({ type: 'table', fqn: body.fqn });
+
+    return completed.flatMap((change) => (isRefusal(change) ? change : receipts.splice(0, 1)));
+  },
+
+  ...softlyDeleted('tables'),
+
+  async eraseSql({ api }, earlier) {
+    const table = await api.find(byName('tables', earlier.fqn, 'fields=schemaDefinition'), defined);
+
+    if (table?.schemaDefinition) {
+      await api.patch('tables', earlier.fqn, [
+        { op: 'add', path: '/schemaDefinition', value: '' },
+        { op: 'add', path: '/sourceHash', value: md5('') },
+      ]);
+    }
+
+    return earlier;
+  },
+};
+
+/** A table can come before the one that it refers to, so its keys are set again once all are there. */
+export const foreignKeys: Kind<KeysBody, null> = {
+  name: 'foreign_keys',
+
+  async *read(estate, naming, after) {
+    for await (const { items, cursor } of estate.list('keys', after)) {
+      const keys = items.flatMap(({ key, content }) => (content.foreignKeys.length > 0 ? key : []));
+      const children = (await estate.ownRecords('tables', keys)).map(({ key, name, content }) => ({
+        ...content,
+        key,
+        name: name as TableName,
+      }));
+
+      const records = (await describe(estate, naming, children))
+        .filter(({ references }) => references.length > 0)
+        .map(({ fqn, references, request: { tableConstraints } }) => ({
+          key: `keys ${fqn}`,
+          body: { fqn, references, request: { tableConstraints } },
+        }));
+
+      yield { items: records, cursor };
+    }
+  },
+
+  send: (session, changes) =>
+    each(changes, async ({ body }): Promise<Receipt<null>> => {
+      const table = await session.directory.find({ type: 'table', fqn: body.fqn });
+      const value = await constraintsOf(session, body);
+      const found = value.filter(({ constraintType }) => constraintType === 'FOREIGN_KEY');
+
+      if (table && found.length > 0) {
+        await session.api.patch('tables', body.fqn, [
+          { op: 'add', path: '/tableConstraints', value },
+        ]);
+      }
+
+      const isWhole = table !== undefined && found.length === body.references.length;
+
+      return { accepted: null, waiting: isWhole ? undefined : waitingFor('foreign key') };
+    }),
+};
+
+async function describe(estate: Estate, naming: Naming, own: OwnTable[]): Promise<TableBody[]> {
+  const wanted = own.map(({ key }) => key);
+
+  const views = await estate.recordsOf('views', wanted);
+  const keys = await estate.recordsOf('keys', wanted);
+  const tags = await estate.recordsOf('table_tags', wanted);
+  const storageTags = await estate.recordsOf('storage_tags', wanted);
+  const columnTags = await estate.recordsOf('column_tags', wanted);
+
+  return own.map((table) => {
+    const { key } = table;
+
+    const details = {
+      definition: views.get(key)?.definition,
+      keys: keys.get(key),
+      tags: [...(tags.get(key) ?? []), ...(storageTags.get(key) ?? [])],
+      columnTags: columnTags.get(key) ?? [],
+    };
+    const request = toTableRequest(table, details, naming);
+
+    return {
+      fqn: naming.fqn(table.name),
+      request,
+      references: toReferences(request, details.keys, naming),
+    };
+  });
+}
+
+type Completed = Change<Described, Published>;
+
+/** A PUT replaces the columns, so where lakemap knows none it sends back those of the server. */
+async function complete(
+  session: Session,
+  change: Change<TableBody, Published>,
+): Promise<Completed> {
+  const { fqn, request } = change.body;
+
+  // The PUT would bring back a deleted table too.
+  const path = byName('tables', fqn, 'fields=columns&include=all');
+  const readColumns = async (): Promise<ColumnBody[]> =>
+    (await session.api.find(path, withColumns))?.columns ?? [];
+
+  const columns = request.columns ?? (session.isNew(fqn) ? [] : await readColumns());
+  const constraints = await constraintsOf(session, change.body);
+  const tableConstraints = constraints.length > 0 ? constraints : undefined;
+
+  const whole = withSourceHash({ ...request, columns, tableConstraints }, change);
+  const older = { ...whole, columns: withBrackets(columns) };
+  const fallback = JSON.stringify(older) === JSON.stringify(whole) ? undefined : older;
+
+  return { ...change, body: { fqn, request: whole, own: request, fallback } };
+}
+
+/**
+ * Version 1.13 stores a view's new text only if something else has changed too, such as this hash.
+ * Later versions skip a write whose hash they have, so one that is to restore a view has none.
+ */
+function withSourceHash(
+  request: TableRequest,
+  { earlier, hasReturned }: Change<TableBody, Published>,
+): TableRequest & { sourceHash?: string } {
+  const isUpdateOfView = earlier && !hasReturned && request.tableType.endsWith('View');
+
+  return isUpdateOfView ? { ...request, sourceHash: md5(JSON.stringify(request)) } : request;
+}
+
+async function constraintsOf(
+  { directory }: Session,
+  { request, references }: KeysBody,
+): Promise<Constraint[]> {
+  const constraints = [...(request.tableConstraints ?? [])];
+
+  for (const reference of references) {
+    const parent = await directory.find({ type: 'table', fqn: reference.parent.fqn });
+    const foreignKey = toForeignKey(reference, parent);
+
+    if (foreignKey) constraints.push(foreignKey);
+  }
+
+  return constraints;
+}

@@ -1,0 +1,191 @@
+import type { Environment } from '../../../config/environment.js';
+import type { UnityCatalogKeys } from '../../../config/schema.js';
+import type { Profile } from './profile.js';
+
+export interface ServicePrincipal {
+  kind: 'service-principal';
+  clientId: string;
+  clientSecret: string;
+}
+
+export interface EntraPrincipal {
+  kind: 'entra';
+  clientId: string;
+  clientSecret: string;
+  tenantId: string;
+  /** The origin that issues its tokens. */
+  authority: string;
+}
+
+/** A login made by `databricks auth login`. The Databricks CLI keeps its secret. */
+export interface CliLogin {
+  kind: 'cli';
+  program: string;
+  /** Without one, the CLI finds the login by the workspace's host. */
+  profile: string | undefined;
+  env: Environment;
+}
+
+export type Credential =
+  { kind: 'token'; token: string } | ServicePrincipal | EntraPrincipal | CliLogin;
+
+export type Complain = (key: keyof UnityCatalogKeys, text: string) => Error;
+
+interface Context {
+  origin: string;
+  /** The profile among the layers, if it is one of this workspace. */
+  profile: string | undefined;
+  env: Environment;
+  complain: Complain;
+}
+
+/** Each `auth_type`, and what it calls the credential that a layer's keys give. */
+const AUTH_TYPES = {
+  pat: 'a token',
+  'oauth-m2m': 'a service principal',
+  'azure-client-secret': 'an Entra service principal',
+  'databricks-cli': 'a login',
+};
+
+type AuthType = keyof typeof AUTH_TYPES;
+
+const PUBLIC_AUTHORITY = 'https://login.microsoftonline.com';
+
+const SOVEREIGN_AUTHORITIES: [RegExp, string][] = [
+  [/\.databricks\.azure\.us$/, 'https://login.microsoftonline.us'],
+  [/\.databricks\.azure\.cn$/, 'https://login.chinacloudapi.cn'],
+];
+
+/** The credential that layers of settings give. An earlier layer overrides a later one. */
+export function toCredential(layers: Profile[], context: Context): Credential {
+  const { profile, env, complain } = context;
+
+  switch (chooseAuthType(layers, complain)) {
+    case 'pat':
+      return toToken(layers, complain);
+    case 'oauth-m2m':
+      return toServicePrincipal(layers, complain);
+    case 'azure-client-secret':
+      return toEntraPrincipal(layers, context);
+    case 'databricks-cli': {
+      const program = firstOf(
+        [{ databricks_cli_path: env.DATABRICKS_CLI_PATH }, ...layers],
+        'databricks_cli_path',
+      );
+
+      return { kind: 'cli', program: program ?? 'databricks', profile, env };
+    }
+  }
+}
+
+export function firstOf(
+  layers: Profile[],
+  key: Exclude<keyof Profile, 'name'>,
+): string | undefined {
+  return layers.map((layer) => layer[key]?.trim()).find(Boolean);
+}
+
+export function hasCredential(layer: Profile): boolean {
+  return authTypesIn(layer).length > 0;
+}
+
+function authTypesIn(layer: Profile): AuthType[] {
+  const types: AuthType[] = [];
+
+  if (layer.token) types.push('pat');
+  if (layer.client_id || layer.client_secret) types.push('oauth-m2m');
+  if (layer.azure_client_secret) types.push('azure-client-secret');
+
+  return types;
+}
+
+/** The first layer that says anything about signing in decides how. */
+function chooseAuthType(layers: Profile[], complain: Complain): AuthType {
+  const layer = layers.find((candidate) => candidate.auth_type || hasCredential(candidate)) ?? {};
+  const given = authTypesIn(layer);
+  const named = given.length > 1 ? firstOf(layers, 'auth_type') : layer.auth_type;
+
+  if (named && isAuthType(named)) return named;
+
+  if (named) {
+    throw complain(
+      'token',
+      `auth_type ${named} is not supported. Use a token or a service principal, or run \`databricks auth login\`.`,
+    );
+  }
+  if (given.length > 1) {
+    throw complain(
+      'token',
+      `both ${given.map((type) => AUTH_TYPES[type]).join(' and ')} are given. Keep one, or set DATABRICKS_AUTH_TYPE to ${given.join(' or ')}.`,
+    );
+  }
+
+  return given[0] ?? 'pat';
+}
+
+function isAuthType(name: string): name is AuthType {
+  return Object.hasOwn(AUTH_TYPES, name);
+}
+
+function toToken(layers: Profile[], complain: Complain): Credential {
+  const token = firstOf(layers, 'token');
+  if (token && /^[!-~]+$/.test(token)) return { kind: 'token', token };
+
+  throw complain(
+    'token',
+    token
+      ? 'holds a space or another character that no token has. Copy it again.'
+      : 'no credential was found. Set token, or client_id and client_secret, here or as DATABRICKS_TOKEN, DATABRICKS_CLIENT_ID and DATABRICKS_CLIENT_SECRET; or set azure_auth; or name a profile, such as one made by `databricks auth login`.',
+  );
+}
+
+function toServicePrincipal(layers: Profile[], complain: Complain): ServicePrincipal {
+  const clientId = firstOf(layers, 'client_id');
+  const clientSecret = firstOf(layers, 'client_secret');
+  if (clientId && clientSecret) return { kind: 'service-principal', clientId, clientSecret };
+
+  throw complain(
+    clientId ? 'client_secret' : 'client_id',
+    'is required. A service principal needs both client_id and client_secret.',
+  );
+}
+
+function toEntraPrincipal(layers: Profile[], context: Context): EntraPrincipal {
+  const required = (key: 'client_id' | 'client_secret' | 'tenant_id'): string => {
+    const value = firstOf(layers, `azure_${key}`);
+    if (value) return value;
+
+    throw context.complain(
+      'azure_auth',
+      `has no ${key}. Set it here, or as ARM_${key.toUpperCase()}, or as azure_${key} in the profile.`,
+    );
+  };
+
+  const clientId = required('client_id');
+  const clientSecret = required('client_secret');
+  const tenantId = required('tenant_id');
+
+  if (!/^\w[\w.-]*$/.test(tenantId)) {
+    throw context.complain(
+      'azure_auth',
+      "has a tenant_id that is not a directory's id or domain. Copy it again.",
+    );
+  }
+
+  return { kind: 'entra', clientId, clientSecret, tenantId, authority: toAuthority(context) };
+}
+
+function toAuthority({ origin, env, complain }: Context): string {
+  const written = env.AZURE_AUTHORITY_HOST?.trim();
+  if (!written) {
+    return SOVEREIGN_AUTHORITIES.find(([hosts]) => hosts.test(origin))?.[1] ?? PUBLIC_AUTHORITY;
+  }
+
+  const address = written.includes('://') ? written : `https://${written}`;
+  if (URL.canParse(address) && /^https:/i.test(address)) return new URL(address).origin;
+
+  throw complain(
+    'azure_auth',
+    `AZURE_AUTHORITY_HOST must be an address such as ${PUBLIC_AUTHORITY}.`,
+  );
+}

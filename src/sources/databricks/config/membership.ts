@@ -1,0 +1,74 @@
+import type { ConfigFile } from '../../../config/config-file.js';
+import type { UnityCatalogKeys } from '../../../config/schema.js';
+import type { KeyPath } from '../../../config/validate.js';
+import type { WorkspaceConfig } from '../../source-config.js';
+import { resolveOwnCredential, type Workspace } from './workspace.js';
+
+export type MembershipRoute =
+  /** With `own`, SCIM signs in to the workspace as someone else than the warehouse does. */
+  | { from: 'scim'; own: Workspace | undefined }
+  | { from: 'table'; table: string }
+  /** Who the groups are, without their members. */
+  | { from: 'scim_names' };
+
+/** Undefined if the config names none. A snapshot may still have a table of its own. */
+export function resolveMembership(
+  keys: UnityCatalogKeys,
+  workspace: Workspace,
+  { file, at, isRecipe }: { file: ConfigFile; at: KeyPath; isRecipe: boolean },
+): MembershipRoute | undefined {
+  const { scim, group_membership_table: table } = keys;
+
+  // DataHub asks SCIM which owners are groups, and their URNs depend on the answer.
+  const hasOwners = keys.include_ownership ?? keys.include_table_ownership;
+  const namesOwners = isRecipe && hasOwners && !keys.snapshot_schema;
+
+  if (namesOwners && scim === undefined && table === undefined) return { from: 'scim_names' };
+
+  if (!scim?.enabled) return table === undefined ? undefined : { from: 'table', table };
+
+  if (table !== undefined) {
+    throw file.error(
+      [...at, 'group_membership_table'],
+      'is given along with scim, and membership comes from one place. Remove one.',
+    );
+  }
+
+  const credential = resolveOwnCredential(scim, workspace.origin, file, [...at, 'scim']);
+
+  return { from: 'scim', own: credential && { ...workspace, credential } };
+}
+
+/**
+ * Its id is never that of a source with tables, even in a copy of that source's config. With no
+ * warehouse, an admin's credential cannot come to run a statement.
+ */
+export function toMembershipOnly(
+  source: WorkspaceConfig,
+  keys: UnityCatalogKeys,
+  { file, at }: { file: ConfigFile; at: KeyPath },
+): WorkspaceConfig {
+  const conflicts = {
+    snapshot_schema: keys.snapshot_schema !== undefined,
+    group_membership_table: keys.group_membership_table !== undefined,
+    scim: keys.scim?.enabled === false,
+  };
+  const [key] = Object.entries(conflicts).find(([, isSet]) => isSet) ?? [];
+
+  if (key !== undefined) {
+    throw file.error(
+      [...at, key],
+      'is given along with group_membership_only, which reads SCIM and nothing else. Remove one.',
+    );
+  }
+
+  const own = source.membership?.from === 'scim' ? source.membership.own : undefined;
+
+  return {
+    ...source,
+    id: `${source.id}/groups`,
+    workspace: { ...source.workspace, warehouseId: undefined },
+    membership: { from: 'scim', own },
+    onlyMembership: true,
+  };
+}

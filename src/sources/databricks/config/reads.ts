@@ -1,0 +1,165 @@
+import type { ExportKeys, UnityCatalogKeys } from '../../../config/schema.js';
+import type { SqlSettings } from '../../../model/definitions.js';
+import { admitsAll, type FilterSettings } from '../../../model/filters.js';
+import type { ConnectionDetails, FederationSettings } from '../../../model/links.js';
+import type { AllowDeny } from '../../../model/patterns.js';
+import { type Feature, GRANT_FEATURES } from '../../../model/source.js';
+import type { WindowStart } from '../../../model/time.js';
+import type { UsageSettings } from '../../../model/usage.js';
+import { toStamp } from '../../glue/config/reads.js';
+import type { SourceContext } from '../../source-config.js';
+import { toSqlSettings } from '../../sql-settings.js';
+import { toWindows } from './windows.js';
+
+type Keys = UnityCatalogKeys | ExportKeys;
+
+/** Everything that decides which rows a Unity Catalog source gives. */
+export interface ReadSettings {
+  filters: FilterSettings;
+  switchedOff: Feature[];
+  includeOwners: boolean;
+  /** Undefined leaves it to be inferred from the grants. */
+  seesAllGrants: boolean | undefined;
+  includePartitionKeys: boolean;
+  /** Undefined reads them only where that takes no request of its own. */
+  includeProperties: boolean | undefined;
+  includeMetastore: boolean;
+  includeLocations: boolean;
+  lineageStart: WindowStart;
+  /** Of both lineage and usage. Undefined for now. */
+  end: number | undefined;
+  includeMetricViews: boolean;
+  federation: FederationSettings;
+  sql: SqlSettings;
+  usage: UsageSettings;
+  /** Set where the statistics that ANALYZE has stored are wanted. */
+  profiling?: { tables: AllowDeny; includeColumns: boolean };
+}
+
+export function toReadSettings(keys: Keys, context: SourceContext): ReadSettings {
+  const { isRecipe } = context;
+  const windows = toWindows(keys, context);
+  const federation = toFederationSettings(keys);
+
+  const switches: [boolean, Feature[]][] = [
+    [keys.include_views, ['views']],
+    [keys.include_table_constraints ?? !isRecipe, ['keys']],
+    [keys.include_grants, [...GRANT_FEATURES, 'group_membership']],
+    [keys.include_tags, ['catalog_tags', 'schema_tags', 'table_tags', 'column_tags']],
+    [keys.include_table_lineage, ['table_lineage', 'column_lineage', 'query_history']],
+    [keys.include_column_lineage, ['column_lineage']],
+    [keys.store_sql, ['query_history']],
+    [keys.include_usage_statistics, ['usage']],
+    [
+      federation.draws !== 'nothing' || federation.marksCatalogs || federation.wantsBackfill,
+      ['foreign_catalogs'],
+    ],
+  ];
+
+  return {
+    filters: {
+      instance: keys.platform_instance,
+      catalogs: keys.catalogs,
+      catalog: keys.catalog_pattern,
+      schema: keys.schema_pattern,
+      table: keys.table_pattern,
+      view: keys.view_pattern,
+      metricView: keys.metric_view_pattern,
+      includeTables: keys.include_tables,
+      includeViews: keys.include_views,
+      includeSideTables: keys.include_side_tables,
+      // DataHub has these datasets, unless a recipe gives a schema_pattern.
+      includeInformationSchema:
+        keys.include_information_schema ?? (isRecipe && admitsAll(keys.schema_pattern)),
+    },
+    switchedOff: [...new Set(switches.flatMap(([isOn, features]) => (isOn ? [] : features)))],
+    includeOwners: keys.include_ownership ?? keys.include_table_ownership ?? !isRecipe,
+    seesAllGrants: keys.sees_all_grants,
+    includePartitionKeys: keys.include_partition_keys ?? !isRecipe,
+    includeProperties: wantsProperties(keys, isRecipe),
+    includeMetastore: keys.include_metastore,
+    includeLocations: keys.include_table_lineage && keys.include_external_lineage,
+    lineageStart: windows.lineage,
+    end: windows.end,
+    includeMetricViews: keys.include_metric_views ?? !isRecipe,
+    sql: toSqlSettings(keys, {
+      edges: keys.include_table_lineage,
+      // DataHub reads a metric view's sources whether or not it reads recorded lineage.
+      metricViewEdges: keys.include_table_lineage || isRecipe,
+      columns: keys.include_column_lineage,
+    }),
+    usage: toUsageSettings(keys, windows.usage),
+    profiling: toProfiling(keys),
+    federation,
+  };
+}
+
+/** The URLs hold passwords, so they are kept apart from the settings, which are stored. */
+export function toRemoteUrls(keys: Keys): Map<string, string> {
+  return new Map(
+    Object.entries(keys.federation_connection_details).flatMap(([connection, { url }]) =>
+      url === undefined ? [] : [[connection.toLowerCase(), url]],
+    ),
+  );
+}
+
+/** A snapshot shows what its maker could see, which the reader's own REST calls would not. */
+function wantsProperties(keys: Keys, isRecipe: boolean): boolean | undefined {
+  if ('path' in keys) return false;
+
+  return keys.include_table_properties ?? ((isRecipe && !keys.snapshot_schema) || undefined);
+}
+
+function toProfiling(keys: Keys): ReadSettings['profiling'] {
+  if ('path' in keys) return undefined;
+
+  const { enabled, method, pattern, profile_table_level_only } = keys.profiling;
+
+  return enabled && method === 'analyze'
+    ? { tables: pattern, includeColumns: !profile_table_level_only }
+    : undefined;
+}
+
+function toUsageSettings(keys: Keys, start: WindowStart): UsageSettings {
+  const drawn = keys.include_column_lineage ? 'column_edges' : 'edge';
+
+  // Counting columns needs every statement parsed.
+  const mayCutCorners = !keys.include_column_usage_stats;
+
+  return {
+    start,
+    includeOperations: keys.include_operational_stats,
+    includeQueries: keys.include_queries,
+    includePopularity: keys.include_queries && keys.include_query_usage_statistics,
+    includeColumns: keys.include_column_usage_stats,
+    topQueries: keys.include_top_n_queries ? keys.top_n_queries : 0,
+    pushesDown: mayCutCorners && keys.push_down_database_pattern_access_history,
+    skipsParsing: mayCutCorners && keys.skip_sqlglot_when_system_table_lineage_missing,
+    drawsEdges: keys.include_table_lineage ? drawn : 'nothing',
+  };
+}
+
+function toFederationSettings(keys: Keys): FederationSettings {
+  const drawn = keys.include_column_lineage ? 'column_edges' : 'edge';
+
+  const connections = Object.entries(keys.federation_connection_details).map(
+    ([connection, details]): [string, ConnectionDetails] => [
+      connection.toLowerCase(),
+      {
+        ...toStamp(details),
+        platform: details.platform?.toLowerCase(),
+        database: details.database,
+        region: details.aws_region,
+        account: details.aws_account_id,
+        lowerCase: details.convert_urns_to_lowercase,
+      },
+    ],
+  );
+
+  return {
+    draws: keys.include_federation_lineage ? drawn : 'nothing',
+    marksCatalogs: keys.emit_federation_structured_properties,
+    wantsBackfill: keys.include_federation_column_backfill,
+    connections: Object.fromEntries(connections),
+  };
+}

@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { LakemapError } from '../../../model/errors.js';
+import { text } from '../../glue/replies.js';
+import { readJsonFile } from '../json-file.js';
+import type { SavedFile } from './folder.js';
+
+const list = z.array(z.looseObject({ CatalogId: text, DatabaseName: text, Role: text })).optional();
+
+const savedReply = z.looseObject({
+  DatabaseList: list,
+  TableList: list,
+  Jobs: list,
+  NextToken: text,
+});
+
+export type SavedReply = z.output<typeof savedReply>;
+
+export interface Summary extends SavedFile {
+  isUnfinished: boolean;
+  databases: SavedReply['DatabaseList'];
+  /** The distinct accounts and databases of its tables. */
+  tablesOf: { CatalogId?: string; DatabaseName?: string }[] | undefined;
+  jobAccounts: (string | undefined)[] | undefined;
+  /** What is wrong with a file that stands for some entries and holds none. */
+  gap?: string;
+}
+
+export async function readSaved(folder: string, label: string): Promise<SavedReply> {
+  const reply = savedReply.safeParse(await readJsonFile(join(folder, label), label));
+  if (reply.success) return reply.data;
+
+  throw new LakemapError(
+    'invalid',
+    `${label} is not what \`aws glue\` prints. Save the command's whole output, with no --query.`,
+  );
+}
+
+export function accountOfRole(role: string | undefined): string | undefined {
+  return /^arn:[\w-]+:iam::(\d{12}):/.exec(role ?? '')?.[1];
+}
+
+export async function summarise(folder: string, file: SavedFile): Promise<Summary> {
+  // The shell makes the file even when AWS refuses the command.
+  if (file.size === 0) return emptyFile(file);
+
+  const reply = await readSaved(folder, file.label);
+  const { DatabaseList, TableList, Jobs, NextToken } = reply;
+
+  if (Object.values(reply).every((member) => member === undefined)) return emptyFile(file);
+
+  const isEmptyPage =
+    NextToken !== undefined && (DatabaseList ?? TableList ?? Jobs ?? []).length === 0;
+
+  const homes = TableList?.map(
+    ({ CatalogId, DatabaseName }) =>
+      [`${CatalogId} ${DatabaseName}`, { CatalogId, DatabaseName }] as const,
+  );
+
+  return {
+    ...file,
+    isUnfinished: NextToken !== undefined,
+    databases: DatabaseList,
+    tablesOf: homes && [...new Map(homes).values()],
+    jobAccounts: Jobs?.map(({ Role }) => accountOfRole(Role)),
+    gap: isEmptyPage
+      ? `${file.label} holds nothing but a NextToken. Save its list again, without --max-items or --no-paginate.`
+      : undefined,
+  };
+}
+
+function emptyFile(file: SavedFile): Summary {
+  return {
+    ...file,
+    isUnfinished: false,
+    databases: undefined,
+    tablesOf: undefined,
+    jobAccounts: undefined,
+    gap: `${file.label} is empty. Save it again, or delete it.`,
+  };
+}

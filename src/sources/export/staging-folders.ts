@@ -1,0 +1,123 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Lock, share, tryExclusive } from '../../files/file-locks.js';
+import { PRIVATE_FOLDER } from '../../files/private-files.js';
+
+interface Folder {
+  path: string;
+  /** Tells other processes that the folder is not abandoned. */
+  lock: Lock;
+  /** Its open readers, and one more for as long as its run keeps it. */
+  users: number;
+}
+
+/** What any release has made there. A home can be a folder that holds the user's own files too. */
+const OUR_ENTRY = /^([\da-f]{32}|spill-[\da-f-]{36})$/;
+
+/**
+ * Where a process stages exports, and DuckDB spills. The rows there are not masked, so a folder
+ * lasts no longer than its run, which is known by the epoch of its lease.
+ */
+export class StagingFolders {
+  readonly #home: string;
+  readonly #kept = new Map<number, Folder>();
+
+  constructor(home: string) {
+    this.#home = home;
+  }
+
+  get isEmpty(): boolean {
+    return this.#kept.size === 0;
+  }
+
+  /** The readers of a run share one folder. Outside a run, the folder goes when the work ends. */
+  async use<Result>(
+    epoch: number | undefined,
+    work: (path: string) => Promise<Result>,
+  ): Promise<Result> {
+    const folder = epoch === undefined ? this.#create() : this.#keptFor(epoch);
+    folder.users += 1;
+
+    try {
+      return await work(folder.path);
+    } catch (error) {
+      // A damaged staged file may be the cause, so the next attempt stages afresh.
+      this.#release((_, kept) => kept === folder);
+
+      throw error;
+    } finally {
+      this.#leave(folder);
+    }
+  }
+
+  /** Removes the folders of earlier epochs, each as soon as its last reader has closed. */
+  removeBefore(epoch: number): void {
+    this.#release((own) => own < epoch);
+  }
+
+  #keptFor(epoch: number): Folder {
+    const folder = this.#kept.get(epoch) ?? { ...this.#create(), users: 1 };
+    this.#kept.set(epoch, folder);
+
+    return folder;
+  }
+
+  #create(): Folder {
+    const path = join(this.#home, 'staging', randomBytes(16).toString('hex'));
+
+    mkdirSync(this.#home, { recursive: true, mode: PRIVATE_FOLDER });
+    const lock = share(lockPath(this.#home));
+
+    try {
+      mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });
+    } catch (error) {
+      lock.release();
+
+      throw error;
+    }
+
+    return { path, lock, users: 0 };
+  }
+
+  #release(isOver: (epoch: number, folder: Folder) => boolean): void {
+    for (const [epoch, folder] of this.#kept) {
+      if (!isOver(epoch, folder)) continue;
+
+      this.#kept.delete(epoch);
+      this.#leave(folder);
+    }
+  }
+
+  #leave(folder: Folder): void {
+    folder.users -= 1;
+    if (folder.users > 0) return;
+
+    try {
+      rmSync(folder.path, { recursive: true, force: true });
+    } finally {
+      folder.lock.release();
+    }
+
+    removeAbandonedStaging(this.#home);
+  }
+}
+
+/** Removes what a killed process left. While any other has a folder, that one does it afterwards. */
+export function removeAbandonedStaging(home: string): void {
+  const root = join(home, 'staging');
+  const entries = existsSync(root) ? readdirSync(root).filter((name) => OUR_ENTRY.test(name)) : [];
+
+  const lock = entries.length > 0 ? tryExclusive(lockPath(home)) : undefined;
+  if (lock === undefined) return;
+
+  try {
+    for (const name of entries) rmSync(join(root, name), { recursive: true, force: true });
+  } finally {
+    lock.release();
+  }
+}
+
+function lockPath(home: string): string {
+  return join(home, 'staging.lock');
+}

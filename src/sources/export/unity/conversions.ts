@@ -1,0 +1,86 @@
+import { messageOf } from '../../../model/errors.js';
+import type { ColumnType } from '../../databricks/relations.js';
+import { literal } from './duckdb.js';
+import { type DateOrder, parseTime } from './times.js';
+
+/** A cell that did not convert. A long one is given by its start. */
+export interface BadValue {
+  column: string;
+  text: string;
+}
+
+const QUOTED_LENGTH = 60;
+const BAD_VALUE = /bad value in (\w+): <(.*)>/s;
+
+/** Excel writes these two words in its user's language. */
+const TRUE_WORDS = `'wahr', 'vrai', 'verdadero', 'verdadeiro', 'vero', 'waar'`;
+const FALSE_WORDS = `'falsch', 'faux', 'falso', 'onwaar'`;
+
+/** SQL for a cell's text, or NULL if it holds none. A SQL editor's download writes NULL as the word. */
+export function givenText(cell: string, type: ColumnType, hasNullWord: boolean): string {
+  const text = type === 'text' ? cell : `trim(${cell})`;
+
+  return hasNullWord
+    ? `CASE WHEN ${text} NOT IN ('', 'null', 'NULL') THEN ${text} END`
+    : `nullif(${text}, '')`;
+}
+
+/**
+ * SQL that turns a column of given text into its type. A value that does not convert raises an
+ * error: as NULL it would pass for "not given".
+ */
+export function convert(column: string, type: ColumnType, order?: DateOrder): string {
+  if (type === 'text') return column;
+  if (type === 'string') return column === 'workspace_id' ? unlessRounded(column) : column;
+  if (type === 'name') return lowerCase(column);
+
+  const complaint = `${literal(`bad value in ${column}: <`)} || left(${column}, ${QUOTED_LENGTH}) || '>'`;
+
+  return `CASE WHEN ${column} IS NOT NULL THEN coalesce(${parse(column, type, order)}, error(${complaint})) END`;
+}
+
+export function badValueIn(error: unknown): BadValue | undefined {
+  const [, column, text = ''] = BAD_VALUE.exec(messageOf(error)) ?? [];
+
+  return column === undefined ? undefined : { column, text };
+}
+
+export function isSameValue({ text }: BadValue, cell: string): boolean {
+  return (
+    [...cell.trim().slice(0, 2 * QUOTED_LENGTH)].slice(0, QUOTED_LENGTH).join('').trim() ===
+    text.trim()
+  );
+}
+
+function parse(
+  text: string,
+  type: Exclude<ColumnType, 'text' | 'string' | 'name'>,
+  order: DateOrder | undefined,
+): string {
+  switch (type) {
+    case 'int':
+      // The cast would round 1.5, and take 1.000 for 1.
+      return `CASE WHEN NOT contains(${text}, '.') OR regexp_matches(${text}, '\\.00?$') THEN TRY_CAST(${text} AS INT) END`;
+    case 'boolean':
+      return `coalesce(TRY_CAST(${text} AS BOOLEAN),
+        CASE WHEN lower(${text}) IN (${TRUE_WORDS}) THEN true WHEN lower(${text}) IN (${FALSE_WORDS}) THEN false END)`;
+    case 'flag':
+      return `CASE WHEN ${text} IN ('YES', 'NO') THEN ${text}
+        ELSE ['NO', 'YES'][1 + CAST(${parse(text, 'boolean', order)} AS INT)] END`;
+    case 'timestamp':
+      return parseTime(text, order);
+    case 'date':
+      return `CAST(${parseTime(text, order)} AS DATE)`;
+  }
+}
+
+/** As JavaScript does it, by which names are looked up. DuckDB's own way differs on İ and a final Σ. */
+function lowerCase(text: string): string {
+  return `lower(CASE WHEN strlen(${text}) = length(${text}) THEN ${text}
+    ELSE regexp_replace(replace(${text}, 'İ', 'i\u0307'), '(\\pL)Σ(\\PL|$)', '\\1ς\\2') END)`;
+}
+
+/** A spreadsheet saves a long id as 1.23457E+15, which would match nothing. NULL matches any. */
+function unlessRounded(text: string): string {
+  return `CASE WHEN NOT regexp_matches(${text}, '^\\d([.,]\\d+)?[Ee]\\+\\d+$') THEN regexp_replace(${text}, '\\.0$', '') END`;
+}

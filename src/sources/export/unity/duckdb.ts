@@ -1,0 +1,109 @@
+import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import type { ReadWatcher } from '../../../model/source.js';
+import { HOUR_MS } from '../../../model/time.js';
+import { waitFor } from '../../../network/waiting.js';
+import type { Row } from '../../databricks/system-tables.js';
+
+const STATEMENT = { ms: 2 * HOUR_MS, subject: 'A query over the export' };
+
+/** The most fields that any of our queries puts in a struct. */
+const WIDEST_STRUCT = 8;
+
+function structOverload(width: number): string {
+  const fields = Array.from({ length: width }, (_, index) => `f${index}`).join(', ');
+
+  return `(${fields}) AS struct_pack(${fields})`;
+}
+
+/** The Databricks functions that our queries use and DuckDB spells differently. */
+export const DATABRICKS_MACROS = `
+  CREATE MACRO "struct"${Array.from({ length: WIDEST_STRUCT }, (_, index) => structOverload(index + 1)).join(', ')};
+  CREATE MACRO collect_list(x) AS list(x);
+  CREATE MACRO collect_set(x) AS coalesce(list(DISTINCT x) FILTER (WHERE x IS NOT NULL), []);
+  CREATE MACRO regexp_replace(subject, pattern, put) AS system.main.regexp_replace(subject, pattern, put, 'g');
+  CREATE MACRO unix_millis(t) AS epoch_ms(t);
+  CREATE MACRO regexp_like(subject, pattern) AS regexp_matches(subject, pattern);
+`;
+
+export interface DuckDbOptions {
+  memoryLimit: string;
+  /** Where to spill when the limit is reached. */
+  scratch: string;
+}
+
+/** An in-memory DuckDB that downloads nothing and stops when its step is cancelled. */
+export class DuckDb {
+  readonly #instance: DuckDBInstance;
+  readonly #connection: DuckDBConnection;
+  readonly #watcher: ReadWatcher;
+
+  private constructor(
+    instance: DuckDBInstance,
+    connection: DuckDBConnection,
+    watcher: ReadWatcher,
+  ) {
+    this.#instance = instance;
+    this.#connection = connection;
+    this.#watcher = watcher;
+  }
+
+  static async open(options: DuckDbOptions, watcher: ReadWatcher): Promise<DuckDb> {
+    const instance = await DuckDBInstance.create(':memory:', {
+      autoinstall_known_extensions: 'false',
+      autoload_known_extensions: 'false',
+      memory_limit: options.memoryLimit,
+      temp_directory: options.scratch,
+    });
+
+    const connection = await instance.connect();
+    await connection.run(`SET TimeZone = 'UTC'; ${DATABRICKS_MACROS}`);
+
+    return new DuckDb(instance, connection, watcher);
+  }
+
+  async all(text: string): Promise<Row[]> {
+    return (await this.#wait(this.#connection.runAndReadAll(text))).getRowObjectsJS();
+  }
+
+  async *stream(text: string, parameters: Record<string, string>): AsyncGenerator<Row[]> {
+    const result = await this.#wait(this.#connection.stream(text, parameters));
+    const chunks = result.yieldRowObjectJs();
+
+    for (;;) {
+      const next = await this.#wait(chunks.next());
+      if (next.done) return;
+
+      yield next.value;
+    }
+  }
+
+  close(): void {
+    this.#connection.closeSync();
+    this.#instance.closeSync();
+  }
+
+  async #wait<Result>(work: Promise<Result>): Promise<Result> {
+    try {
+      return await waitFor(work, this.#watcher, STATEMENT);
+    } catch (error) {
+      // The query runs on another thread, which must let go before anything is closed.
+      this.#connection.interrupt();
+      await work.catch(() => {});
+
+      throw error;
+    }
+  }
+}
+
+export function literal(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+export function identifier(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+/** A path for the readers, which would take `*`, `?` and `[` in it for a pattern. */
+export function exactPath(path: string): string {
+  return literal(path.replace(/[*?[]/g, '[$&]'));
+}

@@ -1,0 +1,72 @@
+import { maskCredentials } from '../../../credentials/mask-credentials.js';
+import { isDiskFull } from '../../../files/disk.js';
+import { LakemapError, messageOf } from '../../../model/errors.js';
+import { truncate } from '../../../text/phrases.js';
+import type { ColumnType } from '../../databricks/relations.js';
+import type { BadValue } from './conversions.js';
+import type { DataFile } from './folder.js';
+import { type DateOrder, isTime, YEAR_LAST } from './times.js';
+
+/** DuckDB's ways of saying that the file is at fault, as opposed to the machine. */
+const FILE_FAULT =
+  /^(Invalid Input|Conversion|Invalid|Binder|Not implemented) Error|Parquet|TProtocolException/;
+
+const EXAMPLES: Partial<Record<ColumnType, string>> = {
+  int: 'a whole number',
+  boolean: 'true or false',
+  flag: 'YES or NO',
+  timestamp: 'a time such as 2026-01-31T09:30:00Z',
+  date: 'a date such as 2026-01-31',
+};
+
+/** Parquet has no lines. */
+export function faultAt(line: number | undefined, cause: string): LakemapError {
+  return new LakemapError('invalid', line === undefined ? cause : `line ${line}: ${cause}`);
+}
+
+export function isFileFault(error: unknown): boolean {
+  return (
+    !(error instanceof LakemapError) && !isDiskFull(error) && FILE_FAULT.test(messageOf(error))
+  );
+}
+
+/** A cell that is out of place can be a statement, whose literals no message may keep. */
+function isQuotable(cell: string): boolean {
+  return !/['"=@]/.test(cell);
+}
+
+/** `orders` are those that the file's dates prove. */
+export function describeBadValue(
+  { column, text }: BadValue,
+  type: ColumnType,
+  orders: DateOrder[],
+): string {
+  const shown = isQuotable(text) ? `"${maskCredentials(text)}"` : 'other text';
+  const holding = `the column ${column} holds ${shown}`;
+  const isYearLast = isTime(type) && new RegExp(YEAR_LAST).test(text);
+  if (!isYearLast || orders.length === 1) return `${holding}, which is not ${EXAMPLES[type]}.`;
+
+  const doubt =
+    orders.length === 0
+      ? 'no date in the file shows whether the day or the month comes first'
+      : 'some dates in the file put the day first, and some the month';
+
+  return `${holding}, and ${doubt}. Write it as ${EXAMPLES[type]}.`;
+}
+
+/** Names the file in an error that is the file's fault. Any other is given back as it is. */
+export function blame(file: DataFile, error: unknown): unknown {
+  const message = messageOf(error);
+  const fault = (cause: string): LakemapError =>
+    new LakemapError('invalid', `${file.label}: ${cause}`);
+
+  if (error instanceof LakemapError) return error.kind === 'invalid' ? fault(message) : error;
+  if (/EACCES|Permission denied/.test(message)) return fault('permission to read it was denied.');
+  if (!isFileFault(error)) return error;
+
+  const detail = message.split('\n')[0]?.replace(/^[\w ]+ Error: | (in|of) file ["'].*?["']/g, '');
+
+  return fault(
+    `it is not valid ${file.format.toUpperCase()}, or is cut short (${truncate(detail ?? '', 200)}).`,
+  );
+}

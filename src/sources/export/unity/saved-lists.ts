@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { isKind, LakemapError } from '../../../model/errors.js';
+import type { Access } from '../../../model/source.js';
+import type { RestList, RestLists } from '../../databricks/rest-lists.js';
+import { readJsonFile } from '../json-file.js';
+
+const entries = z.array(z.unknown());
+
+export function savedListFile(list: RestList): string {
+  return `rest/${list}.json`;
+}
+
+/** `rest/<list>.json`, as Databricks' CLI prints it or as the API returns it. */
+export class SavedLists implements RestLists {
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  /** Connections say where foreign catalogs lead, so the two lists are judged together. */
+  async accessTo(list: RestList): Promise<Access> {
+    const own = await this.#accessToFile(list);
+    if (list !== 'catalogs' || own.state !== 'readable') return own;
+
+    const connections = await this.#accessToFile('connections');
+
+    return connections.state === 'unreadable' ? connections : own;
+  }
+
+  async #accessToFile(list: RestList): Promise<Access> {
+    const cure = `Save \`databricks ${list} list --output json\` as ${savedListFile(list)}.`;
+
+    try {
+      await this.read(list);
+
+      return { state: 'readable' };
+    } catch (error) {
+      if (!isKind(error, 'missing', 'invalid')) throw error;
+
+      return {
+        state: error.kind === 'missing' ? 'absent' : 'unreadable',
+        problem: error.message,
+        cure,
+        isBroken: error.kind === 'invalid',
+      };
+    }
+  }
+
+  async read(list: RestList): Promise<unknown[]> {
+    const label = savedListFile(list);
+    const path = join(this.#folder, label);
+
+    if (!existsSync(path)) throw new LakemapError('missing', `${this.#folder} has no ${label}.`);
+
+    // The API leaves an empty list out. Every metastore has catalogs, but it may have no connection.
+    const listed = list === 'connections' ? entries.default([]) : entries;
+
+    const page = z
+      .strictObject({ [list]: listed, next_page_token: z.literal('').nullish() })
+      .transform((reply) => reply[list] as unknown[]);
+
+    const saved = entries.or(page).safeParse(await readJsonFile(path, label));
+    if (saved.success) return saved.data;
+
+    throw new LakemapError('invalid', `${label} is not a whole list of ${list}.`);
+  }
+}

@@ -1,0 +1,122 @@
+import { dirname, sep } from 'node:path';
+import { truncate } from '../../../text/phrases.js';
+import {
+  neededColumns,
+  type RelationName,
+  relation,
+  sqlTypeOf,
+} from '../../databricks/relations.js';
+import { convert, givenText } from './conversions.js';
+import { tidyHeading } from './delimited.js';
+import { literal } from './duckdb.js';
+import { faultAt } from './faults.js';
+import type { DataFile } from './folder.js';
+import type { Scan } from './scans.js';
+import { type DateOrder, isTime, provenOrder } from './times.js';
+
+/** One file, as a relation's rows. */
+export interface Reading {
+  name: RelationName;
+  file: DataFile;
+  scan: Scan;
+}
+
+/** A query for the file's rows, with exactly its relation's columns and types. */
+export function typedRows(reading: Reading, dateOrder?: DateOrder): string {
+  const fields = fieldsOf(reading);
+
+  const typed = Object.entries(relation(reading.name).columns).map(([column, type]) => {
+    const value = fields.has(column) ? convert(column, type, dateOrder) : standIn(column);
+
+    return `CAST(${value} AS ${sqlTypeOf(type)}) AS ${column}`;
+  });
+
+  return `SELECT ${typed.join(', ')} FROM (${textRows(reading, fields)})`;
+}
+
+/** A query for each `date_order` that some time in the file proves. */
+export function provenOrders(reading: Reading): string {
+  const { columns } = relation(reading.name);
+  const fields = fieldsOf(reading);
+
+  const proofs = [...fields.keys()].filter((column) => isTime(columns[column])).map(provenOrder);
+
+  return `
+    SELECT DISTINCT date_order
+    FROM (SELECT unnest([${proofs.join(', ')}]) AS date_order FROM (${textRows(reading, fields)}))
+    WHERE date_order IS NOT NULL`;
+}
+
+/** Leaves out blank rows, and the header where files were joined end to end. */
+function textRows({ name, file, scan }: Reading, fields: Map<string, string>): string {
+  const { columns, identifying } = relation(name);
+
+  const cells = [...fields].map(([column, expression]) => `${expression} AS ${column}`);
+  const texts = [...fields.keys()].map((column) => {
+    const hasNullWord = file.format === 'csv' && !identifying.includes(column);
+
+    return `${givenText(column, columns[column] ?? 'text', hasNullWord)} AS ${column}`;
+  });
+
+  const holdsValue = [...fields.keys()].map(
+    (column) =>
+      `WHEN trim(${column}) NOT IN ('', '${column}', '${column.toUpperCase()}') THEN true`,
+  );
+
+  return `
+    SELECT ${[...texts, 'present'].join(', ')}
+    FROM (SELECT ${[...cells, '1 AS present'].join(', ')} FROM ${scan.from})
+    WHERE CASE ${holdsValue.join(' ')} WHEN true THEN false END`;
+}
+
+/** Columns with no position keep the order of the file. */
+function standIn(column: string): string {
+  return column === 'ordinal_position' ? 'row_number() OVER ()' : 'NULL';
+}
+
+/** The expression for each of the relation's columns that the file has. */
+function fieldsOf({ name, file, scan }: Reading): Map<string, string> {
+  const known = Object.keys(relation(name).columns);
+  const fields = new Map<string, string>();
+
+  for (const [heading, expression] of scan.fields) {
+    if (!known.includes(heading)) continue;
+    if (fields.has(heading))
+      throw faultAt(scan.headerLine, `it has two columns called ${heading}.`);
+
+    fields.set(heading, expression);
+  }
+
+  for (const [heading, expression] of partitionFields(file)) {
+    if (known.includes(heading) && !fields.has(heading)) fields.set(heading, expression);
+  }
+
+  const needed = scan.isEmpty ? [] : neededColumns(name, new Set(fields.keys()));
+  if (needed.length === 0) return fields;
+
+  const headings = scan.fields.map(([heading]) => heading);
+
+  // A line with no known heading is probably data, which no message may keep.
+  const found = headings.some((heading) => known.includes(heading))
+    ? `Its columns are: ${truncate(headings.join(', '), 200)}.`
+    : 'Check that it has a header.';
+
+  throw faultAt(scan.headerLine, `it has no column ${needed.join(', and no ')}. ${found}`);
+}
+
+/** A partitioned write moves a column's value into a folder's name: event_date=2026-01-31. */
+function partitionFields(file: DataFile): Scan['fields'] {
+  return dirname(file.label)
+    .split(sep)
+    .map((folder) => {
+      const [, heading = '', value = ''] = /^([^=]+)=(.*)$/.exec(folder) ?? [];
+      const text = value.replace(/%([0-9a-f]{2})/gi, (_, hex: string) =>
+        String.fromCharCode(Number.parseInt(hex, 16)),
+      );
+
+      return [
+        tidyHeading(heading),
+        text === '__HIVE_DEFAULT_PARTITION__' ? 'CAST(NULL AS VARCHAR)' : literal(text),
+      ];
+    });
+}

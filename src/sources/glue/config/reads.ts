@@ -1,0 +1,122 @@
+import type { ExportKeys, GlueKeys } from '../../../config/schema.js';
+import type { SqlSettings } from '../../../model/definitions.js';
+import type { FilterSettings } from '../../../model/filters.js';
+import { NO_FILTERS } from '../../../model/filters.js';
+import type { Stamp } from '../../../model/inventory.js';
+import type { StorageLineage } from '../../../model/lineage.js';
+import type { Link } from '../../../model/links.js';
+import type { AllowDeny } from '../../../model/patterns.js';
+import type { Statistic } from '../../../model/profiles.js';
+import type { GlueFeature } from '../../../model/source.js';
+import { toSqlSettings } from '../../sql-settings.js';
+
+/** Everything that decides which rows a Glue source gives. */
+export interface GlueSettings {
+  filters: FilterSettings;
+  switchedOff: GlueFeature[];
+  catalogId: string | undefined;
+  includeSharedDatabases: boolean;
+  includeOwners: boolean;
+  includeColumnProperties: boolean;
+  readsSparkSchemas: boolean;
+  /** Whether every job's script is fetched, and kept if it gives no graph. */
+  storesScripts: boolean;
+
+  sql: SqlSettings;
+  stamp: Stamp;
+  /** By the name of the catalog that owns a table. */
+  catalogStamps: Record<string, Stamp>;
+  /** By platform, for the databases that jobs read and write. */
+  platformStamps: Record<string, Stamp>;
+  /** Undefined when resource links are ignored. */
+  links: Pick<Link, 'draws' | 'wantsBackfill'> | undefined;
+  storageLineage: StorageLineage | undefined;
+  tags: { onColumns: boolean; propagated: boolean; ofBuckets: boolean; ofObjects: boolean };
+  profiling: ProfilingSettings;
+}
+
+export interface ProfilingSettings {
+  /** The name of the parameter that holds each statistic. */
+  parameters: Partial<Record<Statistic, string>>;
+  includeColumns: boolean;
+  partitions: AllowDeny;
+}
+
+export function toGlueSettings(keys: GlueKeys | ExportKeys, isRecipe: boolean): GlueSettings {
+  const service = 'use_s3_bucket_tags' in keys ? keys : undefined;
+  const { enabled, profile_table_level_only, partition_patterns, ...parameters } = keys.profiling;
+
+  const isOn: Record<GlueFeature, boolean | undefined> = {
+    tables: true,
+    table_tags: service?.extract_lakeformation_tags,
+    storage_tags: service?.use_s3_bucket_tags || service?.use_s3_object_tags,
+    profiles: enabled,
+    jobs: keys.extract_transforms,
+  };
+
+  return {
+    filters: {
+      ...NO_FILTERS,
+      isGlue: true,
+      schema: keys.database_pattern,
+      table: keys.table_pattern,
+      includeSideTables: true,
+    },
+    switchedOff: (Object.keys(isOn) as GlueFeature[]).filter((feature) => !isOn[feature]),
+    catalogId: keys.catalog_id,
+    includeSharedDatabases: service?.include_shared_databases ?? false,
+    includeOwners: keys.extract_owners,
+    includeColumnProperties: keys.extract_column_parameters,
+    readsSparkSchemas: keys.extract_delta_schema_from_parameters ?? !isRecipe,
+    storesScripts: service !== undefined && (service.store_job_scripts ?? isRecipe),
+
+    sql: toSqlSettings(keys),
+    stamp: toStamp(keys),
+    catalogStamps: toStamps(keys.catalog_to_platform_instance, (arn) =>
+      arn.replace(/^arn:.*?:/, ''),
+    ),
+    platformStamps: toStamps(keys.target_platform_configs, (platform) => platform),
+    links: keys.ignore_resource_links
+      ? undefined
+      : {
+          draws: keys.include_column_lineage ? 'column_edges' : 'edge',
+          wantsBackfill: keys.resolve_resource_link_schema,
+        },
+    storageLineage: toStorageLineage(keys),
+    tags: {
+      onColumns: service?.extract_lakeformation_column_tags ?? false,
+      propagated: service?.propagate_lakeformation_tags ?? false,
+      ofBuckets: service?.use_s3_bucket_tags ?? false,
+      ofObjects: service?.use_s3_object_tags ?? false,
+    },
+    profiling: {
+      parameters,
+      includeColumns: !profile_table_level_only,
+      partitions: partition_patterns,
+    },
+  };
+}
+
+type StampKeys = Pick<GlueKeys, 'platform_instance' | 'env'>;
+
+export function toStamp({ platform_instance, env }: StampKeys): Stamp {
+  return { instance: platform_instance, env };
+}
+
+function toStamps(
+  written: Record<string, StampKeys>,
+  nameOf: (key: string) => string,
+): Record<string, Stamp> {
+  return Object.fromEntries(
+    Object.entries(written).map(([key, stamp]) => [nameOf(key), toStamp(stamp)]),
+  );
+}
+
+function toStorageLineage(keys: GlueKeys | ExportKeys): StorageLineage | undefined {
+  if (!(keys.emit_storage_lineage ?? keys.emit_s3_lineage)) return undefined;
+
+  return {
+    direction: keys.glue_storage_lineage_direction ?? keys.glue_s3_lineage_direction ?? 'upstream',
+    includeColumns: keys.include_column_lineage,
+  };
+}
