@@ -1,0 +1,192 @@
+import { describe, expect, test } from 'vitest';
+import { DAY, estateOf, RECENTLY, twinEstate } from '../../support/estates.js';
+import { FakeWarehouse, TOKEN } from '../../support/fake-warehouse.js';
+import { Project } from '../../support/project.js';
+import { Types } from '../../support/thrift-messages.js';
+
+const LEAN = { include_tags: false, include_grants: false };
+const LAST = { isLastAttempt: true };
+
+const STORAGE_DENIED = {
+  sqlError: 'com.amazonaws.services.s3.model.AmazonS3Exception: Forbidden; Status Code: 403',
+};
+const TIMED_OUT = { reply: { operationState: Types.TOperationState.TIMEDOUT_STATE } };
+
+async function connected(estate, keys = {}) {
+  const warehouse = await FakeWarehouse.start(estate);
+
+  return { warehouse, project: new Project().useWarehouse(warehouse, { ...LEAN, ...keys }) };
+}
+
+const failing =
+  (isChosen, fault, when = 'ExecuteStatement') =>
+  (call) =>
+    call.method === when && isChosen(call.statement) ? fault : undefined;
+
+describe('the probe', () => {
+  const readsStorage = (name) => (statement) =>
+    statement.text.includes(name) && !statement.text.endsWith('WHERE 1=0');
+
+  test.each([{}, { snapshot_schema: 'admin.snapshot' }])(
+    'finds a table whose storage is out of reach, which then costs only its own part: %j',
+    async (keys) => {
+      const { warehouse, project } = await connected(twinEstate(1), keys);
+      warehouse.intercept = failing(readsStorage('column_lineage'), STORAGE_DENIED);
+
+      const { warnings } = await project.harvest(undefined, LAST);
+
+      expect(warnings).toMatchObject([{ message: expect.stringMatching(/Forbidden.*storage/) }]);
+      expect(await project.json('lineage')).toMatchObject([{ columns: [] }]);
+      expect(await project.json('doctor')).toContainEqual(
+        expect.objectContaining({ check: 'column_lineage', status: 'warning' }),
+      );
+    },
+  );
+
+  test('reads a row of a table that lacks a column too', async () => {
+    const { warehouse, project } = await connected(twinEstate(1));
+    await warehouse.alter('ALTER TABLE sys_column_lineage DROP direct_access');
+
+    warehouse.intercept = failing(
+      (statement) =>
+        readsStorage('column_lineage')(statement) && !/, direct_access,/.test(statement.text),
+      STORAGE_DENIED,
+    );
+    await project.harvest(undefined, LAST);
+
+    expect(await project.json('lineage')).toMatchObject([{ columns: [] }]);
+  });
+});
+
+describe('a read that keeps failing while the warehouse answers', () => {
+  const estate = () => twinEstate(1).primaryKey('east.s0.t00000', 'id');
+
+  test('is unread, whichever feature it is for, and removes nothing', async () => {
+    const { warehouse, project } = await connected(estate());
+    await project.harvest();
+    const before = [await project.map(), await project.json('show', 'east.s0.t00000')];
+
+    warehouse.intercept = failing(
+      ({ kind, text, values }) =>
+        ['edges', 'usage'].includes(kind) ||
+        (kind === 'tables' && values.includes('west')) ||
+        (text.includes('key_columns') && values.includes('east')),
+      STORAGE_DENIED,
+    );
+    const { status, unread } = await project.harvest(undefined, LAST);
+
+    expect(status).toBe('partial');
+    expect(unread.map(({ catalog, feature }) => [catalog, feature])).toEqual(
+      expect.arrayContaining([
+        [null, 'table_lineage'],
+        ['east', 'keys'],
+        ['west', 'tables'],
+      ]),
+    );
+    expect(await project.map()).toEqual(before[0]);
+    expect((await project.json('show', 'east.s0.t00000')).primary_key).toEqual(
+      before[1].primary_key,
+    );
+  });
+
+  test('is never taken for a table that does not exist', async () => {
+    const { warehouse, project } = await connected(estate());
+    warehouse.intercept = failing(({ text }) => text.includes('.table_constraints'), { http: 500 });
+
+    expect(await project.harvest(undefined, LAST)).toMatchObject({
+      status: 'partial',
+      unread: [{ feature: 'keys' }],
+      not_provided: [],
+    });
+  });
+
+  test('costs only the Hive metastore, if that goes down in mid-run', async () => {
+    const { warehouse, project } = await connected(estate());
+    warehouse.hive.table('legacy.orders', ['id int']);
+    await project.harvest();
+
+    warehouse.intercept = ({ statement }) => {
+      if (statement?.text.includes('`orders`')) warehouse.hive.faults.set('', STORAGE_DENIED);
+    };
+
+    expect(await project.harvest(undefined, LAST)).toMatchObject({
+      status: 'partial',
+      unread: [{ catalog: 'hive_metastore' }],
+      counts: { tables: 3 },
+    });
+  });
+
+  test('is not given up on while it has tries left, nor in an outage', async () => {
+    const { warehouse, project } = await connected(estate());
+
+    warehouse.intercept = failing(({ kind }) => kind === 'edges', STORAGE_DENIED);
+    expect((await project.harvest()).status).toBe('failed');
+
+    warehouse.intercept = failing(() => true, STORAGE_DENIED);
+    expect((await project.harvest(undefined, LAST)).status).toBe('failed');
+  });
+});
+
+describe('a statement that times out', () => {
+  const timingOut = (isChosen) => failing(isChosen, TIMED_OUT, 'GetOperationStatus');
+  const daysOf = ({ values }) => values.filter((value) => /^[\d-]{10}$/.test(value));
+
+  test('is narrowed, and never sent again as it was', async () => {
+    const estate = estateOf('c.s.a', 'c.t.b')
+      .event('c.s.a', 'c.t.b', { at: RECENTLY - 2 * DAY, columns: [['id', 'id']] })
+      .event('c.s.a', 'c.t.b', { columns: [['note', 'note']] });
+    const { warehouse, project } = await connected(estate, { lineage_lookback_days: 3 });
+
+    warehouse.intercept = timingOut(
+      (statement) =>
+        (statement.kind === 'tables' && statement.values.length === 1) ||
+        (statement.kind === 'edges' && daysOf(statement).length > 1),
+    );
+
+    expect(await project.harvest()).toMatchObject({
+      status: 'complete',
+      counts: { tables: 2, column_edges: 2 },
+    });
+
+    const asked = [...warehouse.reads('tables'), ...warehouse.reads('edges')];
+    expect(new Set(asked.map(({ values }) => values.join())).size).toBe(asked.length);
+  });
+
+  test('however narrow it is, is given up on without trying every piece', async () => {
+    const { warehouse, project } = await connected(twinEstate(1), { lineage_lookback_days: 90 });
+    warehouse.intercept = timingOut(({ kind }) => kind === 'edges');
+
+    expect(await project.harvest()).toMatchObject({
+      status: 'partial',
+      unread: [{ feature: 'table_lineage' }],
+      warnings: [{ message: expect.stringContaining('statement_timeout_seconds') }],
+    });
+    expect(warehouse.reads('edges').length).toBeLessThanOrEqual(8);
+  });
+
+  test('because nothing runs at all is left whole, to be tried again', async () => {
+    const { warehouse, project } = await connected(twinEstate(1));
+    warehouse.intercept = timingOut(() => warehouse.reads('edges').length > 0);
+
+    expect((await project.harvest()).status).toBe('failed');
+    expect(warehouse.reads('edges')).toHaveLength(1);
+  });
+});
+
+test.each([
+  'x-thriftserver-error-message',
+  'x-databricks-error-or-redirect-message',
+  'x-databricks-reason-phrase',
+])('a refused request quotes %s, without the credential', async (header) => {
+  const { warehouse, project } = await connected(estateOf('c.s.t'));
+  warehouse.intercept = () => ({
+    http: 400,
+    headers: { 'x-databricks-reason-phrase': 'Bad request', [header]: `No budget for ${TOKEN}` },
+  });
+
+  const { error } = await project.harvest();
+
+  expect(error).toContain('HTTP 400');
+  expect(error).toContain('No budget for [redacted]');
+  expect(error).not.toContain('workspace_url');
+});

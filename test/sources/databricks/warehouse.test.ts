@@ -1,0 +1,318 @@
+import { describe, expect, test } from 'vitest';
+import { sampleEstate } from '../../../src/demo/sample-estate.js';
+import { RELATION_NAMES, relation, sqlTypeOf } from '../../../src/sources/databricks/relations.js';
+import { COLUMNS, DAY, estateOf, numbered, RECENTLY, twinEstate } from '../../support/estates.js';
+import {
+  CLIENT,
+  denial,
+  FakeWarehouse,
+  TOKEN,
+  TOO_MUCH_DATA,
+} from '../../support/fake-warehouse.js';
+import { harvested, Project } from '../../support/project.js';
+import { SYSTEM_COLUMNS } from '../../support/system-tables.js';
+
+async function connected(estate, keys = {}) {
+  const warehouse = await FakeWarehouse.start(estate);
+
+  return { warehouse, project: new Project().useWarehouse(warehouse, keys) };
+}
+
+const onExecute = (faultFor) => (call) =>
+  call.method === 'ExecuteStatement' ? faultFor(call.statement) : undefined;
+
+test('every column that is read exists on Databricks, with that type', () => {
+  for (const name of RELATION_NAMES) {
+    const { systemName, columns } = relation(name);
+    const types = Object.entries(columns).map(([column, type]) => [
+      column,
+      sqlTypeOf(type).toLowerCase(),
+    ]);
+
+    expect(SYSTEM_COLUMNS[systemName]).toMatchObject(Object.fromEntries(types));
+  }
+});
+
+test.each([{}, { snapshot_schema: 'admin.snapshot' }])(
+  'stores what an export of the same rows does: %j',
+  async (keys) => {
+    const estate = sampleEstate(RECENTLY);
+    const { project, warehouse } = await connected(estate, { ...keys, sees_all_grants: true });
+    const exported = await harvested(estate);
+
+    expect(await project.harvest()).toMatchObject({
+      status: 'complete',
+      counts: exported.report.counts,
+      warnings: [],
+    });
+    expect(await project.map()).toEqual(await exported.project.map());
+    expect(await project.everyTable()).toEqual(await exported.project.everyTable());
+
+    expect(warehouse.statements.some(({ text }) => text.includes('system.'))).toBe(
+      !keys.snapshot_schema,
+    );
+  },
+);
+
+test('asks as much of 300 tables as of 6, and reads lineage in one statement', async () => {
+  const counts = [];
+
+  for (const pairs of [3, 150]) {
+    const { project, warehouse } = await connected(twinEstate(pairs), { page_size: 50 });
+    await project.harvest();
+
+    expect(warehouse.reads('edges')).toHaveLength(1);
+    counts.push(warehouse.statements.length);
+  }
+
+  expect(counts[1]).toBe(counts[0]);
+});
+
+describe('the probe', () => {
+  test('is enough: every query runs on tables that have only the columns it names', async () => {
+    const { project, warehouse } = await connected(sampleEstate(RECENTLY), {
+      table_pattern: { deny: ['x'] },
+    });
+    await project.cli('doctor');
+
+    for (const { text } of warehouse.reads('probe')) {
+      const [, columns, systemName] = /SELECT (.*) FROM (\S+)/.exec(text);
+      const name = RELATION_NAMES.find(
+        (candidate) => relation(candidate).systemName === systemName,
+      );
+
+      await warehouse.alter(
+        `CREATE OR REPLACE TABLE sys_${name} AS SELECT ${columns} FROM sys_${name}`,
+      );
+    }
+
+    expect(await project.harvest()).toMatchObject({ status: 'complete', warnings: [] });
+    expect(
+      warehouse.statements.filter(
+        ({ failure, text }) => failure && !text.includes('hive_metastore'),
+      ),
+    ).toEqual([]);
+  });
+
+  test.each([
+    ['query.history', 'query_history', { sql: null, columns: [{ source: 'id', target: 'id' }] }],
+    [
+      'access.column_lineage',
+      'column_lineage',
+      { sql: expect.stringContaining('INSERT'), columns: [] },
+    ],
+  ])('lets a denial of system.%s cost only its own part', async (name, feature, edge) => {
+    const { project, warehouse } = await connected(twinEstate(1));
+    warehouse.deny(`system.${name}`);
+
+    const grant = `GRANT SELECT ON TABLE system.${name} TO \`harvester\`;`;
+
+    const { status, warnings } = await project.harvest();
+
+    expect(status).toBe('complete');
+    expect(warnings.map(({ step }) => step)).toEqual(
+      feature === 'query_history' ? ['streamLineage', 'readUsage'] : ['streamLineage'],
+    );
+    expect(warnings[0].message).toContain(grant);
+    expect(await project.json('lineage')).toMatchObject([edge]);
+    expect(await project.json('doctor')).toContainEqual(
+      expect.objectContaining({
+        check: feature,
+        status: 'warning',
+        cure: expect.stringContaining(grant),
+      }),
+    );
+  });
+
+  test('leaves earlier SQL in place when history is denied later', async () => {
+    const { project, warehouse } = await connected(twinEstate(1));
+    await project.harvest();
+
+    warehouse.deny('system.query.history');
+    await project.harvest();
+
+    expect((await project.json('lineage'))[0].sql).toContain('INSERT');
+    expect((await project.cli('lineage')).stderr).toContain(
+      'Could not read the SQL of edges (last good read',
+    );
+  });
+
+  test('reads a column that an older deployment lacks as NULL, and says so', async () => {
+    const { project, warehouse } = await connected(twinEstate(1));
+
+    for (const column of ['direct_access', 'event_time'])
+      await warehouse.alter(`ALTER TABLE sys_table_lineage DROP ${column}`);
+    await warehouse.alter('ALTER TABLE sys_query_history DROP start_time');
+
+    expect((await project.harvest()).warnings.map(({ message }) => message)).toEqual([
+      'system.access.table_lineage lacks event_time, direct_access, read as NULL.',
+      'system.query.history lacks start_time, read as NULL.',
+    ]);
+    expect(await project.json('lineage')).toMatchObject([
+      { sql: expect.stringContaining('INSERT') },
+    ]);
+  });
+
+  test('takes a snapshot without tags for one that offers none', async () => {
+    const { project, warehouse } = await connected(twinEstate(1), {
+      snapshot_schema: 'admin.snapshot',
+    });
+    await warehouse.alter('DROP TABLE sys_table_tags');
+
+    expect(await project.harvest()).toMatchObject({
+      status: 'complete',
+      not_provided: [{ feature: 'table_tags' }],
+    });
+  });
+});
+
+describe('"returned too much data"', () => {
+  const tables = [...numbered('c.big.t', 9), 'c.a.t', 'c.b.t', 'c.z.t'];
+
+  test('splits a catalog into schemas, and a schema into tables', async () => {
+    const { project, warehouse } = await connected(estateOf(...tables));
+
+    warehouse.intercept = onExecute(({ kind, values }) => {
+      const namedTables = values.filter((value) => /^t\d/.test(value)).length;
+      const isNarrow = values.includes('big')
+        ? namedTables > 0 && namedTables <= 3
+        : values.length > 1;
+
+      return kind === 'tables' && !isNarrow ? TOO_MUCH_DATA : undefined;
+    });
+
+    expect(await project.harvest()).toMatchObject({
+      status: 'complete',
+      counts: { tables: 12, columns: 36 },
+    });
+
+    const asked = warehouse.reads('tables').map(({ values }) => values.join());
+    expect(new Set(asked).size).toBe(asked.length);
+  });
+
+  test('splits lineage into days', async () => {
+    const estate = estateOf('c.s.a', 'c.s.b')
+      .event('c.s.a', 'c.s.b', { at: RECENTLY - 6 * DAY, columns: [['id', 'id']], sql: 'old' })
+      .event('c.s.a', 'c.s.b', { columns: [['note', 'note']], sql: 'new' });
+    const { project, warehouse } = await connected(estate, { lineage_lookback_days: 7 });
+
+    warehouse.intercept = onExecute(({ kind, values }) =>
+      kind === 'edges' && values.filter((value) => /^[\d-]{10}$/.test(value)).length > 1
+        ? TOO_MUCH_DATA
+        : undefined,
+    );
+
+    expect((await project.harvest()).status).toBe('complete');
+    expect(await project.json('lineage')).toMatchObject([
+      { sql: 'new', columns: [{ source: 'id' }, { source: 'note' }] },
+    ]);
+  });
+
+  test('that no split cures leaves the catalog unread', async () => {
+    const { project, warehouse } = await connected(estateOf('c.s.a', 'c.s.b', 'd.s.t'));
+    warehouse.intercept = onExecute(({ kind, values }) =>
+      kind === 'tables' && values[0] === 'c' ? TOO_MUCH_DATA : undefined,
+    );
+
+    expect(await project.harvest()).toMatchObject({
+      status: 'partial',
+      unread: [{ catalog: 'c' }],
+      counts: { tables: 1 },
+    });
+  });
+});
+
+describe('a read that is cut', () => {
+  test('resumes inside a target, and loses no edge', async () => {
+    const sources = numbered('c.s.source', 6);
+    const estate = estateOf(...sources).table('c.s.target', COLUMNS, { path: 's3://lake/target' });
+
+    for (const source of [...sources, ...numbered('s3://lake/in', 3)])
+      estate.event(source, 'c.s.target').event(source, 's3://lake/out');
+
+    const { project, warehouse } = await connected(estate, { page_size: 1 });
+
+    // The driver fetches a page ahead, so two of each three rows are stored.
+    warehouse.intercept = ({ method, statement }) =>
+      method === 'FetchResults' && statement.kind === 'edges' && statement.served === 3
+        ? { cut: true }
+        : undefined;
+
+    while ((await project.harvest()).status === 'failed');
+
+    expect(await project.flows()).toHaveLength(18);
+    expect(warehouse.reads('edges').map(({ served }) => served)).toEqual([...Array(8).fill(3), 2]);
+  });
+
+  test('by a denial takes back the half that was read', async () => {
+    const { project, warehouse } = await connected(twinEstate(2), { page_size: 1 });
+    await project.harvest();
+    const before = await project.map();
+
+    await warehouse.load(twinEstate(5));
+    warehouse.intercept = ({ method, statement }) =>
+      method === 'FetchResults' && statement.served === 3
+        ? { statusError: denial('it').sqlError }
+        : undefined;
+
+    expect(
+      (await project.harvest()).unread.map(({ catalog, feature }) => catalog ?? feature),
+    ).toEqual(['table_lineage', 'usage', 'east', 'west']);
+    expect(await project.map()).toEqual(before);
+  });
+});
+
+describe('signing in', () => {
+  const servicePrincipal = { token: undefined, ...CLIENT };
+
+  test('as a service principal takes one token for the whole run', async () => {
+    const { project, warehouse } = await connected(twinEstate(1), servicePrincipal);
+
+    expect((await project.harvest()).status).toBe('complete');
+    expect(warehouse.tokensIssued).toBe(1);
+  });
+
+  test.each([
+    [{ token: 'dapi-wrong' }, /refused the credential \(HTTP 403\).*CAN USE/],
+    [
+      { ...servicePrincipal, client_secret: 'wrong-secret' },
+      /refused the service principal .*Check client_id and client_secret/,
+    ],
+    [{ warehouse_id: 'other' }, /has no warehouse other.*Check warehouse_id/],
+    [{ ca_certificate_path: undefined }, /not trusted.*ca_certificate_path/],
+  ])('with %j fails with the cause and the cure', async (keys, message) => {
+    const { project } = await connected(twinEstate(1), keys);
+
+    expect(await project.harvest()).toMatchObject({
+      status: 'failed',
+      error: expect.stringMatching(message),
+    });
+    expect(await project.cli('doctor')).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(new RegExp(message, 's')),
+    });
+  });
+
+  test('again, with a mended credential, picks the failed run up', async () => {
+    const { project, warehouse } = await connected(twinEstate(1), { token: 'dapi-wrong' });
+    await project.harvest();
+
+    expect(await project.useWarehouse(warehouse).harvest()).toMatchObject({
+      run: 1,
+      status: 'complete',
+      resumed: true,
+    });
+  });
+
+  test('never leaves the token in a message that the service echoed it in', async () => {
+    const { project, warehouse } = await connected(twinEstate(1));
+    warehouse.intercept = onExecute(({ kind }) =>
+      kind === 'edges' ? denial(`x' with Bearer ${TOKEN} '`) : undefined,
+    );
+
+    const { warnings } = await project.harvest();
+
+    expect(warnings[0].message).toContain('Bearer [redacted]');
+    expect(JSON.stringify(warnings)).not.toContain(TOKEN);
+  });
+});
