@@ -14,7 +14,7 @@ const BEAT_INTERVAL_MS = 1000;
 const heartbeatDetails = z.object({ advancedIn: z.number() }).catch({ advancedIn: 1 });
 
 /** Runs one step of a run as an activity. It beats only as its work advances. */
-export function asStep<Result>(
+export function stepActivity<Result>(
   dependencies: Dependencies,
   lease: Lease,
   name: StepName,
@@ -22,7 +22,7 @@ export function asStep<Result>(
 ): Promise<Result> {
   let step: Step | undefined;
 
-  return adapt(
+  return longActivity(
     dependencies,
     async (attempt) => {
       refuseForeignRun(dependencies.job, lease);
@@ -37,11 +37,11 @@ export function asStep<Result>(
 }
 
 /** Runs a short piece of work as an activity. Its start-to-close timeout bounds the timer's beats. */
-export function asErrand<Result>(
+export function shortActivity<Result>(
   dependencies: Dependencies,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  return adapt(dependencies, async (attempt) => {
+  return longActivity(dependencies, async (attempt) => {
     const timer = setInterval(attempt.beat, BEAT_INTERVAL_MS);
 
     try {
@@ -53,7 +53,7 @@ export function asErrand<Result>(
 }
 
 /** Runs work that beats for itself as an activity. `onFailure` is told why it will be tried again. */
-export async function adapt<Result>(
+export async function longActivity<Result>(
   { job, log }: Dependencies,
   work: (attempt: Attempt) => Promise<Result>,
   onFailure?: (retryReason: string | null) => Promise<void>,

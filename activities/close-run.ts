@@ -3,13 +3,13 @@ import { refuseForeignRun } from '../src/engine/open-run.js';
 import { reportRun, toRunResult } from '../src/features/runs/run-report.js';
 import type { RunResult } from '../src/model/run.js';
 import { postRun } from '../src/monitoring/webhook.js';
-import { asErrand } from './adapter.js';
+import { shortActivity } from './adapter.js';
 import type { Dependencies, RunInput } from './dependencies.js';
 
 export function commitRun(dependencies: Dependencies, { lease }: RunInput): Promise<RunResult> {
   const { job, log } = dependencies;
 
-  return asErrand(dependencies, async () => {
+  return shortActivity(dependencies, async () => {
     refuseForeignRun(job, lease);
     await commit(job, lease);
 
@@ -27,7 +27,7 @@ export function failRun(
 ): Promise<{ wasOurs: boolean }> {
   const { job, log } = dependencies;
 
-  return asErrand(dependencies, async () => {
+  return shortActivity(dependencies, async () => {
     refuseForeignRun(job, { storeId: lease.storeId });
 
     const wasOurs = await fail(job, lease, reason);
@@ -40,7 +40,7 @@ export function failRun(
 export function notify(dependencies: Dependencies, { lease }: RunInput): Promise<void> {
   const { config, store } = dependencies.job;
 
-  return asErrand(dependencies, async () => {
+  return shortActivity(dependencies, async () => {
     if (config.webhookUrl === undefined) return;
 
     refuseForeignRun(dependencies.job, { storeId: lease.storeId });

@@ -1,10 +1,10 @@
 import type { HolderWatch } from '../src/engine/open-run.js';
-import type { Job } from '../src/engine/worker-context.js';
+import type { WorkerContext } from '../src/engine/worker-context.js';
 import type { Lease } from '../src/model/run.js';
 import type { Logger } from '../src/monitoring/logger.js';
 
 export interface Dependencies {
-  job: Job;
+  job: WorkerContext;
   holders: HolderWatch;
   log: Logger;
 }

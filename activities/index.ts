@@ -8,7 +8,7 @@ import { extractMetricViews } from '../src/features/metric-views/extract-metric-
 import { readUsage } from '../src/features/usage/read-usage.js';
 import type { SinkResult } from '../src/model/publishing.js';
 import type { Opening, RunResult } from '../src/model/run.js';
-import { asStep } from './adapter.js';
+import { stepActivity } from './adapter.js';
 import { commitRun, failRun, notify } from './close-run.js';
 import type { Dependencies, RunInput, SourceInput } from './dependencies.js';
 import { type OpenRunInput, openRun } from './open-run.js';
@@ -52,23 +52,27 @@ export function createActivities(dependencies: Dependencies): Activities {
     probeAccess: (input) => probeAccess(dependencies, input),
     planInventory: (input) => planInventory(dependencies, input),
     readInventory: (input) => readInventory(dependencies, input),
-    reconcile: ({ lease }) => asStep(dependencies, lease, 'reconcile', reconcile),
+    reconcile: ({ lease }) => stepActivity(dependencies, lease, 'reconcile', reconcile),
     backfillFederation: ({ lease }) =>
-      asStep(dependencies, lease, 'backfillFederation', backfillFederation),
+      stepActivity(dependencies, lease, 'backfillFederation', backfillFederation),
     streamLineage: ({ lease, source }) =>
-      asStep(dependencies, lease, 'streamLineage', (step) =>
+      stepActivity(dependencies, lease, 'streamLineage', (step) =>
         streamLineage(step, step.source(source)),
       ),
     extractMetricViews: ({ lease, source }) =>
-      asStep(dependencies, lease, 'extractMetricViews', (step) =>
+      stepActivity(dependencies, lease, 'extractMetricViews', (step) =>
         extractMetricViews(step, step.source(source)),
       ),
     readUsage: ({ lease, source }) =>
-      asStep(dependencies, lease, 'readUsage', (step) => readUsage(step, step.source(source))),
+      stepActivity(dependencies, lease, 'readUsage', (step) =>
+        readUsage(step, step.source(source)),
+      ),
     forgetSource: ({ lease, source }) =>
-      asStep(dependencies, lease, 'reconcile', (step) => forgetSource(step, source)),
-    resolveLineage: ({ lease }) => asStep(dependencies, lease, 'resolveLineage', resolveLineage),
-    scoreDuplicates: ({ lease }) => asStep(dependencies, lease, 'scoreDuplicates', scoreDuplicates),
+      stepActivity(dependencies, lease, 'reconcile', (step) => forgetSource(step, source)),
+    resolveLineage: ({ lease }) =>
+      stepActivity(dependencies, lease, 'resolveLineage', resolveLineage),
+    scoreDuplicates: ({ lease }) =>
+      stepActivity(dependencies, lease, 'scoreDuplicates', scoreDuplicates),
     commitRun: (input) => commitRun(dependencies, input),
     failRun: (input) => failRun(dependencies, input),
     notify: (input) => notify(dependencies, input),

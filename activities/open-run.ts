@@ -2,7 +2,7 @@ import { openRun as open, type RunRequest, refuseForeignRun } from '../src/engin
 import { committedView } from '../src/engine/runs.js';
 import { refuseUnknownSource } from '../src/features/inventory/forget-source.js';
 import type { Expectation, Opening } from '../src/model/run.js';
-import { asErrand } from './adapter.js';
+import { shortActivity } from './adapter.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface OpenRunInput extends RunRequest {
@@ -12,7 +12,7 @@ export interface OpenRunInput extends RunRequest {
 export function openRun(dependencies: Dependencies, input: OpenRunInput): Promise<Opening> {
   const { job, holders, log } = dependencies;
 
-  return asErrand(dependencies, async () => {
+  return shortActivity(dependencies, async () => {
     refuseForeignRun(job, input.expect ?? {});
     if (input.forget !== undefined)
       await refuseUnknownSource(await committedView(job.store.db), input.forget);

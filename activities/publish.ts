@@ -10,7 +10,7 @@ import {
   selectSinks,
 } from '../src/publish/publication.js';
 import { sendRecords } from '../src/publish/send-records.js';
-import { adapt, asErrand } from './adapter.js';
+import { longActivity, shortActivity } from './adapter.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface SinkInput {
@@ -32,7 +32,7 @@ export function planPublishing(
 ): Promise<PublishPlan> {
   const { job } = dependencies;
 
-  return asErrand(dependencies, async () => {
+  return shortActivity(dependencies, async () => {
     refuseForeignRun(job, expect);
 
     return {
@@ -48,7 +48,7 @@ export function takeSink(
 ): Promise<{ publication: number }> {
   const { job, holders } = dependencies;
 
-  return asErrand(dependencies, async () => {
+  return shortActivity(dependencies, async () => {
     refuseForeignRun(job, expect);
 
     return { publication: await beginPublication(job, holders, { sink, holder, isFull: full }) };
@@ -61,7 +61,7 @@ export function sendToSink(
 ): Promise<void> {
   const { job } = dependencies;
 
-  return adapt(
+  return longActivity(
     dependencies,
     (attempt) => {
       refuseForeignRun(job, expect);
@@ -82,7 +82,7 @@ export function releaseSink(
 ): Promise<SinkResult> {
   const { job, log } = dependencies;
 
-  return asErrand(dependencies, async () => {
+  return shortActivity(dependencies, async () => {
     const own = await publicationOf(job.store.db, holder, sink);
     const error = failure && job.config.secrets.redact(failure);
 

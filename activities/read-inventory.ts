@@ -3,7 +3,7 @@ import {
   readInventory as read,
 } from '../src/features/inventory/read-inventory.js';
 import { hasWarehouse } from '../src/sources/source-config.js';
-import { asStep } from './adapter.js';
+import { stepActivity } from './adapter.js';
 import type { Dependencies, SourceInput } from './dependencies.js';
 
 export interface InventoryPlan {
@@ -23,7 +23,7 @@ export function planInventory(
   dependencies: Dependencies,
   { lease, source: id }: SourceInput,
 ): Promise<InventoryPlan> {
-  return asStep(dependencies, lease, 'readInventory', async (step) => {
+  return stepActivity(dependencies, lease, 'readInventory', async (step) => {
     const source = step.source(id);
     const pending = await plan(step, source);
 
@@ -42,7 +42,7 @@ export function readInventory(
   dependencies: Dependencies,
   { lease, source, shard }: SourceInput & { shard: string },
 ): Promise<void> {
-  return asStep(dependencies, lease, 'readInventory', (step) =>
+  return stepActivity(dependencies, lease, 'readInventory', (step) =>
     read(step, step.source(source), shard),
   );
 }

@@ -9,7 +9,7 @@ import { EXIT, type ExitCode } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
 import { printOutcome } from './outcome.js';
 import { printOne } from './output/results.js';
-import type { Session } from './session.js';
+import type { CliSession } from './session.js';
 
 /** Long enough for a worker to find out that the holder of the lease is dead. */
 const OPENING_WAIT_MS = 30_000;
@@ -17,7 +17,7 @@ const OPENING_WAIT_MS = 30_000;
 /** Hands the run to the standing workers, and waits only until one has opened it. */
 export async function detach(
   cli: Invocation,
-  { job, temporal }: Session,
+  { job, temporal }: CliSession,
   input: HarvestInput,
 ): Promise<ExitCode> {
   const { db } = job.store;

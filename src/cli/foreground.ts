@@ -19,7 +19,7 @@ import { unlessDiskFills } from '../temporal/service.js';
 import { startWorker } from '../temporal/worker.js';
 import type { Invocation } from './invocation.js';
 import { showProgress } from './progress.js';
-import type { Session } from './session.js';
+import type { CliSession } from './session.js';
 
 export interface Finished extends Ending {
   workflowId: string;
@@ -33,7 +33,7 @@ const LIVENESS_INTERVAL_MS = 3000;
 /** Runs a workflow to its end on a worker of our own, on a queue that no other serves. */
 export async function runHere(
   cli: Invocation,
-  session: Session,
+  session: CliSession,
   request: WorkflowRequest,
   interrupted: Interrupted,
 ): Promise<Finished> {
@@ -94,7 +94,7 @@ function toEnding(error: unknown): Ending {
 /** Watches another process's run. Gives nothing if that process dies, so that we can take over. */
 export async function attach(
   cli: Invocation,
-  session: Session,
+  session: CliSession,
   holder: Holder,
   interrupted: Interrupted,
 ): Promise<Finished | undefined> {
@@ -128,7 +128,7 @@ export async function attach(
 /** Shows progress until the workflow closes, or until `rival` comes to an ending of its own. */
 async function follow<Other>(
   cli: Invocation,
-  { job, temporal }: Session,
+  { job, temporal }: CliSession,
   handle: WorkflowHandle,
   rival: (signal: AbortSignal) => Promise<Other>,
 ): Promise<Ending | Other> {
@@ -145,7 +145,7 @@ async function follow<Other>(
 
 /** A workflow that is terminated runs none of its own clean-up. */
 async function releaseIfStillHeld(
-  { job }: Session,
+  { job }: CliSession,
   handle: WorkflowHandle,
   ending: Ending,
 ): Promise<void> {

@@ -14,7 +14,7 @@ export type Output = NodeJS.WritableStream & {
 };
 
 /** The parts of `process` that commands use. */
-export interface Surroundings {
+export interface ProcessIo {
   stdin?: NodeJS.ReadableStream & { isTTY?: boolean };
   stdout: Output;
   stderr: Output;
@@ -29,12 +29,12 @@ export interface GlobalOptions {
 
 /** One run of the CLI: its common options, and where results and remarks go. */
 export class Invocation {
-  readonly surroundings: Surroundings;
+  readonly surroundings: ProcessIo;
   readonly options: GlobalOptions;
   /** Replaced when a config is loaded, so that no later message can show its credentials. */
   secrets = new Secrets();
 
-  constructor(surroundings: Surroundings, options: GlobalOptions) {
+  constructor(surroundings: ProcessIo, options: GlobalOptions) {
     this.surroundings = surroundings;
     this.options = options;
   }

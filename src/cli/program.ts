@@ -10,12 +10,12 @@ import {
 } from './command-line.js';
 import { addDuplicateCommands } from './duplicate-commands.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
-import { FORMATS, type GlobalOptions, Invocation, type Surroundings } from './invocation.js';
+import { FORMATS, type GlobalOptions, Invocation, type ProcessIo } from './invocation.js';
 
 const EXIT_CODES_HELP =
   '\nExit codes: 0 complete, 1 failed, 2 bad usage or config, 3 partial, 4 skipped.';
 
-export async function runCli(args: string[], surroundings: Surroundings): Promise<ExitCode> {
+export async function runCli(args: string[], surroundings: ProcessIo): Promise<ExitCode> {
   const program = createProgram(surroundings);
   let exitCode: ExitCode = EXIT.complete;
 
@@ -47,7 +47,7 @@ export async function runCli(args: string[], surroundings: Surroundings): Promis
   return exitCode;
 }
 
-function createProgram({ stdout, stderr }: Surroundings): Command {
+function createProgram({ stdout, stderr }: ProcessIo): Command {
   return new Command('lakemap')
     .description('Maps a lakehouse: its tables, their lineage and their duplicates.')
     .version(VERSION)

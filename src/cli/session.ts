@@ -1,13 +1,13 @@
 import type { Config } from '../config/config.js';
-import type { Job } from '../engine/worker-context.js';
+import type { WorkerContext } from '../engine/worker-context.js';
 import { Sources } from '../sources/sources.js';
 import { openStore } from '../store/store.js';
 import type { EmbeddedOptions } from '../temporal/embedded.js';
 import { connectTemporal, type TemporalService } from '../temporal/service.js';
 import type { Invocation } from './invocation.js';
 
-export interface Session {
-  job: Job;
+export interface CliSession {
+  job: WorkerContext;
   temporal: TemporalService;
 }
 
@@ -37,7 +37,7 @@ export async function withTemporal<Result>(
 export async function withSession<Result>(
   cli: Invocation,
   config: Config,
-  use: (session: Session) => Promise<Result>,
+  use: (session: CliSession) => Promise<Result>,
   options: ServerOptions = {},
 ): Promise<Result> {
   const store = await openStore({ home: cli.home, url: config.store });

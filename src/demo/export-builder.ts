@@ -6,7 +6,7 @@ import { writeExport } from './write-export.js';
 
 export type ExportRow = Record<string, string | number | boolean | null | undefined>;
 
-export interface TableDetails {
+export interface SampleTableOptions {
   type?: string;
   format?: string;
   owner?: string;
@@ -63,7 +63,7 @@ export class ExportBuilder {
   }
 
   /** Each column is written as its name, a space and its type. A `!` after the type means NOT NULL. */
-  table(name: string, columns: string[], details: TableDetails = {}): this {
+  table(name: string, columns: string[], details: SampleTableOptions = {}): this {
     const {
       type = details.view ? 'VIEW' : details.path ? 'EXTERNAL' : 'MANAGED',
       alteredAt = this.now,

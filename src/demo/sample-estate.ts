@@ -1,5 +1,5 @@
 import { DAY_MS, dayOf, HOUR_MS } from '../model/time.js';
-import { ExportBuilder, type TableDetails } from './export-builder.js';
+import { ExportBuilder, type SampleTableOptions } from './export-builder.js';
 import { addAws } from './sample-aws.js';
 import { addGroups } from './sample-groups.js';
 import { addLineage } from './sample-lineage.js';
@@ -32,7 +32,7 @@ const SCHEMAS = [
   },
 ];
 
-const DETAILS: Partial<Record<SampleTable, TableDetails>> = {
+const DETAILS: Partial<Record<SampleTable, SampleTableOptions>> = {
   'gold.dim_students': {
     comment: 'One row for each version of a student.',
     columnComments: {

@@ -4,10 +4,13 @@ import type { Lease } from '../model/run.js';
 import { passLease, writeUnder } from './lease.js';
 import { listRunScopes } from './run-scopes.js';
 import { getRun, isCommitted, markCommitted, markFailed, pruneHistory } from './runs.js';
-import type { Job } from './worker-context.js';
+import type { WorkerContext } from './worker-context.js';
 
 /** Shows the whole run to readers at once, and gives up the lease. */
-export async function commitRun({ store, config, sources }: Job, lease: Lease): Promise<void> {
+export async function commitRun(
+  { store, config, sources }: WorkerContext,
+  lease: Lease,
+): Promise<void> {
   sources.staging.removeBefore(lease.epoch + 1);
 
   const view = { db: store.db, run: lease.run };
@@ -30,7 +33,7 @@ export async function commitRun({ store, config, sources }: Job, lease: Lease): 
 
 /** Leaves the run for the next harvest to pick up. Says whether it was still ours to leave. */
 export async function failRun(
-  { store, config, sources }: Job,
+  { store, config, sources }: WorkerContext,
   lease: Lease,
   reason: string,
 ): Promise<boolean> {

@@ -10,7 +10,7 @@ import { describeReads } from '../sources/source-config.js';
 import type { View } from '../store/schema.js';
 import { digest } from '../text/digest.js';
 import { before } from './runs.js';
-import type { Bearings } from './source-run-state.js';
+import type { SourceRunState } from './source-run-state.js';
 import { type EventStream, putWatermark, readWatermark } from './watermarks.js';
 
 /** The part of a window that a run has to read. Every retry finds the same. */
@@ -24,7 +24,7 @@ export interface Increment {
 
 export async function incrementOf(
   view: View,
-  { source, probe, run }: Bearings,
+  { source, probe, run }: SourceRunState,
   stream: EventStream,
   windowStart: Day,
 ): Promise<Increment> {

@@ -23,7 +23,7 @@ import {
 } from './runs.js';
 import { listScopes } from './scopes.js';
 import { listSources } from './source-records.js';
-import type { Job } from './worker-context.js';
+import type { WorkerContext } from './worker-context.js';
 
 /** The lease has no timer. Whether its holder is still at work is a question for Temporal. */
 export interface HolderWatch {
@@ -45,7 +45,7 @@ const RESUMABLE_HOURS = 72;
 
 /** Takes the lease, and with it the uncommitted run if that can be picked up, or else a new one. */
 export async function openRun(
-  job: Job,
+  job: WorkerContext,
   holders: HolderWatch,
   request: RunRequest,
 ): Promise<Opening> {
@@ -95,12 +95,15 @@ export async function openRun(
 }
 
 /** The hash covers the release too, since no release can trust another's checkpoints. */
-export function expectationOf({ config, store }: Pick<Job, 'config' | 'store'>): Expectation {
+export function expectationOf({
+  config,
+  store,
+}: Pick<WorkerContext, 'config' | 'store'>): Expectation {
   return { storeId: store.id, configHash: digest(`${VERSION} ${hashConfig(config)}`) };
 }
 
 /** A worker on the right queue can still have been started with another config, release or store. */
-export function refuseForeignRun(job: Job, expected: Partial<Expectation>): void {
+export function refuseForeignRun(job: WorkerContext, expected: Partial<Expectation>): void {
   const own = expectationOf(job);
   const cure =
     'Start every worker of this task queue with the same config and release, then harvest again.';
@@ -135,7 +138,10 @@ function skipped(run: Run | undefined, holder: Holder): Opening {
 }
 
 /** By source id. An export is read as one source or two, by the files that it has or once had. */
-async function hashSources(job: Job, sources: SourceConfig[]): Promise<Map<string, string>> {
+async function hashSources(
+  job: WorkerContext,
+  sources: SourceConfig[],
+): Promise<Map<string, string>> {
   const stored = await listSources(await committedView(job.store.db));
   const known = [...stored.map(({ id }) => id), ...formerExports(job.config, stored).keys()];
   const halves = await Promise.all(sources.map((source) => halvesToRead(source, known)));
@@ -146,7 +152,7 @@ async function hashSources(job: Job, sources: SourceConfig[]): Promise<Map<strin
 }
 
 async function chooseRun(
-  job: Job,
+  job: WorkerContext,
   db: Db,
   { holder, options, detect }: RunRequest,
   { hashes, readsHash }: { hashes: Map<string, string>; readsHash: string },
@@ -243,7 +249,7 @@ async function planResume(
   return { sources, onlyMissed: false };
 }
 
-async function describeOpening(job: Job, db: Db, epoch: number): Promise<Opening> {
+async function describeOpening(job: WorkerContext, db: Db, epoch: number): Promise<Opening> {
   const run = await uncommittedRun(db);
   if (run === undefined) throw new Error('The lease is held, but no run is open.');
 

@@ -2,7 +2,7 @@ import type { SqlSettings } from '../model/definitions.js';
 import type { FilterSettings } from '../model/filters.js';
 import type { StorageLineage } from '../model/lineage.js';
 import type { FederationSettings } from '../model/links.js';
-import type { GrantSight } from '../model/principals.js';
+import type { GrantVisibility } from '../model/principals.js';
 import type { SnapshotAge } from '../model/snapshots.js';
 import type { UrnRules } from '../model/urn-rules.js';
 import type { View } from '../store/schema.js';
@@ -26,7 +26,7 @@ export interface SourceRecord {
   hive?: { catalog: string; host: string; isRead: boolean };
   federation?: FederationSettings;
   storageLineage?: StorageLineage;
-  grantSight?: GrantSight;
+  grantSight?: GrantVisibility;
   omitsOwners?: boolean;
   snapshot?: SnapshotAge;
   /** For a source of membership alone: the host whose groups it reads. */

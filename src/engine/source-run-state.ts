@@ -7,7 +7,7 @@ import { before, getRun, type Run } from './runs.js';
 import { keyOfScope, listScopes, type ScopeOutcome } from './scopes.js';
 
 /** Where a run stands with one source: what its probe found, and how the last run fared. */
-export class Bearings {
+export class SourceRunState {
   readonly source: SourceConfig;
   readonly probe: Probe;
   readonly run: Run;
@@ -27,15 +27,15 @@ export class Bearings {
   }
 
   /** Undefined when the source could not even be probed. A shard needs only its own catalog's. */
-  static async take(
+  static async load(
     view: View,
     source: SourceConfig,
     catalog?: string,
-  ): Promise<Bearings | undefined> {
+  ): Promise<SourceRunState | undefined> {
     const pinned = await readProbe(view, source.id);
     if (pinned === undefined || 'problem' in pinned) return undefined;
 
-    return new Bearings(
+    return new SourceRunState(
       source,
       pinned.probe,
       await getRun(view),

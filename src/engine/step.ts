@@ -9,7 +9,7 @@ import { type PlannedTask, planTasks } from './checkpoints.js';
 import { writeUnder } from './lease.js';
 import { addNotes } from './notes.js';
 import { recordWork } from './step-records.js';
-import type { Job } from './worker-context.js';
+import type { WorkerContext } from './worker-context.js';
 
 /** What a step needs from whatever runs it. */
 export interface Attempt {
@@ -27,7 +27,7 @@ const LONGEST_TURN_MS = 50;
 
 /** One attempt at one step of a run: its view of the store, its only way to write, and its meter. */
 export class Step {
-  readonly job: Job;
+  readonly job: WorkerContext;
   readonly name: StepName;
   readonly view: View;
   readonly #lease: Lease;
@@ -36,7 +36,7 @@ export class Step {
   #waiting: string | null = null;
   #turnStartedAt = performance.now();
 
-  constructor(job: Job, lease: Lease, name: StepName, attempt: Attempt) {
+  constructor(job: WorkerContext, lease: Lease, name: StepName, attempt: Attempt) {
     this.job = job;
     this.name = name;
     this.view = { db: job.store.db, run: lease.run };
@@ -109,7 +109,7 @@ export class Step {
   }
 
   /** For long computations. Awaiting SQLite never frees the event loop, and nor does arithmetic. */
-  async breathe(): Promise<void> {
+  async yieldIfDue(): Promise<void> {
     if (performance.now() - this.#turnStartedAt > LONGEST_TURN_MS) await this.#yield();
   }
 

@@ -21,7 +21,7 @@ export interface Input {
 }
 
 /** What a view's text says of its upstreams. */
-export interface Reading {
+export interface ParsedDefinition {
   /** A digest of the text. */
   textId: string;
   inputs: Input[];
@@ -32,7 +32,7 @@ export interface Reading {
 }
 
 /** A view's latest reading. It outlives the text, which can be hidden or left unstored. */
-export interface Definition extends Reading {
+export interface Definition extends ParsedDefinition {
   /** A digest of the columns that the text was read against. */
   columnsId: string;
   alteredAt: number | null;

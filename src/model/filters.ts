@@ -1,6 +1,6 @@
 import { isViewType } from './inventory.js';
 import { type ObjectName, parseGlueCatalog, withoutInstance } from './names.js';
-import { ALLOW_ALL, type AllowDeny, compileAllowDeny, type Verdict } from './patterns.js';
+import { ALLOW_ALL, type AllowDeny, compileAllowDeny, type PatternVerdict } from './patterns.js';
 
 /** Plain data, because lineage is filtered again by runs that no longer have this source's config. */
 export interface FilterSettings {
@@ -104,7 +104,7 @@ export function admitsAll({ allow, deny }: AllowDeny): boolean {
 
 function compileVerdicts(
   settings: FilterSettings,
-): (name: ObjectName, type: string | null | undefined) => Verdict[] {
+): (name: ObjectName, type: string | null | undefined) => PatternVerdict[] {
   const catalogVerdict = compileAllowDeny(settings.catalog);
   const schemaVerdict = compileAllowDeny(settings.schema);
   const tableVerdict = compileAllowDeny(settings.table);

@@ -1,5 +1,5 @@
 import type { Definition } from './definitions.js';
-import type { Job } from './jobs.js';
+import type { GlueJob } from './jobs.js';
 import type { ForeignCatalog, Link } from './links.js';
 import type { MetricView } from './metric-views.js';
 import type { ObjectName, TableName } from './names.js';
@@ -137,7 +137,7 @@ export interface InventoryContent {
   storage_columns: string[];
   links: Link;
   profiles: Profile;
-  jobs: Job;
+  jobs: GlueJob;
   foreign_catalogs: ForeignCatalog;
   /** Principals belong to no catalog: each is a part of the one with no name. */
   group_membership: Principal;

@@ -1,7 +1,7 @@
 import type { ReportedEnd } from './lineage.js';
 
 /** A Glue job. The values of its arguments can hold passwords, and are not kept. */
-export interface Job {
+export interface GlueJob {
   name: string;
   description: string | null;
   role: string | null;

@@ -64,7 +64,7 @@ export interface TableColumn {
 }
 
 /** How an edge came to be known. */
-export type Origin =
+export type EdgeOrigin =
   | 'system_table'
   | 'lineage_api'
   | 'storage_path'
@@ -76,7 +76,7 @@ export type Origin =
   | 'parsed_statement';
 
 /** What Unity Catalog itself has recorded, by either route. */
-export const RECORDED_ORIGINS: Origin[] = ['system_table', 'lineage_api'];
+export const RECORDED_ORIGINS: EdgeOrigin[] = ['system_table', 'lineage_api'];
 
 export interface LineageNode {
   name: string;
@@ -93,7 +93,7 @@ export interface Edge {
   target: LineageNode;
   /** No data moves along the last two: COPY leads to an alias, LOCATION to a table from its files. */
   kind: 'TRANSFORMED' | 'VIEW' | 'COPY' | 'LOCATION';
-  origins: Origin[];
+  origins: EdgeOrigin[];
   columns: ColumnPair[];
   /** The Glue jobs that are defined to do it. */
   jobs?: string[];

@@ -1,4 +1,4 @@
-import type { Reading } from './definitions.js';
+import type { ParsedDefinition } from './definitions.js';
 import type { Properties } from './inventory.js';
 
 export interface MetricField {
@@ -18,7 +18,7 @@ export interface MetricView {
   fields: MetricField[];
   properties: Properties;
   /** Null when the YAML is broken. */
-  reading: Reading | null;
+  reading: ParsedDefinition | null;
 }
 
 /** What a source gives when asked for one metric view. */

@@ -6,12 +6,12 @@ export interface AllowDeny {
 }
 
 /** `unlisted` was merely not asked for. `denied` was asked to stay out. */
-export type Verdict = 'admitted' | 'unlisted' | 'denied';
+export type PatternVerdict = 'admitted' | 'unlisted' | 'denied';
 
 export const ALLOW_ALL: AllowDeny = { allow: ['.*'], deny: [], ignoreCase: true };
 
 /** Deny wins, an empty allow list admits nothing, and a pattern is anchored at the start only. */
-export function compileAllowDeny(pattern: AllowDeny): (value: string) => Verdict {
+export function compileAllowDeny(pattern: AllowDeny): (value: string) => PatternVerdict {
   const allow = pattern.allow.map((text) => compilePattern(text, pattern.ignoreCase));
   const deny = pattern.deny.map((text) => compilePattern(text, pattern.ignoreCase));
 

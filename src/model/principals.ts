@@ -24,7 +24,7 @@ export type Principal =
     };
 
 /** Whether a source shows everyone's grants, or else why that is in doubt. */
-export type GrantSight = 'whole' | 'declared_partial' | 'unproven' | 'one_reader';
+export type GrantVisibility = 'whole' | 'declared_partial' | 'unproven' | 'one_reader';
 
 /** The code of the warning that the grants on some objects could not be asked for. */
 export const GRANTS_DENIED = 'grants_denied';

@@ -244,7 +244,7 @@ export interface SourceReader {
   /** Undefined if no route to its YAML answers. */
   readMetricView?(table: TableName, probe: Probe): Promise<MetricViewText | undefined>;
   /** What an admin must set up, whether or not the source can be reached. */
-  policies?(probe: Probe | undefined): Policy[];
+  policies?(probe: Probe | undefined): AccessPolicy[];
   /** Checks too costly for every run. */
   examine(probe: Probe): Promise<Finding[]>;
   close(): Promise<void>;
@@ -258,7 +258,7 @@ export interface Finding {
   cure: string | null;
 }
 
-export interface Policy {
+export interface AccessPolicy {
   subject: string;
   purpose: string;
   document: unknown;

@@ -3,7 +3,7 @@ import https from 'node:https';
 import type { Socket } from 'node:net';
 import type { SecureContext } from 'node:tls';
 import { remembered } from '../model/collections.js';
-import { bare, type Destination, proxyFor } from './routes.js';
+import { bare, proxyFor, type RequestTarget } from './routes.js';
 import type { NetworkSettings } from './settings.js';
 import {
   loginHeaders,
@@ -48,7 +48,7 @@ export function createAgents(network: NetworkSettings, tls: TlsSettings = {}): A
 }
 
 function secureAgent(network: NetworkSettings, tls: TlsSettings): https.Agent {
-  const open = async (destination: Destination): Promise<Socket> => {
+  const open = async (destination: RequestTarget): Promise<Socket> => {
     const secureContext = contextFor(network, tls);
     const proxy = proxyFor(network, destination);
 
@@ -74,7 +74,7 @@ function plainAgent(network: NetworkSettings, tls: TlsSettings): http.Agent {
   const agent = new http.Agent(POOLING) as http.Agent & AgentHooks;
   const enqueue = agent.addRequest.bind(agent);
 
-  const open = async (destination: Destination): Promise<Socket> => {
+  const open = async (destination: RequestTarget): Promise<Socket> => {
     const proxy = proxyFor(network, destination);
 
     return proxy
@@ -105,7 +105,7 @@ function plainAgent(network: NetworkSettings, tls: TlsSettings): http.Agent {
   return Object.assign(agent, hooks);
 }
 
-function destinationOf({ host, port }: ClientRequestArgs, isSecure: boolean): Destination {
+function destinationOf({ host, port }: ClientRequestArgs, isSecure: boolean): RequestTarget {
   return { isSecure, host: bare(host ?? 'localhost'), port: Number(port) };
 }
 

@@ -1,7 +1,7 @@
 import { BlockList, isIP } from 'node:net';
 import type { NetworkSettings, ProxySetting } from './settings.js';
 
-export interface Destination {
+export interface RequestTarget {
   isSecure: boolean;
   host: string;
   port: number;
@@ -12,7 +12,7 @@ const LOOPBACK_RANGES = ['127.0.0.0/8', '::1', '0.0.0.0'];
 /** Undefined means that the connection is made directly. */
 export function proxyFor(
   network: NetworkSettings,
-  { isSecure, host, port }: Destination,
+  { isSecure, host, port }: RequestTarget,
 ): ProxySetting | undefined {
   const proxy = isSecure ? network.httpsProxy : network.httpProxy;
   if (proxy === undefined || isLoopback(host)) return undefined;

@@ -4,7 +4,7 @@ import { connect, isIP, type Socket } from 'node:net';
 import { type ConnectionOptions, connect as connectTls, type SecureContext } from 'node:tls';
 import { codeOf, messageOf } from '../model/errors.js';
 import { isCertificateFault, ProxyError } from './failures.js';
-import { bare, type Destination } from './routes.js';
+import { bare, type RequestTarget } from './routes.js';
 import { basicLoginOf, type ProxySetting, parseProxyAddress } from './settings.js';
 
 /** A firewall that drops packets would otherwise hold each attempt for minutes. */
@@ -56,7 +56,7 @@ export async function openProxySocket(
 /** A socket that the proxy has joined to the destination. Only the proxy looks its name up. */
 export async function openTunnel(
   proxy: ProxySetting,
-  { host, port }: Destination,
+  { host, port }: RequestTarget,
   secureContext: SecureContext,
 ): Promise<Socket> {
   const socket = await openProxySocket(proxy, secureContext);

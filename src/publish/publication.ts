@@ -2,7 +2,7 @@ import type { Config } from '../config/config.js';
 import type { HolderWatch } from '../engine/open-run.js';
 import { lastCommittedRun } from '../engine/runs.js';
 import { listSources } from '../engine/source-records.js';
-import type { Job } from '../engine/worker-context.js';
+import type { WorkerContext } from '../engine/worker-context.js';
 import { LakemapError } from '../model/errors.js';
 import { NOTHING_PUBLISHED, type SinkResult } from '../model/publishing.js';
 import type { Holder } from '../model/run.js';
@@ -70,7 +70,7 @@ export async function runToPublish(db: Db, { sources }: Config): Promise<number>
  * that is at work there, since the older of two could have the last word.
  */
 export async function beginPublication(
-  { config, store: { db } }: Job,
+  { config, store: { db } }: WorkerContext,
   holders: HolderWatch,
   { sink: name, holder, isFull }: PublicationRequest,
 ): Promise<number> {

@@ -6,13 +6,13 @@ import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
 import { withHalves } from '../sources/source-config.js';
 import type { View } from '../store/schema.js';
-import { Estate } from './source-view.js';
+import { SourceView } from './source-view.js';
 
 /** What one publication covers. */
-export interface Scope {
+export interface PublicationScope {
   run: Run;
   /** A source that has never been read has none, so nothing is sent or retracted for it. */
-  estates: Estate[];
+  estates: SourceView[];
   /** False while any of them is partly unread. */
   mayRemove: boolean;
 }
@@ -24,7 +24,10 @@ export const REMOVALS_HELD: Note = {
   count: 1,
 };
 
-export async function scopeOf(view: View, config: Pick<Config, 'sources'>): Promise<Scope> {
+export async function scopeOf(
+  view: View,
+  config: Pick<Config, 'sources'>,
+): Promise<PublicationScope> {
   const sources = new Map((await listSources(view)).map((source) => [source.id, source]));
   const configured = config.sources.flatMap(withHalves);
   const published = configured.filter(({ id }) => sources.has(id));
@@ -36,7 +39,7 @@ export async function scopeOf(view: View, config: Pick<Config, 'sources'>): Prom
 
   return {
     run,
-    estates: published.map((source) => new Estate(source, { view, run, sources, published })),
+    estates: published.map((source) => new SourceView(source, { view, run, sources, published })),
     mayRemove: !isUnread,
   };
 }

@@ -1,5 +1,5 @@
 import type { Attempt } from '../engine/step.js';
-import type { Job } from '../engine/worker-context.js';
+import type { WorkerContext } from '../engine/worker-context.js';
 import type { IdSet } from '../store/id-set.js';
 import type { Db } from '../store/schema.js';
 import { readMet } from './ledger/entries.js';
@@ -13,7 +13,7 @@ import { sendPage } from './ledger/send-page.js';
 import { PublishProgress } from './progress.js';
 import { sinkNamed } from './publication.js';
 import { createSink } from './registry.js';
-import { refuseOutdatedRun, type Scope, scopeOf } from './scope.js';
+import { type PublicationScope, refuseOutdatedRun, scopeOf } from './scope.js';
 import type { Sink } from './sink.js';
 import type { SinkConfig } from './sink-config.js';
 
@@ -21,7 +21,7 @@ export interface Sending {
   db: Db;
   config: SinkConfig;
   sink: Sink;
-  scope: Scope;
+  scope: PublicationScope;
   progress: PublishProgress;
   health: ServerHealth;
   /** For a sink that holds everything: the keys that this attempt has given it. */
@@ -32,7 +32,7 @@ export interface Sending {
 
 /** Sends a sink what has changed since it last accepted anything, and retracts what has gone. */
 export async function sendRecords(
-  { config, store, sources }: Job,
+  { config, store, sources }: WorkerContext,
   id: number,
   attempt: Attempt,
 ): Promise<void> {

@@ -25,7 +25,7 @@ import {
 } from './openmetadata/config.js';
 
 /** What every type of sink says of itself. */
-export interface Destination {
+export interface SinkDestination {
   /** Where its records go. The ledger starts again if this changes, so it holds no credential. */
   place: string[];
   secrets: (string | undefined)[];

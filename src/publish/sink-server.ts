@@ -10,7 +10,7 @@ import { waitFor } from '../network/waiting.js';
 import { truncate } from '../text/phrases.js';
 import { ServerFault, type SinkParts } from './sink.js';
 
-export interface ServerSettings {
+export interface SinkServerSettings {
   /** Paths are added to it. It does not end in a slash. */
   url: string;
   target: Target;
@@ -31,11 +31,11 @@ const LONGEST_PAUSE_MS = 30_000;
 const errorBody = z.object({ message: z.string() });
 
 /** The HTTP server behind a sink. */
-export class Server {
-  readonly #settings: ServerSettings;
+export class SinkServer {
+  readonly #settings: SinkServerSettings;
   readonly #parts: SinkParts;
 
-  constructor(settings: ServerSettings, parts: SinkParts) {
+  constructor(settings: SinkServerSettings, parts: SinkParts) {
     this.#settings = settings;
     this.#parts = parts;
   }

@@ -3,7 +3,7 @@ import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
 import type { Cursor, Page, ReadWatcher } from '../model/source.js';
 import type { NetworkSettings } from '../network/settings.js';
-import type { Estate } from './source-view.js';
+import type { SourceView } from './source-view.js';
 
 /** The unit that is sent, refused and retracted as one. */
 export interface SinkRecord<Body> {
@@ -18,7 +18,7 @@ export interface SinkRecord<Body> {
 export interface Listing<Body> {
   /** It is in the ledger, so it is as public as a config key. */
   name: string;
-  read(estate: Estate, after: Cursor | undefined): AsyncIterable<Page<SinkRecord<Body>>>;
+  read(estate: SourceView, after: Cursor | undefined): AsyncIterable<Page<SinkRecord<Body>>>;
 }
 
 export interface Change<Body, Memo> extends SinkRecord<Body> {
@@ -40,7 +40,7 @@ export interface Remembered<Memo> {
 
 /** A record whose SQL is masked less than its estate now asks. */
 export interface Erasure<Memo> extends Remembered<Memo> {
-  estate: Estate;
+  estate: SourceView;
 }
 
 export interface ReadBack<Memo> {

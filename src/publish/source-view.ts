@@ -25,7 +25,7 @@ export interface OwnTable extends Table {
   key: string;
 }
 
-export interface Surroundings {
+export interface PublishedRun {
   view: View;
   run: Run;
   /** Every source of the map, whichever config harvests it. */
@@ -42,14 +42,14 @@ const STRICTNESS: SqlPolicy[] = ['whole', 'masked', 'none'];
 const TABLES_PER_PAGE = 200;
 
 /** One source's part of a committed run, as a sink reads it. */
-export class Estate {
+export class SourceView {
   readonly source: SourceConfig;
   readonly view: View;
   readonly run: Run;
-  readonly sources: Surroundings['sources'];
+  readonly sources: PublishedRun['sources'];
   readonly published: SourceConfig[];
 
-  constructor(source: SourceConfig, { view, run, sources, published }: Surroundings) {
+  constructor(source: SourceConfig, { view, run, sources, published }: PublishedRun) {
     this.source = source;
     this.view = view;
     this.run = run;

@@ -32,7 +32,7 @@ interface Request<Params, Query, Body> {
 }
 
 /** Routes under `/api`. Each is validated, and listed in the OpenAPI document, from one description. */
-export class Api {
+export class ApiRoutes {
   readonly hono = new OpenAPIHono();
 
   add<

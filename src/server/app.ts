@@ -5,7 +5,7 @@ import { VERSION } from '../config/version.js';
 import { isKind } from '../model/errors.js';
 import type { Logger } from '../monitoring/logger.js';
 import { takeTurn } from '../store/take-turn.js';
-import { Api, refusal } from './api.js';
+import { ApiRoutes, refusal } from './api.js';
 import type { Problem } from './contract.js';
 import { guard } from './guards.js';
 import { operationsRoutes } from './operations.js';
@@ -65,8 +65,8 @@ export function createApp(services: Services, log: Logger, isHealthy: () => bool
     .onError(explain);
 }
 
-function createApi(services: Services): Api {
-  const api = new Api();
+function createApi(services: Services): ApiRoutes {
+  const api = new ApiRoutes();
 
   addOverviewRoutes(api, services, VERSION);
 

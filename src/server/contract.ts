@@ -7,7 +7,7 @@ import type { StepProgress } from '../features/runs/progress-report.js';
 import type { ReportedScope, RunReport } from '../features/runs/run-report.js';
 import type { ReportedSnapshot } from '../features/runs/snapshot-report.js';
 import type { DesignTag, DuplicatePair, GoldParts, GroupTag } from '../model/duplicates.js';
-import type { ColumnPair, Edge, LineageNode, Origin } from '../model/lineage.js';
+import type { ColumnPair, Edge, EdgeOrigin, LineageNode } from '../model/lineage.js';
 import type { RunCounts, RunStatus } from '../model/run.js';
 
 export type { AccessEntry } from '../features/access/effective.js';
@@ -118,7 +118,7 @@ export interface GraphEdge {
   sql: string | null;
   entity_types: string[];
   jobs: string[];
-  origins: Origin[];
+  origins: EdgeOrigin[];
   last_seen: string | null;
 }
 
@@ -187,7 +187,7 @@ export interface RunPage extends RunReport {
 }
 
 /** What a committed run changed. Each list stops at 100. */
-export interface Changes extends DiffReport {
+export interface RunChanges extends DiffReport {
   is_truncated: boolean;
 }
 

@@ -2,7 +2,7 @@ import type { SqlDialect } from './lineage.js';
 import { type Token, tokenise, unquoted } from './tokens.js';
 
 /** One entry of a query's list of outputs, as it is written. */
-export type Selection =
+export type WrittenSelectItem =
   /** A column or a field by its dotted name. A star's `name` is `*`. */
   | { kind: 'reference'; name: string; path: string[] }
   | { kind: 'expression'; name: string; text: string };
@@ -18,7 +18,7 @@ const DEPTHS = new Map([
  * The named outputs and the stars of a statement that has just one SELECT. With more, a bare column
  * may stand for any expression, so nothing is said.
  */
-export function selectList(sql: string, dialect?: SqlDialect): Selection[] {
+export function selectList(sql: string, dialect?: SqlDialect): WrittenSelectItem[] {
   const tokens = tokenise(sql, dialect);
   const start = tokens.findIndex(({ key }) => key === 'SELECT');
 
@@ -49,7 +49,7 @@ function itemsOf(tokens: Token[]): Token[][] {
   return items;
 }
 
-function toSelection(item: Token[]): Selection | undefined {
+function toSelection(item: Token[]): WrittenSelectItem | undefined {
   const [before, last] = [item.at(-2), item.at(-1)];
   if (last === undefined) return undefined;
 

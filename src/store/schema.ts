@@ -1,6 +1,6 @@
 import type { Generated, Kysely } from 'kysely';
 import type { InventoryKind } from '../model/inventory.js';
-import type { ObservationKind, Origin } from '../model/lineage.js';
+import type { EdgeOrigin, ObservationKind } from '../model/lineage.js';
 import type { Note } from '../model/notes.js';
 import type { PublishStatus } from '../model/publishing.js';
 import type { RunStatus, StepName } from '../model/run.js';
@@ -38,7 +38,7 @@ export interface VersionedTables {
   observation: Versioned & {
     source: string;
     kind: ObservationKind;
-    origin: Origin;
+    origin: EdgeOrigin;
     /** Where the raw ends last resolved to. Rewritten in place, and used only for grouping. */
     from_node: string;
     to_node: string;

@@ -20,7 +20,7 @@ const serverRecord = z.object({
 
 export type ServerRecord = z.output<typeof serverRecord>;
 
-export type ServerSettings = Omit<ServerRecord, 'pid'>;
+export type DevServerSettings = Omit<ServerRecord, 'pid'>;
 
 const START_TIMEOUT_MS = 60_000;
 const STOP_TIMEOUT_MS = 5000;
@@ -63,7 +63,11 @@ export class DevServer {
     return record && isRunningWith(record.pid, this.#database) ? record : undefined;
   }
 
-  async start(binary: string, settings: ServerSettings, env: Environment): Promise<ServerRecord> {
+  async start(
+    binary: string,
+    settings: DevServerSettings,
+    env: Environment,
+  ): Promise<ServerRecord> {
     const args = [
       ...['server', 'start-dev', '--ip', LOOPBACK, '--db-filename', this.#database],
       ...['--port', String(settings.port)],

@@ -7,7 +7,7 @@ import { exclusively, isShared, type Lock, share } from '../files/file-locks.js'
 import { PRIVATE_FOLDER } from '../files/private-files.js';
 import { messageOf } from '../model/errors.js';
 import { findTemporalBinary } from './binary.js';
-import { DevServer, type ServerRecord, type ServerSettings } from './dev-server.js';
+import { DevServer, type DevServerSettings, type ServerRecord } from './dev-server.js';
 import { freePort, LOOPBACK } from './ports.js';
 
 export interface EmbeddedOptions {
@@ -138,7 +138,7 @@ function openFolder(home: string): ServerFolder {
   };
 }
 
-function addressesOf({ port, uiPort, hasUi }: ServerSettings): Omit<EmbeddedServer, 'leave'> {
+function addressesOf({ port, uiPort, hasUi }: DevServerSettings): Omit<EmbeddedServer, 'leave'> {
   return {
     address: `${LOOPBACK}:${port}`,
     uiUrl: hasUi ? `http://${LOOPBACK}:${uiPort}` : undefined,
@@ -175,7 +175,7 @@ async function adoptOrStart(
 
 async function start(
   server: DevServer,
-  settings: ServerSettings,
+  settings: DevServerSettings,
   { home, env, announce }: EmbeddedOptions,
 ): Promise<ServerRecord> {
   await requireRoom(home);

@@ -5,7 +5,7 @@ import { failRun } from '../engine/close-run.js';
 import { readLease } from '../engine/lease.js';
 import { expectationOf } from '../engine/open-run.js';
 import { uncommittedRun } from '../engine/runs.js';
-import type { Job } from '../engine/worker-context.js';
+import type { WorkerContext } from '../engine/worker-context.js';
 import type { Logger } from '../monitoring/logger.js';
 
 const RELEASE = `lakemap-${VERSION}`;
@@ -22,7 +22,7 @@ export function workerIdentity(): string {
  */
 export async function endOtherReleases(
   client: Client,
-  job: Job,
+  job: WorkerContext,
   taskQueue: string,
   log: Logger,
 ): Promise<void> {

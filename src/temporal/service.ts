@@ -11,7 +11,7 @@ import {
   joinEmbeddedServer,
 } from './embedded.js';
 
-export type Endpoint = Pick<ConnectionOptions, 'tls'> & {
+export type TemporalEndpoint = Pick<ConnectionOptions, 'tls'> & {
   address: string;
   apiKey?: string;
   metadata?: Record<string, string>;
@@ -20,7 +20,7 @@ export type Endpoint = Pick<ConnectionOptions, 'tls'> & {
 /** A Temporal server that answers: the one that the environment names, or the home's own. */
 export interface TemporalService {
   client: Client;
-  endpoint: Endpoint;
+  endpoint: TemporalEndpoint;
   namespace: string;
   /** Known only for the embedded server, and only while its UI is on. */
   uiUrl: string | undefined;
@@ -97,7 +97,7 @@ export async function unlessDiskFills<Result>(
   }
 }
 
-function fromEnvironment(env: Environment): { endpoint: Endpoint; namespace: string } {
+function fromEnvironment(env: Environment): { endpoint: TemporalEndpoint; namespace: string } {
   // An empty variable, as a compose file leaves one, means that it is not set.
   const variables = Object.entries(env).filter((entry): entry is [string, string] =>
     Boolean(entry[1]),
@@ -109,7 +109,7 @@ function fromEnvironment(env: Environment): { endpoint: Endpoint; namespace: str
       overrideEnvVars: Object.fromEntries(variables),
     });
 
-    return { endpoint: connectionOptions as Endpoint, namespace };
+    return { endpoint: connectionOptions as TemporalEndpoint, namespace };
   } catch (error) {
     throw new LakemapError(
       'usage',
@@ -119,12 +119,12 @@ function fromEnvironment(env: Environment): { endpoint: Endpoint; namespace: str
 }
 
 /** grpc-js follows https_proxy and http_proxy even to loopback. */
-function routeTo({ address }: Endpoint): ConnectionOptions['channelArgs'] {
+function routeTo({ address }: TemporalEndpoint): ConnectionOptions['channelArgs'] {
   return isLoopback(address.replace(/:\d+$/, '')) ? { 'grpc.enable_http_proxy': 0 } : {};
 }
 
 async function connect(
-  endpoint: Endpoint,
+  endpoint: TemporalEndpoint,
   namespace: string,
   {
     embedded,

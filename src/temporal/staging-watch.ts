@@ -1,6 +1,6 @@
 import type { Client } from '@temporalio/client';
 import { readLease } from '../engine/lease.js';
-import type { Job } from '../engine/worker-context.js';
+import type { WorkerContext } from '../engine/worker-context.js';
 import type { Logger } from '../monitoring/logger.js';
 import { removeAbandonedStaging } from '../sources/export/staging-folders.js';
 import { isOpen } from './holders.js';
@@ -11,7 +11,7 @@ const CHECK_INTERVAL_MS = 3000;
  * Removes a worker's staged files when their run has ended on another worker, or been terminated,
  * since nothing tells it of either. Gives the function to call when the worker has stopped.
  */
-export function watchStaging(client: Client, job: Job, log: Logger): () => void {
+export function watchStaging(client: Client, job: WorkerContext, log: Logger): () => void {
   const timer = setInterval(() => {
     removeOutdated(client, job).catch((error) =>
       log.warn({ err: error }, 'Could not check whether the staged files are still needed'),
@@ -24,7 +24,7 @@ export function watchStaging(client: Client, job: Job, log: Logger): () => void 
   };
 }
 
-async function removeOutdated(client: Client, { store, sources }: Job): Promise<void> {
+async function removeOutdated(client: Client, { store, sources }: WorkerContext): Promise<void> {
   if (sources.staging.isEmpty) return removeAbandonedStaging(sources.home);
 
   const { epoch, holder } = await readLease(store.db);

@@ -8,7 +8,7 @@ import {
   Worker,
 } from '@temporalio/worker';
 import { createActivities } from '../../activities/index.js';
-import type { Job } from '../engine/worker-context.js';
+import type { WorkerContext } from '../engine/worker-context.js';
 import type { Logger } from '../monitoring/logger.js';
 import { watchHolders } from './holders.js';
 import { isPrivate } from './queues.js';
@@ -53,7 +53,7 @@ export function installRuntime(log: Logger): void {
 
 export async function startWorker(
   service: TemporalService,
-  job: Job,
+  job: WorkerContext,
   taskQueue: string,
   log: Logger,
 ): Promise<RunningWorker> {

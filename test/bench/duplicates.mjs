@@ -11,12 +11,17 @@ import { committedView } from '../../dist/src/engine/runs.js';
 import { Step } from '../../dist/src/engine/step.js';
 import { DuplicateSearch } from '../../dist/src/features/duplicates/find-duplicates.js';
 import { GroupIds } from '../../dist/src/features/duplicates/group-ids.js';
-import { loadProfiles } from '../../dist/src/features/duplicates/load-profiles.js';
+import { loadTableFacts } from '../../dist/src/features/duplicates/load-table-facts.js';
 import { scoreDuplicates } from '../../dist/src/features/duplicates/score-duplicates.js';
 import { openStore } from '../../dist/src/store/store.js';
 import { withHarvested } from './harvested.mjs';
 
-const IDLE = { signal: new AbortController().signal, beat() {}, advanced() {}, async breathe() {} };
+const IDLE = {
+  signal: new AbortController().signal,
+  beat() {},
+  advanced() {},
+  async yieldIfDue() {},
+};
 const NOBODY_IS_LIVE = { isLive: async () => false, terminate: async () => {} };
 const HOLDER = { workflowId: 'bench', executionId: 'bench', taskQueue: 'none' };
 
@@ -32,10 +37,10 @@ export async function benchScoring(home) {
 /** From tables in memory to every group described, with its pairs, reasons and gold standard. */
 async function timeDetection({ store, config }) {
   const view = await committedView(store.db);
-  const profiles = await loadProfiles(view, IDLE.breathe);
+  const profiles = await loadTableFacts(view, IDLE.yieldIfDue);
   const cpu = process.cpuUsage();
 
-  const search = await DuplicateSearch.over(profiles, view, config.duplicates, IDLE.breathe);
+  const search = await DuplicateSearch.over(profiles, view, config.duplicates, IDLE.yieldIfDue);
   let groups = 0;
   for await (const page of search.run(new GroupIds(new Map(), [], 0))) groups += page.length;
 

@@ -1,23 +1,23 @@
 import { loadSettings } from '../../dist/src/config/config.js';
 import { committedView } from '../../dist/src/engine/runs.js';
-import { loadProfiles } from '../../dist/src/features/duplicates/load-profiles.js';
+import { loadTableFacts } from '../../dist/src/features/duplicates/load-table-facts.js';
 import { Standings } from '../../dist/src/features/duplicates/naming/standing.js';
 import { formClusters } from '../../dist/src/features/duplicates/weighted/clusters.js';
-import { readEstate } from '../../dist/src/features/duplicates/weighted/estate.js';
 import { Judge } from '../../dist/src/features/duplicates/weighted/score.js';
+import { readEstate } from '../../dist/src/features/duplicates/weighted/scoring-index.js';
 import { NEAR_MISS } from '../../dist/src/features/duplicates/weighted/weighted-scorer.js';
 import { openStore } from '../../dist/src/store/store.js';
 
-const breathe = async () => {};
+const yieldIfDue = async () => {};
 
 /** The pairs that the weighted scorer would report if it had no index, and compared every two tables. */
 export async function searchAllPairs(home) {
   const store = await openStore({ home });
-  const profiles = await loadProfiles(await committedView(store.db), breathe);
+  const profiles = await loadTableFacts(await committedView(store.db), yieldIfDue);
   await store.close();
 
   const { weights, threshold, synonyms } = loadSettings(undefined, {}).duplicates;
-  const estate = await readEstate(profiles, new Standings(), synonyms, breathe);
+  const estate = await readEstate(profiles, new Standings(), synonyms, yieldIfDue);
   const { tables, kinds } = estate;
   const judge = new Judge(estate, weights);
 
@@ -30,7 +30,7 @@ export async function searchAllPairs(home) {
     }),
   );
 
-  const clusters = await formClusters(edges, { kinds, judge, threshold, breathe });
+  const clusters = await formClusters(edges, { kinds, judge, threshold, yieldIfDue });
 
   return clusters.flatMap((cluster) => cluster.pairs());
 }

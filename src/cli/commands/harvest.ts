@@ -13,7 +13,7 @@ import { attach, runHere } from '../foreground.js';
 import { interruptibly } from '../interruption.js';
 import type { Invocation } from '../invocation.js';
 import { printOutcome } from '../outcome.js';
-import { type Session, withSession } from '../session.js';
+import { type CliSession, withSession } from '../session.js';
 
 export interface HarvestCommandOptions extends SourceOptions {
   resume?: boolean;
@@ -60,7 +60,7 @@ export function harvestInForeground(
 
 /** The holder of the lease, if it is at work on all that this command asks for. */
 async function liveTwin(
-  { job, temporal }: Session,
+  { job, temporal }: CliSession,
   input: HarvestInput,
 ): Promise<Holder | undefined> {
   const { holder, configHash } = await readLease(job.store.db);

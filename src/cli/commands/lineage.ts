@@ -2,7 +2,7 @@ import { listScopes } from '../../engine/scopes.js';
 import { readSummaries } from '../../features/inventory/store/tables.js';
 import { neighbourhood } from '../../features/lineage/neighbourhood.js';
 import { listEdges, type StoredEdge } from '../../features/lineage/store/edges.js';
-import type { ColumnPair, Edge, LineageNode, Origin } from '../../model/lineage.js';
+import type { ColumnPair, Edge, EdgeOrigin, LineageNode } from '../../model/lineage.js';
 import { normaliseLocation } from '../../model/locations.js';
 import { LINEAGE_FEATURES } from '../../model/source.js';
 import { isoTime } from '../../model/time.js';
@@ -28,7 +28,7 @@ export interface EdgeEntry {
   target_type: string | null;
   last_seen: string | null;
   entity_types: string[];
-  origins: Origin[];
+  origins: EdgeOrigin[];
   jobs: string[];
 }
 

@@ -10,10 +10,10 @@ import { EXIT, type ExitCode } from '../exit-codes.js';
 import { interruptibly } from '../interruption.js';
 import type { Invocation } from '../invocation.js';
 import { textTable } from '../output/text-table.js';
-import { type Session, withSession } from '../session.js';
+import { type CliSession, withSession } from '../session.js';
 import { LOOPBACK, type WebFlags, webOptions, withUiGuarded } from '../web-options.js';
 
-type Serve = (session: Session, isHealthy: () => boolean) => Promise<Listener | undefined>;
+type Serve = (session: CliSession, isHealthy: () => boolean) => Promise<Listener | undefined>;
 
 const UI_IS_OFF =
   'off, as it would get round the token or the read-only app. --temporal-ui allows it';
@@ -55,7 +55,7 @@ function stand(
   const log = createLogger(cli.surroundings.stderr, config.secrets, cli.env);
   for (const warning of config.warnings) log.warn(warning);
 
-  const serve = async (session: Session, interrupted: Promise<unknown>): Promise<ExitCode> => {
+  const serve = async (session: CliSession, interrupted: Promise<unknown>): Promise<ExitCode> => {
     let running: RunningWorker | undefined;
 
     const listener = await serveHttp(session, () => running?.isPolling() ?? false);
@@ -88,7 +88,7 @@ function stand(
 
 async function announce(
   cli: Invocation,
-  { job, temporal }: Session,
+  { job, temporal }: CliSession,
   log: Logger,
   http: [string, Listener] | undefined,
 ): Promise<void> {

@@ -3,7 +3,7 @@ import { LakemapError } from '../../model/errors.js';
 import { oneLine } from '../../text/printable.js';
 import type { Invocation } from '../invocation.js';
 
-export interface Choice<Value> {
+export interface MenuChoice<Value> {
   label: string;
   value: Value;
 }
@@ -26,7 +26,7 @@ export class Questions {
   }
 
   /** Enter alone takes the first choice. */
-  choose<Value>(question: string, choices: Choice<Value>[]): Promise<Value> {
+  choose<Value>(question: string, choices: MenuChoice<Value>[]): Promise<Value> {
     const lines = choices.map(
       ({ label }, at) => `${String(at + 1).padStart(3)}  ${oneLine(label)}`,
     );

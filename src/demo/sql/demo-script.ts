@@ -5,13 +5,13 @@ import { sampleEstate } from '../sample-estate.js';
 import { addUsage } from '../sample-usage.js';
 import { type Blueprint, blueprintsOf, rowsOf, textOf } from './blueprints.js';
 import { keyStatements, tagStatements } from './governance-statements.js';
-import { Placement } from './placement.js';
+import { DemoPlacement } from './placement.js';
 import { stringLiteral } from './sample-values.js';
 import { tableStatements } from './table-statements.js';
 
 /** Statements that make the sample's Unity tables in a catalog of a real workspace. */
 export function demoScript(catalog: string): string {
-  const placement = new Placement(catalog);
+  const placement = new DemoPlacement(catalog);
   const estate = addUsage(sampleEstate(Date.now()));
 
   const blueprints = blueprintsOf(estate);
@@ -36,7 +36,7 @@ export function demoScript(catalog: string): string {
 function schemaStatements(
   estate: ExportBuilder,
   tables: Blueprint[],
-  placement: Placement,
+  placement: DemoPlacement,
 ): string[] {
   const schemas = new Set(tables.map(({ name }) => name.slice(0, name.lastIndexOf('.'))));
 
@@ -54,6 +54,9 @@ function schemaStatements(
   });
 }
 
-function metricViewStatement({ name, definition = '' }: Blueprint, placement: Placement): string {
+function metricViewStatement(
+  { name, definition = '' }: Blueprint,
+  placement: DemoPlacement,
+): string {
   return `CREATE VIEW IF NOT EXISTS ${placement.nameOf(name)}\nWITH METRICS LANGUAGE YAML AS $$\n${placement.inYaml(definition)}$$;`;
 }

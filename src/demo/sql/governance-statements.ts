@@ -1,10 +1,10 @@
 import type { ExportBuilder, ExportRow } from '../export-builder.js';
 import { type Blueprint, rowsOf, tableOf, textOf } from './blueprints.js';
-import type { Placement } from './placement.js';
+import type { DemoPlacement } from './placement.js';
 import { stringLiteral } from './sample-values.js';
 
 /** The catalog is the user's, and so gets no tag. */
-export function tagStatements(estate: ExportBuilder, placement: Placement): string[] {
+export function tagStatements(estate: ExportBuilder, placement: DemoPlacement): string[] {
   const rows = (['schema_tags', 'table_tags', 'column_tags'] as const).flatMap((relation) =>
     rowsOf(estate, relation),
   );
@@ -31,7 +31,7 @@ export function tagStatements(estate: ExportBuilder, placement: Placement): stri
 export function keyStatements(
   estate: ExportBuilder,
   tables: Blueprint[],
-  placement: Placement,
+  placement: DemoPlacement,
 ): string[] {
   const constraints = rowsOf(estate, 'table_constraints');
   const ofType = (type: string): ExportRow[] =>

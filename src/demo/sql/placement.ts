@@ -8,7 +8,7 @@ const SAMPLE_NAME = /\b(?:school|sandbox)\.\w+\.\w+|(?<![\w.])gold\.\w+/g;
  * Where the sample's two catalogs go in the one that the user has. A bare `gold` may well be the
  * user's own, so every schema gets a prefix.
  */
-export class Placement {
+export class DemoPlacement {
   readonly #catalog: string;
 
   constructor(written: string) {

@@ -1,9 +1,9 @@
 import type { Blueprint, BlueprintColumn } from './blueprints.js';
-import type { Placement } from './placement.js';
+import type { DemoPlacement } from './placement.js';
 import { ROW_COUNT, sampleValue, stringLiteral } from './sample-values.js';
 
 /** One statement makes and fills a table, so a rerun has nothing to replace and adds no row. */
-export function tableStatements(table: Blueprint, placement: Placement): string[] {
+export function tableStatements(table: Blueprint, placement: DemoPlacement): string[] {
   const name = placement.nameOf(table.name);
   const { definition, partitionedBy, comment } = table;
 
@@ -21,7 +21,10 @@ export function tableStatements(table: Blueprint, placement: Placement): string[
   return [create.join('\n'), ...comments];
 }
 
-function queryOf({ columns, query, sources: [source] }: Blueprint, placement: Placement): string {
+function queryOf(
+  { columns, query, sources: [source] }: Blueprint,
+  placement: DemoPlacement,
+): string {
   const select = (expressionOf: (column: BlueprintColumn) => string, from: string): string => {
     const items = columns.map(
       (column) => `  CAST(${expressionOf(column)} AS ${column.type}) AS ${column.name}`,

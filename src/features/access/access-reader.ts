@@ -8,7 +8,7 @@ import type { View } from '../../store/schema.js';
 import { sortedUnique } from '../../text/phrases.js';
 import { readRecords } from '../inventory/store/records.js';
 import { gapsOf, membershipFaults, NO_SOURCE, offersGrants, unknownMembers } from './caveats.js';
-import type { Directory } from './directory.js';
+import type { PrincipalDirectory } from './directory.js';
 import type { AccessEntry, TableAccess } from './effective.js';
 import { extendLayer, type Layer, NO_ACCESS } from './layers.js';
 import { type Readers, readersBeyond, readersOf, signatureOf } from './readers.js';
@@ -29,7 +29,7 @@ export class AccessReader {
   readonly #view: View;
   readonly #sources: Map<string, SourceRecord>;
   readonly #wideScopes: Scope[];
-  readonly #directory: Directory;
+  readonly #directory: PrincipalDirectory;
   readonly #granting: Set<string>;
   /** They have no tables, and their groups count for everyone's. */
   readonly #groupSources: string[];
@@ -41,7 +41,12 @@ export class AccessReader {
   readonly #membershipCaveats = new Map<string, string>();
   readonly #readers = new Map<string, Readers>();
 
-  private constructor(view: View, sources: SourceRecord[], scopes: Scope[], directory: Directory) {
+  private constructor(
+    view: View,
+    sources: SourceRecord[],
+    scopes: Scope[],
+    directory: PrincipalDirectory,
+  ) {
     this.#view = view;
     this.#sources = new Map(sources.map((source) => [source.id, source]));
     this.#wideScopes = scopes;

@@ -1,6 +1,6 @@
 import type { SourceRecord } from '../../engine/source-records.js';
 import { isHiveCatalog } from '../../model/names.js';
-import type { GrantSight } from '../../model/principals.js';
+import type { GrantVisibility } from '../../model/principals.js';
 import type { Scope } from '../../model/run.js';
 import { FEATURE_LABELS, type Feature, GRANT_FEATURES } from '../../model/source.js';
 import { formatCount } from '../../text/phrases.js';
@@ -9,7 +9,7 @@ const MOST_GROUPS_NAMED = 5;
 
 const IF_WHOLE = 'If they are whole, set sees_all_grants: true on the source.';
 
-const PARTIAL_SIGHT: Record<GrantSight | 'undecided', string[]> = {
+const PARTIAL_SIGHT: Record<GrantVisibility | 'undecided', string[]> = {
   whole: [],
   undecided: ['These grants were read by an older lakemap. Harvest again.'],
   declared_partial: [

@@ -7,7 +7,7 @@ import type { Individual, RosterGroup } from './roster.js';
 export type Chains = ReadonlyMap<string, string[]>;
 
 /** Who is in which group, over all sources. Nesting may hold cycles. */
-export class Directory {
+export class PrincipalDirectory {
   readonly #names = new Map<string, string>();
   readonly #individuals = new Map<string, Individual>();
   readonly #members = new Map<string, Set<string>>();

@@ -3,13 +3,13 @@ import { listScopes } from '../../engine/scopes.js';
 import { listSources } from '../../engine/source-records.js';
 import { remembered } from '../../model/collections.js';
 import { keyOf, type ObjectName } from '../../model/names.js';
-import { GRANTS_DENIED, type GrantSight } from '../../model/principals.js';
+import { GRANTS_DENIED, type GrantVisibility } from '../../model/principals.js';
 import type { Probe } from '../../model/source.js';
 import { UNKNOWN_PRINCIPAL } from '../../sources/databricks/admin-sql.js';
 import type { UnityConfig } from '../../sources/source-config.js';
 import type { View } from '../../store/schema.js';
 import { listRecords, readOwnRecords, type StoredRecord } from '../inventory/store/records.js';
-import type { Directory } from './directory.js';
+import type { PrincipalDirectory } from './directory.js';
 import { canBeReader, GranteeTally } from './grantees.js';
 import { readDirectory } from './stored-directory.js';
 
@@ -25,11 +25,11 @@ const OWNED_LEVELS = [
 ] as const;
 
 /** Whether a source shows everyone's grants. Its grants and membership must have been settled. */
-export async function judgeSight(
+export async function grantVisibility(
   view: View,
   source: UnityConfig,
   { principal }: Probe,
-): Promise<GrantSight> {
+): Promise<GrantVisibility> {
   const declared = source.reads.seesAllGrants;
   if (declared !== undefined) return declared ? 'whole' : 'declared_partial';
 
@@ -64,7 +64,7 @@ async function sourcesOfGroups(view: View, source: UnityConfig): Promise<string[
 async function exceedsOneReader(
   view: View,
   source: string,
-  directory: Directory,
+  directory: PrincipalDirectory,
 ): Promise<boolean> {
   const tally = new GranteeTally(directory);
 

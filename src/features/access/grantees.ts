@@ -1,11 +1,15 @@
 import { EVERYONE, principalKey } from '../../model/principals.js';
-import type { Directory } from './directory.js';
+import type { PrincipalDirectory } from './directory.js';
 
 // Databricks shows a reader who is not an admin only its own grants, and raises no error. These
 // tell from the grants themselves whether they are more than one reader's.
 
 /** Whether a principal is the reader, or is a group that may have the reader in it. */
-export function canBeReader(principal: string, reader: string, directory: Directory): boolean {
+export function canBeReader(
+  principal: string,
+  reader: string,
+  directory: PrincipalDirectory,
+): boolean {
   return directory.leavesOf(principalKey(principal)).some(
     (leaf) =>
       leaf === principalKey(reader) ||
@@ -17,12 +21,12 @@ export function canBeReader(principal: string, reader: string, directory: Direct
 
 /** Is told the grantees of a copy whose maker is unknown, until they cannot be one person's. */
 export class GranteeTally {
-  readonly #directory: Directory;
+  readonly #directory: PrincipalDirectory;
   readonly #seen = new Set<string>();
   /** Those who are known to hold all that has been seen. */
   #covering: string[] | undefined;
 
-  constructor(directory: Directory) {
+  constructor(directory: PrincipalDirectory) {
     this.#directory = directory;
   }
 

@@ -3,7 +3,7 @@ import type { Grant } from '../../model/inventory.js';
 import { fullName, type ObjectName } from '../../model/names.js';
 import { principalKey } from '../../model/principals.js';
 import { compareText } from '../../text/phrases.js';
-import type { Chains, Directory } from './directory.js';
+import type { Chains, PrincipalDirectory } from './directory.js';
 import { type AccessEntry, type AccessOrigin, type Level, OWNER, toEntry } from './effective.js';
 
 interface Holding extends Omit<AccessOrigin, 'through'> {
@@ -34,7 +34,11 @@ export interface Securable {
 export const NO_ACCESS: Layer = { parent: undefined, holdings: new Map(), rows: [], entries: [] };
 
 /** Adds an object's owner and grants to what it inherits. */
-export function extendLayer(parent: Layer, securable: Securable, directory: Directory): Layer {
+export function extendLayer(
+  parent: Layer,
+  securable: Securable,
+  directory: PrincipalDirectory,
+): Layer {
   const holdings = newHoldings(parent, securable);
   if (holdings.size === 0) return parent;
 

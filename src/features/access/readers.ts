@@ -1,12 +1,12 @@
 import { EVERYONE, principalKey } from '../../model/principals.js';
-import type { Directory } from './directory.js';
+import type { PrincipalDirectory } from './directory.js';
 import { type Abilities, type AccessEntry, abilitiesOf, canRead } from './effective.js';
 
 /** Names by key: individuals, and groups whose members are unknown. */
 export type Readers = ReadonlyMap<string, string> | 'everyone';
 
 /** Each individual adds up what all their groups hold, so one can read where no group of theirs can. */
-export function readersOf(entries: AccessEntry[], directory: Directory): Readers {
+export function readersOf(entries: AccessEntry[], directory: PrincipalDirectory): Readers {
   const held = new Map<string, Abilities>();
   const spellings = new Map<string, string>();
 

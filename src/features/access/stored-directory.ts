@@ -2,18 +2,18 @@ import { groupBy } from '../../model/collections.js';
 import type { Scope } from '../../model/run.js';
 import type { Db, View } from '../../store/schema.js';
 import { readParts } from '../inventory/store/records.js';
-import { Directory } from './directory.js';
+import { PrincipalDirectory } from './directory.js';
 import { toRoster } from './roster.js';
 
-const latest = new WeakMap<Db, { version: string; directory: Directory }>();
+const latest = new WeakMap<Db, { version: string; directory: PrincipalDirectory }>();
 
 /** With sources, only what those report. */
-export async function readDirectory(view: View, sources?: string[]): Promise<Directory> {
+export async function readDirectory(view: View, sources?: string[]): Promise<PrincipalDirectory> {
   const records = (await readParts(view, 'group_membership', '')).filter(
     (record) => sources === undefined || sources.includes(record.source),
   );
 
-  return new Directory(
+  return new PrincipalDirectory(
     [...groupBy(records, (record) => record.source).values()].flatMap((own) =>
       toRoster(own.map(({ content }) => content)),
     ),
@@ -21,11 +21,11 @@ export async function readDirectory(view: View, sources?: string[]): Promise<Dir
 }
 
 /** Membership is settled together with its scopes, so they tell when it must be read again. */
-export async function cachedDirectory(view: View, scopes: Scope[]): Promise<Directory> {
+export async function cachedDirectory(view: View, scopes: Scope[]): Promise<PrincipalDirectory> {
   const stored = scopes.filter(
     ({ feature, lastGoodRead }) => feature === 'group_membership' && lastGoodRead !== null,
   );
-  if (stored.length === 0) return new Directory([]);
+  if (stored.length === 0) return new PrincipalDirectory([]);
 
   const version = JSON.stringify([view.run, stored]);
   const cached = latest.get(view.db);

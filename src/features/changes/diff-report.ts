@@ -35,7 +35,7 @@ export interface GrantEntry {
   privilege: string;
 }
 
-export interface EdgeEntry {
+export interface ChangedEdge {
   source: string;
   target: string;
   kind: Edge['kind'];
@@ -56,7 +56,7 @@ export interface DiffReport {
   };
   /** Where either run's grants are possibly incomplete, a change may be missed, or only seem one. */
   grants: Changes<GrantEntry> & Pick<TableAccess, 'is_complete' | 'caveats'>;
-  edges: Changes<EdgeEntry> & { changed: (EdgeEntry & { columns: Changes<ColumnPair> })[] };
+  edges: Changes<ChangedEdge> & { changed: (ChangedEdge & { columns: Changes<ColumnPair> })[] };
 }
 
 const KEYS_PER_READ = 1000;
@@ -221,7 +221,7 @@ async function diffGrants(
 
 async function diffEdges(views: Views, keys: string[]): Promise<DiffReport['edges']> {
   const diff: DiffReport['edges'] = { added: [], removed: [], changed: [] };
-  const entryOf = ({ source, target, kind }: Edge): EdgeEntry => ({
+  const entryOf = ({ source, target, kind }: Edge): ChangedEdge => ({
     source: source.name,
     target: target.name,
     kind,

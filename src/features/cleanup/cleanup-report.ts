@@ -13,7 +13,7 @@ import { type ReportedTable, readTables } from '../inventory/store/tables.js';
 import { aliasesOf, readIdentities } from '../lineage/store/aliases.js';
 import { readUse, type SeenUse } from '../usage/seen-use.js';
 import { reportUnused, type UnusedTable } from '../usage/unused-report.js';
-import type { SourceSight } from '../usage/usage-visibility.js';
+import type { UsageVisibility } from '../usage/usage-visibility.js';
 
 /** The public JSON of a redundant copy. */
 export interface CleanupItem extends SeenUse {
@@ -35,7 +35,7 @@ export interface CleanupItem extends SeenUse {
 
 export interface CleanupPlan {
   copies: CleanupItem[];
-  sources: SourceSight[];
+  sources: UsageVisibility[];
 }
 
 type Copy = RedundantCopy & Pick<DuplicateGroup, 'group_id'> & { key: string };

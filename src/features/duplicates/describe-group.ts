@@ -1,7 +1,6 @@
 import type { DuplicateGroup, DuplicatePair } from '../../model/duplicates.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
 import { roundTo } from './measures.js';
-import type { Profile } from './profile.js';
 import { goldReason, rank } from './ranking.js';
 import {
   type Cluster,
@@ -10,15 +9,16 @@ import {
   LINKS_PER_MEMBER,
   type Scorer,
 } from './scorer.js';
+import type { TableFacts } from './table-facts.js';
 
-export interface Surroundings {
+export interface GroupContext {
   trustMarks: Scorer['trustMarks'];
   /** Without any, that a table has no consumer says nothing. */
   knowsConsumers: boolean;
 }
 
 /** A group whose copies have yet to have their readers counted. */
-export interface Draft {
+export interface GroupDraft {
   group: Omit<DuplicateGroup, 'copies'>;
   keepers: Explanation['keepers'];
 }
@@ -26,8 +26,8 @@ export interface Draft {
 export function describeGroup(
   id: number,
   cluster: Cluster,
-  { trustMarks, knowsConsumers }: Surroundings,
-): Draft {
+  { trustMarks, knowsConsumers }: GroupContext,
+): GroupDraft {
   const { members } = cluster;
 
   const ranked = rank(members, cluster.marksWithin?.(trustMarks) ?? trustMarks);
@@ -66,7 +66,7 @@ export function describeGroup(
   return { group, keepers };
 }
 
-function byName<Value>(entries: [Profile, Value][]): Record<string, Value> {
+function byName<Value>(entries: [TableFacts, Value][]): Record<string, Value> {
   // With a prototype, V8 would make and keep a hidden class for each group's set of names.
   const record: Record<string, Value> = Object.create(null);
   for (const [table, value] of entries) record[table.fullName] = value;

@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/collections.js';
 
 /** Disjoint sets. Each item is in one of its own until it is joined to another. */
-export class Partition<Item> {
+export class DisjointSets<Item> {
   readonly #towardsRoot = new Map<Item, Item>();
 
   rootOf(item: Item): Item {

@@ -10,18 +10,18 @@ import type { Cursor, Page } from '../../model/source.js';
 import type { View } from '../../store/schema.js';
 import { AccessReader } from '../access/access-reader.js';
 import { classicScorer } from './classic/classic-scorer.js';
-import { type Draft, describeGroup } from './describe-group.js';
+import { describeGroup, type GroupDraft } from './describe-group.js';
 import type { GroupIds } from './group-ids.js';
-import { loadProfiles } from './load-profiles.js';
-import { type Breathe, forEach } from './pacing.js';
-import type { Profile, Profiles } from './profile.js';
-import type { Cluster, Link, Scorer } from './scorer.js';
+import { loadTableFacts } from './load-table-facts.js';
+import { forEach, type YieldIfDue } from './pacing.js';
+import type { Cluster, ScoredLink, Scorer } from './scorer.js';
+import type { TableFacts, TableFactsByKey } from './table-facts.js';
 import { weightedScorer } from './weighted/weighted-scorer.js';
 
 type ScorerFactory = (
-  profiles: Profiles,
+  profiles: TableFactsByKey,
   settings: DuplicateSettings,
-  breathe: Breathe,
+  yieldIfDue: YieldIfDue,
 ) => Promise<Scorer>;
 
 const SCORER_FACTORIES: Record<ScorerName, ScorerFactory> = {
@@ -34,35 +34,35 @@ const MOST_READERS = 20;
 
 /** A search in two stages, links and then groups, each of which can start after any of its pages. */
 export class DuplicateSearch {
-  readonly tables: Profile[];
+  readonly tables: TableFacts[];
   readonly #view: View;
   readonly #scorer: Scorer;
-  readonly #breathe: Breathe;
+  readonly #yieldIfDue: YieldIfDue;
 
-  private constructor(view: View, tables: Profile[], scorer: Scorer, breathe: Breathe) {
+  private constructor(view: View, tables: TableFacts[], scorer: Scorer, yieldIfDue: YieldIfDue) {
     this.tables = tables;
     this.#view = view;
     this.#scorer = scorer;
-    this.#breathe = breathe;
+    this.#yieldIfDue = yieldIfDue;
   }
 
   static async prepare(
     view: View,
     settings: DuplicateSettings,
-    breathe: Breathe,
+    yieldIfDue: YieldIfDue,
   ): Promise<DuplicateSearch> {
-    return DuplicateSearch.over(await loadProfiles(view, breathe), view, settings, breathe);
+    return DuplicateSearch.over(await loadTableFacts(view, yieldIfDue), view, settings, yieldIfDue);
   }
 
   static async over(
-    profiles: Profiles,
+    profiles: TableFactsByKey,
     view: View,
     settings: DuplicateSettings,
-    breathe: Breathe,
+    yieldIfDue: YieldIfDue,
   ): Promise<DuplicateSearch> {
-    const scorer = await SCORER_FACTORIES[settings.scorer](profiles, settings, breathe);
+    const scorer = await SCORER_FACTORIES[settings.scorer](profiles, settings, yieldIfDue);
 
-    return new DuplicateSearch(view, profiles.tables, scorer, breathe);
+    return new DuplicateSearch(view, profiles.tables, scorer, yieldIfDue);
   }
 
   get notes(): Note[] {
@@ -70,14 +70,14 @@ export class DuplicateSearch {
   }
 
   /** A page is a shard. */
-  async *links(after?: Cursor): AsyncGenerator<Page<Link>> {
+  async *links(after?: Cursor): AsyncGenerator<Page<ScoredLink>> {
     for (let shard = nextAfter(after); shard < this.#scorer.shardCount; shard += 1) {
       yield { items: await this.#scorer.findLinks(shard), cursor: [String(shard)] };
     }
   }
 
   async *groups(
-    links: Link[],
+    links: ScoredLink[],
     ids: GroupIds,
     after?: Cursor,
   ): AsyncGenerator<Page<DuplicateGroup>> {
@@ -92,9 +92,9 @@ export class DuplicateSearch {
     for (const [index, clusters] of pages.entries()) {
       if (index < nextAfter(after)) continue;
 
-      const drafts: Draft[] = [];
+      const drafts: GroupDraft[] = [];
 
-      await forEach(clusters, this.#breathe, (cluster) => {
+      await forEach(clusters, this.#yieldIfDue, (cluster) => {
         const id = ids.assign(cluster.members.map((member) => member.fullName));
 
         drafts.push(describeGroup(id, cluster, surroundings));
@@ -136,14 +136,14 @@ function paginate(clusters: Cluster[]): Cluster[][] {
 }
 
 /** Only tables that are copies or keepers have their access worked out. */
-async function withAccess(drafts: Draft[], reader: AccessReader): Promise<DuplicateGroup[]> {
-  const tables = new Set<Profile>();
+async function withAccess(drafts: GroupDraft[], reader: AccessReader): Promise<DuplicateGroup[]> {
+  const tables = new Set<TableFacts>();
   for (const { keepers } of drafts)
     for (const [copy, keeper] of keepers) tables.add(copy).add(keeper);
 
   const access = await reader.read([...tables]);
 
-  const toCopy = ([copy, keeper]: [Profile, Profile]): RedundantCopy => {
+  const toCopy = ([copy, keeper]: [TableFacts, TableFacts]): RedundantCopy => {
     const [ofCopy, ofKeeper] = [access.get(copy.key), access.get(keeper.key)];
     const isSure = ofCopy?.is_complete && ofKeeper?.is_complete;
 

@@ -1,28 +1,28 @@
 import type { DuplicateSettings } from '../../model/duplicates.js';
 import type { ReportedTable } from '../inventory/store/tables.js';
 import { ColumnPool } from './column-pool.js';
-import { toProfile } from './load-profiles.js';
+import { toTableFacts } from './load-table-facts.js';
 import { Standings } from './naming/standing.js';
-import type { Profile } from './profile.js';
+import type { TableFacts } from './table-facts.js';
 import type { Match } from './weighted/alignment.js';
-import { readEstate } from './weighted/estate.js';
 import { Judge } from './weighted/score.js';
+import { readEstate } from './weighted/scoring-index.js';
 
-export interface Compared {
+export interface ComparedTable {
   key: string;
   table: ReportedTable;
-  parents: Profile['parents'];
+  parents: TableFacts['parents'];
 }
 
 /** The columns of two tables that are one, though not the very same in name and type. */
 export async function matchColumns(
-  sides: [Compared, Compared],
+  sides: [ComparedTable, ComparedTable],
   { synonyms, weights }: DuplicateSettings,
 ): Promise<Match[]> {
   const columns = new ColumnPool();
 
   const tables = sides.map(({ key, table, parents }) => ({
-    ...toProfile(key, table, columns),
+    ...toTableFacts(key, table, columns),
     parents,
     hasLineage: true,
   }));

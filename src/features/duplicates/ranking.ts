@@ -2,10 +2,10 @@ import { largest, sum } from '../../model/collections.js';
 import type { GoldParts, TrustMark } from '../../model/duplicates.js';
 import { compareText, listed } from '../../text/phrases.js';
 import { roundTo } from './measures.js';
-import type { Profile } from './profile.js';
+import type { TableFacts } from './table-facts.js';
 
 export interface Ranked {
-  table: Profile;
+  table: TableFacts;
   score: number;
   parts: GoldParts;
 }
@@ -45,7 +45,7 @@ export function trustPoints(marks: TrustMark[]): number {
  * Best first. Up to ten points each go to completeness, freshness, consumers and feeding another
  * member, and then comes the adjustment for trust.
  */
-export function rank(members: Profile[], marksOf: (table: Profile) => TrustMark[]): Ranked[] {
+export function rank(members: TableFacts[], marksOf: (table: TableFacts) => TrustMark[]): Ranked[] {
   const widest = largest(members.map((member) => member.columns.length)) ?? 0;
   const busiest = largest(members.map((member) => member.consumers)) ?? 0;
   const freshnessOf = freshnessScale(members);
@@ -125,7 +125,7 @@ function share(part: number, whole: number): number {
 }
 
 /** From 0 for the oldest member to 1 for the newest. A member with no time gets 0. */
-function freshnessScale(members: Profile[]): (member: Profile) => number {
+function freshnessScale(members: TableFacts[]): (member: TableFacts) => number {
   const times = members
     .map((member) => member.updatedAt)
     .filter((time) => time !== null)

@@ -1,13 +1,13 @@
 import type { DuplicatePair, SignalWeights } from '../../model/duplicates.js';
 import { counted, formatCount } from '../../text/phrases.js';
 import { roundTo } from './measures.js';
-import { feeds, type Profile, sharedParents } from './profile.js';
+import { feeds, sharedParents, type TableFacts } from './table-facts.js';
 
 // How both scorers put a pair into figures and words.
 
 export function reportPair(
-  a: Profile,
-  b: Profile,
+  a: TableFacts,
+  b: TableFacts,
   { signals, score }: { signals: SignalWeights; score: number },
   reasons: string[],
 ): DuplicatePair {
@@ -33,7 +33,7 @@ export function columnsReason(shared: number, inA: number, inB: number): string 
   return `${counted(shared, 'column')} ${matches}, of ${formatCount(inA)} and ${formatCount(inB)}.`;
 }
 
-export function lineageReasons(a: Profile, b: Profile): string[] {
+export function lineageReasons(a: TableFacts, b: TableFacts): string[] {
   if (feeds(a, b)) return [`${a.fullName} feeds ${b.fullName}.`];
   if (feeds(b, a)) return [`${b.fullName} feeds ${a.fullName}.`];
 

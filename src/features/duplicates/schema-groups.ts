@@ -2,10 +2,10 @@ import { groupBy, largest, sum } from '../../model/collections.js';
 import type { DesignTag, SchemaPair } from '../../model/duplicates.js';
 import { splitName } from '../../model/names.js';
 import { compareText, listedBriefly, sortedUnique } from '../../text/phrases.js';
-import { Partition } from './disjoint-sets.js';
+import { DisjointSets } from './disjoint-sets.js';
 import type { DismissalNote, Dismissals } from './dismissals.js';
 import { roundTo } from './measures.js';
-import { type Place, readPlace } from './naming/place.js';
+import { readPlace, type SchemaMeaning } from './naming/place.js';
 import { splitWords, titleCase } from './naming/words.js';
 
 export const DEFAULT_SCHEMA_THRESHOLD = 0.7;
@@ -31,7 +31,7 @@ const MOST_LABELS = 3;
 
 /** Most alike first. */
 export function groupSchemas(pairs: SchemaPair[], dismissals: Dismissals): SchemaGroup[] {
-  const groups = new Partition<string>();
+  const groups = new DisjointSets<string>();
   for (const { schema_a, schema_b } of pairs) groups.join(schema_a, schema_b);
 
   return [...groupBy(pairs, ({ schema_a }) => groups.rootOf(schema_a)).values()]
@@ -82,8 +82,8 @@ function toGroup(unsorted: SchemaPair[], dismissals: Dismissals): SchemaGroup {
 }
 
 /** One schema in each of several environments, or in each of several tiers. */
-function designOf(places: Place[]): DesignTag[] {
-  const count = (valueIn: (place: Place) => string | null): number =>
+function designOf(places: SchemaMeaning[]): DesignTag[] {
+  const count = (valueIn: (place: SchemaMeaning) => string | null): number =>
     new Set(places.map(valueIn).filter(Boolean)).size;
 
   const areTwins =

@@ -3,7 +3,7 @@ import type { SchemaPair } from '../../model/duplicates.js';
 import { fullName } from '../../model/names.js';
 import { compareText } from '../../text/phrases.js';
 import { roundTo } from './measures.js';
-import type { Profile } from './profile.js';
+import type { TableFacts } from './table-facts.js';
 
 export const LOWEST_SCHEMA_THRESHOLD = 0.3;
 
@@ -15,17 +15,17 @@ export type TablePairSummary = [a: string, b: string, columnSimilarity: number];
 
 /** Each table of one schema that has a duplicate in the other, with how alike their columns are. */
 interface Overlap {
-  inA: Map<Profile, number>;
-  inB: Set<Profile>;
+  inA: Map<TableFacts, number>;
+  inB: Set<TableFacts>;
 }
 
 /** Adds up duplicate tables into pairs of schemas. */
 export class SchemaTally {
-  readonly #tables: Map<string, Profile[]>;
-  readonly #byName = new Map<string, { table: Profile; schema: string }>();
+  readonly #tables: Map<string, TableFacts[]>;
+  readonly #byName = new Map<string, { table: TableFacts; schema: string }>();
   readonly #overlaps = new Map<string, Map<string, Overlap>>();
 
-  constructor(tables: Profile[]) {
+  constructor(tables: TableFacts[]) {
     this.#tables = groupBy(tables, ({ name: { catalog, schema } }) =>
       fullName({ catalog, schema }),
     );
@@ -44,7 +44,7 @@ export class SchemaTally {
       const partners = remembered(this.#overlaps, a.schema, () => new Map<string, Overlap>());
       const overlap = remembered(partners, b.schema, () => ({
         inA: new Map(),
-        inB: new Set<Profile>(),
+        inB: new Set<TableFacts>(),
       }));
 
       overlap.inA.set(a.table, Math.max(column_similarity, overlap.inA.get(a.table) ?? 0));
@@ -78,7 +78,7 @@ export class SchemaTally {
   }
 }
 
-function someNames(tables: Profile[]): string[] {
+function someNames(tables: TableFacts[]): string[] {
   return tables
     .map(({ name }) => name.table)
     .sort(compareText)

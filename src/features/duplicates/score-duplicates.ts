@@ -8,12 +8,12 @@ import { closeUnseen } from '../../store/versions.js';
 import { DuplicateSearch } from './find-duplicates.js';
 import { GroupIds } from './group-ids.js';
 import { SchemaTally, type TablePairSummary } from './schema-pairs.js';
-import type { Link } from './scorer.js';
+import type { ScoredLink } from './scorer.js';
 import { inheritedGroupIds, putGroups } from './store/groups.js';
 import { putSchemaPairs } from './store/schema-pairs.js';
 
 /** Each shard's links. */
-const LINKS = new Spool<Link[]>('duplicate links');
+const LINKS = new Spool<ScoredLink[]>('duplicate links');
 
 /** The pairs of each page of groups: much less to read back than the groups. */
 const PAIRS = new Spool<TablePairSummary[]>('duplicate pairs');
@@ -24,14 +24,14 @@ export async function scoreDuplicates(step: Step): Promise<void> {
   const { threshold = configured.threshold } = (await getRun(step.view)).plan;
 
   const settings = { ...configured, threshold };
-  const search = await DuplicateSearch.prepare(step.view, settings, () => step.breathe());
+  const search = await DuplicateSearch.prepare(step.view, settings, () => step.yieldIfDue());
 
   await completePass(step, { name: 'links' }, linkPass(step, search));
   await completePass(step, { name: 'groups' }, groupPass(step, search));
   await completePass(step, { name: 'schemas' }, schemaPass(step, search));
 }
 
-function linkPass(step: Step, search: DuplicateSearch): Pass<[string, Link[]]> {
+function linkPass(step: Step, search: DuplicateSearch): Pass<[string, ScoredLink[]]> {
   return {
     isHousekeeping: true,
 
@@ -79,7 +79,7 @@ function schemaPass(step: Step, search: DuplicateSearch): Pass<SchemaPair> {
 
       for (const pairs of (await collect(PAIRS.values(step.view))).flat()) {
         tally.add(pairs);
-        await step.breathe();
+        await step.yieldIfDue();
       }
 
       yield { items: tally.pairs(), cursor: ['all'] };

@@ -1,26 +1,26 @@
 import type { DesignTag, DuplicatePair, GroupTag, TrustMark } from '../../model/duplicates.js';
 import type { Note } from '../../model/notes.js';
-import type { Profile } from './profile.js';
+import type { TableFacts } from './table-facts.js';
 
 /** Two tables that are alike, by their places in the scorer's own list. Short, since it is stored. */
-export type Link = [a: number, b: number, score: number, nameSimilarity: number];
+export type ScoredLink = [a: number, b: number, score: number, nameSimilarity: number];
 
 export interface Cluster {
   /** In the order of their keys. */
-  members: Profile[];
-  label(gold: Profile): string;
+  members: TableFacts[];
+  label(gold: TableFacts): string;
   /** Adds the marks that a member has only beside the others. */
   marksWithin?(ownMarks: Scorer['trustMarks']): Scorer['trustMarks'];
   /** With more than `LARGEST_WHOLE_GROUP` members, these need only hold the best links of each. */
   pairs(): DuplicatePair[];
-  explain(bestFirst: Profile[]): Explanation;
+  explain(bestFirst: TableFacts[]): Explanation;
 }
 
 export interface Explanation {
   tags: GroupTag[];
-  byDesign: ReadonlyMap<Profile, DesignTag>;
+  byDesign: ReadonlyMap<TableFacts, DesignTag>;
   /** Each redundant member, with the table to keep in its place. */
-  keepers: ReadonlyMap<Profile, Profile>;
+  keepers: ReadonlyMap<TableFacts, TableFacts>;
 }
 
 /**
@@ -30,9 +30,9 @@ export interface Explanation {
 export interface Scorer {
   notes: Note[];
   shardCount: number;
-  trustMarks(table: Profile): TrustMark[];
-  findLinks(shard: number): Promise<Link[]>;
-  cluster(links: Link[]): Promise<Cluster[]>;
+  trustMarks(table: TableFacts): TrustMark[];
+  findLinks(shard: number): Promise<ScoredLink[]>;
+  cluster(links: ScoredLink[]): Promise<Cluster[]>;
 }
 
 /** Past this many members a group's pairs would run into the thousands. */

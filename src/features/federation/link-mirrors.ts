@@ -19,12 +19,12 @@ import {
 import { readTables } from '../inventory/store/tables.js';
 import type { CataloguedColumns } from './catalogued-columns.js';
 import { type Remote, remoteOf } from './remote.js';
-import { candidatesFor, type KnownSource, type Surroundings, targetOf } from './targets.js';
+import { candidatesFor, type KnownSource, type KnownTargets, targetOf } from './targets.js';
 
 interface Mirroring {
   foreign: StoredRecord<'foreign_catalogs'>;
   settings: FederationSettings;
-  surroundings: Surroundings;
+  surroundings: KnownTargets;
 }
 
 /** Gives each table of every foreign catalog a link to what it mirrors. */

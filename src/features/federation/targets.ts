@@ -15,7 +15,7 @@ export interface KnownSource {
 }
 
 /** What the map holds that a connection could lead to. */
-export interface Surroundings {
+export interface KnownTargets {
   own: KnownSource;
   sources: KnownSource[];
   glueCatalogs: string[];
@@ -27,7 +27,7 @@ export type Harvested = Table & { sources: string[] };
 export function candidatesFor(
   { schema, table }: TableName,
   remote: Remote,
-  surroundings: Surroundings,
+  surroundings: KnownTargets,
 ): TableName[] {
   return catalogsFor(remote, surroundings).map((catalog) => ({ catalog, schema, table }));
 }
@@ -36,7 +36,7 @@ export function candidatesFor(
 export function targetOf(
   mirror: TableName,
   remote: Remote,
-  surroundings: Surroundings,
+  surroundings: KnownTargets,
   found: Harvested[],
 ): Link['target'] {
   const { region, account, instance, env, lowerCase } = remote.details;
@@ -54,7 +54,7 @@ export function targetOf(
   return { dataset: { platform, instance, env, name: lowerCase ? name.toLowerCase() : name } };
 }
 
-function catalogsFor(remote: Remote, { sources, glueCatalogs }: Surroundings): string[] {
+function catalogsFor(remote: Remote, { sources, glueCatalogs }: KnownTargets): string[] {
   const { region, account, instance } = remote.details;
 
   if (remote.platform === 'glue') {
@@ -78,7 +78,7 @@ function catalogsFor(remote: Remote, { sources, glueCatalogs }: Surroundings): s
 function isCertain(
   table: Harvested,
   { platform, details, host }: Remote,
-  { own, sources }: Surroundings,
+  { own, sources }: KnownTargets,
 ): boolean {
   if (platform === 'glue') {
     const isStamped = details.instance !== undefined && details.instance === table.stamp?.instance;

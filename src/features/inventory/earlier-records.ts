@@ -1,5 +1,5 @@
 import { before } from '../../engine/runs.js';
-import type { Bearings } from '../../engine/source-run-state.js';
+import type { SourceRunState } from '../../engine/source-run-state.js';
 import { createFilter } from '../../model/filters.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import { keyOf } from '../../model/names.js';
@@ -11,33 +11,33 @@ import { readOwnRecords } from './store/records.js';
 
 export function earlierRecords(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   request: InventoryRequest,
 ): EarlierRecords | undefined {
-  if (bearings.run.plan.acceptRemovals) return undefined;
+  if (runState.run.plan.acceptRemovals) return undefined;
 
   return {
     async contentOf(kind, name) {
       const key = keyOf(name);
 
-      return (await readOwnRecords(before(view), bearings.source.id, kind, [key])).get(key);
+      return (await readOwnRecords(before(view), runState.source.id, kind, [key])).get(key);
     },
 
-    unseen: () => unexplainedLosses(view, bearings, request),
+    unseen: () => unexplainedLosses(view, runState, request),
   };
 }
 
 /** Leaves out what the config excludes, what goes with its table, and what is kept in any case. */
 async function* unexplainedLosses(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   { kind, slice: { catalog } }: InventoryRequest,
 ): AsyncGenerator<InventoryRecord[]> {
-  const { id: source, reads } = bearings.source;
+  const { id: source, reads } = runState.source;
   const filter = createFilter(reads.filters);
 
   const followsTables =
-    catalog !== undefined && kind !== 'tables' && bearings.wants(catalog, 'tables');
+    catalog !== undefined && kind !== 'tables' && runState.wants(catalog, 'tables');
   const lostTables = new Set(
     followsTables ? await readUnseenKeys(view, source, 'tables', catalog) : [],
   );

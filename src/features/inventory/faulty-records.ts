@@ -1,5 +1,5 @@
 import type { ScopeOutcome } from '../../engine/scopes.js';
-import type { Bearings } from '../../engine/source-run-state.js';
+import type { SourceRunState } from '../../engine/source-run-state.js';
 import { Spool } from '../../engine/spool.js';
 import { collect } from '../../model/collections.js';
 import type { InventoryRecord } from '../../model/inventory.js';
@@ -32,16 +32,16 @@ export async function noteFaults(
 
 export async function scopesWithFaults(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   catalog: string,
 ): Promise<ScopeOutcome[]> {
-  const faults = (await collect(faultsIn(bearings.source.id, catalog).values(view))).flat();
+  const faults = (await collect(faultsIn(runState.source.id, catalog).values(view))).flat();
 
   return faults.map((fault) => ({
     ...fault,
     catalog,
     state: 'unread',
-    readWithin: bearings.earlier(catalog, fault.feature)?.lastGoodRead,
+    readWithin: runState.earlier(catalog, fault.feature)?.lastGoodRead,
   }));
 }
 

@@ -1,7 +1,7 @@
 import { type Pass, pageThrough } from '../../engine/checkpoint-loop.js';
 import { listCheckpoints, pendingShards } from '../../engine/checkpoints.js';
 import { problemWith, workThroughShard } from '../../engine/shard-reads.js';
-import { Bearings } from '../../engine/source-run-state.js';
+import { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
 import { createFilter } from '../../model/filters.js';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
@@ -31,14 +31,14 @@ export async function listingProblem(
 
 /** Lists what a source holds and cuts that into shards. Gives those that are still to be read. */
 export async function planInventory(step: Step, source: SourceConfig): Promise<string[]> {
-  const bearings = await Bearings.take(step.view, source);
-  if (bearings === undefined) return [];
+  const runState = await SourceRunState.load(step.view, source);
+  if (runState === undefined) return [];
 
-  await step.plan(listingTasks(bearings));
-  await readShard(step, bearings, '');
+  await step.plan(listingTasks(runState));
+  await readShard(step, runState, '');
   if (await listingProblem(step.view, source.id)) return [];
 
-  await step.plan(await shardTasks(step.view, bearings));
+  await step.plan(await shardTasks(step.view, runState));
 
   return pendingShards(step.view, 'readInventory', source.id);
 }
@@ -48,22 +48,22 @@ export async function readInventory(
   source: SourceConfig,
   shard: string,
 ): Promise<void> {
-  const bearings = await Bearings.take(step.view, source, shard);
+  const runState = await SourceRunState.load(step.view, source, shard);
 
-  if (bearings) await readShard(step, bearings, shard);
+  if (runState) await readShard(step, runState, shard);
 }
 
 export function inventoryPass(
   reader: SourceReader,
-  bearings: Bearings,
+  runState: SourceRunState,
   request: InventoryRequest,
 ): Pass<InventoryRecord> {
-  const { source } = bearings;
+  const { source } = runState;
   const filter = createFilter(source.reads.filters);
 
   // Catalogs known only through their tables keep the owners and comments of their last good read.
   const hasOnlyNames =
-    request.kind === 'catalogs' && bearings.outcomeOf('catalogs').state === 'unread';
+    request.kind === 'catalogs' && runState.outcomeOf('catalogs').state === 'unread';
 
   // A catalog's own scope is that of its tables.
   const feature = request.kind === 'catalogs' ? 'tables' : (request.kind as Feature);
@@ -92,18 +92,18 @@ export function inventoryPass(
   };
 }
 
-function readShard(step: Step, bearings: Bearings, shard: string): Promise<void> {
-  return step.reading(bearings.source, (reader) =>
+function readShard(step: Step, runState: SourceRunState, shard: string): Promise<void> {
+  return step.reading(runState.source, (reader) =>
     workThroughShard<InventoryKind>(step, {
-      shard: inventoryShard(bearings.source.id, shard),
-      probe: bearings.probe,
+      shard: inventoryShard(runState.source.id, shard),
+      probe: runState.probe,
       reader,
       essential: 'tables',
       read: (request, checkpoint) =>
         pageThrough(
           step,
           checkpoint,
-          inventoryPass(reader, bearings, withStoredRecords(step.view, bearings, request)),
+          inventoryPass(reader, runState, withStoredRecords(step.view, runState, request)),
         ),
     }),
   );
@@ -111,16 +111,16 @@ function readShard(step: Step, bearings: Bearings, shard: string): Promise<void>
 
 function withStoredRecords(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   request: InventoryRequest,
 ): InventoryRequest {
-  const { source } = bearings;
+  const { source } = runState;
   const { catalog } = request.slice;
   const search = { kind: 'tables', source: source.id, catalog, pageSize: TABLES_PER_PAGE } as const;
 
   return {
     ...request,
-    earlier: earlierRecords(view, bearings, request),
+    earlier: earlierRecords(view, runState, request),
 
     async *storedTables(after) {
       for await (const { items, cursor } of listRecords(view, search, after)) {

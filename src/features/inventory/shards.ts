@@ -1,5 +1,5 @@
 import type { PlannedTask, Shard } from '../../engine/checkpoints.js';
-import type { Bearings } from '../../engine/source-run-state.js';
+import type { SourceRunState } from '../../engine/source-run-state.js';
 import { chunks } from '../../model/collections.js';
 import { WORKSPACE_KINDS } from '../../model/inventory.js';
 import { GLUE_FEATURES, type GlueFeature } from '../../model/source.js';
@@ -16,26 +16,26 @@ export function inventoryShard(source: string, shard = ''): Shard {
   return { step: 'readInventory', source, shard };
 }
 
-export function listingTasks(bearings: Bearings): PlannedTask[] {
-  const lists = SOURCE_LISTS.filter((list) => bearings.outcomeOf(list).state === 'read');
+export function listingTasks(runState: SourceRunState): PlannedTask[] {
+  const lists = SOURCE_LISTS.filter((list) => runState.outcomeOf(list).state === 'read');
 
   return ['catalogs', ...lists].map((kind, position) => ({
-    ...inventoryShard(bearings.source.id),
+    ...inventoryShard(runState.source.id),
     position,
     task: { kind, slice: {} },
   }));
 }
 
 /** The reads of every catalog that has been listed. */
-export async function shardTasks(view: View, bearings: Bearings): Promise<PlannedTask[]> {
-  const { listed } = await readCatalogListing(view, bearings.source.id);
+export async function shardTasks(view: View, runState: SourceRunState): Promise<PlannedTask[]> {
+  const { listed } = await readCatalogListing(view, runState.source.id);
   const tasks: PlannedTask[][] = [];
 
   for (const catalog of listed) {
     tasks.push(
-      bearings.readsByDatabase(catalog)
-        ? [...(await databaseTasks(view, bearings, catalog)), ...jobTasks(bearings, catalog)]
-        : catalogTasks(bearings, catalog),
+      runState.readsByDatabase(catalog)
+        ? [...(await databaseTasks(view, runState, catalog)), ...jobTasks(runState, catalog)]
+        : catalogTasks(runState, catalog),
     );
   }
 
@@ -43,24 +43,24 @@ export async function shardTasks(view: View, bearings: Bearings): Promise<Planne
 }
 
 /** What is read for each Glue database, or Hive schema. */
-export function databaseFeatures(bearings: Bearings): GlueFeature[] {
-  if (bearings.source.type !== 'glue') return ['tables'];
+export function databaseFeatures(runState: SourceRunState): GlueFeature[] {
+  if (runState.source.type !== 'glue') return ['tables'];
 
   return GLUE_FEATURES.filter(
-    (feature) => feature !== 'jobs' && bearings.outcomeOf(feature).state === 'read',
+    (feature) => feature !== 'jobs' && runState.outcomeOf(feature).state === 'read',
   );
 }
 
-function catalogTasks(bearings: Bearings, catalog: string): PlannedTask[] {
+function catalogTasks(runState: SourceRunState, catalog: string): PlannedTask[] {
   return WORKSPACE_KINDS.flatMap((kind, position) => {
-    const { state } = bearings.outcomeOf(kind);
+    const { state } = runState.outcomeOf(kind);
 
     // With no list of schemas, their names still come with the tables.
     const canRead = state === 'read' || (kind === 'schemas' && state === 'absent');
-    if (!canRead || !bearings.wants(catalog, kind)) return [];
+    if (!canRead || !runState.wants(catalog, kind)) return [];
 
     return {
-      ...inventoryShard(bearings.source.id, catalog),
+      ...inventoryShard(runState.source.id, catalog),
       position,
       task: { kind, slice: { catalog } },
     };
@@ -69,17 +69,17 @@ function catalogTasks(bearings: Bearings, catalog: string): PlannedTask[] {
 
 async function databaseTasks(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   catalog: string,
 ): Promise<PlannedTask[]> {
-  const source = bearings.source.id;
+  const source = runState.source.id;
   const databases = await readListedDatabases(view, source, catalog);
-  const features = databaseFeatures(bearings);
+  const features = databaseFeatures(runState);
 
   return [...chunks(databases, DATABASES_PER_SHARD)].flatMap((batch) =>
     batch.flatMap(({ name, content: { linkedTo }, isNew }, index) =>
       features
-        .filter((feature) => isNew || bearings.wantsDatabase(catalog, name, feature))
+        .filter((feature) => isNew || runState.wantsDatabase(catalog, name, feature))
         .map((kind) => ({
           ...inventoryShard(source, `${catalog}/${batch[0]?.name}`),
           position: index * features.length + features.indexOf(kind),
@@ -90,13 +90,13 @@ async function databaseTasks(
 }
 
 /** An account's jobs are kept with the catalog that was asked, and not with those shared into it. */
-function jobTasks(bearings: Bearings, catalog: string): PlannedTask[] {
-  const { source, probe } = bearings;
+function jobTasks(runState: SourceRunState, catalog: string): PlannedTask[] {
+  const { source, probe } = runState;
 
   const isWanted =
-    bearings.outcomeOf('jobs').state === 'read' &&
+    runState.outcomeOf('jobs').state === 'read' &&
     catalog === (probe.home ?? catalog) &&
-    bearings.wants(catalog, 'jobs');
+    runState.wants(catalog, 'jobs');
   if (!isWanted) return [];
 
   return [

@@ -1,6 +1,6 @@
 import { enclosingLocations, normaliseLocation } from '../../model/locations.js';
 import type { View } from '../../store/schema.js';
-import { readTenants, readTenantsUnder, type Tenant } from './store/locations.js';
+import { readTablesAt, readTablesUnder, type TableAtLocation } from './store/locations.js';
 
 /** The public JSON of another table that shares some of a table's files. */
 export interface StorageOverlap {
@@ -15,7 +15,7 @@ const MOST_OVERLAPS = 50;
 /** Finds the tables that share files. A folder that many tables are inside is read only once. */
 export class StorageOverlaps {
   readonly #view: View;
-  readonly #firstAt = new Map<string, Tenant[]>();
+  readonly #firstAt = new Map<string, TableAtLocation[]>();
 
   constructor(view: View) {
     this.#view = view;
@@ -26,7 +26,10 @@ export class StorageOverlaps {
     const folder = normaliseLocation(location ?? '');
     if (folder === '') return [];
 
-    const overlaps = (tenants: Tenant[], relation: StorageOverlap['relation']): StorageOverlap[] =>
+    const overlaps = (
+      tenants: TableAtLocation[],
+      relation: StorageOverlap['relation'],
+    ): StorageOverlap[] =>
       firstTables(tenants.filter((tenant) => tenant.key !== key)).map(({ fullName }) => ({
         table: fullName,
         relation,
@@ -34,13 +37,13 @@ export class StorageOverlaps {
 
     return [
       ...overlaps(await this.#tablesAt(enclosingLocations(folder).slice(1)), 'contains'),
-      ...overlaps(await readTenantsUnder(this.#view, folder, MOST_OVERLAPS), 'inside'),
+      ...overlaps(await readTablesUnder(this.#view, folder, MOST_OVERLAPS), 'inside'),
     ];
   }
 
-  async #tablesAt(folders: string[]): Promise<Tenant[]> {
+  async #tablesAt(folders: string[]): Promise<TableAtLocation[]> {
     const unread = folders.filter((folder) => !this.#firstAt.has(folder));
-    const found = await readTenants(this.#view, unread);
+    const found = await readTablesAt(this.#view, unread);
 
     for (const folder of unread) this.#firstAt.set(folder, firstTables(found.get(folder) ?? []));
 
@@ -49,7 +52,7 @@ export class StorageOverlaps {
 }
 
 /** Several sources can report one table. */
-function firstTables(tenants: Tenant[]): Tenant[] {
+function firstTables(tenants: TableAtLocation[]): TableAtLocation[] {
   const inMap = tenants.filter(({ excluded }) => !excluded);
 
   return [...new Map(inMap.map((tenant) => [tenant.key, tenant])).values()].slice(0, MOST_OVERLAPS);

@@ -1,5 +1,5 @@
 import type { Column } from '../../model/inventory.js';
-import type { Job, JobNode } from '../../model/jobs.js';
+import type { GlueJob, JobNode } from '../../model/jobs.js';
 import type { ColumnPair, EdgeObservation, ReportedEnd } from '../../model/lineage.js';
 import type { Link } from '../../model/links.js';
 import type { TableName } from '../../model/names.js';
@@ -45,7 +45,7 @@ export function edgeOfLink(
 }
 
 /** A job leads from each source to every sink that its graph reaches from there. */
-export function edgesOfJob({ name, nodes }: Job): EdgeObservation[] {
+export function edgesOfJob({ name, nodes }: GlueJob): EdgeObservation[] {
   const byId = new Map(nodes.map((node) => [node.id, node]));
 
   return nodes

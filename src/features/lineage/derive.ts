@@ -5,8 +5,8 @@ import type {
   Edge,
   EdgeActivity,
   EdgeObservation,
+  EdgeOrigin,
   LineageNode,
-  Origin,
   TableActivity,
 } from '../../model/lineage.js';
 import { RECORDED_ORIGINS } from '../../model/lineage.js';
@@ -17,7 +17,7 @@ import { mergeActivities, mergeEdges } from './observations.js';
 import type { ResolvedEnd } from './resolve-ends.js';
 
 /** The settings of the source that made a report. */
-export interface Policy {
+export interface ReporterSettings {
   filter: Filter;
   judges(table: TableName): boolean;
   includeLocations: boolean;
@@ -25,10 +25,10 @@ export interface Policy {
 
 export interface EdgeReport {
   observation: EdgeObservation;
-  origin: Origin;
+  origin: EdgeOrigin;
   source: ResolvedEnd;
   target: ResolvedEnd;
-  policy: Policy;
+  policy: ReporterSettings;
 }
 
 export interface Derivation {
@@ -55,7 +55,7 @@ export function deriveEdge(allReports: EdgeReport[]): Derivation | undefined {
   const source = newest.source.node;
   const target = newest.target.node;
 
-  const origins = sortedUnique(reports.map((report) => report.origin)) as Origin[];
+  const origins = sortedUnique(reports.map((report) => report.origin)) as EdgeOrigin[];
   const jobs = sortedUnique(observations.flatMap(({ job }) => job ?? []));
 
   return {
@@ -97,13 +97,13 @@ function withoutSecondHand(reports: EdgeReport[]): EdgeReport[] {
   return isRecorded ? reports.filter(({ origin }) => origin !== 'parsed_statement') : reports;
 }
 
-function kindOf(origins: Origin[], target: LineageNode): Edge['kind'] {
+function kindOf(origins: EdgeOrigin[], target: LineageNode): Edge['kind'] {
   if (origins.some(isLinkOrigin)) return 'COPY';
 
   return isViewType(target.type) ? 'VIEW' : 'TRANSFORMED';
 }
 
-function isLinkOrigin(origin: Origin): boolean {
+function isLinkOrigin(origin: EdgeOrigin): boolean {
   return origin === 'resource_link' || origin === 'federation';
 }
 

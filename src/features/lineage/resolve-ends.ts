@@ -14,7 +14,7 @@ export interface KnownTable {
 }
 
 /** The part of the inventory that some ends can resolve to. */
-export interface Gazetteer {
+export interface TableLookup {
   byKey: ReadonlyMap<string, KnownTable>;
   byLocation: ReadonlyMap<string, KnownTable[]>;
 }
@@ -25,7 +25,7 @@ export interface ResolvedEnd {
   meanings: string[];
 }
 
-/** What a gazetteer must hold to resolve these ends. */
+/** What a lookup must hold to resolve these ends. */
 export function lookupsFor(ends: ReportedEnd[]): { keys: Set<string>; locations: Set<string> } {
   return {
     keys: new Set(ends.flatMap((end) => ('table' in end ? keyOf(end.table) : []))),
@@ -39,7 +39,7 @@ export function lookupsFor(ends: ReportedEnd[]): { keys: Set<string>; locations:
 export function resolveEnd(
   end: ReportedEnd,
   reporter: string,
-  { byKey, byLocation }: Gazetteer,
+  { byKey, byLocation }: TableLookup,
 ): ResolvedEnd {
   if ('dataset' in end) {
     const name = datasetName(end.dataset);

@@ -14,14 +14,14 @@ import { keyOf } from '../../model/names.js';
 import { countedWarning, type Note } from '../../model/notes.js';
 import type { View } from '../../store/schema.js';
 import { closeUnseen } from '../../store/versions.js';
-import { readTenants } from '../inventory/store/locations.js';
+import { readTablesAt } from '../inventory/store/locations.js';
 import { readRecords } from '../inventory/store/records.js';
 import { readSummaries } from '../inventory/store/tables.js';
-import { deriveActivity, deriveEdge, type EdgeReport, type Policy } from './derive.js';
+import { deriveActivity, deriveEdge, type EdgeReport, type ReporterSettings } from './derive.js';
 import { linkedAliasPass, loadLinkedIdentities, locationPass } from './passes/aliases.js';
 import { jobEdgesPass, linkEdgesPass } from './passes/declared-edges.js';
 import { viewPass } from './passes/views.js';
-import { type Gazetteer, lookupsFor, resolveEnd } from './resolve-ends.js';
+import { lookupsFor, resolveEnd, type TableLookup } from './resolve-ends.js';
 import { putActivity } from './store/activity.js';
 import { putEdges } from './store/edges.js';
 import {
@@ -32,7 +32,7 @@ import {
 } from './store/observations.js';
 import { inLightOf } from './views.js';
 
-type Policies = ReadonlyMap<string, Policy>;
+type Policies = ReadonlyMap<string, ReporterSettings>;
 
 /**
  * Derives edges, activity and aliases afresh from every source's observations and tables, so the
@@ -94,11 +94,10 @@ function pathPass(view: View): Pass<StoredObservation> {
     },
 
     async save(transaction, page) {
-      const gazetteer = await gazetteerFor(transaction, page);
+      const lookup = await gazetteerFor(transaction, page);
 
       for (const { id, source, observation, nodes } of page) {
-        const nodeOf = (end: ReportedEnd): string =>
-          nodeKey(resolveEnd(end, source, gazetteer).node);
+        const nodeOf = (end: ReportedEnd): string => nodeKey(resolveEnd(end, source, lookup).node);
 
         const from = observation.kind === 'edge' ? nodeOf(observation.source) : '';
         const to = nodeOf(observation.target);
@@ -120,15 +119,15 @@ function edgePass(view: View, policies: Policies): Pass<StoredObservation> {
     },
 
     async save(transaction, page) {
-      const gazetteer = await gazetteerFor(transaction, page);
+      const lookup = await gazetteerFor(transaction, page);
       const current = await withoutStaleViewEdges(transaction, page);
       const alike = [...groupBy(current, ({ nodes }) => JSON.stringify(nodes)).values()];
 
-      await saveActivity(transaction, alike, gazetteer);
+      await saveActivity(transaction, alike, lookup);
 
       return saveEdges(
         transaction,
-        alike.map((group) => toReports(group, gazetteer, policies)),
+        alike.map((group) => toReports(group, lookup, policies)),
       );
     },
   };
@@ -164,15 +163,15 @@ async function withoutStaleViewEdges(
 
 function toReports(
   group: StoredObservation[],
-  gazetteer: Gazetteer,
+  lookup: TableLookup,
   policies: Policies,
 ): EdgeReport[] {
   return group.flatMap(({ observation, origin, source: reporter }) => {
     const policy = policies.get(reporter);
     if (observation.kind !== 'edge' || policy === undefined) return [];
 
-    const source = resolveEnd(observation.source, reporter, gazetteer);
-    const target = resolveEnd(observation.target, reporter, gazetteer);
+    const source = resolveEnd(observation.source, reporter, lookup);
+    const target = resolveEnd(observation.target, reporter, lookup);
 
     return { observation, origin, source, target, policy };
   });
@@ -197,14 +196,14 @@ async function saveEdges(view: View, reportsByEdge: EdgeReport[][]): Promise<Not
 function saveActivity(
   view: View,
   alike: StoredObservation[][],
-  gazetteer: Gazetteer,
+  lookup: TableLookup,
 ): Promise<void> {
   const tables = alike.flatMap((group) => {
     const observations = group.flatMap(({ observation }) =>
       observation.kind === 'activity' ? observation : [],
     );
     const [first] = group;
-    const node = first && resolveEnd(first.observation.target, first.source, gazetteer).node;
+    const node = first && resolveEnd(first.observation.target, first.source, lookup).node;
 
     return node?.kind === 'table' && observations.length > 0
       ? { key: nodeKey(node), activity: deriveActivity(observations) }
@@ -215,13 +214,13 @@ function saveActivity(
 }
 
 /** Only what one page needs is looked up, so memory does not grow with the estate. */
-async function gazetteerFor(view: View, page: StoredObservation[]): Promise<Gazetteer> {
+async function gazetteerFor(view: View, page: StoredObservation[]): Promise<TableLookup> {
   const endsOf = (observation: Observation): ReportedEnd[] =>
     observation.kind === 'edge' ? [observation.source, observation.target] : [observation.target];
 
   const { keys, locations } = lookupsFor(page.flatMap(({ observation }) => endsOf(observation)));
 
-  const tenants = await readTenants(view, locations);
+  const tenants = await readTablesAt(view, locations);
 
   const sharing = [...tenants.values()].filter((tables) => tables.length > 1).flat();
   const links = await readRecords(view, 'links', [...new Set(sharing.map(({ key }) => key))]);

@@ -22,7 +22,7 @@ import type {
 import { parseWrittenName } from '../../sql/names.js';
 
 /** Where some SQL is taken to have run. */
-export interface Surroundings {
+export interface SqlContext {
   catalog?: string;
   schema?: string;
   instance?: string;
@@ -56,7 +56,7 @@ const OWN_GLUE_CATALOG = ['awsdatacatalog', 'spark_catalog'];
 export async function readSql(
   sql: string,
   dialect: SqlDialect | undefined,
-  surroundings: Surroundings,
+  surroundings: SqlContext,
 ): Promise<Analysis<PlacedScript>> {
   const outline = await analyser.lineage({ sql, dialect });
   if ('failure' in outline) return outline;
@@ -101,7 +101,7 @@ export function lastAltered({ createdAt, updatedAt }: Table): number {
 /** A name that leaves out its catalog or schema is placed only if a table is there: the rest would be a guess. */
 export async function place(
   names: WrittenName[],
-  surroundings: Surroundings,
+  surroundings: SqlContext,
 ): Promise<Map<WrittenName, Placed>> {
   const places = new Map<WrittenName, Placed>();
   const candidates: { written: WrittenName; name: TableName; isWhole: boolean }[] = [];
@@ -181,7 +181,7 @@ function onlyOneEndingIn(parts: string[], tables: TableName[] = []): TableName |
 
 function completed(
   parts: string[],
-  { catalog, schema, instance, hiveCatalog }: Surroundings,
+  { catalog, schema, instance, hiveCatalog }: SqlContext,
 ): TableName | undefined {
   const [table, ownSchema = schema, ownCatalog, fourth] = parts.toReversed();
   if (table === undefined || ownSchema === undefined || fourth !== undefined) return undefined;

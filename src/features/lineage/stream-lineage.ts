@@ -10,7 +10,7 @@ import { type Increment, incrementOf } from '../../engine/increments.js';
 import { listNotes } from '../../engine/notes.js';
 import { putScopes, type ScopeOutcome } from '../../engine/scopes.js';
 import { problemWith, workThroughShard } from '../../engine/shard-reads.js';
-import { Bearings } from '../../engine/source-run-state.js';
+import { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
 import { isSelective } from '../../model/filters.js';
 import { type ObservationKind, RECORDED_ORIGINS } from '../../model/lineage.js';
@@ -46,31 +46,31 @@ type LineageReadKind = ObservationKind | 'lineage_api' | 'excluded_locations';
 export async function streamLineage(step: Step, source: SourceConfig): Promise<void> {
   if (source.type === 'glue') return;
 
-  const bearings = await Bearings.take(step.view, source);
-  if (bearings === undefined || (await sourceProblem(step.view, source.id))) return;
-  if (!LINEAGE_FEATURES.some((feature) => bearings.wants(null, feature))) return;
+  const runState = await SourceRunState.load(step.view, source);
+  if (runState === undefined || (await sourceProblem(step.view, source.id))) return;
+  if (!LINEAGE_FEATURES.some((feature) => runState.wants(null, feature))) return;
 
   const shard = { step: step.name, source: source.id, shard: 'lineage' };
-  const probed = bearings.outcomeOf('table_lineage');
+  const probed = runState.outcomeOf('table_lineage');
   const increment = await incrementOf(
     step.view,
-    bearings,
+    runState,
     'lineage',
-    bearings.probe.window.firstDay,
+    runState.probe.window.firstDay,
   );
-  if (probed.state === 'read') await readLineage(step, bearings, shard, increment);
+  if (probed.state === 'read') await readLineage(step, runState, shard, increment);
 
   const reads = await listCheckpoints(step.view, shard);
   const apiProblem = problemWith(reads, 'lineage_api') ?? (await missedOverRest(step, source));
 
-  const reason = isOverRest(bearings.probe, 'table_lineage')
+  const reason = isOverRest(runState.probe, 'table_lineage')
     ? apiProblem
     : problemWithTables(reads);
 
-  if (reason !== undefined) await holdBack(step, bearings, { ...probed, state: 'unread', reason });
-  else if (probed.state === 'unread') await holdBack(step, bearings, probed);
+  if (reason !== undefined) await holdBack(step, runState, { ...probed, state: 'unread', reason });
+  else if (probed.state === 'unread') await holdBack(step, runState, probed);
   else {
-    await settle(step, bearings, increment, {
+    await settle(step, runState, increment, {
       columns: apiProblem,
       locations: problemWith(reads, 'excluded_locations'),
     });
@@ -79,11 +79,11 @@ export async function streamLineage(step: Step, source: SourceConfig): Promise<v
 
 async function readLineage(
   step: Step,
-  bearings: Bearings,
+  runState: SourceRunState,
   shard: Shard,
   increment: Increment,
 ): Promise<void> {
-  const { source, probe } = bearings;
+  const { source, probe } = runState;
   const reporter = reporterFor(source);
   const readsTables = !isOverRest(probe, 'table_lineage');
 
@@ -103,7 +103,7 @@ async function readLineage(
     await completePass(
       step,
       { name: 'withdrawal', source: source.id },
-      withdrawalPass(step.view, reporter, rereadIn(bearings, increment)),
+      withdrawalPass(step.view, reporter, rereadIn(runState, increment)),
     );
   }
 
@@ -116,7 +116,7 @@ async function readLineage(
         probe,
         reader,
         essential: 'edge',
-        read: (_, checkpoint) => readOne(step, bearings, reader, checkpoint),
+        read: (_, checkpoint) => readOne(step, runState, reader, checkpoint),
       });
 
     await readPlanned();
@@ -139,10 +139,10 @@ async function readLineage(
 }
 
 /** Mappings and statements are replaced only if their own relation is read too. */
-function rereadIn(bearings: Bearings, increment: Increment): Reread {
+function rereadIn(runState: SourceRunState, increment: Increment): Reread {
   const readAgain = (feature: Feature, logs: EventLog[]): ((time: number) => boolean) => {
     const isRead =
-      bearings.outcomeOf(feature).state === 'read' && !isOverRest(bearings.probe, feature);
+      runState.outcomeOf(feature).state === 'read' && !isOverRest(runState.probe, feature);
     const firstDays = [increment.firstDay, ...logs.map(increment.firstDayHeld)];
     const start = Math.max(...firstDays.filter(Boolean).map(startOfDay));
 
@@ -162,15 +162,15 @@ function problemWithTables(reads: Checkpoint[]): string | undefined {
 
 async function readOne(
   step: Step,
-  bearings: Bearings,
+  runState: SourceRunState,
   reader: SourceReader,
   checkpoint: Checkpoint<LineageReadKind>,
 ): Promise<void> {
-  const { source, probe, run } = bearings;
+  const { source, probe, run } = runState;
   const { kind, slice } = checkpoint.task;
 
   if (kind === 'excluded_locations') {
-    await pageThrough(step, checkpoint, inventoryPass(reader, bearings, { kind, slice, probe }));
+    await pageThrough(step, checkpoint, inventoryPass(reader, runState, { kind, slice, probe }));
   } else if (kind !== 'lineage_api') {
     const policy = source.reads.sql.statements;
 
@@ -209,7 +209,11 @@ async function missedOverRest({ view }: Step, { id }: SourceConfig): Promise<str
  * Lineage tables that were not read to their end leave the earlier lineage exactly as it was. What
  * the API gave is kept: it is whole for each table, and its quota is too dear to spend twice.
  */
-function holdBack(step: Step, { source, run }: Bearings, outcome: ScopeOutcome): Promise<void> {
+function holdBack(
+  step: Step,
+  { source, run }: SourceRunState,
+  outcome: ScopeOutcome,
+): Promise<void> {
   return commitOnce(step, { name: 'holding back', source: source.id }, async (transaction) => {
     await undo(transaction, { table: 'observation', ...reporterFor(source) });
     await putScopes(transaction, source.id, [outcome], run.startedAt);
@@ -219,15 +223,15 @@ function holdBack(step: Step, { source, run }: Bearings, outcome: ScopeOutcome):
 /** After a whole read, lets old facts expire and records how each feature fared. */
 async function settle(
   step: Step,
-  bearings: Bearings,
+  runState: SourceRunState,
   increment: Increment,
   problems: { columns: string | undefined; locations: string | undefined },
 ): Promise<void> {
-  const { source, run } = bearings;
-  const edges = bearings.outcomeOf('table_lineage');
+  const { source, run } = runState;
+  const edges = runState.outcomeOf('table_lineage');
 
   const outcomeOf = (feature: Feature): ScopeOutcome => {
-    const own = bearings.outcomeOf(feature);
+    const own = runState.outcomeOf(feature);
 
     // Mappings and SQL hang on edges, and share their fate when there are none.
     if (edges.state !== 'read' && own.state !== 'unread') return { ...edges, feature };
@@ -238,9 +242,9 @@ async function settle(
   };
 
   const horizons = {
-    events: horizonFor(outcomeOf('table_lineage'), bearings),
-    columns: horizonFor(outcomeOf('column_lineage'), bearings),
-    statements: horizonFor(outcomeOf('query_history'), bearings),
+    events: horizonFor(outcomeOf('table_lineage'), runState),
+    columns: horizonFor(outcomeOf('column_lineage'), runState),
+    statements: horizonFor(outcomeOf('query_history'), runState),
   };
 
   // The API leaves empty lists out, so a reply that lacks an edge is taken at its word only on request.
@@ -251,7 +255,7 @@ async function settle(
   }
 
   // Only a change of settings can forbid a stored statement, and then the whole window is read.
-  const isWholeWindow = increment.firstDay <= bearings.probe.window.firstDay;
+  const isWholeWindow = increment.firstDay <= runState.probe.window.firstDay;
   const policy = isWholeWindow ? source.reads.sql.statements : 'whole';
 
   for (const origin of RECORDED_ORIGINS) {
@@ -276,7 +280,7 @@ async function settle(
   });
 }
 
-function horizonFor({ state }: ScopeOutcome, { probe }: Bearings): number {
+function horizonFor({ state }: ScopeOutcome, { probe }: SourceRunState): number {
   if (state === 'read') return startOfDay(probe.window.firstDay);
 
   return state === 'absent' || state === 'off'

@@ -1,17 +1,17 @@
-import type { Definition, Reading } from '../../model/definitions.js';
+import type { Definition, ParsedDefinition } from '../../model/definitions.js';
 import type { Table, ViewContent } from '../../model/inventory.js';
 import { type EdgeObservation, nameOfEnd, type ReportedEnd } from '../../model/lineage.js';
 import { type Analysis, type StatementLineage, UNNAMED } from '../../sql/lineage.js';
 import { digest } from '../../text/digest.js';
-import { readSql, type Surroundings, spelled, toInputs } from './sql-reading.js';
+import { readSql, type SqlContext, spelled, toInputs } from './sql-reading.js';
 
 const STAR = /(select|distinct|[,.])\s*\*/i;
 
 export async function readView(
   view: Table,
   { definition, dialect, defaultCatalog, defaultSchema }: ViewContent & { definition: string },
-  surroundings: Surroundings,
-): Promise<Analysis<Reading>> {
+  surroundings: SqlContext,
+): Promise<Analysis<ParsedDefinition>> {
   const { catalog, schema } = view.name;
   const analysis = await readSql(definition, dialect, {
     ...surroundings,
@@ -39,7 +39,11 @@ export async function readView(
   };
 }
 
-export function toDefinition(reading: Reading, columnsId: string, view: Table): Definition {
+export function toDefinition(
+  reading: ParsedDefinition,
+  columnsId: string,
+  view: Table,
+): Definition {
   return { ...reading, columnsId, alteredAt: view.updatedAt };
 }
 

@@ -1,5 +1,5 @@
 import { completePass } from '../../engine/checkpoint-loop.js';
-import { Bearings } from '../../engine/source-run-state.js';
+import { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
 import { isKind } from '../../model/errors.js';
 import { type InventoryRecord, METRIC_VIEW_TYPE, type Table } from '../../model/inventory.js';
@@ -15,7 +15,7 @@ import { inventoryOf, listRecords, putRecords } from '../inventory/store/records
 import { readTables } from '../inventory/store/tables.js';
 import { apiReporterOf, askLineage } from '../lineage/api/ask-lineage.js';
 import { addReports } from '../lineage/passes/observations.js';
-import type { Surroundings } from '../lineage/sql-reading.js';
+import type { SqlContext } from '../lineage/sql-reading.js';
 import { type Extraction, NOTHING_KNOWN, toMetricView } from './metric-view.js';
 
 /** Each can cost a request or two, so they are committed a few at a time. */
@@ -32,8 +32,8 @@ interface Extracted {
 export async function extractMetricViews(step: Step, source: SourceConfig): Promise<void> {
   if (source.type === 'glue') return;
 
-  const bearings = await Bearings.take(step.view, source);
-  if (bearings === undefined || (await sourceProblem(step.view, source.id))) return;
+  const runState = await SourceRunState.load(step.view, source);
+  if (runState === undefined || (await sourceProblem(step.view, source.id))) return;
 
   const search = {
     kind: 'tables' as const,
@@ -53,7 +53,7 @@ export async function extractMetricViews(step: Step, source: SourceConfig): Prom
             name: name as TableName,
           }));
 
-          yield { items: await extractAll(step, bearings, tables), cursor };
+          yield { items: await extractAll(step, runState, tables), cursor };
         }
       },
 
@@ -79,10 +79,10 @@ export async function extractMetricViews(step: Step, source: SourceConfig): Prom
   );
 }
 
-function extractAll(step: Step, bearings: Bearings, tables: Table[]): Promise<Extracted[]> {
-  const { source, probe } = bearings;
+function extractAll(step: Step, runState: SourceRunState, tables: Table[]): Promise<Extracted[]> {
+  const { source, probe } = runState;
   const { filters, sql } = source.reads;
-  const surroundings: Surroundings = {
+  const surroundings: SqlContext = {
     instance: filters.instance,
     hiveCatalog: probe.hive?.catalog,
     findTables: (keys) => readTables(step.view, keys),
@@ -102,10 +102,10 @@ function extractAll(step: Step, bearings: Bearings, tables: Table[]): Promise<Ex
         notes,
         observations:
           metricView.reading?.hasAllTables === false
-            ? await recordedUpstreams(step, bearings, reader, table)
+            ? await recordedUpstreams(step, runState, reader, table)
             : [],
       });
-      await step.breathe();
+      await step.yieldIfDue();
     }
 
     return extracted;
@@ -115,7 +115,7 @@ function extractAll(step: Step, bearings: Bearings, tables: Table[]): Promise<Ex
 /** It is only a second try, so whatever goes wrong leaves the view as its YAML has it. */
 async function recordedUpstreams(
   step: Step,
-  { source, probe }: Bearings,
+  { source, probe }: SourceRunState,
   reader: SourceReader,
   table: Table,
 ): Promise<Observation[]> {

@@ -5,11 +5,11 @@ import { fullName } from '../../model/names.js';
 import { countedWarning, type Note, warning } from '../../model/notes.js';
 import { keptText } from '../../sql/mask.js';
 import { digest } from '../../text/digest.js';
-import { type Surroundings, spelled, toInputs } from '../lineage/sql-reading.js';
+import { type SqlContext, spelled, toInputs } from '../lineage/sql-reading.js';
 import { traceFields } from './fields.js';
 import { withSqlKept } from './masking.js';
 import { ownProperties, specProperties } from './properties.js';
-import { Sources } from './sources.js';
+import { MetricViewSources } from './sources.js';
 import { joinsOf, parseSpec, unwrapped } from './spec.js';
 
 export interface Extraction {
@@ -20,7 +20,7 @@ export interface Extraction {
 export async function toMetricView(
   table: Table,
   text: MetricViewText,
-  surroundings: Surroundings,
+  surroundings: SqlContext,
   policy: SqlPolicy,
 ): Promise<Extraction> {
   const yaml = unwrapped(text.yaml);
@@ -41,7 +41,7 @@ export async function toMetricView(
   }
 
   const { spec } = parsed;
-  const sources = new Sources({
+  const sources = new MetricViewSources({
     ...surroundings,
     catalog: table.name.catalog,
     schema: table.name.schema,

@@ -1,7 +1,7 @@
 import { splitName, withoutInstance } from '../../model/names.js';
 import type { ColumnName, WrittenName } from '../../sql/lineage.js';
 import { writtenName } from '../../sql/names.js';
-import { type Placed, place, readSql, type Surroundings } from '../lineage/sql-reading.js';
+import { type Placed, place, readSql, type SqlContext } from '../lineage/sql-reading.js';
 import type { JoinSpec } from './spec.js';
 
 /** The main source or a join, with the joins that hang on it. */
@@ -25,12 +25,12 @@ export function isQuery(source: string): boolean {
 }
 
 /** Opens a metric view's sources, and gathers the tables behind them. */
-export class Sources {
+export class MetricViewSources {
   readonly places = new Map<WrittenName, Placed>();
   hasAllTables = true;
-  readonly #surroundings: Surroundings;
+  readonly #surroundings: SqlContext;
 
-  constructor(surroundings: Surroundings) {
+  constructor(surroundings: SqlContext) {
     this.#surroundings = surroundings;
   }
 

@@ -154,7 +154,7 @@ async function parseOnce(
 
   for (const [index, { runs }] of statements.entries()) {
     all.push(await effectsOf(runs, keys[index] ?? ''));
-    await step.breathe();
+    await step.yieldIfDue();
   }
 
   if (learned.size > 0) await step.write((transaction) => memory.put(transaction, learned));

@@ -9,7 +9,7 @@ import { sortedUnique } from '../../text/phrases.js';
 import {
   lastAltered,
   readSql,
-  type Surroundings,
+  type SqlContext,
   spelled,
   toInputs,
 } from '../lineage/sql-reading.js';
@@ -43,7 +43,7 @@ export function hasLineage({ reads, writes }: StatementRuns): boolean {
   return reads.length > 0 || writes.length > 0;
 }
 
-export async function parseEffects(sql: string, surroundings: Surroundings): Promise<Effects> {
+export async function parseEffects(sql: string, surroundings: SqlContext): Promise<Effects> {
   const lookedUp: string[] = [];
 
   const analysis = await readSql(sql, undefined, {

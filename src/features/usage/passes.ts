@@ -147,7 +147,7 @@ async function* tallies(
     for await (const page of statementsOn(source, day).values(step.view)) {
       for (const statement of await attributor.attribute(page)) tally.add(statement);
 
-      await step.breathe();
+      await step.yieldIfDue();
     }
 
     yield tally.finish();

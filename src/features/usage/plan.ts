@@ -1,6 +1,6 @@
 import { type Increment, incrementOf } from '../../engine/increments.js';
 import { before } from '../../engine/runs.js';
-import type { Bearings } from '../../engine/source-run-state.js';
+import type { SourceRunState } from '../../engine/source-run-state.js';
 import type { DayRange } from '../../model/source.js';
 import { type Day, dayOf, firstDayOf } from '../../model/time.js';
 import type { DaySummary } from '../../model/usage.js';
@@ -20,12 +20,15 @@ export interface UsagePlan {
 }
 
 /** Besides the new days, a day is read again if a table that it names has come, gone or changed. */
-export async function planUsage(reading: UsageReading, bearings: Bearings): Promise<UsagePlan> {
+export async function planUsage(
+  reading: UsageReading,
+  runState: SourceRunState,
+): Promise<UsagePlan> {
   const { step, source, settings } = reading;
-  const { end } = bearings.probe.window;
+  const { end } = runState.probe.window;
 
   const window = { first: firstDayOf(settings.start, end), last: dayOf(end) };
-  const increment = await incrementOf(step.view, bearings, 'usage', window.first);
+  const increment = await incrementOf(step.view, runState, 'usage', window.first);
   const firstHeld = increment.firstDayHeld('history');
   const digests = new TableDigests(reading);
 

@@ -3,7 +3,7 @@ import { planTasks } from '../../engine/checkpoints.js';
 import { listNotes } from '../../engine/notes.js';
 import { before } from '../../engine/runs.js';
 import { putScopes, type ScopeOutcome } from '../../engine/scopes.js';
-import { Bearings } from '../../engine/source-run-state.js';
+import { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
 import { collect } from '../../model/collections.js';
 import { nameOfEnd } from '../../model/lineage.js';
@@ -28,11 +28,11 @@ import { vanishedHistory } from './vanished-history.js';
 export async function readUsage(step: Step, source: SourceConfig): Promise<void> {
   if (source.type === 'glue') return;
 
-  const bearings = await Bearings.take(step.view, source);
-  if (bearings === undefined || (await sourceProblem(step.view, source.id))) return;
-  if (!bearings.wants(null, 'usage')) return;
+  const runState = await SourceRunState.load(step.view, source);
+  if (runState === undefined || (await sourceProblem(step.view, source.id))) return;
+  if (!runState.wants(null, 'usage')) return;
 
-  const { probe, run } = bearings;
+  const { probe, run } = runState;
   const reading = {
     step,
     source,
@@ -40,10 +40,10 @@ export async function readUsage(step: Step, source: SourceConfig): Promise<void>
     catalogs: await catalogsOf(step, source),
   };
 
-  const probed = await outcomeBeforeReading(step, bearings);
-  const plan = await planUsage(reading, bearings);
+  const probed = await outcomeBeforeReading(step, runState);
+  const plan = await planUsage(reading, runState);
   const { days, problem } =
-    probed.state === 'read' ? await readDays(reading, bearings, plan) : { days: [] };
+    probed.state === 'read' ? await readDays(reading, runState, plan) : { days: [] };
   const outcome: ScopeOutcome =
     problem === undefined ? probed : { ...probed, state: 'degraded', reason: problem };
 
@@ -55,13 +55,13 @@ export async function readUsage(step: Step, source: SourceConfig): Promise<void>
     });
   }
 
-  await settle(reading, bearings, outcome, { ...plan, days });
+  await settle(reading, runState, outcome, { ...plan, days });
 }
 
 /** Replaces the usage and the parsed edges of the days that are not kept. */
 async function readDays(
   reading: UsageReading,
-  bearings: Bearings,
+  runState: SourceRunState,
   plan: UsagePlan,
 ): Promise<SpooledDays> {
   const { step, source } = reading;
@@ -69,12 +69,12 @@ async function readDays(
   const kept = plan.kept.map(({ day }) => day);
   const shard = { step: step.name, source: source.id, shard: 'history' };
 
-  const { days, problem: unspooled } = await spoolRange(reading, bearings.probe, shard, {
+  const { days, problem: unspooled } = await spoolRange(reading, runState.probe, shard, {
     range: unread,
     except: kept,
   });
   const problem =
-    unspooled ?? (await vanishedHistory(step.view, bearings, unread, [...days, ...kept]));
+    unspooled ?? (await vanishedHistory(step.view, runState, unread, [...days, ...kept]));
   if (problem !== undefined) return { days, problem };
 
   const complete = <Item>(name: string, pass: Pass<Item>): Promise<void> =>
@@ -82,7 +82,7 @@ async function readDays(
 
   await complete(
     'withdrawal',
-    withdrawalPass(step.view, parserOf(source), rereadIn(plan, bearings)),
+    withdrawalPass(step.view, parserOf(source), rereadIn(plan, runState)),
   );
   await complete('tally', tallyPass(reading, days));
 
@@ -91,10 +91,10 @@ async function readDays(
     await complete('dropped days', droppedDaysPass(reading, droppedOut));
   }
 
-  return { days, problem: await findLostEdges(reading, bearings.probe, plan) };
+  return { days, problem: await findLostEdges(reading, runState.probe, plan) };
 }
 
-function rereadIn({ window, kept, increment }: UsagePlan, { run }: Bearings): Reread {
+function rereadIn({ window, kept, increment }: UsagePlan, { run }: SourceRunState): Reread {
   const keptDays = new Set(kept.map(({ day }) => startOfDay(day)));
   const firstDays = [window.first, increment.firstDayHeld('history')];
   const start = Math.max(...firstDays.filter(Boolean).map(startOfDay));
@@ -138,9 +138,12 @@ async function findLostEdges(
 }
 
 /** The API may show a reader only its own statements, and those must not replace everyone's unasked. */
-async function outcomeBeforeReading({ view }: Step, bearings: Bearings): Promise<ScopeOutcome> {
-  const { source, probe, run } = bearings;
-  const probed = bearings.outcomeOf('usage');
+async function outcomeBeforeReading(
+  { view }: Step,
+  runState: SourceRunState,
+): Promise<ScopeOutcome> {
+  const { source, probe, run } = runState;
+  const probed = runState.outcomeOf('usage');
 
   const { usage } = probe.access;
   const lack = usage?.state === 'readable' ? usage.overRest?.insteadOf : undefined;
@@ -175,7 +178,7 @@ async function catalogsOf({ view }: Step, { id }: UnityConfig): Promise<string[]
 /** Parsed edges last as long as recorded ones do, which can be longer than usage is read for. */
 function settle(
   { step, source, settings }: UsageReading,
-  { probe, run }: Bearings,
+  { probe, run }: SourceRunState,
   outcome: ScopeOutcome,
   { window, kept, increment, days }: UsagePlan & { days: Day[] },
 ): Promise<void> {

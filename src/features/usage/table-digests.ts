@@ -63,7 +63,7 @@ export class TableDigests {
         );
       }
 
-      await step.breathe();
+      await step.yieldIfDue();
     }
   }
 }

@@ -17,7 +17,7 @@ import { readActivity } from '../lineage/store/activity.js';
 import { readAllIdentities } from '../lineage/store/aliases.js';
 import { edgesAround } from '../lineage/store/edges.js';
 import { listSubjects, readUsageOf } from './store.js';
-import { type SourceSight, sightOfEachSource } from './usage-visibility.js';
+import { type UsageVisibility, usageVisibility } from './usage-visibility.js';
 
 export interface UnusedTable {
   full_name: string;
@@ -31,7 +31,7 @@ export interface UnusedTable {
 }
 
 export interface UnusedReport {
-  sources: SourceSight[];
+  sources: UsageVisibility[];
   tables: UnusedTable[];
 }
 
@@ -42,7 +42,7 @@ const KEYS_PER_READ = 500;
 
 /** The tables that nobody was seen to read: directly, under another name, or through a view. */
 export async function reportUnused(view: View, among?: ReadonlySet<string>): Promise<UnusedReport> {
-  const sources = await sightOfEachSource(view);
+  const sources = await usageVisibility(view);
   const sighted = new Set(sources.filter(({ window }) => window).map(({ source }) => source));
 
   const [firstDay] = sources.flatMap(({ window }) => window?.first_day ?? []).sort();

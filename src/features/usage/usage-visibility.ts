@@ -8,7 +8,7 @@ import { counted, formatCount } from '../../text/phrases.js';
 import { statementsIn } from './figures.js';
 import { readUsageOf } from './store.js';
 
-export interface SourceSight {
+export interface UsageVisibility {
   source: string;
   /** Null where usage is unknown. */
   window: { first_day: Day; last_day: Day } | null;
@@ -18,9 +18,9 @@ export interface SourceSight {
 const NOT_READ = 'Usage could not be read.';
 
 /** How much of its tables' use each source can show. */
-export async function sightOfEachSource(view: View): Promise<SourceSight[]> {
+export async function usageVisibility(view: View): Promise<UsageVisibility[]> {
   const scopes = await listScopes(view);
-  const sights: SourceSight[] = [];
+  const sights: UsageVisibility[] = [];
 
   for (const { id: source, type, groupsOf } of await listSources(view)) {
     if (groupsOf !== undefined) continue;

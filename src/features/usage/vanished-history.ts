@@ -1,5 +1,5 @@
 import { before } from '../../engine/runs.js';
-import type { Bearings } from '../../engine/source-run-state.js';
+import type { SourceRunState } from '../../engine/source-run-state.js';
 import { type DayRange, isOverRest } from '../../model/source.js';
 import { addDays, type Day } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
@@ -14,7 +14,7 @@ const DAYS_SURELY_KEPT = 28;
  */
 export async function vanishedHistory(
   view: View,
-  { source, probe, run }: Bearings,
+  { source, probe, run }: SourceRunState,
   { first, last }: DayRange,
   activeDays: Day[],
 ): Promise<string | undefined> {

@@ -1,5 +1,5 @@
 import type { SinkRecord } from '../sink.js';
-import type { Aspect, Entity } from './entity.js';
+import type { Aspect, EntityAspects } from './entity.js';
 import { instanceUrn, platformUrn } from './urns.js';
 
 export interface AuditStamp {
@@ -14,7 +14,7 @@ export interface TagAssociation {
 }
 
 /** Where an entity stands: under an instance if it has one, and then in its containers, outermost first. */
-export interface Placement {
+export interface BrowsePath {
   platform: string;
   instance?: string | undefined;
   containers: string[];
@@ -32,11 +32,11 @@ export function ownedEntity(
   type: string,
   urn: string,
   aspects: Record<string, Aspect | undefined>,
-): Entity {
+): EntityAspects {
   return { urn, type, aspects: { ...defined(aspects), status: PRESENT }, isOwned: true };
 }
 
-export function recordOf(entity: Entity): SinkRecord<Entity> {
+export function recordOf(entity: EntityAspects): SinkRecord<EntityAspects> {
   return { key: entity.urn, body: entity };
 }
 
@@ -58,7 +58,7 @@ export function subTypes(typeName: string): Aspect {
 export function dataPlatformInstance({
   platform,
   instance,
-}: Omit<Placement, 'containers'>): Aspect {
+}: Omit<BrowsePath, 'containers'>): Aspect {
   return defined({
     platform: platformUrn(platform),
     instance: instance ? instanceUrn(platform, instance) : undefined,
@@ -70,7 +70,7 @@ export function placedAt({
   platform,
   instance,
   containers,
-}: Placement): Record<string, Aspect | undefined> {
+}: BrowsePath): Record<string, Aspect | undefined> {
   const path = instance ? [instanceUrn(platform, instance), ...containers] : containers;
   const container = containers.at(-1);
 
@@ -94,7 +94,7 @@ export function globalTags(tags: TagAssociation[]): { tags: TagAssociation[] } |
 }
 
 /** An entity for each tag that these entities, or their fields, bear. */
-export function tagEntities(entities: Entity[]): Entity[] {
+export function tagEntities(entities: EntityAspects[]): EntityAspects[] {
   const holders = entities.flatMap(({ aspects: { globalTags, schemaMetadata } }) => [
     globalTags,
     ...((schemaMetadata?.fields ?? []) as { globalTags?: Aspect }[]).map(

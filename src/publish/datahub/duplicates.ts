@@ -2,9 +2,9 @@ import { Dismissals } from '../../features/duplicates/dismissals.js';
 import { listGroups } from '../../features/duplicates/store/groups.js';
 import { isHiddenByDefault } from '../../model/duplicates.js';
 import type { Listing } from '../sink.js';
-import type { Estate } from '../source-view.js';
+import type { SourceView } from '../source-view.js';
 import { recordOf } from './aspects.js';
-import type { Aspect, Entity } from './entity.js';
+import type { Aspect, EntityAspects } from './entity.js';
 import { definitionsOf, type PropertySet, valuesOf } from './structured-properties.js';
 
 const DUPLICATES: PropertySet<'duplicate_group' | 'gold_standard'> = {
@@ -22,7 +22,7 @@ const DUPLICATES: PropertySet<'duplicate_group' | 'gold_standard'> = {
   },
 };
 
-export const duplicateDefinitions: Listing<Entity> = {
+export const duplicateDefinitions: Listing<EntityAspects> = {
   name: 'duplicate properties',
 
   async *read({ source }) {
@@ -32,7 +32,7 @@ export const duplicateDefinitions: Listing<Entity> = {
 };
 
 /** The `structuredProperties` of each duplicate, by key. Groups that are dismissed or alike by design have none. */
-export async function duplicateMarks({ source, view }: Estate): Promise<Map<string, Aspect>> {
+export async function duplicateMarks({ source, view }: SourceView): Promise<Map<string, Aspect>> {
   const marks = new Map<string, Aspect>();
   if (!source.datahub.publishesDuplicates) return marks;
 

@@ -2,7 +2,7 @@
 export type Aspect = Record<string, unknown>;
 
 /** Some aspects of one of DataHub's entities: the body of a record. */
-export interface Entity {
+export interface EntityAspects {
   urn: string;
   /** `dataset`, `container` and so on. */
   type: string;

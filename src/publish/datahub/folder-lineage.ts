@@ -1,13 +1,13 @@
 import { nodeKey } from '../../model/lineage.js';
 import type { Listing } from '../sink.js';
 import { recordOf } from './aspects.js';
-import type { Entity } from './entity.js';
+import type { EntityAspects } from './entity.js';
 import { isDrawn, lineageInto } from './lineage.js';
 import { namerFor } from './naming.js';
 import { upstreamLineage } from './upstream-lineage.js';
 
 /** The lineage of the folders that a source's tables are written to, which no source has as a table. */
-export const folderLineage: Listing<Entity> = {
+export const folderLineage: Listing<EntityAspects> = {
   name: 'folder lineage',
 
   async *read(estate, after) {
@@ -29,7 +29,7 @@ export const folderLineage: Listing<Entity> = {
       const namer = await namerFor(estate, []);
       const lineages = await lineageInto(estate, [...folders.keys()]);
 
-      const entities = [...folders].flatMap(([key, folder]): Entity[] => {
+      const entities = [...folders].flatMap(([key, folder]): EntityAspects[] => {
         const { inflows = [], queries = [] } = lineages.get(key) ?? {};
         const urn = namer.node(folder);
         const aspect = upstreamLineage(urn, inflows);

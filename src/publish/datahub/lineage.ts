@@ -5,23 +5,23 @@ import { METRIC_VIEW_TYPE, RESOURCE_LINK_TYPE, type ViewContent } from '../../mo
 import { nodeKey } from '../../model/lineage.js';
 import type { Link } from '../../model/links.js';
 import { isHiveCatalog, parseTableName } from '../../model/names.js';
-import type { Estate } from '../source-view.js';
+import type { SourceView } from '../source-view.js';
 import { stampOfTarget } from './config/urn-rules.js';
-import type { Entity } from './entity.js';
+import type { EntityAspects } from './entity.js';
 import { type Namer, namerFor, rulesOf } from './naming.js';
 import { queryEntity, queryUrn, viewQueryUrn } from './queries.js';
-import type { Inflow } from './upstream-lineage.js';
+import type { Upstream } from './upstream-lineage.js';
 import { operationsOf } from './view-operations.js';
 
 export interface Lineage {
   /** Make an aspect of them with `upstreamLineage`. */
-  inflows: Inflow[];
+  inflows: Upstream[];
   /** The statements that the edges point at. */
-  queries: Entity[];
+  queries: EntityAspects[];
 }
 
 interface Drawing {
-  estate: Estate;
+  estate: SourceView;
   namer: Namer;
   /** By the target's key, the text of a view. */
   texts: Map<string, ViewContent>;
@@ -30,7 +30,10 @@ interface Drawing {
 }
 
 /** What leads into these nodes, by key, for those that have any lineage. */
-export async function lineageInto(estate: Estate, keys: string[]): Promise<Map<string, Lineage>> {
+export async function lineageInto(
+  estate: SourceView,
+  keys: string[],
+): Promise<Map<string, Lineage>> {
   const found = [...(await estate.edgesOf(keys, 'upstream')).values()].flat();
   const edges = found.filter((edge) => isDrawn(edge, estate));
 
@@ -61,7 +64,7 @@ export async function lineageInto(estate: Estate, keys: string[]): Promise<Map<s
 }
 
 /** Glue's jobs are entities, which carry their own edges. Each source ties a table to its files in its own way. */
-export function isDrawn(edge: StoredEdge, { source }: Estate): boolean {
+export function isDrawn(edge: StoredEdge, { source }: SourceView): boolean {
   if (edge.kind === 'LOCATION' || isFromUnknownDatabase(edge)) return false;
 
   return source.type !== 'glue' || edge.origins.some((origin) => origin !== 'job');
@@ -104,7 +107,7 @@ function toLineage(edges: StoredEdge[], drawing: Drawing): Lineage {
       target: namer.column(target, pair.target),
     }));
 
-    const inflow: Inflow = {
+    const inflow: Upstream = {
       dataset: namer.node(source, mirror && stampOfTarget(mirror, estate.source)),
       manner: mannerOf(edge, estate),
       lastSeen: edge.origins.includes('system_table') ? edge.lastSeen : null,
@@ -157,7 +160,7 @@ function statementOf(
   return { urn: queryUrn(edge.sql), sql: edge.sql, isView: false };
 }
 
-function mannerOf({ kind, source, target }: StoredEdge, estate: Estate): Inflow['manner'] {
+function mannerOf({ kind, source, target }: StoredEdge, estate: SourceView): Upstream['manner'] {
   if (kind === 'COPY' || kind === 'LOCATION') return 'copy';
   if (source.kind === 'location') return 'load';
   if (target.type === METRIC_VIEW_TYPE) return 'metric';

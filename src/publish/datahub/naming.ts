@@ -14,9 +14,9 @@ import {
   withoutInstance,
 } from '../../model/names.js';
 import { stampOfCatalog, type UrnRules } from '../../model/urn-rules.js';
-import type { Estate } from '../source-view.js';
+import type { SourceView } from '../source-view.js';
 import { urnRulesOf } from './config/urn-rules.js';
-import { type DatasetId, datasetUrn, escaped } from './urns.js';
+import { type DatasetUrnParts, datasetUrn, escaped } from './urns.js';
 
 /** Gives a node of the map the URN under which the source that owns it publishes it. */
 export interface Namer {
@@ -47,7 +47,7 @@ const URI = /^([a-z][a-z0-9+.-]*):\/*(.*)$/is;
 const AZURE_ACCOUNT = /^([^/@]+)@[^/]*/;
 
 /** The rules of the source that is being published. */
-export function rulesOf({ source, sources }: Estate): Rules {
+export function rulesOf({ source, sources }: SourceView): Rules {
   const rules = urnRulesOf(source);
   const { metastore, groupsOf } = sources.get(source.id) ?? {};
 
@@ -110,7 +110,7 @@ export function externalUrn({ env, ...dataset }: DatasetName, rules: Rules): str
 }
 
 /** Looks up, in one go, which sources report the tables with these keys. */
-export async function namerFor(estate: Estate, keys: Iterable<string>): Promise<Namer> {
+export async function namerFor(estate: SourceView, keys: Iterable<string>): Promise<Namer> {
   const own = rulesOf(estate);
   const reports = await readRecords(estate.view, 'tables', [...new Set(keys)]);
 
@@ -158,7 +158,7 @@ export async function namerFor(estate: Estate, keys: Iterable<string>): Promise<
 }
 
 /** The config has the last word on its own sources. Any other is named as it was when last read. */
-function rulesOfSource(estate: Estate, record: SourceRecord | undefined): Rules {
+function rulesOfSource(estate: SourceView, record: SourceRecord | undefined): Rules {
   if (record === undefined) return rulesOf(estate);
 
   const configured = estate.published.find(({ id }) => id === record.id);
@@ -167,7 +167,7 @@ function rulesOfSource(estate: Estate, record: SourceRecord | undefined): Rules 
 }
 
 /** A table that no source reports is named as the source that could see it would name it. */
-function rulesForStranger(estate: Estate, { catalog }: TableName): Rules {
+function rulesForStranger(estate: SourceView, { catalog }: TableName): Rules {
   const own = rulesOf(estate);
   const isGlue = parseGlueCatalog(catalog) !== undefined;
 
@@ -195,7 +195,7 @@ function rulesForStranger(estate: Estate, { catalog }: TableName): Rules {
 }
 
 /** DataHub lowers the case last, and so reaches the instance and the escapes too. */
-function urnOf({ instance, name, ...id }: DatasetId, { lowerCase }: Rules): string {
+function urnOf({ instance, name, ...id }: DatasetUrnParts, { lowerCase }: Rules): string {
   const qualified = escaped(instance ? `${instance}.${name}` : name);
 
   return datasetUrn({ ...id, name: lowerCase ? qualified.toLowerCase() : qualified });

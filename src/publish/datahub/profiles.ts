@@ -1,7 +1,7 @@
 import type { ColumnProfile, Profile } from '../../model/profiles.js';
 import type { SinkRecord } from '../sink.js';
 import { defined, WHOLE_TABLE } from './aspects.js';
-import type { Aspect, Entity } from './entity.js';
+import type { Aspect, EntityAspects } from './entity.js';
 
 export interface Profiled {
   urn: string;
@@ -15,7 +15,7 @@ export interface Profiled {
 export function profileRecord(
   profile: Profile,
   { urn, time, partition, listsNoFields }: Profiled,
-): SinkRecord<Entity> {
+): SinkRecord<EntityAspects> {
   const partitionSpec = partition === undefined ? WHOLE_TABLE : { partition, type: 'PARTITION' };
   const fields = profile.columns.map(fieldProfile);
 

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { dataPlatformInstance, INGESTION_ACTOR, PRESENT } from './aspects.js';
-import type { Aspect, Entity } from './entity.js';
+import type { Aspect, EntityAspects } from './entity.js';
 import { fieldUrn, userUrn } from './urns.js';
 
-export interface Query {
+export interface QueryEntity {
   urn: string;
   sql: string;
   platform: string;
@@ -53,7 +53,7 @@ export function isViewQuery(urn: string): boolean {
   return urn.startsWith(VIEW_QUERY_PREFIX);
 }
 
-export function queryEntity(query: Query): Entity {
+export function queryEntity(query: QueryEntity): EntityAspects {
   const subjects = query.subjects.flatMap(({ dataset, columns = [] }) => [
     dataset,
     ...columns.map((column) => fieldUrn(dataset, column)),
@@ -76,7 +76,7 @@ export function queryProperties({
   sql,
   lastRun,
   lastUser,
-}: Pick<Query, 'sql' | 'lastRun' | 'lastUser'>): Aspect {
+}: Pick<QueryEntity, 'sql' | 'lastRun' | 'lastUser'>): Aspect {
   const stamp = { time: lastRun ?? 0, actor: lastUser ? userUrn(lastUser) : INGESTION_ACTOR };
 
   return {

@@ -1,5 +1,5 @@
 import { defined, PRESENT } from './aspects.js';
-import type { Aspect, Entity } from './entity.js';
+import type { Aspect, EntityAspects } from './entity.js';
 
 export interface TextProperty {
   displayName: string;
@@ -19,7 +19,7 @@ export function definitionsOf({
   namespace,
   entityType,
   properties,
-}: PropertySet<string>): Entity[] {
+}: PropertySet<string>): EntityAspects[] {
   return Object.entries(properties).map(([name, { allowedValues, ...words }]) => ({
     urn: propertyUrn(namespace, name),
     type: 'structuredProperty',

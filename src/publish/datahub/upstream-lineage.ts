@@ -5,7 +5,7 @@ import type { Aspect } from './entity.js';
 import { fieldUrn } from './urns.js';
 
 /** An edge, with its source named as DataHub names it. */
-export interface Inflow {
+export interface Upstream {
   dataset: string;
   manner: keyof typeof MANNERS;
   columns: (ColumnPair & { operation?: string | undefined })[];
@@ -38,7 +38,7 @@ const MANNERS = {
 } satisfies Record<string, Manner>;
 
 /** Undefined where nothing leads into the dataset. */
-export function upstreamLineage(urn: string, inflows: Inflow[]): Aspect | undefined {
+export function upstreamLineage(urn: string, inflows: Upstream[]): Aspect | undefined {
   // A database link and its target can have one URN.
   const wanted = inflows.filter(({ dataset, manner }) => dataset !== urn || manner === 'measure');
 
@@ -52,7 +52,7 @@ export function upstreamLineage(urn: string, inflows: Inflow[]): Aspect | undefi
   });
 }
 
-function toUpstream({ dataset, manner, lastSeen, query }: Inflow): [string, Aspect][] {
+function toUpstream({ dataset, manner, lastSeen, query }: Upstream): [string, Aspect][] {
   const { type, stamp }: Manner = MANNERS[manner];
   if (type === undefined) return [];
 
@@ -62,7 +62,7 @@ function toUpstream({ dataset, manner, lastSeen, query }: Inflow): [string, Aspe
 }
 
 /** One entry for each column and statement, but one for each measure that another is made of. */
-function toMappings(urn: string, inflows: Inflow[]): Aspect[] {
+function toMappings(urn: string, inflows: Upstream[]): Aspect[] {
   const pairs = inflows.flatMap(({ columns, ...inflow }) =>
     columns.map((pair) => ({ ...inflow, ...pair })),
   );

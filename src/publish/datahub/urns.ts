@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-export interface DatasetId {
+export interface DatasetUrnParts {
   platform: string;
   instance?: string | undefined;
   name: string;
@@ -11,7 +11,7 @@ export function platformUrn(platform: string): string {
   return `urn:li:dataPlatform:${escaped(platform)}`;
 }
 
-export function datasetUrn({ platform, instance, name, env }: DatasetId): string {
+export function datasetUrn({ platform, instance, name, env }: DatasetUrnParts): string {
   const qualified = instance ? `${instance}.${name}` : name;
 
   return `urn:li:dataset:(${platformUrn(platform)},${escaped(qualified)},${env.toUpperCase()})`;

@@ -5,7 +5,7 @@ import type { Change, SinkRecord } from '../sink.js';
 import { type LedgerEntry, readEntries, UNCONFIRMED } from './entries.js';
 
 /** A record, set against what the ledger has under its key. */
-export interface Compared {
+export interface ComparedRecord {
   change: Change<unknown, unknown>;
   hash: string;
   own: LedgerEntry | undefined;
@@ -24,7 +24,7 @@ export async function compare(
   db: Db,
   { sink, source, masking, mayRemove }: Place,
   records: SinkRecord<unknown>[],
-): Promise<Compared[]> {
+): Promise<ComparedRecord[]> {
   const distinct = new Map<string, SinkRecord<unknown>>();
   for (const record of records) if (!distinct.has(record.key)) distinct.set(record.key, record);
 

@@ -1,15 +1,15 @@
 import { chunks } from '../../model/collections.js';
 import { DAY_MS } from '../../model/time.js';
 import type { Db } from '../../store/schema.js';
-import type { Scope } from '../scope.js';
+import type { PublicationScope } from '../scope.js';
 import type { Sink } from '../sink.js';
-import { type Estate, UNMASKED } from '../source-view.js';
+import { type SourceView, UNMASKED } from '../source-view.js';
 import { type LedgerEntry, listEntries, readEntries } from './entries.js';
 
 /** An entry that no listing of its source has named. */
 export interface Unlisted {
   entry: LedgerEntry;
-  estate: Estate;
+  estate: SourceView;
 }
 
 export interface Gone {
@@ -24,7 +24,7 @@ interface Target {
   db: Db;
   config: { id: string };
   sink: Sink;
-  scope: Scope;
+  scope: PublicationScope;
 }
 
 /** How long an entry is kept after its record has gone. */

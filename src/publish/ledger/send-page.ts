@@ -3,15 +3,15 @@ import { isKind } from '../../model/errors.js';
 import type { Page } from '../../model/source.js';
 import type { Sending } from '../send-records.js';
 import type { Receipt, SinkRecord } from '../sink.js';
-import type { Estate } from '../source-view.js';
-import { type Compared, compare } from './compare.js';
+import type { SourceView } from '../source-view.js';
+import { type ComparedRecord, compare } from './compare.js';
 import { deliver } from './deliver.js';
 import { markMet, type NewEntry, putEntries, UNCONFIRMED } from './entries.js';
 
 /** Sends what differs from the ledger, and commits the receipts with the page's cursor. */
 export async function sendPage(
   { db, config, sink, scope: { mayRemove }, progress, health, written, met }: Sending,
-  { listing, estate }: { listing: string; estate: Estate },
+  { listing, estate }: { listing: string; estate: SourceView },
   { items, cursor, notes = [] }: Page<SinkRecord<unknown>>,
 ): Promise<void> {
   const { id: publication, run, isFull, counts } = progress.publication;
@@ -20,10 +20,10 @@ export async function sendPage(
 
   const compared = await compare(db, { sink: config.id, source, masking, mayRemove }, items);
 
-  const isRepeat = ({ own }: Compared): boolean =>
+  const isRepeat = ({ own }: ComparedRecord): boolean =>
     own !== undefined && (own.publication === publication || met.has(own.id));
 
-  const isDue = (item: Compared): boolean => {
+  const isDue = (item: ComparedRecord): boolean => {
     const { change, equal } = item;
     if (sink.holdsEverything) return !written.has(change.key);
 
@@ -37,7 +37,7 @@ export async function sendPage(
   };
 
   const entryOf = (
-    { change: { key }, hash }: Compared,
+    { change: { key }, hash }: ComparedRecord,
     { memo, owesRemovals, waiting }: Pick<NewEntry, 'memo' | 'owesRemovals' | 'waiting'>,
   ): NewEntry => ({
     source,
@@ -70,7 +70,7 @@ export async function sendPage(
   const entries: NewEntry[] = [];
 
   try {
-    await deliver<Compared, Receipt<unknown>>(sink, due, {
+    await deliver<ComparedRecord, Receipt<unknown>>(sink, due, {
       health,
 
       attempt: (batch) =>

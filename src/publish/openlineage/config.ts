@@ -7,7 +7,7 @@ import {
   webAddress,
   wholeNumberBetween,
 } from '../../config/fields.js';
-import type { Destination, SinkContext } from '../sink-config.js';
+import type { SinkContext, SinkDestination } from '../sink-config.js';
 
 export interface Receiver {
   url: string;
@@ -16,7 +16,7 @@ export interface Receiver {
   caCertificate: string | undefined;
 }
 
-export interface OpenLineageSettings extends Destination {
+export interface OpenLineageSettings extends SinkDestination {
   type: 'openlineage';
   to: { path: string } | Receiver;
   jobNamespace: string;

@@ -8,7 +8,7 @@ import { keyOf, type TableName } from '../../model/names.js';
 import type { Cursor, Page } from '../../model/source.js';
 import { isoTime } from '../../model/time.js';
 import type { SinkRecord } from '../sink.js';
-import type { Estate } from '../source-view.js';
+import type { SourceView } from '../source-view.js';
 import type { OpenLineageSettings } from './config.js';
 import {
   columnLineage,
@@ -20,26 +20,26 @@ import {
 } from './facets.js';
 import { type DatasetId, nodeId, tableId } from './names.js';
 
-export interface Dataset extends DatasetId {
+export interface EventDataset extends DatasetId {
   facets?: Facets;
 }
 
 /** An event, without the time and the id that it gets when it is sent. */
 export interface Happening {
   job: DatasetId & { facets?: Facets };
-  inputs: Dataset[];
-  outputs: Dataset[];
+  inputs: EventDataset[];
+  outputs: EventDataset[];
 }
 
-export interface Draft extends Happening {
-  outputs: [Dataset];
+export interface EventDraft extends Happening {
+  outputs: [EventDataset];
   time: number;
   /** The first job of a target lasts for as long as any does. Any other is `further`. */
   role: 'table' | 'outsider' | 'further';
 }
 
 interface Drafting {
-  estate: Estate;
+  estate: SourceView;
   settings: OpenLineageSettings;
   /** The tables that the edges in hand come from, by key. */
   known: Map<string, ReportedTable>;
@@ -81,10 +81,10 @@ export function toRunEvent({ job, inputs, outputs }: Happening, time: number): o
  * written to. A receiver replaces a facet whole, so every event of a target has all of its mappings.
  */
 export async function* listEvents(
-  estate: Estate,
+  estate: SourceView,
   settings: OpenLineageSettings,
   after: Cursor | undefined,
-): AsyncGenerator<Page<SinkRecord<Draft>>> {
+): AsyncGenerator<Page<SinkRecord<EventDraft>>> {
   for await (const { items: tables, cursor } of estate.tables(after)) {
     const keys = tables.map(({ key }) => key);
 
@@ -124,7 +124,7 @@ export async function* listEvents(
  * For each location, or dataset of another system, that one of these writes to: all the edges into
  * it. Lineage goes on naming a table that was dropped, and an event would bring that back to life.
  */
-async function edgesIntoOutsiders(estate: Estate, keys: string[]): Promise<StoredEdge[][]> {
+async function edgesIntoOutsiders(estate: SourceView, keys: string[]): Promise<StoredEdge[][]> {
   const targets = [...(await estate.edgesOf(keys, 'downstream')).values()]
     .flat()
     .filter((edge) => movesData(edge) && ['location', 'external'].includes(edge.target.kind))
@@ -141,7 +141,7 @@ function movesData({ kind }: StoredEdge): boolean {
 
 /** A table of another source is named as that source names it. */
 function namerFor(
-  estate: Estate,
+  estate: SourceView,
   { unityNamespace }: OpenLineageSettings,
   known: Drafting['known'],
 ): Drafting['idOf'] {
@@ -154,10 +154,10 @@ function namerFor(
 }
 
 function draftsFor(
-  target: Dataset,
+  target: EventDataset,
   edges: StoredEdge[],
   { estate, settings, known, idOf }: Drafting,
-): SinkRecord<Draft>[] {
+): SinkRecord<EventDraft>[] {
   const inputOf = ({ source }: StoredEdge): DatasetId => nodeId(source, idOf);
   const mappings = columnLineage(
     edges.map((edge) => ({ id: inputOf(edge), columns: edge.columns })),
@@ -181,7 +181,7 @@ function draftsFor(
     // Statements differ by their literals from day to day, so a job is named after what it reads.
     const suffix = index === 0 ? '' : ` from ${inputs[0]?.namespace}/${inputs[0]?.name}`;
 
-    const happening: Omit<Draft, 'time' | 'role'> = {
+    const happening: Omit<EventDraft, 'time' | 'role'> = {
       job: {
         namespace: settings.jobNamespace,
         name: `${target.namespace}/${target.name}${suffix}`,

@@ -1,4 +1,4 @@
-import type { Dataset } from './events.js';
+import type { EventDataset } from './events.js';
 import { type FacetName, type Facets, stamped } from './facets.js';
 import type { DatasetId } from './names.js';
 
@@ -17,10 +17,10 @@ const EMPTY: Facets = {
 
 /** A receiver keeps a facet that an event leaves out, so one that is lost must be sent as deleted. */
 export function revise(
-  { facets = {}, ...id }: Dataset,
+  { facets = {}, ...id }: EventDataset,
   earlier: Held | undefined,
   mayRemove: boolean,
-): { sent: Dataset; held: Held; owesRemovals: boolean } {
+): { sent: EventDataset; held: Held; owesRemovals: boolean } {
   const lost = (earlier?.facets ?? []).filter((name) => !(name in facets));
   const [deleted, owed] = mayRemove ? [lost, []] : [[], lost];
 

@@ -14,9 +14,9 @@ import {
   type Sink,
   type SinkParts,
 } from '../sink.js';
-import { isSuccess, parseJson, Server } from '../sink-server.js';
+import { isSuccess, parseJson, SinkServer } from '../sink-server.js';
 import type { OpenLineageSettings, Receiver } from './config.js';
-import { type Dataset, type Draft, listEvents, toRunEvent } from './events.js';
+import { type EventDataset, type EventDraft, listEvents, toRunEvent } from './events.js';
 import { type Facets, stamped } from './facets.js';
 import { deletionOf, type Held, revise } from './lost-facets.js';
 
@@ -24,7 +24,7 @@ import { deletionOf, type Held, revise } from './lost-facets.js';
 interface Memo {
   job: Held;
   output: Held;
-  role: Draft['role'];
+  role: EventDraft['role'];
 }
 
 /** OpenMetadata answers 200 to an event whose datasets it does not have, and drops it. */
@@ -41,12 +41,12 @@ const UNRESOLVED: Note = {
 };
 
 /** OpenLineage run events, as lines of a file or one request each. */
-export class OpenLineageSink implements Sink<Draft, Memo> {
-  readonly listings: Listing<Draft>[];
+export class OpenLineageSink implements Sink<EventDraft, Memo> {
+  readonly listings: Listing<EventDraft>[];
   readonly holdsEverything: boolean;
   readonly batchSize: number;
   readonly concurrency: number;
-  readonly #to: FileOutput | Server;
+  readonly #to: FileOutput | SinkServer;
 
   constructor(settings: OpenLineageSettings, parts: SinkParts) {
     const { to } = settings;
@@ -76,7 +76,10 @@ export class OpenLineageSink implements Sink<Draft, Memo> {
     if (this.#to instanceof FileOutput) await this.#to.open();
   }
 
-  async send({ items }: Batch<Change<Draft, Memo>>, mayRemove: boolean): Promise<Receipt<Memo>[]> {
+  async send(
+    { items }: Batch<Change<EventDraft, Memo>>,
+    mayRemove: boolean,
+  ): Promise<Receipt<Memo>[]> {
     const sendings = items.map(({ body, earlier, hasReturned }) => {
       const {
         job,
@@ -140,8 +143,8 @@ export class OpenLineageSink implements Sink<Draft, Memo> {
     return role === 'table';
   }
 
-  presumedMemo(_listing: string, { job, outputs: [output], role }: Draft): Memo {
-    const heldOf = (dataset: Dataset): Held => revise(dataset, undefined, false).held;
+  presumedMemo(_listing: string, { job, outputs: [output], role }: EventDraft): Memo {
+    const heldOf = (dataset: EventDataset): Held => revise(dataset, undefined, false).held;
 
     return { job: heldOf(job), output: heldOf(output), role };
   }
@@ -199,14 +202,17 @@ function lifecycle(lifecycleStateChange: 'CREATE' | 'DROP'): Facets {
 }
 
 /** The spec asks only for a status. Receivers add nothing to that, its name, or JSON. */
-function refuseImpostor(server: Server, reply: Reply): void {
+function refuseImpostor(server: SinkServer, reply: Reply): void {
   if (STATUS_TEXT.test(reply.body.trim()) || parseJson(reply.body) !== undefined) return;
 
   throw server.unrecognised(reply, 'an OpenLineage receiver');
 }
 
-function serverOf({ url, token, timeoutMs, caCertificate }: Receiver, parts: SinkParts): Server {
-  return new Server(
+function serverOf(
+  { url, token, timeoutMs, caCertificate }: Receiver,
+  parts: SinkParts,
+): SinkServer {
+  return new SinkServer(
     {
       url,
       target: { name: new URL(url).origin, addressKey: 'url', caKey: 'ca_certificate_path' },

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { LakemapError } from '../../model/errors.js';
 import type { Reply } from '../../network/send-request.js';
 import { BatchRefused, type SinkParts } from '../sink.js';
-import { isSuccess, parseJson, Server } from '../sink-server.js';
+import { isSuccess, parseJson, SinkServer } from '../sink-server.js';
 import type { OpenMetadataSettings } from './config.js';
 
 export interface PatchOperation {
@@ -26,11 +26,11 @@ export function byName(collection: string, fqn: string, query = ''): string {
 }
 
 /** OpenMetadata's REST API. Whatever it turns down is thrown as `BatchRefused`. */
-export class Api {
-  readonly #server: Server;
+export class OpenMetadataApi {
+  readonly #server: SinkServer;
 
   constructor({ url, token, timeoutMs, caCertificate }: OpenMetadataSettings, parts: SinkParts) {
-    this.#server = new Server(
+    this.#server = new SinkServer(
       {
         url,
         target: { name: new URL(url).origin, addressKey: 'server', caKey: 'ca_certificate_path' },

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LakemapError } from '../../model/errors.js';
 import { BatchRefused } from '../sink.js';
 import { parseJson } from '../sink-server.js';
-import type { Session } from './session.js';
+import type { OpenMetadataSession } from './session.js';
 
 export interface Upsert {
   fqn: string;
@@ -20,7 +20,7 @@ const bulkResult = z.object({
  * fallback for an older server and the way to learn why one failed.
  */
 export async function putInBulk(
-  { api, withoutBulk }: Session,
+  { api, withoutBulk }: OpenMetadataSession,
   collection: string,
   upserts: Upsert[],
 ): Promise<Set<string>> {

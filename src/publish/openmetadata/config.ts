@@ -8,9 +8,9 @@ import {
   webAddress,
   wholeNumberBetween,
 } from '../../config/fields.js';
-import type { Destination, SinkContext } from '../sink-config.js';
+import type { SinkContext, SinkDestination } from '../sink-config.js';
 
-export interface OpenMetadataSettings extends Destination {
+export interface OpenMetadataSettings extends SinkDestination {
   type: 'openmetadata';
   /** It ends in `/api/v1`. */
   url: string;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { groupBy } from '../../model/collections.js';
 import { digest } from '../../text/digest.js';
-import type { Entity } from './directory.js';
+import type { ServerEntity } from './entity-cache.js';
 import { quoted } from './fqn.js';
 
 /** Keys that lakemap does not know are someone's work, and are sent back as they came. */
@@ -21,8 +21,8 @@ export type EdgeDetails = z.output<typeof edgeDetails>;
 export type Pair = [from: string, to: string];
 
 export interface Ends {
-  from: Pick<Entity, 'type' | 'id' | 'fqn'>;
-  to: Pick<Entity, 'type' | 'id' | 'fqn'>;
+  from: Pick<ServerEntity, 'type' | 'id' | 'fqn'>;
+  to: Pick<ServerEntity, 'type' | 'id' | 'fqn'>;
 }
 
 /** Lakemap's part of an edge. The statement is kept as a digest. */

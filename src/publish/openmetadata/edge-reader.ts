@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { groupBy, remembered } from '../../model/collections.js';
-import { type Api, byName } from './api.js';
+import { byName, type OpenMetadataApi } from './api.js';
 import { type EdgeDetails, type Ends, edgeDetails } from './edge-details.js';
-import type { Address } from './naming.js';
+import type { EntityAddress } from './naming.js';
 
 const oneEdge = z.object({ edge: edgeDetails.nullable() });
 
@@ -21,12 +21,12 @@ const graph = z.object({
  * is slow, so it is done only for a target where it stands in for several requests.
  */
 export class EdgeReader {
-  readonly #api: Api;
-  readonly #targets: Map<string, Address[]>;
+  readonly #api: OpenMetadataApi;
+  readonly #targets: Map<string, EntityAddress[]>;
   readonly #upstreams = new Map<string, Promise<Map<string, EdgeDetails>>>();
 
   /** `targets` has the target of each edge of the batch. */
-  constructor(api: Api, targets: Address[]) {
+  constructor(api: OpenMetadataApi, targets: EntityAddress[]) {
     this.#api = api;
     this.#targets = groupBy(targets, ({ fqn }) => fqn);
   }
@@ -50,7 +50,10 @@ export class EdgeReader {
   }
 }
 
-export async function readEdge(api: Api, { from, to }: Ends): Promise<EdgeDetails | undefined> {
+export async function readEdge(
+  api: OpenMetadataApi,
+  { from, to }: Ends,
+): Promise<EdgeDetails | undefined> {
   const found = await api.find(`/lineage/getLineageEdge/${from.id}/${to.id}`, oneEdge);
 
   return found && (found.edge ?? {});

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Reply } from '../../network/send-request.js';
 import { isSuccess } from '../sink-server.js';
-import type { Api } from './api.js';
+import type { OpenMetadataApi } from './api.js';
 import type { EdgeDetails, Ends } from './edge-details.js';
 import { readEdge } from './edge-reader.js';
 
@@ -10,10 +10,10 @@ import { readEdge } from './edge-reader.js';
  * well, so the last is read back.
  */
 export class EdgeWriter {
-  readonly #api: Api;
+  readonly #api: OpenMetadataApi;
   #last: { ends: Ends; details: EdgeDetails | undefined; reply: Reply } | undefined;
 
-  constructor(api: Api) {
+  constructor(api: OpenMetadataApi) {
     this.#api = api;
   }
 

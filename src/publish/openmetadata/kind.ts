@@ -1,27 +1,31 @@
 import type { Note } from '../../model/notes.js';
 import type { Cursor, Page } from '../../model/source.js';
 import type { Change, Receipt, SinkRecord } from '../sink.js';
-import type { Estate } from '../source-view.js';
+import type { SourceView } from '../source-view.js';
 import type { Naming } from './naming.js';
-import type { Session } from './session.js';
+import type { OpenMetadataSession } from './session.js';
 
 /** One kind of record: how it is read from the map, sent, and taken back. */
-export interface Kind<Body = unknown, Memo = unknown> {
+export interface RecordKind<Body = unknown, Memo = unknown> {
   name: string;
   read(
-    estate: Estate,
+    estate: SourceView,
     naming: Naming,
     after: Cursor | undefined,
   ): AsyncIterable<Page<SinkRecord<Body>>>;
   send(
-    session: Session,
+    session: OpenMetadataSession,
     changes: Change<Body, Memo>[],
     mayRemove: boolean,
   ): Promise<Receipt<Memo>[]>;
   /** What has none is only forgotten when it has gone. */
-  retract?(session: Session, gone: Memo[]): Promise<unknown[]>;
+  retract?(session: OpenMetadataSession, gone: Memo[]): Promise<unknown[]>;
   /** Takes lakemap's SQL out of one record that has gone, and gives its new memo. */
-  eraseSql?(session: Session, earlier: NonNullable<Memo>, estate: Estate): Promise<Memo>;
+  eraseSql?(
+    session: OpenMetadataSession,
+    earlier: NonNullable<Memo>,
+    estate: SourceView,
+  ): Promise<Memo>;
   canReturn?: boolean;
   presumedMemo?(body: Body): Memo;
 }

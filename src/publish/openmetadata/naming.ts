@@ -1,6 +1,6 @@
 import type { LineageNode } from '../../model/lineage.js';
 import { type ObjectName, parseGlueCatalog, parseTableName } from '../../model/names.js';
-import type { Estate } from '../source-view.js';
+import type { SourceView } from '../source-view.js';
 import type { OpenMetadataSettings } from './config.js';
 import { fqnOf, quoted } from './fqn.js';
 
@@ -10,13 +10,13 @@ export interface Service {
 }
 
 /** An entity that lineage can end at. */
-export interface Address {
+export interface EntityAddress {
   type: 'table' | 'container';
   fqn: string;
 }
 
 /** A location, as a bucket and the prefix below it. */
-export interface Place {
+export interface BucketPath {
   service: Service;
   bucket: { name: string; fullPath: string };
   /** Empty for the bucket itself. */
@@ -41,7 +41,7 @@ export class Naming {
   readonly #settings: OpenMetadataSettings;
   readonly #instances: string[];
 
-  constructor(settings: OpenMetadataSettings, { sources }: Pick<Estate, 'sources'>) {
+  constructor(settings: OpenMetadataSettings, { sources }: Pick<SourceView, 'sources'>) {
     this.#settings = settings;
     this.#instances = [...sources.values()].flatMap(({ type, filters }) =>
       type === 'glue' ? [] : (filters.instance ?? []),
@@ -77,7 +77,7 @@ export class Naming {
     return `${quoted(service.name)}.${fqnOf(name, ...below)}`;
   }
 
-  place(location: string): Place {
+  place(location: string): BucketPath {
     const { root = '/', scheme = '', host, prefix = '' } = LOCATION.exec(location)?.groups ?? {};
     const store = STORES.get(scheme);
 
@@ -89,7 +89,7 @@ export class Naming {
   }
 
   /** Undefined where the config gives no way to name it. */
-  address({ name, kind }: LineageNode): Address | undefined {
+  address({ name, kind }: LineageNode): EntityAddress | undefined {
     if (kind === 'location') {
       return this.#settings.includeContainers
         ? { type: 'container', fqn: this.place(name).fqn }
@@ -105,7 +105,7 @@ export class Naming {
   }
 
   /** `platform:[instance.]database.schema.table`, in a service that another connector fills. */
-  #elsewhere(dataset: string): Address | undefined {
+  #elsewhere(dataset: string): EntityAddress | undefined {
     const [platform = '', ...rest] = dataset.split(':');
     const parts = rest.join(':').split('.');
 

@@ -2,13 +2,13 @@ import type { StoredEdge } from '../../features/lineage/store/edges.js';
 import { groupBy } from '../../model/collections.js';
 import { nodeKey } from '../../model/lineage.js';
 import type { Cursor, Page } from '../../model/source.js';
-import type { Estate } from '../source-view.js';
+import type { SourceView } from '../source-view.js';
 
 const TABLES_PER_PAGE = 500;
 
 /** The edges into a source's tables, by target, and then those from them to what is no table of the map. */
 export async function* listOwnEdges(
-  estate: Estate,
+  estate: SourceView,
   after: Cursor | undefined,
 ): AsyncGenerator<Page<StoredEdge>> {
   for await (const { items, cursor } of estate.tableNames(after, TABLES_PER_PAGE)) {

@@ -1,23 +1,23 @@
 import { z } from 'zod';
 import { remembered } from '../../model/collections.js';
 import { LakemapError } from '../../model/errors.js';
-import { type Api, byName, identity } from './api.js';
-import { Directory } from './directory.js';
+import { byName, identity, type OpenMetadataApi } from './api.js';
+import { EntityCache } from './entity-cache.js';
 
 const standing = identity.extend({ deleted: z.boolean().nullish() });
 
 /** What one attempt at publishing has learned of the server. */
-export class Session {
-  readonly api: Api;
-  readonly directory: Directory;
+export class OpenMetadataSession {
+  readonly api: OpenMetadataApi;
+  readonly directory: EntityCache;
   /** The collections that turned out to have no bulk call. */
   readonly withoutBulk = new Set<string>();
   readonly #ensured = new Map<string, Promise<string>>();
   readonly #newServices: string[] = [];
 
-  constructor(api: Api) {
+  constructor(api: OpenMetadataApi) {
     this.api = api;
-    this.directory = new Directory(api);
+    this.directory = new EntityCache(api);
   }
 
   /** Gives an entity's id, and makes it only if it is absent: a PUT could undo someone's settings. */

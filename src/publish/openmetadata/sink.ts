@@ -10,10 +10,10 @@ import {
   type Sink,
   type SinkParts,
 } from '../sink.js';
-import { Api } from './api.js';
+import { OpenMetadataApi } from './api.js';
 import type { OpenMetadataSettings } from './config.js';
 import { each, isRefusal } from './each.js';
-import type { Kind } from './kind.js';
+import type { RecordKind } from './kind.js';
 import { containers } from './kinds/containers.js';
 import { edges } from './kinds/edges.js';
 import { databases, schemas } from './kinds/parents.js';
@@ -22,10 +22,10 @@ import { foreignKeys, tables } from './kinds/tables.js';
 import { tags } from './kinds/tags.js';
 import { usage } from './kinds/usage.js';
 import { Naming } from './naming.js';
-import { Session } from './session.js';
+import { OpenMetadataSession } from './session.js';
 
 /** Each refers only to those before it. */
-const KINDS: Kind[] = [
+const KINDS: RecordKind[] = [
   tags,
   databases,
   schemas,
@@ -43,16 +43,16 @@ export class OpenMetadataSink implements Sink {
   readonly holdsEverything = false;
   readonly batchSize = 100;
   readonly concurrency = 2;
-  readonly #session: Session;
+  readonly #session: OpenMetadataSession;
 
   constructor(settings: OpenMetadataSettings, parts: SinkParts) {
-    const isOn = new Map<Kind, boolean>([
+    const isOn = new Map<RecordKind, boolean>([
       [containers, settings.includeContainers],
       [queries, settings.includeQueries],
       [usage, settings.includeUsage],
     ]);
 
-    this.#session = new Session(new Api(settings, parts));
+    this.#session = new OpenMetadataSession(new OpenMetadataApi(settings, parts));
     this.listings = KINDS.filter((kind) => isOn.get(kind) ?? true).map((kind) => ({
       name: kind.name,
       read: (estate, after) => kind.read(estate, new Naming(settings, estate), after),
@@ -119,7 +119,7 @@ export class OpenMetadataSink implements Sink {
   async close(): Promise<void> {}
 }
 
-function kindNamed(listing: string): Kind {
+function kindNamed(listing: string): RecordKind {
   const kind = KINDS.find(({ name }) => name === listing);
   if (kind) return kind;
 

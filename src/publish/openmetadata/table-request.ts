@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/collections.js';
 import type { ColumnTag, Keys, Table, Tag } from '../../model/inventory.js';
 import { type ColumnBody, spellerOf, toColumns } from './columns.js';
-import type { Entity } from './directory.js';
+import type { ServerEntity } from './entity-cache.js';
 import { entityName, named, quoted } from './fqn.js';
 import { type Label, toLabels } from './labels.js';
 import type { Naming } from './naming.js';
@@ -100,7 +100,7 @@ export function toReferences(
 /** Undefined unless the server has the parent, and all of its columns that the key names. */
 export function toForeignKey(
   { columns, parent }: Reference,
-  found: Entity | undefined,
+  found: ServerEntity | undefined,
 ): Constraint | undefined {
   const referred = allSpelled(parent.columns, found?.columns ?? []);
 

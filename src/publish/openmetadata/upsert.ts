@@ -3,8 +3,8 @@ import { byName } from './api.js';
 import { putInBulk } from './bulk.js';
 import { type Curated, curated, curatedTable, type Mark, patchFor, revise } from './curation.js';
 import { each } from './each.js';
-import type { Kind } from './kind.js';
-import type { Session } from './session.js';
+import type { RecordKind } from './kind.js';
+import type { OpenMetadataSession } from './session.js';
 
 export interface Described {
   fqn: string;
@@ -23,7 +23,7 @@ export interface Published {
 /** How a database, a schema or a table is taken back. The server keeps it as it was, but hidden. */
 export function softlyDeleted(
   collection: string,
-): Pick<Kind<{ fqn: string }, Published>, 'retract' | 'canReturn' | 'presumedMemo'> {
+): Pick<RecordKind<{ fqn: string }, Published>, 'retract' | 'canReturn' | 'presumedMemo'> {
   return {
     retract: ({ api }, gone) => each(gone, ({ fqn }) => api.deleteSoftly(collection, fqn)),
     canReturn: true,
@@ -33,7 +33,7 @@ export function softlyDeleted(
 
 /** Writes databases, schemas or tables, and then takes off what was lakemap's and no longer holds. */
 export async function upsert(
-  session: Session,
+  session: OpenMetadataSession,
   collection: string,
   changes: Change<Described, Published>[],
   mayRemove: boolean,

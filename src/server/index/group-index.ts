@@ -24,7 +24,7 @@ export interface GroupFilter {
   sort?: (typeof GROUP_ORDERS)[number];
 }
 
-export interface Selection {
+export interface GroupSelection {
   groups: GroupSummary[];
   tagCounts: Record<GroupTag, number>;
   dismissedCount: number;
@@ -78,7 +78,7 @@ export class GroupIndex {
   select(
     { hide, catalog, q, dismissed, sort = 'copies' }: GroupFilter,
     dismissals: Dismissal[],
-  ): Selection {
+  ): GroupSelection {
     const isDismissed = this.#dismissedBy(dismissals);
 
     const needles = [
@@ -90,8 +90,8 @@ export class GroupIndex {
 
     const tagCounts = Object.fromEntries(
       GROUP_TAGS.map((tag) => [tag, 0]),
-    ) as Selection['tagCounts'];
-    const selection: Selection = { groups: [], tagCounts, dismissedCount: 0 };
+    ) as GroupSelection['tagCounts'];
+    const selection: GroupSelection = { groups: [], tagCounts, dismissedCount: 0 };
 
     for (const entry of this.#sorted.get(sort) ?? []) {
       if (!needles.every((needle) => entry.text.includes(needle))) continue;

@@ -3,7 +3,7 @@ import { countFedNodes } from '../../features/inventory/store/counts.js';
 import { readTables } from '../../features/inventory/store/tables.js';
 import { chunks } from '../../model/collections.js';
 import type { View } from '../../store/schema.js';
-import { type Api, streamList, text } from '../api.js';
+import { type ApiRoutes, streamList, text } from '../api.js';
 import type { TableEntry } from '../contract.js';
 import type { Services } from '../services.js';
 import { count, maybe, tableEntry, word, yes } from '../shapes.js';
@@ -19,7 +19,7 @@ const filter = text()
   .transform((value) => value || undefined);
 
 /** Whole lists, for programs. The app uses the paged routes. */
-export function addCatalogRoutes(api: Api, { snapshots }: Services): void {
+export function addCatalogRoutes(api: ApiRoutes, { snapshots }: Services): void {
   api.add(
     'get',
     '/catalog/list',

@@ -7,7 +7,7 @@ import { readGroups } from '../../features/duplicates/store/groups.js';
 import { LakemapError } from '../../model/errors.js';
 import { fullName } from '../../model/names.js';
 import { Sources } from '../../sources/sources.js';
-import { type Api, refusal } from '../api.js';
+import { type ApiRoutes, refusal } from '../api.js';
 import type { Sample } from '../contract.js';
 import type { Services } from '../services.js';
 import * as shapes from '../shapes.js';
@@ -27,7 +27,7 @@ const MOST_SAMPLE_COLUMNS = 200;
 /** Databricks Apps cuts a request off at 120 seconds. */
 const SAMPLE_TIMEOUT_MS = 100_000;
 
-export function addCompareRoutes(api: Api, services: Services): void {
+export function addCompareRoutes(api: ApiRoutes, services: Services): void {
   const sources = new Sources(services.options.home, services.secrets);
 
   const comparing = { summary: 'Two tables side by side', answer: shapes.comparison };

@@ -9,7 +9,7 @@ import {
 import { deleteDismissal, listDismissals } from '../../features/duplicates/store/dismissals.js';
 import type { Dismissal } from '../../model/duplicates.js';
 import { splitName } from '../../model/names.js';
-import { type Api, refusal, text } from '../api.js';
+import { type ApiRoutes, refusal, text } from '../api.js';
 import type { Services } from '../services.js';
 import { dismissal, done } from '../shapes.js';
 import { findGroup, groupId } from './group-routes.js';
@@ -24,7 +24,7 @@ const LONGEST_NAME = 1000;
 const rationale = text(2000).trim();
 const key = text(1_000_000).min(1);
 
-export function addDismissalRoutes(api: Api, { snapshots, store: { db } }: Services): void {
+export function addDismissalRoutes(api: ApiRoutes, { snapshots, store: { db } }: Services): void {
   api.add(
     'post',
     '/groups/{id}/dismissal',

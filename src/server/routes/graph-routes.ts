@@ -5,7 +5,7 @@ import { type Direction, edgesAround, linksAround } from '../../features/lineage
 import { nodeKey } from '../../model/lineage.js';
 import { fullName, keyOf, parseTableName } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
-import type { Api } from '../api.js';
+import type { ApiRoutes } from '../api.js';
 import type { Services } from '../services.js';
 import { count, word, words, yes } from '../shapes.js';
 import {
@@ -36,7 +36,7 @@ const depth = count.nullable();
 type Graph = { nodes: z.output<typeof node>[]; edges: z.output<typeof edge>[] };
 
 /** Graphs of tables in one answer, for programs. The app grows its own, hop by hop. */
-export function addGraphRoutes(api: Api, services: Services): void {
+export function addGraphRoutes(api: ApiRoutes, services: Services): void {
   api.add(
     'get',
     `/catalog/table-lineage/${THREE_PARTS}`,

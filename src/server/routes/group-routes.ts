@@ -14,7 +14,7 @@ import { listSchemaPairs } from '../../features/duplicates/store/schema-pairs.js
 import { DESIGN_TAGS, GROUP_TAGS } from '../../model/duplicates.js';
 import type { View } from '../../store/schema.js';
 import { toCsv } from '../../text/csv.js';
-import { type Api, flag, refusal, streamList, text } from '../api.js';
+import { type ApiRoutes, flag, refusal, streamList, text } from '../api.js';
 import type { GroupsPage } from '../contract.js';
 import { toGroupView } from '../group-view.js';
 import { GROUP_ORDERS } from '../index/group-index.js';
@@ -58,7 +58,7 @@ const PLAN_FORMATS = {
   sql: { type: 'application/sql', write: ({ copies }) => cleanupSql(copies) },
 } satisfies Record<string, { type: string; write(plan: CleanupPlan): string }>;
 
-export function addGroupRoutes(api: Api, { snapshots, store }: Services): void {
+export function addGroupRoutes(api: ApiRoutes, { snapshots, store }: Services): void {
   api.add(
     'get',
     '/groups',

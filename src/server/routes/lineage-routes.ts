@@ -9,7 +9,7 @@ import { fullName } from '../../model/names.js';
 import { type Feature, LINEAGE_FEATURES } from '../../model/source.js';
 import { isoTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
-import { type Api, text } from '../api.js';
+import { type ApiRoutes, text } from '../api.js';
 import type { GraphEdge, GraphNode, NodeDetails } from '../contract.js';
 import type { Snapshot } from '../index/snapshots.js';
 import { pageKeys } from '../paging.js';
@@ -23,7 +23,7 @@ const FEATURES: Feature[] = [...LINEAGE_FEATURES, 'jobs', 'foreign_catalogs'];
 const MOST_GAPS = 5;
 const FIRST = { offset: 0, limit: 1 };
 
-export function addLineageRoutes(api: Api, services: Services): void {
+export function addLineageRoutes(api: ApiRoutes, services: Services): void {
   api.add(
     'get',
     '/lineage/node',

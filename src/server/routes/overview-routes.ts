@@ -7,7 +7,7 @@ import { sum } from '../../model/collections.js';
 import { keyOf } from '../../model/names.js';
 import { SNAPSHOT_BASES } from '../../model/snapshots.js';
 import { isoTime } from '../../model/time.js';
-import type { Api } from '../api.js';
+import type { ApiRoutes } from '../api.js';
 import type { CatalogEntry, Overview, Settings } from '../contract.js';
 import { mapPage, pageKeys, pageOf } from '../paging.js';
 import { ageOf, explainGap } from '../scan-status.js';
@@ -59,7 +59,7 @@ const catalog = z.object({
   is_unread: yes,
 });
 
-export function addOverviewRoutes(api: Api, services: Services, version: string): void {
+export function addOverviewRoutes(api: ApiRoutes, services: Services, version: string): void {
   const { options, snapshots, store } = services;
 
   api.add(

@@ -9,8 +9,8 @@ import {
   type SinkReport,
 } from '../../publish/publish-report.js';
 import { findEmbeddedServer } from '../../temporal/embedded.js';
-import { type Api, refusal } from '../api.js';
-import type { Changes, RunEntry, RunPage } from '../contract.js';
+import { type ApiRoutes, refusal } from '../api.js';
+import type { RunChanges, RunEntry, RunPage } from '../contract.js';
 import { pageKeys, pageOf } from '../paging.js';
 import type { Services, WebOptions } from '../services.js';
 import * as shapes from '../shapes.js';
@@ -23,7 +23,7 @@ const runId = z.object({ id: z.coerce.number().int().min(1) });
 const names = z.array(z.object({ full_name: word }));
 
 export function addRunRoutes(
-  api: Api,
+  api: ApiRoutes,
   { store: { db }, snapshots, runWatch, options }: Services,
 ): void {
   const findRun = async (id: number): Promise<{ run: Run; runs: Run[] }> => {
@@ -169,7 +169,7 @@ function temporalUrl({ holder }: Run, { app, env, home }: WebOptions): string | 
   return ui ? `${ui.replace(/\/+$/, '')}/${path.map(encodeURIComponent).join('/')}` : null;
 }
 
-function shortened(diff: DiffReport): Changes {
+function shortened(diff: DiffReport): RunChanges {
   const { added, removed } = diff.grants;
 
   const cut = <Lists extends object>(lists: Lists): Lists =>

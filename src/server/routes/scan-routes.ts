@@ -4,7 +4,7 @@ import { reportSnapshots } from '../../features/runs/snapshot-report.js';
 import { LOWEST_THRESHOLD } from '../../model/duplicates.js';
 import { isoTime } from '../../model/time.js';
 import { counted } from '../../text/phrases.js';
-import { type Api, flag, refusal, streamList } from '../api.js';
+import { type ApiRoutes, flag, refusal, streamList } from '../api.js';
 import { ageOf, readStatus, summariseScan } from '../scan-status.js';
 import type { Services } from '../services.js';
 import * as shapes from '../shapes.js';
@@ -21,7 +21,7 @@ const cacheStatus = z.object({
 });
 
 /** Starting runs, following them, and how fresh the last one is. */
-export function addScanRoutes(api: Api, services: Services): void {
+export function addScanRoutes(api: ApiRoutes, services: Services): void {
   const { scans, snapshots } = services;
 
   api.add(

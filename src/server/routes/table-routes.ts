@@ -3,7 +3,7 @@ import { z } from '@hono/zod-openapi';
 import { readGroups } from '../../features/duplicates/store/groups.js';
 import { reportTable } from '../../features/inventory/table-report.js';
 import { fullName } from '../../model/names.js';
-import { type Api, refusal, text } from '../api.js';
+import { type ApiRoutes, refusal, text } from '../api.js';
 import type { SchemaEntry, SearchResult, TableEntry, TablePage } from '../contract.js';
 import type { Snapshot } from '../index/snapshots.js';
 import { mapPage, type PageRequest, pageKeys, pageOf } from '../paging.js';
@@ -17,7 +17,7 @@ const COLUMN_INDEX_WAIT_MS = 40;
 
 const place = { catalog: text().optional(), schema: text().optional() };
 
-export function addTableRoutes(api: Api, services: Services): void {
+export function addTableRoutes(api: ApiRoutes, services: Services): void {
   const { snapshots } = services;
 
   api.add(

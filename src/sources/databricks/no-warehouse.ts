@@ -2,7 +2,7 @@ import { LakemapError } from '../../model/errors.js';
 import type { Lack } from '../../model/source.js';
 import { locate, quoteName } from './admin-sql.js';
 import type { RelationName } from './relations.js';
-import type { Row, Survey, SystemTables } from './system-tables.js';
+import type { Row, SystemTableProbe, SystemTables } from './system-tables.js';
 
 export const NO_WAREHOUSE: Lack = {
   state: 'absent',
@@ -25,7 +25,7 @@ export class NoWarehouse implements SystemTables {
     return quoteName(locate(relation, undefined));
   }
 
-  async survey(wanted: RelationName[]): Promise<Survey> {
+  async survey(wanted: RelationName[]): Promise<SystemTableProbe> {
     return {
       relations: Object.fromEntries(wanted.map((relation) => [relation, this.#status])),
       now: Date.now(),

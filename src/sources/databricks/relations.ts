@@ -5,7 +5,7 @@
 export type ColumnType =
   'name' | 'string' | 'text' | 'flag' | 'int' | 'boolean' | 'timestamp' | 'date';
 
-export interface Relation {
+export interface SystemRelation {
   /** Its name on a live workspace. Null for one that people make themselves. */
   systemName: string | null;
   /** Every column that a query reads. The probe, the export and the snapshot all go by this list. */
@@ -62,10 +62,10 @@ const LINEAGE_ENDS = [
   ['target_table_full_name', 'target_table_name', 'target_path'],
 ];
 
-type Columns = Relation['columns'];
+type Columns = SystemRelation['columns'];
 
 /** The first identifying column is the catalog's name. */
-function informationSchema(name: string, identifying: Columns, rest: Columns): Relation {
+function informationSchema(name: string, identifying: Columns, rest: Columns): SystemRelation {
   return {
     systemName: `system.information_schema.${name}`,
     columns: { ...identifying, ...rest },
@@ -74,11 +74,11 @@ function informationSchema(name: string, identifying: Columns, rest: Columns): R
   };
 }
 
-function privileges(name: string, securable: Columns): Relation {
+function privileges(name: string, securable: Columns): SystemRelation {
   return informationSchema(name, { ...securable, ...GRANT }, { inherited_from: 'string' });
 }
 
-function tags(name: string, tagged: Columns): Relation {
+function tags(name: string, tagged: Columns): SystemRelation {
   return informationSchema(name, { ...tagged, tag_name: 'string' }, { tag_value: 'text' });
 }
 
@@ -178,7 +178,7 @@ const RELATIONS = {
     identifying: ['group_name'],
     needsOneOf: [['member_email', 'member_display', 'member_id']],
   },
-} satisfies Record<string, Relation>;
+} satisfies Record<string, SystemRelation>;
 
 export type RelationName = keyof typeof RELATIONS;
 
@@ -188,7 +188,7 @@ export const COPIED_RELATIONS = Object.keys(RELATIONS) as RelationName[];
 /** Those that are system tables. */
 export const RELATION_NAMES = COPIED_RELATIONS.filter((name) => relation(name).systemName !== null);
 
-export function relation(name: RelationName): Relation {
+export function relation(name: RelationName): SystemRelation {
   return RELATIONS[name];
 }
 

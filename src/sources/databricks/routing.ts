@@ -10,7 +10,7 @@ import {
 import { hasWarehouse, type WorkspaceConfig } from '../source-config.js';
 import type { DataSource, RestSettings } from './config/rest.js';
 import { GRANTS_CURE } from './rest/details.js';
-import type { RestSurvey, Verdict } from './rest/survey.js';
+import type { RestSurvey, RouteStatus } from './rest/survey.js';
 
 /**
  * What REST can stand in for. Losing one of `needs` moves all of `moves`: the system tables leave
@@ -123,7 +123,7 @@ function choiceFor(feature: Feature, source: WorkspaceConfig): DataSource {
   return source.snapshotSchema === undefined ? (choices[feature] ?? 'AUTO') : 'SYSTEM_TABLES';
 }
 
-function toAccess(feature: Feature, verdict: Verdict, lack: Lack | undefined): Access {
+function toAccess(feature: Feature, verdict: RouteStatus, lack: Lack | undefined): Access {
   if (typeof verdict === 'string') return { state: 'readable', overRest: { insteadOf: lack } };
 
   return {

@@ -18,7 +18,7 @@ export type RelationStatus =
 /** A relation that was not asked for has no entry. */
 export type RelationStatuses = Partial<Record<RelationName, RelationStatus>>;
 
-export interface Survey {
+export interface SystemTableProbe {
   relations: RelationStatuses;
   /** Where time windows end. */
   now: number;
@@ -37,7 +37,7 @@ export interface SystemTables {
   readonly snapshot?: SnapshotAge;
   /** The name to select from. */
   nameOf(relation: RelationName): string;
-  survey(wanted: RelationName[]): Promise<Survey>;
+  survey(wanted: RelationName[]): Promise<SystemTableProbe>;
   /** Streams a result, in chunks of any size. It ends only when the result is whole. */
   query(query: Sql, relations: RelationStatuses): AsyncIterable<Row[]>;
   close(): Promise<void>;

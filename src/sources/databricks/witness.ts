@@ -5,7 +5,7 @@ import { isolatingFaults } from '../../network/service-fault.js';
 // whether a simple statement, the witness, is answered meanwhile.
 
 /** The warehouse took a statement and answered with an error. */
-export class SqlFailure extends LakemapError {}
+export class StatementError extends LakemapError {}
 
 /** A statement ran out of time on a warehouse that answers others. */
 export class TooSlow extends LakemapError {
@@ -33,5 +33,5 @@ export function askWithWitness<Result>(
 }
 
 function isUnexplained(error: unknown): boolean {
-  return error instanceof SqlFailure && ['transient', 'invalid'].includes(error.kind);
+  return error instanceof StatementError && ['transient', 'invalid'].includes(error.kind);
 }

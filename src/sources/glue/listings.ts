@@ -6,25 +6,25 @@ import { PageTokens } from '../../network/page-tokens.js';
 import { truncate } from '../../text/phrases.js';
 import type { DatabasePlace, Mapped } from './records.js';
 
-export interface Batch {
+export interface ReplyPage {
   replies: unknown[];
   next: string | undefined;
 }
 
-export interface PartitionBatch extends Batch {
+export interface PartitionBatch extends ReplyPage {
   /** Glue no longer finds the table that it has just listed. */
   isGone: boolean;
 }
 
-export type Survey = Pick<Probe, 'access' | 'home' | 'memo' | 'notes'>;
+export type GlueProbe = Pick<Probe, 'access' | 'home' | 'memo' | 'notes'>;
 
 /** Glue's three lists, as AWS gives them or as its CLI once saved them. */
 export interface GlueListings {
-  survey(): Promise<Survey>;
+  survey(): Promise<GlueProbe>;
   /** `catalog` is the one that was asked, for replies that do not name theirs. */
-  databases(probe: Probe, token: string | undefined): Promise<Batch & { catalog: string }>;
-  tables(probe: Probe, place: DatabasePlace, token: string | undefined): Promise<Batch>;
-  jobs(probe: Probe, catalog: string, token: string | undefined): Promise<Batch>;
+  databases(probe: Probe, token: string | undefined): Promise<ReplyPage & { catalog: string }>;
+  tables(probe: Probe, place: DatabasePlace, token: string | undefined): Promise<ReplyPage>;
+  jobs(probe: Probe, catalog: string, token: string | undefined): Promise<ReplyPage>;
 }
 
 /** The cursor after a list's last page, where no token is empty. */
@@ -34,7 +34,7 @@ const END = '';
  * Follows a list to its end, through any empty pages. A token does not last for ever: if the one
  * that a read resumes from is refused, the list starts over.
  */
-export async function* batches<Fetched extends Batch>(
+export async function* batches<Fetched extends ReplyPage>(
   fetch: (token: string | undefined) => Promise<Fetched>,
   resumeAt: string | undefined,
 ): AsyncGenerator<Fetched & { token: string | undefined }> {
@@ -60,7 +60,7 @@ export async function* batches<Fetched extends Batch>(
 }
 
 /** A page for each batch of a list, with the next one's token as its cursor. */
-export async function* pagesOf<Fetched extends Batch>(
+export async function* pagesOf<Fetched extends ReplyPage>(
   fetch: (token: string | undefined) => Promise<Fetched>,
   after: Cursor | undefined,
   map: (batch: Fetched) => Mapped[] | Promise<Mapped[]>,

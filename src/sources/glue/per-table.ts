@@ -1,6 +1,6 @@
 import type { InventoryRecord } from '../../model/inventory.js';
 import type { Cursor, Page } from '../../model/source.js';
-import { type Batch, batches, together } from './listings.js';
+import { batches, type ReplyPage, together } from './listings.js';
 import type { Mapped } from './records.js';
 import { damagedTableReply, type TableReply } from './replies.js';
 
@@ -15,7 +15,7 @@ const MOST_RECORDS = 1000;
  * The cursor is the list's token, the table last asked about, and that table's own token.
  */
 export async function* perTable(
-  listTables: (token: string | undefined) => Promise<Batch>,
+  listTables: (token: string | undefined) => Promise<ReplyPage>,
   after: Cursor | undefined,
   read: (table: TableReply, token: string | undefined) => AsyncIterable<Portion>,
 ): AsyncGenerator<Page<InventoryRecord>> {

@@ -1,7 +1,7 @@
 import type { ColumnName } from '../lineage.js';
 
 /** Where a value comes from. */
-export interface Origin {
+export interface ValueOrigin {
   columns: ReadonlySet<ColumnName>;
   /** Some of it is ambiguous or unknown. */
   hasGap: boolean;
@@ -9,7 +9,7 @@ export interface Origin {
 
 export interface NamedField {
   name: string;
-  origin: Origin;
+  origin: ValueOrigin;
   /** It comes by a star from a table that was altered after the SQL ran. */
   mayHaveMoved?: boolean;
 }
@@ -18,15 +18,15 @@ export interface NamedField {
 export interface OpenField {
   /** The tables that it passes on whole. */
   tables: string[];
-  originOf(name: string): Origin;
+  originOf(name: string): ValueOrigin;
   /** Names that it is known not to have. */
   except: string[];
 }
 
 export type Field = NamedField | OpenField;
 
-export const CONSTANT: Origin = { columns: new Set(), hasGap: false };
-export const UNRESOLVED: Origin = { columns: new Set(), hasGap: true };
+export const CONSTANT: ValueOrigin = { columns: new Set(), hasGap: false };
+export const UNRESOLVED: ValueOrigin = { columns: new Set(), hasGap: true };
 
 export function isNamed(field: Field): field is NamedField {
   return 'name' in field;
@@ -36,7 +36,7 @@ export function hasPosition(field: Field): field is NamedField {
   return isNamed(field) && !field.mayHaveMoved;
 }
 
-export function merged(origins: Origin[]): Origin {
+export function merged(origins: ValueOrigin[]): ValueOrigin {
   const [only, second] = origins;
   if (second === undefined) return only ?? CONSTANT;
 
@@ -47,8 +47,8 @@ export function merged(origins: Origin[]): Origin {
 }
 
 /** Undefined if no field is known to have the name. Two that have it are ambiguous. */
-export function findNamed(fields: Field[], name: string): Origin | undefined {
-  let found: Origin | undefined;
+export function findNamed(fields: Field[], name: string): ValueOrigin | undefined {
+  let found: ValueOrigin | undefined;
 
   for (const field of fields) {
     if (!isNamed(field) || field.name !== name) continue;
@@ -61,7 +61,7 @@ export function findNamed(fields: Field[], name: string): Origin | undefined {
 }
 
 /** Undefined if no open field could have the name. Where two could, it is ambiguous. */
-export function findOpen(fields: Field[], name: string): Origin | undefined {
+export function findOpen(fields: Field[], name: string): ValueOrigin | undefined {
   const [only, rival] = fields.filter(
     (field): field is OpenField => !isNamed(field) && !field.except.includes(name),
   );
@@ -69,7 +69,7 @@ export function findOpen(fields: Field[], name: string): Origin | undefined {
   return rival ? UNRESOLVED : only?.originOf(name);
 }
 
-export function find(fields: Field[], name: string): Origin | undefined {
+export function find(fields: Field[], name: string): ValueOrigin | undefined {
   return findNamed(fields, name) ?? findOpen(fields, name);
 }
 
@@ -84,7 +84,7 @@ export function without(fields: Field[], names: string[]): Field[] {
 }
 
 /** The origin at each of `count` positions. Past a field with no position, only the last ones can be told. */
-function byPosition(fields: Field[], count: number): Origin[] {
+function byPosition(fields: Field[], count: number): ValueOrigin[] {
   const firstOpen = fields.findIndex((field) => !hasPosition(field));
   const lastOpen = fields.findLastIndex((field) => !hasPosition(field));
 
@@ -130,7 +130,7 @@ export function combined(left: Field[], right: Field[], isByName: boolean): Fiel
 }
 
 function withNamesakes(field: Field, others: Field[]): Field {
-  const both = (origin: Origin, name: string): Origin =>
+  const both = (origin: ValueOrigin, name: string): ValueOrigin =>
     merged([origin, find(others, name) ?? UNRESOLVED]);
 
   if (isNamed(field)) return { ...field, origin: both(field.origin, field.name) };

@@ -9,12 +9,12 @@ import {
   isNamed,
   merged,
   type OpenField,
-  type Origin,
   renamed,
   UNRESOLVED,
+  type ValueOrigin,
   without,
 } from './fields.js';
-import { emptyScope, expand, lookUp, type Scope, type Source } from './scope.js';
+import { emptyScope, expand, lookUp, type NameScope, type Source } from './scope.js';
 
 export interface Catalogue {
   /** A table with no schema is not assumed to have a column called as one of these. */
@@ -36,13 +36,13 @@ export class QueryResolver {
   readonly used = new Set<ColumnName>();
   readonly ctesRead: Field[][] = [];
   readonly #catalogue: Catalogue;
-  readonly #columns = new Map<string, Origin>();
+  readonly #columns = new Map<string, ValueOrigin>();
 
   constructor(catalogue: Catalogue) {
     this.#catalogue = catalogue;
   }
 
-  query(query: Query, inherited: Scope['ctes'], outer?: Scope): Field[] {
+  query(query: Query, inherited: NameScope['ctes'], outer?: NameScope): Field[] {
     const ctes = this.#withCtes(query, inherited, outer);
 
     switch (query.kind) {
@@ -63,7 +63,7 @@ export class QueryResolver {
     }
   }
 
-  use(origin: Origin): Origin {
+  use(origin: ValueOrigin): ValueOrigin {
     for (const column of origin.columns) this.used.add(column);
 
     return origin;
@@ -71,9 +71,9 @@ export class QueryResolver {
 
   #withCtes(
     { ctes, isRecursive }: Query,
-    inherited: Scope['ctes'],
-    outer: Scope | undefined,
-  ): Scope['ctes'] {
+    inherited: NameScope['ctes'],
+    outer: NameScope | undefined,
+  ): NameScope['ctes'] {
     if (ctes.length === 0) return inherited;
 
     const visible = new Map(inherited);
@@ -89,7 +89,7 @@ export class QueryResolver {
     return visible;
   }
 
-  #select(select: Select, ctes: Scope['ctes'], outer: Scope | undefined): Field[] {
+  #select(select: Select, ctes: NameScope['ctes'], outer: NameScope | undefined): Field[] {
     const scope = { ...this.#joins(select.from, ctes, outer), windows: select.windows };
     const outputs: Field[] = [];
 
@@ -110,7 +110,7 @@ export class QueryResolver {
     return outputs;
   }
 
-  #item(item: SelectItem, scope: Scope): Field[] {
+  #item(item: SelectItem, scope: NameScope): Field[] {
     if ('names' in item) {
       const origin = this.#expression(item.value, scope);
 
@@ -136,7 +136,7 @@ export class QueryResolver {
     );
   }
 
-  #expression(expression: Expression, scope: Scope, windowsSeen: string[] = []): Origin {
+  #expression(expression: Expression, scope: NameScope, windowsSeen: string[] = []): ValueOrigin {
     const { references, stars, subqueries, tests, windows } = expression;
 
     for (const test of tests) this.query(test, scope.ctes, scope);
@@ -163,7 +163,7 @@ export class QueryResolver {
     );
   }
 
-  #joins(joins: Join[], ctes: Scope['ctes'], outer: Scope | undefined): Scope {
+  #joins(joins: Join[], ctes: NameScope['ctes'], outer: NameScope | undefined): NameScope {
     let scope = emptyScope(ctes, outer);
 
     for (const { relation, on, using = [], onlyFilters } of joins) {
@@ -192,7 +192,7 @@ export class QueryResolver {
   }
 
   /** The first has all of its fields. Joins in parentheses also keep their own sources in view. */
-  #relation(relation: Relation, scope: Scope): Source[] {
+  #relation(relation: Relation, scope: NameScope): Source[] {
     const aliased = (fields: Field[], name: string[] = []): Source[] => [
       {
         qualifier: relation.alias === undefined ? name : [relation.alias],
@@ -248,7 +248,7 @@ export class QueryResolver {
     }
   }
 
-  #table(table: TableReference, { ctes }: Scope): [Field[], string[]] {
+  #table(table: TableReference, { ctes }: NameScope): [Field[], string[]] {
     const parts = 'parts' in table ? table.parts : [];
     const cte = parts.length === 1 ? ctes.get(parts[0] ?? '') : undefined;
 
@@ -279,7 +279,7 @@ export class QueryResolver {
   }
 
   /** One object for each column, so that sets can hold them. */
-  #column(table: WrittenName, column: string): Origin {
+  #column(table: WrittenName, column: string): ValueOrigin {
     const key = `${table}\0${column}`;
     const origin = this.#columns.get(key) ?? {
       columns: new Set([{ table, column }]),

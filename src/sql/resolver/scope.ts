@@ -4,8 +4,8 @@ import {
   find,
   findNamed,
   findOpen,
-  type Origin,
   UNRESOLVED,
+  type ValueOrigin,
   without,
 } from './fields.js';
 
@@ -16,7 +16,7 @@ export interface Source {
 }
 
 /** What the expressions of one SELECT can see. */
-export interface Scope {
+export interface NameScope {
   sources: Source[];
   /** What a star gives, in which a USING key stands once. */
   fields: Field[];
@@ -24,10 +24,10 @@ export interface Scope {
   aliases: Field[];
   windows: ReadonlyMap<string, Expression>;
   ctes: ReadonlyMap<string, Field[]>;
-  outer: Scope | undefined;
+  outer: NameScope | undefined;
 }
 
-export function emptyScope(ctes: Scope['ctes'], outer: Scope | undefined): Scope {
+export function emptyScope(ctes: NameScope['ctes'], outer: NameScope | undefined): NameScope {
   return { sources: [], fields: [], aliases: [], windows: new Map(), ctes, outer };
 }
 
@@ -35,9 +35,9 @@ export function emptyScope(ctes: Scope['ctes'], outer: Scope | undefined): Scope
  * What a dotted name means. Parts after the column's are a struct's fields. What is known to exist
  * wins over what a table with no schema might hold, since a valid query has only one meaning.
  */
-export function lookUp(path: string[], scope: Scope | undefined): Origin {
+export function lookUp(path: string[], scope: NameScope | undefined): ValueOrigin {
   const [name = ''] = path;
-  let possible: Origin | undefined;
+  let possible: ValueOrigin | undefined;
 
   for (let level = scope; level; level = level.outer) {
     const qualified = findQualified(path, level);
@@ -55,7 +55,7 @@ export function lookUp(path: string[], scope: Scope | undefined): Origin {
 }
 
 /** Undefined for a star on a struct, whose fields are not known. */
-export function expand({ qualifier, except }: Star, scope: Scope): Field[] | undefined {
+export function expand({ qualifier, except }: Star, scope: NameScope): Field[] | undefined {
   const sources = sourcesCalled(qualifier, scope);
   if (qualifier.length > 0 && sources.length === 0)
     return scope.outer && expand({ qualifier, except }, scope.outer);
@@ -75,14 +75,14 @@ export function expand({ qualifier, except }: Star, scope: Scope): Field[] | und
 }
 
 /** A column wins over an alias, so a table that might have the name leaves it in doubt. */
-function findAlias({ aliases, fields }: Scope, name: string): Origin | undefined {
+function findAlias({ aliases, fields }: NameScope, name: string): ValueOrigin | undefined {
   const aliased = findNamed(aliases, name);
   const rival = aliased && findOpen(fields, name);
 
   return rival && rival !== aliased ? UNRESOLVED : aliased;
 }
 
-function findQualified(path: string[], scope: Scope): Origin | undefined {
+function findQualified(path: string[], scope: NameScope): ValueOrigin | undefined {
   for (let length = Math.min(3, path.length - 1); length > 0; length -= 1) {
     const fields = sourcesCalled(path.slice(0, length), scope).flatMap((source) => source.fields);
     const found = find(fields, path[length] ?? '');
@@ -93,7 +93,7 @@ function findQualified(path: string[], scope: Scope): Origin | undefined {
   return undefined;
 }
 
-function sourcesCalled(qualifier: string[], { sources }: Scope): Source[] {
+function sourcesCalled(qualifier: string[], { sources }: NameScope): Source[] {
   return sources.filter(
     (source) =>
       source.qualifier.length >= qualifier.length &&

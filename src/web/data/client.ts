@@ -1,5 +1,5 @@
 import type { Problem } from '../../server/contract.js';
-import { address, type Query } from '../navigation/addresses.js';
+import { address, type QueryParams } from '../navigation/addresses.js';
 
 export class ApiError extends Error {
   /** 0 when the server did not answer. */
@@ -11,7 +11,11 @@ export class ApiError extends Error {
   }
 }
 
-export function get<Answer>(path: string, query: Query, signal: AbortSignal): Promise<Answer> {
+export function get<Answer>(
+  path: string,
+  query: QueryParams,
+  signal: AbortSignal,
+): Promise<Answer> {
   return request(address(path, query), { signal });
 }
 

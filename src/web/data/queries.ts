@@ -5,7 +5,7 @@ import {
   useQuery,
 } from '@tanstack/react-query';
 import type { Overview, SearchResult, Settings, TablePage } from '../../server/contract.js';
-import type { Query } from '../navigation/addresses.js';
+import type { QueryParams } from '../navigation/addresses.js';
 import { get } from './client.js';
 
 type Options<Answer> = Omit<UseQueryOptions<Answer>, 'queryKey' | 'queryFn'>;
@@ -13,13 +13,13 @@ type Options<Answer> = Omit<UseQueryOptions<Answer>, 'queryKey' | 'queryFn'>;
 /** For a list, so that it does not blink while its next page or filter loads. */
 export const KEEP_PREVIOUS = { placeholderData: keepPreviousData };
 
-export function apiQuery<Answer>(path: string, query: Query = {}): UseQueryOptions<Answer> {
+export function apiQuery<Answer>(path: string, query: QueryParams = {}): UseQueryOptions<Answer> {
   return { queryKey: [path, query], queryFn: ({ signal }) => get<Answer>(path, query, signal) };
 }
 
 export function useApi<Answer>(
   path: string,
-  query: Query = {},
+  query: QueryParams = {},
   options: Options<Answer> = {},
 ): UseQueryResult<Answer> {
   return useQuery({ ...apiQuery<Answer>(path, query), ...options });

@@ -11,10 +11,10 @@ import { type ReactNode, useMemo } from 'react';
 import type { GraphEdge, GraphNode } from '../../server/contract.js';
 import { FIT, Framing } from './framing.js';
 import { edgeId, type Graph, tracedColumns, undrawnCount } from './graph.js';
-import { layOut, type Route } from './layout.js';
+import { type EdgePath, layOut } from './layout.js';
 import { nodeHeight, nodeWidth, TableNode, type TableNodeType } from './table-node.js';
 
-type FlowEdge = Edge<{ edge: GraphEdge; route: Route | undefined }>;
+type FlowEdge = Edge<{ edge: GraphEdge; route: EdgePath | undefined }>;
 
 const NODE_TYPES = { table: TableNode };
 const EDGE_TYPES = { routed: RoutedEdge };

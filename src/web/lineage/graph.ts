@@ -1,6 +1,6 @@
 import type { GraphEdge, GraphNode } from '../../server/contract.js';
 
-export type Direction = 'upstream' | 'downstream';
+export type GraphDirection = 'upstream' | 'downstream';
 
 export interface Graph {
   nodes: GraphNode[];
@@ -27,7 +27,11 @@ export function graphAround(focus: GraphNode, found: GraphEdge[]): Graph {
   return { nodes: [...nodes.values()], edges: edges.filter(({ source }) => nodes.has(source.key)) };
 }
 
-export function undrawnCount(node: GraphNode, direction: Direction, edges: GraphEdge[]): number {
+export function undrawnCount(
+  node: GraphNode,
+  direction: GraphDirection,
+  edges: GraphEdge[],
+): number {
   const end = direction === 'upstream' ? 'target' : 'source';
   const drawn = edges.filter((edge) => edge[end].key === node.key).length;
 

@@ -10,7 +10,7 @@ export interface Box extends Point {
   height: number;
 }
 
-export interface Route {
+export interface EdgePath {
   line: string;
   arrow: string;
 }
@@ -18,7 +18,7 @@ export interface Route {
 interface Layout {
   /** Centres, by key. */
   boxes: Map<string, Box>;
-  routes: Map<string, Route>;
+  routes: Map<string, EdgePath>;
 }
 
 export function layOut(width: number, heights: Map<string, number>, edges: GraphEdge[]): Layout {
@@ -36,7 +36,7 @@ export function layOut(width: number, heights: Map<string, number>, edges: Graph
 
   const boxOf = (key: string): Box => dagre.node(idOf(key));
 
-  const routeOf = ({ source, target }: GraphEdge): Route =>
+  const routeOf = ({ source, target }: GraphEdge): EdgePath =>
     source.key === target.key
       ? loop(boxOf(source.key))
       : route(
@@ -56,7 +56,7 @@ function idOf(key: string): string {
   return `node ${key}`;
 }
 
-function route(from: Box, to: Box, points: Point[]): Route {
+function route(from: Box, to: Box, points: Point[]): EdgePath {
   const sign = to.x > from.x ? 1 : -1;
   const reach = sign * (from.width / 2 + CLEARANCE);
 
@@ -87,7 +87,7 @@ function curve(from: Point, to: Point): string {
   return `C${middle},${from.y} ${middle},${to.y} ${to.x},${to.y}`;
 }
 
-function loop({ x, y, height }: Box): Route {
+function loop({ x, y, height }: Box): EdgePath {
   const top = y - height / 2;
 
   return { line: `M${x + 20},${top}v-6c0,-10 -40,-10 -40,0`, arrow: `M${x - 20},${top}l-4,-7h8z` };

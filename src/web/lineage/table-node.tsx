@@ -8,7 +8,7 @@ import { useAddress } from '../navigation/use-address.js';
 import { formatCount } from '../text/format.js';
 import { splitLast } from '../text/names.js';
 import { useRevealOnFocus } from './framing.js';
-import type { Direction } from './graph.js';
+import type { GraphDirection } from './graph.js';
 
 const MOST_COLUMNS = 4;
 
@@ -18,7 +18,7 @@ export type TableNodeType = Node<{
   /** The traced ones. */
   columns: string[];
   /** Null in a trace, which is drawn whole. */
-  undrawn: Record<Direction, number> | null;
+  undrawn: Record<GraphDirection, number> | null;
 }>;
 
 /** One width for all, which fits the longest name as nearly as counting its letters can. */
@@ -75,7 +75,7 @@ export function TableNode({ data }: NodeProps<TableNodeType>): ReactNode {
 
 interface ExpanderProps {
   node: GraphNode;
-  direction: Direction;
+  direction: GraphDirection;
   count: number;
 }
 

@@ -2,7 +2,7 @@ import { useQueries } from '@tanstack/react-query';
 import type { GraphEdge, GraphNode, Paged, Trace } from '../../server/contract.js';
 import { apiQuery, useApi } from '../data/queries.js';
 import { useAddress } from '../navigation/use-address.js';
-import { type Direction, type Graph, graphAround } from './graph.js';
+import { type Graph, type GraphDirection, graphAround } from './graph.js';
 
 const EDGES_PER_STEP = 8;
 const DIRECTIONS = ['upstream', 'downstream'] as const;
@@ -49,7 +49,7 @@ export function useGraph(focus: GraphNode, column: string | undefined): GraphSta
   };
 }
 
-function stepsOf(names: string[], direction: Direction): Record<string, string | number>[] {
+function stepsOf(names: string[], direction: GraphDirection): Record<string, string | number>[] {
   return names.map((name, index) => ({
     name,
     direction,

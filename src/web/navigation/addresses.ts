@@ -1,9 +1,9 @@
 /** A list repeats its key. What is undefined is left out. */
-export type Query = Record<string, string | number | boolean | string[] | undefined>;
+export type QueryParams = Record<string, string | number | boolean | string[] | undefined>;
 
 export const EVERY_GROUP = '/duplicates?hide=&dismissed=true';
 
-export function address(path: string, query: Query, base = ''): string {
+export function address(path: string, query: QueryParams, base = ''): string {
   const params = new URLSearchParams(base);
 
   for (const [key, value] of Object.entries(query)) {

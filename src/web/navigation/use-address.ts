@@ -1,17 +1,17 @@
 import { navigate, usePathname, useSearch } from 'wouter/use-browser-location';
-import { address, type Query } from './addresses.js';
+import { address, type QueryParams } from './addresses.js';
 
-export interface Address {
+export interface PageAddress {
   params: URLSearchParams;
   /** Undefined where it is missing or empty. */
   get(key: string): string | undefined;
   /** This address with some changes. */
-  with(changes: Query): string;
-  change(changes: Query, options?: { replace: boolean }): void;
+  with(changes: QueryParams): string;
+  change(changes: QueryParams, options?: { replace: boolean }): void;
 }
 
 /** The state of a view. wouter's usual hook decodes twice, which spoils a name with a `%`. */
-export function useAddress(): Address {
+export function useAddress(): PageAddress {
   const path = usePathname();
   const search = useSearch();
   const params = new URLSearchParams(search);

@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useId, useState } from 'react';
 import { Icon, type IconName } from '../components/icon.js';
 
-export interface Choice {
+export interface ComboboxOption {
   key: string;
   icon: IconName;
   content: ReactNode;
@@ -16,7 +16,7 @@ interface Props {
   value?: string;
   typed: string | undefined;
   onType: (text: string | undefined) => void;
-  choices: Choice[];
+  choices: ComboboxOption[];
   /** The choices answer some earlier text. */
   isBehind: boolean;
   message?: string;
@@ -50,7 +50,7 @@ export function Combobox({
     onType(text);
   };
 
-  const choose = (choice: Choice | undefined): void => {
+  const choose = (choice: ComboboxOption | undefined): void => {
     setIsEnterWaiting(false);
     if (choice === undefined) return;
 

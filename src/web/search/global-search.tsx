@@ -3,7 +3,7 @@ import { navigate } from 'wouter/use-browser-location';
 import type { SearchResult } from '../../server/contract.js';
 import { address, tableAddress } from '../navigation/addresses.js';
 import { counted } from '../text/format.js';
-import { type Choice, Combobox } from './combobox.js';
+import { Combobox, type ComboboxOption } from './combobox.js';
 import { tableChoice, useSuggestions } from './use-suggestions.js';
 
 const MOST_COLUMNS = 4;
@@ -47,11 +47,11 @@ export function GlobalSearch(): ReactNode {
   );
 }
 
-function choicesOf({ tables, columns }: SearchResult, text: string): Choice[] {
-  const choices: Choice[] = [
+function choicesOf({ tables, columns }: SearchResult, text: string): ComboboxOption[] {
+  const choices: ComboboxOption[] = [
     ...tables.items.map((table) => tableChoice(table, (name) => navigate(tableAddress(name)))),
     ...(columns?.items ?? []).slice(0, MOST_COLUMNS).map(
-      ({ name, table_count }): Choice => ({
+      ({ name, table_count }): ComboboxOption => ({
         key: `column ${name}`,
         icon: 'column',
         content: <code>{name}</code>,

@@ -4,7 +4,7 @@ import { iconOfType } from '../components/icon.js';
 import { TableName } from '../components/table-link.js';
 import { useSearch } from '../data/queries.js';
 import { inWords } from '../text/format.js';
-import type { Choice } from './combobox.js';
+import type { ComboboxOption } from './combobox.js';
 
 const PAUSE_MS = 80;
 const MOST_SUGGESTIONS = 7;
@@ -36,7 +36,7 @@ export function useSuggestions(typed: string | undefined): Suggestions {
   };
 }
 
-export function tableChoice(table: TableEntry, onPick: (name: string) => void): Choice {
+export function tableChoice(table: TableEntry, onPick: (name: string) => void): ComboboxOption {
   return {
     key: `table ${table.full_name}`,
     icon: iconOfType(table.table_type),

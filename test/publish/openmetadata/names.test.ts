@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toColumns, withBrackets } from '../../../src/publish/openmetadata/columns.js';
-import { Directory } from '../../../src/publish/openmetadata/directory.js';
+import { EntityCache } from '../../../src/publish/openmetadata/entity-cache.js';
 import { entityName } from '../../../src/publish/openmetadata/fqn.js';
 import { Naming } from '../../../src/publish/openmetadata/naming.js';
 import { estateOf } from '../../support/estates.js';
@@ -109,7 +109,7 @@ test('the directory keeps the latest hits and misses, and no failure', async () 
 
     return name === 'miss' ? undefined : { id: name, fullyQualifiedName: name, columns: [] };
   };
-  const directory = new Directory({ find }, 2);
+  const directory = new EntityCache({ find }, 2);
 
   for (const fqn of ['a', 'miss', 'miss', 'a', 'b', 'a', 'miss', 'down', 'down'])
     await directory.find({ type: 'table', fqn }).catch(() => {});

@@ -1,13 +1,13 @@
 import { appendTo } from '../../../model/collections.js';
 import { countedWarning, type Note } from '../../../model/notes.js';
 import { compareText } from '../../../text/phrases.js';
-import type { Profile } from '../profile.js';
+import type { TableFacts } from '../table-facts.js';
 import { nameTokens } from './vocabulary.js';
 
 const LARGEST_BUCKET = 500;
 
 /** Only tables whose names have exactly the same words are compared. A bucket holds their places. */
-export function bucketByName(tables: Profile[]): { buckets: number[][]; notes: Note[] } {
+export function bucketByName(tables: TableFacts[]): { buckets: number[][]; notes: Note[] } {
   const byWords = new Map<string, number[]>();
 
   for (const [place, { name }] of tables.entries()) {

@@ -1,36 +1,36 @@
 import { chunks, groupBy } from '../../../model/collections.js';
 import type { DuplicateSettings } from '../../../model/duplicates.js';
-import { Partition } from '../disjoint-sets.js';
-import type { Breathe } from '../pacing.js';
-import type { Profile, Profiles } from '../profile.js';
-import { type Cluster, type Link, reaches, type Scorer } from '../scorer.js';
+import { DisjointSets } from '../disjoint-sets.js';
+import type { YieldIfDue } from '../pacing.js';
+import { type Cluster, reaches, type ScoredLink, type Scorer } from '../scorer.js';
+import type { TableFacts, TableFactsByKey } from '../table-facts.js';
 import { bucketByName } from './candidates.js';
 import { explain, labelOf } from './describe.js';
-import { areComparable, compare, type Features, featuresOf, toPair } from './score.js';
+import { areComparable, type ClassicSignals, compare, featuresOf, toPair } from './score.js';
 import { createColumnNamer } from './vocabulary.js';
 
 const BUCKETS_PER_SHARD = 1000;
 
 /** Four weighted signals over tables that share a name. `docs/duplicates.md` has the rules. */
 export async function classicScorer(
-  { tables, columns }: Profiles,
+  { tables, columns }: TableFactsByKey,
   { synonyms, weights, threshold }: DuplicateSettings,
-  breathe: Breathe,
+  yieldIfDue: YieldIfDue,
 ): Promise<Scorer> {
   const nameColumn = createColumnNamer(synonyms);
-  const read = (table: Profile): Features => featuresOf(table, columns, nameColumn);
+  const read = (table: TableFacts): ClassicSignals => featuresOf(table, columns, nameColumn);
 
   const { buckets, notes } = bucketByName(tables);
   const shards = [...chunks(buckets, BUCKETS_PER_SHARD)];
 
-  const featuresAt = (places: number[]): [number, Features][] =>
+  const featuresAt = (places: number[]): [number, ClassicSignals][] =>
     places.flatMap((place) => {
       const table = tables[place];
 
       return table ? [[place, read(table)]] : [];
     });
 
-  const toCluster = (links: Link[]): Cluster => {
+  const toCluster = (links: ScoredLink[]): Cluster => {
     const places = [...new Set(links.flatMap((link) => link.slice(0, 2)))].sort((a, b) => a - b);
     const members = places.flatMap((place) => tables[place] ?? []);
 
@@ -57,7 +57,7 @@ export async function classicScorer(
     trustMarks: () => [],
 
     async findLinks(shard) {
-      const links: Link[] = [];
+      const links: ScoredLink[] = [];
 
       for (const bucket of (shards[shard] ?? []).map(featuresAt)) {
         for (const [index, [one, a]] of bucket.entries()) {
@@ -67,7 +67,7 @@ export async function classicScorer(
             if (reaches(score, threshold)) links.push([one, other, score, 1]);
           }
 
-          await breathe();
+          await yieldIfDue();
         }
       }
 
@@ -75,7 +75,7 @@ export async function classicScorer(
     },
 
     async cluster(links) {
-      const components = new Partition<number>();
+      const components = new DisjointSets<number>();
       for (const [a, b] of links) components.join(a, b);
 
       return [...groupBy(links, ([a]) => components.rootOf(a)).values()].map(toCluster);

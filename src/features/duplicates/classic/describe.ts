@@ -1,19 +1,19 @@
 import { groupBy } from '../../../model/collections.js';
 import { type GroupTag, isHiddenByDefault } from '../../../model/duplicates.js';
 import { titleCase } from '../naming/words.js';
-import { haveCommonParent, type Profile } from '../profile.js';
 import type { Explanation } from '../scorer.js';
-import type { Features } from './score.js';
+import { haveCommonParent, type TableFacts } from '../table-facts.js';
+import type { ClassicSignals } from './score.js';
 import { nameTokens } from './vocabulary.js';
 
-type Reader = (table: Profile) => Features;
+type Reader = (table: TableFacts) => ClassicSignals;
 
 const TIERS = ['gold', 'silver', 'bronze'];
 const MOST_LABEL_WORDS = 3;
 const COMMON_SHARE = 0.4;
 
 /** The words that most members' names have in common, else the shortest name. */
-export function labelOf(members: Profile[]): string {
+export function labelOf(members: TableFacts[]): string {
   const words = members.flatMap((member) => [...nameTokens(member.name.table)]).filter(Boolean);
   const enough = Math.max(2, COMMON_SHARE * members.length);
 
@@ -31,7 +31,7 @@ export function labelOf(members: Profile[]): string {
 }
 
 /** A tag speaks for the whole group: either all of it is wanted, or only the best member. */
-export function explain(bestFirst: Profile[], read: Reader): Explanation {
+export function explain(bestFirst: TableFacts[], read: Reader): Explanation {
   const [gold, ...others] = bestFirst;
   const tags = tagsOf(bestFirst, read);
   const hasCopies = gold !== undefined && !isHiddenByDefault({ tags });
@@ -43,7 +43,7 @@ export function explain(bestFirst: Profile[], read: Reader): Explanation {
   };
 }
 
-function tagsOf(members: Profile[], read: Reader): GroupTag[] {
+function tagsOf(members: TableFacts[], read: Reader): GroupTag[] {
   const tags: GroupTag[] = [];
 
   if (isGovernanceView(members, read)) tags.push('governance_view');
@@ -53,7 +53,7 @@ function tagsOf(members: Profile[], read: Reader): GroupTag[] {
   return tags;
 }
 
-function isGovernanceView(members: Profile[], read: Reader): boolean {
+function isGovernanceView(members: TableFacts[], read: Reader): boolean {
   const view = members.find((member) => member.type === 'VIEW');
   const table = members.find((member) => member.type !== 'VIEW');
   if (members.length !== 2 || !view || !table) return false;
@@ -64,13 +64,13 @@ function isGovernanceView(members: Profile[], read: Reader): boolean {
   return shown.size > 0 && [...shown].every((column) => held.has(column));
 }
 
-function hasDirectFlow(members: Profile[]): boolean {
+function hasDirectFlow(members: TableFacts[]): boolean {
   const keys = new Set(members.map((member) => member.key));
 
   return members.some((member) => [...member.parents.keys()].some((parent) => keys.has(parent)));
 }
 
-function spansTiers(members: Profile[]): boolean {
+function spansTiers(members: TableFacts[]): boolean {
   const tiers = members.map((member) =>
     TIERS.filter((tier) => member.name.catalog.toLowerCase().includes(tier)),
   );

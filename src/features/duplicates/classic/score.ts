@@ -1,19 +1,23 @@
 import type { DuplicatePair, SignalWeights } from '../../../model/duplicates.js';
 import type { ColumnPool } from '../column-pool.js';
 import { jaccard } from '../measures.js';
-import { lineageSimilarity, type Profile } from '../profile.js';
 import { columnsReason, lineageReasons, reportPair } from '../reasons.js';
+import { lineageSimilarity, type TableFacts } from '../table-facts.js';
 import { type ColumnNamer, isIngestionColumn, nameTokens, typeClass } from './vocabulary.js';
 
 /** A table's side of the four signals, worked out once however many pairs it is in. */
-export interface Features {
-  table: Profile;
+export interface ClassicSignals {
+  table: TableFacts;
   columns: ReadonlySet<string>;
   types: ReadonlyMap<string, string>;
   words: ReadonlySet<string>;
 }
 
-export function featuresOf(table: Profile, pool: ColumnPool, nameColumn: ColumnNamer): Features {
+export function featuresOf(
+  table: TableFacts,
+  pool: ColumnPool,
+  nameColumn: ColumnNamer,
+): ClassicSignals {
   const columns = new Set<string>();
   const types = new Map<string, string>();
 
@@ -27,15 +31,15 @@ export function featuresOf(table: Profile, pool: ColumnPool, nameColumn: ColumnN
   return { table, columns, types, words: nameTokens(table.name.table) };
 }
 
-export function areComparable(a: Profile, b: Profile): boolean {
+export function areComparable(a: TableFacts, b: TableFacts): boolean {
   const isSameSchema = a.name.catalog === b.name.catalog && a.name.schema === b.name.schema;
 
   return !isSameSchema && a.identity !== b.identity;
 }
 
 export function compare(
-  a: Features,
-  b: Features,
+  a: ClassicSignals,
+  b: ClassicSignals,
   weights: SignalWeights,
 ): { signals: SignalWeights; score: number } {
   const signals: SignalWeights = {
@@ -51,7 +55,11 @@ export function compare(
   return { signals, score: weightedMean(signals, { ...weights, lineage: lineageWeight }) };
 }
 
-export function toPair(a: Features, b: Features, weights: SignalWeights): DuplicatePair {
+export function toPair(
+  a: ClassicSignals,
+  b: ClassicSignals,
+  weights: SignalWeights,
+): DuplicatePair {
   const { signals, score } = compare(a, b, weights);
   const shared = [...a.columns].filter((column) => b.columns.has(column)).length;
 
@@ -73,7 +81,7 @@ function weightedMean(signals: SignalWeights, weights: SignalWeights): number {
   );
 }
 
-function typeSimilarity(a: Features, b: Features): number {
+function typeSimilarity(a: ClassicSignals, b: ClassicSignals): number {
   let shared = 0;
   let compatible = 0;
 

@@ -11,8 +11,8 @@ import { AccessReader } from '../../access/access-reader.js';
 import type { TableAccess } from '../../access/effective.js';
 import type { ReportedTable } from '../../inventory/store/tables.js';
 import { readIdentities } from '../../lineage/store/aliases.js';
-import { Inflow } from '../inflow.js';
-import { type Compared, matchColumns } from '../match-columns.js';
+import { type ComparedTable, matchColumns } from '../match-columns.js';
+import { TracedColumns } from '../traced-columns.js';
 import {
   type AccessHolder,
   diffPermissions,
@@ -100,14 +100,16 @@ export async function compareTables(
   };
 }
 
-async function withParents(view: View, table: ReportedTable): Promise<Compared> {
+async function withParents(view: View, table: ReportedTable): Promise<ComparedTable> {
   const key = fullName(table.name).toLowerCase();
   const edges = await flowsAround(view, key, 'upstream');
 
   return {
     key,
     table,
-    parents: new Map(edges.map(({ source, columns }) => [nodeKey(source), new Inflow(columns)])),
+    parents: new Map(
+      edges.map(({ source, columns }) => [nodeKey(source), new TracedColumns(columns)]),
+    ),
   };
 }
 

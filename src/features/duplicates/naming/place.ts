@@ -2,7 +2,7 @@ import { keyOf, parseGlueCatalog, type TableName } from '../../../model/names.js
 import { splitWords, wordSet } from './words.js';
 
 /** What the names of a catalog and a schema say of the tables in them. */
-export interface Place {
+export interface SchemaMeaning {
   key: string;
   /** The schema's words, without those that any schema might have. */
   subject: string[];
@@ -33,7 +33,7 @@ const SCRATCH = wordSet('sandbox sandboxes sbx scratch tmp temp playground adhoc
 const BACKUP = wordSet('backup backups bak bkp old archive archives legacy deprecated');
 const COMMONPLACE = wordSet('default public dbo main raw landing curated core mart marts db data');
 
-export function readPlace({ catalog, schema }: Omit<TableName, 'table'>): Place {
+export function readPlace({ catalog, schema }: Omit<TableName, 'table'>): SchemaMeaning {
   // A Glue catalog is named by AWS, and an instance by the config.
   const inCatalog = parseGlueCatalog(catalog) ? [] : wordsOf(catalog.replace(/^.*:/, ''));
   const inSchema = wordsOf(schema);
@@ -64,7 +64,7 @@ function wordsOf(name: string): string[] {
   return splitWords(name.replace(/(non|pre)[-_ ]prod/i, '$1prod'));
 }
 
-function markIn(words: string[]): Place['mark'] {
+function markIn(words: string[]): SchemaMeaning['mark'] {
   if (words.some((word) => BACKUP.has(word))) return 'backup';
 
   return words.some((word) => SCRATCH.has(word)) ? 'scratch' : null;

@@ -1,21 +1,21 @@
 import { remembered } from '../../../model/collections.js';
 import type { TrustMark } from '../../../model/duplicates.js';
-import type { Profile } from '../profile.js';
-import { type Place, PRODUCTION, readPlace } from './place.js';
+import type { TableFacts } from '../table-facts.js';
+import { PRODUCTION, readPlace, type SchemaMeaning } from './place.js';
 import { type NameReading, readTableName } from './table-name.js';
 
 /** What a table's three names say of it. */
 export interface Standing extends NameReading {
-  place: Place;
+  place: SchemaMeaning;
 }
 
 /** Reads each name once, however many tables have it. */
 export class Standings {
   readonly #names = new Map<string, NameReading>();
-  readonly #places = new Map<string, Map<string, Place>>();
+  readonly #places = new Map<string, Map<string, SchemaMeaning>>();
 
-  of({ name }: Pick<Profile, 'name'>): Standing {
-    const schemas = remembered(this.#places, name.catalog, () => new Map<string, Place>());
+  of({ name }: Pick<TableFacts, 'name'>): Standing {
+    const schemas = remembered(this.#places, name.catalog, () => new Map<string, SchemaMeaning>());
     const place = remembered(schemas, name.schema, () => readPlace(name));
     const { subject, serial, mark, faults } = remembered(this.#names, name.table, readTableName);
 
@@ -32,7 +32,7 @@ export class Standings {
   }
 
   /** A mark comes once for each name or word that gives it. */
-  trustMarks(table: Profile): TrustMark[] {
+  trustMarks(table: TableFacts): TrustMark[] {
     const { faults, place } = this.of(table);
 
     const marks: (TrustMark | false)[] = [

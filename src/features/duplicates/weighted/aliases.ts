@@ -2,13 +2,13 @@ import { groupBy, sum } from '../../../model/collections.js';
 import { POINTER_TYPES } from '../../../model/inventory.js';
 import { enclosingLocations } from '../../../model/locations.js';
 import { parseGlueCatalog } from '../../../model/names.js';
-import type { Inflow } from '../inflow.js';
 import type { Standings } from '../naming/standing.js';
-import type { Profile } from '../profile.js';
 import { trustPoints } from '../ranking.js';
+import type { TableFacts } from '../table-facts.js';
+import type { TracedColumns } from '../traced-columns.js';
 
 /** Leaves one table for each set of aliases, with the lineage and the consumers of them all. */
-export function foldAliases(tables: Profile[], standings: Standings): Profile[] {
+export function foldAliases(tables: TableFacts[], standings: Standings): TableFacts[] {
   const identities = new Set(
     tables.filter(({ key, identity }) => key !== identity).map(({ identity }) => identity),
   );
@@ -35,7 +35,9 @@ export function foldAliases(tables: Profile[], standings: Standings): Profile[] 
       if (set.length === 1 && table.parents.size === 0) return table;
 
       const inflows = set.flatMap(({ parents }) => [...parents]).reverse();
-      const parents = new Map<string, Inflow>(inflows.map(([key, flow]) => [keeperOf(key), flow]));
+      const parents = new Map<string, TracedColumns>(
+        inflows.map(([key, flow]) => [keeperOf(key), flow]),
+      );
       parents.delete(table.key);
 
       return {
@@ -49,7 +51,7 @@ export function foldAliases(tables: Profile[], standings: Standings): Profile[] 
 }
 
 /** The real table before a pointer to it, then the most trusted, then Unity's before Glue's. */
-function precedence(table: Profile, standings: Standings): number {
+function precedence(table: TableFacts, standings: Standings): number {
   const isPointer = POINTER_TYPES.includes(table.type);
   const isInGlue = parseGlueCatalog(table.name.catalog) !== undefined;
 
@@ -57,11 +59,11 @@ function precedence(table: Profile, standings: Standings): number {
 }
 
 /** A table on one of another's folders, such as a partition, holds no data of its own. */
-export function withoutNested<Member extends { table: Profile }>(members: Member[]): Member[] {
+export function withoutNested<Member extends { table: TableFacts }>(members: Member[]): Member[] {
   const locations = new Set(members.map(({ table }) => table.location));
   if (locations.size < 2) return members;
 
-  const isNested = ({ location }: Profile): boolean =>
+  const isNested = ({ location }: TableFacts): boolean =>
     location !== null &&
     enclosingLocations(location).some((folder) => folder !== location && locations.has(folder));
 

@@ -1,10 +1,10 @@
 import { groupBy } from '../../../model/collections.js';
-import type { Field } from './estate.js';
 import { findWord, type Word } from './lexicon.js';
+import type { ColumnTerm } from './scoring-index.js';
 
 export interface Match {
-  a: Field;
-  b: Field;
+  a: ColumnTerm;
+  b: ColumnTerm;
   /** 1 for the same column, and less for one whose name is only alike. */
   credit: number;
   /** The weight of what the two names have in common. */
@@ -13,7 +13,7 @@ export interface Match {
 }
 
 export interface Side {
-  fields: Field[];
+  fields: ColumnTerm[];
   /** The table's own name, which its columns may repeat or leave out: `orders.order_id`. */
   name: readonly Word[];
 }
@@ -29,7 +29,7 @@ const MOST_COMPARISONS = 250_000;
 /** Pairs off two tables' columns: by name, then by lineage, then by the words that they share. */
 export function align(a: Side, b: Side, proven: ProvenRenames): Match[] {
   const matches: Match[] = [];
-  const taken = new Set<Field>();
+  const taken = new Set<ColumnTerm>();
 
   const untaken = ({ name, fields }: Side): Side => ({
     name,
@@ -62,7 +62,7 @@ function byName(left: Side, right: Side): Match[] {
 function byLineage(left: Side, right: Side, proven: ProvenRenames): Match[] {
   if (proven.length === 0) return [];
 
-  const bySpelling = ({ fields }: Side): Map<string, Field> =>
+  const bySpelling = ({ fields }: Side): Map<string, ColumnTerm> =>
     new Map(fields.map((field) => [field.name.toLowerCase(), field]));
 
   const [inA, inB] = [bySpelling(left), bySpelling(right)];

@@ -1,9 +1,9 @@
-import type { Breathe } from '../pacing.js';
-import type { Estate } from './estate.js';
+import type { YieldIfDue } from '../pacing.js';
 import { InvertedIndex } from './inverted-index.js';
-import type { Kind } from './kinds.js';
-import type { Term, Word } from './lexicon.js';
+import type { TableKind } from './kinds.js';
+import type { TermId, Word } from './lexicon.js';
 import { LIKE_NAME, nameSimilarity } from './name-likeness.js';
+import type { ScoringIndex } from './scoring-index.js';
 import { pairWords } from './word-pairs.js';
 
 // Each limit keeps the work for one table from growing with the estate.
@@ -20,7 +20,7 @@ const LEAST_OVERLAP = { ofBoth: 0.35, ofNarrower: 0.25, byWords: 0.35 };
 
 /** Picks, for each kind of table, the few others that are worth a close look. */
 export class Candidates {
-  readonly #estate: Estate;
+  readonly #estate: ScoringIndex;
   readonly #byColumn: InvertedIndex;
   readonly #byWords: InvertedIndex;
 
@@ -29,10 +29,10 @@ export class Candidates {
   /** For each term and word, one more than the id of the last kind probed that has it. */
   readonly #termOwners: Int32Array;
   readonly #wordOwners: Int32Array;
-  #wordsAreOf: Kind | undefined;
+  #wordsAreOf: TableKind | undefined;
 
   private constructor(
-    estate: Estate,
+    estate: ScoringIndex,
     settings: Word[][],
     byColumn: InvertedIndex,
     byWords: InvertedIndex,
@@ -46,9 +46,9 @@ export class Candidates {
     this.#wordOwners = new Int32Array(estate.lexicon.words.length);
   }
 
-  static async index(estate: Estate, breathe: Breathe): Promise<Candidates> {
+  static async index(estate: ScoringIndex, yieldIfDue: YieldIfDue): Promise<Candidates> {
     const { kinds, lexicon, weightOf } = estate;
-    const { settings, pairs, pairCount } = await pairWords(kinds, lexicon, breathe);
+    const { settings, pairs, pairCount } = await pairWords(kinds, lexicon, yieldIfDue);
 
     const columns = {
       documents: kinds.map(({ shape }) => shape.terms),
@@ -67,13 +67,13 @@ export class Candidates {
     return new Candidates(
       estate,
       settings,
-      await InvertedIndex.of(columns, breathe),
-      await InvertedIndex.of(names, breathe),
+      await InvertedIndex.of(columns, yieldIfDue),
+      await InvertedIndex.of(names, yieldIfDue),
     );
   }
 
   /** Only earlier kinds, so that each pair comes up once. */
-  partnersOf(kind: Kind): Kind[] {
+  partnersOf(kind: TableKind): TableKind[] {
     const found = this.#lookUp(kind);
     if (found.length === 0) return [];
 
@@ -87,7 +87,7 @@ export class Candidates {
       .map(({ other }) => other);
   }
 
-  #lookUp({ id, name, shape }: Kind): Kind[] {
+  #lookUp({ id, name, shape }: TableKind): TableKind[] {
     const found = new Set(
       this.#byColumn.earlierLike(id, LEAST_COLUMN_SHARE).concat(this.#byWords.earlierLike(id, 0)),
     );
@@ -98,18 +98,18 @@ export class Candidates {
       for (const other of alike.slice(0, MOST_WITH_A_NAME)) if (other.id < id) found.add(other.id);
     }
 
-    return [...found].map((other) => this.#estate.kinds[other] as Kind);
+    return [...found].map((other) => this.#estate.kinds[other] as TableKind);
   }
 
   /** A generous guess at how alike two kinds are, for a fraction of the cost of finding out. */
-  #promise(kind: Kind, other: Kind): number {
+  #promise(kind: TableKind, other: TableKind): number {
     const name = nameSimilarity(
       { name: kind.name, setting: this.#settings[kind.id] ?? [] },
       { name: other.name, setting: this.#settings[other.id] ?? [] },
     );
     const [weight, otherWeight] = [kind.shape.weight, other.shape.weight];
 
-    const overlapOf = (isShared: (term: Term) => boolean): number => {
+    const overlapOf = (isShared: (term: TermId) => boolean): number => {
       let overlap = 0;
       for (const term of other.shape.terms)
         if (isShared(term)) overlap += this.#estate.weightOf(term);
@@ -131,7 +131,7 @@ export class Candidates {
     return isWorthIt ? ofBoth + name : 0;
   }
 
-  #mightHave(kind: Kind, term: Term, itsTable: readonly Word[]): boolean {
+  #mightHave(kind: TableKind, term: TermId, itsTable: readonly Word[]): boolean {
     const { lexicon } = this.#estate;
 
     if (this.#wordsAreOf !== kind) {

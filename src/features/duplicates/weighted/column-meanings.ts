@@ -1,10 +1,10 @@
 import { remembered } from '../../../model/collections.js';
 import type { ColumnId, ColumnPool } from '../column-pool.js';
 import { splitWords } from '../naming/words.js';
-import { type Breathe, repeat } from '../pacing.js';
+import { repeat, type YieldIfDue } from '../pacing.js';
 import { findCompounds } from './compounds.js';
 import { isIngestionColumn } from './english.js';
-import { Lexicon, merged, type Term } from './lexicon.js';
+import { Lexicon, merged, type TermId } from './lexicon.js';
 import { Rows } from './rows.js';
 import { familyOf } from './type-families.js';
 
@@ -12,7 +12,7 @@ import { familyOf } from './type-families.js';
 export interface ColumnMeanings {
   lexicon: Lexicon;
   /** Undefined for a column that a loader added. */
-  termOf(column: ColumnId): Term | undefined;
+  termOf(column: ColumnId): TermId | undefined;
   familyOf(column: ColumnId): number;
   families: string[];
 }
@@ -24,7 +24,7 @@ export async function readColumns(
   { names, types }: ColumnPool,
   otherNames: Iterable<string[]>,
   synonyms: Record<string, string[]>,
-  breathe: Breathe,
+  yieldIfDue: YieldIfDue,
 ): Promise<ColumnMeanings> {
   const spellingIds = new Map<string, number>();
   const split = new Rows();
@@ -37,7 +37,7 @@ export async function readColumns(
     );
   };
 
-  await repeat(names.length, breathe, (column) => {
+  await repeat(names.length, yieldIfDue, (column) => {
     const name = names[column] ?? '';
 
     add(isIngestionColumn(name) ? [] : splitWords(name));
@@ -46,10 +46,10 @@ export async function readColumns(
   for (const words of [...otherNames, ...Object.keys(synonyms).map(splitWords)]) add(words);
 
   const spellings = [...spellingIds.keys()];
-  const lexicon = new Lexicon(await findCompounds(split, spellings, breathe), synonyms);
+  const lexicon = new Lexicon(await findCompounds(split, spellings, yieldIfDue), synonyms);
   const readings = spellings.map((spelling) => lexicon.read(spelling));
 
-  const termOfName = (column: ColumnId): Term => {
+  const termOfName = (column: ColumnId): TermId => {
     const words = merged(split.get(column, readings));
     if (words.length > 0) return lexicon.termFor(words);
 
@@ -66,7 +66,7 @@ export async function readColumns(
   // Side by side, since they are always wanted together.
   const meanings = new Int32Array(2 * names.length);
 
-  await repeat(names.length, breathe, (column) => {
+  await repeat(names.length, yieldIfDue, (column) => {
     meanings[2 * column] = termOfName(column);
     meanings[2 * column + 1] = remembered(familiesByType, types[column] ?? null, familyIdOf);
   });

@@ -1,5 +1,5 @@
 import { isNumber, stemOf } from '../naming/words.js';
-import { type Breathe, repeat } from '../pacing.js';
+import { repeat, type YieldIfDue } from '../pacing.js';
 import type { Rows } from './rows.js';
 
 interface Spelling {
@@ -20,7 +20,7 @@ const MOST_PARTS = 4;
 export async function findCompounds(
   names: Rows,
   vocabulary: string[],
-  breathe: Breathe,
+  yieldIfDue: YieldIfDue,
 ): Promise<Map<string, string[]>> {
   const stems = new Set(vocabulary.map(stemOf));
   const spellings = withContinuations(vocabulary, stems);
@@ -39,7 +39,7 @@ export async function findCompounds(
     }
   };
 
-  await repeat(names.length, breathe, (name) => {
+  await repeat(names.length, yieldIfDue, (name) => {
     const words = names.get(name, spellings);
 
     for (let start = 0; start < words.length - 1; start += 1) lookFrom(words, start);

@@ -1,9 +1,9 @@
 import { type DesignTag, GROUP_TAGS, type GroupTag } from '../../../model/duplicates.js';
-import { Partition } from '../disjoint-sets.js';
-import { haveCommonParent, type Profile } from '../profile.js';
+import { DisjointSets } from '../disjoint-sets.js';
 import type { Explanation } from '../scorer.js';
+import { haveCommonParent, type TableFacts } from '../table-facts.js';
 import { keepersFor } from './keepers.js';
-import type { Features } from './kinds.js';
+import type { TableSignals } from './kinds.js';
 import type { Judge } from './score.js';
 import { findTies } from './ties.js';
 
@@ -11,11 +11,11 @@ import { findTies } from './ties.js';
  * Works out which members are alike on purpose. Those tied to the best one are wanted, and the rest
  * are copies. A group has a design's tag, and so is hidden, only if it has no copy.
  */
-export function explain(bestFirst: Features[], judge: Judge): Explanation {
-  const families = new Partition<Features>();
-  const byDesign = new Map<Profile, DesignTag>();
+export function explain(bestFirst: TableSignals[], judge: Judge): Explanation {
+  const families = new DisjointSets<TableSignals>();
+  const byDesign = new Map<TableFacts, DesignTag>();
   const tags = new Set<GroupTag>();
-  const models = new Map<Profile, DesignTag>();
+  const models = new Map<TableFacts, DesignTag>();
 
   for (const [first, second, tag] of findTies(bestFirst, judge)) {
     if (!families.join(first, second)) continue;
@@ -48,7 +48,7 @@ export function explain(bestFirst: Features[], judge: Judge): Explanation {
   return { tags: GROUP_TAGS.filter((tag) => tags.has(tag)), byDesign, keepers };
 }
 
-function isTracedTo(view: Features, table: Features): boolean {
+function isTracedTo(view: TableSignals, table: TableSignals): boolean {
   return (
     (view.table.parents.get(table.table.key)?.tracedColumns ?? 0) >= view.kind.shape.terms.length
   );

@@ -2,15 +2,15 @@ import { groupBy } from '../../../model/collections.js';
 import type { TrustMark } from '../../../model/duplicates.js';
 import { isViewType } from '../../../model/inventory.js';
 import { isDate } from '../naming/table-name.js';
-import { feeds, type Profile } from '../profile.js';
 import { trustPoints } from '../ranking.js';
 import type { Scorer } from '../scorer.js';
-import type { Features } from './kinds.js';
+import { feeds, type TableFacts } from '../table-facts.js';
+import type { TableSignals } from './kinds.js';
 
 type MarksOf = Scorer['trustMarks'];
 
 /** A dated snapshot is a backup, and a view is no better than the members that it reads. */
-export function marksWithin(members: Features[], ownMarks: MarksOf): MarksOf {
+export function marksWithin(members: TableSignals[], ownMarks: MarksOf): MarksOf {
   const snapshots = snapshotsAmong(members);
 
   const marksOf: MarksOf = (table) =>
@@ -34,7 +34,7 @@ export function marksWithin(members: Features[], ownMarks: MarksOf): MarksOf {
 }
 
 /** Dated tables beside an undated one of their name. If they feed it, they are its input instead. */
-function snapshotsAmong(members: Features[]): Set<Profile> {
+function snapshotsAmong(members: TableSignals[]): Set<TableFacts> {
   const dated = members.filter(({ standing }) => !standing.mark && isDate(standing.serial));
   if (dated.length === 0) return new Set();
 

@@ -1,4 +1,4 @@
-import { type Breathe, forEach } from '../pacing.js';
+import { forEach, type YieldIfDue } from '../pacing.js';
 
 export interface Corpus {
   /** Each is a list of items, which count from 0. */
@@ -25,9 +25,9 @@ export class InvertedIndex {
     this.#shared = new Float32Array(corpus.documents.length);
   }
 
-  static async of(corpus: Corpus, breathe: Breathe): Promise<InvertedIndex> {
+  static async of(corpus: Corpus, yieldIfDue: YieldIfDue): Promise<InvertedIndex> {
     const index = new InvertedIndex(corpus);
-    await index.#fill(breathe);
+    await index.#fill(yieldIfDue);
 
     return index;
   }
@@ -61,11 +61,11 @@ export class InvertedIndex {
     return alike;
   }
 
-  async #fill(breathe: Breathe): Promise<void> {
+  async #fill(yieldIfDue: YieldIfDue): Promise<void> {
     const { documents, itemCount, weightOf, longestList } = this.#corpus;
     const counts = new Int32Array(itemCount);
 
-    await forEach(documents, breathe, (items) => {
+    await forEach(documents, yieldIfDue, (items) => {
       for (const item of items) counts[item] = (counts[item] ?? 0) + 1;
     });
 
@@ -79,7 +79,7 @@ export class InvertedIndex {
     this.#postings = new Int32Array(this.#starts[itemCount] ?? 0);
     let document = 0;
 
-    await forEach(documents, breathe, (items) => {
+    await forEach(documents, yieldIfDue, (items) => {
       for (const item of items) {
         const at = next[item] ?? 0;
         if (at === this.#starts[item + 1]) continue;

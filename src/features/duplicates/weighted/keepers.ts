@@ -1,20 +1,20 @@
 import { groupBy } from '../../../model/collections.js';
 import { isViewType } from '../../../model/inventory.js';
 import { isDate } from '../naming/table-name.js';
-import type { Profile } from '../profile.js';
 import type { Explanation } from '../scorer.js';
-import type { Features } from './kinds.js';
+import type { TableFacts } from '../table-facts.js';
+import type { TableSignals } from './kinds.js';
 
 /**
  * Names the table to keep in place of each stray: a wanted one in its own schema, or else the gold
  * standard. A shard is a copy only of one with its own date, so the best of a date has no keeper.
  */
 export function keepersFor(
-  strays: Features[],
-  wanted: Features[],
+  strays: TableSignals[],
+  wanted: TableSignals[],
   byDesign: Explanation['byDesign'],
-): Map<Profile, Profile> {
-  const keepers = new Map<Profile, Profile>();
+): Map<TableFacts, TableFacts> {
+  const keepers = new Map<TableFacts, TableFacts>();
 
   const [gold] = wanted;
   if (gold === undefined || strays.length === 0) return keepers;
@@ -41,7 +41,7 @@ export function keepersFor(
   return keepers;
 }
 
-function canStandIn({ table, standing }: Features): boolean {
+function canStandIn({ table, standing }: TableSignals): boolean {
   const isPlain = standing.mark === null && standing.serial === null;
 
   return isPlain && table.status !== 'deprecated' && !isViewType(table.type);

@@ -1,33 +1,33 @@
 import { remembered } from '../../../model/collections.js';
 import type { ColumnId } from '../column-pool.js';
-import type { Place } from '../naming/place.js';
+import type { SchemaMeaning } from '../naming/place.js';
 import type { Standing } from '../naming/standing.js';
-import type { Profile } from '../profile.js';
+import type { TableFacts } from '../table-facts.js';
 import type { ColumnMeanings } from './column-meanings.js';
-import type { Term, Word } from './lexicon.js';
+import type { TermId, Word } from './lexicon.js';
 
 /** What all the tables with the same columns have in common. */
 export interface Shape {
-  terms: Term[];
+  terms: TermId[];
   weight: number;
   /** One for each name that it goes by. */
-  kinds: Kind[];
+  kinds: TableKind[];
 }
 
 /** Tables with the same columns and, marks apart, the same name. They are compared as one. */
-export interface Kind {
+export interface TableKind {
   id: number;
   shape: Shape;
   /** Equal names are one array. */
   name: readonly Word[];
-  members: Features[];
+  members: TableSignals[];
 }
 
-export interface Features {
+export interface TableSignals {
   id: number;
-  table: Profile;
+  table: TableFacts;
   standing: Standing;
-  kind: Kind;
+  kind: TableKind;
   name: readonly Word[];
   /** What its schema is about. */
   setting: readonly Word[];
@@ -35,22 +35,22 @@ export interface Features {
 
 /** Sorts tables into shapes and kinds. */
 export class Sorter {
-  readonly tables: Features[] = [];
-  readonly kinds: Kind[] = [];
+  readonly tables: TableSignals[] = [];
+  readonly kinds: TableKind[] = [];
 
   readonly #meanings: ColumnMeanings;
   readonly #shapes = new Map<string, Shape>();
-  readonly #names = new Map<Term, Word[]>();
-  readonly #settings = new Map<Place, Word[]>();
+  readonly #names = new Map<TermId, Word[]>();
+  readonly #settings = new Map<SchemaMeaning, Word[]>();
   /** Only for shapes that go by more than one name. */
-  readonly #kindsByName = new Map<Shape, Map<readonly Word[], Kind>>();
+  readonly #kindsByName = new Map<Shape, Map<readonly Word[], TableKind>>();
   #scratch = Buffer.alloc(0);
 
   constructor(meanings: ColumnMeanings) {
     this.#meanings = meanings;
   }
 
-  add(table: Profile, standing: Standing): void {
+  add(table: TableFacts, standing: Standing): void {
     const { lexicon } = this.#meanings;
 
     const shape = this.#shapeOf(table.columns);
@@ -79,7 +79,7 @@ export class Sorter {
     if (this.#scratch.length < 8 * columns.length)
       this.#scratch = Buffer.alloc(16 * columns.length);
     const codes = new Float64Array(this.#scratch.buffer);
-    const terms: Term[] = [];
+    const terms: TermId[] = [];
 
     for (const column of columns) {
       const term = termOf(column);
@@ -97,8 +97,8 @@ export class Sorter {
     }));
   }
 
-  #kindOf(shape: Shape, name: readonly Word[]): Kind {
-    const create = (): Kind => {
+  #kindOf(shape: Shape, name: readonly Word[]): TableKind {
+    const create = (): TableKind => {
       const kind = { id: this.kinds.length, shape, name, members: [] };
 
       this.kinds.push(kind);

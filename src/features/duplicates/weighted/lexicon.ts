@@ -18,7 +18,7 @@ export interface Word {
 }
 
 /** A name in all of its spellings: its words, in no order. Terms count from 0. */
-export type Term = number;
+export type TermId = number;
 
 const SHORTEST_ABBREVIATION = 3;
 
@@ -31,9 +31,9 @@ export class Lexicon {
   readonly #bySpelling = new Map<string, Word[]>();
   readonly #byStem = new Map<string, Word>();
   readonly #openings = new Map<string, number>();
-  readonly #byHash = new Map<number, Term>();
+  readonly #byHash = new Map<number, TermId>();
   /** The term that each synonym stands for. */
-  readonly #heads = new Map<Term, Term>();
+  readonly #heads = new Map<TermId, TermId>();
 
   /** `compounds` gives the parts of words that were run together. */
   constructor(compounds: ReadonlyMap<string, string[]>, synonyms: Record<string, string[]>) {
@@ -54,17 +54,17 @@ export class Lexicon {
     return this.#terms.length;
   }
 
-  termOf(spellings: string[]): Term {
+  termOf(spellings: string[]): TermId {
     return this.termFor(this.wordsOf(spellings));
   }
 
-  termFor(words: Word[]): Term {
+  termFor(words: Word[]): TermId {
     const term = this.#intern(words);
 
     return this.#heads.get(term) ?? term;
   }
 
-  wordsIn(term: Term): Word[] {
+  wordsIn(term: TermId): Word[] {
     return this.#terms.get(term, this.words);
   }
 
@@ -86,7 +86,7 @@ export class Lexicon {
     });
   }
 
-  #intern(words: Word[]): Term {
+  #intern(words: Word[]): TermId {
     for (let hash = hashOf(words); ; hash += 1) {
       const term = this.#byHash.get(hash);
 

@@ -1,9 +1,9 @@
 import { remembered } from '../../../model/collections.js';
-import { Partition } from '../disjoint-sets.js';
-import { type Breathe, forEach } from '../pacing.js';
+import { DisjointSets } from '../disjoint-sets.js';
+import { forEach, type YieldIfDue } from '../pacing.js';
 import { reaches } from '../scorer.js';
-import type { Kind } from './kinds.js';
-import type { Edge } from './rivals.js';
+import type { TableKind } from './kinds.js';
+import type { TableLink } from './rivals.js';
 
 interface Bond {
   total: number;
@@ -21,15 +21,15 @@ const MOST_LINKS_EXPECTED = 10;
  * average, so that a table that is a little like each of two others does not make one group of them.
  */
 export async function joinKinds(
-  bestFirst: Edge[],
+  bestFirst: TableLink[],
   threshold: number,
-  breathe: Breathe,
-): Promise<Partition<Kind>> {
+  yieldIfDue: YieldIfDue,
+): Promise<DisjointSets<TableKind>> {
   const groups = new Groups();
 
-  await forEach(bestFirst, breathe, ({ a, b, score }) => groups.bond(a.kind, b.kind, score));
+  await forEach(bestFirst, yieldIfDue, ({ a, b, score }) => groups.bond(a.kind, b.kind, score));
 
-  await forEach(bestFirst, breathe, ({ a, b, score }) => {
+  await forEach(bestFirst, yieldIfDue, ({ a, b, score }) => {
     if (
       reaches(score, threshold) &&
       groups.likeness(a.kind, b.kind) >= LEAST_MEAN_SHARE * threshold
@@ -42,19 +42,19 @@ export async function joinKinds(
 }
 
 class Groups {
-  readonly partition = new Partition<Kind>();
+  readonly partition = new DisjointSets<TableKind>();
 
   /** Both are kept for each group's root. */
-  readonly #bonds = new Map<Kind, Map<Kind, Bond>>();
-  readonly #sizes = new Map<Kind, number>();
+  readonly #bonds = new Map<TableKind, Map<TableKind, Bond>>();
+  readonly #sizes = new Map<TableKind, number>();
 
   /** Only the first, and so the best, link between two kinds counts. */
-  bond(a: Kind, b: Kind, score: number): void {
+  bond(a: TableKind, b: TableKind, score: number): void {
     if (!this.#bondsOf(a).has(b)) this.#set(a, b, { total: score, count: 1 });
   }
 
   /** The mean score between two groups. A link that was not found counts as 0. */
-  likeness(one: Kind, other: Kind): number {
+  likeness(one: TableKind, other: TableKind): number {
     const [a, b] = [this.partition.rootOf(one), this.partition.rootOf(other)];
 
     const { total, count } = this.#bondsOf(a).get(b) ?? { total: 0, count: 0 };
@@ -63,7 +63,7 @@ class Groups {
     return total / Math.max(count, Math.min(possible, MOST_LINKS_EXPECTED));
   }
 
-  join(one: Kind, other: Kind): void {
+  join(one: TableKind, other: TableKind): void {
     const [a, b] = [this.partition.rootOf(one), this.partition.rootOf(other)];
     const [kept, absorbed] = this.#bondsOf(a).size >= this.#bondsOf(b).size ? [a, b] : [b, a];
 
@@ -80,16 +80,16 @@ class Groups {
     this.partition.join(kept, absorbed);
   }
 
-  #set(a: Kind, b: Kind, bond: Bond): void {
+  #set(a: TableKind, b: TableKind, bond: Bond): void {
     this.#bondsOf(a).set(b, bond);
     this.#bondsOf(b).set(a, bond);
   }
 
-  #bondsOf(root: Kind): Map<Kind, Bond> {
+  #bondsOf(root: TableKind): Map<TableKind, Bond> {
     return remembered(this.#bonds, root, () => new Map());
   }
 
-  #sizeOf(root: Kind): number {
+  #sizeOf(root: TableKind): number {
     return this.#sizes.get(root) ?? 1;
   }
 }

@@ -2,14 +2,14 @@ import type { DuplicatePair } from '../../../model/duplicates.js';
 import { counted, formatCount, listedBriefly } from '../../../text/phrases.js';
 import { columnsReason, lineageReasons, reportPair } from '../reasons.js';
 import type { Match } from './alignment.js';
-import type { Features } from './kinds.js';
-import type { Comparison } from './score.js';
+import type { TableSignals } from './kinds.js';
+import type { PairComparison } from './score.js';
 import { areCompatible } from './type-families.js';
 
 const MOST_EXAMPLES = 3;
 
 /** `score` is what is left of the comparison's own after any discount for a rival. */
-export function toPair(comparison: Comparison, score = comparison.score): DuplicatePair {
+export function toPair(comparison: PairComparison, score = comparison.score): DuplicatePair {
   const { a, b, signals, columns } = comparison;
 
   const reasons = [
@@ -32,8 +32,8 @@ export function toPair(comparison: Comparison, score = comparison.score): Duplic
   return reportPair(a.table, b.table, { signals, score }, reasons);
 }
 
-function loaderReasons({ a, b }: Comparison): string[] {
-  const hasLoaderColumns = ({ table, kind }: Features): boolean =>
+function loaderReasons({ a, b }: PairComparison): string[] {
+  const hasLoaderColumns = ({ table, kind }: TableSignals): boolean =>
     table.columns.length > kind.shape.terms.length;
 
   return hasLoaderColumns(a) || hasLoaderColumns(b)
@@ -68,7 +68,7 @@ function typeReasons(matches: Match[]): string[] {
       ];
 }
 
-function nameReason({ a, b, signals }: Comparison): string {
+function nameReason({ a, b, signals }: PairComparison): string {
   const [nameA, nameB] = [a.table.name.table, b.table.name.table];
 
   if (nameA.toLowerCase() === nameB.toLowerCase()) return 'They have the same name.';

@@ -1,9 +1,9 @@
-import { type Breathe, forEach, repeat } from '../pacing.js';
-import type { Kind } from './kinds.js';
-import type { Lexicon, Term } from './lexicon.js';
+import { forEach, repeat, type YieldIfDue } from '../pacing.js';
+import type { TableKind } from './kinds.js';
+import type { Lexicon, TermId } from './lexicon.js';
 
 export interface Rarity {
-  weightOf(term: Term): number;
+  weightOf(term: TermId): number;
   /** The weight of a column that only one table has. */
   rarest: number;
 }
@@ -16,7 +16,11 @@ const COMMONPLACE_SHARE = 0.5;
  * Gives each word and term its inverse document frequency. Distinct table names are counted, so that a
  * table's copies do not make its own columns common.
  */
-export async function weigh(lexicon: Lexicon, byName: Kind[][], breathe: Breathe): Promise<Rarity> {
+export async function weigh(
+  lexicon: Lexicon,
+  byName: TableKind[][],
+  yieldIfDue: YieldIfDue,
+): Promise<Rarity> {
   const ofTerms = new Int32Array(lexicon.termCount);
   const inColumns = new Int32Array(lexicon.words.length);
   const inNames = new Int32Array(lexicon.words.length);
@@ -24,7 +28,7 @@ export async function weigh(lexicon: Lexicon, byName: Kind[][], breathe: Breathe
   const lastNames = new Int32Array(lexicon.termCount);
   let names = 0;
 
-  await forEach(byName, breathe, (kinds) => {
+  await forEach(byName, yieldIfDue, (kinds) => {
     const words = new Set(kinds[0]?.name);
     names += 1;
 
@@ -46,7 +50,7 @@ export async function weigh(lexicon: Lexicon, byName: Kind[][], breathe: Breathe
 
   const weights = new Float32Array(lexicon.termCount);
 
-  await repeat(lexicon.termCount, breathe, (term) => {
+  await repeat(lexicon.termCount, yieldIfDue, (term) => {
     const words = lexicon.wordsIn(term);
     const count = ofTerms[term] ?? 0;
 

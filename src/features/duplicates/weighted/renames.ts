@@ -1,13 +1,13 @@
-import { type Profile, sharedParents } from '../profile.js';
+import { sharedParents, type TableFacts } from '../table-facts.js';
 import type { ProvenRenames } from './alignment.js';
 
 type Renames = ReadonlyMap<string, string>;
 
 /** The columns that one table took from the other, or that both took from one column of a third. */
-export function provenRenames(a: Profile, b: Profile): ProvenRenames {
+export function provenRenames(a: TableFacts, b: TableFacts): ProvenRenames {
   if (!a.hasLineage || !b.hasLineage) return [];
 
-  const along = (source: string, target: Profile): Renames =>
+  const along = (source: string, target: TableFacts): Renames =>
     target.parents.get(source)?.renames ?? new Map();
 
   return [

@@ -1,11 +1,11 @@
 import { remembered } from '../../../model/collections.js';
-import type { Place } from '../naming/place.js';
-import { areNeighbours } from '../profile.js';
-import type { Features, Kind } from './kinds.js';
+import type { SchemaMeaning } from '../naming/place.js';
+import { areNeighbours } from '../table-facts.js';
+import type { TableKind, TableSignals } from './kinds.js';
 
-export interface Edge {
-  a: Features;
-  b: Features;
+export interface TableLink {
+  a: TableSignals;
+  b: TableSignals;
   score: number;
   nameSimilarity: number;
 }
@@ -18,17 +18,17 @@ const STEEPNESS = 6;
  * one's schema also has an `ad_report` like it. Within one schema, that rival is the table itself.
  */
 export class Rivals {
-  readonly #bestNames = new Map<Features, Map<Place, number>>();
-  readonly #places = new Map<Kind, Set<Place>>();
+  readonly #bestNames = new Map<TableSignals, Map<SchemaMeaning, number>>();
+  readonly #places = new Map<TableKind, Set<SchemaMeaning>>();
 
   /** Notes two tables that are alike. */
-  add({ a, b, nameSimilarity }: Edge): void {
+  add({ a, b, nameSimilarity }: TableLink): void {
     this.#note(a, b.standing.place, nameSimilarity);
     this.#note(b, a.standing.place, nameSimilarity);
   }
 
   /** What to multiply a pair's score by. A flow from one to the other settles the matter. */
-  discount({ a, b, nameSimilarity }: Edge): number {
+  discount({ a, b, nameSimilarity }: TableLink): number {
     if (nameSimilarity === 1 || areNeighbours(a.table, b.table)) return 1;
 
     const best = Math.max(this.#bestName(a, b.standing.place), this.#bestName(b, a.standing.place));
@@ -36,13 +36,13 @@ export class Rivals {
     return (1 - Math.max(0, best - nameSimilarity)) ** STEEPNESS;
   }
 
-  #note(table: Features, place: Place, nameSimilarity: number): void {
-    const best = remembered(this.#bestNames, table, () => new Map<Place, number>());
+  #note(table: TableSignals, place: SchemaMeaning, nameSimilarity: number): void {
+    const best = remembered(this.#bestNames, table, () => new Map<SchemaMeaning, number>());
 
     if (nameSimilarity > (best.get(place) ?? 0)) best.set(place, nameSimilarity);
   }
 
-  #bestName(table: Features, place: Place): number {
+  #bestName(table: TableSignals, place: SchemaMeaning): number {
     const homes = remembered(
       this.#places,
       table.kind,

@@ -1,12 +1,12 @@
 import { sum } from '../../../model/collections.js';
 import type { SignalWeights } from '../../../model/duplicates.js';
 import type { ColumnId } from '../column-pool.js';
-import { areNeighbours, lineageSimilarity } from '../profile.js';
+import { areNeighbours, lineageSimilarity } from '../table-facts.js';
 import { align, type Match, type ProvenRenames } from './alignment.js';
-import type { Estate } from './estate.js';
-import type { Features, Kind } from './kinds.js';
+import type { TableKind, TableSignals } from './kinds.js';
 import { nameSimilarity, settingSimilarity } from './name-likeness.js';
 import { provenRenames } from './renames.js';
+import type { ScoringIndex } from './scoring-index.js';
 import { areCompatible } from './type-families.js';
 
 export interface ColumnAgreement {
@@ -22,9 +22,9 @@ export interface ColumnAgreement {
   distinction: number;
 }
 
-export interface Comparison {
-  a: Features;
-  b: Features;
+export interface PairComparison {
+  a: TableSignals;
+  b: TableSignals;
   columns: ColumnAgreement;
   signals: SignalWeights;
   /** From 0 to 1: how far names, with schemas or lineage, say that they are one table. */
@@ -44,20 +44,20 @@ const MOST_NAMES_OF_A_COPY = 3;
 /** `docs/duplicates.md` works through an example. */
 export class Judge {
   readonly #weights: SignalWeights;
-  readonly #estate: Estate;
-  #last: { a: Kind; b: Kind; columns: ColumnAgreement } | undefined;
+  readonly #estate: ScoringIndex;
+  #last: { a: TableKind; b: TableKind; columns: ColumnAgreement } | undefined;
 
-  constructor(estate: Estate, weights: SignalWeights) {
+  constructor(estate: ScoringIndex, weights: SignalWeights) {
     this.#weights = weights;
     this.#estate = estate;
   }
 
-  compare(a: Features, b: Features): Comparison {
+  compare(a: TableSignals, b: TableSignals): PairComparison {
     return this.#weigh(a, b, this.#agreement(a, b, provenRenames(a.table, b.table)));
   }
 
   /** The same scores, but the matches may be spelled as other members of the two kinds spell them. */
-  compareQuickly(a: Features, b: Features): Comparison {
+  compareQuickly(a: TableSignals, b: TableSignals): PairComparison {
     const renames = provenRenames(a.table, b.table);
     if (renames.length > 0) return this.#weigh(a, b, this.#agreement(a, b, renames));
 
@@ -68,7 +68,7 @@ export class Judge {
     return this.#weigh(a, b, this.#last.columns);
   }
 
-  #weigh(a: Features, b: Features, columns: ColumnAgreement): Comparison {
+  #weigh(a: TableSignals, b: TableSignals, columns: ColumnAgreement): PairComparison {
     const isFed = areNeighbours(a.table, b.table);
     const name = nameSimilarity(a, b);
     const support = name * (isFed ? 1 : contextOf(a, b));
@@ -105,7 +105,7 @@ export class Judge {
     );
   }
 
-  #agreement(a: Features, b: Features, renames: ProvenRenames): ColumnAgreement {
+  #agreement(a: TableSignals, b: TableSignals, renames: ProvenRenames): ColumnAgreement {
     const [onlyA, onlyB] = differences(a.table.columns, b.table.columns);
     const left = { name: a.name, fields: this.#estate.fieldsOf(onlyA) };
     const right = { name: b.name, fields: this.#estate.fieldsOf(onlyB) };
@@ -143,7 +143,7 @@ export class Judge {
 }
 
 /** From 0 to 1: how far their schemas show that two tables are about one thing. */
-function contextOf(a: Features, b: Features): number {
+function contextOf(a: TableSignals, b: TableSignals): number {
   if (a.standing.place === b.standing.place) return a.name === b.name ? 1 : 0;
 
   // Squared, since one word in common says little.

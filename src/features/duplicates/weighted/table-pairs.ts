@@ -1,9 +1,9 @@
 import { appendTo, remembered } from '../../../model/collections.js';
 import { LARGEST_WHOLE_GROUP, LINKS_PER_MEMBER } from '../scorer.js';
-import type { Features, Kind } from './kinds.js';
+import type { TableKind, TableSignals } from './kinds.js';
 import { LIKE_NAME, nameSimilarity } from './name-likeness.js';
 
-export type TablePair = readonly [Features, Features];
+export type TablePair = readonly [TableSignals, TableSignals];
 
 /** Past this, a table's children are compared only if their own names or columns suggest it. */
 const MOST_SIBLINGS = 50;
@@ -13,11 +13,11 @@ const LEAST_OVERLAP = 0.35;
 
 /** Says which tables to compare, so that the number of pairs grows only as the tables do. */
 export class TablePairs {
-  readonly #byKey: Map<string, Features>;
-  readonly #children = new Map<string, Features[]>();
-  readonly #byPlace = new Map<Kind, Map<string, Features>>();
+  readonly #byKey: Map<string, TableSignals>;
+  readonly #children = new Map<string, TableSignals[]>();
+  readonly #byPlace = new Map<TableKind, Map<string, TableSignals>>();
 
-  constructor(tables: Features[]) {
+  constructor(tables: TableSignals[]) {
     const inLineage = tables.filter(({ table }) => table.hasLineage);
 
     this.#byKey = new Map(inLineage.map((each) => [each.table.key, each]));
@@ -28,7 +28,7 @@ export class TablePairs {
   }
 
   /** All of them for two small kinds. Otherwise each table of the smaller meets its likeliest. */
-  between(one: Kind, other: Kind): TablePair[] {
+  between(one: TableKind, other: TableKind): TablePair[] {
     const [fewer, more] = one.members.length <= other.members.length ? [one, other] : [other, one];
     const isSmall = fewer.members.length + more.members.length <= LARGEST_WHOLE_GROUP;
 
@@ -38,10 +38,10 @@ export class TablePairs {
   }
 
   /** A table with its parents, and with its siblings where columns were renamed on the way. */
-  alongLineage(child: Features): TablePair[] {
+  alongLineage(child: TableSignals): TablePair[] {
     // For each neighbour, the most columns that lineage could show to be the same.
-    const proven = new Map<Features, number>();
-    const add = (other: Features, columns: number): unknown =>
+    const proven = new Map<TableSignals, number>();
+    const add = (other: TableSignals, columns: number): unknown =>
       proven.set(other, (proven.get(other) ?? 0) + columns);
 
     for (const [key, { tracedColumns, renamedColumns }] of child.table.parents) {
@@ -77,7 +77,7 @@ export class TablePairs {
     return pairs;
   }
 
-  #likeliest({ standing: { place } }: Features, kind: Kind): Features[] {
+  #likeliest({ standing: { place } }: TableSignals, kind: TableKind): TableSignals[] {
     const byPlace = remembered(this.#byPlace, kind, ({ members }) => {
       const entries = members.flatMap((member) => {
         const { key, neutral } = member.standing.place;
@@ -95,7 +95,7 @@ export class TablePairs {
 }
 
 /** The pairs to show among tables that are all equally alike. */
-export function* pairsWithin(members: Features[], isWhole: boolean): Generator<TablePair> {
+export function* pairsWithin(members: TableSignals[], isWhole: boolean): Generator<TablePair> {
   for (const a of isWhole ? members : members.slice(0, LINKS_PER_MEMBER)) {
     for (const b of members) if (b.id > a.id) yield [a, b];
   }

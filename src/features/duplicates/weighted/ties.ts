@@ -1,20 +1,20 @@
 import { groupBy } from '../../../model/collections.js';
 import type { DesignTag } from '../../../model/duplicates.js';
 import { isViewType } from '../../../model/inventory.js';
-import type { Features } from './kinds.js';
+import type { TableSignals } from './kinds.js';
 import type { Judge } from './score.js';
 
 /** The second table is like the first on purpose. */
-export type Tie = readonly [Features, Features, DesignTag];
+export type Tie = readonly [TableSignals, TableSignals, DesignTag];
 
 /** The surest kinds of tie come first. */
-export function* findTies(bestFirst: Features[], judge: Judge): Generator<Tie> {
+export function* findTies(bestFirst: TableSignals[], judge: Judge): Generator<Tie> {
   for (const find of [shardTies, lineageTies, viewTies, twinTies, tierTies]) {
     yield* find(bestFirst, judge);
   }
 }
 
-function* shardTies(members: Features[]): Generator<Tie> {
+function* shardTies(members: TableSignals[]): Generator<Tie> {
   const shards = members.filter(({ standing }) => standing.serial !== null && !standing.mark);
 
   for (const namesakes of setsOf(shards, ({ name }) => name)) {
@@ -29,7 +29,7 @@ function* shardTies(members: Features[]): Generator<Tie> {
 }
 
 /** Backups and scratch copies are made by statements too, so an edge does not excuse them. */
-function* lineageTies(members: Features[], judge: Judge): Generator<Tie> {
+function* lineageTies(members: TableSignals[], judge: Judge): Generator<Tie> {
   if (!members.some(({ table }) => table.hasLineage)) return;
 
   const byKey = new Map(members.map((member) => [member.table.key, member]));
@@ -49,7 +49,7 @@ function* lineageTies(members: Features[], judge: Judge): Generator<Tie> {
 }
 
 /** Where lineage does not say what a view reads, it is taken for a view of the best table. */
-function* viewTies(members: Features[], judge: Judge): Generator<Tie> {
+function* viewTies(members: TableSignals[], judge: Judge): Generator<Tie> {
   const best = members.find(({ table }) => !isViewType(table.type));
 
   for (const view of members) {
@@ -60,8 +60,8 @@ function* viewTies(members: Features[], judge: Judge): Generator<Tie> {
 }
 
 /** One table for each environment. A catalog called only `dev` can be the twin of any. */
-function* twinTies(members: Features[]): Generator<Tie> {
-  const catalogOf = ({ standing }: Features): string => standing.place.neutral.catalog;
+function* twinTies(members: TableSignals[]): Generator<Tie> {
+  const catalogOf = ({ standing }: TableSignals): string => standing.place.neutral.catalog;
 
   for (const inSchema of setsOf(members, ({ standing }) => standing.place.neutral.schema)) {
     for (const namesakes of setsOf(inSchema, ({ table }) => table.name.table.toLowerCase())) {
@@ -78,9 +78,9 @@ function* twinTies(members: Features[]): Generator<Tie> {
 }
 
 /** One table for each medallion tier. */
-function* tierTies(members: Features[]): Generator<Tie> {
+function* tierTies(members: TableSignals[]): Generator<Tie> {
   const tiered = members.filter(({ standing: { place } }) => place.tier && !place.mark);
-  const pipelineOf = ({ standing }: Features): string =>
+  const pipelineOf = ({ standing }: TableSignals): string =>
     `${standing.place.environment} ${standing.mark}`;
 
   for (const tables of setsOf(tiered, pipelineOf)) {
@@ -92,7 +92,7 @@ function* tierTies(members: Features[]): Generator<Tie> {
 }
 
 /** A mark that a name keeps from one schema to the next is part of it, as in `test_results`. */
-function isStage({ standing: from, name }: Features, target: Features): boolean {
+function isStage({ standing: from, name }: TableSignals, target: TableSignals): boolean {
   const to = target.standing;
 
   const isSnapshot = to.serial !== null && target.name === name;
@@ -103,14 +103,17 @@ function isStage({ standing: from, name }: Features, target: Features): boolean 
   return keepsMark || (to.mark === null && from.mark !== 'backup');
 }
 
-function showsPartOf(view: Features, table: Features, judge: Judge): boolean {
+function showsPartOf(view: TableSignals, table: TableSignals, judge: Judge): boolean {
   const { identical, matches } = judge.compare(view, table).columns;
 
   return identical + matches.length === view.kind.shape.terms.length;
 }
 
 /** The sets of two or more that have a key in common. */
-function setsOf(members: Features[], keyOf: (member: Features) => unknown): Features[][] {
+function setsOf(
+  members: TableSignals[],
+  keyOf: (member: TableSignals) => unknown,
+): TableSignals[][] {
   const [first] = members;
   if (first === undefined || members.length < 2) return [];
 
@@ -120,12 +123,15 @@ function setsOf(members: Features[], keyOf: (member: Features) => unknown): Feat
   return [...groupBy(members, keyOf).values()].filter((set) => set.length > 1);
 }
 
-function oneOfEach(bestFirst: Features[], keyOf: (member: Features) => unknown): Features[] {
+function oneOfEach(
+  bestFirst: TableSignals[],
+  keyOf: (member: TableSignals) => unknown,
+): TableSignals[] {
   const seen = new Set<unknown>();
 
   return bestFirst.filter((member) => seen.size < seen.add(keyOf(member)).size);
 }
 
-function toFirst([first, ...others]: Features[], tag: DesignTag): Tie[] {
+function toFirst([first, ...others]: TableSignals[], tag: DesignTag): Tie[] {
   return first ? others.map((other) => [first, other, tag]) : [];
 }

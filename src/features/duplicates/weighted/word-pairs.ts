@@ -1,6 +1,6 @@
 import { remembered } from '../../../model/collections.js';
-import { type Breathe, forEach } from '../pacing.js';
-import type { Kind } from './kinds.js';
+import { forEach, type YieldIfDue } from '../pacing.js';
+import type { TableKind } from './kinds.js';
 import type { Lexicon, Word } from './lexicon.js';
 
 /** By the id of each kind. */
@@ -17,12 +17,12 @@ const MOST_SCHEMAS = 10;
 
 /** Hundreds of tables share any one word, but few share two. */
 export async function pairWords(
-  kinds: Kind[],
+  kinds: TableKind[],
   lexicon: Lexicon,
-  breathe: Breathe,
+  yieldIfDue: YieldIfDue,
 ): Promise<WordPairs> {
   const inNames = new Set<Word>();
-  await forEach(kinds, breathe, ({ name }) => {
+  await forEach(kinds, yieldIfDue, ({ name }) => {
     for (const word of name) if (word.text.length > 1) inNames.add(word);
   });
 
@@ -34,7 +34,7 @@ export async function pairWords(
   const settings: Word[][] = [];
   const pairs: number[][] = [];
 
-  await forEach(kinds, breathe, ({ name, members }) => {
+  await forEach(kinds, yieldIfDue, ({ name, members }) => {
     const setting: Word[] = [];
 
     for (const member of members.slice(0, MOST_SCHEMAS)) {

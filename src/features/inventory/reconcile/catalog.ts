@@ -2,7 +2,7 @@ import { type Checkpoint, listWithPieces } from '../../../engine/checkpoints.js'
 import { before } from '../../../engine/runs.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
 import { problemWith } from '../../../engine/shard-reads.js';
-import type { Bearings } from '../../../engine/source-run-state.js';
+import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { createFilter } from '../../../model/filters.js';
 import {
   CATALOG_KINDS,
@@ -21,10 +21,10 @@ import { scopesWithFaults } from '../faulty-records.js';
 import { databaseFeatures, inventoryShard } from '../shards.js';
 import { type EarlierTable, readEarlierTables } from '../store/listings.js';
 import { inventoryOf, readRecords } from '../store/records.js';
-import { settleDatabases } from './databases.js';
-import { settleJobs } from './jobs.js';
+import { reconcileDatabases } from './databases.js';
+import { reconcileJobs } from './jobs.js';
 import { isMerelyJobless, signOfCutFile } from './missing-files.js';
-import { settleSchemas } from './schemas.js';
+import { reconcileSchemas } from './schemas.js';
 
 export interface CatalogCase {
   catalog: string;
@@ -35,46 +35,46 @@ export interface CatalogCase {
 }
 
 /** Decides, for one catalog, which of this run's changes stand and what is removed. */
-export async function settleCatalog(
+export async function reconcileCatalog(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   found: CatalogCase,
 ): Promise<void> {
-  const { source } = bearings;
+  const { source } = runState;
   const { catalog } = found;
 
-  if (found.listing !== 'listed') return settleUnlisted(view, bearings, found);
+  if (found.listing !== 'listed') return settleUnlisted(view, runState, found);
 
-  const hive = bearings.isHive(catalog) ? bearings.probe.hive : undefined;
+  const hive = runState.isHive(catalog) ? runState.probe.hive : undefined;
 
   if (hive?.state === 'unreadable') {
-    return holdBack(view, bearings, catalog, `${hive.problem} ${hive.cure}`);
+    return holdBack(view, runState, catalog, `${hive.problem} ${hive.cure}`);
   }
 
-  const byDatabase = bearings.readsByDatabase(catalog);
+  const byDatabase = runState.readsByDatabase(catalog);
   const allReads = await listWithPieces(view, inventoryShard(source.id, catalog));
   const reads = allReads.filter(({ task }) => task.slice.database === undefined);
-  const features = featuresRead(bearings, catalog, reads);
+  const features = featuresRead(runState, catalog, reads);
 
-  if (byDatabase) await settleDatabases(view, bearings, catalog, allReads);
-  else await settleSchemas(view, bearings, { catalog, read: features });
+  if (byDatabase) await reconcileDatabases(view, runState, catalog, allReads);
+  else await reconcileSchemas(view, runState, { catalog, read: features });
 
   const reason = features.includes('tables')
-    ? await whyHeldBack(view, bearings, catalog, reads)
+    ? await whyHeldBack(view, runState, catalog, reads)
     : undefined;
-  if (reason !== undefined) return holdBack(view, bearings, catalog, reason);
+  if (reason !== undefined) return holdBack(view, runState, catalog, reason);
 
   const outcomes: ScopeOutcome[] = [];
 
   for (const feature of features) {
-    const hasNone = feature === 'jobs' && (await isMerelyJobless(view, bearings, catalog));
+    const hasNone = feature === 'jobs' && (await isMerelyJobless(view, runState, catalog));
     const problem = hasNone ? null : (problemWith(reads, feature) ?? null);
 
-    for (const kind of hive ? HIVE_KINDS : kindsOf(bearings, feature)) {
+    for (const kind of hive ? HIVE_KINDS : kindsOf(runState, feature)) {
       await (problem === null ? closeUnseen : undo)(view, inventoryOf(source.id, kind, catalog));
     }
 
-    if (bearings.wants(catalog, feature)) {
+    if (runState.wants(catalog, feature)) {
       outcomes.push({
         catalog,
         feature,
@@ -86,15 +86,15 @@ export async function settleCatalog(
 
   if (byDatabase) await closeUnseen(view, inventoryOf(source.id, 'schemas', catalog));
 
-  if (features.includes('jobs')) await settleJobs(view, source.id, catalog);
+  if (features.includes('jobs')) await reconcileJobs(view, source.id, catalog);
 
-  outcomes.push(...(await scopesWithFaults(view, bearings, catalog)));
+  outcomes.push(...(await scopesWithFaults(view, runState, catalog)));
 
-  return putScopes(view, source.id, outcomes, bearings.run.startedAt);
+  return putScopes(view, source.id, outcomes, runState.run.startedAt);
 }
 
 /** The kinds of record that belong to a feature. */
-export function kindsOf({ source }: Bearings, feature: Feature): CatalogKind[] {
+export function kindsOf({ source }: SourceRunState, feature: Feature): CatalogKind[] {
   const glueKinds: Partial<Record<Feature, readonly CatalogKind[]>> = GLUE_KINDS;
   const kinds = (source.type === 'glue' && glueKinds[feature]) || [feature];
 
@@ -102,7 +102,7 @@ export function kindsOf({ source }: Bearings, feature: Feature): CatalogKind[] {
 }
 
 function featuresRead(
-  bearings: Bearings,
+  runState: SourceRunState,
   catalog: string,
   reads: Checkpoint[],
 ): (Feature & CatalogKind)[] {
@@ -110,55 +110,55 @@ function featuresRead(
     reads.some(({ task }) => task.kind === kind),
   );
 
-  return bearings.readsByDatabase(catalog)
-    ? [...databaseFeatures(bearings), ...ofCatalog]
+  return runState.readsByDatabase(catalog)
+    ? [...databaseFeatures(runState), ...ofCatalog]
     : ofCatalog;
 }
 
 async function whyHeldBack(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   catalog: string,
   reads: Checkpoint[],
 ): Promise<string | undefined> {
   const denial = problemWith(reads, 'tables');
-  if (denial !== undefined) return `${denial} If access is lacking, ${cureFor(bearings, catalog)}.`;
+  if (denial !== undefined) return `${denial} If access is lacking, ${cureFor(runState, catalog)}.`;
 
-  const loss = await suspiciousLoss(view, bearings, catalog);
+  const loss = await suspiciousLoss(view, runState, catalog);
 
-  return loss && `${loss} ${adviceOnLoss(bearings, catalog)}`;
+  return loss && `${loss} ${adviceOnLoss(runState, catalog)}`;
 }
 
 async function settleUnlisted(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   { catalog, listing, isNamed }: CatalogCase,
 ): Promise<void> {
-  const { source } = bearings;
-  const isSwitchedOff = bearings.isHive(catalog) && bearings.probe.hive?.state === 'off';
+  const { source } = runState;
+  const isSwitchedOff = runState.isHive(catalog) && runState.probe.hive?.state === 'off';
   const isWanted = !isSwitchedOff && createFilter(source.reads.filters)({ catalog }) === undefined;
 
-  if (isWanted && listing === 'vanished' && isFailSafeOn(bearings)) {
+  if (isWanted && listing === 'vanished' && isFailSafeOn(runState)) {
     await holdBack(
       view,
-      bearings,
+      runState,
       catalog,
-      `The catalog is no longer listed. ${adviceOnLoss(bearings, catalog)}`,
+      `The catalog is no longer listed. ${adviceOnLoss(runState, catalog)}`,
     );
     return;
   }
 
-  const scopes = bearings.earlierScopes.filter((scope) => scope.catalog === catalog);
+  const scopes = runState.earlierScopes.filter((scope) => scope.catalog === catalog);
 
   await closeAll(view, inventoryOf(source.id, undefined, catalog));
   await closeScopes(view, source.id, scopes);
 
   if (isWanted && isNamed) {
-    const advice = `Check its spelling, or ${cureFor(bearings, catalog)}.`;
+    const advice = `Check its spelling, or ${cureFor(runState, catalog)}.`;
 
     await markUnread(
       view,
-      bearings,
+      runState,
       catalog,
       `The config names it, but the source does not list it. ${advice}`,
     );
@@ -168,29 +168,29 @@ async function settleUnlisted(
 /** Unity Catalog hides what a reader may not see, so a lost grant looks just like a mass drop. */
 async function suspiciousLoss(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   catalog: string,
 ): Promise<string | undefined> {
-  const { source } = bearings;
-  if (!isFailSafeOn(bearings)) return undefined;
+  const { source } = runState;
+  if (!isFailSafeOn(runState)) return undefined;
 
   // Tables that the config has since excluded are meant to go.
   const filter = createFilter(source.reads.filters);
   const admitted = (await readEarlierTables(view, source.id, catalog)).filter(
     ({ fullName, type }) => !filter(parseTableName(fullName) ?? { catalog }, type),
   );
-  const earlier = await withoutIgnoredLinks(view, bearings, admitted);
+  const earlier = await withoutIgnoredLinks(view, runState, admitted);
 
   const lost = earlier.filter((table) => table.isLost);
   if (100 * lost.length <= source.failSafeThreshold * earlier.length)
-    return signOfCutFile(bearings, lost);
+    return signOfCutFile(runState, lost);
 
   return `The catalog no longer lists ${formatCount(lost.length)} of its ${counted(earlier.length, 'table')}, or their columns: more than fail_safe_threshold (${source.failSafeThreshold}%) allows.`;
 }
 
 async function withoutIgnoredLinks(
   view: View,
-  { source }: Bearings,
+  { source }: SourceRunState,
   tables: EarlierTable[],
 ): Promise<EarlierTable[]> {
   if (source.type !== 'glue' || source.reads.links !== undefined) return tables;
@@ -203,20 +203,20 @@ async function withoutIgnoredLinks(
 
 async function holdBack(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   catalog: string,
   reason: string,
 ): Promise<void> {
   for (const kind of CATALOG_KINDS) {
-    await undo(view, inventoryOf(bearings.source.id, kind, catalog));
+    await undo(view, inventoryOf(runState.source.id, kind, catalog));
   }
 
-  await markUnread(view, bearings, catalog, reason);
+  await markUnread(view, runState, catalog, reason);
 }
 
 function markUnread(
   view: View,
-  { source, run }: Bearings,
+  { source, run }: SourceRunState,
   catalog: string,
   reason: string,
 ): Promise<void> {
@@ -228,18 +228,18 @@ function markUnread(
   );
 }
 
-function isFailSafeOn({ source, run }: Bearings): boolean {
+function isFailSafeOn({ source, run }: SourceRunState): boolean {
   return !run.plan.acceptRemovals && source.failSafeThreshold < 100;
 }
 
-function adviceOnLoss(bearings: Bearings, catalog: string): string {
-  const advice = `If a grant was lost, ${cureFor(bearings, catalog)}. If the tables were dropped, run \`lakemap harvest --accept-removals\`.`;
+function adviceOnLoss(runState: SourceRunState, catalog: string): string {
+  const advice = `If a grant was lost, ${cureFor(runState, catalog)}. If the tables were dropped, run \`lakemap harvest --accept-removals\`.`;
 
-  return readsFolder(bearings.source)
+  return readsFolder(runState.source)
     ? `${advice} If this folder is another estate's, give it its own --home, or its own name in a config.`
     : advice;
 }
 
-function cureFor({ source, probe }: Bearings, catalog: string): string {
+function cureFor({ source, probe }: SourceRunState, catalog: string): string {
   return cureForHiddenCatalog(source, probe, catalog);
 }

@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../../../engine/checkpoints.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
-import type { Bearings } from '../../../engine/source-run-state.js';
+import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { groupBy } from '../../../model/collections.js';
 import { HIVE_KINDS } from '../../../model/inventory.js';
 import { keyOf } from '../../../model/names.js';
@@ -17,13 +17,13 @@ import { isMerelyEmpty } from './missing-files.js';
  * Keeps what each Glue database or Hive schema had, wherever this run has not read it whole. Its
  * catalog can then be settled as if all of it had been read.
  */
-export async function settleDatabases(
+export async function reconcileDatabases(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   catalog: string,
   reads: Checkpoint[],
 ): Promise<void> {
-  const { source, run } = bearings;
+  const { source, run } = runState;
   const readsOf = groupBy(reads, ({ task }) => task.slice.database?.name);
   const unread: ScopeOutcome[] = [];
 
@@ -31,34 +31,34 @@ export async function settleDatabases(
     const under = keyOf({ catalog, schema });
     let isRefused = false;
 
-    for (const feature of databaseFeatures(bearings)) {
+    for (const feature of databaseFeatures(runState)) {
       const read = readsOf.get(schema)?.find(({ task }) => task.kind === feature);
       if (
         read?.state === 'done' ||
-        (read && (await isMerelyEmpty(view, bearings, { catalog, schema })))
+        (read && (await isMerelyEmpty(view, runState, { catalog, schema })))
       )
         continue;
 
-      for (const kind of bearings.isHive(catalog) ? HIVE_KINDS : GLUE_KINDS[feature]) {
+      for (const kind of runState.isHive(catalog) ? HIVE_KINDS : GLUE_KINDS[feature]) {
         await keepAsBefore(view, { ...inventoryOf(source.id, kind, catalog), under });
       }
 
       if (read === undefined || isRefused) continue;
 
-      const readWithin = isNew ? null : bearings.earlier(catalog, feature)?.lastGoodRead;
+      const readWithin = isNew ? null : runState.earlier(catalog, feature)?.lastGoodRead;
 
       unread.push({ catalog, schema, feature, state: 'unread', reason: read.problem, readWithin });
       isRefused = feature === 'tables';
     }
   }
 
-  await keepWhatLostFilesHeld(view, bearings, catalog);
+  await keepWhatLostFilesHeld(view, runState, catalog);
 
-  const earlier = bearings.earlierScopes.filter(
+  const earlier = runState.earlierScopes.filter(
     (scope) =>
       scope.catalog === catalog &&
       scope.schema !== undefined &&
-      bearings.outcomeOf(scope.feature).state === 'read',
+      runState.outcomeOf(scope.feature).state === 'read',
   );
 
   await closeScopes(view, source.id, earlier);

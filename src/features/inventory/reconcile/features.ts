@@ -2,7 +2,7 @@ import { listNotes } from '../../../engine/notes.js';
 import { before } from '../../../engine/runs.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
 import { listSources, putSource, type SourceRecord } from '../../../engine/source-records.js';
-import type { Bearings } from '../../../engine/source-run-state.js';
+import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { collect } from '../../../model/collections.js';
 import type { SnapshotAge } from '../../../model/snapshots.js';
 import {
@@ -17,7 +17,7 @@ import { CONNECTIONS_UNREAD } from '../../../sources/databricks/foreign-catalogs
 import type { SourceConfig } from '../../../sources/source-config.js';
 import type { View } from '../../../store/schema.js';
 import { closeAll, closeUnseen, undo } from '../../../store/versions.js';
-import { judgeSight } from '../../access/grant-visibility.js';
+import { grantVisibility } from '../../access/grant-visibility.js';
 import { listingProblem } from '../read-inventory.js';
 import { SOURCE_LISTS } from '../shards.js';
 import { inventoryOf, listRecords } from '../store/records.js';
@@ -28,26 +28,26 @@ import { SharedId } from './shared-id.js';
 const ALWAYS_LISTED: Feature[] = ['catalogs', 'schemas'];
 
 /** Records how each feature fared across the source, and drops the data of those that are no more. */
-export async function settleFeatures(
+export async function reconcileFeatures(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   catalogs: string[],
 ): Promise<void> {
-  const { source, probe, run, earlierScopes } = bearings;
+  const { source, probe, run, earlierScopes } = runState;
   const settledElsewhere: Feature[] = [...LINEAGE_FEATURES, ...SOURCE_LISTS, 'usage'];
 
-  const shared = await SharedId.of(view, bearings);
+  const shared = await SharedId.of(view, runState);
   const owned = shared && catalogs.filter((catalog) => shared.owns(catalog));
 
-  for (const list of SOURCE_LISTS) await settleList(view, bearings, list);
+  for (const list of SOURCE_LISTS) await settleList(view, runState, list);
 
   for (const feature of FEATURES) {
     if (probe.access[feature] === undefined || settledElsewhere.includes(feature)) continue;
 
-    const outcome = bearings.outcomeOf(feature);
+    const outcome = runState.outcomeOf(feature);
 
     // A run that reads only what was missed must not date the rest as if it had read that too.
-    if (outcome.state !== 'read' || bearings.wants(null, feature)) {
+    if (outcome.state !== 'read' || runState.wants(null, feature)) {
       await putScopes(view, source.id, [outcome], run.startedAt);
     }
 
@@ -55,11 +55,11 @@ export async function settleFeatures(
     if (!isGone || ALWAYS_LISTED.includes(feature)) continue;
 
     // What Hive's catalog holds comes from none of Unity Catalog's relations.
-    const places = catalogs.some((catalog) => bearings.isHive(catalog))
-      ? catalogs.filter((catalog) => !bearings.isHive(catalog))
+    const places = catalogs.some((catalog) => runState.isHive(catalog))
+      ? catalogs.filter((catalog) => !runState.isHive(catalog))
       : owned;
 
-    for (const kind of kindsOf(bearings, feature)) {
+    for (const kind of kindsOf(runState, feature)) {
       for (const catalog of places ?? [undefined]) {
         await closeAll(view, inventoryOf(source.id, kind, catalog));
       }
@@ -79,19 +79,19 @@ export async function settleFeatures(
 
   await putSource(view, {
     ...toSourceRecord(source),
-    snapshot: await snapshotBehind(view, bearings),
-    hive: hiveRecordOf(bearings),
+    snapshot: await snapshotBehind(view, runState),
+    hive: hiveRecordOf(runState),
     metastore: probe.metastore,
     readsHash: probe.readsHash,
     reaches: shared?.reachesWith(catalogs),
-    grantSight: source.type === 'glue' ? undefined : await judgeSight(view, source, probe),
+    grantSight: source.type === 'glue' ? undefined : await grantVisibility(view, source, probe),
   });
 }
 
 /** A run that reads only what was missed leaves the rest as old as it was. */
 async function snapshotBehind(
   view: View,
-  { source, probe, run }: Bearings,
+  { source, probe, run }: SourceRunState,
 ): Promise<SnapshotAge | undefined> {
   if (!run.plan.onlyMissed) return probe.snapshot;
 
@@ -102,14 +102,14 @@ async function snapshotBehind(
 
 async function settleList(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   list: (typeof SOURCE_LISTS)[number],
 ): Promise<void> {
-  const { source, probe, run } = bearings;
+  const { source, probe, run } = runState;
   if (probe.access[list] === undefined) return;
 
   const partition = inventoryOf(source.id, list);
-  const outcome = await outcomeOfList(view, bearings, list);
+  const outcome = await outcomeOfList(view, runState, list);
   const keepsData = outcome.state === 'degraded' || outcome.state === 'unread';
 
   // No system table has membership, so an export or a snapshot without it lacks nothing.
@@ -126,22 +126,22 @@ async function settleList(
 
 async function outcomeOfList(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   list: (typeof SOURCE_LISTS)[number],
 ): Promise<ScopeOutcome> {
-  const { source, probe } = bearings;
-  const probed = bearings.outcomeOf(list);
+  const { source, probe } = runState;
+  const probed = runState.outcomeOf(list);
   const reason = await listingProblem(view, source.id, list);
 
   if (reason) {
-    const { hasOptionalPart } = bearings.earlier(null, list) ?? {};
+    const { hasOptionalPart } = runState.earlier(null, list) ?? {};
     const state = isDetail(list, probe) ? 'degraded' : 'unread';
 
     return { ...probed, state, reason, hasOptionalPart };
   }
 
   return list === 'foreign_catalogs' && probed.state === 'read'
-    ? bearings.outcomeOfReadable(list, await accessToConnections(view, source.id))
+    ? runState.outcomeOfReadable(list, await accessToConnections(view, source.id))
     : probed;
 }
 
@@ -163,7 +163,7 @@ async function accessToConnections(view: View, source: string): Promise<Access |
   return pages.length > 0 ? { state: 'readable' } : undefined;
 }
 
-function hiveRecordOf({ source, probe: { hive } }: Bearings): SourceRecord['hive'] {
+function hiveRecordOf({ source, probe: { hive } }: SourceRunState): SourceRecord['hive'] {
   if (source.type !== 'unity-catalog' || hive === undefined) return undefined;
 
   const { host } = new URL(source.workspace.origin);

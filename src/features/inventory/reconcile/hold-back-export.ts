@@ -1,6 +1,6 @@
 import { replaceProbe } from '../../../engine/probes.js';
 import { listScopes } from '../../../engine/scopes.js';
-import { Bearings } from '../../../engine/source-run-state.js';
+import { SourceRunState } from '../../../engine/source-run-state.js';
 import { type Lack, LINEAGE_FEATURES } from '../../../model/source.js';
 import type { View } from '../../../store/schema.js';
 import { SOURCE_LISTS } from '../shards.js';
@@ -11,15 +11,18 @@ const ACROSS_CATALOGS = [...LINEAGE_FEATURES, 'usage', ...SOURCE_LISTS] as const
  * An export that has lost a catalog may be another estate's, and then its lineage, usage and groups
  * must not replace the stored ones. They are marked unreadable for the rest of the run.
  */
-export async function holdBackWithCatalogs(view: View, bearings: Bearings): Promise<Bearings> {
-  const { source, probe, run, earlierScopes } = bearings;
-  if (source.type !== 'export') return bearings;
+export async function holdBackWithCatalogs(
+  view: View,
+  runState: SourceRunState,
+): Promise<SourceRunState> {
+  const { source, probe, run, earlierScopes } = runState;
+  if (source.type !== 'export') return runState;
 
   const held = (await listScopes(view, source.id)).find(
     ({ catalog, feature, state, lastGoodRead }) =>
       catalog !== null && feature === 'tables' && state === 'unread' && lastGoodRead !== null,
   );
-  if (held === undefined) return bearings;
+  if (held === undefined) return runState;
 
   const lack: Lack = {
     state: 'unreadable',
@@ -31,12 +34,12 @@ export async function holdBackWithCatalogs(view: View, bearings: Bearings): Prom
   const access = { ...probe.access };
 
   for (const feature of ACROSS_CATALOGS) {
-    if (access[feature]?.state === 'readable' && bearings.earlier(null, feature)?.lastGoodRead)
+    if (access[feature]?.state === 'readable' && runState.earlier(null, feature)?.lastGoodRead)
       access[feature] = lack;
   }
 
   const narrowed = { ...probe, access };
   await replaceProbe(view, source.id, narrowed);
 
-  return new Bearings(source, narrowed, run, earlierScopes);
+  return new SourceRunState(source, narrowed, run, earlierScopes);
 }

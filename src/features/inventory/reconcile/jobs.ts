@@ -1,12 +1,12 @@
 import { before } from '../../../engine/runs.js';
-import type { Job, JobNode } from '../../../model/jobs.js';
+import type { GlueJob, JobNode } from '../../../model/jobs.js';
 import { keyOf } from '../../../model/names.js';
 import type { View } from '../../../store/schema.js';
 import { keepAsBefore } from '../../../store/versions.js';
 import { inventoryOf, putRecords, readParts, readRecords } from '../store/records.js';
 
 /** Gives each node whose connection could not be read what it named before. The rest is as read. */
-export async function settleJobs(view: View, source: string, catalog: string): Promise<void> {
+export async function reconcileJobs(view: View, source: string, catalog: string): Promise<void> {
   const jobs = (await readParts(view, 'jobs', keyOf({ catalog }))).filter(
     (job) => job.source === source && job.content.nodes.some(({ isUnresolved }) => isUnresolved),
   );
@@ -30,7 +30,7 @@ export async function settleJobs(view: View, source: string, catalog: string): P
   }
 }
 
-function withEarlierEnds(node: JobNode, job: Job): JobNode {
+function withEarlierEnds(node: JobNode, job: GlueJob): JobNode {
   const earlier = job.nodes.find(({ id, type }) => id === node.id && type === node.type);
   if (!node.isUnresolved || earlier === undefined) return node;
 

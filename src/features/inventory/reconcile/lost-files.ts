@@ -1,4 +1,4 @@
-import type { Bearings } from '../../../engine/source-run-state.js';
+import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { GLUE_KINDS } from '../../../model/source.js';
 import { gapNear } from '../../../sources/export/glue/gaps.js';
 import type { View } from '../../../store/schema.js';
@@ -10,17 +10,17 @@ import { inventoryOf } from '../store/records.js';
 /** A saved Glue file that holds nothing could be a page of any list in its region, so nothing there is removed. */
 export async function keepWhatLostFilesHeld(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   catalog: string,
 ): Promise<void> {
-  const { source, probe, run } = bearings;
+  const { source, probe, run } = runState;
   const isSaved = source.type === 'glue' && 'folder' in source.from;
 
   const fault = isSaved ? gapNear(probe, catalog) : undefined;
   if (fault === undefined || run.plan.acceptRemovals) return;
 
   for (const feature of ['tables', 'profiles', 'jobs'] as const) {
-    if (bearings.outcomeOf(feature).state !== 'read' || !bearings.wants(catalog, feature)) continue;
+    if (runState.outcomeOf(feature).state !== 'read' || !runState.wants(catalog, feature)) continue;
 
     for await (const records of listUnseen(view, source.id, feature, catalog)) {
       await noteFaults(

@@ -1,5 +1,5 @@
 import { before } from '../../../engine/runs.js';
-import type { Bearings } from '../../../engine/source-run-state.js';
+import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { keyOf, type ObjectName } from '../../../model/names.js';
 import { gapNear } from '../../../sources/export/glue/gaps.js';
 import { unmatchedTables } from '../../../sources/export/unity/unmatched-tables.js';
@@ -12,32 +12,32 @@ import { hasTablesUnder, readParts } from '../store/records.js';
 /** Whether a database whose tables are not in a Glue export is to be taken as having none. */
 export async function isMerelyEmpty(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   database: ObjectName,
 ): Promise<boolean> {
-  if (!mayLackFiles(bearings, database.catalog)) return false;
-  if (bearings.run.plan.acceptRemovals) return true;
+  if (!mayLackFiles(runState, database.catalog)) return false;
+  if (runState.run.plan.acceptRemovals) return true;
 
-  return !(await hasTablesUnder(before(view), bearings.source.id, keyOf(database)));
+  return !(await hasTablesUnder(before(view), runState.source.id, keyOf(database)));
 }
 
 /** The same for a catalog and its jobs. */
 export async function isMerelyJobless(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   catalog: string,
 ): Promise<boolean> {
-  if (!mayLackFiles(bearings, catalog)) return false;
-  if (bearings.run.plan.acceptRemovals) return true;
+  if (!mayLackFiles(runState, catalog)) return false;
+  if (runState.run.plan.acceptRemovals) return true;
 
   const earlier = await readParts(before(view), 'jobs', keyOf({ catalog }));
 
-  return !earlier.some(({ source }) => source === bearings.source.id);
+  return !earlier.some(({ source }) => source === runState.source.id);
 }
 
 /** A table that was dropped is in neither of an export's two files, and never in just one. */
 export function signOfCutFile(
-  { source, probe }: Bearings,
+  { source, probe }: SourceRunState,
   lost: EarlierTable[],
 ): string | undefined {
   if (source.type !== 'export' || lost.length === 0) return undefined;
@@ -51,6 +51,6 @@ export function signOfCutFile(
   );
 }
 
-function mayLackFiles({ source, probe }: Bearings, catalog: string): boolean {
+function mayLackFiles({ source, probe }: SourceRunState, catalog: string): boolean {
   return source.type === 'glue' && 'folder' in source.from && gapNear(probe, catalog) === undefined;
 }

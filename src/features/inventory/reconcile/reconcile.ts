@@ -3,7 +3,7 @@ import { clearStepNotes } from '../../../engine/notes.js';
 import { readProbe } from '../../../engine/probes.js';
 import { discardProgress, getRun, type Run } from '../../../engine/runs.js';
 import { putScopes } from '../../../engine/scopes.js';
-import { Bearings } from '../../../engine/source-run-state.js';
+import { SourceRunState } from '../../../engine/source-run-state.js';
 import type { Step } from '../../../engine/step.js';
 import { chunks } from '../../../model/collections.js';
 import { LakemapError } from '../../../model/errors.js';
@@ -17,8 +17,8 @@ import { sortedUnique } from '../../../text/phrases.js';
 import { listingProblem } from '../read-inventory.js';
 import { readCatalogListing, readListedDatabases } from '../store/listings.js';
 import { inventoryOf } from '../store/records.js';
-import { type CatalogCase, settleCatalog } from './catalog.js';
-import { settleFeatures } from './features.js';
+import { type CatalogCase, reconcileCatalog } from './catalog.js';
+import { reconcileFeatures } from './features.js';
 import { holdBackWithCatalogs } from './hold-back-export.js';
 import { SharedId } from './shared-id.js';
 
@@ -39,10 +39,10 @@ export async function reconcile(step: Step): Promise<void> {
 
   for (const id of run.plan.sources) {
     const problem = problems.get(id);
-    const bearings = await Bearings.take(step.view, step.source(id));
+    const runState = await SourceRunState.load(step.view, step.source(id));
 
     if (problem !== undefined) await holdBackSource(step, run, id, problem);
-    else if (bearings) await reconcileSource(step, bearings);
+    else if (runState) await reconcileSource(step, runState);
   }
 }
 
@@ -80,9 +80,9 @@ function holdBackSource(step: Step, run: Run, source: string, reason: string): P
   });
 }
 
-async function reconcileSource(step: Step, bearings: Bearings): Promise<void> {
-  const { source } = bearings;
-  const cases = readsTables(bearings.probe) ? await catalogCases(step.view, bearings) : [];
+async function reconcileSource(step: Step, runState: SourceRunState): Promise<void> {
+  const { source } = runState;
+  const cases = readsTables(runState.probe) ? await catalogCases(step.view, runState) : [];
 
   await completePass<CatalogCase>(
     step,
@@ -91,17 +91,17 @@ async function reconcileSource(step: Step, bearings: Bearings): Promise<void> {
       read: (after) => pagesOf(cases, after),
 
       async save(transaction, page) {
-        for (const catalogCase of page) await settleCatalog(transaction, bearings, catalogCase);
+        for (const catalogCase of page) await reconcileCatalog(transaction, runState, catalogCase);
       },
 
       async finish(transaction) {
-        await settleFeatures(
+        await reconcileFeatures(
           transaction,
-          await holdBackWithCatalogs(transaction, bearings),
+          await holdBackWithCatalogs(transaction, runState),
           cases.map(({ catalog }) => catalog),
         );
 
-        if (readsTables(bearings.probe))
+        if (readsTables(runState.probe))
           await step.note(transaction, source.id, await remarkIfEmpty(transaction, source, cases));
       },
     },
@@ -134,14 +134,14 @@ async function remarkIfEmpty(
 }
 
 /** Every catalog that the source shows, showed before, or was expected to show. */
-async function catalogCases(view: View, bearings: Bearings): Promise<CatalogCase[]> {
-  const { source, earlierScopes } = bearings;
+async function catalogCases(view: View, runState: SourceRunState): Promise<CatalogCase[]> {
+  const { source, earlierScopes } = runState;
   const { instance, catalogs = [] } = source.reads.filters;
   const { listed, unlisted } = await readCatalogListing(view, source.id);
 
   const named = catalogs.map(
     (catalog) =>
-      (isHiveCatalog(catalog) && bearings.probe.hive?.catalog) ||
+      (isHiveCatalog(catalog) && runState.probe.hive?.catalog) ||
       withInstance(catalog.toLowerCase(), instance),
   );
   const scoped = earlierScopes.flatMap(({ catalog }) => catalog ?? []);
@@ -152,7 +152,7 @@ async function catalogCases(view: View, bearings: Bearings): Promise<CatalogCase
   ]);
 
   // Those that another config read from another account, under the same id, have not vanished.
-  const shared = await SharedId.of(view, bearings);
+  const shared = await SharedId.of(view, runState);
   const isOthers = (catalog: string): boolean =>
     shared !== undefined && !shared.owns(catalog) && !listed.includes(catalog);
 

@@ -1,5 +1,5 @@
 import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
-import type { Bearings } from '../../../engine/source-run-state.js';
+import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { Spool } from '../../../engine/spool.js';
 import { collect } from '../../../model/collections.js';
 import { CATALOG_KINDS } from '../../../model/inventory.js';
@@ -36,12 +36,12 @@ export async function missedSchemasOf(
  * Keeps what each schema of a Unity catalog had, wherever this run had to pass it over. The catalog
  * can then be settled as if all of it had been read.
  */
-export async function settleSchemas(
+export async function reconcileSchemas(
   view: View,
-  bearings: Bearings,
+  runState: SourceRunState,
   { catalog, read }: { catalog: string; read: Feature[] },
 ): Promise<void> {
-  const { source, run, earlierScopes } = bearings;
+  const { source, run, earlierScopes } = runState;
   const missed = await missedSchemasOf(view, source.id, catalog);
   const unread: ScopeOutcome[] = [];
 
@@ -64,14 +64,14 @@ export async function settleSchemas(
         schema,
         feature,
         state: 'unread',
-        reason: `${problem} ${cureFor(bearings, catalog)}`,
-        readWithin: bearings.earlier(catalog, feature)?.lastGoodRead,
+        reason: `${problem} ${cureFor(runState, catalog)}`,
+        readWithin: runState.earlier(catalog, feature)?.lastGoodRead,
       });
     }
   }
 
   const isRedone = (feature: Feature): boolean =>
-    read.includes(feature) || bearings.outcomeOf(feature).state === 'off';
+    read.includes(feature) || runState.outcomeOf(feature).state === 'off';
 
   await closeScopes(
     view,
@@ -87,6 +87,6 @@ function missedIn(source: string, catalog: string): Spool<MissedSchema> {
   return new Spool('missed schemas', source, catalog);
 }
 
-function cureFor({ source, probe }: Bearings, catalog: string): string {
+function cureFor({ source, probe }: SourceRunState, catalog: string): string {
   return `If a grant is missing, ${cureForHiddenCatalog(source, probe, catalog)}. To leave the schema out, use schema_pattern.`;
 }

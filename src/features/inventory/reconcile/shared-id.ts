@@ -1,6 +1,6 @@
 import { before } from '../../../engine/runs.js';
 import { listSources, type SourceRecord } from '../../../engine/source-records.js';
-import type { Bearings } from '../../../engine/source-run-state.js';
+import type { SourceRunState } from '../../../engine/source-run-state.js';
 import type { View } from '../../../store/schema.js';
 
 type Reaches = NonNullable<SourceRecord['reaches']>;
@@ -18,7 +18,7 @@ export class SharedId {
   }
 
   /** Undefined for a source that has its id to itself. */
-  static async of(view: View, { source, probe }: Bearings): Promise<SharedId | undefined> {
+  static async of(view: View, { source, probe }: SourceRunState): Promise<SharedId | undefined> {
     if (source.type !== 'glue' || !source.sharesId || probe.home === undefined) return undefined;
 
     const earlier = (await listSources(before(view))).find(({ id }) => id === source.id);

@@ -5,7 +5,7 @@ import { inBatches, walk } from '../../../store/batches.js';
 import type { Tables, View } from '../../../store/schema.js';
 import { visibleAt } from '../../../store/versions.js';
 
-export interface Tenant {
+export interface TableAtLocation {
   source: string;
   key: string;
   fullName: string;
@@ -17,10 +17,10 @@ export interface Tenant {
 const PAGE_SIZE = 1000;
 
 /** The tables stored at exactly these normalised locations, in the order of their keys. */
-export async function readTenants(
+export async function readTablesAt(
   { db, run }: View,
   locations: Iterable<string>,
-): Promise<Map<string, Tenant[]>> {
+): Promise<Map<string, TableAtLocation[]>> {
   const rows = await inBatches(locations, (batch) =>
     db
       .selectFrom('inventory')
@@ -38,11 +38,11 @@ export async function readTenants(
 }
 
 /** The first tables that are stored below a normalised location, in the order of their paths. */
-export async function readTenantsUnder(
+export async function readTablesUnder(
   { db, run }: View,
   location: string,
   most: number,
-): Promise<Tenant[]> {
+): Promise<TableAtLocation[]> {
   const rows = await db
     .selectFrom('inventory')
     .select(['source', 'kind', 'key', 'full_name', 'table_type'])
@@ -64,7 +64,7 @@ export async function readTenantsUnder(
 export async function* listLocations(
   view: View,
   after = '',
-): AsyncGenerator<{ tenants: Map<string, Tenant[]>; last: string }> {
+): AsyncGenerator<{ tenants: Map<string, TableAtLocation[]>; last: string }> {
   const fetchAfter = (location: string): Promise<{ location: string }[]> =>
     view.db
       .selectFrom('inventory')
@@ -80,7 +80,7 @@ export async function* listLocations(
   for await (const { rows, position } of walk(after, fetchAfter, (row) => row.location)) {
     const locations = rows.map((row) => row.location);
 
-    yield { tenants: await readTenants(view, locations), last: position };
+    yield { tenants: await readTablesAt(view, locations), last: position };
   }
 }
 
@@ -89,7 +89,7 @@ type TenantRow = Pick<
   'source' | 'kind' | 'key' | 'full_name' | 'table_type'
 >;
 
-function toTenant(row: TenantRow): Tenant {
+function toTenant(row: TenantRow): TableAtLocation {
   return {
     source: row.source,
     key: row.key,

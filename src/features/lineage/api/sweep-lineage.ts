@@ -134,7 +134,7 @@ async function estimate(inquiry: Inquiry, laps: Lap[]): Promise<Note[]> {
       if (includeColumns)
         calls.columns += sum(tables.map((table) => columnsToAsk(table, source).length));
 
-      await step.breathe();
+      await step.yieldIfDue();
     }
   }
 

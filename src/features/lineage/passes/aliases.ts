@@ -8,7 +8,11 @@ import { normaliseLocation } from '../../../model/locations.js';
 import { datasetName, keyOf } from '../../../model/names.js';
 import type { View } from '../../../store/schema.js';
 import { compareText } from '../../../text/phrases.js';
-import { listLocations, readTenants, type Tenant } from '../../inventory/store/locations.js';
+import {
+  listLocations,
+  readTablesAt,
+  type TableAtLocation,
+} from '../../inventory/store/locations.js';
 import { listRecords } from '../../inventory/store/records.js';
 import { readSummaries, readTables } from '../../inventory/store/tables.js';
 import { Identities } from '../identities.js';
@@ -30,7 +34,7 @@ export async function loadLinkedIdentities(step: Step): Promise<Identities> {
       if (storagePath) identities.join(key, normaliseLocation(storagePath));
     }
 
-    await step.breathe();
+    await step.yieldIfDue();
   }
 
   return identities;
@@ -54,7 +58,7 @@ export function linkedAliasPass(identities: Identities): Pass<[string, string[]]
     async save(transaction, sets) {
       const names = sets.flatMap(([, members]) => members);
       const tables = await readSummaries(transaction, names);
-      const tenants = await readTenants(transaction, names);
+      const tenants = await readTablesAt(transaction, names);
 
       await putAliases(
         transaction,
@@ -76,7 +80,7 @@ export function locationPass(
   view: View,
   sources: ReadonlyMap<string, SourceRecord>,
   linked: Identities,
-): Pass<[string, Tenant[]]> {
+): Pass<[string, TableAtLocation[]]> {
   return {
     isHousekeeping: true,
 
@@ -104,7 +108,7 @@ export function locationPass(
 
 async function storageEdges(
   view: View,
-  page: [string, Tenant[]][],
+  page: [string, TableAtLocation[]][],
   sources: ReadonlyMap<string, SourceRecord>,
 ): Promise<Edge[]> {
   const stays = page.flatMap(([location, tenants]) =>
@@ -137,7 +141,7 @@ function identityOfTarget({ target, server }: Link): string {
     : `${datasetName(target.dataset)} at ${server}`.toLowerCase();
 }
 
-type Member = Pick<Tenant, 'key' | 'fullName'> & { excluded?: boolean };
+type Member = Pick<TableAtLocation, 'key' | 'fullName'> & { excluded?: boolean };
 
 function aliasesAmong(identity: string, members: Member[]): Alias[] {
   const tables = new Map(

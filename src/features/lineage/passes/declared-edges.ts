@@ -1,6 +1,6 @@
 import type { Pass } from '../../../engine/checkpoint-loop.js';
 import { groupBy } from '../../../model/collections.js';
-import type { Observation, Origin } from '../../../model/lineage.js';
+import type { EdgeOrigin, Observation } from '../../../model/lineage.js';
 import { keyOf, type TableName } from '../../../model/names.js';
 import type { View } from '../../../store/schema.js';
 import { closeUnseen } from '../../../store/versions.js';
@@ -13,7 +13,7 @@ import { putDated } from './observations.js';
 
 interface Declaration {
   source: string;
-  origin: Origin;
+  origin: EdgeOrigin;
   observation: Observation;
 }
 

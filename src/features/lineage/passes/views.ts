@@ -20,7 +20,7 @@ import {
 import { readTables } from '../../inventory/store/tables.js';
 import { unstoredViewTexts } from '../../inventory/view-text-policy.js';
 import { declaredEdge } from '../declared.js';
-import type { Surroundings } from '../sql-reading.js';
+import type { SqlContext } from '../sql-reading.js';
 import { closeUnseenReports } from '../store/observations.js';
 import { readView, toDefinition } from '../views.js';
 import { putDated, withStatementsStored } from './observations.js';
@@ -44,7 +44,7 @@ interface DefinedView extends KnownView {
 
 /** Draws the edges that a source's views declare. Only a view whose text or inputs changed is parsed again. */
 export function viewPass(step: Step, source: SourceRecord): Pass<DefinedView> {
-  const surroundings: Surroundings = {
+  const surroundings: SqlContext = {
     instance: source.filters.instance,
     hiveCatalog: source.hive?.catalog,
     findTables: (keys) => readTables(step.view, keys),
@@ -67,7 +67,7 @@ export function viewPass(step: Step, source: SourceRecord): Pass<DefinedView> {
           const definition = await define(view, surroundings, notes);
           if (definition) defined.push({ ...view, definition });
 
-          await step.breathe();
+          await step.yieldIfDue();
         }
 
         yield { items: defined, cursor, notes };
@@ -131,7 +131,7 @@ async function gather(
 /** Text that is hidden leaves the earlier definition standing. Text that cannot be parsed replaces it with none. */
 async function define(
   { table, content, text, metricView, earlier }: KnownView,
-  surroundings: Surroundings,
+  surroundings: SqlContext,
   notes: Note[],
 ): Promise<Definition | undefined> {
   if (metricView)
@@ -172,7 +172,7 @@ async function define(
 async function columnsId(
   view: Table,
   { inputs }: Pick<Definition, 'inputs'>,
-  { findTables }: Surroundings,
+  { findTables }: SqlContext,
 ): Promise<string> {
   const keys = inputs.flatMap(({ end }) => ('table' in end ? keyOf(end.table) : []));
   const found = await findTables(keys);

@@ -1,8 +1,8 @@
 import { type Selectable, sql } from 'kysely';
 import {
+  type EdgeOrigin,
   nameOfEnd,
   type Observation,
-  type Origin,
   type ReportedEnd,
 } from '../../../model/lineage.js';
 import { inBatches, walk } from '../../../store/batches.js';
@@ -14,7 +14,7 @@ import { digest, digestNear } from '../../../text/digest.js';
 export interface StoredObservation {
   id: number;
   source: string;
-  origin: Origin;
+  origin: EdgeOrigin;
   nodes: NodePair;
   observation: Observation;
 }
@@ -27,7 +27,7 @@ export interface NodePair {
 
 export interface Reporter {
   source: string;
-  origin: Origin;
+  origin: EdgeOrigin;
 }
 
 const PAGE_SIZE = 2000;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { flag, section, text, wholeNumberBetween } from '../../../config/fields.js';
-import type { Destination, SinkContext } from '../../sink-config.js';
+import type { SinkContext, SinkDestination } from '../../sink-config.js';
 import { type DataHubServer, serverKeys, toDataHubServer } from './server.js';
 
 /** What a recipe calls itself and its run. DataHub keeps both beside each aspect. */
@@ -9,7 +9,7 @@ export interface Pipeline {
   runId?: string | undefined;
 }
 
-export interface DataHubFileSettings extends Destination {
+export interface DataHubFileSettings extends SinkDestination {
   type: 'file';
   path: string;
   /** Whether each aspect is a string, as it is on the wire. */
@@ -17,7 +17,7 @@ export interface DataHubFileSettings extends Destination {
   pipeline: Pipeline;
 }
 
-export interface DataHubRestSettings extends Destination {
+export interface DataHubRestSettings extends SinkDestination {
   type: 'datahub-rest';
   server: DataHubServer;
   api: 'RESTLI' | 'OPENAPI';

@@ -1,7 +1,7 @@
 import { type Note, warning } from '../../../model/notes.js';
 import { formatBytes, truncate } from '../../../text/phrases.js';
 import type { Listing } from '../../sink.js';
-import type { Aspect, Entity } from '../entity.js';
+import type { Aspect, EntityAspects } from '../entity.js';
 import { wireSize } from './proposals.js';
 import { faultOf } from './urn-rules.js';
 
@@ -11,7 +11,7 @@ const LISTS_OF_REFERENCES = ['siblings', 'domains', 'inputDatasets', 'outputData
 const COLUMN_EDGE_ENDS = ['upstreams', 'downstreams'];
 
 /** Leaves out of each aspect, with a warning, what would make a server drop all of it. */
-export function fitted<Body extends Entity>(
+export function fitted<Body extends EntityAspects>(
   listing: Listing<Body>,
   mostBytes: number,
 ): Listing<Body> {
@@ -32,7 +32,11 @@ export function fitted<Body extends Entity>(
   };
 }
 
-function fitEntity<Body extends Entity>(entity: Body, mostBytes: number, notes: Note[]): Body {
+function fitEntity<Body extends EntityAspects>(
+  entity: Body,
+  mostBytes: number,
+  notes: Note[],
+): Body {
   // It is about to be refused, which is warning enough.
   if (faultOf(entity.urn)) return entity;
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LakemapError } from '../../../model/errors.js';
 import type { Reply } from '../../../network/send-request.js';
 import { BatchRefused, type SinkParts } from '../../sink.js';
-import { isSuccess, parseJson, Server, type ServerRequest } from '../../sink-server.js';
+import { isSuccess, parseJson, type ServerRequest, SinkServer } from '../../sink-server.js';
 import type { DataHubServer } from '../config/server.js';
 import type { Aspect } from '../entity.js';
 
@@ -25,12 +25,12 @@ const REFUSALS = [400, 403, 413, 422];
 /** DataHub's metadata server. */
 export class Gms {
   readonly name: string;
-  readonly #server: Server;
+  readonly #server: SinkServer;
 
   constructor(settings: DataHubServer, parts: SinkParts) {
     this.name = `DataHub at ${new URL(settings.url).origin}`;
 
-    this.#server = new Server(
+    this.#server = new SinkServer(
       {
         ...settings,
         target: { name: this.name, addressKey: 'server', caKey: 'ca_certificate_path' },

@@ -1,13 +1,13 @@
 import type { SourceConfig } from '../../../sources/source-config.js';
 import type { Listing } from '../../sink.js';
-import type { Entity } from '../entity.js';
+import type { EntityAspects } from '../entity.js';
 
-export interface Outgoing extends Entity {
+export interface Outgoing extends EntityAspects {
   /** The aspects for which its source's `incremental_*` keys ask for patches. */
   incremental: string[];
 }
 
-export function withSwitches(listing: Listing<Entity>): Listing<Outgoing> {
+export function withSwitches(listing: Listing<EntityAspects>): Listing<Outgoing> {
   return {
     name: listing.name,
 
@@ -40,6 +40,6 @@ function incrementalAspects({ datahub: { incremental } }: SourceConfig): string[
 }
 
 /** Whatever can be soft-deleted must say that it is not, or it would stay hidden when it returns. */
-function withStatus({ aspects, isOwned }: Entity): Entity['aspects'] {
+function withStatus({ aspects, isOwned }: EntityAspects): EntityAspects['aspects'] {
   return isOwned ? { ...aspects, status: aspects.status ?? { removed: false } } : aspects;
 }

@@ -1,5 +1,5 @@
 import type { Pipeline } from '../config/sink.js';
-import type { Entity } from '../entity.js';
+import type { EntityAspects } from '../entity.js';
 import { asciiJson } from '../urns.js';
 
 /** One write to one aspect of one entity. */
@@ -12,7 +12,7 @@ export interface Proposal {
   value: unknown;
 }
 
-export type Subject = Pick<Entity, 'urn' | 'type'>;
+export type Subject = Pick<EntityAspects, 'urn' | 'type'>;
 
 export interface SystemMetadata {
   lastObserved: number;

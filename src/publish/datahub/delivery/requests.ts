@@ -4,12 +4,12 @@ import type { DataHubRestSettings } from '../config/sink.js';
 import { MOST_REQUEST_BYTES, packed } from './limits.js';
 import { openApiForm, type Proposal, type SystemMetadata, wireForm } from './proposals.js';
 
-export type Route = Pick<DataHubRestSettings, 'api' | 'isQueued' | 'proposalsPerRequest'>;
+export type DeliveryRoute = Pick<DataHubRestSettings, 'api' | 'isQueued' | 'proposalsPerRequest'>;
 
 /** The requests that carry some proposals, to be made one after another. */
 export function requestsFor(
   proposals: Proposal[],
-  route: Route,
+  route: DeliveryRoute,
   metadata: SystemMetadata,
 ): ServerRequest[] {
   // OpenAPI takes one type of entity and of change at a time, and has no form for CREATE.
@@ -32,7 +32,10 @@ export function requestsFor(
   });
 }
 
-function toRestli(texts: string[], { isQueued, proposalsPerRequest }: Route): ServerRequest {
+function toRestli(
+  texts: string[],
+  { isQueued, proposalsPerRequest }: DeliveryRoute,
+): ServerRequest {
   const [action, content] =
     proposalsPerRequest === 1
       ? ['ingestProposal', `"proposal":${texts[0]}`]
@@ -47,7 +50,7 @@ function toRestli(texts: string[], { isQueued, proposalsPerRequest }: Route): Se
 
 function toOpenApi(
   texts: string[],
-  { isQueued }: Route,
+  { isQueued }: DeliveryRoute,
   { changeType, entityType }: Proposal,
 ): ServerRequest {
   return {

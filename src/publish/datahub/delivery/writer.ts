@@ -4,9 +4,9 @@ import type { DataHubRestSettings } from '../config/sink.js';
 import type { Gms } from './gms.js';
 import { packed } from './limits.js';
 import { DEFINITION, type Proposal, type SystemMetadata, systemMetadataOf } from './proposals.js';
-import { type Route, requestsFor } from './requests.js';
+import { type DeliveryRoute, requestsFor } from './requests.js';
 
-const ONE_BY_ONE: Route = { api: 'RESTLI', isQueued: false, proposalsPerRequest: 1 };
+const ONE_BY_ONE: DeliveryRoute = { api: 'RESTLI', isQueued: false, proposalsPerRequest: 1 };
 
 /** Writes proposals, many requests at once, but never two about one entity. */
 export class Writer {
@@ -72,7 +72,7 @@ export class Writer {
     await flight;
   }
 
-  async #send(proposals: Proposal[], route: Route): Promise<void> {
+  async #send(proposals: Proposal[], route: DeliveryRoute): Promise<void> {
     for (const request of requestsFor(proposals, route, this.#metadata)) {
       await this.#gms.write(request);
     }

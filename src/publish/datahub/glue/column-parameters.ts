@@ -1,6 +1,6 @@
 import type { Column } from '../../../model/inventory.js';
 import { ownedEntity, PRESENT, recordOf } from '../aspects.js';
-import type { Entity } from '../entity.js';
+import type { EntityAspects } from '../entity.js';
 import { fieldUrn } from '../urns.js';
 import { listDatasets } from './datasets.js';
 import { fieldsOfColumn, shownColumns } from './fields.js';
@@ -40,7 +40,7 @@ export const columnParameters = glueListing('column parameters', async function*
   }
 });
 
-function definition(parameter: string): Entity {
+function definition(parameter: string): EntityAspects {
   const propertyDefinition = {
     qualifiedName: qualifiedName(parameter),
     displayName: parameter,
@@ -58,7 +58,7 @@ function definition(parameter: string): Entity {
   };
 }
 
-function fieldEntity(dataset: string, column: Column): Entity | undefined {
+function fieldEntity(dataset: string, column: Column): EntityAspects | undefined {
   if (column.properties === undefined) return undefined;
 
   const [field] = fieldsOfColumn(column);

@@ -1,6 +1,6 @@
 import type { SchemaContent, Tag } from '../../../model/inventory.js';
 import { compileAllowDeny } from '../../../model/patterns.js';
-import type { Estate } from '../../source-view.js';
+import type { SourceView } from '../../source-view.js';
 import {
   dataPlatformInstance,
   defined,
@@ -12,7 +12,7 @@ import {
   subTypes,
   tagEntities,
 } from '../aspects.js';
-import type { Aspect, Entity } from '../entity.js';
+import type { Aspect, EntityAspects } from '../entity.js';
 import { type Rules, rulesOf } from '../naming.js';
 import { spelledTime } from '../python-text.js';
 import { containerUrn } from '../urns.js';
@@ -68,7 +68,7 @@ export function databaseUrn(database: string, { platform, instance, env }: Rules
 }
 
 /** Gives the `domains` aspect of `database` or `database.table`. The first pattern to match wins. */
-export function domainFinder({ source }: Estate): (name: string) => Aspect | undefined {
+export function domainFinder({ source }: SourceView): (name: string) => Aspect | undefined {
   const rules = source.datahub.domains.map(({ domain, pattern }) => ({
     domain,
     verdictOn: compileAllowDeny(pattern),
@@ -77,7 +77,7 @@ export function domainFinder({ source }: Estate): (name: string) => Aspect | und
   return (name) => domains(rules.find(({ verdictOn }) => verdictOn(name) === 'admitted')?.domain);
 }
 
-function container(each: Database, { platform, instance, env }: Rules): Entity {
+function container(each: Database, { platform, instance, env }: Rules): EntityAspects {
   const { database, createdAt } = each;
 
   const customProperties = defined({

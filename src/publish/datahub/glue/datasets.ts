@@ -2,19 +2,19 @@ import type { Table } from '../../../model/inventory.js';
 import type { TableName } from '../../../model/names.js';
 import type { Note } from '../../../model/notes.js';
 import type { Cursor, Page } from '../../../model/source.js';
-import type { Estate, OwnTable } from '../../source-view.js';
+import type { OwnTable, SourceView } from '../../source-view.js';
 import { rulesOf, tableUrn } from '../naming.js';
 import { namesakeWarning, withoutNamesakes } from './namesakes.js';
 
 /** A table, under the URN that it is published by. */
-export interface Dataset extends OwnTable {
+export interface GlueDataset extends OwnTable {
   urn: string;
 }
 
 export async function* listDatasets(
-  estate: Estate,
+  estate: SourceView,
   after: Cursor | undefined,
-): AsyncGenerator<Page<Dataset> & { notes: Note[] }> {
+): AsyncGenerator<Page<GlueDataset> & { notes: Note[] }> {
   for await (const { items: tables, cursor } of estate.tables(after)) {
     const items = await toDatasets(estate, tables);
 
@@ -23,7 +23,7 @@ export async function* listDatasets(
 }
 
 /** Those of the source's tables with these keys, as it reports them. */
-export async function findDatasets(estate: Estate, keys: string[]): Promise<Dataset[]> {
+export async function findDatasets(estate: SourceView, keys: string[]): Promise<GlueDataset[]> {
   const found = await estate.ownRecords('tables', [...new Set(keys)]);
 
   return toDatasets(
@@ -32,7 +32,7 @@ export async function findDatasets(estate: Estate, keys: string[]): Promise<Data
   );
 }
 
-function toDatasets(estate: Estate, tables: OwnTable[]): Promise<Dataset[]> {
+function toDatasets(estate: SourceView, tables: OwnTable[]): Promise<GlueDataset[]> {
   const rules = rulesOf(estate);
   const datasets = tables.map((table) => ({ ...table, urn: tableUrn(table, rules) }));
 

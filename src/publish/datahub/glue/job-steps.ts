@@ -1,5 +1,5 @@
 import type { Properties } from '../../../model/inventory.js';
-import type { Job, JobNode } from '../../../model/jobs.js';
+import type { GlueJob, JobNode } from '../../../model/jobs.js';
 
 /** What DataHub calls a data job: one transform of a Glue job, or all of a job that has none. */
 export interface JobStep {
@@ -15,7 +15,7 @@ export interface JobStep {
 }
 
 /** DataHub knows a job only by its script, so a visual job's own nodes lend their ids to no step. */
-export function stepsOf(job: Job): JobStep[] {
+export function stepsOf(job: GlueJob): JobStep[] {
   const graph = job.scriptNodes ?? job.nodes;
   const transforms = graph.filter(({ role }) => role === 'transform');
 
@@ -49,7 +49,7 @@ export function stepsOf(job: Job): JobStep[] {
   return copies.length > 0 ? [...steps, wholeStep(job, copied, copies)] : steps;
 }
 
-function wholeStep({ name, script }: Job, reads: JobNode[], writes: JobNode[]): JobStep {
+function wholeStep({ name, script }: GlueJob, reads: JobNode[], writes: JobNode[]): JobStep {
   return { id: name, name, properties: {}, reads, writes, follows: [], script };
 }
 

@@ -1,7 +1,7 @@
-import type { Job, JobNode } from '../../../model/jobs.js';
+import type { GlueJob, JobNode } from '../../../model/jobs.js';
 import { keyOf, parseGlueCatalog } from '../../../model/names.js';
 import { defined, ownedEntity, placedAt, recordOf, subTypes } from '../aspects.js';
-import type { Entity } from '../entity.js';
+import type { EntityAspects } from '../entity.js';
 import { externalUrn, locationUrn, type Namer, namerFor, type Rules, rulesOf } from '../naming.js';
 import { pythonTime } from '../python-text.js';
 import { escaped } from '../urns.js';
@@ -42,11 +42,11 @@ export const jobs = glueListing('jobs', async function* (estate, after) {
   }
 });
 
-function flowUrn({ name }: Job, { platform, env }: Rules): string {
+function flowUrn({ name }: GlueJob, { platform, env }: Rules): string {
   return `urn:li:dataFlow:(${platform},${escaped(name)},${env})`;
 }
 
-function dataFlow(job: Job, { urn, externalUrl, rules }: Flow): Entity {
+function dataFlow(job: GlueJob, { urn, externalUrl, rules }: Flow): EntityAspects {
   const customProperties = defined({
     role: job.role,
     created: job.createdAt === null ? null : pythonTime(job.createdAt),
@@ -66,7 +66,7 @@ function dataFlow(job: Job, { urn, externalUrl, rules }: Flow): Entity {
   });
 }
 
-function dataJob(step: JobStep, flow: Flow): Entity {
+function dataJob(step: JobStep, flow: Flow): EntityAspects {
   const urnOf = (id: string): string => `urn:li:dataJob:(${flow.urn},${escaped(id)})`;
   const datasetsOf = (nodes: JobNode[]): string[] => [
     ...new Set(nodes.flatMap((node) => endsOf(node, flow))),
@@ -108,7 +108,7 @@ function withoutExtension(path: string): string {
   return path.replace(/(?<=[^/])\.([^./]+)(\/?)$/, '_$1$2');
 }
 
-function tableKeysOf({ nodes, scriptNodes = [] }: Job): string[] {
+function tableKeysOf({ nodes, scriptNodes = [] }: GlueJob): string[] {
   return [...nodes, ...scriptNodes]
     .flatMap(({ ends }) => ends)
     .flatMap((end) => ('table' in end ? keyOf(end.table) : []));
@@ -118,7 +118,7 @@ function underInstance({ platform, instance }: Rules): ReturnType<typeof placedA
   return instance ? placedAt({ platform, instance, containers: [] }) : {};
 }
 
-function consoleUrl(catalog: string, { name }: Job): string {
+function consoleUrl(catalog: string, { name }: GlueJob): string {
   const { region } = parseGlueCatalog(catalog) ?? {};
 
   return `https://${region}.console.aws.amazon.com/gluestudio/home?region=${region}#/editor/job/${encodeURIComponent(name)}/graph`;

@@ -2,7 +2,7 @@ import { collect } from '../../../model/collections.js';
 import type { InventoryContent } from '../../../model/inventory.js';
 import { keyOf, type ObjectName } from '../../../model/names.js';
 import { countedWarning, type Note } from '../../../model/notes.js';
-import type { Estate } from '../../source-view.js';
+import type { SourceView } from '../../source-view.js';
 
 type Kind = 'schemas' | 'tables' | 'jobs';
 
@@ -17,7 +17,7 @@ interface Keyed {
  * The first catalog keeps it: they would otherwise overwrite each other at every publish.
  */
 export async function withoutNamesakes<Of extends Kind, Item extends Keyed>(
-  estate: Estate,
+  estate: SourceView,
   kind: Of,
   items: Item[],
   urnOf: (name: ObjectName, content: InventoryContent[Of]) => string,

@@ -2,10 +2,10 @@ import type { Table } from '../../../model/inventory.js';
 import { keyOf } from '../../../model/names.js';
 import type { Profile } from '../../../model/profiles.js';
 import type { SinkRecord } from '../../sink.js';
-import type { Entity } from '../entity.js';
+import type { EntityAspects } from '../entity.js';
 import { profileRecord } from '../profiles.js';
 import { pythonText } from '../python-text.js';
-import { type Dataset, findDatasets } from './datasets.js';
+import { findDatasets, type GlueDataset } from './datasets.js';
 import { shownColumns } from './fields.js';
 import { glueListing } from './glue-listing.js';
 
@@ -27,7 +27,7 @@ export const profiles = glueListing('profiles', async function* (estate, after) 
   }
 });
 
-function toRecord(dataset: Dataset, profile: Profile, time: number): SinkRecord<Entity> {
+function toRecord(dataset: GlueDataset, profile: Profile, time: number): SinkRecord<EntityAspects> {
   const partition = profile.partition ? partitionText(dataset, profile.partition) : undefined;
 
   return profileRecord(profile, { urn: dataset.urn, time, partition });

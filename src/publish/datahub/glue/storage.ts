@@ -1,12 +1,12 @@
-import { readTenants } from '../../../features/inventory/store/locations.js';
+import { readTablesAt } from '../../../features/inventory/store/locations.js';
 import { groupBy } from '../../../model/collections.js';
 import type { ColumnPair } from '../../../model/lineage.js';
 import { normaliseLocation } from '../../../model/locations.js';
 import { compareText } from '../../../text/phrases.js';
 import { plainPath } from '../field-paths.js';
 import { rulesOf } from '../naming.js';
-import { type Inflow, upstreamLineage } from '../upstream-lineage.js';
-import { type Dataset, findDatasets, listDatasets } from './datasets.js';
+import { type Upstream, upstreamLineage } from '../upstream-lineage.js';
+import { findDatasets, type GlueDataset, listDatasets } from './datasets.js';
 import { fieldsOfColumn, shownColumns } from './fields.js';
 import { type GlueEstate, glueListing } from './glue-listing.js';
 import { storageUrn } from './storage-urn.js';
@@ -16,7 +16,7 @@ import { storageUrn } from './storage-urn.js';
 
 /** A table and its files. Each pair of columns leads from the files to the table. */
 interface Tie {
-  table: Dataset;
+  table: GlueDataset;
   files: string;
   columns: ColumnPair[];
 }
@@ -24,8 +24,8 @@ interface Tie {
 /** By a table's key, the edge from its files, where lineage is to run that way. */
 export async function inflowsFromStorage(
   estate: GlueEstate,
-  datasets: Dataset[],
-): Promise<Map<string, Inflow[]>> {
+  datasets: GlueDataset[],
+): Promise<Map<string, Upstream[]>> {
   if (estate.source.reads.storageLineage?.direction !== 'upstream') return new Map();
 
   return new Map(
@@ -56,7 +56,7 @@ export const storageLineage = glueListing('storage lineage', async function* (es
   }
 });
 
-function fromTable({ table, columns }: Tie): Inflow {
+function fromTable({ table, columns }: Tie): Upstream {
   return {
     dataset: table.urn,
     manner: 'copy',
@@ -65,9 +65,12 @@ function fromTable({ table, columns }: Tie): Inflow {
 }
 
 /** These tables, and any others of the source's at the same locations, in a settled order. */
-async function storedAlongside(estate: GlueEstate, datasets: Dataset[]): Promise<Dataset[]> {
+async function storedAlongside(
+  estate: GlueEstate,
+  datasets: GlueDataset[],
+): Promise<GlueDataset[]> {
   const locations = datasets.flatMap(({ storagePath }) => storagePath ?? []);
-  const tenants = await readTenants(estate.view, new Set(locations.map(normaliseLocation)));
+  const tenants = await readTablesAt(estate.view, new Set(locations.map(normaliseLocation)));
 
   const found = await findDatasets(
     estate,
@@ -77,7 +80,7 @@ async function storedAlongside(estate: GlueEstate, datasets: Dataset[]): Promise
   return found.sort((a, b) => compareText(a.key, b.key));
 }
 
-async function tiesOf(estate: GlueEstate, tables: Dataset[]): Promise<Tie[]> {
+async function tiesOf(estate: GlueEstate, tables: GlueDataset[]): Promise<Tie[]> {
   const rules = rulesOf(estate);
   const includeColumns = estate.source.reads.storageLineage?.includeColumns;
 
@@ -99,7 +102,7 @@ async function tiesOf(estate: GlueEstate, tables: Dataset[]): Promise<Tie[]> {
 }
 
 /** Where DataHub has no schema for the files, they are taken to have all of the table's columns. */
-function pairsOf(table: Dataset, inFiles: string[] | undefined): ColumnPair[] {
+function pairsOf(table: GlueDataset, inFiles: string[] | undefined): ColumnPair[] {
   const spellings = inFiles && new Map(inFiles.map((name) => [name.toLowerCase(), name]));
 
   return (shownColumns(table) ?? []).flatMap((column) => {

@@ -18,13 +18,13 @@ import {
   WHOLE_TABLE,
 } from '../aspects.js';
 import { duplicateMarks } from '../duplicates.js';
-import type { Aspect, Entity } from '../entity.js';
+import type { Aspect, EntityAspects } from '../entity.js';
 import { lineageInto } from '../lineage.js';
 import { dottedName, type Rules, rulesOf } from '../naming.js';
-import { type Inflow, upstreamLineage } from '../upstream-lineage.js';
+import { type Upstream, upstreamLineage } from '../upstream-lineage.js';
 import { userUrn } from '../urns.js';
 import { databaseUrn, domainFinder } from './databases.js';
-import { type Dataset, listDatasets } from './datasets.js';
+import { type GlueDataset, listDatasets } from './datasets.js';
 import { schemaFields, shownColumns } from './fields.js';
 import { glueListing } from './glue-listing.js';
 import { datasetProperties } from './properties.js';
@@ -36,7 +36,7 @@ interface Details {
   view: ViewContent | undefined;
   tags: Tag[];
   columnTags: ColumnTag[] | undefined;
-  inflows: Inflow[];
+  inflows: Upstream[];
   domain: Aspect | undefined;
   duplicateMark: Aspect | undefined;
 }
@@ -76,7 +76,7 @@ export const tables = glueListing('tables', async function* (estate, after) {
 });
 
 /** Its URN may have its owner's instance. Its place is always under the source's own. */
-function toEntity(dataset: Dataset, rules: Rules, details: Details): Entity {
+function toEntity(dataset: GlueDataset, rules: Rules, details: Details): EntityAspects {
   const { urn, name, type, owner } = dataset;
   const { platform, instance } = rules;
 
@@ -111,7 +111,7 @@ function viewProperties({ type }: Table, view: ViewContent | undefined): Aspect 
   };
 }
 
-function operations({ createdAt, updatedAt }: Table): Entity['events'] {
+function operations({ createdAt, updatedAt }: Table): EntityAspects['events'] {
   const times = { CREATE: createdAt, UPDATE: updatedAt === createdAt ? null : updatedAt };
 
   return Object.entries(times)

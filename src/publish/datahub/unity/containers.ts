@@ -10,23 +10,23 @@ import {
   subTypes,
   tagEntities,
 } from '../aspects.js';
-import type { Aspect, Entity } from '../entity.js';
+import type { Aspect, EntityAspects } from '../entity.js';
 import { containerUrn, tagUrn } from '../urns.js';
 import { federationMarks } from './federation.js';
-import type { Workspace } from './workspace.js';
+import type { UnityMapping } from './unity-mapping.js';
 
 /** By the number of parts in a name. */
 const LEVELS = ['Metastore', 'Catalog', 'Schema'];
 
-export async function* listMetastore(workspace: Workspace): AsyncGenerator<Page<Entity>> {
+export async function* listMetastore(workspace: UnityMapping): AsyncGenerator<Page<EntityAspects>> {
   if (workspace.metastore) yield { items: [container(workspace, [], null, {})], cursor: [''] };
 }
 
 export async function* listContainers(
-  workspace: Workspace,
+  workspace: UnityMapping,
   kind: 'catalogs' | 'schemas',
   after: Cursor | undefined,
-): AsyncGenerator<Page<Entity>> {
+): AsyncGenerator<Page<EntityAspects>> {
   const { estate } = workspace;
 
   for await (const { items, cursor } of estate.list(kind, after)) {
@@ -51,11 +51,11 @@ export async function* listContainers(
 }
 
 function container(
-  workspace: Workspace,
+  workspace: UnityMapping,
   parts: string[],
   description: Description['comment'],
   more: Record<string, Aspect | undefined>,
-): Entity {
+): EntityAspects {
   const { env } = workspace.rules;
   const key = workspace.keyOf(parts);
   const placement = workspace.placementOf(parts);

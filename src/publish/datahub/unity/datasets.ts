@@ -10,22 +10,22 @@ import {
   tagEntities,
 } from '../aspects.js';
 import { duplicateMarks } from '../duplicates.js';
-import type { Aspect, Entity } from '../entity.js';
+import type { Aspect, EntityAspects } from '../entity.js';
 import { tableUrn } from '../naming.js';
-import { type Inflow, upstreamLineage } from '../upstream-lineage.js';
+import { type Upstream, upstreamLineage } from '../upstream-lineage.js';
 import { type Facts, gatherFacts } from './facts.js';
 import { throughMeasures } from './measures.js';
 import { datasetProperties } from './properties.js';
 import { schemaOf } from './schema.js';
 import { siblingEntities, siblingOf } from './siblings.js';
 import { tableTag } from './tags.js';
-import type { Workspace } from './workspace.js';
+import type { UnityMapping } from './unity-mapping.js';
 
 /** Each table, with the tags, queries and sibling that it refers to. */
 export async function* listDatasets(
-  workspace: Workspace,
+  workspace: UnityMapping,
   after: Cursor | undefined,
-): AsyncGenerator<Page<Entity>> {
+): AsyncGenerator<Page<EntityAspects>> {
   const { estate } = workspace;
   const marks = await duplicateMarks(estate);
 
@@ -40,7 +40,11 @@ export async function* listDatasets(
   }
 }
 
-function dataset(facts: Facts, workspace: Workspace, duplicateMark: Aspect | undefined): Entity {
+function dataset(
+  facts: Facts,
+  workspace: UnityMapping,
+  duplicateMark: Aspect | undefined,
+): EntityAspects {
   const { table, tags, lineage } = facts;
   const { rules, source } = workspace;
 
@@ -49,7 +53,7 @@ function dataset(facts: Facts, workspace: Workspace, duplicateMark: Aspect | und
   const sibling = siblingOf(table, workspace);
   const hasMeasureEdges = facts.metricView && source.reads.sql.metricViewsDraw === 'column_edges';
 
-  const inflows: Inflow[] = [
+  const inflows: Upstream[] = [
     ...(sibling ? [{ dataset: sibling, manner: 'sibling' as const, columns: [] }] : []),
     ...(hasMeasureEdges ? throughMeasures(urn, facts) : lineage.inflows),
   ];

@@ -5,7 +5,7 @@ import {
   METRIC_VIEW_TYPE,
 } from '../../../model/inventory.js';
 import { keyOf } from '../../../model/names.js';
-import type { Estate, OwnTable } from '../../source-view.js';
+import type { OwnTable, SourceView } from '../../source-view.js';
 import { type Lineage, lineageInto } from '../lineage.js';
 import { type Namer, namerFor } from '../naming.js';
 
@@ -23,7 +23,7 @@ export interface Facts {
   namer: Namer;
 }
 
-export async function gatherFacts(estate: Estate, tables: OwnTable[]): Promise<Facts[]> {
+export async function gatherFacts(estate: SourceView, tables: OwnTable[]): Promise<Facts[]> {
   const read = <Kind extends InventoryKind>(
     kind: Kind,
     mayHave: (type: string) => boolean = () => true,

@@ -2,14 +2,14 @@ import { PLATFORMS } from '../../../features/federation/platforms.js';
 import { remoteOf } from '../../../features/federation/remote.js';
 import { listRecords } from '../../../features/inventory/store/records.js';
 import type { Page } from '../../../model/source.js';
-import type { Aspect, Entity } from '../entity.js';
+import type { Aspect, EntityAspects } from '../entity.js';
 import {
   definitionsOf,
   type PropertySet,
   type TextProperty,
   valuesOf,
 } from '../structured-properties.js';
-import type { Workspace } from './workspace.js';
+import type { UnityMapping } from './unity-mapping.js';
 
 const PROPERTIES = {
   catalog_type: {
@@ -33,8 +33,8 @@ const PROPERTIES = {
 
 /** Nothing is defined for a source with no foreign catalog. */
 export async function* listFederationDefinitions(
-  workspace: Workspace,
-): AsyncGenerator<Page<Entity>> {
+  workspace: UnityMapping,
+): AsyncGenerator<Page<EntityAspects>> {
   if (!workspace.source.reads.federation.marksCatalogs) return;
 
   for await (const { items } of workspace.estate.list('foreign_catalogs', undefined, 1)) {
@@ -44,7 +44,7 @@ export async function* listFederationDefinitions(
 
 /** The `structuredProperties` of those of these catalogs that are foreign, by key. */
 export async function federationMarks(
-  workspace: Workspace,
+  workspace: UnityMapping,
   keys: string[],
 ): Promise<Map<string, Aspect>> {
   const { federation } = workspace.source.reads;
@@ -69,7 +69,7 @@ export async function federationMarks(
   return marks;
 }
 
-async function tableFormatIn({ estate }: Workspace, catalog: string): Promise<string | null> {
+async function tableFormatIn({ estate }: UnityMapping, catalog: string): Promise<string | null> {
   const search = { kind: 'tables', catalog, source: estate.source.id, pageSize: 1 } as const;
 
   for await (const { items } of listRecords(estate.view, search))
@@ -78,7 +78,7 @@ async function tableFormatIn({ estate }: Workspace, catalog: string): Promise<st
   return null;
 }
 
-function setOf({ source }: Workspace): PropertySet<keyof typeof PROPERTIES> {
+function setOf({ source }: UnityMapping): PropertySet<keyof typeof PROPERTIES> {
   return {
     namespace: source.datahub.federationNamespace,
     entityType: 'container',

@@ -1,16 +1,19 @@
 import type { Cursor, Page } from '../../../model/source.js';
 import type { Listing } from '../../sink.js';
 import { recordOf } from '../aspects.js';
-import type { Entity } from '../entity.js';
+import type { EntityAspects } from '../entity.js';
 import { listContainers, listMetastore } from './containers.js';
 import { listDatasets } from './datasets.js';
 import { listFederationDefinitions } from './federation.js';
 import { unityProfiles } from './profiles.js';
-import { Workspace } from './workspace.js';
+import { UnityMapping } from './unity-mapping.js';
 
-type Lister = (workspace: Workspace, after: Cursor | undefined) => AsyncIterable<Page<Entity>>;
+type Lister = (
+  workspace: UnityMapping,
+  after: Cursor | undefined,
+) => AsyncIterable<Page<EntityAspects>>;
 
-export const unityListings: Listing<Entity>[] = [
+export const unityListings: Listing<EntityAspects>[] = [
   listing('federation properties', listFederationDefinitions),
   listing('unity metastore', listMetastore),
   listing('unity catalogs', (workspace, after) => listContainers(workspace, 'catalogs', after)),
@@ -19,12 +22,12 @@ export const unityListings: Listing<Entity>[] = [
   unityProfiles,
 ];
 
-function listing(name: string, list: Lister): Listing<Entity> {
+function listing(name: string, list: Lister): Listing<EntityAspects> {
   return {
     name,
 
     async *read(estate, after) {
-      const workspace = await Workspace.of(estate);
+      const workspace = await UnityMapping.of(estate);
       if (workspace === undefined) return;
 
       for await (const { items, cursor } of list(workspace, after)) {

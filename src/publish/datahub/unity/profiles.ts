@@ -1,10 +1,10 @@
 import type { TableName } from '../../../model/names.js';
 import type { Listing } from '../../sink.js';
-import type { Entity } from '../entity.js';
+import type { EntityAspects } from '../entity.js';
 import { rulesOf, tableUrn } from '../naming.js';
 import { profileRecord } from '../profiles.js';
 
-export const unityProfiles: Listing<Entity> = {
+export const unityProfiles: Listing<EntityAspects> = {
   name: 'unity profiles',
 
   async *read(estate, after) {

@@ -5,7 +5,7 @@ import type { Aspect } from '../entity.js';
 import { pythonTime, zonelessTime } from '../python-text.js';
 import { userUrn } from '../urns.js';
 import type { Facts } from './facts.js';
-import type { Workspace } from './workspace.js';
+import type { UnityMapping } from './unity-mapping.js';
 
 const HIVE_TYPES = new Map([
   ['MANAGED', 'HIVE_MANAGED_TABLE'],
@@ -16,7 +16,7 @@ const HIVE_TYPES = new Map([
 /** The rows of a Hive table's description that have a place of their own. */
 const PLACED_DETAILS = ['Comment', 'Location', 'Provider', 'Type', 'Created Time'];
 
-export function datasetProperties(facts: Facts, workspace: Workspace): Aspect {
+export function datasetProperties(facts: Facts, workspace: UnityMapping): Aspect {
   const { table, metricView } = facts;
   const parts = workspace.partsOf(table.name);
   const qualifiedName = parts.join('.');

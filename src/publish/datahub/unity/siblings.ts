@@ -1,19 +1,19 @@
-import { readTenants } from '../../../features/inventory/store/locations.js';
+import { readTablesAt } from '../../../features/inventory/store/locations.js';
 import { groupBy } from '../../../model/collections.js';
 import { isExternalType, type Table, type TableContent } from '../../../model/inventory.js';
 import { normaliseLocation } from '../../../model/locations.js';
 import { parseTableName } from '../../../model/names.js';
 import { sortedUnique } from '../../../text/phrases.js';
-import type { Entity } from '../entity.js';
+import type { EntityAspects } from '../entity.js';
 import { externalUrn, tableUrn } from '../naming.js';
-import type { Workspace } from './workspace.js';
+import type { UnityMapping } from './unity-mapping.js';
 
 const OBJECT_STORAGE = /^(?:s3[an]?|gs|abfss?|wasbs?|adl|r2):\/\/(.+)$/is;
 
 /** The `delta-lake` dataset that an external Delta table is another view of. */
 export function siblingOf(
   { type, format, storagePath }: TableContent,
-  { source, rules }: Workspace,
+  { source, rules }: UnityMapping,
 ): string | undefined {
   const stamp = source.datahub.siblings;
   const name = OBJECT_STORAGE.exec(storagePath ?? '')?.[1];
@@ -24,13 +24,16 @@ export function siblingOf(
 }
 
 /** The siblings of these tables. Each names all the source's tables on it, whichever page they are on. */
-export async function siblingEntities(workspace: Workspace, tables: Table[]): Promise<Entity[]> {
+export async function siblingEntities(
+  workspace: UnityMapping,
+  tables: Table[],
+): Promise<EntityAspects[]> {
   const { estate, rules } = workspace;
 
   const locations = tables.flatMap((table) =>
     table.storagePath && siblingOf(table, workspace) ? normaliseLocation(table.storagePath) : [],
   );
-  const tenants = [...(await readTenants(estate.view, locations)).values()]
+  const tenants = [...(await readTablesAt(estate.view, locations)).values()]
     .flat()
     .filter(({ source }) => source === estate.source.id);
 

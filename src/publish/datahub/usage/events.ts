@@ -1,9 +1,9 @@
 import { type Day, startOfDay } from '../../../model/time.js';
 import type { SinkRecord } from '../../sink.js';
 import { WHOLE_TABLE } from '../aspects.js';
-import type { Aspect, Entity } from '../entity.js';
+import type { Aspect, EntityAspects } from '../entity.js';
 
-export type Event = NonNullable<Entity['events']>[number];
+export type Event = NonNullable<EntityAspects['events']>[number];
 
 export function dailyEvent(aspectName: string, day: Day, members: Aspect): Event {
   return {
@@ -19,9 +19,9 @@ export function dailyEvent(aspectName: string, day: Day, members: Aspect): Event
 
 /** A day is a record of its own, so that the days before it are not sent again. */
 export function dayRecord(
-  { urn, type }: Pick<Entity, 'urn' | 'type'>,
+  { urn, type }: Pick<EntityAspects, 'urn' | 'type'>,
   day: Day,
   events: Event[],
-): SinkRecord<Entity> {
+): SinkRecord<EntityAspects> {
   return { key: `${urn} on ${day}`, body: { urn, type, aspects: {}, events, isOwned: false } };
 }

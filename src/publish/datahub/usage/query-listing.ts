@@ -3,9 +3,9 @@ import { groupBy } from '../../../model/collections.js';
 import type { Page } from '../../../model/source.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import type { Listing, SinkRecord } from '../../sink.js';
-import type { Estate } from '../../source-view.js';
+import type { SourceView } from '../../source-view.js';
 import { recordOf } from '../aspects.js';
-import type { Entity } from '../entity.js';
+import type { EntityAspects } from '../entity.js';
 import { type Namer, namerFor, rulesOf } from '../naming.js';
 import { queryEntity } from '../queries.js';
 import { userUrn } from '../urns.js';
@@ -23,10 +23,10 @@ interface Sighting {
 }
 
 /** The statements of the query history, and how often each was run. */
-export const historyQueries: Listing<Entity> = {
+export const historyQueries: Listing<EntityAspects> = {
   name: 'history_queries',
 
-  async *read(estate, after): AsyncGenerator<Page<SinkRecord<Entity>>> {
+  async *read(estate, after): AsyncGenerator<Page<SinkRecord<EntityAspects>>> {
     const { source, view } = estate;
     if (source.type === 'glue') return;
 
@@ -67,7 +67,7 @@ function sightingsOf(query: WordedQuery, namer: Namer): Sighting[] {
     : [{ urn: urnOfQuery(query), query, reads, writes }];
 }
 
-function entityOf(estate: Estate, urn: string, sightings: Sighting[]): Entity {
+function entityOf(estate: SourceView, urn: string, sightings: Sighting[]): EntityAspects {
   const { platform, instance } = rulesOf(estate);
   const { sql, lastRun, lastUser } = sightings
     .map(({ query }) => query)
@@ -85,7 +85,7 @@ function entityOf(estate: Estate, urn: string, sightings: Sighting[]): Entity {
 function popularityOf(
   { urn, query: { day, popularity } }: Sighting,
   audience: Audience,
-): SinkRecord<Entity> | undefined {
+): SinkRecord<EntityAspects> | undefined {
   if (popularity === null) return undefined;
 
   const { total, users } = audience.narrow(popularity.runs, popularity.users);

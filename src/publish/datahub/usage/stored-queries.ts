@@ -1,7 +1,7 @@
 import { readStatements } from '../../../features/lineage/store/statements.js';
 import { parseTableName } from '../../../model/names.js';
 import type { QueryDay } from '../../../model/usage.js';
-import type { Estate } from '../../source-view.js';
+import type { SourceView } from '../../source-view.js';
 import type { Namer } from '../naming.js';
 import { queryUrn } from '../queries.js';
 
@@ -10,7 +10,7 @@ export interface WordedQuery extends QueryDay {
 }
 
 /** Leaves out those whose text is not stored. */
-export async function withTexts({ view }: Estate, days: QueryDay[]): Promise<WordedQuery[]> {
+export async function withTexts({ view }: SourceView, days: QueryDay[]): Promise<WordedQuery[]> {
   const texts = await readStatements(
     view.db,
     days.flatMap(({ statementId }) => statementId ?? []),

@@ -5,8 +5,8 @@ import type { Page } from '../../../model/source.js';
 import { DAY_MS, type Day, daysFrom, startOfDay } from '../../../model/time.js';
 import type { Coverage, TableDay } from '../../../model/usage.js';
 import type { Listing, SinkRecord } from '../../sink.js';
-import type { Estate } from '../../source-view.js';
-import type { Entity } from '../entity.js';
+import type { SourceView } from '../../source-view.js';
+import type { EntityAspects } from '../entity.js';
 import { rulesOf, tableUrn } from '../naming.js';
 import { Audience } from './audience.js';
 import { dayRecord } from './events.js';
@@ -17,10 +17,10 @@ import { idleDay, operationEvents, readsEvent, type UsageContext } from './table
 const TABLES_PER_PAGE = 100;
 
 /** Who read and wrote each table on each day. */
-export const tableUsage: Listing<Entity> = {
+export const tableUsage: Listing<EntityAspects> = {
   name: 'usage',
 
-  async *read(estate, after): AsyncGenerator<Page<SinkRecord<Entity>>> {
+  async *read(estate, after): AsyncGenerator<Page<SinkRecord<EntityAspects>>> {
     const { source, view } = estate;
     const [{ content: coverage } = {}] = await readUsageOf(view, 'coverage', [source.id]);
     if (coverage === undefined) return;
@@ -59,7 +59,7 @@ function daysMostlyCovered({ firstDay, lastDay, end }: Coverage): Day[] {
 }
 
 async function contextFor(
-  estate: Estate,
+  estate: SourceView,
   { settings }: Coverage,
   days: TableDay[],
 ): Promise<UsageContext> {
@@ -83,7 +83,7 @@ function recordsOf(
   active: TableDay[],
   idleDays: Day[],
   context: UsageContext,
-): SinkRecord<Entity>[] {
+): SinkRecord<EntityAspects>[] {
   const days = new Map([...idleDays.map(idleDay), ...active].map((usage) => [usage.day, usage]));
 
   return [...days.values()].flatMap((usage) => {

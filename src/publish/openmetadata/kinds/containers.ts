@@ -2,17 +2,17 @@ import { z } from 'zod';
 import type { Column } from '../../../model/inventory.js';
 import { nodeKey } from '../../../model/lineage.js';
 import { digest } from '../../../text/digest.js';
-import type { Estate } from '../../source-view.js';
+import type { SourceView } from '../../source-view.js';
 import { byName, identity } from '../api.js';
 import { type ColumnBody, toColumns, withBrackets } from '../columns.js';
 import { each } from '../each.js';
 import { fqnOf, named, quoted } from '../fqn.js';
-import type { Kind } from '../kind.js';
-import type { Place } from '../naming.js';
+import type { RecordKind } from '../kind.js';
+import type { BucketPath } from '../naming.js';
 import { listOwnEdges } from '../own-edges.js';
-import type { Session } from '../session.js';
+import type { OpenMetadataSession } from '../session.js';
 
-interface ContainerBody extends Place {
+interface ContainerBody extends BucketPath {
   fullPath: string;
   columns: ColumnBody[];
 }
@@ -23,7 +23,7 @@ const SIGNATURE = 'lakemap-';
 const signed = identity.extend({ sourceHash: z.string().nullish() });
 
 /** One for each location that an edge names, below one for its bucket. */
-export const containers: Kind<ContainerBody, { fqn: string } | null> = {
+export const containers: RecordKind<ContainerBody, { fqn: string } | null> = {
   name: 'containers',
 
   async *read(estate, naming, after) {
@@ -67,7 +67,7 @@ export const containers: Kind<ContainerBody, { fqn: string } | null> = {
 };
 
 /** Makes the service and the bucket on the way, if they are absent. */
-async function toRequest(session: Session, body: ContainerBody): Promise<object> {
+async function toRequest(session: OpenMetadataSession, body: ContainerBody): Promise<object> {
   const { bucket, prefix, fullPath, columns } = body;
   const service = quoted(body.service.name);
 
@@ -93,7 +93,7 @@ function sign(request: object): object {
 
 /** A mapping can only end at a column that the container has. A table that lies there gives the types. */
 async function mappedColumns(
-  estate: Estate,
+  estate: SourceView,
   locations: string[],
 ): Promise<(location: string) => ColumnBody[]> {
   const into = await estate.edgesOf(locations, 'upstream');

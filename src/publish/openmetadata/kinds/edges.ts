@@ -2,7 +2,6 @@ import { type Edge, type LineageNode, nodeKey } from '../../../model/lineage.js'
 import type { Note } from '../../../model/notes.js';
 import type { Change, Receipt } from '../../sink.js';
 import { spellerOf } from '../columns.js';
-import type { Entity } from '../directory.js';
 import { each } from '../each.js';
 import {
   type Ends,
@@ -14,14 +13,15 @@ import {
 } from '../edge-details.js';
 import { EdgeReader, readEdge } from '../edge-reader.js';
 import { EdgeWriter } from '../edge-writer.js';
-import { type Kind, waitingFor } from '../kind.js';
-import type { Address } from '../naming.js';
+import type { ServerEntity } from '../entity-cache.js';
+import { type RecordKind, waitingFor } from '../kind.js';
+import type { EntityAddress } from '../naming.js';
 import { listOwnEdges } from '../own-edges.js';
-import type { Session } from '../session.js';
+import type { OpenMetadataSession } from '../session.js';
 
 interface EdgeBody {
-  from: Address;
-  to: Address;
+  from: EntityAddress;
+  to: EntityAddress;
   source: string;
   sql: string | null;
   pairs: Pair[];
@@ -41,7 +41,7 @@ const UNNAMED: Omit<Note, 'count'> = {
   message: "left out, with an end in a system that the sink's service_names does not name.",
 };
 
-export const edges: Kind<EdgeBody, EdgeMemo> = {
+export const edges: RecordKind<EdgeBody, EdgeMemo> = {
   name: 'edges',
 
   async *read(estate, naming, after) {
@@ -146,7 +146,7 @@ export const edges: Kind<EdgeBody, EdgeMemo> = {
 };
 
 async function sendEdge(
-  session: Session,
+  session: OpenMetadataSession,
   { reader, writer }: { reader: EdgeReader; writer: EdgeWriter },
   { body, earlier }: Change<EdgeBody, EdgeMemo>,
   mayRemove: boolean,
@@ -187,7 +187,7 @@ function spelled(pairs: Pair[], spellFrom: Speller, spellTo: Speller): Pair[] {
   });
 }
 
-function endOf({ type, id, fqn }: Entity): Ends['to'] {
+function endOf({ type, id, fqn }: ServerEntity): Ends['to'] {
   return { type, id, fqn };
 }
 

@@ -2,15 +2,15 @@ import { LakemapError } from '../../../model/errors.js';
 import { keyOf, type ObjectName } from '../../../model/names.js';
 import type { Cursor, Page } from '../../../model/source.js';
 import { BatchRefused } from '../../sink.js';
-import type { Estate } from '../../source-view.js';
+import type { SourceView } from '../../source-view.js';
 import { named, quoted } from '../fqn.js';
-import { inTurn, type Kind } from '../kind.js';
+import { inTurn, type RecordKind } from '../kind.js';
 import { toLabels } from '../labels.js';
 import type { Service } from '../naming.js';
-import type { Session } from '../session.js';
+import type { OpenMetadataSession } from '../session.js';
 import { type Described, type Published, softlyDeleted, upsert } from '../upsert.js';
 
-export const databases: Kind<Described & { service: Service }, Published> = {
+export const databases: RecordKind<Described & { service: Service }, Published> = {
   name: 'databases',
 
   async *read(estate, naming, after) {
@@ -48,7 +48,7 @@ export const databases: Kind<Described & { service: Service }, Published> = {
   ...softlyDeleted('databases'),
 };
 
-export const schemas: Kind<Described, Published> = {
+export const schemas: RecordKind<Described, Published> = {
   name: 'schemas',
 
   async *read(estate, naming, after) {
@@ -86,7 +86,7 @@ export const schemas: Kind<Described, Published> = {
 
 /** An export need not list its catalogs and schemas, so the tables' names are read too. */
 function namesIn(
-  estate: Estate,
+  estate: SourceView,
   kinds: ('catalogs' | 'schemas')[],
   after: Cursor | undefined,
 ): AsyncIterable<Page<{ name: ObjectName }>> {
@@ -96,7 +96,7 @@ function namesIn(
 }
 
 /** Nothing can be published without it. It is sent no connection, and so no secret. */
-async function ensureService(session: Session, service: Service): Promise<void> {
+async function ensureService(session: OpenMetadataSession, service: Service): Promise<void> {
   try {
     await session.ensure('services/databaseServices', quoted(service.name), service);
   } catch (error) {

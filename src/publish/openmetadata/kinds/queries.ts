@@ -5,14 +5,14 @@ import { groupBy } from '../../../model/collections.js';
 import { startOfDay } from '../../../model/time.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import type { Change, Receipt, SinkRecord } from '../../sink.js';
-import type { Estate } from '../../source-view.js';
-import { type Api, byName, identity } from '../api.js';
+import type { SourceView } from '../../source-view.js';
+import { byName, identity, type OpenMetadataApi } from '../api.js';
 import { putInBulk } from '../bulk.js';
 import { each, isRefusal } from '../each.js';
 import { md5, quoted } from '../fqn.js';
-import { type Kind, waitingFor } from '../kind.js';
+import { type RecordKind, waitingFor } from '../kind.js';
 import type { Naming } from '../naming.js';
-import type { Session } from '../session.js';
+import type { OpenMetadataSession } from '../session.js';
 
 interface QueryBody {
   service: string;
@@ -45,7 +45,7 @@ const storedQuery = identity.extend({ query: z.string() });
  * daily and each new text would be a new entity. After that it only gains tables and users,
  * until the source's SQL is masked further.
  */
-export const queries: Kind<QueryBody, QueryMemo> = {
+export const queries: RecordKind<QueryBody, QueryMemo> = {
   name: 'queries',
 
   async *read(estate, naming, after) {
@@ -80,7 +80,7 @@ export const queries: Kind<QueryBody, QueryMemo> = {
 };
 
 async function describe(
-  estate: Estate,
+  estate: SourceView,
   naming: Naming,
   fingerprints: string[],
 ): Promise<SinkRecord<QueryBody>[]> {
@@ -118,7 +118,7 @@ async function describe(
 }
 
 async function draft(
-  session: Session,
+  session: OpenMetadataSession,
   {
     body: { tables, usedBy, mayStay, ...rest },
     earlier = null,
@@ -155,7 +155,7 @@ async function draft(
 }
 
 async function findQuery(
-  session: Session,
+  session: OpenMetadataSession,
   fqn: string | null,
 ): Promise<z.output<typeof storedQuery> | undefined> {
   return fqn === null || session.isNew(fqn)
@@ -164,12 +164,15 @@ async function findQuery(
 }
 
 /** For good, since a query that is only edited keeps its old text among its versions. */
-async function deleteQuery(api: Api, fqn: string): Promise<void> {
+async function deleteQuery(api: OpenMetadataApi, fqn: string): Promise<void> {
   await api.write('DELETE', byName('queries', fqn, 'hardDelete=true'), undefined, [404]);
 }
 
 /** A text is unique across all services, so a conflict means that it is there, perhaps in another. */
-async function sendSingly({ api }: Session, { fqn, id, request }: Draft): Promise<void> {
+async function sendSingly(
+  { api }: OpenMetadataSession,
+  { fqn, id, request }: Draft,
+): Promise<void> {
   if (id === undefined && (await api.write('PUT', '/queries', request, [409])).status !== 409)
     return;
 

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import type { TableName } from '../../../model/names.js';
 import type { Change, Receipt } from '../../sink.js';
-import type { Estate, OwnTable } from '../../source-view.js';
+import type { OwnTable, SourceView } from '../../source-view.js';
 import { byName, identity } from '../api.js';
 import { type ColumnBody, withBrackets } from '../columns.js';
 import { each, isRefusal } from '../each.js';
 import { md5 } from '../fqn.js';
-import { type Kind, waitingFor } from '../kind.js';
+import { type RecordKind, waitingFor } from '../kind.js';
 import type { Naming } from '../naming.js';
-import type { Session } from '../session.js';
+import type { OpenMetadataSession } from '../session.js';
 import {
   type Constraint,
   type Reference,
@@ -32,7 +32,7 @@ interface KeysBody extends Omit<TableBody, 'request'> {
 const withColumns = z.object({ columns: z.array(z.custom<ColumnBody>()) });
 const defined = identity.extend({ schemaDefinition: z.string().nullish() });
 
-export const tables: Kind<TableBody, Published> = {
+export const tables: RecordKind<TableBody, Published> = {
   name: 'tables',
 
   async *read(estate, naming, after) {
@@ -70,7 +70,7 @@ export const tables: Kind<TableBody, Published> = {
 };
 
 /** A table can come before the one that it refers to, so its keys are set again once all are there. */
-export const foreignKeys: Kind<KeysBody, null> = {
+export const foreignKeys: RecordKind<KeysBody, null> = {
   name: 'foreign_keys',
 
   async *read(estate, naming, after) {
@@ -111,7 +111,7 @@ export const foreignKeys: Kind<KeysBody, null> = {
     }),
 };
 
-async function describe(estate: Estate, naming: Naming, own: OwnTable[]): Promise<TableBody[]> {
+async function describe(estate: SourceView, naming: Naming, own: OwnTable[]): Promise<TableBody[]> {
   const wanted = own.map(({ key }) => key);
 
   const views = await estate.recordsOf('views', wanted);
@@ -143,7 +143,7 @@ type Completed = Change<Described, Published>;
 
 /** A PUT replaces the columns, so where lakemap knows none it sends back those of the server. */
 async function complete(
-  session: Session,
+  session: OpenMetadataSession,
   change: Change<TableBody, Published>,
 ): Promise<Completed> {
   const { fqn, request } = change.body;
@@ -178,7 +178,7 @@ function withSourceHash(
 }
 
 async function constraintsOf(
-  { directory }: Session,
+  { directory }: OpenMetadataSession,
   { request, references }: KeysBody,
 ): Promise<Constraint[]> {
   const constraints = [...(request.tableConstraints ?? [])];

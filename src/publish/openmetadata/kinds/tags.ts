@@ -3,7 +3,7 @@ import type { Cursor } from '../../../model/source.js';
 import { byName, identity } from '../api.js';
 import { each } from '../each.js';
 import { fqnOf, named } from '../fqn.js';
-import { inTurn, type Kind } from '../kind.js';
+import { inTurn, type RecordKind } from '../kind.js';
 import { classify } from '../labels.js';
 
 const TAG_KINDS = [
@@ -18,7 +18,7 @@ const TAG_KINDS = [
 const description = 'Published by lakemap.';
 
 /** Tags are shared with people and other tools, so they are made if absent, and never changed. */
-export const tags: Kind<[classification: string, tag: string], null> = {
+export const tags: RecordKind<[classification: string, tag: string], null> = {
   name: 'tags',
 
   async *read(estate, _naming, after) {

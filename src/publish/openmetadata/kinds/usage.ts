@@ -4,7 +4,7 @@ import { groupBy, sum } from '../../../model/collections.js';
 import { addDays, type Day, dayOf } from '../../../model/time.js';
 import { byName, identity } from '../api.js';
 import { each } from '../each.js';
-import { type Kind, waitingFor } from '../kind.js';
+import { type RecordKind, waitingFor } from '../kind.js';
 
 interface DailyCount {
   date: Day;
@@ -23,7 +23,7 @@ const summarised = identity.extend({
  * A table's reads on each day that has ended, oldest first. The server adds every count to the
  * schema's and the database's, so none is sent that it has, even if the ledger never heard so.
  */
-export const usage: Kind<{ fqn: string; days: DailyCount[] }, DailyCount | null> = {
+export const usage: RecordKind<{ fqn: string; days: DailyCount[] }, DailyCount | null> = {
   name: 'usage',
 
   async *read(estate, naming, after) {

@@ -1,6 +1,6 @@
 import type { Environment } from '../../../config/environment.js';
 import type { UnityCatalogKeys } from '../../../config/schema.js';
-import type { Profile } from './profile.js';
+import type { DatabricksProfile } from './profile.js';
 
 export interface ServicePrincipal {
   kind: 'service-principal';
@@ -57,7 +57,7 @@ const SOVEREIGN_AUTHORITIES: [RegExp, string][] = [
 ];
 
 /** The credential that layers of settings give. An earlier layer overrides a later one. */
-export function toCredential(layers: Profile[], context: Context): Credential {
+export function toCredential(layers: DatabricksProfile[], context: Context): Credential {
   const { profile, env, complain } = context;
 
   switch (chooseAuthType(layers, complain)) {
@@ -79,17 +79,17 @@ export function toCredential(layers: Profile[], context: Context): Credential {
 }
 
 export function firstOf(
-  layers: Profile[],
-  key: Exclude<keyof Profile, 'name'>,
+  layers: DatabricksProfile[],
+  key: Exclude<keyof DatabricksProfile, 'name'>,
 ): string | undefined {
   return layers.map((layer) => layer[key]?.trim()).find(Boolean);
 }
 
-export function hasCredential(layer: Profile): boolean {
+export function hasCredential(layer: DatabricksProfile): boolean {
   return authTypesIn(layer).length > 0;
 }
 
-function authTypesIn(layer: Profile): AuthType[] {
+function authTypesIn(layer: DatabricksProfile): AuthType[] {
   const types: AuthType[] = [];
 
   if (layer.token) types.push('pat');
@@ -100,7 +100,7 @@ function authTypesIn(layer: Profile): AuthType[] {
 }
 
 /** The first layer that says anything about signing in decides how. */
-function chooseAuthType(layers: Profile[], complain: Complain): AuthType {
+function chooseAuthType(layers: DatabricksProfile[], complain: Complain): AuthType {
   const layer = layers.find((candidate) => candidate.auth_type || hasCredential(candidate)) ?? {};
   const given = authTypesIn(layer);
   const named = given.length > 1 ? firstOf(layers, 'auth_type') : layer.auth_type;
@@ -127,7 +127,7 @@ function isAuthType(name: string): name is AuthType {
   return Object.hasOwn(AUTH_TYPES, name);
 }
 
-function toToken(layers: Profile[], complain: Complain): Credential {
+function toToken(layers: DatabricksProfile[], complain: Complain): Credential {
   const token = firstOf(layers, 'token');
   if (token && /^[!-~]+$/.test(token)) return { kind: 'token', token };
 
@@ -139,7 +139,7 @@ function toToken(layers: Profile[], complain: Complain): Credential {
   );
 }
 
-function toServicePrincipal(layers: Profile[], complain: Complain): ServicePrincipal {
+function toServicePrincipal(layers: DatabricksProfile[], complain: Complain): ServicePrincipal {
   const clientId = firstOf(layers, 'client_id');
   const clientSecret = firstOf(layers, 'client_secret');
   if (clientId && clientSecret) return { kind: 'service-principal', clientId, clientSecret };
@@ -150,7 +150,7 @@ function toServicePrincipal(layers: Profile[], complain: Complain): ServicePrinc
   );
 }
 
-function toEntraPrincipal(layers: Profile[], context: Context): EntraPrincipal {
+function toEntraPrincipal(layers: DatabricksProfile[], context: Context): EntraPrincipal {
   const required = (key: 'client_id' | 'client_secret' | 'tenant_id'): string => {
     const value = firstOf(layers, `azure_${key}`);
     if (value) return value;

@@ -1,4 +1,4 @@
-import type { Profile } from './profile.js';
+import type { DatabricksProfile } from './profile.js';
 
 /** A unified host serves many workspaces and accounts, and must be told which are meant. */
 export interface HostIds {
@@ -11,7 +11,7 @@ const ID = /^(?!none$)[\w-]+$/;
 const NUMBER = /^\d+$/;
 
 /** An earlier layer overrides a later one, and a layer's own keys override its addresses. */
-export function hostIdsOf(layers: Profile[]): HostIds {
+export function hostIdsOf(layers: DatabricksProfile[]): HostIds {
   const given = layers.flatMap(({ workspace_id, account_id, host = '', warehouse_id = '' }) => [
     { workspaceId: matching(ID, workspace_id), accountId: matching(ID, account_id) },
     idsInAddress(host),

@@ -24,14 +24,14 @@ const profileKeys = z.object({
   default_profile: setting,
 });
 
-export type Profile = z.output<typeof profileKeys> & { name?: string };
+export type DatabricksProfile = z.output<typeof profileKeys> & { name?: string };
 
-export type NamedProfile = Profile & { name: string; isDefault: boolean };
+export type NamedProfile = DatabricksProfile & { name: string; isDefault: boolean };
 
 const SETTINGS_SECTION = '__settings__';
 
 /** A profile of `~/.databrickscfg`: the named one, else the file's default, else nothing. */
-export function readProfile(named: string | undefined, env: Environment): Profile {
+export function readProfile(named: string | undefined, env: Environment): DatabricksProfile {
   const file = profileFile(env);
   const profiles = readProfiles(file);
 
@@ -60,7 +60,7 @@ export function profileFile(env: Environment): string {
   return env.DATABRICKS_CONFIG_FILE || join(homedir(), '.databrickscfg');
 }
 
-function readProfiles(file: string): Map<string, Profile> {
+function readProfiles(file: string): Map<string, DatabricksProfile> {
   return new Map(
     [...readIniSections(file)].map(([name, keys]) => [name, { ...profileKeys.parse(keys), name }]),
   );

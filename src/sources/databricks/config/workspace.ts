@@ -13,7 +13,7 @@ import {
   toCredential,
 } from './credential.js';
 import { type HostIds, hostIdsOf } from './host-ids.js';
-import { type Profile, readProfile } from './profile.js';
+import { type DatabricksProfile, readProfile } from './profile.js';
 
 export interface Workspace extends HostIds {
   /** Scheme, host and port. */
@@ -89,7 +89,7 @@ export function resolveOwnCredential(
   return toCredential([keys, profile], context);
 }
 
-function fromConfig(keys: UnityCatalogKeys): Profile {
+function fromConfig(keys: UnityCatalogKeys): DatabricksProfile {
   return {
     ...keys,
     host: keys.workspace_url,
@@ -99,7 +99,7 @@ function fromConfig(keys: UnityCatalogKeys): Profile {
   };
 }
 
-export function fromEnvironment(env: Environment): Profile {
+export function fromEnvironment(env: Environment): DatabricksProfile {
   return {
     host: env.DATABRICKS_HOST,
     token: env.DATABRICKS_TOKEN,
@@ -112,7 +112,7 @@ export function fromEnvironment(env: Environment): Profile {
   };
 }
 
-function fromArmVariables(env: Environment): Profile {
+function fromArmVariables(env: Environment): DatabricksProfile {
   return {
     azure_client_id: env.ARM_CLIENT_ID,
     azure_client_secret: env.ARM_CLIENT_SECRET,
@@ -120,7 +120,11 @@ function fromArmVariables(env: Environment): Profile {
   };
 }
 
-function loadProfile(name: string | undefined, env: Environment, complain: Complain): Profile {
+function loadProfile(
+  name: string | undefined,
+  env: Environment,
+  complain: Complain,
+): DatabricksProfile {
   try {
     return readProfile(name, env);
   } catch (error) {
@@ -129,7 +133,7 @@ function loadProfile(name: string | undefined, env: Environment, complain: Compl
 }
 
 /** A login to one workspace must not be sent to another, which the config or a variable names. */
-function nameIfFor(origin: string, { name, host = '' }: Profile): string | undefined {
+function nameIfFor(origin: string, { name, host = '' }: DatabricksProfile): string | undefined {
   return isAt(origin, host) ? name : undefined;
 }
 

@@ -15,7 +15,7 @@ import {
   withInstance,
 } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
-import { compileAllowDeny, type Verdict } from '../../../model/patterns.js';
+import { compileAllowDeny, type PatternVerdict } from '../../../model/patterns.js';
 import type { ReadSettings } from '../config/reads.js';
 import { earlierProfile, earlierView, namedOnly } from '../stand-ins.js';
 import {
@@ -46,7 +46,7 @@ export class HiveTableReader {
   readonly #statements: HiveStatements;
   readonly #reads: ReadSettings;
   readonly #places: WorkspacePlaces;
-  readonly #profilingVerdict: ((name: string) => Verdict) | undefined;
+  readonly #profilingVerdict: ((name: string) => PatternVerdict) | undefined;
 
   constructor(statements: HiveStatements, reads: ReadSettings, places: WorkspacePlaces) {
     this.#statements = statements;

@@ -1,5 +1,5 @@
 import { fullName, type ObjectName, type TableName } from '../../../model/names.js';
-import { type Call, type ListCall, UNITY_API } from './client.js';
+import { type ListCall, type RestCall, UNITY_API } from './client.js';
 
 // Every request to Unity Catalog's API. Names are the source's own, with no platform instance.
 
@@ -9,7 +9,12 @@ const LINEAGE_API = '/api/2.0/lineage-tracking';
 const BROWSE = { include_browse: 'true' };
 
 /** A page size of 0 lets the service choose, and is what turns paging on. */
-function listing(list: string, doing: string, query: Call['query'], pageSize: number): ListCall {
+function listing(
+  list: string,
+  doing: string,
+  query: RestCall['query'],
+  pageSize: number,
+): ListCall {
   return {
     path: `${UNITY_API}/${list}`,
     list,
@@ -56,7 +61,7 @@ export function listTableSummaries(catalog: string): ListCall {
   };
 }
 
-export function getCatalog({ catalog }: ObjectName): Call {
+export function getCatalog({ catalog }: ObjectName): RestCall {
   return {
     path: `${UNITY_API}/catalogs/${encodeURIComponent(catalog)}`,
     query: BROWSE,
@@ -64,7 +69,7 @@ export function getCatalog({ catalog }: ObjectName): Call {
   };
 }
 
-export function getSchema(schema: ObjectName): Call {
+export function getSchema(schema: ObjectName): RestCall {
   return {
     path: `${UNITY_API}/schemas/${encodeURIComponent(dotted(schema))}`,
     query: BROWSE,
@@ -72,7 +77,7 @@ export function getSchema(schema: ObjectName): Call {
   };
 }
 
-export function getTable(table: TableName): Call {
+export function getTable(table: TableName): RestCall {
   return {
     path: `${UNITY_API}/tables/${encodeURIComponent(dotted(table))}`,
     query: BROWSE,
@@ -100,7 +105,7 @@ function grantListing(route: string, name: ObjectName): ListCall {
   };
 }
 
-export function getTableLineage(table: TableName): Call {
+export function getTableLineage(table: TableName): RestCall {
   return {
     path: `${LINEAGE_API}/table-lineage`,
     query: { table_name: dotted(table), include_entity_lineage: 'true' },
@@ -108,7 +113,7 @@ export function getTableLineage(table: TableName): Call {
   };
 }
 
-export function getColumnLineage(table: TableName, column: string): Call {
+export function getColumnLineage(table: TableName, column: string): RestCall {
   return {
     path: `${LINEAGE_API}/column-lineage`,
     query: { table_name: dotted(table), column_name: column },
@@ -133,11 +138,11 @@ export function listHistory(from: number, to: number, pageSize: number): ListCal
   };
 }
 
-export function getMetastoreSummary(): Call {
+export function getMetastoreSummary(): RestCall {
   return { path: `${UNITY_API}/metastore_summary`, doing: 'Reading the metastore over REST' };
 }
 
-export function getIdentity(): Call {
+export function getIdentity(): RestCall {
   return { path: '/api/2.0/preview/scim/v2/Me', doing: 'Asking who the reader is' };
 }
 

@@ -13,20 +13,20 @@ import { signedGet } from '../warehouse/signed-get.js';
 
 export const UNITY_API = '/api/2.1/unity-catalog';
 
-export interface Call {
+export interface RestCall {
   path: string;
   query?: Record<string, string | undefined>;
   /** Starts the sentence of an error. */
   doing: string;
 }
 
-export interface ListCall extends Call {
+export interface ListCall extends RestCall {
   /** The member of the reply that holds the entries. */
   list: string;
   /** What goes with a page token, if that is not the whole query. */
-  laterQuery?: Call['query'];
+  laterQuery?: RestCall['query'];
   /** If this is answered while the list keeps failing, the fault is the list's and no outage. */
-  control?: Call;
+  control?: RestCall;
 }
 
 export interface ListPage {
@@ -76,7 +76,7 @@ export class RestClient {
     return this.#traffic.limit.concurrency;
   }
 
-  get(call: Call): Promise<Record<string, unknown>> {
+  get(call: RestCall): Promise<Record<string, unknown>> {
     return waitFor(
       this.#traffic.limit(() => this.#withRetries(call)),
       this.#parts.watcher,
@@ -134,7 +134,7 @@ export class RestClient {
     return entries.flat();
   }
 
-  async #withRetries(call: Call): Promise<Record<string, unknown>> {
+  async #withRetries(call: RestCall): Promise<Record<string, unknown>> {
     const { watcher } = this.#parts;
 
     for (let attempt = 1; ; attempt += 1) {
@@ -166,7 +166,7 @@ export class RestClient {
     if (ms > 0) await sleep(ms, undefined, { signal });
   }
 
-  async #request({ path, query = {}, doing }: Call): Promise<Record<string, unknown>> {
+  async #request({ path, query = {}, doing }: RestCall): Promise<Record<string, unknown>> {
     // Not URLSearchParams, whose "+" for a space is not understood everywhere.
     const search = Object.entries(query)
       .flatMap(([key, value]) => (value === undefined ? [] : `${key}=${encodeURIComponent(value)}`))

@@ -5,7 +5,7 @@ import {
   type TableContent,
 } from '../../../model/inventory.js';
 import { type TableName, withoutInstance } from '../../../model/names.js';
-import { compileAllowDeny, type Verdict } from '../../../model/patterns.js';
+import { compileAllowDeny, type PatternVerdict } from '../../../model/patterns.js';
 import type { ReadSettings } from '../config/reads.js';
 import {
   earlierProfile,
@@ -14,7 +14,7 @@ import {
   earlierView,
   withEarlierPath,
 } from '../stand-ins.js';
-import { type TableEntry, toTable } from './replies.js';
+import { type RestTable, toTable } from './replies.js';
 import { toProfile } from './statistics.js';
 import { toTableProperties } from './table-properties.js';
 
@@ -30,7 +30,7 @@ export const WHOLE_TABLE = 'null';
 export class ListedRecords {
   readonly #kinds: ListedKind[];
   readonly #reads: ReadSettings;
-  readonly #profilingVerdict: ((name: string) => Verdict) | undefined;
+  readonly #profilingVerdict: ((name: string) => PatternVerdict) | undefined;
 
   constructor(kinds: ListedKind[], reads: ReadSettings) {
     this.#kinds = kinds;
@@ -38,7 +38,7 @@ export class ListedRecords {
     this.#profilingVerdict = reads.profiling && compileAllowDeny(reads.profiling.tables);
   }
 
-  of(name: TableName, entry: TableEntry): InventoryRecord[] {
+  of(name: TableName, entry: RestTable): InventoryRecord[] {
     const content = toTable(entry, this.#reads);
     const hasText = isViewType(content.type) && content.type !== METRIC_VIEW_TYPE;
 
@@ -59,7 +59,7 @@ export class ListedRecords {
     ]);
   }
 
-  #profile(name: TableName, entry: TableEntry | undefined): InventoryRecord[] {
+  #profile(name: TableName, entry: RestTable | undefined): InventoryRecord[] {
     const { profiling, filters } = this.#reads;
     const dotted = `${withoutInstance(name.catalog, filters.instance)}.${name.schema}.${name.table}`;
     if (!profiling || this.#profilingVerdict?.(dotted) !== 'admitted') return [];
@@ -70,7 +70,7 @@ export class ListedRecords {
     return entry === undefined || entry.browse_only ? [earlierProfile(name, WHOLE_TABLE)] : [];
   }
 
-  #properties(name: TableName, entry: TableEntry): InventoryRecord[] {
+  #properties(name: TableName, entry: RestTable): InventoryRecord[] {
     if (!this.#kinds.includes('table_properties')) return [];
 
     const content = toTableProperties(entry, this.#reads);
@@ -97,7 +97,7 @@ export function viewRecord(name: TableName, definition: string | null): Inventor
   return { kind: 'views', name, content: { definition }, isStandIn: definition === null };
 }
 
-function tableRecord(name: TableName, content: TableContent, entry: TableEntry): InventoryRecord {
+function tableRecord(name: TableName, content: TableContent, entry: RestTable): InventoryRecord {
   return entry.browse_only && content.storagePath === null
     ? withEarlierPath(name, content)
     : { kind: 'tables', name, content };

@@ -19,7 +19,7 @@ import {
   type NamedEntry,
   namedEntry,
   parseEntries,
-  type TableEntry,
+  type RestTable,
   tableEntry,
 } from './replies.js';
 
@@ -28,7 +28,7 @@ export interface Listed<Entry> {
   notes: Note[];
 }
 
-export interface TablePage extends Listed<TableEntry> {
+export interface RestTablePage extends Listed<RestTable> {
   schema: string;
   cursor: Cursor;
   /** The tables whose entries made no sense. */
@@ -91,7 +91,7 @@ export class Listings {
   async *tables(
     catalog: string,
     { after, omitsColumns }: { after: Cursor | undefined; omitsColumns: boolean },
-  ): AsyncGenerator<TablePage> {
+  ): AsyncGenerator<RestTablePage> {
     const [last = '', token] = after ?? [];
     const { pageSize } = this.#source.rest;
 
@@ -139,7 +139,7 @@ export class Listings {
     return entry?.catalog_type === 'FOREIGN_CATALOG';
   }
 
-  async *#pagesOf(catalog: string, { schema, call, first }: Opened): AsyncGenerator<TablePage> {
+  async *#pagesOf(catalog: string, { schema, call, first }: Opened): AsyncGenerator<RestTablePage> {
     try {
       if ('error' in first) throw first.error;
 

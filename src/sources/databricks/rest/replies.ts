@@ -54,7 +54,7 @@ export const tableEntry = namedEntry.extend({
 });
 
 export type NamedEntry = z.output<typeof namedEntry>;
-export type TableEntry = z.output<typeof tableEntry>;
+export type RestTable = z.output<typeof tableEntry>;
 
 const primaryKey = z.object({ name: z.string(), child_columns: z.array(z.string()) });
 
@@ -120,7 +120,7 @@ export function toDescription(entry: NamedEntry, reads: ReadSettings): Descripti
   };
 }
 
-export function toTable(entry: TableEntry, reads: ReadSettings): TableContent {
+export function toTable(entry: RestTable, reads: ReadSettings): TableContent {
   return {
     type: toTableType(entry.table_type, reads),
     format: entry.data_source_format,

@@ -1,13 +1,13 @@
 import type { Properties } from '../../../model/inventory.js';
 import type { ColumnProfile, Profile } from '../../../model/profiles.js';
 import type { ReadSettings } from '../config/reads.js';
-import type { TableEntry } from './replies.js';
+import type { RestTable } from './replies.js';
 
 const PREFIX = 'spark.sql.statistics.';
 
 /** What ANALYZE has left in a table's properties. Undefined if it was never run. */
 export function toProfile(
-  { properties, columns }: TableEntry,
+  { properties, columns }: RestTable,
   { includeColumns }: NonNullable<ReadSettings['profiling']>,
 ): Profile | undefined {
   const stored = properties ?? {};

@@ -13,12 +13,12 @@ import {
   listHistory,
   listTables,
 } from './calls.js';
-import { type Call, isServerError, type RestClient } from './client.js';
+import { isServerError, type RestCall, type RestClient } from './client.js';
 import type { Listings } from './listings.js';
 import { tableEntry } from './replies.js';
 
 /** `untested` is a route that answers, where there is no table to ask it about. */
-export type Verdict = 'works' | 'untested' | LakemapError;
+export type RouteStatus = 'works' | 'untested' | LakemapError;
 
 interface Sample {
   table: TableName;
@@ -54,7 +54,7 @@ export class RestSurvey {
     }
   }
 
-  async verdictOn(feature: Feature): Promise<Verdict> {
+  async verdictOn(feature: Feature): Promise<RouteStatus> {
     if (feature === 'usage') return this.#history();
 
     const catalogs = await refusalOr(this.#listings.wantedCatalogs());
@@ -86,7 +86,7 @@ export class RestSurvey {
     return faults.find((fault) => !isServerError(fault)) ?? 'untested';
   }
 
-  async #history(): Promise<Verdict> {
+  async #history(): Promise<RouteStatus> {
     const now = Date.now();
     const page = await refusalOr(this.#client.page(listHistory(now - DAY_MS, now, 1)));
 
@@ -121,7 +121,7 @@ export class RestSurvey {
 }
 
 /** Undefined where listing the table was proof enough. */
-function callFor(feature: Feature, { table, column }: Sample): Call | undefined {
+function callFor(feature: Feature, { table, column }: Sample): RestCall | undefined {
   switch (feature) {
     case 'keys':
       return getTable(table);

@@ -2,12 +2,12 @@ import { ownProperties } from '../../../features/metric-views/properties.js';
 import { sortedByKey } from '../../../model/collections.js';
 import { METRIC_VIEW_TYPE, type TableProperties } from '../../../model/inventory.js';
 import type { ReadSettings } from '../config/reads.js';
-import type { TableEntry } from './replies.js';
+import type { RestTable } from './replies.js';
 
 /** These hold SQL: a check constraint, or parts of a metric view's spec. */
 const WITH_SQL = /^(delta\.constraints|metric_view)\./;
 
-export function toTableProperties(entry: TableEntry, reads: ReadSettings): TableProperties {
+export function toTableProperties(entry: RestTable, reads: ReadSettings): TableProperties {
   const policy = reads.sql.definitions;
   const isMetricView = entry.table_type === METRIC_VIEW_TYPE && reads.includeMetricViews;
 

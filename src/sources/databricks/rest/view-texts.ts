@@ -10,9 +10,9 @@ import type { ReadSettings } from '../config/reads.js';
 import { listTables } from './calls.js';
 import type { RestClient } from './client.js';
 import { viewRecord } from './listed-records.js';
-import { type TableEntry, tableEntry } from './replies.js';
+import { type RestTable, tableEntry } from './replies.js';
 
-type Found = [view: TableName, entry: TableEntry | undefined];
+type Found = [view: TableName, entry: RestTable | undefined];
 
 const STILL_HIDDEN =
   'whose text is hidden from the reader, so any that an earlier run read is kept. Ask for SELECT on them.';
@@ -83,7 +83,7 @@ async function findEntries(
   const place = { catalog: withoutInstance(catalog, filters.instance), schema };
 
   const sought = new Set(views.map(({ table }) => table));
-  const found = new Map<string, TableEntry>();
+  const found = new Map<string, RestTable>();
 
   try {
     for await (const { entries } of client.pages(listTables(place, { omitsColumns: true }))) {

@@ -12,7 +12,7 @@ import { isoTime } from '../../../model/time.js';
 import { counted } from '../../../text/phrases.js';
 import { grantsToRead, locate, quoteName, UNKNOWN_PRINCIPAL } from '../admin-sql.js';
 import type { RelationName } from '../relations.js';
-import type { RelationStatuses, Row, Survey } from '../system-tables.js';
+import type { RelationStatuses, Row, SystemTableProbe } from '../system-tables.js';
 import { KeepsFailing } from '../witness.js';
 import { locateLog, STAGES, STARTED } from './stages.js';
 
@@ -33,8 +33,8 @@ const millis = z.union([z.number(), z.bigint(), z.string()]).transform(Number).p
 /** Dates a survey by the snapshot's own time, and withholds what a refresh left half done. */
 export async function surveySnapshot(
   source: SnapshotSource,
-  survey: Survey,
-): Promise<{ survey: Survey; age: SnapshotAge }> {
+  survey: SystemTableProbe,
+): Promise<{ survey: SystemTableProbe; age: SnapshotAge }> {
   const { schema, staleAfterDays } = source;
   const { log, fault } = await readLog(source);
 
@@ -87,7 +87,7 @@ async function readLog({
 
 async function newestEvent(
   { schema, select }: SnapshotSource,
-  { relations, now }: Survey,
+  { relations, now }: SystemTableProbe,
 ): Promise<number | null> {
   const times: (number | null)[] = [];
 

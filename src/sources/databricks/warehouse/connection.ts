@@ -15,7 +15,7 @@ import { KeepsFailing, TooSlow } from '../witness.js';
 import { asLinkFailure, DeliveredRows, LinkFailure } from './cloud-fetch.js';
 import { classifyDriverError, isStatementTimeout, TokenDiscarded } from './driver-errors.js';
 import { RoutedClient } from './routed-client.js';
-import type { Token, Tokens } from './tokens.js';
+import type { AccessToken, Tokens } from './tokens.js';
 import { explainRefusal } from './warehouse-refusal.js';
 import { WarehouseState } from './warehouse-state.js';
 import { routingHeaders } from './workspace-fetch.js';
@@ -49,7 +49,7 @@ export class WarehouseConnection {
   readonly #warehouse: WarehouseState;
   #connected: Promise<void> | undefined;
   #session: Session | undefined;
-  #token: Token | undefined;
+  #token: AccessToken | undefined;
   #hasGivenUp = false;
 
   constructor(source: WarehouseConfig, parts: ConnectionParts) {

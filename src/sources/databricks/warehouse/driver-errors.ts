@@ -6,7 +6,7 @@ import { classifyNetworkError } from '../../../network/failures.js';
 import { classifyHttpStatus, parseRetryAfter } from '../../../network/http-statuses.js';
 import { truncate } from '../../../text/phrases.js';
 import type { Workspace } from '../config/workspace.js';
-import { SqlFailure } from '../witness.js';
+import { StatementError } from '../witness.js';
 import { classifyWorkspaceStatus, targetOf } from './http-errors.js';
 
 export interface Circumstances {
@@ -154,7 +154,7 @@ function fromSqlFailure(error: unknown, secrets: Secrets): LakemapError {
   const evidence = `${text}\n${messageOf(error)}\nSQLSTATE: ${response?.sqlState}`;
   const kind = SQL_FAULTS.find(([pattern]) => pattern.test(evidence))?.[1] ?? 'transient';
 
-  return new SqlFailure(kind, quote(text, secrets));
+  return new StatementError(kind, quote(text, secrets));
 }
 
 function quote(text: string, secrets: Secrets): string {

@@ -3,7 +3,7 @@ import type { Workspace } from '../config/workspace.js';
 import { tokenFromCli } from './cli-tokens.js';
 import { type IssuedToken, tokenFromEntra, tokenFromWorkspace } from './oauth-tokens.js';
 
-export interface Token {
+export interface AccessToken {
   value: string;
   renewAt: number;
   /** When it took the place of a refused token, if it did. */
@@ -31,8 +31,8 @@ const DISCARDED = 0;
 export class Tokens {
   readonly #workspace: Workspace;
   readonly #secrets: Secrets;
-  #token: Token | undefined;
-  #renewal: Promise<Token> | undefined;
+  #token: AccessToken | undefined;
+  #renewal: Promise<AccessToken> | undefined;
 
   constructor(workspace: Workspace, secrets: Secrets) {
     this.#workspace = workspace;
@@ -40,7 +40,7 @@ export class Tokens {
   }
 
   /** Callers that find the token due at the same time share one renewal. */
-  async current(): Promise<Token> {
+  async current(): Promise<AccessToken> {
     if (this.#token && Date.now() < this.#token.renewAt) return this.#token;
 
     this.#renewal ??= this.#renew().finally(() => {
@@ -51,7 +51,7 @@ export class Tokens {
   }
 
   /** Drops a refused token if a new one stands a better chance, and says whether it did. */
-  discard(token: Token, wasAccepted = token.wasAccepted): boolean {
+  discard(token: AccessToken, wasAccepted = token.wasAccepted): boolean {
     if (this.#workspace.credential.kind === 'token') return false;
 
     const isFresh = token.replacedAt !== undefined && Date.now() < token.replacedAt + FRESH_MS;
@@ -62,7 +62,7 @@ export class Tokens {
     return true;
   }
 
-  async #renew(): Promise<Token> {
+  async #renew(): Promise<AccessToken> {
     const { value, lifeMs } = await this.#issue();
     this.#secrets.add(value);
 

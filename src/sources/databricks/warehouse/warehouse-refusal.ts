@@ -1,6 +1,6 @@
 import { ConnectionError } from '../../../network/connection-error.js';
 import type { Workspace } from '../config/workspace.js';
-import type { Token } from './tokens.js';
+import type { AccessToken } from './tokens.js';
 import { fetchFromWorkspace } from './workspace-fetch.js';
 
 /** Anyone who is signed in may ask this. */
@@ -9,7 +9,7 @@ const WHO_AM_I = '/api/2.0/preview/scim/v2/Me';
 /** A bad token and a missing right both come back as 403, so a second request tells them apart. */
 export async function explainRefusal(
   workspace: Workspace,
-  token: Token | undefined,
+  token: AccessToken | undefined,
   status: number,
 ): Promise<ConnectionError> {
   const { origin, warehouseId } = workspace;
@@ -29,7 +29,7 @@ export async function explainRefusal(
   });
 }
 
-async function isSignedIn(workspace: Workspace, { value }: Token): Promise<boolean> {
+async function isSignedIn(workspace: Workspace, { value }: AccessToken): Promise<boolean> {
   const request = { path: WHO_AM_I, authorization: `Bearer ${value}` };
 
   return fetchFromWorkspace(workspace, request).then(

@@ -13,7 +13,7 @@ import type {
   RelationStatus,
   RelationStatuses,
   Row,
-  Survey,
+  SystemTableProbe,
   SystemTables,
 } from '../system-tables.js';
 import { KeepsFailing, TooSlow } from '../witness.js';
@@ -45,7 +45,7 @@ export class WarehouseTables implements SystemTables {
     return quoteName(this.#locate(name));
   }
 
-  async survey(wanted: RelationName[]): Promise<Survey> {
+  async survey(wanted: RelationName[]): Promise<SystemTableProbe> {
     const now = Date.now();
     const [identity] = await this.#all('SELECT current_user() AS principal');
     const principal = String(identity?.principal ?? UNKNOWN_PRINCIPAL);
@@ -82,7 +82,7 @@ export class WarehouseTables implements SystemTables {
     return this.#connection.close();
   }
 
-  async #dated(found: Survey): Promise<Survey> {
+  async #dated(found: SystemTableProbe): Promise<SystemTableProbe> {
     const { snapshotSchema: schema, snapshotStaleAfterDays: staleAfterDays } = this.#source;
     if (schema === undefined) return found;
 

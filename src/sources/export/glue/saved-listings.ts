@@ -2,7 +2,7 @@ import { LakemapError } from '../../../model/errors.js';
 import { keyOf, parseGlueCatalog } from '../../../model/names.js';
 import type { Access, GlueFeature, Probe, ReadWatcher } from '../../../model/source.js';
 import type { GlueSettings } from '../../glue/config/reads.js';
-import type { Batch, GlueListings, Survey } from '../../glue/listings.js';
+import type { GlueListings, GlueProbe, ReplyPage } from '../../glue/listings.js';
 import type { DatabasePlace } from '../../glue/records.js';
 import { gapNear, indexOf } from './gaps.js';
 import { indexExport } from './saved-index.js';
@@ -21,7 +21,7 @@ export class SavedListings implements GlueListings {
     this.#watcher = watcher;
   }
 
-  async survey(): Promise<Survey> {
+  async survey(): Promise<GlueProbe> {
     const { index, notes } = await indexExport(
       this.#folder,
       this.#settings.catalogId,
@@ -50,7 +50,10 @@ export class SavedListings implements GlueListings {
     return { access, memo: index, notes };
   }
 
-  async databases(probe: Probe, token: string | undefined): Promise<Batch & { catalog: string }> {
+  async databases(
+    probe: Probe,
+    token: string | undefined,
+  ): Promise<ReplyPage & { catalog: string }> {
     const catalogs = Object.entries(indexOf(probe).databases);
     const { item: [catalog, replies] = ['', []], next } = pick(catalogs, token);
 
@@ -62,7 +65,7 @@ export class SavedListings implements GlueListings {
     probe: Probe,
     { catalog, database }: DatabasePlace,
     token: string | undefined,
-  ): Promise<Batch> {
+  ): Promise<ReplyPage> {
     const home = database.linkedTo ?? { catalog, schema: database.name };
     const { account } = parseGlueCatalog(home.catalog) ?? {};
 
@@ -86,7 +89,7 @@ export class SavedListings implements GlueListings {
     return { replies, next };
   }
 
-  async jobs(probe: Probe, catalog: string, token: string | undefined): Promise<Batch> {
+  async jobs(probe: Probe, catalog: string, token: string | undefined): Promise<ReplyPage> {
     const { account, region = '' } = parseGlueCatalog(catalog) ?? {};
     const { jobFiles, joblessRegions } = indexOf(probe);
 

@@ -12,7 +12,7 @@ import type {
   RelationStatus,
   RelationStatuses,
   Row,
-  Survey,
+  SystemTableProbe,
   SystemTables,
 } from '../../databricks/system-tables.js';
 import type { ExportConfig } from '../../source-config.js';
@@ -44,7 +44,7 @@ export class ExportTables implements SystemTables {
     return `export_${name}`;
   }
 
-  async survey(wanted: RelationName[]): Promise<Survey> {
+  async survey(wanted: RelationName[]): Promise<SystemTableProbe> {
     const { offers, strays } = await listExport(this.#source.path);
 
     const relations: RelationStatuses = {};

@@ -15,14 +15,14 @@ import type { Scan } from './scans.js';
 import { type DateOrder, isTime, provenOrder } from './times.js';
 
 /** One file, as a relation's rows. */
-export interface Reading {
+export interface RelationFile {
   name: RelationName;
   file: DataFile;
   scan: Scan;
 }
 
 /** A query for the file's rows, with exactly its relation's columns and types. */
-export function typedRows(reading: Reading, dateOrder?: DateOrder): string {
+export function typedRows(reading: RelationFile, dateOrder?: DateOrder): string {
   const fields = fieldsOf(reading);
 
   const typed = Object.entries(relation(reading.name).columns).map(([column, type]) => {
@@ -35,7 +35,7 @@ export function typedRows(reading: Reading, dateOrder?: DateOrder): string {
 }
 
 /** A query for each `date_order` that some time in the file proves. */
-export function provenOrders(reading: Reading): string {
+export function provenOrders(reading: RelationFile): string {
   const { columns } = relation(reading.name);
   const fields = fieldsOf(reading);
 
@@ -48,7 +48,7 @@ export function provenOrders(reading: Reading): string {
 }
 
 /** Leaves out blank rows, and the header where files were joined end to end. */
-function textRows({ name, file, scan }: Reading, fields: Map<string, string>): string {
+function textRows({ name, file, scan }: RelationFile, fields: Map<string, string>): string {
   const { columns, identifying } = relation(name);
 
   const cells = [...fields].map(([column, expression]) => `${expression} AS ${column}`);
@@ -75,7 +75,7 @@ function standIn(column: string): string {
 }
 
 /** The expression for each of the relation's columns that the file has. */
-function fieldsOf({ name, file, scan }: Reading): Map<string, string> {
+function fieldsOf({ name, file, scan }: RelationFile): Map<string, string> {
   const known = Object.keys(relation(name).columns);
   const fields = new Map<string, string>();
 

@@ -3,7 +3,7 @@ import { glueCatalogName, parseGlueCatalog } from '../../../model/names.js';
 import { type Access, GLUE_FEATURES, type GlueFeature, type Probe } from '../../../model/source.js';
 import { accountOfRoles } from '../config/aws-access.js';
 import type { GlueSettings } from '../config/reads.js';
-import type { Batch, GlueListings, Survey } from '../listings.js';
+import type { GlueListings, GlueProbe, ReplyPage } from '../listings.js';
 import type { DatabasePlace } from '../records.js';
 import type { AwsClients } from './clients.js';
 import { aboutOneObject, required } from './faults.js';
@@ -27,7 +27,7 @@ export class AwsListings implements GlueListings {
   }
 
   /** Whether tables, partitions and tags can be read shows only database by database. */
-  async survey(): Promise<Survey> {
+  async survey(): Promise<GlueProbe> {
     const { catalogId, switchedOff } = this.#settings;
 
     const { DatabaseList: [first] = [] } = await this.#aws.call(
@@ -56,7 +56,7 @@ export class AwsListings implements GlueListings {
   async databases(
     { home = '' }: Probe,
     NextToken: string | undefined,
-  ): Promise<Batch & { catalog: string }> {
+  ): Promise<ReplyPage & { catalog: string }> {
     const { catalogId: CatalogId, includeSharedDatabases } = this.#settings;
     const ResourceShareType = includeSharedDatabases ? 'ALL' : undefined;
 
@@ -79,7 +79,7 @@ export class AwsListings implements GlueListings {
     _: Probe,
     { catalog, database }: DatabasePlace,
     NextToken: string | undefined,
-  ): Promise<Batch> {
+  ): Promise<ReplyPage> {
     const input = {
       CatalogId: accountOf(catalog),
       DatabaseName: database.name,
@@ -100,7 +100,7 @@ export class AwsListings implements GlueListings {
     return { replies, next: reply.NextToken };
   }
 
-  jobs(_probe: Probe, _catalog: string, token: string | undefined): Promise<Batch> {
+  jobs(_probe: Probe, _catalog: string, token: string | undefined): Promise<ReplyPage> {
     return this.#jobs(JOBS_PER_PAGE, token);
   }
 
@@ -117,7 +117,7 @@ export class AwsListings implements GlueListings {
     return required(Account, 'sts:GetCallerIdentity');
   }
 
-  async #jobs(MaxResults: number, NextToken?: string): Promise<Batch> {
+  async #jobs(MaxResults: number, NextToken?: string): Promise<ReplyPage> {
     const reply = await this.#aws.call('glue', { action: 'glue:GetJobs' }, (glue, options) =>
       glue.getJobs({ MaxResults, NextToken }, options),
     );

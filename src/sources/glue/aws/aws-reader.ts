@@ -1,11 +1,11 @@
 import type { InventoryRecord, TableContent } from '../../../model/inventory.js';
 import type { TableName } from '../../../model/names.js';
 import type {
+  AccessPolicy,
   Cursor,
   Finding,
   InventoryRequest,
   Page,
-  Policy,
   Probe,
   SourceReader,
 } from '../../../model/source.js';
@@ -88,7 +88,7 @@ export class AwsReader implements SourceReader {
     });
   }
 
-  policies(probe: Probe | undefined): Policy[] {
+  policies(probe: Probe | undefined): AccessPolicy[] {
     return policiesFor(this.#source.reads, this.#aws.session.access, accountOf(probe?.home ?? ''));
   }
 

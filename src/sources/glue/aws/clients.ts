@@ -7,7 +7,7 @@ import { LakemapError } from '../../../model/errors.js';
 import type { ReadWatcher } from '../../../model/source.js';
 import { ConnectionError } from '../../../network/connection-error.js';
 import { waitFor } from '../../../network/waiting.js';
-import { type Call, classifyAwsError, isExpiry } from './errors.js';
+import { type AwsCall, classifyAwsError, isExpiry } from './errors.js';
 import type { AwsSession, ClientSettings, Credentials } from './session.js';
 
 interface Services {
@@ -54,7 +54,7 @@ export class AwsClients {
   /** Credentials that have expired are renewed, and the call made once more. */
   async call<Name extends keyof Services, Result>(
     service: Name,
-    call: Call & { region?: string },
+    call: AwsCall & { region?: string },
     send: (client: Services[Name], options: { abortSignal: AbortSignal }) => Promise<Result>,
   ): Promise<Result> {
     const { attempts, timeoutMs } = this.session.access;

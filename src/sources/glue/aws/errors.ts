@@ -5,7 +5,7 @@ import { classifyNetworkError } from '../../../network/failures.js';
 import { truncate } from '../../../text/phrases.js';
 import type { AwsAccess } from '../config/aws-access.js';
 
-export interface Call {
+export interface AwsCall {
   /** The IAM action, such as glue:GetTables. */
   action: string;
   /** What it was about. Left out where many calls should come to one warning. */
@@ -52,7 +52,7 @@ export function isServerError(error: unknown): boolean {
 
 export function classifyAwsError(
   error: unknown,
-  { action, subject }: Call,
+  { action, subject }: AwsCall,
   { network }: Pick<AwsAccess, 'network'>,
 ): LakemapError {
   if (error instanceof LakemapError) return error;

@@ -1,5 +1,5 @@
 import { partitionOf } from '../../../model/aws.js';
-import type { Policy } from '../../../model/source.js';
+import type { AccessPolicy } from '../../../model/source.js';
 import { type AwsAccess, accountOfRoles } from '../config/aws-access.js';
 import type { GlueSettings } from '../config/reads.js';
 
@@ -10,29 +10,31 @@ export function policiesFor(
   settings: GlueSettings,
   access: AwsAccess,
   knownAccount: string | undefined,
-): Policy[] {
-  const trust = access.roles.map(({ RoleArn, ExternalId, Tags, SourceIdentity }, hop): Policy => {
-    const previous = access.roles[hop - 1]?.RoleArn;
+): AccessPolicy[] {
+  const trust = access.roles.map(
+    ({ RoleArn, ExternalId, Tags, SourceIdentity }, hop): AccessPolicy => {
+      const previous = access.roles[hop - 1]?.RoleArn;
 
-    const statement = {
-      Effect: 'Allow',
-      Principal: { AWS: previous ?? CALLER },
-      Action: [
-        'sts:AssumeRole',
-        Tags && 'sts:TagSession',
-        SourceIdentity && 'sts:SetSourceIdentity',
-      ].filter(Boolean),
-      Condition: ExternalId && {
-        StringEquals: { 'sts:ExternalId': '<the ExternalId in the config>' },
-      },
-    };
+      const statement = {
+        Effect: 'Allow',
+        Principal: { AWS: previous ?? CALLER },
+        Action: [
+          'sts:AssumeRole',
+          Tags && 'sts:TagSession',
+          SourceIdentity && 'sts:SetSourceIdentity',
+        ].filter(Boolean),
+        Condition: ExternalId && {
+          StringEquals: { 'sts:ExternalId': '<the ExternalId in the config>' },
+        },
+      };
 
-    return {
-      subject: 'trust_policy',
-      purpose: `The trust policy for ${RoleArn}. ${previous ?? 'The caller'} also needs sts:AssumeRole on it.`,
-      document: documentOf([statement]),
-    };
-  });
+      return {
+        subject: 'trust_policy',
+        purpose: `The trust policy for ${RoleArn}. ${previous ?? 'The caller'} also needs sts:AssumeRole on it.`,
+        document: documentOf([statement]),
+      };
+    },
+  );
 
   const holder = access.roles.at(-1)?.RoleArn ?? 'the reader';
   const catalogId = settings.catalogId ?? knownAccount ?? accountOfRoles(access) ?? '<account>';

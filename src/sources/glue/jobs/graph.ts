@@ -1,7 +1,7 @@
 import type { JobNode } from '../../../model/jobs.js';
 
 /** A source or sink as a graph describes it, before any connection is looked up. */
-export type Endpoint =
+export type JobEndpoint =
   | { kind: 'catalog'; database: string; table: string; catalogId?: string }
   | { kind: 's3'; paths: string[] }
   | JdbcEndpoint;
@@ -16,7 +16,7 @@ export interface JdbcEndpoint {
   table: string;
 }
 
-export interface GraphNode extends Omit<JobNode, 'ends' | 'database'> {
+export interface JobGraphNode extends Omit<JobNode, 'ends' | 'database'> {
   /** Undefined for a transform, and for an end that is not understood. */
-  endpoint?: Endpoint;
+  endpoint?: JobEndpoint;
 }

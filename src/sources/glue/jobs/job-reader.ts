@@ -1,5 +1,5 @@
 import { isKind, type LakemapError } from '../../../model/errors.js';
-import type { Job, JobNode, RemoteDatabase } from '../../../model/jobs.js';
+import type { GlueJob, JobNode, RemoteDatabase } from '../../../model/jobs.js';
 import type { ReportedEnd } from '../../../model/lineage.js';
 import type { Note } from '../../../model/notes.js';
 import { ServiceFault } from '../../../network/service-fault.js';
@@ -10,7 +10,7 @@ import { catalogNear } from '../catalog-names.js';
 import type { GlueSettings } from '../config/reads.js';
 import type { Mapped } from '../records.js';
 import type { DataflowReply, JobReply } from '../replies.js';
-import type { GraphNode, JdbcEndpoint } from './graph.js';
+import type { JdbcEndpoint, JobGraphNode } from './graph.js';
 import { isQuery, parseJdbcUrl, platformOfEngine, remoteTable } from './jdbc.js';
 import { remarkOn, scriptUnread, unread } from './job-notes.js';
 import { dialectOf, endsOfJdbcQuery, endsOfTransform } from './queries.js';
@@ -59,7 +59,7 @@ export class JobReader {
     const nodes = visual.length > 0 ? await this.#resolveAll(visual) : scripted;
     const keepsScript = this.#settings.storesScripts && keepsText && scripted.length === 0;
 
-    const content: Job = {
+    const content: GlueJob = {
       name: reply.Name,
       description: reply.Description || null,
       role: reply.Role ?? null,
@@ -101,7 +101,7 @@ export class JobReader {
     return script;
   }
 
-  async #resolveAll(graph: GraphNode[]): Promise<JobNode[]> {
+  async #resolveAll(graph: JobGraphNode[]): Promise<JobNode[]> {
     const nodes: JobNode[] = [];
 
     for (const node of graph) {
@@ -116,7 +116,7 @@ export class JobReader {
     return nodes;
   }
 
-  async #resolve({ endpoint, sql, ...node }: GraphNode): Promise<JobNode> {
+  async #resolve({ endpoint, sql, ...node }: JobGraphNode): Promise<JobNode> {
     switch (endpoint?.kind) {
       case 'catalog': {
         const catalog = catalogNear(this.#place.runsIn, { CatalogId: endpoint.catalogId });

@@ -1,9 +1,9 @@
 import { groupBy, sortedByKey } from '../../../model/collections.js';
 import type { DataflowReply } from '../replies.js';
-import type { Endpoint, GraphNode } from './graph.js';
+import type { JobEndpoint, JobGraphNode } from './graph.js';
 import { type Literal, parseLiteral } from './python-literal.js';
 
-const ROLES = new Map<string, GraphNode['role']>([
+const ROLES = new Map<string, JobGraphNode['role']>([
   ['DataSource', 'source'],
   ['DataSink', 'sink'],
 ]);
@@ -11,7 +11,7 @@ const ROLES = new Map<string, GraphNode['role']>([
 export function scriptGraph(
   { DagNodes, DagEdges }: DataflowReply,
   storesSql: boolean,
-): GraphNode[] {
+): JobGraphNode[] {
   const incoming = groupBy(DagEdges, (edge) => edge.Target);
 
   return DagNodes.map(({ Id, NodeType, Args }) => {
@@ -42,7 +42,7 @@ function holdsSql(nodeType: string, name: string, value: string): boolean {
   return /sql|query/i.test(`${nodeType} ${name}`) || /\bselect\s/i.test(value);
 }
 
-function endpointOf(args: Map<string, Literal>): Endpoint | undefined {
+function endpointOf(args: Map<string, Literal>): JobEndpoint | undefined {
   const written = args.get('connection_options');
   const options = written instanceof Map ? written : new Map<string, Literal>();
 

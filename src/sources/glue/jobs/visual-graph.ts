@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { compareText } from '../../../text/phrases.js';
 import { type JobReply, text } from '../replies.js';
-import type { Endpoint, GraphNode } from './graph.js';
+import type { JobEndpoint, JobGraphNode } from './graph.js';
 
 const texts = z.array(z.string()).catch([]);
 
@@ -39,7 +39,7 @@ const visualNode = z.object({
 
 type VisualNode = z.output<typeof visualNode>;
 
-export function visualGraph({ CodeGenConfigurationNodes: nodes }: JobReply): GraphNode[] {
+export function visualGraph({ CodeGenConfigurationNodes: nodes }: JobReply): JobGraphNode[] {
   return Object.entries(nodes)
     .sort(([a], [b]) => compareText(a, b))
     .map(([id, wrapper]) => {
@@ -61,7 +61,7 @@ export function visualGraph({ CodeGenConfigurationNodes: nodes }: JobReply): Gra
     });
 }
 
-function endpointOf(type: string, node: VisualNode): Endpoint | undefined {
+function endpointOf(type: string, node: VisualNode): JobEndpoint | undefined {
   const { Database: database, ConnectionName: connection, Data: data } = node;
   const table = node.Table ?? node.ConnectionTable ?? node.Query;
   const paths = node.Path === undefined ? node.Paths : [node.Path];
@@ -77,7 +77,7 @@ function endpointOf(type: string, node: VisualNode): Endpoint | undefined {
 function warehouseEndpoint(
   type: string,
   data: NonNullable<VisualNode['Data']>,
-): Endpoint | undefined {
+): JobEndpoint | undefined {
   if (data.CatalogDatabase && data.CatalogTable) {
     return { kind: 'catalog', database: data.CatalogDatabase, table: data.CatalogTable };
   }

@@ -8,7 +8,7 @@ import {
   readStatements,
   statementId,
 } from '../../../features/lineage/store/statements.js';
-import type { Edge, LineageNode, Origin } from '../../../model/lineage.js';
+import type { Edge, EdgeOrigin, LineageNode } from '../../../model/lineage.js';
 import { maskLiterals } from '../../../sql/mask.js';
 import { digest } from '../../../text/digest.js';
 import { walk } from '../../batches.js';
@@ -26,7 +26,7 @@ const LOCATION_COLUMNS = {
   duplicate_group: [],
 };
 
-const HISTORY_ORIGINS: Origin[] = ['system_table', 'lineage_api', 'parsed_statement'];
+const HISTORY_ORIGINS: EdgeOrigin[] = ['system_table', 'lineage_api', 'parsed_statement'];
 
 const PAGE_SIZE = 500;
 

@@ -1,56 +1,56 @@
 import { groupBy } from '../../../model/collections.js';
 import type { ColumnId } from '../column-pool.js';
 import type { Standing, Standings } from '../naming/standing.js';
-import { type Breathe, forEach } from '../pacing.js';
-import type { Profile, Profiles } from '../profile.js';
+import { forEach, type YieldIfDue } from '../pacing.js';
+import type { TableFacts, TableFactsByKey } from '../table-facts.js';
 import { readColumns } from './column-meanings.js';
-import { type Features, type Kind, Sorter } from './kinds.js';
-import type { Lexicon, Term, Word } from './lexicon.js';
+import { Sorter, type TableKind, type TableSignals } from './kinds.js';
+import type { Lexicon, TermId, Word } from './lexicon.js';
 import { type Rarity, weigh } from './rarity.js';
 
-export interface Field {
+export interface ColumnTerm {
   name: string;
-  term: Term;
+  term: TermId;
   words: Word[];
   weight: number;
   family: string;
 }
 
-export interface Estate extends Rarity {
+export interface ScoringIndex extends Rarity {
   /** A table that has only ingestion columns is not among them. */
-  tables: Features[];
-  kinds: Kind[];
-  byName: ReadonlyMap<Kind['name'], Kind[]>;
+  tables: TableSignals[];
+  kinds: TableKind[];
+  byName: ReadonlyMap<TableKind['name'], TableKind[]>;
   lexicon: Lexicon;
   /** Ingestion columns have none. */
-  fieldsOf(columns: ColumnId[]): Field[];
+  fieldsOf(columns: ColumnId[]): ColumnTerm[];
 }
 
 export async function readEstate(
-  profiles: Profiles,
+  profiles: TableFactsByKey,
   standings: Standings,
   synonyms: Record<string, string[]>,
-  breathe: Breathe,
-): Promise<Estate> {
-  const read: [Profile, Standing][] = [];
-  await forEach(profiles.tables, breathe, (table) => read.push([table, standings.of(table)]));
+  yieldIfDue: YieldIfDue,
+): Promise<ScoringIndex> {
+  const read: [TableFacts, Standing][] = [];
+  await forEach(profiles.tables, yieldIfDue, (table) => read.push([table, standings.of(table)]));
 
-  const meanings = await readColumns(profiles.columns, standings.subjects(), synonyms, breathe);
+  const meanings = await readColumns(profiles.columns, standings.subjects(), synonyms, yieldIfDue);
   const { lexicon } = meanings;
 
   const sorter = new Sorter(meanings);
-  await forEach(read, breathe, ([table, standing]) => sorter.add(table, standing));
+  await forEach(read, yieldIfDue, ([table, standing]) => sorter.add(table, standing));
 
   const { tables, kinds } = sorter;
   const byName = groupBy(kinds, ({ name }) => name);
-  const rarity = await weigh(lexicon, [...byName.values()], breathe);
+  const rarity = await weigh(lexicon, [...byName.values()], yieldIfDue);
 
-  await forEach(kinds, breathe, ({ shape }) => {
+  await forEach(kinds, yieldIfDue, ({ shape }) => {
     shape.weight = shape.terms.reduce((total, term) => total + rarity.weightOf(term), 0);
   });
 
-  const fieldsOf = (columns: ColumnId[]): Field[] => {
-    const fields: Field[] = [];
+  const fieldsOf = (columns: ColumnId[]): ColumnTerm[] => {
+    const fields: ColumnTerm[] = [];
 
     for (const column of columns) {
       const term = meanings.termOf(column);

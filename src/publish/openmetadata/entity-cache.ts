@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { type Api, byName, identity } from './api.js';
-import type { Address } from './naming.js';
+import { byName, identity, type OpenMetadataApi } from './api.js';
+import type { EntityAddress } from './naming.js';
 
-export interface Entity extends Address {
+export interface ServerEntity extends EntityAddress {
   id: string;
   /** The top-level columns, as the server spells them. */
   columns: string[];
@@ -21,18 +21,18 @@ const container = identity
  * Finds ids by FQN, for the entities that something names and no others. It remembers the latest
  * hits and definite misses, and never a failure: one timeout must not hide a table for a whole run.
  */
-export class Directory {
-  readonly #api: Api;
+export class EntityCache {
+  readonly #api: OpenMetadataApi;
   readonly #capacity: number;
   /** The least recently used comes first. Promises, so that askers at one moment share a request. */
-  readonly #known = new Map<string, Promise<Entity | undefined>>();
+  readonly #known = new Map<string, Promise<ServerEntity | undefined>>();
 
-  constructor(api: Api, capacity = CAPACITY) {
+  constructor(api: OpenMetadataApi, capacity = CAPACITY) {
     this.#api = api;
     this.#capacity = capacity;
   }
 
-  async find(address: Address): Promise<Entity | undefined> {
+  async find(address: EntityAddress): Promise<ServerEntity | undefined> {
     const found = this.#known.get(slotOf(address)) ?? this.#lookUp(address);
     this.#keep(address, found);
 
@@ -45,15 +45,15 @@ export class Directory {
     }
   }
 
-  remember(entity: Entity): void {
+  remember(entity: ServerEntity): void {
     this.#keep(entity, Promise.resolve(entity));
   }
 
-  forget(address: Address): void {
+  forget(address: EntityAddress): void {
     this.#known.delete(slotOf(address));
   }
 
-  #keep(address: Address, found: Promise<Entity | undefined>): void {
+  #keep(address: EntityAddress, found: Promise<ServerEntity | undefined>): void {
     this.forget(address);
     this.#known.set(slotOf(address), found);
 
@@ -61,7 +61,7 @@ export class Directory {
     if (this.#known.size > this.#capacity) this.#known.delete(oldest);
   }
 
-  async #lookUp({ type, fqn }: Address): Promise<Entity | undefined> {
+  async #lookUp({ type, fqn }: EntityAddress): Promise<ServerEntity | undefined> {
     const found = await (type === 'table'
       ? this.#api.find(byName('tables', fqn, 'fields=columns'), table)
       : this.#api.find(byName('containers', fqn, 'fields=dataModel'), container));
@@ -77,6 +77,6 @@ export class Directory {
   }
 }
 
-function slotOf({ type, fqn }: Address): string {
+function slotOf({ type, fqn }: EntityAddress): string {
   return `${type} ${fqn}`;
 }

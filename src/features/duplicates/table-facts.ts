@@ -1,9 +1,9 @@
 import type { TableName } from '../../model/names.js';
 import type { ColumnId, ColumnPool } from './column-pool.js';
-import type { Inflow } from './inflow.js';
+import type { TracedColumns } from './traced-columns.js';
 
 /** All that scoring, tagging and ranking know about a table. */
-export interface Profile {
+export interface TableFacts {
   key: string;
   fullName: string;
   name: TableName;
@@ -21,34 +21,34 @@ export interface Profile {
   /** The aliases that it stands for, where they have been folded into it. */
   aliases: readonly string[];
   /** The tables that feed it directly, by key. */
-  parents: ReadonlyMap<string, Inflow>;
+  parents: ReadonlyMap<string, TracedColumns>;
   /** It is at either end of some edge between tables. */
   hasLineage: boolean;
   consumers: number;
 }
 
-export interface Profiles {
+export interface TableFactsByKey {
   /** In the order of their keys. */
-  tables: Profile[];
+  tables: TableFacts[];
   columns: ColumnPool;
 }
 
-export function feeds(source: Profile, target: Profile): boolean {
+export function feeds(source: TableFacts, target: TableFacts): boolean {
   return target.parents.has(source.key);
 }
 
-export function areNeighbours(a: Profile, b: Profile): boolean {
+export function areNeighbours(a: TableFacts, b: TableFacts): boolean {
   return feeds(a, b) || feeds(b, a);
 }
 
-export function sharedParents(a: Profile, b: Profile): string[] {
+export function sharedParents(a: TableFacts, b: TableFacts): string[] {
   const [fewer, more] = a.parents.size < b.parents.size ? [a, b] : [b, a];
 
   return [...fewer.parents.keys()].filter((parent) => more.parents.has(parent));
 }
 
 /** 1 if either feeds the other, else the Jaccard index of their direct parents. */
-export function lineageSimilarity(a: Profile, b: Profile): number {
+export function lineageSimilarity(a: TableFacts, b: TableFacts): number {
   if (areNeighbours(a, b)) return 1;
   if (a.parents.size === 0 || b.parents.size === 0) return 0;
 
@@ -57,7 +57,7 @@ export function lineageSimilarity(a: Profile, b: Profile): number {
   return shared / (a.parents.size + b.parents.size - shared);
 }
 
-export function haveCommonParent([first, ...others]: Profile[]): boolean {
+export function haveCommonParent([first, ...others]: TableFacts[]): boolean {
   return [...(first?.parents.keys() ?? [])].some((parent) =>
     others.every((member) => member.parents.has(parent)),
   );

@@ -4,7 +4,7 @@ import type { ColumnPair } from '../../model/lineage.js';
 const SEPARATOR = '\0';
 
 /** What column lineage says of one edge. */
-export class Inflow {
+export class TracedColumns {
   /** How many of the table's columns come along this edge. */
   readonly tracedColumns: number;
   readonly renamedColumns: number;

@@ -11,29 +11,29 @@ import { readAllConsumers } from '../lineage/store/activity.js';
 import { readAllIdentities } from '../lineage/store/aliases.js';
 import { listTableEdges } from '../lineage/store/edges.js';
 import { ColumnPool } from './column-pool.js';
-import { Inflow } from './inflow.js';
-import type { Breathe } from './pacing.js';
-import type { Profile, Profiles } from './profile.js';
+import type { YieldIfDue } from './pacing.js';
+import type { TableFacts, TableFactsByKey } from './table-facts.js';
+import { TracedColumns } from './traced-columns.js';
 
 const NOTHING: ReadonlyMap<never, never> = new Map<never, never>();
 const NO_ALIASES: readonly string[] = [];
 
 /** Every table whose columns are known. */
-export async function loadProfiles(view: View, breathe: Breathe): Promise<Profiles> {
+export async function loadTableFacts(view: View, yieldIfDue: YieldIfDue): Promise<TableFactsByKey> {
   const identities = await readAllIdentities(view);
   const consumers = await readAllConsumers(view);
-  const { parents, feeders } = await loadLineage(view, breathe);
-  const statusOf = await loadStatuses(view, breathe);
+  const { parents, feeders } = await loadLineage(view, yieldIfDue);
+  const statusOf = await loadStatuses(view, yieldIfDue);
 
   const columns = new ColumnPool();
-  const profiles: Profile[] = [];
+  const profiles: TableFacts[] = [];
 
   for await (const page of listWholeTables(view)) {
     for (const [key, table] of page) {
       // Every catalog has the same information_schema.
       if (table.columns === null || isInformationSchema(table.name)) continue;
 
-      const profile = toProfile(key, table, columns);
+      const profile = toTableFacts(key, table, columns);
 
       profile.status = statusOf(table.name);
       profile.identity = identities.get(key) ?? key;
@@ -44,7 +44,7 @@ export async function loadProfiles(view: View, breathe: Breathe): Promise<Profil
       profiles.push(profile);
     }
 
-    await breathe();
+    await yieldIfDue();
   }
 
   columns.seal();
@@ -53,7 +53,7 @@ export async function loadProfiles(view: View, breathe: Breathe): Promise<Profil
 }
 
 /** A table as it describes itself, with nothing of its tags, aliases or lineage. */
-export function toProfile(key: string, table: ReportedTable, pool: ColumnPool): Profile {
+export function toTableFacts(key: string, table: ReportedTable, pool: ColumnPool): TableFacts {
   return {
     key,
     fullName: fullName(table.name),
@@ -76,21 +76,21 @@ export function toProfile(key: string, table: ReportedTable, pool: ColumnPool): 
 
 async function loadLineage(
   view: View,
-  breathe: Breathe,
-): Promise<{ parents: Map<string, Map<string, Inflow>>; feeders: Map<string, string> }> {
-  const parents = new Map<string, Map<string, Inflow>>();
+  yieldIfDue: YieldIfDue,
+): Promise<{ parents: Map<string, Map<string, TracedColumns>>; feeders: Map<string, string> }> {
+  const parents = new Map<string, Map<string, TracedColumns>>();
   // Each key maps to itself, so that a table's children share one string.
   const feeders = new Map<string, string>();
 
   const add = ({ source, target, columns }: Edge): void => {
     const feeder = remembered(feeders, nodeKey(source), (key) => key);
 
-    remembered(parents, nodeKey(target), () => new Map()).set(feeder, new Inflow(columns));
+    remembered(parents, nodeKey(target), () => new Map()).set(feeder, new TracedColumns(columns));
   };
 
   for await (const edges of listTableEdges(view)) {
     edges.forEach(add);
-    await breathe();
+    await yieldIfDue();
   }
 
   return { parents, feeders };
@@ -98,9 +98,9 @@ async function loadLineage(
 
 async function loadStatuses(
   view: View,
-  breathe: Breathe,
-): Promise<(table: TableName) => Profile['status']> {
-  const statuses = new Map<string, Profile['status']>();
+  yieldIfDue: YieldIfDue,
+): Promise<(table: TableName) => TableFacts['status']> {
+  const statuses = new Map<string, TableFacts['status']>();
 
   for (const kind of ['catalog_tags', 'schema_tags', 'table_tags'] as const) {
     for await (const { items } of listRecords(view, { kind })) {
@@ -109,7 +109,7 @@ async function loadStatuses(
         if (status !== null && statuses.get(key) !== 'deprecated') statuses.set(key, status);
       }
 
-      await breathe();
+      await yieldIfDue();
     }
   }
 
@@ -123,7 +123,7 @@ async function loadStatuses(
 }
 
 /** The word can be a tag's value, as Databricks' own tag has it, or its name. */
-function statusIn(tags: Tag[]): Profile['status'] {
+function statusIn(tags: Tag[]): TableFacts['status'] {
   const says = (status: string): boolean =>
     tags.some(
       ({ name, value }) =>

@@ -1,8 +1,8 @@
 import { type ObjectName, withoutInstance } from '../../../model/names.js';
 import { compileAllowDeny } from '../../../model/patterns.js';
 import type { UnityConfig } from '../../../sources/source-config.js';
-import type { Estate } from '../../source-view.js';
-import { domains, ownership, type Placement } from '../aspects.js';
+import type { SourceView } from '../../source-view.js';
+import { type BrowsePath, domains, ownership } from '../aspects.js';
 import type { Aspect } from '../entity.js';
 import { type Rules, rulesOf } from '../naming.js';
 import { containerUrn } from '../urns.js';
@@ -12,14 +12,14 @@ import { loadOwners, type OwnerNamer } from './owners.js';
 export type ContainerKey = Record<string, string | undefined>;
 
 /** What all the entities of one Unity Catalog source have in common. */
-export class Workspace {
-  readonly estate: Estate;
+export class UnityMapping {
+  readonly estate: SourceView;
   readonly source: UnityConfig;
   readonly rules: Rules;
   readonly #ownerUrn: OwnerNamer;
   readonly #domains: { domain: string; admits(name: string): boolean }[];
 
-  private constructor(estate: Estate, source: UnityConfig, ownerUrn: OwnerNamer) {
+  private constructor(estate: SourceView, source: UnityConfig, ownerUrn: OwnerNamer) {
     this.estate = estate;
     this.source = source;
     this.rules = rulesOf(estate);
@@ -33,11 +33,11 @@ export class Workspace {
   }
 
   /** Undefined for a source of any other kind. */
-  static async of(estate: Estate): Promise<Workspace | undefined> {
+  static async of(estate: SourceView): Promise<UnityMapping | undefined> {
     const { source } = estate;
     if (source.type === 'glue') return undefined;
 
-    return new Workspace(estate, source, await loadOwners(estate.view, source));
+    return new UnityMapping(estate, source, await loadOwners(estate.view, source));
   }
 
   /** Set only where it is part of every name. */
@@ -59,7 +59,7 @@ export class Workspace {
   }
 
   /** Where the object with these parts stands. */
-  placementOf(parts: string[]): Placement {
+  placementOf(parts: string[]): BrowsePath {
     const { platform, instance } = this.rules;
     const above = parts.map((_, depth) => parts.slice(0, depth)).slice(this.metastore ? 0 : 1);
 
