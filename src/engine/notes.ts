@@ -1,5 +1,6 @@
+import { sum } from 'es-toolkit/math';
 import { sql } from 'kysely';
-import { groupBy, sum } from '../model/collections.js';
+import { groupBy } from '../model/collections.js';
 import type { Note } from '../model/notes.js';
 import type { StepName } from '../model/run.js';
 import type { View } from '../store/schema.js';

@@ -33,19 +33,6 @@ export function remembered<Key, Value>(
   return made;
 }
 
-export function* chunks<Item>(items: readonly Item[], size: number): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += size) {
-    yield items.slice(start, start + size);
-  }
-}
-
-export function sum(values: Iterable<number>): number {
-  let total = 0;
-  for (const value of values) total += value;
-
-  return total;
-}
-
 /** Unlike `Math.max(...values)`, this does not overflow the stack on a long list. */
 export function largest(values: Iterable<number | null>): number | null {
   let best: number | null = null;

@@ -1,4 +1,4 @@
-import { chunks } from '../model/collections.js';
+import { chunk } from 'es-toolkit/array';
 
 /** Keeps every statement well under SQLite's 32,766 parameters. */
 const BATCH_SIZE = 500;
@@ -10,7 +10,7 @@ export async function inBatches<Item, Row>(
 ): Promise<Row[]> {
   const results: Row[][] = [];
 
-  for (const batch of chunks([...items], BATCH_SIZE)) {
+  for (const batch of chunk([...items], BATCH_SIZE)) {
     results.push(await run(batch));
   }
 

@@ -1,7 +1,7 @@
+import { sum } from 'es-toolkit/math';
 import { sql } from 'kysely';
 import { expect } from 'vitest';
 import { listRuns } from '../../src/engine/runs.js';
-import { sum } from '../../src/model/collections.js';
 import { twinEstate } from './estates.js';
 import { FakeWarehouse } from './fake-warehouse.js';
 import { Project } from './project.js';

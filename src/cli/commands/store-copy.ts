@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
+import { sum } from 'es-toolkit/math';
 import { passwordsIn } from '../../config/config-secrets.js';
 import { isPostgresUrl } from '../../config/schema.js';
 import { readLease } from '../../engine/lease.js';
-import { sum } from '../../model/collections.js';
 import { isKind, LakemapError } from '../../model/errors.js';
 import { listPublications } from '../../publish/ledger/publications.js';
 import { type Copy, copyStore } from '../../store/copy.js';

@@ -1,4 +1,4 @@
-import { chunks } from '../../model/collections.js';
+import { chunk } from 'es-toolkit/array';
 import type { Column, Table } from '../../model/inventory.js';
 import type { ColumnPair, Edge } from '../../model/lineage.js';
 import { fullName } from '../../model/names.js';
@@ -86,7 +86,7 @@ async function* sideBySide<Item>(
   keys: string[],
   read: (view: View, keys: string[]) => Promise<Map<string, Item>>,
 ): AsyncGenerator<[Item | undefined, Item | undefined]> {
-  for (const batch of chunks(keys, KEYS_PER_READ)) {
+  for (const batch of chunk(keys, KEYS_PER_READ)) {
     const earlier = await read(from, batch);
     const later = await read(to, batch);
 

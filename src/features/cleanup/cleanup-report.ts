@@ -1,5 +1,5 @@
+import { chunk } from 'es-toolkit/array';
 import { listScopes } from '../../engine/scopes.js';
-import { chunks } from '../../model/collections.js';
 import type { DuplicateGroup, RedundantCopy } from '../../model/duplicates.js';
 import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
@@ -69,7 +69,7 @@ export async function planCleanup(view: View): Promise<CleanupPlan> {
   };
 
   const items: CleanupItem[][] = [];
-  for (const batch of chunks(copies, COPIES_PER_READ)) {
+  for (const batch of chunk(copies, COPIES_PER_READ)) {
     items.push(await examine(batch, evidence));
     await takeTurn();
   }

@@ -1,4 +1,5 @@
-import { largest, sum } from '../../model/collections.js';
+import { sum } from 'es-toolkit/math';
+import { largest } from '../../model/collections.js';
 import type { GoldParts, TrustMark } from '../../model/duplicates.js';
 import { compareText, listed } from '../../text/phrases.js';
 import { roundTo } from './measures.js';

@@ -1,4 +1,5 @@
-import { groupBy, largest, sum } from '../../model/collections.js';
+import { sum } from 'es-toolkit/math';
+import { groupBy, largest } from '../../model/collections.js';
 import type { DesignTag, SchemaPair } from '../../model/duplicates.js';
 import { splitName } from '../../model/names.js';
 import { compareText, listedBriefly, sortedUnique } from '../../text/phrases.js';

@@ -1,4 +1,5 @@
-import { groupBy, remembered, sum } from '../../model/collections.js';
+import { sum } from 'es-toolkit/math';
+import { groupBy, remembered } from '../../model/collections.js';
 import type { SchemaPair } from '../../model/duplicates.js';
 import { fullName } from '../../model/names.js';
 import { compareText } from '../../text/phrases.js';
@@ -69,7 +70,7 @@ export class SchemaTally {
       schema_a: a,
       schema_b: b,
       table_similarity: roundTo(similarity, 3),
-      column_similarity: roundTo(sum(inA.values()) / inA.size, 3),
+      column_similarity: roundTo(sum([...inA.values()]) / inA.size, 3),
       table_counts: [tablesA.length, tablesB.length],
       shared: someNames([...inA.keys()]),
       only_a: someNames(tablesA.filter((table) => !inA.has(table))),

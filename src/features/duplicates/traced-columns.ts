@@ -1,4 +1,5 @@
-import { chunks, groupBy } from '../../model/collections.js';
+import { chunk } from 'es-toolkit/array';
+import { groupBy } from '../../model/collections.js';
 import type { ColumnPair } from '../../model/lineage.js';
 
 const SEPARATOR = '\0';
@@ -35,6 +36,6 @@ export class TracedColumns {
   get renames(): ReadonlyMap<string, string> {
     const names = this.renamedColumns > 0 ? this.#renames.split(SEPARATOR) : [];
 
-    return new Map(chunks(names, 2) as Iterable<[string, string]>);
+    return new Map(chunk(names, 2) as Iterable<[string, string]>);
   }
 }

@@ -1,6 +1,6 @@
+import { chunk } from 'es-toolkit/array';
 import type { PlannedTask, Shard } from '../../engine/checkpoints.js';
 import type { SourceRunState } from '../../engine/source-run-state.js';
-import { chunks } from '../../model/collections.js';
 import { WORKSPACE_KINDS } from '../../model/inventory.js';
 import { GLUE_FEATURES, type GlueFeature } from '../../model/source.js';
 import type { View } from '../../store/schema.js';
@@ -76,7 +76,7 @@ async function databaseTasks(
   const databases = await readListedDatabases(view, source, catalog);
   const features = databaseFeatures(runState);
 
-  return [...chunks(databases, DATABASES_PER_SHARD)].flatMap((batch) =>
+  return chunk(databases, DATABASES_PER_SHARD).flatMap((batch) =>
     batch.flatMap(({ name, content: { linkedTo }, isNew }, index) =>
       features
         .filter((feature) => isNew || runState.wantsDatabase(catalog, name, feature))

@@ -1,4 +1,4 @@
-import { sum } from '../../model/collections.js';
+import { sum } from 'es-toolkit/math';
 import { type EdgeObservation, nameOfEnd } from '../../model/lineage.js';
 import type { Day } from '../../model/time.js';
 import type {

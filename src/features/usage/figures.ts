@@ -1,4 +1,4 @@
-import { sum } from '../../model/collections.js';
+import { sum } from 'es-toolkit/math';
 import type { Note } from '../../model/notes.js';
 import type { Attribution } from '../../model/usage.js';
 

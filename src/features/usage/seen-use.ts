@@ -1,4 +1,5 @@
-import { groupBy, largest, sum } from '../../model/collections.js';
+import { sum } from 'es-toolkit/math';
+import { groupBy, largest } from '../../model/collections.js';
 import { nodeKey } from '../../model/lineage.js';
 import { type Day, dayOf } from '../../model/time.js';
 import type { View } from '../../store/schema.js';

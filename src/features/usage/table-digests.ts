@@ -1,4 +1,4 @@
-import { chunks } from '../../model/collections.js';
+import { chunk } from 'es-toolkit/array';
 import { DAY_MS, startOfDay } from '../../model/time.js';
 import type { DaySummary } from '../../model/usage.js';
 import { digest } from '../../text/digest.js';
@@ -43,7 +43,7 @@ export class TableDigests {
   async #load(keys: string[]): Promise<void> {
     const { step, source } = this.#reading;
 
-    for (const page of chunks(keys, TABLES_PER_PAGE)) {
+    for (const page of chunk(keys, TABLES_PER_PAGE)) {
       const tables = await readTables(step.view, page);
 
       for (const key of page) {

@@ -1,4 +1,5 @@
-import { chunks, collect, groupBy, largest } from '../../model/collections.js';
+import { chunk } from 'es-toolkit/array';
+import { collect, groupBy, largest } from '../../model/collections.js';
 import { isViewType } from '../../model/inventory.js';
 import { nodeKey } from '../../model/lineage.js';
 import { isHiveCatalog } from '../../model/names.js';
@@ -80,7 +81,7 @@ export async function reportUnused(view: View, among?: ReadonlySet<string>): Pro
 
 async function* pagesOfTables(view: View): AsyncGenerator<TableSummary[]> {
   for await (const page of listTables(view)) {
-    for (const part of chunks(page, KEYS_PER_READ)) {
+    for (const part of chunk(page, KEYS_PER_READ)) {
       yield part;
       await takeTurn();
     }
@@ -144,7 +145,7 @@ async function withUnsightedAlias(
 ): Promise<Set<string>> {
   const unsighted: string[] = [];
 
-  for (const keys of chunks([...aliases.keys()], KEYS_PER_READ)) {
+  for (const keys of chunk([...aliases.keys()], KEYS_PER_READ)) {
     const tables = await readTables(view, keys);
 
     unsighted.push(...keys.filter((key) => !isSighted(tables.get(key), sighted)));
@@ -195,7 +196,7 @@ async function usedTables(view: View, aliases: Aliases, since: number): Promise<
 async function inputsOfViews(view: View, keys: string[]): Promise<string[]> {
   const inputs: string[] = [];
 
-  for (const batch of chunks(keys, KEYS_PER_READ)) {
+  for (const batch of chunk(keys, KEYS_PER_READ)) {
     for (const { kind, source } of await edgesAround(view, batch, 'upstream')) {
       if (kind === 'VIEW') inputs.push(nodeKey(source));
     }

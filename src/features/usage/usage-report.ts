@@ -1,4 +1,5 @@
-import { groupBy, sum } from '../../model/collections.js';
+import { sum } from 'es-toolkit/math';
+import { groupBy } from '../../model/collections.js';
 import { type Day, isoTime } from '../../model/time.js';
 import type { Counts, QueryDay, TableDay } from '../../model/usage.js';
 import type { View } from '../../store/schema.js';

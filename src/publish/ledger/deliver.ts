@@ -1,5 +1,5 @@
+import { chunk } from 'es-toolkit/array';
 import pMap from 'p-map';
-import { chunks } from '../../model/collections.js';
 import { BatchRefused, ServerFault, type Sink } from '../sink.js';
 import type { ServerHealth } from './health.js';
 
@@ -21,7 +21,7 @@ export async function deliver<Item, Result>(
   const faults = new Map<Item, string>();
 
   await pMap(
-    chunks(items, batchSize),
+    chunk(items, batchSize),
     async (batch) => {
       if (failures.length === 0)
         await bisect(batch, delivery, faults).catch((error) => failures.push(error));
@@ -49,7 +49,7 @@ async function bisect<Item, Result>(
   if (error instanceof ServerFault && !(await delivery.health.isUpDespite(error))) throw error;
 
   if (batch.length > 1) {
-    for (const half of chunks(batch, Math.ceil(batch.length / 2)))
+    for (const half of chunk(batch, Math.ceil(batch.length / 2)))
       await bisect(half, delivery, faults);
 
     return;

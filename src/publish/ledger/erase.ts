@@ -1,4 +1,5 @@
-import { chunks, groupBy } from '../../model/collections.js';
+import { chunk } from 'es-toolkit/array';
+import { groupBy } from '../../model/collections.js';
 import type { Sending } from '../send-records.js';
 import { deliver } from './deliver.js';
 import { type LedgerEntry, putEntries, UNCONFIRMED } from './entries.js';
@@ -15,7 +16,7 @@ export async function eraseUnmasked(sending: Sending, unlisted: Unlisted[]): Pro
   const erased: Unlisted[] = [];
 
   for (const [listing, alike] of groupBy(unmasked, ({ entry }) => entry.listing)) {
-    for (const page of chunks(alike, ERASURES_PER_PAGE))
+    for (const page of chunk(alike, ERASURES_PER_PAGE))
       erased.push(...(await erasePage(sending, listing, page)));
   }
 

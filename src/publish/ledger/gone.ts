@@ -1,4 +1,4 @@
-import { chunks } from '../../model/collections.js';
+import { chunk } from 'es-toolkit/array';
 import { DAY_MS } from '../../model/time.js';
 import type { Db } from '../../store/schema.js';
 import type { PublicationScope } from '../scope.js';
@@ -94,7 +94,7 @@ async function keysOfOthers({ db, config }: Target, these: Unlisted[]): Promise<
   const ids = new Set(these.map(({ entry }) => entry.id));
   const keys = new Set<string>();
 
-  for (const page of chunks(these, KEYS_PER_READ)) {
+  for (const page of chunk(these, KEYS_PER_READ)) {
     const wanted = page.map(({ entry }) => entry.key);
 
     for (const { id, key, goneAt } of await readEntries(db, config.id, wanted)) {

@@ -1,4 +1,5 @@
-import { chunks, groupBy } from '../../model/collections.js';
+import { chunk } from 'es-toolkit/array';
+import { groupBy } from '../../model/collections.js';
 import { REMOVALS_HELD } from '../scope.js';
 import type { Sending } from '../send-records.js';
 import { deliver } from './deliver.js';
@@ -26,7 +27,7 @@ export async function retractGone(sending: Sending, unlisted: Unlisted[]): Promi
   for (const [listing, alike] of byListing) {
     const byKey = [...groupBy(alike, ({ entry }) => entry.key).values()];
 
-    for (const page of chunks(byKey, RETRACTIONS_PER_PAGE))
+    for (const page of chunk(byKey, RETRACTIONS_PER_PAGE))
       await retractPage(sending, listing, page);
   }
 

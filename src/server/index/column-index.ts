@@ -1,5 +1,6 @@
+import { chunk } from 'es-toolkit/array';
 import { listWholeTables } from '../../features/inventory/store/tables.js';
-import { chunks, groupBy } from '../../model/collections.js';
+import { groupBy } from '../../model/collections.js';
 import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { MOST_RANKED, NameList } from './name-list.js';
@@ -32,7 +33,7 @@ export class ColumnIndex {
     const byCount = groupBy(index.#names.keys(), (id) => index.#tableCounts[id] ?? 0);
     const commonestFirst = [...byCount].sort(([a], [b]) => b - a).flatMap(([, ids]) => ids);
 
-    for (const ids of chunks(commonestFirst, NAMES_PER_LIST)) {
+    for (const ids of chunk(commonestFirst, NAMES_PER_LIST)) {
       await takeTurn();
       index.#pieces.push({ ids, list: new NameList(ids.map((id) => index.#names[id] ?? '')) });
     }

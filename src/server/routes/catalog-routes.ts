@@ -1,7 +1,7 @@
 import { z } from '@hono/zod-openapi';
+import { chunk } from 'es-toolkit/array';
 import { countFedNodes } from '../../features/inventory/store/counts.js';
 import { readTables } from '../../features/inventory/store/tables.js';
-import { chunks } from '../../model/collections.js';
 import type { View } from '../../store/schema.js';
 import { type ApiRoutes, streamList, text } from '../api.js';
 import type { TableEntry } from '../contract.js';
@@ -100,7 +100,7 @@ export function addCatalogRoutes(api: ApiRoutes, { snapshots }: Services): void 
 async function* withDescriptions(view: View, tables: TableEntry[]): AsyncGenerator<object[]> {
   const keyOf = (table: TableEntry): string => table.full_name.toLowerCase();
 
-  for (const batch of chunks(tables, TABLES_PER_READ)) {
+  for (const batch of chunk(tables, TABLES_PER_READ)) {
     const details = await readTables(view, batch.map(keyOf));
 
     yield batch.map((table) => {

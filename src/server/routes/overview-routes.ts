@@ -1,9 +1,9 @@
 import { z } from '@hono/zod-openapi';
+import { sum } from 'es-toolkit/math';
 import { listRuns } from '../../engine/runs.js';
 import { listDismissals } from '../../features/duplicates/store/dismissals.js';
 import { isMissed, toReportedScope } from '../../features/runs/run-report.js';
 import { reportSnapshots } from '../../features/runs/snapshot-report.js';
-import { sum } from '../../model/collections.js';
 import { keyOf } from '../../model/names.js';
 import { SNAPSHOT_BASES } from '../../model/snapshots.js';
 import { isoTime } from '../../model/time.js';

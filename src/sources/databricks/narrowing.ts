@@ -1,4 +1,4 @@
-import { chunks } from '../../model/collections.js';
+import { chunk } from 'es-toolkit/array';
 import type { Slice } from '../../model/source.js';
 import { addDays, DAY_MS, startOfDay } from '../../model/time.js';
 
@@ -44,5 +44,5 @@ export function narrowByDay({ first, last }: NonNullable<Slice['days']>): Slice[
 }
 
 function batches(names: string[]): string[][] {
-  return [...chunks(names, Math.max(1, Math.min(MOST_NAMES, Math.ceil(names.length / 2))))];
+  return chunk(names, Math.max(1, Math.min(MOST_NAMES, Math.ceil(names.length / 2))));
 }

@@ -1,6 +1,7 @@
+import { chunk } from 'es-toolkit/array';
 import pg from 'pg';
 import { z } from 'zod';
-import { chunks, groupBy } from '../../model/collections.js';
+import { groupBy } from '../../model/collections.js';
 import { codeOf, LakemapError, messageOf } from '../../model/errors.js';
 import type { Column } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
@@ -51,7 +52,7 @@ export async function readPostgresColumns(
 
     const found = new Map<TableName, Column[]>();
 
-    for (const batch of chunks(tables, NAMES_PER_QUERY)) {
+    for (const batch of chunk(tables, NAMES_PER_QUERY)) {
       watcher.requested();
       const { rows } = await waitFor(client.query(queryFor(batch)), watcher, REQUEST);
 

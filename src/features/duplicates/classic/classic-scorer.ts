@@ -1,4 +1,5 @@
-import { chunks, groupBy } from '../../../model/collections.js';
+import { chunk } from 'es-toolkit/array';
+import { groupBy } from '../../../model/collections.js';
 import type { DuplicateSettings } from '../../../model/duplicates.js';
 import { DisjointSets } from '../disjoint-sets.js';
 import type { YieldIfDue } from '../pacing.js';
@@ -21,7 +22,7 @@ export async function classicScorer(
   const read = (table: TableFacts): ClassicSignals => featuresOf(table, columns, nameColumn);
 
   const { buckets, notes } = bucketByName(tables);
-  const shards = [...chunks(buckets, BUCKETS_PER_SHARD)];
+  const shards = chunk(buckets, BUCKETS_PER_SHARD);
 
   const featuresAt = (places: number[]): [number, ClassicSignals][] =>
     places.flatMap((place) => {

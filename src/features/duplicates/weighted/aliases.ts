@@ -1,4 +1,5 @@
-import { groupBy, sum } from '../../../model/collections.js';
+import { sum } from 'es-toolkit/math';
+import { groupBy } from '../../../model/collections.js';
 import { POINTER_TYPES } from '../../../model/inventory.js';
 import { enclosingLocations } from '../../../model/locations.js';
 import { parseGlueCatalog } from '../../../model/names.js';

@@ -1,4 +1,4 @@
-import { sum } from '../../../model/collections.js';
+import { sum } from 'es-toolkit/math';
 import type { SignalWeights } from '../../../model/duplicates.js';
 import type { ColumnId } from '../column-pool.js';
 import { areNeighbours, lineageSimilarity } from '../table-facts.js';

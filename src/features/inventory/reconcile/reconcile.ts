@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit/array';
 import { completePass } from '../../../engine/checkpoint-loop.js';
 import { clearStepNotes } from '../../../engine/notes.js';
 import { readProbe } from '../../../engine/probes.js';
@@ -5,7 +6,6 @@ import { discardProgress, getRun, type Run } from '../../../engine/runs.js';
 import { putScopes } from '../../../engine/scopes.js';
 import { SourceRunState } from '../../../engine/source-run-state.js';
 import type { Step } from '../../../engine/step.js';
-import { chunks } from '../../../model/collections.js';
 import { LakemapError } from '../../../model/errors.js';
 import { isHiveCatalog, withInstance } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
@@ -171,7 +171,7 @@ async function* pagesOf(
 ): AsyncGenerator<Page<CatalogCase>> {
   const remaining = cases.filter(({ catalog }) => catalog > (after?.[0] ?? ''));
 
-  for (const items of chunks(remaining, CATALOGS_PER_PAGE)) {
+  for (const items of chunk(remaining, CATALOGS_PER_PAGE)) {
     yield { items, cursor: [items.at(-1)?.catalog ?? ''] };
   }
 }

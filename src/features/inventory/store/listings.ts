@@ -1,5 +1,5 @@
+import { chunk } from 'es-toolkit/array';
 import { before } from '../../../engine/runs.js';
-import { chunks } from '../../../model/collections.js';
 import type { InventoryKind, InventoryRecord } from '../../../model/inventory.js';
 import { keyOf } from '../../../model/names.js';
 import type { View } from '../../../store/schema.js';
@@ -131,7 +131,7 @@ export async function* listUnseen(
   kind: InventoryKind,
   catalog: string | undefined,
 ): AsyncGenerator<InventoryRecord[]> {
-  for (const keys of chunks(await readUnseenKeys(view, source, kind, catalog), RECORDS_PER_PAGE)) {
+  for (const keys of chunk(await readUnseenKeys(view, source, kind, catalog), RECORDS_PER_PAGE)) {
     yield [...(await readRecords(view, kind, keys)).values()]
       .flat()
       .filter((record) => record.source === source)

@@ -34,7 +34,9 @@ export async function readTablesAt(
 
   const byLocation = groupBy(rows, (row) => row.location ?? '');
 
-  return new Map([...byLocation].map(([location, group]) => [location, group.map(toTenant)]));
+  return new Map(
+    [...byLocation].map(([location, group]) => [location, group.map(toTableAtLocation)]),
+  );
 }
 
 /** The first tables that are stored below a normalised location, in the order of their paths. */
@@ -57,7 +59,7 @@ export async function readTablesUnder(
     .limit(most)
     .execute();
 
-  return rows.map(toTenant);
+  return rows.map(toTableAtLocation);
 }
 
 /** Every location that holds a table, with its tables. */
@@ -84,12 +86,12 @@ export async function* listLocations(
   }
 }
 
-type TenantRow = Pick<
+type LocatedRow = Pick<
   Selectable<Tables['inventory']>,
   'source' | 'kind' | 'key' | 'full_name' | 'table_type'
 >;
 
-function toTenant(row: TenantRow): TableAtLocation {
+function toTableAtLocation(row: LocatedRow): TableAtLocation {
   return {
     source: row.source,
     key: row.key,

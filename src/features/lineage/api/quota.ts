@@ -1,4 +1,4 @@
-import { sum } from '../../../model/collections.js';
+import { sum } from 'es-toolkit/math';
 import { DAY_MS, HOUR_MS } from '../../../model/time.js';
 import { counted, formatCount } from '../../../text/phrases.js';
 

@@ -1,6 +1,6 @@
+import { sum } from 'es-toolkit/math';
 import type { Pass } from '../../../engine/checkpoint-loop.js';
 import { before } from '../../../engine/runs.js';
-import { sum } from '../../../model/collections.js';
 import { LakemapError } from '../../../model/errors.js';
 import type { Table } from '../../../model/inventory.js';
 import type { Observation } from '../../../model/lineage.js';

@@ -1,7 +1,7 @@
+import { chunk } from 'es-toolkit/array';
 import type { Pass } from '../../../engine/checkpoint-loop.js';
 import type { SourceRecord } from '../../../engine/source-records.js';
 import type { Step } from '../../../engine/step.js';
-import { chunks } from '../../../model/collections.js';
 import type { Edge } from '../../../model/lineage.js';
 import type { Link } from '../../../model/links.js';
 import { normaliseLocation } from '../../../model/locations.js';
@@ -50,7 +50,7 @@ export function linkedAliasPass(identities: Identities): Pass<[string, string[]]
         .filter(([identity]) => identity > (after?.[0] ?? ''))
         .sort(([a], [b]) => compareText(a, b));
 
-      for (const items of chunks(sets, SETS_PER_PAGE)) {
+      for (const items of chunk(sets, SETS_PER_PAGE)) {
         yield { items, cursor: [items.at(-1)?.[0] ?? ''] };
       }
     },

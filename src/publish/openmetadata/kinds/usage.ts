@@ -1,6 +1,7 @@
+import { sum } from 'es-toolkit/math';
 import { z } from 'zod';
 import { readUsageOf } from '../../../features/usage/store.js';
-import { groupBy, sum } from '../../../model/collections.js';
+import { groupBy } from '../../../model/collections.js';
 import { addDays, type Day, dayOf } from '../../../model/time.js';
 import { byName, identity } from '../api.js';
 import { each } from '../each.js';

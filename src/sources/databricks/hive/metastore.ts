@@ -1,5 +1,5 @@
+import { chunk } from 'es-toolkit/array';
 import pMap from 'p-map';
-import { chunks } from '../../../model/collections.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import { createFilter, type Filter } from '../../../model/filters.js';
 import { type InventoryRecord, UNKNOWN_TABLE_TYPE } from '../../../model/inventory.js';
@@ -72,7 +72,7 @@ export class HiveMetastore {
 
     const remaining = this.#schemasOf(hive).filter((schema) => follows(schema, after));
 
-    for (const page of chunks(remaining, this.#pageSize)) {
+    for (const page of chunk(remaining, this.#pageSize)) {
       const items = await pMap(page, (schema) => this.#readSchema(catalog, schema), BOUNDED);
 
       yield { items, cursor: page.slice(-1) };
@@ -177,7 +177,7 @@ export class HiveMetastore {
 
     const remaining = wanted.filter(({ name }) => follows(name.table, after));
 
-    for (const page of chunks(remaining, this.#pageSize)) {
+    for (const page of chunk(remaining, this.#pageSize)) {
       const readings = await pMap(page, ({ name, type }) => reader.read(name, type), BOUNDED);
       if (page[0] === wanted[0]) refuseIfAllDenied(readings);
 

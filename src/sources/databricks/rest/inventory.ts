@@ -1,4 +1,4 @@
-import { chunks } from '../../../model/collections.js';
+import { chunk } from 'es-toolkit/array';
 import { LakemapError, messageOf } from '../../../model/errors.js';
 import { createFilter } from '../../../model/filters.js';
 import {
@@ -166,7 +166,7 @@ export class RestInventory {
     const schemas = await this.#listings.wantedSchemas(this.#ownName(catalog));
     const remaining = schemas.filter((schema) => schema > (after?.[0] ?? ''));
 
-    for (const batch of chunks(remaining, SCHEMAS_PER_PAGE)) {
+    for (const batch of chunk(remaining, SCHEMAS_PER_PAGE)) {
       const details = await readDetails(this.#client, {
         kind: 'schema_grants',
         names: batch.map((schema) => ({ catalog, schema })),

@@ -1,7 +1,7 @@
+import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
 import { maskCredentials } from '../../../credentials/mask-credentials.js';
 import { MASK } from '../../../credentials/secret-names.js';
-import { chunks } from '../../../model/collections.js';
 import { type Note, warning } from '../../../model/notes.js';
 import type { Cursor, Page } from '../../../model/source.js';
 import { truncate } from '../../../text/phrases.js';
@@ -23,8 +23,8 @@ export async function* toPages<Item>(
   result: AsyncIterable<Row[]>,
   reading: RowReading<Item>,
 ): AsyncGenerator<Page<Item>> {
-  for await (const chunk of result) {
-    for (const rows of chunks(chunk, reading.pageSize)) {
+  for await (const fetched of result) {
+    for (const rows of chunk(fetched, reading.pageSize)) {
       yield toPage(rows, reading);
     }
   }
