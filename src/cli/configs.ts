@@ -12,6 +12,7 @@ import type { Invocation } from './invocation.js';
 
 export interface SourceOptions {
   from?: string;
+  encoding?: string;
   source?: string[];
 }
 
@@ -21,7 +22,7 @@ export function settingsFor(cli: Invocation): Config {
 }
 
 /** For commands that read sources: the config's, or one export folder in their place. */
-export function configFor(cli: Invocation, { from, source }: SourceOptions = {}): Config {
+export function configFor(cli: Invocation, { from, encoding, source }: SourceOptions = {}): Config {
   if (from !== undefined) {
     if (!isFolder(from)) {
       throw new LakemapError(
@@ -30,7 +31,9 @@ export function configFor(cli: Invocation, { from, source }: SourceOptions = {})
       );
     }
 
-    return adopt(cli, exportConfig(from, findConfigFile(cli.options.config, cli.env), cli.env));
+    const found = findConfigFile(cli.options.config, cli.env);
+
+    return adopt(cli, exportConfig(from, found, cli.env, { encoding }));
   }
 
   const file = findConfigFile(cli.options.config, cli.env);

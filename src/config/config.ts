@@ -106,7 +106,7 @@ export function exportConfig(
   folder: string,
   found: ConfigFile | undefined,
   env: Environment,
-  name?: string,
+  { name, encoding }: { name?: string; encoding?: string } = {},
 ): Config {
   const file = found ?? new ConfigFile('defaults', '.', {}, env);
   const keys = file.parse(
@@ -115,7 +115,7 @@ export function exportConfig(
   );
 
   // The folder is named on the command line, and so is relative to the working directory.
-  const config = exportKeys.parse({ path: resolve(folder) });
+  const config = exportKeys.parse({ path: resolve(folder), encoding });
   const source = toSourceConfig(
     { name, type: 'export', config },
     {

@@ -6,6 +6,7 @@ import { datahubKeys, datahubUnityKeys } from '../publish/datahub/config/source-
 import { sinkKeys } from '../publish/sink-config.js';
 import { restKeys } from '../sources/databricks/config/rest.js';
 import { windowKeys } from '../sources/databricks/config/windows.js';
+import { encoding } from '../sources/export/encoding-key.js';
 import {
   awsAccount,
   awsRegion,
@@ -150,6 +151,7 @@ export const unityCatalogKeys = section({
 
 export const exportKeys = section({
   path: text,
+  encoding: encoding.default('utf-8'),
   memory_limit: text
     .regex(/^\d+(\.\d+)? ?[MG]i?B$/i, 'must be a size such as 512MB or 2GB.')
     .default('750MB'),

@@ -53,6 +53,8 @@ export type WarehouseConfig = WorkspaceConfig & { workspace: { warehouseId: stri
 export interface ExportConfig extends UnityCommon {
   type: 'export';
   path: string;
+  /** Of the files that have no byte-order mark. */
+  encoding: string;
   memoryLimit: string;
   /** The folder's Glue files are a source of their own, so that neither half can cost the other. */
   glue: GlueConfig;
@@ -61,7 +63,7 @@ export interface ExportConfig extends UnityCommon {
 export interface GlueConfig extends CommonConfig {
   type: 'glue';
   reads: GlueSettings;
-  from: { aws: AwsAccess } | { folder: string };
+  from: { aws: AwsAccess } | { folder: string; encoding: string };
   /** Nothing in the config names the account, so other configs may reach others under this id. */
   sharesId: boolean;
 }
@@ -234,11 +236,12 @@ function toExportConfig(
     id,
     type: 'export',
     path,
+    encoding: keys.encoding,
     memoryLimit: keys.memory_limit,
     glue: {
       ...glueCommon(keys, context),
       id: glueHalfOf(id),
-      from: { folder: path },
+      from: { folder: path, encoding: keys.encoding },
       sharesId: false,
     },
   };

@@ -44,7 +44,7 @@ export async function demo(outer: Invocation): Promise<ExitCode> {
   mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
   sampleLakehouse(startOfDay(dayOf(Date.now()))).write(folder);
 
-  const config = exportConfig(folder, undefined, env, SOURCE);
+  const config = exportConfig(folder, undefined, env, { name: SOURCE });
 
   const exitCode = await harvestInForeground(cli, config, {});
   if (exitCode !== EXIT.complete || cli.options.format !== 'table') return exitCode;
