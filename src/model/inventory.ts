@@ -114,40 +114,123 @@ export interface ForeignKey {
   parent: { table: TableName; columns: string[] } | null;
 }
 
-/** Each kind is read, stored and removed on its own, so that one can fail without the others. */
-export interface InventoryContent {
-  catalogs: Description;
-  schemas: SchemaContent;
-  tables: TableContent;
-  table_properties: TableProperties;
-  views: ViewContent;
-  metric_views: MetricView;
-  definitions: Definition;
-  keys: Keys;
-  catalog_grants: Grant[];
-  schema_grants: Grant[];
-  table_grants: Grant[];
-  catalog_tags: Tag[];
-  schema_tags: Tag[];
-  table_tags: Tag[];
-  column_tags: ColumnTag[];
-  /** The tags of the bucket and the object in which a table is stored. */
-  storage_tags: Tag[];
-  /** The columns that DataHub has for a Glue table's files. */
-  storage_columns: string[];
-  links: Link;
-  profiles: Profile;
-  jobs: GlueJob;
-  foreign_catalogs: ForeignCatalog;
-  /** Principals belong to no catalog: each is a part of the one with no name. */
-  group_membership: Principal;
-  /** Where the tables that the filters leave out are stored, so that lineage can leave them out too. */
-  excluded_locations: { type: string; storagePath: string };
-  /** The last table that the lineage API was asked about, if its quota ran out before the end. */
-  lineage_bookmark: { key: string };
+type Subject = 'catalog' | 'schema' | 'table' | 'source';
+
+interface KindDeclaration<Content> {
+  /** What a record hangs on. */
+  describes: Subject;
+  /** Never set. It only carries the type of a record's content. */
+  content?: Content;
 }
 
-export type InventoryKind = keyof InventoryContent;
+interface FeatureDeclaration<Content> extends KindDeclaration<Content> {
+  /** What a person loses when it cannot be read. */
+  label: string;
+  /** A run that has never had a detail is still complete. */
+  isDetail: boolean;
+}
+
+/** A kind that comes with another feature, or that a step derives. */
+function kind<Content>(describes: Subject): KindDeclaration<Content> {
+  return { describes };
+}
+
+/** A kind that is a feature of its own: it can be granted, switched off or lost alone. */
+function feature<Content>(describes: Subject, label: string): FeatureDeclaration<Content> {
+  return { describes, label, isDetail: false };
+}
+
+function detail<Content>(describes: Subject, label: string): FeatureDeclaration<Content> {
+  return { describes, label, isDetail: true };
+}
+
+// Each kind of record is declared once, in the group that says how it is read. The order within a
+// group is the order of reading and of reporting.
+
+const GRANTS = {
+  catalog_grants: feature<Grant[]>('catalog', 'grants on catalogs'),
+  schema_grants: feature<Grant[]>('schema', 'grants on schemas'),
+  table_grants: feature<Grant[]>('table', 'grants on tables'),
+};
+
+/** Read from Unity Catalog's system tables. Tables come first, since the later kinds describe them. */
+const FROM_SYSTEM_TABLES = {
+  tables: feature<TableContent>('table', 'tables and columns'),
+  schemas: feature<SchemaContent>('schema', 'schema owners and comments'),
+  views: feature<ViewContent>('table', 'view text'),
+  keys: feature<Keys>('table', 'primary and foreign keys'),
+  ...GRANTS,
+  catalog_tags: feature<Tag[]>('catalog', 'tags on catalogs'),
+  schema_tags: feature<Tag[]>('schema', 'tags on schemas'),
+  table_tags: feature<Tag[]>('table', 'tags on tables'),
+  column_tags: feature<ColumnTag[]>('table', 'tags on columns'),
+};
+
+/** No system table holds these, so a workspace is asked for them over REST. */
+const FROM_REST = {
+  profiles: feature<Profile>('table', 'profiles'),
+  table_properties: detail<TableProperties>('table', 'table properties'),
+};
+
+/** Read a catalog at a time, and kept or removed together with their catalog. */
+const PER_CATALOG = {
+  ...FROM_SYSTEM_TABLES,
+  /** The tags of the bucket and the object in which a table is stored. */
+  storage_tags: feature<Tag[]>('table', 'S3 tags'),
+  ...FROM_REST,
+  links: kind<Link>('table'),
+  jobs: feature<GlueJob>('catalog', 'Glue jobs and their lineage'),
+};
+
+/** Read or derived in one pass for a whole source. */
+const PER_SOURCE = {
+  catalogs: feature<Description>('catalog', 'the list of catalogs'),
+  foreign_catalogs: detail<ForeignCatalog>('catalog', 'what foreign catalogs mirror'),
+  /** Principals belong to no catalog, so each is stored as a part of the catalog with no name. */
+  group_membership: detail<Principal>('source', 'the members of groups'),
+  metric_views: kind<MetricView>('table'),
+  definitions: kind<Definition>('table'),
+  /** The columns that DataHub has for a Glue table's files. */
+  storage_columns: kind<string[]>('table'),
+  /** Where the tables that the filters leave out are stored, so that lineage can leave them out too. */
+  excluded_locations: kind<{ type: string; storagePath: string }>('table'),
+  /** The last table that the lineage API was asked about, if its quota ran out before the end. */
+  lineage_bookmark: kind<{ key: string }>('source'),
+};
+
+/** Each kind is read, versioned and removed on its own, so that one can fail without the others. */
+export const INVENTORY_KINDS = { ...PER_SOURCE, ...PER_CATALOG };
+
+type Declarations = typeof INVENTORY_KINDS;
+
+export type InventoryKind = keyof Declarations;
+export type InventoryContent = { [K in InventoryKind]: NonNullable<Declarations[K]['content']> };
+export type UnityKind = keyof typeof FROM_SYSTEM_TABLES;
+export type CatalogKind = keyof typeof PER_CATALOG;
+
+export type FeatureKind = {
+  [K in InventoryKind]: Declarations[K] extends { label: string } ? K : never;
+}[InventoryKind];
+
+export const GRANT_KINDS = keysOf(GRANTS);
+export const UNITY_KINDS = keysOf(FROM_SYSTEM_TABLES);
+export const WORKSPACE_KINDS = [...UNITY_KINDS, ...keysOf(FROM_REST)];
+export const CATALOG_KINDS = keysOf(PER_CATALOG);
+
+export const FEATURE_KINDS = keysOf(INVENTORY_KINDS).filter(
+  (name): name is FeatureKind => 'label' in INVENTORY_KINDS[name],
+);
+
+/** One description of a Hive table brings all of these. */
+export const HIVE_KINDS = ['tables', 'views', 'profiles'] as const;
+
+export function isReadPerCatalog(name: InventoryKind): name is CatalogKind {
+  return name in PER_CATALOG;
+}
+
+function keysOf<Group extends object>(group: Group): (keyof Group)[] {
+  return Object.keys(group) as (keyof Group)[];
+}
 
 export type InventoryRecord<Kind extends InventoryKind = InventoryKind> = {
   [K in Kind]: {
@@ -166,33 +249,6 @@ export type InventoryRecord<Kind extends InventoryKind = InventoryKind> = {
     completedBy?(earlier: InventoryContent[K]): InventoryContent[K];
   };
 }[Kind];
-
-/** What is read for each Unity catalog, in order: the later kinds describe the tables. */
-export const UNITY_KINDS = [
-  'tables',
-  'schemas',
-  'views',
-  'keys',
-  'catalog_grants',
-  'schema_grants',
-  'table_grants',
-  'catalog_tags',
-  'schema_tags',
-  'table_tags',
-  'column_tags',
-] as const satisfies readonly InventoryKind[];
-
-/** The same, with what no system table holds. */
-export const WORKSPACE_KINDS = [...UNITY_KINDS, 'profiles', 'table_properties'] as const;
-
-/** One description of a Hive table brings all of these. */
-export const HIVE_KINDS = ['tables', 'views', 'profiles'] as const;
-
-/** All that belongs to one catalog, and shares its fate. */
-export const CATALOG_KINDS = [...WORKSPACE_KINDS, 'storage_tags', 'links', 'jobs'] as const;
-
-export type UnityKind = (typeof UNITY_KINDS)[number];
-export type CatalogKind = (typeof CATALOG_KINDS)[number];
 
 export const UNKNOWN_TABLE_TYPE = 'UNKNOWN';
 export const METRIC_VIEW_TYPE = 'METRIC_VIEW';

@@ -1,6 +1,11 @@
 import { sql } from 'kysely';
 import { groupBy } from '../../../model/collections.js';
-import type { InventoryContent, InventoryKind, InventoryRecord } from '../../../model/inventory.js';
+import {
+  type InventoryContent,
+  type InventoryKind,
+  type InventoryRecord,
+  isReadPerCatalog,
+} from '../../../model/inventory.js';
 import { normaliseLocation } from '../../../model/locations.js';
 import {
   fullName,
@@ -32,18 +37,6 @@ export interface StoredRecord<Kind extends InventoryKind> {
 /** Owners of the rows that `backfillFederation` adds to what the sources report. */
 export const DERIVED = { resource_link: '+resource links', federation: '+federation' };
 
-/** These are read in one go for a whole source. */
-const SOURCE_WIDE: InventoryKind[] = [
-  'catalogs',
-  'excluded_locations',
-  'lineage_bookmark',
-  'foreign_catalogs',
-  'group_membership',
-  'metric_views',
-  'definitions',
-  'storage_columns',
-];
-
 const RECORDS_PER_PAGE = 500;
 const NAMES_PER_PAGE = 5000;
 
@@ -68,7 +61,7 @@ export async function putRecords(
     inventoryOf(
       source,
       kind,
-      SOURCE_WIDE.includes(kind) || isDerived(source) ? undefined : name.catalog,
+      isReadPerCatalog(kind) && !isDerived(source) ? name.catalog : undefined,
     );
 
   const stored = await withEarlierForStandIns(view, source, records);
