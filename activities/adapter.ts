@@ -10,10 +10,13 @@ import { toFailure } from './failures.js';
 
 const BEAT_INTERVAL_MS = 1000;
 
-/** Heartbeats carry no position, which the store owns. Losing one only makes us give up sooner. */
+/**
+ * The last attempt that stored anything. The cursor is in the store, not here, so a lost heartbeat
+ * only makes the activity give up sooner.
+ */
 const heartbeatDetails = z.object({ advancedIn: z.number() }).catch({ advancedIn: 1 });
 
-/** Runs one step of a run as an activity. It beats only as its work advances. */
+/** Runs one step of a run as an activity. It heartbeats only as its work advances, so a stuck step times out. */
 export function stepActivity<Result>(
   dependencies: Dependencies,
   lease: Lease,
@@ -36,7 +39,7 @@ export function stepActivity<Result>(
   );
 }
 
-/** Runs a short piece of work as an activity. Its start-to-close timeout bounds the timer's beats. */
+/** Runs short work as an activity. A timer heartbeats, and the start-to-close timeout catches a hang. */
 export function shortActivity<Result>(
   dependencies: Dependencies,
   work: () => Promise<Result>,
@@ -52,7 +55,7 @@ export function shortActivity<Result>(
   });
 }
 
-/** Runs work that beats for itself as an activity. `onFailure` is told why it will be tried again. */
+/** Runs work that sends its own heartbeats as an activity. `onFailure` is told why it will be tried again. */
 export async function longActivity<Result>(
   { job, log }: Dependencies,
   work: (attempt: Attempt) => Promise<Result>,

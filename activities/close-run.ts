@@ -20,7 +20,7 @@ export function commitRun(dependencies: Dependencies, { lease }: RunInput): Prom
   });
 }
 
-/** A worker with another config may do this much: its refusal is often why the run failed. */
+/** Any config's worker may fail a run, since a mismatch of configs is often why it failed. */
 export function failRun(
   dependencies: Dependencies,
   { lease, reason }: RunInput & { reason: string },

@@ -45,7 +45,7 @@ export function toFailure(
   });
 }
 
-/** Any library can meet a full disk. All but the sinks, which explain their own, write in the home. */
+/** Any library can meet a full disk. Only sinks write outside the home, and they explain their own. */
 function classified(error: unknown): LakemapError | undefined {
   if (error instanceof LakemapError) return error;
 

@@ -1,7 +1,7 @@
 import { CancellationScope } from '@temporalio/workflow';
 
 /**
- * Runs a task for each item, a few at a time. The first failure calls the others off, and is
+ * Runs a task for each item, a few at a time. The first failure cancels the others, and is
  * thrown only when they have stopped, so that nothing is still reading after the run has failed.
  */
 export async function forEach<Item>(

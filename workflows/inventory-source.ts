@@ -17,7 +17,7 @@ export interface InventoryInput {
   done?: number;
 }
 
-/** Signals lengthen the parent's history, so it hears of only every tenth shard of a large source. */
+/** Signals lengthen the parent's history, so a plan reports its progress at most ten times. */
 const REPORTS_PER_PLAN = 10;
 
 export async function inventorySource({ lease, source, done = 0 }: InventoryInput): Promise<void> {

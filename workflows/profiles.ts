@@ -8,7 +8,7 @@ import type { Activities } from '../activities/index.js';
 const COMMON: ActivityOptions = {
   // How long a dead worker's work waits before another takes it.
   heartbeatTimeout: '20s',
-  // A run is not called off until its statements on the warehouse have been.
+  // A cancelled run waits for its activities, which first cancel their statements on the warehouse.
   cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
 };
 

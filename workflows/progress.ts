@@ -12,7 +12,7 @@ export const shardsRead = defineSignal<[ShardProgress]>('shardsRead');
 
 const progressQuery = defineQuery<Progress>(PROGRESS_QUERY);
 
-/** Keeps the `progress` query, the current details and the memo telling the same story. */
+/** Keeps the `progress` query, the current details and the memo in agreement. */
 export class ProgressBoard {
   readonly #progress: Progress = {
     status: 'starting',

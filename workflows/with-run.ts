@@ -10,22 +10,18 @@ import type { Lease, Opening, RunResult } from '../src/model/run.js';
 import { counted } from '../src/text/phrases.js';
 import { BAD_INPUT, PARTIAL_RUN, SINK_FAILED } from './contracts.js';
 import { innermost } from './failures.js';
+import type { StepRunner } from './order.js';
 import { quick } from './profiles.js';
 import { ProgressBoard } from './progress.js';
 import { describeFailures, publishAll } from './publish.js';
+import { stepRunner } from './step-runner.js';
 
 type Request = Omit<Parameters<Activities['openRun']>[0], 'holder'>;
-
-export interface OpenRun {
-  lease: Lease;
-  sources: string[];
-  board: ProgressBoard;
-}
 
 /** Takes the lease, does the work, and commits it. On a failure the run is left to be picked up. */
 export async function withRun(
   request: Request,
-  work: (run: OpenRun) => Promise<void>,
+  work: (run: StepRunner) => Promise<void>,
 ): Promise<RunResult> {
   const board = new ProgressBoard();
 
@@ -38,7 +34,7 @@ export async function withRun(
   let result: RunResult;
 
   try {
-    await work({ lease, sources, board });
+    await work(stepRunner(lease, sources, board));
 
     board.enter('commit');
     result = await CancellationScope.nonCancellable(() =>
@@ -69,7 +65,7 @@ async function open(request: Request, board: ProgressBoard): Promise<Opening> {
   const holder = { workflowId, executionId, taskQueue };
 
   try {
-    // A cancellation is dealt with once there is a run to leave in good order.
+    // A cancellation waits until the run exists, so that the run can be marked as failed.
     return await CancellationScope.nonCancellable(() =>
       quick('Take the lease').openRun({ ...request, holder }),
     );
@@ -111,7 +107,10 @@ async function fail(error: TemporalFailure, lease: Lease, board: ProgressBoard):
     : ApplicationFailure.nonRetryable(type === 'superseded' ? reason : details, type);
 }
 
-/** A partial run has committed, and so has one whose sink failed. Neither must show green in the list of workflows. */
+/**
+ * A partial run has committed, and so has one whose sink failed. Both still fail the workflow, so
+ * that they do not show green in the Temporal UI.
+ */
 async function conclude(result: RunResult, lease: Lease, board: ProgressBoard): Promise<RunResult> {
   const isPartial = result.status !== 'complete';
   const sinkFailures = describeFailures(result.sinks ?? []);

@@ -1,23 +1,18 @@
 import { randomUUID } from 'node:crypto';
+import { SOURCE_STEPS, STORE_STEPS } from '../../activities/steps.js';
 import { commitRun, failRun } from '../../src/engine/close-run.js';
 import { openRun } from '../../src/engine/open-run.js';
 import { Step } from '../../src/engine/step.js';
-import { scoreDuplicates } from '../../src/features/duplicates/score-duplicates.js';
-import { backfillFederation } from '../../src/features/federation/backfill-federation.js';
 import { forgetSource } from '../../src/features/inventory/forget-source.js';
 import { probeAccess } from '../../src/features/inventory/probe-access.js';
 import { planInventory, readInventory } from '../../src/features/inventory/read-inventory.js';
-import { reconcile } from '../../src/features/inventory/reconcile/reconcile.js';
-import { resolveLineage } from '../../src/features/lineage/resolve-lineage.js';
-import { streamLineage } from '../../src/features/lineage/stream-lineage.js';
-import { extractMetricViews } from '../../src/features/metric-views/extract-metric-views.js';
 import { reportRun } from '../../src/features/runs/run-report.js';
-import { readUsage } from '../../src/features/usage/read-usage.js';
 import { isKind } from '../../src/model/errors.js';
 import { getPublication } from '../../src/publish/ledger/publications.js';
 import { beginPublication, endPublication } from '../../src/publish/publication.js';
 import { reportPublication } from '../../src/publish/publish-report.js';
 import { sendRecords } from '../../src/publish/send-records.js';
+import { forgetSteps, harvestSteps } from '../../workflows/order.js';
 
 export const NOBODY_IS_LIVE = { isLive: async () => false, terminate: async () => {} };
 
@@ -36,7 +31,7 @@ export function stepOf(job, lease, name, onCommit = () => {}, isLastAttempt = fa
 }
 
 /**
- * The workflow's steps in its order, without Temporal and so without retries: a tenth of the time,
+ * Runs the workflow's own order of steps, without Temporal and so without retries: a tenth of the time,
  * for tests of what the steps store. A step that throws fails the run, as in the workflow. With
  * `isLastAttempt`, each step is told that its retries have run out.
  */
@@ -49,31 +44,30 @@ export async function runSteps(job, { onCommit, forget, isLastAttempt, ...option
   const step = (name) => stepOf(job, lease, name, onCommit, isLastAttempt);
   const selected = sources.map((id) => step('probeAccess').source(id));
 
-  try {
-    for (const source of selected) {
-      if (!(await probeAccess(step('probeAccess'), source))) continue;
+  const runner = {
+    async inventory() {
+      for (const source of selected) {
+        if (!(await probeAccess(step('probeAccess'), source))) continue;
 
-      for (const shard of await planInventory(step('readInventory'), source)) {
-        await readInventory(step('readInventory'), source, shard);
+        for (const shard of await planInventory(step('readInventory'), source)) {
+          await readInventory(step('readInventory'), source, shard);
+        }
       }
-    }
+    },
 
-    await (forget ? forgetSource(step('reconcile'), forget) : reconcile(step('reconcile')));
-    await backfillFederation(step('backfillFederation'));
+    forget: (source) => forgetSource(step('reconcile'), source),
+    once: (name) => STORE_STEPS[name](step(name)),
 
-    for (const [name, perSource] of Object.entries({
-      streamLineage,
-      extractMetricViews,
-      readUsage,
-    })) {
+    async forEachSource(name) {
       for (const source of selected) {
         await step(name).report();
-        await perSource(step(name), source);
+        await SOURCE_STEPS[name](step(name), source);
       }
-    }
+    },
+  };
 
-    await resolveLineage(step('resolveLineage'));
-    await scoreDuplicates(step('scoreDuplicates'));
+  try {
+    await (forget ? forgetSteps(runner, forget) : harvestSteps(runner));
     await commitRun(job, lease);
   } catch (error) {
     await failRun(job, lease, error.message);
