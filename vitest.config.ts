@@ -20,6 +20,8 @@ export default defineConfig({
           name: 'unit',
           include: ['test/**/*.test.ts'],
           exclude: ['test/engines/**', 'test/faults/**'],
+          // A worker loads the source, DuckDB and the SQL parser once for all of its files.
+          isolate: false,
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },

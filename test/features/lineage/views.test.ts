@@ -51,7 +51,7 @@ test("a star's new column is not taken for one that the table has lost", async (
   expect(await project.mappingsInto('c.s.v')).toEqual(['c.s.a.amount>amount', 'c.s.a.id>id']);
 });
 
-test('report 27: a rewritten view loses its old sources, though the lineage tables remember them', async () => {
+test('a rewritten view loses its old sources, though the lineage tables remember them', async () => {
   const recorded = (estate) =>
     estate
       .event('c.s.a', 'c.s.v', { at: RECENTLY - DAY, columns: [['id', 'id']] })

@@ -220,7 +220,7 @@ describe('on a warehouse', () => {
     );
   });
 
-  test('report 9: with lineage off no lineage work is done, and each step shows its cost', async () => {
+  test('with lineage off no lineage work is done, and each step shows its cost', async () => {
     const estate = history().table('c.s.v', ['id int'], { view: 'SELECT id FROM a' });
     for (const note of numbered('n', 1000))
       estate.statement(`${INSERT} WHERE note = '${note}'`, { at: NOON });

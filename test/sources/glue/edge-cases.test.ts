@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { addForeignCatalog, COLUMNS, estateOf, FOREIGN, numbered } from './support/estates.js';
-import { awsError, glueTable, linkTable, OTHER, OWN } from './support/fake-aws.js';
-import { FakeWarehouse } from './support/fake-warehouse.js';
-import { codesOf, dataflow, HERE, role, THERE, withGlue } from './support/glue.js';
-import { glueSource, Project } from './support/project.js';
+import { addForeignCatalog, COLUMNS, estateOf, FOREIGN, numbered } from '../../support/estates.js';
+import { awsError, glueTable, linkTable, OTHER, OWN } from '../../support/fake-aws.js';
+import { FakeWarehouse } from '../../support/fake-warehouse.js';
+import { codesOf, dataflow, HERE, role, THERE, withGlue } from '../../support/glue.js';
+import { glueSource, Project } from '../../support/project.js';
 
 // Faults that people have reported against other harvesters of Glue and of foreign catalogs.
 
-test('report 1: an empty page does not end a list, and an empty token does', async () => {
+test('an empty page does not end a list, and an empty token does', async () => {
   const estate = estateOf();
   for (const name of ['a', 'b', 'c'])
     addForeignCatalog(estate.table(`${name}.s.${name}`, COLUMNS, FOREIGN), name, 'MYSQL');
@@ -33,7 +33,7 @@ test('report 1: an empty page does not end a list, and an empty token does', asy
   expect(aws.inputsOf('GetTables')).toHaveLength(3);
 });
 
-test('report 2: 10,001 tables over 3 databases are all read, a hundred to a call', async () => {
+test('10,001 tables over 3 databases are all read, a hundred to a call', async () => {
   const { aws, project } = await withGlue();
 
   for (const [name, count] of Object.entries({ a: 5000, b: 5000, c: 1 })) {
@@ -47,7 +47,7 @@ test('report 2: 10,001 tables over 3 databases are all read, a hundred to a call
   expect(aws.inputsOf('GetTables')).toHaveLength(101);
 });
 
-test('report 4: a database that Lake Formation refuses is unread, and nothing in it is deleted', async () => {
+test('a database that Lake Formation refuses is unread, and nothing in it is deleted', async () => {
   const { aws, project } = await withGlue();
   aws.database('sales', [glueTable('a'), glueTable('b')]);
 
@@ -67,7 +67,7 @@ test('report 4: a database that Lake Formation refuses is unread, and nothing in
   });
 });
 
-test('report 5: catalog_id goes on every call that takes one, and a fall to zero is held back', async () => {
+test('catalog_id goes on every call that takes one, and a fall to zero is held back', async () => {
   const { aws, project } = await withGlue({
     catalog_id: OTHER,
     extract_lakeformation_tags: true,
@@ -129,7 +129,7 @@ test('report 5: catalog_id goes on every call that takes one, and a fall to zero
   });
 });
 
-test('report 6: a pattern holds in every catalog, a label selects nothing, and no match warns', async () => {
+test('a pattern holds in every catalog, a label selects nothing, and no match warns', async () => {
   const keys = (allow) => ({
     include_shared_databases: true,
     platform_instance: 'lake',
@@ -149,7 +149,7 @@ test('report 6: a pattern holds in every catalog, a label selects nothing, and n
   expect(codesOf(await project.useGlue(aws, keys('^lake')).harvest())).toEqual(['no_databases']);
 });
 
-test('report 7: credentials that expire between two pages are renewed along the whole chain', async () => {
+test('credentials that expire between two pages are renewed along the whole chain', async () => {
   const [hub, reader] = [role(OWN, 'Hub'), role(OTHER, 'Reader')];
   const { aws, project } = await withGlue({
     aws_role: [hub, { RoleArn: reader, ExternalId: 'shared-id' }],
@@ -171,7 +171,7 @@ test('report 7: credentials that expire between two pages are renewed along the 
   ]);
 });
 
-test('report 16: a partition key that is also a column is one column', async () => {
+test('a partition key that is also a column is one column', async () => {
   const { aws, project } = await withGlue();
 
   aws.database('db', [
@@ -185,7 +185,7 @@ test('report 16: a partition key that is also a column is one column', async () 
   });
 });
 
-test('report 17: a dropped Iceberg column is neither shown nor scored', async () => {
+test('a dropped Iceberg column is neither shown nor scored', async () => {
   const { aws, project } = await withGlue();
   const column = (Name, current) => ({
     Name,
@@ -201,7 +201,7 @@ test('report 17: a dropped Iceberg column is neither shown nor scored', async ()
   expect(await project.json('duplicates')).toMatchObject([{ pairs: [{ column_similarity: 1 }] }]);
 });
 
-test("report 18: Spark's parts join in numeric order, and its dummy column is never data", async () => {
+test("Spark's parts join in numeric order, and its dummy column is never data", async () => {
   const { aws, project } = await withGlue();
 
   const json = JSON.stringify({
@@ -229,7 +229,7 @@ test("report 18: Spark's parts join in numeric order, and its dummy column is ne
   expect(await project.json('duplicates', '--all')).toEqual([]);
 });
 
-test("report 19: Athena's views are views, decoded if they can be", async () => {
+test("Athena's views are views, decoded if they can be", async () => {
   const { aws, project } = await withGlue();
   const encoded = Buffer.from(JSON.stringify({ originalSql: "SELECT 'é'" })).toString('base64');
 
@@ -251,7 +251,7 @@ test("report 19: Athena's views are views, decoded if they can be", async () => 
   ]);
 });
 
-test('report 20: a link is an alias with its columns, in either order, and can be ignored', async () => {
+test('a link is an alias with its columns, in either order, and can be ignored', async () => {
   const { aws } = await withGlue();
 
   aws.database('crm', [glueTable('leads', COLUMNS)]);
@@ -287,7 +287,7 @@ test('report 20: a link is an alias with its columns, in either order, and can b
   });
 });
 
-test('report 21: an edge lands in the account that it names', async () => {
+test('an edge lands in the account that it names', async () => {
   const { aws, project } = await withGlue({ include_shared_databases: true });
   const leads = { database: '"crm"', table_name: '"leads"', catalog_id: `"${OTHER}"` };
 
@@ -302,7 +302,7 @@ test('report 21: an edge lands in the account that it names', async () => {
   expect(await project.flows(`${HERE}.crm.leads`)).toEqual([]);
 });
 
-test('report 29: a foreign catalog with no full_data_type is still read, and empty tables never match', async () => {
+test('a foreign catalog with no full_data_type is still read, and empty tables never match', async () => {
   const estate = estateOf('main.s.t', 'f.a.synced')
     .table('f.a.empty', [], FOREIGN)
     .table('f.b.empty', [], FOREIGN);

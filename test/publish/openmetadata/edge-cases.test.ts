@@ -8,7 +8,7 @@ import { publishSteps } from '../../support/steps.js';
 test.each([
   [false, 'struct'],
   [true, 'struct<>'],
-])('report 14: a struct with no fields is published (older server: %s)', async (isOld, text) => {
+])('a struct with no fields is published (older server: %s)', async (isOld, text) => {
   const { server, publish, table } = await withOpenMetadata();
   server.checksTypeTexts = isOld;
 
@@ -18,7 +18,7 @@ test.each([
   ]);
 });
 
-test('report 15: a dot and a double quote in a name survive each sink', async () => {
+test('a dot and a double quote in a name survive each sink', async () => {
   const { server, project } = await withOpenMetadata();
   const columns = ['geo.lat double', 'size" int'];
   const pairs = [
@@ -65,7 +65,7 @@ test('report 15: a dot and a double quote in a name survive each sink', async ()
   ).toEqual([expect.stringMatching(/,geo\.lat\)$/), expect.stringMatching(/,size"\)$/)]);
 });
 
-test('report 26: publishing an edge keeps its pipeline, and the mappings added by hand', async () => {
+test('publishing an edge keeps its pipeline, and the mappings added by hand', async () => {
   const { server, publish, table } = await withOpenMetadata();
   const tables = () =>
     estateOf().table('c.s.a', ['x int', 'p int']).table('c.s.b', ['y int', 'q int']);
@@ -92,7 +92,7 @@ test('report 26: publishing an edge keeps its pipeline, and the mappings added b
   expect(server.calls).toEqual([]);
 });
 
-test('report 28: a tag with no value is published, and a dot and a slash stay', async () => {
+test('a tag with no value is published, and a dot and a slash stay', async () => {
   const { publish, table } = await withOpenMetadata();
 
   await publish(estateOf('c.s.t').tag('c.s.t.note', 'class.phone').tag('c.s.t', 'team', 'a/b'));

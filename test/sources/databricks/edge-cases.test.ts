@@ -2,12 +2,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { sampleEstate } from '../src/demo/sample-estate.js';
-import { COLUMNS, estateOf, numbered, RECENTLY, twinEstate } from './support/estates.js';
-import { FakeWarehouse } from './support/fake-warehouse.js';
-import { run } from './support/processes.js';
-import { harvested, Project } from './support/project.js';
-import { useTemporal } from './support/temporal.js';
+import { sampleEstate } from '../../../src/demo/sample-estate.js';
+import { COLUMNS, estateOf, numbered, RECENTLY, twinEstate } from '../../support/estates.js';
+import { FakeWarehouse } from '../../support/fake-warehouse.js';
+import { run } from '../../support/processes.js';
+import { harvested, Project } from '../../support/project.js';
+import { useTemporal } from '../../support/temporal.js';
 
 // Faults that people have reported against other harvesters of Unity Catalog.
 
@@ -19,7 +19,7 @@ async function connected(estate, keys = {}) {
   return { warehouse, project: new Project(temporal.env).useWarehouse(warehouse, keys) };
 }
 
-test('report 3: denied lineage makes the run partial, names the grant and keeps the edges', async () => {
+test('denied lineage makes the run partial, names the grant and keeps the edges', async () => {
   const { project, warehouse } = await connected(twinEstate(2));
   await project.harvest();
   const edges = await project.json('lineage');
@@ -43,7 +43,7 @@ test('report 3: denied lineage makes the run partial, names the grant and keeps 
   });
 });
 
-test('report 3: no lineage and unreadable lineage look different', async () => {
+test('no lineage and unreadable lineage look different', async () => {
   const { project, warehouse } = await connected(estateOf('c.s.t'));
 
   warehouse.deny('system.access.table_lineage');
@@ -59,7 +59,7 @@ test('report 3: no lineage and unreadable lineage look different', async () => {
   expect((await project.json('show', 'c.s.t')).consumers).toBe(0);
 });
 
-test('report 4: a denied catalog is not taken for a dropped one', async () => {
+test('a denied catalog is not taken for a dropped one', async () => {
   const { project, warehouse } = await connected(estateOf('sales.s.a', 'sales.s.b', 'hr.s.t'));
   const first = await project.harvest();
 
@@ -78,7 +78,7 @@ test('report 4: a denied catalog is not taken for a dropped one', async () => {
   expect(await project.tableNames()).toEqual(['hr.s.t', 'sales.s.a', 'sales.s.b']);
 });
 
-test('report 8: with lineage and usage off, nothing touches system.query or system.access', async () => {
+test('with lineage and usage off, nothing touches system.query or system.access', async () => {
   const { project, warehouse } = await connected(twinEstate(1), {
     include_table_lineage: false,
     include_usage_statistics: false,
@@ -96,7 +96,7 @@ test('report 8: with lineage and usage off, nothing touches system.query or syst
   );
 });
 
-test('report 10: a lost cursor costs the rest of its read, and no row counts twice', async () => {
+test('a lost cursor costs the rest of its read, and no row counts twice', async () => {
   const { project, warehouse } = await connected(twinEstate(6), { page_size: 2 });
 
   warehouse.intercept = ({ method, statement }) =>
@@ -111,7 +111,7 @@ test('report 10: a lost cursor costs the rest of its read, and no row counts twi
   expect(json.steps.find(({ name }) => name === 'streamLineage').rows).toBe(6 + 12);
 });
 
-test('report 11: redacted text is no SQL, is counted, and gives one warning', async () => {
+test('redacted text is no SQL, is counted, and gives one warning', async () => {
   const estate = estateOf('c.s.a', 'c.s.b', 'c.s.c')
     .event('c.s.a', 'c.s.b', { sql: '<REDACTED>' })
     .event('c.s.a', 'c.s.c', { sql: '<Redacted>' });
@@ -127,7 +127,7 @@ test('report 11: redacted text is no SQL, is counted, and gives one warning', as
   );
 });
 
-test("report 12: a struct field's name can hold colons", async () => {
+test("a struct field's name can hold colons", async () => {
   const { project } = await harvested(
     estateOf().table('c.s.t', ['kpis struct<kpi:7:score:bigint>']),
   );
@@ -140,7 +140,7 @@ test("report 12: a struct field's name can hold colons", async () => {
   ]);
 });
 
-test('report 13: spaces in a type make no difference, in scoring either', async () => {
+test('spaces in a type make no difference, in scoring either', async () => {
   const { project } = await harvested(
     estateOf()
       .table('c.a.t', ['items array < struct < sku: string > >'])
@@ -155,7 +155,7 @@ test('report 13: spaces in a type make no difference, in scoring either', async 
   ]);
 });
 
-test('report 15: dots and quotes in names survive SQL and every output format', async () => {
+test('dots and quotes in names survive SQL and every output format', async () => {
   const names = ['geo.lat', 'size"'];
   const estate = estateOf("eu-prod.s.it's")
     .table(
@@ -186,7 +186,7 @@ test('report 15: dots and quotes in names survive SQL and every output format', 
   );
 });
 
-test('report 22: a path with no table name resolves, and keeps its case', async () => {
+test('a path with no table name resolves, and keeps its case', async () => {
   const estate = estateOf('c.s.out')
     .table('c.s.lower', COLUMNS, { path: 's3://lake/leads' })
     .table('c.s.capital', COLUMNS, { path: 's3://lake/Leads' })
@@ -197,20 +197,20 @@ test('report 22: a path with no table name resolves, and keeps its case', async 
   ]);
 });
 
-test('report 23: a brace list is cut from a path', async () => {
+test('a brace list is cut from a path', async () => {
   const { project } = await harvested(estateOf('c.s.t').event('s3://lake/clicks/{d1,d2}', 'c.s.t'));
 
   expect(await project.flows()).toEqual(['s3://lake/clicks -> c.s.t']);
 });
 
-test('report 24: a table is never its own source, by name or by path', async () => {
+test('a table is never its own source, by name or by path', async () => {
   const estate = estateOf('c.s.s').table('c.s.t', COLUMNS, { path: 's3://lake/t' });
   for (const source of ['c.s.t', 'c.s.s', 's3://lake/t']) estate.event(source, 'c.s.t');
 
   expect(await (await harvested(estate)).project.flows()).toEqual(['c.s.s -> c.s.t']);
 });
 
-test('report 25: every kind of table has lineage, and an unknown kind is kept and counted', async () => {
+test('every kind of table has lineage, and an unknown kind is kept and counted', async () => {
   const types = ['MANAGED', 'STREAMING_TABLE', 'MATERIALIZED_VIEW', 'METRIC_VIEW', 'FUTURE_KIND'];
   const estate = estateOf();
 
@@ -234,7 +234,7 @@ test('report 25: every kind of table has lineage, and an unknown kind is kept an
   ]);
 });
 
-test('report 28: a tag needs no value, and keeps its dots and slashes', async () => {
+test('a tag needs no value, and keeps its dots and slashes', async () => {
   const { project } = await harvested(
     estateOf('c.s.t')
       .tag('c.s.t', 'class.phone')
@@ -250,7 +250,7 @@ test('report 28: a tag needs no value, and keeps its dots and slashes', async ()
   expect(table.columns[2].tags).toEqual([{ name: 'class.phone', value: null }]);
 });
 
-test('report 30: only text and small integers cross the driver', async () => {
+test('only text and small integers cross the driver', async () => {
   const { project, warehouse } = await connected(sampleEstate(RECENTLY));
   await project.harvest();
 
@@ -270,7 +270,7 @@ test('report 30: only text and small integers cross the driver', async () => {
   ).toEqual([]);
 });
 
-test('report 30: ids past 2^53 keep their digits', async () => {
+test('ids past 2^53 keep their digits', async () => {
   const project = new Project().writeExport(estateOf('c.s.a', 'c.s.b'));
   const write = (name, ...records) =>
     writeFileSync(join(project.exportFolder, `${name}.jsonl`), records.join('\n'));
@@ -293,7 +293,7 @@ test('report 30: ids past 2^53 keep their digits', async () => {
   expect((await project.json('show', 'c.s.a')).consumers).toBe(2);
 });
 
-test('report 31: a cold warehouse is waited for, and the run says so', async () => {
+test('a cold warehouse is waited for, and the run says so', async () => {
   const { project, warehouse } = await connected(twinEstate(1));
   let refusals = 0;
 
@@ -312,7 +312,7 @@ test('report 31: a cold warehouse is waited for, and the run says so', async () 
   expect(refusals).toBe(2);
 });
 
-test('report 32: uneven chunks are stored as they come, and no table is split', async () => {
+test('uneven chunks are stored as they come, and no table is split', async () => {
   const estate = estateOf(...numbered('c.s.t', 300)).table(
     'c.s.t00100_wide',
     numbered('c', 5000).map((name) => `${name} int`),
@@ -346,7 +346,7 @@ test('report 32: uneven chunks are stored as they come, and no table is split', 
   expect(Math.max(...backlogs)).toBeLessThan(20 + Math.max(...sizes));
 });
 
-test('report 33: the side tables of materialised views are left out, counted and never duplicates', async () => {
+test('the side tables of materialised views are left out, counted and never duplicates', async () => {
   const { project, report } = await harvested(
     estateOf(
       'c.a.real',
