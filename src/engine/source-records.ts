@@ -28,6 +28,8 @@ export interface SourceRecord {
   storageLineage?: StorageLineage;
   grantSight?: GrantVisibility;
   omitsOwners?: boolean;
+  /** Why this source never has grants, or usage. */
+  unreported?: { grants?: string; usage?: string };
   snapshot?: SnapshotAge;
   /** For a source of membership alone: the host whose groups it reads. */
   groupsOf?: string;
