@@ -16,6 +16,9 @@ const BAD_VALUE = /bad value in (\w+): <(.*)>/s;
 const TRUE_WORDS = `'wahr', 'vrai', 'verdadero', 'verdadeiro', 'vero', 'waar'`;
 const FALSE_WORDS = `'falsch', 'faux', 'falso', 'onwaar'`;
 
+/** Latin, Greek and Cyrillic. `\pL` would take 5 ms to compile, for each column of each file. */
+const LETTERS = 'A-Za-zÀ-ÖØ-öø-ԯḀ-ῼ';
+
 /** SQL for a cell's text, or NULL if it holds none. A SQL editor's download writes NULL as the word. */
 export function givenText(cell: string, type: ColumnType, hasNullWord: boolean): string {
   const text = type === 'text' ? cell : `trim(${cell})`;
@@ -77,7 +80,7 @@ function parse(
 /** As JavaScript does it, by which names are looked up. DuckDB's own way differs on İ and a final Σ. */
 function lowerCase(text: string): string {
   return `lower(CASE WHEN strlen(${text}) = length(${text}) THEN ${text}
-    ELSE regexp_replace(replace(${text}, 'İ', 'i\u0307'), '(\\pL)Σ(\\PL|$)', '\\1ς\\2') END)`;
+    ELSE regexp_replace(replace(${text}, 'İ', 'i\u0307'), '([${LETTERS}])Σ([^${LETTERS}]|$)', '\\1ς\\2') END)`;
 }
 
 /** A spreadsheet saves a long id as 1.23457E+15, which would match nothing. NULL matches any. */

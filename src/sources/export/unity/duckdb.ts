@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import { collect } from '../../../model/collections.js';
 import type { ReadWatcher } from '../../../model/source.js';
 import { HOUR_MS } from '../../../model/time.js';
 import { waitFor } from '../../../network/waiting.js';
@@ -27,59 +29,90 @@ export const DATABRICKS_MACROS = `
 
 export interface DuckDbOptions {
   memoryLimit: string;
-  /** Where to spill when the limit is reached. */
-  scratch: string;
+  /** Where DuckDB spills when it reaches the limit. It creates the folder only then. */
+  spillFolder: string;
 }
 
-/** An in-memory DuckDB that downloads nothing and stops when its step is cancelled. */
+/**
+ * Starting an instance takes longer than most of our queries, so idle ones are used again. They hold
+ * no rows. Each has one user at a time, because the memory limit and the spill folder are its own.
+ */
+const idleInstances: DuckDBInstance[] = [];
+
+async function startInstance(): Promise<DuckDBInstance> {
+  const instance = await DuckDBInstance.create(':memory:', {
+    autoinstall_known_extensions: 'false',
+    autoload_known_extensions: 'false',
+  });
+
+  const connection = await instance.connect();
+  await connection.run(`SET GLOBAL TimeZone = 'UTC'; ${DATABRICKS_MACROS}`);
+  connection.closeSync();
+
+  return instance;
+}
+
+/** A connection to an in-memory DuckDB that downloads nothing and stops when its step is cancelled. */
 export class DuckDb {
   readonly #instance: DuckDBInstance;
   readonly #connection: DuckDBConnection;
+  readonly #spillFolder: string;
   readonly #watcher: ReadWatcher;
+  /** Queries that failed or were not read to their end. These may still hold memory. */
+  #unfinished = 0;
 
   private constructor(
     instance: DuckDBInstance,
     connection: DuckDBConnection,
+    spillFolder: string,
     watcher: ReadWatcher,
   ) {
     this.#instance = instance;
     this.#connection = connection;
+    this.#spillFolder = spillFolder;
     this.#watcher = watcher;
   }
 
-  static async open(options: DuckDbOptions, watcher: ReadWatcher): Promise<DuckDb> {
-    const instance = await DuckDBInstance.create(':memory:', {
-      autoinstall_known_extensions: 'false',
-      autoload_known_extensions: 'false',
-      memory_limit: options.memoryLimit,
-      temp_directory: options.scratch,
-    });
-
+  static async open(
+    { memoryLimit, spillFolder }: DuckDbOptions,
+    watcher: ReadWatcher,
+  ): Promise<DuckDb> {
+    const instance = idleInstances.pop() ?? (await startInstance());
     const connection = await instance.connect();
-    await connection.run(`SET TimeZone = 'UTC'; ${DATABRICKS_MACROS}`);
 
-    return new DuckDb(instance, connection, watcher);
+    await connection.run(
+      `SET memory_limit = ${literal(memoryLimit)}; SET temp_directory = ${literal(spillFolder)}`,
+    );
+
+    return new DuckDb(instance, connection, spillFolder, watcher);
   }
 
   async all(text: string): Promise<Row[]> {
-    return (await this.#wait(this.#connection.runAndReadAll(text))).getRowObjectsJS();
+    return (await collect(this.stream(text))).flat();
   }
 
-  async *stream(text: string, parameters: Record<string, string>): AsyncGenerator<Row[]> {
+  async *stream(text: string, parameters?: Record<string, string>): AsyncGenerator<Row[]> {
+    this.#unfinished += 1;
+
     const result = await this.#wait(this.#connection.stream(text, parameters));
     const chunks = result.yieldRowObjectJs();
 
     for (;;) {
       const next = await this.#wait(chunks.next());
-      if (next.done) return;
+      if (next.done) break;
 
       yield next.value;
     }
+
+    this.#unfinished -= 1;
   }
 
   close(): void {
     this.#connection.closeSync();
-    this.#instance.closeSync();
+
+    // DuckDB cannot change a spill folder once it has used it.
+    if (this.#unfinished > 0 || existsSync(this.#spillFolder)) this.#instance.closeSync();
+    else idleInstances.push(this.#instance);
   }
 
   async #wait<Result>(work: Promise<Result>): Promise<Result> {

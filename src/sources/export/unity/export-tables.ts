@@ -108,7 +108,7 @@ export class ExportTables implements SystemTables {
   }
 
   async #open(): Promise<DuckDb> {
-    const options = { memoryLimit: this.#source.memoryLimit, scratch: this.#scratch };
+    const options = { memoryLimit: this.#source.memoryLimit, spillFolder: this.#scratch };
     this.#duckDb ??= await DuckDb.open(options, this.#watcher);
 
     return this.#duckDb;
@@ -165,7 +165,7 @@ export class ExportTables implements SystemTables {
       PARTITION BY ${identifying.join(', ')} ORDER BY last_altered DESC NULLS LAST, hash(staged)) = 1`;
 
     await this.#all(`
-      CREATE VIEW ${this.nameOf(name)} AS
+      CREATE TEMP VIEW ${this.nameOf(name)} AS
       SELECT * FROM ${this.#staging.scan(name, version)} staged
       WHERE ${isNamed} ${name === 'tables' ? newestOnly : ''}`);
 
