@@ -1,10 +1,10 @@
 import { loadSettings } from '../../dist/src/config/config.js';
 import { committedView } from '../../dist/src/engine/runs.js';
 import { loadTableFacts } from '../../dist/src/features/duplicates/load-table-facts.js';
-import { Standings } from '../../dist/src/features/duplicates/naming/standing.js';
+import { NameParser } from '../../dist/src/features/duplicates/naming/standing.js';
 import { formClusters } from '../../dist/src/features/duplicates/weighted/clusters.js';
-import { Judge } from '../../dist/src/features/duplicates/weighted/score.js';
-import { readEstate } from '../../dist/src/features/duplicates/weighted/scoring-index.js';
+import { PairScorer } from '../../dist/src/features/duplicates/weighted/score.js';
+import { buildScoringIndex } from '../../dist/src/features/duplicates/weighted/scoring-index.js';
 import { NEAR_MISS } from '../../dist/src/features/duplicates/weighted/weighted-scorer.js';
 import { openStore } from '../../dist/src/store/store.js';
 
@@ -13,24 +13,24 @@ const yieldIfDue = async () => {};
 /** The pairs that the weighted scorer would report if it had no index, and compared every two tables. */
 export async function searchAllPairs(home) {
   const store = await openStore({ home });
-  const profiles = await loadTableFacts(await committedView(store.db), yieldIfDue);
+  const loaded = await loadTableFacts(await committedView(store.db), yieldIfDue);
   await store.close();
 
   const { weights, threshold, synonyms } = loadSettings(undefined, {}).duplicates;
-  const estate = await readEstate(profiles, new Standings(), synonyms, yieldIfDue);
-  const { tables, kinds } = estate;
-  const judge = new Judge(estate, weights);
+  const index = await buildScoringIndex(loaded, new NameParser(), synonyms, yieldIfDue);
+  const { tables, classes } = index;
+  const scorer = new PairScorer(index, weights);
 
   const edges = tables.flatMap((a) =>
     tables.slice(a.id + 1).flatMap((b) => {
-      const { score, signals } = judge.compare(a, b);
-      const isLink = a.kind !== b.kind && score >= NEAR_MISS * threshold;
+      const { score, signals } = scorer.compare(a, b);
+      const isLink = a.tableClass !== b.tableClass && score >= NEAR_MISS * threshold;
 
       return isLink ? { a, b, score, nameSimilarity: signals.name } : [];
     }),
   );
 
-  const clusters = await formClusters(edges, { kinds, judge, threshold, yieldIfDue });
+  const clusters = await formClusters(edges, { classes, scorer, threshold, yieldIfDue });
 
   return clusters.flatMap((cluster) => cluster.pairs());
 }

@@ -1,17 +1,20 @@
 import { remembered } from '../../model/collections.js';
 import type { Column } from '../../model/inventory.js';
 
-/** A name with a type. They count from 0, so anything about one can be kept in a flat array. */
+/** Identifies a pair of name and type. Ids count from 0, so they can index flat arrays. */
 export type ColumnId = number;
 
-/** Keeps each distinct column once. An object for each of 3 million would cost more than scoring. */
+/**
+ * Interns columns: each distinct name and type is stored once. With 3 million columns, an object
+ * for each would cost more time than the scoring does.
+ */
 export class ColumnPool {
   readonly names: string[] = [];
   readonly types: (string | null)[] = [];
   readonly #ids = new Map<string | null, Map<string, ColumnId>>();
 
   idOf({ name, type }: Column): ColumnId {
-    const ofType = remembered(this.#ids, type, newIds);
+    const ofType = remembered(this.#ids, type, () => new Map<string, ColumnId>());
     let id = ofType.get(name);
 
     if (id === undefined) {
@@ -25,7 +28,7 @@ export class ColumnPool {
     return id;
   }
 
-  /** For when no column is left to add. The lookup is most of the pool's weight. */
+  /** Call this after the last `idOf`. It frees the lookup maps, which are most of the pool's memory. */
   seal(): void {
     this.#ids.clear();
   }
@@ -33,8 +36,4 @@ export class ColumnPool {
   get(id: ColumnId): { name: string; type: string | null } {
     return { name: this.names[id] ?? '', type: this.types[id] ?? null };
   }
-}
-
-function newIds(): Map<string, ColumnId> {
-  return new Map();
 }

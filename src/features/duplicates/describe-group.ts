@@ -13,16 +13,17 @@ import type { TableFacts } from './table-facts.js';
 
 export interface GroupContext {
   trustMarks: Scorer['trustMarks'];
-  /** Without any, that a table has no consumer says nothing. */
+  /** Whether any table has a known consumer. If none has, a count of zero is no sign of disuse. */
   knowsConsumers: boolean;
 }
 
-/** A group whose copies have yet to have their readers counted. */
+/** A group that still lacks `copies`, which need the tables' access to be read first. */
 export interface GroupDraft {
   group: Omit<DuplicateGroup, 'copies'>;
   keepers: Explanation['keepers'];
 }
 
+/** Ranks a cluster's members and builds the group that is stored and reported. */
 export function describeGroup(
   id: number,
   cluster: Cluster,
@@ -67,7 +68,7 @@ export function describeGroup(
 }
 
 function byName<Value>(entries: [TableFacts, Value][]): Record<string, Value> {
-  // With a prototype, V8 would make and keep a hidden class for each group's set of names.
+  // Given a prototype, V8 would create and keep a hidden class for each group's set of names.
   const record: Record<string, Value> = Object.create(null);
   for (const [table, value] of entries) record[table.fullName] = value;
 
@@ -82,14 +83,15 @@ function bestPairFirst(a: DuplicatePair, b: DuplicatePair): number {
   );
 }
 
+/** Keeps a pair if it is among the best few of either of its tables. */
 function bestLinks(bestFirst: DuplicatePair[]): DuplicatePair[] {
   const links = new Map<string, number>();
 
   const isAmongBestOf = (table: string): boolean => {
-    const place = (links.get(table) ?? 0) + 1;
-    links.set(table, place);
+    const position = (links.get(table) ?? 0) + 1;
+    links.set(table, position);
 
-    return place <= LINKS_PER_MEMBER;
+    return position <= LINKS_PER_MEMBER;
   };
 
   return bestFirst.filter((pair) => [pair.table_a, pair.table_b].map(isAmongBestOf).includes(true));

@@ -1,34 +1,29 @@
 import { groupBy } from '../../model/collections.js';
 
-/** Disjoint sets. Each item is in one of its own until it is joined to another. */
+/** Union-find. Each item is in a set of its own until it is joined to another. */
 export class DisjointSets<Item> {
-  readonly #towardsRoot = new Map<Item, Item>();
+  readonly #parents = new Map<Item, Item>();
 
   rootOf(item: Item): Item {
     let root = item;
-    for (
-      let next: Item | undefined = item;
-      next !== undefined;
-      next = this.#towardsRoot.get(root)
-    ) {
-      root = next;
-    }
+    for (let up = this.#parents.get(root); up !== undefined; up = this.#parents.get(root))
+      root = up;
 
-    // Pointing the whole path at its root keeps later walks short.
+    // Path compression keeps later lookups short.
     for (let step = item; step !== root; ) {
-      const next = this.#towardsRoot.get(step) ?? root;
+      const next = this.#parents.get(step) ?? root;
 
-      this.#towardsRoot.set(step, root);
+      this.#parents.set(step, root);
       step = next;
     }
 
     return root;
   }
 
-  /** The first one's root stays the root. Says whether they were apart. */
+  /** Returns false if they were already in one set. The root of `a` becomes the root of both. */
   join(a: Item, b: Item): boolean {
     const [rootA, rootB] = [this.rootOf(a), this.rootOf(b)];
-    if (rootA !== rootB) this.#towardsRoot.set(rootB, rootA);
+    if (rootA !== rootB) this.#parents.set(rootB, rootA);
 
     return rootA !== rootB;
   }

@@ -11,7 +11,10 @@ export type DismissalNote = Omit<Dismissal, 'members'>;
 
 export const SCHEMA_KEY_PREFIX = 'sg:';
 
-/** A group stays dismissed as members leave it, and comes back when a new one joins. */
+/**
+ * Looks up the groups that users have dismissed. A group stays dismissed when members leave it, and
+ * reappears when a new member joins.
+ */
 export class Dismissals {
   readonly #byMember = new Map<string, { dismissal: Dismissal; members: Set<string> }[]>();
 
@@ -27,7 +30,7 @@ export class Dismissals {
     return new Dismissals(await listDismissals(db));
   }
 
-  /** Those that cover all of these tables or schemas, newest first. */
+  /** The dismissals that include all of these tables or schemas, newest first. */
   covering(names: string[]): Dismissal[] {
     return (this.#byMember.get(names[0]?.toLowerCase() ?? '') ?? [])
       .filter(({ members }) => names.every((name) => members.has(name.toLowerCase())))
@@ -69,7 +72,7 @@ export async function dismiss(
   return note;
 }
 
-/** Takes back every dismissal that hides a group. Says whether there was any. */
+/** Deletes every dismissal that hides this group. Returns false if there was none. */
 export async function restore(db: Db, members: string[]): Promise<boolean> {
   const covering = (await Dismissals.load(db)).covering(members);
   for (const { group_key } of covering) await deleteDismissal(db, group_key);

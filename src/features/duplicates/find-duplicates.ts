@@ -15,16 +15,10 @@ import type { GroupIds } from './group-ids.js';
 import { loadTableFacts } from './load-table-facts.js';
 import { forEach, type YieldIfDue } from './pacing.js';
 import type { Cluster, ScoredLink, Scorer } from './scorer.js';
-import type { TableFacts, TableFactsByKey } from './table-facts.js';
+import type { LoadedTables, TableFacts } from './table-facts.js';
 import { weightedScorer } from './weighted/weighted-scorer.js';
 
-type ScorerFactory = (
-  profiles: TableFactsByKey,
-  settings: DuplicateSettings,
-  yieldIfDue: YieldIfDue,
-) => Promise<Scorer>;
-
-const SCORER_FACTORIES: Record<ScorerName, ScorerFactory> = {
+const SCORERS: Record<ScorerName, typeof weightedScorer> = {
   weighted: weightedScorer,
   classic: classicScorer,
 };
@@ -32,7 +26,10 @@ const SCORER_FACTORIES: Record<ScorerName, ScorerFactory> = {
 const TABLES_PER_PAGE = 1000;
 const MOST_READERS = 20;
 
-/** A search in two stages, links and then groups, each of which can start after any of its pages. */
+/**
+ * Finds duplicates in two stages: `links` scores pairs of tables, and `groups` clusters them. Each
+ * stage yields pages, and can resume after any of them.
+ */
 export class DuplicateSearch {
   readonly tables: TableFacts[];
   readonly #view: View;
@@ -55,21 +52,21 @@ export class DuplicateSearch {
   }
 
   static async over(
-    profiles: TableFactsByKey,
+    loaded: LoadedTables,
     view: View,
     settings: DuplicateSettings,
     yieldIfDue: YieldIfDue,
   ): Promise<DuplicateSearch> {
-    const scorer = await SCORER_FACTORIES[settings.scorer](profiles, settings, yieldIfDue);
+    const scorer = await SCORERS[settings.scorer](loaded, settings, yieldIfDue);
 
-    return new DuplicateSearch(view, profiles.tables, scorer, yieldIfDue);
+    return new DuplicateSearch(view, loaded.tables, scorer, yieldIfDue);
   }
 
   get notes(): Note[] {
     return this.#scorer.notes;
   }
 
-  /** A page is a shard. */
+  /** Yields one page for each of the scorer's shards. */
   async *links(after?: Cursor): AsyncGenerator<Page<ScoredLink>> {
     for (let shard = nextAfter(after); shard < this.#scorer.shardCount; shard += 1) {
       yield { items: await this.#scorer.findLinks(shard), cursor: [String(shard)] };
@@ -84,7 +81,7 @@ export class DuplicateSearch {
     const pages = paginate(await this.#scorer.cluster(links));
     const access = await AccessReader.open(this.#view);
 
-    const surroundings = {
+    const context = {
       trustMarks: this.#scorer.trustMarks,
       knowsConsumers: this.tables.some(({ consumers }) => consumers > 0),
     };
@@ -97,7 +94,7 @@ export class DuplicateSearch {
       await forEach(clusters, this.#yieldIfDue, (cluster) => {
         const id = ids.assign(cluster.members.map((member) => member.fullName));
 
-        drafts.push(describeGroup(id, cluster, surroundings));
+        drafts.push(describeGroup(id, cluster, context));
       });
 
       const items = await withAccess(drafts, access);
@@ -106,7 +103,7 @@ export class DuplicateSearch {
     }
   }
 
-  /** Both stages in one go, for a search that nobody will resume. */
+  /** Runs both stages without checkpoints. */
   async *run(ids: GroupIds): AsyncGenerator<DuplicateGroup[]> {
     const links = (await collect(this.links())).flatMap(({ items }) => items);
 
@@ -135,7 +132,7 @@ function paginate(clusters: Cluster[]): Cluster[][] {
   return pages;
 }
 
-/** Only tables that are copies or keepers have their access worked out. */
+/** Completes each group with its `copies`. Access is read only for copies and their keepers. */
 async function withAccess(drafts: GroupDraft[], reader: AccessReader): Promise<DuplicateGroup[]> {
   const tables = new Set<TableFacts>();
   for (const { keepers } of drafts)
@@ -145,12 +142,14 @@ async function withAccess(drafts: GroupDraft[], reader: AccessReader): Promise<D
 
   const toCopy = ([copy, keeper]: [TableFacts, TableFacts]): RedundantCopy => {
     const [ofCopy, ofKeeper] = [access.get(copy.key), access.get(keeper.key)];
-    const isSure = ofCopy?.is_complete && ofKeeper?.is_complete;
+    const isComplete = ofCopy?.is_complete && ofKeeper?.is_complete;
 
     return {
       table: copy.fullName,
       keeper: keeper.fullName,
-      extra_readers: isSure ? reader.extraReaders(ofCopy, ofKeeper).slice(0, MOST_READERS) : null,
+      extra_readers: isComplete
+        ? reader.extraReaders(ofCopy, ofKeeper).slice(0, MOST_READERS)
+        : null,
     };
   };
 

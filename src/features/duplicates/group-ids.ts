@@ -2,7 +2,7 @@ import { groupBy } from '../../model/collections.js';
 import type { View } from '../../store/schema.js';
 import { highestGroupId, listGroups } from './store/groups.js';
 
-/** Keeps a group's id from run to run: it takes that of the earlier group it shares most members with. */
+/** Keeps ids stable: a group inherits the id of the earlier group that it overlaps most. */
 export class GroupIds {
   readonly #earlier: ReadonlyMap<string, number>;
   readonly #taken: Set<number>;
@@ -14,7 +14,7 @@ export class GroupIds {
     this.#highest = highest;
   }
 
-  /** `taken` are the earlier ids that an interrupted attempt has already handed on. */
+  /** `taken` lists the earlier ids that an interrupted attempt has already assigned. */
   static async load(earlierView: View, currentView: View, taken: number[]): Promise<GroupIds> {
     const earlier = new Map<string, number>();
 

@@ -1,7 +1,7 @@
 import { remembered } from '../../model/collections.js';
 import { isInformationSchema } from '../../model/filters.js';
 import type { Tag } from '../../model/inventory.js';
-import { type Edge, nodeKey } from '../../model/lineage.js';
+import { nodeKey } from '../../model/lineage.js';
 import { normaliseLocation } from '../../model/locations.js';
 import { fullName, keyOf, type TableName } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
@@ -12,36 +12,36 @@ import { readAllIdentities } from '../lineage/store/aliases.js';
 import { listTableEdges } from '../lineage/store/edges.js';
 import { ColumnPool } from './column-pool.js';
 import type { YieldIfDue } from './pacing.js';
-import type { TableFacts, TableFactsByKey } from './table-facts.js';
+import type { LoadedTables, TableFacts } from './table-facts.js';
 import { TracedColumns } from './traced-columns.js';
 
 const NOTHING: ReadonlyMap<never, never> = new Map<never, never>();
 const NO_ALIASES: readonly string[] = [];
 
-/** Every table whose columns are known. */
-export async function loadTableFacts(view: View, yieldIfDue: YieldIfDue): Promise<TableFactsByKey> {
+/** Loads every table whose columns are known, with its tags, aliases and lineage. */
+export async function loadTableFacts(view: View, yieldIfDue: YieldIfDue): Promise<LoadedTables> {
   const identities = await readAllIdentities(view);
   const consumers = await readAllConsumers(view);
   const { parents, feeders } = await loadLineage(view, yieldIfDue);
   const statusOf = await loadStatuses(view, yieldIfDue);
 
   const columns = new ColumnPool();
-  const profiles: TableFacts[] = [];
+  const tables: TableFacts[] = [];
 
   for await (const page of listWholeTables(view)) {
     for (const [key, table] of page) {
-      // Every catalog has the same information_schema.
+      // Every catalog has an identical information_schema, which is not worth reporting.
       if (table.columns === null || isInformationSchema(table.name)) continue;
 
-      const profile = toTableFacts(key, table, columns);
+      const facts = toTableFacts(key, table, columns);
 
-      profile.status = statusOf(table.name);
-      profile.identity = identities.get(key) ?? key;
-      profile.parents = parents.get(key) ?? NOTHING;
-      profile.hasLineage = parents.has(key) || feeders.has(key);
-      profile.consumers = consumers.get(key) ?? 0;
+      facts.status = statusOf(table.name);
+      facts.identity = identities.get(key) ?? key;
+      facts.parents = parents.get(key) ?? NOTHING;
+      facts.hasLineage = parents.has(key) || feeders.has(key);
+      facts.consumers = consumers.get(key) ?? 0;
 
-      profiles.push(profile);
+      tables.push(facts);
     }
 
     await yieldIfDue();
@@ -49,10 +49,10 @@ export async function loadTableFacts(view: View, yieldIfDue: YieldIfDue): Promis
 
   columns.seal();
 
-  return { tables: profiles, columns };
+  return { tables, columns };
 }
 
-/** A table as it describes itself, with nothing of its tags, aliases or lineage. */
+/** The facts in a table's own record. Those from tags, aliases and lineage are left empty. */
 export function toTableFacts(key: string, table: ReportedTable, pool: ColumnPool): TableFacts {
   return {
     key,
@@ -79,17 +79,16 @@ async function loadLineage(
   yieldIfDue: YieldIfDue,
 ): Promise<{ parents: Map<string, Map<string, TracedColumns>>; feeders: Map<string, string> }> {
   const parents = new Map<string, Map<string, TracedColumns>>();
-  // Each key maps to itself, so that a table's children share one string.
+  // Each key maps to itself, so that all of a table's children share one copy of the string.
   const feeders = new Map<string, string>();
 
-  const add = ({ source, target, columns }: Edge): void => {
-    const feeder = remembered(feeders, nodeKey(source), (key) => key);
-
-    remembered(parents, nodeKey(target), () => new Map()).set(feeder, new TracedColumns(columns));
-  };
-
   for await (const edges of listTableEdges(view)) {
-    edges.forEach(add);
+    for (const { source, target, columns } of edges) {
+      const feeder = remembered(feeders, nodeKey(source), (key) => key);
+
+      remembered(parents, nodeKey(target), () => new Map()).set(feeder, new TracedColumns(columns));
+    }
+
     await yieldIfDue();
   }
 
@@ -122,9 +121,9 @@ async function loadStatuses(
     null;
 }
 
-/** The word can be a tag's value, as Databricks' own tag has it, or its name. */
+/** The status may be a tag's value, as in Databricks' own tag, or a tag's name. */
 function statusIn(tags: Tag[]): TableFacts['status'] {
-  const says = (status: string): boolean =>
+  const isTagged = (status: string): boolean =>
     tags.some(
       ({ name, value }) =>
         value?.toLowerCase() === status ||
@@ -132,7 +131,7 @@ function statusIn(tags: Tag[]): TableFacts['status'] {
           !/^(false|no?|0)$/i.test(value ?? '')),
     );
 
-  if (says('deprecated')) return 'deprecated';
+  if (isTagged('deprecated')) return 'deprecated';
 
-  return says('certified') ? 'certified' : null;
+  return isTagged('certified') ? 'certified' : null;
 }

@@ -2,11 +2,11 @@ import type { DuplicateSettings } from '../../model/duplicates.js';
 import type { ReportedTable } from '../inventory/store/tables.js';
 import { ColumnPool } from './column-pool.js';
 import { toTableFacts } from './load-table-facts.js';
-import { Standings } from './naming/standing.js';
+import { NameParser } from './naming/standing.js';
 import type { TableFacts } from './table-facts.js';
 import type { Match } from './weighted/alignment.js';
-import { Judge } from './weighted/score.js';
-import { readEstate } from './weighted/scoring-index.js';
+import { PairScorer } from './weighted/score.js';
+import { buildScoringIndex } from './weighted/scoring-index.js';
 
 export interface ComparedTable {
   key: string;
@@ -14,7 +14,7 @@ export interface ComparedTable {
   parents: TableFacts['parents'];
 }
 
-/** The columns of two tables that are one, though not the very same in name and type. */
+/** Matches the columns of two tables that correspond but differ in name or type. */
 export async function matchColumns(
   sides: [ComparedTable, ComparedTable],
   { synonyms, weights }: DuplicateSettings,
@@ -27,8 +27,13 @@ export async function matchColumns(
     hasLineage: true,
   }));
 
-  const estate = await readEstate({ tables, columns }, new Standings(), synonyms, async () => {});
-  const [a, b] = estate.tables;
+  const index = await buildScoringIndex(
+    { tables, columns },
+    new NameParser(),
+    synonyms,
+    async () => {},
+  );
+  const [a, b] = index.tables;
 
-  return a && b ? new Judge(estate, weights).compare(a, b).columns.matches : [];
+  return a && b ? new PairScorer(index, weights).compare(a, b).columns.matches : [];
 }

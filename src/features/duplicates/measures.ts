@@ -6,11 +6,11 @@ export function jaccard(a: ReadonlySet<string>, b: ReadonlySet<string>): number 
   return shared === 0 ? 0 : shared / (a.size + b.size - shared);
 }
 
-/** Rounds as Python does, an exact half going to the even digit, so that scores can be compared. */
+/** Rounds half to even, as Python does, so that scores can be compared with those of Python tools. */
 export function roundTo(value: number, decimals: number): number {
   const scale = 10 ** decimals;
 
-  // Only a value close to half way needs the slow and exact route.
+  // Only a value close to half way needs the slower, exact method below.
   const nearest = Math.round(value * scale);
   if (Math.abs(value * scale - nearest) < 0.49) return nearest / scale;
 

@@ -1,9 +1,12 @@
-/** Awaited often, so that whoever runs a search can let other work in, or stop it. */
+// Scoring is long and CPU-bound. These loops yield to the event loop at intervals, so that
+// heartbeats are sent and cancellation is noticed.
+
+/** Yields to the event loop if enough time has passed. It throws to stop the search. */
 export type YieldIfDue = () => Promise<void>;
 
-const STEPS_PER_BREATH = 500;
+const STEPS_PER_YIELD = 500;
 
-/** For a long run of short steps, where awaiting after each would cost more than the step. */
+/** Runs `step` for each index. It yields only now and then, since an await costs more than a step. */
 export async function repeat(
   count: number,
   yieldIfDue: YieldIfDue,
@@ -11,7 +14,7 @@ export async function repeat(
 ): Promise<void> {
   for (let index = 0; index < count; index += 1) {
     step(index);
-    if (index % STEPS_PER_BREATH === 0) await yieldIfDue();
+    if (index % STEPS_PER_YIELD === 0) await yieldIfDue();
   }
 }
 

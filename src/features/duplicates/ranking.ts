@@ -1,3 +1,5 @@
+// Ranks a group's members to choose the gold standard, which is the table to keep.
+
 import { sum } from 'es-toolkit/math';
 import { largest } from '../../model/collections.js';
 import type { GoldParts, TrustMark } from '../../model/duplicates.js';
@@ -13,7 +15,7 @@ export interface Ranked {
 
 const POINTS = 10;
 
-/** A mark against a table outweighs all that one that is not certified can earn. */
+/** One penalty outweighs all the points that an uncertified table can earn. */
 const TRUST: Record<TrustMark, number> = {
   certified: 15,
   documented: 3,
@@ -31,7 +33,7 @@ const MERITS = {
   position: 'feeds another member',
 } as const;
 
-const FAULTS: Partial<Record<TrustMark, string>> = {
+const PENALTIES: Partial<Record<TrustMark, string>> = {
   deprecated: 'deprecated',
   scratch: 'a scratch table',
   backup: 'a backup',
@@ -43,8 +45,8 @@ export function trustPoints(marks: TrustMark[]): number {
 }
 
 /**
- * Best first. Up to ten points each go to completeness, freshness, consumers and feeding another
- * member, and then comes the adjustment for trust.
+ * Sorts best first. Completeness, freshness, consumers and feeding another member earn up to ten
+ * points each, and the trust marks are added to that.
  */
 export function rank(members: TableFacts[], marksOf: (table: TableFacts) => TrustMark[]): Ranked[] {
   const widest = largest(members.map((member) => member.columns.length)) ?? 0;
@@ -82,11 +84,11 @@ export function rank(members: TableFacts[], marksOf: (table: TableFacts) => Trus
   );
 }
 
-/** Names only what sets the best table apart from some other. */
+/** Explains the choice, naming only what sets the best table apart from another member. */
 export function goldReason([gold, ...others]: Ranked[]): string {
   if (gold === undefined) return '';
 
-  const virtues = gold.parts.marks.filter(
+  const goodMarks = gold.parts.marks.filter(
     (mark) => TRUST[mark] > 0 && others.some(({ parts }) => !parts.marks.includes(mark)),
   );
 
@@ -96,9 +98,12 @@ export function goldReason([gold, ...others]: Ranked[]): string {
     )
     .map((part) => MERITS[part]);
 
-  const own = [...(virtues.length > 0 ? [`is ${listed(virtues)}`] : []), ...merits];
+  const strengths = [...(goodMarks.length > 0 ? [`is ${listed(goodMarks)}`] : []), ...merits];
 
-  const clauses = [...(own.length > 0 ? [`it ${listed(own)}`] : []), ...faultOfRival(gold, others)];
+  const clauses = [
+    ...(strengths.length > 0 ? [`it ${listed(strengths)}`] : []),
+    ...runnerUpPenalties(gold, others),
+  ];
 
   const fallback =
     gold.score === others[0]?.score
@@ -108,17 +113,19 @@ export function goldReason([gold, ...others]: Ranked[]): string {
   return `Keep ${gold.table.fullName}: ${clauses.join('; ') || fallback}.`;
 }
 
-/** What counts against the table that would otherwise have come closest. */
-function faultOfRival(gold: Ranked, others: Ranked[]): string[] {
-  const untrusted = ({ score, parts }: Ranked): number => score - parts.trust;
-  const rival = others.reduce((best, next) => (untrusted(next) > untrusted(best) ? next : best));
+/** The penalties of the table that would have come closest if trust marks were ignored. */
+function runnerUpPenalties(gold: Ranked, others: Ranked[]): string[] {
+  const scoreWithoutTrust = ({ score, parts }: Ranked): number => score - parts.trust;
+  const runnerUp = others.reduce((best, next) =>
+    scoreWithoutTrust(next) > scoreWithoutTrust(best) ? next : best,
+  );
 
-  const faults = rival.parts.marks
+  const penalties = runnerUp.parts.marks
     .filter((mark) => !gold.parts.marks.includes(mark))
-    .map((mark) => FAULTS[mark])
-    .filter((fault) => fault !== undefined);
+    .map((mark) => PENALTIES[mark])
+    .filter((penalty) => penalty !== undefined);
 
-  return faults.length > 0 ? [`${rival.table.fullName} is ${listed(faults)}`] : [];
+  return penalties.length > 0 ? [`${runnerUp.table.fullName} is ${listed(penalties)}`] : [];
 }
 
 function share(part: number, whole: number): number {

@@ -3,7 +3,7 @@ import { counted, formatCount } from '../../text/phrases.js';
 import { roundTo } from './measures.js';
 import { feeds, sharedParents, type TableFacts } from './table-facts.js';
 
-// How both scorers put a pair into figures and words.
+// Both scorers use these functions to report a pair's scores and the reasons for them.
 
 export function reportPair(
   a: TableFacts,

@@ -8,19 +8,19 @@ import type { TableFacts } from './table-facts.js';
 
 export const LOWEST_SCHEMA_THRESHOLD = 0.3;
 
-/** One table in common is a duplicate table, and is reported as that. */
+/** Schemas with only one table in common are reported as a duplicate table instead. */
 const FEWEST_SHARED_TABLES = 2;
 const MOST_NAMES = 50;
 
 export type TablePairSummary = [a: string, b: string, columnSimilarity: number];
 
-/** Each table of one schema that has a duplicate in the other, with how alike their columns are. */
+/** Each schema's tables that have a duplicate in the other. `inA` maps to column similarity. */
 interface Overlap {
   inA: Map<TableFacts, number>;
   inB: Set<TableFacts>;
 }
 
-/** Adds up duplicate tables into pairs of schemas. */
+/** Aggregates pairs of duplicate tables into pairs of duplicate schemas. */
 export class SchemaTally {
   readonly #tables: Map<string, TableFacts[]>;
   readonly #byName = new Map<string, { table: TableFacts; schema: string }>();

@@ -12,13 +12,16 @@ import type { ScoredLink } from './scorer.js';
 import { inheritedGroupIds, putGroups } from './store/groups.js';
 import { putSchemaPairs } from './store/schema-pairs.js';
 
-/** Each shard's links. */
+/** The links found in each shard, kept for the grouping pass. */
 const LINKS = new Spool<ScoredLink[]>('duplicate links');
 
-/** The pairs of each page of groups: much less to read back than the groups. */
+/** The pairs in each page of groups, kept for the schema pass because they are quicker to read. */
 const PAIRS = new Spool<TablePairSummary[]>('duplicate pairs');
 
-/** A retry builds the index again, which only reads, and goes on from the last shard stored. */
+/**
+ * The step that finds and stores duplicates. A retry rebuilds the in-memory index, and continues
+ * from the last shard that was stored.
+ */
 export async function scoreDuplicates(step: Step): Promise<void> {
   const configured = step.job.config.duplicates;
   const { threshold = configured.threshold } = (await getRun(step.view)).plan;

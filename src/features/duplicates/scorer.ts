@@ -2,30 +2,32 @@ import type { DesignTag, DuplicatePair, GroupTag, TrustMark } from '../../model/
 import type { Note } from '../../model/notes.js';
 import type { TableFacts } from './table-facts.js';
 
-/** Two tables that are alike, by their places in the scorer's own list. Short, since it is stored. */
+/** Two similar tables, as indexes into the scorer's list. It is a tuple because many are stored. */
 export type ScoredLink = [a: number, b: number, score: number, nameSimilarity: number];
 
+/** A set of tables that a scorer found to be alike. */
 export interface Cluster {
-  /** In the order of their keys. */
+  /** Sorted by key. */
   members: TableFacts[];
   label(gold: TableFacts): string;
-  /** Adds the marks that a member has only beside the others. */
+  /** Adds the marks that depend on the other members, such as being a snapshot of one of them. */
   marksWithin?(ownMarks: Scorer['trustMarks']): Scorer['trustMarks'];
-  /** With more than `LARGEST_WHOLE_GROUP` members, these need only hold the best links of each. */
+  /** Above `LARGEST_WHOLE_GROUP` members, this may return only each member's best links. */
   pairs(): DuplicatePair[];
   explain(bestFirst: TableFacts[]): Explanation;
 }
 
 export interface Explanation {
   tags: GroupTag[];
+  /** The members that are alike on purpose, each with the reason. */
   byDesign: ReadonlyMap<TableFacts, DesignTag>;
-  /** Each redundant member, with the table to keep in its place. */
+  /** Maps each redundant member to the table to keep instead. */
   keepers: ReadonlyMap<TableFacts, TableFacts>;
 }
 
 /**
- * One way of finding duplicates, made ready for one list of tables. The same tables always give the
- * same shards and places, so a retry can use the links that an earlier attempt found.
+ * An algorithm for finding duplicates, prepared for one list of tables. The same tables always give
+ * the same shards and indexes, so a retry can reuse the links that an earlier attempt found.
  */
 export interface Scorer {
   notes: Note[];
@@ -35,11 +37,11 @@ export interface Scorer {
   cluster(links: ScoredLink[]): Promise<Cluster[]>;
 }
 
-/** Past this many members a group's pairs would run into the thousands. */
+/** A larger group would have thousands of pairs, so it reports only each member's best links. */
 export const LARGEST_WHOLE_GROUP = 50;
 export const LINKS_PER_MEMBER = 3;
 
-/** A score that equals the threshold on paper must not miss it in binary. */
+/** Compares with a tolerance, so that floating-point error cannot put a score below the threshold. */
 export function reaches(score: number, threshold: number): boolean {
   return score >= threshold - 1e-9;
 }

@@ -13,22 +13,22 @@ export interface TableFacts {
   updatedAt: number | null;
   location: string | null;
   isDocumented: boolean;
-  /** By its own tags, or failing that its schema's or its catalog's. */
+  /** From the table's tags, or else its schema's, or else its catalog's. */
   status: 'certified' | 'deprecated' | null;
   columns: ColumnId[];
-  /** Tables with one identity are aliases of each other. */
+  /** Tables with the same identity are aliases of each other. */
   identity: string;
-  /** The aliases that it stands for, where they have been folded into it. */
+  /** The full names of the aliases that `foldAliases` merged into this table. */
   aliases: readonly string[];
   /** The tables that feed it directly, by key. */
   parents: ReadonlyMap<string, TracedColumns>;
-  /** It is at either end of some edge between tables. */
+  /** Whether any table feeds it or is fed by it. */
   hasLineage: boolean;
   consumers: number;
 }
 
-export interface TableFactsByKey {
-  /** In the order of their keys. */
+export interface LoadedTables {
+  /** Sorted by key. */
   tables: TableFacts[];
   columns: ColumnPool;
 }

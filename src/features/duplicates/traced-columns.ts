@@ -4,15 +4,18 @@ import type { ColumnPair } from '../../model/lineage.js';
 
 const SEPARATOR = '\0';
 
-/** What column lineage says of one edge. */
+/** A compact summary of the column lineage on one edge. */
 export class TracedColumns {
-  /** How many of the table's columns come along this edge. */
+  /** How many of the target table's columns are fed by this edge. */
   readonly tracedColumns: number;
   readonly renamedColumns: number;
-  /** As one text: every edge is held at once, few are looked into, and a map for each is five times the size. */
+  /**
+   * Packed in one string, because all edges are in memory at once, few are ever inspected, and a
+   * map would be five times the size.
+   */
   readonly #renames: string;
 
-  /** A column that merges several, or that is one of several made from one, was not just renamed. */
+  /** Only a one-to-one mapping counts as a rename. */
   constructor(mappings: ColumnPair[]) {
     const pairs = mappings.map(
       ({ source, target }) => [target.toLowerCase(), source.toLowerCase()] as const,
@@ -32,7 +35,7 @@ export class TracedColumns {
     this.#renames = renames.flat().join(SEPARATOR);
   }
 
-  /** Each column that came from a single column of another name, with that name. In lower case. */
+  /** Maps each renamed column to its name in the source table, both in lower case. */
   get renames(): ReadonlyMap<string, string> {
     const names = this.renamedColumns > 0 ? this.#renames.split(SEPARATOR) : [];
 

@@ -6,14 +6,14 @@ import { nameTokens } from './vocabulary.js';
 
 const LARGEST_BUCKET = 500;
 
-/** Only tables whose names have exactly the same words are compared. A bucket holds their places. */
+/** Only tables whose names have the same words are compared. Buckets hold indexes into `tables`. */
 export function bucketByName(tables: TableFacts[]): { buckets: number[][]; notes: Note[] } {
   const byWords = new Map<string, number[]>();
 
-  for (const [place, { name }] of tables.entries()) {
+  for (const [position, { name }] of tables.entries()) {
     const words = [...nameTokens(name.table)].sort(compareText).join(' ');
 
-    if (words !== '') appendTo(byWords, words, place);
+    if (words !== '') appendTo(byWords, words, position);
   }
 
   const notes = [...byWords]

@@ -4,44 +4,45 @@ import type { DuplicateSettings } from '../../../model/duplicates.js';
 import { DisjointSets } from '../disjoint-sets.js';
 import type { YieldIfDue } from '../pacing.js';
 import { type Cluster, reaches, type ScoredLink, type Scorer } from '../scorer.js';
-import type { TableFacts, TableFactsByKey } from '../table-facts.js';
+import type { LoadedTables, TableFacts } from '../table-facts.js';
 import { bucketByName } from './candidates.js';
 import { explain, labelOf } from './describe.js';
-import { areComparable, type ClassicSignals, compare, featuresOf, toPair } from './score.js';
+import { areComparable, type ClassicFeatures, compare, featuresOf, toPair } from './score.js';
 import { createColumnNamer } from './vocabulary.js';
 
 const BUCKETS_PER_SHARD = 1000;
 
-/** Four weighted signals over tables that share a name. `docs/duplicates.md` has the rules. */
+/** Scores tables that share a name by a weighted mean of four signals. See `docs/duplicates.md`. */
 export async function classicScorer(
-  { tables, columns }: TableFactsByKey,
+  { tables, columns }: LoadedTables,
   { synonyms, weights, threshold }: DuplicateSettings,
   yieldIfDue: YieldIfDue,
 ): Promise<Scorer> {
   const nameColumn = createColumnNamer(synonyms);
-  const read = (table: TableFacts): ClassicSignals => featuresOf(table, columns, nameColumn);
+  const featuresOfTable = (table: TableFacts): ClassicFeatures =>
+    featuresOf(table, columns, nameColumn);
 
   const { buckets, notes } = bucketByName(tables);
   const shards = chunk(buckets, BUCKETS_PER_SHARD);
 
-  const featuresAt = (places: number[]): [number, ClassicSignals][] =>
-    places.flatMap((place) => {
-      const table = tables[place];
+  const featuresAt = (positions: number[]): [number, ClassicFeatures][] =>
+    positions.flatMap((position) => {
+      const table = tables[position];
 
-      return table ? [[place, read(table)]] : [];
+      return table ? [[position, featuresOfTable(table)]] : [];
     });
 
   const toCluster = (links: ScoredLink[]): Cluster => {
-    const places = [...new Set(links.flatMap((link) => link.slice(0, 2)))].sort((a, b) => a - b);
-    const members = places.flatMap((place) => tables[place] ?? []);
+    const positions = [...new Set(links.flatMap(([a, b]) => [a, b]))].sort((a, b) => a - b);
+    const members = positions.flatMap((position) => tables[position] ?? []);
 
     return {
       members,
       label: () => labelOf(members),
-      explain: (bestFirst) => explain(bestFirst, read),
+      explain: (bestFirst) => explain(bestFirst, featuresOfTable),
 
       pairs() {
-        const features = new Map(featuresAt(places));
+        const features = new Map(featuresAt(positions));
 
         return links.flatMap(([one, other]) => {
           const [a, b] = [features.get(one), features.get(other)];

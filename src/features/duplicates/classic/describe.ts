@@ -3,16 +3,16 @@ import { type GroupTag, isHiddenByDefault } from '../../../model/duplicates.js';
 import { titleCase } from '../naming/words.js';
 import type { Explanation } from '../scorer.js';
 import { haveCommonParent, type TableFacts } from '../table-facts.js';
-import type { ClassicSignals } from './score.js';
+import type { ClassicFeatures } from './score.js';
 import { nameTokens } from './vocabulary.js';
 
-type Reader = (table: TableFacts) => ClassicSignals;
+type FeatureLookup = (table: TableFacts) => ClassicFeatures;
 
 const TIERS = ['gold', 'silver', 'bronze'];
 const MOST_LABEL_WORDS = 3;
 const COMMON_SHARE = 0.4;
 
-/** The words that most members' names have in common, else the shortest name. */
+/** Names a group after the words that most of its members' names share, or else its shortest name. */
 export function labelOf(members: TableFacts[]): string {
   const words = members.flatMap((member) => [...nameTokens(member.name.table)]).filter(Boolean);
   const enough = Math.max(2, COMMON_SHARE * members.length);
@@ -30,10 +30,10 @@ export function labelOf(members: TableFacts[]): string {
   return titleCase(common.length > 0 ? common.join(' ') : shortest.replace(/[_-]/g, ' '));
 }
 
-/** A tag speaks for the whole group: either all of it is wanted, or only the best member. */
-export function explain(bestFirst: TableFacts[], read: Reader): Explanation {
+/** Tags apply to the whole group: all members are there by design, or all but one are copies. */
+export function explain(bestFirst: TableFacts[], featuresOf: FeatureLookup): Explanation {
   const [gold, ...others] = bestFirst;
-  const tags = tagsOf(bestFirst, read);
+  const tags = tagsOf(bestFirst, featuresOf);
   const hasCopies = gold !== undefined && !isHiddenByDefault({ tags });
 
   return {
@@ -43,25 +43,25 @@ export function explain(bestFirst: TableFacts[], read: Reader): Explanation {
   };
 }
 
-function tagsOf(members: TableFacts[], read: Reader): GroupTag[] {
+function tagsOf(members: TableFacts[], featuresOf: FeatureLookup): GroupTag[] {
   const tags: GroupTag[] = [];
 
-  if (isGovernanceView(members, read)) tags.push('governance_view');
+  if (isGovernanceView(members, featuresOf)) tags.push('governance_view');
   if (hasDirectFlow(members) || spansTiers(members)) tags.push('pipeline_stage');
   if (haveCommonParent(members)) tags.push('shared_source');
 
   return tags;
 }
 
-function isGovernanceView(members: TableFacts[], read: Reader): boolean {
+function isGovernanceView(members: TableFacts[], featuresOf: FeatureLookup): boolean {
   const view = members.find((member) => member.type === 'VIEW');
   const table = members.find((member) => member.type !== 'VIEW');
   if (members.length !== 2 || !view || !table) return false;
 
-  const shown = read(view).columns;
-  const held = read(table).columns;
+  const shown = featuresOf(view).columns;
+  const stored = featuresOf(table).columns;
 
-  return shown.size > 0 && [...shown].every((column) => held.has(column));
+  return shown.size > 0 && [...shown].every((column) => stored.has(column));
 }
 
 function hasDirectFlow(members: TableFacts[]): boolean {

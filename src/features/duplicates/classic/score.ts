@@ -5,8 +5,8 @@ import { columnsReason, lineageReasons, reportPair } from '../reasons.js';
 import { lineageSimilarity, type TableFacts } from '../table-facts.js';
 import { type ColumnNamer, isIngestionColumn, nameTokens, typeClass } from './vocabulary.js';
 
-/** A table's side of the four signals, worked out once however many pairs it is in. */
-export interface ClassicSignals {
+/** What the four signals need to know of a table, computed once however many pairs it is in. */
+export interface ClassicFeatures {
   table: TableFacts;
   columns: ReadonlySet<string>;
   types: ReadonlyMap<string, string>;
@@ -17,7 +17,7 @@ export function featuresOf(
   table: TableFacts,
   pool: ColumnPool,
   nameColumn: ColumnNamer,
-): ClassicSignals {
+): ClassicFeatures {
   const columns = new Set<string>();
   const types = new Map<string, string>();
 
@@ -38,8 +38,8 @@ export function areComparable(a: TableFacts, b: TableFacts): boolean {
 }
 
 export function compare(
-  a: ClassicSignals,
-  b: ClassicSignals,
+  a: ClassicFeatures,
+  b: ClassicFeatures,
   weights: SignalWeights,
 ): { signals: SignalWeights; score: number } {
   const signals: SignalWeights = {
@@ -56,8 +56,8 @@ export function compare(
 }
 
 export function toPair(
-  a: ClassicSignals,
-  b: ClassicSignals,
+  a: ClassicFeatures,
+  b: ClassicFeatures,
   weights: SignalWeights,
 ): DuplicatePair {
   const { signals, score } = compare(a, b, weights);
@@ -81,7 +81,7 @@ function weightedMean(signals: SignalWeights, weights: SignalWeights): number {
   );
 }
 
-function typeSimilarity(a: ClassicSignals, b: ClassicSignals): number {
+function typeSimilarity(a: ClassicFeatures, b: ClassicFeatures): number {
   let shared = 0;
   let compatible = 0;
 

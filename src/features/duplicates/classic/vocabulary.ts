@@ -1,3 +1,5 @@
+// The classic scorer's rules for normalising column names, column types and table names.
+
 import { formatDataType, parseDataType } from '../../../model/data-types.js';
 import { SYNONYMS } from '../naming/synonyms.js';
 
@@ -17,26 +19,26 @@ const TYPE_FAMILIES = [
   ['string', 'varchar', 'char', 'text'],
 ];
 
-/** Gives the one name by which all spellings of a column are compared. */
+/** Maps every spelling and synonym of a column name to one canonical name. */
 export type ColumnNamer = (column: string) => string;
 
 export function createColumnNamer(extraSynonyms: Record<string, string[]>): ColumnNamer {
-  const heads = new Map<string, string>();
+  const canonicalNames = new Map<string, string>();
 
   for (const [written, variants] of [
     ...Object.entries(SYNONYMS),
     ...Object.entries(extraSynonyms),
   ]) {
-    // A head that is itself a known variant brings its own variants into that family.
-    const head = heads.get(bareName(written)) ?? bareName(written);
+    // If the canonical name is itself a known synonym, the two lists of synonyms are merged.
+    const canonical = canonicalNames.get(bareName(written)) ?? bareName(written);
 
-    for (const variant of variants) heads.set(bareName(variant), head);
+    for (const variant of variants) canonicalNames.set(bareName(variant), canonical);
   }
 
   return (column) => {
     const bare = bareName(column);
 
-    return heads.get(bare) ?? bare;
+    return canonicalNames.get(bare) ?? bare;
   };
 }
 
@@ -53,7 +55,7 @@ export function isIngestionColumn(column: string): boolean {
   return INGESTION_COLUMNS.has(column.toLowerCase());
 }
 
-/** Two types are compatible when this gives the same for both. */
+/** Two types are compatible if they have the same class. */
 export function typeClass(type: string | null): string {
   const text = formatDataType(parseDataType((type ?? '').toLowerCase()));
 
@@ -61,8 +63,8 @@ export function typeClass(type: string | null): string {
 }
 
 /**
- * A table's name as words, without those that only say which layer it is in. A separator at either
- * end leaves an empty word, so `_orders` is not `orders`.
+ * Splits a table's name into words, dropping layer words such as `raw` and `dim`. A separator at
+ * either end leaves an empty word, so `_orders` differs from `orders`.
  */
 export function nameTokens(table: string): Set<string> {
   const words = table.toLowerCase().split(/[_\-\s]+/);

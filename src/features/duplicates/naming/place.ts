@@ -1,14 +1,14 @@
 import { keyOf, parseGlueCatalog, type TableName } from '../../../model/names.js';
 import { splitWords, wordSet } from './words.js';
 
-/** What the names of a catalog and a schema say of the tables in them. */
+/** What the names of a catalog and a schema imply about the tables in them. */
 export interface SchemaMeaning {
   key: string;
-  /** The schema's words, without those that any schema might have. */
+  /** The words of the schema's name, without environments, tiers and other generic words. */
   subject: string[];
-  /** `prod` unless a name says otherwise. */
+  /** `prod`, unless either name has a word for another environment. */
   environment: string;
-  /** The two names without their environment. A catalog can have no name but that. */
+  /** The two names with environment words removed. That leaves a catalog named `dev` empty. */
   neutral: { catalog: string; schema: string };
   tier: string | null;
   mark: 'backup' | 'scratch' | null;
@@ -25,16 +25,16 @@ const ENVIRONMENTS = new Map(
   }).flatMap(([name, words]) => [...wordSet(words)].map((word) => [word, name] as const)),
 );
 
-/** An environment in a catalog's name, but a layer in a schema's. */
+/** These words mean an environment in a catalog's name, but a layer in a schema's. */
 const STAGING = wordSet('staging stage stg');
 
 const TIERS = wordSet('bronze silver gold');
 const SCRATCH = wordSet('sandbox sandboxes sbx scratch tmp temp playground adhoc personal');
 const BACKUP = wordSet('backup backups bak bkp old archive archives legacy deprecated');
-const COMMONPLACE = wordSet('default public dbo main raw landing curated core mart marts db data');
+const GENERIC = wordSet('default public dbo main raw landing curated core mart marts db data');
 
 export function readPlace({ catalog, schema }: Omit<TableName, 'table'>): SchemaMeaning {
-  // A Glue catalog is named by AWS, and an instance by the config.
+  // AWS names a Glue catalog and the config names an instance prefix, so neither tells us anything.
   const inCatalog = parseGlueCatalog(catalog) ? [] : wordsOf(catalog.replace(/^.*:/, ''));
   const inSchema = wordsOf(schema);
   const words = [...inSchema, ...inCatalog];
@@ -44,12 +44,12 @@ export function readPlace({ catalog, schema }: Omit<TableName, 'table'>): Schema
     ...(inCatalog.some((word) => STAGING.has(word)) ? ['staging'] : []),
   ];
 
-  const isStanding = (word: string): boolean =>
-    [ENVIRONMENTS, STAGING, TIERS, SCRATCH, BACKUP, COMMONPLACE].some((set) => set.has(word));
+  const isGeneric = (word: string): boolean =>
+    [ENVIRONMENTS, STAGING, TIERS, SCRATCH, BACKUP, GENERIC].some((set) => set.has(word));
 
   return {
     key: keyOf({ catalog, schema }),
-    subject: inSchema.filter((word) => !isStanding(word)),
+    subject: inSchema.filter((word) => !isGeneric(word)),
     environment: environments.find((name) => name !== PRODUCTION) ?? PRODUCTION,
     neutral: {
       catalog: inCatalog.filter((word) => !ENVIRONMENTS.has(word) && !STAGING.has(word)).join(' '),

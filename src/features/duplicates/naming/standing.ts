@@ -2,46 +2,54 @@ import { remembered } from '../../../model/collections.js';
 import type { TrustMark } from '../../../model/duplicates.js';
 import type { TableFacts } from '../table-facts.js';
 import { PRODUCTION, readPlace, type SchemaMeaning } from './place.js';
-import { type NameReading, readTableName } from './table-name.js';
+import { type ParsedTableName, parseTableName } from './table-name.js';
 
-/** What a table's three names say of it. */
-export interface Standing extends NameReading {
-  place: SchemaMeaning;
+/** A table's parsed name, with that of its catalog and schema. */
+export interface ParsedName extends ParsedTableName {
+  schema: SchemaMeaning;
 }
 
-/** Reads each name once, however many tables have it. */
-export class Standings {
-  readonly #names = new Map<string, NameReading>();
-  readonly #places = new Map<string, Map<string, SchemaMeaning>>();
+/** Parses names, with a cache, since many tables share a name or a schema. */
+export class NameParser {
+  readonly #names = new Map<string, ParsedTableName>();
+  readonly #schemas = new Map<string, Map<string, SchemaMeaning>>();
 
-  of({ name }: Pick<TableFacts, 'name'>): Standing {
-    const schemas = remembered(this.#places, name.catalog, () => new Map<string, SchemaMeaning>());
-    const place = remembered(schemas, name.schema, () => readPlace(name));
-    const { subject, serial, mark, faults } = remembered(this.#names, name.table, readTableName);
+  of({ name }: Pick<TableFacts, 'name'>): ParsedName {
+    const inCatalog = remembered(
+      this.#schemas,
+      name.catalog,
+      () => new Map<string, SchemaMeaning>(),
+    );
+    const schema = remembered(inCatalog, name.schema, () => readPlace(name));
+    const { subject, serial, mark, penalties } = remembered(
+      this.#names,
+      name.table,
+      parseTableName,
+    );
 
-    return { subject, serial, mark, faults, place };
+    return { subject, serial, mark, penalties, schema };
   }
 
-  /** The words of every table and schema that it has read. */
+  /** The subject words of every table and schema parsed so far. */
   *subjects(): Generator<string[]> {
     for (const { subject } of this.#names.values()) yield subject;
 
-    for (const schemas of this.#places.values()) {
-      for (const { subject } of schemas.values()) yield subject;
+    for (const inCatalog of this.#schemas.values()) {
+      for (const { subject } of inCatalog.values()) yield subject;
     }
   }
 
-  /** A mark comes once for each name or word that gives it. */
+  /** What counts for and against keeping a table. A mark is repeated for each word that implies it. */
   trustMarks(table: TableFacts): TrustMark[] {
-    const { faults, place } = this.of(table);
+    const { penalties, schema } = this.of(table);
 
     const marks: (TrustMark | false)[] = [
       table.status ?? false,
       table.isDocumented && 'documented',
       table.owner !== null && 'owned',
-      ...faults,
-      place.mark ?? false,
-      place.environment !== PRODUCTION && 'non-production',
+      ...penalties,
+      schema.mark ?? false,
+      schema.environment !== PRODUCTION && 'non-production',
     ];
 
     return marks.filter((each) => each !== false);

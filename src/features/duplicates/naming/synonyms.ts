@@ -1,4 +1,4 @@
-/** Column names that both scorers take for one, beside those of the config. */
+/** Built-in synonyms for column names. Both scorers use them, together with those in the config. */
 export const SYNONYMS: Record<string, string[]> = {
   student_id: ['studentid', 'learner_id', 'pupil_id'],
   first_name: ['firstname', 'given_name', 'pupil_first_name'],

@@ -1,25 +1,25 @@
 import { isNumber, splitWords, wordSet } from './words.js';
 
-/** A table's name, taken apart into what the table holds and what it says of its own standing. */
-export interface NameReading {
+/** A table's name, split into its subject (`orders`) and its qualifiers (`_bak`, `_20260101`). */
+export interface ParsedTableName {
   subject: string[];
-  /** The date or number that tells one shard from the next. */
+  /** The date or number that distinguishes the tables of a series, such as `events_20260101`. */
   serial: string | null;
   mark: 'backup' | 'scratch' | 'version' | null;
-  /** One for each such word, so that `lab_test_bak` has more against it than `lab_test`. */
-  faults: readonly ('backup' | 'scratch')[];
+  /** One entry for each backup or scratch word, so that `lab_test_bak` ranks below `lab_test`. */
+  penalties: readonly ('backup' | 'scratch')[];
 }
 
-type SplitName = Pick<NameReading, 'subject' | 'serial'>;
+type SplitName = Pick<ParsedTableName, 'subject' | 'serial'>;
 
 const LAYERS = wordSet(`
   raw src stg staging bronze silver gold dim fact fct agg tbl table vw view v mv
   data info masked redacted secure`);
 
-/** What follows one of these is a remark, as in `orders_backup_before_migration`. */
+/** Whatever follows one of these words is ignored, as in `orders_backup_before_migration`. */
 const BACKUPS = wordSet('backup bak bkp bkup');
 
-const MARKS: [NameReading['mark'], ReadonlySet<string>][] = [
+const MARKS: [ParsedTableName['mark'], ReadonlySet<string>][] = [
   [
     'backup',
     new Set([...BACKUPS, ...wordSet('old copy clone archive archived legacy deprecated')]),
@@ -28,19 +28,19 @@ const MARKS: [NameReading['mark'], ReadonlySet<string>][] = [
   ['version', wordSet('new latest final')],
 ];
 
-/** Most names have none of these, and no number, and so are all subject. */
-const TELLING = new Set([...LAYERS, ...MARKS.flatMap(([, words]) => [...words])]);
+/** Most names have none of these words and no number, and need no further parsing. */
+const QUALIFIERS = new Set([...LAYERS, ...MARKS.flatMap(([, words]) => [...words])]);
 
-const NO_FAULTS: NameReading['faults'] = [];
+const NO_PENALTIES: ParsedTableName['penalties'] = [];
 
 const MONTHS = wordSet('jan feb mar apr may jun jul aug sep oct nov dec');
 const DATE = /^(19|20)\d\d(\d\d){0,5}$/;
 
-export function readTableName(name: string): NameReading {
+export function parseTableName(name: string): ParsedTableName {
   const written = splitWords(name);
 
-  if (!written.some((word) => TELLING.has(word) || isNumber(word))) {
-    return { subject: written, serial: null, mark: null, faults: NO_FAULTS };
+  if (!written.some((word) => QUALIFIERS.has(word) || isNumber(word))) {
+    return { subject: written, serial: null, mark: null, penalties: NO_PENALTIES };
   }
 
   const remarkStart = written.findIndex((word, index) => index > 0 && BACKUPS.has(word));
@@ -59,13 +59,13 @@ export function readTableName(name: string): NameReading {
 
   const { subject, serial } = withoutSerial(unmarked);
   if (subject.length === 0)
-    return { ...withoutSerialOrWhole(written), mark: null, faults: NO_FAULTS };
+    return { ...withoutSerialOrWhole(written), mark: null, penalties: NO_PENALTIES };
 
   const [mark] = MARKS.find(([, marks]) => words.some((word) => marks.has(word))) ?? [
     words.some((_, index) => isVersion(index)) ? 'version' : null,
   ];
 
-  return { subject, serial, mark, faults: mark === null ? NO_FAULTS : faultsIn(words) };
+  return { subject, serial, mark, penalties: mark === null ? NO_PENALTIES : penaltiesIn(words) };
 }
 
 /** Whether a serial is a date, and not some other number. */
@@ -73,20 +73,20 @@ export function isDate(serial: string | null): boolean {
   return serial?.split('_').some((part) => DATE.test(part)) ?? false;
 }
 
-function faultsIn(words: string[]): NameReading['faults'] {
+function penaltiesIn(words: string[]): ParsedTableName['penalties'] {
   return words
     .map((word) => MARKS.find(([, marks]) => marks.has(word))?.[0])
     .filter((mark) => mark === 'backup' || mark === 'scratch');
 }
 
-/** For a name such as `tmp_1` or `2024`, which has nothing else to be known by. */
+/** Keeps the whole name if it would otherwise be left without a subject, as `tmp_1` or `2024` would. */
 function withoutSerialOrWhole(words: string[]): SplitName {
-  const reading = withoutSerial(words);
+  const split = withoutSerial(words);
 
-  return reading.subject.length > 0 ? reading : { subject: words, serial: null };
+  return split.subject.length > 0 ? split : { subject: words, serial: null };
 }
 
-/** A date is a serial wherever it stands. Any other number is one only at the end. */
+/** A date counts as a serial anywhere in the name. Any other number counts only at the end. */
 function withoutSerial(words: string[]): SplitName {
   const isDated = words.some((word) => DATE.test(word));
   const isPart = (word: string): boolean =>

@@ -11,7 +11,7 @@ const IRREGULAR = new Map([
   ['menus', 'menu'],
 ]);
 
-/** Cuts a name at punctuation, digits and changes of case. A name with no word in it is its own. */
+/** Splits a name at punctuation, digits and changes of case. A name without words is returned whole. */
 export function splitWords(name: string): string[] {
   const words = PLAIN_NAME.test(name)
     ? name.match(PLAIN_WORD)
@@ -20,7 +20,7 @@ export function splitWords(name: string): string[] {
   return words ?? [name];
 }
 
-/** One form for a word and its plural. It need not be English: `cache` and `caches` give `cach`. */
+/** Reduces a word and its plural to one stem, which need not be a word: `caches` gives `cach`. */
 export function stemOf(word: string): string {
   if (word.length < 4) return IRREGULAR.get(word) ?? word;
 
@@ -34,7 +34,7 @@ export function stemOf(word: string): string {
 }
 
 export function isNumber(word: string): boolean {
-  // Words are cut at digits, so the first character tells.
+  // `splitWords` separates digits from letters, so checking the first character is enough.
   const first = word.charAt(0);
 
   return first >= '0' && first <= '9';

@@ -3,13 +3,13 @@ import { groupBy } from '../../../model/collections.js';
 import { POINTER_TYPES } from '../../../model/inventory.js';
 import { enclosingLocations } from '../../../model/locations.js';
 import { parseGlueCatalog } from '../../../model/names.js';
-import type { Standings } from '../naming/standing.js';
+import type { NameParser } from '../naming/standing.js';
 import { trustPoints } from '../ranking.js';
 import type { TableFacts } from '../table-facts.js';
 import type { TracedColumns } from '../traced-columns.js';
 
-/** Leaves one table for each set of aliases, with the lineage and the consumers of them all. */
-export function foldAliases(tables: TableFacts[], standings: Standings): TableFacts[] {
+/** Merges each set of aliases into one table, which gets the lineage and the consumers of them all. */
+export function foldAliases(tables: TableFacts[], nameParser: NameParser): TableFacts[] {
   const identities = new Set(
     tables.filter(({ key, identity }) => key !== identity).map(({ identity }) => identity),
   );
@@ -20,24 +20,24 @@ export function foldAliases(tables: TableFacts[], standings: Standings): TableFa
     ({ identity }) => identity,
   );
 
-  const keeperKeys = new Map<string, string>();
+  const primaryKeys = new Map<string, string>();
 
   for (const set of sets.values()) {
-    set.sort((a, b) => precedence(b, standings) - precedence(a, standings));
-    for (const { key } of set) keeperKeys.set(key, set[0]?.key ?? key);
+    set.sort((a, b) => precedence(b, nameParser) - precedence(a, nameParser));
+    for (const { key } of set) primaryKeys.set(key, set[0]?.key ?? key);
   }
 
-  const keeperOf = (key: string): string => keeperKeys.get(key) ?? key;
+  const primaryOf = (key: string): string => primaryKeys.get(key) ?? key;
 
   return tables
-    .filter(({ key }) => keeperOf(key) === key)
+    .filter(({ key }) => primaryOf(key) === key)
     .map((table) => {
       const set = sets.get(table.identity) ?? [table];
       if (set.length === 1 && table.parents.size === 0) return table;
 
       const inflows = set.flatMap(({ parents }) => [...parents]).reverse();
       const parents = new Map<string, TracedColumns>(
-        inflows.map(([key, flow]) => [keeperOf(key), flow]),
+        inflows.map(([key, flow]) => [primaryOf(key), flow]),
       );
       parents.delete(table.key);
 
@@ -51,15 +51,15 @@ export function foldAliases(tables: TableFacts[], standings: Standings): TableFa
     });
 }
 
-/** The real table before a pointer to it, then the most trusted, then Unity's before Glue's. */
-function precedence(table: TableFacts, standings: Standings): number {
+/** Prefers a real table to a pointer, then the most trusted table, then Unity Catalog to Glue. */
+function precedence(table: TableFacts, nameParser: NameParser): number {
   const isPointer = POINTER_TYPES.includes(table.type);
   const isInGlue = parseGlueCatalog(table.name.catalog) !== undefined;
 
-  return trustPoints(standings.trustMarks(table)) - (isPointer ? 1000 : 0) - (isInGlue ? 0.5 : 0);
+  return trustPoints(nameParser.trustMarks(table)) - (isPointer ? 1000 : 0) - (isInGlue ? 0.5 : 0);
 }
 
-/** A table on one of another's folders, such as a partition, holds no data of its own. */
+/** Drops tables stored inside another member's folder, such as a partition: they are not copies. */
 export function withoutNested<Member extends { table: TableFacts }>(members: Member[]): Member[] {
   const locations = new Set(members.map(({ table }) => table.location));
   if (locations.size < 2) return members;

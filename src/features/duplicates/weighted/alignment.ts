@@ -1,11 +1,11 @@
 import { groupBy } from '../../../model/collections.js';
 import { findWord, type Word } from './lexicon.js';
-import type { ColumnTerm } from './scoring-index.js';
+import type { WeightedColumn } from './scoring-index.js';
 
 export interface Match {
-  a: ColumnTerm;
-  b: ColumnTerm;
-  /** 1 for the same column, and less for one whose name is only alike. */
+  a: WeightedColumn;
+  b: WeightedColumn;
+  /** 1 for the same column, and less if the names are only similar. */
   credit: number;
   /** The weight of what the two names have in common. */
   evidence: number;
@@ -13,31 +13,31 @@ export interface Match {
 }
 
 export interface Side {
-  fields: ColumnTerm[];
-  /** The table's own name, which its columns may repeat or leave out: `orders.order_id`. */
+  columns: WeightedColumn[];
+  /** The table's name, which a column's name may repeat or omit: `orders.order_id` is `orders.id`. */
   name: readonly Word[];
 }
 
-/** Lower-case names, in the first table and in the second, that lineage shows to be one column. */
+/** Pairs of lower-case column names, one from each table, that lineage shows to be the same column. */
 export type ProvenRenames = readonly (readonly [string, string])[];
 
-const LEAST_LIKENESS = 0.5;
+const LEAST_SIMILARITY = 0.5;
 
-/** Two very wide tables that differ this much are not worth comparing column by column. */
+/** Comparing words is quadratic, so it is skipped when this many pairs of columns are unmatched. */
 const MOST_COMPARISONS = 250_000;
 
-/** Pairs off two tables' columns: by name, then by lineage, then by the words that they share. */
+/** Matches two tables' columns one to one: by name, then by lineage, then by shared words. */
 export function align(a: Side, b: Side, proven: ProvenRenames): Match[] {
   const matches: Match[] = [];
-  const taken = new Set<ColumnTerm>();
+  const taken = new Set<WeightedColumn>();
 
-  const untaken = ({ name, fields }: Side): Side => ({
+  const unmatched = ({ name, columns }: Side): Side => ({
     name,
-    fields: fields.filter((field) => !taken.has(field)),
+    columns: columns.filter((column) => !taken.has(column)),
   });
 
   for (const find of [byName, byLineage, byWords]) {
-    for (const match of find(untaken(a), untaken(b), proven)) {
+    for (const match of find(unmatched(a), unmatched(b), proven)) {
       if (taken.has(match.a) || taken.has(match.b)) continue;
 
       taken.add(match.a).add(match.b);
@@ -48,11 +48,11 @@ export function align(a: Side, b: Side, proven: ProvenRenames): Match[] {
   return matches;
 }
 
-/** A table can have two columns with one term, such as `created` and `created_at`. */
+/** Each column is used once, since two can have the same term, as `created` and `created_at` do. */
 function byName(left: Side, right: Side): Match[] {
-  const byTerm = groupBy(right.fields, ({ term }) => term);
+  const byTerm = groupBy(right.columns, ({ term }) => term);
 
-  return left.fields.flatMap((a): Match[] => {
+  return left.columns.flatMap((a): Match[] => {
     const b = byTerm.get(a.term)?.shift();
 
     return b ? [{ a, b, credit: 1, evidence: a.weight, basis: 'name' }] : [];
@@ -62,8 +62,8 @@ function byName(left: Side, right: Side): Match[] {
 function byLineage(left: Side, right: Side, proven: ProvenRenames): Match[] {
   if (proven.length === 0) return [];
 
-  const bySpelling = ({ fields }: Side): Map<string, ColumnTerm> =>
-    new Map(fields.map((field) => [field.name.toLowerCase(), field]));
+  const bySpelling = ({ columns }: Side): Map<string, WeightedColumn> =>
+    new Map(columns.map((column) => [column.name.toLowerCase(), column]));
 
   const [inA, inB] = [bySpelling(left), bySpelling(right)];
 
@@ -74,15 +74,15 @@ function byLineage(left: Side, right: Side, proven: ProvenRenames): Match[] {
   });
 }
 
-/** Best first. */
+/** Returns every plausible match, best first. */
 function byWords(left: Side, right: Side): Match[] {
-  if (left.fields.length * right.fields.length > MOST_COMPARISONS) return [];
+  if (left.columns.length * right.columns.length > MOST_COMPARISONS) return [];
 
   const matches: Match[] = [];
 
-  for (const a of left.fields) {
-    for (const b of right.fields) {
-      if (!haveLikeWord(a.words, b.words)) continue;
+  for (const a of left.columns) {
+    for (const b of right.columns) {
+      if (!shareAWord(a.words, b.words)) continue;
 
       const inA = coverage(a.words, b.words, left.name);
       const inB = coverage(b.words, a.words, right.name);
@@ -90,22 +90,25 @@ function byWords(left: Side, right: Side): Match[] {
 
       const evidence = Math.min(inA.found, inB.found, a.weight, b.weight);
 
-      if (credit >= LEAST_LIKENESS) matches.push({ a, b, credit, evidence, basis: 'words' });
+      if (credit >= LEAST_SIMILARITY) matches.push({ a, b, credit, evidence, basis: 'words' });
     }
   }
 
   return matches.sort((x, y) => y.credit - x.credit);
 }
 
-/** A number alone does not count: `field_1` is not `answer_1`. */
-function haveLikeWord(some: Word[], others: Word[]): boolean {
+/** A shared number is not enough: `field_1` does not match `answer_1`. */
+function shareAWord(some: Word[], others: Word[]): boolean {
   for (const word of some)
-    for (const other of others) if (word.opening === other.opening && !word.isNumber) return true;
+    for (const other of others) if (word.prefixId === other.prefixId && !word.isNumber) return true;
 
   return false;
 }
 
-/** A word of the table's own name says nothing of the column, so it counts neither way. */
+/**
+ * The weight of `words`, and how much of it is found in `others`. Words from the table's own name
+ * are ignored, since they do not identify the column.
+ */
 function coverage(
   words: Word[],
   others: Word[],
@@ -117,8 +120,8 @@ function coverage(
   for (const word of words) {
     if (words.length > 1 && table.includes(word)) continue;
 
-    found += word.inColumns * findWord(word, others);
-    whole += word.inColumns;
+    found += word.columnWeight * findWord(word, others);
+    whole += word.columnWeight;
   }
 
   return { found, whole };

@@ -1,107 +1,103 @@
 import { groupBy } from '../../../model/collections.js';
 import type { DuplicatePair } from '../../../model/duplicates.js';
-import { readTableName } from '../naming/table-name.js';
+import { parseTableName } from '../naming/table-name.js';
 import { titleCase } from '../naming/words.js';
 import { forEach, type YieldIfDue } from '../pacing.js';
 import { type Cluster, LARGEST_WHOLE_GROUP, reaches } from '../scorer.js';
 import { withoutNested } from './aliases.js';
 import { explain } from './design.js';
 import { marksWithin } from './group-marks.js';
-import type { TableKind, TableSignals } from './kinds.js';
-import { joinKinds } from './linkage.js';
+import type { IndexedTable, TableClass } from './kinds.js';
+import { clusterClasses } from './linkage.js';
 import { toPair } from './pairs.js';
-import { Rivals, type TableLink } from './rivals.js';
-import type { Judge } from './score.js';
+import { SiblingDiscount, type TableLink } from './rivals.js';
+import type { PairScorer } from './score.js';
 import { pairsWithin } from './table-pairs.js';
 
-export interface Clustering {
-  kinds: TableKind[];
-  judge: Judge;
+export interface ClusteringInput {
+  classes: TableClass[];
+  scorer: PairScorer;
   threshold: number;
   yieldIfDue: YieldIfDue;
 }
 
-/** In the order of their first members. */
-export async function formClusters(edges: TableLink[], clustering: Clustering): Promise<Cluster[]> {
-  const { kinds, judge, threshold, yieldIfDue } = clustering;
+/** Groups linked tables into clusters, which are ordered by their first members. */
+export async function formClusters(links: TableLink[], input: ClusteringInput): Promise<Cluster[]> {
+  const { classes, scorer, threshold, yieldIfDue } = input;
 
-  const bestFirst = await discounted(edges, yieldIfDue);
-  const groups = await joinKinds(bestFirst, threshold, yieldIfDue);
+  const bestFirst = await discounted(links, yieldIfDue);
+  const groups = await clusterClasses(bestFirst, threshold, yieldIfDue);
 
   const inside = groupBy(
     bestFirst.filter(
       ({ a, b, score }) =>
-        reaches(score, threshold) && groups.rootOf(a.kind) === groups.rootOf(b.kind),
+        reaches(score, threshold) && groups.rootOf(a.tableClass) === groups.rootOf(b.tableClass),
     ),
-    ({ a }) => groups.rootOf(a.kind),
+    ({ a }) => groups.rootOf(a.tableClass),
   );
 
   const clusters: Cluster[] = [];
 
-  const isJoined = new Set([...inside.values()].flat().flatMap(({ a, b }) => [a.kind, b.kind]));
-  const grouped = kinds.filter((kind) => kind.members.length > 1 || isJoined.has(kind));
+  const isJoined = new Set(
+    [...inside.values()].flat().flatMap(({ a, b }) => [a.tableClass, b.tableClass]),
+  );
+  const grouped = classes.filter(
+    (tableClass) => tableClass.members.length > 1 || isJoined.has(tableClass),
+  );
 
   await forEach(
-    [...groupBy(grouped, (kind) => groups.rootOf(kind))],
+    [...groupBy(grouped, (tableClass) => groups.rootOf(tableClass))],
     yieldIfDue,
     ([root, joined]) => {
-      const members = withoutNested(membersOf(joined));
+      const members = withoutNested(joined.flatMap((each) => each.members)).sort(
+        (a, b) => a.id - b.id,
+      );
 
-      if (members.length > 1) clusters.push(toCluster(members, inside.get(root) ?? [], judge));
+      if (members.length > 1) clusters.push(toCluster(members, inside.get(root) ?? [], scorer));
     },
   );
 
   return clusters;
 }
 
-function membersOf(kinds: TableKind[]): TableSignals[] {
-  const members: TableSignals[] = [];
-  for (const kind of kinds) for (const member of kind.members) members.push(member);
-
-  return members.sort((a, b) => a.id - b.id);
-}
-
-async function discounted(edges: TableLink[], yieldIfDue: YieldIfDue): Promise<TableLink[]> {
-  const rivals = new Rivals();
+async function discounted(links: TableLink[], yieldIfDue: YieldIfDue): Promise<TableLink[]> {
+  const siblings = new SiblingDiscount();
   const lowered: TableLink[] = [];
 
-  await forEach(edges, yieldIfDue, (edge) => rivals.add(edge));
-  await forEach(edges, yieldIfDue, (edge) => {
-    lowered.push({ ...edge, score: edge.score * rivals.discount(edge) });
+  await forEach(links, yieldIfDue, (link) => siblings.add(link));
+  await forEach(links, yieldIfDue, (link) => {
+    lowered.push({ ...link, score: link.score * siblings.discount(link) });
   });
 
   return lowered.sort((x, y) => y.score - x.score || x.a.id - y.a.id || x.b.id - y.b.id);
 }
 
-function toCluster(members: TableSignals[], edges: TableLink[], judge: Judge): Cluster {
+function toCluster(members: IndexedTable[], links: TableLink[], scorer: PairScorer): Cluster {
   return {
     members: members.map(({ table }) => table),
-    label: ({ name }) => titleCase(readTableName(name.table).subject.join(' ')),
+    label: ({ name }) => titleCase(parseTableName(name.table).subject.join(' ')),
     marksWithin: (ownMarks) => marksWithin(members, ownMarks),
-    pairs: () => pairsOf(members, edges, judge),
+    pairs: () => pairsOf(members, links, scorer),
 
     explain(bestFirst) {
-      const places = new Map(bestFirst.map((table, place) => [table, place]));
-      const placeOf = ({ table }: TableSignals): number => places.get(table) ?? 0;
+      const byTable = new Map(members.map((member) => [member.table, member]));
+      const ranked = bestFirst.flatMap((table) => byTable.get(table) ?? []);
 
-      return explain(
-        members.toSorted((a, b) => placeOf(a) - placeOf(b)),
-        judge,
-      );
+      return explain(ranked, scorer);
     },
   };
 }
 
-function pairsOf(members: TableSignals[], edges: TableLink[], judge: Judge): DuplicatePair[] {
+function pairsOf(members: IndexedTable[], links: TableLink[], scorer: PairScorer): DuplicatePair[] {
   const isMember = new Set(members);
   const isWhole = members.length <= LARGEST_WHOLE_GROUP;
 
-  const pairs = edges
+  const pairs = links
     .filter(({ a, b }) => isMember.has(a) && isMember.has(b))
-    .map(({ a, b, score }) => toPair(judge.compare(a, b), score));
+    .map(({ a, b, score }) => toPair(scorer.compare(a, b), score));
 
-  for (const alike of groupBy(members, ({ kind }) => kind).values()) {
-    for (const [a, b] of pairsWithin(alike, isWhole)) pairs.push(toPair(judge.compare(a, b)));
+  for (const alike of groupBy(members, ({ tableClass }) => tableClass).values()) {
+    for (const [a, b] of pairsWithin(alike, isWhole)) pairs.push(toPair(scorer.compare(a, b)));
   }
 
   return pairs;

@@ -5,13 +5,13 @@ import { repeat, type YieldIfDue } from '../pacing.js';
 import { findCompounds } from './compounds.js';
 import { isIngestionColumn } from './english.js';
 import { Lexicon, merged, type TermId } from './lexicon.js';
-import { Rows } from './rows.js';
+import { PackedLists } from './rows.js';
 import { familyOf } from './type-families.js';
 
-/** What each distinct column stands for, by its id. */
-export interface ColumnMeanings {
+/** The term and the type family of each distinct column. */
+export interface ColumnTerms {
   lexicon: Lexicon;
-  /** Undefined for a column that a loader added. */
+  /** Undefined for an ingestion column, such as `_source_file`. */
   termOf(column: ColumnId): TermId | undefined;
   familyOf(column: ColumnId): number;
   families: string[];
@@ -19,15 +19,15 @@ export interface ColumnMeanings {
 
 const NO_TERM = -1;
 
-/** `otherNames` are those of tables and schemas, as words. They too show how to split a compound. */
-export async function readColumns(
+/** `otherNames` holds the words of table and schema names, which also help to split compound words. */
+export async function readColumnTerms(
   { names, types }: ColumnPool,
   otherNames: Iterable<string[]>,
   synonyms: Record<string, string[]>,
   yieldIfDue: YieldIfDue,
-): Promise<ColumnMeanings> {
+): Promise<ColumnTerms> {
   const spellingIds = new Map<string, number>();
-  const split = new Rows();
+  const split = new PackedLists();
 
   const add = (words: string[]): void => {
     split.add(
@@ -47,15 +47,15 @@ export async function readColumns(
 
   const spellings = [...spellingIds.keys()];
   const lexicon = new Lexicon(await findCompounds(split, spellings, yieldIfDue), synonyms);
-  const readings = spellings.map((spelling) => lexicon.read(spelling));
+  const wordsBySpelling = spellings.map((spelling) => lexicon.read(spelling));
 
   const termOfName = (column: ColumnId): TermId => {
-    const words = merged(split.get(column, readings));
+    const words = merged(split.get(column, wordsBySpelling));
     if (words.length > 0) return lexicon.termFor(words);
 
-    const fillers = split.get(column, spellings);
+    const stopWords = split.get(column, spellings);
 
-    return fillers.length > 0 ? lexicon.termOf(fillers) : NO_TERM;
+    return stopWords.length > 0 ? lexicon.termOf(stopWords) : NO_TERM;
   };
 
   const familyIds = new Map<string, number>();
@@ -63,18 +63,18 @@ export async function readColumns(
   const familyIdOf = (type: string | null): number =>
     remembered(familyIds, familyOf(type), () => familyIds.size);
 
-  // Side by side, since they are always wanted together.
-  const meanings = new Int32Array(2 * names.length);
+  // Terms and families are interleaved, because they are always read together.
+  const packed = new Int32Array(2 * names.length);
 
   await repeat(names.length, yieldIfDue, (column) => {
-    meanings[2 * column] = termOfName(column);
-    meanings[2 * column + 1] = remembered(familiesByType, types[column] ?? null, familyIdOf);
+    packed[2 * column] = termOfName(column);
+    packed[2 * column + 1] = remembered(familiesByType, types[column] ?? null, familyIdOf);
   });
 
   return {
     lexicon,
-    termOf: (column) => (meanings[2 * column] === NO_TERM ? undefined : meanings[2 * column]),
-    familyOf: (column) => meanings[2 * column + 1] ?? 0,
+    termOf: (column) => (packed[2 * column] === NO_TERM ? undefined : packed[2 * column]),
+    familyOf: (column) => packed[2 * column + 1] ?? 0,
     families: [...familyIds.keys()],
   };
 }

@@ -1,10 +1,13 @@
 import { isNumber, stemOf } from '../naming/words.js';
 import { repeat, type YieldIfDue } from '../pacing.js';
-import type { Rows } from './rows.js';
+import type { PackedLists } from './rows.js';
 
 interface Spelling {
   text: string;
-  /** The letters with which longer words go on from it. They spare joining every two words. */
+  /**
+   * The letters that follow this word at the start of longer words. Most pairs of words fail this
+   * check, and need not be joined.
+   */
   continuations: string;
 }
 
@@ -13,12 +16,12 @@ const LONGEST_COMPOUND = 40;
 const MOST_PARTS = 4;
 
 /**
- * Finds the words that are run together, such as `invoiceline`, with their parts. No dictionary is
- * needed: a word is a compound if some other name in the estate has the same letters as two or more.
- * Each of `names` is a row of places in `vocabulary`.
+ * Finds compound words, such as `invoiceline`, and their parts. It needs no dictionary: a word is a
+ * compound if some other name spells the same letters as two or more words. Each list in `names`
+ * holds indexes into `vocabulary`.
  */
 export async function findCompounds(
-  names: Rows,
+  names: PackedLists,
   vocabulary: string[],
   yieldIfDue: YieldIfDue,
 ): Promise<Map<string, string[]>> {

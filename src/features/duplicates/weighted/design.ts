@@ -3,39 +3,40 @@ import { DisjointSets } from '../disjoint-sets.js';
 import type { Explanation } from '../scorer.js';
 import { haveCommonParent, type TableFacts } from '../table-facts.js';
 import { keepersFor } from './keepers.js';
-import type { TableSignals } from './kinds.js';
-import type { Judge } from './score.js';
-import { findTies } from './ties.js';
+import type { IndexedTable } from './kinds.js';
+import type { PairScorer } from './score.js';
+import { findDesignRelations } from './ties.js';
 
 /**
- * Works out which members are alike on purpose. Those tied to the best one are wanted, and the rest
- * are copies. A group has a design's tag, and so is hidden, only if it has no copy.
+ * Decides which members are alike by design. Those related to the best member are wanted, and the
+ * rest are copies. A group gets a design tag, which hides it, only if it contains no copy.
  */
-export function explain(bestFirst: TableSignals[], judge: Judge): Explanation {
-  const families = new DisjointSets<TableSignals>();
+export function explain(bestFirst: IndexedTable[], scorer: PairScorer): Explanation {
+  const related = new DisjointSets<IndexedTable>();
   const byDesign = new Map<TableFacts, DesignTag>();
   const tags = new Set<GroupTag>();
-  const models = new Map<TableFacts, DesignTag>();
+  const originals = new Map<TableFacts, DesignTag>();
 
-  for (const [first, second, tag] of findTies(bestFirst, judge)) {
-    if (!families.join(first, second)) continue;
+  for (const [first, second, tag] of findDesignRelations(bestFirst, scorer)) {
+    if (!related.join(first, second)) continue;
 
     if (!byDesign.has(second.table)) byDesign.set(second.table, tag);
-    if (!models.has(first.table)) models.set(first.table, tag);
+    if (!originals.has(first.table)) originals.set(first.table, tag);
 
     tags.add(tag);
     if (tag === 'governance_view' && isTracedTo(second, first)) tags.add('lineage_confirmed');
   }
 
-  // A silver table with a twin in dev is a pipeline stage. Only the twin is an environment copy.
-  for (const [table, tag] of models) if (!byDesign.has(table)) byDesign.set(table, tag);
+  // A table's own tag comes first: a silver table that has a copy in dev is a pipeline stage, and
+  // only the copy in dev is an environment copy.
+  for (const [table, tag] of originals) if (!byDesign.has(table)) byDesign.set(table, tag);
 
-  const [wanted = []] = families.setsOf(bestFirst);
+  const [wanted = []] = related.setsOf(bestFirst);
   const isWanted = new Set(wanted);
-  const strays = bestFirst.filter((member) => !isWanted.has(member));
-  const keepers = keepersFor(strays, wanted, byDesign);
+  const unrelated = bestFirst.filter((member) => !isWanted.has(member));
+  const keepers = keepersFor(unrelated, wanted, byDesign);
 
-  for (const { table } of strays) {
+  for (const { table } of unrelated) {
     if (keepers.has(table)) continue;
 
     byDesign.set(table, 'shards');
@@ -48,8 +49,9 @@ export function explain(bestFirst: TableSignals[], judge: Judge): Explanation {
   return { tags: GROUP_TAGS.filter((tag) => tags.has(tag)), byDesign, keepers };
 }
 
-function isTracedTo(view: TableSignals, table: TableSignals): boolean {
+function isTracedTo(view: IndexedTable, table: IndexedTable): boolean {
   return (
-    (view.table.parents.get(table.table.key)?.tracedColumns ?? 0) >= view.kind.shape.terms.length
+    (view.table.parents.get(table.table.key)?.tracedColumns ?? 0) >=
+    view.tableClass.columnSet.terms.length
   );
 }

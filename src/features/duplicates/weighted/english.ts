@@ -1,6 +1,6 @@
 import { wordSet } from '../naming/words.js';
 
-/** Words that mean the same in any name. The config's synonyms of one word each join these. */
+/** Synonyms that apply to single words in any name. One-word synonyms from the config are added. */
 export const WORD_SYNONYMS: Record<string, string[]> = {
   account: ['acct'],
   address: ['addr'],
@@ -23,10 +23,10 @@ export const WORD_SYNONYMS: Record<string, string[]> = {
   transaction: ['txn', 'trx'],
 };
 
-/** They come and go with a team's style: `is_paid` and `paid`, `created_at` and `created`. */
-export const FILLERS = wordSet('is has at of the');
+/** Stop words, which vary with a team's style: `is_paid` is `paid`, and `created_at` is `created`. */
+export const STOP_WORDS = wordSet('is has at of the');
 
-/** Nearly any table might have these, which a small estate is too small to show. */
+/** Words that almost any table might have. A small estate has too few tables to reveal that. */
 export const COMMONPLACE_WORDS = wordSet(`
   id key code name description type status value
   created updated modified deleted active last by on date time timestamp`);
@@ -34,7 +34,7 @@ export const COMMONPLACE_WORDS = wordSet(`
 const LOADERS = /^(etl|elt|dbt|dwh?|cdc|ingest(ed|ion)?)_/i;
 const LOAD_TIMES = /^(load|loaded|extract|extracted|synced)_(at|ts|dt|date|time|timestamp)$/i;
 
-/** Loaders mark their own columns with an underscore. MongoDB's key and Spark's `_c0` are data. */
+/** Loaders prefix their columns with an underscore, but MongoDB's `_id` and Spark's `_c0` are data. */
 const UNDERSCORED = /^_(?!(id|c\d+)$)/i;
 
 const INGESTION = new RegExp(

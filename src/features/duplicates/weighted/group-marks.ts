@@ -5,12 +5,15 @@ import { isDate } from '../naming/table-name.js';
 import { trustPoints } from '../ranking.js';
 import type { Scorer } from '../scorer.js';
 import { feeds, type TableFacts } from '../table-facts.js';
-import type { TableSignals } from './kinds.js';
+import type { IndexedTable } from './kinds.js';
 
 type MarksOf = Scorer['trustMarks'];
 
-/** A dated snapshot is a backup, and a view is no better than the members that it reads. */
-export function marksWithin(members: TableSignals[], ownMarks: MarksOf): MarksOf {
+/**
+ * Adds the marks that depend on the rest of the group. A dated snapshot counts as a backup, and a
+ * view inherits the penalties of the members that it reads.
+ */
+export function marksWithin(members: IndexedTable[], ownMarks: MarksOf): MarksOf {
   const snapshots = snapshotsAmong(members);
 
   const marksOf: MarksOf = (table) =>
@@ -27,31 +30,34 @@ export function marksWithin(members: TableSignals[], ownMarks: MarksOf): MarksOf
     const inherited = [...table.parents.keys()]
       .flatMap((key) => byKey.get(key) ?? [])
       .flatMap(marksOf)
-      .filter((mark) => isFault(mark) && !own.includes(mark));
+      .filter((mark) => isPenalty(mark) && !own.includes(mark));
 
     return [...own, ...new Set(inherited)];
   };
 }
 
-/** Dated tables beside an undated one of their name. If they feed it, they are its input instead. */
-function snapshotsAmong(members: TableSignals[]): Set<TableFacts> {
-  const dated = members.filter(({ standing }) => !standing.mark && isDate(standing.serial));
+/**
+ * Finds the dated tables whose schema also has an undated table of the same name. A dated table
+ * that feeds the undated one is its input, not its snapshot.
+ */
+function snapshotsAmong(members: IndexedTable[]): Set<TableFacts> {
+  const dated = members.filter(({ parsed }) => !parsed.mark && isDate(parsed.serial));
   if (dated.length === 0) return new Set();
 
   const originals = groupBy(
-    members.filter(({ standing, table }) => standing.serial === null && !isViewType(table.type)),
-    ({ standing }) => standing.place,
+    members.filter(({ parsed, table }) => parsed.serial === null && !isViewType(table.type)),
+    ({ parsed }) => parsed.schema,
   );
 
-  const snapshots = dated.filter(({ name, standing, table }) =>
+  const snapshots = dated.filter(({ name, parsed, table }) =>
     originals
-      .get(standing.place)
-      ?.some((each) => each.name === name && !each.standing.mark && !feeds(table, each.table)),
+      .get(parsed.schema)
+      ?.some((each) => each.name === name && !each.parsed.mark && !feeds(table, each.table)),
   );
 
   return new Set(snapshots.map(({ table }) => table));
 }
 
-function isFault(mark: TrustMark): boolean {
+function isPenalty(mark: TrustMark): boolean {
   return trustPoints([mark]) < 0;
 }

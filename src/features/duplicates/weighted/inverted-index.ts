@@ -1,18 +1,18 @@
 import { forEach, type YieldIfDue } from '../pacing.js';
 
 export interface Corpus {
-  /** Each is a list of items, which count from 0. */
+  /** Each document is a list of item ids, which count from 0. */
   documents: number[][];
   itemCount: number;
   weightOf(item: number): number;
-  /** An item that more documents than this have leads nowhere, and is passed over. */
+  /** An item in more documents than this is too common to be useful, and is not indexed. */
   longestList: number;
 }
 
-/** Finds the documents that have much of their weight in common with a given one. */
+/** Finds the documents that share much of their weight with a given document. */
 export class InvertedIndex {
   readonly #corpus: Corpus;
-  /** The lists of all the items, end to end. An item's runs from its start to the next one's. */
+  /** All posting lists, concatenated. That of item `i` runs from `starts[i]` to `starts[i + 1]`. */
   #postings = new Int32Array(0);
   readonly #starts: Int32Array;
   readonly #weights: Float32Array;
@@ -32,10 +32,10 @@ export class InvertedIndex {
     return index;
   }
 
-  /** The earlier documents whose cosine with it, over the items that are indexed, is at least this. */
-  earlierLike(document: number, leastCosine: number): number[] {
+  /** The earlier documents whose cosine similarity, over indexed items, is at least `leastCosine`. */
+  similarBefore(document: number, leastCosine: number): number[] {
     const shared = this.#shared;
-    const met: number[] = [];
+    const touched: number[] = [];
 
     for (const item of this.#corpus.documents[document] ?? []) {
       const weight = this.#corpus.weightOf(item);
@@ -45,7 +45,7 @@ export class InvertedIndex {
         const other = this.#postings[at] ?? 0;
         if (other >= document) break;
 
-        if (shared[other] === 0) met.push(other);
+        if (shared[other] === 0) touched.push(other);
         shared[other] = (shared[other] ?? 0) + weight;
       }
     }
@@ -53,7 +53,7 @@ export class InvertedIndex {
     const needed = leastCosine ** 2 * (this.#weights[document] ?? 0);
     const alike: number[] = [];
 
-    for (const other of met) {
+    for (const other of touched) {
       if ((shared[other] ?? 0) ** 2 >= needed * (this.#weights[other] ?? 0)) alike.push(other);
       shared[other] = 0;
     }

@@ -3,37 +3,38 @@ import { isViewType } from '../../../model/inventory.js';
 import { isDate } from '../naming/table-name.js';
 import type { Explanation } from '../scorer.js';
 import type { TableFacts } from '../table-facts.js';
-import type { TableSignals } from './kinds.js';
+import type { IndexedTable } from './kinds.js';
 
 /**
- * Names the table to keep in place of each stray: a wanted one in its own schema, or else the gold
- * standard. A shard is a copy only of one with its own date, so the best of a date has no keeper.
+ * Chooses the table to keep instead of each unrelated member: a wanted table in the same schema, or
+ * else the gold standard. For a dated table such as `events_20260101`, the keeper is the best table
+ * with the same date, which itself gets no keeper.
  */
 export function keepersFor(
-  strays: TableSignals[],
-  wanted: TableSignals[],
+  unrelated: IndexedTable[],
+  wanted: IndexedTable[],
   byDesign: Explanation['byDesign'],
 ): Map<TableFacts, TableFacts> {
   const keepers = new Map<TableFacts, TableFacts>();
 
   const [gold] = wanted;
-  if (gold === undefined || strays.length === 0) return keepers;
+  if (gold === undefined || unrelated.length === 0) return keepers;
 
   const isShard = (serial: string | null): boolean =>
     byDesign.get(gold.table) === 'shards'
       ? serial !== null
-      : isDate(gold.standing.serial) && isDate(serial);
+      : isDate(gold.parsed.serial) && isDate(serial);
 
-  const bySerial = groupBy([...wanted, ...strays], ({ standing }) => standing.serial);
-  const byPlace = groupBy(
-    wanted.filter((each) => each === gold || canStandIn(each)),
-    ({ standing }) => standing.place,
+  const bySerial = groupBy([...wanted, ...unrelated], ({ parsed }) => parsed.serial);
+  const bySchema = groupBy(
+    wanted.filter((each) => each === gold || canBeKeeper(each)),
+    ({ parsed }) => parsed.schema,
   );
 
-  for (const { table, standing } of strays) {
-    const keeper = isShard(standing.serial)
-      ? bySerial.get(standing.serial)?.[0]
-      : (byPlace.get(standing.place)?.[0] ?? gold);
+  for (const { table, parsed } of unrelated) {
+    const keeper = isShard(parsed.serial)
+      ? bySerial.get(parsed.serial)?.[0]
+      : (bySchema.get(parsed.schema)?.[0] ?? gold);
 
     if (keeper && keeper.table !== table) keepers.set(table, keeper.table);
   }
@@ -41,8 +42,8 @@ export function keepersFor(
   return keepers;
 }
 
-function canStandIn({ table, standing }: TableSignals): boolean {
-  const isPlain = standing.mark === null && standing.serial === null;
+function canBeKeeper({ table, parsed }: IndexedTable): boolean {
+  const isPlain = parsed.mark === null && parsed.serial === null;
 
   return isPlain && table.status !== 'deprecated' && !isViewType(table.type);
 }

@@ -1,80 +1,84 @@
 import { remembered } from '../../../model/collections.js';
 import type { ColumnId } from '../column-pool.js';
 import type { SchemaMeaning } from '../naming/place.js';
-import type { Standing } from '../naming/standing.js';
+import type { ParsedName } from '../naming/standing.js';
 import type { TableFacts } from '../table-facts.js';
-import type { ColumnMeanings } from './column-meanings.js';
+import type { ColumnTerms } from './column-meanings.js';
 import type { TermId, Word } from './lexicon.js';
 
-/** What all the tables with the same columns have in common. */
-export interface Shape {
+/** A set of column terms and type families, shared by all the tables that have exactly those. */
+export interface ColumnSet {
   terms: TermId[];
   weight: number;
-  /** One for each name that it goes by. */
-  kinds: TableKind[];
+  /** One class for each table name that has these columns. */
+  classes: TableClass[];
 }
 
-/** Tables with the same columns and, marks apart, the same name. They are compared as one. */
-export interface TableKind {
+/**
+ * An equivalence class: tables with the same columns and the same name, ignoring qualifiers such as
+ * `_bak`. Their columns are compared once for the whole class.
+ */
+export interface TableClass {
   id: number;
-  shape: Shape;
-  /** Equal names are one array. */
+  columnSet: ColumnSet;
+  /** Interned, so equal names can be compared with `===`. */
   name: readonly Word[];
-  members: TableSignals[];
+  members: IndexedTable[];
 }
 
-export interface TableSignals {
+/** A table, with what the weighted scorer has worked out about it. */
+export interface IndexedTable {
   id: number;
   table: TableFacts;
-  standing: Standing;
-  kind: TableKind;
+  parsed: ParsedName;
+  tableClass: TableClass;
   name: readonly Word[];
-  /** What its schema is about. */
-  setting: readonly Word[];
+  /** The subject words of its schema's name. */
+  schemaWords: readonly Word[];
 }
 
-/** Sorts tables into shapes and kinds. */
-export class Sorter {
-  readonly tables: TableSignals[] = [];
-  readonly kinds: TableKind[] = [];
+/** Sorts tables into column sets and classes. */
+export class TableClassifier {
+  readonly tables: IndexedTable[] = [];
+  readonly classes: TableClass[] = [];
 
-  readonly #meanings: ColumnMeanings;
-  readonly #shapes = new Map<string, Shape>();
+  readonly #columnTerms: ColumnTerms;
+  readonly #columnSets = new Map<string, ColumnSet>();
   readonly #names = new Map<TermId, Word[]>();
-  readonly #settings = new Map<SchemaMeaning, Word[]>();
-  /** Only for shapes that go by more than one name. */
-  readonly #kindsByName = new Map<Shape, Map<readonly Word[], TableKind>>();
+  readonly #wordsBySchema = new Map<SchemaMeaning, Word[]>();
+  /** Holds only the column sets that have more than one class. */
+  readonly #classesByName = new Map<ColumnSet, Map<readonly Word[], TableClass>>();
   #scratch = Buffer.alloc(0);
 
-  constructor(meanings: ColumnMeanings) {
-    this.#meanings = meanings;
+  constructor(columnTerms: ColumnTerms) {
+    this.#columnTerms = columnTerms;
   }
 
-  add(table: TableFacts, standing: Standing): void {
-    const { lexicon } = this.#meanings;
+  add(table: TableFacts, parsed: ParsedName): void {
+    const { lexicon } = this.#columnTerms;
 
-    const shape = this.#shapeOf(table.columns);
-    if (shape.terms.length === 0) return;
+    const columnSet = this.#columnSetOf(table.columns);
+    if (columnSet.terms.length === 0) return;
 
-    const term = lexicon.termOf(standing.subject);
+    const term = lexicon.termOf(parsed.subject);
     const name = remembered(this.#names, term, () => lexicon.wordsIn(term));
-    const setting = remembered(this.#settings, standing.place, ({ subject }) =>
+    const schemaWords = remembered(this.#wordsBySchema, parsed.schema, ({ subject }) =>
       lexicon.wordsOf(subject),
     );
 
-    const kind = this.#kindOf(shape, name);
-    const features = { id: this.tables.length, table, standing, kind, name, setting };
+    const tableClass = this.#classOf(columnSet, name);
+    const indexed = { id: this.tables.length, table, parsed, tableClass, name, schemaWords };
 
-    this.tables.push(features);
+    this.tables.push(indexed);
 
-    // Most kinds stay at one member, and a first `push` would make room for sixteen.
-    if (kind.members.length === 0) kind.members = [features];
-    else kind.members.push(features);
+    // Most classes have one member, and V8 would reserve room for sixteen on the first `push`.
+    if (tableClass.members.length === 0) tableClass.members = [indexed];
+    else tableClass.members.push(indexed);
   }
 
-  /** A shape's key is the bytes of its terms and type families, in order. */
-  #shapeOf(columns: ColumnId[]): Shape {
-    const { termOf, familyOf, families } = this.#meanings;
+  /** Interns the column set. Its key is the bytes of its sorted terms and type families. */
+  #columnSetOf(columns: ColumnId[]): ColumnSet {
+    const { termOf, familyOf, families } = this.#columnTerms;
 
     if (this.#scratch.length < 8 * columns.length)
       this.#scratch = Buffer.alloc(16 * columns.length);
@@ -90,29 +94,28 @@ export class Sorter {
 
     codes.subarray(0, terms.length).sort();
 
-    return remembered(this.#shapes, this.#scratch.toString('latin1', 0, 8 * terms.length), () => ({
-      terms: terms.slice(),
-      weight: 0,
-      kinds: [],
-    }));
+    const key = this.#scratch.toString('latin1', 0, 8 * terms.length);
+    const create = (): ColumnSet => ({ terms: terms.slice(), weight: 0, classes: [] });
+
+    return remembered(this.#columnSets, key, create);
   }
 
-  #kindOf(shape: Shape, name: readonly Word[]): TableKind {
-    const create = (): TableKind => {
-      const kind = { id: this.kinds.length, shape, name, members: [] };
+  #classOf(columnSet: ColumnSet, name: readonly Word[]): TableClass {
+    const create = (): TableClass => {
+      const tableClass = { id: this.classes.length, columnSet, name, members: [] };
 
-      this.kinds.push(kind);
-      if (shape.kinds.length === 0) shape.kinds = [kind];
-      else shape.kinds.push(kind);
+      this.classes.push(tableClass);
+      if (columnSet.classes.length === 0) columnSet.classes = [tableClass];
+      else columnSet.classes.push(tableClass);
 
-      return kind;
+      return tableClass;
     };
 
-    const first = shape.kinds[0] ?? create();
+    const first = columnSet.classes[0] ?? create();
     if (first.name === name) return first;
 
     return remembered(
-      remembered(this.#kindsByName, shape, () => new Map()),
+      remembered(this.#classesByName, columnSet, () => new Map()),
       name,
       create,
     );

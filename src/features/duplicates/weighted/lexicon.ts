@@ -1,53 +1,56 @@
 import { remembered } from '../../../model/collections.js';
 import { SYNONYMS } from '../naming/synonyms.js';
 import { isNumber, splitWords, stemOf } from '../naming/words.js';
-import { COMMONPLACE_WORDS, FILLERS, WORD_SYNONYMS } from './english.js';
-import { Rows } from './rows.js';
+import { COMMONPLACE_WORDS, STOP_WORDS, WORD_SYNONYMS } from './english.js';
+import { PackedLists } from './rows.js';
 
-/** A word in all of its spellings. */
+/** A word, standing for all of its spellings and synonyms. */
 export interface Word {
   id: number;
   text: string;
-  /** Equal for two words of which one could be short for the other. */
-  opening: number;
+  /** Identifies its first letters. One word can abbreviate another only if these are equal. */
+  prefixId: number;
   isCommonplace: boolean;
   isNumber: boolean;
-  /** How telling it is in a column's name, and in a table's or a schema's. */
-  inColumns: number;
-  inNames: number;
+  /** Its inverse document frequency in column names, and in table and schema names. */
+  columnWeight: number;
+  nameWeight: number;
 }
 
-/** A name in all of its spellings: its words, in no order. Terms count from 0. */
+/** A normalised name: a set of words, in any order. Ids count from 0. */
 export type TermId = number;
 
 const SHORTEST_ABBREVIATION = 3;
 
-/** Turns names into terms, so that `StudentID`, `pupil_ids` and `studentid` are one. */
+/** Normalises names into terms, so that `StudentID`, `pupil_ids` and `studentid` are equal. */
 export class Lexicon {
   readonly words: Word[] = [];
-  readonly #terms = new Rows();
+  readonly #terms = new PackedLists();
 
   readonly #compounds: ReadonlyMap<string, string[]>;
   readonly #bySpelling = new Map<string, Word[]>();
   readonly #byStem = new Map<string, Word>();
-  readonly #openings = new Map<string, number>();
+  readonly #prefixIds = new Map<string, number>();
   readonly #byHash = new Map<number, TermId>();
-  /** The term that each synonym stands for. */
-  readonly #heads = new Map<TermId, TermId>();
+  /** Maps each synonym to its canonical term. */
+  readonly #canonicalTerms = new Map<TermId, TermId>();
 
-  /** `compounds` gives the parts of words that were run together. */
+  /** `compounds` maps each compound word to its parts. */
   constructor(compounds: ReadonlyMap<string, string[]>, synonyms: Record<string, string[]>) {
     this.#compounds = compounds;
 
     const pairs = [WORD_SYNONYMS, SYNONYMS, synonyms]
       .flatMap((table) => Object.entries(table))
-      .flatMap(([head, variants]) => variants.map((each) => [head, each].map(splitWords)));
+      .flatMap(([canonical, variants]) =>
+        variants.map((each) => [canonical, each].map(splitWords)),
+      );
 
-    for (const [head = [], variant = []] of pairs) {
-      if (head.length === 1 && variant.length === 1) this.#equateWords(head[0], variant[0]);
+    for (const [canonical = [], variant = []] of pairs) {
+      if (canonical.length === 1 && variant.length === 1)
+        this.#equateWords(canonical[0], variant[0]);
     }
 
-    for (const [head = [], variant = []] of pairs) this.#equateTerms(head, variant);
+    for (const [canonical = [], variant = []] of pairs) this.#equateTerms(canonical, variant);
   }
 
   get termCount(): number {
@@ -61,24 +64,24 @@ export class Lexicon {
   termFor(words: Word[]): TermId {
     const term = this.#intern(words);
 
-    return this.#heads.get(term) ?? term;
+    return this.#canonicalTerms.get(term) ?? term;
   }
 
   wordsIn(term: TermId): Word[] {
     return this.#terms.get(term, this.words);
   }
 
-  /** Each once. Fillers are left out, unless there is nothing else. */
+  /** The distinct words of a name. Stop words are left out, unless it has no others. */
   wordsOf(spellings: string[]): Word[] {
     const words = merged(spellings.map((spelling) => this.read(spelling)));
 
     return words.length > 0 ? words : spellings.map((spelling) => this.#word(spelling));
   }
 
-  /** One word as a rule, none for a filler, and several for a compound. */
+  /** Usually gives one word, but none for a stop word and several for a compound. */
   read(spelling: string): Word[] {
     return remembered(this.#bySpelling, spelling, () => {
-      if (FILLERS.has(spelling)) return [];
+      if (STOP_WORDS.has(spelling)) return [];
 
       const parts = this.#compounds.get(stemOf(spelling));
 
@@ -103,16 +106,16 @@ export class Lexicon {
 
   #word(spelling: string): Word {
     return remembered(this.#byStem, stemOf(spelling), (text) => {
-      const opening = isNumber(text) ? text : text.slice(0, SHORTEST_ABBREVIATION);
+      const prefix = isNumber(text) ? text : text.slice(0, SHORTEST_ABBREVIATION);
 
       const word = {
         id: this.words.length,
         text,
-        opening: remembered(this.#openings, opening, () => this.#openings.size),
+        prefixId: remembered(this.#prefixIds, prefix, () => this.#prefixIds.size),
         isCommonplace: COMMONPLACE_WORDS.has(spelling) || COMMONPLACE_WORDS.has(text),
         isNumber: isNumber(text),
-        inColumns: 0,
-        inNames: 0,
+        columnWeight: 0,
+        nameWeight: 0,
       };
 
       this.words.push(word);
@@ -121,14 +124,14 @@ export class Lexicon {
     });
   }
 
-  #equateWords(head = '', variant = ''): void {
-    redirect(this.#byStem, this.#word(variant), this.#word(head));
+  #equateWords(canonical = '', variant = ''): void {
+    redirect(this.#byStem, this.#word(variant), this.#word(canonical));
   }
 
-  #equateTerms(head: string[], variant: string[]): void {
-    const [from, to] = [this.termOf(variant), this.termOf(head)];
+  #equateTerms(canonical: string[], variant: string[]): void {
+    const [from, to] = [this.termOf(variant), this.termOf(canonical)];
 
-    redirect(this.#heads.set(from, from), from, to);
+    redirect(this.#canonicalTerms.set(from, from), from, to);
   }
 }
 
@@ -140,12 +143,12 @@ export function merged(lists: Word[][]): Word[] {
   return words;
 }
 
-/** Whatever meant `from` now means `to`, so that lists of synonyms that overlap become one. */
-function redirect<Key, Value>(meanings: Map<Key, Value>, from: Value, to: Value): void {
-  for (const [key, value] of meanings) if (value === from) meanings.set(key, to);
+/** Repoints every entry from `from` to `to`, which merges lists of synonyms that overlap. */
+function redirect<Key, Value>(entries: Map<Key, Value>, from: Value, to: Value): void {
+  for (const [key, value] of entries) if (value === from) entries.set(key, to);
 }
 
-/** The same in any order, and small enough for V8 to keep as an integer. */
+/** Independent of the words' order, and small enough for V8 to store as an integer. */
 function hashOf(words: Word[]): number {
   let hash = 0;
 
@@ -160,17 +163,17 @@ function hashOf(words: Word[]): number {
 
 const ABBREVIATION_CREDIT = 0.95;
 
-/** One letter more makes another word, as with `plan` and `plant`. */
+/** A single extra letter usually makes a different word, as with `plan` and `plant`. */
 const LEAST_LETTERS_SAVED = 2;
 
-/** 1 if a word is among some others, and nearly that if it is short for one, or one is for it. */
+/** Returns 1 if `among` has the word, nearly 1 if it has an abbreviation or expansion, or else 0. */
 export function findWord(word: Word, among: readonly Word[]): number {
   let credit = 0;
 
   for (const other of among) {
     if (other === word) return 1;
 
-    if (other.opening === word.opening && (isShortFor(word, other) || isShortFor(other, word))) {
+    if (other.prefixId === word.prefixId && (isShortFor(word, other) || isShortFor(other, word))) {
       credit = ABBREVIATION_CREDIT;
     }
   }

@@ -2,21 +2,21 @@ import type { DuplicatePair } from '../../../model/duplicates.js';
 import { counted, formatCount, listedBriefly } from '../../../text/phrases.js';
 import { columnsReason, lineageReasons, reportPair } from '../reasons.js';
 import type { Match } from './alignment.js';
-import type { TableSignals } from './kinds.js';
+import type { IndexedTable } from './kinds.js';
 import type { PairComparison } from './score.js';
 import { areCompatible } from './type-families.js';
 
 const MOST_EXAMPLES = 3;
 
-/** `score` is what is left of the comparison's own after any discount for a rival. */
+/** Builds the reported pair and its reasons. `score` is the score after any discount. */
 export function toPair(comparison: PairComparison, score = comparison.score): DuplicatePair {
   const { a, b, signals, columns } = comparison;
 
   const reasons = [
     columnsReason(
       columns.identical + columns.matches.length,
-      a.kind.shape.terms.length,
-      b.kind.shape.terms.length,
+      a.tableClass.columnSet.terms.length,
+      b.tableClass.columnSet.terms.length,
     ),
     ...loaderReasons(comparison),
     ...renameReasons(columns.matches),
@@ -33,8 +33,8 @@ export function toPair(comparison: PairComparison, score = comparison.score): Du
 }
 
 function loaderReasons({ a, b }: PairComparison): string[] {
-  const hasLoaderColumns = ({ table, kind }: TableSignals): boolean =>
-    table.columns.length > kind.shape.terms.length;
+  const hasLoaderColumns = ({ table, tableClass }: IndexedTable): boolean =>
+    table.columns.length > tableClass.columnSet.terms.length;
 
   return hasLoaderColumns(a) || hasLoaderColumns(b)
     ? ['Columns that a loader added are not counted.']
@@ -56,16 +56,11 @@ function renameReasons(matches: Match[]): string[] {
 }
 
 function typeReasons(matches: Match[]): string[] {
-  const clashing = matches.filter(({ a, b }) => !areCompatible(a.family, b.family));
+  const clashing = matches
+    .filter(({ a, b }) => !areCompatible(a.family, b.family))
+    .map(({ a }) => a.name);
 
-  return clashing.length === 0
-    ? []
-    : [
-        `Types differ in ${listedBriefly(
-          clashing.map(({ a }) => a.name),
-          MOST_EXAMPLES,
-        )}.`,
-      ];
+  return clashing.length > 0 ? [`Types differ in ${listedBriefly(clashing, MOST_EXAMPLES)}.`] : [];
 }
 
 function nameReason({ a, b, signals }: PairComparison): string {

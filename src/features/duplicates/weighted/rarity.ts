@@ -1,50 +1,50 @@
 import { forEach, repeat, type YieldIfDue } from '../pacing.js';
-import type { TableKind } from './kinds.js';
+import type { TableClass } from './kinds.js';
 import type { Lexicon, TermId } from './lexicon.js';
 
-export interface Rarity {
+export interface IdfWeights {
   weightOf(term: TermId): number;
-  /** The weight of a column that only one table has. */
-  rarest: number;
+  /** The highest weight: that of a column that only one table has. */
+  maxWeight: number;
 }
 
-/** As if every estate had this many more tables, so that a small one does not find all words common. */
+/** Smoothing. Without these imaginary tables, every word would look common in a small estate. */
 const UNSEEN_TABLES = 100;
 const COMMONPLACE_SHARE = 0.5;
 
 /**
- * Gives each word and term its inverse document frequency. Distinct table names are counted, so that a
- * table's copies do not make its own columns common.
+ * Computes the inverse document frequency of each word and term. A document is a distinct table
+ * name, so that copies of a table do not make its columns look common.
  */
-export async function weigh(
+export async function computeIdf(
   lexicon: Lexicon,
-  byName: TableKind[][],
+  byName: TableClass[][],
   yieldIfDue: YieldIfDue,
-): Promise<Rarity> {
-  const ofTerms = new Int32Array(lexicon.termCount);
-  const inColumns = new Int32Array(lexicon.words.length);
-  const inNames = new Int32Array(lexicon.words.length);
+): Promise<IdfWeights> {
+  const termCounts = new Int32Array(lexicon.termCount);
+  const columnCounts = new Int32Array(lexicon.words.length);
+  const nameCounts = new Int32Array(lexicon.words.length);
 
   const lastNames = new Int32Array(lexicon.termCount);
   let names = 0;
 
-  await forEach(byName, yieldIfDue, (kinds) => {
-    const words = new Set(kinds[0]?.name);
+  await forEach(byName, yieldIfDue, (classes) => {
+    const words = new Set(classes[0]?.name);
     names += 1;
 
-    for (const { shape, members } of kinds) {
-      for (const { setting } of members) for (const word of setting) words.add(word);
+    for (const { columnSet, members } of classes) {
+      for (const { schemaWords } of members) for (const word of schemaWords) words.add(word);
 
-      for (const term of shape.terms) {
-        if (lastNames[term] !== names) increase(ofTerms, term, 1);
+      for (const term of columnSet.terms) {
+        if (lastNames[term] !== names) increase(termCounts, term, 1);
         lastNames[term] = names;
       }
     }
 
-    for (const { id } of words) increase(inNames, id, 1);
+    for (const { id } of words) increase(nameCounts, id, 1);
   });
 
-  const rarity = (count = 1, isCommonplace = false): number =>
+  const idf = (count = 1, isCommonplace = false): number =>
     Math.log(1 + (names + UNSEEN_TABLES) / Math.max(1, count)) *
     (isCommonplace ? COMMONPLACE_SHARE : 1);
 
@@ -52,22 +52,22 @@ export async function weigh(
 
   await repeat(lexicon.termCount, yieldIfDue, (term) => {
     const words = lexicon.wordsIn(term);
-    const count = ofTerms[term] ?? 0;
+    const count = termCounts[term] ?? 0;
 
-    for (const { id } of words) increase(inColumns, id, count);
+    for (const { id } of words) increase(columnCounts, id, count);
 
-    weights[term] = rarity(
+    weights[term] = idf(
       count,
       words.every((word) => word.isCommonplace),
     );
   });
 
   for (const word of lexicon.words) {
-    word.inColumns = rarity(inColumns[word.id], word.isCommonplace);
-    word.inNames = rarity(inNames[word.id]);
+    word.columnWeight = idf(columnCounts[word.id], word.isCommonplace);
+    word.nameWeight = idf(nameCounts[word.id]);
   }
 
-  return { weightOf: (term) => weights[term] ?? 0, rarest: rarity() };
+  return { weightOf: (term) => weights[term] ?? 0, maxWeight: idf() };
 }
 
 function increase(counts: Int32Array, index: number, by: number): void {

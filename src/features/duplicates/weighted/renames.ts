@@ -3,7 +3,7 @@ import type { ProvenRenames } from './alignment.js';
 
 type Renames = ReadonlyMap<string, string>;
 
-/** The columns that one table took from the other, or that both took from one column of a third. */
+/** The columns that one table took from the other, or that both took from a common parent. */
 export function provenRenames(a: TableFacts, b: TableFacts): ProvenRenames {
   if (!a.hasLineage || !b.hasLineage) return [];
 

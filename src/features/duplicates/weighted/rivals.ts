@@ -1,54 +1,55 @@
 import { remembered } from '../../../model/collections.js';
 import type { SchemaMeaning } from '../naming/place.js';
 import { areNeighbours } from '../table-facts.js';
-import type { TableKind, TableSignals } from './kinds.js';
+import type { IndexedTable, TableClass } from './kinds.js';
 
 export interface TableLink {
-  a: TableSignals;
-  b: TableSignals;
+  a: IndexedTable;
+  b: IndexedTable;
   score: number;
   nameSimilarity: number;
 }
 
-/** A rival whose name fits a tenth better about halves the score. */
+/** At this power, a rival whose name similarity is 0.1 higher roughly halves the score. */
 const STEEPNESS = 6;
 
 /**
- * Tells siblings from copies. `ad_report` is like `ad_group_report`, but not a copy of it if that
- * one's schema also has an `ad_report` like it. Within one schema, that rival is the table itself.
+ * Lowers the score of tables that are siblings rather than copies. `ad_report` resembles
+ * `ad_group_report`, but is not its copy if that table's schema has a closer match, such as its own
+ * `ad_report`. When both are in one schema, the closer match is `ad_report` itself.
  */
-export class Rivals {
-  readonly #bestNames = new Map<TableSignals, Map<SchemaMeaning, number>>();
-  readonly #places = new Map<TableKind, Set<SchemaMeaning>>();
+export class SiblingDiscount {
+  readonly #bestNames = new Map<IndexedTable, Map<SchemaMeaning, number>>();
+  readonly #schemasByClass = new Map<TableClass, Set<SchemaMeaning>>();
 
-  /** Notes two tables that are alike. */
+  /** Every link must be added before `discount` is called. */
   add({ a, b, nameSimilarity }: TableLink): void {
-    this.#note(a, b.standing.place, nameSimilarity);
-    this.#note(b, a.standing.place, nameSimilarity);
+    this.#record(a, b.parsed.schema, nameSimilarity);
+    this.#record(b, a.parsed.schema, nameSimilarity);
   }
 
-  /** What to multiply a pair's score by. A flow from one to the other settles the matter. */
+  /** The factor for a pair's score. There is no discount if one table feeds the other. */
   discount({ a, b, nameSimilarity }: TableLink): number {
     if (nameSimilarity === 1 || areNeighbours(a.table, b.table)) return 1;
 
-    const best = Math.max(this.#bestName(a, b.standing.place), this.#bestName(b, a.standing.place));
+    const best = Math.max(this.#bestName(a, b.parsed.schema), this.#bestName(b, a.parsed.schema));
 
     return (1 - Math.max(0, best - nameSimilarity)) ** STEEPNESS;
   }
 
-  #note(table: TableSignals, place: SchemaMeaning, nameSimilarity: number): void {
+  #record(table: IndexedTable, schema: SchemaMeaning, nameSimilarity: number): void {
     const best = remembered(this.#bestNames, table, () => new Map<SchemaMeaning, number>());
 
-    if (nameSimilarity > (best.get(place) ?? 0)) best.set(place, nameSimilarity);
+    if (nameSimilarity > (best.get(schema) ?? 0)) best.set(schema, nameSimilarity);
   }
 
-  #bestName(table: TableSignals, place: SchemaMeaning): number {
-    const homes = remembered(
-      this.#places,
-      table.kind,
-      ({ members }) => new Set(members.map(({ standing }) => standing.place)),
+  #bestName(table: IndexedTable, schema: SchemaMeaning): number {
+    const schemas = remembered(
+      this.#schemasByClass,
+      table.tableClass,
+      ({ members }) => new Set(members.map(({ parsed }) => parsed.schema)),
     );
 
-    return homes.has(place) ? 1 : (this.#bestNames.get(table)?.get(place) ?? 0);
+    return schemas.has(schema) ? 1 : (this.#bestNames.get(table)?.get(schema) ?? 0);
   }
 }

@@ -1,5 +1,5 @@
-/** Many short lists of integers, laid end to end where the garbage collector need not look. */
-export class Rows {
+/** Many short lists of integers, packed in one typed array that the garbage collector need not scan. */
+export class PackedLists {
   #items = new Int32Array(1024);
   readonly #starts = [0];
 
@@ -7,26 +7,26 @@ export class Rows {
     return this.#starts.length - 1;
   }
 
-  /** Gives the new row's number. */
-  add(row: readonly number[]): number {
+  /** Returns the new list's index. */
+  add(list: readonly number[]): number {
     let end = this.#starts[this.length] ?? 0;
 
-    if (end + row.length > this.#items.length) {
-      const grown = new Int32Array(2 * (end + row.length));
+    if (end + list.length > this.#items.length) {
+      const grown = new Int32Array(2 * (end + list.length));
 
       grown.set(this.#items);
       this.#items = grown;
     }
 
-    for (const item of row) this.#items[end++] = item;
+    for (const item of list) this.#items[end++] = item;
 
     return this.#starts.push(end) - 2;
   }
 
-  /** A row, with each of its numbers looked up in a list. */
-  get<Item>(row: number, among: readonly Item[]): Item[] {
-    const start = this.#starts[row] ?? 0;
-    const items = new Array<Item>((this.#starts[row + 1] ?? start) - start);
+  /** Returns a list, with each of its integers replaced by the item at that index in `among`. */
+  get<Item>(list: number, among: readonly Item[]): Item[] {
+    const start = this.#starts[list] ?? 0;
+    const items = new Array<Item>((this.#starts[list + 1] ?? start) - start);
 
     for (let index = 0; index < items.length; index += 1) {
       items[index] = among[this.#items[start + index] ?? 0] as Item;

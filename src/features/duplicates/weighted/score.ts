@@ -3,14 +3,14 @@ import type { SignalWeights } from '../../../model/duplicates.js';
 import type { ColumnId } from '../column-pool.js';
 import { areNeighbours, lineageSimilarity } from '../table-facts.js';
 import { align, type Match, type ProvenRenames } from './alignment.js';
-import type { TableKind, TableSignals } from './kinds.js';
-import { nameSimilarity, settingSimilarity } from './name-likeness.js';
+import type { IndexedTable, TableClass } from './kinds.js';
+import { nameSimilarity, schemaSimilarity } from './name-likeness.js';
 import { provenRenames } from './renames.js';
 import type { ScoringIndex } from './scoring-index.js';
 import { areCompatible } from './type-families.js';
 
 export interface ColumnAgreement {
-  /** How many columns have the very same name and type. The matches are among the rest. */
+  /** How many columns have exactly the same name and type. `matches` covers only the others. */
   identical: number;
   matches: Match[];
   /** The share of each table's columns, by weight, that the other has. */
@@ -18,62 +18,66 @@ export interface ColumnAgreement {
   shareOfB: number;
   /** The share of the matches whose types are of one family. */
   types: number;
-  /** From 0 to 1: how unlikely it is that two tables would have these columns by chance. */
-  distinction: number;
+  /** From 0 to 1: how unlikely it is that two tables would share these columns by chance. */
+  specificity: number;
 }
 
 export interface PairComparison {
-  a: TableSignals;
-  b: TableSignals;
+  a: IndexedTable;
+  b: IndexedTable;
   columns: ColumnAgreement;
   signals: SignalWeights;
-  /** From 0 to 1: how far names, with schemas or lineage, say that they are one table. */
+  /** From 0 to 1: how strongly their names, backed by schemas or lineage, suggest the same table. */
   support: number;
-  /** Before any discount for a rival. */
+  /** The score before any `SiblingDiscount`. */
   score: number;
 }
 
-/** With nothing to support it, a mean of 0.76 gives a score of 0.5. */
+/** The exponent for a pair with no support. It turns a mean of 0.76 into a score of 0.5. */
 const FULL_STRICTNESS = 2.5;
 
-/** Columns worth this many unique ones are no coincidence... */
+/** Shared columns that weigh as much as this many unique ones are not a coincidence. */
 const CONVINCING_COLUMNS = 3;
-/** ...unless more tables than this, all named differently, have the very same. */
+/** Columns found under more table names than this are probably a template, and count for less. */
 const MOST_NAMES_OF_A_COPY = 3;
 
-/** `docs/duplicates.md` works through an example. */
-export class Judge {
+/** Scores a pair of tables. `docs/duplicates.md` explains the formula, with a worked example. */
+export class PairScorer {
   readonly #weights: SignalWeights;
-  readonly #estate: ScoringIndex;
-  #last: { a: TableKind; b: TableKind; columns: ColumnAgreement } | undefined;
+  readonly #index: ScoringIndex;
+  #last: { a: TableClass; b: TableClass; columns: ColumnAgreement } | undefined;
 
-  constructor(estate: ScoringIndex, weights: SignalWeights) {
+  constructor(index: ScoringIndex, weights: SignalWeights) {
     this.#weights = weights;
-    this.#estate = estate;
+    this.#index = index;
   }
 
-  compare(a: TableSignals, b: TableSignals): PairComparison {
-    return this.#weigh(a, b, this.#agreement(a, b, provenRenames(a.table, b.table)));
+  compare(a: IndexedTable, b: IndexedTable): PairComparison {
+    return this.#combine(a, b, this.#agreement(a, b, provenRenames(a.table, b.table)));
   }
 
-  /** The same scores, but the matches may be spelled as other members of the two kinds spell them. */
-  compareQuickly(a: TableSignals, b: TableSignals): PairComparison {
+  /**
+   * Gives the same scores as `compare`, but reuses the last column matches for the same two
+   * classes. So the matches may have the column names of other members.
+   */
+  compareQuickly(a: IndexedTable, b: IndexedTable): PairComparison {
     const renames = provenRenames(a.table, b.table);
-    if (renames.length > 0) return this.#weigh(a, b, this.#agreement(a, b, renames));
+    if (renames.length > 0) return this.#combine(a, b, this.#agreement(a, b, renames));
 
-    if (this.#last?.a !== a.kind || this.#last.b !== b.kind) {
-      this.#last = { a: a.kind, b: b.kind, columns: this.#agreement(a, b, []) };
+    if (this.#last?.a !== a.tableClass || this.#last.b !== b.tableClass) {
+      this.#last = { a: a.tableClass, b: b.tableClass, columns: this.#agreement(a, b, []) };
     }
 
-    return this.#weigh(a, b, this.#last.columns);
+    return this.#combine(a, b, this.#last.columns);
   }
 
-  #weigh(a: TableSignals, b: TableSignals, columns: ColumnAgreement): PairComparison {
+  #combine(a: IndexedTable, b: IndexedTable, columns: ColumnAgreement): PairComparison {
     const isFed = areNeighbours(a.table, b.table);
     const name = nameSimilarity(a, b);
-    const support = name * (isFed ? 1 : contextOf(a, b));
+    const support = name * (isFed ? 1 : schemaSupport(a, b));
 
-    // With full support, one table may well be a selection of the other's columns.
+    // The more support, the more the narrower table counts, since it may be a selection of the
+    // other's columns.
     const emphasis = 0.5 + 0.25 * support;
     const narrower = Math.max(columns.shareOfA, columns.shareOfB);
     const wider = Math.min(columns.shareOfA, columns.shareOfB);
@@ -86,12 +90,19 @@ export class Judge {
     };
 
     const strictness = FULL_STRICTNESS - (FULL_STRICTNESS - 1) * support;
-    const belief = isFed ? 1 : name + (1 - name) * columns.distinction;
+    const confidence = isFed ? 1 : name + (1 - name) * columns.specificity;
 
-    return { a, b, columns, signals, support, score: this.#mean(signals) ** strictness * belief };
+    return {
+      a,
+      b,
+      columns,
+      signals,
+      support,
+      score: this.#mean(signals) ** strictness * confidence,
+    };
   }
 
-  /** Types say only as much as the columns that they belong to, and lineage can only add. */
+  /** Types are scaled by the column similarity, and lineage counts only if it raises the mean. */
   #mean({ columns, types, name, lineage }: SignalWeights): number {
     const weights = this.#weights;
 
@@ -105,15 +116,17 @@ export class Judge {
     );
   }
 
-  #agreement(a: TableSignals, b: TableSignals, renames: ProvenRenames): ColumnAgreement {
+  #agreement(a: IndexedTable, b: IndexedTable, renames: ProvenRenames): ColumnAgreement {
     const [onlyA, onlyB] = differences(a.table.columns, b.table.columns);
-    const left = { name: a.name, fields: this.#estate.fieldsOf(onlyA) };
-    const right = { name: b.name, fields: this.#estate.fieldsOf(onlyB) };
+    const left = { name: a.name, columns: this.#index.weighColumns(onlyA) };
+    const right = { name: b.name, columns: this.#index.weighColumns(onlyB) };
 
     const matches = onlyA.length > 0 && onlyB.length > 0 ? align(left, right, renames) : [];
-    const identical = a.kind.shape.terms.length - left.fields.length;
+    const identical = a.tableClass.columnSet.terms.length - left.columns.length;
     const identicalWeight =
-      identical === 0 ? 0 : a.kind.shape.weight - sum(left.fields.map(({ weight }) => weight));
+      identical === 0
+        ? 0
+        : a.tableClass.columnSet.weight - sum(left.columns.map(({ weight }) => weight));
 
     let foundInA = identicalWeight;
     let foundInB = identicalWeight;
@@ -127,30 +140,36 @@ export class Judge {
       if (areCompatible(match.a.family, match.b.family)) compatible += 1;
     }
 
-    const names = Math.max(a.kind.shape.kinds.length, b.kind.shape.kinds.length);
+    const names = Math.max(
+      a.tableClass.columnSet.classes.length,
+      b.tableClass.columnSet.classes.length,
+    );
 
     return {
       identical,
       matches,
-      shareOfA: Math.min(1, foundInA / a.kind.shape.weight),
-      shareOfB: Math.min(1, foundInB / b.kind.shape.weight),
+      shareOfA: Math.min(1, foundInA / a.tableClass.columnSet.weight),
+      shareOfB: Math.min(1, foundInB / b.tableClass.columnSet.weight),
       types: compatible === 0 ? 0 : compatible / (identical + matches.length),
-      distinction:
-        Math.min(1, evidence / this.#estate.rarest / CONVINCING_COLUMNS) *
+      specificity:
+        Math.min(1, evidence / this.#index.maxWeight / CONVINCING_COLUMNS) *
         Math.min(1, MOST_NAMES_OF_A_COPY / names),
     };
   }
 }
 
-/** From 0 to 1: how far their schemas show that two tables are about one thing. */
-function contextOf(a: TableSignals, b: TableSignals): number {
-  if (a.standing.place === b.standing.place) return a.name === b.name ? 1 : 0;
+/** From 0 to 1: how strongly the schemas' names suggest that two tables have the same subject. */
+function schemaSupport(a: IndexedTable, b: IndexedTable): number {
+  if (a.parsed.schema === b.parsed.schema) return a.name === b.name ? 1 : 0;
 
-  // Squared, since one word in common says little.
-  return settingSimilarity(a, b) ** 2;
+  // Squared, because a single shared word is weak evidence.
+  return schemaSimilarity(a, b) ** 2;
 }
 
-/** The columns of each that the other lacks. Copies mostly keep their order, which is quick to see. */
+/**
+ * The columns that only `a` has, and those that only `b` has. Copies tend to keep their column
+ * order, so the common prefix is skipped first.
+ */
 function differences(a: ColumnId[], b: ColumnId[]): [ColumnId[], ColumnId[]] {
   let start = 0;
   while (start < a.length && a[start] === b[start]) start += 1;

@@ -1,14 +1,14 @@
 import { groupBy } from '../../../model/collections.js';
 import type { ColumnId } from '../column-pool.js';
-import type { Standing, Standings } from '../naming/standing.js';
+import type { NameParser, ParsedName } from '../naming/standing.js';
 import { forEach, type YieldIfDue } from '../pacing.js';
-import type { TableFacts, TableFactsByKey } from '../table-facts.js';
-import { readColumns } from './column-meanings.js';
-import { Sorter, type TableKind, type TableSignals } from './kinds.js';
+import type { LoadedTables, TableFacts } from '../table-facts.js';
+import { readColumnTerms } from './column-meanings.js';
+import { type IndexedTable, type TableClass, TableClassifier } from './kinds.js';
 import type { Lexicon, TermId, Word } from './lexicon.js';
-import { type Rarity, weigh } from './rarity.js';
+import { computeIdf, type IdfWeights } from './rarity.js';
 
-export interface ColumnTerm {
+export interface WeightedColumn {
   name: string;
   term: TermId;
   words: Word[];
@@ -16,57 +16,65 @@ export interface ColumnTerm {
   family: string;
 }
 
-export interface ScoringIndex extends Rarity {
-  /** A table that has only ingestion columns is not among them. */
-  tables: TableSignals[];
-  kinds: TableKind[];
-  byName: ReadonlyMap<TableKind['name'], TableKind[]>;
+/** All the tables, with their names and columns normalised into weighted terms. */
+export interface ScoringIndex extends IdfWeights {
+  /** Leaves out tables that have only ingestion columns. */
+  tables: IndexedTable[];
+  classes: TableClass[];
+  byName: ReadonlyMap<TableClass['name'], TableClass[]>;
   lexicon: Lexicon;
-  /** Ingestion columns have none. */
-  fieldsOf(columns: ColumnId[]): ColumnTerm[];
+  /** Leaves out ingestion columns. */
+  weighColumns(columns: ColumnId[]): WeightedColumn[];
 }
 
-export async function readEstate(
-  profiles: TableFactsByKey,
-  standings: Standings,
+export async function buildScoringIndex(
+  loaded: LoadedTables,
+  nameParser: NameParser,
   synonyms: Record<string, string[]>,
   yieldIfDue: YieldIfDue,
 ): Promise<ScoringIndex> {
-  const read: [TableFacts, Standing][] = [];
-  await forEach(profiles.tables, yieldIfDue, (table) => read.push([table, standings.of(table)]));
+  const parsedTables: [TableFacts, ParsedName][] = [];
+  await forEach(loaded.tables, yieldIfDue, (table) =>
+    parsedTables.push([table, nameParser.of(table)]),
+  );
 
-  const meanings = await readColumns(profiles.columns, standings.subjects(), synonyms, yieldIfDue);
-  const { lexicon } = meanings;
+  const columnTerms = await readColumnTerms(
+    loaded.columns,
+    nameParser.subjects(),
+    synonyms,
+    yieldIfDue,
+  );
+  const { lexicon } = columnTerms;
 
-  const sorter = new Sorter(meanings);
-  await forEach(read, yieldIfDue, ([table, standing]) => sorter.add(table, standing));
+  const classifier = new TableClassifier(columnTerms);
+  await forEach(parsedTables, yieldIfDue, ([table, parsed]) => classifier.add(table, parsed));
 
-  const { tables, kinds } = sorter;
-  const byName = groupBy(kinds, ({ name }) => name);
-  const rarity = await weigh(lexicon, [...byName.values()], yieldIfDue);
+  const { tables, classes } = classifier;
+  const byName = groupBy(classes, ({ name }) => name);
+  const idf = await computeIdf(lexicon, [...byName.values()], yieldIfDue);
 
-  await forEach(kinds, yieldIfDue, ({ shape }) => {
-    shape.weight = shape.terms.reduce((total, term) => total + rarity.weightOf(term), 0);
+  await forEach(classes, yieldIfDue, ({ columnSet }) => {
+    columnSet.weight = columnSet.terms.reduce((total, term) => total + idf.weightOf(term), 0);
   });
 
-  const fieldsOf = (columns: ColumnId[]): ColumnTerm[] => {
-    const fields: ColumnTerm[] = [];
+  const weighColumns = (columns: ColumnId[]): WeightedColumn[] => {
+    const weighted: WeightedColumn[] = [];
 
     for (const column of columns) {
-      const term = meanings.termOf(column);
+      const term = columnTerms.termOf(column);
       if (term === undefined) continue;
 
-      fields.push({
-        name: profiles.columns.names[column] ?? '',
+      weighted.push({
+        name: loaded.columns.names[column] ?? '',
         term,
         words: lexicon.wordsIn(term),
-        weight: rarity.weightOf(term),
-        family: meanings.families[meanings.familyOf(column)] ?? '',
+        weight: idf.weightOf(term),
+        family: columnTerms.families[columnTerms.familyOf(column)] ?? '',
       });
     }
 
-    return fields;
+    return weighted;
   };
 
-  return { ...rarity, tables, kinds, byName, lexicon, fieldsOf };
+  return { ...idf, tables, classes, byName, lexicon, weighColumns };
 }

@@ -1,23 +1,23 @@
 import { appendTo, remembered } from '../../../model/collections.js';
 import { LARGEST_WHOLE_GROUP, LINKS_PER_MEMBER } from '../scorer.js';
-import type { TableKind, TableSignals } from './kinds.js';
-import { LIKE_NAME, nameSimilarity } from './name-likeness.js';
+import type { IndexedTable, TableClass } from './kinds.js';
+import { nameSimilarity, SIMILAR_NAME } from './name-likeness.js';
 
-export type TablePair = readonly [TableSignals, TableSignals];
+export type TablePair = readonly [IndexedTable, IndexedTable];
 
-/** Past this, a table's children are compared only if their own names or columns suggest it. */
+/** When a parent has more children than this, being siblings is not enough to get them compared. */
 const MOST_SIBLINGS = 50;
 
-/** Most neighbours in lineage are nothing alike, which a count of their columns shows at little cost. */
+/** Most neighbours in lineage are not alike. Counting shared columns rules them out cheaply. */
 const LEAST_OVERLAP = 0.35;
 
-/** Says which tables to compare, so that the number of pairs grows only as the tables do. */
+/** Chooses which tables to compare, so that the number of pairs grows linearly with the tables. */
 export class TablePairs {
-  readonly #byKey: Map<string, TableSignals>;
-  readonly #children = new Map<string, TableSignals[]>();
-  readonly #byPlace = new Map<TableKind, Map<string, TableSignals>>();
+  readonly #byKey: Map<string, IndexedTable>;
+  readonly #children = new Map<string, IndexedTable[]>();
+  readonly #bySchema = new Map<TableClass, Map<string, IndexedTable>>();
 
-  constructor(tables: TableSignals[]) {
+  constructor(tables: IndexedTable[]) {
     const inLineage = tables.filter(({ table }) => table.hasLineage);
 
     this.#byKey = new Map(inLineage.map((each) => [each.table.key, each]));
@@ -27,8 +27,8 @@ export class TablePairs {
     }
   }
 
-  /** All of them for two small kinds. Otherwise each table of the smaller meets its likeliest. */
-  between(one: TableKind, other: TableKind): TablePair[] {
+  /** Every pair if the classes are small, or else each table with its likeliest matches. */
+  between(one: TableClass, other: TableClass): TablePair[] {
     const [fewer, more] = one.members.length <= other.members.length ? [one, other] : [other, one];
     const isSmall = fewer.members.length + more.members.length <= LARGEST_WHOLE_GROUP;
 
@@ -37,18 +37,18 @@ export class TablePairs {
     );
   }
 
-  /** A table with its parents, and with its siblings where columns were renamed on the way. */
-  alongLineage(child: TableSignals): TablePair[] {
+  /** Pairs a table with its parents, and with its siblings if columns were renamed on the way. */
+  alongLineage(child: IndexedTable): TablePair[] {
     // For each neighbour, the most columns that lineage could show to be the same.
-    const proven = new Map<TableSignals, number>();
-    const add = (other: TableSignals, columns: number): unknown =>
+    const proven = new Map<IndexedTable, number>();
+    const add = (other: IndexedTable, columns: number): unknown =>
       proven.set(other, (proven.get(other) ?? 0) + columns);
 
     for (const [key, { tracedColumns, renamedColumns }] of child.table.parents) {
       const parent = this.#byKey.get(key);
       const siblings = this.#children.get(key) ?? [];
 
-      // With no mappings, nothing is known of what flows, and only a close look can tell.
+      // Without column lineage any column might flow, so the pair is always compared.
       if (parent) add(parent, tracedColumns || Number.POSITIVE_INFINITY);
       if (renamedColumns === 0 || siblings.length > MOST_SIBLINGS) continue;
 
@@ -57,19 +57,19 @@ export class TablePairs {
       }
     }
 
-    const terms = new Set(child.kind.shape.terms);
+    const terms = new Set(child.tableClass.columnSet.terms);
     const pairs: TablePair[] = [];
 
     for (const [other, shared] of proven) {
-      if (other.kind === child.kind) continue;
+      if (other.tableClass === child.tableClass) continue;
 
-      const others = other.kind.shape.terms;
+      const others = other.tableClass.columnSet.terms;
       let overlap = shared;
       for (const term of others) if (terms.has(term)) overlap += 1;
 
       const mightBeAlike =
         overlap >= LEAST_OVERLAP * Math.sqrt(terms.size * others.length) ||
-        nameSimilarity(other, child) >= LIKE_NAME;
+        nameSimilarity(other, child) >= SIMILAR_NAME;
 
       if (mightBeAlike) pairs.push([other, child]);
     }
@@ -77,10 +77,10 @@ export class TablePairs {
     return pairs;
   }
 
-  #likeliest({ standing: { place } }: TableSignals, kind: TableKind): TableSignals[] {
-    const byPlace = remembered(this.#byPlace, kind, ({ members }) => {
+  #likeliest({ parsed: { schema } }: IndexedTable, tableClass: TableClass): IndexedTable[] {
+    const bySchema = remembered(this.#bySchema, tableClass, ({ members }) => {
       const entries = members.flatMap((member) => {
-        const { key, neutral } = member.standing.place;
+        const { key, neutral } = member.parsed.schema;
 
         return [key, neutral.schema].map((name) => [name, member] as const);
       });
@@ -88,14 +88,14 @@ export class TablePairs {
       return new Map(entries.reverse());
     });
 
-    const near = [place.key, place.neutral.schema].flatMap((name) => byPlace.get(name) ?? []);
+    const near = [schema.key, schema.neutral.schema].flatMap((name) => bySchema.get(name) ?? []);
 
-    return [...new Set([...near, ...kind.members.slice(0, 1)])];
+    return [...new Set([...near, ...tableClass.members.slice(0, 1)])];
   }
 }
 
-/** The pairs to show among tables that are all equally alike. */
-export function* pairsWithin(members: TableSignals[], isWhole: boolean): Generator<TablePair> {
+/** The pairs to report within one class, whose tables are all equally alike. */
+export function* pairsWithin(members: IndexedTable[], isWhole: boolean): Generator<TablePair> {
   for (const a of isWhole ? members : members.slice(0, LINKS_PER_MEMBER)) {
     for (const b of members) if (b.id > a.id) yield [a, b];
   }

@@ -1,35 +1,45 @@
+import { uniqBy } from 'es-toolkit/array';
 import { groupBy } from '../../../model/collections.js';
 import type { DesignTag } from '../../../model/duplicates.js';
 import { isViewType } from '../../../model/inventory.js';
-import type { TableSignals } from './kinds.js';
-import type { Judge } from './score.js';
+import type { IndexedTable } from './kinds.js';
+import type { PairScorer } from './score.js';
 
-/** The second table is like the first on purpose. */
-export type Tie = readonly [TableSignals, TableSignals, DesignTag];
+/** Records that the second table resembles the first by design, and why. */
+export type DesignRelation = readonly [IndexedTable, IndexedTable, DesignTag];
 
-/** The surest kinds of tie come first. */
-export function* findTies(bestFirst: TableSignals[], judge: Judge): Generator<Tie> {
-  for (const find of [shardTies, lineageTies, viewTies, twinTies, tierTies]) {
-    yield* find(bestFirst, judge);
+/** Yields the most reliable kinds of relation first. */
+export function* findDesignRelations(
+  bestFirst: IndexedTable[],
+  scorer: PairScorer,
+): Generator<DesignRelation> {
+  for (const find of [
+    shardRelations,
+    lineageRelations,
+    viewRelations,
+    environmentRelations,
+    tierRelations,
+  ]) {
+    yield* find(bestFirst, scorer);
   }
 }
 
-function* shardTies(members: TableSignals[]): Generator<Tie> {
-  const shards = members.filter(({ standing }) => standing.serial !== null && !standing.mark);
+function* shardRelations(members: IndexedTable[]): Generator<DesignRelation> {
+  const shards = members.filter(({ parsed }) => parsed.serial !== null && !parsed.mark);
 
-  for (const namesakes of setsOf(shards, ({ name }) => name)) {
-    // The same date twice means two runs of shards, one in each schema.
-    const serials = new Set(namesakes.map(({ standing }) => standing.serial));
-    const isOneRun = serials.size === namesakes.length;
+  for (const sameName of setsOf(shards, ({ name }) => name)) {
+    // If a date repeats, each schema has a series of its own.
+    const serials = new Set(sameName.map(({ parsed }) => parsed.serial));
+    const isOneSeries = serials.size === sameName.length;
 
-    for (const run of setsOf(namesakes, ({ standing }) => isOneRun || standing.place)) {
-      yield* toFirst(run, 'shards');
+    for (const series of setsOf(sameName, ({ parsed }) => isOneSeries || parsed.schema)) {
+      yield* toFirst(series, 'shards');
     }
   }
 }
 
-/** Backups and scratch copies are made by statements too, so an edge does not excuse them. */
-function* lineageTies(members: TableSignals[], judge: Judge): Generator<Tie> {
+/** Backups and scratch copies have lineage too, so an edge alone does not make a pipeline stage. */
+function* lineageRelations(members: IndexedTable[], scorer: PairScorer): Generator<DesignRelation> {
   if (!members.some(({ table }) => table.hasLineage)) return;
 
   const byKey = new Map(members.map((member) => [member.table.key, member]));
@@ -39,7 +49,7 @@ function* lineageTies(members: TableSignals[], judge: Judge): Generator<Tie> {
       const source = byKey.get(key);
       if (source === undefined) continue;
 
-      if (isViewType(target.table.type) && showsPartOf(target, source, judge)) {
+      if (isViewType(target.table.type) && showsPartOf(target, source, scorer)) {
         yield [source, target, 'governance_view'];
       } else if (isStage(source, target)) {
         yield [source, target, 'pipeline_stage'];
@@ -48,28 +58,29 @@ function* lineageTies(members: TableSignals[], judge: Judge): Generator<Tie> {
   }
 }
 
-/** Where lineage does not say what a view reads, it is taken for a view of the best table. */
-function* viewTies(members: TableSignals[], judge: Judge): Generator<Tie> {
+/** A view without lineage is assumed to read the best table. */
+function* viewRelations(members: IndexedTable[], scorer: PairScorer): Generator<DesignRelation> {
   const best = members.find(({ table }) => !isViewType(table.type));
 
   for (const view of members) {
     const isUntraced = view.table.type === 'VIEW' && view.table.parents.size === 0;
 
-    if (best && isUntraced && showsPartOf(view, best, judge)) yield [best, view, 'governance_view'];
+    if (best && isUntraced && showsPartOf(view, best, scorer))
+      yield [best, view, 'governance_view'];
   }
 }
 
-/** One table for each environment. A catalog called only `dev` can be the twin of any. */
-function* twinTies(members: TableSignals[]): Generator<Tie> {
-  const catalogOf = ({ standing }: TableSignals): string => standing.place.neutral.catalog;
+/** Relates one table from each environment. A catalog named just `dev` matches any catalog. */
+function* environmentRelations(members: IndexedTable[]): Generator<DesignRelation> {
+  const catalogOf = ({ parsed }: IndexedTable): string => parsed.schema.neutral.catalog;
 
-  for (const inSchema of setsOf(members, ({ standing }) => standing.place.neutral.schema)) {
-    for (const namesakes of setsOf(inSchema, ({ table }) => table.name.table.toLowerCase())) {
-      const best = namesakes.map(catalogOf).find(Boolean);
+  for (const inSchema of setsOf(members, ({ parsed }) => parsed.schema.neutral.schema)) {
+    for (const sameName of setsOf(inSchema, ({ table }) => table.name.table.toLowerCase())) {
+      const best = sameName.map(catalogOf).find(Boolean);
 
-      for (const twins of setsOf(namesakes, (table) => catalogOf(table) || best)) {
+      for (const twins of setsOf(sameName, (table) => catalogOf(table) || best)) {
         yield* toFirst(
-          oneOfEach(twins, ({ standing }) => standing.place.environment),
+          uniqBy(twins, ({ parsed }) => parsed.schema.environment),
           'environment_copy',
         );
       }
@@ -77,43 +88,43 @@ function* twinTies(members: TableSignals[]): Generator<Tie> {
   }
 }
 
-/** One table for each medallion tier. */
-function* tierTies(members: TableSignals[]): Generator<Tie> {
-  const tiered = members.filter(({ standing: { place } }) => place.tier && !place.mark);
-  const pipelineOf = ({ standing }: TableSignals): string =>
-    `${standing.place.environment} ${standing.mark}`;
+/** Relates one table from each medallion tier. */
+function* tierRelations(members: IndexedTable[]): Generator<DesignRelation> {
+  const tiered = members.filter(({ parsed: { schema } }) => schema.tier && !schema.mark);
+  const pipelineOf = ({ parsed }: IndexedTable): string =>
+    `${parsed.schema.environment} ${parsed.mark}`;
 
   for (const tables of setsOf(tiered, pipelineOf)) {
     yield* toFirst(
-      oneOfEach(tables, ({ standing }) => standing.place.tier),
+      uniqBy(tables, ({ parsed }) => parsed.schema.tier),
       'pipeline_stage',
     );
   }
 }
 
-/** A mark that a name keeps from one schema to the next is part of it, as in `test_results`. */
-function isStage({ standing: from, name }: TableSignals, target: TableSignals): boolean {
-  const to = target.standing;
+/** A mark that both names have, in different schemas, is part of the name: `test_results`. */
+function isStage({ parsed: from, name }: IndexedTable, target: IndexedTable): boolean {
+  const to = target.parsed;
 
   const isSnapshot = to.serial !== null && target.name === name;
-  if (isSnapshot || to.place.mark !== null || from.place.mark === 'backup') return false;
+  if (isSnapshot || to.schema.mark !== null || from.schema.mark === 'backup') return false;
 
-  const keepsMark = from.mark === to.mark && from.place !== to.place;
+  const keepsMark = from.mark === to.mark && from.schema !== to.schema;
 
   return keepsMark || (to.mark === null && from.mark !== 'backup');
 }
 
-function showsPartOf(view: TableSignals, table: TableSignals, judge: Judge): boolean {
-  const { identical, matches } = judge.compare(view, table).columns;
+function showsPartOf(view: IndexedTable, table: IndexedTable, scorer: PairScorer): boolean {
+  const { identical, matches } = scorer.compare(view, table).columns;
 
-  return identical + matches.length === view.kind.shape.terms.length;
+  return identical + matches.length === view.tableClass.columnSet.terms.length;
 }
 
-/** The sets of two or more that have a key in common. */
+/** Groups members by a key, and keeps the groups of two or more. */
 function setsOf(
-  members: TableSignals[],
-  keyOf: (member: TableSignals) => unknown,
-): TableSignals[][] {
+  members: IndexedTable[],
+  keyOf: (member: IndexedTable) => unknown,
+): IndexedTable[][] {
   const [first] = members;
   if (first === undefined || members.length < 2) return [];
 
@@ -123,15 +134,6 @@ function setsOf(
   return [...groupBy(members, keyOf).values()].filter((set) => set.length > 1);
 }
 
-function oneOfEach(
-  bestFirst: TableSignals[],
-  keyOf: (member: TableSignals) => unknown,
-): TableSignals[] {
-  const seen = new Set<unknown>();
-
-  return bestFirst.filter((member) => seen.size < seen.add(keyOf(member)).size);
-}
-
-function toFirst([first, ...others]: TableSignals[], tag: DesignTag): Tie[] {
+function toFirst([first, ...others]: IndexedTable[], tag: DesignTag): DesignRelation[] {
   return first ? others.map((other) => [first, other, tag]) : [];
 }

@@ -16,7 +16,7 @@ const FAMILIES: [string, RegExp][] = [
   [ANY, /^(variant|json|jsonb|super|void|)$/],
 ];
 
-/** Parameters make no difference, and a nested type is known by the families inside it. */
+/** Reduces a type to its family, ignoring parameters. A nested type is reduced field by field. */
 export function familyOf(type: string | null): string {
   return describe(parseDataType((type ?? '').toLowerCase()));
 }

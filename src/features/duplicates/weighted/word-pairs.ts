@@ -1,13 +1,13 @@
 import { remembered } from '../../../model/collections.js';
 import { forEach, type YieldIfDue } from '../pacing.js';
-import type { TableKind } from './kinds.js';
+import type { TableClass } from './kinds.js';
 import type { Lexicon, Word } from './lexicon.js';
 
-/** By the id of each kind. */
+/** Both lists are indexed by class id. */
 export interface WordPairs {
-  /** The words of its schemas that some table has in its name. */
-  settings: Word[][];
-  /** Every two words of its name, and each with each of its setting. Pairs count from 0. */
+  /** The words of the class's schemas that also occur in some table's name. */
+  schemaWordsByClass: Word[][];
+  /** Ids, from 0, for each pair of words in its name, and each word of its name with a schema word. */
   pairs: number[][];
   pairCount: number;
 }
@@ -15,15 +15,15 @@ export interface WordPairs {
 const MOST_WORDS = 6;
 const MOST_SCHEMAS = 10;
 
-/** Hundreds of tables share any one word, but few share two. */
+/** Uses pairs of words as blocking keys: hundreds of tables share one word, but few share two. */
 export async function pairWords(
-  kinds: TableKind[],
+  classes: TableClass[],
   lexicon: Lexicon,
   yieldIfDue: YieldIfDue,
 ): Promise<WordPairs> {
-  const inNames = new Set<Word>();
-  await forEach(kinds, yieldIfDue, ({ name }) => {
-    for (const word of name) if (word.text.length > 1) inNames.add(word);
+  const usedInNames = new Set<Word>();
+  await forEach(classes, yieldIfDue, ({ name }) => {
+    for (const word of name) if (word.text.length > 1) usedInNames.add(word);
   });
 
   const ids = new Map<number, number>();
@@ -31,36 +31,36 @@ export async function pairWords(
   const idOf = (a: Word, b: Word): number =>
     remembered(ids, Math.min(a.id, b.id) * lexicon.words.length + Math.max(a.id, b.id), nextId);
 
-  const settings: Word[][] = [];
+  const schemaWordsByClass: Word[][] = [];
   const pairs: number[][] = [];
 
-  await forEach(kinds, yieldIfDue, ({ name, members }) => {
-    const setting: Word[] = [];
+  await forEach(classes, yieldIfDue, ({ name, members }) => {
+    const schemaWords: Word[] = [];
 
     for (const member of members.slice(0, MOST_SCHEMAS)) {
-      for (const word of member.setting) {
-        if (inNames.has(word) && !name.includes(word) && !setting.includes(word))
-          setting.push(word);
+      for (const word of member.schemaWords) {
+        if (usedInNames.has(word) && !name.includes(word) && !schemaWords.includes(word))
+          schemaWords.push(word);
       }
     }
 
     const own = rarest(name);
-    const all = own.concat(rarest(setting));
+    const all = own.concat(rarest(schemaWords));
     const found: number[] = [];
 
     for (const [index, word] of own.entries()) {
       for (const other of all.slice(index + 1)) found.push(idOf(word, other));
     }
 
-    settings.push(setting);
+    schemaWordsByClass.push(schemaWords);
     pairs.push(found.slice());
   });
 
-  return { settings, pairs, pairCount: ids.size };
+  return { schemaWordsByClass, pairs, pairCount: ids.size };
 }
 
 function rarest(words: readonly Word[]): readonly Word[] {
   return words.length <= MOST_WORDS
     ? words
-    : words.toSorted((a, b) => b.inNames - a.inNames).slice(0, MOST_WORDS);
+    : words.toSorted((a, b) => b.nameWeight - a.nameWeight).slice(0, MOST_WORDS);
 }
