@@ -1,9 +1,9 @@
 import { loadSettings } from '../../dist/src/config/config.js';
 import { committedView } from '../../dist/src/engine/runs.js';
 import { loadTableFacts } from '../../dist/src/features/duplicates/load-table-facts.js';
-import { NameParser } from '../../dist/src/features/duplicates/naming/standing.js';
+import { NameParser } from '../../dist/src/features/duplicates/naming/name-parser.js';
 import { formClusters } from '../../dist/src/features/duplicates/weighted/clusters.js';
-import { PairScorer } from '../../dist/src/features/duplicates/weighted/score.js';
+import { PairScorer } from '../../dist/src/features/duplicates/weighted/pair-scorer.js';
 import { buildScoringIndex } from '../../dist/src/features/duplicates/weighted/scoring-index.js';
 import { NEAR_MISS } from '../../dist/src/features/duplicates/weighted/weighted-scorer.js';
 import { openStore } from '../../dist/src/store/store.js';

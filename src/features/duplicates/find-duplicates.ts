@@ -13,10 +13,10 @@ import { classicScorer } from './classic/classic-scorer.js';
 import { describeGroup, type GroupDraft } from './describe-group.js';
 import type { GroupIds } from './group-ids.js';
 import { loadTableFacts } from './load-table-facts.js';
-import { forEach, type YieldIfDue } from './pacing.js';
 import type { Cluster, ScoredLink, Scorer } from './scorer.js';
 import type { LoadedTables, TableFacts } from './table-facts.js';
 import { weightedScorer } from './weighted/weighted-scorer.js';
+import { forEach, type YieldIfDue } from './yielding.js';
 
 const SCORERS: Record<ScorerName, typeof weightedScorer> = {
   weighted: weightedScorer,

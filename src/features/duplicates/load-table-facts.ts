@@ -11,9 +11,9 @@ import { readAllConsumers } from '../lineage/store/activity.js';
 import { readAllIdentities } from '../lineage/store/aliases.js';
 import { listTableEdges } from '../lineage/store/edges.js';
 import { ColumnPool } from './column-pool.js';
-import type { YieldIfDue } from './pacing.js';
 import type { LoadedTables, TableFacts } from './table-facts.js';
 import { TracedColumns } from './traced-columns.js';
+import type { YieldIfDue } from './yielding.js';
 
 const NOTHING: ReadonlyMap<never, never> = new Map<never, never>();
 const NO_ALIASES: readonly string[] = [];

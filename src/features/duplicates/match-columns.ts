@@ -2,10 +2,10 @@ import type { DuplicateSettings } from '../../model/duplicates.js';
 import type { ReportedTable } from '../inventory/store/tables.js';
 import { ColumnPool } from './column-pool.js';
 import { toTableFacts } from './load-table-facts.js';
-import { NameParser } from './naming/standing.js';
+import { NameParser } from './naming/name-parser.js';
 import type { TableFacts } from './table-facts.js';
 import type { Match } from './weighted/alignment.js';
-import { PairScorer } from './weighted/score.js';
+import { PairScorer } from './weighted/pair-scorer.js';
 import { buildScoringIndex } from './weighted/scoring-index.js';
 
 export interface ComparedTable {

@@ -3,7 +3,7 @@ import { groupBy } from '../../../model/collections.js';
 import { POINTER_TYPES } from '../../../model/inventory.js';
 import { enclosingLocations } from '../../../model/locations.js';
 import { parseGlueCatalog } from '../../../model/names.js';
-import type { NameParser } from '../naming/standing.js';
+import type { NameParser } from '../naming/name-parser.js';
 import { trustPoints } from '../ranking.js';
 import type { TableFacts } from '../table-facts.js';
 import type { TracedColumns } from '../traced-columns.js';

@@ -1,9 +1,9 @@
-import type { YieldIfDue } from '../pacing.js';
+import type { YieldIfDue } from '../yielding.js';
 import { InvertedIndex } from './inverted-index.js';
-import type { TableClass } from './kinds.js';
 import type { TermId, Word } from './lexicon.js';
-import { nameSimilarity, SIMILAR_NAME } from './name-likeness.js';
+import { nameSimilarity, SIMILAR_NAME } from './name-similarity.js';
 import type { ScoringIndex } from './scoring-index.js';
+import type { TableClass } from './table-classes.js';
 import { pairWords } from './word-pairs.js';
 
 // These limits keep the work for one table constant, however many tables there are.

@@ -2,16 +2,16 @@ import { groupBy } from '../../../model/collections.js';
 import type { DuplicatePair } from '../../../model/duplicates.js';
 import { parseTableName } from '../naming/table-name.js';
 import { titleCase } from '../naming/words.js';
-import { forEach, type YieldIfDue } from '../pacing.js';
 import { type Cluster, LARGEST_WHOLE_GROUP, reaches } from '../scorer.js';
+import { forEach, type YieldIfDue } from '../yielding.js';
 import { withoutNested } from './aliases.js';
-import { explain } from './design.js';
+import { clusterClasses } from './average-linkage.js';
+import { explain } from './by-design.js';
 import { marksWithin } from './group-marks.js';
-import type { IndexedTable, TableClass } from './kinds.js';
-import { clusterClasses } from './linkage.js';
-import { toPair } from './pairs.js';
-import { SiblingDiscount, type TableLink } from './rivals.js';
-import type { PairScorer } from './score.js';
+import { toPair } from './pair-reasons.js';
+import type { PairScorer } from './pair-scorer.js';
+import { SiblingDiscount, type TableLink } from './sibling-discount.js';
+import type { IndexedTable, TableClass } from './table-classes.js';
 import { pairsWithin } from './table-pairs.js';
 
 export interface ClusteringInput {

@@ -1,6 +1,6 @@
 import { isNumber, stemOf } from '../naming/words.js';
-import { repeat, type YieldIfDue } from '../pacing.js';
-import type { PackedLists } from './rows.js';
+import { repeat, type YieldIfDue } from '../yielding.js';
+import type { PackedLists } from './packed-lists.js';
 
 interface Spelling {
   text: string;

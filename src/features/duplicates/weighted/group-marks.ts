@@ -5,7 +5,7 @@ import { isDate } from '../naming/table-name.js';
 import { trustPoints } from '../ranking.js';
 import type { Scorer } from '../scorer.js';
 import { feeds, type TableFacts } from '../table-facts.js';
-import type { IndexedTable } from './kinds.js';
+import type { IndexedTable } from './table-classes.js';
 
 type MarksOf = Scorer['trustMarks'];
 

@@ -1,4 +1,4 @@
-import { forEach, type YieldIfDue } from '../pacing.js';
+import { forEach, type YieldIfDue } from '../yielding.js';
 
 export interface Corpus {
   /** Each document is a list of item ids, which count from 0. */

@@ -3,7 +3,7 @@ import { isViewType } from '../../../model/inventory.js';
 import { isDate } from '../naming/table-name.js';
 import type { Explanation } from '../scorer.js';
 import type { TableFacts } from '../table-facts.js';
-import type { IndexedTable } from './kinds.js';
+import type { IndexedTable } from './table-classes.js';
 
 /**
  * Chooses the table to keep instead of each unrelated member: a wanted table in the same schema, or

@@ -2,7 +2,7 @@ import { remembered } from '../../../model/collections.js';
 import { SYNONYMS } from '../naming/synonyms.js';
 import { isNumber, splitWords, stemOf } from '../naming/words.js';
 import { COMMONPLACE_WORDS, STOP_WORDS, WORD_SYNONYMS } from './english.js';
-import { PackedLists } from './rows.js';
+import { PackedLists } from './packed-lists.js';
 
 /** A word, standing for all of its spellings and synonyms. */
 export interface Word {

@@ -1,12 +1,12 @@
 import { groupBy } from '../../../model/collections.js';
 import type { ColumnId } from '../column-pool.js';
-import type { NameParser, ParsedName } from '../naming/standing.js';
-import { forEach, type YieldIfDue } from '../pacing.js';
+import type { NameParser, ParsedName } from '../naming/name-parser.js';
 import type { LoadedTables, TableFacts } from '../table-facts.js';
-import { readColumnTerms } from './column-meanings.js';
-import { type IndexedTable, type TableClass, TableClassifier } from './kinds.js';
+import { forEach, type YieldIfDue } from '../yielding.js';
+import { readColumnTerms } from './column-terms.js';
+import { computeIdf, type IdfWeights } from './idf.js';
 import type { Lexicon, TermId, Word } from './lexicon.js';
-import { computeIdf, type IdfWeights } from './rarity.js';
+import { type IndexedTable, type TableClass, TableClassifier } from './table-classes.js';
 
 export interface WeightedColumn {
   name: string;

@@ -1,7 +1,7 @@
 import { appendTo, remembered } from '../../../model/collections.js';
 import { LARGEST_WHOLE_GROUP, LINKS_PER_MEMBER } from '../scorer.js';
-import type { IndexedTable, TableClass } from './kinds.js';
-import { nameSimilarity, SIMILAR_NAME } from './name-likeness.js';
+import { nameSimilarity, SIMILAR_NAME } from './name-similarity.js';
+import type { IndexedTable, TableClass } from './table-classes.js';
 
 export type TablePair = readonly [IndexedTable, IndexedTable];
 

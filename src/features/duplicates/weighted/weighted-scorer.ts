@@ -1,15 +1,15 @@
 import type { DuplicateSettings } from '../../../model/duplicates.js';
-import { NameParser } from '../naming/standing.js';
-import type { YieldIfDue } from '../pacing.js';
+import { NameParser } from '../naming/name-parser.js';
 import type { ScoredLink, Scorer } from '../scorer.js';
 import type { LoadedTables } from '../table-facts.js';
+import type { YieldIfDue } from '../yielding.js';
 import { foldAliases } from './aliases.js';
 import { Candidates } from './candidates.js';
 import { formClusters } from './clusters.js';
-import type { IndexedTable } from './kinds.js';
-import type { TableLink } from './rivals.js';
-import { PairScorer } from './score.js';
+import { PairScorer } from './pair-scorer.js';
 import { buildScoringIndex } from './scoring-index.js';
+import type { TableLink } from './sibling-discount.js';
+import type { IndexedTable } from './table-classes.js';
 import { type TablePair, TablePairs } from './table-pairs.js';
 
 const CLASSES_PER_SHARD = 2000;

@@ -1,7 +1,7 @@
 import { remembered } from '../../../model/collections.js';
-import { forEach, type YieldIfDue } from '../pacing.js';
-import type { TableClass } from './kinds.js';
+import { forEach, type YieldIfDue } from '../yielding.js';
 import type { Lexicon, Word } from './lexicon.js';
+import type { TableClass } from './table-classes.js';
 
 /** Both lists are indexed by class id. */
 export interface WordPairs {

@@ -3,10 +3,10 @@ import type { SignalWeights } from '../../../model/duplicates.js';
 import type { ColumnId } from '../column-pool.js';
 import { areNeighbours, lineageSimilarity } from '../table-facts.js';
 import { align, type Match, type ProvenRenames } from './alignment.js';
-import type { IndexedTable, TableClass } from './kinds.js';
-import { nameSimilarity, schemaSimilarity } from './name-likeness.js';
+import { nameSimilarity, schemaSimilarity } from './name-similarity.js';
 import { provenRenames } from './renames.js';
 import type { ScoringIndex } from './scoring-index.js';
+import type { IndexedTable, TableClass } from './table-classes.js';
 import { areCompatible } from './type-families.js';
 
 export interface ColumnAgreement {

@@ -1,7 +1,7 @@
 import { remembered } from '../../../model/collections.js';
 import type { SchemaMeaning } from '../naming/place.js';
 import { areNeighbours } from '../table-facts.js';
-import type { IndexedTable, TableClass } from './kinds.js';
+import type { IndexedTable, TableClass } from './table-classes.js';
 
 export interface TableLink {
   a: IndexedTable;

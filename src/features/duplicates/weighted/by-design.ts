@@ -2,10 +2,10 @@ import { type DesignTag, GROUP_TAGS, type GroupTag } from '../../../model/duplic
 import { DisjointSets } from '../disjoint-sets.js';
 import type { Explanation } from '../scorer.js';
 import { haveCommonParent, type TableFacts } from '../table-facts.js';
+import { findDesignRelations } from './design-relations.js';
 import { keepersFor } from './keepers.js';
-import type { IndexedTable } from './kinds.js';
-import type { PairScorer } from './score.js';
-import { findDesignRelations } from './ties.js';
+import type { PairScorer } from './pair-scorer.js';
+import type { IndexedTable } from './table-classes.js';
 
 /**
  * Decides which members are alike by design. Those related to the best member are wanted, and the

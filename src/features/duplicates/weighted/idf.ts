@@ -1,6 +1,6 @@
-import { forEach, repeat, type YieldIfDue } from '../pacing.js';
-import type { TableClass } from './kinds.js';
+import { forEach, repeat, type YieldIfDue } from '../yielding.js';
 import type { Lexicon, TermId } from './lexicon.js';
+import type { TableClass } from './table-classes.js';
 
 export interface IdfWeights {
   weightOf(term: TermId): number;

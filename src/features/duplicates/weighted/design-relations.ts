@@ -2,8 +2,8 @@ import { uniqBy } from 'es-toolkit/array';
 import { groupBy } from '../../../model/collections.js';
 import type { DesignTag } from '../../../model/duplicates.js';
 import { isViewType } from '../../../model/inventory.js';
-import type { IndexedTable } from './kinds.js';
-import type { PairScorer } from './score.js';
+import type { PairScorer } from './pair-scorer.js';
+import type { IndexedTable } from './table-classes.js';
 
 /** Records that the second table resembles the first by design, and why. */
 export type DesignRelation = readonly [IndexedTable, IndexedTable, DesignTag];

@@ -1,9 +1,9 @@
 import { remembered } from '../../../model/collections.js';
 import { DisjointSets } from '../disjoint-sets.js';
-import { forEach, type YieldIfDue } from '../pacing.js';
 import { reaches } from '../scorer.js';
-import type { TableClass } from './kinds.js';
-import type { TableLink } from './rivals.js';
+import { forEach, type YieldIfDue } from '../yielding.js';
+import type { TableLink } from './sibling-discount.js';
+import type { TableClass } from './table-classes.js';
 
 interface LinkTotal {
   total: number;

@@ -1,9 +1,9 @@
 import { remembered } from '../../../model/collections.js';
 import type { ColumnId } from '../column-pool.js';
+import type { ParsedName } from '../naming/name-parser.js';
 import type { SchemaMeaning } from '../naming/place.js';
-import type { ParsedName } from '../naming/standing.js';
 import type { TableFacts } from '../table-facts.js';
-import type { ColumnTerms } from './column-meanings.js';
+import type { ColumnTerms } from './column-terms.js';
 import type { TermId, Word } from './lexicon.js';
 
 /** A set of column terms and type families, shared by all the tables that have exactly those. */

@@ -2,8 +2,8 @@ import type { DuplicatePair } from '../../../model/duplicates.js';
 import { counted, formatCount, listedBriefly } from '../../../text/phrases.js';
 import { columnsReason, lineageReasons, reportPair } from '../reasons.js';
 import type { Match } from './alignment.js';
-import type { IndexedTable } from './kinds.js';
-import type { PairComparison } from './score.js';
+import type { PairComparison } from './pair-scorer.js';
+import type { IndexedTable } from './table-classes.js';
 import { areCompatible } from './type-families.js';
 
 const MOST_EXAMPLES = 3;

@@ -1,11 +1,11 @@
 import { remembered } from '../../../model/collections.js';
 import type { ColumnId, ColumnPool } from '../column-pool.js';
 import { splitWords } from '../naming/words.js';
-import { repeat, type YieldIfDue } from '../pacing.js';
+import { repeat, type YieldIfDue } from '../yielding.js';
 import { findCompounds } from './compounds.js';
 import { isIngestionColumn } from './english.js';
 import { Lexicon, merged, type TermId } from './lexicon.js';
-import { PackedLists } from './rows.js';
+import { PackedLists } from './packed-lists.js';
 import { familyOf } from './type-families.js';
 
 /** The term and the type family of each distinct column. */
