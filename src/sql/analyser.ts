@@ -1,122 +1,95 @@
-import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
-import { Worker } from 'node:worker_threads';
+import { once } from 'es-toolkit/function';
+import pLimit from 'p-limit';
+import type { Piscina } from 'piscina';
 import type {
   Analysis,
   ExpressionNames,
   Question,
-  SqlFailure,
   SqlRequest,
   StatementLineage,
 } from './lineage.js';
 
-const MOST_KILOBYTES = 256;
+const MAX_KILOBYTES = 256;
 const TIME_LIMIT_MS = 2000;
-const HEAP_MEGABYTES = 384;
+const WARM_UP: Question = { sql: 'SELECT a FROM t WHERE b = 1' };
 
-/** A thread holds some 150 MB, which the steps that follow can use. */
-const IDLE_LIFE_MS = 10_000;
+/** Given with each task, so that a failure to load it rejects the task and not the whole pool. */
+const HANDLER = {
+  filename: createRequire(import.meta.url).resolve('#sql-worker'),
+  name: 'answer',
+};
 
-/** The parser's memory never shrinks, and an overflow leaves it unfit for use. */
-const SPOILING: SqlFailure['reason'][] = ['timeout', 'too_complex'];
+/** Statements wait here and not in the pool, where the wait would count against their time limit. */
+const whenThreadIsFree = pLimit(1);
 
-/** Parses in a thread that is thrown away when a statement defeats it. An idle one keeps no process alive. */
-export class SqlAnalyser {
-  readonly #timeLimitMs: number;
-  #thread: Worker | undefined;
-  #idleTimer: NodeJS.Timeout | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+/** One pool serves the whole process, since a thread takes over half a second to start. */
+const sharedPool = once(async (): Promise<Piscina> => {
+  const { Piscina } = await import('piscina');
 
-  constructor({ timeLimitMs = TIME_LIMIT_MS } = {}) {
-    this.#timeLimitMs = timeLimitMs;
-  }
-
-  lineage(request: SqlRequest): Promise<Analysis<StatementLineage[]>> {
-    return this.#ask(request, request.sql);
-  }
-
-  names(expression: string): Promise<Analysis<ExpressionNames>> {
-    return this.#ask({ expression }, expression);
-  }
-
-  async #ask<Result>(question: Question, text: string): Promise<Analysis<Result>> {
-    if (Buffer.byteLength(text) > MOST_KILOBYTES * 1024) {
-      return { failure: { reason: 'too_large', message: `It is over ${MOST_KILOBYTES} KB.` } };
-    }
-
-    const turn = this.#queue.then(() => this.#takeTurn<Result>(question));
-    this.#queue = turn.catch(() => {});
-
-    return turn;
-  }
-
-  async #takeTurn<Result>(question: Question): Promise<Analysis<Result>> {
-    clearTimeout(this.#idleTimer);
-    this.#thread ??= await startThread();
-
-    const analysis = await answerFrom<Result>(this.#thread, question, this.#timeLimitMs);
-
-    if ('failure' in analysis && SPOILING.includes(analysis.failure.reason))
-      await this.#endThread();
-    else this.#idleTimer = setTimeout(() => this.#endThread(), IDLE_LIFE_MS).unref();
-
-    return analysis;
-  }
-
-  async #endThread(): Promise<void> {
-    const thread = this.#thread;
-
-    this.#thread = undefined;
-    await thread?.terminate();
-  }
-}
-
-/** One for the whole process, since each thread holds a parser of its own. */
-export const analyser = new SqlAnalyser();
-
-async function startThread(): Promise<Worker> {
   // Optimising the parser's WebAssembly costs seconds and 170 MB, and makes it barely faster.
   setFlagsFromString('--no-wasm-dynamic-tiering');
   setFlagsFromString('--no-wasm-tier-up');
 
-  const thread = new Worker(createRequire(import.meta.url).resolve('#sql-worker'), {
+  const pool = new Piscina({
+    minThreads: 0,
+    maxThreads: 1,
+    // An idle thread holds some 150 MB, which the steps that follow can use.
+    idleTimeout: 10_000,
+    resourceLimits: { maxOldGenerationSizeMb: 384 },
     execArgv: [],
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES },
   });
 
-  await once(thread, 'message');
-
   // A thread that was given up on can still fail on its way out.
-  thread.on('error', () => {});
+  return pool.on('error', () => {});
+});
 
-  return thread;
+/** Parses in a thread, which is replaced when a statement defeats it. It keeps no process alive. */
+export const analyser = {
+  lineage(request: SqlRequest, timeLimitMs = TIME_LIMIT_MS): Promise<Analysis<StatementLineage[]>> {
+    return analyse(request, timeLimitMs);
+  },
+
+  names(expression: string): Promise<Analysis<ExpressionNames>> {
+    return analyse({ expression }, TIME_LIMIT_MS);
+  },
+};
+
+async function analyse<Result>(question: Question, timeLimitMs: number): Promise<Analysis<Result>> {
+  const text = 'sql' in question ? question.sql : question.expression;
+
+  if (Buffer.byteLength(text) > MAX_KILOBYTES * 1024) {
+    return { failure: { reason: 'too_large', message: `It is over ${MAX_KILOBYTES} KB.` } };
+  }
+
+  return whenThreadIsFree(async () => runInThread(await sharedPool(), question, timeLimitMs));
 }
 
-function answerFrom<Result>(
-  thread: Worker,
+async function runInThread<Result>(
+  pool: Piscina,
   question: Question,
   timeLimitMs: number,
 ): Promise<Analysis<Result>> {
-  return new Promise((resolve) => {
-    const settle = (analysis: Analysis<Result>): void => {
-      clearTimeout(timer);
-      clearImmediate(lastChance);
-      thread.off('message', settle).off('error', onCrash).unref();
-      resolve(analysis);
-    };
+  // A new thread compiles the parser on first use, which must not count against a statement's time.
+  if (pool.threads.length === 0) await pool.run(WARM_UP, HANDLER);
 
-    const onCrash = (): void =>
-      settle({ failure: { reason: 'too_complex', message: 'The parser ran out of memory.' } });
+  // If it was the main thread that was busy, the answer is read before the immediate runs.
+  const overdue = new AbortController();
+  const timer = setTimeout(() => setImmediate(() => overdue.abort()), timeLimitMs);
 
-    const message = `It took over ${timeLimitMs / 1000} s.`;
-    let lastChance: NodeJS.Immediate | undefined;
+  try {
+    const analysis = await pool.run(question, { ...HANDLER, signal: overdue.signal });
 
-    // If it was this thread that was busy, the answer is already waiting.
-    const timer = setTimeout(() => {
-      lastChance = setImmediate(settle, { failure: { reason: 'timeout' as const, message } });
-    }, timeLimitMs);
+    // The parser's memory never shrinks, and an overflow leaves it unfit for use.
+    if (analysis.failure?.reason === 'too_complex') await pool.destroy();
 
-    thread.on('message', settle).on('error', onCrash).postMessage(question);
-  });
+    return analysis;
+  } catch {
+    return overdue.signal.aborted
+      ? { failure: { reason: 'timeout', message: `It took over ${timeLimitMs / 1000} s.` } }
+      : { failure: { reason: 'too_complex', message: 'The parser ran out of memory.' } };
+  } finally {
+    clearTimeout(timer);
+  }
 }

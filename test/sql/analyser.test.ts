@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { analyser, SqlAnalyser } from '../../src/sql/analyser.js';
+import { analyser } from '../../src/sql/analyser.js';
 import { Project } from '../support/project.js';
 
 const PLAIN = { sql: 'SELECT a FROM t' };
@@ -29,9 +29,10 @@ test.each([
 test('a statement that outlasts the time limit is given up on', async () => {
   const sql = `SELECT ${'f(a) b, '.repeat(20_000)} c FROM t`;
 
-  expect((await new SqlAnalyser({ timeLimitMs: 1 }).lineage({ sql })).failure.reason).toBe(
-    'timeout',
-  );
+  const [slow, next] = await Promise.all([analyser.lineage({ sql }, 1), analyser.lineage(PLAIN)]);
+
+  expect(slow.failure).toEqual({ reason: 'timeout', message: 'It took over 0.001 s.' });
+  expect(next.result[0].reads).toEqual(['t']);
 });
 
 async function lineageOfFile(content, ...args) {
