@@ -1,5 +1,4 @@
 import { Client, Connection, type ConnectionOptions } from '@temporalio/client';
-import { loadClientConnectConfig } from '@temporalio/envconfig';
 import type { Environment } from '../config/environment.js';
 import { requireRoom, watchRoom } from '../files/disk.js';
 import { codeOf, LakemapError, messageOf } from '../model/errors.js';
@@ -10,12 +9,7 @@ import {
   findEmbeddedServer,
   joinEmbeddedServer,
 } from './embedded.js';
-
-export type TemporalEndpoint = Pick<ConnectionOptions, 'tls'> & {
-  address: string;
-  apiKey?: string;
-  metadata?: Record<string, string>;
-};
+import { endpointAt, type TemporalEndpoint } from './endpoint.js';
 
 /** A Temporal server that answers: the one that the environment names, or the home's own. */
 export interface TemporalService {
@@ -30,16 +24,13 @@ export interface TemporalService {
 }
 
 const CONNECT_TIMEOUT_MS = 15_000;
-/** Someone is waiting at a button. */
+/** A user of the web app is waiting for the answer. */
 const BRIEF_TIMEOUT_MS = 4000;
 const NOT_FOUND = '5';
 
 export async function connectTemporal(options: EmbeddedOptions): Promise<TemporalService> {
-  if (options.env.TEMPORAL_ADDRESS) {
-    const { endpoint, namespace } = fromEnvironment(options.env);
-
-    return connect(endpoint, namespace);
-  }
+  const { env } = options;
+  if (env.TEMPORAL_ADDRESS) return connectExternal(env.TEMPORAL_ADDRESS, env, CONNECT_TIMEOUT_MS);
 
   const embedded = await joinEmbeddedServer(options);
 
@@ -57,11 +48,7 @@ export async function connectTemporal(options: EmbeddedOptions): Promise<Tempora
 
 /** Connects to a server that is already up. It starts none, and keeps none running. */
 export async function reachTemporal(home: string, env: Environment): Promise<TemporalService> {
-  if (env.TEMPORAL_ADDRESS) {
-    const { endpoint, namespace } = fromEnvironment(env);
-
-    return connect(endpoint, namespace, { timeoutMs: BRIEF_TIMEOUT_MS });
-  }
+  if (env.TEMPORAL_ADDRESS) return connectExternal(env.TEMPORAL_ADDRESS, env, BRIEF_TIMEOUT_MS);
 
   const embedded = findEmbeddedServer(home);
   if (embedded)
@@ -75,7 +62,7 @@ export async function reachTemporal(home: string, env: Environment): Promise<Tem
 
 /**
  * Waits for something that needs Temporal. With a full disk the embedded server neither goes on nor
- * fails, so this rejects in its place.
+ * fails, so this watches the disk and rejects when it is full.
  */
 export async function unlessDiskFills<Result>(
   { home }: TemporalService,
@@ -88,7 +75,7 @@ export async function unlessDiskFills<Result>(
   try {
     return await Promise.race([work, watchRoom(home, over.signal)]);
   } catch (error) {
-    // What the server says of a full disk does not name it.
+    // The server's own error would not say that the disk is full.
     await requireRoom(home);
 
     throw error;
@@ -97,25 +84,12 @@ export async function unlessDiskFills<Result>(
   }
 }
 
-function fromEnvironment(env: Environment): { endpoint: TemporalEndpoint; namespace: string } {
-  // An empty variable, as a compose file leaves one, means that it is not set.
-  const variables = Object.entries(env).filter((entry): entry is [string, string] =>
-    Boolean(entry[1]),
-  );
-
-  try {
-    const { connectionOptions, namespace = 'default' } = loadClientConnectConfig({
-      disableFile: true,
-      overrideEnvVars: Object.fromEntries(variables),
-    });
-
-    return { endpoint: connectionOptions as TemporalEndpoint, namespace };
-  } catch (error) {
-    throw new LakemapError(
-      'usage',
-      `The TEMPORAL_* variables cannot be used (${messageOf(error)}). Check them.`,
-    );
-  }
+function connectExternal(
+  address: string,
+  env: Environment,
+  timeoutMs: number,
+): Promise<TemporalService> {
+  return connect(endpointAt(address, env), env.TEMPORAL_NAMESPACE || 'default', { timeoutMs });
 }
 
 /** grpc-js follows https_proxy and http_proxy even to loopback. */
