@@ -4,8 +4,8 @@ import http from 'node:http';
 import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
-import { onTestFinished } from 'vitest';
 import { createCertificate } from './certificate.js';
+import { onFinished } from './lifetime.js';
 import { scratchFolder } from './scratch.js';
 
 const SIGN_IN_PAGE = '<!doctype html><title>Sign in</title><form><input type="password"></form>';
@@ -34,7 +34,7 @@ export class AwkwardFront {
     );
 
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => {
+    onFinished(() => {
       server.close();
       server.closeAllConnections();
     });

@@ -1,6 +1,6 @@
 import { chromium } from 'playwright-core';
-import { onTestFinished } from 'vitest';
 import which from 'which';
+import { onFinished } from './lifetime.js';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
@@ -22,7 +22,7 @@ export async function openPage() {
       '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
     ],
   });
-  onTestFinished(() => browser.close());
+  onFinished(() => browser.close());
 
   return browser.newPage({ viewport: { width: 1400, height: 1000 } });
 }

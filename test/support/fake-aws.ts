@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { onTestFinished } from 'vitest';
+import { onFinished } from './lifetime.js';
 
 export const REGION = 'eu-west-1';
 export const [OWN, OTHER] = ['111111111111', '222222222222'];
@@ -55,7 +55,7 @@ export class FakeAws {
     });
 
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => server.close().closeAllConnections());
+    onFinished(() => server.close().closeAllConnections());
 
     aws.url = `http://127.0.0.1:${server.address().port}`;
 

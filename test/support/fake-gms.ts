@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import { setImmediate } from 'node:timers/promises';
-import { onTestFinished } from 'vitest';
 import { applyPatch } from './gms-patches.js';
+import { onFinished } from './lifetime.js';
 
 export const GMS_TOKEN = 'gms-marker-83be';
 
@@ -58,7 +58,7 @@ export class FakeGms {
     await once(server.listen(0, '127.0.0.1'), 'listening');
     gms.url = `${tls ? 'https' : 'http'}://127.0.0.1:${server.address().port}`;
 
-    onTestFinished(() => {
+    onFinished(() => {
       server.close();
       server.closeAllConnections();
       if (gms.violations.length > 0) throw new Error(gms.violations.join('\n'));

@@ -1,5 +1,5 @@
-import { onTestFinished } from 'vitest';
 import { serveWorkspace } from './https-server.js';
+import { onFinished } from './lifetime.js';
 import { OpenMetadataCatalog, Refusal } from './openmetadata-catalog.js';
 
 export const OPENMETADATA_TOKEN = 'openmetadata-marker-81ac';
@@ -20,7 +20,7 @@ export class FakeOpenMetadata extends OpenMetadataCatalog {
   /** It lasts for one test. */
   static async start() {
     const fake = await FakeOpenMetadata.listen();
-    onTestFinished(() => fake.close());
+    onFinished(() => fake.close());
 
     return fake;
   }

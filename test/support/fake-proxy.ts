@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { connect as connectTls, TLSSocket } from 'node:tls';
 import { generate } from 'selfsigned';
-import { onTestFinished } from 'vitest';
+import { onFinished } from './lifetime.js';
 import { scratchFolder } from './scratch.js';
 
 /** Names that only the proxy knows. `.test` is reserved, so no DNS has them. */
@@ -49,7 +49,7 @@ export class FakeProxy {
       .on('request', (request, response) => proxy.#forward(request, response));
 
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => {
+    onFinished(() => {
       server.close();
       for (const socket of proxy.#sockets) socket.destroy();
     });

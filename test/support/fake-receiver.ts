@@ -1,5 +1,5 @@
-import { onTestFinished } from 'vitest';
 import { serveWorkspace } from './https-server.js';
+import { onFinished } from './lifetime.js';
 
 export const RECEIVER_TOKEN = 'receiver-marker-5d1c';
 
@@ -31,7 +31,7 @@ export class FakeReceiver {
       type: 'openlineage',
       config: { url, ca_certificate_path, token: RECEIVER_TOKEN },
     };
-    onTestFinished(() => server.close());
+    onFinished(() => server.close());
 
     return receiver;
   }

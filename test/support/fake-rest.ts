@@ -1,5 +1,5 @@
-import { onTestFinished } from 'vitest';
 import { serveWorkspace } from './https-server.js';
+import { onFinished } from './lifetime.js';
 
 const UNITY = '/api/2.1/unity-catalog';
 
@@ -41,7 +41,7 @@ export class FakeRest {
     const { warehouse_id: _, ...keys } = server.keys;
 
     rest.keys = { ...keys, token: 'dummy' };
-    onTestFinished(() => server.close());
+    onFinished(() => server.close());
 
     return rest;
   }

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
 import { serveWorkspace } from './https-server.js';
+import { onFinished } from './lifetime.js';
 import { scratchFolder } from './scratch.js';
 
 export const AZURE_AUTH = {
@@ -27,7 +27,7 @@ export async function serveJson(answer) {
     const [status, body] = answer(call);
     response.writeHead(status).end(typeof body === 'string' ? body : JSON.stringify(body));
   });
-  onTestFinished(() => server.close());
+  onFinished(() => server.close());
 
   return { requests, url: server.keys.workspace_url, certificate: server.keys.ca_certificate_path };
 }

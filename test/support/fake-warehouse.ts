@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { onTestFinished } from 'vitest';
 import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
 import { FakeHive } from './fake-hive.js';
 import { FakeWorkspace, TOKEN } from './fake-workspace.js';
 import { serveWorkspace } from './https-server.js';
+import { onFinished } from './lifetime.js';
 import { describeResult, takeRows } from './result-formats.js';
 import { loadSystemTables, openDuckDb } from './system-tables.js';
 import { decode, encode, Types } from './thrift-messages.js';
@@ -54,7 +54,7 @@ export class FakeWarehouse extends FakeWorkspace {
   /** It lasts as long as the current test. */
   static async start(estate) {
     const warehouse = await FakeWarehouse.open(estate);
-    onTestFinished(() => warehouse.close());
+    onFinished(() => warehouse.close());
 
     return warehouse;
   }

@@ -1,7 +1,7 @@
-import { onTestFinished } from 'vitest';
 import { FakeRest } from './fake-rest.js';
 import { FakeScim, SCIM_PATH } from './fake-scim.js';
 import { serveWorkspace } from './https-server.js';
+import { onFinished } from './lifetime.js';
 
 export const TOKEN = 'dapi-marker-7f3a9c1e5b';
 export const CLIENT = {
@@ -30,7 +30,7 @@ export class FakeWorkspace {
     const server = await serveWorkspace((...call) => workspace.handleApi(...call));
     const { warehouse_id: _, ...keys } = server.keys;
 
-    onTestFinished(() => server.close());
+    onFinished(() => server.close());
 
     return Object.assign(workspace, { keys, rest: new FakeRest(estate) });
   }

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { createServer } from 'node:https';
-import { createCertificate } from './certificate.js';
+import { commonCertificate } from './certificate.js';
 import { makeFolder, removeFolder } from './scratch.js';
 
 /** A loopback HTTPS server, with the config keys that make lakemap trust and use it. */
 export async function serveWorkspace(handle) {
   const folder = makeFolder();
-  const { key, cert, certPath } = await createCertificate(folder);
+  const { key, cert, certPath } = await commonCertificate(folder);
 
   const server = createServer({ key, cert }, async (request, response) => {
     try {

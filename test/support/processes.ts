@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
 import { DevServer } from '../../src/temporal/dev-server.js';
+import { onFinished } from './lifetime.js';
 import { until } from './scratch.js';
 
 export const LAKEMAP = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
@@ -48,7 +48,7 @@ export function spawnLakemap(args, { env, cwd }) {
     });
   }
 
-  onTestFinished(() => running.kill());
+  onFinished(() => running.kill());
 
   return running;
 }
@@ -59,7 +59,7 @@ export function embeddedServerOf(project) {
 
 /** Starts a command in a project, and sees that no embedded server outlives the test. */
 export function start(project, ...args) {
-  onTestFinished(() => embeddedServerOf(project).stop());
+  onFinished(() => embeddedServerOf(project).stop());
 
   return spawnLakemap(project.args(...args), { env: project.env, cwd: project.folder });
 }

@@ -1,12 +1,12 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
-import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { runCli } from '../../src/cli/program.js';
 import { findConfigFile, loadConfig } from '../../src/config/config.js';
 import { Sources } from '../../src/sources/sources.js';
 import { openStore } from '../../src/store/store.js';
+import { onFinished } from './lifetime.js';
 import { isolatedEnv, scratchFolder, until } from './scratch.js';
 import { publishSteps, runSteps } from './steps.js';
 
@@ -24,7 +24,7 @@ export class Project {
     Object.assign(this.env, env);
     this.useExport();
 
-    onTestFinished(async () => (await this.#store)?.close());
+    onFinished(async () => (await this.#store)?.close());
   }
 
   configure(config) {

@@ -1,5 +1,5 @@
-import { onTestFinished } from 'vitest';
 import { serveWorkspace } from './https-server.js';
+import { onFinished } from './lifetime.js';
 import { describeResult, toArrowFile } from './result-formats.js';
 import { Int64, Types } from './thrift-messages.js';
 
@@ -18,7 +18,7 @@ export class ResultLinks {
   static async start(warehouse) {
     const links = new ResultLinks();
     const server = await serveWorkspace((request, _, response) => links.#serve(request, response));
-    onTestFinished(() => server.close());
+    onFinished(() => server.close());
 
     links.origin = server.keys.workspace_url;
     links.caPath = server.keys.ca_certificate_path;

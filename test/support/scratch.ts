@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { onTestFinished } from 'vitest';
+import { onFinished } from './lifetime.js';
 import { NO_AWS } from './no-aws.js';
 
 export function makeFolder() {
@@ -16,7 +16,7 @@ export function removeFolder(folder) {
 /** A folder that lasts as long as the current test. */
 export function scratchFolder() {
   const folder = makeFolder();
-  onTestFinished(() => removeFolder(folder));
+  onFinished(() => removeFolder(folder));
 
   return folder;
 }

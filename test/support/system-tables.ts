@@ -1,10 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { parseDataType } from '../../src/model/data-types.js';
 import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
 import { DATABRICKS_MACROS, literal } from '../../src/sources/export/unity/duckdb.js';
-import { makeFolder, removeFolder } from './scratch.js';
 
 /** Every column of each system table, with its type, as Databricks has them. */
 export const SYSTEM_COLUMNS = JSON.parse(
@@ -15,6 +13,7 @@ export async function openDuckDb() {
   const instance = await DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
+    threads: '1',
   });
 
   const connection = await instance.connect();
@@ -25,25 +24,21 @@ export async function openDuckDb() {
 
 /** Makes a table `sys_<relation>` for each system table, with all its real columns and the estate's rows. */
 export async function loadSystemTables(connection, estate) {
-  const folder = makeFolder();
-
-  for (const name of RELATION_NAMES) {
+  const statements = RELATION_NAMES.map((name) => {
     const columns = Object.entries(SYSTEM_COLUMNS[relation(name).systemName]);
-    const types = columns.map(
-      ([column, type]) => `"${column}": ${literal(duckDbType(parseDataType(type)))}`,
-    );
+    const types = columns.map(([column, type]) => `"${column}" ${duckDbType(parseDataType(type))}`);
+    const create = `CREATE OR REPLACE TABLE sys_${name} (${types.join(', ')})`;
 
-    const file = join(folder, `${name}.jsonl`);
-    writeFileSync(
-      file,
-      (estate.rows.get(name) ?? []).map((row) => `${JSON.stringify(row)}\n`).join(''),
-    );
+    const rows = estate.rows.get(name) ?? [];
+    if (rows.length === 0) return create;
 
-    await connection.run(`
-      CREATE OR REPLACE TABLE sys_${name} AS
-      SELECT * FROM read_json(${literal(file)}, format = 'newline_delimited', columns = {${types.join(', ')}})`);
-  }
+    const shape = literal(JSON.stringify(`STRUCT(${types.join(', ')})[]`));
 
+    return `${create}; INSERT INTO sys_${name}
+      SELECT unnest(from_json(${literal(JSON.stringify(rows))}, ${shape}), max_depth := 2)`;
+  });
+
+  await connection.run(statements.join(';'));
   await loadMembership(connection, estate.rows.get('group_membership'));
 
   // A live workspace lists every catalog and schema that has a table.
@@ -52,8 +47,6 @@ export async function loadSystemTables(connection, estate) {
     SELECT table_catalog FROM sys_tables EXCEPT SELECT catalog_name FROM sys_catalogs;
     INSERT INTO sys_schemata (catalog_name, schema_name)
     SELECT table_catalog, table_schema FROM sys_tables EXCEPT SELECT catalog_name, schema_name FROM sys_schemata`);
-
-  removeFolder(folder);
 }
 
 /** It is no system table, so it exists only where the estate has it. */

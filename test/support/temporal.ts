@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { afterAll, beforeAll } from 'vitest';
 import { createLogger } from '../../src/monitoring/logger.js';
 import { connectTemporal } from '../../src/temporal/service.js';
 import { startWorker } from '../../src/temporal/worker.js';
+import { onFinished } from './lifetime.js';
 import { isolatedEnv, makeFolder, removeFolder } from './scratch.js';
 
 /** One real Temporal server for all the tests of a file. The object is filled in before they run. */
@@ -36,7 +37,7 @@ export async function serve(temporal, project) {
     {},
   );
   const worker = await startWorker(temporal, job, taskQueue, log);
-  onTestFinished(() => worker.stop());
+  onFinished(() => worker.stop());
 
   return {
     lines,

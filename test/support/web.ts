@@ -1,7 +1,7 @@
 import { request } from 'node:http';
-import { onTestFinished } from 'vitest';
 import { webOptions } from '../../src/cli/web-options.js';
 import { startWebServer } from '../../src/server/web-server.js';
+import { onFinished } from './lifetime.js';
 
 /** A project's web server, in this process, for one test. It always listens on loopback. */
 export async function serveWeb(project, { isHealthy, ...flags } = {}) {
@@ -14,7 +14,7 @@ export async function serveWeb(project, { isHealthy, ...flags } = {}) {
     { write: (line) => log.push(line) },
     isHealthy,
   );
-  onTestFinished(close);
+  onFinished(close);
 
   const send = (method, path, { body, headers } = {}) =>
     new Promise((resolve, reject) => {
