@@ -1,4 +1,4 @@
-import { catalogOf, FakeAws, OTHER, OWN } from './fake-aws.js';
+import { catalogOf, FakeAws, glueTable, OTHER, OWN } from './fake-aws.js';
 import { Project } from './project.js';
 
 export const [HERE, THERE] = [catalogOf(OWN), catalogOf(OTHER)];
@@ -36,4 +36,19 @@ export function dataflow(sources, sinks) {
       { Source: 'skipped', Target: 'Join0' },
     ],
   };
+}
+
+export const [HUB, READER] = [role(OWN, 'Hub'), role(OTHER, 'Reader')];
+export const CHAIN = [HUB, { RoleArn: READER, ExternalId: 'external-marker' }];
+
+/** Two accounts with a table each. The second is reached through both roles of `CHAIN`. */
+export async function withRoles(keys, env = {}) {
+  const { aws, project } = await withGlue(keys, env, { retries: { attempts: 2 } });
+
+  aws.roles
+    .set(HUB, { trusts: 'root' })
+    .set(READER, { trusts: HUB, externalId: 'external-marker' });
+  aws.database('db', [glueTable('ours')]).database('db', [glueTable('theirs')], { account: OTHER });
+
+  return { aws, project };
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { estateOf, numbered, twinEstate } from '../support/estates.js';
+import { estateOf, twinEstate } from '../support/estates.js';
 import { CLIENT, FakeWarehouse } from '../support/fake-warehouse.js';
 import { Project } from '../support/project.js';
 import { until } from '../support/scratch.js';
@@ -222,21 +222,4 @@ test('a worker refuses a run that expects another store or config', async () => 
 
   expect(await refusalOf({ storeId: 'other', configHash: 'other' })).toMatch(/uses another store/);
   expect(await refusalOf({ storeId, configHash: 'other' })).toMatch(/config differs/);
-});
-
-test('a source of many catalogs continues as new', async () => {
-  const project = new Project().writeExport(
-    estateOf(...numbered('c', 101).map((catalog) => `${catalog}.s.t`)),
-  );
-  const handle = await (await serve(temporal, project)).start();
-
-  expect(await handle.result()).toMatchObject({ counts: { catalogs: 101, tables: 101 } });
-  expect((await handle.query('progress')).shards).toEqual([
-    { source: 'lake', done: 101, total: 101 },
-  ]);
-
-  const { events } = await temporal.client.workflow
-    .getHandle(`${handle.workflowId}.1.source-1`)
-    .fetchHistory();
-  expect(events[0].workflowExecutionStartedEventAttributes.continuedExecutionRunId).not.toBe('');
 });

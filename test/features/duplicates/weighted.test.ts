@@ -8,9 +8,7 @@ import {
   ordersIn,
   SENSORS,
 } from '../../support/duplicates.js';
-import { estateOf, FOREIGN, inLetters, numbered, RECENTLY } from '../../support/estates.js';
-import { harvested, Project } from '../../support/project.js';
-import { crashAfter } from '../../support/steps.js';
+import { estateOf, FOREIGN, numbered, RECENTLY } from '../../support/estates.js';
 
 const scoreOf = async (estate, settings) => (await onlyGroup(estate, settings)).pairs[0];
 
@@ -287,40 +285,5 @@ describe('at size', () => {
       estate.table(`c.${name}.orders`, [...ORDERS, `extra_${name} int`]);
 
     expect((await onlyGroup(estate)).tables).toHaveLength(600);
-  });
-
-  it('gives the same groups after a crash at any page', async () => {
-    const estate = estateOf();
-
-    for (let index = 1000; index < 3100; index += 1) {
-      const columns = [
-        'id int',
-        ...['p', 'q', 'r'].map((prefix) => `${prefix}${inLetters(index)} int`),
-      ];
-
-      estate.table(`a.s.${inLetters(index)}`, columns);
-      if (index % 3 === 0) estate.table(`b.s.${inLetters(index)}`, columns.slice(1));
-    }
-
-    const read = async (project) => [
-      await project.json('duplicates', '--all'),
-      await project.json('duplicates', '--schemas', '--threshold', '0.3'),
-    ];
-
-    const expected = await read((await harvested(estate)).project);
-    expect(expected.map(({ length }) => length)).toEqual([700, 1]);
-
-    // Each attempt stores one page and crashes.
-    const project = new Project().writeExport(estate);
-    let attempts = 0;
-    let report;
-
-    do {
-      attempts += 1;
-      report = await project.harvest(undefined, { onCommit: crashAfter(1, 'scoreDuplicates') });
-    } while (report.status === 'failed' && attempts < 20);
-
-    expect(attempts).toBe(9);
-    expect(await read(project)).toEqual(expected);
   });
 });

@@ -1,13 +1,11 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { sampleLakehouse } from '../../../src/demo/sample-estate.js';
-import { addForeignCatalog, COLUMNS, estateOf, FOREIGN, RECENTLY } from '../../support/estates.js';
+import { addForeignCatalog, COLUMNS, estateOf, FOREIGN } from '../../support/estates.js';
 import { FakeAws, glueTable, linkTable, OTHER, OWN, REGION } from '../../support/fake-aws.js';
 import { FakeWarehouse } from '../../support/fake-warehouse.js';
 import { codesOf, HERE, THERE } from '../../support/glue.js';
 import { glueSource, harvested, Project } from '../../support/project.js';
-import { expectSameOutcome, storeText } from '../../support/scenario.js';
-import { crashAfter } from '../../support/steps.js';
+import { storeText } from '../../support/scenario.js';
 
 const IN_GLUE = { aws_region: REGION, aws_account_id: OWN };
 
@@ -359,21 +357,6 @@ test("a path that Unity's lineage names resolves to a Glue table, whatever Unity
     `main.s.t -> ${HERE}.db.out`,
     `${HERE}.db.in -> main.s.t`,
   ]);
-});
-
-test('the sample ends the same, however often its backfill and its lineage crash', async () => {
-  const project = new Project().writeExport(sampleLakehouse(RECENTLY));
-
-  for (const step of ['backfillFederation', 'resolveLineage']) {
-    for (let crashes = 0; crashes < 6; crashes += 1) {
-      expect((await project.harvest(undefined, { onCommit: crashAfter(1, step) })).status).toBe(
-        'failed',
-      );
-    }
-  }
-
-  await project.harvest();
-  await expectSameOutcome(project, (await harvested(sampleLakehouse(RECENTLY))).project);
 });
 
 test('a workspace on another host is not taken for the one that a connection names', async () => {

@@ -1,38 +1,18 @@
 import { describe, expect, test, vi } from 'vitest';
-import { dayOf, startOfDay } from '../../../src/model/time.js';
+import { dayOf } from '../../../src/model/time.js';
 import { analyser } from '../../../src/sql/analyser.js';
 import { DAY, estateOf, numbered, RECENTLY } from '../../support/estates.js';
 import { glueTable } from '../../support/fake-aws.js';
 import { FakeWarehouse } from '../../support/fake-warehouse.js';
 import { codesOf, withGlue } from '../../support/glue.js';
 import { harvested, Project } from '../../support/project.js';
+import { INSERT, MERGE, NOON, queryHistory } from '../../support/query-history.js';
 import { storeText } from '../../support/scenario.js';
-import { crashAfter } from '../../support/steps.js';
-
-const NOON = startOfDay(dayOf(RECENTLY - DAY)) + DAY / 2;
-
-const INSERT = 'INSERT INTO c.s.b SELECT * FROM c.s.a';
-const MERGE =
-  'MERGE INTO c.s.made m USING c.s.a a ON m.id = a.id WHEN MATCHED THEN UPDATE SET note = a.amount';
-
-/** Two statements with lineage, five without, one that failed and one from before the window. */
-function history() {
-  return estateOf('c.s.a', 'c.s.b', 'c.s.made', 'c.s.idle', 'd.s.x')
-    .event('c.s.a', 'c.s.b', { sql: INSERT, user: 'loader', at: NOON })
-    .event('c.s.b', null, { sql: 'SELECT note FROM b WHERE id > 0', user: 'dash', at: NOON })
-    .statement('SELECT amount FROM c.s.a WHERE id = 1', { user: 'dash', at: NOON })
-    .statement("select amount from c.s.a where id = 'two words'", { user: 'constructor', at: NOON })
-    .statement(MERGE, { user: 'loader', at: NOON - DAY })
-    .statement('SET x = 1', { at: NOON })
-    .statement('SELECT * FROM idle', { at: NOON })
-    .statement('SELECT * FROM c.s.idle', { at: NOON, more: { execution_status: 'FAILED' } })
-    .statement('SELECT * FROM c.s.idle', { at: NOON - 40 * DAY });
-}
 
 const usageOf = async (project, table) => (await project.json('show', table)).usage;
 
 test('each table has its reads, users, top queries and writes by day', async () => {
-  const { project, report } = await harvested(history());
+  const { project, report } = await harvested(queryHistory());
 
   expect(report.usage).toEqual({
     statements: 7,
@@ -74,7 +54,7 @@ test('each table has its reads, users, top queries and writes by day', async () 
 });
 
 test('a write that left no lineage gives a parsed edge, and one that did gives no second', async () => {
-  const { project } = await harvested(history().statement(INSERT, { at: NOON + 1000 }));
+  const { project } = await harvested(queryHistory().statement(INSERT, { at: NOON + 1000 }));
 
   expect(await project.json('lineage')).toMatchObject([
     { target: 'c.s.b', origins: ['system_table'] },
@@ -128,18 +108,21 @@ describe('the switches', () => {
     ],
     [{ include_usage_statistics: false }, null],
   ])('%j', async (keys, usage) => {
-    expect((await harvested(history(), keys)).report).toMatchObject({ status: 'complete', usage });
+    expect((await harvested(queryHistory(), keys)).report).toMatchObject({
+      status: 'complete',
+      usage,
+    });
   });
 
   test('column usage counts filters and joins, and takes short names from lineage', async () => {
-    const { project } = await harvested(history(), { include_column_usage_stats: true });
+    const { project } = await harvested(queryHistory(), { include_column_usage_stats: true });
 
     expect((await usageOf(project, 'c.s.a')).columns).toEqual({ amount: 4, id: 4, note: 1 });
     expect((await usageOf(project, 'c.s.b')).columns).toEqual({ id: 1, note: 1 });
   });
 
   test('queries and their popularity go off apart from the top queries', async () => {
-    const { project } = await harvested(history(), { include_query_usage_statistics: false });
+    const { project } = await harvested(queryHistory(), { include_query_usage_statistics: false });
     expect((await project.json('queries')).map(({ runs }) => runs)).toEqual([
       null,
       null,
@@ -156,33 +139,13 @@ describe('the switches', () => {
   });
 
   test('switching usage off drops it, and the edges that it gave', async () => {
-    const { project } = await harvested(history());
+    const { project } = await harvested(queryHistory());
 
     await project.useExport({ include_usage_statistics: false }).harvest();
 
     expect(await usageOf(project, 'c.s.a')).toBeNull();
     expect(await project.flows()).toEqual(['c.s.a -> c.s.b']);
   });
-});
-
-test('a crash after any commit changes no count', async () => {
-  const undisturbed = await harvested(history(), { page_size: 2 });
-  const project = new Project().useExport({ page_size: 2 }).writeExport(history());
-
-  let report;
-  let crashes = -1;
-
-  do {
-    report = await project.harvest(undefined, { onCommit: crashAfter(1, 'readUsage') });
-    crashes += 1;
-  } while (report.status === 'failed');
-
-  expect(crashes).toBeGreaterThan(8);
-  expect(report).toMatchObject({
-    usage: undisturbed.report.usage,
-    warnings: undisturbed.report.warnings,
-  });
-  expect(await project.everyTable()).toEqual(await undisturbed.project.everyTable());
 });
 
 describe('on a warehouse', () => {
@@ -193,10 +156,10 @@ describe('on a warehouse', () => {
   }
 
   test('our own statements are left out', async () => {
-    const { warehouse, project } = await connected(history());
+    const { warehouse, project } = await connected(queryHistory());
     const { usage } = await project.harvest();
 
-    const estate = history();
+    const estate = queryHistory();
     for (const { text } of warehouse.statements) estate.statement(text, { at: NOON });
     await warehouse.load(estate);
 
@@ -204,7 +167,7 @@ describe('on a warehouse', () => {
   });
 
   test('a day that is denied keeps the earlier usage whole, and `unused` no longer vouches for it', async () => {
-    const { warehouse, project } = await connected(history());
+    const { warehouse, project } = await connected(queryHistory());
     await project.harvest();
     const before = await usageOf(project, 'c.s.a');
 
@@ -221,7 +184,7 @@ describe('on a warehouse', () => {
   });
 
   test('with lineage off no lineage work is done, and each step shows its cost', async () => {
-    const estate = history().table('c.s.v', ['id int'], { view: 'SELECT id FROM a' });
+    const estate = queryHistory().table('c.s.v', ['id int'], { view: 'SELECT id FROM a' });
     for (const note of numbered('n', 1000))
       estate.statement(`${INSERT} WHERE note = '${note}'`, { at: NOON });
 

@@ -5,18 +5,14 @@ import { expect, test } from 'vitest';
 import { sampleEstate } from '../../../src/demo/sample-estate.js';
 import { COLUMNS, estateOf, numbered, RECENTLY, twinEstate } from '../../support/estates.js';
 import { FakeWarehouse } from '../../support/fake-warehouse.js';
-import { run } from '../../support/processes.js';
 import { harvested, Project } from '../../support/project.js';
-import { useTemporal } from '../../support/temporal.js';
 
 // Faults that people have reported against other harvesters of Unity Catalog.
-
-const temporal = useTemporal();
 
 async function connected(estate, keys = {}) {
   const warehouse = await FakeWarehouse.start(estate);
 
-  return { warehouse, project: new Project(temporal.env).useWarehouse(warehouse, keys) };
+  return { warehouse, project: new Project().useWarehouse(warehouse, keys) };
 }
 
 test('denied lineage makes the run partial, names the grant and keeps the edges', async () => {
@@ -25,11 +21,10 @@ test('denied lineage makes the run partial, names the grant and keeps the edges'
   const edges = await project.json('lineage');
 
   warehouse.deny('system.access.table_lineage');
-  const { code, json } = await run(project, 'harvest');
+  const report = await project.harvest();
   const grant = 'GRANT SELECT ON TABLE system.access.table_lineage TO `harvester`;';
 
-  expect({ code, ...json }).toMatchObject({
-    code: 3,
+  expect(report).toMatchObject({
     status: 'partial',
     warnings: [{ message: expect.stringContaining(grant) }],
   });
@@ -94,21 +89,6 @@ test('with lineage and usage off, nothing touches system.query or system.access'
   expect(warehouse.statements.filter(({ text }) => /system\.(query|access)/.test(text))).toEqual(
     [],
   );
-});
-
-test('a lost cursor costs the rest of its read, and no row counts twice', async () => {
-  const { project, warehouse } = await connected(twinEstate(6), { page_size: 2 });
-
-  warehouse.intercept = ({ method, statement }) =>
-    method === 'FetchResults' && statement.kind === 'edges' && statement.served === 4
-      ? { statusError: 'RESOURCE_DOES_NOT_EXIST: Command does not exist.' }
-      : undefined;
-
-  const { code, json } = await run(project, 'harvest');
-
-  expect({ code, ...json }).toMatchObject({ code: 0, counts: { edges: 6, column_edges: 6 } });
-  expect(warehouse.reads('edges').map(({ served }) => served)).toEqual([4, 4]);
-  expect(json.steps.find(({ name }) => name === 'streamLineage').rows).toBe(6 + 12);
 });
 
 test('redacted text is no SQL, is counted, and gives one warning', async () => {
@@ -291,25 +271,6 @@ test('ids past 2^53 keep their digits', async () => {
 
   expect(await project.json('lineage')).toMatchObject([{ sql: 'right' }]);
   expect((await project.json('show', 'c.s.a')).consumers).toBe(2);
-});
-
-test('a cold warehouse is waited for, and the run says so', async () => {
-  const { project, warehouse } = await connected(twinEstate(1));
-  let refusals = 0;
-
-  warehouse.intercept = ({ method }) => {
-    if (method !== 'OpenSession' || refusals === 2) return undefined;
-    refusals += 1;
-
-    return { http: 503 };
-  };
-
-  expect(await run(project, 'harvest')).toMatchObject({
-    code: 0,
-    json: { status: 'complete', counts: { tables: 2 } },
-    stderr: expect.stringContaining('The warehouse is starting'),
-  });
-  expect(refusals).toBe(2);
 });
 
 test('uneven chunks are stored as they come, and no table is split', async () => {

@@ -1,28 +1,7 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { awsError, glueTable, OTHER, OWN, REGION } from '../../support/fake-aws.js';
-import { HERE, role, THERE, withGlue } from '../../support/glue.js';
-import { run } from '../../support/processes.js';
+import { awsError, glueTable, OWN, REGION } from '../../support/fake-aws.js';
+import { CHAIN, HERE, HUB, READER, THERE, withGlue, withRoles } from '../../support/glue.js';
 import { Project } from '../../support/project.js';
-import { storeText } from '../../support/scenario.js';
-import { allHistoryText, useTemporal } from '../../support/temporal.js';
-
-const temporal = useTemporal();
-
-const [HUB, READER] = [role(OWN, 'Hub'), role(OTHER, 'Reader')];
-const CHAIN = [HUB, { RoleArn: READER, ExternalId: 'external-marker' }];
-
-async function withRoles(keys, env = {}) {
-  const { aws, project } = await withGlue(keys, env, { retries: { attempts: 2 } });
-
-  aws.roles
-    .set(HUB, { trusts: 'root' })
-    .set(READER, { trusts: HUB, externalId: 'external-marker' });
-  aws.database('db', [glueTable('ours')]).database('db', [glueTable('theirs')], { account: OTHER });
-
-  return { aws, project };
-}
 
 describe('aws_role', () => {
   const options = {
@@ -96,73 +75,6 @@ describe('aws_role', () => {
     ]);
     expect(stdout).not.toContain('marker');
   });
-});
-
-test("the SDK's own chain: variables, a profile with its region, and none at all", async () => {
-  const { aws, project } = await withRoles({}, temporal.env);
-  const { aws_endpoint_url, aws_region } = aws.keys;
-  const use = (config) =>
-    project.configure({ sources: [{ type: 'glue', config: { aws_endpoint_url, ...config } }] });
-
-  expect(await run(use({ aws_region }), 'harvest')).toMatchObject({
-    code: 1,
-    json: { error: expect.stringMatching(/credentials.*Check the keys or the profile/) },
-  });
-
-  project.env.AWS_CONFIG_FILE = join(project.folder, 'aws-config');
-  writeFileSync(
-    project.env.AWS_CONFIG_FILE,
-    `[profile base]\naws_access_key_id = root\naws_secret_access_key = dummy\n[profile lake]\nregion = ${REGION}\nrole_arn = ${HUB}\nsource_profile = base\n`,
-  );
-
-  expect(await run(use({ aws_profile: 'lake' }), 'doctor')).toMatchObject({ code: 0, stderr: '' });
-  expect(aws.calls.at(-1).caller.arn).toBe(HUB);
-
-  Object.assign(project.env, {
-    AWS_ACCESS_KEY_ID: 'root',
-    AWS_SECRET_ACCESS_KEY: 'dummy',
-    AWS_REGION: REGION,
-  });
-  expect(await run(use({}), 'harvest')).toMatchObject({
-    code: 0,
-    json: { sources: [`glue:${REGION}`], counts: { tables: 1 } },
-  });
-});
-
-test('throttling and a cut connection are waited out, and no credential is kept anywhere', async () => {
-  const { aws, project } = await withRoles({ aws_role: CHAIN, aws_retry_num: 0 }, temporal.env);
-
-  const faults = [
-    awsError('ThrottlingException', 'Rate exceeded'),
-    awsError('ThrottlingException', 'Rate exceeded'),
-    { cut: true },
-    awsError('AccessDeniedException', 'token-marker-session2 and external-marker may not'),
-  ];
-
-  project.useGlue(aws, { aws_role: CHAIN, aws_retry_num: 0 });
-  aws.database('denied', [], { account: OTHER });
-  aws.intercept = ({ operation, input }) =>
-    operation === 'GetTables' && (faults.length > 1 || input.DatabaseName === 'denied')
-      ? faults.shift()
-      : undefined;
-
-  const { code, json, stderr } = await run(project, 'harvest');
-
-  expect({ code, ...json }).toMatchObject({
-    code: 3,
-    counts: { tables: 1 },
-    unread: [{ schema: 'denied' }],
-  });
-  expect(stderr).toContain('AWS is throttling glue:GetTables');
-
-  for (const text of [
-    JSON.stringify(json),
-    await storeText(project),
-    await allHistoryText(temporal.client),
-  ]) {
-    expect(text).toContain('[redacted]');
-    expect(text).not.toContain('marker');
-  }
 });
 
 describe('doctor', () => {

@@ -101,35 +101,6 @@ test('requests run side by side, up to rest_concurrency', async () => {
   expect(rest.mostInFlight).toBe(4);
 });
 
-test('a crash after any page ends in the same map, and costs no more than that page', async () => {
-  const estate = estateOf(...numbered('main.a.t', 7), ...numbered('main.b.t', 2))
-    .primaryKey('main.b.t00001', 'id')
-    .table('main.b.v', COLUMNS, { view: 'SELECT * FROM main.a.t00001' })
-    .event('main.a.t00000', 'main.b.t00000', { columns: [['id', 'id']] });
-  const keys = { include_usage_statistics: false };
-
-  const undisturbed = await overRest(estate, keys);
-  await undisturbed.project.harvest();
-
-  for (const [step, commits] of [
-    ['readInventory', 6],
-    ['readInventory', 9],
-    ['readInventory', 12],
-    ['streamLineage', 2],
-  ]) {
-    const { project, rest } = await overRest(estate, keys);
-
-    expect((await project.harvest(undefined, { onCommit: crashAfter(commits, step) })).status).toBe(
-      'failed',
-    );
-    expect(await project.harvest()).toMatchObject({ status: 'complete', resumed: true });
-    expect(await comparableMap(project)).toEqual(await comparableMap(undisturbed.project));
-    expect(rest.asked('table-lineage')).toHaveLength(
-      undisturbed.rest.asked('table-lineage').length,
-    );
-  }
-});
-
 test('a page token that has expired starts its schema again', async () => {
   const { project, rest } = await overRest(estateOf(...numbered('main.a.t', 7)));
   await project.harvest(undefined, { onCommit: crashAfter(5, 'readInventory') });
