@@ -12,11 +12,11 @@ import type { SourceView } from '../source-view.js';
 import type { OpenLineageSettings } from './config.js';
 import {
   columnLineage,
-  describeEnd,
+  describeEndpoint,
   describeTable,
   type Facets,
   PRODUCER,
-  stamped,
+  toFacets,
 } from './facets.js';
 import { type DatasetId, nodeId, tableId } from './names.js';
 
@@ -24,35 +24,38 @@ export interface EventDataset extends DatasetId {
   facets?: Facets;
 }
 
-/** An event, without the time and the id that it gets when it is sent. */
-export interface Happening {
+/** An event without its time and run id, which are added when it is sent. */
+export interface EventContent {
   job: DatasetId & { facets?: Facets };
   inputs: EventDataset[];
   outputs: EventDataset[];
 }
 
-export interface EventDraft extends Happening {
+export interface EventDraft extends EventContent {
   outputs: [EventDataset];
   time: number;
-  /** The first job of a target lasts for as long as any does. Any other is `further`. */
+  /**
+   * What the target is: a table of the map, or an `outsider` such as a location. Only a target's
+   * first job, which lasts as long as any of them, has one of those roles. The rest are `further`.
+   */
   role: 'table' | 'outsider' | 'further';
 }
 
-interface Drafting {
+interface DraftContext {
   estate: SourceView;
   settings: OpenLineageSettings;
-  /** The tables that the edges in hand come from, by key. */
+  /** The source tables of this page's edges, by key. */
   known: Map<string, ReportedTable>;
   idOf(table: TableName): DatasetId;
 }
 
 const SCHEMA_URL = 'https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/RunEvent';
 
-/** DataHub fails on an event from a producer that it does not know, unless the engine is named. */
-const RUN_FACETS = stamped({ processing_engine: { name: 'lakemap', version: VERSION } });
+/** DataHub rejects an event from an unknown producer unless it names a processing engine. */
+const RUN_FACETS = toFacets({ processing_engine: { name: 'lakemap', version: VERSION } });
 
-/** The same content at the same time has the same run id, so a receiver can tell a retry. */
-export function toRunEvent({ job, inputs, outputs }: Happening, time: number): object {
+/** The run id is a hash of the content and the time, so that a receiver can recognise a retry. */
+export function toRunEvent({ job, inputs, outputs }: EventContent, time: number): object {
   const hex = createHash('sha256')
     .update(JSON.stringify([job, inputs, outputs, time]))
     .digest('hex');
@@ -77,8 +80,9 @@ export function toRunEvent({ job, inputs, outputs }: Happening, time: number): o
 }
 
 /**
- * An event for each table and each statement that writes it, and for each location that a table is
- * written to. A receiver replaces a facet whole, so every event of a target has all of its mappings.
+ * Lists an event for each table and statement that writes it, and for each location that a table
+ * writes to. A receiver replaces a facet whole, so each of a target's events has all of its
+ * mappings.
  */
 export async function* listEvents(
   estate: SourceView,
@@ -97,7 +101,7 @@ export async function* listEvents(
       [...incoming.values(), ...outward].flat().map(({ source }) => nodeKey(source)),
     );
     const idOf = namerFor(estate, settings, known);
-    const drafting = { estate, settings, known, idOf };
+    const context = { estate, settings, known, idOf };
 
     const ofTables = tables.flatMap((table) => {
       const edges = incoming.get(table.key) ?? [];
@@ -109,11 +113,11 @@ export async function* listEvents(
           .map(({ source }) => nodeId(source, idOf)),
       });
 
-      return draftsFor({ ...idOf(table.name), facets }, edges.filter(movesData), drafting);
+      return draftsFor({ ...idOf(table.name), facets }, edges.filter(movesData), context);
     });
 
     const ofOutsiders = outward.flatMap((edges) =>
-      edges[0] ? draftsFor(nodeId(edges[0].target, idOf), edges, drafting) : [],
+      edges[0] ? draftsFor(nodeId(edges[0].target, idOf), edges, context) : [],
     );
 
     yield { items: [...ofTables, ...ofOutsiders], cursor };
@@ -121,8 +125,8 @@ export async function* listEvents(
 }
 
 /**
- * For each location, or dataset of another system, that one of these writes to: all the edges into
- * it. Lineage goes on naming a table that was dropped, and an event would bring that back to life.
+ * All the edges into each location or external dataset that these tables write to. Tables that are
+ * not in the map are left out: they may have been dropped, and an event would recreate them.
  */
 async function edgesIntoOutsiders(estate: SourceView, keys: string[]): Promise<StoredEdge[][]> {
   const targets = [...(await estate.edgesOf(keys, 'downstream')).values()]
@@ -139,12 +143,12 @@ function movesData({ kind }: StoredEdge): boolean {
   return kind === 'TRANSFORMED' || kind === 'VIEW';
 }
 
-/** A table of another source is named as that source names it. */
+/** Names each table as the source that reports it would. */
 function namerFor(
   estate: SourceView,
   { unityNamespace }: OpenLineageSettings,
-  known: Drafting['known'],
-): Drafting['idOf'] {
+  known: DraftContext['known'],
+): DraftContext['idOf'] {
   return (table) => {
     const { sources = [] } = known.get(keyOf(table)) ?? {};
     const [reporter = estate.source.id] = sources.includes(estate.source.id) ? [] : sources;
@@ -156,14 +160,14 @@ function namerFor(
 function draftsFor(
   target: EventDataset,
   edges: StoredEdge[],
-  { estate, settings, known, idOf }: Drafting,
+  { estate, settings, known, idOf }: DraftContext,
 ): SinkRecord<EventDraft>[] {
   const inputOf = ({ source }: StoredEdge): DatasetId => nodeId(source, idOf);
   const mappings = columnLineage(
     edges.map((edge) => ({ id: inputOf(edge), columns: edge.columns })),
   );
   const written = edges.flatMap(({ columns }) => columns.map((pair) => pair.target));
-  const facets = { ...describeEnd(undefined, written), ...target.facets, ...mappings };
+  const facets = { ...describeEndpoint(undefined, written), ...target.facets, ...mappings };
 
   const role = 'facets' in target ? 'table' : 'outsider';
   const statements = edges.length === 0 ? [[]] : [...groupBy(edges, ({ sql }) => sql).values()];
@@ -172,31 +176,31 @@ function draftsFor(
     const query = alike[0]?.sql ?? null;
     const inputs = alike.map((edge) => ({
       ...inputOf(edge),
-      facets: describeEnd(
+      facets: describeEndpoint(
         known.get(nodeKey(edge.source)),
         edge.columns.map(({ source }) => source),
       ),
     }));
 
-    // Statements differ by their literals from day to day, so a job is named after what it reads.
+    // A statement's literals change from day to day, so a job is named after what it reads.
     const suffix = index === 0 ? '' : ` from ${inputs[0]?.namespace}/${inputs[0]?.name}`;
 
-    const happening: Omit<EventDraft, 'time' | 'role'> = {
+    const content: Omit<EventDraft, 'time' | 'role'> = {
       job: {
         namespace: settings.jobNamespace,
         name: `${target.namespace}/${target.name}${suffix}`,
-        facets: stamped({ sql: query !== null && { query } }),
+        facets: toFacets({ sql: query !== null && { query } }),
       },
       inputs,
       outputs: [{ ...target, facets }],
     };
 
     return {
-      key: happening.job.name,
-      body: { ...happening, time: estate.run.startedAt, role: index === 0 ? role : 'further' },
-      // A table's own event tells of a change to it, so those that read it need not be sent again.
+      key: content.job.name,
+      body: { ...content, time: estate.run.startedAt, role: index === 0 ? role : 'further' },
+      // An input's own event reports changes to it, so they need not cause this one to be resent.
       essence: {
-        ...happening,
+        ...content,
         inputs: inputs.map((input) => ({ ...input, facets: Object.keys(input.facets) })),
       },
     };

@@ -30,8 +30,8 @@ interface Field {
   fields?: Field[];
 }
 
-/** Stamps each facet with its producer and schema, and leaves out those that have no content. */
-export function stamped(contents: Partial<Record<FacetName, object | false | null>>): Facets {
+/** Adds the producer and schema URL to each facet, and leaves out those with no content. */
+export function toFacets(contents: Partial<Record<FacetName, object | false | null>>): Facets {
   return Object.fromEntries(
     Object.entries(contents).flatMap(([name, content]) => {
       const [version, title] = FACETS[name as FacetName];
@@ -42,7 +42,7 @@ export function stamped(contents: Partial<Record<FacetName, object | false | nul
   );
 }
 
-/** `aliases` are other names for the same data, and never copies of it. */
+/** `aliases` are other names for the same data, not copies of it. */
 export function describeTable(
   table: Table,
   { tags, aliases }: { tags: (Tag & { column?: string })[]; aliases: DatasetId[] },
@@ -52,7 +52,7 @@ export function describeTable(
     ...aliases.map((alias) => ({ ...alias, type: 'TABLE' })),
   ];
 
-  return stamped({
+  return toFacets({
     schema: table.columns && { fields: table.columns.map(toField) },
     symlinks: identifiers.length > 0 && { identifiers },
     datasetType: { datasetType: isViewType(table.type) ? 'VIEW' : 'TABLE' },
@@ -69,13 +69,14 @@ export function describeTable(
 }
 
 /**
- * Marquez keeps a mapping only between fields that it has, and an input with no description clears
- * the dataset's. Where the map has no columns for a dataset, those that are `mapped` stand in.
+ * The facets that an edge's dataset needs. Marquez keeps a mapping only between fields that it
+ * knows, and clears the description of an input that has none. If the table's columns are unknown,
+ * the `mapped` names are used instead.
  */
-export function describeEnd(table: Table | undefined, mapped: string[]): Facets {
+export function describeEndpoint(table: Table | undefined, mapped: string[]): Facets {
   const fields = table?.columns?.map(toField) ?? [...new Set(mapped)].map((name) => ({ name }));
 
-  return stamped({
+  return toFacets({
     schema: fields.length > 0 && { fields },
     documentation: typeof table?.comment === 'string' && { description: table.comment },
   });
@@ -89,7 +90,7 @@ export function columnLineage(inputs: { id: DatasetId; columns: ColumnPair[] }[]
     { inputFields: sources.map(({ id, source }) => ({ ...id, field: source })) },
   ]);
 
-  return stamped({ columnLineage: fields.length > 0 && { fields: Object.fromEntries(fields) } });
+  return toFacets({ columnLineage: fields.length > 0 && { fields: Object.fromEntries(fields) } });
 }
 
 function toField({ name, type, comment }: Column, index: number): Field {

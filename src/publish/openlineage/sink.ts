@@ -17,18 +17,18 @@ import {
 import { isSuccess, parseJson, SinkServer } from '../sink-server.js';
 import type { OpenLineageSettings, Receiver } from './config.js';
 import { type EventDataset, type EventDraft, listEvents, toRunEvent } from './events.js';
-import { type Facets, stamped } from './facets.js';
-import { deletionOf, type Held, revise } from './lost-facets.js';
+import { type Facets, toFacets } from './facets.js';
+import { deletionOf, type SentFacets, withLostFacets } from './lost-facets.js';
 
-/** Enough to tell a receiver later that the event no longer holds. */
+/** What is needed to retract the event later. */
 interface Memo {
-  job: Held;
-  output: Held;
+  job: SentFacets;
+  output: SentFacets;
   role: EventDraft['role'];
 }
 
 /** OpenMetadata answers 200 to an event whose datasets it does not have, and drops it. */
-const drewNothing = z.object({ lineageEdgesCreated: z.literal(0) });
+const noEdgesCreated = z.object({ lineageEdgesCreated: z.literal(0) });
 
 const STATUS_TEXT = /^(ok|created|accepted)?$/i;
 
@@ -40,7 +40,7 @@ const UNRESOLVED: Note = {
   count: 1,
 };
 
-/** OpenLineage run events, as lines of a file or one request each. */
+/** Sends OpenLineage run events, as the lines of a file or in one request each. */
 export class OpenLineageSink implements Sink<EventDraft, Memo> {
   readonly listings: Listing<EventDraft>[];
   readonly holdsEverything: boolean;
@@ -57,17 +57,17 @@ export class OpenLineageSink implements Sink<EventDraft, Memo> {
     this.#to = 'path' in to ? new FileOutput(to.path, parts.home) : serverOf(to, parts);
     this.holdsEverything = 'path' in to;
 
-    // Receivers disagree on what a batch looks like.
+    // Receivers do not agree on a batch format.
     this.batchSize = this.holdsEverything ? 200 : 1;
     this.concurrency = this.holdsEverything ? 1 : 8;
   }
 
-  /** The spec has nothing to read, but any answer shows that the address is right and the token not refused. */
+  /** The spec has no endpoint to read, but any reply shows that the address and the token work. */
   async check(): Promise<string> {
     if (this.#to instanceof FileOutput) return this.#to.check();
 
     const reply = await this.#to.request({ method: 'GET', path: '' });
-    if (isSuccess(reply)) refuseImpostor(this.#to, reply);
+    if (isSuccess(reply)) checkIsReceiver(this.#to, reply);
 
     return 'The receiver answers. No event was sent.';
   }
@@ -80,17 +80,11 @@ export class OpenLineageSink implements Sink<EventDraft, Memo> {
     { items }: Batch<Change<EventDraft, Memo>>,
     mayRemove: boolean,
   ): Promise<Receipt<Memo>[]> {
-    const sendings = items.map(({ body, earlier, hasReturned }) => {
-      const {
-        job,
-        inputs,
-        outputs: [output],
-        role,
-        time,
-      } = body;
+    const prepared = items.map(({ body, earlier, hasReturned }) => {
+      const { job, inputs, outputs, role, time } = body;
 
-      const ofJob = revise(job, earlier?.job, mayRemove);
-      const ofOutput = revise(output, earlier?.output, mayRemove);
+      const ofJob = withLostFacets(job, earlier?.job, mayRemove);
+      const ofOutput = withLostFacets(outputs[0], earlier?.output, mayRemove);
 
       const facets = { ...ofOutput.sent.facets, ...(hasReturned && lifecycle('CREATE')) };
 
@@ -107,20 +101,21 @@ export class OpenLineageSink implements Sink<EventDraft, Memo> {
       };
     });
 
-    const replies = await this.#emit(sendings.map(({ event }) => event));
+    const replies = await this.#emit(prepared.map(({ event }) => event));
 
-    return sendings.map(({ receipt, hasInputs }, index) =>
-      hasInputs && drewNothing.safeParse(replies[index]).success
+    return prepared.map(({ receipt, hasInputs }, index) =>
+      hasInputs && noEdgesCreated.safeParse(replies[index]).success
         ? { ...receipt, waiting: UNRESOLVED }
         : receipt,
     );
   }
 
-  /** The spec has no deletion. A table is reported as dropped, and any other job as reading nothing. */
+  /** The spec has no deletion, so a table is reported as dropped, and a job as reading nothing. */
   async retract({ items }: Batch<Remembered<Memo>>, asOf: number): Promise<void> {
     await this.#emit(
       items.map(({ earlier: { job, output, role } }) => {
-        // A further job's table lives on, and Marquez would clear a table that is named with no facets.
+        // The table of a `further` job still exists, and Marquez would clear it if it were named
+        // here.
         const outputs = {
           table: [{ ...output, facets: lifecycle('DROP') }],
           outsider: [{ ...output, facets: deletionOf(output.facets) }],
@@ -144,7 +139,8 @@ export class OpenLineageSink implements Sink<EventDraft, Memo> {
   }
 
   presumedMemo(_listing: string, { job, outputs: [output], role }: EventDraft): Memo {
-    const heldOf = (dataset: EventDataset): Held => revise(dataset, undefined, false).held;
+    const heldOf = (dataset: EventDataset): SentFacets =>
+      withLostFacets(dataset, undefined, false).held;
 
     return { job: heldOf(job), output: heldOf(output), role };
   }
@@ -167,7 +163,7 @@ export class OpenLineageSink implements Sink<EventDraft, Memo> {
     if (this.#to instanceof FileOutput) await this.#to.close(isWhole);
   }
 
-  /** Gives what a receiver answered to each. */
+  /** Returns the receiver's reply to each event. */
   async #emit(events: object[]): Promise<unknown[]> {
     const to = this.#to;
     const replies: unknown[] = [];
@@ -189,7 +185,7 @@ export class OpenLineageSink implements Sink<EventDraft, Memo> {
       }
       if (!isSuccess(reply)) throw new BatchRefused(to.reasonOf(reply));
 
-      refuseImpostor(to, reply);
+      checkIsReceiver(to, reply);
       replies.push(parseJson(reply.body));
     }
 
@@ -198,11 +194,11 @@ export class OpenLineageSink implements Sink<EventDraft, Memo> {
 }
 
 function lifecycle(lifecycleStateChange: 'CREATE' | 'DROP'): Facets {
-  return stamped({ lifecycleStateChange: { lifecycleStateChange } });
+  return toFacets({ lifecycleStateChange: { lifecycleStateChange } });
 }
 
-/** The spec asks only for a status. Receivers add nothing to that, its name, or JSON. */
-function refuseImpostor(server: SinkServer, reply: Reply): void {
+/** Catches a reply from some other server. Real receivers send nothing, a status name, or JSON. */
+function checkIsReceiver(server: SinkServer, reply: Reply): void {
   if (STATUS_TEXT.test(reply.body.trim()) || parseJson(reply.body) !== undefined) return;
 
   throw server.unrecognised(reply, 'an OpenLineage receiver');

@@ -13,19 +13,19 @@ export interface PatchOperation {
 
 type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
-/** What a look-up or a single PUT says of any entity. */
+/** The fields that every entity has in the reply to a GET or a single PUT. */
 export const identity = z.object({ id: z.string(), fullyQualifiedName: z.string() });
 
 export type Identity = z.output<typeof identity>;
 
-/** What the server answers to a write: the entity, or an event that tells what changed in it. */
+/** The reply to a write is either the entity or an event that describes the change. */
 const acknowledgement = z.union([z.object({ id: z.string() }), z.object({ entityId: z.string() })]);
 
 export function byName(collection: string, fqn: string, query = ''): string {
   return `/${collection}/name/${encodeURIComponent(fqn)}${query && `?${query}`}`;
 }
 
-/** OpenMetadata's REST API. Whatever it turns down is thrown as `BatchRefused`. */
+/** A client for OpenMetadata's REST API. A request that it rejects throws `BatchRefused`. */
 export class OpenMetadataApi {
   readonly #server: SinkServer;
 
@@ -43,7 +43,7 @@ export class OpenMetadataApi {
     );
   }
 
-  /** `tolerated` are the statuses, other than a success, that the caller can deal with. */
+  /** `tolerated` lists the failure statuses that the caller handles itself. */
   async send(
     method: Method,
     path: string,
@@ -62,7 +62,7 @@ export class OpenMetadataApi {
     throw new BatchRefused(this.reasonOf(reply));
   }
 
-  /** The same, for a write whose success the server acknowledges in its reply's body. */
+  /** Like `send`, but also checks that a successful reply acknowledges the write. */
   async write(
     method: Method,
     path: string,
@@ -75,7 +75,7 @@ export class OpenMetadataApi {
     return reply;
   }
 
-  /** Undefined only if the server says that there is no such thing. */
+  /** Returns undefined only for a 404. */
   async find<Found>(path: string, shape: z.ZodType<Found>): Promise<Found | undefined> {
     const reply = await this.send('GET', path, undefined, [404]);
 
@@ -90,7 +90,7 @@ export class OpenMetadataApi {
     if (operations.length > 0) await this.write('PATCH', byName(collection, fqn), operations);
   }
 
-  /** Never recursive: the server keeps a parent (400) that holds what someone else put there. */
+  /** Not recursive, so the server keeps (with a 400) a parent that has someone else's children. */
   async deleteSoftly(collection: string, fqn: string): Promise<void> {
     const path = byName(collection, fqn, 'hardDelete=false&recursive=false');
 

@@ -16,8 +16,8 @@ const bulkResult = z.object({
 });
 
 /**
- * Gives the FQNs of those that the server took. The rest are to be sent singly, which is both the
- * fallback for an older server and the way to learn why one failed.
+ * Returns the FQNs that the server accepted. The caller sends the rest one by one, which works on
+ * older servers and also reveals why a record failed.
  */
 export async function putInBulk(
   { api, withoutBulk }: OpenMetadataSession,
@@ -51,14 +51,14 @@ export async function putInBulk(
   }
 
   const failed = new Set(result.failedRequest?.map(({ request }) => request));
-  const taken = upserts.filter(({ fqn }) => !failed.has(fqn));
+  const accepted = upserts.filter(({ fqn }) => !failed.has(fqn));
 
-  // A failure that cannot be traced to its record could be any of them.
+  // If a failure cannot be traced to a record, none of them can be taken as accepted.
   const failures = Math.max(
     failed.size,
     result.numberOfRowsFailed ?? 0,
     result.status === 'success' ? 0 : 1,
   );
 
-  return new Set(upserts.length - taken.length < failures ? [] : taken.map(({ fqn }) => fqn));
+  return new Set(upserts.length - accepted.length < failures ? [] : accepted.map(({ fqn }) => fqn));
 }

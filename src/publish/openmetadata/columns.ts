@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit/array';
 import {
   type DataType,
   formatDataType,
@@ -26,7 +27,7 @@ export interface ColumnBody {
 
 type TypeFields = Omit<ColumnBody, 'name'>;
 
-/** Each of OpenMetadata's types, and the words for it in Spark, Hive and Trino. */
+/** Each of OpenMetadata's types, with its names in Spark, Hive and Trino. */
 const SCALARS = {
   TINYINT: ['tinyint', 'byte'],
   SMALLINT: ['smallint', 'short'],
@@ -77,7 +78,7 @@ export function toColumns(
   );
 }
 
-/** Older servers refuse a bare `struct` or `array`, as some foreign tables have. */
+/** Older servers reject a bare `struct` or `array` type, which some foreign tables have. */
 export function withBrackets(columns: ColumnBody[]): ColumnBody[] {
   return columns.map((column) => ({
     ...column,
@@ -86,8 +87,8 @@ export function withBrackets(columns: ColumnBody[]): ColumnBody[] {
   }));
 }
 
-/** Finds how some columns spell a name: exactly if they can, and else without regard to case. */
-export function spellerOf(names: string[]): (written: string) => string | undefined {
+/** Returns a function that finds a column among `names`: exactly if it can, else ignoring case. */
+export function columnFinder(names: string[]): (written: string) => string | undefined {
   const exact = new Set(names);
   const folded = new Map(names.toReversed().map((name) => [name.toLowerCase(), name]));
 
@@ -136,9 +137,7 @@ function scalarFields(text: string): TypeFields {
   return scale > precision ? { dataType } : { dataType, precision, scale };
 }
 
-/** A name that comes twice would cost the whole table. */
+/** The server rejects the whole table if a column's name is repeated. */
 function withoutRepeats(columns: ColumnBody[]): ColumnBody[] {
-  const seen = new Set<string>();
-
-  return columns.filter(({ name }) => seen.size < seen.add(name).size);
+  return uniqBy(columns, ({ name }) => name);
 }

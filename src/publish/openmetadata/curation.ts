@@ -1,3 +1,6 @@
+// People edit descriptions and tags in OpenMetadata too. lakemap records which ones it wrote, so
+// that it can later change or remove those and no others.
+
 import { z } from 'zod';
 import { digest } from '../../text/digest.js';
 import type { PatchOperation } from './api.js';
@@ -9,57 +12,61 @@ export interface Curated {
   columns?: (Curated & { name: string })[] | null | undefined;
 }
 
-/** What lakemap put on an entity, or on one of its columns. A description is kept as a digest. */
-export interface Mark {
+/** What lakemap wrote on an entity or one of its columns. A description is kept as a digest. */
+export interface WrittenFields {
   column?: string | undefined;
   description?: string | undefined;
   tags?: string[] | undefined;
 }
 
 export interface Revision {
-  /** What is lakemap's once this is done. */
-  marks: Mark[];
+  /** What lakemap will have written once this revision is sent. */
+  marks: WrittenFields[];
   owesRemovals: boolean;
-  /** What must come off wherever the server still has it. */
-  stale: Mark[];
+  /** What must be removed, if the server still has it. */
+  stale: WrittenFields[];
 }
 
 const labels = z.array(z.object({ tagFQN: z.string(), labelType: z.string().optional() }));
 
-/** The server always gives a list that it is asked for, so a reply without it is not an empty one. */
+/** The server always returns a list that was asked for, so a missing list is an error. */
 export const curated = z.object({ description: z.string().nullish(), tags: labels });
 
 export const curatedTable = curated.extend({
   columns: z.array(curated.extend({ name: z.string(), tags: labels.nullish() })),
 });
 
-/** A bot's PUT only fills what is empty and adds tags. This finds what it leaves for a PATCH to do. */
-export function revise(wanted: Curated, earlier: Mark[], mayRemove: boolean): Revision {
+/** A bot's PUT only fills empty fields and adds tags. This finds what a PATCH must do afterwards. */
+export function revise(wanted: Curated, earlier: WrittenFields[], mayRemove: boolean): Revision {
   const before = new Map(earlier.map((mark) => [mark.column, mark]));
-  // While the columns are unknown, what lakemap put on them stays its own.
-  const standing = wanted.columns ? [] : earlier.filter(({ column }) => column !== undefined);
-  const revision: Revision = { marks: standing, owesRemovals: false, stale: [] };
+  // While the columns are unknown, keep the record of what lakemap wrote on them.
+  const retained = wanted.columns ? [] : earlier.filter(({ column }) => column !== undefined);
+  const revision: Revision = { marks: retained, owesRemovals: false, stale: [] };
 
   for (const { column, content } of partsOf(wanted)) {
-    const was = before.get(column) ?? {};
+    const previous = before.get(column) ?? {};
     const tags = content.tags?.map(({ tagFQN }) => tagFQN) ?? [];
     const description = content.description ? digest(content.description) : undefined;
 
-    const lostTags = was.tags?.filter((tag) => !tags.includes(tag)) ?? [];
-    const lost = { column, tags: lostTags, description: description ? undefined : was.description };
-    const owed = mayRemove ? { tags: [], description: undefined } : lost;
+    const lostTags = previous.tags?.filter((tag) => !tags.includes(tag)) ?? [];
+    const lost = {
+      column,
+      tags: lostTags,
+      description: description ? undefined : previous.description,
+    };
+    const deferred = mayRemove ? { tags: [], description: undefined } : lost;
 
-    const isOutdated = was.description !== description && owed.description === undefined;
+    const isOutdated = previous.description !== description && deferred.description === undefined;
 
-    revision.owesRemovals ||= !isBlank(owed);
+    revision.owesRemovals ||= !isBlank(deferred);
     revision.marks.push({
       column,
-      description: description ?? owed.description,
-      tags: [...tags, ...owed.tags],
+      description: description ?? deferred.description,
+      tags: [...tags, ...deferred.tags],
     });
     revision.stale.push({
       column,
-      description: isOutdated ? was.description : undefined,
+      description: isOutdated ? previous.description : undefined,
       tags: mayRemove ? lostTags : [],
     });
   }
@@ -71,8 +78,12 @@ export function revise(wanted: Curated, earlier: Mark[], mayRemove: boolean): Re
   };
 }
 
-/** A description that a person has rewritten stays, and so does a tag that a person applied. */
-export function patchFor(current: Curated, wanted: Curated, stale: Mark[]): PatchOperation[] {
+/** Leaves alone any description that a person has rewritten, and any tag that a person applied. */
+export function patchFor(
+  current: Curated,
+  wanted: Curated,
+  stale: WrittenFields[],
+): PatchOperation[] {
   const marks = new Map(stale.map((mark) => [mark.column, mark]));
   const texts = new Map(
     partsOf(wanted).map(({ column, content }) => [column, content.description]),
@@ -92,7 +103,7 @@ export function patchFor(current: Curated, wanted: Curated, stale: Mark[]): Patc
       operations.push({ op: value ? 'add' : 'remove', path: `${path}/description`, value });
     }
 
-    // Each removal shifts the tags after it.
+    // Remove from the end, because each removal shifts the tags after it.
     return operations.reverse();
   });
 }
@@ -107,6 +118,6 @@ function partsOf(entity: Curated): { column?: string; path: string; content: Cur
   return [{ path: '', content: entity }, ...columns];
 }
 
-function isBlank({ description, tags = [] }: Mark): boolean {
+function isBlank({ description, tags = [] }: WrittenFields): boolean {
   return description === undefined && tags.length === 0;
 }

@@ -8,10 +8,10 @@ export interface Refusal {
 const REQUESTS_AT_ONCE = 8;
 
 /**
- * For what has no bulk call: works on several items at once, and gives a result or a refusal for
- * each, in order. After an outage, it waits for those in flight and throws.
+ * Processes items concurrently, where there is no bulk endpoint, and returns a result or a refusal
+ * for each, in order. On an outage it waits for the requests in flight, and then throws.
  */
-export async function each<Item, Result>(
+export async function mapOrRefuse<Item, Result>(
   items: Item[],
   work: (item: Item) => Promise<Result>,
 ): Promise<(Result | Refusal)[]> {

@@ -1,10 +1,14 @@
+// OpenMetadata has one edge between two entities, which lakemap shares with people and other tools.
+// These functions add and remove lakemap's part of an edge's details, and keep the rest.
+
+import { differenceBy } from 'es-toolkit/array';
 import { z } from 'zod';
 import { groupBy } from '../../model/collections.js';
 import { digest } from '../../text/digest.js';
 import type { ServerEntity } from './entity-cache.js';
 import { quoted } from './fqn.js';
 
-/** Keys that lakemap does not know are someone's work, and are sent back as they came. */
+/** Unknown keys belong to someone else, and are sent back unchanged. */
 export const edgeDetails = z.looseObject({
   source: z.string().nullish(),
   sqlQuery: z.string().nullish(),
@@ -20,19 +24,19 @@ export type EdgeDetails = z.output<typeof edgeDetails>;
 /** The names of a source column and a target column, as the server spells them. */
 export type Pair = [from: string, to: string];
 
-export interface Ends {
+export interface EdgeEnds {
   from: Pick<ServerEntity, 'type' | 'id' | 'fqn'>;
   to: Pick<ServerEntity, 'type' | 'id' | 'fqn'>;
 }
 
-/** Lakemap's part of an edge. The statement is kept as a digest. */
-export interface Share {
+/** What lakemap contributed to an edge. The SQL is kept as a digest. */
+export interface Contribution {
   source: string;
   sql: string | undefined;
   pairs: Pair[];
-  /** Mappings that lakemap has too, and someone else had first. */
+  /** Mappings that lakemap also has, but that someone else added first. */
   theirs?: Pair[] | undefined;
-  /** Someone else drew the edge first. */
+  /** Whether someone else created the edge. */
   wasThere?: boolean | undefined;
 }
 
@@ -44,24 +48,23 @@ interface Wanted {
 
 type Mappings = NonNullable<EdgeDetails['columnsLineage']>;
 
-/** A PUT replaces an edge's details whole, so it must carry what others put there. */
+/** A PUT replaces all of an edge's details, so it must include what others put there. */
 export function mergeDetails(
-  ends: Ends,
+  ends: EdgeEnds,
   current: EdgeDetails | undefined,
   wanted: Wanted,
-  { earlier, mayRemove }: { earlier: Share | undefined; mayRemove: boolean },
-): { details: EdgeDetails; share: Share; owesRemovals: boolean } {
-  const kept = new Set(wanted.pairs.map(idOf));
+  { earlier, mayRemove }: { earlier: Contribution | undefined; mayRemove: boolean },
+): { details: EdgeDetails; contribution: Contribution; owesRemovals: boolean } {
   const sql = wanted.sql === null ? undefined : digest(wanted.sql);
 
   const lost = {
     sql: sql === undefined ? earlier?.sql : undefined,
-    pairs: earlier?.pairs.filter((pair) => !kept.has(idOf(pair))) ?? [],
+    pairs: differenceBy(earlier?.pairs ?? [], wanted.pairs, idOf),
   };
   const nothing = { sql: undefined, pairs: [] };
-  const [dropped, owed] = mayRemove ? [lost, nothing] : [nothing, lost];
+  const [dropped, deferred] = mayRemove ? [lost, nothing] : [nothing, lost];
 
-  const rest = withoutShare(ends, current ?? {}, dropped);
+  const rest = withoutContribution(ends, current ?? {}, dropped);
   const isNewSql = sql !== earlier?.sql;
 
   const details = withoutBlanks({
@@ -71,73 +74,70 @@ export function mergeDetails(
     columnsLineage: withPairs(ends, rest.columnsLineage ?? [], wanted.pairs),
   });
 
-  const { own, theirs, wasThere } = claim(ends, current, wanted, earlier);
+  const { own, theirs, wasThere } = ownershipOf(ends, current, wanted, earlier);
 
   return {
     details,
-    share: {
+    contribution: {
       source: wanted.source,
-      sql: sql ?? owed.sql,
-      pairs: [...own, ...owed.pairs],
+      sql: sql ?? deferred.sql,
+      pairs: [...own, ...deferred.pairs],
       theirs,
       wasThere,
     },
-    owesRemovals: owed.sql !== undefined || owed.pairs.length > 0,
+    owesRemovals: deferred.sql !== undefined || deferred.pairs.length > 0,
   };
 }
 
 /**
- * What the server has already is someone else's, unless that is all that lakemap would send: then it
- * is taken for lakemap's own write, which a crash kept out of the ledger.
+ * Decides who owns the mappings that the server already has. They are someone else's, unless they
+ * are exactly what lakemap would send: that is taken to be lakemap's own write, which a crash kept
+ * out of the ledger.
  */
-function claim(
-  ends: Ends,
+function ownershipOf(
+  ends: EdgeEnds,
   current: EdgeDetails | undefined,
   wanted: Wanted,
-  earlier: Share | undefined,
+  earlier: Contribution | undefined,
 ): { own: Pair[]; theirs: Pair[]; wasThere: boolean } {
   const present = pairsIn(current?.columnsLineage);
   const found = wanted.pairs.filter((pair) => present.has(idOf(qualified(ends, pair))));
 
-  const isEcho =
+  const isOwnWrite =
     found.length === wanted.pairs.length &&
     (wanted.sql === null || current?.sqlQuery === wanted.sql) &&
     (earlier !== undefined || current?.source === wanted.source);
 
-  const theirs = isEcho ? (earlier?.theirs ?? []) : except(found, earlier?.pairs ?? []);
+  const theirs = isOwnWrite
+    ? (earlier?.theirs ?? [])
+    : differenceBy(found, earlier?.pairs ?? [], idOf);
 
   return {
-    own: except(wanted.pairs, theirs),
+    own: differenceBy(wanted.pairs, theirs, idOf),
     theirs,
-    wasThere: earlier ? earlier.wasThere === true : current !== undefined && !isEcho,
+    wasThere: earlier ? earlier.wasThere === true : current !== undefined && !isOwnWrite,
   };
 }
 
-function except(pairs: Pair[], unwanted: Pair[]): Pair[] {
-  const ids = new Set(unwanted.map(idOf));
-
-  return pairs.filter((pair) => !ids.has(idOf(pair)));
-}
-
-/** What is left of an edge without lakemap's part. Undefined if no one else has a part in it. */
+/** The edge without lakemap's contribution, or undefined if nobody else contributed to it. */
 export function remainderOf(
-  ends: Ends,
+  ends: EdgeEnds,
   current: EdgeDetails,
-  share: Share,
+  contribution: Contribution,
 ): EdgeDetails | undefined {
-  const rest = withoutShare(ends, current, share);
+  const rest = withoutContribution(ends, current, contribution);
   const isShared =
-    share.wasThere ||
-    rest.source !== share.source ||
+    contribution.wasThere ||
+    rest.source !== contribution.source ||
     ['sqlQuery', 'columnsLineage', 'pipeline', 'description'].some((key) => rest[key]);
 
   return isShared ? rest : undefined;
 }
 
-export function withoutShare(
-  ends: Ends,
+export function withoutContribution(
+  ends: EdgeEnds,
   details: EdgeDetails,
-  { sql, pairs }: Omit<Share, 'source'>,
+  { sql, pairs }: Omit<Contribution, 'source'>,
 ): EdgeDetails {
   const own = new Set(pairs.map((pair) => idOf(qualified(ends, pair))));
 
@@ -166,7 +166,7 @@ function pairsIn(mappings: EdgeDetails['columnsLineage']): Set<string> {
   );
 }
 
-function withPairs(ends: Ends, mappings: Mappings, pairs: Pair[]): Mappings {
+function withPairs(ends: EdgeEnds, mappings: Mappings, pairs: Pair[]): Mappings {
   const present = pairsIn(mappings);
   const absent = pairs
     .map((pair) => qualified(ends, pair))
@@ -180,7 +180,7 @@ function withPairs(ends: Ends, mappings: Mappings, pairs: Pair[]): Mappings {
   return [...mappings, ...added];
 }
 
-function qualified(ends: Ends, [from, to]: Pair): Pair {
+function qualified(ends: EdgeEnds, [from, to]: Pair): Pair {
   return [`${ends.from.fqn}.${quoted(from)}`, `${ends.to.fqn}.${quoted(to)}`];
 }
 
@@ -188,7 +188,7 @@ function idOf(pair: Pair): string {
   return JSON.stringify(pair);
 }
 
-/** A null fails the server's schema. */
+/** Drops nulls, which the server's schema rejects, and empty values. */
 function withoutBlanks<Fields extends object>(fields: Fields): Fields {
   const entries = Object.entries(fields).filter(
     ([, value]) => value !== null && value !== undefined && value.length !== 0,

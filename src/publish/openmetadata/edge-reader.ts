@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { groupBy, remembered } from '../../model/collections.js';
 import { byName, type OpenMetadataApi } from './api.js';
-import { type EdgeDetails, type Ends, edgeDetails } from './edge-details.js';
+import { type EdgeDetails, type EdgeEnds, edgeDetails } from './edge-details.js';
 import type { EntityAddress } from './naming.js';
 
 const oneEdge = z.object({ edge: edgeDetails.nullable() });
@@ -17,28 +17,28 @@ const graph = z.object({
 });
 
 /**
- * Reads what the server has on a batch of edges, in one request for each target. Reading the graph
- * is slow, so it is done only for a target where it stands in for several requests.
+ * Reads the server's details for a batch of edges, in one request for each target. The graph
+ * endpoint is slow, so it is used only for a target that has several edges in the batch.
  */
 export class EdgeReader {
   readonly #api: OpenMetadataApi;
   readonly #targets: Map<string, EntityAddress[]>;
   readonly #upstreams = new Map<string, Promise<Map<string, EdgeDetails>>>();
 
-  /** `targets` has the target of each edge of the batch. */
+  /** `targets` has one entry for each edge in the batch. */
   constructor(api: OpenMetadataApi, targets: EntityAddress[]) {
     this.#api = api;
     this.#targets = groupBy(targets, ({ fqn }) => fqn);
   }
 
-  async read(ends: Ends): Promise<EdgeDetails | undefined> {
+  async read(ends: EdgeEnds): Promise<EdgeDetails | undefined> {
     const { from, to } = ends;
     if ((this.#targets.get(to.fqn)?.length ?? 0) < 2) return readEdge(this.#api, ends);
 
     return (await remembered(this.#upstreams, to.id, () => this.#readUpstreams(to))).get(from.id);
   }
 
-  async #readUpstreams({ type, id, fqn }: Ends['to']): Promise<Map<string, EdgeDetails>> {
+  async #readUpstreams({ type, id, fqn }: EdgeEnds['to']): Promise<Map<string, EdgeDetails>> {
     const path = byName(`lineage/${type}`, fqn, 'upstreamDepth=1&downstreamDepth=0');
     const edges = (await this.#api.find(path, graph))?.upstreamEdges ?? [];
 
@@ -52,7 +52,7 @@ export class EdgeReader {
 
 export async function readEdge(
   api: OpenMetadataApi,
-  { from, to }: Ends,
+  { from, to }: EdgeEnds,
 ): Promise<EdgeDetails | undefined> {
   const found = await api.find(`/lineage/getLineageEdge/${from.id}/${to.id}`, oneEdge);
 

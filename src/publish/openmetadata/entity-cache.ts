@@ -18,13 +18,13 @@ const container = identity
   .transform(({ dataModel, ...rest }) => ({ ...rest, columns: dataModel?.columns ?? [] }));
 
 /**
- * Finds ids by FQN, for the entities that something names and no others. It remembers the latest
- * hits and definite misses, and never a failure: one timeout must not hide a table for a whole run.
+ * Looks up entities by FQN, on demand, with an LRU cache. It caches hits and 404s but never
+ * failures, so that one timeout does not hide a table for the rest of the run.
  */
 export class EntityCache {
   readonly #api: OpenMetadataApi;
   readonly #capacity: number;
-  /** The least recently used comes first. Promises, so that askers at one moment share a request. */
+  /** Least recently used first. It holds promises, so that concurrent lookups share a request. */
   readonly #known = new Map<string, Promise<ServerEntity | undefined>>();
 
   constructor(api: OpenMetadataApi, capacity = CAPACITY) {
@@ -33,7 +33,7 @@ export class EntityCache {
   }
 
   async find(address: EntityAddress): Promise<ServerEntity | undefined> {
-    const found = this.#known.get(slotOf(address)) ?? this.#lookUp(address);
+    const found = this.#known.get(cacheKey(address)) ?? this.#lookUp(address);
     this.#keep(address, found);
 
     try {
@@ -50,12 +50,12 @@ export class EntityCache {
   }
 
   forget(address: EntityAddress): void {
-    this.#known.delete(slotOf(address));
+    this.#known.delete(cacheKey(address));
   }
 
   #keep(address: EntityAddress, found: Promise<ServerEntity | undefined>): void {
     this.forget(address);
-    this.#known.set(slotOf(address), found);
+    this.#known.set(cacheKey(address), found);
 
     const [oldest = ''] = this.#known.keys();
     if (this.#known.size > this.#capacity) this.#known.delete(oldest);
@@ -77,6 +77,6 @@ export class EntityCache {
   }
 }
 
-function slotOf({ type, fqn }: EntityAddress): string {
+function cacheKey({ type, fqn }: EntityAddress): string {
   return `${type} ${fqn}`;
 }

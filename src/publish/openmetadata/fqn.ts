@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 
 const LONGEST_NAME = 256;
 
-/** The first three are spelled as OpenMetadata's own connectors spell them. */
+/** The first three are the escapes that OpenMetadata's own connectors use. */
 const ESCAPES: [RegExp, string][] = [
   [/::/g, '__reserved__colon__'],
   [/>/g, '__reserved__arrow__'],
@@ -11,7 +11,7 @@ const ESCAPES: [RegExp, string][] = [
   [/\p{Surrogate}/gu, '\uFFFD'],
 ];
 
-/** A name that every server takes. One that is too long ends in a hash, so that two cannot collide. */
+/** A name that every server accepts. A name that is cut short ends in a hash, to stay unique. */
 export function entityName(written: string): string {
   const name = ESCAPES.reduce((text, [sign, word]) => text.replace(sign, word), written);
   if (name.length <= LONGEST_NAME) return name;
@@ -21,19 +21,19 @@ export function entityName(written: string): string {
   return name.slice(0, LONGEST_NAME - suffix.length).replace(/\p{Surrogate}$/u, '') + suffix;
 }
 
-/** The true name is shown wherever it had to be changed. */
+/** If the name had to be changed, the original becomes the display name. */
 export function named(written: string): { name: string; displayName?: string } {
   const name = entityName(written);
 
   return name === written ? { name } : { name, displayName: written };
 }
 
-/** One part of an FQN, from a name as the server has it. */
+/** Quotes a name, as the server has it, for use in a fully qualified name (FQN). */
 export function quoted(name: string): string {
   return /[."]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
 }
 
-/** From names as a source has them. */
+/** Builds an FQN from names as the source has them. */
 export function fqnOf(...names: string[]): string {
   return names.map((name) => quoted(entityName(name))).join('.');
 }

@@ -5,7 +5,7 @@ import type { SourceView } from '../source-view.js';
 import type { Naming } from './naming.js';
 import type { OpenMetadataSession } from './session.js';
 
-/** One kind of record: how it is read from the map, sent, and taken back. */
+/** One kind of record: how it is read from the map, sent and retracted. */
 export interface RecordKind<Body = unknown, Memo = unknown> {
   name: string;
   read(
@@ -18,9 +18,9 @@ export interface RecordKind<Body = unknown, Memo = unknown> {
     changes: Change<Body, Memo>[],
     mayRemove: boolean,
   ): Promise<Receipt<Memo>[]>;
-  /** What has none is only forgotten when it has gone. */
+  /** Without this, a record that has gone is only dropped from the ledger. */
   retract?(session: OpenMetadataSession, gone: Memo[]): Promise<unknown[]>;
-  /** Takes lakemap's SQL out of one record that has gone, and gives its new memo. */
+  /** Removes lakemap's SQL from a record that has gone, and returns its new memo. */
   eraseSql?(
     session: OpenMetadataSession,
     earlier: NonNullable<Memo>,
@@ -30,8 +30,8 @@ export interface RecordKind<Body = unknown, Memo = unknown> {
   presumedMemo?(body: Body): Memo;
 }
 
-/** Reads several streams as one. The first part of a cursor says which of them it is in. */
-export async function* inTurn<Item>(
+/** Concatenates paged streams. The first part of a cursor is the index of the stream. */
+export async function* concatPages<Item>(
   streams: ((after: Cursor | undefined) => AsyncIterable<Page<Item>>)[],
   after: Cursor | undefined,
 ): AsyncGenerator<Page<Item>> {

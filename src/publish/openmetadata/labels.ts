@@ -9,10 +9,10 @@ export interface Label {
   state: 'Confirmed';
 }
 
-/** A tag must have a classification, so those with no value share this one. */
+/** Every tag needs a classification, so tags with no value share this one. */
 const VALUELESS = 'lakemap';
 
-/** A tag's key is the classification, and its value the tag. */
+/** A tag's key becomes the classification, and its value becomes the tag. */
 export function classify({ name, value }: Tag): [classification: string, tag: string] {
   return value ? [name, value] : [VALUELESS, name];
 }

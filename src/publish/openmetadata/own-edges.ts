@@ -6,7 +6,7 @@ import type { SourceView } from '../source-view.js';
 
 const TABLES_PER_PAGE = 500;
 
-/** The edges into a source's tables, by target, and then those from them to what is no table of the map. */
+/** The edges into a source's tables, then those from its tables to anything but a mapped table. */
 export async function* listOwnEdges(
   estate: SourceView,
   after: Cursor | undefined,

@@ -4,29 +4,29 @@ import { LakemapError } from '../../model/errors.js';
 import { byName, identity, type OpenMetadataApi } from './api.js';
 import { EntityCache } from './entity-cache.js';
 
-const standing = identity.extend({ deleted: z.boolean().nullish() });
+const deletable = identity.extend({ deleted: z.boolean().nullish() });
 
-/** What one attempt at publishing has learned of the server. */
+/** What one attempt at publishing has learned about the server. */
 export class OpenMetadataSession {
   readonly api: OpenMetadataApi;
-  readonly directory: EntityCache;
-  /** The collections that turned out to have no bulk call. */
+  readonly entities: EntityCache;
+  /** The collections that turned out to have no bulk endpoint. */
   readonly withoutBulk = new Set<string>();
   readonly #ensured = new Map<string, Promise<string>>();
   readonly #newServices: string[] = [];
 
   constructor(api: OpenMetadataApi) {
     this.api = api;
-    this.directory = new EntityCache(api);
+    this.entities = new EntityCache(api);
   }
 
-  /** Gives an entity's id, and makes it only if it is absent: a PUT could undo someone's settings. */
+  /** Returns an entity's id. It creates the entity only if absent, since a PUT could undo edits. */
   ensure(collection: string, fqn: string, body: object): Promise<string> {
     const key = `${collection} ${fqn}`;
 
-    // A failure is not kept, so that trying again asks the server again.
+    // Failures are not cached, so that a retry asks the server again.
     return remembered(this.#ensured, key, () =>
-      this.#findOrMake(collection, fqn, body).catch((error) => {
+      this.#findOrCreate(collection, fqn, body).catch((error) => {
         this.#ensured.delete(key);
 
         throw error;
@@ -34,11 +34,11 @@ export class OpenMetadataSession {
     );
   }
 
-  async #findOrMake(collection: string, fqn: string, body: object): Promise<string> {
+  async #findOrCreate(collection: string, fqn: string, body: object): Promise<string> {
     const isService = collection.startsWith('services/');
     const found = await this.api.find(
       byName(collection, fqn, isService ? 'include=all' : ''),
-      standing,
+      deletable,
     );
 
     if (found?.deleted) {
@@ -55,7 +55,7 @@ export class OpenMetadataSession {
     return id;
   }
 
-  /** In a service that this attempt made, there is no one else's work to read first. */
+  /** Whether this attempt created the entity's service, so that there is nothing to read first. */
   isNew(fqn: string): boolean {
     return this.#newServices.some((service) => fqn.startsWith(`${service}.`));
   }

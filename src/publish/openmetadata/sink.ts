@@ -12,7 +12,7 @@ import {
 } from '../sink.js';
 import { OpenMetadataApi } from './api.js';
 import type { OpenMetadataSettings } from './config.js';
-import { each, isRefusal } from './each.js';
+import { isRefusal, mapOrRefuse } from './each.js';
 import type { RecordKind } from './kind.js';
 import { containers } from './kinds/containers.js';
 import { edges } from './kinds/edges.js';
@@ -24,7 +24,7 @@ import { usage } from './kinds/usage.js';
 import { Naming } from './naming.js';
 import { OpenMetadataSession } from './session.js';
 
-/** Each refers only to those before it. */
+/** In the order of sending: each kind refers only to those before it. */
 const KINDS: RecordKind[] = [
   tags,
   databases,
@@ -37,7 +37,7 @@ const KINDS: RecordKind[] = [
   usage,
 ];
 
-/** An OpenMetadata server, over its REST API. */
+/** Publishes to an OpenMetadata server through its REST API. */
 export class OpenMetadataSink implements Sink {
   readonly listings: Listing<unknown>[];
   readonly holdsEverything = false;
@@ -65,7 +65,7 @@ export class OpenMetadataSink implements Sink {
     const about = await api.find('/system/version', z.object({ version: z.string() }));
     if (about === undefined) throw api.unrecognised({ status: 404 });
 
-    // The version is told to anyone, so it says nothing of the token.
+    // The version needs no token, so test the token with a read.
     api.read(await api.send('GET', '/tables?limit=1'), z.object({ data: z.array(z.unknown()) }));
 
     return `OpenMetadata ${about.version} takes the token.`;
@@ -87,7 +87,7 @@ export class OpenMetadataSink implements Sink {
     if (refusal) throw new BatchRefused(refusal.refused);
   }
 
-  /** A memo is null where the server was left as it was. */
+  /** A null memo means that lakemap changed nothing on the server. */
   isRetractable(listing: string, earlier: unknown): boolean {
     return earlier !== null && kindNamed(listing).retract !== undefined;
   }
@@ -106,7 +106,7 @@ export class OpenMetadataSink implements Sink {
 
   async eraseSql({ listing, items }: Batch<Erasure<object>>): Promise<unknown[]> {
     const kind = kindNamed(listing);
-    const memos = await each(items, async ({ earlier, estate }) =>
+    const memos = await mapOrRefuse(items, async ({ earlier, estate }) =>
       kind.eraseSql?.(this.#session, earlier, estate),
     );
 

@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/collections.js';
 import type { ColumnTag, Keys, Table, Tag } from '../../model/inventory.js';
-import { type ColumnBody, spellerOf, toColumns } from './columns.js';
+import { type ColumnBody, columnFinder, toColumns } from './columns.js';
 import type { ServerEntity } from './entity-cache.js';
 import { entityName, named, quoted } from './fqn.js';
 import { type Label, toLabels } from './labels.js';
@@ -16,7 +16,7 @@ export interface TableRequest {
   name: string;
   databaseSchema: string;
   tableType: string;
-  /** Undefined where the source lists none. */
+  /** Undefined if the source lists no columns. */
   columns: ColumnBody[] | undefined;
   description: string | undefined;
   tags: Label[] | undefined;
@@ -50,7 +50,7 @@ const TABLE_TYPES = new Map([
   ['RESOURCE_LINK', 'Foreign'],
 ]);
 
-/** The server has no word for Delta, ORC or Iceberg. */
+/** The server has no value for Delta, ORC or Iceberg. */
 const FILE_FORMATS = ['csv', 'tsv', 'avro', 'parquet', 'json'];
 
 export function toTableRequest(table: Table, details: TableDetails, naming: Naming): TableRequest {
@@ -66,7 +66,7 @@ export function toTableRequest(table: Table, details: TableDetails, naming: Nami
     .sort((a, b) => (a.partitionIndex ?? 0) - (b.partitionIndex ?? 0))
     .map(({ name }) => ({ columnName: entityName(name), intervalType: 'COLUMN-VALUE' }));
 
-  const primaryKey = allSpelled(details.keys?.primaryKey?.columns ?? [], namesOf(columns));
+  const primaryKey = findAllColumns(details.keys?.primaryKey?.columns ?? [], namesOf(columns));
 
   return {
     ...named(table.name.table),
@@ -89,7 +89,7 @@ export function toReferences(
   naming: Naming,
 ): Reference[] {
   return (keys?.foreignKeys ?? []).flatMap(({ columns: written, parent }) => {
-    const columns = allSpelled(written, namesOf(own));
+    const columns = findAllColumns(written, namesOf(own));
 
     return columns && parent
       ? { columns, parent: { fqn: naming.fqn(parent.table), columns: parent.columns } }
@@ -97,12 +97,12 @@ export function toReferences(
   });
 }
 
-/** Undefined unless the server has the parent, and all of its columns that the key names. */
+/** Undefined unless the server has the parent table, with every column that the key names. */
 export function toForeignKey(
   { columns, parent }: Reference,
   found: ServerEntity | undefined,
 ): Constraint | undefined {
-  const referred = allSpelled(parent.columns, found?.columns ?? []);
+  const referred = findAllColumns(parent.columns, found?.columns ?? []);
 
   return (
     referred && {
@@ -113,11 +113,11 @@ export function toForeignKey(
   );
 }
 
-/** A key that names a column which is not there would cost the whole table. */
-function allSpelled(written: string[], among: string[]): string[] | undefined {
+/** Undefined if any column is missing, since the server would then reject the whole table. */
+function findAllColumns(written: string[], among: string[]): string[] | undefined {
   if (written.length === 0) return undefined;
 
-  const names = written.map(spellerOf(among));
+  const names = written.map(columnFinder(among));
 
   return names.every((name) => name !== undefined) ? names : undefined;
 }

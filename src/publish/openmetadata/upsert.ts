@@ -1,53 +1,60 @@
 import type { Change, Receipt } from '../sink.js';
 import { byName } from './api.js';
 import { putInBulk } from './bulk.js';
-import { type Curated, curated, curatedTable, type Mark, patchFor, revise } from './curation.js';
-import { each } from './each.js';
+import {
+  type Curated,
+  curated,
+  curatedTable,
+  patchFor,
+  revise,
+  type WrittenFields,
+} from './curation.js';
+import { mapOrRefuse } from './each.js';
 import type { RecordKind } from './kind.js';
 import type { OpenMetadataSession } from './session.js';
 
-export interface Described {
+export interface EntityBody {
   fqn: string;
   request: Curated;
-  /** The part of the request that is lakemap's, where it carries back some of the server's. */
+  /** lakemap's part of the request, if the request also echoes some of the server's data. */
   own?: Curated;
   /** What to send instead if the request is refused. */
   fallback?: Curated | undefined;
 }
 
-export interface Published {
+export interface EntityMemo {
   fqn: string;
-  marks: Mark[];
+  marks: WrittenFields[];
 }
 
-/** How a database, a schema or a table is taken back. The server keeps it as it was, but hidden. */
+/** Retracts a database, a schema or a table by soft deletion, which hides it but keeps its data. */
 export function softlyDeleted(
   collection: string,
-): Pick<RecordKind<{ fqn: string }, Published>, 'retract' | 'canReturn' | 'presumedMemo'> {
+): Pick<RecordKind<{ fqn: string }, EntityMemo>, 'retract' | 'canReturn' | 'presumedMemo'> {
   return {
-    retract: ({ api }, gone) => each(gone, ({ fqn }) => api.deleteSoftly(collection, fqn)),
+    retract: ({ api }, gone) => mapOrRefuse(gone, ({ fqn }) => api.deleteSoftly(collection, fqn)),
     canReturn: true,
     presumedMemo: ({ fqn }) => ({ fqn, marks: [] }),
   };
 }
 
-/** Writes databases, schemas or tables, and then takes off what was lakemap's and no longer holds. */
+/** Writes databases, schemas or tables, then removes lakemap's outdated descriptions and tags. */
 export async function upsert(
   session: OpenMetadataSession,
   collection: string,
-  changes: Change<Described, Published>[],
+  changes: Change<EntityBody, EntityMemo>[],
   mayRemove: boolean,
-): Promise<Receipt<Published>[]> {
+): Promise<Receipt<EntityMemo>[]> {
   const { api } = session;
-  const taken = await putInBulk(
+  const accepted = await putInBulk(
     session,
     collection,
     changes.map(({ body }) => body),
   );
 
-  return each(changes, async ({ body, earlier }) => {
+  return mapOrRefuse(changes, async ({ body, earlier }) => {
     const { fqn, request, own = request, fallback } = body;
-    if (!taken.has(fqn)) {
+    if (!accepted.has(fqn)) {
       const { status } = await api.write('PUT', `/${collection}`, request, fallback ? [400] : []);
       if (status === 400) await api.write('PUT', `/${collection}`, fallback);
     }

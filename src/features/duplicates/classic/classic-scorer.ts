@@ -33,7 +33,7 @@ export async function classicScorer(
     });
 
   const toCluster = (links: ScoredLink[]): Cluster => {
-    const positions = [...new Set(links.flatMap(([a, b]) => [a, b]))].sort((a, b) => a - b);
+    const positions = [...new Set(links.flatMap((link) => link.slice(0, 2)))].sort((a, b) => a - b);
     const members = positions.flatMap((position) => tables[position] ?? []);
 
     return {

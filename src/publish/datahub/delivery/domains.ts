@@ -1,44 +1,48 @@
 import { isKind } from '../../../model/errors.js';
 import { BatchRefused } from '../../sink.js';
 import type { Gms } from './gms.js';
-import { type Memo, markOf } from './memo.js';
+import { aspectHash, type Memo } from './memo.js';
 import type { Proposal } from './proposals.js';
 
-// No patch is known for an entity's domain, and people choose that in DataHub too. So lakemap sets
-// it where there is none, and replaces only what it set itself.
+// DataHub has no known patch for an entity's domain, and people also set domains by hand. So
+// lakemap sets a domain only where there is none, and replaces only one that it set itself.
 
-/** The config has put an entity in another domain than lakemap last did, or in none. */
-export interface Move {
+/** The config now gives an entity a different domain, or none. */
+export interface DomainChange {
   write: Proposal;
-  /** The mark of the domain that it is to leave. */
+  /** The hash of the domain that lakemap set before. */
   from: string;
 }
 
-export function setMovesAside(
+export function separateDomainChanges(
   proposals: Proposal[],
   earlier: Memo | undefined,
-): { writes: Proposal[]; moves: Move[] } {
+): { writes: Proposal[]; domainChanges: DomainChange[] } {
   const writes = proposals.filter(({ aspectName }) => aspectName !== 'domains');
   const write = proposals.find(({ aspectName }) => aspectName === 'domains');
   const from = earlier?.marks.domains;
 
-  if (write === undefined) return { writes, moves: [] };
+  if (write === undefined) return { writes, domainChanges: [] };
 
-  return from === undefined || from === markOf(write.value)
-    ? { writes: [...writes, { ...write, changeType: 'CREATE' }], moves: [] }
-    : { writes, moves: [{ write, from }] };
+  return from === undefined || from === aspectHash(write.value)
+    ? { writes: [...writes, { ...write, changeType: 'CREATE' }], domainChanges: [] }
+    : { writes, domainChanges: [{ write, from }] };
 }
 
-/** The writes of those moves that undo nobody's choice. Each costs a read. */
-export async function harmlessMoves(moves: Move[], gms: Gms): Promise<Proposal[]> {
+/** Keeps the changes that would not undo a person's choice. Checking one costs a read. */
+export async function safeDomainWrites(
+  domainChanges: DomainChange[],
+  gms: Gms,
+): Promise<Proposal[]> {
   const writes: Proposal[] = [];
 
-  for (const { write, from } of moves) {
-    const held = await gms.read(write.entityUrn, 'domains').catch((error) => {
+  for (const { write, from } of domainChanges) {
+    const stored = await gms.read(write.entityUrn, 'domains').catch((error) => {
       throw isKind(error, 'denied') ? new BatchRefused(error.message) : error;
     });
 
-    if (held === undefined || markOf({ domains: held.domains }) === from) writes.push(write);
+    if (stored === undefined || aspectHash({ domains: stored.domains }) === from)
+      writes.push(write);
   }
 
   return writes;

@@ -22,16 +22,16 @@ import {
   type SystemMetadata,
   softDeletion,
   systemMetadataOf,
-  whole,
+  wholeAspect,
   wireForm,
 } from './proposals.js';
 
-/** What to soft-delete, if anything. */
+/** The entity to soft-delete on retraction, if lakemap owns it. */
 interface Memo {
   owned?: Subject | undefined;
 }
 
-/** One JSON array of proposals, which DataHub's `file` source can load. */
+/** Writes one JSON array of proposals, which DataHub's `file` source can load. */
 export class DataHubFileSink implements Sink<Outgoing, Memo> {
   readonly listings: Listing<Outgoing>[] = datahubListings().map(withSwitches);
   readonly holdsEverything = true;
@@ -75,7 +75,7 @@ export class DataHubFileSink implements Sink<Outgoing, Memo> {
     return owned !== undefined;
   }
 
-  /** A query's key is its URN. That of a day of its usage goes on after a space. */
+  /** A query's key is its URN. The key of its usage has a space and a day after the URN. */
   holdsSql(_listing: string, { key }: Remembered<Memo>): boolean {
     return /^urn:li:query:\S+$/.test(key);
   }
@@ -104,7 +104,7 @@ export class DataHubFileSink implements Sink<Outgoing, Memo> {
 
 function proposalsOf(entity: Outgoing): Proposal[] {
   const aspects = Object.entries(entity.aspects).flatMap(([name, aspect]) => {
-    if (!entity.incremental.includes(name)) return whole(entity, name, aspect);
+    if (!entity.incremental.includes(name)) return wholeAspect(entity, name, aspect);
 
     const patch = additions(membersOf(name, aspect));
 
@@ -112,7 +112,7 @@ function proposalsOf(entity: Outgoing): Proposal[] {
   });
 
   const events = (entity.events ?? []).map(({ aspectName, aspect }) =>
-    whole(entity, aspectName, aspect),
+    wholeAspect(entity, aspectName, aspect),
   );
 
   return [...aspects, ...events];

@@ -1,3 +1,4 @@
+import { isPlainObject } from 'es-toolkit/predicate';
 import { type Note, warning } from '../../../model/notes.js';
 import { formatBytes, truncate } from '../../../text/phrases.js';
 import type { Listing } from '../../sink.js';
@@ -5,13 +6,13 @@ import type { Aspect, EntityAspects } from '../entity.js';
 import { wireSize } from './proposals.js';
 import { faultOf } from './urn-rules.js';
 
-/** The members of a list's items that refer to an entity, and the lists that are all references. */
+/** Where URNs appear: in these fields of a list's items, or as the items of these lists. */
 const REFERENCES = ['tag', 'owner', 'dataset', 'entity', 'user', 'foreignDataset', 'propertyUrn'];
 const LISTS_OF_REFERENCES = ['siblings', 'domains', 'inputDatasets', 'outputDatasets'];
 const COLUMN_EDGE_ENDS = ['upstreams', 'downstreams'];
 
-/** Leaves out of each aspect, with a warning, what would make a server drop all of it. */
-export function fitted<Body extends EntityAspects>(
+/** DataHub drops an aspect that is too large or has a bad URN, so this trims it, with a warning. */
+export function withinServerLimits<Body extends EntityAspects>(
   listing: Listing<Body>,
   mostBytes: number,
 ): Listing<Body> {
@@ -37,22 +38,22 @@ function fitEntity<Body extends EntityAspects>(
   mostBytes: number,
   notes: Note[],
 ): Body {
-  // It is about to be refused, which is warning enough.
+  // The whole entity will be refused and reported, so there is no need to warn here too.
   if (faultOf(entity.urn)) return entity;
 
-  const isSound = (urn: unknown): boolean => {
-    const fault = typeof urn === 'string' ? faultOf(urn) : undefined;
+  const isValid = (urn: unknown): boolean => {
+    const problem = typeof urn === 'string' ? faultOf(urn) : undefined;
 
-    if (fault) {
-      const message = `References to "${truncate(String(urn), 200)}" are left out: DataHub takes nothing that ${fault}.`;
+    if (problem) {
+      const message = `References to "${truncate(String(urn), 200)}" are left out: DataHub takes nothing that ${problem}.`;
       notes.push(warning('urn_invalid', message));
     }
 
-    return fault === undefined;
+    return problem === undefined;
   };
 
-  const fitAspect = (name: string, whole: Aspect): Aspect => {
-    const aspect = withSoundReferences(whole, name, isSound);
+  const fitAspect = (name: string, original: Aspect): Aspect => {
+    const aspect = withValidReferences(original, name, isValid);
     if (wireSize(aspect) <= mostBytes) return aspect as Aspect;
 
     const message = `The ${name} of ${entity.urn} is cut short: DataHub takes no more than ${formatBytes(mostBytes)} of it.`;
@@ -73,32 +74,32 @@ function fitEntity<Body extends EntityAspects>(
   };
 }
 
-function withSoundReferences(
+function withValidReferences(
   value: unknown,
   key: string,
-  isSound: (urn: unknown) => boolean,
+  isValid: (urn: unknown) => boolean,
 ): unknown {
-  if (isRecord(value)) {
+  if (isPlainObject(value)) {
     const copy = { ...value };
 
     for (const [name, member] of Object.entries(value)) {
-      if (typeof member === 'object') copy[name] = withSoundReferences(member, name, isSound);
+      if (typeof member === 'object') copy[name] = withValidReferences(member, name, isValid);
     }
 
     return copy;
   }
 
   if (!Array.isArray(value)) return value;
-  if (LISTS_OF_REFERENCES.includes(key)) return value.filter(isSound);
+  if (LISTS_OF_REFERENCES.includes(key)) return value.filter(isValid);
 
   const names = key === 'fineGrainedLineages' ? COLUMN_EDGE_ENDS : REFERENCES;
 
   return value
-    .filter((item) => !isRecord(item) || names.flatMap((name) => item[name]).every(isSound))
-    .map((item) => withSoundReferences(item, '', isSound));
+    .filter((item) => !isPlainObject(item) || names.flatMap((name) => item[name]).every(isValid))
+    .map((item) => withValidReferences(item, '', isValid));
 }
 
-/** Shortens the largest list or text in a value, again and again until it fits. */
+/** Repeatedly shortens the largest list or string in a value, until the value fits. */
 function trimmed(value: unknown, mostBytes: number): unknown {
   let current = value;
   let size = wireSize(current);
@@ -117,7 +118,7 @@ function trimmed(value: unknown, mostBytes: number): unknown {
 function shortened(value: unknown, excess: number): unknown {
   const size = wireSize(value);
 
-  // Never by more than half at a time, in case another member is then the largest.
+  // Cut at most half at a time, since another member may then be the largest.
   const share = Math.max(0.5, 1 - excess / size - 0.001);
 
   if (typeof value === 'string') {
@@ -139,8 +140,4 @@ function shortened(value: unknown, excess: number): unknown {
   }
 
   return { ...value, [largest.key]: shortened(largest.member, excess) };
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -16,13 +16,13 @@ const configReply = z.object({
 
 const aspectReply = z.object({ aspect: z.record(z.string(), z.record(z.string(), z.unknown())) });
 
-/** Rest.li answers a write with a value, and OpenAPI with the entities. */
+/** Rest.li acknowledges a write with a value, and OpenAPI with a list of entities. */
 const acknowledgement = z.union([z.object({ value: z.string() }), z.array(z.unknown())]);
 
-/** What a server answers when some proposal of a request is at fault. */
+/** The statuses that mean that one of a request's proposals is at fault. */
 const REFUSALS = [400, 403, 413, 422];
 
-/** DataHub's metadata server. */
+/** A client for DataHub's metadata service (GMS). */
 export class Gms {
   readonly name: string;
   readonly #server: SinkServer;
@@ -40,7 +40,7 @@ export class Gms {
     );
   }
 
-  /** Makes sure that GMS is what answers, and gives its version if it tells. */
+  /** Checks that the server really is GMS, and returns its version if it reports one. */
   async greet(): Promise<string | undefined> {
     const reply = await this.#server.request({ method: 'GET', path: '/config' });
     const config = configReply.safeParse(parseJson(reply.body));
@@ -72,9 +72,9 @@ export class Gms {
       throw this.#server.unrecognised(reply, 'its metadata server');
   }
 
-  /** Undefined if the server has no such entity, or the entity no such aspect. */
+  /** Returns undefined if the server has no such entity, or the entity has no such aspect. */
   async read(urn: string, aspectName: string): Promise<Aspect | undefined> {
-    const path = `/aspects/${inPath(urn)}?aspect=${aspectName}&version=0`;
+    const path = `/aspects/${encodeUrn(urn)}?aspect=${aspectName}&version=0`;
     const reply = await this.#server.request({ method: 'GET', path });
 
     if (reply.status === 404) return undefined;
@@ -97,8 +97,8 @@ export class Gms {
   }
 }
 
-/** Rest.li takes for its own syntax some characters that a URL leaves alone. */
-function inPath(urn: string): string {
+/** Also escapes the characters that are legal in a URL but special to Rest.li. */
+function encodeUrn(urn: string): string {
   return encodeURIComponent(urn).replace(
     /[()'!*]/g,
     (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,

@@ -5,16 +5,16 @@ import type { Subject } from './proposals.js';
 /** What the ledger keeps of a record that a server has accepted. */
 export interface Memo extends Subject {
   isOwned: boolean;
-  /** A mark for each aspect, by name. An aspect is sent again only if its mark differs. */
+  /** A hash of each aspect, by name. An aspect is sent again only if its hash differs. */
   marks: Record<string, string>;
-  /** `Paths`, deflated: those of column lineage are long, and nearly all repetition. */
+  /** `Paths`, compressed, because the paths of column lineage are long and repetitive. */
   added?: string | undefined;
 }
 
-/** What patches have added, by the name of the aspect. Nothing else is ever removed. */
+/** The paths that lakemap's patches added, by aspect name. It never removes any other path. */
 export type Paths = Record<string, string[]>;
 
-export function markOf(aspect: unknown): string {
+export function aspectHash(aspect: unknown): string {
   return digest(JSON.stringify(aspect)).slice(0, 11);
 }
 

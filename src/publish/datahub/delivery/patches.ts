@@ -1,3 +1,6 @@
+// Turns aspects into JSON patches, so that lakemap can add and remove its own tags, owners and
+// edges without touching those that people added in DataHub.
+
 import type { Aspect } from '../entity.js';
 
 export interface Operation {
@@ -6,7 +9,7 @@ export interface Operation {
   value?: unknown;
 }
 
-/** Older servers know fewer keys for tags, owners and properties, and take only a bare list. */
+/** `plain` is for older servers, which take only a bare list of operations with shorter paths. */
 export type Dialect = 'keyed' | 'plain';
 
 /** The parts of an aspect that a patch can address, by path. */
@@ -29,7 +32,7 @@ interface ColumnEdge {
 interface Template {
   members(aspect: Aspect): Member[];
   keys?: Record<string, string[]>;
-  /** The parts of a path that an older server knows, by position. */
+  /** The positions of the path segments that an older server understands. */
   plainParts?: number[];
 }
 
@@ -110,12 +113,12 @@ export function additions(members: Members): Operation[] {
   return [...members].map(([path, value]) => ({ op: 'add', path, value }));
 }
 
-/** The schema requires `primary`, even of an entity that has lost its last sibling. */
+/** The schema requires `primary`, even on an entity that has lost its last sibling. */
 export function isRemovable(path: string): boolean {
   return path !== '/primary';
 }
 
-/** Leaves out the mappings whose columns are still mapped, under another expression or query. */
+/** Drops from `lost` the mappings whose columns are still mapped by another expression or query. */
 export function unreplaced(lost: string[], members: Members): string[] {
   const columnsOf = (path: string): string =>
     path.replace(/^\/fineGrainedLineages\/[^/]*(\/[^/]*)\/[^/]*/, '$1');
@@ -131,16 +134,16 @@ export function patchOf(aspectName: string, patch: Operation[], dialect: Dialect
   return patch.map((each) => ({ ...each, path: pathIn(dialect, aspectName, each.path) }));
 }
 
-/** Whether an aspect shows the effect of what `patchOf` gave. */
+/** Whether a stored aspect reflects a patch that `patchOf` built. */
 export function isApplied(
   aspectName: string,
   sent: unknown,
-  held: Aspect,
+  stored: Aspect,
   dialect: Dialect,
 ): boolean {
   const operations = listOf<Operation>(Array.isArray(sent) ? sent : (sent as Aspect).patch);
   const paths = new Set(
-    [...membersOf(aspectName, held).keys()].map((path) => pathIn(dialect, aspectName, path)),
+    [...membersOf(aspectName, stored).keys()].map((path) => pathIn(dialect, aspectName, path)),
   );
 
   // The last operation on a path decides.
@@ -149,7 +152,7 @@ export function isApplied(
   return [...outcomes].every(([path, isPresent]) => paths.has(path) === isPresent);
 }
 
-/** DataHub fails every patch to lineage that has one. */
+/** DataHub rejects every patch to lineage in which an edge has several downstream columns. */
 export function hasSharedColumnEdge(aspect: Aspect): boolean {
   return listOf<ColumnEdge>(aspect.fineGrainedLineages).some(
     ({ downstreams = [] }) => downstreams.length > 1,

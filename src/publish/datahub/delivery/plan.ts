@@ -1,7 +1,7 @@
 import type { Change } from '../../sink.js';
 import type { Aspect } from '../entity.js';
-import { packed } from './limits.js';
-import { type Memo, markOf, type Paths, packPaths, unpackPaths } from './memo.js';
+import { chunkWithin } from './limits.js';
+import { aspectHash, type Memo, type Paths, packPaths, unpackPaths } from './memo.js';
 import type { Outgoing } from './outgoing.js';
 import {
   additions,
@@ -17,28 +17,34 @@ import {
   proposal,
   type Subject,
   softDeletion,
-  whole,
+  wholeAspect,
   wireSize,
 } from './proposals.js';
 
-/** How a server takes patches. */
-export interface Patching {
+/** What kind and size of patch the server accepts. */
+export interface PatchOptions {
   dialect: Dialect;
   mostBytes: number;
 }
 
-/** What brings a server from the record that it last accepted to this one. */
+/** The proposals that update the server from the last accepted version of a record to this one. */
 export interface Plan {
   proposals: Proposal[];
   memo: Memo;
   owesRemovals: boolean;
 }
 
-/** People edit these in DataHub, and an upsert would undo that. */
-const SHARED = ['globalTags', 'ownership', 'structuredProperties', 'siblings', 'upstreamLineage'];
+/** People edit these aspects in DataHub too, so they are patched: an upsert would undo the edits. */
+const SHARED_ASPECTS = [
+  'globalTags',
+  'ownership',
+  'structuredProperties',
+  'siblings',
+  'upstreamLineage',
+];
 
-/** What takes the place of an aspect that its entity has lost, since none is ever deleted. */
-export const BLANKS: Record<string, Aspect> = {
+/** Aspects are never deleted, so one that an entity has lost is overwritten with an empty value. */
+export const EMPTY_ASPECTS: Record<string, Aspect> = {
   dataTransformLogic: { transforms: [] },
   domains: { domains: [] },
   viewProperties: { materialized: false, viewLogic: '', viewLanguage: 'SQL' },
@@ -47,7 +53,7 @@ export const BLANKS: Record<string, Aspect> = {
 export function planChange(
   { body, earlier, isFull }: Change<Outgoing, Memo>,
   mayRemove: boolean,
-  patching: Patching,
+  patchOptions: PatchOptions,
 ): Plan {
   const before = { marks: earlier?.marks ?? {}, paths: unpackPaths(earlier?.added) };
 
@@ -57,33 +63,33 @@ export function planChange(
   let owesRemovals = false;
 
   for (const name of new Set([body.aspects, before.marks, before.paths].flatMap(Object.keys))) {
-    const aspect = body.aspects[name] ?? (mayRemove ? BLANKS[name] : undefined);
+    const aspect = body.aspects[name] ?? (mayRemove ? EMPTY_ASPECTS[name] : undefined);
 
-    if (aspect) marks[name] = markOf(aspect);
+    if (aspect) marks[name] = aspectHash(aspect);
     const isDue = isFull || marks[name] !== before.marks[name];
 
-    if (SHARED.includes(name) || body.incremental.includes(name)) {
+    if (SHARED_ASPECTS.includes(name) || body.incremental.includes(name)) {
       const members = membersOf(name, aspect ?? {});
       const lost = (before.paths[name] ?? []).filter((path) => !members.has(path));
-      const owed = mayRemove ? [] : unreplaced(lost, members);
-      const kept = new Set(owed);
+      const deferred = mayRemove ? [] : unreplaced(lost, members);
+      const kept = new Set(deferred);
       const removed = lost.filter((path) => !kept.has(path));
 
       const operations = [...removals(removed), ...(isDue ? additions(members) : [])];
 
-      proposals.push(...patches(body, name, operations, patching));
-      paths[name] = [...members.keys(), ...owed].filter(isRemovable);
-      owesRemovals ||= owed.length > 0;
+      proposals.push(...patches(body, name, operations, patchOptions));
+      paths[name] = [...members.keys(), ...deferred].filter(isRemovable);
+      owesRemovals ||= deferred.length > 0;
     } else if (aspect) {
-      if (isDue) proposals.push(whole(body, name, aspect));
-    } else if (name in BLANKS) {
+      if (isDue) proposals.push(wholeAspect(body, name, aspect));
+    } else if (name in EMPTY_ASPECTS) {
       marks[name] = before.marks[name] ?? '';
       owesRemovals = true;
     }
   }
 
   const events = (body.events ?? []).map(({ aspectName, aspect }) =>
-    whole(body, aspectName, aspect),
+    wholeAspect(body, aspectName, aspect),
   );
   const { urn, type, isOwned } = body;
 
@@ -94,12 +100,12 @@ export function planChange(
   };
 }
 
-/** An entity of lakemap's own is hidden as it stands. Any other only loses what was added to it. */
-export function planRetraction(memo: Memo, patching: Patching): Proposal[] {
+/** Soft-deletes an entity that lakemap owns. From any other, removes only what lakemap added. */
+export function planRetraction(memo: Memo, patchOptions: PatchOptions): Proposal[] {
   if (memo.isOwned) return [softDeletion(memo)];
 
   return Object.entries(unpackPaths(memo.added)).flatMap(([name, paths]) =>
-    patches(memo, name, removals(paths), patching),
+    patches(memo, name, removals(paths), patchOptions),
   );
 }
 
@@ -107,14 +113,14 @@ export function removals(paths: string[]): Operation[] {
   return paths.map((path) => ({ op: 'remove', path }));
 }
 
-/** A patch can be several times the size of its aspect, but unlike that it can be sent in parts. */
+/** A patch can be several times the size of its aspect, so a large one is sent in parts. */
 export function patches(
   subject: Subject,
   name: string,
   operations: Operation[],
-  { dialect, mostBytes }: Patching,
+  { dialect, mostBytes }: PatchOptions,
 ): Proposal[] {
-  return packed<Operation>(operations, { most: mostBytes, sizeOf: wireSize }).map((part) =>
+  return chunkWithin<Operation>(operations, { most: mostBytes, sizeOf: wireSize }).map((part) =>
     proposal(subject, 'PATCH', name, patchOf(name, part, dialect)),
   );
 }

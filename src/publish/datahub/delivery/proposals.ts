@@ -2,7 +2,7 @@ import type { Pipeline } from '../config/sink.js';
 import type { EntityAspects } from '../entity.js';
 import { asciiJson } from '../urns.js';
 
-/** One write to one aspect of one entity. */
+/** A metadata change proposal: one write to one aspect of one entity. */
 export interface Proposal {
   entityType: string;
   entityUrn: string;
@@ -32,13 +32,16 @@ export function proposal(
   return { entityType: type, entityUrn: urn, changeType, aspectName, value };
 }
 
-/** A definition is written only if absent: people may have reworded it, and its type cannot change. */
-export function whole(subject: Subject, aspectName: string, aspect: unknown): Proposal {
+/**
+ * Writes an aspect whole. A property's definition is written only if it is absent, because people
+ * may have reworded it and its type cannot change.
+ */
+export function wholeAspect(subject: Subject, aspectName: string, aspect: unknown): Proposal {
   return proposal(subject, aspectName === DEFINITION ? 'CREATE' : 'UPSERT', aspectName, aspect);
 }
 
 export function softDeletion(subject: Subject): Proposal {
-  return whole(subject, 'status', { removed: true });
+  return wholeAspect(subject, 'status', { removed: true });
 }
 
 export function systemMetadataOf({ name, runId }: Pipeline, now = Date.now()): SystemMetadata {
@@ -50,11 +53,11 @@ export function systemMetadataOf({ name, runId }: Pipeline, now = Date.now()): S
   };
 }
 
-export function headersOf({ changeType }: Proposal): Record<string, string> | undefined {
+function headersOf({ changeType }: Proposal): Record<string, string> | undefined {
   return changeType === 'CREATE' ? { 'If-None-Match': '*' } : undefined;
 }
 
-/** As Rest.li takes it, with the aspect as a string of ASCII. */
+/** The form that Rest.li takes, in which the aspect is an ASCII string. */
 export function wireForm(each: Proposal, systemMetadata: SystemMetadata): object {
   const contentType =
     each.changeType === 'PATCH' ? 'application/json-patch+json' : 'application/json';
@@ -62,7 +65,7 @@ export function wireForm(each: Proposal, systemMetadata: SystemMetadata): object
   return envelope(each, { value: asciiJson(each.value), contentType }, systemMetadata);
 }
 
-/** How many bytes a value takes up once it is nested in a proposal as a string. */
+/** The size in bytes of a value once it is nested in a proposal as a string. */
 export function wireSize(value: unknown): number {
   return JSON.stringify(asciiJson(value)).length;
 }

@@ -1,18 +1,18 @@
 import { groupBy } from '../../../model/collections.js';
 import type { ServerRequest } from '../../sink-server.js';
 import type { DataHubRestSettings } from '../config/sink.js';
-import { MOST_REQUEST_BYTES, packed } from './limits.js';
+import { chunkWithin, MOST_REQUEST_BYTES } from './limits.js';
 import { openApiForm, type Proposal, type SystemMetadata, wireForm } from './proposals.js';
 
 export type DeliveryRoute = Pick<DataHubRestSettings, 'api' | 'isQueued' | 'proposalsPerRequest'>;
 
-/** The requests that carry some proposals, to be made one after another. */
+/** Packs proposals into requests, which must be sent in order. */
 export function requestsFor(
   proposals: Proposal[],
   route: DeliveryRoute,
   metadata: SystemMetadata,
 ): ServerRequest[] {
-  // OpenAPI takes one type of entity and of change at a time, and has no form for CREATE.
+  // An OpenAPI request has one entity type and one change type, and cannot express CREATE.
   const groups = groupBy(proposals, ({ changeType, entityType }) =>
     route.api === 'RESTLI' || changeType === 'CREATE' ? '' : `${changeType} ${entityType}`,
   );
@@ -20,14 +20,14 @@ export function requestsFor(
   return [...groups].flatMap(([kind, alike]) => {
     const form = kind === '' ? wireForm : openApiForm;
 
-    const runs = packed(
+    const chunks = chunkWithin(
       alike.map((each) => JSON.stringify(form(each, metadata))),
       { most: route.proposalsPerRequest, sizeOf: () => 1 },
       { most: MOST_REQUEST_BYTES, sizeOf: (text) => Buffer.byteLength(text) },
     );
 
-    return runs.map((run) =>
-      kind === '' ? toRestli(run, route) : toOpenApi(run, route, alike[0] as Proposal),
+    return chunks.map((chunk) =>
+      kind === '' ? toRestli(chunk, route) : toOpenApi(chunk, route, alike[0] as Proposal),
     );
   });
 }

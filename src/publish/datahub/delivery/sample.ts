@@ -18,7 +18,7 @@ interface Write {
 }
 
 interface Unstored extends Write {
-  held: Aspect | undefined;
+  stored: Aspect | undefined;
 }
 
 const WRITES_PER_ASPECT = 20;
@@ -26,23 +26,23 @@ const READS_AT_ONCE = 8;
 const FIRST_PAUSE_MS = 500;
 
 /**
- * Some writes that DataHub has acknowledged, which does not prove that it has stored them. They are
- * the first of their aspects, since those have had the longest to get through the server's queue.
+ * Reads back a sample of writes, because DataHub can acknowledge a write and then not store it. The
+ * sample is the first writes of each aspect, which have had longest to leave the server's queue.
  */
 export class WriteSample {
   readonly #gms: Gms;
   readonly #watcher: ReadWatcher;
-  readonly #patienceMs: number;
-  /** By the aspect's name, and then by URN. */
+  readonly #maxWaitMs: number;
+  /** Keyed by aspect name, and then by URN. */
   readonly #writes = new Map<string, Map<string, Write>>();
 
-  constructor(gms: Gms, watcher: ReadWatcher, patienceMs: number) {
+  constructor(gms: Gms, watcher: ReadWatcher, maxWaitMs: number) {
     this.#gms = gms;
     this.#watcher = watcher;
-    this.#patienceMs = patienceMs;
+    this.#maxWaitMs = maxWaitMs;
   }
 
-  /** A patch can fail on what the server holds. An entity's status stands for its other aspects. */
+  /** Samples patches, which can fail on stored data, and `status`, as a proxy for other aspects. */
   offer({ key, earlier }: Change<unknown, Memo>, proposals: Proposal[]): void {
     for (const proposal of proposals) {
       const { changeType, aspectName, entityUrn } = proposal;
@@ -55,7 +55,7 @@ export class WriteSample {
     }
   }
 
-  /** A later write can undo an earlier one. */
+  /** Stops checking these aspects, since a later write may undo the sampled one. */
   forget(proposals: Proposal[]): void {
     for (const { aspectName, entityUrn } of proposals)
       this.#writes.get(aspectName)?.delete(entityUrn);
@@ -65,7 +65,10 @@ export class WriteSample {
     try {
       const unstored = await this.#waitUntilStored(dialect);
       const byKey = new Map(
-        unstored.map(({ key, earlier, ...rest }) => [key, { key, earlier, reason: whyNot(rest) }]),
+        unstored.map(({ key, earlier, ...rest }) => [
+          key,
+          { key, earlier, reason: explainUnstored(rest) },
+        ]),
       );
 
       return { unstored: [...byKey.values()], notes: [] };
@@ -80,7 +83,7 @@ export class WriteSample {
 
   async #waitUntilStored(dialect: Dialect): Promise<Unstored[]> {
     const { signal } = this.#watcher;
-    const deadline = Date.now() + this.#patienceMs;
+    const deadline = Date.now() + this.#maxWaitMs;
 
     const writes = [...this.#writes.values()].flatMap((alike) => [...alike.values()]);
     let unstored = await this.#unstoredOf(writes, dialect);
@@ -99,22 +102,25 @@ export class WriteSample {
   async #unstoredOf(writes: Write[], dialect: Dialect): Promise<Unstored[]> {
     const read = async (write: Write): Promise<Unstored> => ({
       ...write,
-      held: await this.#gms.read(write.proposal.entityUrn, write.proposal.aspectName),
+      stored: await this.#gms.read(write.proposal.entityUrn, write.proposal.aspectName),
     });
 
     return (await pMap(writes, read, { concurrency: READS_AT_ONCE })).filter(
-      ({ proposal: { changeType, aspectName, value }, held }) =>
+      ({ proposal: { changeType, aspectName, value }, stored }) =>
         changeType === 'PATCH'
-          ? !isApplied(aspectName, value, held ?? {}, dialect)
-          : held === undefined || held.removed === true,
+          ? !isApplied(aspectName, value, stored ?? {}, dialect)
+          : stored === undefined || stored.removed === true,
     );
   }
 }
 
-function whyNot({ proposal: { aspectName }, held }: Pick<Unstored, 'proposal' | 'held'>): string {
+function explainUnstored({
+  proposal: { aspectName },
+  stored,
+}: Pick<Unstored, 'proposal' | 'stored'>): string {
   const problem = `DataHub took its ${aspectName}, but has not stored that.`;
 
-  if (held && hasSharedColumnEdge(held))
+  if (stored && hasSharedColumnEdge(stored))
     return `${problem} It cannot patch lineage in which a column edge has several downstream columns. Split or delete that edge in DataHub.`;
   if (aspectName === 'siblings')
     return `${problem} Older servers cannot patch siblings: upgrade DataHub, or set emit_siblings: false.`;

@@ -1,6 +1,6 @@
 const MOST_BYTES = 512;
 
-/** How many parts the key of each type has, where that is more than one. */
+/** The number of parts in the key of each entity type that has more than one. */
 const KEY_PARTS = new Map([
   ['dataset', 3],
   ['dataFlow', 3],
@@ -9,7 +9,7 @@ const KEY_PARTS = new Map([
   ['schemaField', 2],
 ]);
 
-/** Why DataHub would not take a URN. It says nothing of that itself: it skips the write, and answers 200. */
+/** Why DataHub would reject a URN. It gives no error itself: it skips the write and answers 200. */
 export function faultOf(urn: string): string | undefined {
   const [, type, key] = /^urn:li:([a-zA-Z]+):(.+)$/s.exec(urn) ?? [];
 
@@ -39,7 +39,7 @@ function isTooLong(urn: string): boolean {
   return String(new URLSearchParams({ '': urn })).length - '='.length > MOST_BYTES;
 }
 
-/** Only the first part of a tuple is ever a tuple itself. */
+/** Splits a tuple key. Only its first part can be a nested tuple. */
 function partsOf(key: string): string[] {
   const [, first, rest] = /^\((urn:li:\w+:\(.*\)|[^,]*),(.*)\)$/s.exec(key) ?? [];
 

@@ -2,18 +2,18 @@ import { groupBy } from '../../../model/collections.js';
 import { BatchRefused } from '../../sink.js';
 import type { DataHubRestSettings } from '../config/sink.js';
 import type { Gms } from './gms.js';
-import { packed } from './limits.js';
+import { chunkWithin } from './limits.js';
 import { DEFINITION, type Proposal, type SystemMetadata, systemMetadataOf } from './proposals.js';
 import { type DeliveryRoute, requestsFor } from './requests.js';
 
 const ONE_BY_ONE: DeliveryRoute = { api: 'RESTLI', isQueued: false, proposalsPerRequest: 1 };
 
-/** Writes proposals, many requests at once, but never two about one entity. */
+/** Writes proposals in concurrent requests, but never two at once for the same entity. */
 export class Writer {
   readonly #gms: Gms;
   readonly #settings: DataHubRestSettings;
   readonly #metadata: SystemMetadata;
-  /** Each piece of work in flight, with the URNs that it writes. None of them rejects. */
+  /** The work in flight, with the URNs that each piece writes. These promises never reject. */
   readonly #inFlight = new Map<Promise<unknown>, Set<string>>();
   #definitions: Promise<unknown> = Promise.resolve();
 
@@ -23,12 +23,12 @@ export class Writer {
     this.#metadata = systemMetadataOf(settings.pipeline);
   }
 
-  /** Whether it succeeds or fails, none of its requests is in flight when it ends. */
+  /** Returns or throws only once all of its requests have ended. */
   async write(proposals: Proposal[]): Promise<void> {
     await this.#define(proposals.filter(({ aspectName }) => aspectName === DEFINITION));
 
     const rest = proposals.filter(({ aspectName }) => aspectName !== DEFINITION);
-    const parcels = packed([...groupBy(rest, ({ entityUrn }) => entityUrn).values()], {
+    const batches = chunkWithin([...groupBy(rest, ({ entityUrn }) => entityUrn).values()], {
       most: this.#settings.proposalsPerRequest,
       sizeOf: (ofEntity) => ofEntity.length,
     });
@@ -36,22 +36,22 @@ export class Writer {
     const failures: unknown[] = [];
 
     await Promise.all(
-      parcels.map((parcel) =>
-        this.#inTurn(new Set(parcel.flat().map(({ entityUrn }) => entityUrn)), async () => {
+      batches.map((batch) =>
+        this.#whenFree(new Set(batch.flat().map(({ entityUrn }) => entityUrn)), async () => {
           if (failures.length > 0) return;
 
-          await this.#send(parcel.flat(), this.#settings).catch((error) => failures.push(error));
+          await this.#send(batch.flat(), this.#settings).catch((error) => failures.push(error));
         }),
       ),
     );
 
-    // An outage comes first, since no search for a bad record would get past it.
+    // Prefer an outage to a refusal, since searching the batch for a bad record would be futile.
     if (failures.length > 0) {
       throw failures.find((error) => !(error instanceof BatchRefused)) ?? failures[0];
     }
   }
 
-  /** A value is refused until its property's definition is stored, so every later write waits for that. */
+  /** DataHub refuses a property's values until its definition is stored, so later writes wait. */
   #define(definitions: Proposal[]): Promise<void> {
     const stored = this.#definitions.then(() => this.#send(definitions, ONE_BY_ONE));
     this.#definitions = stored.catch(() => {});
@@ -59,7 +59,7 @@ export class Writer {
     return stored;
   }
 
-  async #inTurn(urns: Set<string>, work: () => Promise<void>): Promise<void> {
+  async #whenFree(urns: Set<string>, work: () => Promise<void>): Promise<void> {
     const mustWait = (): boolean =>
       this.#inFlight.size >= this.#settings.requestsAtOnce ||
       [...this.#inFlight.values()].some((taken) => [...urns].some((urn) => taken.has(urn)));

@@ -5,7 +5,7 @@ import { digest } from '../../../text/digest.js';
 import type { SourceView } from '../../source-view.js';
 import { byName, identity } from '../api.js';
 import { type ColumnBody, toColumns, withBrackets } from '../columns.js';
-import { each } from '../each.js';
+import { mapOrRefuse } from '../each.js';
 import { fqnOf, named, quoted } from '../fqn.js';
 import type { RecordKind } from '../kind.js';
 import type { BucketPath } from '../naming.js';
@@ -17,12 +17,12 @@ interface ContainerBody extends BucketPath {
   columns: ColumnBody[];
 }
 
-/** It begins the `sourceHash` of a container that lakemap made. Any other is used as it is. */
+/** Prefixes the `sourceHash` of the containers that lakemap creates. It never changes any other. */
 const SIGNATURE = 'lakemap-';
 
 const signed = identity.extend({ sourceHash: z.string().nullish() });
 
-/** One for each location that an edge names, below one for its bucket. */
+/** A container for each location that an edge names, inside a container for its bucket. */
 export const containers: RecordKind<ContainerBody, { fqn: string } | null> = {
   name: 'containers',
 
@@ -43,8 +43,8 @@ export const containers: RecordKind<ContainerBody, { fqn: string } | null> = {
   },
 
   send: (session, changes) =>
-    each(changes, async ({ body }) => {
-      const { api, directory } = session;
+    mapOrRefuse(changes, async ({ body }) => {
+      const { api, entities } = session;
       const { fqn, columns } = body;
       const request = await toRequest(session, body);
 
@@ -54,19 +54,19 @@ export const containers: RecordKind<ContainerBody, { fqn: string } | null> = {
       if (found && !found.sourceHash?.startsWith(SIGNATURE)) return { accepted: null };
 
       const { id } = await api.put('containers', request);
-      directory.remember({ type: 'container', id, fqn, columns: columns.map(({ name }) => name) });
+      entities.remember({ type: 'container', id, fqn, columns: columns.map(({ name }) => name) });
 
       return { accepted: { fqn } };
     }),
 
   retract: ({ api }, gone) =>
-    each(
+    mapOrRefuse(
       gone.filter((memo) => memo !== null),
       ({ fqn }) => api.deleteSoftly('containers', fqn),
     ),
 };
 
-/** Makes the service and the bucket on the way, if they are absent. */
+/** Also creates the storage service and the bucket, if they are absent. */
 async function toRequest(session: OpenMetadataSession, body: ContainerBody): Promise<object> {
   const { bucket, prefix, fullPath, columns } = body;
   const service = quoted(body.service.name);
@@ -84,14 +84,14 @@ async function toRequest(session: OpenMetadataSession, body: ContainerBody): Pro
   return sign({ ...named(prefix), service, parent, prefix: `/${prefix}`, fullPath, dataModel });
 }
 
-/** Newer servers skip a write whose hash is unchanged, so it must follow the content. */
+/** Newer servers skip a write whose hash is unchanged, so the hash must depend on the content. */
 function sign(request: object): object {
   const content = JSON.stringify({ ...request, parent: undefined });
 
   return { ...request, sourceHash: SIGNATURE + digest(content) };
 }
 
-/** A mapping can only end at a column that the container has. A table that lies there gives the types. */
+/** A container needs every column that is mapped to or from it. A table stored there gives types. */
 async function mappedColumns(
   estate: SourceView,
   locations: string[],
@@ -99,7 +99,7 @@ async function mappedColumns(
   const into = await estate.edgesOf(locations, 'upstream');
   const outOf = await estate.edgesOf(locations, 'downstream');
 
-  const residents = await estate.findTables(
+  const storedTables = await estate.findTables(
     [...into.values(), ...outOf.values()]
       .flat()
       .filter(({ kind, columns }) => kind === 'LOCATION' && columns.length > 0)
@@ -114,8 +114,9 @@ async function mappedColumns(
     const columns = new Map<string, Column>();
 
     for (const [edge, near, far] of sides) {
-      const resident = edge.kind === 'LOCATION' ? residents.get(nodeKey(edge[far])) : undefined;
-      const types = new Map(resident?.columns?.map(({ name, type }) => [name, type]));
+      const storedTable =
+        edge.kind === 'LOCATION' ? storedTables.get(nodeKey(edge[far])) : undefined;
+      const types = new Map(storedTable?.columns?.map(({ name, type }) => [name, type]));
 
       for (const { [near]: name } of edge.columns) {
         if (!columns.get(name.toLowerCase())?.type)

@@ -1,15 +1,15 @@
 import { type Edge, type LineageNode, nodeKey } from '../../../model/lineage.js';
 import type { Note } from '../../../model/notes.js';
 import type { Change, Receipt } from '../../sink.js';
-import { spellerOf } from '../columns.js';
-import { each } from '../each.js';
+import { columnFinder } from '../columns.js';
+import { mapOrRefuse } from '../each.js';
 import {
-  type Ends,
+  type Contribution,
+  type EdgeEnds,
   mergeDetails,
   type Pair,
   remainderOf,
-  type Share,
-  withoutShare,
+  withoutContribution,
 } from '../edge-details.js';
 import { EdgeReader, readEdge } from '../edge-reader.js';
 import { EdgeWriter } from '../edge-writer.js';
@@ -25,14 +25,14 @@ interface EdgeBody {
   source: string;
   sql: string | null;
   pairs: Pair[];
-  /** A table and its own files: their columns pair by name. */
+  /** The edge joins a table and its own files, so their columns are paired by name. */
   isStorage: boolean;
-  /** The map has every mapped column, so the server should come to have them too. */
+  /** The map has the columns of both ends, so a column that the server lacks is worth waiting for. */
   areColumnsKnown: boolean;
 }
 
 /** Null until the server has both ends. */
-type EdgeMemo = (Ends & Share) | null;
+type EdgeMemo = (EdgeEnds & Contribution) | null;
 
 const UNNAMED: Omit<Note, 'count'> = {
   level: 'left_out',
@@ -51,11 +51,11 @@ export const edges: RecordKind<EdgeBody, EdgeMemo> = {
         mapped.flatMap(({ source, target }) => [nodeKey(source), nodeKey(target)]),
       );
 
-      // A mapping that waits for its column then changes the record when the column comes.
-      const spellerFor = (node: LineageNode): Speller => {
+      // Dropping mappings to unknown columns means that the record changes when a column appears.
+      const finderFor = (node: LineageNode): ColumnFinder => {
         const columns = tables.get(nodeKey(node))?.columns;
 
-        return columns ? spellerOf(columns.map(({ name }) => name)) : (name) => name;
+        return columns ? columnFinder(columns.map(({ name }) => name)) : (name) => name;
       };
 
       let unnamed = 0;
@@ -69,10 +69,10 @@ export const edges: RecordKind<EdgeBody, EdgeMemo> = {
           return [];
         }
 
-        const pairs = spelled(
+        const pairs = resolvePairs(
           edge.columns.map(({ source, target }) => [source, target]),
-          spellerFor(edge.source),
-          spellerFor(edge.target),
+          finderFor(edge.source),
+          finderFor(edge.target),
         );
         const isStorage = edge.kind === 'LOCATION';
         const areColumnsKnown = [edge.source, edge.target].every(
@@ -102,7 +102,7 @@ export const edges: RecordKind<EdgeBody, EdgeMemo> = {
     const reader = new EdgeReader(session.api, targets);
     const writer = new EdgeWriter(session.api);
 
-    const receipts = await each(changes, (change) =>
+    const receipts = await mapOrRefuse(changes, (change) =>
       sendEdge(session, { reader, writer }, change, mayRemove),
     );
     await writer.confirm();
@@ -116,8 +116,8 @@ export const edges: RecordKind<EdgeBody, EdgeMemo> = {
     const reader = new EdgeReader(api, targets);
     const writer = new EdgeWriter(api);
 
-    const results = await each(sent, async (memo) => {
-      // The graph hides an edge whose end is deleted, and would show it again if that came back.
+    const results = await mapOrRefuse(sent, async (memo) => {
+      // The graph hides an edge with a deleted end, but shows it again if the end is restored.
       const current = (await reader.read(memo)) ?? (await readEdge(api, memo));
       if (current === undefined) return;
 
@@ -136,8 +136,12 @@ export const edges: RecordKind<EdgeBody, EdgeMemo> = {
     if (current) {
       const writer = new EdgeWriter(api);
 
-      // The server takes no write to an edge whose end is deleted.
-      await writer.put(memo, withoutShare(memo, current, { sql: memo.sql, pairs: [] }), [404]);
+      // The server answers 404 to a write to an edge with a deleted end.
+      await writer.put(
+        memo,
+        withoutContribution(memo, current, { sql: memo.sql, pairs: [] }),
+        [404],
+      );
       await writer.confirm();
     }
 
@@ -151,8 +155,8 @@ async function sendEdge(
   { body, earlier }: Change<EdgeBody, EdgeMemo>,
   mayRemove: boolean,
 ): Promise<Receipt<EdgeMemo>> {
-  const from = await session.directory.find(body.from);
-  const to = from && (await session.directory.find(body.to));
+  const from = await session.entities.find(body.from);
+  const to = from && (await session.entities.find(body.to));
   if (!from || !to) return { accepted: earlier ?? null, waiting: waitingFor('edge') };
 
   const ends = { from: endOf(from), to: endOf(to) };
@@ -160,9 +164,9 @@ async function sendEdge(
   const current = isUntouched ? undefined : await reader.read(ends);
 
   const written = body.isStorage ? to.columns.map((name): Pair => [name, name]) : body.pairs;
-  const pairs = spelled(written, spellerOf(from.columns), spellerOf(to.columns));
+  const pairs = resolvePairs(written, columnFinder(from.columns), columnFinder(to.columns));
 
-  const { details, share, owesRemovals } = mergeDetails(
+  const { details, contribution, owesRemovals } = mergeDetails(
     ends,
     current,
     { ...body, pairs },
@@ -173,21 +177,21 @@ async function sendEdge(
   const waiting =
     body.areColumnsKnown && pairs.length < written.length ? waitingFor('edge') : undefined;
 
-  return { accepted: { ...ends, ...share }, owesRemovals, waiting };
+  return { accepted: { ...ends, ...contribution }, owesRemovals, waiting };
 }
 
-type Speller = (written: string) => string | undefined;
+type ColumnFinder = (written: string) => string | undefined;
 
-/** A column that is not there would cost the whole edge, on an older server. */
-function spelled(pairs: Pair[], spellFrom: Speller, spellTo: Speller): Pair[] {
+/** Drops pairs with an unknown column, for which an older server would reject the whole edge. */
+function resolvePairs(pairs: Pair[], findFrom: ColumnFinder, findTo: ColumnFinder): Pair[] {
   return pairs.flatMap(([source, target]): Pair[] => {
-    const [from, to] = [spellFrom(source), spellTo(target)];
+    const [from, to] = [findFrom(source), findTo(target)];
 
     return from === undefined || to === undefined ? [] : [[from, to]];
   });
 }
 
-function endOf({ type, id, fqn }: ServerEntity): Ends['to'] {
+function endOf({ type, id, fqn }: ServerEntity): EdgeEnds['to'] {
   return { type, id, fqn };
 }
 

@@ -4,13 +4,13 @@ import type { Cursor, Page } from '../../../model/source.js';
 import { BatchRefused } from '../../sink.js';
 import type { SourceView } from '../../source-view.js';
 import { named, quoted } from '../fqn.js';
-import { inTurn, type RecordKind } from '../kind.js';
+import { concatPages, type RecordKind } from '../kind.js';
 import { toLabels } from '../labels.js';
 import type { Service } from '../naming.js';
 import type { OpenMetadataSession } from '../session.js';
-import { type Described, type Published, softlyDeleted, upsert } from '../upsert.js';
+import { type EntityBody, type EntityMemo, softlyDeleted, upsert } from '../upsert.js';
 
-export const databases: RecordKind<Described & { service: Service }, Published> = {
+export const databases: RecordKind<EntityBody & { service: Service }, EntityMemo> = {
   name: 'databases',
 
   async *read(estate, naming, after) {
@@ -48,7 +48,7 @@ export const databases: RecordKind<Described & { service: Service }, Published> 
   ...softlyDeleted('databases'),
 };
 
-export const schemas: RecordKind<Described, Published> = {
+export const schemas: RecordKind<EntityBody, EntityMemo> = {
   name: 'schemas',
 
   async *read(estate, naming, after) {
@@ -84,7 +84,7 @@ export const schemas: RecordKind<Described, Published> = {
   ...softlyDeleted('databaseSchemas'),
 };
 
-/** An export need not list its catalogs and schemas, so the tables' names are read too. */
+/** An export may not list its catalogs and schemas, so they are also taken from table names. */
 function namesIn(
   estate: SourceView,
   kinds: ('catalogs' | 'schemas')[],
@@ -92,10 +92,10 @@ function namesIn(
 ): AsyncIterable<Page<{ name: ObjectName }>> {
   const listed = kinds.map((kind) => (from: Cursor | undefined) => estate.list(kind, from));
 
-  return inTurn<{ name: ObjectName }>([...listed, (from) => estate.tableNames(from)], after);
+  return concatPages<{ name: ObjectName }>([...listed, (from) => estate.tableNames(from)], after);
 }
 
-/** Nothing can be published without it. It is sent no connection, and so no secret. */
+/** Nothing can be published without the service. It is given no connection, and so no secret. */
 async function ensureService(session: OpenMetadataSession, service: Service): Promise<void> {
   try {
     await session.ensure('services/databaseServices', quoted(service.name), service);

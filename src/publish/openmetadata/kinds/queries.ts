@@ -8,7 +8,7 @@ import type { Change, Receipt, SinkRecord } from '../../sink.js';
 import type { SourceView } from '../../source-view.js';
 import { byName, identity, type OpenMetadataApi } from '../api.js';
 import { putInBulk } from '../bulk.js';
-import { each, isRefusal } from '../each.js';
+import { isRefusal, mapOrRefuse } from '../each.js';
 import { md5, quoted } from '../fqn.js';
 import { type RecordKind, waitingFor } from '../kind.js';
 import type { Naming } from '../naming.js';
@@ -20,16 +20,16 @@ interface QueryBody {
   queryDate: number;
   tables: string[];
   usedBy: string[];
-  /** Whether a text that the server has may stay there. */
+  /** Whether the masking settings allow a text that the server already has to stay there. */
   mayStay(sql: string): boolean;
 }
 
-/** The FQN of the text that stands for a fingerprint. Null until the server has one of its tables. */
+/** The FQN of the query sent for a fingerprint. Null until the server has one of its tables. */
 type QueryMemo = string | null;
 
 interface Draft {
   fqn: string;
-  /** The server has this query already, under this id. */
+  /** The query's id, if the server already has it. */
   id: string | undefined;
   request: Omit<QueryBody, 'tables' | 'usedBy' | 'mayStay'> & {
     queryUsedIn: { id: string; type: 'table' }[];
@@ -41,9 +41,9 @@ interface Draft {
 const storedQuery = identity.extend({ query: z.string() });
 
 /**
- * One query for each fingerprint. The first text that was sent stays, since its literals change
- * daily and each new text would be a new entity. After that it only gains tables and users,
- * until the source's SQL is masked further.
+ * One query for each fingerprint. The first text sent is kept, because literals change daily and
+ * each new text would be a new entity. The query then only gains tables and users, unless the
+ * source's masking becomes stricter.
  */
 export const queries: RecordKind<QueryBody, QueryMemo> = {
   name: 'queries',
@@ -55,15 +55,15 @@ export const queries: RecordKind<QueryBody, QueryMemo> = {
   },
 
   async send(session, changes) {
-    const drafts = await each(changes, (change) => draft(session, change));
-    const isDue = (each: (typeof drafts)[number]): each is Draft =>
-      !isRefusal(each) && each.request.queryUsedIn.length > 0;
+    const drafts = await mapOrRefuse(changes, (change) => draft(session, change));
+    const isDue = (item: (typeof drafts)[number]): item is Draft =>
+      !isRefusal(item) && item.request.queryUsedIn.length > 0;
 
     const unknown = drafts.filter(isDue).filter(({ id }) => id === undefined);
-    const taken = await putInBulk(session, 'queries', unknown);
+    const accepted = await putInBulk(session, 'queries', unknown);
 
-    return each(drafts, async (item) => {
-      if (isDue(item) && !taken.has(item.fqn)) await sendSingly(session, item);
+    return mapOrRefuse(drafts, async (item) => {
+      if (isDue(item) && !accepted.has(item.fqn)) await sendSingly(session, item);
 
       return isRefusal(item) ? item : item.receipt;
     });
@@ -128,7 +128,7 @@ async function draft(
   const queryUsedIn: Draft['request']['queryUsedIn'] = [];
 
   for (const table of tables) {
-    const found = await session.directory.find({ type: 'table', fqn: table });
+    const found = await session.entities.find({ type: 'table', fqn: table });
     if (found) queryUsedIn.push({ id: found.id, type: 'table' });
   }
 
@@ -140,12 +140,12 @@ async function draft(
   if (isOutdated) await deleteQuery(session.api, sent.fullyQualifiedName);
 
   // Another tool may have sent the same text, and a PUT would replace its tables and users.
-  const standing = sent && !isOutdated ? sent : await findQuery(session, byText);
-  const fqn = standing?.fullyQualifiedName ?? byText;
+  const existing = sent && !isOutdated ? sent : await findQuery(session, byText);
+  const fqn = existing?.fullyQualifiedName ?? byText;
 
   return {
     fqn,
-    id: standing?.id,
+    id: existing?.id,
     request: { ...rest, queryUsedIn, usedBy: usedBy.length > 0 ? usedBy : undefined },
     receipt: {
       accepted: queryUsedIn.length > 0 ? fqn : earlier,
@@ -163,12 +163,12 @@ async function findQuery(
     : session.api.find(byName('queries', fqn), storedQuery);
 }
 
-/** For good, since a query that is only edited keeps its old text among its versions. */
+/** A hard delete, because an edited query would keep its old text in its version history. */
 async function deleteQuery(api: OpenMetadataApi, fqn: string): Promise<void> {
   await api.write('DELETE', byName('queries', fqn, 'hardDelete=true'), undefined, [404]);
 }
 
-/** A text is unique across all services, so a conflict means that it is there, perhaps in another. */
+/** A query's text is unique across services, so a 409 means that it exists, perhaps in another. */
 async function sendSingly(
   { api }: OpenMetadataSession,
   { fqn, id, request }: Draft,

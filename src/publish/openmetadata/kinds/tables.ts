@@ -4,7 +4,7 @@ import type { Change, Receipt } from '../../sink.js';
 import type { OwnTable, SourceView } from '../../source-view.js';
 import { byName, identity } from '../api.js';
 import { type ColumnBody, withBrackets } from '../columns.js';
-import { each, isRefusal } from '../each.js';
+import { isRefusal, mapOrRefuse } from '../each.js';
 import { md5 } from '../fqn.js';
 import { type RecordKind, waitingFor } from '../kind.js';
 import type { Naming } from '../naming.js';
@@ -17,7 +17,7 @@ import {
   toReferences,
   toTableRequest,
 } from '../table-request.js';
-import { type Described, type Published, softlyDeleted, upsert } from '../upsert.js';
+import { type EntityBody, type EntityMemo, softlyDeleted, upsert } from '../upsert.js';
 
 interface TableBody {
   fqn: string;
@@ -32,7 +32,7 @@ interface KeysBody extends Omit<TableBody, 'request'> {
 const withColumns = z.object({ columns: z.array(z.custom<ColumnBody>()) });
 const defined = identity.extend({ schemaDefinition: z.string().nullish() });
 
-export const tables: RecordKind<TableBody, Published> = {
+export const tables: RecordKind<TableBody, EntityMemo> = {
   name: 'tables',
 
   async *read(estate, naming, after) {
@@ -44,11 +44,11 @@ export const tables: RecordKind<TableBody, Published> = {
   },
 
   async send(session, changes, mayRemove) {
-    const completed = await each(changes, (change) => complete(session, change));
-    const ready = completed.filter((change): change is Completed => !isRefusal(change));
+    const completed = await mapOrRefuse(changes, (change) => withServerState(session, change));
+    const ready = completed.filter((change): change is ReadyChange => !isRefusal(change));
 
     const receipts = await upsert(session, 'tables', ready, mayRemove);
-    for (const { body } of ready) session.directory.forget({ type: 'table', fqn: body.fqn });
+    for (const { body } of ready) session.entities.forget({ type: 'table', fqn: body.fqn });
 
     return completed.flatMap((change) => (isRefusal(change) ? change : receipts.splice(0, 1)));
   },
@@ -69,7 +69,7 @@ export const tables: RecordKind<TableBody, Published> = {
   },
 };
 
-/** A table can come before the one that it refers to, so its keys are set again once all are there. */
+/** A table may be sent before the one that it references, so foreign keys are set again last. */
 export const foreignKeys: RecordKind<KeysBody, null> = {
   name: 'foreign_keys',
 
@@ -94,8 +94,8 @@ export const foreignKeys: RecordKind<KeysBody, null> = {
   },
 
   send: (session, changes) =>
-    each(changes, async ({ body }): Promise<Receipt<null>> => {
-      const table = await session.directory.find({ type: 'table', fqn: body.fqn });
+    mapOrRefuse(changes, async ({ body }): Promise<Receipt<null>> => {
+      const table = await session.entities.find({ type: 'table', fqn: body.fqn });
       const value = await constraintsOf(session, body);
       const found = value.filter(({ constraintType }) => constraintType === 'FOREIGN_KEY');
 
@@ -139,16 +139,16 @@ async function describe(estate: SourceView, naming: Naming, own: OwnTable[]): Pr
   });
 }
 
-type Completed = Change<Described, Published>;
+type ReadyChange = Change<EntityBody, EntityMemo>;
 
-/** A PUT replaces the columns, so where lakemap knows none it sends back those of the server. */
-async function complete(
+/** A PUT replaces the columns, so if lakemap knows none, it sends back those that the server has. */
+async function withServerState(
   session: OpenMetadataSession,
-  change: Change<TableBody, Published>,
-): Promise<Completed> {
+  change: Change<TableBody, EntityMemo>,
+): Promise<ReadyChange> {
   const { fqn, request } = change.body;
 
-  // The PUT would bring back a deleted table too.
+  // Include deleted tables, since the PUT restores them.
   const path = byName('tables', fqn, 'fields=columns&include=all');
   const readColumns = async (): Promise<ColumnBody[]> =>
     (await session.api.find(path, withColumns))?.columns ?? [];
@@ -165,12 +165,12 @@ async function complete(
 }
 
 /**
- * Version 1.13 stores a view's new text only if something else has changed too, such as this hash.
- * Later versions skip a write whose hash they have, so one that is to restore a view has none.
+ * Version 1.13 stores a view's new text only if another field changes too, so updates carry a hash.
+ * Later versions skip a write with a known hash, so a write that restores a view carries none.
  */
 function withSourceHash(
   request: TableRequest,
-  { earlier, hasReturned }: Change<TableBody, Published>,
+  { earlier, hasReturned }: Change<TableBody, EntityMemo>,
 ): TableRequest & { sourceHash?: string } {
   const isUpdateOfView = earlier && !hasReturned && request.tableType.endsWith('View');
 
@@ -178,13 +178,13 @@ function withSourceHash(
 }
 
 async function constraintsOf(
-  { directory }: OpenMetadataSession,
+  { entities }: OpenMetadataSession,
   { request, references }: KeysBody,
 ): Promise<Constraint[]> {
   const constraints = [...(request.tableConstraints ?? [])];
 
   for (const reference of references) {
-    const parent = await directory.find({ type: 'table', fqn: reference.parent.fqn });
+    const parent = await entities.find({ type: 'table', fqn: reference.parent.fqn });
     const foreignKey = toForeignKey(reference, parent);
 
     if (foreignKey) constraints.push(foreignKey);

@@ -1,9 +1,9 @@
 import type { Tag } from '../../../model/inventory.js';
 import type { Cursor } from '../../../model/source.js';
 import { byName, identity } from '../api.js';
-import { each } from '../each.js';
+import { mapOrRefuse } from '../each.js';
 import { fqnOf, named } from '../fqn.js';
-import { inTurn, type RecordKind } from '../kind.js';
+import { concatPages, type RecordKind } from '../kind.js';
 import { classify } from '../labels.js';
 
 const TAG_KINDS = [
@@ -14,17 +14,17 @@ const TAG_KINDS = [
   'column_tags',
 ] as const;
 
-/** The server requires one. */
+/** The server requires a description. */
 const description = 'Published by lakemap.';
 
-/** Tags are shared with people and other tools, so they are made if absent, and never changed. */
+/** People and other tools share these tags, so lakemap creates missing ones and changes none. */
 export const tags: RecordKind<[classification: string, tag: string], null> = {
   name: 'tags',
 
   async *read(estate, _naming, after) {
     const streams = TAG_KINDS.map((kind) => (from: Cursor | undefined) => estate.list(kind, from));
 
-    for await (const { items, cursor } of inTurn<{ content: Tag[] }>(streams, after)) {
+    for await (const { items, cursor } of concatPages<{ content: Tag[] }>(streams, after)) {
       const found = items.flatMap(({ content }) => content.map(classify));
 
       yield { items: found.map((body) => ({ key: `tag ${fqnOf(...body)}`, body })), cursor };
@@ -32,7 +32,7 @@ export const tags: RecordKind<[classification: string, tag: string], null> = {
   },
 
   send: (session, changes) =>
-    each(changes, async ({ body: [group, tag] }) => {
+    mapOrRefuse(changes, async ({ body: [group, tag] }) => {
       const { api } = session;
       const classification = fqnOf(group);
 

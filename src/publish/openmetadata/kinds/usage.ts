@@ -4,7 +4,7 @@ import { readUsageOf } from '../../../features/usage/store.js';
 import { groupBy } from '../../../model/collections.js';
 import { addDays, type Day, dayOf } from '../../../model/time.js';
 import { byName, identity } from '../api.js';
-import { each } from '../each.js';
+import { mapOrRefuse } from '../each.js';
 import { type RecordKind, waitingFor } from '../kind.js';
 
 interface DailyCount {
@@ -21,8 +21,9 @@ const summarised = identity.extend({
 });
 
 /**
- * A table's reads on each day that has ended, oldest first. The server adds every count to the
- * schema's and the database's, so none is sent that it has, even if the ledger never heard so.
+ * A table's reads on each completed day, oldest first. The server adds each count to the schema's
+ * and the database's totals, so a count that it already has is never resent, whatever the ledger
+ * says.
  */
 export const usage: RecordKind<{ fqn: string; days: DailyCount[] }, DailyCount | null> = {
   name: 'usage',
@@ -56,14 +57,14 @@ export const usage: RecordKind<{ fqn: string; days: DailyCount[] }, DailyCount |
   },
 
   send: ({ api }, changes) =>
-    each(changes, async ({ body: { fqn, days }, earlier = null, isFull }) => {
+    mapOrRefuse(changes, async ({ body: { fqn, days }, earlier = null, isFull }) => {
       const table = await api.find(byName('tables', fqn, 'fields=usageSummary'), summarised);
       if (table === undefined) return { accepted: earlier, waiting: waitingFor('usage record') };
 
       const { date = '', dailyStats: { count = 0 } = {} } = table.usageSummary ?? {};
       const known = [count > 0 ? { date, count } : null, isFull ? null : earlier];
 
-      for (const day of days.filter((each) => known.every((last) => isAfter(each, last)))) {
+      for (const day of days.filter((next) => known.every((last) => isAfter(next, last)))) {
         await api.write('POST', byName('usage/table', fqn), day);
       }
 
@@ -71,7 +72,7 @@ export const usage: RecordKind<{ fqn: string; days: DailyCount[] }, DailyCount |
     }),
 };
 
-/** An export can end in the middle of a day, which a later one completes. */
+/** A higher count for the same day is newer too: an export can end in the middle of a day. */
 function isAfter(day: DailyCount, last: DailyCount | null): boolean {
   return (
     last === null || day.date > last.date || (day.date === last.date && day.count > last.count)
