@@ -12,8 +12,6 @@ import {
 } from '../sink.js';
 import { OpenMetadataApi } from './api.js';
 import type { OpenMetadataSettings } from './config.js';
-import { isRefusal, mapOrRefuse } from './each.js';
-import type { RecordKind } from './kind.js';
 import { containers } from './kinds/containers.js';
 import { edges } from './kinds/edges.js';
 import { databases, schemas } from './kinds/parents.js';
@@ -21,7 +19,9 @@ import { queries } from './kinds/queries.js';
 import { foreignKeys, tables } from './kinds/tables.js';
 import { tags } from './kinds/tags.js';
 import { usage } from './kinds/usage.js';
+import { isRefusal, mapOrRefuse } from './map-or-refuse.js';
 import { Naming } from './naming.js';
+import type { RecordKind } from './record-kind.js';
 import { OpenMetadataSession } from './session.js';
 
 /** In the order of sending: each kind refers only to those before it. */

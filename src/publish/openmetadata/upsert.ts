@@ -9,8 +9,8 @@ import {
   revise,
   type WrittenFields,
 } from './curation.js';
-import { mapOrRefuse } from './each.js';
-import type { RecordKind } from './kind.js';
+import { mapOrRefuse } from './map-or-refuse.js';
+import type { RecordKind } from './record-kind.js';
 import type { OpenMetadataSession } from './session.js';
 
 export interface EntityBody {

@@ -5,11 +5,11 @@ import { digest } from '../../../text/digest.js';
 import type { SourceView } from '../../source-view.js';
 import { byName, identity } from '../api.js';
 import { type ColumnBody, toColumns, withBrackets } from '../columns.js';
-import { mapOrRefuse } from '../each.js';
 import { fqnOf, named, quoted } from '../fqn.js';
-import type { RecordKind } from '../kind.js';
+import { mapOrRefuse } from '../map-or-refuse.js';
 import type { BucketPath } from '../naming.js';
 import { listOwnEdges } from '../own-edges.js';
+import type { RecordKind } from '../record-kind.js';
 import type { OpenMetadataSession } from '../session.js';
 
 interface ContainerBody extends BucketPath {

@@ -2,7 +2,6 @@ import { type Edge, type LineageNode, nodeKey } from '../../../model/lineage.js'
 import type { Note } from '../../../model/notes.js';
 import type { Change, Receipt } from '../../sink.js';
 import { columnFinder } from '../columns.js';
-import { mapOrRefuse } from '../each.js';
 import {
   type Contribution,
   type EdgeEnds,
@@ -14,9 +13,10 @@ import {
 import { EdgeReader, readEdge } from '../edge-reader.js';
 import { EdgeWriter } from '../edge-writer.js';
 import type { ServerEntity } from '../entity-cache.js';
-import { type RecordKind, waitingFor } from '../kind.js';
+import { mapOrRefuse } from '../map-or-refuse.js';
 import type { EntityAddress } from '../naming.js';
 import { listOwnEdges } from '../own-edges.js';
+import { type RecordKind, waitingFor } from '../record-kind.js';
 import type { OpenMetadataSession } from '../session.js';
 
 interface EdgeBody {

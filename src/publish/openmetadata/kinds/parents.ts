@@ -4,9 +4,9 @@ import type { Cursor, Page } from '../../../model/source.js';
 import { BatchRefused } from '../../sink.js';
 import type { SourceView } from '../../source-view.js';
 import { named, quoted } from '../fqn.js';
-import { concatPages, type RecordKind } from '../kind.js';
 import { toLabels } from '../labels.js';
 import type { Service } from '../naming.js';
+import { concatPages, type RecordKind } from '../record-kind.js';
 import type { OpenMetadataSession } from '../session.js';
 import { type EntityBody, type EntityMemo, softlyDeleted, upsert } from '../upsert.js';
 

@@ -8,10 +8,10 @@ import type { Change, Receipt, SinkRecord } from '../../sink.js';
 import type { SourceView } from '../../source-view.js';
 import { byName, identity, type OpenMetadataApi } from '../api.js';
 import { putInBulk } from '../bulk.js';
-import { isRefusal, mapOrRefuse } from '../each.js';
 import { md5, quoted } from '../fqn.js';
-import { type RecordKind, waitingFor } from '../kind.js';
+import { isRefusal, mapOrRefuse } from '../map-or-refuse.js';
 import type { Naming } from '../naming.js';
+import { type RecordKind, waitingFor } from '../record-kind.js';
 import type { OpenMetadataSession } from '../session.js';
 
 interface QueryBody {

@@ -4,10 +4,10 @@ import type { Change, Receipt } from '../../sink.js';
 import type { OwnTable, SourceView } from '../../source-view.js';
 import { byName, identity } from '../api.js';
 import { type ColumnBody, withBrackets } from '../columns.js';
-import { isRefusal, mapOrRefuse } from '../each.js';
 import { md5 } from '../fqn.js';
-import { type RecordKind, waitingFor } from '../kind.js';
+import { isRefusal, mapOrRefuse } from '../map-or-refuse.js';
 import type { Naming } from '../naming.js';
+import { type RecordKind, waitingFor } from '../record-kind.js';
 import type { OpenMetadataSession } from '../session.js';
 import {
   type Constraint,

@@ -1,10 +1,10 @@
 import type { Tag } from '../../../model/inventory.js';
 import type { Cursor } from '../../../model/source.js';
 import { byName, identity } from '../api.js';
-import { mapOrRefuse } from '../each.js';
 import { fqnOf, named } from '../fqn.js';
-import { concatPages, type RecordKind } from '../kind.js';
 import { classify } from '../labels.js';
+import { mapOrRefuse } from '../map-or-refuse.js';
+import { concatPages, type RecordKind } from '../record-kind.js';
 
 const TAG_KINDS = [
   'catalog_tags',

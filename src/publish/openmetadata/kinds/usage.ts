@@ -4,8 +4,8 @@ import { readUsageOf } from '../../../features/usage/store.js';
 import { groupBy } from '../../../model/collections.js';
 import { addDays, type Day, dayOf } from '../../../model/time.js';
 import { byName, identity } from '../api.js';
-import { mapOrRefuse } from '../each.js';
-import { type RecordKind, waitingFor } from '../kind.js';
+import { mapOrRefuse } from '../map-or-refuse.js';
+import { type RecordKind, waitingFor } from '../record-kind.js';
 
 interface DailyCount {
   date: Day;
