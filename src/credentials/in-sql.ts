@@ -4,19 +4,19 @@ import { maskInText, mayHoldCredentials } from './in-text.js';
 import { keyArguments } from './key-arguments.js';
 import { couldBeSecret, isSecretName, MASK } from './secret-names.js';
 
-/** What may stand between a name and its value, as in `key => 'x'` or `salt STRING DEFAULT 'x'`. */
-const TIES = ['=', '>', '<', '!', ':', 'BY', 'STRING', 'DEFAULT'];
+/** The tokens that may come between a name and its value: `key => 'x'`, `salt STRING DEFAULT 'x'`. */
+const CONNECTORS = ['=', '>', '<', '!', ':', 'BY', 'STRING', 'DEFAULT'];
 
-/** In tokens. */
-const LONGEST_TIE = 3;
+/** These two limits count tokens. */
+const MOST_CONNECTORS = 3;
 const LONGEST_NAME = 40;
 
-/** These take names and values in turn. In any other list, a name is followed by another name. */
+/** These functions take alternating names and values. In other lists, a name follows a name. */
 const TAKES_PAIRS = ['MAP', 'NAMED_STRUCT'];
 
 /**
- * Changes only literals, comments and quoted locations, so the SQL has the same lineage afterwards:
- * in `a.token = b.token` the value is a column.
+ * Masks the credentials in SQL. It changes only literals, comments and quoted locations, so lineage
+ * is unaffected: in `a.token = b.token`, the value is a column and stays.
  */
 export function maskInSql(sql: string, dialect?: SqlDialect): string {
   if (!mayHoldCredentials(sql)) return sql;
@@ -37,7 +37,7 @@ export function maskInSql(sql: string, dialect?: SqlDialect): string {
   return withSettingsMasked(tokens, pieces);
 }
 
-/** The value of a Spark setting needs no quotes, so a SET statement is masked as text too. */
+/** A Spark setting's value needs no quotes, so a SET statement is also masked as plain text. */
 function withSettingsMasked(tokens: Token[], pieces: string[]): string {
   let masked = '';
   let start = 0;
@@ -85,7 +85,7 @@ function isSecretValue(tokens: Token[], index: number, call: string): boolean {
   let at = index - 1;
   const before = tokens[at]?.key;
 
-  // As in `'Pwd=' || 'x'`. Without the sign, the two are parts of a table's name or a path.
+  // Matches `'Pwd=' || 'x'`. Without the `=` or `:`, they are parts of a table's name or a path.
   if (before === '|' || (before === ',' && call === 'CONCAT')) {
     const start = nameEndingAt(tokens, before === '|' ? at - 2 : at - 1);
 
@@ -94,12 +94,12 @@ function isSecretValue(tokens: Token[], index: number, call: string): boolean {
 
   if (before === ',' && TAKES_PAIRS.includes(call) && tokens[at - 1]?.kind === 'string') at -= 1;
 
-  while (index - at <= LONGEST_TIE && TIES.includes(tokens[at]?.key ?? '')) at -= 1;
+  while (index - at <= MOST_CONNECTORS && CONNECTORS.includes(tokens[at]?.key ?? '')) at -= 1;
 
   return tokens[at]?.key === 'IDENTIFIED' || isSecretName(nameEndingAt(tokens, at));
 }
 
-/** A setting's name has many parts, as `fs.s3a.secret.key` does. Of `token.symbol`, only the column counts. */
+/** A setting's whole name, such as `fs.s3a.secret.key`, but only the column of `token.symbol`. */
 function nameEndingAt(tokens: Token[], last: number): string {
   const token = tokens[last];
   if (token === undefined) return '';

@@ -2,7 +2,7 @@ import { tokenise } from '../sql/tokens.js';
 import { KEYED_FUNCTION, keyArguments } from './key-arguments.js';
 import { couldBeSecret, isSecretName, MASK, SECRET_STEM } from './secret-names.js';
 
-/** Credentials that can be told by their look alone. */
+/** Credentials that can be recognised by their format alone. */
 const TOKEN_SHAPES = new RegExp(
   [
     String.raw`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`, // AWS
@@ -23,9 +23,9 @@ const TOKEN_SHAPES = new RegExp(
 const USER = String.raw`[^\s:/@[]{0,200}:`;
 const WITH_SLASH = String.raw`[^\s@"']{0,500}/[^\s/"']{0,500}(?=@)`;
 
-/** Each keeps its first group, and masks the rest. */
+/** Credentials in URLs. The first group of each pattern is kept, and the rest is masked. */
 const IN_URLS = [
-  // A host and its port look like a user and a password, if an at sign comes later. S3 has no ports.
+  // `host:port` looks like `user:password` if an `@` comes later. S3 URLs never have a port.
   String.raw`(://${USER})(?!\d{2,5}[;?]\w+=)[^\s/]{1,500}(?=@)`,
   String.raw`(://${USER})(?!\d{2,5}[/,;?])${WITH_SLASH}`,
   `(s3[an]?://${USER})${WITH_SLASH}`,
@@ -36,8 +36,8 @@ const IN_URLS = [
 const QUOTE = String.raw`\\?["']`;
 const GAP = String.raw`\s{0,40}`;
 
-/** What ties a name to its value. */
-const TIES = [
+/** The ways in which a name is joined to its value. */
+const CONNECTORS = [
   String.raw`(?:${QUOTE}\]?|: ?(?:str|String))?[ \t]{0,20}(?:=>|->|:=|==?)`, // a=x, o["a"] = x, a: str = x
   String.raw`(?:${QUOTE})?[ \t]{0,20}:(?=[\s"'\\])`, // "a": x
   String.raw`[ \t]{1,20}(?=["'])`, // a 'x'
@@ -45,27 +45,27 @@ const TIES = [
   String.raw`(?<=\(${GAP}${QUOTE}[\w.-]{1,200})${QUOTE},(?=${GAP}(${QUOTE}).{1,500}?\2)(?!${GAP}${QUOTE}\w{1,40}${QUOTE}, ?${QUOTE})`, // f("a", "x")
 ];
 
-/** Only a value in quotes can be on the next line. */
+/** Only a quoted value may start on the next line. */
 const BEFORE_VALUE = String.raw`(?:${GAP}[bfr]?(?=${QUOTE})|[ \t]{0,20}(?:(?:bearer|basic|token) +)?)`;
 
 const SETTING = new RegExp(
-  String.raw`(?<![\w.-])([\w.-]+)(?![\w.-])(?:${TIES.join('|')})${BEFORE_VALUE}`,
+  String.raw`(?<![\w.-])([\w.-]+)(?![\w.-])(?:${CONNECTORS.join('|')})${BEFORE_VALUE}`,
   'gi',
 );
 
-/** In quotes, in braces, or bare. An ampersand ends a bare one only in a URL's query. */
+/** A value is quoted, in braces, or bare. `&` ends a bare value only in a URL's query. */
 const VALUE =
   /("""|'''|\\?["'])((?:[^\\]|\\.){0,5000}?)\1|(?:\$|\{)?\{[^}]{0,500}\}\}?|(?<=;\w{1,40}=)[^\s;"']+|["']?[^\s&;"']+/sy;
 
-/** In "token: the one that was issued", a sentence follows the name. */
+/** Recognises prose after a name, as in "token: the one that was issued". */
 const SENTENCE = /\p{L}\p{Ll}*[,.]? +\p{L}/uy;
 
 const KEYED_CALL = new RegExp(String.raw`\b(?:${KEYED_FUNCTION.source})\(${argumentsOf(6)}`, 'gi');
 
-/** Every credential comes with such punctuation, or is itself a long number or a long word. */
-const WORTH_A_LOOK = /[=:'"$]|--|\d{5}|[\w-]{15}/;
+/** Every credential comes with this punctuation, or is itself a long number or a long word. */
+const CREDENTIAL_SYNTAX = /[=:'"$]|--|\d{5}|[\w-]{15}/;
 
-const NEAR_A_CREDENTIAL = new RegExp(
+const CREDENTIAL_WORDS = new RegExp(
   [
     SECRET_STEM.source,
     '://|:thin:|:oci|code=|identified',
@@ -74,14 +74,15 @@ const NEAR_A_CREDENTIAL = new RegExp(
   'i',
 );
 
-/** Most text has no credential, and this tells so at a fraction of the cost of masking. */
+/** A cheap check that rules out most text, so that it need not be masked. */
 export function mayHoldCredentials(text: string): boolean {
   return (
-    WORTH_A_LOOK.test(text) && (NEAR_A_CREDENTIAL.test(text) || text.search(TOKEN_SHAPES) !== -1)
+    CREDENTIAL_SYNTAX.test(text) &&
+    (CREDENTIAL_WORDS.test(text) || text.search(TOKEN_SHAPES) !== -1)
   );
 }
 
-/** For comments, locations, properties and scripts: text of no one grammar. */
+/** Masks the credentials in free-form text, such as comments, locations, properties and scripts. */
 export function maskInText(text: string): string {
   if (!mayHoldCredentials(text)) return text;
 
@@ -91,7 +92,8 @@ export function maskInText(text: string): string {
 }
 
 function maskSettings(text: string): string {
-  // Masking `…/token=ETH` and `…/token=BTC` would put two tables in one place. A JDBC URL has no partitions.
+  // Leave partition folders alone: masking `…/token=ETH` and `…/token=BTC` would give two tables
+  // the same location. A JDBC URL has no partitions.
   const mayHavePartitions = !text.includes('jdbc:');
 
   let masked = '';
@@ -120,7 +122,7 @@ function maskKeys(call: string): string {
   return tokens.map((token) => token.space + (keys.has(token) ? `'${MASK}'` : token.text)).join('');
 }
 
-/** Up to the closing parenthesis, or as far as there is any sense: it never fails, so it never backtracks. */
+/** A pattern for a call's arguments. It cannot fail to match, so it never backtracks. */
 function argumentsOf(depth: number): string {
   const nested = depth > 0 ? String.raw`|\(${argumentsOf(depth - 1)}` : '';
 

@@ -4,7 +4,7 @@ import { maskInText, mayHoldCredentials } from './in-text.js';
 
 const SQL_KEYS = ['expr', 'filter', 'on', 'source'];
 
-/** A metric view's YAML quotes its SQL once more. One that has no credential stays as it was written. */
+/** Masks a metric view's YAML, and the SQL in it. YAML with no credential is returned untouched. */
 export function maskInYaml(yaml: string): string {
   if (!mayHoldCredentials(yaml)) return yaml;
 

@@ -1,12 +1,12 @@
 import { type Token, unquoted } from '../sql/tokens.js';
 
-/** The functions of Databricks, Trino, Redshift and the federated databases that take a key or a salt. */
+/** The functions that take a key or a salt, in Databricks, Trino, Redshift and other databases. */
 export const KEYED_FUNCTION =
   /\w{0,40}(?:[de][ne]crypt|hmac|sha(?:1|2|224|256|384|512)|md5|hash)\w{0,20}|sha|crypt|digest|crc32|murmur3/i;
 
 const IS_KEYED = new RegExp(`^(?:${KEYED_FUNCTION.source})$`, 'i');
 
-/** Their arguments say where a secret is kept, how a date is written or which table to read. */
+/** The arguments of these name a stored secret, a date format or a table, and are never keys. */
 const TAKES_NO_KEY = /^(?:(?:try_)?secret|date_format|date_trunc|to_char|identifier)$/i;
 
 /** A separator, or the name of an algorithm, a mode or an encoding. */
@@ -17,8 +17,8 @@ const NO_KEY =
 const SHORTEST_NUMERIC_KEY = 5;
 
 /**
- * The literals inside calls that encrypt or hash. A salt can be joined to the value anywhere in the
- * call, so any literal that could be one is taken for one.
+ * Finds the literals inside calls that encrypt or hash. A salt can be concatenated anywhere in the
+ * call, so every literal that could be a salt or a key is treated as one.
  */
 export function keyArguments(tokens: Token[]): Set<Token> {
   const keys = new Set<Token>();

@@ -6,18 +6,18 @@ import { couldBeSecret, isSecretName, MASK } from './secret-names.js';
 
 type Fields = Record<string, unknown>;
 
-/** The model's fields that hold SQL. A struct's type is SQL too, and can have comments. */
+/** The model's fields that hold SQL. A struct's type counts, since it can contain comments. */
 const SQL_FIELDS = ['sql', 'definition', 'expression', 'type'];
 
-/** The model's fields whose keys are the source's own, so that a key can say that its value is secret. */
+/** The model's fields that hold a source's settings, where a key can show that its value is secret. */
 const SETTINGS_FIELDS = ['properties', 'storage', 'arguments', 'options', 'connectionOptions'];
 
-/** What a tag or a column's profile holds under its name. */
+/** The values of a tag or of a column's profile. They are secret if the record's `name` is. */
 const VALUE_FIELDS = ['value', 'min', 'max', 'median'];
 
 /**
- * Masks the credentials in every text of some records, whatever the config says. A field that is
- * added to the model is covered without being named here. What has none is given back as it is.
+ * Masks the credentials in every string of a value, whatever the config says. New fields of the
+ * model are covered without being listed here. A value with no credential is returned as it is.
  */
 export function maskCredentials<Value>(value: Value): Value {
   if (typeof value === 'string') return maskInText(value) as Value;
@@ -26,7 +26,7 @@ export function maskCredentials<Value>(value: Value): Value {
 }
 
 function maskField(value: unknown, field: string, record: Fields): unknown {
-  // Records find each other by name.
+  // Names are never masked, because records refer to each other by name.
   if (field === 'name') return value;
   if (SETTINGS_FIELDS.includes(field)) return mapFields(value, maskSetting);
   if (typeof value !== 'string') return maskCredentials(value);

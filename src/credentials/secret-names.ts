@@ -1,6 +1,6 @@
 export const MASK = '*****';
 
-/** Every secret name holds one of these, so text without any needs no closer look. */
+/** Every secret name contains one of these, so text without any can be skipped. */
 export const SECRET_STEM =
   /pass|pw|secret|credential|token|key|salt|pepper|sig|authorization|user.?info|sas/i;
 
@@ -15,14 +15,14 @@ const SECRET_WORDS = new RegExp(
   ].join('|'),
 );
 
-/** `token_type` and `password_changed_at` tell of a secret, and hold none. */
+/** Names such as `token_type` and `password_changed_at` describe a secret without holding one. */
 const DESCRIBES_A_SECRET =
   /\b(type|kind|status|state|count|length|size|limit|ttl|expiry|at|date|time|days|enabled|required|policy|provider|scope|endpoint|symbol|version)$/;
 
-/** A flag, nothing at all, or a reference to where the secret is kept. */
+/** An empty value, a flag, or a reference to where the secret is stored. */
 const NO_SECRET = /^(|true|false|yes|no|y|n|null|none|\$\{[^}]*\}|\{\{[^}]*\}\})$/i;
 
-/** Whether the name of a setting or a column says that its value is a credential. */
+/** Whether the name of a setting or a column implies that its value is a credential. */
 export function isSecretName(name: string): boolean {
   if (!SECRET_STEM.test(name)) return false;
 

@@ -3,7 +3,7 @@ const MASK = '[redacted]';
 /** Masking something this short would garble messages and hide nothing. */
 const SHORTEST_SECRET = 4;
 
-/** The credentials this process holds, so that they can be cut out of any text that leaves it. */
+/** The credentials that this process holds, so that they can be redacted from all that it outputs. */
 export class Secrets {
   readonly #spellings = new Set<string>();
 

@@ -38,6 +38,7 @@ export interface StatementDetails {
 }
 
 const WORKSPACE_ID = '1000000000000001';
+const LEVELS = ['catalog', 'schema', 'table', 'column'] as const;
 
 /** Builds the rows of Unity Catalog's system tables from short descriptions. Names are dotted. */
 export class ExportBuilder {
@@ -45,7 +46,7 @@ export class ExportBuilder {
     ['tables', []],
     ['columns', []],
   ]);
-  /** What the vendors' CLIs would have printed, by its path in the export. */
+  /** JSON that the vendors' CLIs would have printed, by its path in the export. */
   readonly files = new Map<string, unknown>();
   readonly now: number;
   #statements = 0;
@@ -54,7 +55,7 @@ export class ExportBuilder {
     this.now = now;
   }
 
-  /** With no rows, this makes the relation exist and be empty. */
+  /** Call it with no rows to export an empty relation. */
   add(name: RelationName, ...rows: ExportRow[]): this {
     if (!this.rows.has(name)) this.rows.set(name, []);
     for (const row of rows) appendTo(this.rows, name, row);
@@ -62,7 +63,7 @@ export class ExportBuilder {
     return this;
   }
 
-  /** Each column is written as its name, a space and its type. A `!` after the type means NOT NULL. */
+  /** Adds a table. Write each column as `name type`, with a final `!` for NOT NULL. */
   table(name: string, columns: string[], details: SampleTableOptions = {}): this {
     const {
       type = details.view ? 'VIEW' : details.path ? 'EXTERNAL' : 'MANAGED',
@@ -100,7 +101,7 @@ export class ExportBuilder {
       : this;
   }
 
-  /** One read or write. An end is a table, a path, or null for a plain read or a write from nothing. */
+  /** Adds a lineage event. Each end is a table, a path, or null if it only reads or only writes. */
   event(source: string | null, target: string | null, details: EventDetails = {}): this {
     const { at = this.now, by, sql, columns = [], more } = details;
     const statementId =
@@ -130,14 +131,14 @@ export class ExportBuilder {
     return this;
   }
 
-  /** A statement that left no lineage. */
+  /** Adds a statement that left no lineage. */
   statement(sql: string, details: StatementDetails = {}): this {
     this.#statement(sql, details);
 
     return this;
   }
 
-  /** On a catalog, a schema or a table, by the number of parts in its name. */
+  /** `securable` is the dotted name of a catalog, a schema or a table. */
   grant(securable: string, grantee: string, ...privileges: string[]): this {
     const [catalog_name, schema_name, table] = securable.split('.');
     const level = table ? 'table' : schema_name ? 'schema' : 'catalog';
@@ -153,7 +154,7 @@ export class ExportBuilder {
     return this.add(`${level}_privileges`, ...rows);
   }
 
-  /** A member is an address, an application id or the name of another group. */
+  /** Each member is an email address, an application id or the name of another group. */
   group(group_name: string, ...members: string[]): this {
     const rows = members.map((member) => ({
       group_name,
@@ -165,32 +166,20 @@ export class ExportBuilder {
     return this.add('group_membership', ...(rows.length > 0 ? rows : [{ group_name }]));
   }
 
-  /** On a catalog, a schema, a table or a column, by the number of parts in its name. */
+  /** `tagged` is the dotted name of a catalog, a schema, a table or a column. */
   tag(tagged: string, tag_name: string, tag_value: string | null = null): this {
-    const [catalog_name, schema_name, table_name, column_name] = tagged.split('.');
-    const level = column_name
-      ? 'column'
-      : table_name
-        ? 'table'
-        : schema_name
-          ? 'schema'
-          : 'catalog';
+    const parts = tagged.split('.');
+    const [catalog_name, schema_name, table_name, column_name] = parts;
+    const row = { catalog_name, schema_name, table_name, column_name, tag_name, tag_value };
 
-    return this.add(`${level}_tags`, {
-      catalog_name,
-      schema_name,
-      table_name,
-      column_name,
-      tag_name,
-      tag_value,
-    });
+    return this.add(`${LEVELS[parts.length - 1] ?? 'column'}_tags`, row);
   }
 
   primaryKey(table: string, ...columns: string[]): this {
     return this.#constraint(table, constraintName(table, 'pk'), 'PRIMARY KEY', columns, []);
   }
 
-  /** `positions` says which column of the parent's primary key each column points at, from 1. */
+  /** `positions` gives each column's position in the parent's primary key, counting from 1. */
   foreignKey(
     table: string,
     columns: string[],

@@ -6,7 +6,7 @@ const REGION = 'eu-west-2';
 const LAKE_ACCOUNT = '111122223333';
 const RESEARCH_ACCOUNT = '444455556666';
 
-/** Unity Catalog has not synced it, and it has three other names. */
+/** A foreign table whose columns Unity Catalog has not synced. It has three aliases. */
 export const FEDERATED_TABLE = 'aws_lake.landing.raw_schools';
 
 const INSPECTIONS = ['school_id string', 'inspected_on date', 'rating string', 'report_url string'];

@@ -6,7 +6,7 @@ import { addLineage } from './sample-lineage.js';
 import { columnsOf, SAMPLE_TABLES, type SampleTable } from './sample-tables.js';
 import { addUsage } from './sample-usage.js';
 
-/** It has a bit of everything: keys, tags, grants, consumers, and edges both ways. */
+/** The table that the demo points users to. It has keys, tags, grants, consumers and lineage. */
 export const SHOWCASE_TABLE = 'school.gold.dim_students';
 
 const SCHEMAS = [
@@ -51,17 +51,17 @@ const DETAILS: Partial<Record<SampleTable, SampleTableOptions>> = {
   },
 };
 
-/** A school's lakehouse, as an export. Every time in it is before `now`. */
+/** The demo's sample: a school's lakehouse, as an export. All of its times are before `now`. */
 export function sampleLakehouse(now: number): ExportBuilder {
   return addAws(addGroups(addUsage(sampleEstate(now))));
 }
 
-/** The part of it that is Unity Catalog's own. */
+/** The sample's Unity Catalog tables, grants and lineage, without AWS, groups or usage. */
 export function sampleEstate(now: number): ExportBuilder {
   const estate = new ExportBuilder(now - HOUR_MS);
 
   addTables(estate);
-  addStrays(estate);
+  addCopies(estate);
   addGovernance(estate);
   addLineage(estate);
 
@@ -118,8 +118,8 @@ function addTables(estate: ExportBuilder): void {
   estate.table('school.information_schema.tables', ['table_name string'], { type: 'VIEW' });
 }
 
-/** Copies that nobody tidied away, and one second name for the same files, which is no copy. */
-function addStrays(estate: ExportBuilder): void {
+/** Adds forgotten copies, and one alias of another table's files, which must not count as a copy. */
+function addCopies(estate: ExportBuilder): void {
   const copy = (
     name: string,
     original: SampleTable,

@@ -1,6 +1,6 @@
 import type { ExportBuilder } from './export-builder.js';
 
-/** Who is in the groups that the sample's grants name. */
+/** Adds the members of the groups that the sample's grants name. */
 export function addGroups(estate: ExportBuilder): ExportBuilder {
   return estate
     .group('data_platform', 'platform-1@example.com')

@@ -6,7 +6,7 @@ type Pair = [string, string];
 
 const NIGHTLY: Pair = ['JOB', 'nightly-load'];
 
-/** These take their columns across by position, under whatever names the target gives them. */
+/** These copy columns by position, so a column's name may change on the way. */
 const PLAIN_COPIES: [SampleTable, SampleTable, Pair][] = [
   ['bronze.raw_students', 'silver.students', NIGHTLY],
   ['bronze.raw_schools', 'silver.schools', NIGHTLY],
@@ -47,7 +47,7 @@ export function addLineage(estate: ExportBuilder): void {
   }
 }
 
-/** Files land outside any table, and one job reads a table by its path. */
+/** Adds loads from files that belong to no table, and one job that reads a table by its path. */
 function addLandings(estate: ExportBuilder): void {
   const today = dayOf(estate.now);
 
@@ -142,7 +142,7 @@ function addTeamWork(estate: ExportBuilder): void {
     .event('school.team_reporting.school_directory', 'school.gold.school_directory', {
       columns: same('team_reporting.school_directory').slice(0, 3),
     })
-    // Its source has since been dropped.
+    // This edge's source table has since been dropped.
     .event('school.silver.schools_legacy', 'school.team_analytics.school_info', {
       by: ['NOTEBOOK', 'analytics-prep'],
       at: estate.now - 20 * DAY_MS,
@@ -167,6 +167,7 @@ function same(table: SampleTable): Pair[] {
   return zip(namesOf(table), namesOf(table));
 }
 
+/** Pairs columns by position, as far as the shorter list goes. */
 function zip(sources: string[], targets: string[]): Pair[] {
   return sources
     .slice(0, targets.length)

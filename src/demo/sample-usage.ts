@@ -42,8 +42,8 @@ const METRIC_COLUMNS = [
   'three_year_mean double',
 ];
 
-/** Who runs each query, and every how many days. */
-const HABITS: [user: string, everyDays: number, sql: (turn: number) => string][] = [
+/** Recurring queries, with who runs each and how often. */
+const RECURRING_QUERIES: [user: string, everyDays: number, sql: (turn: number) => string][] = [
   [
     'dashboards',
     1,
@@ -70,7 +70,7 @@ export function addUsage(estate: ExportBuilder): ExportBuilder {
     view: EXAM_METRICS,
   });
 
-  for (const [user, everyDays, sql] of HABITS) {
+  for (const [user, everyDays, sql] of RECURRING_QUERIES) {
     for (let daysAgo = 0; daysAgo < DAYS_OF_HISTORY; daysAgo += everyDays) {
       estate.statement(sql(daysAgo), { user, at: estate.now - daysAgo * DAY_MS - HOUR_MS });
     }

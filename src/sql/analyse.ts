@@ -1,4 +1,4 @@
-// Runs in the worker thread. Everything else goes through `analyser.ts`.
+// The entry point of SQL analysis. It runs in the worker thread: call it through `analyser.ts`.
 import {
   type ExpressionNames,
   type SqlDialect,
@@ -8,16 +8,16 @@ import {
 } from './lineage.js';
 import { parseQuery } from './parser/parse-query.js';
 import { ScriptResolver } from './resolver/script-resolver.js';
-import { forParser } from './rewrites/queries.js';
-import { withBranchesClosed } from './rewrites/set-operations.js';
-import { withPlainSpellings } from './rewrites/spellings.js';
+import { rewriteForParser } from './rewrites/queries.js';
+import { parenthesiseBranches } from './rewrites/set-operations.js';
+import { normaliseSpellings } from './rewrites/spellings.js';
 import { toStatements } from './statements/split.js';
 import type { Statement } from './statements/statement.js';
 import { sql, type Term, toTerms, toText } from './terms.js';
 import { tokenise } from './tokens.js';
 import type { Query } from './tree.js';
 
-/** A caller asks once to learn the tables, and straight away again with their columns. */
+/** Callers ask twice in a row: first to learn the tables, and then again with their columns. */
 let lastParsed: { text: string; dialect: SqlDialect; statements: Statement<Query>[] } | undefined;
 
 export function lineageOf(request: SqlRequest): StatementLineage[] {
@@ -53,11 +53,14 @@ function parseScript(text: string, dialect: SqlDialect): Statement<Query>[] {
 }
 
 function termsOf(text: string, dialect: SqlDialect): Term[] {
-  return withPlainSpellings(toTerms(tokenise(text, dialect)));
+  return normaliseSpellings(toTerms(tokenise(text, dialect)));
 }
 
 function toQuery(terms: Term[], dialect: SqlDialect): Query {
   const isDatabricks = dialect === 'databricks' || dialect === 'spark';
 
-  return parseQuery(toText(withBranchesClosed(isDatabricks ? forParser(terms) : terms)), dialect);
+  return parseQuery(
+    toText(parenthesiseBranches(isDatabricks ? rewriteForParser(terms) : terms)),
+    dialect,
+  );
 }

@@ -1,7 +1,7 @@
 import { countedWarning, type Note } from '../model/notes.js';
 import { FAILURE_REASONS, type SqlFailure } from './lineage.js';
 
-/** The parser's own message can quote a literal, so only the reason is kept. */
+/** The parser's message can quote a literal, so the warning gives only the reason. */
 export function failureNote({ reason }: Pick<SqlFailure, 'reason'>, unit: string, count = 1): Note {
   return countedWarning(
     `${unit.replaceAll(' ', '_')}_${reason}`,

@@ -13,24 +13,24 @@ export const DIALECTS = [
 export type SqlDialect = (typeof DIALECTS)[number];
 
 /**
- * A table as SQL names it: in lower case, with backticks around a part that holds a dot, and only
- * as qualified as the text or the defaults make it. A file location is `path:<location>`.
+ * A table as SQL names it: in lower case, with backticks around any part that contains a dot, and
+ * qualified only as far as the text and the defaults allow. A location is `path:<location>`.
  */
 export type WrittenName = string;
 
 export const PATH_PREFIX = 'path:';
 
-/** The name of an output that has none. */
+/** The name given to an output column that has none. */
 export const UNNAMED = '?';
 
 export interface SqlRequest {
   sql: string;
   dialect?: SqlDialect;
-  /** Where names that leave them out are. */
+  /** The catalog and schema of names that leave them out. */
   defaults?: { catalog?: string; schema?: string };
-  /** The columns of the tables that are known, in order. */
+  /** The columns of each known table, in order. */
   schemas?: ReadonlyMap<WrittenName, string[]>;
-  /** Tables that were altered after the SQL ran, so that their columns may have had other positions. */
+  /** Tables altered since the SQL ran, whose columns may then have been in other positions. */
   altered?: ReadonlySet<WrittenName>;
 }
 
@@ -44,28 +44,28 @@ export interface StatementLineage {
   operation: string;
   reads: WrittenName[];
   writes: WrittenName | null;
-  /** What it drops, empties or alters. No data flows there. */
+  /** The table that it drops, truncates or alters. No data flows into that table. */
   changes: WrittenName | null;
-  /** What it writes lasts only for the session. */
+  /** Whether the table that it writes lasts only for the session. */
   isTemporary: boolean;
-  /** It may read more than is listed, as EXECUTE IMMEDIATE does. */
+  /** Whether it may read tables that are not listed, as EXECUTE IMMEDIATE does. */
   isOpaque: boolean;
-  /** The written table's columns, or a query's, each with those that its values come from. */
+  /** The columns of the written table or of the query, each with the columns that it derives from. */
   outputs: { name: string; from: ColumnName[] }[];
-  /** Tables whose columns are unknown, and are all passed on by a star. */
+  /** Tables with unknown columns, all of which a `*` passes on. */
   stars: WrittenName[];
-  /** Filters and joins count too. */
+  /** Every column that it uses, including in filters and joins. */
   used: ColumnName[];
-  /** The outputs that lack a source, because it is ambiguous or unknown. */
+  /** The outputs with a source that is ambiguous or unknown. */
   unresolved: string[];
 }
 
 export interface ExpressionNames {
-  /** Each dotted name in it, in parts. */
+  /** Each dotted name in the expression, split into parts. */
   references: string[][];
   measures: string[];
   hasSubquery?: boolean;
-  /** Set when it is just a star. */
+  /** Set if the whole expression is a `*`. */
   star?: { qualifier: string[]; except: string[] };
 }
 
@@ -82,7 +82,7 @@ export type FailureReason = keyof typeof FAILURE_REASONS;
 
 export interface SqlFailure {
   reason: FailureReason;
-  /** It can quote the statement, so it is shown and never stored. */
+  /** May quote the statement, so it can be shown but must never be stored. */
   message: string;
 }
 

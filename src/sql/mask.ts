@@ -3,24 +3,24 @@ import { digest } from '../text/digest.js';
 import type { SqlDialect } from './lineage.js';
 import { type Token, tokenise, unquoted } from './tokens.js';
 
-/** Their first argument names a table or a location, which lineage shows anyway. */
+/** The first argument of these names a table or a location, which lineage reveals anyway. */
 const NAMING_FUNCTIONS = ['IDENTIFIER', 'TABLE_CHANGES', 'READ_FILES', 'CLOUD_FILES'];
 
 const BEFORE_NAME = ['DIRECTORY', 'INPATH', 'USE', 'CATALOG', 'SCHEMA', 'DATABASE'];
 
-/** The value of a Spark setting is a literal that needs no quotes. */
+/** The value of a Spark setting is a literal, even without quotes. */
 const SETTING = /((?:^|;)\s*SET\s+[\w.`-]+\s*=\s*)[^;(\s][^;(]*(?=;|$)/gi;
 
-/** In tokens. A name is built from a few parts at most, and a directory has a few options. */
+/** How many tokens to look back. A name has only a few parts, and a directory a few options. */
 const LONGEST_CONCATENATION = 30;
 const LONGEST_OPTIONS = 30;
 
-/** Drops the comments, and puts `?` for each number and `'?'` for each string. Any text can be masked. */
+/** Drops comments, and replaces numbers with `?` and strings with `'?'`. It accepts any text. */
 export function maskLiterals(sql: string, dialect?: SqlDialect): string {
   return maskAllBut(new Set(), tokenise(sql, dialect));
 }
 
-/** For text that is parsed and then deleted. The values of a PIVOT stay, since they name its columns. */
+/** Masks text that is kept only until it is parsed. PIVOT values stay, since they name columns. */
 export function maskForParsing(sql: string, dialect?: SqlDialect): string {
   const tokens = tokenise(sql, dialect);
   const values = new Set<Token>();
@@ -41,13 +41,13 @@ export function keptText(sql: string, policy: SqlPolicy, dialect?: SqlDialect): 
   return policy === 'masked' ? maskLiterals(sql, dialect) : sql;
 }
 
-/** The same for statements that differ only in literals, list lengths, comments, spacing and case. */
+/** A hash that ignores literals, the length of lists, comments, spacing and case. */
 export function fingerprint(sql: string): string {
   const words = tokenise(sql).map((token, index, tokens) => {
-    if (token.kind === 'string' && isNaming(index, tokens)) return token.text;
+    if (token.kind === 'string' && namesTable(index, tokens)) return token.text;
     if (isLiteral(token)) return '?';
 
-    // The case of a location counts.
+    // Locations are case-sensitive.
     return token.text.includes('/') ? token.text : token.text.toLowerCase();
   });
 
@@ -65,7 +65,7 @@ function maskAllBut(kept: Set<Token>, tokens: Token[]): string {
     if (!isLiteral(token) || kept.has(token)) return token.text;
     if (token.kind === 'number') return '?';
 
-    return token.kind === 'string' && isNaming(index, tokens) ? token.text : "'?'";
+    return token.kind === 'string' && namesTable(index, tokens) ? token.text : "'?'";
   };
 
   return tokens
@@ -79,8 +79,8 @@ function isLiteral({ kind }: Token): boolean {
   return kind === 'number' || kind === 'string' || kind === 'broken';
 }
 
-/** Whether a string stands where a table or a location is named. */
-function isNaming(index: number, tokens: Token[]): boolean {
+/** Whether the string at this index names a table or a location. */
+function namesTable(index: number, tokens: Token[]): boolean {
   const keyAt = (at: number): string => tokens[at]?.key ?? '';
   const before = keyAt(index - 1);
 
@@ -94,7 +94,7 @@ function isNaming(index: number, tokens: Token[]): boolean {
   return keyAt(first - 1) === '(' && NAMING_FUNCTIONS.includes(keyAt(first - 2));
 }
 
-/** As in `read_files(path => '…')` and `DIRECTORY … OPTIONS (path '…')`, but not `WHERE path = '…'`. */
+/** True in `read_files(path => '…')` and `OPTIONS (path '…')`, but not in `WHERE path = '…'`. */
 function followsPathOption(index: number, tokens: Token[]): boolean {
   const nameAt = [index - 1, index - 2, index - 3].find(
     (at) => !/^[=>]$/.test(tokens[at]?.key ?? ''),

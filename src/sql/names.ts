@@ -5,7 +5,7 @@ export type TableReference = { parts: string[] } | { path: string };
 
 const FILE_FORMAT = /^(delta|parquet|json|csv|orc|text|avro|xml|binaryfile)$/i;
 
-/** ``delta.`s3://lake/t` `` is a location, where `delta.orders` is a table in a schema. */
+/** ``delta.`s3://lake/t` `` is a location, whereas `delta.orders` is a table in a schema. */
 export function toReference(parts: string[]): TableReference {
   const [format = '', location = '', third] = parts;
 

@@ -1,9 +1,9 @@
 import type { SqlDialect } from './lineage.js';
 import { type Token, tokenise, unquoted } from './tokens.js';
 
-/** One entry of a query's list of outputs, as it is written. */
+/** One item of a query's select list, as it is written. */
 export type WrittenSelectItem =
-  /** A column or a field by its dotted name. A star's `name` is `*`. */
+  /** A column or a struct's field, by its dotted name. For a star, `name` is `*`. */
   | { kind: 'reference'; name: string; path: string[] }
   | { kind: 'expression'; name: string; text: string };
 
@@ -15,8 +15,8 @@ const DEPTHS = new Map([
 ]);
 
 /**
- * The named outputs and the stars of a statement that has just one SELECT. With more, a bare column
- * may stand for any expression, so nothing is said.
+ * The named outputs and stars of a statement with a single SELECT. With several SELECTs, a bare
+ * column may stand for any expression, so the list is empty.
  */
 export function selectList(sql: string, dialect?: SqlDialect): WrittenSelectItem[] {
   const tokens = tokenise(sql, dialect);
@@ -68,7 +68,7 @@ function toSelection(item: Token[]): WrittenSelectItem | undefined {
   return hasAs ? { kind: 'expression', name: unquoted(last), text: text.trim() } : undefined;
 }
 
-/** Names with dots between them, of which the last may be a star. */
+/** Whether the tokens are a dotted name, which may end in a `*`. */
 function isPath(tokens: Token[]): boolean {
   const fits = (token: Token, index: number): boolean =>
     index % 2 === 1

@@ -5,13 +5,13 @@ import { parseWrittenName } from './names.js';
 export interface ScriptSummary {
   reads: string[];
   writes: string[];
-  /** From `table.column`, to `target.column` or a query's output. */
+  /** Each is from `table.column` to `target.column`, or to the name of a query's output. */
   columns: [from: string, to: string][];
   used: string[];
   unresolved: string[];
 }
 
-/** A whole script's lineage as flat text. `t.*` is a star that could not be expanded. */
+/** Flattens a script's lineage into text. `t.*` is a star that could not be expanded. */
 export function summarise(statements: StatementLineage[]): ScriptSummary {
   const unique = <Item>(pick: (statement: StatementLineage) => Item[]): Item[] => [
     ...new Map(statements.flatMap(pick).map((item) => [JSON.stringify(item), item])).values(),
@@ -34,7 +34,7 @@ export function summarise(statements: StatementLineage[]): ScriptSummary {
   };
 }
 
-/** Only a dot needs backticks for a reader's sake. */
+/** For display, only a part that contains a dot needs backticks. */
 function display(name: WrittenName): string {
   const reference = parseWrittenName(name);
   if ('path' in reference) return name;

@@ -1,7 +1,10 @@
+// A term is a token, or a parenthesised group of terms. Statements are outlined and rewritten as
+// terms, which is enough to find their clauses without a full parse.
+
 import { SqlError } from './lineage.js';
 import { type Token, tokenise, unquoted } from './tokens.js';
 
-/** What stands between two parentheses. */
+/** The terms between a pair of parentheses. */
 export interface Group {
   kind: 'group';
   key: '(';
@@ -11,7 +14,7 @@ export interface Group {
 
 export type Term = Token | Group;
 
-/** Past what the parser takes, and short of what would overflow our own stack. */
+/** Deeper than the parser accepts, but not so deep that our own recursion overflows the stack. */
 const DEEPEST_NESTING = 100;
 
 export function toTerms(tokens: Token[]): Term[] {
@@ -54,7 +57,7 @@ export function toText(terms: Term[]): string {
   return text;
 }
 
-/** Builds terms from SQL with other terms set into it. */
+/** A template tag that builds terms from SQL text with other terms interpolated. */
 export function sql(texts: TemplateStringsArray, ...inserts: Term[][]): Term[] {
   const MARK = '\0';
   const remaining = inserts.values();
@@ -77,7 +80,7 @@ function spaced([first, ...rest]: Term[]): Term[] {
   return first ? [{ ...first, space: ' ' }, ...rest] : [];
 }
 
-/** The members of a list. A comma inside brackets, or inside a type such as `map<a, b>`, divides none. */
+/** Splits at a separator. Commas inside brackets or a type such as `map<a, b>` do not count. */
 export function splitAt(key: string, terms: Term[]): Term[][] {
   const parts: Term[][] = [[]];
   let depth = 0;
@@ -96,7 +99,7 @@ export function splitAt(key: string, terms: Term[]): Term[][] {
   return parts;
 }
 
-/** Where one of some keywords first stands, outside any CASE and any dotted name. Else the end. */
+/** The index of the first of these keywords outside any CASE or dotted name, or else the length. */
 export function findKeyword(terms: Term[], keys: string[], from = 0): number {
   let cases = 0;
 
@@ -119,7 +122,7 @@ export function startsQuery(term: Term | undefined): boolean {
   return ['SELECT', 'WITH', 'FROM', 'VALUES', 'TABLE'].includes(term?.key ?? '');
 }
 
-/** Reads a statement from the left. */
+/** A cursor over a list of terms. */
 export class TermReader {
   readonly terms: Term[];
   at = 0;
@@ -132,7 +135,7 @@ export class TermReader {
     return this.terms[this.at + ahead];
   }
 
-  /** Moves past these words if they all come next. */
+  /** Consumes these words and returns true, if they all come next. */
   takes(...keys: string[]): boolean {
     const isNext = keys.every((key, ahead) => this.peek(ahead)?.key === key);
     if (isNext) this.at += keys.length;
@@ -171,7 +174,7 @@ export class TermReader {
     return this.upTo(this.terms.length);
   }
 
-  /** The parts of a dotted name, in their own case. */
+  /** Consumes a dotted name, and returns its parts in their original case. */
   name(): string[] {
     const parts: string[] = [];
 

@@ -1,10 +1,10 @@
 import type { SqlDialect } from './lineage.js';
 
 export interface Token {
-  /** `name` is a quoted identifier. `broken` is a quote or comment that never ends. */
+  /** `name` is a quoted identifier, and `broken` is a quote or a comment that is never closed. */
   kind: 'word' | 'name' | 'string' | 'number' | 'symbol' | 'broken';
   text: string;
-  /** In upper case for a word, as it is for a symbol, and empty for anything else. */
+  /** For matching: a word in upper case, a symbol's text, or empty for any other kind. */
   key: string;
   /** The white space before it. A comment counts as one space, unless comments are kept. */
   space: string;
@@ -16,12 +16,12 @@ const SPACE = /\s+/y;
 const LINE_END = /[\r\n]|$/g;
 const DOLLAR_QUOTE = /\$[a-z_]*\$/iy;
 
-/** In these, a backslash escapes and double quotes make a string. */
+/** In these dialects, a backslash is an escape and double quotes make a string. */
 const HIVE_LIKE: SqlDialect[] = ['databricks', 'spark', 'mysql'];
 
 /**
- * Any text has tokens. Strings are scanned by hand, since a regular expression overflows on a long
- * one. With comments kept, the tokens' spaces and texts add up to the whole text.
+ * Accepts any text. Strings are scanned by hand, because a regular expression overflows the stack
+ * on a long one. With comments kept, joining the tokens' spaces and texts gives back the input.
  */
 export function tokenise(
   sql: string,
@@ -38,7 +38,7 @@ export function tokenise(
     const blank = endOf(SPACE, sql, at);
     const comment = blank ?? endOfComment(sql, at);
 
-    if (comment !== undefined && comment !== UNENDED) {
+    if (comment !== undefined && comment !== UNCLOSED) {
       if (blank !== undefined || comments) space += sql.slice(at, comment);
       else space ||= ' ';
 
@@ -46,14 +46,15 @@ export function tokenise(
       continue;
     }
 
-    const isPart = space === '' && tokens.at(-1)?.key === '.' && tokens.at(-2)?.kind !== 'symbol';
+    const isNamePart =
+      space === '' && tokens.at(-1)?.key === '.' && tokens.at(-2)?.kind !== 'symbol';
     const [kind, end] =
-      comment === UNENDED ? ['broken' as const, UNENDED] : scan(sql, at, isHiveLike, isPart);
+      comment === UNCLOSED ? ['broken' as const, UNCLOSED] : scan(sql, at, isHiveLike, isNamePart);
 
-    const text = sql.slice(at, end === UNENDED ? undefined : end);
+    const text = sql.slice(at, end === UNCLOSED ? undefined : end);
     const key = kind === 'word' ? text.toUpperCase() : kind === 'symbol' ? text : '';
 
-    tokens.push({ kind: end === UNENDED ? 'broken' : kind, text, key, space });
+    tokens.push({ kind: end === UNCLOSED ? 'broken' : kind, text, key, space });
     space = '';
     at += text.length;
   }
@@ -63,7 +64,7 @@ export function tokenise(
   return tokens;
 }
 
-/** What a word, a quoted name or a plain string says. */
+/** A token's text without its quotes and escapes. */
 export function unquoted({ kind, text }: Token): string {
   if (kind !== 'name' && kind !== 'string') return text;
 
@@ -74,13 +75,13 @@ export function unquoted({ kind, text }: Token): string {
   return kind === 'string' && opening === 0 ? inside.replace(/\\(['"\\])/g, '$1') : inside;
 }
 
-const UNENDED = -1;
+const UNCLOSED = -1;
 
 function scan(
   sql: string,
   at: number,
   isHiveLike: boolean,
-  isPart: boolean,
+  isNamePart: boolean,
 ): [Token['kind'], number] {
   const first = sql.charAt(at);
   const second = sql.charAt(at + 1);
@@ -97,11 +98,11 @@ function scan(
   if (tagEnd !== undefined) {
     const closing = sql.indexOf(sql.slice(at, tagEnd), tagEnd);
 
-    return ['string', closing === -1 ? UNENDED : closing + tagEnd - at];
+    return ['string', closing === -1 ? UNCLOSED : closing + tagEnd - at];
   }
 
   const number = first >= '0' && first <= '9' ? endOf(NUMBER, sql, at) : undefined;
-  if (number !== undefined && !(isPart && /\D/.test(sql.slice(at, number))))
+  if (number !== undefined && !(isNamePart && /\D/.test(sql.slice(at, number))))
     return ['number', number];
 
   const word = endOf(WORD, sql, at);
@@ -126,17 +127,17 @@ function endOfQuoted(sql: string, opening: number, hasEscapes: boolean): number 
     else if (sql[at] === quote) return at + 1;
   }
 
-  return UNENDED;
+  return UNCLOSED;
 }
 
-/** Block comments nest. */
+/** Block comments can nest. */
 function endOfComment(sql: string, at: number): number | undefined {
   if (sql.startsWith('--', at)) return endOf(LINE_END, sql, at);
   if (!sql.startsWith('/*', at)) return undefined;
 
   const marks = /\/\*|\*\//g;
   let depth = 0;
-  let lastEnd = UNENDED;
+  let lastEnd = UNCLOSED;
 
   marks.lastIndex = at;
 

@@ -1,14 +1,14 @@
 import type { TableReference } from './names.js';
 
-// All of a query that lineage depends on. Names are in lower case.
+// A query's syntax tree, reduced to what lineage depends on. Names are in lower case.
 
-/** An expression is just what it mentions. */
+/** An expression, reduced to the things that it refers to. */
 export interface Expression {
   references: string[][];
   /** As in `struct(*)`. */
   stars: Star[];
   subqueries: Query[];
-  /** Those of EXISTS, whose outputs are not its value. */
+  /** The subqueries of EXISTS, whose outputs do not flow into the value. */
   tests: Query[];
   windows: string[];
   measures: string[];
@@ -42,7 +42,7 @@ export interface Select {
   from: Join[];
   windows: Map<string, Expression>;
   filter: Expression;
-  /** GROUP BY and the clauses after it, which see the outputs' names. */
+  /** GROUP BY and the clauses after it, which can refer to the outputs' names. */
   ordering: Expression;
 }
 
@@ -69,7 +69,7 @@ export type RelationBody =
   | { kind: 'query'; query: Query; isLateral: boolean }
   | { kind: 'joins'; joins: Join[] }
   | { kind: 'values'; rows: Expression[][] }
-  /** A table function. Its outputs are known by name for some, and each comes from `inputs[i]` or all. */
+  /** A table function. If `isPositional`, output `i` comes from input `i`, or else from them all. */
   | { kind: 'function'; names: string[] | undefined; inputs: Expression[]; isPositional: boolean }
   /** PIVOT and UNPIVOT, which keep the columns that they do not mention. */
   | {

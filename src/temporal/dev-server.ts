@@ -26,10 +26,10 @@ const START_TIMEOUT_MS = 60_000;
 const STOP_TIMEOUT_MS = 5000;
 const POLL_INTERVAL_MS = 25;
 
-/** Only newer releases of the CLI know this flag, and older ones refuse it. */
+/** Only newer releases of the CLI know this flag, and older ones reject it. */
 const NO_NEWS_FLAG = '--ui-disable-news-fetch';
 
-/** The Temporal CLI's development server for one folder, whichever process started it. */
+/** Controls the Temporal CLI's development server for one folder, whichever process started it. */
 export class DevServer {
   readonly #database: string;
   readonly #recordFile: string;
@@ -41,7 +41,7 @@ export class DevServer {
     this.#logFile = join(folder, 'server.log');
   }
 
-  /** How it was last started, whether or not it still runs. */
+  /** How the server was last started, whether or not it is still running. */
   lastStart(): ServerRecord | undefined {
     try {
       return serverRecord.parse(JSON.parse(readFileSync(this.#recordFile, 'utf8')));
@@ -50,7 +50,7 @@ export class DevServer {
     }
   }
 
-  /** Cheap enough to ask every second, on any system. */
+  /** Checks only the process id, which is cheap enough to do every second on any system. */
   seemsAlive(): boolean {
     const record = this.lastStart();
 
@@ -72,7 +72,7 @@ export class DevServer {
       ...['server', 'start-dev', '--ip', LOOPBACK, '--db-filename', this.#database],
       ...['--port', String(settings.port)],
       ...(settings.hasUi ? ['--ui-port', String(settings.uiPort)] : ['--headless']),
-      // Its HTTP API has a port whatever we say, on which any web page could start a workflow.
+      // The HTTP API's port cannot be turned off, and any web page could start a workflow on it.
       ...['--dynamic-config-value', 'frontend.httpAllowedHosts=[]'],
       ...['--dynamic-config-value', 'frontend.enableServerVersionCheck=false'],
       ...((await helpOf(binary)).includes(NO_NEWS_FLAG) ? [NO_NEWS_FLAG] : []),
@@ -80,7 +80,7 @@ export class DevServer {
 
     const log = openSync(this.#logFile, 'w', PRIVATE_FILE);
 
-    // Detached, so that Ctrl-C reaches lakemap alone and it can still cancel its run.
+    // Detached, so that Ctrl-C stops only lakemap, which needs the server to cancel its run.
     const child = spawn(binary, args, {
       detached: true,
       windowsHide: true,
@@ -97,7 +97,7 @@ export class DevServer {
     child.unref();
     await once(child, 'spawn');
 
-    // Written before it is ready, so that a kill from here on leaves a server that can be found.
+    // Record it before it is ready, so that it can be found if this process is killed meanwhile.
     const record = { ...settings, pid: child.pid ?? 0 };
     writeFileSync(this.#recordFile, JSON.stringify(record), { mode: PRIVATE_FILE });
 
@@ -115,17 +115,17 @@ export class DevServer {
     return true;
   }
 
-  /** The server creates its database for everyone to read, and the folder may be the user's own. */
+  /** The server makes its database world-readable, and the folder itself may not be private. */
   makeFilesPrivate(): void {
     for (const path of [this.#database, this.#recordFile, this.#logFile]) makePrivate(path);
   }
 
   startFailure(): LakemapError {
-    const lastWords = readFileSync(this.#logFile, 'utf8').trim().split('\n').at(-1);
+    const lastLine = readFileSync(this.#logFile, 'utf8').trim().split('\n').at(-1);
 
     return new LakemapError(
       'invalid',
-      `The embedded Temporal server did not start (${lastWords || 'it said nothing'}). Its log is ${this.#logFile}. If ${this.#database} is damaged, delete it: that loses schedules, and no harvested data.`,
+      `The embedded Temporal server did not start (${lastLine || 'it said nothing'}). Its log is ${this.#logFile}. If ${this.#database} is damaged, delete it: that loses schedules, and no harvested data.`,
     );
   }
 

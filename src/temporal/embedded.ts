@@ -13,9 +13,9 @@ import { freePort, LOOPBACK } from './ports.js';
 export interface EmbeddedOptions {
   home: string;
   env: Environment;
-  /** For a server that people will open: 7233 and 8233, if they are free. */
+  /** Use ports 7233 and 8233 if they are free, since people will open this server. */
   prefersUsualPorts?: boolean;
-  /** A server that has no UI is started again with one, unless a process keeps it off. */
+  /** Restart a server that has no UI, unless another process is keeping the UI off. */
   wantsUi?: boolean;
   announce(message: string): void;
 }
@@ -31,21 +31,21 @@ export interface EmbeddedServer {
 const USUAL_PORTS = { port: 7233, uiPort: 8233 };
 const WATCH_INTERVAL_MS = 1000;
 
-/** Long enough for a server whose starter was killed to finish starting. */
+/** Long enough for a server to finish starting after the process that started it was killed. */
 const ADOPTION_TIMEOUT_MS = 15_000;
 
-/** A home's server, and the locks by which its processes agree on it. */
+/** A home folder's server, and the file locks through which processes share it. */
 interface ServerFolder {
   server: DevServer;
-  /** Held by whoever is starting or stopping the server. */
+  /** Held exclusively while starting or stopping the server. */
   changeLock: string;
-  /** Shared by those who use it. */
+  /** Held, shared, by every process that uses the server. */
   usersLock: string;
-  /** Shared by those who keep its UI off. */
+  /** Held, shared, by every process that needs the UI to stay off. */
   noUiLock: string;
 }
 
-/** Joins the home's server, starting or adopting it if need be, and restarts it should it die. */
+/** Joins the home folder's server, starting it if necessary, and restarts it if it dies. */
 export async function joinEmbeddedServer(options: EmbeddedOptions): Promise<EmbeddedServer> {
   const folder = openFolder(options.home);
   const { server, changeLock, usersLock, noUiLock } = folder;
@@ -55,8 +55,8 @@ export async function joinEmbeddedServer(options: EmbeddedOptions): Promise<Embe
     membership: share(usersLock),
   }));
 
-  // Clients reconnect by themselves, provided that it comes back on the same ports.
-  const revive = (): Promise<void> =>
+  // Clients reconnect by themselves, provided that the server comes back on the same ports.
+  const restart = (): Promise<void> =>
     exclusively(changeLock, async () => {
       if (server.running()) return;
 
@@ -66,13 +66,13 @@ export async function joinEmbeddedServer(options: EmbeddedOptions): Promise<Embe
       await start(server, { ...record, hasUi: hasUi && !isShared(noUiLock) }, options);
     }).catch((error) => options.announce(messageOf(error)));
 
-  let revival: Promise<void> | undefined;
+  let restarting: Promise<void> | undefined;
 
   const watch = setInterval(() => {
     if (server.seemsAlive()) return;
 
-    revival ??= revive().finally(() => {
-      revival = undefined;
+    restarting ??= restart().finally(() => {
+      restarting = undefined;
     });
   }, WATCH_INTERVAL_MS);
 
@@ -81,7 +81,7 @@ export async function joinEmbeddedServer(options: EmbeddedOptions): Promise<Embe
 
     async leave() {
       clearInterval(watch);
-      await revival;
+      await restarting;
 
       await exclusively(changeLock, async () => {
         membership.release();
@@ -91,14 +91,14 @@ export async function joinEmbeddedServer(options: EmbeddedOptions): Promise<Embe
   };
 }
 
-/** Temporal's UI asks for no password, so it would be a way round a token or a read-only app. */
+/** Temporal's UI has no password, so it would bypass an access token or a read-only app. */
 export function needsUiOff(app: Pick<AppSettings, 'read_only'>, env: Environment): boolean {
   return !env.TEMPORAL_ADDRESS && (app.read_only || Boolean(env.LAKEMAP_ACCESS_TOKEN));
 }
 
 /**
- * Until the lock is released, the home's server has no UI, whoever starts it. One that has a UI is
- * stopped here, and those who use it start it again.
+ * Keeps the server's UI off until the lock is released, whichever process starts the server. A
+ * server that has a UI is stopped now, and the processes that use it restart it without one.
  */
 export function keepUiOff(home: string): Promise<Lock> {
   const { server, changeLock, noUiLock } = openFolder(home);
@@ -110,7 +110,7 @@ export function keepUiOff(home: string): Promise<Lock> {
   });
 }
 
-/** The home's server, if it is up. */
+/** The home folder's server, if it is running. */
 export function findEmbeddedServer(home: string): Omit<EmbeddedServer, 'leave'> | undefined {
   const folder = join(home, 'temporal');
   const record = existsSync(folder) ? new DevServer(realpathSync(folder)).running() : undefined;
@@ -118,7 +118,7 @@ export function findEmbeddedServer(home: string): Omit<EmbeddedServer, 'leave'> 
   return record && addressesOf(record);
 }
 
-/** Whether the home has a server of its own, which is down. */
+/** Whether the home folder has had a server, which is not running now. */
 export function hasStoppedEmbeddedServer(home: string): boolean {
   return (
     new DevServer(join(home, 'temporal')).lastStart() !== undefined && !findEmbeddedServer(home)
@@ -163,7 +163,7 @@ async function adoptOrStart(
 
   await server.stop();
 
-  // Processes that still use a server that has stopped will look for it where it was.
+  // If other processes are still using the stopped server, they expect it on its old ports.
   const usual = prefersUsualPorts && !isShared(usersLock) ? USUAL_PORTS : undefined;
   const last = server.lastStart();
 

@@ -9,19 +9,24 @@ import type { HolderWatch } from '../engine/open-run.js';
 import type { Holder } from '../model/run.js';
 import { isAbandoned } from './queues.js';
 
-/** A query first waits some seconds for the worker that last had the workflow. */
+/** Temporal first offers a query, for some seconds, to the worker that last ran the workflow. */
 const ANSWER_TIMEOUT_MS = 15_000;
 
 const TIMER_SLACK_MS = 2000;
 
 const FAILED_PRECONDITION = 9;
 
-/** Taking a busy holder for dead wastes little and harms nothing: the epoch shuts it out. */
+/**
+ * Checks whether the workflow that holds the store's lease is alive. Mistaking a busy one for dead
+ * is safe, because the lease's epoch stops it from writing once it has been replaced.
+ */
 export function watchHolders(client: Client): HolderWatch {
   return {
     async isLive(holder) {
       return (
-        (await isOpen(client, holder)) && !isAbandoned(holder.taskQueue) && answers(client, holder)
+        (await isOpen(client, holder)) &&
+        !isAbandoned(holder.taskQueue) &&
+        answersQuery(client, holder)
       );
     },
 
@@ -31,7 +36,7 @@ export function watchHolders(client: Client): HolderWatch {
           .getHandle(workflowId, executionId)
           .terminate('No worker was running this workflow, so another has taken over its lease.');
       } catch (error) {
-        // It has closed, or was on another server.
+        // The workflow has already closed, or ran on another server.
         if (!(error instanceof WorkflowNotFoundError)) throw error;
       }
     },
@@ -53,8 +58,8 @@ export async function isOpen(
   }
 }
 
-/** Only a worker can answer a query, whereas Temporal lists pollers for minutes after they have died. */
-async function answers(client: Client, { workflowId, executionId }: Holder): Promise<boolean> {
+/** Only a live worker can answer a query, whereas Temporal lists dead pollers for minutes. */
+async function answersQuery(client: Client, { workflowId, executionId }: Holder): Promise<boolean> {
   const handle = client.workflow.getHandle(workflowId, executionId);
 
   const deadline = Date.now() + ANSWER_TIMEOUT_MS;
@@ -67,7 +72,7 @@ async function answers(client: Client, { workflowId, executionId }: Holder): Pro
     const cause = error instanceof Error ? error.cause : undefined;
     const hasNoPoller = isGrpcServiceError(cause) && cause.code === FAILED_PRECONDITION;
 
-    // If the server's timer fires before ours, the call ends as cancelled or reset and not as late.
+    // If the server's timer fires before ours, the error is a cancellation or a reset instead.
     const isLate = isGrpcDeadlineError(error) || Date.now() > deadline - TIMER_SLACK_MS;
 
     if (hasNoPoller || isLate) return false;

@@ -3,13 +3,13 @@ import { type AddressInfo, connect, createServer } from 'node:net';
 
 export const LOOPBACK = '127.0.0.1';
 
-/** The first of these ports that is free on loopback, else any that is. */
+/** The first of these ports that is free on loopback, or else any free port. */
 export async function freePort(...preferred: (number | undefined)[]): Promise<number> {
   for (const port of preferred) {
-    if (port !== undefined && (await claim(port).catch(() => undefined))) return port;
+    if (port !== undefined && (await probe(port).catch(() => undefined))) return port;
   }
 
-  return claim(0);
+  return probe(0);
 }
 
 export async function isListening(port: number): Promise<boolean> {
@@ -26,7 +26,7 @@ export async function isListening(port: number): Promise<boolean> {
   }
 }
 
-async function claim(wanted: number): Promise<number> {
+async function probe(wanted: number): Promise<number> {
   const server = createServer().listen(wanted, LOOPBACK);
   await once(server, 'listening');
 

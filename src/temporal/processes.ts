@@ -10,16 +10,16 @@ export function isRunning(pid: number): boolean {
     return codeOf(error) === 'EPERM';
   }
 
-  // A process that has ended, but that nobody has reaped, still has its id and no command line.
+  // A zombie process still has its id, but has no command line.
   return !existsSync('/proc/self') || commandLineOf(pid) !== '';
 }
 
-/** Process ids are reused, so nothing is ever signalled on the strength of an id alone. */
+/** Also checks the command line, because process ids are reused. Call this before any signal. */
 export function isRunningWith(pid: number, argument: string): boolean {
   return isRunning(pid) && commandLineOf(pid).includes(argument);
 }
 
-/** For an identity of the form `pid@host`, which is how Temporal's SDK names a worker. */
+/** Whether a worker named `pid@host`, as the SDK names them, was on this host and has exited. */
 export function isKnownToBeGone(identity: string): boolean {
   const [, pid, host] = /(\d+)@(.+)$/.exec(identity) ?? [];
 

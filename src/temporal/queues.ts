@@ -6,15 +6,15 @@ import { isKnownToBeGone } from './processes.js';
 const PRIVATE_PREFIX = 'private:';
 const WORKFLOW_QUEUE = 1;
 
-/** An idle worker polls once a minute, and Temporal goes on listing one for five after it has gone. */
+/** An idle worker polls once a minute, but Temporal lists a dead one for five minutes. */
 const POLL_INTERVAL_SECONDS = 75;
 
-/** The queue that standing workers serve. */
+/** The task queue of long-running workers. */
 export function standingQueue(configName: string | undefined): string {
   return configName === undefined ? 'lakemap' : `lakemap-${configName}`;
 }
 
-/** A queue that only this process serves, named so that others can tell when the process has gone. */
+/** A queue for this process alone. Its name lets others tell when the process has exited. */
 export function privateQueue(): string {
   return `${PRIVATE_PREFIX}${randomBytes(4).toString('hex')}:${process.pid}@${hostname()}`;
 }

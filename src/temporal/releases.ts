@@ -11,14 +11,14 @@ import type { Logger } from '../monitoring/logger.js';
 const RELEASE = `lakemap-${VERSION}`;
 const REASON = `Another release began it, and the workers now run lakemap ${VERSION}.`;
 
-/** History records which worker did each task, and so which release began a workflow. */
+/** History records the worker of each task, so this reveals which release began a workflow. */
 export function workerIdentity(): string {
   return `${RELEASE}:${process.pid}@${hostname()}`;
 }
 
 /**
- * Terminates the open workflows of a queue that another release began. This release might fail to
- * replay one for ever, and a schedule skips every tick while its last workflow is open.
+ * Terminates a queue's open workflows that another release began. This release may be unable to
+ * replay them, and a schedule skips every run while its last workflow is still open.
  */
 export async function endOtherReleases(
   client: Client,
@@ -38,7 +38,7 @@ export async function endOtherReleases(
     await failRun(job, { run: run.id, epoch, ...expectationOf(job) }, REASON);
 }
 
-/** Gives the ids of their executions. */
+/** Returns the execution ids of the workflows that it terminated. */
 async function terminateWorkflows(client: Client, taskQueue: string): Promise<string[]> {
   const query = `TaskQueue = '${taskQueue}' AND ExecutionStatus = 'Running'`;
   const terminated: string[] = [];
@@ -51,13 +51,13 @@ async function terminateWorkflows(client: Client, taskQueue: string): Promise<st
       const firstTask = events?.find((event) => event.workflowTaskCompletedEventAttributes);
       const identity = firstTask?.workflowTaskCompletedEventAttributes?.identity;
 
-      // One that no worker has begun yet is any release's to run.
+      // Any release may run a workflow that no worker has begun.
       if (firstTask === undefined || identity?.startsWith(`${RELEASE}:`)) continue;
 
       await handle.terminate(REASON);
       terminated.push(runId);
     } catch (error) {
-      // It has closed since, as a child does with its parent.
+      // It has closed since it was listed, as a child does when its parent is terminated.
       if (!(error instanceof WorkflowNotFoundError)) throw error;
     }
   }

@@ -29,17 +29,17 @@ export interface Ending {
   status: Outcome;
   /** Why it failed or was skipped. */
   reason?: string;
-  /** A disk is full or the store is damaged, so running again is not enough. */
+  /** A disk is full or the store is damaged, so running again will not help. */
   isStorageFault?: boolean;
-  /** The run is complete, and has not reached every sink. */
+  /** Set if the run is complete but did not reach every sink. */
   sinkFailure?: string;
-  /** A workflow that failed has none. */
+  /** Absent if the workflow failed. */
   result?: RunResult;
 }
 
 const RECONNECT_INTERVAL_MS = 1000;
 
-/** How many times in a row we wait for a server that has stopped answering. */
+/** How many times in a row to retry a server that has stopped answering. */
 const MOST_RECONNECTS = 60;
 
 export function startWorkflow(
@@ -58,7 +58,7 @@ export function startWorkflow(
   });
 }
 
-/** Waits for a workflow to close, through any restart of the server. */
+/** Waits for a workflow to close, even if the server restarts meanwhile. */
 export async function awaitEnding(handle: WorkflowHandle, signal: AbortSignal): Promise<Ending> {
   for (let reconnects = 0; ; reconnects += 1) {
     try {

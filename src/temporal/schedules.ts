@@ -12,7 +12,7 @@ import { listWorkers } from './queues.js';
 /** The public JSON of a schedule. */
 export interface ScheduleReport {
   id: string;
-  /** As it was last given to `schedule set`. */
+  /** The expression last given to `schedule set`. */
   cron: string | null;
   timezone: string;
   paused: boolean;
@@ -25,7 +25,7 @@ export interface ScheduleReport {
 
 const TRIGGER_WAIT_MS = 10_000;
 
-/** The one schedule of a config. It has the name of the config's task queue. */
+/** A config's only schedule, which is named after the config's task queue. */
 export class HarvestSchedule {
   readonly #client: Client;
   readonly #taskQueue: string;
@@ -37,7 +37,7 @@ export class HarvestSchedule {
     this.#handle = client.schedule.getHandle(taskQueue);
   }
 
-  /** Creates the schedule, or changes its times. A paused one stays paused. */
+  /** Creates the schedule or changes its times. A paused schedule stays paused. */
   async set(cron: string, timezone: string): Promise<void> {
     const earlier = await this.#describe();
     const options = this.#options(cron, timezone);
@@ -51,7 +51,7 @@ export class HarvestSchedule {
       throw badCron(`Temporal refused "${cron}" (${messageOf(error)}).`);
     }
 
-    // Temporal takes 31 February, and only its own calendar shows that nothing would ever run.
+    // Temporal accepts dates such as 31 February. The only sign is that no run is planned.
     if (await this.#hasFutureTimes()) return;
 
     if (earlier) await this.#handle.update(() => earlier);
@@ -96,11 +96,11 @@ export class HarvestSchedule {
     await this.#handle.delete();
   }
 
-  /** Gives the id of the workflow that it started, or nothing if the schedule's last is still running. */
+  /** Returns the new workflow's id, or undefined if the schedule's last one is still running. */
   async trigger(): Promise<string | undefined> {
     const { info: before } = await this.#require();
 
-    // Unless told to skip, a trigger ignores the schedule's policy. Either way it reports nothing.
+    // A trigger ignores the schedule's overlap policy unless told. It returns nothing, so poll.
     await this.#handle.trigger('SKIP');
 
     for (const deadline = Date.now() + TRIGGER_WAIT_MS; Date.now() < deadline; await sleep(100)) {
@@ -129,7 +129,7 @@ export class HarvestSchedule {
         taskQueue: this.#taskQueue,
         args: [{}],
         staticSummary: 'lakemap harvest, started by its schedule',
-        // Temporal keeps only the calendar that it compiles from the expression.
+        // Temporal keeps only the calendar that it compiles, not the cron expression.
         memo: { cron },
       },
     };
@@ -138,7 +138,7 @@ export class HarvestSchedule {
   async #hasFutureTimes(): Promise<boolean> {
     const { state, info } = await this.#require();
 
-    // Some servers work out no times for a paused schedule.
+    // Some servers compute no times for a paused schedule.
     return state.paused || info.nextActionTimes.length > 0;
   }
 

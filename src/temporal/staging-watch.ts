@@ -8,8 +8,8 @@ import { isOpen } from './holders.js';
 const CHECK_INTERVAL_MS = 3000;
 
 /**
- * Removes a worker's staged files when their run has ended on another worker, or been terminated,
- * since nothing tells it of either. Gives the function to call when the worker has stopped.
+ * Polls to remove a worker's staged files once their run is over. A worker is not told when a run
+ * ends on another worker or is terminated. Call the returned function when the worker has stopped.
  */
 export function watchStaging(client: Client, job: WorkerContext, log: Logger): () => void {
   const timer = setInterval(() => {

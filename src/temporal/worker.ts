@@ -17,14 +17,14 @@ import type { TemporalService } from './service.js';
 import { watchStaging } from './staging-watch.js';
 
 export interface RunningWorker {
-  /** Rejects if the worker fails. Otherwise it settles only after `stop`. */
+  /** Rejects if the worker fails. Otherwise it resolves only after `stop`. */
   finished: Promise<void>;
   isPolling(): boolean;
-  /** Takes no new work, lets what is in hand finish or reach a checkpoint, and disconnects. */
+  /** Stops polling, lets running activities finish or reach a checkpoint, and disconnects. */
   stop(): Promise<void>;
 }
 
-/** After this, activities are cancelled at their next page and carry on elsewhere. */
+/** After this long, activities are cancelled at their next page, and resume on another worker. */
 const DRAIN_TIME = '5s';
 
 let sdkLog: Logger | undefined;
@@ -33,7 +33,7 @@ export function workflowBundlePath(): string {
   return createRequire(import.meta.url).resolve('#workflow-bundle');
 }
 
-/** The SDK would otherwise print to stderr, past our redaction, and shut down on signals by itself. */
+/** By default the SDK logs to stderr, which bypasses redaction, and handles signals itself. */
 export function installRuntime(log: Logger): void {
   const isInstalled = sdkLog !== undefined;
   sdkLog = log.child({ component: 'temporal' });
@@ -69,11 +69,11 @@ export async function startWorker(
     identity: workerIdentity(),
     workflowBundle: { codePath: workflowBundlePath() },
     activities: createActivities({ job, holders: watchHolders(service.client), log }),
-    // Temporal would keep a workflow that cannot be replayed open, and so block its schedule.
+    // Otherwise a workflow that cannot be replayed would stay open, and block its schedule.
     workflowFailureErrorTypes: { '*': ['NondeterminismError'] },
     maxConcurrentActivityTaskExecutions: 16,
     maxCachedWorkflows: 50,
-    // A cancellation arrives in the reply to a heartbeat.
+    // Kept short, because a cancellation arrives in the reply to a heartbeat.
     maxHeartbeatThrottleInterval: '1s',
     shutdownGraceTime: DRAIN_TIME,
     // How long a dead worker's workflows wait before another takes them.
@@ -101,7 +101,7 @@ export async function startWorker(
 }
 
 function forward({ level, message, meta }: LogEntry): void {
-  // Our own line says the same, with the kind of error and whether it will be retried.
+  // lakemap logs these itself, with the kind of error and whether it will be retried.
   if (message === 'Activity failed' || message === 'Workflow failed') return;
 
   const { error, taskToken: _, ...fields } = meta ?? {};

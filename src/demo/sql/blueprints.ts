@@ -2,7 +2,7 @@ import { groupBy } from '../../model/collections.js';
 import type { RelationName } from '../../sources/databricks/relations.js';
 import type { ExportBuilder, ExportRow } from '../export-builder.js';
 
-/** One table of the sample, by its name there. */
+/** What is needed to create one of the sample's tables in a real workspace. */
 export interface Blueprint {
   name: string;
   type: string;
@@ -13,7 +13,7 @@ export interface Blueprint {
   definition: string | undefined;
   /** The tables that feed it. */
   sources: string[];
-  /** The query that the sample's history fills it with, if that is a plain one. */
+  /** The query that fills it in the sample's history, if that is a plain SELECT. */
   query: string | undefined;
 }
 
@@ -25,12 +25,12 @@ export interface BlueprintColumn {
   from: { table: string; column: string } | undefined;
 }
 
-/** The sample has these only to show that they are left out. Databricks makes its own. */
+/** The sample has these tables only to show that a harvest ignores them. */
 const NOISE = /\.information_schema\.|\.__materialization_/;
 
 const WHOLE_WRITE = /^(?:INSERT OVERWRITE \S+|CREATE .* AS)\n(SELECT.*)$/s;
 
-/** Each table comes after those that feed it. */
+/** Reads the sample's tables, sorted so that each comes after those that feed it. */
 export function blueprintsOf(estate: ExportBuilder): Blueprint[] {
   const tables = rowsOf(estate, 'tables').filter((row) => !NOISE.test(tableOf(row)));
   const names = new Set(tables.map(tableOf));
@@ -72,7 +72,7 @@ export function blueprintsOf(estate: ExportBuilder): Blueprint[] {
     };
   });
 
-  return inOrderOfFlow(blueprints);
+  return sourcesFirst(blueprints);
 }
 
 export function rowsOf(estate: ExportBuilder, relation: RelationName): ExportRow[] {
@@ -102,7 +102,7 @@ function toColumn(row: ExportRow, mappings: ExportRow[]): BlueprintColumn {
   };
 }
 
-function inOrderOfFlow(blueprints: Blueprint[]): Blueprint[] {
+function sourcesFirst(blueprints: Blueprint[]): Blueprint[] {
   const ordered = new Set<Blueprint>();
 
   const place = (blueprint: Blueprint): void => {

@@ -9,7 +9,7 @@ import { DemoPlacement } from './placement.js';
 import { stringLiteral } from './sample-values.js';
 import { tableStatements } from './table-statements.js';
 
-/** Statements that make the sample's Unity tables in a catalog of a real workspace. */
+/** A SQL script that creates the sample's Unity tables in a catalog of a real workspace. */
 export function demoScript(catalog: string): string {
   const placement = new DemoPlacement(catalog);
   const estate = addUsage(sampleEstate(Date.now()));

@@ -3,7 +3,7 @@ import { type Blueprint, rowsOf, tableOf, textOf } from './blueprints.js';
 import type { DemoPlacement } from './placement.js';
 import { stringLiteral } from './sample-values.js';
 
-/** The catalog is the user's, and so gets no tag. */
+/** Tags schemas, tables and columns, but not the catalog, which belongs to the user. */
 export function tagStatements(estate: ExportBuilder, placement: DemoPlacement): string[] {
   const rows = (['schema_tags', 'table_tags', 'column_tags'] as const).flatMap((relation) =>
     rowsOf(estate, relation),
@@ -13,7 +13,7 @@ export function tagStatements(estate: ExportBuilder, placement: DemoPlacement): 
     ({ catalog_name, schema_name, table_name, column_name, tag_name, tag_value }) => {
       const key = String(tag_name);
 
-      // A key with a dot, such as class.name, is Databricks' own, and may be refused.
+      // A key with a dot, such as class.name, is reserved by Databricks and may be refused.
       if (key.includes('.')) return [];
 
       const name = placement.nameOf(

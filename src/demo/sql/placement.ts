@@ -1,12 +1,12 @@
 import { LakemapError } from '../../model/errors.js';
 import { backtick, splitName } from '../../model/names.js';
 
-/** A name of the sample's, of two parts or three. */
+/** A table's name in the sample, with two parts or three. */
 const SAMPLE_NAME = /\b(?:school|sandbox)\.\w+\.\w+|(?<![\w.])gold\.\w+/g;
 
 /**
- * Where the sample's two catalogs go in the one that the user has. A bare `gold` may well be the
- * user's own, so every schema gets a prefix.
+ * Maps the sample's two catalogs into one catalog of the user's. Every schema gets a prefix,
+ * because the user may already have one called `gold`.
  */
 export class DemoPlacement {
   readonly #catalog: string;
@@ -24,7 +24,7 @@ export class DemoPlacement {
     this.#catalog = backtick(catalog);
   }
 
-  /** Of a schema or a table. */
+  /** The real name for one of the sample's schemas or tables. */
   nameOf(sampleName: string): string {
     const [catalog, schema, ...table] = sampleName.split('.');
     const placed = catalog === 'school' ? `lakemap_${schema}` : `lakemap_${catalog}_${schema}`;

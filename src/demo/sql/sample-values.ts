@@ -2,7 +2,7 @@ import type { BlueprintColumn } from './blueprints.js';
 
 export const ROW_COUNT = 3;
 
-/** By a column's name, in lower case. Text in a raw table must survive the casts downstream. */
+/** Values by lower-case column name. Text in a raw table must survive the casts downstream. */
 const BY_NAME: [RegExp, string[]][] = [
   [/(student|learner|pupil)_?id$/, ['P1', 'P2', 'P3']],
   [/(school|establishment)_id$/, ['S100', 'S101', 'S102']],

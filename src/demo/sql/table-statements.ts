@@ -2,7 +2,7 @@ import type { Blueprint, BlueprintColumn } from './blueprints.js';
 import type { DemoPlacement } from './placement.js';
 import { ROW_COUNT, sampleValue, stringLiteral } from './sample-values.js';
 
-/** One statement makes and fills a table, so a rerun has nothing to replace and adds no row. */
+/** One statement creates and fills each table, so running the script again changes nothing. */
 export function tableStatements(table: Blueprint, placement: DemoPlacement): string[] {
   const name = placement.nameOf(table.name);
   const { definition, partitionedBy, comment } = table;

@@ -1,22 +1,22 @@
 import { UNNAMED } from '../lineage.js';
 import type { Expression, Query, SelectItem, Star } from '../tree.js';
 import {
-  type Body,
+  type AstNode,
   type Identifier,
   isQueryKind,
   lower,
-  type Node,
-  open,
+  type NodeBody,
   pathOf,
   stringOf,
+  unwrap,
 } from './nodes.js';
 
-export type QueryReader = (node: Node | undefined) => Query;
+export type QueryReader = (node: AstNode | undefined) => Query;
 
-/** Their first argument of three is a unit, which the parser takes for a column. */
+/** With three arguments, the first is a unit such as DAY, which the parser mistakes for a column. */
 const UNIT_FUNCTIONS = /^(date|time|timestamp)_?(add|diff)$/;
 
-/** Values that are written like columns. */
+/** Keywords that the parser reports as columns. */
 const KEYWORD_VALUES =
   /^(current_(date|time|timestamp|user|catalog|schema|database)|session_user|all|default)$/;
 
@@ -30,17 +30,17 @@ const GENERATED_NAMES = new Map([
   ['range', ['id']],
 ]);
 
-export function functionName(node: Node | undefined): string {
-  const [kind, body] = open(node);
+export function functionName(node: AstNode | undefined): string {
+  const [kind, body] = unwrap(node);
 
   return kind === 'function' ? lower(body.name) : kind;
 }
 
-export function generatedNames(call: Node | undefined): string[] | undefined {
+export function generatedNames(call: AstNode | undefined): string[] | undefined {
   return GENERATED_NAMES.get(functionName(call));
 }
 
-/** Gathers what any part of the tree mentions. Only a few of its hundreds of kinds of node matter. */
+/** Collects the columns, stars and subqueries in a subtree, ignoring all other kinds of node. */
 export function toExpression(tree: unknown, toQuery: QueryReader): Expression {
   const found: Expression = {
     references: [],
@@ -58,11 +58,12 @@ export function toExpression(tree: unknown, toQuery: QueryReader): Expression {
       const member: unknown = value[key as keyof object];
 
       if (typeof member !== 'object' || member === null || key === 'span') continue;
-      if (!takes(key, member as Body, value as Node, bound)) visit(member, bound);
+      if (!collect(key, member as NodeBody, value as AstNode, bound)) visit(member, bound);
     }
   };
 
-  const takes = (kind: string, body: Body, node: Node, bound: string[]): boolean => {
+  // Returns true if it has dealt with the node, so that its children need no visit.
+  const collect = (kind: string, body: NodeBody, node: AstNode, bound: string[]): boolean => {
     switch (kind) {
       case 'column':
       case 'dot': {
@@ -83,7 +84,7 @@ export function toExpression(tree: unknown, toQuery: QueryReader): Expression {
         visit(body.body, [...bound, ...(body.parameters ?? []).map(lower)]);
         return true;
       case 'exists':
-        if (!isQueryKind(open(body.this)[0])) return false;
+        if (!isQueryKind(unwrap(body.this)[0])) return false;
 
         found.tests.push(toQuery(body.this));
         return true;
@@ -101,7 +102,7 @@ export function toExpression(tree: unknown, toQuery: QueryReader): Expression {
         return true;
       }
       default:
-        // A star's own `except` is a list, and a member called `subquery` holds a node.
+        // Not queries: the `except` list of a star, and a member of a body that is named `subquery`.
         if (!isQueryKind(kind) || Array.isArray(body) || Object.keys(node).length > 1) return false;
 
         found.subqueries.push(toQuery(node));
@@ -114,8 +115,8 @@ export function toExpression(tree: unknown, toQuery: QueryReader): Expression {
   return found;
 }
 
-export function toSelectItem(node: Node, toQuery: QueryReader): SelectItem {
-  const [kind, body] = open(node);
+export function toSelectItem(node: AstNode, toQuery: QueryReader): SelectItem {
+  const [kind, body] = unwrap(node);
 
   if (kind === 'star') {
     const replaced = (body.replace ?? []).map(
@@ -140,9 +141,9 @@ export function toSelectItem(node: Node, toQuery: QueryReader): SelectItem {
   };
 }
 
-/** A field keeps its name through a cast, a subscript's string key and a JSON path, as in Databricks. */
-export function nameOf(node: Node | undefined): string {
-  const [kind, body] = open(node);
+/** As in Databricks, a column keeps its name through a cast, and a JSON path gives its last key. */
+export function nameOf(node: AstNode | undefined): string {
+  const [kind, body] = unwrap(node);
 
   switch (kind) {
     case 'column':
@@ -153,28 +154,28 @@ export function nameOf(node: Node | undefined): string {
     case 'try_cast':
       return nameOf(body.this);
     case 'j_s_o_n_extract':
-      return body.variant_extract ? lastKeyOf(body.expression as Node) : UNNAMED;
+      return body.variant_extract ? lastKeyOf(body.expression as AstNode) : UNNAMED;
     default:
       return UNNAMED;
   }
 }
 
-/** `TRANSFORM (…) USING 'script' AS (a, b)`. */
-function scriptOutputs(kind: string, body: Body): string[] | undefined {
+/** The outputs of `TRANSFORM (…) USING 'script' AS (a, b)`. */
+function scriptOutputs(kind: string, body: NodeBody): string[] | undefined {
   if (kind !== 'query_transform') return undefined;
 
-  const [, schema] = open((body.schema ?? undefined) as Node | undefined);
+  const [, schema] = unwrap((body.schema ?? undefined) as AstNode | undefined);
 
-  return schema.expressions?.map((column) => lower(open(column)[1].name)) ?? ['key', 'value'];
+  return schema.expressions?.map((column) => lower(unwrap(column)[1].name)) ?? ['key', 'value'];
 }
 
-/** Leaving out a struct's field leaves its column in. */
-function toStar({ table, except }: Body): Star {
+/** Excluding a struct's field does not exclude its column. */
+function toStar({ table, except }: NodeBody): Star {
   const qualifier = table?.quoted ? [lower(table)] : lower(table).split('.').filter(Boolean);
 
   return { qualifier, except: (except ?? []).map(lower) };
 }
 
-function lastKeyOf(jsonPath: Node): string {
+function lastKeyOf(jsonPath: AstNode): string {
   return /\w+$/.exec(stringOf(jsonPath) ?? '')?.[0].toLowerCase() ?? UNNAMED;
 }

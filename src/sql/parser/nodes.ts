@@ -1,20 +1,21 @@
-// The parts of the parser's tree that we read. A node is an object with one key, which is its kind.
+// The parts of the parser's syntax tree that lakemap reads. A node is an object with one key, which
+// is its kind.
 
-export type Node = Record<string, Body | undefined>;
+export type AstNode = Record<string, NodeBody | undefined>;
 
 export interface Identifier {
   name: string;
   quoted: boolean;
 }
 
-/** The members that the kinds of interest have between them. */
-export interface Body {
-  this?: Node;
+/** The members of all the kinds of node that lakemap reads. */
+export interface NodeBody {
+  this?: AstNode;
   name?: Identifier | string;
-  alias?: Identifier | string | Node | null;
+  alias?: Identifier | string | AstNode | null;
   column_aliases?: (Identifier | string)[];
-  expressions?: Node[];
-  args?: Node[];
+  expressions?: AstNode[];
+  args?: AstNode[];
   value?: unknown;
 
   catalog?: Identifier | null;
@@ -22,23 +23,23 @@ export interface Body {
   table?: Identifier | null;
   field?: Identifier;
   except?: Identifier[] | null;
-  replace?: Body[] | null;
+  replace?: NodeBody[] | null;
   parameters?: Identifier[];
-  body?: Node;
+  body?: AstNode;
 
-  with?: { recursive: boolean; ctes: (Body & { columns: Identifier[] })[] } | null;
-  from?: Body | null;
+  with?: { recursive: boolean; ctes: (NodeBody & { columns: Identifier[] })[] } | null;
+  from?: NodeBody | null;
   joins?: JoinBody[];
-  lateral_views?: (Body & { table_alias?: Identifier | null })[];
+  lateral_views?: (NodeBody & { table_alias?: Identifier | null })[];
   windows?: { name: Identifier; spec: unknown }[] | null;
-  left?: Node;
-  right?: Node;
+  left?: AstNode;
+  right?: AstNode;
   by_name?: boolean;
   lateral?: boolean;
   with_ordinality?: boolean;
 
-  fields?: Node[];
-  columns?: Node[];
+  fields?: AstNode[];
+  columns?: AstNode[];
   value_column?: Identifier;
   extra_value_columns?: Identifier[];
   name_column?: Identifier;
@@ -47,36 +48,36 @@ export interface Body {
 }
 
 export interface JoinBody {
-  this: Node;
+  this: AstNode;
   kind: string;
-  on?: Node | null;
+  on?: AstNode | null;
   using?: Identifier[];
 }
 
 const TRANSPARENT = ['annotated', 'paren'];
 
-/** A node's kind and body, past any parentheses around it. */
-export function open(node: Node | undefined): [kind: string, body: Body] {
+/** A node's kind and body, ignoring any parentheses around it. */
+export function unwrap(node: AstNode | undefined): [kind: string, body: NodeBody] {
   for (const kind in node) {
     const body = node[kind] ?? {};
 
-    return TRANSPARENT.includes(kind) ? open(body.this) : [kind, body];
+    return TRANSPARENT.includes(kind) ? unwrap(body.this) : [kind, body];
   }
 
   return ['', {}];
 }
 
-/** In its own case. Empty if there is none. */
-export function spelling(name: Body['alias'] | undefined): string {
+/** An identifier's text in its original case, or an empty string if there is none. */
+export function spelling(name: NodeBody['alias'] | undefined): string {
   if (!name || typeof name === 'string') return name ?? '';
   if (typeof name.name === 'string') return name.name;
 
-  const [, body] = open(name as Node);
+  const [, body] = unwrap(name as AstNode);
 
   return typeof body.value === 'string' ? body.value : spelling(body.name);
 }
 
-export function lower(name: Body['alias'] | undefined): string {
+export function lower(name: NodeBody['alias'] | undefined): string {
   return spelling(name).toLowerCase();
 }
 
@@ -84,9 +85,9 @@ export function isQueryKind(kind: string): boolean {
   return ['select', 'union', 'intersect', 'except', 'subquery'].includes(kind);
 }
 
-/** The parts of a plain dotted name, and nothing for any other expression. */
-export function pathOf(node: Node | undefined): string[] | undefined {
-  const [kind, body] = open(node);
+/** The parts of a plain dotted name, or undefined for any other expression. */
+export function pathOf(node: AstNode | undefined): string[] | undefined {
+  const [kind, body] = unwrap(node);
 
   if (kind === 'column')
     return body.table ? [lower(body.table), lower(body.name)] : [lower(body.name)];
@@ -95,8 +96,8 @@ export function pathOf(node: Node | undefined): string[] | undefined {
   return pathOf(body.this)?.concat(lower(body.field));
 }
 
-export function stringOf(node: Node | undefined): string | undefined {
-  const [kind, body] = open(node);
+export function stringOf(node: AstNode | undefined): string | undefined {
+  const [kind, body] = unwrap(node);
 
   return kind === 'literal' && body.literal_type === 'string' ? String(body.value) : undefined;
 }

@@ -1,10 +1,11 @@
-// The only module that knows the parser. The SQL corpus is the test of any upgrade to it.
+// Parses a query into the small tree of `tree.ts`. This is the only module that imports the parser.
+// Test any upgrade of the parser against the SQL corpus.
 import { Dialect, parse } from '@polyglot-sql/sdk';
 import { truncate } from '../../text/phrases.js';
 import { type SqlDialect, SqlError } from '../lineage.js';
 import type { Join, Query, Select, SetOperation } from '../tree.js';
 import { toExpression, toSelectItem } from './expressions.js';
-import { type Body, isQueryKind, lower, type Node, open } from './nodes.js';
+import { type AstNode, isQueryKind, lower, type NodeBody, unwrap } from './nodes.js';
 import { functionBody, toJoins, toRelation } from './relations.js';
 
 const PARSER_DIALECTS: Record<SqlDialect, Dialect> = {
@@ -21,18 +22,18 @@ const PARSER_DIALECTS: Record<SqlDialect, Dialect> = {
 
 export function parseQuery(text: string, dialect: SqlDialect): Query {
   const parsed = parse(text, PARSER_DIALECTS[dialect]);
-  const [node, another] = parsed.success ? (parsed.ast as unknown as Node[]) : [];
+  const [node, another] = parsed.success ? (parsed.ast as unknown as AstNode[]) : [];
 
   if (node === undefined) throw toSqlError(parsed.error ?? 'It is empty');
 
-  const [kind] = open(node);
+  const [kind] = unwrap(node);
   if (another || !(isQueryKind(kind) || kind === 'values'))
     throw new SqlError('syntax', 'It is not one query.');
 
   return toQuery(node);
 }
 
-/** Its positions are in the text as we rewrote it, and would mislead. */
+/** Drops the message's position, which refers to the rewritten text and would mislead. */
 function toSqlError(message: string): SqlError {
   if (/E_GUARD|call stack|unreachable|out of bounds/i.test(message)) {
     return new SqlError('too_complex', 'It nests or chains more than the parser can follow.');
@@ -41,8 +42,8 @@ function toSqlError(message: string): SqlError {
   return new SqlError('syntax', `${truncate(message.replace(/^.*?column \d+: /, ''), 200)}.`);
 }
 
-function toQuery(node: Node | undefined): Query {
-  const [kind, body] = open(node);
+function toQuery(node: AstNode | undefined): Query {
+  const [kind, body] = unwrap(node);
 
   const ctes = (body.with?.ctes ?? []).map((cte) => ({
     name: lower(cte.alias),
@@ -58,7 +59,7 @@ function toQuery(node: Node | undefined): Query {
   return { ...prefix, kind: 'relation', relation: toRelation(node, toQuery) };
 }
 
-function toSetOperation({ left, right, by_name = false, order_by, limit }: Body): SetOperation {
+function toSetOperation({ left, right, by_name = false, order_by, limit }: NodeBody): SetOperation {
   return {
     kind: 'set',
     left: toQuery(left),
@@ -68,7 +69,7 @@ function toSetOperation({ left, right, by_name = false, order_by, limit }: Body)
   };
 }
 
-function toSelect(body: Body): Select {
+function toSelect(body: NodeBody): Select {
   if (!body.expressions?.length) throw new SqlError('syntax', 'A SELECT selects nothing.');
 
   const lateralViews = (body.lateral_views ?? []).map(

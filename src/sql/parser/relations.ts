@@ -10,19 +10,19 @@ import {
   toExpression,
 } from './expressions.js';
 import {
-  type Body,
+  type AstNode,
   isQueryKind,
   type JoinBody,
   lower,
-  type Node,
-  open,
+  type NodeBody,
   spelling,
   stringOf,
+  unwrap,
 } from './nodes.js';
 
 const FILE_FUNCTIONS = ['read_files', 'cloud_files'];
 
-export function toJoins(first: Node[], joins: JoinBody[], toQuery: QueryReader): Join[] {
+export function toJoins(first: AstNode[], joins: JoinBody[], toQuery: QueryReader): Join[] {
   return [
     ...first.map((node) => ({ relation: toRelation(node, toQuery) })),
     ...joins.map(({ this: node, kind, on, using = [] }) => ({
@@ -34,8 +34,8 @@ export function toJoins(first: Node[], joins: JoinBody[], toQuery: QueryReader):
   ];
 }
 
-export function toRelation(node: Node | undefined, toQuery: QueryReader): Relation {
-  const [kind, body] = open(node);
+export function toRelation(node: AstNode | undefined, toQuery: QueryReader): Relation {
+  const [kind, body] = unwrap(node);
 
   const alias = lower(body.alias) || undefined;
   const columns = (body.column_aliases ?? []).map(lower);
@@ -53,8 +53,8 @@ export function toRelation(node: Node | undefined, toQuery: QueryReader): Relati
   };
 }
 
-export function functionBody(call: Node | undefined, toQuery: QueryReader): RelationBody {
-  const [kind, body] = open(call);
+export function functionBody(call: AstNode | undefined, toQuery: QueryReader): RelationBody {
+  const [kind, body] = unwrap(call);
 
   // UNNEST gives a column for each of its arrays.
   const inputs = kind === 'unnest' ? [body.this, ...(body.expressions ?? [])] : [body];
@@ -67,8 +67,8 @@ export function functionBody(call: Node | undefined, toQuery: QueryReader): Rela
   };
 }
 
-function bodyOf(node: Node | undefined, toQuery: QueryReader): RelationBody {
-  const [kind, body] = open(node);
+function bodyOf(node: AstNode | undefined, toQuery: QueryReader): RelationBody {
+  const [kind, body] = unwrap(node);
 
   switch (kind) {
     case 'table': {
@@ -90,7 +90,7 @@ function bodyOf(node: Node | undefined, toQuery: QueryReader): RelationBody {
       return {
         kind: 'values',
         rows: (body.expressions ?? []).map((row) =>
-          ((row as Body).expressions ?? []).map((cell) => toExpression(cell, toQuery)),
+          ((row as NodeBody).expressions ?? []).map((cell) => toExpression(cell, toQuery)),
         ),
       };
     case 'pivot':
@@ -107,15 +107,15 @@ function bodyOf(node: Node | undefined, toQuery: QueryReader): RelationBody {
   }
 }
 
-/** Some functions only name a table or a location. */
-function tableBehind(call: Node | undefined): RelationBody | undefined {
+/** The table or location that a function such as `table_changes` or `read_files` names. */
+function tableBehind(call: AstNode | undefined): RelationBody | undefined {
   const name = functionName(call);
   if (name !== 'table_changes' && name !== 'identifier' && !FILE_FUNCTIONS.includes(name))
     return undefined;
 
-  const [first] = open(call)[1].args ?? [];
-  const [, named] = open(first);
-  const argument = stringOf(first) ?? stringOf(named.value as Node | undefined);
+  const [first] = unwrap(call)[1].args ?? [];
+  const [, named] = unwrap(first);
+  const argument = stringOf(first) ?? stringOf(named.value as AstNode | undefined);
 
   if (argument === undefined) throw nameInVariable();
   if (FILE_FUNCTIONS.includes(name)) return { kind: 'table', table: { path: argument } };
@@ -127,9 +127,9 @@ function nameInVariable(): SqlError {
   return new SqlError('variable_name', "A table's name is in a variable.");
 }
 
-function pivotBody(body: Body, toQuery: QueryReader): RelationBody {
+function pivotBody(body: NodeBody, toQuery: QueryReader): RelationBody {
   const aggregates = body.expressions ?? [];
-  const [, { this: keys, expressions: values = [] }] = open(body.fields?.[0]);
+  const [, { this: keys, expressions: values = [] }] = unwrap(body.fields?.[0]);
 
   const made = values.flatMap((value) =>
     aggregates.map((aggregate) => ({
@@ -146,11 +146,11 @@ function pivotBody(body: Body, toQuery: QueryReader): RelationBody {
   };
 }
 
-function unpivotBody(body: Body, toQuery: QueryReader): RelationBody {
+function unpivotBody(body: NodeBody, toQuery: QueryReader): RelationBody {
   const sets = (body.columns ?? []).map((node) => {
-    const [kind, aliased] = open(node);
+    const [kind, aliased] = unwrap(node);
     const set = kind === 'pivot_alias' || kind === 'alias' ? aliased.this : node;
-    const [setKind, { expressions = [] }] = open(set);
+    const [setKind, { expressions = [] }] = unwrap(set);
 
     return setKind === 'tuple' ? expressions : [set];
   });
@@ -173,8 +173,8 @@ function unpivotBody(body: Body, toQuery: QueryReader): RelationBody {
   };
 }
 
-function labelOf(node: Node): string {
-  const [kind, body] = open(node);
+function labelOf(node: AstNode): string {
+  const [kind, body] = unwrap(node);
 
   if (kind === 'alias' || kind === 'pivot_alias') return lower(body.alias);
 

@@ -1,22 +1,24 @@
+// The output columns ("fields") of a query or a relation, and where their values come from.
+
 import type { ColumnName } from '../lineage.js';
 
-/** Where a value comes from. */
+/** The table columns that a value derives from. */
 export interface ValueOrigin {
   columns: ReadonlySet<ColumnName>;
-  /** Some of it is ambiguous or unknown. */
+  /** Whether some of its sources are ambiguous or unknown. */
   hasGap: boolean;
 }
 
 export interface NamedField {
   name: string;
   origin: ValueOrigin;
-  /** It comes by a star from a table that was altered after the SQL ran. */
+  /** It comes from a `*` on a table that has been altered since, so its position is unreliable. */
   mayHaveMoved?: boolean;
 }
 
-/** Any number of columns whose names are unknown: a table with no schema, or a function's outputs. */
+/** Stands for any number of unknown columns: of a table with no schema, or of a table function. */
 export interface OpenField {
-  /** The tables that it passes on whole. */
+  /** The tables whose columns it passes on. */
   tables: string[];
   originOf(name: string): ValueOrigin;
   /** Names that it is known not to have. */
@@ -27,6 +29,10 @@ export type Field = NamedField | OpenField;
 
 export const CONSTANT: ValueOrigin = { columns: new Set(), hasGap: false };
 export const UNRESOLVED: ValueOrigin = { columns: new Set(), hasGap: true };
+
+export function openField(originOf: OpenField['originOf'], tables: string[] = []): OpenField {
+  return { tables, originOf, except: [] };
+}
 
 export function isNamed(field: Field): field is NamedField {
   return 'name' in field;
@@ -46,7 +52,7 @@ export function merged(origins: ValueOrigin[]): ValueOrigin {
   return { columns, hasGap: origins.some(({ hasGap }) => hasGap) };
 }
 
-/** Undefined if no field is known to have the name. Two that have it are ambiguous. */
+/** Undefined if no field is known to have the name, and unresolved if two have it. */
 export function findNamed(fields: Field[], name: string): ValueOrigin | undefined {
   let found: ValueOrigin | undefined;
 
@@ -60,13 +66,13 @@ export function findNamed(fields: Field[], name: string): ValueOrigin | undefine
   return found;
 }
 
-/** Undefined if no open field could have the name. Where two could, it is ambiguous. */
+/** Undefined if no open field could have the name, and unresolved if two could. */
 export function findOpen(fields: Field[], name: string): ValueOrigin | undefined {
-  const [only, rival] = fields.filter(
+  const [only, another] = fields.filter(
     (field): field is OpenField => !isNamed(field) && !field.except.includes(name),
   );
 
-  return rival ? UNRESOLVED : only?.originOf(name);
+  return another ? UNRESOLVED : only?.originOf(name);
 }
 
 export function find(fields: Field[], name: string): ValueOrigin | undefined {
@@ -83,7 +89,10 @@ export function without(fields: Field[], names: string[]): Field[] {
   });
 }
 
-/** The origin at each of `count` positions. Past a field with no position, only the last ones can be told. */
+/**
+ * The origin at each of `count` positions. After a field of unknown width or position, only the
+ * last positions can be worked out, by counting from the end.
+ */
 function byPosition(fields: Field[], count: number): ValueOrigin[] {
   const firstOpen = fields.findIndex((field) => !hasPosition(field));
   const lastOpen = fields.findLastIndex((field) => !hasPosition(field));
@@ -109,15 +118,15 @@ export function renamed(fields: Field[], names: string[]): Field[] {
   ];
 }
 
-/** The outputs of a set operation, which are named by its left side. */
+/** The outputs of a set operation, which take their names from its left side. */
 export function combined(left: Field[], right: Field[], isByName: boolean): Field[] {
   if (isByName) {
     const added = right.filter((field) => !isNamed(field) || !findNamed(left, field.name));
 
-    return [...left.map((field) => withNamesakes(field, right)), ...added];
+    return [...left.map((field) => mergedByName(field, right)), ...added];
   }
 
-  if (!left.every(isNamed)) return left.map((field) => withNamesakes(field, right));
+  if (!left.every(isNamed)) return left.map((field) => mergedByName(field, right));
 
   const origins = left.some(({ mayHaveMoved }) => mayHaveMoved)
     ? []
@@ -129,7 +138,7 @@ export function combined(left: Field[], right: Field[], isByName: boolean): Fiel
   }));
 }
 
-function withNamesakes(field: Field, others: Field[]): Field {
+function mergedByName(field: Field, others: Field[]): Field {
   const both = (origin: ValueOrigin, name: string): ValueOrigin =>
     merged([origin, find(others, name) ?? UNRESOLVED]);
 

@@ -1,5 +1,5 @@
-import { type ColumnName, SqlError, UNNAMED, type WrittenName } from '../lineage.js';
-import { parseWrittenName, type TableReference } from '../names.js';
+import { intersection } from 'es-toolkit/array';
+import { type ColumnName, SqlError, UNNAMED } from '../lineage.js';
 import type { Expression, Join, Query, Relation, Select, SelectItem } from '../tree.js';
 import {
   CONSTANT,
@@ -8,38 +8,28 @@ import {
   find,
   isNamed,
   merged,
-  type OpenField,
+  openField,
   renamed,
   UNRESOLVED,
   type ValueOrigin,
   without,
 } from './fields.js';
-import { emptyScope, expand, lookUp, type NameScope, type Source } from './scope.js';
+import { emptyScope, expand, lookUp, type NameScope, type ScopeEntry } from './scope.js';
+import type { TableResolver } from './table-resolver.js';
 
-export interface Catalogue {
-  /** A table with no schema is not assumed to have a column called as one of these. */
-  variables: string[];
-  nameOf(table: TableReference): WrittenName;
-  columnsOf(table: WrittenName): string[] | undefined;
-  isAltered(table: WrittenName): boolean;
-}
-
-/** A CTE can double the width of the one before it. */
+/** Each CTE can double the width of the one before it, so the width needs a limit. */
 const MOST_FIELDS = 50_000;
 
-/** A recursive CTE's columns can feed each other, one step a round. */
+/** A recursive CTE's columns can feed each other, and each round follows one more step. */
 const RECURSION_ROUNDS = 3;
 
-/** Resolves the queries of one statement, and notes the tables and columns that they touch. */
+/** Resolves the queries of one statement to their outputs, and records the columns that they use. */
 export class QueryResolver {
-  readonly reads = new Set<WrittenName>();
   readonly used = new Set<ColumnName>();
-  readonly ctesRead: Field[][] = [];
-  readonly #catalogue: Catalogue;
-  readonly #columns = new Map<string, ValueOrigin>();
+  readonly #tables: TableResolver;
 
-  constructor(catalogue: Catalogue) {
-    this.#catalogue = catalogue;
+  constructor(tables: TableResolver) {
+    this.#tables = tables;
   }
 
   query(query: Query, inherited: NameScope['ctes'], outer?: NameScope): Field[] {
@@ -191,9 +181,9 @@ export class QueryResolver {
     return scope;
   }
 
-  /** The first has all of its fields. Joins in parentheses also keep their own sources in view. */
-  #relation(relation: Relation, scope: NameScope): Source[] {
-    const aliased = (fields: Field[], name: string[] = []): Source[] => [
+  /** The first result has all the fields. Parenthesised joins also leave their tables in scope. */
+  #relation(relation: Relation, scope: NameScope): ScopeEntry[] {
+    const aliased = (fields: Field[], name: string[] = []): ScopeEntry[] => [
       {
         qualifier: relation.alias === undefined ? name : [relation.alias],
         fields: renamed(fields, relation.columns),
@@ -202,7 +192,7 @@ export class QueryResolver {
 
     switch (relation.kind) {
       case 'table':
-        return aliased(...this.#table(relation.table, scope));
+        return aliased(...this.#tables.resolve(relation.table, scope.ctes));
       case 'query':
         return aliased(
           this.query(relation.query, scope.ctes, relation.isLateral ? scope : scope.outer),
@@ -247,60 +237,10 @@ export class QueryResolver {
       }
     }
   }
-
-  #table(table: TableReference, { ctes }: NameScope): [Field[], string[]] {
-    const parts = 'parts' in table ? table.parts : [];
-    const cte = parts.length === 1 ? ctes.get(parts[0] ?? '') : undefined;
-
-    if (cte) {
-      this.ctesRead.push(cte);
-
-      return [cte, parts];
-    }
-
-    const name = this.#catalogue.nameOf(table);
-    const whole = parseWrittenName(name);
-
-    this.reads.add(name);
-
-    const mayHaveMoved = this.#catalogue.isAltered(name);
-    const fields = this.#catalogue
-      .columnsOf(name)
-      ?.map((column) => ({ name: column, origin: this.#column(name, column), mayHaveMoved }));
-
-    return [
-      fields ??
-        without(
-          [openField((column) => this.#column(name, column), [name])],
-          this.#catalogue.variables,
-        ),
-      'parts' in whole ? whole.parts : [],
-    ];
-  }
-
-  /** One object for each column, so that sets can hold them. */
-  #column(table: WrittenName, column: string): ValueOrigin {
-    const key = `${table}\0${column}`;
-    const origin = this.#columns.get(key) ?? {
-      columns: new Set([{ table, column }]),
-      hasGap: false,
-    };
-
-    this.#columns.set(key, origin);
-
-    return origin;
-  }
-}
-
-function openField(originOf: OpenField['originOf'], tables: string[] = []): OpenField {
-  return { tables, originOf, except: [] };
 }
 
 function sharedNames(left: Field[], right: Field[]): string[] {
-  const names = new Set(right.filter(isNamed).map(({ name }) => name));
+  const namesIn = (fields: Field[]): string[] => fields.filter(isNamed).map(({ name }) => name);
 
-  return left
-    .filter(isNamed)
-    .map(({ name }) => name)
-    .filter((name) => names.has(name));
+  return intersection(namesIn(left), namesIn(right));
 }

@@ -9,18 +9,19 @@ import {
   without,
 } from './fields.js';
 
-export interface Source {
-  /** Its alias, or the parts of its name. */
+/** A table, subquery or function in a FROM clause. */
+export interface ScopeEntry {
+  /** Its alias, or else the parts of its name. */
   qualifier: string[];
   fields: Field[];
 }
 
-/** What the expressions of one SELECT can see. */
+/** The names that the expressions of one SELECT can refer to. */
 export interface NameScope {
-  sources: Source[];
-  /** What a star gives, in which a USING key stands once. */
+  sources: ScopeEntry[];
+  /** What a `*` expands to. A USING key appears only once. */
   fields: Field[];
-  /** The outputs so far, which a later one can use. */
+  /** The aliased outputs so far, which later outputs can refer to. */
   aliases: Field[];
   windows: ReadonlyMap<string, Expression>;
   ctes: ReadonlyMap<string, Field[]>;
@@ -32,8 +33,8 @@ export function emptyScope(ctes: NameScope['ctes'], outer: NameScope | undefined
 }
 
 /**
- * What a dotted name means. Parts after the column's are a struct's fields. What is known to exist
- * wins over what a table with no schema might hold, since a valid query has only one meaning.
+ * Resolves a dotted name. Any parts after the column are a struct's fields. A known column wins
+ * over one that a table with no schema might have, since a valid query has only one meaning.
  */
 export function lookUp(path: string[], scope: NameScope | undefined): ValueOrigin {
   const [name = ''] = path;
@@ -45,7 +46,7 @@ export function lookUp(path: string[], scope: NameScope | undefined): ValueOrigi
 
     const known = findNamed(level.fields, name) ?? findAlias(level, name);
 
-    // An inner table that might have the name would hide this one.
+    // If an inner table might have the name too, it would shadow this column.
     if (known) return possible ? UNRESOLVED : known;
 
     possible ??= findOpen(level.fields, name);
@@ -54,7 +55,7 @@ export function lookUp(path: string[], scope: NameScope | undefined): ValueOrigi
   return possible ?? UNRESOLVED;
 }
 
-/** Undefined for a star on a struct, whose fields are not known. */
+/** Expands a `*`. Returns undefined for one on a struct, whose fields are unknown. */
 export function expand({ qualifier, except }: Star, scope: NameScope): Field[] | undefined {
   const sources = sourcesCalled(qualifier, scope);
   if (qualifier.length > 0 && sources.length === 0)
@@ -74,12 +75,12 @@ export function expand({ qualifier, except }: Star, scope: NameScope): Field[] |
   );
 }
 
-/** A column wins over an alias, so a table that might have the name leaves it in doubt. */
+/** A column shadows an alias, so the name is unresolved if a table might have such a column. */
 function findAlias({ aliases, fields }: NameScope, name: string): ValueOrigin | undefined {
   const aliased = findNamed(aliases, name);
-  const rival = aliased && findOpen(fields, name);
+  const column = aliased && findOpen(fields, name);
 
-  return rival && rival !== aliased ? UNRESOLVED : aliased;
+  return column && column !== aliased ? UNRESOLVED : aliased;
 }
 
 function findQualified(path: string[], scope: NameScope): ValueOrigin | undefined {
@@ -93,7 +94,7 @@ function findQualified(path: string[], scope: NameScope): ValueOrigin | undefine
   return undefined;
 }
 
-function sourcesCalled(qualifier: string[], { sources }: NameScope): Source[] {
+function sourcesCalled(qualifier: string[], { sources }: NameScope): ScopeEntry[] {
   return sources.filter(
     (source) =>
       source.qualifier.length >= qualifier.length &&

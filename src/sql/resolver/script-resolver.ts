@@ -5,8 +5,9 @@ import type { Feed, Statement } from '../statements/statement.js';
 import type { Query } from '../tree.js';
 import { type Field, find, hasPosition, isNamed, merged, renamed } from './fields.js';
 import { QueryResolver } from './query-resolver.js';
+import { TableResolver } from './table-resolver.js';
 
-/** Resolves statements in turn. Each sees the defaults, tables and temporary views that earlier ones made. */
+/** Resolves a script's statements in order. Each sees the USE, tables and views of earlier ones. */
 export class ScriptResolver {
   readonly #schemas: SqlRequest['schemas'];
   readonly #altered: Set<WrittenName>;
@@ -28,12 +29,13 @@ export class ScriptResolver {
 
     this.#variables.push(...(statement.declares ?? []));
 
-    const resolver = new QueryResolver({
+    const tables = new TableResolver({
       variables: this.#variables,
       nameOf: (table) => this.#nameOf(table),
       columnsOf: (table) => this.#columnsOf(table),
       isAltered: (table) => this.#altered.has(table),
     });
+    const resolver = new QueryResolver(tables);
 
     const writes = statement.writes
       ? writtenName(statement.writes, isTemporary ? {} : this.#defaults)
@@ -48,11 +50,11 @@ export class ScriptResolver {
 
       return isTargetAltered && feed.naming === 'position'
         ? []
-        : named(selected, feed, targetColumns);
+        : toTargetColumns(selected, feed, targetColumns);
     });
     const reads = new Set([
-      ...resolver.reads,
-      ...resolver.ctesRead.flatMap((cte) => this.#behindTemporary.get(cte) ?? []),
+      ...tables.reads,
+      ...tables.ctesRead.flatMap((cte) => this.#behindTemporary.get(cte) ?? []),
     ]);
 
     if (statement.reads) reads.add(this.#nameOf(statement.reads));
@@ -112,7 +114,8 @@ export class ScriptResolver {
   }
 }
 
-function named(
+/** Maps a query's outputs to the columns of the table that it writes. */
+function toTargetColumns(
   fields: Field[],
   { naming, except = [] }: Feed<Query>,
   target: string[] | undefined,
@@ -131,6 +134,6 @@ function named(
 
   const columns = target.filter((column) => !except.includes(column));
 
-  // Columns that the query leaves out take their defaults.
+  // Target columns beyond the query's last output take their default values.
   return renamed(fields, fields.every(hasPosition) ? columns.slice(0, fields.length) : columns);
 }

@@ -3,13 +3,13 @@ import { findKeyword, joined, splitAt, sql, type Term, TermReader } from '../ter
 
 const JOIN_WORDS = 'JOIN INNER LEFT RIGHT FULL CROSS NATURAL SEMI ANTI'.split(' ');
 
-/** A query in the making. Lineage does not depend on whether a filter comes before a join or after. */
+/** The query so far. Filters can wait, since their order among joins does not affect lineage. */
 interface Stage {
   from: Term[];
   filters: Term[][];
 }
 
-/** Puts pipe syntax, which the parser lacks, as nested SELECTs. */
+/** Rewrites pipe syntax (`|>`), which the parser lacks, as nested SELECTs. */
 export function withoutPipes(terms: Term[]): Term[] {
   if (!terms.some(({ key }) => key === '|>')) return terms;
 
@@ -21,7 +21,7 @@ export function withoutPipes(terms: Term[]): Term[] {
 
   const isRelation =
     /^(FROM|TABLE)$/.test(first[0]?.key ?? '') && findKeyword(first, ['SELECT']) === first.length;
-  const initial = isRelation ? { from: first.slice(1), filters: [] } : over(first);
+  const initial = isRelation ? { from: first.slice(1), filters: [] } : stageOver(first);
 
   return sql`${head.slice(0, start)} ${select(operators.reduce(apply, initial))}`;
 }
@@ -44,32 +44,31 @@ function apply(stage: Stage, operator: Term[]): Stage {
     case 'CLUSTER':
       return stage;
     case 'SELECT':
-      return over(sql`${select(stage, reader.until('WINDOW'))} ${reader.rest()}`);
+      return stageOver(sql`${select(stage, reader.until('WINDOW'))} ${reader.rest()}`);
     case 'EXTEND':
-      return over(select(stage, sql`*, ${reader.rest()}`), stage);
+      return stageOver(select(stage, sql`*, ${reader.rest()}`), stage);
     case 'DROP':
-      return over(select(stage, sql`* EXCEPT (${reader.rest()})`), stage);
+      return stageOver(select(stage, sql`* EXCEPT (${reader.rest()})`), stage);
     case 'SET':
-      return over(
+      return stageOver(
         select(stage, sql`* REPLACE (${joined(splitAt(',', reader.rest()).map(asReplacement))})`),
         stage,
       );
     case 'AS':
+    case 'PIVOT':
+    case 'UNPIVOT':
       return { from: sql`(${select(stage)}) ${operator}`, filters: [] };
     case 'AGGREGATE': {
       const aggregates = reader.until('GROUP');
       const keys = reader.takes('GROUP', 'BY') ? reader.rest() : [];
 
-      return over(select(stage, joined([keys, aggregates].filter((list) => list.length > 0))));
+      return stageOver(select(stage, joined([keys, aggregates].filter((list) => list.length > 0))));
     }
-    case 'PIVOT':
-    case 'UNPIVOT':
-      return { from: sql`(${select(stage)}) ${operator}`, filters: [] };
     case 'UNION':
     case 'INTERSECT':
     case 'EXCEPT':
     case 'MINUS':
-      return over(sql`${select(stage)} ${operator}`);
+      return stageOver(sql`${select(stage)} ${operator}`);
     default:
       throw new SqlError('syntax', 'A pipe operator is not known.');
   }
@@ -81,8 +80,8 @@ function select({ from, filters }: Stage, list = sql`*`): Term[] {
   return sql`SELECT ${list} FROM ${from} ${where}`;
 }
 
-/** Some operators leave a single table's alias in scope. */
-function over(query: Term[], kept?: Stage): Stage {
+/** Starts a new stage that selects from `query`. If `kept` had one table, its alias stays in scope. */
+function stageOver(query: Term[], kept?: Stage): Stage {
   const last = kept?.from.at(-1);
   const isSingle = kept && findKeyword(kept.from, [...JOIN_WORDS, ',']) === kept.from.length;
   const alias = isSingle && (last?.kind === 'word' || last?.kind === 'name') ? [last] : [];

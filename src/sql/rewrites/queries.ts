@@ -12,14 +12,14 @@ const CLAUSE_WORDS =
   PIVOT UNPIVOT UNION INTERSECT EXCEPT MINUS JOIN INNER LEFT RIGHT FULL CROSS NATURAL SEMI ANTI ON USING
   SELECT`.split(/\s+/);
 
-/** Databricks lets a column have these names, and the parser does not. */
+/** Databricks allows these words as column names, but the parser does not. */
 const UNRESERVED = 'ORDER GROUP LIMIT OFFSET SET DIV QUALIFY INTERVAL WINDOW'.split(' ');
 
-/** Moves past what it recognises and gives what to put in its place, or leaves the reader alone. */
+/** Consumes the syntax after a keyword and returns its replacement, or undefined if it is no match. */
 type Rewrite = (reader: TermReader, previous: string) => Term[] | undefined;
 
 const REWRITES = new Map<string, Rewrite>([
-  ['STREAM', unstreamed],
+  ['STREAM', withoutStream],
   ['TABLE', tableAsQuery],
   ['VALUES', valueRows],
   ['LATERAL', lateralView],
@@ -34,8 +34,8 @@ const REWRITES = new Map<string, Rewrite>([
   ['MAX', withoutRecursionLimit],
 ]);
 
-/** Puts a Databricks query in a form that the parser reads rightly, and that has the same lineage. */
-export function forParser(query: Term[]): Term[] {
+/** Rewrites a Databricks query into one with the same lineage that the parser reads correctly. */
+export function rewriteForParser(query: Term[]): Term[] {
   const reader = new TermReader(withoutPipes(query));
   const terms: Term[] = [];
 
@@ -50,21 +50,21 @@ export function forParser(query: Term[]): Term[] {
     if (replacement === undefined) reader.at = start + 1;
 
     for (const each of replacement ?? [term]) {
-      terms.push(each.kind === 'group' ? { ...each, terms: forParser(each.terms) } : each);
+      terms.push(each.kind === 'group' ? { ...each, terms: rewriteForParser(each.terms) } : each);
     }
   }
 
   return withSelectFirst(terms);
 }
 
-/** `FROM t` alone is `SELECT * FROM t`. */
+/** `FROM t` alone means `SELECT * FROM t`. */
 function withSelectFirst(terms: Term[]): Term[] {
   const isBare = terms[0]?.key === 'FROM' && findKeyword(terms, ['SELECT']) === terms.length;
 
   return isBare ? sql`SELECT * ${terms}` : terms;
 }
 
-function unstreamed(reader: TermReader, previous: string): Term[] | undefined {
+function withoutStream(reader: TermReader, previous: string): Term[] | undefined {
   if (!BEFORE_RELATION.test(previous)) return undefined;
 
   const inside = reader.group();
@@ -88,7 +88,7 @@ function tableAsQuery(reader: TermReader, previous: string): Term[] | undefined 
   return BEFORE_QUERY.test(previous) ? sql`SELECT * FROM` : undefined;
 }
 
-/** The parser needs both the alias and the AS. */
+/** The parser needs a LATERAL VIEW to have both an alias and an AS. */
 function lateralView(reader: TermReader): Term[] | undefined {
   if (!reader.takes('VIEW')) return undefined;
 
@@ -115,7 +115,7 @@ function pivot(reader: TermReader): Term[] | undefined {
   return sql`${keyword} (${body.slice(0, -1).map(quotedIfAlias)} (${joined(splitAt(',', values.terms).map(withAs))}))`;
 }
 
-/** An aggregate is often called by its function's name, which the parser takes for a keyword. */
+/** An aggregate's alias is often its function's name, which the parser mistakes for a keyword. */
 function quotedIfAlias(term: Term, index: number, terms: Term[]): Term {
   const isAlias = term.kind === 'word' && terms[index - 1]?.key === 'AS';
 
@@ -129,7 +129,7 @@ function keywordAsColumn(term: Term, reader: TermReader, previous: string): Term
     /^(SELECT|DISTINCT|BY|WHERE|AND|OR|ON|,|\.|)$/.test(previous) &&
     /^(FROM|AS|IS|[,=<>]|)$/.test(reader.peek()?.key ?? '');
 
-  // The key of a number or a string is empty too.
+  // Numbers and strings have an empty key too, so they would pass the test above.
   const isBesideValue = [reader.peek(-2), reader.peek()].some((each) => each?.key === '');
 
   return isItem && !isBesideValue ? [quoted(term)] : undefined;
@@ -191,7 +191,7 @@ function withoutWatermark(reader: TermReader): Term[] | undefined {
   return [];
 }
 
-/** How rows are spread and sorted has no bearing on lineage. In a window it has, and stays. */
+/** CLUSTER, DISTRIBUTE and SORT BY do not affect lineage, except in a window, where they stay. */
 function withoutLayout(reader: TermReader): Term[] | undefined {
   if (!reader.takes('BY') || findKeyword(reader.terms, ['SELECT', 'FROM']) > reader.at)
     return undefined;

@@ -3,12 +3,12 @@ import { findKeyword, sql, startsQuery, type Term } from '../terms.js';
 const SET_OPERATORS = ['UNION', 'INTERSECT', 'EXCEPT', 'MINUS'];
 
 /**
- * In `… WHERE a > (SELECT …) UNION SELECT …`, the parser joins the union to the subquery. So a branch
- * that ends in a subquery is put in parentheses.
+ * In `… WHERE a > (SELECT …) UNION SELECT …`, the parser attaches the union to the subquery. This
+ * prevents that, by putting parentheses around any branch that ends in a subquery.
  */
-export function withBranchesClosed(query: Term[]): Term[] {
+export function parenthesiseBranches(query: Term[]): Term[] {
   const terms = query.map((term) =>
-    term.kind === 'group' ? { ...term, terms: withBranchesClosed(term.terms) } : term,
+    term.kind === 'group' ? { ...term, terms: parenthesiseBranches(term.terms) } : term,
   );
   if (!terms.some(({ key }) => SET_OPERATORS.includes(key))) return terms;
 
@@ -32,7 +32,7 @@ export function withBranchesClosed(query: Term[]): Term[] {
   return [...closed, terms.slice(copied)].flat();
 }
 
-/** After a star, EXCEPT lists columns. */
+/** Skips an EXCEPT that follows a `*`, which lists columns and is not a set operator. */
 function findOperator(terms: Term[], from: number): number {
   let at = findKeyword(terms, SET_OPERATORS, from);
   while (at < terms.length && terms[at - 1]?.key === '*')

@@ -1,8 +1,8 @@
 import { sql, type Term, TermReader, toTerms } from '../terms.js';
 import { type Token, tokenise, unquoted } from '../tokens.js';
 
-/** Puts in one plain form what can stand anywhere in a statement. */
-export function withPlainSpellings(terms: Term[]): Term[] {
+/** Simplifies syntax that can appear anywhere: parameters, `IDENTIFIER('t')`, `t@v1`, fractions. */
+export function normaliseSpellings(terms: Term[]): Term[] {
   const reader = new TermReader(terms);
   const plain: Term[] = [];
 
@@ -21,12 +21,12 @@ export function withPlainSpellings(terms: Term[]): Term[] {
   return plain;
 }
 
-/** The reader stands just past the term, and moves past whatever else belongs to it. Undefined if it is plain. */
+/** The replacement for a term, if it needs one. It consumes any following terms that it replaces. */
 function plainForm(term: Term, reader: TermReader): Term[] | undefined {
-  if (term.kind === 'group') return [{ ...term, terms: withPlainSpellings(term.terms) }];
+  if (term.kind === 'group') return [{ ...term, terms: normaliseSpellings(term.terms) }];
 
   const next = reader.peek();
-  const touching = next?.space === '' && next.kind !== 'group' ? next : undefined;
+  const adjacent = next?.space === '' && next.kind !== 'group' ? next : undefined;
 
   const instead = (replacement: Term[]): Term[] => {
     reader.at += 1;
@@ -41,33 +41,33 @@ function plainForm(term: Term, reader: TermReader): Term[] | undefined {
       return name ? instead(name) : undefined;
     }
     case '@':
-      return term.space === '' && /^(v?\d+|\?)$/i.test(touching?.text ?? '')
+      return term.space === '' && /^(v?\d+|\?)$/i.test(adjacent?.text ?? '')
         ? instead([])
         : undefined;
     case ':':
-      return touching?.kind === 'word' && isParameter(term, reader.peek(-2))
+      return adjacent?.kind === 'word' && isParameter(term, reader.peek(-2))
         ? instead(sql`0`)
         : undefined;
     case '?':
-      return touching?.key === ':' ? undefined : sql`0`;
+      return adjacent?.key === ':' ? undefined : sql`0`;
     case '!':
-      return touching && /^[=<>~]$/.test(touching.key)
+      return adjacent && /^[=<>~]$/.test(adjacent.key)
         ? undefined
         : [{ ...term, kind: 'word', key: 'NOT', text: ' NOT ' }];
     case '.':
-      return touching?.kind === 'number' && !endsName(term, reader.peek(-2))
+      return adjacent?.kind === 'number' && !endsName(term, reader.peek(-2))
         ? instead(sql`0`)
         : undefined;
     case 'TIMESTAMP_NTZ':
     case 'TIMESTAMP_LTZ':
       return next?.kind === 'string' ? sql`TIMESTAMP` : undefined;
     default:
-      // A fraction's value is of no interest, and the parser knows few of its spellings.
+      // A fraction's value does not matter, and the parser knows few of the ways to write one.
       return term.kind === 'number' && /\D/.test(term.text) ? sql`0` : undefined;
   }
 }
 
-/** After a column, a colon starts a JSON path or a cast. */
+/** After a column, a colon starts a JSON path or a cast instead. */
 function isParameter(colon: Token, previous: Term | undefined): boolean {
   return /^(LIMIT|OFFSET|OF|INTERVAL)$/.test(previous?.key ?? '') && colon.space !== '';
 }

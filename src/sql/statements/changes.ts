@@ -3,7 +3,7 @@ import { toReference } from '../names.js';
 import { sql, type Term, type TermReader } from '../terms.js';
 import type { Statement } from './statement.js';
 
-/** A pipeline's `APPLY CHANGES INTO t FROM …`, or `AUTO CDC INTO t FROM …`. */
+/** Reads a pipeline's `APPLY CHANGES INTO t FROM …` or `AUTO CDC INTO t FROM …`. */
 export function readChanges(reader: TermReader): Statement {
   if (!reader.takes('APPLY', 'CHANGES', 'INTO') && !reader.takes('AUTO', 'CDC', 'INTO')) {
     throw new SqlError('syntax', 'APPLY CHANGES INTO or AUTO CDC INTO is cut short or misspelt.');
@@ -14,7 +14,7 @@ export function readChanges(reader: TermReader): Statement {
   return { operation: 'MERGE', writes, feeds: [{ query: changesQuery(reader), naming: 'name' }] };
 }
 
-/** The reader stands at FROM. */
+/** The equivalent SELECT. The reader must be at FROM. */
 export function changesQuery(reader: TermReader): Term[] {
   const from = reader.until('KEYS');
 

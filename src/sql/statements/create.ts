@@ -32,7 +32,7 @@ export function readCreate(reader: TermReader): Statement {
     : statement;
 }
 
-/** The first word of each entry in a list of columns. */
+/** The names in a list of column definitions, skipping any constraints. */
 export function namesIn(list: Term[]): string[] {
   const isConstraint = ([first, second]: Term[]): boolean =>
     first?.key === 'CONSTRAINT' ||
@@ -43,7 +43,7 @@ export function namesIn(list: Term[]): string[] {
     .map((entry) => new TermReader(entry).name().at(-1)?.toLowerCase() ?? '');
 }
 
-/** The clauses before it are of no interest, and some have an AS of their own: `STORED AS PARQUET`. */
+/** Skips clauses until the query starts. Some have an AS of their own: `STORED AS PARQUET`. */
 function findQuery(reader: TermReader): Term[] | undefined {
   for (; reader.peek(); reader.at += 1) {
     const previous = reader.peek(-1)?.key ?? '';
@@ -73,7 +73,7 @@ function findQuery(reader: TermReader): Term[] | undefined {
 
     if (isBare || (followsAs && startsQuery(next))) return reader.rest();
 
-    // A metric view's body is a string.
+    // A metric view has a string after AS, and no query.
     if (followsAs && next?.kind !== 'string') throw new SqlError('syntax', 'No query follows AS.');
   }
 

@@ -4,7 +4,7 @@ import { joined, splitAt, sql, type Term, TermReader } from '../terms.js';
 import { namesIn } from './create.js';
 import type { Feed, Statement } from './statement.js';
 
-// Each of these is put as the SELECTs that would compute its new values.
+// Reads UPDATE, DELETE and MERGE, each as the SELECTs that would compute its new values.
 
 export function readUpdate(reader: TermReader): Statement {
   reader.takes('UPDATE');
@@ -14,7 +14,7 @@ export function readUpdate(reader: TermReader): Statement {
 
   const assignments = reader.until('FROM', 'WHERE');
   const from = reader.takes('FROM') ? sql`${target}, ${reader.until('WHERE')}` : target;
-  const feed = assigning(assignments, target, from);
+  const feed = assignmentFeed(assignments, target, from);
 
   return edit('UPDATE', target, [{ ...feed, query: sql`${feed.query} ${reader.rest()}` }]);
 }
@@ -68,8 +68,8 @@ export function readMerge(reader: TermReader): Statement {
     } else {
       feeds.push(
         isUpdate
-          ? assigning(action.rest(), target, hasNoSource ? target : both)
-          : inserting(action, source),
+          ? assignmentFeed(action.rest(), target, hasNoSource ? target : both)
+          : insertFeed(action, source),
       );
     }
   }
@@ -88,7 +88,7 @@ function edit(operation: string, target: Term[], feeds: Feed[]): Statement {
   };
 }
 
-function assigning(list: Term[], target: Term[], from: Term[]): Feed {
+function assignmentFeed(list: Term[], target: Term[], from: Term[]): Feed {
   const last = target.at(-1);
   const targetNames = [
     ...new TermReader(target).name(),
@@ -100,7 +100,7 @@ function assigning(list: Term[], target: Term[], from: Term[]): Feed {
     const parts = reader.name().map((part) => part.toLowerCase());
     expect(reader, '=');
 
-    // Before the column may stand the target's name, and after it a struct's field.
+    // The column may be preceded by the target's name, and followed by a struct's field.
     const column = parts.find(
       (part, index) => index === parts.length - 1 || !targetNames.includes(part),
     );
@@ -114,7 +114,7 @@ function assigning(list: Term[], target: Term[], from: Term[]): Feed {
   };
 }
 
-function inserting(action: TermReader, source: Term[]): Feed {
+function insertFeed(action: TermReader, source: Term[]): Feed {
   const columns = action.group();
   expect(action, 'VALUES');
 

@@ -1,3 +1,5 @@
+// Reads the statements that load a table: INSERT, COPY INTO and LOAD DATA.
+
 import { SqlError } from '../lineage.js';
 import { type TableReference, toReference } from '../names.js';
 import { findKeyword, splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
@@ -26,7 +28,7 @@ export function readInsert(reader: TermReader): Statement {
   return { operation: 'INSERT', writes, feeds: [isDirectory ? { ...feed, naming: 'name' } : feed] };
 }
 
-/** `FROM s INSERT INTO a SELECT x INSERT INTO b SELECT y` is a statement for each target. */
+/** Splits `FROM s INSERT INTO a SELECT x INSERT INTO b SELECT y` into a statement for each target. */
 export function readInserts(from: Term[], body: Term[]): Statement[] {
   return splitAt('INSERT', body)
     .slice(1)
@@ -71,7 +73,7 @@ export function readLoad(reader: TermReader): Statement {
   return { operation: 'COPY', reads, writes: toReference(reader.name()), feeds: [] };
 }
 
-/** Reads what stands between an INSERT's target and its query, and then the query. */
+/** Reads the clauses between an INSERT's target and its query, and then the query. */
 function readFeed(reader: TermReader): Feed {
   let naming: Feed['naming'] = 'position';
   let except: string[] = [];
@@ -81,7 +83,7 @@ function readFeed(reader: TermReader): Feed {
     if (reader.peek() === undefined) throw new SqlError('syntax', 'The INSERT has no query.');
 
     if (reader.takes('PARTITION')) {
-      // A partition that is given a value takes none of the query's columns.
+      // A partition column with a fixed value is not filled by the query.
       const fixed = splitAt(',', reader.group() ?? []).filter((entry) => entry.length > 1);
 
       except = fixed.flatMap(namesIn);
@@ -97,7 +99,7 @@ function readFeed(reader: TermReader): Feed {
   return { query: reader.rest(), naming, except };
 }
 
-/** `WITH (…)` gives options, and a subquery can stand inside REPLACE WHERE. */
+/** Not misled by `WITH (…)`, which gives options, or by a subquery inside REPLACE WHERE. */
 function isQueryNext(reader: TermReader): boolean {
   const next = reader.peek();
 
@@ -113,7 +115,7 @@ function isQueryNext(reader: TermReader): boolean {
   return startsQuery(next);
 }
 
-/** It follows DIRECTORY, or is the option `path`. */
+/** The location comes right after DIRECTORY, or else in the option `path`. */
 function directoryIn(terms: Term[]): TableReference | undefined {
   const [first] = terms;
   if (first?.kind === 'string') return pathAt(first);

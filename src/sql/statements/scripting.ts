@@ -12,7 +12,7 @@ const WITHOUT_LINEAGE = new Set(
 const RUNNING_UNSEEN_SQL = ['EXECUTE', 'CALL', 'CACHE'];
 const TAKING_A_VALUE = ['SET', 'DECLARE', 'UNTIL'];
 
-/** A statement that moves no data. Undefined if it is none of those. */
+/** Reads a statement that moves no data, such as SET or GRANT. Undefined for any other. */
 export function readCommand(terms: Term[]): Statement | undefined {
   const operation = terms[0]?.key ?? '';
   if (!WITHOUT_LINEAGE.has(operation)) return undefined;
@@ -30,7 +30,10 @@ export function readCommand(terms: Term[]): Statement | undefined {
   };
 }
 
-/** Takes the blocks and branches off a statement, as if it ran. Their conditions stand as statements before it. */
+/**
+ * Strips BEGIN, IF, loops and the like from a statement, assuming that every branch runs. A
+ * condition that reads a table or declares a variable is returned as a statement of its own.
+ */
 export function readControlFlow(terms: Term[]): { conditions: Statement[]; body: Term[] } {
   const reader = new TermReader(terms);
   const conditions: Statement[] = [];

@@ -8,8 +8,8 @@ import { readCopy, readInsert, readInserts, readLoad } from './loads.js';
 import { readCommand, readControlFlow } from './scripting.js';
 import type { Statement } from './statement.js';
 
-// The parser refuses many of Databricks' ordinary headers, and accepts text that is not SQL. So a
-// statement's outline is read here, and the parser is given only its queries.
+// The parser rejects many ordinary Databricks statement headers, and accepts text that is not SQL.
+// So each statement's outline is read by hand here, and the parser is given only its queries.
 
 const READERS = new Map<string, (reader: TermReader) => Statement>([
   ['INSERT', readInsert],
@@ -23,9 +23,9 @@ const READERS = new Map<string, (reader: TermReader) => Statement>([
   ['COPY', readCopy],
   ['LOAD', readLoad],
   ['USE', readUse],
-  ['TRUNCATE', readChange],
-  ['ALTER', readChange],
-  ['DROP', readChange],
+  ['TRUNCATE', readAlteration],
+  ['ALTER', readAlteration],
+  ['DROP', readAlteration],
 ]);
 
 export function toStatements(script: Term[]): Statement[] {
@@ -36,7 +36,7 @@ export function toStatements(script: Term[]): Statement[] {
     );
 }
 
-/** A pipeline's flow is a name for the statement after it. */
+/** Drops `CREATE FLOW name AS`, which only names the pipeline statement after it. */
 function withoutFlowName(terms: Term[]): Term[] {
   const reader = new TermReader(terms);
   reader.skipAny('CREATE', 'OR', 'REFRESH', 'REPLACE');
@@ -66,7 +66,7 @@ function readStatement(terms: Term[]): Statement[] {
   throw new SqlError('not_sql', 'It does not start as any SQL statement does.');
 }
 
-/** These words are not reserved, so they count only where a statement could start. */
+/** Finds an INSERT, MERGE, UPDATE or DELETE. They are not reserved words, so context decides. */
 function findVerb(terms: Term[]): number {
   const at = terms.findIndex(({ key }, index) => {
     const next = terms[index + 1]?.key ?? '';
@@ -79,7 +79,7 @@ function findVerb(terms: Term[]): number {
   return at === -1 || findKeyword(terms, ['SELECT']) < at ? terms.length : at;
 }
 
-/** CTEs, or Hive's one FROM for several INSERTs, stand before the verb. */
+/** Reads a statement whose verb comes after CTEs, or after Hive's one FROM for several INSERTs. */
 function readPrefixed(terms: Term[], verb: number): Statement[] {
   const from = Math.min(findKeyword(terms, ['FROM']), verb);
   const ctes = terms.slice(0, from);
@@ -119,7 +119,7 @@ function readUse(reader: TermReader): Statement {
   };
 }
 
-function readChange(reader: TermReader): Statement {
+function readAlteration(reader: TermReader): Statement {
   const [operation = ''] = reader.skipAny('TRUNCATE', 'ALTER', 'DROP');
 
   reader.skipAny('MATERIALIZED', 'STREAMING');

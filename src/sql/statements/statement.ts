@@ -5,8 +5,12 @@ import type { Term } from '../terms.js';
 export interface Feed<Query = Term[]> {
   query: Query;
   /**
-   * A list names them in order. `position` goes by the target's own columns, less `except`, and
-   * `name` by the outputs' names. `match` also leaves out what the target lacks. A `filter` gives none.
+   * How the query's outputs map to the target's columns:
+   * - a list names them, in order
+   * - `position`: the target's own columns, in order, without those in `except`
+   * - `name`: the outputs' own names
+   * - `match`: the same, but only those that the target has
+   * - `filter`: none, since the query only selects rows
    */
   naming: string[] | 'position' | 'name' | 'match' | 'filter';
   except?: string[];
@@ -18,14 +22,14 @@ export interface Statement<Query = Term[]> {
   feeds: Feed<Query>[];
   writes?: TableReference;
   changes?: TableReference;
-  /** Read whole, with no query. */
+  /** A table or location that is read whole, without a query. */
   reads?: TableReference;
   isTemporary?: boolean;
-  /** It gives the target its columns. */
+  /** Whether it defines the target's columns. */
   creates?: boolean;
-  /** Its queries name the target only to see its old values. */
+  /** Whether its queries read the target only for its old values, which is not lineage. */
   editsInPlace?: boolean;
-  /** It may read tables that its feeds do not show. */
+  /** Whether it may read tables that its feeds do not show. */
   isOpaque?: boolean;
   /** The variables that it brings into scope. */
   declares?: string[];
