@@ -1,6 +1,6 @@
 import { type ErrorKind, isKind, LakemapError } from '../model/errors.js';
 
-/** How far a connection got. Each is for someone else to cure. These are public, in `doctor`. */
+/** The stage at which a connection failed. `doctor` prints these names, so they are public. */
 export type ConnectionFailure =
   | 'dns'
   | 'network'
@@ -28,7 +28,7 @@ export class ConnectionError extends LakemapError {
   }
 }
 
-/** For what signing in throws: unless the way there was at fault, a final error is the login's. */
+/** Marks a permanent error from signing in as a login failure, unless the network caused it. */
 export function asLoginFailure(error: unknown): unknown {
   if (error instanceof ConnectionError || !isKind(error, 'invalid')) return error;
 

@@ -3,8 +3,8 @@ import { ConnectionError, type ConnectionFailure } from './connection-error.js';
 import type { NetworkSettings } from './settings.js';
 import { readExtraAuthorities } from './trust.js';
 
-/** What was called, in the words of the person who configured it. */
-export interface Target {
+/** How error messages refer to a service and to its config keys. */
+export interface ServiceNames {
   /** An origin, or such as "the webhook". Never a whole address, which can hold a secret. */
   name: string;
   /** The config key or keys that its address comes from. */
@@ -48,7 +48,7 @@ const PROXY_FAULTS = {
 
 type ProxyCode = keyof typeof PROXY_FAULTS;
 
-/** All is in the code and the message: nothing else survives the driver's wrapping of errors. */
+/** It has only a code and a message, since the Databricks driver keeps nothing else of an error. */
 export class ProxyError extends Error {
   readonly code: ProxyCode;
 
@@ -62,24 +62,28 @@ export function isCertificateFault(code: string): boolean {
   return /CERT|^UNABLE_TO_(VERIFY|GET_ISSUER)|^INVALID_(CA|PURPOSE)$/.test(code);
 }
 
-/** For a request that got no answer. */
+/** Explains why a request got no reply. */
 export function classifyNetworkError(
   error: unknown,
-  target: Target,
+  target: ServiceNames,
   network: NetworkSettings,
 ): LakemapError {
   if (error instanceof LakemapError) return error;
 
   const { name, addressKey } = target;
 
-  // node-fetch puts the whole address first, and a link's query is a credential.
-  const said = messageOf(error).replace(/^.*?https?:\/\/\S+( failed, reason:)? /, '');
-  const code = codeOf(error) ?? said;
+  // node-fetch starts its message with the URL, and a download link's query is a credential.
+  const reason = messageOf(error).replace(/^.*?https?:\/\/\S+( failed, reason:)? /, '');
+  const code = codeOf(error) ?? reason;
 
   if (Object.hasOwn(PROXY_FAULTS, code)) {
     const [kind, failure, cure] = PROXY_FAULTS[code as ProxyCode];
 
-    return new ConnectionError(kind, { failure, problem: `Cannot reach ${name}: ${said}.`, cure });
+    return new ConnectionError(kind, {
+      failure,
+      problem: `Cannot reach ${name}: ${reason}.`,
+      cure,
+    });
   }
 
   if (isCertificateFault(code)) {
@@ -107,7 +111,7 @@ export function classifyNetworkError(
   });
 }
 
-function cureForCertificate(code: string, target: Target, network: NetworkSettings): string {
+function cureForCertificate(code: string, target: ServiceNames, network: NetworkSettings): string {
   if (code.includes('ALERT')) return 'Give a certificate that the service accepts, with its key.';
   if (code.includes('ALTNAME')) return `It is for another host. Check ${target.addressKey}.`;
 

@@ -1,7 +1,7 @@
 import { LakemapError } from '../model/errors.js';
 import { digest } from '../text/digest.js';
 
-/** The tokens that one walk through a list has followed. One that comes twice would never end it. */
+/** Remembers a listing's page tokens, because one that comes twice would make it loop for ever. */
 export class PageTokens {
   readonly #doing: string;
   readonly #followed = new Set<string>();
@@ -11,7 +11,7 @@ export class PageTokens {
     this.#doing = doing;
   }
 
-  /** Gives back a token that is new. For a list that pages by offset, pass the page's own text. */
+  /** Returns the token, or throws if it is a repeat. For paging by offset, pass the page's text. */
   follow(token: string): string {
     const key = digest(token);
 

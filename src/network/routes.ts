@@ -1,7 +1,8 @@
+import type { ClientRequestArgs } from 'node:http';
 import { BlockList, isIP } from 'node:net';
 import type { NetworkSettings, ProxySetting } from './settings.js';
 
-export interface RequestTarget {
+export interface Destination {
   isSecure: boolean;
   host: string;
   port: number;
@@ -9,44 +10,49 @@ export interface RequestTarget {
 
 const LOOPBACK_RANGES = ['127.0.0.0/8', '::1', '0.0.0.0'];
 
+export function destinationOf({ host, port }: ClientRequestArgs, isSecure: boolean): Destination {
+  return { isSecure, host: normaliseHost(host ?? ''), port: Number(port || (isSecure ? 443 : 80)) };
+}
+
 /** Undefined means that the connection is made directly. */
 export function proxyFor(
   network: NetworkSettings,
-  { isSecure, host, port }: RequestTarget,
+  { isSecure, host, port }: Destination,
 ): ProxySetting | undefined {
   const proxy = isSecure ? network.httpsProxy : network.httpProxy;
   if (proxy === undefined || isLoopback(host)) return undefined;
 
   const entries = network.noProxy.split(/[\s,]+/).filter(Boolean);
 
-  return entries.some((entry) => exempts(entry, bare(host), port)) ? undefined : proxy;
+  return entries.some((entry) => matchesNoProxy(entry, normaliseHost(host), port))
+    ? undefined
+    : proxy;
 }
 
 export function isLoopback(host: string): boolean {
-  const name = bare(host);
+  const name = normaliseHost(host);
 
   return /(^|\.)localhost$/.test(name) || LOOPBACK_RANGES.some((range) => isInRange(name, range));
 }
 
-/** A host as it is compared and dialled: in lower case, with no brackets and no final dot. */
-export function bare(host: string): string {
+/** Hosts are compared and dialled in lower case, with no brackets and no final dot. */
+function normaliseHost(host: string): string {
   return host.toLowerCase().replace(/^\[|\]$|\.$/g, '');
 }
 
-/** Whether one entry of NO_PROXY covers a host. */
-function exempts(entry: string, host: string, port: number): boolean {
+function matchesNoProxy(entry: string, host: string, port: number): boolean {
   const [, written = entry, onlyPort] = /^(\[.*\]|[^:]*):(\d+)$/.exec(entry) ?? [];
 
   if (onlyPort !== undefined && Number(onlyPort) !== port) return false;
   if (written === '*') return true;
-  if (isIP(host)) return isInRange(host, bare(written));
+  if (isIP(host)) return isInRange(host, normaliseHost(written));
 
-  const domain = bare(written).replace(/^\*?\./, '');
+  const domain = normaliseHost(written).replace(/^\*?\./, '');
 
   return host === domain || host.endsWith(`.${domain}`);
 }
 
-/** `range` is an address or a CIDR block. Anything else holds no address. */
+/** `range` is an address or a CIDR block. Any other text matches nothing. */
 function isInRange(address: string, range: string): boolean {
   const [, first = '', bits] = /^([^/]*)(?:\/(\d+))?$/.exec(range) ?? [];
   const width = isIP(first) === 4 ? 32 : 128;

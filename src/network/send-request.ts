@@ -1,12 +1,7 @@
-import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
-import https from 'node:https';
-import { buffer } from 'node:stream/consumers';
-import { promisify } from 'node:util';
-import { gunzip } from 'node:zlib';
-import { codeOf } from '../model/errors.js';
-import { sharedAgents } from './agents.js';
-import { classifyNetworkError, type Target } from './failures.js';
-import { basicLoginOf, type NetworkSettings } from './settings.js';
+import type { IncomingHttpHeaders } from 'node:http';
+import type { RetryOptions } from 'got';
+import { classifyNetworkError, type ServiceNames } from './failures.js';
+import { basicAuthOf, type NetworkSettings } from './settings.js';
 import type { TlsSettings } from './trust.js';
 
 export interface OutboundRequest {
@@ -19,7 +14,7 @@ export interface OutboundRequest {
   timeoutMs: number;
   signal?: AbortSignal | undefined;
   tls?: TlsSettings;
-  target: Target;
+  target: ServiceNames;
 }
 
 export interface Reply {
@@ -29,95 +24,53 @@ export interface Reply {
   body: string;
 }
 
+/** A server can close an idle connection just as it is reused. Only then is a GET sent again. */
+const RETRY_ON_STALE_SOCKET: Partial<RetryOptions> = {
+  calculateDelay: ({ error: { code, options, request, response } }) =>
+    Number(
+      code === 'ECONNRESET' &&
+        options.method === 'GET' &&
+        request?.reusedSocket === true &&
+        !response,
+    ),
+};
+
 /**
- * One HTTP request, by the route that the settings give and over a kept connection. Any status is
- * a reply, and no redirect is followed. With no reply it throws a classified error, or the
- * signal's reason.
+ * Sends one HTTP request, through a proxy if the settings say so. Any status is a reply, and no
+ * redirect is followed. With no reply it throws a classified error, or the signal's reason.
  */
 export async function sendRequest(
   network: NetworkSettings,
-  request: OutboundRequest,
+  { url, method = 'GET', headers, body, timeoutMs, signal, tls, target }: OutboundRequest,
 ): Promise<Reply> {
-  const { signal, timeoutMs, target } = request;
-  signal?.throwIfAborted();
-
-  const stop = new AbortController();
-  const onAbort = (): void => stop.abort(signal?.reason);
-  const timer = setTimeout(
-    () => stop.abort(new Error(`no answer in ${timeoutMs / 1000} s`)),
-    timeoutMs,
-  );
-
-  signal?.addEventListener('abort', onAbort);
+  // These take 0.1 s to load, and most commands send nothing.
+  const [{ got }, { sharedAgents }] = await Promise.all([import('got'), import('./agents.js')]);
+  const { httpAgent, httpsAgent } = sharedAgents(network, tls);
 
   try {
-    return await readReply(await start(network, request, stop.signal));
+    // got would send the user and password without decoding them.
+    const login = basicAuthOf(new URL(url));
+
+    const response = await got(Object.assign(new URL(url), { username: '', password: '' }), {
+      method,
+      headers: { 'user-agent': 'lakemap', authorization: login && `Basic ${login}`, ...headers },
+      body,
+      signal,
+      agent: { http: httpAgent, https: httpsAgent },
+      timeout: { request: timeoutMs },
+      retry: RETRY_ON_STALE_SOCKET,
+      followRedirect: false,
+      throwHttpErrors: false,
+    });
+
+    return { status: response.statusCode, headers: response.headers, body: response.body };
   } catch (error) {
     signal?.throwIfAborted();
 
-    throw classifyNetworkError(stop.signal.reason ?? error, target, network);
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', onAbort);
+    // got wraps the error that it met, and gives a code to one that had none.
+    const { name, cause = error } = error as Error;
+    const failure = name === 'TimeoutError' ? `no answer in ${timeoutMs / 1000} s` : cause;
+
+    throw classifyNetworkError(failure, target, network);
   }
-}
-
-function start(
-  network: NetworkSettings,
-  request: OutboundRequest,
-  signal: AbortSignal,
-): Promise<IncomingMessage> {
-  const { method = 'GET', body } = request;
-  const { httpAgent, httpsAgent } = sharedAgents(network, request.tls);
-
-  const url = new URL(request.url);
-  const login = basicLoginOf(url);
-  url.username = '';
-  url.password = '';
-
-  const headers = {
-    'user-agent': 'lakemap',
-    'accept-encoding': 'gzip',
-    ...(login !== undefined && { authorization: `Basic ${login}` }),
-    ...(body !== undefined && { 'content-length': Buffer.byteLength(body) }),
-    ...request.headers,
-  };
-
-  return new Promise((resolve, reject) => {
-    const outgoing =
-      url.protocol === 'https:'
-        ? https.request(url, { method, headers, signal, agent: httpsAgent })
-        : http.request(url, { method, headers, signal, agent: httpAgent });
-
-    let isAnswered = false;
-
-    // A request that is still waiting for its socket would not say that it was aborted.
-    signal.addEventListener('abort', () => reject(signal.reason));
-
-    outgoing.on('response', (response) => {
-      isAnswered = true;
-
-      // A refusal by the proxy has already been thrown, and nobody reads its page.
-      resolve(response.statusCode === 407 ? response.resume() : response);
-    });
-
-    outgoing.on('error', (error) => {
-      // The other side can close a kept connection just as it is used again.
-      const wasStale = outgoing.reusedSocket && !isAnswered && codeOf(error) === 'ECONNRESET';
-
-      if (wasStale && method === 'GET') resolve(start(network, request, signal));
-      else reject(error);
-    });
-
-    outgoing.end(body);
-  });
-}
-
-async function readReply(response: IncomingMessage): Promise<Reply> {
-  const { statusCode: status = 0, headers } = response;
-
-  const bytes = await buffer(response);
-  const isPacked = headers['content-encoding'] === 'gzip' && bytes.length > 0;
-
-  return { status, headers, body: String(isPacked ? await promisify(gunzip)(bytes) : bytes) };
 }

@@ -1,6 +1,6 @@
 import { LakemapError, messageOf } from '../model/errors.js';
 
-/** A service that answers other requests has no usable answer to this one. It costs only its scope. */
+/** One request keeps failing while the service answers others. Only its scope is left unread. */
 export class ServiceFault extends LakemapError {
   constructor(message: string, cause?: unknown) {
     super('missing', message, { cause });
@@ -8,8 +8,9 @@ export class ServiceFault extends LakemapError {
 }
 
 /**
- * A server error can be about one object or about all. If `attempt` meets one again after `control`
- * has been answered, it is a `ServiceFault`. In an outage `control` throws, and the step is retried.
+ * Tells a broken object from an outage. After a server error it sends `control`, a simple request.
+ * In an outage that throws too, and the step is retried. Otherwise `attempt` is made once more,
+ * and a second server error becomes a `ServiceFault`.
  */
 export async function isolatingFaults<Result>(
   attempt: () => Promise<Result>,

@@ -1,12 +1,13 @@
+import { unescape as percentDecode } from 'node:querystring';
 import type { Environment } from '../config/environment.js';
 
 export interface ProxySetting {
-  /** The variable or key that gave it, for messages. The address itself can hold a password. */
+  /** The variable or config key. Messages name this, since the address can hold a password. */
   name: string;
   address: string;
 }
 
-/** How this machine reaches other hosts. A proxy that is never needed is never judged. */
+/** How this machine reaches other hosts. A proxy's address is validated only when it is used. */
 export interface NetworkSettings {
   httpsProxy: ProxySetting | undefined;
   httpProxy: ProxySetting | undefined;
@@ -23,7 +24,7 @@ export function networkSettings(env: Environment): NetworkSettings {
   };
 }
 
-/** Undefined unless it is an HTTP or HTTPS proxy. As for curl, the scheme may be left out. */
+/** Undefined unless it is an HTTP or HTTPS proxy. As in curl, the scheme may be left out. */
 export function parseProxyAddress(address: string): URL | undefined {
   const written = address.includes('://') ? address : `http://${address}`;
   if (!/^https?:\/\//i.test(written) || !URL.canParse(written)) return undefined;
@@ -35,12 +36,13 @@ export function parseProxyAddress(address: string): URL | undefined {
 }
 
 /** What Basic authentication sends for the user and password in an address, if it has any. */
-export function basicLoginOf({ username, password }: URL): string | undefined {
+export function basicAuthOf({ username, password }: URL): string | undefined {
   if (username === '' && password === '') return undefined;
 
-  return Buffer.from(`${unescaped(username)}:${unescaped(password)}`).toString('base64');
+  return Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64');
 }
 
+/** Each form in which a proxy's password could appear in a message. */
 export function proxySecrets({ httpsProxy, httpProxy }: NetworkSettings): (string | undefined)[] {
   return [httpsProxy, httpProxy].flatMap((proxy) => {
     if (!proxy?.address.includes('@')) return [];
@@ -50,7 +52,7 @@ export function proxySecrets({ httpsProxy, httpProxy }: NetworkSettings): (strin
     return [
       proxy.address,
       url?.password ? `:${url.password}@` : undefined,
-      url && basicLoginOf(url),
+      url && basicAuthOf(url),
     ];
   });
 }
@@ -63,12 +65,4 @@ function proxyIn(env: Environment, variable: string): ProxySetting | undefined {
   }
 
   return undefined;
-}
-
-function unescaped(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }

@@ -1,127 +1,106 @@
 import { once } from 'node:events';
-import { type IncomingMessage, request } from 'node:http';
+import type { ClientRequest } from 'node:http';
 import { connect, isIP, type Socket } from 'node:net';
-import { type ConnectionOptions, connect as connectTls, type SecureContext } from 'node:tls';
+import { type ConnectionOptions, connect as connectTls } from 'node:tls';
+import { HttpsProxyAgent } from 'https-proxy-agent';
 import { codeOf, messageOf } from '../model/errors.js';
 import { isCertificateFault, ProxyError } from './failures.js';
-import { bare, type RequestTarget } from './routes.js';
-import { basicLoginOf, type ProxySetting, parseProxyAddress } from './settings.js';
+import { isRetryableStatus } from './http-statuses.js';
+import { type Destination, destinationOf } from './routes.js';
+import { basicAuthOf, type ProxySetting, parseProxyAddress } from './settings.js';
 
-/** A firewall that drops packets would otherwise hold each attempt for minutes. */
-const CONNECT_TIMEOUT_MS = 20_000;
+/** The signal is aborted when connecting has taken too long. */
+export type SocketOptions = ConnectionOptions & { signal: AbortSignal };
 
-/** Shorter than the AWS SDK's own limit, which would hide that the proxy is at fault. */
-const PROXY_TIMEOUT_MS = 8000;
-
-export function openSocket(host: string, port: number, ms = CONNECT_TIMEOUT_MS): Promise<Socket> {
-  return whenReady(connect({ host, port, noDelay: true }), 'connect', ms);
-}
-
-export function startTls(
-  socket: Socket,
-  host: string,
-  options: ConnectionOptions,
+export async function openSocket(
+  { isSecure, host, port }: Destination,
+  options: SocketOptions,
 ): Promise<Socket> {
-  const servername = isIP(host) ? undefined : host;
-  const secured = connectTls({ ...options, socket, host, servername });
+  const socket = isSecure
+    ? connectTls({ ...options, host, port, servername: isIP(host) ? undefined : host })
+    : connect({ host, port, signal: options.signal });
 
-  return whenReady(secured, 'secureConnect', CONNECT_TIMEOUT_MS);
+  await once(socket, isSecure ? 'secureConnect' : 'connect').catch((error: unknown) => {
+    throw options.signal.aborted
+      ? Object.assign(new Error('The connection timed out.'), { code: 'ETIMEDOUT' })
+      : error;
+  });
+
+  return socket.setNoDelay();
 }
 
-export async function openProxySocket(
-  proxy: ProxySetting,
-  secureContext: SecureContext,
-): Promise<Socket> {
-  const url = addressOf(proxy);
-  const host = bare(url.hostname);
-  const isSecure = url.protocol === 'https:';
+export function openProxySocket(proxy: ProxySetting, options: SocketOptions): Promise<Socket> {
+  const { protocol, hostname, port } = urlOf(proxy);
 
-  try {
-    const port = Number(url.port || (isSecure ? 443 : 80));
-    const socket = await openSocket(host, port, PROXY_TIMEOUT_MS);
-
-    return isSecure ? await startTls(socket, host, { secureContext }) : socket;
-  } catch (error) {
-    const reason = codeOf(error) ?? messageOf(error);
-
-    throw isCertificateFault(reason)
-      ? new ProxyError(
-          'PROXY_UNTRUSTED',
-          `the certificate of ${nameOf(proxy)} is not trusted (${reason})`,
-        )
-      : new ProxyError('PROXY_UNREACHABLE', `${nameOf(proxy)} does not answer (${reason})`);
-  }
+  return openSocket(destinationOf({ host: hostname, port }, protocol === 'https:'), options).catch(
+    (error: unknown) => Promise.reject(unreachable(proxy, error, options)),
+  );
 }
 
-/** A socket that the proxy has joined to the destination. Only the proxy looks its name up. */
+/** A plain socket that the proxy has joined to the destination. Only the proxy resolves its name. */
 export async function openTunnel(
   proxy: ProxySetting,
-  { host, port }: RequestTarget,
-  secureContext: SecureContext,
+  request: ClientRequest,
+  { host, port }: Destination,
+  options: SocketOptions,
 ): Promise<Socket> {
-  const socket = await openProxySocket(proxy, secureContext);
-  const authority = `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
+  // The library's debug log prints the address that it is given, so that holds no password.
+  const agent = new HttpsProxyAgent(urlOf(proxy).origin, {
+    ...options,
+    keepAlive: true,
+    headers: authHeaders(proxy),
+  });
 
-  const asking = request({
-    method: 'CONNECT',
-    path: authority,
-    headers: { host: authority, connection: 'keep-alive', ...loginHeaders(proxy) },
-    createConnection: () => socket,
-  }).end();
+  const [[{ statusCode: status }], socket] = await Promise.all([
+    once(agent, 'proxyConnect'),
+    agent.connect(request, { host, port, secureEndpoint: false }),
+  ]).catch((error: unknown) => Promise.reject(unreachable(proxy, error, options)));
 
-  const signal = AbortSignal.timeout(CONNECT_TIMEOUT_MS);
-  const status = await once(asking, 'connect', { signal }).then(
-    ([reply]) => (reply as IncomingMessage).statusCode ?? 0,
-    (error) => (signal.aborted ? 'ETIMEDOUT' : (codeOf(error) ?? messageOf(error))),
-  );
+  // The library would pass a refusal on as the service's reply, where a 403 means a refused token.
+  if (status === 200) return socket;
+  if (status === 407) throw loginRefused(proxy);
 
-  if (typeof status === 'number' && status >= 200 && status < 300) return socket;
+  const detail = `connect to ${isIP(host) === 6 ? `[${host}]` : host}:${port} (HTTP ${status})`;
 
-  asking.on('error', () => {});
-  socket.destroy();
-
-  throw tunnelFailure(proxy, authority, status);
+  throw isRetryableStatus(status)
+    ? new ProxyError('PROXY_GATEWAY', `${nameOf(proxy)} could not ${detail}`)
+    : new ProxyError('PROXY_REFUSED', `${nameOf(proxy)} refused to ${detail}`);
 }
 
-export function loginHeaders(proxy: ProxySetting): Record<string, string> {
+/** Proxies seldom allow a tunnel to a plain HTTP port, so such a request is sent to the proxy itself. */
+export function forwardThrough(proxy: ProxySetting, request: ClientRequest): void {
+  request.path = `http://${request.getHeader('host')}${request.path}`;
+  for (const header of Object.entries(authHeaders(proxy))) request.setHeader(...header);
+
+  // This listener runs first, so the caller gets the error before it sees the response.
+  request.prependOnceListener('response', (response) => {
+    if (response.statusCode === 407) request.emit('error', loginRefused(proxy));
+  });
+}
+
+function authHeaders(proxy: ProxySetting): Record<string, string> {
   const url = parseProxyAddress(proxy.address);
-  const login = url && basicLoginOf(url);
+  const login = url && basicAuthOf(url);
 
   return login === undefined ? {} : { 'proxy-authorization': `Basic ${login}` };
 }
 
-export function loginRefusal(proxy: ProxySetting): ProxyError {
-  const what = 'proxy-authorization' in loginHeaders(proxy) ? 'refused the' : 'wants a';
+function loginRefused(proxy: ProxySetting): ProxyError {
+  const what = 'proxy-authorization' in authHeaders(proxy) ? 'refused the' : 'wants a';
 
   return new ProxyError('PROXY_LOGIN', `${nameOf(proxy)} ${what} user and password (HTTP 407)`);
 }
 
-function tunnelFailure(
-  proxy: ProxySetting,
-  authority: string,
-  status: number | string,
-): ProxyError {
-  if (status === 407) return loginRefusal(proxy);
+function unreachable(proxy: ProxySetting, error: unknown, { signal }: SocketOptions): ProxyError {
+  const reason = signal.aborted ? 'ETIMEDOUT' : (codeOf(error) ?? messageOf(error));
+  const name = nameOf(proxy);
 
-  if (typeof status === 'string') {
-    return new ProxyError(
-      'PROXY_UNREACHABLE',
-      `${nameOf(proxy)} gave no answer to CONNECT (${status})`,
-    );
-  }
-
-  return status >= 500 || status === 408 || status === 429
-    ? new ProxyError(
-        'PROXY_GATEWAY',
-        `${nameOf(proxy)} could not connect to ${authority} (HTTP ${status})`,
-      )
-    : new ProxyError(
-        'PROXY_REFUSED',
-        `${nameOf(proxy)} refused to connect to ${authority} (HTTP ${status})`,
-      );
+  return isCertificateFault(reason)
+    ? new ProxyError('PROXY_UNTRUSTED', `the certificate of ${name} is not trusted (${reason})`)
+    : new ProxyError('PROXY_UNREACHABLE', `${name} does not answer (${reason})`);
 }
 
-function addressOf({ name, address }: ProxySetting): URL {
+function urlOf({ name, address }: ProxySetting): URL {
   const url = parseProxyAddress(address);
   if (url) return url;
 
@@ -129,23 +108,5 @@ function addressOf({ name, address }: ProxySetting): URL {
 }
 
 function nameOf(proxy: ProxySetting): string {
-  return `the proxy ${addressOf(proxy).host} in ${proxy.name}`;
-}
-
-async function whenReady(socket: Socket, event: string, timeoutMs: number): Promise<Socket> {
-  const timer = setTimeout(() => {
-    socket.destroy(Object.assign(new Error('The connection timed out.'), { code: 'ETIMEDOUT' }));
-  }, timeoutMs);
-
-  try {
-    await once(socket, event);
-
-    return socket;
-  } catch (error) {
-    socket.destroy();
-
-    throw error;
-  } finally {
-    clearTimeout(timer);
-  }
+  return `the proxy ${urlOf(proxy).host} in ${proxy.name}`;
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import tls, { type SecureContext } from 'node:tls';
+import { remembered } from '../model/collections.js';
 import { codeOf, LakemapError, messageOf } from '../model/errors.js';
 import type { NetworkSettings } from './settings.js';
 
@@ -11,7 +12,10 @@ export interface TlsSettings {
   skipsVerification?: boolean | undefined;
 }
 
-/** Naming any authority makes Node forget all the others, so they are all named again. */
+/** Parsing the root authorities takes 40 ms, so each context is kept for the process. */
+const contexts = new Map<string, SecureContext>();
+const authorityFiles = new Map<string, string>();
+
 export function secureContextFor(
   network: NetworkSettings,
   { caCertificate, client }: TlsSettings,
@@ -19,11 +23,14 @@ export function secureContextFor(
   const added = [readExtraAuthorities(network), caCertificate].filter((pem) => pem !== undefined);
 
   try {
-    return tls.createSecureContext({
-      ca: added.length > 0 ? [...defaultAuthorities(), ...added] : undefined,
-      cert: client?.certificate,
-      key: client?.key,
-    });
+    return remembered(contexts, JSON.stringify([added, client]), () =>
+      tls.createSecureContext({
+        // Giving any authority makes Node drop its own, so those are given again.
+        ca: added.length > 0 ? [...defaultAuthorities(), ...added] : undefined,
+        cert: client?.certificate,
+        key: client?.key,
+      }),
+    );
   } catch (error) {
     throw new LakemapError(
       'invalid',
@@ -32,12 +39,12 @@ export function secureContextFor(
   }
 }
 
-/** Like Node, this passes over a file that is of no use. A certificate failure then says so. */
+/** Like Node, this ignores an unusable file. A later certificate failure then names the file. */
 export function readExtraAuthorities({ extraCaPath }: NetworkSettings): string | undefined {
   if (extraCaPath === undefined) return undefined;
 
   try {
-    const pem = readFileSync(extraCaPath, 'utf8');
+    const pem = remembered(authorityFiles, extraCaPath, (path) => readFileSync(path, 'utf8'));
 
     return pem.includes('-----BEGIN ') ? pem : undefined;
   } catch {
@@ -45,7 +52,7 @@ export function readExtraAuthorities({ extraCaPath }: NetworkSettings): string |
   }
 }
 
-/** Newer versions of Node can be told to trust the system's store, and say what is in it. */
+/** Newer versions of Node can be told to trust the system's store, and can list what it holds. */
 function defaultAuthorities(): readonly string[] {
   const { getCACertificates } = tls as { getCACertificates?: () => string[] };
 

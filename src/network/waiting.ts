@@ -17,8 +17,8 @@ export class Overdue extends LakemapError {
 }
 
 /**
- * Waits for one request. A silent service would look like a dead worker, so this shows liveness
- * meanwhile; the deadline is what keeps that from hiding a request that is stuck.
+ * Waits for one request, and sends heartbeats meanwhile so that a slow service does not look like
+ * a dead worker. The deadline keeps those heartbeats from hiding a request that is stuck.
  */
 export async function waitFor<Result>(
   request: Promise<Result>,
@@ -32,13 +32,13 @@ export async function waitFor<Result>(
 
   const onAbort = (): void => giveUp(watcher.signal.reason);
 
-  // A quick request ends before the first interval, and a long run of them must not look like silence.
+  // A quick request ends before the first interval, so a series of them would send no heartbeat.
   watcher.alive();
 
   const beat = setInterval(() => watcher.alive(), BEAT_INTERVAL_MS);
   const timer = deadline && setTimeout(() => giveUp(new Overdue(deadline)), deadline.ms);
 
-  // Every request in flight listens, which Node would take for a leak.
+  // Every request in flight adds a listener, which Node would warn of as a leak.
   setMaxListeners(0, watcher.signal);
   watcher.signal.addEventListener('abort', onAbort);
   if (watcher.signal.aborted) onAbort();

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { isKind, LakemapError } from '../model/errors.js';
+import { LakemapError } from '../model/errors.js';
 import { ConnectionError } from '../network/connection-error.js';
-import type { Target } from '../network/failures.js';
-import { classifyHttpStatus } from '../network/http-statuses.js';
+import type { ServiceNames } from '../network/failures.js';
+import { classifyHttpStatus, isRetryableStatus } from '../network/http-statuses.js';
+import { withRetries } from '../network/retries.js';
 import { type OutboundRequest, type Reply, sendRequest } from '../network/send-request.js';
 import type { TlsSettings } from '../network/trust.js';
 import { waitFor } from '../network/waiting.js';
@@ -13,20 +14,17 @@ import { ServerFault, type SinkParts } from './sink.js';
 export interface SinkServerSettings {
   /** Paths are added to it. It does not end in a slash. */
   url: string;
-  target: Target;
+  target: ServiceNames;
   headers: Record<string, string>;
   timeoutMs: number;
   tls: TlsSettings;
-  /** Quick tries after the first. Longer waits are Temporal's job, where people can see them. */
+  /** How many times a failed request is sent again, before the step's own retries. */
   retries: number;
-  /** If given, these statuses get the quick tries, and no others. */
+  /** If given, only these statuses are retried. */
   retriedStatuses?: number[];
 }
 
 export type ServerRequest = Pick<OutboundRequest, 'method' | 'headers' | 'body'> & { path: string };
-
-const FIRST_PAUSE_MS = 200;
-const LONGEST_PAUSE_MS = 30_000;
 
 const errorBody = z.object({ message: z.string() });
 
@@ -41,29 +39,27 @@ export class SinkServer {
   }
 
   /** An outage, throttling and a refused login are thrown. Any other status is a reply. */
-  async request(request: ServerRequest): Promise<Reply> {
+  request(request: ServerRequest): Promise<Reply> {
+    const { retries, retriedStatuses } = this.#settings;
     const { watcher } = this.#parts;
+    const backoff = { attempts: retries + 1, firstPauseMs: 200 };
+    let reply: Reply | undefined;
 
-    for (let attempt = 0; ; attempt += 1) {
-      let reply: Reply | undefined;
+    const shouldRetry = (): boolean => !reply || (retriedStatuses?.includes(reply.status) ?? true);
 
-      try {
+    return withRetries(
+      { busy: backoff, transient: backoff, longestPauseMs: 30_000, shouldRetry },
+      async () => {
+        reply = undefined;
         reply = await this.#send(request);
 
-        return this.#judged(reply);
-      } catch (error) {
-        if (!isKind(error, 'busy', 'transient')) throw error;
-        if (reply && this.#settings.retriedStatuses?.includes(reply.status) === false) throw error;
-
-        const pause = error.retryAfterMs ?? FIRST_PAUSE_MS * 2 ** attempt;
-        if (attempt >= this.#settings.retries || pause > LONGEST_PAUSE_MS) throw error;
-
-        await waitFor(sleep(pause, undefined, { signal: watcher.signal }), watcher);
-      }
-    }
+        return this.#checked(reply);
+      },
+      (ms) => waitFor(sleep(ms, undefined, { signal: watcher.signal }), watcher),
+    );
   }
 
-  /** A refusal, in the server's words. */
+  /** The status and the server's own explanation, redacted and cut short. */
   reasonOf({ status, body }: Reply): string {
     const said = errorBody.safeParse(parseJson(body)).data?.message ?? body;
     const gist = truncate(this.#parts.secrets.redact(said).replace(/\s+/g, ' ').trim(), 300);
@@ -71,7 +67,7 @@ export class SinkServer {
     return gist ? `HTTP ${status}: ${gist}` : `HTTP ${status}`;
   }
 
-  /** For a reply that is not the server's own answer to the request. */
+  /** The error for a reply that did not come from the expected kind of server. */
   unrecognised({ status }: Pick<Reply, 'status'>, expected: string): LakemapError {
     const { name, addressKey } = this.#settings.target;
 
@@ -102,7 +98,7 @@ export class SinkServer {
     );
   }
 
-  #judged(reply: Reply): Reply {
+  #checked(reply: Reply): Reply {
     const { target, retriedStatuses } = this.#settings;
     const { status } = reply;
 
@@ -121,12 +117,9 @@ export class SinkServer {
       );
     }
 
-    if (status >= 500 || status === 429 || status === 408) {
-      const error = classifyHttpStatus(
-        status,
-        reply.headers['retry-after'] ?? null,
-        `The request to ${target.name}`,
-      );
+    if (isRetryableStatus(status)) {
+      const doing = `The request to ${target.name}`;
+      const error = classifyHttpStatus(status, reply.headers['retry-after'], doing);
 
       throw error.kind === 'transient'
         ? new ServerFault(error, status, this.reasonOf(reply))

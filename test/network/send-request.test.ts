@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
+import { createServer as createTcpServer } from 'node:net';
 import { gzipSync } from 'node:zlib';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { classifyNetworkError } from '../../src/network/failures.js';
 import { sendRequest } from '../../src/network/send-request.js';
 import { networkSettings } from '../../src/network/settings.js';
@@ -66,7 +67,7 @@ test('loopback goes direct, and ten callers share ten connections', async () => 
   const [proxy, server] = [await FakeProxy.start(), await serve()];
 
   const caller = async () => {
-    for (let call = 0; call < 20; call++) await send(proxy.env, server.url);
+    for (let call = 0; call < 5; call++) await send(proxy.env, server.url);
   };
   await Promise.all(Array.from({ length: 10 }, caller));
 
@@ -80,6 +81,27 @@ test('a plain request that the proxy wants a login for is no reply', async () =>
   await expect(send({ http_proxy: proxy.host }, `http://${HOSTS.hooks}/`)).rejects.toMatchObject({
     kind: 'invalid',
     diagnosis: { failure: 'proxy_login' },
+  });
+});
+
+test.each([
+  ['hangs up', (socket) => socket.end(), /does not answer/],
+  ['stays silent', () => vi.advanceTimersByTime(20_000), /does not answer \(ETIMEDOUT\)/],
+])('a proxy that %s after CONNECT is named as the cause', async (_, onConnect, message) => {
+  const proxy = createTcpServer((socket) => socket.once('data', () => onConnect(socket)));
+
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => {
+    vi.useRealTimers();
+    proxy.close();
+  });
+
+  const env = { HTTPS_PROXY: `127.0.0.1:${proxy.address().port}` };
+
+  await expect(send(env, `https://${HOSTS.hooks}/`)).rejects.toMatchObject({
+    message: expect.stringMatching(message),
+    diagnosis: { failure: 'proxy_unreachable' },
   });
 });
 

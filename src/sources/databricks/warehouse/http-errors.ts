@@ -1,5 +1,5 @@
 import type { LakemapError } from '../../../model/errors.js';
-import type { Target } from '../../../network/failures.js';
+import type { ServiceNames } from '../../../network/failures.js';
 import { classifyHttpStatus } from '../../../network/http-statuses.js';
 
 export function classifyWorkspaceStatus(
@@ -10,6 +10,6 @@ export function classifyWorkspaceStatus(
   return classifyHttpStatus(status, retryAfter, doing, 'Check workspace_url and warehouse_id.');
 }
 
-export function targetOf(origin: string): Target {
+export function targetOf(origin: string): ServiceNames {
   return { name: origin, addressKey: 'workspace_url', caKey: 'ca_certificate_path' };
 }

@@ -3,6 +3,7 @@ import type { LakeFormation } from '@aws-sdk/client-lakeformation';
 import type { S3 } from '@aws-sdk/client-s3';
 import { STS } from '@aws-sdk/client-sts';
 import type { Secrets } from '../../../credentials/secrets.js';
+import { remembered } from '../../../model/collections.js';
 import { LakemapError } from '../../../model/errors.js';
 import type { ReadWatcher } from '../../../model/source.js';
 import { ConnectionError } from '../../../network/connection-error.js';
@@ -110,14 +111,11 @@ export class AwsClients {
       credentials.sessionToken,
     ]);
 
-    // With a date, the SDK would try to renew them itself.
+    // Given an expiry date, the SDK would try to renew the credentials itself.
     const { expiration, ...undated } = credentials;
 
-    const client =
-      this.#clients.get(key) ??
-      FACTORIES[service]({ ...this.session.clientSettings(region), credentials: undated });
-    this.#clients.set(key, client);
-
-    return client as Promise<Services[Name]>;
+    return remembered(this.#clients, key, () =>
+      FACTORIES[service]({ ...this.session.clientSettings(region), credentials: undated }),
+    ) as Promise<Services[Name]>;
   }
 }

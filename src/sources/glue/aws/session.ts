@@ -25,13 +25,12 @@ export interface ClientSettings {
   endpoint: string | undefined;
   maxAttempts: number;
   retryMode: string;
-  requestHandler: { connectionTimeout: number; socketTimeout: number } & Agents;
+  requestHandler: { socketTimeout: number } & Agents;
 }
 
 const RENEW_BEFORE_MS = 300_000;
-const CONNECT_TIMEOUT_MS = 10_000;
 
-// It would be printed past the log, by every process on Node 20, about versions that we do not use.
+// On Node 20 the SDK would print a warning, outside our log, about its own future versions.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
 
 /** A source's credentials, shared by all of a worker's shards and renewed along the whole chain. */
@@ -46,16 +45,13 @@ export class AwsSession {
     this.#secrets = secrets;
   }
 
-  /** For every client, so that the endpoint and the proxy apply to them all. */
+  /** Every client takes these, so that the endpoint and the proxy apply to them all. */
   clientSettings(region = this.access.region): ClientSettings {
     const { endpoint, attempts, retryMode, timeoutMs, network } = this.access;
 
-    // A client destroys its agents along with itself, so it cannot have the shared ones.
-    const requestHandler = {
-      connectionTimeout: CONNECT_TIMEOUT_MS,
-      socketTimeout: timeoutMs,
-      ...createAgents(network),
-    };
+    // A client destroys its agents along with itself, so it cannot have the shared ones. The agents
+    // limit the time to connect: the SDK's own limit would hide that a proxy is at fault.
+    const requestHandler = { socketTimeout: timeoutMs, ...createAgents(network) };
 
     return { region, endpoint, maxAttempts: attempts, retryMode, requestHandler };
   }
@@ -72,7 +68,7 @@ export class AwsSession {
     return this.#current;
   }
 
-  /** For credentials that AWS says have expired, whatever their date. */
+  /** Forgets credentials that AWS says have expired, whatever their expiry date. */
   discard(expired: Credentials): void {
     if (this.#current === expired) this.#current = undefined;
   }
@@ -85,7 +81,7 @@ export class AwsSession {
     const { region: _region, endpoint: _endpoint, ...transport } = settings;
 
     try {
-      return this.#guarded(
+      return this.#registerSecrets(
         keys ??
           (await fromNodeProviderChain({
             profile,
@@ -120,7 +116,7 @@ export class AwsSession {
         );
       }
 
-      return this.#guarded({
+      return this.#registerSecrets({
         accessKeyId: issued.AccessKeyId,
         secretAccessKey: issued.SecretAccessKey,
         sessionToken: issued.SessionToken,
@@ -133,7 +129,7 @@ export class AwsSession {
         this.access,
       );
 
-      // A refused role costs the whole source. As a denial it would be put down to one database.
+      // A refused role must fail the whole source. A denial would be blamed on one database.
       if (fault.kind !== 'denied' && fault.kind !== 'missing') throw fault;
 
       throw fault instanceof ConnectionError
@@ -144,7 +140,7 @@ export class AwsSession {
     }
   }
 
-  #guarded(credentials: Credentials): Credentials {
+  #registerSecrets(credentials: Credentials): Credentials {
     this.#secrets.add(credentials.secretAccessKey);
     this.#secrets.add(credentials.sessionToken);
 
