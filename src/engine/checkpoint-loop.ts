@@ -5,7 +5,7 @@ import type { View } from '../store/schema.js';
 import { type Checkpoint, listCheckpoints, moveCheckpoint } from './checkpoints.js';
 import type { Step } from './step.js';
 
-/** A resumable walk over some rows. */
+/** A resumable pass over some rows. */
 export interface Pass<Item> {
   /** Its rows come from the store, so they are masked already and do not count as the step's. */
   isHousekeeping?: boolean;
@@ -22,7 +22,7 @@ export interface Pass<Item> {
 
 /**
  * The loop that every step runs on. A page's rows, notes and cursor commit together or not at all,
- * so a crash costs the page in hand and nothing is counted twice. All that any source says passes
+ * so a crash costs the page in hand and nothing is counted twice. Everything from a source passes
  * through here on its way to the store, so this is where credentials are masked.
  */
 export async function pageThrough<Item>(
@@ -40,9 +40,9 @@ export async function pageThrough<Item>(
     checkpoint = await step.write(
       async (transaction) => {
         const moved = await moveCheckpoint(transaction, checkpoint, { cursor });
-        const remarks = (await pass.save(transaction, items, page)) ?? [];
+        const ownNotes = (await pass.save(transaction, items, page)) ?? [];
 
-        await step.note(transaction, start.source || null, [...notes, ...remarks]);
+        await step.note(transaction, start.source || null, [...notes, ...ownNotes]);
 
         return moved;
       },
@@ -56,7 +56,7 @@ export async function pageThrough<Item>(
   });
 }
 
-/** Takes a pass that needs no planning from wherever it stands to its end. */
+/** Plans a single pass if need be, and runs it from its checkpoint to its end. */
 export async function completePass<Item>(
   step: Step,
   { name, source = '' }: { name: string; source?: string },

@@ -2,7 +2,7 @@ import type { Selectable } from 'kysely';
 import { LakemapError } from '../model/errors.js';
 import type { StepName } from '../model/run.js';
 import type { Cursor, Slice } from '../model/source.js';
-import { inBatches } from '../store/batches.js';
+import { bulkInsert } from '../store/bulk-insert.js';
 import type { Tables, View } from '../store/schema.js';
 import { digest } from '../text/digest.js';
 
@@ -48,18 +48,12 @@ export async function planTasks({ db, run }: View, tasks: PlannedTask[]): Promis
     shard,
     position,
     task: JSON.stringify(task),
-    state: 'pending' as const,
+    state: 'pending',
     page: 0,
     cursor: cursor ? JSON.stringify(cursor) : null,
   }));
 
-  await inBatches(rows, (batch) =>
-    db
-      .insertInto('checkpoint')
-      .values(batch)
-      .onConflict((conflict) => conflict.doNothing())
-      .execute(),
-  );
+  await bulkInsert(db, 'checkpoint', rows, 'do nothing');
 }
 
 export async function listCheckpoints<Kind extends string>(
@@ -77,7 +71,7 @@ export async function listCheckpoints<Kind extends string>(
   return rows.map((row) => toCheckpoint<Kind>(row));
 }
 
-/** Those of a shard, and of the pieces that it was cut into, which are named `shard/piece`. */
+/** The checkpoints of a shard and of its pieces, which are shards named `shard/piece`. */
 export async function listWithPieces(
   { db, run }: View,
   { step, source, shard }: Shard,

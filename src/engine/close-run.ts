@@ -1,7 +1,7 @@
-import { countEstate } from '../features/inventory/store/counts.js';
 import { isKind } from '../model/errors.js';
 import type { Lease } from '../model/run.js';
 import { passLease, writeUnder } from './lease.js';
+import { countEstate } from './run-counts.js';
 import { listRunScopes } from './run-scopes.js';
 import { getRun, isCommitted, markCommitted, markFailed, pruneHistory } from './runs.js';
 import type { WorkerContext } from './worker-context.js';
@@ -31,7 +31,7 @@ export async function commitRun(
   await store.eraseDeleted();
 }
 
-/** Leaves the run for the next harvest to pick up. Says whether it was still ours to leave. */
+/** Leaves the run for the next harvest to pick up. Returns false if another workflow has taken it over. */
 export async function failRun(
   { store, config, sources }: WorkerContext,
   lease: Lease,

@@ -13,12 +13,12 @@ import { before } from './runs.js';
 import type { SourceRunState } from './source-run-state.js';
 import { type EventStream, putWatermark, readWatermark } from './watermarks.js';
 
-/** The part of a window that a run has to read. Every retry finds the same. */
+/** The part of a window that a run has to read. Every retry computes the same one. */
 export interface Increment {
   firstDay: Day;
-  /** What is stored of earlier days than this is kept, since the source no longer has them. */
+  /** The source no longer has earlier days than this, so what is stored of them is kept. */
   firstDayHeld(log: EventLog): Day;
-  /** Call it once all of that is stored. */
+  /** Moves the watermark. Call it once the whole increment is stored. */
   complete(transaction: View): Promise<void>;
 }
 

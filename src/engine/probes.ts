@@ -4,7 +4,7 @@ import type { View } from '../store/schema.js';
 /** What a run found when it first asked a source, or why it could not ask. */
 export type PinnedProbe = { probe: Probe } | { problem: string };
 
-/** The first answer stands, even if two attempts were asking at once. Says whether this was it. */
+/** Only the first probe is stored, even if two attempts ask at once. Returns whether this was it. */
 export async function pinProbe(
   { db, run }: View,
   source: string,

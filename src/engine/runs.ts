@@ -1,11 +1,11 @@
 import type { Selectable } from 'kysely';
-import { purgeStatements } from '../features/lineage/store/statements.js';
 import type { Holder, RunCounts, RunStatus } from '../model/run.js';
-import { listPublications } from '../publish/ledger/publications.js';
-import { inBatches } from '../store/batches.js';
 import { readMeta, writeMeta } from '../store/meta.js';
+import { discardProgress, purgeRuns, purgeStatements, purgeVersions } from '../store/purge.js';
 import type { Db, Tables, View } from '../store/schema.js';
-import { purgeVersions, undoRun } from '../store/versions.js';
+import { undoRun } from '../store/versions.js';
+
+export { discardProgress };
 
 /** What a run set out to do. It outlives the workflow that began it. */
 export interface RunPlan {
@@ -15,7 +15,7 @@ export interface RunPlan {
   acceptRemovals: boolean;
   /** Read the whole windows of lineage and usage, whatever is stored. */
   isFresh?: boolean;
-  /** The one that duplicates are scored with. */
+  /** The threshold that duplicates are scored with. */
   threshold?: number;
   /** It reads nothing, and only scores duplicates again. */
   onlyDetects?: boolean;
@@ -86,7 +86,7 @@ export async function committedView(db: Db): Promise<View> {
   return { db, run: (await lastCommittedRun(db))?.id ?? 0 };
 }
 
-/** The store as it stood before an uncommitted run. Runs rolled back since have left nothing. */
+/** The store as it was before an uncommitted run. A rolled-back run has no rows, so any earlier id works. */
 export function before({ db, run }: View): View {
   return { db, run: run - 1 };
 }
@@ -168,7 +168,7 @@ export async function markCommitted(
 
   await discardProgress(view);
 
-  // Kept apart from the runs, since a long line of partial ones would push this one out.
+  // The time is stored separately, since many partial runs in a row would get this run pruned.
   if (status === 'complete' && readSources)
     await writeMeta(view.db, LAST_COMPLETE, String(Date.now()));
 }
@@ -186,72 +186,33 @@ export function isOvertaken(run: number, runs: Run[]): boolean {
 }
 
 /**
- * Keeps the newest harvests, and as many of the runs that read no source. A reader may still be in
- * the last run but one, and a publisher in an older one.
+ * Keeps the newest harvests, and the same number of runs that read no source. It also keeps the runs
+ * in use: a reader may still be in the last run but one, and a publication in an older one.
  */
 export async function pruneHistory(db: Db, runsToKeep: number): Promise<void> {
   const runs = await listRuns(db);
-  const publishing = (await listPublications(db, { status: 'running' }))
-    .map(({ run }) => run)
-    .filter((run) => !isOvertaken(run, runs));
+  const running = await db
+    .selectFrom('publication')
+    .select('run')
+    .where('status', '=', 'running')
+    .execute();
+  const publishing = running.map(({ run }) => run).filter((run) => !isOvertaken(run, runs));
 
   const oldest = runs.filter(isCommittedHarvest)[runsToKeep - 1]?.id ?? 0;
   const lastButOne = runs.filter(isCommitted)[1]?.id ?? 0;
   const inUse = [lastButOne, ...publishing];
 
   const surplus = runs.filter((run) => kindOf(run) !== 'harvest').slice(runsToKeep);
-  const dropped = new Set(
-    [...runs.filter(({ id }) => id < oldest), ...surplus]
-      .map(({ id }) => id)
-      .filter((id) => !inUse.includes(id)),
-  );
+  const dropped = [...runs.filter(({ id }) => id < oldest), ...surplus]
+    .map(({ id }) => id)
+    .filter((id) => !inUse.includes(id));
 
-  await purgeVersions(db, { historic: oldest, fastMoving: Math.min(...inUse) });
-  await purgeStatements(db);
-  await inBatches(dropped, (ids) => deleteRuns(db, ids));
-  await purgeDetections(db);
+  await purgeRuns(db, dropped);
+  await purgeVersions(db, { kept: oldest, inUse: Math.min(...inUse) });
 }
 
 function isCommittedHarvest(run: Run): boolean {
   return isCommitted(run) && kindOf(run) === 'harvest';
-}
-
-async function deleteRuns(db: Db, ids: number[]): Promise<unknown[]> {
-  await db.deleteFrom('step').where('run', 'in', ids).execute();
-  await db.deleteFrom('note').where('run', 'in', ids).execute();
-  await db.deleteFrom('run').where('id', 'in', ids).execute();
-
-  return db
-    .deleteFrom('publication')
-    .where('run', 'not in', db.selectFrom('run').select('id'))
-    .where('status', '!=', 'running')
-    .execute();
-}
-
-/** Deletes the duplicate groups and schema pairs that only deleted runs could see. */
-async function purgeDetections(db: Db): Promise<void> {
-  for (const table of ['duplicate_group', 'schema_pair'] as const) {
-    await db
-      .deleteFrom(table)
-      .where('closed_run', 'is not', null)
-      .where(({ not, exists, selectFrom }) =>
-        not(
-          exists(
-            selectFrom('run')
-              .select('run.id')
-              .whereRef('run.id', '>=', `${table}.opened_run`)
-              .whereRef('run.id', '<', `${table}.closed_run`),
-          ),
-        ),
-      )
-      .execute();
-  }
-}
-
-export async function discardProgress({ db, run }: View): Promise<void> {
-  for (const table of ['probe', 'checkpoint', 'seen', 'spool'] as const) {
-    await db.deleteFrom(table).where('run', '=', run).execute();
-  }
 }
 
 async function newestWith(db: Db, statuses: RunStatus[]): Promise<Run | undefined> {

@@ -1,9 +1,10 @@
 import type { ObjectName } from '../model/names.js';
 import type { Scope } from '../model/run.js';
 import { FEATURES } from '../model/source.js';
-import { inBatches } from '../store/batches.js';
+import { whereIn } from '../store/batches.js';
 import type { View } from '../store/schema.js';
-import { closeVersions, putVersions, visibleAt } from '../store/versions.js';
+import { closeVersions, putVersions } from '../store/versions.js';
+import { contentOf, visible } from '../store/visible.js';
 import { before } from './runs.js';
 
 export interface ScopeOutcome extends Omit<Scope, 'source' | 'lastGoodRead'> {
@@ -17,8 +18,8 @@ const LOST_DETAIL =
   'An earlier run read it. If it is no longer wanted, switch it off in the config.';
 
 /**
- * Records how some scopes fared. One that kept its earlier data keeps that data's date, and is
- * unread however small a detail it is, since the map would otherwise grow stale unnoticed.
+ * Records the outcome of some scopes. A scope that keeps its earlier data keeps the date of that data.
+ * It then counts as unread even if it is only a detail, or the map would go stale unnoticed.
  */
 export async function putScopes(
   view: View,
@@ -26,18 +27,14 @@ export async function putScopes(
   outcomes: ScopeOutcome[],
   readAt: number,
 ): Promise<void> {
-  const earlier = await findScopes(before(view), source, outcomes.map(keyOfScope));
+  const earlier = (await findScopes(before(view), source, outcomes)).map(contentOf<Scope>);
   const lastGoodReads = new Map(earlier.map((scope) => [keyOfScope(scope), scope.lastGoodRead]));
 
   const rows = outcomes.map(({ readWithin = null, ...outcome }) => {
     const key = keyOfScope(outcome);
     const keepsData = outcome.state === 'unread' || outcome.state === 'degraded';
-    const carried = keepsData
-      ? lastGoodReads.has(key)
-        ? (lastGoodReads.get(key) ?? null)
-        : readWithin
-      : null;
-    const lastGoodRead = outcome.state === 'read' ? readAt : carried;
+    const earlierRead = lastGoodReads.has(key) ? (lastGoodReads.get(key) ?? null) : readWithin;
+    const lastGoodRead = outcome.state === 'read' ? readAt : keepsData ? earlierRead : null;
 
     const scope: Scope = { source, ...outcome, lastGoodRead };
     const isLost = scope.state === 'degraded' && lastGoodRead !== null;
@@ -51,32 +48,26 @@ export async function putScopes(
 
 /** For scopes that have ceased to exist, such as those of a dropped catalog. */
 export async function closeScopes(view: View, source: string, scopes: ScopeName[]): Promise<void> {
-  const rows = await selectByKeys(view, source, scopes.map(keyOfScope));
+  const ids = (await findScopes(view, source, scopes)).map(({ id }) => id);
 
-  await closeVersions(
-    view,
-    'scope',
-    rows.map((row) => row.id),
-  );
+  await closeVersions(view, 'scope', ids);
 }
 
 /** With a place, only the scopes that cover it. */
 export async function listScopes(
-  { db, run }: View,
+  view: View,
   source?: string,
   place?: ObjectName,
 ): Promise<Scope[]> {
-  const rows = await db
-    .selectFrom('scope')
+  const rows = await visible(view, 'scope')
     .select('body')
-    .where(visibleAt(run))
     .where((row) => row.and(source === undefined ? {} : { source }))
-    .$call((query) => (place ? query.where('key', 'in', keysAround(place)) : query))
+    .$call((query) => (place ? query.where('key', 'in', keysCovering(place)) : query))
     .orderBy('source')
     .orderBy('key')
     .execute();
 
-  return rows.map((row) => JSON.parse(row.body) as Scope);
+  return rows.map(contentOf<Scope>);
 }
 
 /** The scopes that belong to no catalog. */
@@ -84,33 +75,21 @@ export function listSourceWideScopes(view: View): Promise<Scope[]> {
   return listScopes(view, undefined, { catalog: '' });
 }
 
-async function findScopes(view: View, source: string, keys: string[]): Promise<Scope[]> {
-  const rows = await selectByKeys(view, source, keys);
-
-  return rows.map((row) => JSON.parse(row.body) as Scope);
-}
-
-function selectByKeys(
-  { db, run }: View,
+function findScopes(
+  view: View,
   source: string,
-  keys: string[],
+  names: ScopeName[],
 ): Promise<{ id: number; body: string }[]> {
-  return inBatches(keys, (batch) =>
-    db
-      .selectFrom('scope')
-      .select(['id', 'body'])
-      .where('source', '=', source)
-      .where('key', 'in', batch)
-      .where(visibleAt(run))
-      .execute(),
-  );
+  const own = visible(view, 'scope').select(['id', 'body']).where('source', '=', source);
+
+  return whereIn(own, 'key', names.map(keyOfScope));
 }
 
 export function keyOfScope({ catalog, schema, feature }: ScopeName): string {
   return `${[catalog, schema].filter(Boolean).join('.').toLowerCase()}/${feature}`;
 }
 
-function keysAround({ catalog, schema }: ObjectName): string[] {
+function keysCovering({ catalog, schema }: ObjectName): string[] {
   return FEATURES.flatMap((feature) => [
     keyOfScope({ catalog: null, feature }),
     keyOfScope({ catalog, feature }),

@@ -1,6 +1,8 @@
-import { inBatches, walk } from '../store/batches.js';
+import type { SelectQueryBuilder } from 'kysely';
+import { pagesOf, whereIn } from '../store/batches.js';
 import { bulkInsert } from '../store/bulk-insert.js';
-import type { View } from '../store/schema.js';
+import type { Tables, View } from '../store/schema.js';
+import { contentOf } from '../store/visible.js';
 
 const PAGE_SIZE = 500;
 
@@ -13,40 +15,32 @@ export class Spool<Value> {
   }
 
   put({ db, run }: View, entries: ReadonlyMap<string, Value>): Promise<void> {
-    return bulkInsert(db, {
-      table: 'spool',
-      columns: ['run', 'list', 'key', 'body'],
-      rows: [...entries].map(([key, value]) => [run, this.#list, key, JSON.stringify(value)]),
-      onConflict: '(run, list, key) do update set body = excluded.body',
-    });
+    const list = this.#list;
+    const rows = [...entries].map(([key, value]) => ({
+      run,
+      list,
+      key,
+      body: JSON.stringify(value),
+    }));
+
+    return bulkInsert(db, 'spool', rows, '(run, list, key) do update set body = excluded.body');
   }
 
-  async *values({ db, run }: View): AsyncGenerator<Value[]> {
-    const fetchAfter = (key: string): Promise<{ key: string; body: string }[]> =>
-      db
-        .selectFrom('spool')
-        .select(['key', 'body'])
-        .where((row) => row.and({ run, list: this.#list }))
-        .where('key', '>', key)
-        .orderBy('key')
-        .limit(PAGE_SIZE)
-        .execute();
-
-    for await (const { rows } of walk('', fetchAfter, (row) => row.key)) {
-      yield rows.map(({ body }) => JSON.parse(body) as Value);
-    }
+  async *values(view: View): AsyncGenerator<Value[]> {
+    for await (const { rows } of pagesOf(this.#rows(view), { key: '' }, PAGE_SIZE))
+      yield rows.map(contentOf<Value>);
   }
 
-  async read({ db, run }: View, keys: Iterable<string>): Promise<Map<string, Value>> {
-    const rows = await inBatches(keys, (batch) =>
-      db
-        .selectFrom('spool')
-        .select(['key', 'body'])
-        .where((row) => row.and({ run, list: this.#list }))
-        .where('key', 'in', batch)
-        .execute(),
-    );
+  async read(view: View, keys: Iterable<string>): Promise<Map<string, Value>> {
+    const rows = await whereIn(this.#rows(view), 'key', keys);
 
-    return new Map(rows.map(({ key, body }) => [key, JSON.parse(body) as Value]));
+    return new Map(rows.map((row) => [row.key, contentOf<Value>(row)]));
+  }
+
+  #rows({ db, run }: View): SelectQueryBuilder<Tables, 'spool', { key: string; body: string }> {
+    return db
+      .selectFrom('spool')
+      .select(['key', 'body'])
+      .where((row) => row.and({ run, list: this.#list }));
   }
 }

@@ -1,5 +1,7 @@
+import { sql } from 'kysely';
 import { STEPS, type StepName } from '../model/run.js';
 import type { View } from '../store/schema.js';
+import type { UnreportedWork } from './progress.js';
 
 export interface StepRecord {
   name: StepName;
@@ -10,38 +12,35 @@ export interface StepRecord {
   waiting: string | null;
 }
 
-export interface StepWork {
-  /** When the reporting attempt began, or last reported. */
-  since: number;
+export interface StepWork extends UnreportedWork {
   rows: number;
-  requests: number;
   waiting: string | null;
 }
 
-/** A step's time is that during which any shard was at work: overlaps count once, outages not at all. */
+/**
+ * Adds to a step's totals. Its time is the time during which any of its shards was at work, so
+ * overlaps count once and outages do not count.
+ */
 export async function recordWork({ db, run }: View, name: StepName, work: StepWork): Promise<void> {
+  const { since, rows, requests, waiting } = work;
   const now = Date.now();
-
-  const earlier = await db
-    .selectFrom('step')
-    .selectAll()
-    .where((row) => row.and({ run, name }))
-    .executeTakeFirst();
-
-  const uncounted = now - Math.max(work.since, earlier?.touched_at ?? 0);
-
-  const totals = {
-    elapsed_ms: (earlier?.elapsed_ms ?? 0) + Math.max(0, uncounted),
-    touched_at: now,
-    rows: (earlier?.rows ?? 0) + work.rows,
-    requests: (earlier?.requests ?? 0) + work.requests,
-    waiting: work.waiting,
-  };
+  const elapsed = Math.max(0, now - since);
 
   await db
     .insertInto('step')
-    .values({ run, name, ...totals })
-    .onConflict((conflict) => conflict.columns(['run', 'name']).doUpdateSet(totals))
+    .values({ run, name, elapsed_ms: elapsed, touched_at: now, rows, requests, waiting })
+    .onConflict((conflict) =>
+      conflict.columns(['run', 'name']).doUpdateSet({
+        elapsed_ms: sql`step.elapsed_ms + case
+          when step.touched_at <= ${since} then excluded.elapsed_ms
+          when step.touched_at < excluded.touched_at then excluded.touched_at - step.touched_at
+          else 0 end`,
+        touched_at: now,
+        rows: sql`step."rows" + ${rows}`,
+        requests: sql`step.requests + ${requests}`,
+        waiting,
+      }),
+    )
     .execute();
 }
 

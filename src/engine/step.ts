@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
 import type { Lease, StepName } from '../model/run.js';
@@ -8,40 +7,34 @@ import type { View } from '../store/schema.js';
 import { type PlannedTask, planTasks } from './checkpoints.js';
 import { writeUnder } from './lease.js';
 import { addNotes } from './notes.js';
+import { type Attempt, Progress } from './progress.js';
 import { recordWork } from './step-records.js';
 import type { WorkerContext } from './worker-context.js';
 
-/** What a step needs from whatever runs it. */
-export interface Attempt {
-  signal: AbortSignal;
-  /** Shows that the attempt is alive. */
-  beat(): void;
-  /** Shows that it has committed something, so that its earlier failures stop counting. */
-  advanced(): void;
-  /** Whether another attempt would follow if this one threw the error. */
-  willRetry?(error: unknown): boolean;
-}
+export type { Attempt };
 
-/** How long a step may keep the worker's other work waiting. */
-const LONGEST_TURN_MS = 50;
-
-/** One attempt at one step of a run: its view of the store, its only way to write, and its meter. */
+/** One attempt at one step of a run: its view of the store, and its only way to write. */
 export class Step {
   readonly job: WorkerContext;
   readonly name: StepName;
   readonly view: View;
+  readonly watcher: ReadWatcher;
   readonly #lease: Lease;
-  readonly #attempt: Attempt;
-  #unreported = { since: Date.now(), requests: 0 };
-  #waiting: string | null = null;
-  #turnStartedAt = performance.now();
+  readonly #progress: Progress;
 
   constructor(job: WorkerContext, lease: Lease, name: StepName, attempt: Attempt) {
     this.job = job;
     this.name = name;
     this.view = { db: job.store.db, run: lease.run };
     this.#lease = lease;
-    this.#attempt = attempt;
+
+    // The reason is only informative, so a failure to store it is left for the next write to report.
+    this.#progress = new Progress(attempt, (reason) => this.report(reason).catch(() => {}));
+
+    this.watcher = {
+      ...this.#progress.watcher,
+      noted: (note) => this.#commit((transaction) => this.note(transaction, null, [note]), 0, null),
+    };
   }
 
   source(id: string): SourceConfig {
@@ -63,36 +56,19 @@ export class Step {
     return this.job.sources.with(source, this.watcher, use, this.#lease.epoch);
   }
 
-  get watcher(): ReadWatcher {
-    return {
-      signal: this.#attempt.signal,
-      alive: () => this.#attempt.beat(),
-      willRetry: this.#attempt.willRetry,
-      requested: () => {
-        this.#unreported.requests += 1;
-      },
-      waiting: (reason) => {
-        // Only a courtesy: if it cannot be stored, the next page will say why.
-        if (reason !== this.#waiting) this.report(reason).catch(() => {});
-      },
-      noted: (note) => this.#commit((transaction) => this.note(transaction, null, [note]), 0, null),
-    };
-  }
-
-  /** Commits a change under the lease, together with the work that it stands for. */
+  /** Commits a change under the lease, together with the time, rows and requests spent on it. */
   async write<Result>(change: (transaction: View) => Promise<Result>, rows = 0): Promise<Result> {
-    this.#attempt.signal.throwIfAborted();
+    this.watcher.signal.throwIfAborted();
 
     const result = await this.#commit(change, rows, null);
-    this.#attempt.advanced();
-    await this.#yield();
+    await this.#progress.advance();
 
     return result;
   }
 
-  /** Commits what every attempt does again, and so does not count as advancing. */
+  /** Commits a change that every attempt repeats, which therefore does not count as advancing. */
   prepare<Result>(change: (transaction: View) => Promise<Result>): Promise<Result> {
-    return this.#commit(change, 0, this.#waiting);
+    return this.#commit(change, 0, this.#progress.waiting);
   }
 
   plan(tasks: PlannedTask[]): Promise<void> {
@@ -108,17 +84,9 @@ export class Step {
     return addNotes(transaction, { step: this.name, source }, notes);
   }
 
-  /** For long computations. Awaiting SQLite never frees the event loop, and nor does arithmetic. */
-  async yieldIfDue(): Promise<void> {
-    if (performance.now() - this.#turnStartedAt > LONGEST_TURN_MS) await this.#yield();
-  }
-
-  async #yield(): Promise<void> {
-    this.#attempt.beat();
-    await setImmediate();
-
-    this.#turnStartedAt = performance.now();
-    this.#attempt.signal.throwIfAborted();
+  /** Call it during long computations, which would otherwise block the worker's other work. */
+  yieldIfDue(): Promise<void> {
+    return this.#progress.yieldIfDue();
   }
 
   #commit<Result>(
@@ -126,13 +94,12 @@ export class Step {
     rows: number,
     waiting: string | null,
   ): Promise<Result> {
-    this.#waiting = waiting;
+    this.#progress.waiting = waiting;
 
     return writeUnder(this.view.db, this.#lease, async (transaction) => {
       const result = await change(transaction);
 
-      await recordWork(transaction, this.name, { ...this.#unreported, rows, waiting });
-      this.#unreported = { since: Date.now(), requests: 0 };
+      await recordWork(transaction, this.name, { ...this.#progress.takeWork(), rows, waiting });
 
       return result;
     });

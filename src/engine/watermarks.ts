@@ -1,10 +1,11 @@
 import type { Watermark } from '../model/watermarks.js';
 import type { View } from '../store/schema.js';
-import { putVersions, visibleAt } from '../store/versions.js';
+import { putVersions } from '../store/versions.js';
+import { contentOf, visible } from '../store/visible.js';
 
 export type EventStream = 'lineage' | 'usage';
 
-/** It is versioned, so it moves when its run commits and not before. */
+/** A watermark is versioned, so it moves when its run commits and not before. */
 export function putWatermark(
   view: View,
   source: string,
@@ -15,16 +16,14 @@ export function putWatermark(
 }
 
 export async function readWatermark(
-  { db, run }: View,
+  view: View,
   source: string,
   stream: EventStream,
 ): Promise<Watermark | undefined> {
-  const row = await db
-    .selectFrom('watermark')
+  const row = await visible(view, 'watermark')
     .select('body')
     .where((each) => each.and({ source, key: stream }))
-    .where(visibleAt(run))
     .executeTakeFirst();
 
-  return row && (JSON.parse(row.body) as Watermark);
+  return row && contentOf<Watermark>(row);
 }

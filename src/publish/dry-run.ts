@@ -33,7 +33,7 @@ export async function* planChanges(
   const sink = await createSink(sinkConfig, { ...config, watcher: UNWATCHED });
   const scope = await scopeOf(view, config);
 
-  const met = new IdSet();
+  const seen = new IdSet();
   const listed = new Set<string>();
 
   /** Several tables, and several sources, can name one key. */
@@ -46,10 +46,10 @@ export async function* planChanges(
 
       for await (const { items } of listing.read(estate, undefined)) {
         const compared = (await compare(view.db, place, items)).filter(
-          ({ own }) => own === undefined || !met.has(own.id),
+          ({ own }) => own === undefined || !seen.has(own.id),
         );
 
-        for (const { own } of compared) if (own) met.add(own.id);
+        for (const { own } of compared) if (own) seen.add(own.id);
 
         yield compared
           .filter(({ change, equal }) => equal === undefined && isFirst(change.key))
@@ -64,7 +64,7 @@ export async function* planChanges(
   }
 
   const target = { db: view.db, config: sinkConfig, sink, scope };
-  const unlisted = await findUnlisted(target, (entry) => met.has(entry.id));
+  const unlisted = await findUnlisted(target, (entry) => seen.has(entry.id));
 
   yield (await findGone(target, unlisted))
     .filter(({ entry, isRetracted }) => isRetracted && isFirst(entry.key))

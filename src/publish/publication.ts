@@ -25,7 +25,7 @@ export interface PublicationRequest {
   isFull: boolean;
 }
 
-/** With an `id`, it must also still lead to the same place. */
+/** With an `id`, the sink must also still point at the same server or file. */
 export function sinkNamed({ sinks }: Config, name: string, id?: string): SinkConfig {
   const sink = sinks.find((each) => each.name === name && (id ?? each.id) === each.id);
   if (sink) return sink;
@@ -47,7 +47,7 @@ export function selectSinks(config: Config, names: string[] | undefined): SinkCo
     : [...new Set(names)].map((name) => sinkNamed(config, name));
 }
 
-/** With none of the config's sources in the store, publishing would only empty each file. */
+/** Refuses a store with none of the config's sources, since publishing it would empty each file. */
 export async function runToPublish(db: Db, { sources }: Config): Promise<number> {
   const run = await lastCommittedRun(db);
   if (run === undefined)
@@ -66,8 +66,8 @@ export async function runToPublish(db: Db, { sources }: Config): Promise<number>
 }
 
 /**
- * Makes a workflow the one that publishes the last committed run to a sink. It waits for another
- * that is at work there, since the older of two could have the last word.
+ * Makes a workflow the one that publishes the last committed run to a sink. It throws `busy` while
+ * an older publication is live, since that one could overwrite newer records.
  */
 export async function beginPublication(
   { config, store: { db } }: WorkerContext,
@@ -120,7 +120,7 @@ export async function beginPublication(
   return own.id;
 }
 
-/** Enters what failed publications were sending, so that it is retracted if it has gone since. */
+/** Adds to the ledger what failed publications were sending, so that it is retracted if it has gone. */
 async function adoptInFlight(db: Db, sink: string): Promise<void> {
   const earlier = await listPublications(db, { sink });
   const lastComplete = earlier.findLastIndex(({ status }) => status === 'complete');
@@ -134,7 +134,7 @@ async function adoptInFlight(db: Db, sink: string): Promise<void> {
   }
 }
 
-/** A server that takes nothing at all has failed, however politely. */
+/** A publication also counts as failed if the server refused every record. */
 export async function endPublication(
   db: Db,
   id: number,

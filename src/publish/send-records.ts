@@ -1,8 +1,7 @@
-import type { Attempt } from '../engine/step.js';
+import { type Attempt, Progress } from '../engine/progress.js';
 import type { WorkerContext } from '../engine/worker-context.js';
-import type { IdSet } from '../store/id-set.js';
-import type { Db } from '../store/schema.js';
-import { readMet } from './ledger/entries.js';
+import { readSeen } from '../store/seen.js';
+import { entriesSeenBy } from './ledger/entries.js';
 import { eraseUnmasked } from './ledger/erase.js';
 import { findUnlisted } from './ledger/gone.js';
 import { ServerHealth } from './ledger/health.js';
@@ -10,25 +9,11 @@ import { getPublication } from './ledger/publications.js';
 import { readBack } from './ledger/read-back.js';
 import { retractGone } from './ledger/retract.js';
 import { sendPage } from './ledger/send-page.js';
-import { PublishProgress } from './progress.js';
+import type { Sending } from './ledger/sending.js';
+import { PublicationTally } from './ledger/tally.js';
 import { sinkNamed } from './publication.js';
 import { createSink } from './registry.js';
-import { type PublicationScope, refuseOutdatedRun, scopeOf } from './scope.js';
-import type { Sink } from './sink.js';
-import type { SinkConfig } from './sink-config.js';
-
-export interface Sending {
-  db: Db;
-  config: SinkConfig;
-  sink: Sink;
-  scope: PublicationScope;
-  progress: PublishProgress;
-  health: ServerHealth;
-  /** For a sink that holds everything: the keys that this attempt has given it. */
-  written: Set<string>;
-  /** The ids of the ledger's entries that this publication has come across. */
-  met: IdSet;
-}
+import { refuseOutdatedRun, scopeOf } from './scope.js';
 
 /** Sends a sink what has changed since it last accepted anything, and retracts what has gone. */
 export async function sendRecords(
@@ -40,22 +25,18 @@ export async function sendRecords(
   const stored = await getPublication(db, id);
   const sinkConfig = sinkNamed(config, stored.name, stored.sink);
 
+  const progress = new Progress(attempt);
   const sink = await createSink(sinkConfig, {
     home: sources.home,
     network: config.network,
     secrets: config.secrets,
-    watcher: {
-      signal: attempt.signal,
-      alive: attempt.beat,
-      requested: () => {},
-      waiting: () => {},
-    },
+    watcher: progress.watcher,
   });
 
-  const progress = new PublishProgress(db, stored, attempt, sink.holdsEverything);
+  const tally = new PublicationTally(db, stored, progress, sink.holdsEverything);
 
-  // This moves the checkpoint, so that an attempt which Temporal has given up on cannot.
-  await progress.commit({ advances: false, waiting: stored.waiting });
+  // This first commit fences off any earlier attempt that is still running.
+  await tally.commit({ advances: false, waiting: stored.waiting });
 
   const scope = await scopeOf({ db, run: stored.run }, config);
   const sending = {
@@ -63,10 +44,10 @@ export async function sendRecords(
     config: sinkConfig,
     sink,
     scope,
-    progress,
+    tally,
     health: new ServerHealth(sink),
     written: new Set<string>(),
-    met: await readMet(db, id),
+    seen: await readSeen(db, entriesSeenBy(id)),
   };
 
   try {
@@ -81,12 +62,12 @@ export async function sendRecords(
   }
 
   await sink.close(true);
-  await progress.finish();
+  await tally.finish();
 }
 
 async function sendListings(sending: Sending): Promise<void> {
-  const { sink, scope, progress } = sending;
-  const { position } = progress.publication;
+  const { sink, scope, tally } = sending;
+  const { position } = tally.publication;
 
   const passes = sink.listings.flatMap((listing) =>
     scope.estates.map((estate) => ({ listing, estate })),
@@ -110,14 +91,14 @@ async function sendListings(sending: Sending): Promise<void> {
 }
 
 async function removeUnlisted(sending: Sending): Promise<void> {
-  const { db, progress, met } = sending;
-  const { id, run } = progress.publication;
+  const { db, tally, seen } = sending;
+  const { id, run } = tally.publication;
 
   await refuseOutdatedRun({ db, run });
 
   const unlisted = await findUnlisted(
     sending,
-    (entry) => entry.publication === id || met.has(entry.id),
+    (entry) => entry.publication === id || seen.has(entry.id),
   );
 
   await retractGone(sending, await eraseUnmasked(sending, unlisted));

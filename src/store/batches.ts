@@ -1,6 +1,7 @@
 import { chunk } from 'es-toolkit/array';
+import { type SelectQueryBuilder, type StringReference, sql } from 'kysely';
 
-/** Keeps every statement well under SQLite's 32,766 parameters. */
+/** Keeps every statement well under SQLite's limit of 32,766 parameters. */
 const BATCH_SIZE = 500;
 
 /** Runs a statement for each batch of a list, and joins the results. Runs none for an empty list. */
@@ -17,20 +18,36 @@ export async function inBatches<Item, Row>(
   return results.flat();
 }
 
-/** Walks a result by its sort key, since an open cursor would hold SQLite's only connection. */
-export async function* walk<Row, Position>(
-  start: Position,
-  fetchAfter: (position: Position) => Promise<Row[]>,
-  positionOf: (row: Row) => Position,
-): AsyncGenerator<{ rows: Row[]; position: Position }> {
-  let position = start;
+/** The rows of a query whose column has one of these values. Its order holds only within a batch. */
+export function whereIn<Schema, Table extends keyof Schema, Row>(
+  query: SelectQueryBuilder<Schema, Table, Row>,
+  column: StringReference<Schema, Table>,
+  values: Iterable<string | number>,
+): Promise<Row[]> {
+  return inBatches(values, (batch) => query.where(sql.ref(column), 'in', batch).execute());
+}
 
-  for (;;) {
-    const rows = await fetchAfter(position);
+/**
+ * Pages through a query by keyset, since an open cursor would hold SQLite's only connection. `after`
+ * names the columns to sort by, in order, with the values to start after. They must identify a row.
+ */
+export async function* pagesOf<Schema, Table extends keyof Schema, Row>(
+  query: SelectQueryBuilder<Schema, Table, Row>,
+  after: NoInfer<Partial<Row>>,
+  pageSize: number,
+): AsyncGenerator<{ rows: Row[]; last: Row }> {
+  const columns = Object.keys(after) as (keyof Row & string)[];
+  const sortKey = sql.join(columns.map((column) => sql.ref(column)));
+  const sorted = query.orderBy(sortKey).limit(pageSize);
+
+  for (let position = after; ; ) {
+    const values = sql.join(columns.map((column) => position[column]));
+    const rows: Row[] = await sorted.where(sql<boolean>`(${sortKey}) > (${values})`).execute();
+
     const last = rows.at(-1);
     if (last === undefined) return;
 
-    position = positionOf(last);
-    yield { rows, position };
+    position = last;
+    yield { rows, last };
   }
 }

@@ -1,26 +1,25 @@
 import { CompiledQuery, sql } from 'kysely';
 import { inBatches } from './batches.js';
-import type { Db, Tables } from './schema.js';
+import type { Db } from './schema.js';
 
-export interface BulkInsert {
-  table: keyof Tables;
-  columns: string[];
-  /** Each has a value for every column, in their order. */
-  rows: unknown[][];
-  onConflict?: string;
-}
-
-/** For tables of millions of rows, where Kysely's node for each value costs as much as the insert. */
-export async function bulkInsert(
+/**
+ * Inserts rows that all have the same columns. It bypasses Kysely, whose node for each value costs
+ * as much as the insert itself in a table of millions of rows.
+ */
+export async function bulkInsert<Row extends object>(
   db: Db,
-  { table, columns, rows, onConflict }: BulkInsert,
+  table: string,
+  rows: Row[],
+  onConflict?: string,
 ): Promise<void> {
+  const columns = Object.keys(rows[0] ?? {}) as (keyof Row & string)[];
   const head = `insert into "${table}" (${columns.map((column) => `"${column}"`).join(', ')})`;
   const tail = onConflict === undefined ? '' : `on conflict ${onConflict}`;
 
   await inBatches(rows, async (batch) => {
     const text = `${head} values ${placeholders(db, columns.length, batch.length)} ${tail}`;
-    const values = ([] as unknown[]).concat(...batch);
+    const values: unknown[] = [];
+    for (const row of batch) for (const column of columns) values.push(row[column]);
 
     return (await db.executeQuery(CompiledQuery.raw(text, values))).rows;
   });

@@ -1,10 +1,11 @@
+import { difference } from 'es-toolkit/array';
 import { Kysely, sql } from 'kysely';
 import { codeOf, LakemapError, messageOf } from '../model/errors.js';
 import type { StoreDialect } from './dialect.js';
 import { readMeta, writeMeta } from './meta.js';
-import { applyMigrations } from './migrate.js';
+import { applyMigrations, DROPPED_TABLES } from './migrate.js';
 import { postgresDialect } from './postgres.js';
-import type { Db, Tables } from './schema.js';
+import { type Db, type Tables, tablesWith, withColumns } from './schema.js';
 
 export interface CopiedTable {
   table: string;
@@ -23,9 +24,6 @@ type Row = Record<string, string | number | null>;
 const BATCH_ROWS = 500;
 const BATCH_CHARACTERS = 4_000_000;
 
-/** These have rows from the moment that a store is created. */
-const SEEDED_TABLES = ['meta', 'lease'];
-
 /**
  * Copies a SQLite store to PostgreSQL in one transaction, which creates the tables too, so a failure
  * leaves nothing. `checkIdle` throws if a run is live. Any write from that call on undoes the copy.
@@ -43,7 +41,7 @@ export async function copyStore(
 
   try {
     return await postgres.transaction().execute(async (target) => {
-      const names = await claimEmptyStore(target, dialect, source);
+      const names = await claimEmptyStore(target, dialect);
       const storeId = (await readMeta(target, 'store_id')) ?? '';
       const tables: CopiedTable[] = [];
 
@@ -90,10 +88,11 @@ async function watchForWrites(source: Db): Promise<() => Promise<void>> {
 }
 
 /**
- * Gives the store's tables, created and locked. A store that has never had a run counts as empty,
+ * Creates and locks the target's tables, and returns their names.
+ * A store that has never had a run counts as empty,
  * since any command that is pointed at a database creates one.
  */
-async function claimEmptyStore(target: Db, dialect: StoreDialect, source: Db): Promise<string[]> {
+async function claimEmptyStore(target: Db, dialect: StoreDialect): Promise<string[]> {
   const notEmpty = (sign: string): LakemapError =>
     new LakemapError(
       'usage',
@@ -102,7 +101,7 @@ async function claimEmptyStore(target: Db, dialect: StoreDialect, source: Db): P
 
   await dialect.lockMigrations(target);
 
-  const ours = (await source.introspection.getTables()).map(({ name }) => name);
+  const ours = [...tablesWith(), ...DROPPED_TABLES];
   const foreign = (await listTables(target)).find((name) => !ours.includes(name));
   if (foreign !== undefined) throw notEmpty(`it has the table ${foreign}`);
 
@@ -111,7 +110,7 @@ async function claimEmptyStore(target: Db, dialect: StoreDialect, source: Db): P
   const names = await listTables(target);
   await sql`lock table ${sql.join(names.map((name) => sql.id(name)))}`.execute(target);
 
-  for (const name of names.filter((each) => !SEEDED_TABLES.includes(each))) {
+  for (const name of difference(names, tablesWith({ isSeeded: true }))) {
     const { rows } = await sql`select 1 from ${sql.id(name)} limit 1`.execute(target);
     if (rows.length > 0) throw notEmpty('it holds a store that has been used');
   }
@@ -152,11 +151,10 @@ async function copyTable(source: Db, target: Db, table: string): Promise<number>
 }
 
 async function* readBatches(source: Db, table: string): AsyncGenerator<Row[]> {
-  const anyTable = source.withTables<Record<string, Row>>();
   let batch: Row[] = [];
   let characters = 0;
 
-  for await (const row of anyTable.selectFrom(table).selectAll().stream()) {
+  for await (const row of withColumns<Row>(source).selectFrom(table).selectAll().stream()) {
     batch.push(row);
     for (const value of Object.values(row)) characters += String(value).length;
 
@@ -170,7 +168,7 @@ async function* readBatches(source: Db, table: string): AsyncGenerator<Row[]> {
   if (batch.length > 0) yield batch;
 }
 
-/** From the highest id ever given, and not the highest left: a deleted row's id must not come back. */
+/** New ids start after the highest that was ever given, so that a deleted row's id is not reused. */
 async function continueIds(source: Db, target: Db, tables: string[]): Promise<void> {
   const { rows } = await sql<{ name: string; seq: number }>`
     select name, seq from sqlite_sequence where name in (${sql.join(tables)})

@@ -22,12 +22,4 @@ export class IdSet {
 
     return (byte & (1 << (id % 8))) !== 0;
   }
-
-  /** From lists in JSON, as the store keeps them. */
-  static of(lists: { ids: string }[]): IdSet {
-    const set = new IdSet();
-    for (const { ids } of lists) for (const id of JSON.parse(ids) as number[]) set.add(id);
-
-    return set;
-  }
 }

@@ -5,10 +5,13 @@ import { initial } from './migrations/001-initial.js';
 import { toFormat2 } from './migrations/002/index.js';
 import type { Db } from './schema.js';
 
-/** A store's format is the number of these that it has had. A released one never changes. */
+/** A store's format is the number of migrations that it has had. Never change a released one. */
 const MIGRATIONS = [initial, toFormat2];
 
 export const STORE_FORMAT = MIGRATIONS.length;
+
+/** Tables that only an earlier format has. */
+export const DROPPED_TABLES = ['ledger_met'];
 
 /**
  * The rows that a migration replaces may hold secrets. A vacuum erases them, but cannot run in the

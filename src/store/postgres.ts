@@ -2,30 +2,13 @@ import { PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import type { StoreDialect } from './dialect.js';
 import { withEscapedText } from './escaped-text.js';
-import type { Tables } from './schema.js';
+import { tablesWith } from './schema.js';
 
 /** Any number would do, as long as every release uses the same one. */
 const MIGRATION_LOCK = 0x6c616b65;
 
 /** A worker that freezes inside a transaction would otherwise hold the lease's row for ever. */
 const IDLE_TRANSACTION_TIMEOUT_MS = 60_000;
-
-/** A vacuum locks what it rewrites, so it is kept to these, and off any table that is not ours. */
-const TABLES_OF_SOURCE_TEXT: (keyof Tables)[] = [
-  'statement',
-  'inventory',
-  'observation',
-  'edge',
-  'edge_activity',
-  'table_activity',
-  'alias',
-  'duplicate_group',
-  'scope',
-  'note',
-  'spool',
-  'checkpoint',
-  'ledger',
-];
 
 /** TLS is set in the URL, with `sslmode`, `sslrootcert`, `sslcert` and `sslkey`. */
 export function postgresDialect(url: string): StoreDialect {
@@ -50,12 +33,13 @@ export function postgresDialect(url: string): StoreDialect {
     },
 
     async vacuum(db) {
-      const tables = TABLES_OF_SOURCE_TEXT.map((name) => sql.id(name));
+      // A vacuum locks what it rewrites, so it is kept off any table that is not ours.
+      const tables = tablesWith().map((name) => sql.id(name));
 
       await sql`vacuum (full, analyze) ${sql.join(tables)}`.execute(db);
     },
 
-    // The server's log is its administrator's.
+    // Only the server's administrator can empty its log.
     async emptyLog() {},
   };
 }

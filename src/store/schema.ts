@@ -5,10 +5,13 @@ import type { Note } from '../model/notes.js';
 import type { PublishStatus } from '../model/publishing.js';
 import type { RunStatus, StepName } from '../model/run.js';
 
-/** JSON text. The store is only ever written by us, so it is trusted when read. */
+// Each table is created by a migration and declared once here. Rollback, pruning, forgetting a
+// source, transferring one and copying the store all follow from these declarations.
+
+/** JSON text. Only lakemap writes the store, so it is not validated when read. */
 type Json = string;
 
-/** SQLite binds no booleans. */
+/** SQLite cannot bind a boolean. */
 type Bit = 0 | 1;
 
 /** A row that was true from the run that opened it until the run that closed it. */
@@ -21,11 +24,39 @@ export interface Versioned {
   body: Json;
 }
 
-export interface VersionedTables {
-  source: Versioned;
-  scope: Versioned & { source: string };
-  watermark: Versioned & { source: string };
-  inventory: Versioned & {
+interface TableTraits {
+  /**
+   * When a row is deleted.
+   * - `history`: once it was closed before the oldest run that is kept.
+   * - `detections`: also once no kept run can see it, since `detect` can make many versions.
+   * - `latest`: once it is closed and no reader is in an older run. Such rows change too often to keep.
+   * - `progress`: when its run commits or is rolled back.
+   * - `report`: together with its run.
+   * - `own rules`: never by the engine.
+   */
+  retention: 'history' | 'detections' | 'latest' | 'progress' | 'report' | 'own rules';
+  /**
+   * Rows belong to the source in their `source` column, and are closed when it is forgotten. Its
+   * `facts` also pass to a source that replaces it, whereas its `status` does not.
+   */
+  ofSource?: 'facts' | 'status';
+  /** The `statement_id` column keeps a row of `statement` from being deleted. */
+  citesStatements?: true;
+  /** It has rows from the moment that a store is created. */
+  isSeeded?: true;
+}
+
+/** `columns` is never set. It only carries their types. */
+function table<Columns = unknown>(traits: TableTraits): TableTraits & { columns?: Columns } {
+  return traits;
+}
+
+/** These have the columns of `Versioned`, besides their own. */
+const VERSIONED = {
+  source: table({ retention: 'history' }),
+  scope: table<{ source: string }>({ retention: 'history', ofSource: 'status' }),
+  watermark: table<{ source: string }>({ retention: 'latest', ofSource: 'status' }),
+  inventory: table<{
     source: string;
     kind: InventoryKind;
     /** The key of the catalog. */
@@ -34,40 +65,48 @@ export interface VersionedTables {
     table_type: string | null;
     column_count: number | null;
     location: string | null;
-  };
-  observation: Versioned & {
+  }>({ retention: 'history', ofSource: 'facts' }),
+  observation: table<{
     source: string;
     kind: ObservationKind;
     origin: EdgeOrigin;
-    /** Where the raw ends last resolved to. Rewritten in place, and used only for grouping. */
+    /** The nodes that its ends last resolved to. They are updated in place, and only group rows. */
     from_node: string;
     to_node: string;
     by_path: Bit;
     oldest_seen: number;
     statement_id: string | null;
-  };
-  edge: Versioned & { from_node: string; to_node: string; tables_only: Bit; column_count: number };
-  edge_activity: Versioned & { statement_id: string | null };
-  table_activity: Versioned & { consumers: number };
-  usage: Versioned & {
+  }>({ retention: 'latest', ofSource: 'facts', citesStatements: true }),
+  edge: table<{ from_node: string; to_node: string; tables_only: Bit; column_count: number }>({
+    retention: 'history',
+  }),
+  edge_activity: table<{ statement_id: string | null }>({
+    retention: 'latest',
+    citesStatements: true,
+  }),
+  table_activity: table<{ consumers: number }>({ retention: 'latest' }),
+  usage: table<{
     source: string;
     kind: 'table' | 'query' | 'day' | 'coverage';
     /** A table's key, a query's fingerprint, or else the source. */
     subject: string;
     reads: number;
     statement_id: string | null;
-  };
-  /** Tables with one identity are the same data. */
-  alias: Versioned & { identity: string };
-  duplicate_group: Versioned & { group_id: number; summary: Json };
-  schema_pair: Versioned & { thousandths: number };
-}
+  }>({ retention: 'latest', ofSource: 'facts', citesStatements: true }),
+  /** Tables with the same identity are the same data. */
+  alias: table<{ identity: string }>({ retention: 'history' }),
+  duplicate_group: table<{ group_id: number; summary: Json }>({ retention: 'detections' }),
+  schema_pair: table<{ thousandths: number }>({ retention: 'detections' }),
+};
 
-export interface Tables extends VersionedTables {
-  meta: { name: string; value: string };
-  /** One row, always. */
-  lease: { epoch: number; holder: Json | null; config_hash: string | null };
-  run: {
+const UNVERSIONED = {
+  meta: table<{ name: string; value: string }>({ retention: 'own rules', isSeeded: true }),
+  /** It always has exactly one row. */
+  lease: table<{ epoch: number; holder: Json | null; config_hash: string | null }>({
+    retention: 'own rules',
+    isSeeded: true,
+  }),
+  run: table<{
     id: number;
     status: RunStatus;
     reads_hash: string;
@@ -78,9 +117,9 @@ export interface Tables extends VersionedTables {
     resumes: number;
     error: string | null;
     counts: Json | null;
-  };
-  probe: { run: number; source: string; body: Json };
-  checkpoint: {
+  }>({ retention: 'own rules' }),
+  probe: table<{ run: number; source: string; body: Json }>({ retention: 'progress' }),
+  checkpoint: table<{
     run: number;
     id: string;
     step: StepName;
@@ -92,12 +131,12 @@ export interface Tables extends VersionedTables {
     page: number;
     cursor: Json | null;
     problem: string | null;
-  };
-  /** Ids of earlier rows that this run met again, a page's worth to a row. */
-  seen: { run: number; list: string; ids: Json };
-  /** What one step of a run leaves for a later one. It goes when the run ends. */
-  spool: { run: number; list: string; key: string; body: Json };
-  step: {
+  }>({ retention: 'progress' }),
+  /** What one step of a run leaves for a later one. */
+  spool: table<{ run: number; list: string; key: string; body: Json }>({ retention: 'progress' }),
+  /** The ids of the rows that a run or a publication has seen again, a page of them in each row. */
+  seen: table<{ owner: string; list: string; ids: Json }>({ retention: 'own rules' }),
+  step: table<{
     run: number;
     name: StepName;
     elapsed_ms: number;
@@ -105,8 +144,8 @@ export interface Tables extends VersionedTables {
     rows: number;
     requests: number;
     waiting: string | null;
-  };
-  note: {
+  }>({ retention: 'report' }),
+  note: table<{
     run: number;
     id: string;
     step: StepName | null;
@@ -116,11 +155,11 @@ export interface Tables extends VersionedTables {
     message: string;
     unit: string | null;
     count: number;
-  };
-  statement: { id: string; body: Json };
+  }>({ retention: 'report' }),
+  statement: table<{ id: string; body: Json }>({ retention: 'own rules' }),
   /** People write these, and no run does. */
-  dismissal: { id: string; body: Json };
-  publication: {
+  dismissal: table<{ id: string; body: Json }>({ retention: 'own rules' }),
+  publication: table<{
     id: Generated<number>;
     sink: string;
     run: number;
@@ -128,24 +167,47 @@ export interface Tables extends VersionedTables {
     page: number;
     workflow: string;
     body: Json;
-  };
-  /** What servers have accepted. It tells of them and not of a run, so it has no versions. */
-  ledger: {
+  }>({ retention: 'own rules' }),
+  /** What servers have accepted. It describes a server rather than a run, so it has no versions. */
+  ledger: table<{
     id: Generated<number>;
     slot: string;
     source: string;
     sink: string;
     publication: number;
     body: Json;
-  };
-  ledger_met: { publication: number; ids: Json };
-}
+  }>({ retention: 'own rules' }),
+};
+
+type ColumnsOf<Declared> = Declared extends { columns?: infer Columns } ? Columns : never;
+
+export type VersionedTable = keyof typeof VERSIONED;
+
+export type Tables = {
+  [Name in VersionedTable]: Versioned & ColumnsOf<(typeof VERSIONED)[Name]>;
+} & { [Name in keyof typeof UNVERSIONED]: ColumnsOf<(typeof UNVERSIONED)[Name]> };
 
 /** The store, or a transaction on it. */
 export type Db = Kysely<Tables>;
 
-/** The store as one run left it. For the run in progress, that is as it stands so far. */
+/** The store as one run left it. For the run in progress, it is the store as it stands so far. */
 export interface View {
   db: Db;
   run: number;
+}
+
+export const VERSIONED_TABLES = Object.keys(VERSIONED) as VersionedTable[];
+
+/** The names of the tables that have these traits. With none, of every table. */
+export function tablesWith(traits: Partial<TableTraits> = {}): string[] {
+  const wanted = Object.entries(traits) as [keyof TableTraits, unknown][];
+
+  return Object.entries({ ...VERSIONED, ...UNVERSIONED })
+    .filter(([, declared]) => wanted.every(([trait, value]) => declared[trait] === value))
+    .map(([name]) => name);
+}
+
+/** The store as if every table had these columns, for a statement that serves several tables. */
+export function withColumns<Columns>(db: Db): Kysely<Record<string, Columns>> {
+  return db as unknown as Kysely<Record<string, Columns>>;
 }

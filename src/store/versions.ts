@@ -1,80 +1,52 @@
-import { type Expression, type Kysely, type SqlBool, sql } from 'kysely';
 import { digest } from '../text/digest.js';
-import { inBatches, walk } from './batches.js';
+import { inBatches, pagesOf, whereIn } from './batches.js';
 import { bulkInsert } from './bulk-insert.js';
-import { IdSet } from './id-set.js';
-import type { Db, Versioned, VersionedTables, View } from './schema.js';
+import type { IdSet } from './id-set.js';
+import { type Partition, seenListOf, within } from './partitions.js';
+import {
+  type Tables,
+  tablesWith,
+  VERSIONED_TABLES,
+  type Versioned,
+  type VersionedTable,
+  type View,
+  withColumns,
+} from './schema.js';
+import { markSeen, readSeen } from './seen.js';
 
-export type VersionedTable = keyof VersionedTables;
+export { visibleAt } from './visible.js';
 
-/** Their closed rows are history, and are kept as long as the runs that saw them. */
-const HISTORIC: VersionedTable[] = [
-  'source',
-  'scope',
-  'inventory',
-  'edge',
-  'alias',
-  'duplicate_group',
-  'schema_pair',
-];
-
-/** They change with every job that runs. Versions serve only to hide and undo an uncommitted run. */
-const FAST_MOVING: VersionedTable[] = [
-  'observation',
-  'edge_activity',
-  'table_activity',
-  'usage',
-  'watermark',
-];
+// How a run writes versioned rows, and how its writes are undone.
 
 const IDS_PER_PAGE = 20_000;
 
-/** Some rows of one table, among which a key is unique. */
-export interface Partition<Table extends VersionedTable = VersionedTable> {
-  table: Table;
-  source?: string;
-  kind?: string;
-  scope?: string;
-  origin?: string;
-  /** Only the object with this key, and what is inside it. */
-  under?: string;
-  keysFrom?: string;
-  keysBefore?: string;
-}
+export type NewVersion<Table extends VersionedTable> = Omit<Tables[Table], keyof Versioned> & {
+  key: string;
+  content: unknown;
+};
 
-export type NewVersion<Table extends VersionedTable> = Omit<
-  VersionedTables[Table],
-  keyof Versioned
-> & { key: string; content: unknown };
-
-/** True for the rows that a run left standing. */
-export function visibleAt(run: number, table?: string): Expression<SqlBool> {
-  const column = (name: string): Expression<unknown> => sql.ref(table ? `${table}.${name}` : name);
-
-  return sql`(${column('opened_run')} <= ${run} and coalesce(${column('closed_run')}, ${run + 1}) > ${run})`;
-}
+const versioned = withColumns<Versioned>;
 
 /**
- * Makes each row the current version of its key. An unchanged row is not written again: only its
- * id is noted, which is how `closeUnseen` later knows it from one that has gone.
+ * Makes each row the current version of its key. An unchanged row is not written again. It is only
+ * marked as seen, which is how `closeUnseen` later tells it from a row that has gone.
  */
 export async function putVersions<Table extends VersionedTable>(
-  { db, run }: View,
+  view: View,
   partition: Partition<Table>,
   rows: NewVersion<Table>[],
 ): Promise<void> {
+  const { db, run } = view;
+  const table: VersionedTable = partition.table;
   const fresh = new Map(rows.map((row) => [row.key, serialise(row)]));
 
-  const current = await inBatches(fresh.keys(), (keys) =>
-    generic(db)
-      .selectFrom(partition.table as VersionedTable)
-      .select(['id', 'key', 'hash', 'opened_run'])
-      .where('key', 'in', keys)
-      .where(within({ ...partition, scope: undefined }))
-      .where('closed_run', 'is', null)
-      .execute(),
-  );
+  const open = versioned(db)
+    .selectFrom(table)
+    .select(['id', 'key', 'hash', 'opened_run'])
+    .where(within({ ...partition, scope: undefined }))
+    .where('closed_run', 'is', null);
 
+  const current = await whereIn(open, 'key', fresh.keys());
   const outdated: number[] = [];
 
   for (const { id, key, hash } of current) {
@@ -82,84 +54,52 @@ export async function putVersions<Table extends VersionedTable>(
     else outdated.push(id);
   }
 
-  await closeVersions({ db, run }, partition.table, outdated);
-  await openVersions({ db, run }, partition.table, [...fresh.values()]);
+  await closeVersions(view, table, outdated);
+  await openVersions(view, table, [...fresh.values()]);
 
   const earlier = current.filter((row) => row.opened_run < run).map((row) => row.id);
 
-  await markSeen({ db, run }, partition, earlier);
+  await markSeen(db, seenListOf(run, partition), earlier);
 }
 
-/** Leaves some rows exactly as they were before this run, even if `closeUnseen` follows. */
-export async function keepAsBefore(view: View, partition: Partition): Promise<void> {
-  await undo(view, partition);
-
-  for await (const ids of earlierIds(view, partition)) await markSeen(view, partition, ids);
-}
-
-/** A row that this same run opened was never visible, so it goes without trace. */
+/** A row that this same run opened was never visible, so it is deleted rather than closed. */
 export async function closeVersions(
   { db, run }: View,
   table: VersionedTable,
   ids: number[],
 ): Promise<void> {
-  await inBatches(ids, async (batch) => {
-    await generic(db)
-      .deleteFrom(table)
-      .where('id', 'in', batch)
-      .where('opened_run', '=', run)
-      .execute();
+  const deletion = versioned(db).deleteFrom(table).where('opened_run', '=', run);
+  const closing = versioned(db).updateTable(table).set({ closed_run: run });
 
-    return generic(db)
-      .updateTable(table)
-      .set({ closed_run: run })
-      .where('id', 'in', batch)
-      .execute();
-  });
+  await inBatches(ids, (batch) => deletion.where('id', 'in', batch).execute());
+  await inBatches(ids, (batch) => closing.where('id', 'in', batch).execute());
 }
 
-/** Puts back rows that this run has closed, in place of the versions that it has opened for their keys. */
+/** Reopens rows that this run has closed, and deletes the versions that it opened for their keys. */
 export async function reopenVersions(
   { db, run }: View,
   table: VersionedTable,
   rows: { id: number; key: string }[],
 ): Promise<void> {
-  await inBatches(rows, async (batch) => {
-    await generic(db)
-      .deleteFrom(table)
-      .where(
-        'key',
-        'in',
-        batch.map(({ key }) => key),
-      )
-      .where('opened_run', '=', run)
-      .execute();
+  const keys = rows.map(({ key }) => key);
+  const ids = rows.map(({ id }) => id);
 
-    return generic(db)
-      .updateTable(table)
-      .set({ closed_run: null })
-      .where(
-        'id',
-        'in',
-        batch.map(({ id }) => id),
-      )
-      .execute();
-  });
+  const deletion = versioned(db).deleteFrom(table).where('opened_run', '=', run);
+  const reopening = versioned(db).updateTable(table).set({ closed_run: null });
+
+  await inBatches(keys, (batch) => deletion.where('key', 'in', batch).execute());
+  await inBatches(ids, (batch) => reopening.where('id', 'in', batch).execute());
 }
 
-/** The ids of earlier rows that this run has put again, changed or not. */
-export async function seenIds({ db, run }: View, partition: Partition): Promise<IdSet> {
-  const pages = await db
-    .selectFrom('seen')
-    .select('ids')
-    .where('run', '=', run)
-    .where('list', '=', listName(partition))
-    .execute();
-
-  return IdSet.of(pages);
+/** The ids of the earlier rows that this run has put again, changed or not. */
+export function seenIds({ db, run }: View, partition: Partition): Promise<IdSet> {
+  return readSeen(db, seenListOf(run, partition));
 }
 
-/** Closes the earlier rows that this run has not put again. Only for a partition read whole. */
+/**
+ * Closes the earlier rows that this run has not put again. The partition must have been read whole.
+ * `putAs` is the partition that was given to `putVersions`, if that was a wider one.
+ */
 export async function closeUnseen(
   view: View,
   partition: Partition,
@@ -168,18 +108,16 @@ export async function closeUnseen(
   const seen = await seenIds(view, putAs);
 
   for await (const ids of earlierIds(view, partition)) {
-    await closeVersions(
-      view,
-      partition.table,
-      ids.filter((id) => !seen.has(id)),
-    );
+    const unseen = ids.filter((id) => !seen.has(id));
+
+    await closeVersions(view, partition.table, unseen);
   }
 }
 
 export async function closeAll(view: View, partition: Partition): Promise<void> {
   await undo(view, partition);
 
-  await generic(view.db)
+  await versioned(view.db)
     .updateTable(partition.table)
     .set({ closed_run: view.run })
     .where(within(partition))
@@ -187,15 +125,22 @@ export async function closeAll(view: View, partition: Partition): Promise<void> 
     .execute();
 }
 
+/** Closes every row that belongs to a source. */
+export async function closeAllOf(view: View, source: string): Promise<void> {
+  const owned = [...tablesWith({ ofSource: 'facts' }), ...tablesWith({ ofSource: 'status' })];
+
+  for (const table of owned as VersionedTable[]) await closeAll(view, { table, source });
+}
+
 /** Puts a partition back as it was before this run. */
 export async function undo({ db, run }: View, partition: Partition): Promise<void> {
-  await generic(db)
+  await versioned(db)
     .deleteFrom(partition.table)
     .where(within(partition))
     .where('opened_run', '=', run)
     .execute();
 
-  await generic(db)
+  await versioned(db)
     .updateTable(partition.table)
     .set({ closed_run: null })
     .where(within(partition))
@@ -203,109 +148,43 @@ export async function undo({ db, run }: View, partition: Partition): Promise<voi
     .execute();
 }
 
-export async function undoRun(view: View): Promise<void> {
-  for (const table of [...HISTORIC, ...FAST_MOVING]) {
-    await undo(view, { table });
-  }
+/** Like `undo`, but a later `closeUnseen` also leaves these rows alone. */
+export async function keepAsBefore(view: View, partition: Partition): Promise<void> {
+  await undo(view, partition);
+
+  for await (const ids of earlierIds(view, partition))
+    await markSeen(view.db, seenListOf(view.run, partition), ids);
 }
 
-/** Deletes the versions that no run from the given ones on can see. */
-export async function purgeVersions(
-  db: Db,
-  oldestRuns: { historic: number; fastMoving: number },
-): Promise<void> {
-  for (const table of [...HISTORIC, ...FAST_MOVING]) {
-    const oldest = HISTORIC.includes(table) ? oldestRuns.historic : oldestRuns.fastMoving;
-
-    await generic(db).deleteFrom(table).where('closed_run', '<=', oldest).execute();
-  }
+export async function undoRun(view: View): Promise<void> {
+  for (const table of VERSIONED_TABLES) await undo(view, { table });
 }
 
 async function* earlierIds({ db, run }: View, partition: Partition): AsyncGenerator<number[]> {
-  const earlier = generic(db)
+  const earlier = versioned(db)
     .selectFrom(partition.table)
     .select('id')
     .where(within(partition))
     .where('opened_run', '<', run)
     .where('closed_run', 'is', null);
 
-  // Inventory is closed a catalog at a time, through indexes that paging by id would pass over.
+  // Inventory is closed a catalog at a time, and paging by id would not use the catalog's index.
   if (partition.table === 'inventory') return yield (await earlier.execute()).map(({ id }) => id);
 
-  const fetchAfter = (id: number): Promise<{ id: number }[]> =>
-    earlier.where('id', '>', id).orderBy('id').limit(IDS_PER_PAGE).execute();
-
-  for await (const { rows } of walk(0, fetchAfter, ({ id }) => id)) yield rows.map(({ id }) => id);
+  for await (const { rows } of pagesOf(earlier, { id: 0 }, IDS_PER_PAGE))
+    yield rows.map(({ id }) => id);
 }
 
-async function markSeen({ db, run }: View, partition: Partition, ids: number[]): Promise<void> {
-  if (ids.length === 0) return;
+function serialise({ content, ...columns }: { content: unknown }): { hash: string; body: string } {
+  const body = JSON.stringify(content);
 
-  await db
-    .insertInto('seen')
-    .values({ run, list: listName(partition), ids: JSON.stringify(ids) })
-    .execute();
+  return { ...columns, hash: digest(body), body };
 }
 
-interface Serialised {
-  row: Record<string, unknown>;
-  body: string;
-  hash: string;
-}
-
-function serialise(row: { content: unknown }): Serialised {
-  const body = JSON.stringify(row.content);
-
-  return { row, body, hash: digest(body) };
-}
-
-function openVersions(
-  { db, run }: View,
-  table: VersionedTable,
-  versions: Serialised[],
-): Promise<void> {
-  const own = Object.keys(versions[0]?.row ?? {}).filter((column) => column !== 'content');
-
-  return bulkInsert(db, {
+function openVersions({ db, run }: View, table: VersionedTable, rows: object[]): Promise<void> {
+  return bulkInsert(
+    db,
     table,
-    columns: ['opened_run', 'hash', 'body', ...own],
-    rows: versions.map(({ row, hash, body }) => [run, hash, body, ...own.map((name) => row[name])]),
-  });
-}
-
-/** Sees only the columns that all versioned tables share, so that one query serves them all. */
-function generic(db: Db): Kysely<Record<VersionedTable, Versioned>> {
-  return db as unknown as Kysely<Record<VersionedTable, Versioned>>;
-}
-
-function within({
-  source,
-  kind,
-  scope,
-  origin,
-  under,
-  keysFrom,
-  keysBefore,
-}: Partition): Expression<SqlBool> {
-  // A range of keys is far narrower than a catalog, and SQLite must not prefer the catalog's index.
-  const columns = { source, kind, origin, scope: under === undefined ? scope : undefined };
-
-  const conditions = Object.entries(columns)
-    .filter(([, value]) => value !== undefined)
-    .map(([column, value]) => sql`${sql.ref(column)} = ${value}`);
-
-  if (keysFrom !== undefined) conditions.push(sql`key >= ${keysFrom}`);
-  if (keysBefore !== undefined) conditions.push(sql`key < ${keysBefore}`);
-
-  if (under !== undefined) {
-    conditions.push(
-      sql`key >= ${under} and key < ${`${under}/`} and (key = ${under} or key > ${`${under}.`})`,
-    );
-  }
-
-  return conditions.length === 0 ? sql`1 = 1` : sql`${sql.join(conditions, sql` and `)}`;
-}
-
-function listName({ table, source, kind, scope, origin }: Partition): string {
-  return JSON.stringify([table, source, kind, scope, origin]);
+    rows.map((row) => ({ opened_run: run, ...row })),
+  );
 }

@@ -209,7 +209,7 @@ test('a refused batch is halved until the bad records stand alone', async () => 
 
       return batch.map(() => ({}));
     },
-    settle: (item, result) => (result.refused ? refused.push(item) : accepted++),
+    onResult: (item, result) => (result.refused ? refused.push(item) : accepted++),
   });
 
   expect(refused.sort()).toEqual(bad);

@@ -1,14 +1,13 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import type { InventoryKind } from '../../model/inventory.js';
 import type { Edge } from '../../model/lineage.js';
-import { inBatches } from '../../store/batches.js';
 import type { Db, View } from '../../store/schema.js';
-import { visibleAt } from '../../store/versions.js';
+import { readByKey } from '../../store/visible.js';
 
 /** Two runs, in either order. */
 export type RunSpan = readonly [number, number];
 
-/** The keys that had a version opened or closed between two runs. No other can differ. */
+/** The keys that had a version opened or closed between two runs. No other key can have changed. */
 export async function touchedRecords(
   db: Db,
   kind: InventoryKind,
@@ -42,17 +41,8 @@ export async function touchedEdges(db: Db, span: RunSpan, limit: number): Promis
   return rows.map((row) => row.key);
 }
 
-export async function readEdges({ db, run }: View, keys: string[]): Promise<Map<string, Edge>> {
-  const rows = await inBatches(keys, (batch) =>
-    db
-      .selectFrom('edge')
-      .select(['key', 'body'])
-      .where('key', 'in', batch)
-      .where(visibleAt(run))
-      .execute(),
-  );
-
-  return new Map(rows.map((row) => [row.key, JSON.parse(row.body) as Edge]));
+export function readEdges(view: View, keys: string[]): Promise<Map<string, Edge>> {
+  return readByKey(view, 'edge', keys);
 }
 
 function touchedWithin(span: RunSpan): Expression<SqlBool> {

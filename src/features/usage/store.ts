@@ -1,15 +1,10 @@
 import { addDays, type Day } from '../../model/time.js';
 import type { Coverage, DaySummary, QueryDay, TableDay } from '../../model/usage.js';
-import { inBatches, walk } from '../../store/batches.js';
+import { pagesOf, whereIn } from '../../store/batches.js';
+import type { Partition } from '../../store/partitions.js';
 import type { Tables, View } from '../../store/schema.js';
-import {
-  closeUnseen,
-  type NewVersion,
-  type Partition,
-  putVersions,
-  undo,
-  visibleAt,
-} from '../../store/versions.js';
+import { closeUnseen, type NewVersion, putVersions, undo } from '../../store/versions.js';
+import { contentOf, visible } from '../../store/visible.js';
 import { digest } from '../../text/digest.js';
 
 interface Contents {
@@ -27,7 +22,7 @@ function usageOf(source: string): Partition<'usage'> {
   return { table: 'usage', source };
 }
 
-/** Closes the usage that this run has not put again, but for some days. Keys start with their day. */
+/** Closes the usage that this run has not put again, except on the kept days. Keys start with their day. */
 export async function closeUsageExcept(view: View, source: string, kept: Day[]): Promise<void> {
   let keysFrom = '';
 
@@ -46,7 +41,7 @@ export function undoUsage(view: View, source: string): Promise<void> {
   return undo(view, usageOf(source));
 }
 
-/** Makes a day's queries those that `change` gives for them. */
+/** Replaces a day's queries with what `change` returns for them. */
 export async function changeQueriesOn(
   view: View,
   source: string,
@@ -60,16 +55,14 @@ export async function changeQueriesOn(
     keysBefore: addDays(day, 1),
   };
 
-  const rows = await view.db
-    .selectFrom('usage')
+  const rows = await visible(view, 'usage')
     .select('body')
     .where((row) => row.and({ source, kind: 'query' }))
     .where('key', '>=', partition.keysFrom)
     .where('key', '<', partition.keysBefore)
-    .where(visibleAt(view.run))
     .execute();
 
-  const queries = await change(rows.map(({ body }) => JSON.parse(body) as QueryDay));
+  const queries = await change(rows.map(contentOf<QueryDay>));
 
   await putVersions(
     view,
@@ -96,85 +89,57 @@ export function putUsage(
 }
 
 export function putCoverage(view: View, source: string, content: Coverage): Promise<void> {
+  const columns = { source, subject: source, reads: 0, statement_id: null };
+
   return putVersions(view, usageOf(source), [
-    {
-      key: 'coverage',
-      content,
-      source,
-      kind: 'coverage',
-      subject: source,
-      reads: 0,
-      statement_id: null,
-    },
+    { key: 'coverage', content, kind: 'coverage', ...columns },
   ]);
 }
 
 /** What every source has on some tables, queries or sources, oldest day first. */
 export async function readUsageOf<Of extends Kind>(
-  { db, run }: View,
+  view: View,
   kind: Of,
   subjects: Iterable<string>,
 ): Promise<{ source: string; subject: string; content: Contents[Of] }[]> {
-  const rows = await inBatches(subjects, (batch) =>
-    db
-      .selectFrom('usage')
-      .select(['source', 'subject', 'body'])
-      .where('kind', '=', kind as Kind)
-      .where('subject', 'in', batch)
-      .where(visibleAt(run))
-      .orderBy('subject')
-      .orderBy('key')
-      .orderBy('source')
-      .execute(),
-  );
+  const usage = visible(view, 'usage')
+    .select(['source', 'subject', 'body'])
+    .where('kind', '=', kind as Kind)
+    .orderBy('subject')
+    .orderBy('key')
+    .orderBy('source');
+
+  const rows = await whereIn(usage, 'subject', subjects);
 
   return rows.map(({ body, ...row }) => ({ ...row, content: JSON.parse(body) as Contents[Of] }));
 }
 
 /** What one source has on some queries, each on one day. */
 export async function readQueryDays(
-  { db, run }: View,
+  view: View,
   source: string,
   wanted: Pick<QueryDay, 'day' | 'query'>[],
 ): Promise<QueryDay[]> {
   const keys = new Set(wanted.map(({ day, query }) => dayKey(day, 'query', query)));
+  const rows = await whereIn(visible(view, 'usage').select(['source', 'body']), 'key', keys);
 
-  const rows = await inBatches(keys, (batch) =>
-    db
-      .selectFrom('usage')
-      .select(['source', 'body'])
-      .where('key', 'in', batch)
-      .where(visibleAt(run))
-      .execute(),
-  );
-
-  return rows
-    .filter((row) => row.source === source)
-    .map(({ body }) => JSON.parse(body) as QueryDay);
+  return rows.filter((row) => row.source === source).map(contentOf<QueryDay>);
 }
 
 /** The fingerprint of every query, or the key of every table that was read, a page at a time. */
 export async function* listSubjects(
-  { db, run }: View,
+  view: View,
   kind: 'table' | 'query',
   after = '',
 ): AsyncGenerator<string[]> {
-  const fetchAfter = (subject: string): Promise<{ subject: string }[]> =>
-    db
-      .selectFrom('usage')
-      .select('subject')
-      .distinct()
-      .where('kind', '=', kind)
-      .where('subject', '>', subject)
-      .$if(kind === 'table', (query) => query.where('reads', '>', 0))
-      .where(visibleAt(run))
-      .orderBy('subject')
-      .limit(SUBJECTS_PER_PAGE)
-      .execute();
+  const subjects = visible(view, 'usage')
+    .select('subject')
+    .distinct()
+    .where('kind', '=', kind)
+    .$if(kind === 'table', (query) => query.where('reads', '>', 0));
 
-  for await (const { rows } of walk(after, fetchAfter, (row) => row.subject)) {
+  for await (const { rows } of pagesOf(subjects, { subject: after }, SUBJECTS_PER_PAGE))
     yield rows.map((row) => row.subject);
-  }
 }
 
 function toRow(

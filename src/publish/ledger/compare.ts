@@ -4,12 +4,13 @@ import { digest } from '../../text/digest.js';
 import type { Change, SinkRecord } from '../sink.js';
 import { type LedgerEntry, readEntries, UNCONFIRMED } from './entries.js';
 
-/** A record, set against what the ledger has under its key. */
+/** A record, with the ledger's entries for its key. */
 export interface ComparedRecord {
   change: Change<unknown, unknown>;
   hash: string;
+  /** The entry of the record's own source. */
   own: LedgerEntry | undefined;
-  /** An entry, its own or another source's, which shows that the server has it as it is. */
+  /** An entry of any source which shows that the server already has this exact record. */
   equal: LedgerEntry | undefined;
 }
 
@@ -35,7 +36,7 @@ export async function compare(
     const known = entries.get(record.key) ?? [];
     const own = known.find((entry) => entry.source === source);
 
-    // Its own entry alone can say what there is to take away, so another's serves only where it has none.
+    // Only the source's own entry knows what must be removed, so others count only if it has none.
     const equal = (own ? [own] : known).find(
       (entry) => entry.hash === hash && !(entry.owesRemovals && mayRemove),
     );

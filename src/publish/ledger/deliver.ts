@@ -7,8 +7,8 @@ export interface Delivery<Item, Result> {
   health: ServerHealth;
   /** Gives a result for each item, in order. */
   attempt(items: Item[]): Promise<Result[]>;
-  /** Called as each item is settled, so that an outage loses none that was. */
-  settle(item: Item, result: Result | { refused: string }): void;
+  /** Called for each item as soon as its result is known, so that a later outage does not lose it. */
+  onResult(item: Item, result: Result | { refused: string }): void;
 }
 
 /** Sends items in batches, several at a time. After an outage, it waits for those in flight and throws. */
@@ -29,15 +29,15 @@ export async function deliver<Item, Result>(
     { concurrency },
   );
 
-  // Those that met a server error may have been only the first to meet the outage.
+  // In an outage no record is reported as refused, since its server error may have been the outage.
   if (failures.length > 0) throw failures[0];
 
-  for (const [item, refused] of faults) delivery.settle(item, { refused });
+  for (const [item, refused] of faults) delivery.onResult(item, { refused });
 }
 
 /**
  * A batch that is refused, or that a working server fails on, is halved until the record at fault
- * stands alone. `faults` gains each record that the server fails on, with the reason.
+ * is alone. `faults` gains each record that the server fails on, with the reason.
  */
 async function bisect<Item, Result>(
   batch: Item[],
@@ -60,11 +60,11 @@ async function bisect<Item, Result>(
 
   for (const item of batch) {
     if (last instanceof ServerFault) faults.set(item, last.reason);
-    else if (last) delivery.settle(item, { refused: last.message });
+    else if (last) delivery.onResult(item, { refused: last.message });
   }
 }
 
-/** Settles the batch, or gives the error that one of its records may have caused. */
+/** Reports the batch's results, or returns the error that one of its records may have caused. */
 async function send<Item, Result>(
   batch: Item[],
   delivery: Delivery<Item, Result>,
@@ -73,7 +73,7 @@ async function send<Item, Result>(
     const results = await delivery.attempt(batch);
 
     for (const [index, item] of batch.entries()) {
-      delivery.settle(
+      delivery.onResult(
         item,
         results[index] ?? { refused: 'The server did not say what became of it.' },
       );

@@ -1,8 +1,9 @@
+import type { Selectable } from 'kysely';
 import type { Note } from '../../model/notes.js';
-import { inBatches, walk } from '../../store/batches.js';
+import { inBatches, pagesOf, whereIn } from '../../store/batches.js';
 import { bulkInsert } from '../../store/bulk-insert.js';
-import { IdSet } from '../../store/id-set.js';
-import type { Db } from '../../store/schema.js';
+import type { Db, Tables } from '../../store/schema.js';
+import type { SeenList } from '../../store/seen.js';
 import { digest } from '../../text/digest.js';
 
 /** What a server has accepted from one source under one key. */
@@ -14,12 +15,13 @@ export interface LedgerEntry {
   hash: string;
   /** The publication that last wrote this entry. */
   publication: number;
+  /** It was sent while removals were held back, so it must be sent again once they are allowed. */
   owesRemovals: boolean;
-  /** It names something that the server lacked, when this run was published. */
+  /** The record refers to something that the server did not have when this run was published. */
   waiting?: { run: number; note: Note } | undefined;
-  /** `Estate.masking` when it was written. Zero if that was not noted. */
+  /** `SourceView.masking` when it was written. It is zero in an entry that 0.1.0 wrote. */
   masking: number;
-  /** When its record left the map, if it is remembered beyond that. */
+  /** When its record left the map, if the entry has been kept after that. */
   goneAt?: number | undefined;
   memo: unknown;
 }
@@ -33,81 +35,45 @@ const PAGE_SIZE = 1000;
 
 /** Every source's entries under some keys. */
 export async function readEntries(db: Db, sink: string, keys: string[]): Promise<LedgerEntry[]> {
-  const rows = await inBatches(
-    keys.map((key) => slotOf(sink, key)),
-    (batch) => db.selectFrom('ledger').selectAll().where('slot', 'in', batch).execute(),
-  );
+  const slots = keys.map((key) => slotOf(sink, key));
 
-  return rows.map(toEntry);
+  return (await whereIn(db.selectFrom('ledger').selectAll(), 'slot', slots)).map(toEntry);
 }
 
 export async function* listEntries(db: Db, sink: string): AsyncGenerator<LedgerEntry[]> {
-  const fetchAfter = (id: number): Promise<Row[]> =>
-    db
-      .selectFrom('ledger')
-      .selectAll()
-      .where('id', '>', id)
-      .where('sink', '=', sink)
-      .orderBy('id')
-      .limit(PAGE_SIZE)
-      .execute();
+  const entries = db.selectFrom('ledger').selectAll().where('sink', '=', sink);
 
-  for await (const { rows } of walk(0, fetchAfter, (row) => row.id)) yield rows.map(toEntry);
+  for await (const { rows } of pagesOf(entries, { id: 0 }, PAGE_SIZE)) yield rows.map(toEntry);
 }
 
 export function putEntries(db: Db, sink: string, entries: NewEntry[]): Promise<void> {
-  return bulkInsert(db, {
-    table: 'ledger',
-    columns: ['slot', 'source', 'sink', 'publication', 'body'],
-    rows: entries.map(({ source, publication, ...rest }) => [
-      slotOf(sink, rest.key),
-      source,
-      sink,
-      publication,
-      JSON.stringify({ ...rest, id: undefined }),
-    ]),
-    onConflict:
-      '(slot, source) do update set publication = excluded.publication, body = excluded.body',
-  });
+  const rows = entries.map(({ source, publication, ...rest }) => ({
+    slot: slotOf(sink, rest.key),
+    source,
+    sink,
+    publication,
+    body: JSON.stringify({ ...rest, id: undefined }),
+  }));
+  const replace = 'set publication = excluded.publication, body = excluded.body';
+
+  return bulkInsert(db, 'ledger', rows, `(slot, source) do update ${replace}`);
 }
 
 export async function deleteEntries(db: Db, ids: number[]): Promise<void> {
   await inBatches(ids, (batch) => db.deleteFrom('ledger').where('id', 'in', batch).execute());
 }
 
-/** An entry that is met again unchanged is not written. Only its id is noted, a page's worth to a row. */
-export async function markMet(db: Db, publication: number, ids: number[]): Promise<void> {
-  if (ids.length === 0) return;
-
-  await db
-    .insertInto('ledger_met')
-    .values({ publication, ids: JSON.stringify(ids) })
-    .execute();
+/** The list of the entries that a publication has seen again, which are not written if unchanged. */
+export function entriesSeenBy(publication: number): SeenList {
+  return { owner: `publication ${publication}`, list: 'ledger' };
 }
 
-export async function readMet(db: Db, publication: number): Promise<IdSet> {
-  const pages = await db
-    .selectFrom('ledger_met')
-    .select('ids')
-    .where('publication', '=', publication)
-    .execute();
-
-  return IdSet.of(pages);
-}
-
-/** A key can be longer than an index allows. */
+/** Entries are found by a digest, since a key can be longer than an index allows. */
 function slotOf(sink: string, key: string): string {
   return digest(JSON.stringify([sink, key]));
 }
 
-interface Row {
-  id: number;
-  source: string;
-  publication: number;
-  body: string;
-}
-
-function toEntry({ id, source, publication, body }: Row): LedgerEntry {
+function toEntry({ id, source, publication, body }: Selectable<Tables['ledger']>): LedgerEntry {
   const { masking = 0, ...rest } = JSON.parse(body) as Omit<NewEntry, 'source' | 'publication'>;
 
   return { id, source, publication, masking, ...rest };

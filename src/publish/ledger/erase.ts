@@ -1,15 +1,16 @@
 import { chunk } from 'es-toolkit/array';
 import { groupBy } from '../../model/collections.js';
-import type { Sending } from '../send-records.js';
 import { deliver } from './deliver.js';
 import { type LedgerEntry, putEntries, UNCONFIRMED } from './entries.js';
 import { findUnmasked, type Unlisted } from './gone.js';
+import type { Sending } from './sending.js';
 
 const ERASURES_PER_PAGE = 500;
 
 /**
- * Takes the SQL out of records that will not be sent again, and so would stay unmasked for ever. It is
- * done whether or not their source retracts. Gives the entries as they now are, less any that were refused.
+ * Erases the SQL of records that will never be sent again, which would otherwise stay unmasked. This
+ * happens even if their source retracts nothing. Returns the updated entries, without any that the
+ * server refused.
  */
 export async function eraseUnmasked(sending: Sending, unlisted: Unlisted[]): Promise<Unlisted[]> {
   const unmasked = await findUnmasked(sending, unlisted);
@@ -26,7 +27,7 @@ export async function eraseUnmasked(sending: Sending, unlisted: Unlisted[]): Pro
 }
 
 async function erasePage(
-  { config, sink, progress, health }: Sending,
+  { config, sink, tally, health }: Sending,
   listing: string,
   page: Unlisted[],
 ): Promise<Unlisted[]> {
@@ -46,10 +47,10 @@ async function erasePage(
         return (await sink.eraseSql({ listing, items }, Date.now())).map((memo) => ({ memo }));
       },
 
-      settle({ entry, estate }, result) {
-        if ('refused' in result) return progress.refused(entry.key, result.refused);
+      onResult({ entry, estate }, result) {
+        if ('refused' in result) return tally.refused(entry.key, result.refused);
 
-        progress.count('sent');
+        tally.count('sent');
         erased.push({
           estate,
           entry: { ...entry, ...result, hash: UNCONFIRMED, masking: estate.masking },
@@ -59,7 +60,7 @@ async function erasePage(
   } finally {
     const entries = erased.map(({ entry }) => entry);
 
-    await progress.commitRemovals(entries.length > 0, (transaction) =>
+    await tally.commitRemovals(entries.length > 0, (transaction) =>
       putEntries(transaction, config.id, entries),
     );
   }

@@ -1,7 +1,7 @@
 import { isKind } from '../../model/errors.js';
 import { BatchRefused, type Change, type ServerFault, type Sink } from '../sink.js';
 
-/** More than one, since a record can fail for the sake of another that it names. */
+/** Several are kept, since a good record can fail because it refers to a bad one. */
 const PROBES_KEPT = 3;
 
 /** Enough to halve a batch down to its bad record, and no more. */
@@ -18,7 +18,7 @@ export class ServerHealth {
     this.#sink = sink;
   }
 
-  /** Notes a record that the server has as it is. */
+  /** Keeps a record that the server is known to have, as a probe. */
   remember(listing: string, { key, body }: Change<unknown, unknown>, memo: unknown): void {
     const kept = listing === this.#listing ? this.#probes.slice(0, PROBES_KEPT - 1) : [];
 
@@ -37,7 +37,7 @@ export class ServerHealth {
     return false;
   }
 
-  /** A read proves less than a write, so it clears only a plain 500, and only a few of those. */
+  /** A read proves less than a write, so it is trusted only after a plain 500, and only a few times. */
   async #answersReads({ status }: ServerFault): Promise<boolean> {
     this.#faultsBeforeAWrite += 1;
     if (status !== 500 || this.#faultsBeforeAWrite > MOST_FAULTS_BEFORE_A_WRITE) return false;

@@ -5,6 +5,7 @@ import type { PublishCounts, PublishStatus } from '../../model/publishing.js';
 import type { Holder } from '../../model/run.js';
 import type { Cursor } from '../../model/source.js';
 import type { Db, Tables } from '../../store/schema.js';
+import { forgetSeen } from '../../store/seen.js';
 import type { NewEntry } from './entries.js';
 
 /** One sending of one run to one sink. */
@@ -14,7 +15,7 @@ export interface Publication {
   sink: string;
   run: number;
   status: PublishStatus;
-  /** How many times it has been written. */
+  /** How many times the row has been written. Compare-and-set goes by this. */
   page: number;
   name: string;
   type: string;
@@ -23,9 +24,9 @@ export interface Publication {
   isFull: boolean;
   startedAt: number;
   finishedAt: number | null;
-  /** The listing and source in hand, and how far they have come. */
+  /** The listing and source that are being sent, and the cursor within them. */
   position: { listing: string; source: string; cursor: Cursor } | null;
-  /** The new records of the page in hand, which the server may have though the ledger does not. */
+  /** The new records of the current page, which the server may have though the ledger does not. */
   inFlight?: NewEntry[];
   counts: PublishCounts;
   notes: Note[];
@@ -92,13 +93,9 @@ export async function updatePublication(
         );
   }
 
-  if (moved.status !== 'running') await forgetMet(db, from.id);
+  if (moved.status !== 'running') await forgetSeen(db, `publication ${from.id}`);
 
   return moved;
-}
-
-async function forgetMet(db: Db, publication: number): Promise<void> {
-  await db.deleteFrom('ledger_met').where('publication', '=', publication).execute();
 }
 
 function toRow({

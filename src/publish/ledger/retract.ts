@@ -1,18 +1,18 @@
 import { chunk } from 'es-toolkit/array';
 import { groupBy } from '../../model/collections.js';
 import { REMOVALS_HELD } from '../scope.js';
-import type { Sending } from '../send-records.js';
 import { deliver } from './deliver.js';
 import { deleteEntries, putEntries, UNCONFIRMED } from './entries.js';
 import { findGone, type Gone, type Unlisted } from './gone.js';
+import type { Sending } from './sending.js';
 
 const RETRACTIONS_PER_PAGE = 500;
 
 /** Retracts what no listing has named. */
 export async function retractGone(sending: Sending, unlisted: Unlisted[]): Promise<void> {
-  const { sink, scope, progress } = sending;
+  const { sink, scope, tally } = sending;
 
-  if (!scope.mayRemove) progress.note([REMOVALS_HELD]);
+  if (!scope.mayRemove) tally.note([REMOVALS_HELD]);
 
   const gone = await findGone(sending, unlisted);
   const order = sink.listings.map(({ name }) => name);
@@ -39,8 +39,8 @@ export async function retractGone(sending: Sending, unlisted: Unlisted[]): Promi
 
 /** Each item is every source's entry under one key. */
 async function retractPage(sending: Sending, listing: string, page: Gone[][]): Promise<void> {
-  const { sink, scope, progress, health } = sending;
-  const settled: Gone[] = [];
+  const { sink, scope, tally, health } = sending;
+  const retracted: Gone[] = [];
 
   try {
     await deliver<Gone[], object>(sink, page, {
@@ -56,20 +56,19 @@ async function retractPage(sending: Sending, listing: string, page: Gone[][]): P
         return batch.map(() => ({}));
       },
 
-      settle(sharers, result) {
-        if ('refused' in result)
-          return progress.refused(sharers[0]?.entry.key ?? '', result.refused);
+      onResult(sharers, result) {
+        if ('refused' in result) return tally.refused(sharers[0]?.entry.key ?? '', result.refused);
 
-        progress.count('retracted');
-        settled.push(...sharers);
+        tally.count('retracted');
+        retracted.push(...sharers);
       },
     });
   } finally {
-    await closeEntries(sending, settled);
+    await closeEntries(sending, retracted);
   }
 }
 
-function closeEntries({ config, scope, progress }: Sending, gone: Gone[]): Promise<void> {
+function closeEntries({ config, scope, tally }: Sending, gone: Gone[]): Promise<void> {
   const kept = gone
     .filter(({ isKept }) => isKept)
     .map(({ entry }) => ({ ...entry, hash: UNCONFIRMED, goneAt: scope.run.startedAt }));
@@ -77,7 +76,7 @@ function closeEntries({ config, scope, progress }: Sending, gone: Gone[]): Promi
 
   const advances = gone.some(({ isRetracted }) => isRetracted);
 
-  return progress.commitRemovals(advances, async (transaction) => {
+  return tally.commitRemovals(advances, async (transaction) => {
     await putEntries(transaction, config.id, kept);
     await deleteEntries(transaction, forgotten);
   });

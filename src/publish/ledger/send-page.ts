@@ -1,27 +1,28 @@
 import { groupBy } from '../../model/collections.js';
 import { isKind } from '../../model/errors.js';
 import type { Page } from '../../model/source.js';
-import type { Sending } from '../send-records.js';
+import { markSeen } from '../../store/seen.js';
 import type { Receipt, SinkRecord } from '../sink.js';
 import type { SourceView } from '../source-view.js';
 import { type ComparedRecord, compare } from './compare.js';
 import { deliver } from './deliver.js';
-import { markMet, type NewEntry, putEntries, UNCONFIRMED } from './entries.js';
+import { entriesSeenBy, type NewEntry, putEntries, UNCONFIRMED } from './entries.js';
+import type { Sending } from './sending.js';
 
 /** Sends what differs from the ledger, and commits the receipts with the page's cursor. */
 export async function sendPage(
-  { db, config, sink, scope: { mayRemove }, progress, health, written, met }: Sending,
+  { db, config, sink, scope: { mayRemove }, tally, health, written, seen }: Sending,
   { listing, estate }: { listing: string; estate: SourceView },
   { items, cursor, notes = [] }: Page<SinkRecord<unknown>>,
 ): Promise<void> {
-  const { id: publication, run, isFull, counts } = progress.publication;
+  const { id: publication, run, isFull, counts } = tally.publication;
   const { masking } = estate;
   const source = estate.source.id;
 
   const compared = await compare(db, { sink: config.id, source, masking, mayRemove }, items);
 
   const isRepeat = ({ own }: ComparedRecord): boolean =>
-    own !== undefined && (own.publication === publication || met.has(own.id));
+    own !== undefined && (own.publication === publication || seen.has(own.id));
 
   const isDue = (item: ComparedRecord): boolean => {
     const { change, equal } = item;
@@ -30,10 +31,11 @@ export async function sendPage(
     if (isRepeat(item)) return false;
     if (equal === undefined) return true;
 
-    const mayHaveCome =
+    // The record refers to something that the server lacked, and may have received since.
+    const isWorthRetrying =
       equal.waiting !== undefined && (equal.waiting.run !== run || counts.sent > 0);
 
-    return (isFull || mayHaveCome) && equal.publication !== publication;
+    return (isFull || isWorthRetrying) && equal.publication !== publication;
   };
 
   const entryOf = (
@@ -65,7 +67,7 @@ export async function sendPage(
 
     return memo ? entryOf({ ...item, hash: UNCONFIRMED }, { memo, owesRemovals: false }) : [];
   });
-  if (inFlight.length > 0) await progress.commit({ advances: false, inFlight });
+  if (inFlight.length > 0) await tally.commit({ advances: false, inFlight });
 
   const entries: NewEntry[] = [];
 
@@ -82,16 +84,16 @@ export async function sendPage(
           mayRemove,
         ),
 
-      settle(item, receipt) {
+      onResult(item, receipt) {
         const { change, hash, own } = item;
-        if ('refused' in receipt) return progress.refused(change.key, receipt.refused);
+        if ('refused' in receipt) return tally.refused(change.key, receipt.refused);
 
         const { accepted: memo, owesRemovals = false, waiting } = receipt;
 
         if (waiting) {
-          progress.note([waiting]);
+          tally.note([waiting]);
         } else {
-          progress.count('sent');
+          tally.count('sent');
           health.remember(listing, change, memo);
         }
 
@@ -104,11 +106,11 @@ export async function sendPage(
       },
     });
   } catch (error) {
-    // After a refused login or a gateway's answer, the server is known not to have the rest.
+    // An `invalid` error, such as a refused login, proves that the server did not store the rest.
     const inDoubt = isKind(error, 'invalid') ? [] : inFlight;
 
     // What the server has accepted is remembered, though the page will be read again.
-    await progress.commit({ advances: entries.length > 0, inFlight: inDoubt }, (transaction) =>
+    await tally.commit({ advances: entries.length > 0, inFlight: inDoubt }, (transaction) =>
       putEntries(transaction, config.id, entries),
     );
 
@@ -121,20 +123,20 @@ export async function sendPage(
     if (equal && (own === undefined || change.isMaskedFurther)) entries.push(entryOf(item, equal));
     if (equal?.publication === publication || isRepeat(item) || sink.holdsEverything) continue;
 
-    if (equal?.waiting) progress.note([equal.waiting.note]);
-    else progress.count('unchanged');
+    if (equal?.waiting) tally.note([equal.waiting.note]);
+    else tally.count('unchanged');
   }
 
-  const ids = compared.flatMap(({ own }) => own?.id ?? []).filter((id) => !met.has(id));
-  for (const id of ids) met.add(id);
+  const ids = compared.flatMap(({ own }) => own?.id ?? []).filter((id) => !seen.has(id));
+  for (const id of ids) seen.add(id);
 
-  progress.note(notes);
+  tally.note(notes);
 
-  await progress.commit(
+  await tally.commit(
     { advances: true, position: { listing, source, cursor }, inFlight: [] },
     async (transaction) => {
       await putEntries(transaction, config.id, entries);
-      await markMet(transaction, publication, ids);
+      await markSeen(transaction, entriesSeenBy(publication), ids);
     },
   );
 }

@@ -1,11 +1,10 @@
-import { setImmediate } from 'node:timers/promises';
-import type { Attempt } from '../engine/step.js';
-import { LakemapError } from '../model/errors.js';
-import { type Note, warning } from '../model/notes.js';
-import { NOTHING_PUBLISHED, type PublishCounts } from '../model/publishing.js';
-import type { Db } from '../store/schema.js';
-import { formatCount } from '../text/phrases.js';
-import { type Publication, updatePublication } from './ledger/publications.js';
+import type { Progress } from '../../engine/progress.js';
+import { LakemapError } from '../../model/errors.js';
+import { type Note, warning } from '../../model/notes.js';
+import { NOTHING_PUBLISHED, type PublishCounts } from '../../model/publishing.js';
+import type { Db } from '../../store/schema.js';
+import { formatCount } from '../../text/phrases.js';
+import { type Publication, updatePublication } from './publications.js';
 
 const MOST_NOTES = 200;
 
@@ -14,10 +13,10 @@ const MOST_REFUSALS = 1000;
 
 type Write = (transaction: Db) => Promise<void>;
 
-/** One attempt's hold on a publication: its tally, and its only way to write. */
-export class PublishProgress {
+/** The counts and notes of a publication, which commit together with each change to the ledger. */
+export class PublicationTally {
   readonly #db: Db;
-  readonly #attempt: Attempt;
+  readonly #progress: Progress;
   #publication: Publication;
   #counts: PublishCounts;
   #notes: Note[];
@@ -25,10 +24,10 @@ export class PublishProgress {
   readonly #isFile: boolean;
   readonly #deferred: Write[] = [];
 
-  /** Half a file is of no use, so each attempt writes all of it, and none has advanced until one ends. */
-  constructor(db: Db, stored: Publication, attempt: Attempt, isFile: boolean) {
+  /** Each attempt writes a file from its start, so its tally starts at zero and it never advances. */
+  constructor(db: Db, stored: Publication, progress: Progress, isFile: boolean) {
     this.#db = db;
-    this.#attempt = attempt;
+    this.#progress = progress;
     this.#isFile = isFile;
     this.#publication = isFile
       ? { ...stored, position: null, counts: NOTHING_PUBLISHED, notes: [] }
@@ -78,7 +77,7 @@ export class PublishProgress {
     }
   }
 
-  /** Commits a change to the ledger together with the tally. Only one that `advances` clears earlier failures. */
+  /** Commits a change to the ledger together with the tally. With `advances`, earlier failures stop counting. */
   async commit(
     {
       advances,
@@ -98,15 +97,10 @@ export class PublishProgress {
       return moved;
     });
 
-    if (advances && !this.#isFile) this.#attempt.advanced();
-    this.#attempt.beat();
-
-    // Awaiting SQLite never frees the event loop.
-    await setImmediate();
-    this.#attempt.signal.throwIfAborted();
+    await (advances && !this.#isFile ? this.#progress.advance() : this.#progress.yield());
   }
 
-  /** Commits that something has been taken away. In a file, that holds only once the file is whole. */
+  /** Records removals in the ledger. For a file this waits for `finish`, since half a file is discarded. */
   commitRemovals(advances: boolean, write: Write): Promise<void> {
     if (!this.#isFile) return this.commit({ advances }, write);
 

@@ -3,7 +3,7 @@ import type { Db } from '../../../store/schema.js';
 import { digest } from '../../../text/digest.js';
 import { compareText } from '../../../text/phrases.js';
 
-// These belong to no run, so they need no lease and outlast any rollback.
+// Dismissals belong to no run, so they need no lease and outlast any rollback.
 
 export async function putDismissal(db: Db, dismissal: Dismissal): Promise<void> {
   const body = JSON.stringify(dismissal);

@@ -1,7 +1,8 @@
 import type { DuplicateGroup, GroupSummary } from '../../../model/duplicates.js';
-import { inBatches, walk } from '../../../store/batches.js';
+import { pagesOf, whereIn } from '../../../store/batches.js';
 import type { View } from '../../../store/schema.js';
-import { putVersions, seenIds, visibleAt } from '../../../store/versions.js';
+import { putVersions, seenIds } from '../../../store/versions.js';
+import { contentOf, visible } from '../../../store/visible.js';
 
 const PAGE_SIZE = 1000;
 
@@ -27,41 +28,22 @@ export function listSummaries(view: View): AsyncGenerator<GroupSummary[]> {
 }
 
 /** Every group, in the order of their ids, a page at a time. */
-async function* listColumn<Item>(
-  { db, run }: View,
-  column: 'body' | 'summary',
-): AsyncGenerator<Item[]> {
-  const fetchAfter = (id: number): Promise<{ group_id: number; json: string }[]> =>
-    db
-      .selectFrom('duplicate_group')
-      .select(({ ref }) => ['group_id', ref(column).as('json')])
-      .where('group_id', '>', id)
-      .where(visibleAt(run))
-      .orderBy('group_id')
-      .limit(PAGE_SIZE)
-      .execute();
+async function* listColumn<Item>(view: View, column: 'body' | 'summary'): AsyncGenerator<Item[]> {
+  const groups = visible(view, 'duplicate_group').select(({ ref }) => [
+    'group_id',
+    ref(column).as('body'),
+  ]);
 
-  for await (const { rows } of walk(0, fetchAfter, (row) => row.group_id)) {
-    yield rows.map((row) => JSON.parse(row.json) as Item);
-  }
+  for await (const { rows } of pagesOf(groups, { group_id: 0 }, PAGE_SIZE))
+    yield rows.map(contentOf<Item>);
 }
 
-/** In the order asked for. */
-export async function readGroups({ db, run }: View, ids: number[]): Promise<DuplicateGroup[]> {
-  const rows = await inBatches(ids, (batch) =>
-    db
-      .selectFrom('duplicate_group')
-      .select(['group_id', 'body'])
-      .where('group_id', 'in', batch)
-      .where(visibleAt(run))
-      .execute(),
-  );
+/** The groups come in the order of the ids. */
+export async function readGroups(view: View, ids: number[]): Promise<DuplicateGroup[]> {
+  const groups = visible(view, 'duplicate_group').select(['group_id', 'body']);
+  const byId = new Map((await whereIn(groups, 'group_id', ids)).map((row) => [row.group_id, row]));
 
-  const bodies = new Map(rows.map((row) => [row.group_id, row.body]));
-
-  return ids
-    .flatMap((id) => bodies.get(id) ?? [])
-    .map((body) => JSON.parse(body) as DuplicateGroup);
+  return ids.flatMap((id) => byId.get(id) ?? []).map(contentOf<DuplicateGroup>);
 }
 
 export async function groupOf(view: View, fullName: string): Promise<DuplicateGroup | undefined> {
@@ -97,7 +79,7 @@ export async function highestGroupId({ db, run }: View): Promise<number> {
   return row?.highest ?? 0;
 }
 
-/** The ids of earlier groups that this run has already handed on. */
+/** The ids of earlier groups that this run has already given to one of its own groups. */
 export async function inheritedGroupIds(view: View): Promise<number[]> {
   const seen = await seenIds(view, { table: 'duplicate_group' });
   if (seen.isEmpty) return [];

@@ -1,6 +1,7 @@
 import type { SchemaPair } from '../../../model/duplicates.js';
 import type { View } from '../../../store/schema.js';
-import { putVersions, visibleAt } from '../../../store/versions.js';
+import { putVersions } from '../../../store/versions.js';
+import { contentOf, visible } from '../../../store/visible.js';
 import { digest } from '../../../text/digest.js';
 
 export function putSchemaPairs(view: View, pairs: SchemaPair[]): Promise<void> {
@@ -15,14 +16,12 @@ export function putSchemaPairs(view: View, pairs: SchemaPair[]): Promise<void> {
   );
 }
 
-/** Those whose tables are at least this alike. */
-export async function listSchemaPairs({ db, run }: View, threshold: number): Promise<SchemaPair[]> {
-  const rows = await db
-    .selectFrom('schema_pair')
+/** The pairs whose tables are at least this alike. */
+export async function listSchemaPairs(view: View, threshold: number): Promise<SchemaPair[]> {
+  const rows = await visible(view, 'schema_pair')
     .select('body')
     .where('thousandths', '>=', Math.round(threshold * 1000))
-    .where(visibleAt(run))
     .execute();
 
-  return rows.map((row) => JSON.parse(row.body) as SchemaPair);
+  return rows.map(contentOf<SchemaPair>);
 }

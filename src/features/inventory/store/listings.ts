@@ -3,17 +3,18 @@ import { before } from '../../../engine/runs.js';
 import type { InventoryKind, InventoryRecord } from '../../../model/inventory.js';
 import { keyOf } from '../../../model/names.js';
 import type { View } from '../../../store/schema.js';
-import { seenIds, visibleAt } from '../../../store/versions.js';
+import { seenIds } from '../../../store/versions.js';
+import { visible, visibleAt } from '../../../store/visible.js';
 import { inventoryOf, readRecords, type StoredRecord } from './records.js';
 
-// What this run has been shown, set against what earlier runs were.
+// Compares what a source has listed in this run with what it listed in earlier runs.
 
 const RECORDS_PER_PAGE = 200;
 
 export interface CatalogListing {
-  /** The catalogs that this run was shown. */
+  /** The catalogs that the source listed in this run. */
   listed: string[];
-  /** Those that an earlier run was shown and this one was not. */
+  /** The catalogs that it listed only in earlier runs. */
   unlisted: string[];
 }
 
@@ -42,11 +43,11 @@ export async function readCatalogListing(view: View, source: string): Promise<Ca
 
 export interface ListedDatabase extends Pick<StoredRecord<'schemas'>, 'content'> {
   name: string;
-  /** The last run did not have it as it is now. */
+  /** It is new or has changed since the last run. */
   isNew: boolean;
 }
 
-/** The databases of a Glue catalog that this run was shown, in the order of their keys. */
+/** The databases of a Glue catalog that were listed in this run, in the order of their keys. */
 export async function readListedDatabases(
   view: View,
   source: string,
@@ -54,11 +55,9 @@ export async function readListedDatabases(
 ): Promise<ListedDatabase[]> {
   const seen = await seenIds(view, inventoryOf(source, 'schemas', catalog));
 
-  const rows = await view.db
-    .selectFrom('inventory')
+  const rows = await visible(view, 'inventory')
     .select(['id', 'opened_run', 'body'])
     .where((row) => row.and({ scope: keyOf({ catalog }), source, kind: 'schemas' }))
-    .where(visibleAt(view.run))
     .orderBy('key')
     .execute();
 
@@ -74,7 +73,7 @@ export async function readListedDatabases(
 export interface EarlierTable {
   fullName: string;
   type: string | null;
-  /** This run has not met it again, or has met it without any of the columns that it had. */
+  /** This run has not seen it, or has seen it with no columns although it had some. */
   isLost: boolean;
 }
 
@@ -113,18 +112,16 @@ export async function readUnseenKeys(
 ): Promise<string[]> {
   const seen = await seenIds(view, inventoryOf(source, kind, catalog));
 
-  const rows = await view.db
-    .selectFrom('inventory')
+  const rows = await visible(before(view), 'inventory')
     .select(['id', 'key'])
     .where((row) => row.and({ scope: catalog && keyOf({ catalog }), source, kind }))
-    .where(visibleAt(before(view).run))
     .where('closed_run', 'is', null)
     .execute();
 
   return rows.filter(({ id }) => !seen.has(id)).map(({ key }) => key);
 }
 
-/** Those records themselves. */
+/** The earlier records that this run has not put again, a page at a time. */
 export async function* listUnseen(
   view: View,
   source: string,

@@ -1,9 +1,8 @@
-import type { Selectable } from 'kysely';
 import { groupBy } from '../../../model/collections.js';
 import { UNKNOWN_TABLE_TYPE } from '../../../model/inventory.js';
-import { inBatches, walk } from '../../../store/batches.js';
+import { pagesOf, whereIn } from '../../../store/batches.js';
 import type { Tables, View } from '../../../store/schema.js';
-import { visibleAt } from '../../../store/versions.js';
+import { visible } from '../../../store/visible.js';
 
 export interface TableAtLocation {
   source: string;
@@ -15,24 +14,18 @@ export interface TableAtLocation {
 }
 
 const PAGE_SIZE = 1000;
+const COLUMNS = ['location', 'source', 'kind', 'key', 'full_name', 'table_type'] as const;
 
 /** The tables stored at exactly these normalised locations, in the order of their keys. */
 export async function readTablesAt(
-  { db, run }: View,
+  view: View,
   locations: Iterable<string>,
 ): Promise<Map<string, TableAtLocation[]>> {
-  const rows = await inBatches(locations, (batch) =>
-    db
-      .selectFrom('inventory')
-      .select(['location', 'source', 'kind', 'key', 'full_name', 'table_type'])
-      .where('location', 'in', batch)
-      .where(visibleAt(run))
-      .orderBy('location')
-      .orderBy('key')
-      .execute(),
+  const tables = visible(view, 'inventory').select(COLUMNS).orderBy('location').orderBy('key');
+  const byLocation = groupBy(
+    await whereIn(tables, 'location', locations),
+    (row) => row.location ?? '',
   );
-
-  const byLocation = groupBy(rows, (row) => row.location ?? '');
 
   return new Map(
     [...byLocation].map(([location, group]) => [location, group.map(toTableAtLocation)]),
@@ -41,19 +34,17 @@ export async function readTablesAt(
 
 /** The first tables that are stored below a normalised location, in the order of their paths. */
 export async function readTablesUnder(
-  { db, run }: View,
+  view: View,
   location: string,
   most: number,
 ): Promise<TableAtLocation[]> {
-  const rows = await db
-    .selectFrom('inventory')
-    .select(['source', 'kind', 'key', 'full_name', 'table_type'])
+  const rows = await visible(view, 'inventory')
+    .select(COLUMNS)
     // "0" is the character after "/".
     .where('location', '>', `${location}/`)
     .where('location', '<', `${location}0`)
     // An equality on the kind would draw SQLite away from the index of locations.
     .where('kind', '!=', 'excluded_locations')
-    .where(visibleAt(run))
     .orderBy('location')
     .orderBy('key')
     .limit(most)
@@ -67,31 +58,21 @@ export async function* listLocations(
   view: View,
   after = '',
 ): AsyncGenerator<{ tenants: Map<string, TableAtLocation[]>; last: string }> {
-  const fetchAfter = (location: string): Promise<{ location: string }[]> =>
-    view.db
-      .selectFrom('inventory')
-      .select('location')
-      .distinct()
-      .where('location', '>', location)
-      .where(visibleAt(view.run))
-      .orderBy('location')
-      .limit(PAGE_SIZE)
-      .$castTo<{ location: string }>()
-      .execute();
+  const distinct = visible(view, 'inventory')
+    .select('location')
+    .distinct()
+    .$castTo<{ location: string }>();
 
-  for await (const { rows, position } of walk(after, fetchAfter, (row) => row.location)) {
+  for await (const { rows, last } of pagesOf(distinct, { location: after }, PAGE_SIZE)) {
     const locations = rows.map((row) => row.location);
 
-    yield { tenants: await readTablesAt(view, locations), last: position };
+    yield { tenants: await readTablesAt(view, locations), last: last.location };
   }
 }
 
-type LocatedRow = Pick<
-  Selectable<Tables['inventory']>,
-  'source' | 'kind' | 'key' | 'full_name' | 'table_type'
->;
-
-function toTableAtLocation(row: LocatedRow): TableAtLocation {
+function toTableAtLocation(
+  row: Pick<Tables['inventory'], (typeof COLUMNS)[number]>,
+): TableAtLocation {
   return {
     source: row.source,
     key: row.key,

@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import type { SelectQueryBuilder } from 'kysely';
 import { groupBy } from '../../../model/collections.js';
 import {
   type InventoryContent,
@@ -15,14 +15,11 @@ import {
   type TableName,
 } from '../../../model/names.js';
 import type { Cursor, Page } from '../../../model/source.js';
-import { inBatches, walk } from '../../../store/batches.js';
-import type { View } from '../../../store/schema.js';
-import {
-  type NewVersion,
-  type Partition,
-  putVersions,
-  visibleAt,
-} from '../../../store/versions.js';
+import { pagesOf, whereIn } from '../../../store/batches.js';
+import type { Partition } from '../../../store/partitions.js';
+import type { Tables, View } from '../../../store/schema.js';
+import { type NewVersion, putVersions } from '../../../store/versions.js';
+import { contentOf, visible } from '../../../store/visible.js';
 import { digest } from '../../../text/digest.js';
 
 type SourcePartition = Partition<'inventory'> & { source: string };
@@ -39,6 +36,15 @@ export const DERIVED = { resource_link: '+resource links', federation: '+federat
 
 const RECORDS_PER_PAGE = 500;
 const NAMES_PER_PAGE = 5000;
+const RECORD_COLUMNS = ['source', 'key', 'body'] as const;
+
+/** Starts a query on the visible records of one kind. */
+export function recordsOf(
+  view: View,
+  kind: InventoryKind,
+): SelectQueryBuilder<Tables, 'inventory', object> {
+  return visible(view, 'inventory').where('kind', '=', kind);
+}
 
 export function isDerived(source: string): boolean {
   return Object.values(DERIVED).includes(source);
@@ -64,7 +70,7 @@ export async function putRecords(
       isReadPerCatalog(kind) && !isDerived(source) ? name.catalog : undefined,
     );
 
-  const stored = await withEarlierForStandIns(view, source, records);
+  const stored = await keepEarlierContent(view, source, records);
 
   for (const alike of groupBy(stored, (record) => JSON.stringify(partitionOf(record))).values()) {
     const rows = alike.map((record) => toVersion(source, record));
@@ -73,15 +79,16 @@ export async function putRecords(
   }
 }
 
-async function withEarlierForStandIns(
+/** A record that could not be read in full must not replace what an earlier run stored. */
+async function keepEarlierContent(
   view: View,
   source: string,
   records: InventoryRecord[],
 ): Promise<InventoryRecord[]> {
   const earlier = new Map<InventoryRecord, InventoryRecord>();
-  const standIns = records.filter((record) => record.isStandIn);
+  const incomplete = records.filter((record) => record.isStandIn);
 
-  for (const [kind, alike] of groupBy(standIns, (record) => record.kind)) {
+  for (const [kind, alike] of groupBy(incomplete, (record) => record.kind)) {
     const found = await readRecords(view, kind, alike.map(recordKey));
 
     for (const record of alike) {
@@ -129,28 +136,19 @@ function summarise(
   };
 }
 
-/** What each source says of some objects, by key. Sources come in the order of their ids. */
+/** Each source's record of some objects, by key. Sources come in the order of their ids. */
 export async function readRecords<Kind extends InventoryKind>(
-  { db, run }: View,
+  view: View,
   kind: Kind,
   keys: string[],
 ): Promise<Map<string, StoredRecord<Kind>[]>> {
-  const rows = await inBatches(keys, (batch) =>
-    db
-      .selectFrom('inventory')
-      .select(['source', 'key', 'body'])
-      .where('kind', '=', kind as InventoryKind)
-      .where('key', 'in', batch)
-      .where(visibleAt(run))
-      .orderBy('key')
-      .orderBy('source')
-      .execute(),
-  );
+  const records = recordsOf(view, kind).select(RECORD_COLUMNS).orderBy('key').orderBy('source');
+  const rows = await whereIn(records, 'key', keys);
 
   return groupBy(rows.map(toStored<Kind>), (record) => record.key);
 }
 
-/** What one source says of some objects, by key. */
+/** One source's records of some objects, by key. */
 export async function readOwnRecords<Kind extends InventoryKind>(
   view: View,
   source: string,
@@ -166,17 +164,14 @@ export async function readOwnRecords<Kind extends InventoryKind>(
 
 /** All the parts that any source has of one object. */
 export async function readParts<Kind extends InventoryKind>(
-  { db, run }: View,
+  view: View,
   kind: Kind,
   key: string,
 ): Promise<StoredRecord<Kind>[]> {
-  const rows = await db
-    .selectFrom('inventory')
-    .select(['source', 'key', 'body'])
-    .where('kind', '=', kind as InventoryKind)
+  const rows = await recordsOf(view, kind)
+    .select(RECORD_COLUMNS)
     .where('key', '>', `${key}#`)
     .where('key', '<', `${key}$`)
-    .where(visibleAt(run))
     .execute();
 
   return rows.map(toStored<Kind>).filter(({ name }) => keyOf(name) === key);
@@ -184,105 +179,74 @@ export async function readParts<Kind extends InventoryKind>(
 
 /** Pages through the records of a kind, in the whole map or in one catalog. */
 export async function* listRecords<Kind extends InventoryKind>(
-  { db, run }: View,
+  view: View,
   search: { kind: Kind; catalog?: string; source?: string; types?: string[]; pageSize?: number },
   after?: Cursor,
 ): AsyncGenerator<Page<StoredRecord<Kind>>> {
-  const prefix = search.catalog && keyOf({ catalog: search.catalog });
+  const { kind, catalog, types, pageSize = RECORDS_PER_PAGE } = search;
+  const prefix = catalog && keyOf({ catalog });
 
-  const fetchAfter = ([key, source]: Cursor): Promise<Row[]> =>
-    db
-      .selectFrom('inventory')
-      .select(['source', 'key', 'body'])
-      .where('kind', '=', search.kind as InventoryKind)
-      .where(sql<boolean>`(key, source) > (${key}, ${source})`)
-      .$if(search.source !== undefined, (query) => query.where('source', '=', search.source ?? ''))
-      .$if(search.types !== undefined, (query) =>
-        query.where('table_type', 'in', search.types ?? []),
-      )
-      .$if(prefix !== undefined, (query) => query.where('key', '<', `${prefix}/`))
-      .where(visibleAt(run))
-      .orderBy('key')
-      .orderBy('source')
-      .limit(search.pageSize ?? RECORDS_PER_PAGE)
-      .execute();
+  let records = recordsOf(view, kind).select(RECORD_COLUMNS);
+  if (search.source !== undefined) records = records.where('source', '=', search.source);
+  if (types !== undefined) records = records.where('table_type', 'in', types);
+  if (prefix !== undefined) records = records.where('key', '<', `${prefix}/`);
 
-  const start = after ?? [prefix ? `${prefix}.` : '', ''];
+  const [key, source] = after ?? [prefix ? `${prefix}.` : '', ''];
 
-  for await (const { rows, position } of walk(start, fetchAfter, (row) => [row.key, row.source])) {
-    yield { items: rows.map(toStored<Kind>), cursor: position };
-  }
+  for await (const { rows, last } of pagesOf(records, { key, source }, pageSize))
+    yield { items: rows.map(toStored<Kind>), cursor: [last.key, last.source] };
 }
 
 export async function* listTableNames(
-  { db, run }: View,
+  view: View,
   { source, pageSize = NAMES_PER_PAGE }: { source: string; pageSize?: number | undefined },
   after: Cursor = [''],
 ): AsyncGenerator<Page<{ key: string; name: TableName }>> {
-  const fetchAfter = ([key = '']: Cursor): Promise<{ key: string; full_name: string }[]> =>
-    db
-      .selectFrom('inventory')
-      .select(['key', 'full_name'])
-      .where((row) => row.and({ kind: 'tables', source }))
-      .where('key', '>', key)
-      .where(visibleAt(run))
-      .orderBy('key')
-      .limit(pageSize)
-      .execute();
+  const tables = recordsOf(view, 'tables')
+    .select(['key', 'full_name'])
+    .where('source', '=', source);
 
-  for await (const { rows, position } of walk(after, fetchAfter, (row) => [row.key])) {
+  for await (const { rows, last } of pagesOf(tables, { key: after[0] ?? '' }, pageSize)) {
     const items = rows.flatMap(({ key, full_name }) => {
       const name = parseTableName(full_name);
 
       return name ? { key, name } : [];
     });
 
-    yield { items, cursor: position };
+    yield { items, cursor: [last.key] };
   }
-}
-
-interface Row {
-  source: string;
-  key: string;
-  body: string;
-}
-
-function toStored<Kind extends InventoryKind>({ source, key, body }: Row): StoredRecord<Kind> {
-  return { source, key, ...(JSON.parse(body) as Omit<StoredRecord<Kind>, 'source' | 'key'>) };
 }
 
 /** Which of these keys are tables that the source reports. */
 export async function tablesAmong(
-  { db, run }: View,
+  view: View,
   source: string,
   keys: string[],
 ): Promise<Set<string>> {
-  const rows = await inBatches(keys, (batch) =>
-    db
-      .selectFrom('inventory')
-      .select('key')
-      .where((row) => row.and({ kind: 'tables', source }))
-      .where('key', 'in', batch)
-      .where(visibleAt(run))
-      .execute(),
-  );
+  const tables = recordsOf(view, 'tables').select('key').where('source', '=', source);
 
-  return new Set(rows.map((row) => row.key));
+  return new Set((await whereIn(tables, 'key', keys)).map((row) => row.key));
 }
 
 export async function hasTablesUnder(
-  { db, run }: View,
+  view: View,
   source: string,
   schemaKey: string,
 ): Promise<boolean> {
-  const row = await db
-    .selectFrom('inventory')
+  const row = await recordsOf(view, 'tables')
     .select('id')
-    .where((row) => row.and({ kind: 'tables', source }))
+    .where('source', '=', source)
     .where((row) => row.between('key', `${schemaKey}.`, `${schemaKey}/`))
-    .where(visibleAt(run))
     .limit(1)
     .executeTakeFirst();
 
   return row !== undefined;
+}
+
+function toStored<Kind extends InventoryKind>(
+  row: Record<'source' | 'key' | 'body', string>,
+): StoredRecord<Kind> {
+  const { source, key } = row;
+
+  return { source, key, ...contentOf<Pick<StoredRecord<Kind>, 'name' | 'content'>>(row) };
 }

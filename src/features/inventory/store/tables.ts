@@ -2,12 +2,11 @@ import { type Expression, type SqlBool, sql } from 'kysely';
 import { groupBy } from '../../../model/collections.js';
 import { POINTER_TYPES, type Table, UNKNOWN_TABLE_TYPE } from '../../../model/inventory.js';
 import { searchable, type TableName } from '../../../model/names.js';
-import { inBatches, walk } from '../../../store/batches.js';
+import { pagesOf, whereIn } from '../../../store/batches.js';
 import type { View } from '../../../store/schema.js';
-import { visibleAt } from '../../../store/versions.js';
-import { isDerived, listRecords, readRecords, type StoredRecord } from './records.js';
+import { isDerived, listRecords, readRecords, recordsOf, type StoredRecord } from './records.js';
 
-// A table lives while any source reports it. Where several do, the fullest report is shown.
+// A table lives while any source reports it. Where several do, the report with most columns is shown.
 
 export interface TableSummary {
   key: string;
@@ -38,7 +37,7 @@ export async function* listWholeTables(view: View): AsyncGenerator<Map<string, R
   for await (const { items } of listRecords(view, { kind: 'tables' })) {
     const reports = groupBy([...heldBack, ...items], (record) => record.key);
 
-    // The next page may hold more reports of this one's last table.
+    // The next page may hold more reports of the last table on this page.
     const lastKey = items.at(-1)?.key ?? '';
     heldBack = reports.get(lastKey) ?? [];
     reports.delete(lastKey);
@@ -67,24 +66,17 @@ function fullestReports(
 }
 
 export async function readSummaries(
-  { db, run }: View,
+  view: View,
   keys: Iterable<string>,
 ): Promise<Map<string, TableSummary>> {
-  const rows = await inBatches(keys, (batch) =>
-    db
-      .selectFrom('inventory')
-      .select(['key', 'full_name', 'table_type', 'column_count'])
-      .where('kind', '=', 'tables')
-      .where('key', 'in', batch)
-      .where(visibleAt(run))
-      .orderBy('key')
-      .orderBy('source')
-      .execute(),
-  );
+  const reports = recordsOf(view, 'tables')
+    .select(['key', 'full_name', 'table_type', 'column_count'])
+    .orderBy('key')
+    .orderBy('source');
 
   const summaries = new Map<string, TableSummary>();
 
-  for (const row of rows) {
+  for (const row of await whereIn(reports, 'key', keys)) {
     const columnCount = row.column_count ?? 0;
     if (columnCount <= (summaries.get(row.key)?.columnCount ?? -1)) continue;
 
@@ -107,22 +99,14 @@ export async function* listTables(
   const name = search.name && searchable(search.name);
   const column = search.column && searchable(search.column);
 
-  const fetchAfter = (key: string): Promise<{ key: string }[]> =>
-    view.db
-      .selectFrom('inventory')
-      .select('key')
-      .distinct()
-      .where('kind', '=', 'tables')
-      .where('key', '>', key)
-      .where(visibleAt(view.run))
-      .where(contains(sql`replace(key, '\`', '')`, name))
-      // The body is JSON and SQLite folds only ASCII, so just a plain word can narrow the search.
-      .where(contains(sql`lower(body)`, column?.match(/\w+/)?.[0]))
-      .orderBy('key')
-      .limit(PAGE_SIZE)
-      .execute();
+  const tables = recordsOf(view, 'tables')
+    .select('key')
+    .distinct()
+    .where(contains(sql`replace(key, '\`', '')`, name))
+    // The body is JSON and SQLite lowers only ASCII, so only a plain word can narrow the search.
+    .where(contains(sql`lower(body)`, column?.match(/\w+/)?.[0]));
 
-  for await (const { rows } of walk('', fetchAfter, (row) => row.key)) {
+  for await (const { rows } of pagesOf(tables, { key: '' }, PAGE_SIZE)) {
     const keys = rows.map((row) => row.key);
     const matching = column === undefined ? keys : await havingColumn(view, keys, column);
 
@@ -131,17 +115,14 @@ export async function* listTables(
 }
 
 /** How many foreign tables and resource links have no columns, from any report. */
-export async function countEmptyPointers({ db, run }: View): Promise<number> {
-  const empty = db
-    .selectFrom('inventory')
+export async function countEmptyPointers(view: View): Promise<number> {
+  const empty = recordsOf(view, 'tables')
     .select('key')
-    .where('kind', '=', 'tables')
     .where('table_type', 'in', POINTER_TYPES)
-    .where(visibleAt(run))
     .groupBy('key')
     .having(({ fn }) => fn.max('column_count'), '=', 0);
 
-  const { count } = await db
+  const { count } = await view.db
     .selectFrom(empty.as('empty'))
     .select(({ fn }) => fn.countAll<number>().as('count'))
     .executeTakeFirstOrThrow();

@@ -1,7 +1,7 @@
 import type { TableActivity } from '../../../model/lineage.js';
-import { inBatches } from '../../../store/batches.js';
 import type { View } from '../../../store/schema.js';
-import { putVersions, visibleAt } from '../../../store/versions.js';
+import { putVersions } from '../../../store/versions.js';
+import { readByKey, visible } from '../../../store/visible.js';
 
 export async function putActivity(
   view: View,
@@ -14,29 +14,15 @@ export async function putActivity(
   );
 }
 
-export async function readActivity(
-  { db, run }: View,
-  keys: string[],
-): Promise<Map<string, TableActivity>> {
-  const rows = await inBatches(keys, (batch) =>
-    db
-      .selectFrom('table_activity')
-      .select(['key', 'body'])
-      .where('key', 'in', batch)
-      .where(visibleAt(run))
-      .execute(),
-  );
-
-  return new Map(rows.map((row) => [row.key, JSON.parse(row.body) as TableActivity]));
+export function readActivity(view: View, keys: string[]): Promise<Map<string, TableActivity>> {
+  return readByKey(view, 'table_activity', keys);
 }
 
-/** How many consumers each table has, of those that have any. */
-export async function readAllConsumers({ db, run }: View): Promise<Map<string, number>> {
-  const rows = await db
-    .selectFrom('table_activity')
+/** The number of consumers of each table that has any. */
+export async function readAllConsumers(view: View): Promise<Map<string, number>> {
+  const rows = await visible(view, 'table_activity')
     .select(['key', 'consumers'])
     .where('consumers', '>', 0)
-    .where(visibleAt(run))
     .execute();
 
   return new Map(rows.map((row) => [row.key, row.consumers]));

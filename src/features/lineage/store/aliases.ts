@@ -1,6 +1,7 @@
-import { inBatches } from '../../../store/batches.js';
+import { whereIn } from '../../../store/batches.js';
 import type { View } from '../../../store/schema.js';
-import { putVersions, visibleAt } from '../../../store/versions.js';
+import { putVersions } from '../../../store/versions.js';
+import { contentOf, visible } from '../../../store/visible.js';
 
 /** A table that is the same data as every other with its identity. */
 export interface Alias {
@@ -18,28 +19,14 @@ export async function putAliases(view: View, aliases: Alias[]): Promise<void> {
 }
 
 /** The identity of each of these tables that has an alias. */
-export async function readIdentities(
-  { db, run }: View,
-  keys: string[],
-): Promise<Map<string, string>> {
-  const rows = await inBatches(keys, (batch) =>
-    db
-      .selectFrom('alias')
-      .select(['key', 'identity'])
-      .where('key', 'in', batch)
-      .where(visibleAt(run))
-      .execute(),
-  );
+export async function readIdentities(view: View, keys: string[]): Promise<Map<string, string>> {
+  const rows = await whereIn(visible(view, 'alias').select(['key', 'identity']), 'key', keys);
 
   return new Map(rows.map((row) => [row.key, row.identity]));
 }
 
-export async function readAllIdentities({ db, run }: View): Promise<Map<string, string>> {
-  const rows = await db
-    .selectFrom('alias')
-    .select(['key', 'identity'])
-    .where(visibleAt(run))
-    .execute();
+export async function readAllIdentities(view: View): Promise<Map<string, string>> {
+  const rows = await visible(view, 'alias').select(['key', 'identity']).execute();
 
   return new Map(rows.map((row) => [row.key, row.identity]));
 }
@@ -48,14 +35,12 @@ export async function aliasesOf(view: View, key: string): Promise<string[]> {
   const identity = (await readIdentities(view, [key])).get(key);
   if (identity === undefined) return [];
 
-  const rows = await view.db
-    .selectFrom('alias')
+  const rows = await visible(view, 'alias')
     .select('body')
     .where('identity', '=', identity)
     .where('key', '!=', key)
-    .where(visibleAt(view.run))
     .orderBy('key')
     .execute();
 
-  return rows.map((row) => (JSON.parse(row.body) as Alias).fullName);
+  return rows.map((row) => contentOf<Alias>(row).fullName);
 }

@@ -1,10 +1,10 @@
-import { type Selectable, sql } from 'kysely';
 import { type Edge, type EdgeActivity, nodeKey } from '../../../model/lineage.js';
-import { inBatches, walk } from '../../../store/batches.js';
+import type { NodePair } from '../../../model/observation-key.js';
+import { pagesOf, whereIn } from '../../../store/batches.js';
 import type { Tables, View } from '../../../store/schema.js';
-import { putVersions, visibleAt } from '../../../store/versions.js';
+import { putVersions } from '../../../store/versions.js';
+import { contentOf, readByKey, visible } from '../../../store/visible.js';
 import { digestNear } from '../../../text/digest.js';
-import type { NodePair } from './observations.js';
 import { readStatements } from './statements.js';
 
 export interface DerivedEdge {
@@ -21,7 +21,15 @@ export interface StoredEdge extends Edge {
 export type Direction = 'upstream' | 'downstream';
 
 const PAGE_SIZE = 1000;
-const LISTED = ['key', 'from_node', 'to_node', 'tables_only', 'body'] as const;
+const COLUMNS = ['key', 'from_node', 'to_node', 'tables_only', 'body'] as const;
+
+/** For each direction, the column of the node that is asked about, and that of its neighbours. */
+const ENDS = {
+  upstream: { near: 'to_node', far: 'from_node' },
+  downstream: { near: 'from_node', far: 'to_node' },
+} as const;
+
+type Row = Pick<Tables['edge'], (typeof COLUMNS)[number]>;
 
 export async function putEdges(view: View, derived: DerivedEdge[]): Promise<void> {
   const keyed = derived.map(({ edge, activity }) => ({ key: edgeKey(edge), edge, activity }));
@@ -50,31 +58,18 @@ export async function putEdges(view: View, derived: DerivedEdge[]): Promise<void
 
 /** Every edge, by target and then by source, a page at a time. */
 export async function* listEdges(view: View): AsyncGenerator<StoredEdge[]> {
-  for await (const rows of listRows(view)) yield await withActivity(view, rows);
+  for await (const { rows } of listRows(view)) yield await withActivity(view, rows);
 }
 
-/** Those along which data moves from one table to another. */
+/** The edges along which data moves from one table to another. */
 export async function* listTableEdges(view: View): AsyncGenerator<Edge[]> {
-  for await (const rows of listRows(view)) {
-    yield rows.filter((row) => row.tables_only === 1).map((row) => JSON.parse(row.body) as Edge);
+  for await (const { rows } of listRows(view)) {
+    yield rows.filter((row) => row.tables_only === 1).map(contentOf<Edge>);
   }
 }
 
-async function* listRows(view: View): AsyncGenerator<Row[]> {
-  const fetchAfter = ({ from, to }: NodePair): Promise<Row[]> =>
-    view.db
-      .selectFrom('edge')
-      .select(LISTED)
-      .where(sql<boolean>`(to_node, from_node) > (${to}, ${from})`)
-      .where(visibleAt(view.run))
-      .orderBy('to_node')
-      .orderBy('from_node')
-      .limit(PAGE_SIZE)
-      .execute();
-
-  const positionOf = (row: Row): NodePair => ({ from: row.from_node, to: row.to_node });
-
-  for await (const { rows } of walk({ from: '', to: '' }, fetchAfter, positionOf)) yield rows;
+function listRows(view: View): AsyncGenerator<{ rows: Row[] }> {
+  return pagesOf(visible(view, 'edge').select(COLUMNS), { to_node: '', from_node: '' }, PAGE_SIZE);
 }
 
 /** The edges that lead into these nodes, or out of them. */
@@ -83,16 +78,9 @@ export async function edgesAround(
   nodes: Iterable<string>,
   direction: Direction,
 ): Promise<StoredEdge[]> {
-  const rows = await inBatches(nodes, (batch) =>
-    view.db
-      .selectFrom('edge')
-      .select(LISTED)
-      .where(direction === 'upstream' ? 'to_node' : 'from_node', 'in', batch)
-      .where(visibleAt(view.run))
-      .execute(),
-  );
+  const edges = visible(view, 'edge').select(COLUMNS);
 
-  return withActivity(view, rows);
+  return withActivity(view, await whereIn(edges, ENDS[direction].near, nodes));
 }
 
 /** One page of the edges that lead into a node, or out of it. */
@@ -102,14 +90,10 @@ export async function pageOfEdges(
   direction: Direction,
   { offset, limit }: { offset: number; limit: number },
 ): Promise<StoredEdge[]> {
-  const [near, far] = endsOf(direction);
-
-  const rows = await view.db
-    .selectFrom('edge')
-    .select(LISTED)
-    .where(near, '=', node)
-    .where(visibleAt(view.run))
-    .orderBy(far)
+  const rows = await visible(view, 'edge')
+    .select(COLUMNS)
+    .where(ENDS[direction].near, '=', node)
+    .orderBy(ENDS[direction].far)
     .limit(limit)
     .offset(offset)
     .execute();
@@ -119,44 +103,40 @@ export async function pageOfEdges(
 
 /** How many edges lead into each of these nodes, or out of it, for those that have any. */
 export async function countEdges(
-  { db, run }: View,
+  view: View,
   nodes: Iterable<string>,
   direction: Direction,
 ): Promise<Map<string, number>> {
-  const [near] = endsOf(direction);
+  const { near } = ENDS[direction];
 
-  const rows = await inBatches(nodes, (batch) =>
-    db
-      .selectFrom('edge')
-      .select(({ fn, ref }) => [ref(near).as('node'), fn.countAll<number>().as('count')])
-      .where(near, 'in', batch)
-      .where(visibleAt(run))
-      .groupBy(near)
-      .execute(),
-  );
+  const counts = visible(view, 'edge')
+    .select(({ fn, ref }) => [ref(near).as('node'), fn.countAll<number>().as('count')])
+    .groupBy(near);
 
-  return new Map(rows.map(({ node, count }) => [node, count]));
+  return new Map((await whereIn(counts, near, nodes)).map(({ node, count }) => [node, count]));
 }
 
-function endsOf(direction: Direction): ['to_node', 'from_node'] | ['from_node', 'to_node'] {
-  return direction === 'upstream' ? ['to_node', 'from_node'] : ['from_node', 'to_node'];
+/** How many tables have another table upstream. */
+export async function countFedNodes(view: View): Promise<number> {
+  const { nodes } = await visible(view, 'edge')
+    .select(({ fn }) => fn.count<number>('to_node').distinct().as('nodes'))
+    .where('tables_only', '=', 1)
+    .executeTakeFirstOrThrow();
+
+  return nodes;
 }
 
 /** Just the ends of the table-to-table edges that lead into these tables, or out of them. */
 export function linksAround(
-  { db, run }: View,
+  view: View,
   keys: Iterable<string>,
   direction: Direction,
 ): Promise<NodePair[]> {
-  return inBatches(keys, (batch) =>
-    db
-      .selectFrom('edge')
-      .select(['from_node as from', 'to_node as to'])
-      .where(direction === 'upstream' ? 'to_node' : 'from_node', 'in', batch)
-      .where('tables_only', '=', 1)
-      .where(visibleAt(run))
-      .execute(),
-  );
+  const links = visible(view, 'edge')
+    .select(['from_node as from', 'to_node as to'])
+    .where('tables_only', '=', 1);
+
+  return whereIn(links, ENDS[direction].near, keys);
 }
 
 function movesDataBetweenTables({ kind, source, target }: Edge): boolean {
@@ -167,31 +147,18 @@ function movesDataBetweenTables({ kind, source, target }: Edge): boolean {
   );
 }
 
-type Row = Pick<Selectable<Tables['edge']>, (typeof LISTED)[number]>;
+async function withActivity(view: View, rows: Row[]): Promise<StoredEdge[]> {
+  const keys = rows.map((row) => row.key);
+  const activities = await readByKey<EdgeActivity>(view, 'edge_activity', keys);
 
-async function withActivity({ db, run }: View, rows: Row[]): Promise<StoredEdge[]> {
-  const found = await inBatches(
-    rows.map((row) => row.key),
-    (keys) =>
-      db
-        .selectFrom('edge_activity')
-        .select(['key', 'body', 'statement_id'])
-        .where('key', 'in', keys)
-        .where(visibleAt(run))
-        .execute(),
-  );
-
-  const activities = new Map(found.map((row) => [row.key, JSON.parse(row.body) as EdgeActivity]));
-  const statements = await readStatements(
-    db,
-    found.flatMap((row) => row.statement_id ?? []),
-  );
+  const statementIds = [...activities.values()].flatMap(({ statementId }) => statementId ?? []);
+  const statements = await readStatements(view.db, statementIds);
 
   return rows.map((row) => {
     const activity = activities.get(row.key);
 
     return {
-      ...(JSON.parse(row.body) as Edge),
+      ...contentOf<Edge>(row),
       lastSeen: activity?.lastSeen ?? null,
       entityTypes: activity?.entityTypes ?? [],
       sql: statements.get(activity?.statementId ?? '') ?? null,

@@ -1,16 +1,19 @@
-import { type Selectable, sql } from 'kysely';
+import type { Selectable } from 'kysely';
+import type { EdgeOrigin, Observation } from '../../../model/lineage.js';
 import {
-  type EdgeOrigin,
-  nameOfEnd,
-  type Observation,
-  type ReportedEnd,
-} from '../../../model/lineage.js';
-import { inBatches, walk } from '../../../store/batches.js';
+  type NodePair,
+  observationKey,
+  type Reporter,
+  unresolvedNodes,
+} from '../../../model/observation-key.js';
+import { pagesOf } from '../../../store/batches.js';
 import type { Tables, View } from '../../../store/schema.js';
-import { closeUnseen, type NewVersion, putVersions, visibleAt } from '../../../store/versions.js';
-import { digest, digestNear } from '../../../text/digest.js';
+import { closeUnseen, type NewVersion, putVersions } from '../../../store/versions.js';
+import { contentOf, readByKey, visible } from '../../../store/visible.js';
 
-/** An observation whose statement is an id. */
+export { observationKey, type Reporter };
+
+/** The `sql` of a stored observation's statement is the statement's id, and not its text. */
 export interface StoredObservation {
   id: number;
   source: string;
@@ -19,27 +22,8 @@ export interface StoredObservation {
   observation: Observation;
 }
 
-/** An activity has no `from`, and leaves it empty. */
-export interface NodePair {
-  from: string;
-  to: string;
-}
-
-export interface Reporter {
-  source: string;
-  origin: EdgeOrigin;
-}
-
 const PAGE_SIZE = 2000;
-const LISTED = ['id', 'source', 'origin', 'from_node', 'to_node', 'body'] as const;
-
-export function observationKey({ source, origin }: Reporter, observation: Observation): string {
-  const { from, to } = rawNodes(observation);
-
-  const job = observation.kind === 'edge' && observation.job ? [observation.job] : [];
-
-  return digestNear(to, JSON.stringify([source, origin, observation.kind, from, to, ...job]));
-}
+const COLUMNS = ['id', 'source', 'origin', 'from_node', 'to_node', 'body'] as const;
 
 export async function putObservations(
   view: View,
@@ -47,7 +31,7 @@ export async function putObservations(
   observations: { key?: string; observation: Observation; oldestSeen: number }[],
 ): Promise<void> {
   const rows = observations.map(({ key, observation, oldestSeen }): NewVersion<'observation'> => {
-    const { from, to } = rawNodes(observation);
+    const { from, to } = unresolvedNodes(observation);
     const isEdge = observation.kind === 'edge';
 
     return {
@@ -75,20 +59,8 @@ export function closeUnseenReports(view: View, reporter: Reporter): Promise<void
   );
 }
 
-export async function readObservations(
-  { db, run }: View,
-  keys: string[],
-): Promise<Map<string, Observation>> {
-  const rows = await inBatches(keys, (batch) =>
-    db
-      .selectFrom('observation')
-      .select(['key', 'body'])
-      .where('key', 'in', batch)
-      .where(visibleAt(run))
-      .execute(),
-  );
-
-  return new Map(rows.map((row) => [row.key, JSON.parse(row.body) as Observation]));
+export function readObservations(view: View, keys: string[]): Promise<Map<string, Observation>> {
+  return readByKey(view, 'observation', keys);
 }
 
 export type ObservationSearch =
@@ -96,33 +68,25 @@ export type ObservationSearch =
 
 /** Pages through observations in the order of their ids. */
 export async function* listObservations(
-  { db, run }: View,
+  view: View,
   search: ObservationSearch,
   afterId = 0,
 ): AsyncGenerator<{ observations: StoredObservation[]; lastId: number }> {
-  const fetchAfter = (id: number): Promise<Row[]> =>
-    db
-      .selectFrom('observation')
-      .select(LISTED)
-      .where('id', '>', id)
-      .where(visibleAt(run))
-      .where((row) => {
-        if ('byPath' in search) return row('by_path', '=', 1);
+  const matching = visible(view, 'observation')
+    .select(COLUMNS)
+    .where((row) => {
+      if ('byPath' in search) return row('by_path', '=', 1);
 
-        const { source, origin, holdingOlderThan, closedBy } = search;
+      const { source, origin, holdingOlderThan, closedBy } = search;
 
-        return row.and([
-          row.and({ source, origin, closed_run: closedBy }),
-          ...(holdingOlderThan === undefined ? [] : [row('oldest_seen', '<', holdingOlderThan)]),
-        ]);
-      })
-      .orderBy('id')
-      .limit(PAGE_SIZE)
-      .execute();
+      return row.and([
+        row.and({ source, origin, closed_run: closedBy }),
+        ...(holdingOlderThan === undefined ? [] : [row('oldest_seen', '<', holdingOlderThan)]),
+      ]);
+    });
 
-  for await (const { rows, position } of walk(afterId, fetchAfter, (row) => row.id)) {
-    yield { observations: rows.map(toStored), lastId: position };
-  }
+  for await (const { rows, last } of pagesOf(matching, { id: afterId }, PAGE_SIZE))
+    yield { observations: rows.map(toStored), lastId: last.id };
 }
 
 export async function setNodes({ db }: View, id: number, { from, to }: NodePair): Promise<void> {
@@ -133,39 +97,25 @@ export async function setNodes({ db }: View, id: number, { from, to }: NodePair)
     .execute();
 }
 
-/** Pages through observations by their resolved ends. Those of one pair are never parted. */
+/** Pages through observations by their resolved ends. All of one pair come in the same page. */
 export async function* listByNodes(
-  { db, run }: View,
+  view: View,
   after: NodePair = { from: '', to: '' },
 ): AsyncGenerator<{ observations: StoredObservation[]; last: NodePair }> {
-  const visible = db.selectFrom('observation').select(LISTED).where(visibleAt(run));
+  const all = visible(view, 'observation').select(COLUMNS);
+  const start = { to_node: after.to, from_node: after.from };
 
-  const fetchAfter = async ({ from, to }: NodePair): Promise<Row[]> => {
-    const page = await visible
-      .where(sql<boolean>`(to_node, from_node) > (${to}, ${from})`)
-      .orderBy('to_node')
-      .orderBy('from_node')
-      .limit(PAGE_SIZE)
-      .execute();
-
-    const last = page.at(-1);
-    if (last === undefined) return [];
-
+  for await (const { rows, last } of pagesOf(all, start, PAGE_SIZE)) {
+    // The page may end in the middle of its last pair, so that pair is read again, whole.
     const { from_node, to_node } = last;
-    const lastPair = await visible.where((row) => row.and({ from_node, to_node })).execute();
+    const lastPair = await all.where((row) => row.and({ from_node, to_node })).execute();
+    const earlier = rows.filter((row) => row.from_node !== from_node || row.to_node !== to_node);
 
-    return [
-      ...page.filter((row) => row.from_node !== from_node || row.to_node !== to_node),
-      ...lastPair,
-    ];
-  };
-
-  for await (const { rows, position } of walk(after, fetchAfter, nodesOf)) {
-    yield { observations: rows.map(toStored), last: position };
+    yield { observations: [...earlier, ...lastPair].map(toStored), last: nodesOf(last) };
   }
 }
 
-type Row = Pick<Selectable<Tables['observation']>, (typeof LISTED)[number]>;
+type Row = Pick<Selectable<Tables['observation']>, (typeof COLUMNS)[number]>;
 
 function nodesOf(row: Row): NodePair {
   return { from: row.from_node, to: row.to_node };
@@ -174,22 +124,5 @@ function nodesOf(row: Row): NodePair {
 function toStored(row: Row): StoredObservation {
   const { id, source, origin } = row;
 
-  return {
-    id,
-    source,
-    origin,
-    nodes: nodesOf(row),
-    observation: JSON.parse(row.body) as Observation,
-  };
-}
-
-/** A name is already its node. A path stands in for one until it is resolved. */
-function rawNodes(observation: Observation): NodePair {
-  const nodeOf = (end: ReportedEnd): string =>
-    'path' in end ? `/${digest(end.path)}` : nameOfEnd(end).toLowerCase();
-
-  return {
-    from: observation.kind === 'edge' ? nodeOf(observation.source) : '',
-    to: nodeOf(observation.target),
-  };
+  return { id, source, origin, nodes: nodesOf(row), observation: contentOf<Observation>(row) };
 }

@@ -1,12 +1,15 @@
 import type { StoreDialect } from '../../dialect.js';
 import type { Db } from '../../schema.js';
 import { maskStoredText } from './mask-stored-text.js';
+import { mergeSeenLists } from './merge-seen-lists.js';
 import { restartLineage } from './restart-lineage.js';
+import type { Format1 } from './rows.js';
 import { splitSqlPolicies } from './split-sql-policies.js';
 import { stopWriters } from './stop-writers.js';
 
-const CHANGES: Array<(db: Db, dialect: StoreDialect) => Promise<void>> = [
+const CHANGES: Array<(db: Format1, dialect: StoreDialect) => Promise<void>> = [
   stopWriters,
+  mergeSeenLists,
   splitSqlPolicies,
   maskStoredText,
   restartLineage,
@@ -14,5 +17,5 @@ const CHANGES: Array<(db: Db, dialect: StoreDialect) => Promise<void>> = [
 
 /** From the format of 0.1.0 to that of 0.2.0. */
 export async function toFormat2(db: Db, dialect: StoreDialect): Promise<void> {
-  for (const change of CHANGES) await change(db, dialect);
+  for (const change of CHANGES) await change(db as unknown as Format1, dialect);
 }

@@ -1,20 +1,12 @@
-import type { Kysely } from 'kysely';
+import { sql } from 'kysely';
 import { maskInSql } from '../../../credentials/in-sql.js';
 import { maskCredentials } from '../../../credentials/mask-credentials.js';
-import { edgeKey } from '../../../features/lineage/store/edges.js';
-import {
-  purgeStatements,
-  putStatements,
-  readStatements,
-  statementId,
-} from '../../../features/lineage/store/statements.js';
-import type { Edge, EdgeOrigin, LineageNode } from '../../../model/lineage.js';
 import { maskLiterals } from '../../../sql/mask.js';
-import { digest } from '../../../text/digest.js';
-import { walk } from '../../batches.js';
-import type { Db } from '../../schema.js';
+import { digest, digestNear } from '../../../text/digest.js';
+import { pagesOf } from '../../batches.js';
+import { type Format1, PAGE_SIZE, rewriteRows } from './rows.js';
 
-type Row = { id: number; body: string } & Record<string, string | number | null>;
+type Format1Node = { kind: string; name: string };
 
 /** By table, the columns beside the body that can hold a location. */
 const LOCATION_COLUMNS = {
@@ -26,18 +18,17 @@ const LOCATION_COLUMNS = {
   duplicate_group: [],
 };
 
-const HISTORY_ORIGINS: EdgeOrigin[] = ['system_table', 'lineage_api', 'parsed_statement'];
-
-const PAGE_SIZE = 500;
+const HISTORY_ORIGINS = ['system_table', 'lineage_api', 'parsed_statement'];
 
 /**
  * Format 1 kept statements with their literals, and credentials wherever a source had them. The
  * config is not known here, so every statement is masked. If the config wants them whole, the next
- * harvest reads them again.
+ * harvest reads them again. The masking functions are the current release's on purpose: a later
+ * release may only mask more.
  */
-export async function maskStoredText(db: Db): Promise<void> {
+export async function maskStoredText(db: Format1): Promise<void> {
   // Only an unfinished run has these, and it will be rolled back.
-  for (const table of ['spool', 'checkpoint'] as const) await db.deleteFrom(table).execute();
+  for (const table of ['spool', 'checkpoint']) await db.deleteFrom(table).execute();
 
   await maskStatements(db);
   await maskEdges(db);
@@ -54,7 +45,7 @@ export async function maskStoredText(db: Db): Promise<void> {
 }
 
 /** A statement's id is a digest of its text, so the masked text gets a new one, and rows follow it. */
-async function maskStatements(db: Db): Promise<void> {
+async function maskStatements(db: Format1): Promise<void> {
   const fromHistory = db
     .selectFrom('observation')
     .select('statement_id')
@@ -64,30 +55,25 @@ async function maskStatements(db: Db): Promise<void> {
   const history = new Set((await fromHistory.execute()).map((row) => row.statement_id));
   const newIds = new Map<unknown, string>();
 
-  const idsAfter = (id: string): Promise<{ id: string }[]> =>
-    db
-      .selectFrom('statement')
-      .select('id')
-      .where('id', '>', id)
-      .orderBy('id')
-      .limit(PAGE_SIZE)
+  const statements = db.selectFrom('statement').selectAll().$castTo<{ id: string; body: string }>();
+
+  for await (const { rows } of pagesOf(statements, { id: '' }, PAGE_SIZE)) {
+    const replacements = rows.flatMap((row) => {
+      const text = maskInSql(JSON.parse(row.body) as string);
+      const body = JSON.stringify(history.has(row.id) ? maskLiterals(text) : text);
+      if (body === row.body) return [];
+
+      newIds.set(row.id, digest(body));
+
+      return { id: digest(body), body };
+    });
+    if (replacements.length === 0) continue;
+
+    await db
+      .insertInto('statement')
+      .values(replacements)
+      .onConflict((conflict) => conflict.doNothing())
       .execute();
-
-  for await (const { rows } of walk('', idsAfter, ({ id }) => id)) {
-    const texts: string[] = [];
-
-    for (const [id, sql] of await readStatements(
-      db,
-      rows.map(({ id }) => id),
-    )) {
-      const masked = history.has(id) ? maskLiterals(maskInSql(sql)) : maskInSql(sql);
-      if (masked === sql) continue;
-
-      texts.push(masked);
-      newIds.set(id, statementId(masked));
-    }
-
-    await putStatements(db, texts);
   }
 
   for (const table of ['observation', 'usage', 'edge_activity']) {
@@ -105,37 +91,41 @@ async function maskStatements(db: Db): Promise<void> {
     });
   }
 
-  await purgeStatements(db);
+  await sql`
+    delete from statement where id in (
+      select id from statement except select statement_id from observation
+      except select statement_id from usage except select statement_id from edge_activity)
+  `.execute(db);
 }
 
 /** A location is its node's name, and the start of that name is in the edge's key. */
-async function maskEdges(db: Db): Promise<void> {
+async function maskEdges(db: Format1): Promise<void> {
   const newKeys = new Map<unknown, string>();
 
-  const masked = (node: LineageNode): LineageNode =>
+  const masked = (node: Format1Node): Format1Node =>
     node.kind === 'location' ? { ...node, name: maskCredentials(node.name) } : node;
 
   await rewriteRows(db, 'edge', (row) => {
-    const stored = JSON.parse(row.body) as Edge;
+    const stored = JSON.parse(row.body) as { source: Format1Node; target: Format1Node };
     const edge = { ...stored, source: masked(stored.source), target: masked(stored.target) };
 
     const body = JSON.stringify(edge);
     if (body === row.body) return {};
 
-    newKeys.set(row.key, edgeKey(edge));
+    const [from, to = ''] = [edge.source, edge.target].map(({ kind, name }) =>
+      kind === 'location' ? name : name.toLowerCase(),
+    );
+    const key = digestNear(to, JSON.stringify([from, to]));
+    newKeys.set(row.key, key);
 
-    return {
-      body,
-      key: edgeKey(edge),
-      ...maskCredentials({ from_node: row.from_node, to_node: row.to_node }),
-    };
+    return { body, key, ...maskCredentials({ from_node: row.from_node, to_node: row.to_node }) };
   });
 
   if (newKeys.size > 0)
     await rewriteRows(db, 'edge_activity', ({ key }) => ({ key: newKeys.get(key) ?? key }));
 }
 
-async function maskMessages(db: Db): Promise<void> {
+async function maskMessages(db: Format1): Promise<void> {
   for (const { message } of await db.selectFrom('note').select('message').distinct().execute()) {
     const masked = maskCredentials(message);
 
@@ -145,37 +135,5 @@ async function maskMessages(db: Db): Promise<void> {
         .set({ message: masked })
         .where('message', '=', message)
         .execute();
-  }
-}
-
-/** Goes through every version in a versioned table, and writes only the rows that change. */
-async function rewriteRows(
-  db: Db,
-  table: string,
-  rewrite: (row: Row) => Partial<Row>,
-): Promise<void> {
-  const anyTable = db as unknown as Kysely<Record<string, Row>>;
-
-  const rowsAfter = (id: number): Promise<Row[]> =>
-    anyTable
-      .selectFrom(table)
-      .selectAll()
-      .where('id', '>', id)
-      .orderBy('id')
-      .limit(PAGE_SIZE)
-      .$castTo<Row>()
-      .execute();
-
-  for await (const { rows } of walk(0, rowsAfter, ({ id }) => id)) {
-    for (const row of rows) {
-      const changes = rewrite(row);
-      if (Object.entries(changes).every(([column, value]) => row[column] === value)) continue;
-
-      await anyTable
-        .updateTable(table)
-        .set({ ...changes, hash: digest(changes.body ?? row.body) })
-        .where('id', '=', row.id)
-        .execute();
-    }
   }
 }

@@ -1,46 +1,19 @@
-import { digest } from '../../../text/digest.js';
-import { walk } from '../../batches.js';
-import type { Db } from '../../schema.js';
-
-interface FormerEdge {
-  lastSeen: number | null;
-  entityTypes: string[];
-}
-
-const PAGE_SIZE = 500;
+import { type Format1, rewriteRows } from './rows.js';
 
 /**
- * Format 1 only ever added to its lineage, so that may hold what the source has since corrected.
- * With no watermarks, the next harvest reads the whole window and replaces it.
+ * Format 1 only ever added to its lineage, so it may hold what the source has since corrected. With no
+ * watermarks, the next harvest reads the whole window and replaces it.
  */
-export async function restartLineage(db: Db): Promise<void> {
+export async function restartLineage(db: Format1): Promise<void> {
   await db.deleteFrom('watermark').execute();
-  await dateEntityTypes(db);
-}
 
-/** Format 1 did not record when each type of writer was last seen. */
-async function dateEntityTypes(db: Db): Promise<void> {
-  const fetchAfter = (id: number): Promise<{ id: number; body: string }[]> =>
-    db
-      .selectFrom('observation')
-      .select(['id', 'body'])
-      .where('id', '>', id)
-      .where('body', 'like', '%"entityTypes":["%')
-      .orderBy('id')
-      .limit(PAGE_SIZE)
-      .execute();
+  // Format 1 did not record when each type of writer was last seen.
+  await rewriteRows(db, 'observation', ({ body }) => {
+    if (!body.includes('"entityTypes":["')) return {};
 
-  for await (const { rows } of walk(0, fetchAfter, ({ id }) => id)) {
-    for (const row of rows) {
-      const edge = JSON.parse(row.body) as FormerEdge;
-      const entityTypes = edge.entityTypes.map((name) => ({ name, lastSeen: edge.lastSeen ?? 0 }));
-      const body = JSON.stringify({ ...edge, entityTypes });
+    const edge = JSON.parse(body) as { lastSeen: number | null; entityTypes: string[] };
+    const entityTypes = edge.entityTypes.map((name) => ({ name, lastSeen: edge.lastSeen ?? 0 }));
 
-      await db
-        .updateTable('observation')
-        .set({ body, hash: digest(body) })
-        .where('id', '=', row.id)
-        .execute();
-    }
-  }
+    return { body: JSON.stringify({ ...edge, entityTypes }) };
+  });
 }

@@ -1,22 +1,14 @@
-import { digest } from '../../../text/digest.js';
-import type { Db } from '../../schema.js';
+import { type Format1, rewriteRows } from './rows.js';
 
-/** A source had one policy for all of its SQL. Its statements are now masked, whatever that was. */
-export async function splitSqlPolicies(db: Db): Promise<void> {
-  for (const row of await db.selectFrom('source').select(['id', 'body']).execute()) {
-    const source = JSON.parse(row.body) as { sql: { policy: string } };
-    const { policy, ...drawings } = source.sql;
+/** A source had one policy for all of its SQL. Its statements are now masked, even if that kept them whole. */
+export function splitSqlPolicies(db: Format1): Promise<void> {
+  return rewriteRows(db, 'source', ({ body }) => {
+    const source = JSON.parse(body) as { sql: { policy: string } };
+    const { policy, ...others } = source.sql;
 
     const statements = policy === 'whole' ? 'masked' : policy;
-    const body = JSON.stringify({
-      ...source,
-      sql: { statements, definitions: policy, ...drawings },
-    });
+    const sql = { statements, definitions: policy, ...others };
 
-    await db
-      .updateTable('source')
-      .set({ body, hash: digest(body) })
-      .where('id', '=', row.id)
-      .execute();
-  }
+    return { body: JSON.stringify({ ...source, sql }) };
+  });
 }
