@@ -7,7 +7,7 @@ import type { Scope } from '../model/run.js';
 import { DAY_MS } from '../model/time.js';
 import { counted } from '../text/phrases.js';
 import type { ScanSummary, Status } from './contract.js';
-import type { Snapshot } from './index/snapshots.js';
+import type { Snapshot } from './run-cache.js';
 import type { Services } from './services.js';
 
 const MOST_ERRORS = 50;

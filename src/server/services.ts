@@ -4,8 +4,8 @@ import type { Secrets } from '../credentials/secrets.js';
 import type { DuplicateSettings } from '../model/duplicates.js';
 import type { WarehouseConfig } from '../sources/source-config.js';
 import type { Store } from '../store/store.js';
-import type { Snapshots } from './index/snapshots.js';
 import type { ListenOptions } from './listen.js';
+import type { Snapshots } from './run-cache.js';
 import type { RunWatch } from './run-watch.js';
 import type { Scans } from './scans.js';
 

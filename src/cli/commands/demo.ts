@@ -6,7 +6,7 @@ import { FEDERATED_TABLE } from '../../demo/sample-aws.js';
 import { SHOWCASE_TABLE, sampleLakehouse } from '../../demo/sample-estate.js';
 import { committedView, listRuns } from '../../engine/runs.js';
 import { listGroups } from '../../features/duplicates/store/groups.js';
-import { neighbourhood } from '../../features/lineage/neighbourhood.js';
+import { neighbourhood } from '../../features/lineage/edge-report.js';
 import { aliasesOf } from '../../features/lineage/store/aliases.js';
 import { PRIVATE_FOLDER } from '../../files/private-files.js';
 import { collect } from '../../model/collections.js';

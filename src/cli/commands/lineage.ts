@@ -1,6 +1,6 @@
 import { listScopes } from '../../engine/scopes.js';
 import { readSummaries } from '../../features/inventory/store/tables.js';
-import { neighbourhood } from '../../features/lineage/neighbourhood.js';
+import { neighbourhood } from '../../features/lineage/edge-report.js';
 import { listEdges, type StoredEdge } from '../../features/lineage/store/edges.js';
 import type { ColumnPair, Edge, EdgeOrigin, LineageNode } from '../../model/lineage.js';
 import { normaliseLocation } from '../../model/locations.js';

@@ -2,6 +2,8 @@ import { z } from '@hono/zod-openapi';
 import { CLEANUP_GRID, cleanupSql } from '../../features/cleanup/cleanup-files.js';
 import { type CleanupPlan, planCleanup } from '../../features/cleanup/cleanup-report.js';
 import { Dismissals, type ReviewedGroup } from '../../features/duplicates/dismissals.js';
+import { GROUP_ORDERS } from '../../features/duplicates/group-index.js';
+import { toGroupView } from '../../features/duplicates/group-report.js';
 import {
   DEFAULT_SCHEMA_THRESHOLD,
   groupSchemas,
@@ -12,14 +14,12 @@ import { listDismissals } from '../../features/duplicates/store/dismissals.js';
 import { listGroups, readGroups } from '../../features/duplicates/store/groups.js';
 import { listSchemaPairs } from '../../features/duplicates/store/schema-pairs.js';
 import { DESIGN_TAGS, GROUP_TAGS } from '../../model/duplicates.js';
+import { mapPage, pageKeys, pageOf } from '../../model/paging.js';
 import type { View } from '../../store/schema.js';
 import { toCsv } from '../../text/csv.js';
 import { type ApiRoutes, flag, refusal, streamList, text } from '../api.js';
 import type { GroupsPage } from '../contract.js';
-import { toGroupView } from '../group-view.js';
-import { GROUP_ORDERS } from '../index/group-index.js';
-import type { Snapshot } from '../index/snapshots.js';
-import { mapPage, pageKeys, pageOf } from '../paging.js';
+import type { Snapshot } from '../run-cache.js';
 import type { Services } from '../services.js';
 import * as shapes from '../shapes.js';
 import { count, paged, word, words } from '../shapes.js';

@@ -2,7 +2,7 @@ import { z } from '@hono/zod-openapi';
 import { type ReportedTable, readTables } from '../../features/inventory/store/tables.js';
 import { fullName, parseTableName } from '../../model/names.js';
 import { refusal, text } from '../api.js';
-import type { Snapshot } from '../index/snapshots.js';
+import type { Snapshot } from '../run-cache.js';
 import type { Services } from '../services.js';
 
 const part = text().min(1);

@@ -3,6 +3,7 @@ import { isCommitted, listRuns, type Run } from '../../engine/runs.js';
 import { type DiffReport, reportDiff } from '../../features/changes/diff-report.js';
 import { STEP_TITLES } from '../../features/runs/progress-report.js';
 import { type RunReport, reportRun } from '../../features/runs/run-report.js';
+import { pageKeys, pageOf } from '../../model/paging.js';
 import {
   latestPublications,
   reportPublication,
@@ -11,7 +12,6 @@ import {
 import { findEmbeddedServer } from '../../temporal/embedded.js';
 import { type ApiRoutes, refusal } from '../api.js';
 import type { RunChanges, RunEntry, RunPage } from '../contract.js';
-import { pageKeys, pageOf } from '../paging.js';
 import type { Services, WebOptions } from '../services.js';
 import * as shapes from '../shapes.js';
 import { count, maybe, paged, word, yes } from '../shapes.js';

@@ -1,11 +1,11 @@
-import { isCommitted, listRuns, type Run } from '../../engine/runs.js';
-import { listScopes } from '../../engine/scopes.js';
-import { remembered } from '../../model/collections.js';
-import type { Scope } from '../../model/run.js';
-import type { Db, View } from '../../store/schema.js';
-import { ColumnIndex } from './column-index.js';
-import { GroupIndex } from './group-index.js';
-import { TableIndex } from './table-index.js';
+import { isCommitted, listRuns, type Run } from '../engine/runs.js';
+import { listScopes } from '../engine/scopes.js';
+import { GroupIndex } from '../features/duplicates/group-index.js';
+import { ColumnIndex } from '../features/inventory/search/column-index.js';
+import { TableIndex } from '../features/inventory/search/table-index.js';
+import { remembered } from '../model/collections.js';
+import type { Scope } from '../model/run.js';
+import type { Db, View } from '../store/schema.js';
 
 /** The last committed run, with indexes that are made when they are first wanted. */
 export interface Snapshot {

@@ -1,4 +1,4 @@
-import { searchable } from '../../model/names.js';
+import { searchable } from '../../../model/names.js';
 
 /** A letter or two matches nearly every name, and ranking them all would take too long. */
 export const MOST_RANKED = 20_000;

@@ -1,8 +1,8 @@
 import { chunk } from 'es-toolkit/array';
-import { listWholeTables } from '../../features/inventory/store/tables.js';
-import { groupBy } from '../../model/collections.js';
-import type { View } from '../../store/schema.js';
-import { takeTurn } from '../../store/take-turn.js';
+import { groupBy } from '../../../model/collections.js';
+import type { View } from '../../../store/schema.js';
+import { takeTurn } from '../../../store/take-turn.js';
+import { listWholeTables } from '../store/tables.js';
 import { MOST_RANKED, NameList } from './name-list.js';
 
 const NAMES_PER_LIST = 20_000;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Paged } from './contract.js';
+import type { Paged } from '../server/contract.js';
 
 const LARGEST_PAGE = 200;
 

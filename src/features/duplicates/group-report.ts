@@ -1,7 +1,7 @@
-import type { ReviewedGroup } from '../features/duplicates/dismissals.js';
-import { compareText } from '../text/phrases.js';
-import type { GoldParts, GroupMember, GroupView } from './contract.js';
-import { mapPage, type PageRequest, pageOf } from './paging.js';
+import { mapPage, type PageRequest, pageOf } from '../../model/paging.js';
+import type { GoldParts, GroupMember, GroupView } from '../../server/contract.js';
+import { compareText } from '../../text/phrases.js';
+import type { ReviewedGroup } from './dismissals.js';
 
 /** A group as a screen shows it: member by member, best first. */
 export function toGroupView(group: ReviewedGroup, page: PageRequest): GroupView {

@@ -1,5 +1,3 @@
-import { Dismissals } from '../../features/duplicates/dismissals.js';
-import { listSummaries } from '../../features/duplicates/store/groups.js';
 import { remembered } from '../../model/collections.js';
 import {
   DESIGN_TAGS,
@@ -12,6 +10,8 @@ import { keyOf, searchable, splitName } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { compareText } from '../../text/phrases.js';
+import { Dismissals } from './dismissals.js';
+import { listSummaries } from './store/groups.js';
 
 export const GROUP_ORDERS = ['copies', 'score', 'label'] as const;
 

@@ -1,13 +1,7 @@
 import { z } from '@hono/zod-openapi';
-import { readPlace } from '../../features/duplicates/naming/place.js';
-import { readActivity } from '../../features/lineage/store/activity.js';
-import { type Direction, edgesAround, linksAround } from '../../features/lineage/store/edges.js';
 import { nodeKey } from '../../model/lineage.js';
 import { fullName, keyOf, parseTableName } from '../../model/names.js';
-import type { View } from '../../store/schema.js';
-import type { ApiRoutes } from '../api.js';
-import type { Services } from '../services.js';
-import { count, word, words, yes } from '../shapes.js';
+import type { ApiRoutes } from '../../server/api.js';
 import {
   findTable,
   namesIn,
@@ -16,7 +10,13 @@ import {
   sixParts,
   THREE_PARTS,
   threeParts,
-} from './lookup.js';
+} from '../../server/routes/lookup.js';
+import type { Services } from '../../server/services.js';
+import { count, word, words, yes } from '../../server/shapes.js';
+import type { View } from '../../store/schema.js';
+import { readPlace } from '../duplicates/naming/place.js';
+import { readActivity } from './store/activity.js';
+import { type Direction, edgesAround, linksAround } from './store/edges.js';
 
 const TABLE_GRAPH_NODES = 150;
 const PAIR_GRAPH = { hops: 5, nodes: 100 };

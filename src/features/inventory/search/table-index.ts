@@ -1,11 +1,11 @@
-import { listRecords } from '../../features/inventory/store/records.js';
-import { listTables } from '../../features/inventory/store/tables.js';
-import { remembered } from '../../model/collections.js';
-import { fullName, keyOf, type ObjectName, parseTableName } from '../../model/names.js';
-import type { View } from '../../store/schema.js';
-import { takeTurn } from '../../store/take-turn.js';
-import { compareText } from '../../text/phrases.js';
-import type { TableEntry } from '../contract.js';
+import { remembered } from '../../../model/collections.js';
+import { fullName, keyOf, type ObjectName, parseTableName } from '../../../model/names.js';
+import type { TableEntry } from '../../../server/contract.js';
+import type { View } from '../../../store/schema.js';
+import { takeTurn } from '../../../store/take-turn.js';
+import { compareText } from '../../../text/phrases.js';
+import { listRecords } from '../store/records.js';
+import { listTables } from '../store/tables.js';
 import { NameList } from './name-list.js';
 
 interface Described {
