@@ -16,6 +16,8 @@ type Summary = Pick<RunReport, 'counts' | 'steps' | 'error'> & {
   warnings: { code: string; message: string }[];
 };
 
+const SIZES = ['tables', 'columns', 'edges', 'column_edges', 'duplicate_groups'] as const;
+
 /** Prints how a workflow ended, and gives the exit code that says the same. */
 export async function printOutcome(
   cli: Invocation,
@@ -53,27 +55,9 @@ export async function printOutcome(
   }
 
   await printOne<Summary>(cli, summary, {
-    headings: [
-      'run',
-      'status',
-      'tables',
-      'columns',
-      'edges',
-      'column_edges',
-      'duplicate_groups',
-      'warnings',
-    ],
+    headings: ['run', 'status', ...SIZES, 'warnings'],
     rows: ({ run, status, counts, warnings }) => [
-      [
-        run,
-        status,
-        counts?.tables,
-        counts?.columns,
-        counts?.edges,
-        counts?.column_edges,
-        counts?.duplicate_groups,
-        warnings.length,
-      ],
+      [run, status, ...SIZES.map((size) => counts?.[size]), warnings.length],
     ],
     text: () => text,
   });

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import type { Config } from '../config/config.js';
 import { committedView } from '../engine/runs.js';
 import { listScopes } from '../engine/scopes.js';
-import { listTables } from '../features/inventory/store/tables.js';
+import { listTables, type ReportedTable, readTables } from '../features/inventory/store/tables.js';
+import { tableKey } from '../features/inventory/table-key.js';
 import { describeGap, isMissed } from '../features/runs/run-report.js';
 import { collect } from '../model/collections.js';
 import { LakemapError } from '../model/errors.js';
-import { fullName, type ObjectName, parseTableName, splitName } from '../model/names.js';
+import { type ObjectName, splitName } from '../model/names.js';
 import type { Feature } from '../model/source.js';
 import type { View } from '../store/schema.js';
 import { openStoreToRead } from '../store/store.js';
@@ -51,7 +52,7 @@ export async function readStore(
   }
 }
 
-/** Says which of the data behind a result is missing or old. Says whether any is. */
+/** Warns if any of these features could not be read, and returns whether it warned. */
 export async function remarkOnGaps(
   cli: Invocation,
   view: View,
@@ -73,11 +74,16 @@ export async function remarkOnGaps(
   return gaps.length > 0;
 }
 
-/** The key of a table, from its name as a person typed it. */
 export function keyFromTyped(typed: string): string {
-  const name = parseTableName(typed.trim());
+  return tableKey(typed.trim());
+}
 
-  return (name ? fullName(name) : typed).toLowerCase();
+export async function requireTable(view: View, typed: string): Promise<ReportedTable> {
+  const key = keyFromTyped(typed);
+  const table = (await readTables(view, [key])).get(key);
+  if (table) return table;
+
+  throw await noSuchTable(view, typed);
 }
 
 export async function noSuchTable(view: View, typed: string): Promise<LakemapError> {

@@ -1,14 +1,21 @@
-/** These shapes are the public JSON, so their keys are spelled as it spells them. */
-export interface DuplicatePair {
-  table_a: string;
-  table_b: string;
-  column_similarity: number;
-  type_similarity: number;
-  name_similarity: number;
-  lineage_similarity: number;
-  composite_score: number;
-  reasons: string[];
-}
+import { z } from 'zod';
+
+// These shapes are stored, and are also the public JSON, so their keys are in snake case.
+
+export const DuplicatePair = z
+  .object({
+    table_a: z.string(),
+    table_b: z.string(),
+    column_similarity: z.number(),
+    type_similarity: z.number(),
+    name_similarity: z.number(),
+    lineage_similarity: z.number(),
+    composite_score: z.number(),
+    reasons: z.array(z.string()),
+  })
+  .meta({ id: 'Pair' });
+
+export type DuplicatePair = z.infer<typeof DuplicatePair>;
 
 /** Tables that are alike on purpose. A group has these tags only if they explain all of it. */
 export const DESIGN_TAGS = [
@@ -23,54 +30,65 @@ export const GROUP_TAGS = [...DESIGN_TAGS, 'shared_source', 'lineage_confirmed']
 export type DesignTag = (typeof DESIGN_TAGS)[number];
 export type GroupTag = (typeof GROUP_TAGS)[number];
 
-/** The parts of a gold score. */
-export interface GoldParts {
-  completeness: number;
-  freshness: number;
-  consumers: number;
-  position: number;
-  trust: number;
-  /** What `trust` is made of. */
-  marks: TrustMark[];
-}
+const TrustMark = z.enum([
+  'certified',
+  'documented',
+  'owned',
+  'deprecated',
+  'scratch',
+  'backup',
+  'non-production',
+]);
 
-export type TrustMark =
-  'certified' | 'documented' | 'owned' | 'deprecated' | 'scratch' | 'backup' | 'non-production';
+export type TrustMark = z.infer<typeof TrustMark>;
 
-/** A member that no design explains. */
-export interface RedundantCopy {
-  table: string;
-  keeper: string;
-  /**
-   * Some of those who can read the copy and not its keeper, if more can read the copy. Null if
-   * access to either is possibly incomplete.
-   */
-  extra_readers: string[] | null;
-}
+/** The parts that add up to a gold score. */
+export const GoldParts = z.object({
+  completeness: z.number(),
+  freshness: z.number(),
+  consumers: z.number(),
+  position: z.number(),
+  trust: z.number(),
+  marks: z.array(TrustMark).describe('What `trust` was scored from.'),
+});
 
-export interface DuplicateGroup {
-  group_id: number;
-  label: string;
-  tables: string[];
-  pairs: DuplicatePair[];
-  /** Set on a large group, whose `pairs` holds only each member's best links. */
-  pairs_truncated: boolean;
-  gold_standard: string;
-  gold_scores: Record<string, number>;
-  gold_parts: Record<string, GoldParts>;
-  gold_reason: string;
-  tags: GroupTag[];
-  /** The members that are alike on purpose, and how. */
-  by_design: Record<string, DesignTag>;
-  copies: RedundantCopy[];
-  /** The other names of those members that have any. */
-  aliases: Record<string, string[]>;
-  table_types: string[];
-  owners: string[];
-  /** Members other than the gold standard that nothing was seen to read. */
-  dead_duplicates: string[];
-  lineage_info: { lineage_coverage?: number };
-}
+export type GoldParts = z.infer<typeof GoldParts>;
+
+/** A member of a group that is not alike by design. */
+export const RedundantCopy = z.object({
+  table: z.string(),
+  keeper: z.string(),
+  extra_readers: z
+    .array(z.string())
+    .nullable()
+    .describe(
+      'If more principals can read the copy than its keeper, some of them. Null if access to either is possibly incomplete.',
+    ),
+});
+
+export type RedundantCopy = z.infer<typeof RedundantCopy>;
+
+export const DuplicateGroup = z.object({
+  group_id: z.int(),
+  label: z.string(),
+  tables: z.array(z.string()),
+  pairs: z.array(DuplicatePair),
+  pairs_truncated: z.boolean().describe("In a large group, `pairs` has only each member's best."),
+  gold_standard: z.string(),
+  gold_scores: z.record(z.string(), z.number()),
+  gold_parts: z.record(z.string(), GoldParts),
+  gold_reason: z.string(),
+  tags: z.array(z.enum(GROUP_TAGS)),
+  by_design: z.record(z.string(), z.enum(DESIGN_TAGS)).describe('The members alike on purpose.'),
+  copies: z.array(RedundantCopy),
+  aliases: z.record(z.string(), z.array(z.string())).describe('Only for members that have any.'),
+  table_types: z.array(z.string()),
+  owners: z.array(z.string()),
+  dead_duplicates: z.array(z.string()).describe('Unread members, except the gold standard.'),
+  lineage_info: z.object({ lineage_coverage: z.number().optional() }),
+});
+
+export type DuplicateGroup = z.infer<typeof DuplicateGroup>;
 
 /** Enough of a group to filter and sort it by. */
 export interface GroupSummary
@@ -81,29 +99,40 @@ export interface GroupSummary
   is_exposed: boolean;
 }
 
-/** Someone's word that some tables, or some schemas, are fine as they are. */
-export interface Dismissal {
-  /** The sorted members joined by commas, after `sg:` for schemas. */
-  group_key: string;
-  group_type: 'object' | 'schema';
-  members: string[];
-  rationale: string;
-  dismissed_at: string;
-}
+/** A user's decision that some tables, or some schemas, are fine as they are. */
+export const DismissalNote = z
+  .object({
+    group_key: z.string().describe('The sorted members joined by commas, after `sg:` for schemas.'),
+    group_type: z.enum(['object', 'schema']),
+    rationale: z.string(),
+    dismissed_at: z.string(),
+  })
+  .meta({ id: 'Dismissal' });
 
-/** Two schemas, many of whose tables are duplicates of each other. */
-export interface SchemaPair {
-  schema_a: string;
-  schema_b: string;
-  /** The Jaccard index of their tables, a duplicate counting as the same table. */
-  table_similarity: number;
-  column_similarity: number;
-  table_counts: [number, number];
-  /** These three are cut short in a large schema. */
-  shared: string[];
-  only_a: string[];
-  only_b: string[];
-}
+export type DismissalNote = z.infer<typeof DismissalNote>;
+export type Dismissal = DismissalNote & { members: string[] };
+
+export const ReviewedGroup = DuplicateGroup.extend({ dismissal: DismissalNote.nullable() }).meta({
+  id: 'Group',
+});
+
+export type ReviewedGroup = z.infer<typeof ReviewedGroup>;
+
+/** Two schemas, many of whose tables are duplicates of each other. Long lists are truncated. */
+export const SchemaPair = z.object({
+  schema_a: z.string(),
+  schema_b: z.string(),
+  table_similarity: z
+    .number()
+    .describe('The Jaccard index of their tables, a duplicate counting as the same table.'),
+  column_similarity: z.number(),
+  table_counts: z.tuple([z.int(), z.int()]),
+  shared: z.array(z.string()),
+  only_a: z.array(z.string()),
+  only_b: z.array(z.string()),
+});
+
+export type SchemaPair = z.infer<typeof SchemaPair>;
 
 export const SCORERS = ['weighted', 'classic'] as const;
 
@@ -120,13 +149,13 @@ export interface DuplicateSettings {
   scorer: ScorerName;
   threshold: number;
   weights: SignalWeights;
-  /** Head word to its variants, on top of the scorer's own. */
+  /** Maps a word to its variants. These are added to the scorer's own synonyms. */
   synonyms: Record<string, string[]>;
 }
 
 export const LOWEST_THRESHOLD = 0.1;
 
-/** Such groups would bury the accidents. */
+/** Groups that are alike by design are hidden, because they would bury the accidental copies. */
 export function isHiddenByDefault({ tags }: Pick<DuplicateGroup, 'tags'>): boolean {
   return DESIGN_TAGS.some((tag) => tags.includes(tag));
 }

@@ -1,13 +1,13 @@
+import { z } from 'zod';
 import { type DatasetName, datasetName, fullName, type TableName } from './names.js';
 
 /** One end of a lineage row, as the source gave it. */
 export type ReportedEnd =
   { table: TableName; type: string | null } | { path: string } | { dataset: DatasetName };
 
-export interface ColumnPair {
-  source: string;
-  target: string;
-}
+export const ColumnPair = z.object({ source: z.string(), target: z.string() });
+
+export type ColumnPair = z.infer<typeof ColumnPair>;
 
 export type Seen<Fact> = Fact & { lastSeen: number };
 
@@ -64,35 +64,44 @@ export interface TableColumn {
 }
 
 /** How an edge came to be known. */
-export type EdgeOrigin =
-  | 'system_table'
-  | 'lineage_api'
-  | 'storage_path'
-  | 'job'
-  | 'resource_link'
-  | 'federation'
-  | 'view'
-  | 'metric_view'
-  | 'parsed_statement';
+export const EdgeOrigin = z.enum([
+  'system_table',
+  'lineage_api',
+  'storage_path',
+  'job',
+  'resource_link',
+  'federation',
+  'view',
+  'metric_view',
+  'parsed_statement',
+]);
+
+export type EdgeOrigin = z.infer<typeof EdgeOrigin>;
 
 /** What Unity Catalog itself has recorded, by either route. */
 export const RECORDED_ORIGINS: EdgeOrigin[] = ['system_table', 'lineage_api'];
 
-export interface LineageNode {
-  name: string;
-  /** `missing` is a table that lineage names and the inventory lacks: dropped, hidden or elsewhere. */
-  kind: 'table' | 'missing' | 'location' | 'external';
-  /** The table's type, where it is known. */
-  type: string | null;
-  /** The environment of an external dataset, where the config gives one. */
-  env?: string | undefined;
-}
+export const LineageNode = z.object({
+  name: z.string(),
+  kind: z
+    .enum(['table', 'missing', 'location', 'external'])
+    .describe(
+      'A `missing` table is in lineage but not in the inventory: dropped, hidden or elsewhere.',
+    ),
+  type: z.string().nullable().describe("The table's type, where it is known."),
+  env: z.string().optional().describe("An external dataset's environment, from the config."),
+});
+
+export type LineageNode = z.infer<typeof LineageNode>;
+
+export const EdgeKind = z
+  .enum(['TRANSFORMED', 'VIEW', 'COPY', 'LOCATION'])
+  .describe('COPY leads to an alias, and LOCATION to a table from its files. Neither moves data.');
 
 export interface Edge {
   source: LineageNode;
   target: LineageNode;
-  /** No data moves along the last two: COPY leads to an alias, LOCATION to a table from its files. */
-  kind: 'TRANSFORMED' | 'VIEW' | 'COPY' | 'LOCATION';
+  kind: z.infer<typeof EdgeKind>;
   origins: EdgeOrigin[];
   columns: ColumnPair[];
   /** The Glue jobs that are defined to do it. */

@@ -1,14 +1,20 @@
 import { z } from 'zod';
-import type { Paged } from '../server/contract.js';
 
-const LARGEST_PAGE = 200;
+export interface PageRequest {
+  offset: number;
+  limit: number;
+}
 
-export const pageKeys = {
-  offset: z.coerce.number().int().min(0).max(1e9).default(0),
-  limit: z.coerce.number().int().min(1).max(LARGEST_PAGE).default(50),
-};
+export interface Paged<Item> extends PageRequest {
+  items: Item[];
+  total: number;
+}
 
-export type PageRequest = Pick<Paged<unknown>, 'offset' | 'limit'>;
+export function paged<Item>(
+  item: z.ZodType<Item>,
+): z.ZodObject<{ [Key in keyof Paged<Item>]: z.ZodType<Paged<Item>[Key]> }> {
+  return z.object({ items: z.array(item), total: z.int(), offset: z.int(), limit: z.int() });
+}
 
 export function pageOf<Item>(all: readonly Item[], { offset, limit }: PageRequest): Paged<Item> {
   return { items: all.slice(offset, offset + limit), total: all.length, offset, limit };

@@ -1,4 +1,8 @@
-export type PrincipalType = 'group' | 'user' | 'service_principal';
+import { z } from 'zod';
+
+export const PrincipalType = z.enum(['group', 'user', 'service_principal']);
+
+export type PrincipalType = z.infer<typeof PrincipalType>;
 
 /** Unity Catalog's name for everyone. */
 export const EVERYONE = 'account users';

@@ -1,26 +1,40 @@
-export const COLUMN_COUNTS = [
-  'unique_count',
-  'unique_proportion',
-  'null_count',
-  'null_proportion',
-] as const;
+import { z } from 'zod';
+
+const ColumnCounts = z.object({
+  unique_count: z.number(),
+  unique_proportion: z.number(),
+  null_count: z.number(),
+  null_proportion: z.number(),
+});
 
 /** Kept as text, since the smallest value of a column need not be a number. */
-export const COLUMN_VALUES = ['min', 'max', 'mean', 'median', 'stdev'] as const;
+const ColumnValues = z.object({
+  min: z.string(),
+  max: z.string(),
+  mean: z.string(),
+  median: z.string(),
+  stdev: z.string(),
+});
 
-export type ColumnProfile = { name: string } & Partial<
-  Record<(typeof COLUMN_COUNTS)[number], number> & Record<(typeof COLUMN_VALUES)[number], string>
->;
+export const COLUMN_COUNTS = ColumnCounts.keyof().options;
+export const COLUMN_VALUES = ColumnValues.keyof().options;
 
-/** Statistics that something else has stored on a table or a partition. This is the public JSON. */
-export interface Profile {
-  /** Null for the whole table. */
-  partition: Record<string, string> | null;
-  row_count?: number;
-  column_count?: number;
-  size_in_bytes?: number;
-  columns: ColumnProfile[];
-}
+const ColumnProfile = ColumnCounts.extend(ColumnValues.shape)
+  .partial()
+  .extend({ name: z.string() });
+
+export type ColumnProfile = z.infer<typeof ColumnProfile>;
+
+/** Statistics that another system has stored on a table or a partition. */
+export const Profile = z.object({
+  partition: z.record(z.string(), z.string()).nullable().describe('Null for the whole table.'),
+  row_count: z.number().optional(),
+  column_count: z.number().optional(),
+  size_in_bytes: z.number().optional(),
+  columns: z.array(ColumnProfile),
+});
+
+export type Profile = z.infer<typeof Profile>;
 
 export type Statistic = Exclude<keyof ColumnProfile, 'name'> | 'row_count' | 'column_count';
 

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { SinkResult } from './publishing.js';
 import type { Feature } from './source.js';
 
@@ -16,7 +17,9 @@ export const STEPS = [
 export type StepName = (typeof STEPS)[number];
 
 /** `running` and `failed` runs are uncommitted, and the next harvest picks them up. */
-export type RunStatus = 'running' | 'failed' | 'complete' | 'partial' | 'rolled_back';
+export const RunStatus = z.enum(['running', 'failed', 'complete', 'partial', 'rolled_back']);
+
+export type RunStatus = z.infer<typeof RunStatus>;
 
 /** A run's right to write. It travels through workflow history, so it holds only ids. */
 export interface Lease {
@@ -44,15 +47,19 @@ export interface HarvestOptions {
   acceptRemovals?: boolean;
 }
 
-export interface RunCounts {
-  catalogs: number;
-  schemas: number;
-  tables: number;
-  columns: number;
-  edges: number;
-  column_edges: number;
-  duplicate_groups: number;
-}
+export const RunCounts = z
+  .object({
+    catalogs: z.int(),
+    schemas: z.int(),
+    tables: z.int(),
+    columns: z.int(),
+    edges: z.int(),
+    column_edges: z.int(),
+    duplicate_groups: z.int(),
+  })
+  .meta({ id: 'Counts' });
+
+export type RunCounts = z.infer<typeof RunCounts>;
 
 /** The unit that is read whole or not at all: one feature of one catalog, or of a whole source. */
 export interface Scope {

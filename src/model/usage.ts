@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { TableName } from './names.js';
 import type { Note } from './notes.js';
 import type { Day, WindowStart } from './time.js';
@@ -29,7 +30,9 @@ export interface StatementRuns {
   users: { user: string | null; runs: number; lastRun: number }[];
 }
 
-export type Counts = Record<string, number>;
+export const Counts = z.record(z.string(), z.number());
+
+export type Counts = z.infer<typeof Counts>;
 
 export interface WriteOperation {
   operation: string;
@@ -87,14 +90,14 @@ export interface DaySummary {
 }
 
 /** What became of the statements that were read. */
-export interface Attribution {
-  attributed: number;
-  /** Those of the attributed that may have touched other tables too. */
-  partly: number;
-  /** Understood, and touching no table of the map: SET, SELECT 1, a query of another catalog. */
-  elsewhere: number;
-  unattributed: number;
-}
+export const Attribution = z.object({
+  attributed: z.int(),
+  partly: z.int().describe('Attributed statements that may have touched other tables too.'),
+  elsewhere: z.int().describe('Understood, but touching no table of the map, such as SELECT 1.'),
+  unattributed: z.int(),
+});
+
+export type Attribution = z.infer<typeof Attribution>;
 
 /** What a source's usage can and cannot show. */
 export interface Coverage extends Attribution {

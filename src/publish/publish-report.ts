@@ -1,19 +1,24 @@
+import { z } from 'zod';
 import { describeNote, type Note } from '../model/notes.js';
-import type { SinkResult } from '../model/publishing.js';
+import { SinkResult } from '../model/publishing.js';
 import { isoTime } from '../model/time.js';
 import type { View } from '../store/schema.js';
 import { counted, formatCount } from '../text/phrases.js';
 import { listPublications, type Publication } from './ledger/publications.js';
 
-/** The public JSON of one sending of a run to a sink. */
-export interface SinkReport extends SinkResult {
-  type: string;
-  run: number;
-  started_at: string;
-  finished_at: string | null;
-  warnings: { code: string; message: string }[];
-  left_out: { code: string; message: string }[];
-}
+const SinkNote = z.object({ code: z.string(), message: z.string() });
+
+/** One publication of a run to a sink. */
+export const SinkReport = SinkResult.extend({
+  type: z.string(),
+  run: z.int(),
+  started_at: z.string(),
+  finished_at: z.string().nullable(),
+  warnings: z.array(SinkNote),
+  left_out: z.array(SinkNote),
+});
+
+export type SinkReport = z.infer<typeof SinkReport>;
 
 export function reportPublication(publication: Publication): SinkReport {
   const { name, type, run, status, counts, notes, error } = publication;
@@ -37,7 +42,7 @@ export function reportPublication(publication: Publication): SinkReport {
   };
 }
 
-/** The latest sending of a run to each sink. */
+/** The latest publication of a run to each sink. */
 export async function latestPublications({ db, run }: View): Promise<Publication[]> {
   const latest = new Map((await listPublications(db, { run })).map((each) => [each.sink, each]));
 

@@ -1,54 +1,56 @@
-import { OpenAPIHono, z } from '@hono/zod-openapi';
+import { OpenAPIHono } from '@hono/zod-openapi';
 import type { Context } from 'hono';
-import { HTTPException } from 'hono/http-exception';
-import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { z } from 'zod';
 import { takeTurn } from '../store/take-turn.js';
-
-/** A request that is turned down, with a sentence that is fit to show. */
-export function refusal(status: ContentfulStatusCode, message: string): HTTPException {
-  return new HTTPException(status, { message });
-}
+import { Problem, refusal } from './refusal.js';
+import type { CachedRun } from './run-cache.js';
+import type { Services } from './services.js';
 
 /** Enough for the key of a group of some 20,000 tables. */
 const LARGEST_BODY_BYTES = 1024 * 1024;
 
-const NOTHING = z.object({});
-const PROBLEM = z.object({ error: z.string(), detail: z.string() }).openapi('Problem');
+const NO_FIELDS = z.object({});
+
+type Method = 'get' | 'post' | 'delete';
 
 interface Route<Params, Query, Body, Answer> {
   summary: string;
   params?: Params;
   query?: Query;
   body?: Body;
-  /** It may have more fields than this names. */
+  /** The compiler holds the handler to this schema. Answers are not parsed at run time. */
   answer: Answer;
+  handle(
+    request: Services & {
+      params: z.infer<Params>;
+      query: z.infer<Query>;
+      body: z.infer<Body>;
+      latest: CachedRun;
+    },
+  ): Promise<z.infer<Answer> | Response>;
 }
 
-interface Request<Params, Query, Body> {
-  params: z.output<Params>;
-  query: z.output<Query>;
-  body: z.output<Body>;
-  context: Context;
-}
-
-/** Routes under `/api`. Each is validated, and listed in the OpenAPI document, from one description. */
-export class ApiRoutes {
+/** Routes under `/api`. One description validates a route, and lists it in the OpenAPI document. */
+export class Api {
   readonly hono = new OpenAPIHono();
+  readonly #services: Services;
 
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  /** `endpoint` is a method and a path, such as `GET /groups/{id}`. */
   add<
+    Params extends z.ZodObject,
+    Query extends z.ZodObject,
+    Body extends z.ZodObject,
     Answer extends z.ZodType,
-    Params extends z.ZodObject = typeof NOTHING,
-    Query extends z.ZodObject = typeof NOTHING,
-    Body extends z.ZodObject = typeof NOTHING,
   >(
-    method: 'get' | 'post' | 'delete',
-    path: string,
-    { summary, params, query, body, answer }: Route<Params, Query, Body, Answer>,
-    handle: (request: Request<Params, Query, Body>) => Promise<z.output<Answer> | Response>,
+    endpoint: `${Uppercase<Method>} /${string}`,
+    { summary, params, query, body, answer, handle }: Route<Params, Query, Body, Answer>,
   ): void {
-    const json = (schema: z.ZodType): Record<string, { schema: z.ZodType }> => ({
-      'application/json': { schema },
-    });
+    const [verb = '', path = ''] = endpoint.split(' ');
+    const method = verb.toLowerCase() as Method;
 
     this.hono.openAPIRegistry.registerPath({
       method,
@@ -57,16 +59,17 @@ export class ApiRoutes {
       request: { params, query, body: body && { required: true, content: json(body) } },
       responses: {
         200: { description: summary, content: json(answer) },
-        default: { description: 'What is wrong, and what to do', content: json(PROBLEM) },
+        default: { description: 'What is wrong, and what to do', content: json(Problem) },
       },
     });
 
     this.hono.on(method, path.replace(/\{(\w+)\}/g, ':$1'), async (context) => {
       const result = await handle({
+        ...this.#services,
         params: validate(params, context.req.param()),
         query: validate(query, context.req.query()),
         body: validate(body, body ? await readJson(context) : {}),
-        context,
+        latest: await this.#services.cache.current(),
       });
 
       return result instanceof Response ? result : context.json(result as object);
@@ -74,11 +77,15 @@ export class ApiRoutes {
   }
 }
 
+function json(schema: z.ZodType): Record<string, { schema: z.ZodType }> {
+  return { 'application/json': { schema } };
+}
+
 function validate<Schema extends z.ZodObject>(
   schema: Schema | undefined,
   input: unknown,
 ): z.output<Schema> {
-  const result = (schema ?? NOTHING).safeParse(input);
+  const result = (schema ?? NO_FIELDS).safeParse(input);
   if (result.success) return result.data as z.output<Schema>;
 
   const faults = result.error.issues.map(
@@ -88,7 +95,7 @@ function validate<Schema extends z.ZodObject>(
   throw refusal(422, `${faults.slice(0, 5).join('; ')}.`);
 }
 
-/** Hono's own limit copies the request, which fails on the Node adapter's unless globals are patched. */
+/** Hono's `bodyLimit` copies the request, which fails under its Node adapter unless globals are patched. */
 async function readJson({ req }: Context): Promise<unknown> {
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -107,20 +114,7 @@ async function readJson({ req }: Context): Promise<unknown> {
   }
 }
 
-/** PostgreSQL refuses a NUL, and no name holds one. */
-export function text(longest = 2000): z.ZodString {
-  return z
-    .string()
-    .max(longest)
-    .refine((value) => !value.includes('\0'), 'must not hold a NUL character');
-}
-
-export const flag = z
-  .enum(['true', 'false'])
-  .optional()
-  .transform((value) => value === 'true');
-
-/** Sends a long list as it is read, inside any text that comes before and after it. */
+/** Streams a long list as a JSON array, with optional text before and after the array. */
 export function streamList(pages: AsyncIterable<unknown[]>, before = '', after = ''): Response {
   async function* pieces(): AsyncGenerator<Uint8Array> {
     let separator = '';

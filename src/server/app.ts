@@ -2,15 +2,14 @@ import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
 import { VERSION } from '../config/version.js';
-import { addGraphRoutes } from '../features/lineage/table-graph-report.js';
 import { isKind } from '../model/errors.js';
 import type { Logger } from '../monitoring/logger.js';
 import { takeTurn } from '../store/take-turn.js';
-import { ApiRoutes, refusal } from './api.js';
-import type { Problem } from './contract.js';
+import { Api } from './api.js';
 import { guard } from './guards.js';
 import { operationsRoutes } from './operations.js';
 import { pageRoutes } from './pages.js';
+import { type Problem, refusal } from './refusal.js';
 import { addCatalogRoutes } from './routes/catalog-routes.js';
 import { addCompareRoutes } from './routes/compare-routes.js';
 import { addDismissalRoutes } from './routes/dismissal-routes.js';
@@ -18,11 +17,12 @@ import { addGroupRoutes } from './routes/group-routes.js';
 import { addLineageRoutes } from './routes/lineage-routes.js';
 import { addOverviewRoutes } from './routes/overview-routes.js';
 import { addRunRoutes } from './routes/run-routes.js';
+import { addSampleRoutes } from './routes/sample-routes.js';
 import { addScanRoutes } from './routes/scan-routes.js';
 import { addTableRoutes } from './routes/table-routes.js';
 import type { Services } from './services.js';
 
-const POLICY = {
+const CONTENT_SECURITY_POLICY = {
   defaultSrc: ["'self'"],
   imgSrc: ["'self'", 'data:'],
   objectSrc: ["'none'"],
@@ -49,7 +49,10 @@ export function createApp(services: Services, log: Logger, isHealthy: () => bool
   return new Hono()
     .route('/', operationsRoutes(store.db, isHealthy))
     .use(
-      secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false }),
+      secureHeaders({
+        contentSecurityPolicy: CONTENT_SECURITY_POLICY,
+        strictTransportSecurity: false,
+      }),
       guard(options.host, options.app, options.env),
     )
     .use('/api/*', async (context, next) => {
@@ -65,24 +68,19 @@ export function createApp(services: Services, log: Logger, isHealthy: () => bool
     .onError(explain);
 }
 
-function createApi(services: Services): ApiRoutes {
-  const api = new ApiRoutes();
+function createApi(services: Services): Api {
+  const api = new Api(services);
 
-  addOverviewRoutes(api, services, VERSION);
-
-  for (const addRoutes of [
-    addScanRoutes,
-    addCatalogRoutes,
-    addTableRoutes,
-    addLineageRoutes,
-    addGraphRoutes,
-    addGroupRoutes,
-    addDismissalRoutes,
-    addCompareRoutes,
-    addRunRoutes,
-  ]) {
-    addRoutes(api, services);
-  }
+  addOverviewRoutes(api);
+  addScanRoutes(api);
+  addCatalogRoutes(api);
+  addTableRoutes(api);
+  addLineageRoutes(api);
+  addGroupRoutes(api);
+  addDismissalRoutes(api);
+  addCompareRoutes(api);
+  addSampleRoutes(api);
+  addRunRoutes(api);
 
   api.hono.doc31('/openapi.json', {
     openapi: '3.1.0',

@@ -3,7 +3,7 @@ import { timingSafeEqual } from 'hono/utils/buffer';
 import type { Environment } from '../config/environment.js';
 import type { AppSettings } from '../config/schema.js';
 import { LakemapError } from '../model/errors.js';
-import { refusal } from './api.js';
+import { refusal } from './refusal.js';
 
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/i;
 const READING_METHODS = ['GET', 'HEAD'];
@@ -13,7 +13,7 @@ export function isInDatabricksApps(env: Environment): boolean {
   return Boolean(env.DATABRICKS_APP_PORT);
 }
 
-/** On loopback anyone on the machine may look. Anywhere else it takes a token, or Databricks' proxy. */
+/** Listening on any address but loopback needs an access token, or Databricks Apps' proxy. */
 export function refuseOpenDoor(host: string, env: Environment): void {
   if (env.LAKEMAP_ACCESS_TOKEN || LOOPBACK_HOST.test(host) || isInDatabricksApps(env)) return;
 

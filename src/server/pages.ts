@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Hono } from 'hono';
 import { getMimeType } from 'hono/utils/mime';
-import { refusal } from './api.js';
+import { refusal } from './refusal.js';
 
 const FOLDER = join(dirname(createRequire(import.meta.url).resolve('#package')), 'dist', 'web');
 

@@ -1,29 +1,26 @@
-import { isCommitted, listRuns, type Run } from '../engine/runs.js';
+import { isCommitted, listRuns } from '../engine/runs.js';
 import { listScopes } from '../engine/scopes.js';
 import { GroupIndex } from '../features/duplicates/group-index.js';
 import { ColumnIndex } from '../features/inventory/search/column-index.js';
 import { TableIndex } from '../features/inventory/search/table-index.js';
-import { remembered } from '../model/collections.js';
-import type { Scope } from '../model/run.js';
-import type { Db, View } from '../store/schema.js';
+import type { LatestRun } from '../features/runs/overview-report.js';
+import { type ScanSummary, summariseScan } from '../features/runs/scan-report.js';
+import type { Db } from '../store/schema.js';
 
-/** The last committed run, with indexes that are made when they are first wanted. */
-export interface Snapshot {
-  view: View;
-  /** Undefined in an empty store. */
-  run: Run | undefined;
-  scopes(): Promise<Scope[]>;
+/** The last committed run, with indexes that are built when they are first wanted. */
+export interface CachedRun extends LatestRun {
   tables(): Promise<TableIndex>;
-  /** Takes some seconds for a large estate. */
+  /** Takes some seconds for a large estate. Undefined if a newer run has interrupted it. */
   columns(): Promise<ColumnIndex | undefined>;
-  groups(): Promise<GroupIndex>;
-  /** A committed run never changes, so whatever is worked out from it can be kept with it. */
-  remember<Value>(name: string, make: () => Promise<Value>): Promise<Value>;
-  /** The same for what is large and has variants. Only the variant last asked for is kept. */
-  rememberLast<Value>(name: string, variant: string, make: () => Promise<Value>): Promise<Value>;
+  scanSummary(): Promise<ScanSummary>;
+  /**
+   * Caches a value under a name, which is safe because a committed run never changes. Only the
+   * variant that was last asked for is kept, so that large values cannot pile up.
+   */
+  remember<Value>(name: string, make: () => Promise<Value>, variant?: string): Promise<Value>;
 }
 
-interface Inventory extends Pick<Snapshot, 'tables' | 'columns'> {
+interface InventoryIndexes extends Pick<CachedRun, 'tables' | 'columns'> {
   run: number;
   stop: AbortController;
 }
@@ -31,16 +28,16 @@ interface Inventory extends Pick<Snapshot, 'tables' | 'columns'> {
 const MOST_REMEMBERED = 200;
 
 /** Follows the store from one committed run to the next. */
-export class Snapshots {
+export class RunCache {
   readonly #db: Db;
-  #current: Snapshot | undefined;
-  #inventory: Inventory | undefined;
+  #current: CachedRun | undefined;
+  #inventory: InventoryIndexes | undefined;
 
   constructor(db: Db) {
     this.#db = db;
   }
 
-  async current(): Promise<Snapshot> {
+  async current(): Promise<CachedRun> {
     const committed = (await listRuns(this.#db)).filter(isCommitted);
     const [run] = committed;
 
@@ -48,34 +45,36 @@ export class Snapshots {
     if (this.#current && this.#current.view.run >= (run?.id ?? 0)) return this.#current;
 
     const view = { db: this.#db, run: run?.id ?? 0 };
-    const remember = memory();
+    const scopes = once(() => listScopes(view));
 
     // A detection leaves the tables as they were.
     const inventoryRun = committed.find(({ plan }) => !plan.onlyDetects)?.id ?? view.run;
     if (this.#inventory?.run !== inventoryRun) this.#inventory = this.#indexInventory(inventoryRun);
 
+    const { tables, columns } = this.#inventory;
+
     this.#current = {
       view,
       run,
-      remember,
-      rememberLast: memoryOfLast(),
-      tables: this.#inventory.tables,
-      columns: this.#inventory.columns,
-      scopes: once(() => listScopes(view)),
+      scopes,
+      tables,
+      columns,
       groups: once(() => GroupIndex.build(view)),
+      scanSummary: once(async () => summariseScan(await tables(), await scopes(), run?.counts)),
+      remember: memory(),
     };
 
     return this.#current;
   }
 
-  /** Makes the indexes ahead of the first request. One that fails is tried again by that request. */
+  /** Builds the indexes ahead of the first request. If one fails, that request tries it again. */
   warm(): void {
     const build = async (): Promise<void> => {
-      const snapshot = await this.current();
+      const latest = await this.current();
 
-      await snapshot.groups();
-      await snapshot.tables();
-      await snapshot.columns();
+      await latest.groups();
+      await latest.tables();
+      await latest.columns();
     };
 
     build().catch(() => {});
@@ -85,7 +84,7 @@ export class Snapshots {
     this.#inventory?.stop.abort();
   }
 
-  #indexInventory(run: number): Inventory {
+  #indexInventory(run: number): InventoryIndexes {
     const view = { db: this.#db, run };
     const stop = new AbortController();
 
@@ -100,7 +99,7 @@ export class Snapshots {
   }
 }
 
-/** A failure is not kept, so that a store that was away for a moment is asked again. */
+/** A failure is not cached, so a store that was briefly unreachable is asked again. */
 function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
   let made: Promise<Value> | undefined;
 
@@ -115,22 +114,14 @@ function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
   };
 }
 
-function memory(): Snapshot['remember'] {
-  const makers = new Map<string, () => Promise<unknown>>();
+function memory(): CachedRun['remember'] {
+  const entries = new Map<string, { variant?: string; get(): Promise<unknown> }>();
 
-  return <Value>(name: string, make: () => Promise<Value>) => {
-    if (makers.size >= MOST_REMEMBERED) makers.clear();
+  return <Value>(name: string, make: () => Promise<Value>, variant?: string) => {
+    if (entries.size >= MOST_REMEMBERED) entries.clear();
+    if (!entries.has(name) || entries.get(name)?.variant !== variant)
+      entries.set(name, { variant, get: once(make) });
 
-    return remembered(makers, name, () => once(make))() as Promise<Value>;
-  };
-}
-
-function memoryOfLast(): Snapshot['rememberLast'] {
-  const latest = new Map<string, { variant: string; get(): Promise<unknown> }>();
-
-  return <Value>(name: string, variant: string, make: () => Promise<Value>) => {
-    if (latest.get(name)?.variant !== variant) latest.set(name, { variant, get: once(make) });
-
-    return latest.get(name)?.get() as Promise<Value>;
+    return entries.get(name)?.get() as Promise<Value>;
   };
 }

@@ -6,18 +6,18 @@ import { hasStoppedEmbeddedServer } from '../temporal/embedded.js';
 import { isAbandoned, isPrivate, listWorkers } from '../temporal/queues.js';
 import { awaitEnding } from '../temporal/runs.js';
 import { reachTemporal } from '../temporal/service.js';
-import type { WebOptions } from './services.js';
+import type { WebOptions } from './web-options.js';
 
-/** Every open page asks once a second. */
-const VERDICT_LIFE_MS = 5000;
+/** Every open page polls once a second, so Temporal's answer is cached. */
+const CHECK_CACHE_MS = 5000;
 const REQUEST_TIMEOUT_MS = 4000;
 
-const START_ONE = 'It carries on once you start `lakemap up` or `lakemap worker`.';
+const START_A_WORKER = 'It carries on once you start `lakemap up` or `lakemap worker`.';
 
 /** A process that is killed leaves its run marked as running. This tells such a run from a live one. */
 export class RunWatch {
   readonly #options: WebOptions;
-  #verdict: { executionId: string; at: number; stall: Promise<string | null> } | undefined;
+  #lastCheck: { executionId: string; at: number; stall: Promise<string | null> } | undefined;
 
   constructor(options: WebOptions) {
     this.#options = options;
@@ -37,17 +37,17 @@ export class RunWatch {
     const { executionId } = holder;
 
     if (
-      this.#verdict?.executionId !== executionId ||
-      Date.now() - this.#verdict.at > VERDICT_LIFE_MS
+      this.#lastCheck?.executionId !== executionId ||
+      Date.now() - this.#lastCheck.at > CHECK_CACHE_MS
     ) {
-      // A Temporal that is out of this server's reach may be within the workers'.
+      // The workers may reach Temporal even if this server cannot, so that is no failure.
       const stall = this.#stallOf(holder).catch((error) =>
         isKind(error, 'storage') ? error.message : null,
       );
-      this.#verdict = { executionId, at: Date.now(), stall };
+      this.#lastCheck = { executionId, at: Date.now(), stall };
     }
 
-    return this.#verdict.stall;
+    return this.#lastCheck.stall;
   }
 
   async #stallOf({ taskQueue, workflowId, executionId }: Holder): Promise<string | null> {
@@ -55,14 +55,14 @@ export class RunWatch {
 
     if (!env.TEMPORAL_ADDRESS) await requireRoom(home);
     if (!env.TEMPORAL_ADDRESS && hasStoppedEmbeddedServer(home))
-      return `Temporal is not running for this home. ${START_ONE}`;
+      return `Temporal is not running for this home. ${START_A_WORKER}`;
 
     const { client, close } = await reachTemporal(home, env);
     const handle = client.workflow.getHandle(workflowId, executionId);
 
     try {
       return await client.withDeadline(Date.now() + REQUEST_TIMEOUT_MS, async () => {
-        // It throws for a run of some other server, of whose workers this one knows nothing.
+        // This throws for a run on another Temporal server, whose workers cannot be seen here.
         const { status } = await handle.describe();
 
         // It was terminated, or could not write its failure to the store.
@@ -73,7 +73,7 @@ export class RunWatch {
         }
 
         return (await listWorkers(client, taskQueue)).length === 0
-          ? `No worker is polling the task queue ${taskQueue}. ${START_ONE}`
+          ? `No worker is polling the task queue ${taskQueue}. ${START_A_WORKER}`
           : null;
       });
     } finally {

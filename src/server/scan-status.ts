@@ -1,18 +1,11 @@
 import { tallyCatalogs } from '../engine/checkpoints.js';
 import { isCommitted, listRuns, type Run } from '../engine/runs.js';
 import { reportProgress } from '../features/runs/progress-report.js';
-import { describeGap, isMissed } from '../features/runs/run-report.js';
-import { largest } from '../model/collections.js';
-import type { Scope } from '../model/run.js';
-import { DAY_MS } from '../model/time.js';
+import type { ScanStatus, ScanSummary } from '../features/runs/scan-report.js';
 import { counted } from '../text/phrases.js';
-import type { ScanSummary, Status } from './contract.js';
-import type { Snapshot } from './run-cache.js';
 import type { Services } from './services.js';
 
-const MOST_ERRORS = 50;
-
-const IDLE: Status = {
+const IDLE: ScanStatus = {
   state: 'idle',
   message: 'No scan has run.',
   current_catalog: null,
@@ -27,14 +20,14 @@ const IDLE: Status = {
   steps: [],
 };
 
-/** It comes from the store, so it follows a run that anyone started, and needs no Temporal. */
-export async function readStatus(services: Services): Promise<Status> {
-  const { store, scans, runWatch, snapshots, secrets } = services;
-  const unopened = await scans.unopened();
+/** The status is read from the store, so it follows a run that anyone started, without Temporal. */
+export async function readStatus(services: Services): Promise<ScanStatus> {
+  const { store, scans, runWatch, cache, secrets } = services;
+  const pending = await scans.pending();
 
-  if (unopened) {
-    const error = unopened.failure === undefined ? null : secrets.redact(unopened.failure);
-    const base = { ...IDLE, ...phaseOf(unopened.type === 'detect') };
+  if (pending) {
+    const error = pending.failure === undefined ? null : secrets.redact(pending.failure);
+    const base = { ...IDLE, ...phaseOf(pending.type === 'detect') };
 
     return { ...base, state: error ? 'failed' : 'running', message: error ?? 'Starting…', error };
   }
@@ -46,9 +39,9 @@ export async function readStatus(services: Services): Promise<Status> {
   const base = { ...IDLE, ...phaseOf(run.plan.onlyDetects), run: run.id, steps };
 
   if (isCommitted(run)) {
-    snapshots.warm();
+    cache.warm();
 
-    return { ...base, ...(await describeOutcome(run, await snapshots.current())) };
+    return { ...base, ...describeOutcome(run, await (await cache.current()).scanSummary()) };
   }
 
   const catalogs = [...(await tallyCatalogs({ db: store.db, run: run.id }))];
@@ -74,12 +67,11 @@ export async function readStatus(services: Services): Promise<Status> {
   };
 }
 
-function phaseOf(isDetection: boolean | undefined): Pick<Status, 'phase'> {
+function phaseOf(isDetection: boolean | undefined): Pick<ScanStatus, 'phase'> {
   return isDetection ? { phase: 'detection' } : {};
 }
 
-async function describeOutcome(run: Run, snapshot: Snapshot): Promise<Partial<Status>> {
-  const scan = await summariseScan(snapshot);
+function describeOutcome(run: Run, scan: ScanSummary): Partial<ScanStatus> {
   const groups = counted(scan.groups_count, 'duplicate group');
   const isPartial = run.status === 'partial';
 
@@ -93,68 +85,4 @@ async function describeOutcome(run: Run, snapshot: Snapshot): Promise<Partial<St
     result: run.plan.onlyDetects ? { groups_count: scan.groups_count } : scan,
     is_partial: isPartial,
   };
-}
-
-export function summariseScan(snapshot: Snapshot): Promise<ScanSummary> {
-  return snapshot.remember('scan', async () => {
-    const catalogs = [...(await snapshot.tables()).catalogs.values()];
-    const gaps = (await snapshot.scopes()).filter(isMissed);
-    const counts = snapshot.run?.counts;
-
-    const perCatalog = new Map<string, ScanSummary['per_catalog'][string]>(
-      catalogs.map(({ name, schemas, tableCount, columnCount }) => [
-        name,
-        {
-          catalog: name,
-          schema_count: schemas.size,
-          table_count: tableCount,
-          column_count: columnCount,
-        },
-      ]),
-    );
-
-    for (const gap of gaps.filter(isWholeCatalog)) {
-      const error = explainGap(gap);
-
-      perCatalog.set(gap.catalog ?? '', {
-        error,
-        schema_count: 0,
-        table_count: 0,
-        column_count: 0,
-      });
-    }
-
-    return {
-      catalogs_scanned: [...perCatalog]
-        .filter(([, each]) => 'catalog' in each)
-        .map(([name]) => name),
-      per_catalog: Object.fromEntries(perCatalog),
-      total: {
-        catalog_count: counts?.catalogs ?? 0,
-        schema_count: counts?.schemas ?? 0,
-        table_count: counts?.tables ?? 0,
-        column_count: counts?.columns ?? 0,
-      },
-      errors: gaps.slice(0, MOST_ERRORS).map(explainGap),
-      groups_count: counts?.duplicate_groups ?? 0,
-    };
-  });
-}
-
-function isWholeCatalog({ feature, catalog, schema }: Scope): boolean {
-  return feature === 'tables' && catalog !== null && schema === undefined;
-}
-
-export function explainGap(gap: Scope): string {
-  return `${describeGap(gap)} ${gap.reason ?? ''}`.trim();
-}
-
-/** When tables were last read from any source. A detection, or a run that read nothing, is no read. */
-export async function ageOf(
-  snapshot: Snapshot,
-): Promise<{ readAt: number; days: number } | undefined> {
-  const reads = (await snapshot.scopes()).filter(({ feature }) => feature === 'tables');
-  const readAt = largest(reads.map(({ lastGoodRead }) => lastGoodRead)) ?? snapshot.run?.startedAt;
-
-  return readAt === undefined ? undefined : { readAt, days: (Date.now() - readAt) / DAY_MS };
 }

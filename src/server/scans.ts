@@ -8,34 +8,34 @@ import { watchHolders } from '../temporal/holders.js';
 import { listWorkers, standingQueue } from '../temporal/queues.js';
 import { awaitEnding, startWorkflow, type WorkflowRequest } from '../temporal/runs.js';
 import { reachTemporal, type TemporalService } from '../temporal/service.js';
-import type { WebOptions } from './services.js';
+import type { WebOptions } from './web-options.js';
 
-/** A workflow that was started here, and has not opened a run. */
-export interface Unopened {
+/** A workflow that was started here, and has not yet opened a run in the store. */
+export interface PendingScan {
   type: WorkflowRequest['type'];
-  /** Why it never will. Undefined while it still may. */
+  /** Why it will never open a run. Undefined while it still may. */
   failure?: string;
-  /** The newest run when it was started, how often that had been resumed, and if it had committed. */
+  /** The id and state of the newest run when the workflow was started. */
   after: string;
 }
 
 type ScanRequest = WorkflowRequest & { type: 'harvest' | 'detect' };
 
-export type Start = { isStarted: true } | { isStarted: false; reason: string };
+export type StartResult = { isStarted: true } | { isStarted: false; reason: string };
 
 /** Long enough for a worker to find out that the holder of the lease is dead. */
 const OPENING_WAIT_MS = 60_000;
 const REQUEST_TIMEOUT_MS = 10_000;
 const POLL_INTERVAL_MS = 200;
 
-const BUSY: Start = { isStarted: false, reason: 'A scan or a detection is already running.' };
+const BUSY: StartResult = { isStarted: false, reason: 'A scan or a detection is already running.' };
 
-/** Starts workflows on the standing workers. It holds Temporal only until the run is in the store. */
+/** Starts workflows on the standing workers. It stays connected to Temporal only until the run is in the store. */
 export class Scans {
   readonly #store: Store;
   readonly #options: WebOptions;
   readonly #closing = new AbortController();
-  #unopened: Unopened | undefined;
+  #pending: PendingScan | undefined;
   #lastStart: Promise<unknown> = Promise.resolve();
 
   constructor(store: Store, options: WebOptions) {
@@ -44,14 +44,14 @@ export class Scans {
   }
 
   /** Undefined once any run has been opened, resumed or committed since. */
-  async unopened(): Promise<Unopened | undefined> {
+  async pending(): Promise<PendingScan | undefined> {
     const newest = await this.#newestRun();
 
-    return this.#unopened?.after === newest ? this.#unopened : undefined;
+    return this.#pending?.after === newest ? this.#pending : undefined;
   }
 
-  /** Requests take turns, so that each is told what came of the one before. */
-  start(request: ScanRequest): Promise<Start> {
+  /** Requests are queued, so that each sees whether the one before it started a workflow. */
+  start(request: ScanRequest): Promise<StartResult> {
     const start = this.#lastStart.then(() => this.#start(request));
     this.#lastStart = start.catch(() => {});
 
@@ -62,24 +62,24 @@ export class Scans {
     this.#closing.abort();
   }
 
-  async #start(request: ScanRequest): Promise<Start> {
+  async #start(request: ScanRequest): Promise<StartResult> {
     const after = await this.#newestRun();
-    if (this.#unopened?.after === after && this.#unopened.failure === undefined) return BUSY;
+    if (this.#pending?.after === after && this.#pending.failure === undefined) return BUSY;
 
-    this.#unopened = undefined;
+    this.#pending = undefined;
 
     let temporal: TemporalService | undefined;
 
     try {
       temporal = await reachTemporal(this.#options.home, this.#options.env);
 
-      const obstacle = await this.#obstacle(temporal, request);
-      if (obstacle) return obstacle;
+      const refusal = await this.#refusal(temporal, request);
+      if (refusal) return refusal;
 
       const workflowId = await this.#launch(temporal, request);
-      this.#unopened = { type: request.type, after };
+      this.#pending = { type: request.type, after };
 
-      void this.#watch(temporal, workflowId, this.#unopened);
+      void this.#watch(temporal, workflowId, this.#pending);
       temporal = undefined;
 
       return { isStarted: true };
@@ -90,10 +90,10 @@ export class Scans {
     }
   }
 
-  async #obstacle(
+  async #refusal(
     { client }: TemporalService,
     { type }: WorkflowRequest,
-  ): Promise<Start | undefined> {
+  ): Promise<StartResult | undefined> {
     const { holder } = await readLease(this.#store.db);
     if (holder && (await watchHolders(client).isLive(holder))) return BUSY;
 
@@ -127,7 +127,7 @@ export class Scans {
   }
 
   /** A workflow that is refused leaves nothing in the store, so only Temporal can say why. */
-  async #watch(temporal: TemporalService, workflowId: string, unopened: Unopened): Promise<void> {
+  async #watch(temporal: TemporalService, workflowId: string, pending: PendingScan): Promise<void> {
     const over = new AbortController();
     const deadline = Date.now() + OPENING_WAIT_MS;
 
@@ -137,16 +137,16 @@ export class Scans {
     );
 
     try {
-      while (!this.#closing.signal.aborted && unopened.failure === undefined) {
+      while (!this.#closing.signal.aborted && pending.failure === undefined) {
         const reason = await Promise.race([ended, sleep(POLL_INTERVAL_MS)]);
         if (await runOfWorkflow(this.#store.db, workflowId)) return;
 
         const isLate = Date.now() > deadline;
-        unopened.failure =
+        pending.failure =
           reason ?? (isLate ? `No worker has taken the workflow ${workflowId}.` : undefined);
       }
     } catch (error) {
-      unopened.failure = messageOf(error);
+      pending.failure = messageOf(error);
     } finally {
       over.abort();
       await temporal.close().catch(() => {});

@@ -1,13 +1,14 @@
 import { ambientSecrets } from '../config/config.js';
 import { secretsOf } from '../config/config-secrets.js';
 import { createLogger } from '../monitoring/logger.js';
+import { Sources } from '../sources/sources.js';
 import { openStore } from '../store/store.js';
 import { createApp } from './app.js';
 import { type Listener, listen } from './listen.js';
-import { Snapshots } from './run-cache.js';
+import { RunCache } from './run-cache.js';
 import { RunWatch } from './run-watch.js';
 import { Scans } from './scans.js';
-import type { WebOptions } from './services.js';
+import type { WebOptions } from './web-options.js';
 
 /** The web app and its API. It needs only the store: Temporal is reached when a scan is asked for. */
 export async function startWebServer(
@@ -19,12 +20,13 @@ export async function startWebServer(
   for (const secret of options.warehouses.flatMap(secretsOf)) secrets.add(secret);
 
   const store = await openStore({ home: options.home, url: options.store });
-  const snapshots = new Snapshots(store.db);
+  const cache = new RunCache(store.db);
   const scans = new Scans(store, options);
   const runWatch = new RunWatch(options);
+  const sources = new Sources(options.home, secrets);
 
   const release = (): Promise<void> => {
-    snapshots.close();
+    cache.close();
     scans.close();
 
     return store.close();
@@ -33,11 +35,11 @@ export async function startWebServer(
   try {
     const log = createLogger(logTo, secrets, options.env);
     const listener = await listen(
-      createApp({ options, store, secrets, snapshots, scans, runWatch }, log, isHealthy),
+      createApp({ options, store, secrets, cache, scans, runWatch, sources }, log, isHealthy),
       options,
     );
 
-    snapshots.warm();
+    cache.warm();
 
     return { url: listener.url, close: () => listener.close().finally(release) };
   } catch (error) {

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { LakemapError } from '../model/errors.js';
 import type { Listener } from './listen.js';
-import type { WebOptions } from './services.js';
+import type { WebOptions } from './web-options.js';
 
 export interface ThreadData {
   options: WebOptions;

@@ -9,9 +9,9 @@ import { counted, formatCount, listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
-import { type Presentation, printOne } from '../output/results.js';
+import { printOne } from '../output/results.js';
 import { section, textTable } from '../output/text-table.js';
-import { sightText } from '../output/visibility-text.js';
+import { blindSpotsText } from '../output/visibility-text.js';
 import { readStore, remarkOnGaps } from '../reading.js';
 
 const HEADINGS: Record<CleanupItem['verdict'], string> = {
@@ -22,12 +22,6 @@ const HEADINGS: Record<CleanupItem['verdict'], string> = {
 
 const MOST_NAMES = 3;
 
-const PRESENTATION: Presentation<CleanupPlan> = {
-  headings: CLEANUP_GRID.headings,
-  rows: ({ copies }) => copies.flatMap(CLEANUP_GRID.rows),
-  text: (plans) => plans.map(planText).join(''),
-};
-
 export function cleanup(cli: Invocation): Promise<ExitCode> {
   return readStore(cli, async (view) => {
     const plan = await planCleanup(view);
@@ -37,12 +31,11 @@ export function cleanup(cli: Invocation): Promise<ExitCode> {
     if (view.run === 0 && format === 'table') return;
 
     await (format === 'sql'
-      ? cli.print(cleanupSql(plan.copies))
-      : printOne(cli, plan, PRESENTATION));
+      ? cli.print(cleanupSql(plan))
+      : printOne(cli, plan, { ...CLEANUP_GRID, itemText: planText }));
 
-    // These two have no place for the blind spots, and the plan must not be read without them.
-    if (format === 'csv' || format === 'sql')
-      cli.remark(plan.sources.map(sightText).join('').trim());
+    // These formats have no place for the blind spots, and the plan must not be read without them.
+    if (format === 'csv' || format === 'sql') cli.remark(blindSpotsText(plan.sources).trim());
     await remarkOnGaps(cli, view, ['tables', 'table_lineage']);
   });
 }
@@ -61,7 +54,7 @@ function planText({ copies, sources }: CleanupPlan): string {
   return [
     `${counted(copies.length, 'table')} may be redundant. lakemap changes none of them.\n`,
     ...sections,
-    ...sources.map(sightText),
+    blindSpotsText(sources),
   ].join('');
 }
 

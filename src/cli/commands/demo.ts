@@ -6,7 +6,7 @@ import { FEDERATED_TABLE } from '../../demo/sample-aws.js';
 import { SHOWCASE_TABLE, sampleLakehouse } from '../../demo/sample-estate.js';
 import { committedView, listRuns } from '../../engine/runs.js';
 import { listGroups } from '../../features/duplicates/store/groups.js';
-import { neighbourhood } from '../../features/lineage/edge-report.js';
+import { reportNeighbourhood } from '../../features/lineage/edge-report.js';
 import { aliasesOf } from '../../features/lineage/store/aliases.js';
 import { PRIVATE_FOLDER } from '../../files/private-files.js';
 import { collect } from '../../model/collections.js';
@@ -24,7 +24,7 @@ import { groupsText } from '../output/groups-text.js';
 import { terminalWidth } from '../output/results.js';
 import { indented, section } from '../output/text-table.js';
 import { harvestInForeground } from './harvest.js';
-import { edgesText, toEdgeEntry } from './lineage.js';
+import { edgesText } from './lineage.js';
 import { standWithApp } from './worker.js';
 
 const SOURCE = 'sample';
@@ -84,7 +84,7 @@ async function refuseRealStore({ db }: View): Promise<void> {
 async function tour(cli: Invocation, view: View): Promise<string> {
   const groups = (await collect(listGroups(view))).flat();
   const strays = groups.filter((group) => !isHiddenByDefault(group));
-  const edges = (await neighbourhood(view, SHOWCASE_TABLE, 1)).map(toEdgeEntry);
+  const edges = await reportNeighbourhood(view, SHOWCASE_TABLE, 1);
 
   const width = terminalWidth(cli);
   const lakemap = cli.env.npm_lifecycle_event ? 'npx lakemap' : 'lakemap';

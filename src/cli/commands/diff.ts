@@ -13,18 +13,12 @@ import type { Cell } from '../../text/grid.js';
 import { counted } from '../../text/phrases.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
-import { type Presentation, printOne } from '../output/results.js';
+import { printOne } from '../output/results.js';
 import { textTable } from '../output/text-table.js';
 import { readStore, remarkOnGaps } from '../reading.js';
 import { requireRun } from './runs.js';
 
 const HEADINGS = ['change', 'kind', 'name', 'detail'];
-
-const PRESENTATION: Presentation<DiffReport> = {
-  headings: HEADINGS,
-  rows: rowsOf,
-  text: (diffs, width) => diffs.map((diff) => diffText(diff, width)).join(''),
-};
 
 export function diff(
   cli: Invocation,
@@ -35,7 +29,7 @@ export function diff(
     const span = spanOf(await listRuns(db), from, to);
     const report = await reportDiff(db, span);
 
-    await printOne(cli, report, PRESENTATION);
+    await printOne(cli, report, { headings: HEADINGS, rows: rowsOf, itemText: diffText });
     for (const caveat of report.grants.caveats)
       cli.remark(`Warning: grants are possibly incomplete. ${caveat}`);
 

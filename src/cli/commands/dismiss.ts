@@ -1,9 +1,11 @@
 import * as dismissals from '../../features/duplicates/dismissals.js';
-import { DEFAULT_SCHEMA_THRESHOLD, groupSchemas } from '../../features/duplicates/schema-groups.js';
+import {
+  DEFAULT_SCHEMA_THRESHOLD,
+  reportSchemaGroups,
+} from '../../features/duplicates/schema-groups.js';
 import { LOWEST_SCHEMA_THRESHOLD } from '../../features/duplicates/schema-pairs.js';
 import { listDismissals } from '../../features/duplicates/store/dismissals.js';
 import { readGroups } from '../../features/duplicates/store/groups.js';
-import { listSchemaPairs } from '../../features/duplicates/store/schema-pairs.js';
 import type { Dismissal } from '../../model/duplicates.js';
 import { LakemapError } from '../../model/errors.js';
 import type { View } from '../../store/schema.js';
@@ -65,8 +67,7 @@ async function findTarget(view: View, typed: string): Promise<Target> {
 
   // `duplicates --schemas --threshold` shows groups that the default does not.
   for (const threshold of [DEFAULT_SCHEMA_THRESHOLD, LOWEST_SCHEMA_THRESHOLD]) {
-    const pairs = await listSchemaPairs(view, threshold);
-    const group = groupSchemas(pairs, new dismissals.Dismissals([])).find(({ schemas }) =>
+    const group = (await reportSchemaGroups(view, threshold)).find(({ schemas }) =>
       schemas.some((schema) => schema.toLowerCase() === keyFromTyped(typed)),
     );
 

@@ -1,16 +1,16 @@
-import { Dismissals } from '../../features/duplicates/dismissals.js';
 import {
   DEFAULT_SCHEMA_THRESHOLD,
-  groupSchemas,
+  isShownByDefault,
+  reportSchemaGroups,
   type SchemaGroup,
 } from '../../features/duplicates/schema-groups.js';
 import { LOWEST_SCHEMA_THRESHOLD } from '../../features/duplicates/schema-pairs.js';
-import { listSchemaPairs } from '../../features/duplicates/store/schema-pairs.js';
 import { LakemapError } from '../../model/errors.js';
+import { fieldGrid } from '../../text/grid.js';
 import { counted, listedBriefly } from '../../text/phrases.js';
-import { oneLine } from '../../text/printable.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
+import { groupHeading } from '../output/groups-text.js';
 import { type Presentation, printList } from '../output/results.js';
 import { textTable } from '../output/text-table.js';
 import { readStore, remarkOnGaps } from '../reading.js';
@@ -19,26 +19,11 @@ const MOST_NAMES = 3;
 const MOST_PAIRS = 10;
 
 const PRESENTATION: Presentation<SchemaGroup> = {
-  headings: [
-    'label',
-    'schema_a',
-    'schema_b',
-    'table_similarity',
-    'column_similarity',
-    'only_a',
-    'only_b',
-  ],
-  rows: ({ label, pairs }) =>
-    pairs.map((pair) => [
-      label,
-      pair.schema_a,
-      pair.schema_b,
-      pair.table_similarity,
-      pair.column_similarity,
-      pair.only_a.join('; '),
-      pair.only_b.join('; '),
-    ]),
-  text: (groups, width) => groups.map((group) => groupText(group, width)).join('\n'),
+  ...fieldGrid(
+    ['label', 'schema_a', 'schema_b', 'table_similarity', 'column_similarity', 'only_a', 'only_b'],
+    ({ label, pairs }) => pairs.map((pair) => ({ label, ...pair })),
+  ),
+  itemText: groupText,
 };
 
 export function duplicateSchemas(
@@ -53,11 +38,8 @@ export function duplicateSchemas(
   }
 
   return readStore(cli, async (view) => {
-    const groups = groupSchemas(
-      await listSchemaPairs(view, threshold),
-      await Dismissals.load(view.db),
-    );
-    const shown = groups.filter(({ tags, dismissal }) => all || (tags.length === 0 && !dismissal));
+    const groups = await reportSchemaGroups(view, threshold);
+    const shown = all ? groups : groups.filter(isShownByDefault);
 
     await printList(cli, [shown], PRESENTATION);
     const hasGaps = await remarkOnGaps(cli, view, ['tables']);
@@ -76,8 +58,6 @@ function groupText(
   { label, tags, dismissal, pairs }: SchemaGroup,
   width: number | undefined,
 ): string {
-  const marks = [...tags, ...(dismissal ? [`dismissed: ${dismissal.rationale}`] : [])];
-
   const rows = pairs
     .slice(0, MOST_PAIRS)
     .map(({ schema_a, schema_b, table_similarity, only_a, only_b }) => [
@@ -89,11 +69,10 @@ function groupText(
         : '',
     ]);
 
-  const heading = marks.length > 0 ? `${label} (${marks.join(', ')})` : label;
   const more = pairs.length - rows.length;
 
   return [
-    `${oneLine(heading)}\n`,
+    groupHeading(label, tags, dismissal),
     textTable(rows, { indent: 2, width }),
     more > 0 ? `  and ${counted(more, 'more pair')}, in --format json\n` : '',
   ].join('');

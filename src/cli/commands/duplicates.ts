@@ -1,20 +1,22 @@
-import { Dismissals, type ReviewedGroup } from '../../features/duplicates/dismissals.js';
 import { DuplicateSearch } from '../../features/duplicates/find-duplicates.js';
 import { GroupIds } from '../../features/duplicates/group-ids.js';
+import { listReviewedGroups, membersOf } from '../../features/duplicates/group-report.js';
 import { listGroups } from '../../features/duplicates/store/groups.js';
 import {
   type DuplicateGroup,
   type DuplicateSettings,
   isHiddenByDefault,
+  type ReviewedGroup,
   type ScorerName,
 } from '../../model/duplicates.js';
 import { describeNote } from '../../model/notes.js';
 import type { View } from '../../store/schema.js';
+import { fieldGrid, type Grid } from '../../text/grid.js';
 import { counted } from '../../text/phrases.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
-import { bestScore, detailedGroupsText, groupsText, roleOf } from '../output/groups-text.js';
-import { type Presentation, printList } from '../output/results.js';
+import { detailedGroupText, groupsText } from '../output/groups-text.js';
+import { printList } from '../output/results.js';
 import { readStore, remarkOnGaps } from '../reading.js';
 
 export interface DuplicatesOptions {
@@ -24,30 +26,17 @@ export interface DuplicatesOptions {
   threshold?: number;
 }
 
-const PRESENTATION: Presentation<ReviewedGroup> = {
-  headings: [
-    'group_id',
-    'label',
-    'table',
-    'is_gold_standard',
-    'gold_score',
-    'best_score',
-    'tags',
-    'role',
-  ],
-  rows: (group) =>
-    group.tables.map((table) => [
-      group.group_id,
-      group.label,
-      table,
-      table === group.gold_standard,
-      group.gold_scores[table],
-      bestScore(group, table),
-      group.tags.join(' '),
-      roleOf(group, table),
-    ]),
-  text: groupsText,
-};
+const GRID: Grid<ReviewedGroup> = fieldGrid(
+  ['group_id', 'label', 'table', 'is_gold_standard', 'gold_score', 'best_score', 'tags', 'role'],
+  (group) =>
+    membersOf(group).map((member) => ({
+      ...group,
+      ...member,
+      is_gold_standard: member.role === 'keep',
+      best_score: member.match?.composite_score,
+      tags: group.tags.join(' '),
+    })),
+);
 
 export function duplicates(
   cli: Invocation,
@@ -64,7 +53,6 @@ export function duplicates(
         ? listGroups(view)
         : scoreAfresh(cli, view, settings);
 
-    const dismissals = await Dismissals.load(view.db);
     const hidden = { byDesign: 0, dismissed: 0 };
 
     const isShown = (group: ReviewedGroup): boolean => {
@@ -75,18 +63,12 @@ export function duplicates(
     };
 
     async function* shown(): AsyncGenerator<ReviewedGroup[]> {
-      for await (const page of groups) {
-        yield page
-          .map((group) => dismissals.review(group))
-          .filter((group) => all || isShown(group));
-      }
+      for await (const page of listReviewedGroups(view, groups))
+        yield all ? page : page.filter(isShown);
     }
 
-    const count = await printList(
-      cli,
-      shown(),
-      details ? { ...PRESENTATION, text: detailedGroupsText } : PRESENTATION,
-    );
+    const layout = details ? { itemText: detailedGroupText } : { text: groupsText };
+    const count = await printList(cli, shown(), { ...GRID, ...layout });
     const hasGaps = await remarkOnGaps(cli, view, ['tables', 'table_lineage']);
 
     const left = [
@@ -100,7 +82,7 @@ export function duplicates(
   });
 }
 
-/** Nothing is stored. A group that was also found by the last run has the id that it has there. */
+/** Stores nothing. A group that the last run also found keeps the id that it has in that run. */
 async function* scoreAfresh(
   cli: Invocation,
   view: View,

@@ -8,6 +8,7 @@ import { reportPublication, type SinkReport } from '../../publish/publish-report
 import { REMOVALS_HELD, scopeOf } from '../../publish/scope.js';
 import type { View } from '../../store/schema.js';
 import { openStoreToRead } from '../../store/store.js';
+import { fieldGrid } from '../../text/grid.js';
 import { counted, formatCount } from '../../text/phrases.js';
 import { configFor, remarkOnConfig } from '../configs.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';
@@ -30,10 +31,10 @@ const MOST_WARNINGS = 12;
 const EXAMPLES = 5;
 
 const OUTCOMES: Presentation<SinkReport> = {
-  headings: ['sink', 'run', 'status', 'sent', 'unchanged', 'retracted', 'refused', 'error'],
-  rows: ({ sink, run, status, sent, unchanged, retracted, refused, error }) => [
-    [sink, run, status, sent, unchanged, retracted, refused, error],
-  ],
+  ...fieldGrid(
+    ['sink', 'run', 'status', 'sent', 'unchanged', 'retracted', 'refused', 'error'],
+    (sink) => [sink],
+  ),
   text: (sinks) =>
     sinks[0] ? `Run ${sinks[0].run}\n${bullets(sinkLines(sinks, MOST_WARNINGS))}` : '',
 };

@@ -3,13 +3,13 @@ import { type RunReport, reportRun } from '../../features/runs/run-report.js';
 import { largest } from '../../model/collections.js';
 import { LakemapError } from '../../model/errors.js';
 import { formatSeconds } from '../../model/time.js';
-import type { Cell } from '../../text/grid.js';
+import { type Cell, fieldGrid } from '../../text/grid.js';
 import { counted } from '../../text/phrases.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printList, printOne } from '../output/results.js';
 import { describeCounts, runRemarks } from '../output/run-text.js';
-import { section, shortTime, textTable } from '../output/text-table.js';
+import { section, sectionTable, shortTime, textTable } from '../output/text-table.js';
 import { readStore } from '../reading.js';
 
 const LIST: Presentation<RunReport> = {
@@ -27,47 +27,42 @@ const LIST: Presentation<RunReport> = {
   rows: (report) => [
     [report.run, report.status, report.started_at, report.finished_at, ...sizesOf(report)],
   ],
-  text: (reports) =>
-    textTable(
-      reports.map((report) => [
-        report.run,
-        statusOf(report),
-        shortTime(report.started_at),
-        durationOf(report),
-        ...sizesOf(report),
-        ...(haveSnapshots(reports) ? [snapshotAgeOf(report)] : []),
-      ]),
-      {
-        headings: [
-          'run',
-          'status',
-          'started',
-          'took',
-          'tables',
-          'edges',
-          'groups',
-          'unread',
-          'warnings',
-          ...(haveSnapshots(reports) ? ['snapshot age'] : []),
-        ],
-      },
-    ),
+  text: listText,
 };
 
 const ONE: Presentation<RunReport> = {
-  headings: ['run', 'status', 'step', 'seconds', 'rows', 'requests', 'warnings'],
-  rows: ({ run, status, steps }) =>
-    steps.map((step) => [
-      run,
-      status,
-      step.name,
-      step.seconds,
-      step.rows,
-      step.requests,
-      step.warnings,
-    ]),
-  text: (reports) => reports.map(runText).join(''),
+  ...fieldGrid(
+    ['run', 'status', 'step', 'seconds', 'rows', 'requests', 'warnings'],
+    ({ run, status, steps }) => steps.map((step) => ({ run, status, step: step.name, ...step })),
+  ),
+  itemText: runText,
 };
+
+function listText(reports: RunReport[]): string {
+  const hasSnapshots = reports.some(({ snapshots }) => snapshots.length > 0);
+  const headings = [
+    'run',
+    'status',
+    'started',
+    'took',
+    'tables',
+    'edges',
+    'groups',
+    'unread',
+    'warnings',
+  ];
+
+  const rows = reports.map((report) => [
+    report.run,
+    statusOf(report),
+    shortTime(report.started_at),
+    durationOf(report),
+    ...sizesOf(report),
+    ...(hasSnapshots ? [oldestSnapshotAge(report)] : []),
+  ]);
+
+  return textTable(rows, { headings: hasSnapshots ? [...headings, 'snapshot age'] : headings });
+}
 
 /** Publishing never changes a run's status, but a list of runs must not hide that it failed. */
 function statusOf({ status, sinks }: RunReport): string {
@@ -104,12 +99,7 @@ function sizesOf({ counts, unread, warnings }: RunReport): Cell[] {
   return [counts?.tables, counts?.edges, counts?.duplicate_groups, unread.length, warnings.length];
 }
 
-function haveSnapshots(reports: RunReport[]): boolean {
-  return reports.some(({ snapshots }) => snapshots.length > 0);
-}
-
-/** Of the oldest. */
-function snapshotAgeOf({ snapshots }: RunReport): string | null {
+function oldestSnapshotAge({ snapshots }: RunReport): string | null {
   if (snapshots.length === 0) return null;
 
   const days = largest(snapshots.map(({ age_days }) => age_days));
@@ -146,14 +136,11 @@ function runText(report: RunReport): string {
     shortTime(last_good_read) ?? 'never',
   ]);
 
-  const tableOf = (rows: Cell[][], headings: string[]): string =>
-    rows.length > 0 ? textTable(rows, { headings, indent: 2 }) : '';
-
   return [
     `Run ${report.run}: ${report.status}${report.resumed ? ', after being resumed' : ''}\n`,
     textTable(facts, { indent: 2 }),
-    section('Steps', tableOf(steps, ['step', 'seconds', 'rows', 'requests', 'warnings'])),
-    section('Not read', tableOf(unread, ['source', 'catalog', 'feature', 'last good read'])),
+    section('Steps', sectionTable(steps, ['step', 'seconds', 'rows', 'requests', 'warnings'])),
+    section('Not read', sectionTable(unread, ['source', 'catalog', 'feature', 'last good read'])),
     runRemarks(report),
   ].join('');
 }

@@ -1,5 +1,6 @@
 import { reportTable, type TableReport } from '../../features/inventory/table-report.js';
 import { FEATURES } from '../../model/source.js';
+import { fieldGrid } from '../../text/grid.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printOne } from '../output/results.js';
@@ -12,17 +13,11 @@ const SHOWN_FEATURES = FEATURES.filter(
 );
 
 const PRESENTATION: Presentation<TableReport> = {
-  headings: ['full_name', 'position', 'name', 'type_name', 'nullable', 'comment'],
-  rows: ({ full_name, columns }) =>
-    columns.map(({ position, name, type_name, nullable, comment }) => [
-      full_name,
-      position,
-      name,
-      type_name,
-      nullable,
-      comment,
-    ]),
-  text: (tables, width) => tables.map((table) => tableText(table, width)).join(''),
+  ...fieldGrid(
+    ['full_name', 'position', 'name', 'type_name', 'nullable', 'comment'],
+    ({ full_name, columns }) => columns.map((column) => ({ full_name, ...column })),
+  ),
+  itemText: tableText,
 };
 
 export function show(cli: Invocation, typed: string): Promise<ExitCode> {

@@ -1,24 +1,16 @@
-import {
-  listTables,
-  type TableSearch,
-  type TableSummary,
-} from '../../features/inventory/store/tables.js';
+import { listTableMatches, type TableMatch } from '../../features/inventory/listing-report.js';
+import { listTables, type TableSearch } from '../../features/inventory/store/tables.js';
 import type { View } from '../../store/schema.js';
+import { fieldGrid } from '../../text/grid.js';
 import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { type Presentation, printList } from '../output/results.js';
 import { readStore, remarkOnGaps } from '../reading.js';
 
-interface TableEntry {
-  full_name: string;
-  table_type: string;
-  column_count: number;
-}
-
-const PRESENTATION: Presentation<TableEntry> = {
-  headings: ['full_name', 'table_type', 'column_count'],
-  rows: (table) => [[table.full_name, table.table_type, table.column_count]],
-};
+const PRESENTATION: Presentation<TableMatch> = fieldGrid(
+  ['full_name', 'table_type', 'column_count'],
+  (table) => [table],
+);
 
 export function tables(
   cli: Invocation,
@@ -34,7 +26,7 @@ export function tables(
         cli.remark(`No table's name holds "${text}". These have a column that does:`);
     }
 
-    const count = await printList(cli, entries(listTables(view, search)), PRESENTATION);
+    const count = await printList(cli, listTableMatches(view, search), PRESENTATION);
     const hasGaps = await remarkOnGaps(cli, view, ['tables']);
 
     if (count === 0 && view.run > 0 && !hasGaps) cli.remark('No table matches.');
@@ -47,14 +39,4 @@ async function hasMatch(view: View, search: TableSearch): Promise<boolean> {
   }
 
   return false;
-}
-
-async function* entries(pages: AsyncIterable<TableSummary[]>): AsyncGenerator<TableEntry[]> {
-  for await (const page of pages) {
-    yield page.map(({ fullName, type, columnCount }) => ({
-      full_name: fullName,
-      table_type: type,
-      column_count: columnCount,
-    }));
-  }
 }

@@ -1,4 +1,4 @@
-import type { AccessReport, Names } from '../../features/access/access-report.js';
+import type { AccessReport, NameSample } from '../../features/access/access-report.js';
 import type { AccessEntry, AccessOrigin } from '../../features/access/effective.js';
 import { groupBy } from '../../model/collections.js';
 import type { Cell } from '../../text/grid.js';
@@ -29,7 +29,7 @@ export function accessSection(report: AccessReport, whyEmpty: string): string {
   );
 }
 
-function rowsOf(entry: AccessEntry, members: Names | undefined): Cell[][] {
+function rowsOf(entry: AccessEntry, members: NameSample | undefined): Cell[][] {
   const { principal, read, write, via, missing } = entry;
   const verdict = [read && 'READ', write && 'WRITE'].filter(Boolean).join(', ') || 'none';
 
@@ -52,6 +52,6 @@ function placeOf({ level, on, through }: AccessOrigin): string {
   return through.length === 0 ? object : `${object}, through ${through.join(' > ')}`;
 }
 
-function briefly({ count, names }: Names): string {
+function briefly({ count, names }: NameSample): string {
   return listedBriefly(names, MOST_NAMES, count);
 }

@@ -4,13 +4,13 @@ import type { LineageComparison } from '../../features/duplicates/compare/lineag
 import type { Cell } from '../../text/grid.js';
 import { listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
-import { bullets, indented, section, shortTime, textTable } from './text-table.js';
+import { bullets, indented, section, sectionTable, shortTime, textTable } from './text-table.js';
 
 const BASES = { name: 'renamed', words: 'probably renamed', lineage: 'renamed, by lineage' };
 const MOST_NAMES = 5;
 
 export function comparisonText(comparison: Comparison, width: number | undefined): string {
-  const { table_a, table_b, lineage, access_is_complete, access_caveats } = comparison;
+  const { table_a, table_b, column_diff, lineage, access_is_complete, access_caveats } = comparison;
 
   const sides = Object.entries({ A: table_a, B: table_b }).map(([letter, side]) => [
     letter,
@@ -29,19 +29,15 @@ export function comparisonText(comparison: Comparison, width: number | undefined
   return [
     textTable(sides, { width }),
     section('Likeness', bullets(likeness(comparison))),
-    section('Columns', table(columnRows(comparison.column_diff), ['a', 'type', 'b', 'type', ''])),
+    section('Columns', sectionTable(columnRows(column_diff), ['a', 'type', 'b', 'type', ''])),
     section(
       access_is_complete ? 'Access' : 'Access (possibly incomplete)',
-      table(accessRows(comparison), ['principal', 'a', 'b', '']) + bullets(access_caveats),
+      sectionTable(accessRows(comparison), ['principal', 'a', 'b', '']) + bullets(access_caveats),
     ),
     section('Lineage', bullets(lineageFacts(lineage))),
     section('Column mappings', textTable(mappings, { indent: 2 })),
     section('SQL', lineage.direct_flow?.sql ? indented(lineage.direct_flow.sql) : ''),
   ].join('');
-}
-
-function table(rows: Cell[][], headings: string[]): string {
-  return rows.length === 0 ? '' : textTable(rows, { headings, indent: 2 });
 }
 
 function likeness({ are_aliases, duplicates }: Comparison): string[] {

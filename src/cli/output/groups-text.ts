@@ -1,131 +1,79 @@
-import type { ReviewedGroup } from '../../features/duplicates/dismissals.js';
-import { remembered } from '../../model/collections.js';
-import type { DuplicateGroup, DuplicatePair, RedundantCopy } from '../../model/duplicates.js';
-import { compareText, formatCount, listedBriefly } from '../../text/phrases.js';
+import { bestFirst, type GroupMember, membersOf } from '../../features/duplicates/group-report.js';
+import type {
+  DismissalNote,
+  DuplicateGroup,
+  DuplicatePair,
+  ReviewedGroup,
+} from '../../model/duplicates.js';
+import { formatCount, listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
-import { textTable } from './text-table.js';
+import { sectionTable, textTable } from './text-table.js';
 
-type Shown = DuplicateGroup & Partial<ReviewedGroup>;
-
-interface Lookups {
-  bestPairs: Map<string, DuplicatePair>;
-  copies: Map<string, RedundantCopy>;
-  unconsumed: Set<string>;
-}
+type ShownGroup = DuplicateGroup & Partial<ReviewedGroup>;
 
 const MOST_MEMBERS = 12;
 const MOST_NAMES = 2;
 
-/** A group can have thousands of members, each of which is asked about. */
-const lookups = new WeakMap<DuplicateGroup, Lookups>();
-
-function lookupsOf(group: DuplicateGroup): Lookups {
-  let found = lookups.get(group);
-
-  if (found === undefined) {
-    const bestPairs = new Map<string, DuplicatePair>();
-
-    for (const pair of group.pairs) {
-      for (const table of [pair.table_a, pair.table_b]) remembered(bestPairs, table, () => pair);
-    }
-
-    found = {
-      bestPairs,
-      copies: new Map(group.copies.map((copy) => [copy.table, copy])),
-      unconsumed: new Set(group.dead_duplicates),
-    };
-    lookups.set(group, found);
-  }
-
-  return found;
-}
-
-/** A member's best score against any other. */
-export function bestScore(group: DuplicateGroup, table: string): number | undefined {
-  return lookupsOf(group).bestPairs.get(table)?.composite_score;
-}
-
-export function roleOf(group: DuplicateGroup, table: string): string {
-  if (table === group.gold_standard) return 'keep';
-
-  return lookupsOf(group).copies.has(table) ? 'copy' : (group.by_design[table] ?? '');
-}
-
-export function groupsText(groups: Shown[]): string {
-  return groups.map((group) => groupText(group, MOST_MEMBERS)).join('\n');
-}
-
-export function detailedGroupsText(groups: Shown[]): string {
+export function groupsText(groups: ShownGroup[]): string {
   return groups
-    .map((group) =>
-      [
-        groupText(group, Number.POSITIVE_INFINITY),
-        partsText(group),
-        ...group.pairs.map(pairText),
-      ].join('\n'),
-    )
+    .map((group) => groupText(group, bestFirst(membersOf(group)).slice(0, MOST_MEMBERS)))
     .join('\n');
 }
 
-function groupText(group: Shown, mostMembers: number): string {
-  const members = ranked(group);
-  const rows = members
-    .slice(0, mostMembers)
-    .map((table) => [
-      roleOf(group, table).replace('_', ' '),
-      table,
-      `match ${bestScore(group, table)?.toFixed(2) ?? '-'}`,
-      `${group.gold_scores[table]?.toFixed(1).padStart(5)} points`,
-      remarksOn(group, table),
-    ]);
+export function detailedGroupText(group: ShownGroup): string {
+  const members = bestFirst(membersOf(group));
 
-  const marks = [
-    ...group.tags,
-    ...(group.dismissal ? [`dismissed: ${group.dismissal.rationale}`] : []),
-  ];
-  const more = members.length - rows.length;
+  return [groupText(group, members), pointsText(members), ...group.pairs.map(pairText)].join('\n');
+}
+
+export function groupHeading(
+  title: string,
+  tags: string[],
+  dismissal?: DismissalNote | null,
+): string {
+  const marks = dismissal ? [...tags, `dismissed: ${dismissal.rationale}`] : tags;
+
+  return `${oneLine(marks.length > 0 ? `${title} (${marks.join(', ')})` : title)}\n`;
+}
+
+function groupText(group: ShownGroup, shown: GroupMember[]): string {
+  const rows = shown.map((member) => [
+    member.role?.replace('_', ' '),
+    member.table,
+    `match ${member.match?.composite_score.toFixed(2) ?? '-'}`,
+    `${member.gold_score.toFixed(1).padStart(5)} points`,
+    remarksOn(member),
+  ]);
+  const more = group.tables.length - shown.length;
 
   return [
-    `${oneLine(`#${group.group_id} ${group.label}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`)}\n`,
+    groupHeading(`#${group.group_id} ${group.label}`, group.tags, group.dismissal),
     textTable(rows, { indent: 2 }),
     more > 0 ? `  and ${formatCount(more)} more, which --details shows\n` : '',
     `  ${oneLine(group.gold_reason)}\n`,
   ].join('');
 }
 
-function ranked({ tables, gold_scores }: DuplicateGroup): string[] {
-  return tables.toSorted(
-    (a, b) => (gold_scores[b] ?? 0) - (gold_scores[a] ?? 0) || compareText(a, b),
-  );
-}
-
-function remarksOn(group: DuplicateGroup, table: string): string {
-  const copy = lookupsOf(group).copies.get(table);
-  const readers = copy?.extra_readers ?? [];
-  const aliases = group.aliases[table] ?? [];
-
+function remarksOn({ keeper, extra_readers, has_no_consumer, aliases }: GroupMember): string {
   return [
-    readers.length > 0 && `wider access: ${listedBriefly(readers, MOST_NAMES)}`,
-    copy && lookupsOf(group).unconsumed.has(table) && 'no consumer seen',
+    extra_readers?.length && `wider access: ${listedBriefly(extra_readers, MOST_NAMES)}`,
+    keeper !== null && has_no_consumer && 'no consumer seen',
     aliases.length > 0 && `also ${listedBriefly(aliases, MOST_NAMES)}`,
   ]
     .filter(Boolean)
     .join('; ');
 }
 
-function partsText(group: DuplicateGroup): string {
-  const rows = ranked(group).flatMap((table) => {
-    const parts = group.gold_parts[table];
-    if (parts === undefined) return [];
+function pointsText(members: GroupMember[]): string {
+  const parts = ['completeness', 'freshness', 'consumers', 'position', 'trust'] as const;
 
-    const { completeness, freshness, consumers, position, trust, marks } = parts;
+  const rows = members.map(({ table, gold_parts }) => [
+    table,
+    ...parts.map((part) => gold_parts[part]),
+    gold_parts.marks.join(', '),
+  ]);
 
-    return [[table, completeness, freshness, consumers, position, trust, marks.join(', ')]];
-  });
-
-  const headings = ['points', 'completeness', 'freshness', 'consumers', 'position', 'trust', ''];
-
-  return textTable(rows, { headings, indent: 2 });
+  return sectionTable(rows, ['points', ...parts, '']);
 }
 
 function pairText({ table_a, table_b, composite_score, reasons }: DuplicatePair): string {

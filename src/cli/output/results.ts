@@ -6,6 +6,8 @@ import { textTable } from './text-table.js';
 /** How a result looks as CSV, and as text if that is not simply the same grid aligned. */
 export interface Presentation<Item> extends Grid<Item> {
   text?(items: Item[], width: number | undefined): string;
+  /** In place of `text`, where each item is a block of its own. */
+  itemText?(item: Item, width: number | undefined): string;
 }
 
 /** Prints a list as it is read, unless it has to be aligned. Gives the number of items. */
@@ -64,9 +66,10 @@ export function terminalWidth({ surroundings: { stdout } }: Invocation): number 
 function toText<Item>(
   cli: Invocation,
   items: Item[],
-  { headings, rows, text }: Presentation<Item>,
+  { headings, rows, text, itemText }: Presentation<Item>,
 ): string {
   const width = terminalWidth(cli);
+  if (itemText) return items.map((item) => itemText(item, width)).join('\n');
 
   return text ? text(items, width) : textTable(items.flatMap(rows), { headings, width });
 }

@@ -64,6 +64,11 @@ export function section(heading: string, body: string): string {
   return body === '' ? '' : `\n${printable(heading)}\n${body}`;
 }
 
+/** A table for the body of a section. Nothing if it has no rows. */
+export function sectionTable(rows: Cell[][], headings: string[]): string {
+  return rows.length === 0 ? '' : textTable(rows, { headings, indent: 2 });
+}
+
 export function indented(text: string, indent = 2): string {
   return `${printable(text)
     .trimEnd()
@@ -79,7 +84,7 @@ export function shortTime(iso: string | null): string | null {
   return iso && `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
 }
 
-/** The time that it takes to measure a text grows with the square of its length. */
+/** `stringWidth` takes quadratic time, so a very long text is measured by its length. */
 function widthOf(text: string): number {
   return text.length > WIDEST_COLUMN ? text.length : stringWidth(text);
 }

@@ -1,22 +1,24 @@
+import { z } from 'zod';
 import { keyOf } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
 import { AccessReader, type AccessSubject } from './access-reader.js';
-import type { TableAccess } from './effective.js';
+import { TableAccess } from './effective.js';
 
-/** The start of a list that can be long. */
-export interface Names {
-  count: number;
-  names: string[];
-}
+const NameSample = z.object({
+  count: z.int(),
+  names: z.array(z.string()).describe('The first few.'),
+});
 
-/** The public JSON of who can use a table. */
-export interface AccessReport {
-  access: TableAccess;
-  /** For each group of `access` that has known members. */
-  group_members: (Names & { group: string })[];
-  /** Those who can read only by adding up what several of their groups hold. */
-  combined_readers: Names;
-}
+export type NameSample = z.infer<typeof NameSample>;
+
+/** Who can use a table. */
+export const AccessReport = z.object({
+  access: TableAccess,
+  group_members: z.array(NameSample.extend({ group: z.string() })),
+  combined_readers: NameSample.describe('They can read only by combining the grants of groups.'),
+});
+
+export type AccessReport = z.infer<typeof AccessReport>;
 
 const MOST_NAMES = 20;
 
@@ -28,16 +30,16 @@ export async function reportAccess(view: View, table: AccessSubject): Promise<Ac
 
   const groups = access.entries.map(({ principal: group }) => ({
     group,
-    ...startOf(reader.membersOf(group).map(({ name, email }) => email ?? name)),
+    ...sampleOf(reader.membersOf(group).map(({ name, email }) => email ?? name)),
   }));
 
   return {
     access,
     group_members: groups.filter(({ count }) => count > 0),
-    combined_readers: startOf(reader.combinedReaders(access)),
+    combined_readers: sampleOf(reader.combinedReaders(access)),
   };
 }
 
-function startOf(names: string[]): Names {
+function sampleOf(names: string[]): NameSample {
   return { count: names.length, names: names.slice(0, MOST_NAMES) };
 }

@@ -1,38 +1,39 @@
-import type { PrincipalType } from '../../model/principals.js';
+import { z } from 'zod';
+import { PrincipalType } from '../../model/principals.js';
 import { sortedUnique } from '../../text/phrases.js';
 
-export type Level = 'catalog' | 'schema' | 'table';
-
 /** A grant or an ownership, and how it reaches a principal. */
-export interface AccessOrigin {
-  privilege: string;
-  level: Level;
-  on: string;
-  /** The chain of groups from the principal to the one that holds it. Empty if it holds it itself. */
-  through: string[];
-}
+const AccessOrigin = z.object({
+  privilege: z.string(),
+  level: z.enum(['catalog', 'schema', 'table']),
+  on: z.string(),
+  through: z.array(z.string()).describe('The chain of groups from the principal to the holder.'),
+});
 
-/** The public JSON of what one principal can do with a table. */
-export interface AccessEntry {
-  principal: string;
-  type: PrincipalType;
-  /** Effective, after the USE prerequisites. */
-  read: boolean;
-  write: boolean;
-  privileges: string[];
-  via: AccessOrigin[];
-  /** The prerequisites for want of which its SELECT or MODIFY cannot be used. */
-  missing: string[];
-}
+export type AccessOrigin = z.infer<typeof AccessOrigin>;
+export type Level = AccessOrigin['level'];
+
+/** What one principal can do with a table, once the USE prerequisites are taken into account. */
+const AccessEntry = z.object({
+  principal: z.string(),
+  type: PrincipalType,
+  read: z.boolean(),
+  write: z.boolean(),
+  privileges: z.array(z.string()),
+  via: z.array(AccessOrigin),
+  missing: z.array(z.string()).describe('The USE privileges that its SELECT or MODIFY lacks.'),
+});
+
+export type AccessEntry = z.infer<typeof AccessEntry>;
 
 /** Tables share these objects, so they must not be changed. */
-export interface TableAccess {
-  /** Grantees and owners: groups first, then by name. */
-  entries: AccessEntry[];
-  /** False means possibly incomplete. */
-  is_complete: boolean;
-  caveats: string[];
-}
+export const TableAccess = z.object({
+  entries: z.array(AccessEntry).describe('Grantees and owners: groups first, then by name.'),
+  is_complete: z.boolean().describe('False means possibly incomplete. `caveats` says why.'),
+  caveats: z.array(z.string()),
+});
+
+export type TableAccess = z.infer<typeof TableAccess>;
 
 /** Ownership has no row among the grants, and is shown as this privilege. */
 export const OWNER = 'OWNER';

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { groupBy } from '../../model/collections.js';
 import type { Grant } from '../../model/inventory.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
@@ -7,12 +8,13 @@ const LEVELS = ['table', 'schema', 'catalog'] as const;
 
 export type GrantsByLevel = Record<(typeof LEVELS)[number], Grant[]>;
 
-export interface Permission {
-  principal: string;
-  privileges: string[];
-  /** The nearest level at which the principal was granted anything. */
-  inherited_from: string;
-}
+export const Permission = z.object({
+  principal: z.string(),
+  privileges: z.array(z.string()),
+  inherited_from: z.string().describe('The nearest level at which it was granted anything.'),
+});
+
+export type Permission = z.infer<typeof Permission>;
 
 /** A grant reaches everything below it, so each principal has the union of its three levels. */
 export function mergePermissions(grants: GrantsByLevel): Permission[] {

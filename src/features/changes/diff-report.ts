@@ -1,68 +1,76 @@
-import { chunk } from 'es-toolkit/array';
+import { chunk, differenceBy } from 'es-toolkit/array';
+import { mapValues } from 'es-toolkit/object';
+import { z } from 'zod';
 import type { Column, Table } from '../../model/inventory.js';
-import type { ColumnPair, Edge } from '../../model/lineage.js';
+import { ColumnPair, type Edge, EdgeKind } from '../../model/lineage.js';
 import { fullName } from '../../model/names.js';
 import { isoTime } from '../../model/time.js';
 import type { Db, View } from '../../store/schema.js';
-import type { TableAccess } from '../access/effective.js';
+import { TableAccess } from '../access/effective.js';
 import { listGrantGaps } from '../access/grant-gaps.js';
 import { readRecords } from '../inventory/store/records.js';
 import { readTables } from '../inventory/store/tables.js';
-import { united } from '../inventory/table-report.js';
+import { mergeLists } from '../inventory/table-report.js';
 import { type RunSpan, readEdges, touchedEdges, touchedRecords } from './store.js';
 
-type Value = string | number | boolean | null;
+const Value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+const FieldChange = z.object({ field: z.string(), from: Value, to: Value });
+const ChangedColumn = z.object({ name: z.string(), type_name: z.string().nullable() });
+const ChangedTable = z.object({
+  full_name: z.string(),
+  table_type: z.string(),
+  column_count: z.int(),
+});
+const ChangedGrant = z.object({
+  securable: z.string(),
+  principal: z.string(),
+  privilege: z.string(),
+});
+const ChangedEdge = z.object({ source: z.string(), target: z.string(), kind: EdgeKind });
 
-export interface FieldChange {
-  field: string;
-  from: Value;
-  to: Value;
-}
+const TableChange = z.object({
+  full_name: z.string(),
+  fields: z.array(FieldChange),
+  columns: changes(ChangedColumn).extend({
+    changed: z.array(FieldChange.extend({ name: z.string() })),
+  }),
+});
 
-export interface TableChange {
-  full_name: string;
-  fields: FieldChange[];
-  columns: {
-    added: { name: string; type_name: string | null }[];
-    removed: { name: string; type_name: string | null }[];
-    changed: ({ name: string } & FieldChange)[];
-  };
-}
+/** What changed from one run to another. */
+export const DiffReport = z.object({
+  from: z.int().describe('0 stands for the empty map before the first run.'),
+  to: z.int(),
+  tables: changes(ChangedTable).extend({ changed: z.array(TableChange) }),
+  grants: changes(ChangedGrant)
+    .extend(TableAccess.omit({ entries: true }).shape)
+    .describe("If either run's grants are incomplete, a change may be missed, or be false."),
+  edges: changes(ChangedEdge).extend({
+    changed: z.array(ChangedEdge.extend({ columns: changes(ColumnPair) })),
+  }),
+});
 
-export interface GrantEntry {
-  securable: string;
-  principal: string;
-  privilege: string;
-}
+export const ShortDiff = DiffReport.extend({
+  is_truncated: z.boolean().describe('Each list stops at 100.'),
+});
 
-export interface ChangedEdge {
-  source: string;
-  target: string;
-  kind: Edge['kind'];
-}
+type Value = z.infer<typeof Value>;
+export type FieldChange = z.infer<typeof FieldChange>;
+export type TableChange = z.infer<typeof TableChange>;
+export type DiffReport = z.infer<typeof DiffReport>;
+export type ShortDiff = z.infer<typeof ShortDiff>;
+export type Changes<Entry> = Record<'added' | 'removed', Entry[]>;
 
-export interface Changes<Entry> {
-  added: Entry[];
-  removed: Entry[];
-}
-
-/** The public JSON of what changed from one run to another. */
-export interface DiffReport {
-  /** 0 stands for the empty map before the first run. */
-  from: number;
-  to: number;
-  tables: Changes<{ full_name: string; table_type: string; column_count: number }> & {
-    changed: TableChange[];
-  };
-  /** Where either run's grants are possibly incomplete, a change may be missed, or only seem one. */
-  grants: Changes<GrantEntry> & Pick<TableAccess, 'is_complete' | 'caveats'>;
-  edges: Changes<ChangedEdge> & { changed: (ChangedEdge & { columns: Changes<ColumnPair> })[] };
+function changes<Entry extends z.ZodType>(
+  entry: Entry,
+): z.ZodObject<Record<'added' | 'removed', z.ZodArray<Entry>>> {
+  return z.object({ added: z.array(entry), removed: z.array(entry) });
 }
 
 const KEYS_PER_READ = 1000;
 const MOST_CAVEATS = 10;
+const MOST_IN_SHORT_DIFF = 100;
 
-/** `limit` is how many tables, edges and objects with grants are looked at, of each. */
+/** At most `limit` tables are compared, and as many edges, and as many objects with grants. */
 export async function reportDiff(db: Db, span: RunSpan, limit = 2 ** 31 - 1): Promise<DiffReport> {
   const views = [
     { db, run: span[0] },
@@ -75,6 +83,24 @@ export async function reportDiff(db: Db, span: RunSpan, limit = 2 ** 31 - 1): Pr
     tables: await diffTables(views, await touchedRecords(db, 'tables', span, limit)),
     grants: await diffGrants(views, span, limit),
     edges: await diffEdges(views, await touchedEdges(db, span, limit)),
+  };
+}
+
+export async function reportShortDiff(db: Db, span: RunSpan): Promise<ShortDiff> {
+  const diff = await reportDiff(db, span, MOST_IN_SHORT_DIFF + 1);
+  const { added, removed } = diff.grants;
+
+  const shorten = <Lists extends Record<string, unknown[]>>(lists: Lists): Lists =>
+    mapValues(lists, (list) => list.slice(0, MOST_IN_SHORT_DIFF)) as Lists;
+
+  return {
+    ...diff,
+    tables: shorten(diff.tables),
+    grants: { ...diff.grants, ...shorten({ added, removed }) },
+    edges: shorten(diff.edges),
+    is_truncated: [diff.tables, { added, removed }, diff.edges].some(
+      (lists) => Object.values(lists).flat().length > MOST_IN_SHORT_DIFF,
+    ),
   };
 }
 
@@ -97,7 +123,7 @@ async function* sideBySide<Item>(
 async function diffTables(views: Views, keys: string[]): Promise<DiffReport['tables']> {
   const diff: DiffReport['tables'] = { added: [], removed: [], changed: [] };
 
-  const entryOf = ({ name, type, columns }: Table): DiffReport['tables']['added'][number] => ({
+  const entryOf = ({ name, type, columns }: Table): z.infer<typeof ChangedTable> => ({
     full_name: fullName(name),
     table_type: type,
     column_count: columns?.length ?? 0,
@@ -199,7 +225,7 @@ async function diffGrants(
       readRecords(view, kind, batch),
     )) {
       const [earlier = [], later = []] = sides.map((reports = []) =>
-        united(
+        mergeLists(
           reports.map(({ name, content }) =>
             content.map(({ principal, privilege }) => ({
               securable: fullName(name),
@@ -221,7 +247,7 @@ async function diffGrants(
 
 async function diffEdges(views: Views, keys: string[]): Promise<DiffReport['edges']> {
   const diff: DiffReport['edges'] = { added: [], removed: [], changed: [] };
-  const entryOf = ({ source, target, kind }: Edge): ChangedEdge => ({
+  const entryOf = ({ source, target, kind }: Edge): z.infer<typeof ChangedEdge> => ({
     source: source.name,
     target: target.name,
     kind,
@@ -242,11 +268,8 @@ async function diffEdges(views: Views, keys: string[]): Promise<DiffReport['edge
 }
 
 function difference<Item>(earlier: Item[], later: Item[]): Changes<Item> {
-  const without = (these: Item[], others: Item[]): Item[] => {
-    const known = new Set(others.map((item) => JSON.stringify(item)));
-
-    return these.filter((item) => !known.has(JSON.stringify(item)));
+  return {
+    added: differenceBy(later, earlier, JSON.stringify),
+    removed: differenceBy(earlier, later, JSON.stringify),
   };
-
-  return { added: without(later, earlier), removed: without(earlier, later) };
 }

@@ -1,10 +1,10 @@
 import { backtick, parseGlueCatalog, parseTableName } from '../../model/names.js';
-import type { Grid } from '../../text/grid.js';
+import { fieldGrid, type Grid } from '../../text/grid.js';
 import { oneLine } from '../../text/printable.js';
-import type { CleanupItem } from './cleanup-report.js';
+import type { CleanupItem, CleanupPlan } from './cleanup-report.js';
 
-export const CLEANUP_GRID: Grid<CleanupItem> = {
-  headings: [
+export const CLEANUP_GRID: Grid<CleanupPlan> = fieldGrid(
+  [
     'table',
     'keeper',
     'verdict',
@@ -21,26 +21,12 @@ export const CLEANUP_GRID: Grid<CleanupItem> = {
     'table_type',
     'group_id',
   ],
-  rows: (copy) => [
-    [
-      copy.table,
-      copy.keeper,
-      copy.verdict,
-      copy.why,
-      copy.owner,
-      copy.readers.join('; '),
-      copy.consumers,
-      copy.downstream.join('; '),
-      copy.last_use,
-      copy.can_read.join('; '),
-      copy.access_is_complete ? 'complete' : 'possibly incomplete',
-      copy.extra_readers?.join('; '),
-      copy.shares_storage_with.join('; '),
-      copy.table_type,
-      copy.group_id,
-    ],
-  ],
-};
+  ({ copies }) =>
+    copies.map((copy) => ({
+      ...copy,
+      access: copy.access_is_complete ? 'complete' : 'possibly incomplete',
+    })),
+);
 
 const KEYWORDS: Record<string, string> = {
   VIEW: 'VIEW',
@@ -53,7 +39,7 @@ const HEADER = `-- Tags each redundant copy as deprecated, and drops nothing. Re
 -- It takes APPLY TAG on each table, and ASSIGN on the tag system.certification_status.
 `;
 
-export function cleanupSql(copies: CleanupItem[]): string {
+export function cleanupSql({ copies }: CleanupPlan): string {
   return [HEADER, ...copies.map(statementFor)].join('\n');
 }
 

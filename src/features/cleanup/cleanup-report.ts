@@ -1,6 +1,7 @@
 import { chunk } from 'es-toolkit/array';
+import { z } from 'zod';
 import { listScopes } from '../../engine/scopes.js';
-import type { DuplicateGroup, RedundantCopy } from '../../model/duplicates.js';
+import { type DuplicateGroup, RedundantCopy } from '../../model/duplicates.js';
 import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { counted } from '../../text/phrases.js';
@@ -11,32 +12,33 @@ import { listSummaries, readGroups } from '../duplicates/store/groups.js';
 import { StorageOverlaps } from '../inventory/storage-overlaps.js';
 import { type ReportedTable, readTables } from '../inventory/store/tables.js';
 import { aliasesOf, readIdentities } from '../lineage/store/aliases.js';
-import { readUse, type SeenUse } from '../usage/seen-use.js';
+import { readUse, SeenUse } from '../usage/seen-use.js';
 import { reportUnused, type UnusedTable } from '../usage/unused-report.js';
-import type { UsageVisibility } from '../usage/usage-visibility.js';
+import { UsageVisibility } from '../usage/usage-visibility.js';
 
-/** The public JSON of a redundant copy. */
-export interface CleanupItem extends SeenUse {
-  table: string;
-  keeper: string;
-  group_id: number;
-  /** There is no "safe": something may read a table in a way that leaves no record. */
-  verdict: 'no use seen' | 'in use' | 'unknown';
-  why: string;
-  table_type: string;
-  owner: string | null;
-  /** Who is allowed to read it. */
-  can_read: string[];
-  access_is_complete: boolean;
-  extra_readers: RedundantCopy['extra_readers'];
-  /** Tables that are, or hold part of, the same files. Dropping the files would break them. */
-  shares_storage_with: string[];
-}
+const CleanupItem = z.object({
+  ...RedundantCopy.shape,
+  ...SeenUse.shape,
+  group_id: z.int(),
+  verdict: z
+    .enum(['no use seen', 'in use', 'unknown'])
+    .describe('There is no "safe", because a read may leave no record.'),
+  why: z.string(),
+  table_type: z.string(),
+  owner: z.string().nullable(),
+  can_read: z.array(z.string()).describe('The principals that are allowed to read it.'),
+  access_is_complete: z.boolean(),
+  shares_storage_with: z.array(z.string()).describe('Deleting its files would break these.'),
+});
 
-export interface CleanupPlan {
-  copies: CleanupItem[];
-  sources: UsageVisibility[];
-}
+export type CleanupItem = z.infer<typeof CleanupItem>;
+
+export const CleanupPlan = z.object({
+  copies: z.array(CleanupItem),
+  sources: z.array(UsageVisibility),
+});
+
+export type CleanupPlan = z.infer<typeof CleanupPlan>;
 
 type Copy = RedundantCopy & Pick<DuplicateGroup, 'group_id'> & { key: string };
 
@@ -45,7 +47,7 @@ interface Evidence {
   access: AccessReader;
   overlaps: StorageOverlaps;
   /** By key, the copies that nobody was seen to read. */
-  idle: ReadonlyMap<string, UnusedTable>;
+  unused: ReadonlyMap<string, UnusedTable>;
   sourcesWithLineage: ReadonlySet<string>;
 }
 
@@ -64,13 +66,13 @@ export async function planCleanup(view: View): Promise<CleanupPlan> {
     view,
     access: await AccessReader.open(view),
     overlaps: new StorageOverlaps(view),
-    idle: new Map(tables.map((table) => [table.full_name.toLowerCase(), table])),
+    unused: new Map(tables.map((table) => [table.full_name.toLowerCase(), table])),
     sourcesWithLineage: new Set(lineageScopes.map(({ source }) => source)),
   };
 
   const items: CleanupItem[][] = [];
   for (const batch of chunk(copies, COPIES_PER_READ)) {
-    items.push(await examine(batch, evidence));
+    items.push(await describeCopies(batch, evidence));
     await takeTurn();
   }
 
@@ -96,7 +98,7 @@ async function listCopies(view: View): Promise<Copy[]> {
   return copies;
 }
 
-async function examine(copies: Copy[], evidence: Evidence): Promise<CleanupItem[]> {
+async function describeCopies(copies: Copy[], evidence: Evidence): Promise<CleanupItem[]> {
   const { view } = evidence;
   const keys = copies.map(({ key }) => key);
 
@@ -123,7 +125,7 @@ async function examine(copies: Copy[], evidence: Evidence): Promise<CleanupItem[
       table: copy.table,
       keeper: copy.keeper,
       group_id: copy.group_id,
-      ...judge(copy, table, use, evidence),
+      ...verdictOn(copy, table, use, evidence),
       table_type: table.type,
       owner: table.owner,
       ...use,
@@ -137,13 +139,13 @@ async function examine(copies: Copy[], evidence: Evidence): Promise<CleanupItem[
 }
 
 /** Any sign of use is enough to say "in use". "No use seen" takes both usage and lineage. */
-function judge(
+function verdictOn(
   { key }: Copy,
   { sources }: ReportedTable,
   { downstream, last_use }: SeenUse,
-  { idle, sourcesWithLineage }: Evidence,
+  { unused, sourcesWithLineage }: Evidence,
 ): Pick<CleanupItem, 'verdict' | 'why'> {
-  const usage = idle.get(key)?.usage;
+  const usage = unused.get(key)?.usage;
 
   const signs = [
     last_use !== null && `It was read on ${last_use}.`,

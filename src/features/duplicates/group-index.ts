@@ -17,7 +17,7 @@ export const GROUP_ORDERS = ['copies', 'score', 'label'] as const;
 
 export interface GroupFilter {
   hide: readonly GroupTag[];
-  /** The start of some member's name. */
+  /** Matches a group if any member's full name starts with it. */
   catalog?: string;
   q?: string;
   dismissed?: boolean;
@@ -41,7 +41,7 @@ const COMPARISONS: Record<(typeof GROUP_ORDERS)[number], (a: Entry, b: Entry) =>
   label: (a, b) => compareText(a.label, b.label),
 };
 
-/** Enough of one run's groups to filter, count and sort them. */
+/** The summaries of one run's groups, kept in memory to be filtered, counted and sorted. */
 export class GroupIndex {
   readonly #byTable = new Map<string, Entry>();
   readonly #sorted = new Map<GroupFilter['sort'], Entry[]>();

@@ -1,14 +1,96 @@
-import { mapPage, type PageRequest, pageOf } from '../../model/paging.js';
-import type { GoldParts, GroupMember, GroupView } from '../../server/contract.js';
+import { z } from 'zod';
+import { remembered } from '../../model/collections.js';
+import {
+  DESIGN_TAGS,
+  type DuplicateGroup,
+  DuplicatePair,
+  GoldParts,
+  GROUP_TAGS,
+  RedundantCopy,
+  ReviewedGroup,
+} from '../../model/duplicates.js';
+import { mapPage, type PageRequest, paged, pageOf } from '../../model/paging.js';
+import type { View } from '../../store/schema.js';
 import { compareText } from '../../text/phrases.js';
-import type { ReviewedGroup } from './dismissals.js';
+import { Dismissals } from './dismissals.js';
+import type { GroupFilter, GroupIndex } from './group-index.js';
+import { listDismissals } from './store/dismissals.js';
+import { listGroups, readGroups } from './store/groups.js';
 
-/** A group as a screen shows it: member by member, best first. */
+const GroupMember = z.object({
+  table: z.string(),
+  role: z.enum(['keep', 'copy', ...DESIGN_TAGS]).nullable(),
+  keeper: z.string().nullable().describe('Set for a copy.'),
+  gold_score: z.number(),
+  gold_parts: GoldParts,
+  match: DuplicatePair.nullable().describe('Its best pair.'),
+  extra_readers: RedundantCopy.shape.extra_readers,
+  aliases: z.array(z.string()),
+  has_no_consumer: z.boolean(),
+});
+
+export type GroupMember = z.infer<typeof GroupMember>;
+
+/** A group as a screen shows it: member by member. */
+export const GroupView = ReviewedGroup.pick({
+  group_id: true,
+  label: true,
+  tags: true,
+  gold_standard: true,
+  gold_reason: true,
+  dismissal: true,
+})
+  .extend({
+    best_score: z.number(),
+    copy_count: z.int(),
+    members: paged(GroupMember).describe('Best first. A list of groups gives the first 8 of each.'),
+  })
+  .meta({ id: 'GroupView' });
+
+export type GroupView = z.infer<typeof GroupView>;
+
+export const GroupsPage = paged(GroupView).extend({
+  tag_counts: z.record(z.enum(GROUP_TAGS), z.int()).describe('Hidden groups are counted too.'),
+  dismissed_count: z.int(),
+});
+
+export type GroupsPage = z.infer<typeof GroupsPage>;
+
+const FIRST_MEMBERS = { offset: 0, limit: 8 };
+
+export async function reportGroups(
+  view: View,
+  index: GroupIndex,
+  request: GroupFilter & PageRequest,
+): Promise<GroupsPage> {
+  const dismissed = await listDismissals(view.db);
+  const dismissals = new Dismissals(dismissed);
+
+  const { groups, tagCounts, dismissedCount } = index.select(request, dismissed);
+  const page = mapPage(pageOf(groups, request), (group) => group.group_id);
+
+  return {
+    ...page,
+    items: (await readGroups(view, page.items)).map((group) =>
+      toGroupView(dismissals.review(group), FIRST_MEMBERS),
+    ),
+    tag_counts: tagCounts,
+    dismissed_count: dismissedCount,
+  };
+}
+
+/** Adds its dismissal to each group: by default, to those that the run stored. */
+export async function* listReviewedGroups(
+  view: View,
+  pages: AsyncIterable<DuplicateGroup[]> = listGroups(view),
+): AsyncGenerator<ReviewedGroup[]> {
+  const dismissals = await Dismissals.load(view.db);
+
+  for await (const groups of pages) yield groups.map((group) => dismissals.review(group));
+}
+
 export function toGroupView(group: ReviewedGroup, page: PageRequest): GroupView {
-  const { group_id, label, tags, gold_standard, gold_reason, gold_scores, dismissal } = group;
-
-  const pointsOf = (table: string): number => gold_scores[table] ?? 0;
-  const ranked = group.tables.toSorted((a, b) => pointsOf(b) - pointsOf(a) || compareText(a, b));
+  const { group_id, label, tags, gold_standard, gold_reason, dismissal } = group;
 
   return {
     group_id,
@@ -19,23 +101,38 @@ export function toGroupView(group: ReviewedGroup, page: PageRequest): GroupView 
     gold_reason,
     copy_count: group.copies.length,
     dismissal,
-    members: mapPage(pageOf(ranked, page), (table) => toMember(group, table)),
+    members: pageOf(bestFirst(membersOf(group)), page),
   };
 }
 
-function toMember(group: ReviewedGroup, table: string): GroupMember {
-  const copy = group.copies.find((each) => each.table === table);
-  const role = copy ? 'copy' : (group.by_design[table] ?? null);
+/** A group can have thousands of members, so its lists are indexed rather than searched. */
+export function membersOf(group: DuplicateGroup): GroupMember[] {
+  const copies = new Map(group.copies.map((copy) => [copy.table, copy]));
+  const unread = new Set(group.dead_duplicates);
+  const bestPairs = new Map<string, DuplicatePair>();
 
-  return {
-    table,
-    role: table === group.gold_standard ? 'keep' : role,
-    keeper: copy?.keeper ?? null,
-    gold_score: group.gold_scores[table] ?? 0,
-    gold_parts: group.gold_parts[table] as GoldParts,
-    match: group.pairs.find((pair) => pair.table_a === table || pair.table_b === table) ?? null,
-    extra_readers: copy ? copy.extra_readers : [],
-    aliases: group.aliases[table] ?? [],
-    has_no_consumer: group.dead_duplicates.includes(table),
-  };
+  for (const pair of group.pairs) {
+    for (const table of [pair.table_a, pair.table_b]) remembered(bestPairs, table, () => pair);
+  }
+
+  return group.tables.map((table) => {
+    const copy = copies.get(table);
+    const role = copy ? 'copy' : (group.by_design[table] ?? null);
+
+    return {
+      table,
+      role: table === group.gold_standard ? 'keep' : role,
+      keeper: copy?.keeper ?? null,
+      gold_score: group.gold_scores[table] ?? 0,
+      gold_parts: group.gold_parts[table] as GoldParts,
+      match: bestPairs.get(table) ?? null,
+      extra_readers: copy ? copy.extra_readers : [],
+      aliases: group.aliases[table] ?? [],
+      has_no_consumer: unread.has(table),
+    };
+  });
+}
+
+export function bestFirst(members: GroupMember[]): GroupMember[] {
+  return members.toSorted((a, b) => b.gold_score - a.gold_score || compareText(a.table, b.table));
 }

@@ -1,37 +1,48 @@
 import { sum } from 'es-toolkit/math';
+import { z } from 'zod';
 import { groupBy, largest } from '../../model/collections.js';
-import type { DesignTag, SchemaPair } from '../../model/duplicates.js';
+import { DESIGN_TAGS, type DesignTag, DismissalNote, SchemaPair } from '../../model/duplicates.js';
 import { splitName } from '../../model/names.js';
+import type { View } from '../../store/schema.js';
 import { compareText, listedBriefly, sortedUnique } from '../../text/phrases.js';
 import { DisjointSets } from './disjoint-sets.js';
-import type { DismissalNote, Dismissals } from './dismissals.js';
+import { Dismissals } from './dismissals.js';
 import { roundTo } from './measures.js';
 import { readPlace, type SchemaMeaning } from './naming/place.js';
 import { splitWords, titleCase } from './naming/words.js';
+import { listSchemaPairs } from './store/schema-pairs.js';
 
 export const DEFAULT_SCHEMA_THRESHOLD = 0.7;
 
-/** The public JSON of some schemas that duplicate each other. */
-export interface SchemaGroup {
-  label: string;
-  schemas: string[];
-  table_counts: Record<string, number>;
-  max_table_similarity: number;
-  avg_table_similarity: number;
-  max_column_similarity: number;
-  avg_column_similarity: number;
-  /** The words in the names of the tables that they share. */
-  shared_tokens: string[];
-  pairs: Omit<SchemaPair, 'table_counts' | 'shared'>[];
-  tags: DesignTag[];
-  dismissal: DismissalNote | null;
-}
+/** Some schemas that duplicate each other. */
+export const SchemaGroup = z
+  .object({
+    label: z.string(),
+    schemas: z.array(z.string()),
+    table_counts: z.record(z.string(), z.int()),
+    max_table_similarity: z.number(),
+    avg_table_similarity: z.number(),
+    max_column_similarity: z.number(),
+    avg_column_similarity: z.number(),
+    shared_tokens: z
+      .array(z.string())
+      .describe('Words in the names of the tables that they share.'),
+    pairs: z.array(SchemaPair.omit({ table_counts: true, shared: true })),
+    tags: z.array(z.enum(DESIGN_TAGS)),
+    dismissal: DismissalNote.nullable(),
+  })
+  .meta({ id: 'SchemaGroup' });
+
+export type SchemaGroup = z.infer<typeof SchemaGroup>;
 
 const MOST_TOKENS = 20;
 const MOST_LABELS = 3;
 
 /** Most alike first. */
-export function groupSchemas(pairs: SchemaPair[], dismissals: Dismissals): SchemaGroup[] {
+export async function reportSchemaGroups(view: View, threshold: number): Promise<SchemaGroup[]> {
+  const pairs = await listSchemaPairs(view, threshold);
+  const dismissals = await Dismissals.load(view.db);
+
   const groups = new DisjointSets<string>();
   for (const { schema_a, schema_b } of pairs) groups.join(schema_a, schema_b);
 
@@ -42,6 +53,10 @@ export function groupSchemas(pairs: SchemaPair[], dismissals: Dismissals): Schem
         b.max_table_similarity - a.max_table_similarity ||
         compareText(a.schemas.join(), b.schemas.join()),
     );
+}
+
+export function isShownByDefault({ tags, dismissal }: SchemaGroup): boolean {
+  return tags.length === 0 && dismissal === null;
 }
 
 function toGroup(unsorted: SchemaPair[], dismissals: Dismissals): SchemaGroup {
@@ -82,16 +97,16 @@ function toGroup(unsorted: SchemaPair[], dismissals: Dismissals): SchemaGroup {
   };
 }
 
-/** One schema in each of several environments, or in each of several tiers. */
+/** Schemas are alike by design if each is in a different environment, or in a different tier. */
 function designOf(places: SchemaMeaning[]): DesignTag[] {
   const count = (valueIn: (place: SchemaMeaning) => string | null): number =>
     new Set(places.map(valueIn).filter(Boolean)).size;
 
-  const areTwins =
+  const differOnlyByEnvironment =
     count(({ environment }) => environment) === places.length &&
     count(({ neutral }) => neutral.schema) <= 1 &&
     count(({ neutral }) => neutral.catalog) <= 1;
-  if (areTwins) return ['environment_copy'];
+  if (differOnlyByEnvironment) return ['environment_copy'];
 
   const stages = count(({ tier, environment }) => tier && `${tier} ${environment}`);
 

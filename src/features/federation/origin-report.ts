@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { listSources } from '../../engine/source-records.js';
 import type { Table } from '../../model/inventory.js';
 import { nameOfEnd } from '../../model/lineage.js';
@@ -6,21 +7,22 @@ import type { View } from '../../store/schema.js';
 import { readRecords } from '../inventory/store/records.js';
 import { remoteOf } from './remote.js';
 
-/** The part of a table's public JSON that says whose data it is another name for. */
-export interface OriginReport {
-  /** What a resource link or a foreign table points at, whether or not that is harvested. */
-  points_to: string | null;
-  /** Where its columns were read, if its own source lists none. */
-  columns_from: string | null;
-  /** What its catalog mirrors. */
-  federation: {
-    catalog_type: 'FOREIGN_CATALOG';
-    connection: string;
-    connection_type: string | null;
-    platform: string | null;
-    remote_database: string | null;
-  } | null;
-}
+const Federation = z.object({
+  catalog_type: z.literal('FOREIGN_CATALOG'),
+  connection: z.string(),
+  connection_type: z.string().nullable(),
+  platform: z.string().nullable(),
+  remote_database: z.string().nullable(),
+});
+
+/** The part of a table's report that says which other table it is an alias of. */
+export const OriginReport = z.object({
+  points_to: z.string().nullable().describe('The target of a resource link or foreign table.'),
+  columns_from: z.string().nullable().describe('Set if its own source lists no columns.'),
+  federation: Federation.nullable().describe('What its catalog mirrors.'),
+});
+
+export type OriginReport = z.infer<typeof OriginReport>;
 
 export async function reportOrigin(view: View, table: Table): Promise<OriginReport> {
   const key = keyOf(table.name);

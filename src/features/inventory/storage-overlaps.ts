@@ -1,13 +1,15 @@
+import { z } from 'zod';
 import { enclosingLocations, normaliseLocation } from '../../model/locations.js';
 import type { View } from '../../store/schema.js';
 import { readTablesAt, readTablesUnder, type TableAtLocation } from './store/locations.js';
 
-/** The public JSON of another table that shares some of a table's files. */
-export interface StorageOverlap {
-  table: string;
-  /** Said of the other table: it is `inside` this one's folder, or its folder `contains` this one. */
-  relation: 'inside' | 'contains';
-}
+/** Another table that shares some of a table's files. */
+export const StorageOverlap = z.object({
+  table: z.string(),
+  relation: z.enum(['inside', 'contains']).describe("The other table's folder, relative to this."),
+});
+
+export type StorageOverlap = z.infer<typeof StorageOverlap>;
 
 /** A table at the root of a bucket can have thousands inside it. */
 const MOST_OVERLAPS = 50;
@@ -27,10 +29,10 @@ export class StorageOverlaps {
     if (folder === '') return [];
 
     const overlaps = (
-      tenants: TableAtLocation[],
+      tables: TableAtLocation[],
       relation: StorageOverlap['relation'],
     ): StorageOverlap[] =>
-      firstTables(tenants.filter((tenant) => tenant.key !== key)).map(({ fullName }) => ({
+      firstTables(tables.filter((table) => table.key !== key)).map(({ fullName }) => ({
         table: fullName,
         relation,
       }));
@@ -51,9 +53,9 @@ export class StorageOverlaps {
   }
 }
 
-/** Several sources can report one table. */
-function firstTables(tenants: TableAtLocation[]): TableAtLocation[] {
-  const inMap = tenants.filter(({ excluded }) => !excluded);
+/** Several sources can report one table, so repeats are dropped. */
+function firstTables(tables: TableAtLocation[]): TableAtLocation[] {
+  const inMap = tables.filter(({ excluded }) => !excluded);
 
-  return [...new Map(inMap.map((tenant) => [tenant.key, tenant])).values()].slice(0, MOST_OVERLAPS);
+  return [...new Map(inMap.map((table) => [table.key, table])).values()].slice(0, MOST_OVERLAPS);
 }

@@ -1,3 +1,5 @@
+import { uniqBy } from 'es-toolkit/array';
+import { z } from 'zod';
 import { listScopes } from '../../engine/scopes.js';
 import { groupBy } from '../../model/collections.js';
 import {
@@ -6,14 +8,7 @@ import {
   parseDataType,
   tidyTypeText,
 } from '../../model/data-types.js';
-import type {
-  Column,
-  ColumnTag,
-  InventoryContent,
-  InventoryKind,
-  Properties,
-  Tag,
-} from '../../model/inventory.js';
+import type { Column, ColumnTag, InventoryContent, InventoryKind } from '../../model/inventory.js';
 import { UNITY_KINDS } from '../../model/inventory.js';
 import { normaliseLocation } from '../../model/locations.js';
 import {
@@ -23,26 +18,32 @@ import {
   type ObjectName,
   parseGlueCatalog,
 } from '../../model/names.js';
-import { isMeasured, type Profile } from '../../model/profiles.js';
+import { isMeasured, Profile } from '../../model/profiles.js';
 import type { Scope } from '../../model/run.js';
-import { type Feature, GLUE_KINDS, LINEAGE_FEATURES, SQL_FEATURES } from '../../model/source.js';
+import {
+  FEATURES,
+  type Feature,
+  GLUE_KINDS,
+  LINEAGE_FEATURES,
+  SQL_FEATURES,
+} from '../../model/source.js';
 import { isoTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
 import { compareText } from '../../text/phrases.js';
-import { type AccessReport, reportAccess } from '../access/access-report.js';
-import { mergePermissions, type Permission } from '../access/permissions.js';
-import { type OriginReport, reportOrigin } from '../federation/origin-report.js';
+import { AccessReport, reportAccess } from '../access/access-report.js';
+import { mergePermissions, Permission } from '../access/permissions.js';
+import { OriginReport, reportOrigin } from '../federation/origin-report.js';
 import { readActivity } from '../lineage/store/activity.js';
 import { aliasesOf } from '../lineage/store/aliases.js';
 import {
   describedBy,
   fieldTags,
-  type MetricViewReport,
+  MetricViewReport,
   reportMetricView,
 } from '../metric-views/metric-view-report.js';
-import { isMissed, type ReportedScope, toReportedScope } from '../runs/run-report.js';
-import { reportUsage, type UsageReport } from '../usage/usage-report.js';
-import { type StorageOverlap, StorageOverlaps } from './storage-overlaps.js';
+import { isMissed, ReportedScope, toReportedScope } from '../runs/run-report.js';
+import { reportUsage, UsageReport } from '../usage/usage-report.js';
+import { StorageOverlap, StorageOverlaps } from './storage-overlaps.js';
 import { readParts, readRecords } from './store/records.js';
 import { readTables } from './store/tables.js';
 
@@ -52,77 +53,92 @@ const NOT_IN_HIVE = [
   ...LINEAGE_FEATURES,
 ];
 
-export interface ReportedField {
-  name: string;
-  type_name: string;
-  fields?: ReportedField[];
-}
+const ReportedProperties = z.record(z.string(), z.string());
 
-export interface ReportedColumn {
-  name: string;
-  type_name: string | null;
-  position: number;
-  nullable: boolean;
-  comment: string | null;
-  partition_index: number | null;
-  properties?: Properties;
-  tags: Tag[];
-  /** The fields of a struct, or of the structs in an array or map. */
-  fields?: ReportedField[];
-}
+const ReportedTag = z.object({
+  name: z.string(),
+  value: z.string().nullable(),
+  inherited_from: z.enum(['database', 'table']).optional().describe('For a Lake Formation tag.'),
+});
 
-/** The public JSON of a table. */
-export interface TableReport extends OriginReport, AccessReport {
-  full_name: string;
-  catalog: string;
-  schema: string;
-  name: string;
-  table_type: string;
-  format: string | null;
-  owner: string | null;
-  comment: string | null;
-  created_at: string | null;
-  updated_at: string | null;
-  storage_path: string | null;
-  location: string | null;
-  view_definition: string | null;
-  metric_view: MetricViewReport | null;
-  properties: Properties;
-  /** Of the Glue catalog that owns it. A Unity table has its instance in its name. */
-  platform_instance: string | null;
-  env: string | null;
-  /** False when the source lists no columns, which is not the same as having none. */
-  columns_known: boolean;
-  columns: ReportedColumn[];
-  partition_columns: string[];
-  primary_key: string[];
-  foreign_keys: {
-    name: string;
-    columns: string[];
-    parent_table: string | null;
-    parent_columns: string[];
-  }[];
-  tags: Tag[];
-  schema_tags: Tag[];
-  catalog_tags: Tag[];
-  storage_tags: Tag[];
-  profiles: Profile[];
-  permissions: Permission[];
-  /** False means possibly incomplete, for the reasons in `access.caveats`. */
-  permissions_are_complete: boolean;
-  aliases: string[];
-  storage_overlaps: StorageOverlap[];
-  /** Null when there is no lineage to count them from. */
-  consumers: number | null;
-  last_read: string | null;
-  last_write: string | null;
-  /** Null when it is unknown. */
-  usage: UsageReport | null;
-  sources: string[];
-  /** An empty list above means "none" only for a feature that is in neither of these two. */
-  unread: ReportedScope[];
-  not_provided: Feature[];
-}
+/** A field of a struct, or of the structs in an array or map. */
+const ReportedField = z
+  .object({
+    name: z.string(),
+    type_name: z.string(),
+    get fields(): z.ZodOptional<z.ZodArray<typeof ReportedField>> {
+      return z.array(ReportedField).optional();
+    },
+  })
+  .meta({ id: 'Field' });
+
+type ReportedField = z.infer<typeof ReportedField>;
+
+const ReportedColumn = z.object({
+  name: z.string(),
+  type_name: z.string().nullable(),
+  position: z.int(),
+  nullable: z.boolean(),
+  comment: z.string().nullable(),
+  partition_index: z.int().nullable(),
+  properties: ReportedProperties.optional(),
+  tags: z.array(ReportedTag),
+  fields: z.array(ReportedField).optional(),
+});
+
+export type ReportedColumn = z.infer<typeof ReportedColumn>;
+
+const ReportedForeignKey = z.object({
+  name: z.string(),
+  columns: z.array(z.string()),
+  parent_table: z.string().nullable(),
+  parent_columns: z.array(z.string()),
+});
+
+export const TableReport = z.object({
+  full_name: z.string(),
+  catalog: z.string(),
+  schema: z.string(),
+  name: z.string(),
+  table_type: z.string(),
+  format: z.string().nullable(),
+  owner: z.string().nullable(),
+  comment: z.string().nullable(),
+  created_at: z.string().nullable(),
+  updated_at: z.string().nullable(),
+  storage_path: z.string().nullable(),
+  location: z.string().nullable(),
+  view_definition: z.string().nullable(),
+  metric_view: MetricViewReport.nullable(),
+  properties: ReportedProperties,
+  platform_instance: z.string().nullable().describe("For Glue. A Unity table's is in its name."),
+  env: z.string().nullable(),
+  ...OriginReport.shape,
+  columns_known: z.boolean().describe('False if the source lists none. It may still have some.'),
+  columns: z.array(ReportedColumn),
+  partition_columns: z.array(z.string()),
+  primary_key: z.array(z.string()),
+  foreign_keys: z.array(ReportedForeignKey),
+  tags: z.array(ReportedTag),
+  schema_tags: z.array(ReportedTag),
+  catalog_tags: z.array(ReportedTag),
+  storage_tags: z.array(ReportedTag),
+  profiles: z.array(Profile),
+  permissions: z.array(Permission),
+  permissions_are_complete: z.boolean().describe('The same as `access.is_complete`.'),
+  ...AccessReport.shape,
+  aliases: z.array(z.string()),
+  storage_overlaps: z.array(StorageOverlap),
+  consumers: z.int().nullable().describe('Null when there is no lineage to count them from.'),
+  last_read: z.string().nullable(),
+  last_write: z.string().nullable(),
+  usage: UsageReport.nullable().describe('Null when it is unknown.'),
+  sources: z.array(z.string()),
+  unread: z.array(ReportedScope).describe('For these features, an empty list means unknown.'),
+  not_provided: z.array(z.enum(FEATURES)).describe('For these too, an empty list means unknown.'),
+});
+
+export type TableReport = z.infer<typeof TableReport>;
 
 export async function reportTable(view: View, key: string): Promise<TableReport | undefined> {
   const table = (await readTables(view, [key])).get(key);
@@ -142,7 +158,7 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
   const metricViews = await gather('metric_views');
   const metricView = metricViews.find(({ reading }) => reading) ?? metricViews[0];
   const columnTags = groupBy(
-    united([...(await gather('column_tags')), fieldTags(metricView)]),
+    mergeLists([...(await gather('column_tags')), fieldTags(metricView)]),
     (tag) => tag.column.toLowerCase(),
   );
   const columns = (table.columns ?? []).map((column, position) =>
@@ -193,15 +209,15 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
       parent_table: parent && fullName(parent.table),
       parent_columns: parent?.columns ?? [],
     })),
-    tags: united(await gather('table_tags')),
-    schema_tags: united(await gather('schema_tags', schema)),
-    catalog_tags: united(await gather('catalog_tags', catalog)),
-    storage_tags: united(await gather('storage_tags')),
+    tags: mergeLists(await gather('table_tags')),
+    schema_tags: mergeLists(await gather('schema_tags', schema)),
+    catalog_tags: mergeLists(await gather('catalog_tags', catalog)),
+    storage_tags: mergeLists(await gather('storage_tags')),
     profiles: await profilesOf(view, key),
     permissions: mergePermissions({
-      table: united(await gather('table_grants')),
-      schema: united(await gather('schema_grants', schema)),
-      catalog: united(await gather('catalog_grants', catalog)),
+      table: mergeLists(await gather('table_grants')),
+      schema: mergeLists(await gather('schema_grants', schema)),
+      catalog: mergeLists(await gather('catalog_grants', catalog)),
     }),
     permissions_are_complete: accessReport.access.is_complete,
     ...accessReport,
@@ -227,9 +243,9 @@ async function contentsOf<Kind extends InventoryKind>(
   return reports.map((report) => report.content);
 }
 
-/** Each source shows only what its reader may see, so their lists add up. */
-export function united<Item>(lists: Item[][]): Item[] {
-  return [...new Map(lists.flat().map((item) => [JSON.stringify(item), item])).values()];
+/** Each source shows only what its reader may see, so the full list is the union of theirs. */
+export function mergeLists<Item>(lists: Item[][]): Item[] {
+  return uniqBy(lists.flat(), (item) => JSON.stringify(item));
 }
 
 async function profilesOf(view: View, key: string): Promise<Profile[]> {
@@ -240,7 +256,7 @@ async function profilesOf(view: View, key: string): Promise<Profile[]> {
     columns: content.columns.filter(isMeasured),
   }));
 
-  return united([profiles]).sort((a, b) => compareText(placeOf(a), placeOf(b)));
+  return mergeLists([profiles]).sort((a, b) => compareText(placeOf(a), placeOf(b)));
 }
 
 async function scopesOf(view: View, sources: string[], place: ObjectName): Promise<Scope[]> {
@@ -250,13 +266,13 @@ async function scopesOf(view: View, sources: string[], place: ObjectName): Promi
 }
 
 function notProvided(scopes: Scope[], catalog: string): Feature[] {
-  const brings: Partial<Record<Feature, readonly string[]>> = parseGlueCatalog(catalog)
+  const kindsByFeature: Partial<Record<Feature, readonly string[]>> = parseGlueCatalog(catalog)
     ? GLUE_KINDS
     : {};
 
   const provided = scopes
     .filter(({ catalog, state }) => catalog === null && state !== 'absent' && state !== 'off')
-    .flatMap(({ feature }) => brings[feature] ?? feature);
+    .flatMap(({ feature }) => kindsByFeature[feature] ?? feature);
 
   const lacking: Feature[] = isHiveCatalog(catalog) ? NOT_IN_HIVE : [];
 

@@ -1,148 +1,116 @@
-import { z } from '@hono/zod-openapi';
+// Whole graphs of tables in one answer, for programs.
+import { uniq } from 'es-toolkit/array';
+import { z } from 'zod';
 import { nodeKey } from '../../model/lineage.js';
-import { fullName, keyOf, parseTableName } from '../../model/names.js';
-import type { ApiRoutes } from '../../server/api.js';
-import {
-  findTable,
-  namesIn,
-  SIX_PARTS,
-  scanned,
-  sixParts,
-  THREE_PARTS,
-  threeParts,
-} from '../../server/routes/lookup.js';
-import type { Services } from '../../server/services.js';
-import { count, word, words, yes } from '../../server/shapes.js';
+import { parseTableName } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
 import { readPlace } from '../duplicates/naming/place.js';
 import { readActivity } from './store/activity.js';
-import { type Direction, edgesAround, linksAround } from './store/edges.js';
+import { type Direction, edgesAround } from './store/edges.js';
+import { followTables, walkLineage } from './walk.js';
 
-const TABLE_GRAPH_NODES = 150;
-const PAIR_GRAPH = { hops: 5, nodes: 100 };
-
-const node = z.object({
-  id: word,
-  label: word,
+const TableNode = z.object({
+  id: z.string(),
+  label: z.string(),
   tier: z.enum(['gold', 'silver', 'bronze', 'copper', 'unknown']),
-  is_target: yes,
-  is_shared_ancestor: yes,
-  consumers: count,
+  is_target: z.boolean(),
+  is_shared_ancestor: z.boolean(),
+  consumers: z.int(),
 });
 
-const edge = z.object({ source: word, target: word, entity_types: words });
-const depth = count.nullable();
+const Graph = z.object({
+  nodes: z.array(TableNode),
+  edges: z.array(
+    z.object({ source: z.string(), target: z.string(), entity_types: z.array(z.string()) }),
+  ),
+});
 
-type Graph = { nodes: z.output<typeof node>[]; edges: z.output<typeof edge>[] };
+const Depth = z.int().nullable();
 
-/** Graphs of tables in one answer, for programs. The app grows its own, hop by hop. */
-export function addGraphRoutes(api: ApiRoutes, services: Services): void {
-  api.add(
-    'get',
-    `/catalog/table-lineage/${THREE_PARTS}`,
-    {
-      summary: 'The tables around one',
-      params: threeParts,
-      query: z.object({ depth: z.coerce.number().int().min(1).max(8).default(3) }),
-      answer: z.object({
-        nodes: z.array(node.extend({ depth_upstream: depth, depth_downstream: depth })),
-        edges: z.array(edge),
-      }),
-    },
-    async ({ params, query }) => {
-      const snapshot = await scanned(services);
-      const key = keyOf((await findTable(snapshot, fullName(params))).name);
+export const TableGraph = Graph.extend({
+  nodes: z.array(TableNode.extend({ depth_upstream: Depth, depth_downstream: Depth })),
+});
 
-      const above = await depths(snapshot.view, key, 'upstream', query.depth, TABLE_GRAPH_NODES);
-      const below = await depths(snapshot.view, key, 'downstream', query.depth, TABLE_GRAPH_NODES);
-      const { nodes, edges } = await graphOf(
-        snapshot.view,
-        nearest([above, below], TABLE_GRAPH_NODES),
-        [key],
-      );
+export const AncestorGraph = Graph.extend({
+  nodes: z.array(TableNode.extend({ depth_from_a: Depth, depth_from_b: Depth })),
+});
 
-      return {
-        nodes: nodes.map((each) => ({
-          ...each,
-          depth_upstream: above.get(each.id) ?? null,
-          depth_downstream: below.get(each.id) ?? null,
-        })),
-        edges,
-      };
-    },
-  );
+/** Maps each table to its distance from the start, in hops. */
+type Depths = Map<string, number>;
 
-  api.add(
-    'get',
-    `/compare/lineage-graph/${SIX_PARTS}`,
-    {
-      summary: 'The ancestors of two tables',
-      params: sixParts,
-      answer: z.object({
-        nodes: z.array(node.extend({ depth_from_a: depth, depth_from_b: depth })),
-        edges: z.array(edge),
-      }),
-    },
-    async ({ params }) => {
-      const snapshot = await scanned(services);
-      const [nameA, nameB] = namesIn(params);
-      const [a, b] = [
-        keyOf((await findTable(snapshot, nameA)).name),
-        keyOf((await findTable(snapshot, nameB)).name),
-      ];
+const MOST_NEIGHBOURS = 150;
+const ANCESTOR_LIMITS = { depth: 5, nodes: 100 };
 
-      const ofA = await depths(snapshot.view, a, 'upstream', PAIR_GRAPH.hops, PAIR_GRAPH.nodes);
-      const ofB = await depths(snapshot.view, b, 'upstream', PAIR_GRAPH.hops, PAIR_GRAPH.nodes);
-      const { nodes, edges } = await graphOf(snapshot.view, nearest([ofA, ofB], PAIR_GRAPH.nodes), [
-        a,
-        b,
-      ]);
+export async function reportTableGraph(
+  view: View,
+  key: string,
+  depth: number,
+): Promise<z.infer<typeof TableGraph>> {
+  const limits = { depth, nodes: MOST_NEIGHBOURS };
+  const above = await depthsFrom(view, key, 'upstream', limits);
+  const below = await depthsFrom(view, key, 'downstream', limits);
+  const { nodes, edges } = await graphOf(view, nearest([above, below], limits.nodes), [key]);
 
-      return {
-        nodes: nodes.map((each) => ({
-          ...each,
-          is_shared_ancestor: !each.is_target && ofA.has(each.id) && ofB.has(each.id),
-          depth_from_a: ofA.get(each.id) ?? null,
-          depth_from_b: ofB.get(each.id) ?? null,
-        })),
-        edges,
-      };
-    },
-  );
+  return {
+    nodes: nodes.map((node) => ({
+      ...node,
+      depth_upstream: above.get(node.id) ?? null,
+      depth_downstream: below.get(node.id) ?? null,
+    })),
+    edges,
+  };
 }
 
-/** How many hops away each table is. The start is at 0. */
-async function depths(
+export async function reportAncestorGraph(
+  view: View,
+  a: string,
+  b: string,
+): Promise<z.infer<typeof AncestorGraph>> {
+  const ofA = await depthsFrom(view, a, 'upstream', ANCESTOR_LIMITS);
+  const ofB = await depthsFrom(view, b, 'upstream', ANCESTOR_LIMITS);
+  const { nodes, edges } = await graphOf(view, nearest([ofA, ofB], ANCESTOR_LIMITS.nodes), [a, b]);
+
+  return {
+    nodes: nodes.map((node) => ({
+      ...node,
+      is_shared_ancestor: !node.is_target && ofA.has(node.id) && ofB.has(node.id),
+      depth_from_a: ofA.get(node.id) ?? null,
+      depth_from_b: ofB.get(node.id) ?? null,
+    })),
+    edges,
+  };
+}
+
+async function depthsFrom(
   view: View,
   start: string,
   direction: Direction,
-  hops: number,
-  most: number,
-): Promise<Map<string, number>> {
-  const found = new Map([[start, 0]]);
-  let frontier = [start];
+  limits: { depth: number; nodes: number },
+): Promise<Depths> {
+  const depths = new Map([[start, 0]]);
+  const hops = walkLineage([{ node: start }], followTables(view, direction), limits.depth);
 
-  for (let hop = 1; hop <= hops && frontier.length > 0; hop += 1) {
-    const links = await linksAround(view, frontier, direction);
-    const reached = new Set(links.map(({ from, to }) => (direction === 'upstream' ? from : to)));
+  for await (const { depth, arrivals } of hops) {
+    const keys = arrivals.map(({ node }) => node).sort();
 
-    frontier = [...reached]
-      .filter((key) => !found.has(key))
-      .sort()
-      .slice(0, most - found.size);
-    for (const key of frontier) found.set(key, hop);
+    for (const key of keys.slice(0, limits.nodes - depths.size)) depths.set(key, depth);
+    if (depths.size === limits.nodes) break;
   }
 
-  return found;
+  return depths;
 }
 
-function nearest(sides: Map<string, number>[], most: number): string[] {
+function nearest(sides: Depths[], most: number): string[] {
   const byDepth = sides.flatMap((side) => [...side]).sort(([, a], [, b]) => a - b);
 
-  return [...new Set(byDepth.map(([key]) => key))].slice(0, most);
+  return uniq(byDepth.map(([key]) => key)).slice(0, most);
 }
 
-async function graphOf(view: View, keys: string[], targets: string[]): Promise<Graph> {
+async function graphOf(
+  view: View,
+  keys: string[],
+  targets: string[],
+): Promise<z.infer<typeof Graph>> {
   const activity = await readActivity(view, keys);
   const isShown = new Set(keys);
 
@@ -161,7 +129,7 @@ async function graphOf(view: View, keys: string[], targets: string[]): Promise<G
     return {
       id,
       label: name ? `${name.schema}.${name.table}` : id,
-      tier: node.shape.tier.catch('unknown').parse(tier),
+      tier: TableNode.shape.tier.catch('unknown').parse(tier),
       is_target: targets.includes(id),
       is_shared_ancestor: false,
       consumers: activity.get(id)?.consumers ?? 0,

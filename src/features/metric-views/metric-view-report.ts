@@ -1,23 +1,27 @@
+import { z } from 'zod';
 import { groupBy } from '../../model/collections.js';
 import type { Column, ColumnTag } from '../../model/inventory.js';
 import { nameOfEnd } from '../../model/lineage.js';
 import type { MetricField, MetricView } from '../../model/metric-views.js';
 
-export interface ReportedMetricField {
-  name: string;
-  expr: string | null;
-  description: string | null;
-  tags: string[];
-  /** Each as `table.column`. */
-  from_columns: string[];
-  from_measures: string[];
-}
+const ReportedMetricField = z.object({
+  name: z.string(),
+  expr: z.string().nullable(),
+  description: z.string().nullable(),
+  tags: z.array(z.string()),
+  from_columns: z.array(z.string()).describe('Each as `table.column`.'),
+  from_measures: z.array(z.string()),
+});
 
-export interface MetricViewReport {
-  materialized: boolean;
-  dimensions: ReportedMetricField[];
-  measures: ReportedMetricField[];
-}
+export type ReportedMetricField = z.infer<typeof ReportedMetricField>;
+
+export const MetricViewReport = z.object({
+  materialized: z.boolean(),
+  dimensions: z.array(ReportedMetricField),
+  measures: z.array(ReportedMetricField),
+});
+
+export type MetricViewReport = z.infer<typeof MetricViewReport>;
 
 export function reportMetricView({
   isMaterialized,

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { tallyShards } from '../../engine/checkpoints.js';
 import { isCommitted, type Run } from '../../engine/runs.js';
 import { listSteps } from '../../engine/step-records.js';
@@ -8,15 +9,18 @@ import { describePublishing, reportPublication } from '../../publish/publish-rep
 import type { Db } from '../../store/schema.js';
 import { counted } from '../../text/phrases.js';
 
-export interface StepProgress<Name extends string = StepName> {
-  name: Name;
-  title: string;
-  /** The step at which a run failed is still `active`. */
-  state: 'ahead' | 'active' | 'done';
-  detail: string;
-  /** Why it is not advancing, if it is not. */
-  waiting: string | null;
-}
+export const StepProgress = z.object({
+  name: z.enum(STEPS),
+  title: z.string(),
+  state: z.enum(['ahead', 'active', 'done']).describe('The step that failed stays `active`.'),
+  detail: z.string(),
+  waiting: z.string().nullable().describe('Why it is not advancing, if it is not.'),
+});
+
+export type StepProgress<Name extends string = StepName> = Omit<
+  z.infer<typeof StepProgress>,
+  'name'
+> & { name: Name };
 
 export const STEP_TITLES: Record<StepName, string> = {
   probeAccess: 'Probe access',

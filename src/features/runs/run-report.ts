@@ -1,61 +1,97 @@
+import { z } from 'zod';
 import { listNotes } from '../../engine/notes.js';
 import { listRunScopes } from '../../engine/run-scopes.js';
-import { getRun, isCommitted, kindOf, type RunKind } from '../../engine/runs.js';
+import { getRun, isCommitted, kindOf } from '../../engine/runs.js';
 import { listSteps } from '../../engine/step-records.js';
 import { describeNote } from '../../model/notes.js';
-import type { RunCounts, RunResult, RunStatus, Scope, StepName } from '../../model/run.js';
-import { FEATURE_LABELS, type Feature } from '../../model/source.js';
+import {
+  RunCounts,
+  type RunResult,
+  RunStatus,
+  type Scope,
+  STEPS,
+  type StepName,
+} from '../../model/run.js';
+import { FEATURE_LABELS, FEATURES, type Feature } from '../../model/source.js';
 import { isoTime } from '../../model/time.js';
-import type { Attribution } from '../../model/usage.js';
-import { reportSinks, type SinkReport } from '../../publish/publish-report.js';
+import { Attribution } from '../../model/usage.js';
+import { reportSinks, SinkReport } from '../../publish/publish-report.js';
 import type { View } from '../../store/schema.js';
 import { truncate } from '../../text/phrases.js';
 import { attributionIn, statementsIn } from '../usage/figures.js';
-import { type ReportedSnapshot, reportSnapshots } from './snapshot-report.js';
+import { ReportedSnapshot, reportSnapshots } from './snapshot-report.js';
 
-export interface ReportedWarning {
-  code: string;
-  message: string;
-  source: string | null;
-  step: StepName | null;
-  count: number;
-}
+const ReportedNote = z.object({
+  code: z.string(),
+  message: z.string(),
+  source: z.string().nullable(),
+  count: z.number(),
+});
 
-export interface ReportedScope {
-  source: string;
-  catalog: string | null;
-  /** A Glue database. */
-  schema: string | null;
-  feature: Feature;
-  reason: string | null;
-  last_good_read: string | null;
-}
+const ReportedWarning = ReportedNote.extend({ step: z.enum(STEPS).nullable() });
 
-/** The public JSON of a run. */
-export interface RunReport {
-  run: number;
-  kind: RunKind;
-  status: RunStatus;
-  resumed: boolean;
-  started_at: string;
-  finished_at: string | null;
-  workflow_id: string;
-  sources: string[];
-  /** Those that it read, with the age that each had then. */
-  snapshots: ReportedSnapshot[];
-  /** The size of the whole map after the run. Null until it commits. */
-  counts: RunCounts | null;
-  steps: { name: StepName; seconds: number; rows: number; requests: number; warnings: number }[];
-  warnings: ReportedWarning[];
-  unread: ReportedScope[];
-  not_provided: { source: string; feature: Feature }[];
-  left_out: { code: string; source: string | null; count: number; message: string }[];
-  /** What became of the statements in the query history. Null if none was read. */
-  usage: (Attribution & { statements: number; attributed_share: number }) | null;
-  /** Publishing has a status of its own, which never changes the run's. */
-  sinks: SinkReport[];
-  error: string | null;
-}
+export const ReportedScope = z.object({
+  source: z.string(),
+  catalog: z.string().nullable(),
+  schema: z.string().nullable().describe('A Glue database.'),
+  feature: z.enum(FEATURES),
+  reason: z.string().nullable(),
+  last_good_read: z.string().nullable(),
+});
+
+export type ReportedScope = z.infer<typeof ReportedScope>;
+
+const ReportedStep = z.object({
+  name: z.enum(STEPS),
+  seconds: z.number(),
+  rows: z.int(),
+  requests: z.int(),
+  warnings: z.int(),
+});
+
+export const RunReport = z.object({
+  run: z.int(),
+  kind: z.enum(['harvest', 'detect', 'forget']),
+  status: RunStatus,
+  resumed: z.boolean(),
+  started_at: z.string(),
+  finished_at: z.string().nullable(),
+  workflow_id: z.string(),
+  sources: z.array(z.string()),
+  snapshots: z.array(ReportedSnapshot).describe('With their ages when the run started.'),
+  counts: RunCounts.nullable().describe('The size of the whole map. Null until the run commits.'),
+  steps: z.array(ReportedStep),
+  warnings: z.array(ReportedWarning),
+  unread: z.array(ReportedScope),
+  not_provided: z.array(ReportedScope.pick({ source: true, feature: true })),
+  left_out: z.array(ReportedNote),
+  usage: Attribution.extend({ statements: z.int(), attributed_share: z.number() })
+    .nullable()
+    .describe('What became of the statements in the query history. Null if none was read.'),
+  sinks: z.array(SinkReport).describe("A sink's status never changes the run's."),
+  error: z.string().nullable(),
+});
+
+export type RunReport = z.infer<typeof RunReport>;
+
+/** A run in the API's list. */
+export const RunEntry = RunReport.omit({ warnings: true, left_out: true, unread: true })
+  .extend({ warning_count: z.int(), unread_count: z.int() })
+  .meta({ id: 'Run' });
+
+export type RunEntry = z.infer<typeof RunEntry>;
+
+/** A run as the API shows it alone. */
+export const RunPage = RunReport.extend({
+  steps: z.array(ReportedStep.extend({ title: z.string() })),
+  warning_count: z.int().describe('`warnings` has the first 200.'),
+  unread_count: z.int().describe('`unread` has the first 200.'),
+  temporal_url: z.string().nullable().describe("Null when the Temporal UI's address is not known."),
+  can_resume: z.boolean().describe('It is the latest harvest, and it failed or is partial.'),
+  later_run: z.int().nullable().describe('The latest harvest, if that began after this run.'),
+});
+
+export type RunPage = z.infer<typeof RunPage>;
 
 const MOST_WARNINGS_IN_RESULT = 10;
 
@@ -153,7 +189,7 @@ export function toRunResult({
   };
 }
 
-/** It could not be read, and what the store has of it is from an earlier run, if any. */
+/** Whether a scope could not be read. Any data that the store has for it is from an earlier run. */
 export function isMissed({ state }: Scope): boolean {
   return state === 'unread' || state === 'degraded';
 }
@@ -164,7 +200,7 @@ export function toReportedScope(scope: Scope): ReportedScope {
   return { source, catalog, schema, feature, reason, last_good_read: isoTime(lastGoodRead) };
 }
 
-/** What was not read, and how old the data is that stands in for it. */
+/** What was not read, and how old the data is that is shown instead. */
 export function describeGap({ catalog, schema, feature, lastGoodRead }: Scope): string {
   const place =
     schema === undefined ? `the catalog ${catalog}` : `the database ${catalog}.${schema}`;
@@ -177,7 +213,12 @@ export function describeGap({ catalog, schema, feature, lastGoodRead }: Scope): 
   return `Could not read ${feature === 'tables' ? whole : part} (${age}).`;
 }
 
-function toWarning(scope: Scope): ReportedWarning {
+/** The same, followed by the cause. */
+export function explainGap(gap: Scope): string {
+  return `${describeGap(gap)} ${gap.reason ?? ''}`.trim();
+}
+
+function toWarning(scope: Scope): z.infer<typeof ReportedWarning> {
   return {
     code: scope.state === 'unread' ? 'scope_unread' : 'feature_unavailable',
     message: `${describeGap(scope)} ${scope.reason}`,

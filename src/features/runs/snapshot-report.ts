@@ -1,18 +1,21 @@
+import { z } from 'zod';
 import { listSources } from '../../engine/source-records.js';
-import { describeAge, isStale, type SnapshotAge } from '../../model/snapshots.js';
+import { describeAge, isStale, SNAPSHOT_BASES } from '../../model/snapshots.js';
 import { DAY_MS, isoTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
 
-/** The public JSON of the snapshot that a source's rows came from. */
-export interface ReportedSnapshot {
-  source: string;
-  schema: string;
-  basis: SnapshotAge['basis'];
-  taken_at: string | null;
-  age_days: number | null;
-  is_stale: boolean;
-  message: string;
-}
+/** The snapshot of the system tables that a source's rows came from. */
+export const ReportedSnapshot = z.object({
+  source: z.string(),
+  schema: z.string(),
+  basis: z.enum(SNAPSHOT_BASES),
+  taken_at: z.string().nullable(),
+  age_days: z.number().nullable(),
+  is_stale: z.boolean(),
+  message: z.string(),
+});
+
+export type ReportedSnapshot = z.infer<typeof ReportedSnapshot>;
 
 /** Ages are as of `now`: a run's start for its report, and the present for the web app. */
 export async function reportSnapshots(view: View, now: number): Promise<ReportedSnapshot[]> {

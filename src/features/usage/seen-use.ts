@@ -1,7 +1,8 @@
 import { sum } from 'es-toolkit/math';
+import { z } from 'zod';
 import { groupBy, largest } from '../../model/collections.js';
 import { nodeKey } from '../../model/lineage.js';
-import { type Day, dayOf } from '../../model/time.js';
+import { dayOf } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
 import { sortedUnique } from '../../text/phrases.js';
 import { readActivity } from '../lineage/store/activity.js';
@@ -9,15 +10,16 @@ import { edgesAround } from '../lineage/store/edges.js';
 import { readUsageOf } from './store.js';
 
 /** What the query history and lineage show of a table's use, under any of its names. */
-export interface SeenUse {
-  /** Who was seen to read it. */
-  readers: string[];
-  consumers: number;
-  downstream: string[];
-  last_use: Day | null;
-}
+export const SeenUse = z.object({
+  readers: z.array(z.string()).describe('The users who were seen to read it.'),
+  consumers: z.int(),
+  downstream: z.array(z.string()),
+  last_use: z.string().nullable(),
+});
 
-/** Reads many tables in one go. The result is then asked about each one, by all of its names. */
+export type SeenUse = z.infer<typeof SeenUse>;
+
+/** Reads the use of many tables at once. Call the result with all the names of one table. */
 export async function readUse(view: View, names: string[]): Promise<(names: string[]) => SeenUse> {
   const keys = [...new Set(names.map((name) => name.toLowerCase()))];
 

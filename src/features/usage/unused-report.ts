@@ -1,4 +1,5 @@
 import { chunk } from 'es-toolkit/array';
+import { z } from 'zod';
 import { collect, groupBy, largest } from '../../model/collections.js';
 import { isViewType } from '../../model/inventory.js';
 import { nodeKey } from '../../model/lineage.js';
@@ -17,26 +18,30 @@ import {
 import { readActivity } from '../lineage/store/activity.js';
 import { readAllIdentities } from '../lineage/store/aliases.js';
 import { edgesAround } from '../lineage/store/edges.js';
+import { type Follow, type GraphPosition, walkLineage } from '../lineage/walk.js';
 import { listSubjects, readUsageOf } from './store.js';
-import { type UsageVisibility, usageVisibility } from './usage-visibility.js';
+import { UsageVisibility, usageVisibility } from './usage-visibility.js';
 
-export interface UnusedTable {
-  full_name: string;
-  table_type: string;
-  usage: 'no use seen' | 'unknown';
-  owner: string | null;
-  created_at: string | null;
-  /** By the lineage tables, which can look further back. */
-  last_read: string | null;
-  last_write: string | null;
-}
+const UnusedTable = z.object({
+  full_name: z.string(),
+  table_type: z.string(),
+  usage: z.enum(['no use seen', 'unknown']),
+  owner: z.string().nullable(),
+  created_at: z.string().nullable(),
+  last_read: z.string().nullable().describe('From lineage, which can look further back.'),
+  last_write: z.string().nullable(),
+});
 
-export interface UnusedReport {
-  sources: UsageVisibility[];
-  tables: UnusedTable[];
-}
+export type UnusedTable = z.infer<typeof UnusedTable>;
 
-/** For each table that has aliases, the keys of all of them and its own. They share one list. */
+export const UnusedReport = z.object({
+  sources: z.array(UsageVisibility),
+  tables: z.array(UnusedTable),
+});
+
+export type UnusedReport = z.infer<typeof UnusedReport>;
+
+/** Maps each table that has aliases to all of its keys, its own included. Aliases share one array. */
 type Aliases = ReadonlyMap<string, readonly string[]>;
 
 const KEYS_PER_READ = 500;
@@ -44,12 +49,14 @@ const KEYS_PER_READ = 500;
 /** The tables that nobody was seen to read: directly, under another name, or through a view. */
 export async function reportUnused(view: View, among?: ReadonlySet<string>): Promise<UnusedReport> {
   const sources = await usageVisibility(view);
-  const sighted = new Set(sources.filter(({ window }) => window).map(({ source }) => source));
+  const observedSources = new Set(
+    sources.filter(({ window }) => window).map(({ source }) => source),
+  );
 
   const [firstDay] = sources.flatMap(({ window }) => window?.first_day ?? []).sort();
   const aliases = await readAliases(view);
   const used = await usedTables(view, aliases, firstDay === undefined ? 0 : startOfDay(firstDay));
-  const unsighted = await withUnsightedAlias(view, aliases, sighted);
+  const unobserved = await withUnobservedAlias(view, aliases, observedSources);
 
   const tables: UnusedTable[] = [];
   const opaqueViews: string[] = [];
@@ -62,10 +69,10 @@ export async function reportUnused(view: View, among?: ReadonlySet<string>): Pro
       )),
     );
     tables.push(
-      ...(await describeIdle(
+      ...(await describeUnused(
         view,
         page.filter(({ key }) => !used.has(key) && (among?.has(key) ?? true)),
-        (key, table) => isSighted(table, sighted) && !unsighted.has(key),
+        (key, table) => isObserved(table, observedSources) && !unobserved.has(key),
       )),
     );
   }
@@ -101,18 +108,18 @@ async function withUnknownInputs(view: View, tables: TableSummary[]): Promise<st
     .map(({ fullName }) => fullName);
 }
 
-async function describeIdle(
+async function describeUnused(
   view: View,
-  idle: TableSummary[],
+  unused: TableSummary[],
   wouldShowUse: (key: string, table: ReportedTable | undefined) => boolean,
 ): Promise<UnusedTable[]> {
-  const keys = idle.map(({ key }) => key);
+  const keys = unused.map(({ key }) => key);
 
   const details = await readTables(view, keys);
   const activity = await readActivity(view, keys);
   const days = groupBy(await readUsageOf(view, 'table', keys), ({ subject }) => subject);
 
-  return idle.map(({ key, fullName, type }) => {
+  return unused.map(({ key, fullName, type }) => {
     const writes = (days.get(key) ?? []).flatMap(({ content }) =>
       content.operations.map(({ lastRun }) => lastRun),
     );
@@ -130,29 +137,32 @@ async function describeIdle(
 }
 
 /** Whether a read of the table would have been seen. */
-function isSighted(table: ReportedTable | undefined, sighted: ReadonlySet<string>): boolean {
+function isObserved(
+  table: ReportedTable | undefined,
+  observedSources: ReadonlySet<string>,
+): boolean {
   // A classic cluster that reads a Hive table leaves neither history nor lineage.
   if (table === undefined || isHiveCatalog(table.name.catalog)) return false;
 
-  return table.sources.some((source) => sighted.has(source));
+  return table.sources.some((source) => observedSources.has(source));
 }
 
 /** The tables whose data could be read unseen, under one of its names. */
-async function withUnsightedAlias(
+async function withUnobservedAlias(
   view: View,
   aliases: Aliases,
-  sighted: ReadonlySet<string>,
+  observedSources: ReadonlySet<string>,
 ): Promise<Set<string>> {
-  const unsighted: string[] = [];
+  const unobserved: string[] = [];
 
   for (const keys of chunk([...aliases.keys()], KEYS_PER_READ)) {
     const tables = await readTables(view, keys);
 
-    unsighted.push(...keys.filter((key) => !isSighted(tables.get(key), sighted)));
+    unobserved.push(...keys.filter((key) => !isObserved(tables.get(key), observedSources)));
     await takeTurn();
   }
 
-  return new Set(allNamesOf(unsighted, aliases));
+  return new Set(allNamesOf(unobserved, aliases));
 }
 
 async function readAliases(view: View): Promise<Aliases> {
@@ -162,35 +172,36 @@ async function readAliases(view: View): Promise<Aliases> {
   return new Map([...sets.values()].flatMap((keys) => keys.map((key) => [key, keys] as const)));
 }
 
-/** Each list is taken once, however many of its tables are asked about. */
+/** Each shared array is copied only once, which keeps the cost linear for a large set of aliases. */
 function allNamesOf(keys: string[], aliases: Aliases): string[] {
   return [...new Set(keys.map((key) => aliases.get(key) ?? [key]))].flat();
 }
 
 async function usedTables(view: View, aliases: Aliases, since: number): Promise<Set<string>> {
-  let reached = (await collect(listSubjects(view, 'table'))).flat();
+  const read = (await collect(listSubjects(view, 'table'))).flat();
 
   for await (const page of pagesOfTables(view)) {
     const keys = page.map(({ key }) => key);
 
     for (const [key, { lastRead }] of await readActivity(view, keys)) {
-      if (lastRead !== null && lastRead >= since) reached.push(key);
+      if (lastRead !== null && lastRead >= since) read.push(key);
     }
   }
 
-  const used = new Set<string>();
-
-  while (reached.length > 0) {
-    const fresh = allNamesOf(
-      [...new Set(reached)].filter((key) => !used.has(key)),
-      aliases,
+  const withAliases = (keys: string[]): GraphPosition[] =>
+    allNamesOf(keys, aliases).map((node) => ({ node }));
+  const throughViews: Follow<GraphPosition> = async (frontier) =>
+    withAliases(
+      await inputsOfViews(
+        view,
+        frontier.map(({ node }) => node),
+      ),
     );
 
-    for (const key of fresh) used.add(key);
-    reached = await inputsOfViews(view, fresh);
-  }
+  const start = withAliases(read);
+  const hops = await collect(walkLineage(start, throughViews));
 
-  return used;
+  return new Set([...start, ...hops.flatMap(({ arrivals }) => arrivals)].map(({ node }) => node));
 }
 
 async function inputsOfViews(view: View, keys: string[]): Promise<string[]> {

@@ -1,49 +1,55 @@
 import { sum } from 'es-toolkit/math';
+import { z } from 'zod';
 import { groupBy } from '../../model/collections.js';
 import { type Day, isoTime } from '../../model/time.js';
-import type { Counts, QueryDay, TableDay } from '../../model/usage.js';
+import { Counts, type QueryDay, type TableDay } from '../../model/usage.js';
 import type { View } from '../../store/schema.js';
+import { compareText } from '../../text/phrases.js';
 import { readStatements } from '../lineage/store/statements.js';
 import { mostFirst, raise } from './day-tally.js';
 import { listSubjects, readUsageOf } from './store.js';
 
-export interface ReportedDay {
-  day: Day;
-  reads: number;
-  distinct_users: number;
-  users: Counts;
-  top_queries: { query: string; runs: number; sql: string | null }[];
-  columns: Counts;
-  operations: {
-    operation: string;
-    runs: number;
-    last_run: string;
-    last_user: string | null;
-    query: string | null;
-  }[];
-}
+const ReportedOperation = z.object({
+  operation: z.string(),
+  runs: z.int(),
+  last_run: z.string(),
+  last_user: z.string().nullable(),
+  query: z.string().nullable(),
+});
 
-export interface UsageReport {
-  first_day: Day;
-  last_day: Day;
-  reads: number;
-  distinct_users: number;
-  writes: number;
-  columns: Counts;
-  /** A day on which nothing touched the table has no entry. */
-  days: ReportedDay[];
-}
+const ReportedDay = z.object({
+  day: z.string(),
+  reads: z.int(),
+  distinct_users: z.int(),
+  users: Counts,
+  top_queries: z.array(z.object({ query: z.string(), runs: z.int(), sql: z.string().nullable() })),
+  columns: Counts,
+  operations: z.array(ReportedOperation),
+});
 
-export interface QueryReport {
-  query: string;
-  operation: string;
-  /** Null when popularity is switched off. */
-  runs: number | null;
-  distinct_users: number | null;
-  last_day: Day;
-  tables: string[];
-  sql: string | null;
-}
+export const UsageReport = z.object({
+  first_day: z.string(),
+  last_day: z.string(),
+  reads: z.int(),
+  distinct_users: z.int(),
+  writes: z.int(),
+  columns: Counts,
+  days: z.array(ReportedDay).describe('A day on which nothing touched the table has no entry.'),
+});
+
+export type UsageReport = z.infer<typeof UsageReport>;
+
+export const QueryReport = z.object({
+  query: z.string(),
+  operation: z.string(),
+  runs: z.int().nullable().describe('Null when popularity is switched off.'),
+  distinct_users: z.int().nullable(),
+  last_day: z.string(),
+  tables: z.array(z.string()),
+  sql: z.string().nullable(),
+});
+
+export type QueryReport = z.infer<typeof QueryReport>;
 
 /** Null where none of the table's sources has any usage. */
 export async function reportUsage(
@@ -66,16 +72,30 @@ export async function reportUsage(
     first_day: coverage.firstDay,
     last_day: coverage.lastDay,
     reads: sum(days.map(({ reads }) => reads)),
-    distinct_users: Object.keys(addedUp(days.map(({ users }) => users))).length,
+    distinct_users: Object.keys(sumCounts(days.map(({ users }) => users))).length,
     writes: sum(days.flatMap(({ operations }) => operations.map(({ runs }) => runs))),
-    columns: addedUp(days.map(({ columns }) => columns)),
+    columns: sumCounts(days.map(({ columns }) => columns)),
     days: days.map((day) => toReportedDay(day, texts)),
   };
 }
 
-export async function* listQueries(view: View): AsyncGenerator<QueryReport[]> {
-  for await (const fingerprints of listSubjects(view, 'query'))
-    yield await toQueryReports(view, fingerprints, false);
+/** The queries that are run most: of all, or of those that touch one table. */
+export async function reportQueries(
+  view: View,
+  limit: number,
+  table?: string,
+): Promise<QueryReport[]> {
+  let top: QueryReport[] = [];
+
+  for await (const fingerprints of listSubjects(view, 'query')) {
+    const page = await toQueryReports(view, fingerprints, false);
+
+    top = [...top, ...page.filter(({ tables }) => !table || tables.includes(table))]
+      .sort((a, b) => (b.runs ?? 0) - (a.runs ?? 0) || compareText(b.last_day, a.last_day))
+      .slice(0, limit);
+  }
+
+  return top;
 }
 
 async function toQueryReports(
@@ -107,7 +127,7 @@ async function toQueryReports(
       operation: newest.operation,
       runs: newest.popularity && sum(counted.map(({ runs }) => runs)),
       distinct_users:
-        newest.popularity && Object.keys(addedUp(counted.map(({ users }) => users))).length,
+        newest.popularity && Object.keys(sumCounts(counted.map(({ users }) => users))).length,
       last_day: newest.day,
       tables: [...new Set(days.flatMap(({ tables }) => tables))].sort(),
       sql: texts.get(newest.statementId ?? '') ?? null,
@@ -120,7 +140,7 @@ function withoutRepeats<Daily extends { day: Day }>(days: Daily[]): Daily[] {
   return [...new Map(days.map((each) => [each.day, each])).values()];
 }
 
-function addedUp(lists: Counts[]): Counts {
+function sumCounts(lists: Counts[]): Counts {
   const total = new Map<string, number>();
 
   for (const [name, count] of lists.flatMap((counts) => Object.entries(counts)))
@@ -132,7 +152,7 @@ function addedUp(lists: Counts[]): Counts {
 function toReportedDay(
   { day, reads, users, topQueries, columns, operations }: TableDay,
   texts: ReadonlyMap<string, string | null>,
-): ReportedDay {
+): z.infer<typeof ReportedDay> {
   return {
     day,
     reads,

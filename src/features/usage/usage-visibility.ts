@@ -1,26 +1,30 @@
+import { z } from 'zod';
 import { listScopes } from '../../engine/scopes.js';
 import { listSources } from '../../engine/source-records.js';
 import type { Scope } from '../../model/run.js';
-import type { Day } from '../../model/time.js';
 import type { Coverage } from '../../model/usage.js';
 import type { View } from '../../store/schema.js';
 import { counted, formatCount } from '../../text/phrases.js';
 import { statementsIn } from './figures.js';
 import { readUsageOf } from './store.js';
 
-export interface UsageVisibility {
-  source: string;
-  /** Null where usage is unknown. */
-  window: { first_day: Day; last_day: Day } | null;
-  blind_spots: string[];
-}
+export const UsageVisibility = z.object({
+  source: z.string(),
+  window: z
+    .object({ first_day: z.string(), last_day: z.string() })
+    .nullable()
+    .describe('Null where usage is unknown.'),
+  blind_spots: z.array(z.string()),
+});
+
+export type UsageVisibility = z.infer<typeof UsageVisibility>;
 
 const NOT_READ = 'Usage could not be read.';
 
 /** How much of its tables' use each source can show. */
 export async function usageVisibility(view: View): Promise<UsageVisibility[]> {
   const scopes = await listScopes(view);
-  const sights: UsageVisibility[] = [];
+  const visibilities: UsageVisibility[] = [];
 
   for (const { id: source, type, groupsOf } of await listSources(view)) {
     if (groupsOf !== undefined) continue;
@@ -37,11 +41,11 @@ export async function usageVisibility(view: View): Promise<UsageVisibility[]> {
         : whyUnknown(scopeOf('usage'), coverage);
 
     if (reason !== undefined || coverage === undefined) {
-      sights.push({ source, window: null, blind_spots: [reason ?? NOT_READ] });
+      visibilities.push({ source, window: null, blind_spots: [reason ?? NOT_READ] });
     } else {
       const window = { first_day: coverage.firstDay, last_day: coverage.lastDay };
 
-      sights.push({
+      visibilities.push({
         source,
         window,
         blind_spots: blindSpots(coverage, scopeOf('table_lineage')?.state === 'read'),
@@ -49,7 +53,7 @@ export async function usageVisibility(view: View): Promise<UsageVisibility[]> {
     }
   }
 
-  return sights;
+  return visibilities;
 }
 
 function whyUnknown(scope: Scope | undefined, coverage: Coverage | undefined): string | undefined {

@@ -1,112 +1,91 @@
-import { z } from '@hono/zod-openapi';
-import { chunk } from 'es-toolkit/array';
+import { z } from 'zod';
+import { listDismissals } from '../../features/duplicates/store/dismissals.js';
+import {
+  CatalogEntry,
+  describeTables,
+  reportCatalogs,
+  SchemaEntry,
+  toSchemaEntry,
+} from '../../features/inventory/listing-report.js';
+import { TableEntry } from '../../features/inventory/search/table-index.js';
 import { countFedNodes } from '../../features/inventory/store/counts.js';
-import { readTables } from '../../features/inventory/store/tables.js';
-import type { View } from '../../store/schema.js';
-import { type ApiRoutes, streamList, text } from '../api.js';
-import type { TableEntry } from '../contract.js';
-import type { Services } from '../services.js';
-import { count, maybe, tableEntry, word, yes } from '../shapes.js';
-import { selectTables } from './table-routes.js';
+import { mapPage, paged, pageOf } from '../../model/paging.js';
+import { type Api, streamList } from '../api.js';
+import { PageQuery, text } from './parameters.js';
 
-const TABLES_PER_READ = 500;
+const Description = z.object({ owner: z.string().nullable(), comment: z.string().nullable() });
 
-const described = { owner: maybe, comment: maybe };
-
-/** An empty filter, as a form sends one, is no filter. */
+/** A form sends an empty string for a filter that is not set. */
 const filter = text()
   .optional()
   .transform((value) => value || undefined);
 
-/** Whole lists, for programs. The app uses the paged routes. */
-export function addCatalogRoutes(api: ApiRoutes, { snapshots }: Services): void {
-  api.add(
-    'get',
-    '/catalog/list',
-    { summary: 'Every catalog', answer: z.array(z.object({ name: word, ...described })) },
-    async () => {
-      const { catalogs } = await (await snapshots.current()).tables();
+export function addCatalogRoutes(api: Api): void {
+  api.add('GET /catalogs', {
+    summary: 'Catalogs, with their sizes',
+    query: PageQuery,
+    answer: paged(CatalogEntry),
+    async handle({ latest, query, store }) {
+      const duplicates = (await latest.groups()).countByCatalog(await listDismissals(store.db));
+      const catalogs = reportCatalogs(await latest.tables(), await latest.scopes(), duplicates);
+
+      return pageOf(catalogs, query);
+    },
+  });
+
+  api.add('GET /schemas', {
+    summary: "A catalog's schemas",
+    query: z.object({ catalog: text().optional(), ...PageQuery.shape }),
+    answer: paged(SchemaEntry),
+    handle: async ({ latest, query }) =>
+      mapPage(pageOf((await latest.tables()).findSchemas(query.catalog), query), toSchemaEntry),
+  });
+
+  // The rest are whole lists, for programs.
+
+  api.add('GET /catalog/list', {
+    summary: 'Every catalog',
+    answer: z.array(Description.extend({ name: z.string() })),
+    async handle({ latest }) {
+      const { catalogs } = await latest.tables();
 
       return [...catalogs.values()].map(({ name, owner, comment }) => ({ name, owner, comment }));
     },
-  );
+  });
 
-  api.add(
-    'get',
-    '/catalog/schemas',
-    {
-      summary: 'Every schema',
-      query: z.object({ catalog: filter }),
-      answer: z.array(
-        z.object({ catalog: word, name: word, full_name: word, table_count: count, ...described }),
-      ),
-    },
-    async ({ query }) => {
-      const index = await (await snapshots.current()).tables();
+  api.add('GET /catalog/schemas', {
+    summary: 'Every schema',
+    query: z.object({ catalog: filter }),
+    answer: z.array(SchemaEntry.extend(Description.shape)),
+    handle: async ({ latest, query }) =>
+      (await latest.tables()).findSchemas(query.catalog).map((schema) => ({
+        ...toSchemaEntry(schema),
+        owner: schema.owner,
+        comment: schema.comment,
+      })),
+  });
 
-      return index
-        .findSchemas(query.catalog)
-        .map(({ catalog, name, fullName, tables, owner, comment }) => ({
-          catalog,
-          name,
-          full_name: fullName,
-          table_count: tables.length,
-          owner,
-          comment,
-        }));
-    },
-  );
+  api.add('GET /catalog/tables', {
+    summary: 'Every table, without its columns',
+    query: z.object({ catalog: filter, schema: filter }),
+    answer: z.array(z.object({ ...TableEntry.shape, ...Description.shape })),
+    handle: async ({ latest, query: { catalog, schema } }) =>
+      streamList(describeTables(latest.view, (await latest.tables()).findTables(catalog, schema))),
+  });
 
-  api.add(
-    'get',
-    '/catalog/tables',
-    {
-      summary: 'Every table, without its columns',
-      query: z.object({ catalog: filter, schema: filter }),
-      answer: z.array(z.object({ ...tableEntry.shape, ...described })),
-    },
-    async ({ query }) => {
-      const snapshot = await snapshots.current();
-
-      return streamList(withDescriptions(snapshot.view, await selectTables(snapshot, query)));
-    },
-  );
-
-  api.add(
-    'get',
-    '/catalog/health',
-    {
-      summary: 'Whether there is a map, and its size',
-      answer: z.object({
-        is_scanned: yes,
-        scanned_catalogs: count,
-        tables_loaded: count,
-        upstream_map_keys: count,
-      }),
-    },
-    async () => {
-      const { run, view, remember } = await snapshots.current();
-
-      return {
-        is_scanned: run !== undefined,
-        scanned_catalogs: run?.counts?.catalogs ?? 0,
-        tables_loaded: run?.counts?.tables ?? 0,
-        upstream_map_keys: await remember('fed nodes', () => countFedNodes(view)),
-      };
-    },
-  );
-}
-
-async function* withDescriptions(view: View, tables: TableEntry[]): AsyncGenerator<object[]> {
-  const keyOf = (table: TableEntry): string => table.full_name.toLowerCase();
-
-  for (const batch of chunk(tables, TABLES_PER_READ)) {
-    const details = await readTables(view, batch.map(keyOf));
-
-    yield batch.map((table) => {
-      const { owner = null, comment = null } = details.get(keyOf(table)) ?? {};
-
-      return { ...table, owner, comment };
-    });
-  }
+  api.add('GET /catalog/health', {
+    summary: 'Whether there is a map, and its size',
+    answer: z.object({
+      is_scanned: z.boolean(),
+      scanned_catalogs: z.int(),
+      tables_loaded: z.int(),
+      upstream_map_keys: z.int(),
+    }),
+    handle: async ({ latest: { run, view, remember } }) => ({
+      is_scanned: run !== undefined,
+      scanned_catalogs: run?.counts?.catalogs ?? 0,
+      tables_loaded: run?.counts?.tables ?? 0,
+      upstream_map_keys: await remember('fed nodes', () => countFedNodes(view)),
+    }),
+  });
 }

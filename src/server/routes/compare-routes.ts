@@ -1,121 +1,69 @@
-import { z } from '@hono/zod-openapi';
-import {
-  type Comparison,
-  compareTables,
-} from '../../features/duplicates/compare/compare-report.js';
+import { z } from 'zod';
+import { Comparison, compareTables } from '../../features/duplicates/compare/compare-report.js';
 import { readGroups } from '../../features/duplicates/store/groups.js';
-import { LakemapError } from '../../model/errors.js';
-import { fullName } from '../../model/names.js';
-import { Sources } from '../../sources/sources.js';
-import { type ApiRoutes, refusal } from '../api.js';
-import type { Sample } from '../contract.js';
-import type { Services } from '../services.js';
-import * as shapes from '../shapes.js';
-import {
-  byName,
-  findTable,
-  namesIn,
-  SIX_PARTS,
-  scanned,
-  sixParts,
-  THREE_PARTS,
-  threeParts,
-} from './lookup.js';
+import type { ReportedTable } from '../../features/inventory/store/tables.js';
+import { AncestorGraph, reportAncestorGraph } from '../../features/lineage/table-graph-report.js';
+import type { DuplicateSettings } from '../../model/duplicates.js';
+import { fullName, keyOf } from '../../model/names.js';
+import type { Api } from '../api.js';
+import type { CachedRun } from '../run-cache.js';
+import { requireTable } from './lookup.js';
+import { name } from './parameters.js';
 
-const MOST_SAMPLE_COLUMNS = 200;
+const PairPath = z.object({ cat1: name, s1: name, t1: name, cat2: name, s2: name, t2: name });
 
-/** Databricks Apps cuts a request off at 120 seconds. */
-const SAMPLE_TIMEOUT_MS = 100_000;
+type Pair<Item> = Record<'a' | 'b', Item>;
 
-export function addCompareRoutes(api: ApiRoutes, services: Services): void {
-  const sources = new Sources(services.options.home, services.secrets);
+export function addCompareRoutes(api: Api): void {
+  const route = { summary: 'Two tables side by side', answer: Comparison };
 
-  const comparing = { summary: 'Two tables side by side', answer: shapes.comparison };
-  const sampling = {
-    summary: "A table's first 10 rows, read with lakemap's identity",
-    answer: shapes.sample,
-  };
+  api.add('GET /comparison', {
+    ...route,
+    query: z.object({ a: name, b: name }),
+    handle: ({ latest, query, options }) => compare(latest, query, options.duplicates),
+  });
 
-  api.add(
-    'get',
-    '/comparison',
-    { ...comparing, query: z.object({ a: byName.shape.name, b: byName.shape.name }) },
-    ({ query }) => compare(services, query.a, query.b),
-  );
+  api.add('GET /compare/{cat1}/{s1}/{t1}/{cat2}/{s2}/{t2}', {
+    ...route,
+    params: PairPath,
+    handle: ({ latest, params, options }) => compare(latest, namesIn(params), options.duplicates),
+  });
 
-  api.add('get', `/compare/${SIX_PARTS}`, { ...comparing, params: sixParts }, ({ params }) =>
-    compare(services, ...namesIn(params)),
-  );
+  api.add('GET /compare/lineage-graph/{cat1}/{s1}/{t1}/{cat2}/{s2}/{t2}', {
+    summary: 'The ancestors of two tables',
+    params: PairPath,
+    answer: AncestorGraph,
+    async handle({ latest, params }) {
+      const { a, b } = await requireTables(latest, namesIn(params));
 
-  api.add('get', '/sample', { ...sampling, query: byName }, ({ query }) =>
-    sample(services, sources, query.name),
-  );
-
-  api.add(
-    'get',
-    `/compare/sample/${THREE_PARTS}`,
-    { ...sampling, params: threeParts },
-    ({ params }) => sample(services, sources, fullName(params)),
-  );
+      return reportAncestorGraph(latest.view, keyOf(a.name), keyOf(b.name));
+    },
+  });
 }
 
-async function compare(services: Services, nameA: string, nameB: string): Promise<Comparison> {
-  const snapshot = await scanned(services);
-  const [a, b] = [await findTable(snapshot, nameA), await findTable(snapshot, nameB)];
-
-  const summary = (await snapshot.groups()).groupOf(fullName(a.name));
-  const [group] = await readGroups(snapshot.view, summary ? [summary.group_id] : []);
-
-  return compareTables(snapshot.view, { a, b, group, settings: services.options.duplicates });
+function namesIn({ cat1, s1, t1, cat2, s2, t2 }: z.infer<typeof PairPath>): Pair<string> {
+  return {
+    a: fullName({ catalog: cat1, schema: s1, table: t1 }),
+    b: fullName({ catalog: cat2, schema: s2, table: t2 }),
+  };
 }
 
-async function sample(services: Services, sources: Sources, name: string): Promise<Sample> {
-  const { app, warehouses } = services.options;
+async function requireTables(
+  latest: CachedRun,
+  { a, b }: Pair<string>,
+): Promise<Pair<ReportedTable>> {
+  return { a: await requireTable(latest, a), b: await requireTable(latest, b) };
+}
 
-  if (!app.sample_rows) {
-    throw refusal(
-      403,
-      "Sample rows are off, since any visitor would read them with lakemap's identity. Set app.sample_rows.",
-    );
-  }
+async function compare(
+  latest: CachedRun,
+  names: Pair<string>,
+  settings: DuplicateSettings,
+): Promise<Comparison> {
+  const { a, b } = await requireTables(latest, names);
 
-  const table = await findTable(await scanned(services), name);
-  const columns = (table.columns ?? [])
-    .slice(0, MOST_SAMPLE_COLUMNS)
-    .map(({ name, type }) => ({ name, type }));
-  const warehouse = warehouses.find(({ id }) => table.sources.includes(id));
+  const summary = (await latest.groups()).groupOf(fullName(a.name));
+  const [group] = await readGroups(latest.view, summary ? [summary.group_id] : []);
 
-  if (warehouse === undefined)
-    throw refusal(
-      409,
-      `${name} was not read through a SQL warehouse of this config, so its rows are out of reach.`,
-    );
-  if (columns.length === 0)
-    throw refusal(409, `The columns of ${name} are unknown. Query it in the SQL editor.`);
-
-  const watcher = {
-    signal: AbortSignal.timeout(SAMPLE_TIMEOUT_MS),
-    requested() {},
-    alive() {},
-    waiting() {},
-  };
-
-  try {
-    return {
-      columns,
-      rows: await sources.sample(
-        warehouse,
-        table.name,
-        columns.map((column) => column.name),
-        watcher,
-      ),
-    };
-  } catch (error) {
-    if (watcher.signal.aborted)
-      throw refusal(504, 'The warehouse did not answer in time. It may be starting: try again.');
-
-    throw error instanceof LakemapError
-      ? refusal(502, `The rows could not be read. ${error.message}`)
-      : error;
-  }
+  return compareTables(latest.view, { a, b, group, settings });
 }

@@ -1,4 +1,4 @@
-import { z } from '@hono/zod-openapi';
+import { z } from 'zod';
 import {
   dismiss,
   groupKey,
@@ -7,16 +7,17 @@ import {
   withoutMembers,
 } from '../../features/duplicates/dismissals.js';
 import { deleteDismissal, listDismissals } from '../../features/duplicates/store/dismissals.js';
-import type { Dismissal } from '../../model/duplicates.js';
+import { type Dismissal, DismissalNote } from '../../model/duplicates.js';
 import { splitName } from '../../model/names.js';
-import { type ApiRoutes, refusal, text } from '../api.js';
-import type { Services } from '../services.js';
-import { dismissal, done } from '../shapes.js';
-import { findGroup, groupId } from './group-routes.js';
+import type { Api } from '../api.js';
+import { refusal } from '../refusal.js';
+import { requireGroup } from './lookup.js';
+import { GroupPath, text } from './parameters.js';
 
 type GroupType = Dismissal['group_type'];
 
-const OK = { status: 'ok' } as const;
+const Done = z.object({ status: z.literal('ok') });
+const DONE = { status: 'ok' } as const;
 
 /** Three parts of 255 characters, with room for quotes and a platform instance. */
 const LONGEST_NAME = 1000;
@@ -24,73 +25,63 @@ const LONGEST_NAME = 1000;
 const rationale = text(2000).trim();
 const key = text(1_000_000).min(1);
 
-export function addDismissalRoutes(api: ApiRoutes, { snapshots, store: { db } }: Services): void {
-  api.add(
-    'post',
-    '/groups/{id}/dismissal',
-    {
-      summary: 'Hide a group until a new member joins it',
-      params: groupId,
-      body: z.object({ rationale: rationale.min(1, 'must say why the group is fine') }),
-      answer: done,
+export function addDismissalRoutes(api: Api): void {
+  api.add('POST /groups/{id}/dismissal', {
+    summary: 'Hide a group until a new member joins it',
+    params: GroupPath,
+    body: z.object({ rationale: rationale.min(1, 'must say why the group is fine') }),
+    answer: Done,
+    async handle({ latest, store, params, body }) {
+      const { tables } = await requireGroup(latest, params.id);
+      await dismiss(store.db, { group_type: 'object', members: tables, rationale: body.rationale });
+
+      return DONE;
     },
-    async ({ params, body }) => {
-      const { tables } = await findGroup(await snapshots.current(), params.id);
-      await dismiss(db, { group_type: 'object', members: tables, rationale: body.rationale });
+  });
 
-      return OK;
+  api.add('DELETE /groups/{id}/dismissal', {
+    summary: 'Show a group again',
+    params: GroupPath,
+    answer: Done,
+    async handle({ latest, store, params }) {
+      await restore(store.db, (await requireGroup(latest, params.id)).tables);
+
+      return DONE;
     },
-  );
+  });
 
-  api.add(
-    'delete',
-    '/groups/{id}/dismissal',
-    { summary: 'Show a group again', params: groupId, answer: done },
-    async ({ params }) => {
-      await restore(db, (await findGroup(await snapshots.current(), params.id)).tables);
+  api.add('POST /duplicates/dismiss', {
+    summary: 'Hide a group of tables or schemas, by its members joined with commas',
+    body: z.object({
+      group_key: key,
+      group_type: DismissalNote.shape.group_type.optional(),
+      rationale: rationale.default(''),
+    }),
+    answer: Done,
+    async handle({ store, body: { group_key, group_type, rationale } }) {
+      await dismiss(store.db, { ...readKey(group_key, group_type), rationale });
 
-      return OK;
+      return DONE;
     },
-  );
+  });
 
-  api.add(
-    'post',
-    '/duplicates/dismiss',
-    {
-      summary: 'Hide a group of tables or schemas, by its members joined with commas',
-      body: z.object({
-        group_key: key,
-        group_type: z.enum(['object', 'schema']).optional(),
-        rationale: rationale.default(''),
-      }),
-      answer: done,
-    },
-    async ({ body: { group_key, group_type, rationale } }) => {
-      await dismiss(db, { ...readKey(group_key, group_type), rationale });
-
-      return OK;
-    },
-  );
-
-  api.add(
-    'delete',
-    '/duplicates/dismiss/{key}',
-    { summary: 'Take a dismissal back', params: z.object({ key }), answer: done },
-    async ({ params }) => {
+  api.add('DELETE /duplicates/dismiss/{key}', {
+    summary: 'Take a dismissal back',
+    params: z.object({ key }),
+    answer: Done,
+    async handle({ store, params }) {
       const { group_type, members } = readKey(params.key);
+      await deleteDismissal(store.db, groupKey(group_type, members));
 
-      await deleteDismissal(db, groupKey(group_type, members));
-
-      return OK;
+      return DONE;
     },
-  );
+  });
 
-  api.add(
-    'get',
-    '/duplicates/dismissed',
-    { summary: 'Every dismissal', answer: z.array(dismissal) },
-    async () => (await listDismissals(db)).map(withoutMembers),
-  );
+  api.add('GET /duplicates/dismissed', {
+    summary: 'Every dismissal',
+    answer: z.array(DismissalNote),
+    handle: async ({ store }) => (await listDismissals(store.db)).map(withoutMembers),
+  });
 }
 
 /** The prefix alone does not tell the type, since a platform instance can be called `sg` too. */
@@ -110,7 +101,7 @@ function readKey(key: string, given?: GroupType): Pick<Dismissal, 'group_type' |
   );
 }
 
-/** A name may hold a comma, so a piece begins a new member only once both have all of their parts. */
+/** A name may contain a comma, so a comma ends a member only if it has all its parts and more follow. */
 function membersIn(key: string, type: GroupType): string[] | undefined {
   const parts = type === 'schema' ? 2 : 3;
   const isWhole = (name: string): boolean => splitName(name)?.length === parts;

@@ -1,64 +1,41 @@
-import { z } from '@hono/zod-openapi';
+import { Dismissals } from '../../features/duplicates/dismissals.js';
+import { readGroups } from '../../features/duplicates/store/groups.js';
 import { type ReportedTable, readTables } from '../../features/inventory/store/tables.js';
-import { fullName, parseTableName } from '../../model/names.js';
-import { refusal, text } from '../api.js';
-import type { Snapshot } from '../run-cache.js';
-import type { Services } from '../services.js';
+import { tableKey } from '../../features/inventory/table-key.js';
+import type { ReviewedGroup } from '../../model/duplicates.js';
+import type { View } from '../../store/schema.js';
+import { refusal } from '../refusal.js';
+import type { CachedRun } from '../run-cache.js';
 
-const part = text().min(1);
-
-export const byName = z.object({ name: part });
-export const threeParts = z.object({ catalog: part, schema: part, table: part });
-export const sixParts = z.object({
-  cat1: part,
-  s1: part,
-  t1: part,
-  cat2: part,
-  s2: part,
-  t2: part,
-});
-
-export const THREE_PARTS = '{catalog}/{schema}/{table}';
-export const SIX_PARTS = '{cat1}/{s1}/{t1}/{cat2}/{s2}/{t2}';
-
-export function namesIn({
-  cat1,
-  s1,
-  t1,
-  cat2,
-  s2,
-  t2,
-}: z.output<typeof sixParts>): [string, string] {
-  return [
-    fullName({ catalog: cat1, schema: s1, table: t1 }),
-    fullName({ catalog: cat2, schema: s2, table: t2 }),
-  ];
+export function requireScan({ run }: CachedRun): void {
+  if (run === undefined)
+    throw refusal(400, 'Nothing has been scanned yet. Start a scan, or run `lakemap harvest`.');
 }
 
-export async function scanned({ snapshots }: Services): Promise<Snapshot> {
-  const snapshot = await snapshots.current();
-  if (snapshot.run) return snapshot;
+/** Looks a table up by name with `find`, and refuses the request if there is none. */
+export async function lookUp<Found>(
+  latest: CachedRun,
+  name: string,
+  find: (view: View, key: string) => Promise<Found | undefined>,
+): Promise<Found> {
+  requireScan(latest);
 
-  throw refusal(400, 'Nothing has been scanned yet. Start a scan, or run `lakemap harvest`.');
-}
+  const found = await find(latest.view, tableKey(name));
+  if (found) return found;
 
-export function tableKey(name: string): string {
-  const parsed = parseTableName(name);
-
-  return (parsed ? fullName(parsed) : name).toLowerCase();
-}
-
-export async function findTable({ view }: Snapshot, name: string): Promise<ReportedTable> {
-  const key = tableKey(name);
-  const table = (await readTables(view, [key])).get(key);
-  if (table) return table;
-
-  throw noSuchTable(name);
-}
-
-export function noSuchTable(name: string): Error {
-  return refusal(
+  throw refusal(
     404,
     `There is no table ${name}. It may have been dropped, or be hidden from lakemap.`,
   );
+}
+
+export function requireTable(latest: CachedRun, name: string): Promise<ReportedTable> {
+  return lookUp(latest, name, async (view, key) => (await readTables(view, [key])).get(key));
+}
+
+export async function requireGroup({ view }: CachedRun, id: number): Promise<ReviewedGroup> {
+  const [group] = await readGroups(view, [id]);
+  if (group) return (await Dismissals.load(view.db)).review(group);
+
+  throw refusal(404, `There is no group ${id}. Its tables may no longer be alike.`);
 }

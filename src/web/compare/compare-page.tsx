@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Comparison } from '../../server/contract.js';
+import type { Comparison } from '../../server/api-types.js';
 import { Badge, None, Unknown } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { Fact, Facts } from '../components/facts.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Comparison } from '../../server/contract.js';
+import type { Comparison } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { CodeBlock } from '../components/code-block.js';
 import { DataTable } from '../components/data-table.js';

@@ -1,5 +1,5 @@
 import { type ReactNode, useRef } from 'react';
-import type { Paged } from '../../server/contract.js';
+import type { Paged } from '../../server/api-types.js';
 import { useAddress } from '../navigation/use-address.js';
 import { formatCount } from '../text/format.js';
 

@@ -1,4 +1,4 @@
-import type { Problem } from '../../server/contract.js';
+import type { Problem } from '../../server/api-types.js';
 import { address, type QueryParams } from '../navigation/addresses.js';
 
 export class ApiError extends Error {

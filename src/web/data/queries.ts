@@ -4,7 +4,7 @@ import {
   type UseQueryResult,
   useQuery,
 } from '@tanstack/react-query';
-import type { Overview, SearchResult, Settings, TablePage } from '../../server/contract.js';
+import type { Overview, SearchResult, Settings, TablePage } from '../../server/api-types.js';
 import type { QueryParams } from '../navigation/addresses.js';
 import { get } from './client.js';
 

@@ -1,6 +1,6 @@
 import { type UseMutationResult, useMutation, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
-import type { DismissalNote } from '../../server/contract.js';
+import type { DismissalNote } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
 import { Notice } from '../components/notice.js';
 import { remove } from '../data/client.js';

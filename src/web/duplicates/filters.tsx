@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { GroupsPage, GroupTag } from '../../server/contract.js';
+import type { GroupsPage, GroupTag } from '../../server/api-types.js';
 import { AddressField } from '../components/address-field.js';
 import { useAddress } from '../navigation/use-address.js';
 import { formatCount } from '../text/format.js';

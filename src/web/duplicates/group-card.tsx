@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { GroupView } from '../../server/contract.js';
+import type { GroupView } from '../../server/api-types.js';
 import { Icon } from '../components/icon.js';
 import { post } from '../data/client.js';
 import { counted, formatCount, formatPercent } from '../text/format.js';

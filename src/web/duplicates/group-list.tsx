@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import type { GroupsPage, GroupView } from '../../server/contract.js';
+import type { GroupsPage, GroupView } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { Notice } from '../components/notice.js';
 import { Pager } from '../components/pager.js';

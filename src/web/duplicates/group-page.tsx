@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { GroupView } from '../../server/contract.js';
+import type { GroupView } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { Icon } from '../components/icon.js';
 import { Page } from '../components/page.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { GroupMember } from '../../server/contract.js';
+import type { GroupMember } from '../../server/api-types.js';
 import { Meter } from '../components/meter.js';
 import { TableLink, TableLinks } from '../components/table-link.js';
 import { formatPoints, inWords } from '../text/format.js';

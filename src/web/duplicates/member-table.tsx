@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import type { GroupMember, GroupView } from '../../server/contract.js';
+import type { GroupMember, GroupView } from '../../server/api-types.js';
 import { Badge, None, Unknown } from '../components/badge.js';
 import { DataTable } from '../components/data-table.js';
 import { Icon } from '../components/icon.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { DuplicatePair } from '../../server/contract.js';
+import type { DuplicatePair } from '../../server/api-types.js';
 import { Meter } from '../components/meter.js';
 import { Sentences } from '../components/notice.js';
 import { formatPercent } from '../text/format.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Paged, SchemaGroup } from '../../server/contract.js';
+import type { Paged, SchemaGroup } from '../../server/api-types.js';
 import { None } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { GroupTag } from '../../server/contract.js';
+import type { GroupTag } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
 
 export const TAGS: Record<GroupTag, { title: string; meaning: string }> = {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { SearchResult } from '../../server/contract.js';
+import type { SearchResult } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
 import { Page } from '../components/page.js';

@@ -3,7 +3,7 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { type MouseEvent, type ReactNode, useEffect, useRef } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import type { CatalogEntry, Paged, TableEntry } from '../../server/contract.js';
+import type { CatalogEntry, Paged, TableEntry } from '../../server/api-types.js';
 import { Icon, iconOfType } from '../components/icon.js';
 import { get } from '../data/client.js';
 import { address, tableAddress } from '../navigation/addresses.js';

@@ -1,5 +1,5 @@
 import { createContext, use } from 'react';
-import type { TableEntry } from '../../server/contract.js';
+import type { TableEntry } from '../../server/api-types.js';
 
 export interface TreeState {
   place: string[];

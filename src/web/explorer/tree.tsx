@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
-import type { TableEntry } from '../../server/contract.js';
+import type { TableEntry } from '../../server/api-types.js';
 import { Branch } from './tree-branch.js';
 import { itemId, TreeContext } from './tree-state.js';
 

@@ -8,7 +8,7 @@ import {
 } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
 import { type ReactNode, useMemo } from 'react';
-import type { GraphEdge, GraphNode } from '../../server/contract.js';
+import type { GraphEdge, GraphNode } from '../../server/api-types.js';
 import { FIT, Framing } from './framing.js';
 import { edgeId, type Graph, tracedColumns, undrawnCount } from './graph.js';
 import { type EdgePath, layOut } from './layout.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { GraphEdge } from '../../server/contract.js';
+import type { GraphEdge } from '../../server/api-types.js';
 import { Icon } from '../components/icon.js';
 import { counted } from '../text/format.js';
 import { splitLast } from '../text/names.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { GraphEdge } from '../../server/contract.js';
+import type { GraphEdge } from '../../server/api-types.js';
 import { Badge, None } from '../components/badge.js';
 import { CodeBlock } from '../components/code-block.js';
 import { Icon } from '../components/icon.js';

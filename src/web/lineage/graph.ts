@@ -1,4 +1,4 @@
-import type { GraphEdge, GraphNode } from '../../server/contract.js';
+import type { GraphEdge, GraphNode } from '../../server/api-types.js';
 
 export type GraphDirection = 'upstream' | 'downstream';
 

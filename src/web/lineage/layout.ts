@@ -1,5 +1,5 @@
 import { Graph as Dagre, layout, type Point } from '@dagrejs/dagre';
-import type { GraphEdge } from '../../server/contract.js';
+import type { GraphEdge } from '../../server/api-types.js';
 import { edgeId } from './graph.js';
 
 /** Edges stop just short of a table's border. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
-import type { GroupsPage, NodeDetails } from '../../server/contract.js';
+import type { GroupsPage, NodeDetails } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { Icon } from '../components/icon.js';

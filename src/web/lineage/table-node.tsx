@@ -1,7 +1,7 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { GraphNode } from '../../server/contract.js';
+import type { GraphNode } from '../../server/api-types.js';
 import { Icon, type IconName, iconOfType } from '../components/icon.js';
 import { lineageAddress } from '../navigation/addresses.js';
 import { useAddress } from '../navigation/use-address.js';

@@ -1,5 +1,5 @@
 import { useQueries } from '@tanstack/react-query';
-import type { GraphEdge, GraphNode, Paged, Trace } from '../../server/contract.js';
+import type { GraphEdge, GraphNode, Paged, Trace } from '../../server/api-types.js';
 import { apiQuery, useApi } from '../data/queries.js';
 import { useAddress } from '../navigation/use-address.js';
 import { type Graph, type GraphDirection, graphAround } from './graph.js';

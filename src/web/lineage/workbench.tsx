@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { GraphEdge, NodeDetails } from '../../server/contract.js';
+import type { GraphEdge, NodeDetails } from '../../server/api-types.js';
 import { Notice, Sentences } from '../components/notice.js';
 import { Failure } from '../components/states.js';
 import { lineageAddress } from '../navigation/addresses.js';

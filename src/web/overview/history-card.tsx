@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Overview } from '../../server/contract.js';
+import type { Overview } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { useAddress } from '../navigation/use-address.js';
 import { LineChart } from './line-chart.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Overview } from '../../server/contract.js';
+import type { Overview } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { Command } from '../components/command.js';
 import { Notice } from '../components/notice.js';

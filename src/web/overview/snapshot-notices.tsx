@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Overview } from '../../server/contract.js';
+import type { Overview } from '../../server/api-types.js';
 import { Notice } from '../components/notice.js';
 
 const CURE = 'Ask an admin to run the statements of `lakemap sql snapshot`, and then scan again.';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { GroupsPage, Overview } from '../../server/contract.js';
+import type { GroupsPage, Overview } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { Meter } from '../components/meter.js';

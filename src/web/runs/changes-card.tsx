@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RunChanges } from '../../server/contract.js';
+import type { ShortDiff } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { Command } from '../components/command.js';
@@ -22,7 +22,7 @@ interface Row {
 }
 
 export function ChangesCard({ run }: { run: number }): ReactNode {
-  const query = useApi<RunChanges>(`/runs/${run}/changes`);
+  const query = useApi<ShortDiff>(`/runs/${run}/changes`);
 
   return (
     <Card
@@ -96,12 +96,12 @@ function List({ title, rows, isCut }: { title: string; rows: Row[]; isCut: boole
   );
 }
 
-function tableRows({ tables }: RunChanges): Row[] {
+function tableRows({ tables }: ShortDiff): Row[] {
   const moved = ({
     field,
     from,
     to,
-  }: RunChanges['tables']['changed'][number]['fields'][number]): string =>
+  }: ShortDiff['tables']['changed'][number]['fields'][number]): string =>
     `${inWords(field).toLowerCase()} from ${from ?? 'none'} to ${to ?? 'none'}`;
 
   return [
@@ -129,7 +129,7 @@ function tableRows({ tables }: RunChanges): Row[] {
   ];
 }
 
-function grantRows({ grants }: RunChanges): Row[] {
+function grantRows({ grants }: ShortDiff): Row[] {
   return EITHER_WAY.flatMap((change) =>
     grants[change].map(({ securable, principal, privilege }) => ({
       change,
@@ -139,7 +139,7 @@ function grantRows({ grants }: RunChanges): Row[] {
   );
 }
 
-function edgeRows({ edges }: RunChanges): Row[] {
+function edgeRows({ edges }: ShortDiff): Row[] {
   const ends = ({ source, target }: { source: string; target: string }): ReactNode => (
     <>
       <TableName name={source} /> → <TableLink name={target} href={lineageAddress(target)} />

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Link, Redirect } from 'wouter';
-import type { RunPage } from '../../server/contract.js';
+import type { RunPage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { Icon } from '../components/icon.js';
 import { Notice } from '../components/notice.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RunEntry } from '../../server/contract.js';
+import type { RunEntry } from '../../server/api-types.js';
 import { Badge, type Tone } from '../components/badge.js';
 import { useStatusFailure } from '../scan/scan-hooks.js';
 import { formatSeconds, inWords } from '../text/format.js';

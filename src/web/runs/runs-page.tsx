@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Paged, RunEntry } from '../../server/contract.js';
+import type { Paged, RunEntry } from '../../server/api-types.js';
 import { None, Unknown } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RunPage } from '../../server/contract.js';
+import type { RunPage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
 import { Meter } from '../components/meter.js';

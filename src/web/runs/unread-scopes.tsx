@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RunPage } from '../../server/contract.js';
+import type { RunPage } from '../../server/api-types.js';
 import { Message, Notice } from '../components/notice.js';
 import { counted, formatCount, formatTime, inWords } from '../text/format.js';
 

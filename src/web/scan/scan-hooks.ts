@@ -6,7 +6,7 @@ import {
   useQueryClient,
 } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
-import type { Status } from '../../server/contract.js';
+import type { ScanStatus } from '../../server/api-types.js';
 import { post } from '../data/client.js';
 import { useApi, useOverview, useSettings } from '../data/queries.js';
 import { address } from '../navigation/addresses.js';
@@ -16,8 +16,8 @@ export const STATUS_PATH = '/catalog/scan-status';
 const SCAN_KEY = ['scan'];
 
 /** Polled even at rest, since the CLI or a schedule can start a run. */
-function useStatusQuery(): UseQueryResult<Status> {
-  return useApi<Status>(
+function useStatusQuery(): UseQueryResult<ScanStatus> {
+  return useApi<ScanStatus>(
     STATUS_PATH,
     {},
     {
@@ -28,7 +28,7 @@ function useStatusQuery(): UseQueryResult<Status> {
 }
 
 /** Undefined while the server is not answering, since what it last said may no longer be true. */
-export function useStatus(): Status | undefined {
+export function useStatus(): ScanStatus | undefined {
   const { data, isError } = useStatusQuery();
 
   return isError ? undefined : data;
@@ -49,12 +49,12 @@ export function useIsRunning(): boolean {
   return useStatus()?.state === 'running';
 }
 
-export function useStartScan(): UseMutationResult<Status, Error, { resume?: true }> {
+export function useStartScan(): UseMutationResult<ScanStatus, Error, { resume?: true }> {
   const client = useQueryClient();
 
   return useMutation({
     mutationKey: SCAN_KEY,
-    mutationFn: ({ resume }) => post<Status>(address('/catalog/scan-all', { resume })),
+    mutationFn: ({ resume }) => post<ScanStatus>(address('/catalog/scan-all', { resume })),
     onSuccess: () => client.invalidateQueries({ queryKey: [STATUS_PATH] }),
   });
 }

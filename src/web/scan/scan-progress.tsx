@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Status, StepProgress } from '../../server/contract.js';
+import type { ScanStatus, StepProgress } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { Icon } from '../components/icon.js';
 import { Message, Notice } from '../components/notice.js';
@@ -46,7 +46,7 @@ export function ScanRefusal(): ReactNode {
   );
 }
 
-export function Steps({ status }: { status: Status }): ReactNode {
+export function Steps({ status }: { status: ScanStatus }): ReactNode {
   const isDetection = status.phase === 'detection';
   const steps = status.steps.filter(({ name }) => !isDetection || name === 'scoreDuplicates');
 

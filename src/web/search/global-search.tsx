@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import type { SearchResult } from '../../server/contract.js';
+import type { SearchResult } from '../../server/api-types.js';
 import { address, tableAddress } from '../navigation/addresses.js';
 import { counted } from '../text/format.js';
 import { Combobox, type ComboboxOption } from './combobox.js';

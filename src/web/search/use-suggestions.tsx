@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { SearchResult, TableEntry } from '../../server/contract.js';
+import type { SearchResult, TableEntry } from '../../server/api-types.js';
 import { iconOfType } from '../components/icon.js';
 import { TableName } from '../components/table-link.js';
 import { useSearch } from '../data/queries.js';

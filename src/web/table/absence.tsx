@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TablePage } from '../../server/contract.js';
+import type { TablePage } from '../../server/api-types.js';
 import { None, Unknown } from '../components/badge.js';
 
 type Feature = TablePage['not_provided'][number];

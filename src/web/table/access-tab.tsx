@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { AccessEntry, TablePage } from '../../server/contract.js';
+import type { AccessEntry, TablePage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
 import { IncompleteAccess } from '../components/notice.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { ReportedColumn, TablePage } from '../../server/contract.js';
+import type { ReportedColumn, TablePage } from '../../server/api-types.js';
 import { AddressField } from '../components/address-field.js';
 import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';

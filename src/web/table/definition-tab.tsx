@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TablePage } from '../../server/contract.js';
+import type { TablePage } from '../../server/api-types.js';
 import { Badge, None } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { CodeBlock } from '../components/code-block.js';

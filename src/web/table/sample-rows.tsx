@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: rows and cells have only their place to go by.
 import type { ReactNode } from 'react';
-import type { Sample } from '../../server/contract.js';
+import type { Sample } from '../../server/api-types.js';
 import { None } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';

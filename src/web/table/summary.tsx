@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TablePage } from '../../server/contract.js';
+import type { TablePage } from '../../server/api-types.js';
 import { None } from '../components/badge.js';
 import { Fact } from '../components/facts.js';
 import { TableLinks } from '../components/table-link.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { TablePage } from '../../server/contract.js';
+import type { TablePage } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
 import { Icon } from '../components/icon.js';
 import { Notice } from '../components/notice.js';

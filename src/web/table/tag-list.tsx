@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TablePage } from '../../server/contract.js';
+import type { TablePage } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
 
 export function TagList({ tags }: Pick<TablePage, 'tags'>): ReactNode {

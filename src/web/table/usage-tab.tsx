@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TablePage, UsageReport } from '../../server/contract.js';
+import type { TablePage, UsageReport } from '../../server/api-types.js';
 import { None } from '../components/badge.js';
 import { type Bar, BarChart } from '../components/bar-chart.js';
 import { Card } from '../components/card.js';

@@ -1,25 +1,30 @@
+import { z } from 'zod';
 import { sortedUnique } from '../../../text/phrases.js';
 import type { AccessReader } from '../../access/access-reader.js';
 import type { AccessEntry } from '../../access/effective.js';
 
-export interface PermissionDifference {
-  principal: string;
-  privileges_a: string[];
-  privileges_b: string[];
-  match: boolean;
-  access_a: Ability[];
-  access_b: Ability[];
-}
+const Ability = z.enum(['READ', 'WRITE']);
 
-type Ability = 'READ' | 'WRITE';
+export const PermissionDifference = z.object({
+  principal: z.string(),
+  privileges_a: z.array(z.string()),
+  privileges_b: z.array(z.string()),
+  match: z.boolean(),
+  access_a: z.array(Ability),
+  access_b: z.array(Ability),
+});
 
-export interface AccessHolder {
-  principal: string;
-  privileges: string[];
-  type: 'group' | 'user';
-  members: { name: string; email: string | null }[];
-  member_count: number;
-}
+export const AccessHolder = z.object({
+  principal: z.string(),
+  privileges: z.array(z.string()),
+  type: z.enum(['group', 'user']),
+  members: z.array(z.object({ name: z.string(), email: z.string().nullable() })),
+  member_count: z.int(),
+});
+
+type Ability = z.infer<typeof Ability>;
+type PermissionDifference = z.infer<typeof PermissionDifference>;
+type AccessHolder = z.infer<typeof AccessHolder>;
 
 const MOST_MEMBERS = 100;
 

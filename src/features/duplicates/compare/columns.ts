@@ -1,19 +1,23 @@
+import { z } from 'zod';
 import { tidyTypeText } from '../../../model/data-types.js';
 import type { Column } from '../../../model/inventory.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import type { ReportedTable } from '../../inventory/store/tables.js';
 import type { Match } from '../weighted/alignment.js';
 
-export interface ColumnDifference {
-  column: string;
-  /** By name alone. */
-  status: 'shared' | 'only_a' | 'only_b';
-  type_a: string | null;
-  type_b: string | null;
-  type_match: boolean | null;
-  /** The column of the other table that this one is, under another name, and how that is known. */
-  renamed: { column: string; basis: Match['basis'] } | null;
-}
+export const ColumnDifference = z.object({
+  column: z.string(),
+  status: z.enum(['shared', 'only_a', 'only_b']).describe('By name alone.'),
+  type_a: z.string().nullable(),
+  type_b: z.string().nullable(),
+  type_match: z.boolean().nullable(),
+  renamed: z
+    .object({ column: z.string(), basis: z.enum(['name', 'lineage', 'words']) })
+    .nullable()
+    .describe("This column's name in the other table, and how the two were matched."),
+});
+
+export type ColumnDifference = z.infer<typeof ColumnDifference>;
 
 export function diffColumns(
   a: ReportedTable,

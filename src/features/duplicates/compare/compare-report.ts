@@ -1,7 +1,8 @@
-import type {
-  DuplicateGroup,
+import { z } from 'zod';
+import {
+  type DuplicateGroup,
   DuplicatePair,
-  DuplicateSettings,
+  type DuplicateSettings,
 } from '../../../model/duplicates.js';
 import { nodeKey } from '../../../model/lineage.js';
 import { fullName } from '../../../model/names.js';
@@ -13,48 +14,49 @@ import type { ReportedTable } from '../../inventory/store/tables.js';
 import { readIdentities } from '../../lineage/store/aliases.js';
 import { type ComparedTable, matchColumns } from '../match-columns.js';
 import { TracedColumns } from '../traced-columns.js';
-import {
-  type AccessHolder,
-  diffPermissions,
-  type PermissionDifference,
-  toHolder,
-} from './access.js';
-import { type ColumnDifference, diffColumns } from './columns.js';
-import { compareLineage, flowsAround, type LineageComparison } from './lineage.js';
+import { AccessHolder, diffPermissions, PermissionDifference, toHolder } from './access.js';
+import { ColumnDifference, diffColumns } from './columns.js';
+import { compareLineage, flowsAround, LineageComparison } from './lineage.js';
 
-export interface ComparedSide {
-  full_name: string;
-  schema: string;
-  name: string;
-  table_type: string;
-  column_count: number;
-  columns_known: boolean;
-  owner: string | null;
-  comment: string | null;
-  updated_at: string | null;
-}
+const ComparedSide = z.object({
+  full_name: z.string(),
+  schema: z.string(),
+  name: z.string(),
+  table_type: z.string(),
+  column_count: z.int(),
+  columns_known: z.boolean(),
+  owner: z.string().nullable(),
+  comment: z.string().nullable(),
+  updated_at: z.string().nullable(),
+});
 
-/** The public JSON of two tables side by side. */
-export interface Comparison {
-  table_a: ComparedSide;
-  table_b: ComparedSide;
-  are_aliases: boolean;
-  /** Set where the last run put them in one group. */
-  duplicates:
-    | (Pick<DuplicateGroup, 'group_id' | 'gold_standard'> & { pair: DuplicatePair | null })
-    | null;
-  column_diff: ColumnDifference[];
-  shared_columns: number;
-  only_a_columns: number;
-  only_b_columns: number;
-  renamed_columns: number;
-  permissions_diff: PermissionDifference[];
-  access_is_complete: boolean;
-  access_caveats: string[];
-  access_tree_a: AccessHolder[];
-  access_tree_b: AccessHolder[];
-  lineage: LineageComparison;
-}
+type ComparedSide = z.infer<typeof ComparedSide>;
+
+/** Two tables side by side. */
+export const Comparison = z
+  .object({
+    table_a: ComparedSide,
+    table_b: ComparedSide,
+    are_aliases: z.boolean(),
+    duplicates: z
+      .object({ group_id: z.int(), gold_standard: z.string(), pair: DuplicatePair.nullable() })
+      .nullable()
+      .describe('Null unless the last run put them in one group.'),
+    column_diff: z.array(ColumnDifference),
+    shared_columns: z.int(),
+    only_a_columns: z.int(),
+    only_b_columns: z.int(),
+    renamed_columns: z.int(),
+    permissions_diff: z.array(PermissionDifference),
+    access_is_complete: z.boolean(),
+    access_caveats: z.array(z.string()),
+    access_tree_a: z.array(AccessHolder),
+    access_tree_b: z.array(AccessHolder),
+    lineage: LineageComparison,
+  })
+  .meta({ id: 'Comparison' });
+
+export type Comparison = z.infer<typeof Comparison>;
 
 export interface CompareRequest {
   a: ReportedTable;
@@ -74,7 +76,7 @@ export async function compareTables(
   const identities = await readIdentities(view, [sideA.key, sideB.key]);
 
   const columns = diffColumns(a, b, await matchColumns([sideA, sideB], settings));
-  const count = (status: ColumnDifference['status']): ColumnDifference[] =>
+  const withStatus = (status: ColumnDifference['status']): ColumnDifference[] =>
     columns.filter((column) => column.status === status);
 
   const reader = await AccessReader.open(view);
@@ -85,12 +87,12 @@ export async function compareTables(
     table_a: toSide(a),
     table_b: toSide(b),
     are_aliases: identities.size === 2 && new Set(identities.values()).size === 1,
-    duplicates: placeIn(group, [fullName(a.name), fullName(b.name)]),
+    duplicates: sharedGroup(group, [fullName(a.name), fullName(b.name)]),
     column_diff: columns,
-    shared_columns: count('shared').length,
-    only_a_columns: count('only_a').length,
-    only_b_columns: count('only_b').length,
-    renamed_columns: count('only_a').filter(({ renamed }) => renamed).length,
+    shared_columns: withStatus('shared').length,
+    only_a_columns: withStatus('only_a').length,
+    only_b_columns: withStatus('only_b').length,
+    renamed_columns: withStatus('only_a').filter(({ renamed }) => renamed).length,
     permissions_diff: diffPermissions(toA.entries, toB.entries),
     access_is_complete: toA.is_complete && toB.is_complete,
     access_caveats: [...new Set([...toA.caveats, ...toB.caveats])],
@@ -127,7 +129,7 @@ function toSide({ name, type, columns, owner, comment, updatedAt }: ReportedTabl
   };
 }
 
-function placeIn(group: DuplicateGroup | undefined, names: string[]): Comparison['duplicates'] {
+function sharedGroup(group: DuplicateGroup | undefined, names: string[]): Comparison['duplicates'] {
   if (!group || !names.every((name) => group.tables.includes(name))) return null;
 
   const pair = group.pairs.find(

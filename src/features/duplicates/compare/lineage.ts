@@ -1,42 +1,52 @@
+import { intersection } from 'es-toolkit/array';
+import { z } from 'zod';
 import { nodeKey } from '../../../model/lineage.js';
 import type { View } from '../../../store/schema.js';
 import { compareText, sortedUnique } from '../../../text/phrases.js';
 import { readActivity } from '../../lineage/store/activity.js';
-import { edgesAround, linksAround, type StoredEdge } from '../../lineage/store/edges.js';
+import { type Direction, edgesAround, type StoredEdge } from '../../lineage/store/edges.js';
+import { type Follow, followTables, type TableStep, walkLineage } from '../../lineage/walk.js';
 
-/** The public JSON of how two tables are related by lineage. */
-export interface LineageComparison {
-  has_lineage: boolean;
-  direct_flow: {
-    direction: Direction;
-    source: string;
-    target: string;
-    entity_types: string[];
-    jobs: string[];
-    sql: string | null;
-  } | null;
-  /** Where one feeds the other only by way of others: every table on the way, in order. */
-  indirect_flow: { direction: Direction; path: string[] } | null;
-  shared_upstream: string[];
-  shared_downstream: string[];
-  upstream_a: string[];
-  upstream_b: string[];
-  downstream_a: string[];
-  downstream_b: string[];
-  consumer_counts: { a: number; b: number };
-  /** From one to the other, and into each from the upstreams that they share. */
-  column_mappings: {
-    source_table: string;
-    source_col: string;
-    target_table: string;
-    target_col: string;
-  }[];
-  shared_ancestors: { name: string; depth_a: number; depth_b: number }[];
-}
+const FlowDirection = z.enum(['a_to_b', 'b_to_a']);
 
-type Direction = 'a_to_b' | 'b_to_a';
+const DirectFlow = z.object({
+  direction: FlowDirection,
+  source: z.string(),
+  target: z.string(),
+  entity_types: z.array(z.string()),
+  jobs: z.array(z.string()),
+  sql: z.string().nullable(),
+});
 
-/** Each ancestor, with the way from it down to the table. */
+const ColumnMapping = z.object({
+  source_table: z.string(),
+  source_col: z.string(),
+  target_table: z.string(),
+  target_col: z.string(),
+});
+
+/** How two tables are related by lineage. */
+export const LineageComparison = z.object({
+  has_lineage: z.boolean(),
+  direct_flow: DirectFlow.nullable(),
+  indirect_flow: z
+    .object({ direction: FlowDirection, path: z.array(z.string()) })
+    .nullable()
+    .describe('Set if one feeds the other only through other tables.'),
+  shared_upstream: z.array(z.string()),
+  shared_downstream: z.array(z.string()),
+  upstream_a: z.array(z.string()),
+  upstream_b: z.array(z.string()),
+  downstream_a: z.array(z.string()),
+  downstream_b: z.array(z.string()),
+  consumer_counts: z.object({ a: z.int(), b: z.int() }),
+  column_mappings: z.array(ColumnMapping).describe('Between the two, and from shared upstreams.'),
+  shared_ancestors: z.array(z.object({ name: z.string(), depth_a: z.int(), depth_b: z.int() })),
+});
+
+export type LineageComparison = z.infer<typeof LineageComparison>;
+
+/** Maps each ancestor of a table to a shortest path from it down to the table. */
 type Ancestry = Map<string, string[]>;
 
 const MOST_HOPS = 5;
@@ -46,7 +56,7 @@ const MOST_ANCESTORS = 200;
 export async function flowsAround(
   view: View,
   key: string,
-  direction: 'upstream' | 'downstream',
+  direction: Direction,
 ): Promise<StoredEdge[]> {
   return (await edgesAround(view, [key], direction)).filter(({ kind }) => kind !== 'LOCATION');
 }
@@ -69,7 +79,7 @@ export async function compareLineage(view: View, a: string, b: string): Promise<
   const [downstream_a = [], downstream_b = []] = [fromA, fromB].map((edges) =>
     namesAt('target', edges),
   );
-  const sharedUpstream = inBoth(upstream_a, upstream_b);
+  const sharedUpstream = intersection(upstream_a, upstream_b);
 
   const between = [
     ...intoB.filter(({ source }) => nodeKey(source) === a),
@@ -87,7 +97,7 @@ export async function compareLineage(view: View, a: string, b: string): Promise<
     direct_flow: between[0] ? toDirectFlow(between[0], a) : null,
     indirect_flow: between[0] ? null : indirectFlow(aboveB.get(a), aboveA.get(b)),
     shared_upstream: sharedUpstream,
-    shared_downstream: inBoth(downstream_a, downstream_b),
+    shared_downstream: intersection(downstream_a, downstream_b),
     upstream_a,
     upstream_b,
     downstream_a,
@@ -106,22 +116,13 @@ export async function compareLineage(view: View, a: string, b: string): Promise<
 }
 
 async function ancestry(view: View, key: string): Promise<Ancestry> {
-  const paths: Ancestry = new Map([[key, [key]]]);
-  let frontier = [key];
+  const paths: Ancestry = new Map();
+  const follow: Follow<TableStep> = (frontier) =>
+    followTables(view, 'upstream')(frontier.slice(0, MOST_ANCESTORS));
 
-  for (let hop = 0; hop < MOST_HOPS && frontier.length > 0; hop += 1) {
-    const links = await linksAround(view, frontier.slice(0, MOST_ANCESTORS), 'upstream');
-    frontier = [];
-
-    for (const { from, to } of links.sort((x, y) => compareText(x.from + x.to, y.from + y.to))) {
-      if (paths.has(from)) continue;
-
-      paths.set(from, [from, ...(paths.get(to) ?? [])]);
-      frontier.push(from);
-    }
+  for await (const { arrivals } of walkLineage([{ node: key }], follow, MOST_HOPS)) {
+    for (const { node, from } of arrivals) paths.set(node, [node, ...(paths.get(from) ?? [key])]);
   }
-
-  paths.delete(key);
 
   return paths;
 }
@@ -157,10 +158,4 @@ function indirectFlow(aToB?: string[], bToA?: string[]): LineageComparison['indi
 
 function namesAt(end: 'source' | 'target', edges: StoredEdge[]): string[] {
   return sortedUnique(edges.map((edge) => edge[end].name));
-}
-
-function inBoth(some: string[], others: string[]): string[] {
-  const isAmongOthers = new Set(others);
-
-  return some.filter((name) => isAmongOthers.has(name));
 }

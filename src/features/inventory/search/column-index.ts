@@ -1,5 +1,6 @@
 import { chunk } from 'es-toolkit/array';
 import { groupBy } from '../../../model/collections.js';
+import type { Paged, PageRequest } from '../../../model/paging.js';
 import type { View } from '../../../store/schema.js';
 import { takeTurn } from '../../../store/take-turn.js';
 import { listWholeTables } from '../store/tables.js';
@@ -12,14 +13,14 @@ export class ColumnIndex {
   readonly #ids = new Map<string, number>();
   readonly #names: string[] = [];
   readonly #tableCounts: number[] = [];
-  /** The commonest names first. In pieces, so that making them does not hold up a request. */
+  /** The commonest names come first. The list is built in pieces so as not to block requests. */
   readonly #pieces: { ids: number[]; list: NameList }[] = [];
 
-  /** The ids of every table's columns, end to end, and where each table's stop. */
+  /** The ids of every table's columns, end to end, and the offset at which each table's ids end. */
   readonly #columns: number[] = [];
   readonly #ends: number[] = [];
 
-  /** Gives nothing if it is called off. */
+  /** Returns undefined if the signal is aborted. */
   static async build(view: View, signal: AbortSignal): Promise<ColumnIndex | undefined> {
     const index = new ColumnIndex();
 
@@ -41,44 +42,48 @@ export class ColumnIndex {
     return index;
   }
 
-  /** One page of the names that hold the text: the closest first, and of those the commonest. */
-  search(text: string, offset: number, limit: number): { ids: number[]; total: number } {
+  /** One page of the names that contain the text, by closeness and then by how common they are. */
+  search(
+    text: string,
+    { offset, limit }: PageRequest,
+  ): Paged<{ name: string; table_count: number }> {
     const ranks: number[][] = [];
     let total = 0;
 
     for (const { ids, list } of this.#pieces) {
-      for (const [rank, places] of list.find(text, MOST_RANKED - total).entries()) {
+      for (const [rank, positions] of list.find(text, MOST_RANKED - total).entries()) {
         const found = ranks[rank] ?? [];
-        const wanted = places.slice(0, Math.max(0, offset + limit - found.length));
+        const wanted = positions.slice(0, Math.max(0, offset + limit - found.length));
 
         ranks[rank] = found.concat(wanted.map((place) => ids[place] ?? 0));
-        total += places.length;
+        total += positions.length;
       }
     }
 
-    return { ids: ranks.flat().slice(offset, offset + limit), total };
+    const items = ranks
+      .flat()
+      .slice(offset, offset + limit)
+      .map((id) => ({ name: this.#names[id] ?? '', table_count: this.#tableCounts[id] ?? 0 }));
+
+    return { items, total, offset, limit };
   }
 
-  describe(id: number): { name: string; table_count: number } {
-    return { name: this.#names[id] ?? '', table_count: this.#tableCounts[id] ?? 0 };
-  }
-
-  /** The places of the tables that have a column, among all tables in the order of their keys. */
+  /** The positions of the tables that have a column, among all tables in the order of their keys. */
   tablesWith(name: string): number[] {
     const id = this.#ids.get(name.toLowerCase());
-    const places: number[] = [];
-    if (id === undefined) return places;
+    const positions: number[] = [];
+    if (id === undefined) return positions;
 
     let table = 0;
 
     for (let at = this.#columns.indexOf(id); at !== -1; ) {
       while ((this.#ends[table] ?? 0) <= at) table += 1;
 
-      places.push(table);
+      positions.push(table);
       at = this.#columns.indexOf(id, this.#ends[table]);
     }
 
-    return places;
+    return positions;
   }
 
   #add(names: string[]): void {

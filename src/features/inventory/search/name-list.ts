@@ -3,7 +3,7 @@ import { searchable } from '../../../model/names.js';
 /** A letter or two matches nearly every name, and ranking them all would take too long. */
 export const MOST_RANKED = 20_000;
 
-/** Searches many names at once. They are one long string, which the engine scans far faster. */
+/** Searches many names at once. They are joined into one string, which V8 scans far faster. */
 export class NameList {
   readonly #text: string;
   readonly #starts: Int32Array;
@@ -21,9 +21,9 @@ export class NameList {
   }
 
   /**
-   * The places of the names that hold every word, in four lists. The longest word is the name's
-   * whole last part, or begins that part, or begins one of its words, or is somewhere else. Matches
-   * after the first `mostRanked` all go in the last list.
+   * The positions of the names that contain every word of the query, in four ranks: the longest word
+   * is the name's whole last part, or starts that part, or starts a word in it, or is anywhere else.
+   * Matches after the first `mostRanked` all go in the last rank.
    */
   find(query: string, mostRanked = MOST_RANKED): number[][] {
     const words = searchable(query).split(/\s+/).filter(Boolean);

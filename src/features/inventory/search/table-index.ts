@@ -1,6 +1,7 @@
+import { compact } from 'es-toolkit/array';
+import { z } from 'zod';
 import { remembered } from '../../../model/collections.js';
 import { fullName, keyOf, type ObjectName, parseTableName } from '../../../model/names.js';
-import type { TableEntry } from '../../../server/contract.js';
 import type { View } from '../../../store/schema.js';
 import { takeTurn } from '../../../store/take-turn.js';
 import { compareText } from '../../../text/phrases.js';
@@ -8,26 +9,39 @@ import { listRecords } from '../store/records.js';
 import { listTables } from '../store/tables.js';
 import { NameList } from './name-list.js';
 
-interface Described {
+export const TableEntry = z
+  .object({
+    full_name: z.string(),
+    catalog: z.string(),
+    schema: z.string(),
+    name: z.string(),
+    table_type: z.string(),
+    column_count: z.int(),
+  })
+  .meta({ id: 'TableEntry' });
+
+export type TableEntry = z.infer<typeof TableEntry>;
+
+interface IndexedContainer {
   name: string;
   owner: string | null;
   comment: string | null;
 }
 
-export interface IndexedSchema extends Described {
+export interface IndexedSchema extends IndexedContainer {
   catalog: string;
   fullName: string;
   tables: TableEntry[];
 }
 
-export interface IndexedCatalog extends Described {
+export interface IndexedCatalog extends IndexedContainer {
   /** By key, in order. */
   schemas: Map<string, IndexedSchema>;
   tableCount: number;
   columnCount: number;
 }
 
-/** The names of all that one run left, as a tree and as a list to search. */
+/** The catalogs, schemas and tables of one run, kept in memory to be browsed and searched. */
 export class TableIndex {
   /** Both are in the order of their keys. */
   readonly tables: TableEntry[] = [];
@@ -55,39 +69,33 @@ export class TableIndex {
       await takeTurn();
     }
 
-    for (const map of [
-      index.catalogs,
-      ...[...index.catalogs.values()].map(({ schemas }) => schemas),
-    ]) {
-      sortByKey<unknown>(map);
-    }
+    sortByKey(index.catalogs);
+    for (const { schemas } of index.catalogs.values()) sortByKey(schemas);
 
     index.#names = new NameList(index.tables.map((table) => table.full_name));
 
     return index;
   }
 
-  /** The places in `tables` of those whose names hold the text. */
+  /** The positions in `tables` of the names that contain the text, closest first. */
   search(text: string): number[] {
     return ([] as number[]).concat(...this.#names.find(text));
   }
 
-  findCatalog(catalog: string): IndexedCatalog | undefined {
-    return this.catalogs.get(keyOf({ catalog }));
+  /** An argument that is left out matches every catalog, or every schema. */
+  findSchemas(catalog?: string, schema?: string): IndexedSchema[] {
+    const pick = <Value>(map: Map<string, Value>, key: string | undefined): Value[] =>
+      key === undefined ? [...map.values()] : compact([map.get(key)]);
+
+    return pick(this.catalogs, catalog && keyOf({ catalog })).flatMap(({ schemas }) =>
+      pick(schemas, schema?.toLowerCase()),
+    );
   }
 
-  /** Those of one catalog or of all, with one name or any. */
-  findSchemas(catalog?: string, schema?: string): IndexedSchema[] {
-    const catalogs =
-      catalog === undefined ? [...this.catalogs.values()] : [this.findCatalog(catalog)];
-
-    return catalogs.flatMap((each) => {
-      if (each === undefined) return [];
-
-      return schema === undefined
-        ? [...each.schemas.values()]
-        : (each.schemas.get(schema.toLowerCase()) ?? []);
-    });
+  findTables(catalog?: string, schema?: string): TableEntry[] {
+    return catalog === undefined && schema === undefined
+      ? this.tables
+      : this.findSchemas(catalog, schema).flatMap(({ tables }) => tables);
   }
 
   #add(full_name: string, table_type: string, column_count: number): void {

@@ -1,0 +1,113 @@
+import { chunk } from 'es-toolkit/array';
+import { z } from 'zod';
+import { keyOf } from '../../model/names.js';
+import { mapPage, type PageRequest, paged, pageOf } from '../../model/paging.js';
+import type { Scope } from '../../model/run.js';
+import type { View } from '../../store/schema.js';
+import { isMissed } from '../runs/run-report.js';
+import type { ColumnIndex } from './search/column-index.js';
+import { type IndexedSchema, TableEntry, type TableIndex } from './search/table-index.js';
+import { listTables, readTables, type TableSearch } from './store/tables.js';
+
+export const CatalogEntry = z.object({
+  name: z.string(),
+  schema_count: z.int(),
+  table_count: z.int(),
+  column_count: z.int(),
+  duplicate_count: z.int().describe('Its tables that are in a group that is shown by default.'),
+  is_unread: z.boolean(),
+});
+
+export type CatalogEntry = z.infer<typeof CatalogEntry>;
+
+export const SchemaEntry = z.object({
+  catalog: z.string(),
+  name: z.string(),
+  full_name: z.string(),
+  table_count: z.int(),
+});
+
+export type SchemaEntry = z.infer<typeof SchemaEntry>;
+
+export const TableMatch = TableEntry.pick({
+  full_name: true,
+  table_type: true,
+  column_count: true,
+});
+
+export type TableMatch = z.infer<typeof TableMatch>;
+
+export const SearchResult = z.object({
+  tables: paged(TableEntry),
+  columns: paged(z.object({ name: z.string(), table_count: z.int() }))
+    .nullable()
+    .describe('Null for some seconds after a run, while column names are being indexed.'),
+});
+
+export type SearchResult = z.infer<typeof SearchResult>;
+
+const TABLES_PER_READ = 500;
+
+/** `duplicateCounts` is keyed by catalog. */
+export function reportCatalogs(
+  index: TableIndex,
+  scopes: Scope[],
+  duplicateCounts: ReadonlyMap<string, number>,
+): CatalogEntry[] {
+  const gaps = scopes.filter((scope) => isMissed(scope) && scope.feature === 'tables');
+  const unread = new Set(gaps.map((gap) => keyOf({ catalog: gap.catalog ?? '' })));
+
+  return [...index.catalogs].map(([key, { name, schemas, tableCount, columnCount }]) => ({
+    name,
+    schema_count: schemas.size,
+    table_count: tableCount,
+    column_count: columnCount,
+    duplicate_count: duplicateCounts.get(key) ?? 0,
+    is_unread: unread.has(key),
+  }));
+}
+
+export function toSchemaEntry({ catalog, name, fullName, tables }: IndexedSchema): SchemaEntry {
+  return { catalog, name, full_name: fullName, table_count: tables.length };
+}
+
+/** Searches the store itself, so a single command need not build the indexes. */
+export async function* listTableMatches(
+  view: View,
+  search: TableSearch,
+): AsyncGenerator<TableMatch[]> {
+  for await (const page of listTables(view, search)) {
+    yield page.map(({ fullName, type, columnCount }) => ({
+      full_name: fullName,
+      table_type: type,
+      column_count: columnCount,
+    }));
+  }
+}
+
+export function reportSearch(
+  index: TableIndex,
+  columns: ColumnIndex | undefined,
+  text: string,
+  page: PageRequest,
+): SearchResult {
+  return {
+    tables: mapPage(pageOf(index.search(text), page), (at) => index.tables[at] as TableEntry),
+    columns: columns?.search(text, page) ?? null,
+  };
+}
+
+/** Adds each table's owner and comment, which the index does not keep. */
+export async function* describeTables(view: View, tables: TableEntry[]): AsyncGenerator<object[]> {
+  const keyOfEntry = (table: TableEntry): string => table.full_name.toLowerCase();
+
+  for (const batch of chunk(tables, TABLES_PER_READ)) {
+    const details = await readTables(view, batch.map(keyOfEntry));
+
+    yield batch.map((table) => {
+      const { owner = null, comment = null } = details.get(keyOfEntry(table)) ?? {};
+
+      return { ...table, owner, comment };
+    });
+  }
+}

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import type { View } from '../../store/schema.js';
+import type { GroupIndex } from '../duplicates/group-index.js';
+import { readGroups } from '../duplicates/store/groups.js';
+import { reportTable, TableReport } from './table-report.js';
+
+/** A table's report, with the group of duplicates that it is in. */
+export const TablePage = TableReport.extend({
+  group: z
+    .object({
+      group_id: z.int(),
+      label: z.string(),
+      member_count: z.int(),
+      gold_standard: z.string(),
+    })
+    .nullable(),
+}).meta({ id: 'Table' });
+
+export type TablePage = z.infer<typeof TablePage>;
+
+/** The first rows of a table, read from its warehouse. They are never stored. */
+export const Sample = z
+  .object({
+    columns: z.array(z.object({ name: z.string(), type: z.string().nullable() })),
+    rows: z.array(z.array(z.string().nullable())),
+  })
+  .meta({ id: 'Sample' });
+
+export type Sample = z.infer<typeof Sample>;
+
+export async function reportTablePage(
+  view: View,
+  key: string,
+  groups: GroupIndex,
+): Promise<TablePage | undefined> {
+  const table = await reportTable(view, key);
+  if (table === undefined) return undefined;
+
+  // A group lists only one of several aliases.
+  const ids = [table.full_name, ...table.aliases].flatMap(
+    (name) => groups.groupOf(name)?.group_id ?? [],
+  );
+  const [group] = await readGroups(view, ids.slice(0, 1));
+  if (group === undefined) return { ...table, group: null };
+
+  const { group_id, label, tables, gold_standard } = group;
+
+  return { ...table, group: { group_id, label, member_count: tables.length, gold_standard } };
+}

@@ -1,0 +1,24 @@
+// The types of the API's answers. They are all that the web app imports from the rest of lakemap.
+export type { AccessEntry } from '../features/access/effective.js';
+export type { ShortDiff } from '../features/changes/diff-report.js';
+export type { Comparison } from '../features/duplicates/compare/compare-report.js';
+export type { GroupMember, GroupsPage, GroupView } from '../features/duplicates/group-report.js';
+export type { SchemaGroup } from '../features/duplicates/schema-groups.js';
+export type {
+  CatalogEntry,
+  SchemaEntry,
+  SearchResult,
+} from '../features/inventory/listing-report.js';
+export type { TableEntry } from '../features/inventory/search/table-index.js';
+export type { Sample, TablePage } from '../features/inventory/table-page-report.js';
+export type { ReportedColumn } from '../features/inventory/table-report.js';
+export type { GraphEdge, GraphNode, NodeDetails, Trace } from '../features/lineage/graph-report.js';
+export type { Overview } from '../features/runs/overview-report.js';
+export type { StepProgress } from '../features/runs/progress-report.js';
+export type { RunEntry, RunPage } from '../features/runs/run-report.js';
+export type { ScanStatus } from '../features/runs/scan-report.js';
+export type { UsageReport } from '../features/usage/usage-report.js';
+export type { DismissalNote, DuplicatePair, GroupTag } from '../model/duplicates.js';
+export type { Paged } from '../model/paging.js';
+export type { Problem } from './refusal.js';
+export type { Settings } from './web-options.js';

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import type { Environment } from '../config/environment.js';
+import type { AppSettings } from '../config/schema.js';
+import { VERSION } from '../config/version.js';
+import type { DuplicateSettings } from '../model/duplicates.js';
+import type { WarehouseConfig } from '../sources/source-config.js';
+import type { ListenOptions } from './listen.js';
+
+/** All that a web server is started with. It is plain data, so that it can be sent to a thread. */
+export interface WebOptions extends ListenOptions {
+  home: string;
+  env: Environment;
+  name: string | undefined;
+  store: string | undefined;
+  app: AppSettings;
+  duplicates: DuplicateSettings;
+  /** The flags to add to each command that the app suggests, so that it works in any folder. */
+  commandFlags: Record<string, string>;
+  /** They hold credentials, and are given only if sample rows are switched on. */
+  warehouses: WarehouseConfig[];
+}
+
+/** What the web app is told of the options. */
+export const Settings = z.object({
+  name: z.string().nullable(),
+  version: z.string(),
+  read_only: z.boolean(),
+  sample_rows: z.boolean(),
+  scan_when_stale: z.boolean(),
+  stale_after_days: z.number(),
+  command_flags: z
+    .record(z.string(), z.string())
+    .describe("For each command, the flags that aim it at this server's home, config and export."),
+});
+
+export type Settings = z.infer<typeof Settings>;
+
+export function toSettings({ name, app, commandFlags }: WebOptions): Settings {
+  return {
+    name: name ?? null,
+    version: VERSION,
+    read_only: app.read_only,
+    sample_rows: app.sample_rows,
+    scan_when_stale: app.scan_when_stale,
+    stale_after_days: app.stale_after_days,
+    command_flags: commandFlags,
+  };
+}
