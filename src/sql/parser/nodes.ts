@@ -36,7 +36,6 @@ export interface NodeBody {
   right?: AstNode;
   by_name?: boolean;
   lateral?: boolean;
-  with_ordinality?: boolean;
 
   fields?: AstNode[];
   columns?: AstNode[];

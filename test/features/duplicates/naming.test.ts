@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readPlace } from '../../../src/features/duplicates/naming/place.js';
-import { parseTableName } from '../../../src/features/duplicates/naming/table-name.js';
+import { splitTableName } from '../../../src/features/duplicates/naming/table-name.js';
 import { splitWords, stemOf } from '../../../src/features/duplicates/naming/words.js';
 import {
   areCompatible,
@@ -49,7 +49,7 @@ describe("a table's name", () => {
     ['backup', 'backup', null, null],
     ['2024', '2024', null, null],
   ])('reads %s', (name, subject, serial, mark) => {
-    expect(parseTableName(name)).toMatchObject({ subject: subject.split(' '), serial, mark });
+    expect(splitTableName(name)).toMatchObject({ subject: subject.split(' '), serial, mark });
   });
 });
 

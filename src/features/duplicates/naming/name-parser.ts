@@ -2,7 +2,7 @@ import { remembered } from '../../../model/collections.js';
 import type { TrustMark } from '../../../model/duplicates.js';
 import type { TableFacts } from '../table-facts.js';
 import { PRODUCTION, readPlace, type SchemaMeaning } from './place.js';
-import { type ParsedTableName, parseTableName } from './table-name.js';
+import { type ParsedTableName, splitTableName } from './table-name.js';
 
 /** A table's parsed name, with that of its catalog and schema. */
 export interface ParsedName extends ParsedTableName {
@@ -15,17 +15,10 @@ export class NameParser {
   readonly #schemas = new Map<string, Map<string, SchemaMeaning>>();
 
   of({ name }: Pick<TableFacts, 'name'>): ParsedName {
-    const inCatalog = remembered(
-      this.#schemas,
-      name.catalog,
-      () => new Map<string, SchemaMeaning>(),
-    );
+    const inCatalog = remembered(this.#schemas, name.catalog, () => new Map());
     const schema = remembered(inCatalog, name.schema, () => readPlace(name));
-    const { subject, serial, mark, penalties } = remembered(
-      this.#names,
-      name.table,
-      parseTableName,
-    );
+    const parsed = remembered(this.#names, name.table, splitTableName);
+    const { subject, serial, mark, penalties } = parsed;
 
     return { subject, serial, mark, penalties, schema };
   }

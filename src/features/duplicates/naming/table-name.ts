@@ -36,7 +36,7 @@ const NO_PENALTIES: ParsedTableName['penalties'] = [];
 const MONTHS = wordSet('jan feb mar apr may jun jul aug sep oct nov dec');
 const DATE = /^(19|20)\d\d(\d\d){0,5}$/;
 
-export function parseTableName(name: string): ParsedTableName {
+export function splitTableName(name: string): ParsedTableName {
   const written = splitWords(name);
 
   if (!written.some((word) => QUALIFIERS.has(word) || isNumber(word))) {

@@ -32,12 +32,10 @@ export async function clusterClasses(
   );
 
   await forEach(bestFirst, yieldIfDue, ({ a, b, score }) => {
-    if (
-      reaches(score, threshold) &&
-      groups.meanScore(a.tableClass, b.tableClass) >= LEAST_MEAN_SHARE * threshold
-    ) {
-      groups.join(a.tableClass, b.tableClass);
-    }
+    if (!reaches(score, threshold)) return;
+
+    const mean = groups.meanScore(a.tableClass, b.tableClass);
+    if (mean >= LEAST_MEAN_SHARE * threshold) groups.join(a.tableClass, b.tableClass);
   });
 
   return groups.partition;

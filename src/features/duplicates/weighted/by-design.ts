@@ -49,9 +49,6 @@ export function explain(bestFirst: IndexedTable[], scorer: PairScorer): Explanat
   return { tags: GROUP_TAGS.filter((tag) => tags.has(tag)), byDesign, keepers };
 }
 
-function isTracedTo(view: IndexedTable, table: IndexedTable): boolean {
-  return (
-    (view.table.parents.get(table.table.key)?.tracedColumns ?? 0) >=
-    view.tableClass.columnSet.terms.length
-  );
+function isTracedTo(view: IndexedTable, { table }: IndexedTable): boolean {
+  return (view.table.parents.get(table.key)?.tracedColumns ?? 0) >= view.columnSet.terms.length;
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../model/collections.js';
 import type { DuplicatePair } from '../../../model/duplicates.js';
-import { parseTableName } from '../naming/table-name.js';
+import { splitTableName } from '../naming/table-name.js';
 import { titleCase } from '../naming/words.js';
 import { type Cluster, LARGEST_WHOLE_GROUP, reaches } from '../scorer.js';
 import { forEach, type YieldIfDue } from '../yielding.js';
@@ -28,34 +28,24 @@ export async function formClusters(links: TableLink[], input: ClusteringInput): 
   const bestFirst = await discounted(links, yieldIfDue);
   const groups = await clusterClasses(bestFirst, threshold, yieldIfDue);
 
-  const inside = groupBy(
-    bestFirst.filter(
-      ({ a, b, score }) =>
-        reaches(score, threshold) && groups.rootOf(a.tableClass) === groups.rootOf(b.tableClass),
-    ),
-    ({ a }) => groups.rootOf(a.tableClass),
+  const groupOf = ({ tableClass }: IndexedTable): TableClass => groups.rootOf(tableClass);
+  const inside = bestFirst.filter(
+    ({ a, b, score }) => reaches(score, threshold) && groupOf(a) === groupOf(b),
   );
+  const linksByGroup = groupBy(inside, ({ a }) => groupOf(a));
+
+  const linked = new Set(inside.flatMap(({ a, b }) => [a.tableClass, b.tableClass]));
+  const grouped = classes.filter((each) => each.members.length > 1 || linked.has(each));
+  const classesByGroup = groupBy(grouped, (each) => groups.rootOf(each));
 
   const clusters: Cluster[] = [];
 
-  const isJoined = new Set(
-    [...inside.values()].flat().flatMap(({ a, b }) => [a.tableClass, b.tableClass]),
-  );
-  const grouped = classes.filter(
-    (tableClass) => tableClass.members.length > 1 || isJoined.has(tableClass),
-  );
+  await forEach([...classesByGroup], yieldIfDue, ([root, joined]) => {
+    const tables = joined.flatMap((each) => each.members).sort((a, b) => a.id - b.id);
+    const members = withoutNested(tables);
 
-  await forEach(
-    [...groupBy(grouped, (tableClass) => groups.rootOf(tableClass))],
-    yieldIfDue,
-    ([root, joined]) => {
-      const members = withoutNested(joined.flatMap((each) => each.members)).sort(
-        (a, b) => a.id - b.id,
-      );
-
-      if (members.length > 1) clusters.push(toCluster(members, inside.get(root) ?? [], scorer));
-    },
-  );
+    if (members.length > 1) clusters.push(toCluster(members, linksByGroup.get(root) ?? [], scorer));
+  });
 
   return clusters;
 }
@@ -75,7 +65,7 @@ async function discounted(links: TableLink[], yieldIfDue: YieldIfDue): Promise<T
 function toCluster(members: IndexedTable[], links: TableLink[], scorer: PairScorer): Cluster {
   return {
     members: members.map(({ table }) => table),
-    label: ({ name }) => titleCase(parseTableName(name.table).subject.join(' ')),
+    label: ({ name }) => titleCase(splitTableName(name.table).subject.join(' ')),
     marksWithin: (ownMarks) => marksWithin(members, ownMarks),
     pairs: () => pairsOf(members, links, scorer),
 

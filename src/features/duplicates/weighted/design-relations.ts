@@ -117,7 +117,7 @@ function isStage({ parsed: from, name }: IndexedTable, target: IndexedTable): bo
 function showsPartOf(view: IndexedTable, table: IndexedTable, scorer: PairScorer): boolean {
   const { identical, matches } = scorer.compare(view, table).columns;
 
-  return identical + matches.length === view.tableClass.columnSet.terms.length;
+  return identical + matches.length === view.columnSet.terms.length;
 }
 
 /** Groups members by a key, and keeps the groups of two or more. */

@@ -12,12 +12,10 @@ const MOST_EXAMPLES = 3;
 export function toPair(comparison: PairComparison, score = comparison.score): DuplicatePair {
   const { a, b, signals, columns } = comparison;
 
+  const shared = columns.identical + columns.matches.length;
+
   const reasons = [
-    columnsReason(
-      columns.identical + columns.matches.length,
-      a.tableClass.columnSet.terms.length,
-      b.tableClass.columnSet.terms.length,
-    ),
+    columnsReason(shared, a.columnSet.terms.length, b.columnSet.terms.length),
     ...loaderReasons(comparison),
     ...renameReasons(columns.matches),
     ...typeReasons(columns.matches),
@@ -33,8 +31,8 @@ export function toPair(comparison: PairComparison, score = comparison.score): Du
 }
 
 function loaderReasons({ a, b }: PairComparison): string[] {
-  const hasLoaderColumns = ({ table, tableClass }: IndexedTable): boolean =>
-    table.columns.length > tableClass.columnSet.terms.length;
+  const hasLoaderColumns = ({ table, columnSet }: IndexedTable): boolean =>
+    table.columns.length > columnSet.terms.length;
 
   return hasLoaderColumns(a) || hasLoaderColumns(b)
     ? ['Columns that a loader added are not counted.']

@@ -122,11 +122,9 @@ export class PairScorer {
     const right = { name: b.name, columns: this.#index.weighColumns(onlyB) };
 
     const matches = onlyA.length > 0 && onlyB.length > 0 ? align(left, right, renames) : [];
-    const identical = a.tableClass.columnSet.terms.length - left.columns.length;
+    const identical = a.columnSet.terms.length - left.columns.length;
     const identicalWeight =
-      identical === 0
-        ? 0
-        : a.tableClass.columnSet.weight - sum(left.columns.map(({ weight }) => weight));
+      identical === 0 ? 0 : a.columnSet.weight - sum(left.columns.map(({ weight }) => weight));
 
     let foundInA = identicalWeight;
     let foundInB = identicalWeight;
@@ -140,16 +138,13 @@ export class PairScorer {
       if (areCompatible(match.a.family, match.b.family)) compatible += 1;
     }
 
-    const names = Math.max(
-      a.tableClass.columnSet.classes.length,
-      b.tableClass.columnSet.classes.length,
-    );
+    const names = Math.max(a.columnSet.classes.length, b.columnSet.classes.length);
 
     return {
       identical,
       matches,
-      shareOfA: Math.min(1, foundInA / a.tableClass.columnSet.weight),
-      shareOfB: Math.min(1, foundInB / b.tableClass.columnSet.weight),
+      shareOfA: Math.min(1, foundInA / a.columnSet.weight),
+      shareOfB: Math.min(1, foundInB / b.columnSet.weight),
       types: compatible === 0 ? 0 : compatible / (identical + matches.length),
       specificity:
         Math.min(1, evidence / this.#index.maxWeight / CONVINCING_COLUMNS) *

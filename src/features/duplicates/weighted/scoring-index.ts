@@ -33,21 +33,15 @@ export async function buildScoringIndex(
   synonyms: Record<string, string[]>,
   yieldIfDue: YieldIfDue,
 ): Promise<ScoringIndex> {
-  const parsedTables: [TableFacts, ParsedName][] = [];
-  await forEach(loaded.tables, yieldIfDue, (table) =>
-    parsedTables.push([table, nameParser.of(table)]),
-  );
+  const named: [TableFacts, ParsedName][] = [];
+  await forEach(loaded.tables, yieldIfDue, (table) => named.push([table, nameParser.of(table)]));
 
-  const columnTerms = await readColumnTerms(
-    loaded.columns,
-    nameParser.subjects(),
-    synonyms,
-    yieldIfDue,
-  );
+  const subjects = nameParser.subjects();
+  const columnTerms = await readColumnTerms(loaded.columns, subjects, synonyms, yieldIfDue);
   const { lexicon } = columnTerms;
 
   const classifier = new TableClassifier(columnTerms);
-  await forEach(parsedTables, yieldIfDue, ([table, parsed]) => classifier.add(table, parsed));
+  await forEach(named, yieldIfDue, ([table, parsed]) => classifier.add(table, parsed));
 
   const { tables, classes } = classifier;
   const byName = groupBy(classes, ({ name }) => name);

@@ -32,6 +32,7 @@ export interface IndexedTable {
   table: TableFacts;
   parsed: ParsedName;
   tableClass: TableClass;
+  columnSet: ColumnSet;
   name: readonly Word[];
   /** The subject words of its schema's name. */
   schemaWords: readonly Word[];
@@ -67,7 +68,8 @@ export class TableClassifier {
     );
 
     const tableClass = this.#classOf(columnSet, name);
-    const indexed = { id: this.tables.length, table, parsed, tableClass, name, schemaWords };
+    const id = this.tables.length;
+    const indexed = { id, table, parsed, tableClass, columnSet, name, schemaWords };
 
     this.tables.push(indexed);
 

@@ -57,13 +57,13 @@ export class TablePairs {
       }
     }
 
-    const terms = new Set(child.tableClass.columnSet.terms);
+    const terms = new Set(child.columnSet.terms);
     const pairs: TablePair[] = [];
 
     for (const [other, shared] of proven) {
       if (other.tableClass === child.tableClass) continue;
 
-      const others = other.tableClass.columnSet.terms;
+      const others = other.columnSet.terms;
       let overlap = shared;
       for (const term of others) if (terms.has(term)) overlap += 1;
 
