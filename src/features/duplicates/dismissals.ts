@@ -1,13 +1,14 @@
 import { appendTo } from '../../model/collections.js';
-import type { Dismissal, DuplicateGroup } from '../../model/duplicates.js';
+import type {
+  Dismissal,
+  DismissalNote,
+  DuplicateGroup,
+  ReviewedGroup,
+} from '../../model/duplicates.js';
 import { isoTime } from '../../model/time.js';
 import type { Db } from '../../store/schema.js';
 import { sortedUnique } from '../../text/phrases.js';
 import { deleteDismissal, listDismissals, putDismissal } from './store/dismissals.js';
-
-export type ReviewedGroup = DuplicateGroup & { dismissal: DismissalNote | null };
-
-export type DismissalNote = Omit<Dismissal, 'members'>;
 
 export const SCHEMA_KEY_PREFIX = 'sg:';
 
