@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { LOWEST_THRESHOLD, SCORERS } from '../model/duplicates.js';
 import { splitName } from '../model/names.js';
 import { serverKeys } from '../publish/datahub/config/server.js';
-import { datahubKeys, datahubUnityKeys } from '../publish/datahub/config/source-settings.js';
 import { sinkKeys } from '../publish/sink-config.js';
 import { restKeys } from '../sources/databricks/config/rest.js';
 import { windowKeys } from '../sources/databricks/config/windows.js';
+import { datahubKeys, datahubUnityKeys } from '../sources/datahub-settings.js';
 import { encoding } from '../sources/export/encoding-key.js';
 import {
   awsAccount,

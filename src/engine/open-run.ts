@@ -8,7 +8,7 @@ import { halvesToRead, hashReads } from '../sources/export/halves.js';
 import type { SourceConfig } from '../sources/source-config.js';
 import type { Db } from '../store/schema.js';
 import { digest } from '../text/digest.js';
-import { formerExports, takeOverFormerExports } from './former-exports.js';
+import { formerExports, takeOverFormerExports } from './former-sources.js';
 import { passLease, readLease } from './lease.js';
 import { addNotes } from './notes.js';
 import {

@@ -1,10 +1,6 @@
 import type { ConfigFile } from '../config/config-file.js';
 import type { ExportKeys, GlueKeys, SourceKeys, UnityCatalogKeys } from '../config/schema.js';
 import type { KeyPath } from '../config/validate.js';
-import {
-  type DataHubSettings,
-  toDataHubSettings,
-} from '../publish/datahub/config/source-settings.js';
 import { type HiveReach, remarkOnProfiling, resolveHive } from './databricks/config/hive.js';
 import {
   type MembershipRoute,
@@ -14,6 +10,7 @@ import {
 import { type ReadSettings, toReadSettings, toRemoteUrls } from './databricks/config/reads.js';
 import { type RestSettings, toRestSettings } from './databricks/config/rest.js';
 import { resolveWorkspace, type Workspace } from './databricks/config/workspace.js';
+import { type DataHubSettings, toDataHubSettings } from './datahub-settings.js';
 import { type AwsAccess, accountOfRoles, resolveAwsAccess } from './glue/config/aws-access.js';
 import { type GlueSettings, toGlueSettings } from './glue/config/reads.js';
 

@@ -3,7 +3,7 @@ import { backtick, isHiveCatalog, type TableName, withoutInstance } from '../mod
 import type { Probe, ReadWatcher, SourceReader } from '../model/source.js';
 import { grantOnHive } from './databricks/hive/cures.js';
 import { TableMembership } from './databricks/membership/table-membership.js';
-import { DatabricksReader } from './databricks/reader.js';
+import { DatabricksReader } from './databricks/system-table-reader.js';
 import { readSampleRows } from './databricks/warehouse/sample-rows.js';
 import { Workspaces } from './databricks/workspaces.js';
 import { SavedListings } from './export/glue/saved-listings.js';

@@ -1,5 +1,5 @@
 import type { ConnectionDetails, FederationSettings, ForeignCatalog } from '../../model/links.js';
-import { platformNamed, platformOfType } from './platforms.js';
+import { platformNamed, platformOfType } from '../../model/remote-platforms.js';
 
 /** What a foreign catalog mirrors, by its connection and by what the config says of that. */
 export interface Remote {

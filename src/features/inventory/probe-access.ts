@@ -2,9 +2,9 @@ import { type PinnedProbe, pinProbe, readProbe } from '../../engine/probes.js';
 import type { Step } from '../../engine/step.js';
 import { isKind } from '../../model/errors.js';
 import type { SourceReader } from '../../model/source.js';
+import { withHiveNamed } from '../../sources/databricks/hive/naming.js';
 import { hashReads } from '../../sources/export/halves.js';
 import type { SourceConfig } from '../../sources/source-config.js';
-import { withHiveNamed } from './hive-naming.js';
 
 /** Asks a source, once a run, what can be read. Says whether anything can. */
 export async function probeAccess(step: Step, source: SourceConfig): Promise<boolean> {

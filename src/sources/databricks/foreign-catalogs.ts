@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { platformOfType } from '../../features/federation/platforms.js';
 import { isKind } from '../../model/errors.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import { withInstance } from '../../model/names.js';
 import { type Note, warning } from '../../model/notes.js';
+import { platformOfType } from '../../model/remote-platforms.js';
 import type { Page } from '../../model/source.js';
 import type { RestLists } from './rest-lists.js';
 

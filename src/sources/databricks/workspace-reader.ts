@@ -26,7 +26,6 @@ import { withHiddenPaths } from './hidden-paths.js';
 import type { MembershipSource } from './membership/membership-source.js';
 import { metricViewReply } from './metric-view-text.js';
 import { NO_WAREHOUSE, NoWarehouse } from './no-warehouse.js';
-import { DatabricksReader } from './reader.js';
 import { adviseOnRest } from './rest/advice.js';
 import type { RestClient } from './rest/client.js';
 import { RestHistory } from './rest/history.js';
@@ -39,6 +38,7 @@ import { RestSurvey } from './rest/survey.js';
 import { withHiddenTexts } from './rest/view-texts.js';
 import { WorkspaceLists } from './rest/workspace-lists.js';
 import { chosenForRest, withRestRoutes } from './routing.js';
+import { DatabricksReader } from './system-table-reader.js';
 import type { SystemTables } from './system-tables.js';
 
 export interface WorkspaceParts {

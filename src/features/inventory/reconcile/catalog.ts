@@ -23,7 +23,7 @@ import { type EarlierTable, readEarlierTables } from '../store/listings.js';
 import { inventoryOf, readRecords } from '../store/records.js';
 import { reconcileDatabases } from './databases.js';
 import { reconcileJobs } from './jobs.js';
-import { isMerelyJobless, signOfCutFile } from './missing-files.js';
+import { isMerelyJobless, signOfCutFile } from './saved-files.js';
 import { reconcileSchemas } from './schemas.js';
 
 export interface CatalogCase {

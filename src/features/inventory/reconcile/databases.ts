@@ -11,7 +11,7 @@ import { databaseFeatures } from '../shards.js';
 import { readListedDatabases } from '../store/listings.js';
 import { inventoryOf } from '../store/records.js';
 import { keepWhatLostFilesHeld } from './lost-files.js';
-import { isMerelyEmpty } from './missing-files.js';
+import { isMerelyEmpty } from './saved-files.js';
 
 /**
  * Keeps what each Glue database or Hive schema had, wherever this run has not read it whole. Its

@@ -19,7 +19,7 @@ import { readCatalogListing, readListedDatabases } from '../store/listings.js';
 import { inventoryOf } from '../store/records.js';
 import { type CatalogCase, reconcileCatalog } from './catalog.js';
 import { reconcileFeatures } from './features.js';
-import { holdBackWithCatalogs } from './hold-back-export.js';
+import { holdBackWithCatalogs } from './hold-back-together.js';
 import { SharedId } from './shared-id.js';
 
 const CATALOGS_PER_PAGE = 10;

@@ -2,6 +2,7 @@ import type { Step } from '../../../engine/step.js';
 import { groupBy } from '../../../model/collections.js';
 import type { Table } from '../../../model/inventory.js';
 import type { Observation, TableColumn, Vicinity } from '../../../model/lineage.js';
+import { type Meter, mostCalls } from '../../../model/lineage-quota.js';
 import { fullName, isHiveCatalog, keyOf, type TableName } from '../../../model/names.js';
 import { countedWarning, type Note, warning } from '../../../model/notes.js';
 import type { Answer, LineageApi } from '../../../model/source.js';
@@ -16,7 +17,6 @@ import {
   toObservations,
   within,
 } from './observations.js';
-import { type Meter, mostCalls } from './quota.js';
 
 export interface Inquiry {
   step: Step;

@@ -1,6 +1,6 @@
 import type { Step } from '../../../engine/step.js';
+import { callsLeft, type Meter, spend, whenLeft } from '../../../model/lineage-quota.js';
 import type { WorkspaceConfig } from '../../../sources/source-config.js';
-import { callsLeft, type Meter, spend, whenLeft } from './quota.js';
 import { readSpending, writeSpending } from './spending.js';
 
 /** Keeps a workspace's lineage calls within their quota, across attempts, runs and workers. */

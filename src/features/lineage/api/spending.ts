@@ -1,6 +1,6 @@
+import type { Meter, Spending } from '../../../model/lineage-quota.js';
 import { readMeta, writeMeta } from '../../../store/meta.js';
 import type { Db } from '../../../store/schema.js';
-import type { Meter, Spending } from './quota.js';
 
 // Calls that a run has made stay made when it is rolled back, so these rows have no versions.
 

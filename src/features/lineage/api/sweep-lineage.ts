@@ -4,6 +4,7 @@ import { before } from '../../../engine/runs.js';
 import { LakemapError } from '../../../model/errors.js';
 import type { Table } from '../../../model/inventory.js';
 import type { Observation } from '../../../model/lineage.js';
+import { quotaWarning } from '../../../model/lineage-quota.js';
 import { isHiveCatalog, keyOf, type TableName } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
 import type { Cursor, Page } from '../../../model/source.js';
@@ -25,7 +26,6 @@ import {
   type Inquiry,
 } from './ask-lineage.js';
 import { LineageMeter } from './lineage-meter.js';
-import { quotaWarning } from './quota.js';
 
 /** Each can cost hundreds of calls, so they are committed a few at a time. */
 const TABLES_PER_PAGE = 50;

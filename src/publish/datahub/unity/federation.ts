@@ -1,6 +1,6 @@
-import { PLATFORMS } from '../../../features/federation/platforms.js';
 import { remoteOf } from '../../../features/federation/remote.js';
 import { listRecords } from '../../../features/inventory/store/records.js';
+import { PLATFORMS } from '../../../model/remote-platforms.js';
 import type { Page } from '../../../model/source.js';
 import type { Aspect, EntityAspects } from '../entity.js';
 import {

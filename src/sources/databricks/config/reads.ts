@@ -6,9 +6,9 @@ import type { AllowDeny } from '../../../model/patterns.js';
 import { type Feature, GRANT_FEATURES } from '../../../model/source.js';
 import type { WindowStart } from '../../../model/time.js';
 import type { UsageSettings } from '../../../model/usage.js';
+import { toSqlSettings } from '../../common-keys.js';
 import { toStamp } from '../../glue/config/reads.js';
 import type { SourceContext } from '../../source-config.js';
-import { toSqlSettings } from '../../sql-settings.js';
 import { toWindows } from './windows.js';
 
 type Keys = UnityCatalogKeys | ExportKeys;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { flag, section, text, wholeNumberBetween } from '../../../config/fields.js';
-import type { Quota } from '../../../features/lineage/api/quota.js';
+import type { Quota } from '../../../model/lineage-quota.js';
 
 export type DataSource = 'AUTO' | 'SYSTEM_TABLES' | 'API';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { quotaWarning } from '../../../features/lineage/api/quota.js';
 import { isKind } from '../../../model/errors.js';
+import { quotaWarning } from '../../../model/lineage-quota.js';
 import { backtick } from '../../../model/names.js';
 import { type Finding, isOverRest, type Probe } from '../../../model/source.js';
 import { counted, listedBriefly } from '../../../text/phrases.js';

@@ -9,7 +9,7 @@ import {
 } from '../../../config/fields.js';
 import { COLUMN_COUNTS, COLUMN_VALUES } from '../../../model/profiles.js';
 import { parseProxyAddress } from '../../../network/settings.js';
-import { datahubGlueKeys, envKey } from '../../../publish/datahub/config/source-settings.js';
+import { datahubGlueKeys, envKey } from '../../datahub-settings.js';
 
 export const awsRegion = optionalText.refine(
   (region) => region === undefined || /^[a-z]{2,4}(-[a-z]+)+-\d+$/.test(region),

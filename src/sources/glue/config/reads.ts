@@ -8,7 +8,7 @@ import type { Link } from '../../../model/links.js';
 import type { AllowDeny } from '../../../model/patterns.js';
 import type { Statistic } from '../../../model/profiles.js';
 import type { GlueFeature } from '../../../model/source.js';
-import { toSqlSettings } from '../../sql-settings.js';
+import { toSqlSettings } from '../../common-keys.js';
 
 /** Everything that decides which rows a Glue source gives. */
 export interface GlueSettings {

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { callsLeft, spend, whenLeft } from '../../../../src/features/lineage/api/quota.js';
+import { callsLeft, spend, whenLeft } from '../../../../src/model/lineage-quota.js';
 import { COLUMNS, DAY, estateOf, FOREIGN, numbered, RECENTLY } from '../../../support/estates.js';
 import { FORBIDDEN } from '../../../support/fake-rest.js';
 import { overRest, unreadOf, warningsOf } from '../../../support/rest.js';

@@ -1,6 +1,6 @@
 import { sum } from 'es-toolkit/math';
-import { DAY_MS, HOUR_MS } from '../../../model/time.js';
-import { counted, formatCount } from '../../../text/phrases.js';
+import { counted, formatCount } from '../text/phrases.js';
+import { DAY_MS, HOUR_MS } from './time.js';
 
 /** The lineage API counts calls about tables and about columns apart. */
 export type Meter = 'tables' | 'columns';

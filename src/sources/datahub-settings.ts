@@ -6,9 +6,9 @@ import {
   section,
   text,
   wholeNumberBetween,
-} from '../../../config/fields.js';
-import type { Stamp } from '../../../model/inventory.js';
-import type { AllowDeny } from '../../../model/patterns.js';
+} from '../config/fields.js';
+import type { Stamp } from '../model/inventory.js';
+import type { AllowDeny } from '../model/patterns.js';
 
 /** How a source's part of the map is shown in DataHub. None of it changes what is read. */
 export interface DataHubSettings {

@@ -1,9 +1,9 @@
-import { before } from '../../engine/runs.js';
-import { listSources } from '../../engine/source-records.js';
-import type { Step } from '../../engine/step.js';
-import { HIVE_METASTORE, withInstance } from '../../model/names.js';
-import type { Probe } from '../../model/source.js';
-import type { SourceConfig, WorkspaceConfig } from '../../sources/source-config.js';
+import { before } from '../../../engine/runs.js';
+import { listSources } from '../../../engine/source-records.js';
+import type { Step } from '../../../engine/step.js';
+import { HIVE_METASTORE, withInstance } from '../../../model/names.js';
+import type { Probe } from '../../../model/source.js';
+import type { SourceConfig, WorkspaceConfig } from '../../source-config.js';
 
 // Every workspace has a hive_metastore of its own. The first to be read keeps that name, and any
 // other goes by its host. The store remembers which is which, so that a name never moves.

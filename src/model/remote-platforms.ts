@@ -1,4 +1,4 @@
-import { sortedUnique } from '../../text/phrases.js';
+import { sortedUnique } from '../text/phrases.js';
 
 export interface RemotePlatform {
   platform: string;
