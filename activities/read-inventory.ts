@@ -2,7 +2,6 @@ import {
   planInventory as plan,
   readInventory as read,
 } from '../src/features/inventory/read-inventory.js';
-import { hasWarehouse } from '../src/sources/source-config.js';
 import { stepActivity } from './adapter.js';
 import type { Dependencies, SourceInput } from './dependencies.js';
 
@@ -16,9 +15,6 @@ export interface InventoryPlan {
 /** Bounds both this payload and the history of the workflow that reads the shards. */
 const SHARDS_PER_PLAN = 100;
 
-/** DuckDB already uses every core. A service mostly keeps us waiting. */
-const CONCURRENCY = { export: 3, 'unity-catalog': 4, glue: 4 };
-
 export function planInventory(
   dependencies: Dependencies,
   { lease, source: id }: SourceInput,
@@ -30,10 +26,7 @@ export function planInventory(
     return {
       shards: pending.slice(0, SHARDS_PER_PLAN),
       pending: pending.length,
-      concurrency: Math.max(
-        CONCURRENCY[source.type],
-        hasWarehouse(source) ? source.warehouseConcurrency : 0,
-      ),
+      concurrency: source.concurrency,
     };
   });
 }

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import {
   type Config,
   exportConfig,
@@ -8,6 +7,7 @@ import {
   selectSources,
 } from '../config/config.js';
 import { LakemapError } from '../model/errors.js';
+import { folderProblem } from '../sources/export/source.js';
 import type { Invocation } from './invocation.js';
 
 export interface SourceOptions {
@@ -24,32 +24,19 @@ export function settingsFor(cli: Invocation): Config {
 /** For commands that read sources: the config's, or one export folder in their place. */
 export function configFor(cli: Invocation, { from, encoding, source }: SourceOptions = {}): Config {
   if (from !== undefined) {
-    if (!isFolder(from)) {
-      throw new LakemapError(
-        'usage',
-        `--from: ${from} is not a folder. Name the folder that holds tables.csv and columns.csv.`,
-      );
-    }
+    const problem = folderProblem(from);
+    if (problem) throw new LakemapError('usage', `--from: ${problem}`);
 
     const found = findConfigFile(cli.options.config, cli.env);
 
     return adopt(cli, exportConfig(from, found, cli.env, { encoding }));
   }
 
-  const file = findConfigFile(cli.options.config, cli.env);
-  const config = adopt(cli, loadConfig(file));
+  const config = adopt(cli, loadConfig(findConfigFile(cli.options.config, cli.env)));
 
   // One folder among several sources may just be unmounted, which costs only that source.
   const [only, ...others] = selectSources(config, source);
-
-  if (file && others.length === 0 && only?.type === 'export' && !isFolder(only.path)) {
-    const key = ['sources', config.sources.indexOf(only), 'config', 'path'];
-
-    throw file.error(
-      key,
-      `${only.path} is not a folder. Name the folder that holds tables.csv and columns.csv.`,
-    );
-  }
+  if (others.length === 0) only?.checkLocally?.();
 
   return config;
 }
@@ -62,12 +49,4 @@ function adopt(cli: Invocation, config: Config): Config {
   cli.secrets = config.secrets;
 
   return config;
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }

@@ -2,7 +2,8 @@ import type { Config } from '../config/config.js';
 import { LakemapError } from '../model/errors.js';
 import { isInDatabricksApps, refuseOpenDoor } from '../server/guards.js';
 import type { WebOptions } from '../server/services.js';
-import { hasWarehouse } from '../sources/source-config.js';
+import type { Source } from '../sources/source.js';
+import type { SampleSource } from '../sources/sources.js';
 import { keepUiOff, needsUiOff } from '../temporal/embedded.js';
 import { commandFlags } from './command-flags.js';
 import type { Invocation } from './invocation.js';
@@ -35,7 +36,9 @@ export function webOptions(cli: Invocation, config: Config, flags: WebFlags): We
     duplicates,
     commandFlags: commandFlags(cli, flags.from),
     app: { ...app, read_only: app.read_only || flags.readOnly === true },
-    warehouses: app.sample_rows ? sources.filter(hasWarehouse) : [],
+    warehouses: app.sample_rows
+      ? (sources.flatMap(toSampleSource) as WebOptions['warehouses'])
+      : [],
   };
 }
 
@@ -55,6 +58,10 @@ export async function withUiGuarded<Result>(
   } finally {
     lock?.release();
   }
+}
+
+function toSampleSource({ id, type, secrets, sampling }: Source): SampleSource[] {
+  return sampling === undefined ? [] : [{ id, type, secrets, sampling }];
 }
 
 function toPort(text: string | undefined): number | undefined {

@@ -5,28 +5,29 @@ import { Secrets } from '../credentials/secrets.js';
 import type { DuplicateSettings } from '../model/duplicates.js';
 import { LakemapError } from '../model/errors.js';
 import { type NetworkSettings, networkSettings, proxySecrets } from '../network/settings.js';
+import type { ColumnCatalogConfig } from '../publish/column-catalog.js';
+import { toColumnCatalog } from '../publish/datahub/config/column-catalog.js';
+import { PUBLISHED_PLATFORMS, toSinkConfigs } from '../publish/registry.js';
+import type { SinkConfig } from '../publish/sink-config.js';
+import { exportFolder } from '../sources/export/source.js';
+import { definitionOf, platformOf } from '../sources/registry.js';
 import {
-  type DataHubServer,
-  type ServerKeys,
-  toDataHubServer,
-} from '../publish/datahub/config/server.js';
-import { type SinkConfig, toSinkConfigs } from '../publish/sink-config.js';
-import {
+  type ConfigureContext,
   describeReads,
-  idOfFolder,
-  type SourceConfig,
-  toSourceConfig,
-} from '../sources/source-config.js';
+  type Source,
+  type SourceDefinition,
+  withCompanions,
+} from '../sources/source.js';
 import { digest } from '../text/digest.js';
 import { didYouMean } from '../text/suggest.js';
 import { ConfigFile } from './config-file.js';
-import { passwordsIn, secretsOf } from './config-secrets.js';
+import { passwordsIn } from './config-secrets.js';
 import type { Environment } from './environment.js';
 import {
   type AppSettings,
-  exportKeys,
   harvestKeys,
   recipeKeys,
+  type SourceEntry,
   settingsKeys,
   storeUrl,
 } from './schema.js';
@@ -44,10 +45,10 @@ export interface Config {
   name: string | undefined;
   /** A PostgreSQL URL. Without one, the store is a SQLite file in the home folder. */
   store: string | undefined;
-  sources: SourceConfig[];
+  sources: Source[];
   sinks: SinkConfig[];
-  /** Where to read the schemas of what links point at, and no source harvests. */
-  datahub: DataHubServer | undefined;
+  /** Where to read the columns of what links point at, if no source harvests that. */
+  columnCatalog: ColumnCatalogConfig | undefined;
   duplicates: DuplicateSettings;
   app: AppSettings;
   keepRuns: number;
@@ -58,7 +59,7 @@ export interface Config {
   warnings: string[];
 }
 
-type HarvestSettings = Pick<Config, 'sources' | 'sinks' | 'datahub' | 'webhookUrl'>;
+type HarvestSettings = Pick<Config, 'sources' | 'sinks' | 'columnCatalog' | 'webhookUrl'>;
 
 /** The file that was asked for, else `lakemap.yml` if there is one. */
 export function findConfigFile(path: string | undefined, env: Environment): ConfigFile | undefined {
@@ -78,7 +79,7 @@ export function loadSettings(found: ConfigFile | undefined, env: Environment): C
     store,
     sources: [],
     sinks: [],
-    datahub: undefined,
+    columnCatalog: undefined,
     duplicates: keys.duplicates,
     app: keys.app,
     keepRuns: keys.keep_runs,
@@ -115,37 +116,38 @@ export function exportConfig(
   );
 
   // The folder is named on the command line, and so is relative to the working directory.
-  const config = exportKeys.parse({ path: resolve(folder), encoding });
-  const source = toSourceConfig(
-    { name, type: 'export', config },
-    {
-      file,
-      at: ['--from'],
-      failSafeThreshold: keys.fail_safe_threshold,
-      isRecipe: false,
-      takenIds: [],
-    },
-  );
+  const given = exportFolder.keys.safeParse({ path: resolve(folder), encoding });
+  if (!given.success)
+    throw new LakemapError('usage', `--encoding ${given.error.issues[0]?.message}`);
 
-  return withSettings(file, { sources: [source], ...loadOutputs(keys, file) });
+  const source = exportFolder.configure(given.data, {
+    file,
+    at: ['--from'],
+    name,
+    failSafeThreshold: keys.fail_safe_threshold,
+    isRecipe: false,
+    takenIds: [],
+  });
+
+  return withSettings(file, withOutputs([source], keys, file));
 }
 
 function withSettings(file: ConfigFile, harvest: HarvestSettings): Config {
-  const { sources, sinks, datahub, webhookUrl } = harvest;
+  const { sources, sinks, columnCatalog, webhookUrl } = harvest;
   const config = { ...loadSettings(file, file.env), ...harvest };
 
   const secrets = [
     webhookUrl,
-    ...sources.flatMap(secretsOf),
+    ...sources.flatMap((source) => source.secrets),
     ...sinks.flatMap((sink) => sink.secrets),
-    ...(datahub?.secrets ?? []),
+    ...(columnCatalog?.secrets ?? []),
   ];
   for (const secret of secrets) config.secrets.add(secret);
 
   return config;
 }
 
-export function selectSources(config: Config, ids: string[] | undefined): SourceConfig[] {
+export function selectSources(config: Config, ids: string[] | undefined): Source[] {
   const known = config.sources.map((source) => source.id);
   const unknown = ids?.find((id) => !known.includes(id));
 
@@ -171,22 +173,18 @@ function loadHarvestKeys(file: ConfigFile): HarvestSettings {
   const context = { file, failSafeThreshold: keys.fail_safe_threshold, isRecipe: false };
 
   const names = keys.sources.flatMap(({ name }) => name ?? []);
-  const sources: SourceConfig[] = [];
+  const sources: Source[] = [];
 
   for (const [index, source] of keys.sources.entries()) {
     const takenIds = [...names, ...sources.map(({ id }) => id)];
 
-    sources.push(
-      toSourceConfig(source, { ...context, at: ['sources', index, 'config'], takenIds }),
-    );
+    sources.push(toSource(source, { ...context, at: ['sources', index, 'config'], takenIds }));
   }
 
   for (const [index, { id }] of sources.entries()) {
-    const others = sources.toSpliced(index, 1);
     const isTaken =
       sources.slice(0, index).some((other) => other.id === id) ||
-      others.some((other) => other.type === 'export' && idOfFolder(other.path) === id) ||
-      others.some((other) => other.type === 'export' && other.glue.id === id);
+      sources.toSpliced(index, 1).some((other) => idsReservedBy(other).includes(id));
 
     if (isTaken) {
       throw file.error(
@@ -196,13 +194,25 @@ function loadHarvestKeys(file: ConfigFile): HarvestSettings {
     }
   }
 
-  return { sources, ...loadOutputs(keys, file) };
+  return withOutputs(sources, keys, file);
+}
+
+function toSource(
+  { name, ...entry }: SourceEntry,
+  context: Omit<ConfigureContext, 'name'>,
+): Source {
+  // The schema has already refused any type that is not registered.
+  return (definitionOf(entry) as SourceDefinition).configure(entry.config, { ...context, name });
+}
+
+function idsReservedBy({ reservedIds = [], companions = [] }: Source): string[] {
+  return [...reservedIds, ...companions.map(({ id }) => id)];
 }
 
 function loadRecipeKeys(file: ConfigFile): HarvestSettings {
   const keys = file.parse(recipeKeys, file.keys);
 
-  const source = toSourceConfig(
+  const source = toSource(
     { ...keys.source, name: keys.source.name ?? keys.pipeline_name },
     {
       file,
@@ -212,22 +222,23 @@ function loadRecipeKeys(file: ConfigFile): HarvestSettings {
       takenIds: [],
     },
   );
-  const outputs = loadOutputs(keys, file);
+  const harvest = withOutputs([source], keys, file);
 
-  if (outputs.sinks.length === 0 && file.env.DATAHUB_GMS_URL) {
+  if (harvest.sinks.length === 0 && file.env.DATAHUB_GMS_URL) {
     file.warn(
       ['sink'],
       'is not given, so nothing is published. To publish to DATAHUB_GMS_URL, add "sink: { type: datahub-rest }".',
     );
   }
 
-  return { sources: [source], ...outputs };
+  return harvest;
 }
 
-function loadOutputs(
+function withOutputs(
+  sources: Source[],
   keys: Omit<z.output<typeof recipeKeys>, 'source'>,
   file: ConfigFile,
-): Omit<HarvestSettings, 'sources'> {
+): HarvestSettings {
   const sinks = toSinkConfigs(
     [...keys.sinks, ...(keys.sink ? [keys.sink] : [])],
     file,
@@ -235,21 +246,20 @@ function loadOutputs(
     { name: keys.pipeline_name, runId: keys.run_id },
   );
 
-  return {
-    sinks,
-    datahub: datahubOf(keys.datahub_api, sinks, file),
-    webhookUrl: keys.webhook_url,
-  };
-}
+  const unpublishable = sources
+    .flatMap(withCompanions)
+    .find((source) => !PUBLISHED_PLATFORMS.includes(platformOf(source) ?? ''));
 
-function datahubOf(
-  api: ServerKeys | undefined,
-  sinks: SinkConfig[],
-  file: ConfigFile,
-): DataHubServer | undefined {
-  if (api) return toDataHubServer(api, { file, at: ['datahub_api'] });
+  if (sinks.length > 0 && unpublishable) {
+    throw file.error(
+      [keys.sink ? 'sink' : 'sinks'],
+      `no sink can publish ${unpublishable.id}, whose type is ${unpublishable.type}. Harvest it with a config that has no sinks.`,
+    );
+  }
 
-  return sinks.find((sink) => sink.type === 'datahub-rest')?.server;
+  const columnCatalog = toColumnCatalog(keys.datahub_api, sinks, file);
+
+  return { sources, sinks, columnCatalog, webhookUrl: keys.webhook_url };
 }
 
 function storeFromEnvironment(env: Environment): string | undefined {

@@ -15,6 +15,32 @@ export function section<Shape extends z.ZodRawShape>(
   });
 }
 
+type Entry<Type extends string, Keys extends z.ZodType> = z.ZodObject<
+  { name: typeof optionalText; type: z.ZodLiteral<Type>; config: Keys },
+  z.core.$strict
+>;
+
+type EntryOf<Definition> = Definition extends {
+  type: infer Type extends string;
+  keys: infer Keys extends z.ZodType;
+}
+  ? Entry<Type, Keys>
+  : never;
+
+/** An entry whose `type` names one of the definitions, and whose `config` has that one's keys. */
+export function entryOf<Definition extends { type: string; keys: z.ZodType }>(
+  definitions: Definition[],
+  explainType: (entry: unknown) => string,
+): z.ZodDiscriminatedUnion<[EntryOf<Definition>]> {
+  const entries = definitions.map(({ type, keys }) =>
+    section({ name: optionalText, type: z.literal(type), config: keys }),
+  );
+
+  return z.discriminatedUnion('type', entries as [EntryOf<Definition>], {
+    error: (issue) => (issue.code === 'invalid_union' ? explainType(issue.input) : undefined),
+  });
+}
+
 export const text = z.string().trim().min(1, 'is empty. Give it a value, or remove the key.');
 
 /** Empty counts as not given, which is what `${NAME:-}` expands to. */
@@ -60,6 +86,8 @@ function numeric(
     .refine((written) => written.trim() !== '' && fits(Number(written)), { error })
     .transform(Number);
 }
+
+export const percentage = numberBetween(0, 100);
 
 const pattern = z.string().superRefine((written, context) => {
   try {

@@ -1,9 +1,8 @@
-import { isAbsolute } from 'node:path';
 import type { Config } from '../config/config.js';
 import { closeRowsOf } from '../features/inventory/forget-source.js';
 import { groupBy } from '../model/collections.js';
 import type { Scope } from '../model/run.js';
-import { defaultExportId, type SourceConfig, withHalves } from '../sources/source-config.js';
+import { type Source, withCompanions } from '../sources/source.js';
 import type { View } from '../store/schema.js';
 import { transferRows } from '../store/transfer-rows.js';
 import { putVersions } from '../store/versions.js';
@@ -11,44 +10,34 @@ import { committedView, discardProgress } from './runs.js';
 import { keyOfScope, listScopes } from './scopes.js';
 import { listSources, putSource, type SourceRecord } from './source-records.js';
 
-// 0.1.0 named an export by its path, and so made a new source of each folder that it was shown.
+/** The stored sources that each configured source replaces, by its id. */
+export function formerSources(config: Config, stored: SourceRecord[]): Map<string, SourceRecord[]> {
+  const configured = config.sources.flatMap(withCompanions);
+  const unclaimed = stored.filter((old) => !configured.some(({ id }) => id === old.id));
 
-const PATH_PREFIX = 'export:';
-
-/** By the id of each half of the config's default export, the stored sources that it replaces. */
-export function formerExports(config: Config, stored: SourceRecord[]): Map<string, SourceRecord[]> {
-  const configured = config.sources.flatMap(withHalves).map(({ id }) => id);
-
-  // Only 0.1.0 stored no hash. A later release names by its path only an export that a config lists.
-  const unclaimed = stored.filter(
-    ({ id, readsHash }) => isNamedByPath(id) && readsHash === undefined && !configured.includes(id),
-  );
-
-  const formerOf = ({ type, reads }: SourceConfig): SourceRecord[] =>
-    unclaimed.filter((old) => old.type === type && old.filters.instance === reads.filters.instance);
+  const formerOf = ({ type, reads, replaces }: Source): SourceRecord[] =>
+    unclaimed.filter(
+      (old) =>
+        old.type === type && old.filters.instance === reads.filters.instance && replaces?.(old),
+    );
 
   return new Map(
-    config.sources
-      .filter(
-        ({ id, type, reads }) =>
-          type === 'export' && id === defaultExportId(reads.filters.instance),
-      )
-      .flatMap(withHalves)
-      .map((half) => [half.id, formerOf(half)] as const)
+    configured
+      .map((source) => [source.id, formerOf(source)] as const)
       .filter(([, former]) => former.length > 0),
   );
 }
 
 /**
- * Makes all that the former sources held the past of the one that replaces them. The run then
- * removes what has gone, behind the fail-safe, just as if there had only ever been one source.
+ * Gives the rows of the former sources to the source that replaces them. The run then removes what
+ * has gone, subject to the fail-safe, just as if there had only ever been one source.
  */
-export async function takeOverFormerExports(
+export async function takeOverFormerSources(
   view: View,
   config: Config,
   ids: string[],
 ): Promise<void> {
-  for (const [id, former] of formerExports(config, await listSources(view))) {
+  for (const [id, former] of formerSources(config, await listSources(view))) {
     if (ids.includes(id)) await takeOver(view, id, former);
   }
 }
@@ -79,8 +68,4 @@ async function takeOver(view: View, id: string, former: SourceRecord[]): Promise
     await transferRows(view.db, source.id, id);
     await closeRowsOf(view, source.id);
   }
-}
-
-function isNamedByPath(id: string): boolean {
-  return id.startsWith(PATH_PREFIX) && isAbsolute(id.slice(PATH_PREFIX.length));
 }

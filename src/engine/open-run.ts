@@ -4,11 +4,10 @@ import { LakemapError } from '../model/errors.js';
 import { type Note, warning } from '../model/notes.js';
 import type { Expectation, HarvestOptions, Holder, Opening } from '../model/run.js';
 import { HOUR_MS, isoTime } from '../model/time.js';
-import { halvesToRead, hashReads } from '../sources/export/halves.js';
-import type { SourceConfig } from '../sources/source-config.js';
+import { hashReads, partsToRead, type Source } from '../sources/source.js';
 import type { Db } from '../store/schema.js';
 import { digest } from '../text/digest.js';
-import { formerExports, takeOverFormerExports } from './former-sources.js';
+import { formerSources, takeOverFormerSources } from './former-sources.js';
 import { passLease, readLease } from './lease.js';
 import { addNotes } from './notes.js';
 import {
@@ -85,7 +84,7 @@ export async function openRun(
         { ...request, holder: own },
         { hashes, readsHash },
       );
-      await takeOverFormerExports({ db: transaction, run }, job.config, [...hashes.keys()]);
+      await takeOverFormerSources({ db: transaction, run }, job.config, [...hashes.keys()]);
 
       return describeOpening(job, transaction, epoch + 1);
     });
@@ -137,17 +136,14 @@ function skipped(run: Run | undefined, holder: Holder): Opening {
   return { status: 'skipped', run: run?.id ?? null, reason: describeHolder(run, holder) };
 }
 
-/** By source id. An export is read as one source or two, by the files that it has or once had. */
-async function hashSources(
-  job: WorkerContext,
-  sources: SourceConfig[],
-): Promise<Map<string, string>> {
+/** The hash of each source and companion that is to be read, by its id. */
+async function hashSources(job: WorkerContext, sources: Source[]): Promise<Map<string, string>> {
   const stored = await listSources(await committedView(job.store.db));
-  const known = [...stored.map(({ id }) => id), ...formerExports(job.config, stored).keys()];
-  const halves = await Promise.all(sources.map((source) => halvesToRead(source, known)));
+  const known = [...stored.map(({ id }) => id), ...formerSources(job.config, stored).keys()];
+  const parts = await Promise.all(sources.map((source) => partsToRead(source, known)));
 
   return new Map(
-    await Promise.all(halves.flat().map(async (half) => [half.id, await hashReads(half)] as const)),
+    await Promise.all(parts.flat().map(async (part) => [part.id, await hashReads(part)] as const)),
   );
 }
 

@@ -1,5 +1,7 @@
 import { isKind, type LakemapError } from '../model/errors.js';
-import type { Probe, ReadKind, ReadRequest, Slice, SourceReader } from '../model/source.js';
+import type { Probe } from '../model/probe.js';
+import type { ReadKind, ReadRequest, Slice } from '../model/reads.js';
+import type { SourceReader } from '../model/source.js';
 import {
   type Checkpoint,
   listCheckpoints,
@@ -69,7 +71,7 @@ function nextRead<Kind extends ReadKind>(
 
 async function narrow(reader: SourceReader, request: ReadRequest): Promise<Slice[]> {
   try {
-    return (await reader.narrow?.(request)) ?? [];
+    return (await reader.splitter?.split(request)) ?? [];
   } catch (error) {
     if (isKind(error, 'too-large', 'denied', 'missing')) return [];
 

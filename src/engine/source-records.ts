@@ -1,38 +1,19 @@
 import type { SqlSettings } from '../model/definitions.js';
-import type { FilterSettings } from '../model/filters.js';
-import type { StorageLineage } from '../model/lineage.js';
-import type { FederationSettings } from '../model/links.js';
 import type { GrantVisibility } from '../model/principals.js';
 import type { SnapshotAge } from '../model/snapshots.js';
 import type { UrnRules } from '../model/urn-rules.js';
+import type { StoredSource } from '../sources/source.js';
 import type { View } from '../store/schema.js';
 import { closeVersions, putVersions, visibleAt } from '../store/versions.js';
 
 /** What later runs must know of a source, even if their config does not name it. */
-export interface SourceRecord {
-  id: string;
-  type: string;
-  /** Stands for the settings and files that it was last read with. */
-  readsHash?: string | undefined;
-  filters: FilterSettings;
-  includeLocations: boolean;
+export interface SourceRecord extends StoredSource {
   sql: SqlSettings;
   urns: UrnRules;
   /** The name of a workspace's metastore, where its URNs hold that. */
   metastore?: string | undefined;
-  /** A workspace's, by which a connection from another is known to lead to it. */
-  host?: string;
-  /** What the map calls a workspace's Hive metastore. A source that reads it holds that name. */
-  hive?: { catalog: string; host: string; isRead: boolean };
-  federation?: FederationSettings;
-  storageLineage?: StorageLineage;
   grantSight?: GrantVisibility;
-  omitsOwners?: boolean;
-  /** Why this source never has grants, or usage. */
-  unreported?: { grants?: string; usage?: string };
   snapshot?: SnapshotAge;
-  /** For a source of membership alone: the host whose groups it reads. */
-  groupsOf?: string;
   /** Where configs share this id: the catalogs that each account has shown, the latest first. */
   reaches?: { home: string; catalogs: string[] }[];
 }

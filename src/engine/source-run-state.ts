@@ -1,6 +1,7 @@
+import type { Feature } from '../model/features.js';
+import { type Access, isDetail, type Lack, type Probe } from '../model/probe.js';
 import type { Scope } from '../model/run.js';
-import { type Access, type Feature, isDetail, type Lack, type Probe } from '../model/source.js';
-import type { SourceConfig } from '../sources/source-config.js';
+import type { Source } from '../sources/source.js';
 import type { View } from '../store/schema.js';
 import { readProbe } from './probes.js';
 import { before, getRun, type Run } from './runs.js';
@@ -8,14 +9,14 @@ import { keyOfScope, listScopes, type ScopeOutcome } from './scopes.js';
 
 /** Where a run stands with one source: what its probe found, and how the last run fared. */
 export class SourceRunState {
-  readonly source: SourceConfig;
+  readonly source: Source;
   readonly probe: Probe;
   readonly run: Run;
   readonly earlierScopes: Scope[];
   readonly #scopes: Map<string, Scope>;
   readonly #withMissedSchemas: Set<string | null>;
 
-  constructor(source: SourceConfig, probe: Probe, run: Run, earlierScopes: Scope[]) {
+  constructor(source: Source, probe: Probe, run: Run, earlierScopes: Scope[]) {
     this.source = source;
     this.probe = probe;
     this.run = run;
@@ -29,7 +30,7 @@ export class SourceRunState {
   /** Undefined when the source could not even be probed. A shard needs only its own catalog's. */
   static async load(
     view: View,
-    source: SourceConfig,
+    source: Source,
     catalog?: string,
   ): Promise<SourceRunState | undefined> {
     const pinned = await readProbe(view, source.id);
@@ -98,7 +99,7 @@ export class SourceRunState {
 
   /** Whether each of a catalog's schemas is read, and can be refused, on its own. */
   readsByDatabase(catalog: string): boolean {
-    return this.source.type === 'glue' || this.isHive(catalog);
+    return this.source.readsByDatabase || this.isHive(catalog);
   }
 
   /** A Glue database has no scope unless it was missed. */

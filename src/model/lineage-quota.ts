@@ -12,6 +12,15 @@ export interface Allowance {
 
 export type Quota = Record<Meter, Allowance>;
 
+export interface LineageApiLimits {
+  /** The quota is the host's, so all the sources that read one host share it. */
+  host: string;
+  quota: Quota;
+  /** How many of a table's columns are asked about. */
+  columnLimit: number;
+  waitsForQuota: boolean;
+}
+
 /** When some calls were made, and how many. The oldest come first. */
 export type Spending = [time: number, calls: number][];
 

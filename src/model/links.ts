@@ -17,6 +17,9 @@ export interface Link {
   wantsBackfill: boolean;
 }
 
+/** The code of the warning that the connections of foreign catalogs could not be listed. */
+export const CONNECTIONS_UNREAD = 'connections_unread';
+
 /** A Unity catalog that mirrors another system. Only options that say where are kept. */
 export interface ForeignCatalog {
   connection: string;

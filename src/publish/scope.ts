@@ -4,7 +4,7 @@ import { listScopes } from '../engine/scopes.js';
 import { listSources } from '../engine/source-records.js';
 import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
-import { withHalves } from '../sources/source-config.js';
+import { withCompanions } from '../sources/source.js';
 import type { View } from '../store/schema.js';
 import { SourceView } from './source-view.js';
 
@@ -29,7 +29,7 @@ export async function scopeOf(
   config: Pick<Config, 'sources'>,
 ): Promise<PublicationScope> {
   const sources = new Map((await listSources(view)).map((source) => [source.id, source]));
-  const configured = config.sources.flatMap(withHalves);
+  const configured = config.sources.flatMap(withCompanions);
   const published = configured.filter(({ id }) => sources.has(id));
   const run = await getRun(view);
 

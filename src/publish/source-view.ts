@@ -15,8 +15,8 @@ import type { SqlPolicy } from '../model/definitions.js';
 import type { InventoryContent, InventoryKind, Table } from '../model/inventory.js';
 import { nodeKey } from '../model/lineage.js';
 import type { TableName } from '../model/names.js';
-import type { Cursor, Page } from '../model/source.js';
-import type { SourceConfig } from '../sources/source-config.js';
+import type { Cursor, Page } from '../model/reads.js';
+import type { Source } from '../sources/source.js';
 import { keptText } from '../sql/mask.js';
 import type { View } from '../store/schema.js';
 import { compareText } from '../text/phrases.js';
@@ -31,7 +31,7 @@ export interface PublishedRun {
   /** Every source of the map, whichever config harvests it. */
   sources: ReadonlyMap<string, SourceRecord>;
   /** Those of this config, which are being published. */
-  published: SourceConfig[];
+  published: Source[];
 }
 
 /** The `masking` of a source that keeps every literal. */
@@ -43,13 +43,13 @@ const TABLES_PER_PAGE = 200;
 
 /** One source's part of a committed run, as a sink reads it. */
 export class SourceView {
-  readonly source: SourceConfig;
+  readonly source: Source;
   readonly view: View;
   readonly run: Run;
   readonly sources: PublishedRun['sources'];
-  readonly published: SourceConfig[];
+  readonly published: Source[];
 
-  constructor(source: SourceConfig, { view, run, sources, published }: PublishedRun) {
+  constructor(source: Source, { view, run, sources, published }: PublishedRun) {
     this.source = source;
     this.view = view;
     this.run = run;

@@ -1,129 +1,75 @@
 import type { Secrets } from '../credentials/secrets.js';
-import { backtick, isHiveCatalog, type TableName, withoutInstance } from '../model/names.js';
-import type { Probe, ReadWatcher, SourceReader } from '../model/source.js';
-import { grantOnHive } from './databricks/hive/cures.js';
-import { TableMembership } from './databricks/membership/table-membership.js';
-import { DatabricksReader } from './databricks/system-table-reader.js';
-import { readSampleRows } from './databricks/warehouse/sample-rows.js';
-import { Workspaces } from './databricks/workspaces.js';
-import { SavedListings } from './export/glue/saved-listings.js';
+import { remembered } from '../model/collections.js';
+import type { ReadWatcher } from '../model/reads.js';
+import type { SourceReader } from '../model/source.js';
 import { StagingFolders } from './export/staging-folders.js';
-import { SavedLists } from './export/unity/saved-lists.js';
-import type { AwsSession } from './glue/aws/session.js';
-import { GlueReader } from './glue/reader.js';
-import type { ExportConfig, GlueConfig, SourceConfig, WarehouseConfig } from './source-config.js';
+import { definitionOf } from './registry.js';
+import type { OpenContext, SampleRequest, SampleRows, Source } from './source.js';
 
-/**
- * Opens a worker's sources. It outlives each connection, so that sign-ins are shared. The engines
- * are slow to load and most configs need only one, so each is imported when it is first used.
- */
+/** As much of a source as is needed for sample rows. It is plain data. */
+export type SampleSource = Pick<Source, 'id'> &
+  Partial<Pick<Source, 'type' | 'sampling' | 'secrets'>>;
+
+/** Opens a worker's sources. It outlives each connection, so that sign-ins are shared. */
 export class Sources {
   readonly home: string;
   readonly staging: StagingFolders;
   readonly #secrets: Secrets;
-  readonly #workspaces: Workspaces;
-  readonly #sessions = new Map<string, AwsSession>();
+  readonly #shared = new Map<string, unknown>();
 
   constructor(home: string, secrets: Secrets) {
     this.home = home;
     this.staging = new StagingFolders(home);
     this.#secrets = secrets;
-    this.#workspaces = new Workspaces(secrets);
   }
 
   /**
    * Runs `use` with a connection of its own, and closes it whatever happens. A run gives the epoch
-   * of its lease, so that an export is staged once for all of its steps.
+   * of its lease, so that files are staged once for all of its steps.
    */
-  async with<Result>(
-    source: SourceConfig,
+  with<Result>(
+    source: Source,
     watcher: ReadWatcher,
     use: (reader: SourceReader) => Promise<Result>,
     epoch?: number,
   ): Promise<Result> {
-    const useAndClose = async (reader: SourceReader): Promise<Result> => {
+    const openAndUse = async (stagingFolder?: string): Promise<Result> => {
+      const reader = await source.open(this.#context(watcher, stagingFolder));
+
       try {
         return await use(reader);
       } finally {
-        await reader.close();
+        await reader.close?.();
       }
     };
 
-    switch (source.type) {
-      case 'export':
-        return this.staging.use(epoch, async (folder) =>
-          useAndClose(await this.#openExport(source, folder, watcher)),
-        );
-      case 'unity-catalog':
-        return useAndClose(await this.#workspaces.open(source, watcher));
-      case 'glue':
-        return useAndClose(await this.#openGlue(source, watcher));
-    }
+    return source.files?.areStaged ? this.staging.use(epoch, openAndUse) : openAndUse();
   }
 
-  /** The only read of a table's own data. */
   async sample(
-    source: WarehouseConfig,
-    table: TableName,
+    source: SampleSource,
+    table: SampleRequest['table'],
     columns: string[],
     watcher: ReadWatcher,
-  ): Promise<(string | null)[][]> {
-    const connection = await this.#workspaces.connect(source, watcher);
-    const catalog = withoutInstance(table.catalog, source.reads.filters.instance);
+  ): Promise<SampleRows> {
+    const context = this.#context(watcher);
 
-    try {
-      return await readSampleRows(connection, { ...table, catalog }, columns);
-    } finally {
-      await connection.close();
-    }
+    return (
+      definitionOf({ type: source.type ?? '' })?.readSample?.(
+        source.sampling,
+        { table, columns },
+        context,
+      ) ?? []
+    );
   }
 
-  async #openExport(
-    source: ExportConfig,
-    staging: string,
-    watcher: ReadWatcher,
-  ): Promise<SourceReader> {
-    const { ExportTables } = await import('./export/unity/export-tables.js');
-
-    const tables = new ExportTables(source, staging, watcher);
-    const membership = new TableMembership(tables, { pageSize: source.pageSize, isNamed: false });
-
-    return new DatabricksReader(tables, new SavedLists(source.path), membership, source);
+  #context(watcher: ReadWatcher, stagingFolder = ''): OpenContext {
+    return {
+      secrets: this.#secrets,
+      watcher,
+      stagingFolder,
+      shared: <Value>(key: string, create: () => Value) =>
+        remembered(this.#shared, key, create) as Value,
+    };
   }
-
-  async #openGlue(source: GlueConfig, watcher: ReadWatcher): Promise<SourceReader> {
-    if ('folder' in source.from) {
-      return new GlueReader(source, new SavedListings(source.from.folder, source.reads, watcher));
-    }
-
-    const { AwsSession } = await import('./glue/aws/session.js');
-    const { AwsClients } = await import('./glue/aws/clients.js');
-    const { AwsReader } = await import('./glue/aws/aws-reader.js');
-
-    const session = this.#sessions.get(source.id) ?? new AwsSession(source.from.aws, this.#secrets);
-    this.#sessions.set(source.id, session);
-
-    return new AwsReader(source, new AwsClients(session, this.#secrets, watcher));
-  }
-}
-
-/** What to do about a catalog that a source no longer shows, or shows only part of. */
-export function cureForHiddenCatalog(source: SourceConfig, probe: Probe, catalog: string): string {
-  const exportAgain = 'export it again, as someone who can see all of it';
-
-  if (source.type === 'glue') {
-    return 'aws' in source.from
-      ? 'ask for glue:GetTables in IAM and DESCRIBE in Lake Formation'
-      : exportAgain;
-  }
-
-  if (source.type === 'export') return exportAgain;
-  if (isHiveCatalog(catalog)) {
-    return `check that legacy access is on, and ask for ${grantOnHive(probe.principal)}`;
-  }
-  if (source.snapshotSchema) return 'refresh the snapshot as someone who can see all of it';
-
-  const name = backtick(withoutInstance(catalog, source.reads.filters.instance));
-
-  return `ask for GRANT BROWSE ON CATALOG ${name} TO ${backtick(probe.principal ?? '<principal>')}`;
 }

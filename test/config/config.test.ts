@@ -3,7 +3,10 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hashConfig } from '../../src/config/config.js';
-import { exportKeys, glueKeys, harvestKeys, unityCatalogKeys } from '../../src/config/schema.js';
+import { harvestKeys } from '../../src/config/schema.js';
+import { unityCatalogKeys } from '../../src/sources/databricks/config/keys.js';
+import { exportKeys } from '../../src/sources/export/config.js';
+import { glueKeys } from '../../src/sources/glue/config/keys.js';
 import { Project } from '../support/project.js';
 
 const WORKSPACE = 'workspace_url: "https://127.0.0.1:1", warehouse_id: w, token: marker-secret';

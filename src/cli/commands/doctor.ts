@@ -2,8 +2,8 @@ import { type Config, selectSources } from '../../config/config.js';
 import { type Check, diagnose } from '../../features/doctor/doctor-report.js';
 import { diagnoseSink } from '../../features/doctor/sink-checks.js';
 import { groupBy } from '../../model/collections.js';
-import type { ReadWatcher } from '../../model/source.js';
-import { halvesToRead } from '../../sources/export/halves.js';
+import type { ReadWatcher } from '../../model/reads.js';
+import { partsToRead } from '../../sources/source.js';
 import { Sources } from '../../sources/sources.js';
 import { sortedUnique } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
@@ -61,7 +61,7 @@ function diagnoseSources(
 
     try {
       for (const selected of selectSources(config, ids)) {
-        for (const source of await halvesToRead(selected, []))
+        for (const source of await partsToRead(selected, []))
           reports.push(await sources.with(source, watcher, (reader) => diagnose(source, reader)));
       }
     } catch (error) {

@@ -4,7 +4,7 @@ import { readLease } from '../../engine/lease.js';
 import { describeHolder, expectationOf } from '../../engine/open-run.js';
 import { uncommittedRun } from '../../engine/runs.js';
 import type { Holder } from '../../model/run.js';
-import { withHalves } from '../../sources/source-config.js';
+import { withCompanions } from '../../sources/source.js';
 import { watchHolders } from '../../temporal/holders.js';
 import { configFor, type SourceOptions } from '../configs.js';
 import { detach } from '../detach.js';
@@ -74,7 +74,7 @@ async function liveTwin(
     (plan.onlyMissed
       ? input.resume
       : selectSources(job.config, input.sources).every((source) =>
-          withHalves(source).some(({ id }) => plan.sources.includes(id)),
+          withCompanions(source).some(({ id }) => plan.sources.includes(id)),
         ));
   if (!isSameWork) return undefined;
 

@@ -2,12 +2,12 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { DEFAULT_CONFIG_FILE } from '../../config/config.js';
 import { ConfigFile } from '../../config/config-file.js';
-import { secretOf } from '../../config/config-secrets.js';
-import { unityCatalogKeys } from '../../config/schema.js';
 import { codeOf, isKind, LakemapError, messageOf } from '../../model/errors.js';
+import { unityCatalogKeys } from '../../sources/databricks/config/keys.js';
 import {
   NO_WAREHOUSE,
   resolveWorkspace,
+  secretOf,
   type Workspace,
 } from '../../sources/databricks/config/workspace.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';

@@ -1,8 +1,9 @@
 import type { SourceRecord } from '../../engine/source-records.js';
+import { type Feature, featureLabel, GRANT_FEATURES } from '../../model/features.js';
 import { isHiveCatalog } from '../../model/names.js';
 import type { GrantVisibility } from '../../model/principals.js';
 import type { Scope } from '../../model/run.js';
-import { FEATURE_LABELS, type Feature, GRANT_FEATURES } from '../../model/source.js';
+import { definitionOf } from '../../sources/registry.js';
 import { formatCount } from '../../text/phrases.js';
 
 const MOST_GROUPS_NAMED = 5;
@@ -35,9 +36,9 @@ export function offersGrants({ id }: SourceRecord, scopes: Scope[]): boolean {
 
 /** Why what a source says of access in one catalog may be incomplete. `scopes` cover that catalog. */
 export function gapsOf(source: SourceRecord, catalog: string, scopes: Scope[]): string[] {
-  if (source.type === 'glue') {
-    return ['Grants on Glue tables are not read. Look them up in IAM and Lake Formation.'];
-  }
+  const never = definitionOf(source)?.neverHas?.grants;
+  if (never) return [never];
+
   if (source.hive && isHiveCatalog(catalog)) {
     return ['Grants on Hive tables are not read. Look them up with SHOW GRANTS.'];
   }
@@ -48,7 +49,7 @@ export function gapsOf(source: SourceRecord, catalog: string, scopes: Scope[]): 
     GRANT_FEATURES.filter((feature) =>
       own.some((scope) => scope.feature === feature && scope.state === state),
     )
-      .map((feature) => FEATURE_LABELS[feature])
+      .map((feature) => featureLabel(feature))
       .join(', ');
 
   if (labelsOf('off')) return ['Grants are not read. Set include_grants: true on the source.'];
@@ -92,5 +93,5 @@ export function unknownMembers(groups: string[]): string {
 function describeMissed({ feature, reason, lastGoodRead }: Scope): string {
   const age = lastGoodRead === null ? '' : ", so an earlier run's data stands in";
 
-  return `Could not read ${FEATURE_LABELS[feature]}${age}. ${reason ?? ''}`.trim();
+  return `Could not read ${featureLabel(feature)}${age}. ${reason ?? ''}`.trim();
 }

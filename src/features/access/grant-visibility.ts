@@ -2,18 +2,16 @@ import { listNotes } from '../../engine/notes.js';
 import { listScopes } from '../../engine/scopes.js';
 import { listSources } from '../../engine/source-records.js';
 import { remembered } from '../../model/collections.js';
+import { GRANT_KINDS } from '../../model/inventory.js';
 import { keyOf, type ObjectName } from '../../model/names.js';
 import { GRANTS_DENIED, type GrantVisibility } from '../../model/principals.js';
-import type { Probe } from '../../model/source.js';
-import { UNKNOWN_PRINCIPAL } from '../../sources/databricks/admin-sql.js';
-import type { UnityConfig } from '../../sources/source-config.js';
+import { type Probe, UNKNOWN_PRINCIPAL } from '../../model/probe.js';
+import type { Source } from '../../sources/source.js';
 import type { View } from '../../store/schema.js';
 import { listRecords, readOwnRecords, type StoredRecord } from '../inventory/store/records.js';
 import type { PrincipalDirectory } from './directory.js';
 import { canBeReader, GranteeTally } from './grantees.js';
 import { readDirectory } from './stored-directory.js';
-
-const GRANT_KINDS = ['catalog_grants', 'schema_grants', 'table_grants'] as const;
 
 type Granted = StoredRecord<(typeof GRANT_KINDS)[number]>;
 
@@ -27,11 +25,12 @@ const OWNED_LEVELS = [
 /** Whether a source shows everyone's grants. Its grants and membership must have been settled. */
 export async function grantVisibility(
   view: View,
-  source: UnityConfig,
+  source: Source,
   { principal }: Probe,
-): Promise<GrantVisibility> {
-  const declared = source.reads.seesAllGrants;
-  if (declared !== undefined) return declared ? 'whole' : 'declared_partial';
+): Promise<GrantVisibility | undefined> {
+  const { grants } = source;
+  if (grants === undefined) return undefined;
+  if (grants.seesAll !== undefined) return grants.seesAll ? 'whole' : 'declared_partial';
 
   const notes = await listNotes(view);
   if (notes.some((note) => note.source === source.id && note.code === GRANTS_DENIED))
@@ -39,7 +38,7 @@ export async function grantVisibility(
 
   const directory = await readDirectory(view, await sourcesOfGroups(view, source));
 
-  if (source.type === 'export' || source.snapshotSchema !== undefined) {
+  if (grants.isCopy) {
     return (await exceedsOneReader(view, source.id, directory)) ? 'whole' : 'one_reader';
   }
   if (principal === null || principal === UNKNOWN_PRINCIPAL) return 'unproven';
@@ -52,10 +51,10 @@ export async function grantVisibility(
 }
 
 /** Another workspace's groups may be another account's, and prove nothing of this reader. */
-async function sourcesOfGroups(view: View, source: UnityConfig): Promise<string[]> {
-  if (source.type === 'export') return [source.id];
+async function sourcesOfGroups(view: View, source: Source): Promise<string[]> {
+  if (source.origin === undefined) return [source.id];
 
-  const { hostname } = new URL(source.workspace.origin);
+  const { hostname } = new URL(source.origin);
   const companions = (await listSources(view)).filter(({ groupsOf }) => groupsOf === hostname);
 
   return [source.id, ...companions.map(({ id }) => id)];

@@ -1,22 +1,15 @@
 import { collect } from '../../model/collections.js';
 import { LakemapError } from '../../model/errors.js';
+import { FEATURES, type Feature, featureLabel } from '../../model/features.js';
 import { createFilter } from '../../model/filters.js';
 import { withInstance } from '../../model/names.js';
 import { describeNote } from '../../model/notes.js';
+import { type Access, isDetail, type Probe } from '../../model/probe.js';
 import { describeAge, isStale } from '../../model/snapshots.js';
-import {
-  type Access,
-  FEATURE_LABELS,
-  FEATURES,
-  type Feature,
-  isDetail,
-  type Probe,
-  type SourceReader,
-} from '../../model/source.js';
+import type { SourceReader } from '../../model/source.js';
 import { dayOf } from '../../model/time.js';
 import { ConnectionError, type ConnectionFailure } from '../../network/connection-error.js';
-import type { SourceConfig } from '../../sources/source-config.js';
-import { cureForHiddenCatalog } from '../../sources/sources.js';
+import type { Source } from '../../sources/source.js';
 import { counted } from '../../text/phrases.js';
 
 /** The public JSON of one thing that `doctor` looked at. */
@@ -38,7 +31,7 @@ export interface Check {
 type Verdict = Omit<Check, 'source'>;
 
 /** Probes a source just as a harvest does, and then looks for what raises no error. */
-export async function diagnose(source: SourceConfig, reader: SourceReader): Promise<Check[]> {
+export async function diagnose(source: Source, reader: SourceReader): Promise<Check[]> {
   const verdicts: Verdict[] = [];
 
   let probe: Probe | undefined;
@@ -47,14 +40,14 @@ export async function diagnose(source: SourceConfig, reader: SourceReader): Prom
     probe = await reader.probe();
 
     // AWS is checked action by action, which says all that its features would.
-    if (reader.policies === undefined) verdicts.push(...judgeFeatures(probe));
+    if (reader.doctor?.policies === undefined) verdicts.push(...judgeFeatures(probe));
     verdicts.push(...judgeSnapshot(probe));
 
-    if (source.type !== 'glue' && probe.access.tables?.state === 'readable') {
+    if (!source.readsByDatabase && probe.access.tables?.state === 'readable') {
       verdicts.push(...(await judgeCatalogs(source, reader, probe)));
     }
 
-    const findings = await reader.examine(probe);
+    const findings = (await reader.doctor?.examine(probe)) ?? [];
     const unexplained = probe.notes.filter(
       ({ code }) => !findings.some(({ subject }) => subject === code),
     );
@@ -70,7 +63,7 @@ export async function diagnose(source: SourceConfig, reader: SourceReader): Prom
     verdicts.push(judgeFailure(error));
   }
 
-  for (const { subject, purpose, document } of reader.policies?.(probe) ?? []) {
+  for (const { subject, purpose, document } of reader.doctor?.policies?.(probe) ?? []) {
     verdicts.push({
       check: subject,
       status: 'info',
@@ -117,7 +110,7 @@ function costOfLosing(feature: Feature, probe: Probe): Check['status'] {
 
 function judgeFeature(feature: Feature, found: Access, probe: Probe): Verdict {
   const { window } = probe;
-  const subject = { check: feature, feature: FEATURE_LABELS[feature] };
+  const subject = { check: feature, feature: featureLabel(feature) };
 
   if (found.state === 'off') return { ...subject, status: 'off', message: null, cure: null };
 
@@ -165,7 +158,7 @@ function toRemark(note: Probe['notes'][number]): Verdict {
 
 /** A reader with no grant on a catalog gets no error, only fewer rows. */
 async function judgeCatalogs(
-  source: SourceConfig,
+  source: Source,
   reader: SourceReader,
   probe: Probe,
 ): Promise<Verdict[]> {
@@ -186,7 +179,7 @@ async function judgeCatalogs(
 
   const subject = { check: 'visible_catalogs', feature: 'the catalogs to read' };
   const cure = (catalog: string): string =>
-    `Check the config, or ${cureForHiddenCatalog(source, probe, catalog)}.`;
+    `Check the config, or ${source.advice.onHiddenCatalog(catalog, probe)}.`;
 
   if (hidden.length > 0) {
     return hidden.map((catalog) => ({

@@ -5,7 +5,7 @@ import { nameOfEnd } from '../../model/lineage.js';
 import type { Link } from '../../model/links.js';
 import { fullName, keyOf } from '../../model/names.js';
 import { countedWarning, type Note } from '../../model/notes.js';
-import type { Page } from '../../model/source.js';
+import type { Page } from '../../model/reads.js';
 import type { View } from '../../store/schema.js';
 import { closeUnseen } from '../../store/versions.js';
 import { columnsUnknown } from '../inventory/admission.js';

@@ -2,11 +2,11 @@ import pMap from 'p-map';
 import { maskCredentials } from '../../credentials/mask-credentials.js';
 import type { Step } from '../../engine/step.js';
 import { isKind } from '../../model/errors.js';
-import type { Column } from '../../model/inventory.js';
+import type { Column, Table } from '../../model/inventory.js';
 import type { Link } from '../../model/links.js';
 import { type Note, warning } from '../../model/notes.js';
-import { stampOfTarget, urnRulesOf } from '../../publish/datahub/config/urn-rules.js';
-import type { DataHubSchemas } from '../../publish/datahub/schemas.js';
+import type { ColumnCatalog } from '../../publish/column-catalog.js';
+import type { Source } from '../../sources/source.js';
 
 /** Null where DataHub has none, or the config no DataHub. With `unanswered`, what was known stands. */
 export type Catalogued = Column[] | null | 'unanswered';
@@ -16,14 +16,14 @@ interface Answers {
   notes: Note[];
 }
 
-type Question = (schemas: DataHubSchemas) => Promise<Column[] | null>;
+type Question = (catalog: ColumnCatalog) => Promise<Column[] | null>;
 
 const READS_AT_ONCE = 8;
 
 /** Asks the config's DataHub for the columns of what links point at. If it is down, it is asked once. */
 export class CataloguedColumns {
   readonly #step: Step;
-  #schemas: Promise<DataHubSchemas> | undefined;
+  #catalog: Promise<ColumnCatalog> | undefined;
   #isUnreachable = false;
   #hasWarned = false;
 
@@ -38,17 +38,13 @@ export class CataloguedColumns {
         // A source that only another config names has its DataHub there.
         const source = this.#step.findSource(link.reporter);
 
-        return (
-          source &&
-          ((schemas) =>
-            schemas.columnsOf(link.target, urnRulesOf(source), stampOfTarget(link, source)))
-        );
+        return source && ((catalog) => catalog.ofLinkTarget(link, source));
       }),
     );
   }
 
-  askByUrn(urns: string[]): Promise<Answers> {
-    return this.#askAll(urns.map((urn) => (schemas) => schemas.columnsAt(urn)));
+  askAboutFiles(tables: Table[], source: Source): Promise<Answers> {
+    return this.#askAll(tables.map((table) => (catalog) => catalog.ofFiles(table, source)));
   }
 
   async #askAll(questions: (Question | undefined)[]): Promise<Answers> {
@@ -61,18 +57,15 @@ export class CataloguedColumns {
   }
 
   async #askOne(question: Question | undefined, notes: Note[]): Promise<Catalogued> {
-    const { datahub, network, secrets } = this.#step.job.config;
+    const { columnCatalog, network, secrets } = this.#step.job.config;
 
     if (question === undefined || this.#isUnreachable) return 'unanswered';
-    if (datahub === undefined) return null;
+    if (columnCatalog === undefined) return null;
 
-    this.#schemas ??= import('../../publish/datahub/schemas.js').then(
-      ({ DataHubSchemas }) =>
-        new DataHubSchemas(datahub, { network, secrets, watcher: this.#step.watcher }),
-    );
+    this.#catalog ??= columnCatalog.open({ network, secrets, watcher: this.#step.watcher });
 
     try {
-      return await question(await this.#schemas);
+      return await question(await this.#catalog);
     } catch (error) {
       if (!isKind(error, 'busy', 'denied', 'invalid', 'missing', 'transient')) throw error;
 

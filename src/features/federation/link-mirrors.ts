@@ -5,7 +5,7 @@ import type { InventoryRecord } from '../../model/inventory.js';
 import type { FederationSettings, Link } from '../../model/links.js';
 import { keyOf, parseGlueCatalog, type TableName } from '../../model/names.js';
 import { type Note, warning } from '../../model/notes.js';
-import type { Cursor, Page } from '../../model/source.js';
+import type { Cursor, Page } from '../../model/reads.js';
 import type { View } from '../../store/schema.js';
 import { closeUnseen } from '../../store/versions.js';
 import {

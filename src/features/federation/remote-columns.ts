@@ -6,7 +6,6 @@ import type { TableContent } from '../../model/inventory.js';
 import type { Link } from '../../model/links.js';
 import { keyOf, type TableName } from '../../model/names.js';
 import { type Note, warning } from '../../model/notes.js';
-import { denialOfLink } from '../../sources/glue/aws/errors.js';
 import type { StoredRecord } from '../inventory/store/records.js';
 import type { CataloguedColumns } from './catalogued-columns.js';
 
@@ -90,7 +89,7 @@ export class RemoteColumns {
           const subject = `the tables of ${catalog} that resource links point at`;
 
           await this.#attempt(catalog, subject, async () => {
-            answers.set(key, (await reader.readTarget?.(target.table)) ?? null);
+            answers.set(key, (await reader.linkTargets?.read(target.table)) ?? null);
           });
         },
         { concurrency: GLUE_CALLS_AT_ONCE },
@@ -108,8 +107,7 @@ export class RemoteColumns {
 
     // A source that only another config names has its URL there.
     const source = this.#step.findSource(reporter);
-    const url =
-      source?.type === 'glue' ? undefined : source?.remoteUrls.get(connection.toLowerCase());
+    const url = source?.remoteUrls?.get(connection.toLowerCase());
     if (source !== undefined && url === undefined) return;
 
     for (const { key } of links) answers.set(key, 'unanswered');
@@ -137,10 +135,7 @@ export class RemoteColumns {
       // A denial may be of one table alone, and costs no time.
       if (error.kind !== 'denied') this.#unreachable.add(place);
 
-      const cause =
-        error.kind === 'denied'
-          ? denialOfLink(error)
-          : this.#step.job.config.secrets.redact(error.message);
+      const cause = this.#step.job.config.secrets.redact(error.message);
 
       this.#notes.push(
         warning(

@@ -2,9 +2,7 @@ import { completePass, type Pass } from '../../engine/checkpoint-loop.js';
 import type { Step } from '../../engine/step.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
-import { urnRulesOf } from '../../publish/datahub/config/urn-rules.js';
-import { storageUrn } from '../../publish/datahub/glue/storage-urn.js';
-import { type GlueConfig, withHalves } from '../../sources/source-config.js';
+import { type Source, withCompanions } from '../../sources/source.js';
 import { closeUnseen } from '../../store/versions.js';
 import { inventoryOf, listRecords, putRecords } from '../inventory/store/records.js';
 import type { CataloguedColumns } from './catalogued-columns.js';
@@ -16,8 +14,8 @@ const TABLES_PER_PAGE = 100;
  * fields that exist: files seldom hold partition keys, and keep the capitals that Glue drops.
  */
 export async function readStorageColumns(step: Step, catalogued: CataloguedColumns): Promise<void> {
-  for (const source of step.job.config.sources.flatMap(withHalves)) {
-    if (source.type !== 'glue' || !source.reads.storageLineage?.includeColumns) continue;
+  for (const source of step.job.config.sources.flatMap(withCompanions)) {
+    if (!source.reads.storageLineage?.includeColumns) continue;
 
     await completePass(
       step,
@@ -29,26 +27,23 @@ export async function readStorageColumns(step: Step, catalogued: CataloguedColum
 
 function storagePass(
   step: Step,
-  source: GlueConfig,
+  source: Source,
   catalogued: CataloguedColumns,
 ): Pass<InventoryRecord> {
-  const rules = urnRulesOf(source);
   const search = { kind: 'tables', source: source.id, pageSize: TABLES_PER_PAGE } as const;
 
   return {
     isHousekeeping: true,
 
     async *read(after) {
-      if (step.job.config.datahub === undefined) return;
+      if (step.job.config.columnCatalog === undefined) return;
 
       for await (const { items, cursor } of listRecords(step.view, search, after)) {
-        const stored = items.flatMap(({ name, content }) => {
-          const urn = storageUrn({ ...content, name: name as TableName }, rules);
+        const stored = items
+          .filter(({ content }) => content.storagePath !== null)
+          .map(({ name, content }) => ({ ...content, name: name as TableName }));
 
-          return urn === undefined ? [] : { name, urn };
-        });
-
-        const { answers, notes } = await catalogued.askByUrn(stored.map(({ urn }) => urn));
+        const { answers, notes } = await catalogued.askAboutFiles(stored, source);
 
         const records = stored.flatMap(({ name }, index): InventoryRecord[] => {
           const answer = answers[index];

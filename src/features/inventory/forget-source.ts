@@ -2,7 +2,7 @@ import { listScopes } from '../../engine/scopes.js';
 import { closeSource } from '../../engine/source-records.js';
 import type { Step } from '../../engine/step.js';
 import { LakemapError } from '../../model/errors.js';
-import { glueHalfOf } from '../../sources/source-config.js';
+import { withCompanionIds } from '../../sources/registry.js';
 import type { View } from '../../store/schema.js';
 import { closeAll } from '../../store/versions.js';
 import { sortedUnique } from '../../text/phrases.js';
@@ -10,7 +10,7 @@ import { didYouMean } from '../../text/suggest.js';
 
 export async function refuseUnknownSource(view: View, source: string): Promise<void> {
   const known = sortedUnique((await listScopes(view)).map((scope) => scope.source));
-  if (known.includes(source) || known.includes(glueHalfOf(source))) return;
+  if (withCompanionIds(source).some((id) => known.includes(id))) return;
 
   const others =
     known.length === 0
@@ -23,7 +23,7 @@ export async function refuseUnknownSource(view: View, source: string): Promise<v
 /** Closes all that a source reported. What was derived from it goes in the steps that follow. */
 export function forgetSource(step: Step, source: string): Promise<void> {
   return step.write(async (transaction) => {
-    for (const half of [source, glueHalfOf(source)]) await closeRowsOf(transaction, half);
+    for (const id of withCompanionIds(source)) await closeRowsOf(transaction, id);
   });
 }
 

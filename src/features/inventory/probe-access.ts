@@ -1,24 +1,26 @@
 import { type PinnedProbe, pinProbe, readProbe } from '../../engine/probes.js';
+import { before } from '../../engine/runs.js';
+import { listSources } from '../../engine/source-records.js';
 import type { Step } from '../../engine/step.js';
 import { isKind } from '../../model/errors.js';
 import type { SourceReader } from '../../model/source.js';
-import { withHiveNamed } from '../../sources/databricks/hive/naming.js';
-import { hashReads } from '../../sources/export/halves.js';
-import type { SourceConfig } from '../../sources/source-config.js';
+import { hashReads, type Source } from '../../sources/source.js';
 
 /** Asks a source, once a run, what can be read. Says whether anything can. */
-export async function probeAccess(step: Step, source: SourceConfig): Promise<boolean> {
+export async function probeAccess(step: Step, source: Source): Promise<boolean> {
   const pinned = (await readProbe(step.view, source.id)) ?? (await probeAndPin(step, source));
 
   return 'probe' in pinned;
 }
 
-async function probeAndPin(step: Step, source: SourceConfig): Promise<PinnedProbe> {
+async function probeAndPin(step: Step, source: Source): Promise<PinnedProbe> {
   const readsHash = await hashReads(source);
   const tried = await step.reading(source, tryProbing);
+  const others = { sources: step.job.config.sources, stored: await listSources(before(step.view)) };
+
   const found =
     'probe' in tried
-      ? { probe: { ...(await withHiveNamed(step, source, tried.probe)), readsHash } }
+      ? { probe: { ...(source.completeProbe?.(tried.probe, others) ?? tried.probe), readsHash } }
       : tried;
 
   return step.write(async (transaction) => {

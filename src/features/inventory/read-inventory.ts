@@ -3,11 +3,13 @@ import { listCheckpoints, pendingShards } from '../../engine/checkpoints.js';
 import { problemWith, workThroughShard } from '../../engine/shard-reads.js';
 import { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
+import type { Feature } from '../../model/features.js';
 import { createFilter } from '../../model/filters.js';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
-import type { Feature, InventoryRequest, SourceReader } from '../../model/source.js';
-import type { SourceConfig } from '../../sources/source-config.js';
+import type { InventoryRequest } from '../../model/reads.js';
+import type { SourceReader } from '../../model/source.js';
+import type { Source } from '../../sources/source.js';
 import type { View } from '../../store/schema.js';
 import { admit } from './admission.js';
 import { earlierRecords } from './earlier-records.js';
@@ -30,7 +32,7 @@ export async function listingProblem(
 }
 
 /** Lists what a source holds and cuts that into shards. Gives those that are still to be read. */
-export async function planInventory(step: Step, source: SourceConfig): Promise<string[]> {
+export async function planInventory(step: Step, source: Source): Promise<string[]> {
   const runState = await SourceRunState.load(step.view, source);
   if (runState === undefined) return [];
 
@@ -43,11 +45,7 @@ export async function planInventory(step: Step, source: SourceConfig): Promise<s
   return pendingShards(step.view, 'readInventory', source.id);
 }
 
-export async function readInventory(
-  step: Step,
-  source: SourceConfig,
-  shard: string,
-): Promise<void> {
+export async function readInventory(step: Step, source: Source, shard: string): Promise<void> {
   const runState = await SourceRunState.load(step.view, source, shard);
 
   if (runState) await readShard(step, runState, shard);

@@ -1,15 +1,12 @@
 import { chunk } from 'es-toolkit/array';
 import type { PlannedTask, Shard } from '../../engine/checkpoints.js';
 import type { SourceRunState } from '../../engine/source-run-state.js';
+import { DATABASE_FEATURES, type DatabaseFeature, SOURCE_LISTS } from '../../model/features.js';
 import { WORKSPACE_KINDS } from '../../model/inventory.js';
-import { GLUE_FEATURES, type GlueFeature } from '../../model/source.js';
 import type { View } from '../../store/schema.js';
 import { readCatalogListing, readListedDatabases } from './store/listings.js';
 
 const DATABASES_PER_SHARD = 20;
-
-/** Read once for a whole source, beside its catalogs. Each can be lost alone. */
-export const SOURCE_LISTS = ['foreign_catalogs', 'group_membership'] as const;
 
 /** A shard is a Unity catalog, or a piece of a Glue one. The source's lists have the one with no name. */
 export function inventoryShard(source: string, shard = ''): Shard {
@@ -43,10 +40,10 @@ export async function shardTasks(view: View, runState: SourceRunState): Promise<
 }
 
 /** What is read for each Glue database, or Hive schema. */
-export function databaseFeatures(runState: SourceRunState): GlueFeature[] {
-  if (runState.source.type !== 'glue') return ['tables'];
+export function databaseFeatures(runState: SourceRunState): DatabaseFeature[] {
+  if (!runState.source.readsByDatabase) return ['tables'];
 
-  return GLUE_FEATURES.filter(
+  return DATABASE_FEATURES.filter(
     (feature) => feature !== 'jobs' && runState.outcomeOf(feature).state === 'read',
   );
 }

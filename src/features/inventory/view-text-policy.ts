@@ -7,7 +7,7 @@ import {
   type ViewContent,
 } from '../../model/inventory.js';
 import { keyOf } from '../../model/names.js';
-import type { SourceConfig } from '../../sources/source-config.js';
+import type { Source } from '../../sources/source.js';
 import { keptText, maskForParsing } from '../../sql/mask.js';
 import type { View } from '../../store/schema.js';
 import { readOwnRecords } from './store/records.js';
@@ -20,7 +20,7 @@ export function unstoredViewTexts(source: string): Spool<string> {
 /** Leaves in a page's records only as much SQL as their source may store. */
 export async function withSqlKept(
   transaction: View,
-  source: SourceConfig,
+  source: Source,
   records: InventoryRecord[],
 ): Promise<InventoryRecord[]> {
   const policy = source.reads.sql.definitions;

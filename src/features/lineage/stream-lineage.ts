@@ -12,19 +12,16 @@ import { putScopes, type ScopeOutcome } from '../../engine/scopes.js';
 import { problemWith, workThroughShard } from '../../engine/shard-reads.js';
 import { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
+import { type Feature, LINEAGE_FEATURES } from '../../model/features.js';
 import { isSelective } from '../../model/filters.js';
 import { type ObservationKind, RECORDED_ORIGINS } from '../../model/lineage.js';
 import { describeNote, warning } from '../../model/notes.js';
-import {
-  type DayRange,
-  type Feature,
-  isOverRest,
-  LINEAGE_FEATURES,
-  type SourceReader,
-} from '../../model/source.js';
+import { isOverRest } from '../../model/probe.js';
+import type { DayRange } from '../../model/reads.js';
+import type { SourceReader } from '../../model/source.js';
 import { addDays, dayOf, startOfDay } from '../../model/time.js';
 import type { EventLog } from '../../model/watermarks.js';
-import type { SourceConfig } from '../../sources/source-config.js';
+import type { Source } from '../../sources/source.js';
 import { closeUnseen, undo } from '../../store/versions.js';
 import { inventoryPass } from '../inventory/read-inventory.js';
 import { sourceProblem } from '../inventory/reconcile/reconcile.js';
@@ -43,8 +40,8 @@ import { closeUnseenReports, type Reporter } from './store/observations.js';
 type LineageReadKind = ObservationKind | 'lineage_api' | 'excluded_locations';
 
 /** Stores a source's lineage as it reports it. `resolveLineage` makes edges of that afterwards. */
-export async function streamLineage(step: Step, source: SourceConfig): Promise<void> {
-  if (source.type === 'glue') return;
+export async function streamLineage(step: Step, source: Source): Promise<void> {
+  if (!source.hasLineage) return;
 
   const runState = await SourceRunState.load(step.view, source);
   if (runState === undefined || (await sourceProblem(step.view, source.id))) return;
@@ -179,11 +176,11 @@ async function readOne(
       checkpoint,
       observationPass(reader, reporterFor(source), { kind, slice, probe }, policy),
     );
-  } else if (source.type === 'unity-catalog' && reader.lineageApi) {
+  } else if (reader.lineage?.api) {
     const inquiry = {
       step,
       source,
-      api: reader.lineageApi(probe),
+      api: reader.lineage.api(probe),
       includeColumns: isOverRest(probe, 'column_lineage'),
       start: startOfDay(probe.window.firstDay),
       undated: probe.window.end,
@@ -193,7 +190,7 @@ async function readOne(
   }
 }
 
-async function missedOverRest({ view }: Step, { id }: SourceConfig): Promise<string | undefined> {
+async function missedOverRest({ view }: Step, { id }: Source): Promise<string | undefined> {
   const missed = (await listNotes(view)).find(
     ({ source, code }) => source === id && (code === LINEAGE_DENIED || code === LINEAGE_FAILED),
   );
@@ -288,6 +285,6 @@ function horizonFor({ state }: ScopeOutcome, { probe }: SourceRunState): number 
     : Number.NEGATIVE_INFINITY;
 }
 
-function reporterFor(source: SourceConfig): Reporter {
+function reporterFor(source: Source): Reporter {
   return { source: source.id, origin: 'system_table' };
 }

@@ -8,7 +8,7 @@ import { fullName, type TableName } from '../../model/names.js';
 import { type Note, warning } from '../../model/notes.js';
 import type { SourceReader } from '../../model/source.js';
 import { dayOf, startOfDay } from '../../model/time.js';
-import type { SourceConfig } from '../../sources/source-config.js';
+import type { Source } from '../../sources/source.js';
 import { closeUnseen } from '../../store/versions.js';
 import { sourceProblem } from '../inventory/reconcile/reconcile.js';
 import { inventoryOf, listRecords, putRecords } from '../inventory/store/records.js';
@@ -29,8 +29,8 @@ interface Extracted {
 }
 
 /** Reads the YAML of each of a source's metric views. `resolveLineage` draws their edges afterwards. */
-export async function extractMetricViews(step: Step, source: SourceConfig): Promise<void> {
-  if (source.type === 'glue') return;
+export async function extractMetricViews(step: Step, source: Source): Promise<void> {
+  if (!source.hasMetricViews) return;
 
   const runState = await SourceRunState.load(step.view, source);
   if (runState === undefined || (await sourceProblem(step.view, source.id))) return;
@@ -92,7 +92,7 @@ function extractAll(step: Step, runState: SourceRunState, tables: Table[]): Prom
     const extracted: Extracted[] = [];
 
     for (const table of tables) {
-      const text = await reader.readMetricView?.(table.name, probe);
+      const text = await reader.metricViews?.read(table.name, probe);
       const { metricView, notes } = text
         ? await toMetricView(table, text, surroundings, sql.definitions)
         : unread(table);
@@ -119,9 +119,9 @@ async function recordedUpstreams(
   reader: SourceReader,
   table: Table,
 ): Promise<Observation[]> {
-  const api = reader.lineageApi?.(probe);
+  const api = reader.lineage?.api?.(probe);
   const { metricViewsDraw: draws } = source.reads.sql;
-  if (source.type !== 'unity-catalog' || api === undefined || draws === 'nothing') return [];
+  if (api === undefined || draws === 'nothing') return [];
 
   try {
     const { observations } = await askLineage(

@@ -3,7 +3,7 @@ import { Spool } from '../../engine/spool.js';
 import type { Step } from '../../engine/step.js';
 import { admitsEveryCatalog, createFilter } from '../../model/filters.js';
 import type { StatementRuns, UsageSettings } from '../../model/usage.js';
-import type { UnityConfig } from '../../sources/source-config.js';
+import type { Source } from '../../sources/source.js';
 import { fingerprint } from '../../sql/mask.js';
 import { digest } from '../../text/digest.js';
 import { tablesAmong } from '../inventory/store/records.js';
@@ -20,7 +20,7 @@ import type { Attributed } from './day-tally.js';
 
 export interface UsageReading {
   step: Step;
-  source: UnityConfig;
+  source: Source;
   settings: UsageSettings;
   catalogs: string[];
 }

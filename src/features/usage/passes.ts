@@ -3,10 +3,10 @@ import { Spool } from '../../engine/spool.js';
 import { createFilter } from '../../model/filters.js';
 import type { EdgeObservation } from '../../model/lineage.js';
 import { parseTableName } from '../../model/names.js';
-import type { Cursor, Page } from '../../model/source.js';
+import type { Cursor, Page } from '../../model/reads.js';
 import type { Day } from '../../model/time.js';
 import type { DaySummary, QueryDay, StatementRuns } from '../../model/usage.js';
-import type { UnityConfig } from '../../sources/source-config.js';
+import type { Source } from '../../sources/source.js';
 import { keptText, maskForParsing } from '../../sql/mask.js';
 import type { Db, View } from '../../store/schema.js';
 import { addReports } from '../lineage/passes/observations.js';
@@ -22,7 +22,7 @@ const LONGEST_STATEMENT = 300_000;
 
 type DigestedDay = DayUsage & { summary: DaySummary };
 
-export function parserOf({ id }: UnityConfig): Reporter {
+export function parserOf({ id }: Source): Reporter {
   return { source: id, origin: 'parsed_statement' };
 }
 
@@ -158,13 +158,13 @@ function daysAfter(days: Day[], cursor: Cursor | undefined): Day[] {
   return days.filter((day) => day > (cursor?.[0] ?? ''));
 }
 
-function statementsOn({ id }: UnityConfig, day: Day): Spool<StatementRuns> {
+function statementsOn({ id }: Source, day: Day): Spool<StatementRuns> {
   return new Spool('statements', id, day);
 }
 
 async function saveDay(
   transaction: View,
-  source: UnityConfig,
+  source: Source,
   { tables, queries, edges, summary }: DigestedDay,
 ): Promise<void> {
   await putUsage(transaction, source.id, {
@@ -178,7 +178,7 @@ async function saveDay(
 
 async function withTextsStored(
   db: Db,
-  source: UnityConfig,
+  source: Source,
   queries: DayUsage['queries'],
 ): Promise<QueryDay[]> {
   const texts = queries.map(({ sql }) => keptText(sql, source.reads.sql.statements));

@@ -7,10 +7,10 @@ import { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
 import { collect } from '../../model/collections.js';
 import { nameOfEnd } from '../../model/lineage.js';
-import { isOverRest, type Probe } from '../../model/source.js';
+import { isOverRest, type Probe } from '../../model/probe.js';
 import { DAY_MS, type Day, startOfDay } from '../../model/time.js';
 import type { UsageSettings } from '../../model/usage.js';
-import type { SourceConfig, UnityConfig } from '../../sources/source-config.js';
+import type { Source } from '../../sources/source.js';
 import { undo } from '../../store/versions.js';
 import { sourceProblem } from '../inventory/reconcile/reconcile.js';
 import { listRecords } from '../inventory/store/records.js';
@@ -25,8 +25,9 @@ import { closeUsageExcept, putCoverage, readUsageOf, undoUsage } from './store.j
 import { vanishedHistory } from './vanished-history.js';
 
 /** Counts who read and wrote each table on each day. Usage that is not read whole leaves the earlier usage as it was. */
-export async function readUsage(step: Step, source: SourceConfig): Promise<void> {
-  if (source.type === 'glue') return;
+export async function readUsage(step: Step, source: Source): Promise<void> {
+  const { usage } = source.reads;
+  if (usage === undefined) return;
 
   const runState = await SourceRunState.load(step.view, source);
   if (runState === undefined || (await sourceProblem(step.view, source.id))) return;
@@ -36,7 +37,7 @@ export async function readUsage(step: Step, source: SourceConfig): Promise<void>
   const reading = {
     step,
     source,
-    settings: settingsFor(source, probe),
+    settings: settingsFor(usage, probe),
     catalogs: await catalogsOf(step, source),
   };
 
@@ -159,17 +160,17 @@ async function outcomeBeforeReading(
   };
 }
 
-/** Both short cuts lean on the lineage tables, and without those would leave nothing. */
-function settingsFor({ reads }: UnityConfig, probe: Probe): UsageSettings {
+/** Push-down and skip-parsing need the lineage tables, so ignore both when those are unreadable. */
+function settingsFor(usage: UsageSettings, probe: Probe): UsageSettings {
   const hasLineageRows =
     probe.access.table_lineage?.state === 'readable' &&
     !isOverRest(probe, 'table_lineage') &&
     !isOverRest(probe, 'usage');
 
-  return hasLineageRows ? reads.usage : { ...reads.usage, pushesDown: false, skipsParsing: false };
+  return hasLineageRows ? usage : { ...usage, pushesDown: false, skipsParsing: false };
 }
 
-async function catalogsOf({ view }: Step, { id }: UnityConfig): Promise<string[]> {
+async function catalogsOf({ view }: Step, { id }: Source): Promise<string[]> {
   const pages = await collect(listRecords(view, { kind: 'catalogs', source: id }));
 
   return pages.flatMap(({ items }) => items.map(({ name }) => name.catalog));

@@ -2,7 +2,9 @@ import { pageThrough } from '../../engine/checkpoint-loop.js';
 import { listCheckpoints, type PlannedTask, type Shard } from '../../engine/checkpoints.js';
 import { problemWith, workThroughShard } from '../../engine/shard-reads.js';
 import { isKind } from '../../model/errors.js';
-import type { DayRange, Probe, SourceReader } from '../../model/source.js';
+import type { Probe } from '../../model/probe.js';
+import type { DayRange } from '../../model/reads.js';
+import type { SourceReader } from '../../model/source.js';
 import { DAY_MS, type Day, daysFrom, startOfDay } from '../../model/time.js';
 import type { UsageReading } from './attribute-statements.js';
 import { spoolPass } from './passes.js';
@@ -36,7 +38,7 @@ export function spoolRange(
       let days: Day[];
 
       try {
-        days = (await reader.listUsageDays?.(range, probe)) ?? [];
+        days = (await reader.usage?.activeDays(range, probe)) ?? [];
       } catch (error) {
         if (isKind(error, 'denied', 'missing')) return { days: [], problem: error.message };
         if (!isKind(error, 'too-large')) throw error;
@@ -86,7 +88,7 @@ async function spoolWith(
         step,
         checkpoint,
         spoolPass(reading, request.slice.days?.first ?? '', async function* (after) {
-          yield* reader.readUsage?.({ ...request, catalogs }, after) ?? [];
+          yield* reader.usage?.read({ ...request, catalogs }, after) ?? [];
         }),
       ),
   });

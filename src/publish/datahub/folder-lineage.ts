@@ -1,4 +1,5 @@
 import { nodeKey } from '../../model/lineage.js';
+import { platformOf } from '../../sources/registry.js';
 import type { Listing } from '../sink.js';
 import { recordOf } from './aspects.js';
 import type { EntityAspects } from './entity.js';
@@ -12,7 +13,7 @@ export const folderLineage: Listing<EntityAspects> = {
 
   async *read(estate, after) {
     // Only a job leads from a Glue table to a folder.
-    if (estate.source.type === 'glue') return;
+    if (platformOf(estate.source) !== 'databricks') return;
 
     for await (const { items, cursor } of estate.list('tables', after)) {
       const outgoing = await estate.edgesOf(

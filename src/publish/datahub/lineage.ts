@@ -5,10 +5,10 @@ import { METRIC_VIEW_TYPE, RESOURCE_LINK_TYPE, type ViewContent } from '../../mo
 import { nodeKey } from '../../model/lineage.js';
 import type { Link } from '../../model/links.js';
 import { isHiveCatalog, parseTableName } from '../../model/names.js';
+import { platformOf } from '../../sources/registry.js';
 import type { SourceView } from '../source-view.js';
-import { stampOfTarget } from './config/urn-rules.js';
 import type { EntityAspects } from './entity.js';
-import { type Namer, namerFor, rulesOf } from './naming.js';
+import { type Namer, namerFor, rulesOf, stampOfTarget } from './naming.js';
 import { queryEntity, queryUrn, viewQueryUrn } from './queries.js';
 import type { Upstream } from './upstream-lineage.js';
 import { operationsOf } from './view-operations.js';
@@ -67,7 +67,7 @@ export async function lineageInto(
 export function isDrawn(edge: StoredEdge, { source }: SourceView): boolean {
   if (edge.kind === 'LOCATION' || isFromUnknownDatabase(edge)) return false;
 
-  return source.type !== 'glue' || edge.origins.some((origin) => origin !== 'job');
+  return platformOf(source) !== 'glue' || edge.origins.some((origin) => origin !== 'job');
 }
 
 /** DataHub draws no edge through a database link. Each would add an empty dataset, unless the owner is read. */
@@ -150,7 +150,7 @@ function statementOf(
   into: string,
   { estate: { source }, texts }: Drawing,
 ): { urn: string; sql: string; isView: boolean } | undefined {
-  const wantsQueries = source.type === 'glue' || source.reads.usage.includeQueries;
+  const wantsQueries = source.reads.usage?.includeQueries ?? true;
   if (!wantsQueries || edge.target.type === METRIC_VIEW_TYPE) return undefined;
 
   const text = isFromText(edge) ? texts.get(nodeKey(edge.target))?.definition : undefined;
@@ -167,5 +167,5 @@ function mannerOf({ kind, source, target }: StoredEdge, estate: SourceView): Ups
 
   const isHive = isHiveCatalog(parseTableName(target.name)?.catalog ?? '');
 
-  return kind === 'VIEW' && (isHive || estate.source.type === 'glue') ? 'view' : 'write';
+  return kind === 'VIEW' && (isHive || platformOf(estate.source) === 'glue') ? 'view' : 'write';
 }

@@ -4,6 +4,7 @@ import { remembered } from '../../model/collections.js';
 import { LakemapError } from '../../model/errors.js';
 import type { Stamp, Table } from '../../model/inventory.js';
 import { type LineageNode, nodeKey } from '../../model/lineage.js';
+import type { Link } from '../../model/links.js';
 import {
   type DatasetName,
   keyOf,
@@ -14,8 +15,9 @@ import {
   withoutInstance,
 } from '../../model/names.js';
 import { stampOfCatalog, type UrnRules } from '../../model/urn-rules.js';
+import { platformOf } from '../../sources/registry.js';
+import type { Source } from '../../sources/source.js';
 import type { SourceView } from '../source-view.js';
-import { urnRulesOf } from './config/urn-rules.js';
 import { type DatasetUrnParts, datasetUrn, escaped } from './urns.js';
 
 /** Gives a node of the map the URN under which the source that owns it publishes it. */
@@ -48,7 +50,7 @@ const AZURE_ACCOUNT = /^([^/@]+)@[^/]*/;
 
 /** The rules of the source that is being published. */
 export function rulesOf({ source, sources }: SourceView): Rules {
-  const rules = urnRulesOf(source);
+  const rules = source.urns;
   const { metastore, groupsOf } = sources.get(source.id) ?? {};
 
   if (rules.workspace !== undefined && metastore === undefined && groupsOf === undefined) {
@@ -109,6 +111,13 @@ export function externalUrn({ env, ...dataset }: DatasetName, rules: Rules): str
   return urnOf({ ...dataset, env: env ?? rules.env }, rules);
 }
 
+/** The instance and environment that the config gives for the connection behind a foreign table. */
+export function stampOfTarget({ remote }: Link, { reads }: Source): Stamp | undefined {
+  const connections = new Map(Object.entries(reads.federation?.connections ?? {}));
+
+  return remote && connections.get(remote.connection.toLowerCase());
+}
+
 /** Looks up, in one go, which sources report the tables with these keys. */
 export async function namerFor(estate: SourceView, keys: Iterable<string>): Promise<Namer> {
   const own = rulesOf(estate);
@@ -163,22 +172,21 @@ function rulesOfSource(estate: SourceView, record: SourceRecord | undefined): Ru
 
   const configured = estate.published.find(({ id }) => id === record.id);
 
-  return { ...(configured ? urnRulesOf(configured) : record.urns), metastore: record.metastore };
+  return { ...(configured ?? record).urns, metastore: record.metastore };
 }
 
 /** A table that no source reports is named as the source that could see it would name it. */
 function rulesForStranger(estate: SourceView, { catalog }: TableName): Rules {
   const own = rulesOf(estate);
-  const isGlue = parseGlueCatalog(catalog) !== undefined;
 
-  if (isGlue) {
-    return estate.source.type === 'glue'
+  if (parseGlueCatalog(catalog)) {
+    return platformOf(estate.source) === 'glue'
       ? own
       : { platform: 'glue', env: own.env, lowerCase: own.lowerCase };
   }
 
   const claims = ({ type, hive, filters: { instance } }: SourceRecord): boolean =>
-    type !== 'glue' &&
+    platformOf({ type }) === 'databricks' &&
     (hive?.catalog === catalog ||
       withInstance(withoutInstance(catalog, instance), instance) === catalog);
 

@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { LakemapError } from '../../model/errors.js';
-import type { Column, Stamp } from '../../model/inventory.js';
+import type { Column, Table } from '../../model/inventory.js';
 import type { Link } from '../../model/links.js';
-import type { UrnRules } from '../../model/urn-rules.js';
+import type { Source } from '../../sources/source.js';
+import type { ColumnCatalog } from '../column-catalog.js';
 import type { SinkParts } from '../sink.js';
 import type { DataHubServer } from './config/server.js';
 import { Gms } from './delivery/gms.js';
 import { faultOf } from './delivery/urn-rules.js';
-import { externalUrn, tableUrn } from './naming.js';
+import { storageUrn } from './glue/storage-urn.js';
+import { externalUrn, stampOfTarget, tableUrn } from './naming.js';
 
 const schemaMetadata = z.object({
   fields: z.array(
@@ -20,7 +22,7 @@ const schemaMetadata = z.object({
 });
 
 /** The schemas that a DataHub holds, from whichever connector. */
-export class DataHubSchemas {
+export class DataHubSchemas implements ColumnCatalog {
   readonly #gms: Gms;
   #greeting: Promise<unknown> | undefined;
 
@@ -28,16 +30,17 @@ export class DataHubSchemas {
     this.#gms = new Gms(server, parts);
   }
 
-  /** Null if DataHub has none. `rules` are those of the source that has the link. */
-  columnsOf(
-    target: Link['target'],
-    rules: UrnRules,
-    stamp: Stamp | undefined,
-  ): Promise<Column[] | null> {
-    return this.columnsAt(urnOfTarget(target, rules, stamp));
+  ofLinkTarget(link: Link, source: Source): Promise<Column[] | null> {
+    return this.#columnsAt(urnOfTarget(link, source));
   }
 
-  async columnsAt(urn: string): Promise<Column[] | null> {
+  async ofFiles(table: Table, source: Source): Promise<Column[] | null> {
+    const urn = storageUrn(table, source.urns);
+
+    return urn === undefined ? null : this.#columnsAt(urn);
+  }
+
+  async #columnsAt(urn: string): Promise<Column[] | null> {
     if (faultOf(urn)) return null;
 
     // Any other server's 404 would pass for a dataset that DataHub lacks.
@@ -62,13 +65,16 @@ export class DataHubSchemas {
 }
 
 /** The only tables that a link names, though no source harvests them, are Glue's. */
-function urnOfTarget(target: Link['target'], rules: UrnRules, stamp: Stamp | undefined): string {
+function urnOfTarget(link: Link, source: Source): string {
+  const { target } = link;
+  const rules = source.urns;
+
   if ('dataset' in target) return externalUrn(target.dataset, rules);
 
   const { platform, env, lowerCase } = rules;
 
   return tableUrn(
-    { name: target.table, stamp },
+    { name: target.table, stamp: stampOfTarget(link, source) },
     platform === 'databricks' ? { platform: 'glue', env, lowerCase } : rules,
   );
 }

@@ -43,9 +43,7 @@ export class Naming {
 
   constructor(settings: OpenMetadataSettings, { sources }: Pick<SourceView, 'sources'>) {
     this.#settings = settings;
-    this.#instances = [...sources.values()].flatMap(({ type, filters }) =>
-      type === 'glue' ? [] : (filters.instance ?? []),
-    );
+    this.#instances = [...sources.values()].flatMap(({ filters }) => filters.instance ?? []);
   }
 
   /** A Glue FQN has no region, and a Unity one no platform instance, so each has its own service. */

@@ -1,4 +1,5 @@
-import { type Access, type Feature, SQL_FEATURES, type SqlFeature } from '../../model/source.js';
+import { type Feature, SQL_FEATURES, type SqlFeature } from '../../model/features.js';
+import type { Access } from '../../model/probe.js';
 import type { RelationName } from './relations.js';
 import type { RelationStatuses } from './system-tables.js';
 

@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { isKind } from '../../model/errors.js';
 import type { InventoryRecord } from '../../model/inventory.js';
+import { CONNECTIONS_UNREAD } from '../../model/links.js';
 import { withInstance } from '../../model/names.js';
 import { type Note, warning } from '../../model/notes.js';
+import type { Page } from '../../model/reads.js';
 import { platformOfType } from '../../model/remote-platforms.js';
-import type { Page } from '../../model/source.js';
 import type { RestLists } from './rest-lists.js';
-
-export const CONNECTIONS_UNREAD = 'connections_unread';
 
 /** Other options can hold credentials, so only those that say where the data is are let through. */
 function optionsNamed(...names: string[]): z.ZodType<Record<string, string>> {

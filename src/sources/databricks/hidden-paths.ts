@@ -1,7 +1,7 @@
 import type { Filter } from '../../model/filters.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import { countedWarning } from '../../model/notes.js';
-import type { Page } from '../../model/source.js';
+import type { Page } from '../../model/reads.js';
 import { withEarlierPath } from './stand-ins.js';
 
 const HIDDEN =

@@ -1,5 +1,5 @@
 import { chunk } from 'es-toolkit/array';
-import type { Slice } from '../../model/source.js';
+import type { Slice } from '../../model/reads.js';
 import { addDays, DAY_MS, startOfDay } from '../../model/time.js';
 
 /** Each name costs a parameter, of which Databricks takes 256. A statement has two such lists at most. */

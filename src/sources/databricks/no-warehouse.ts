@@ -1,5 +1,5 @@
 import { LakemapError } from '../../model/errors.js';
-import type { Lack } from '../../model/source.js';
+import type { Lack } from '../../model/probe.js';
 import { locate, quoteName } from './admin-sql.js';
 import type { RelationName } from './relations.js';
 import type { Row, SystemTableProbe, SystemTables } from './system-tables.js';

@@ -4,9 +4,10 @@ import { collect } from '../../model/collections.js';
 import { isKind } from '../../model/errors.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import { type ObjectName, withInstance, withoutInstance } from '../../model/names.js';
-import type { Cursor, Page, Probe, ReadRequest, Slice } from '../../model/source.js';
+import type { Probe } from '../../model/probe.js';
+import type { Cursor, Page, ReadRequest, Slice } from '../../model/reads.js';
 import { sortedUnique } from '../../text/phrases.js';
-import type { UnityConfig } from '../source-config.js';
+import type { UnityConfig } from './config/reads.js';
 import { narrowByName } from './narrowing.js';
 import { isReadable, type QueryContext } from './queries/fragments.js';
 import {

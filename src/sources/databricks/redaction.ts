@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { featureLabel } from '../../model/features.js';
 import { REDACTION_CURE } from '../../model/lineage.js';
-import { FEATURE_LABELS, type Finding } from '../../model/source.js';
+import type { Finding } from '../../model/source.js';
 import { integer } from './rows/cells.js';
 import type { Row } from './system-tables.js';
 
@@ -9,7 +10,7 @@ const redactionRow = z.object({ sampled: integer, redacted: integer, with_text: 
 /** What a sample of the newest statements shows of their text. */
 export function judgeRedaction(row: Row | undefined): Finding[] {
   const { sampled, redacted, with_text } = redactionRow.parse(row);
-  const loses = FEATURE_LABELS.query_history;
+  const loses = featureLabel('query_history');
 
   if (redacted) {
     const problem = `${redacted} of the ${sampled} newest statements read <REDACTED>.`;

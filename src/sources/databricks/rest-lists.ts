@@ -1,5 +1,5 @@
 import type { TableName } from '../../model/names.js';
-import type { Access } from '../../model/source.js';
+import type { Access } from '../../model/probe.js';
 
 export type RestList = 'catalogs' | 'connections';
 

@@ -1,14 +1,8 @@
+import { type Feature, GRANT_FEATURES } from '../../model/features.js';
 import { type Note, warning } from '../../model/notes.js';
-import {
-  type Access,
-  type Feature,
-  GRANT_FEATURES,
-  isOverRest,
-  type Lack,
-  type Probe,
-} from '../../model/source.js';
-import { hasWarehouse, type WorkspaceConfig } from '../source-config.js';
+import { type Access, isOverRest, type Lack, type Probe } from '../../model/probe.js';
 import type { DataSource, RestSettings } from './config/rest.js';
+import { hasWarehouse, type WorkspaceConfig } from './config/settings.js';
 import { GRANTS_CURE } from './rest/details.js';
 import type { RestSurvey, RouteStatus } from './rest/survey.js';
 

@@ -1,23 +1,21 @@
 import type { Sql } from 'sql-template-tag';
 import { collect } from '../../model/collections.js';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
-import type { Observation, ObservationKind } from '../../model/lineage.js';
-import type { MetricViewText } from '../../model/metric-views.js';
-import { type TableName, withoutInstance } from '../../model/names.js';
+import type { Observation } from '../../model/lineage.js';
+import { withoutInstance } from '../../model/names.js';
+import type { Probe } from '../../model/probe.js';
+import type { Cursor, DayRange, Page, ReadRequest } from '../../model/reads.js';
 import type {
-  Cursor,
-  DayRange,
-  Finding,
-  Page,
-  Probe,
-  ReadRequest,
-  Slice,
+  LineageReader,
+  MetricViewReader,
+  ReadSplitter,
+  SourceDoctor,
   SourceReader,
+  UsageReader,
 } from '../../model/source.js';
-import { type Day, dayOf, firstDayOf, latestPlausibleTime } from '../../model/time.js';
-import type { StatementRuns } from '../../model/usage.js';
-import type { UnityConfig } from '../source-config.js';
+import { dayOf, firstDayOf, latestPlausibleTime } from '../../model/time.js';
 import { accessFrom, relationsFor } from './access.js';
+import type { UnityConfig } from './config/reads.js';
 import { readForeignCatalogs } from './foreign-catalogs.js';
 import { noteFutureEvents } from './future-events.js';
 import { type MembershipSource, NO_MEMBERSHIP } from './membership/membership-source.js';
@@ -47,11 +45,12 @@ const LINEAGE_READS = {
 };
 
 /** Reads Unity Catalog from its system tables, with the same SQL whichever engine holds them. */
-export class DatabricksReader implements SourceReader {
+export class SystemTableReader implements SourceReader {
   readonly #tables: SystemTables;
   readonly #rest: RestLists;
   readonly #membership: MembershipSource;
   readonly #source: UnityConfig;
+  readonly #instance: string | undefined;
   readonly #inventory: QueriedInventory;
 
   constructor(
@@ -66,8 +65,80 @@ export class DatabricksReader implements SourceReader {
       : membership;
     this.#tables = tables;
     this.#source = source;
+    this.#instance = source.reads.filters.instance;
     this.#inventory = new QueriedInventory(tables, source);
   }
+
+  readonly splitter: ReadSplitter = {
+    split: async ({ kind, slice, probe }) => {
+      if (kind === 'edge' || kind === 'activity') return narrowByDay(slice.days ?? daysOf(probe));
+      if (['catalogs', 'foreign_catalogs', 'group_membership', 'usage'].includes(kind)) return [];
+
+      return this.#inventory.narrow({ kind: kind as QueriedKind, slice, probe });
+    },
+  };
+
+  readonly lineage: LineageReader = {
+    read: ({ kind, slice, probe }, after) => {
+      const { build, sortKey, parse } = LINEAGE_READS[kind];
+      const { end } = probe.window;
+      const days = slice.days ?? daysOf(probe);
+      const query = build(this.#context(withoutUnwantedText(probe)), { days, end, after });
+
+      return toPages<Observation>(this.#run(query, probe), {
+        subject: 'lineage',
+        sortKey,
+        pageSize: this.#source.pageSize,
+        parse: (row) => parse(row, { instance: this.#instance, undated: end }),
+      });
+    },
+  };
+
+  readonly usage: UsageReader = {
+    activeDays: async (days, probe) => {
+      const query = usageDaysQuery(this.#context(probe), this.#usageRange(days, probe));
+
+      return (await this.#all(query, probe)).map(toUsageDay);
+    },
+
+    read: ({ slice, probe, catalogs }, after) => {
+      const query = usageQuery(this.#context(probe), {
+        ...this.#usageRange(slice.days ?? daysOf(probe), probe),
+        catalogs: catalogs?.map((name) => withoutInstance(name, this.#instance).toLowerCase()),
+        after,
+      });
+
+      return toPages(this.#run(query, probe), {
+        subject: 'usage',
+        sortKey: USAGE_KEY,
+        pageSize: this.#source.pageSize,
+        parse: (row) => toStatementRuns(row, this.#instance),
+      });
+    },
+  };
+
+  readonly metricViews: MetricViewReader = {
+    read: (table, probe) =>
+      readMetricViewText(
+        { ...table, catalog: withoutInstance(table.catalog, this.#instance) },
+        {
+          rest: this.#rest,
+          context: this.#context(probe),
+          run: (query) => this.#all(query, probe),
+        },
+      ),
+  };
+
+  readonly doctor: SourceDoctor = {
+    // Redaction raises no error, so it shows only in the text of the statements.
+    examine: async (probe) => {
+      if (probe.access.query_history?.state !== 'readable') return [];
+
+      const [row] = await this.#all(redactionQuery(this.#context(probe), daysOf(probe)), probe);
+
+      return judgeRedaction(row);
+    },
+  };
 
   async probe(): Promise<Probe> {
     const {
@@ -107,8 +178,7 @@ export class DatabricksReader implements SourceReader {
     after: Cursor | undefined,
   ): AsyncGenerator<Page<InventoryRecord>> {
     if (kind === 'foreign_catalogs') {
-      if (after === undefined)
-        yield await readForeignCatalogs(this.#rest, this.#source.reads.filters.instance);
+      if (after === undefined) yield await readForeignCatalogs(this.#rest, this.#instance);
 
       return;
     }
@@ -118,77 +188,6 @@ export class DatabricksReader implements SourceReader {
     }
 
     yield* this.#inventory.read({ kind: kind as QueriedKind, slice, probe }, after);
-  }
-
-  readLineage(
-    { kind, slice, probe }: ReadRequest<ObservationKind>,
-    after: Cursor | undefined,
-  ): AsyncIterable<Page<Observation>> {
-    const { build, sortKey, parse } = LINEAGE_READS[kind];
-    const { end } = probe.window;
-    const query = build(this.#context(withoutUnwantedText(probe)), {
-      days: slice.days ?? daysOf(probe),
-      end,
-      after,
-    });
-
-    return toPages<Observation>(this.#run(query, probe), {
-      subject: 'lineage',
-      sortKey,
-      pageSize: this.#source.pageSize,
-      parse: (row) => parse(row, { instance: this.#source.reads.filters.instance, undated: end }),
-    });
-  }
-
-  async listUsageDays(days: DayRange, probe: Probe): Promise<Day[]> {
-    const query = usageDaysQuery(this.#context(probe), this.#usageRange(days, probe));
-
-    return (await this.#all(query, probe)).map(toUsageDay);
-  }
-
-  readUsage(
-    { slice, probe, catalogs }: ReadRequest<'usage'> & { catalogs?: string[] },
-    after: Cursor | undefined,
-  ): AsyncIterable<Page<StatementRuns>> {
-    const { instance } = this.#source.reads.filters;
-
-    const query = usageQuery(this.#context(probe), {
-      ...this.#usageRange(slice.days ?? daysOf(probe), probe),
-      catalogs: catalogs?.map((catalog) => withoutInstance(catalog, instance).toLowerCase()),
-      after,
-    });
-
-    return toPages(this.#run(query, probe), {
-      subject: 'usage',
-      sortKey: USAGE_KEY,
-      pageSize: this.#source.pageSize,
-      parse: (row) => toStatementRuns(row, instance),
-    });
-  }
-
-  readMetricView(table: TableName, probe: Probe): Promise<MetricViewText | undefined> {
-    const catalog = withoutInstance(table.catalog, this.#source.reads.filters.instance);
-
-    return readMetricViewText(
-      { ...table, catalog },
-      { rest: this.#rest, context: this.#context(probe), run: (query) => this.#all(query, probe) },
-    );
-  }
-
-  async narrow({ kind, slice, probe }: ReadRequest): Promise<Slice[]> {
-    if (kind === 'edge' || kind === 'activity') return narrowByDay(slice.days ?? daysOf(probe));
-    if (['catalogs', 'foreign_catalogs', 'group_membership', 'usage'].includes(kind)) return [];
-
-    return this.#inventory.narrow({ kind: kind as QueriedKind, slice, probe });
-  }
-
-  /** Redaction raises no error: only the text itself shows it. */
-  async examine(probe: Probe): Promise<Finding[]> {
-    if (probe.access.query_history?.state !== 'readable') return [];
-
-    const [row] = await this.#all(redactionQuery(this.#context(probe), daysOf(probe)), probe);
-
-    return judgeRedaction(row);
   }
 
   close(): Promise<void> {
@@ -216,7 +215,7 @@ function daysOf({ window }: Probe): DayRange {
   return { first: window.firstDay, last: dayOf(window.end) };
 }
 
-/** The history may have been probed for usage alone. */
+/** The query history may have been probed only for usage, and then edges must not get its SQL. */
 function withoutUnwantedText(probe: Probe): Probe {
   if (probe.access.query_history?.state !== 'off') return probe;
 

@@ -1,7 +1,7 @@
 import type { Sql } from 'sql-template-tag';
 import type { Note } from '../../model/notes.js';
+import type { Lack } from '../../model/probe.js';
 import type { SnapshotAge } from '../../model/snapshots.js';
-import type { Lack } from '../../model/source.js';
 import type { DaySignatures } from '../../model/watermarks.js';
 import type { RelationName } from './relations.js';
 

@@ -1,28 +1,36 @@
 import { isKind } from '../../model/errors.js';
+import { type Feature, SOURCE_LISTS, SQL_FEATURES } from '../../model/features.js';
 import { createFilter } from '../../model/filters.js';
 import type { InventoryRecord } from '../../model/inventory.js';
-import type { Observation, ObservationKind } from '../../model/lineage.js';
 import type { MetricViewText } from '../../model/metric-views.js';
-import { type TableName, withoutInstance } from '../../model/names.js';
 import {
-  type Cursor,
-  type DayRange,
-  type Feature,
-  type Finding,
-  type InventoryRequest,
+  HIVE_METASTORE,
+  isHiveCatalog,
+  type TableName,
+  withInstance,
+  withoutInstance,
+} from '../../model/names.js';
+import {
+  type HiveProbe,
+  inventoryProbe,
   isOverRest,
   type Lack,
-  type LineageApi,
-  type Page,
   type Probe,
-  type ReadRequest,
-  type Slice,
-  type SourceReader,
+} from '../../model/probe.js';
+import type { Cursor, InventoryRequest, Page } from '../../model/reads.js';
+import type {
+  Finding,
+  LineageReader,
+  MetricViewReader,
+  ReadSplitter,
+  SourceDoctor,
+  SourceReader,
+  UsageReader,
 } from '../../model/source.js';
-import type { Day } from '../../model/time.js';
-import type { StatementRuns } from '../../model/usage.js';
-import type { WorkspaceConfig } from '../source-config.js';
+import type { WorkspaceConfig } from './config/settings.js';
 import { withHiddenPaths } from './hidden-paths.js';
+import type { HiveMetastore } from './hive/metastore.js';
+import { WorkspacePlaces } from './hive/places.js';
 import type { MembershipSource } from './membership/membership-source.js';
 import { metricViewReply } from './metric-view-text.js';
 import { NO_WAREHOUSE, NoWarehouse } from './no-warehouse.js';
@@ -38,17 +46,27 @@ import { RestSurvey } from './rest/survey.js';
 import { withHiddenTexts } from './rest/view-texts.js';
 import { WorkspaceLists } from './rest/workspace-lists.js';
 import { chosenForRest, withRestRoutes } from './routing.js';
-import { DatabricksReader } from './system-table-reader.js';
+import { SystemTableReader } from './system-table-reader.js';
 import type { SystemTables } from './system-tables.js';
 
 export interface WorkspaceParts {
   client: RestClient;
   /** Undefined without a warehouse. */
   tables: SystemTables | undefined;
+  /** Undefined without a warehouse, or where Hive is switched off. */
+  hive: HiveMetastore | undefined;
   membershipOf(tables: SystemTables): MembershipSource;
 }
 
-/** Reads a live workspace: each feature from the system tables or over REST, as its probe decided. */
+type Records = AsyncGenerator<Page<InventoryRecord>>;
+
+/** Heads the cursors of the Hive part of the list of catalogs. No catalog has a slash in its name. */
+const HIVE_PART = '/hive';
+
+/**
+ * Reads a live workspace. Each feature comes from the system tables or over REST, as the probe
+ * decided, and the Hive metastore is one more catalog.
+ */
 export class WorkspaceReader implements SourceReader {
   readonly #source: WorkspaceConfig;
   readonly #parts: WorkspaceParts;
@@ -56,7 +74,7 @@ export class WorkspaceReader implements SourceReader {
   readonly #survey: RestSurvey;
   readonly #inventory: RestInventory;
   readonly #history: RestHistory;
-  readonly #sql: DatabricksReader;
+  readonly #sql: SystemTableReader;
 
   constructor(source: WorkspaceConfig, parts: WorkspaceParts) {
     const { client, tables } = parts;
@@ -67,21 +85,105 @@ export class WorkspaceReader implements SourceReader {
     this.#survey = new RestSurvey(client, this.#listings);
     this.#inventory = new RestInventory(client, this.#listings, source);
     this.#history = new RestHistory(client, !source.reads.usage.includeOperations);
-    this.#sql = this.#sqlReader(tables ?? this.#outOfReach(NO_WAREHOUSE));
+    this.#sql = this.#sqlReader(tables ?? this.#unreachableTables(NO_WAREHOUSE));
   }
+
+  readonly splitter: ReadSplitter = {
+    split: async (request) => (request.slice.database ? [] : this.#sql.splitter.split(request)),
+  };
+
+  readonly lineage: LineageReader = {
+    read: (request, after) => {
+      const places = this.#placesOf(request.probe);
+
+      return mapItems(this.#sql.lineage.read(request, after), (item) => places.observation(item));
+    },
+
+    api: (probe) =>
+      this.#placesOf(probe).lineageApi(new RestLineage(this.#parts.client, this.#source)),
+  };
+
+  readonly usage: UsageReader = {
+    activeDays: (days, probe) =>
+      isOverRest(probe, 'usage')
+        ? this.#history.days(days, probe)
+        : this.#sql.usage.activeDays(days, probe),
+
+    read: (request, after) => {
+      const { slice, probe } = request;
+      const places = this.#placesOf(probe);
+
+      const pages =
+        isOverRest(probe, 'usage') && slice.days
+          ? this.#history.read(slice.days.first, probe, after)
+          : this.#sql.usage.read(request, after);
+
+      return mapItems(pages, (item) => places.runs(item));
+    },
+  };
+
+  readonly metricViews: MetricViewReader = {
+    read: async (table, probe) =>
+      (await this.#sql.metricViews.read(table, probe)) ??
+      (isOverRest(probe, 'tables') ? this.#listedMetricView(table) : undefined),
+  };
+
+  readonly doctor: SourceDoctor = {
+    examine: async (probe) => [
+      ...(this.#readsUnity ? await this.#examineUnity(probe) : []),
+      ...((await this.#parts.hive?.examine(this.#hiveOf(probe), probe)) ?? []),
+    ],
+  };
 
   async probe(): Promise<Probe> {
-    return withRestRoutes(await this.#probeBySql(), this.#source, this.#survey);
+    const { client, hive } = this.#parts;
+
+    const probe = this.#readsUnity
+      ? await withRestRoutes(await this.#probeBySql(), this.#source, this.#survey)
+      : await this.#probeWithoutUnity();
+
+    return {
+      ...probe,
+      metastore: this.#source.reads.includeMetastore ? await readMetastoreName(client) : undefined,
+      hive: (await hive?.probe(probe.principal)) ?? this.#hiveOf(probe),
+    };
   }
 
-  async metastoreName(): Promise<string | undefined> {
-    return this.#source.reads.includeMetastore ? readMetastoreName(this.#parts.client) : undefined;
+  async *readInventory(request: InventoryRequest, after: Cursor | undefined): Records {
+    const { kind, slice, probe } = request;
+    const hive = this.#hiveOf(probe);
+
+    if (slice.database) {
+      const schema = { catalog: hive.catalog, schema: slice.database.name };
+
+      return yield* this.#parts.hive?.readTables(schema, probe, after) ?? [];
+    }
+
+    const hiveCursor = after?.[0] === HIVE_PART ? after.slice(1) : undefined;
+
+    if (this.#readsUnity && hiveCursor === undefined) {
+      // Unity Catalog can list a `hive_metastore` too, which would then be read twice.
+      for await (const page of this.#readUnity(request, after)) {
+        yield { ...page, items: page.items.filter(({ name }) => !isHiveCatalog(name.catalog)) };
+      }
+    }
+
+    if (kind !== 'catalogs') return;
+
+    for await (const page of this.#parts.hive?.list(hive, hiveCursor) ?? []) {
+      yield { ...page, cursor: [HIVE_PART, ...page.cursor] };
+    }
   }
 
-  async *readInventory(
-    request: InventoryRequest,
-    after: Cursor | undefined,
-  ): AsyncGenerator<Page<InventoryRecord>> {
+  async close(): Promise<void> {
+    await Promise.all([this.#sql.close(), this.#parts.hive?.close()]);
+  }
+
+  get #readsUnity(): boolean {
+    return this.#source.hive !== 'alone';
+  }
+
+  async *#readUnity(request: InventoryRequest, after: Cursor | undefined): Records {
     const { kind, probe } = request;
     const { reads, snapshotSchema } = this.#source;
 
@@ -103,38 +205,7 @@ export class WorkspaceReader implements SourceReader {
     }
   }
 
-  readLineage(
-    request: ReadRequest<ObservationKind>,
-    after: Cursor | undefined,
-  ): AsyncIterable<Page<Observation>> {
-    return this.#sql.readLineage(request, after);
-  }
-
-  lineageApi(): LineageApi {
-    return new RestLineage(this.#parts.client, this.#source.reads.filters.instance);
-  }
-
-  listUsageDays(days: DayRange, probe: Probe): Promise<Day[]> {
-    return isOverRest(probe, 'usage')
-      ? this.#history.days(days, probe)
-      : this.#sql.listUsageDays(days, probe);
-  }
-
-  readUsage(
-    request: ReadRequest<'usage'> & { catalogs?: string[] },
-    after: Cursor | undefined,
-  ): AsyncIterable<Page<StatementRuns>> {
-    const { slice, probe } = request;
-
-    return isOverRest(probe, 'usage') && slice.days
-      ? this.#history.read(slice.days.first, probe, after)
-      : this.#sql.readUsage(request, after);
-  }
-
-  async readMetricView(table: TableName, probe: Probe): Promise<MetricViewText | undefined> {
-    const text = await this.#sql.readMetricView(table, probe);
-    if (text !== undefined || !isOverRest(probe, 'tables')) return text;
-
+  async #listedMetricView(table: TableName): Promise<MetricViewText | undefined> {
     const catalog = withoutInstance(table.catalog, this.#source.reads.filters.instance);
 
     try {
@@ -146,24 +217,16 @@ export class WorkspaceReader implements SourceReader {
     }
   }
 
-  narrow(request: ReadRequest): Promise<Slice[]> {
-    return this.#sql.narrow(request);
-  }
-
-  async examine(probe: Probe): Promise<Finding[]> {
+  async #examineUnity(probe: Probe): Promise<Finding[]> {
     const rest = { client: this.#parts.client, listings: this.#listings };
 
     return [
-      ...(await this.#sql.examine(probe)),
+      ...(await this.#sql.doctor.examine(probe)),
       ...(await adviseOnRest(this.#source, probe, rest)),
     ];
   }
 
-  close(): Promise<void> {
-    return this.#sql.close();
-  }
-
-  /** A warehouse that turns the reader away is one more thing for REST to stand in for. */
+  /** If the warehouse refuses the reader, its tables count as unreadable and REST takes over. */
   async #probeBySql(): Promise<Probe> {
     try {
       return await this.#sql.probe();
@@ -174,7 +237,7 @@ export class WorkspaceReader implements SourceReader {
         (await this.#survey.verdictOn('tables').catch(() => undefined)) === 'works';
       if (!mayFallBack) throw error;
 
-      const tables = this.#outOfReach({
+      const tables = this.#unreachableTables({
         state: 'unreadable',
         problem: error.message,
         cure: 'To do without a warehouse, set warehouse_id: none.',
@@ -184,18 +247,53 @@ export class WorkspaceReader implements SourceReader {
     }
   }
 
-  #outOfReach(status: Lack): SystemTables {
+  /** Nothing in `system` describes the Hive metastore, so nothing there is asked for. */
+  async #probeWithoutUnity(): Promise<Probe> {
+    const readable = { state: 'readable' } as const;
+    const features = [...SQL_FEATURES, ...SOURCE_LISTS];
+
+    return inventoryProbe({
+      access: {
+        ...Object.fromEntries(features.map((feature) => [feature, { state: 'off' }])),
+        catalogs: readable,
+        schemas: readable,
+        tables: readable,
+        ...(this.#source.reads.switchedOff.includes('views') ? {} : { views: readable }),
+      },
+      principal: (await this.#parts.hive?.principal()) ?? null,
+      memo: {},
+    });
+  }
+
+  #hiveOf({ hive }: Probe): HiveProbe {
+    const { instance } = this.#source.reads.filters;
+
+    return hive ?? { catalog: withInstance(HIVE_METASTORE, instance), state: 'off' };
+  }
+
+  #placesOf(probe: Probe): WorkspacePlaces {
+    return new WorkspacePlaces(this.#hiveOf(probe).catalog, this.#source.workspace.origin);
+  }
+
+  #unreachableTables(status: Lack): SystemTables {
     return new NoWarehouse(status, () => this.#survey.principal());
   }
 
-  #sqlReader(tables: SystemTables): DatabricksReader {
-    const { reads, rest } = this.#source;
+  #sqlReader(tables: SystemTables): SystemTableReader {
+    const { reads, rest, pageSize } = this.#source;
     const { client, membershipOf } = this.#parts;
     const switchedOff = [...reads.switchedOff, ...chosenForRest(rest)];
 
-    return new DatabricksReader(tables, new WorkspaceLists(client), membershipOf(tables), {
-      ...this.#source,
+    return new SystemTableReader(tables, new WorkspaceLists(client), membershipOf(tables), {
+      pageSize,
       reads: { ...reads, switchedOff },
     });
   }
+}
+
+async function* mapItems<Item>(
+  pages: AsyncIterable<Page<Item>>,
+  change: (item: Item) => Item,
+): AsyncGenerator<Page<Item>> {
+  for await (const page of pages) yield { ...page, items: page.items.map(change) };
 }

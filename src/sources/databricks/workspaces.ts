@@ -1,14 +1,19 @@
 import pLimit from 'p-limit';
 import type { Secrets } from '../../credentials/secrets.js';
 import { remembered } from '../../model/collections.js';
-import type { ReadWatcher, SourceReader } from '../../model/source.js';
-import { hasWarehouse, type WarehouseConfig, type WorkspaceConfig } from '../source-config.js';
+import { withoutInstance } from '../../model/names.js';
+import type { ReadWatcher } from '../../model/reads.js';
+import type { SourceReader } from '../../model/source.js';
+import type { SampleRequest, SampleRows } from '../source.js';
+import { hasWarehouse, type WarehouseConfig, type WorkspaceConfig } from './config/settings.js';
 import type { Workspace } from './config/workspace.js';
 import { HiveMetastore } from './hive/metastore.js';
-import { ReaderWithHive } from './hive/reader-with-hive.js';
 import { HiveStatements } from './hive/statements.js';
-import { MembershipReader } from './membership/membership-reader.js';
-import { type MembershipSource, NO_MEMBERSHIP } from './membership/membership-source.js';
+import {
+  type MembershipSource,
+  membershipOnlyReader,
+  NO_MEMBERSHIP,
+} from './membership/membership-source.js';
 import { ScimClient } from './membership/scim-client.js';
 import { ScimMembership } from './membership/scim-membership.js';
 import { ScimNames } from './membership/scim-names.js';
@@ -16,6 +21,7 @@ import { TableMembership } from './membership/table-membership.js';
 import { RestClient, type Traffic } from './rest/client.js';
 import type { SystemTables } from './system-tables.js';
 import type { ConnectionParts, WarehouseConnection } from './warehouse/connection.js';
+import { readSampleRows } from './warehouse/sample-rows.js';
 import { Tokens } from './warehouse/tokens.js';
 import type { WarehouseState } from './warehouse/warehouse-state.js';
 import { WorkspaceReader } from './workspace-reader.js';
@@ -32,24 +38,36 @@ export class Workspaces {
   }
 
   async open(source: WorkspaceConfig, watcher: ReadWatcher): Promise<SourceReader> {
-    if (source.onlyMembership) return new MembershipReader(this.#scimOf(source, watcher));
+    if (source.onlyMembership) return membershipOnlyReader(this.#scimOf(source, watcher));
 
-    const unity = new WorkspaceReader(source, {
+    return new WorkspaceReader(source, {
       client: this.#clientOf(source, watcher),
       tables: hasWarehouse(source) ? await this.#tablesOf(source, watcher) : undefined,
+      hive:
+        source.hive !== 'off' && hasWarehouse(source)
+          ? new HiveMetastore(new HiveStatements(await this.#connect(source, watcher)), source)
+          : undefined,
       membershipOf: (tables) => this.#membershipOf(source, tables, watcher),
     });
+  }
 
-    const metastore =
-      source.hive !== 'off' && hasWarehouse(source)
-        ? new HiveMetastore(new HiveStatements(await this.connect(source, watcher)), source)
-        : undefined;
+  async readSample(
+    source: WarehouseConfig,
+    { table, columns }: SampleRequest,
+    watcher: ReadWatcher,
+  ): Promise<SampleRows> {
+    const connection = await this.#connect(source, watcher);
+    const catalog = withoutInstance(table.catalog, source.reads.filters.instance);
 
-    return new ReaderWithHive(unity, metastore, source);
+    try {
+      return await readSampleRows(connection, { ...table, catalog }, columns);
+    } finally {
+      await connection.close();
+    }
   }
 
   /** The driver is slow to load, and a source with no warehouse never needs it. */
-  async connect(source: WarehouseConfig, watcher: ReadWatcher): Promise<WarehouseConnection> {
+  async #connect(source: WarehouseConfig, watcher: ReadWatcher): Promise<WarehouseConnection> {
     const { WarehouseConnection } = await import('./warehouse/connection.js');
 
     return new WarehouseConnection(source, this.#partsFor(source.workspace, watcher));

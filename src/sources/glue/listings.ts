@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { isKind } from '../../model/errors.js';
 import { warning } from '../../model/notes.js';
-import type { Cursor, Page, Probe } from '../../model/source.js';
+import type { Probe } from '../../model/probe.js';
+import type { Cursor, Page } from '../../model/reads.js';
 import { PageTokens } from '../../network/page-tokens.js';
 import { truncate } from '../../text/phrases.js';
 import type { DatabasePlace, Mapped } from './records.js';

@@ -1,5 +1,5 @@
 import type { InventoryRecord } from '../../model/inventory.js';
-import type { Cursor, Page } from '../../model/source.js';
+import type { Cursor, Page } from '../../model/reads.js';
 import { batches, type ReplyPage, together } from './listings.js';
 import type { Mapped } from './records.js';
 import { damagedTableReply, type TableReply } from './replies.js';

@@ -3,16 +3,10 @@ import { createFilter, type Filter } from '../../model/filters.js';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
 import { countedWarning } from '../../model/notes.js';
-import type {
-  Cursor,
-  Finding,
-  Page,
-  Probe,
-  ReadRequest,
-  SourceReader,
-} from '../../model/source.js';
-import { dayOf } from '../../model/time.js';
-import type { GlueConfig } from '../source-config.js';
+import { inventoryProbe, type Probe } from '../../model/probe.js';
+import type { Cursor, Page, ReadRequest } from '../../model/reads.js';
+import type { SourceReader } from '../../model/source.js';
+import type { GlueConfig } from './config/reads.js';
 import { type JobLookups, JobReader } from './jobs/job-reader.js';
 import { batches, type GlueListings, mapEach, type PartitionBatch, pagesOf } from './listings.js';
 import { type Portion, perTable } from './per-table.js';
@@ -61,13 +55,7 @@ export class GlueReader implements SourceReader {
   }
 
   async probe(): Promise<Probe> {
-    const now = Date.now();
-
-    return {
-      ...(await this.#listings.survey()),
-      window: { firstDay: dayOf(now), end: now },
-      principal: null,
-    };
+    return inventoryProbe(await this.#listings.survey());
   }
 
   readInventory(request: Request, after: Cursor | undefined): Pages {
@@ -111,12 +99,6 @@ export class GlueReader implements SourceReader {
   placeOf({ slice: { catalog = '', database = { name: '' } } }: Request): DatabasePlace {
     return { source: this.#source.id, catalog, database };
   }
-
-  async examine(): Promise<Finding[]> {
-    return [];
-  }
-
-  async close(): Promise<void> {}
 
   #readDatabases({ probe }: Request, after: Cursor | undefined): Pages {
     return pagesOf(

@@ -11,7 +11,7 @@ import {
 } from '../../model/inventory.js';
 import { fullName, keyOf, parseGlueCatalog, type TableName } from '../../model/names.js';
 import { type Note, warning } from '../../model/notes.js';
-import type { Slice } from '../../model/source.js';
+import type { Slice } from '../../model/reads.js';
 import { stampOfCatalog } from '../../model/urn-rules.js';
 import { catalogNear } from './catalog-names.js';
 import { columnsOf } from './columns.js';

@@ -5,7 +5,7 @@ import { groupBy } from '../../model/collections.js';
 import { codeOf, LakemapError, messageOf } from '../../model/errors.js';
 import type { Column } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
-import type { ReadWatcher } from '../../model/source.js';
+import type { ReadWatcher } from '../../model/reads.js';
 import { waitFor } from '../../network/waiting.js';
 
 export interface ColumnsRequest {

@@ -3,6 +3,7 @@ import { before } from '../../../engine/runs.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
 import { problemWith } from '../../../engine/shard-reads.js';
 import type { SourceRunState } from '../../../engine/source-run-state.js';
+import { type Feature, KINDS_BY_DATABASE } from '../../../model/features.js';
 import { createFilter } from '../../../model/filters.js';
 import {
   CATALOG_KINDS,
@@ -11,9 +12,6 @@ import {
   WORKSPACE_KINDS,
 } from '../../../model/inventory.js';
 import { parseTableName } from '../../../model/names.js';
-import { type Feature, GLUE_KINDS } from '../../../model/source.js';
-import { readsFolder } from '../../../sources/source-config.js';
-import { cureForHiddenCatalog } from '../../../sources/sources.js';
 import type { View } from '../../../store/schema.js';
 import { closeAll, closeUnseen, undo } from '../../../store/versions.js';
 import { counted, formatCount } from '../../../text/phrases.js';
@@ -23,7 +21,7 @@ import { type EarlierTable, readEarlierTables } from '../store/listings.js';
 import { inventoryOf, readRecords } from '../store/records.js';
 import { reconcileDatabases } from './databases.js';
 import { reconcileJobs } from './jobs.js';
-import { isMerelyJobless, signOfCutFile } from './saved-files.js';
+import { isMerelyJobless } from './saved-files.js';
 import { reconcileSchemas } from './schemas.js';
 
 export interface CatalogCase {
@@ -95,8 +93,8 @@ export async function reconcileCatalog(
 
 /** The kinds of record that belong to a feature. */
 export function kindsOf({ source }: SourceRunState, feature: Feature): CatalogKind[] {
-  const glueKinds: Partial<Record<Feature, readonly CatalogKind[]>> = GLUE_KINDS;
-  const kinds = (source.type === 'glue' && glueKinds[feature]) || [feature];
+  const byDatabase: Partial<Record<Feature, readonly CatalogKind[]>> = KINDS_BY_DATABASE;
+  const kinds = (source.readsByDatabase && byDatabase[feature]) || [feature];
 
   return CATALOG_KINDS.filter((kind) => (kinds as readonly string[]).includes(kind));
 }
@@ -183,7 +181,10 @@ async function suspiciousLoss(
 
   const lost = earlier.filter((table) => table.isLost);
   if (100 * lost.length <= source.failSafeThreshold * earlier.length)
-    return signOfCutFile(runState, lost);
+    return source.files?.signOfCutFile?.(
+      lost.map(({ fullName }) => fullName),
+      runState.probe,
+    );
 
   return `The catalog no longer lists ${formatCount(lost.length)} of its ${counted(earlier.length, 'table')}, or their columns: more than fail_safe_threshold (${source.failSafeThreshold}%) allows.`;
 }
@@ -193,7 +194,7 @@ async function withoutIgnoredLinks(
   { source }: SourceRunState,
   tables: EarlierTable[],
 ): Promise<EarlierTable[]> {
-  if (source.type !== 'glue' || source.reads.links !== undefined) return tables;
+  if (!source.ignoresLinks) return tables;
 
   const keyOfTable = ({ fullName }: EarlierTable): string => fullName.toLowerCase();
   const links = await readRecords(before(view), 'links', tables.map(keyOfTable));
@@ -235,11 +236,11 @@ function isFailSafeOn({ source, run }: SourceRunState): boolean {
 function adviceOnLoss(runState: SourceRunState, catalog: string): string {
   const advice = `If a grant was lost, ${cureFor(runState, catalog)}. If the tables were dropped, run \`lakemap harvest --accept-removals\`.`;
 
-  return readsFolder(runState.source)
+  return runState.source.files
     ? `${advice} If this folder is another estate's, give it its own --home, or its own name in a config.`
     : advice;
 }
 
 function cureFor({ source, probe }: SourceRunState, catalog: string): string {
-  return cureForHiddenCatalog(source, probe, catalog);
+  return source.advice.onHiddenCatalog(catalog, probe);
 }

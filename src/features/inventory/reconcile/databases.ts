@@ -2,16 +2,15 @@ import type { Checkpoint } from '../../../engine/checkpoints.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
 import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { groupBy } from '../../../model/collections.js';
+import { KINDS_BY_DATABASE } from '../../../model/features.js';
 import { HIVE_KINDS } from '../../../model/inventory.js';
 import { keyOf } from '../../../model/names.js';
-import { GLUE_KINDS } from '../../../model/source.js';
 import type { View } from '../../../store/schema.js';
 import { keepAsBefore } from '../../../store/versions.js';
 import { databaseFeatures } from '../shards.js';
 import { readListedDatabases } from '../store/listings.js';
 import { inventoryOf } from '../store/records.js';
-import { keepWhatLostFilesHeld } from './lost-files.js';
-import { isMerelyEmpty } from './saved-files.js';
+import { isMerelyEmpty, keepWhatLostFilesHeld } from './saved-files.js';
 
 /**
  * Keeps what each Glue database or Hive schema had, wherever this run has not read it whole. Its
@@ -39,7 +38,7 @@ export async function reconcileDatabases(
       )
         continue;
 
-      for (const kind of runState.isHive(catalog) ? HIVE_KINDS : GLUE_KINDS[feature]) {
+      for (const kind of runState.isHive(catalog) ? HIVE_KINDS : KINDS_BY_DATABASE[feature]) {
         await keepAsBefore(view, { ...inventoryOf(source.id, kind, catalog), under });
       }
 

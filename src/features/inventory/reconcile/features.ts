@@ -1,25 +1,17 @@
 import { listNotes } from '../../../engine/notes.js';
 import { before } from '../../../engine/runs.js';
 import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
-import { listSources, putSource, type SourceRecord } from '../../../engine/source-records.js';
+import { listSources, putSource } from '../../../engine/source-records.js';
 import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { collect } from '../../../model/collections.js';
+import { EVENT_FEATURES, FEATURES, type Feature, SOURCE_LISTS } from '../../../model/features.js';
+import { CONNECTIONS_UNREAD } from '../../../model/links.js';
+import { type Access, isDetail } from '../../../model/probe.js';
 import type { SnapshotAge } from '../../../model/snapshots.js';
-import {
-  type Access,
-  FEATURES,
-  type Feature,
-  isDetail,
-  LINEAGE_FEATURES,
-} from '../../../model/source.js';
-import { urnRulesOf } from '../../../publish/datahub/config/urn-rules.js';
-import { CONNECTIONS_UNREAD } from '../../../sources/databricks/foreign-catalogs.js';
-import type { SourceConfig } from '../../../sources/source-config.js';
 import type { View } from '../../../store/schema.js';
 import { closeAll, closeUnseen, undo } from '../../../store/versions.js';
 import { grantVisibility } from '../../access/grant-visibility.js';
 import { listingProblem } from '../read-inventory.js';
-import { SOURCE_LISTS } from '../shards.js';
 import { inventoryOf, listRecords } from '../store/records.js';
 import { kindsOf } from './catalog.js';
 import { SharedId } from './shared-id.js';
@@ -34,7 +26,7 @@ export async function reconcileFeatures(
   catalogs: string[],
 ): Promise<void> {
   const { source, probe, run, earlierScopes } = runState;
-  const settledElsewhere: Feature[] = [...LINEAGE_FEATURES, ...SOURCE_LISTS, 'usage'];
+  const settledElsewhere: Feature[] = [...EVENT_FEATURES, ...SOURCE_LISTS];
 
   const shared = await SharedId.of(view, runState);
   const owned = shared && catalogs.filter((catalog) => shared.owns(catalog));
@@ -78,13 +70,18 @@ export async function reconcileFeatures(
   }
 
   await putSource(view, {
-    ...toSourceRecord(source),
+    id: source.id,
+    type: source.type,
+    filters: source.reads.filters,
+    sql: source.reads.sql,
+    urns: source.urns,
+    includeLocations: true,
+    ...source.facts?.(probe),
     snapshot: await snapshotBehind(view, runState),
-    hive: hiveRecordOf(runState),
     metastore: probe.metastore,
     readsHash: probe.readsHash,
     reaches: shared?.reachesWith(catalogs),
-    grantSight: source.type === 'glue' ? undefined : await grantVisibility(view, source, probe),
+    grantSight: await grantVisibility(view, source, probe),
   });
 }
 
@@ -161,29 +158,4 @@ async function accessToConnections(view: View, source: string): Promise<Access |
   const pages = await collect(listRecords(view, { kind: 'foreign_catalogs', source }));
 
   return pages.length > 0 ? { state: 'readable' } : undefined;
-}
-
-function hiveRecordOf({ source, probe: { hive } }: SourceRunState): SourceRecord['hive'] {
-  if (source.type !== 'unity-catalog' || hive === undefined) return undefined;
-
-  const { host } = new URL(source.workspace.origin);
-
-  return { catalog: hive.catalog, host, isRead: source.hive !== 'off' };
-}
-
-function toSourceRecord(source: SourceConfig): SourceRecord {
-  const { filters, sql } = source.reads;
-  const common = { id: source.id, type: source.type, filters, sql, urns: urnRulesOf(source) };
-
-  if (source.type === 'glue') {
-    return { ...common, includeLocations: true, storageLineage: source.reads.storageLineage };
-  }
-
-  const { includeLocations, includeOwners, federation } = source.reads;
-  const host = source.type === 'export' ? undefined : new URL(source.workspace.origin).hostname;
-
-  if (source.type === 'unity-catalog' && source.onlyMembership)
-    return { ...common, includeLocations, groupsOf: host };
-
-  return { ...common, includeLocations, host, federation, omitsOwners: !includeOwners };
 }

@@ -1,11 +1,9 @@
 import { replaceProbe } from '../../../engine/probes.js';
 import { listScopes } from '../../../engine/scopes.js';
 import { SourceRunState } from '../../../engine/source-run-state.js';
-import { type Lack, LINEAGE_FEATURES } from '../../../model/source.js';
+import { EVENT_FEATURES, SOURCE_LISTS } from '../../../model/features.js';
+import type { Lack } from '../../../model/probe.js';
 import type { View } from '../../../store/schema.js';
-import { SOURCE_LISTS } from '../shards.js';
-
-const ACROSS_CATALOGS = [...LINEAGE_FEATURES, 'usage', ...SOURCE_LISTS] as const;
 
 /**
  * An export that has lost a catalog may be another estate's, and then its lineage, usage and groups
@@ -16,7 +14,7 @@ export async function holdBackWithCatalogs(
   runState: SourceRunState,
 ): Promise<SourceRunState> {
   const { source, probe, run, earlierScopes } = runState;
-  if (source.type !== 'export') return runState;
+  if (!source.files?.holdBackTogether) return runState;
 
   const held = (await listScopes(view, source.id)).find(
     ({ catalog, feature, state, lastGoodRead }) =>
@@ -33,7 +31,7 @@ export async function holdBackWithCatalogs(
 
   const access = { ...probe.access };
 
-  for (const feature of ACROSS_CATALOGS) {
+  for (const feature of [...EVENT_FEATURES, ...SOURCE_LISTS]) {
     if (access[feature]?.state === 'readable' && runState.earlier(null, feature)?.lastGoodRead)
       access[feature] = lack;
   }

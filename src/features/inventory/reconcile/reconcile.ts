@@ -9,8 +9,9 @@ import type { Step } from '../../../engine/step.js';
 import { LakemapError } from '../../../model/errors.js';
 import { isHiveCatalog, withInstance } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
-import { type Cursor, type Page, readsTables } from '../../../model/source.js';
-import type { SourceConfig } from '../../../sources/source-config.js';
+import { readsTables } from '../../../model/probe.js';
+import type { Cursor, Page } from '../../../model/reads.js';
+import type { Source } from '../../../sources/source.js';
 import type { View } from '../../../store/schema.js';
 import { undo, undoRun } from '../../../store/versions.js';
 import { sortedUnique } from '../../../text/phrases.js';
@@ -108,16 +109,11 @@ async function reconcileSource(step: Step, runState: SourceRunState): Promise<vo
   );
 }
 
-async function remarkIfEmpty(
-  view: View,
-  source: SourceConfig,
-  cases: CatalogCase[],
-): Promise<Note[]> {
+async function remarkIfEmpty(view: View, source: Source, cases: CatalogCase[]): Promise<Note[]> {
   const listed = cases.filter(({ listing }) => listing === 'listed');
+  const advice = source.advice.onEmpty;
 
-  if (source.type !== 'glue') {
-    const advice = 'Check its catalogs and patterns, and that the reader has BROWSE on a catalog.';
-
+  if (!source.readsByDatabase) {
     return listed.length > 0
       ? []
       : [warning('no_catalogs', `The source shows no catalog to read. ${advice}`)];
@@ -126,9 +122,6 @@ async function remarkIfEmpty(
   for (const { catalog } of listed) {
     if ((await readListedDatabases(view, source.id, catalog)).length > 0) return [];
   }
-
-  const advice =
-    'Check the region, catalog_id and database_pattern, and that Lake Formation lets the reader describe a database.';
 
   return [warning('no_databases', `The source shows no database to read. ${advice}`)];
 }

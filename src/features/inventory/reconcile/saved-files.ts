@@ -1,15 +1,17 @@
 import { before } from '../../../engine/runs.js';
 import type { SourceRunState } from '../../../engine/source-run-state.js';
+import { KINDS_BY_DATABASE } from '../../../model/features.js';
 import { keyOf, type ObjectName } from '../../../model/names.js';
-import { gapNear } from '../../../sources/export/glue/gaps.js';
-import { unmatchedTables } from '../../../sources/export/unity/unmatched-tables.js';
 import type { View } from '../../../store/schema.js';
-import type { EarlierTable } from '../store/listings.js';
-import { hasTablesUnder, readParts } from '../store/records.js';
+import { keepAsBefore } from '../../../store/versions.js';
+import { noteFaults } from '../faulty-records.js';
+import { listUnseen, readUnseenKeys } from '../store/listings.js';
+import { hasTablesUnder, inventoryOf, readParts } from '../store/records.js';
 
-// A saved list of nothing does not say whose it is, so only a loss can show that a file is missing.
+// Rules for a source whose lists are saved as files. The file of an empty list does not say whose
+// list it is, so a missing file shows only when an earlier run had something there.
 
-/** Whether a database whose tables are not in a Glue export is to be taken as having none. */
+/** Whether a database with no file of tables is taken to have no tables. */
 export async function isMerelyEmpty(
   view: View,
   runState: SourceRunState,
@@ -21,7 +23,7 @@ export async function isMerelyEmpty(
   return !(await hasTablesUnder(before(view), runState.source.id, keyOf(database)));
 }
 
-/** The same for a catalog and its jobs. */
+/** Whether a catalog with no file of jobs is taken to have no jobs. */
 export async function isMerelyJobless(
   view: View,
   runState: SourceRunState,
@@ -35,22 +37,37 @@ export async function isMerelyJobless(
   return !earlier.some(({ source }) => source === runState.source.id);
 }
 
-/** A table that was dropped is in neither of an export's two files, and never in just one. */
-export function signOfCutFile(
-  { source, probe }: SourceRunState,
-  lost: EarlierTable[],
-): string | undefined {
-  if (source.type !== 'export' || lost.length === 0) return undefined;
+/** A file that cannot be read could be a page of any list near it, so nothing there is removed. */
+export async function keepWhatLostFilesHeld(
+  view: View,
+  runState: SourceRunState,
+  catalog: string,
+): Promise<void> {
+  const { source, probe, run } = runState;
 
-  const unmatched = new Set(unmatchedTables(probe));
-  const table = lost.find(({ fullName }) => unmatched.has(fullName.toLowerCase()));
+  const fault = source.files?.gapNear?.(catalog, probe);
+  if (fault === undefined || run.plan.acceptRemovals) return;
 
-  return (
-    table &&
-    `Only one of the files for tables and columns still has ${table.fullName}, so the other may have been cut at a row limit.`
-  );
+  for (const feature of ['tables', 'profiles', 'jobs'] as const) {
+    if (runState.outcomeOf(feature).state !== 'read' || !runState.wants(catalog, feature)) continue;
+
+    for await (const records of listUnseen(view, source.id, feature, catalog)) {
+      await noteFaults(
+        view,
+        source.id,
+        feature,
+        records.map(({ name }) => ({ name, fault })),
+      );
+    }
+
+    for (const kind of KINDS_BY_DATABASE[feature]) {
+      for (const under of await readUnseenKeys(view, source.id, kind, catalog)) {
+        await keepAsBefore(view, { ...inventoryOf(source.id, kind, catalog), under });
+      }
+    }
+  }
 }
 
-function mayLackFiles({ source, probe }: SourceRunState, catalog: string): boolean {
-  return source.type === 'glue' && 'folder' in source.from && gapNear(probe, catalog) === undefined;
+function mayLackFiles({ source: { files }, probe }: SourceRunState, catalog: string): boolean {
+  return files?.gapNear !== undefined && files.gapNear(catalog, probe) === undefined;
 }

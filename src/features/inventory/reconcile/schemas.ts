@@ -2,16 +2,13 @@ import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scope
 import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { Spool } from '../../../engine/spool.js';
 import { collect } from '../../../model/collections.js';
-import { CATALOG_KINDS } from '../../../model/inventory.js';
+import type { Feature } from '../../../model/features.js';
+import { CATALOG_KINDS, INVENTORY_KINDS } from '../../../model/inventory.js';
 import { keyOf } from '../../../model/names.js';
-import type { Feature, MissedSchema } from '../../../model/source.js';
-import { cureForHiddenCatalog } from '../../../sources/sources.js';
+import type { MissedSchema } from '../../../model/reads.js';
 import type { View } from '../../../store/schema.js';
 import { keepAsBefore } from '../../../store/versions.js';
 import { inventoryOf } from '../store/records.js';
-
-/** These describe a schema itself, and are read whether or not its tables can be. */
-const OF_THE_SCHEMA = ['schemas', 'schema_grants', 'schema_tags'];
 
 export function noteMissedSchema(
   view: View,
@@ -47,8 +44,10 @@ export async function reconcileSchemas(
 
   for (const { schema, features, problem } of missed) {
     const isWhole = features.includes('tables');
+
+    // What describes the schema itself is read whether or not its tables can be.
     const kinds = CATALOG_KINDS.filter((kind) =>
-      isWhole ? !OF_THE_SCHEMA.includes(kind) : features.includes(kind as Feature),
+      isWhole ? INVENTORY_KINDS[kind].describes !== 'schema' : features.includes(kind as Feature),
     );
 
     for (const kind of kinds) {
@@ -88,5 +87,5 @@ function missedIn(source: string, catalog: string): Spool<MissedSchema> {
 }
 
 function cureFor({ source, probe }: SourceRunState, catalog: string): string {
-  return `If a grant is missing, ${cureForHiddenCatalog(source, probe, catalog)}. To leave the schema out, use schema_pattern.`;
+  return `If a grant is missing, ${source.advice.onHiddenCatalog(catalog, probe)}. To leave the schema out, use schema_pattern.`;
 }

@@ -19,7 +19,7 @@ export class SharedId {
 
   /** Undefined for a source that has its id to itself. */
   static async of(view: View, { source, probe }: SourceRunState): Promise<SharedId | undefined> {
-    if (source.type !== 'glue' || !source.sharesId || probe.home === undefined) return undefined;
+    if (!source.sharesId || probe.home === undefined) return undefined;
 
     const earlier = (await listSources(before(view))).find(({ id }) => id === source.id);
 

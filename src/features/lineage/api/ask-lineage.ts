@@ -2,11 +2,12 @@ import type { Step } from '../../../engine/step.js';
 import { groupBy } from '../../../model/collections.js';
 import type { Table } from '../../../model/inventory.js';
 import type { Observation, TableColumn, Vicinity } from '../../../model/lineage.js';
-import { type Meter, mostCalls } from '../../../model/lineage-quota.js';
+import { type LineageApiLimits, type Meter, mostCalls } from '../../../model/lineage-quota.js';
 import { fullName, isHiveCatalog, keyOf, type TableName } from '../../../model/names.js';
 import { countedWarning, type Note, warning } from '../../../model/notes.js';
-import type { Answer, LineageApi } from '../../../model/source.js';
-import type { WorkspaceConfig } from '../../../sources/source-config.js';
+import type { Answer } from '../../../model/reads.js';
+import type { LineageApi } from '../../../model/source.js';
+import type { Source } from '../../../sources/source.js';
 import { tablesAmong } from '../../inventory/store/records.js';
 import type { Reporter } from '../store/observations.js';
 import { LineageMeter } from './lineage-meter.js';
@@ -20,7 +21,7 @@ import {
 
 export interface Inquiry {
   step: Step;
-  source: WorkspaceConfig;
+  source: Source;
   api: LineageApi;
   includeColumns: boolean;
   /** Anything last seen before `start` is left out. Anything with no date is given `undated`. */
@@ -47,17 +48,17 @@ export function apiReporterOf({ id }: { id: string }): Reporter {
 /** The columns of a table that there are calls to spare for. */
 export function columnsToAsk(
   { columns }: Pick<Table, 'columns'>,
-  { rest }: WorkspaceConfig,
+  { columnLimit, quota }: LineageApiLimits,
 ): string[] {
-  const limit = Math.min(rest.columnLimit, mostCalls(rest.quota.columns));
+  const limit = Math.min(columnLimit, mostCalls(quota.columns));
 
   return (columns ?? []).slice(0, limit).map(({ name }) => name);
 }
 
 /** Asks the lineage API about some tables, and then about the columns of those that can have any. */
 export async function askLineage(inquiry: Inquiry, tables: Table[]): Promise<Findings> {
-  const { step, source, api } = inquiry;
-  const meter = new LineageMeter(step, source);
+  const { step, api } = inquiry;
+  const meter = new LineageMeter(step, api.limits);
 
   const paidFor = await meter.take('tables', tables, () => 1);
   const answers = new Map(await api.around(paidFor.map(({ name }) => name)));
@@ -67,7 +68,7 @@ export async function askLineage(inquiry: Inquiry, tables: Table[]): Promise<Fin
     const vicinity = answer?.state === 'given' ? within(answer.value, inquiry.start) : undefined;
     const hasMappings = inquiry.includeColumns && vicinity && canHaveMappings(table.name, vicinity);
 
-    return { table, answer, vicinity, columns: hasMappings ? columnsToAsk(table, source) : [] };
+    return { table, answer, vicinity, columns: hasMappings ? columnsToAsk(table, api.limits) : [] };
   });
 
   const done = await meter.take('columns', cases, ({ columns }) => columns.length);

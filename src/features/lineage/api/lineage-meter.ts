@@ -1,30 +1,36 @@
 import type { Step } from '../../../engine/step.js';
-import { callsLeft, type Meter, spend, whenLeft } from '../../../model/lineage-quota.js';
-import type { WorkspaceConfig } from '../../../sources/source-config.js';
+import {
+  callsLeft,
+  type LineageApiLimits,
+  type Meter,
+  type Quota,
+  spend,
+  whenLeft,
+} from '../../../model/lineage-quota.js';
 import { readSpending, writeSpending } from './spending.js';
 
 /** Keeps a workspace's lineage calls within their quota, across attempts, runs and workers. */
 export class LineageMeter {
   readonly #step: Step;
-  readonly #source: WorkspaceConfig;
+  readonly #quota: Quota;
   readonly #host: string;
 
-  constructor(step: Step, source: WorkspaceConfig) {
+  constructor(step: Step, { host, quota }: LineageApiLimits) {
     this.#step = step;
-    this.#source = source;
-    this.#host = new URL(source.workspace.origin).host;
+    this.#quota = quota;
+    this.#host = host;
   }
 
   async left(meter: Meter): Promise<number> {
     const spending = await readSpending(this.#step.view.db, this.#host, meter);
 
-    return callsLeft(spending, this.#source.rest.quota[meter], Date.now());
+    return callsLeft(spending, this.#quota[meter], Date.now());
   }
 
   async whenLeft(meter: Meter, calls: number): Promise<number> {
     const spending = await readSpending(this.#step.view.db, this.#host, meter);
 
-    return whenLeft(spending, this.#source.rest.quota[meter], calls, Date.now());
+    return whenLeft(spending, this.#quota[meter], calls, Date.now());
   }
 
   /**
@@ -34,7 +40,7 @@ export class LineageMeter {
   take<Item>(meter: Meter, items: Item[], costOf: (item: Item) => number): Promise<Item[]> {
     return this.#step.prepare(async ({ db }) => {
       const spending = await readSpending(db, this.#host, meter);
-      const left = callsLeft(spending, this.#source.rest.quota[meter], Date.now());
+      const left = callsLeft(spending, this.#quota[meter], Date.now());
 
       const taken: Item[] = [];
       let cost = 0;

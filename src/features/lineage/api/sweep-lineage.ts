@@ -7,7 +7,7 @@ import type { Observation } from '../../../model/lineage.js';
 import { quotaWarning } from '../../../model/lineage-quota.js';
 import { isHiveCatalog, keyOf, type TableName } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
-import type { Cursor, Page } from '../../../model/source.js';
+import type { Cursor, Page } from '../../../model/reads.js';
 import { isoTime } from '../../../model/time.js';
 import { closeAll } from '../../../store/versions.js';
 import { counted, formatCount } from '../../../text/phrases.js';
@@ -125,26 +125,30 @@ function isAtOrBefore(key: string, other: string): boolean {
 
 /** Which tables have an upstream is not known yet, so the calls for columns are a ceiling. */
 async function estimate(inquiry: Inquiry, laps: Lap[]): Promise<Note[]> {
-  const { step, source, includeColumns } = inquiry;
+  const {
+    step,
+    api: { limits },
+    includeColumns,
+  } = inquiry;
   const calls = { tables: 0, columns: 0 };
 
   for (const lap of laps) {
     for await (const tables of tablesIn(inquiry, lap)) {
       calls.tables += tables.length;
       if (includeColumns)
-        calls.columns += sum(tables.map((table) => columnsToAsk(table, source).length));
+        calls.columns += sum(tables.map((table) => columnsToAsk(table, limits).length));
 
       await step.yieldIfDue();
     }
   }
 
-  const meter = new LineageMeter(step, source);
+  const meter = new LineageMeter(step, limits);
 
   const problem =
-    quotaWarning('tables', calls.tables, source.rest.quota, await meter.left('tables')) ??
-    quotaWarning('columns', calls.columns, source.rest.quota, await meter.left('columns'));
+    quotaWarning('tables', calls.tables, limits.quota, await meter.left('tables')) ??
+    quotaWarning('columns', calls.columns, limits.quota, await meter.left('columns'));
 
-  const plan = source.rest.waitsForQuota
+  const plan = limits.waitsForQuota
     ? 'The run waits whenever it is used up.'
     : 'The run stops asking if it is used up, and the next goes on from there.';
 
@@ -164,13 +168,13 @@ async function estimate(inquiry: Inquiry, laps: Lap[]): Promise<Note[]> {
 }
 
 async function outOfQuota(
-  { step, source }: Inquiry,
+  { step, api: { limits } }: Inquiry,
   { meter, calls }: NonNullable<Findings['short']>,
 ): Promise<LakemapError> {
-  const time = await new LineageMeter(step, source).whenLeft(meter, calls);
+  const time = await new LineageMeter(step, limits).whenLeft(meter, calls);
   const usedUp = `The lineage API's quota for ${meter} is used up until ${isoTime(time)}.`;
 
-  if (!source.rest.waitsForQuota) {
+  if (!limits.waitsForQuota) {
     return new LakemapError(
       'denied',
       `${usedUp} What was read so far is kept. After that time, \`lakemap harvest --resume\` goes on from here. To wait instead, set lineage_api_quota.wait.`,

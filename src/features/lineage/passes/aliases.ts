@@ -6,6 +6,7 @@ import type { Edge } from '../../../model/lineage.js';
 import type { Link } from '../../../model/links.js';
 import { normaliseLocation } from '../../../model/locations.js';
 import { datasetName, keyOf } from '../../../model/names.js';
+import { definitionOf } from '../../../sources/registry.js';
 import type { View } from '../../../store/schema.js';
 import { compareText } from '../../../text/phrases.js';
 import {
@@ -123,15 +124,15 @@ async function storageEdges(
   );
 
   return stays.flatMap(({ location, tenant, source }) => {
-    if (source?.type !== 'glue') {
-      return (source?.includeLocations && externalTableEdge(location, tenant)) || [];
-    }
+    if (source === undefined) return [];
 
     const table = glueTables.get(tenant.key);
+    if (table && source.storageLineage)
+      return glueStorageEdge(location, table, source.storageLineage);
 
-    return table && source.storageLineage
-      ? glueStorageEdge(location, table, source.storageLineage)
-      : [];
+    const isLinked = source.includeLocations && definitionOf(source)?.linksExternalTables;
+
+    return (isLinked && externalTableEdge(location, tenant)) || [];
   });
 }
 

@@ -3,7 +3,8 @@ import type { Pass } from '../../../engine/checkpoint-loop.js';
 import { before } from '../../../engine/runs.js';
 import type { SqlPolicy } from '../../../model/definitions.js';
 import type { Observation, ObservationKind } from '../../../model/lineage.js';
-import type { ReadRequest, SourceReader } from '../../../model/source.js';
+import type { ReadRequest } from '../../../model/reads.js';
+import type { SourceReader } from '../../../model/source.js';
 import { keptText } from '../../../sql/mask.js';
 import type { View } from '../../../store/schema.js';
 import { closeVersions, reopenVersions } from '../../../store/versions.js';
@@ -29,7 +30,7 @@ export function observationPass(
 ): Pass<Observation> {
   return {
     async *read(after) {
-      yield* reader.readLineage?.(request, after) ?? [];
+      yield* reader.lineage?.read(request, after) ?? [];
     },
 
     save: (transaction, reports) => addReports(transaction, reporter, reports, policy),

@@ -1,13 +1,7 @@
 import { z } from 'zod';
 import { flag, section, text, wholeNumberBetween } from '../../../config/fields.js';
-import type { SinkContext, SinkDestination } from '../../sink-config.js';
+import type { Pipeline, SinkContext, SinkDestination } from '../../sink-config.js';
 import { type DataHubServer, serverKeys, toDataHubServer } from './server.js';
-
-/** What a recipe calls itself and its run. DataHub keeps both beside each aspect. */
-export interface Pipeline {
-  name?: string | undefined;
-  runId?: string | undefined;
-}
 
 export interface DataHubFileSettings extends SinkDestination {
   type: 'file';
@@ -80,3 +74,6 @@ export function toFileSettings(
 function inAnyCase<const Choice extends string>(choices: Choice[]): z.ZodType<Choice, string> {
   return z.string().trim().toUpperCase().pipe(z.enum(choices));
 }
+
+// Re-exported until every importer names the new modules.
+export type { Pipeline };

@@ -1,4 +1,4 @@
-import type { SourceConfig } from '../../../sources/source-config.js';
+import type { Source } from '../../../sources/source.js';
 import type { Listing } from '../../sink.js';
 import type { EntityAspects } from '../entity.js';
 
@@ -31,7 +31,7 @@ export function withSwitches(listing: Listing<EntityAspects>): Listing<Outgoing>
   };
 }
 
-function incrementalAspects({ datahub: { incremental } }: SourceConfig): string[] {
+function incrementalAspects({ datahub: { incremental } }: Source): string[] {
   return [
     ...(incremental.lineage ? ['upstreamLineage'] : []),
     ...(incremental.properties ? ['datasetProperties'] : []),

@@ -1,16 +1,14 @@
-import type { Cursor, Page } from '../../../model/source.js';
-import type { GlueConfig } from '../../../sources/source-config.js';
+import type { Cursor, Page } from '../../../model/reads.js';
+import { platformOf } from '../../../sources/registry.js';
 import type { Listing, SinkRecord } from '../../sink.js';
 import type { SourceView } from '../../source-view.js';
 import type { EntityAspects } from '../entity.js';
-
-export type GlueEstate = SourceView & { source: GlueConfig };
 
 /** A listing that is empty for any source but Glue's. */
 export function glueListing(
   name: string,
   read: (
-    estate: GlueEstate,
+    estate: SourceView,
     after: Cursor | undefined,
   ) => AsyncIterable<Page<SinkRecord<EntityAspects>>>,
 ): Listing<EntityAspects> {
@@ -18,11 +16,7 @@ export function glueListing(
     name: `glue ${name}`,
 
     async *read(estate, after) {
-      if (isGlue(estate)) yield* read(estate, after);
+      if (platformOf(estate.source) === 'glue') yield* read(estate, after);
     },
   };
-}
-
-function isGlue(estate: SourceView): estate is GlueEstate {
-  return estate.source.type === 'glue';
 }

@@ -3,12 +3,13 @@ import { groupBy } from '../../../model/collections.js';
 import type { ColumnPair } from '../../../model/lineage.js';
 import { normaliseLocation } from '../../../model/locations.js';
 import { compareText } from '../../../text/phrases.js';
+import type { SourceView } from '../../source-view.js';
 import { plainPath } from '../field-paths.js';
 import { rulesOf } from '../naming.js';
 import { type Upstream, upstreamLineage } from '../upstream-lineage.js';
 import { findDatasets, type GlueDataset, listDatasets } from './datasets.js';
 import { fieldsOfColumn, shownColumns } from './fields.js';
-import { type GlueEstate, glueListing } from './glue-listing.js';
+import { glueListing } from './glue-listing.js';
 import { storageUrn } from './storage-urn.js';
 
 // The map has one storage edge for a table, however many sources report it. Each of those has its
@@ -23,7 +24,7 @@ interface Tie {
 
 /** By a table's key, the edge from its files, where lineage is to run that way. */
 export async function inflowsFromStorage(
-  estate: GlueEstate,
+  estate: SourceView,
   datasets: GlueDataset[],
 ): Promise<Map<string, Upstream[]>> {
   if (estate.source.reads.storageLineage?.direction !== 'upstream') return new Map();
@@ -66,7 +67,7 @@ function fromTable({ table, columns }: Tie): Upstream {
 
 /** These tables, and any others of the source's at the same locations, in a settled order. */
 async function storedAlongside(
-  estate: GlueEstate,
+  estate: SourceView,
   datasets: GlueDataset[],
 ): Promise<GlueDataset[]> {
   const locations = datasets.flatMap(({ storagePath }) => storagePath ?? []);
@@ -80,7 +81,7 @@ async function storedAlongside(
   return found.sort((a, b) => compareText(a.key, b.key));
 }
 
-async function tiesOf(estate: GlueEstate, tables: GlueDataset[]): Promise<Tie[]> {
+async function tiesOf(estate: SourceView, tables: GlueDataset[]): Promise<Tie[]> {
   const rules = rulesOf(estate);
   const includeColumns = estate.source.reads.storageLineage?.includeColumns;
 

@@ -1,6 +1,6 @@
 import { isViewType, METRIC_VIEW_TYPE } from '../../../model/inventory.js';
 import { isHiveCatalog } from '../../../model/names.js';
-import type { Cursor, Page } from '../../../model/source.js';
+import type { Cursor, Page } from '../../../model/reads.js';
 import {
   dataPlatformInstance,
   globalTags,

@@ -1,7 +1,7 @@
 import { remoteOf } from '../../../features/federation/remote.js';
 import { listRecords } from '../../../features/inventory/store/records.js';
+import type { Page } from '../../../model/reads.js';
 import { PLATFORMS } from '../../../model/remote-platforms.js';
-import type { Page } from '../../../model/source.js';
 import type { Aspect, EntityAspects } from '../entity.js';
 import {
   definitionsOf,
@@ -35,7 +35,7 @@ const PROPERTIES = {
 export async function* listFederationDefinitions(
   workspace: UnityMapping,
 ): AsyncGenerator<Page<EntityAspects>> {
-  if (!workspace.source.reads.federation.marksCatalogs) return;
+  if (!workspace.source.reads.federation?.marksCatalogs) return;
 
   for await (const { items } of workspace.estate.list('foreign_catalogs', undefined, 1)) {
     if (items.length > 0) return yield { items: definitionsOf(setOf(workspace)), cursor: [''] };
@@ -49,7 +49,7 @@ export async function federationMarks(
 ): Promise<Map<string, Aspect>> {
   const { federation } = workspace.source.reads;
   const marks = new Map<string, Aspect>();
-  if (!federation.marksCatalogs) return marks;
+  if (!federation?.marksCatalogs) return marks;
 
   for (const [key, foreign] of await workspace.estate.recordsOf('foreign_catalogs', keys)) {
     const format = foreign.connectionType === null ? await tableFormatIn(workspace, key) : null;

@@ -1,6 +1,6 @@
 import { readParts } from '../../../features/inventory/store/records.js';
 import { principalKey, typeByName } from '../../../model/principals.js';
-import type { UnityConfig } from '../../../sources/source-config.js';
+import type { Source } from '../../../sources/source.js';
 import type { View } from '../../../store/schema.js';
 import { groupUrn, userUrn } from '../urns.js';
 
@@ -10,7 +10,7 @@ export type OwnerNamer = (owner: string) => string;
  * An owner is a group if membership lists a group of that name, and a service principal goes by
  * its display name. Where membership is not read, the name alone must say what it is.
  */
-export async function loadOwners(view: View, source: UnityConfig): Promise<OwnerNamer> {
+export async function loadOwners(view: View, source: Source): Promise<OwnerNamer> {
   const groups = new Set<string>();
   const displayNames = new Map<string, string>();
 
@@ -22,11 +22,9 @@ export async function loadOwners(view: View, source: UnityConfig): Promise<Owner
       displayNames.set(key, content.display);
   }
 
-  const goesByName = source.type === 'export' || source.membership === undefined;
-
   return (owner) => {
     const key = principalKey(owner);
-    const isGroup = groups.has(key) || (goesByName && typeByName(owner) === 'group');
+    const isGroup = groups.has(key) || (!source.knowsGroups && typeByName(owner) === 'group');
 
     return isGroup ? groupUrn(owner) : userUrn(displayNames.get(key) ?? owner);
   };

@@ -1,4 +1,5 @@
 import type { TableName } from '../../../model/names.js';
+import { platformOf } from '../../../sources/registry.js';
 import type { Listing } from '../../sink.js';
 import type { EntityAspects } from '../entity.js';
 import { rulesOf, tableUrn } from '../naming.js';
@@ -8,7 +9,7 @@ export const unityProfiles: Listing<EntityAspects> = {
   name: 'unity profiles',
 
   async *read(estate, after) {
-    if (estate.source.type === 'glue') return;
+    if (platformOf(estate.source) !== 'databricks') return;
 
     const rules = rulesOf(estate);
 

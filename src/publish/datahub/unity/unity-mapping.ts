@@ -1,6 +1,7 @@
 import { type ObjectName, withoutInstance } from '../../../model/names.js';
 import { compileAllowDeny } from '../../../model/patterns.js';
-import type { UnityConfig } from '../../../sources/source-config.js';
+import { platformOf } from '../../../sources/registry.js';
+import type { Source } from '../../../sources/source.js';
 import type { SourceView } from '../../source-view.js';
 import { type BrowsePath, domains, ownership } from '../aspects.js';
 import type { Aspect } from '../entity.js';
@@ -14,12 +15,12 @@ export type ContainerKey = Record<string, string | undefined>;
 /** What all the entities of one Unity Catalog source have in common. */
 export class UnityMapping {
   readonly estate: SourceView;
-  readonly source: UnityConfig;
+  readonly source: Source;
   readonly rules: Rules;
   readonly #ownerUrn: OwnerNamer;
   readonly #domains: { domain: string; admits(name: string): boolean }[];
 
-  private constructor(estate: SourceView, source: UnityConfig, ownerUrn: OwnerNamer) {
+  private constructor(estate: SourceView, source: Source, ownerUrn: OwnerNamer) {
     this.estate = estate;
     this.source = source;
     this.rules = rulesOf(estate);
@@ -35,7 +36,7 @@ export class UnityMapping {
   /** Undefined for a source of any other kind. */
   static async of(estate: SourceView): Promise<UnityMapping | undefined> {
     const { source } = estate;
-    if (source.type === 'glue') return undefined;
+    if (platformOf(source) !== 'databricks') return undefined;
 
     return new UnityMapping(estate, source, await loadOwners(estate.view, source));
   }
@@ -68,11 +69,11 @@ export class UnityMapping {
 
   /** Its page in Catalog Explorer. An export does not say where that is. */
   urlOf(parts: string[]): string | undefined {
-    if (this.source.type === 'export') return undefined;
+    if (this.source.origin === undefined) return undefined;
 
     const path = ['explore', 'data', ...parts.map(encodeURIComponent)];
 
-    return [this.source.workspace.origin, ...path].join('/');
+    return [this.source.origin, ...path].join('/');
   }
 
   ownershipOf(owner: string | null): Aspect | undefined {

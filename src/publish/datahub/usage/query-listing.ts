@@ -1,6 +1,6 @@
 import { listSubjects, readUsageOf } from '../../../features/usage/store.js';
 import { groupBy } from '../../../model/collections.js';
-import type { Page } from '../../../model/source.js';
+import type { Page } from '../../../model/reads.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import type { Listing, SinkRecord } from '../../sink.js';
 import type { SourceView } from '../../source-view.js';
@@ -28,7 +28,7 @@ export const historyQueries: Listing<EntityAspects> = {
 
   async *read(estate, after): AsyncGenerator<Page<SinkRecord<EntityAspects>>> {
     const { source, view } = estate;
-    if (source.type === 'glue') return;
+    if (source.reads.usage === undefined) return;
 
     const audience = new Audience(source.datahub.users);
 

@@ -1,5 +1,5 @@
 import type { Environment } from '../../../config/environment.js';
-import type { UnityCatalogKeys } from '../../../config/schema.js';
+import type { UnityCatalogKeys } from './keys.js';
 import type { DatabricksProfile } from './profile.js';
 
 export interface ServicePrincipal {

@@ -1,6 +1,6 @@
-import type { UnityCatalogKeys } from '../../../config/schema.js';
 import { HIVE_METASTORE } from '../../../model/names.js';
-import type { SourceContext } from '../../source-config.js';
+import type { ConfigureContext } from '../../source.js';
+import type { UnityCatalogKeys } from './keys.js';
 import type { Workspace } from './workspace.js';
 
 /** Whether `hive_metastore` is read beside Unity Catalog, in its place, or not at all. */
@@ -9,7 +9,7 @@ export type HiveReach = 'too' | 'alone' | 'off';
 export function resolveHive(
   keys: UnityCatalogKeys,
   { warehouseId }: Workspace,
-  { file, at }: SourceContext,
+  { file, at }: ConfigureContext,
 ): HiveReach {
   const named = keys.catalogs?.map((catalog) => catalog.toLowerCase()) ?? [];
   const isNamed = named.includes(HIVE_METASTORE);
@@ -50,7 +50,7 @@ export function resolveHive(
 /** DataHub's other kinds of profiling scan the data, which lakemap never does. */
 export function remarkOnProfiling(
   { profiling }: UnityCatalogKeys,
-  { file, at }: SourceContext,
+  { file, at }: ConfigureContext,
 ): void {
   if (!profiling.enabled) return;
 

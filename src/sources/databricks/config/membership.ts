@@ -1,7 +1,5 @@
-import type { ConfigFile } from '../../../config/config-file.js';
-import type { UnityCatalogKeys } from '../../../config/schema.js';
-import type { KeyPath } from '../../../config/validate.js';
-import type { WorkspaceConfig } from '../../source-config.js';
+import type { ConfigureContext } from '../../source.js';
+import type { UnityCatalogKeys } from './keys.js';
 import { resolveOwnCredential, type Workspace } from './workspace.js';
 
 export type MembershipRoute =
@@ -15,7 +13,7 @@ export type MembershipRoute =
 export function resolveMembership(
   keys: UnityCatalogKeys,
   workspace: Workspace,
-  { file, at, isRecipe }: { file: ConfigFile; at: KeyPath; isRecipe: boolean },
+  { file, at, isRecipe }: ConfigureContext,
 ): MembershipRoute | undefined {
   const { scim, group_membership_table: table } = keys;
 
@@ -39,15 +37,12 @@ export function resolveMembership(
   return { from: 'scim', own: credential && { ...workspace, credential } };
 }
 
-/**
- * Its id is never that of a source with tables, even in a copy of that source's config. With no
- * warehouse, an admin's credential cannot come to run a statement.
- */
-export function toMembershipOnly(
-  source: WorkspaceConfig,
+/** The route under `group_membership_only`, which rules out every route but SCIM. */
+export function scimOnly(
+  route: MembershipRoute | undefined,
   keys: UnityCatalogKeys,
-  { file, at }: { file: ConfigFile; at: KeyPath },
-): WorkspaceConfig {
+  { file, at }: ConfigureContext,
+): MembershipRoute {
   const conflicts = {
     snapshot_schema: keys.snapshot_schema !== undefined,
     group_membership_table: keys.group_membership_table !== undefined,
@@ -62,13 +57,5 @@ export function toMembershipOnly(
     );
   }
 
-  const own = source.membership?.from === 'scim' ? source.membership.own : undefined;
-
-  return {
-    ...source,
-    id: `${source.id}/groups`,
-    workspace: { ...source.workspace, warehouseId: undefined },
-    membership: { from: 'scim', own },
-    onlyMembership: true,
-  };
+  return { from: 'scim', own: route?.from === 'scim' ? route.own : undefined };
 }

@@ -1,17 +1,21 @@
-import type { ExportKeys, UnityCatalogKeys } from '../../../config/schema.js';
 import type { SqlSettings } from '../../../model/definitions.js';
+import { type Feature, GRANT_FEATURES } from '../../../model/features.js';
 import { admitsAll, type FilterSettings } from '../../../model/filters.js';
 import type { ConnectionDetails, FederationSettings } from '../../../model/links.js';
 import type { AllowDeny } from '../../../model/patterns.js';
-import { type Feature, GRANT_FEATURES } from '../../../model/source.js';
 import type { WindowStart } from '../../../model/time.js';
 import type { UsageSettings } from '../../../model/usage.js';
 import { toSqlSettings } from '../../common-keys.js';
 import { toStamp } from '../../glue/config/reads.js';
-import type { SourceContext } from '../../source-config.js';
+import type { ConfigureContext } from '../../source.js';
+import type { ReadKeys, UnityCatalogKeys } from './keys.js';
 import { toWindows } from './windows.js';
 
-type Keys = UnityCatalogKeys | ExportKeys;
+/** What is needed to read the system tables, from a workspace or from an export. */
+export interface UnityConfig {
+  reads: ReadSettings;
+  pageSize: number;
+}
 
 /** Everything that decides which rows a Unity Catalog source gives. */
 export interface ReadSettings {
@@ -36,7 +40,20 @@ export interface ReadSettings {
   profiling?: { tables: AllowDeny; includeColumns: boolean };
 }
 
-export function toReadSettings(keys: Keys, context: SourceContext): ReadSettings {
+/** `live` has the keys that only a workspace has. An export gives none. */
+export function toUnityConfig(
+  keys: ReadKeys,
+  context: ConfigureContext,
+  live?: UnityCatalogKeys,
+): UnityConfig {
+  return { reads: toReadSettings(keys, context, live), pageSize: keys.page_size };
+}
+
+function toReadSettings(
+  keys: ReadKeys,
+  context: ConfigureContext,
+  live: UnityCatalogKeys | undefined,
+): ReadSettings {
   const { isRecipe } = context;
   const windows = toWindows(keys, context);
   const federation = toFederationSettings(keys);
@@ -76,7 +93,7 @@ export function toReadSettings(keys: Keys, context: SourceContext): ReadSettings
     includeOwners: keys.include_ownership ?? keys.include_table_ownership ?? !isRecipe,
     seesAllGrants: keys.sees_all_grants,
     includePartitionKeys: keys.include_partition_keys ?? !isRecipe,
-    includeProperties: wantsProperties(keys, isRecipe),
+    includeProperties: live ? wantsProperties(live, isRecipe) : false,
     includeMetastore: keys.include_metastore,
     includeLocations: keys.include_table_lineage && keys.include_external_lineage,
     lineageStart: windows.lineage,
@@ -89,13 +106,13 @@ export function toReadSettings(keys: Keys, context: SourceContext): ReadSettings
       columns: keys.include_column_lineage,
     }),
     usage: toUsageSettings(keys, windows.usage),
-    profiling: toProfiling(keys),
+    profiling: live && toProfiling(live),
     federation,
   };
 }
 
 /** The URLs hold passwords, so they are kept apart from the settings, which are stored. */
-export function toRemoteUrls(keys: Keys): Map<string, string> {
+export function toRemoteUrls(keys: ReadKeys): Map<string, string> {
   return new Map(
     Object.entries(keys.federation_connection_details).flatMap(([connection, { url }]) =>
       url === undefined ? [] : [[connection.toLowerCase(), url]],
@@ -104,15 +121,11 @@ export function toRemoteUrls(keys: Keys): Map<string, string> {
 }
 
 /** A snapshot shows what its maker could see, which the reader's own REST calls would not. */
-function wantsProperties(keys: Keys, isRecipe: boolean): boolean | undefined {
-  if ('path' in keys) return false;
-
+function wantsProperties(keys: UnityCatalogKeys, isRecipe: boolean): boolean | undefined {
   return keys.include_table_properties ?? ((isRecipe && !keys.snapshot_schema) || undefined);
 }
 
-function toProfiling(keys: Keys): ReadSettings['profiling'] {
-  if ('path' in keys) return undefined;
-
+function toProfiling(keys: UnityCatalogKeys): ReadSettings['profiling'] {
   const { enabled, method, pattern, profile_table_level_only } = keys.profiling;
 
   return enabled && method === 'analyze'
@@ -120,7 +133,7 @@ function toProfiling(keys: Keys): ReadSettings['profiling'] {
     : undefined;
 }
 
-function toUsageSettings(keys: Keys, start: WindowStart): UsageSettings {
+function toUsageSettings(keys: ReadKeys, start: WindowStart): UsageSettings {
   const drawn = keys.include_column_lineage ? 'column_edges' : 'edge';
 
   // Counting columns needs every statement parsed.
@@ -139,7 +152,7 @@ function toUsageSettings(keys: Keys, start: WindowStart): UsageSettings {
   };
 }
 
-function toFederationSettings(keys: Keys): FederationSettings {
+function toFederationSettings(keys: ReadKeys): FederationSettings {
   const drawn = keys.include_column_lineage ? 'column_edges' : 'edge';
 
   const connections = Object.entries(keys.federation_connection_details).map(

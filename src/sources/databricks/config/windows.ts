@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { flag, section, text, wholeNumberBetween } from '../../../config/fields.js';
 import { DAY_MS, dayOf, HOUR_MS, type WindowStart } from '../../../model/time.js';
-import type { SourceContext } from '../../source-config.js';
+import type { ConfigureContext } from '../../source.js';
 
 export interface Windows {
   lineage: WindowStart;
@@ -55,7 +55,7 @@ export const windowKeys = section({
 
 export function toWindows(
   keys: z.output<typeof windowKeys>,
-  { file, at, isRecipe }: SourceContext,
+  { file, at, isRecipe }: ConfigureContext,
 ): Windows {
   const { start_time: start, end_time: end } = keys;
 

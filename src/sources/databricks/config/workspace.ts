@@ -1,7 +1,6 @@
 import { readCertificate } from '../../../config/certificates.js';
 import type { ConfigFile } from '../../../config/config-file.js';
 import type { Environment } from '../../../config/environment.js';
-import type { UnityCatalogKeys } from '../../../config/schema.js';
 import type { KeyPath } from '../../../config/validate.js';
 import { isKind } from '../../../model/errors.js';
 import { type NetworkSettings, networkSettings } from '../../../network/settings.js';
@@ -13,6 +12,7 @@ import {
   toCredential,
 } from './credential.js';
 import { type HostIds, hostIdsOf } from './host-ids.js';
+import type { UnityCatalogKeys } from './keys.js';
 import { type DatabricksProfile, readProfile } from './profile.js';
 
 export interface Workspace extends HostIds {
@@ -87,6 +87,12 @@ export function resolveOwnCredential(
   }
 
   return toCredential([keys, profile], context);
+}
+
+export function secretOf({ credential }: Workspace): string | undefined {
+  if (credential.kind === 'cli') return undefined;
+
+  return credential.kind === 'token' ? credential.token : credential.clientSecret;
 }
 
 function fromConfig(keys: UnityCatalogKeys): DatabricksProfile {

@@ -1,5 +1,5 @@
 import { backtick, HIVE_METASTORE } from '../../../model/names.js';
-import { UNKNOWN_PRINCIPAL } from '../admin-sql.js';
+import { UNKNOWN_PRINCIPAL } from '../../../model/probe.js';
 
 /** The Hive metastore has privileges of its own, and knows nothing of BROWSE. */
 export function grantOnHive(principal: string | null, schema?: string): string {

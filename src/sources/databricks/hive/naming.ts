@@ -1,12 +1,10 @@
-import { before } from '../../../engine/runs.js';
-import { listSources } from '../../../engine/source-records.js';
-import type { Step } from '../../../engine/step.js';
 import { HIVE_METASTORE, withInstance } from '../../../model/names.js';
-import type { Probe } from '../../../model/source.js';
-import type { SourceConfig, WorkspaceConfig } from '../../source-config.js';
+import type { Probe } from '../../../model/probe.js';
+import type { StoredSource } from '../../source.js';
+import type { WorkspaceConfig } from '../config/settings.js';
 
 // Every workspace has a hive_metastore of its own. The first to be read keeps that name, and any
-// other goes by its host. The store remembers which is which, so that a name never moves.
+// other is named after its host. The store remembers which is which, so that a name never moves.
 
 interface Claim {
   id: string;
@@ -18,17 +16,17 @@ interface Claim {
 }
 
 /** Depends only on the config and the last committed run, so sources can be probed in any order. */
-export async function withHiveNamed(
-  step: Step,
-  source: SourceConfig,
+export function withHiveNamed(
   probe: Probe,
-): Promise<Probe> {
-  if (source.type !== 'unity-catalog' || probe.hive === undefined) return probe;
+  source: WorkspaceConfig,
+  workspaces: WorkspaceConfig[],
+  stored: StoredSource[],
+): Probe {
+  if (probe.hive === undefined) return probe;
 
-  const workspaces = step.job.config.sources.filter((each) => each.type === 'unity-catalog');
   const workspaceIds = new Map(workspaces.map(({ id, workspace }) => [id, workspace.workspaceId]));
 
-  const claims = (await listSources(before(step.view))).flatMap(({ id, filters, hive }): Claim[] =>
+  const claims = stored.flatMap(({ id, filters, hive }): Claim[] =>
     hive?.isRead
       ? [{ ...hive, id, workspaceId: workspaceIds.get(id), instance: filters.instance }]
       : [],

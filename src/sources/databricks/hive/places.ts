@@ -1,6 +1,7 @@
 import type { Neighbour, Observation, ReportedEnd } from '../../../model/lineage.js';
 import { HIVE_METASTORE, isHiveCatalog, type TableName } from '../../../model/names.js';
-import type { Answer, LineageApi } from '../../../model/source.js';
+import type { Answer } from '../../../model/reads.js';
+import type { LineageApi } from '../../../model/source.js';
 import type { StatementRuns } from '../../../model/usage.js';
 
 /** Volumes are Unity Catalog's, and the same from every workspace. */
@@ -51,6 +52,8 @@ export class WorkspacePlaces {
       }));
 
     return {
+      limits: api.limits,
+
       around: async (tables) =>
         mapAnswers(await api.around(tables), ({ upstreams, downstreams }) => ({
           upstreams: placed(upstreams),

@@ -1,6 +1,7 @@
 import { isKind } from '../../../model/errors.js';
 import type { InventoryRecord } from '../../../model/inventory.js';
-import type { Access, Cursor, Page } from '../../../model/source.js';
+import type { Access } from '../../../model/probe.js';
+import type { Cursor, Page } from '../../../model/reads.js';
 import type { RelationName } from '../relations.js';
 import type { RelationStatuses } from '../system-tables.js';
 import { type MembershipSource, toMembershipRecord } from './membership-source.js';

@@ -1,5 +1,5 @@
 import sql, { join, raw, type Sql } from 'sql-template-tag';
-import type { Cursor } from '../../../model/source.js';
+import type { Cursor } from '../../../model/reads.js';
 import type { Day } from '../../../model/time.js';
 import { type RelationName, relation, sqlTypeOf } from '../relations.js';
 import type { RelationStatuses, SystemTables } from '../system-tables.js';

@@ -1,6 +1,6 @@
 import sql, { empty, join, raw, type Sql } from 'sql-template-tag';
 import type { UnityKind } from '../../../model/inventory.js';
-import type { Cursor, Slice } from '../../../model/source.js';
+import type { Cursor, Slice } from '../../../model/reads.js';
 import { MOST_NAMES } from '../narrowing.js';
 import type { RelationName } from '../relations.js';
 import {

@@ -1,5 +1,5 @@
 import sql, { raw, type Sql } from 'sql-template-tag';
-import type { Cursor } from '../../../model/source.js';
+import type { Cursor } from '../../../model/reads.js';
 import { addDays, type Day } from '../../../model/time.js';
 import {
   allOf,

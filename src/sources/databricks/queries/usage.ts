@@ -1,5 +1,5 @@
 import sql, { raw, type Sql } from 'sql-template-tag';
-import type { Cursor, DayRange } from '../../../model/source.js';
+import type { Cursor, DayRange } from '../../../model/reads.js';
 import { addDays, DAY_MS } from '../../../model/time.js';
 import {
   allOf,

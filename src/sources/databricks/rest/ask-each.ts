@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import { isKind, LakemapError } from '../../../model/errors.js';
-import type { Answer } from '../../../model/source.js';
+import type { Answer } from '../../../model/reads.js';
 import { isServerError, type RestClient, statusOf } from './client.js';
 
 /** Up to this many objects that the service fails on are odd objects. More, if most, is an outage. */

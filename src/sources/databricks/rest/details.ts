@@ -1,3 +1,4 @@
+import { featureLabel } from '../../../model/features.js';
 import type { InventoryContent, InventoryRecord } from '../../../model/inventory.js';
 import {
   fullName,
@@ -7,7 +8,6 @@ import {
 } from '../../../model/names.js';
 import { countedWarning, type Note, warning } from '../../../model/notes.js';
 import { GRANTS_DENIED } from '../../../model/principals.js';
-import { FEATURE_LABELS } from '../../../model/source.js';
 import type { ReadSettings } from '../config/reads.js';
 import { askEach } from './ask-each.js';
 import { getTable, listGrants } from './calls.js';
@@ -81,5 +81,5 @@ function denial(kind: DetailKind): Note {
 }
 
 function failure(kind: DetailKind, name: ObjectName, error: Error): string {
-  return `${fullName(name)} keeps its earlier ${kind === 'keys' ? FEATURE_LABELS.keys : 'grants'}. ${error.message}`;
+  return `${fullName(name)} keeps its earlier ${kind === 'keys' ? featureLabel('keys') : 'grants'}. ${error.message}`;
 }

@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { z } from 'zod';
-import type { Cursor, DayRange, Page, Probe } from '../../../model/source.js';
+import type { Probe } from '../../../model/probe.js';
+import type { Cursor, DayRange, Page } from '../../../model/reads.js';
 import { addDays, DAY_MS, type Day, dayOf, startOfDay } from '../../../model/time.js';
 import type { StatementRuns } from '../../../model/usage.js';
 import { ServiceFault } from '../../../network/service-fault.js';

@@ -8,13 +8,9 @@ import {
 } from '../../../model/inventory.js';
 import { withInstance, withoutInstance } from '../../../model/names.js';
 import { countedWarning, type Note } from '../../../model/notes.js';
-import {
-  type Cursor,
-  type InventoryRequest,
-  isOverRest,
-  type Page,
-} from '../../../model/source.js';
-import type { WorkspaceConfig } from '../../source-config.js';
+import { isOverRest } from '../../../model/probe.js';
+import type { Cursor, InventoryRequest, Page } from '../../../model/reads.js';
+import type { WorkspaceConfig } from '../config/settings.js';
 import type { RestClient } from './client.js';
 import { type DetailKind, readDetails } from './details.js';
 import { LISTED_KINDS, type ListedKind, ListedRecords } from './listed-records.js';

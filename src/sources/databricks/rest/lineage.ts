@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import { largest } from '../../../model/collections.js';
 import type { Neighbour, ReportedEnd, TableColumn, Vicinity } from '../../../model/lineage.js';
+import type { LineageApiLimits } from '../../../model/lineage-quota.js';
 import { type TableName, withInstance, withoutInstance } from '../../../model/names.js';
-import type { Answer, LineageApi } from '../../../model/source.js';
+import type { Answer } from '../../../model/reads.js';
+import type { LineageApi } from '../../../model/source.js';
+import type { WorkspaceConfig } from '../config/settings.js';
 import { text } from '../rows/cells.js';
 import { askEach } from './ask-each.js';
 import { getColumnLineage, getTableLineage } from './calls.js';
@@ -44,12 +47,16 @@ const entities = z.array(z.looseObject({ lineage_timestamp: timestamp })).catch(
 const ENTITY_LISTS = { notebookInfos: 'NOTEBOOK', jobInfos: 'JOB', pipelineInfos: 'PIPELINE' };
 
 export class RestLineage implements LineageApi {
+  readonly limits: LineageApiLimits;
   readonly #client: RestClient;
   readonly #instance: string | undefined;
 
-  constructor(client: RestClient, instance: string | undefined) {
+  constructor(client: RestClient, { workspace, rest, reads }: WorkspaceConfig) {
+    const { quota, columnLimit, waitsForQuota } = rest;
+
+    this.limits = { host: new URL(workspace.origin).host, quota, columnLimit, waitsForQuota };
     this.#client = client;
-    this.#instance = instance;
+    this.#instance = reads.filters.instance;
   }
 
   around(tables: TableName[]): Promise<[TableName, Answer<Vicinity>][]> {

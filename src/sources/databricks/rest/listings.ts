@@ -9,10 +9,10 @@ import {
   withInstance,
 } from '../../../model/names.js';
 import type { Note } from '../../../model/notes.js';
-import type { Cursor } from '../../../model/source.js';
+import type { Cursor } from '../../../model/reads.js';
 import { ServiceFault } from '../../../network/service-fault.js';
 import { compareText } from '../../../text/phrases.js';
-import type { WorkspaceConfig } from '../../source-config.js';
+import type { WorkspaceConfig } from '../config/settings.js';
 import { listCatalogs, listSchemas, listTables } from './calls.js';
 import { isServerError, type ListCall, type ListPage, type RestClient } from './client.js';
 import {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { InventoryRecord } from '../../../model/inventory.js';
 import { fullName, isHiveCatalog, type TableName, withoutInstance } from '../../../model/names.js';
-import type { Answer, Cursor, InventoryRequest, Page } from '../../../model/source.js';
+import type { Answer, Cursor, InventoryRequest, Page } from '../../../model/reads.js';
 import { ServiceFault } from '../../../network/service-fault.js';
 import type { ReadSettings } from '../config/reads.js';
 import { askEach } from './ask-each.js';

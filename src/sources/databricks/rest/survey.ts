@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { remembered } from '../../../model/collections.js';
 import { isKind, type LakemapError } from '../../../model/errors.js';
+import type { Feature } from '../../../model/features.js';
 import type { TableName } from '../../../model/names.js';
-import type { Feature } from '../../../model/source.js';
 import { DAY_MS } from '../../../model/time.js';
 import {
   getColumnLineage,

@@ -5,7 +5,7 @@ import { createFilter } from '../../../model/filters.js';
 import { type InventoryRecord, METRIC_VIEW_TYPE } from '../../../model/inventory.js';
 import { keyOf, type TableName, withoutInstance } from '../../../model/names.js';
 import { countedWarning } from '../../../model/notes.js';
-import type { Page } from '../../../model/source.js';
+import type { Page } from '../../../model/reads.js';
 import type { ReadSettings } from '../config/reads.js';
 import { listTables } from './calls.js';
 import type { RestClient } from './client.js';

@@ -1,6 +1,6 @@
 import { isKind } from '../../../model/errors.js';
 import type { TableName } from '../../../model/names.js';
-import type { Access } from '../../../model/source.js';
+import type { Access } from '../../../model/probe.js';
 import type { RestList, RestLists } from '../rest-lists.js';
 import { getTable, listCatalogs, listConnections } from './calls.js';
 import type { RestClient } from './client.js';

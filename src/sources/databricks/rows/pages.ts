@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { maskCredentials } from '../../../credentials/mask-credentials.js';
 import { MASK } from '../../../credentials/secret-names.js';
 import { type Note, warning } from '../../../model/notes.js';
-import type { Cursor, Page } from '../../../model/source.js';
+import type { Cursor, Page } from '../../../model/reads.js';
 import { truncate } from '../../../text/phrases.js';
 import type { Row } from '../system-tables.js';
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { largest } from '../../../model/collections.js';
 import { isKind, type LakemapError } from '../../../model/errors.js';
 import { type Note, warning } from '../../../model/notes.js';
+import { UNKNOWN_PRINCIPAL } from '../../../model/probe.js';
 import {
   describeAge,
   isStale,
@@ -10,7 +11,7 @@ import {
 } from '../../../model/snapshots.js';
 import { isoTime } from '../../../model/time.js';
 import { counted } from '../../../text/phrases.js';
-import { grantsToRead, locate, quoteName, UNKNOWN_PRINCIPAL } from '../admin-sql.js';
+import { grantsToRead, locate, quoteName } from '../admin-sql.js';
 import type { RelationName } from '../relations.js';
 import type { RelationStatuses, Row, SystemTableProbe } from '../system-tables.js';
 import { KeepsFailing } from '../witness.js';

@@ -1,6 +1,7 @@
 import { isKind } from '../../../model/errors.js';
+import { DATABASE_FEATURES, type DatabaseFeature } from '../../../model/features.js';
 import { glueCatalogName, parseGlueCatalog } from '../../../model/names.js';
-import { type Access, GLUE_FEATURES, type GlueFeature, type Probe } from '../../../model/source.js';
+import type { Access, Probe } from '../../../model/probe.js';
 import { accountOfRoles } from '../config/aws-access.js';
 import type { GlueSettings } from '../config/reads.js';
 import type { GlueListings, GlueProbe, ReplyPage } from '../listings.js';
@@ -39,7 +40,7 @@ export class AwsListings implements GlueListings {
     const account = catalogId ?? first?.CatalogId ?? (await this.callerAccount());
     const access: Probe['access'] = { catalogs: { state: 'readable' } };
 
-    for (const feature of GLUE_FEATURES) {
+    for (const feature of DATABASE_FEATURES) {
       access[feature] = switchedOff.includes(feature)
         ? { state: 'off' }
         : await this.#accessTo(feature);
@@ -125,7 +126,7 @@ export class AwsListings implements GlueListings {
     return { replies: required(reply.Jobs, 'glue:GetJobs'), next: reply.NextToken };
   }
 
-  async #accessTo(feature: GlueFeature): Promise<Access> {
+  async #accessTo(feature: DatabaseFeature): Promise<Access> {
     try {
       if (feature === 'jobs') await this.#jobs(1);
 

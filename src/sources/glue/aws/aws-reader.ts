@@ -1,105 +1,80 @@
-import type { InventoryRecord, TableContent } from '../../../model/inventory.js';
-import type { TableName } from '../../../model/names.js';
-import type {
-  AccessPolicy,
-  Cursor,
-  Finding,
-  InventoryRequest,
-  Page,
-  Probe,
-  SourceReader,
-} from '../../../model/source.js';
-import type { GlueConfig } from '../../source-config.js';
+import { isKind, LakemapError } from '../../../model/errors.js';
+import type { SourceReader } from '../../../model/source.js';
+import type { OpenContext } from '../../source.js';
 import { catalogNear } from '../catalog-names.js';
 import { columnsOf } from '../columns.js';
+import type { AwsAccess } from '../config/aws-access.js';
+import type { GlueConfig } from '../config/reads.js';
 import { GlueReader } from '../reader.js';
 import { storagePathOf } from '../records.js';
 import { AwsDetails } from './aws-details.js';
 import { AwsListings, accountOf } from './aws-listings.js';
 import { checkActions } from './checks.js';
-import type { AwsClients } from './clients.js';
+import { AwsClients } from './clients.js';
+import { denialOfLink } from './errors.js';
 import { policiesFor } from './policies.js';
+import { AwsSession } from './session.js';
 import { TagReader } from './tag-reader.js';
 
-/** Glue as AWS serves it: the lists that an export has too, and all that takes further calls. */
-export class AwsReader implements SourceReader {
-  readonly #source: GlueConfig;
-  readonly #aws: AwsClients;
-  readonly #listings: AwsListings;
-  readonly #details: AwsDetails;
-  readonly #lists: GlueReader;
+/** Reads Glue from AWS: the lists that an export has too, and all that takes further calls. */
+export function openAws(
+  source: GlueConfig,
+  access: AwsAccess,
+  { secrets, watcher, shared }: OpenContext,
+): SourceReader {
+  const { id, reads } = source;
 
-  constructor(source: GlueConfig, aws: AwsClients) {
-    this.#source = source;
-    this.#aws = aws;
-    this.#listings = new AwsListings(aws, source.reads);
-    this.#details = new AwsDetails(aws, source.reads);
+  const session = shared(`aws session of ${id}`, () => new AwsSession(access, secrets));
+  const aws = new AwsClients(session, secrets, watcher);
+  const listings = new AwsListings(aws, reads);
+  const details = new AwsDetails(aws, reads);
 
-    this.#lists = new GlueReader(source, this.#listings, {
-      jobLookups: this.#details,
-      partitions: (table, token) => this.#details.partitions(table, token),
-      jobsRunIn: (catalog) => this.#callersCatalog(catalog),
-    });
-  }
+  const lists = new GlueReader(source, listings, {
+    jobLookups: details,
+    partitions: (table, token) => details.partitions(table, token),
 
-  probe(): Promise<Probe> {
-    return this.#lists.probe();
-  }
+    // GetJobs takes no CatalogId: it lists the caller's jobs, whichever catalog is being read.
+    jobsRunIn: async (catalog) =>
+      reads.catalogId === undefined
+        ? catalog
+        : catalogNear(catalog, { CatalogId: await listings.callerAccount() }),
+  });
 
-  async *readInventory(
-    request: InventoryRequest,
-    after: Cursor | undefined,
-  ): AsyncGenerator<Page<InventoryRecord>> {
-    const { kind } = request;
-    if (kind !== 'table_tags' && kind !== 'storage_tags')
-      return yield* this.#lists.readInventory(request, after);
+  return {
+    probe: () => lists.probe(),
+    close: () => aws.close(),
 
-    const tags = new TagReader(
-      this.#details,
-      this.#source.reads,
-      this.#lists.placeOf(request),
-      request.earlier,
-    );
+    async *readInventory(request, after) {
+      const { kind, earlier } = request;
+      if (kind !== 'table_tags' && kind !== 'storage_tags')
+        return yield* lists.readInventory(request, after);
 
-    if (kind === 'table_tags' && after === undefined)
-      yield { items: await tags.ofDatabase(), cursor: [''] };
+      const tags = new TagReader(details, reads, lists.placeOf(request), earlier);
 
-    yield* this.#lists.perWantedTable(request, after, async function* (name, table) {
-      yield await (kind === 'table_tags' ? tags.ofTable(name, table) : tags.ofStorage(name, table));
-    });
-  }
+      if (kind === 'table_tags' && after === undefined)
+        yield { items: await tags.ofDatabase(), cursor: [''] };
 
-  async readTarget(name: TableName): Promise<Pick<TableContent, 'columns' | 'storagePath'> | null> {
-    const table = await this.#details.table(name);
-    if (table === undefined) return null;
+      yield* lists.perWantedTable(request, after, async function* (name, table) {
+        yield await (kind === 'table_tags'
+          ? tags.ofTable(name, table)
+          : tags.ofStorage(name, table));
+      });
+    },
 
-    return {
-      columns: columnsOf(table, this.#source.reads).columns,
-      storagePath: storagePathOf(table),
-    };
-  }
+    linkTargets: {
+      async read(name) {
+        const table = await details.table(name).catch((error) => {
+          throw isKind(error, 'denied') ? new LakemapError('denied', denialOfLink(error)) : error;
+        });
+        if (table === undefined) return null;
 
-  examine(probe: Probe): Promise<Finding[]> {
-    return checkActions({
-      probe,
-      settings: this.#source.reads,
-      listings: this.#listings,
-      details: this.#details,
-    });
-  }
+        return { columns: columnsOf(table, reads).columns, storagePath: storagePathOf(table) };
+      },
+    },
 
-  policies(probe: Probe | undefined): AccessPolicy[] {
-    return policiesFor(this.#source.reads, this.#aws.session.access, accountOf(probe?.home ?? ''));
-  }
-
-  close(): Promise<void> {
-    return this.#aws.close();
-  }
-
-  /** GetJobs takes no CatalogId: it lists the caller's jobs, whichever catalog is being read. */
-  async #callersCatalog(asked: string): Promise<string> {
-    if (this.#source.reads.catalogId === undefined) return asked;
-
-    return catalogNear(asked, { CatalogId: await this.#listings.callerAccount() });
-  }
+    doctor: {
+      examine: (probe) => checkActions({ probe, settings: reads, listings, details }),
+      policies: (probe) => policiesFor(reads, access, accountOf(probe?.home ?? '')),
+    },
+  };
 }

@@ -1,6 +1,8 @@
 import { isKind } from '../../../model/errors.js';
+import { featureLabel } from '../../../model/features.js';
 import type { TableName } from '../../../model/names.js';
-import { FEATURE_LABELS, type Finding, type Probe } from '../../../model/source.js';
+import type { Probe } from '../../../model/probe.js';
+import type { Finding } from '../../../model/source.js';
 import type { GlueSettings } from '../config/reads.js';
 import { type DatabasePlace, locationOf, tableName } from '../records.js';
 import { jobReply, type TableReply, tableReply } from '../replies.js';
@@ -32,7 +34,7 @@ export async function checkActions(examination: Examination): Promise<Finding[]>
 
   const hasJobs = !switchedOff.includes('jobs');
   const script = hasJobs ? await sampleScript(examination) : undefined;
-  const { tables, jobs, profiles, storage_tags } = FEATURE_LABELS;
+  const [tables, jobs] = [featureLabel('tables'), featureLabel('jobs')];
 
   const trials: [boolean, string, string, 'warning' | 'partial', Trial][] = [
     [true, 'glue:GetDatabases', tables, 'partial', () => listings.databases(probe, undefined)],
@@ -53,7 +55,7 @@ export async function checkActions(examination: Examination): Promise<Finding[]>
     [
       !switchedOff.includes('profiles'),
       'glue:GetPartitions',
-      profiles,
+      featureLabel('profiles'),
       'partial',
       name && (() => details.partitions(name, undefined)),
     ],
@@ -89,14 +91,14 @@ export async function checkActions(examination: Examination): Promise<Finding[]>
     [
       tags.ofBuckets,
       's3:GetBucketTagging',
-      storage_tags,
+      featureLabel('storage_tags'),
       'warning',
       object && (() => details.bucketTags(object.Bucket)),
     ],
     [
       tags.ofObjects,
       's3:GetObjectTagging',
-      storage_tags,
+      featureLabel('storage_tags'),
       'warning',
       object && (() => details.objectTags(object)),
     ],

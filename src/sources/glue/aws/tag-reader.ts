@@ -2,7 +2,7 @@ import { isKind } from '../../../model/errors.js';
 import type { InventoryRecord, Tag } from '../../../model/inventory.js';
 import { fullName, type ObjectName, type TableName } from '../../../model/names.js';
 import { countedWarning } from '../../../model/notes.js';
-import type { EarlierRecords } from '../../../model/source.js';
+import type { EarlierRecords } from '../../../model/reads.js';
 import { ServiceFault } from '../../../network/service-fault.js';
 import { columnsOf } from '../columns.js';
 import type { GlueSettings } from '../config/reads.js';

@@ -9,6 +9,7 @@ import {
 } from '../../../config/fields.js';
 import { COLUMN_COUNTS, COLUMN_VALUES } from '../../../model/profiles.js';
 import { parseProxyAddress } from '../../../network/settings.js';
+import { commonKeys } from '../../common-keys.js';
 import { datahubGlueKeys, envKey } from '../../datahub-settings.js';
 
 export const awsRegion = optionalText.refine(
@@ -118,7 +119,7 @@ export const glueMappingKeys = {
 };
 
 /** What only AWS itself can be asked for. */
-export const glueServiceKeys = {
+const glueServiceKeys = {
   ...awsKeys.shape,
   aws_config: awsKeys.optional(),
   store_job_scripts: flag.optional(),
@@ -130,6 +131,13 @@ export const glueServiceKeys = {
   use_s3_object_tags: flag.default(false),
 };
 
+/** The keys that an export shares with a live source. */
+const glueReadKeys = section({ ...commonKeys.shape, ...glueMappingKeys });
+
+export const glueKeys = section({ ...glueReadKeys.shape, ...glueServiceKeys });
+
+export type GlueReadKeys = z.output<typeof glueReadKeys>;
+export type GlueKeys = z.output<typeof glueKeys>;
 export type AwsKeys = z.output<typeof awsKeys>;
 export type Role = z.output<typeof role>;
 

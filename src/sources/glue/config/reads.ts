@@ -1,5 +1,5 @@
-import type { ExportKeys, GlueKeys } from '../../../config/schema.js';
 import type { SqlSettings } from '../../../model/definitions.js';
+import type { DatabaseFeature } from '../../../model/features.js';
 import type { FilterSettings } from '../../../model/filters.js';
 import { NO_FILTERS } from '../../../model/filters.js';
 import type { Stamp } from '../../../model/inventory.js';
@@ -7,13 +7,18 @@ import type { StorageLineage } from '../../../model/lineage.js';
 import type { Link } from '../../../model/links.js';
 import type { AllowDeny } from '../../../model/patterns.js';
 import type { Statistic } from '../../../model/profiles.js';
-import type { GlueFeature } from '../../../model/source.js';
 import { toSqlSettings } from '../../common-keys.js';
+import type { GlueKeys, GlueReadKeys } from './keys.js';
+
+export interface GlueConfig {
+  id: string;
+  reads: GlueSettings;
+}
 
 /** Everything that decides which rows a Glue source gives. */
 export interface GlueSettings {
   filters: FilterSettings;
-  switchedOff: GlueFeature[];
+  switchedOff: DatabaseFeature[];
   catalogId: string | undefined;
   includeSharedDatabases: boolean;
   includeOwners: boolean;
@@ -42,11 +47,15 @@ export interface ProfilingSettings {
   partitions: AllowDeny;
 }
 
-export function toGlueSettings(keys: GlueKeys | ExportKeys, isRecipe: boolean): GlueSettings {
-  const service = 'use_s3_bucket_tags' in keys ? keys : undefined;
+/** `service` has the keys that only a live source has. An export gives none. */
+export function toGlueSettings(
+  keys: GlueReadKeys,
+  isRecipe: boolean,
+  service?: GlueKeys,
+): GlueSettings {
   const { enabled, profile_table_level_only, partition_patterns, ...parameters } = keys.profiling;
 
-  const isOn: Record<GlueFeature, boolean | undefined> = {
+  const isOn: Record<DatabaseFeature, boolean | undefined> = {
     tables: true,
     table_tags: service?.extract_lakeformation_tags,
     storage_tags: service?.use_s3_bucket_tags || service?.use_s3_object_tags,
@@ -62,7 +71,7 @@ export function toGlueSettings(keys: GlueKeys | ExportKeys, isRecipe: boolean): 
       table: keys.table_pattern,
       includeSideTables: true,
     },
-    switchedOff: (Object.keys(isOn) as GlueFeature[]).filter((feature) => !isOn[feature]),
+    switchedOff: (Object.keys(isOn) as DatabaseFeature[]).filter((feature) => !isOn[feature]),
     catalogId: keys.catalog_id,
     includeSharedDatabases: service?.include_shared_databases ?? false,
     includeOwners: keys.extract_owners,
@@ -112,7 +121,7 @@ function toStamps(
   );
 }
 
-function toStorageLineage(keys: GlueKeys | ExportKeys): StorageLineage | undefined {
+function toStorageLineage(keys: GlueReadKeys): StorageLineage | undefined {
   if (!(keys.emit_storage_lineage ?? keys.emit_s3_lineage)) return undefined;
 
   return {

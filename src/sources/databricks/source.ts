@@ -1,0 +1,160 @@
+import { passwordsIn } from '../../config/config-secrets.js';
+import { backtick, isHiveCatalog, withoutInstance } from '../../model/names.js';
+import { type Probe, UNKNOWN_PRINCIPAL } from '../../model/probe.js';
+import { toCommonSettings } from '../common-keys.js';
+import type {
+  CommonSettings,
+  ConfigureContext,
+  OpenContext,
+  Source,
+  SourceAbilities,
+  SourceDefinition,
+  SourceFacts,
+} from '../source.js';
+import { type ReadKeys, type UnityCatalogKeys, unityCatalogKeys } from './config/keys.js';
+import { type ReadSettings, toRemoteUrls } from './config/reads.js';
+import {
+  hasWarehouse,
+  toWorkspaceConfig,
+  type WarehouseConfig,
+  type WorkspaceConfig,
+} from './config/settings.js';
+import { secretOf } from './config/workspace.js';
+import { grantOnHive } from './hive/cures.js';
+import { withHiveNamed } from './hive/naming.js';
+import type { Workspaces } from './workspaces.js';
+
+const keys = unityCatalogKeys.prefault({});
+
+/** A live Databricks workspace. */
+export const unityCatalog: SourceDefinition<'unity-catalog', typeof keys> = {
+  type: 'unity-catalog',
+  platform: 'databricks',
+  linksExternalTables: true,
+  keys,
+  configure,
+
+  async readSample(config: WarehouseConfig, sample, context) {
+    return (await workspacesOf(context)).readSample(config, sample, context.watcher);
+  },
+};
+
+export const ON_NO_CATALOGS =
+  'Check its catalogs and patterns, and that the reader has BROWSE on a catalog.';
+
+/** A service mostly keeps a worker waiting, so this many shards are read at once at the least. */
+const LEAST_CONCURRENCY = 4;
+
+/** What a workspace and an export of one both declare. */
+export function unityDeclarations(
+  keys: ReadKeys,
+  context: ConfigureContext,
+): CommonSettings & SourceAbilities & Pick<Source, 'secrets' | 'urns'> {
+  const common = toCommonSettings(keys, context);
+  const { instance, env, lowerCasesUrns } = common.datahub;
+  const remoteUrls = toRemoteUrls(keys);
+
+  return {
+    ...common,
+    hasLineage: true,
+    hasMetricViews: true,
+    remoteUrls,
+    secrets: [...remoteUrls.values()].flatMap(passwordsIn),
+    urns: { platform: 'databricks', instance, env, lowerCase: lowerCasesUrns },
+  };
+}
+
+export function unityFacts(reads: ReadSettings, host?: string): SourceFacts {
+  const { includeLocations, federation, includeOwners } = reads;
+
+  return { includeLocations, host, federation, omitsOwners: !includeOwners };
+}
+
+function configure(keys: UnityCatalogKeys, context: ConfigureContext): Source & WorkspaceConfig {
+  const config = toWorkspaceConfig(keys, context);
+  const { workspace, membership, snapshotSchema, reads } = config;
+
+  const unity = unityDeclarations(keys, context);
+  const { includeMetastore, workspaceName } = unity.datahub;
+  const urnWorkspace = workspaceName ?? new URL(workspace.origin).hostname.split('.')[0];
+  const scimSignIn = membership?.from === 'scim' ? membership.own : undefined;
+
+  return {
+    ...config,
+    ...unity,
+    type: unityCatalog.type,
+    place: placeOf(config),
+    variant: config.hive,
+    secrets: [...unity.secrets, secretOf(workspace), scimSignIn && secretOf(scimSignIn)],
+    concurrency: Math.max(
+      LEAST_CONCURRENCY,
+      hasWarehouse(config) ? config.warehouseConcurrency : 0,
+    ),
+    urns: { ...unity.urns, workspace: includeMetastore ? urnWorkspace : undefined },
+    advice: {
+      onHiddenCatalog: (catalog, probe) => cureForHiddenCatalog(config, catalog, probe),
+      onEmpty: ON_NO_CATALOGS,
+    },
+
+    grants: { seesAll: reads.seesAllGrants, isCopy: snapshotSchema !== undefined },
+    knowsGroups: membership !== undefined,
+    origin: workspace.origin,
+    sampling: hasWarehouse(config) ? config : undefined,
+
+    completeProbe: (probe, { sources, stored }) =>
+      withHiveNamed(probe, config, sources.filter(isWorkspace), stored),
+    facts: (probe) => factsOf(config, probe),
+    open: async (context) => (await workspacesOf(context)).open(config, context.watcher),
+  };
+}
+
+function isWorkspace(source: Source): source is Source & WorkspaceConfig {
+  return source.type === unityCatalog.type;
+}
+
+async function workspacesOf({ shared, secrets }: OpenContext): Promise<Workspaces> {
+  const { Workspaces } = await import('./workspaces.js');
+
+  return shared('workspaces', () => new Workspaces(secrets));
+}
+
+function placeOf(config: WorkspaceConfig): unknown {
+  const { workspace, snapshotSchema, membership } = config;
+  const { lineage, usage, columnLimit } = config.rest;
+  const route = membership?.from === 'table' ? membership.table : membership?.from;
+
+  return [
+    workspace.origin,
+    snapshotSchema,
+    route,
+    hasWarehouse(config),
+    lineage,
+    usage,
+    columnLimit,
+  ];
+}
+
+function factsOf(config: WorkspaceConfig, probe: Probe): SourceFacts {
+  const { host, hostname } = new URL(config.workspace.origin);
+  const { includeLocations } = config.reads;
+  if (config.onlyMembership) return { includeLocations, groupsOf: hostname };
+
+  const hive = probe.hive && { catalog: probe.hive.catalog, host, isRead: config.hive !== 'off' };
+
+  return { ...unityFacts(config.reads, hostname), hive };
+}
+
+function cureForHiddenCatalog(
+  { snapshotSchema, reads }: WorkspaceConfig,
+  catalog: string,
+  { principal }: Probe,
+): string {
+  if (isHiveCatalog(catalog)) {
+    return `check that legacy access is on, and ask for ${grantOnHive(principal)}`;
+  }
+  if (snapshotSchema) return 'refresh the snapshot as someone who can see all of it';
+
+  const name = backtick(withoutInstance(catalog, reads.filters.instance));
+
+  return `ask for GRANT BROWSE ON CATALOG ${name} TO ${backtick(principal ?? UNKNOWN_PRINCIPAL)}`;
+}

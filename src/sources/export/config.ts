@@ -1,0 +1,26 @@
+import type { z } from 'zod';
+import { section, text } from '../../config/fields.js';
+import { readKeys } from '../databricks/config/keys.js';
+import type { UnityConfig } from '../databricks/config/reads.js';
+import { glueMappingKeys } from '../glue/config/keys.js';
+import { encoding } from './encoding-key.js';
+
+export const exportKeys = section({
+  path: text,
+  encoding: encoding.default('utf-8'),
+  memory_limit: text
+    .regex(/^\d+(\.\d+)? ?[MG]i?B$/i, 'must be a size such as 512MB or 2GB.')
+    .default('750MB'),
+  ...readKeys.shape,
+  ...glueMappingKeys,
+});
+
+export type ExportKeys = z.output<typeof exportKeys>;
+
+/** All that is needed to read an export's Unity Catalog files. */
+export interface ExportConfig extends UnityConfig {
+  path: string;
+  /** The encoding of the files that have no byte-order mark. */
+  encoding: string;
+  memoryLimit: string;
+}
