@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { sampleEstate } from '../../src/demo/sample-estate.js';
 import { openStore } from '../../src/store/store.js';
-import { describeStore } from '../store/store-suite.js';
+import { describeCrashLoop, describeStore } from '../store/store-suite.js';
 import { estateOf, RECENTLY } from '../support/estates.js';
 import { PASSWORD, usePostgres } from '../support/postgres.js';
 import { run, start, startWorker, withJson } from '../support/processes.js';
@@ -15,6 +15,7 @@ const temporal = useTemporal();
 const fleetEnv = async () => ({ ...temporal.env, LAKEMAP_STORE: await postgres.newDatabase() });
 
 describeStore(async () => new Project(await fleetEnv()));
+describeCrashLoop(async () => new Project(await fleetEnv()));
 
 test('a harvest gives the same map as on SQLite', async () => {
   const project = new Project(await fleetEnv()).writeExport(sampleEstate(RECENTLY));

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
-import { sql } from 'kysely';
+import { Kysely, sql } from 'kysely';
 import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { sampleEstate } from '../../src/demo/sample-estate.js';
 import { copyStore } from '../../src/store/copy.js';
 import { writeMeta } from '../../src/store/meta.js';
+import { initial } from '../../src/store/migrations/001-initial.js';
+import { postgresDialect } from '../../src/store/postgres.js';
 import { openStore } from '../../src/store/store.js';
 import { estateOf, RECENTLY, twinEstate } from '../support/estates.js';
 import { FakeReceiver } from '../support/fake-receiver.js';
@@ -254,4 +256,18 @@ test('the password is never printed', async () => {
     expect(code, stderr).toBe(expected);
     expect(stdout + stderr).not.toMatch(/marker|not expected/);
   }
+});
+
+test('a store that 0.1.0 created and never used counts as empty', async () => {
+  const { project } = await harvested(estateOf('c.s.t'));
+  const url = await postgres.newDatabase();
+  const dialect = postgresDialect(url);
+  const target = new Kysely({ dialect: dialect.kysely });
+
+  await initial(target, dialect);
+  await writeMeta(target, 'format', '1');
+  await target.destroy();
+  await copyStore((await project.store()).db, url, async () => {});
+
+  expect(await movedTo(url, project).tableNames()).toEqual(['c.s.t']);
 });

@@ -2,12 +2,15 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { deliver } from '../../src/publish/ledger/deliver.js';
+import { beginPublication, endPublication } from '../../src/publish/publication.js';
+import { sendRecords } from '../../src/publish/send-records.js';
 import { BatchRefused } from '../../src/publish/sink.js';
+import { discardProgress } from '../../src/store/purge.js';
 import { estateOf, numbered } from '../support/estates.js';
 import { FakeReceiver, RECEIVER_TOKEN } from '../support/fake-receiver.js';
 import { Project } from '../support/project.js';
 import { storeText } from '../support/scenario.js';
-import { crashAfter } from '../support/steps.js';
+import { crashAfter, NOBODY_IS_LIVE, newHolder } from '../support/steps.js';
 
 const NO_FAIL_SAFE = { fail_safe_threshold: 100 };
 
@@ -146,7 +149,7 @@ test('a refused record costs one warning, and is tried again next time', async (
   expect(await project.publish()).toMatchObject({ sent: 1, unchanged: 1, warnings: [] });
 });
 
-test('a server that refuses every record has failed', async () => {
+test('a server that refuses every record has failed, and `runs` says so until it catches up', async () => {
   const { project, receiver } = await publishing(estateOf('c.s.a', 'c.s.b'));
   receiver.intercept = () => 400;
 
@@ -154,6 +157,12 @@ test('a server that refuses every record has failed', async () => {
     status: 'failed',
     error: expect.stringContaining('every record'),
   });
+  expect((await project.cli('runs')).stdout).toContain('complete, a sink failed');
+
+  receiver.intercept = () => undefined;
+  await project.publish();
+
+  expect((await project.cli('runs')).stdout).not.toContain('failed');
 });
 
 test('an outage loses nothing, and what was accepted before it is not sent again', async () => {
@@ -168,15 +177,29 @@ test('an outage loses nothing, and what was accepted before it is not sent again
   expect(receiver.events).toHaveLength(30);
 });
 
-test('a crash between pages is not taken for the loss of the later ones', async () => {
-  const setting = await publishing(estateOf(...numbered('c.s.t', 250)));
-  await setting.project.publish();
+test('a crash between pages is not taken for the loss of the earlier or the later ones', async () => {
+  const { project } = await publishing(estateOf(...numbered('c.s.t', 201)));
+  await project.publish();
 
-  expect(await setting.project.publish({ onCommit: crashAfter(1) })).toMatchObject({
+  expect(await project.publish({ onCommit: crashAfter(1) })).toMatchObject({
     status: 'failed',
     retracted: 0,
   });
-  expect(await setting.project.publish()).toMatchObject({ unchanged: 250, sent: 0, retracted: 0 });
+
+  const job = await project.job();
+  const { db } = job.store;
+  const request = { sink: 'openlineage', holder: newHolder(), isFull: false };
+  const id = await beginPublication(job, NOBODY_IS_LIVE, request);
+  const attempt = { signal: new AbortController().signal, beat() {}, advanced: crashAfter(1) };
+
+  await expect(sendRecords(job, id, attempt)).rejects.toThrow('Simulated crash');
+
+  // Runs keep their lists of seen ids in the same table.
+  for (const run of [1, id]) await discardProgress({ db, run });
+  await sendRecords(job, id, attempt);
+
+  expect(await endPublication(db, id)).toMatchObject({ unchanged: 201, sent: 0, retracted: 0 });
+  expect(await db.selectFrom('seen').selectAll().execute()).toEqual([]);
 });
 
 test('a dry run lists the changes, and contacts nobody', async () => {
@@ -254,20 +277,4 @@ test('a config whose sources no run has read publishes nothing, and its file sta
     stderr: expect.stringContaining('No run has read other. The store has: lake.'),
   });
   expect(readFileSync(join(project.folder, 'events.jsonl'), 'utf8')).toContain('c.s.a');
-});
-
-test('the list of runs shows a failed sink until it has caught up', async () => {
-  const receiver = await FakeReceiver.start();
-  const project = new Project().useExport({}, { sinks: [receiver.sink] });
-  await project.harvest(estateOf('c.s.a'));
-
-  receiver.intercept = () => 404;
-  await project.publish();
-
-  expect((await project.cli('runs')).stdout).toContain('complete, a sink failed');
-
-  receiver.intercept = () => undefined;
-  await project.publish();
-
-  expect((await project.cli('runs')).stdout).not.toContain('failed');
 });

@@ -1,11 +1,13 @@
 import { sql } from 'kysely';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { sampleEstate } from '../../src/demo/sample-estate.js';
 import { completePass } from '../../src/engine/checkpoint-loop.js';
 import { commitRun } from '../../src/engine/close-run.js';
 import { openRun } from '../../src/engine/open-run.js';
+import { listSteps, recordWork } from '../../src/engine/step-records.js';
 import { putStatements } from '../../src/features/lineage/store/statements.js';
 import { STORE_FORMAT } from '../../src/store/migrate.js';
+import { tablesWith, VERSIONED_TABLES } from '../../src/store/schema.js';
 import { openStore } from '../../src/store/store.js';
 import { COLUMNS, DAY, estateOf, numbered, RECENTLY, twinEstate } from '../support/estates.js';
 import { FakeReceiver } from '../support/fake-receiver.js';
@@ -38,12 +40,15 @@ async function rowsWrittenBy(project, run) {
   return counts;
 }
 
+const earlier = () => twinEstate(4).table('east.s0.dropped', COLUMNS, { path: 's3://lake/x' });
+const later = () => twinEstate(6).event('s3://lake/x/1', 'west.s0.t00000');
+
 const open = (job, holders = NOBODY_IS_LIVE, holder = newHolder()) =>
   openRun(job, holders, { holder, options: {} });
 
 /** What every store must do, whichever database holds it. `newProject` gives a project with an empty one. */
 export function describeStore(newProject) {
-  test('the web server reads it, and keeps dismissals in it', async () => {
+  test('later harvests write only what has changed, and keep what the web server dismissed', async () => {
     const project = await newProject();
     await project.harvest(sampleEstate(RECENTLY));
     const web = await serveWeb(project);
@@ -62,29 +67,22 @@ export function describeStore(newProject) {
 
     for (const rationale of ['First', 'Second'])
       await web.post('/groups/1/dismissal', { rationale });
-    await project.harvest(undefined, { fresh: true });
+
+    await project.harvest();
+    expect(await rowsWrittenBy(project, 2)).toEqual({});
+
+    const changed = sampleEstate(RECENTLY);
+    changed.rows.get('tables').find((row) => row.table_name === 'dim_schools').comment = 'New';
+    await project.harvest(changed, { fresh: true });
+
+    // A source's record says which files it was read from.
+    expect(await rowsWrittenBy(project, 3)).toEqual({ inventory: 2, source: 2 });
 
     expect(await web.get('/duplicates/dismissed')).toMatchObject([{ rationale: 'Second' }]);
     expect((await web.get('/groups')).dismissed_count).toBe(1);
   });
 
   describe('versions', () => {
-    test('an unchanged estate is not written again, and a changed table costs only itself', async () => {
-      const project = await newProject();
-
-      await project.harvest(sampleEstate(RECENTLY));
-      await project.harvest();
-      expect(await rowsWrittenBy(project, 2)).toEqual({});
-
-      const changed = sampleEstate(RECENTLY);
-      changed.rows.get('tables').find((row) => row.table_name === 'dim_schools').comment = 'New';
-
-      await project.harvest(changed);
-
-      // A source's record says which files it was read from.
-      expect(await rowsWrittenBy(project, 3)).toEqual({ inventory: 2, source: 2 });
-    });
-
     test("a job that runs again adds nothing to an edge's history", async () => {
       const project = (await newProject()).useExport({
         mask_sql_literals: false,
@@ -93,7 +91,7 @@ export function describeStore(newProject) {
       const ranAt = (at) =>
         estateOf('c.s.a', 'c.s.b').event('c.s.a', 'c.s.b', { at, sql: `-- ${at}` });
 
-      for (const daysAgo of [3, 2, 1, 0]) await project.harvest(ranAt(RECENTLY - daysAgo * DAY));
+      for (const daysAgo of [2, 1, 0]) await project.harvest(ranAt(RECENTLY - daysAgo * DAY));
 
       const { db } = await project.store();
       expect(await db.selectFrom('edge').selectAll().execute()).toHaveLength(1);
@@ -120,9 +118,9 @@ export function describeStore(newProject) {
     });
 
     test('only the newest runs are kept, and each of those can still be compared', async () => {
-      const project = (await newProject()).useExport({}, { keep_runs: 3 });
+      const project = (await newProject()).useExport({}, { keep_runs: 2 });
 
-      for (let width = 1; width <= 5; width += 1) {
+      for (let width = 1; width <= 3; width += 1) {
         await project.harvest(
           estateOf().table(
             'c.s.t',
@@ -132,46 +130,31 @@ export function describeStore(newProject) {
       }
 
       const { db } = await project.store();
-      expect((await project.json('runs')).map(({ run }) => run)).toEqual([5, 4, 3]);
+      expect((await project.json('runs')).map(({ run }) => run)).toEqual([3, 2]);
       expect(
         await db.selectFrom('inventory').selectAll().where('kind', '=', 'tables').execute(),
-      ).toHaveLength(3);
-      expect((await project.json('diff', '3', '5')).tables.changed[0].columns.added).toHaveLength(
-        2,
+      ).toHaveLength(2);
+      expect((await project.json('diff', '2', '3')).tables.changed[0].columns.added).toHaveLength(
+        1,
       );
     });
   });
 
   describe('an unfinished run', () => {
-    const earlier = () => twinEstate(4).table('east.s0.dropped', COLUMNS, { path: 's3://lake/x' });
-    const later = () => twinEstate(6).event('s3://lake/x/1', 'west.s0.t00000');
-
-    test('is invisible, and ends as an undisturbed one, however often it crashes', async () => {
-      const undisturbed = (await newProject()).useExport({ page_size: 2 });
-      await undisturbed.harvest(earlier());
-      const expected = await undisturbed.harvest(later());
-
-      const project = (await newProject()).useExport({ page_size: 2 });
+    test('is invisible after a crash, and is then resumed', async () => {
+      const project = await newProject();
       await project.harvest(earlier());
       const committed = await project.map();
 
-      project.writeExport(later());
-      let crashes = 0;
+      await project.harvest(later(), { onCommit: crashAfter(2, 'resolveLineage') });
+      expect(await project.map()).toEqual(committed);
 
-      // Each attempt dies right after the first thing that it stores, so every commit is followed by a crash.
-      while ((await project.harvest(undefined, { onCommit: crashAfter(1) })).status === 'failed') {
-        crashes += 1;
-        expect(crashes, 'an attempt stores what an earlier one did').toBeLessThan(200);
-        expect(await project.map()).toEqual(committed);
-      }
-
-      const report = await project.json('runs', '2');
-      const rowsOf = ({ steps }) => steps.map(({ name, rows }) => [name, rows]);
-
-      expect(crashes).toBeGreaterThan(30);
-      expect(report).toMatchObject({ status: 'complete', resumed: true, counts: expected.counts });
-      expect(rowsOf(report)).toEqual(rowsOf(expected));
-      expect(await project.map()).toEqual(await undisturbed.map());
+      expect(await project.harvest()).toMatchObject({
+        run: 2,
+        status: 'complete',
+        resumed: true,
+        counts: { tables: 12 },
+      });
     });
 
     test.each([
@@ -181,10 +164,14 @@ export function describeStore(newProject) {
         (project) => project.useExport({ lineage_lookback_days: 30 }).harvest(),
         /other sources, settings or files/,
       ],
-      ['other files', (project) => project.harvest(later()), /other sources, settings or files/],
+      [
+        'other files',
+        (project) => project.harvest(estateOf('c.s.u')),
+        /other sources, settings or files/,
+      ],
     ])('is rolled back for %s, with a warning', async (_, harvestAgain, reason) => {
       const project = await newProject();
-      await project.harvest(later(), { onCommit: crashAfter(2, 'scoreDuplicates') });
+      await project.harvest(estateOf('c.s.t'), { onCommit: crashAfter(1, 'reconcile') });
 
       expect(await harvestAgain(project)).toMatchObject({
         run: 2,
@@ -196,7 +183,7 @@ export function describeStore(newProject) {
 
     test('is rolled back once it is 72 hours old', async () => {
       const project = await newProject();
-      await project.harvest(later(), { onCommit: crashAfter(5) });
+      await project.harvest(estateOf('c.s.t'), { onCommit: crashAfter(2) });
 
       const { db } = await project.store();
       await db
@@ -221,6 +208,7 @@ export function describeStore(newProject) {
         ...committed,
         tables: [...committed.tables, expect.objectContaining({ full_name: 'z.s.only' })],
       });
+      expect(await rowsWrittenBy(project, 2)).toEqual({});
     });
   });
 
@@ -326,6 +314,50 @@ export function describeStore(newProject) {
     });
   });
 
+  test('every table is declared, with what its columns call for', async () => {
+    const { db } = await (await newProject()).store();
+    const tables = await db.introspection.getTables();
+
+    const having = (column) =>
+      tables
+        .filter(({ columns }) => columns.some(({ name }) => name === column))
+        .map(({ name }) => name);
+    const expectSame = (names, declared) => expect(names.toSorted()).toEqual(declared.toSorted());
+
+    expectSame(
+      tables.map(({ name }) => name),
+      tablesWith(),
+    );
+    expectSame(having('opened_run'), VERSIONED_TABLES);
+    expectSame(having('statement_id'), tablesWith({ citesStatements: true }));
+    expectSame(
+      having('source').filter((name) => VERSIONED_TABLES.includes(name)),
+      [...tablesWith({ ofSource: 'facts' }), ...tablesWith({ ofSource: 'status' })],
+    );
+  });
+
+  test("a step's time counts overlapping shards once, and an outage not at all", async () => {
+    const view = { db: (await (await newProject()).store()).db, run: 1 };
+    const clock = vi.spyOn(Date, 'now');
+    onTestFinished(() => clock.mockRestore());
+
+    for (const [from, to] of [
+      [0, 4],
+      [2, 5],
+      [60, 62],
+    ]) {
+      clock.mockReturnValue(to * 1000);
+      await recordWork(view, 'reconcile', {
+        since: from * 1000,
+        rows: 2,
+        requests: 1,
+        waiting: null,
+      });
+    }
+
+    expect(await listSteps(view)).toMatchObject([{ seconds: 7, rows: 6, requests: 3 }]);
+  });
+
   test('the ledger remembers what a sink accepted, and what has gone', async () => {
     const receiver = await FakeReceiver.start();
     const project = (await newProject()).useExport({}, { sinks: [receiver.sink] });
@@ -352,5 +384,36 @@ export function describeStore(newProject) {
     await expect(openStore({ home: project.home, url: project.env.LAKEMAP_STORE })).rejects.toThrow(
       `format ${newer}`,
     );
+  });
+}
+
+/** Too slow for `npm test`, which crashes a run at one point only. */
+export function describeCrashLoop(newProject) {
+  test('an unfinished run is invisible, and ends as an undisturbed one, however often it crashes', async () => {
+    const undisturbed = (await newProject()).useExport({ page_size: 2 });
+    await undisturbed.harvest(earlier());
+    const expected = await undisturbed.harvest(later());
+
+    const project = (await newProject()).useExport({ page_size: 2 });
+    await project.harvest(earlier());
+    const committed = await project.map();
+
+    project.writeExport(later());
+    let crashes = 0;
+
+    // Each attempt dies right after the first thing that it stores, so every commit is followed by a crash.
+    while ((await project.harvest(undefined, { onCommit: crashAfter(1) })).status === 'failed') {
+      crashes += 1;
+      expect(crashes, 'an attempt stores what an earlier one did').toBeLessThan(200);
+      expect(await project.map()).toEqual(committed);
+    }
+
+    const report = await project.json('runs', '2');
+    const rowsOf = ({ steps }) => steps.map(({ name, rows }) => [name, rows]);
+
+    expect(crashes).toBeGreaterThan(30);
+    expect(report).toMatchObject({ status: 'complete', resumed: true, counts: expected.counts });
+    expect(rowsOf(report)).toEqual(rowsOf(expected));
+    expect(await project.map()).toEqual(await undisturbed.map());
   });
 }

@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { estateOf } from '../support/estates.js';
 import { LITERALS, leakyEstate, secretsIn } from '../support/leaky-estate.js';
+import { scratchFolder } from '../support/scratch.js';
 import { releasesIn, STORES, UNMASKED_STORE } from './fixtures.js';
 
 /**
@@ -50,6 +51,24 @@ export function describeUpgrades({ restore, bytesOf }) {
         removed: [],
       });
     });
+  });
+
+  test('a publication that 0.1.0 left half done has failed, and only what is gone is retracted', async () => {
+    const [folder, dump] = [join(STORES, '0.1.0'), join(scratchFolder(), 'store.sql')];
+
+    writeFileSync(
+      dump,
+      `${readFileSync(join(folder, 'store.sql'), 'utf8')}
+      update publication set status = 'running';
+      insert into ledger_met values (1, '[1]');`,
+    );
+    const project = (await restore(dump)).copyConfig({ configFile: join(folder, 'lakemap.yml') });
+    const changes = await project.json('publish', '--dry-run');
+
+    expect((await project.json('runs', '1')).sinks).toMatchObject([{ status: 'failed' }]);
+    expect(changes.filter(({ action }) => action === 'retract')).toMatchObject([
+      { key: expect.stringContaining('a.s.dropped') },
+    ]);
   });
 
   describe('a store in which 0.1.0 left secrets', () => {
