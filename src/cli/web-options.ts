@@ -1,7 +1,7 @@
 import type { Config } from '../config/config.js';
 import { LakemapError } from '../model/errors.js';
 import { isInDatabricksApps, refuseOpenDoor } from '../server/guards.js';
-import type { WebOptions } from '../server/services.js';
+import type { WebOptions } from '../server/web-options.js';
 import type { Source } from '../sources/source.js';
 import type { SampleSource } from '../sources/sources.js';
 import { keepUiOff, needsUiOff } from '../temporal/embedded.js';
@@ -36,9 +36,7 @@ export function webOptions(cli: Invocation, config: Config, flags: WebFlags): We
     duplicates,
     commandFlags: commandFlags(cli, flags.from),
     app: { ...app, read_only: app.read_only || flags.readOnly === true },
-    warehouses: app.sample_rows
-      ? (sources.flatMap(toSampleSource) as WebOptions['warehouses'])
-      : [],
+    warehouses: app.sample_rows ? sources.flatMap(toSampleSource) : [],
   };
 }
 

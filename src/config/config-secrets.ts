@@ -9,10 +9,3 @@ export function passwordsIn(url: string): (string | undefined)[] {
   // The delimiters are included, since a password such as "lakemap" also names much else.
   return [password && `:${password}@`, searchParams.get('password') ?? undefined];
 }
-
-export function secretsOf(source: {
-  id: string;
-  secrets?: (string | undefined)[];
-}): (string | undefined)[] {
-  return source.secrets ?? [];
-}

@@ -16,5 +16,3 @@ export interface Services {
   runWatch: RunWatch;
   sources: Sources;
 }
-
-export type { WebOptions };

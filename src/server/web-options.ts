@@ -3,7 +3,7 @@ import type { Environment } from '../config/environment.js';
 import type { AppSettings } from '../config/schema.js';
 import { VERSION } from '../config/version.js';
 import type { DuplicateSettings } from '../model/duplicates.js';
-import type { WarehouseConfig } from '../sources/source-config.js';
+import type { SampleSource } from '../sources/sources.js';
 import type { ListenOptions } from './listen.js';
 
 /** All that a web server is started with. It is plain data, so that it can be sent to a thread. */
@@ -17,7 +17,7 @@ export interface WebOptions extends ListenOptions {
   /** The flags to add to each command that the app suggests, so that it works in any folder. */
   commandFlags: Record<string, string>;
   /** They hold credentials, and are given only if sample rows are switched on. */
-  warehouses: WarehouseConfig[];
+  warehouses: SampleSource[];
 }
 
 /** What the web app is told of the options. */

@@ -1,5 +1,4 @@
 import { ambientSecrets } from '../config/config.js';
-import { secretsOf } from '../config/config-secrets.js';
 import { createLogger } from '../monitoring/logger.js';
 import { Sources } from '../sources/sources.js';
 import { openStore } from '../store/store.js';
@@ -17,7 +16,7 @@ export async function startWebServer(
   isHealthy: () => boolean = () => true,
 ): Promise<Listener> {
   const secrets = ambientSecrets(options.store, options.env);
-  for (const secret of options.warehouses.flatMap(secretsOf)) secrets.add(secret);
+  for (const secret of options.warehouses.flatMap((source) => source.secrets)) secrets.add(secret);
 
   const store = await openStore({ home: options.home, url: options.store });
   const cache = new RunCache(store.db);

@@ -7,8 +7,7 @@ import { definitionOf } from './registry.js';
 import type { OpenContext, SampleRequest, SampleRows, Source } from './source.js';
 
 /** As much of a source as is needed for sample rows. It is plain data. */
-export type SampleSource = Pick<Source, 'id'> &
-  Partial<Pick<Source, 'type' | 'sampling' | 'secrets'>>;
+export type SampleSource = Pick<Source, 'id' | 'type' | 'secrets' | 'sampling'>;
 
 /** Opens a worker's sources. It outlives each connection, so that sign-ins are shared. */
 export class Sources {
@@ -54,13 +53,7 @@ export class Sources {
   ): Promise<SampleRows> {
     const context = this.#context(watcher);
 
-    return (
-      definitionOf({ type: source.type ?? '' })?.readSample?.(
-        source.sampling,
-        { table, columns },
-        context,
-      ) ?? []
-    );
+    return definitionOf(source)?.readSample?.(source.sampling, { table, columns }, context) ?? [];
   }
 
   #context(watcher: ReadWatcher, stagingFolder = ''): OpenContext {

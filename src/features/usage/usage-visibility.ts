@@ -3,6 +3,7 @@ import { listScopes } from '../../engine/scopes.js';
 import { listSources } from '../../engine/source-records.js';
 import type { Scope } from '../../model/run.js';
 import type { Coverage } from '../../model/usage.js';
+import { definitionOf } from '../../sources/registry.js';
 import type { View } from '../../store/schema.js';
 import { counted, formatCount } from '../../text/phrases.js';
 import { statementsIn } from './figures.js';
@@ -36,9 +37,7 @@ export async function usageVisibility(view: View): Promise<UsageVisibility[]> {
 
     const coverage = (await readUsageOf(view, 'coverage', [source]))[0]?.content;
     const reason =
-      type === 'glue'
-        ? 'Glue does not record who reads a table.'
-        : whyUnknown(scopeOf('usage'), coverage);
+      definitionOf({ type })?.neverHas?.usage ?? whyUnknown(scopeOf('usage'), coverage);
 
     if (reason !== undefined || coverage === undefined) {
       visibilities.push({ source, window: null, blind_spots: [reason ?? NOT_READ] });
