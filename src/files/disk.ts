@@ -5,11 +5,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, LakemapError, messageOf } from '../model/errors.js';
 import { PRIVATE_FILE } from './private-files.js';
 
-/** More than the embedded Temporal writes at a time. */
+/** This is more than the embedded Temporal server writes at a time. */
 const LEAST_ROOM_BYTES = 1024 * 1024;
 const CHECK_INTERVAL_MS = 3000;
 
-/** The operating system's words, which Node and DuckDB both quote. */
+/** The operating system's messages, which Node and DuckDB both quote. */
 const NO_ROOM = /no space left on device|disk quota exceeded/i;
 
 export function isDiskFull(error: unknown): boolean {
@@ -31,7 +31,7 @@ export async function requireRoom(folder: string): Promise<void> {
   try {
     file = await open(path, 'wx', PRIVATE_FILE);
 
-    // Deleted first, so that a kill leaves nothing behind.
+    // The file is unlinked before the write, so that a kill leaves nothing behind.
     await unlink(path);
     await file.writeFile(randomBytes(LEAST_ROOM_BYTES));
   } catch (error) {

@@ -31,9 +31,9 @@ export async function exclusively<Result>(
   }
 }
 
-/** Any number can hold this at once. */
+/** Takes a lock that any number of holders can have at once. */
 export function share(path: string): Lock {
-  return take(path, 'begin; select count(*) from sqlite_master', SHARE_TIMEOUT_MS);
+  return takeLock(path, 'begin; select count(*) from sqlite_master', SHARE_TIMEOUT_MS);
 }
 
 export function isShared(path: string): boolean {
@@ -45,7 +45,7 @@ export function isShared(path: string): boolean {
 
 export function tryExclusive(path: string): Lock | undefined {
   try {
-    return take(path, 'begin exclusive', 0);
+    return takeLock(path, 'begin exclusive', 0);
   } catch (error) {
     if (codeOf(error) === 'SQLITE_BUSY') return undefined;
 
@@ -53,14 +53,14 @@ export function tryExclusive(path: string): Lock | undefined {
   }
 }
 
-function take(path: string, statement: string, timeout: number): Lock {
+function takeLock(path: string, statement: string, timeout: number): Lock {
   let database: Database.Database | undefined;
 
   try {
     createPrivateFile(path);
     database = new Database(path, { timeout });
 
-    // With no journal on the disk, a lock can be had even when that is full.
+    // With no journal on the disk, a lock can be taken even when the disk is full.
     database.pragma('journal_mode = memory');
     database.exec(statement);
 

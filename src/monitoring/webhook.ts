@@ -5,10 +5,10 @@ import { sendRequest } from '../network/send-request.js';
 import { counted } from '../text/phrases.js';
 
 const TIMEOUT_MS = 10_000;
-const MOST_ENTRIES = 50;
+const MAX_ENTRIES = 50;
 const WEB_PAGE = /^\s*<(!doctype html|html)/i;
 
-/** Tells a receiver of a run that is partial, failed or unpublished. `text` is what chat services show. */
+/** Reports a partial, failed or unpublished run to the webhook. Chat services show `text`. */
 export async function postRun(
   url: string,
   { name, network }: Pick<Config, 'name' | 'network'>,
@@ -23,8 +23,8 @@ export async function postRun(
     workflow_id,
     error,
     unread_scopes: unread.length,
-    unread: unread.slice(0, MOST_ENTRIES),
-    warnings: warnings.slice(0, MOST_ENTRIES),
+    unread: unread.slice(0, MAX_ENTRIES),
+    warnings: warnings.slice(0, MAX_ENTRIES),
     sinks: report.sinks.map(({ sink, status, error }) => ({ sink, status, error })),
   });
 

@@ -8,6 +8,7 @@ import { withRetries } from '../network/retries.js';
 import { type OutboundRequest, type Reply, sendRequest } from '../network/send-request.js';
 import type { TlsSettings } from '../network/trust.js';
 import { waitFor } from '../network/waiting.js';
+import { parseJson } from '../text/json.js';
 import { truncate } from '../text/phrases.js';
 import { ServerFault, type SinkParts } from './sink.js';
 
@@ -141,11 +142,4 @@ export function isSuccess({ status }: Reply): boolean {
   return status >= 200 && status < 300;
 }
 
-/** Undefined unless it is JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export { parseJson };

@@ -9,7 +9,7 @@ import type { Environment } from '../config/environment.js';
 import { LakemapError, messageOf } from '../model/errors.js';
 import { truncate } from '../text/phrases.js';
 
-/** Puts the Temporal CLI somewhere in an empty folder and says where, or gives nothing if it does not apply. */
+/** Installs the Temporal CLI in an empty folder. It gives its path, or undefined if it cannot run here. */
 export interface Installer {
   name: string;
   install(folder: string, env: Environment): Promise<string | undefined>;
@@ -31,10 +31,7 @@ const condaForge: Installer = {
     await promisify(execFile)(
       micromamba,
       ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, 'temporalio-cli'],
-      {
-        env,
-        timeout: INSTALL_TIMEOUT_MS,
-      },
+      { env, timeout: INSTALL_TIMEOUT_MS },
     );
 
     return [join(prefix, 'bin', EXECUTABLE), join(prefix, 'Library', 'bin', EXECUTABLE)].find(
@@ -43,7 +40,7 @@ const condaForge: Installer = {
   },
 };
 
-/** The SDK downloads only on its way to starting a server, so one is started and stopped again. */
+/** The SDK downloads the CLI only when it starts a server, so one is started and stopped again. */
 const sdkDownload: Installer = {
   name: "the Temporal SDK's download",
 

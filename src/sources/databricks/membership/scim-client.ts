@@ -2,14 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import type { Principal } from '../../../model/principals.js';
+import { classifyHttpStatus, isRetryableStatus } from '../../../network/http-statuses.js';
+import { type RetryPolicy, withRetries } from '../../../network/retries.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { Workspace } from '../config/workspace.js';
 import type { ConnectionParts } from '../warehouse/connection.js';
-import { classifyWorkspaceStatus } from '../warehouse/http-errors.js';
-import { isRefusal, REQUEST, signedGet } from '../warehouse/signed-get.js';
+import { signedGet } from '../warehouse/signed-get.js';
 import { SCIM_REPLIES } from './scim-replies.js';
 
-export type ScimList = 'Groups' | 'Users' | 'ServicePrincipals';
+export type ScimList = keyof typeof SCIM_REPLIES;
 
 export const SCIM_CURE =
   'Give scim the credential of a workspace admin, or use group_membership_table in its place.';
@@ -25,9 +26,11 @@ const PAGE_SIZE = 100;
 /** A workspace allows 255 requests a minute. */
 const REQUEST_INTERVAL_MS = 250;
 
-const ATTEMPTS = { busy: 7, transient: 3 };
-const FIRST_PAUSE_MS = { busy: 1000, transient: 250 };
-const LONGEST_PAUSE_MS = 90_000;
+const RETRIES: RetryPolicy = {
+  busy: { attempts: 7, firstPauseMs: 1000 },
+  transient: { attempts: 3, firstPauseMs: 250 },
+  longestPauseMs: 90_000,
+};
 
 /** An empty list is left out of its page. */
 const page = z.object({
@@ -35,12 +38,12 @@ const page = z.object({
   totalResults: z.number().optional().catch(undefined),
 });
 
-interface Request<Reply> {
+interface ScimRequest<Reply> {
   path: string;
   /** Starts the sentence of an error. */
   doing: string;
   reply: z.ZodType<Reply>;
-  /** What a 404 stands for, where it is no error. */
+  /** The result to give for a 404, if that is not an error. */
   ifGone?: Reply;
 }
 
@@ -66,7 +69,7 @@ export class ScimClient {
     return this.#get({ path: `${list}?${query}`, doing: `Listing ${list} over SCIM`, reply: page });
   }
 
-  /** With its members. Null if it has been deleted since it was listed. */
+  /** Reads a group with its members. Null if it has been deleted since it was listed. */
   group(id: string): Promise<Principal | null> {
     return this.#get({
       path: `Groups/${encodeURIComponent(id)}`,
@@ -76,29 +79,24 @@ export class ScimClient {
     });
   }
 
-  /** Whatever keeps the reply from being had is thrown as `denied`. */
-  async #get<Reply>(request: Request<Reply>): Promise<Reply> {
-    for (let attempt = 1; ; attempt += 1) {
-      try {
-        return await this.#send(request);
-      } catch (error) {
-        if (isKind(error, 'invalid')) throw new LakemapError('denied', error.message);
-        if (!isKind(error, 'busy', 'transient')) throw error;
+  /** Every failure is thrown as `denied`, which costs only the group membership. */
+  async #get<Reply>(request: ScimRequest<Reply>): Promise<Reply> {
+    const backOff = (ms: number, { message }: LakemapError): void => {
+      this.#parts.watcher.waiting(message);
+      this.#nextRequestAt = Date.now() + Math.max(ms, REQUEST_INTERVAL_MS);
+    };
 
-        const kind = error.kind === 'busy' ? 'busy' : 'transient';
-        const pause = error.retryAfterMs ?? FIRST_PAUSE_MS[kind] * 2 ** (attempt - 1);
+    try {
+      return await withRetries(RETRIES, () => this.#send(request), backOff);
+    } catch (error) {
+      if (isKind(error, 'invalid')) throw new LakemapError('denied', error.message);
+      if (!isKind(error, 'busy', 'transient')) throw error;
 
-        if (attempt >= ATTEMPTS[kind] || pause > LONGEST_PAUSE_MS) {
-          throw new LakemapError('denied', `${error.message} Harvest again later.`);
-        }
-
-        this.#parts.watcher.waiting(error.message);
-        this.#nextRequestAt = Date.now() + Math.max(pause, REQUEST_INTERVAL_MS);
-      }
+      throw new LakemapError('denied', `${error.message} Harvest again later.`);
     }
   }
 
-  async #send<Reply>({ path, doing, reply, ifGone }: Request<Reply>): Promise<Reply> {
+  async #send<Reply>({ path, doing, reply, ifGone }: ScimRequest<Reply>): Promise<Reply> {
     await this.#awaitTurn();
 
     const { status, retryAfter, body } = await signedGet(
@@ -116,24 +114,18 @@ export class ScimClient {
 
     if (status === 404 && ifGone !== undefined) return ifGone;
 
-    if (isRefusal(status)) {
-      throw new LakemapError('denied', `${doing} was denied (HTTP ${status}). ${SCIM_CURE}`);
-    }
+    if (isRetryableStatus(status)) throw classifyHttpStatus(status, retryAfter, doing);
 
-    const fault = classifyWorkspaceStatus(status, retryAfter, doing);
+    const outcome = status === 403 ? 'was denied (HTTP 403)' : `failed with HTTP ${status}`;
 
-    throw fault.kind === 'invalid'
-      ? new LakemapError('denied', `${doing} failed with HTTP ${status}. ${SCIM_CURE}`)
-      : fault;
+    throw new LakemapError('denied', `${doing} ${outcome}. ${SCIM_CURE}`);
   }
 
   async #awaitTurn(): Promise<void> {
     const { watcher } = this.#parts;
     const pause = this.#nextRequestAt - Date.now();
 
-    if (pause > 0) {
-      await waitFor(sleep(pause, undefined, { signal: watcher.signal }), watcher, REQUEST);
-    }
+    if (pause > 0) await waitFor(sleep(pause, undefined, { signal: watcher.signal }), watcher);
 
     this.#nextRequestAt = Date.now() + REQUEST_INTERVAL_MS;
   }

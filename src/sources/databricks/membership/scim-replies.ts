@@ -2,7 +2,6 @@ import { z } from 'zod';
 import type { Member, Principal, PrincipalType } from '../../../model/principals.js';
 import { name, text } from '../rows/cells.js';
 import { inCanonicalOrder } from '../rows/inventory.js';
-import type { ScimList } from './scim-client.js';
 
 const TYPES_BY_LIST = new Map<string | undefined, PrincipalType>([
   ['Users', 'user'],
@@ -21,7 +20,10 @@ const member = z.object({ value: text, display: text, $ref: text }).transform(
 
 const emails = z.array(z.object({ value: text })).catch([]);
 
-export const SCIM_REPLIES: Record<ScimList, z.ZodType<Principal>> = {
+export const SCIM_REPLIES: Record<
+  'Groups' | 'Users' | 'ServicePrincipals',
+  z.ZodType<Principal>
+> = {
   Groups: z
     .object({ id: text, displayName: name, members: z.array(member).nullish() })
     .transform(({ id, displayName, members }) => ({

@@ -2,14 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { LimitFunction } from 'p-limit';
 import { z } from 'zod';
 import { isKind, LakemapError } from '../../../model/errors.js';
+import { classifyHttpStatus } from '../../../network/http-statuses.js';
 import { PageTokens } from '../../../network/page-tokens.js';
+import { type RetryPolicy, withRetries } from '../../../network/retries.js';
 import { isolatingFaults } from '../../../network/service-fault.js';
 import { waitFor } from '../../../network/waiting.js';
-import { truncate } from '../../../text/phrases.js';
 import type { Workspace } from '../config/workspace.js';
 import type { ConnectionParts } from '../warehouse/connection.js';
-import { classifyWorkspaceStatus } from '../warehouse/http-errors.js';
 import { signedGet } from '../warehouse/signed-get.js';
+import { quoteDatabricks } from '../warehouse/workspace-fetch.js';
 
 export const UNITY_API = '/api/2.1/unity-catalog';
 
@@ -23,9 +24,9 @@ export interface RestCall {
 export interface ListCall extends RestCall {
   /** The member of the reply that holds the entries. */
   list: string;
-  /** What goes with a page token, if that is not the whole query. */
+  /** The parameters to send with a page token, if they differ from `query`. */
   laterQuery?: RestCall['query'];
-  /** If this is answered while the list keeps failing, the fault is the list's and no outage. */
+  /** A simple call. If it is answered while the list keeps failing, the service is not down. */
   control?: RestCall;
 }
 
@@ -37,20 +38,21 @@ export interface ListPage {
 /** What one worker's requests to one workspace share. */
 export interface Traffic {
   limit: LimitFunction;
-  /** One request that is throttled holds them all back. */
+  /** When one request is throttled, all of them wait until this time. */
   quietUntil: number;
 }
 
-/** Longer waits are Temporal's job, where people can see them. */
-const PATIENCE = {
+const RETRIES: RetryPolicy = {
   busy: { attempts: 4, firstPauseMs: 500 },
   transient: { attempts: 3, firstPauseMs: 250 },
+  longestPauseMs: 60_000,
 };
-const LONGEST_PAUSE_MS = 60_000;
 
-const TURN = { ms: 1_800_000, subject: 'Waiting for other requests to the workspace' };
+const QUEUE = { ms: 1_800_000, subject: 'Waiting for other requests to the workspace' };
 
-const reply = z.record(z.string(), z.unknown());
+const jsonObject = z.record(z.string(), z.unknown());
+type JsonObject = z.output<typeof jsonObject>;
+
 const errorReply = z.object({ message: z.string().min(1) });
 
 /** An empty list is left out of its page. */
@@ -76,19 +78,22 @@ export class RestClient {
     return this.#traffic.limit.concurrency;
   }
 
-  get(call: RestCall): Promise<Record<string, unknown>> {
-    return waitFor(
-      this.#traffic.limit(() => this.#withRetries(call)),
-      this.#parts.watcher,
-      TURN,
-    );
+  get(call: RestCall): Promise<JsonObject> {
+    const send = (): Promise<JsonObject> =>
+      withRetries(
+        RETRIES,
+        () => this.#request(call),
+        (ms, error) => this.#backOff(ms, error),
+      );
+
+    return waitFor(this.#traffic.limit(send), this.#parts.watcher, QUEUE);
   }
 
   async page(call: ListCall, token?: string): Promise<ListPage> {
     const query = token ? { ...(call.laterQuery ?? call.query), page_token: token } : call.query;
     const { control } = call;
 
-    const get = (): Promise<Record<string, unknown>> => this.get({ ...call, query });
+    const get = (): Promise<JsonObject> => this.get({ ...call, query });
     const body = await (control
       ? isolatingFaults(get, () => this.get(control), isServerError)
       : get());
@@ -134,29 +139,11 @@ export class RestClient {
     return entries.flat();
   }
 
-  async #withRetries(call: RestCall): Promise<Record<string, unknown>> {
-    const { watcher } = this.#parts;
+  async #backOff(ms: number, error: LakemapError): Promise<void> {
+    if (error.kind !== 'busy') return this.#pause(ms);
 
-    for (let attempt = 1; ; attempt += 1) {
-      await this.#pause(this.#traffic.quietUntil - Date.now());
-
-      try {
-        return await this.#request(call);
-      } catch (error) {
-        if (!isKind(error, 'busy', 'transient')) throw error;
-
-        const { attempts, firstPauseMs } = PATIENCE[error.kind === 'busy' ? 'busy' : 'transient'];
-        const pause = error.retryAfterMs ?? firstPauseMs * 2 ** (attempt - 1);
-        if (attempt >= attempts || pause > LONGEST_PAUSE_MS) throw error;
-
-        if (error.kind === 'busy') {
-          watcher.waiting(error.message);
-          this.#traffic.quietUntil = Math.max(this.#traffic.quietUntil, Date.now() + pause);
-        } else {
-          await this.#pause(pause);
-        }
-      }
-    }
+    this.#parts.watcher.waiting(error.message);
+    this.#traffic.quietUntil = Math.max(this.#traffic.quietUntil, Date.now() + ms);
   }
 
   async #pause(ms: number): Promise<void> {
@@ -166,8 +153,10 @@ export class RestClient {
     if (ms > 0) await sleep(ms, undefined, { signal });
   }
 
-  async #request({ path, query = {}, doing }: RestCall): Promise<Record<string, unknown>> {
-    // Not URLSearchParams, whose "+" for a space is not understood everywhere.
+  async #request({ path, query = {}, doing }: RestCall): Promise<JsonObject> {
+    await this.#pause(this.#traffic.quietUntil - Date.now());
+
+    // URLSearchParams would write a space as "+", which not every endpoint understands.
     const search = Object.entries(query)
       .flatMap(([key, value]) => (value === undefined ? [] : `${key}=${encodeURIComponent(value)}`))
       .join('&');
@@ -179,7 +168,7 @@ export class RestClient {
     );
 
     if (status === 200) {
-      const answer = reply.safeParse(body);
+      const answer = jsonObject.safeParse(body);
       if (answer.success) return answer.data;
 
       throw new LakemapError(
@@ -189,14 +178,14 @@ export class RestClient {
     }
 
     const said = errorReply.safeParse(body).data?.message;
-    const detail = said ? ` Databricks said: ${gist(this.#parts.secrets.redact(said))}` : '';
+    const detail = said ? ` ${quoteDatabricks(this.#parts.secrets.redact(said), 200)}` : '';
     const cause = { status };
 
     if (status === 403) {
       throw new LakemapError('denied', `${doing} was denied (HTTP ${status}).${detail}`, { cause });
     }
 
-    const { kind, message, retryAfterMs } = classifyWorkspaceStatus(status, retryAfter, doing);
+    const { kind, message, retryAfterMs } = classifyHttpStatus(status, retryAfter, doing);
 
     throw kind === 'invalid'
       ? new LakemapError('missing', `${doing} failed with HTTP ${status}.${detail}`, { cause })
@@ -204,18 +193,12 @@ export class RestClient {
   }
 }
 
-/** Undefined unless the service itself answered. */
+/** The HTTP status behind an error, if the service answered at all. */
 export function statusOf(error: unknown): number | undefined {
   return z.object({ cause: z.object({ status: z.number() }) }).safeParse(error).data?.cause.status;
 }
 
-/** The service answered with a fault of its own, which can be about one object or about all. */
+/** The service answered with a server error, which can mean one broken object or an outage. */
 export function isServerError(error: unknown): error is LakemapError {
   return isKind(error, 'transient') && statusOf(error) !== undefined;
-}
-
-function gist(text: string): string {
-  const sentence = truncate(text.trim().split('\n')[0] ?? '', 200);
-
-  return /[.?…]$/.test(sentence) ? sentence : `${sentence}.`;
 }

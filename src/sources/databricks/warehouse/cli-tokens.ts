@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { z } from 'zod';
 import type { Secrets } from '../../../credentials/secrets.js';
 import { LakemapError } from '../../../model/errors.js';
+import { parseJson } from '../../../text/json.js';
 import { truncate } from '../../../text/phrases.js';
 import type { CliLogin } from '../config/credential.js';
 import { accessToken, type IssuedToken } from './oauth-tokens.js';
@@ -33,12 +34,12 @@ const failure = z.object({
   stderr: z.string().default(''),
 });
 
-/** Asks the Databricks CLI for a token of the login that it keeps. */
+/** Asks the Databricks CLI for a token, from the login that it has stored. */
 export async function tokenFromCli(login: CliLogin, request: CliRequest): Promise<IssuedToken> {
   const token = await runCli(login, request, []);
   if (token.value !== request.previous) return token;
 
-  // The CLI repeats a cached token until that expires. Before 0.296 it cannot be told not to.
+  // The CLI repeats a cached token until that expires. Versions before 0.296 lack this flag.
   return runCli(login, request, ['--force-refresh']).catch(() => token);
 }
 
@@ -66,30 +67,23 @@ async function runCli(login: CliLogin, request: CliRequest, flags: string[]): Pr
       windowsHide: true,
     });
 
-    // Nobody is there to answer a question.
+    // With its input closed, the CLI fails where it would have prompted.
     running.child.stdin?.end();
     ({ stdout } = await running);
   } catch (error) {
     throw explain(failure.parse(error), login, request);
   }
 
-  const token = printedToken.safeParse(parseJson(stdout)).data;
+  // A wrapper script may print notices around the JSON.
+  const json = stdout.slice(stdout.indexOf('{'), stdout.lastIndexOf('}') + 1);
+  const token = printedToken.safeParse(parseJson(json)).data;
 
-  // What it printed is never quoted: that may be a token in another form.
+  // The output is never quoted in the error, since it may hold a token in another format.
   if (!token) throw printedNoToken(login);
 
   const lifeMs = Date.parse(token.expiry) - Date.now();
 
   return { value: token.access_token, lifeMs: lifeMs > 0 ? lifeMs : ASSUMED_LIFE_MS };
-}
-
-function parseJson(text: string): unknown {
-  try {
-    // A wrapper script may print notices around it.
-    return JSON.parse(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
-  } catch {
-    return undefined;
-  }
 }
 
 function printedNoToken({ program }: CliLogin): LakemapError {

@@ -7,7 +7,7 @@ import type { Row } from '../system-tables.js';
 import { lastAttemptOf } from './driver-errors.js';
 import { IncompleteReply } from './reply-checks.js';
 
-/** A link to a result in cloud storage did not give it. The message is a short reason. */
+/** A result could not be downloaded from cloud storage. The message is a short reason. */
 export class LinkFailure extends LakemapError {
   constructor(reason: string) {
     super('transient', reason);
@@ -28,8 +28,8 @@ const warehouseReply = z.union([
 ]);
 
 /**
- * For an error met while reading a linked result. A proxy can put anything in a file's place, so
- * whatever did not come from the warehouse is put down to the link.
+ * Classifies an error met while reading a linked result. A proxy can return anything in place of a
+ * file, so every error that did not come from the warehouse is blamed on the link.
  */
 export function asLinkFailure(error: unknown): LinkFailure | undefined {
   if (error instanceof Overdue) return new LinkFailure('a download stalled');
@@ -53,7 +53,7 @@ export function asLinkFailure(error: unknown): LinkFailure | undefined {
   return new LinkFailure(codeOf(cause) ?? 'no readable file came');
 }
 
-/** The rows that a reader has been given, so that a second run of the statement can go on from there. */
+/** A digest of the rows that a reader has had, so that a rerun of the statement can skip them. */
 export class DeliveredRows {
   #count = 0;
   readonly #digest = createHash('sha256');
@@ -63,24 +63,24 @@ export class DeliveredRows {
     for (const row of rows) this.#digest.update(JSON.stringify(row));
   }
 
-  /** Only if the result starts with the very same rows is the rest just what is missing. */
+  /** Yields the rows after those delivered. It throws unless `result` starts with the same rows. */
   async *restOf(result: AsyncIterable<Row[]>): AsyncGenerator<Row[]> {
     const repeated = new DeliveredRows();
-    let isLevel = this.#count === 0;
+    let hasCaughtUp = this.#count === 0;
 
     for await (const rows of result) {
       const known = rows.slice(0, this.#count - repeated.#count);
       repeated.add(known);
 
-      if (!isLevel && repeated.#count === this.#count) {
-        isLevel = repeated.#digest.digest().equals(this.#digest.digest());
-        if (!isLevel) break;
+      if (!hasCaughtUp && repeated.#count === this.#count) {
+        hasCaughtUp = repeated.#digest.digest().equals(this.#digest.digest());
+        if (!hasCaughtUp) break;
       }
 
-      if (isLevel) yield rows.slice(known.length);
+      if (hasCaughtUp) yield rows.slice(known.length);
     }
 
-    if (isLevel) return;
+    if (hasCaughtUp) return;
 
     throw new LakemapError(
       'transient',

@@ -14,9 +14,9 @@ import type { Row } from '../system-tables.js';
 import { KeepsFailing, TooSlow } from '../witness.js';
 import { asLinkFailure, DeliveredRows, LinkFailure } from './cloud-fetch.js';
 import { classifyDriverError, isStatementTimeout, TokenDiscarded } from './driver-errors.js';
+import { explainWarehouseRefusal } from './refusals.js';
 import { RoutedClient } from './routed-client.js';
 import type { AccessToken, Tokens } from './tokens.js';
-import { explainRefusal } from './warehouse-refusal.js';
 import { WarehouseState } from './warehouse-state.js';
 import { routingHeaders } from './workspace-fetch.js';
 
@@ -24,7 +24,7 @@ export interface ConnectionParts {
   tokens: Tokens;
   secrets: Secrets;
   watcher: ReadWatcher;
-  /** The worker's, by address. Without it, a connection shares nothing with others. */
+  /** The worker's warehouses by address. Without it, a connection shares nothing with others. */
   warehouses?: Map<string, WarehouseState>;
 }
 
@@ -33,7 +33,7 @@ type Operation = Awaited<ReturnType<Session['executeStatement']>>;
 
 const REQUEST = { ms: 300_000, subject: 'A request to the warehouse' };
 
-/** A statement is always pending for a moment. Past this, the warehouse is cold or full. */
+/** A statement is always pending for a moment. After this long, the warehouse is starting or busy. */
 const SLOW_START_MS = 2000;
 
 /** Cleaning up must not hold up a cancellation when the network is what failed. */
@@ -72,7 +72,7 @@ export class WarehouseConnection {
     try {
       yield* this.#read(query, delivered);
     } catch (error) {
-      if (error instanceof StatementOverdue && (await this.#answers())) {
+      if (error instanceof StatementOverdue && (await this.#isAnswering())) {
         throw new TooSlow(error.message);
       }
       if (!(error instanceof LinkFailure)) throw error;
@@ -87,15 +87,15 @@ export class WarehouseConnection {
   }
 
   /**
-   * The error to throw for a statement's failure. One that would end the run costs only its own
-   * read, if the warehouse answers other statements. Later failures then get no retries either, or
-   * a step with many reads would wait out its retries for each.
+   * Gives the error to throw for a failed statement. On the step's last attempt, if the warehouse
+   * answers other statements, the failure costs only this read and not the run. Later failures on
+   * this connection are then not retried, or a step would wait out its retries for every read.
    */
   async confine(error: unknown): Promise<unknown> {
     if (!isKind(error, 'transient', 'invalid')) return error;
 
     const willRetry = !this.#hasGivenUp && this.#parts.watcher.willRetry?.(error);
-    if (willRetry || this.#session === undefined || !(await this.#answers())) return error;
+    if (willRetry || this.#session === undefined || !(await this.#isAnswering())) return error;
 
     this.#hasGivenUp = true;
 
@@ -106,7 +106,7 @@ export class WarehouseConnection {
     await cleanUp(this.#client.close());
   }
 
-  async #answers(): Promise<boolean> {
+  async #isAnswering(): Promise<boolean> {
     try {
       await collect(this.#read(raw('SELECT 1'), new DeliveredRows()));
 
@@ -118,12 +118,12 @@ export class WarehouseConnection {
     }
   }
 
-  /** `delivered` is told of the rows that came by link. */
+  /** Rows that were downloaded from cloud storage are recorded in `delivered`. */
   async *#read(query: Sql, delivered: DeliveredRows): AsyncGenerator<Row[]> {
     const { pageSize: maxRows } = this.#source;
 
-    // The turn ends before the first row, so a reader may run a statement while it reads another.
-    const operation = await this.#warehouse.inTurn(this.#parts.watcher, () =>
+    // The slot is released before the first row, so a reader may run a statement while it reads another.
+    const operation = await this.#warehouse.withSlot(this.#parts.watcher, () =>
       this.#execute(query).catch((error: unknown) => {
         if (error instanceof TokenDiscarded) return this.#execute(query);
 
@@ -136,7 +136,7 @@ export class WarehouseConnection {
       const isLinked = String(resultFormat) === 'URL_BASED';
       const recognise = isLinked ? asLinkFailure : undefined;
 
-      // Nothing else closes the operation meanwhile: `hasMoreRows` would take that for the end.
+      // Nothing else may close the operation during this loop, or `hasMoreRows` would report the end.
       do {
         const rows = (await this.#request(
           operation.fetchChunk({ maxRows }),
@@ -183,7 +183,7 @@ export class WarehouseConnection {
 
       return operation;
     } catch (error) {
-      // The warehouse holds its first reply back for a moment, so a cancellation can come before it.
+      // A cancellation can come before the warehouse's first reply, which names the operation.
       await cleanUp(started.then((operation) => operation.cancel()));
 
       throw error;
@@ -195,7 +195,7 @@ export class WarehouseConnection {
     this.#connected ??= this.#connect();
     await this.#connected;
 
-    // The warehouse then ends a statement even if this process has died.
+    // With this setting, the warehouse ends a slow statement even if this process has died.
     return this.#client.openSession({
       configuration: { STATEMENT_TIMEOUT: String(this.#source.statementTimeoutSeconds) },
     });
@@ -243,14 +243,13 @@ export class WarehouseConnection {
     });
   }
 
-  /** `recognise` knows the errors that only this request can meet. */
+  /** Awaits a call of the driver. `recognise` classifies the errors that are special to that call. */
   async #request<Result>(
     request: Promise<Result>,
     deadline: Deadline = REQUEST,
     recognise?: (error: unknown) => Error | undefined,
   ): Promise<Result> {
-    const { workspace } = this.#source;
-    const { watcher, secrets, tokens } = this.#parts;
+    const { watcher } = this.#parts;
 
     try {
       const result = await waitFor(request, watcher, deadline);
@@ -260,18 +259,23 @@ export class WarehouseConnection {
     } catch (error) {
       watcher.signal.throwIfAborted();
 
-      const classified = (): Promise<Error> =>
-        classifyDriverError(error, {
-          workspace,
-          secrets,
-          hasSession: this.#session !== undefined,
-          discardToken: () => this.#token !== undefined && tokens.discard(this.#token),
-          explainRefusal: (status) =>
-            waitFor(explainRefusal(workspace, this.#token, status), watcher, REQUEST),
-        });
-
-      throw recognise?.(error) ?? (await classified());
+      throw recognise?.(error) ?? (await this.#classify(error));
     }
+  }
+
+  #classify(error: unknown): Promise<Error> {
+    const { workspace } = this.#source;
+    const { watcher, secrets, tokens } = this.#parts;
+    const token = this.#token;
+
+    return classifyDriverError(error, {
+      workspace,
+      secrets,
+      hasSession: this.#session !== undefined,
+      discardToken: () => token !== undefined && tokens.discard(token),
+      explainRefusal: (status) =>
+        waitFor(explainWarehouseRefusal(workspace, token?.value, status), watcher, REQUEST),
+    });
   }
 }
 

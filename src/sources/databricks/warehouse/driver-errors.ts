@@ -1,27 +1,26 @@
 import { z } from 'zod';
 import type { Secrets } from '../../../credentials/secrets.js';
 import { type ErrorKind, LakemapError, messageOf } from '../../../model/errors.js';
-import { ConnectionError } from '../../../network/connection-error.js';
+import { ConnectionError, type Diagnosis } from '../../../network/connection-error.js';
 import { classifyNetworkError } from '../../../network/failures.js';
 import { classifyHttpStatus, parseRetryAfter } from '../../../network/http-statuses.js';
-import { truncate } from '../../../text/phrases.js';
 import type { Workspace } from '../config/workspace.js';
 import { StatementError } from '../witness.js';
-import { classifyWorkspaceStatus, targetOf } from './http-errors.js';
+import { ADDRESS_CURE, quoteDatabricks, workspaceNames } from './workspace-fetch.js';
 
-export interface Circumstances {
+interface RequestContext {
   workspace: Workspace;
   secrets: Secrets;
   hasSession: boolean;
-  /** Drops the token in use, and says whether a new one may help. */
+  /** Drops the token in use, and returns whether a new one may help. */
   discardToken(): boolean;
-  explainRefusal(status: number): Promise<ConnectionError>;
+  explainRefusal(status: number): Promise<Diagnosis>;
 }
 
 /** A refused token has been dropped, so the same request would now go with a new one. */
 export class TokenDiscarded extends LakemapError {}
 
-// The driver exports none of its error classes, and one is not even an Error: they are known by shape.
+// The driver exports none of its error classes, so its errors are recognised by their shape.
 
 type ReplyHeaders = Pick<Headers, 'get'>;
 
@@ -40,14 +39,14 @@ const exhaustedRetries = z.object({ payload: z.instanceof(Error) });
 
 const timedOutOperation = z.object({ errorCode: z.literal('TIMEOUT') });
 
-/** Where a warehouse says why it refused a request, the most exact first. */
+/** The headers in which a warehouse explains a refusal, with the most specific first. */
 const REASON_HEADERS = [
   'x-thriftserver-error-message',
   'x-databricks-error-or-redirect-message',
   'x-databricks-reason-phrase',
 ];
 
-/** The class and the state can be anywhere in the text. The first match wins. */
+/** The error class and the SQL state can be anywhere in the text. The first match wins. */
 const SQL_FAULTS: [RegExp, ErrorKind][] = [
   [/returned too much data/i, 'too-large'],
   [/INSUFFICIENT_PERMISSIONS|PERMISSION_DENIED|SQLSTATE: 42501/, 'denied'],
@@ -62,24 +61,24 @@ const SQL_FAULTS: [RegExp, ErrorKind][] = [
 
 export async function classifyDriverError(
   error: unknown,
-  circumstances: Circumstances,
+  context: RequestContext,
 ): Promise<LakemapError> {
   if (error instanceof LakemapError) return error;
 
   const http = httpFailure.safeParse(error).data;
-  if (http) return fromStatus(http.statusCode, http.response.headers, circumstances);
+  if (http) return fromStatus(http.statusCode, http.response.headers, context);
 
   // When its own retries run out, the driver keeps the status only in the text.
   const exhausted = /^Hive driver: (\d{3}) when connecting/.exec(messageOf(error))?.[1];
-  if (exhausted) return fromStatus(Number(exhausted), new Headers(), circumstances);
+  if (exhausted) return fromStatus(Number(exhausted), new Headers(), context);
 
   if (networkFailure.safeParse(lastAttemptOf(error)).success) {
-    const { origin, network } = circumstances.workspace;
+    const { origin, network } = context.workspace;
 
-    return classifyNetworkError(lastAttemptOf(error), targetOf(origin), network);
+    return classifyNetworkError(lastAttemptOf(error), workspaceNames(origin), network);
   }
 
-  return fromSqlFailure(error, circumstances.secrets);
+  return fromSqlFailure(error, context.secrets);
 }
 
 /** When its own retries of a network error run out, the driver wraps the last one. */
@@ -97,29 +96,29 @@ export function isStatementTimeout(error: unknown): boolean {
 async function fromStatus(
   status: number,
   headers: ReplyHeaders,
-  circumstances: Circumstances,
+  context: RequestContext,
 ): Promise<LakemapError> {
-  const { origin, warehouseId } = circumstances.workspace;
+  const { origin, warehouseId } = context.workspace;
   const retryAfter = headers.get('retry-after');
 
   const reason = REASON_HEADERS.map((name) => headers.get(name)?.trim()).find(Boolean);
-  const said = reason ? ` ${quote(reason, circumstances.secrets)}` : '';
+  const said = reason ? ` ${quote(reason, context.secrets)}` : '';
 
   if (status === 401 || status === 403) {
-    if (circumstances.discardToken()) {
+    if (context.discardToken()) {
       return new TokenDiscarded(
         'transient',
         `${origin} refused the access token (HTTP ${status}), which may have expired.${said} If a new one is refused too, check that its principal has CAN USE on the warehouse ${warehouseId}.`,
       );
     }
 
-    const { kind, diagnosis } = await circumstances.explainRefusal(status);
+    const diagnosis = await context.explainRefusal(status);
 
-    return new ConnectionError(kind, { ...diagnosis, problem: diagnosis.problem + said });
+    return new ConnectionError('invalid', { ...diagnosis, problem: diagnosis.problem + said });
   }
 
   if (status === 404) {
-    return circumstances.hasSession
+    return context.hasSession
       ? new LakemapError(
           'transient',
           `The warehouse has dropped the session or its result (HTTP 404).${said}`,
@@ -139,9 +138,8 @@ async function fromStatus(
   }
 
   const doing = `The request to the warehouse ${warehouseId}`;
-  if (!reason) return classifyWorkspaceStatus(status, retryAfter, doing);
-
-  const { kind, message, retryAfterMs } = classifyHttpStatus(status, retryAfter, doing);
+  const cure = reason ? '' : ADDRESS_CURE;
+  const { kind, message, retryAfterMs } = classifyHttpStatus(status, retryAfter, doing, cure);
 
   return new LakemapError(kind, message + said, { retryAfterMs });
 }
@@ -157,18 +155,12 @@ function fromSqlFailure(error: unknown, secrets: Secrets): LakemapError {
   return new StatementError(kind, quote(text, secrets));
 }
 
+/** Leaves out the Java class before the message, and the SQL state after it. */
 function quote(text: string, secrets: Secrets): string {
-  return `Databricks said: ${gist(secrets.redact(text))}`;
-}
+  const message = secrets
+    .redact(text)
+    .replace(/([a-z]\w*\.)+[A-Z]\w*(Exception|Error): (Error running query: )?/g, '')
+    .replace(/[^\S\n]*SQLSTATE: \w+.*/, '');
 
-/** The sentence that matters, without the Java class before it or the plan and stack after it. */
-function gist(text: string): string {
-  const withoutClasses = text.replace(
-    /([a-z]\w*\.)+[A-Z]\w*(Exception|Error): (Error running query: )?/g,
-    '',
-  );
-  const [line = ''] = withoutClasses.trim().split('\n');
-  const sentence = truncate(line.replace(/\s*SQLSTATE: \w+.*$/, ''), 300);
-
-  return /[.?…]$/.test(sentence) ? sentence : `${sentence}.`;
+  return quoteDatabricks(message, 300);
 }

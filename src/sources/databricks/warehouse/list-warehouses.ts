@@ -24,19 +24,13 @@ const page = z.object({
   next_page_token: z.string().nullish(),
 });
 
-/** A person is waiting, and a firewall can drop packets without a word. */
+/** A person is waiting, and a firewall can drop packets silently. */
 const LISTING = { ms: 20_000, subject: 'Listing warehouses' };
 
 /** The warehouses that the credential can see, with the quickest to answer first. */
 export async function listWarehouses(workspace: Workspace, secrets: Secrets): Promise<Warehouse[]> {
   const done = new AbortController();
-  const ignore = (): void => {};
-  const watcher: ReadWatcher = {
-    signal: done.signal,
-    alive: ignore,
-    requested: ignore,
-    waiting: ignore,
-  };
+  const watcher: ReadWatcher = { signal: done.signal, alive() {}, requested() {}, waiting() {} };
   const parts = { tokens: new Tokens(workspace, secrets), secrets, watcher };
 
   const entries = await waitFor(readPages(workspace, parts), watcher, LISTING).finally(() =>
@@ -78,7 +72,7 @@ async function readPages(workspace: Workspace, parts: ConnectionParts): Promise<
   return entries;
 }
 
-/** One that is up costs nothing more to use, and a serverless one starts in seconds. */
+/** A running warehouse costs nothing extra to use, and a serverless one starts in seconds. */
 function readiness({ state, enable_serverless_compute: isServerless }: Warehouse): number {
   return (state === 'RUNNING' || state === 'STARTING' ? 2 : 0) + (isServerless ? 1 : 0);
 }

@@ -4,9 +4,8 @@ import { LakemapError } from '../../../model/errors.js';
 import { truncate } from '../../../text/phrases.js';
 import type { EntraPrincipal, ServicePrincipal } from '../config/credential.js';
 import type { Workspace } from '../config/workspace.js';
-import { classifyWorkspaceStatus } from './http-errors.js';
-import { discoverTokenPath } from './token-endpoint.js';
-import { fetchFromWorkspace, type HttpReply } from './workspace-fetch.js';
+import { discoverTokenPath, fetchForSignIn } from './token-endpoint.js';
+import type { HttpReply } from './workspace-fetch.js';
 
 export interface IssuedToken {
   value: string;
@@ -18,7 +17,7 @@ const AZURE_DATABRICKS_SCOPE = '2ff814a6-3304-4ab8-85cb-cd0e6f879c1d/.default';
 
 const REFUSALS = [400, 401, 403];
 
-/** Anything else could not be sent in a header. */
+/** A token is printable ASCII, since it is sent in a header. */
 export const accessToken = z.string().regex(/^[!-~]+$/);
 
 const tokenReply = z.object({
@@ -33,7 +32,7 @@ export async function tokenFromWorkspace(
   workspace: Workspace,
   secrets: Secrets,
 ): Promise<IssuedToken> {
-  const reply = await fetchFromWorkspace(workspace, {
+  const reply = await fetchForSignIn(workspace, {
     path: await discoverTokenPath(workspace),
     authorization: basic(clientId, clientSecret, secrets),
     form: new URLSearchParams({ grant_type: 'client_credentials', scope: 'all-apis' }),
@@ -54,11 +53,11 @@ export async function tokenFromEntra(
   workspace: Workspace,
   secrets: Secrets,
 ): Promise<IssuedToken> {
-  const reply = await fetchFromWorkspace(
+  const reply = await fetchForSignIn(
     { ...workspace, origin: authority },
     {
       path: `/${tenantId}/oauth2/v2.0/token`,
-      // Entra decodes both halves, and its secrets can hold "+".
+      // Entra percent-decodes the id and the secret, and its secrets can hold "+".
       authorization: basic(encodeURIComponent(clientId), encodeURIComponent(clientSecret), secrets),
       form: new URLSearchParams({
         grant_type: 'client_credentials',
@@ -89,14 +88,7 @@ function basic(user: string, password: string, secrets: Secrets): string {
   return `Basic ${encoded}`;
 }
 
-function tokenIn(reply: HttpReply, issuer: string, setting: string): IssuedToken {
-  const { status, retryAfter, body } = reply;
-
-  if (status !== 200) {
-    const fault = classifyWorkspaceStatus(status, retryAfter, `Signing in to ${issuer}`);
-    if (fault.kind !== 'invalid') throw fault;
-  }
-
+function tokenIn({ status, body }: HttpReply, issuer: string, setting: string): IssuedToken {
   const token = tokenReply.safeParse(body).data;
   if (token) return { value: token.access_token, lifeMs: token.expires_in * 1000 };
 

@@ -1,19 +1,23 @@
 import { z } from 'zod';
-import { ConnectionError } from '../../../network/connection-error.js';
+import { ConnectionError, type Diagnosis } from '../../../network/connection-error.js';
 import type { Workspace } from '../config/workspace.js';
 import { loginCommand } from './cli-tokens.js';
-import type { HttpReply } from './workspace-fetch.js';
+import { fetchFromWorkspace, type HttpReply } from './workspace-fetch.js';
 
-/** What a 401 or 403 turns away. Databricks answers 403 for a bad token and a missing grant alike. */
-export type Refused = 'token' | 'object' | 'unclear';
+/** What a 401 or 403 is about. Databricks answers 403 for a bad token and a missing grant alike. */
+type Refused = 'token' | 'object' | 'unclear';
 
-const words = z.string().catch('');
+const optionalText = z.string().catch('');
 
-/** REST's fields, SCIM's and OAuth's. A gateway's page is all message. */
-const errorBody = z.preprocess(
-  (body) => (typeof body === 'object' && body !== null && !Array.isArray(body) ? body : {}),
-  z.object({ error_code: words, message: words, detail: words, error: words }),
-);
+/** The error fields of REST, SCIM and OAuth. A body that is no object has none of them. */
+const errorBody = z
+  .object({
+    error_code: optionalText,
+    message: optionalText,
+    detail: optionalText,
+    error: optionalText,
+  })
+  .catch({ error_code: '', message: '', detail: '', error: '' });
 
 const BAD_TOKEN = [
   /\b(invalid|expired) (\w+ ){0,2}(token|jwt)\b/i,
@@ -23,8 +27,11 @@ const BAD_TOKEN = [
 
 const BAD_TOKEN_CODE = /^(UNAUTHENTICATED|INVALID_TOKEN|TOKEN_EXPIRED)$/i;
 
-/** A table can be called `expired token`. */
+/** Names in a message are ignored, since a table can be called `expired token`. */
 const QUOTED_NAME = /'[^']*'|`[^`]*`/g;
+
+/** Anyone who is signed in may ask this. */
+const WHO_AM_I = '/api/2.0/preview/scim/v2/Me';
 
 export function whatWasRefused({ status, body }: HttpReply): Refused | undefined {
   if (status === 401) return 'token';
@@ -47,6 +54,33 @@ export function loginFailure(workspace: Workspace, status: number): ConnectionEr
     problem: `${workspace.origin} refused the credential as invalid or expired (HTTP ${status}).`,
     cure: cureFor(workspace),
   });
+}
+
+/** A warehouse's 403 gives no reason, so a second request tells a bad token from a missing right. */
+export async function explainWarehouseRefusal(
+  workspace: Workspace,
+  token: string | undefined,
+  status: number,
+): Promise<Diagnosis> {
+  const { origin, warehouseId } = workspace;
+  const request = { path: WHO_AM_I, authorization: `Bearer ${token}` };
+
+  const isSignedIn =
+    status === 403 &&
+    token !== undefined &&
+    (await fetchFromWorkspace(workspace, request).catch(() => undefined))?.status === 200;
+
+  return isSignedIn
+    ? {
+        failure: 'permission',
+        problem: `${origin} knows the credential, but refused it the warehouse ${warehouseId} (HTTP 403).`,
+        cure: 'Ask an admin to give its principal CAN USE on the warehouse, and the Databricks SQL access entitlement.',
+      }
+    : {
+        failure: 'login',
+        problem: `${origin} refused the credential (HTTP ${status}).`,
+        cure: `Check that it is for this workspace and has not expired, and that its principal has CAN USE on the warehouse ${warehouseId}.`,
+      };
 }
 
 function cureFor({ credential, origin }: Workspace): string {

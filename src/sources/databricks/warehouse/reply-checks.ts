@@ -29,7 +29,7 @@ export class IncompleteReply extends LakemapError {
   }
 }
 
-export function refusingOtherThanThrift(transport: Transport): Transport {
+export function rejectNonThriftReplies(transport: Transport): Transport {
   return class extends transport {
     static override receiver(...parts: unknown[]): (bytes: Buffer) => void {
       return (bytes) => {
@@ -46,7 +46,7 @@ export function refusingOtherThanThrift(transport: Transport): Transport {
   };
 }
 
-export function refusingIncompleteResults(driver: Driver): Driver {
+export function rejectIncompleteResults(driver: Driver): Driver {
   const execute = driver.executeStatement.bind(driver);
   const describe = driver.getResultSetMetadata.bind(driver);
   const fetch = driver.fetchResults.bind(driver);
@@ -58,7 +58,7 @@ export function refusingIncompleteResults(driver: Driver): Driver {
   return driver;
 }
 
-/** A statement that ends quickly brings its first rows along, and is closed if they are all. */
+/** The reply to a quick statement includes its first rows, and closes it if there are no more. */
 function checkExecution(reply: Execution): Execution {
   const { operationStatus, resultSetMetadata, resultSet, closeOperation } =
     reply.directResults ?? {};
@@ -78,7 +78,7 @@ function checkMetadata(reply: Metadata): Metadata {
   throw new IncompleteReply('columns');
 }
 
-/** A result with no rows still has its list, empty. */
+/** A result with no rows still has an empty list of them. */
 function checkRows(reply: Rows): Rows {
   const { columns, arrowBatches, resultLinks } = reply.results ?? {};
   if (columns || arrowBatches || resultLinks || hasFailed(reply)) return reply;

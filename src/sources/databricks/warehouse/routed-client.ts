@@ -1,7 +1,7 @@
 import type { Agent } from 'node:http';
 import { Readable } from 'node:stream';
 import { DBSQLClient } from '@databricks/sql';
-import { type Driver, refusingIncompleteResults, refusingOtherThanThrift } from './reply-checks.js';
+import { type Driver, rejectIncompleteResults, rejectNonThriftReplies } from './reply-checks.js';
 
 type ConnectionProvider = Awaited<ReturnType<DBSQLClient['getConnectionProvider']>>;
 type RetryPolicy = Awaited<ReturnType<ConnectionProvider['getRetryPolicy']>>;
@@ -20,12 +20,12 @@ export class RoutedClient extends DBSQLClient {
     super({ logger: { log: () => {} } });
     this.#agent = agent;
 
-    // The request that met the error rejects with it too.
+    // An unhandled event would end the process. The failed request rejects with the same error.
     this.on('error', () => {});
   }
 
   override getDriver(): Promise<Driver> {
-    this.#driver ??= super.getDriver().then(refusingIncompleteResults);
+    this.#driver ??= super.getDriver().then(rejectIncompleteResults);
 
     return this.#driver;
   }
@@ -37,18 +37,18 @@ export class RoutedClient extends DBSQLClient {
     const newPolicy = provider.getRetryPolicy.bind(provider);
 
     provider.getAgent = async () => this.#agent;
-    provider.getRetryPolicy = async () => refusingEmptyFiles(await newPolicy());
+    provider.getRetryPolicy = async () => rejectEmptyFiles(await newPolicy());
     this.#provider = provider;
 
     const connection = await provider.getThriftConnection();
-    connection.transport = refusingOtherThanThrift(connection.transport);
+    connection.transport = rejectNonThriftReplies(connection.transport);
 
     return provider;
   }
 }
 
-/** A proxy can put an empty reply in a file's place, and the driver would skip its rows in silence. */
-function refusingEmptyFiles(policy: RetryPolicy): RetryPolicy {
+/** A proxy can return an empty reply for a file, and the driver would silently skip its rows. */
+function rejectEmptyFiles(policy: RetryPolicy): RetryPolicy {
   return {
     shouldRetry: (details) => policy.shouldRetry(details),
 

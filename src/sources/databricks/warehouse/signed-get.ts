@@ -5,13 +5,13 @@ import type { ConnectionParts } from './connection.js';
 import { loginFailure, whatWasRefused } from './refusals.js';
 import { fetchFromWorkspace, type HttpReply } from './workspace-fetch.js';
 
-export const REQUEST = { ms: 120_000, subject: 'A request to the workspace' };
+const REQUEST = { ms: 120_000, subject: 'A request to the workspace' };
 
 /** A replacement can expire too, while a request waits its turn. */
-const MOST_SENDS = 3;
+const MAX_SENDS = 3;
 
-/** How long one renewal vouches for a token against 403s that give no reason. */
-const CLEARED_MS = 300_000;
+/** After one renewal, 403s that give no reason cause no other for this long. */
+const TRUSTED_MS = 300_000;
 
 /**
  * A GET with the current token. One that has expired is replaced, and the request sent again.
@@ -33,24 +33,20 @@ export async function signedGet(
     const refused = whatWasRefused(reply);
 
     if (refused === 'token') {
-      if (sends < MOST_SENDS && tokens.discard(token, token.wasAcceptedByRest)) continue;
+      if (sends < MAX_SENDS && tokens.discard(token, token.wasAcceptedByRest)) continue;
 
       throw loginFailure(workspace, reply.status);
     }
 
-    // Only a new token can tell whether such a refusal is an expiry.
-    if (refused === 'unclear' && Date.now() >= token.clearedUntil) {
+    // Only trying a new token can show whether the old one had expired.
+    if (refused === 'unclear' && Date.now() >= token.trustedUntil) {
       if (sends === 1 && tokens.discard(token, token.wasAcceptedByRest)) continue;
 
-      token.clearedUntil = Date.now() + CLEARED_MS;
+      token.trustedUntil = Date.now() + TRUSTED_MS;
     }
 
     if (reply.status === 200 || refused === 'object') token.wasAcceptedByRest = true;
 
     return reply;
   }
-}
-
-export function isRefusal(status: number): boolean {
-  return status === 401 || status === 403;
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { LakemapError } from '../../../model/errors.js';
+import { classifyHttpStatus, isRetryableStatus } from '../../../network/http-statuses.js';
 import type { Workspace } from '../config/workspace.js';
-import { classifyWorkspaceStatus } from './http-errors.js';
-import { fetchFromWorkspace } from './workspace-fetch.js';
+import { fetchFromWorkspace, type HttpReply, type HttpRequest } from './workspace-fetch.js';
 
 const USUAL_PATH = '/oidc/v1/token';
 const ACCOUNT_PLACEHOLDER = '{account_id}';
@@ -10,7 +10,7 @@ const ACCOUNT_PLACEHOLDER = '{account_id}';
 const hostConfig = z.object({ oidc_endpoint: z.string(), account_id: z.string().nullish() });
 const authorizationServer = z.object({ token_endpoint: z.string() });
 
-/** Where a host issues OAuth tokens. A unified host does so at a path that names the account. */
+/** The path at which a host issues OAuth tokens. On a unified host it includes the account. */
 export async function discoverTokenPath(workspace: Workspace): Promise<string> {
   const config = hostConfig.safeParse(
     await readPublicDocument(workspace, '/.well-known/databricks-config'),
@@ -26,6 +26,14 @@ export async function discoverTokenPath(workspace: Workspace): Promise<string> {
   return (server && pathOn(workspace, server.token_endpoint)) ?? USUAL_PATH;
 }
 
+/** Sends one request of a sign-in. An outage or throttling is thrown, and any other status returned. */
+export async function fetchForSignIn(issuer: Workspace, request: HttpRequest): Promise<HttpReply> {
+  const reply = await fetchFromWorkspace(issuer, request);
+  if (!isRetryableStatus(reply.status)) return reply;
+
+  throw classifyHttpStatus(reply.status, reply.retryAfter, `Signing in to ${issuer.origin}`);
+}
+
 function issuerOf(config: z.output<typeof hostConfig>, { origin, accountId }: Workspace): string {
   const account = accountId ?? config.account_id;
 
@@ -39,23 +47,16 @@ function issuerOf(config: z.output<typeof hostConfig>, { origin, accountId }: Wo
   return config.oidc_endpoint.replaceAll(ACCOUNT_PLACEHOLDER, account ?? '');
 }
 
-/** Undefined for an address on another host, since the client's secret is sent to no other. */
+/** Undefined for an address on another host, which must never be sent the client's secret. */
 function pathOn({ origin }: Workspace, address: string): string | undefined {
   const url = URL.canParse(address) ? new URL(address) : undefined;
 
   return url?.origin === origin ? url.pathname.replace(/\/+$/, '') : undefined;
 }
 
-/** Undefined if the host has none, as older ones do not. */
+/** Undefined if the host lacks the document, as older ones do. */
 async function readPublicDocument(workspace: Workspace, path: string): Promise<unknown> {
-  const { status, retryAfter, body } = await fetchFromWorkspace(workspace, {
-    path,
-    authorization: '',
-  });
-  if (status === 200) return body;
+  const { status, body } = await fetchForSignIn(workspace, { path });
 
-  const fault = classifyWorkspaceStatus(status, retryAfter, `Signing in to ${workspace.origin}`);
-  if (fault.kind !== 'invalid') throw fault;
-
-  return undefined;
+  return status === 200 ? body : undefined;
 }

@@ -6,20 +6,20 @@ import { type IssuedToken, tokenFromEntra, tokenFromWorkspace } from './oauth-to
 export interface AccessToken {
   value: string;
   renewAt: number;
-  /** When it took the place of a refused token, if it did. */
+  /** When it was issued, if it replaced a refused token. */
   replacedAt: number | undefined;
-  /** The warehouse has taken it before, so a refusal there now means that it has expired. */
+  /** The warehouse has accepted it before, so a refusal there now means that it has expired. */
   wasAccepted: boolean;
-  /** The same for REST, which takes tokens that a warehouse refuses for want of CAN USE. */
+  /** The same for REST, which accepts a token even if its principal may not use the warehouse. */
   wasAcceptedByRest: boolean;
-  /** Until then, a 403 that gives no reason is known not to be about this token. */
-  clearedUntil: number;
+  /** Until this time, a 403 that gives no reason is not blamed on this token. */
+  trustedUntil: number;
 }
 
 /** The share of a token's life after which it is replaced, so that none expires in flight. */
 const USEFUL_LIFE = 0.8;
 
-/** A replacement that is refused sooner than this has not expired, so another would fare no better. */
+/** A replacement that is refused this soon has not expired, so another would be refused too. */
 const FRESH_MS = 60_000;
 
 const DISCARDED = 0;
@@ -50,7 +50,7 @@ export class Tokens {
     return this.#renewal;
   }
 
-  /** Drops a refused token if a new one stands a better chance, and says whether it did. */
+  /** Drops a refused token if a new one might be accepted, and returns whether it did. */
   discard(token: AccessToken, wasAccepted = token.wasAccepted): boolean {
     if (this.#workspace.credential.kind === 'token') return false;
 
@@ -72,7 +72,7 @@ export class Tokens {
       replacedAt: this.#token?.renewAt === DISCARDED ? Date.now() : undefined,
       wasAccepted: false,
       wasAcceptedByRest: false,
-      clearedUntil: 0,
+      trustedUntil: 0,
     };
 
     return this.#token;

@@ -1,42 +1,32 @@
-import pLimit, { type LimitFunction } from 'p-limit';
+import { Semaphore } from 'es-toolkit/promise';
 import type { ReadWatcher } from '../../../model/source.js';
 import { waitFor } from '../../../network/waiting.js';
 
 /** What all of a worker's connections to one warehouse share. */
 export class WarehouseState {
-  /** False once a link has failed: every later one would cost a statement run twice. */
+  /** False once a download has failed, since each further failure would run a statement twice. */
   linksWork = true;
 
-  readonly #limit: LimitFunction;
+  readonly #slots: Semaphore;
 
   constructor(concurrency: number) {
-    this.#limit = pLimit(concurrency);
+    this.#slots = new Semaphore(concurrency);
   }
 
   /**
-   * Runs `statement` when its turn comes. It must not wait for another turn itself. The wait needs
+   * Runs `statement` once a slot is free. It must not wait for another slot itself. The wait needs
    * no deadline, since each statement ahead has one.
    */
-  async inTurn<Result>(watcher: ReadWatcher, statement: () => Promise<Result>): Promise<Result> {
-    let endTurn = (): void => {};
-    const ended = new Promise<void>((resolve) => {
-      endTurn = resolve;
-    });
-
-    const begun = new Promise<void>((begin) => {
-      void this.#limit(() => {
-        begin();
-
-        return ended;
-      });
-    });
+  async withSlot<Result>(watcher: ReadWatcher, statement: () => Promise<Result>): Promise<Result> {
+    const acquired = this.#slots.acquire();
 
     try {
-      await waitFor(begun, watcher);
+      await waitFor(acquired, watcher);
 
       return await statement();
     } finally {
-      endTurn();
+      // A reader that was cancelled while it waited is still given its slot later.
+      void acquired.then(() => this.#slots.release());
     }
   }
 }

@@ -19,7 +19,7 @@ import type {
 import { KeepsFailing, TooSlow } from '../witness.js';
 import { type ConnectionParts, WarehouseConnection } from './connection.js';
 
-/** A workspace without these is missing something that was asked for, not merely offering less. */
+/** If one of these does not exist, it counts as unreadable. Any other is simply not offered. */
 const EXPECTED: RelationName[] = [
   'tables',
   'columns',
@@ -67,7 +67,7 @@ export class WarehouseTables implements SystemTables {
       }
     }
 
-    return this.#dated({ relations, now, principal, notes });
+    return this.#withSnapshotAge({ relations, now, principal, notes });
   }
 
   async *query(query: Sql): AsyncGenerator<Row[]> {
@@ -82,7 +82,7 @@ export class WarehouseTables implements SystemTables {
     return this.#connection.close();
   }
 
-  async #dated(found: SystemTableProbe): Promise<SystemTableProbe> {
+  async #withSnapshotAge(found: SystemTableProbe): Promise<SystemTableProbe> {
     const { snapshotSchema: schema, snapshotStaleAfterDays: staleAfterDays } = this.#source;
     if (schema === undefined) return found;
 
@@ -100,7 +100,7 @@ export class WarehouseTables implements SystemTables {
     return (isNamed && splitName(membership.table)) || locate(name, snapshotSchema);
   }
 
-  /** A table that the config names can be a view that fails in any way, and on every try. */
+  /** The configured table can be a view that always fails, which must not fail the run. */
   async #probeMembership(principal: string): Promise<RelationStatus> {
     try {
       const status = await this.#probe('group_membership', principal);
@@ -115,12 +115,12 @@ export class WarehouseTables implements SystemTables {
       return {
         state: 'unreadable',
         problem: error.message,
-        cure: this.#howToMake('group_membership'),
+        cure: this.#cureForMissing('group_membership'),
       };
     }
   }
 
-  /** A table that nobody has filled does not say that nobody is in any group. */
+  /** An empty table means that it was never filled, and not that the groups have no members. */
   async #unlessEmpty(status: RelationStatus): Promise<RelationStatus> {
     const name = this.nameOf('group_membership');
     const rows = await this.#all(`SELECT 1 AS one FROM ${name} LIMIT 1`);
@@ -133,25 +133,26 @@ export class WarehouseTables implements SystemTables {
     };
   }
 
-  #howToMake(name: RelationName): string {
+  #cureForMissing(name: RelationName): string {
     return name === 'group_membership'
       ? `Make ${this.nameOf(name)} a table with ${MEMBERSHIP_COLUMNS}.`
       : REFRESH_SNAPSHOT;
   }
 
-  /** Names every column that any query reads, so that what passes here cannot fail there. */
+  /** Selects every column that any query reads, so that no later query meets a missing one. */
   async #probe(name: RelationName, principal: string): Promise<RelationStatus> {
     const columns = Object.keys(relation(name).columns);
 
     const fault = await this.#tryReading(name, columns);
     if (fault === undefined) return { state: 'readable', lacks: [] };
 
-    const tableFault = fault.kind === 'missing' ? await this.#tryNaming(name, '1 AS one') : fault;
+    const tableFault =
+      fault.kind === 'missing' ? await this.#tryResolving(name, '1 AS one') : fault;
     if (tableFault) return this.#explain(name, tableFault, principal);
 
     const lacks: string[] = [];
     for (const column of columns) {
-      const columnFault = await this.#tryNaming(name, column);
+      const columnFault = await this.#tryResolving(name, column);
 
       if (columnFault instanceof KeepsFailing) return this.#explain(name, columnFault, principal);
       if (columnFault) lacks.push(column);
@@ -171,7 +172,7 @@ export class WarehouseTables implements SystemTables {
       problem: `${this.nameOf(name)} lacks ${needed.join(', ')}.`,
       cure:
         name === 'group_membership'
-          ? this.#howToMake(name)
+          ? this.#cureForMissing(name)
           : 'Make a snapshot that has them, with the statements of `lakemap sql snapshot`.',
     };
   }
@@ -184,7 +185,7 @@ export class WarehouseTables implements SystemTables {
     return this.#faultOf(`SELECT ${columns.join(', ')} FROM ${this.nameOf(name)}${filter} LIMIT 1`);
   }
 
-  #tryNaming(name: RelationName, selected: string): Promise<LakemapError | undefined> {
+  #tryResolving(name: RelationName, selected: string): Promise<LakemapError | undefined> {
     return this.#faultOf(`SELECT ${selected} FROM ${this.nameOf(name)} WHERE 1=0`);
   }
 
@@ -194,7 +195,7 @@ export class WarehouseTables implements SystemTables {
     } catch (error) {
       if (error instanceof TooSlow) return new KeepsFailing(error.message);
       if (isKind(error, 'denied', 'missing')) return error;
-      // The service found the columns and the grant, and only dislikes a question with no filter.
+      // "Too much data" shows that the columns and the grant exist. Only a filter was lacking.
       if (!isKind(error, 'too-large')) throw error;
     }
 
@@ -226,7 +227,7 @@ export class WarehouseTables implements SystemTables {
       problem: `${this.nameOf(name)} does not exist, or is hidden.`,
       cure: this.isLive
         ? `Ask an admin to enable the system schema ${quoteName(table.slice(0, 2))}, and to run: ${grants}`
-        : this.#howToMake(name),
+        : this.#cureForMissing(name),
     };
   }
 

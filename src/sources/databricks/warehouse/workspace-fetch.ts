@@ -1,20 +1,24 @@
+import type { ServiceNames } from '../../../network/failures.js';
 import { sendRequest } from '../../../network/send-request.js';
+import { parseJson } from '../../../text/json.js';
+import { truncate } from '../../../text/phrases.js';
 import type { Workspace } from '../config/workspace.js';
-import { targetOf } from './http-errors.js';
 
 export interface HttpRequest {
   path: string;
-  authorization: string;
+  authorization?: string;
   /** With a form, the request is a POST. */
   form?: URLSearchParams;
 }
 
 export interface HttpReply {
   status: number;
-  retryAfter: string | null;
-  /** Text unless it is JSON. A gateway can answer with a page. */
+  retryAfter: string | undefined;
+  /** Parsed if it is JSON. Otherwise it is the text, such as a gateway's web page. */
   body: unknown;
 }
+
+export const ADDRESS_CURE = 'Check workspace_url and warehouse_id.';
 
 const REQUEST_TIMEOUT_MS = 60_000;
 
@@ -37,23 +41,27 @@ export async function fetchFromWorkspace(
     body: form?.toString(),
     timeoutMs: REQUEST_TIMEOUT_MS,
     tls: { caCertificate },
-    target: targetOf(origin),
+    target: workspaceNames(origin),
   });
 
-  return { status, retryAfter: headers['retry-after'] ?? null, body: parseJson(body) };
+  return { status, retryAfter: headers['retry-after'], body: parseJson(body) ?? body };
 }
 
-/** One host can serve several workspaces, and must then be told which is meant. Databricks' clients use either header. */
+/** These tell a unified host which workspace is meant. Databricks' own clients use either one. */
 export function routingHeaders({ workspaceId }: Workspace): Record<string, string> {
   return workspaceId === undefined
     ? {}
     : { 'x-databricks-org-id': workspaceId, 'x-databricks-workspace-id': workspaceId };
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+export function workspaceNames(origin: string): ServiceNames {
+  return { name: origin, addressKey: 'workspace_url', caKey: 'ca_certificate_path' };
+}
+
+/** Quotes the first line of an error that Databricks gave, as a sentence. */
+export function quoteDatabricks(redacted: string, maxLength: number): string {
+  const [line = ''] = redacted.trim().split('\n');
+  const sentence = truncate(line, maxLength);
+
+  return `Databricks said: ${sentence}${/[.?…]$/.test(sentence) ? '' : '.'}`;
 }
