@@ -7,6 +7,7 @@ import { FakeProxy, HOSTS } from '../support/fake-proxy.js';
 import { CLIENT, FakeWarehouse } from '../support/fake-warehouse.js';
 import { role } from '../support/glue.js';
 import { Project } from '../support/project.js';
+import { ONLY_TABLES, selectOne } from '../support/warehouse-connection.js';
 
 async function behindProxy(type, keys = {}) {
   const proxy = await FakeProxy.start();
@@ -22,20 +23,18 @@ async function behindProxy(type, keys = {}) {
 
   const warehouse = await FakeWarehouse.start(estateOf('a.b.c'));
   const workspace_url = proxy.route(HOSTS.workspace, warehouse.keys.workspace_url);
-  project.useWarehouse(warehouse, { workspace_url, ...keys });
+  project.useWarehouse(warehouse, { ...ONLY_TABLES, workspace_url, ...keys });
 
   return { proxy, project, warehouse };
 }
 
-/** What doctor says of the connection, once a harvest has been seen to fail in the same words. */
+/** What doctor says of the connection. */
 async function diagnosisOf(project) {
   const { code, stdout } = await project.cli('doctor', '--format', 'json');
   const { failure, message, cure } = JSON.parse(stdout).find(({ check }) => check === 'connection');
-  const { status, error } = await project.harvest();
 
-  expect([code, status]).toEqual([1, 'failed']);
-  expect(error).toContain(`${message} ${cure}`);
-  expect(stdout + error).not.toContain('marker');
+  expect(code).toBe(1);
+  expect(stdout).not.toContain('marker');
 
   return `${failure}: ${message} ${cure}`;
 }
@@ -70,6 +69,11 @@ describe.each([
       expect(await diagnosisOf(project)).toMatch(expected);
     }
 
+    const { status, error } = await project.harvest();
+
+    expect(status).toBe('failed');
+    expect(error).toContain((await diagnosisOf(project)).replace(/^\w+: /, ''));
+
     proxy.refusal = undefined;
     expect((await project.harvest()).status).toBe('complete');
   });
@@ -98,7 +102,7 @@ test("a proxy's authority can be given as ca_certificate_path", async () => {
 
   delete project.env.NODE_EXTRA_CA_CERTS;
 
-  expect((await project.useWarehouse(warehouse, keys).harvest()).status).toBe('complete');
+  expect(await selectOne(project.useWarehouse(warehouse, keys))).toHaveLength(1);
 });
 
 test.each(['https', 'http'])('aws_proxy comes before the environment, for %s', async (scheme) => {

@@ -15,6 +15,7 @@ import {
 import { FakeWarehouse } from '../../support/fake-warehouse.js';
 import { Project } from '../../support/project.js';
 import { scratchFolder } from '../../support/scratch.js';
+import { selectOne } from '../../support/warehouse-connection.js';
 
 const EXPIRED = [403, { error_code: 403, message: 'Invalid access token. [ReqId: 1]' }];
 const DENIED = [
@@ -67,7 +68,7 @@ async function statusesOf(get, count) {
 }
 
 describe('a login of the Databricks CLI', () => {
-  test('harvests through the driver, and a refused token is replaced at once', async () => {
+  test('signs the driver in, and a refused token is replaced at once', async () => {
     const warehouse = await FakeWarehouse.start(estateOf('c.s.t'));
     const cli = standInCli();
     const project = new Project({ DATABRICKS_CLI_PATH: cli.path }).useWarehouse(warehouse, {
@@ -78,7 +79,8 @@ describe('a login of the Databricks CLI', () => {
     writeProfiles(project, loginProfile('dev', warehouse.keys.workspace_url));
     warehouse.validTokens.add('cli-marker-2');
 
-    expect(await project.harvest()).toMatchObject({ error: null, counts: { tables: 1 } });
+    await selectOne(project);
+
     expect(cli.calls()).toHaveLength(2);
   });
 

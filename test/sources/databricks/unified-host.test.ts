@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { withHiveNamed } from '../../../src/features/inventory/hive-naming.js';
+import { Tokens } from '../../../src/sources/databricks/warehouse/tokens.js';
 import { ONLY_ACCESS } from '../../support/access.js';
 import { AwkwardFront, only } from '../../support/awkward-front.js';
 import { estateOf } from '../../support/estates.js';
@@ -11,6 +12,12 @@ import { Project } from '../../support/project.js';
 
 const HOST = 'https://127.0.0.1:1';
 const ELSEWHERE = 'https://127.0.0.1:2';
+
+function signIn(project) {
+  const { sources, secrets } = project.config();
+
+  return new Tokens(sources[0].workspace, secrets).current();
+}
 
 test.each([
   [{ workspace_url: `${HOST}/explore?o=11` }, {}, '11'],
@@ -61,19 +68,20 @@ test('a unified host that needs the account says where to give it', async () => 
 
   workspace.unified = { workspaceId: '11', accountId: 'acc-1' };
 
-  expect((await project.harvest()).error).toMatch(/\?a=.*DATABRICKS_ACCOUNT_ID/);
+  await expect(signIn(project)).rejects.toThrow(/\?a=.*DATABRICKS_ACCOUNT_ID/);
 });
 
 test.each([
   ['says nothing of signing in', { status: 404 }],
   ['names another host', { status: 200, body: `{"oidc_endpoint": "${ELSEWHERE}/oidc"}` }],
 ])('a workspace that %s is signed in to at the usual path', async (_, reply) => {
-  const { front, project } = await richWorkspace({ group_membership_only: true });
+  const { front, project } = await richWorkspace();
 
   front.behaviour = only('/databricks-config', () => reply);
 
-  expect((await project.harvest()).status).toBe('complete');
-  expect(front.requests.slice(0, 2).map(({ path }) => path)).toEqual([
+  await signIn(project);
+
+  expect(front.requests.map(({ path }) => path)).toEqual([
     '/.well-known/databricks-config',
     '/oidc/v1/token',
   ]);

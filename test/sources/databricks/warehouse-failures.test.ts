@@ -3,8 +3,13 @@ import { DAY, estateOf, RECENTLY, twinEstate } from '../../support/estates.js';
 import { FakeWarehouse, TOKEN } from '../../support/fake-warehouse.js';
 import { Project } from '../../support/project.js';
 import { Types } from '../../support/thrift-messages.js';
+import {
+  ONLY_LINEAGE,
+  ONLY_TABLES,
+  selectOne,
+  skipDriverBackoff,
+} from '../../support/warehouse-connection.js';
 
-const LEAN = { include_tags: false, include_grants: false };
 const LAST = { isLastAttempt: true };
 
 const STORAGE_DENIED = {
@@ -14,8 +19,12 @@ const TIMED_OUT = { reply: { operationState: Types.TOperationState.TIMEDOUT_STAT
 
 async function connected(estate, keys = {}) {
   const warehouse = await FakeWarehouse.start(estate);
+  skipDriverBackoff();
 
-  return { warehouse, project: new Project().useWarehouse(warehouse, { ...LEAN, ...keys }) };
+  return {
+    warehouse,
+    project: new Project().useWarehouse(warehouse, { ...ONLY_LINEAGE, ...keys }),
+  };
 }
 
 const failing =
@@ -62,7 +71,10 @@ describe('a read that keeps failing while the warehouse answers', () => {
   const estate = () => twinEstate(1).primaryKey('east.s0.t00000', 'id');
 
   test('is unread, whichever feature it is for, and removes nothing', async () => {
-    const { warehouse, project } = await connected(estate());
+    const { warehouse, project } = await connected(estate(), {
+      include_table_constraints: true,
+      include_usage_statistics: true,
+    });
     await project.harvest();
     const before = [await project.map(), await project.json('show', 'east.s0.t00000')];
 
@@ -90,7 +102,10 @@ describe('a read that keeps failing while the warehouse answers', () => {
   });
 
   test('is never taken for a table that does not exist', async () => {
-    const { warehouse, project } = await connected(estate());
+    const { warehouse, project } = await connected(estate(), {
+      ...ONLY_TABLES,
+      include_table_constraints: true,
+    });
     warehouse.intercept = failing(({ text }) => text.includes('.table_constraints'), { http: 500 });
 
     expect(await project.harvest(undefined, LAST)).toMatchObject({
@@ -101,7 +116,10 @@ describe('a read that keeps failing while the warehouse answers', () => {
   });
 
   test('costs only the Hive metastore, if that goes down in mid-run', async () => {
-    const { warehouse, project } = await connected(estate());
+    const { warehouse, project } = await connected(estate(), {
+      ...ONLY_TABLES,
+      include_hive_metastore: true,
+    });
     warehouse.hive.table('legacy.orders', ['id int']);
     await project.harvest();
 
@@ -184,7 +202,7 @@ test.each([
     headers: { 'x-databricks-reason-phrase': 'Bad request', [header]: `No budget for ${TOKEN}` },
   });
 
-  const { error } = await project.harvest();
+  const error = await selectOne(project).catch(({ message }) => message);
 
   expect(error).toContain('HTTP 400');
   expect(error).toContain('No budget for [redacted]');

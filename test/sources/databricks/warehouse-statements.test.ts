@@ -1,8 +1,6 @@
 import { raw } from 'sql-template-tag';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { collect } from '../../../src/model/collections.js';
-import { WarehouseConnection } from '../../../src/sources/databricks/warehouse/connection.js';
-import { Tokens } from '../../../src/sources/databricks/warehouse/tokens.js';
 import { estateOf, twinEstate } from '../../support/estates.js';
 import { FakeProxy, HOSTS } from '../../support/fake-proxy.js';
 import { FakeWarehouse } from '../../support/fake-warehouse.js';
@@ -10,6 +8,7 @@ import { harvested, Project } from '../../support/project.js';
 import { ResultLinks, SIGNATURE } from '../../support/result-links.js';
 import { until } from '../../support/scratch.js';
 import { Types } from '../../support/thrift-messages.js';
+import { ONLY_LINEAGE, skipDriverBackoff, workerOf } from '../../support/warehouse-connection.js';
 
 const NUMBERS = raw('SELECT range AS n FROM range(22) ORDER BY n');
 const EVERY_NUMBER = Array.from({ length: 22 }, (_, n) => ({ n }));
@@ -17,32 +16,16 @@ const EVERY_NUMBER = Array.from({ length: 22 }, (_, n) => ({ n }));
 const rowsOf = async (connection, query = NUMBERS) =>
   (await collect(connection.query(query))).flat();
 
-/** Opens connections as one worker does. */
-function workerOf(project) {
-  const { sources, secrets } = project.config();
-  const shared = {
-    secrets,
-    tokens: new Tokens(sources[0].workspace, secrets),
-    warehouses: new Map(),
-  };
-
-  return (hooks = {}) => {
-    const quiet = { requested() {}, alive() {}, waiting() {} };
-    const watcher = { signal: new AbortController().signal, ...quiet, ...hooks };
-    const connection = new WarehouseConnection(sources[0], { ...shared, watcher });
-    onTestFinished(() => connection.close());
-
-    return connection;
-  };
-}
-
 describe('CloudFetch', () => {
   async function linked(estate = estateOf('a.b.c')) {
     const warehouse = await FakeWarehouse.start(estate);
     const links = await ResultLinks.start(warehouse);
     const project = new Project({ NODE_EXTRA_CA_CERTS: links.caPath });
 
-    return { warehouse, links, project: project.useWarehouse(warehouse, { page_size: 3 }) };
+    skipDriverBackoff();
+    project.useWarehouse(warehouse, { ...ONLY_LINEAGE, page_size: 3 });
+
+    return { warehouse, links, project };
   }
 
   test('links that work are used', async () => {

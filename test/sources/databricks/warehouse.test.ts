@@ -9,8 +9,10 @@ import {
   TOKEN,
   TOO_MUCH_DATA,
 } from '../../support/fake-warehouse.js';
+import { forFile } from '../../support/lifetime.js';
 import { harvested, Project } from '../../support/project.js';
 import { SYSTEM_COLUMNS } from '../../support/system-tables.js';
+import { ONLY_LINEAGE, ONLY_TABLES, selectOne } from '../../support/warehouse-connection.js';
 
 async function connected(estate, keys = {}) {
   const warehouse = await FakeWarehouse.start(estate);
@@ -33,26 +35,35 @@ test('every column that is read exists on Databricks, with that type', () => {
   }
 });
 
-test.each([{}, { snapshot_schema: 'admin.snapshot' }])(
-  'stores what an export of the same rows does: %j',
-  async (keys) => {
-    const estate = sampleEstate(RECENTLY);
-    const { project, warehouse } = await connected(estate, { ...keys, sees_all_grants: true });
-    const exported = await harvested(estate);
+describe('a warehouse', () => {
+  const exported = forFile(async () => {
+    const { project, report } = await harvested(sampleEstate(RECENTLY));
 
-    expect(await project.harvest()).toMatchObject({
-      status: 'complete',
-      counts: exported.report.counts,
-      warnings: [],
-    });
-    expect(await project.map()).toEqual(await exported.project.map());
-    expect(await project.everyTable()).toEqual(await exported.project.everyTable());
+    return { counts: report.counts, map: await project.map(), tables: await project.everyTable() };
+  });
 
-    expect(warehouse.statements.some(({ text }) => text.includes('system.'))).toBe(
-      !keys.snapshot_schema,
-    );
-  },
-);
+  test.each([{}, { snapshot_schema: 'admin.snapshot' }])(
+    'stores what an export of the same rows does: %j',
+    async (keys) => {
+      const { project, warehouse } = await connected(sampleEstate(RECENTLY), {
+        ...keys,
+        sees_all_grants: true,
+      });
+
+      expect(await project.harvest()).toMatchObject({
+        status: 'complete',
+        counts: exported.counts,
+        warnings: [],
+      });
+      expect(await project.map()).toEqual(exported.map);
+      expect(await project.everyTable()).toEqual(exported.tables);
+
+      expect(warehouse.statements.some(({ text }) => text.includes('system.'))).toBe(
+        !keys.snapshot_schema,
+      );
+    },
+  );
+});
 
 test('asks as much of 300 tables as of 6, and reads lineage in one statement', async () => {
   const counts = [];
@@ -102,7 +113,10 @@ describe('the probe', () => {
       { sql: expect.stringContaining('INSERT'), columns: [] },
     ],
   ])('lets a denial of system.%s cost only its own part', async (name, feature, edge) => {
-    const { project, warehouse } = await connected(twinEstate(1));
+    const { project, warehouse } = await connected(twinEstate(1), {
+      ...ONLY_LINEAGE,
+      include_usage_statistics: true,
+    });
     warehouse.deny(`system.${name}`);
 
     const grant = `GRANT SELECT ON TABLE system.${name} TO \`harvester\`;`;
@@ -125,7 +139,7 @@ describe('the probe', () => {
   });
 
   test('leaves earlier SQL in place when history is denied later', async () => {
-    const { project, warehouse } = await connected(twinEstate(1));
+    const { project, warehouse } = await connected(twinEstate(1), ONLY_LINEAGE);
     await project.harvest();
 
     warehouse.deny('system.query.history');
@@ -138,7 +152,10 @@ describe('the probe', () => {
   });
 
   test('reads a column that an older deployment lacks as NULL, and says so', async () => {
-    const { project, warehouse } = await connected(twinEstate(1));
+    const { project, warehouse } = await connected(twinEstate(1), {
+      ...ONLY_LINEAGE,
+      include_usage_statistics: true,
+    });
 
     for (const column of ['direct_access', 'event_time'])
       await warehouse.alter(`ALTER TABLE sys_table_lineage DROP ${column}`);
@@ -155,6 +172,8 @@ describe('the probe', () => {
 
   test('takes a snapshot without tags for one that offers none', async () => {
     const { project, warehouse } = await connected(twinEstate(1), {
+      ...ONLY_TABLES,
+      include_tags: true,
       snapshot_schema: 'admin.snapshot',
     });
     await warehouse.alter('DROP TABLE sys_table_tags');
@@ -170,7 +189,7 @@ describe('"returned too much data"', () => {
   const tables = [...numbered('c.big.t', 9), 'c.a.t', 'c.b.t', 'c.z.t'];
 
   test('splits a catalog into schemas, and a schema into tables', async () => {
-    const { project, warehouse } = await connected(estateOf(...tables));
+    const { project, warehouse } = await connected(estateOf(...tables), ONLY_TABLES);
 
     warehouse.intercept = onExecute(({ kind, values }) => {
       const namedTables = values.filter((value) => /^t\d/.test(value)).length;
@@ -194,7 +213,10 @@ describe('"returned too much data"', () => {
     const estate = estateOf('c.s.a', 'c.s.b')
       .event('c.s.a', 'c.s.b', { at: RECENTLY - 6 * DAY, columns: [['id', 'id']], sql: 'old' })
       .event('c.s.a', 'c.s.b', { columns: [['note', 'note']], sql: 'new' });
-    const { project, warehouse } = await connected(estate, { lineage_lookback_days: 7 });
+    const { project, warehouse } = await connected(estate, {
+      ...ONLY_LINEAGE,
+      lineage_lookback_days: 7,
+    });
 
     warehouse.intercept = onExecute(({ kind, values }) =>
       kind === 'edges' && values.filter((value) => /^[\d-]{10}$/.test(value)).length > 1
@@ -209,7 +231,10 @@ describe('"returned too much data"', () => {
   });
 
   test('that no split cures leaves the catalog unread', async () => {
-    const { project, warehouse } = await connected(estateOf('c.s.a', 'c.s.b', 'd.s.t'));
+    const { project, warehouse } = await connected(
+      estateOf('c.s.a', 'c.s.b', 'd.s.t'),
+      ONLY_TABLES,
+    );
     warehouse.intercept = onExecute(({ kind, values }) =>
       kind === 'tables' && values[0] === 'c' ? TOO_MUCH_DATA : undefined,
     );
@@ -230,7 +255,7 @@ describe('a read that is cut', () => {
     for (const source of [...sources, ...numbered('s3://lake/in', 3)])
       estate.event(source, 'c.s.target').event(source, 's3://lake/out');
 
-    const { project, warehouse } = await connected(estate, { page_size: 1 });
+    const { project, warehouse } = await connected(estate, { ...ONLY_LINEAGE, page_size: 1 });
 
     // The driver fetches a page ahead, so two of each three rows are stored.
     warehouse.intercept = ({ method, statement }) =>
@@ -245,7 +270,11 @@ describe('a read that is cut', () => {
   });
 
   test('by a denial takes back the half that was read', async () => {
-    const { project, warehouse } = await connected(twinEstate(2), { page_size: 1 });
+    const { project, warehouse } = await connected(twinEstate(2), {
+      ...ONLY_LINEAGE,
+      include_usage_statistics: true,
+      page_size: 1,
+    });
     await project.harvest();
     const before = await project.map();
 
@@ -266,7 +295,10 @@ describe('signing in', () => {
   const servicePrincipal = { token: undefined, ...CLIENT };
 
   test('as a service principal takes one token for the whole run', async () => {
-    const { project, warehouse } = await connected(twinEstate(1), servicePrincipal);
+    const { project, warehouse } = await connected(twinEstate(1), {
+      ...ONLY_LINEAGE,
+      ...servicePrincipal,
+    });
 
     expect((await project.harvest()).status).toBe('complete');
     expect(warehouse.tokensIssued).toBe(1);
@@ -283,10 +315,7 @@ describe('signing in', () => {
   ])('with %j fails with the cause and the cure', async (keys, message) => {
     const { project } = await connected(twinEstate(1), keys);
 
-    expect(await project.harvest()).toMatchObject({
-      status: 'failed',
-      error: expect.stringMatching(message),
-    });
+    await expect(selectOne(project)).rejects.toThrow(message);
     expect(await project.cli('doctor')).toMatchObject({
       code: 1,
       stdout: expect.stringMatching(new RegExp(message, 's')),
@@ -294,10 +323,13 @@ describe('signing in', () => {
   });
 
   test('again, with a mended credential, picks the failed run up', async () => {
-    const { project, warehouse } = await connected(twinEstate(1), { token: 'dapi-wrong' });
-    await project.harvest();
+    const { project, warehouse } = await connected(twinEstate(1), {
+      ...ONLY_TABLES,
+      token: 'dapi-wrong',
+    });
 
-    expect(await project.useWarehouse(warehouse).harvest()).toMatchObject({
+    expect((await project.harvest()).error).toMatch(/refused the credential/);
+    expect(await project.useWarehouse(warehouse, ONLY_TABLES).harvest()).toMatchObject({
       run: 1,
       status: 'complete',
       resumed: true,
@@ -305,7 +337,7 @@ describe('signing in', () => {
   });
 
   test('never leaves the token in a message that the service echoed it in', async () => {
-    const { project, warehouse } = await connected(twinEstate(1));
+    const { project, warehouse } = await connected(twinEstate(1), ONLY_LINEAGE);
     warehouse.intercept = onExecute(({ kind }) =>
       kind === 'edges' ? denial(`x' with Bearer ${TOKEN} '`) : undefined,
     );
