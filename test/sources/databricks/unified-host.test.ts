@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { withHiveNamed } from '../../../src/features/inventory/hive-naming.js';
 import { Tokens } from '../../../src/sources/databricks/warehouse/tokens.js';
 import { ONLY_ACCESS } from '../../support/access.js';
 import { AwkwardFront, only } from '../../support/awkward-front.js';
@@ -87,17 +86,16 @@ test.each([
   ]);
 });
 
-test('the workspaces of one host each have a Hive metastore of their own', async () => {
+test('the workspaces of one host each have a Hive metastore of their own', () => {
   const sources = ['11', '12', '13'].map((id) => ({
     name: id,
     type: 'unity-catalog',
     config: { workspace_url: `${HOST}?o=${id}`, warehouse_id: 'test', token: TOKEN },
   }));
-  const job = await new Project().configure({ sources }).job();
-  const step = { job, view: { db: job.store.db, run: 1 } };
+  const { sources: configured } = new Project().configure({ sources }).config();
 
-  const probes = await Promise.all(
-    job.config.sources.map((source) => withHiveNamed(step, source, { hive: {} })),
+  const probes = configured.map((source) =>
+    source.completeProbe({ hive: {} }, { sources: configured, stored: [] }),
   );
 
   expect(new Set(probes.map(({ hive }) => hive.catalog)).size).toBe(3);

@@ -91,7 +91,7 @@ test('push-down works with more catalogs than a statement can have parameters', 
   const read = await sources.with(config.sources[0], watcher, async (reader) => {
     const request = { kind: 'usage', slice: {}, probe: await reader.probe(), catalogs };
 
-    return collect(reader.readUsage(request, undefined));
+    return collect(reader.usage.read(request, undefined));
   });
 
   expect(read.flatMap(({ items }) => items)).toMatchObject([{ sql: 'SELECT id FROM c00299.s.t' }]);
