@@ -1,5 +1,5 @@
 import { committedView } from '../../src/engine/runs.js';
-import { visibleAt } from '../../src/store/versions.js';
+import { visibleAt } from '../../src/store/visible.js';
 
 /** What the last committed run holds of the sources' objects, and the names of its edges and usage. */
 export async function storedInventory(project) {
