@@ -1,10 +1,22 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
 import { RELATION_NAMES } from '../../src/sources/databricks/relations.js';
 import { COLUMNS, DAY, estateOf, RECENTLY } from '../support/estates.js';
+import { forFile } from '../support/lifetime.js';
 import { harvested, Project, runInProcess } from '../support/project.js';
+
+const HOSTILE = '=HYPERLINK("x")\u001b[2J';
+
+const shared = forFile(() => {
+  const estate = estateOf('c.s.notes', 'c.s.a_b', 'c.s.axb', 'c.s.orders', 'c.a.t')
+    .table('c.s.other', ['Größe int'])
+    .table('c.b.t', COLUMNS, { comment: HOSTILE, columnComments: { id: HOSTILE } })
+    .event('c.a.t', 'c.b.t', { sql: `-- ${HOSTILE}` });
+
+  return harvested(estate, { mask_sql_literals: false });
+});
 
 describe('usage', () => {
   test.each([
@@ -40,27 +52,22 @@ describe('usage', () => {
 
 test('reading needs no config, and an empty home says what to do', async () => {
   const project = new Project();
-  const read = () =>
-    runInProcess(['tables', '--format', 'json'], { ...project.env, LAKEMAP_HOME: project.home });
+  const read = ({ env, home }) =>
+    runInProcess(['tables', 'notes', '--format', 'json'], { ...env, LAKEMAP_HOME: home });
 
-  expect(await read()).toEqual({
+  expect(await read(project)).toEqual({
     code: 0,
     stdout: '[]\n',
     stderr: expect.stringContaining('Run `lakemap harvest`'),
   });
 
-  await project.harvest(estateOf('c.s.t'));
-  rmSync(project.configFile);
-
-  expect(JSON.parse((await read()).stdout)).toEqual([
-    { full_name: 'c.s.t', table_type: 'MANAGED', column_count: 3 },
+  expect(JSON.parse((await read(shared.project)).stdout)).toEqual([
+    { full_name: 'c.s.notes', table_type: 'MANAGED', column_count: 3 },
   ]);
 });
 
 test('tables searches names, and columns when asked or when no name matches', async () => {
-  const { project } = await harvested(
-    estateOf('c.s.notes', 'c.s.a_b', 'c.s.axb').table('c.s.other', ['Größe int']),
-  );
+  const { project } = shared;
   const found = async (...args) =>
     (await project.json('tables', ...args)).map(({ full_name }) => full_name);
 
@@ -72,7 +79,7 @@ test('tables searches names, and columns when asked or when no name matches', as
 });
 
 test('an unknown table gets a suggestion', async () => {
-  const { project } = await harvested(estateOf('c.s.orders'));
+  const { project } = shared;
 
   for (const args of [
     ['show', 'orders'],
@@ -87,13 +94,9 @@ test('an unknown table gets a suggestion', async () => {
 });
 
 test("other people's text stays text, in a terminal and in a spreadsheet", async () => {
-  const comment = '=HYPERLINK("x")\u001b[2J';
-  const estate = estateOf('c.s.a')
-    .table('c.s.t', COLUMNS, { comment, columnComments: { id: comment } })
-    .event('c.s.a', 'c.s.t', { sql: `-- ${comment}` });
-  const { project } = await harvested(estate, { mask_sql_literals: false });
+  const { project } = shared;
 
-  for (const args of [['show', 'c.s.t'], ['lineage'], ['lineage', '--details']]) {
+  for (const args of [['show', 'c.b.t'], ['lineage'], ['lineage', '--details']]) {
     const { stdout } = await project.cli(...args);
 
     expect(stdout).toContain('\\u001b[2J');
@@ -103,13 +106,13 @@ test("other people's text stays text, in a terminal and in a spreadsheet", async
   const csvOf = async (...args) =>
     parse((await project.cli(...args, '--format', 'csv')).stdout, { columns: true });
 
-  expect((await csvOf('show', 'c.s.t'))[0].comment).toBe(`'${comment}`);
-  expect((await csvOf('lineage'))[0].sql).toBe(`'-- ${comment}`);
-  expect((await project.json('show', 'c.s.t')).comment).toBe(comment);
+  expect((await csvOf('show', 'c.b.t'))[0].comment).toBe(`'${HOSTILE}`);
+  expect((await csvOf('lineage'))[0].sql).toBe(`'-- ${HOSTILE}`);
+  expect((await project.json('show', 'c.b.t')).comment).toBe(HOSTILE);
 });
 
 test('every command that reports has all three formats', async () => {
-  const { project } = await harvested(estateOf('c.a.t', 'c.b.t').event('c.a.t', 'c.b.t'));
+  const { project } = shared;
 
   for (const args of [
     ['tables'],

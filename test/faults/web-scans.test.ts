@@ -141,7 +141,6 @@ test('two clicks at once are both told why nothing can start', async () => {
 });
 
 test.each([
-  ['is not running', async () => ({}), 'Temporal is not running. Start `lakemap up`'],
   [
     'does not answer',
     async () => ({ TEMPORAL_ADDRESS: `127.0.0.1:${await freePort()}` }),

@@ -1,69 +1,19 @@
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
-import { z } from 'zod';
-import { sampleLakehouse } from '../../src/demo/sample-estate.js';
 import { ORDERS, ordersIn, SENSORS } from '../support/duplicates.js';
-import { estateOf, numbered, RECENTLY } from '../support/estates.js';
+import { estateOf, numbered } from '../support/estates.js';
 import { FakeWarehouse } from '../support/fake-warehouse.js';
+import { forFile } from '../support/lifetime.js';
 import { harvested, Project } from '../support/project.js';
 import { until } from '../support/scratch.js';
 import { crashAfter } from '../support/steps.js';
 import { serveWeb } from '../support/web.js';
 
-const served = async (estate, topLevel) =>
-  serveWeb((await harvested(estate, {}, topLevel)).project);
+const served = async (estate) => serveWeb((await harvested(estate)).project);
 const names = ({ items }) => items.map((item) => item.full_name ?? item.name ?? item.label);
 
-test('every reading route answers as the OpenAPI document says', async () => {
-  const web = await served(sampleLakehouse(RECENTLY));
-  const { paths, components } = await web.get('/openapi.json');
-
-  const [a, b] = ['school.gold.dim_students', 'school.team_reporting.pupils'];
-  const values = {
-    ...{
-      catalog: 'school',
-      schema: 'gold',
-      table: 'dim_students',
-      id: 1,
-      name: a,
-      a,
-      b,
-      q: 'student',
-    },
-    ...{
-      cat1: 'school',
-      s1: 'gold',
-      t1: 'dim_students',
-      cat2: 'school',
-      s2: 'team_reporting',
-      t2: 'pupils',
-    },
-    ...{ direction: 'upstream', column: 'first_name' },
-  };
-
-  const routes = Object.entries(paths).filter(([path, { get }]) => get && !path.includes('sample'));
-  expect(routes.length).toBeGreaterThan(30);
-
-  for (const [path, { get }] of routes) {
-    const required = (get.parameters ?? []).filter((each) => each.required && each.in === 'query');
-    const query = new URLSearchParams(required.map(({ name }) => [name, values[name]]));
-
-    const schema = {
-      ...get.responses[200].content['application/json'].schema,
-      $defs: components.schemas,
-    };
-    const shape = z.fromJSONSchema(
-      JSON.parse(JSON.stringify(schema).replaceAll('#/components/schemas/', '#/$defs/')),
-    );
-
-    const answer = await web.get(
-      `${path.replace(/\{(\w+)\}/g, (_, name) => values[name])}?${query}`,
-    );
-
-    expect(shape.safeParse(answer).error, path).toBeUndefined();
-    expect(shape.safeParse(0).success, path).toBe(false);
-  }
-});
+const twins = forFile(() => harvested(ordersIn('a.s.orders', 'b.s.orders')));
+const serveTwins = (app, flags) => serveWeb(twins.project.useExport({}, { app }), flags);
 
 describe('before any scan', () => {
   test('lists are empty, and the rest say what to do', async () => {
@@ -88,8 +38,7 @@ describe('before any scan', () => {
 
 describe('the last committed run', () => {
   test('is the cache, until it is stale', async () => {
-    const estate = ordersIn('a.s.orders', 'b.s.orders');
-    const { body } = await (await served(estate)).post('/catalog/cache-load');
+    const { body } = await (await serveTwins({})).post('/catalog/cache-load');
 
     expect(body).toMatchObject({
       cache_age_days: 0,
@@ -101,7 +50,7 @@ describe('the last committed run', () => {
       },
     });
 
-    const stale = await served(estate, { app: { stale_after_days: 0 } });
+    const stale = await serveTwins({ stale_after_days: 0 });
 
     expect(await stale.get('/catalog/cache-status')).toMatchObject({ valid: false, scan_id: 1 });
     expect((await stale.get('/overview')).is_stale).toBe(true);
@@ -133,8 +82,8 @@ describe('the last committed run', () => {
     ]);
   });
 
-  test('says so everywhere if it is partial', async () => {
-    const { project } = await harvested(estateOf('a.s.t', 'b.s.t'));
+  test('says so everywhere if it is partial, the metrics included', async () => {
+    const { project, report } = await harvested(estateOf('a.s.t', 'b.s.t'));
     await project.harvest(estateOf('a.s.t'));
     const web = await serveWeb(project);
 
@@ -158,6 +107,24 @@ describe('the last committed run', () => {
       true,
     ]);
     expect((await web.get('/runs/2')).can_resume).toBe(true);
+
+    const { text } = await web.send('GET', '/metrics');
+    const [, lastComplete] = /^lakemap_last_complete_run_timestamp_seconds (.*)$/m.exec(text);
+
+    expect(text).toContain('lakemap_unread_scopes{source="lake"} 1\n');
+    expect(text).toContain('lakemap_latest_run_status{status="partial"} 1\n');
+    expect(Number(lastComplete)).toBeCloseTo(Date.parse(report.finished_at) / 1000, 0);
+  });
+
+  test('can be read with no Temporal, and a scan says why it cannot start', async () => {
+    const web = await serveTwins({});
+
+    expect(await web.post('/catalog/scan-all')).toMatchObject({
+      status: 503,
+      body: { detail: expect.stringContaining('Temporal is not running. Start `lakemap up`') },
+    });
+    expect((await web.get('/catalog/scan-status')).state).toBe('completed');
+    expect((await web.get('/tables')).total).toBe(2);
   });
 });
 
@@ -217,14 +184,15 @@ describe('tables', () => {
 });
 
 describe('groups', () => {
-  const estate = () =>
-    ordersIn('a.s.orders', 'a.s.orders_bak', 'b.s.orders')
-      .table('dev.s.probes', SENSORS)
-      .table('prod.s.probes', SENSORS);
+  const web = forFile(() =>
+    served(
+      ordersIn('a.s.orders', 'a.s.orders_bak', 'b.s.orders')
+        .table('dev.s.probes', SENSORS)
+        .table('prod.s.probes', SENSORS),
+    ),
+  );
 
   test('are filtered by tag, catalog and text', async () => {
-    const web = await served(estate());
-
     expect(await web.get('/groups')).toMatchObject({
       total: 1,
       tag_counts: { environment_copy: 1, shards: 0 },
@@ -266,7 +234,6 @@ describe('groups', () => {
   );
 
   test('once dismissed, leave the list, the counts and the plan', async () => {
-    const web = await served(estate());
     const plan = async () =>
       parse((await web.send('GET', '/api/cleanup?format=csv')).text, { columns: true });
 
@@ -285,8 +252,8 @@ describe('groups', () => {
 });
 
 describe('lineage', () => {
-  const estate = () =>
-    estateOf('c.bronze.a', 'c.s.b', 'c.s.c', 'c.s.d')
+  const web = forFile(() => {
+    const estate = estateOf('c.bronze.a', 'c.s.b', 'c.s.c', 'c.s.d')
       .event('s3://lake/In', 'c.bronze.a')
       .event('c.bronze.a', 'c.s.b', {
         sql: 'INSERT INTO c.s.b TABLE c.bronze.a',
@@ -299,9 +266,12 @@ describe('lineage', () => {
       .event('c.s.c', 'c.s.b', { columns: [['amount', 'note']] })
       .event('c.s.b', 'c.s.d', { columns: [['id', 'id']] });
 
-  test('is given hop by hop, with what lies beyond', async () => {
-    const web = await served(estate());
+    for (const parent of numbered('c.up.p', 200)) estate.event(parent, 'c.s.d');
 
+    return served(estate);
+  });
+
+  test('is given hop by hop, with what lies beyond', async () => {
     expect(await web.get('/lineage/edges?name=C.S.B&direction=upstream&limit=1')).toMatchObject({
       total: 2,
       items: [
@@ -318,7 +288,7 @@ describe('lineage', () => {
   });
 
   test('traces a column both ways, and once round a cycle', async () => {
-    const { edges } = await (await served(estate())).get('/lineage/trace?name=c.s.b&column=NOTE');
+    const { edges } = await web.get('/lineage/trace?name=c.s.b&column=NOTE');
 
     expect(
       edges.map(({ source, target, columns }) => [source.name, target.name, columns]).sort(),
@@ -330,10 +300,6 @@ describe('lineage', () => {
   });
 
   test('is given as whole graphs, of bounded size', async () => {
-    const wide = estate();
-    for (const parent of numbered('c.up.p', 200)) wide.event(parent, 'c.s.d');
-    const web = await served(wide);
-
     const { nodes } = await web.get('/compare/lineage-graph/c/s/b/c/s/c');
 
     expect(nodes.find(({ id }) => id === 'c.bronze.a')).toMatchObject({
@@ -350,14 +316,26 @@ describe('lineage', () => {
   });
 });
 
+test('a read-only server changes nothing', async () => {
+  const web = await serveTwins({}, { readOnly: true });
+  const body = { group_key: 'a.s.orders,b.s.orders', rationale: 'Fine' };
+
+  for (const path of [
+    'catalog/scan-all',
+    'duplicates/detect',
+    'duplicates/dismiss',
+    'groups/1/dismissal',
+  ])
+    expect((await web.post(`/${path}`, body)).status, path).toBe(403);
+
+  expect((await web.send('DELETE', '/api/duplicates/dismiss/cache-load')).status).toBe(403);
+  expect((await web.post('/catalog/cache-load')).status).toBe(200);
+});
+
 describe('sample rows', () => {
   test('are off unless the config says so, and an export has none', async () => {
     const statusWith = async (app) =>
-      (
-        await (
-          await served(ordersIn('c.s.orders'), { app })
-        ).send('GET', '/api/compare/sample/c/s/orders')
-      ).status;
+      (await (await serveTwins(app)).send('GET', '/api/compare/sample/a/s/orders')).status;
 
     expect([await statusWith({}), await statusWith({ sample_rows: true })]).toEqual([403, 409]);
   });

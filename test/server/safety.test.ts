@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { webOptions } from '../../src/cli/web-options.js';
-import { estateOf } from '../support/estates.js';
-import { harvested, Project } from '../support/project.js';
+import { forFile } from '../support/lifetime.js';
+import { Project } from '../support/project.js';
 import { serveWeb } from '../support/web.js';
 
 const DISMISSAL = { body: { group_key: 'a.s.t,b.s.t', group_type: 'object', rationale: 'Fine' } };
@@ -9,21 +9,9 @@ const DISMISSAL = { body: { group_key: 'a.s.t,b.s.t', group_type: 'object', rati
 const statusOf = async (web, method, path, headers) =>
   (await web.send(method, path, { ...(method === 'POST' && DISMISSAL), headers })).status;
 
+const empty = forFile(() => serveWeb(new Project()));
+
 describe('operations', () => {
-  test('metrics give the last complete run and the unread scopes', async () => {
-    const { project, report } = await harvested(estateOf('a.s.t', 'b.s.t'));
-    await project.harvest(estateOf('a.s.t'));
-
-    const { text } = await (await serveWeb(project)).send('GET', '/metrics');
-
-    expect(text).toContain('lakemap_unread_scopes{source="lake"} 1\n');
-    expect(text).toContain('lakemap_latest_run_status{status="partial"} 1\n');
-    expect(Number(/^lakemap_last_complete_run_timestamp_seconds (.*)$/m.exec(text)[1])).toBeCloseTo(
-      Date.parse(report.finished_at) / 1000,
-      0,
-    );
-  });
-
   test.each([
     [true, 200],
     [false, 503],
@@ -60,10 +48,10 @@ describe('who may ask', () => {
     [{ 'sec-fetch-site': 'cross-site' }, 403],
     [{ 'sec-fetch-site': 'same-site' }, 403],
   ])('a write with %j gets %i', async (headers, status) => {
-    const web = await serveWeb(new Project());
+    await empty.send('DELETE', `/api/duplicates/dismiss/${DISMISSAL.body.group_key}`);
 
-    expect(await statusOf(web, 'POST', '/api/duplicates/dismiss', headers)).toBe(status);
-    expect(await web.get('/duplicates/dismissed')).toHaveLength(status === 200 ? 1 : 0);
+    expect(await statusOf(empty, 'POST', '/api/duplicates/dismiss', headers)).toBe(status);
+    expect(await empty.get('/duplicates/dismissed')).toHaveLength(status === 200 ? 1 : 0);
   });
 
   test('a token is taken as a password or a bearer', async () => {
@@ -97,24 +85,6 @@ describe('who may ask', () => {
     });
     expect(() => optionsWith({ DATABRICKS_APP_PORT: 'x' }, {})).toThrow('not a port');
   });
-
-  test('a read-only server changes nothing', async () => {
-    const web = await serveWeb((await harvested(estateOf('a.s.t', 'b.s.t'))).project, {
-      readOnly: true,
-    });
-
-    for (const path of [
-      'catalog/scan-all',
-      'duplicates/detect',
-      'duplicates/dismiss',
-      'groups/1/dismissal',
-    ]) {
-      expect(await statusOf(web, 'POST', `/api/${path}`), path).toBe(403);
-    }
-
-    expect(await statusOf(web, 'DELETE', '/api/duplicates/dismiss/cache-load')).toBe(403);
-    expect(await statusOf(web, 'POST', '/api/catalog/cache-load')).toBe(200);
-  });
 });
 
 describe('answers', () => {
@@ -141,16 +111,16 @@ describe('answers', () => {
     ['/table?name=a%00', 'NUL'],
     ['/search', 'q'],
   ])('%s is refused, naming %s', async (path, cause) => {
-    const { status, body } = await (await serveWeb(new Project())).send('GET', `/api${path}`);
+    const { status, body } = await empty.send('GET', `/api${path}`);
 
     expect([status, body.detail]).toEqual([422, expect.stringContaining(cause)]);
   });
 
   test('a body must be JSON, and small', async () => {
-    const web = await serveWeb(new Project());
-
-    expect((await web.post('/duplicates/dismiss', '{')).body.detail).toBe('The body must be JSON.');
-    expect((await web.post('/duplicates/dismiss', 'x'.repeat(2 ** 20 + 1))).status).toBe(413);
+    expect((await empty.post('/duplicates/dismiss', '{')).body.detail).toBe(
+      'The body must be JSON.',
+    );
+    expect((await empty.post('/duplicates/dismiss', 'x'.repeat(2 ** 20 + 1))).status).toBe(413);
   });
 
   test('a fault is logged, and not shown', async () => {

@@ -1,20 +1,29 @@
 import { expect, test } from 'vitest';
 import { estateOf } from '../support/estates.js';
+import { forFile } from '../support/lifetime.js';
 import { harvested } from '../support/project.js';
 import { until } from '../support/scratch.js';
 import { serveWeb } from '../support/web.js';
 
-test('the closest names come first, and of columns the commonest', async () => {
-  const estate = estateOf()
+const shared = forFile(async () => {
+  const estate = estateOf('c.my-schema.sales')
     .table('c.order.a', ['border int', 'order_ref int'])
     .table('c.s.border', ['last_order int', 'order_id int'])
     .table('c.s.last_order', ['order_id int'])
     .table('c.s.orders', ['order int'])
-    .table('c.t.order', ['id int']);
+    .table('c.t.order', ['id int'])
+    .table('c.s.t', ['unit-price int'])
+    .add('tables', { table_catalog: 'c', table_schema: 's', table_name: 'a.b' });
 
-  const web = await serveWeb((await harvested(estate)).project);
+  const { project } = await harvested(estate);
+  const web = await serveWeb(project);
   await until('columns are indexed', async () => (await web.get('/search?q=x')).columns);
 
+  return { project, web };
+});
+
+test('the closest names come first, and of columns the commonest', async () => {
+  const { web } = shared;
   const { tables, columns } = await web.get('/search?q=order');
   const names = ({ items }) => items.map(({ name }) => name);
 
@@ -27,19 +36,12 @@ test('the closest names come first, and of columns the commonest', async () => {
 });
 
 test.each([
-  ['`c`.`my-schema`.`Orders`', ['c.my-schema.orders']],
-  ['`my-schema`.ord', ['c.my-schema.orders']],
+  ['`c`.`my-schema`.`Sales`', ['c.my-schema.sales']],
+  ['`my-schema`.sal', ['c.my-schema.sales']],
   ['`a.b`', ['c.s.`a.b`']],
   ['s.a.b', ['c.s.`a.b`']],
 ])('%s is found, whatever its backticks', async (typed, names) => {
-  const estate = estateOf('c.my-schema.orders', 'c.s.other').add('tables', {
-    table_catalog: 'c',
-    table_schema: 's',
-    table_name: 'a.b',
-  });
-
-  const { project } = await harvested(estate);
-  const web = await serveWeb(project);
+  const { project, web } = shared;
   const { tables } = await web.get(`/search?q=${encodeURIComponent(typed)}`);
 
   expect(tables.items.map(({ full_name }) => full_name)).toEqual(names);
@@ -47,12 +49,9 @@ test.each([
 });
 
 test('a column is found when it is typed with backticks', async () => {
-  const { project } = await harvested(estateOf('c.s.other').table('c.s.t', ['unit-price int']));
-  const web = await serveWeb(project);
-  const search = async () => (await web.get('/search?q=%60unit-price%60')).columns;
+  const { project, web } = shared;
+  const { columns } = await web.get('/search?q=%60unit-price%60');
 
-  expect((await until('columns are indexed', search)).items).toMatchObject([
-    { name: 'unit-price' },
-  ]);
+  expect(columns.items).toMatchObject([{ name: 'unit-price' }]);
   expect(await project.json('tables', '`unit-price`')).toMatchObject([{ full_name: 'c.s.t' }]);
 });
