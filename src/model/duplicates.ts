@@ -112,7 +112,7 @@ export const DismissalNote = z
 export type DismissalNote = z.infer<typeof DismissalNote>;
 export type Dismissal = DismissalNote & { members: string[] };
 
-export const ReviewedGroup = DuplicateGroup.extend({ dismissal: DismissalNote.nullable() }).meta({
+export const ReviewedGroup = DuplicateGroup.extend({ dismissal: DismissalNote.or(z.null()) }).meta({
   id: 'Group',
 });
 

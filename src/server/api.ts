@@ -77,6 +77,10 @@ export class Api {
   }
 }
 
+/**
+ * A schema with an `id` in its metadata becomes a named component. Make one nullable with
+ * `.or(z.null())`, because the generator describes its `.nullable()` wrongly.
+ */
 function json(schema: z.ZodType): Record<string, { schema: z.ZodType }> {
   return { 'application/json': { schema } };
 }

@@ -86,6 +86,7 @@ test('every route has its whole answer described', () => {
     ...Object.entries(demo.schemas),
   ];
 
+  expect(new Set(Object.values(demo.schemas).map(({ type }) => type))).toEqual(new Set(['object']));
   expect(demo.routes.length).toBeGreaterThan(40);
   expect(all.flatMap(([path, schema]) => looseParts(schema, path))).toEqual([]);
 });

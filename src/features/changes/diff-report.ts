@@ -1,7 +1,7 @@
 import { chunk, differenceBy } from 'es-toolkit/array';
 import { mapValues } from 'es-toolkit/object';
 import { z } from 'zod';
-import type { Column, Table } from '../../model/inventory.js';
+import { type Column, GRANT_KINDS, type Table } from '../../model/inventory.js';
 import { ColumnPair, type Edge, EdgeKind } from '../../model/lineage.js';
 import { fullName } from '../../model/names.js';
 import { isoTime } from '../../model/time.js';
@@ -218,7 +218,7 @@ async function diffGrants(
     caveats: gaps.slice(0, MOST_CAVEATS),
   };
 
-  for (const kind of ['catalog_grants', 'schema_grants', 'table_grants'] as const) {
+  for (const kind of GRANT_KINDS) {
     const keys = await touchedRecords(views[0].db, kind, span, limit);
 
     for await (const sides of sideBySide(views, keys, (view, batch) =>

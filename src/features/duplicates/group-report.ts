@@ -23,7 +23,7 @@ const GroupMember = z.object({
   keeper: z.string().nullable().describe('Set for a copy.'),
   gold_score: z.number(),
   gold_parts: GoldParts,
-  match: DuplicatePair.nullable().describe('Its best pair.'),
+  match: DuplicatePair.or(z.null()).describe('Its best pair.'),
   extra_readers: RedundantCopy.shape.extra_readers,
   aliases: z.array(z.string()),
   has_no_consumer: z.boolean(),

@@ -29,7 +29,7 @@ export const SchemaGroup = z
       .describe('Words in the names of the tables that they share.'),
     pairs: z.array(SchemaPair.omit({ table_counts: true, shared: true })),
     tags: z.array(z.enum(DESIGN_TAGS)),
-    dismissal: DismissalNote.nullable(),
+    dismissal: DismissalNote.or(z.null()),
   })
   .meta({ id: 'SchemaGroup' });
 

@@ -14,7 +14,7 @@ import { ReportedSnapshot, reportSnapshots } from './snapshot-report.js';
 
 export const Overview = z.object({
   run: z.int().nullable().describe('The last committed run. Null in an empty store.'),
-  counts: RunCounts.nullable(),
+  counts: RunCounts.or(z.null()),
   read_at: z.string().nullable().describe('When the sources were last read.'),
   is_stale: z.boolean().describe('A scan is due, or a snapshot that was read is stale.'),
   is_scan_due: z.boolean(),

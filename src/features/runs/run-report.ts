@@ -59,7 +59,7 @@ export const RunReport = z.object({
   workflow_id: z.string(),
   sources: z.array(z.string()),
   snapshots: z.array(ReportedSnapshot).describe('With their ages when the run started.'),
-  counts: RunCounts.nullable().describe('The size of the whole map. Null until the run commits.'),
+  counts: RunCounts.or(z.null()).describe('The size of the whole map. Null until the run commits.'),
   steps: z.array(ReportedStep),
   warnings: z.array(ReportedWarning),
   unread: z.array(ReportedScope),

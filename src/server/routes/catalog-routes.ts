@@ -8,7 +8,7 @@ import {
   toSchemaEntry,
 } from '../../features/inventory/listing-report.js';
 import { TableEntry } from '../../features/inventory/search/table-index.js';
-import { countFedNodes } from '../../features/inventory/store/counts.js';
+import { countFedNodes } from '../../features/lineage/store/edges.js';
 import { mapPage, paged, pageOf } from '../../model/paging.js';
 import { type Api, streamList } from '../api.js';
 import { PageQuery, text } from './parameters.js';

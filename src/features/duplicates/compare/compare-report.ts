@@ -39,7 +39,7 @@ export const Comparison = z
     table_b: ComparedSide,
     are_aliases: z.boolean(),
     duplicates: z
-      .object({ group_id: z.int(), gold_standard: z.string(), pair: DuplicatePair.nullable() })
+      .object({ group_id: z.int(), gold_standard: z.string(), pair: DuplicatePair.or(z.null()) })
       .nullable()
       .describe('Null unless the last run put them in one group.'),
     column_diff: z.array(ColumnDifference),
