@@ -1,6 +1,6 @@
 // The types of the API's answers. They are all that the web app imports from the rest of lakemap.
 export type { AccessEntry } from '../features/access/effective.js';
-export type { ShortDiff } from '../features/changes/diff-report.js';
+export type { FieldChange, ShortDiff } from '../features/changes/diff-report.js';
 export type { Comparison } from '../features/duplicates/compare/compare-report.js';
 export type { GroupMember, GroupsPage, GroupView } from '../features/duplicates/group-report.js';
 export type { SchemaGroup } from '../features/duplicates/schema-groups.js';

@@ -6,7 +6,7 @@ import { Empty, Loading } from './components/states.js';
 import { DuplicatesPage } from './duplicates/duplicates-page.js';
 import { GroupPage } from './duplicates/group-page.js';
 import { ExplorerPage } from './explorer/explorer-page.js';
-import { useFreshStart } from './navigation/use-fresh-start.js';
+import { useScrollReset } from './navigation/use-scroll-reset.js';
 import { OverviewPage } from './overview/overview-page.js';
 import { RunDetailsPage } from './runs/run-details-page.js';
 import { RunsPage } from './runs/runs-page.js';
@@ -25,7 +25,7 @@ export function App(): ReactNode {
   const [path] = useLocation();
   const main = useRef<HTMLElement>(null);
 
-  useFreshStart(main);
+  useScrollReset(main);
   useRefreshAfterRuns();
   useScanWhenStale();
 

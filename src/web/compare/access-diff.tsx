@@ -4,9 +4,10 @@ import { Badge, None } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
 import { IncompleteAccess } from '../components/notice.js';
-import { Empty } from '../components/states.js';
 import { Abilities, Members } from '../table/principals.js';
 import { counted } from '../text/format.js';
+
+type Row = Comparison['permissions_diff'][number];
 
 export function AccessDiff({ comparison }: { comparison: Comparison }): ReactNode {
   const { permissions_diff: rows, access_is_complete: isComplete } = comparison;
@@ -20,61 +21,50 @@ export function AccessDiff({ comparison }: { comparison: Comparison }): ReactNod
       flush
     >
       {!isComplete && <IncompleteAccess caveats={comparison.access_caveats} />}
-      {rows.length === 0 ? (
-        <Empty
-          title={isComplete ? 'Nobody has been granted access' : 'Who has access is unknown'}
-        />
-      ) : (
-        <DataTable
-          label="Access compared"
-          headings={['Principal', 'On A', 'On B']}
-          className="sides"
-        >
-          {rows.map((row) => {
-            const holder = holders.find(({ principal }) => principal === row.principal);
+      <DataTable
+        label="Access compared"
+        headings={['Principal', 'On A', 'On B']}
+        className="sides"
+        empty={isComplete ? 'Nobody has been granted access' : 'Who has access is unknown'}
+      >
+        {rows.map((row) => {
+          const holder = holders.find(({ principal }) => principal === row.principal);
 
-            return (
-              <tr key={row.principal}>
-                <td>
-                  <span className="strong">{row.principal}</span>{' '}
-                  {!isSame(row) && <Badge tone="warning">Differs</Badge>}
-                  {holder && holder.member_count > 0 && (
-                    <Members
-                      names={holder.members.map(({ name, email }) => email ?? name)}
-                      count={holder.member_count}
-                    />
-                  )}
-                </td>
-                <Cell
-                  abilities={row.access_a}
-                  privileges={row.privileges_a}
-                  isComplete={isComplete}
-                />
-                <Cell
-                  abilities={row.access_b}
-                  privileges={row.privileges_b}
-                  isComplete={isComplete}
-                />
-              </tr>
-            );
-          })}
-        </DataTable>
-      )}
+          return (
+            <tr key={row.principal}>
+              <td>
+                <span className="strong">{row.principal}</span>{' '}
+                {!isSame(row) && <Badge tone="warning">Differs</Badge>}
+                {holder && holder.member_count > 0 && (
+                  <Members
+                    names={holder.members.map(({ name, email }) => email ?? name)}
+                    count={holder.member_count}
+                  />
+                )}
+              </td>
+              <Cell row={row} side="a" isComplete={isComplete} />
+              <Cell row={row} side="b" isComplete={isComplete} />
+            </tr>
+          );
+        })}
+      </DataTable>
     </Card>
   );
 }
 
-function isSame({ match, access_a, access_b }: Comparison['permissions_diff'][number]): boolean {
+function isSame({ match, access_a, access_b }: Row): boolean {
   return match && access_a.join() === access_b.join();
 }
 
 interface CellProps {
-  abilities: string[];
-  privileges: string[];
+  row: Row;
+  side: 'a' | 'b';
   isComplete: boolean;
 }
 
-function Cell({ abilities, privileges, isComplete }: CellProps): ReactNode {
+function Cell({ row, side, isComplete }: CellProps): ReactNode {
+  const [abilities, privileges] = [row[`access_${side}`], row[`privileges_${side}`]];
+
   if (privileges.length === 0)
     return (
       <td>

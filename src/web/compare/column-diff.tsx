@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import type { Comparison } from '../../server/api-types.js';
 import { Badge, None } from '../components/badge.js';
 import { Card } from '../components/card.js';
+import { Checkbox } from '../components/controls.js';
 import { DataTable } from '../components/data-table.js';
 import { Notice } from '../components/notice.js';
-import { Empty } from '../components/states.js';
 import { useAddress } from '../navigation/use-address.js';
 
 type Difference = Comparison['column_diff'][number];
@@ -61,44 +61,36 @@ export function ColumnDiff({ comparison }: { comparison: Comparison }): ReactNod
       aside={
         <>
           {tally.join(' · ')}
-          <label className="check">
-            <input
-              type="checkbox"
-              checked={onlyDifferences}
-              onChange={(event) =>
-                address.change(
-                  { only: event.target.checked ? 'differences' : undefined },
-                  { replace: true },
-                )
-              }
-            />
+          <Checkbox
+            isChecked={onlyDifferences}
+            onChange={(isOn) =>
+              address.change({ only: isOn ? 'differences' : undefined }, { replace: true })
+            }
+          >
             Only differences
-          </label>
+          </Checkbox>
         </>
       }
     >
-      {shown.length === 0 ? (
-        <Empty title="The columns are the same" />
-      ) : (
-        <DataTable
-          label="Columns compared"
-          headings={['Verdict', 'In A', 'In B']}
-          className="sides"
-        >
-          {shown.map(({ a, b, verdict }) => (
-            <tr key={JSON.stringify([a?.name, b?.name])}>
-              <td>
-                <Badge tone={TONES[verdict]}>{verdict}</Badge>{' '}
-                {verdict === 'Renamed' && a?.type !== b?.type && (
-                  <Badge tone="bad">Type differs</Badge>
-                )}
-              </td>
-              <Cell side={a} />
-              <Cell side={b} />
-            </tr>
-          ))}
-        </DataTable>
-      )}
+      <DataTable
+        label="Columns compared"
+        headings={['Verdict', 'In A', 'In B']}
+        className="sides"
+        empty="The columns are the same"
+      >
+        {shown.map(({ a, b, verdict }) => (
+          <tr key={JSON.stringify([a?.name, b?.name])}>
+            <td>
+              <Badge tone={TONES[verdict]}>{verdict}</Badge>{' '}
+              {verdict === 'Renamed' && a?.type !== b?.type && (
+                <Badge tone="bad">Type differs</Badge>
+              )}
+            </td>
+            <Cell side={a} />
+            <Cell side={b} />
+          </tr>
+        ))}
+      </DataTable>
       {shown.length < matching.length && (
         <button
           type="button"
@@ -138,22 +130,16 @@ function rowsOf(differences: Difference[]): Row[] {
   );
 
   return differences.flatMap(({ column, status, type_a, type_b, type_match, renamed }): Row[] => {
-    const [a, b] = [
-      { name: column, type: type_a },
-      { name: column, type: type_b },
-    ];
+    const a = { name: column, type: type_a };
+    const b = { name: column, type: type_b };
 
     if (status === 'shared')
       return [{ a, b, verdict: type_match === false ? 'Type differs' : 'Same' }];
     if (status === 'only_b') return paired.has(column) ? [] : [{ b, verdict: 'Only in B' }];
     if (renamed === null) return [{ a, verdict: 'Only in A' }];
 
-    return [
-      {
-        a,
-        b: { name: renamed.column, type: onlyInB.get(renamed.column)?.type_b ?? null },
-        verdict: 'Renamed',
-      },
-    ];
+    const type = onlyInB.get(renamed.column)?.type_b ?? null;
+
+    return [{ a, b: { name: renamed.column, type }, verdict: 'Renamed' }];
   });
 }

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Comparison } from '../../server/api-types.js';
-import { Badge, None, Unknown } from '../components/badge.js';
+import { Badge, GoldBadge, None, Unknown } from '../components/badge.js';
 import { Card } from '../components/card.js';
+import { Button, ButtonLink } from '../components/controls.js';
 import { Fact, Facts } from '../components/facts.js';
 import { Icon } from '../components/icon.js';
 import { Notice } from '../components/notice.js';
@@ -31,15 +32,13 @@ export function ComparePage(): ReactNode {
     >
       <div className="pickers">
         <TablePicker label="Table A" value={a} onPick={(name) => address.change({ a: name })} />
-        <button
-          type="button"
-          className="button"
+        <Button
           aria-label="Swap the tables"
           title="Swap the tables"
           onClick={() => address.change({ a: b, b: a })}
         >
           <Icon name="compare" />
-        </button>
+        </Button>
         <TablePicker label="Table B" value={b} onPick={(name) => address.change({ b: name })} />
       </div>
       {a && b ? (
@@ -73,16 +72,12 @@ function Result({ comparison }: { comparison: Comparison }): ReactNode {
               ? `These are duplicates, with a match of ${formatPercent(duplicates.pair.composite_score)}`
               : 'These are in one group of duplicates'
           }
-          action={
-            <Link className="button" href={`/duplicates/${duplicates.group_id}`}>
-              See the group
-            </Link>
-          }
+          action={<ButtonLink href={`/duplicates/${duplicates.group_id}`} text="See the group" />}
         >
           {duplicates.pair?.reasons.join(' ')}
         </Notice>
       )}
-      <div className="halves">
+      <div className="two-columns">
         <Side letter="A" table={table_a} gold={duplicates?.gold_standard} />
         <Side letter="B" table={table_b} gold={duplicates?.gold_standard} />
       </div>
@@ -111,14 +106,7 @@ function Side({ letter, table, gold }: SideProps): ReactNode {
           <Badge tone="accent">{letter}</Badge> <TableLink name={table.full_name} />
         </>
       }
-      aside={
-        gold === table.full_name && (
-          <Badge tone="gold">
-            <Icon name="star" />
-            Gold standard
-          </Badge>
-        )
-      }
+      aside={gold === table.full_name && <GoldBadge />}
     >
       <Facts>
         <Fact name="Type">{inWords(table.table_type)}</Fact>

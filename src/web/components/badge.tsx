@@ -17,12 +17,21 @@ export function Badge({ tone = 'plain', title, children }: Props): ReactNode {
   );
 }
 
-/** It was read, and there is nothing. */
+export function GoldBadge(): ReactNode {
+  return (
+    <Badge tone="gold">
+      <Icon name="star" />
+      Gold standard
+    </Badge>
+  );
+}
+
+/** For a value that was read, and is empty. */
 export function None({ children = 'None' }: { children?: ReactNode }): ReactNode {
   return <span className="muted">{children}</span>;
 }
 
-/** It was not read, which must never look like `None`. */
+/** For a value that could not be read. It must never look like `None`. */
 export function Unknown({ children = 'Could not read' }: { children?: ReactNode }): ReactNode {
   return (
     <Badge tone="warning">

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { Button } from './controls.js';
 
 const KEYWORDS =
   /\b(select|from|where|join|left|right|inner|outer|full|cross|on|using|as|and|or|not|in|is|null|group|order|by|having|limit|union|all|distinct|case|when|then|else|end|with|insert|into|overwrite|merge|matched|update|set|delete|create|replace|table|view|values|over|partition)\b/i;
@@ -23,15 +24,15 @@ export function CodeBlock({ code, language = 'SQL' }: Props): ReactNode {
 
   return (
     <div className="code-block">
-      {/* Browsers keep the clipboard from a page served over plain HTTP by another machine. */}
+      {/* Browsers deny the clipboard to a page that another machine serves over plain HTTP. */}
       {window.isSecureContext && (
-        <button type="button" className="button small" onClick={copy}>
+        <Button className="small" onClick={copy}>
           {copied === code ? 'Copied' : `Copy ${language}`}
-        </button>
+        </Button>
       )}
       <pre>
         {pieces.map((piece, index) =>
-          // biome-ignore lint/suspicious/noArrayIndexKey: a piece has only its place to go by.
+          // biome-ignore lint/suspicious/noArrayIndexKey: a piece has no key but its position.
           index % 2 === 1 ? <b key={index}>{piece}</b> : piece,
         )}
       </pre>

@@ -4,7 +4,7 @@ export function Facts({ children }: { children: ReactNode }): ReactNode {
   return <dl className="facts">{children}</dl>;
 }
 
-/** Left out when it has nothing to say. */
+/** Renders nothing when its value is empty. */
 export function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
   if (!children) return null;
 

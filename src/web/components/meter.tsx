@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 
-/** A bar beside a number, which is its text alternative. */
+/** A bar that is hidden from screen readers, since the number beside it says the same. */
 export function Meter({ share }: { share: number }): ReactNode {
   return (
     <svg className="meter" aria-hidden="true">

@@ -26,10 +26,10 @@ export function Notice({ tone, title, action, children }: Props): ReactNode {
   );
 }
 
-/** The server's messages put a command in backticks. So do table names, which must keep theirs. */
+/** Shows each command in backticks as code. Table names also use backticks, and must keep them. */
 export function Message({ text }: { text: string | null }): ReactNode {
   return text?.split(/`((?:lakemap|npm) [^`]+)`/).map((piece, index) =>
-    // biome-ignore lint/suspicious/noArrayIndexKey: a piece has only its place to go by.
+    // biome-ignore lint/suspicious/noArrayIndexKey: a piece has no key but its position.
     index % 2 === 1 ? <Command key={index} text={piece} /> : piece,
   );
 }

@@ -2,6 +2,7 @@ import { type ReactNode, useRef } from 'react';
 import type { Paged } from '../../server/api-types.js';
 import { useAddress } from '../navigation/use-address.js';
 import { formatCount } from '../text/format.js';
+import { Button } from './controls.js';
 
 export function Pager({ of }: { of: Omit<Paged<unknown>, 'items'> }): ReactNode {
   const address = useAddress();
@@ -26,22 +27,12 @@ export function Pager({ of }: { of: Omit<Paged<unknown>, 'items'> }): ReactNode 
           ? 'This page is past the end'
           : `${formatCount(offset + 1)}–${formatCount(Math.min(offset + limit, total))} of ${formatCount(total)}`}
       </span>
-      <button
-        type="button"
-        className="button"
-        disabled={page === 1}
-        onClick={() => turnTo(Math.min(page - 1, last))}
-      >
+      <Button disabled={page === 1} onClick={() => turnTo(Math.min(page - 1, last))}>
         Previous
-      </button>
-      <button
-        type="button"
-        className="button"
-        disabled={page >= last}
-        onClick={() => turnTo(page + 1)}
-      >
+      </Button>
+      <Button disabled={page >= last} onClick={() => turnTo(page + 1)}>
         Next
-      </button>
+      </Button>
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { ApiError } from '../data/client.js';
+import { Button } from './controls.js';
 import { Icon, type IconName } from './icon.js';
 import { Notice } from './notice.js';
 
@@ -45,11 +46,7 @@ export function Failure({ error, retry }: { error: Error; retry: () => void }): 
     <Notice
       tone="bad"
       title="This could not be loaded"
-      action={
-        <button type="button" className="button" onClick={() => retry()}>
-          Try again
-        </button>
-      }
+      action={<Button onClick={() => retry()}>Try again</Button>}
     >
       {error.message}
     </Notice>

@@ -10,7 +10,7 @@ export interface Tab {
   mark?: ReactNode;
 }
 
-/** Links, since each tab has its own address. */
+/** The tabs are links, since each has its own address. */
 export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode {
   return (
     <nav className="tabs" aria-label={label}>

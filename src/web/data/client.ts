@@ -36,7 +36,6 @@ async function request<Answer>(path: string, init: RequestInit): Promise<Answer>
     throw new ApiError('lakemap is not answering. Check that it is still running.', 0, { cause });
   });
 
-  if (response.status === 204) return undefined as Answer;
   if (response.ok) return response.json();
 
   // A proxy in front of lakemap may answer with a page of its own.

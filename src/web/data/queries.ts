@@ -6,12 +6,15 @@ import {
 } from '@tanstack/react-query';
 import type { Overview, SearchResult, Settings, TablePage } from '../../server/api-types.js';
 import type { QueryParams } from '../navigation/addresses.js';
+import { usePaging } from '../navigation/use-address.js';
 import { get } from './client.js';
 
 type Options<Answer> = Omit<UseQueryOptions<Answer>, 'queryKey' | 'queryFn'>;
 
-/** For a list, so that it does not blink while its next page or filter loads. */
-export const KEEP_PREVIOUS = { placeholderData: keepPreviousData };
+export const PAGE_SIZE = 50;
+
+/** Keeps a list from blinking while its next page or filter loads. */
+const KEEP_PREVIOUS = { placeholderData: keepPreviousData };
 
 export function apiQuery<Answer>(path: string, query: QueryParams = {}): UseQueryOptions<Answer> {
   return { queryKey: [path, query], queryFn: ({ signal }) => get<Answer>(path, query, signal) };
@@ -23,6 +26,15 @@ export function useApi<Answer>(
   options: Options<Answer> = {},
 ): UseQueryResult<Answer> {
   return useQuery({ ...apiQuery<Answer>(path, query), ...options });
+}
+
+/** Asks for the page of a list that the address names. */
+export function usePagedApi<Answer>(
+  path: string,
+  query: QueryParams = {},
+  pageSize = PAGE_SIZE,
+): UseQueryResult<Answer> {
+  return useApi<Answer>(path, { ...query, ...usePaging(pageSize) }, KEEP_PREVIOUS);
 }
 
 export function useSettings(): Settings | undefined {

@@ -2,6 +2,7 @@ import { type UseMutationResult, useMutation, useQueryClient } from '@tanstack/r
 import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import type { DismissalNote } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
+import { Button } from '../components/controls.js';
 import { Notice } from '../components/notice.js';
 import { remove } from '../data/client.js';
 import { useCanWrite } from '../data/queries.js';
@@ -22,14 +23,9 @@ export function DismissButton(props: DismissProps): ReactNode {
 
   return (
     <>
-      <button
-        type="button"
-        className="button"
-        aria-label={`Dismiss ${props.label}`}
-        onClick={() => setIsOpen(true)}
-      >
+      <Button aria-label={`Dismiss ${props.label}`} onClick={() => setIsOpen(true)}>
         Dismiss
-      </button>
+      </Button>
       {isOpen && <DismissDialog {...props} onClose={() => setIsOpen(false)} />}
     </>
   );
@@ -78,16 +74,14 @@ function DismissDialog({
           </Notice>
         )}
         <div className="row end">
-          <button type="button" className="button" onClick={() => dialog.current?.close()}>
-            Cancel
-          </button>
-          <button
+          <Button onClick={() => dialog.current?.close()}>Cancel</Button>
+          <Button
             type="submit"
-            className="button primary"
+            className="primary"
             disabled={change.isPending || reason.trim() === ''}
           >
             Dismiss group
-          </button>
+          </Button>
         </div>
       </form>
     </dialog>
@@ -112,14 +106,9 @@ export function RestoreButton({ path, label = 'Restore', onDone }: RestoreProps)
           <Badge tone="bad">{change.error.message}</Badge>
         </span>
       )}
-      <button
-        type="button"
-        className="button"
-        disabled={change.isPending}
-        onClick={() => change.mutate()}
-      >
+      <Button disabled={change.isPending} onClick={() => change.mutate()}>
         {label}
-      </button>
+      </Button>
     </>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { GroupsPage, GroupTag } from '../../server/api-types.js';
 import { AddressField } from '../components/address-field.js';
+import { Checkbox } from '../components/controls.js';
 import { useAddress } from '../navigation/use-address.js';
 import { formatCount } from '../text/format.js';
 import { HIDDEN_BY_DEFAULT, TAGS } from './tags.js';
@@ -23,7 +24,7 @@ export function Filters({ page }: { page: GroupsPage | undefined }): ReactNode {
       <fieldset>
         <legend>Hide groups marked</legend>
         {(Object.keys(TAGS) as GroupTag[]).map((tag) => (
-          <Check
+          <TagFilter
             key={tag}
             {...TAGS[tag]}
             count={page?.tag_counts[tag]}
@@ -31,7 +32,7 @@ export function Filters({ page }: { page: GroupsPage | undefined }): ReactNode {
             onChange={(isHidden) => setHidden(tag, isHidden)}
           />
         ))}
-        <Check
+        <TagFilter
           title="Dismissed"
           meaning="Someone has said that they are fine as they are"
           count={page?.dismissed_count}
@@ -45,7 +46,7 @@ export function Filters({ page }: { page: GroupsPage | undefined }): ReactNode {
   );
 }
 
-interface CheckProps {
+interface TagFilterProps {
   title: string;
   meaning: string;
   count: number | undefined;
@@ -53,16 +54,11 @@ interface CheckProps {
   onChange: (isChecked: boolean) => void;
 }
 
-function Check({ title, meaning, count, isChecked, onChange }: CheckProps): ReactNode {
+function TagFilter({ title, meaning, count, ...state }: TagFilterProps): ReactNode {
   return (
-    <label className="check" title={meaning}>
-      <input
-        type="checkbox"
-        checked={isChecked}
-        onChange={(event) => onChange(event.target.checked)}
-      />
+    <Checkbox title={meaning} {...state}>
       <span className="grow">{title}</span>
       {count !== undefined && <span className="small muted">{formatCount(count)}</span>}
-    </label>
+    </Checkbox>
   );
 }

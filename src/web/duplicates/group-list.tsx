@@ -2,48 +2,40 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { GroupsPage, GroupView } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
+import { Button } from '../components/controls.js';
 import { Notice } from '../components/notice.js';
 import { Pager } from '../components/pager.js';
 import { Empty, Loaded } from '../components/states.js';
-import { KEEP_PREVIOUS, useApi, useCanWrite, useOverview } from '../data/queries.js';
+import { useOverview, usePagedApi } from '../data/queries.js';
 import { EVERY_GROUP } from '../navigation/addresses.js';
-import { useAddress, usePaging } from '../navigation/use-address.js';
+import { useAddress } from '../navigation/use-address.js';
 import { counted, formatCount } from '../text/format.js';
 import { RestoreButton } from './dismissal.js';
 import { Filters } from './filters.js';
 import { GroupCard } from './group-card.js';
 import { Threshold } from './threshold.js';
 
-const PAGE_SIZE = 50;
 const SORTS = { copies: 'Most copies', score: 'Best match', label: 'Name' };
 
 export function GroupList(): ReactNode {
   const address = useAddress();
-  const canWrite = useCanWrite();
   const threshold = useOverview().data?.threshold;
   const [dismissed, setDismissed] = useState<GroupView>();
   const sort = address.get('sort') ?? 'copies';
 
-  const query = useApi<GroupsPage>(
-    '/groups',
-    {
-      hide: address.params.get('hide') ?? undefined,
-      catalog: address.get('catalog'),
-      q: address.get('q'),
-      dismissed: address.get('dismissed'),
-      sort,
-      ...usePaging(PAGE_SIZE),
-    },
-    KEEP_PREVIOUS,
-  );
+  const query = usePagedApi<GroupsPage>('/groups', {
+    hide: address.params.get('hide') ?? undefined,
+    catalog: address.get('catalog'),
+    q: address.get('q'),
+    dismissed: address.get('dismissed'),
+    sort,
+  });
 
   return (
     <div className="with-filters">
       <div className="filters">
         <Filters page={query.data} />
-        {threshold !== undefined && (
-          <Threshold key={threshold} current={threshold} canChange={canWrite} />
-        )}
+        {threshold !== undefined && <Threshold key={threshold} current={threshold} />}
       </div>
       <div className="stack" aria-busy={query.isPlaceholderData}>
         <div className="row spread">
@@ -91,9 +83,7 @@ export function GroupList(): ReactNode {
                     path={`/groups/${dismissed.group_id}/dismissal`}
                     onDone={() => setDismissed(undefined)}
                   />
-                  <button type="button" className="button" onClick={() => setDismissed(undefined)}>
-                    Close
-                  </button>
+                  <Button onClick={() => setDismissed(undefined)}>Close</Button>
                 </>
               }
             />

@@ -2,22 +2,18 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { GroupView } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
+import { ButtonLink } from '../components/controls.js';
 import { Icon } from '../components/icon.js';
 import { Page } from '../components/page.js';
 import { Pager } from '../components/pager.js';
 import { Loaded } from '../components/states.js';
-import { KEEP_PREVIOUS, useApi } from '../data/queries.js';
+import { usePagedApi } from '../data/queries.js';
 import { lineageAddress } from '../navigation/addresses.js';
-import { usePaging } from '../navigation/use-address.js';
 import { GroupAction, GroupBody, sizeOf } from './group-card.js';
 import { TagBadge } from './tags.js';
 
 export function GroupPage({ id }: { id: string }): ReactNode {
-  const query = useApi<GroupView>(
-    `/groups/${encodeURIComponent(id)}`,
-    usePaging(50),
-    KEEP_PREVIOUS,
-  );
+  const query = usePagedApi<GroupView>(`/groups/${encodeURIComponent(id)}`);
   const group = query.data;
 
   return (
@@ -35,10 +31,7 @@ export function GroupPage({ id }: { id: string }): ReactNode {
       actions={
         group && (
           <>
-            <Link className="button" href={lineageAddress(group.gold_standard)}>
-              <Icon name="lineage" />
-              Lineage
-            </Link>
+            <ButtonLink href={lineageAddress(group.gold_standard)} icon="lineage" text="Lineage" />
             <GroupAction group={group} />
           </>
         )

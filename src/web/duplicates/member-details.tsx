@@ -12,7 +12,7 @@ export function MemberDetails({ member }: { member: GroupMember }): ReactNode {
   const { table, match, gold_parts, extra_readers, aliases } = member;
 
   return (
-    <div className="halves">
+    <div className="two-columns">
       <div className="stack">
         {match && (
           <>

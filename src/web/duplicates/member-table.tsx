@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { GroupMember, GroupView } from '../../server/api-types.js';
-import { Badge, None, Unknown } from '../components/badge.js';
+import { Badge, GoldBadge, None, Unknown } from '../components/badge.js';
 import { DataTable } from '../components/data-table.js';
 import { Icon } from '../components/icon.js';
 import { TableLink } from '../components/table-link.js';
@@ -12,13 +12,12 @@ import { TagBadge } from './tags.js';
 
 const NUMBERS = ['Match', 'Points', 'Actions'];
 
-export function MemberTable({
-  group,
-  opensGold = false,
-}: {
+interface Props {
   group: GroupView;
   opensGold?: boolean;
-}): ReactNode {
+}
+
+export function MemberTable({ group, opensGold = false }: Props): ReactNode {
   return (
     <DataTable
       label={`Tables in ${group.label}`}
@@ -52,7 +51,7 @@ function MemberRow({ member, gold, startsOpen }: RowProps): ReactNode {
     <>
       <tr>
         <td>
-          <Role member={member} isGold={table === gold} />
+          <Role member={member} />
         </td>
         <td>
           <div className="row tight">
@@ -100,15 +99,8 @@ function MemberRow({ member, gold, startsOpen }: RowProps): ReactNode {
   );
 }
 
-function Role({ member: { role }, isGold }: { member: GroupMember; isGold: boolean }): ReactNode {
-  if (isGold)
-    return (
-      <Badge tone="gold">
-        <Icon name="star" />
-        Gold standard
-      </Badge>
-    );
-  if (role === 'keep') return <Badge tone="good">Keep</Badge>;
+function Role({ member: { role } }: { member: GroupMember }): ReactNode {
+  if (role === 'keep') return <GoldBadge />;
   if (role === 'copy') return <Badge tone="accent">Copy</Badge>;
 
   return role ? <TagBadge tag={role} /> : <Badge>Similar</Badge>;

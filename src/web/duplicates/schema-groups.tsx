@@ -2,14 +2,15 @@ import type { ReactNode } from 'react';
 import type { Paged, SchemaGroup } from '../../server/api-types.js';
 import { None } from '../components/badge.js';
 import { Card } from '../components/card.js';
+import { Checkbox } from '../components/controls.js';
 import { DataTable } from '../components/data-table.js';
 import { Pager } from '../components/pager.js';
 import { Empty, Loaded } from '../components/states.js';
 import { TableLink } from '../components/table-link.js';
 import { post } from '../data/client.js';
-import { KEEP_PREVIOUS, useApi } from '../data/queries.js';
+import { usePagedApi } from '../data/queries.js';
 import { address } from '../navigation/addresses.js';
-import { useAddress, usePaging } from '../navigation/use-address.js';
+import { useAddress } from '../navigation/use-address.js';
 import { counted, formatPercent, someOf } from '../text/format.js';
 import { partsOf } from '../text/names.js';
 import { DismissalLine, DismissButton, RestoreButton } from './dismissal.js';
@@ -20,11 +21,7 @@ const NUMBERS = ['Tables alike', 'Columns alike'];
 export function SchemaGroups(): ReactNode {
   const { get, change } = useAddress();
   const showsAll = get('all') === 'true';
-  const query = useApi<Paged<SchemaGroup>>(
-    '/schema-groups',
-    { all: showsAll || undefined, ...usePaging(50) },
-    KEEP_PREVIOUS,
-  );
+  const query = usePagedApi<Paged<SchemaGroup>>('/schema-groups', { all: showsAll || undefined });
 
   return (
     <>
@@ -32,16 +29,12 @@ export function SchemaGroups(): ReactNode {
         <p className="strong" role="status">
           {query.data && `${counted(query.data.total, 'group')} of schemas`}
         </p>
-        <label className="check">
-          <input
-            type="checkbox"
-            checked={showsAll}
-            onChange={(event) =>
-              change({ all: event.target.checked || undefined, page: undefined })
-            }
-          />
+        <Checkbox
+          isChecked={showsAll}
+          onChange={(isOn) => change({ all: isOn || undefined, page: undefined })}
+        >
           Include those that are dismissed or alike by design
-        </label>
+        </Checkbox>
       </div>
       <Loaded query={query}>
         {(page) => (
@@ -108,16 +101,8 @@ function SchemaCard({ group }: { group: SchemaGroup }): ReactNode {
       >
         {pairs.map((pair) => (
           <tr key={`${pair.schema_a} ${pair.schema_b}`}>
-            <SchemaCell
-              name={pair.schema_a}
-              count={group.table_counts[pair.schema_a]}
-              only={pair.only_a}
-            />
-            <SchemaCell
-              name={pair.schema_b}
-              count={group.table_counts[pair.schema_b]}
-              only={pair.only_b}
-            />
+            <SchemaCell group={group} name={pair.schema_a} only={pair.only_a} />
+            <SchemaCell group={group} name={pair.schema_b} only={pair.only_b} />
             <td className="number">{formatPercent(pair.table_similarity)}</td>
             <td className="number">{formatPercent(pair.column_similarity)}</td>
           </tr>
@@ -133,27 +118,21 @@ function SchemaCard({ group }: { group: SchemaGroup }): ReactNode {
   );
 }
 
-function SchemaCell({
-  name,
-  count = 0,
-  only,
-}: {
+interface CellProps {
+  group: SchemaGroup;
   name: string;
-  count?: number;
   only: string[];
-}): ReactNode {
+}
+
+function SchemaCell({ group, name, only }: CellProps): ReactNode {
   const [catalog, schema] = partsOf(name);
-  const href = address('/explorer', {
-    catalog,
-    schema,
-  });
 
   return (
     <td>
-      <TableLink name={name} href={href} />
+      <TableLink name={name} href={address('/explorer', { catalog, schema })} />
       <div className="small">
         <None>
-          {counted(count, 'table')}
+          {counted(group.table_counts[name] ?? 0, 'table')}
           {only.length > 0 && `. Only here: ${someOf(only, 3)}`}
         </None>
       </div>

@@ -1,9 +1,11 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
+import { Button } from '../components/controls.js';
 import { Notice } from '../components/notice.js';
 import { post } from '../data/client.js';
+import { useCanWrite } from '../data/queries.js';
 import { address } from '../navigation/addresses.js';
-import { STATUS_PATH, useStage, useStatus } from '../scan/scan-hooks.js';
+import { STATUS_PATH, useRunPhase, useStatus } from '../scan/scan-hooks.js';
 import { formatPercent } from '../text/format.js';
 
 interface Detection {
@@ -11,25 +13,20 @@ interface Detection {
   message: string;
 }
 
-export function Threshold({
-  current,
-  canChange,
-}: {
-  current: number;
-  canChange: boolean;
-}): ReactNode {
+export function Threshold({ current }: { current: number }): ReactNode {
+  const canChange = useCanWrite();
   const id = useId();
   const client = useQueryClient();
   const status = useStatus();
   const [threshold, setThreshold] = useState(current);
 
-  // Why a detection could not start is old news once another run has started or ended.
-  const stage = useStage();
-  const [askedAt, setAskedAt] = useState(stage);
+  // A refusal to start a detection is shown only until another run starts or ends.
+  const runPhase = useRunPhase();
+  const [askedAt, setAskedAt] = useState(runPhase);
 
   const detect = useMutation({
     mutationFn: () => post<Detection>(address('/duplicates/detect', { threshold })),
-    onMutate: () => setAskedAt(stage),
+    onMutate: () => setAskedAt(runPhase),
     onSuccess: () => client.invalidateQueries({ queryKey: [STATUS_PATH] }),
   });
 
@@ -39,7 +36,7 @@ export function Threshold({
   const isBusy = detect.isPending || status?.state === 'running';
   const failure = status?.phase === 'detection' && status.state === 'failed' ? status.error : null;
   const refusal = detect.error ?? (detect.data?.state === 'busy' ? detect.data : undefined);
-  const problem = refusal && stage === askedAt ? refusal.message : failure;
+  const problem = refusal && runPhase === askedAt ? refusal.message : failure;
 
   return (
     <div className="field threshold">
@@ -57,15 +54,14 @@ export function Threshold({
         aria-valuetext={formatPercent(threshold)}
         onChange={(event) => setThreshold(event.target.valueAsNumber)}
       />
-      <button
-        type="button"
-        className={`button ${threshold === current ? '' : 'primary'}`}
+      <Button
+        className={threshold === current ? '' : 'primary'}
         disabled={isBusy}
         onClick={() => detect.mutate()}
       >
         {isBusy && <span className="spinner" />}
         {isBusy ? 'Running…' : 'Detect again'}
-      </button>
+      </Button>
       <p className="small muted" role="status">
         {isBusy
           ? status?.message

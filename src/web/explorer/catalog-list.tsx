@@ -5,41 +5,36 @@ import { None, Unknown } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
 import { Meter } from '../components/meter.js';
-import { Pager } from '../components/pager.js';
 import { Empty, Loaded } from '../components/states.js';
-import { KEEP_PREVIOUS, useApi } from '../data/queries.js';
+import { usePagedApi } from '../data/queries.js';
 import { address } from '../navigation/addresses.js';
-import { usePaging } from '../navigation/use-address.js';
 import { formatCount, formatPercent } from '../text/format.js';
 
 const NUMBERS = ['Schemas', 'Tables', 'Columns', 'In groups to review'];
 
 export function CatalogList({ title, pageSize }: { title?: string; pageSize: number }): ReactNode {
-  const query = useApi<Paged<CatalogEntry>>('/catalogs', usePaging(pageSize), KEEP_PREVIOUS);
+  const query = usePagedApi<Paged<CatalogEntry>>('/catalogs', {}, pageSize);
 
   return (
     <Card title={title} flush>
       <Loaded query={query}>
-        {(page) =>
-          page.total === 0 ? (
-            <Empty title="No catalogs">
-              The sources showed none that the config’s filters let in.
-            </Empty>
-          ) : (
-            <>
-              <DataTable
-                label="Catalogs"
-                headings={['Catalog', ...NUMBERS, 'Share of its tables']}
-                numeric={NUMBERS}
-              >
-                {page.items.map((catalog) => (
-                  <CatalogRow key={catalog.name} catalog={catalog} />
-                ))}
-              </DataTable>
-              <Pager of={page} />
-            </>
-          )
-        }
+        {(page) => (
+          <DataTable
+            label="Catalogs"
+            headings={['Catalog', ...NUMBERS, 'Share of its tables']}
+            numeric={NUMBERS}
+            page={page}
+            empty={
+              <Empty title="No catalogs">
+                The sources showed none that the config’s filters let in.
+              </Empty>
+            }
+          >
+            {page.items.map((catalog) => (
+              <CatalogRow key={catalog.name} catalog={catalog} />
+            ))}
+          </DataTable>
+        )}
       </Loaded>
     </Card>
   );

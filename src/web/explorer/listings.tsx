@@ -1,27 +1,20 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Paged, SchemaEntry, TableEntry } from '../../server/api-types.js';
+import { None } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
 import { Page } from '../components/page.js';
-import { Pager } from '../components/pager.js';
-import { Empty, Loaded } from '../components/states.js';
+import { Loaded } from '../components/states.js';
 import { TableLink } from '../components/table-link.js';
-import { KEEP_PREVIOUS, useApi, useOverview } from '../data/queries.js';
+import { useOverview, usePagedApi } from '../data/queries.js';
 import { address } from '../navigation/addresses.js';
-import { usePaging } from '../navigation/use-address.js';
 import { UnreadScopes } from '../runs/unread-scopes.js';
 import { counted, formatCount, inWords } from '../text/format.js';
 import { Crumbs } from './crumbs.js';
 
-export const PAGE_SIZE = 50;
-
 export function CatalogView({ catalog }: { catalog: string }): ReactNode {
-  const query = useApi<Paged<SchemaEntry>>(
-    '/schemas',
-    { catalog, ...usePaging(PAGE_SIZE) },
-    KEEP_PREVIOUS,
-  );
+  const query = usePagedApi<Paged<SchemaEntry>>('/schemas', { catalog });
 
   return (
     <Page
@@ -32,30 +25,26 @@ export function CatalogView({ catalog }: { catalog: string }): ReactNode {
       <UnreadIn catalog={catalog} />
       <Card flush>
         <Loaded query={query}>
-          {(page) =>
-            page.total === 0 ? (
-              <Empty title="No schemas in the map" />
-            ) : (
-              <>
-                <DataTable label="Schemas" headings={['Schema', 'Tables']} numeric={['Tables']}>
-                  {page.items.map(({ name, table_count }) => (
-                    <tr key={name}>
-                      <td>
-                        <Link
-                          className="strong"
-                          href={address('/explorer', { catalog, schema: name })}
-                        >
-                          {name}
-                        </Link>
-                      </td>
-                      <td className="number">{formatCount(table_count)}</td>
-                    </tr>
-                  ))}
-                </DataTable>
-                <Pager of={page} />
-              </>
-            )
-          }
+          {(page) => (
+            <DataTable
+              label="Schemas"
+              headings={['Schema', 'Tables']}
+              numeric={['Tables']}
+              page={page}
+              empty="No schemas in the map"
+            >
+              {page.items.map(({ name, table_count }) => (
+                <tr key={name}>
+                  <td>
+                    <Link className="strong" href={address('/explorer', { catalog, schema: name })}>
+                      {name}
+                    </Link>
+                  </td>
+                  <td className="number">{formatCount(table_count)}</td>
+                </tr>
+              ))}
+            </DataTable>
+          )}
         </Loaded>
       </Card>
     </Page>
@@ -63,11 +52,7 @@ export function CatalogView({ catalog }: { catalog: string }): ReactNode {
 }
 
 export function SchemaView({ catalog, schema }: { catalog: string; schema: string }): ReactNode {
-  const query = useApi<Paged<TableEntry>>(
-    '/tables',
-    { catalog, schema, ...usePaging(PAGE_SIZE) },
-    KEEP_PREVIOUS,
-  );
+  const query = usePagedApi<Paged<TableEntry>>('/tables', { catalog, schema });
 
   return (
     <Page
@@ -85,11 +70,7 @@ export function SchemaView({ catalog, schema }: { catalog: string; schema: strin
 }
 
 export function ColumnView({ column }: { column: string }): ReactNode {
-  const query = useApi<Paged<TableEntry>>(
-    '/tables',
-    { column, ...usePaging(PAGE_SIZE) },
-    KEEP_PREVIOUS,
-  );
+  const query = usePagedApi<Paged<TableEntry>>('/tables', { column });
 
   return (
     <Page
@@ -105,29 +86,26 @@ export function ColumnView({ column }: { column: string }): ReactNode {
 }
 
 export function TableList({ page }: { page: Paged<TableEntry> }): ReactNode {
-  if (page.total === 0) return <Empty title="No tables found" />;
-
   return (
-    <>
-      <DataTable label="Tables" headings={['Table', 'Type', 'Columns']} numeric={['Columns']}>
-        {page.items.map((table) => (
-          <tr key={table.full_name}>
-            <td>
-              <TableLink name={table.full_name} />
-            </td>
-            <td className="muted">{inWords(table.table_type)}</td>
-            <td className="number">
-              {table.column_count > 0 ? (
-                formatCount(table.column_count)
-              ) : (
-                <span className="muted">Not listed</span>
-              )}
-            </td>
-          </tr>
-        ))}
-      </DataTable>
-      <Pager of={page} />
-    </>
+    <DataTable
+      label="Tables"
+      headings={['Table', 'Type', 'Columns']}
+      numeric={['Columns']}
+      page={page}
+      empty="No tables found"
+    >
+      {page.items.map((table) => (
+        <tr key={table.full_name}>
+          <td>
+            <TableLink name={table.full_name} />
+          </td>
+          <td className="muted">{inWords(table.table_type)}</td>
+          <td className="number">
+            {table.column_count > 0 ? formatCount(table.column_count) : <None>Not listed</None>}
+          </td>
+        </tr>
+      ))}
+    </DataTable>
   );
 }
 

@@ -4,15 +4,14 @@ import type { SearchResult } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
 import { Page } from '../components/page.js';
-import { Pager } from '../components/pager.js';
 import { Empty, Loaded } from '../components/states.js';
 import { Tabs } from '../components/tabs.js';
-import { useSearch } from '../data/queries.js';
+import { PAGE_SIZE, useSearch } from '../data/queries.js';
 import { address } from '../navigation/addresses.js';
 import { useAddress, usePaging } from '../navigation/use-address.js';
 import { formatCount } from '../text/format.js';
 import { Crumbs } from './crumbs.js';
-import { PAGE_SIZE, TableList } from './listings.js';
+import { TableList } from './listings.js';
 
 export function SearchView({ text }: { text: string }): ReactNode {
   const showsColumns = useAddress().get('tab') === 'columns';
@@ -50,23 +49,25 @@ export function SearchView({ text }: { text: string }): ReactNode {
 
 function ColumnList({ columns }: Pick<SearchResult, 'columns'>): ReactNode {
   if (columns === null) return <Empty title="Column names are still being indexed" />;
-  if (columns.total === 0) return <Empty title="No columns found" />;
 
   return (
-    <>
-      <DataTable label="Columns" headings={['Column', 'Tables']} numeric={['Tables']}>
-        {columns.items.map(({ name, table_count }) => (
-          <tr key={name}>
-            <td>
-              <Link href={address('/explorer', { column: name })}>
-                <code>{name}</code>
-              </Link>
-            </td>
-            <td className="number">{formatCount(table_count)}</td>
-          </tr>
-        ))}
-      </DataTable>
-      <Pager of={columns} />
-    </>
+    <DataTable
+      label="Columns"
+      headings={['Column', 'Tables']}
+      numeric={['Tables']}
+      page={columns}
+      empty="No columns found"
+    >
+      {columns.items.map(({ name, table_count }) => (
+        <tr key={name}>
+          <td>
+            <Link href={address('/explorer', { column: name })}>
+              <code>{name}</code>
+            </Link>
+          </td>
+          <td className="number">{formatCount(table_count)}</td>
+        </tr>
+      ))}
+    </DataTable>
   );
 }

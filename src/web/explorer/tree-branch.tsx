@@ -43,14 +43,14 @@ export function Branch({ path }: { path: string[] }): ReactNode {
   const total = query.data.pages[0]?.total ?? 0;
   const lastId = itemId([...path, entries.at(-1)?.name ?? '']);
 
-  // What is selected is shown even if it is on a page that has not been read.
+  // The selected item is shown even if its page has not been loaded.
   const wanted = tree.place[path.length];
   const isKnown = tree.place.length < ROUTES.length || tree.table !== undefined;
-  const isOnTheWay =
+  const holdsSelection =
     wanted !== undefined && isKnown && itemId(tree.place.slice(0, path.length)) === itemId(path);
 
   if (
-    isOnTheWay &&
+    holdsSelection &&
     query.hasNextPage &&
     !entries.some(({ name }) => itemId([name]) === itemId([wanted]))
   ) {

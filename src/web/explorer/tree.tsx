@@ -4,7 +4,7 @@ import { Branch } from './tree-branch.js';
 import { itemId, TreeContext } from './tree-state.js';
 
 interface Props {
-  /** The catalog, schema and table that are selected, as far as any are. */
+  /** The path of the selection: none, or a catalog, then perhaps a schema, then a table. */
   place: string[];
   table: Pick<TableEntry, 'full_name' | 'table_type'> | undefined;
 }

@@ -22,7 +22,7 @@ const EDGE_TYPES = { routed: RoutedEdge };
 interface Props {
   graph: Graph;
   focus: GraphNode;
-  /** The table that was last opened out. */
+  /** The table that was expanded last. */
   latest: GraphNode;
   isTrace: boolean;
   selected: GraphEdge | undefined;
@@ -68,7 +68,7 @@ export function Canvas({ graph, focus, latest, isTrace, selected, onSelect }: Pr
       <Background gap={20} />
       <Controls showInteractive={false} fitViewOptions={FIT} orientation="horizontal" />
       <Framing
-        occasion={`${shape} ${selected !== undefined}`}
+        layoutKey={`${shape} ${selected !== undefined}`}
         anchor={(selected?.source ?? latest).key}
       />
     </ReactFlow>

@@ -45,7 +45,7 @@ export function EdgeList({ edges, selected, onSelect }: Props): ReactNode {
   );
 }
 
-/** Where there is no room for both, the schema gives way to the table's own name. */
+/** When space is short, the schema is clipped before the table's own name is. */
 function End({ name, isTarget }: { name: string; isTarget?: boolean }): ReactNode {
   const { parent, last } = splitLast(name);
 

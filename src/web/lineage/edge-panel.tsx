@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import type { GraphEdge } from '../../server/api-types.js';
 import { Badge, None } from '../components/badge.js';
 import { CodeBlock } from '../components/code-block.js';
+import { Button } from '../components/controls.js';
 import { Icon } from '../components/icon.js';
 import { TableName } from '../components/table-link.js';
 import { lineageAddress } from '../navigation/addresses.js';
@@ -47,14 +48,9 @@ export function EdgePanel({ edge, onClose }: { edge: GraphEdge; onClose: () => v
           <TableName name={edge.target.name} />
           <Badge>{EDGE_KINDS[edge.kind]}</Badge>
         </h2>
-        <button
-          type="button"
-          className="button quiet"
-          aria-label="Close the edge"
-          onClick={onClose}
-        >
+        <Button className="quiet" aria-label="Close the edge" onClick={onClose}>
           <Icon name="close" />
-        </button>
+        </Button>
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
       <div className="edge-body" tabIndex={0}>

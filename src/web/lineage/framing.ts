@@ -7,16 +7,16 @@ export const FIT = { padding: '36px', maxZoom: 1 } as const;
 const LEGIBLE_ZOOM = 0.55;
 
 interface Props {
-  /** Changes whenever the graph or the room for it does. */
-  occasion: string;
+  /** Changes whenever the graph or the size of the canvas does. */
+  layoutKey: string;
   /** The key of the table to stay near, if the whole graph does not fit. */
   anchor: string;
 }
 
-export function Framing({ occasion, anchor }: Props): null {
+export function Framing({ layoutKey, anchor }: Props): null {
   const { fitView, getViewport } = useReactFlow();
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `occasion` says when to fit, not how.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `layoutKey` says when to fit, not how.
   useEffect(() => {
     const frame = async (): Promise<void> => {
       await fitView({ ...FIT, minZoom: LEGIBLE_ZOOM });
@@ -29,12 +29,12 @@ export function Framing({ occasion, anchor }: Props): null {
     const timer = setTimeout(frame, 50);
 
     return () => clearTimeout(timer);
-  }, [fitView, getViewport, occasion, anchor]);
+  }, [fitView, getViewport, layoutKey, anchor]);
 
   return null;
 }
 
-/** Brings a table into sight when the keyboard reaches it outside the canvas. */
+/** Brings a table into view when it gets the keyboard's focus while it is off the canvas. */
 export function useRevealOnFocus(id: string): (event: FocusEvent) => void {
   const { fitView, getViewport } = useReactFlow();
 
@@ -42,16 +42,16 @@ export function useRevealOnFocus(id: string): (event: FocusEvent) => void {
     const canvas = target.closest('.react-flow');
     if (canvas === null || !target.matches(':focus-visible')) return;
 
-    // The browser scrolls to what has the focus, but the canvas pans instead.
+    // The browser scrolls to the focused element. That is undone, since the canvas pans instead.
     canvas.scrollTo(0, 0);
 
     const [box, room] = [target.getBoundingClientRect(), canvas.getBoundingClientRect()];
-    const isInSight =
+    const isInView =
       box.left >= room.left &&
       box.right <= room.right &&
       box.top >= room.top &&
       box.bottom <= room.bottom;
 
-    if (!isInSight) void fitView({ nodes: [{ id }], maxZoom: getViewport().zoom });
+    if (!isInView) void fitView({ nodes: [{ id }], maxZoom: getViewport().zoom });
   };
 }

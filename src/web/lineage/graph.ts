@@ -11,12 +11,12 @@ export function edgeId({ source, target, kind }: GraphEdge): string {
   return JSON.stringify([source.key, target.key, kind]);
 }
 
-/** Closing a table can cut others off from the focus, and those are left out. */
+/** Collapsing a table can disconnect others from the focus, so only connected tables are kept. */
 export function graphAround(focus: GraphNode, found: GraphEdge[]): Graph {
   const edges = [...new Map(found.map((edge) => [edgeId(edge), edge])).values()];
   const nodes = new Map([[focus.key, focus]]);
 
-  // A Map's iterator also visits what is added on the way.
+  // A Map's iterator also visits entries that are added during the loop.
   for (const key of nodes.keys()) {
     for (const { source, target } of edges) {
       if (source.key === key && !nodes.has(target.key)) nodes.set(target.key, target);

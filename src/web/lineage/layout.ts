@@ -60,7 +60,7 @@ function route(from: Box, to: Box, points: Point[]): EdgePath {
   const sign = to.x > from.x ? 1 : -1;
   const reach = sign * (from.width / 2 + CLEARANCE);
 
-  // The way back round a cycle runs lower, so that it does not hide the way out.
+  // An edge that points back round a cycle is drawn lower, so that it does not hide the forward one.
   const drop = sign > 0 ? 0 : 16;
 
   // Every other point is a gap that was kept for this edge in a column of tables.

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
 import type { GroupsPage, NodeDetails } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
-import { Icon } from '../components/icon.js';
+import { ButtonLink } from '../components/controls.js';
 import { Page } from '../components/page.js';
 import { Empty, Loaded } from '../components/states.js';
 import { TableLinks } from '../components/table-link.js';
@@ -54,10 +53,7 @@ function LineageOf({ name }: { name: string }): ReactNode {
         <>
           <TablePicker label="Go to another table" onPick={centreOn} />
           {node?.kind === 'table' && (
-            <Link className="button" href={tableAddress(node.name)}>
-              <Icon name="table" />
-              Open table
-            </Link>
+            <ButtonLink href={tableAddress(node.name)} icon="table" text="Open table" />
           )}
         </>
       }

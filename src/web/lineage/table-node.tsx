@@ -15,13 +15,13 @@ const MOST_COLUMNS = 4;
 export type TableNodeType = Node<{
   node: GraphNode;
   isFocus: boolean;
-  /** The traced ones. */
+  /** The columns that a trace passes through. */
   columns: string[];
   /** Null in a trace, which is drawn whole. */
   undrawn: Record<GraphDirection, number> | null;
 }>;
 
-/** One width for all, which fits the longest name as nearly as counting its letters can. */
+/** All nodes have one width, which is estimated from the length of the longest name. */
 export function nodeWidth(nodes: GraphNode[]): number {
   const widths = nodes
     .map(({ name }) => splitLast(name))

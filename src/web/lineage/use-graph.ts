@@ -15,7 +15,7 @@ interface GraphState {
   retry: () => void;
 }
 
-/** A name in `upstream` or `downstream` draws one more page of its edges each time that it appears. */
+/** Each time a name appears in the address's `upstream` or `downstream`, one more page is drawn. */
 export function useGraph(focus: GraphNode, column: string | undefined): GraphState {
   const { params } = useAddress();
   const trace = useApi<Trace>(

@@ -1,4 +1,4 @@
-/** A list repeats its key. What is undefined is left out. */
+/** A list becomes a repeated parameter, and an undefined value is left out. */
 export type QueryParams = Record<string, string | number | boolean | string[] | undefined>;
 
 export const EVERY_GROUP = '/duplicates?hide=&dismissed=true';

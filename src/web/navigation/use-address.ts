@@ -10,7 +10,7 @@ export interface PageAddress {
   change(changes: QueryParams, options?: { replace: boolean }): void;
 }
 
-/** The state of a view. wouter's usual hook decodes twice, which spoils a name with a `%`. */
+/** A view's state is in its address. wouter's usual hook decodes twice, which breaks names with `%`. */
 export function useAddress(): PageAddress {
   const path = usePathname();
   const search = useSearch();

@@ -1,10 +1,10 @@
 import { type RefObject, useEffect } from 'react';
 
-/** In the explorer these choose what the page is about. Elsewhere they only filter it. */
+/** In the explorer, a change of these parameters is a new page. Elsewhere they are only filters. */
 const SUBJECTS = ['table', 'catalog', 'schema', 'column', 'q'];
 
 /** A link to another page starts at its top. Back and Forward keep the place that the browser saved. */
-export function useFreshStart(main: RefObject<HTMLElement | null>): void {
+export function useScrollReset(main: RefObject<HTMLElement | null>): void {
   useEffect(() => {
     let shown = currentView();
 

@@ -91,7 +91,7 @@ function Estate({ overview, counts }: { overview: Overview; counts: Counts }): R
           href="/duplicates"
         />
       </Stats>
-      <div className="halves">
+      <div className="two-columns">
         <TopDuplicates duplicates={overview.duplicates} counts={counts} />
         <HistoryCard history={overview.history} />
       </div>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ShortDiff } from '../../server/api-types.js';
+import type { FieldChange, ShortDiff } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { Command } from '../components/command.js';
@@ -12,7 +12,7 @@ import { lineageAddress } from '../navigation/addresses.js';
 import { counted, inWords } from '../text/format.js';
 
 const TONES = { added: 'good', removed: 'bad', changed: 'accent' } as const;
-const EITHER_WAY = ['added', 'removed'] as const;
+const ADDED_OR_REMOVED = ['added', 'removed'] as const;
 const MOST_UNFOLDED = 12;
 
 interface Row {
@@ -97,15 +97,11 @@ function List({ title, rows, isCut }: { title: string; rows: Row[]; isCut: boole
 }
 
 function tableRows({ tables }: ShortDiff): Row[] {
-  const moved = ({
-    field,
-    from,
-    to,
-  }: ShortDiff['tables']['changed'][number]['fields'][number]): string =>
+  const describe = ({ field, from, to }: FieldChange): string =>
     `${inWords(field).toLowerCase()} from ${from ?? 'none'} to ${to ?? 'none'}`;
 
   return [
-    ...EITHER_WAY.flatMap((change) =>
+    ...ADDED_OR_REMOVED.flatMap((change) =>
       tables[change].map(({ full_name, table_type, column_count }) => ({
         change,
         subject:
@@ -118,11 +114,11 @@ function tableRows({ tables }: ShortDiff): Row[] {
         change: 'changed',
         subject: <TableLink name={full_name} />,
         detail: [
-          ...fields.map((field) => `Changed ${moved(field)}`),
-          ...EITHER_WAY.flatMap((change) =>
+          ...fields.map((field) => `Changed ${describe(field)}`),
+          ...ADDED_OR_REMOVED.flatMap((change) =>
             columns[change].map(({ name }) => `Column ${name} ${change}`),
           ),
-          ...columns.changed.map((column) => `Column ${column.name}: ${moved(column)}`),
+          ...columns.changed.map((column) => `Column ${column.name}: ${describe(column)}`),
         ],
       }),
     ),
@@ -130,7 +126,7 @@ function tableRows({ tables }: ShortDiff): Row[] {
 }
 
 function grantRows({ grants }: ShortDiff): Row[] {
-  return EITHER_WAY.flatMap((change) =>
+  return ADDED_OR_REMOVED.flatMap((change) =>
     grants[change].map(({ securable, principal, privilege }) => ({
       change,
       subject: <TableName name={securable} />,
@@ -147,14 +143,14 @@ function edgeRows({ edges }: ShortDiff): Row[] {
   );
 
   return [
-    ...EITHER_WAY.flatMap((change) =>
+    ...ADDED_OR_REMOVED.flatMap((change) =>
       edges[change].map((edge) => ({ change, subject: ends(edge), detail: [inWords(edge.kind)] })),
     ),
     ...edges.changed.map(
       (edge): Row => ({
         change: 'changed',
         subject: ends(edge),
-        detail: EITHER_WAY.flatMap((change) =>
+        detail: ADDED_OR_REMOVED.flatMap((change) =>
           edge.columns[change].map(
             ({ source, target }) => `Mapping ${source} → ${target} ${change}`,
           ),

@@ -30,7 +30,7 @@ export function RunDetailsPage({ id }: { id: string }): ReactNode {
   const run = query.data;
   const [isResumed, setIsResumed] = useState(false);
 
-  // A failed run goes on under its own number, unless it is too old. A partial one never does.
+  // A failed run resumes under its own number, unless it is too old. A partial run gets a new one.
   if (isResumed && run?.later_run) return <Redirect to={`/runs/${run.later_run}`} />;
 
   return (
@@ -100,12 +100,12 @@ function Details({ run }: { run: RunPage }): ReactNode {
           <Stat name="Duplicate groups" value={counts.duplicate_groups} />
         </Stats>
       )}
-      <div className="halves top">
+      <div className="two-columns top">
         <StepTimes steps={run.steps} />
         <div className="stack">
           <PublishingCard sinks={run.sinks} />
           <Warnings run={run} />
-          <Remarks run={run} />
+          <Coverage run={run} />
         </div>
       </div>
       {(run.status === 'complete' || run.status === 'partial') && <ChangesCard run={run.run} />}
@@ -136,11 +136,8 @@ function Warnings({ run: { warnings, warning_count } }: { run: RunPage }): React
   );
 }
 
-function Remarks({
-  run: { left_out, not_provided, snapshots, usage },
-}: {
-  run: RunPage;
-}): ReactNode {
+function Coverage({ run }: { run: RunPage }): ReactNode {
+  const { left_out, not_provided, snapshots, usage } = run;
   const sources = [...new Set(not_provided.map(({ source }) => source))];
 
   const remarks = [

@@ -25,9 +25,6 @@ export function StatusBadge({ status }: Pick<RunEntry, 'status'>): ReactNode {
   return <Badge tone={TONES[status]}>{inWords(status)}</Badge>;
 }
 
-export function durationOf({
-  started_at,
-  finished_at,
-}: Pick<RunEntry, 'started_at' | 'finished_at'>): string | null {
+export function durationOf({ started_at, finished_at }: RunEntry): string | null {
   return finished_at && formatSeconds((Date.parse(finished_at) - Date.parse(started_at)) / 1000);
 }

@@ -5,10 +5,8 @@ import { None, Unknown } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
 import { Page } from '../components/page.js';
-import { Pager } from '../components/pager.js';
 import { Empty, Loaded } from '../components/states.js';
-import { KEEP_PREVIOUS, useApi } from '../data/queries.js';
-import { usePaging } from '../navigation/use-address.js';
+import { usePagedApi } from '../data/queries.js';
 import { ScanButton } from '../scan/scan-button.js';
 import { ScanProgress } from '../scan/scan-progress.js';
 import { counted, formatCount, formatTime } from '../text/format.js';
@@ -17,7 +15,7 @@ import { durationOf, RUN_KINDS, StatusBadge } from './run-words.js';
 const NUMBERS = ['Took', 'Tables', 'Edges', 'Groups', 'Warnings'];
 
 export function RunsPage(): ReactNode {
-  const query = useApi<Paged<RunEntry>>('/runs', usePaging(25), KEEP_PREVIOUS);
+  const query = usePagedApi<Paged<RunEntry>>('/runs', {}, 25);
 
   return (
     <Page
@@ -28,26 +26,23 @@ export function RunsPage(): ReactNode {
       <ScanProgress />
       <Card flush>
         <Loaded query={query}>
-          {(page) =>
-            page.total === 0 ? (
-              <Empty title="No runs yet" icon="refresh">
-                The first scan will appear here.
-              </Empty>
-            ) : (
-              <>
-                <DataTable
-                  label="Runs"
-                  headings={['Run', 'Kind', 'Status', 'Started', ...NUMBERS]}
-                  numeric={NUMBERS}
-                >
-                  {page.items.map((run) => (
-                    <RunRow key={run.run} run={run} />
-                  ))}
-                </DataTable>
-                <Pager of={page} />
-              </>
-            )
-          }
+          {(page) => (
+            <DataTable
+              label="Runs"
+              headings={['Run', 'Kind', 'Status', 'Started', ...NUMBERS]}
+              numeric={NUMBERS}
+              page={page}
+              empty={
+                <Empty title="No runs yet" icon="refresh">
+                  The first scan will appear here.
+                </Empty>
+              }
+            >
+              {page.items.map((run) => (
+                <RunRow key={run.run} run={run} />
+              ))}
+            </DataTable>
+          )}
         </Loaded>
       </Card>
     </Page>

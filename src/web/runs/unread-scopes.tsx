@@ -10,14 +10,14 @@ const FIRST_SHOWN = 3;
 interface Props {
   scopes: Scope[];
   total: number;
-  /** They are those of a run that a later scan has replaced. */
+  /** True if the scopes belong to a run that a later scan has replaced. */
   isPast?: boolean;
 }
 
 export function UnreadScopes({ scopes, total, isPast }: Props): ReactNode {
   if (total === 0) return null;
 
-  // The others are often held back by unread tables, and then only these give the cure.
+  // Unread tables come first. They often cause the other gaps, and only their message has the cure.
   const tablesFirst = scopes.toSorted(
     (a, b) => Number(b.feature === 'tables') - Number(a.feature === 'tables'),
   );

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Button } from '../components/controls.js';
 import { Icon } from '../components/icon.js';
 import { useCanWrite } from '../data/queries.js';
 import { useIsRunning, useStartScan } from './scan-hooks.js';
@@ -16,14 +17,13 @@ export function ScanButton({ resume, onStarted }: Props): ReactNode {
   if (!canWrite) return null;
 
   return (
-    <button
-      type="button"
-      className="button primary"
+    <Button
+      className="primary"
       disabled={isBusy}
       onClick={() => scan.mutate({ resume }, { onSuccess: onStarted })}
     >
       {isBusy ? <span className="spinner" /> : <Icon name="refresh" />}
       {isBusy ? 'Running…' : resume ? 'Resume' : 'Scan now'}
-    </button>
+    </Button>
   );
 }

@@ -15,7 +15,7 @@ export const STATUS_PATH = '/catalog/scan-status';
 
 const SCAN_KEY = ['scan'];
 
-/** Polled even at rest, since the CLI or a schedule can start a run. */
+/** Polled even when idle, since the CLI or a schedule can start a run. */
 function useStatusQuery(): UseQueryResult<ScanStatus> {
   return useApi<ScanStatus>(
     STATUS_PATH,
@@ -38,8 +38,8 @@ export function useStatusFailure(): Error | null {
   return useStatusQuery().error;
 }
 
-/** It changes when a run starts or ends, and when the server goes away or comes back. */
-export function useStage(): string | undefined {
+/** A key that changes when a run starts or ends, and when the server goes away or comes back. */
+export function useRunPhase(): string | undefined {
   const { data, isError } = useStatusQuery();
 
   return isError ? 'disconnected' : data && `${data.run} ${data.state}`;
@@ -59,33 +59,33 @@ export function useStartScan(): UseMutationResult<ScanStatus, Error, { resume?: 
   });
 }
 
-/** Why the last scan asked for could not start, whichever part of the app asked. */
+/** Why the last scan could not start, whichever component asked for it. */
 export function useScanRefusal(): Error | undefined {
   return useMutationState({ filters: { mutationKey: SCAN_KEY } }).at(-1)?.error ?? undefined;
 }
 
 export function useRefreshAfterRuns(): void {
   const client = useQueryClient();
-  const stage = useStage();
-  const seen = useRef(stage);
+  const phase = useRunPhase();
+  const seen = useRef(phase);
 
   useEffect(() => {
     const before = seen.current;
-    seen.current = stage;
-    if (before === undefined || before === stage || stage === 'disconnected') return;
+    seen.current = phase;
+    if (before === undefined || before === phase || phase === 'disconnected') return;
 
-    // Why a scan could not start is old news by now.
+    // An earlier refusal to start a scan no longer applies.
     const scans = client.getMutationCache();
     for (const scan of scans.findAll({ mutationKey: SCAN_KEY, status: 'error' }))
       scans.remove(scan);
 
     // Until a run commits, only the record of runs has changed.
-    const prefix = stage?.endsWith('running') && before !== 'disconnected' ? '/runs' : '/';
+    const prefix = phase?.endsWith('running') && before !== 'disconnected' ? '/runs' : '/';
 
     void client.invalidateQueries({
       predicate: ({ queryKey: [path] }) => String(path).startsWith(prefix) && path !== '/sample',
     });
-  }, [client, stage]);
+  }, [client, phase]);
 }
 
 export function useScanWhenStale(): void {
@@ -100,7 +100,7 @@ export function useScanWhenStale(): void {
   useEffect(() => {
     if (!isWanted || hasTried.current || state === undefined || state === 'failed') return;
 
-    // A run that is under way counts as the try: the overview is still stale for a moment after it.
+    // A run in progress counts as the one attempt, since the overview stays stale briefly after it.
     hasTried.current = true;
     if (state !== 'running') mutate({});
   }, [isWanted, state, mutate]);

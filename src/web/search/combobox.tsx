@@ -17,8 +17,8 @@ interface Props {
   typed: string | undefined;
   onType: (text: string | undefined) => void;
   choices: ComboboxOption[];
-  /** The choices answer some earlier text. */
-  isBehind: boolean;
+  /** True while the choices are still those for text that was typed earlier. */
+  isStale: boolean;
   message?: string;
   shortcut?: string;
   ref?: Ref<HTMLInputElement>;
@@ -31,7 +31,7 @@ export function Combobox({
   typed,
   onType,
   choices,
-  isBehind,
+  isStale,
   message,
   shortcut,
   ref,
@@ -58,9 +58,9 @@ export function Combobox({
     choice.choose();
   };
 
-  // A quick Enter means the best answer to what was typed, not to what was typed before.
+  // Enter waits for the choices to catch up with the text, so that it never picks a stale one.
   useEffect(() => {
-    if (isEnterWaiting && !isBehind) choose(choices[active]);
+    if (isEnterWaiting && !isStale) choose(choices[active]);
   });
 
   const onKeyDown = (event: KeyboardEvent): void => {

@@ -11,7 +11,7 @@ const MOST_COLUMNS = 4;
 export function GlobalSearch(): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState<string>();
-  const { result, isBehind, message } = useSuggestions(typed);
+  const { result, isStale, message } = useSuggestions(typed);
 
   useEffect(() => {
     const focusOnSlash = (event: KeyboardEvent): void => {
@@ -41,7 +41,7 @@ export function GlobalSearch(): ReactNode {
       typed={typed}
       onType={setTyped}
       choices={choices}
-      isBehind={isBehind}
+      isStale={isStale}
       message={message ?? indexing ?? (choices.length === 0 ? 'Nothing matches.' : undefined)}
     />
   );

@@ -10,7 +10,7 @@ interface Props {
 
 export function TablePicker({ label, value, onPick }: Props): ReactNode {
   const [typed, setTyped] = useState<string>();
-  const { result, isBehind, message } = useSuggestions(typed);
+  const { result, isStale, message } = useSuggestions(typed);
 
   return (
     <Combobox
@@ -20,7 +20,7 @@ export function TablePicker({ label, value, onPick }: Props): ReactNode {
       typed={typed}
       onType={setTyped}
       choices={result?.tables.items.map((table) => tableChoice(table, onPick)) ?? []}
-      isBehind={isBehind}
+      isStale={isStale}
       message={result?.tables.total === 0 ? 'No table matches.' : message}
     />
   );

@@ -11,7 +11,7 @@ const MOST_SUGGESTIONS = 7;
 
 interface Suggestions {
   result: SearchResult | undefined;
-  isBehind: boolean;
+  isStale: boolean;
   /** Why there is no result. */
   message: string | undefined;
 }
@@ -31,7 +31,7 @@ export function useSuggestions(typed: string | undefined): Suggestions {
 
   return {
     result,
-    isBehind: asked !== text || search.isPending || search.isPlaceholderData,
+    isStale: asked !== text || search.isPending || search.isPlaceholderData,
     message: result ? undefined : (search.error?.message ?? 'Searching…'),
   };
 }

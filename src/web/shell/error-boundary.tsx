@@ -1,4 +1,5 @@
 import { Component, type ReactNode } from 'react';
+import { Button } from '../components/controls.js';
 import { Notice } from '../components/notice.js';
 import { Page } from '../components/page.js';
 
@@ -21,11 +22,7 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, State> {
         <Notice
           tone="bad"
           title="This page could not be shown"
-          action={
-            <button type="button" className="button" onClick={() => location.reload()}>
-              Reload
-            </button>
-          }
+          action={<Button onClick={() => location.reload()}>Reload</Button>}
         >
           If lakemap has just been upgraded or restarted, reloading should mend it.
         </Notice>

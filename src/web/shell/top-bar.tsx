@@ -46,7 +46,7 @@ export function TopBar(): ReactNode {
   );
 }
 
-/** What a reader of any page should know before trusting it. */
+/** Warns on every page if the map is being updated, is incomplete or is stale. */
 function Health(): ReactNode {
   const status = useStatus();
   const failure = useStatusFailure();

@@ -4,7 +4,7 @@ import { None, Unknown } from '../components/badge.js';
 
 type Feature = TablePage['not_provided'][number];
 
-/** Says why a table has none of something: there is none, or nobody could tell. */
+/** Explains an empty value: there is none, it could not be read, or the source does not provide it. */
 export function Absence({ table, of }: { table: TablePage; of: Feature }): ReactNode {
   if (table.unread.some(({ feature }) => feature === of)) return <Unknown />;
 

@@ -3,7 +3,6 @@ import type { AccessEntry, TablePage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
 import { IncompleteAccess } from '../components/notice.js';
-import { Empty } from '../components/states.js';
 import { inWords, someOf } from '../text/format.js';
 import { Abilities, Members } from './principals.js';
 
@@ -14,38 +13,36 @@ export function AccessTab({ table }: { table: TablePage }): ReactNode {
     <>
       {!access.is_complete && <IncompleteAccess caveats={access.caveats} />}
       <Card flush>
-        {access.entries.length === 0 ? (
-          <Empty
-            title={
-              access.is_complete ? 'Nobody has been granted access' : 'Who has access is unknown'
-            }
-          />
-        ) : (
-          <DataTable label="Access" headings={['Principal', 'Can', 'Granted by']}>
-            {access.entries.map((entry) => {
-              const members = group_members.find(({ group }) => group === entry.principal);
+        <DataTable
+          label="Access"
+          headings={['Principal', 'Can', 'Granted by']}
+          empty={
+            access.is_complete ? 'Nobody has been granted access' : 'Who has access is unknown'
+          }
+        >
+          {access.entries.map((entry) => {
+            const members = group_members.find(({ group }) => group === entry.principal);
 
-              return (
-                <tr key={entry.principal}>
-                  <td>
-                    <span className="strong">{entry.principal}</span>{' '}
-                    <span className="small muted">{inWords(entry.type)}</span>
-                    {members && <Members names={members.names} count={members.count} />}
-                  </td>
-                  <td>
-                    <Abilities read={entry.read} write={entry.write} />
-                    {entry.missing.length > 0 && (
-                      <div className="small muted">Lacks {entry.missing.join(' and ')}</div>
-                    )}
-                  </td>
-                  <td>
-                    <Origins via={entry.via} />
-                  </td>
-                </tr>
-              );
-            })}
-          </DataTable>
-        )}
+            return (
+              <tr key={entry.principal}>
+                <td>
+                  <span className="strong">{entry.principal}</span>{' '}
+                  <span className="small muted">{inWords(entry.type)}</span>
+                  {members && <Members names={members.names} count={members.count} />}
+                </td>
+                <td>
+                  <Abilities read={entry.read} write={entry.write} />
+                  {entry.missing.length > 0 && (
+                    <div className="small muted">Lacks {entry.missing.join(' and ')}</div>
+                  )}
+                </td>
+                <td>
+                  <Origins via={entry.via} />
+                </td>
+              </tr>
+            );
+          })}
+        </DataTable>
       </Card>
       {combined_readers.count > 0 && (
         <Card title="Can read through several groups together">

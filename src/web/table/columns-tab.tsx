@@ -6,8 +6,6 @@ import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
 import { Notice } from '../components/notice.js';
-import { Pager } from '../components/pager.js';
-import { Empty } from '../components/states.js';
 import { lineageAddress } from '../navigation/addresses.js';
 import { useAddress, usePaging } from '../navigation/use-address.js';
 import { TagList } from './tag-list.js';
@@ -41,21 +39,18 @@ export function ColumnsTab({ table }: { table: TablePage }): ReactNode {
         </div>
       )}
       <Card flush>
-        {columns.length === 0 ? (
-          <Empty title="No columns found" />
-        ) : (
-          <DataTable
-            label="Columns"
-            headings={['Column', 'Type', 'Notes', 'Lineage']}
-            numeric={['Lineage']}
-            className="columns-table"
-          >
-            {columns.slice(offset, offset + limit).map((column) => (
-              <ColumnRow key={column.position} column={column} table={table} />
-            ))}
-          </DataTable>
-        )}
-        <Pager of={{ offset, limit, total: columns.length }} />
+        <DataTable
+          label="Columns"
+          headings={['Column', 'Type', 'Notes', 'Lineage']}
+          numeric={['Lineage']}
+          className="columns-table"
+          page={{ offset, limit, total: columns.length }}
+          empty="No columns found"
+        >
+          {columns.slice(offset, offset + limit).map((column) => (
+            <ColumnRow key={column.position} column={column} table={table} />
+          ))}
+        </DataTable>
       </Card>
     </>
   );

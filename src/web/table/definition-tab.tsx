@@ -4,7 +4,6 @@ import { Badge, None } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { CodeBlock } from '../components/code-block.js';
 import { DataTable } from '../components/data-table.js';
-import { Empty } from '../components/states.js';
 
 type MetricField = NonNullable<TablePage['metric_view']>['measures'][number];
 
@@ -28,38 +27,39 @@ export function DefinitionTab({ table }: { table: TablePage }): ReactNode {
 function MetricFields({ title, fields }: { title: string; fields: MetricField[] }): ReactNode {
   return (
     <Card title={title} flush>
-      {fields.length === 0 ? (
-        <Empty title="None found" />
-      ) : (
-        <DataTable label={title} headings={['Name', 'Expression', 'Made from']} className="sides">
-          {fields.map(({ name, expr, description, from_columns, from_measures }) => {
-            const sources = [...from_columns, ...from_measures];
+      <DataTable
+        label={title}
+        headings={['Name', 'Expression', 'Made from']}
+        className="sides"
+        empty="None found"
+      >
+        {fields.map(({ name, expr, description, from_columns, from_measures }) => {
+          const sources = [...from_columns, ...from_measures];
 
-            return (
-              <tr key={name}>
-                <td>
-                  <span className="strong">{name}</span>
-                  <div className="small muted">{description}</div>
-                </td>
-                <td>
-                  <code>{expr}</code>
-                </td>
-                <td>
-                  {sources.length === 0 ? (
-                    <None>No column named</None>
-                  ) : (
-                    sources.map((source) => (
-                      <div key={source} className="muted">
-                        {source}
-                      </div>
-                    ))
-                  )}
-                </td>
-              </tr>
-            );
-          })}
-        </DataTable>
-      )}
+          return (
+            <tr key={name}>
+              <td>
+                <span className="strong">{name}</span>
+                <div className="small muted">{description}</div>
+              </td>
+              <td>
+                <code>{expr}</code>
+              </td>
+              <td>
+                {sources.length === 0 ? (
+                  <None>No column named</None>
+                ) : (
+                  sources.map((source) => (
+                    <div key={source} className="muted">
+                      {source}
+                    </div>
+                  ))
+                )}
+              </td>
+            </tr>
+          );
+        })}
+      </DataTable>
     </Card>
   );
 }

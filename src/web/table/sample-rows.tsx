@@ -1,8 +1,10 @@
-// biome-ignore-all lint/suspicious/noArrayIndexKey: rows and cells have only their place to go by.
+// biome-ignore-all lint/suspicious/noArrayIndexKey: rows and cells have no key but their position.
+
 import type { ReactNode } from 'react';
 import type { Sample } from '../../server/api-types.js';
 import { None } from '../components/badge.js';
 import { Card } from '../components/card.js';
+import { Button } from '../components/controls.js';
 import { DataTable } from '../components/data-table.js';
 import { Empty, Failure, Loading } from '../components/states.js';
 import { useApi } from '../data/queries.js';
@@ -26,9 +28,7 @@ export function SampleRows({ name }: { name: string }): ReactNode {
       ) : (
         <Empty title="Rows are read from the source">
           <p>They are read with lakemap’s identity, not yours.</p>
-          <button type="button" className="button" onClick={() => refetch()}>
-            Read sample rows
-          </button>
+          <Button onClick={() => refetch()}>Read sample rows</Button>
         </Empty>
       )}
     </Card>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import type { TablePage } from '../../server/api-types.js';
-import { Badge } from '../components/badge.js';
+import { Badge, GoldBadge } from '../components/badge.js';
+import { ButtonLink } from '../components/controls.js';
 import { Icon } from '../components/icon.js';
 import { Notice } from '../components/notice.js';
 import { Page } from '../components/page.js';
@@ -38,27 +38,14 @@ export function TableView({ name }: { name: string }): ReactNode {
           <>
             <Badge>{inWords(table.table_type)}</Badge>
             {table.format && <Badge>{table.format}</Badge>}
-            {table.group?.gold_standard === table.full_name && (
-              <Badge tone="gold">
-                <Icon name="star" />
-                Gold standard
-              </Badge>
-            )}
+            {table.group?.gold_standard === table.full_name && <GoldBadge />}
           </>
         )
       }
       actions={
         <>
-          <Link className="button" href={lineageAddress(name)}>
-            <Icon name="lineage" />
-            Lineage
-          </Link>
-          {table && (
-            <Link className="button" href={compareAddress(name)}>
-              <Icon name="compare" />
-              Compare
-            </Link>
-          )}
+          <ButtonLink href={lineageAddress(name)} icon="lineage" text="Lineage" />
+          {table && <ButtonLink href={compareAddress(name)} icon="compare" text="Compare" />}
         </>
       }
     >
@@ -83,11 +70,7 @@ function GroupNotice({ table: { group, full_name } }: { table: TablePage }): Rea
     <Notice
       tone="accent"
       title={`One of ${counted(group.member_count, 'similar table')} in “${group.label}”`}
-      action={
-        <Link className="button" href={`/duplicates/${group.group_id}`}>
-          See the group
-        </Link>
-      }
+      action={<ButtonLink href={`/duplicates/${group.group_id}`} text="See the group" />}
     >
       {group.gold_standard === full_name ? (
         'This is the one to keep.'

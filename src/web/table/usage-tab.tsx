@@ -55,7 +55,7 @@ export function UsageTab({ table }: { table: TablePage }): ReactNode {
       >
         <BarChart title="Reads by day" bars={dailyReads(usage)} />
       </Card>
-      <div className="halves">
+      <div className="two-columns">
         <Ranking
           title="Top readers"
           tally={usage.days.flatMap(({ users }) => Object.entries(users))}
@@ -107,7 +107,7 @@ function ranked(tally: Tally): Tally {
   return [...totals].sort((a, b) => b[1] - a[1]);
 }
 
-/** With a bar for the quiet days too, which the report leaves out. */
+/** Adds a bar for each day with no use, since the report leaves those days out. */
 function dailyReads({ first_day, last_day, days }: UsageReport): Bar[] {
   const reads = new Map<string, number>(days.map(({ day, reads }) => [day, reads]));
   const end = Date.parse(last_day);
