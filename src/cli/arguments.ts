@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { encodingNamed } from '../text/encodings.js';
 
 export function wholeNumber(
   lowest: number,
@@ -21,6 +22,13 @@ export function numberBetween(lowest: number, highest: number): (text: string) =
 
     throw new InvalidArgumentError(`Give a number from ${lowest} to ${highest}.`);
   };
+}
+
+export function encodingName(text: string): string {
+  const name = encodingNamed(text);
+  if (name !== undefined) return name;
+
+  throw new InvalidArgumentError('Give an encoding such as utf-8, windows-1252 or shift_jis.');
 }
 
 export function repeatable(text: string, earlier: string[] = []): string[] {

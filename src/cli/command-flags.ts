@@ -7,16 +7,21 @@ const READING_SOURCES = ['harvest', 'doctor', 'publish', 'up', 'worker'];
 const READING_THE_STORE = ['runs', 'diff'];
 
 /** For each command that a message may advise, the flags that aim it at this map from any folder. */
-export function commandFlags({ home, options }: Invocation, from?: string): Record<string, string> {
+export function commandFlags(
+  { home, options }: Invocation,
+  from?: string,
+  encoding?: string,
+): Record<string, string> {
   const config =
     options.config ?? (existsSync(DEFAULT_CONFIG_FILE) ? DEFAULT_CONFIG_FILE : undefined);
 
   const flag = (name: string, path: string | undefined): string =>
     path === undefined ? '' : ` ${name} ${shellWord(resolve(path))}`;
   const common = flag('--home', home) + flag('-c', config);
+  const folder = flag('--from', from) + (encoding === undefined ? '' : ` --encoding ${encoding}`);
 
   return Object.fromEntries([
-    ...READING_SOURCES.map((command) => [command, common + flag('--from', from)]),
+    ...READING_SOURCES.map((command) => [command, common + folder]),
     ...READING_THE_STORE.map((command) => [command, common]),
   ]);
 }

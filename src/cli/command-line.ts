@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 
 import { DIALECTS } from '../sql/lineage.js';
-import { repeatable, wholeNumber } from './arguments.js';
+import { encodingName, repeatable, wholeNumber } from './arguments.js';
 import type { ExitCode } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
 
@@ -11,6 +11,10 @@ export type Perform = (command: (cli: Invocation) => Promise<ExitCode>) => Promi
 
 const fromOption = (): Option =>
   new Option('--from <dir>', "an export folder, in place of the config's sources");
+const encodingOption = (): Option =>
+  new Option('--encoding <name>', 'of the files in that folder (default: utf-8)').argParser(
+    encodingName,
+  );
 const sourceOption = (): Option =>
   new Option('--source <name>', 'only this source; can be repeated')
     .argParser(repeatable)
@@ -67,6 +71,7 @@ export function addSetupCommands(program: Command, perform: Perform): void {
       ]),
     )
     .addOption(fromOption().conflicts(['workspaceUrl', 'warehouseId', 'profile', 'awsRegion']))
+    .addOption(encodingOption())
     .option('--force', 'replace a config that exists')
     .action((options) =>
       perform(async (cli) => (await import('./commands/init.js')).init(cli, options)),
@@ -76,6 +81,7 @@ export function addSetupCommands(program: Command, perform: Perform): void {
     .command('doctor')
     .description('check each permission, and name the grant that cures it')
     .addOption(fromOption())
+    .addOption(encodingOption())
     .addOption(sourceOption())
     .action((options) =>
       perform(async (cli) => (await import('./commands/doctor.js')).doctor(cli, options)),
@@ -94,6 +100,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .command('harvest')
     .description('read the sources into the map, picking up an unfinished run')
     .addOption(fromOption())
+    .addOption(encodingOption())
     .addOption(sourceOption())
     .addOption(
       new Option('--resume', 'after a partial run, read only what it missed').conflicts('fresh'),
@@ -109,6 +116,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .command('publish')
     .description('send the last run to the sinks, and retract what has gone')
     .addOption(fromOption())
+    .addOption(encodingOption())
     .option('--sink <name...>', 'only these sinks')
     .addOption(
       new Option('--dry-run', 'show what would change, and send nothing').conflicts('full'),
@@ -122,6 +130,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .command('up')
     .description('run Temporal with its UI, a worker and the web app')
     .addOption(fromOption())
+    .addOption(encodingOption())
     .addOption(portOption(APP_PORT))
     .addOption(readOnlyOption())
     .addOption(hostOption())
@@ -134,6 +143,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .command('worker')
     .description('run a worker alone')
     .addOption(fromOption())
+    .addOption(encodingOption())
     .addOption(portOption('serve /metrics and /healthz on this port'))
     .addOption(hostOption())
     .addOption(temporalUiOption())

@@ -72,6 +72,10 @@ function createProgram({ stdout, stderr }: ProcessIo): Command {
       if (program.opts<GlobalOptions>().format === 'sql' && command.name() !== 'cleanup') {
         program.error('error: only cleanup has --format sql. Use table, json or csv.');
       }
+
+      if (command.opts().encoding !== undefined && command.opts().from === undefined) {
+        program.error('error: --encoding needs --from. In a config, set `encoding` on the export.');
+      }
     })
     .addHelpText('after', EXIT_CODES_HELP)
     .exitOverride();

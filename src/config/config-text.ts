@@ -12,7 +12,7 @@ const BEFORE_VALUE = /^[-\t \u00a0]*([\w."]+[ \u00a0]*[:=][ \u00a0]*)?/gm;
 
 /** A file of YAML, JSON or TOML, with every scalar as text. */
 export function readConfigText(path: string): Record<string, unknown> {
-  const text = readText(path);
+  const text = withPlainSpacing(decodeText(readBytes(path), path));
   const isToml = /\.toml$/i.test(path);
 
   const parsed = isToml ? parseToml(path, text) : parseYaml(path, text);
@@ -31,12 +31,11 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function readText(path: string): string {
+function readBytes(path: string): Buffer {
   let problem = `is larger than ${MOST_MEGABYTES} MB, the most that a config may be. Check the path.`;
 
   try {
-    if (statSync(path).size <= MOST_MEGABYTES * 1024 * 1024)
-      return withPlainSpacing(decodeText(readFileSync(path)));
+    if (statSync(path).size <= MOST_MEGABYTES * 1024 * 1024) return readFileSync(path);
   } catch (error) {
     problem =
       codeOf(error) === 'ENOENT'
@@ -55,7 +54,7 @@ function withPlainSpacing(text: string): string {
 }
 
 /** An alias inside its own anchor is endlessly deep. */
-function isDeeperThan(levels: number, value: unknown): boolean {
+export function isDeeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;
 
   return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));

@@ -9,7 +9,7 @@ const UNQUOTED_SETTING = /^[ \t]*\w+[ \t]*=[ \t]*[^\s"'].*/gm;
 /** The sections of a profile file, by name, with keys in lower case. A file that does not exist has none. */
 export function readIniSections(file: string): Map<string, Record<string, unknown>> {
   // The parser would take a dot in a host's name for nesting, and a # in a secret for a comment.
-  const text = readIfPresent(file)
+  const text = decodeText(readIfPresent(file), file)
     .replace(HEADING, (heading) => heading.trim().replaceAll('.', '\\.'))
     .replace(UNQUOTED_SETTING, (line) => line.replace(/(?<=\S)[#;]/g, '\\$&'));
 
@@ -26,11 +26,11 @@ function withLowerCaseKeys(content: object): Record<string, unknown> {
   );
 }
 
-function readIfPresent(file: string): string {
+function readIfPresent(file: string): Buffer {
   try {
-    return decodeText(readFileSync(file));
+    return readFileSync(file);
   } catch (error) {
-    if (codeOf(error) === 'ENOENT') return '';
+    if (codeOf(error) === 'ENOENT') return Buffer.alloc(0);
 
     throw new LakemapError('usage', `${file} cannot be read (${messageOf(error)}).`);
   }

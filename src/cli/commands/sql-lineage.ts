@@ -129,9 +129,11 @@ async function readInput({ surroundings }: Invocation, file = '-'): Promise<stri
     throw new LakemapError('usage', 'Name a file of SQL, or pipe some in.');
   }
 
-  try {
-    return decodeText(await buffer(file === '-' && stdin ? stdin : createReadStream(file)));
-  } catch (cause) {
-    throw new LakemapError('usage', `Cannot read ${file} (${messageOf(cause)}). Check the path.`);
-  }
+  const bytes = await buffer(file === '-' && stdin ? stdin : createReadStream(file)).catch(
+    (cause) => {
+      throw new LakemapError('usage', `Cannot read ${file} (${messageOf(cause)}). Check the path.`);
+    },
+  );
+
+  return decodeText(bytes, file === '-' ? 'The input' : file);
 }

@@ -55,12 +55,13 @@ export function workspaceSource(keys: StarterKeys): string {
   ].join('\n');
 }
 
-export function exportSource(path: string): string {
+export function exportSource(path: string, encoding?: string): string {
   return [
     '  - name: export',
     '    type: export',
     '    config:',
     `      path: ${quoted(path)}`,
+    ...(encoding === undefined ? [] : [`      encoding: ${encoding}`]),
     UNITY_OPTIONS,
   ].join('\n');
 }

@@ -17,10 +17,13 @@ export const exportKeys = section({
 
 export type ExportKeys = z.output<typeof exportKeys>;
 
-/** All that is needed to read an export's Unity Catalog files. */
-export interface ExportConfig extends UnityConfig {
+export interface ExportFolder {
   path: string;
   /** The encoding of the files that have no byte-order mark. */
   encoding: string;
+}
+
+/** All that is needed to read an export's Unity Catalog files. */
+export interface ExportConfig extends UnityConfig, ExportFolder {
   memoryLimit: string;
 }

@@ -1,8 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { isDeeperThan } from '../../config/config-text.js';
 import { codeOf, LakemapError, messageOf } from '../../model/errors.js';
 import { decodeText } from '../../text/encodings.js';
-import { JsonNesting } from './json-nesting.js';
+import type { ExportFolder } from './config.js';
 
 /** Just under the longest string that Node can hold. */
 const MOST_MEGABYTES = 500;
@@ -11,39 +13,40 @@ const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
 /** A visual Glue job, the deepest of these files, has about 15. */
 const MOST_LEVELS = 100;
 
-/** How much of the text before a fault V8 quotes, where it gives no position. */
+/** Where V8 gives no position for a syntax error, it quotes this many characters before it. */
 const QUOTED_BEFORE = 10;
 
-/** A file that a vendor's CLI printed, as a shell or an editor may have saved it. */
-export async function readJsonFile(path: string, label: string): Promise<unknown> {
-  const text = await readText(path, label);
+/** Reads a file that a vendor's CLI printed. `label` is its path within the export. */
+export async function readJsonFile(folder: ExportFolder, label: string): Promise<unknown> {
+  const text = decodeText(await readBytes(join(folder.path, label), label), label, folder.encoding);
   const refuse = (fault: string): LakemapError =>
     new LakemapError('invalid', `${label} ${fault}. Save it again, with --output json.`);
 
   if (text.trim() === '') throw refuse('is empty');
 
-  const { depth, line } = follow(text, text.length);
-  if (depth > MOST_LEVELS)
-    throw refuse(`is nested more than ${MOST_LEVELS} levels deep, at line ${line}`);
+  const { value, brokenLine } = parseJson(text);
+  if (brokenLine) throw refuse(`is not valid JSON, or is cut short, at line ${brokenLine}`);
+  if (isDeeperThan(MOST_LEVELS, value))
+    throw refuse(`is nested more than ${MOST_LEVELS} levels deep`);
 
+  return value;
+}
+
+/** Gives only the line of a syntax error, because V8's message may quote a password. */
+export function parseJson(text: string): { value?: unknown; brokenLine?: number } {
   try {
-    return JSON.parse(text);
+    return { value: JSON.parse(text) };
   } catch (error) {
-    // The parser's message quotes the text around the fault, which may be a password.
-    const fault = follow(text, positionOf(messageOf(error), text));
-
-    throw refuse(`is not valid JSON, or is cut short, at line ${fault.line}`);
+    return { brokenLine: text.slice(0, positionOf(error, text)).split(/\r\n?|\n/).length };
   }
 }
 
-async function readText(path: string, label: string): Promise<string> {
+async function readBytes(path: string, label: string): Promise<Buffer> {
   try {
     if ((await stat(path)).size <= MOST_BYTES) {
       const bytes = await readFile(path);
 
-      return decodeText(
-        /\.gz$/i.test(path) ? gunzipSync(bytes, { maxOutputLength: MOST_BYTES }) : bytes,
-      );
+      return /\.gz$/i.test(path) ? gunzipSync(bytes, { maxOutputLength: MOST_BYTES }) : bytes;
     }
   } catch (error) {
     if (codeOf(error) !== 'ERR_BUFFER_TOO_LARGE') {
@@ -60,23 +63,11 @@ async function readText(path: string, label: string): Promise<string> {
   );
 }
 
-/** Reads up to a position, or to where the text gets too deep. */
-function follow(text: string, end: number): JsonNesting {
-  const nesting = new JsonNesting();
+function positionOf(syntaxError: unknown, text: string): number {
+  const message = messageOf(syntaxError);
 
-  for (let at = 0; at < end && nesting.depth <= MOST_LEVELS; at += 1)
-    nesting.read(text.charCodeAt(at));
-
-  return nesting;
-}
-
-function positionOf(complaint: string, text: string): number {
-  const [, isCut, excerpt] =
-    /, (\.\.\.)?"(.*)"(?:\.\.\.)? is not valid JSON$/s.exec(complaint) ?? [];
+  const [, isCut, excerpt] = /, (\.\.\.)?"(.*)"(?:\.\.\.)? is not valid JSON$/s.exec(message) ?? [];
   if (excerpt !== undefined) return isCut ? text.indexOf(excerpt) + QUOTED_BEFORE : 0;
 
-  return Math.min(
-    Number(/position (\d+)/.exec(complaint)?.[1] ?? text.length),
-    text.trimEnd().length,
-  );
+  return Math.min(Number(/position (\d+)/.exec(message)?.[1] ?? Infinity), text.trimEnd().length);
 }

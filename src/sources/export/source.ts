@@ -84,7 +84,7 @@ function configure(keys: ExportKeys, context: ConfigureContext): Source {
       const { GlueReader } = await import('../glue/reader.js');
       const { SavedListings } = await import('./glue/saved-listings.js');
 
-      return new GlueReader(glueConfig, new SavedListings(path, glueConfig.reads, watcher));
+      return new GlueReader(glueConfig, new SavedListings(config, glueConfig.reads, watcher));
     },
   };
 
@@ -185,5 +185,5 @@ async function openUnity(
   const tables = new ExportTables(config, stagingFolder, watcher);
   const membership = new TableMembership(tables, { pageSize: config.pageSize, isNamed: false });
 
-  return new SystemTableReader(tables, new SavedLists(config.path), membership, config);
+  return new SystemTableReader(tables, new SavedLists(config), membership, config);
 }

@@ -1,11 +1,13 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { literal } from '../../../src/sources/export/unity/duckdb.js';
 import { estateOf } from '../../support/estates.js';
 import { Project } from '../../support/project.js';
+import { saveFiles } from '../../support/saved-files.js';
 import { openDuckDb } from '../../support/system-tables.js';
+import { readTables } from './read-export.js';
 
 const HEADER = 'table_catalog,table_schema,table_name,comment,last_altered';
 const ROWS = ['c,s,a,"Café – 5 €, ""net""",2026-03-04T05:06:07Z', 'c,s,b,,'];
@@ -24,20 +26,16 @@ const RECORDS = [
   },
 ];
 
-function projectWith(files, folderName = 'export') {
-  const project = new Project().useExport({ path: folderName });
+const USUAL_ROWS = [
+  { table_name: 'a', comment: 'Café – 5 €, "net"', last_altered: new Date('2026-03-04T05:06:07Z') },
+  { table_name: 'b', comment: null, last_altered: null },
+].map((row) => ({ table_catalog: 'c', table_schema: 's', ...row }));
 
-  for (const [name, content] of Object.entries({ 'columns.csv': COLUMNS, ...files })) {
-    const path = join(project.folder, folderName, name);
+const projectWith = (files) => saveFiles({ 'columns.csv': COLUMNS, ...files });
 
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
-  }
+test('missing columns read as NULL, and columns with no position keep their order', async () => {
+  const project = projectWith({ 'tables.csv': TABLES });
 
-  return project;
-}
-
-async function expectTheUsualTables(project) {
   expect(await project.harvest()).toMatchObject({ status: 'complete', warnings: [] });
   expect(await project.everyTable()).toMatchObject([
     {
@@ -54,23 +52,7 @@ async function expectTheUsualTables(project) {
       columns: [{ name: 'x', type_name: null }],
     },
   ]);
-}
-
-test.each(['utf8', 'latin1'])(
-  'a file is taken for %s by a character far into it',
-  async (encoding) => {
-    const start = `${HEADER}\nc,s,a,`;
-    // In UTF-8 its two bytes fall either side of the first megabyte.
-    const comment = `${'x'.repeat(2 ** 20 - start.length - 1)}é${'x'.repeat(2 ** 21)}`;
-    const project = projectWith({
-      'tables.csv': Buffer.from(`${start}${comment},\nc,s,b,,\n`, encoding),
-    });
-
-    await project.harvest();
-
-    expect((await project.json('show', 'c.s.a')).comment.replaceAll('x', '')).toBe('é');
-  },
-);
+});
 
 describe('the same tables come from', () => {
   test.each([
@@ -82,6 +64,15 @@ describe('the same tables come from', () => {
       'a table listed twice, by its newer row',
       { 'tables.csv': `${TABLES}c,s,a,older,2020-01-01\n` },
     ],
+    ['returns alone, under a title', { 'tables.csv': `"Tables\n${TABLES.replaceAll('\n', '\r')}` }],
+    [
+      'a mark before a quoted heading',
+      { 'tables.csv': `\ufeff${TABLES.replace(/^\w+/, '"$&"')}\n ` },
+    ],
+    ['blank cells past the header', { 'tables.csv': `${HEADER}\n${ROWS[0]},,\n${ROWS[1]},\n` }],
+    ['blank headings past the rows', { 'tables.csv': TABLES.replace('\n', ',,\n') }],
+    ['notes under no heading', { 'tables.csv': `${HEADER},\n${ROWS[0]},\n${ROWS[1]},note\n` }],
+    ['cells lined up with spaces', { 'tables.csv': TABLES.replace(/,(?! )/g, ',   ') }],
     ['names in upper case', { 'tables.csv': TABLES.replace('c,s,a', 'C,S,A') }],
     ['JSON', { 'tables.json': `\ufeff${JSON.stringify(RECORDS, null, 2)}` }],
     [
@@ -97,20 +88,36 @@ describe('the same tables come from', () => {
         'tables/table_name=b/part-0.csv': 'table_catalog,table_schema\nc,s\n',
       },
     ],
-  ])('%s', (_, files) => expectTheUsualTables(projectWith(files)));
+  ])('%s', async (_, files) => {
+    expect(await readTables(files)).toMatchObject(USUAL_ROWS);
+  });
 
   test('Parquet', async () => {
     const project = projectWith({ 'source.txt': TABLES });
-    const path = (name) => literal(join(project.exportFolder, name));
+    const path = (name) => join(project.exportFolder, name);
 
     await (await openDuckDb()).connection.run(
-      `COPY (FROM read_csv(${path('source.txt')})) TO ${path('tables.parquet')}`,
+      `COPY (FROM read_csv(${literal(path('source.txt'))})) TO ${literal(path('saved.parquet'))}`,
     );
-    await expectTheUsualTables(project);
+    const rows = await readTables({ 'tables.parquet': readFileSync(path('saved.parquet')) });
+
+    expect(rows).toMatchObject(USUAL_ROWS);
   });
 
-  test('a folder with pattern characters and a quote in its name', () =>
-    expectTheUsualTables(projectWith({ 'tables.csv': TABLES }, "it's [2026] *")));
+  test('a folder with pattern characters and a quote in its name', async () => {
+    const rows = await readTables({ 'tables.csv': TABLES }, { folderName: "it's [2026] *" });
+
+    expect(rows).toMatchObject(USUAL_ROWS);
+  });
+});
+
+test('line ends and blank lines inside a value are kept, whatever the file has between rows', async () => {
+  const comment = 'a\r\n\n,\n b\r';
+  const rows = await readTables({
+    'tables.csv': `${HEADER}\r\nc,s,a,5" disk,\nc,s,b,"${comment}",\r`,
+  });
+
+  expect(rows.map((row) => row.comment)).toEqual(['5" disk', comment]);
 });
 
 test('a name outside ASCII is found as it was written, and stays apart from its plain twin', async () => {

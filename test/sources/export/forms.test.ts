@@ -1,16 +1,20 @@
 import { gzipSync } from 'node:zlib';
 import { stringify } from 'csv-stringify/sync';
-import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { ExportBuilder } from '../../../src/demo/export-builder.js';
 import { COPIED_RELATIONS, relation } from '../../../src/sources/databricks/relations.js';
+import { forFile } from '../../support/lifetime.js';
 import { saveFiles, wholeResult } from '../../support/saved-files.js';
 import { SYSTEM_COLUMNS } from '../../support/system-tables.js';
+import { readExport } from './read-export.js';
 
 const NOW = Date.parse('2026-01-31T21:30:00Z');
 const AWKWARD = 'Café – 5 €; "net",\tall\nof it';
 const COLUMNS = ['id bigint!', 'région string', 'price decimal(10,2)'];
 const STRUCT = { job_info: { job_id: '7', job_run_id: null }, note: 'a "b"; c, d' };
+
+/** Between them, these relations have every type of column. */
+const EVERY_TYPE = ['tables', 'columns', 'table_lineage', 'query_history'];
 
 /** Has rows in every relation. */
 const ESTATE = new ExportBuilder(NOW)
@@ -97,25 +101,24 @@ function withEveryColumn(sheet, struct) {
 const quotedWhereNeeded = (cell) =>
   /[\t\n]/.test(cell ?? '') ? `"${cell.replaceAll('"', '""')}"` : (cell ?? '');
 
-async function resultOf(content, fileName = (name) => `${name}.csv`) {
-  const project = saveFiles(
-    Object.fromEntries(SHEETS.map((sheet) => [fileName(sheet.name), content(sheet)])),
-  );
+function filesOf(content, fileName = (name) => `${name}.csv`) {
+  return Object.fromEntries(SHEETS.map((sheet) => [fileName(sheet.name), content(sheet)]));
+}
+
+async function resultOf(content, fileName) {
+  const project = saveFiles(filesOf(content, fileName));
   const { status, error, warnings, counts } = await project.harvest();
 
   return { status, error, warnings, counts, ...(await wholeResult(project)) };
 }
 
-let plain;
+const plain = forFile(async () => ({
+  result: await resultOf(csv),
+  rows: await readExport(filesOf(csv), EVERY_TYPE),
+}));
 
-async function plainResult() {
-  plain ??= await resultOf(csv);
-
-  return plain;
-}
-
-test('the plain export gives some of everything', async () => {
-  const { inventory, usage, ...rest } = await plainResult();
+test('the plain export gives some of everything', () => {
+  const { inventory, usage, ...rest } = plain.result;
 
   expect(rest).toMatchObject({
     status: 'complete',
@@ -132,23 +135,15 @@ test.for([
   ['a byte-order mark and CRLF', (sheet) => csv(sheet, { bom: true, record_delimiter: '\r\n' })],
   [
     'UTF-16 with tabs',
-    (sheet) => iconv.encode(csv(sheet, { delimiter: '\t' }), 'utf-16le', { addBOM: true }),
+    (sheet) => Buffer.from(csv(sheet, { delimiter: '\t', bom: true }), 'utf16le'),
     (name) => `${name}.txt`,
   ],
-  [
-    "Windows-1252 with semicolons, under Excel's sep line",
-    (sheet) => iconv.encode(`sep=;\r\n${csv(sheet, { delimiter: ';' })}`, 'windows-1252'),
-  ],
+  ["semicolons, under Excel's sep line", (sheet) => `sep=;\r\n${csv(sheet, { delimiter: ';' })}`],
   ['a space after each comma', (sheet) => csv(sheet, { delimiter: ', ', quoted_match: /[,\n]/ })],
   [
     'upper-case and padded headers',
     (sheet) => csv({ ...sheet, header: sheet.header.map((name) => ` ${name.toUpperCase()}  `) }),
     (name) => `${name[0].toUpperCase()}${name.slice(1)} (1).csv`,
-  ],
-  [
-    'reordered columns and rows',
-    ({ header, rows }) =>
-      csv({ header: header.toReversed(), rows: rows.map((row) => row.toReversed()).reverse() }),
   ],
   [
     'every column, with structs as JSON text',
@@ -175,7 +170,6 @@ test.for([
     "the SQL editor's null",
     (sheet) => csv({ ...sheet, rows: sheet.rows.map((row) => row.map((cell) => cell ?? 'null')) }),
   ],
-  ['repeated rows, as two downloads end to end', (sheet) => csv(sheet) + csv(sheet)],
   [
     'times with a spaced offset',
     timesAs((time) => time.toISOString().replace('T', ' ').replace('Z', ' +0000')),
@@ -184,13 +178,6 @@ test.for([
   ["times from Britain's Excel", timesAs(inLocale('en-GB'))],
   ['booleans as t and f', booleansAs('t', 'f')],
   ['booleans as YES and NO', booleansAs('YES', 'NO')],
-  [
-    "a workspace's id that Excel rounded in one file",
-    (sheet) =>
-      sheet.name === 'query_history'
-        ? csv(sheet).replaceAll('1000000000000001', '1E+15')
-        : csv(sheet),
-  ],
   [
     'JSON, with structs as objects',
     (sheet) => JSON.stringify(records(withEveryColumn(sheet, STRUCT)), null, 2),
@@ -201,6 +188,27 @@ test.for([
     (sheet) => gzipSync(jsonLines(withEveryColumn(sheet, JSON.stringify(STRUCT)))),
     (name) => `${name}.jsonl.gz`,
   ],
+])('the rows are the same with %s', async ([, content, fileName]) => {
+  expect(await readExport(filesOf(content, fileName), EVERY_TYPE)).toEqual(plain.rows);
+});
+
+test.for([
+  [
+    'columns and rows reversed, and two downloads end to end',
+    ({ header, rows }) =>
+      csv({
+        header: header.toReversed(),
+        rows: rows.map((row) => row.toReversed()).reverse(),
+      }).repeat(2),
+    (name) => `${relation(name).systemName ?? name}.csv`,
+  ],
+  [
+    "a workspace's id that Excel rounded in one file",
+    (sheet) =>
+      sheet.name === 'query_history'
+        ? csv(sheet).replaceAll('1000000000000001', '1E+15')
+        : csv(sheet),
+  ],
 ])('the whole result is the same with %s', async ([, content, fileName]) => {
-  expect(await resultOf(content, fileName)).toEqual(await plainResult());
+  expect(await resultOf(content, fileName)).toEqual(plain.result);
 });

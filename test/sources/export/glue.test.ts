@@ -2,11 +2,10 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { sampleLakehouse } from '../../../src/demo/sample-estate.js';
-import { RECENTLY } from '../../support/estates.js';
+import { estateOf } from '../../support/estates.js';
 import { glueTable, linkTable, OTHER, OWN, REGION } from '../../support/fake-aws.js';
 import { HERE, role, withGlue } from '../../support/glue.js';
-import { harvested, Project } from '../../support/project.js';
+import { Project } from '../../support/project.js';
 
 function save(project, files) {
   for (const [name, content] of Object.entries(files)) {
@@ -99,7 +98,7 @@ test('a file that has gone holds its database back, until removals are accepted'
   expect(await project.tableNames()).toEqual([`${HERE}.a.t`]);
 });
 
-test.each([
+const BROKEN_FILES = [
   [
     'cut short',
     `${REGION}/a.json`,
@@ -116,27 +115,29 @@ test.each([
   ['a bare list', `${REGION}/a.json`, [glueTable('t')], /no --query/],
   ['in no region', 'a.json', databases('a'), /glue\/a\.json does not say its region/],
   ['from no account', 'us-east-1/a.json', { DatabaseList: [{ Name: 'a' }] }, /Set catalog_id/],
-])(
-  'a file that is %s costs the Glue half, which stays as it was',
-  async (_, name, content, message) => {
-    const { project } = await harvested(sampleLakehouse(RECENTLY));
-    const before = await project.map();
+];
 
-    const { status, unread } = await save(project, { [name]: content }).harvest();
+test('a broken file costs the Glue source, which stays as it was until both are forgotten', async () => {
+  const project = save(new Project().writeExport(estateOf('c.s.t')), {
+    [`${REGION}/databases.json`]: databases('b'),
+    [`${REGION}/b.json`]: tablesOf('b', [glueTable('t')]),
+  });
 
-    expect({ status, unread }).toMatchObject({
+  await project.harvest();
+  const before = await project.map();
+
+  for (const [fault, name, content, message] of BROKEN_FILES) {
+    expect(await save(project, { [name]: content }).harvest(), fault).toMatchObject({
       status: 'partial',
       unread: [{ source: 'lake/glue', reason: expect.stringMatching(message) }],
     });
-    expect(await project.map()).toEqual(before);
-  },
-);
+    rmSync(join(project.exportFolder, 'glue', name));
+  }
 
-test('forgetting an export drops both of its halves', async () => {
-  const { project } = await harvested(sampleLakehouse(RECENTLY));
+  expect(await project.map()).toEqual(before);
+  expect(before.tables).toHaveLength(2);
 
   await project.harvest(undefined, { forget: 'lake' });
-
   expect(await project.map()).toEqual({ tables: [], edges: [], groups: [] });
 });
 

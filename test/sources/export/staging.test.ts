@@ -1,11 +1,14 @@
 import { mkdirSync, readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { raw } from 'sql-template-tag';
 import { expect, test } from 'vitest';
-import { blame } from '../../../src/sources/export/unity/faults.js';
+import { collect } from '../../../src/model/collections.js';
+import { withFileName } from '../../../src/sources/export/unity/faults.js';
 import { estateOf } from '../../support/estates.js';
 import { Project } from '../../support/project.js';
 import { saveFiles, stagedFiles } from '../../support/saved-files.js';
 import { crashAfter } from '../../support/steps.js';
+import { readExport, withExport } from './read-export.js';
 
 const exported = () =>
   new Project().writeExport(
@@ -72,18 +75,36 @@ test("any command removes what an earlier process left, and nothing of the user'
 test("a full disk is not blamed on the export's file", () => {
   const error = new Error('IO Error: Could not write file "Parquet/0": No space left on device');
 
-  expect(blame({ label: 'tables.csv', format: 'csv' }, error)).toBe(error);
+  expect(withFileName({ label: 'tables.csv', format: 'csv' }, error)).toBe(error);
 });
 
 test.each([
+  ['has a ragged row', `statement_id,statement_text\n1,SELECT 'marker', 2\n`],
   ['has no header', `1,"SELECT 'marker'"\n`],
   [
     'has its columns out of order',
     `statement_id,start_time,statement_text\n1,"SELECT 'marker'",x\n`,
   ],
 ])('the message about a history that %s quotes no statement', async (_, content) => {
-  const report = await saveFiles({ 'query_history.csv': content }, exported()).harvest();
+  const { query_history } = await readExport({ 'query_history.csv': content }, ['query_history']);
 
-  expect(report.unread[0].reason).toContain('query_history.csv: line');
-  expect(JSON.stringify(report)).not.toContain('marker');
+  expect(query_history).toContain('query_history.csv: line');
+  expect(query_history).not.toContain('marker');
+});
+
+test("a reader has its own memory limit and cancellation, and sees no earlier reader's tables", async () => {
+  const run = (text, options) =>
+    withExport({}, async (tables) => (await collect(tables.query(raw(text), {}))).flat(), options);
+
+  const large = 'SELECT len(list(range)) AS count FROM range(3000000)';
+  const endless = 'SELECT count(*) FROM range(1000000000000) WHERE hash(range) = 0';
+
+  await readExport({ 'views.csv': 'table_catalog,table_schema,table_name\nc,s,a' }, ['views']);
+
+  await expect(run('FROM export_views')).rejects.toThrow('does not exist');
+  await run('SELECT 1');
+  await expect(run(large, { memoryLimit: '8MB' })).rejects.toThrow('needs more than 8MB');
+  await run('SELECT 1', { memoryLimit: '8MB' });
+  expect(await run(large)).toHaveLength(1);
+  await expect(run(endless, { signal: AbortSignal.timeout(50) })).rejects.toThrow('aborted');
 });

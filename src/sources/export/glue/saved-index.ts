@@ -6,6 +6,7 @@ import type { ReadWatcher } from '../../../model/source.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import { catalogNear } from '../../glue/catalog-names.js';
 import { databaseReply } from '../../glue/replies.js';
+import type { ExportFolder } from '../config.js';
 import { listGlueFiles, type SavedFile } from './folder.js';
 import { type Summary, summarise } from './saved-summary.js';
 
@@ -25,13 +26,13 @@ export interface SavedIndex {
 }
 
 export async function indexExport(
-  folder: string,
+  folder: ExportFolder,
   defaultAccount: string | undefined,
   watcher: ReadWatcher,
 ): Promise<{ index: SavedIndex; notes: Note[] }> {
   const summaries: Summary[] = [];
 
-  for (const file of await listGlueFiles(folder)) {
+  for (const file of await listGlueFiles(folder.path)) {
     summaries.push(await summarise(folder, file));
     watcher.alive();
   }

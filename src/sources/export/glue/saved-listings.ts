@@ -4,18 +4,19 @@ import type { Access, GlueFeature, Probe, ReadWatcher } from '../../../model/sou
 import type { GlueSettings } from '../../glue/config/reads.js';
 import type { GlueListings, GlueProbe, ReplyPage } from '../../glue/listings.js';
 import type { DatabasePlace } from '../../glue/records.js';
+import type { ExportFolder } from '../config.js';
 import { gapNear, indexOf } from './gaps.js';
 import { indexExport } from './saved-index.js';
 import { accountOfRole, readSaved, type SavedReply } from './saved-summary.js';
 
 /** Glue's lists, from what `aws glue` printed. A token is a position among the files or catalogs. */
 export class SavedListings implements GlueListings {
-  readonly #folder: string;
+  readonly #folder: ExportFolder;
   readonly #settings: GlueSettings;
   readonly #watcher: ReadWatcher;
   #lastOpened: { label: string; reply: SavedReply } | undefined;
 
-  constructor(folder: string, settings: GlueSettings, watcher: ReadWatcher) {
+  constructor(folder: ExportFolder, settings: GlueSettings, watcher: ReadWatcher) {
     this.#folder = folder;
     this.#settings = settings;
     this.#watcher = watcher;
@@ -34,7 +35,7 @@ export class SavedListings implements GlueListings {
 
       return {
         state: 'absent',
-        problem: `${this.#folder} has no Glue ${feature}.`,
+        problem: `${this.#folder.path} has no Glue ${feature}.`,
         cure: `Save the output of \`aws glue ${command}\` in glue/<region>/.`,
       };
     };

@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import { z } from 'zod';
 import { LakemapError } from '../../../model/errors.js';
 import { text } from '../../glue/replies.js';
+import type { ExportFolder } from '../config.js';
 import { readJsonFile } from '../json-file.js';
 import type { SavedFile } from './folder.js';
 
@@ -26,8 +26,8 @@ export interface Summary extends SavedFile {
   gap?: string;
 }
 
-export async function readSaved(folder: string, label: string): Promise<SavedReply> {
-  const reply = savedReply.safeParse(await readJsonFile(join(folder, label), label));
+export async function readSaved(folder: ExportFolder, label: string): Promise<SavedReply> {
+  const reply = savedReply.safeParse(await readJsonFile(folder, label));
   if (reply.success) return reply.data;
 
   throw new LakemapError(
@@ -40,7 +40,7 @@ export function accountOfRole(role: string | undefined): string | undefined {
   return /^arn:[\w-]+:iam::(\d{12}):/.exec(role ?? '')?.[1];
 }
 
-export async function summarise(folder: string, file: SavedFile): Promise<Summary> {
+export async function summarise(folder: ExportFolder, file: SavedFile): Promise<Summary> {
   // The shell makes the file even when AWS refuses the command.
   if (file.size === 0) return emptyFile(file);
 

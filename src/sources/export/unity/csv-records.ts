@@ -1,125 +1,91 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { CsvError, parse } from 'csv-parse';
-import { stringify } from 'csv-stringify';
-import { counted } from '../../../text/phrases.js';
-import { type Layout, LINE_END, LONGEST_RECORD } from './delimited.js';
-import { faultAt } from './faults.js';
+import { type CsvLayout, cellPattern, splitCells } from './csv-layout.js';
+import { faultAt, LONGEST_RECORD } from './faults.js';
 
-// This parser is far slower than DuckDB's, but copes with mixed line ends, blank rows and padding,
-// and knows the line on which a file is broken.
+// DuckDB splits and checks the cells. It needs help with where records end: its strict mode refuses
+// mixed line ends and blank rows, and its errors count records rather than lines. Its lenient modes
+// are no way out. `strict_mode = false` alters values, and `store_rejects` drops an overlong record
+// in silence and holds every rejected row in memory, beyond `memory_limit`.
 
 interface CsvRecord {
   /** The line on which it starts. */
   line: number;
-  cells: string[];
+  /** Without its line end. */
+  text: string;
 }
 
-const FAULTS = new Map([
-  ['CSV_QUOTE_NOT_CLOSED', 'the file ends inside a quoted value. It is cut short.'],
-  ['CSV_MAX_RECORD_SIZE', 'the record is longer than 32 MB, or a quote is not closed.'],
-]);
+/** Copies a file from its header on, with one kind of line end, no padding and blank rows emptied. */
+export function writeRegularCopy(path: string, layout: CsvLayout, target: string): Promise<void> {
+  const { delimiter, isPadded } = layout;
+  const blank = new RegExp(String.raw`^[\s"${delimiter}]*$`);
 
-const MISPLACED_QUOTE =
-  'a quote is out of place. Put the value in quotes, and double each quote inside it (in Spark, set the option escape to a quote).';
+  const unpadded = (text: string): string =>
+    splitCells(text, delimiter)
+      .map((cell) => cell.trimStart())
+      .join(delimiter);
 
-/** Writes a file again from its header on, in the strict form that DuckDB reads. */
-export function rewriteStrictly(path: string, layout: Layout, target: string): Promise<void> {
-  const width = layout.headings.length;
+  async function* lines(): AsyncGenerator<string> {
+    for await (const records of readRecords(path, layout)) {
+      const texts = records.map(({ text }) => (blank.test(text) ? '' : text));
 
-  async function* rows(records: AsyncIterable<CsvRecord>): AsyncGenerator<string[]> {
-    for await (const { line, cells } of records) {
-      if (cells.every(isBlank)) continue;
-
-      if (cells.length < layout.namedWidth || !cells.slice(width).every(isBlank)) {
-        throw faultAt(
-          line,
-          `it has ${counted(cells.length, 'value')}, and the header has ${layout.namedWidth}. The file is cut short, or a value needs quotes.`,
-        );
-      }
-
-      yield layout.headings.map((_, index) => cells[index] ?? '');
+      yield texts.map((text) => `${isPadded ? unpadded(text) : text}\n`).join('');
     }
   }
 
-  return withRecords(path, layout, (records) =>
-    pipeline(rows(records), stringify({ quoted: true }), createWriteStream(target)),
-  );
+  return pipeline(lines, createWriteStream(target));
 }
 
-export function findCsvLine(
+/** The line of the first wanted record. `number` counts as DuckDB does, from 1 at the header. */
+export async function findRecordLine(
   path: string,
-  layout: Layout,
-  heading: string,
-  isWanted: (cell: string) => boolean,
+  layout: CsvLayout,
+  isWanted: (text: string, number: number) => boolean,
 ): Promise<number | undefined> {
-  const column = layout.headings.indexOf(heading);
+  let number = 0;
 
-  return withRecords(path, layout, async (records) => {
-    for await (const { line, cells } of records) {
-      if (isWanted(cells[column] ?? '')) return line;
+  for await (const records of readRecords(path, layout)) {
+    for (const { line, text } of records) {
+      number += 1;
+      if (isWanted(text, number)) return line;
+    }
+  }
+
+  return undefined;
+}
+
+async function* readRecords(path: string, layout: CsvLayout): AsyncGenerator<CsvRecord[]> {
+  const cell = cellPattern(layout.delimiter);
+
+  // A return at the end of a chunk may be the first half of a CRLF, so it waits for the next one.
+  const record = new RegExp(
+    String.raw`(${cell}(?:[${layout.delimiter}]${cell})*)(?:\r?\n|\r(?!$))`,
+    'gy',
+  );
+
+  let line = layout.headerLine;
+  let rest = '';
+
+  for await (const chunk of withFinalLineEnd(path, layout.headerOffset)) {
+    const records: CsvRecord[] = [];
+    rest += chunk;
+
+    for (const [whole, text = ''] of rest.matchAll(record)) {
+      records.push({ line, text });
+      line += text.split(/\r\n?|\n/).length;
+      rest = rest.slice(whole.length);
     }
 
-    return undefined;
-  });
-}
+    yield records;
 
-/**
- * A quote inside an unquoted value, as in JSON text between tabs, is plain text. The parser allows
- * it only together with a broken quoted value, so it is allowed only once a file is seen to need it.
- */
-async function withRecords<Result>(
-  path: string,
-  layout: Layout,
-  use: (records: AsyncIterable<CsvRecord>) => Promise<Result>,
-): Promise<Result> {
-  try {
-    return await use(readRecords(path, layout, false));
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-
-    return use(readRecords(path, layout, true));
+    if (rest.length > LONGEST_RECORD)
+      throw faultAt(line, 'the record is longer than 32 MB, or a quote is not closed.');
   }
+
+  if (rest !== '') throw faultAt(line, 'the file ends inside a quoted value. It is cut short.');
 }
 
-async function* readRecords(
-  path: string,
-  layout: Layout,
-  allowsBareQuotes: boolean,
-): AsyncGenerator<CsvRecord> {
-  // Counted here, since the parser takes a CRLF inside quotes for two lines.
-  let nextLine = layout.skip + 1;
-  const startLines: number[] = [];
-
-  const file = createReadStream(path, { start: layout.headerOffset });
-  const parser = parse({
-    delimiter: layout.delimiter,
-    record_delimiter: ['\r\n', '\n', '\r'],
-    ltrim: layout.isPadded,
-    relax_column_count: true,
-    relax_quotes: allowsBareQuotes,
-    max_record_size: LONGEST_RECORD,
-    on_record: (cells) => {
-      startLines.push(nextLine);
-      nextLine += 1 + (cells.join().match(LINE_END)?.length ?? 0);
-
-      return cells;
-    },
-  });
-
-  file.on('error', (error) => parser.destroy(error)).pipe(parser);
-
-  try {
-    for await (const cells of parser) yield { line: startLines.shift() ?? nextLine, cells };
-  } catch (error) {
-    if (!(error instanceof CsvError) || error.code === 'INVALID_OPENING_QUOTE') throw error;
-
-    throw faultAt(nextLine, FAULTS.get(error.code) ?? MISPLACED_QUOTE);
-  } finally {
-    file.destroy();
-  }
-}
-
-function isBlank(cell: string): boolean {
-  return cell.trim() === '';
+async function* withFinalLineEnd(path: string, start: number): AsyncGenerator<string> {
+  yield* createReadStream(path, { start, encoding: 'utf8', highWaterMark: 1024 * 1024 });
+  yield '\n';
 }

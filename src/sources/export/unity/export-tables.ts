@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Sql } from 'sql-template-tag';
@@ -6,6 +7,7 @@ import { isKind, LakemapError, messageOf } from '../../../model/errors.js';
 import { countedWarning, type Note, warning } from '../../../model/notes.js';
 import { MEMBERSHIP_COLUMNS } from '../../../model/principals.js';
 import type { ReadWatcher } from '../../../model/source.js';
+import { digest } from '../../../text/digest.js';
 import { render } from '../../databricks/queries/fragments.js';
 import { COPIED_RELATIONS, type RelationName, relation } from '../../databricks/relations.js';
 import type {
@@ -15,28 +17,28 @@ import type {
   SystemTableProbe,
   SystemTables,
 } from '../../databricks/system-tables.js';
-import type { ExportConfig } from '../../source-config.js';
+import type { ExportConfig } from '../config.js';
 import { DuckDb } from './duckdb.js';
 import { eventDaysQuery, summariseDays } from './event-days.js';
-import { listExport, type Offer } from './folder.js';
-import { Staging } from './staging.js';
-import { toTableKey, type Unmatched, unmatchedQuery } from './unmatched-tables.js';
+import { listExport, type Offer, versionOf } from './folder.js';
+import { scanStaged, stageRelation } from './staging.js';
+import { summariseUnmatched, unmatchedQuery } from './unmatched-tables.js';
 
 /** A folder of saved query results, read through DuckDB. */
 export class ExportTables implements SystemTables {
   readonly isLive = false;
   readonly #source: ExportConfig;
   readonly #watcher: ReadWatcher;
-  readonly #staging: Staging;
-  readonly #scratch: string;
-  readonly #mounted = new Set<RelationName>();
+  readonly #stagingFolder: string;
+  readonly #spillFolder: string;
+  readonly #views = new Set<RelationName>();
   #duckDb: DuckDb | undefined;
 
   constructor(source: ExportConfig, stagingFolder: string, watcher: ReadWatcher) {
     this.#source = source;
     this.#watcher = watcher;
-    this.#staging = new Staging(stagingFolder, source.path);
-    this.#scratch = join(stagingFolder, `spill-${randomUUID()}`);
+    this.#stagingFolder = stagingFolder;
+    this.#spillFolder = join(stagingFolder, `spill-${randomUUID()}`);
   }
 
   /** DuckDB reserves `system`, and would silently answer from its own `information_schema`. */
@@ -52,18 +54,23 @@ export class ExportTables implements SystemTables {
     const eventDays: Row[][] = [];
 
     for (const name of wanted) {
-      const status = await this.#stage(name, offers.get(name) ?? []);
+      const status = await this.#check(name, offers.get(name) ?? []);
       relations[name] = status;
       if (status.state !== 'readable') continue;
 
-      await this.#mount(name, status.version ?? '');
-      notes.push(await this.#countNamelessRows(name, status.version ?? ''));
-      eventDays.push(await this.#eventDays(name));
+      const daysQuery = eventDaysQuery(name, this.nameOf(name));
+
+      notes.push(...(await this.#countNamelessRows(name, status.version)));
+      if (daysQuery) eventDays.push(await this.#all(daysQuery, relations));
     }
 
-    if (relations.tables && this.#mounted.has('tables') && this.#mounted.has('columns')) {
-      notes.push(await this.#countUnlistedTables());
-      relations.tables = { ...relations.tables, ...(await this.#findUnmatchedTables()) };
+    if (relations.tables?.state === 'readable' && relations.columns?.state === 'readable') {
+      const query = unmatchedQuery(this.nameOf('tables'), this.nameOf('columns'));
+      const rows = await this.#all(query, relations);
+      const { note, ...unmatched } = summariseUnmatched(rows, this.#source.reads.filters.instance);
+
+      notes.push(note);
+      relations.tables = { ...relations.tables, ...unmatched };
     }
 
     // An export is as old as its newest event, however long ago that was.
@@ -81,12 +88,7 @@ export class ExportTables implements SystemTables {
   async *query(query: Sql, relations: RelationStatuses): AsyncGenerator<Row[]> {
     const { text, parameters } = render(query, '$');
 
-    for (const name of COPIED_RELATIONS) {
-      const status = relations[name];
-      if (status?.state === 'readable' && text.includes(this.nameOf(name)))
-        await this.#mount(name, status.version ?? '');
-    }
-
+    await this.#createViews(text, relations);
     this.#watcher.requested();
 
     try {
@@ -94,27 +96,35 @@ export class ExportTables implements SystemTables {
     } catch (error) {
       if (!/Out of Memory/i.test(messageOf(error))) throw error;
 
-      const limit = this.#source.memoryLimit;
       throw new LakemapError(
         'too-large',
-        `The query needs more than ${limit}. Raise the source's memory_limit.`,
+        `The query needs more than ${this.#source.memoryLimit}. Raise the source's memory_limit.`,
       );
     }
   }
 
   async close(): Promise<void> {
     this.#duckDb?.close();
-    await rm(this.#scratch, { recursive: true, force: true });
+    this.#duckDb = undefined;
+
+    await rm(this.#spillFolder, { recursive: true, force: true });
   }
 
   async #open(): Promise<DuckDb> {
-    const options = { memoryLimit: this.#source.memoryLimit, spillFolder: this.#scratch };
+    const options = { memoryLimit: this.#source.memoryLimit, spillFolder: this.#spillFolder };
     this.#duckDb ??= await DuckDb.open(options, this.#watcher);
 
     return this.#duckDb;
   }
 
-  async #stage(name: RelationName, [offer, rival]: Offer[]): Promise<RelationStatus> {
+  async #all(text: string, relations: RelationStatuses = {}): Promise<Row[]> {
+    await this.#createViews(text, relations);
+
+    return (await this.#open()).all(text);
+  }
+
+  /** A relation is readable if it has one file or folder, and that can be staged. */
+  async #check(name: RelationName, [offer, rival]: Offer[]): Promise<RelationStatus> {
     const unreadable = (problem: string, cure: string): RelationStatus => ({
       state: 'unreadable',
       problem,
@@ -142,9 +152,9 @@ export class ExportTables implements SystemTables {
     }
 
     try {
-      const version = await this.#staging.stage(name, offer, await this.#open(), this.#watcher);
+      await this.#stage(name, offer);
 
-      return { state: 'readable', lacks: [], version };
+      return { state: 'readable', lacks: [], version: versionOf([offer]) };
     } catch (error) {
       if (!isKind(error, 'invalid')) throw error;
 
@@ -152,90 +162,71 @@ export class ExportTables implements SystemTables {
     }
   }
 
-  /** Makes a staged relation selectable. A worker other than the one that probed stages it first. */
-  async #mount(name: RelationName, version: string): Promise<void> {
-    if (this.#mounted.has(name)) return;
-    if (!this.#staging.has(name, version)) await this.#stageAgain(name, version);
+  async #stage(name: RelationName, offer: Offer): Promise<void> {
+    const { encoding } = this.#source;
+    const staging = { name, encoding, duckDb: await this.#open(), watcher: this.#watcher };
 
-    const { identifying } = relation(name);
-    const isNamed = [...identifying.map((column) => `${column} IS NOT NULL`), 'true'].join(' AND ');
-
-    // Other repeated rows vanish when they are packed. A table listed twice would be read twice.
-    const newestOnly = `QUALIFY row_number() OVER (
-      PARTITION BY ${identifying.join(', ')} ORDER BY last_altered DESC NULLS LAST, hash(staged)) = 1`;
-
-    await this.#all(`
-      CREATE TEMP VIEW ${this.nameOf(name)} AS
-      SELECT * FROM ${this.#staging.scan(name, version)} staged
-      WHERE ${isNamed} ${name === 'tables' ? newestOnly : ''}`);
-
-    this.#mounted.add(name);
+    await stageRelation(staging, offer.files, this.#stagedAt(name, versionOf([offer])));
   }
 
-  async #stageAgain(name: RelationName, version: string): Promise<void> {
-    const [offer] = (await listExport(this.#source.path)).offers.get(name) ?? [];
+  #stagedAt(name: RelationName, version: string | undefined): string {
+    const { path, encoding } = this.#source;
+    const hash = digest(JSON.stringify([path, encoding, version]));
 
-    if (offer === undefined || this.#staging.versionOf(offer) !== version) {
-      throw new LakemapError(
-        'invalid',
-        `The export's ${name} changed during the run, or this worker sees other files at ${this.#source.path}. Harvest again.`,
-      );
+    // The name is hexadecimal because some file systems ignore case.
+    return join(this.#stagingFolder, `${name}-${Buffer.from(hash, 'base64url').toString('hex')}`);
+  }
+
+  /** Defines the relations that a query names. A worker that did not probe stages them first. */
+  async #createViews(text: string, relations: RelationStatuses): Promise<void> {
+    for (const name of COPIED_RELATIONS) {
+      const status = relations[name];
+      const isNeeded = text.includes(this.nameOf(name)) && !this.#views.has(name);
+      if (!isNeeded || status?.state !== 'readable') continue;
+
+      const folder = this.#stagedAt(name, status.version);
+      if (!existsSync(folder)) await this.#stageAgain(name, status.version);
+
+      await this.#all(`CREATE TEMP VIEW ${this.nameOf(name)} AS ${usableRows(name, folder)}`);
+      this.#views.add(name);
     }
-
-    await this.#staging.stage(name, offer, await this.#open(), this.#watcher);
   }
 
-  async #countNamelessRows(name: RelationName, version: string): Promise<Note> {
+  async #stageAgain(name: RelationName, version: string | undefined): Promise<void> {
+    const [offer] = (await listExport(this.#source.path)).offers.get(name) ?? [];
+    if (offer && versionOf([offer]) === version) return this.#stage(name, offer);
+
+    throw new LakemapError(
+      'invalid',
+      `The export's ${name} changed during the run, or this worker sees other files at ${this.#source.path}. Harvest again.`,
+    );
+  }
+
+  async #countNamelessRows(name: RelationName, version: string | undefined): Promise<Note[]> {
     const { identifying } = relation(name);
-    const isNameless = [...identifying.map((column) => `${column} IS NULL`), 'false'].join(' OR ');
+    if (identifying.length === 0) return [];
 
-    const count = await this.#number(
-      `SELECT count(*) FROM ${this.#staging.scan(name, version)} WHERE ${isNameless}`,
+    const rows = await this.#all(
+      `SELECT count(*) AS count FROM ${scanStaged(this.#stagedAt(name, version))} WHERE NOT (${isNamed(name)})`,
     );
+    const reason = `of ${name} skipped: each needs ${identifying.join(', ')}.`;
 
-    return countedWarning(
-      'row_skipped',
-      count ?? 0,
-      'row',
-      `of ${name} skipped: each needs ${identifying.join(', ')}.`,
-    );
+    return rows.map(({ count }) => countedWarning('row_skipped', Number(count), 'row', reason));
   }
+}
 
-  /** The usual sign of a download that stopped at the SQL editor's row limit. */
-  async #countUnlistedTables(): Promise<Note> {
-    const names = relation('tables').identifying.join(', ');
+function isNamed(name: RelationName): string {
+  const conditions = relation(name).identifying.map((column) => `${column} IS NOT NULL`);
 
-    const count = await this.#number(`
-      SELECT count(*) FROM (
-        SELECT ${names} FROM ${this.nameOf('columns')} EXCEPT SELECT ${names} FROM ${this.nameOf('tables')})`);
+  return conditions.join(' AND ') || 'true';
+}
 
-    return countedWarning(
-      'tables_unlisted',
-      count ?? 0,
-      'table',
-      'skipped: named in columns but not in tables. Check that the tables file is whole.',
-    );
-  }
+/** Repeated rows of other relations vanish when they are packed, but a table would be read twice. */
+function usableRows(name: RelationName, folder: string): string {
+  const rows = `SELECT * FROM ${scanStaged(folder)} staged WHERE ${isNamed(name)}`;
+  if (name !== 'tables') return rows;
 
-  async #findUnmatchedTables(): Promise<Unmatched> {
-    const rows = await this.#all(unmatchedQuery(this.nameOf('tables'), this.nameOf('columns')));
-
-    return { unmatched: rows.map((row) => toTableKey(row, this.#source.reads.filters.instance)) };
-  }
-
-  async #eventDays(name: RelationName): Promise<Row[]> {
-    const query = eventDaysQuery(name, this.nameOf(name));
-
-    return query ? this.#all(query) : [];
-  }
-
-  async #number(text: string): Promise<number | null> {
-    const [value] = Object.values((await this.#all(text))[0] ?? {});
-
-    return value === null || value === undefined ? null : Number(value);
-  }
-
-  async #all(text: string): Promise<Row[]> {
-    return (await this.#open()).all(text);
-  }
+  return `${rows} QUALIFY row_number() OVER (
+    PARTITION BY ${relation(name).identifying.join(', ')}
+    ORDER BY last_altered DESC NULLS LAST, hash(staged)) = 1`;
 }

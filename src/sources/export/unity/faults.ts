@@ -7,6 +7,9 @@ import type { BadValue } from './conversions.js';
 import type { DataFile } from './folder.js';
 import { type DateOrder, isTime, YEAR_LAST } from './times.js';
 
+/** One statement of query history can be this long, and must fit in a record. */
+export const LONGEST_RECORD = 32 * 1024 * 1024;
+
 /** DuckDB's ways of saying that the file is at fault, as opposed to the machine. */
 const FILE_FAULT =
   /^(Invalid Input|Conversion|Invalid|Binder|Not implemented) Error|Parquet|TProtocolException/;
@@ -55,7 +58,7 @@ export function describeBadValue(
 }
 
 /** Names the file in an error that is the file's fault. Any other is given back as it is. */
-export function blame(file: DataFile, error: unknown): unknown {
+export function withFileName(file: DataFile, error: unknown): unknown {
   const message = messageOf(error);
   const fault = (cause: string): LakemapError =>
     new LakemapError('invalid', `${file.label}: ${cause}`);

@@ -24,7 +24,7 @@ export interface Offer {
   files: DataFile[];
 }
 
-export interface ExportFolder {
+export interface ExportListing {
   /** More than one offer for a relation is ambiguous. */
   offers: Map<RelationName, Offer[]>;
   /** Remarks on what looks meant for us but cannot be read. */
@@ -47,8 +47,8 @@ const OTHER_DATA_FILE = /\.(xlsx?|ods|zip|zst|bz2|avro|orc)$/i;
 /** Spark's `_SUCCESS` and checksums, and the lock files of editors. */
 const BOOKKEEPING = /^[._~]/;
 
-export async function listExport(folder: string): Promise<ExportFolder> {
-  const listing: ExportFolder = { offers: new Map(), strays: [] };
+export async function listExport(folder: string): Promise<ExportListing> {
+  const listing: ExportListing = { offers: new Map(), strays: [] };
 
   try {
     for (const entry of await visibleEntries(folder)) {

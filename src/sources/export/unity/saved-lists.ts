@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import type { Access } from '../../../model/source.js';
 import type { RestList, RestLists } from '../../databricks/rest-lists.js';
+import type { ExportFolder } from '../config.js';
 import { readJsonFile } from '../json-file.js';
 
 const entries = z.array(z.unknown());
@@ -14,9 +15,9 @@ export function savedListFile(list: RestList): string {
 
 /** `rest/<list>.json`, as Databricks' CLI prints it or as the API returns it. */
 export class SavedLists implements RestLists {
-  readonly #folder: string;
+  readonly #folder: ExportFolder;
 
-  constructor(folder: string) {
+  constructor(folder: ExportFolder) {
     this.#folder = folder;
   }
 
@@ -51,9 +52,10 @@ export class SavedLists implements RestLists {
 
   async read(list: RestList): Promise<unknown[]> {
     const label = savedListFile(list);
-    const path = join(this.#folder, label);
+    const { path } = this.#folder;
 
-    if (!existsSync(path)) throw new LakemapError('missing', `${this.#folder} has no ${label}.`);
+    if (!existsSync(join(path, label)))
+      throw new LakemapError('missing', `${path} has no ${label}.`);
 
     // The API leaves an empty list out. Every metastore has catalogs, but it may have no connection.
     const listed = list === 'connections' ? entries.default([]) : entries;
@@ -62,7 +64,7 @@ export class SavedLists implements RestLists {
       .strictObject({ [list]: listed, next_page_token: z.literal('').nullish() })
       .transform((reply) => reply[list] as unknown[]);
 
-    const saved = entries.or(page).safeParse(await readJsonFile(path, label));
+    const saved = entries.or(page).safeParse(await readJsonFile(this.#folder, label));
     if (saved.success) return saved.data;
 
     throw new LakemapError('invalid', `${label} is not a whole list of ${list}.`);

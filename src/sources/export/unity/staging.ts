@@ -1,80 +1,84 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { ReadWatcher } from '../../../model/source.js';
-import { digest } from '../../../text/digest.js';
-import type { RelationName } from '../../databricks/relations.js';
-import { type DuckDb, exactPath } from './duckdb.js';
-import { type Offer, versionOf } from './folder.js';
-import { stageFile } from './stage-file.js';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { PRIVATE_FOLDER } from '../../../files/private-files.js';
+import { stageCsv } from './csv.js';
+import { normaliseHeading } from './csv-layout.js';
+import { exactPath, identifier } from './duckdb.js';
+import { withFileName } from './faults.js';
+import { toUtf8, unzip } from './file-text.js';
+import type { DataFile } from './folder.js';
+import { stageJson } from './json.js';
+import { type FileStaging, whileReading, writeParquet } from './write-parquet.js';
+
+type RelationStaging = Omit<FileStaging, 'file' | 'target' | 'scratch'>;
+
+const STAGERS = { csv: stageCsv, json: stageJson, parquet: stageParquet };
 
 /**
- * An export's relations as typed Parquet. Each is decoded and checked once for a run, which
- * costs a fraction of what every shard's scanning the originals would.
+ * Writes a relation's files into `folder` as Parquet, with exactly its columns and types. They are
+ * decoded and checked once for a run, which costs far less than scanning them for each shard.
  */
-export class Staging {
-  readonly #folder: string;
+export async function stageRelation(
+  staging: RelationStaging,
+  files: DataFile[],
+  folder: string,
+): Promise<void> {
+  if (existsSync(folder)) return;
 
-  constructor(stagingFolder: string, exportPath: string) {
-    this.#folder = join(stagingFolder, safeName(exportPath));
-  }
+  await mkdir(dirname(folder), { recursive: true, mode: PRIVATE_FOLDER });
+  const draft = await mkdtemp(`${folder}-draft-`);
+  const parts = join(draft, 'parts');
 
-  versionOf(offer: Offer): string {
-    return safeName(versionOf([offer]));
-  }
+  try {
+    await mkdir(parts);
 
-  has(name: RelationName, version: string): boolean {
-    return existsSync(join(this.#folder, name, version));
-  }
+    for (const [index, file] of files.entries()) {
+      const target = join(parts, `${index}.parquet`);
 
-  scan(name: RelationName, version: string): string {
-    const parts = `${exactPath(join(this.#folder, name, version))} || '/*.parquet'`;
-
-    return `read_parquet(${parts}, hive_partitioning = false)`;
-  }
-
-  /** The folder appears whole or not at all, since other readers of the run look for it. */
-  async stage(
-    name: RelationName,
-    offer: Offer,
-    duckDb: DuckDb,
-    watcher: ReadWatcher,
-  ): Promise<string> {
-    const version = this.versionOf(offer);
-    if (this.has(name, version)) return version;
-
-    const versions = join(this.#folder, name);
-    await mkdir(versions, { recursive: true, mode: 0o700 });
-    const draft = await mkdtemp(join(versions, 'draft-'));
-
-    try {
-      for (const [index, file] of offer.files.entries()) {
-        await stageFile({ name, file, target: join(draft, `${index}.parquet`), duckDb, watcher });
-        await removeEntries(draft, (entry) => !entry.endsWith('.parquet'));
-      }
-
-      await rename(draft, join(versions, version));
-    } catch (error) {
-      // Another attempt may have finished first.
-      if (!this.has(name, version)) throw error;
-    } finally {
-      await rm(draft, { recursive: true, force: true });
+      await stageFile({ ...staging, file, target, scratch: join(draft, 'copy') });
     }
 
-    return version;
+    // The folder must appear whole or not at all, since the run's other readers look for it.
+    await rename(parts, folder);
+  } catch (error) {
+    // Another attempt may have finished first.
+    if (!existsSync(folder)) throw error;
+  } finally {
+    await rm(draft, { recursive: true, force: true });
   }
 }
 
-/** Hexadecimal, since some file systems ignore case. */
-function safeName(text: string): string {
-  return Buffer.from(digest(text), 'base64url').toString('hex');
+export function scanStaged(folder: string): string {
+  return `read_parquet(${exactPath(folder)} || '/*.parquet', hive_partitioning = false)`;
 }
 
-async function removeEntries(
-  folder: string,
-  isUnwanted: (entry: string) => boolean,
-): Promise<void> {
-  for (const entry of (await readdir(folder)).filter(isUnwanted)) {
-    await rm(join(folder, entry), { recursive: true, force: true });
+async function stageFile(staging: FileStaging): Promise<void> {
+  const { file, scratch, encoding, watcher } = staging;
+  let { path } = file;
+
+  try {
+    if (file.isGzipped) path = await whileReading(staging, unzip(file, `${scratch}.unzipped`));
+    if (file.format !== 'parquet')
+      path = await whileReading(staging, toUtf8(path, encoding, `${scratch}.utf8`));
+
+    await STAGERS[file.format](staging, path);
+  } catch (error) {
+    watcher.signal.throwIfAborted();
+
+    throw withFileName(file, error);
   }
+}
+
+async function stageParquet(staging: FileStaging, path: string): Promise<void> {
+  const from = `read_parquet(${exactPath(path)}, hive_partitioning = false, binary_as_string = true)`;
+  const columns = await staging.duckDb.all(`DESCRIBE SELECT * FROM ${from}`);
+
+  return writeParquet(staging, {
+    from,
+    fields: columns.map(({ column_name }) => [
+      normaliseHeading(String(column_name)),
+      `CAST(${identifier(String(column_name))} AS VARCHAR)`,
+    ]),
+  });
 }

@@ -7,12 +7,24 @@ import {
   sqlTypeOf,
 } from '../../databricks/relations.js';
 import { convert, givenText } from './conversions.js';
-import { tidyHeading } from './delimited.js';
+import { normaliseHeading } from './csv-layout.js';
 import { literal } from './duckdb.js';
 import { faultAt } from './faults.js';
 import type { DataFile } from './folder.js';
-import type { Scan } from './scans.js';
 import { type DateOrder, isTime, provenOrder } from './times.js';
+
+/** How to select from one file, with every value as text. */
+export interface Scan {
+  from: string;
+  /** Each of the file's headings, normalised, with the expression for its values. */
+  fields: [heading: string, expression: string][];
+  /** With no records there are no headings either, and that is no fault. */
+  isEmpty?: boolean;
+  /** Parquet has no lines, and so has neither this nor `findLine`. */
+  headerLine?: number;
+  /** DuckDB does not say on which line a value is, so the file is searched for it. */
+  findLine?(heading: string, isWanted: (cell: string) => boolean): Promise<number | undefined>;
+}
 
 /** One file, as a relation's rows. */
 export interface RelationFile {
@@ -99,7 +111,7 @@ function fieldsOf({ name, file, scan }: RelationFile): Map<string, string> {
   // A line with no known heading is probably data, which no message may keep.
   const found = headings.some((heading) => known.includes(heading))
     ? `Its columns are: ${truncate(headings.join(', '), 200)}.`
-    : 'Check that it has a header.';
+    : 'Check that it has a header, and that `encoding` or --encoding is right.';
 
   throw faultAt(scan.headerLine, `it has no column ${needed.join(', and no ')}. ${found}`);
 }
@@ -110,13 +122,8 @@ function partitionFields(file: DataFile): Scan['fields'] {
     .split(sep)
     .map((folder) => {
       const [, heading = '', value = ''] = /^([^=]+)=(.*)$/.exec(folder) ?? [];
-      const text = value.replace(/%([0-9a-f]{2})/gi, (_, hex: string) =>
-        String.fromCharCode(Number.parseInt(hex, 16)),
-      );
+      const text = `nullif(url_decode(${literal(value)}), '__HIVE_DEFAULT_PARTITION__')`;
 
-      return [
-        tidyHeading(heading),
-        text === '__HIVE_DEFAULT_PARTITION__' ? 'CAST(NULL AS VARCHAR)' : literal(text),
-      ];
+      return [normaliseHeading(heading), text];
     });
 }

@@ -1,21 +1,16 @@
-import { z } from 'zod';
 import { keyOf, withInstance } from '../../../model/names.js';
+import { countedWarning, type Note } from '../../../model/notes.js';
 import type { Probe } from '../../../model/source.js';
 import type { Row } from '../../databricks/system-tables.js';
 
-// A file that a SQL editor has cut at its row limit looks whole. Only the other file can show it.
+// A file that a SQL editor has cut at its row limit looks whole. The cut shows only as tables that
+// are in `tables` but not in `columns`, or the other way round.
 
 /** A cut loses most tables of some catalog, so a sample finds it and keeps the probe small. */
 const SAMPLE_PER_CATALOG = 20;
 
-const tableRow = z.object({
-  table_catalog: z.string(),
-  table_schema: z.string(),
-  table_name: z.string(),
-});
-
 /** What an export adds to the status of its `tables`. */
-export interface Unmatched {
+interface Unmatched {
   /** The keys of some tables that only one of `tables` and `columns` names. */
   unmatched?: string[];
 }
@@ -23,17 +18,33 @@ export interface Unmatched {
 export function unmatchedQuery(tables: string, columns: string): string {
   const names = 'table_catalog, table_schema, table_name';
 
-  const onlyIn = (one: string, other: string): string => `
-    (SELECT * FROM (SELECT ${names} FROM ${one} EXCEPT SELECT ${names} FROM ${other})
-     QUALIFY row_number() OVER (PARTITION BY table_catalog ORDER BY hash(${names})) <= ${SAMPLE_PER_CATALOG})`;
-
-  return `${onlyIn(tables, columns)} UNION ALL ${onlyIn(columns, tables)}`;
+  return `
+    SELECT ${names}, count(*) FILTER (WHERE is_listed IS NULL) OVER () AS unlisted
+    FROM (SELECT ${names}, true AS is_listed FROM ${tables})
+    FULL JOIN (SELECT DISTINCT ${names}, true AS has_columns FROM ${columns}) USING (${names})
+    WHERE is_listed IS NULL OR has_columns IS NULL
+    QUALIFY row_number() OVER (PARTITION BY is_listed, table_catalog ORDER BY hash(${names})) <= ${SAMPLE_PER_CATALOG}`;
 }
 
-export function toTableKey(row: Row, instance: string | undefined): string {
-  const { table_catalog, table_schema: schema, table_name: table } = tableRow.parse(row);
-
-  return keyOf({ catalog: withInstance(table_catalog, instance), schema, table });
+export function summariseUnmatched(
+  rows: Row[],
+  instance: string | undefined,
+): Unmatched & { note: Note } {
+  return {
+    unmatched: rows.map((row) =>
+      keyOf({
+        catalog: withInstance(String(row.table_catalog), instance),
+        schema: String(row.table_schema),
+        table: String(row.table_name),
+      }),
+    ),
+    note: countedWarning(
+      'tables_unlisted',
+      Number(rows[0]?.unlisted ?? 0),
+      'table',
+      'skipped: named in columns but not in tables. Check that the tables file is whole.',
+    ),
+  };
 }
 
 export function unmatchedTables({ memo }: Probe): string[] {
