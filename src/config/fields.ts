@@ -58,32 +58,21 @@ export const webAddress = optionalText.refine(
 export const flag = z.stringbool({ error: 'must be true or false.' });
 
 export function numberBetween(lowest: number, highest: number): z.ZodType<number, string> {
-  return numeric(
-    `must be a number from ${lowest} to ${highest}.`,
-    lowest,
-    highest,
-    Number.isFinite,
-  );
+  return numeric(z.number().min(lowest).max(highest), `a number from ${lowest} to ${highest}`);
 }
 
 export function wholeNumberBetween(lowest: number, highest: number): z.ZodType<number, string> {
-  const error = `must be a whole number from ${lowest} to ${highest}.`;
-
-  return numeric(error, lowest, highest, Number.isInteger);
+  return numeric(z.int().min(lowest).max(highest), `a whole number from ${lowest} to ${highest}`);
 }
 
-function numeric(
-  error: string,
-  lowest: number,
-  highest: number,
-  isRightKind: (value: number) => boolean,
-): z.ZodType<number, string> {
-  const fits = (value: number): boolean =>
-    isRightKind(value) && value >= lowest && value <= highest;
+function numeric(range: z.ZodType<number>, expected: string): z.ZodType<number, string> {
+  const error = `must be ${expected}.`;
 
   return z
     .string({ error })
-    .refine((written) => written.trim() !== '' && fits(Number(written)), { error })
+    .refine((written) => written.trim() !== '' && range.safeParse(Number(written)).success, {
+      error,
+    })
     .transform(Number);
 }
 

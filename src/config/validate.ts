@@ -4,14 +4,14 @@ import { isUnimplemented } from './unimplemented-keys.js';
 
 export type KeyPath = readonly PropertyKey[];
 
-interface Remark {
+interface KeyMessage {
   path: KeyPath;
   text: string;
 }
 
-type Validation<Value> = { warnings: Remark[] } & (
+type Validation<Value> = { warnings: KeyMessage[] } & (
   | { ok: true; value: Value }
-  | { ok: false; errors: Remark[] }
+  | { ok: false; errors: KeyMessage[] }
 );
 
 const SHAPES = new Map([
@@ -26,32 +26,32 @@ export function validate<Schema extends z.ZodType>(
   schema: Schema,
   data: unknown,
 ): Validation<z.output<Schema>> {
-  const warnings: Remark[] = [];
+  const warnings: KeyMessage[] = [];
 
   for (;;) {
     const result = schema.safeParse(data, { error: explain });
     if (result.success) return { ok: true, value: result.data, warnings };
 
-    const strays = result.error.issues.filter((issue) => issue.code === 'unrecognized_keys');
-    if (strays.length === 0) {
+    const unknown = result.error.issues.filter((issue) => issue.code === 'unrecognized_keys');
+    if (unknown.length === 0) {
       const errors = result.error.issues.map(({ path, message }) => ({ path, text: message }));
 
       return { ok: false, errors, warnings };
     }
 
-    for (const { path, keys, message: knownKeys } of strays) {
+    for (const { path, keys, message: knownKeys } of unknown) {
       for (const key of keys) {
         Reflect.deleteProperty(sectionAt(data, path), key);
         warnings.push({
           path: [...path, key],
-          text: describeStray(path, key, knownKeys.split(' ')),
+          text: describeUnknownKey(path, key, knownKeys.split(' ')),
         });
       }
     }
   }
 }
 
-function describeStray(section: KeyPath, key: string, knownKeys: string[]): string {
+function describeUnknownKey(section: KeyPath, key: string, knownKeys: string[]): string {
   return isUnimplemented(key, section.at(-1))
     ? 'not implemented, and ignored.'
     : `unknown key, ignored.${didYouMean(key, knownKeys)}`;

@@ -1,14 +1,14 @@
 import type { Config } from '../config/config.js';
-import { closeRowsOf } from '../features/inventory/forget-source.js';
 import { groupBy } from '../model/collections.js';
 import type { Scope } from '../model/run.js';
 import { type Source, withCompanions } from '../sources/source.js';
+import { discardProgress } from '../store/purge.js';
 import type { View } from '../store/schema.js';
 import { transferRows } from '../store/transfer-rows.js';
 import { putVersions } from '../store/versions.js';
-import { committedView, discardProgress } from './runs.js';
+import { committedView } from './runs.js';
 import { keyOfScope, listScopes } from './scopes.js';
-import { listSources, putSource, type SourceRecord } from './source-records.js';
+import { closeSource, listSources, putSource, type SourceRecord } from './source-records.js';
 
 /** The stored sources that each configured source replaces, by its id. */
 export function formerSources(config: Config, stored: SourceRecord[]): Map<string, SourceRecord[]> {
@@ -66,6 +66,6 @@ async function takeOver(view: View, id: string, former: SourceRecord[]): Promise
       await putSource(past, { ...source, id });
 
     await transferRows(view.db, source.id, id);
-    await closeRowsOf(view, source.id);
+    await closeSource(view, source.id);
   }
 }

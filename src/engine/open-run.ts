@@ -50,10 +50,13 @@ export async function openRun(
 ): Promise<Opening> {
   const { db } = job.store;
   const own = { ...request.holder, release: VERSION };
-  const errand = request.forget ?? request.detect;
-  const sources = errand === undefined ? selectSources(job.config, request.options.sources) : [];
+  const readlessTask = request.forget ?? request.detect;
+  const sources =
+    readlessTask === undefined ? selectSources(job.config, request.options.sources) : [];
   const hashes = await hashSources(job, sources);
-  const readsHash = digest(JSON.stringify([hashConfig(job.config, sources), [...hashes], errand]));
+  const readsHash = digest(
+    JSON.stringify([hashConfig(job.config, sources), [...hashes], readlessTask]),
+  );
 
   for (;;) {
     const { epoch, holder } = await readLease(db);

@@ -1,4 +1,4 @@
-import { isKind, type LakemapError } from '../model/errors.js';
+import { type ErrorKind, isKind, type LakemapError, recover } from '../model/errors.js';
 import type { Probe } from '../model/probe.js';
 import type { ReadKind, ReadRequest, Slice } from '../model/reads.js';
 import type { SourceReader } from '../model/source.js';
@@ -10,6 +10,9 @@ import {
   type Shard,
 } from './checkpoints.js';
 import type { Step } from './step.js';
+
+/** Errors that cost one read, and do not fail the step. */
+const REFUSALS: ErrorKind[] = ['too-large', 'denied', 'missing'];
 
 export interface ShardReading<Kind extends ReadKind> {
   shard: Shard;
@@ -39,11 +42,14 @@ export async function workThroughShard<Kind extends ReadKind>(
     try {
       await reading.read(request, next);
     } catch (error) {
-      if (!isKind(error, 'too-large', 'denied', 'missing')) throw error;
+      if (!isKind(error, ...REFUSALS)) throw error;
 
-      const slices = error.kind === 'too-large' ? await narrow(reading.reader, request) : [];
+      const slices =
+        error.kind === 'too-large'
+          ? await reading.reader.splitter?.split(request).catch(recover(REFUSALS, () => []))
+          : [];
 
-      if (slices.length > 0) await split(step, next, slices);
+      if (slices?.length) await split(step, next, slices);
       else await giveUp(step, next, error, next.task.kind === reading.essential);
     }
   }
@@ -67,16 +73,6 @@ function nextRead<Kind extends ReadKind>(
   return checkpoints
     .filter(({ state }) => state === 'pending')
     .sort((a, b) => a.position - b.position || (b.task.depth ?? 0) - (a.task.depth ?? 0))[0];
-}
-
-async function narrow(reader: SourceReader, request: ReadRequest): Promise<Slice[]> {
-  try {
-    return (await reader.splitter?.split(request)) ?? [];
-  } catch (error) {
-    if (isKind(error, 'too-large', 'denied', 'missing')) return [];
-
-    throw error;
-  }
 }
 
 /** Every slice sorts as the wide read does, so each starts after the last row that it stored. */

@@ -4,7 +4,8 @@ import type { SnapshotAge } from '../model/snapshots.js';
 import type { UrnRules } from '../model/urn-rules.js';
 import type { StoredSource } from '../sources/source.js';
 import type { View } from '../store/schema.js';
-import { closeVersions, putVersions, visibleAt } from '../store/versions.js';
+import { closeAllOf, closeVersions, putVersions } from '../store/versions.js';
+import { contentOf, visible } from '../store/visible.js';
 
 /** What later runs must know of a source, even if their config does not name it. */
 export interface SourceRecord extends StoredSource {
@@ -22,25 +23,17 @@ export async function putSource(view: View, source: SourceRecord): Promise<void>
   await putVersions(view, { table: 'source' }, [{ key: source.id, content: source }]);
 }
 
-export async function listSources({ db, run }: View): Promise<SourceRecord[]> {
-  const rows = await db
-    .selectFrom('source')
-    .select('body')
-    .where(visibleAt(run))
-    .orderBy('key')
-    .execute();
+export async function listSources(view: View): Promise<SourceRecord[]> {
+  const rows = await visible(view, 'source').select('body').orderBy('key').execute();
 
-  return rows.map((row) => JSON.parse(row.body) as SourceRecord);
+  return rows.map(contentOf<SourceRecord>);
 }
 
+/** Closes a source's record, and all that it reported. */
 export async function closeSource(view: View, id: string): Promise<void> {
-  const rows = await view.db
-    .selectFrom('source')
-    .select('id')
-    .where('key', '=', id)
-    .where(visibleAt(view.run))
-    .execute();
+  const rows = await visible(view, 'source').select('id').where('key', '=', id).execute();
 
+  await closeAllOf(view, id);
   await closeVersions(
     view,
     'source',

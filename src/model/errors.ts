@@ -42,6 +42,18 @@ export function isKind(error: unknown, ...kinds: ErrorKind[]): error is LakemapE
   return error instanceof LakemapError && kinds.includes(error.kind);
 }
 
+/** A handler for `.catch()` that turns errors of these kinds into a value, and rethrows any other. */
+export function recover<Value>(
+  kinds: ErrorKind[],
+  toValue: (error: LakemapError) => Value,
+): (error: unknown) => Value {
+  return (error) => {
+    if (isKind(error, ...kinds)) return toValue(error);
+
+    throw error;
+  };
+}
+
 /** Some libraries throw objects that have a message but do not extend Error. */
 export function messageOf(error: unknown): string {
   if (typeof error === 'object' && error !== null && 'message' in error) {

@@ -1,5 +1,9 @@
-import type { ParsedDefinition } from './definitions.js';
-import type { Properties } from './inventory.js';
+import type { ParsedDefinition, SqlPolicy } from './definitions.js';
+
+type Properties = Record<string, string>;
+
+/** The session's settings, which are some 150 keys and the same on every view. */
+const SPARK_SETTING = 'view.sqlConfig.spark.';
 
 export interface MetricField {
   name: string;
@@ -25,4 +29,13 @@ export interface MetricView {
 export interface MetricViewText {
   yaml: string;
   properties?: Properties;
+}
+
+/** The properties worth storing. Databricks repeats parts of the spec among them, SQL included. */
+export function ownProperties(policy: SqlPolicy, properties: Properties = {}): Properties {
+  const dropped = policy === 'whole' ? [SPARK_SETTING] : [SPARK_SETTING, 'metric_view.'];
+
+  return Object.fromEntries(
+    Object.entries(properties).filter(([key]) => !dropped.some((prefix) => key.startsWith(prefix))),
+  );
 }

@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit/object';
 import { z } from 'zod';
 import {
   allowDeny,
@@ -7,43 +8,14 @@ import {
   text,
   wholeNumberBetween,
 } from '../config/fields.js';
-import type { Stamp } from '../model/inventory.js';
-import type { AllowDeny } from '../model/patterns.js';
 
-/** How a source's part of the map is shown in DataHub. None of it changes what is read. */
-export interface DataHubSettings {
-  instance: string | undefined;
-  /** In upper case. */
-  env: string;
-  /** In the order written. */
-  domains: { domain: string; pattern: AllowDeny }[];
-  /** The aspects that even a file gets as patches. */
-  incremental: { lineage: boolean; properties: boolean; ownership: boolean };
-  publishesDuplicates: boolean;
-
-  gluePlatform: 'glue' | 'athena';
-
-  lowerCasesUrns: boolean;
-  includeMetastore: boolean;
-  workspaceName: string | undefined;
-  /** Whether Unity Catalog's datasets get `dataPlatformInstance`. */
-  namesInstance: boolean;
-  /** Those of the `delta-lake` datasets. Undefined where there are to be none. */
-  siblings: Stamp | undefined;
-  federationNamespace: string;
-  /** Whose reads are counted. */
-  users: AllowDeny;
-  /** Shared among a day's top queries. */
-  queryCharacters: number;
-  /** Whether a table gets a row of zeros for a day on which nobody read it. */
-  marksIdleDays: boolean;
-}
+// The keys that say how a source is shown in DataHub. None of them changes what is read.
 
 const ENVS = 'DEV TEST QA UAT EI PRE STG NON_PROD PROD CORP RVW PRD TST SIT SBX SANDBOX CERT'.split(
   ' ',
 );
 
-const DEFAULT_ENV = 'PROD';
+export const DEFAULT_ENV = 'PROD';
 
 export const envKey = optionalText
   .transform((env) => env?.toUpperCase())
@@ -75,36 +47,21 @@ export const datahubUnityKeys = section({
   queries_character_limit: wholeNumberBetween(20, 10_000_000).default(24_000),
 });
 
-type Keys = { platform_instance?: string | undefined } & z.output<typeof datahubKeys> &
-  Partial<z.output<typeof datahubGlueKeys> & z.output<typeof datahubUnityKeys>>;
+const platformKeys = section({ ...datahubGlueKeys.shape, ...datahubUnityKeys.shape });
 
-export function toDataHubSettings(written: Keys, isRecipe: boolean): DataHubSettings {
-  const keys = { ...datahubGlueKeys.parse({}), ...datahubUnityKeys.parse({}), ...written };
-  const delta = keys.delta_lake_options;
+type WrittenKeys = z.output<typeof datahubKeys> & Partial<z.output<typeof platformKeys>>;
 
-  return {
-    instance: keys.platform_instance,
-    env: keys.env ?? DEFAULT_ENV,
-    domains: Object.entries(keys.domain).map(([domain, pattern]) => ({ domain, pattern })),
-    incremental: {
-      lineage: keys.incremental_lineage,
-      properties: keys.incremental_properties,
-      ownership: keys.incremental_ownership,
-    },
-    publishesDuplicates: keys.publish_duplicates,
-
-    gluePlatform: keys.platform,
-
-    lowerCasesUrns: keys.convert_urns_to_lowercase,
-    includeMetastore: keys.include_metastore,
-    workspaceName: keys.workspace_name,
-    namesInstance: keys.ingest_data_platform_instance_aspect,
-    siblings: keys.emit_siblings
-      ? { instance: delta.platform_instance_name, env: delta.env ?? DEFAULT_ENV }
-      : undefined,
-    federationNamespace: keys.federation_structured_property_namespace,
-    users: keys.user_email_pattern,
-    queryCharacters: keys.queries_character_limit,
-    marksIdleDays: isRecipe,
+export type DataHubSettings = z.output<typeof datahubKeys> &
+  z.output<typeof platformKeys> & {
+    env: string;
+    /** Whether a table gets a row of zeros for a day on which nobody read it, as in DataHub. */
+    marksIdleDays: boolean;
   };
+
+/** The keys of the other platform get their defaults. Keys that are not DataHub's are left out. */
+export function toDataHubSettings(written: WrittenKeys, isRecipe: boolean): DataHubSettings {
+  const keys = { ...platformKeys.parse({}), ...written };
+  const names = [...datahubKeys.keyof().options, ...platformKeys.keyof().options];
+
+  return { ...pick(keys, names), env: keys.env ?? DEFAULT_ENV, marksIdleDays: isRecipe };
 }

@@ -10,7 +10,7 @@ const MOST_GROUPS_NAMED = 5;
 
 const IF_WHOLE = 'If they are whole, set sees_all_grants: true on the source.';
 
-const PARTIAL_SIGHT: Record<GrantVisibility | 'undecided', string[]> = {
+const VISIBILITY_CAVEATS: Record<GrantVisibility | 'undecided', string[]> = {
   whole: [],
   undecided: ['These grants were read by an older lakemap. Harvest again.'],
   declared_partial: [
@@ -72,7 +72,7 @@ export function gapsOf(source: SourceRecord, catalog: string, scopes: Scope[]): 
     gaps.push('Owners are not read. Set include_ownership: true on the source.');
   }
 
-  return [...gaps, ...PARTIAL_SIGHT[source.grantSight ?? 'undecided']];
+  return [...gaps, ...VISIBILITY_CAVEATS[source.grantSight ?? 'undecided']];
 }
 
 /** Membership that could not be read, from the source-wide scopes. */

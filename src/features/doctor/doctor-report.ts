@@ -28,11 +28,11 @@ export interface Check {
   document?: unknown;
 }
 
-type Verdict = Omit<Check, 'source'>;
+type CheckResult = Omit<Check, 'source'>;
 
 /** Probes a source just as a harvest does, and then looks for what raises no error. */
 export async function diagnose(source: Source, reader: SourceReader): Promise<Check[]> {
-  const verdicts: Verdict[] = [];
+  const results: CheckResult[] = [];
 
   let probe: Probe | undefined;
 
@@ -40,11 +40,11 @@ export async function diagnose(source: Source, reader: SourceReader): Promise<Ch
     probe = await reader.probe();
 
     // AWS is checked action by action, which says all that its features would.
-    if (reader.doctor?.policies === undefined) verdicts.push(...judgeFeatures(probe));
-    verdicts.push(...judgeSnapshot(probe));
+    if (reader.doctor?.policies === undefined) results.push(...checkFeatures(probe));
+    results.push(...checkSnapshot(probe));
 
     if (!source.readsByDatabase && probe.access.tables?.state === 'readable') {
-      verdicts.push(...(await judgeCatalogs(source, reader, probe)));
+      results.push(...(await checkCatalogs(source, reader, probe)));
     }
 
     const findings = (await reader.doctor?.examine(probe)) ?? [];
@@ -52,19 +52,19 @@ export async function diagnose(source: Source, reader: SourceReader): Promise<Ch
       ({ code }) => !findings.some(({ subject }) => subject === code),
     );
 
-    verdicts.push(...unexplained.map(toRemark));
+    results.push(...unexplained.map(fromNote));
 
     for (const { subject, status, loses, problem, cure } of findings) {
-      verdicts.push({ check: subject, status, feature: loses, message: problem, cure });
+      results.push({ check: subject, status, feature: loses, message: problem, cure });
     }
   } catch (error) {
     if (!(error instanceof LakemapError)) throw error;
 
-    verdicts.push(judgeFailure(error));
+    results.push(failedConnection(error));
   }
 
   for (const { subject, purpose, document } of reader.doctor?.policies?.(probe) ?? []) {
-    verdicts.push({
+    results.push({
       check: subject,
       status: 'info',
       feature: 'everything',
@@ -74,10 +74,10 @@ export async function diagnose(source: Source, reader: SourceReader): Promise<Ch
     });
   }
 
-  return verdicts.map((verdict) => ({ source: source.id, ...verdict }));
+  return results.map((result) => ({ source: source.id, ...result }));
 }
 
-export function judgeFailure(error: LakemapError): Verdict {
+export function failedConnection(error: LakemapError): CheckResult {
   const subject = { check: 'connection', status: 'failed', feature: 'everything' } as const;
 
   if (error instanceof ConnectionError) {
@@ -94,11 +94,11 @@ export function judgeFailure(error: LakemapError): Verdict {
   };
 }
 
-function judgeFeatures(probe: Probe): Verdict[] {
+function checkFeatures(probe: Probe): CheckResult[] {
   return FEATURES.flatMap((feature) => {
     const access = probe.access[feature];
 
-    return access ? judgeFeature(feature, access, probe) : [];
+    return access ? checkFeature(feature, access, probe) : [];
   });
 }
 
@@ -108,7 +108,7 @@ function costOfLosing(feature: Feature, probe: Probe): Check['status'] {
   return isDetail(feature, probe) ? 'warning' : 'partial';
 }
 
-function judgeFeature(feature: Feature, found: Access, probe: Probe): Verdict {
+function checkFeature(feature: Feature, found: Access, probe: Probe): CheckResult {
   const { window } = probe;
   const subject = { check: feature, feature: featureLabel(feature) };
 
@@ -131,7 +131,7 @@ function judgeFeature(feature: Feature, found: Access, probe: Probe): Verdict {
 }
 
 /** A stale one is among the probe's notes. */
-function judgeSnapshot({ snapshot }: Probe): Verdict[] {
+function checkSnapshot({ snapshot }: Probe): CheckResult[] {
   const now = Date.now();
   if (snapshot === undefined || isStale(snapshot, now)) return [];
 
@@ -146,7 +146,7 @@ function judgeSnapshot({ snapshot }: Probe): Verdict[] {
   ];
 }
 
-function toRemark(note: Probe['notes'][number]): Verdict {
+function fromNote(note: Probe['notes'][number]): CheckResult {
   return {
     check: note.code,
     status: 'warning',
@@ -157,11 +157,11 @@ function toRemark(note: Probe['notes'][number]): Verdict {
 }
 
 /** A reader with no grant on a catalog gets no error, only fewer rows. */
-async function judgeCatalogs(
+async function checkCatalogs(
   source: Source,
   reader: SourceReader,
   probe: Probe,
-): Promise<Verdict[]> {
+): Promise<CheckResult[]> {
   const { filters } = source.reads;
   const filter = createFilter(filters);
 

@@ -2,7 +2,7 @@ import { LakemapError } from '../../model/errors.js';
 import { createSink } from '../../publish/registry.js';
 import type { SinkParts } from '../../publish/sink.js';
 import type { SinkConfig } from '../../publish/sink-config.js';
-import { type Check, judgeFailure } from './doctor-report.js';
+import { type Check, failedConnection } from './doctor-report.js';
 
 /** Looks at a sink as far as can be done without writing to it. */
 export async function diagnoseSink(config: SinkConfig, parts: SinkParts): Promise<Check> {
@@ -20,7 +20,7 @@ export async function diagnoseSink(config: SinkConfig, parts: SinkParts): Promis
   } catch (error) {
     if (!(error instanceof LakemapError)) throw error;
 
-    const { message, cure, failure } = judgeFailure(error);
+    const { message, cure, failure } = failedConnection(error);
 
     return {
       ...subject,

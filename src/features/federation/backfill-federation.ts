@@ -26,7 +26,7 @@ import { readStorageColumns } from './storage-columns.js';
 
 type LinkRecord = StoredRecord<'links'>;
 
-interface Filling {
+interface BorrowedColumns {
   columns: Column[];
   from: string;
 }
@@ -132,7 +132,7 @@ async function fill(
     return [{ kind: 'tables', name: table.name, content }];
   });
 
-  return { items, notes: [...notes, ...(await remarkOnDangling(view, links))] };
+  return { items, notes: [...notes, ...(await danglingWarnings(view, links))] };
 }
 
 /** Follows each link until a table has columns. The rows of `owner` may still be the last run's. */
@@ -140,23 +140,23 @@ async function columnsInStore(
   view: View,
   links: LinkRecord[],
   owner: string,
-): Promise<Map<string, Filling>> {
-  const fillings = new Map<string, Filling>();
-  let trails = links.flatMap(({ key, content }) => trailTo(key, content));
+): Promise<Map<string, BorrowedColumns>> {
+  const borrowed = new Map<string, BorrowedColumns>();
+  let chains = links.flatMap(({ key, content }) => chainTo(key, content));
 
-  for (let hop = 0; hop < MOST_HOPS && trails.length > 0; hop += 1) {
-    const keys = [...new Set(trails.map(({ at }) => at))];
+  for (let hop = 0; hop < MOST_HOPS && chains.length > 0; hop += 1) {
+    const keys = [...new Set(chains.map(({ at }) => at))];
     const tables = await readRecords(view, 'tables', keys);
     const onward = await readRecords(view, 'links', keys);
 
-    trails = trails.flatMap(({ start, at }) => {
+    chains = chains.flatMap(({ start, at }) => {
       const { name, content } =
         tables.get(at)?.find(({ source, content }) => source !== owner && content.columns) ?? {};
       const next = onward.get(at)?.[0]?.content;
 
-      if (!name || !content?.columns) return next ? trailTo(start, next) : [];
+      if (!name || !content?.columns) return next ? chainTo(start, next) : [];
 
-      fillings.set(start, {
+      borrowed.set(start, {
         columns: content.columns,
         from: content.columnsFrom ?? fullName(name),
       });
@@ -165,18 +165,18 @@ async function columnsInStore(
     });
   }
 
-  return fillings;
+  return borrowed;
 }
 
-function trailTo(start: string, { target }: Link): { start: string; at: string }[] {
+function chainTo(start: string, { target }: Link): { start: string; at: string }[] {
   return 'table' in target ? [{ start, at: keyOf(target.table) }] : [];
 }
 
-async function remarkOnDangling(view: View, links: LinkRecord[]): Promise<Note[]> {
+async function danglingWarnings(view: View, links: LinkRecord[]): Promise<Note[]> {
   const drawn = links.filter(({ content }) => content.draws !== 'nothing');
   const harvested = await readSummaries(
     view,
-    drawn.flatMap(({ key, content }) => trailTo(key, content)).map(({ at }) => at),
+    drawn.flatMap(({ key, content }) => chainTo(key, content)).map(({ at }) => at),
   );
 
   return drawn

@@ -4,7 +4,6 @@ import type { Step } from '../../engine/step.js';
 import { LakemapError } from '../../model/errors.js';
 import { withCompanionIds } from '../../sources/registry.js';
 import type { View } from '../../store/schema.js';
-import { closeAll } from '../../store/versions.js';
 import { sortedUnique } from '../../text/phrases.js';
 import { didYouMean } from '../../text/suggest.js';
 
@@ -23,14 +22,6 @@ export async function refuseUnknownSource(view: View, source: string): Promise<v
 /** Closes all that a source reported. What was derived from it goes in the steps that follow. */
 export function forgetSource(step: Step, source: string): Promise<void> {
   return step.write(async (transaction) => {
-    for (const id of withCompanionIds(source)) await closeRowsOf(transaction, id);
+    for (const id of withCompanionIds(source)) await closeSource(transaction, id);
   });
-}
-
-export async function closeRowsOf(view: View, source: string): Promise<void> {
-  for (const table of ['inventory', 'observation', 'usage', 'watermark', 'scope'] as const) {
-    await closeAll(view, { table, source });
-  }
-
-  await closeSource(view, source);
 }

@@ -2,7 +2,7 @@ import { type PinnedProbe, pinProbe, readProbe } from '../../engine/probes.js';
 import { before } from '../../engine/runs.js';
 import { listSources } from '../../engine/source-records.js';
 import type { Step } from '../../engine/step.js';
-import { isKind } from '../../model/errors.js';
+import { recover } from '../../model/errors.js';
 import type { SourceReader } from '../../model/source.js';
 import { hashReads, type Source } from '../../sources/source.js';
 
@@ -33,16 +33,14 @@ async function probeAndPin(step: Step, source: Source): Promise<PinnedProbe> {
 
 /** A source that turns us away costs only itself. One that may answer later is tried again. */
 async function tryProbing(reader: SourceReader): Promise<PinnedProbe> {
-  try {
-    const probe = await reader.probe();
-    const { tables } = probe.access;
+  const probe = await reader
+    .probe()
+    .catch(recover(['invalid', 'denied', 'missing'], ({ message }) => message));
+  if (typeof probe === 'string') return { problem: probe };
 
-    return tables && 'problem' in tables
-      ? { problem: `${tables.problem} ${tables.cure}` }
-      : { probe };
-  } catch (error) {
-    if (isKind(error, 'invalid', 'denied', 'missing')) return { problem: error.message };
+  const { tables } = probe.access;
 
-    throw error;
-  }
+  return tables && 'problem' in tables
+    ? { problem: `${tables.problem} ${tables.cure}` }
+    : { probe };
 }

@@ -67,7 +67,7 @@ export async function streamLineage(step: Step, source: Source): Promise<void> {
   if (reason !== undefined) await holdBack(step, runState, { ...probed, state: 'unread', reason });
   else if (probed.state === 'unread') await holdBack(step, runState, probed);
   else {
-    await settle(step, runState, increment, {
+    await finishLineage(step, runState, increment, {
       columns: apiProblem,
       locations: problemWith(reads, 'excluded_locations'),
     });
@@ -218,7 +218,7 @@ function holdBack(
 }
 
 /** After a whole read, lets old facts expire and records how each feature fared. */
-async function settle(
+async function finishLineage(
   step: Step,
   runState: SourceRunState,
   increment: Increment,

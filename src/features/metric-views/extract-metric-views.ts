@@ -82,7 +82,7 @@ export async function extractMetricViews(step: Step, source: Source): Promise<vo
 function extractAll(step: Step, runState: SourceRunState, tables: Table[]): Promise<Extracted[]> {
   const { source, probe } = runState;
   const { filters, sql } = source.reads;
-  const surroundings: SqlContext = {
+  const context: SqlContext = {
     instance: filters.instance,
     hiveCatalog: probe.hive?.catalog,
     findTables: (keys) => readTables(step.view, keys),
@@ -94,7 +94,7 @@ function extractAll(step: Step, runState: SourceRunState, tables: Table[]): Prom
     for (const table of tables) {
       const text = await reader.metricViews?.read(table.name, probe);
       const { metricView, notes } = text
-        ? await toMetricView(table, text, surroundings, sql.definitions)
+        ? await toMetricView(table, text, context, sql.definitions)
         : unread(table);
 
       extracted.push({

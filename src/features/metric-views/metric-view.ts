@@ -1,6 +1,7 @@
 import type { SqlPolicy } from '../../model/definitions.js';
 import type { Table } from '../../model/inventory.js';
 import type { MetricView, MetricViewText } from '../../model/metric-views.js';
+import { ownProperties } from '../../model/metric-views.js';
 import { fullName } from '../../model/names.js';
 import { countedWarning, type Note, warning } from '../../model/notes.js';
 import { keptText } from '../../sql/mask.js';
@@ -8,7 +9,7 @@ import { digest } from '../../text/digest.js';
 import { type SqlContext, spelled, toInputs } from '../lineage/sql-reading.js';
 import { traceFields } from './fields.js';
 import { withSqlKept } from './masking.js';
-import { ownProperties, specProperties } from './properties.js';
+import { specProperties } from './properties.js';
 import { MetricViewSources } from './sources.js';
 import { joinsOf, parseSpec, unwrapped } from './spec.js';
 

@@ -1,13 +1,9 @@
-import type { SqlPolicy } from '../../model/definitions.js';
 import type { Properties } from '../../model/inventory.js';
 import { countedWarning, type Note } from '../../model/notes.js';
 import type { FieldSpec, Spec } from './spec.js';
 
 const LONGEST_LABEL = 255;
 const MOST_SYNONYMS = 10;
-
-/** The session's settings: some 150 keys, and the same on every view. */
-const SPARK_SETTING = 'view.sqlConfig.spark.';
 
 const DIGITS = ['decimal_places.type', 'decimal_places.places', 'hide_group_separator'];
 const DATE = ['date_format', 'leading_zeros'];
@@ -37,15 +33,6 @@ const LOSSES = {
 
 type Entry = [key: string, value: unknown];
 type Tally = (loss: keyof typeof LOSSES, count?: number) => void;
-
-/** The service repeats parts of the spec as properties, SQL and all. */
-export function ownProperties(policy: SqlPolicy, properties: Properties = {}): Properties {
-  const dropped = policy === 'whole' ? [SPARK_SETTING] : [SPARK_SETTING, 'metric_view.'];
-
-  return Object.fromEntries(
-    Object.entries(properties).filter(([key]) => !dropped.some((prefix) => key.startsWith(prefix))),
-  );
-}
 
 /** The spec as flat properties, under the keys that DataHub uses, and a count of what their limits cost. */
 export function specProperties(spec: Spec): { properties: Properties; notes: Note[] } {

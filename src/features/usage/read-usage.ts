@@ -56,7 +56,7 @@ export async function readUsage(step: Step, source: Source): Promise<void> {
     });
   }
 
-  await settle(reading, runState, outcome, { ...plan, days });
+  await finishUsage(reading, runState, outcome, { ...plan, days });
 }
 
 /** Replaces the usage and the parsed edges of the days that are not kept. */
@@ -177,7 +177,7 @@ async function catalogsOf({ view }: Step, { id }: Source): Promise<string[]> {
 }
 
 /** Parsed edges last as long as recorded ones do, which can be longer than usage is read for. */
-function settle(
+function finishUsage(
   { step, source, settings }: UsageReading,
   { probe, run }: SourceRunState,
   outcome: ScopeOutcome,

@@ -26,7 +26,7 @@ export const duplicateDefinitions: Listing<EntityAspects> = {
   name: 'duplicate properties',
 
   async *read({ source }) {
-    if (source.datahub.publishesDuplicates)
+    if (source.datahub.publish_duplicates)
       yield { items: definitionsOf(DUPLICATES).map(recordOf), cursor: [''] };
   },
 };
@@ -34,7 +34,7 @@ export const duplicateDefinitions: Listing<EntityAspects> = {
 /** The `structuredProperties` of each duplicate, by key. Groups that are dismissed or alike by design have none. */
 export async function duplicateMarks({ source, view }: SourceView): Promise<Map<string, Aspect>> {
   const marks = new Map<string, Aspect>();
-  if (!source.datahub.publishesDuplicates) return marks;
+  if (!source.datahub.publish_duplicates) return marks;
 
   const dismissals = await Dismissals.load(view.db);
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isKind } from '../../model/errors.js';
+import { recover } from '../../model/errors.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import { CONNECTIONS_UNREAD } from '../../model/links.js';
 import { withInstance } from '../../model/names.js';
@@ -95,14 +95,14 @@ function isReduced(
   return !found.hasOptions || (lacksDatabase && found.options.projectId === undefined);
 }
 
-async function tryConnections(rest: RestLists): Promise<{ entries: unknown[]; notes: Note[] }> {
-  try {
-    return { entries: await rest.read('connections'), notes: [] };
-  } catch (error) {
-    if (!isKind(error, 'denied', 'missing', 'invalid')) throw error;
+function tryConnections(rest: RestLists): Promise<{ entries: unknown[]; notes: Note[] }> {
+  const cure = 'Ask for USE CONNECTION, or describe each in federation_connection_details.';
 
-    const cure = 'Ask for USE CONNECTION, or describe each in federation_connection_details.';
-
-    return { entries: [], notes: [warning(CONNECTIONS_UNREAD, `${error.message} ${cure}`)] };
-  }
+  return rest.read('connections').then(
+    (entries) => ({ entries, notes: [] }),
+    recover(['denied', 'missing', 'invalid'], ({ message }) => ({
+      entries: [],
+      notes: [warning(CONNECTIONS_UNREAD, `${message} ${cure}`)],
+    })),
+  );
 }

@@ -8,7 +8,7 @@ import type { QueryContext } from './queries/fragments.js';
 import { INVENTORY_QUERIES } from './queries/inventory.js';
 import type { RestLists } from './rest-lists.js';
 import type { Row } from './system-tables.js';
-import { askWithWitness } from './witness.js';
+import { runWithControl } from './witness.js';
 
 export interface Routes {
   rest: RestLists;
@@ -46,7 +46,7 @@ export async function readMetricViewText(
 
   const fromDescription = async (): Promise<MetricViewText | undefined> => {
     const describe = raw(`DESCRIBE TABLE EXTENDED ${quoteName([catalog, schema, table])} AS JSON`);
-    const [row = {}] = await askWithWitness(
+    const [row = {}] = await runWithControl(
       () => run(describe),
       () => run(raw('SELECT 1')),
     );

@@ -1,8 +1,7 @@
 import { LakemapError } from '../../model/errors.js';
 import type { Lack } from '../../model/probe.js';
 import { locate, quoteName } from './admin-sql.js';
-import type { RelationName } from './relations.js';
-import type { Row, SystemTableProbe, SystemTables } from './system-tables.js';
+import type { SystemTables } from './system-tables.js';
 
 export const NO_WAREHOUSE: Lack = {
   state: 'absent',
@@ -11,32 +10,24 @@ export const NO_WAREHOUSE: Lack = {
 };
 
 /** The system tables of a workspace that has no warehouse to read them through. */
-export class NoWarehouse implements SystemTables {
-  readonly isLive = true;
-  readonly #status: Lack;
-  readonly #identify: () => Promise<string | null>;
+export function unreachableTables(
+  lack: Lack,
+  identify: () => Promise<string | null>,
+): SystemTables {
+  return {
+    isLive: true,
+    nameOf: (relation) => quoteName(locate(relation, undefined)),
+    close: async () => {},
 
-  constructor(status: Lack, identify: () => Promise<string | null>) {
-    this.#status = status;
-    this.#identify = identify;
-  }
-
-  nameOf(relation: RelationName): string {
-    return quoteName(locate(relation, undefined));
-  }
-
-  async survey(wanted: RelationName[]): Promise<SystemTableProbe> {
-    return {
-      relations: Object.fromEntries(wanted.map((relation) => [relation, this.#status])),
+    survey: async (wanted) => ({
+      relations: Object.fromEntries(wanted.map((relation) => [relation, lack])),
       now: Date.now(),
-      principal: await this.#identify(),
+      principal: await identify(),
       notes: [],
-    };
-  }
+    }),
 
-  query(): AsyncIterable<Row[]> {
-    throw new LakemapError('missing', `${this.#status.problem} ${this.#status.cure}`);
-  }
-
-  async close(): Promise<void> {}
+    query() {
+      throw new LakemapError('missing', `${lack.problem} ${lack.cure}`);
+    },
+  };
 }

@@ -8,7 +8,7 @@ import type { Row } from './system-tables.js';
 const redactionRow = z.object({ sampled: integer, redacted: integer, with_text: integer });
 
 /** What a sample of the newest statements shows of their text. */
-export function judgeRedaction(row: Row | undefined): Finding[] {
+export function checkRedaction(row: Row | undefined): Finding[] {
   const { sampled, redacted, with_text } = redactionRow.parse(row);
   const loses = featureLabel('query_history');
 

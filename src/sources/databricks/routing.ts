@@ -28,7 +28,7 @@ const NO_SQL: Lack = {
   cure: 'Set warehouse_id, and read lineage from the system tables.',
 };
 
-const GRANT = /GRANT [^;]*;/g;
+const GRANT_STATEMENT = /GRANT [^;]*;/g;
 
 export const FALLBACK = 'rest_fallback';
 
@@ -65,21 +65,21 @@ export async function withRestRoutes(
     const choice = choiceFor(lost, source);
     if (choice === 'SYSTEM_TABLES') continue;
 
-    const verdict = await survey.verdictOn(lost);
+    const status = await survey.tryFeature(lost);
 
     // REST takes a system table's place only when it has been seen to work.
-    if (choice === 'AUTO' && verdict !== 'works') continue;
+    if (choice === 'AUTO' && status !== 'works') continue;
 
     // A feature's own lack has the grant for its own relation, which the admin must be given too.
     const lackOf = (feature: Feature): Lack | undefined =>
       choice === 'AUTO' ? [bySql.access[feature], bySql.access[lost]].find(isLack) : undefined;
 
     for (const feature of moves.filter(isOn)) {
-      const isOwnRoute = feature === 'column_lineage' && feature !== lost && verdict === 'works';
+      const isOwnRoute = feature === 'column_lineage' && feature !== lost && status === 'works';
 
       access[feature] = toAccess(
         feature,
-        isOwnRoute ? await survey.verdictOn(feature) : verdict,
+        isOwnRoute ? await survey.tryFeature(feature) : status,
         lackOf(feature),
       );
     }
@@ -89,7 +89,7 @@ export async function withRestRoutes(
   }
 
   access.profiles = source.reads.profiling
-    ? toAccess('profiles', await survey.verdictOn('profiles'), undefined)
+    ? toAccess('profiles', await survey.tryFeature('profiles'), undefined)
     : { state: 'off' };
 
   // The list of tables has them, so they cost nothing where that is read anyway.
@@ -97,10 +97,10 @@ export async function withRestRoutes(
 
   access.table_properties =
     wantsProperties && isOn('tables')
-      ? toAccess('table_properties', await survey.verdictOn('table_properties'), undefined)
+      ? toAccess('table_properties', await survey.tryFeature('table_properties'), undefined)
       : { state: 'off' };
 
-  return { ...probe, notes: [...probe.notes, ...remarkOnFallback(probe)] };
+  return { ...probe, notes: [...probe.notes, ...fallbackWarnings(probe)] };
 }
 
 /** A snapshot shows what its maker could see, so the reader's own view is no stand-in for it. */
@@ -117,12 +117,12 @@ function choiceFor(feature: Feature, source: WorkspaceConfig): DataSource {
   return source.snapshotSchema === undefined ? (choices[feature] ?? 'AUTO') : 'SYSTEM_TABLES';
 }
 
-function toAccess(feature: Feature, verdict: RouteStatus, lack: Lack | undefined): Access {
-  if (typeof verdict === 'string') return { state: 'readable', overRest: { insteadOf: lack } };
+function toAccess(feature: Feature, status: RouteStatus, lack: Lack | undefined): Access {
+  if (typeof status === 'string') return { state: 'readable', overRest: { insteadOf: lack } };
 
   return {
     state: 'unreadable',
-    problem: verdict.message,
+    problem: status.message,
     cure: GRANT_FEATURES.includes(feature)
       ? GRANTS_CURE
       : "Check the credential, and that it may call the workspace's REST API and has BROWSE on a catalog.",
@@ -144,7 +144,7 @@ export function fallbackOf({ access }: Probe): Fallback | undefined {
   const [first] = entries;
   if (first === undefined) return undefined;
 
-  const grants = new Set(entries.flatMap(({ cure }) => cure.match(GRANT) ?? []));
+  const grants = new Set(entries.flatMap(({ cure }) => cure.match(GRANT_STATEMENT) ?? []));
   const further = [...grants].filter((grant) => !first.cure.includes(grant));
 
   return {
@@ -154,7 +154,7 @@ export function fallbackOf({ access }: Probe): Fallback | undefined {
   };
 }
 
-function remarkOnFallback(probe: Probe): Note[] {
+function fallbackWarnings(probe: Probe): Note[] {
   const fallback = fallbackOf(probe);
   if (fallback === undefined) return [];
 

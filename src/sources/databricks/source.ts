@@ -5,7 +5,6 @@ import { toCommonSettings } from '../common-keys.js';
 import type {
   CommonSettings,
   ConfigureContext,
-  OpenContext,
   Source,
   SourceAbilities,
   SourceDefinition,
@@ -22,7 +21,6 @@ import {
 import { secretOf } from './config/workspace.js';
 import { grantOnHive } from './hive/cures.js';
 import { withHiveNamed } from './hive/naming.js';
-import type { Workspaces } from './workspaces.js';
 
 const keys = unityCatalogKeys.prefault({});
 
@@ -35,7 +33,7 @@ export const unityCatalog: SourceDefinition<'unity-catalog', typeof keys> = {
   configure,
 
   async readSample(config: WarehouseConfig, sample, context) {
-    return (await workspacesOf(context)).readSample(config, sample, context.watcher);
+    return (await import('./open-workspace.js')).readSample(config, sample, context);
   },
 };
 
@@ -51,7 +49,7 @@ export function unityDeclarations(
   context: ConfigureContext,
 ): CommonSettings & SourceAbilities & Pick<Source, 'secrets' | 'urns'> {
   const common = toCommonSettings(keys, context);
-  const { instance, env, lowerCasesUrns } = common.datahub;
+  const { platform_instance: instance, convert_urns_to_lowercase: lowerCase } = keys;
   const remoteUrls = toRemoteUrls(keys);
 
   return {
@@ -60,7 +58,7 @@ export function unityDeclarations(
     hasMetricViews: true,
     remoteUrls,
     secrets: [...remoteUrls.values()].flatMap(passwordsIn),
-    urns: { platform: 'databricks', instance, env, lowerCase: lowerCasesUrns },
+    urns: { platform: 'databricks', instance, env: common.datahub.env, lowerCase },
   };
 }
 
@@ -75,8 +73,7 @@ function configure(keys: UnityCatalogKeys, context: ConfigureContext): Source & 
   const { workspace, membership, snapshotSchema, reads } = config;
 
   const unity = unityDeclarations(keys, context);
-  const { includeMetastore, workspaceName } = unity.datahub;
-  const urnWorkspace = workspaceName ?? new URL(workspace.origin).hostname.split('.')[0];
+  const urnWorkspace = keys.workspace_name ?? new URL(workspace.origin).hostname.split('.')[0];
   const scimSignIn = membership?.from === 'scim' ? membership.own : undefined;
 
   return {
@@ -90,7 +87,7 @@ function configure(keys: UnityCatalogKeys, context: ConfigureContext): Source & 
       LEAST_CONCURRENCY,
       hasWarehouse(config) ? config.warehouseConcurrency : 0,
     ),
-    urns: { ...unity.urns, workspace: includeMetastore ? urnWorkspace : undefined },
+    urns: { ...unity.urns, workspace: keys.include_metastore ? urnWorkspace : undefined },
     advice: {
       onHiddenCatalog: (catalog, probe) => cureForHiddenCatalog(config, catalog, probe),
       onEmpty: ON_NO_CATALOGS,
@@ -104,18 +101,12 @@ function configure(keys: UnityCatalogKeys, context: ConfigureContext): Source & 
     completeProbe: (probe, { sources, stored }) =>
       withHiveNamed(probe, config, sources.filter(isWorkspace), stored),
     facts: (probe) => factsOf(config, probe),
-    open: async (context) => (await workspacesOf(context)).open(config, context.watcher),
+    open: async (context) => (await import('./open-workspace.js')).openWorkspace(config, context),
   };
 }
 
 function isWorkspace(source: Source): source is Source & WorkspaceConfig {
   return source.type === unityCatalog.type;
-}
-
-async function workspacesOf({ shared, secrets }: OpenContext): Promise<Workspaces> {
-  const { Workspaces } = await import('./workspaces.js');
-
-  return shared('workspaces', () => new Workspaces(secrets));
 }
 
 function placeOf(config: WorkspaceConfig): unknown {

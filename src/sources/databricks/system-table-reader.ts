@@ -32,7 +32,7 @@ import {
   redactionQuery,
 } from './queries/lineage.js';
 import { USAGE_KEY, type UsageRange, usageDaysQuery, usageQuery } from './queries/usage.js';
-import { judgeRedaction } from './redaction.js';
+import { checkRedaction } from './redaction.js';
 import type { RestLists } from './rest-lists.js';
 import { toActivityObservation, toEdgeObservation } from './rows/lineage.js';
 import { toPages } from './rows/pages.js';
@@ -136,7 +136,7 @@ export class SystemTableReader implements SourceReader {
 
       const [row] = await this.#all(redactionQuery(this.#context(probe), daysOf(probe)), probe);
 
-      return judgeRedaction(row);
+      return checkRedaction(row);
     },
   };
 

@@ -2,7 +2,7 @@ import { LakemapError } from '../../model/errors.js';
 import { isolatingFaults } from '../../network/service-fault.js';
 
 // A broken table can fail in any words, and so looks like an outage. What tells them apart is
-// whether a simple statement, the witness, is answered meanwhile.
+// whether a simple statement, the control, is answered meanwhile.
 
 /** The warehouse took a statement and answered with an error. */
 export class StatementError extends LakemapError {}
@@ -23,13 +23,13 @@ export class KeepsFailing extends LakemapError {
 
 /**
  * For a statement about one table, which is not worth a step's retries. If it fails again after
- * `witness` has been answered, it is taken to be refused. In an outage, `witness` throws.
+ * `control` has been answered, it is taken to be refused. In an outage, `control` throws.
  */
-export function askWithWitness<Result>(
+export function runWithControl<Result>(
   attempt: () => Promise<Result>,
-  witness: () => Promise<unknown>,
+  control: () => Promise<unknown>,
 ): Promise<Result> {
-  return isolatingFaults(attempt, witness, isUnexplained);
+  return isolatingFaults(attempt, control, isUnexplained);
 }
 
 function isUnexplained(error: unknown): boolean {

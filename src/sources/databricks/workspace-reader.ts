@@ -1,4 +1,4 @@
-import { isKind } from '../../model/errors.js';
+import { isKind, recover } from '../../model/errors.js';
 import { type Feature, SOURCE_LISTS, SQL_FEATURES } from '../../model/features.js';
 import { createFilter } from '../../model/filters.js';
 import type { InventoryRecord } from '../../model/inventory.js';
@@ -33,10 +33,10 @@ import type { HiveMetastore } from './hive/metastore.js';
 import { WorkspacePlaces } from './hive/places.js';
 import type { MembershipSource } from './membership/membership-source.js';
 import { metricViewReply } from './metric-view-text.js';
-import { NO_WAREHOUSE, NoWarehouse } from './no-warehouse.js';
+import { NO_WAREHOUSE, unreachableTables } from './no-warehouse.js';
 import { adviseOnRest } from './rest/advice.js';
 import type { RestClient } from './rest/client.js';
-import { RestHistory } from './rest/history.js';
+import { restHistory } from './rest/history.js';
 import { RestInventory } from './rest/inventory.js';
 import { RestLineage } from './rest/lineage.js';
 import { Listings } from './rest/listings.js';
@@ -44,7 +44,7 @@ import { readMetastoreName } from './rest/metastore.js';
 import { withRemovalsConfirmed } from './rest/removals.js';
 import { RestSurvey } from './rest/survey.js';
 import { withHiddenTexts } from './rest/view-texts.js';
-import { WorkspaceLists } from './rest/workspace-lists.js';
+import { workspaceLists } from './rest/workspace-lists.js';
 import { chosenForRest, withRestRoutes } from './routing.js';
 import { SystemTableReader } from './system-table-reader.js';
 import type { SystemTables } from './system-tables.js';
@@ -73,7 +73,7 @@ export class WorkspaceReader implements SourceReader {
   readonly #listings: Listings;
   readonly #survey: RestSurvey;
   readonly #inventory: RestInventory;
-  readonly #history: RestHistory;
+  readonly #history: UsageReader;
   readonly #sql: SystemTableReader;
 
   constructor(source: WorkspaceConfig, parts: WorkspaceParts) {
@@ -84,7 +84,7 @@ export class WorkspaceReader implements SourceReader {
     this.#listings = new Listings(client, source);
     this.#survey = new RestSurvey(client, this.#listings);
     this.#inventory = new RestInventory(client, this.#listings, source);
-    this.#history = new RestHistory(client, !source.reads.usage.includeOperations);
+    this.#history = restHistory(client, !source.reads.usage.includeOperations);
     this.#sql = this.#sqlReader(tables ?? this.#unreachableTables(NO_WAREHOUSE));
   }
 
@@ -104,21 +104,13 @@ export class WorkspaceReader implements SourceReader {
   };
 
   readonly usage: UsageReader = {
-    activeDays: (days, probe) =>
-      isOverRest(probe, 'usage')
-        ? this.#history.days(days, probe)
-        : this.#sql.usage.activeDays(days, probe),
+    activeDays: (days, probe) => this.#usageRoute(probe).activeDays(days, probe),
 
     read: (request, after) => {
-      const { slice, probe } = request;
+      const { probe } = request;
       const places = this.#placesOf(probe);
 
-      const pages =
-        isOverRest(probe, 'usage') && slice.days
-          ? this.#history.read(slice.days.first, probe, after)
-          : this.#sql.usage.read(request, after);
-
-      return mapItems(pages, (item) => places.runs(item));
+      return mapItems(this.#usageRoute(probe).read(request, after), (item) => places.runs(item));
     },
   };
 
@@ -207,14 +199,11 @@ export class WorkspaceReader implements SourceReader {
 
   async #listedMetricView(table: TableName): Promise<MetricViewText | undefined> {
     const catalog = withoutInstance(table.catalog, this.#source.reads.filters.instance);
+    const entry = await this.#listings
+      .find({ ...table, catalog })
+      .catch(recover(['denied', 'missing'], () => undefined));
 
-    try {
-      return metricViewReply.safeParse(await this.#listings.find({ ...table, catalog })).data;
-    } catch (error) {
-      if (isKind(error, 'denied', 'missing')) return undefined;
-
-      throw error;
-    }
+    return metricViewReply.safeParse(entry).data;
   }
 
   async #examineUnity(probe: Probe): Promise<Finding[]> {
@@ -234,7 +223,7 @@ export class WorkspaceReader implements SourceReader {
       const mayFallBack =
         isKind(error, 'invalid', 'denied') &&
         this.#source.snapshotSchema === undefined &&
-        (await this.#survey.verdictOn('tables').catch(() => undefined)) === 'works';
+        (await this.#survey.tryFeature('tables').catch(() => undefined)) === 'works';
       if (!mayFallBack) throw error;
 
       const tables = this.#unreachableTables({
@@ -265,6 +254,10 @@ export class WorkspaceReader implements SourceReader {
     });
   }
 
+  #usageRoute(probe: Probe): UsageReader {
+    return isOverRest(probe, 'usage') ? this.#history : this.#sql.usage;
+  }
+
   #hiveOf({ hive }: Probe): HiveProbe {
     const { instance } = this.#source.reads.filters;
 
@@ -276,7 +269,7 @@ export class WorkspaceReader implements SourceReader {
   }
 
   #unreachableTables(status: Lack): SystemTables {
-    return new NoWarehouse(status, () => this.#survey.principal());
+    return unreachableTables(status, () => this.#survey.principal());
   }
 
   #sqlReader(tables: SystemTables): SystemTableReader {
@@ -284,7 +277,7 @@ export class WorkspaceReader implements SourceReader {
     const { client, membershipOf } = this.#parts;
     const switchedOff = [...reads.switchedOff, ...chosenForRest(rest)];
 
-    return new SystemTableReader(tables, new WorkspaceLists(client), membershipOf(tables), {
+    return new SystemTableReader(tables, workspaceLists(client), membershipOf(tables), {
       pageSize,
       reads: { ...reads, switchedOff },
     });

@@ -35,7 +35,8 @@ export function glueDeclarations(
   reads: GlueSettings,
 ): CommonSettings & SourceAbilities & Pick<Source, 'type' | 'reads' | 'concurrency' | 'urns'> {
   const common = toCommonSettings(keys, context);
-  const { gluePlatform: platform, instance, env } = common.datahub;
+  const { platform, env } = common.datahub;
+  const instance = keys.platform_instance;
 
   return {
     ...common,

@@ -21,10 +21,10 @@ import { type EarlierTable, readEarlierTables } from '../store/listings.js';
 import { inventoryOf, readRecords } from '../store/records.js';
 import { reconcileDatabases } from './databases.js';
 import { reconcileJobs } from './jobs.js';
-import { isMerelyJobless } from './saved-files.js';
+import { countsAsJobless } from './saved-files.js';
 import { reconcileSchemas } from './schemas.js';
 
-export interface CatalogCase {
+export interface ExpectedCatalog {
   catalog: string;
   /** Whether the source shows it now, showed it only before, or has never shown it. */
   listing: 'listed' | 'vanished' | 'never';
@@ -36,12 +36,12 @@ export interface CatalogCase {
 export async function reconcileCatalog(
   view: View,
   runState: SourceRunState,
-  found: CatalogCase,
+  found: ExpectedCatalog,
 ): Promise<void> {
   const { source } = runState;
   const { catalog } = found;
 
-  if (found.listing !== 'listed') return settleUnlisted(view, runState, found);
+  if (found.listing !== 'listed') return reconcileUnlisted(view, runState, found);
 
   const hive = runState.isHive(catalog) ? runState.probe.hive : undefined;
 
@@ -65,7 +65,7 @@ export async function reconcileCatalog(
   const outcomes: ScopeOutcome[] = [];
 
   for (const feature of features) {
-    const hasNone = feature === 'jobs' && (await isMerelyJobless(view, runState, catalog));
+    const hasNone = feature === 'jobs' && (await countsAsJobless(view, runState, catalog));
     const problem = hasNone ? null : (problemWith(reads, feature) ?? null);
 
     for (const kind of hive ? HIVE_KINDS : kindsOf(runState, feature)) {
@@ -127,10 +127,10 @@ async function whyHeldBack(
   return loss && `${loss} ${adviceOnLoss(runState, catalog)}`;
 }
 
-async function settleUnlisted(
+async function reconcileUnlisted(
   view: View,
   runState: SourceRunState,
-  { catalog, listing, isNamed }: CatalogCase,
+  { catalog, listing, isNamed }: ExpectedCatalog,
 ): Promise<void> {
   const { source } = runState;
   const isSwitchedOff = runState.isHive(catalog) && runState.probe.hive?.state === 'off';

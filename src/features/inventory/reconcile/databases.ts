@@ -10,7 +10,7 @@ import { keepAsBefore } from '../../../store/versions.js';
 import { databaseFeatures } from '../shards.js';
 import { readListedDatabases } from '../store/listings.js';
 import { inventoryOf } from '../store/records.js';
-import { isMerelyEmpty, keepWhatLostFilesHeld } from './saved-files.js';
+import { countsAsEmpty, keepWhatLostFilesHeld } from './saved-files.js';
 
 /**
  * Keeps what each Glue database or Hive schema had, wherever this run has not read it whole. Its
@@ -34,7 +34,7 @@ export async function reconcileDatabases(
       const read = readsOf.get(schema)?.find(({ task }) => task.kind === feature);
       if (
         read?.state === 'done' ||
-        (read && (await isMerelyEmpty(view, runState, { catalog, schema })))
+        (read && (await countsAsEmpty(view, runState, { catalog, schema })))
       )
         continue;
 

@@ -26,15 +26,15 @@ export async function reconcileFeatures(
   catalogs: string[],
 ): Promise<void> {
   const { source, probe, run, earlierScopes } = runState;
-  const settledElsewhere: Feature[] = [...EVENT_FEATURES, ...SOURCE_LISTS];
+  const reconciledElsewhere: Feature[] = [...EVENT_FEATURES, ...SOURCE_LISTS];
 
   const shared = await SharedId.of(view, runState);
   const owned = shared && catalogs.filter((catalog) => shared.owns(catalog));
 
-  for (const list of SOURCE_LISTS) await settleList(view, runState, list);
+  for (const list of SOURCE_LISTS) await reconcileList(view, runState, list);
 
   for (const feature of FEATURES) {
-    if (probe.access[feature] === undefined || settledElsewhere.includes(feature)) continue;
+    if (probe.access[feature] === undefined || reconciledElsewhere.includes(feature)) continue;
 
     const outcome = runState.outcomeOf(feature);
 
@@ -97,7 +97,7 @@ async function snapshotBehind(
   return earlier?.snapshot ?? probe.snapshot;
 }
 
-async function settleList(
+async function reconcileList(
   view: View,
   runState: SourceRunState,
   list: (typeof SOURCE_LISTS)[number],

@@ -2,7 +2,7 @@ import { chunk } from 'es-toolkit/array';
 import { completePass } from '../../../engine/checkpoint-loop.js';
 import { clearStepNotes } from '../../../engine/notes.js';
 import { readProbe } from '../../../engine/probes.js';
-import { discardProgress, getRun, type Run } from '../../../engine/runs.js';
+import { getRun, type Run } from '../../../engine/runs.js';
 import { putScopes } from '../../../engine/scopes.js';
 import { SourceRunState } from '../../../engine/source-run-state.js';
 import type { Step } from '../../../engine/step.js';
@@ -12,13 +12,14 @@ import { type Note, warning } from '../../../model/notes.js';
 import { readsTables } from '../../../model/probe.js';
 import type { Cursor, Page } from '../../../model/reads.js';
 import type { Source } from '../../../sources/source.js';
+import { discardProgress } from '../../../store/purge.js';
 import type { View } from '../../../store/schema.js';
 import { undo, undoRun } from '../../../store/versions.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import { listingProblem } from '../read-inventory.js';
 import { readCatalogListing, readListedDatabases } from '../store/listings.js';
 import { inventoryOf } from '../store/records.js';
-import { type CatalogCase, reconcileCatalog } from './catalog.js';
+import { type ExpectedCatalog, reconcileCatalog } from './catalog.js';
 import { reconcileFeatures } from './features.js';
 import { holdBackWithCatalogs } from './hold-back-together.js';
 import { SharedId } from './shared-id.js';
@@ -83,34 +84,38 @@ function holdBackSource(step: Step, run: Run, source: string, reason: string): P
 
 async function reconcileSource(step: Step, runState: SourceRunState): Promise<void> {
   const { source } = runState;
-  const cases = readsTables(runState.probe) ? await catalogCases(step.view, runState) : [];
+  const expected = readsTables(runState.probe) ? await expectedCatalogs(step.view, runState) : [];
 
-  await completePass<CatalogCase>(
+  await completePass<ExpectedCatalog>(
     step,
     { name: 'catalogs', source: source.id },
     {
-      read: (after) => pagesOf(cases, after),
+      read: (after) => pagesOf(expected, after),
 
       async save(transaction, page) {
-        for (const catalogCase of page) await reconcileCatalog(transaction, runState, catalogCase);
+        for (const catalog of page) await reconcileCatalog(transaction, runState, catalog);
       },
 
       async finish(transaction) {
         await reconcileFeatures(
           transaction,
           await holdBackWithCatalogs(transaction, runState),
-          cases.map(({ catalog }) => catalog),
+          expected.map(({ catalog }) => catalog),
         );
 
         if (readsTables(runState.probe))
-          await step.note(transaction, source.id, await remarkIfEmpty(transaction, source, cases));
+          await step.note(transaction, source.id, await warnIfEmpty(transaction, source, expected));
       },
     },
   );
 }
 
-async function remarkIfEmpty(view: View, source: Source, cases: CatalogCase[]): Promise<Note[]> {
-  const listed = cases.filter(({ listing }) => listing === 'listed');
+async function warnIfEmpty(
+  view: View,
+  source: Source,
+  expected: ExpectedCatalog[],
+): Promise<Note[]> {
+  const listed = expected.filter(({ listing }) => listing === 'listed');
   const advice = source.advice.onEmpty;
 
   if (!source.readsByDatabase) {
@@ -127,7 +132,7 @@ async function remarkIfEmpty(view: View, source: Source, cases: CatalogCase[]): 
 }
 
 /** Every catalog that the source shows, showed before, or was expected to show. */
-async function catalogCases(view: View, runState: SourceRunState): Promise<CatalogCase[]> {
+async function expectedCatalogs(view: View, runState: SourceRunState): Promise<ExpectedCatalog[]> {
   const { source, earlierScopes } = runState;
   const { instance, catalogs = [] } = source.reads.filters;
   const { listed, unlisted } = await readCatalogListing(view, source.id);
@@ -139,7 +144,7 @@ async function catalogCases(view: View, runState: SourceRunState): Promise<Catal
   );
   const scoped = earlierScopes.flatMap(({ catalog }) => catalog ?? []);
 
-  const listings = new Map<string, CatalogCase['listing']>([
+  const listings = new Map<string, ExpectedCatalog['listing']>([
     ...unlisted.map((catalog) => [catalog, 'vanished'] as const),
     ...listed.map((catalog) => [catalog, 'listed'] as const),
   ]);
@@ -159,10 +164,10 @@ async function catalogCases(view: View, runState: SourceRunState): Promise<Catal
 }
 
 async function* pagesOf(
-  cases: CatalogCase[],
+  expected: ExpectedCatalog[],
   after: Cursor | undefined,
-): AsyncGenerator<Page<CatalogCase>> {
-  const remaining = cases.filter(({ catalog }) => catalog > (after?.[0] ?? ''));
+): AsyncGenerator<Page<ExpectedCatalog>> {
+  const remaining = expected.filter(({ catalog }) => catalog > (after?.[0] ?? ''));
 
   for (const items of chunk(remaining, CATALOGS_PER_PAGE)) {
     yield { items, cursor: [items.at(-1)?.catalog ?? ''] };

@@ -12,7 +12,7 @@ import { hasTablesUnder, inventoryOf, readParts } from '../store/records.js';
 // list it is, so a missing file shows only when an earlier run had something there.
 
 /** Whether a database with no file of tables is taken to have no tables. */
-export async function isMerelyEmpty(
+export async function countsAsEmpty(
   view: View,
   runState: SourceRunState,
   database: ObjectName,
@@ -24,7 +24,7 @@ export async function isMerelyEmpty(
 }
 
 /** Whether a catalog with no file of jobs is taken to have no jobs. */
-export async function isMerelyJobless(
+export async function countsAsJobless(
   view: View,
   runState: SourceRunState,
   catalog: string,

@@ -88,8 +88,8 @@ export async function askLineage(inquiry: Inquiry, tables: Table[]): Promise<Fin
     const ofColumns = behind.get(table.name) ?? [];
     const isCut = columns.length > 0 && columns.length < (table.columns?.length ?? 0);
 
-    notes.push(...remarkOn(table.name, [answer, ...ofColumns.map(([, each]) => each)]));
-    if (answer?.state === 'given') notes.push(...remarkOnTimes(answer.value));
+    notes.push(...faultWarnings(table.name, [answer, ...ofColumns.map(([, each]) => each)]));
+    if (answer?.state === 'given') notes.push(...futureTimeWarnings(answer.value));
     if (isCut) notes.push(cutShort(columns.length));
 
     if (vicinity)
@@ -132,7 +132,7 @@ async function observationsOf(
 }
 
 /** However many of a table's calls went wrong, it costs one warning. */
-function remarkOn(table: TableName, answers: (Answer<unknown> | undefined)[]): Note[] {
+function faultWarnings(table: TableName, answers: (Answer<unknown> | undefined)[]): Note[] {
   const fault = answers.find((answer) => answer?.state === 'denied' || answer?.state === 'failed');
 
   if (fault?.state === 'denied') {
@@ -144,7 +144,7 @@ function remarkOn(table: TableName, answers: (Answer<unknown> | undefined)[]): N
     : [];
 }
 
-function remarkOnTimes({ upstreams, downstreams }: Vicinity): Note[] {
+function futureTimeWarnings({ upstreams, downstreams }: Vicinity): Note[] {
   const message = "with lineage left out for a date in the future. Check this machine's clock.";
 
   return [...upstreams, ...downstreams].some(isInFuture)

@@ -59,7 +59,7 @@ export function linkedAliasPass(identities: Identities): Pass<[string, string[]]
     async save(transaction, sets) {
       const names = sets.flatMap(([, members]) => members);
       const tables = await readSummaries(transaction, names);
-      const tenants = await readTablesAt(transaction, names);
+      const stored = await readTablesAt(transaction, names);
 
       await putAliases(
         transaction,
@@ -67,7 +67,7 @@ export function linkedAliasPass(identities: Identities): Pass<[string, string[]]
           aliasesAmong(
             identity,
             members.flatMap(
-              (name): Member[] | Member => tables.get(name) ?? tenants.get(name) ?? [],
+              (name): Member[] | Member => tables.get(name) ?? stored.get(name) ?? [],
             ),
           ),
         ),
@@ -86,8 +86,8 @@ export function locationPass(
     isHousekeeping: true,
 
     async *read(after) {
-      for await (const { tenants, last } of listLocations(view, after?.[0])) {
-        yield { items: [...tenants], cursor: [last] };
+      for await (const { tenants: stored, last } of listLocations(view, after?.[0])) {
+        yield { items: [...stored], cursor: [last] };
       }
     },
 
@@ -101,7 +101,7 @@ export function locationPass(
       );
       await putAliases(
         transaction,
-        unlinked.flatMap(([location, tenants]) => aliasesAmong(location, tenants)),
+        unlinked.flatMap(([location, stored]) => aliasesAmong(location, stored)),
       );
     },
   };
@@ -112,27 +112,27 @@ async function storageEdges(
   page: [string, TableAtLocation[]][],
   sources: ReadonlyMap<string, SourceRecord>,
 ): Promise<Edge[]> {
-  const stays = page.flatMap(([location, tenants]) =>
-    tenants
+  const placements = page.flatMap(([location, stored]) =>
+    stored
       .filter(({ excluded }) => !excluded)
-      .map((tenant) => ({ location, tenant, source: sources.get(tenant.source) })),
+      .map((owner) => ({ location, owner, source: sources.get(owner.source) })),
   );
 
   const glueTables = await readTables(
     view,
-    stays.filter(({ source }) => source?.storageLineage).map(({ tenant }) => tenant.key),
+    placements.filter(({ source }) => source?.storageLineage).map(({ owner }) => owner.key),
   );
 
-  return stays.flatMap(({ location, tenant, source }) => {
+  return placements.flatMap(({ location, owner, source }) => {
     if (source === undefined) return [];
 
-    const table = glueTables.get(tenant.key);
+    const table = glueTables.get(owner.key);
     if (table && source.storageLineage)
       return glueStorageEdge(location, table, source.storageLineage);
 
     const isLinked = source.includeLocations && definitionOf(source)?.linksExternalTables;
 
-    return (isLinked && externalTableEdge(location, tenant)) || [];
+    return (isLinked && externalTableEdge(location, owner)) || [];
   });
 }
 

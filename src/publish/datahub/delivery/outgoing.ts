@@ -31,11 +31,11 @@ export function withSwitches(listing: Listing<EntityAspects>): Listing<Outgoing>
   };
 }
 
-function incrementalAspects({ datahub: { incremental } }: Source): string[] {
+function incrementalAspects({ datahub }: Source): string[] {
   return [
-    ...(incremental.lineage ? ['upstreamLineage'] : []),
-    ...(incremental.properties ? ['datasetProperties'] : []),
-    ...(incremental.ownership ? ['ownership'] : []),
+    ...(datahub.incremental_lineage ? ['upstreamLineage'] : []),
+    ...(datahub.incremental_properties ? ['datasetProperties'] : []),
+    ...(datahub.incremental_ownership ? ['ownership'] : []),
   ];
 }
 

@@ -69,7 +69,7 @@ export function databaseUrn(database: string, { platform, instance, env }: Rules
 
 /** Gives the `domains` aspect of `database` or `database.table`. The first pattern to match wins. */
 export function domainFinder({ source }: SourceView): (name: string) => Aspect | undefined {
-  const rules = source.datahub.domains.map(({ domain, pattern }) => ({
+  const rules = Object.entries(source.datahub.domain).map(([domain, pattern]) => ({
     domain,
     verdictOn: compileAllowDeny(pattern),
   }));

@@ -71,11 +71,11 @@ async function storedAlongside(
   datasets: GlueDataset[],
 ): Promise<GlueDataset[]> {
   const locations = datasets.flatMap(({ storagePath }) => storagePath ?? []);
-  const tenants = await readTablesAt(estate.view, new Set(locations.map(normaliseLocation)));
+  const stored = await readTablesAt(estate.view, new Set(locations.map(normaliseLocation)));
 
   const found = await findDatasets(
     estate,
-    [...tenants.values()].flat().map(({ key }) => key),
+    [...stored.values()].flat().map(({ key }) => key),
   );
 
   return found.sort((a, b) => compareText(a.key, b.key));

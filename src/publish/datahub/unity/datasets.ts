@@ -64,7 +64,7 @@ function dataset(
     schemaMetadata: schemaOf(urn, facts, rules),
     viewProperties: viewProperties(facts),
     ...placedAt(workspace.placementOf(parts)),
-    dataPlatformInstance: source.datahub.namesInstance
+    dataPlatformInstance: source.datahub.ingest_data_platform_instance_aspect
       ? dataPlatformInstance({ ...rules, instance: rules.workspace ?? rules.instance })
       : undefined,
     // A Hive table's owner is a name on some cluster, such as root.

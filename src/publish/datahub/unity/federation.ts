@@ -80,7 +80,7 @@ async function tableFormatIn({ estate }: UnityMapping, catalog: string): Promise
 
 function setOf({ source }: UnityMapping): PropertySet<keyof typeof PROPERTIES> {
   return {
-    namespace: source.datahub.federationNamespace,
+    namespace: source.datahub.federation_structured_property_namespace,
     entityType: 'container',
     properties: PROPERTIES,
   };

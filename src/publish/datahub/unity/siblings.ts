@@ -3,6 +3,7 @@ import { groupBy } from '../../../model/collections.js';
 import { isExternalType, type Table, type TableContent } from '../../../model/inventory.js';
 import { normaliseLocation } from '../../../model/locations.js';
 import { parseTableName } from '../../../model/names.js';
+import { DEFAULT_ENV } from '../../../sources/datahub-settings.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import type { EntityAspects } from '../entity.js';
 import { externalUrn, tableUrn } from '../naming.js';
@@ -15,10 +16,12 @@ export function siblingOf(
   { type, format, storagePath }: TableContent,
   { source, rules }: UnityMapping,
 ): string | undefined {
-  const stamp = source.datahub.siblings;
+  const { emit_siblings, delta_lake_options: delta } = source.datahub;
   const name = OBJECT_STORAGE.exec(storagePath ?? '')?.[1];
-  if (!stamp || !name || !isExternalType(type) || format?.toUpperCase() !== 'DELTA')
+  if (!emit_siblings || !name || !isExternalType(type) || format?.toUpperCase() !== 'DELTA')
     return undefined;
+
+  const stamp = { instance: delta.platform_instance_name, env: delta.env ?? DEFAULT_ENV };
 
   return externalUrn({ ...stamp, platform: 'delta-lake', name }, rules);
 }
@@ -33,16 +36,16 @@ export async function siblingEntities(
   const locations = tables.flatMap((table) =>
     table.storagePath && siblingOf(table, workspace) ? normaliseLocation(table.storagePath) : [],
   );
-  const tenants = [...(await readTablesAt(estate.view, locations)).values()]
+  const stored = [...(await readTablesAt(estate.view, locations)).values()]
     .flat()
     .filter(({ source }) => source === estate.source.id);
 
   const contents = await estate.recordsOf(
     'tables',
-    tenants.map(({ key }) => key),
+    stored.map(({ key }) => key),
   );
 
-  const pairs = tenants.flatMap(({ key, fullName }) => {
+  const pairs = stored.flatMap(({ key, fullName }) => {
     const [content, name] = [contents.get(key), parseTableName(fullName)];
     const sibling = content && siblingOf(content, workspace);
 

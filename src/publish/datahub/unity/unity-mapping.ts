@@ -26,7 +26,7 @@ export class UnityMapping {
     this.rules = rulesOf(estate);
     this.#ownerUrn = ownerUrn;
 
-    this.#domains = source.datahub.domains.map(({ domain, pattern }) => {
+    this.#domains = Object.entries(source.datahub.domain).map(([domain, pattern]) => {
       const verdictOn = compileAllowDeny(pattern);
 
       return { domain, admits: (name) => verdictOn(name) === 'admitted' };

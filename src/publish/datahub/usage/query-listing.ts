@@ -30,7 +30,7 @@ export const historyQueries: Listing<EntityAspects> = {
     const { source, view } = estate;
     if (source.reads.usage === undefined) return;
 
-    const audience = new Audience(source.datahub.users);
+    const audience = new Audience(source.datahub.user_email_pattern);
 
     for await (const fingerprints of listSubjects(view, 'query', after?.[0])) {
       const days = (await readUsageOf(view, 'query', fingerprints))

@@ -72,8 +72,8 @@ async function contextFor(
   const found = new Map(queries.map((each) => [`${each.day} ${each.query}`, each]));
 
   return {
-    audience: new Audience(datahub.users),
-    longestQuery: Math.floor(datahub.queryCharacters / Math.max(settings.topQueries, 1)),
+    audience: new Audience(datahub.user_email_pattern),
+    longestQuery: Math.floor(datahub.queries_character_limit / Math.max(settings.topQueries, 1)),
     findQuery: (day, fingerprint) => found.get(`${day} ${fingerprint}`),
   };
 }

@@ -4,13 +4,13 @@ import type { UnityCatalogKeys } from './keys.js';
 import type { Workspace } from './workspace.js';
 
 /** Whether `hive_metastore` is read beside Unity Catalog, in its place, or not at all. */
-export type HiveReach = 'too' | 'alone' | 'off';
+export type HiveMode = 'too' | 'alone' | 'off';
 
 export function resolveHive(
   keys: UnityCatalogKeys,
   { warehouseId }: Workspace,
   { file, at }: ConfigureContext,
-): HiveReach {
+): HiveMode {
   const named = keys.catalogs?.map((catalog) => catalog.toLowerCase()) ?? [];
   const isNamed = named.includes(HIVE_METASTORE);
   const path = [...at, 'include_hive_metastore'];
@@ -48,7 +48,7 @@ export function resolveHive(
 }
 
 /** DataHub's other kinds of profiling scan the data, which lakemap never does. */
-export function remarkOnProfiling(
+export function warnAboutProfiling(
   { profiling }: UnityCatalogKeys,
   { file, at }: ConfigureContext,
 ): void {

@@ -1,3 +1,4 @@
+import { findKey } from 'es-toolkit/object';
 import type { ConfigureContext } from '../../source.js';
 import type { UnityCatalogKeys } from './keys.js';
 import { resolveOwnCredential, type Workspace } from './workspace.js';
@@ -48,7 +49,7 @@ export function scimOnly(
     group_membership_table: keys.group_membership_table !== undefined,
     scim: keys.scim?.enabled === false,
   };
-  const [key] = Object.entries(conflicts).find(([, isSet]) => isSet) ?? [];
+  const key = findKey(conflicts, Boolean);
 
   if (key !== undefined) {
     throw file.error(

@@ -1,6 +1,7 @@
+import { findKey } from 'es-toolkit/object';
 import { defaultId } from '../../common-keys.js';
 import type { ConfigureContext } from '../../source.js';
-import { type HiveReach, remarkOnProfiling, resolveHive } from './hive.js';
+import { type HiveMode, resolveHive, warnAboutProfiling } from './hive.js';
 import type { UnityCatalogKeys } from './keys.js';
 import { type MembershipRoute, resolveMembership, scimOnly } from './membership.js';
 import { toUnityConfig, type UnityConfig } from './reads.js';
@@ -20,7 +21,7 @@ export interface WorkspaceConfig extends UnityConfig {
   rest: RestSettings;
   statementTimeoutSeconds: number;
   warehouseConcurrency: number;
-  hive: HiveReach;
+  hive: HiveMode;
 }
 
 export type WarehouseConfig = WorkspaceConfig & { workspace: { warehouseId: string } };
@@ -42,7 +43,7 @@ export function toWorkspaceConfig(
     context,
   );
   if (workspace.warehouseId === undefined) refuseWhatNeedsWarehouse(keys, context);
-  remarkOnProfiling(keys, context);
+  warnAboutProfiling(keys, context);
 
   const config: WorkspaceConfig = {
     ...toUnityConfig(keys, context, keys),
@@ -93,12 +94,8 @@ function refuseWhatNeedsWarehouse(keys: UnityCatalogKeys, { file, at }: Configur
     usage_data_source: keys.usage_data_source === 'SYSTEM_TABLES',
   };
 
-  for (const [key, isNeeded] of Object.entries(needs)) {
-    if (isNeeded) {
-      throw file.error(
-        [...at, key],
-        'needs a SQL warehouse. Set warehouse_id, or remove this key.',
-      );
-    }
-  }
+  const key = findKey(needs, Boolean);
+
+  if (key)
+    throw file.error([...at, key], 'needs a SQL warehouse. Set warehouse_id, or remove this key.');
 }

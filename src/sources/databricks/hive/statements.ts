@@ -5,7 +5,7 @@ import { backtick, HIVE_METASTORE } from '../../../model/names.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import type { Row } from '../system-tables.js';
 import type { WarehouseConnection } from '../warehouse/connection.js';
-import { askWithWitness, KeepsFailing } from '../witness.js';
+import { KeepsFailing, runWithControl } from '../witness.js';
 
 type Connection = Pick<WarehouseConnection, 'query' | 'confine' | 'close'>;
 
@@ -95,9 +95,9 @@ export class HiveStatements {
     return this.#ask(ASK_METASTORE, () => this.#run(text));
   }
 
-  async #ask<Result>(witness: string, attempt: () => Promise<Result>): Promise<Result> {
+  async #ask<Result>(control: string, attempt: () => Promise<Result>): Promise<Result> {
     try {
-      return await askWithWitness(attempt, () => this.#run(witness));
+      return await runWithControl(attempt, () => this.#run(control));
     } catch (error) {
       throw await this.#connection.confine(error);
     }

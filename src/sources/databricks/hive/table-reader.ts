@@ -70,7 +70,7 @@ export class HiveTableReader {
           earlierView(name),
           ...(this.#isProfiled(name) ? [earlierProfile(name, '')] : []),
         ],
-        notes: [remarkOn(name, 'its columns', error)],
+        notes: [unreadWarning(name, 'its columns', error)],
         refusal: error,
       };
     }
@@ -85,7 +85,7 @@ export class HiveTableReader {
     const attempt = <Part>(what: string, reading: Promise<Part>, instead: Part): Promise<Part> =>
       reading.catch((error: unknown) => {
         if (!isTableRefusal(error)) throw error;
-        if (notes.length === 0) notes.push(remarkOn(name, what, error));
+        if (notes.length === 0) notes.push(unreadWarning(name, what, error));
 
         return instead;
       });
@@ -179,7 +179,7 @@ export class HiveTableReader {
   }
 }
 
-function remarkOn(name: TableName, what: string, { message }: LakemapError): Note {
+function unreadWarning(name: TableName, what: string, { message }: LakemapError): Note {
   return warning(
     'hive_table_unread',
     `${fullName(name)} is kept, but ${what} could not be read. ${message} Repair it or its grants, or deny it in table_pattern.`,

@@ -1,82 +1,110 @@
-import { isKind, LakemapError } from '../../../model/errors.js';
+import { LakemapError, recover } from '../../../model/errors.js';
 import type { InventoryRecord } from '../../../model/inventory.js';
 import { countedWarning } from '../../../model/notes.js';
 import type { Access } from '../../../model/probe.js';
 import type { Cursor, Page } from '../../../model/reads.js';
-import type { RelationName } from '../relations.js';
-import type { RelationStatuses } from '../system-tables.js';
 import { type MembershipSource, toMembershipRecord } from './membership-source.js';
 import { SCIM_CURE, type ScimClient, type ScimList } from './scim-client.js';
 import { groupPages, scimPages } from './scim-pages.js';
 
-/** Groups list their members by id, and the other two lists say what grants call those. */
+/** Groups list their members by id, and the other two lists give those ids the names that grants use. */
 const LISTS: ScimList[] = ['Groups', 'Users', 'ServicePrincipals'];
 
-/** In a cursor: some group has been seen with a member. */
+/** Marks a cursor once some group has been seen with a member. */
 const SEEN = 'members';
 
-/** Each costs a request, and the read that follows the probe goes through them all. */
+/** Each group costs a request, and the read that follows the probe goes through them all anyway. */
 const MOST_GROUPS_PROBED = 20;
 
-export class ScimMembership implements MembershipSource {
-  readonly relations: RelationName[] = [];
-  readonly #client: ScimClient;
+/** Groups with their members. Only an admin is shown those. */
+export function scimMembership(client: ScimClient): MembershipSource {
+  return {
+    relations: [],
+    read: (_, after) => readMembers(client, after),
+    access: () =>
+      findFirstMember(client).catch(
+        recover(['denied', 'missing'], ({ message }) =>
+          unreadable(
+            message,
+            message.includes(` ${SCIM_CURE}`) ? SCIM_CURE : 'To do without it, set scim: false.',
+          ),
+        ),
+      ),
+  };
+}
 
-  constructor(client: ScimClient) {
-    this.#client = client;
+/** Only the names of groups and service principals, which say what an owner is. It needs no admin. */
+export function scimNames(client: ScimClient): MembershipSource {
+  const lists: ScimList[] = ['Groups', 'ServicePrincipals'];
+  const cure =
+    'Without it, a group that owns something is taken for a user. To go by names alone, set scim: false.';
+
+  return {
+    relations: [],
+    access: () =>
+      client.page('Groups', 1).then(
+        (): Access => ({ state: 'readable' }),
+        recover(['denied'], ({ message }) => unreadable(message, cure)),
+      ),
+
+    async *read(_, after) {
+      for (const [list, start] of remainingLists(lists, after)) {
+        for await (const { principals, nextIndex } of scimPages(client, list, start)) {
+          yield { items: principals.map(toMembershipRecord), cursor: [list, String(nextIndex)] };
+        }
+      }
+    },
+  };
+}
+
+/** SCIM hides members without any error, so the probe must read until it sees one. */
+async function findFirstMember(client: ScimClient): Promise<Access> {
+  for await (const { cursor } of readMembers(client, undefined)) {
+    if (cursor[2] === SEEN || Number(cursor[1]) > MOST_GROUPS_PROBED) break;
   }
 
-  /** Reads as far as the first member, since being shown none raises no error. */
-  async access(): Promise<Access> {
-    try {
-      for await (const { cursor } of this.read({}, undefined)) {
-        if (cursor[2] === SEEN || Number(cursor[1]) > MOST_GROUPS_PROBED) break;
-      }
+  return { state: 'readable' };
+}
 
-      return { state: 'readable' };
-    } catch (error) {
-      if (!isKind(error, 'denied', 'missing')) throw error;
+async function* readMembers(
+  client: ScimClient,
+  after: Cursor | undefined,
+): AsyncGenerator<Page<InventoryRecord>> {
+  let hasMembers = after?.[2] === SEEN;
 
-      const problem = error.message.replace(` ${SCIM_CURE}`, '');
+  for (const [list, start] of remainingLists(LISTS, after)) {
+    const pages = list === 'Groups' ? groupPages(client, start) : scimPages(client, list, start);
+    const remark = `of SCIM's ${list} skipped, for want of a name or an id.`;
 
-      return {
-        state: 'unreadable',
-        problem,
-        cure: problem === error.message ? 'To do without it, set scim: false.' : SCIM_CURE,
+    for await (const { principals, skipped, nextIndex } of pages) {
+      hasMembers ||= principals.some((each) => each.type === 'group' && each.members.length > 0);
+
+      yield {
+        items: principals.map(toMembershipRecord),
+        cursor: [list, String(nextIndex), hasMembers ? SEEN : ''],
+        notes: skipped > 0 ? [countedWarning('row_skipped', skipped, 'record', remark)] : [],
       };
     }
-  }
 
-  async *read(
-    _relations: RelationStatuses,
-    after: Cursor | undefined,
-  ): AsyncGenerator<Page<InventoryRecord>> {
-    const [firstList = 'Groups', firstIndex = '1', seen] = after ?? [];
-    let hasMembers = seen === SEEN;
-
-    for (const list of LISTS.slice(LISTS.indexOf(firstList as ScimList))) {
-      const start = list === firstList ? Number(firstIndex) : 1;
-      const pages =
-        list === 'Groups' ? groupPages(this.#client, start) : scimPages(this.#client, list, start);
-
-      for await (const { principals, skipped, nextIndex } of pages) {
-        hasMembers ||= principals.some((each) => each.type === 'group' && each.members.length > 0);
-
-        const remark = `of SCIM's ${list} skipped, for want of a name or an id.`;
-
-        yield {
-          items: principals.map(toMembershipRecord),
-          cursor: [list, String(nextIndex), hasMembers ? SEEN : ''],
-          notes: skipped > 0 ? [countedWarning('row_skipped', skipped, 'record', remark)] : [],
-        };
-      }
-
-      if (!hasMembers) {
-        throw new LakemapError(
-          'denied',
-          `SCIM lists no member of any group, as it does for a caller who is not an admin. ${SCIM_CURE}`,
-        );
-      }
+    if (!hasMembers) {
+      throw new LakemapError(
+        'denied',
+        `SCIM lists no member of any group, as it does for a caller who is not an admin. ${SCIM_CURE}`,
+      );
     }
   }
+}
+
+/** The lists that are still to be read after a cursor, each with the index at which to start. */
+function remainingLists(
+  lists: ScimList[],
+  [first = 'Groups', index = '1']: Cursor = [],
+): [ScimList, number][] {
+  return lists
+    .slice(lists.indexOf(first as ScimList))
+    .map((list) => [list, list === first ? Number(index) : 1]);
+}
+
+function unreadable(message: string, cure: string): Access {
+  return { state: 'unreadable', problem: message.replace(` ${SCIM_CURE}`, ''), cure };
 }

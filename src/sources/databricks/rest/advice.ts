@@ -7,13 +7,11 @@ import type { Finding } from '../../../model/source.js';
 import { counted, listedBriefly } from '../../../text/phrases.js';
 import { grantsToRead, locate, quoteName } from '../admin-sql.js';
 import { hasWarehouse, type WorkspaceConfig } from '../config/settings.js';
-import type { RelationName } from '../relations.js';
+import { EVENT_RELATIONS } from '../event-relations.js';
 import { FALLBACK, fallbackOf } from '../routing.js';
 import { listTableSummaries } from './calls.js';
 import type { RestClient } from './client.js';
 import type { Listings } from './listings.js';
-
-const ACTIVITY: RelationName[] = ['table_lineage', 'column_lineage', 'query_history'];
 
 const summary = z.object({ full_name: z.string(), table_type: z.string().nullish() });
 
@@ -33,7 +31,9 @@ export async function adviseOnRest(
 }
 
 function onWarehouse(principal: string): Finding {
-  const grants = ACTIVITY.flatMap((name) => grantsToRead(locate(name, undefined), principal));
+  const grants = EVENT_RELATIONS.flatMap(({ relation }) =>
+    grantsToRead(locate(relation, undefined), principal),
+  );
 
   return {
     subject: 'warehouse',

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import type { Probe } from '../../../model/probe.js';
-import type { Cursor, DayRange, Page } from '../../../model/reads.js';
+import type { UsageReader } from '../../../model/source.js';
 import { addDays, DAY_MS, type Day, dayOf, startOfDay } from '../../../model/time.js';
 import type { StatementRuns } from '../../../model/usage.js';
 import { ServiceFault } from '../../../network/service-fault.js';
@@ -29,75 +29,51 @@ const statement = z.object({
 type Statement = z.output<typeof statement>;
 
 /** The statements of one workspace that the reader may view. None says what it read or wrote. */
-export class RestHistory {
-  readonly #client: RestClient;
-  readonly #onlySelects: boolean;
+export function restHistory(client: RestClient, onlySelects: boolean): UsageReader {
+  // Whether the range includes its end is not documented, so each statement's day is checked.
+  const counts = (entry: Statement, day: Day): boolean =>
+    dayOf(entry.query_start_time_ms) === day &&
+    (entry.status ?? 'FINISHED') === 'FINISHED' &&
+    !entry.query_text?.startsWith(OWN_MARK) &&
+    (!onlySelects || (entry.statement_type ?? 'SELECT') === 'SELECT');
 
-  constructor(client: RestClient, onlySelects: boolean) {
-    this.#client = client;
-    this.#onlySelects = onlySelects;
-  }
+  return {
+    async activeDays({ first, last }, probe) {
+      const candidates = Array.from({ length: DAYS_KEPT }, (_, back) => addDays(last, -back))
+        .filter((day) => day >= first)
+        .reverse();
 
-  /** Those of some days on which any statement ran. */
-  async days({ first, last }: DayRange, probe: Probe): Promise<Day[]> {
-    const candidates = Array.from({ length: DAYS_KEPT }, (_, back) => addDays(last, -back))
-      .filter((day) => day >= first)
-      .reverse();
+      const ifActive = async (day: Day): Promise<Day[]> => {
+        const { entries, next } = await client.page(callFor(day, probe, 1));
 
-    const isActive = await pMap(
-      candidates,
-      async (day) => {
-        const { entries, next } = await this.#client.page(callFor(day, probe, 1));
-
-        return entries.length > 0 || next !== undefined;
-      },
-      { concurrency: this.#client.concurrency },
-    );
-
-    return candidates.filter((_, index) => isActive[index]);
-  }
-
-  /** The cursor is a page token, which is empty once the day is done. */
-  async *read(
-    day: Day,
-    probe: Probe,
-    after: Cursor | undefined,
-  ): AsyncGenerator<Page<StatementRuns>> {
-    if (after?.[0] === '') return;
-
-    const call = callFor(day, probe, PAGE_SIZE);
-    const first = await this.#client.pageOrFirst(call, after?.[0]);
-
-    for await (const page of this.#client.pages(call, first)) {
-      // Only days that have statements are read, so no page of one is empty.
-      if (page.entries.length === 0) {
-        throw new ServiceFault(
-          `${call.doing} gave a page without its statements. Check any proxy in front of the workspace.`,
-        );
-      }
-
-      const { entries, notes } = parseEntries(statement, page.entries, 'the query history');
-
-      yield {
-        items: entries.filter((each) => this.#counts(each, day)).map(toStatementRuns),
-        cursor: [page.next ?? ''],
-        notes,
+        return entries.length > 0 || next !== undefined ? [day] : [];
       };
-    }
-  }
 
-  /** Whether the range includes its end is not documented, so each statement's day is checked. */
-  #counts(
-    { query_start_time_ms, status, statement_type, query_text }: Statement,
-    day: Day,
-  ): boolean {
-    return (
-      dayOf(query_start_time_ms) === day &&
-      (status ?? 'FINISHED') === 'FINISHED' &&
-      !query_text?.startsWith(OWN_MARK) &&
-      (!this.#onlySelects || (statement_type ?? 'SELECT') === 'SELECT')
-    );
-  }
+      return (await pMap(candidates, ifActive, { concurrency: client.concurrency })).flat();
+    },
+
+    // The cursor is a page token, which is empty once the day is done.
+    async *read({ slice, probe }, after) {
+      const day = slice.days?.first;
+      if (day === undefined || after?.[0] === '') return;
+
+      const call = callFor(day, probe, PAGE_SIZE);
+
+      for await (const page of client.pages(call, await client.pageOrFirst(call, after?.[0]))) {
+        // Only days that have statements are read, so an empty page is a fault.
+        if (page.entries.length === 0) {
+          throw new ServiceFault(
+            `${call.doing} gave a page without its statements. Check any proxy in front of the workspace.`,
+          );
+        }
+
+        const { entries, notes } = parseEntries(statement, page.entries, 'the query history');
+        const items = entries.filter((each) => counts(each, day)).map(toStatementRuns);
+
+        yield { items, cursor: [page.next ?? ''], notes };
+      }
+    },
+  };
 }
 
 function callFor(day: Day, { window }: Probe, pageSize: number): ListCall {

@@ -28,7 +28,7 @@ export class RestInventory {
   readonly #listings: Listings;
   readonly #source: WorkspaceConfig;
   /** The catalogs whose tables this reader has listed to the end. */
-  readonly #walked = new Set<string>();
+  readonly #fullyListed = new Set<string>();
 
   constructor(client: RestClient, listings: Listings, source: WorkspaceConfig) {
     this.#client = client;
@@ -70,11 +70,11 @@ export class RestInventory {
       case 'schema_grants':
         return yield* this.#schemaGrants(catalog, after);
       default:
-        if (after === undefined) yield { ...(await this.#inOneGo(kind, catalog)), cursor: [''] };
+        if (after === undefined) yield { ...(await this.#singlePage(kind, catalog)), cursor: [''] };
     }
   }
 
-  async #inOneGo(
+  async #singlePage(
     kind: InventoryKind,
     catalog: string,
   ): Promise<Omit<Page<InventoryRecord>, 'cursor'>> {
@@ -107,7 +107,7 @@ export class RestInventory {
     kind: ListedKind,
     after: Cursor | undefined,
   ): Pages {
-    if (this.#walked.has(catalog)) return;
+    if (this.#fullyListed.has(catalog)) return;
 
     const kinds = LISTED_KINDS.slice(LISTED_KINDS.indexOf(kind)).filter((each) =>
       isOverRest(probe, each),
@@ -134,11 +134,11 @@ export class RestInventory {
         ],
         missed: problem === undefined ? undefined : { schema, features: kinds, problem },
         cursor,
-        notes: kind === 'tables' ? [...notes, ...remarkOnBrowsing(browsed.length)] : notes,
+        notes: kind === 'tables' ? [...notes, ...browseOnlyWarnings(browsed.length)] : notes,
       };
     }
 
-    this.#walked.add(catalog);
+    this.#fullyListed.add(catalog);
   }
 
   async *#ofEachTable(
@@ -178,7 +178,7 @@ export class RestInventory {
   }
 }
 
-function remarkOnBrowsing(count: number): Note[] {
+function browseOnlyWarnings(count: number): Note[] {
   const message =
     'that the reader can only browse, which hides storage paths, view text and statistics. Any that an earlier run read are kept. `lakemap doctor` prints what to ask for.';
 

@@ -72,13 +72,13 @@ export class Listings {
   }
 
   async wantedCatalogs(): Promise<NamedEntry[]> {
-    const isWanted = this.#wanting();
+    const isWanted = this.#wantedFilter();
 
     return (await this.catalogs()).entries.filter(({ name }) => isWanted({ catalog: name }));
   }
 
   async wantedSchemas(catalog: string): Promise<string[]> {
-    const isWanted = this.#wanting();
+    const isWanted = this.#wantedFilter();
     const names = (await this.schemas(catalog)).entries.map(({ name }) => name);
 
     return names.filter((schema) => isWanted({ catalog, schema }));
@@ -165,7 +165,7 @@ export class Listings {
     return { entries: [...distinct.values()].sort((a, b) => compareText(a.name, b.name)), notes };
   }
 
-  #wanting(): (name: ObjectName) => boolean {
+  #wantedFilter(): (name: ObjectName) => boolean {
     const { filters } = this.#source.reads;
     const filter = createFilter(filters);
 

@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit/array';
 import { z } from 'zod';
 import type {
   Column,
@@ -131,21 +132,15 @@ export function toTable(entry: RestTable, reads: ReadSettings): TableContent {
 }
 
 function toColumns(entries: z.output<typeof columnEntry>[], reads: ReadSettings): Column[] {
-  const columns = new Map<string, Column>();
+  const ordered = entries.toSorted((a, b) => (a.position ?? 0) - (b.position ?? 0));
 
-  for (const entry of entries.toSorted((a, b) => (a.position ?? 0) - (b.position ?? 0))) {
-    if (columns.has(entry.name)) continue;
-
-    columns.set(entry.name, {
-      name: entry.name,
-      type: entry.type_text || entry.type_name || null,
-      nullable: entry.nullable ?? true,
-      comment: entry.comment || undefined,
-      partitionIndex: reads.includePartitionKeys ? (entry.partition_index ?? undefined) : undefined,
-    });
-  }
-
-  return [...columns.values()];
+  return uniqBy(ordered, ({ name }) => name).map((entry) => ({
+    name: entry.name,
+    type: entry.type_text || entry.type_name || null,
+    nullable: entry.nullable ?? true,
+    comment: entry.comment || undefined,
+    partitionIndex: reads.includePartitionKeys ? (entry.partition_index ?? undefined) : undefined,
+  }));
 }
 
 /** Undefined for a table that has none. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { remembered } from '../../../model/collections.js';
-import { isKind, type LakemapError } from '../../../model/errors.js';
+import { isKind, type LakemapError, recover } from '../../../model/errors.js';
 import type { Feature } from '../../../model/features.js';
 import type { TableName } from '../../../model/names.js';
 import { DAY_MS } from '../../../model/time.js';
@@ -32,6 +32,8 @@ const TABLES_TRIED = 3;
 
 const identity = z.object({ userName: z.string() });
 
+const asRefusal = recover(['denied', 'missing'], (error) => error);
+
 /** Finds out what REST can give, by asking about a real table. */
 export class RestSurvey {
   readonly #client: RestClient;
@@ -45,19 +47,17 @@ export class RestSurvey {
 
   /** It only makes advice more exact, so nothing is lost without it. */
   async principal(): Promise<string | null> {
-    try {
-      return identity.safeParse(await this.#client.get(getIdentity())).data?.userName ?? null;
-    } catch (error) {
-      if (isKind(error, 'denied', 'missing', 'transient')) return null;
+    const reply = await this.#client
+      .get(getIdentity())
+      .catch(recover(['denied', 'missing', 'transient'], () => undefined));
 
-      throw error;
-    }
+    return identity.safeParse(reply).data?.userName ?? null;
   }
 
-  async verdictOn(feature: Feature): Promise<RouteStatus> {
+  async tryFeature(feature: Feature): Promise<RouteStatus> {
     if (feature === 'usage') return this.#history();
 
-    const catalogs = await refusalOr(this.#listings.wantedCatalogs());
+    const catalogs = await this.#listings.wantedCatalogs().catch(asRefusal);
     if (!Array.isArray(catalogs)) return catalogs;
 
     const faults: LakemapError[] = [];
@@ -88,7 +88,7 @@ export class RestSurvey {
 
   async #history(): Promise<RouteStatus> {
     const now = Date.now();
-    const page = await refusalOr(this.#client.page(listHistory(now - DAY_MS, now, 1)));
+    const page = await this.#client.page(listHistory(now - DAY_MS, now, 1)).catch(asRefusal);
 
     return 'entries' in page ? 'works' : page;
   }
@@ -137,16 +137,6 @@ function callFor(feature: Feature, { table, column }: Sample): RestCall | undefi
       return column === undefined ? undefined : getColumnLineage(table, column);
     default:
       return undefined;
-  }
-}
-
-async function refusalOr<Value>(asking: Promise<Value>): Promise<Value | LakemapError> {
-  try {
-    return await asking;
-  } catch (error) {
-    if (isKind(error, 'denied', 'missing')) return error;
-
-    throw error;
   }
 }
 

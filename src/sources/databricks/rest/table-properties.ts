@@ -1,6 +1,6 @@
-import { ownProperties } from '../../../features/metric-views/properties.js';
 import { sortedByKey } from '../../../model/collections.js';
 import { METRIC_VIEW_TYPE, type TableProperties } from '../../../model/inventory.js';
+import { ownProperties } from '../../../model/metric-views.js';
 import type { ReadSettings } from '../config/reads.js';
 import type { RestTable } from './replies.js';
 

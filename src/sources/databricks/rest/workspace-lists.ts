@@ -1,41 +1,28 @@
-import { isKind } from '../../../model/errors.js';
-import type { TableName } from '../../../model/names.js';
+import { recover } from '../../../model/errors.js';
 import type { Access } from '../../../model/probe.js';
-import type { RestList, RestLists } from '../rest-lists.js';
+import type { RestLists } from '../rest-lists.js';
 import { getTable, listCatalogs, listConnections } from './calls.js';
 import type { RestClient } from './client.js';
 
 const CALLS = { catalogs: listCatalogs(), connections: listConnections() };
 
-export class WorkspaceLists implements RestLists {
-  readonly #client: RestClient;
+export function workspaceLists(client: RestClient): RestLists {
+  return {
+    read: (list) => client.all(CALLS[list]),
+    table: (name) => client.get(getTable(name)),
 
-  constructor(client: RestClient) {
-    this.#client = client;
-  }
-
-  /** These lists only add to the rest, so even an outage of them does not fail a run. */
-  async accessTo(list: RestList): Promise<Access> {
-    try {
-      await this.#client.page(CALLS[list]);
-
-      return { state: 'readable' };
-    } catch (error) {
-      if (!isKind(error, 'denied', 'missing', 'invalid', 'transient')) throw error;
-
-      return {
-        state: error.kind === 'missing' ? 'absent' : 'unreadable',
-        problem: error.message,
-        cure: "Check that the credential may call the workspace's REST API.",
-      };
-    }
-  }
-
-  read(list: RestList): Promise<unknown[]> {
-    return this.#client.all(CALLS[list]);
-  }
-
-  table(name: TableName): Promise<unknown> {
-    return this.#client.get(getTable(name));
-  }
+    // These lists only add detail, so even an outage of them does not fail a run.
+    accessTo: (list) =>
+      client.page(CALLS[list]).then(
+        (): Access => ({ state: 'readable' }),
+        recover(
+          ['denied', 'missing', 'invalid', 'transient'],
+          ({ kind, message }): Access => ({
+            state: kind === 'missing' ? 'absent' : 'unreadable',
+            problem: message,
+            cure: "Check that the credential may call the workspace's REST API.",
+          }),
+        ),
+      ),
+  };
 }

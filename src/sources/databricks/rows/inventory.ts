@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit/array';
 import { z } from 'zod';
 import { groupBy } from '../../../model/collections.js';
 import {
@@ -137,21 +138,13 @@ function toColumns(packed: z.output<typeof packedColumn>[], reads: ReadSettings)
       compareText(a.type ?? '', b.type ?? ''),
   );
 
-  const columns = new Map<string, Column>();
-
-  for (const { name, type, nullable, remark, part } of packed) {
-    if (columns.has(name)) continue;
-
-    columns.set(name, {
-      name,
-      type: type || null,
-      nullable: !/^(no|false)$/i.test(nullable ?? ''),
-      comment: remark || undefined,
-      partitionIndex: reads.includePartitionKeys ? (part ?? undefined) : undefined,
-    });
-  }
-
-  return [...columns.values()];
+  return uniqBy(packed, ({ name }) => name).map(({ name, type, nullable, remark, part }) => ({
+    name,
+    type: type || null,
+    nullable: !/^(no|false)$/i.test(nullable ?? ''),
+    comment: remark || undefined,
+    partitionIndex: reads.includePartitionKeys ? (part ?? undefined) : undefined,
+  }));
 }
 
 function toKeys(row: Row, reads: ReadSettings): Keys {

@@ -52,8 +52,8 @@ export async function surveySnapshot(
       now: takenAt ?? survey.now,
       notes: [
         ...survey.notes,
-        ...(fault ? [remarkOnLog(schema, fault, survey.principal)] : []),
-        ...(isStale(age, survey.now) ? [remarkOnAge(age, survey.now)] : []),
+        ...(fault ? [unreadLogWarning(schema, fault, survey.principal)] : []),
+        ...(isStale(age, survey.now) ? [staleWarning(age, survey.now)] : []),
       ],
     },
   };
@@ -134,7 +134,7 @@ function unfinished(schema: string, log: Log, surveyed: RelationStatuses): Relat
   );
 }
 
-function remarkOnLog(schema: string, fault: LakemapError, principal: string | null): Note {
+function unreadLogWarning(schema: string, fault: LakemapError, principal: string | null): Note {
   const log = locateLog(schema);
   const grant = grantsToRead(log, principal ?? UNKNOWN_PRINCIPAL).at(-1);
 
@@ -144,7 +144,7 @@ function remarkOnLog(schema: string, fault: LakemapError, principal: string | nu
   );
 }
 
-function remarkOnAge(age: SnapshotAge, now: number): Note {
+function staleWarning(age: SnapshotAge, now: number): Note {
   return warning(
     'snapshot_stale',
     `${describeAge(age, now)} It is stale after ${counted(age.staleAfterDays, 'day')} (snapshot_stale_after_days). ${REFRESH_SNAPSHOT}`,

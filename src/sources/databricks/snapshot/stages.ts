@@ -1,4 +1,5 @@
 import { parseSchemaName } from '../admin-sql.js';
+import { EVENT_RELATIONS } from '../event-relations.js';
 import { RELATION_NAMES, type RelationName } from '../relations.js';
 
 // A refresh adds a row to the log as it starts, and one after each stage. So the log tells which
@@ -6,18 +7,15 @@ import { RELATION_NAMES, type RelationName } from '../relations.js';
 
 export const STARTED = 'started';
 
-const LINEAGE: RelationName[] = ['table_lineage', 'column_lineage'];
-const HISTORY: RelationName[] = ['query_history'];
+/** In the order of copying. What an admin is most likely to be refused comes last. */
+export const STAGES = ['inventory', 'lineage', 'history'].map((name) => ({
+  name,
+  relations: RELATION_NAMES.filter((relation) => stageOf(relation) === name),
+}));
 
-/** In the order of copying. What an admin is likeliest to be refused comes last. */
-export const STAGES: { name: string; relations: RelationName[] }[] = [
-  {
-    name: 'inventory',
-    relations: RELATION_NAMES.filter((name) => ![...LINEAGE, ...HISTORY].includes(name)),
-  },
-  { name: 'lineage', relations: LINEAGE },
-  { name: 'history', relations: HISTORY },
-];
+function stageOf(name: RelationName): string {
+  return EVENT_RELATIONS.find(({ relation }) => relation === name)?.log ?? 'inventory';
+}
 
 export function locateLog(snapshotSchema: string): string[] {
   return [...parseSchemaName(snapshotSchema), 'snapshot_log'];

@@ -5,6 +5,7 @@ import {
   optionalText,
   section,
   text,
+  webAddress,
   wholeNumberBetween,
 } from '../../../config/fields.js';
 import { COLUMN_COUNTS, COLUMN_VALUES } from '../../../model/profiles.js';
@@ -68,10 +69,7 @@ const awsKeys = section({
   aws_session_token: optionalText,
   aws_profile: optionalText,
   aws_role: roles.optional(),
-  aws_endpoint_url: optionalText.refine(
-    (url) => url === undefined || (/^https?:\/\//.test(url) && URL.canParse(url)),
-    'must be an http:// or https:// address.',
-  ),
+  aws_endpoint_url: webAddress,
   aws_proxy: proxies.optional(),
   aws_retry_num: wholeNumberBetween(0, 100).optional(),
   aws_retry_mode: z.enum(['standard', 'adaptive', 'legacy']).optional(),
