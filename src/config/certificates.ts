@@ -3,7 +3,7 @@ import { messageOf } from '../model/errors.js';
 import type { ConfigFile } from './config-file.js';
 import type { KeyPath } from './validate.js';
 
-/** The PEM file that the key `at` names, if it names one. */
+/** Reads the PEM file that the key at `at` names, if it names one. */
 export function readCertificate(
   written: string | undefined,
   file: ConfigFile,

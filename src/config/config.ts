@@ -37,7 +37,7 @@ export const DEFAULT_CONFIG_FILE = 'lakemap.yml';
 export interface RetryBudget {
   /** Failures in a row, with nothing stored in between, after which a step gives up. */
   attempts: number;
-  /** The same for a source that is throttling or starting. */
+  /** The same limit, for a source that is throttling or starting up. */
   busyAttempts: number;
 }
 
@@ -68,7 +68,7 @@ export function findConfigFile(path: string | undefined, env: Environment): Conf
   return ConfigFile.read(path ?? DEFAULT_CONFIG_FILE, env);
 }
 
-/** The config without its sources, and so without any need for their credentials. */
+/** Loads the config without its sources, so that their credentials are not needed. */
 export function loadSettings(found: ConfigFile | undefined, env: Environment): Config {
   const file = found ?? new ConfigFile('defaults', '.', {}, env);
   const keys = file.parse(settingsKeys, Object.keys(settingsKeys.shape));
@@ -102,7 +102,7 @@ export function loadConfig(file: ConfigFile | undefined): Config {
   return withSettings(file, loadHarvestKeys(file));
 }
 
-/** The config with one export folder in place of its sources, whose keys are then not even checked. */
+/** Loads the config with one export folder in place of its sources, whose keys are not checked. */
 export function exportConfig(
   folder: string,
   found: ConfigFile | undefined,
@@ -161,7 +161,7 @@ export function selectSources(config: Config, ids: string[] | undefined): Source
   return config.sources.filter((source) => ids?.includes(source.id) ?? true);
 }
 
-/** Equal for two configs that would build the same map. Credentials play no part. */
+/** Equal for two configs that would build the same map. Credentials are not hashed. */
 export function hashConfig(config: Config, sources = config.sources): string {
   return digest(JSON.stringify([sources.map(describeReads), config.duplicates]));
 }

@@ -4,7 +4,7 @@ import { compilePattern } from '../model/patterns.js';
 
 // The YAML reader leaves every scalar as text, so flags and numbers are read from text here.
 
-/** A mapping. An unknown key's issue carries the known keys, for `validate` to suggest from. */
+/** A mapping whose error for an unknown key lists the known ones, for `validate` to suggest. */
 export function section<Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodObject<Shape, z.core.$strict> {

@@ -56,7 +56,7 @@ export const storeUrl = optionalText.refine(
   'must be a URL such as postgres://user:password@host/database, with any punctuation in the password percent-encoded. Remove it to use SQLite.',
 );
 
-/** All that a command needs if it only reads the store. */
+/** The keys that a command needs if it only reads the store. */
 export const settingsKeys = section({
   name: text
     .regex(/^[\w.-]{1,100}$/, 'may hold only letters, digits, ".", "_" and "-".')
@@ -82,7 +82,7 @@ export const harvestKeys = section({
     .min(1, 'is empty. Add a source; `lakemap init` writes an example.'),
 });
 
-/** DataHub's form, for one source. */
+/** A DataHub recipe, which has one source. */
 export const recipeKeys = section({
   ...harvestKeys.omit({ sources: true }).shape,
   pipeline_name: optionalText,

@@ -1,4 +1,4 @@
-/** Keys of DataHub's recipes that have no effect here. They are told apart from misspellings. */
+/** Keys of DataHub's recipes that have no effect here, and so are not reported as misspellings. */
 const UNIMPLEMENTED_KEYS: ReadonlySet<string> = new Set(
   `
   aws_advanced_config classification enable_stateful_profiling extra_client_options
@@ -17,7 +17,7 @@ const UNIMPLEMENTED_KEYS: ReadonlySet<string> = new Set(
     .split(/\s+/),
 );
 
-/** Under `profiling`. They tune the queries that lakemap never runs. */
+/** Keys under `profiling` that tune queries, which lakemap never runs. */
 const QUERY_PROFILING_KEYS: ReadonlySet<string> = new Set(
   `
   catch_exceptions field_sample_values_limit limit max_number_of_fields_to_profile

@@ -21,7 +21,7 @@ const SHAPES = new Map([
   ['record', 'keys and values, indented below it'],
 ]);
 
-/** Parses `data`, in which an unknown key is a warning and is removed. No remark quotes a value. */
+/** Parses `data`. Unknown keys are removed with a warning. No message ever quotes a value. */
 export function validate<Schema extends z.ZodType>(
   schema: Schema,
   data: unknown,

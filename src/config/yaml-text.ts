@@ -1,7 +1,7 @@
 import { type Document, isScalar, Lexer, LineCounter, Parser, parseDocument, visit } from 'yaml';
 import { LakemapError } from '../model/errors.js';
 
-/** The deepest key of a real config is on the eighth. */
+/** A real config is at most eight levels deep. */
 export const MOST_LEVELS = 50;
 export const TOO_DEEP = `is nested more than ${MOST_LEVELS} levels deep, the most that a config may be.`;
 

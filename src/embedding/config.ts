@@ -20,7 +20,7 @@ export const configSchema: z.ZodType<LakemapConfig> = z
     const result = validate(harvestKeys, withTextScalars(config));
 
     for (const { path, text } of [...(result.ok ? [] : result.errors), ...result.warnings]) {
-      // What a file is only warned of is refused here.
+      // An unknown key is only a warning in a file, but is an error here.
       const message = text.replace(/,( and)? ignored/, '');
 
       context.addIssue({ code: 'custom', path: [...path], message });

@@ -39,10 +39,10 @@ export interface RunRequest {
   detect?: { threshold?: number };
 }
 
-/** Past this, a half-read estate has moved on too far to be finished as one picture. */
+/** After this long, the estate has changed too much for a half-finished run to be resumed. */
 const RESUMABLE_HOURS = 72;
 
-/** Takes the lease, and with it the uncommitted run if that can be picked up, or else a new one. */
+/** Takes the lease, and resumes the uncommitted run if it can. Otherwise it starts a new run. */
 export async function openRun(
   job: WorkerContext,
   holders: HolderWatch,
@@ -130,7 +130,7 @@ export function describeHolder(run: Run | undefined, holder: Holder): string {
   return `${since} holds the lease: workflow ${holder.workflowId} on task queue ${holder.taskQueue}.`;
 }
 
-/** A detection would have to roll the run back, and with it perhaps hours of reading. */
+/** Detection would have to roll the run back, which could lose hours of reading. */
 export function blocksDetection({ id }: Run): string {
   return `Run ${id} is unfinished. Let it end or resume it, and then detect again.`;
 }
@@ -214,7 +214,7 @@ function whyNotResumable(run: Run, readsHash: string, options: HarvestOptions): 
   return undefined;
 }
 
-/** What a partial run did read is good only while its settings and files stay the same. */
+/** What a partial run read can be kept only while its settings and files stay the same. */
 async function planResume(
   db: Db,
   hashes: Map<string, string>,

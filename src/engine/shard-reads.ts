@@ -20,13 +20,13 @@ export interface ShardReading<Kind extends ReadKind> {
   reader: SourceReader;
   /** Pages through one read. */
   read(request: ReadRequest<Kind>, checkpoint: Checkpoint<Kind>): Promise<void>;
-  /** If a read of this kind cannot be had, the rest of its catalog or database is not tried. */
+  /** If a read of this kind is refused, the rest of its catalog or database is skipped. */
   essential?: Kind;
 }
 
 /**
- * Works through a shard's reads until none is pending. A read that is too large makes way for
- * narrower ones; one that is denied is marked unread, for a later step to hold its scope back.
+ * Works through a shard's reads until none is pending. A read that is too large is replaced by
+ * narrower ones. One that is denied is marked unread, so that a later step holds its scope back.
  */
 export async function workThroughShard<Kind extends ReadKind>(
   step: Step,
@@ -64,8 +64,9 @@ export function problemWith(checkpoints: Checkpoint[], kind: ReadKind): string |
 }
 
 /**
- * The pieces of a read share its position, and the narrowest comes first. So a read that no narrowing
- * cures is given up on after one statement at each width, which can each take hours to time out.
+ * The pieces of a split read share its position, and the narrowest goes first. A read that no split
+ * can cure then costs one statement at each width, which matters since each can take hours to time
+ * out.
  */
 function nextRead<Kind extends ReadKind>(
   checkpoints: Checkpoint<Kind>[],
@@ -75,7 +76,7 @@ function nextRead<Kind extends ReadKind>(
     .sort((a, b) => a.position - b.position || (b.task.depth ?? 0) - (a.task.depth ?? 0))[0];
 }
 
-/** Every slice sorts as the wide read does, so each starts after the last row that it stored. */
+/** Every slice is sorted like the wide read, so each resumes after the last row that was stored. */
 function split(step: Step, wide: Checkpoint, slices: Slice[]): Promise<void> {
   return step.write(async (transaction) => {
     const current = (await listCheckpoints(transaction, wide)).find(({ id }) => id === wide.id);

@@ -15,7 +15,9 @@ export interface SourceRecord extends StoredSource {
   metastore?: string | undefined;
   grantSight?: GrantVisibility;
   snapshot?: SnapshotAge;
-  /** Where configs share this id: the catalogs that each account has shown, the latest first. */
+  /**
+   * Where configs share this id: the catalogs that each account has listed, newest account first.
+   */
   reaches?: { home: string; catalogs: string[] }[];
 }
 

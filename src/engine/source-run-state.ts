@@ -7,7 +7,7 @@ import { readProbe } from './probes.js';
 import { before, getRun, type Run } from './runs.js';
 import { keyOfScope, listScopes, type ScopeOutcome } from './scopes.js';
 
-/** Where a run stands with one source: what its probe found, and how the last run fared. */
+/** What a run knows of one source: what its probe found, and how the last run went. */
 export class SourceRunState {
   readonly source: Source;
   readonly probe: Probe;
@@ -27,7 +27,9 @@ export class SourceRunState {
     );
   }
 
-  /** Undefined when the source could not even be probed. A shard needs only its own catalog's. */
+  /**
+   * Undefined if the probe failed. With `catalog`, only that catalog's earlier scopes are loaded.
+   */
   static async load(
     view: View,
     source: Source,
@@ -65,7 +67,7 @@ export class SourceRunState {
       : { ...scope, state: 'unread', reason: describeLoss(access) };
   }
 
-  /** A feature can do without its optional part, unless the last good read had that. */
+  /** A missing optional part leaves a feature unread only if the last good read had that part. */
   outcomeOfReadable(feature: Feature, part: Access | undefined): ScopeOutcome {
     const read = { catalog: null, feature, state: 'read', reason: null } as const;
 
@@ -81,7 +83,7 @@ export class SourceRunState {
   wants(catalog: string | null, feature: Feature): boolean {
     if (!this.run.plan.onlyMissed) return true;
 
-    // A Unity catalog is read as one, so a schema that was missed has all of it read again.
+    // A Unity catalog is read as a whole, so one missed schema has all of it read again.
     if (catalog !== null && !this.readsByDatabase(catalog) && this.#withMissedSchemas.has(catalog))
       return true;
 
@@ -102,7 +104,7 @@ export class SourceRunState {
     return this.source.readsByDatabase || this.isHive(catalog);
   }
 
-  /** A Glue database has no scope unless it was missed. */
+  /** A database has a scope of its own only if an earlier run missed it. */
   wantsDatabase(catalog: string, schema: string, feature: Feature): boolean {
     return (
       this.wants(catalog, feature) ||
@@ -114,7 +116,9 @@ export class SourceRunState {
     return this.#scopes.get(keyOfScope({ catalog, schema, feature }));
   }
 
-  /** A feature that was absent has missed nothing, as long as it still is. */
+  /**
+   * The state that means that nothing was missed. For a feature that is still absent, it is absent.
+   */
   #stateWhenWhole({ catalog, feature }: Scope): Scope['state'] {
     const { state = 'off' } = this.probe.access[feature] ?? {};
 

@@ -1,7 +1,7 @@
 import type { Column } from './inventory.js';
 import type { DatasetName, TableName } from './names.js';
 
-/** A table's word that it is another name for some data. */
+/** A table's claim to be another name for some data. */
 export interface Link {
   origin: 'resource_link' | 'federation';
   /** The source that reports the table. */
@@ -9,7 +9,7 @@ export interface Link {
   target: { table: TableName } | { dataset: DatasetName };
   /** As DataHub has them, for a target that no source harvests. */
   targetColumns?: Column[] | undefined;
-  /** Tells a dataset from its namesakes on other servers. */
+  /** Tells a dataset from those with the same name on other servers. */
   server?: string;
   /** Where the remote database keeps it. */
   remote?: { connection: string; database: string | null };

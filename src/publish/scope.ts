@@ -11,9 +11,9 @@ import { SourceView } from './source-view.js';
 /** What one publication covers. */
 export interface PublicationScope {
   run: Run;
-  /** A source that has never been read has none, so nothing is sent or retracted for it. */
+  /** A source that has never been read is left out, so nothing is sent or retracted for it. */
   estates: SourceView[];
-  /** False while any of them is partly unread. */
+  /** False while any source is partly unread. */
   mayRemove: boolean;
 }
 
@@ -44,7 +44,9 @@ export async function scopeOf(
   };
 }
 
-/** What the store had purged of an overtaken run would look gone. */
+/**
+ * The store purges the rows of an overtaken run, and those would look as if they had been removed.
+ */
 export async function refuseOutdatedRun({ db, run }: View): Promise<void> {
   if (isOvertaken(run, await listRuns(db))) {
     throw new LakemapError(

@@ -30,7 +30,7 @@ export interface PublishedRun {
   run: Run;
   /** Every source of the map, whichever config harvests it. */
   sources: ReadonlyMap<string, SourceRecord>;
-  /** Those of this config, which are being published. */
+  /** The sources of this config, which are the ones being published. */
   published: Source[];
 }
 
@@ -112,7 +112,7 @@ export class SourceView {
     return readOwnRecords(this.view, this.source.id, kind, keys);
   }
 
-  /** The same, with each one's name. */
+  /** Like `recordsOf`, but with each object's name. */
   async ownRecords<Kind extends InventoryKind>(
     kind: Kind,
     keys: string[],

@@ -45,7 +45,7 @@ export async function doctor(cli: Invocation, options: SourceOptions): Promise<E
     : EXIT.complete;
 }
 
-/** Gives nothing after Ctrl-C, which must wait until an export's staged files have been removed. */
+/** Returns undefined after Ctrl-C, but only once an export's staged files have been removed. */
 function diagnoseSources(
   cli: Invocation,
   config: Config,

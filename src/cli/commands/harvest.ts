@@ -58,7 +58,7 @@ export function harvestInForeground(
   );
 }
 
-/** The holder of the lease, if it is at work on all that this command asks for. */
+/** The holder of the lease, if it is already harvesting all that this command asks for. */
 async function liveTwin(
   { job, temporal }: CliSession,
   input: HarvestInput,

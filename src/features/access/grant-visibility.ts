@@ -15,14 +15,14 @@ import { readDirectory } from './stored-directory.js';
 
 type Granted = StoredRecord<(typeof GRANT_KINDS)[number]>;
 
-/** Each level, with the name that an object has there. It has none at a level below its own. */
+/** Each level that has owners, with the name of an object's ancestor at that level, if any. */
 const OWNED_LEVELS = [
   ['catalogs', ({ catalog }: ObjectName) => ({ catalog })],
   ['schemas', ({ catalog, schema }: ObjectName) => (schema ? { catalog, schema } : undefined)],
   ['tables', (name: ObjectName) => (name.table ? name : undefined)],
 ] as const;
 
-/** Whether a source shows everyone's grants. Its grants and membership must have been settled. */
+/** Whether a source shows everyone's grants. Call it once its grants and groups are reconciled. */
 export async function grantVisibility(
   view: View,
   source: Source,
@@ -50,7 +50,7 @@ export async function grantVisibility(
   return (await showsStrangers(view, source.id, isStranger)) ? 'whole' : 'unproven';
 }
 
-/** Another workspace's groups may be another account's, and prove nothing of this reader. */
+/** The sources whose groups apply here. Another workspace's groups may be another account's. */
 async function sourcesOfGroups(view: View, source: Source): Promise<string[]> {
   if (source.origin === undefined) return [source.id];
 
@@ -75,7 +75,7 @@ async function exceedsOneReader(
   return false;
 }
 
-/** An owner sees the grants on its own objects, so only those on a stranger's prove anything. */
+/** An owner sees the grants on its own objects, so only other people's objects prove anything. */
 async function showsStrangers(
   view: View,
   source: string,
@@ -106,7 +106,7 @@ async function showsStrangers(
   return false;
 }
 
-/** What was kept from an earlier run may have been another reader's, and so is left out. */
+/** Grants kept from an earlier run may have been read by someone else, so they are left out. */
 async function* grantsOf(view: View, source: string): AsyncGenerator<Granted[]> {
   const unread = (await listScopes(view, source)).filter(({ state }) => state === 'unread');
 

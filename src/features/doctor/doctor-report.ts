@@ -16,7 +16,9 @@ import { counted } from '../../text/phrases.js';
 export interface Check {
   source: string;
   check: string;
-  /** What a harvest would come to: `warning` costs some detail, `partial` a scope, `failed` the source. */
+  /**
+   * The effect on a harvest: `warning` loses detail, `partial` a scope, and `failed` the source.
+   */
   status: 'ok' | 'off' | 'not_provided' | 'untested' | 'info' | 'warning' | 'partial' | 'failed';
   /** What is lost while the check does not pass. */
   feature: string;
@@ -30,7 +32,7 @@ export interface Check {
 
 type CheckResult = Omit<Check, 'source'>;
 
-/** Probes a source just as a harvest does, and then looks for what raises no error. */
+/** Probes a source just as a harvest does, and then looks for problems that raise no error. */
 export async function diagnose(source: Source, reader: SourceReader): Promise<Check[]> {
   const results: CheckResult[] = [];
 
@@ -39,7 +41,7 @@ export async function diagnose(source: Source, reader: SourceReader): Promise<Ch
   try {
     probe = await reader.probe();
 
-    // AWS is checked action by action, which says all that its features would.
+    // A source with policies checks each action in them, which covers all of its features.
     if (reader.doctor?.policies === undefined) results.push(...checkFeatures(probe));
     results.push(...checkSnapshot(probe));
 
@@ -130,7 +132,7 @@ function checkFeature(feature: Feature, found: Access, probe: Probe): CheckResul
   return { ...subject, status, message: found.problem, cure: found.cure };
 }
 
-/** A stale one is among the probe's notes. */
+/** A stale snapshot gets no check here, because the probe already has a warning about it. */
 function checkSnapshot({ snapshot }: Probe): CheckResult[] {
   const now = Date.now();
   if (snapshot === undefined || isStale(snapshot, now)) return [];

@@ -4,7 +4,7 @@ import type { SinkParts } from '../../publish/sink.js';
 import type { SinkConfig } from '../../publish/sink-config.js';
 import { type Check, failedConnection } from './doctor-report.js';
 
-/** Looks at a sink as far as can be done without writing to it. */
+/** Checks a sink without writing to it. */
 export async function diagnoseSink(config: SinkConfig, parts: SinkParts): Promise<Check> {
   const subject = { source: config.name, check: 'sink', feature: 'publishing' };
 

@@ -31,12 +31,12 @@ interface BorrowedColumns {
   from: string;
 }
 
-/** Longer than any real chain of links, and what ends a circle of them. */
+/** This is longer than any real chain of links, and stops a circular one. */
 const MOST_HOPS = 5;
 
 /**
- * Links foreign tables to what they mirror, and gives columns to the links that have none. Those go
- * in a second report of the table, beside the source's, so what a source says is never overwritten.
+ * Links foreign tables to what they mirror, and fills in the columns of links that have none. The
+ * filled columns are stored as a second record of the table, so the source's own is never changed.
  */
 export async function backfillFederation(step: Step): Promise<void> {
   const catalogued = new CataloguedColumns(step);
@@ -120,7 +120,8 @@ async function fill(
 
     const content = {
       ...table.content,
-      // With the owner not harvested, only this ties the link to other tables on its path.
+      // If the owner is not harvested, only this path ties the link to other tables on the same
+      // files.
       storagePath: table.content.storagePath ?? remote?.storagePath ?? null,
       columns: columns.map(({ name, type, nullable }) => ({ name, type, nullable })),
       columnsFrom:
@@ -135,7 +136,9 @@ async function fill(
   return { items, notes: [...notes, ...(await danglingWarnings(view, links))] };
 }
 
-/** Follows each link until a table has columns. The rows of `owner` may still be the last run's. */
+/**
+ * Follows each link until a table has columns. It skips the rows of `owner`, which may be stale.
+ */
 async function columnsInStore(
   view: View,
   links: LinkRecord[],

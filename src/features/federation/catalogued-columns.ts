@@ -8,7 +8,7 @@ import { type Note, warning } from '../../model/notes.js';
 import type { ColumnCatalog } from '../../publish/column-catalog.js';
 import type { Source } from '../../sources/source.js';
 
-/** Null where DataHub has none, or the config no DataHub. With `unanswered`, what was known stands. */
+/** Null if there is no DataHub, or it has no columns. `unanswered` keeps the earlier columns. */
 export type Catalogued = Column[] | null | 'unanswered';
 
 interface Answers {
@@ -20,7 +20,7 @@ type Question = (catalog: ColumnCatalog) => Promise<Column[] | null>;
 
 const READS_AT_ONCE = 8;
 
-/** Asks the config's DataHub for the columns of what links point at. If it is down, it is asked once. */
+/** Asks the config's DataHub for columns. Once it is found to be down, it is not asked again. */
 export class CataloguedColumns {
   readonly #step: Step;
   #catalog: Promise<ColumnCatalog> | undefined;
@@ -35,7 +35,8 @@ export class CataloguedColumns {
   ask(links: Link[]): Promise<Answers> {
     return this.#askAll(
       links.map((link) => {
-        // A source that only another config names has its DataHub there.
+        // A source that only another config names may use another DataHub, so nothing is asked for
+        // it.
         const source = this.#step.findSource(link.reporter);
 
         return source && ((catalog) => catalog.ofLinkTarget(link, source));

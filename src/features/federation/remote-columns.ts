@@ -13,13 +13,13 @@ type LinkRecord = StoredRecord<'links'>;
 
 type Answer = Pick<TableContent, 'columns'> & Partial<Pick<TableContent, 'storagePath'>>;
 
-/** By the key of the link. `unanswered` keeps the columns that it had, and null takes them away. */
+/** By the link's key. `unanswered` keeps its earlier columns, and null removes them. */
 export type Answers = Map<string, Answer | null | 'unanswered'>;
 
 const GLUE_CALLS_AT_ONCE = 4;
 const POSTGRES_PLATFORMS = ['postgres', 'redshift'];
 
-/** Asks the systems that links point into for columns. One that cannot be reached is asked once. */
+/** Asks the systems that links point into for columns. An unreachable one is not asked again. */
 export class RemoteColumns {
   readonly #step: Step;
   readonly #catalogued: CataloguedColumns;
@@ -67,7 +67,7 @@ export class RemoteColumns {
       if (columns) answers.set(key, columns === 'unanswered' ? columns : { columns });
     }
 
-    // Glue's refusal has cost nothing if DataHub has made up for it.
+    // If DataHub had every answer that Glue refused, the warnings about Glue are dropped.
     if (!links.some(isUnanswered)) this.#notes = notesBefore;
 
     this.#notes.push(...catalogued.notes);
@@ -105,7 +105,7 @@ export class RemoteColumns {
   ): Promise<void> {
     if (!('dataset' in target) || !POSTGRES_PLATFORMS.includes(target.dataset.platform)) return;
 
-    // A source that only another config names has its URL there.
+    // If only another config names the source, its URL is unknown here and its columns are kept.
     const source = this.#step.findSource(reporter);
     const url = source?.remoteUrls?.get(connection.toLowerCase());
     if (source !== undefined && url === undefined) return;
@@ -132,7 +132,7 @@ export class RemoteColumns {
       if (!isKind(error, 'denied', 'invalid', 'missing', 'transient')) throw error;
       if (this.#unreachable.has(place)) return;
 
-      // A denial may be of one table alone, and costs no time.
+      // A denial may concern only one table, and is quick, so the other tables are still tried.
       if (error.kind !== 'denied') this.#unreachable.add(place);
 
       const cause = this.#step.job.config.secrets.redact(error.message);

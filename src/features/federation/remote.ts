@@ -7,14 +7,14 @@ export interface Remote {
   platform: string | null;
   database: string | null;
   host: string | undefined;
-  /** Tells this server's tables from their namesakes on others. */
+  /** Tells this server's tables from those with the same name on other servers. */
   server: string;
   details: ConnectionDetails;
   /** Why its tables cannot be linked, and the cure. */
   problem: string | undefined;
 }
 
-/** `tableFormat`, such as POSTGRESQL_FORMAT, stands in for the type of a connection that is hidden. */
+/** `tableFormat`, such as POSTGRESQL_FORMAT, gives the type of a connection that is hidden. */
 export function remoteOf(
   { connection, connectionType, options, connectionOptions }: ForeignCatalog,
   settings: FederationSettings,

@@ -10,8 +10,8 @@ import type { CataloguedColumns } from './catalogued-columns.js';
 const TABLES_PER_PAGE = 100;
 
 /**
- * Notes the columns that DataHub has for the files of Glue's tables, so that column edges end on
- * fields that exist: files seldom hold partition keys, and keep the capitals that Glue drops.
+ * Stores the columns that DataHub has for each table's files, so that column edges end on fields
+ * that exist. Files seldom hold partition keys, and they keep the capitals that Glue drops.
  */
 export async function readStorageColumns(step: Step, catalogued: CataloguedColumns): Promise<void> {
   for (const source of step.job.config.sources.flatMap(withCompanions)) {

@@ -14,7 +14,7 @@ export interface KnownSource {
   instance: string | undefined;
 }
 
-/** What the map holds that a connection could lead to. */
+/** The sources and catalogs in the map that a connection could lead to. */
 export interface KnownTargets {
   own: KnownSource;
   sources: KnownSource[];
@@ -32,7 +32,7 @@ export function candidatesFor(
   return catalogsFor(remote, surroundings).map((catalog) => ({ catalog, schema, table }));
 }
 
-/** `found` are the candidates that are harvested. Where they leave any doubt, none is chosen. */
+/** `found` has the candidates that are harvested. If the match is in any doubt, none is chosen. */
 export function targetOf(
   mirror: TableName,
   remote: Remote,
@@ -89,7 +89,7 @@ function isCertain(
   const hosts = table.sources.map((id) => sources.find((source) => source.id === id)?.host);
   if (host !== undefined && hosts.includes(host)) return true;
 
-  // Most metastores have a catalog called main: the workspace's own, and any third one's.
+  // Most metastores have a catalog called main, so the name alone does not identify one.
   const isElsewhere = host !== undefined && !hosts.includes(undefined);
 
   return !table.sources.includes(own.id) && (details.instance !== undefined || !isElsewhere);

@@ -19,7 +19,7 @@ export async function refuseUnknownSource(view: View, source: string): Promise<v
   throw new LakemapError('usage', `The store has no source named ${source}. ${others}`);
 }
 
-/** Closes all that a source reported. What was derived from it goes in the steps that follow. */
+/** Removes all that a source reported. The steps that follow remove what was derived from that. */
 export function forgetSource(step: Step, source: string): Promise<void> {
   return step.write(async (transaction) => {
     for (const id of withCompanionIds(source)) await closeSource(transaction, id);

@@ -6,7 +6,7 @@ import { recover } from '../../model/errors.js';
 import type { SourceReader } from '../../model/source.js';
 import { hashReads, type Source } from '../../sources/source.js';
 
-/** Asks a source, once a run, what can be read. Says whether anything can. */
+/** Asks a source, once in each run, what can be read. Returns whether anything can. */
 export async function probeAccess(step: Step, source: Source): Promise<boolean> {
   const pinned = (await readProbe(step.view, source.id)) ?? (await probeAndPin(step, source));
 
@@ -31,7 +31,7 @@ async function probeAndPin(step: Step, source: Source): Promise<PinnedProbe> {
   });
 }
 
-/** A source that turns us away costs only itself. One that may answer later is tried again. */
+/** A refusal fails only this source. An error that may pass is thrown, so that it is retried. */
 async function tryProbing(reader: SourceReader): Promise<PinnedProbe> {
   const probe = await reader
     .probe()

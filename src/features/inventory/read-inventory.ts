@@ -19,7 +19,7 @@ import { inventoryShard, listingTasks, shardTasks } from './shards.js';
 import { listRecords, putRecords } from './store/records.js';
 import { withSqlKept } from './view-text-policy.js';
 
-/** Where each table costs a request. */
+/** Pages are small, because the reads that use them make a request for each table. */
 const TABLES_PER_PAGE = 200;
 
 /** Why one of a source's lists could not be read, if it could not. */
@@ -31,7 +31,7 @@ export async function listingProblem(
   return problemWith(await listCheckpoints(view, inventoryShard(source)), kind);
 }
 
-/** Lists what a source holds and cuts that into shards. Gives those that are still to be read. */
+/** Lists a source's catalogs and plans its shards. Returns the shards that are still to be read. */
 export async function planInventory(step: Step, source: Source): Promise<string[]> {
   const runState = await SourceRunState.load(step.view, source);
   if (runState === undefined) return [];
@@ -63,7 +63,7 @@ export function inventoryPass(
   const hasOnlyNames =
     request.kind === 'catalogs' && runState.outcomeOf('catalogs').state === 'unread';
 
-  // A catalog's own scope is that of its tables.
+  // The list of catalogs has no scope for each catalog, so its faults count against `tables`.
   const feature = request.kind === 'catalogs' ? 'tables' : (request.kind as Feature);
 
   return {

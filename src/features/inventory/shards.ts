@@ -8,7 +8,7 @@ import { readCatalogListing, readListedDatabases } from './store/listings.js';
 
 const DATABASES_PER_SHARD = 20;
 
-/** A shard is a Unity catalog, or a piece of a Glue one. The source's lists have the one with no name. */
+/** A shard is a catalog, or some of its databases. The source's own lists are the unnamed shard. */
 export function inventoryShard(source: string, shard = ''): Shard {
   return { step: 'readInventory', source, shard };
 }
@@ -86,7 +86,7 @@ async function databaseTasks(
   );
 }
 
-/** An account's jobs are kept with the catalog that was asked, and not with those shared into it. */
+/** An account's jobs are stored under its own catalog, and not under those shared with it. */
 function jobTasks(runState: SourceRunState, catalog: string): PlannedTask[] {
   const { source, probe } = runState;
 

@@ -31,7 +31,8 @@ export async function withSqlKept(
   const kept = records.flatMap((record): InventoryRecord | [] => {
     if (record.kind !== 'views') return record;
 
-    // The text that a stand-in keeps may have been stored under a laxer policy.
+    // The earlier text, which is kept for an unread view, may have been stored under a laxer
+    // policy.
     if (record.content.definition === null) {
       return record.isStandIn
         ? { ...record, completedBy: (earlier: ViewContent) => withTextKept(earlier, policy) }

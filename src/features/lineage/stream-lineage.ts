@@ -203,8 +203,8 @@ async function missedOverRest({ view }: Step, { id }: Source): Promise<string | 
 }
 
 /**
- * Lineage tables that were not read to their end leave the earlier lineage exactly as it was. What
- * the API gave is kept: it is whole for each table, and its quota is too dear to spend twice.
+ * If the lineage tables were not read to their end, the earlier lineage is restored. What the API
+ * gave is kept, because it is complete for each table and its quota is too scarce to spend twice.
  */
 function holdBack(
   step: Step,
@@ -217,7 +217,7 @@ function holdBack(
   });
 }
 
-/** After a whole read, lets old facts expire and records how each feature fared. */
+/** After a complete read, expires old facts and records each feature's outcome. */
 async function finishLineage(
   step: Step,
   runState: SourceRunState,
@@ -230,7 +230,7 @@ async function finishLineage(
   const outcomeOf = (feature: Feature): ScopeOutcome => {
     const own = runState.outcomeOf(feature);
 
-    // Mappings and SQL hang on edges, and share their fate when there are none.
+    // Mappings and SQL belong to edges, so they get the outcome of edges when those are not read.
     if (edges.state !== 'read' && own.state !== 'unread') return { ...edges, feature };
 
     return feature === 'column_lineage' && problems.columns !== undefined
@@ -244,7 +244,7 @@ async function finishLineage(
     statements: horizonFor(outcomeOf('query_history'), runState),
   };
 
-  // The API leaves empty lists out, so a reply that lacks an edge is taken at its word only on request.
+  // The API omits empty lists, so an edge that it no longer reports is removed only with --fresh.
   if (run.plan.isFresh && problems.columns === undefined) {
     await commitOnce(step, { name: 'unreported', source: source.id }, (transaction) =>
       closeUnseenReports(transaction, apiReporterOf(source)),

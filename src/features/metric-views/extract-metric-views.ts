@@ -18,7 +18,7 @@ import { addReports } from '../lineage/passes/observations.js';
 import type { SqlContext } from '../lineage/sql-reading.js';
 import { type Extraction, NOTHING_KNOWN, toMetricView } from './metric-view.js';
 
-/** Each can cost a request or two, so they are committed a few at a time. */
+/** Each view can cost a request or two, so they are committed a few at a time. */
 const VIEWS_PER_PAGE = 20;
 
 interface Extracted {
@@ -112,7 +112,7 @@ function extractAll(step: Step, runState: SourceRunState, tables: Table[]): Prom
   });
 }
 
-/** It is only a second try, so whatever goes wrong leaves the view as its YAML has it. */
+/** This is only a fallback, so on any failure the view keeps just the sources from its YAML. */
 async function recordedUpstreams(
   step: Step,
   { source, probe }: SourceRunState,

@@ -39,7 +39,7 @@ const MOST_REMEMBERED = 50_000;
 /** Works out which tables each statement touched. */
 export class Attributor {
   readonly #reading: UsageReading;
-  /** By the id of their runs. Most of a day's statements ran the day before too. */
+  /** Results by statement id. Most of a day's statements ran on the day before too. */
   readonly #remembered = new Map<string, Meaning>();
 
   constructor(reading: UsageReading) {
@@ -92,7 +92,7 @@ export class Attributor {
   }
 }
 
-/** What each fingerprint does is kept for the rest of the run, and for any later attempt. */
+/** Parses each fingerprint once, and keeps the result for the rest of the run and any retry. */
 async function parseOnce(
   reading: UsageReading,
   statements: Pick<Attributed, 'runs' | 'fingerprint'>[],

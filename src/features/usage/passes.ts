@@ -17,7 +17,7 @@ import { DayTally, type DayUsage } from './day-tally.js';
 import { changeQueriesOn, putUsage } from './store.js';
 import { TableDigests } from './table-digests.js';
 
-/** More is cut before it is stored. The parser would refuse it anyway. */
+/** Longer statements are truncated before they are stored. The parser would refuse them anyway. */
 const LONGEST_STATEMENT = 300_000;
 
 type DigestedDay = DayUsage & { summary: DaySummary };
@@ -87,7 +87,7 @@ export function edgesPass(reading: UsageReading, days: Day[]): Pass<EdgeObservat
   };
 }
 
-/** Days that cannot be read again must still show no more than the config now allows. */
+/** Applies the current config to stored days that the source no longer has. */
 export function droppedDaysPass({ source, settings }: UsageReading, days: Day[]): Pass<Day> {
   const filter = createFilter(source.reads.filters);
 

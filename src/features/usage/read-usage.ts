@@ -24,7 +24,10 @@ import { dayTasks, type SpooledDays, spoolPlanned, spoolRange } from './spool-da
 import { closeUsageExcept, putCoverage, readUsageOf, undoUsage } from './store.js';
 import { vanishedHistory } from './vanished-history.js';
 
-/** Counts who read and wrote each table on each day. Usage that is not read whole leaves the earlier usage as it was. */
+/**
+ * Counts who read and wrote each table on each day. If the read is incomplete, the earlier usage is
+ * kept.
+ */
 export async function readUsage(step: Step, source: Source): Promise<void> {
   const { usage } = source.reads;
   if (usage === undefined) return;
@@ -87,7 +90,7 @@ async function readDays(
   );
   await complete('tally', tallyPass(reading, days));
 
-  // A change of config is among the reasons for starting from the beginning.
+  // Reading from the start can mean that the config changed, so the dropped days are redone too.
   if (increment.firstDay === window.first) {
     await complete('dropped days', droppedDaysPass(reading, droppedOut));
   }
@@ -106,7 +109,9 @@ function rereadIn({ window, kept, increment }: UsagePlan, { run }: SourceRunStat
   return { events: isReread, columns: isReread, statements: isReread };
 }
 
-/** An edge that the days just read no longer have may be in a kept day that wrote the same table. */
+/**
+ * An edge that is missing from the days just read may still be in a kept day that wrote its table.
+ */
 async function findLostEdges(
   reading: UsageReading,
   probe: Probe,
@@ -138,7 +143,7 @@ async function findLostEdges(
   return problem;
 }
 
-/** The API may show a reader only its own statements, and those must not replace everyone's unasked. */
+/** REST may show only the reader's own statements, so a fallback must not replace fuller usage. */
 async function outcomeBeforeReading(
   { view }: Step,
   runState: SourceRunState,

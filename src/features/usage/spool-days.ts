@@ -24,7 +24,7 @@ export function dayTasks(shard: Shard, days: Day[]): PlannedTask[] {
   }));
 }
 
-/** Stores the statements of each day in a range that has any, but for some days. */
+/** Stores the statements of each active day in a range, other than the days in `except`. */
 export function spoolRange(
   reading: UsageReading,
   probe: Probe,

@@ -166,7 +166,7 @@ export async function namerFor(estate: SourceView, keys: Iterable<string>): Prom
   };
 }
 
-/** The config has the last word on its own sources. Any other is named as it was when last read. */
+/** The config's own sources are named by its settings, and any other as when it was last read. */
 function rulesOfSource(estate: SourceView, record: SourceRecord | undefined): Rules {
   if (record === undefined) return rulesOf(estate);
 

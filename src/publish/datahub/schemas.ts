@@ -64,7 +64,7 @@ export class DataHubSchemas implements ColumnCatalog {
   }
 }
 
-/** The only tables that a link names, though no source harvests them, are Glue's. */
+/** A link can name a table that no source harvests only if that table is in Glue. */
 function urnOfTarget(link: Link, source: Source): string {
   const { target } = link;
   const rules = source.urns;

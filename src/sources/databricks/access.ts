@@ -46,7 +46,7 @@ function accessTo(feature: SqlFeature, relations: RelationStatuses): Access {
     const status = relations[name];
     if (status === undefined) return { state: 'off' };
 
-    // Keys are worth having even when nothing says what the foreign ones point at.
+    // Keys are worth reading even without the table that says what foreign keys point at.
     const isDispensable = name === 'referential_constraints' && status.state === 'absent';
     if (status.state !== 'readable' && !isDispensable) return status;
   }

@@ -25,7 +25,7 @@ export function locate(name: RelationName, snapshotSchema: string | undefined): 
     : [...parseSchemaName(snapshotSchema), name];
 }
 
-/** All that it takes to select from one table. */
+/** The grants that are needed to select from one table. */
 export function grantsToRead(table: string[], principal: string): string[] {
   return [
     grant('USE CATALOG ON CATALOG', table.slice(0, 1), principal),
@@ -83,7 +83,9 @@ export function exportScript(lookbackDays: number): string {
   );
 }
 
-/** Selects all that lakemap reads of a relation. `head` starts a statement that stores the rows. */
+/**
+ * Selects all that lakemap reads of a relation. `head` can start a statement that stores the rows.
+ */
 export function copyStatements(name: RelationName, lookbackDays: number, head = ''): string {
   const { systemName, columns, catalogColumn } = relation(name);
   const select = `SELECT ${Object.keys(columns).join(', ')}\nFROM ${systemName}`;

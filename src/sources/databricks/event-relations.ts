@@ -4,7 +4,7 @@ import type { RelationName } from './relations.js';
 export interface EventRelation {
   relation: RelationName;
   log: EventLog;
-  /** The most exact comes first. */
+  /** The most precise column comes first. */
   timeColumns: string[];
 }
 

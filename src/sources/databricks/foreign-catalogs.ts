@@ -81,7 +81,9 @@ export async function readForeignCatalogs(
   return { items, notes, cursor: [''] };
 }
 
-/** A reader with few grants is shown entries without the members that say where the data is. */
+/**
+ * Whether an entry lacks the options that say where the data is, as for a reader with few grants.
+ */
 function isReduced(
   catalogOptions: Record<string, string>,
   found: z.output<typeof connection> | undefined,

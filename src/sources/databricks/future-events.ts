@@ -7,7 +7,7 @@ import { from, isReadable, type QueryContext } from './queries/fragments.js';
 import { integer } from './rows/cells.js';
 import type { Row } from './system-tables.js';
 
-/** Counts the events that are dated in the future, which no window takes in. */
+/** Counts the events that are dated in the future, since no window includes them. */
 export async function noteFutureEvents(
   context: QueryContext,
   select: (query: Sql) => Promise<Row[]>,

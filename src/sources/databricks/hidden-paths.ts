@@ -7,7 +7,7 @@ import { withEarlierPath } from './stand-ins.js';
 const HIDDEN =
   'whose storage path is hidden from the reader, so lineage by path may miss them. Any path that an earlier run read is kept. Ask for SELECT on them, or use a snapshot.';
 
-/** Every external table has a path, so one that comes with none has had it hidden. */
+/** Every external table has a path, so a missing one means that it is hidden from the reader. */
 export function withHiddenPaths(
   page: Page<InventoryRecord>,
   filter: Filter,

@@ -29,7 +29,7 @@ const description = z
   .object({ view_text: yaml })
   .transform(({ view_text }) => ({ yaml: view_text }));
 
-/** Which route has a metric view's YAML differs between workspaces, so each is tried in turn. */
+/** Workspaces differ in where they show a metric view's YAML, so each route is tried in turn. */
 export async function readMetricViewText(
   { catalog, schema, table }: TableName,
   { rest, context, run }: Routes,

@@ -11,7 +11,7 @@ export type NameLister = (
   slice: Slice,
 ) => Promise<string[]>;
 
-/** From all catalogs to one, to batches of its schemas, to one, to batches of its tables, to one. */
+/** Narrows a slice by one step: all catalogs, one catalog, some schemas, one, some tables, one. */
 export async function narrowByName(
   slice: Slice,
   depth: number,

@@ -167,7 +167,10 @@ export class QueriedInventory {
   }
 }
 
-/** A foreign catalog can lack this column although the probe found it. `data_type` then stands in. */
+/**
+ * A foreign catalog can lack `full_data_type` although the probe found it. `data_type` is then
+ * used.
+ */
 function withoutFullTypes(probe: Probe): Probe {
   const relations = probe.memo as RelationStatuses;
   const lacks = relations.columns?.state === 'readable' ? relations.columns.lacks : [];

@@ -6,9 +6,9 @@ export type ColumnType =
   'name' | 'string' | 'text' | 'flag' | 'int' | 'boolean' | 'timestamp' | 'date';
 
 export interface SystemRelation {
-  /** Its name on a live workspace. Null for one that people make themselves. */
+  /** Its name on a live workspace. Null for a table that users create themselves. */
   systemName: string | null;
-  /** Every column that a query reads. The probe, the export and the snapshot all go by this list. */
+  /** Every column that a query reads. The probe, the export and the snapshot all use this list. */
   columns: Record<string, ColumnType>;
   /** Columns without which a row means nothing. Any other that is missing reads as NULL. */
   identifying: string[];
@@ -185,7 +185,7 @@ export type RelationName = keyof typeof RELATIONS;
 /** All that an export or a snapshot can hold. */
 export const COPIED_RELATIONS = Object.keys(RELATIONS) as RelationName[];
 
-/** Those that are system tables. */
+/** The relations that are system tables. */
 export const RELATION_NAMES = COPIED_RELATIONS.filter((name) => relation(name).systemName !== null);
 
 export function relation(name: RelationName): SystemRelation {

@@ -8,6 +8,6 @@ export interface RestLists {
   accessTo(list: RestList): Promise<Access>;
   /** All of its entries. */
   read(list: RestList): Promise<unknown[]>;
-  /** One table in full. Only a live workspace can be asked. */
+  /** One table in full. An export has no such call. */
   table?(name: TableName): Promise<unknown>;
 }

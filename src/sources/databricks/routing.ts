@@ -7,8 +7,8 @@ import { GRANTS_CURE } from './rest/details.js';
 import type { RestSurvey, RouteStatus } from './rest/survey.js';
 
 /**
- * What REST can stand in for. Losing one of `needs` moves all of `moves`: the system tables leave
- * out of a table's grants those that they have given for its schema, and mappings hang on edges.
+ * What REST can replace. If one of `needs` is lost, all of `moves` go to REST together, because the
+ * system tables leave a schema's grants out of its tables', and mappings belong to edges.
  */
 const ROUTES: { needs: Feature[]; moves: Feature[] }[] = [
   { needs: ['tables'], moves: ['tables', 'catalogs', 'schemas', 'views'] },
@@ -38,7 +38,7 @@ export interface Fallback {
   cure: string;
 }
 
-/** What the config sends to REST whatever the system tables have, so that they need not be probed. */
+/** The features that the config always reads over REST, so their system tables are not probed. */
 export function chosenForRest({ lineage, usage }: RestSettings): Feature[] {
   return [
     ...(lineage === 'API' ? (['table_lineage', 'column_lineage', 'query_history'] as const) : []),
@@ -46,7 +46,9 @@ export function chosenForRest({ lineage, usage }: RestSettings): Feature[] {
   ];
 }
 
-/** Takes what the system tables were found to give, and lets REST give what it can of the rest. */
+/**
+ * Takes the probe of the system tables, and routes to REST whatever they lack and REST can give.
+ */
 export async function withRestRoutes(
   bySql: Probe,
   source: WorkspaceConfig,
@@ -70,7 +72,7 @@ export async function withRestRoutes(
     // REST takes a system table's place only when it has been seen to work.
     if (choice === 'AUTO' && status !== 'works') continue;
 
-    // A feature's own lack has the grant for its own relation, which the admin must be given too.
+    // A feature's own lack is preferred, since its cure names the grant on its own system table.
     const lackOf = (feature: Feature): Lack | undefined =>
       choice === 'AUTO' ? [bySql.access[feature], bySql.access[lost]].find(isLack) : undefined;
 
@@ -92,7 +94,7 @@ export async function withRestRoutes(
     ? toAccess('profiles', await survey.tryFeature('profiles'), undefined)
     : { state: 'off' };
 
-  // The list of tables has them, so they cost nothing where that is read anyway.
+  // Properties come with the list of tables, so they are free when that is read over REST.
   const wantsProperties = source.reads.includeProperties ?? isOverRest(probe, 'tables');
 
   access.table_properties =
@@ -103,7 +105,7 @@ export async function withRestRoutes(
   return { ...probe, notes: [...probe.notes, ...fallbackWarnings(probe)] };
 }
 
-/** A snapshot shows what its maker could see, so the reader's own view is no stand-in for it. */
+/** A snapshot shows what its maker could see, so REST, which shows less, never replaces it. */
 function choiceFor(feature: Feature, source: WorkspaceConfig): DataSource {
   const { lineage, usage } = source.rest;
   const choices: Partial<Record<Feature, DataSource>> = {
@@ -133,7 +135,7 @@ function isLack(access: Access | undefined): access is Lack {
   return access !== undefined && 'problem' in access;
 }
 
-/** What fell back, the first reason, and all that it takes to undo that. Undefined if nothing did. */
+/** What fell back to REST, the first reason, and all the grants that would cure it. */
 export function fallbackOf({ access }: Probe): Fallback | undefined {
   const entries = Object.entries(access).flatMap(([feature, found]) =>
     found.state === 'readable' && found.overRest?.insteadOf

@@ -1,8 +1,8 @@
 import { LakemapError } from '../../model/errors.js';
 import { isolatingFaults } from '../../network/service-fault.js';
 
-// A broken table can fail in any words, and so looks like an outage. What tells them apart is
-// whether a simple statement, the control, is answered meanwhile.
+// A broken table can fail with any error, and so looks like an outage. The two are told apart by
+// whether a simple control statement succeeds meanwhile.
 
 /** The warehouse took a statement and answered with an error. */
 export class StatementError extends LakemapError {}
@@ -14,7 +14,9 @@ export class TooSlow extends LakemapError {
   }
 }
 
-/** A statement failed on every try, on a warehouse that answers others. It costs what a denial does. */
+/**
+ * A statement failed on every try, on a warehouse that answers others. It is treated as a denial.
+ */
 export class KeepsFailing extends LakemapError {
   constructor(message: string) {
     super('denied', message);
@@ -22,8 +24,8 @@ export class KeepsFailing extends LakemapError {
 }
 
 /**
- * For a statement about one table, which is not worth a step's retries. If it fails again after
- * `control` has been answered, it is taken to be refused. In an outage, `control` throws.
+ * Runs a statement about one table, which is not worth a step's retries. If it fails again after
+ * `control` has succeeded, it counts as refused. In an outage, `control` throws.
  */
 export function runWithControl<Result>(
   attempt: () => Promise<Result>,

@@ -26,13 +26,13 @@ import { reconcileSchemas } from './schemas.js';
 
 export interface ExpectedCatalog {
   catalog: string;
-  /** Whether the source shows it now, showed it only before, or has never shown it. */
+  /** Whether the source lists the catalog now, listed it only before, or has never listed it. */
   listing: 'listed' | 'vanished' | 'never';
   /** The config's `catalogs` asks for it by name. */
   isNamed: boolean;
 }
 
-/** Decides, for one catalog, which of this run's changes stand and what is removed. */
+/** Decides which of this run's changes to a catalog are kept, and what is removed from it. */
 export async function reconcileCatalog(
   view: View,
   runState: SourceRunState,

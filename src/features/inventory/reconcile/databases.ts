@@ -13,8 +13,8 @@ import { inventoryOf } from '../store/records.js';
 import { countsAsEmpty, keepWhatLostFilesHeld } from './saved-files.js';
 
 /**
- * Keeps what each Glue database or Hive schema had, wherever this run has not read it whole. Its
- * catalog can then be settled as if all of it had been read.
+ * Keeps the earlier records of each Glue database or Hive schema that this run did not read in
+ * full. The catalog can then be reconciled as if all of it had been read.
  */
 export async function reconcileDatabases(
   view: View,

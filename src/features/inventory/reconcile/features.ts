@@ -16,10 +16,10 @@ import { inventoryOf, listRecords } from '../store/records.js';
 import { kindsOf } from './catalog.js';
 import { SharedId } from './shared-id.js';
 
-/** These two are still listed, by name alone, when their own relation is absent. */
+/** Catalogs and schemas are still listed by name when their own system table is absent. */
 const ALWAYS_LISTED: Feature[] = ['catalogs', 'schemas'];
 
-/** Records how each feature fared across the source, and drops the data of those that are no more. */
+/** Records each feature's outcome for the whole source, and removes the data of absent ones. */
 export async function reconcileFeatures(
   view: View,
   runState: SourceRunState,
@@ -38,7 +38,7 @@ export async function reconcileFeatures(
 
     const outcome = runState.outcomeOf(feature);
 
-    // A run that reads only what was missed must not date the rest as if it had read that too.
+    // A run that reads only what was missed must not mark the rest as freshly read.
     if (outcome.state !== 'read' || runState.wants(null, feature)) {
       await putScopes(view, source.id, [outcome], run.startedAt);
     }
@@ -46,7 +46,7 @@ export async function reconcileFeatures(
     const isGone = outcome.state === 'absent' || outcome.state === 'off';
     if (!isGone || ALWAYS_LISTED.includes(feature)) continue;
 
-    // What Hive's catalog holds comes from none of Unity Catalog's relations.
+    // The Hive catalog does not depend on any system table, so it keeps its data.
     const places = catalogs.some((catalog) => runState.isHive(catalog))
       ? catalogs.filter((catalog) => !runState.isHive(catalog))
       : owned;
@@ -85,7 +85,7 @@ export async function reconcileFeatures(
   });
 }
 
-/** A run that reads only what was missed leaves the rest as old as it was. */
+/** A run that reads only what was missed keeps the age of the earlier snapshot. */
 async function snapshotBehind(
   view: View,
   { source, probe, run }: SourceRunState,
@@ -109,7 +109,7 @@ async function reconcileList(
   const outcome = await outcomeOfList(view, runState, list);
   const keepsData = outcome.state === 'degraded' || outcome.state === 'unread';
 
-  // No system table has membership, so an export or a snapshot without it lacks nothing.
+  // No system table has membership, so an export or a snapshot without it is not incomplete.
   const isUnremarkable = list === 'group_membership' && outcome.state === 'absent';
 
   await (keepsData ? undo : closeUnseen)(view, partition);
@@ -142,7 +142,9 @@ async function outcomeOfList(
     : probed;
 }
 
-/** No probe knows this, since connections are asked for only once a foreign catalog is found. */
+/**
+ * The probe cannot know this, since connections are listed only once a foreign catalog is found.
+ */
 async function accessToConnections(view: View, source: string): Promise<Access | undefined> {
   const refusal = (await listNotes(view)).find(
     (note) => note.source === source && note.code === CONNECTIONS_UNREAD,

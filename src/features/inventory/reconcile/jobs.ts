@@ -5,7 +5,9 @@ import type { View } from '../../../store/schema.js';
 import { keepAsBefore } from '../../../store/versions.js';
 import { inventoryOf, putRecords, readParts, readRecords } from '../store/records.js';
 
-/** Gives each node whose connection could not be read what it named before. The rest is as read. */
+/**
+ * Gives each job node whose connection could not be read the tables that it had in the last run.
+ */
 export async function reconcileJobs(view: View, source: string, catalog: string): Promise<void> {
   const jobs = (await readParts(view, 'jobs', keyOf({ catalog }))).filter(
     (job) => job.source === source && job.content.nodes.some(({ isUnresolved }) => isUnresolved),
@@ -22,7 +24,7 @@ export async function reconcileJobs(view: View, source: string, catalog: string)
 
     const nodes = content.nodes.map((node) => withEarlierEnds(node, earlier));
 
-    // Starting from the earlier version, a job that has not changed is not written again.
+    // Restoring the earlier version first means that an unchanged job is not written again.
     await keepAsBefore(view, { ...inventoryOf(source, 'jobs', catalog), under: key });
     await putRecords(view, source, [
       { kind: 'jobs', name, part: content.name, content: { ...content, nodes } },

@@ -26,7 +26,7 @@ import { SharedId } from './shared-id.js';
 
 const CATALOGS_PER_PAGE = 10;
 
-/** Takes back what was half read, and closes what a whole read no longer lists. */
+/** Undoes what was only partly read, and removes what a complete read no longer lists. */
 export async function reconcile(step: Step): Promise<void> {
   const run = await getRun(step.view);
   const problems = new Map<string, string>();
@@ -55,7 +55,7 @@ export async function sourceProblem(view: View, source: string): Promise<string 
   return pinned && 'problem' in pinned ? pinned.problem : listingProblem(view, source);
 }
 
-/** The refusals are forgotten, so that the harvest that picks this run up asks again. */
+/** Fails the run and discards its progress, so that the next harvest asks the sources again. */
 async function failUnread(step: Step, problems: Map<string, string>): Promise<never> {
   await step.write(async (transaction) => {
     await undoRun(transaction);
@@ -149,7 +149,7 @@ async function expectedCatalogs(view: View, runState: SourceRunState): Promise<E
     ...listed.map((catalog) => [catalog, 'listed'] as const),
   ]);
 
-  // Those that another config read from another account, under the same id, have not vanished.
+  // Catalogs that another config read from another account, under the same id, have not vanished.
   const shared = await SharedId.of(view, runState);
   const isOthers = (catalog: string): boolean =>
     shared !== undefined && !shared.owns(catalog) && !listed.includes(catalog);

@@ -30,8 +30,8 @@ export async function missedSchemasOf(
 }
 
 /**
- * Keeps what each schema of a Unity catalog had, wherever this run had to pass it over. The catalog
- * can then be settled as if all of it had been read.
+ * Keeps the earlier records of each schema of a Unity catalog that this run had to skip. The
+ * catalog can then be reconciled as if all of it had been read.
  */
 export async function reconcileSchemas(
   view: View,

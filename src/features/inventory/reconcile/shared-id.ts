@@ -5,7 +5,7 @@ import type { View } from '../../../store/schema.js';
 
 type Reaches = NonNullable<SourceRecord['reaches']>;
 
-/** Unnamed Glue configs can reach several accounts under one id. This tells whose a catalog is. */
+/** Configs that name no account can reach several under one id. This says which owns a catalog. */
 export class SharedId {
   readonly #home: string;
   readonly #shownBefore: string[];
@@ -26,7 +26,7 @@ export class SharedId {
     return new SharedId(probe.home, earlier?.reaches ?? []);
   }
 
-  /** Whether this run may remove from a catalog: its account's own, or one shared with it alone. */
+  /** Whether this run may remove from a catalog: only if no other account has listed it. */
   owns(catalog: string): boolean {
     if (catalog === this.#home) return true;
 

@@ -45,7 +45,7 @@ export function apiReporterOf({ id }: { id: string }): Reporter {
   return { source: id, origin: 'lineage_api' };
 }
 
-/** The columns of a table that there are calls to spare for. */
+/** The columns of a table that the limits allow asking about. */
 export function columnsToAsk(
   { columns }: Pick<Table, 'columns'>,
   { columnLimit, quota }: LineageApiLimits,

@@ -34,8 +34,8 @@ export class LineageMeter {
   }
 
   /**
-   * Pays for as many items from the front of a list as the quota allows, and gives those. It is
-   * stored before any call is made, so that a crash cannot hide one.
+   * Spends quota on as many items from the front of a list as it allows, and returns those. The
+   * spending is stored before any call is made, so that a crash cannot hide one.
    */
   take<Item>(meter: Meter, items: Item[], costOf: (item: Item) => number): Promise<Item[]> {
     return this.#step.prepare(async ({ db }) => {

@@ -2,7 +2,7 @@ import type { Meter, Spending } from '../../../model/lineage-quota.js';
 import { readMeta, writeMeta } from '../../../store/meta.js';
 import type { Db } from '../../../store/schema.js';
 
-// Calls that a run has made stay made when it is rolled back, so these rows have no versions.
+// Rolling a run back does not give its calls back, so these rows are not versioned.
 
 export async function readSpending(db: Db, host: string, meter: Meter): Promise<Spending> {
   return JSON.parse((await readMeta(db, nameOf(host, meter))) ?? '[]') as Spending;

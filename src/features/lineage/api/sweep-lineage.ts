@@ -27,22 +27,21 @@ import {
 } from './ask-lineage.js';
 import { LineageMeter } from './lineage-meter.js';
 
-/** Each can cost hundreds of calls, so they are committed a few at a time. */
+/** Each table can cost hundreds of calls, so they are committed a few at a time. */
 const TABLES_PER_PAGE = 50;
 
 const BOOKMARK = { catalog: '' };
 
-/** A stretch of tables, by key: after one, and up to and including the other. */
+/** A range of table keys, which excludes `after` and includes `upTo`. */
 interface Lap {
   after: string;
   upTo?: string;
 }
 
 /**
- * Asks the lineage API about each of a source's tables. If the quota runs out, a bookmark lets the
- * next run start there, and come round to the tables before it unless it wants only what was missed.
- *
- * The cursor is the lap and the key of the last table done.
+ * Asks the lineage API about each of a source's tables. If the quota runs out, the next run starts
+ * from a bookmark, and then wraps round to the tables before it unless it reads only what was
+ * missed. The cursor is the lap and the key of the last table done.
  */
 export function sweepPass(inquiry: Inquiry, onlyMissed: boolean): Pass<Observation> {
   const { step, source } = inquiry;
@@ -100,8 +99,8 @@ async function* sweep(
 }
 
 /**
- * The API knows no Hive table, and a foreign one cannot be written to. What is read from either shows
- * in the reply about the table that reads it.
+ * Skips Hive tables, which the API does not know, and foreign tables, which cannot be written to.
+ * Reads of either kind still show in the reply about the table that reads them.
  */
 async function* tablesIn({ step, source }: Inquiry, { after, upTo }: Lap): AsyncGenerator<Table[]> {
   const search = { kind: 'tables', source: source.id, pageSize: TABLES_PER_PAGE } as const;
@@ -118,12 +117,14 @@ async function* tablesIn({ step, source }: Inquiry, { after, upTo }: Lap): Async
   }
 }
 
-/** In the store's order, which is that of the bytes. */
+/** Compares keys by their bytes, as the store does. */
 function isAtOrBefore(key: string, other: string): boolean {
   return Buffer.compare(Buffer.from(key), Buffer.from(other)) <= 0;
 }
 
-/** Which tables have an upstream is not known yet, so the calls for columns are a ceiling. */
+/**
+ * It is not yet known which tables have an upstream, so the estimate for columns is an upper bound.
+ */
 async function estimate(inquiry: Inquiry, laps: Lap[]): Promise<Note[]> {
   const {
     step,

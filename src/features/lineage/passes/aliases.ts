@@ -76,7 +76,7 @@ export function linkedAliasPass(identities: Identities): Pass<[string, string[]]
   };
 }
 
-/** Ties tables to their locations, and makes aliases of those that share one and no link. */
+/** Links tables to their locations, and makes aliases of unlinked tables that share a location. */
 export function locationPass(
   view: View,
   sources: ReadonlyMap<string, SourceRecord>,

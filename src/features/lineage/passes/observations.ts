@@ -37,7 +37,7 @@ export function observationPass(
   };
 }
 
-/** Their statements are texts, of which the policy says how much is stored. */
+/** Merges reported observations into the store. `policy` says how much of their SQL is kept. */
 export async function addReports(
   transaction: View,
   reporter: Reporter,
@@ -108,7 +108,7 @@ function withoutForbidden(stored: Observation, policy: SqlPolicy): Observation {
     : { ...stored, statement: null };
 }
 
-/** Takes from a source's observations the facts that have grown too old. */
+/** Removes the facts that have expired from a source's observations. */
 export function expiryPass(
   view: View,
   reporter: Reporter,
@@ -125,7 +125,10 @@ export function expiryPass(
   };
 }
 
-/** Runs before some days are read again, so that they replace what they said before. */
+/**
+ * Withdraws the facts of the days that are about to be read again, so that the new ones replace
+ * them.
+ */
 export function withdrawalPass(
   view: View,
   reporter: Reporter,
@@ -138,9 +141,9 @@ export function withdrawalPass(
 }
 
 /**
- * Runs after those days have been read. It hands on the observations with a withdrawn fact that did
- * not come back, since a day that was not read again may have the same fact. One that came back
- * as it was keeps its earlier version.
+ * Runs after the withdrawn days have been read again. It passes on each observation with a fact
+ * that did not come back, since a day that was not read again may also have that fact. An
+ * observation that came back unchanged keeps its earlier version.
  */
 export function lostFactsPass(
   view: View,

@@ -33,13 +33,13 @@ export type Complain = (key: keyof UnityCatalogKeys, text: string) => Error;
 
 interface Context {
   origin: string;
-  /** The profile among the layers, if it is one of this workspace. */
+  /** The name of the profile in use, if that profile is for this workspace. */
   profile: string | undefined;
   env: Environment;
   complain: Complain;
 }
 
-/** Each `auth_type`, and what it calls the credential that a layer's keys give. */
+/** Each `auth_type`, and how messages refer to its credential. */
 const AUTH_TYPES = {
   pat: 'a token',
   'oauth-m2m': 'a service principal',

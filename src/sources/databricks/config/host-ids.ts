@@ -6,7 +6,7 @@ export interface HostIds {
   accountId?: string | undefined;
 }
 
-/** They are sent in headers and paths. The Databricks CLI writes `none` for no workspace. */
+/** Ids are sent in headers and paths. The Databricks CLI writes `none` for no workspace. */
 const ID = /^(?!none$)[\w-]+$/;
 const NUMBER = /^\d+$/;
 

@@ -31,7 +31,7 @@ const connectionDetails = section({
     ),
 });
 
-/** What to read, whichever way the system tables are reached. A flag with no default is off in a recipe. */
+/** The keys that a workspace and an export share. A flag with no default is off in a recipe. */
 export const readKeys = section({
   ...commonKeys.shape,
   ...datahubUnityKeys.shape,

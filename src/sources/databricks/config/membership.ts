@@ -4,13 +4,13 @@ import type { UnityCatalogKeys } from './keys.js';
 import { resolveOwnCredential, type Workspace } from './workspace.js';
 
 export type MembershipRoute =
-  /** With `own`, SCIM signs in to the workspace as someone else than the warehouse does. */
+  /** With `own`, SCIM signs in with another credential than the warehouse does. */
   | { from: 'scim'; own: Workspace | undefined }
   | { from: 'table'; table: string }
-  /** Who the groups are, without their members. */
+  /** Only the names of the groups, without their members. */
   | { from: 'scim_names' };
 
-/** Undefined if the config names none. A snapshot may still have a table of its own. */
+/** Undefined if the config names no route. A snapshot may still have a table of its own. */
 export function resolveMembership(
   keys: UnityCatalogKeys,
   workspace: Workspace,

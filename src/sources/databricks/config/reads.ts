@@ -22,15 +22,15 @@ export interface ReadSettings {
   filters: FilterSettings;
   switchedOff: Feature[];
   includeOwners: boolean;
-  /** Undefined leaves it to be inferred from the grants. */
+  /** If undefined, it is inferred from the grants that are read. */
   seesAllGrants: boolean | undefined;
   includePartitionKeys: boolean;
-  /** Undefined reads them only where that takes no request of its own. */
+  /** If undefined, properties are read only where that takes no extra request. */
   includeProperties: boolean | undefined;
   includeMetastore: boolean;
   includeLocations: boolean;
   lineageStart: WindowStart;
-  /** Of both lineage and usage. Undefined for now. */
+  /** The end of the lineage and usage windows. Undefined means the time of the run. */
   end: number | undefined;
   includeMetricViews: boolean;
   federation: FederationSettings;
@@ -85,7 +85,7 @@ function toReadSettings(
       includeTables: keys.include_tables,
       includeViews: keys.include_views,
       includeSideTables: keys.include_side_tables,
-      // DataHub has these datasets, unless a recipe gives a schema_pattern.
+      // DataHub includes information_schema, unless a recipe gives a schema_pattern.
       includeInformationSchema:
         keys.include_information_schema ?? (isRecipe && admitsAll(keys.schema_pattern)),
     },
@@ -120,7 +120,9 @@ export function toRemoteUrls(keys: ReadKeys): Map<string, string> {
   );
 }
 
-/** A snapshot shows what its maker could see, which the reader's own REST calls would not. */
+/**
+ * Off by default for a snapshot, since the reader's REST calls would not see what its maker saw.
+ */
 function wantsProperties(keys: UnityCatalogKeys, isRecipe: boolean): boolean | undefined {
   return keys.include_table_properties ?? ((isRecipe && !keys.snapshot_schema) || undefined);
 }

@@ -15,7 +15,7 @@ export interface WorkspaceConfig extends UnityConfig {
   snapshotSchema: string | undefined;
   snapshotStaleAfterDays: number;
   membership: MembershipRoute | undefined;
-  /** It reads groups over SCIM, and nothing else. */
+  /** Whether it reads groups over SCIM, and nothing else. */
   onlyMembership?: boolean;
   useCloudFetch: boolean;
   rest: RestSettings;

@@ -73,7 +73,8 @@ export function toWindows(
   const back = (days: number | undefined): WindowStart | undefined =>
     days === undefined ? undefined : { daysBack: days };
 
-  // A recipe's usage starts yesterday, as in DataHub. Its lineage does not, or a weekly job's edges would come and go.
+  // A recipe's usage starts yesterday, as in DataHub. Its lineage starts earlier, or else the edges
+  // of a weekly job would come and go.
   return {
     lineage: back(keys.lineage_lookback_days) ??
       (keys.ignore_start_time_lineage ? ALL_LINEAGE : start) ?? { daysBack: 90 },

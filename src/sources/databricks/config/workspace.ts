@@ -64,7 +64,7 @@ export function resolveWorkspace(keys: UnityCatalogKeys, file: ConfigFile, at: K
   };
 }
 
-/** A second credential for a workspace, if the keys give one. The environment's is the first's. */
+/** A second credential for a workspace, if the keys give one. The environment is not consulted. */
 export function resolveOwnCredential(
   keys: Pick<UnityCatalogKeys, 'token' | 'client_id' | 'client_secret' | 'profile'>,
   origin: string,

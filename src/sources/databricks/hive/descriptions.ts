@@ -18,7 +18,7 @@ export interface DescribedTable {
   details: Details;
 }
 
-/** These are SQL, which `store_sql` governs. */
+/** These details are SQL, which `store_sql` governs, so they are not kept as properties. */
 const NOT_PROPERTIES = ['View Text', 'View Original Text'];
 
 export function parseDescription(rows: Cells[]): DescribedTable {
@@ -62,7 +62,7 @@ export function toSchemaContent(details: Details): SchemaContent {
 }
 
 export function toTableContent({ columns, details }: DescribedTable): TableContent {
-  // Where the time of the last access is known, it moves whenever the table is read.
+  // A known time of last access changes with every read, so it is left out.
   const kept = [...details].filter(([key, value]) =>
     key === 'Last Access' ? value === 'UNKNOWN' : !NOT_PROPERTIES.includes(key),
   );
@@ -83,7 +83,7 @@ export function toTableContent({ columns, details }: DescribedTable): TableConte
   };
 }
 
-/** A table's description cuts a wide struct short. The column's own has all of it. */
+/** DESCRIBE of a table truncates a wide struct's type. DESCRIBE of the column gives all of it. */
 export function isCutShort({ type }: Column): boolean {
   return /\.\.\. \d+ more fields?/.test(type ?? '');
 }
@@ -131,7 +131,10 @@ export function toColumnProfile(
   };
 }
 
-/** By heading. The columns have none, and a column always has a type, even if it starts with "#". */
+/**
+ * Groups rows by heading, with the columns under the empty one. A row that starts with "#" but has
+ * a type is a column, and not a heading.
+ */
 function toSections(rows: Cells[]): Map<string, Cells[]> {
   let section: Cells[] = [];
   const sections = new Map([['', section]]);

@@ -18,7 +18,7 @@ import { HiveTableReader, type TableReading } from './table-reader.js';
 
 type SchemaName = Omit<TableName, 'table'>;
 
-/** Each costs a statement, and a crash costs a page. */
+/** Each object costs a statement, and a crash loses a whole page, so pages are small. */
 const MOST_OBJECTS_PER_PAGE = 50;
 
 const BOUNDED = { concurrency: STATEMENTS_AT_ONCE };
@@ -50,7 +50,7 @@ export class HiveMetastore {
 
       return schemas ? { catalog, state: 'readable', schemas } : { catalog, state: 'absent' };
     } catch (error) {
-      // REST can stand in for a warehouse that turns the reader away, though not for Hive.
+      // If the warehouse refuses the reader, the run goes on over REST, and only Hive is lost.
       if (!isRefusal(error) && !isKind(error, 'invalid')) throw error;
 
       const cure = cureFor(error, principal);
@@ -172,7 +172,7 @@ export class HiveMetastore {
     const unwanted = listed.filter(({ name, type }) => this.#filter(name, type));
     const wanted = listed.filter(({ name, type }) => !this.#filter(name, type));
 
-    // What the filters leave out is only named, so that it is counted.
+    // Tables that the filters leave out are listed by name only, so that they are counted.
     if (after === undefined && unwanted.length > 0) {
       yield { items: unwanted.map(({ name, type }) => namedOnly(name, type)), cursor: [''] };
     }
@@ -195,7 +195,8 @@ export class HiveMetastore {
     const tables = await this.#statements.names('TABLES', schema.schema);
     const names = tables.map((table) => ({ ...schema, table }));
 
-    // A description says what is a view. Only filters that treat views apart need to know sooner.
+    // DESCRIBE tells views from tables later. It matters now only if the filters treat them
+    // differently.
     const mustKnow = names.some(
       (name) => !this.#filter(name, 'VIEW') !== !this.#filter(name, UNKNOWN_TABLE_TYPE),
     );
@@ -212,7 +213,9 @@ function follows(name: string, after: Cursor | undefined): boolean {
   return name > (after?.[0] ?? '');
 }
 
-/** A reader may be able to list a schema and describe nothing in it. That is no odd table. */
+/**
+ * A reader may be able to list a schema but describe nothing in it. That refuses the whole schema.
+ */
 function refuseIfAllDenied(readings: TableReading[]): void {
   const [first] = readings;
   const areAllDenied = readings.every(({ refusal }) => refusal?.kind === 'denied');

@@ -7,7 +7,7 @@ import type { StatementRuns } from '../../../model/usage.js';
 /** Volumes are Unity Catalog's, and the same from every workspace. */
 const WORKSPACE_PATH = /^dbfs:\/(?!\/|Volumes\/)/i;
 
-/** Spells what only one workspace has, its Hive tables and its DBFS, as the whole map knows it. */
+/** Gives a workspace's own Hive tables and DBFS paths names that are unique across the map. */
 export class WorkspacePlaces {
   readonly catalog: string;
   readonly #host: string;
@@ -21,7 +21,7 @@ export class WorkspacePlaces {
     return isHiveCatalog(name.catalog) ? { ...name, catalog: this.catalog } : name;
   }
 
-  /** Two workspaces keep different files at one dbfs:/ path, and their tables are no aliases. */
+  /** Two workspaces have different files at the same dbfs:/ path, so the path gets the host. */
   path(path: string): string {
     return this.catalog === HIVE_METASTORE
       ? path

@@ -9,7 +9,7 @@ import { KeepsFailing, runWithControl } from '../witness.js';
 
 type Connection = Pick<WarehouseConnection, 'query' | 'confine' | 'close'>;
 
-/** A row's values by position: what the columns are called differs from one runtime to the next. */
+/** A row's values by position, because the columns' names differ between runtimes. */
 export type Cells = string[];
 
 /** How many statements one read has open at a time. */
@@ -25,12 +25,12 @@ export function isRefusal(error: unknown): error is LakemapError {
   return isKind(error, 'denied', 'missing', 'too-large');
 }
 
-/** A metastore or a gateway that is failing says nothing about one table, and costs its schema. */
+/** A failing metastore or gateway is no fault of one table, so it fails the whole schema. */
 export function isTableRefusal(error: unknown): error is LakemapError {
   return isRefusal(error) && !(error instanceof KeepsFailing);
 }
 
-/** All that lakemap ever says to a Hive metastore. */
+/** Every statement that lakemap sends to a Hive metastore. */
 export class HiveStatements {
   readonly #connection: Connection;
   #first: Promise<unknown> | undefined;
@@ -59,7 +59,7 @@ export class HiveStatements {
     return rows && sortedUnique(rows.map(([name = '']) => unquoted(name)));
   }
 
-  /** Views are among the tables. Temporary ones belong to no schema. */
+  /** TABLES includes views. Temporary views are left out, since they belong to no schema. */
   async names(kind: 'TABLES' | 'VIEWS', schema: string): Promise<string[]> {
     const rows = await this.#about(`SHOW ${kind} IN ${pathOf(schema)}`);
 

@@ -38,10 +38,10 @@ export interface TableReading {
   refusal?: LakemapError;
 }
 
-/** ANALYZE keeps no statistics of these. */
+/** ANALYZE keeps no statistics for nested types. */
 const NESTED_TYPE = /^(array|map|struct)</i;
 
-/** Reads one table or view: with one statement, unless that leaves something out. */
+/** Reads one table or view. It takes one statement, unless that leaves something out. */
 export class HiveTableReader {
   readonly #statements: HiveStatements;
   readonly #reads: ReadSettings;
@@ -55,7 +55,7 @@ export class HiveTableReader {
     this.#profilingVerdict = reads.profiling && compileAllowDeny(reads.profiling.tables);
   }
 
-  /** `listedType` is all that is known of it beforehand. */
+  /** `listedType` is the type to record if the table cannot be described. */
   async read(name: TableName, listedType: string): Promise<TableReading> {
     let described: DescribedTable;
 
@@ -78,7 +78,7 @@ export class HiveTableReader {
     return this.#complete(name, described);
   }
 
-  /** Each further statement can be refused, and then costs only what it was for. */
+  /** Each further statement can be refused, which loses only the part that it was for. */
   async #complete(name: TableName, described: DescribedTable): Promise<TableReading> {
     const notes: Note[] = [];
 
@@ -142,7 +142,7 @@ export class HiveTableReader {
     return { kind: 'views', name, content: { definition, ...this.#defaultsOf(details) } };
   }
 
-  /** A Hive view's short names mean what they meant in the session that made it. */
+  /** Unqualified names in a Hive view resolve as they did in the session that created it. */
   #defaultsOf(details: Details): Omit<ViewContent, 'definition'> {
     const [catalog, schema] = splitName(details.get('View Catalog and Namespace') ?? '') ?? [];
     if (catalog === undefined || meansHive(catalog)) return { defaultSchema: schema };
@@ -157,7 +157,8 @@ export class HiveTableReader {
     const profile = toProfile(described);
     if (profile === undefined) return [];
 
-    // Analysing a column counts the rows too, so without that count there is nothing to ask for.
+    // Analysing a column also counts the rows, so a table with no row count has no column
+    // statistics.
     if (profile.row_count !== undefined && this.#reads.profiling?.includeColumns) {
       for (const column of described.columns.filter(({ type }) => !NESTED_TYPE.test(type ?? ''))) {
         const details = await this.#describeColumn(name, column);

@@ -8,10 +8,10 @@ import type { RelationStatuses } from '../system-tables.js';
 
 /** Where a source's groups and their members come from. */
 export interface MembershipSource {
-  /** What it needs surveyed along with the system tables. */
+  /** The relations to probe for it, along with the system tables. */
   readonly relations: RelationName[];
   access(relations: RelationStatuses): Promise<Access>;
-  /** What cannot be had is `denied` or `missing`, so that it costs nothing else. */
+  /** It fails only with `denied` or `missing`, so that the rest of the source is still read. */
   read(
     relations: RelationStatuses,
     after: Cursor | undefined,

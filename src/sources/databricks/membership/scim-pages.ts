@@ -10,7 +10,7 @@ export interface ScimPage {
   nextIndex: number;
 }
 
-/** A page can be shorter than was asked for, so only an empty one ends a list. Groups have no members. */
+/** A page can be short, so only an empty one ends a list. Groups come without their members. */
 export async function* scimPages(
   client: ScimClient,
   list: ScimList,
@@ -26,7 +26,7 @@ export async function* scimPages(
     total = totalResults ?? total;
 
     if (!resources?.length) {
-      // An empty list is left out of its page, so it takes the total to tell that from a lost one.
+      // SCIM omits an empty list, so only the total tells the end of the list from a damaged reply.
       if (total === undefined ? resources : total < nextIndex) return;
 
       throw new LakemapError(

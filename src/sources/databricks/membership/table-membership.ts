@@ -30,7 +30,7 @@ export class TableMembership implements MembershipSource {
   readonly #tables: SystemTables;
   readonly #options: { pageSize: number; isNamed: boolean };
 
-  /** A table that the config names must exist. Any other need not. */
+  /** `isNamed` means that the config names the table, so that its absence is an error. */
   constructor(tables: SystemTables, options: { pageSize: number; isNamed: boolean }) {
     this.#tables = tables;
     this.#options = options;
@@ -62,7 +62,7 @@ export class TableMembership implements MembershipSource {
         parse: toGroup,
       });
     } catch (error) {
-      // A table that the config names can be a view that fails in any way, and on every try.
+      // The named table can be a view that fails on every try, which must not fail the run.
       if (!this.#options.isNamed || !isKind(error, 'invalid', 'transient')) throw error;
 
       throw new LakemapError('missing', `${error.message} Check group_membership_table.`);

@@ -39,8 +39,8 @@ export function render(query: Sql, markerPrefix: ':' | '$'): RenderedQuery {
 }
 
 /**
- * What to select a relation from. A column that it lacks reads as NULL, and a relation that cannot
- * be read as empty, without being named: so one query text serves whatever the probe found.
+ * The FROM clause for a relation. A column that it lacks reads as NULL, and an unreadable relation
+ * reads as empty without being named. So one query serves whatever the probe found.
  */
 export function from({ tables, relations }: QueryContext, name: RelationName): Sql {
   const status = relations[name];
@@ -77,7 +77,7 @@ export function isAnyOf(column: string, values: string[]): Sql {
     : sql`${raw(column)} IN (${join(values)})`;
 }
 
-/** The rows that sort after a cursor. Comparing the whole key is what loses no row on a resume. */
+/** Selects the rows after a cursor. It compares the whole key, so that a resume loses no row. */
 export function sortsAfter(
   columns: readonly string[],
   cursor: Cursor | undefined,

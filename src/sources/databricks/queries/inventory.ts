@@ -24,7 +24,7 @@ export type QueriedKind = 'catalogs' | UnityKind | 'excluded_locations';
 export interface Range {
   slice: Slice;
   after: Cursor | undefined;
-  /** The catalogs that the slice's foreign keys point into. Unless given, any. */
+  /** The catalogs that the slice's foreign keys point into. Undefined means any. */
   parentCatalogs?: string[];
 }
 
@@ -38,7 +38,7 @@ const CONSTRAINT = ['constraint_catalog', 'constraint_schema', 'constraint_name'
 const DESCRIPTION = raw(`comment, created_by, last_altered_by,
       unix_millis(created) AS created_ms, unix_millis(last_altered) AS altered_ms`);
 
-/** Equality on bare columns, since that is what the service pushes down. */
+/** Uses equality on bare columns, since that is what Databricks pushes down. */
 function within(name: readonly string[], { slice, after }: Range): Sql {
   const wanted = [
     slice.catalog === undefined ? undefined : [slice.catalog],
@@ -50,7 +50,9 @@ function within(name: readonly string[], { slice, after }: Range): Sql {
   return allOf([...narrowed, sortsAfter(name, after)]);
 }
 
-/** Catalogs or schemas. Where their own list may be short, the tables' names fill it up. */
+/**
+ * Lists catalogs or schemas. Where their own list may be incomplete, the tables' names are added.
+ */
 function namespaces(
   relation: 'catalogs' | 'schemata',
   name: string[],
@@ -117,7 +119,9 @@ const views: InventoryQuery = {
     ORDER BY ${list(TABLE)}`,
 };
 
-/** A foreign key's columns pair with the parent's by position. Any other join crosses them. */
+/**
+ * A foreign key's columns must be joined to the parent's by position, or every pair would match.
+ */
 const keys: InventoryQuery = {
   sortKey: TABLE,
   build: (context, range) => sql`
@@ -161,8 +165,8 @@ function constraintsIn(slice: Slice): Sql {
 }
 
 /**
- * One scan for each parent's catalog, and none where there is no foreign key. Past as many catalogs
- * as a statement can name, one scan of all is cheaper.
+ * Makes one scan for each parent's catalog, and none if there is no foreign key. With more catalogs
+ * than a statement can name, it scans them all at once.
  */
 function parentKeys(context: QueryContext, { parentCatalogs }: Range): Sql {
   const relations = parentCatalogs?.length === 0 ? {} : context.relations;
@@ -205,7 +209,9 @@ function packed(
   };
 }
 
-/** A grant is repeated on every child. It is read once, at its own level, if that can be read. */
+/**
+ * Databricks repeats a grant on every child. It is read only at its own level, if that is readable.
+ */
 function notReadAbove(context: QueryContext): Sql | undefined {
   const levels = [
     ...(isReadable(context, 'catalog_privileges') ? ['CATALOG'] : []),

@@ -18,7 +18,10 @@ export interface LineageRange {
   after: Cursor | undefined;
 }
 
-/** An end is a name or a path, and the other is empty: never NULL, which no join or cursor matches. */
+/**
+ * Each end has a name or a path. The other is empty and never NULL, which no join or cursor
+ * matches.
+ */
 export const EDGE_KEY = ['target_name', 'target_path', 'source_name', 'source_path'];
 export const ACTIVITY_KEY = ['target_name', 'target_path'];
 
@@ -31,8 +34,8 @@ const SEEN = raw('unix_millis(coalesce(event_time, CAST(event_date AS TIMESTAMP)
 const DIRECT = raw('direct_access IS NOT FALSE');
 
 /**
- * Each edge with its column mappings and its newest statement that has text, in one result.
- * Column lineage may name by path an edge that table lineage names by table, hence the full join.
+ * Gives each edge with its column mappings and its newest statement that has text. The join is full
+ * because column lineage may name an end by path where table lineage names it by table.
  */
 export function edgesQuery(context: QueryContext, range: LineageRange): Sql {
   const isWanted = allOf([

@@ -25,12 +25,12 @@ export interface UsageRange {
 export const USAGE_KEY = ['shape'];
 
 /**
- * A number, or a string of one word or a timestamp. Nothing longer is taken for a literal, since
- * what stands between two strings looks like one too.
+ * Matches a number, or a string of one word or a timestamp. Longer strings are not matched, because
+ * the text between two strings would look like one too.
  */
 const SHORT_LITERAL = String.raw` ?([0-9][0-9.]*\b|'[\w:.@-]+( [0-9:.]+)?')`;
 
-/** Days since 1970, which no session's time zone can shift. */
+/** Counts days since 1970, so that the session's time zone cannot shift them. */
 export function usageDaysQuery(context: QueryContext, range: UsageRange): Sql {
   return sql`
     SELECT DISTINCT CAST(floor(unix_millis(start_time) / ${raw(String(DAY_MS))}) AS INT) AS epoch_day
@@ -39,7 +39,7 @@ export function usageDaysQuery(context: QueryContext, range: UsageRange): Sql {
     ORDER BY epoch_day`;
 }
 
-/** Statements that differ only in the literals that they compare with come as one row, with who ran them. */
+/** Groups statements that differ only in the literals of their comparisons, with who ran them. */
 export function usageQuery(context: QueryContext, range: UsageRange): Sql {
   const shape = ['=', '<', '>'].reduce(
     (text, operator) =>

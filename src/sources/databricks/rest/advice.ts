@@ -90,7 +90,7 @@ async function onQuota(
 
   try {
     for (const { name, browse_only } of await listings.wantedCatalogs()) {
-      // The summaries cannot be asked for what the reader may only browse.
+      // The API gives no summaries for a catalog that the reader may only browse.
       if (browse_only) {
         uncounted.push(name);
         continue;

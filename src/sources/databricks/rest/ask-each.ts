@@ -4,7 +4,7 @@ import { isKind, LakemapError } from '../../../model/errors.js';
 import type { Answer } from '../../../model/reads.js';
 import { isServerError, type RestClient, statusOf } from './client.js';
 
-/** Up to this many objects that the service fails on are odd objects. More, if most, is an outage. */
+/** Server errors count as an outage only on more than this many objects, and on most of them. */
 const FEW = 3;
 
 /** Makes a call for each object, several at a time. The answers come in the objects' order. */

@@ -89,7 +89,7 @@ export function listGrants(name: ObjectName): ListCall {
   return grantListing('permissions', name);
 }
 
-/** With those that the object inherits. */
+/** Includes the grants that the object inherits. */
 export function listEffectiveGrants(name: ObjectName): ListCall {
   return grantListing('effective-permissions', name);
 }

@@ -11,10 +11,10 @@ import { listHistory } from './calls.js';
 import type { ListCall, RestClient } from './client.js';
 import { parseEntries } from './replies.js';
 
-/** The service wants fewer than 1,000. */
+/** The service allows fewer than 1,000 statements in a page. */
 const PAGE_SIZE = 999;
 
-/** It keeps about 30 days. Asking about a few more costs little. */
+/** The service keeps about 30 days. Asking about a few more costs little. */
 const DAYS_KEPT = 45;
 
 const statement = z.object({

@@ -36,7 +36,7 @@ export class RestInventory {
     this.#source = source;
   }
 
-  /** A foreign database that is down costs only its catalog, where an outage would fail the run. */
+  /** A foreign database that is down loses only its catalog. Any other outage fails the run. */
   async *read(request: InventoryRequest, after: Cursor | undefined): Pages {
     try {
       yield* withRemovalsConfirmed(this.#read(request, after), request, after, {
@@ -101,7 +101,9 @@ export class RestInventory {
     return { items, notes };
   }
 
-  /** One walk brings the kinds after its own as well, which then have nothing left to read. */
+  /**
+   * One listing of the tables also gives the later kinds, whose own reads then have nothing to do.
+   */
   async *#listed(
     { slice: { catalog = '' }, probe }: InventoryRequest,
     kind: ListedKind,

@@ -27,7 +27,7 @@ const inSchema = z.object({ catalog_name: place, schema_name: place });
 const tableInfo = inSchema.extend({ name: place, table_type: text, lineage_timestamp: timestamp });
 const fileInfo = z.object({ path: place, lineage_timestamp: timestamp });
 
-/** The name of an object that the reader may not see is left out, and so is that object. */
+/** The API omits the name of an object that the reader may not see, so such objects are skipped. */
 const item = z.looseObject({
   tableInfo: tableInfo.optional().catch(undefined),
   fileInfo: fileInfo.optional().catch(undefined),
@@ -43,7 +43,7 @@ const columnLineage = z.object({ upstream_cols: z.array(z.unknown()).nullish() }
 
 const entities = z.array(z.looseObject({ lineage_timestamp: timestamp })).catch([]);
 
-/** The lists of what did the reading or writing, by the names that the lineage tables have for them. */
+/** The API's lists of readers and writers, each with its entity type in the lineage tables. */
 const ENTITY_LISTS = { notebookInfos: 'NOTEBOOK', jobInfos: 'JOB', pipelineInfos: 'PIPELINE' };
 
 export class RestLineage implements LineageApi {
@@ -123,14 +123,14 @@ export class RestLineage implements LineageApi {
   }
 }
 
-/** This API has a word of its own for a view. */
+/** This API calls a view PERSISTED_VIEW. */
 function toTableType(reported: string | null): string | null {
   const type = reported?.toUpperCase() ?? null;
 
   return type === 'PERSISTED_VIEW' ? 'VIEW' : type;
 }
 
-/** Each kind names its id after itself, as `notebook_id`. */
+/** Each kind of entity has its own name for its id, such as `notebook_id`. */
 function idOf(entity: Record<string, unknown>): string | undefined {
   const key = Object.keys(entity).find((each) => each.endsWith('_id') && each !== 'workspace_id');
 

@@ -92,7 +92,7 @@ export class ListedRecords {
   }
 }
 
-/** Every view has a text, so one that comes with none has had it hidden. */
+/** Every view has a text, so a missing one means that it is hidden from the reader. */
 export function viewRecord(name: TableName, definition: string | null): InventoryRecord {
   return { kind: 'views', name, content: { definition }, isStandIn: definition === null };
 }

@@ -31,7 +31,7 @@ export interface Listed<Entry> {
 export interface RestTablePage extends Listed<RestTable> {
   schema: string;
   cursor: Cursor;
-  /** The tables whose entries made no sense. */
+  /** The tables whose entries could not be parsed. */
   skipped: string[];
   /** Why the rest of the schema cannot be listed. */
   problem?: string;
@@ -57,7 +57,7 @@ export class Listings {
     this.#source = source;
   }
 
-  /** The Hive metastore may be named among them, but this API cannot read it. */
+  /** The Hive metastore is left out, since this API may list it but cannot read it. */
   async catalogs(): Promise<Listed<NamedEntry>> {
     this.#catalogs ??= this.#named(listCatalogs(this.#source.rest.pageSize), 'the catalogs');
     const { entries, notes } = await this.#catalogs;
@@ -85,8 +85,8 @@ export class Listings {
   }
 
   /**
-   * The cursor is a schema and a page token, which is empty once the schema is done. One schema's
-   * pages can only be asked for in turn, so it is the first pages of several that are in flight.
+   * The cursor is a schema and a page token, which is empty once the schema is done. A schema's
+   * pages must be fetched in order, so only the first pages of several schemas are fetched at once.
    */
   async *tables(
     catalog: string,
@@ -118,7 +118,7 @@ export class Listings {
     }
   }
 
-  /** Its entry in its schema's list. */
+  /** Finds a table's entry in its schema's list. */
   async find({ catalog, schema, table }: TableName): Promise<unknown> {
     const call = listTables({ catalog, schema }, { omitsColumns: true });
 

@@ -5,7 +5,9 @@ import type { RestClient } from './client.js';
 
 const summary = z.object({ name: z.string().min(1) });
 
-/** Without it, every table would be published under a wrong name. */
+/**
+ * A failure is fatal, because without this name every table would be published under a wrong URN.
+ */
 export async function readMetastoreName(client: RestClient): Promise<string> {
   const refusal = (problem: string): LakemapError =>
     new LakemapError(

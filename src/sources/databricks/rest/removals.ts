@@ -20,9 +20,9 @@ const effectiveGrants = z.array(
 );
 
 /**
- * The API leaves an empty list out, so a reply that has lost its list looks like one with nothing
- * to list. After the last of `pages`, this asks by name about each record that they have not
- * brought again, and brings those again whose removal the answer does not confirm.
+ * The API omits an empty list, so a damaged reply looks like one with nothing to list. After the
+ * last page, this asks by name about each stored record that was not listed again. It keeps the
+ * record unless the answer confirms its removal.
  */
 export async function* withRemovalsConfirmed(
   pages: AsyncIterable<Page<InventoryRecord>>,
@@ -49,7 +49,9 @@ export async function* withRemovalsConfirmed(
   }
 }
 
-/** Such a record only stood in for keys or grants that could not be read, so nothing goes with it. */
+/**
+ * An empty record only marked keys or grants as unreadable, so its removal needs no confirmation.
+ */
 function isEmpty({ kind, content }: InventoryRecord): boolean {
   return kind === 'keys'
     ? content.primaryKey === null && content.foreignKeys.length === 0
@@ -85,7 +87,7 @@ async function isGone(
     case 'keys': {
       const reply = await client.get(getTable(name as TableName));
 
-      // Its columns show that the reply's lists have come through.
+      // If the columns are there, the reply has not lost its lists.
       return Array.isArray(reply.columns) && toKeys(reply, reads) === undefined;
     }
     case 'catalog_grants':
@@ -105,14 +107,14 @@ async function isGone(
 function keptUnlessConfirmed(record: InventoryRecord, answer: Answer<boolean>): InventoryRecord[] {
   const { kind, name } = record;
 
-  // A denial explains why a list leaves an object out, and the fail-safe is there for that.
+  // A denial explains why an object is not listed. The fail-safe guards against losing too many.
   const isHidden = answer.state === 'denied' && !kind.endsWith('_grants');
   if (answer.state === 'gone' || isHidden || (answer.state === 'given' && answer.value)) return [];
 
   const what = kind.endsWith('_grants') ? 'the grants on ' : kind === 'keys' ? 'the keys of ' : '';
   const fault = `Databricks no longer lists ${what}${fullName(name)}, but no other reply confirms the removal. Check any proxy in front of the workspace. If it is real, run \`lakemap harvest --accept-removals\`.`;
 
-  // These are read for the whole source, so only the whole list can be unread.
+  // Foreign catalogs are one list for the whole source, so only the whole list can be unread.
   if (kind === 'foreign_catalogs') throw new ServiceFault(fault);
 
   return [{ ...record, part: kind === 'profiles' ? WHOLE_TABLE : undefined, fault }];

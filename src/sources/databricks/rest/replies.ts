@@ -15,10 +15,10 @@ import type { ReadSettings } from '../config/reads.js';
 import { integer, name, text, verbatim } from '../rows/cells.js';
 import { inCanonicalOrder, toTableType, underscored } from '../rows/inventory.js';
 
-// Each of these gives what its counterpart in rows/ does, member for member, so that a source can
-// change from one route to the other without a row being written.
+// Each parser here gives exactly what its counterpart in rows/ does, so that a source can switch
+// between REST and SQL without any stored row changing.
 
-/** An odd detail must not cost a catalog or a schema, whose tables would go with it. */
+/** A malformed detail must not drop a catalog or a schema, and all of its tables with it. */
 export const namedEntry = z.object({
   name,
   catalog_type: text.catch(null),
@@ -79,7 +79,9 @@ const assignments = z.array(
   z.object({ principal: z.string(), privileges: z.array(z.string()).default([]) }),
 );
 
-/** An odd entry costs one warning. `skipped` has the names of those that had one. */
+/**
+ * A malformed entry is skipped with a warning. `skipped` has the names of those that had a name.
+ */
 export function parseEntries<Entry>(
   shape: z.ZodType<Entry>,
   entries: unknown[],

@@ -17,7 +17,7 @@ import { isServerError, type RestCall, type RestClient } from './client.js';
 import type { Listings } from './listings.js';
 import { tableEntry } from './replies.js';
 
-/** `untested` is a route that answers, where there is no table to ask it about. */
+/** `untested` means that the API answers, but there is no table to try the feature on. */
 export type RouteStatus = 'works' | 'untested' | LakemapError;
 
 interface Sample {
@@ -45,7 +45,7 @@ export class RestSurvey {
     this.#listings = listings;
   }
 
-  /** It only makes advice more exact, so nothing is lost without it. */
+  /** The principal's name only makes advice more exact, so a failure is ignored. */
   async principal(): Promise<string | null> {
     const reply = await this.#client
       .get(getIdentity())
@@ -79,7 +79,7 @@ export class RestSurvey {
       }
     }
 
-    // With no refusal among them, it is an outage.
+    // If every fault was a server error, the service is down.
     const [first] = faults;
     if (first && faults.every(isServerError)) throw first;
 
@@ -120,7 +120,7 @@ export class RestSurvey {
   }
 }
 
-/** Undefined where listing the table was proof enough. */
+/** The call that tests a feature. Undefined where listing the table has already tested it. */
 function callFor(feature: Feature, { table, column }: Sample): RestCall | undefined {
   switch (feature) {
     case 'keys':

@@ -73,7 +73,7 @@ async function findAll(
   return found.flat();
 }
 
-/** The entries of some views of one schema. This is only a second try, so it cannot fail a read. */
+/** The entries of some views of one schema. This is only a fallback, so it never fails a read. */
 async function findEntries(
   client: RestClient,
   views: TableName[],

@@ -6,7 +6,7 @@ export const text = z
   .nullish()
   .transform((value) => (value?.trim() ? value : null));
 
-/** As `text`, but an empty one stays empty. */
+/** Like `text`, but an empty string stays empty. */
 export const verbatim = z
   .string()
   .nullish()

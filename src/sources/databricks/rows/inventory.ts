@@ -79,7 +79,7 @@ type Parsers = {
   [Kind in QueriedKind]: (row: Row, reads: ReadSettings) => InventoryContent[Kind];
 };
 
-/** Each throws a ZodError for a row that it cannot make sense of. */
+/** Each parser throws a ZodError for a malformed row. */
 export const CONTENT_PARSERS: Parsers = {
   catalogs: (row, reads) => toDescription(descriptionRow.parse(row), reads),
   schemas: (row, reads) => toDescription(descriptionRow.parse(row), reads),
@@ -129,7 +129,7 @@ export function toTableType(written: string | null, { includeMetricViews }: Read
   return type === METRIC_VIEW_TYPE && !includeMetricViews ? PLAIN_TABLE_TYPE : type;
 }
 
-/** Positions start at 0 or at 1, depending on the deployment, so they are only sorted by. */
+/** Positions start at 0 or at 1, depending on the deployment, so they are used only for sorting. */
 function toColumns(packed: z.output<typeof packedColumn>[], reads: ReadSettings): Column[] {
   packed.sort(
     (a, b) =>

@@ -12,13 +12,13 @@ export interface RowReading<Item> {
   subject: string;
   sortKey: readonly string[];
   pageSize: number;
-  /** Throws a ZodError for a row that makes no sense. */
+  /** Throws a ZodError for a malformed row. */
   parse(row: Row, key: Cursor): Item;
-  /** What takes such a row's place. */
+  /** The items to use in place of a malformed row. */
   standIns?(key: Cursor): Item[];
 }
 
-/** Cuts a result's chunks, whatever their size, into pages. An odd row costs one warning. */
+/** Cuts a result's chunks into pages. A malformed row is skipped with a warning. */
 export async function* toPages<Item>(
   result: AsyncIterable<Row[]>,
   reading: RowReading<Item>,
@@ -54,7 +54,9 @@ function toPage<Item>(
   return { items, cursor: cursor.map(upToCredential), notes };
 }
 
-/** A cursor is stored, and a path in it can hold a credential. A shorter one only reads a few rows again. */
+/**
+ * Cursors are stored, and a path can hold a credential. Cutting it short only rereads a few rows.
+ */
 function upToCredential(part: string): string {
   const masked = maskCredentials(part);
 

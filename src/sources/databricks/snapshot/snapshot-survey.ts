@@ -31,7 +31,9 @@ const EVENT_TIMES: [RelationName, string][] = [
 
 const millis = z.union([z.number(), z.bigint(), z.string()]).transform(Number).pipe(z.int());
 
-/** Dates a survey by the snapshot's own time, and withholds what a refresh left half done. */
+/**
+ * Dates a probe by the snapshot's own time, and marks what a refresh left half done as unreadable.
+ */
 export async function surveySnapshot(
   source: SnapshotSource,
   survey: SystemTableProbe,
@@ -103,7 +105,7 @@ async function newestEvent(
 
       times.push(millis.safeParse(row?.newest).data ?? null);
     } catch (error) {
-      // It can be a view of the live table, which refuses a question with no filter.
+      // The relation can be a view of the live table, which refuses a query with no filter.
       if (error instanceof KeepsFailing || !isKind(error, 'too-large', 'denied', 'missing'))
         throw error;
 
@@ -114,7 +116,9 @@ async function newestEvent(
   return largest(times) ?? null;
 }
 
-/** Last week's grants beside this week's tables would pass for a whole read. */
+/**
+ * Finds the relations that a refresh has not reached. Their old rows would pass for current ones.
+ */
 function unfinished(schema: string, log: Log, surveyed: RelationStatuses): RelationStatuses {
   const startedAt = log.get(STARTED);
   if (startedAt === undefined) return {};
