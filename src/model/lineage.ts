@@ -11,12 +11,12 @@ export type ColumnPair = z.infer<typeof ColumnPair>;
 
 export type Seen<Fact> = Fact & { lastSeen: number };
 
-/** A source's word that data went from one place to another. */
+/** A source's report that data went from one place to another. */
 export interface EdgeObservation<Statement = string> {
   kind: 'edge';
   source: ReportedEnd;
   target: ReportedEnd;
-  /** Null when only column lineage names these ends: it then adds mappings, and makes no edge. */
+  /** Null if only column lineage names these ends. The observation then adds mappings, but no edge. */
   lastSeen: number | null;
   columns: Seen<ColumnPair>[];
   /** What did the writing: JOB, NOTEBOOK and so on. */
@@ -24,12 +24,12 @@ export interface EdgeObservation<Statement = string> {
   statement: Seen<{ sql: Statement; isMasked?: true }> | null;
   /** There is no statement because the source hid its text. */
   redacted: boolean;
-  /** It follows from a definition, not from an event, and stands for as long as that does. */
+  /** The edge comes from a definition rather than an event, and lasts as long as the definition. */
   isDeclared?: true;
   job?: string;
 }
 
-/** A source's word on who reads a table and when it was written. */
+/** A source's report of who reads a table and when it was written. */
 export interface ActivityObservation {
   kind: 'activity';
   target: ReportedEnd;
@@ -43,7 +43,7 @@ export type Observation<Statement = string> = EdgeObservation<Statement> | Activ
 
 export type ObservationKind = Observation['kind'];
 
-/** What the lineage API says of one thing next to a table. Times that it leaves out are null. */
+/** A direct neighbour of a table, as the lineage API gives it. Times that it omits are null. */
 export interface Neighbour {
   /** Undefined for a plain read, a write from nothing, or an object that the reader may not see. */
   end: ReportedEnd | undefined;
@@ -78,7 +78,7 @@ export const EdgeOrigin = z.enum([
 
 export type EdgeOrigin = z.infer<typeof EdgeOrigin>;
 
-/** What Unity Catalog itself has recorded, by either route. */
+/** The origins of edges that Unity Catalog itself has recorded. */
 export const RECORDED_ORIGINS: EdgeOrigin[] = ['system_table', 'lineage_api'];
 
 export const LineageNode = z.object({

@@ -43,7 +43,7 @@ export function principalKey(name: string): string {
   return name.toLowerCase().replaceAll('\u00a0', ' ');
 }
 
-/** A grant does not say what its grantee is, so its name must. */
+/** A grant does not give its grantee's type, so the type is guessed from the name. */
 export function typeByName(name: string): PrincipalType {
   if (name.includes('@')) return 'user';
 

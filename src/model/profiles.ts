@@ -38,7 +38,7 @@ export type Profile = z.infer<typeof Profile>;
 
 export type Statistic = Exclude<keyof ColumnProfile, 'name'> | 'row_count' | 'column_count';
 
-/** A Glue column with parameters is in its table's profile, as in DataHub, even if none is a statistic. */
+/** As in DataHub, a Glue column with any parameters is in a profile, even if it has no statistic. */
 export function isMeasured(column: ColumnProfile): boolean {
   return Object.keys(column).length > 1;
 }

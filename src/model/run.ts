@@ -34,13 +34,13 @@ export interface Holder {
   workflowId: string;
   executionId: string;
   taskQueue: string;
-  /** The release of lakemap that gave it the lease. 0.1.0 did not say. */
+  /** The release of lakemap that gave it the lease. 0.1.0 did not record this. */
   release?: string;
 }
 
 /** What a person can ask of one harvest. */
 export interface HarvestOptions {
-  /** Source ids. All of the config's when not given. */
+  /** Source ids. The default is every source in the config. */
   sources?: string[];
   resume?: boolean;
   fresh?: boolean;
@@ -76,7 +76,7 @@ export interface Scope {
   state: 'read' | 'unread' | 'degraded' | 'absent' | 'off';
   reason: string | null;
   lastGoodRead: number | null;
-  /** Its last good read had the part that it can be read without. */
+  /** The last good read included the feature's optional part. */
   hasOptionalPart?: boolean;
 }
 
@@ -99,5 +99,5 @@ export interface RunResult {
   sinks?: SinkResult[];
 }
 
-/** What a starter expects of the worker that takes its run. */
+/** The store and config that the worker must have, according to whoever starts the run. */
 export type Expectation = Pick<Lease, 'storeId' | 'configHash'>;

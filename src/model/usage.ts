@@ -5,7 +5,7 @@ import type { Day, WindowStart } from './time.js';
 
 export interface UsageSettings {
   start: WindowStart;
-  /** Off, only SELECT statements are read. */
+  /** If false, only SELECT statements are read. */
   includeOperations: boolean;
   includeQueries: boolean;
   includePopularity: boolean;
@@ -21,7 +21,7 @@ export interface UsageSettings {
 /** One day's executions of statements that differ at most in their literals. */
 export interface StatementRuns {
   id: string;
-  /** The text of one of them. */
+  /** The text of one of the executions. */
   sql: string | null;
   type: string | null;
   /** What the lineage tables say that they read and wrote. */
@@ -59,13 +59,13 @@ export interface QueryDay {
   statementId: string | null;
   operation: string;
   tables: string[];
-  /** Those of the tables that it wrote. */
+  /** The subset of `tables` that it wrote. */
   writes: string[];
   /** One run of it wrote several tables. */
   hasManyTargets: boolean;
   lastRun: number;
   lastUser: string | null;
-  /** False for one that is kept only as some table's top query. */
+  /** False for a query that is kept only as some table's top query. */
   isListed: boolean;
   popularity: { runs: number; users: Counts } | null;
 }
@@ -74,9 +74,9 @@ export interface QueryDay {
 export interface DayDependencies {
   /** Every table that a statement touched or may have meant, whether or not it is in the map. */
   named: string[];
-  /** Those whose columns were needed. */
+  /** The tables whose columns were needed. */
   resolved: string[];
-  /** The ends into which parsed statements wrote. */
+  /** The tables and locations that parsed statements wrote to. */
   written: string[];
 }
 
@@ -85,7 +85,7 @@ export interface DaySummary {
   day: Day;
   notes: Note[];
   dependencies: DayDependencies;
-  /** A digest of what the map had of those tables. When it no longer matches, the day is read again. */
+  /** A digest of the stored tables that the day depends on. If it changes, the day is read again. */
   tablesDigest: string;
 }
 

@@ -7,7 +7,7 @@ import { codeOf, LakemapError, messageOf } from '../model/errors.js';
 
 export interface ListenOptions {
   host: string;
-  /** 0 is any free port. With none, the usual one is taken if it is free, else any. */
+  /** 0 means any free port. The default is the usual port, or any other if that is taken. */
   port?: number;
 }
 

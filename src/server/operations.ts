@@ -3,7 +3,7 @@ import { readLease } from '../engine/lease.js';
 import { METRICS_CONTENT_TYPE, renderMetrics } from '../monitoring/metrics.js';
 import type { Db } from '../store/schema.js';
 
-/** For health checks and Prometheus. They give only counts, times and the names of sources. */
+/** Routes for health checks and Prometheus. They give only counts, times and the names of sources. */
 export function operationsRoutes(db: Db, isHealthy: () => boolean): Hono {
   return new Hono()
     .get('/healthz', async (context) => {

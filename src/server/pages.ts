@@ -10,7 +10,7 @@ const FOLDER = join(dirname(createRequire(import.meta.url).resolve('#package')),
 /** A plain file name, so that no request can climb out of the folder. */
 const FILE = '{[\\w-][\\w.-]*\\.[a-z0-9]+}';
 
-/** The built web app. It reads its own address, so every other path gets the same page. */
+/** The built web app. It does its own routing, so every path that is not a file gets index.html. */
 export function pageRoutes(): Hono {
   return new Hono()
     .get(`/assets/:file${FILE}`, ({ req }) =>

@@ -16,7 +16,7 @@ export interface WebOptions extends ListenOptions {
   duplicates: DuplicateSettings;
   /** The flags to add to each command that the app suggests, so that it works in any folder. */
   commandFlags: Record<string, string>;
-  /** They hold credentials, and are given only if sample rows are switched on. */
+  /** These hold credentials, so they are passed only if sample rows are switched on. */
   warehouses: SampleSource[];
 }
 

@@ -129,16 +129,23 @@ describe('the last committed run', () => {
 });
 
 describe('tables', () => {
+  const name = 'a/b "c" <i>%,#';
+  const columns = ['parcel string', 'carrier string', 'weight double', 'route string'];
+
+  const web = forFile(() =>
+    served(
+      ordersIn('c.a.all_orders', 'c.b.orders', 'd.a.sales')
+        .table('d.a.probes', SENSORS)
+        .table(`e.s.${name}`, columns)
+        .table(`f.s.${name}`, columns),
+    ),
+  );
+
   test('are paged, and searched by name and by column', async () => {
-    const estate = ordersIn('c.a.all_orders', 'c.b.orders', 'd.a.sales').table(
-      'd.a.probes',
-      SENSORS,
-    );
-    const web = await served(estate);
     await until('columns are indexed', async () => (await web.get('/search?q=x')).columns);
 
     expect(await web.get('/tables?limit=1&offset=1')).toMatchObject({
-      total: 4,
+      total: 6,
       items: [{ name: 'orders' }],
     });
     expect(names(await web.get('/tables?catalog=D&schema=A'))).toEqual(['d.a.probes', 'd.a.sales']);
@@ -161,11 +168,9 @@ describe('tables', () => {
   });
 
   test('are found whatever their names hold', async () => {
-    const name = 'a/b "c" <i>%,#';
-    const web = await served(ordersIn(`c.s.${name}`, `d.s.${name}`));
-    const key = `c.s.${name},d.s.${name}`;
+    const key = `e.s.${name},f.s.${name}`;
 
-    expect(await web.get(`/catalog/table/c/s/${encodeURIComponent(name)}`)).toMatchObject({
+    expect(await web.get(`/catalog/table/e/s/${encodeURIComponent(name)}`)).toMatchObject({
       name,
       group: { member_count: 2 },
     });
@@ -176,10 +181,10 @@ describe('tables', () => {
       group_type: 'object',
       rationale: 'Fine',
     });
-    expect((await web.get('/groups')).total).toBe(0);
+    expect((await web.get('/groups?catalog=e')).total).toBe(0);
 
     await web.send('DELETE', `/api/duplicates/dismiss/${encodeURIComponent(key)}`);
-    expect((await web.get('/groups')).total).toBe(1);
+    expect((await web.get('/groups?catalog=e')).total).toBe(1);
   });
 });
 

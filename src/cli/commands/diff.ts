@@ -37,7 +37,7 @@ export function diff(
   });
 }
 
-/** With no run named, the last two that committed. With one, from it to the last. */
+/** `to` defaults to the last committed run, and `from` to the one before that. */
 function spanOf(runs: Run[], from: number | undefined, to: number | undefined): RunSpan {
   const [last, lastButOne] = runs.filter(isCommitted);
 

@@ -65,7 +65,7 @@ async function findTarget(view: View, typed: string): Promise<Target> {
     if (group) return { group_type: 'object', members: group.tables };
   }
 
-  // `duplicates --schemas --threshold` shows groups that the default does not.
+  // `duplicates --schemas --threshold` can show groups that the default threshold hides.
   for (const threshold of [DEFAULT_SCHEMA_THRESHOLD, LOWEST_SCHEMA_THRESHOLD]) {
     const group = (await reportSchemaGroups(view, threshold)).find(({ schemas }) =>
       schemas.some((schema) => schema.toLowerCase() === keyFromTyped(typed)),

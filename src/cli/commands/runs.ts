@@ -12,18 +12,10 @@ import { describeCounts, runRemarks } from '../output/run-text.js';
 import { section, sectionTable, shortTime, textTable } from '../output/text-table.js';
 import { readStore } from '../reading.js';
 
+const SIZES = ['tables', 'edges', 'duplicate_groups', 'unread', 'warnings'];
+
 const LIST: Presentation<RunReport> = {
-  headings: [
-    'run',
-    'status',
-    'started_at',
-    'finished_at',
-    'tables',
-    'edges',
-    'duplicate_groups',
-    'unread',
-    'warnings',
-  ],
+  headings: ['run', 'status', 'started_at', 'finished_at', ...SIZES],
   rows: (report) => [
     [report.run, report.status, report.started_at, report.finished_at, ...sizesOf(report)],
   ],
@@ -40,17 +32,8 @@ const ONE: Presentation<RunReport> = {
 
 function listText(reports: RunReport[]): string {
   const hasSnapshots = reports.some(({ snapshots }) => snapshots.length > 0);
-  const headings = [
-    'run',
-    'status',
-    'started',
-    'took',
-    'tables',
-    'edges',
-    'groups',
-    'unread',
-    'warnings',
-  ];
+  const sizes = SIZES.map((size) => size.replace('duplicate_', ''));
+  const headings = ['run', 'status', 'started', 'took', ...sizes];
 
   const rows = reports.map((report) => [
     report.run,

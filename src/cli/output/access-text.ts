@@ -8,7 +8,7 @@ import { section, textTable } from './text-table.js';
 
 const MOST_NAMES = 3;
 
-/** Nothing here is cut to the terminal's width: the end of a line can be the cure. */
+/** Nothing here is cut to the terminal's width: the end of a line may say how to fix a gap. */
 export function accessSection(report: AccessReport, whyEmpty: string): string {
   const { access, group_members, combined_readers } = report;
   const members = new Map(group_members.map((each) => [each.group, each]));

@@ -10,7 +10,7 @@ export interface Presentation<Item> extends Grid<Item> {
   itemText?(item: Item, width: number | undefined): string;
 }
 
-/** Prints a list as it is read, unless it has to be aligned. Gives the number of items. */
+/** Prints a list as it is read, unless it has to be aligned. Returns the number of items. */
 export async function printList<Item>(
   cli: Invocation,
   pages: AsyncIterable<Item[]> | Item[][],

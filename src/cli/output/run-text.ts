@@ -16,12 +16,12 @@ export function describeCounts(counts: RunCounts): string {
   ].join('; ');
 }
 
-/** What a run skipped and what it has to warn of. */
+/** The sections that list what a run skipped, its warnings and its publishing. */
 export function runRemarks(report: RunReport, mostWarnings = Number.POSITIVE_INFINITY): string {
   const attributed = ({ source, message }: { source: string | null; message: string }): string =>
     source !== null && report.sources.length > 1 ? `${source}: ${message}` : message;
 
-  const all = withCausesToldOnce(report);
+  const all = mergedByCause(report);
   const warnings = all.slice(0, mostWarnings).map(attributed);
   const hidden = all.length - warnings.length;
   if (hidden > 0) warnings.push(`${formatCount(hidden)} more: see \`lakemap runs ${report.run}\`.`);
@@ -43,8 +43,8 @@ export function runRemarks(report: RunReport, mostWarnings = Number.POSITIVE_INF
   ].join('');
 }
 
-/** One refusal can cost several features of a source. Those are listed together, before the cause. */
-function withCausesToldOnce({ warnings, unread }: RunReport): RunReport['warnings'] {
+/** One refusal can affect several features of a source, so their warnings are merged into one. */
+function mergedByCause({ warnings, unread }: RunReport): RunReport['warnings'] {
   const reasons = sortedUnique(
     unread.flatMap(({ catalog, reason }) => (catalog === null && reason) || []),
   );

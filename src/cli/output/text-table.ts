@@ -14,7 +14,7 @@ export interface TableLayout {
 const GAP = '  ';
 const NARROWEST_LAST_COLUMN = 24;
 
-/** A longer cell, such as a large struct's type, runs on in its own row and widens no other. */
+/** A longer cell, such as a large struct's type, overflows its own row and does not widen the column. */
 const WIDEST_COLUMN = 200;
 
 /** Aligned columns, with numbers to the right. */

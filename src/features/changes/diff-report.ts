@@ -76,13 +76,15 @@ export async function reportDiff(db: Db, span: RunSpan, limit = 2 ** 31 - 1): Pr
     { db, run: span[0] },
     { db, run: span[1] },
   ] as const;
+  const tables = sideBySide(views, await touchedRecords(db, 'tables', span, limit), readTables);
+  const edges = sideBySide(views, await touchedEdges(db, span, limit), readEdges);
 
   return {
     from: span[0],
     to: span[1],
-    tables: await diffTables(views, await touchedRecords(db, 'tables', span, limit)),
+    tables: await diffItems(tables, toChangedTable, tableChanges),
     grants: await diffGrants(views, span, limit),
-    edges: await diffEdges(views, await touchedEdges(db, span, limit)),
+    edges: await diffItems(edges, toChangedEdge, edgeChanges),
   };
 }
 
@@ -120,25 +122,27 @@ async function* sideBySide<Item>(
   }
 }
 
-async function diffTables(views: Views, keys: string[]): Promise<DiffReport['tables']> {
-  const diff: DiffReport['tables'] = { added: [], removed: [], changed: [] };
+async function diffItems<Item, Entry, Change>(
+  sides: AsyncIterable<[Item | undefined, Item | undefined]>,
+  toEntry: (item: Item) => Entry,
+  toChanges: (earlier: Item, later: Item) => Change[],
+): Promise<Changes<Entry> & { changed: Change[] }> {
+  const diff: Changes<Entry> & { changed: Change[] } = { added: [], removed: [], changed: [] };
 
-  const entryOf = ({ name, type, columns }: Table): z.infer<typeof ChangedTable> => ({
-    full_name: fullName(name),
-    table_type: type,
-    column_count: columns?.length ?? 0,
-  });
-
-  for await (const [earlier, later] of sideBySide(views, keys, readTables)) {
-    if (earlier && later) diff.changed.push(...changeOf(earlier, later));
-    else if (later) diff.added.push(entryOf(later));
-    else if (earlier) diff.removed.push(entryOf(earlier));
+  for await (const [earlier, later] of sides) {
+    if (earlier && later) diff.changed.push(...toChanges(earlier, later));
+    else if (later) diff.added.push(toEntry(later));
+    else if (earlier) diff.removed.push(toEntry(earlier));
   }
 
   return diff;
 }
 
-function changeOf(earlier: Table, later: Table): TableChange[] {
+function toChangedTable({ name, type, columns }: Table): z.infer<typeof ChangedTable> {
+  return { full_name: fullName(name), table_type: type, column_count: columns?.length ?? 0 };
+}
+
+function tableChanges(earlier: Table, later: Table): TableChange[] {
   const before = new Map(earlier.columns?.map((column) => [column.name, column]));
   const after = new Map(later.columns?.map((column) => [column.name, column]));
 
@@ -207,7 +211,7 @@ async function diffGrants(
 ): Promise<DiffReport['grants']> {
   const gaps = await listGrantGaps(views[1]);
 
-  // The earlier run's own caveats would advise cures for what has since been mended.
+  // The earlier run's caveats are not repeated, since they may advise fixes that have been made.
   if ((await listGrantGaps(views[0])).some((gap) => !gaps.includes(gap)))
     gaps.push(`Run ${span[0]} did not see every grant, so one that seems new may be older.`);
 
@@ -245,26 +249,16 @@ async function diffGrants(
   return diff;
 }
 
-async function diffEdges(views: Views, keys: string[]): Promise<DiffReport['edges']> {
-  const diff: DiffReport['edges'] = { added: [], removed: [], changed: [] };
-  const entryOf = ({ source, target, kind }: Edge): z.infer<typeof ChangedEdge> => ({
-    source: source.name,
-    target: target.name,
-    kind,
-  });
+function toChangedEdge({ source, target, kind }: Edge): z.infer<typeof ChangedEdge> {
+  return { source: source.name, target: target.name, kind };
+}
 
-  for await (const [earlier, later] of sideBySide(views, keys, readEdges)) {
-    if (earlier && later) {
-      const columns = difference(earlier.columns, later.columns);
-      const isChanged =
-        columns.added.length + columns.removed.length > 0 || earlier.kind !== later.kind;
+function edgeChanges(earlier: Edge, later: Edge): DiffReport['edges']['changed'] {
+  const columns = difference(earlier.columns, later.columns);
+  const isChanged =
+    columns.added.length + columns.removed.length > 0 || earlier.kind !== later.kind;
 
-      if (isChanged) diff.changed.push({ ...entryOf(later), columns });
-    } else if (later) diff.added.push(entryOf(later));
-    else if (earlier) diff.removed.push(entryOf(earlier));
-  }
-
-  return diff;
+  return isChanged ? [{ ...toChangedEdge(later), columns }] : [];
 }
 
 function difference<Item>(earlier: Item[], later: Item[]): Changes<Item> {

@@ -6,7 +6,6 @@ import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { counted } from '../../text/phrases.js';
 import { AccessReader } from '../access/access-reader.js';
-import type { TableAccess } from '../access/effective.js';
 import { Dismissals } from '../duplicates/dismissals.js';
 import { listSummaries, readGroups } from '../duplicates/store/groups.js';
 import { StorageOverlaps } from '../inventory/storage-overlaps.js';
@@ -46,7 +45,7 @@ interface Evidence {
   view: View;
   access: AccessReader;
   overlaps: StorageOverlaps;
-  /** By key, the copies that nobody was seen to read. */
+  /** The copies that nobody was seen to read, by key. */
   unused: ReadonlyMap<string, UnusedTable>;
   sourcesWithLineage: ReadonlySet<string>;
 }
@@ -120,6 +119,7 @@ async function describeCopies(copies: Copy[], evidence: Evidence): Promise<Clean
     const otherNames = aliases.get(copy.key) ?? [];
     const overlaps = await evidence.overlaps.of(copy.key, table.storagePath);
     const use = useOf([copy.key, ...otherNames]);
+    const { entries = [], is_complete = false } = access.get(copy.key) ?? {};
 
     items.push({
       table: copy.table,
@@ -129,7 +129,8 @@ async function describeCopies(copies: Copy[], evidence: Evidence): Promise<Clean
       table_type: table.type,
       owner: table.owner,
       ...use,
-      ...describeAccess(access.get(copy.key)),
+      can_read: entries.filter(({ read }) => read).map(({ principal }) => principal),
+      access_is_complete: is_complete,
       extra_readers: copy.extra_readers,
       shares_storage_with: [...otherNames, ...overlaps.map((overlap) => overlap.table)],
     });
@@ -138,7 +139,7 @@ async function describeCopies(copies: Copy[], evidence: Evidence): Promise<Clean
   return items;
 }
 
-/** Any sign of use is enough to say "in use". "No use seen" takes both usage and lineage. */
+/** Any sign of use means "in use". "No use seen" needs both usage and lineage to have been read. */
 function verdictOn(
   { key }: Copy,
   { sources }: ReportedTable,
@@ -159,13 +160,4 @@ function verdictOn(
   return sources.some((source) => sourcesWithLineage.has(source))
     ? { verdict: 'no use seen', why: 'Neither the query history nor lineage shows a read.' }
     : { verdict: 'unknown', why: 'No statement was seen to read it, but lineage was not read.' };
-}
-
-function describeAccess(
-  access: TableAccess | undefined,
-): Pick<CleanupItem, 'can_read' | 'access_is_complete'> {
-  return {
-    can_read: access?.entries.filter(({ read }) => read).map(({ principal }) => principal) ?? [],
-    access_is_complete: access?.is_complete ?? false,
-  };
 }

@@ -118,7 +118,7 @@ export class GroupIndex {
     return this.select({ hide: DESIGN_TAGS }, dismissals).groups;
   }
 
-  /** By the key of each catalog, how many of its tables are in a group that is shown by default. */
+  /** For each catalog's key, how many of its tables are in a group that is shown by default. */
   countByCatalog(dismissals: Dismissal[]): Map<string, number> {
     const keys = new Map<string, string>();
     const counts = new Map<string, number>();

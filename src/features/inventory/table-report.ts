@@ -148,17 +148,19 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
   const catalog = { catalog: name.catalog };
   const schema = { ...catalog, schema: name.schema };
 
-  const gather = <Kind extends InventoryKind>(
+  const read = async <Kind extends InventoryKind>(
     kind: Kind,
     of: ObjectName = name,
-  ): Promise<InventoryContent[Kind][]> => contentsOf(view, kind, of);
+  ): Promise<InventoryContent[Kind][]> =>
+    (await readRecords(view, kind, [keyOf(of)])).get(keyOf(of))?.map(({ content }) => content) ??
+    [];
 
-  const [keys] = await gather('keys');
-  const views = await gather('views');
-  const metricViews = await gather('metric_views');
+  const [keys] = await read('keys');
+  const views = await read('views');
+  const metricViews = await read('metric_views');
   const metricView = metricViews.find(({ reading }) => reading) ?? metricViews[0];
   const columnTags = groupBy(
-    mergeLists([...(await gather('column_tags')), fieldTags(metricView)]),
+    mergeLists([...(await read('column_tags')), fieldTags(metricView)]),
     (tag) => tag.column.toLowerCase(),
   );
   const columns = (table.columns ?? []).map((column, position) =>
@@ -170,7 +172,9 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
   );
 
   const accessReport = await reportAccess(view, table);
-  const scopes = await scopesOf(view, table.sources, schema);
+  const scopes = (await listScopes(view, undefined, schema)).filter(({ source }) =>
+    table.sources.includes(source),
+  );
   const activity = (await readActivity(view, [key])).get(key);
   const hasLineage = scopes.some(
     ({ feature, lastGoodRead }) => feature === 'table_lineage' && lastGoodRead !== null,
@@ -209,15 +213,15 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
       parent_table: parent && fullName(parent.table),
       parent_columns: parent?.columns ?? [],
     })),
-    tags: mergeLists(await gather('table_tags')),
-    schema_tags: mergeLists(await gather('schema_tags', schema)),
-    catalog_tags: mergeLists(await gather('catalog_tags', catalog)),
-    storage_tags: mergeLists(await gather('storage_tags')),
+    tags: mergeLists(await read('table_tags')),
+    schema_tags: mergeLists(await read('schema_tags', schema)),
+    catalog_tags: mergeLists(await read('catalog_tags', catalog)),
+    storage_tags: mergeLists(await read('storage_tags')),
     profiles: await profilesOf(view, key),
     permissions: mergePermissions({
-      table: mergeLists(await gather('table_grants')),
-      schema: mergeLists(await gather('schema_grants', schema)),
-      catalog: mergeLists(await gather('catalog_grants', catalog)),
+      table: mergeLists(await read('table_grants')),
+      schema: mergeLists(await read('schema_grants', schema)),
+      catalog: mergeLists(await read('catalog_grants', catalog)),
     }),
     permissions_are_complete: accessReport.access.is_complete,
     ...accessReport,
@@ -231,16 +235,6 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     unread: scopes.filter(isMissed).map(toReportedScope),
     not_provided: notProvided(scopes, name.catalog),
   };
-}
-
-async function contentsOf<Kind extends InventoryKind>(
-  view: View,
-  kind: Kind,
-  name: ObjectName,
-): Promise<InventoryContent[Kind][]> {
-  const reports = (await readRecords(view, kind, [keyOf(name)])).get(keyOf(name)) ?? [];
-
-  return reports.map((report) => report.content);
 }
 
 /** Each source shows only what its reader may see, so the full list is the union of theirs. */
@@ -257,12 +251,6 @@ async function profilesOf(view: View, key: string): Promise<Profile[]> {
   }));
 
   return mergeLists([profiles]).sort((a, b) => compareText(placeOf(a), placeOf(b)));
-}
-
-async function scopesOf(view: View, sources: string[], place: ObjectName): Promise<Scope[]> {
-  return (await listScopes(view, undefined, place)).filter(({ source }) =>
-    sources.includes(source),
-  );
 }
 
 function notProvided(scopes: Scope[], catalog: string): Feature[] {

@@ -106,7 +106,7 @@ export async function reportRun(view: View): Promise<RunReport> {
   const run = await getRun(view);
   const notes = await listNotes(view);
 
-  // Until a run has committed, the scopes that it can see are mostly those of the run before.
+  // Until a run has committed, most of the scopes in its view still belong to the run before.
   const scopes = isCommitted(run) ? await listRunScopes(view, run.plan.sources) : [];
 
   const snapshots = isCommitted(run) ? await reportSnapshots(view, run.startedAt) : [];

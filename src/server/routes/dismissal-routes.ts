@@ -101,7 +101,7 @@ function readKey(key: string, given?: GroupType): Pick<Dismissal, 'group_type' |
   );
 }
 
-/** A name may contain a comma, so a comma ends a member only if it has all its parts and more follow. */
+/** A name may contain a comma, so a comma separates members only after a complete name. */
 function membersIn(key: string, type: GroupType): string[] | undefined {
   const parts = type === 'schema' ? 2 : 3;
   const isWhole = (name: string): boolean => splitName(name)?.length === parts;
