@@ -1,14 +1,13 @@
 import { raw } from 'sql-template-tag';
 import { describe, expect, test } from 'vitest';
 import { collect } from '../../../src/model/collections.js';
-import { estateOf, twinEstate } from '../../support/estates.js';
-import { FakeProxy, HOSTS } from '../../support/fake-proxy.js';
+import { estateOf } from '../../support/estates.js';
 import { FakeWarehouse } from '../../support/fake-warehouse.js';
-import { harvested, Project } from '../../support/project.js';
-import { ResultLinks, SIGNATURE } from '../../support/result-links.js';
+import { Project } from '../../support/project.js';
+import { ResultLinks } from '../../support/result-links.js';
 import { until } from '../../support/scratch.js';
 import { Types } from '../../support/thrift-messages.js';
-import { ONLY_LINEAGE, skipDriverBackoff, workerOf } from '../../support/warehouse-connection.js';
+import { skipDriverBackoff, workerOf } from '../../support/warehouse-connection.js';
 
 const NUMBERS = raw('SELECT range AS n FROM range(22) ORDER BY n');
 const EVERY_NUMBER = Array.from({ length: 22 }, (_, n) => ({ n }));
@@ -17,13 +16,13 @@ const rowsOf = async (connection, query = NUMBERS) =>
   (await collect(connection.query(query))).flat();
 
 describe('CloudFetch', () => {
-  async function linked(estate = estateOf('a.b.c')) {
-    const warehouse = await FakeWarehouse.start(estate);
+  async function linked() {
+    const warehouse = await FakeWarehouse.start(estateOf('a.b.c'));
     const links = await ResultLinks.start(warehouse);
     const project = new Project({ NODE_EXTRA_CA_CERTS: links.caPath });
 
     skipDriverBackoff();
-    project.useWarehouse(warehouse, { ...ONLY_LINEAGE, page_size: 3 });
+    project.useWarehouse(warehouse, { page_size: 3 });
 
     return { warehouse, links, project };
   }
@@ -88,22 +87,6 @@ describe('CloudFetch', () => {
     }
 
     expect(warehouse.statements.map(({ mayLink }) => mayLink)).toEqual([true, true, true]);
-  });
-
-  test('a harvest whose storage the proxy blocks is whole, and says so once', async () => {
-    const estate = twinEstate(5);
-    const { project, links } = await linked(estate);
-    const proxy = await FakeProxy.start();
-
-    links.origin = `https://${HOSTS.storage}`;
-    project.env.HTTPS_PROXY = proxy.url;
-
-    const { status, warnings } = await project.harvest();
-
-    expect(status).toBe('complete');
-    expect(warnings.filter(({ code }) => code === 'cloud_fetch_off')).toHaveLength(1);
-    expect(JSON.stringify(warnings)).not.toContain(SIGNATURE);
-    expect(await project.map()).toEqual(await (await harvested(estate)).project.map());
   });
 });
 

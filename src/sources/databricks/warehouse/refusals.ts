@@ -63,12 +63,7 @@ export async function explainWarehouseRefusal(
   status: number,
 ): Promise<Diagnosis> {
   const { origin, warehouseId } = workspace;
-  const request = { path: WHO_AM_I, authorization: `Bearer ${token}` };
-
-  const isSignedIn =
-    status === 403 &&
-    token !== undefined &&
-    (await fetchFromWorkspace(workspace, request).catch(() => undefined))?.status === 200;
+  const isSignedIn = status === 403 && token !== undefined && (await isValid(workspace, token));
 
   return isSignedIn
     ? {
@@ -81,6 +76,13 @@ export async function explainWarehouseRefusal(
         problem: `${origin} refused the credential (HTTP ${status}).`,
         cure: `Check that it is for this workspace and has not expired, and that its principal has CAN USE on the warehouse ${warehouseId}.`,
       };
+}
+
+function isValid(workspace: Workspace, token: string): Promise<boolean> {
+  return fetchFromWorkspace(workspace, { path: WHO_AM_I, authorization: `Bearer ${token}` }).then(
+    ({ status }) => status === 200,
+    () => false,
+  );
 }
 
 function cureFor({ credential, origin }: Workspace): string {
