@@ -4,7 +4,7 @@ import { ALLOW_ALL, type AllowDeny, compileAllowDeny, type PatternVerdict } from
 
 /** Plain data, because lineage is filtered again by runs that no longer have this source's config. */
 export interface FilterSettings {
-  /** Glue's patterns are matched against names that leave the catalog out. */
+  /** Set where patterns match names without the catalog, as Glue's do. Stores hold this key. */
   isGlue?: true;
   instance?: string;
   /** Only these catalogs, when set. */
@@ -39,7 +39,7 @@ export interface Exclusion {
   denied: boolean;
 }
 
-/** Says why an object is left out, or nothing when it is wanted. */
+/** Says why an object is left out. Undefined if it is wanted. */
 export type Filter = (name: ObjectName, type?: string | null) => Exclusion | undefined;
 
 const SYSTEM_CATALOG = /^(system|samples)$/i;
@@ -78,7 +78,10 @@ export function isInformationSchema({ schema }: ObjectName): boolean {
   return schema?.toLowerCase() === 'information_schema';
 }
 
-/** A source's filters have no say over the tables of another kind of source. */
+/**
+ * Whether a source's filters apply to an object. Glue's apply only in Glue, and others only
+ * outside.
+ */
 export function judges({ isGlue }: FilterSettings, { catalog }: ObjectName): boolean {
   return Boolean(isGlue) === (parseGlueCatalog(catalog) !== undefined);
 }

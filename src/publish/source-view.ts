@@ -127,7 +127,7 @@ export class SourceView {
     return readTables(this.view, [...new Set(keys)]);
   }
 
-  /** The edges that lead into each of these nodes, or out of it, in a settled order. */
+  /** The edges that lead into each of these nodes, or out of it, in a stable order. */
   async edgesOf(keys: string[], direction: Direction): Promise<Map<string, StoredEdge[]>> {
     const [near, far] =
       direction === 'upstream' ? (['target', 'source'] as const) : (['source', 'target'] as const);
