@@ -59,7 +59,7 @@ export interface Config {
   warnings: string[];
 }
 
-type HarvestSettings = Pick<Config, 'sources' | 'sinks' | 'columnCatalog' | 'webhookUrl'>;
+type TopLevelKeys = Omit<z.output<typeof recipeKeys>, 'source'>;
 
 /** The file that was asked for, else `lakemap.yml` if there is one. */
 export function findConfigFile(path: string | undefined, env: Environment): ConfigFile | undefined {
@@ -99,7 +99,11 @@ export function loadConfig(file: ConfigFile | undefined): Config {
     );
   }
 
-  return withSettings(file, loadHarvestKeys(file));
+  if (file.keys.includes('source') && !file.keys.includes('sources')) return loadRecipe(file);
+
+  const keys = file.parse(harvestKeys, file.keys);
+
+  return withSources(toSources(keys, file), keys, file);
 }
 
 /** Loads the config with one export folder in place of its sources, whose keys are not checked. */
@@ -129,22 +133,7 @@ export function exportConfig(
     takenIds: [],
   });
 
-  return withSettings(file, withOutputs([source], keys, file));
-}
-
-function withSettings(file: ConfigFile, harvest: HarvestSettings): Config {
-  const { sources, sinks, columnCatalog, webhookUrl } = harvest;
-  const config = { ...loadSettings(file, file.env), ...harvest };
-
-  const secrets = [
-    webhookUrl,
-    ...sources.flatMap((source) => source.secrets),
-    ...sinks.flatMap((sink) => sink.secrets),
-    ...(columnCatalog?.secrets ?? []),
-  ];
-  for (const secret of secrets) config.secrets.add(secret);
-
-  return config;
+  return withSources([source], keys, file);
 }
 
 export function selectSources(config: Config, ids: string[] | undefined): Source[] {
@@ -166,12 +155,8 @@ export function hashConfig(config: Config, sources = config.sources): string {
   return digest(JSON.stringify([sources.map(describeReads), config.duplicates]));
 }
 
-function loadHarvestKeys(file: ConfigFile): HarvestSettings {
-  if (file.keys.includes('source') && !file.keys.includes('sources')) return loadRecipeKeys(file);
-
-  const keys = file.parse(harvestKeys, file.keys);
+function toSources(keys: z.output<typeof harvestKeys>, file: ConfigFile): Source[] {
   const context = { file, failSafeThreshold: keys.fail_safe_threshold, isRecipe: false };
-
   const names = keys.sources.flatMap(({ name }) => name ?? []);
   const sources: Source[] = [];
 
@@ -194,7 +179,7 @@ function loadHarvestKeys(file: ConfigFile): HarvestSettings {
     }
   }
 
-  return withOutputs(sources, keys, file);
+  return sources;
 }
 
 function toSource(
@@ -209,36 +194,31 @@ function idsReservedBy({ reservedIds = [], companions = [] }: Source): string[] 
   return [...reservedIds, ...companions.map(({ id }) => id)];
 }
 
-function loadRecipeKeys(file: ConfigFile): HarvestSettings {
+function loadRecipe(file: ConfigFile): Config {
   const keys = file.parse(recipeKeys, file.keys);
+  const { source, pipeline_name, fail_safe_threshold: failSafeThreshold } = keys;
 
-  const source = toSource(
-    { ...keys.source, name: keys.source.name ?? keys.pipeline_name },
-    {
-      file,
-      at: ['source', 'config'],
-      failSafeThreshold: keys.fail_safe_threshold,
-      isRecipe: true,
-      takenIds: [],
-    },
-  );
-  const harvest = withOutputs([source], keys, file);
+  const context = {
+    file,
+    at: ['source', 'config'],
+    failSafeThreshold,
+    isRecipe: true,
+    takenIds: [],
+  };
+  const sources = [toSource({ ...source, name: source.name ?? pipeline_name }, context)];
 
-  if (harvest.sinks.length === 0 && file.env.DATAHUB_GMS_URL) {
+  if (keys.sinks.length === 0 && !keys.sink && file.env.DATAHUB_GMS_URL) {
     file.warn(
       ['sink'],
       'is not given, so nothing is published. To publish to DATAHUB_GMS_URL, add "sink: { type: datahub-rest }".',
     );
   }
 
-  return harvest;
+  return withSources(sources, keys, file);
 }
 
-function withOutputs(
-  sources: Source[],
-  keys: Omit<z.output<typeof recipeKeys>, 'source'>,
-  file: ConfigFile,
-): HarvestSettings {
+/** The whole config: these sources, and the sinks and settings that the file has. */
+function withSources(sources: Source[], keys: TopLevelKeys, file: ConfigFile): Config {
   const sinks = toSinkConfigs(
     [...keys.sinks, ...(keys.sink ? [keys.sink] : [])],
     file,
@@ -258,8 +238,12 @@ function withOutputs(
   }
 
   const columnCatalog = toColumnCatalog(keys.datahub_api, sinks, file);
+  const settings = loadSettings(file, file.env);
 
-  return { sources, sinks, columnCatalog, webhookUrl: keys.webhook_url };
+  const secrets = [...sources, ...sinks, columnCatalog].flatMap((each) => each?.secrets ?? []);
+  for (const secret of [keys.webhook_url, ...secrets]) settings.secrets.add(secret);
+
+  return { ...settings, sources, sinks, columnCatalog, webhookUrl: keys.webhook_url };
 }
 
 function storeFromEnvironment(env: Environment): string | undefined {

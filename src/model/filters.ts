@@ -82,7 +82,7 @@ export function isInformationSchema({ schema }: ObjectName): boolean {
  * Whether a source's filters apply to an object. Glue's apply only in Glue, and others only
  * outside.
  */
-export function judges({ isGlue }: FilterSettings, { catalog }: ObjectName): boolean {
+export function appliesTo({ isGlue }: FilterSettings, { catalog }: ObjectName): boolean {
   return Boolean(isGlue) === (parseGlueCatalog(catalog) !== undefined);
 }
 

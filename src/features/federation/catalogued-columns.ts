@@ -9,10 +9,10 @@ import type { ColumnCatalog } from '../../publish/column-catalog.js';
 import type { Source } from '../../sources/source.js';
 
 /** Null if there is no DataHub, or it has no columns. `unanswered` keeps the earlier columns. */
-export type Catalogued = Column[] | null | 'unanswered';
+export type CatalogAnswer = Column[] | null | 'unanswered';
 
 interface Answers {
-  answers: Catalogued[];
+  answers: CatalogAnswer[];
   notes: Note[];
 }
 
@@ -57,7 +57,7 @@ export class CataloguedColumns {
     return { answers: maskCredentials(answers), notes };
   }
 
-  async #askOne(question: Question | undefined, notes: Note[]): Promise<Catalogued> {
+  async #askOne(question: Question | undefined, notes: Note[]): Promise<CatalogAnswer> {
     const { columnCatalog, network, secrets } = this.#step.job.config;
 
     if (question === undefined || this.#isUnreachable) return 'unanswered';

@@ -24,7 +24,7 @@ import { candidatesFor, type KnownSource, type KnownTargets, targetOf } from './
 interface Mirroring {
   foreign: StoredRecord<'foreign_catalogs'>;
   settings: FederationSettings;
-  surroundings: KnownTargets;
+  known: KnownTargets;
 }
 
 /** Gives each table of every foreign catalog a link to what it mirrors. */
@@ -78,9 +78,9 @@ async function listMirrorings(view: View): Promise<Mirroring[]> {
     const record = records.find(({ id }) => id === foreign.source);
     if (record?.federation === undefined) return [];
 
-    const surroundings = { own: toKnownSource(record), sources, glueCatalogs };
+    const known = { own: toKnownSource(record), sources, glueCatalogs };
 
-    return { foreign, settings: record.federation, surroundings };
+    return { foreign, settings: record.federation, known };
   });
 }
 
@@ -91,7 +91,7 @@ function toKnownSource({ id, host, filters }: SourceRecord): KnownSource {
 async function linksOf(
   view: View,
   catalogued: CataloguedColumns,
-  { foreign, settings, surroundings }: Mirroring,
+  { foreign, settings, known }: Mirroring,
   tables: StoredRecord<'tables'>[],
 ): Promise<{ items: InventoryRecord[]; notes: Note[] }> {
   const format = tables.find(({ content }) => content.format)?.content.format ?? null;
@@ -100,13 +100,13 @@ async function linksOf(
   if (remote.problem !== undefined) return { items: [], notes: [unlinked(foreign, remote)] };
 
   const candidates = tables.map(({ name }) =>
-    candidatesFor(name as TableName, remote, surroundings).map(keyOf),
+    candidatesFor(name as TableName, remote, known).map(keyOf),
   );
   const harvested = await readTables(view, candidates.flat());
 
   const mirrors = tables.map(({ key, name, content }, index) => {
     const found = (candidates[index] ?? []).flatMap((each) => harvested.get(each) ?? []);
-    const target = targetOf(name as TableName, remote, surroundings, found);
+    const target = targetOf(name as TableName, remote, known, found);
 
     const link: Link = {
       origin: 'federation',

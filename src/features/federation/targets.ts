@@ -27,16 +27,16 @@ export type Harvested = Table & { sources: string[] };
 export function candidatesFor(
   { schema, table }: TableName,
   remote: Remote,
-  surroundings: KnownTargets,
+  known: KnownTargets,
 ): TableName[] {
-  return catalogsFor(remote, surroundings).map((catalog) => ({ catalog, schema, table }));
+  return catalogsFor(remote, known).map((catalog) => ({ catalog, schema, table }));
 }
 
 /** `found` has the candidates that are harvested. If the match is in any doubt, none is chosen. */
 export function targetOf(
   mirror: TableName,
   remote: Remote,
-  surroundings: KnownTargets,
+  known: KnownTargets,
   found: Harvested[],
 ): Link['target'] {
   const { region, account, instance, env, lowerCase } = remote.details;
@@ -45,7 +45,7 @@ export function targetOf(
     return { table: { ...mirror, catalog: glueCatalogName({ region, account }) } };
   }
 
-  const [only, rival] = found.filter((table) => isCertain(table, remote, surroundings));
+  const [only, rival] = found.filter((table) => isCertain(table, remote, known));
   if (only && !rival) return { table: only.name };
 
   const name = [remote.database, mirror.schema, mirror.table].filter(Boolean).join('.');

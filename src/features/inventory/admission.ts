@@ -6,11 +6,6 @@ import { latestPlausibleTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
 import { tablesAmong } from './store/records.js';
 
-export interface Admission {
-  admitted: InventoryRecord[];
-  notes: Note[];
-}
-
 const LEFT_OUT: Record<LeftOutReason, string> = {
   system_catalog: 'that Databricks provides',
   information_schema: 'in information_schema',
@@ -24,7 +19,7 @@ export async function admit(
   source: string,
   filter: Filter,
   records: InventoryRecord[],
-): Promise<Admission> {
+): Promise<{ admitted: InventoryRecord[]; notes: Note[] }> {
   const admitted: InventoryRecord[] = [];
   const notes: Note[] = [];
 
@@ -44,7 +39,7 @@ export async function admit(
       notes.push(...countLeftOut(record, exclusion.reason));
     } else {
       admitted.push(record);
-      notes.push(...remarkOn(record));
+      notes.push(...warningsAbout(record));
     }
   }
 
@@ -66,7 +61,7 @@ function countLeftOut({ kind, name }: InventoryRecord, reason: LeftOutReason): N
   return [{ level: 'left_out', code, message: LEFT_OUT[reason], unit, count: 1 }];
 }
 
-function remarkOn(record: InventoryRecord): Note[] {
+function warningsAbout(record: InventoryRecord): Note[] {
   if (record.kind !== 'tables' || record.isBlank) return [];
 
   // A Hive table that could not be described comes with a warning of its own.
@@ -76,14 +71,9 @@ function remarkOn(record: InventoryRecord): Note[] {
   const notes: Note[] = [];
 
   if (!isKnownType(type)) {
-    notes.push(
-      countedWarning(
-        'unknown_table_type',
-        1,
-        'table',
-        `of the unknown type ${type}, kept as reported.`,
-      ),
-    );
+    const message = `of the unknown type ${type}, kept as reported.`;
+
+    notes.push(countedWarning('unknown_table_type', 1, 'table', message));
   }
   // A table that points at another may yet get that one's columns.
   if (columns === null && !POINTER_TYPES.includes(type)) {

@@ -19,7 +19,7 @@ import type { ResolvedEnd } from './resolve-ends.js';
 /** The settings of the source that made a report. */
 export interface ReporterSettings {
   filter: Filter;
-  judges(table: TableName): boolean;
+  appliesTo(table: TableName): boolean;
   includeLocations: boolean;
 }
 
@@ -41,7 +41,7 @@ export interface Derivation {
 
 /** Makes one edge of all the reports whose ends resolved alike, if any of them deserves one. */
 export function deriveEdge(allReports: EdgeReport[]): Derivation | undefined {
-  const reports = withoutSecondHand(allReports)
+  const reports = preferRecorded(allReports)
     .filter((report) => !isLoop(report) && isWanted(report))
     .sort(byRecency);
 
@@ -89,7 +89,7 @@ export function deriveActivity(observations: ActivityObservation[]): TableActivi
 }
 
 /** A parsed statement speaks only where the lineage tables are silent. */
-function withoutSecondHand(reports: EdgeReport[]): EdgeReport[] {
+function preferRecorded(reports: EdgeReport[]): EdgeReport[] {
   const isRecorded = reports.some(
     ({ origin, observation }) => RECORDED_ORIGINS.includes(origin) && observation.lastSeen !== null,
   );
@@ -124,7 +124,7 @@ function isWanted({ source, target, policy }: EdgeReport): boolean {
   const [from, to] = [source.node, target.node].map(({ name, kind, type }) => {
     const table = kind === 'table' || kind === 'missing' ? parseTableName(name) : undefined;
 
-    return table && policy.judges(table) ? { exclusion: policy.filter(table, type) } : undefined;
+    return table && policy.appliesTo(table) ? { exclusion: policy.filter(table, type) } : undefined;
   });
 
   return (to ?? from)?.exclusion === undefined && !from?.exclusion?.denied;

@@ -2,7 +2,7 @@ import { completePass, type Pass } from '../../engine/checkpoint-loop.js';
 import { listSources } from '../../engine/source-records.js';
 import type { Step } from '../../engine/step.js';
 import { groupBy } from '../../model/collections.js';
-import { createFilter, judges } from '../../model/filters.js';
+import { appliesTo, createFilter } from '../../model/filters.js';
 import {
   nodeKey,
   type Observation,
@@ -30,7 +30,7 @@ import {
   type StoredObservation,
   setNodes,
 } from './store/observations.js';
-import { inLightOf } from './views.js';
+import { checkedAgainst } from './views.js';
 
 type Policies = ReadonlyMap<string, ReporterSettings>;
 
@@ -47,7 +47,7 @@ export async function resolveLineage(step: Step): Promise<void> {
       id,
       {
         filter: createFilter(filters),
-        judges: (table) => judges(filters, table),
+        appliesTo: (table) => appliesTo(filters, table),
         includeLocations,
       },
     ]),
@@ -94,7 +94,7 @@ function pathPass(view: View): Pass<StoredObservation> {
     },
 
     async save(transaction, page) {
-      const lookup = await gazetteerFor(transaction, page);
+      const lookup = await lookupFor(transaction, page);
 
       for (const { id, source, observation, nodes } of page) {
         const nodeOf = (end: ReportedEnd): string => nodeKey(resolveEnd(end, source, lookup).node);
@@ -119,7 +119,7 @@ function edgePass(view: View, policies: Policies): Pass<StoredObservation> {
     },
 
     async save(transaction, page) {
-      const lookup = await gazetteerFor(transaction, page);
+      const lookup = await lookupFor(transaction, page);
       const current = await withoutStaleViewEdges(transaction, page);
       const alike = [...groupBy(current, ({ nodes }) => JSON.stringify(nodes)).values()];
 
@@ -155,7 +155,7 @@ async function withoutStaleViewEdges(
     const definition = definitions.get(targetOf(stored) ?? '')?.[0]?.content;
     if (definition === undefined || stored.observation.kind !== 'edge') return stored;
 
-    const observation = inLightOf(definition, stored.observation);
+    const observation = checkedAgainst(definition, stored.observation);
 
     return observation ? { ...stored, observation } : [];
   });
@@ -214,19 +214,19 @@ function saveActivity(
 }
 
 /** Only what one page needs is looked up, so memory does not grow with the estate. */
-async function gazetteerFor(view: View, page: StoredObservation[]): Promise<TableLookup> {
+async function lookupFor(view: View, page: StoredObservation[]): Promise<TableLookup> {
   const endsOf = (observation: Observation): ReportedEnd[] =>
     observation.kind === 'edge' ? [observation.source, observation.target] : [observation.target];
 
   const { keys, locations } = lookupsFor(page.flatMap(({ observation }) => endsOf(observation)));
 
-  const tenants = await readTablesAt(view, locations);
+  const stored = await readTablesAt(view, locations);
 
-  const sharing = [...tenants.values()].filter((tables) => tables.length > 1).flat();
+  const sharing = [...stored.values()].filter((tables) => tables.length > 1).flat();
   const links = await readRecords(view, 'links', [...new Set(sharing.map(({ key }) => key))]);
 
   const byLocation = new Map(
-    [...tenants].map(([location, tables]) => [
+    [...stored].map(([location, tables]) => [
       location,
       tables.map((table) => ({ ...table, isLink: links.has(table.key) })),
     ]),

@@ -56,7 +56,7 @@ const OWN_GLUE_CATALOG = ['awsdatacatalog', 'spark_catalog'];
 export async function readSql(
   sql: string,
   dialect: SqlDialect | undefined,
-  surroundings: SqlContext,
+  context: SqlContext,
 ): Promise<Analysis<PlacedScript>> {
   const outline = await analyser.lineage({ sql, dialect });
   if ('failure' in outline) return outline;
@@ -65,24 +65,20 @@ export async function readSql(
     outline.result.flatMap(({ reads, writes, changes }) =>
       [...reads, writes ?? [], changes ?? []].flat(),
     ),
-    surroundings,
+    context,
   );
 
-  if (surroundings.skipsColumnsOfReads && !outline.result.some(({ writes }) => writes)) {
+  if (context.skipsColumnsOfReads && !outline.result.some(({ writes }) => writes)) {
     return { result: { statements: outline.result, places } };
   }
 
-  const schemas = new Map<WrittenName, string[]>();
+  const schemas = new Map(
+    [...places].flatMap(([name, { table }]) =>
+      table?.columns ? [[name, table.columns.map((column) => column.name)] as const] : [],
+    ),
+  );
 
-  for (const [name, { table }] of places) {
-    if (table?.columns)
-      schemas.set(
-        name,
-        table.columns.map((column) => column.name),
-      );
-  }
-
-  const { ranAt = Number.POSITIVE_INFINITY } = surroundings;
+  const { ranAt = Number.POSITIVE_INFINITY } = context;
   const altered = new Set(
     [...places].flatMap(([name, { table }]) => (table && lastAltered(table) > ranAt ? name : [])),
   );
@@ -101,7 +97,7 @@ export function lastAltered({ createdAt, updatedAt }: Table): number {
 /** A name that leaves out its catalog or schema is placed only if a table is there: the rest would be a guess. */
 export async function place(
   names: WrittenName[],
-  surroundings: SqlContext,
+  context: SqlContext,
 ): Promise<Map<WrittenName, Placed>> {
   const places = new Map<WrittenName, Placed>();
   const candidates: { written: WrittenName; name: TableName; isWhole: boolean }[] = [];
@@ -115,12 +111,11 @@ export async function place(
     }
 
     const name =
-      onlyOneEndingIn(reference.parts, surroundings.touched) ??
-      completed(reference.parts, surroundings);
+      onlyOneEndingIn(reference.parts, context.touched) ?? completed(reference.parts, context);
     if (name) candidates.push({ written, name, isWhole: reference.parts.length === 3 });
   }
 
-  const tables = await surroundings.findTables(candidates.map(({ name }) => keyOf(name)));
+  const tables = await context.findTables(candidates.map(({ name }) => keyOf(name)));
 
   for (const { written, name, isWhole } of candidates) {
     const table = tables.get(keyOf(name));
@@ -186,9 +181,9 @@ function completed(
   const [table, ownSchema = schema, ownCatalog, fourth] = parts.toReversed();
   if (table === undefined || ownSchema === undefined || fourth !== undefined) return undefined;
 
-  const isGlue = catalog !== undefined && parseGlueCatalog(catalog) !== undefined;
+  const runsInGlue = catalog !== undefined && parseGlueCatalog(catalog) !== undefined;
 
-  if (ownCatalog === undefined || (isGlue && OWN_GLUE_CATALOG.includes(ownCatalog))) {
+  if (ownCatalog === undefined || (runsInGlue && OWN_GLUE_CATALOG.includes(ownCatalog))) {
     return catalog === undefined ? undefined : { catalog, schema: ownSchema, table };
   }
 
@@ -196,7 +191,7 @@ function completed(
     return { catalog: hiveCatalog, schema: ownSchema, table };
   }
 
-  return isGlue
+  return runsInGlue
     ? undefined
     : { catalog: withInstance(ownCatalog, instance), schema: ownSchema, table };
 }

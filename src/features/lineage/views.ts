@@ -10,11 +10,11 @@ const STAR = /(select|distinct|[,.])\s*\*/i;
 export async function readView(
   view: Table,
   { definition, dialect, defaultCatalog, defaultSchema }: ViewContent & { definition: string },
-  surroundings: SqlContext,
+  context: SqlContext,
 ): Promise<Analysis<ParsedDefinition>> {
   const { catalog, schema } = view.name;
   const analysis = await readSql(definition, dialect, {
-    ...surroundings,
+    ...context,
     catalog: defaultCatalog ?? catalog,
     schema: defaultSchema ?? schema,
   });
@@ -51,7 +51,7 @@ export function toDefinition(
  * What still holds of a recorded edge into a view. Lineage tables remember what a view used to read
  * for as long as their window lasts, and its text knows better.
  */
-export function inLightOf(
+export function checkedAgainst(
   definition: Definition,
   recorded: EdgeObservation,
 ): EdgeObservation | undefined {
@@ -81,18 +81,18 @@ function asOwnColumns(
   if (columns === null) return outputs.filter(({ name }) => name !== UNNAMED);
 
   const names = new Set(columns.map(({ name }) => name.toLowerCase()));
-  const namesakes = outputs.filter(({ name }) => names.has(name));
+  const sameNamed = outputs.filter(({ name }) => names.has(name));
 
   // A star gives today's columns, which may not be those that the view was made with.
-  const mayHaveDrifted = hasStar && namesakes.length > 0;
+  const mayHaveDrifted = hasStar && sameNamed.length > 0;
 
   const goesByPosition =
     !mayHaveDrifted &&
-    namesakes.length < outputs.length &&
+    sameNamed.length < outputs.length &&
     outputs.length === columns.length &&
     !unresolved.includes('*');
 
   return goesByPosition
     ? outputs.map(({ from }, index) => ({ name: columns[index]?.name ?? UNNAMED, from }))
-    : namesakes.map(({ name, from }) => ({ name: spelled(name, view), from }));
+    : sameNamed.map(({ name, from }) => ({ name: spelled(name, view), from }));
 }

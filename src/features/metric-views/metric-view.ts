@@ -21,7 +21,7 @@ export interface Extraction {
 export async function toMetricView(
   table: Table,
   text: MetricViewText,
-  surroundings: SqlContext,
+  context: SqlContext,
   policy: SqlPolicy,
 ): Promise<Extraction> {
   const yaml = unwrapped(text.yaml);
@@ -43,7 +43,7 @@ export async function toMetricView(
 
   const { spec } = parsed;
   const sources = new MetricViewSources({
-    ...surroundings,
+    ...context,
     catalog: table.name.catalog,
     schema: table.name.schema,
   });

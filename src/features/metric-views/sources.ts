@@ -28,10 +28,10 @@ export function isQuery(source: string): boolean {
 export class MetricViewSources {
   readonly places = new Map<WrittenName, Placed>();
   hasAllTables = true;
-  readonly #surroundings: SqlContext;
+  readonly #context: SqlContext;
 
-  constructor(surroundings: SqlContext) {
-    this.#surroundings = surroundings;
+  constructor(context: SqlContext) {
+    this.#context = context;
   }
 
   async open({ name = '', source = '', joins }: JoinSpec): Promise<SourceNode> {
@@ -49,13 +49,13 @@ export class MetricViewSources {
     if (parts === undefined) return undefined;
 
     // A name of two parts is in the view's own catalog by definition, whether or not we can see it.
-    const { catalog, instance } = this.#surroundings;
+    const { catalog, instance } = this.#context;
     const table = writtenName(
       { parts },
       { catalog: catalog && withoutInstance(catalog, instance) },
     );
 
-    const placed = (await place([table], this.#surroundings)).get(table);
+    const placed = (await place([table], this.#context)).get(table);
     if (placed === undefined) return undefined;
 
     this.places.set(table, placed);
@@ -69,7 +69,7 @@ export class MetricViewSources {
   }
 
   async #query(sql: string): Promise<Rows | undefined> {
-    const analysis = await readSql(sql, undefined, this.#surroundings);
+    const analysis = await readSql(sql, undefined, this.#context);
     if ('failure' in analysis) return undefined;
 
     const { statements, places } = analysis.result;

@@ -43,15 +43,15 @@ export function hasLineage({ reads, writes }: StatementRuns): boolean {
   return reads.length > 0 || writes.length > 0;
 }
 
-export async function parseEffects(sql: string, surroundings: SqlContext): Promise<Effects> {
+export async function parseEffects(sql: string, context: SqlContext): Promise<Effects> {
   const lookedUp: string[] = [];
 
   const analysis = await readSql(sql, undefined, {
-    ...surroundings,
+    ...context,
     findTables(keys) {
       lookedUp.push(...keys);
 
-      return surroundings.findTables(keys);
+      return context.findTables(keys);
     },
   });
   if ('failure' in analysis) return { ...NO_EFFECTS, gap: analysis.failure.reason };
@@ -82,7 +82,7 @@ export async function parseEffects(sql: string, surroundings: SqlContext): Promi
   const alterations = [...places.values()].flatMap(({ table }) =>
     table ? lastAltered(table) : [],
   );
-  const isOutdated = alterations.some((time) => time > (surroundings.ranAt ?? time));
+  const isOutdated = alterations.some((time) => time > (context.ranAt ?? time));
 
   const flows = lasting.flatMap(({ writes, reads, outputs }) => {
     const target = places.get(writes ?? '');

@@ -1,4 +1,5 @@
 import { sum } from 'es-toolkit/math';
+import { remembered } from '../../model/collections.js';
 import { type EdgeObservation, nameOfEnd } from '../../model/lineage.js';
 import type { Day } from '../../model/time.js';
 import type {
@@ -112,7 +113,7 @@ export class DayTally {
       edges: this.#edges,
       summary: {
         day: this.#day,
-        notes: [...figures, ...[...this.#gaps].flatMap(gapNote)],
+        notes: [...figures, ...[...this.#gaps].map(gapNote)],
         dependencies: {
           named: [...this.#named].sort(),
           resolved: [...this.#resolved].sort(),
@@ -215,16 +216,13 @@ export class DayTally {
   }
 
   #table(key: string): TableTally {
-    const table = this.#tables.get(key) ?? {
+    return remembered(this.#tables, key, () => ({
       reads: 0,
       users: new Map(),
       queries: new Map(),
       columns: new Map(),
       operations: new Map(),
-    };
-    this.#tables.set(key, table);
-
-    return table;
+    }));
   }
 
   #toTableDay({ reads, users, queries, columns, operations }: TableTally): TableDay {

@@ -2,7 +2,7 @@ import { chunk } from 'es-toolkit/array';
 import { DAY_MS, startOfDay } from '../../model/time.js';
 import type { DaySummary } from '../../model/usage.js';
 import { digest } from '../../text/digest.js';
-import { readTables } from '../inventory/store/tables.js';
+import { type ReportedTable, readTables } from '../inventory/store/tables.js';
 import { lastAltered } from '../lineage/sql-reading.js';
 import { defaultCatalog, type UsageReading } from './attribute-statements.js';
 
@@ -49,21 +49,18 @@ export class TableDigests {
       for (const key of page) {
         const table = tables.get(key);
 
-        this.#states.set(
-          key,
-          table
-            ? {
-                isOwn: table.sources.includes(source.id),
-                columnsDigest: digest(
-                  JSON.stringify([table.name, table.columns?.map(({ name }) => name)]),
-                ),
-                alteredAt: lastAltered(table),
-              }
-            : null,
-        );
+        this.#states.set(key, table ? stateOf(table, source.id) : null);
       }
 
       await step.yieldIfDue();
     }
   }
+}
+
+function stateOf(table: ReportedTable, source: string): TableState {
+  return {
+    isOwn: table.sources.includes(source),
+    columnsDigest: digest(JSON.stringify([table.name, table.columns?.map(({ name }) => name)])),
+    alteredAt: lastAltered(table),
+  };
 }

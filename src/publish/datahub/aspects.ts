@@ -1,3 +1,4 @@
+import type { ViewContent } from '../../model/inventory.js';
 import type { SinkRecord } from '../sink.js';
 import type { Aspect, EntityAspects } from './entity.js';
 import { instanceUrn, platformUrn } from './urns.js';
@@ -49,6 +50,16 @@ export function defined<Value>(
       (entry): entry is [string, Value] => entry[1] !== null && entry[1] !== undefined,
     ),
   );
+}
+
+export function viewProperties(type: string, view: ViewContent | undefined): Aspect | undefined {
+  if (!view?.definition) return undefined;
+
+  return {
+    materialized: type === 'MATERIALIZED_VIEW',
+    viewLogic: view.definition,
+    viewLanguage: 'SQL',
+  };
 }
 
 export function subTypes(typeName: string): Aspect {

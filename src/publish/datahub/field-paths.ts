@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit/array';
 import { type HiveType, parseHiveType } from './hive-types.js';
 import { asciiJson } from './urns.js';
 
@@ -98,9 +99,7 @@ export function fieldType(kind: string, details: Record<string, unknown> = {}): 
 
 /** DataHub refuses a schema that has a path twice. The first wins. */
 export function withoutRepeats(fields: SchemaField[]): SchemaField[] {
-  const seen = new Set<string>();
-
-  return fields.filter(({ fieldPath }) => !seen.has(fieldPath) && seen.add(fieldPath));
+  return uniqBy(fields, ({ fieldPath }) => fieldPath);
 }
 
 /** The dotted v1 name of a field, which is what lineage uses. */
@@ -178,7 +177,12 @@ function describe(path: string, type: HiveType, nullable: boolean): SchemaField 
   }
 }
 
-function field(fieldPath: string, type: FieldType, native: string, nullable: boolean): SchemaField {
+export function field(
+  fieldPath: string,
+  type: FieldType,
+  native: string,
+  nullable: boolean,
+): SchemaField {
   return {
     fieldPath,
     nullable,

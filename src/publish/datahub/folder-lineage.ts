@@ -1,5 +1,4 @@
 import { nodeKey } from '../../model/lineage.js';
-import { platformOf } from '../../sources/registry.js';
 import type { Listing } from '../sink.js';
 import { recordOf } from './aspects.js';
 import type { EntityAspects } from './entity.js';
@@ -12,9 +11,6 @@ export const folderLineage: Listing<EntityAspects> = {
   name: 'folder lineage',
 
   async *read(estate, after) {
-    // Only a job leads from a Glue table to a folder.
-    if (platformOf(estate.source) !== 'databricks') return;
-
     for await (const { items, cursor } of estate.list('tables', after)) {
       const outgoing = await estate.edgesOf(
         items.map(({ key }) => key),

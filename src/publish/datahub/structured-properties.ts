@@ -3,14 +3,14 @@ import type { Aspect, EntityAspects } from './entity.js';
 
 export interface TextProperty {
   displayName: string;
-  description: string;
+  description?: string;
   allowedValues?: readonly string[];
 }
 
 /** Properties that each hold one string, under one namespace and for one type of entity. */
 export interface PropertySet<Name extends string> {
   namespace: string;
-  entityType: 'container' | 'dataset';
+  entityType: 'container' | 'dataset' | 'schemaField';
   properties: Record<Name, TextProperty>;
 }
 
@@ -56,6 +56,6 @@ export function valuesOf<Name extends string>(
   };
 }
 
-function propertyUrn(namespace: string, name: string): string {
+export function propertyUrn(namespace: string, name: string): string {
   return `urn:li:structuredProperty:${namespace}.${name}`;
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { sortedByKey } from '../../model/collections.js';
 
 export interface DatasetUrnParts {
   platform: string;
@@ -26,11 +27,9 @@ export function instanceUrn(platform: string, instance: string): string {
 }
 
 export function containerUrn(key: Record<string, string | undefined>): string {
-  const members = Object.entries(key).sort(([a], [b]) => (a < b ? -1 : 1));
+  const json = asciiJson(sortedByKey(key));
 
-  return `urn:li:container:${createHash('md5')
-    .update(asciiJson(Object.fromEntries(members)))
-    .digest('hex')}`;
+  return `urn:li:container:${createHash('md5').update(json).digest('hex')}`;
 }
 
 export function tagUrn(name: string, value?: string | null): string {

@@ -14,12 +14,12 @@ import { LineageMeter } from './lineage-meter.js';
 import {
   canHaveMappings,
   isInFuture,
-  type Sighting,
+  type TableLineage,
   toObservations,
   within,
 } from './observations.js';
 
-export interface Inquiry {
+export interface LineageApiRead {
   step: Step;
   source: Source;
   api: LineageApi;
@@ -29,7 +29,7 @@ export interface Inquiry {
   undated: number;
 }
 
-export interface Findings {
+export interface LineageApiResult {
   observations: Observation[];
   notes: Note[];
   /** How many of the tables, from the front, have been asked about in full. */
@@ -56,8 +56,8 @@ export function columnsToAsk(
 }
 
 /** Asks the lineage API about some tables, and then about the columns of those that can have any. */
-export async function askLineage(inquiry: Inquiry, tables: Table[]): Promise<Findings> {
-  const { step, api } = inquiry;
+export async function askLineage(read: LineageApiRead, tables: Table[]): Promise<LineageApiResult> {
+  const { step, api } = read;
   const meter = new LineageMeter(step, api.limits);
 
   const paidFor = await meter.take('tables', tables, () => 1);
@@ -65,8 +65,8 @@ export async function askLineage(inquiry: Inquiry, tables: Table[]): Promise<Fin
 
   const cases = paidFor.map((table) => {
     const answer = answers.get(table.name);
-    const vicinity = answer?.state === 'given' ? within(answer.value, inquiry.start) : undefined;
-    const hasMappings = inquiry.includeColumns && vicinity && canHaveMappings(table.name, vicinity);
+    const vicinity = answer?.state === 'given' ? within(answer.value, read.start) : undefined;
+    const hasMappings = read.includeColumns && vicinity && canHaveMappings(table.name, vicinity);
 
     return { table, answer, vicinity, columns: hasMappings ? columnsToAsk(table, api.limits) : [] };
   });
@@ -82,7 +82,7 @@ export async function askLineage(inquiry: Inquiry, tables: Table[]): Promise<Fin
   );
 
   const notes: Note[] = [];
-  const sightings: Sighting[] = [];
+  const lineages: TableLineage[] = [];
 
   for (const { table, answer, vicinity, columns } of done) {
     const ofColumns = behind.get(table.name) ?? [];
@@ -93,13 +93,13 @@ export async function askLineage(inquiry: Inquiry, tables: Table[]): Promise<Fin
     if (isCut) notes.push(cutShort(columns.length));
 
     if (vicinity)
-      sightings.push({ ...vicinity, table: table.name, mappings: toMappings(ofColumns) });
+      lineages.push({ ...vicinity, table: table.name, mappings: toMappings(ofColumns) });
   }
 
   const unfinished = cases[done.length];
 
   return {
-    observations: await observationsOf(inquiry, sightings),
+    observations: await observationsOf(read, lineages),
     notes,
     done: done.length,
     short: unfinished
@@ -110,17 +110,17 @@ export async function askLineage(inquiry: Inquiry, tables: Table[]): Promise<Fin
   };
 }
 
-function toMappings(answers: [TableColumn, Answer<TableColumn[]>][]): Sighting['mappings'] {
+function toMappings(answers: [TableColumn, Answer<TableColumn[]>][]): TableLineage['mappings'] {
   return answers.flatMap(([{ column }, answer]) =>
     answer.state === 'given' ? { column, from: answer.value } : [],
   );
 }
 
 async function observationsOf(
-  { step, source, undated }: Inquiry,
-  sightings: Sighting[],
+  { step, source, undated }: LineageApiRead,
+  lineages: TableLineage[],
 ): Promise<Observation[]> {
-  const targets = sightings
+  const targets = lineages
     .flatMap(({ downstreams }) => downstreams)
     .flatMap(({ end }) => (end && 'table' in end ? keyOf(end.table) : []));
 
@@ -128,7 +128,7 @@ async function observationsOf(
   const isAsked = (table: TableName): boolean =>
     own.has(keyOf(table)) && !isHiveCatalog(table.catalog);
 
-  return sightings.flatMap((sighting) => toObservations(sighting, { undated, isAsked }));
+  return lineages.flatMap((lineage) => toObservations(lineage, { undated, isAsked }));
 }
 
 /** However many of a table's calls went wrong, it costs one warning. */

@@ -11,7 +11,7 @@ import { keyOf, type TableName } from '../../../model/names.js';
 import { latestPlausibleTime } from '../../../model/time.js';
 
 /** What the lineage API has said of one table. */
-export interface Sighting extends Vicinity {
+export interface TableLineage extends Vicinity {
   table: TableName;
   /** Each of its columns that was asked about, with the columns that feed it. */
   mappings: { column: string; from: TableColumn[] }[];
@@ -42,10 +42,10 @@ export function canHaveMappings(table: TableName, { upstreams }: Vicinity): bool
  * mappings, unless `isAsked` says that there will be none.
  */
 export function toObservations(
-  sighting: Sighting,
+  lineage: TableLineage,
   { undated, isAsked }: { undated: number; isAsked(table: TableName): boolean },
 ): Observation[] {
-  const self = { table: sighting.table, type: null };
+  const self = { table: lineage.table, type: null };
   const timeOf = ({ lastSeen }: Pick<Neighbour, 'lastSeen'>): number => lastSeen ?? undated;
 
   const edge = (
@@ -63,25 +63,25 @@ export function toObservations(
     redacted: false,
   });
 
-  const incoming = sighting.upstreams.flatMap((neighbour) => {
+  const incoming = lineage.upstreams.flatMap((neighbour) => {
     const { end } = neighbour;
     if (end === undefined) return [];
 
     return {
       ...edge(end, self, neighbour),
-      columns: mappingsFrom(end, sighting, timeOf(neighbour)),
+      columns: mappingsFrom(end, lineage, timeOf(neighbour)),
     };
   });
 
-  const outgoing = sighting.downstreams.flatMap((neighbour) => {
+  const outgoing = lineage.downstreams.flatMap((neighbour) => {
     const { end } = neighbour;
 
     return end && !('table' in end && isAsked(end.table)) ? edge(self, end, neighbour) : [];
   });
 
   // MERGE and UPDATE show a table downstream of itself, which is no sign that anyone uses it.
-  const readers = sighting.downstreams.filter(
-    ({ end }) => !(end && 'table' in end && keyOf(end.table) === keyOf(sighting.table)),
+  const readers = lineage.downstreams.filter(
+    ({ end }) => !(end && 'table' in end && keyOf(end.table) === keyOf(lineage.table)),
   );
 
   const activity: Observation = {
@@ -95,7 +95,7 @@ export function toObservations(
     ),
     // An edge needs some date to expire by, but a guess must not pass for a last read or write.
     lastRead: largest(readers.map(({ lastSeen }) => lastSeen)),
-    lastWrite: largest(sighting.upstreams.map(({ lastSeen }) => lastSeen)),
+    lastWrite: largest(lineage.upstreams.map(({ lastSeen }) => lastSeen)),
   };
 
   const isDated = activity.lastRead !== null || activity.lastWrite !== null;
@@ -105,7 +105,7 @@ export function toObservations(
 
 function mappingsFrom(
   end: ReportedEnd,
-  { mappings }: Sighting,
+  { mappings }: TableLineage,
   lastSeen: number,
 ): EdgeObservation['columns'] {
   if (!('table' in end)) return [];

@@ -22,8 +22,8 @@ import {
   apiReporterOf,
   askLineage,
   columnsToAsk,
-  type Findings,
-  type Inquiry,
+  type LineageApiRead,
+  type LineageApiResult,
 } from './ask-lineage.js';
 import { LineageMeter } from './lineage-meter.js';
 
@@ -43,8 +43,8 @@ interface Lap {
  * from a bookmark, and then wraps round to the tables before it unless it reads only what was
  * missed. The cursor is the lap and the key of the last table done.
  */
-export function sweepPass(inquiry: Inquiry, onlyMissed: boolean): Pass<Observation> {
-  const { step, source } = inquiry;
+export function sweepPass(apiRead: LineageApiRead, onlyMissed: boolean): Pass<Observation> {
+  const { step, source } = apiRead;
 
   return {
     async *read(after) {
@@ -57,14 +57,14 @@ export function sweepPass(inquiry: Inquiry, onlyMissed: boolean): Pass<Observati
       if (mark !== '' && !onlyMissed) laps.push({ after: '', upTo: mark });
 
       if (after === undefined) {
-        yield { items: [], cursor: ['0', mark], notes: await estimate(inquiry, laps) };
+        yield { items: [], cursor: ['0', mark], notes: await estimate(apiRead, laps) };
       }
 
       const [current = '0', key = mark] = after ?? [];
 
       for (const [index, lap] of laps.entries()) {
-        if (index > Number(current)) yield* sweep(inquiry, index, lap);
-        if (index === Number(current)) yield* sweep(inquiry, index, { ...lap, after: key });
+        if (index > Number(current)) yield* sweep(apiRead, index, lap);
+        if (index === Number(current)) yield* sweep(apiRead, index, { ...lap, after: key });
       }
     },
 
@@ -85,16 +85,16 @@ export function sweepPass(inquiry: Inquiry, onlyMissed: boolean): Pass<Observati
 }
 
 async function* sweep(
-  inquiry: Inquiry,
+  apiRead: LineageApiRead,
   index: number,
   lap: Lap,
 ): AsyncGenerator<Page<Observation>> {
-  for await (const tables of tablesIn(inquiry, lap)) {
-    const { observations, notes, done, short } = await askLineage(inquiry, tables);
+  for await (const tables of tablesIn(apiRead, lap)) {
+    const { observations, notes, done, short } = await askLineage(apiRead, tables);
     const last = tables[done - 1];
 
     if (last) yield { items: observations, notes, cursor: [String(index), keyOf(last.name)] };
-    if (short) throw await outOfQuota(inquiry, short);
+    if (short) throw await outOfQuota(apiRead, short);
   }
 }
 
@@ -102,7 +102,10 @@ async function* sweep(
  * Skips Hive tables, which the API does not know, and foreign tables, which cannot be written to.
  * Reads of either kind still show in the reply about the table that reads them.
  */
-async function* tablesIn({ step, source }: Inquiry, { after, upTo }: Lap): AsyncGenerator<Table[]> {
+async function* tablesIn(
+  { step, source }: LineageApiRead,
+  { after, upTo }: Lap,
+): AsyncGenerator<Table[]> {
   const search = { kind: 'tables', source: source.id, pageSize: TABLES_PER_PAGE } as const;
   const start: Cursor = [after, source.id];
 
@@ -125,16 +128,13 @@ function isAtOrBefore(key: string, other: string): boolean {
 /**
  * It is not yet known which tables have an upstream, so the estimate for columns is an upper bound.
  */
-async function estimate(inquiry: Inquiry, laps: Lap[]): Promise<Note[]> {
-  const {
-    step,
-    api: { limits },
-    includeColumns,
-  } = inquiry;
+async function estimate(apiRead: LineageApiRead, laps: Lap[]): Promise<Note[]> {
+  const { step, includeColumns } = apiRead;
+  const { limits } = apiRead.api;
   const calls = { tables: 0, columns: 0 };
 
   for (const lap of laps) {
-    for await (const tables of tablesIn(inquiry, lap)) {
+    for await (const tables of tablesIn(apiRead, lap)) {
       calls.tables += tables.length;
       if (includeColumns)
         calls.columns += sum(tables.map((table) => columnsToAsk(table, limits).length));
@@ -158,19 +158,14 @@ async function estimate(inquiry: Inquiry, laps: Lap[]): Promise<Note[]> {
       `Lineage over REST needs ${counted(calls.tables, 'call')} for tables, and up to ${formatCount(calls.columns)} for columns.`,
   );
 
-  return problem === undefined
-    ? []
-    : [
-        warning(
-          'lineage_quota',
-          `${problem} ${plan} The system tables need no calls: \`lakemap doctor\` prints their grants.`,
-        ),
-      ];
+  const cure = 'The system tables need no calls: `lakemap doctor` prints their grants.';
+
+  return problem === undefined ? [] : [warning('lineage_quota', `${problem} ${plan} ${cure}`)];
 }
 
 async function outOfQuota(
-  { step, api: { limits } }: Inquiry,
-  { meter, calls }: NonNullable<Findings['short']>,
+  { step, api: { limits } }: LineageApiRead,
+  { meter, calls }: NonNullable<LineageApiResult['short']>,
 ): Promise<LakemapError> {
   const time = await new LineageMeter(step, limits).whenLeft(meter, calls);
   const usedUp = `The lineage API's quota for ${meter} is used up until ${isoTime(time)}.`;

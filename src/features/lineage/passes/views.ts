@@ -44,7 +44,7 @@ interface DefinedView extends KnownView {
 
 /** Draws the edges that a source's views declare. Only a view whose text or inputs changed is parsed again. */
 export function viewPass(step: Step, source: SourceRecord): Pass<DefinedView> {
-  const surroundings: SqlContext = {
+  const context: SqlContext = {
     instance: source.filters.instance,
     hiveCatalog: source.hive?.catalog,
     findTables: (keys) => readTables(step.view, keys),
@@ -64,7 +64,7 @@ export function viewPass(step: Step, source: SourceRecord): Pass<DefinedView> {
         const notes: Note[] = [];
 
         for (const view of await gather(step, source.id, items)) {
-          const definition = await define(view, surroundings, notes);
+          const definition = await define(view, context, notes);
           if (definition) defined.push({ ...view, definition });
 
           await step.yieldIfDue();
@@ -131,7 +131,7 @@ async function gather(
 /** Text that is hidden leaves the earlier definition standing. Text that cannot be parsed replaces it with none. */
 async function define(
   { table, content, text, metricView, earlier }: KnownView,
-  surroundings: SqlContext,
+  context: SqlContext,
   notes: Note[],
 ): Promise<Definition | undefined> {
   if (metricView)
@@ -143,12 +143,12 @@ async function define(
   if (
     isSameText &&
     earlier.hasAllTables &&
-    earlier.columnsId === (await columnsId(table, earlier, surroundings))
+    earlier.columnsId === (await columnsId(table, earlier, context))
   ) {
     return toDefinition(earlier, earlier.columnsId, table);
   }
 
-  const analysis = await readView(table, { ...content, definition: text }, surroundings);
+  const analysis = await readView(table, { ...content, definition: text }, context);
 
   if ('failure' in analysis) {
     notes.push(failureNote(analysis.failure, 'view'));
@@ -162,11 +162,7 @@ async function define(
     notes.push(countedWarning('view_input_unplaced', 1, 'view', message));
   }
 
-  return toDefinition(
-    analysis.result,
-    await columnsId(table, analysis.result, surroundings),
-    table,
-  );
+  return toDefinition(analysis.result, await columnsId(table, analysis.result, context), table);
 }
 
 async function columnsId(

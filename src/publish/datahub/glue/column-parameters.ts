@@ -1,6 +1,7 @@
 import type { Column } from '../../../model/inventory.js';
-import { ownedEntity, PRESENT, recordOf } from '../aspects.js';
+import { ownedEntity, recordOf } from '../aspects.js';
 import type { EntityAspects } from '../entity.js';
+import { definitionsOf, propertyUrn } from '../structured-properties.js';
 import { fieldUrn } from '../urns.js';
 import { listDatasets } from './datasets.js';
 import { fieldsOfColumn, shownColumns } from './fields.js';
@@ -20,7 +21,7 @@ export const parameterDefinitions = glueListing(
 
       // Two parameters can share a URN. The first to be sent names it.
       const records = [...names]
-        .map(definition)
+        .flatMap(definition)
         .map((entity) => ({ ...recordOf(entity), essence: entity.urn }));
 
       yield { items: records, cursor };
@@ -40,22 +41,10 @@ export const columnParameters = glueListing('column parameters', async function*
   }
 });
 
-function definition(parameter: string): EntityAspects {
-  const propertyDefinition = {
-    qualifiedName: qualifiedName(parameter),
-    displayName: parameter,
-    valueType: 'urn:li:dataType:datahub.string',
-    cardinality: 'SINGLE',
-    entityTypes: ['urn:li:entityType:datahub.schemaField'],
-    immutable: false,
-  };
+function definition(parameter: string): EntityAspects[] {
+  const properties = { [propertyName(parameter)]: { displayName: parameter } };
 
-  return {
-    urn: propertyUrn(parameter),
-    type: 'structuredProperty',
-    aspects: { propertyDefinition, status: PRESENT },
-    isOwned: false,
-  };
+  return definitionsOf({ namespace: NAMESPACE, entityType: 'schemaField', properties });
 }
 
 function fieldEntity(dataset: string, column: Column): EntityAspects | undefined {
@@ -63,10 +52,10 @@ function fieldEntity(dataset: string, column: Column): EntityAspects | undefined
 
   const [field] = fieldsOfColumn(column);
   const values = new Map(
-    Object.entries(column.properties).map(([parameter, value]) => [propertyUrn(parameter), value]),
+    Object.entries(column.properties).map(([parameter, value]) => [propertyName(parameter), value]),
   );
-  const properties = [...values].map(([urn, string]) => ({
-    propertyUrn: urn,
+  const properties = [...values].map(([name, string]) => ({
+    propertyUrn: propertyUrn(NAMESPACE, name),
     values: [{ string }],
   }));
 
@@ -78,10 +67,6 @@ function fieldEntity(dataset: string, column: Column): EntityAspects | undefined
   );
 }
 
-function propertyUrn(parameter: string): string {
-  return `urn:li:structuredProperty:${qualifiedName(parameter)}`;
-}
-
-function qualifiedName(parameter: string): string {
-  return `${NAMESPACE}.${parameter.replace(/[^\w.]/gu, '_')}`;
+function propertyName(parameter: string): string {
+  return parameter.replace(/[^\w.]/gu, '_');
 }

@@ -16,7 +16,7 @@ import { storageUrn } from './storage-urn.js';
 // own URNs and its own direction, so these edges are made from the table as the source reports it.
 
 /** A table and its files. Each pair of columns leads from the files to the table. */
-interface Tie {
+interface StorageLink {
   table: GlueDataset;
   files: string;
   columns: ColumnPair[];
@@ -30,7 +30,7 @@ export async function inflowsFromStorage(
   if (estate.source.reads.storageLineage?.direction !== 'upstream') return new Map();
 
   return new Map(
-    (await tiesOf(estate, datasets)).map(({ table, files, columns }) => [
+    (await storageLinksOf(estate, datasets)).map(({ table, files, columns }) => [
       table.key,
       [{ dataset: files, manner: 'copy', columns }],
     ]),
@@ -42,9 +42,9 @@ export const storageLineage = glueListing('storage lineage', async function* (es
   if (estate.source.reads.storageLineage?.direction !== 'downstream') return;
 
   for await (const { items, cursor } of listDatasets(estate, after)) {
-    const ties = await tiesOf(estate, await storedAlongside(estate, items));
+    const links = await storageLinksOf(estate, await storedAlongside(estate, items));
 
-    const records = [...groupBy(ties, ({ files }) => files)].flatMap(([urn, alike]) => {
+    const records = [...groupBy(links, ({ files }) => files)].flatMap(([urn, alike]) => {
       const aspect = upstreamLineage(urn, alike.map(fromTable));
       if (aspect === undefined) return [];
 
@@ -57,7 +57,7 @@ export const storageLineage = glueListing('storage lineage', async function* (es
   }
 });
 
-function fromTable({ table, columns }: Tie): Upstream {
+function fromTable({ table, columns }: StorageLink): Upstream {
   return {
     dataset: table.urn,
     manner: 'copy',
@@ -81,7 +81,7 @@ async function storedAlongside(
   return found.sort((a, b) => compareText(a.key, b.key));
 }
 
-async function tiesOf(estate: SourceView, tables: GlueDataset[]): Promise<Tie[]> {
+async function storageLinksOf(estate: SourceView, tables: GlueDataset[]): Promise<StorageLink[]> {
   const rules = rulesOf(estate);
   const includeColumns = estate.source.reads.storageLineage?.includeColumns;
 

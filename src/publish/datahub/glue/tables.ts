@@ -15,6 +15,7 @@ import {
   schemaMetadata,
   subTypes,
   tagEntities,
+  viewProperties,
   WHOLE_TABLE,
 } from '../aspects.js';
 import { duplicateMarks } from '../duplicates.js';
@@ -88,7 +89,7 @@ function toEntity(dataset: GlueDataset, rules: Rules, details: Details): EntityA
     datasetProperties: datasetProperties(dataset),
     schemaMetadata: fields && schemaMetadata(dottedName(name, rules), platform, { fields }),
     subTypes: subTypes(isViewType(type) ? 'View' : 'Table'),
-    viewProperties: viewProperties(dataset, details.view),
+    viewProperties: viewProperties(type, details.view),
     dataPlatformInstance: dataPlatformInstance({ platform, instance }),
     ownership: ownership(owner ? userUrn(owner) : undefined),
     globalTags: globalTags(associations(details.tags, origins)),
@@ -99,16 +100,6 @@ function toEntity(dataset: GlueDataset, rules: Rules, details: Details): EntityA
   });
 
   return { ...entity, events: operations(dataset) };
-}
-
-function viewProperties({ type }: Table, view: ViewContent | undefined): Aspect | undefined {
-  if (!view?.definition) return undefined;
-
-  return {
-    materialized: type === 'MATERIALIZED_VIEW',
-    viewLogic: view.definition,
-    viewLanguage: 'SQL',
-  };
 }
 
 function operations({ createdAt, updatedAt }: Table): EntityAspects['events'] {

@@ -8,12 +8,13 @@ import {
   placedAt,
   subTypes,
   tagEntities,
+  viewProperties,
 } from '../aspects.js';
 import { duplicateMarks } from '../duplicates.js';
 import type { Aspect, EntityAspects } from '../entity.js';
 import { tableUrn } from '../naming.js';
 import { type Upstream, upstreamLineage } from '../upstream-lineage.js';
-import { type Facts, gatherFacts } from './facts.js';
+import { type DatasetDetails, gatherFacts } from './facts.js';
 import { throughMeasures } from './measures.js';
 import { datasetProperties } from './properties.js';
 import { schemaOf } from './schema.js';
@@ -41,7 +42,7 @@ export async function* listDatasets(
 }
 
 function dataset(
-  facts: Facts,
+  facts: DatasetDetails,
   workspace: UnityMapping,
   duplicateMark: Aspect | undefined,
 ): EntityAspects {
@@ -62,7 +63,7 @@ function dataset(
     datasetProperties: datasetProperties(facts, workspace),
     subTypes: subTypes(subTypeOf(table.type)),
     schemaMetadata: schemaOf(urn, facts, rules),
-    viewProperties: viewProperties(facts),
+    viewProperties: viewAspect(facts),
     ...placedAt(workspace.placementOf(parts)),
     dataPlatformInstance: source.datahub.ingest_data_platform_instance_aspect
       ? dataPlatformInstance({ ...rules, instance: rules.workspace ?? rules.instance })
@@ -83,18 +84,12 @@ function subTypeOf(type: string): string {
   return isViewType(type) ? 'View' : 'Table';
 }
 
-function viewProperties({ table, view, metricView }: Facts): Aspect | undefined {
+function viewAspect({ table, view, metricView }: DatasetDetails): Aspect | undefined {
   if (metricView?.yaml) {
     const { isMaterialized, yaml } = metricView;
 
     return { materialized: isMaterialized, viewLogic: yaml, viewLanguage: 'YAML' };
   }
 
-  if (!view?.definition || table.type === METRIC_VIEW_TYPE) return undefined;
-
-  return {
-    materialized: table.type === 'MATERIALIZED_VIEW',
-    viewLogic: view.definition,
-    viewLanguage: 'SQL',
-  };
+  return table.type === METRIC_VIEW_TYPE ? undefined : viewProperties(table.type, view);
 }

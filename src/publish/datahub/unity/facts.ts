@@ -10,7 +10,7 @@ import { type Lineage, lineageInto } from '../lineage.js';
 import { type Namer, namerFor } from '../naming.js';
 
 /** All that the store has of one table. */
-export interface Facts {
+export interface DatasetDetails {
   table: OwnTable;
   details: InventoryContent['table_properties'] | undefined;
   view: InventoryContent['views'] | undefined;
@@ -23,7 +23,10 @@ export interface Facts {
   namer: Namer;
 }
 
-export async function gatherFacts(estate: SourceView, tables: OwnTable[]): Promise<Facts[]> {
+export async function gatherFacts(
+  estate: SourceView,
+  tables: OwnTable[],
+): Promise<DatasetDetails[]> {
   const read = <Kind extends InventoryKind>(
     kind: Kind,
     mayHave: (type: string) => boolean = () => true,

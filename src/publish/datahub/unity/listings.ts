@@ -28,7 +28,6 @@ function listing(name: string, list: Lister): Listing<EntityAspects> {
 
     async *read(estate, after) {
       const workspace = await UnityMapping.of(estate);
-      if (workspace === undefined) return;
 
       for await (const { items, cursor } of list(workspace, after)) {
         yield { items: items.map(recordOf), cursor };

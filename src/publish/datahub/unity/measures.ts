@@ -1,13 +1,16 @@
 import { spelled } from '../../../features/lineage/sql-reading.js';
 import { groupBy } from '../../../model/collections.js';
 import type { Upstream } from '../upstream-lineage.js';
-import type { Facts } from './facts.js';
+import type { DatasetDetails } from './facts.js';
 
 /**
  * A metric view's edges, with those from each measure to the ones that name it with MEASURE().
  * The map leads a column straight to such a measure too. Here it is reached by way of the other.
  */
-export function throughMeasures(urn: string, { table, metricView, lineage }: Facts): Upstream[] {
+export function throughMeasures(
+  urn: string,
+  { table, metricView, lineage }: DatasetDetails,
+): Upstream[] {
   const references = (metricView?.fields ?? []).flatMap(({ name, measures }) =>
     measures.map((measure) => ({ source: spelled(measure, table), target: spelled(name, table) })),
   );

@@ -1,5 +1,4 @@
 import type { TableName } from '../../../model/names.js';
-import { platformOf } from '../../../sources/registry.js';
 import type { Listing } from '../../sink.js';
 import type { EntityAspects } from '../entity.js';
 import { rulesOf, tableUrn } from '../naming.js';
@@ -9,8 +8,6 @@ export const unityProfiles: Listing<EntityAspects> = {
   name: 'unity profiles',
 
   async *read(estate, after) {
-    if (platformOf(estate.source) !== 'databricks') return;
-
     const rules = rulesOf(estate);
 
     for await (const { items, cursor } of estate.list('profiles', after)) {

@@ -4,7 +4,7 @@ import { defined } from '../aspects.js';
 import type { Aspect } from '../entity.js';
 import { pythonTime, zonelessTime } from '../python-text.js';
 import { userUrn } from '../urns.js';
-import type { Facts } from './facts.js';
+import type { DatasetDetails } from './facts.js';
 import type { UnityMapping } from './unity-mapping.js';
 
 const HIVE_TYPES = new Map([
@@ -16,7 +16,7 @@ const HIVE_TYPES = new Map([
 /** The rows of a Hive table's description that have a place of their own. */
 const PLACED_DETAILS = ['Comment', 'Location', 'Provider', 'Type', 'Created Time'];
 
-export function datasetProperties(facts: Facts, workspace: UnityMapping): Aspect {
+export function datasetProperties(facts: DatasetDetails, workspace: UnityMapping): Aspect {
   const { table, metricView } = facts;
   const parts = workspace.partsOf(table.name);
   const qualifiedName = parts.join('.');
@@ -39,7 +39,7 @@ export function datasetProperties(facts: Facts, workspace: UnityMapping): Aspect
   });
 }
 
-function ofUnity({ table, details, metricView }: Facts): Properties {
+function ofUnity({ table, details, metricView }: DatasetDetails): Properties {
   return {
     ...defined({
       generation: details?.generation?.toString(),
@@ -58,7 +58,7 @@ function ofUnity({ table, details, metricView }: Facts): Properties {
   };
 }
 
-function ofHive({ table }: Facts, qualifiedName: string): Properties {
+function ofHive({ table }: DatasetDetails, qualifiedName: string): Properties {
   const details = Object.entries(table.properties ?? {});
 
   return defined({

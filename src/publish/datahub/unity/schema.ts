@@ -3,10 +3,10 @@ import type { Column, ForeignKey } from '../../../model/inventory.js';
 import { isHiveCatalog } from '../../../model/names.js';
 import { defined, globalTags, schemaMetadata } from '../aspects.js';
 import type { Aspect } from '../entity.js';
-import { fieldType, hiveFields, type SchemaField, withoutRepeats } from '../field-paths.js';
+import { field, fieldType, hiveFields, type SchemaField, withoutRepeats } from '../field-paths.js';
 import { dottedName, type Namer, type Rules } from '../naming.js';
 import { fieldUrn } from '../urns.js';
-import type { Facts } from './facts.js';
+import type { DatasetDetails } from './facts.js';
 import { fieldTag } from './tags.js';
 
 const NESTED = /^\s*(struct|array)\s*</i;
@@ -27,7 +27,7 @@ const KINDS = new Map(
   }).flatMap(([kind, words]) => words.split(' ').map((word) => [word, kind])),
 );
 
-export function schemaOf(urn: string, facts: Facts, rules: Rules): Aspect {
+export function schemaOf(urn: string, facts: DatasetDetails, rules: Rules): Aspect {
   const { table, keys, namer, metricView } = facts;
 
   // Hive does not say which columns can be null, and DataHub takes silence for no.
@@ -35,7 +35,7 @@ export function schemaOf(urn: string, facts: Facts, rules: Rules): Aspect {
 
   const inKey = new Set(keys?.primaryKey?.columns.map((name) => name.toLowerCase()));
   const tags = groupBy(facts.columnTags, ({ column }) => column.toLowerCase());
-  const roles = new Map(metricView?.fields.map((field) => [field.name.toLowerCase(), field]));
+  const roles = new Map(metricView?.fields.map((role) => [role.name.toLowerCase(), role]));
 
   const fields = (table.columns ?? []).flatMap((column) => {
     const key = column.name.toLowerCase();
@@ -73,16 +73,7 @@ function fieldsOf({ name, type, nullable }: Column): SchemaField[] {
 
   const kind = KINDS.get(/\w+/.exec(text)?.[0].toLowerCase() ?? '') ?? 'Null';
 
-  return [
-    {
-      fieldPath: name,
-      nullable,
-      type: fieldType(kind),
-      nativeDataType: text,
-      recursive: false,
-      isPartOfKey: false,
-    },
-  ];
+  return [field(name, fieldType(kind), text, nullable)];
 }
 
 function toForeignKey(urn: string, { name, columns, parent }: ForeignKey, namer: Namer): Aspect[] {

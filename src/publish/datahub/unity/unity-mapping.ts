@@ -1,6 +1,5 @@
 import { type ObjectName, withoutInstance } from '../../../model/names.js';
 import { compileAllowDeny } from '../../../model/patterns.js';
-import { platformOf } from '../../../sources/registry.js';
 import type { Source } from '../../../sources/source.js';
 import type { SourceView } from '../../source-view.js';
 import { type BrowsePath, domains, ownership } from '../aspects.js';
@@ -20,25 +19,21 @@ export class UnityMapping {
   readonly #ownerUrn: OwnerNamer;
   readonly #domains: { domain: string; admits(name: string): boolean }[];
 
-  private constructor(estate: SourceView, source: Source, ownerUrn: OwnerNamer) {
+  private constructor(estate: SourceView, ownerUrn: OwnerNamer) {
     this.estate = estate;
-    this.source = source;
+    this.source = estate.source;
     this.rules = rulesOf(estate);
     this.#ownerUrn = ownerUrn;
 
-    this.#domains = Object.entries(source.datahub.domain).map(([domain, pattern]) => {
+    this.#domains = Object.entries(this.source.datahub.domain).map(([domain, pattern]) => {
       const verdictOn = compileAllowDeny(pattern);
 
       return { domain, admits: (name) => verdictOn(name) === 'admitted' };
     });
   }
 
-  /** Undefined for a source of any other kind. */
-  static async of(estate: SourceView): Promise<UnityMapping | undefined> {
-    const { source } = estate;
-    if (platformOf(source) !== 'databricks') return undefined;
-
-    return new UnityMapping(estate, source, await loadOwners(estate.view, source));
+  static async of(estate: SourceView): Promise<UnityMapping> {
+    return new UnityMapping(estate, await loadOwners(estate.view, estate.source));
   }
 
   /** Set only where it is part of every name. */

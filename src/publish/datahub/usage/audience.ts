@@ -6,17 +6,17 @@ export type UserCount = [user: string, runs: number];
 
 /** The users whom `user_email_pattern` admits. */
 export class Audience {
-  readonly #judge: ReturnType<typeof compileAllowDeny>;
+  readonly #verdictOn: ReturnType<typeof compileAllowDeny>;
 
   constructor(pattern: AllowDeny) {
-    this.#judge = compileAllowDeny(pattern);
+    this.#verdictOn = compileAllowDeny(pattern);
   }
 
   /** DataHub matches the URN where its docs say the address, so recipes have been written for both. */
   admits(user: string | null): boolean {
     if (user === null) return true;
 
-    const verdicts = [user, userUrn(user)].map(this.#judge);
+    const verdicts = [user, userUrn(user)].map(this.#verdictOn);
 
     return verdicts.includes('admitted') && !verdicts.includes('denied');
   }

@@ -11,12 +11,12 @@ import { queryEntity } from '../queries.js';
 import { userUrn } from '../urns.js';
 import { Audience } from './audience.js';
 import { dailyEvent, dayRecord } from './events.js';
-import { urnOfQuery, urnsOfTables, type WordedQuery, withTexts } from './stored-queries.js';
+import { type QueryWithText, urnOfQuery, urnsOfTables, withTexts } from './stored-queries.js';
 
 /** One day of one of DataHub's queries. */
-interface Sighting {
+interface DailyQuery {
   urn: string;
-  query: WordedQuery;
+  query: QueryWithText;
   /** Datasets: what it read, and then what it wrote. */
   reads: string[];
   writes: string[];
@@ -44,13 +44,13 @@ export const historyQueries: Listing<EntityAspects> = {
         queries.flatMap(({ tables }) => tables),
       );
       const byUrn = groupBy(
-        queries.flatMap((query) => sightingsOf(query, namer)),
+        queries.flatMap((query) => dailyQueriesOf(query, namer)),
         ({ urn }) => urn,
       );
 
-      const items = [...byUrn].flatMap(([urn, sightings]) => [
-        recordOf(entityOf(estate, urn, sightings)),
-        ...sightings.flatMap((sighting) => popularityOf(sighting, audience) ?? []),
+      const items = [...byUrn].flatMap(([urn, dailies]) => [
+        recordOf(entityOf(estate, urn, dailies)),
+        ...dailies.flatMap((daily) => popularityOf(daily, audience) ?? []),
       ]);
 
       yield { items, cursor: fingerprints.slice(-1) };
@@ -58,7 +58,7 @@ export const historyQueries: Listing<EntityAspects> = {
   },
 };
 
-function sightingsOf(query: WordedQuery, namer: Namer): Sighting[] {
+function dailyQueriesOf(query: QueryWithText, namer: Namer): DailyQuery[] {
   const writes = urnsOfTables(query.writes, namer);
   const reads = urnsOfTables(query.tables, namer).filter((urn) => !writes.includes(urn));
 
@@ -67,15 +67,15 @@ function sightingsOf(query: WordedQuery, namer: Namer): Sighting[] {
     : [{ urn: urnOfQuery(query), query, reads, writes }];
 }
 
-function entityOf(estate: SourceView, urn: string, sightings: Sighting[]): EntityAspects {
+function entityOf(estate: SourceView, urn: string, dailies: DailyQuery[]): EntityAspects {
   const { platform, instance } = rulesOf(estate);
-  const { sql, lastRun, lastUser } = sightings
+  const { sql, lastRun, lastUser } = dailies
     .map(({ query }) => query)
     .reduce((newest, each) => (each.lastRun > newest.lastRun ? each : newest));
 
   const datasets = [
-    ...sortedUnique(sightings.flatMap(({ reads }) => reads)),
-    ...sortedUnique(sightings.flatMap(({ writes }) => writes)),
+    ...sortedUnique(dailies.flatMap(({ reads }) => reads)),
+    ...sortedUnique(dailies.flatMap(({ writes }) => writes)),
   ];
   const subjects = datasets.map((dataset) => ({ dataset }));
 
@@ -83,7 +83,7 @@ function entityOf(estate: SourceView, urn: string, sightings: Sighting[]): Entit
 }
 
 function popularityOf(
-  { urn, query: { day, popularity } }: Sighting,
+  { urn, query: { day, popularity } }: DailyQuery,
   audience: Audience,
 ): SinkRecord<EntityAspects> | undefined {
   if (popularity === null) return undefined;

@@ -5,12 +5,12 @@ import type { SourceView } from '../../source-view.js';
 import type { Namer } from '../naming.js';
 import { queryUrn } from '../queries.js';
 
-export interface WordedQuery extends QueryDay {
+export interface QueryWithText extends QueryDay {
   sql: string;
 }
 
 /** Leaves out those whose text is not stored. */
-export async function withTexts({ view }: SourceView, days: QueryDay[]): Promise<WordedQuery[]> {
+export async function withTexts({ view }: SourceView, days: QueryDay[]): Promise<QueryWithText[]> {
   const texts = await readStatements(
     view.db,
     days.flatMap(({ statementId }) => statementId ?? []),
@@ -24,7 +24,7 @@ export async function withTexts({ view }: SourceView, days: QueryDay[]): Promise
 }
 
 /** `target` is the URN of a table that it writes. */
-export function urnOfQuery({ sql, hasManyTargets }: WordedQuery, target?: string): string {
+export function urnOfQuery({ sql, hasManyTargets }: QueryWithText, target?: string): string {
   return queryUrn(sql, hasManyTargets ? target : undefined);
 }
 

@@ -4,13 +4,13 @@ import { defined, WHOLE_TABLE } from '../aspects.js';
 import { userUrn } from '../urns.js';
 import type { Audience } from './audience.js';
 import { dailyEvent, type Event } from './events.js';
-import { urnOfQuery, type WordedQuery } from './stored-queries.js';
+import { type QueryWithText, urnOfQuery } from './stored-queries.js';
 
 export interface UsageContext {
   audience: Audience;
   /** The most characters that one top query may have. */
   longestQuery: number;
-  findQuery(day: Day, fingerprint: string | null): WordedQuery | undefined;
+  findQuery(day: Day, fingerprint: string | null): QueryWithText | undefined;
 }
 
 const OPERATION_TYPES = new Map([
