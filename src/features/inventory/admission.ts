@@ -75,7 +75,7 @@ function warningsAbout(record: InventoryRecord): Note[] {
 
     notes.push(countedWarning('unknown_table_type', 1, 'table', message));
   }
-  // A table that points at another may yet get that one's columns.
+  // A table that points at another may get its columns from that table later.
   if (columns === null && !POINTER_TYPES.includes(type)) {
     notes.push(columnsUnknown(1));
   }
@@ -94,7 +94,7 @@ export function columnsUnknown(count: number): Note {
   return countedWarning('columns_unknown', count, 'table', message);
 }
 
-/** A view's text, grants and tags do not say that it is a view, so they follow what became of it. */
+/** Drops the text, grants and tags of tables that were left out, as they do not carry a type. */
 async function withoutOrphans(
   view: View,
   source: string,

@@ -27,7 +27,10 @@ export function earlierRecords(
   };
 }
 
-/** Leaves out what the config excludes, what goes with its table, and what is kept in any case. */
+/**
+ * The records not read again, other than those that are filtered out, lost with their table, or
+ * kept.
+ */
 async function* unexplainedLosses(
   view: View,
   runState: SourceRunState,

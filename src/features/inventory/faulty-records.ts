@@ -6,8 +6,8 @@ import type { InventoryRecord } from '../../model/inventory.js';
 import type { Feature } from '../../model/source.js';
 import type { View } from '../../store/schema.js';
 
-// An object that its service failed on keeps its earlier record, and its neighbours are stored as
-// they were read. Their scope still counts as unread, so that the run is partial.
+// An object that the service failed on keeps its earlier record, while the objects around it are
+// stored as they were read. Their scope still counts as unread, so that the run is partial.
 
 interface Fault {
   schema: string | undefined;

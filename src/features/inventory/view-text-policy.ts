@@ -31,8 +31,7 @@ export async function withSqlKept(
   const kept = records.flatMap((record): InventoryRecord | [] => {
     if (record.kind !== 'views') return record;
 
-    // The earlier text, which is kept for an unread view, may have been stored under a laxer
-    // policy.
+    // An unread view keeps its earlier text, which may have been stored under a laxer policy.
     if (record.content.definition === null) {
       return record.isStandIn
         ? { ...record, completedBy: (earlier: ViewContent) => withTextKept(earlier, policy) }

@@ -3,13 +3,15 @@ import { DAY_MS } from '../../model/time.js';
 import { type Horizons, identityOfPair } from './observations.js';
 
 // An observation keeps only the last time at which each of its facts was seen. So a day is replaced
-// in three moves: withdraw the facts last seen on it, read it again, and look in the other days for
+// in three steps: withdraw the facts last seen on it, read it again, and look in the other days for
 // any fact that has not come back.
 
 /** For each kind of fact, whether a time lies in the days that are being read again. */
 export type Reread = Record<keyof Horizons, (time: number) => boolean>;
 
-/** What is left without the facts that were last seen in those days. Undefined when nothing is. */
+/**
+ * Removes the facts that were last seen on the days being read again. Undefined if none is left.
+ */
 export function withdraw(observation: Observation, reread: Reread): Observation | undefined {
   const keptTime = (time: number | null): number | null =>
     time === null || reread.events(time) ? null : time;
@@ -50,7 +52,7 @@ export function hasLostFacts(earlier: Observation, current: Observation | undefi
   });
 }
 
-/** A statement whose text has been hidden since it was read has not been corrected. */
+/** Keeps the earlier text of a statement that has since been redacted, as that is no correction. */
 export function withHiddenStatement(earlier: Observation, current: Observation): Observation {
   if (earlier.kind !== 'edge' || current.kind !== 'edge') return current;
 

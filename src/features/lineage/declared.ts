@@ -44,7 +44,7 @@ export function edgeOfLink(
   );
 }
 
-/** A job leads from each source to every sink that its graph reaches from there. */
+/** A job has an edge from each source to every sink that its graph reaches from that source. */
 export function edgesOfJob({ name, nodes }: GlueJob): EdgeObservation[] {
   const byId = new Map(nodes.map((node) => [node.id, node]));
 

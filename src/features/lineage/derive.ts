@@ -39,7 +39,10 @@ export interface Derivation {
   isRedacted: boolean;
 }
 
-/** Makes one edge of all the reports whose ends resolved alike, if any of them deserves one. */
+/**
+ * Makes one edge from all the reports with the same resolved ends, if any report passes the
+ * filters.
+ */
 export function deriveEdge(allReports: EdgeReport[]): Derivation | undefined {
   const reports = preferRecorded(allReports)
     .filter((report) => !isLoop(report) && isWanted(report))
@@ -88,7 +91,7 @@ export function deriveActivity(observations: ActivityObservation[]): TableActivi
   return { consumers: consumers.length, lastRead, lastWrite };
 }
 
-/** A parsed statement speaks only where the lineage tables are silent. */
+/** Parsed statements are used only for edges that the lineage tables do not have. */
 function preferRecorded(reports: EdgeReport[]): EdgeReport[] {
   const isRecorded = reports.some(
     ({ origin, observation }) => RECORDED_ORIGINS.includes(origin) && observation.lastSeen !== null,
@@ -113,9 +116,8 @@ function isLoop({ source, target }: EdgeReport): boolean {
 }
 
 /**
- * An edge belongs to its target, which must pass the filters. Its source may lie outside what was
- * asked for, but not in what was denied. A write to what the filters cannot judge, such as a bare
- * location, belongs to its source.
+ * An edge's target must pass the filters. Its source may be outside them, but must not be denied.
+ * If the filters do not apply to the target, as for a bare location, the source must pass.
  */
 function isWanted({ source, target, policy }: EdgeReport): boolean {
   const hasLocation = [source, target].some(({ node }) => node.kind === 'location');

@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/collections.js';
 
-/** Sorts names for data into sets that mean the same data, whatever the order of joining. */
+/** Groups names that mean the same data. The result does not depend on the order of joining. */
 export class Identities {
   readonly #parents = new Map<string, string>();
 

@@ -31,7 +31,7 @@ export function mergeEdges(known: EdgeObservation, report: EdgeObservation): Edg
     (a, b) => b.lastSeen - a.lastSeen || compareText(a.sql, b.sql),
   );
 
-  // The newer describes the ends. Column lineage alone says less about them than table lineage did.
+  // The newer report describes the ends, unless it has only column lineage, which says less.
   const isNewer = report.lastSeen !== null && report.lastSeen >= (known.lastSeen ?? 0);
   const { source, target, redacted } = isNewer ? report : known;
 
@@ -123,7 +123,7 @@ function timeOf(fact: Seen<unknown>): number {
   return fact.lastSeen;
 }
 
-/** Sorted, so that the order in which facts arrive leaves no trace. */
+/** The result is sorted, so that it does not depend on the order in which facts arrive. */
 function newestOfEach<Fact extends Seen<unknown>>(
   facts: Fact[],
   identify: (fact: Fact) => string,

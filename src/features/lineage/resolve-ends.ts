@@ -72,7 +72,10 @@ export function resolveEnd(
   return { node: { name, kind: 'location', type: null }, meanings: [name] };
 }
 
-/** Of the tables on one path, the reporter's own is the one that its reports by name will mean. */
+/**
+ * Ranks the tables on one path. The reporter's own is preferred, as its reports by name mean that
+ * one.
+ */
 function remoteness(
   { excluded = false, isLink = false, source }: KnownTable,
   reporter: string,

@@ -21,16 +21,16 @@ import type {
 } from '../../sql/lineage.js';
 import { parseWrittenName } from '../../sql/names.js';
 
-/** Where some SQL is taken to have run. */
+/** The session in which some SQL is assumed to have run. */
 export interface SqlContext {
   catalog?: string;
   schema?: string;
   instance?: string;
   /** What the map calls the Hive metastore of the workspace. */
   hiveCatalog?: string;
-  /** Tables that it is known to have touched, which tell what its short names meant. */
+  /** Tables that the SQL is known to have touched, which show what its unqualified names meant. */
   touched?: TableName[];
-  /** The columns of a script that writes nothing are not wanted, which spares a second parse. */
+  /** Skips the columns of a script that writes nothing, which saves a second parse. */
   skipsColumnsOfReads?: boolean;
   /** When it ran, if that was in the past. */
   ranAt?: number;
@@ -89,12 +89,12 @@ export async function readSql(
   return 'failure' in resolved ? resolved : { result: { statements: resolved.result, places } };
 }
 
-/** The latest time at which a table can have got its columns. */
+/** The latest time at which a table's columns can have changed. */
 export function lastAltered({ createdAt, updatedAt }: Table): number {
   return largest([createdAt, updatedAt]) ?? Number.MAX_SAFE_INTEGER;
 }
 
-/** A name that leaves out its catalog or schema is placed only if a table is there: the rest would be a guess. */
+/** Resolves names to tables. A partly qualified name resolves only if the table exists. */
 export async function place(
   names: WrittenName[],
   context: SqlContext,

@@ -3,7 +3,7 @@ import type { Edge, LineageNode, StorageLineage } from '../../model/lineage.js';
 import { datasetName, fullName } from '../../model/names.js';
 import type { KnownTable } from './resolve-ends.js';
 
-/** Unity Catalog's external tables. A managed table's folder is Databricks' own business. */
+/** The edge from an external table's folder. A managed table's folder is internal to Databricks. */
 export function externalTableEdge(location: string, table: KnownTable): Edge | undefined {
   if (!isExternalType(table.type)) return undefined;
 
@@ -33,7 +33,7 @@ function locationNode(name: string): LineageNode {
   return { name, kind: 'location', type: null };
 }
 
-/** An Iceberg table is its metadata, not whatever files lie in its folder. */
+/** An Iceberg table is defined by its metadata, and not by the files in its folder. */
 function icebergNode({ name, stamp }: Table): LineageNode {
   const dataset = {
     platform: 'iceberg',

@@ -48,8 +48,8 @@ export function toDefinition(
 }
 
 /**
- * What still holds of a recorded edge into a view. Lineage tables remember what a view used to read
- * for as long as their window lasts, and its text knows better.
+ * Checks a recorded edge into a view against the view's text. The lineage tables remember what a
+ * view used to read until their window ends, so the text takes precedence.
  */
 export function checkedAgainst(
   definition: Definition,

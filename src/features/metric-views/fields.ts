@@ -44,7 +44,7 @@ export async function traceFields(
     const found =
       fields.get(column)?.from ?? main.trace(column) ?? onlyJoinWith(column, main)?.trace(column);
 
-    // A bare name that nothing is known to have is the main source's, by the rules of the YAML.
+    // By the YAML's rules, a bare name that no join is known to have belongs to the main source.
     const isUnclaimed = !allJoins(main).some(({ columns }) => columns?.includes(column));
 
     return found ?? (isUnclaimed ? main.assume?.(column) : undefined);
@@ -53,7 +53,7 @@ export async function traceFields(
   for (const entry of entries.flatMap((each) => expanded(each, entries, main, view))) {
     const { references = [], measures: named = [] } = entry.names ?? {};
 
-    // Over another metric view, MEASURE() can name one of that view's measures.
+    // In a view over another metric view, MEASURE() can also name one of that view's measures.
     const measures = named.filter((name) => isAnotherMeasure(name, entry));
     const found = withoutOneOfEach(references, measures).map(lookUp);
 
@@ -131,7 +131,10 @@ function onlyJoinWith(column: string, main: SourceNode): SourceNode | undefined 
   return rival === undefined && only?.columns ? only : undefined;
 }
 
-/** A wildcard stands for an entry for each column. A lone one over unknown columns gives those left over. */
+/**
+ * Expands a wildcard to an entry for each column. If its source's columns are unknown and it is the
+ * only wildcard, it stands for the view's columns that no other entry names.
+ */
 function expanded(entry: Entry, all: Entry[], main: SourceNode, view: Table): Entry[] {
   const star = entry.names?.star;
   if (star === undefined) return entry.spec.name === undefined ? [] : [entry];
@@ -167,7 +170,7 @@ function described({ spec, kind }: Entry): Omit<MetricField, 'measures'> {
   };
 }
 
-/** A measure's values also come from wherever those of the measures that it names do. */
+/** Adds to a measure the source columns of every measure that it names, directly or not. */
 function withMeasuresFollowed(
   field: TracedField,
   fields: ReadonlyMap<string, TracedField>,

@@ -4,14 +4,14 @@ import { writtenName } from '../../sql/names.js';
 import { type Placed, place, readSql, type SqlContext } from '../lineage/sql-reading.js';
 import type { JoinSpec } from './spec.js';
 
-/** The main source or a join, with the joins that hang on it. */
+/** The main source or a join, with the joins nested under it. */
 export interface SourceNode {
   alias: string;
   /** Undefined if they are not all known. */
   columns: string[] | undefined;
   /** Undefined if it has no such column, or its origin is unknown. */
   trace(column: string): ColumnName[] | undefined;
-  /** For a table: the column as it would be, if the inventory were behind. */
+  /** For a table: assumes that it has a column which the inventory does not list yet. */
   assume?(column: string): ColumnName[];
   joins: SourceNode[];
 }

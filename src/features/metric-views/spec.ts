@@ -5,7 +5,7 @@ const MOST_KILOBYTES = 512;
 const MOST_ALIASES = 100;
 const DEEPEST_JOINS = 20;
 
-/** A member of the wrong type costs only itself. */
+/** A member of the wrong type is ignored, and the rest of the spec is still read. */
 const scalar = z
   .union([z.string(), z.number(), z.boolean()])
   .transform(String)
@@ -73,7 +73,7 @@ export function parseSpec(yaml: string): { spec: Spec } | { problem: string } {
   }
 }
 
-/** The service may wrap the text as a statement would. */
+/** Databricks may wrap the YAML in $$, as a CREATE statement does. */
 export function unwrapped(yaml: string): string {
   const trimmed = yaml.trim();
 

@@ -111,7 +111,9 @@ export async function parseEffects(sql: string, context: SqlContext): Promise<Ef
   };
 }
 
-/** The lineage tables saw it run, and so are believed before its text. A table that it writes is not counted as read. */
+/**
+ * Recorded lineage takes precedence over parsing. A table that is written does not count as read.
+ */
 export function combine(runs: StatementRuns, parsed: Effects): Effects {
   const recorded = { reads: runs.reads.map(keyOf), writes: runs.writes.map(keyOf) };
 

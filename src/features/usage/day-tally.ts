@@ -34,7 +34,7 @@ export interface DayUsage {
   summary: Omit<DaySummary, 'tablesDigest'>;
 }
 
-/** Maps, since a user or a column can be called `constructor`. */
+/** This is a Map because a user or a column can be called `constructor`. */
 type Tally = Map<string, number>;
 
 interface TableTally {

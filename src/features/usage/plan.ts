@@ -10,7 +10,7 @@ import { TableDigests } from './table-digests.js';
 
 export interface UsagePlan {
   window: DayRange;
-  /** The end of the window. Those of its days that are not kept are to be read. */
+  /** The last part of the window. Its days are read again, other than those in `kept`. */
   unread: DayRange;
   /** The stored days that stay as they are, oldest first. */
   kept: DaySummary[];

@@ -14,7 +14,7 @@ interface TableState {
 
 const TABLES_PER_PAGE = 1000;
 
-/** Sums up what the map has of the tables that a day's statements name. */
+/** Hashes what the map knows of the tables that a day's statements name. */
 export class TableDigests {
   readonly #reading: UsageReading;
   /** Null for a table that is not in the map. Most days name the same tables. */
@@ -28,7 +28,7 @@ export class TableDigests {
     const { named, resolved } = dependencies;
     await this.#load(named.filter((key) => !this.#states.has(key)));
 
-    // All that matters of an alteration is which of the day's statements ran before it.
+    // An alteration matters only for which of the day's statements ran before it.
     const start = startOfDay(day);
     const withinDay = (time: number): number => Math.min(Math.max(time, start), start + DAY_MS);
 

@@ -14,7 +14,7 @@ export interface TagAssociation {
   context?: string;
 }
 
-/** Where an entity stands: under an instance if it has one, and then in its containers, outermost first. */
+/** An entity's place: under its instance if it has one, then its containers, outermost first. */
 export interface BrowsePath {
   platform: string;
   instance?: string | undefined;

@@ -25,7 +25,7 @@ export interface HiveColumn {
   /** Such as `array<struct<a:int>>`. Only lower-case type names are known. */
   type: string;
   description?: string | null | undefined;
-  /** Said of arrays, maps and structs. A scalar is always nullable. */
+  /** Applies to arrays, maps and structs. A scalar is always nullable. */
   isNullable: boolean;
 }
 
@@ -59,7 +59,7 @@ const SCALARS = new Map<string, Scalar>([
   ['timestamp', { avro: 'int', kind: 'Time', logical: { logicalType: 'timestamp-millis' } }],
 ]);
 
-/** By type. A lake has millions of scalar columns, and a few dozen such types. */
+/** A cache by type, since a lake has millions of scalar columns but only a few dozen types. */
 const scalarFields = new Map<string, { prefix: string; like: SchemaField }>();
 const MOST_REMEMBERED = 1000;
 

@@ -12,7 +12,7 @@ export type HiveType = { text: string } & (
   | { kind: 'union'; members: HiveType[] }
 );
 
-/** Nothing if any part of the text is malformed. */
+/** Undefined if any part of the text is malformed. */
 export function parseHiveType(written: string, depth = 0): HiveType | undefined {
   const text = written.trim();
   const [, container, inside = '', closer] =

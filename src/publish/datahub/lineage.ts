@@ -63,14 +63,16 @@ export async function lineageInto(
   );
 }
 
-/** Glue's jobs are entities, which carry their own edges. Each source ties a table to its files in its own way. */
+/** Whether an edge is sent here. Glue's jobs carry their own edges, and storage edges go apart. */
 export function isDrawn(edge: StoredEdge, { source }: SourceView): boolean {
   if (edge.kind === 'LOCATION' || isFromUnknownDatabase(edge)) return false;
 
   return platformOf(source) !== 'glue' || edge.origins.some((origin) => origin !== 'job');
 }
 
-/** DataHub draws no edge through a database link. Each would add an empty dataset, unless the owner is read. */
+/**
+ * DataHub draws no edge through a database link, as an unharvested owner would be an empty dataset.
+ */
 function isFromUnknownDatabase({ origins, source, target }: StoredEdge): boolean {
   return (
     origins.includes('resource_link') &&

@@ -5,7 +5,7 @@ import type { Aspect, EntityAspects } from './entity.js';
 
 export interface Profiled {
   urn: string;
-  /** No source says when its statistics were taken. They are sent when they change, dated to that run. */
+  /** No source dates its statistics, so they get the time of the run in which they changed. */
   time: number;
   partition?: string | undefined;
   /** Whether `fieldProfiles` is written where it is empty. The connectors differ. */

@@ -19,7 +19,9 @@ const VIEW_QUERY_PREFIX = 'urn:li:query:view_';
 /** Python's `\w`, which knows every alphabet. */
 const WORD = String.raw`[\p{L}\p{N}_]`;
 
-/** In order. They know nothing of SQL's quoting, and must not: the result is part of a URN. */
+/**
+ * Applied in order. They ignore SQL's quoting, as DataHub's do, since the result is part of a URN.
+ */
 const NORMALISATIONS: [RegExp, string][] = [
   [/\/\*.*?\*\//gs, ''],
   [/--.*$/gm, ''],

@@ -14,7 +14,7 @@ export interface PropertySet<Name extends string> {
   properties: Record<Name, TextProperty>;
 }
 
-/** A server refuses a value until it has the definition. */
+/** The definitions, which must be sent first: DataHub refuses a value for an undefined property. */
 export function definitionsOf({
   namespace,
   entityType,
@@ -39,7 +39,9 @@ export function definitionsOf({
   }));
 }
 
-/** A value that its definition does not allow would cost the whole entity, so it is left out. */
+/**
+ * DataHub would refuse the whole entity for a value that is not allowed, so that value is left out.
+ */
 export function valuesOf<Name extends string>(
   { namespace, properties }: PropertySet<Name>,
   values: Record<Name, string | null>,

@@ -52,7 +52,7 @@ export function asciiJson(value: unknown): string {
   );
 }
 
-/** Only the characters that are a URN's own syntax. */
+/** Escapes only the characters that have a meaning in a URN. */
 export function escaped(part: string): string {
   return part.replace(/[,()\u241f]/g, (character) =>
     character === '(' || character === ')'

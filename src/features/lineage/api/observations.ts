@@ -17,7 +17,9 @@ export interface TableLineage extends Vicinity {
   mappings: { column: string; from: TableColumn[] }[];
 }
 
-/** The API remembers for years, and what has left the window would only expire again. */
+/**
+ * Drops what is older than the window. The API remembers for years, and it would only expire again.
+ */
 export function within({ upstreams, downstreams }: Vicinity, start: number): Vicinity {
   const isWanted = (neighbour: Neighbour): boolean =>
     (neighbour.lastSeen ?? start) >= start && !isInFuture(neighbour);
@@ -25,7 +27,7 @@ export function within({ upstreams, downstreams }: Vicinity, start: number): Vic
   return { upstreams: upstreams.filter(isWanted), downstreams: downstreams.filter(isWanted) };
 }
 
-/** Such a time would never expire, and would pass for the last read or write. */
+/** A time in the future would never expire, and would be taken for the last read or write. */
 export function isInFuture({ lastSeen, entities }: Neighbour): boolean {
   const newest = largest([lastSeen, ...entities.map((entity) => entity.lastSeen)]);
 
@@ -38,8 +40,8 @@ export function canHaveMappings(table: TableName, { upstreams }: Vicinity): bool
 }
 
 /**
- * An edge is in the replies about both its ends. It is taken from its target's, which has the
- * mappings, unless `isAsked` says that there will be none.
+ * An edge is in the replies about both of its ends. It is taken from the reply about its target,
+ * which has the mappings, unless `isAsked` says that the target is never asked about.
  */
 export function toObservations(
   lineage: TableLineage,

@@ -125,9 +125,7 @@ function isAtOrBefore(key: string, other: string): boolean {
   return Buffer.compare(Buffer.from(key), Buffer.from(other)) <= 0;
 }
 
-/**
- * It is not yet known which tables have an upstream, so the estimate for columns is an upper bound.
- */
+/** The estimate for columns is an upper bound, as it is not known which tables have upstreams. */
 async function estimate(apiRead: LineageApiRead, laps: Lap[]): Promise<Note[]> {
   const { step, includeColumns } = apiRead;
   const { limits } = apiRead.api;

@@ -9,7 +9,7 @@ import { readTables } from '../../inventory/store/tables.js';
 import { edgeOfLink, edgesOfJob } from '../declared.js';
 import { putDated } from './observations.js';
 
-// Links and jobs are inventory, which is kept when it cannot be read. Their edges follow from it.
+// The edges of links and jobs are derived from the inventory, so they survive a failed read too.
 
 interface Declaration {
   source: string;

@@ -128,7 +128,7 @@ async function gather(
   }));
 }
 
-/** Text that is hidden leaves the earlier definition standing. Text that cannot be parsed replaces it with none. */
+/** Hidden text keeps the earlier definition. New text that cannot be parsed removes it. */
 async function define(
   { table, content, text, metricView, earlier }: KnownView,
   context: SqlContext,

@@ -14,7 +14,7 @@ export interface JobStep {
   script?: string | undefined;
 }
 
-/** DataHub knows a job only by its script, so a visual job's own nodes lend their ids to no step. */
+/** DataHub knows a job only by its script, so the script's nodes are used where it has any. */
 export function stepsOf(job: GlueJob): JobStep[] {
   const graph = job.scriptNodes ?? job.nodes;
   const transforms = graph.filter(({ role }) => role === 'transform');

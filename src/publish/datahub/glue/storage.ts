@@ -37,7 +37,9 @@ export async function inflowsFromStorage(
   );
 }
 
-/** The other direction, which is an aspect of the files. Several tables can lead into one folder. */
+/**
+ * Edges from tables to their files, which are an aspect of the files. Several can share a folder.
+ */
 export const storageLineage = glueListing('storage lineage', async function* (estate, after) {
   if (estate.source.reads.storageLineage?.direction !== 'downstream') return;
 
@@ -65,7 +67,7 @@ function fromTable({ table, columns }: StorageLink): Upstream {
   };
 }
 
-/** These tables, and any others of the source's at the same locations, in a settled order. */
+/** These tables, and the source's others at the same locations, in a stable order. */
 async function storedAlongside(
   estate: SourceView,
   datasets: GlueDataset[],

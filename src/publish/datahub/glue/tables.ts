@@ -76,7 +76,7 @@ export const tables = glueListing('tables', async function* (estate, after) {
   }
 });
 
-/** Its URN may have its owner's instance. Its place is always under the source's own. */
+/** A table's URN may have its owner's instance, but it is always browsed under the source's own. */
 function toEntity(dataset: GlueDataset, rules: Rules, details: Details): EntityAspects {
   const { urn, name, type, owner } = dataset;
   const { platform, instance } = rules;

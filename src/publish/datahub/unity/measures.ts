@@ -4,8 +4,8 @@ import type { Upstream } from '../upstream-lineage.js';
 import type { DatasetDetails } from './facts.js';
 
 /**
- * A metric view's edges, with those from each measure to the ones that name it with MEASURE().
- * The map leads a column straight to such a measure too. Here it is reached by way of the other.
+ * A metric view's edges, plus those from each measure to the measures that name it with MEASURE().
+ * A column that reaches a measure through another measure loses its direct edge to it.
  */
 export function throughMeasures(
   urn: string,

@@ -30,7 +30,7 @@ const KINDS = new Map(
 export function schemaOf(urn: string, facts: DatasetDetails, rules: Rules): Aspect {
   const { table, keys, namer, metricView } = facts;
 
-  // Hive does not say which columns can be null, and DataHub takes silence for no.
+  // Hive does not say which columns can be null, and DataHub then shows them as not nullable.
   const isHive = isHiveCatalog(table.name.catalog);
 
   const inKey = new Set(keys?.primaryKey?.columns.map((name) => name.toLowerCase()));

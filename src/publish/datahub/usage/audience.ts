@@ -21,7 +21,7 @@ export class Audience {
     return verdicts.includes('admitted') && !verdicts.includes('denied');
   }
 
-  /** The total is of everyone's runs, and can hold some whose user is unknown. */
+  /** Keeps the admitted users. The total also includes runs whose user is unknown. */
   narrow(total: number, counts: Counts): { total: number; users: UserCount[] } {
     const users: UserCount[] = [];
     let left = total;

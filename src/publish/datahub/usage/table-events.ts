@@ -30,7 +30,7 @@ export function idleDay(day: Day): TableDay {
   return { day, reads: 0, users: {}, topQueries: [], columns: {}, operations: [] };
 }
 
-/** Undefined where nobody who counts read the table, unless `evenIfIdle`. */
+/** Undefined if no admitted user read the table, unless `evenIfIdle` is set. */
 export function readsEvent(
   usage: TableDay,
   { audience, longestQuery, findQuery }: UsageContext,
