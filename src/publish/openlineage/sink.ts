@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LakemapError } from '../../model/errors.js';
 import type { Note } from '../../model/notes.js';
 import type { Reply } from '../../network/send-request.js';
+import { parseJson } from '../../text/json.js';
 import { FileOutput } from '../file-output.js';
 import {
   type Batch,
@@ -14,7 +15,7 @@ import {
   type Sink,
   type SinkParts,
 } from '../sink.js';
-import { isSuccess, parseJson, SinkServer } from '../sink-server.js';
+import { isSuccess, SinkServer } from '../sink-server.js';
 import type { OpenLineageSettings, Receiver } from './config.js';
 import { type EventDataset, type EventDraft, listEvents, toRunEvent } from './events.js';
 import { type Facets, toFacets } from './facets.js';

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { LakemapError } from '../../model/errors.js';
 import type { Reply } from '../../network/send-request.js';
+import { parseJson } from '../../text/json.js';
 import { BatchRefused, type SinkParts } from '../sink.js';
-import { isSuccess, parseJson, SinkServer } from '../sink-server.js';
+import { isSuccess, SinkServer } from '../sink-server.js';
 import type { OpenMetadataSettings } from './config.js';
 
 export interface PatchOperation {

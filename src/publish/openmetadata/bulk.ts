@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LakemapError } from '../../model/errors.js';
+import { parseJson } from '../../text/json.js';
 import { BatchRefused } from '../sink.js';
-import { parseJson } from '../sink-server.js';
 import type { OpenMetadataSession } from './session.js';
 
 export interface Upsert {

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { LakemapError } from '../../../model/errors.js';
 import type { Reply } from '../../../network/send-request.js';
+import { parseJson } from '../../../text/json.js';
 import { BatchRefused, type SinkParts } from '../../sink.js';
-import { isSuccess, parseJson, type ServerRequest, SinkServer } from '../../sink-server.js';
+import { isSuccess, type ServerRequest, SinkServer } from '../../sink-server.js';
 import type { DataHubServer } from '../config/server.js';
 import type { Aspect } from '../entity.js';
 
