@@ -141,5 +141,3 @@ export class SinkServer {
 export function isSuccess({ status }: Reply): boolean {
   return status >= 200 && status < 300;
 }
-
-export { parseJson };

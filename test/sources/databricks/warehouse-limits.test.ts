@@ -47,6 +47,7 @@ describe('every scan of information_schema names its catalog', () => {
     const warehouse = await FakeWarehouse.start(estate());
     const project = new Project().useWarehouse(warehouse, {
       catalog_pattern: { deny: ['hidden'] },
+      include_hive_metastore: false,
     });
 
     warehouse.lists.catalogs = 403;
