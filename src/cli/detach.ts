@@ -11,10 +11,10 @@ import { printOutcome } from './outcome.js';
 import { printOne } from './output/results.js';
 import type { CliSession } from './session.js';
 
-/** Long enough for a worker to find out that the holder of the lease is dead. */
+/** Long enough for a worker to find out that the lease's holder is dead. */
 const OPENING_WAIT_MS = 30_000;
 
-/** Hands the run to the standing workers, and waits only until one has opened it. */
+/** Hands the run to the long-running workers, and waits only until one of them has opened it. */
 export async function detach(
   cli: Invocation,
   { job, temporal }: CliSession,

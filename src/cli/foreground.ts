@@ -30,7 +30,7 @@ type Interrupted = Promise<'interrupted'>;
 const CANCELLATION_WAIT_MS = 20_000;
 const LIVENESS_INTERVAL_MS = 3000;
 
-/** Runs a workflow to its end on a worker of our own, on a queue that no other serves. */
+/** Runs a workflow to its end on a worker in this process, using a private task queue. */
 export async function runHere(
   cli: Invocation,
   session: CliSession,
@@ -64,34 +64,34 @@ export async function runHere(
     };
 
     const ending = await follow(cli, session, handle, cancelled);
-    await releaseIfStillHeld(session, handle, ending).catch(toEnding);
+    await releaseIfStillHeld(session, handle, ending).catch(storageFailure);
 
     return { ...ending, workflowId: handle.workflowId };
   } finally {
-    // A worker stops only once the server has taken its results.
-    await unlessDiskFills(temporal, worker.stop()).catch(toEnding);
+    // A worker stops only once the server has stored its results, which a full disk prevents.
+    await unlessDiskFills(temporal, worker.stop()).catch(storageFailure);
   }
 }
 
-/** The terminal is for progress, so the worker's log goes to a file. */
+/** The terminal shows progress, so the worker logs to a file. */
 function openLogFile(home: string): DestinationStream {
   mkdirSync(home, { recursive: true, mode: PRIVATE_FOLDER });
 
-  // A line that cannot be written is no reason to stop, and a full disk is reported by the run.
+  // A failure to log is no reason to stop, and the run itself reports a full disk.
   return destination({ dest: join(home, LOG_FILE), mode: PRIVATE_FILE, sync: true }).on(
     'error',
     () => {},
   );
 }
 
-/** A full disk ends a run as any other failure does. */
-function toEnding(error: unknown): Ending {
+/** Turns a full disk into a failed run, and rethrows any other error. */
+function storageFailure(error: unknown): Ending {
   if (!isKind(error, 'storage')) throw error;
 
   return { status: 'failed', reason: error.message, isStorageFault: true };
 }
 
-/** Watches another process's run. Gives nothing if that process dies, so that we can take over. */
+/** Watches another process's run. Returns undefined if it dies, so that the caller can take over. */
 export async function attach(
   cli: Invocation,
   session: CliSession,
@@ -111,7 +111,7 @@ export async function attach(
       }
     } while (!signal.aborted && (await holders.isLive(holder).catch(() => true)));
 
-    // It may just have finished, in which case its result is about to arrive.
+    // The run may just have finished, so give its result time to arrive.
     return sleep(LIVENESS_INTERVAL_MS, undefined);
   };
 
@@ -125,17 +125,17 @@ export async function attach(
   return ending && { ...ending, workflowId: holder.workflowId };
 }
 
-/** Shows progress until the workflow closes, or until `rival` comes to an ending of its own. */
+/** Shows progress until the workflow closes or `alternative` resolves, whichever is first. */
 async function follow<Other>(
   cli: Invocation,
   { job, temporal }: CliSession,
   handle: WorkflowHandle,
-  rival: (signal: AbortSignal) => Promise<Other>,
+  alternative: (signal: AbortSignal) => Promise<Other>,
 ): Promise<Ending | Other> {
   const over = new AbortController();
-  const first = Promise.race([awaitEnding(handle, over.signal), rival(over.signal)]);
+  const first = Promise.race([awaitEnding(handle, over.signal), alternative(over.signal)]);
   const ending = unlessDiskFills(temporal, first)
-    .catch(toEnding)
+    .catch(storageFailure)
     .finally(() => over.abort());
 
   await showProgress(cli, job.store.db, handle.workflowId, ending);
@@ -143,7 +143,7 @@ async function follow<Other>(
   return ending;
 }
 
-/** A workflow that is terminated runs none of its own clean-up. */
+/** Releases the lease of a terminated workflow, which runs none of its own clean-up. */
 async function releaseIfStillHeld(
   { job }: CliSession,
   handle: WorkflowHandle,

@@ -2,12 +2,12 @@ import { EXIT } from './exit-codes.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** npm passes on a Ctrl-C that the terminal has already delivered, so one key press can arrive twice. */
+/** npm forwards a Ctrl-C that the terminal has already delivered, so one press can arrive twice. */
 const ECHO_WINDOW_MS = 500;
 
 /**
- * Runs `work` with a promise that resolves at the first Ctrl-C or SIGTERM, so that it can stop in
- * good order. A second one ends the process there and then, which the next run recovers from.
+ * Runs `work` with a promise that resolves at the first Ctrl-C or SIGTERM, so that it can stop
+ * cleanly. A second signal ends the process at once, and the next run recovers from that.
  */
 export async function interruptibly<Result>(
   work: (interrupted: Promise<'interrupted'>) => Promise<Result>,

@@ -27,7 +27,7 @@ export interface GlobalOptions {
   format: Format;
 }
 
-/** One run of the CLI: its common options, and where results and remarks go. */
+/** One run of the CLI: its global options, and where its output and messages go. */
 export class Invocation {
   readonly surroundings: ProcessIo;
   readonly options: GlobalOptions;
@@ -52,7 +52,7 @@ export class Invocation {
     return new Promise((done) => this.surroundings.stdout.write(text, () => done()));
   }
 
-  /** Tells the person something on stderr, which leaves the result fit for a pipe. */
+  /** Writes a message to stderr, so that stdout can be piped. */
   remark(message: string): void {
     this.surroundings.stderr.write(`${printable(this.secrets.redact(message))}\n`);
   }

@@ -20,7 +20,7 @@ const REFRESH_INTERVAL_MS = 150;
 const PLAIN_REPORT_INTERVAL_MS = 10_000;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 
-/** Shows a workflow's run on stderr until `until` settles. It reads the store, so any worker will do. */
+/** Shows a run's progress on stderr until `until` settles. It reads the store, not the worker. */
 export async function showProgress(
   cli: Invocation,
   db: Db,
@@ -53,7 +53,7 @@ export async function showProgress(
   for (let isOver = false; !isOver; ) {
     isOver = await Promise.race([ended, sleep(REFRESH_INTERVAL_MS, false)]);
 
-    // A store that is away for a moment is the run's problem to report, not the display's.
+    // If the store is briefly unavailable, the run reports it. The display just tries again.
     await refresh().catch(() => {});
   }
 
@@ -101,7 +101,7 @@ function liveDisplay({ surroundings }: Invocation): Display {
   };
 }
 
-/** For logs: a line when a step ends or is held up, and now and then while it runs. */
+/** For logs: prints a line when a step ends or is held up, and every few seconds while it runs. */
 function plainDisplay(cli: Invocation): Display {
   const finished = new Set<string>();
   let lastWaiting: string | null = null;

@@ -11,9 +11,9 @@ import { reachTemporal, unlessDiskFills } from '../temporal/service.js';
 export interface HarvestRequest extends HarvestOptions {
   /** The `name` in the workers' config, if it has one. */
   name?: string;
-  /** The workers' home, where they use the embedded Temporal. */
+  /** The workers' home folder, if they use the embedded Temporal. */
   home?: string;
-  /** In place of `process.env`. */
+  /** Used instead of `process.env`. */
   env?: Environment;
 }
 
@@ -21,8 +21,8 @@ export interface HarvestRequest extends HarvestOptions {
 const WORKER_WAIT_MS = 5000;
 
 /**
- * Has the standing workers run a harvest, and waits for its end. It rejects if the run fails. One
- * that is partial or skipped resolves, and says so in its `status`.
+ * Has the running workers do a harvest, and waits for it to end. It rejects if the run fails. A
+ * partial or skipped run resolves, and its `status` says so.
  */
 export async function harvest(request: HarvestRequest = {}): Promise<RunResult> {
   const { name, home, env = process.env, ...input } = request;

@@ -1,4 +1,4 @@
-/** The second part of an ARN. */
+/** A region's AWS partition, which is the second part of an ARN. */
 export function partitionOf(region: string): string {
   if (region.startsWith('cn-')) return 'aws-cn';
 

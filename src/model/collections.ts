@@ -1,3 +1,4 @@
+/** Groups into a Map, since a plain object cannot safely be keyed by users' names. */
 export function groupBy<Item, Key>(
   items: Iterable<Item>,
   keyOf: (item: Item) => Key,
@@ -18,7 +19,7 @@ export function appendTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: It
   else groups.set(key, [item]);
 }
 
-/** What a cache holds under a key, made first if it holds nothing. */
+/** Returns the cached value for a key, creating and storing it first if there is none. */
 export function remembered<Key, Value>(
   cache: Map<Key, Value>,
   key: Key,
@@ -51,7 +52,7 @@ export async function collect<Item>(items: AsyncIterable<Item>): Promise<Item[]>
   return collected;
 }
 
-/** So that the order of a reply cannot pass for a change. */
+/** Sorts an object's keys, so that a reply in a different order does not look like a change. */
 export function sortedByKey<Value>(record: Record<string, Value>): Record<string, Value> {
   return Object.fromEntries(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -1,4 +1,4 @@
-/** A column's type, as far as its text can be understood. Anything else stays a scalar. */
+/** A parsed column type. Text that cannot be parsed is treated as a scalar. */
 export type DataType =
   | { kind: 'scalar'; text: string }
   | { kind: 'array'; element: DataType }
@@ -10,13 +10,13 @@ export interface StructField {
   type: DataType;
 }
 
-/** Far past any real schema, and short of the call stack's limit. */
+/** Far deeper than any real schema, but not so deep that the call stack overflows. */
 export const DEEPEST_NESTING = 100;
 
 const QUOTED = /(`(?:[^`]|``)*`|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")/s;
 const FIELD_SUFFIX = /( not null)?( comment ?['"].*)?$/is;
 
-/** Drops the author's spacing, so that `array < int >` and `array<int>` are one type. */
+/** Normalises spacing, so that `array < int >` and `array<int>` are equal. */
 export function tidyTypeText(text: string): string {
   if (!/\s/.test(text)) return text;
 
@@ -81,7 +81,7 @@ function parse(text: string, depth: number): DataType {
   }
 }
 
-/** A type never holds a bare colon and a name may, so the last one divides them. */
+/** Splits at the last colon, since a name may contain a bare colon but a type cannot. */
 function parseField(text: string, depth: number): StructField | undefined {
   const pieces = splitOutsideBrackets(text, ':');
   const [name, type] =
@@ -100,7 +100,7 @@ function splitAtFirstSpace(text: string): [string | undefined, string] {
   return [name, rest.join(' ')];
 }
 
-/** Cuts `NOT NULL` and `COMMENT '...'`, but not those of fields nested inside the type. */
+/** Removes `NOT NULL` and `COMMENT '...'`, except from fields nested inside the type. */
 function withoutFieldSuffix(text: string): string {
   const [head = '', ...words] = splitOutsideBrackets(text, ' ');
   const tail = words.map((word) => ` ${word}`).join('');

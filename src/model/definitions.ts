@@ -3,6 +3,7 @@ import type { ColumnPair, ReportedEnd } from './lineage.js';
 /** How much of a source's SQL may be stored. */
 export type SqlPolicy = 'whole' | 'masked' | 'none';
 
+/** How much lineage to derive from something. */
 export type Drawing = 'nothing' | 'edge' | 'column_edges';
 
 export interface SqlSettings {
@@ -14,26 +15,26 @@ export interface SqlSettings {
   metricViewsDraw: Drawing;
 }
 
-/** What some SQL takes from one table or location. */
+/** The columns that some SQL takes from one table or location. */
 export interface Input {
   end: ReportedEnd;
   columns: ColumnPair[];
 }
 
-/** What a view's text says of its upstreams. */
+/** A view's upstreams, as parsed from its text. */
 export interface ParsedDefinition {
   /** A digest of the text. */
   textId: string;
   inputs: Input[];
-  /** Every table that it names was placed. */
+  /** Whether every table that it names was resolved. */
   hasAllTables: boolean;
-  /** Every column was traced. */
+  /** Whether every column was traced. */
   hasAllColumns: boolean;
 }
 
-/** A view's latest reading. It outlives the text, which can be hidden or left unstored. */
+/** The latest parse of a view. It is kept even if the text is later hidden or is never stored. */
 export interface Definition extends ParsedDefinition {
-  /** A digest of the columns that the text was read against. */
+  /** A digest of the columns against which the text was resolved. */
   columnsId: string;
   alteredAt: number | null;
 }

@@ -1,6 +1,6 @@
 import type { ReportedEnd } from './lineage.js';
 
-/** A Glue job. The values of its arguments can hold passwords, and are not kept. */
+/** A Glue job. The values of its arguments are not kept, since they can contain passwords. */
 export interface GlueJob {
   name: string;
   description: string | null;
@@ -9,9 +9,9 @@ export interface GlueJob {
   updatedAt: number | null;
   scriptLocation: string | null;
   nodes: JobNode[];
-  /** Set where `nodes` is a visual job's graph: what Glue makes of its script, if that was asked. */
+  /** For a visual job, the graph that Glue derives from its script, if that was requested. */
   scriptNodes?: JobNode[];
-  /** Kept only on request, and only if it gives no graph. */
+  /** Kept only if the config asks, and only if it yields no graph. */
   script?: string;
 }
 
@@ -23,10 +23,10 @@ export interface JobNode {
   inputs: string[];
   /** What a source or a SQL transform reads, or a sink writes. */
   ends: ReportedEnd[];
-  /** Its connection could not be read, so what it names is as an earlier run found it. */
+  /** Its connection could not be read, so its ends are those that an earlier run found. */
   isUnresolved?: true;
   sql?: string;
-  /** That of `sql`, if it is a remote database's. */
+  /** The dialect of `sql`, if a remote database runs it. */
   dialect?: string;
   /** A remote table's name as the job writes it, if that is not in lower case. */
   spelling?: string;

@@ -10,7 +10,7 @@ const URI = /^([a-z][a-z0-9+.-]*):(\/\/[^/]*)?(.*)$/is;
 const PATTERN_SEGMENT = /[{}*]/;
 const PARTITION_SEGMENT = /^[^=]+=/;
 
-/** One spelling for each storage location. Object keys are case-sensitive, so the path keeps its case. */
+/** Gives a location one spelling. The path keeps its case, since object keys are case-sensitive. */
 export function normaliseLocation(location: string): string {
   const trimmed = location.trim();
   const [, written, authority = '', path = ''] = URI.exec(trimmed) ?? [];
@@ -34,8 +34,8 @@ export function enclosingLocations(location: string): string[] {
 }
 
 /**
- * The folder of the data set that a normalised path reads. Globs, brace lists and partition
- * folders pick files out of one data set, and would otherwise make a new node every day.
+ * The folder of the data set that a normalised path reads. Globs, brace lists and partition folders
+ * select files within one data set, and would otherwise create a new node every day.
  */
 export function dataSetFolder(location: string): string {
   const { root, segments } = splitLocation(location);

@@ -27,12 +27,12 @@ export function fullName({ catalog, schema, table }: ObjectName): string {
   return quotePart(catalog) + dotted(schema) + dotted(table);
 }
 
-/** What an object is looked up by: names match without regard to case. */
+/** The key by which an object is looked up. Names are case-insensitive. */
 export function keyOf(name: ObjectName): string {
   return fullName(name).toLowerCase();
 }
 
-/** What a search compares, on both sides: any part of a name may be typed with backticks or without. */
+/** Normalises both a name and a search for it, so that case and backticks make no difference. */
 export function searchable(text: string): string {
   return text.toLowerCase().replaceAll('`', '');
 }
@@ -63,7 +63,7 @@ export function parseTableName(text: string): TableName | undefined {
   return { catalog, schema, table };
 }
 
-/** A platform instance keeps two metastores' catalogs of one name apart. */
+/** Prefixes a platform instance, which distinguishes same-named catalogs in two metastores. */
 export function withInstance(catalog: string, instance: string | undefined): string {
   return instance ? `${instance}:${catalog}` : catalog;
 }
@@ -78,12 +78,12 @@ export function withoutInstance(catalog: string, instance: string | undefined): 
     : catalog;
 }
 
-/** A workspace's Hive metastore, with whatever keeps it apart from another workspace's. */
+/** Whether it is a workspace's Hive metastore, with or without a prefix. */
 export function isHiveCatalog(catalog: string): boolean {
   return /(^|:)hive_metastore$/i.test(catalog);
 }
 
-/** Whether a catalog, as SQL on Databricks writes it, is the Hive metastore. */
+/** Whether a catalog's name in Databricks SQL refers to the Hive metastore. */
 export function meansHive(written: string): boolean {
   return [HIVE_METASTORE, 'spark_catalog'].includes(written.toLowerCase());
 }
@@ -98,7 +98,7 @@ export function glueCatalogName({ region, account }: GlueCatalog): string {
   return `glue:${region}:${account}`;
 }
 
-/** Undefined for a catalog of Unity's, whose names hold no colon but an instance's. */
+/** Returns undefined for a Unity catalog. */
 export function parseGlueCatalog(catalog: string): GlueCatalog | undefined {
   const [, region, account] = /^glue:([^:]+):(.+)$/.exec(catalog) ?? [];
 

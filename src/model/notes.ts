@@ -1,8 +1,8 @@
 import { counted } from '../text/phrases.js';
 
-/** Something a run has to say. Notes that differ only in their count add up to one. */
+/** A message from a run. Notes that differ only in their count are added together. */
 export interface Note {
-  /** A `left_out` note counts what was skipped on purpose, which is no cause for alarm. A `figure` is only its count. */
+  /** `left_out` counts what was skipped on purpose. A `figure` is a count with no message. */
   level: 'warning' | 'left_out' | 'figure';
   code: string;
   message: string;

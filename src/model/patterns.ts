@@ -5,7 +5,7 @@ export interface AllowDeny {
   ignoreCase: boolean;
 }
 
-/** `unlisted` was merely not asked for. `denied` was asked to stay out. */
+/** `unlisted` matches no allow pattern, whereas `denied` matches a deny pattern. */
 export type PatternVerdict = 'admitted' | 'unlisted' | 'denied';
 
 export const ALLOW_ALL: AllowDeny = { allow: ['.*'], deny: [], ignoreCase: true };
@@ -22,7 +22,7 @@ export function compileAllowDeny(pattern: AllowDeny): (value: string) => Pattern
   };
 }
 
-/** Recipes are written for Python, so its spellings are translated. Throws on bad syntax. */
+/** Translates Python's regex syntax, in which DataHub recipes are written. Throws if it is invalid. */
 export function compilePattern(text: string, ignoreCase: boolean): RegExp {
   const [inline = '', inlineFlags = ''] = /^\(\?([ims]+)\)/.exec(text) ?? [];
   const flags = new Set(inlineFlags + (ignoreCase ? 'i' : ''));
@@ -33,7 +33,7 @@ export function compilePattern(text: string, ignoreCase: boolean): RegExp {
     .replaceAll('(?P<', '(?<')
     .replace(/\(\?P=(\w+)\)/g, '\\k<$1>');
 
-  // Compiled bare first: wrapping would hide a fault such as `a)(b`.
+  // Compile it alone first, since the wrapping group would hide an error such as `a)(b`.
   const { source } = new RegExp(body);
 
   return new RegExp(`^(?:${source})`, [...flags].join(''));

@@ -3,10 +3,10 @@ import { DAY_MS, isoTime } from './time.js';
 
 export const SNAPSHOT_BASES = ['record', 'newest_event', 'unknown'] as const;
 
-/** What is known of when an admin's copy of the system tables was made. */
+/** What is known about when an admin copied the system tables. */
 export interface SnapshotAge {
   schema: string;
-  /** A copy with no record is no older than its newest event. */
+  /** Where `takenAt` comes from: the copy's own record of it, or else its newest event. */
   basis: (typeof SNAPSHOT_BASES)[number];
   takenAt: number | null;
   staleAfterDays: number;

@@ -23,7 +23,7 @@ export function daysFrom(first: Day, last: Day): Day[] {
   return Array.from({ length }, (_, index) => addDays(first, index));
 }
 
-/** Where a window begins: on a day, or some time before its end. */
+/** Where a window begins: on a given day, or some days before its end. */
 export type WindowStart = { day: Day } | { daysBack: number };
 
 export function firstDayOf(start: WindowStart, end: number): Day {
@@ -42,7 +42,7 @@ export function formatSeconds(seconds: number): string {
   return `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`;
 }
 
-/** A later time is a mistake. A file that gives no time zone can be up to 14 hours ahead of UTC. */
+/** Any later time is a mistake. A file with no time zone can be up to 14 hours ahead of UTC. */
 export function latestPlausibleTime(): number {
   return Date.now() + 14 * HOUR_MS;
 }

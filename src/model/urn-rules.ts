@@ -1,23 +1,23 @@
 import type { Stamp } from './inventory.js';
 import { glueCatalogName, parseGlueCatalog } from './names.js';
 
-/** How DataHub's connector would name a source's tables. It is stored, since other sources' edges name them too. */
+/** How DataHub's connector would name a source's tables. Other sources' edges need it too. */
 export interface UrnRules {
   platform: string;
   instance?: string | undefined;
   env: string;
   lowerCase: boolean;
-  /** Set under `include_metastore`, where it and the metastore's name take the instance's place. */
+  /** Set with `include_metastore`, when it and the metastore's name replace the instance. */
   workspace?: string | undefined;
   /** By the name of the Glue catalog that owns a table. */
   catalogStamps?: Record<string, Stamp>;
-  /** The one in which a Glue source asks. */
+  /** The region that a Glue source reads. */
   region?: string | undefined;
 }
 
 /**
- * What `catalog_to_platform_instance` says of a Glue catalog. DataHub looks every account up in the
- * region that is being read, so a recipe may name another region's catalog that way.
+ * A Glue catalog's entry in `catalog_to_platform_instance`. DataHub looks up every account under
+ * the region that is being read, so a recipe may list another region's catalog that way.
  */
 export function stampOfCatalog(
   { catalogStamps, region = '' }: Pick<UrnRules, 'catalogStamps' | 'region'>,

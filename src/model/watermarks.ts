@@ -1,30 +1,30 @@
 import { compareText, sortedUnique } from '../text/phrases.js';
 import { addDays, type Day, dayOf } from './time.js';
 
-/** What an export holds by date: the two lineage tables, and the query history. */
+/** The dated data in an export: the two lineage tables, and the query history. */
 const EVENT_LOGS = ['lineage', 'history'] as const;
 
 export type EventLog = (typeof EVENT_LOGS)[number];
 
-/** A checksum of each day's events. Those with no date are under the empty key. */
+/** A checksum of each day's events. Undated events are under the empty key. */
 export type DaySignatures = Record<EventLog, Record<Day, string>>;
 
 /** How far a source's events have been read. */
 export interface Watermark {
-  /** Stands for all else that decided what was stored: the config, the reader and its access. */
+  /** Identifies everything else that decided what was stored: the config, the user and their access. */
   basis: string;
   firstDay: Day;
   end: number;
-  /** For an export, whose past can be rewritten. */
+  /** Set for an export, whose past days can be rewritten. */
   signatures?: DaySignatures | undefined;
 }
 
-/** Events reach the system tables late. */
+/** Events reach the system tables late, so the last days are read again. */
 const OVERLAP_DAYS = 2;
 
 const NEVER: Day = '9999-12-31';
 
-/** The day from which to read, so that the store reaches `wanted`. It holds the days before already. */
+/** The first day that must be read to get from `reached` to `wanted`. */
 export function firstUnreadDay(reached: Watermark | undefined, wanted: Watermark): Day {
   const carriesOn =
     reached?.basis === wanted.basis &&
@@ -47,8 +47,9 @@ export function firstUnreadDay(reached: Watermark | undefined, wanted: Watermark
 }
 
 /**
- * The first day that an export has of a log. Earlier days have dropped out, which is no sign that
- * their events did not happen. The empty text, which sorts first, stands for every day.
+ * The first day of a log that an export still has. Earlier days have aged out, which does not mean
+ * that their events did not happen. An empty string, which sorts first, means that it has every
+ * day.
  */
 export function firstDayHeld(
   log: EventLog,
@@ -62,8 +63,8 @@ export function firstDayHeld(
   if (log === 'lineage' || first === NEVER || !reached?.signatures) return first;
   if (dayOf(wanted.end) > dayOf(reached.end)) return first;
 
-  // The export has not moved on. So a day that its history has lost, and its lineage still covers,
-  // was corrected.
+  // The export's end has not advanced. So if its history has lost a day that its lineage still
+  // covers, that is a correction and not ageing.
   const covered = [oldestDay(reached.signatures.history), oldestDay(signatures.lineage)];
   const firstCovered = covered.sort().at(-1) ?? first;
 
@@ -76,7 +77,7 @@ function oldestDay(signatures: Record<Day, string>): Day {
   return days.find(Boolean) ?? days[0] ?? NEVER;
 }
 
-/** The days whose events were added to, changed or taken out. */
+/** The days in which events were added, changed or removed. */
 function rewrittenDays(log: EventLog, reached: Watermark, wanted: Watermark): Day[] {
   const earlier = reached.signatures?.[log] ?? {};
   const current = wanted.signatures?.[log] ?? {};

@@ -9,7 +9,7 @@ export const METRICS_CONTENT_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 
 const LATEST_STATUSES = ['running', 'complete', 'partial', 'failed'];
 
-/** Read from the store at each scrape, so every worker gives the same answer and a restart loses none. */
+/** Reads the store at each scrape, so that all workers agree and a restart loses nothing. */
 export async function renderMetrics(db: Db): Promise<string> {
   const registry = new Registry();
 

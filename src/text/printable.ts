@@ -1,6 +1,6 @@
 const CONTROL = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Names, comments and SQL come from other people, and must not be able to drive a terminal. */
+/** Escapes control characters, so that other people's names and SQL cannot drive a terminal. */
 export function printable(text: string): string {
   return text
     .replaceAll('\r\n', '\n')

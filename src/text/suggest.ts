@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 
-/** " Did you mean X?" when one of the candidates is a few keystrokes away, else nothing. */
+/** " Did you mean X?" if a candidate is within a few keystrokes, or else an empty string. */
 export function didYouMean(typed: string, candidates: string[]): string {
   if (candidates.length === 0) return '';
 

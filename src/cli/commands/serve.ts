@@ -6,13 +6,13 @@ import { interruptibly } from '../interruption.js';
 import type { Invocation } from '../invocation.js';
 import { type WebFlags, webOptions, withUiGuarded } from '../web-options.js';
 
-/** The web app alone. It needs no Temporal to read, and no source's credentials but for sample rows. */
+/** Runs only the web app. It needs no Temporal, and a source's credentials only for sample rows. */
 export function serve(cli: Invocation, flags: WebFlags): Promise<ExitCode> {
   const settings = settingsFor(cli);
   const config = settings.app.sample_rows ? configFor(cli) : settings;
   remarkOnConfig(cli, config);
 
-  const stay = async (interrupted: Promise<unknown>): Promise<ExitCode> => {
+  const run = async (interrupted: Promise<unknown>): Promise<ExitCode> => {
     const { url, close } = await startWebServer(
       webOptions(cli, config, flags),
       cli.surroundings.stderr,
@@ -27,8 +27,8 @@ export function serve(cli: Invocation, flags: WebFlags): Promise<ExitCode> {
     return EXIT.complete;
   };
 
-  // With PostgreSQL it may run where no home can be made, as in a read-only container.
-  if (config.store !== undefined && !existsSync(cli.home)) return interruptibly(stay);
+  // With PostgreSQL there may be no home folder, as in a read-only container.
+  if (config.store !== undefined && !existsSync(cli.home)) return interruptibly(run);
 
-  return withUiGuarded(cli, config, flags, () => interruptibly(stay));
+  return withUiGuarded(cli, config, flags, () => interruptibly(run));
 }

@@ -18,7 +18,7 @@ type Serve = (session: CliSession, isHealthy: () => boolean) => Promise<Listener
 const UI_IS_OFF =
   'off, as it would get round the token or the read-only app. --temporal-ui allows it';
 
-/** Temporal, a worker and the web app, in one process tree. */
+/** Runs Temporal, a worker and the web app together. */
 export function up(cli: Invocation, options: WebFlags): Promise<ExitCode> {
   return standWithApp(cli, configFor(cli, options), options);
 }
@@ -26,14 +26,16 @@ export function up(cli: Invocation, options: WebFlags): Promise<ExitCode> {
 export function standWithApp(cli: Invocation, config: Config, flags: WebFlags): Promise<ExitCode> {
   const options = webOptions(cli, config, flags);
 
-  return stand(cli, config, flags, 'Web app', (_, isHealthy) => startWebThread(options, isHealthy));
+  return runWorker(cli, config, flags, 'Web app', (_, isHealthy) =>
+    startWebThread(options, isHealthy),
+  );
 }
 
-/** A worker alone. With a port, it answers health checks and Prometheus. */
+/** Runs only a worker. Given a port, it also serves health checks and Prometheus metrics. */
 export function worker(cli: Invocation, options: WebFlags): Promise<ExitCode> {
   const { host = LOOPBACK, port } = options;
 
-  return stand(
+  return runWorker(
     cli,
     configFor(cli, options),
     options,
@@ -45,7 +47,7 @@ export function worker(cli: Invocation, options: WebFlags): Promise<ExitCode> {
   );
 }
 
-function stand(
+function runWorker(
   cli: Invocation,
   config: Config,
   flags: WebFlags,

@@ -10,7 +10,7 @@ import type { Questions } from './questions.js';
 
 const MOST_NAMED = 10;
 
-/** The `warehouse_id` to write. Undefined leaves it to the environment or the profile. */
+/** The `warehouse_id` to write, or undefined to leave it to the environment or the profile. */
 export async function chooseWarehouse(
   cli: Invocation,
   workspace: Workspace,
@@ -49,7 +49,7 @@ export async function chooseWarehouse(
   return best.id;
 }
 
-/** A config is worth having even while its workspace is out of reach. */
+/** Only warns on failure, since a config is useful even while its workspace is unreachable. */
 async function findWarehouses(cli: Invocation, workspace: Workspace): Promise<Warehouse[]> {
   cli.remark(`Looking for SQL warehouses in ${workspace.origin}…`);
 

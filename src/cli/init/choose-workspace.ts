@@ -10,13 +10,13 @@ import { fromEnvironment } from '../../sources/databricks/config/workspace.js';
 import type { Invocation } from '../invocation.js';
 import type { Questions } from './questions.js';
 
-/** With neither, the workspace is the one that the `DATABRICKS_*` variables name. */
+/** If neither is set, the `DATABRICKS_*` variables name the workspace. */
 export interface WorkspaceChoice {
   profile?: string;
   workspaceUrl?: string;
 }
 
-/** Flags decide first, then the variables, then the person or the obvious profile. */
+/** In order of precedence: flags, environment variables, then a question or the default profile. */
 export async function chooseWorkspace(
   cli: Invocation,
   flags: WorkspaceChoice,
@@ -50,7 +50,7 @@ export async function chooseWorkspace(
     return { profile: withProfileFor(variables.host, cli, profiles).profile };
   }
 
-  // A credential in the environment would override a profile's, and go to that profile's host.
+  // A credential in the environment would override a profile's, and be sent to the profile's host.
   const usable = hasCredential(variables) ? [] : profiles;
 
   return questions ? askForWorkspace(cli, usable, questions) : obviousProfile(cli, usable);
@@ -99,7 +99,7 @@ function obviousProfile(cli: Invocation, profiles: NamedProfile[]): WorkspaceCho
   return { profile: first.name };
 }
 
-/** An address needs a credential too. If the environment has none, a profile of that host may. */
+/** If the environment has no credential for this address, looks for a profile with the same host. */
 function withProfileFor(
   address: string,
   cli: Invocation,
@@ -113,14 +113,14 @@ function withProfileFor(
   return { workspaceUrl: address, profile: match.name };
 }
 
-/** A profile can also be for an account's console, which has no tables. */
+/** A profile can also be for an account console, which has no tables. */
 function isOfWorkspace({ host = '' }: NamedProfile): boolean {
   const origin = originOf(host);
 
   return origin !== undefined && !/\/\/accounts[.-]/.test(origin);
 }
 
-/** People paste a whole address from the browser. Only its origin and its ids belong in a config. */
+/** People paste a whole URL from the browser, but only its origin and ids belong in a config. */
 function addressOf(written: string): string | undefined {
   const origin = originOf(written);
 

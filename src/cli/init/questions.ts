@@ -8,7 +8,7 @@ export interface MenuChoice<Value> {
   value: Value;
 }
 
-/** Questions for a person at a terminal. Like all remarks, they go to stderr. */
+/** Asks questions at a terminal. Like every other message, they go to stderr. */
 export class Questions {
   readonly #cli: Invocation;
   readonly #input: NodeJS.ReadableStream;
@@ -18,14 +18,14 @@ export class Questions {
     this.#input = input;
   }
 
-  /** Undefined if nobody is there to answer. */
+  /** Returns undefined if there is no terminal. */
   static on(cli: Invocation): Questions | undefined {
     const { stdin, stderr } = cli.surroundings;
 
     return stdin?.isTTY && stderr.isTTY ? new Questions(cli, stdin) : undefined;
   }
 
-  /** Enter alone takes the first choice. */
+  /** Pressing Enter alone picks the first choice. */
   choose<Value>(question: string, choices: MenuChoice<Value>[]): Promise<Value> {
     const lines = choices.map(
       ({ label }, at) => `${String(at + 1).padStart(3)}  ${oneLine(label)}`,
@@ -39,7 +39,7 @@ export class Questions {
     ).then((choice) => choice.value);
   }
 
-  /** Asks until `read` makes something of the answer. */
+  /** Repeats the question until `read` accepts the answer. */
   async ask<Value>(
     prompt: string,
     hint: string,
@@ -53,7 +53,7 @@ export class Questions {
     }
   }
 
-  /** The terminal is held only during a question, so that Ctrl-C works as usual between them. */
+  /** Takes over the terminal only during a question, so that Ctrl-C works as usual in between. */
   async #readLine(prompt: string): Promise<string> {
     const terminal = createInterface({ input: this.#input, output: this.#cli.surroundings.stderr });
 

@@ -21,22 +21,22 @@ export interface AccessSubject {
   sources: string[];
 }
 
-/** A list of readers can be as long as the company's staff. */
+/** Limits the cache, since one list of readers can be as long as the company's staff. */
 const MOST_READER_LISTS = 200;
 
-/** Works out who can read and write tables, as one run left the store. */
+/** Works out who can read and write each table, as of one run. */
 export class AccessReader {
   readonly #view: View;
   readonly #sources: Map<string, SourceRecord>;
   readonly #wideScopes: Scope[];
   readonly #directory: PrincipalDirectory;
   readonly #granting: Set<string>;
-  /** They have no tables, and their groups count for everyone's. */
+  /** Sources with no tables, whose groups apply to the tables of every other source. */
   readonly #groupSources: string[];
   /** By the key of a catalog or a schema. */
   readonly #layers = new Map<string, Layer>();
   readonly #catalogScopes = new Map<string, Scope[]>();
-  readonly #standings = new Map<string, TableAccess>();
+  readonly #completeness = new Map<string, TableAccess>();
   readonly #unknownGroups = new Map<string, string[]>();
   readonly #membershipCaveats = new Map<string, string>();
   readonly #readers = new Map<string, Readers>();
@@ -68,7 +68,7 @@ export class AccessReader {
     );
   }
 
-  /** By the key of each table's name. */
+  /** Returns each table's access, by the table's key. */
   async read(tables: AccessSubject[]): Promise<Map<string, TableAccess>> {
     const granted = tables.filter(({ sources }) => sources.some((id) => this.#granting.has(id)));
     const keys = granted.map(({ name }) => keyOf(name));
@@ -82,11 +82,11 @@ export class AccessReader {
     for (const table of tables) {
       const { name, owner } = table;
       const key = keyOf(name);
-      const standing = this.#standingOf(table);
+      const base = this.#completenessOf(table);
 
-      // With no grants, an owner would seem to lack every prerequisite.
+      // If grants are unavailable, even the owner would seem to lack USE CATALOG and USE SCHEMA.
       if (!isGranted.has(table)) {
-        access.set(key, standing);
+        access.set(key, base);
         continue;
       }
 
@@ -96,29 +96,29 @@ export class AccessReader {
 
       access.set(key, {
         entries,
-        is_complete: standing.is_complete,
-        caveats: [...standing.caveats, ...this.#remarkOnMembers(entries)],
+        is_complete: base.is_complete,
+        caveats: [...base.caveats, ...this.#membershipCaveatsOf(entries)],
       });
     }
 
     return access;
   }
 
-  /** Everyone in a group, nested groups flattened. */
+  /** Everyone in a group, including the members of nested groups. */
   membersOf(group: string): { name: string; email: string | null }[] {
     return this.#directory
       .membersOf(principalKey(group))
       .map(({ name, email }) => ({ name, email }));
   }
 
-  /** Who can read `copy` and not `original`, if more principals can read the copy. Empty if either is incomplete. */
+  /** Who can read `copy` but not `original`, if it has more readers. Empty if either is incomplete. */
   extraReaders(copy: TableAccess, original: TableAccess): string[] {
     if (!copy.is_complete || !original.is_complete) return [];
 
     return readersBeyond(this.#readersOf(copy), this.#readersOf(original));
   }
 
-  /** Who can read only by adding up what several groups hold, and so is under no entry that reads. */
+  /** Who can read only by combining the privileges of several groups, none of which can read alone. */
   combinedReaders(access: TableAccess): string[] {
     const all = this.#readersOf(access);
     if (all === 'everyone') return [];
@@ -162,9 +162,9 @@ export class AccessReader {
     }
   }
 
-  /** How far a table's sources can be trusted. One that sees everything is enough. */
-  #standingOf({ name: { catalog }, sources }: AccessSubject): TableAccess {
-    return remembered(this.#standings, [catalog, ...sources].join('\n'), () => {
+  /** Whether a table's grants are complete, and the caveats. One source that sees all is enough. */
+  #completenessOf({ name: { catalog }, sources }: AccessSubject): TableAccess {
+    return remembered(this.#completeness, [catalog, ...sources].join('\n'), () => {
       const scopes = this.#catalogScopes.get(keyOf({ catalog })) ?? this.#wideScopes;
 
       const gaps = sources
@@ -180,7 +180,7 @@ export class AccessReader {
     });
   }
 
-  #remarkOnMembers(entries: AccessEntry[]): string[] {
+  #membershipCaveatsOf(entries: AccessEntry[]): string[] {
     const groups: string[] = [];
 
     for (const { principal, type } of entries) {

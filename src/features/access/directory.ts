@@ -3,10 +3,10 @@ import { EVERYONE, type PrincipalType, principalKey, typeByName } from '../../mo
 import { compareText } from '../../text/phrases.js';
 import type { Individual, RosterGroup } from './roster.js';
 
-/** For each group that a principal is in, by key, the shortest chain of groups that ends in it. */
+/** Maps the key of each group that a principal is in to the shortest chain of groups leading to it. */
 export type Chains = ReadonlyMap<string, string[]>;
 
-/** Who is in which group, over all sources. Nesting may hold cycles. */
+/** Who is in which group, across all sources. Groups may be nested in a cycle. */
 export class PrincipalDirectory {
   readonly #names = new Map<string, string>();
   readonly #individuals = new Map<string, Individual>();
@@ -36,7 +36,7 @@ export class PrincipalDirectory {
     }
   }
 
-  /** As membership spells it, if it names it. */
+  /** The principal's name as the membership records spell it, if they mention it. */
   nameOf(key: string): string | undefined {
     return this.#names.get(key);
   }
@@ -51,16 +51,16 @@ export class PrincipalDirectory {
     return this.#individuals.get(key)?.type ?? (this.#names.has(key) ? 'group' : typeByName(key));
   }
 
-  /** The principal itself, with an empty chain, then its groups, and `account users`. */
+  /** Includes the principal itself, with an empty chain, and `account users`. */
   chainsOf(key: string): Chains {
-    return remembered(this.#chains, key, () => this.#climb(key));
+    return remembered(this.#chains, key, () => this.#findChains(key));
   }
 
-  #climb(key: string): Chains {
+  #findChains(key: string): Chains {
     const chains = new Map<string, string[]>([[key, []]]);
     if (key !== EVERYONE) chains.set(EVERYONE, [EVERYONE]);
 
-    // A map is walked in the order of insertion, so this goes breadth first.
+    // A Map iterates over entries added meanwhile, so this is a breadth-first search.
     for (const [member, chain] of chains) {
       for (const group of this.#parents.get(member) ?? []) {
         if (!chains.has(group)) chains.set(group, [...chain, this.#names.get(group) ?? group]);
@@ -71,14 +71,14 @@ export class PrincipalDirectory {
   }
 
   /**
-   * The keys of whom a principal stands for: individuals, and groups that cannot be opened because
+   * Expands a principal into the keys of individuals, and of groups that cannot be expanded because
    * their members are unknown or are everyone.
    */
   leavesOf(key: string): string[] {
-    return remembered(this.#leaves, key, () => this.#descend(key));
+    return remembered(this.#leaves, key, () => this.#findLeaves(key));
   }
 
-  #descend(key: string): string[] {
+  #findLeaves(key: string): string[] {
     const reached = new Set([key]);
     const leaves: string[] = [];
 
@@ -92,7 +92,7 @@ export class PrincipalDirectory {
     return leaves;
   }
 
-  /** Everyone known to be in a group, by name. */
+  /** Everyone known to be in a group, sorted by name. */
   membersOf(key: string): Individual[] {
     const leaves = [...(this.#members.get(key) ?? [])].flatMap((member) => this.leavesOf(member));
 
@@ -101,7 +101,7 @@ export class PrincipalDirectory {
       .sort((a, b) => compareText(a.name, b.name) || compareText(a.principal, b.principal));
   }
 
-  /** The keys of the groups, at or within a principal, whose members are unknown. */
+  /** The keys of the groups with unknown members, among a principal and the groups nested in it. */
   unknownWithin(key: string): string[] {
     return this.leavesOf(key).filter((leaf) => leaf !== EVERYONE && this.typeOf(leaf) === 'group');
   }

@@ -6,7 +6,7 @@ import { gapsOf } from './caveats.js';
 
 const ANY_CATALOG = '';
 
-/** Why the grants that a run left may be incomplete, anywhere in the map. */
+/** Every reason why the grants in the map may be incomplete. */
 export async function listGrantGaps(view: View): Promise<string[]> {
   const scopes = await listScopes(view);
   const sources = (await listSources(view)).filter(({ groupsOf }) => !groupsOf);

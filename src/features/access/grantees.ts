@@ -1,10 +1,10 @@
 import { EVERYONE, principalKey } from '../../model/principals.js';
 import type { PrincipalDirectory } from './directory.js';
 
-// Databricks shows a reader who is not an admin only its own grants, and raises no error. These
-// tell from the grants themselves whether they are more than one reader's.
+// Databricks shows a user who is not an admin only their own grants, and raises no error. These
+// checks use the grants themselves to tell whether they are more than one user's.
 
-/** Whether a principal is the reader, or is a group that may have the reader in it. */
+/** Whether a principal is the reader, or a group that may contain the reader. */
 export function canBeReader(
   principal: string,
   reader: string,
@@ -19,11 +19,11 @@ export function canBeReader(
   );
 }
 
-/** Is told the grantees of a copy whose maker is unknown, until they cannot be one person's. */
+/** For grants copied by an unknown user: detects when no one user could hold them all. */
 export class GranteeTally {
   readonly #directory: PrincipalDirectory;
   readonly #seen = new Set<string>();
-  /** Those who are known to hold all that has been seen. */
+  /** The individuals known to be in every grantee seen so far. */
   #covering: string[] | undefined;
 
   constructor(directory: PrincipalDirectory) {

@@ -6,7 +6,7 @@ import { compareText } from '../../text/phrases.js';
 import type { Chains, PrincipalDirectory } from './directory.js';
 import { type AccessEntry, type AccessOrigin, type Level, OWNER, toEntry } from './effective.js';
 
-interface Holding extends Omit<AccessOrigin, 'through'> {
+interface HeldPrivilege extends Omit<AccessOrigin, 'through'> {
   principal: string;
 }
 
@@ -16,11 +16,11 @@ interface Row {
   entry: AccessEntry;
 }
 
-/** Access as it stands at a catalog, a schema or a table. It shares what is unchanged with its parent. */
+/** Effective access at a catalog, a schema or a table. Unchanged rows are shared with the parent. */
 export interface Layer {
   parent: Layer | undefined;
-  /** What was granted at this level, by the key of its holder. */
-  holdings: Map<string, Holding[]>;
+  /** What was granted at this level, by the grantee's key. */
+  granted: Map<string, HeldPrivilege[]>;
   rows: Row[];
   entries: AccessEntry[];
 }
@@ -31,19 +31,19 @@ export interface Securable {
   grants: Grant[];
 }
 
-export const NO_ACCESS: Layer = { parent: undefined, holdings: new Map(), rows: [], entries: [] };
+export const NO_ACCESS: Layer = { parent: undefined, granted: new Map(), rows: [], entries: [] };
 
-/** Adds an object's owner and grants to what it inherits. */
+/** Adds an object's owner and grants to the access that it inherits. */
 export function extendLayer(
   parent: Layer,
   securable: Securable,
   directory: PrincipalDirectory,
 ): Layer {
-  const holdings = newHoldings(parent, securable);
-  if (holdings.size === 0) return parent;
+  const granted = newPrivileges(parent, securable);
+  if (granted.size === 0) return parent;
 
-  const layer: Layer = { parent, holdings, rows: [], entries: [] };
-  const newcomers = new Map(holdings);
+  const layer: Layer = { parent, granted, rows: [], entries: [] };
+  const newcomers = new Map(granted);
 
   for (const row of parent.rows) {
     const added = originsIn(layer, row.chains);
@@ -72,11 +72,11 @@ export function extendLayer(
   return layer;
 }
 
-/** Several sources can report one grant, and a child can repeat its parent's. */
-function newHoldings(parent: Layer, { name, owner, grants }: Securable): Layer['holdings'] {
-  const holdings: Layer['holdings'] = new Map();
+/** Drops repeats: several sources can report one grant, and a child can repeat its parent's. */
+function newPrivileges(parent: Layer, { name, owner, grants }: Securable): Layer['granted'] {
+  const granted: Layer['granted'] = new Map();
   const ownership: Grant[] = owner === null ? [] : [{ principal: owner, privilege: OWNER }];
-  const earlier = [holdings, ...withAncestors(parent).map((layer) => layer.holdings)];
+  const earlier = [granted, ...withAncestors(parent).map((layer) => layer.granted)];
 
   for (const { principal, privilege, inheritedFrom } of [...ownership, ...grants]) {
     const key = principalKey(principal);
@@ -85,10 +85,10 @@ function newHoldings(parent: Layer, { name, owner, grants }: Securable): Layer['
     const isRepeat = earlier.some((each) =>
       each.get(key)?.some((held) => held.privilege === privilege && held.level === level),
     );
-    if (!isRepeat) appendTo(holdings, key, { principal, privilege, level, on });
+    if (!isRepeat) appendTo(granted, key, { principal, privilege, level, on });
   }
 
-  return holdings;
+  return granted;
 }
 
 function placeOf(name: ObjectName, inheritedFrom?: string): { level: Level; on: string } {
@@ -102,11 +102,11 @@ function placeOf(name: ObjectName, inheritedFrom?: string): { level: Level; on: 
   return { level: 'table', on: fullName(name) };
 }
 
-function originsIn({ holdings }: Layer, chains: Chains): AccessOrigin[] {
+function originsIn({ granted }: Layer, chains: Chains): AccessOrigin[] {
   const origins: AccessOrigin[] = [];
 
   for (const [key, through] of chains) {
-    for (const { privilege, level, on } of holdings.get(key) ?? []) {
+    for (const { privilege, level, on } of granted.get(key) ?? []) {
       origins.push({ privilege, level, on, through });
     }
   }

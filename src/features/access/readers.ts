@@ -2,10 +2,10 @@ import { EVERYONE, principalKey } from '../../model/principals.js';
 import type { PrincipalDirectory } from './directory.js';
 import { type Abilities, type AccessEntry, abilitiesOf, canRead } from './effective.js';
 
-/** Names by key: individuals, and groups whose members are unknown. */
+/** Maps keys to names, for individuals and for groups whose members are unknown. */
 export type Readers = ReadonlyMap<string, string> | 'everyone';
 
-/** Each individual adds up what all their groups hold, so one can read where no group of theirs can. */
+/** Privileges add up across an individual's groups, so they may read where no single group can. */
 export function readersOf(entries: AccessEntry[], directory: PrincipalDirectory): Readers {
   const held = new Map<string, Abilities>();
   const spellings = new Map<string, string>();
@@ -36,7 +36,7 @@ export function signatureOf(entries: AccessEntry[]): string {
   return entries.map(({ principal, via }) => `${abilitiesOf(via)} ${principal}`).join('\n');
 }
 
-/** Who reads the copy and not the original, if the copy has more readers. */
+/** Who can read the copy but not the original, provided that the copy has more readers. */
 export function readersBeyond(copy: Readers, original: Readers): string[] {
   if (original === 'everyone') return [];
   if (copy === 'everyone') return [EVERYONE];

@@ -2,7 +2,7 @@ import { type Member, type Principal, principalKey, typeByName } from '../../mod
 
 export interface Individual {
   type: 'user' | 'service_principal';
-  /** What grants call it, if `isIdentified`. Otherwise the best name there is. */
+  /** The name that grants use, if `isIdentified`, or else the best name available. */
   principal: string;
   name: string;
   email: string | null;
@@ -17,11 +17,11 @@ export interface RosterGroup {
 
 type Group = Extract<Principal, { type: 'group' }>;
 
-/** One source's groups, with each member that is listed by id turned into a name. */
+/** One source's groups, with the members that are listed by id resolved to names. */
 export function toRoster(principals: Principal[]): RosterGroup[] {
   const groups = principals.filter((principal) => principal.type === 'group');
 
-  // A list that was made without the right to see members says nothing of them.
+  // If every group is empty, the list was made without the right to see members.
   if (groups.every(({ members }) => members.length === 0)) return [];
 
   const byId = new Map(principals.map((each) => [`${each.type}:${each.id}`, each]));

@@ -5,7 +5,7 @@ import type { Securable } from './layers.js';
 
 const GRANTS_ON = { catalogs: 'catalog_grants', schemas: 'schema_grants' } as const;
 
-/** The owners and grants of some catalogs or schemas. What several sources say adds up. */
+/** The owners and grants of some catalogs or schemas, combined across sources. */
 export async function readNamespaces(
   view: View,
   kind: keyof typeof GRANTS_ON,

@@ -7,7 +7,7 @@ import { toRoster } from './roster.js';
 
 const latest = new WeakMap<Db, { version: string; directory: PrincipalDirectory }>();
 
-/** With sources, only what those report. */
+/** Reads the groups of the given sources, or else of all. */
 export async function readDirectory(view: View, sources?: string[]): Promise<PrincipalDirectory> {
   const records = (await readParts(view, 'group_membership', '')).filter(
     (record) => sources === undefined || sources.includes(record.source),
@@ -20,7 +20,7 @@ export async function readDirectory(view: View, sources?: string[]): Promise<Pri
   );
 }
 
-/** Membership is settled together with its scopes, so they tell when it must be read again. */
+/** Membership changes only together with its scopes, so they show when the cache is stale. */
 export async function cachedDirectory(view: View, scopes: Scope[]): Promise<PrincipalDirectory> {
   const stored = scopes.filter(
     ({ feature, lastGoodRead }) => feature === 'group_membership' && lastGoodRead !== null,
