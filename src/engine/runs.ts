@@ -5,8 +5,6 @@ import { discardProgress, purgeRuns, purgeStatements, purgeVersions } from '../s
 import type { Db, Tables, View } from '../store/schema.js';
 import { undoRun } from '../store/versions.js';
 
-export { discardProgress };
-
 /** What a run set out to do. It outlives the workflow that began it. */
 export interface RunPlan {
   sources: string[];

@@ -11,8 +11,6 @@ import { type Attempt, Progress } from './progress.js';
 import { recordWork } from './step-records.js';
 import type { WorkerContext } from './worker-context.js';
 
-export type { Attempt };
-
 /** One attempt at one step of a run: its view of the store, and its only way to write. */
 export class Step {
   readonly job: WorkerContext;

@@ -1,3 +1,4 @@
+import type { Column, Properties } from './columns.js';
 import type { Definition } from './definitions.js';
 import type { GlueJob } from './jobs.js';
 import type { ForeignCatalog, Link } from './links.js';
@@ -5,6 +6,8 @@ import type { MetricView } from './metric-views.js';
 import type { ObjectName, TableName } from './names.js';
 import type { Principal } from './principals.js';
 import type { Profile } from './profiles.js';
+
+export type { Column, Properties };
 
 /** Times are epoch milliseconds. Null means that the source did not say. */
 export interface Description {
@@ -16,8 +19,6 @@ export interface Description {
   updatedBy: string | null;
 }
 
-export type Properties = Record<string, string>;
-
 export interface SchemaContent extends Description {
   location?: string;
   properties?: Properties;
@@ -25,29 +26,19 @@ export interface SchemaContent extends Description {
   linkedTo?: Required<Pick<ObjectName, 'catalog' | 'schema'>>;
 }
 
-export interface Column {
-  name: string;
-  /** The source's own text. */
-  type: string | null;
-  nullable: boolean;
-  comment?: string;
-  partitionIndex?: number;
-  properties?: Properties;
-}
-
 export interface TableContent extends Description {
-  /** MANAGED, VIEW and so on. Open-ended: a kind nobody has heard of is kept as it came. */
+  /** MANAGED, VIEW and so on. An unknown type is kept as it was reported. */
   type: string;
   format: string | null;
   storagePath: string | null;
   /** Null when the source lists no columns, as for a foreign table that was never synced. */
   columns: Column[] | null;
-  /** The table or dataset whose columns stand in for those that the source does not list. */
+  /** The table or dataset that its columns were taken from, if the source lists none. */
   columnsFrom?: string;
   properties?: Properties;
   /** How Glue says that the files are read: formats, SerDe, buckets. */
   storage?: Record<string, unknown>;
-  /** What Glue lists where that is not the table's schema: Spark's dummy column, or keys alone. */
+  /** The columns that Glue lists, if they are not the real ones: Spark's dummy column, or only the keys. */
   listedColumns?: Column[];
   /** The Glue catalog that the table says it belongs to, if that is not the one that lists it. */
   ownerCatalog?: string;
@@ -59,7 +50,7 @@ export interface TableContent extends Description {
 export interface TableProperties {
   id: string | null;
   generation: number | null;
-  /** These two are as reported, whatever the config makes of them. */
+  /** The type and owner are as reported, even if the config changes or omits them elsewhere. */
   type: string | null;
   owner: string | null;
   properties: Properties;
@@ -72,7 +63,7 @@ export interface Stamp {
 
 export interface ViewContent {
   definition: string | null;
-  /** Databricks' own, unless this says otherwise. */
+  /** The default is Databricks SQL. */
   dialect?: 'trino' | 'spark' | 'redshift';
   /** Where its unqualified names point, if that is not its own schema. */
   defaultSchema?: string;

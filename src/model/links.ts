@@ -1,7 +1,7 @@
-import type { Column } from './inventory.js';
+import type { Column } from './columns.js';
 import type { DatasetName, TableName } from './names.js';
 
-/** A table's claim to be another name for some data. */
+/** Says that a table is only another name for data that is kept elsewhere. */
 export interface Link {
   origin: 'resource_link' | 'federation';
   /** The source that reports the table. */
@@ -20,7 +20,7 @@ export interface Link {
 /** The code of the warning that the connections of foreign catalogs could not be listed. */
 export const CONNECTIONS_UNREAD = 'connections_unread';
 
-/** A Unity catalog that mirrors another system. Only options that say where are kept. */
+/** A Unity catalog that mirrors another system. Only the options that locate that system are kept. */
 export interface ForeignCatalog {
   connection: string;
   /** Null when the reader may not see the connection. */

@@ -7,13 +7,10 @@ export interface NodePair {
   to: string;
 }
 
-/** A source, and the route by which it gives lineage. */
-export interface Reporter {
-  source: string;
-  origin: EdgeOrigin;
-}
-
-export function observationKey({ source, origin }: Reporter, observation: Observation): string {
+export function observationKey(
+  { source, origin }: { source: string; origin: EdgeOrigin },
+  observation: Observation,
+): string {
   const { from, to } = unresolvedNodes(observation);
   const job = observation.kind === 'edge' && observation.job ? [observation.job] : [];
 

@@ -14,8 +14,6 @@ import {
 } from './schema.js';
 import { markSeen, readSeen } from './seen.js';
 
-export { visibleAt } from './visible.js';
-
 // How a run writes versioned rows, and how its writes are undone.
 
 const IDS_PER_PAGE = 20_000;

@@ -57,7 +57,7 @@ export async function readTablesUnder(
 export async function* listLocations(
   view: View,
   after = '',
-): AsyncGenerator<{ tenants: Map<string, TableAtLocation[]>; last: string }> {
+): AsyncGenerator<{ tables: Map<string, TableAtLocation[]>; last: string }> {
   const distinct = visible(view, 'inventory')
     .select('location')
     .distinct()
@@ -66,7 +66,7 @@ export async function* listLocations(
   for await (const { rows, last } of pagesOf(distinct, { location: after }, PAGE_SIZE)) {
     const locations = rows.map((row) => row.location);
 
-    yield { tenants: await readTablesAt(view, locations), last: last.location };
+    yield { tables: await readTablesAt(view, locations), last: last.location };
   }
 }
 

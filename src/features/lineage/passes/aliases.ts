@@ -86,8 +86,8 @@ export function locationPass(
     isHousekeeping: true,
 
     async *read(after) {
-      for await (const { tenants: stored, last } of listLocations(view, after?.[0])) {
-        yield { items: [...stored], cursor: [last] };
+      for await (const { tables, last } of listLocations(view, after?.[0])) {
+        yield { items: [...tables], cursor: [last] };
       }
     },
 

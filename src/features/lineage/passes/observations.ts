@@ -3,6 +3,7 @@ import type { Pass } from '../../../engine/checkpoint-loop.js';
 import { before } from '../../../engine/runs.js';
 import type { SqlPolicy } from '../../../model/definitions.js';
 import type { Observation, ObservationKind } from '../../../model/lineage.js';
+import { observationKey } from '../../../model/observation-key.js';
 import type { ReadRequest } from '../../../model/reads.js';
 import type { SourceReader } from '../../../model/source.js';
 import { keptText } from '../../../sql/mask.js';
@@ -13,7 +14,6 @@ import { expire, type Horizons, mergeObservations, oldestSeen } from '../observa
 import {
   listObservations,
   type ObservationSearch,
-  observationKey,
   putObservations,
   type Reporter,
   readObservations,

@@ -1,17 +1,16 @@
 import type { Selectable } from 'kysely';
 import type { EdgeOrigin, Observation } from '../../../model/lineage.js';
-import {
-  type NodePair,
-  observationKey,
-  type Reporter,
-  unresolvedNodes,
-} from '../../../model/observation-key.js';
+import { type NodePair, observationKey, unresolvedNodes } from '../../../model/observation-key.js';
 import { pagesOf } from '../../../store/batches.js';
 import type { Tables, View } from '../../../store/schema.js';
 import { closeUnseen, type NewVersion, putVersions } from '../../../store/versions.js';
 import { contentOf, readByKey, visible } from '../../../store/visible.js';
 
-export { observationKey, type Reporter };
+/** A source, and the route by which it gives lineage. */
+export interface Reporter {
+  source: string;
+  origin: EdgeOrigin;
+}
 
 /** The `sql` of a stored observation's statement is the statement's id, and not its text. */
 export interface StoredObservation {

@@ -1,1 +1,0 @@
-export { countFedNodes } from '../../lineage/store/edges.js';
