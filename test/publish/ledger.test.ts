@@ -6,9 +6,9 @@ import { beginPublication, endPublication } from '../../src/publish/publication.
 import { sendRecords } from '../../src/publish/send-records.js';
 import { BatchRefused } from '../../src/publish/sink.js';
 import { discardProgress } from '../../src/store/purge.js';
+import { inMemory } from '../store/in-memory-export.js';
 import { estateOf, numbered } from '../support/estates.js';
 import { FakeReceiver, RECEIVER_TOKEN } from '../support/fake-receiver.js';
-import { Project } from '../support/project.js';
 import { storeText } from '../support/scenario.js';
 import { crashAfter, NOBODY_IS_LIVE, newHolder } from '../support/steps.js';
 
@@ -16,7 +16,7 @@ const NO_FAIL_SAFE = { fail_safe_threshold: 100 };
 
 async function publishing(estate, keys = {}) {
   const receiver = await FakeReceiver.start();
-  const project = new Project().useExport(keys, { sinks: [receiver.sink], ...NO_FAIL_SAFE });
+  const project = inMemory().useExport(keys, { sinks: [receiver.sink], ...NO_FAIL_SAFE });
 
   await project.harvest(estate);
 
@@ -78,7 +78,7 @@ test.each([
   'a recipe with stateful_ingestion %j leaves a dropped table as "%s"',
   async (stateful_ingestion, fate) => {
     const receiver = await FakeReceiver.start();
-    const project = new Project().configure({
+    const project = inMemory().configure({
       pipeline_name: 'nightly',
       source: { type: 'export', config: { path: 'export', stateful_ingestion } },
       sink: receiver.sink,
@@ -110,7 +110,7 @@ test("another config's sources are neither sent nor retracted", async () => {
 test('what two sources share is sent once, and stands until both have dropped it', async () => {
   const receiver = await FakeReceiver.start();
   const folders = ['east', 'west'];
-  const project = new Project().configure({
+  const project = inMemory().configure({
     sources: folders.map((name) => ({ name, type: 'export', config: { path: name } })),
     sinks: [receiver.sink],
   });
@@ -253,7 +253,7 @@ test.each([
   ],
   [{ sinks: [{ type: 'openlineage', config: { filename: 'x' } }] }, /nothing to publish yet/],
 ])('publish with %j is bad usage', async (topLevel, message) => {
-  const project = new Project().useExport({}, topLevel).writeExport(estateOf('c.s.a'));
+  const project = inMemory().useExport({}, topLevel).writeExport(estateOf('c.s.a'));
 
   expect(await project.cli('publish')).toMatchObject({
     code: 2,
@@ -263,7 +263,7 @@ test.each([
 
 test('a config whose sources no run has read publishes nothing, and its file stays whole', async () => {
   const sinks = [{ type: 'openlineage', config: { filename: 'events.jsonl' } }];
-  const project = new Project().useExport({}, { sinks });
+  const project = inMemory().useExport({}, { sinks });
   await project.harvest(estateOf('c.s.a'));
   await project.publish();
 

@@ -1,14 +1,14 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { inMemory } from '../store/in-memory-export.js';
 import { alwaysFailing, promptly } from '../support/awkward-front.js';
 import { estateOf, numbered } from '../support/estates.js';
-import { Project } from '../support/project.js';
 import { behindFront, SERVER_KINDS } from '../support/sinks.js';
 
 async function publishing(kind) {
   const server = await behindFront(kind);
-  const project = new Project().useExport({}, { sinks: [server.sink], fail_safe_threshold: 100 });
+  const project = inMemory().useExport({}, { sinks: [server.sink], fail_safe_threshold: 100 });
 
   const publish = async (estate) => {
     await project.harvest(estate);
@@ -109,7 +109,7 @@ test.each(['file', 'openlineage'])('a %s sink writes privately in the home', asy
     type,
     config: { filename },
   }));
-  const project = new Project().useExport({}, { sinks });
+  const project = inMemory().useExport({}, { sinks });
   const othersMay = (path) => statSync(join(project.folder, path)).mode & 0o066;
 
   mkdirSync(project.home, { recursive: true });

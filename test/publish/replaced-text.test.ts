@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { DAY, estateOf, RECENTLY } from '../support/estates.js';
 import { FakeAws, glueTable } from '../support/fake-aws.js';
 import { Project } from '../support/project.js';
 import { SERVER_KINDS, SERVERS } from '../support/sinks.js';
+import { publishSteps } from '../support/steps.js';
 
 const SECRET = 'marker-7f3a';
 
@@ -18,6 +19,8 @@ function estateWithLiterals() {
     .event('c.s.b', 'c.s.t', { sql: write(`${SECRET}-b`) })
     .statement(`SELECT id FROM c.s.a WHERE note = '${SECRET}'`);
 }
+
+const reading = (column, at) => estateOf('c.s.a').statement(`SELECT ${column} FROM c.s.a`, { at });
 
 /** A recipe, which retracts nothing. */
 async function publishWith(project, sink, keys, estate = undefined) {
@@ -38,41 +41,59 @@ async function asFirstReleaseWroteIt(project) {
   }
 }
 
-describe.each(SERVER_KINDS)('%s', (kind) => {
-  test('holds no literal once a publish has followed masking, whoever wrote the ledger', async () => {
-    const { sink, text, tables } = await SERVERS[kind]();
-    const project = new Project();
+/** One server of each kind, all of which one project publishes to without retracting anything. */
+async function allServers(kinds = SERVER_KINDS) {
+  const servers = await Promise.all(
+    kinds.map(async (kind) => ({ kind, ...(await SERVERS[kind]()) })),
+  );
+  const project = new Project();
 
-    await publishWith(project, sink, { mask_sql_literals: false }, estateWithLiterals());
-    await asFirstReleaseWroteIt(project);
-    expect(text()).toContain(SECRET);
+  const publish = async (keys, estate = undefined) => {
+    const stateful_ingestion = { enabled: true, remove_stale_metadata: false };
 
-    expect(await publishWith(project, sink, { mask_sql_literals: true })).toMatchObject({
-      status: 'complete',
-      refused: 0,
-    });
-    expect(text()).not.toContain(SECRET);
-    expect(text()).toContain('INSERT INTO c.s.t');
-    expect(tables()).toEqual(['a', 'b', 't', 'v']);
-    expect(await project.publish()).toMatchObject({ sent: 0, retracted: 0 });
-  });
+    project.useExport({ ...keys, stateful_ingestion }, { sinks: servers.map(({ sink }) => sink) });
+    await project.harvest(estate);
 
-  test('loses the statements that the map no longer has, when no SQL is to be stored', async () => {
-    const { sink, text } = await SERVERS[kind]();
-    const project = new Project();
+    return publishSteps(await project.job());
+  };
 
-    await publishWith(project, sink, { mask_sql_literals: false }, estateWithLiterals());
-    await publishWith(project, sink, { store_sql: false, include_table_lineage: false });
+  return { servers, project, publish };
+}
 
-    expect(text()).not.toContain(SECRET);
-  });
+test('no server holds a literal once a publish has followed masking, whoever wrote the ledger', async () => {
+  const { servers, project, publish } = await allServers();
+
+  await publish({ mask_sql_literals: false }, estateWithLiterals());
+  await asFirstReleaseWroteIt(project);
+  for (const { kind, text } of servers) expect(text(), kind).toContain(SECRET);
+
+  expect(await publish({ mask_sql_literals: true })).toMatchObject(
+    servers.map(() => ({ status: 'complete', refused: 0 })),
+  );
+
+  for (const { kind, text, tables } of servers) {
+    expect(text(), kind).not.toContain(SECRET);
+    expect(text(), kind).toContain('INSERT INTO c.s.t');
+    expect(tables(), kind).toEqual(['a', 'b', 't', 'v']);
+  }
+
+  expect(await publishSteps(await project.job())).toMatchObject(
+    servers.map(() => ({ sent: 0, retracted: 0 })),
+  );
+});
+
+test('each server loses the statements that the map no longer has, when no SQL is to be stored', async () => {
+  const { servers, publish } = await allServers();
+
+  await publish({ mask_sql_literals: false }, estateWithLiterals());
+  await publish({ store_sql: false, include_table_lineage: false });
+
+  for (const { kind, text } of servers) expect(text(), kind).not.toContain(SECRET);
 });
 
 test('a query that only ages out keeps its text in DataHub', async () => {
   const { sink, text } = await SERVERS.DataHub();
   const project = new Project();
-  const reading = (column, at) =>
-    estateOf('c.s.a').statement(`SELECT ${column} FROM c.s.a`, { at });
 
   await publishWith(project, sink, {}, reading('amount', RECENTLY - 100 * DAY));
   await publishWith(project, sink, {}, reading('note', RECENTLY));
@@ -84,24 +105,17 @@ test('a query that only ages out keeps its text in DataHub', async () => {
   expect(queries).toEqual(['SELECT amount FROM c.s.a', 'SELECT note FROM c.s.a']);
 });
 
-test.each(['DataHub', 'OpenMetadata'])(
-  'a query that aged out with its literals is erased from %s when masking begins',
-  async (kind) => {
-    const { sink, text } = await SERVERS[kind]();
-    const project = new Project();
-    const whole = { mask_sql_literals: false, include_top_n_queries: false };
+test('a query that aged out with its literals is erased when masking begins', async () => {
+  const { servers, publish } = await allServers(['DataHub', 'OpenMetadata']);
+  const whole = { mask_sql_literals: false, include_top_n_queries: false };
 
-    const reading = (column, at) =>
-      estateOf('c.s.a').statement(`SELECT ${column} FROM c.s.a`, { at });
+  await publish(whole, reading(`'${SECRET}'`, RECENTLY - 100 * DAY));
+  await publish(whole, reading('note', RECENTLY));
+  for (const { kind, text } of servers) expect(text(), kind).toContain(SECRET);
 
-    await publishWith(project, sink, whole, reading(`'${SECRET}'`, RECENTLY - 100 * DAY));
-    await publishWith(project, sink, whole, reading('note', RECENTLY));
-    expect(text()).toContain(SECRET);
-
-    await publishWith(project, sink, {});
-    expect(text()).not.toContain(SECRET);
-  },
-);
+  await publish({});
+  for (const { kind, text } of servers) expect(text(), kind).not.toContain(SECRET);
+});
 
 test("a file for DataHub blanks the queries that it held under their literals' ids", async () => {
   const sink = { type: 'file', config: { filename: 'out.json' } };
