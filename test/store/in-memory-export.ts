@@ -73,7 +73,7 @@ function readerOf({ rows, now }) {
       access: { catalogs: READABLE, schemas: READABLE, tables: READABLE, table_tags: READABLE },
       window: { firstDay: dayOf(now), end: now },
       principal: null,
-      memo: null,
+      memo: {},
       notes: [],
     }),
 
