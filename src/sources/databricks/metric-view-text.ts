@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { isKind } from '../../model/errors.js';
 import type { MetricViewText } from '../../model/metric-views.js';
 import type { TableName } from '../../model/names.js';
+import { parseJson } from '../../text/json.js';
 import { quoteName } from './admin-sql.js';
 import type { QueryContext } from './queries/fragments.js';
 import { INVENTORY_QUERIES } from './queries/inventory.js';
@@ -51,7 +52,7 @@ export async function readMetricViewText(
       () => run(raw('SELECT 1')),
     );
 
-    return description.safeParse(fromJson(Object.values(row)[0])).data;
+    return description.safeParse(parseJson(String(Object.values(row)[0]))).data;
   };
 
   for (const route of rest.table ? [fromRest, fromViews, fromDescription] : [fromViews]) {
@@ -67,12 +68,4 @@ export async function readMetricViewText(
   }
 
   return undefined;
-}
-
-function fromJson(cell: unknown): unknown {
-  try {
-    return JSON.parse(String(cell));
-  } catch {
-    return undefined;
-  }
 }
