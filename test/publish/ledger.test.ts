@@ -9,15 +9,16 @@ import { discardProgress } from '../../src/store/purge.js';
 import { inMemory } from '../store/in-memory-export.js';
 import { estateOf, numbered } from '../support/estates.js';
 import { FakeReceiver, RECEIVER_TOKEN } from '../support/fake-receiver.js';
+import { Project } from '../support/project.js';
 import { storeText } from '../support/scenario.js';
 import { crashAfter, NOBODY_IS_LIVE, newHolder } from '../support/steps.js';
 
 const NO_FAIL_SAFE = { fail_safe_threshold: 100 };
 
-async function publishing(estate, keys = {}) {
+async function publishing(estate, project = inMemory()) {
   const receiver = await FakeReceiver.start();
-  const project = inMemory().useExport(keys, { sinks: [receiver.sink], ...NO_FAIL_SAFE });
 
+  project.useExport({}, { sinks: [receiver.sink], ...NO_FAIL_SAFE });
   await project.harvest(estate);
 
   return { project, receiver };
@@ -32,7 +33,7 @@ async function next({ project }, estate) {
 const about = (table) => (event) => event.outputs[0].name === table;
 
 test('only what has changed is sent, and what has gone is retracted once', async () => {
-  const setting = await publishing(estateOf('c.s.a', 'c.s.b', 'c.s.gone'));
+  const setting = await publishing(estateOf('c.s.a', 'c.s.b', 'c.s.gone'), new Project());
   const { project, receiver } = setting;
 
   expect(await project.publish()).toMatchObject({ status: 'complete', sent: 3 });
@@ -51,7 +52,7 @@ test('only what has changed is sent, and what has gone is retracted once', async
 test('a partial run retracts nothing, not even a facet, and the next whole one makes up for it', async () => {
   const before = estateOf('c.s.a', 'c.s.gone').tag('c.s.a', 'pii').grant('c', 'analysts', 'SELECT');
   const after = () => estateOf('c.s.a').add('table_tags');
-  const setting = await publishing(before);
+  const setting = await publishing(before, new Project());
   await setting.project.publish();
 
   expect((await setting.project.harvest(after())).status).toBe('partial');

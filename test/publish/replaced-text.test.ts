@@ -5,7 +5,6 @@ import { DAY, estateOf, RECENTLY } from '../support/estates.js';
 import { FakeAws, glueTable } from '../support/fake-aws.js';
 import { Project } from '../support/project.js';
 import { SERVER_KINDS, SERVERS } from '../support/sinks.js';
-import { publishSteps } from '../support/steps.js';
 
 const SECRET = 'marker-7f3a';
 
@@ -41,27 +40,34 @@ async function asFirstReleaseWroteIt(project) {
   }
 }
 
-/** One server of each kind, all of which one project publishes to without retracting anything. */
+/** One server of each kind. `publish` harvests once, and sends that to each with a recipe. */
 async function allServers(kinds = SERVER_KINDS) {
   const servers = await Promise.all(
     kinds.map(async (kind) => ({ kind, ...(await SERVERS[kind]()) })),
   );
   const project = new Project();
 
-  const publish = async (keys, estate = undefined) => {
-    const stateful_ingestion = { enabled: true, remove_stale_metadata: false };
+  const configure = (keys, sink) =>
+    project.configure({ source: { type: 'export', config: { path: 'export', ...keys } }, sink });
 
-    project.useExport({ ...keys, stateful_ingestion }, { sinks: servers.map(({ sink }) => sink) });
-    await project.harvest(estate);
+  const publishAgain = async (keys) => {
+    const reports = [];
+    for (const { sink } of servers) reports.push(await configure(keys, sink).publish());
 
-    return publishSteps(await project.job());
+    return reports;
   };
 
-  return { servers, project, publish };
+  const publish = async (keys, estate = undefined) => {
+    await configure(keys, servers[0].sink).harvest(estate);
+
+    return publishAgain(keys);
+  };
+
+  return { servers, project, publish, publishAgain };
 }
 
 test('no server holds a literal once a publish has followed masking, whoever wrote the ledger', async () => {
-  const { servers, project, publish } = await allServers();
+  const { servers, project, publish, publishAgain } = await allServers();
 
   await publish({ mask_sql_literals: false }, estateWithLiterals());
   await asFirstReleaseWroteIt(project);
@@ -77,7 +83,7 @@ test('no server holds a literal once a publish has followed masking, whoever wro
     expect(tables(), kind).toEqual(['a', 'b', 't', 'v']);
   }
 
-  expect(await publishSteps(await project.job())).toMatchObject(
+  expect(await publishAgain({ mask_sql_literals: true })).toMatchObject(
     servers.map(() => ({ sent: 0, retracted: 0 })),
   );
 });

@@ -17,7 +17,8 @@ const RELATIONS = ['tables', 'columns', 'table_tags'];
 
 /**
  * Has a project read its export from memory whenever that has only tables and their tags. Every step
- * still runs, but without DuckDB, which is most of the cost of a small harvest.
+ * still runs, but without DuckDB, which is most of the cost of a small harvest. It always reports
+ * tags as readable, so a test that goes on to a richer estate needs a plain `Project`.
  */
 export function inMemory(project = new Project()) {
   const estates = new Map();
