@@ -5,9 +5,13 @@ import { encodingName, repeatable, wholeNumber } from './arguments.js';
 import type { ExitCode } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
 
-// Each command's code is imported when it runs, which keeps `--help` and the reading commands quick.
-
-export type Perform = (command: (cli: Invocation) => Promise<ExitCode>) => Promise<void>;
+/**
+ * Makes a command's action, which calls the loaded function with the command's arguments and options.
+ * Loading it only when it runs keeps `--help` and the reading commands quick.
+ */
+export type Perform = <Args extends unknown[]>(
+  load: () => Promise<(cli: Invocation, ...args: Args) => Promise<ExitCode>>,
+) => (...args: Args) => Promise<void>;
 
 const fromOption = (): Option =>
   new Option('--from <dir>', "an export folder, in place of the config's sources");
@@ -41,7 +45,7 @@ export function addSetupCommands(program: Command, perform: Perform): void {
   program
     .command('demo')
     .description('harvest a sample estate in a home of its own, and on a terminal serve it')
-    .action(() => perform(async (cli) => (await import('./commands/demo.js')).demo(cli)));
+    .action(perform(async () => (await import('./commands/demo.js')).demo));
 
   program
     .command('init')
@@ -73,9 +77,7 @@ export function addSetupCommands(program: Command, perform: Perform): void {
     .addOption(fromOption().conflicts(['workspaceUrl', 'warehouseId', 'profile', 'awsRegion']))
     .addOption(encodingOption())
     .option('--force', 'replace a config that exists')
-    .action((options) =>
-      perform(async (cli) => (await import('./commands/init.js')).init(cli, options)),
-    );
+    .action(perform(async () => (await import('./commands/init.js')).init));
 
   program
     .command('doctor')
@@ -83,9 +85,7 @@ export function addSetupCommands(program: Command, perform: Perform): void {
     .addOption(fromOption())
     .addOption(encodingOption())
     .addOption(sourceOption())
-    .action((options) =>
-      perform(async (cli) => (await import('./commands/doctor.js')).doctor(cli, options)),
-    );
+    .action(perform(async () => (await import('./commands/doctor.js')).doctor));
 
   addSqlCommands(
     program.command('sql').description('print the SQL that an admin runs, or the lineage of yours'),
@@ -108,9 +108,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .option('--fresh', 'roll an unfinished run back, and read all lineage and usage again')
     .option('--accept-removals', 'remove what the fail-safe has held back')
     .option('--detach', 'hand the run to the standing workers, and return')
-    .action((options) =>
-      perform(async (cli) => (await import('./commands/harvest.js')).harvest(cli, options)),
-    );
+    .action(perform(async () => (await import('./commands/harvest.js')).harvest));
 
   program
     .command('publish')
@@ -122,9 +120,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
       new Option('--dry-run', 'show what would change, and send nothing').conflicts('full'),
     )
     .option('--full', 'send everything again, as to a server that has lost it')
-    .action((options) =>
-      perform(async (cli) => (await import('./commands/publish.js')).publish(cli, options)),
-    );
+    .action(perform(async () => (await import('./commands/publish.js')).publish));
 
   program
     .command('up')
@@ -135,9 +131,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .addOption(readOnlyOption())
     .addOption(hostOption())
     .addOption(temporalUiOption())
-    .action((options) =>
-      perform(async (cli) => (await import('./commands/worker.js')).up(cli, options)),
-    );
+    .action(perform(async () => (await import('./commands/worker.js')).up));
 
   program
     .command('worker')
@@ -147,9 +141,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .addOption(portOption('serve /metrics and /healthz on this port'))
     .addOption(hostOption())
     .addOption(temporalUiOption())
-    .action((options) =>
-      perform(async (cli) => (await import('./commands/worker.js')).worker(cli, options)),
-    );
+    .action(perform(async () => (await import('./commands/worker.js')).worker));
 
   program
     .command('serve')
@@ -158,9 +150,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .addOption(readOnlyOption())
     .addOption(hostOption())
     .addOption(temporalUiOption())
-    .action((options) =>
-      perform(async (cli) => (await import('./commands/serve.js')).serve(cli, options)),
-    );
+    .action(perform(async () => (await import('./commands/serve.js')).serve));
 
   addScheduleCommands(program.command('schedule').description('harvest at set times'), perform);
 
@@ -168,9 +158,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .command('forget')
     .description("drop a source's rows from the map")
     .argument('<source>', 'its name, as `lakemap runs RUN` shows it')
-    .action((source) =>
-      perform(async (cli) => (await import('./commands/forget.js')).forget(cli, source)),
-    );
+    .action(perform(async () => (await import('./commands/forget.js')).forget));
 
   program
     .command('store')
@@ -178,9 +166,7 @@ export function addRunningCommands(program: Command, perform: Perform): void {
     .command('copy')
     .description("copy the home's SQLite store to an empty PostgreSQL database")
     .argument('[url]', "postgres://user@host/database (default: the config's store)")
-    .action((url) =>
-      perform(async (cli) => (await import('./commands/store-copy.js')).storeCopy(cli, url)),
-    );
+    .action(perform(async () => (await import('./commands/store-copy.js')).storeCopy));
 }
 
 export function addReadingCommands(program: Command, perform: Perform): void {
@@ -191,17 +177,13 @@ export function addReadingCommands(program: Command, perform: Perform): void {
     .description('list or search tables')
     .argument('[text]', "part of a table's name, or failing that of a column's")
     .option('--column <text>', 'only tables with such a column')
-    .action((text, options) =>
-      perform(async (cli) => (await import('./commands/tables.js')).tables(cli, text, options)),
-    );
+    .action(perform(async () => (await import('./commands/tables.js')).tables));
 
   program
     .command('show')
     .description('show one table')
     .argument('<table>', 'catalog.schema.table')
-    .action((table) =>
-      perform(async (cli) => (await import('./commands/show.js')).show(cli, table)),
-    );
+    .action(perform(async () => (await import('./commands/show.js')).show));
 
   program
     .command('lineage')
@@ -209,38 +191,32 @@ export function addReadingCommands(program: Command, perform: Perform): void {
     .argument('[table]', 'catalog.schema.table, or a location')
     .option('--depth <n>', 'how many hops to follow each way', wholeNumber(1), 1)
     .option('--details', 'print every column mapping, and the SQL in full')
-    .action((table, options) =>
-      perform(async (cli) => (await import('./commands/lineage.js')).lineage(cli, table, options)),
-    );
+    .action(perform(async () => (await import('./commands/lineage.js')).lineage));
 
   program
     .command('unused')
     .description('list the tables that nobody was seen to read')
-    .action(() => perform(async (cli) => (await import('./commands/usage.js')).unused(cli)));
+    .action(perform(async () => (await import('./commands/usage.js')).unused));
 
   program
     .command('queries')
     .description('list the queries that are run most')
     .argument('[table]', 'only those that touch this catalog.schema.table')
     .option('--limit <n>', 'how many', wholeNumber(1), 20)
-    .action((table, options) =>
-      perform(async (cli) => (await import('./commands/usage.js')).queries(cli, table, options)),
-    );
+    .action(perform(async () => (await import('./commands/usage.js')).queries));
 
   program
     .command('runs')
     .description('list runs, or show one')
     .argument('[run]', 'its number', wholeNumber(1))
-    .action((run) => perform(async (cli) => (await import('./commands/runs.js')).runs(cli, run)));
+    .action(perform(async () => (await import('./commands/runs.js')).runs));
 
   program
     .command('diff')
     .description('show what changed between two runs')
     .argument('[from]', 'a run, or 0 for an empty map (default: the last but one)', wholeNumber(0))
     .argument('[to]', 'another (default: the last)', wholeNumber(1))
-    .action((from, to) =>
-      perform(async (cli) => (await import('./commands/diff.js')).diff(cli, from, to)),
-    );
+    .action(perform(async () => (await import('./commands/diff.js')).diff));
 }
 
 function addSqlCommands(sql: Command, perform: Perform): void {
@@ -256,11 +232,7 @@ function addSqlCommands(sql: Command, perform: Perform): void {
     )
     .option('--catalog <name>', 'the catalog of names that have none')
     .option('--schema <name>', 'the schema of names that have none')
-    .action((file, options) =>
-      perform(async (cli) =>
-        (await import('./commands/sql-lineage.js')).sqlLineage(cli, file, options),
-      ),
-    );
+    .action(perform(async () => (await import('./commands/sql-lineage.js')).sqlLineage));
 
   sql
     .command('grants')
@@ -268,30 +240,26 @@ function addSqlCommands(sql: Command, perform: Perform): void {
     .argument('[principal]', "a user, a group or a service principal's application id")
     .option('--catalog <name>', 'a catalog to read; can be repeated', repeatable)
     .option('--snapshot <schema>', 'for reading this snapshot instead')
-    .action((principal, options) =>
-      perform(async (cli) => (await load()).sqlGrants(cli, principal, options)),
-    );
+    .action(perform(async () => (await load()).sqlGrants));
 
   sql
     .command('snapshot')
     .description('statements that copy the system tables to where a reader can see them')
     .argument('[schema]', 'catalog.schema (default: main.lakemap_snapshot)')
     .addOption(daysOption())
-    .action((schema, options) =>
-      perform(async (cli) => (await load()).sqlSnapshot(cli, schema, options)),
-    );
+    .action(perform(async () => (await load()).sqlSnapshot));
 
   sql
     .command('export')
     .description('queries whose saved results make an export folder')
     .addOption(daysOption())
-    .action((options) => perform(async (cli) => (await load()).sqlExport(cli, options)));
+    .action(perform(async () => (await load()).sqlExport));
 
   sql
     .command('demo')
     .description('statements that make the sample tables in a real workspace')
     .argument('<catalog>', 'an existing catalog, in which you may create schemas')
-    .action((catalog) => perform(async (cli) => (await load()).sqlDemo(cli, catalog)));
+    .action(perform(async () => (await load()).sqlDemo));
 }
 
 function addScheduleCommands(schedule: Command, perform: Perform): void {
@@ -303,9 +271,7 @@ function addScheduleCommands(schedule: Command, perform: Perform): void {
     .description('create the schedule, or change its times')
     .argument('<cron>', 'five fields in quotes, as in "0 3 * * *"')
     .option('--timezone <name>', 'such as Europe/London', 'UTC')
-    .action((cron, options) =>
-      perform(async (cli) => (await load()).setSchedule(cli, cron, options)),
-    );
+    .action(perform(async () => (await load()).setSchedule));
 
   const simpleCommands = [
     ['list', 'show the schedule, and whether a worker is polling', 'listSchedules'],
@@ -319,6 +285,6 @@ function addScheduleCommands(schedule: Command, perform: Perform): void {
     schedule
       .command(name)
       .description(description)
-      .action(() => perform(async (cli) => (await load())[action](cli)));
+      .action(perform(async () => (await load())[action]));
   }
 }

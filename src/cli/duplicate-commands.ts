@@ -24,11 +24,11 @@ export function addDuplicateCommands(program: Command, perform: Perform): void {
       ).conflicts(['scorer', 'details']),
     )
     .action((options) =>
-      perform(async (cli) =>
+      perform(async () =>
         options.schemas
-          ? (await import('./commands/duplicate-schemas.js')).duplicateSchemas(cli, options)
-          : (await import('./commands/duplicates.js')).duplicates(cli, options),
-      ),
+          ? (await import('./commands/duplicate-schemas.js')).duplicateSchemas
+          : (await import('./commands/duplicates.js')).duplicates,
+      )(options),
     );
 
   program
@@ -36,14 +36,12 @@ export function addDuplicateCommands(program: Command, perform: Perform): void {
     .description("show two tables' columns, access and lineage side by side")
     .argument('<a>', 'catalog.schema.table')
     .argument('<b>', 'catalog.schema.table')
-    .action((a, b) =>
-      perform(async (cli) => (await import('./commands/compare.js')).compare(cli, a, b)),
-    );
+    .action(perform(async () => (await import('./commands/compare.js')).compare));
 
   program
     .command('cleanup')
     .description('list each redundant copy, its keeper, and whether it is in use')
-    .action(() => perform(async (cli) => (await import('./commands/cleanup.js')).cleanup(cli)));
+    .action(perform(async () => (await import('./commands/cleanup.js')).cleanup));
 
   program
     .command('dismiss')
@@ -51,7 +49,5 @@ export function addDuplicateCommands(program: Command, perform: Perform): void {
     .argument('[group]', 'its number, or for a group of schemas one of them')
     .option('--reason <text>', 'why it is fine as it is')
     .addOption(new Option('--undo', 'show it again').conflicts('reason'))
-    .action((group, options) =>
-      perform(async (cli) => (await import('./commands/dismiss.js')).dismiss(cli, group, options)),
-    );
+    .action(perform(async () => (await import('./commands/dismiss.js')).dismiss));
 }

@@ -19,17 +19,20 @@ export async function runCli(args: string[], surroundings: ProcessIo): Promise<E
   const program = createProgram(surroundings);
   let exitCode: ExitCode = EXIT.complete;
 
-  const perform: Perform = async (command) => {
-    const cli = new Invocation(surroundings, program.opts<GlobalOptions>());
+  const perform: Perform =
+    (load) =>
+    async (...given) => {
+      const cli = new Invocation(surroundings, program.opts<GlobalOptions>());
 
-    tidyHome(cli);
+      tidyHome(cli);
 
-    try {
-      exitCode = await command(cli);
-    } catch (error) {
-      exitCode = explain(cli, error);
-    }
-  };
+      try {
+        const command = await load();
+        exitCode = await command(cli, ...given);
+      } catch (error) {
+        exitCode = explain(cli, error);
+      }
+    };
 
   addSetupCommands(program, perform);
   addRunningCommands(program, perform);
