@@ -6,7 +6,7 @@ import { reportUnused } from '../../src/features/usage/unused-report.js';
 import { oneLine } from '../../src/text/printable.js';
 import { ORDERS, ordersIn } from '../support/duplicates.js';
 import { COLUMNS, estateOf, inLetters, numbered } from '../support/estates.js';
-import { harvested } from '../support/project.js';
+import { seeded } from '../support/project.js';
 import { serveWeb } from '../support/web.js';
 
 vi.mock('../../src/features/cleanup/cleanup-report.js', { spy: true });
@@ -36,7 +36,7 @@ test('many tables on one location cost a few rows each, and a read of one is a r
   for (const name of read) estate.table(name, COLUMNS, { path: 's3://lake/read' });
   for (const name of unread) estate.table(name, COLUMNS, { path: 's3://lake/unread' });
 
-  const { project } = await harvested(estate.table('c.s.out', COLUMNS).event(read[0], 'c.s.out'));
+  const { project } = await seeded(estate.table('c.s.out', COLUMNS).event(read[0], 'c.s.out'));
   const { result, rows } = await counted(project, reportUnused);
 
   expect(result.tables.map(({ full_name }) => full_name)).toEqual(['c.s.out', ...unread]);
@@ -50,7 +50,7 @@ test('copies inside a folder that many tables share cost a few rows each', async
   for (let index = 0; index < 100; index += 1)
     estate.table(`c.${inLetters(index)}.orders`, ORDERS, { path: `s3://lake/all/${index}` });
 
-  const { result, rows } = await counted((await harvested(estate)).project, planCleanup);
+  const { result, rows } = await counted((await seeded(estate)).project, planCleanup);
 
   expect(result.copies).toHaveLength(99);
   expect(result.copies[0].shares_storage_with).toEqual(numbered('c.s.t', 50));
@@ -73,7 +73,7 @@ test('one very long cell widens no other row', () => {
 });
 
 test('the plan is made once for all who ask, and again after a dismissal', async () => {
-  const { project } = await harvested(ordersIn('a.x.orders', 'b.y.orders'));
+  const { project } = await seeded(ordersIn('a.x.orders', 'b.y.orders'));
   const web = await serveWeb(project);
   planCleanup.mockClear();
 
@@ -88,7 +88,7 @@ test('the plan is made once for all who ask, and again after a dismissal', async
 });
 
 test('a health check does not wait for a crowd of requests that came before it', async () => {
-  const { project } = await harvested(estateOf('c.s.orders'));
+  const { project } = await seeded(estateOf('c.s.orders'));
   const web = await serveWeb(project);
   const paths = [...Array(40).fill('/api/table?name=c.s.orders'), '/healthz'];
   const answered = [];
@@ -101,7 +101,7 @@ test('a health check does not wait for a crowd of requests that came before it',
 });
 
 test('a megabyte of commas is refused as the key of a group', async () => {
-  const web = await serveWeb((await harvested(estateOf('c.s.orders'))).project);
+  const web = await serveWeb((await seeded(estateOf('c.s.orders'))).project);
   const { status } = await web.post('/duplicates/dismiss', {
     group_key: 'a.a.a.a,'.repeat(120_000),
   });

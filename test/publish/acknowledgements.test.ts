@@ -13,7 +13,7 @@ async function publishing(kind) {
   const project = new Project().useExport({}, { sinks: [server.sink] });
 
   const publish = async (estate) => {
-    await project.harvest(estate);
+    await project.seed(estate);
 
     return project.publish();
   };
@@ -23,7 +23,7 @@ async function publishing(kind) {
 
 test("an OpenLineage receiver may answer with nothing, JSON or OK, but with nobody else's words", async () => {
   const { front, project } = await publishing('OpenLineage');
-  await project.harvest(estateOf('c.s.a'));
+  await project.seed(estateOf('c.s.a'));
 
   const statuses = [];
 

@@ -2,11 +2,11 @@ import { expect, test } from 'vitest';
 import { sampleLakehouse } from '../../src/demo/sample-estate.js';
 import { COLUMNS, estateOf, RECENTLY } from '../support/estates.js';
 import { FakeReceiver, mappingsIn } from '../support/fake-receiver.js';
-import { harvested } from '../support/project.js';
+import { seeded } from '../support/project.js';
 
 async function published(estate) {
   const receiver = await FakeReceiver.start();
-  const { project } = await harvested(estate, {}, { sinks: [receiver.sink] });
+  const { project } = await seeded(estate, {}, { sinks: [receiver.sink] });
   await project.publish();
 
   return { receiver, project };
@@ -39,7 +39,7 @@ test('a table keeps its description when it is read, and when a job that wrote i
 
   expect(receiver.datasets.get('unity-catalog/c.s.a')).toMatchObject(described);
 
-  await project.useExport({ include_table_lineage: false }, { sinks: [receiver.sink] }).harvest();
+  await project.useExport({ include_table_lineage: false }, { sinks: [receiver.sink] }).seed();
 
   expect(await project.publish()).toMatchObject({ retracted: 1 });
   expect(receiver.datasets.get('unity-catalog/c.s.a')).toMatchObject(described);

@@ -6,7 +6,7 @@ import { locationId } from '../../src/publish/openlineage/names.js';
 import { COLUMNS, estateOf, RECENTLY } from '../support/estates.js';
 import { FakeReceiver } from '../support/fake-receiver.js';
 import { FakeWarehouse } from '../support/fake-warehouse.js';
-import { harvested, Project } from '../support/project.js';
+import { Project, seeded } from '../support/project.js';
 import { crashAfter, publishSteps } from '../support/steps.js';
 
 const TO_FILE = { sinks: [{ type: 'openlineage', config: { filename: 'out/events.jsonl' } }] };
@@ -19,7 +19,7 @@ function eventsIn(project) {
 }
 
 async function eventsOf(estate) {
-  const { project } = await harvested(estate, {}, TO_FILE);
+  const { project } = await seeded(estate, {}, TO_FILE);
   await project.publish();
 
   return eventsIn(project);
@@ -105,14 +105,14 @@ test('awkward names survive', async () => {
 });
 
 test('the file always holds everything, with the same ids, and a crash leaves the last one whole', async () => {
-  const { project } = await harvested(estateOf('c.s.a', 'c.s.b'), {}, TO_FILE);
+  const { project } = await seeded(estateOf('c.s.a', 'c.s.b'), {}, TO_FILE);
   await project.publish();
   const first = eventsIn(project);
 
   expect(await project.publish()).toMatchObject({ sent: 2 });
   expect(eventsIn(project)).toEqual(first);
 
-  await project.harvest(estateOf('c.s.a', 'c.s.b', 'c.s.c'));
+  await project.seed(estateOf('c.s.a', 'c.s.b', 'c.s.c'));
   const job = await project.job();
   job.config.sinks[0].jobNamespace = { toJSON: crashAfter(2) };
   const [report] = await publishSteps(job);
@@ -154,11 +154,11 @@ test.each([
 async function receiving(estate) {
   const receiver = await FakeReceiver.start();
   const topLevel = { sinks: [receiver.sink], fail_safe_threshold: 100 };
-  const { project } = await harvested(estate, {}, topLevel);
+  const { project } = await seeded(estate, {}, topLevel);
 
   const next = async (later, keys = {}) => {
     receiver.events = [];
-    await project.useExport(keys, topLevel).harvest(later);
+    await project.useExport(keys, topLevel).seed(later);
     await project.publish();
 
     return receiver.events;
@@ -187,11 +187,11 @@ test('a dropped table is dropped as of the run that missed it, though lineage st
 test('an event for which the receiver draws no edge is sent again after the next harvest', async () => {
   const estate = () => estateOf('c.s.a', 'c.s.b').event('c.s.a', 'c.s.b');
   const receiver = await FakeReceiver.start();
-  const { project } = await harvested(estate(), {}, { sinks: [receiver.sink] });
+  const { project } = await seeded(estate(), {}, { sinks: [receiver.sink] });
 
   const sentAfterHarvest = async (lineageEdgesCreated) => {
     Object.assign(receiver, { events: [], reply: JSON.stringify({ lineageEdgesCreated }) });
-    await project.harvest(estate());
+    await project.seed(estate());
     await project.publish();
 
     return Object.keys(receiver.jobs).sort();

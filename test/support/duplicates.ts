@@ -1,5 +1,5 @@
 import { estateOf } from './estates.js';
-import { harvested } from './project.js';
+import { seeded } from './project.js';
 
 export const ORDERS = [
   'order_id bigint',
@@ -24,7 +24,7 @@ export function ordersIn(...tables) {
 
 /** Every group, the hidden ones too. */
 export async function groupsOf(estate, duplicates = {}) {
-  const { project } = await harvested(estate, {}, { duplicates });
+  const { project } = await seeded(estate, {}, { duplicates });
 
   return project.json('duplicates', '--all');
 }

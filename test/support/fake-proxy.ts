@@ -10,6 +10,8 @@ import { generate } from 'selfsigned';
 import { onFinished } from './lifetime.js';
 import { scratchFolder } from './scratch.js';
 
+let issued;
+
 /** Names that only the proxy knows. `.test` is reserved, so no DNS has them. */
 export const HOSTS = {
   workspace: 'workspace.lakemap.test',
@@ -37,7 +39,8 @@ export class FakeProxy {
 
   static async start({ isSecure = false } = {}) {
     const proxy = new FakeProxy();
-    const { authority, ...identity } = await issueCertificate();
+    issued ??= issueCertificate();
+    const { authority, ...identity } = await issued;
 
     proxy.#identity = identity;
     proxy.caPath = join(scratchFolder(), 'proxy-ca.pem');

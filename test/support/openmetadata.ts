@@ -13,7 +13,7 @@ export async function withOpenMetadata(sinkKeys = {}, sourceKeys = {}) {
   });
 
   const publish = async (estate = undefined, options = {}) => {
-    if (estate) await project.harvest(estate);
+    if (estate) await project.seed(estate);
     server.calls = [];
 
     return project.publish(options);

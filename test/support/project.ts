@@ -1,13 +1,14 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
-import { stringify } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { runCli } from '../../src/cli/program.js';
 import { findConfigFile, loadConfig } from '../../src/config/config.js';
 import { Sources } from '../../src/sources/sources.js';
 import { openStore } from '../../src/store/store.js';
 import { onFinished } from './lifetime.js';
 import { isolatedEnv, scratchFolder, until } from './scratch.js';
+import { seedExport } from './seeded-export.js';
 import { publishSteps, runSteps } from './steps.js';
 
 /** A folder with a config, a home and an export, as a user would have. It lasts for one test. */
@@ -18,6 +19,7 @@ export class Project {
   configFile = join(this.folder, 'lakemap.yml');
   env = isolatedEnv();
   #store = undefined;
+  #estates = new Map();
 
   /** `env` can name a PostgreSQL store or a Temporal server. */
   constructor(env = {}) {
@@ -60,6 +62,7 @@ export class Project {
   writeExport(estate, folder = this.exportFolder) {
     rmSync(folder, { recursive: true, force: true });
     estate.write(folder);
+    this.#estates.set(folder, estate);
 
     return this;
   }
@@ -85,6 +88,31 @@ export class Project {
     if (estate) this.writeExport(estate);
 
     return runSteps(await this.job(), options);
+  }
+
+  /**
+   * The same in half the time, for tests that are not about an export's files: its rows come from
+   * memory. With no estate, it reads the last one again.
+   */
+  async seed(estate = undefined, options = {}) {
+    if (estate) this.writeExport(estate);
+
+    const job = await this.job();
+    const written = parse(readFileSync(this.configFile, 'utf8'));
+    const releases = [];
+
+    for (const [index, source] of job.config.sources.entries()) {
+      const { page_size } = (written.sources?.[index] ?? written.source).config ?? {};
+      const rows = source.type === 'export' && this.#estates.get(source.place);
+
+      if (rows) releases.push(await seedExport(source, rows, page_size));
+    }
+
+    try {
+      return await runSteps(job, options);
+    } finally {
+      for (const release of releases) release();
+    }
   }
 
   /** Publishes the last run with no Temporal, and gives the first sink's report. */
@@ -187,6 +215,14 @@ export async function runInProcess(args, env = isolatedEnv()) {
 export async function harvested(estate, keys = {}, topLevel = {}) {
   const project = new Project().useExport(keys, topLevel);
   const report = await project.harvest(estate);
+
+  return { project, report };
+}
+
+/** The same, by `Project.seed`. */
+export async function seeded(estate, keys = {}, topLevel = {}) {
+  const project = new Project().useExport(keys, topLevel);
+  const report = await project.seed(estate);
 
   return { project, report };
 }

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { accessTo, withGrants } from '../../support/access.js';
 import { COLUMNS, estateOf, numbered } from '../../support/estates.js';
-import { harvested } from '../../support/project.js';
+import { seeded } from '../../support/project.js';
 
 test('tables at one path are aliases, one below them overlaps, and a longer name does not', async () => {
   const paths = { a: 's3://l/a', slash: 's3://l/a/', nested: 's3://l/a/y=1', ab: 's3://l/ab' };
   const estate = estateOf();
   for (const [name, path] of Object.entries(paths)) estate.table(`c.s.${name}`, COLUMNS, { path });
 
-  const { project } = await harvested(estate);
+  const { project } = await seeded(estate);
 
   expect(await project.json('show', 'c.s.a')).toMatchObject({
     aliases: ['c.s.slash'],
@@ -32,13 +32,13 @@ test('a table at the root of a bucket lists only the first tables inside it', as
   for (const name of numbered('t', 60))
     estate.table(`c.s.${name}`, COLUMNS, { path: `s3://l/${name}` });
 
-  const { project } = await harvested(estate);
+  const { project } = await seeded(estate);
 
   expect((await project.json('show', 'c.s.root')).storage_overlaps).toHaveLength(50);
 });
 
 test('SELECT on a catalog is inherited, and reads only the schemas that may be used', async () => {
-  const { project } = await harvested(
+  const { project } = await seeded(
     withGrants(estateOf('c.s.t', 'c.other.t'))
       .grant('c', 'analysts', 'SELECT', 'USE CATALOG')
       .grant('c.s', 'analysts', 'USE SCHEMA'),

@@ -9,13 +9,13 @@ import {
   withGrants,
 } from '../../support/access.js';
 import { COLUMNS, estateOf, RECENTLY } from '../../support/estates.js';
-import { harvested } from '../../support/project.js';
+import { seeded } from '../../support/project.js';
 
 const ROBOT = '0a1b2c3d-0000-4000-8000-000000000002';
 const WHOLE = { sees_all_grants: true };
 
 test('owning a table needs USE to be of use, and owning a parent gives only USE', async () => {
-  const { project } = await harvested(
+  const { project } = await seeded(
     withGrants(estateOf())
       .add('catalogs', { catalog_name: 'c', catalog_owner: 'platform' })
       .add('schemata', { catalog_name: 'c', schema_name: 's', schema_owner: 'stewards' })
@@ -48,7 +48,7 @@ test('owning a table needs USE to be of use, and owning a parent gives only USE'
 });
 
 test('prerequisites come through nested groups, even in a cycle, and from account users', async () => {
-  const { project } = await harvested(
+  const { project } = await seeded(
     withGrants(estateOf('c.s.t'))
       .group('staff', 'analysts', 'clerk@example.com')
       .group('analysts', 'Analyst@example.com', 'staff')
@@ -80,7 +80,7 @@ test('prerequisites come through nested groups, even in a cycle, and from accoun
 
 test('a grant known only from the rows that inherit it keeps its level, and is incomplete', async () => {
   const table = { table_catalog: 'c', table_schema: 's', table_name: 't' };
-  const { project } = await harvested(
+  const { project } = await seeded(
     estateOf('c.s.t').add('table_privileges', {
       ...table,
       grantee: 'admins',
@@ -104,7 +104,7 @@ describe('a copy', () => {
   const twins = () => withGrants(estateOf('gold.s.t', 'copy.s.t'));
 
   test('has extra readers when more people read it, whatever the number of groups', async () => {
-    const { project } = await harvested(
+    const { project } = await seeded(
       twins()
         .group('x', 'a@example.com')
         .group('y', 'a@example.com')
@@ -120,7 +120,7 @@ describe('a copy', () => {
   });
 
   test('counts someone who can read only by combining groups', async () => {
-    const { project } = await harvested(
+    const { project } = await seeded(
       twins()
         .group('users_of', 'both@example.com', 'a@example.com')
         .group('selectors', 'both@example.com', 'b@example.com')
@@ -136,7 +136,7 @@ describe('a copy', () => {
   });
 
   test('counts an unknown group as one, and account users as more than any list', async () => {
-    const { project } = await harvested(
+    const { project } = await seeded(
       twins()
         .table('open.s.t', COLUMNS)
         .table('other.s.t', COLUMNS)
@@ -154,7 +154,7 @@ describe('a copy', () => {
   });
 
   test('is never flagged from access that may be incomplete', async () => {
-    const { project } = await harvested(twins().grant('copy', 'account users', ...READ));
+    const { project } = await seeded(twins().grant('copy', 'account users', ...READ));
 
     expect(await extraReaders(project, 'copy.s.t', 'gold.s.t')).toEqual([]);
     expect((await project.cli('show', 'copy.s.t')).stdout).toContain(
@@ -164,7 +164,7 @@ describe('a copy', () => {
 });
 
 test('the sample is whole, but for its Glue tables', async () => {
-  const { project } = await harvested(sampleLakehouse(RECENTLY));
+  const { project } = await seeded(sampleLakehouse(RECENTLY));
 
   expect(await project.json('show', 'school.gold.dim_students')).toMatchObject({
     access: { is_complete: true, caveats: [] },

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { accessTo, ONLY_ACCESS, withGrants } from '../../support/access.js';
 import { COLUMNS, estateOf } from '../../support/estates.js';
 import { FakeWarehouse, PRINCIPAL } from '../../support/fake-warehouse.js';
-import { harvested, Project } from '../../support/project.js';
+import { Project, seeded } from '../../support/project.js';
 
 const OTHER = 'other@example.com';
 const TABLE = { group_membership_table: 'admin.people.group_membership' };
@@ -53,7 +53,7 @@ test.each([
   ['two groups that share none', true, twoGroups().group('x', OTHER).group('y', 'b@example.com')],
   ['a user and their group', false, owned().grant('c', 'y', 'BROWSE').group('y', OTHER)],
 ])('an export that names %s is whole: %s', async (_, isComplete, estate) => {
-  const { project } = await harvested(estate);
+  const { project } = await seeded(estate);
 
   expect((await accessTo(project, 'c.s.t')).is_complete).toBe(isComplete);
 });
@@ -75,7 +75,7 @@ test('grants that could not be read make only their catalog incomplete', async (
 });
 
 test.each(['include_grants', 'include_ownership'])('without %s, access says so', async (key) => {
-  const { project } = await harvested(owned(), { sees_all_grants: true, [key]: false });
+  const { project } = await seeded(owned(), { sees_all_grants: true, [key]: false });
 
   expect(await accessTo(project, 'c.s.t')).toMatchObject({
     is_complete: false,
@@ -84,18 +84,18 @@ test.each(['include_grants', 'include_ownership'])('without %s, access says so',
 });
 
 test("a table's permissions and a diff are marked wherever access is", async () => {
-  const { project } = await harvested(owned());
+  const { project } = await seeded(owned());
   const caveats = [expect.stringMatching(/^Run 1 did not see every grant/)];
 
   expect((await project.json('show', 'c.s.t')).permissions_are_complete).toBe(false);
 
-  await project.harvest(twoGroups());
+  await project.seed(twoGroups());
 
   expect((await project.json('show', 'c.s.t')).permissions_are_complete).toBe(true);
   expect((await project.json('diff')).grants).toMatchObject({ is_complete: false, caveats });
   expect((await project.cli('diff')).stderr).toContain('grants are possibly incomplete');
 
-  await project.harvest();
+  await project.seed();
 
   expect((await project.json('diff')).grants).toMatchObject({ is_complete: true, caveats: [] });
   expect((await project.cli('diff')).stderr).toBe('');

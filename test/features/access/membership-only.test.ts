@@ -91,8 +91,8 @@ test('a group that two sources report has the members of both', async () => {
     { snapshot_schema: 'admin.snapshot' },
   );
 
-  await asAdmin().harvest();
-  await asReader().harvest();
+  await asAdmin().seed();
+  await asReader().seed();
 
   expect((await membersOf(project, 'staff')).map(({ name }) => name)).toEqual(['Ann', 'bob']);
 });
@@ -102,8 +102,8 @@ test("its groups can show that a snapshot's grants are all one person's", async 
     snapshot_schema: 'admin.snapshot',
   });
 
-  await asAdmin().harvest();
-  await asReader().harvest();
+  await asAdmin().seed();
+  await asReader().seed();
 
   expect((await accessTo(project, 'c.s.t')).caveats.join()).toContain("all be one person's");
 });

@@ -5,7 +5,7 @@ import { hashConfig } from '../../../src/config/config.js';
 import { accessTo, membersOf, ONLY_ACCESS, verdictsOn, withGrants } from '../../support/access.js';
 import { estateOf } from '../../support/estates.js';
 import { CLIENT, FakeWarehouse, TOKEN } from '../../support/fake-warehouse.js';
-import { harvested, Project, runInProcess } from '../../support/project.js';
+import { Project, runInProcess, seeded } from '../../support/project.js';
 
 const ROBOT = '0a1b2c3d-0000-4000-8000-000000000002';
 const ADMIN_TOKEN = 'dapi-admin-marker-52c1';
@@ -27,19 +27,17 @@ async function checkOf(project) {
 
 describe('in an export', () => {
   test('its absence is not remarked on, but its loss is, and keeps the members', async () => {
-    const { project, report } = await harvested(granted(), { catalogs: ['c'] });
+    const { project, report } = await seeded(granted(), { catalogs: ['c'] });
 
     expect(report.status).toBe('complete');
     expect(JSON.stringify(report)).not.toContain('group_membership');
 
-    await project.harvest(grouped());
+    await project.seed(grouped());
 
-    expect((await project.harvest(granted())).unread).toMatchObject([
-      { feature: 'group_membership' },
-    ]);
+    expect((await project.seed(granted())).unread).toMatchObject([{ feature: 'group_membership' }]);
     expect(await namesIn(project, 'staff')).toEqual([ROBOT, 'a']);
 
-    await project.harvest(granted(), { acceptRemovals: true });
+    await project.seed(granted(), { acceptRemovals: true });
 
     expect(await namesIn(project, 'staff')).toEqual([]);
   });
@@ -60,8 +58,8 @@ describe('in an export', () => {
   });
 
   test('a member who leaves is removed, and a group outlives a catalog of its name', async () => {
-    const { project } = await harvested(grouped().table('staff.s.t', ['id int']));
-    await project.harvest(granted().group('staff', 'a@example.com'), { acceptRemovals: true });
+    const { project } = await seeded(grouped().table('staff.s.t', ['id int']));
+    await project.seed(granted().group('staff', 'a@example.com'), { acceptRemovals: true });
 
     expect(await namesIn(project, 'staff')).toEqual(['a']);
     expect(await namesIn(project, 'robots')).toEqual([]);

@@ -2,11 +2,11 @@ import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
 import { ORDERS, ordersIn } from '../../support/duplicates.js';
 import { DAY, RECENTLY } from '../../support/estates.js';
-import { harvested } from '../../support/project.js';
+import { seeded } from '../../support/project.js';
 
 const verdicts = async (estate, keys) =>
   Object.fromEntries(
-    (await (await harvested(estate, keys)).project.json('cleanup')).copies.map(
+    (await (await seeded(estate, keys)).project.json('cleanup')).copies.map(
       ({ table, verdict }) => [table, verdict],
     ),
   );
@@ -25,7 +25,7 @@ describe('lakemap cleanup', () => {
         view: 'SELECT sum(basket_total) AS total FROM c.s.orders_copy',
       });
 
-    const { copies } = await (await harvested(estate)).project.json('cleanup');
+    const { copies } = await (await seeded(estate)).project.json('cleanup');
     const of = (name) => copies.find(({ table }) => table === `c.s.${name}`);
 
     expect(copies).toHaveLength(3);
@@ -72,7 +72,7 @@ describe('lakemap cleanup', () => {
 
   it('keeps formulas as text in CSV', async () => {
     const estate = ordersIn('c.s.orders').table('=cmd.s.orders_bak', ORDERS, { owner: '@SUM(A1)' });
-    const { stdout } = await (await harvested(estate)).project.cli('cleanup', '--format', 'csv');
+    const { stdout } = await (await seeded(estate)).project.cli('cleanup', '--format', 'csv');
 
     expect(parse(stdout, { columns: true })).toMatchObject([
       { table: "'=cmd.s.orders_bak", owner: "'@SUM(A1)" },
@@ -84,7 +84,7 @@ describe('lakemap cleanup', () => {
       .table('c.tmp`; drop table x; --.orders', ORDERS, { owner: 'me\nDROP TABLE y;' })
       .table('c.tmp.orders', ORDERS, { view: 'SELECT * FROM far.far.away' });
 
-    const { project } = await harvested(estate, { platform_instance: 'eu' });
+    const { project } = await seeded(estate, { platform_instance: 'eu' });
     const { stdout } = await project.cli('cleanup', '--format', 'sql');
     const tag = "SET TAGS ('system.certification_status' = 'deprecated');";
 
@@ -124,7 +124,7 @@ describe('lakemap compare', () => {
       .grant('c.bi', 'analysts', 'SELECT');
 
   it('gives the columns with their renames, the permissions and the lineage', async () => {
-    const { project } = await harvested(estate());
+    const { project } = await seeded(estate());
     const comparison = await project.json('compare', 'C.S.Orders', 'c.bi.orders');
     const column = (name) => comparison.column_diff.find((each) => each.column === name);
 
@@ -163,7 +163,7 @@ describe('lakemap compare', () => {
   });
 
   it('names the tables between two, and a table that does not exist', async () => {
-    const { project } = await harvested(estate());
+    const { project } = await seeded(estate());
 
     expect((await project.cli('compare', 'c.bi.final_cut', 'c.s.orders')).stdout).toContain(
       'B feeds A, through c.bi.orders.',

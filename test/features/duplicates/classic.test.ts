@@ -1,14 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { roundTo } from '../../../src/features/duplicates/measures.js';
 import { COLUMNS, DAY, estateOf, numbered, RECENTLY } from '../../support/estates.js';
-import { harvested as harvestedWith } from '../../support/project.js';
+import { seeded as harvestedWith } from '../../support/project.js';
 
-function harvested(estate, duplicates = {}) {
+function seeded(estate, duplicates = {}) {
   return harvestedWith(estate, {}, { duplicates: { scorer: 'classic', ...duplicates } });
 }
 
 async function groupsOf(estate, duplicates = {}) {
-  return (await harvested(estate, duplicates)).project.json('duplicates', '--all');
+  return (await seeded(estate, duplicates)).project.json('duplicates', '--all');
 }
 
 describe('a pair', () => {
@@ -76,7 +76,7 @@ describe('a pair', () => {
   });
 
   test('is scored afresh for --threshold, and the stored groups stay', async () => {
-    const { project } = await harvested(unequalPair());
+    const { project } = await seeded(unequalPair());
 
     expect(await project.json('duplicates', '--threshold', '0.7')).toEqual([]);
     expect(await project.json('duplicates', '--scorer', 'classic')).toEqual(
@@ -126,7 +126,7 @@ test.each([
     () => estateOf('c.s.t').table('c.v.t', [...COLUMNS, 'more int'], { view: 'SELECT 1' }),
   ],
 ])('tag %s, hidden by default: %s', async (tag, isHidden, estate) => {
-  const { project } = await harvested(estate());
+  const { project } = await seeded(estate());
 
   expect((await project.json('duplicates', '--all'))[0].tags).toEqual(tag ? [tag] : []);
   expect(await project.json('duplicates')).toHaveLength(isHidden ? 0 : 1);
@@ -167,17 +167,17 @@ test('a group keeps its id as members and other groups come and go', async () =>
     Object.fromEntries(
       (await project.json('duplicates')).map(({ label, group_id }) => [label, group_id]),
     );
-  const { project } = await harvested(estateOf('c.a.left', 'c.b.left', 'c.a.right', 'c.b.right'));
+  const { project } = await seeded(estateOf('c.a.left', 'c.b.left', 'c.a.right', 'c.b.right'));
 
   expect(await idsOf(project)).toEqual({ Left: 1, Right: 2 });
 
-  await project.harvest(estateOf('c.a.first', 'c.b.first', 'c.a.left', 'c.b.right', 'c.c.right'));
+  await project.seed(estateOf('c.a.first', 'c.b.first', 'c.a.left', 'c.b.right', 'c.c.right'));
   expect(await idsOf(project)).toEqual({ Right: 2, First: 3 });
 });
 
 test("past 50 members a group holds each member's best links, and past 500 a name is skipped with a warning", async () => {
   const copies = (name, count) => numbered('c.s', count).map((schema) => `${schema}.${name}`);
-  const { project, report } = await harvested(
+  const { project, report } = await seeded(
     estateOf(...copies('fifty', 50), ...copies('more', 51), ...copies('most', 501)),
   );
   const [whole, large, ...others] = await project.json('duplicates');

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { groupsOf, ORDERS, onlyGroup, ordersIn, SENSORS } from '../../support/duplicates.js';
 import { DAY, estateOf, RECENTLY } from '../../support/estates.js';
-import { harvested } from '../../support/project.js';
+import { seeded } from '../../support/project.js';
 
 const copiesIn = ({ copies }) => copies.map(({ table, keeper }) => `${table} > ${keeper}`).sort();
 
@@ -15,7 +15,7 @@ describe('tables that are alike by design', () => {
     ['pipeline_stage', ['c.sales_bronze.orders', 'c.sales_gold.fact_orders']],
     ['pipeline_stage', ['c.bronze.test_results', 'c.silver.test_results']],
   ])('are tagged %s, and hidden: %j', async (tag, tables) => {
-    const { project } = await harvested(ordersIn(...tables));
+    const { project } = await seeded(ordersIn(...tables));
 
     expect(await project.json('duplicates', '--all')).toMatchObject([{ tags: [tag], copies: [] }]);
     expect(await project.json('duplicates')).toEqual([]);
@@ -62,7 +62,7 @@ describe('tables that are alike by design', () => {
     );
     if (hasEdge) estate.event('c.clean.orders', stray);
 
-    const [group] = await (await harvested(estate)).project.json('duplicates');
+    const [group] = await (await seeded(estate)).project.json('duplicates');
 
     expect(group.by_design).toEqual({
       'c.landing.orders': 'pipeline_stage',
@@ -212,14 +212,14 @@ describe('a copy that more principals can read', () => {
       .grant('c.open', 'interns', 'SELECT');
 
   it('is flagged', async () => {
-    const { project } = await harvested(estate());
+    const { project } = await seeded(estate());
 
     expect((await project.json('duplicates'))[0].copies[0].extra_readers).toEqual(['interns']);
     expect((await project.cli('duplicates')).stdout).toContain('wider access: interns');
   });
 
   it('is not flagged from grants that may be only those of the reader', async () => {
-    const { project } = await harvested(estate(), { sees_all_grants: false });
+    const { project } = await seeded(estate(), { sees_all_grants: false });
 
     expect((await project.json('duplicates'))[0].copies[0].extra_readers).toBeNull();
     expect((await project.cli('cleanup', '--format', 'csv')).stdout).toContain(
@@ -235,10 +235,8 @@ describe('from run to run', () => {
   const estate = (...schemas) => ordersIn(...schemas.map((schema) => `c.${schema}.orders`));
 
   it('a group keeps its id as members and other groups come and go', async () => {
-    const { project } = await harvested(estate('m', 'n'));
-    await project.harvest(
-      estate('a', 'm').table('b.a.probes', SENSORS).table('b.b.probes', SENSORS),
-    );
+    const { project } = await seeded(estate('m', 'n'));
+    await project.seed(estate('a', 'm').table('b.a.probes', SENSORS).table('b.b.probes', SENSORS));
 
     expect(
       (await project.json('duplicates')).map(({ group_id, label }) => [group_id, label]),
@@ -249,7 +247,7 @@ describe('from run to run', () => {
   });
 
   it('a dismissal lasts until a new member joins', async () => {
-    const { project } = await harvested(estate('a', 'b', 'c'));
+    const { project } = await seeded(estate('a', 'b', 'c'));
     const shown = async () => (await project.json('duplicates')).length;
 
     expect((await project.cli('dismiss', '1', '--reason', 'Kept for the audit')).code).toBe(0);
@@ -259,15 +257,15 @@ describe('from run to run', () => {
       'Kept for the audit',
     );
 
-    await project.harvest(estate('a', 'b'));
+    await project.seed(estate('a', 'b'));
     expect(await shown()).toBe(0);
 
-    await project.harvest(estate('a', 'b', 'd'));
+    await project.seed(estate('a', 'b', 'd'));
     expect(await shown()).toBe(1);
   });
 
   it('a dismissal can be taken back, and needs a reason and a real group', async () => {
-    const { project } = await harvested(estate('a', 'b'));
+    const { project } = await seeded(estate('a', 'b'));
 
     expect(await project.cli('dismiss', '1')).toMatchObject({
       code: 2,
@@ -299,7 +297,7 @@ describe('schemas that duplicate each other', () => {
   };
 
   it('are reported, with what only one has, and can be dismissed', async () => {
-    const { project } = await harvested(
+    const { project } = await seeded(
       withSchemas('a.shop', 'b.shop_copy').table('a.shop.notes', ['body string']),
     );
 
@@ -318,7 +316,7 @@ describe('schemas that duplicate each other', () => {
   });
 
   it('can be dismissed when only a lower threshold shows them', async () => {
-    const { project } = await harvested(
+    const { project } = await seeded(
       withSchemas('a.shop', 'b.shop')
         .table('a.shop.notes', ['body string'])
         .table('b.shop.fees', ['fee double']),
@@ -331,7 +329,7 @@ describe('schemas that duplicate each other', () => {
   });
 
   it('are hidden when they are environments of one', async () => {
-    const { project } = await harvested(withSchemas('dev.shop', 'prod.shop'));
+    const { project } = await seeded(withSchemas('dev.shop', 'prod.shop'));
 
     expect(await project.json('duplicates', '--schemas')).toEqual([]);
     expect(await project.json('duplicates', '--schemas', '--all')).toMatchObject([

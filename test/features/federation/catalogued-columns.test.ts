@@ -44,7 +44,7 @@ test.each([AS_SINK, AS_API])(
   async (topLevelOf) => {
     const { project } = await withDataHub(topLevelOf);
 
-    await project.harvest(
+    await project.seed(
       mirrors([
         ['orders', []],
         ['synced', ['ID int', 'Extra string']],
@@ -66,12 +66,12 @@ test('a DataHub that is down is asked once, and costs a warning and no columns',
   const { gms, project } = await withDataHub(AS_API);
   const more = numbered('t', 40).map((name) => [name, []]);
 
-  await project.harvest(mirrors([['orders', []], ['synced', ['ID int', 'Extra string']], ...more]));
+  await project.seed(mirrors([['orders', []], ['synced', ['ID int', 'Extra string']], ...more]));
   const before = await project.map();
 
   gms.isDown = true;
   gms.requests = [];
-  const report = await project.harvest();
+  const report = await project.seed();
 
   expect(report.status).toBe('complete');
   expect(codesOf(report).filter((code) => code === 'backfill_unavailable')).toHaveLength(1);
@@ -80,7 +80,7 @@ test('a DataHub that is down is asked once, and costs a warning and no columns',
 
   gms.isDown = false;
   gms.wipe();
-  await project.harvest();
+  await project.seed();
 
   expect(await project.columnsOf('f.sales.orders')).toBeNull();
 });
@@ -91,7 +91,7 @@ test('DataHub is not asked when neither backfill nor column lineage is on', asyn
     include_column_lineage: false,
   });
 
-  await project.harvest(mirrors([['orders', []]]));
+  await project.seed(mirrors([['orders', []]]));
 
   expect(gms.requests).toEqual([]);
 });
@@ -143,7 +143,7 @@ test("a mirror of Glue leads from its connection's instance, and from columns as
   const federation_connection_details = { f_conn: { platform_instance: 'lake' } };
   const project = new Project().useExport({ federation_connection_details }, AS_SINK(gms.sink()));
 
-  await project.harvest(estate);
+  await project.seed(estate);
   await project.publish();
 
   expect(lineageOf('known')).toMatchObject({

@@ -4,7 +4,7 @@ import { addForeignCatalog, COLUMNS, estateOf, FOREIGN } from '../../support/est
 import { FakeAws, glueTable, linkTable, OTHER, OWN, REGION } from '../../support/fake-aws.js';
 import { FakeWarehouse } from '../../support/fake-warehouse.js';
 import { codesOf, HERE, THERE } from '../../support/glue.js';
-import { glueSource, harvested, Project } from '../../support/project.js';
+import { glueSource, harvested, Project, seeded } from '../../support/project.js';
 import { storeText } from '../../support/scenario.js';
 
 const IN_GLUE = { aws_region: REGION, aws_account_id: OWN };
@@ -58,7 +58,7 @@ test('every type of connection leads to its dataset, by a COPY edge with column 
     );
   }
 
-  const { project, report } = await harvested(estate);
+  const { project, report } = await seeded(estate);
 
   expect(await project.json('lineage')).toMatchObject(
     cases.map(([type, , source]) => ({
@@ -92,7 +92,7 @@ describe('what the connection does not say', () => {
   ])(
     '%s costs one warning and the link, which the config can restore',
     async (_, estate, message) => {
-      const { project, report } = await harvested(estate);
+      const { project, report } = await seeded(estate);
 
       expect(report).toMatchObject({
         status: 'complete',
@@ -106,7 +106,7 @@ describe('what the connection does not say', () => {
         database: 'App',
         convert_urns_to_lowercase: false,
       };
-      await project.useExport({ federation_connection_details: { f_conn } }).harvest();
+      await project.useExport({ federation_connection_details: { f_conn } }).seed();
 
       expect(await project.flows()).toEqual(['postgres:Prod.App.sales.orders -> f.sales.orders']);
     },
@@ -114,7 +114,7 @@ describe('what the connection does not say', () => {
 
   test("a hidden connection's engine shows in its tables' format", async () => {
     const estate = estateOf().table('f.s.t', COLUMNS, { ...FOREIGN, format: 'MYSQL_FORMAT' });
-    const { project } = await harvested(addForeignCatalog(estate, 'f', null));
+    const { project } = await seeded(addForeignCatalog(estate, 'f', null));
 
     expect(await project.flows()).toEqual(['mysql:s.t -> f.s.t']);
   });
@@ -158,7 +158,7 @@ test('two mirrors of one table are aliases, and its namesake on another server i
     );
   }
 
-  const { project } = await harvested(estate);
+  const { project } = await seeded(estate);
 
   expect((await project.everyTable()).map(({ aliases }) => aliases)).toEqual([
     ['b.s.orders'],
@@ -212,7 +212,7 @@ describe('backfill from Glue', () => {
       sources: ['export'],
     });
 
-    await project.harvest(mirror('GLUE', {}, IN_GLUE, ['id int', 'extra string']));
+    await project.seed(mirror('GLUE', {}, IN_GLUE, ['id int', 'extra string']));
 
     expect(await show()).toMatchObject({
       columns_from: null,
@@ -272,7 +272,7 @@ test("backfill from a second workspace, and never from the first one's namesake"
           exportSource('remote', { platform_instance: 'us' }),
         ],
       })
-      .harvest();
+      .seed();
 
   expect((await harvestWith({})).warnings.at(-1).message).toMatch(/give its platform_instance/);
   expect(await project.columnsOf('f.sales.orders')).toBeNull();

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { sampleEstate } from '../../../src/demo/sample-estate.js';
 import { COLUMNS, estateOf, RECENTLY } from '../../support/estates.js';
-import { harvested } from '../../support/project.js';
+import { seeded } from '../../support/project.js';
 
 describe('a table', () => {
   test('is stored with its columns, keys, tags, grants and use', async () => {
-    const { project } = await harvested(sampleEstate(RECENTLY));
+    const { project } = await seeded(sampleEstate(RECENTLY));
     const table = await project.json('show', 'SCHOOL.Gold.dim_students');
 
     expect(table).toMatchObject({
@@ -67,7 +67,7 @@ describe('a table', () => {
       .primaryKey('c.s.parent', 'region', 'id')
       .foreignKey('c.s.child', ['parent_id', 'parent_region'], 'c.s.parent', [2, 1]);
 
-    const { project } = await harvested(estate);
+    const { project } = await seeded(estate);
 
     expect((await project.json('show', 'c.s.child')).foreign_keys).toMatchObject([
       { columns: ['parent_id', 'parent_region'], parent_columns: ['id', 'region'] },
@@ -75,7 +75,7 @@ describe('a table', () => {
   });
 
   test('with no columns has unknown columns, which is not none', async () => {
-    const { project, report } = await harvested(estateOf().table('c.s.t', [], { type: 'FOREIGN' }));
+    const { project, report } = await seeded(estateOf().table('c.s.t', [], { type: 'FOREIGN' }));
 
     expect(await project.json('show', 'c.s.t')).toMatchObject({
       columns_known: false,
@@ -86,7 +86,7 @@ describe('a table', () => {
   });
 
   test('whose name cannot be stored costs one warning', async () => {
-    const { project, report } = await harvested(estateOf('c.s.good', 'c.s.b\0d'));
+    const { project, report } = await seeded(estateOf('c.s.good', 'c.s.b\0d'));
 
     expect(await project.tableNames()).toEqual(['c.s.good']);
     expect(report).toMatchObject({ status: 'complete', warnings: [{ code: 'row_skipped' }] });
@@ -99,7 +99,7 @@ describe('a table', () => {
       .table('c.s.nested', COLUMNS, { path: 's3://l/a/y=1' })
       .table('c.s.ab', COLUMNS, { path: 's3://l/ab' });
 
-    const { project } = await harvested(estate);
+    const { project } = await seeded(estate);
 
     expect(
       (await project.everyTable()).map(({ full_name, aliases }) => [full_name, aliases]),
@@ -127,7 +127,7 @@ describe('inherited grants', () => {
       .grant('c', 'analysts', 'USE CATALOG')
       .add('table_privileges', { ...inherited, privilege_type: 'USE_CATALOG' });
 
-    const { project } = await harvested(estate);
+    const { project } = await seeded(estate);
 
     expect((await project.json('show', 'c.s.t')).permissions).toEqual([
       { principal: 'analysts', privileges: ['USE_CATALOG'], inherited_from: 'catalog' },
@@ -136,7 +136,7 @@ describe('inherited grants', () => {
   });
 
   test('are kept when that level was not provided', async () => {
-    const { project } = await harvested(
+    const { project } = await seeded(
       estateOf('c.s.t').add('table_privileges', { ...inherited, privilege_type: 'SELECT' }),
     );
 
@@ -183,20 +183,20 @@ describe('filters', () => {
     [{ include_tables: false }, ['sales.eu.report']],
     [{ catalogs: ['samples'] }, ['samples.tpch.orders']],
   ])('%j', async (keys, expected) => {
-    const { project, report } = await harvested(estate(), keys);
+    const { project, report } = await seeded(estate(), keys);
 
     expect(await project.tableNames()).toEqual(expected);
     expect(report.status).toBe('complete');
   });
 
   test('that match nothing give a warning', async () => {
-    const { report } = await harvested(estate(), { catalog_pattern: { allow: [] } });
+    const { report } = await seeded(estate(), { catalog_pattern: { allow: [] } });
 
     expect(report.warnings).toMatchObject([{ code: 'no_catalogs' }]);
   });
 
   test('keep the text of a denied view out of the store', async () => {
-    const { project } = await harvested(estate(), { view_pattern: { deny: ['.*'] } });
+    const { project } = await seeded(estate(), { view_pattern: { deny: ['.*'] } });
     const { db } = await project.store();
 
     expect(
@@ -205,18 +205,18 @@ describe('filters', () => {
   });
 
   test('a catalog that is named and not listed makes the run partial, until the config drops it', async () => {
-    const { project, report } = await harvested(estate(), { catalogs: ['sales', 'salse'] });
+    const { project, report } = await seeded(estate(), { catalogs: ['sales', 'salse'] });
 
     expect(report).toMatchObject({
       status: 'partial',
       unread: [{ catalog: 'salse', last_good_read: null }],
     });
-    expect((await project.useExport({ catalogs: ['sales'] }).harvest()).status).toBe('complete');
+    expect((await project.useExport({ catalogs: ['sales'] }).seed()).status).toBe('complete');
   });
 
   test('see a catalog without its platform instance', async () => {
     const withEdge = estate().event('sales.tmp.orders', 'sales.eu.orders');
-    const { project } = await harvested(withEdge, {
+    const { project } = await seeded(withEdge, {
       platform_instance: 'Prod',
       catalogs: ['sales'],
       include_views: false,
@@ -239,7 +239,7 @@ test("Databricks' own objects are left out and counted", async () => {
     '__databricks_internal_catalog.s.t',
   );
 
-  const { project, report } = await harvested(estate);
+  const { project, report } = await seeded(estate);
 
   expect(await project.tableNames()).toEqual(['c.s.event_log_archive']);
   expect(report.left_out).toMatchObject([

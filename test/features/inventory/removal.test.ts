@@ -2,16 +2,16 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { estateOf, numbered } from '../../support/estates.js';
-import { harvested, Project } from '../../support/project.js';
+import { harvested, Project, seeded } from '../../support/project.js';
 
 const SALES = numbered('sales.s.t', 8);
 const estateWith = (count) => estateOf('hr.s.people', ...SALES.slice(0, count));
 
 describe('the fail-safe', () => {
   test('lets a catalog lose exactly the threshold', async () => {
-    const { project } = await harvested(estateWith(8));
+    const { project } = await seeded(estateWith(8));
 
-    expect((await project.harvest(estateWith(2))).status).toBe('complete');
+    expect((await project.seed(estateWith(2))).status).toBe('complete');
     expect(await project.tableNames()).toHaveLength(3);
   });
 
@@ -19,8 +19,8 @@ describe('the fail-safe', () => {
     ['loses more', 1, /no longer lists 7 of its 8 tables/],
     ['vanishes', 0, /no longer listed/],
   ])('holds back a catalog that %s, until removals are accepted', async (_, left, cause) => {
-    const { project, report: first } = await harvested(estateWith(8));
-    const report = await project.harvest(estateWith(left).table('hr.s.new', ['id int']));
+    const { project, report: first } = await seeded(estateWith(8));
+    const report = await project.seed(estateWith(left).table('hr.s.new', ['id int']));
 
     expect(report).toMatchObject({
       status: 'partial',
@@ -35,29 +35,29 @@ describe('the fail-safe', () => {
     expect(await project.tableNames()).toEqual(['hr.s.new', 'hr.s.people', ...SALES]);
     expect((await project.cli('tables')).stderr).toContain('Could not read the catalog sales');
 
-    expect((await project.harvest()).unread).toMatchObject([{ last_good_read: first.started_at }]);
+    expect((await project.seed()).unread).toMatchObject([{ last_good_read: first.started_at }]);
 
-    expect((await project.harvest(undefined, { acceptRemovals: true })).status).toBe('complete');
+    expect((await project.seed(undefined, { acceptRemovals: true })).status).toBe('complete');
     expect(await project.tableNames()).toHaveLength(2 + left);
     expect((await project.cli('tables')).stderr).toBe('');
   });
 
   test('holds back a catalog whose tables have all lost their columns', async () => {
-    const { project } = await harvested(estateWith(8));
+    const { project } = await seeded(estateWith(8));
     const withoutColumns = estateWith(8);
     withoutColumns.rows.set('columns', []);
 
-    expect(await project.harvest(withoutColumns)).toMatchObject({
+    expect(await project.seed(withoutColumns)).toMatchObject({
       status: 'partial',
       counts: { columns: 27 },
     });
   });
 
   test('holds back the changes to a catalog along with its losses', async () => {
-    const { project } = await harvested(estateWith(8).grant('sales', 'analysts', 'SELECT'));
+    const { project } = await seeded(estateWith(8).grant('sales', 'analysts', 'SELECT'));
     const before = await project.json('show', SALES[0]);
 
-    await project.harvest(
+    await project.seed(
       estateOf('hr.s.people').table(SALES[0], ['other int']).add('catalog_privileges'),
     );
 
@@ -75,17 +75,17 @@ describe('the fail-safe', () => {
     [{ fail_safe_threshold: 10 }, 7, 'partial'],
     [{ stateful_ingestion: { fail_safe_threshold: 100 } }, 0, 'complete'],
   ])('follows %j', async (keys, left, status) => {
-    const { project } = await harvested(estateWith(8), keys);
+    const { project } = await seeded(estateWith(8), keys);
 
-    expect((await project.harvest(estateWith(left))).status).toBe(status);
+    expect((await project.seed(estateWith(left))).status).toBe(status);
   });
 
   test.each([{ table_pattern: { deny: ['sales'] } }, { catalogs: ['hr'] }])(
     'does not count what %j now excludes',
     async (keys) => {
-      const { project } = await harvested(estateWith(8));
+      const { project } = await seeded(estateWith(8));
 
-      expect((await project.useExport(keys).harvest()).status).toBe('complete');
+      expect((await project.useExport(keys).seed()).status).toBe('complete');
       expect(await project.tableNames()).toEqual(['hr.s.people']);
     },
   );
@@ -96,7 +96,7 @@ describe('a relation of an export', () => {
   const TAGS = [{ name: 'team', value: 'growth' }];
 
   test('that was never there is not provided, which is no failure', async () => {
-    const { project, report } = await harvested(estateOf('c.s.t'));
+    const { project, report } = await seeded(estateOf('c.s.t'));
 
     expect(report).toMatchObject({ status: 'complete', warnings: [] });
     expect((await project.json('show', 'c.s.t')).not_provided).toContain('table_grants');
@@ -135,9 +135,9 @@ describe('a relation of an export', () => {
   });
 
   test('that is switched off loses its data', async () => {
-    const { project } = await harvested(tagged());
+    const { project } = await seeded(tagged());
 
-    expect((await project.useExport({ include_tags: false }).harvest()).status).toBe('complete');
+    expect((await project.useExport({ include_tags: false }).seed()).status).toBe('complete');
     expect((await project.json('show', 'c.s.t')).tags).toEqual([]);
   });
 
@@ -167,7 +167,7 @@ describe('sources own their rows', () => {
     );
     project.writeExport(estateOf('c.s.two').table('c.s.shared', []), join(project.folder, 'two'));
 
-    return { project, report: await project.harvest() };
+    return { project, report: await project.seed() };
   }
 
   test('a table that two report is one table, in its fuller form, and lives while either does', async () => {
@@ -180,7 +180,7 @@ describe('sources own their rows', () => {
     });
 
     project.writeExport(estateOf('c.s.one').add('table_lineage'), join(project.folder, 'one'));
-    await project.harvest();
+    await project.seed();
 
     expect(await project.json('show', 'c.s.shared')).toMatchObject({
       columns_known: false,
@@ -192,7 +192,7 @@ describe('sources own their rows', () => {
     const { project } = await twoSources();
     const before = await project.map();
 
-    await project.configure(sourcesNamed('two')).harvest();
+    await project.configure(sourcesNamed('two')).seed();
 
     expect(await project.map()).toEqual(before);
   });
@@ -221,7 +221,7 @@ describe('sources own their rows', () => {
 
   test('forgetting one drops its tables and its lineage', async () => {
     const { project } = await twoSources();
-    await project.harvest(undefined, { forget: 'one' });
+    await project.seed(undefined, { forget: 'one' });
 
     expect(await project.tableNames()).toEqual(['c.s.shared', 'c.s.two']);
     expect(await project.flows()).toEqual([]);

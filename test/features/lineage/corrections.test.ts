@@ -3,7 +3,7 @@ import { ExportBuilder } from '../../../src/demo/export-builder.js';
 import { isoTime } from '../../../src/model/time.js';
 import { COLUMNS, DAY, RECENTLY } from '../../support/estates.js';
 import { FakeWarehouse } from '../../support/fake-warehouse.js';
-import { harvested, Project } from '../../support/project.js';
+import { harvested, Project, seeded } from '../../support/project.js';
 import { overRest } from '../../support/rest.js';
 
 const NOON = Math.floor(RECENTLY / DAY) * DAY - DAY / 2;
@@ -33,9 +33,9 @@ describe('a day that is read again', () => {
   const mistake = load(1, { by: ['NOTEBOOK', '2'], sql: 'mistake', columns: [['id', 'note']] });
 
   test('loses an edge, and the reads and writes, that were corrected out of it', async () => {
-    const { project } = await harvested(spanning().event(...first));
+    const { project } = await seeded(spanning().event(...first));
 
-    await project.harvest(spanning());
+    await project.seed(spanning());
 
     expect(await project.flows()).toEqual([]);
     expect(await project.everyTable()).toMatchObject([
@@ -69,12 +69,12 @@ describe('a day that is read again', () => {
 
   test('gives way to an earlier statement that made the same edge', async () => {
     const corrected = () => spanning().statement(LOAD, { at: ago(9) });
-    const { project } = await harvested(corrected().statement(`${LOAD} -- again`, { at: ago(1) }));
+    const { project } = await seeded(corrected().statement(`${LOAD} -- again`, { at: ago(1) }));
 
-    await project.harvest(corrected());
+    await project.seed(corrected());
     expect(await project.json('lineage')).toMatchObject([{ last_seen: isoTime(ago(9)) }]);
 
-    await project.harvest(spanning());
+    await project.seed(spanning());
     expect(await project.flows()).toEqual([]);
   });
 
@@ -83,30 +83,30 @@ describe('a day that is read again', () => {
       tablesOf('c.s.a', 'c.s.b')
         .event('c.s.log', null, { at: ago(20) })
         .statement('SELECT 1');
-    const { project } = await harvested(corrected().statement(LOAD, { at: ago(9) }));
+    const { project } = await seeded(corrected().statement(LOAD, { at: ago(9) }));
 
-    await project.harvest(corrected());
+    await project.seed(corrected());
 
     expect([await project.flows(), await project.json('queries')]).toEqual([[], []]);
   });
 
   test('keeps the mappings and SQL whose own files cannot be read', async () => {
     const estate = () => spanning().event(...mistake);
-    const { project } = await harvested(estate());
+    const { project } = await seeded(estate());
     const edges = await project.json('lineage');
 
     const broken = estate();
     broken.rows.delete('column_lineage');
     broken.rows.delete('query_history');
 
-    expect(await project.harvest(broken)).toMatchObject({ status: 'partial' });
+    expect(await project.seed(broken)).toMatchObject({ status: 'partial' });
     expect(await project.json('lineage')).toEqual(edges);
   });
 
   test('keeps SQL that has since been hidden', async () => {
-    const { project } = await harvested(spanning().event(...load(1, { sql: 'seen once' })));
+    const { project } = await seeded(spanning().event(...load(1, { sql: 'seen once' })));
 
-    await project.harvest(spanning().event(...load(1, { sql: '<REDACTED>' })));
+    await project.seed(spanning().event(...load(1, { sql: '<REDACTED>' })));
 
     expect(await project.json('lineage')).toMatchObject([{ sql: 'seen once' }]);
   });
@@ -123,8 +123,8 @@ describe('a day that is read again', () => {
       return estate;
     };
 
-    const { project } = await harvested(nightly(1));
-    const second = await project.harvest(nightly(0));
+    const { project } = await seeded(nightly(1));
+    const second = await project.seed(nightly(0));
 
     // One edge and three tables' activity, and two statements a day for three days, with today's own.
     expect([rowsOf(second, 'streamLineage'), rowsOf(second, 'readUsage')]).toEqual([4, 7]);
@@ -162,19 +162,19 @@ describe('days that have dropped out of an export', () => {
   });
 
   test('keep their lineage and usage, until --fresh', async () => {
-    const { project } = await harvested(week(6));
+    const { project } = await seeded(week(6));
 
-    await project.harvest(week(4));
+    await project.seed(week(4));
     expect(await seenBy(project)).toEqual({ flows: ['c.s.b -> c.s.a'], reads: 10 });
 
-    await project.harvest(undefined, { fresh: true });
+    await project.seed(undefined, { fresh: true });
     expect(await seenBy(project)).toEqual({ flows: [], reads: 8 });
   });
 
   test('outlast a change of config, and show only what it allows', async () => {
-    const { project } = await harvested(week(8), { mask_sql_literals: false });
+    const { project } = await seeded(week(8), { mask_sql_literals: false });
 
-    await project.useExport({ table_pattern: { deny: ['.*private'] } }).harvest(week(0));
+    await project.useExport({ table_pattern: { deny: ['.*private'] } }).seed(week(0));
 
     expect(await seenBy(project)).toEqual({ flows: ['c.s.b -> c.s.a'], reads: 16 });
     expect(JSON.stringify(await project.json('queries'))).not.toMatch(/private/);
@@ -197,14 +197,14 @@ test('a type of writer leaves an edge when its last write leaves the window', as
       .event('c.s.a', 'c.s.b', { at: ago(8), by: ['NOTEBOOK', '1'] })
       .event('c.s.a', 'c.s.b', { at: ago(4), by: ['JOB', '2'] });
 
-  const { project } = await harvested(estate(), { lineage_lookback_days: 6 });
-  await project.harvest(estate().event('c.s.a', null));
+  const { project } = await seeded(estate(), { lineage_lookback_days: 6 });
+  await project.seed(estate().event('c.s.a', null));
 
   expect(await project.json('lineage')).toMatchObject([{ entity_types: ['JOB'] }]);
 });
 
 test('a table that is known only from lineage has the type of its newest event', async () => {
-  const { project } = await harvested(
+  const { project } = await seeded(
     spanning()
       .event('c.s.gone', 'c.s.b', { at: ago(8), more: { source_type: 'VIEW' } })
       .event('c.s.gone', 'c.s.b', { at: ago(1) }),
@@ -220,16 +220,16 @@ describe('the usage of an earlier day', () => {
       .statement('SELECT * FROM c.s.b', { at: ago(8) });
 
   test('forgets a table that was dropped, and no other day is read for that', async () => {
-    const { project } = await harvested(reading());
-    const report = await project.harvest(reading(tablesOf('c.s.b')));
+    const { project } = await seeded(reading());
+    const report = await project.seed(reading(tablesOf('c.s.b')));
 
     expect((await project.json('queries')).map(({ tables }) => tables)).toEqual([['c.s.b']]);
     expect(rowsOf(report, 'readUsage')).toBe(2);
   });
 
   test('finds a new table that it named without its catalog', async () => {
-    const { project } = await harvested(reading(tablesOf('c.s.b')));
-    await project.harvest(reading());
+    const { project } = await seeded(reading(tablesOf('c.s.b')));
+    await project.seed(reading());
 
     expect((await project.json('show', 'c.s.a')).usage.reads).toBe(1);
   });
@@ -242,15 +242,15 @@ describe('a recorded edge that the text of a view lacks', () => {
       .event('c.s.a', 'c.s.v', { at: ago(5) });
 
   test('goes once the view has been altered since, though its text is the same', async () => {
-    const { project } = await harvested(withView('SELECT id FROM b', ago(9)));
-    await project.harvest(withView('SELECT id FROM b', ago(2)));
+    const { project } = await seeded(withView('SELECT id FROM b', ago(9)));
+    await project.seed(withView('SELECT id FROM b', ago(2)));
 
     expect(await project.flows()).toEqual(['c.s.b -> c.s.v']);
   });
 
   test('stays if it is newer than the text, whatever an earlier text said', async () => {
-    const { project } = await harvested(withView('SELECT id FROM a', ago(12)));
-    await project.harvest(withView('SELECT id FROM b', ago(9)));
+    const { project } = await seeded(withView('SELECT id FROM a', ago(12)));
+    await project.seed(withView('SELECT id FROM b', ago(9)));
 
     expect(await project.flows()).toEqual(['c.s.a -> c.s.v', 'c.s.b -> c.s.v']);
   });
@@ -266,10 +266,10 @@ describe('a statement that is older than the columns of its tables', () => {
         tablesOf().table('c.s.a', columns, details).table('c.s.b', PEOPLE, LONG_AGO),
       ).statement(LOAD, { at: ago(3) });
 
-    const { project } = await harvested(loaded(PEOPLE, LONG_AGO));
+    const { project } = await seeded(loaded(PEOPLE, LONG_AGO));
     expect(await project.mappingsInto('c.s.b')).toContain('c.s.a.ssn>ssn');
 
-    await project.harvest(loaded(['id bigint', 'city string'], SINCE));
+    await project.seed(loaded(['id bigint', 'city string'], SINCE));
 
     expect(await project.json('lineage')).toMatchObject([{ source: 'c.s.a', columns: [] }]);
   });
@@ -310,6 +310,6 @@ describe('a statement that is older than the columns of its tables', () => {
     const estate = spanning(tablesOf().table('c.s.a', PEOPLE, SINCE).table('c.s.b', PEOPLE, SINCE));
     for (const days of [3, 1]) estate.statement(LOAD, { at: ago(days) });
 
-    expect(await (await harvested(estate)).project.mappingsInto('c.s.b')).toHaveLength(3);
+    expect(await (await seeded(estate)).project.mappingsInto('c.s.b')).toHaveLength(3);
   });
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { firstUnreadDay } from '../../../src/model/watermarks.js';
 import { DAY, estateOf, RECENTLY } from '../../support/estates.js';
 import { FakeWarehouse } from '../../support/fake-warehouse.js';
-import { harvested, Project } from '../../support/project.js';
+import { Project, seeded } from '../../support/project.js';
 
 const ago = (days) => RECENTLY - days * DAY;
 
@@ -63,11 +63,11 @@ async function whatIsKnown(project, { usage, warnings }) {
 
 test('reading only the new days gives what reading them all does, and old days expire', async () => {
   const keys = { lineage_lookback_days: 10, usage_lookback_days: 10 };
-  const { project, report: first } = await harvested(busy(14, 4), keys);
+  const { project, report: first } = await seeded(busy(14, 4), keys);
   expect(await project.flows()).toContain('c.s.a -> c.s.once');
 
-  const second = await project.harvest(busy(14, 0));
-  const whole = await harvested(busy(14, 0), keys);
+  const second = await project.seed(busy(14, 0));
+  const whole = await seeded(busy(14, 0), keys);
 
   expect(await whatIsKnown(project, second)).toEqual(
     await whatIsKnown(whole.project, whole.report),
@@ -77,27 +77,27 @@ test('reading only the new days gives what reading them all does, and old days e
 });
 
 test('an export whose past has changed is read again from there', async () => {
-  const { project } = await harvested(busy(14, 0));
+  const { project } = await seeded(busy(14, 0));
 
-  await project.harvest(busy(14, 0).event('c.s.once', 'c.s.b', { at: ago(20) }));
+  await project.seed(busy(14, 0).event('c.s.once', 'c.s.b', { at: ago(20) }));
 
   expect(await project.flows()).toContain('c.s.once -> c.s.b');
 });
 
 test('a table that comes into view brings its earlier usage', async () => {
-  const { project } = await harvested(busy(14, 0));
+  const { project } = await seeded(busy(14, 0));
 
-  await project.harvest(busy(14, 0, 'c.s.hidden'));
+  await project.seed(busy(14, 0, 'c.s.hidden'));
 
   expect((await project.json('show', 'c.s.hidden')).usage.days).toMatchObject([{ reads: 1 }]);
 });
 
 test('switching column lineage off takes the stored mappings away', async () => {
   const estate = () => busy(1, 0).event('c.s.b', 'c.s.a', { columns: [['id', 'id']], at: ago(5) });
-  const { project } = await harvested(estate());
+  const { project } = await seeded(estate());
   expect(await project.mappingsInto('c.s.a')).toHaveLength(1);
 
-  await project.useExport({ include_column_lineage: false }).harvest(estate());
+  await project.useExport({ include_column_lineage: false }).seed(estate());
 
   expect(await project.mappingsInto('c.s.a')).toEqual([]);
 });
@@ -121,11 +121,11 @@ describe('on a warehouse', () => {
   test('events are still found two days late, and --fresh finds any', async () => {
     const { project } = await afterLateEvents();
 
-    await project.harvest();
+    await project.seed();
     expect(await project.flows()).toContain('c.s.b -> c.s.once');
     expect(await project.flows()).not.toContain('c.s.once -> c.s.a');
 
-    await project.harvest(undefined, { fresh: true });
+    await project.seed(undefined, { fresh: true });
     expect(await project.flows()).toContain('c.s.once -> c.s.a');
   });
 

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { COLUMNS, DAY, estateOf, RECENTLY } from '../../support/estates.js';
-import { harvested } from '../../support/project.js';
+import { harvested, seeded } from '../../support/project.js';
 import { overRest } from '../../support/rest.js';
 
 const external = () =>
@@ -20,7 +20,7 @@ describe('paths', () => {
       .event('c.s.raw', 's3a://lake/out/day=1', { columns: [['amount', 'amount']], sql: 'newer' })
       .event('s3://lake/raw/y=1/m=2', 's3://lake/out', { columns: [['id', 'id']] });
 
-    const { project } = await harvested(estate, { page_size: 1 });
+    const { project } = await seeded(estate, { page_size: 1 });
 
     expect(flowsOf(await project.json('lineage'))).toMatchObject([
       {
@@ -39,7 +39,7 @@ describe('paths', () => {
     estate.rows.delete('table_lineage');
     estate.event('c.s.raw', 'c.s.plain');
 
-    const { project } = await harvested(estate);
+    const { project } = await seeded(estate);
 
     expect(flowsOf(await project.json('lineage'))).toMatchObject([
       { source: 'c.s.raw', columns: [{ source: 'id', target: 'id' }] },
@@ -54,7 +54,7 @@ describe('paths', () => {
       .event('s3://lake/rawer/day=2', 'c.s.plain')
       .event('c.s.plain', 'abfs://Box@acct.dfs.core.windows.net/Drop/');
 
-    const { project } = await harvested(estate);
+    const { project } = await seeded(estate);
 
     expect(await project.flows()).toEqual([
       'c.s.plain -> abfss://box@acct.dfs.core.windows.net/Drop',
@@ -67,7 +67,7 @@ describe('paths', () => {
   });
 
   test('each external table is linked to its location', async () => {
-    const { project } = await harvested(
+    const { project } = await seeded(
       external().table('c.s.managed', COLUMNS, { path: 's3://root/1', type: 'MANAGED' }),
     );
 
@@ -82,15 +82,15 @@ describe('paths', () => {
       .table('c.s.also_raw', COLUMNS, { path: 's3://lake/raw' })
       .event('s3://lake/raw', 'c.s.raw');
 
-    expect(await (await harvested(estate)).project.flows()).toEqual([]);
+    expect(await (await seeded(estate)).project.flows()).toEqual([]);
   });
 
   test('resolve against a table that a later run of another source brings', async () => {
-    const { project } = await harvested(estateOf('c.s.t').event('s3://lake/raw/x', 'c.s.t'));
+    const { project } = await seeded(estateOf('c.s.t').event('s3://lake/raw/x', 'c.s.t'));
     expect(await project.flows()).toEqual(['s3://lake/raw/x -> c.s.t']);
 
     project.configure({ sources: [{ name: 'other', type: 'export', config: { path: 'export' } }] });
-    await project.harvest(estateOf().table('d.s.raw', COLUMNS, { path: 's3://lake/raw' }));
+    await project.seed(estateOf().table('d.s.raw', COLUMNS, { path: 's3://lake/raw' }));
 
     expect(await project.flows()).toEqual(['d.s.raw -> c.s.t']);
   });
@@ -105,14 +105,14 @@ describe('patterns apply after paths resolve', () => {
       .event('c.s.plain', 's3://lake/out');
 
   test('so a denied table shows neither by name nor as a location', async () => {
-    const { project } = await harvested(estate(), { catalog_pattern: { deny: ['hr'] } });
+    const { project } = await seeded(estate(), { catalog_pattern: { deny: ['hr'] } });
 
     expect(await project.flows()).toEqual(['c.s.plain -> c.s.out']);
     expect(JSON.stringify(await project.json('lineage'))).not.toContain('pay');
   });
 
   test('and a table that was merely not asked for stays as a marked upstream', async () => {
-    const { project } = await harvested(estate(), { catalogs: ['c'] });
+    const { project } = await seeded(estate(), { catalogs: ['c'] });
 
     expect(await project.flows()).toEqual(['c.s.plain -> c.s.out', 'hr.s.pay -> c.s.plain']);
     expect((await project.json('lineage', 'hr.s.pay'))[0].source_kind).toBe('missing');
@@ -120,7 +120,7 @@ describe('patterns apply after paths resolve', () => {
 });
 
 test('an end that the inventory lacks is kept and marked', async () => {
-  const { project } = await harvested(
+  const { project } = await seeded(
     estateOf('c.s.t').event('c.s.dropped', 'c.s.t').event('c.s.t', 'far.s.t'),
   );
 
@@ -136,7 +136,7 @@ test('a table read through a view is in use, but is no direct parent', async () 
     by: ['JOB', '1'],
     more: { direct_access: false },
   });
-  const { project } = await harvested(estate);
+  const { project } = await seeded(estate);
 
   expect(await project.flows()).toEqual([]);
   expect((await project.json('show', 'c.s.base')).consumers).toBe(1);
@@ -150,7 +150,7 @@ test('consumers count once across names and paths, and need no target', async ()
     .event('c.s.raw', null)
     .event(null, 's3://lake/raw', { at: RECENTLY - 2 * DAY });
 
-  expect(await (await harvested(estate)).project.json('show', 'c.s.raw')).toMatchObject({
+  expect(await (await seeded(estate)).project.json('show', 'c.s.raw')).toMatchObject({
     consumers: 2,
     last_read: new Date(RECENTLY).toISOString(),
     last_write: new Date(RECENTLY - 2 * DAY).toISOString(),
@@ -172,7 +172,7 @@ test('a MERGE into a table is no read of it', async () => {
 
 describe('SQL', () => {
   const sqlOf = async (estate, keys = {}) =>
-    (await (await harvested(estate, keys)).project.json('lineage'))[0].sql;
+    (await (await seeded(estate, keys)).project.json('lineage'))[0].sql;
   const pair = () => estateOf('c.s.a', 'c.s.b');
 
   test('is the newest statement that has text', async () => {
@@ -211,12 +211,12 @@ describe('SQL', () => {
   });
 
   test('leaves the store once store_sql is off', async () => {
-    const { project } = await harvested(pair().event('c.s.a', 'c.s.b', { sql: 'private' }));
+    const { project } = await seeded(pair().event('c.s.a', 'c.s.b', { sql: 'private' }));
 
-    await project.useExport({ store_sql: false }).harvest();
+    await project.useExport({ store_sql: false }).seed();
     expect(await project.json('lineage')).toMatchObject([{ sql: null }]);
 
-    await project.harvest();
+    await project.seed();
     expect(await (await project.store()).db.selectFrom('statement').selectAll().execute()).toEqual(
       [],
     );
@@ -233,7 +233,7 @@ describe('the window', () => {
       .event('c.s.a', 'c.s.c', { at: longAgo - 11 * DAY })
       .event('c.s.b', 'c.s.c', { at: longAgo });
 
-    expect(await (await harvested(estate, { lineage_lookback_days: 10 })).project.flows()).toEqual([
+    expect(await (await seeded(estate, { lineage_lookback_days: 10 })).project.flows()).toEqual([
       'c.s.a -> c.s.b',
       'c.s.b -> c.s.c',
     ]);
@@ -244,12 +244,12 @@ describe('the window', () => {
     const first = tables()
       .event('c.s.a', 'c.s.b', on(0, [['id', 'id']]))
       .event('c.s.a', 'c.s.c', on(0));
-    const { project } = await harvested(first, { lineage_lookback_days: 10 });
+    const { project } = await seeded(first, { lineage_lookback_days: 10 });
 
-    await project.harvest(tables().event('c.s.a', 'c.s.b', on(5, [['note', 'note']])));
+    await project.seed(tables().event('c.s.a', 'c.s.b', on(5, [['note', 'note']])));
     expect((await project.json('lineage')).map(({ columns }) => columns.length)).toEqual([2, 0]);
 
-    await project.harvest(tables().event('c.s.b', 'c.s.c', on(12, [['id', 'id']])));
+    await project.seed(tables().event('c.s.b', 'c.s.c', on(12, [['id', 'id']])));
     expect(await project.json('lineage')).toMatchObject([
       { source: 'c.s.a', target: 'c.s.b', columns: [{ source: 'note' }] },
       { source: 'c.s.b', target: 'c.s.c' },
@@ -272,7 +272,7 @@ test('--depth follows edges both ways, and ends on a cycle', async () => {
   for (const [source, target] of ['ab', 'bc', 'cd', 'da'])
     estate.event(`c.s.${source}`, `c.s.${target}`);
 
-  const { project } = await harvested(estate.event('c.s.sibling', 'c.s.c'));
+  const { project } = await seeded(estate.event('c.s.sibling', 'c.s.c'));
 
   expect(await project.flows('c.s.b')).toEqual(['c.s.a -> c.s.b', 'c.s.b -> c.s.c']);
   expect(await project.flows('c.s.b', '--depth', '2')).toHaveLength(4);

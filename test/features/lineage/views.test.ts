@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { DAY, estateOf, RECENTLY } from '../../support/estates.js';
 import { glueTable } from '../../support/fake-aws.js';
 import { codesOf, HERE, withGlue } from '../../support/glue.js';
-import { harvested } from '../../support/project.js';
+import { seeded } from '../../support/project.js';
 import { storeText } from '../../support/scenario.js';
 
 function withView(view, columns = ['id bigint'], details = {}) {
@@ -15,7 +15,7 @@ function withView(view, columns = ['id bigint'], details = {}) {
 
 test("a view's text gives its edges and mappings, under the view's own column names", async () => {
   const view = 'SELECT a.id, b.amount * 2 FROM a JOIN s.b USING (id) JOIN far.s.t ON true';
-  const { project, report } = await harvested(withView(view, ['Key bigint', 'twice double']));
+  const { project, report } = await seeded(withView(view, ['Key bigint', 'twice double']));
 
   expect(report.warnings).toEqual([]);
   expect(await project.mappingsInto('c.s.v')).toEqual(['c.s.a.id>Key', 'c.s.b.amount>twice']);
@@ -27,7 +27,7 @@ test("a view's text gives its edges and mappings, under the view's own column na
 });
 
 test('a short name that matches no table is not guessed', async () => {
-  const { project, report } = await harvested(withView('SELECT id FROM elsewhere'));
+  const { project, report } = await seeded(withView('SELECT id FROM elsewhere'));
 
   expect(await project.flows()).toEqual([]);
   expect(codesOf(report)).toEqual(['view_input_unplaced']);
@@ -36,15 +36,15 @@ test('a short name that matches no table is not guessed', async () => {
 test("a star follows its table's columns although the text is the same", async () => {
   const estate = (...columns) =>
     estateOf().table('c.s.a', columns).table('c.s.v', columns, { view: 'SELECT * FROM a' });
-  const { project } = await harvested(estate('x int'));
+  const { project } = await seeded(estate('x int'));
 
-  await project.harvest(estate('x int', 'y int'));
+  await project.seed(estate('x int', 'y int'));
 
   expect(await project.mappingsInto('c.s.v')).toEqual(['c.s.a.x>x', 'c.s.a.y>y']);
 });
 
 test("a star's new column is not taken for one that the table has lost", async () => {
-  const { project } = await harvested(
+  const { project } = await seeded(
     withView('SELECT * FROM a', ['id int', 'amount int', 'gone int']),
   );
 
@@ -57,10 +57,10 @@ test('a rewritten view loses its old sources, though the lineage tables remember
       .event('c.s.a', 'c.s.v', { at: RECENTLY - DAY, columns: [['id', 'id']] })
       .event('c.s.a', 'c.s.other');
 
-  const { project } = await harvested(recorded(withView('SELECT id FROM a')));
+  const { project } = await seeded(recorded(withView('SELECT id FROM a')));
   expect(await project.flows()).toEqual(['c.s.a -> c.s.other', 'c.s.a -> c.s.v']);
 
-  await project.harvest(recorded(withView('SELECT id FROM b', ['id bigint'], { alteredAt: 0 })));
+  await project.seed(recorded(withView('SELECT id FROM b', ['id bigint'], { alteredAt: 0 })));
 
   expect(await project.json('lineage')).toMatchObject([
     { source: 'c.s.a', target: 'c.s.other', last_seen: new Date(RECENTLY).toISOString() },
@@ -69,12 +69,12 @@ test('a rewritten view loses its old sources, though the lineage tables remember
 });
 
 test('edges are kept while the text is hidden, and go with the view', async () => {
-  const { project } = await harvested(withView('SELECT id FROM a'));
+  const { project } = await seeded(withView('SELECT id FROM a'));
 
-  await project.harvest(withView(undefined).add('views'));
+  await project.seed(withView(undefined).add('views'));
   expect(await project.mappingsInto('c.s.v')).toEqual(['c.s.a.id>id']);
 
-  await project.harvest(estateOf('c.s.a', 'c.s.b', 'c.s.other').add('views'));
+  await project.seed(estateOf('c.s.a', 'c.s.b', 'c.s.other').add('views'));
   expect(await project.flows()).toEqual([]);
 });
 
@@ -85,7 +85,7 @@ test('views that cannot be parsed are counted by reason, and cost the others not
       view: `SELECT ${'('.repeat(2000)}id${')'.repeat(2000)} FROM a`,
     });
 
-  const { project, report } = await harvested(estate);
+  const { project, report } = await seeded(estate);
 
   expect(report.status).toBe('complete');
   expect(codesOf(report)).toEqual(['view_too_complex', 'view_too_large']);
@@ -130,7 +130,7 @@ describe('SQL that may not be stored as it is', () => {
   const FLOWS = ['c.s.a -> c.s.b', 'c.s.a -> c.s.metrics', 'c.s.b -> c.s.other', 'c.s.a -> c.s.v'];
 
   test('is masked everywhere, and gives the same lineage', async () => {
-    const { project } = await harvested(estate(), { mask_sql_literals: true });
+    const { project } = await seeded(estate(), { mask_sql_literals: true });
 
     expect(await storeText(project)).not.toContain('marker');
     expect(await project.flows()).toEqual(FLOWS);
@@ -143,7 +143,7 @@ describe('SQL that may not be stored as it is', () => {
   });
 
   test('is left out everywhere, and gives the same lineage', async () => {
-    const { project } = await harvested(estate(), { store_sql: false });
+    const { project } = await seeded(estate(), { store_sql: false });
 
     expect(await storeText(project)).not.toContain('marker');
     expect(await project.flows()).toEqual(FLOWS);
@@ -158,11 +158,11 @@ describe('SQL that may not be stored as it is', () => {
   });
 
   test('is no longer shown once masking is switched on, even if the history has lost it', async () => {
-    const { project } = await harvested(estate());
+    const { project } = await seeded(estate());
     const later = estate();
 
     later.rows.set('query_history', []);
-    await project.useExport({ mask_sql_literals: true }).harvest(later);
+    await project.useExport({ mask_sql_literals: true }).seed(later);
 
     expect(await project.flows()).toEqual(FLOWS);
     expect(

@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import { estateOf } from '../../support/estates.js';
 import { FakeWarehouse } from '../../support/fake-warehouse.js';
 import { codesOf } from '../../support/glue.js';
-import { harvested, Project } from '../../support/project.js';
+import { Project, seeded } from '../../support/project.js';
 
 const VIEW = 'c.s.metrics';
 
@@ -83,7 +83,7 @@ describe('column lineage', () => {
       '`a.b`.s.t.x>a',
     ],
   ])('through %s', async (_, spec, wanted) => {
-    const { project, report } = await harvested(estateWith({ source: 'c.s.orders', ...spec }));
+    const { project, report } = await seeded(estateWith({ source: 'c.s.orders', ...spec }));
 
     expect(report.warnings).toEqual([]);
     expect(new Set(await project.mappingsInto(VIEW))).toEqual(
@@ -96,7 +96,7 @@ describe('column lineage', () => {
       source: VIEW,
       measures: fields({ total: 'MEASURE(total)', twice: '2 * MEASURE(total)' }),
     });
-    const { project, report } = await harvested(
+    const { project, report } = await seeded(
       estateWith(SIMPLE).table('c.s.top', ['total double', 'twice double'], {
         type: 'METRIC_VIEW',
         view,
@@ -111,7 +111,7 @@ describe('column lineage', () => {
   });
 
   test('falls back on recorded lineage when the source cannot be placed', async () => {
-    const { project, report } = await harvested(
+    const { project, report } = await seeded(
       estateWith({ ...SIMPLE, source: 'nowhere' }).event('c.s.orders', VIEW, {
         at: Date.now() - 9e6,
       }),
@@ -170,7 +170,7 @@ test('the spec is shown as descriptions, tags and properties', async () => {
     comment: 'From the catalog',
     columnComments: { total: 'Kept', share: 'Replaced' },
   };
-  const { project } = await harvested(
+  const { project } = await seeded(
     estateWith(`$$${yaml}$$`, ['day string', 'total double', 'share double'], details),
   );
   const table = await project.json('show', VIEW);
@@ -229,7 +229,7 @@ test('what the limits cut or drop is counted', async () => {
     format: { type: 'byte', currency_code: 'EUR' },
   };
 
-  const { project, report } = await harvested(
+  const { project, report } = await seeded(
     estateWith({ ...SIMPLE, measures: [measure], materialization: 'materialized' }),
   );
   const { properties, metric_view } = await project.json('show', VIEW);
@@ -267,7 +267,7 @@ test.each([
     ].join('\n'),
   ],
 ])('%s costs one warning, and the table stays', async (_, yaml) => {
-  const { project, report } = await harvested(estateWith(yaml));
+  const { project, report } = await seeded(estateWith(yaml));
 
   expect(report).toMatchObject({
     status: 'complete',
@@ -277,9 +277,9 @@ test.each([
 });
 
 test('switched off, a metric view is a plain table with no body', async () => {
-  const { project } = await harvested(estateWith(SIMPLE));
+  const { project } = await seeded(estateWith(SIMPLE));
 
-  await project.useExport({ include_metric_views: false }).harvest();
+  await project.useExport({ include_metric_views: false }).seed();
 
   expect(await project.json('show', VIEW)).toMatchObject({
     table_type: 'TABLE',

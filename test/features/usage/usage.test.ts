@@ -5,14 +5,14 @@ import { DAY, estateOf, numbered, RECENTLY } from '../../support/estates.js';
 import { glueTable } from '../../support/fake-aws.js';
 import { FakeWarehouse } from '../../support/fake-warehouse.js';
 import { codesOf, withGlue } from '../../support/glue.js';
-import { harvested, Project } from '../../support/project.js';
+import { Project, seeded } from '../../support/project.js';
 import { INSERT, MERGE, NOON, queryHistory } from '../../support/query-history.js';
 import { storeText } from '../../support/scenario.js';
 
 const usageOf = async (project, table) => (await project.json('show', table)).usage;
 
 test('each table has its reads, users, top queries and writes by day', async () => {
-  const { project, report } = await harvested(queryHistory());
+  const { project, report } = await seeded(queryHistory());
 
   expect(report.usage).toEqual({
     statements: 7,
@@ -54,7 +54,7 @@ test('each table has its reads, users, top queries and writes by day', async () 
 });
 
 test('a write that left no lineage gives a parsed edge, and one that did gives no second', async () => {
-  const { project } = await harvested(queryHistory().statement(INSERT, { at: NOON + 1000 }));
+  const { project } = await seeded(queryHistory().statement(INSERT, { at: NOON + 1000 }));
 
   expect(await project.json('lineage')).toMatchObject([
     { target: 'c.s.b', origins: ['system_table'] },
@@ -72,7 +72,7 @@ test('a catalog that is denied leaves no SQL, and is not mistaken for the one th
     .statement("INSERT INTO d.s.b SELECT * FROM d.s.a WHERE note = 'marker'")
     .statement('INSERT INTO s.b SELECT * FROM s.a');
 
-  const { project } = await harvested(estate, { catalog_pattern: { deny: ['d'] } });
+  const { project } = await seeded(estate, { catalog_pattern: { deny: ['d'] } });
 
   expect(await project.flows()).toEqual([]);
   expect(await storeText(project)).not.toContain('marker');
@@ -84,7 +84,7 @@ test('each fingerprint is parsed once, however many days and literals it has', a
     estate.statement(`SELECT id FROM c.s.a LIMIT ${turn}`, { at: NOON - (turn % 3) * DAY });
 
   const spy = vi.spyOn(analyser, 'lineage');
-  const { project } = await harvested(estate);
+  const { project } = await seeded(estate);
 
   expect(spy.mock.calls.filter(([{ schemas }]) => schemas === undefined)).toHaveLength(1);
   expect((await usageOf(project, 'c.s.a')).reads).toBe(60);
@@ -108,21 +108,21 @@ describe('the switches', () => {
     ],
     [{ include_usage_statistics: false }, null],
   ])('%j', async (keys, usage) => {
-    expect((await harvested(queryHistory(), keys)).report).toMatchObject({
+    expect((await seeded(queryHistory(), keys)).report).toMatchObject({
       status: 'complete',
       usage,
     });
   });
 
   test('column usage counts filters and joins, and takes short names from lineage', async () => {
-    const { project } = await harvested(queryHistory(), { include_column_usage_stats: true });
+    const { project } = await seeded(queryHistory(), { include_column_usage_stats: true });
 
     expect((await usageOf(project, 'c.s.a')).columns).toEqual({ amount: 4, id: 4, note: 1 });
     expect((await usageOf(project, 'c.s.b')).columns).toEqual({ id: 1, note: 1 });
   });
 
   test('queries and their popularity go off apart from the top queries', async () => {
-    const { project } = await harvested(queryHistory(), { include_query_usage_statistics: false });
+    const { project } = await seeded(queryHistory(), { include_query_usage_statistics: false });
     expect((await project.json('queries')).map(({ runs }) => runs)).toEqual([
       null,
       null,
@@ -130,7 +130,7 @@ describe('the switches', () => {
       null,
     ]);
 
-    await project.useExport({ include_queries: false, top_n_queries: 1 }).harvest();
+    await project.useExport({ include_queries: false, top_n_queries: 1 }).seed();
 
     expect(await project.json('queries')).toEqual([]);
     expect((await usageOf(project, 'c.s.a')).days[1].top_queries).toMatchObject([
@@ -139,9 +139,9 @@ describe('the switches', () => {
   });
 
   test('switching usage off drops it, and the edges that it gave', async () => {
-    const { project } = await harvested(queryHistory());
+    const { project } = await seeded(queryHistory());
 
-    await project.useExport({ include_usage_statistics: false }).harvest();
+    await project.useExport({ include_usage_statistics: false }).seed();
 
     expect(await usageOf(project, 'c.s.a')).toBeNull();
     expect(await project.flows()).toEqual(['c.s.a -> c.s.b']);
@@ -226,7 +226,7 @@ describe('`unused`', () => {
       .event('c.s.clustered', null)
       .event('c.s.once', null, { at: RECENTLY - 60 * DAY });
 
-    const { project, report } = await harvested(estate);
+    const { project, report } = await seeded(estate);
 
     expect(codesOf(report)).toEqual(['statement_hidden']);
     expect(await verdicts(project)).toEqual([
@@ -252,7 +252,7 @@ describe('`unused`', () => {
       .statement("EXECUTE IMMEDIATE 'TABLE c.s.behind'")
       .statement('SET VAR n = (SELECT max(id) FROM c.s.behind)');
 
-    const { project } = await harvested(estate);
+    const { project } = await seeded(estate);
 
     expect(await verdicts(project)).toEqual(['c.s.behind: no use seen', 'c.s.out: no use seen']);
     expect((await project.cli('unused')).stdout).toMatch(
@@ -264,7 +264,7 @@ describe('`unused`', () => {
     ['there is no history', estateOf('c.s.a')],
     ['all text is hidden', estateOf('c.s.a').statement('<REDACTED>')],
   ])('answers "unknown" when %s', async (_, estate) => {
-    expect(await verdicts((await harvested(estate)).project)).toEqual(['c.s.a: unknown']);
+    expect(await verdicts((await seeded(estate)).project)).toEqual(['c.s.a: unknown']);
   });
 
   test('answers "unknown" for Glue', async () => {

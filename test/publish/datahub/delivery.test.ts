@@ -13,7 +13,7 @@ const toFile = (keys = {}) => ({ type: 'file', config: { filename: 'out.json', .
 const readFile = ({ folder }) => JSON.parse(readFileSync(join(folder, 'out.json'), 'utf8'));
 
 async function next(project, estate) {
-  await project.harvest(estate);
+  await project.seed(estate);
 
   return project.publish();
 }

@@ -75,7 +75,7 @@ test("another config's table is named as that config names it", async () => {
       },
     ],
   });
-  await project.harvest(estateOf('main.s.t'));
+  await project.seed(estateOf('main.s.t'));
 
   const mirror = estateOf().table('m.s.t', COLUMNS, FOREIGN);
   const keys = {

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { COLUMNS, estateOf } from '../../support/estates.js';
 import { FakeGms } from '../../support/fake-gms.js';
-import { harvested } from '../../support/project.js';
+import { seeded } from '../../support/project.js';
 
 const TARGET = 'urn:li:dataset:(urn:li:dataPlatform:databricks,c.s.b,PROD)';
 
 async function publishing(sinkKeys = {}, estate = estateOf('c.s.a', 'c.s.b')) {
   const gms = await FakeGms.start();
   const sinks = [gms.sink(sinkKeys)];
-  const { project } = await harvested(estate.event('c.s.a', 'c.s.b'), {}, { sinks });
+  const { project } = await seeded(estate.event('c.s.a', 'c.s.b'), {}, { sinks });
 
   return { gms, project };
 }

@@ -41,7 +41,7 @@ const writesTo = (gms) => gms.requests.filter(({ method }) => method !== 'GET');
 async function delivering(sinkKeys = {}, sourceKeys = {}) {
   const gms = await FakeGms.start();
   const project = new Project().useExport(sourceKeys, { sinks: [gms.sink(sinkKeys)] });
-  await project.harvest(estateOf('c.s.t').grant('c', 'analysts', 'SELECT'));
+  await project.seed(estateOf('c.s.t').grant('c', 'analysts', 'SELECT'));
 
   function publish(entities, options) {
     const items = entities.map((body) => ({ key: body.key ?? body.urn, body }));
@@ -192,7 +192,7 @@ test('after a partial run nothing is taken off, and the next whole one makes up 
 
   await publish([table('a', { globalTags: tags('old'), viewProperties }), table('b')]);
 
-  expect((await project.harvest(estateOf('c.s.t'))).status).toBe('partial');
+  expect((await project.seed(estateOf('c.s.t'))).status).toBe('partial');
   expect(await publish(later)).toMatchObject({ sent: 1, retracted: 0 });
   expect(await publish(later)).toMatchObject({ sent: 0 });
   expect(gms.state.aspects[urn('a')]).toMatchObject({
@@ -200,7 +200,7 @@ test('after a partial run nothing is taken off, and the next whole one makes up 
     viewProperties,
   });
 
-  await project.harvest(estateOf('c.s.t').grant('c', 'analysts', 'SELECT'));
+  await project.seed(estateOf('c.s.t').grant('c', 'analysts', 'SELECT'));
 
   expect(await publish(later)).toMatchObject({ sent: 1, retracted: 1 });
   expect(gms.state.aspects[urn('a')]).toMatchObject({

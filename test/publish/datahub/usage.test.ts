@@ -27,7 +27,7 @@ async function published(estate, keys = {}, isRecipe = false) {
     isRecipe ? { source, sink } : { sources: [source], sinks: [sink] },
   );
 
-  await project.harvest(estate);
+  await project.seed(estate);
   await project.publish();
 
   const proposals = JSON.parse(readFileSync(join(project.folder, 'out.json'), 'utf8'));

@@ -29,7 +29,7 @@ test('a dot and a double quote in a name survive each sink', async () => {
   const written = (name) => readFileSync(join(project.folder, name), 'utf8');
 
   project.useExport({}, { sinks: [server.sink(), ...files] });
-  await project.harvest(
+  await project.seed(
     estateOf()
       .table('eu-prod.s.a', columns)
       .table('eu-prod.s.b', columns)

@@ -213,7 +213,7 @@ test('a partial run takes nothing away, and the next whole one makes up for it',
     granted(estateOf('c.s.gone').table('c.s.a', COLUMNS, { comment: 'Old' }).tag('c.s.a', 'pii')),
   );
 
-  expect((await project.harvest(after())).status).toBe('partial');
+  expect((await project.seed(after())).status).toBe('partial');
   expect(await publish()).toMatchObject({ retracted: 0 });
   expect(server.callsLike(/^(DELETE|PATCH)/)).toEqual([]);
 

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { sampleEstate } from '../../../src/demo/sample-estate.js';
 import { COLUMNS, estateOf, numbered, RECENTLY, twinEstate } from '../../support/estates.js';
 import { FakeWarehouse } from '../../support/fake-warehouse.js';
-import { harvested, Project } from '../../support/project.js';
+import { Project, seeded } from '../../support/project.js';
 
 // Faults that people have reported against other harvesters of Unity Catalog.
 
@@ -95,7 +95,7 @@ test('redacted text is no SQL, is counted, and gives one warning', async () => {
   const estate = estateOf('c.s.a', 'c.s.b', 'c.s.c')
     .event('c.s.a', 'c.s.b', { sql: '<REDACTED>' })
     .event('c.s.a', 'c.s.c', { sql: '<Redacted>' });
-  const { project, report } = await harvested(estate, { page_size: 1 });
+  const { project, report } = await seeded(estate, { page_size: 1 });
 
   expect(await project.json('lineage')).toMatchObject([{ sql: null }, { sql: null }]);
   expect(report).toMatchObject({
@@ -108,9 +108,7 @@ test('redacted text is no SQL, is counted, and gives one warning', async () => {
 });
 
 test("a struct field's name can hold colons", async () => {
-  const { project } = await harvested(
-    estateOf().table('c.s.t', ['kpis struct<kpi:7:score:bigint>']),
-  );
+  const { project } = await seeded(estateOf().table('c.s.t', ['kpis struct<kpi:7:score:bigint>']));
 
   expect((await project.json('show', 'c.s.t')).columns).toMatchObject([
     {
@@ -121,7 +119,7 @@ test("a struct field's name can hold colons", async () => {
 });
 
 test('spaces in a type make no difference, in scoring either', async () => {
-  const { project } = await harvested(
+  const { project } = await seeded(
     estateOf()
       .table('c.a.t', ['items array < struct < sku: string > >'])
       .table('c.b.t', ['items array<struct<sku:string>>']),
@@ -172,13 +170,13 @@ test('a path with no table name resolves, and keeps its case', async () => {
     .table('c.s.capital', COLUMNS, { path: 's3://lake/Leads' })
     .event('s3a://lake/leads/', 'c.s.out', { columns: [['id', 'id']] });
 
-  expect(await (await harvested(estate)).project.json('lineage', 'c.s.out')).toMatchObject([
+  expect(await (await seeded(estate)).project.json('lineage', 'c.s.out')).toMatchObject([
     { source: 'c.s.lower', columns: [{ source: 'id', target: 'id' }] },
   ]);
 });
 
 test('a brace list is cut from a path', async () => {
-  const { project } = await harvested(estateOf('c.s.t').event('s3://lake/clicks/{d1,d2}', 'c.s.t'));
+  const { project } = await seeded(estateOf('c.s.t').event('s3://lake/clicks/{d1,d2}', 'c.s.t'));
 
   expect(await project.flows()).toEqual(['s3://lake/clicks -> c.s.t']);
 });
@@ -187,7 +185,7 @@ test('a table is never its own source, by name or by path', async () => {
   const estate = estateOf('c.s.s').table('c.s.t', COLUMNS, { path: 's3://lake/t' });
   for (const source of ['c.s.t', 'c.s.s', 's3://lake/t']) estate.event(source, 'c.s.t');
 
-  expect(await (await harvested(estate)).project.flows()).toEqual(['c.s.s -> c.s.t']);
+  expect(await (await seeded(estate)).project.flows()).toEqual(['c.s.s -> c.s.t']);
 });
 
 test('every kind of table has lineage, and an unknown kind is kept and counted', async () => {
@@ -198,7 +196,7 @@ test('every kind of table has lineage, and an unknown kind is kept and counted',
   for (const index of [1, 2, 3])
     estate.event(`c.s.t${index - 1}`, `c.s.t${index}`, { more: { target_type: types[index] } });
 
-  const { project, report } = await harvested(estate);
+  const { project, report } = await seeded(estate);
 
   expect((await project.json('tables')).map(({ table_type }) => table_type)).toEqual(types);
   expect(
@@ -215,7 +213,7 @@ test('every kind of table has lineage, and an unknown kind is kept and counted',
 });
 
 test('a tag needs no value, and keeps its dots and slashes', async () => {
-  const { project } = await harvested(
+  const { project } = await seeded(
     estateOf('c.s.t')
       .tag('c.s.t', 'class.phone')
       .tag('c.s.t', 'team', 'a/b')
@@ -308,7 +306,7 @@ test('uneven chunks are stored as they come, and no table is split', async () =>
 });
 
 test('the side tables of materialised views are left out, counted and never duplicates', async () => {
-  const { project, report } = await harvested(
+  const { project, report } = await seeded(
     estateOf(
       'c.a.real',
       ...['a', 'b', 'c'].map((schema) => `c.${schema}.__materialization_mat_1f2e_sales_1`),
