@@ -13,6 +13,8 @@ export default defineConfig({
       TEMPORAL_VERSION_CHECK_DISABLED: '1',
     },
     maxWorkers: 2,
+    restoreMocks: true,
+    unstubEnvs: true,
     projects: [
       {
         extends: true,

@@ -1,15 +1,13 @@
 import { expect, test, vi } from 'vitest';
 import { textTable } from '../../src/cli/output/text-table.js';
 import { committedView } from '../../src/engine/runs.js';
-import { planCleanup } from '../../src/features/cleanup/cleanup-report.js';
+import * as cleanup from '../../src/features/cleanup/cleanup-report.js';
 import { reportUnused } from '../../src/features/usage/unused-report.js';
 import { oneLine } from '../../src/text/printable.js';
 import { ORDERS, ordersIn } from '../support/duplicates.js';
 import { COLUMNS, estateOf, inLetters, numbered } from '../support/estates.js';
 import { seeded } from '../support/project.js';
 import { serveWeb } from '../support/web.js';
-
-vi.mock('../../src/features/cleanup/cleanup-report.js', { spy: true });
 
 /** Makes a report, and counts the rows that it reads from the store. */
 async function counted(project, report) {
@@ -50,7 +48,7 @@ test('copies inside a folder that many tables share cost a few rows each', async
   for (let index = 0; index < 100; index += 1)
     estate.table(`c.${inLetters(index)}.orders`, ORDERS, { path: `s3://lake/all/${index}` });
 
-  const { result, rows } = await counted((await seeded(estate)).project, planCleanup);
+  const { result, rows } = await counted((await seeded(estate)).project, cleanup.planCleanup);
 
   expect(result.copies).toHaveLength(99);
   expect(result.copies[0].shares_storage_with).toEqual(numbered('c.s.t', 50));
@@ -75,7 +73,7 @@ test('one very long cell widens no other row', () => {
 test('the plan is made once for all who ask, and again after a dismissal', async () => {
   const { project } = await seeded(ordersIn('a.x.orders', 'b.y.orders'));
   const web = await serveWeb(project);
-  planCleanup.mockClear();
+  const planCleanup = vi.spyOn(cleanup, 'planCleanup');
 
   const plans = await Promise.all(Array.from({ length: 20 }, () => web.get('/cleanup')));
 

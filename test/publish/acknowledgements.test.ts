@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { postRun } from '../../src/monitoring/webhook.js';
-import { DataHubSchemas } from '../../src/publish/datahub/schemas.js';
 import { emptyOk, htmlPage, only, promptly, withoutLists } from '../support/awkward-front.js';
 import { estateOf } from '../support/estates.js';
 import { Project } from '../support/project.js';
@@ -93,9 +92,9 @@ test.each([
   'a DataHub that answers a read with %s has not said that a table has no columns',
   async (_, reply) => {
     const { front, project } = await publishing('DataHub');
-    const { datahub, network, secrets } = project.config();
+    const { columnCatalog, network, secrets } = project.config();
     const watcher = { signal: new AbortController().signal, alive() {}, requested() {} };
-    const schemas = new DataHubSchemas(datahub, { network, secrets, watcher });
+    const schemas = await columnCatalog.open({ network, secrets, watcher });
 
     front.behaviour = only('/aspects/', reply);
 

@@ -1,12 +1,11 @@
 import { describe, expect, test, vi } from 'vitest';
-import { datahubListings } from '../../../src/publish/datahub/listings.js';
+import * as listings from '../../../src/publish/datahub/listings.js';
 import { datasetUrn, fieldUrn } from '../../../src/publish/datahub/urns.js';
 import { estateOf, numbered } from '../../support/estates.js';
 import { FakeGms } from '../../support/fake-gms.js';
 import { Project } from '../../support/project.js';
 
 // Delivery alone: the entities are made by hand, so that any of them can be odd.
-vi.mock('../../../src/publish/datahub/listings.js');
 
 const MIB = 1024 * 1024;
 const PROPERTY = 'urn:li:structuredProperty:tier';
@@ -50,7 +49,7 @@ async function delivering(sinkKeys = {}, sourceKeys = {}) {
       yield { items, cursor: ['end'] };
     }
 
-    datahubListings.mockReturnValue([{ name: 'entities', read }]);
+    vi.spyOn(listings, 'datahubListings').mockReturnValue([{ name: 'entities', read }]);
 
     return project.publish(options);
   }
@@ -362,7 +361,7 @@ test('of two records with one key the first stands, and neither is sent again', 
     yield* ['first', 'second'].map(page);
   }
 
-  datahubListings.mockReturnValue([{ name: 'entities', read }]);
+  vi.spyOn(listings, 'datahubListings').mockReturnValue([{ name: 'entities', read }]);
 
   expect(await project.publish()).toMatchObject({ sent: 1 });
   expect(await project.publish()).toMatchObject({ sent: 0, unchanged: 1 });

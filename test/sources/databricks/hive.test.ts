@@ -6,6 +6,7 @@ import { Project } from '../../support/project.js';
 import { crashAfter } from '../../support/steps.js';
 
 const ALONE = { catalogs: ['hive_metastore'] };
+const LEAN = { include_tags: false, include_table_constraints: false };
 const PROFILING = { enabled: true, method: 'analyze' };
 const BROKEN = { sqlError: "[DELTA_PATH_DOES_NOT_EXIST] doesn't exist, or is not a Delta table." };
 
@@ -28,7 +29,11 @@ async function workspace(estate = estateOf(UNITY)) {
 async function connected(keys = {}, estate = undefined) {
   const warehouse = await workspace(estate);
 
-  return { warehouse, hive: warehouse.hive, project: new Project().useWarehouse(warehouse, keys) };
+  return {
+    warehouse,
+    hive: warehouse.hive,
+    project: new Project().useWarehouse(warehouse, { ...LEAN, ...keys }),
+  };
 }
 
 test('reads Hive beside Unity Catalog, with one statement a table', async () => {

@@ -6,13 +6,13 @@ import {
   htmlPage,
   only,
   withoutLists,
-} from '../../support/awkward-front.js';
-import { glueTable, OWN, REGION } from '../../support/fake-aws.js';
-import { HERE } from '../../support/glue.js';
-import { richGlue } from '../../support/live-sources.js';
-import { unreadOf } from '../../support/rest.js';
-import { saveFiles } from '../../support/saved-files.js';
-import { storedInventory } from '../../support/stored-inventory.js';
+} from '../support/awkward-front.js';
+import { glueTable, OWN, REGION } from '../support/fake-aws.js';
+import { HERE } from '../support/glue.js';
+import { richGlue } from '../support/live-sources.js';
+import { unreadOf } from '../support/rest.js';
+import { saveFiles } from '../support/saved-files.js';
+import { storedInventory } from '../support/stored-inventory.js';
 
 /** After a good harvest, with the fail-safe off, since it would hide some losses. */
 async function harvestedOnce() {

@@ -1,15 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import {
-  addForeignCatalog,
-  COLUMNS,
-  estateOf,
-  FOREIGN,
-  numbered,
-} from '../../../support/estates.js';
-import { FakeRest, FORBIDDEN } from '../../../support/fake-rest.js';
-import { FakeWarehouse } from '../../../support/fake-warehouse.js';
-import { Project } from '../../../support/project.js';
-import { overRest, warningsOf } from '../../../support/rest.js';
+import { addForeignCatalog, COLUMNS, estateOf, FOREIGN, numbered } from '../support/estates.js';
+import { FakeRest, FORBIDDEN } from '../support/fake-rest.js';
+import { FakeWarehouse } from '../support/fake-warehouse.js';
+import { Project } from '../support/project.js';
+import { overRest, warningsOf } from '../support/rest.js';
 
 const TEXT = "SELECT id FROM main.s.a WHERE note = 'secret'";
 

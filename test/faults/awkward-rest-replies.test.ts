@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { listWarehouses } from '../../../../src/sources/databricks/warehouse/list-warehouses.js';
-import { verdictsOn } from '../../../support/access.js';
+import { listWarehouses } from '../../src/sources/databricks/warehouse/list-warehouses.js';
+import { verdictsOn } from '../support/access.js';
 import {
   alwaysFailing,
   cyclingPages,
@@ -8,14 +8,14 @@ import {
   htmlPage,
   only,
   withoutLists,
-} from '../../../support/awkward-front.js';
-import { estateOf, numbered } from '../../../support/estates.js';
-import { FORBIDDEN } from '../../../support/fake-rest.js';
-import { richEstate, richWorkspace } from '../../../support/live-sources.js';
-import { harvested } from '../../../support/project.js';
-import { overRest, unreadOf } from '../../../support/rest.js';
-import { saveFiles } from '../../../support/saved-files.js';
-import { storedInventory } from '../../../support/stored-inventory.js';
+} from '../support/awkward-front.js';
+import { estateOf, numbered } from '../support/estates.js';
+import { FORBIDDEN } from '../support/fake-rest.js';
+import { richEstate, richWorkspace } from '../support/live-sources.js';
+import { harvested } from '../support/project.js';
+import { overRest, unreadOf } from '../support/rest.js';
+import { saveFiles } from '../support/saved-files.js';
+import { storedInventory } from '../support/stored-inventory.js';
 
 const NO_USAGE = { include_usage_statistics: false };
 
