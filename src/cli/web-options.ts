@@ -10,6 +10,7 @@ import type { Invocation } from './invocation.js';
 
 export interface WebFlags {
   from?: string;
+  encoding?: string;
   host?: string;
   port?: number;
   readOnly?: boolean;
@@ -34,7 +35,7 @@ export function webOptions(cli: Invocation, config: Config, flags: WebFlags): We
     name,
     store,
     duplicates,
-    commandFlags: commandFlags(cli, flags.from),
+    commandFlags: commandFlags(cli, flags.from, flags.encoding),
     app: { ...app, read_only: app.read_only || flags.readOnly === true },
     warehouses: app.sample_rows ? sources.flatMap(toSampleSource) : [],
   };

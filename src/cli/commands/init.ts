@@ -25,6 +25,7 @@ import type { Invocation } from '../invocation.js';
 
 export interface InitOptions {
   from?: string;
+  encoding?: string;
   workspaceUrl?: string;
   warehouseId?: string;
   /** False with `--no-warehouse`. */
@@ -66,7 +67,8 @@ export async function init(cli: Invocation, options: InitOptions): Promise<ExitC
 
 async function sourceFor(cli: Invocation, options: InitOptions, path: string): Promise<string> {
   if (options.awsRegion !== undefined) return glueSource(options.awsRegion);
-  if (options.from !== undefined) return exportSource(seenFrom(path, options.from));
+  if (options.from !== undefined)
+    return exportSource(seenFrom(path, options.from), options.encoding);
 
   const questions = options.input ? Questions.on(cli) : undefined;
   const { profile, workspaceUrl } = await chooseWorkspace(cli, options, questions);

@@ -1,13 +1,16 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { section, text } from '../../config/fields.js';
+import { encodingNamed } from '../../text/encodings.js';
 import { readKeys } from '../databricks/config/keys.js';
 import type { UnityConfig } from '../databricks/config/reads.js';
 import { glueMappingKeys } from '../glue/config/keys.js';
-import { encoding } from './encoding-key.js';
 
 export const exportKeys = section({
   path: text,
-  encoding: encoding.default('utf-8'),
+  encoding: text
+    .transform(encodingNamed)
+    .pipe(z.string('must name an encoding, such as utf-8, windows-1252 or shift_jis.'))
+    .default('utf-8'),
   memory_limit: text
     .regex(/^\d+(\.\d+)? ?[MG]i?B$/i, 'must be a size such as 512MB or 2GB.')
     .default('750MB'),
