@@ -11,6 +11,7 @@ import {
 } from '../../sql/lineage.js';
 import { type ScriptSummary, summarise } from '../../sql/summary.js';
 import { decodeText } from '../../text/encodings.js';
+import { parseJson } from '../../text/json.js';
 import { counted } from '../../text/phrases.js';
 import { EXIT, type ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
@@ -90,7 +91,7 @@ async function answerLine(
   lineNumber: number,
   settings: Omit<SqlRequest, 'sql'>,
 ): Promise<ScriptSummary & { id: unknown; error?: string }> {
-  const parsed = entry.safeParse(fromJson(line));
+  const parsed = entry.safeParse(parseJson(line));
 
   if (!parsed.success) {
     const error = `Line ${lineNumber} is not JSON of the form {"id": 1, "sql": "…", "schema": {"table": ["column"]}}.`;
@@ -112,14 +113,6 @@ async function answerLine(
 
 function describe({ reason, message }: SqlFailure): string {
   return `The SQL is ${FAILURE_REASONS[reason]}. ${message}`;
-}
-
-function fromJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }
 
 async function readInput({ surroundings }: Invocation, file = '-'): Promise<string> {

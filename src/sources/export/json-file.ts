@@ -24,7 +24,7 @@ export async function readJsonFile(folder: ExportFolder, label: string): Promise
 
   if (text.trim() === '') throw refuse('is empty');
 
-  const { value, brokenLine } = parseJson(text);
+  const { value, brokenLine } = parseJsonOrLine(text);
   if (brokenLine) throw refuse(`is not valid JSON, or is cut short, at line ${brokenLine}`);
   if (isDeeperThan(MOST_LEVELS, value))
     throw refuse(`is nested more than ${MOST_LEVELS} levels deep`);
@@ -33,7 +33,7 @@ export async function readJsonFile(folder: ExportFolder, label: string): Promise
 }
 
 /** Gives only the line of a syntax error, because V8's message may quote a password. */
-export function parseJson(text: string): { value?: unknown; brokenLine?: number } {
+export function parseJsonOrLine(text: string): { value?: unknown; brokenLine?: number } {
   try {
     return { value: JSON.parse(text) };
   } catch (error) {

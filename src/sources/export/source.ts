@@ -17,7 +17,7 @@ import type {
 } from '../source.js';
 import { type ExportConfig, type ExportKeys, exportKeys } from './config.js';
 import { hasGlueFolder, listGlueFiles } from './glue/folder.js';
-import { gapNear } from './glue/gaps.js';
+import { gapInRegionOf } from './glue/gaps.js';
 import { listExport, versionOf } from './unity/folder.js';
 import { SavedLists, savedListFile } from './unity/saved-lists.js';
 import { unmatchedTables } from './unity/unmatched-tables.js';
@@ -77,7 +77,7 @@ function configure(keys: ExportKeys, context: ConfigureContext): Source {
     advice: { onHiddenCatalog: () => EXPORT_AGAIN, onEmpty: ON_NO_DATABASES },
     files: {
       versions: () => listGlueFiles(path).catch(() => null),
-      gapNear: (catalog, probe) => gapNear(probe, catalog),
+      gapNear: (catalog, probe) => gapInRegionOf(probe, catalog),
     },
 
     async open({ watcher }) {
@@ -145,7 +145,7 @@ async function selectParts(
   if (!storedIds.includes(glue.id) && !(await hasGlueFolder(path))) return [unity];
 
   const listing = await listExport(path).catch(() => undefined);
-  const hasUnity = storedIds.includes(unity.id) || listing?.offers.size !== 0;
+  const hasUnity = storedIds.includes(unity.id) || listing?.entries.size !== 0;
 
   return hasUnity ? [unity, glue] : [glue];
 }
@@ -160,7 +160,7 @@ async function unityVersions(path: string): Promise<unknown> {
     ),
   );
 
-  return [listing && versionOf([...listing.offers.values()].flat()), await Promise.all(lists)];
+  return [listing && versionOf([...listing.entries.values()].flat()), await Promise.all(lists)];
 }
 
 /** A table that was really dropped is missing from both `tables` and `columns`, never from just one. */

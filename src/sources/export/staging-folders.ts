@@ -8,27 +8,27 @@ interface Folder {
   path: string;
   /** Tells other processes that the folder is not abandoned. */
   lock: Lock;
-  /** Its open readers, and one more for as long as its run keeps it. */
+  /** The number of open readers, plus one while the folder's run lasts. */
   users: number;
 }
 
-/** What any release has made there. A home can be a folder that holds the user's own files too. */
+/** The names that lakemap gives, or gave, to its folders. The home may hold a user's files too. */
 const OUR_ENTRY = /^([\da-f]{32}|spill-[\da-f-]{36})$/;
 
 /**
  * Where a process stages exports, and DuckDB spills. The rows there are not masked, so a folder
- * lasts no longer than its run, which is known by the epoch of its lease.
+ * lasts no longer than its run, which is identified by the epoch of its lease.
  */
 export class StagingFolders {
   readonly #home: string;
-  readonly #kept = new Map<number, Folder>();
+  readonly #byEpoch = new Map<number, Folder>();
 
   constructor(home: string) {
     this.#home = home;
   }
 
   get isEmpty(): boolean {
-    return this.#kept.size === 0;
+    return this.#byEpoch.size === 0;
   }
 
   /** The readers of a run share one folder. Outside a run, the folder goes when the work ends. */
@@ -36,7 +36,7 @@ export class StagingFolders {
     epoch: number | undefined,
     work: (path: string) => Promise<Result>,
   ): Promise<Result> {
-    const folder = epoch === undefined ? this.#create() : this.#keptFor(epoch);
+    const folder = epoch === undefined ? this.#create() : this.#folderFor(epoch);
     folder.users += 1;
 
     try {
@@ -56,9 +56,9 @@ export class StagingFolders {
     this.#release((own) => own < epoch);
   }
 
-  #keptFor(epoch: number): Folder {
-    const folder = this.#kept.get(epoch) ?? { ...this.#create(), users: 1 };
-    this.#kept.set(epoch, folder);
+  #folderFor(epoch: number): Folder {
+    const folder = this.#byEpoch.get(epoch) ?? { ...this.#create(), users: 1 };
+    this.#byEpoch.set(epoch, folder);
 
     return folder;
   }
@@ -81,10 +81,10 @@ export class StagingFolders {
   }
 
   #release(isOver: (epoch: number, folder: Folder) => boolean): void {
-    for (const [epoch, folder] of this.#kept) {
+    for (const [epoch, folder] of this.#byEpoch) {
       if (!isOver(epoch, folder)) continue;
 
-      this.#kept.delete(epoch);
+      this.#byEpoch.delete(epoch);
       this.#leave(folder);
     }
   }
@@ -103,7 +103,7 @@ export class StagingFolders {
   }
 }
 
-/** Removes what a killed process left. While any other has a folder, that one does it afterwards. */
+/** Removes what a killed process left. If another process is staging, it will do so when it ends. */
 export function removeAbandonedStaging(home: string): void {
   const root = join(home, 'staging');
   const entries = existsSync(root) ? readdirSync(root).filter((name) => OUR_ENTRY.test(name)) : [];

@@ -1,7 +1,7 @@
 import { glueCatalogName, parseGlueCatalog } from '../../model/names.js';
 
-/** The catalog that a reply names. What it leaves out is as in the catalog that it came from. */
-export function catalogNear(
+/** The catalog that a reply names. An account or region that it omits is taken from `catalog`. */
+export function catalogNamedBy(
   catalog: string,
   named: { CatalogId?: string; Region?: string } | undefined,
 ): string {

@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit/array';
 import { sortedByKey } from '../../model/collections.js';
 import { tidyTypeText } from '../../model/data-types.js';
 import type { Column } from '../../model/inventory.js';
@@ -6,9 +7,9 @@ import type { ColumnReply, TableReply } from './replies.js';
 import { sparkColumns, sparkPartitionColumns } from './spark-schema.js';
 
 export interface TableColumns {
-  /** Null when they are unknown. Partition keys alone would pass for the whole table. */
+  /** Null when unknown, even if there are partition keys, which would pass for the whole table. */
   columns: Column[] | null;
-  /** What is listed in their place, if that is not they. */
+  /** The columns as Glue lists them, when that list is empty or only Spark's placeholder. */
   listedColumns?: Column[];
   hasBrokenSchema: boolean;
 }
@@ -50,7 +51,7 @@ export function isCurrent({ Parameters }: ColumnReply): boolean {
   return Parameters?.['iceberg.field.current']?.toLowerCase() !== 'false';
 }
 
-/** What Spark registers when Hive could not read the table. */
+/** Spark registers the one column `col array<string>` for a table that Hive cannot read. */
 function isPlaceholder([first, second]: Column[]): boolean {
   return (
     second === undefined &&
@@ -74,19 +75,14 @@ function toColumn(
   };
 }
 
-/** A key can be among the columns too, and is then still one column. */
+/** A partition key may also be listed among the columns, and must not appear twice. */
 function withPartitionKeys(columns: Column[], keys: Column[]): Column[] {
-  const byName = new Map<string, Column>();
+  const nameOf = ({ name }: Column): string => name.toLowerCase();
+  const keyNames = keys.map(nameOf);
 
-  for (const column of [...columns, ...keys]) {
-    if (!byName.has(column.name.toLowerCase())) byName.set(column.name.toLowerCase(), column);
-  }
+  return uniqBy([...columns, ...keys], nameOf).map((column) => {
+    const partitionIndex = keyNames.indexOf(nameOf(column));
 
-  for (const [index, { name }] of keys.entries()) {
-    const column = byName.get(name.toLowerCase());
-
-    if (column) column.partitionIndex ??= index;
-  }
-
-  return [...byName.values()];
+    return partitionIndex < 0 ? column : { ...column, partitionIndex };
+  });
 }

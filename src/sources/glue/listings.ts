@@ -5,37 +5,37 @@ import type { Probe } from '../../model/probe.js';
 import type { Cursor, Page } from '../../model/reads.js';
 import { PageTokens } from '../../network/page-tokens.js';
 import { truncate } from '../../text/phrases.js';
-import type { DatabasePlace, Mapped } from './records.js';
+import type { DatabasePlace, MappedRecords } from './records.js';
 
 export interface ReplyPage {
   replies: unknown[];
   next: string | undefined;
 }
 
-export interface PartitionBatch extends ReplyPage {
+export interface PartitionPage extends ReplyPage {
   /** Glue no longer finds the table that it has just listed. */
   isGone: boolean;
 }
 
 export type GlueProbe = Pick<Probe, 'access' | 'home' | 'memo' | 'notes'>;
 
-/** Glue's three lists, as AWS gives them or as its CLI once saved them. */
+/** Glue's three lists, as AWS gives them or as an export holds them. */
 export interface GlueListings {
   survey(): Promise<GlueProbe>;
-  /** `catalog` is the one that was asked, for replies that do not name theirs. */
+  /** `catalog` is the catalog that was asked, since a reply may not name its own. */
   databases(probe: Probe, token: string | undefined): Promise<ReplyPage & { catalog: string }>;
   tables(probe: Probe, place: DatabasePlace, token: string | undefined): Promise<ReplyPage>;
   jobs(probe: Probe, catalog: string, token: string | undefined): Promise<ReplyPage>;
 }
 
-/** The cursor after a list's last page, where no token is empty. */
+/** The cursor after a list's last page. No real token is empty. */
 const END = '';
 
 /**
- * Follows a list to its end, through any empty pages. A token does not last for ever: if the one
- * that a read resumes from is refused, the list starts over.
+ * Follows a list to its end, through any empty pages. Tokens expire, so if AWS refuses the one
+ * that a read resumes from, the list starts over.
  */
-export async function* batches<Fetched extends ReplyPage>(
+export async function* followPages<Fetched extends ReplyPage>(
   fetch: (token: string | undefined) => Promise<Fetched>,
   resumeAt: string | undefined,
 ): AsyncGenerator<Fetched & { token: string | undefined }> {
@@ -60,30 +60,30 @@ export async function* batches<Fetched extends ReplyPage>(
   }
 }
 
-/** A page for each batch of a list, with the next one's token as its cursor. */
+/** Maps each page of a list to a page of records, whose cursor is the next page's token. */
 export async function* pagesOf<Fetched extends ReplyPage>(
   fetch: (token: string | undefined) => Promise<Fetched>,
   after: Cursor | undefined,
-  map: (batch: Fetched) => Mapped[] | Promise<Mapped[]>,
-): AsyncGenerator<Page<Mapped['items'][number]>> {
+  map: (batch: Fetched) => MappedRecords[] | Promise<MappedRecords[]>,
+): AsyncGenerator<Page<MappedRecords['items'][number]>> {
   if (after?.[0] === END) return;
 
-  for await (const batch of batches(fetch, after?.[0])) {
-    yield { ...together(await map(batch)), cursor: [batch.next || END] };
+  for await (const batch of followPages(fetch, after?.[0])) {
+    yield { ...mergeMapped(await map(batch)), cursor: [batch.next || END] };
   }
 }
 
-export function together(parts: Mapped[]): Mapped {
+export function mergeMapped(parts: MappedRecords[]): MappedRecords {
   return { items: parts.flatMap(({ items }) => items), notes: parts.flatMap(({ notes }) => notes) };
 }
 
-/** A reply that makes no sense costs one warning. `standIns` keeps what is stored under its name. */
+/** An invalid entry gives a warning, and `placeholders` that keep its stored records from removal. */
 export function mapEach<Schema extends z.ZodType, Result>(
   replies: unknown[],
   schema: Schema,
   map: (reply: z.output<Schema>) => Result,
-  standIns: (reply: unknown) => Mapped['items'] = () => [],
-): (Result | Mapped)[] {
+  placeholders: (reply: unknown) => MappedRecords['items'] = () => [],
+): (Result | MappedRecords)[] {
   return replies.map((reply) => {
     const parsed = schema.safeParse(reply);
     if (parsed.success) return map(parsed.data);
@@ -93,7 +93,7 @@ export function mapEach<Schema extends z.ZodType, Result>(
     const fault = `${issue?.path.join('.')}: ${issue?.message}`;
 
     return {
-      items: standIns(reply),
+      items: placeholders(reply),
       notes: [
         warning(
           'row_skipped',

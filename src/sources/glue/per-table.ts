@@ -1,31 +1,31 @@
 import type { InventoryRecord } from '../../model/inventory.js';
 import type { Cursor, Page } from '../../model/reads.js';
-import { batches, type ReplyPage, together } from './listings.js';
-import type { Mapped } from './records.js';
+import { followPages, mergeMapped, type ReplyPage } from './listings.js';
+import type { MappedRecords } from './records.js';
 import { damagedTableReply, type TableReply } from './replies.js';
 
-/** What some calls about one table gave, and the token for more if there is any. */
-export type Portion = Mapped & { next?: string | undefined };
+/** Some of one table's records, with the token for the rest if there are more. */
+export type TableRecordsPart = MappedRecords & { next?: string | undefined };
 
 const LONGEST_PAGE_MS = 2000;
 const MOST_RECORDS = 1000;
 
 /**
- * For reads that cost a call or more a table. Listing the tables again adds one call in a hundred.
- * The cursor is the list's token, the table last asked about, and that table's own token.
+ * Pages a read that needs at least one call for each table. It lists the tables again, which adds one
+ * call in a hundred. The cursor is the list's token, the last table read, and that table's own token.
  */
 export async function* perTable(
   listTables: (token: string | undefined) => Promise<ReplyPage>,
   after: Cursor | undefined,
-  read: (table: TableReply, token: string | undefined) => AsyncIterable<Portion>,
+  read: (table: TableReply, token: string | undefined) => AsyncIterable<TableRecordsPart>,
 ): AsyncGenerator<Page<InventoryRecord>> {
   const [listToken, lastTable, tableToken] = after ?? [];
 
-  let held: Mapped[] = [];
-  let heldSince = Date.now();
+  let parts: MappedRecords[] = [];
+  let pageStart = Date.now();
   let cursor = after ?? [];
 
-  for await (const { replies, token } of batches(listTables, listToken || undefined)) {
+  for await (const { replies, token } of followPages(listTables, listToken || undefined)) {
     const tables = replies.flatMap((reply) => damagedTableReply.safeParse(reply).data ?? []);
     const stoppedAt = tables.findIndex(
       ({ Name }) => Name === lastTable && (token ?? '') === listToken,
@@ -35,19 +35,19 @@ export async function* perTable(
       if (index < stoppedAt || (index === stoppedAt && !tableToken)) continue;
 
       for await (const portion of read(table, index === stoppedAt ? tableToken : undefined)) {
-        held.push(portion);
+        parts.push(portion);
         cursor = [token ?? '', table.Name, portion.next ?? ''];
 
-        const isFull = portion.next !== undefined || held.length >= MOST_RECORDS;
-        if (!isFull && Date.now() - heldSince < LONGEST_PAGE_MS) continue;
+        const isFull = portion.next !== undefined || parts.length >= MOST_RECORDS;
+        if (!isFull && Date.now() - pageStart < LONGEST_PAGE_MS) continue;
 
-        yield { ...together(held), cursor };
+        yield { ...mergeMapped(parts), cursor };
 
-        held = [];
-        heldSince = Date.now();
+        parts = [];
+        pageStart = Date.now();
       }
     }
   }
 
-  if (held.length > 0) yield { ...together(held), cursor };
+  if (parts.length > 0) yield { ...mergeMapped(parts), cursor };
 }

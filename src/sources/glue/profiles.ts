@@ -13,7 +13,7 @@ import { isCurrent } from './columns.js';
 import type { ProfilingSettings } from './config/reads.js';
 import type { PartitionReply, TableReply } from './replies.js';
 
-type Measured = Pick<PartitionReply, 'Parameters' | 'StorageDescriptor'>;
+type HasStatistics = Pick<PartitionReply, 'Parameters' | 'StorageDescriptor'>;
 
 export function tableProfile(
   name: TableName,
@@ -34,7 +34,7 @@ export function partitionProfiles(
   return partitions.flatMap((partition) => {
     const values = PartitionKeys.map(({ Name }, index) => [Name, partition.Values[index] ?? '']);
 
-    // DataHub's patterns are written for a Python dictionary of the first key alone.
+    // DataHub's patterns match a Python dictionary of the first key alone, so that form is tried too.
     const verdicts = [values.slice(0, 1), values].map((pairs) =>
       verdictOn(`{${pairs.map(([key, value]) => `'${key}': '${value}'`).join(', ')}}`),
     );
@@ -51,7 +51,7 @@ export function readsColumnStatistics({ parameters, includeColumns }: ProfilingS
 function toRecords(
   name: TableName,
   partition: Profile['partition'],
-  { Parameters, StorageDescriptor }: Measured,
+  { Parameters, StorageDescriptor }: HasStatistics,
   settings: ProfilingSettings,
 ): InventoryRecord[] {
   const listed = settings.includeColumns ? (StorageDescriptor?.Columns ?? []) : [];

@@ -8,24 +8,30 @@ import type { Cursor, Page, ReadRequest } from '../../model/reads.js';
 import type { SourceReader } from '../../model/source.js';
 import type { GlueConfig } from './config/reads.js';
 import { type JobLookups, JobReader } from './jobs/job-reader.js';
-import { batches, type GlueListings, mapEach, type PartitionBatch, pagesOf } from './listings.js';
-import { type Portion, perTable } from './per-table.js';
+import {
+  followPages,
+  type GlueListings,
+  mapEach,
+  type PartitionPage,
+  pagesOf,
+} from './listings.js';
+import { perTable, type TableRecordsPart } from './per-table.js';
 import { partitionProfiles, tableProfile } from './profiles.js';
 import {
   catalogRecord,
   type DatabasePlace,
   databaseRecords,
   tableName,
+  tablePlaceholders,
   tableRecords,
-  tableStandIns,
 } from './records.js';
 import { databaseReply, jobReply, partitionReply, type TableReply, tableReply } from './replies.js';
 
-/** What an export cannot give. */
+/** The calls that need AWS itself, and that an export therefore lacks. */
 export interface LiveCalls {
   jobLookups: JobLookups;
   jobsRunIn(catalog: string): Promise<string>;
-  partitions(table: TableName, token: string | undefined): Promise<PartitionBatch>;
+  partitions(table: TableName, token: string | undefined): Promise<PartitionPage>;
 }
 
 type Request = ReadRequest<InventoryKind>;
@@ -79,7 +85,11 @@ export class GlueReader implements SourceReader {
   perWantedTable(
     request: Request,
     after: Cursor | undefined,
-    read: (name: TableName, table: TableReply, token: string | undefined) => AsyncIterable<Portion>,
+    read: (
+      name: TableName,
+      table: TableReply,
+      token: string | undefined,
+    ) => AsyncIterable<TableRecordsPart>,
   ): Pages {
     const place = this.placeOf(request);
     const filter = this.#filter;
@@ -124,7 +134,7 @@ export class GlueReader implements SourceReader {
           replies,
           tableReply,
           (reply) => tableRecords(reply, place, this.#source.reads),
-          (entry) => tableStandIns(entry, place, this.#source.reads),
+          (entry) => tablePlaceholders(entry, place, this.#source.reads),
         ),
     );
   }
@@ -157,7 +167,7 @@ export class GlueReader implements SourceReader {
     name: TableName,
     table: TableReply,
     resumeAt: string | undefined,
-  ): AsyncGenerator<Portion> {
+  ): AsyncGenerator<TableRecordsPart> {
     const { profiling } = this.#source.reads;
     const live = this.#live;
     const own = tableProfile(name, table, profiling);
@@ -165,7 +175,7 @@ export class GlueReader implements SourceReader {
     if (live === undefined || table.PartitionKeys.length === 0)
       return yield { items: own, notes: [] };
 
-    for await (const { replies, token, next, isGone } of batches(
+    for await (const { replies, token, next, isGone } of followPages(
       (each) => live.partitions(name, each),
       resumeAt,
     )) {

@@ -13,13 +13,13 @@ import { fullName, keyOf, parseGlueCatalog, type TableName } from '../../model/n
 import { type Note, warning } from '../../model/notes.js';
 import type { Slice } from '../../model/reads.js';
 import { stampOfCatalog } from '../../model/urn-rules.js';
-import { catalogNear } from './catalog-names.js';
+import { catalogNamedBy } from './catalog-names.js';
 import { columnsOf } from './columns.js';
 import type { GlueSettings } from './config/reads.js';
 import { type DatabaseReply, damagedTableReply, type TableReply } from './replies.js';
 import { decodeView } from './views.js';
 
-export interface Mapped {
+export interface MappedRecords {
   items: InventoryRecord[];
   notes: Note[];
 }
@@ -53,10 +53,10 @@ export function catalogRecord(catalog: string): InventoryRecord {
 
 export function databaseRecords(
   reply: DatabaseReply,
-  askedOf: string,
+  askedCatalog: string,
   settings: GlueSettings,
-): Mapped {
-  const catalog = catalogNear(askedOf, reply);
+): MappedRecords {
+  const catalog = catalogNamedBy(askedCatalog, reply);
   const target = reply.TargetDatabase;
 
   if (target && settings.links === undefined) return ignoredLink('database');
@@ -67,7 +67,7 @@ export function databaseRecords(
     createdAt: reply.CreateTime,
     location: reply.LocationUri,
     properties: toProperties(reply.Parameters),
-    linkedTo: target && { catalog: catalogNear(catalog, target), schema: target.DatabaseName },
+    linkedTo: target && { catalog: catalogNamedBy(catalog, target), schema: target.DatabaseName },
   };
 
   return {
@@ -79,7 +79,7 @@ export function databaseRecords(
   };
 }
 
-/** A table is named by the database that was asked. Through a link, its own reply names the owner's. */
+/** Uses the database that was asked, because a reply through a link names the owner's database. */
 export function tableName(reply: TableReply, { catalog, database }: DatabasePlace): TableName {
   return { catalog, schema: database.name, table: reply.Name };
 }
@@ -88,12 +88,12 @@ export function tableRecords(
   reply: TableReply,
   place: DatabasePlace,
   settings: GlueSettings,
-): Mapped {
+): MappedRecords {
   if (reply.TargetTable && settings.links === undefined) return ignoredLink('table');
 
   const name = tableName(reply, place);
   const owner = place.database.linkedTo?.catalog ?? place.catalog;
-  const ownerCatalog = catalogNear(owner, reply);
+  const ownerCatalog = catalogNamedBy(owner, reply);
 
   const { catalogStamps } = settings;
   const { region } = parseGlueCatalog(place.catalog) ?? {};
@@ -149,8 +149,8 @@ export function tableRecords(
   return { items, notes };
 }
 
-/** For an entry that was skipped. The table is still there, so it must not count as dropped. */
-export function tableStandIns(
+/** The records for an invalid entry. Its table still exists, so it must not count as dropped. */
+export function tablePlaceholders(
   entry: unknown,
   place: DatabasePlace,
   settings: GlueSettings,
@@ -176,7 +176,7 @@ export function locationOf({ StorageDescriptor: storage }: TableReply): string |
     /^[a-z][\w+.-]*:\/+[^/\0][^\0]*$/i.test(location.trim()) &&
     !/__PLACEHOLDER__\/*$/.test(location.trim());
 
-  // A slash in a secret key would hide the bucket from those who ask S3 about this location.
+  // Masked here because a slash in an embedded secret key would make `parseS3` miss the bucket.
   return maskCredentials(
     [storage?.Location, storage?.SerdeInfo?.Parameters?.path].find(isReal) ?? null,
   );
@@ -190,7 +190,11 @@ function targetOf(
   const target = reply.TargetTable;
   if (!target) return database.linkedTo && { ...database.linkedTo, table: reply.Name };
 
-  return { catalog: catalogNear(owner, target), schema: target.DatabaseName, table: target.Name };
+  return {
+    catalog: catalogNamedBy(owner, target),
+    schema: target.DatabaseName,
+    table: target.Name,
+  };
 }
 
 function typeOf(reply: TableReply): string {
@@ -233,7 +237,7 @@ function toProperties(parameters: Properties): Properties | undefined {
   return Object.keys(parameters).length > 0 ? sortedByKey(parameters) : undefined;
 }
 
-function ignoredLink(level: 'database' | 'table'): Mapped {
+function ignoredLink(level: 'database' | 'table'): MappedRecords {
   const message = 'ignored by the config';
 
   return {

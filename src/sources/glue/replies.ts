@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-// Only a name is ever required. A member that makes no sense reads as missing, and costs no table.
+// Only a name is ever required. An invalid member reads as missing, so that its table is still read.
 
 export const text = z
   .string()
@@ -71,7 +71,7 @@ export const tableReply = z.object({
   TargetTable: target.extend({ Name: name }).optional().catch(undefined),
 });
 
-/** What can be had of an entry that `tableReply` refuses, if it has a name. */
+/** Salvages an entry that `tableReply` refuses, provided that it has a name. */
 export const damagedTableReply = tableReply.extend({
   PartitionKeys: columns.catch([]),
   StorageDescriptor: storageDescriptor

@@ -8,7 +8,7 @@ const lakeFormationTags = z
   .array(z.object({ TagKey: z.string(), TagValues: z.array(z.string()) }))
   .catch([])
   .transform((pairs) =>
-    sorted(
+    sortTags(
       pairs.flatMap(({ TagKey, TagValues }) => TagValues.map((value) => ({ name: TagKey, value }))),
     ),
   );
@@ -18,6 +18,8 @@ export const lakeFormationReply = z.object({
   LFTagsOnTable: lakeFormationTags,
   LFTagsOnColumns: z.array(z.object({ Name: z.string(), LFTags: lakeFormationTags })).catch([]),
 });
+
+export type LakeFormationReply = z.output<typeof lakeFormationReply>;
 
 export const s3TagsReply = z
   .object({
@@ -31,7 +33,7 @@ export interface TaggedTable {
   name: TableName;
   columns: string[];
   databaseTags: Tag[];
-  reply: z.output<typeof lakeFormationReply>;
+  reply: LakeFormationReply;
 }
 
 export function lakeFormationRecords(
@@ -58,6 +60,14 @@ export function lakeFormationRecords(
     })),
   );
 
+  return tagRecords(name, tableTags, columnTags);
+}
+
+export function tagRecords(
+  name: TableName,
+  tableTags: Tag[],
+  columnTags: ColumnTag[],
+): InventoryRecord[] {
   const records: InventoryRecord<'table_tags' | 'column_tags'>[] = [
     { kind: 'table_tags', name, content: tableTags },
     { kind: 'column_tags', name, content: columnTags },
@@ -66,11 +76,11 @@ export function lakeFormationRecords(
   return records.filter(({ content }) => content.length > 0);
 }
 
-export function tagsBelowDatabase(reply: z.output<typeof lakeFormationReply>): Tag[] {
+export function tagsBelowDatabase(reply: LakeFormationReply): Tag[] {
   return [...reply.LFTagsOnTable, ...reply.LFTagsOnColumns.flatMap(({ LFTags }) => LFTags)];
 }
 
-export function sorted(tags: Tag[]): Tag[] {
+export function sortTags(tags: Tag[]): Tag[] {
   return tags.toSorted(
     (a, b) => compareText(a.name, b.name) || compareText(a.value ?? '', b.value ?? ''),
   );

@@ -4,7 +4,7 @@ import { type TableReply, text } from './replies.js';
 
 export interface DecodedView {
   content: ViewContent;
-  /** Athena's text lists them too. */
+  /** Only an Athena view's encoded text lists its columns. */
   columns?: Column[];
   isBroken?: boolean;
 }

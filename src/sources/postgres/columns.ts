@@ -10,7 +10,7 @@ import { waitFor } from '../../network/waiting.js';
 
 export interface ColumnsRequest {
   url: string;
-  /** Takes the place of the URL's, since one connection can serve many catalogs. */
+  /** Overrides the database in the URL, since one connection can serve many catalogs. */
   database: string | null;
   tables: TableName[];
 }
@@ -46,7 +46,7 @@ export async function readPostgresColumns(
       connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     });
 
-    // The request that met the error rejects with it too.
+    // An unhandled error event would end the process. The pending request rejects with it anyway.
     client.on('error', () => {});
     await waitFor(client.connect(), watcher, REQUEST);
 
@@ -56,7 +56,7 @@ export async function readPostgresColumns(
       watcher.requested();
       const { rows } = await waitFor(client.query(queryFor(batch)), watcher, REQUEST);
 
-      for (const [table, columns] of match(batch, z.array(columnRow).parse(rows)))
+      for (const [table, columns] of matchTables(batch, z.array(columnRow).parse(rows)))
         found.set(table, columns);
     }
 
@@ -73,7 +73,7 @@ export async function readPostgresColumns(
   }
 }
 
-/** `information_schema` hides what the user may not select from, and drops a type's parameters. */
+/** Uses `pg_catalog`: `information_schema` hides what the user may not select, and types' sizes. */
 function queryFor(tables: TableName[]): pg.QueryConfig {
   return {
     text: `
@@ -89,16 +89,16 @@ function queryFor(tables: TableName[]): pg.QueryConfig {
   };
 }
 
-/** Unity Catalog shows names in lower case. Of several that differ only so, just an exact one will do. */
-function match(tables: TableName[], rows: ColumnRow[]): [TableName, Column[]][] {
+/** Unity Catalog lowers names, so case is ignored, unless several remote tables differ only by it. */
+function matchTables(tables: TableName[], rows: ColumnRow[]): [TableName, Column[]][] {
   const remote = groupBy(rows, (row) => JSON.stringify([row.schema_name, row.table_name]));
   const spellings = groupBy(remote.keys(), (name) => name.toLowerCase());
 
   return tables.flatMap((table) => {
     const name = JSON.stringify([table.schema, table.table]);
-    const [only = '', rival] = spellings.get(name.toLowerCase()) ?? [];
+    const [only = '', another] = spellings.get(name.toLowerCase()) ?? [];
 
-    const columns = remote.get(rival === undefined ? only : name)?.map((row) => ({
+    const columns = remote.get(another === undefined ? only : name)?.map((row) => ({
       name: row.column_name,
       type: row.type_name,
       nullable: !row.is_required,

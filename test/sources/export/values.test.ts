@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { badValueIn, convert, givenText } from '../../../src/sources/export/unity/conversions.js';
+import { badValueIn, cellText, convert } from '../../../src/sources/export/unity/conversions.js';
 import { literal } from '../../../src/sources/export/unity/duckdb.js';
 import { openDuckDb } from '../../support/system-tables.js';
 
@@ -11,7 +11,7 @@ async function read(text, type, dateOrder = 'unknown') {
 
   try {
     const reader = await connection.runAndReadAll(
-      `SELECT ${value} FROM (SELECT unnest([${givenText(literal(text), type, true)}]) AS cell)`,
+      `SELECT ${value} FROM (SELECT unnest([${cellText(literal(text), type, true)}]) AS cell)`,
     );
 
     return reader.getRowsJS()[0][0];

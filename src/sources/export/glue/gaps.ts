@@ -6,7 +6,7 @@ export function indexOf({ memo }: Probe): SavedIndex {
   return memo as SavedIndex;
 }
 
-/** What is wrong with a file that cannot say whose it is, and so could be any in its region. */
-export function gapNear(probe: Probe, catalog: string): string | undefined {
+/** The warning for an empty file in the catalog's region, which could be any of its lists. */
+export function gapInRegionOf(probe: Probe, catalog: string): string | undefined {
   return indexOf(probe).gaps[parseGlueCatalog(catalog)?.region ?? ''];
 }

@@ -4,24 +4,24 @@ import { glueCatalogName, keyOf } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
 import type { ReadWatcher } from '../../../model/source.js';
 import { sortedUnique } from '../../../text/phrases.js';
-import { catalogNear } from '../../glue/catalog-names.js';
+import { catalogNamedBy } from '../../glue/catalog-names.js';
 import { databaseReply } from '../../glue/replies.js';
 import type { ExportFolder } from '../config.js';
 import { listGlueFiles, type SavedFile } from './folder.js';
-import { type Summary, summarise } from './saved-summary.js';
+import { type FileSummary, summarise } from './saved-summary.js';
 
-/** Which files hold what. A run pins it, so that each shard opens only its own. */
+/** Which files hold what. It is kept with a run's probe, so that each shard opens only its files. */
 export interface SavedIndex {
-  /** By catalog, the replies for its databases. One that only its tables name has just a name. */
+  /** By catalog, the replies for its databases. A database known only from its tables has only a name. */
   databases: Record<string, unknown[]>;
-  /** By the key of the database that the tables themselves name. */
+  /** By the key of the database that the table entries name, which for a link is its target. */
   tableFiles: Record<string, string[]>;
   jobFiles: Record<string, string[]>;
-  /** Even an empty one. */
+  /** True even if the list is empty. */
   hasJobList: boolean;
-  /** The regions with a whole list of no jobs, which names no account. */
+  /** The regions whose list of jobs is complete and empty. Such a list names no account. */
   joblessRegions: string[];
-  /** By region, what is wrong with a file that names no database or account. */
+  /** By region, the warning for an empty file, which could belong to any list there. */
   gaps: Record<string, string>;
 }
 
@@ -30,7 +30,7 @@ export async function indexExport(
   defaultAccount: string | undefined,
   watcher: ReadWatcher,
 ): Promise<{ index: SavedIndex; notes: Note[] }> {
-  const summaries: Summary[] = [];
+  const summaries: FileSummary[] = [];
 
   for (const file of await listGlueFiles(folder.path)) {
     summaries.push(await summarise(folder, file));
@@ -40,9 +40,9 @@ export async function indexExport(
   const databases = new Map<string, unknown[]>();
   const tableFiles = new Map<string, string[]>();
   const jobFiles = new Map<string, string[]>();
-  const lists = new Map<string, Summary[]>();
-  const implied = new Map<string, { catalog: string; Name: string }>();
-  const covered = new Set<string>();
+  const lists = new Map<string, FileSummary[]>();
+  const namedByTables = new Map<string, { catalog: string; Name: string }>();
+  const listed = new Set<string>();
 
   for (const inRegion of groupBy(summaries, ({ region }) => region).values()) {
     refuseGapInDatabases(inRegion);
@@ -56,10 +56,10 @@ export async function indexExport(
 
         appendTo(databases, catalog, reply);
         appendTo(lists, `the databases of ${catalog}`, file);
-        covered.add(keyOf({ catalog, schema: Name }));
+        listed.add(keyOf({ catalog, schema: Name }));
         if (target)
-          covered.add(
-            keyOf({ catalog: catalogNear(catalog, target), schema: target.DatabaseName }),
+          listed.add(
+            keyOf({ catalog: catalogNamedBy(catalog, target), schema: target.DatabaseName }),
           );
       }
 
@@ -75,7 +75,7 @@ export async function indexExport(
 
         appendTo(tableFiles, key, file.label);
         appendTo(lists, `the tables of ${key}`, file);
-        implied.set(key, { catalog, Name: schema });
+        namedByTables.set(key, { catalog, Name: schema });
       }
 
       // A job's entry names no account, but its role does.
@@ -89,8 +89,8 @@ export async function indexExport(
 
   refuseUnfinished(lists);
 
-  for (const [key, { catalog, Name }] of implied) {
-    if (!covered.has(key)) appendTo(databases, catalog, { Name });
+  for (const [key, { catalog, Name }] of namedByTables) {
+    if (!listed.has(key)) appendTo(databases, catalog, { Name });
   }
 
   return {
@@ -106,37 +106,36 @@ export async function indexExport(
         summaries.flatMap(({ region, gap }) => (gap ? [[region, gap]] : [])),
       ),
     },
-    notes: summaries.flatMap(remarkOn),
+    notes: summaries.flatMap(warningsFor),
   };
 }
 
-function remarkOn({ label, gap, databases, tablesOf, jobAccounts }: Summary): Note[] {
+function warningsFor({ label, gap, databases, tablesOf, jobAccounts }: FileSummary): Note[] {
   if (gap) return [warning('file_ignored', gap)];
   if (databases ?? tablesOf ?? jobAccounts) return [];
 
-  return [
-    warning(
-      'file_ignored',
-      `${label} is not the output of get-databases, get-tables or get-jobs, and was not read.`,
-    ),
-  ];
+  const problem = 'is not the output of get-databases, get-tables or get-jobs, and was not read.';
+
+  return [warning('file_ignored', `${label} ${problem}`)];
 }
 
 /** An entry that names no account belongs to the configured one, or to its region's only one. */
 function catalogNamer(
-  files: Summary[],
+  files: FileSummary[],
   defaultAccount: string | undefined,
 ): (file: SavedFile, account: string | undefined) => string {
-  const accountsIn = (entries: (file: Summary) => { CatalogId?: string }[] | undefined): string[] =>
+  const accountsIn = (
+    entries: (file: FileSummary) => { CatalogId?: string }[] | undefined,
+  ): string[] =>
     sortedUnique(
       files.flatMap((file) => (entries(file) ?? []).flatMap(({ CatalogId }) => CatalogId ?? [])),
     );
 
   const listed = accountsIn((file) => file.databases);
-  const [only, rival] = listed.length > 0 ? listed : accountsIn((file) => file.tablesOf);
+  const [only, another] = listed.length > 0 ? listed : accountsIn((file) => file.tablesOf);
 
   return ({ label, region }, named) => {
-    const account = named ?? defaultAccount ?? (rival === undefined ? only : undefined);
+    const account = named ?? defaultAccount ?? (another === undefined ? only : undefined);
     if (account !== undefined) return glueCatalogName({ region, account });
 
     throw new LakemapError(
@@ -147,7 +146,7 @@ function catalogNamer(
 }
 
 /** A list's last page is the one with no NextToken. */
-function refuseUnfinished(lists: Map<string, Summary[]>): void {
+function refuseUnfinished(lists: Map<string, FileSummary[]>): void {
   for (const [subject, files] of lists) {
     if (!files.every(({ isUnfinished }) => isUnfinished)) continue;
 
@@ -158,8 +157,8 @@ function refuseUnfinished(lists: Map<string, Summary[]>): void {
   }
 }
 
-/** With no list of databases, nothing shows which of them a file that holds nothing has cost. */
-function refuseGapInDatabases(inRegion: Summary[]): void {
+/** Without a list of databases, there is no telling whose tables an empty file should have held. */
+function refuseGapInDatabases(inRegion: FileSummary[]): void {
   const gap = inRegion.find((file) => file.gap)?.gap;
 
   if (gap && !inRegion.some(({ databases }) => databases?.length))

@@ -5,7 +5,7 @@ import type { GlueSettings } from '../../glue/config/reads.js';
 import type { GlueListings, GlueProbe, ReplyPage } from '../../glue/listings.js';
 import type { DatabasePlace } from '../../glue/records.js';
 import type { ExportFolder } from '../config.js';
-import { gapNear, indexOf } from './gaps.js';
+import { gapInRegionOf, indexOf } from './gaps.js';
 import { indexExport } from './saved-index.js';
 import { accountOfRole, readSaved, type SavedReply } from './saved-summary.js';
 
@@ -43,7 +43,7 @@ export class SavedListings implements GlueListings {
     const access: Probe['access'] = {
       catalogs: { state: 'readable' },
       tables: accessTo('tables', Object.keys(index.databases).length > 0, 'get-tables'),
-      // An empty file could be the list of jobs, which reading them then reports.
+      // An empty file could be the list of jobs, so they are read, and the read reports the doubt.
       jobs: accessTo('jobs', index.hasJobList || Object.keys(index.gaps).length > 0, 'get-jobs'),
       profiles: accessTo('profiles', true, 'get-tables'),
     };
@@ -73,7 +73,7 @@ export class SavedListings implements GlueListings {
     const labels = indexOf(probe).tableFiles[keyOf(home)] ?? [];
     const { item: label, next } = pick(labels, token);
 
-    refuseIfInDoubt(labels, gapNear(probe, catalog));
+    refuseIfInDoubt(labels, gapInRegionOf(probe, catalog));
 
     if (label === undefined) {
       throw new LakemapError(
@@ -98,7 +98,7 @@ export class SavedListings implements GlueListings {
     const { item: label, next } = pick(labels, token);
     if (label === undefined && joblessRegions.includes(region)) return { replies: [], next };
 
-    refuseIfInDoubt(labels, gapNear(probe, catalog));
+    refuseIfInDoubt(labels, gapInRegionOf(probe, catalog));
 
     if (label === undefined) {
       throw new LakemapError(
@@ -126,7 +126,7 @@ export class SavedListings implements GlueListings {
   }
 }
 
-/** A file that holds nothing could be the one that a list lacks, or one of its pages. */
+/** An empty file could be a list's missing file, or one of its several pages. */
 function refuseIfInDoubt(labels: string[], gap: string | undefined): void {
   if (gap !== undefined && labels.length !== 1) throw new LakemapError('missing', gap);
 }

@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit/array';
 import { z } from 'zod';
 import { LakemapError } from '../../../model/errors.js';
 import { text } from '../../glue/replies.js';
@@ -16,13 +17,15 @@ const savedReply = z.looseObject({
 
 export type SavedReply = z.output<typeof savedReply>;
 
-export interface Summary extends SavedFile {
-  isUnfinished: boolean;
-  databases: SavedReply['DatabaseList'];
+/** What the index needs to know about one file. */
+export interface FileSummary extends SavedFile {
+  /** It ends in a NextToken. */
+  isUnfinished?: boolean;
+  databases?: SavedReply['DatabaseList'];
   /** The distinct accounts and databases of its tables. */
-  tablesOf: { CatalogId?: string; DatabaseName?: string }[] | undefined;
-  jobAccounts: (string | undefined)[] | undefined;
-  /** What is wrong with a file that stands for some entries and holds none. */
+  tablesOf?: { CatalogId?: string; DatabaseName?: string }[];
+  jobAccounts?: (string | undefined)[];
+  /** The warning for a file that has no entries, and so does not show which list it belongs to. */
   gap?: string;
 }
 
@@ -40,42 +43,33 @@ export function accountOfRole(role: string | undefined): string | undefined {
   return /^arn:[\w-]+:iam::(\d{12}):/.exec(role ?? '')?.[1];
 }
 
-export async function summarise(folder: ExportFolder, file: SavedFile): Promise<Summary> {
+export async function summarise(folder: ExportFolder, file: SavedFile): Promise<FileSummary> {
+  const empty = { ...file, gap: `${file.label} is empty. Save it again, or delete it.` };
+
   // The shell makes the file even when AWS refuses the command.
-  if (file.size === 0) return emptyFile(file);
+  if (file.size === 0) return empty;
 
   const reply = await readSaved(folder, file.label);
   const { DatabaseList, TableList, Jobs, NextToken } = reply;
 
-  if (Object.values(reply).every((member) => member === undefined)) return emptyFile(file);
+  if (Object.values(reply).every((member) => member === undefined)) return empty;
 
   const isEmptyPage =
     NextToken !== undefined && (DatabaseList ?? TableList ?? Jobs ?? []).length === 0;
 
-  const homes = TableList?.map(
-    ({ CatalogId, DatabaseName }) =>
-      [`${CatalogId} ${DatabaseName}`, { CatalogId, DatabaseName }] as const,
-  );
+  const databasesOfTables = TableList?.map(({ CatalogId, DatabaseName }) => ({
+    CatalogId,
+    DatabaseName,
+  }));
 
   return {
     ...file,
     isUnfinished: NextToken !== undefined,
     databases: DatabaseList,
-    tablesOf: homes && [...new Map(homes).values()],
+    tablesOf: databasesOfTables && uniqBy(databasesOfTables, (each) => JSON.stringify(each)),
     jobAccounts: Jobs?.map(({ Role }) => accountOfRole(Role)),
     gap: isEmptyPage
       ? `${file.label} holds nothing but a NextToken. Save its list again, without --max-items or --no-paginate.`
       : undefined,
-  };
-}
-
-function emptyFile(file: SavedFile): Summary {
-  return {
-    ...file,
-    isUnfinished: false,
-    databases: undefined,
-    tablesOf: undefined,
-    jobAccounts: undefined,
-    gap: `${file.label} is empty. Save it again, or delete it.`,
   };
 }

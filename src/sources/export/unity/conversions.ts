@@ -3,7 +3,7 @@ import type { ColumnType } from '../../databricks/relations.js';
 import { literal } from './duckdb.js';
 import { type DateOrder, parseTime } from './times.js';
 
-/** A cell that did not convert. A long one is given by its start. */
+/** A cell that did not convert. `text` is cut to `QUOTED_LENGTH`. */
 export interface BadValue {
   column: string;
   text: string;
@@ -20,7 +20,7 @@ const FALSE_WORDS = `'falsch', 'faux', 'falso', 'onwaar'`;
 const LETTERS = 'A-Za-zÀ-ÖØ-öø-ԯḀ-ῼ';
 
 /** SQL for a cell's text, or NULL if it holds none. A SQL editor's download writes NULL as the word. */
-export function givenText(cell: string, type: ColumnType, hasNullWord: boolean): string {
+export function cellText(cell: string, type: ColumnType, hasNullWord: boolean): string {
   const text = type === 'text' ? cell : `trim(${cell})`;
 
   return hasNullWord
@@ -29,8 +29,8 @@ export function givenText(cell: string, type: ColumnType, hasNullWord: boolean):
 }
 
 /**
- * SQL that turns a column of given text into its type. A value that does not convert raises an
- * error: as NULL it would pass for "not given".
+ * SQL that turns a column of text into its type. A value that does not convert raises an
+ * error, because as NULL it would pass for an empty cell.
  */
 export function convert(column: string, type: ColumnType, order?: DateOrder): string {
   if (type === 'text') return column;
@@ -77,13 +77,13 @@ function parse(
   }
 }
 
-/** As JavaScript does it, by which names are looked up. DuckDB's own way differs on İ and a final Σ. */
+/** Names are looked up by JavaScript's lower case, from which DuckDB's differs on İ and a final Σ. */
 function lowerCase(text: string): string {
   return `lower(CASE WHEN strlen(${text}) = length(${text}) THEN ${text}
     ELSE regexp_replace(replace(${text}, 'İ', 'i\u0307'), '([${LETTERS}])Σ([^${LETTERS}]|$)', '\\1ς\\2') END)`;
 }
 
-/** A spreadsheet saves a long id as 1.23457E+15, which would match nothing. NULL matches any. */
+/** A spreadsheet saves a long id as 1.23457E+15, which matches no workspace. NULL matches any. */
 function unlessRounded(text: string): string {
   return `CASE WHEN NOT regexp_matches(${text}, '^\\d([.,]\\d+)?[Ee]\\+\\d+$') THEN regexp_replace(${text}, '\\.0$', '') END`;
 }

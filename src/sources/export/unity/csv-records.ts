@@ -1,5 +1,5 @@
-import { createReadStream, createWriteStream } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
+import { createReadStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { type CsvLayout, cellPattern, splitCells } from './csv-layout.js';
 import { faultAt, LONGEST_RECORD } from './faults.js';
 
@@ -33,7 +33,7 @@ export function writeRegularCopy(path: string, layout: CsvLayout, target: string
     }
   }
 
-  return pipeline(lines, createWriteStream(target));
+  return writeFile(target, lines());
 }
 
 /** The line of the first wanted record. `number` counts as DuckDB does, from 1 at the header. */

@@ -119,7 +119,7 @@ export class DuckDb {
     try {
       return await waitFor(work, this.#watcher, STATEMENT);
     } catch (error) {
-      // The query runs on another thread, which must let go before anything is closed.
+      // The query runs on another thread, which must stop before the connection is closed.
       this.#connection.interrupt();
       await work.catch(() => {});
 
@@ -136,7 +136,7 @@ export function identifier(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }
 
-/** A path for the readers, which would take `*`, `?` and `[` in it for a pattern. */
+/** A path as a literal for DuckDB's readers, which would otherwise take `*`, `?` and `[` as a glob. */
 export function exactPath(path: string): string {
   return literal(path.replace(/[*?[]/g, '[$&]'));
 }

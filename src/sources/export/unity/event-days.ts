@@ -15,8 +15,8 @@ const dayRow = z.object({
 });
 
 /**
- * Sums up each day of a relation of events, in a way that the order of rows cannot change. Events
- * dated in the future are left out, or one of them would move the window away from all the rest.
+ * A query for each day's checksum and newest event, whatever the order of the rows. Events dated in
+ * the future are left out, because one of them would move the window away from all the rest.
  */
 export function eventDaysQuery(name: RelationName, from: string): string | undefined {
   const events = EVENT_RELATIONS.find(({ relation }) => relation === name);
@@ -36,8 +36,8 @@ export function summariseDays(rows: Row[]): { newest: number | null; signatures:
   const days = rows.map((row) => dayRow.parse(row));
 
   const signaturesOf = (wanted: EventLog): Record<Day, string> => {
-    const own = days.filter(({ log }) => log === wanted);
-    const signatures = [...groupBy(own, ({ day }) => day)].map(([day, parts]) => [
+    const ofLog = days.filter(({ log }) => log === wanted);
+    const signatures = [...groupBy(ofLog, ({ day }) => day)].map(([day, parts]) => [
       day,
       digest(parts.map(({ checksum }) => checksum).join()),
     ]);

@@ -20,7 +20,7 @@ import type {
 import type { ExportConfig } from '../config.js';
 import { DuckDb } from './duckdb.js';
 import { eventDaysQuery, summariseDays } from './event-days.js';
-import { listExport, type Offer, versionOf } from './folder.js';
+import { type ExportEntry, listExport, versionOf } from './folder.js';
 import { scanStaged, stageRelation } from './staging.js';
 import { summariseUnmatched, unmatchedQuery } from './unmatched-tables.js';
 
@@ -47,14 +47,14 @@ export class ExportTables implements SystemTables {
   }
 
   async survey(wanted: RelationName[]): Promise<SystemTableProbe> {
-    const { offers, strays } = await listExport(this.#source.path);
+    const { entries, misnamed } = await listExport(this.#source.path);
 
     const relations: RelationStatuses = {};
-    const notes = strays.map((remark) => warning('file_ignored', remark));
+    const notes = misnamed.map((remark) => warning('file_ignored', remark));
     const eventDays: Row[][] = [];
 
     for (const name of wanted) {
-      const status = await this.#check(name, offers.get(name) ?? []);
+      const status = await this.#check(name, entries.get(name) ?? []);
       relations[name] = status;
       if (status.state !== 'readable') continue;
 
@@ -124,7 +124,7 @@ export class ExportTables implements SystemTables {
   }
 
   /** A relation is readable if it has one file or folder, and that can be staged. */
-  async #check(name: RelationName, [offer, rival]: Offer[]): Promise<RelationStatus> {
+  async #check(name: RelationName, [entry, another]: ExportEntry[]): Promise<RelationStatus> {
     const unreadable = (problem: string, cure: string): RelationStatus => ({
       state: 'unreadable',
       problem,
@@ -132,7 +132,7 @@ export class ExportTables implements SystemTables {
       isBroken: true,
     });
 
-    if (offer === undefined) {
+    if (entry === undefined) {
       return {
         state: 'absent',
         problem: `${this.#source.path} has no file for ${name}.`,
@@ -142,19 +142,22 @@ export class ExportTables implements SystemTables {
             : `Add ${name}.csv; \`lakemap sql export\` prints its query.`,
       };
     }
-    if (rival)
-      return unreadable(`Both ${offer.label} and ${rival.label} could be ${name}.`, 'Remove one.');
-    if (offer.files.length === 0) {
+    if (another)
       return unreadable(
-        `${offer.label} holds nothing in a known format.`,
+        `Both ${entry.label} and ${another.label} could be ${name}.`,
+        'Remove one.',
+      );
+    if (entry.files.length === 0) {
+      return unreadable(
+        `${entry.label} holds nothing in a known format.`,
         'Save it as CSV, TSV, JSON or Parquet.',
       );
     }
 
     try {
-      await this.#stage(name, offer);
+      await this.#stage(name, entry);
 
-      return { state: 'readable', lacks: [], version: versionOf([offer]) };
+      return { state: 'readable', lacks: [], version: versionOf([entry]) };
     } catch (error) {
       if (!isKind(error, 'invalid')) throw error;
 
@@ -162,11 +165,11 @@ export class ExportTables implements SystemTables {
     }
   }
 
-  async #stage(name: RelationName, offer: Offer): Promise<void> {
+  async #stage(name: RelationName, entry: ExportEntry): Promise<void> {
     const { encoding } = this.#source;
     const staging = { name, encoding, duckDb: await this.#open(), watcher: this.#watcher };
 
-    await stageRelation(staging, offer.files, this.#stagedAt(name, versionOf([offer])));
+    await stageRelation(staging, entry.files, this.#stagedAt(name, versionOf([entry])));
   }
 
   #stagedAt(name: RelationName, version: string | undefined): string {
@@ -193,8 +196,8 @@ export class ExportTables implements SystemTables {
   }
 
   async #stageAgain(name: RelationName, version: string | undefined): Promise<void> {
-    const [offer] = (await listExport(this.#source.path)).offers.get(name) ?? [];
-    if (offer && versionOf([offer]) === version) return this.#stage(name, offer);
+    const [entry] = (await listExport(this.#source.path)).entries.get(name) ?? [];
+    if (entry && versionOf([entry]) === version) return this.#stage(name, entry);
 
     throw new LakemapError(
       'invalid',

@@ -10,7 +10,7 @@ import { type DateOrder, isTime, YEAR_LAST } from './times.js';
 /** One statement of query history can be this long, and must fit in a record. */
 export const LONGEST_RECORD = 32 * 1024 * 1024;
 
-/** DuckDB's ways of saying that the file is at fault, as opposed to the machine. */
+/** The DuckDB errors that mean a bad file, rather than a problem with the machine. */
 const FILE_FAULT =
   /^(Invalid Input|Conversion|Invalid|Binder|Not implemented) Error|Parquet|TProtocolException/;
 
@@ -22,7 +22,7 @@ const EXAMPLES: Partial<Record<ColumnType, string>> = {
   date: 'a date such as 2026-01-31',
 };
 
-/** Parquet has no lines. */
+/** The error for a bad file. `withFileName` adds which file it is. */
 export function faultAt(line: number | undefined, cause: string): LakemapError {
   return new LakemapError('invalid', line === undefined ? cause : `line ${line}: ${cause}`);
 }
@@ -33,12 +33,12 @@ export function isFileFault(error: unknown): boolean {
   );
 }
 
-/** A cell that is out of place can be a statement, whose literals no message may keep. */
+/** A cell in the wrong column can be a SQL statement, and no message may keep its literals. */
 function isQuotable(cell: string): boolean {
   return !/['"=@]/.test(cell);
 }
 
-/** `orders` are those that the file's dates prove. */
+/** `orders` are the orders of day and month that the file's dates prove. */
 export function describeBadValue(
   { column, text }: BadValue,
   type: ColumnType,
@@ -57,7 +57,7 @@ export function describeBadValue(
   return `${holding}, and ${doubt}. Write it as ${EXAMPLES[type]}.`;
 }
 
-/** Names the file in an error that is the file's fault. Any other is given back as it is. */
+/** Names the file in an error that is the file's fault. Any other error is returned unchanged. */
 export function withFileName(file: DataFile, error: unknown): unknown {
   const message = messageOf(error);
   const fault = (cause: string): LakemapError =>

@@ -1,7 +1,7 @@
-import { createReadStream, createWriteStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { open, writeFile } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { codeOf, messageOf } from '../../../model/errors.js';
 import { describeWrongEncoding, isDecodingError, strictDecoder } from '../../../text/encodings.js';
@@ -16,8 +16,8 @@ const ALWAYS_UNZIPPED_BYTES = 64 * 1024 * 1024;
 export async function unzip(file: DataFile, target: string): Promise<string> {
   let bytesLeft = Math.max(ALWAYS_UNZIPPED_BYTES, file.size * MOST_EXPANSION);
 
-  async function* limited(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-    for await (const chunk of chunks) {
+  async function* unzipped(): AsyncGenerator<Buffer> {
+    for await (const chunk of pipeline(createReadStream(file.path), createGunzip(), () => {})) {
       bytesLeft -= chunk.length;
       if (bytesLeft < 0) {
         throw faultAt(
@@ -31,7 +31,7 @@ export async function unzip(file: DataFile, target: string): Promise<string> {
   }
 
   try {
-    await pipeline(createReadStream(file.path), createGunzip(), limited, createWriteStream(target));
+    await writeFile(target, unzipped());
   } catch (error) {
     if (!codeOf(error)?.startsWith('Z_')) throw error;
 
@@ -56,7 +56,7 @@ export async function toUtf8(path: string, encoding: string, target: string): Pr
 
   try {
     if (isReady) for await (const _ of decoded());
-    else await pipeline(decoded, createWriteStream(target));
+    else await writeFile(target, decoded());
   } catch (error) {
     if (!isDecodingError(error)) throw error;
 

@@ -19,16 +19,16 @@ export interface DataFile {
 }
 
 /** A file, or a folder of part files, that is named after a relation. */
-export interface Offer {
+export interface ExportEntry {
   label: string;
   files: DataFile[];
 }
 
 export interface ExportListing {
-  /** More than one offer for a relation is ambiguous. */
-  offers: Map<RelationName, Offer[]>;
-  /** Remarks on what looks meant for us but cannot be read. */
-  strays: string[];
+  /** More than one entry for a relation is ambiguous. */
+  entries: Map<RelationName, ExportEntry[]>;
+  /** A warning for each entry whose name is close to a relation's. */
+  misnamed: string[];
 }
 
 const FORMATS = new Map<string, FileFormat>([
@@ -48,21 +48,21 @@ const OTHER_DATA_FILE = /\.(xlsx?|ods|zip|zst|bz2|avro|orc)$/i;
 const BOOKKEEPING = /^[._~]/;
 
 export async function listExport(folder: string): Promise<ExportListing> {
-  const listing: ExportListing = { offers: new Map(), strays: [] };
+  const listing: ExportListing = { entries: new Map(), misnamed: [] };
 
   try {
-    for (const entry of await visibleEntries(folder)) {
-      const stem = DATA_FILE.exec(entry)?.[1] ?? entry.replace(OTHER_DATA_FILE, '');
+    for (const label of await visibleNames(folder)) {
+      const stem = DATA_FILE.exec(label)?.[1] ?? label.replace(OTHER_DATA_FILE, '');
       const name = relationNamed(stem);
 
       if (name !== undefined) {
-        appendTo(listing.offers, name, { label: entry, files: await dataFilesAt(folder, entry) });
+        appendTo(listing.entries, name, { label, files: await dataFilesAt(folder, label) });
         continue;
       }
 
-      const hint = didYouMean(tidy(stem), COPIED_RELATIONS);
+      const hint = didYouMean(normaliseName(stem), COPIED_RELATIONS);
       if (hint)
-        listing.strays.push(`${entry} is not named after a relation, and was not read.${hint}`);
+        listing.misnamed.push(`${label} is not named after a relation, and was not read.${hint}`);
     }
   } catch (error) {
     const cause =
@@ -74,27 +74,27 @@ export async function listExport(folder: string): Promise<ExportListing> {
     );
   }
 
-  // A spreadsheet that lies beside the CSV saved from it is no rival.
-  for (const [name, offers] of listing.offers) {
-    const readable = offers.filter((offer) => offer.files.length > 0);
-    if (readable.length > 0) listing.offers.set(name, readable);
+  // A spreadsheet beside the CSV that was saved from it must not make the relation ambiguous.
+  for (const [name, entries] of listing.entries) {
+    const readable = entries.filter((entry) => entry.files.length > 0);
+    if (readable.length > 0) listing.entries.set(name, readable);
   }
 
   return listing;
 }
 
 /** Changes when any of the files does. */
-export function versionOf(offers: Offer[]): string {
-  const files = offers.flatMap((offer) => offer.files);
+export function versionOf(entries: ExportEntry[]): string {
+  const files = entries.flatMap((entry) => entry.files);
 
   return digest(
     JSON.stringify(files.map(({ label, size, modifiedAt }) => [label, size, modifiedAt])),
   );
 }
 
-/** Knows `tables`, `Tables (1)` and `system.information_schema.tables` for one name. */
+/** `tables`, `Tables (1)` and `system.information_schema.tables` all name the same relation. */
 function relationNamed(stem: string): RelationName | undefined {
-  const written = tidy(stem);
+  const written = normaliseName(stem);
 
   return COPIED_RELATIONS.find((name) => {
     const qualified = relation(name).systemName?.split('.');
@@ -104,7 +104,7 @@ function relationNamed(stem: string): RelationName | undefined {
   });
 }
 
-function tidy(stem: string): string {
+function normaliseName(stem: string): string {
   return stem
     .toLowerCase()
     .replace(/\s*\(\d+\)$|\.(snappy|zstd|gz)$/, '')
@@ -118,7 +118,7 @@ async function dataFilesAt(folder: string, label: string): Promise<DataFile[]> {
 
   if (details.isDirectory()) {
     const parts: DataFile[][] = [];
-    for (const entry of await visibleEntries(path))
+    for (const entry of await visibleNames(path))
       parts.push(await dataFilesAt(folder, join(label, entry)));
 
     return parts.flat();
@@ -128,18 +128,11 @@ async function dataFilesAt(folder: string, label: string): Promise<DataFile[]> {
   const format = FORMATS.get(extension.toLowerCase());
   if (format === undefined) return [];
 
-  return [
-    {
-      path,
-      label,
-      format,
-      isGzipped: gzip !== undefined,
-      size: details.size,
-      modifiedAt: details.mtimeMs,
-    },
-  ];
+  const { size, mtimeMs: modifiedAt } = details;
+
+  return [{ path, label, format, isGzipped: gzip !== undefined, size, modifiedAt }];
 }
 
-async function visibleEntries(folder: string): Promise<string[]> {
+async function visibleNames(folder: string): Promise<string[]> {
   return (await readdir(folder)).filter((entry) => !BOOKKEEPING.test(entry)).sort();
 }

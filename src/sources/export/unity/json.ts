@@ -1,7 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { messageOf } from '../../../model/errors.js';
-import { parseJson } from '../json-file.js';
+import { parseJson } from '../../../text/json.js';
+import { parseJsonOrLine } from '../json-file.js';
 import { normaliseHeading } from './csv-layout.js';
 import { type DuckDb, exactPath, literal } from './duckdb.js';
 import { faultAt, isFileFault, LONGEST_RECORD } from './faults.js';
@@ -69,12 +70,12 @@ async function scanJson(path: string, duckDb: DuckDb): Promise<Scan> {
 /** DuckDB's own line numbers are wrong. A list must be parsed whole, so a long one gets none. */
 async function findBrokenLine(path: string, size: number): Promise<number | undefined> {
   const head = String(await readBytes(path, 0, END_BYTES));
-  const isRecord = (text: string): boolean => text.startsWith('{') && !parseJson(text).brokenLine;
+  const isRecord = (text: string): boolean => text.startsWith('{') && parseJson(text) !== undefined;
 
   if (/^\s*\{ *"/.test(head))
     return findLine(path, (line) => line.trim() !== '' && !isRecord(line.trim()));
   if (/^\s*\[/.test(head) && size <= LONGEST_RECORD)
-    return parseJson(await readFile(path, 'utf8')).brokenLine;
+    return parseJsonOrLine(await readFile(path, 'utf8')).brokenLine;
 
   return undefined;
 }

@@ -21,7 +21,7 @@ export class SavedLists implements RestLists {
     this.#folder = folder;
   }
 
-  /** Connections say where foreign catalogs lead, so the two lists are judged together. */
+  /** Connections say where foreign catalogs lead, so a broken list of them makes both unreadable. */
   async accessTo(list: RestList): Promise<Access> {
     const own = await this.#accessToFile(list);
     if (list !== 'catalogs' || own.state !== 'readable') return own;

@@ -20,7 +20,7 @@ export function isTime(type: ColumnType | undefined): boolean {
 
 /**
  * SQL for the UTC time that a cell's text spells, or NULL. A time with no zone is in UTC. With no
- * order it reads ISO 8601 alone, which nearly all files hold and which takes far less to plan.
+ * `order` it reads only ISO 8601, which nearly all files use and which DuckDB plans much faster.
  */
 export function parseTime(text: string, order: DateOrder | undefined): string {
   const whenIso = `WHEN ${matches(text, ISO_TIME)} THEN CAST(TRY_CAST(${text} AS TIMESTAMPTZ) AS TIMESTAMP)`;
@@ -74,7 +74,7 @@ function parseDay(day: string, order: DateOrder): string {
   END`;
 }
 
-/** SQL for the order that a cell proves, by a number that is too large for a month. Else NULL. */
+/** SQL for the order that a date proves by having a number above 12, or else NULL. */
 export function provenOrder(text: string): string {
   const exceedsMonths = (group: number): string =>
     `TRY_CAST(regexp_extract(${text}, ${literal(YEAR_LAST)}, ${group}) AS INT) > 12`;

@@ -6,7 +6,7 @@ import {
   relation,
   sqlTypeOf,
 } from '../../databricks/relations.js';
-import { convert, givenText } from './conversions.js';
+import { cellText, convert } from './conversions.js';
 import { normaliseHeading } from './csv-layout.js';
 import { literal } from './duckdb.js';
 import { faultAt } from './faults.js';
@@ -27,47 +27,47 @@ export interface Scan {
 }
 
 /** One file, as a relation's rows. */
-export interface RelationFile {
+export interface ScannedFile {
   name: RelationName;
   file: DataFile;
   scan: Scan;
 }
 
 /** A query for the file's rows, with exactly its relation's columns and types. */
-export function typedRows(reading: RelationFile, dateOrder?: DateOrder): string {
-  const fields = fieldsOf(reading);
+export function typedRows(scanned: ScannedFile, dateOrder?: DateOrder): string {
+  const fields = fieldsOf(scanned);
 
-  const typed = Object.entries(relation(reading.name).columns).map(([column, type]) => {
-    const value = fields.has(column) ? convert(column, type, dateOrder) : standIn(column);
+  const typed = Object.entries(relation(scanned.name).columns).map(([column, type]) => {
+    const value = fields.has(column) ? convert(column, type, dateOrder) : missingValue(column);
 
     return `CAST(${value} AS ${sqlTypeOf(type)}) AS ${column}`;
   });
 
-  return `SELECT ${typed.join(', ')} FROM (${textRows(reading, fields)})`;
+  return `SELECT ${typed.join(', ')} FROM (${textRows(scanned, fields)})`;
 }
 
 /** A query for each `date_order` that some time in the file proves. */
-export function provenOrders(reading: RelationFile): string {
-  const { columns } = relation(reading.name);
-  const fields = fieldsOf(reading);
+export function provenOrders(scanned: ScannedFile): string {
+  const { columns } = relation(scanned.name);
+  const fields = fieldsOf(scanned);
 
   const proofs = [...fields.keys()].filter((column) => isTime(columns[column])).map(provenOrder);
 
   return `
     SELECT DISTINCT date_order
-    FROM (SELECT unnest([${proofs.join(', ')}]) AS date_order FROM (${textRows(reading, fields)}))
+    FROM (SELECT unnest([${proofs.join(', ')}]) AS date_order FROM (${textRows(scanned, fields)}))
     WHERE date_order IS NOT NULL`;
 }
 
-/** Leaves out blank rows, and the header where files were joined end to end. */
-function textRows({ name, file, scan }: RelationFile, fields: Map<string, string>): string {
+/** Leaves out blank rows, and the repeated header of files that were joined end to end. */
+function textRows({ name, file, scan }: ScannedFile, fields: Map<string, string>): string {
   const { columns, identifying } = relation(name);
 
   const cells = [...fields].map(([column, expression]) => `${expression} AS ${column}`);
   const texts = [...fields.keys()].map((column) => {
     const hasNullWord = file.format === 'csv' && !identifying.includes(column);
 
-    return `${givenText(column, columns[column] ?? 'text', hasNullWord)} AS ${column}`;
+    return `${cellText(column, columns[column] ?? 'text', hasNullWord)} AS ${column}`;
   });
 
   const holdsValue = [...fields.keys()].map(
@@ -81,13 +81,13 @@ function textRows({ name, file, scan }: RelationFile, fields: Map<string, string
     WHERE CASE ${holdsValue.join(' ')} WHEN true THEN false END`;
 }
 
-/** Columns with no position keep the order of the file. */
-function standIn(column: string): string {
+/** If the file has no `ordinal_position`, a table's columns keep the order of the file's rows. */
+function missingValue(column: string): string {
   return column === 'ordinal_position' ? 'row_number() OVER ()' : 'NULL';
 }
 
 /** The expression for each of the relation's columns that the file has. */
-function fieldsOf({ name, file, scan }: RelationFile): Map<string, string> {
+function fieldsOf({ name, file, scan }: ScannedFile): Map<string, string> {
   const known = Object.keys(relation(name).columns);
   const fields = new Map<string, string>();
 

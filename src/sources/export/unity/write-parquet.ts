@@ -32,13 +32,13 @@ export function whileReading<Result>(
 /** Times that are not ISO 8601 take a second attempt, in the order that the file's dates prove. */
 export async function writeParquet(staging: FileStaging, scan: Scan): Promise<void> {
   const { name, file, target, duckDb } = staging;
-  const reading = { name, file, scan };
+  const scanned = { name, file, scan };
   const typeOf = ({ column }: BadValue): ColumnType => relation(name).columns[column] ?? 'text';
 
   const attempt = async (order?: DateOrder): Promise<BadValue | undefined> => {
     try {
       await duckDb.all(
-        `COPY (${typedRows(reading, order)}) TO ${literal(target)} (FORMAT parquet)`,
+        `COPY (${typedRows(scanned, order)}) TO ${literal(target)} (FORMAT parquet)`,
       );
 
       return undefined;
@@ -54,7 +54,7 @@ export async function writeParquet(staging: FileStaging, scan: Scan): Promise<vo
   let orders: DateOrder[] = [];
 
   if (bad && isTime(typeOf(bad))) {
-    orders = (await duckDb.all(provenOrders(reading))).map((row) => row.date_order as DateOrder);
+    orders = (await duckDb.all(provenOrders(scanned))).map((row) => row.date_order as DateOrder);
     bad = await attempt(orders.length === 1 ? orders[0] : 'unknown');
   }
 

@@ -1,24 +1,25 @@
-import type { z } from 'zod';
+import type { S3 } from '@aws-sdk/client-s3';
+import { remembered } from '../../../model/collections.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import type { Tag } from '../../../model/inventory.js';
 import { fullName, parseGlueCatalog, type TableName } from '../../../model/names.js';
 import { ServiceFault } from '../../../network/service-fault.js';
 import type { GlueSettings } from '../config/reads.js';
 import type { JobLookups, Script } from '../jobs/job-reader.js';
-import type { PartitionBatch } from '../listings.js';
+import type { PartitionPage } from '../listings.js';
 import { readsColumnStatistics } from '../profiles.js';
 import { type DataflowReply, dataflowReply, type TableReply, tableReply } from '../replies.js';
-import { lakeFormationReply, s3TagsReply } from '../tags.js';
+import { type LakeFormationReply, lakeFormationReply, s3TagsReply } from '../tags.js';
 import { accountOf } from './aws-listings.js';
 import type { AwsClients } from './clients.js';
 import { nameOfError } from './errors.js';
-import { aboutOneObject, required } from './faults.js';
+import { isolatingObjectFaults, required } from './faults.js';
 
 const PARTITIONS_PER_PAGE = 1000;
 const LARGEST_SCRIPT = 5_000_000;
 const NO_GRAPH: DataflowReply = { DagNodes: [], DagEdges: [] };
 
-/** Undefined too for a bucket that the SDK would refuse to ask for, such as an ARN. */
+/** Undefined if the location is not on S3, or if the SDK would refuse its bucket, such as an ARN. */
 export function parseS3(location: string | null): { Bucket: string; Key: string } | undefined {
   const [, Bucket, Key = ''] =
     /^s3[an]?:\/\/(?:[^/]*@)?([\w.-]+)(?:\/(.*))?$/is.exec(location ?? '') ?? [];
@@ -34,11 +35,12 @@ export class AwsDetails implements JobLookups {
   readonly #buckets = new Map<string, Promise<Tag[]>>();
 
   constructor(aws: AwsClients, settings: GlueSettings) {
-    this.#call = (...call) => aboutOneObject(aws, settings.catalogId, () => aws.call(...call));
+    this.#call = (...call) =>
+      isolatingObjectFaults(aws, settings.catalogId, () => aws.call(...call));
     this.#settings = settings;
   }
 
-  /** It can be in another account and region. Undefined if it does not exist. */
+  /** The table may be in another account and region. Undefined if it does not exist. */
   async table(name: TableName): Promise<TableReply | undefined> {
     const { region, account } = parseGlueCatalog(name.catalog) ?? {};
 
@@ -60,7 +62,7 @@ export class AwsDetails implements JobLookups {
   async partitions(
     { catalog, schema, table }: TableName,
     NextToken: string | undefined,
-  ): Promise<PartitionBatch> {
+  ): Promise<PartitionPage> {
     const input = {
       CatalogId: accountOf(catalog),
       DatabaseName: schema,
@@ -85,13 +87,13 @@ export class AwsDetails implements JobLookups {
     };
   }
 
-  /** Only those assigned to the database or table itself, unless `withInherited`. */
+  /** The tags assigned to the database or table itself, and with `withInherited` those above it. */
   async lakeFormationTags(
     catalog: string,
     database: string,
     table?: string,
     { withInherited = false } = {},
-  ): Promise<z.output<typeof lakeFormationReply>> {
+  ): Promise<LakeFormationReply> {
     const CatalogId = accountOf(catalog);
     const subject = table === undefined ? database : `${database}.${table}`;
 
@@ -116,24 +118,20 @@ export class AwsDetails implements JobLookups {
   }
 
   bucketTags(Bucket: string): Promise<Tag[]> {
-    return once(this.#buckets, Bucket, async () => {
-      const call = this.#call('s3', { action: 's3:GetBucketTagging' }, (s3, options) =>
+    return remembered(this.#buckets, Bucket, () =>
+      this.#s3Tags('s3:GetBucketTagging', (s3, options) =>
         s3.getBucketTagging({ Bucket }, options),
-      );
-
-      return s3TagsIn(call, 's3:GetBucketTagging');
-    });
+      ),
+    );
   }
 
-  /** A table's location is mostly a folder, which is no object and has no tags. */
+  /** A table's location is usually a folder, which is not an object and has no tags. */
   async objectTags(object: { Bucket: string; Key: string }): Promise<Tag[]> {
     if (object.Key === '') return [];
 
-    const call = this.#call('s3', { action: 's3:GetObjectTagging' }, (s3, options) =>
+    return this.#s3Tags('s3:GetObjectTagging', (s3, options) =>
       s3.getObjectTagging(object, options),
     );
-
-    return s3TagsIn(call, 's3:GetObjectTagging');
   }
 
   async scriptAt(location: string): Promise<Script | undefined> {
@@ -162,13 +160,13 @@ export class AwsDetails implements JobLookups {
       },
     );
 
-    // Any text could be a script, so only the headers tell an object from a proxy's reply.
+    // Any text could be a script, so only the headers can tell S3's reply from a proxy's error page.
     required(ContentType?.startsWith('text/html') ? undefined : ETag, 's3:GetObject');
 
     return text;
   }
 
-  /** With no subject, an error leaves out what AWS said, which can quote the script. */
+  /** The call has no `subject`, so that an error omits AWS's message, which can quote the script. */
   async dataflow(PythonScript: string): Promise<DataflowReply> {
     try {
       const { DagNodes, DagEdges } = await this.#call(
@@ -191,7 +189,7 @@ export class AwsDetails implements JobLookups {
   }
 
   connectionUrl(Name: string): Promise<string | undefined> {
-    return once(this.#connections, Name, async () => {
+    return remembered(this.#connections, Name, async () => {
       const input = { CatalogId: this.#settings.catalogId, Name, HidePassword: true };
 
       const reply = await unlessMissing(
@@ -210,12 +208,15 @@ export class AwsDetails implements JobLookups {
       return ConnectionProperties?.JDBC_CONNECTION_URL ?? SparkProperties?.JDBC_CONNECTION_URL;
     });
   }
-}
 
-async function s3TagsIn(call: Promise<{ TagSet?: unknown }>, action: string): Promise<Tag[]> {
-  const reply = await unlessMissing(call);
+  async #s3Tags(
+    action: string,
+    send: (s3: S3, options: { abortSignal: AbortSignal }) => Promise<{ TagSet?: unknown }>,
+  ): Promise<Tag[]> {
+    const reply = await unlessMissing(this.#call('s3', { action }, send));
 
-  return reply ? s3TagsReply.parse({ TagSet: required(reply.TagSet, action) }) : [];
+    return reply ? s3TagsReply.parse({ TagSet: required(reply.TagSet, action) }) : [];
+  }
 }
 
 async function unlessMissing<Result>(call: Promise<Result>): Promise<Result | undefined> {
@@ -227,15 +228,4 @@ async function unlessMissing<Result>(call: Promise<Result>): Promise<Result | un
 
     throw error;
   }
-}
-
-function once<Result>(
-  answers: Map<string, Promise<Result>>,
-  key: string,
-  ask: () => Promise<Result>,
-): Promise<Result> {
-  const answer = answers.get(key) ?? ask();
-  answers.set(key, answer);
-
-  return answer;
 }

@@ -1,5 +1,5 @@
-import { isKind } from '../../../model/errors.js';
-import { DATABASE_FEATURES, type DatabaseFeature } from '../../../model/features.js';
+import { recover } from '../../../model/errors.js';
+import { DATABASE_FEATURES } from '../../../model/features.js';
 import { glueCatalogName, parseGlueCatalog } from '../../../model/names.js';
 import type { Access, Probe } from '../../../model/probe.js';
 import { accountOfRoles } from '../config/aws-access.js';
@@ -7,11 +7,11 @@ import type { GlueSettings } from '../config/reads.js';
 import type { GlueListings, GlueProbe, ReplyPage } from '../listings.js';
 import type { DatabasePlace } from '../records.js';
 import type { AwsClients } from './clients.js';
-import { aboutOneObject, required } from './faults.js';
+import { isolatingObjectFaults, required } from './faults.js';
 
 const MOST_PER_PAGE = 100;
 
-/** Each job can cost three more calls, so few of them make a page. */
+/** Each job can cost three more calls, so a page of them is kept small. */
 const JOBS_PER_PAGE = 25;
 
 export function accountOf(catalog: string): string | undefined {
@@ -27,7 +27,7 @@ export class AwsListings implements GlueListings {
     this.#settings = settings;
   }
 
-  /** Whether tables, partitions and tags can be read shows only database by database. */
+  /** Grants on tables, partitions and tags differ by database, so only jobs can be tested here. */
   async survey(): Promise<GlueProbe> {
     const { catalogId, switchedOff } = this.#settings;
 
@@ -41,10 +41,9 @@ export class AwsListings implements GlueListings {
     const access: Probe['access'] = { catalogs: { state: 'readable' } };
 
     for (const feature of DATABASE_FEATURES) {
-      access[feature] = switchedOff.includes(feature)
-        ? { state: 'off' }
-        : await this.#accessTo(feature);
+      access[feature] = { state: switchedOff.includes(feature) ? 'off' : 'readable' };
     }
+    if (!switchedOff.includes('jobs')) access.jobs = await this.#accessToJobs();
 
     return {
       access,
@@ -88,7 +87,7 @@ export class AwsListings implements GlueListings {
       NextToken,
     };
 
-    const reply = await aboutOneObject(this.#aws, this.#settings.catalogId, () =>
+    const reply = await isolatingObjectFaults(this.#aws, this.#settings.catalogId, () =>
       this.#aws.call(
         'glue',
         { action: 'glue:GetTables', subject: database.name },
@@ -126,19 +125,14 @@ export class AwsListings implements GlueListings {
     return { replies: required(reply.Jobs, 'glue:GetJobs'), next: reply.NextToken };
   }
 
-  async #accessTo(feature: DatabaseFeature): Promise<Access> {
-    try {
-      if (feature === 'jobs') await this.#jobs(1);
-
-      return { state: 'readable' };
-    } catch (error) {
-      if (!isKind(error, 'denied', 'missing')) throw error;
-
-      return {
+  #accessToJobs(): Promise<Access> {
+    return this.#jobs(1).then(
+      () => ({ state: 'readable' }),
+      recover(['denied', 'missing'], ({ message }) => ({
         state: 'unreadable',
-        problem: error.message,
+        problem: message,
         cure: 'To do without jobs, set extract_transforms: false.',
-      };
-    }
+      })),
+    );
   }
 }

@@ -1,7 +1,7 @@
 import { isKind, LakemapError } from '../../../model/errors.js';
 import type { SourceReader } from '../../../model/source.js';
 import type { OpenContext } from '../../source.js';
-import { catalogNear } from '../catalog-names.js';
+import { catalogNamedBy } from '../catalog-names.js';
 import { columnsOf } from '../columns.js';
 import type { AwsAccess } from '../config/aws-access.js';
 import type { GlueConfig } from '../config/reads.js';
@@ -16,7 +16,7 @@ import { policiesFor } from './policies.js';
 import { AwsSession } from './session.js';
 import { TagReader } from './tag-reader.js';
 
-/** Reads Glue from AWS: the lists that an export has too, and all that takes further calls. */
+/** Reads Glue from AWS: the lists that an export also has, and the tags and details that need more calls. */
 export function openAws(
   source: GlueConfig,
   access: AwsAccess,
@@ -37,7 +37,7 @@ export function openAws(
     jobsRunIn: async (catalog) =>
       reads.catalogId === undefined
         ? catalog
-        : catalogNear(catalog, { CatalogId: await listings.callerAccount() }),
+        : catalogNamedBy(catalog, { CatalogId: await listings.callerAccount() }),
   });
 
   return {

@@ -8,11 +8,11 @@ import type { AwsAccess } from '../config/aws-access.js';
 export interface AwsCall {
   /** The IAM action, such as glue:GetTables. */
   action: string;
-  /** What it was about. Left out where many calls should come to one warning. */
+  /** The object asked about. Omit it where the errors of many calls should merge into one warning. */
   subject?: string;
 }
 
-// Most of these arrive as HTTP 400, and some are not in the SDK's model: only the name tells.
+// Most of these arrive as HTTP 400, and some are not in the SDK's model, so they are matched by name.
 const KINDS: [RegExp, ErrorKind][] = [
   [/^AccessDenied|^GlueEncryption|^FederationSourceException|^AllAccessDisabled/, 'denied'],
   [/Throttl|TooManyRequests|RequestLimitExceeded|SlowDown|ServiceUnavailable/, 'busy'],
@@ -42,7 +42,7 @@ export function isExpiry(error: unknown): boolean {
   return /^ExpiredToken|^TokenRefreshRequired/.test(nameOfError(error));
 }
 
-/** Whether a classified error is a fault that AWS itself answered with. */
+/** Whether a classified error is an HTTP error from AWS, rather than a network failure. */
 export function isServerError(error: unknown): boolean {
   return (
     isKind(error, 'transient') &&
@@ -64,19 +64,19 @@ export function classifyAwsError(
     ? 'invalid'
     : (KINDS.find(([pattern]) => pattern.test(name))?.[1] ?? kindByStatus(status, action, name));
   const call = subject === undefined ? action : `${action} on ${subject}`;
-  const said = truncate(messageOf(error).split('\n')[0] ?? '', 300).replace(/\.$/, '');
+  const awsMessage = truncate(messageOf(error).split('\n')[0] ?? '', 300).replace(/\.$/, '');
 
   const details = { cause: error };
 
   if (kind === 'denied') {
-    const problem = `AWS denied ${call}${subject ? ` (${said})` : ''}.`;
-    const cure = cureForDenial(action, name, said);
+    const problem = `AWS denied ${call}${subject ? ` (${awsMessage})` : ''}.`;
+    const cure = cureForDenial(action, name, awsMessage);
 
     return new ConnectionError(kind, { failure: 'permission', problem, cure }, details);
   }
 
   if (kind === 'invalid') {
-    const problem = `AWS took no credentials for ${action} (${said}).`;
+    const problem = `AWS took no credentials for ${action} (${awsMessage}).`;
     const cure = 'Check the keys or the profile, and that they have not expired.';
 
     return new ConnectionError(kind, { failure: 'login', problem, cure }, details);
@@ -87,7 +87,7 @@ export function classifyAwsError(
   if (kind === 'missing') {
     return new LakemapError(
       kind,
-      `${call} failed with ${name}${subject ? ` (${said})` : ''}.`,
+      `${call} failed with ${name}${subject ? ` (${awsMessage})` : ''}.`,
       details,
     );
   }
@@ -110,7 +110,7 @@ function kindByStatus(status: number | undefined, action: string, name: string):
     : 'transient';
 }
 
-/** Names no table, so that the denials of many links come to one warning. */
+/** The message names no table, so that the denials of many links merge into one warning. */
 export function denialOfLink({ cause }: LakemapError): string {
   const cure = nameOfError(cause).startsWith('GlueEncryption')
     ? "Ask their owner to allow kms:Decrypt on the catalog's key"
@@ -119,10 +119,10 @@ export function denialOfLink({ cause }: LakemapError): string {
   return `AWS denied glue:GetTable. ${cure}, or harvest that account too.`;
 }
 
-function cureForDenial(action: string, name: string, said: string): string {
+function cureForDenial(action: string, name: string, awsMessage: string): string {
   if (name.startsWith('GlueEncryption')) return "Allow kms:Decrypt on the catalog's key.";
   if (name.startsWith('FederationSource')) return 'Check the connection behind that database.';
-  if (said.includes('Lake Formation')) return 'Ask for DESCRIBE on it in Lake Formation.';
+  if (awsMessage.includes('Lake Formation')) return 'Ask for DESCRIBE on it in Lake Formation.';
 
   return action === 'sts:AssumeRole'
     ? "Check the role's trust policy and ExternalId; `lakemap doctor` prints the policy."

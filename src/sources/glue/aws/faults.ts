@@ -3,8 +3,8 @@ import type { AwsClients } from './clients.js';
 import { isServerError } from './errors.js';
 
 /**
- * The member of a reply that holds what was asked for. These calls send even an empty list, but the
- * SDK accepts a reply without it, such as the empty 200 of a proxy.
+ * Throws if a reply lacks the member that was asked for. AWS sends it even when it is an empty list,
+ * but the SDK accepts a reply without it, such as a proxy's empty 200.
  */
 export function required<Value>(member: Value | undefined, call: string): Value {
   if (member !== undefined) return member;
@@ -14,8 +14,8 @@ export function required<Value>(member: Value | undefined, call: string): Value 
   );
 }
 
-/** For a call about one object, which must not fail every run if AWS always fails on it. */
-export function aboutOneObject<Result>(
+/** If AWS always fails on one object while it answers other calls, only that object goes unread. */
+export function isolatingObjectFaults<Result>(
   aws: AwsClients,
   CatalogId: string | undefined,
   attempt: () => Promise<Result>,

@@ -1,3 +1,4 @@
+import { compact } from 'es-toolkit/array';
 import { partitionOf } from '../../../model/aws.js';
 import type { AccessPolicy } from '../../../model/source.js';
 import { type AwsAccess, accountOfRoles } from '../config/aws-access.js';
@@ -5,7 +6,7 @@ import type { GlueSettings } from '../config/reads.js';
 
 const CALLER = '<the ARN of the user or role that lakemap runs as>';
 
-/** The least that the features which are on need, and what each role must trust. */
+/** The least IAM policy for the features that are on, and the trust policy of each role. */
 export function policiesFor(
   settings: GlueSettings,
   access: AwsAccess,
@@ -39,7 +40,7 @@ export function policiesFor(
   const holder = access.roles.at(-1)?.RoleArn ?? 'the reader';
   const catalogId = settings.catalogId ?? knownAccount ?? accountOfRoles(access) ?? '<account>';
 
-  // A nested catalog's id goes on after its account, and an ARN has no place there for the rest.
+  // A nested catalog's id is `account:name`, and an ARN takes only the account.
   const account = catalogId.replace(/:.*/, '');
 
   return [
@@ -64,30 +65,25 @@ function statementsFor(settings: GlueSettings, region: string, account: string):
   const own = catalog(`${region}:${includeSharedDatabases ? '*' : account}`);
   const hasJobs = !switchedOff.includes('jobs');
 
-  const wanted: [boolean, string, string[], string | string[]][] = [
-    [true, 'Tables', ['glue:GetDatabases', 'glue:GetTables'], own],
-    [links?.wantsBackfill ?? false, 'ColumnsOfResourceLinks', ['glue:GetTable'], catalog('*:*')],
-    [!switchedOff.includes('profiles'), 'Profiles', ['glue:GetPartitions'], own],
-    [hasJobs, 'Jobs', ['glue:GetJobs', 'glue:GetDataflowGraph', 'glue:GetConnection'], '*'],
-    [
-      hasJobs,
-      'JobScripts',
-      ['s3:GetObject'],
-      `arn:${partition}:s3:::<the bucket of the scripts>/*`,
-    ],
-    [
-      !switchedOff.includes('table_tags'),
-      'LakeFormationTags',
-      ['lakeformation:GetResourceLFTags'],
-      '*',
-    ],
-    [tags.ofBuckets, 'BucketTags', ['s3:GetBucketTagging'], `arn:${partition}:s3:::*`],
-    [tags.ofObjects, 'ObjectTags', ['s3:GetObjectTagging'], `arn:${partition}:s3:::*/*`],
+  const s3 = (resource: string): string => `arn:${partition}:s3:::${resource}`;
+
+  const statements = [
+    allow('Tables', ['glue:GetDatabases', 'glue:GetTables'], own),
+    links?.wantsBackfill && allow('ColumnsOfResourceLinks', ['glue:GetTable'], catalog('*:*')),
+    !switchedOff.includes('profiles') && allow('Profiles', ['glue:GetPartitions'], own),
+    hasJobs && allow('Jobs', ['glue:GetJobs', 'glue:GetDataflowGraph', 'glue:GetConnection'], '*'),
+    hasJobs && allow('JobScripts', ['s3:GetObject'], s3('<the bucket of the scripts>/*')),
+    !switchedOff.includes('table_tags') &&
+      allow('LakeFormationTags', ['lakeformation:GetResourceLFTags'], '*'),
+    tags.ofBuckets && allow('BucketTags', ['s3:GetBucketTagging'], s3('*')),
+    tags.ofObjects && allow('ObjectTags', ['s3:GetObjectTagging'], s3('*/*')),
   ];
 
-  return wanted
-    .filter(([isOn]) => isOn)
-    .map(([, Sid, Action, Resource]) => ({ Sid, Effect: 'Allow', Action, Resource }));
+  return compact(statements);
+}
+
+function allow(Sid: string, Action: string[], Resource: string | string[]): object {
+  return { Sid, Effect: 'Allow', Action, Resource };
 }
 
 function documentOf(Statement: object[]): object {

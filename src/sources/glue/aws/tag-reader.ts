@@ -6,10 +6,9 @@ import type { EarlierRecords } from '../../../model/reads.js';
 import { ServiceFault } from '../../../network/service-fault.js';
 import { columnsOf } from '../columns.js';
 import type { GlueSettings } from '../config/reads.js';
-import type { Mapped } from '../records.js';
-import { type DatabasePlace, locationOf } from '../records.js';
+import { type DatabasePlace, locationOf, type MappedRecords } from '../records.js';
 import type { TableReply } from '../replies.js';
-import { lakeFormationRecords, sorted, tagsBelowDatabase } from '../tags.js';
+import { lakeFormationRecords, sortTags, tagRecords, tagsBelowDatabase } from '../tags.js';
 import { type AwsDetails, parseS3 } from './aws-details.js';
 
 /**
@@ -37,22 +36,22 @@ export class TagReader {
 
   async ofDatabase(): Promise<InventoryRecord[]> {
     const name = { catalog: this.#place.catalog, schema: this.#place.database.name };
-    const content = await this.#ownTags();
+    const content = await this.#tagsOfDatabase();
 
     if (content.length > 0) return [{ kind: 'schema_tags', name, content }];
 
-    // The tables inherit these tags, so theirs cannot be read either.
+    // Tables inherit these tags, so while their removal is in doubt the whole database is unread.
     if (await this.#earlier?.contentOf('schema_tags', name))
-      throw new ServiceFault(unconfirmed(name));
+      throw new ServiceFault(unconfirmedRemoval(name));
 
     return [];
   }
 
-  async ofTable(name: TableName, table: TableReply): Promise<Mapped> {
+  async ofTable(name: TableName, table: TableReply): Promise<MappedRecords> {
     const tagged = {
       name,
       columns: (columnsOf(table, this.#settings).columns ?? []).map((column) => column.name),
-      databaseTags: await this.#ownTags(),
+      databaseTags: await this.#tagsOfDatabase(),
       reply: await this.#details.lakeFormationTags(name.catalog, name.schema, name.table),
     };
 
@@ -64,15 +63,15 @@ export class TagReader {
     };
   }
 
-  /** Buckets have owners of their own, so a refusal costs only the tables in that one. */
-  async ofStorage(name: TableName, table: TableReply): Promise<Mapped> {
+  /** Each bucket has its own grants, so a refusal costs only the tables in that bucket. */
+  async ofStorage(name: TableName, table: TableReply): Promise<MappedRecords> {
     const { ofBuckets, ofObjects } = this.#settings.tags;
 
     const object = parseS3(locationOf(table));
     if (object === undefined) return { items: [], notes: [] };
 
     try {
-      const content = sorted([
+      const content = sortTags([
         ...(ofBuckets ? await this.#details.bucketTags(object.Bucket) : []),
         ...(ofObjects ? await this.#details.objectTags(object) : []),
       ]);
@@ -95,7 +94,7 @@ export class TagReader {
     }
   }
 
-  /** For a table that came with no tags: its earlier ones, unless they are shown to have gone. */
+  /** The stored tags of a table whose reply had none, unless a second reply confirms their removal. */
   async #keptTags(name: TableName): Promise<InventoryRecord[]> {
     const onTable = (await this.#earlier?.contentOf('table_tags', name)) ?? [];
     const onColumns = this.#settings.tags.onColumns
@@ -105,13 +104,9 @@ export class TagReader {
     const hadOwn = [...onTable, ...onColumns].some((tag) => tag.inherited_from === undefined);
     if (!hadOwn || (await this.#hasOnlyInherited(name))) return [];
 
-    const fault = unconfirmed(name);
-    const records: InventoryRecord<'table_tags' | 'column_tags'>[] = [
-      { kind: 'table_tags', name, content: onTable, fault },
-      { kind: 'column_tags', name, content: onColumns, fault },
-    ];
+    const fault = unconfirmedRemoval(name);
 
-    return records.filter(({ content }) => content.length > 0);
+    return tagRecords(name, onTable, onColumns).map((record) => ({ ...record, fault }));
   }
 
   async #hasOnlyInherited({ catalog, schema, table }: TableName): Promise<boolean> {
@@ -128,7 +123,7 @@ export class TagReader {
     );
   }
 
-  #ownTags(): Promise<Tag[]> {
+  #tagsOfDatabase(): Promise<Tag[]> {
     const { catalog, database } = this.#place;
 
     this.#databaseTags ??= this.#details
@@ -139,6 +134,6 @@ export class TagReader {
   }
 }
 
-function unconfirmed(name: ObjectName): string {
+function unconfirmedRemoval(name: ObjectName): string {
   return `Lake Formation no longer lists the tags of ${fullName(name)}, but no other reply confirms the removal. Check any proxy in front of AWS. If it is real, run \`lakemap harvest --accept-removals\`.`;
 }

@@ -17,6 +17,6 @@ export interface JdbcEndpoint {
 }
 
 export interface JobGraphNode extends Omit<JobNode, 'ends' | 'database'> {
-  /** Undefined for a transform, and for an end that is not understood. */
+  /** Undefined for a transform, and for a source or sink that is not understood. */
   endpoint?: JobEndpoint;
 }

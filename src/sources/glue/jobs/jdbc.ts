@@ -26,7 +26,7 @@ export function platformOfEngine(engine: string | undefined): string | undefined
 export function parseJdbcUrl(
   written: string,
 ): Pick<RemoteDatabase, 'platform' | 'name'> | undefined {
-  // A password can hold any of the characters that the URL is split at.
+  // Mask first, since a password can hold any of the characters at which the URL is split.
   const url = maskCredentials(written);
 
   const platform = platformOfEngine(/^jdbc:(\w+):/i.exec(url)?.[1]);
@@ -50,7 +50,7 @@ export function isQuery(dbtable: string): boolean {
   return /^\s*(\(|(select|with)\s)/i.test(dbtable);
 }
 
-/** In lower case, as a foreign catalog names the same table. */
+/** The name is in lower case, to match a foreign catalog's name for the same table. */
 export function datasetIn(database: RemoteDatabase, dbtable: string): DatasetName {
   return { ...database, name: qualifiedName(database, dbtable).toLowerCase() };
 }

@@ -2,8 +2,8 @@ import type { LakemapError } from '../../../model/errors.js';
 import type { JobNode } from '../../../model/jobs.js';
 import { countedWarning, type Note, warning } from '../../../model/notes.js';
 
-/** A missing grant hits every job alike, so those are counted and not named. */
-export function unread(job: string, fault: LakemapError): Note {
+/** A missing grant hits every job alike, so denied jobs are counted rather than named. */
+export function jobUnread(job: string, fault: LakemapError): Note {
   const message = `could not be read whole, so any earlier lineage is kept. ${fault.message}`;
 
   return fault.kind === 'denied'
@@ -11,7 +11,7 @@ export function unread(job: string, fault: LakemapError): Note {
     : warning('job_unread', `The job ${job} ${message}`);
 }
 
-export function remarkOn(nodes: JobNode[]): Note[] {
+export function graphWarnings(nodes: JobNode[]): Note[] {
   const unknownEnds = nodes.filter(({ role, ends }) => role !== 'transform' && ends.length === 0);
 
   return [

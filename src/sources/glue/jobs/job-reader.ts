@@ -1,4 +1,4 @@
-import { isKind, type LakemapError } from '../../../model/errors.js';
+import { type LakemapError, recover } from '../../../model/errors.js';
 import type { GlueJob, JobNode, RemoteDatabase } from '../../../model/jobs.js';
 import type { ReportedEnd } from '../../../model/lineage.js';
 import type { Note } from '../../../model/notes.js';
@@ -6,13 +6,13 @@ import { ServiceFault } from '../../../network/service-fault.js';
 import { failureNote } from '../../../sql/failures.js';
 import type { Analysis, SqlDialect } from '../../../sql/lineage.js';
 import { keptText } from '../../../sql/mask.js';
-import { catalogNear } from '../catalog-names.js';
+import { catalogNamedBy } from '../catalog-names.js';
 import type { GlueSettings } from '../config/reads.js';
-import type { Mapped } from '../records.js';
+import type { MappedRecords } from '../records.js';
 import type { DataflowReply, JobReply } from '../replies.js';
 import type { JdbcEndpoint, JobGraphNode } from './graph.js';
 import { isQuery, parseJdbcUrl, platformOfEngine, remoteTable } from './jdbc.js';
-import { remarkOn, scriptUnread, unread } from './job-notes.js';
+import { graphWarnings, jobUnread, scriptUnread } from './job-notes.js';
 import { dialectOf, endsOfJdbcQuery, endsOfTransform } from './queries.js';
 import { scriptGraph } from './script-graph.js';
 import { visualGraph } from './visual-graph.js';
@@ -22,20 +22,20 @@ export interface Script {
   dataflow: DataflowReply;
 }
 
-/** What a job's own entry does not say, and only AWS can. */
+/** The calls for what a job's own entry lacks. */
 export interface JobLookups {
   scriptAt(location: string): Promise<Script | undefined>;
   connectionUrl(name: string): Promise<string | undefined>;
 }
 
 export interface JobPlace {
-  /** The catalog that its record is kept with. */
+  /** The catalog under which the job's record is stored. */
   catalog: string;
-  /** The catalog of the account that it runs in, where its tables are unless it says otherwise. */
+  /** The catalog of the account in which the job runs, which is the default for its tables. */
   runsIn: string;
 }
 
-/** Turns one job's entry into a record, with the ends of its graph resolved. */
+/** Turns one job's entry into a record, with the sources and sinks of its graph resolved. */
 export class JobReader {
   readonly #settings: GlueSettings;
   readonly #lookups: JobLookups | undefined;
@@ -49,7 +49,7 @@ export class JobReader {
     this.#place = place;
   }
 
-  async read(reply: JobReply): Promise<Mapped> {
+  async read(reply: JobReply): Promise<MappedRecords> {
     const visual = visualGraph(reply);
     const script = await this.#scriptOf(reply, visual.length > 0);
     const isStandIn = this.#faults.length > 0;
@@ -83,14 +83,14 @@ export class JobReader {
           part: reply.Name,
           content,
           isStandIn,
-          fault: failure && unread(reply.Name, failure).message,
+          fault: failure && jobUnread(reply.Name, failure).message,
         },
       ],
-      notes: fault ? [unread(reply.Name, fault)] : [...this.#notes, ...remarkOn(nodes)],
+      notes: fault ? [jobUnread(reply.Name, fault)] : [...this.#notes, ...graphWarnings(nodes)],
     };
   }
 
-  /** A visual job's lineage needs no script, so one that cannot be had holds nothing back. */
+  /** A visual job's lineage needs no script, so an unreadable script is only a warning. */
   async #scriptOf({ Command }: JobReply, isVisual: boolean): Promise<Script | undefined> {
     const location = Command?.ScriptLocation;
     if (location === undefined || (isVisual && !this.#settings.storesScripts)) return undefined;
@@ -119,7 +119,7 @@ export class JobReader {
   async #resolve({ endpoint, sql, ...node }: JobGraphNode): Promise<JobNode> {
     switch (endpoint?.kind) {
       case 'catalog': {
-        const catalog = catalogNear(this.#place.runsIn, { CatalogId: endpoint.catalogId });
+        const catalog = catalogNamedBy(this.#place.runsIn, { CatalogId: endpoint.catalogId });
         const table = { catalog, schema: endpoint.database, table: endpoint.table };
 
         return { ...node, ends: [{ table, type: null }] };
@@ -132,7 +132,7 @@ export class JobReader {
         if (database === undefined) return { ...node, ends: [] };
         if (!isQuery(endpoint.table)) return { ...node, ...remoteTable(database, endpoint.table) };
 
-        const ends = this.#orNone(await endsOfJdbcQuery(endpoint.table, database));
+        const ends = this.#endsOrWarn(await endsOfJdbcQuery(endpoint.table, database));
 
         const dialect = dialectOf(database);
 
@@ -143,14 +143,14 @@ export class JobReader {
 
         return {
           ...node,
-          ends: this.#orNone(await endsOfTransform(sql, this.#place.runsIn)),
+          ends: this.#endsOrWarn(await endsOfTransform(sql, this.#place.runsIn)),
           sql: this.#keptSql(sql),
         };
       }
     }
   }
 
-  #orNone(analysis: Analysis<ReportedEnd[]>): ReportedEnd[] {
+  #endsOrWarn(analysis: Analysis<ReportedEnd[]>): ReportedEnd[] {
     if ('result' in analysis) return analysis.result;
 
     this.#notes.push(failureNote(analysis.failure, 'job node'));
@@ -179,15 +179,8 @@ export class JobReader {
     return keptText(sql, this.#settings.sql.definitions, dialect) ?? undefined;
   }
 
+  /** A lookup that AWS refuses gives undefined, and is noted among the job's faults. */
   async #lookUp<Result>(lookup: Promise<Result> | undefined): Promise<Result | undefined> {
-    try {
-      return await lookup;
-    } catch (error) {
-      if (!isKind(error, 'denied', 'missing')) throw error;
-
-      this.#faults.push(error);
-
-      return undefined;
-    }
+    return lookup?.catch(recover(['denied', 'missing'], (fault) => void this.#faults.push(fault)));
   }
 }

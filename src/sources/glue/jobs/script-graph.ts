@@ -25,7 +25,7 @@ export function scriptGraph(
 
     const kept = Args.filter(({ Name, Value }) => storesSql || !holdsSql(NodeType, Name, Value));
 
-    // An end's arguments are where a password would be, so only what they name is kept.
+    // The arguments of a source or sink can hold a password, so only the table or path is kept.
     return role === 'transform'
       ? {
           ...node,

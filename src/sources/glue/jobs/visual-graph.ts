@@ -5,13 +5,13 @@ import type { JobEndpoint, JobGraphNode } from './graph.js';
 
 const texts = z.array(z.string()).catch([]);
 
-/** Redshift's nodes wrap their values, and Snowflake's mostly do not. */
+/** Redshift's nodes wrap their values in `{Value}`, and Snowflake's mostly do not. */
 const option = z
   .union([z.string(), z.object({ Value: z.string() }).transform(({ Value }) => Value)])
   .optional()
   .catch(undefined);
 
-// There are some seventy kinds of node. They are told apart by their members, which they share.
+// There are some seventy kinds of node. They share member names, so one schema reads them all.
 const visualNode = z.object({
   Inputs: texts,
   Database: text,
