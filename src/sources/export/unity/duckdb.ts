@@ -34,8 +34,8 @@ export interface DuckDbOptions {
 }
 
 /**
- * Starting an instance takes longer than most of our queries, so idle ones are used again. They hold
- * no rows. Each has one user at a time, because the memory limit and the spill folder are its own.
+ * Starting an instance takes longer than most of our queries, so idle ones are used again.
+ * Each has one user at a time, because the memory limit and the spill folder are its settings.
  */
 const idleInstances: DuckDBInstance[] = [];
 
@@ -107,12 +107,16 @@ export class DuckDb {
     this.#unfinished -= 1;
   }
 
-  close(): void {
+  async close(): Promise<void> {
+    // DuckDB cannot change a spill folder once it has used it.
+    const isReusable = this.#unfinished === 0 && !existsSync(this.#spillFolder);
+
+    // Lowering the limit makes DuckDB give freed memory back, which scoring will need.
+    if (isReusable) await this.#connection.run(`SET memory_limit = '10MB'`);
     this.#connection.closeSync();
 
-    // DuckDB cannot change a spill folder once it has used it.
-    if (this.#unfinished > 0 || existsSync(this.#spillFolder)) this.#instance.closeSync();
-    else idleInstances.push(this.#instance);
+    if (isReusable) idleInstances.push(this.#instance);
+    else this.#instance.closeSync();
   }
 
   async #wait<Result>(work: Promise<Result>): Promise<Result> {

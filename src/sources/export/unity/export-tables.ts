@@ -104,9 +104,10 @@ export class ExportTables implements SystemTables {
   }
 
   async close(): Promise<void> {
-    this.#duckDb?.close();
+    const duckDb = this.#duckDb;
     this.#duckDb = undefined;
 
+    await duckDb?.close();
     await rm(this.#spillFolder, { recursive: true, force: true });
   }
 
