@@ -5,7 +5,7 @@ import type { Source } from '../sources/source.js';
 import type { View } from '../store/schema.js';
 import { readProbe } from './probes.js';
 import { before, getRun, type Run } from './runs.js';
-import { keyOfScope, listScopes, type ScopeOutcome } from './scopes.js';
+import { keyOfScope, listScopes, putScopes, type ScopeOutcome } from './scopes.js';
 
 /** What a run knows of one source: what its probe found, and how the last run went. */
 export class SourceRunState {
@@ -93,6 +93,11 @@ export class SourceRunState {
     return [null, catalog].some((place) =>
       (['tables', feature] as const).some((each) => isMissed(this.earlier(place, each))),
     );
+  }
+
+  /** Stores how the reads of some of the source's scopes went. */
+  record(view: View, outcomes: ScopeOutcome[]): Promise<void> {
+    return putScopes(view, this.source.id, outcomes, this.run.startedAt);
   }
 
   isHive(catalog: string): boolean {

@@ -66,14 +66,9 @@ export async function diagnose(source: Source, reader: SourceReader): Promise<Ch
   }
 
   for (const { subject, purpose, document } of reader.doctor?.policies?.(probe) ?? []) {
-    results.push({
-      check: subject,
-      status: 'info',
-      feature: 'everything',
-      message: purpose,
-      cure: null,
-      document,
-    });
+    const advice = { status: 'info', feature: 'everything', message: purpose, cure: null } as const;
+
+    results.push({ check: subject, ...advice, document });
   }
 
   return results.map((result) => ({ source: source.id, ...result }));

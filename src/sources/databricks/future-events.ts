@@ -1,17 +1,14 @@
-import sql, { join, raw, type Sql } from 'sql-template-tag';
+import sql, { join, raw } from 'sql-template-tag';
 import { LakemapError } from '../../model/errors.js';
 import { countedWarning, type Note } from '../../model/notes.js';
 import { isoTime, latestPlausibleTime } from '../../model/time.js';
 import { EVENT_RELATIONS } from './event-relations.js';
-import { from, isReadable, type QueryContext } from './queries/fragments.js';
+import { from, isReadable, type QueryContext, selectAll } from './queries/fragments.js';
 import { integer } from './rows/cells.js';
 import type { Row } from './system-tables.js';
 
 /** Counts the events that are dated in the future, since no window includes them. */
-export async function noteFutureEvents(
-  context: QueryContext,
-  select: (query: Sql) => Promise<Row[]>,
-): Promise<Note[]> {
+export async function noteFutureEvents(context: QueryContext): Promise<Note[]> {
   const limit = sql`CAST(${isoTime(latestPlausibleTime())} AS TIMESTAMP)`;
 
   const counts = EVENT_RELATIONS.filter(({ relation }) => isReadable(context, relation)).map(
@@ -26,7 +23,9 @@ export async function noteFutureEvents(
   if (counts.length === 0) return [];
 
   try {
-    return (await select(join(counts, ' UNION ALL '))).map(toNote).filter(({ count }) => count > 0);
+    return (await selectAll(context, join(counts, ' UNION ALL ')))
+      .map(toNote)
+      .filter(({ count }) => count > 0);
   } catch (error) {
     // The count only warns. If a relation cannot be read, the step that reads it says why.
     if (error instanceof LakemapError) return [];

@@ -1,4 +1,4 @@
-import { raw, type Sql } from 'sql-template-tag';
+import { raw } from 'sql-template-tag';
 import { z } from 'zod';
 import { isKind } from '../../model/errors.js';
 import type { MetricViewText } from '../../model/metric-views.js';
@@ -6,16 +6,10 @@ import type { TableName } from '../../model/names.js';
 import { parseJson } from '../../text/json.js';
 import { quoteName } from './admin-sql.js';
 import type { QueryContext } from './queries/fragments.js';
+import { selectAll } from './queries/fragments.js';
 import { INVENTORY_QUERIES } from './queries/inventory.js';
 import type { RestLists } from './rest-lists.js';
-import type { Row } from './system-tables.js';
 import { runWithControl } from './witness.js';
-
-export interface Routes {
-  rest: RestLists;
-  context: QueryContext;
-  run(query: Sql): Promise<Row[]>;
-}
 
 const yaml = z.string().regex(/\S/);
 
@@ -33,11 +27,15 @@ const description = z
 /** Workspaces differ in where they show a metric view's YAML, so each route is tried in turn. */
 export async function readMetricViewText(
   { catalog, schema, table }: TableName,
-  { rest, context, run }: Routes,
+  rest: RestLists,
+  context: QueryContext,
 ): Promise<MetricViewText | undefined> {
   const fromViews = async (): Promise<MetricViewText | undefined> => {
     const slice = { catalog, schemas: [schema], tables: [table] };
-    const [row] = await run(INVENTORY_QUERIES.views.build(context, { slice, after: undefined }));
+    const [row] = await selectAll(
+      context,
+      INVENTORY_QUERIES.views.build(context, { slice, after: undefined }),
+    );
 
     return metricViewReply.safeParse(row).data;
   };
@@ -48,8 +46,8 @@ export async function readMetricViewText(
   const fromDescription = async (): Promise<MetricViewText | undefined> => {
     const describe = raw(`DESCRIBE TABLE EXTENDED ${quoteName([catalog, schema, table])} AS JSON`);
     const [row = {}] = await runWithControl(
-      () => run(describe),
-      () => run(raw('SELECT 1')),
+      () => selectAll(context, describe),
+      () => selectAll(context, raw('SELECT 1')),
     );
 
     return description.safeParse(parseJson(String(Object.values(row)[0]))).data;

@@ -1,4 +1,4 @@
-import { raw, type Sql } from 'sql-template-tag';
+import { raw } from 'sql-template-tag';
 import { z } from 'zod';
 import { collect } from '../../model/collections.js';
 import { isKind } from '../../model/errors.js';
@@ -9,7 +9,7 @@ import type { Cursor, Page, ReadRequest, Slice } from '../../model/reads.js';
 import { sortedUnique } from '../../text/phrases.js';
 import type { UnityConfig } from './config/reads.js';
 import { narrowByName } from './narrowing.js';
-import { isReadable, type QueryContext } from './queries/fragments.js';
+import { contextOf, isReadable, type QueryContext, selectAll } from './queries/fragments.js';
 import {
   INVENTORY_QUERIES,
   parentCatalogsQuery,
@@ -54,14 +54,14 @@ export class QueriedInventory {
   }
 
   narrow({ kind, slice, probe }: Request): Promise<Slice[]> {
-    const context = this.#context(probe);
+    const context = contextOf(this.#tables, probe);
 
     return narrowByName(slice, INVENTORY_QUERIES[kind].sortKey.length, async (level, wide) => {
       const range = { slice: this.#inSourceTerms(wide), after: undefined };
 
       const rows =
         level === 'tables'
-          ? await this.#all(tableNamesQuery(context, range.slice), context)
+          ? await selectAll(context, tableNamesQuery(context, range.slice))
           : (await collect(this.#rows(level, context, range))).flat();
 
       return rows.map((row) =>
@@ -78,7 +78,7 @@ export class QueriedInventory {
   ): AsyncIterable<Page<InventoryRecord>> {
     const range = { slice: this.#inSourceTerms(slice), after };
 
-    return toPages(this.#rows(kind, this.#context(probe), range), {
+    return toPages(this.#rows(kind, contextOf(this.#tables, probe), range), {
       subject: kind,
       sortKey: INVENTORY_QUERIES[kind].sortKey,
       pageSize: this.#source.pageSize,
@@ -135,23 +135,15 @@ export class QueriedInventory {
       ? raw(`SELECT catalog_name FROM ${this.#tables.nameOf('catalogs')}`)
       : raw('SHOW CATALOGS');
 
-    const rows = await this.#all(query, context);
+    const rows = await selectAll(context, query);
 
     return sortedUnique(rows.map((row) => String(Object.values(row)[0])));
   }
 
   async #parentCatalogs(context: QueryContext, slice: Slice): Promise<string[]> {
-    const rows = await this.#all(parentCatalogsQuery(context, slice), context);
+    const rows = await selectAll(context, parentCatalogsQuery(context, slice));
 
     return rows.map((row) => String(row.catalog_name));
-  }
-
-  async #all(query: Sql, { relations }: QueryContext): Promise<Row[]> {
-    return (await collect(this.#tables.query(query, relations))).flat();
-  }
-
-  #context(probe: Probe): QueryContext {
-    return { tables: this.#tables, relations: probe.memo as RelationStatuses };
   }
 
   #inSourceTerms(slice: Slice): Slice {

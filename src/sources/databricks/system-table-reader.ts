@@ -1,5 +1,3 @@
-import type { Sql } from 'sql-template-tag';
-import { collect } from '../../model/collections.js';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
 import type { Observation } from '../../model/lineage.js';
 import { withoutInstance } from '../../model/names.js';
@@ -22,7 +20,7 @@ import { type MembershipSource, NO_MEMBERSHIP } from './membership/membership-so
 import { readMetricViewText } from './metric-view-text.js';
 import { narrowByDay } from './narrowing.js';
 import { QueriedInventory } from './queried-inventory.js';
-import type { QueryContext } from './queries/fragments.js';
+import { contextOf, selectAll } from './queries/fragments.js';
 import type { QueriedKind } from './queries/inventory.js';
 import {
   ACTIVITY_KEY,
@@ -37,7 +35,7 @@ import type { RestLists } from './rest-lists.js';
 import { toActivityObservation, toEdgeObservation } from './rows/lineage.js';
 import { toPages } from './rows/pages.js';
 import { toStatementRuns, toUsageDay } from './rows/usage.js';
-import type { RelationStatuses, Row, SystemTables } from './system-tables.js';
+import type { RelationStatuses, SystemTables } from './system-tables.js';
 
 const LINEAGE_READS = {
   edge: { build: edgesQuery, sortKey: EDGE_KEY, parse: toEdgeObservation },
@@ -83,9 +81,13 @@ export class SystemTableReader implements SourceReader {
       const { build, sortKey, parse } = LINEAGE_READS[kind];
       const { end } = probe.window;
       const days = slice.days ?? daysOf(probe);
-      const query = build(this.#context(withoutUnwantedText(probe)), { days, end, after });
+      const query = build(contextOf(this.#tables, withoutUnwantedText(probe)), {
+        days,
+        end,
+        after,
+      });
 
-      return toPages<Observation>(this.#run(query, probe), {
+      return toPages<Observation>(this.#tables.query(query, probe.memo as RelationStatuses), {
         subject: 'lineage',
         sortKey,
         pageSize: this.#source.pageSize,
@@ -96,19 +98,20 @@ export class SystemTableReader implements SourceReader {
 
   readonly usage: UsageReader = {
     activeDays: async (days, probe) => {
-      const query = usageDaysQuery(this.#context(probe), this.#usageRange(days, probe));
+      const context = contextOf(this.#tables, probe);
+      const query = usageDaysQuery(context, this.#usageRange(days, probe));
 
-      return (await this.#all(query, probe)).map(toUsageDay);
+      return (await selectAll(context, query)).map(toUsageDay);
     },
 
     read: ({ slice, probe, catalogs }, after) => {
-      const query = usageQuery(this.#context(probe), {
+      const query = usageQuery(contextOf(this.#tables, probe), {
         ...this.#usageRange(slice.days ?? daysOf(probe), probe),
         catalogs: catalogs?.map((name) => withoutInstance(name, this.#instance).toLowerCase()),
         after,
       });
 
-      return toPages(this.#run(query, probe), {
+      return toPages(this.#tables.query(query, probe.memo as RelationStatuses), {
         subject: 'usage',
         sortKey: USAGE_KEY,
         pageSize: this.#source.pageSize,
@@ -121,11 +124,8 @@ export class SystemTableReader implements SourceReader {
     read: (table, probe) =>
       readMetricViewText(
         { ...table, catalog: withoutInstance(table.catalog, this.#instance) },
-        {
-          rest: this.#rest,
-          context: this.#context(probe),
-          run: (query) => this.#all(query, probe),
-        },
+        this.#rest,
+        contextOf(this.#tables, probe),
       ),
   };
 
@@ -134,7 +134,8 @@ export class SystemTableReader implements SourceReader {
     examine: async (probe) => {
       if (probe.access.query_history?.state !== 'readable') return [];
 
-      const [row] = await this.#all(redactionQuery(this.#context(probe), daysOf(probe)), probe);
+      const context = contextOf(this.#tables, probe);
+      const [row] = await selectAll(context, redactionQuery(context, daysOf(probe)));
 
       return checkRedaction(row);
     },
@@ -152,10 +153,7 @@ export class SystemTableReader implements SourceReader {
     ]);
     const end = Math.min(now, latest, latestPlausibleTime());
 
-    const futureEvents = await noteFutureEvents(
-      { tables: this.#tables, relations },
-      async (query) => (await collect(this.#tables.query(query, relations))).flat(),
-    );
+    const futureEvents = await noteFutureEvents({ tables: this.#tables, relations });
 
     return {
       access: {
@@ -184,7 +182,7 @@ export class SystemTableReader implements SourceReader {
     }
 
     if (kind === 'group_membership') {
-      return yield* this.#membership.read(this.#context(probe).relations, after);
+      return yield* this.#membership.read(probe.memo as RelationStatuses, after);
     }
 
     yield* this.#inventory.read({ kind: kind as QueriedKind, slice, probe }, after);
@@ -196,18 +194,6 @@ export class SystemTableReader implements SourceReader {
 
   #usageRange(days: DayRange, { window }: Probe): UsageRange {
     return { days, end: window.end, onlySelects: !this.#source.reads.usage.includeOperations };
-  }
-
-  #context(probe: Probe): QueryContext {
-    return { tables: this.#tables, relations: probe.memo as RelationStatuses };
-  }
-
-  #run(query: Sql, probe: Probe): AsyncIterable<Row[]> {
-    return this.#tables.query(query, this.#context(probe).relations);
-  }
-
-  async #all(query: Sql, probe: Probe): Promise<Row[]> {
-    return (await collect(this.#run(query, probe))).flat();
   }
 }
 

@@ -1,6 +1,6 @@
 import { type Checkpoint, listWithPieces } from '../../../engine/checkpoints.js';
 import { before } from '../../../engine/runs.js';
-import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
+import { closeScopes, type ScopeOutcome } from '../../../engine/scopes.js';
 import { problemWith } from '../../../engine/shard-reads.js';
 import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { type Feature, KINDS_BY_DATABASE } from '../../../model/features.js';
@@ -73,12 +73,9 @@ export async function reconcileCatalog(
     }
 
     if (runState.wants(catalog, feature)) {
-      outcomes.push({
-        catalog,
-        feature,
-        state: problem === null ? 'read' : 'unread',
-        reason: problem,
-      });
+      const state = problem === null ? 'read' : 'unread';
+
+      outcomes.push({ catalog, feature, state, reason: problem });
     }
   }
 
@@ -88,7 +85,7 @@ export async function reconcileCatalog(
 
   outcomes.push(...(await scopesWithFaults(view, runState, catalog)));
 
-  return putScopes(view, source.id, outcomes, runState.run.startedAt);
+  return runState.record(view, outcomes);
 }
 
 /** The kinds of record that belong to a feature. */
@@ -137,13 +134,9 @@ async function reconcileUnlisted(
   const isWanted = !isSwitchedOff && createFilter(source.reads.filters)({ catalog }) === undefined;
 
   if (isWanted && listing === 'vanished' && isFailSafeOn(runState)) {
-    await holdBack(
-      view,
-      runState,
-      catalog,
-      `The catalog is no longer listed. ${adviceOnLoss(runState, catalog)}`,
-    );
-    return;
+    const reason = `The catalog is no longer listed. ${adviceOnLoss(runState, catalog)}`;
+
+    return holdBack(view, runState, catalog, reason);
   }
 
   const scopes = runState.earlierScopes.filter((scope) => scope.catalog === catalog);
@@ -152,14 +145,9 @@ async function reconcileUnlisted(
   await closeScopes(view, source.id, scopes);
 
   if (isWanted && isNamed) {
-    const advice = `Check its spelling, or ${cureFor(runState, catalog)}.`;
+    const reason = `The config names it, but the source does not list it. Check its spelling, or ${cureFor(runState, catalog)}.`;
 
-    await markUnread(
-      view,
-      runState,
-      catalog,
-      `The config names it, but the source does not list it. ${advice}`,
-    );
+    await runState.record(view, [unreadCatalog(catalog, reason)]);
   }
 }
 
@@ -212,21 +200,11 @@ async function holdBack(
     await undo(view, inventoryOf(runState.source.id, kind, catalog));
   }
 
-  await markUnread(view, runState, catalog, reason);
+  await runState.record(view, [unreadCatalog(catalog, reason)]);
 }
 
-function markUnread(
-  view: View,
-  { source, run }: SourceRunState,
-  catalog: string,
-  reason: string,
-): Promise<void> {
-  return putScopes(
-    view,
-    source.id,
-    [{ catalog, feature: 'tables', state: 'unread', reason }],
-    run.startedAt,
-  );
+function unreadCatalog(catalog: string, reason: string): ScopeOutcome {
+  return { catalog, feature: 'tables', state: 'unread', reason };
 }
 
 function isFailSafeOn({ source, run }: SourceRunState): boolean {

@@ -1,5 +1,5 @@
 import type { Checkpoint } from '../../../engine/checkpoints.js';
-import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
+import { closeScopes, type ScopeOutcome } from '../../../engine/scopes.js';
 import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { groupBy } from '../../../model/collections.js';
 import { KINDS_BY_DATABASE } from '../../../model/features.js';
@@ -22,7 +22,7 @@ export async function reconcileDatabases(
   catalog: string,
   reads: Checkpoint[],
 ): Promise<void> {
-  const { source, run } = runState;
+  const { source } = runState;
   const readsOf = groupBy(reads, ({ task }) => task.slice.database?.name);
   const unread: ScopeOutcome[] = [];
 
@@ -61,5 +61,5 @@ export async function reconcileDatabases(
   );
 
   await closeScopes(view, source.id, earlier);
-  await putScopes(view, source.id, unread, run.startedAt);
+  await runState.record(view, unread);
 }

@@ -1,6 +1,6 @@
 import { listNotes } from '../../../engine/notes.js';
 import { before } from '../../../engine/runs.js';
-import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
+import { closeScopes, type ScopeOutcome } from '../../../engine/scopes.js';
 import { listSources, putSource } from '../../../engine/source-records.js';
 import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { collect } from '../../../model/collections.js';
@@ -14,7 +14,7 @@ import { grantVisibility } from '../../access/grant-visibility.js';
 import { listingProblem } from '../read-inventory.js';
 import { inventoryOf, listRecords } from '../store/records.js';
 import { kindsOf } from './catalog.js';
-import { SharedId } from './shared-id.js';
+import { sharedIdOf } from './shared-id.js';
 
 /** Catalogs and schemas are still listed by name when their own system table is absent. */
 const ALWAYS_LISTED: Feature[] = ['catalogs', 'schemas'];
@@ -25,10 +25,10 @@ export async function reconcileFeatures(
   runState: SourceRunState,
   catalogs: string[],
 ): Promise<void> {
-  const { source, probe, run, earlierScopes } = runState;
+  const { source, probe, earlierScopes } = runState;
   const reconciledElsewhere: Feature[] = [...EVENT_FEATURES, ...SOURCE_LISTS];
 
-  const shared = await SharedId.of(view, runState);
+  const shared = await sharedIdOf(view, runState);
   const owned = shared && catalogs.filter((catalog) => shared.owns(catalog));
 
   for (const list of SOURCE_LISTS) await reconcileList(view, runState, list);
@@ -40,7 +40,7 @@ export async function reconcileFeatures(
 
     // A run that reads only what was missed must not mark the rest as freshly read.
     if (outcome.state !== 'read' || runState.wants(null, feature)) {
-      await putScopes(view, source.id, [outcome], run.startedAt);
+      await runState.record(view, [outcome]);
     }
 
     const isGone = outcome.state === 'absent' || outcome.state === 'off';
@@ -102,7 +102,7 @@ async function reconcileList(
   runState: SourceRunState,
   list: (typeof SOURCE_LISTS)[number],
 ): Promise<void> {
-  const { source, probe, run } = runState;
+  const { source, probe } = runState;
   if (probe.access[list] === undefined) return;
 
   const partition = inventoryOf(source.id, list);
@@ -113,12 +113,7 @@ async function reconcileList(
   const isUnremarkable = list === 'group_membership' && outcome.state === 'absent';
 
   await (keepsData ? undo : closeUnseen)(view, partition);
-  await putScopes(
-    view,
-    source.id,
-    [isUnremarkable ? { ...outcome, state: 'off' } : outcome],
-    run.startedAt,
-  );
+  await runState.record(view, [isUnremarkable ? { ...outcome, state: 'off' } : outcome]);
 }
 
 async function outcomeOfList(

@@ -22,7 +22,7 @@ import { inventoryOf } from '../store/records.js';
 import { type ExpectedCatalog, reconcileCatalog } from './catalog.js';
 import { reconcileFeatures } from './features.js';
 import { holdBackWithCatalogs } from './hold-back-together.js';
-import { SharedId } from './shared-id.js';
+import { sharedIdOf } from './shared-id.js';
 
 const CATALOGS_PER_PAGE = 10;
 
@@ -150,7 +150,7 @@ async function expectedCatalogs(view: View, runState: SourceRunState): Promise<E
   ]);
 
   // Catalogs that another config read from another account, under the same id, have not vanished.
-  const shared = await SharedId.of(view, runState);
+  const shared = await sharedIdOf(view, runState);
   const isOthers = (catalog: string): boolean =>
     shared !== undefined && !shared.owns(catalog) && !listed.includes(catalog);
 

@@ -1,4 +1,4 @@
-import { closeScopes, putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
+import { closeScopes, type ScopeOutcome } from '../../../engine/scopes.js';
 import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { Spool } from '../../../engine/spool.js';
 import { collect } from '../../../model/collections.js';
@@ -38,7 +38,7 @@ export async function reconcileSchemas(
   runState: SourceRunState,
   { catalog, read }: { catalog: string; read: Feature[] },
 ): Promise<void> {
-  const { source, run, earlierScopes } = runState;
+  const { source, earlierScopes } = runState;
   const missed = await missedSchemasOf(view, source.id, catalog);
   const unread: ScopeOutcome[] = [];
 
@@ -79,7 +79,7 @@ export async function reconcileSchemas(
       (scope) => scope.catalog === catalog && scope.schema !== undefined && isRedone(scope.feature),
     ),
   );
-  await putScopes(view, source.id, unread, run.startedAt);
+  await runState.record(view, unread);
 }
 
 function missedIn(source: string, catalog: string): Spool<MissedSchema> {

@@ -4,10 +4,11 @@ import {
   type LineageApiLimits,
   type Meter,
   type Quota,
+  type Spending,
   spend,
   whenLeft,
 } from '../../../model/lineage-quota.js';
-import { readSpending, writeSpending } from './spending.js';
+import { readMeta, writeMeta } from '../../../store/meta.js';
 
 /** Keeps a workspace's lineage calls within their quota, across attempts, runs and workers. */
 export class LineageMeter {
@@ -22,15 +23,11 @@ export class LineageMeter {
   }
 
   async left(meter: Meter): Promise<number> {
-    const spending = await readSpending(this.#step.view.db, this.#host, meter);
-
-    return callsLeft(spending, this.#quota[meter], Date.now());
+    return callsLeft(await this.#spending(meter), this.#quota[meter], Date.now());
   }
 
   async whenLeft(meter: Meter, calls: number): Promise<number> {
-    const spending = await readSpending(this.#step.view.db, this.#host, meter);
-
-    return whenLeft(spending, this.#quota[meter], calls, Date.now());
+    return whenLeft(await this.#spending(meter), this.#quota[meter], calls, Date.now());
   }
 
   /**
@@ -39,7 +36,7 @@ export class LineageMeter {
    */
   take<Item>(meter: Meter, items: Item[], costOf: (item: Item) => number): Promise<Item[]> {
     return this.#step.prepare(async ({ db }) => {
-      const spending = await readSpending(db, this.#host, meter);
+      const spending = await this.#spending(meter, db);
       const left = callsLeft(spending, this.#quota[meter], Date.now());
 
       const taken: Item[] = [];
@@ -52,9 +49,19 @@ export class LineageMeter {
         taken.push(item);
       }
 
-      if (cost > 0) await writeSpending(db, this.#host, meter, spend(spending, cost, Date.now()));
+      if (cost > 0)
+        await writeMeta(db, this.#nameOf(meter), JSON.stringify(spend(spending, cost, Date.now())));
 
       return taken;
     });
+  }
+
+  /** Rolling a run back does not give its calls back, so spending is not versioned. */
+  async #spending(meter: Meter, db = this.#step.view.db): Promise<Spending> {
+    return JSON.parse((await readMeta(db, this.#nameOf(meter))) ?? '[]') as Spending;
+  }
+
+  #nameOf(meter: Meter): string {
+    return `lineage calls: ${this.#host} ${meter}`;
   }
 }

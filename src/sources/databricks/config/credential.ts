@@ -1,4 +1,5 @@
 import type { Environment } from '../../../config/environment.js';
+import { originOf } from './host-ids.js';
 import type { UnityCatalogKeys } from './keys.js';
 import type { DatabricksProfile } from './profile.js';
 
@@ -181,8 +182,8 @@ function toAuthority({ origin, env, complain }: Context): string {
     return SOVEREIGN_AUTHORITIES.find(([hosts]) => hosts.test(origin))?.[1] ?? PUBLIC_AUTHORITY;
   }
 
-  const address = written.includes('://') ? written : `https://${written}`;
-  if (URL.canParse(address) && /^https:/i.test(address)) return new URL(address).origin;
+  const authority = originOf(written);
+  if (authority?.startsWith('https:')) return authority;
 
   throw complain(
     'azure_auth',

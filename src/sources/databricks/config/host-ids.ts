@@ -24,6 +24,13 @@ export function hostIdsOf(layers: DatabricksProfile[]): HostIds {
   };
 }
 
+/** The scheme is HTTPS unless the address gives one. Undefined if it is no address. */
+export function originOf(host: string): string | undefined {
+  const address = host.includes('://') ? host : `https://${host}`;
+
+  return URL.canParse(address) ? new URL(address).origin : undefined;
+}
+
 /** The part of a pasted address that must be kept beside its origin. It can be empty. */
 export function queryOfIds(address: string): string {
   const { workspaceId, accountId } = idsInAddress(address);

@@ -11,7 +11,7 @@ import {
   hasCredential,
   toCredential,
 } from './credential.js';
-import { type HostIds, hostIdsOf } from './host-ids.js';
+import { type HostIds, hostIdsOf, originOf } from './host-ids.js';
 import type { UnityCatalogKeys } from './keys.js';
 import { type DatabricksProfile, readProfile } from './profile.js';
 
@@ -60,7 +60,7 @@ export function resolveWorkspace(keys: UnityCatalogKeys, file: ConfigFile, at: K
     }),
     caCertificate: readCertificate(keys.ca_certificate_path, file, [...at, 'ca_certificate_path']),
     network: networkSettings(file.env),
-    ...hostIdsOf(layers.filter(({ host }) => !host || isAt(origin, host))),
+    ...hostIdsOf(layers.filter(({ host }) => !host || originOf(host) === origin)),
   };
 }
 
@@ -140,13 +140,7 @@ function loadProfile(
 
 /** A login to one workspace must not be sent to another, which the config or a variable names. */
 function nameIfFor(origin: string, { name, host = '' }: DatabricksProfile): string | undefined {
-  return isAt(origin, host) ? name : undefined;
-}
-
-function isAt(origin: string, host: string): boolean {
-  const address = host.includes('://') ? host : `https://${host}`;
-
-  return URL.canParse(address) && new URL(address).origin === origin;
+  return originOf(host) === origin ? name : undefined;
 }
 
 function toOrigin(host: string | undefined, complain: Complain): string {
@@ -154,20 +148,12 @@ function toOrigin(host: string | undefined, complain: Complain): string {
     throw complain('workspace_url', 'is required. Set it, or DATABRICKS_HOST, or name a profile.');
   }
 
-  const address = host.includes('://') ? host : `https://${host}`;
+  const origin = originOf(host) ?? '';
 
   // Anywhere but on this machine, plain HTTP would show the token to the network.
-  if (
-    !URL.canParse(address) ||
-    !(/^https:/i.test(address) || PLAIN_LOOPBACK.test(new URL(address).origin))
-  ) {
-    throw complain(
-      'workspace_url',
-      'must be an address such as https://name.cloud.databricks.com.',
-    );
-  }
+  if (origin.startsWith('https:') || PLAIN_LOOPBACK.test(origin)) return origin;
 
-  return new URL(address).origin;
+  throw complain('workspace_url', 'must be an address such as https://name.cloud.databricks.com.');
 }
 
 function toWarehouseId(written: string | undefined, complain: Complain): string | undefined {

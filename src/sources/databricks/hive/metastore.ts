@@ -1,4 +1,4 @@
-import { chunk } from 'es-toolkit/array';
+import { chunk, partition } from 'es-toolkit/array';
 import pMap from 'p-map';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import { createFilter, type Filter } from '../../../model/filters.js';
@@ -72,7 +72,8 @@ export class HiveMetastore {
       };
     }
 
-    const remaining = this.#schemasOf(hive).filter((schema) => follows(schema, after));
+    const schemas = hive.state === 'readable' ? hive.schemas : [];
+    const remaining = schemas.filter((schema) => follows(schema, after));
 
     for (const page of chunk(remaining, this.#pageSize)) {
       const items = await pMap(page, (schema) => this.#readSchema(catalog, schema), BOUNDED);
@@ -130,17 +131,13 @@ export class HiveMetastore {
       }
     };
 
-    const refused = await pMap(this.#schemasOf(hive), examineSchema, BOUNDED);
+    const refused = await pMap(hive.schemas, examineSchema, BOUNDED);
 
     return [{ ...finding, status: 'ok', problem: null, cure: null }, ...refused.flat()];
   }
 
   close(): Promise<void> {
     return this.#statements.close();
-  }
-
-  #schemasOf(hive: HiveProbe): string[] {
-    return hive.state === 'readable' ? hive.schemas : [];
   }
 
   /** A refusal is not reported here: the read of the schema's tables will meet it too. */
@@ -169,8 +166,7 @@ export class HiveMetastore {
     const reader = new HiveTableReader(this.#statements, reads, places);
 
     const listed = await this.#listTables(schema);
-    const unwanted = listed.filter(({ name, type }) => this.#filter(name, type));
-    const wanted = listed.filter(({ name, type }) => !this.#filter(name, type));
+    const [wanted, unwanted] = partition(listed, ({ name, type }) => !this.#filter(name, type));
 
     // Tables that the filters leave out are listed by name only, so that they are counted.
     if (after === undefined && unwanted.length > 0) {

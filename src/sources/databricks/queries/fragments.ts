@@ -1,8 +1,10 @@
 import sql, { join, raw, type Sql } from 'sql-template-tag';
+import { collect } from '../../../model/collections.js';
+import type { Probe } from '../../../model/probe.js';
 import type { Cursor } from '../../../model/reads.js';
 import type { Day } from '../../../model/time.js';
 import { type RelationName, relation, sqlTypeOf } from '../relations.js';
-import type { RelationStatuses, SystemTables } from '../system-tables.js';
+import type { RelationStatuses, Row, SystemTables } from '../system-tables.js';
 
 // Queries are written in the subset of SQL that means the same on Databricks and in DuckDB, and
 // select only strings and small integers, which the driver passes on unharmed.
@@ -14,8 +16,17 @@ export const OWN_MARK = '/* lakemap */';
 export const NO_TEXT = String.raw`(?i)^\s*(<redacted>)?\s*$`;
 
 export interface QueryContext {
-  tables: Pick<SystemTables, 'isLive' | 'nameOf'>;
+  tables: SystemTables;
   relations: RelationStatuses;
+}
+
+/** A probe's memo holds what it found of each relation. */
+export function contextOf(tables: SystemTables, { memo }: Probe): QueryContext {
+  return { tables, relations: memo as RelationStatuses };
+}
+
+export async function selectAll({ tables, relations }: QueryContext, query: Sql): Promise<Row[]> {
+  return (await collect(tables.query(query, relations))).flat();
 }
 
 export interface RenderedQuery {

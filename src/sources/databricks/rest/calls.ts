@@ -61,27 +61,19 @@ export function listTableSummaries(catalog: string): ListCall {
   };
 }
 
-export function getCatalog({ catalog }: ObjectName): RestCall {
-  return {
-    path: `${UNITY_API}/catalogs/${encodeURIComponent(catalog)}`,
-    query: BROWSE,
-    doing: `Reading the catalog ${catalog} over REST`,
+/** A catalog, a schema or a table, by how many parts its name has. */
+export function getObject(name: ObjectName): RestCall {
+  const type = typeOf(name);
+  const subject = {
+    catalog: `the catalog ${name.catalog}`,
+    schema: `the schema ${fullName(name)}`,
+    table: fullName(name),
   };
-}
 
-export function getSchema(schema: ObjectName): RestCall {
   return {
-    path: `${UNITY_API}/schemas/${encodeURIComponent(dotted(schema))}`,
+    path: `${UNITY_API}/${type}s/${encodeURIComponent(dotted(name))}`,
     query: BROWSE,
-    doing: `Reading the schema ${fullName(schema)} over REST`,
-  };
-}
-
-export function getTable(table: TableName): RestCall {
-  return {
-    path: `${UNITY_API}/tables/${encodeURIComponent(dotted(table))}`,
-    query: BROWSE,
-    doing: `Reading ${fullName(table)} over REST`,
+    doing: `Reading ${subject[type]} over REST`,
   };
 }
 
@@ -95,10 +87,8 @@ export function listEffectiveGrants(name: ObjectName): ListCall {
 }
 
 function grantListing(route: string, name: ObjectName): ListCall {
-  const type = (name.table && 'table') || (name.schema && 'schema') || 'catalog';
-
   return {
-    path: `${UNITY_API}/${route}/${type}/${encodeURIComponent(dotted(name))}`,
+    path: `${UNITY_API}/${route}/${typeOf(name)}/${encodeURIComponent(dotted(name))}`,
     list: 'privilege_assignments',
     query: { max_results: '0' },
     doing: `Reading the grants on ${fullName(name)} over REST`,
@@ -144,6 +134,10 @@ export function getMetastoreSummary(): RestCall {
 
 export function getIdentity(): RestCall {
   return { path: '/api/2.0/preview/scim/v2/Me', doing: 'Asking who the reader is' };
+}
+
+function typeOf({ schema, table }: ObjectName): 'catalog' | 'schema' | 'table' {
+  return (table && 'table') || (schema && 'schema') || 'catalog';
 }
 
 /** The API takes names unquoted. No part of one can hold a dot. */

@@ -1,16 +1,11 @@
 import { featureLabel } from '../../../model/features.js';
 import type { InventoryContent, InventoryRecord } from '../../../model/inventory.js';
-import {
-  fullName,
-  type ObjectName,
-  type TableName,
-  withoutInstance,
-} from '../../../model/names.js';
+import { fullName, type ObjectName, withoutInstance } from '../../../model/names.js';
 import { countedWarning, type Note, warning } from '../../../model/notes.js';
 import { GRANTS_DENIED } from '../../../model/principals.js';
 import type { ReadSettings } from '../config/reads.js';
 import { askEach } from './ask-each.js';
-import { getTable, listGrants } from './calls.js';
+import { getObject, listGrants } from './calls.js';
 import type { RestClient } from './client.js';
 import { toGrants, toKeys } from './replies.js';
 
@@ -39,7 +34,7 @@ export async function readDetails(
       const name = { ...stored, catalog: withoutInstance(stored.catalog, reads.filters.instance) };
 
       return kind === 'keys'
-        ? toKeys(await client.get(getTable(name as TableName)), reads)
+        ? toKeys(await client.get(getObject(name)), reads)
         : toGrants(await client.all(listGrants(name)));
     },
   );

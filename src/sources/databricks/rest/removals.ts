@@ -5,7 +5,7 @@ import type { Answer, Cursor, InventoryRequest, Page } from '../../../model/read
 import { ServiceFault } from '../../../network/service-fault.js';
 import type { ReadSettings } from '../config/reads.js';
 import { askEach } from './ask-each.js';
-import { getCatalog, getSchema, getTable, listEffectiveGrants } from './calls.js';
+import { getObject, listEffectiveGrants } from './calls.js';
 import type { RestClient } from './client.js';
 import { ListedRecords, WHOLE_TABLE } from './listed-records.js';
 import { namedEntry, tableEntry, toKeys } from './replies.js';
@@ -68,11 +68,11 @@ async function isGone(
   switch (kind) {
     case 'catalogs':
     case 'schemas':
-      await client.get(kind === 'catalogs' ? getCatalog(name) : getSchema(name));
+      await client.get(getObject(name));
 
       return false;
     case 'foreign_catalogs': {
-      const { catalog_type: type } = namedEntry.parse(await client.get(getCatalog(name)));
+      const { catalog_type: type } = namedEntry.parse(await client.get(getObject(name)));
 
       return type !== null && type !== 'FOREIGN_CATALOG';
     }
@@ -80,12 +80,12 @@ async function isGone(
     case 'views':
     case 'profiles':
     case 'table_properties': {
-      const entry = tableEntry.parse(await client.get(getTable(name as TableName)));
+      const entry = tableEntry.parse(await client.get(getObject(name)));
 
       return new ListedRecords([kind], reads).of(stored as TableName, entry).length === 0;
     }
     case 'keys': {
-      const reply = await client.get(getTable(name as TableName));
+      const reply = await client.get(getObject(name));
 
       // If the columns are there, the reply has not lost its lists.
       return Array.isArray(reply.columns) && toKeys(reply, reads) === undefined;

@@ -7,7 +7,7 @@ import { DAY_MS } from '../../../model/time.js';
 import {
   getColumnLineage,
   getIdentity,
-  getTable,
+  getObject,
   getTableLineage,
   listGrants,
   listHistory,
@@ -124,7 +124,7 @@ export class RestSurvey {
 function callFor(feature: Feature, { table, column }: Sample): RestCall | undefined {
   switch (feature) {
     case 'keys':
-      return getTable(table);
+      return getObject(table);
     case 'catalog_grants':
       return listGrants({ catalog: table.catalog });
     case 'schema_grants':

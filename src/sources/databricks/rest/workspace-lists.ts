@@ -1,7 +1,7 @@
 import { recover } from '../../../model/errors.js';
 import type { Access } from '../../../model/probe.js';
 import type { RestLists } from '../rest-lists.js';
-import { getTable, listCatalogs, listConnections } from './calls.js';
+import { getObject, listCatalogs, listConnections } from './calls.js';
 import type { RestClient } from './client.js';
 
 const CALLS = { catalogs: listCatalogs(), connections: listConnections() };
@@ -9,7 +9,7 @@ const CALLS = { catalogs: listCatalogs(), connections: listConnections() };
 export function workspaceLists(client: RestClient): RestLists {
   return {
     read: (list) => client.all(CALLS[list]),
-    table: (name) => client.get(getTable(name)),
+    table: (name) => client.get(getObject(name)),
 
     // These lists only add detail, so even an outage of them does not fail a run.
     accessTo: (list) =>
