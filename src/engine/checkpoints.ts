@@ -1,4 +1,5 @@
-import type { Selectable } from 'kysely';
+import { type Selectable, sql } from 'kysely';
+import { groupBy } from '../model/collections.js';
 import { LakemapError } from '../model/errors.js';
 import type { StepName } from '../model/run.js';
 import type { Cursor, Slice } from '../model/source.js';
@@ -127,32 +128,43 @@ export async function moveCheckpoint<Kind extends string>(
   throw new LakemapError('transient', 'Another attempt at this step has moved its checkpoint.');
 }
 
-export interface ShardTally {
-  step: StepName;
-  done: number;
-  total: number;
+/** How many named shards each step has, and how many of them are finished. */
+export async function tallyShards(
+  view: View,
+): Promise<{ step: StepName; done: number; total: number }[]> {
+  return [...groupBy(await listShards(view), ({ step }) => step)].map(([step, shards]) => ({
+    step,
+    done: shards.filter(({ pending }) => pending === 0).length,
+    total: shards.length,
+  }));
 }
 
-/** How many named shards each step has, and how many of them are finished. */
-export async function tallyShards({ db, run }: View): Promise<ShardTally[]> {
-  const shards = db
-    .selectFrom('checkpoint')
-    .select((row) => [
-      'step',
-      row.fn.min(row.case().when('state', '=', 'pending').then(0).else(1).end()).as('done'),
-    ])
-    .where('run', '=', run)
-    .where('shard', '!=', '')
-    .groupBy(['step', 'source', 'shard']);
+/** The catalogs that a run is reading, in order, and whether each is done. */
+export async function tallyCatalogs(view: View): Promise<Map<string, boolean>> {
+  const catalogs = new Map<string, boolean>();
+
+  for (const { step, shard, pending } of await listShards(view)) {
+    // A piece of a Glue catalog has the name of its first database after a slash.
+    const [catalog = shard] = shard.split('/');
+
+    if (step === 'readInventory')
+      catalogs.set(catalog, pending === 0 && (catalogs.get(catalog) ?? true));
+  }
+
+  return catalogs;
+}
+
+/** Every named shard, with the number of its tasks that are pending. */
+function listShards({ db, run }: View): Promise<(Shard & { pending: number })[]> {
+  const pending = sql<number>`count(*) filter (where state = 'pending')`;
 
   return db
-    .selectFrom(shards.as('shards'))
-    .select(({ fn }) => [
-      'step',
-      fn.sum<number>('done').as('done'),
-      fn.countAll<number>().as('total'),
-    ])
-    .groupBy('step')
+    .selectFrom('checkpoint')
+    .select(['step', 'source', 'shard', pending.as('pending')])
+    .where('run', '=', run)
+    .where('shard', '!=', '')
+    .groupBy(['step', 'source', 'shard'])
+    .orderBy('shard')
     .execute();
 }
 
@@ -164,27 +176,4 @@ function toCheckpoint<Kind extends string>(
     task: JSON.parse(row.task) as Task<Kind>,
     cursor: row.cursor === null ? undefined : (JSON.parse(row.cursor) as Cursor),
   };
-}
-
-/** The catalogs that a run is reading, in order, and whether each is done. */
-export async function tallyCatalogs({ db, run }: View): Promise<Map<string, boolean>> {
-  const rows = await db
-    .selectFrom('checkpoint')
-    .select(['shard', 'state'])
-    .distinct()
-    .where((row) => row.and({ run, step: 'readInventory' }))
-    .where('shard', '!=', '')
-    .orderBy('shard')
-    .execute();
-
-  const catalogs = new Map<string, boolean>();
-
-  for (const { shard, state } of rows) {
-    // A piece of a Glue catalog has the name of its first database after a slash.
-    const [catalog = shard] = shard.split('/');
-
-    catalogs.set(catalog, state !== 'pending' && (catalogs.get(catalog) ?? true));
-  }
-
-  return catalogs;
 }

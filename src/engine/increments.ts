@@ -8,17 +8,20 @@ import {
 } from '../model/watermarks.js';
 import { describeReads } from '../sources/source-config.js';
 import type { View } from '../store/schema.js';
+import { putVersions } from '../store/versions.js';
+import { contentOf, visible } from '../store/visible.js';
 import { digest } from '../text/digest.js';
 import { before } from './runs.js';
 import type { SourceRunState } from './source-run-state.js';
-import { type EventStream, putWatermark, readWatermark } from './watermarks.js';
+
+type EventStream = 'lineage' | 'usage';
 
 /** The part of a window that a run has to read. Every retry computes the same one. */
 export interface Increment {
   firstDay: Day;
   /** The source no longer has earlier days than this, so what is stored of them is kept. */
   firstDayHeld(log: EventLog): Day;
-  /** Moves the watermark. Call it once the whole increment is stored. */
+  /** Moves the watermark, as from the run's commit. Call it once the whole increment is stored. */
   complete(transaction: View): Promise<void>;
 }
 
@@ -46,6 +49,22 @@ export async function incrementOf(
   return {
     firstDay: firstUnreadDay(reached, wanted),
     firstDayHeld: (log) => (run.plan.isFresh ? '' : firstDayHeld(log, reached, wanted)),
-    complete: (transaction) => putWatermark(transaction, source.id, stream, wanted),
+    complete: (transaction) =>
+      putVersions(transaction, { table: 'watermark', source: source.id }, [
+        { key: stream, source: source.id, content: wanted },
+      ]),
   };
+}
+
+async function readWatermark(
+  view: View,
+  source: string,
+  stream: EventStream,
+): Promise<Watermark | undefined> {
+  const row = await visible(view, 'watermark')
+    .select('body')
+    .where((each) => each.and({ source, key: stream }))
+    .executeTakeFirst();
+
+  return row && contentOf<Watermark>(row);
 }

@@ -1,4 +1,4 @@
-import type { Selectable } from 'kysely';
+import type { Selectable, Updateable } from 'kysely';
 import type { Holder, RunCounts, RunStatus } from '../model/run.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { discardProgress, purgeRuns, purgeStatements, purgeVersions } from '../store/purge.js';
@@ -112,42 +112,29 @@ export async function createRun(
   return id;
 }
 
-export async function reopenRun(db: Db, run: Run, plan: RunPlan, holder: Holder): Promise<void> {
-  await db
-    .updateTable('run')
-    .set({
-      status: 'running',
-      plan: JSON.stringify(plan),
-      holder: JSON.stringify(holder),
-      resumes: run.resumes + 1,
-      finished_at: null,
-      error: null,
-    })
-    .where('id', '=', run.id)
-    .execute();
+export function reopenRun(db: Db, run: Run, plan: RunPlan, holder: Holder): Promise<void> {
+  return updateRun(db, run.id, {
+    status: 'running',
+    plan: JSON.stringify(plan),
+    holder: JSON.stringify(holder),
+    resumes: run.resumes + 1,
+    finished_at: null,
+    error: null,
+  });
 }
 
-export async function markFailed({ db, run }: View, error: string): Promise<void> {
-  await db
-    .updateTable('run')
-    .set({ status: 'failed', finished_at: Date.now(), error })
-    .where('id', '=', run)
-    .execute();
+export function markFailed({ db, run }: View, error: string): Promise<void> {
+  return updateRun(db, run, { status: 'failed', finished_at: Date.now(), error });
 }
 
 export async function rollBackRun(view: View): Promise<void> {
+  const { db, run } = view;
+  const { finishedAt } = await getRun(view);
+
   await undoRun(view);
   await discardProgress(view);
-  await purgeStatements(view.db);
-
-  await view.db
-    .updateTable('run')
-    .set((row) => ({
-      status: 'rolled_back',
-      finished_at: row.fn.coalesce('finished_at', row.val(Date.now())),
-    }))
-    .where('id', '=', view.run)
-    .execute();
+  await purgeStatements(db);
+  await updateRun(db, run, { status: 'rolled_back', finished_at: finishedAt ?? Date.now() });
 }
 
 /** Readers go by the run's status alone, so this one update shows them all of the run at once. */
@@ -158,12 +145,11 @@ export async function markCommitted(
 ): Promise<void> {
   const readSources = (await getRun(view)).plan.sources.length > 0;
 
-  await view.db
-    .updateTable('run')
-    .set({ status, finished_at: Date.now(), counts: JSON.stringify(counts) })
-    .where('id', '=', view.run)
-    .execute();
-
+  await updateRun(view.db, view.run, {
+    status,
+    finished_at: Date.now(),
+    counts: JSON.stringify(counts),
+  });
   await discardProgress(view);
 
   // The time is stored separately, since many partial runs in a row would get this run pruned.
@@ -213,14 +199,13 @@ function isCommittedHarvest(run: Run): boolean {
   return isCommitted(run) && kindOf(run) === 'harvest';
 }
 
+async function updateRun(db: Db, id: number, changes: Updateable<Tables['run']>): Promise<void> {
+  await db.updateTable('run').set(changes).where('id', '=', id).execute();
+}
+
 async function newestWith(db: Db, statuses: RunStatus[]): Promise<Run | undefined> {
-  const row = await db
-    .selectFrom('run')
-    .selectAll()
-    .where('status', 'in', statuses)
-    .orderBy('id', 'desc')
-    .limit(1)
-    .executeTakeFirst();
+  const newest = db.selectFrom('run').selectAll().orderBy('id', 'desc').limit(1);
+  const row = await newest.where('status', 'in', statuses).executeTakeFirst();
 
   return row && toRun(row);
 }

@@ -7,16 +7,16 @@ import type { SourceView } from './source-view.js';
 
 /** The unit that is sent, refused and retracted as one. */
 export interface SinkRecord<Body> {
-  /** What it is on the server. Where a key comes twice from one source, the first record stands. */
+  /** Its identity on the server. If a source lists a key twice, only the first record is sent. */
   key: string;
   body: Body;
-  /** What must differ for it to be sent again. It is the body, unless that holds the clock. */
+  /** What is compared with the ledger in place of the body, for a body that contains the time. */
   essence?: unknown;
 }
 
 /** One kind of record. It reads the store and never the server, so that a dry run can list it. */
 export interface Listing<Body> {
-  /** It is in the ledger, so it is as public as a config key. */
+  /** The ledger stores this name, so it must never change. */
   name: string;
   read(estate: SourceView, after: Cursor | undefined): AsyncIterable<Page<SinkRecord<Body>>>;
 }
@@ -24,9 +24,9 @@ export interface Listing<Body> {
 export interface Change<Body, Memo> extends SinkRecord<Body> {
   /** What the sink noted when the server last accepted this key. */
   earlier: Memo | undefined;
-  /** The server may have lost what `earlier` says that it has, so none of the body is to be left out. */
+  /** The server may not have what `earlier` describes, so the whole body must be sent. */
   isFull?: boolean | undefined;
-  /** It had gone, and is back. */
+  /** The record had left the map, and has come back. */
   hasReturned?: boolean;
   /** Its source's SQL is masked more than when the server last accepted it. */
   isMaskedFurther?: boolean;
@@ -52,9 +52,9 @@ export interface ReadBack<Memo> {
 export type Receipt<Memo> =
   | {
       accepted: Memo;
-      /** Has it sent again, changed or not, once removals are allowed. */
+      /** The record must be sent again, even if unchanged, once removals are allowed. */
       owesRemovals?: boolean;
-      /** It names something that the server lacks. It is tried again after a harvest, or once anything else is sent. */
+      /** The record refers to something that the server lacks. It is retried after a harvest, or once anything else is sent. */
       waiting?: Note | undefined;
     }
   | { refused: string };
@@ -79,7 +79,7 @@ export interface Sink<Body = unknown, Memo = unknown> {
   readonly concurrency: number;
   /** A file is written anew each time, and so is sent every record. */
   readonly holdsEverything: boolean;
-  /** For `doctor`: connects and signs in, and writes nothing. Says what it found, or throws. */
+  /** For `doctor`: connects and signs in, and writes nothing. Returns what it found, or throws. */
   check?(): Promise<string>;
   /** Called before each attempt sends anything. */
   open(): Promise<void>;
@@ -88,7 +88,7 @@ export interface Sink<Body = unknown, Memo = unknown> {
    * must take nothing away from a record, such as a tag or an edge.
    */
   send(batch: Batch<Change<Body, Memo>>, mayRemove: boolean): Promise<Receipt<Memo>[]>;
-  /** Takes away, softly, what has gone. `asOf` is when the run began. It can throw `BatchRefused` too. */
+  /** Soft-deletes what has gone. `asOf` is when the run began. It can throw `BatchRefused` too. */
   retract(batch: Batch<Remembered<Memo>>, asOf: number): Promise<void>;
   /** False for a record that is only forgotten when it has gone, such as a day of usage. */
   isRetractable(listing: string, earlier: Memo): boolean;
@@ -102,7 +102,7 @@ export interface Sink<Body = unknown, Memo = unknown> {
   eraseSql(batch: Batch<Erasure<Memo>>, asOf: number): Promise<Memo[]>;
   /** For a server that answers before it has stored: checks some of what this attempt has sent. */
   readBack?(): Promise<ReadBack<Memo>>;
-  /** Called once for each `open`. Only if `isWhole` has everything been sent. */
+  /** Called once for each `open`. `isWhole` is true if everything has been sent. */
   close(isWhole: boolean): Promise<void>;
 }
 
@@ -115,7 +115,7 @@ export interface SinkParts {
   watcher: ReadWatcher;
 }
 
-/** The server has turned down a whole batch, for the sake of some record in it. */
+/** The server has refused a whole batch because of some record in it. */
 export class BatchRefused extends LakemapError {
   constructor(reason: string) {
     super('invalid', reason);

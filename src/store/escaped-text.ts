@@ -1,11 +1,4 @@
-import type {
-  CompiledQuery,
-  DatabaseConnection,
-  Dialect,
-  Driver,
-  QueryResult,
-  TransactionSettings,
-} from 'kysely';
+import type { CompiledQuery, DatabaseConnection, QueryResult } from 'kysely';
 
 // A source can put any character in a name. PostgreSQL refuses a NUL, and neither database gives
 // half of a surrogate pair back as it was. So those are stored as a mark and four hex digits. The
@@ -15,68 +8,20 @@ const MARK = '\uffff';
 const UNSTORABLE = /[\0\p{Surrogate}\uffff]/gu;
 const ESCAPED = /\uffff([0-9a-f]{4})/g;
 
-/** The same dialect, in which every text reads back exactly as it was written. */
-export function withEscapedText(dialect: Dialect): Dialect {
-  return {
-    createDriver: () => new EscapingDriver(dialect.createDriver()),
-    createQueryCompiler: () => dialect.createQueryCompiler(),
-    createAdapter: () => dialect.createAdapter(),
-    createIntrospector: (db) => dialect.createIntrospector(db),
+/**
+ * Makes every text on a new connection read back exactly as it was written. A Kysely plugin could not
+ * do this, since it never sees the parameters of a query that is already compiled.
+ */
+export async function escapeText(connection: DatabaseConnection): Promise<void> {
+  const execute = connection.executeQuery.bind(connection);
+  const stream = connection.streamQuery.bind(connection);
+
+  connection.executeQuery = async <Row>(query: CompiledQuery) =>
+    unescaped(await execute<Row>(escaped(query)));
+
+  connection.streamQuery = async function* <Row>(query: CompiledQuery, size?: number) {
+    for await (const result of stream<Row>(escaped(query), size)) yield unescaped(result);
   };
-}
-
-class EscapingDriver implements Driver {
-  readonly #driver: Driver;
-
-  constructor(driver: Driver) {
-    this.#driver = driver;
-  }
-
-  init(): Promise<void> {
-    return this.#driver.init();
-  }
-
-  async acquireConnection(): Promise<EscapingConnection> {
-    return new EscapingConnection(await this.#driver.acquireConnection());
-  }
-
-  beginTransaction({ inner }: EscapingConnection, settings: TransactionSettings): Promise<void> {
-    return this.#driver.beginTransaction(inner, settings);
-  }
-
-  commitTransaction({ inner }: EscapingConnection): Promise<void> {
-    return this.#driver.commitTransaction(inner);
-  }
-
-  rollbackTransaction({ inner }: EscapingConnection): Promise<void> {
-    return this.#driver.rollbackTransaction(inner);
-  }
-
-  releaseConnection({ inner }: EscapingConnection): Promise<void> {
-    return this.#driver.releaseConnection(inner);
-  }
-
-  destroy(): Promise<void> {
-    return this.#driver.destroy();
-  }
-}
-
-class EscapingConnection implements DatabaseConnection {
-  readonly inner: DatabaseConnection;
-
-  constructor(inner: DatabaseConnection) {
-    this.inner = inner;
-  }
-
-  async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
-    return unescaped(await this.inner.executeQuery<Row>(escaped(query)));
-  }
-
-  async *streamQuery<Row>(query: CompiledQuery, size?: number): AsyncGenerator<QueryResult<Row>> {
-    for await (const result of this.inner.streamQuery<Row>(escaped(query), size)) {
-      yield unescaped(result);
-    }
-  }
 }
 
 function escaped(query: CompiledQuery): CompiledQuery {

@@ -1,7 +1,7 @@
 import { PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import type { StoreDialect } from './dialect.js';
-import { withEscapedText } from './escaped-text.js';
+import { escapeText } from './escaped-text.js';
 import { tablesWith } from './schema.js';
 
 /** Any number would do, as long as every release uses the same one. */
@@ -16,7 +16,7 @@ export function postgresDialect(url: string): StoreDialect {
 
   return {
     label: `postgres://${host}${pathname}`,
-    kysely: withEscapedText(new PostgresDialect({ pool: createPool(url) })),
+    kysely: new PostgresDialect({ pool: createPool(url), onCreateConnection: escapeText }),
     text: sql`text collate "C"`,
     id: { type: 'bigint', define: (column) => column.generatedAlwaysAsIdentity().primaryKey() },
 

@@ -3,7 +3,6 @@ import Database from 'better-sqlite3';
 import {
   CompiledQuery,
   type DatabaseConnection,
-  type Driver,
   type SqliteDatabase,
   SqliteDialect,
   SqliteDriver,
@@ -12,17 +11,17 @@ import {
 } from 'kysely';
 import { codeOf } from '../model/errors.js';
 import type { StoreDialect } from './dialect.js';
-import { withEscapedText } from './escaped-text.js';
+import { escapeText } from './escaped-text.js';
 import { explainFault } from './sqlite-faults.js';
 
 const BUSY_TIMEOUT_MS = 10_000;
 const CACHE_KB = 64_000;
-const KEPT_STATEMENTS = 64;
+const CACHED_STATEMENTS = 64;
 
 /** A table's row is a few kilobytes, and would overflow the default page. */
 const PAGE_BYTES = 8192;
 
-/** Far above the default: an index's pages are then copied to the file once for many commits. */
+/** This is far above the default, so that an index's pages are copied to the file once for many commits. */
 const PAGES_PER_CHECKPOINT = 16_000;
 
 /** A plain `begin` that reads first gets SQLITE_BUSY at its first write, whatever the timeout. */
@@ -34,19 +33,6 @@ class ImmediateDriver extends SqliteDriver {
   /** After some faults, such as a full disk, SQLite has already rolled back. The fault must surface. */
   override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
     await super.rollbackTransaction(connection).catch(() => {});
-  }
-}
-
-class ImmediateDialect extends SqliteDialect {
-  readonly #path: string;
-
-  constructor(path: string) {
-    super({ database: () => connect(path) });
-    this.#path = path;
-  }
-
-  override createDriver(): Driver {
-    return new ImmediateDriver({ database: () => connect(this.#path) });
   }
 }
 
@@ -63,11 +49,11 @@ async function connect(path: string): Promise<SqliteDatabase> {
   // An insert of many rows keeps a journal of its own, which would go to a file.
   database.pragma('temp_store = memory');
 
-  return withStatementsKept(database, path);
+  return withStatementCache(database, path);
 }
 
 /** Kysely prepares each statement afresh, and one that inserts 500 rows is slow to prepare. */
-function withStatementsKept(database: Database.Database, path: string): SqliteDatabase {
+function withStatementCache(database: Database.Database, path: string): SqliteDatabase {
   const statements = new Map<string, SqliteStatement>();
 
   return {
@@ -81,7 +67,7 @@ function withStatementsKept(database: Database.Database, path: string): SqliteDa
       statements.set(text, statement);
 
       const [oldest = ''] = statements.keys();
-      if (statements.size > KEPT_STATEMENTS) statements.delete(oldest);
+      if (statements.size > CACHED_STATEMENTS) statements.delete(oldest);
 
       return statement;
     },
@@ -123,9 +109,12 @@ async function switchToWal(database: Database.Database): Promise<void> {
 }
 
 export function sqliteDialect(path: string): StoreDialect {
+  const config = { database: () => connect(path), onCreateConnection: escapeText };
+  const createDriver = (): SqliteDriver => new ImmediateDriver(config);
+
   return {
     label: path,
-    kysely: withEscapedText(new ImmediateDialect(path)),
+    kysely: Object.assign(new SqliteDialect(config), { createDriver }),
     text: sql`text`,
     id: { type: 'integer', define: (column) => column.primaryKey().autoIncrement() },
 

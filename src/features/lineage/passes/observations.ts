@@ -10,7 +10,7 @@ import { keptText } from '../../../sql/mask.js';
 import type { View } from '../../../store/schema.js';
 import { closeVersions, reopenVersions } from '../../../store/versions.js';
 import { hasLostFacts, type Reread, withdraw, withHiddenStatement } from '../corrections.js';
-import { expire, type Horizons, mergeObservations, oldestSeen } from '../observations.js';
+import { expire, type Horizons, mergeObservations } from '../observations.js';
 import {
   listObservations,
   type ObservationSearch,
@@ -20,6 +20,8 @@ import {
   type StoredObservation,
 } from '../store/observations.js';
 import { putStatements, statementId } from '../store/statements.js';
+
+export { putObservations as putDated };
 
 /** Adds what a source reports to what it has reported before. */
 export function observationPass(
@@ -61,15 +63,7 @@ export async function addReports(
     merged.set(key, mergeObservations(known && withoutForbidden(known, policy), report));
   }
 
-  await putObservations(
-    transaction,
-    reporter,
-    [...merged].map(([key, observation]) => ({
-      key,
-      observation,
-      oldestSeen: oldestSeen(observation),
-    })),
-  );
+  await putObservations(transaction, reporter, [...merged.values()]);
 }
 
 export async function withStatementsStored(
@@ -174,7 +168,7 @@ export function lostFactsPass(
       }
 
       await reopenVersions(transaction, 'observation', unchanged);
-      await putDated(transaction, reporter, restored);
+      await putObservations(transaction, reporter, restored);
       if (lost.length > 0) await onLost(transaction, lost);
     },
   };
@@ -214,19 +208,6 @@ function trimming(
     }
 
     await closeVersions(transaction, 'observation', gone);
-    await putDated(transaction, reporter, trimmed);
+    await putObservations(transaction, reporter, trimmed);
   };
-}
-
-export function putDated(
-  view: View,
-  reporter: Reporter,
-  observations: Observation[],
-): Promise<void> {
-  const dated = observations.map((observation) => ({
-    observation,
-    oldestSeen: oldestSeen(observation),
-  }));
-
-  return putObservations(view, reporter, dated);
 }

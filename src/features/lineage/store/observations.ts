@@ -5,6 +5,7 @@ import { pagesOf } from '../../../store/batches.js';
 import type { Tables, View } from '../../../store/schema.js';
 import { closeUnseen, type NewVersion, putVersions } from '../../../store/versions.js';
 import { contentOf, readByKey, visible } from '../../../store/visible.js';
+import { oldestSeen } from '../observations.js';
 
 /** A source, and the route by which it gives lineage. */
 export interface Reporter {
@@ -27,21 +28,21 @@ const COLUMNS = ['id', 'source', 'origin', 'from_node', 'to_node', 'body'] as co
 export async function putObservations(
   view: View,
   reporter: Reporter,
-  observations: { key?: string; observation: Observation; oldestSeen: number }[],
+  observations: Observation[],
 ): Promise<void> {
-  const rows = observations.map(({ key, observation, oldestSeen }): NewVersion<'observation'> => {
+  const rows = observations.map((observation): NewVersion<'observation'> => {
     const { from, to } = unresolvedNodes(observation);
     const isEdge = observation.kind === 'edge';
 
     return {
-      key: key ?? observationKey(reporter, observation),
+      key: observationKey(reporter, observation),
       content: observation,
       ...reporter,
       kind: observation.kind,
       from_node: from,
       to_node: to,
       by_path: 'path' in observation.target || (isEdge && 'path' in observation.source) ? 1 : 0,
-      oldest_seen: oldestSeen,
+      oldest_seen: oldestSeen(observation),
       statement_id: isEdge ? (observation.statement?.sql ?? null) : null,
     };
   });
