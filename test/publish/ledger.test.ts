@@ -6,7 +6,6 @@ import { beginPublication, endPublication } from '../../src/publish/publication.
 import { sendRecords } from '../../src/publish/send-records.js';
 import { BatchRefused } from '../../src/publish/sink.js';
 import { discardProgress } from '../../src/store/purge.js';
-import { inMemory } from '../store/in-memory-export.js';
 import { estateOf, numbered } from '../support/estates.js';
 import { FakeReceiver, RECEIVER_TOKEN } from '../support/fake-receiver.js';
 import { Project } from '../support/project.js';
@@ -15,17 +14,17 @@ import { crashAfter, NOBODY_IS_LIVE, newHolder } from '../support/steps.js';
 
 const NO_FAIL_SAFE = { fail_safe_threshold: 100 };
 
-async function publishing(estate, project = inMemory()) {
+async function publishing(estate) {
   const receiver = await FakeReceiver.start();
+  const project = new Project().useExport({}, { sinks: [receiver.sink], ...NO_FAIL_SAFE });
 
-  project.useExport({}, { sinks: [receiver.sink], ...NO_FAIL_SAFE });
-  await project.harvest(estate);
+  await project.seed(estate);
 
   return { project, receiver };
 }
 
 async function next({ project }, estate) {
-  await project.harvest(estate);
+  await project.seed(estate);
 
   return project.publish();
 }
@@ -33,7 +32,7 @@ async function next({ project }, estate) {
 const about = (table) => (event) => event.outputs[0].name === table;
 
 test('only what has changed is sent, and what has gone is retracted once', async () => {
-  const setting = await publishing(estateOf('c.s.a', 'c.s.b', 'c.s.gone'), new Project());
+  const setting = await publishing(estateOf('c.s.a', 'c.s.b', 'c.s.gone'));
   const { project, receiver } = setting;
 
   expect(await project.publish()).toMatchObject({ status: 'complete', sent: 3 });
@@ -52,10 +51,10 @@ test('only what has changed is sent, and what has gone is retracted once', async
 test('a partial run retracts nothing, not even a facet, and the next whole one makes up for it', async () => {
   const before = estateOf('c.s.a', 'c.s.gone').tag('c.s.a', 'pii').grant('c', 'analysts', 'SELECT');
   const after = () => estateOf('c.s.a').add('table_tags');
-  const setting = await publishing(before, new Project());
+  const setting = await publishing(before);
   await setting.project.publish();
 
-  expect((await setting.project.harvest(after())).status).toBe('partial');
+  expect((await setting.project.seed(after())).status).toBe('partial');
   expect(await setting.project.publish()).toMatchObject({
     retracted: 0,
     left_out: [{ code: 'removals_held' }],
@@ -79,7 +78,7 @@ test.each([
   'a recipe with stateful_ingestion %j leaves a dropped table as "%s"',
   async (stateful_ingestion, fate) => {
     const receiver = await FakeReceiver.start();
-    const project = inMemory().configure({
+    const project = new Project().configure({
       pipeline_name: 'nightly',
       source: { type: 'export', config: { path: 'export', stateful_ingestion } },
       sink: receiver.sink,
@@ -111,7 +110,7 @@ test("another config's sources are neither sent nor retracted", async () => {
 test('what two sources share is sent once, and stands until both have dropped it', async () => {
   const receiver = await FakeReceiver.start();
   const folders = ['east', 'west'];
-  const project = inMemory().configure({
+  const project = new Project().configure({
     sources: folders.map((name) => ({ name, type: 'export', config: { path: name } })),
     sinks: [receiver.sink],
   });
@@ -207,7 +206,7 @@ test('a dry run lists the changes, and contacts nobody', async () => {
   const setting = await publishing(estateOf('c.s.a', 'c.s.b', 'c.s.gone'));
   const { project, receiver } = setting;
   await project.publish();
-  await project.harvest(estateOf('c.s.a', 'c.s.b', 'c.s.new').tag('c.s.b', 'pii'));
+  await project.seed(estateOf('c.s.a', 'c.s.b', 'c.s.new').tag('c.s.b', 'pii'));
 
   expect(
     (await project.json('publish', '--dry-run')).map(({ action, key }) => `${action} ${key}`),
@@ -254,7 +253,7 @@ test.each([
   ],
   [{ sinks: [{ type: 'openlineage', config: { filename: 'x' } }] }, /nothing to publish yet/],
 ])('publish with %j is bad usage', async (topLevel, message) => {
-  const project = inMemory().useExport({}, topLevel).writeExport(estateOf('c.s.a'));
+  const project = new Project().useExport({}, topLevel).writeExport(estateOf('c.s.a'));
 
   expect(await project.cli('publish')).toMatchObject({
     code: 2,
@@ -264,8 +263,8 @@ test.each([
 
 test('a config whose sources no run has read publishes nothing, and its file stays whole', async () => {
   const sinks = [{ type: 'openlineage', config: { filename: 'events.jsonl' } }];
-  const project = inMemory().useExport({}, { sinks });
-  await project.harvest(estateOf('c.s.a'));
+  const project = new Project().useExport({}, { sinks });
+  await project.seed(estateOf('c.s.a'));
   await project.publish();
 
   project.configure({

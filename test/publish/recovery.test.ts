@@ -1,17 +1,17 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { inMemory } from '../store/in-memory-export.js';
 import { alwaysFailing, promptly } from '../support/awkward-front.js';
 import { estateOf, numbered } from '../support/estates.js';
+import { Project } from '../support/project.js';
 import { behindFront, SERVER_KINDS } from '../support/sinks.js';
 
 async function publishing(kind) {
   const server = await behindFront(kind);
-  const project = inMemory().useExport({}, { sinks: [server.sink], fail_safe_threshold: 100 });
+  const project = new Project().useExport({}, { sinks: [server.sink], fail_safe_threshold: 100 });
 
   const publish = async (estate) => {
-    await project.harvest(estate);
+    await project.seed(estate);
 
     return project.publish();
   };
@@ -90,7 +90,7 @@ test('a table that returns to an OpenLineage receiver is created, once', async (
   await publish(estateOf('c.s.a', 'c.s.t'));
   await publish(estateOf('c.s.a'));
   await publish(estateOf('c.s.a'));
-  await project.harvest(estateOf('c.s.a', 'c.s.t'));
+  await project.seed(estateOf('c.s.a', 'c.s.t'));
   expect(await project.json('publish', '--dry-run')).toMatchObject([{ action: 'add' }]);
 
   await project.publish();
@@ -109,11 +109,11 @@ test.each(['file', 'openlineage'])('a %s sink writes privately in the home', asy
     type,
     config: { filename },
   }));
-  const project = inMemory().useExport({}, { sinks });
+  const project = new Project().useExport({}, { sinks });
   const othersMay = (path) => statSync(join(project.folder, path)).mode & 0o066;
 
   mkdirSync(project.home, { recursive: true });
-  await project.harvest(estateOf('c.s.a'));
+  await project.seed(estateOf('c.s.a'));
   await project.publish();
 
   expect(['home/out', 'home/out/inside'].map(othersMay)).toEqual([0, 0]);

@@ -24,7 +24,7 @@ const reading = (column, at) => estateOf('c.s.a').statement(`SELECT ${column} FR
 /** A recipe, which retracts nothing. */
 async function publishWith(project, sink, keys, estate = undefined) {
   project.configure({ source: { type: 'export', config: { path: 'export', ...keys } }, sink });
-  await project.harvest(estate);
+  await project.seed(estate);
 
   return project.publish();
 }
@@ -58,7 +58,7 @@ async function allServers(kinds = SERVER_KINDS) {
   };
 
   const publish = async (keys, estate = undefined) => {
-    await configure(keys, servers[0].sink).harvest(estate);
+    await configure(keys, servers[0].sink).seed(estate);
 
     return publishAgain(keys);
   };

@@ -3,12 +3,12 @@ import { sql } from 'kysely';
 import { expect } from 'vitest';
 import { sqlitePath } from '../../src/store/store.js';
 import { estateOf } from '../support/estates.js';
-import { inMemory } from './in-memory-export.js';
+import { Project } from '../support/project.js';
 
 /** Damages a page of a harvested store, and expects a command to name the cure and advise no retry. */
 export async function expectDamageNamedBy(command) {
-  const project = inMemory();
-  await project.harvest(estateOf('c.s.orders'));
+  const project = new Project();
+  await project.seed(estateOf('c.s.orders'));
 
   const { db, close } = await project.store();
   const { rows } = await sql`

@@ -4,8 +4,8 @@ import { openRun } from '../../src/engine/open-run.js';
 import { scoreDuplicates } from '../../src/features/duplicates/score-duplicates.js';
 import { estateOf, numbered, twinEstate } from '../support/estates.js';
 import { FakeReceiver } from '../support/fake-receiver.js';
+import { Project } from '../support/project.js';
 import { NOBODY_IS_LIVE, newHolder, stepOf } from '../support/steps.js';
-import { inMemory } from './in-memory-export.js';
 
 async function detect(project, threshold) {
   const job = await project.job();
@@ -19,7 +19,7 @@ async function detect(project, threshold) {
 const runsOf = async (project) => (await project.json('runs')).map(({ run }) => run);
 
 test('detections push out older detections, and never a harvest', async () => {
-  const project = inMemory().useExport({}, { keep_runs: 2 });
+  const project = new Project().useExport({}, { keep_runs: 2 });
   const columns = [
     'order_key bigint',
     'customer_name string',
@@ -31,8 +31,8 @@ test('detections push out older detections, and never a harvest', async () => {
       .table('c.a.orders', columns)
       .table('c.b.orders_copy', [...columns, 'loaded_by string']);
 
-  await project.harvest(estate());
-  await project.harvest(estate().table('c.a.other', ['id int']));
+  await project.seed(estate());
+  await project.seed(estate().table('c.a.other', ['id int']));
   for (const threshold of [0.5, 1, 0.5, 1, 0.5]) await detect(project, threshold);
 
   const { db } = await project.store();
@@ -44,10 +44,10 @@ test('detections push out older detections, and never a harvest', async () => {
 });
 
 test('forgetting a source pushes out no harvest', async () => {
-  const project = inMemory().useExport({}, { keep_runs: 2 });
-  await project.harvest(estateOf('c.s.a'));
-  await project.harvest();
-  await project.harvest(undefined, { forget: 'lake' });
+  const project = new Project().useExport({}, { keep_runs: 2 });
+  await project.seed(estateOf('c.s.a'));
+  await project.seed();
+  await project.seed(undefined, { forget: 'lake' });
 
   expect(await runsOf(project)).toEqual([3, 2, 1]);
 });
@@ -55,10 +55,10 @@ test('forgetting a source pushes out no harvest', async () => {
 /** Publishes two pages, and holds the first event back until `meanwhile` is done. */
 async function publishDuring(estate, meanwhile) {
   const receiver = await FakeReceiver.start();
-  const project = inMemory().useExport({}, { sinks: [receiver.sink], keep_runs: 2 });
+  const project = new Project().useExport({}, { sinks: [receiver.sink], keep_runs: 2 });
   for (const table of numbered('east.s0.u', 200)) estate.table(table, [`${table.slice(8)} int`]);
 
-  await project.harvest(estate);
+  await project.seed(estate);
   await detect(project, 0.9);
 
   let done;
@@ -69,7 +69,7 @@ async function publishDuring(estate, meanwhile) {
 
 test('a publish reads its run whole, whatever is detected and forgotten meanwhile', async () => {
   const { report, receiver, project } = await publishDuring(twinEstate(1), async (project) => {
-    await project.harvest(undefined, { forget: 'lake' });
+    await project.seed(undefined, { forget: 'lake' });
     for (const threshold of [0.6, 0.7, 0.8]) await detect(project, threshold);
   });
 
@@ -80,8 +80,8 @@ test('a publish reads its run whole, whatever is detected and forgotten meanwhil
 
 test('a publish that two harvests overtake stops', async () => {
   const { report } = await publishDuring(estateOf('c.s.a'), async (project) => {
-    await project.harvest();
-    await project.harvest();
+    await project.seed();
+    await project.seed();
   });
 
   expect(report).toMatchObject({ status: 'failed', error: expect.stringContaining('overtaken') });

@@ -2,10 +2,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sqlitePath } from '../../src/store/store.js';
 import { Project } from '../support/project.js';
-import { inMemory } from './in-memory-export.js';
 import { describeStore } from './store-suite.js';
 
-describeStore(inMemory);
+describeStore(() => new Project());
 
 test('a damaged store is named, with a way out', async () => {
   const project = new Project();

@@ -50,7 +50,7 @@ const open = (job, holders = NOBODY_IS_LIVE, holder = newHolder()) =>
 export function describeStore(newProject) {
   test('later harvests write only what has changed, and keep what the web server dismissed', async () => {
     const project = await newProject();
-    await project.harvest(sampleEstate(RECENTLY));
+    await project.seed(sampleEstate(RECENTLY));
     const web = await serveWeb(project);
 
     expect(
@@ -68,12 +68,12 @@ export function describeStore(newProject) {
     for (const rationale of ['First', 'Second'])
       await web.post('/groups/1/dismissal', { rationale });
 
-    await project.harvest();
+    await project.seed();
     expect(await rowsWrittenBy(project, 2)).toEqual({});
 
     const changed = sampleEstate(RECENTLY);
     changed.rows.get('tables').find((row) => row.table_name === 'dim_schools').comment = 'New';
-    await project.harvest(changed, { fresh: true });
+    await project.seed(changed, { fresh: true });
 
     // A source's record says which files it was read from.
     expect(await rowsWrittenBy(project, 3)).toEqual({ inventory: 2, source: 2 });
@@ -91,7 +91,7 @@ export function describeStore(newProject) {
       const ranAt = (at) =>
         estateOf('c.s.a', 'c.s.b').event('c.s.a', 'c.s.b', { at, sql: `-- ${at}` });
 
-      for (const daysAgo of [2, 1, 0]) await project.harvest(ranAt(RECENTLY - daysAgo * DAY));
+      for (const daysAgo of [2, 1, 0]) await project.seed(ranAt(RECENTLY - daysAgo * DAY));
 
       const { db } = await project.store();
       expect(await db.selectFrom('edge').selectAll().execute()).toHaveLength(1);
@@ -121,7 +121,7 @@ export function describeStore(newProject) {
       const project = (await newProject()).useExport({}, { keep_runs: 2 });
 
       for (let width = 1; width <= 3; width += 1) {
-        await project.harvest(
+        await project.seed(
           estateOf().table(
             'c.s.t',
             numbered('c', width).map((name) => `${name} int`),
@@ -143,13 +143,13 @@ export function describeStore(newProject) {
   describe('an unfinished run', () => {
     test('is invisible after a crash, and is then resumed', async () => {
       const project = await newProject();
-      await project.harvest(earlier());
+      await project.seed(earlier());
       const committed = await project.map();
 
-      await project.harvest(later(), { onCommit: crashAfter(2, 'resolveLineage') });
+      await project.seed(later(), { onCommit: crashAfter(2, 'resolveLineage') });
       expect(await project.map()).toEqual(committed);
 
-      expect(await project.harvest()).toMatchObject({
+      expect(await project.seed()).toMatchObject({
         run: 2,
         status: 'complete',
         resumed: true,
@@ -158,20 +158,20 @@ export function describeStore(newProject) {
     });
 
     test.each([
-      ['a fresh run', (project) => project.harvest(undefined, { fresh: true }), /fresh run/],
+      ['a fresh run', (project) => project.seed(undefined, { fresh: true }), /fresh run/],
       [
         'other settings',
-        (project) => project.useExport({ lineage_lookback_days: 30 }).harvest(),
+        (project) => project.useExport({ lineage_lookback_days: 30 }).seed(),
         /other sources, settings or files/,
       ],
       [
         'other files',
-        (project) => project.harvest(estateOf('c.s.u')),
+        (project) => project.seed(estateOf('c.s.u')),
         /other sources, settings or files/,
       ],
     ])('is rolled back for %s, with a warning', async (_, harvestAgain, reason) => {
       const project = await newProject();
-      await project.harvest(estateOf('c.s.t'), { onCommit: crashAfter(1, 'reconcile') });
+      await project.seed(estateOf('c.s.t'), { onCommit: crashAfter(1, 'reconcile') });
 
       expect(await harvestAgain(project)).toMatchObject({
         run: 2,
@@ -183,7 +183,7 @@ export function describeStore(newProject) {
 
     test('is rolled back once it is 72 hours old', async () => {
       const project = await newProject();
-      await project.harvest(estateOf('c.s.t'), { onCommit: crashAfter(2) });
+      await project.seed(estateOf('c.s.t'), { onCommit: crashAfter(2) });
 
       const { db } = await project.store();
       await db
@@ -191,18 +191,18 @@ export function describeStore(newProject) {
         .set({ started_at: Date.now() - 73 * 3_600_000 })
         .execute();
 
-      expect((await project.harvest()).warnings[0].message).toContain('over 72 hours');
+      expect((await project.seed()).warnings[0].message).toContain('over 72 hours');
     });
 
     test('leaves no trace when another config commits', async () => {
       const project = await newProject();
-      await project.harvest(earlier());
+      await project.seed(earlier());
       const committed = await project.map();
 
-      await project.harvest(later(), { onCommit: crashAfter(2, 'scoreDuplicates') });
+      await project.seed(later(), { onCommit: crashAfter(2, 'scoreDuplicates') });
       await project
         .configure({ sources: [{ name: 'other', type: 'export', config: { path: 'export' } }] })
-        .harvest(estateOf('z.s.only'));
+        .seed(estateOf('z.s.only'));
 
       expect(await project.map()).toEqual({
         ...committed,
@@ -362,10 +362,10 @@ export function describeStore(newProject) {
     const receiver = await FakeReceiver.start();
     const project = (await newProject()).useExport({}, { sinks: [receiver.sink] });
 
-    await project.harvest(estateOf('c.s.a', 'c.s.b', 'c.s.gone'));
+    await project.seed(estateOf('c.s.a', 'c.s.b', 'c.s.gone'));
     expect(await project.publish()).toMatchObject({ sent: 3 });
 
-    await project.harvest(estateOf('c.s.a', 'c.s.b').tag('c.s.b', 'pii'));
+    await project.seed(estateOf('c.s.a', 'c.s.b').tag('c.s.b', 'pii'));
     expect(await project.publish()).toMatchObject({ sent: 1, unchanged: 1, retracted: 1 });
     expect(await project.publish()).toMatchObject({ sent: 0, unchanged: 2, retracted: 0 });
   });
@@ -391,18 +391,18 @@ export function describeStore(newProject) {
 export function describeCrashLoop(newProject) {
   test('an unfinished run is invisible, and ends as an undisturbed one, however often it crashes', async () => {
     const undisturbed = (await newProject()).useExport({ page_size: 2 });
-    await undisturbed.harvest(earlier());
-    const expected = await undisturbed.harvest(later());
+    await undisturbed.seed(earlier());
+    const expected = await undisturbed.seed(later());
 
     const project = (await newProject()).useExport({ page_size: 2 });
-    await project.harvest(earlier());
+    await project.seed(earlier());
     const committed = await project.map();
 
     project.writeExport(later());
     let crashes = 0;
 
     // Each attempt dies right after the first thing that it stores, so every commit is followed by a crash.
-    while ((await project.harvest(undefined, { onCommit: crashAfter(1) })).status === 'failed') {
+    while ((await project.seed(undefined, { onCommit: crashAfter(1) })).status === 'failed') {
       crashes += 1;
       expect(crashes, 'an attempt stores what an earlier one did').toBeLessThan(200);
       expect(await project.map()).toEqual(committed);

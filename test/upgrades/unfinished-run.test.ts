@@ -5,22 +5,22 @@ import { openRun, refuseForeignRun } from '../../src/engine/open-run.js';
 import { getPublication, updatePublication } from '../../src/publish/ledger/publications.js';
 import { beginPublication } from '../../src/publish/publication.js';
 import { stopWriters } from '../../src/store/migrations/002/stop-writers.js';
-import { inMemory } from '../store/in-memory-export.js';
 import { estateOf } from '../support/estates.js';
+import { Project } from '../support/project.js';
 import { crashAfter, NOBODY_IS_LIVE, newHolder } from '../support/steps.js';
 
 test.each([
   [undefined, 'lakemap 0.1.0 began it'],
   ['0.1.5', 'lakemap 0.1.5 began it'],
 ])('a run of the release %s is rolled back, and not resumed', async (release, why) => {
-  const project = inMemory();
-  await project.harvest(estateOf('c.s.t'), { onCommit: crashAfter(2) });
+  const project = new Project();
+  await project.seed(estateOf('c.s.t'), { onCommit: crashAfter(2) });
 
   const { db } = await project.store();
   const holder = JSON.stringify({ ...newHolder(), release });
   await db.updateTable('run').set({ holder }).execute();
 
-  expect(await project.harvest()).toMatchObject({
+  expect(await project.seed()).toMatchObject({
     run: 2,
     status: 'complete',
     resumed: false,
@@ -29,7 +29,7 @@ test.each([
 });
 
 test("a worker refuses the steps of another release's run, though the config is the same", async () => {
-  const job = await inMemory().job();
+  const job = await new Project().job();
   const leaseOfOld = { storeId: job.store.id, configHash: hashConfig(job.config) };
 
   expect(() => refuseForeignRun(job, leaseOfOld)).toThrow(/or its release does/);
@@ -37,8 +37,8 @@ test("a worker refuses the steps of another release's run, though the config is 
 
 test('migrating stops a run and a publication that are still at work', async () => {
   const sinks = [{ type: 'file', config: { filename: 'out.json' } }];
-  const project = inMemory().useExport({}, { sinks });
-  await project.harvest(estateOf('c.s.t'));
+  const project = new Project().useExport({}, { sinks });
+  await project.seed(estateOf('c.s.t'));
 
   const job = await project.job();
   const { db } = job.store;
