@@ -7,7 +7,7 @@ import { closeUnseen } from '../../../store/versions.js';
 import { listRecords, type StoredRecord } from '../../inventory/store/records.js';
 import { readTables } from '../../inventory/store/tables.js';
 import { edgeOfLink, edgesOfJob } from '../declared.js';
-import { putDated } from './observations.js';
+import { putObservations } from '../store/observations.js';
 
 // The edges of links and jobs are derived from the inventory, so they survive a failed read too.
 
@@ -73,6 +73,7 @@ async function declare(view: View, declarations: Declaration[]): Promise<void> {
     const [first] = alike;
     const observations = alike.map(({ observation }) => observation);
 
-    if (first) await putDated(view, { source: first.source, origin: first.origin }, observations);
+    if (first)
+      await putObservations(view, { source: first.source, origin: first.origin }, observations);
   }
 }

@@ -21,8 +21,6 @@ import {
 } from '../store/observations.js';
 import { putStatements, statementId } from '../store/statements.js';
 
-export { putObservations as putDated };
-
 /** Adds what a source reports to what it has reported before. */
 export function observationPass(
   reader: SourceReader,

@@ -21,9 +21,9 @@ import { readTables } from '../../inventory/store/tables.js';
 import { unstoredViewTexts } from '../../inventory/view-text-policy.js';
 import { declaredEdge } from '../declared.js';
 import type { SqlContext } from '../sql-reading.js';
-import { closeUnseenReports } from '../store/observations.js';
+import { closeUnseenReports, putObservations } from '../store/observations.js';
 import { readView, toDefinition } from '../views.js';
-import { putDated, withStatementsStored } from './observations.js';
+import { withStatementsStored } from './observations.js';
 
 const TYPES_WITH_TEXT = ['VIEW', 'MATERIALIZED_VIEW', 'STREAMING_TABLE', METRIC_VIEW_TYPE];
 
@@ -90,7 +90,7 @@ export function viewPass(step: Step, source: SourceRecord): Pass<DefinedView> {
           .filter(({ table }) => (table.type === METRIC_VIEW_TYPE) === (origin === 'metric_view'))
           .flatMap((view) => edgesOf(view, source));
 
-        await putDated(
+        await putObservations(
           transaction,
           { source: source.id, origin },
           await withStatementsStored(transaction, edges),
