@@ -1,7 +1,15 @@
+import { existsSync, statfsSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import { NO_AWS } from './test/support/no-aws.js';
 
 const slow = { testTimeout: 300_000, hookTimeout: 900_000 };
+
+/** Waiting for the disk to flush a thousand new stores takes a minute, so they go in memory if it has room. */
+function folderInMemory(): Record<string, string> {
+  const { bavail = 0, bsize = 0 } = existsSync('/dev/shm') ? statfsSync('/dev/shm') : {};
+
+  return bavail * bsize > 2 ** 30 ? { LAKEMAP_TEST_PROJECTS: '/dev/shm' } : {};
+}
 
 export default defineConfig({
   test: {
@@ -24,6 +32,7 @@ export default defineConfig({
           exclude: ['test/engines/**', 'test/faults/**'],
           // A worker loads the source, DuckDB and the SQL parser once for all of its files.
           isolate: false,
+          env: folderInMemory(),
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },

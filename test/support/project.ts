@@ -13,7 +13,7 @@ import { publishSteps, runSteps } from './steps.js';
 
 /** A folder with a config, a home and an export, as a user would have. It lasts for one test. */
 export class Project {
-  folder = scratchFolder();
+  folder = scratchFolder(process.env.LAKEMAP_TEST_PROJECTS);
   home = join(this.folder, 'home');
   exportFolder = join(this.folder, 'export');
   configFile = join(this.folder, 'lakemap.yml');

@@ -10,7 +10,7 @@ export function datasetUrn(name, platform = 'databricks', env = 'PROD') {
 
 /** Harvests a project whose sink is `FILE_SINK`, and gives what the file then holds. */
 export async function proposalsOf(project, estate = undefined) {
-  await project.harvest(estate);
+  await project.seed(estate);
 
   const { error } = await project.publish();
   if (error) throw new Error(error);

@@ -5,8 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { onFinished } from './lifetime.js';
 import { NO_AWS } from './no-aws.js';
 
-export function makeFolder() {
-  return realpathSync(mkdtempSync(join(tmpdir(), 'lakemap-test-')));
+export function makeFolder(parent = tmpdir()) {
+  return realpathSync(mkdtempSync(join(parent, 'lakemap-test-')));
 }
 
 export function removeFolder(folder) {
@@ -14,8 +14,8 @@ export function removeFolder(folder) {
 }
 
 /** A folder that lasts as long as the current test. */
-export function scratchFolder() {
-  const folder = makeFolder();
+export function scratchFolder(parent = undefined) {
+  const folder = makeFolder(parent);
   onFinished(() => removeFolder(folder));
 
   return folder;
