@@ -60,6 +60,7 @@ describe('a broken file is named, with the line and the cause', () => {
     ['tables.jsonl: line 2: it is not valid JSON', line() + line().slice(0, 30)],
     ['tables.jsonl: line 2: it is not valid JSON', `${line()}{"a": oops}\n${line()}`],
     ['tables.jsonl: line 2: it is not valid JSON', `${line()}1 row selected\n`],
+    ['tables.jsonl: line 1: it is not valid JSON', `# Tables\n${line()}`],
     ['tables.jsonl: line 2: expected a record', `${line()}7\n${line()}`],
     ['tables.jsonl: line 1: it has no column table_name.', line({ table_name: undefined })],
     ['tables.parquet: it is not valid PARQUET', TABLES],

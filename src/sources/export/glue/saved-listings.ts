@@ -74,13 +74,7 @@ export class SavedListings implements GlueListings {
     const { item: label, next } = pick(labels, token);
 
     refuseIfInDoubt(labels, gapInRegionOf(probe, catalog));
-
-    if (label === undefined) {
-      throw new LakemapError(
-        'missing',
-        `The export has no tables of ${database.name}, and an earlier run had some. Save them with \`aws glue get-tables\`. If they are gone for good, run \`lakemap harvest --accept-removals\`.`,
-      );
-    }
+    if (label === undefined) throw noFileFor('tables', database.name);
 
     const replies = ((await this.#open(label)).TableList ?? []).filter(
       ({ CatalogId = account, DatabaseName }) =>
@@ -99,13 +93,7 @@ export class SavedListings implements GlueListings {
     if (label === undefined && joblessRegions.includes(region)) return { replies: [], next };
 
     refuseIfInDoubt(labels, gapInRegionOf(probe, catalog));
-
-    if (label === undefined) {
-      throw new LakemapError(
-        'missing',
-        `The export has no jobs of ${catalog}, and an earlier run had some. Save them with \`aws glue get-jobs\`. If they are gone for good, run \`lakemap harvest --accept-removals\`.`,
-      );
-    }
+    if (label === undefined) throw noFileFor('jobs', catalog);
 
     const jobs = (await this.#open(label)).Jobs ?? [];
 
@@ -124,6 +112,13 @@ export class SavedListings implements GlueListings {
 
     return this.#lastOpened.reply;
   }
+}
+
+function noFileFor(list: 'tables' | 'jobs', owner: string): LakemapError {
+  return new LakemapError(
+    'missing',
+    `The export has no ${list} of ${owner}, and an earlier run had some. Save them with \`aws glue get-${list}\`. If they are gone for good, run \`lakemap harvest --accept-removals\`.`,
+  );
 }
 
 /** An empty file could be a list's missing file, or one of its several pages. */

@@ -1,4 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { collect } from '../../../model/collections.js';
 import type { ReadWatcher } from '../../../model/source.js';
@@ -27,12 +30,6 @@ export const DATABRICKS_MACROS = `
   CREATE MACRO regexp_like(subject, pattern) AS regexp_matches(subject, pattern);
 `;
 
-export interface DuckDbOptions {
-  memoryLimit: string;
-  /** Where DuckDB spills when it reaches the limit. It creates the folder only then. */
-  spillFolder: string;
-}
-
 /**
  * Starting an instance takes longer than most of our queries, so idle ones are used again.
  * Each has one user at a time, because the memory limit and the spill folder are its settings.
@@ -52,39 +49,20 @@ async function startInstance(): Promise<DuckDBInstance> {
   return instance;
 }
 
-/** A connection to an in-memory DuckDB that downloads nothing and stops when its step is cancelled. */
+/** One reader's connection to an in-memory DuckDB. It stops when its step is cancelled. */
 export class DuckDb {
-  readonly #instance: DuckDBInstance;
-  readonly #connection: DuckDBConnection;
+  readonly #memoryLimit: string;
+  /** DuckDB creates it only if it reaches the limit. */
   readonly #spillFolder: string;
   readonly #watcher: ReadWatcher;
+  #session: { instance: DuckDBInstance; connection: DuckDBConnection } | undefined;
   /** Queries that failed or were not read to their end. These may still hold memory. */
   #unfinished = 0;
 
-  private constructor(
-    instance: DuckDBInstance,
-    connection: DuckDBConnection,
-    spillFolder: string,
-    watcher: ReadWatcher,
-  ) {
-    this.#instance = instance;
-    this.#connection = connection;
-    this.#spillFolder = spillFolder;
+  constructor(memoryLimit: string, stagingFolder: string, watcher: ReadWatcher) {
+    this.#memoryLimit = memoryLimit;
+    this.#spillFolder = join(stagingFolder, `spill-${randomUUID()}`);
     this.#watcher = watcher;
-  }
-
-  static async open(
-    { memoryLimit, spillFolder }: DuckDbOptions,
-    watcher: ReadWatcher,
-  ): Promise<DuckDb> {
-    const instance = idleInstances.pop() ?? (await startInstance());
-    const connection = await instance.connect();
-
-    await connection.run(
-      `SET memory_limit = ${literal(memoryLimit)}; SET temp_directory = ${literal(spillFolder)}`,
-    );
-
-    return new DuckDb(instance, connection, spillFolder, watcher);
   }
 
   async all(text: string): Promise<Row[]> {
@@ -94,7 +72,8 @@ export class DuckDb {
   async *stream(text: string, parameters?: Record<string, string>): AsyncGenerator<Row[]> {
     this.#unfinished += 1;
 
-    const result = await this.#wait(this.#connection.stream(text, parameters));
+    const connection = this.#session?.connection ?? (await this.#connect());
+    const result = await this.#wait(connection.stream(text, parameters));
     const chunks = result.yieldRowObjectJs();
 
     for (;;) {
@@ -108,15 +87,34 @@ export class DuckDb {
   }
 
   async close(): Promise<void> {
+    if (this.#session === undefined) return;
+
+    const { instance, connection } = this.#session;
+    this.#session = undefined;
+
     // DuckDB cannot change a spill folder once it has used it.
     const isReusable = this.#unfinished === 0 && !existsSync(this.#spillFolder);
 
     // Lowering the limit makes DuckDB give freed memory back, which scoring will need.
-    if (isReusable) await this.#connection.run(`SET memory_limit = '10MB'`);
-    this.#connection.closeSync();
+    if (isReusable) await connection.run(`SET memory_limit = '10MB'`);
+    connection.closeSync();
 
-    if (isReusable) idleInstances.push(this.#instance);
-    else this.#instance.closeSync();
+    if (isReusable) idleInstances.push(instance);
+    else instance.closeSync();
+
+    await rm(this.#spillFolder, { recursive: true, force: true });
+  }
+
+  async #connect(): Promise<DuckDBConnection> {
+    const instance = idleInstances.pop() ?? (await startInstance());
+    const connection = await instance.connect();
+    this.#session = { instance, connection };
+
+    await connection.run(`
+      SET memory_limit = ${literal(this.#memoryLimit)};
+      SET temp_directory = ${literal(this.#spillFolder)}`);
+
+    return connection;
   }
 
   async #wait<Result>(work: Promise<Result>): Promise<Result> {
@@ -124,7 +122,7 @@ export class DuckDb {
       return await waitFor(work, this.#watcher, STATEMENT);
     } catch (error) {
       // The query runs on another thread, which must stop before the connection is closed.
-      this.#connection.interrupt();
+      this.#session?.connection.interrupt();
       await work.catch(() => {});
 
       throw error;

@@ -1,6 +1,4 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Sql } from 'sql-template-tag';
 import { isKind, LakemapError, messageOf } from '../../../model/errors.js';
@@ -30,15 +28,14 @@ export class ExportTables implements SystemTables {
   readonly #source: ExportConfig;
   readonly #watcher: ReadWatcher;
   readonly #stagingFolder: string;
-  readonly #spillFolder: string;
+  readonly #duckDb: DuckDb;
   readonly #views = new Set<RelationName>();
-  #duckDb: DuckDb | undefined;
 
   constructor(source: ExportConfig, stagingFolder: string, watcher: ReadWatcher) {
     this.#source = source;
     this.#watcher = watcher;
     this.#stagingFolder = stagingFolder;
-    this.#spillFolder = join(stagingFolder, `spill-${randomUUID()}`);
+    this.#duckDb = new DuckDb(source.memoryLimit, stagingFolder, watcher);
   }
 
   /** DuckDB reserves `system`, and would silently answer from its own `information_schema`. */
@@ -92,7 +89,7 @@ export class ExportTables implements SystemTables {
     this.#watcher.requested();
 
     try {
-      yield* (await this.#open()).stream(text, parameters);
+      yield* this.#duckDb.stream(text, parameters);
     } catch (error) {
       if (!/Out of Memory/i.test(messageOf(error))) throw error;
 
@@ -103,25 +100,14 @@ export class ExportTables implements SystemTables {
     }
   }
 
-  async close(): Promise<void> {
-    const duckDb = this.#duckDb;
-    this.#duckDb = undefined;
-
-    await duckDb?.close();
-    await rm(this.#spillFolder, { recursive: true, force: true });
+  close(): Promise<void> {
+    return this.#duckDb.close();
   }
 
-  async #open(): Promise<DuckDb> {
-    const options = { memoryLimit: this.#source.memoryLimit, spillFolder: this.#spillFolder };
-    this.#duckDb ??= await DuckDb.open(options, this.#watcher);
-
-    return this.#duckDb;
-  }
-
-  async #all(text: string, relations: RelationStatuses = {}): Promise<Row[]> {
+  async #all(text: string, relations: RelationStatuses): Promise<Row[]> {
     await this.#createViews(text, relations);
 
-    return (await this.#open()).all(text);
+    return this.#duckDb.all(text);
   }
 
   /** A relation is readable if it has one file or folder, and that can be staged. */
@@ -168,7 +154,7 @@ export class ExportTables implements SystemTables {
 
   async #stage(name: RelationName, entry: ExportEntry): Promise<void> {
     const { encoding } = this.#source;
-    const staging = { name, encoding, duckDb: await this.#open(), watcher: this.#watcher };
+    const staging = { name, encoding, duckDb: this.#duckDb, watcher: this.#watcher };
 
     await stageRelation(staging, entry.files, this.#stagedAt(name, versionOf([entry])));
   }
@@ -191,7 +177,9 @@ export class ExportTables implements SystemTables {
       const folder = this.#stagedAt(name, status.version);
       if (!existsSync(folder)) await this.#stageAgain(name, status.version);
 
-      await this.#all(`CREATE TEMP VIEW ${this.nameOf(name)} AS ${usableRows(name, folder)}`);
+      await this.#duckDb.all(
+        `CREATE TEMP VIEW ${this.nameOf(name)} AS ${usableRows(name, folder)}`,
+      );
       this.#views.add(name);
     }
   }
@@ -210,7 +198,7 @@ export class ExportTables implements SystemTables {
     const { identifying } = relation(name);
     if (identifying.length === 0) return [];
 
-    const rows = await this.#all(
+    const rows = await this.#duckDb.all(
       `SELECT count(*) AS count FROM ${scanStaged(this.#stagedAt(name, version))} WHERE NOT (${isNamed(name)})`,
     );
     const reason = `of ${name} skipped: each needs ${identifying.join(', ')}.`;

@@ -70,14 +70,17 @@ async function scanJson(path: string, duckDb: DuckDb): Promise<Scan> {
 /** DuckDB's own line numbers are wrong. A list must be parsed whole, so a long one gets none. */
 async function findBrokenLine(path: string, size: number): Promise<number | undefined> {
   const head = String(await readBytes(path, 0, END_BYTES));
-  const isRecord = (text: string): boolean => text.startsWith('{') && parseJson(text) !== undefined;
+  const isBroken = (text: string): boolean =>
+    text !== '' && !(text.startsWith('{') && parseJson(text));
 
-  if (/^\s*\{ *"/.test(head))
-    return findLine(path, (line) => line.trim() !== '' && !isRecord(line.trim()));
-  if (/^\s*\[/.test(head) && size <= LONGEST_RECORD)
-    return parseJsonOrLine(await readFile(path, 'utf8')).brokenLine;
+  if (/^\s*\[/.test(head))
+    return size > LONGEST_RECORD
+      ? undefined
+      : parseJsonOrLine(await readFile(path, 'utf8')).brokenLine;
 
-  return undefined;
+  const hasRecordPerLine = !/^\s*\{ *[\r\n]/.test(head);
+
+  return hasRecordPerLine ? findLine(path, (line) => isBroken(line.trim())) : undefined;
 }
 
 function describeRejection(message: string): string {

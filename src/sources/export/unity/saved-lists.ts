@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { isKind, LakemapError } from '../../../model/errors.js';
+import { LakemapError, recover } from '../../../model/errors.js';
 import type { Access } from '../../../model/source.js';
 import type { RestList, RestLists } from '../../databricks/rest-lists.js';
 import type { ExportFolder } from '../config.js';
@@ -31,23 +31,18 @@ export class SavedLists implements RestLists {
     return connections.state === 'unreadable' ? connections : own;
   }
 
-  async #accessToFile(list: RestList): Promise<Access> {
+  #accessToFile(list: RestList): Promise<Access> {
     const cure = `Save \`databricks ${list} list --output json\` as ${savedListFile(list)}.`;
 
-    try {
-      await this.read(list);
-
-      return { state: 'readable' };
-    } catch (error) {
-      if (!isKind(error, 'missing', 'invalid')) throw error;
-
-      return {
-        state: error.kind === 'missing' ? 'absent' : 'unreadable',
-        problem: error.message,
+    return this.read(list).then(
+      () => ({ state: 'readable' }),
+      recover(['missing', 'invalid'], ({ kind, message }) => ({
+        state: kind === 'missing' ? 'absent' : 'unreadable',
+        problem: message,
         cure,
-        isBroken: error.kind === 'invalid',
-      };
-    }
+        isBroken: kind === 'invalid',
+      })),
+    );
   }
 
   async read(list: RestList): Promise<unknown[]> {

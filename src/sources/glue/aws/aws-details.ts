@@ -43,18 +43,12 @@ export class AwsDetails implements JobLookups {
   /** The table may be in another account and region. Undefined if it does not exist. */
   async table(name: TableName): Promise<TableReply | undefined> {
     const { region, account } = parseGlueCatalog(name.catalog) ?? {};
+    const input = { CatalogId: account, DatabaseName: name.schema, Name: name.table };
+    const call = { action: 'glue:GetTable', subject: fullName(name), region };
 
-    const reply = await unlessMissing(
-      this.#call(
-        'glue',
-        { action: 'glue:GetTable', subject: fullName(name), region },
-        (glue, options) =>
-          glue.getTable(
-            { CatalogId: account, DatabaseName: name.schema, Name: name.table },
-            options,
-          ),
-      ),
-    );
+    const reply = await this.#call('glue', call, (glue, options) =>
+      glue.getTable(input, options),
+    ).catch(ignoreNotFound);
 
     return reply && tableReply.safeParse(required(reply.Table, 'glue:GetTable')).data;
   }
@@ -72,13 +66,10 @@ export class AwsDetails implements JobLookups {
       NextToken,
     };
 
-    const reply = await unlessMissing(
-      this.#call(
-        'glue',
-        { action: 'glue:GetPartitions', subject: `${schema}.${table}` },
-        (glue, options) => glue.getPartitions(input, options),
-      ),
-    );
+    const call = { action: 'glue:GetPartitions', subject: `${schema}.${table}` };
+    const reply = await this.#call('glue', call, (glue, options) =>
+      glue.getPartitions(input, options),
+    ).catch(ignoreNotFound);
 
     return {
       replies: reply ? required(reply.Partitions, `glue:GetPartitions on ${schema}.${table}`) : [],
@@ -102,17 +93,13 @@ export class AwsDetails implements JobLookups {
         ? { Database: { CatalogId, Name: database } }
         : { Table: { CatalogId, DatabaseName: database, Name: table } };
 
-    const reply = await unlessMissing(
-      this.#call(
-        'lakeformation',
-        { action: 'lakeformation:GetResourceLFTags', subject },
-        (client, options) =>
-          client.getResourceLFTags(
-            { CatalogId, Resource, ShowAssignedLFTags: !withInherited },
-            options,
-          ),
+    const call = { action: 'lakeformation:GetResourceLFTags', subject };
+    const reply = await this.#call('lakeformation', call, (client, options) =>
+      client.getResourceLFTags(
+        { CatalogId, Resource, ShowAssignedLFTags: !withInherited },
+        options,
       ),
-    );
+    ).catch(ignoreNotFound);
 
     return lakeFormationReply.parse(reply ?? {});
   }
@@ -192,12 +179,9 @@ export class AwsDetails implements JobLookups {
     return remembered(this.#connections, Name, async () => {
       const input = { CatalogId: this.#settings.catalogId, Name, HidePassword: true };
 
-      const reply = await unlessMissing(
-        this.#call('glue', { action: 'glue:GetConnection' }, (glue, options) =>
-          glue.getConnection(input, options),
-        ),
-      );
-
+      const reply = await this.#call('glue', { action: 'glue:GetConnection' }, (glue, options) =>
+        glue.getConnection(input, options),
+      ).catch(ignoreNotFound);
       if (reply === undefined) return undefined;
 
       const { ConnectionProperties, SparkProperties } = required(
@@ -213,19 +197,15 @@ export class AwsDetails implements JobLookups {
     action: string,
     send: (s3: S3, options: { abortSignal: AbortSignal }) => Promise<{ TagSet?: unknown }>,
   ): Promise<Tag[]> {
-    const reply = await unlessMissing(this.#call('s3', { action }, send));
+    const reply = await this.#call('s3', { action }, send).catch(ignoreNotFound);
 
     return reply ? s3TagsReply.parse({ TagSet: required(reply.TagSet, action) }) : [];
   }
 }
 
-async function unlessMissing<Result>(call: Promise<Result>): Promise<Result | undefined> {
-  try {
-    return await call;
-  } catch (error) {
-    if (isKind(error, 'missing') && /^(EntityNotFound|NoSuch)/.test(nameOfError(error.cause)))
-      return undefined;
+function ignoreNotFound(error: unknown): undefined {
+  if (isKind(error, 'missing') && /^(EntityNotFound|NoSuch)/.test(nameOfError(error.cause)))
+    return undefined;
 
-    throw error;
-  }
+  throw error;
 }
