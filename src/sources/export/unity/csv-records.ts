@@ -86,6 +86,6 @@ async function* readRecords(path: string, layout: CsvLayout): AsyncGenerator<Csv
 }
 
 async function* withFinalLineEnd(path: string, start: number): AsyncGenerator<string> {
-  yield* createReadStream(path, { start, encoding: 'utf8', highWaterMark: 1024 * 1024 });
+  yield* createReadStream(path, { start, encoding: 'utf8', highWaterMark: 4 * 1024 * 1024 });
   yield '\n';
 }
