@@ -1,6 +1,7 @@
 import { lazy, type ReactNode, Suspense, useRef } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
 import { ComparePage } from './compare/compare-page.js';
+import { Notice } from './components/notice.js';
 import { Page } from './components/page.js';
 import { Empty, Loading } from './components/states.js';
 import { DuplicatesPage } from './duplicates/duplicates-page.js';
@@ -10,10 +11,9 @@ import { useScrollReset } from './navigation/use-scroll-reset.js';
 import { OverviewPage } from './overview/overview-page.js';
 import { RunDetailsPage } from './runs/run-details-page.js';
 import { RunsPage } from './runs/runs-page.js';
-import { useRefreshAfterRuns, useScanWhenStale } from './scan/scan-hooks.js';
-import { Disconnected } from './shell/disconnected.js';
+import { useRefreshAfterRuns, useScanWhenStale, useStatusFailure } from './scan/scan-hooks.js';
 import { ErrorBoundary } from './shell/error-boundary.js';
-import { NeedsMap } from './shell/needs-map.js';
+import { MapRoute } from './shell/map-route.js';
 import { TopBar } from './shell/top-bar.js';
 
 // The graph's libraries are half of the app's code.
@@ -24,6 +24,7 @@ const LineagePage = lazy(async () => ({
 export function App(): ReactNode {
   const [path] = useLocation();
   const main = useRef<HTMLElement>(null);
+  const failure = useStatusFailure();
 
   useScrollReset(main);
   useRefreshAfterRuns();
@@ -36,7 +37,13 @@ export function App(): ReactNode {
       </a>
       <TopBar />
       <main id="main" ref={main} tabIndex={-1}>
-        <Disconnected />
+        {failure && (
+          <div className="disconnected">
+            <Notice tone="bad" title="This page may be out of date">
+              {`${failure.message} The page catches up by itself.`}
+            </Notice>
+          </div>
+        )}
         <ErrorBoundary key={path}>
           <Suspense fallback={<Loading />}>
             <Routes />
@@ -51,27 +58,11 @@ function Routes(): ReactNode {
   return (
     <Switch>
       <Route path="/" component={OverviewPage} />
-      <Route path="/explorer">
-        <NeedsMap title="Explorer">
-          <ExplorerPage />
-        </NeedsMap>
-      </Route>
-      <Route path="/lineage">
-        <NeedsMap title="Lineage">
-          <LineagePage />
-        </NeedsMap>
-      </Route>
-      <Route path="/duplicates">
-        <NeedsMap title="Duplicates">
-          <DuplicatesPage />
-        </NeedsMap>
-      </Route>
+      <MapRoute path="/explorer" title="Explorer" page={<ExplorerPage />} />
+      <MapRoute path="/lineage" title="Lineage" page={<LineagePage />} />
+      <MapRoute path="/duplicates" title="Duplicates" page={<DuplicatesPage />} />
       <Route path="/duplicates/:id">{({ id }) => <GroupPage id={id} />}</Route>
-      <Route path="/compare">
-        <NeedsMap title="Compare">
-          <ComparePage />
-        </NeedsMap>
-      </Route>
+      <MapRoute path="/compare" title="Compare" page={<ComparePage />} />
       <Route path="/runs" component={RunsPage} />
       <Route path="/runs/:id">{({ id }) => <RunDetailsPage id={id} />}</Route>
       <Route>

@@ -14,6 +14,33 @@ export function AccessDiff({ comparison }: { comparison: Comparison }): ReactNod
   const holders = [...comparison.access_tree_a, ...comparison.access_tree_b];
   const differing = rows.filter((row) => !isSame(row)).length;
 
+  const principal = (row: Row): ReactNode => {
+    const holder = holders.find((each) => each.principal === row.principal);
+
+    return (
+      <>
+        <span className="strong">{row.principal}</span>{' '}
+        {!isSame(row) && <Badge tone="warning">Differs</Badge>}
+        {holder && holder.member_count > 0 && (
+          <Members
+            names={holder.members.map(({ name, email }) => email ?? name)}
+            count={holder.member_count}
+          />
+        )}
+      </>
+    );
+  };
+
+  const access = (abilities: string[], privileges: string[]): ReactNode =>
+    privileges.length === 0 ? (
+      <None>{isComplete ? 'No grant' : 'No grant seen'}</None>
+    ) : (
+      <>
+        <Abilities read={abilities.includes('READ')} write={abilities.includes('WRITE')} />
+        <div className="small muted">{privileges.join(', ')}</div>
+      </>
+    );
+
   return (
     <Card
       title="Access"
@@ -23,59 +50,20 @@ export function AccessDiff({ comparison }: { comparison: Comparison }): ReactNod
       {!isComplete && <IncompleteAccess caveats={comparison.access_caveats} />}
       <DataTable
         label="Access compared"
-        headings={['Principal', 'On A', 'On B']}
         className="sides"
         empty={isComplete ? 'Nobody has been granted access' : 'Who has access is unknown'}
-      >
-        {rows.map((row) => {
-          const holder = holders.find(({ principal }) => principal === row.principal);
-
-          return (
-            <tr key={row.principal}>
-              <td>
-                <span className="strong">{row.principal}</span>{' '}
-                {!isSame(row) && <Badge tone="warning">Differs</Badge>}
-                {holder && holder.member_count > 0 && (
-                  <Members
-                    names={holder.members.map(({ name, email }) => email ?? name)}
-                    count={holder.member_count}
-                  />
-                )}
-              </td>
-              <Cell row={row} side="a" isComplete={isComplete} />
-              <Cell row={row} side="b" isComplete={isComplete} />
-            </tr>
-          );
-        })}
-      </DataTable>
+        rows={rows}
+        keyOf={(row) => row.principal}
+        columns={{
+          principal,
+          'on A': (row) => access(row.access_a, row.privileges_a),
+          'on B': (row) => access(row.access_b, row.privileges_b),
+        }}
+      />
     </Card>
   );
 }
 
 function isSame({ match, access_a, access_b }: Row): boolean {
   return match && access_a.join() === access_b.join();
-}
-
-interface CellProps {
-  row: Row;
-  side: 'a' | 'b';
-  isComplete: boolean;
-}
-
-function Cell({ row, side, isComplete }: CellProps): ReactNode {
-  const [abilities, privileges] = [row[`access_${side}`], row[`privileges_${side}`]];
-
-  if (privileges.length === 0)
-    return (
-      <td>
-        <None>{isComplete ? 'No grant' : 'No grant seen'}</None>
-      </td>
-    );
-
-  return (
-    <td>
-      <Abilities read={abilities.includes('READ')} write={abilities.includes('WRITE')} />
-      <div className="small muted">{privileges.join(', ')}</div>
-    </td>
-  );
 }

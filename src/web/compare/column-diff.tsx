@@ -5,7 +5,7 @@ import { Card } from '../components/card.js';
 import { Checkbox } from '../components/controls.js';
 import { DataTable } from '../components/data-table.js';
 import { Notice } from '../components/notice.js';
-import { useAddress } from '../navigation/use-address.js';
+import { useAddress } from '../navigation/addresses.js';
 
 type Difference = Comparison['column_diff'][number];
 
@@ -62,35 +62,26 @@ export function ColumnDiff({ comparison }: { comparison: Comparison }): ReactNod
         <>
           {tally.join(' · ')}
           <Checkbox
+            label="Only differences"
             isChecked={onlyDifferences}
             onChange={(isOn) =>
               address.change({ only: isOn ? 'differences' : undefined }, { replace: true })
             }
-          >
-            Only differences
-          </Checkbox>
+          />
         </>
       }
     >
       <DataTable
         label="Columns compared"
-        headings={['Verdict', 'In A', 'In B']}
         className="sides"
         empty="The columns are the same"
-      >
-        {shown.map(({ a, b, verdict }) => (
-          <tr key={JSON.stringify([a?.name, b?.name])}>
-            <td>
-              <Badge tone={TONES[verdict]}>{verdict}</Badge>{' '}
-              {verdict === 'Renamed' && a?.type !== b?.type && (
-                <Badge tone="bad">Type differs</Badge>
-              )}
-            </td>
-            <Cell side={a} />
-            <Cell side={b} />
-          </tr>
-        ))}
-      </DataTable>
+        rows={shown}
+        columns={{
+          verdict: verdictCell,
+          'in A': ({ a }) => sideCell(a),
+          'in B': ({ b }) => sideCell(b),
+        }}
+      />
       {shown.length < matching.length && (
         <button
           type="button"
@@ -104,30 +95,28 @@ export function ColumnDiff({ comparison }: { comparison: Comparison }): ReactNod
   );
 }
 
-function Cell({ side }: { side: Side | undefined }): ReactNode {
+function verdictCell({ a, b, verdict }: Row): ReactNode {
   return (
-    <td>
-      {side ? (
-        <code>
-          <span className="strong">{side.name}</span> <span className="muted">{side.type}</span>
-        </code>
-      ) : (
-        <None>–</None>
-      )}
-    </td>
+    <>
+      <Badge tone={TONES[verdict]}>{verdict}</Badge>{' '}
+      {verdict === 'Renamed' && a?.type !== b?.type && <Badge tone="bad">Type differs</Badge>}
+    </>
+  );
+}
+
+function sideCell(side: Side | undefined): ReactNode {
+  if (side === undefined) return <None>–</None>;
+
+  return (
+    <code>
+      <span className="strong">{side.name}</span> <span className="muted">{side.type}</span>
+    </code>
   );
 }
 
 /** A renamed column is reported once for each table, and shown as one row. */
 function rowsOf(differences: Difference[]): Row[] {
-  const onlyInB = new Map(
-    differences.filter(({ status }) => status === 'only_b').map((each) => [each.column, each]),
-  );
-  const paired = new Set(
-    differences.flatMap(({ status, renamed }) =>
-      status === 'only_a' && renamed ? renamed.column : [],
-    ),
-  );
+  const typesInB = new Map(differences.map(({ column, type_b }) => [column, type_b]));
 
   return differences.flatMap(({ column, status, type_a, type_b, type_match, renamed }): Row[] => {
     const a = { name: column, type: type_a };
@@ -135,10 +124,10 @@ function rowsOf(differences: Difference[]): Row[] {
 
     if (status === 'shared')
       return [{ a, b, verdict: type_match === false ? 'Type differs' : 'Same' }];
-    if (status === 'only_b') return paired.has(column) ? [] : [{ b, verdict: 'Only in B' }];
+    if (status === 'only_b') return renamed ? [] : [{ b, verdict: 'Only in B' }];
     if (renamed === null) return [{ a, verdict: 'Only in A' }];
 
-    const type = onlyInB.get(renamed.column)?.type_b ?? null;
+    const type = typesInB.get(renamed.column) ?? null;
 
     return [{ a, b: { name: renamed.column, type }, verdict: 'Renamed' }];
   });

@@ -8,10 +8,10 @@ import { Fact, Facts } from '../components/facts.js';
 import { Icon } from '../components/icon.js';
 import { Notice } from '../components/notice.js';
 import { Page } from '../components/page.js';
-import { Empty, Loaded } from '../components/states.js';
+import { EmptyCard, Loaded } from '../components/states.js';
 import { TableLink } from '../components/table-link.js';
 import { useApi, useSettings } from '../data/queries.js';
-import { useAddress } from '../navigation/use-address.js';
+import { useAddress } from '../navigation/addresses.js';
 import { TablePicker } from '../search/table-picker.js';
 import { SampleRows } from '../table/sample-rows.js';
 import { formatCount, formatPercent, formatTime, inWords } from '../text/format.js';
@@ -44,12 +44,10 @@ export function ComparePage(): ReactNode {
       {a && b ? (
         <Loaded query={query}>{(comparison) => <Result comparison={comparison} />}</Loaded>
       ) : (
-        <Card>
-          <Empty title={a || b ? 'Choose the other table' : 'Choose two tables'} icon="compare">
-            They can be in any catalogs. You can also start from a{' '}
-            <Link href="/duplicates">group of duplicates</Link>.
-          </Empty>
-        </Card>
+        <EmptyCard title={a || b ? 'Choose the other table' : 'Choose two tables'} icon="compare">
+          They can be in any catalogs. You can also start from a{' '}
+          <Link href="/duplicates">group of duplicates</Link>.
+        </EmptyCard>
       )}
     </Page>
   );

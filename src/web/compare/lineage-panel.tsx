@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import type { Comparison } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { CodeBlock } from '../components/code-block.js';
-import { DataTable } from '../components/data-table.js';
+import { DataTable, Table } from '../components/data-table.js';
 import { Empty } from '../components/states.js';
 import { TableLinks, TableName } from '../components/table-link.js';
 import { lineageAddress } from '../navigation/addresses.js';
@@ -40,10 +40,10 @@ export function LineagePanel({ comparison }: { comparison: Comparison }): ReactN
       aside={<Link href={lineageAddress(comparison.table_a.full_name)}>Open the graph</Link>}
       flush
     >
-      <div className="card-body">
+      <div className="card-body stack">
         <Flow lineage={lineage} />
       </div>
-      <DataTable label="Lineage compared" headings={['Relation', 'Of A', 'Of B']} className="sides">
+      <Table label="Lineage compared" headings={['Relation', 'Of A', 'Of B']} className="sides">
         <tr>
           <td>Upstream</td>
           <Names names={lineage.upstream_a} />
@@ -65,27 +65,30 @@ export function LineagePanel({ comparison }: { comparison: Comparison }): ReactN
             <Names names={names} span={2} />
           </tr>
         ))}
-      </DataTable>
+      </Table>
       {lineage.column_mappings.length > 0 && (
         <details className="group-more">
           <summary>{counted(lineage.column_mappings.length, 'column mapping')}</summary>
-          <DataTable label="Column mappings" headings={['From', 'To']} className="even">
-            {lineage.column_mappings.map((mapping) => (
-              <tr key={JSON.stringify(mapping)}>
-                <td>
-                  <span className="muted">{mapping.source_table}</span>{' '}
-                  <code>{mapping.source_col}</code>
-                </td>
-                <td>
-                  <span className="muted">{mapping.target_table}</span>{' '}
-                  <code>{mapping.target_col}</code>
-                </td>
-              </tr>
-            ))}
-          </DataTable>
+          <DataTable
+            label="Column mappings"
+            className="even"
+            rows={lineage.column_mappings}
+            columns={{
+              from: (mapping) => columnCell(mapping.source_table, mapping.source_col),
+              to: (mapping) => columnCell(mapping.target_table, mapping.target_col),
+            }}
+          />
         </details>
       )}
     </Card>
+  );
+}
+
+function columnCell(table: string, column: string): ReactNode {
+  return (
+    <>
+      <span className="muted">{table}</span> <code>{column}</code>
+    </>
   );
 }
 

@@ -17,7 +17,7 @@ export function Card({ title, aside, flush = false, children }: Props): ReactNod
           {aside && <div className="row muted">{aside}</div>}
         </div>
       )}
-      {flush ? children : <div className="card-body">{children}</div>}
+      {flush ? children : <div className="card-body stack">{children}</div>}
     </section>
   );
 }

@@ -1,5 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { Link } from 'wouter';
+import { formatCount } from '../text/format.js';
 import { Icon, type IconName } from './icon.js';
 
 export function Button({ className = '', ...props }: ComponentProps<'button'>): ReactNode {
@@ -22,21 +23,23 @@ export function ButtonLink({ href, icon, text }: LinkProps): ReactNode {
 }
 
 interface CheckboxProps {
+  label: string;
   title?: string;
+  count?: number;
   isChecked: boolean;
   onChange: (isChecked: boolean) => void;
-  children: ReactNode;
 }
 
-export function Checkbox({ title, isChecked, onChange, children }: CheckboxProps): ReactNode {
+export function Checkbox({ label, title, count, isChecked, onChange }: CheckboxProps): ReactNode {
   return (
-    <label className="check" title={title}>
+    <label className="check inline tight" title={title}>
       <input
         type="checkbox"
         checked={isChecked}
         onChange={({ target }) => onChange(target.checked)}
       />
-      {children}
+      <span className="grow">{label}</span>
+      {count !== undefined && <span className="small muted">{formatCount(count)}</span>}
     </label>
   );
 }

@@ -15,3 +15,11 @@ export function Fact({ name, children }: { name: string; children: ReactNode }):
     </div>
   );
 }
+
+export function MutedLines({ lines }: { lines: string[] }): ReactNode {
+  return lines.map((line) => (
+    <div key={line} className="muted">
+      {line}
+    </div>
+  ));
+}

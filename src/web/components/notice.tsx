@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Command } from './command.js';
+import { useSettings } from '../data/queries.js';
 import { Icon } from './icon.js';
 
 const ICONS = { accent: 'info', good: 'check', warning: 'alert', bad: 'alert' } as const;
@@ -13,9 +13,9 @@ interface Props {
 
 export function Notice({ tone, title, action, children }: Props): ReactNode {
   return (
-    <div className={`notice tone-${tone}`} role={tone === 'bad' ? 'alert' : undefined}>
+    <div className={`notice inline tone-${tone}`} role={tone === 'bad' ? 'alert' : undefined}>
       <Icon name={ICONS[tone]} />
-      <div className="notice-body">
+      <div className="notice-body grow">
         <strong>{title}</strong>
         {children && (
           <div>{typeof children === 'string' ? <Message text={children} /> : children}</div>
@@ -31,6 +31,19 @@ export function Message({ text }: { text: string | null }): ReactNode {
   return text?.split(/`((?:lakemap|npm) [^`]+)`/).map((piece, index) =>
     // biome-ignore lint/suspicious/noArrayIndexKey: a piece has no key but its position.
     index % 2 === 1 ? <Command key={index} text={piece} /> : piece,
+  );
+}
+
+/** A command to paste. It gets the flags that aim it at the map that this app shows. */
+export function Command({ text }: { text: string }): ReactNode {
+  const [program, name = ''] = text.split(' ');
+  const flags = useSettings()?.command_flags[name];
+
+  return (
+    <code className="command">
+      {text}
+      {program === 'lakemap' && flags}
+    </code>
   );
 }
 

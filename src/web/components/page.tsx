@@ -27,17 +27,17 @@ export function Page({
   }, [documentTitle]);
 
   return (
-    <div className={`page ${className}`}>
+    <div className={`page stack ${className}`}>
       <div className="page-head">
         <div className="page-heading">
-          {above && <div className="crumbs">{above}</div>}
+          {above && <div className="crumbs row">{above}</div>}
           <div className="row">
             <h1>{title}</h1>
             {badges}
           </div>
           {lead && <p className="lead">{lead}</p>}
         </div>
-        {actions && <div className="page-actions">{actions}</div>}
+        {actions && <div className="inline">{actions}</div>}
       </div>
       {children}
     </div>

@@ -1,6 +1,6 @@
 import { type ReactNode, useRef } from 'react';
 import type { Paged } from '../../server/api-types.js';
-import { useAddress } from '../navigation/use-address.js';
+import { useAddress } from '../navigation/addresses.js';
 import { formatCount } from '../text/format.js';
 import { Button } from './controls.js';
 
@@ -21,7 +21,7 @@ export function Pager({ of }: { of: Omit<Paged<unknown>, 'items'> }): ReactNode 
   };
 
   return (
-    <div className="pager" ref={element}>
+    <div className="pager inline" ref={element}>
       <span className="muted">
         {page > last
           ? 'This page is past the end'

@@ -1,13 +1,14 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { ApiError } from '../data/client.js';
+import { Card } from './card.js';
 import { Button } from './controls.js';
 import { Icon, type IconName } from './icon.js';
 import { Notice } from './notice.js';
 
 export function Loading(): ReactNode {
   return (
-    <div className="loading" role="status">
+    <div className="loading inline muted" role="status">
       <span className="spinner" />
       Loading…
     </div>
@@ -29,8 +30,16 @@ export function Empty({ title, icon, children }: EmptyProps): ReactNode {
         </span>
       )}
       <strong>{title}</strong>
-      {children && <div>{children}</div>}
+      {children && <div className="muted">{children}</div>}
     </div>
+  );
+}
+
+export function EmptyCard(props: EmptyProps): ReactNode {
+  return (
+    <Card>
+      <Empty {...props} />
+    </Card>
   );
 }
 

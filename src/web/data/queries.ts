@@ -6,7 +6,7 @@ import {
 } from '@tanstack/react-query';
 import type { Overview, SearchResult, Settings, TablePage } from '../../server/api-types.js';
 import type { QueryParams } from '../navigation/addresses.js';
-import { usePaging } from '../navigation/use-address.js';
+import { usePaging } from '../navigation/addresses.js';
 import { get } from './client.js';
 
 type Options<Answer> = Omit<UseQueryOptions<Answer>, 'queryKey' | 'queryFn'>;

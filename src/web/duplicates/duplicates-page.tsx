@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Icon } from '../components/icon.js';
 import { Page } from '../components/page.js';
 import { Tabs } from '../components/tabs.js';
-import { useAddress } from '../navigation/use-address.js';
+import { useAddress } from '../navigation/addresses.js';
 import { GroupList } from './group-list.js';
 import { SchemaGroups } from './schema-groups.js';
 

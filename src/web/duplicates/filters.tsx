@@ -2,8 +2,7 @@ import type { ReactNode } from 'react';
 import type { GroupsPage, GroupTag } from '../../server/api-types.js';
 import { AddressField } from '../components/address-field.js';
 import { Checkbox } from '../components/controls.js';
-import { useAddress } from '../navigation/use-address.js';
-import { formatCount } from '../text/format.js';
+import { useAddress } from '../navigation/addresses.js';
 import { HIDDEN_BY_DEFAULT, TAGS } from './tags.js';
 
 export function Filters({ page }: { page: GroupsPage | undefined }): ReactNode {
@@ -24,17 +23,18 @@ export function Filters({ page }: { page: GroupsPage | undefined }): ReactNode {
       <fieldset>
         <legend>Hide groups marked</legend>
         {(Object.keys(TAGS) as GroupTag[]).map((tag) => (
-          <TagFilter
+          <Checkbox
             key={tag}
-            {...TAGS[tag]}
+            label={TAGS[tag].title}
+            title={TAGS[tag].meaning}
             count={page?.tag_counts[tag]}
             isChecked={hidden.includes(tag)}
             onChange={(isHidden) => setHidden(tag, isHidden)}
           />
         ))}
-        <TagFilter
-          title="Dismissed"
-          meaning="Someone has said that they are fine as they are"
+        <Checkbox
+          label="Dismissed"
+          title="Someone has said that they are fine as they are"
           count={page?.dismissed_count}
           isChecked={address.get('dismissed') !== 'true'}
           onChange={(isHidden) =>
@@ -43,22 +43,5 @@ export function Filters({ page }: { page: GroupsPage | undefined }): ReactNode {
         />
       </fieldset>
     </>
-  );
-}
-
-interface TagFilterProps {
-  title: string;
-  meaning: string;
-  count: number | undefined;
-  isChecked: boolean;
-  onChange: (isChecked: boolean) => void;
-}
-
-function TagFilter({ title, meaning, count, ...state }: TagFilterProps): ReactNode {
-  return (
-    <Checkbox title={meaning} {...state}>
-      <span className="grow">{title}</span>
-      {count !== undefined && <span className="small muted">{formatCount(count)}</span>}
-    </Checkbox>
   );
 }

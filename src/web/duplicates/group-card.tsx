@@ -69,7 +69,7 @@ export function GroupBody({ group, isOpen }: { group: GroupView; isOpen?: boolea
   return (
     <>
       {group.dismissal && <DismissalLine note={group.dismissal} />}
-      <p className="group-note gold-reason">
+      <p className="group-note gold-reason tone-gold">
         <Icon name="star" />
         <span>{group.gold_reason}</span>
       </p>

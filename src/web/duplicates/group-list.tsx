@@ -1,21 +1,17 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { GroupsPage, GroupView } from '../../server/api-types.js';
-import { Card } from '../components/card.js';
 import { Button } from '../components/controls.js';
 import { Notice } from '../components/notice.js';
 import { Pager } from '../components/pager.js';
-import { Empty, Loaded } from '../components/states.js';
+import { EmptyCard, Loaded } from '../components/states.js';
 import { useOverview, usePagedApi } from '../data/queries.js';
-import { EVERY_GROUP } from '../navigation/addresses.js';
-import { useAddress } from '../navigation/use-address.js';
+import { EVERY_GROUP, useAddress } from '../navigation/addresses.js';
 import { counted, formatCount } from '../text/format.js';
 import { RestoreButton } from './dismissal.js';
 import { Filters } from './filters.js';
 import { GroupCard } from './group-card.js';
 import { Threshold } from './threshold.js';
-
-const SORTS = { copies: 'Most copies', score: 'Best match', label: 'Name' };
 
 export function GroupList(): ReactNode {
   const address = useAddress();
@@ -48,11 +44,9 @@ export function GroupList(): ReactNode {
               value={sort}
               onChange={(event) => address.change({ sort: event.target.value, page: undefined })}
             >
-              {Object.entries(SORTS).map(([value, title]) => (
-                <option key={value} value={value}>
-                  {title}
-                </option>
-              ))}
+              <option value="copies">Most copies</option>
+              <option value="score">Best match</option>
+              <option value="label">Name</option>
             </select>
           </label>
         </div>
@@ -108,17 +102,13 @@ function NoGroups(): ReactNode {
     !params.has('q') &&
     !params.has('catalog');
 
-  return (
-    <Card>
-      {showsAll ? (
-        <Empty title="No duplicates were found" icon="check">
-          No two tables are as alike as the threshold asks.
-        </Empty>
-      ) : (
-        <Empty title="No group matches these filters" icon="search">
-          <Link href={EVERY_GROUP}>Show every group</Link>
-        </Empty>
-      )}
-    </Card>
+  return showsAll ? (
+    <EmptyCard title="No duplicates were found" icon="check">
+      No two tables are as alike as the threshold asks.
+    </EmptyCard>
+  ) : (
+    <EmptyCard title="No group matches these filters" icon="search">
+      <Link href={EVERY_GROUP}>Show every group</Link>
+    </EmptyCard>
   );
 }

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { GroupMember, GroupView } from '../../server/api-types.js';
 import { Badge, GoldBadge, None, Unknown } from '../components/badge.js';
-import { DataTable } from '../components/data-table.js';
+import { Table } from '../components/data-table.js';
 import { Icon } from '../components/icon.js';
 import { TableLink } from '../components/table-link.js';
 import { compareAddress } from '../navigation/addresses.js';
@@ -19,7 +19,7 @@ interface Props {
 
 export function MemberTable({ group, opensGold = false }: Props): ReactNode {
   return (
-    <DataTable
+    <Table
       label={`Tables in ${group.label}`}
       headings={['Role', 'Table', ...NUMBERS]}
       numeric={NUMBERS}
@@ -33,7 +33,7 @@ export function MemberTable({ group, opensGold = false }: Props): ReactNode {
           startsOpen={opensGold && member.table === group.gold_standard}
         />
       ))}
-    </DataTable>
+    </Table>
   );
 }
 

@@ -1,22 +1,17 @@
 import type { ReactNode } from 'react';
 import type { Paged, SchemaGroup } from '../../server/api-types.js';
-import { None } from '../components/badge.js';
-import { Card } from '../components/card.js';
 import { Checkbox } from '../components/controls.js';
 import { DataTable } from '../components/data-table.js';
 import { Pager } from '../components/pager.js';
-import { Empty, Loaded } from '../components/states.js';
+import { EmptyCard, Loaded } from '../components/states.js';
 import { TableLink } from '../components/table-link.js';
 import { post } from '../data/client.js';
 import { usePagedApi } from '../data/queries.js';
-import { address } from '../navigation/addresses.js';
-import { useAddress } from '../navigation/use-address.js';
+import { address, useAddress } from '../navigation/addresses.js';
 import { counted, formatPercent, someOf } from '../text/format.js';
 import { partsOf } from '../text/names.js';
 import { DismissalLine, DismissButton, RestoreButton } from './dismissal.js';
 import { TagBadge } from './tags.js';
-
-const NUMBERS = ['Tables alike', 'Columns alike'];
 
 export function SchemaGroups(): ReactNode {
   const { get, change } = useAddress();
@@ -30,21 +25,18 @@ export function SchemaGroups(): ReactNode {
           {query.data && `${counted(query.data.total, 'group')} of schemas`}
         </p>
         <Checkbox
+          label="Include those that are dismissed or alike by design"
           isChecked={showsAll}
           onChange={(isOn) => change({ all: isOn || undefined, page: undefined })}
-        >
-          Include those that are dismissed or alike by design
-        </Checkbox>
+        />
       </div>
       <Loaded query={query}>
         {(page) => (
           <>
             {page.total === 0 && (
-              <Card>
-                <Empty title="No duplicate schemas to show" icon="check">
-                  Two schemas are listed when most of their tables have a duplicate in the other.
-                </Empty>
-              </Card>
+              <EmptyCard title="No duplicate schemas to show" icon="check">
+                Two schemas are listed when most of their tables have a duplicate in the other.
+              </EmptyCard>
             )}
             {page.items.map((group) => (
               <SchemaCard key={group.schemas.join()} group={group} />
@@ -95,19 +87,16 @@ function SchemaCard({ group }: { group: SchemaGroup }): ReactNode {
       {dismissal && <DismissalLine note={dismissal} />}
       <DataTable
         label={`Schemas in ${label}`}
-        headings={['Schema', 'Is like', ...NUMBERS]}
-        numeric={NUMBERS}
+        numeric={['tables alike', 'columns alike']}
         className="schema-pairs"
-      >
-        {pairs.map((pair) => (
-          <tr key={`${pair.schema_a} ${pair.schema_b}`}>
-            <SchemaCell group={group} name={pair.schema_a} only={pair.only_a} />
-            <SchemaCell group={group} name={pair.schema_b} only={pair.only_b} />
-            <td className="number">{formatPercent(pair.table_similarity)}</td>
-            <td className="number">{formatPercent(pair.column_similarity)}</td>
-          </tr>
-        ))}
-      </DataTable>
+        rows={pairs}
+        columns={{
+          schema: (pair) => schemaCell(group, pair.schema_a, pair.only_a),
+          'is like': (pair) => schemaCell(group, pair.schema_b, pair.only_b),
+          'tables alike': (pair) => formatPercent(pair.table_similarity),
+          'columns alike': (pair) => formatPercent(pair.column_similarity),
+        }}
+      />
       {others.length > 0 && (
         <details className="group-more">
           <summary>{counted(others.length, 'more schema')}</summary>
@@ -118,24 +107,16 @@ function SchemaCard({ group }: { group: SchemaGroup }): ReactNode {
   );
 }
 
-interface CellProps {
-  group: SchemaGroup;
-  name: string;
-  only: string[];
-}
-
-function SchemaCell({ group, name, only }: CellProps): ReactNode {
+function schemaCell(group: SchemaGroup, name: string, only: string[]): ReactNode {
   const [catalog, schema] = partsOf(name);
 
   return (
-    <td>
+    <>
       <TableLink name={name} href={address('/explorer', { catalog, schema })} />
-      <div className="small">
-        <None>
-          {counted(group.table_counts[name] ?? 0, 'table')}
-          {only.length > 0 && `. Only here: ${someOf(only, 3)}`}
-        </None>
+      <div className="small muted">
+        {counted(group.table_counts[name] ?? 0, 'table')}
+        {only.length > 0 && `. Only here: ${someOf(only, 3)}`}
       </div>
-    </td>
+    </>
   );
 }

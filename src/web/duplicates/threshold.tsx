@@ -22,11 +22,10 @@ export function Threshold({ current }: { current: number }): ReactNode {
 
   // A refusal to start a detection is shown only until another run starts or ends.
   const runPhase = useRunPhase();
-  const [askedAt, setAskedAt] = useState(runPhase);
 
   const detect = useMutation({
     mutationFn: () => post<Detection>(address('/duplicates/detect', { threshold })),
-    onMutate: () => setAskedAt(runPhase),
+    onMutate: () => ({ runPhase }),
     onSuccess: () => client.invalidateQueries({ queryKey: [STATUS_PATH] }),
   });
 
@@ -36,7 +35,7 @@ export function Threshold({ current }: { current: number }): ReactNode {
   const isBusy = detect.isPending || status?.state === 'running';
   const failure = status?.phase === 'detection' && status.state === 'failed' ? status.error : null;
   const refusal = detect.error ?? (detect.data?.state === 'busy' ? detect.data : undefined);
-  const problem = refusal && runPhase === askedAt ? refusal.message : failure;
+  const problem = refusal && runPhase === detect.context?.runPhase ? refusal.message : failure;
 
   return (
     <div className="field threshold">

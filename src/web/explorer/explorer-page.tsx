@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Page } from '../components/page.js';
 import { useTable } from '../data/queries.js';
-import { useAddress } from '../navigation/use-address.js';
+import { useAddress } from '../navigation/addresses.js';
 import { TableView } from '../table/table-view.js';
 import { partsOf } from '../text/names.js';
 import { CatalogList } from './catalog-list.js';

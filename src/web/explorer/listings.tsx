@@ -2,16 +2,28 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Paged, SchemaEntry, TableEntry } from '../../server/api-types.js';
 import { None } from '../components/badge.js';
-import { Card } from '../components/card.js';
-import { DataTable } from '../components/data-table.js';
+import type { Columns } from '../components/data-table.js';
+import { QueryTable } from '../components/data-table.js';
 import { Page } from '../components/page.js';
-import { Loaded } from '../components/states.js';
 import { TableLink } from '../components/table-link.js';
 import { useOverview, usePagedApi } from '../data/queries.js';
 import { address } from '../navigation/addresses.js';
 import { UnreadScopes } from '../runs/unread-scopes.js';
-import { counted, formatCount, inWords } from '../text/format.js';
+import { counted, inWords } from '../text/format.js';
 import { Crumbs } from './crumbs.js';
+
+const TABLE_COLUMNS: Columns<TableEntry> = {
+  table: ({ full_name }) => <TableLink name={full_name} />,
+  type: ({ table_type }) => <span className="muted">{inWords(table_type)}</span>,
+  columns: ({ column_count }) => column_count || <None>Not listed</None>,
+};
+
+export const TABLE_LIST = {
+  label: 'Tables',
+  columns: TABLE_COLUMNS,
+  numeric: ['columns'],
+  empty: 'No tables found',
+};
 
 export function CatalogView({ catalog }: { catalog: string }): ReactNode {
   const query = usePagedApi<Paged<SchemaEntry>>('/schemas', { catalog });
@@ -23,30 +35,20 @@ export function CatalogView({ catalog }: { catalog: string }): ReactNode {
       lead={query.data && `A catalog of ${counted(query.data.total, 'schema')}`}
     >
       <UnreadIn catalog={catalog} />
-      <Card flush>
-        <Loaded query={query}>
-          {(page) => (
-            <DataTable
-              label="Schemas"
-              headings={['Schema', 'Tables']}
-              numeric={['Tables']}
-              page={page}
-              empty="No schemas in the map"
-            >
-              {page.items.map(({ name, table_count }) => (
-                <tr key={name}>
-                  <td>
-                    <Link className="strong" href={address('/explorer', { catalog, schema: name })}>
-                      {name}
-                    </Link>
-                  </td>
-                  <td className="number">{formatCount(table_count)}</td>
-                </tr>
-              ))}
-            </DataTable>
-          )}
-        </Loaded>
-      </Card>
+      <QueryTable
+        label="Schemas"
+        query={query}
+        columns={{
+          schema: ({ name }) => (
+            <Link className="strong" href={address('/explorer', { catalog, schema: name })}>
+              {name}
+            </Link>
+          ),
+          tables: (schema) => schema.table_count,
+        }}
+        numeric={['tables']}
+        empty="No schemas in the map"
+      />
     </Page>
   );
 }
@@ -62,9 +64,7 @@ export function SchemaView({ catalog, schema }: { catalog: string; schema: strin
       lead={query.data && `A schema of ${counted(query.data.total, 'table')}`}
     >
       <UnreadIn catalog={catalog} schema={schema} />
-      <Card flush>
-        <Loaded query={query}>{(page) => <TableList page={page} />}</Loaded>
-      </Card>
+      <QueryTable query={query} {...TABLE_LIST} />
     </Page>
   );
 }
@@ -78,34 +78,8 @@ export function ColumnView({ column }: { column: string }): ReactNode {
       above={<Crumbs />}
       lead={query.data && `A column of ${counted(query.data.total, 'table')}`}
     >
-      <Card flush>
-        <Loaded query={query}>{(page) => <TableList page={page} />}</Loaded>
-      </Card>
+      <QueryTable query={query} {...TABLE_LIST} />
     </Page>
-  );
-}
-
-export function TableList({ page }: { page: Paged<TableEntry> }): ReactNode {
-  return (
-    <DataTable
-      label="Tables"
-      headings={['Table', 'Type', 'Columns']}
-      numeric={['Columns']}
-      page={page}
-      empty="No tables found"
-    >
-      {page.items.map((table) => (
-        <tr key={table.full_name}>
-          <td>
-            <TableLink name={table.full_name} />
-          </td>
-          <td className="muted">{inWords(table.table_type)}</td>
-          <td className="number">
-            {table.column_count > 0 ? formatCount(table.column_count) : <None>Not listed</None>}
-          </td>
-        </tr>
-      ))}
-    </DataTable>
   );
 }
 

@@ -7,11 +7,9 @@ import { Page } from '../components/page.js';
 import { Empty, Loaded } from '../components/states.js';
 import { Tabs } from '../components/tabs.js';
 import { PAGE_SIZE, useSearch } from '../data/queries.js';
-import { address } from '../navigation/addresses.js';
-import { useAddress, usePaging } from '../navigation/use-address.js';
-import { formatCount } from '../text/format.js';
+import { address, useAddress, usePaging } from '../navigation/addresses.js';
 import { Crumbs } from './crumbs.js';
-import { TableList } from './listings.js';
+import { TABLE_LIST } from './listings.js';
 
 export function SearchView({ text }: { text: string }): ReactNode {
   const showsColumns = useAddress().get('tab') === 'columns';
@@ -39,7 +37,11 @@ export function SearchView({ text }: { text: string }): ReactNode {
       <Card flush>
         <Loaded query={query}>
           {({ tables, columns }) =>
-            showsColumns ? <ColumnList columns={columns} /> : <TableList page={tables} />
+            showsColumns ? (
+              <ColumnList columns={columns} />
+            ) : (
+              <DataTable rows={tables} {...TABLE_LIST} />
+            )
           }
         </Loaded>
       </Card>
@@ -53,21 +55,17 @@ function ColumnList({ columns }: Pick<SearchResult, 'columns'>): ReactNode {
   return (
     <DataTable
       label="Columns"
-      headings={['Column', 'Tables']}
-      numeric={['Tables']}
-      page={columns}
+      rows={columns}
+      columns={{
+        column: ({ name }) => (
+          <Link href={address('/explorer', { column: name })}>
+            <code>{name}</code>
+          </Link>
+        ),
+        tables: (column) => column.table_count,
+      }}
+      numeric={['tables']}
       empty="No columns found"
-    >
-      {columns.items.map(({ name, table_count }) => (
-        <tr key={name}>
-          <td>
-            <Link href={address('/explorer', { column: name })}>
-              <code>{name}</code>
-            </Link>
-          </td>
-          <td className="number">{formatCount(table_count)}</td>
-        </tr>
-      ))}
-    </DataTable>
+    />
   );
 }

@@ -8,7 +8,6 @@ import { Icon, iconOfType } from '../components/icon.js';
 import { get } from '../data/client.js';
 import { address, tableAddress } from '../navigation/addresses.js';
 import { formatCount } from '../text/format.js';
-import { itemId, useTree } from './tree-state.js';
 
 const ROUTES = ['/catalogs', '/schemas', '/tables'];
 const PAGE_SIZE = 100;
@@ -16,9 +15,29 @@ const PAGE_SIZE = 100;
 /** A catalog, a schema or a table. */
 type Entry = { name: string } & Partial<CatalogEntry & TableEntry>;
 
+export interface TreeState {
+  /** The path of the selection: none, or a catalog, then perhaps a schema, then a table. */
+  place: string[];
+  table: Pick<TableEntry, 'full_name' | 'table_type'> | undefined;
+  open: ReadonlySet<string>;
+  /** The item that the keys act on. */
+  active: string | undefined;
+  setIsOpen(id: string, isOpen: boolean): void;
+  setActive(id: string | undefined): void;
+}
+
+interface Props {
+  tree: TreeState;
+  path: string[];
+}
+
+/** Names match without regard to case, and an element's id can hold no space. */
+export function itemId(path: string[]): string {
+  return ['tree', ...path.map((part) => encodeURIComponent(part.toLowerCase()))].join('/');
+}
+
 /** The children of a catalog or a schema, read when it is opened. */
-export function Branch({ path }: { path: string[] }): ReactNode {
-  const tree = useTree();
+export function Branch({ tree, path }: Props): ReactNode {
   const [catalog, schema] = path;
   const route = ROUTES[path.length] ?? '';
 
@@ -31,13 +50,23 @@ export function Branch({ path }: { path: string[] }): ReactNode {
       offset + limit < total ? offset + limit : null,
   });
 
-  if (query.data === undefined) {
-    return query.isError ? (
-      <Remark path={path} text="Could not load. Try again" onChoose={query.refetch} />
-    ) : (
-      <Remark path={path} text="Loading…" />
-    );
-  }
+  // Each state of a branch, such as loading, is an item too, so that the keys can reach it.
+  const status = (text: string, onChoose?: () => void): ReactNode => (
+    <div
+      id={`${itemId(path)}/`}
+      role="treeitem"
+      className={`inline tight ${onChoose ? 'accent' : 'muted'}`}
+      aria-level={path.length + 1}
+      data-active={tree.active === `${itemId(path)}/`}
+      onClick={() => onChoose?.()}
+    >
+      <span className="twisty" />
+      {text}
+    </div>
+  );
+
+  if (query.data === undefined)
+    return query.isError ? status('Could not load. Try again', query.refetch) : status('Loading…');
 
   const entries = query.data.pages.flatMap(({ items }) => items);
   const total = query.data.pages[0]?.total ?? 0;
@@ -68,33 +97,27 @@ export function Branch({ path }: { path: string[] }): ReactNode {
       {entries.map((entry, index) => (
         <Item
           key={entry.name}
+          tree={tree}
           path={[...path, entry.name]}
           entry={entry}
           position={index + 1}
           total={total}
         />
       ))}
-      {total === 0 && <Remark path={path} text="Nothing in the map" />}
-      {query.hasNextPage && (
-        <Remark
-          path={path}
-          text={`Show more (${formatCount(total - entries.length)} left)`}
-          onChoose={showMore}
-        />
-      )}
+      {total === 0 && status('Nothing in the map')}
+      {query.hasNextPage &&
+        status(`Show more (${formatCount(total - entries.length)} left)`, showMore)}
     </>
   );
 }
 
-interface ItemProps {
-  path: string[];
+interface ItemProps extends Props {
   entry: Entry;
   position: number;
   total: number;
 }
 
-function Item({ path, entry, position, total }: ItemProps): ReactNode {
-  const tree = useTree();
+function Item({ tree, path, entry, position, total }: ItemProps): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const id = itemId(path);
   const [catalog, schema] = path;
@@ -123,6 +146,7 @@ function Item({ path, entry, position, total }: ItemProps): ReactNode {
         ref={element}
         id={id}
         role="treeitem"
+        className="inline tight"
         aria-level={path.length}
         aria-posinset={position}
         aria-setsize={total}
@@ -138,7 +162,7 @@ function Item({ path, entry, position, total }: ItemProps): ReactNode {
         />
         <span className="grow clipped">{entry.name}</span>
         {entry.is_unread && (
-          <span className="warning-mark">
+          <span className="warning-mark tone-warning">
             <Icon name="alert" />
             <span className="unseen">, not fully read</span>
           </span>
@@ -150,31 +174,7 @@ function Item({ path, entry, position, total }: ItemProps): ReactNode {
           </span>
         )}
       </div>
-      {isOpen && !isTable && <Branch path={path} />}
+      {isOpen && !isTable && <Branch tree={tree} path={path} />}
     </>
-  );
-}
-
-interface RemarkProps {
-  path: string[];
-  text: string;
-  onChoose?: () => void;
-}
-
-function Remark({ path, text, onChoose }: RemarkProps): ReactNode {
-  const id = `${itemId(path)}/`;
-
-  return (
-    <div
-      id={id}
-      role="treeitem"
-      className={onChoose ? 'tree-action' : 'muted'}
-      aria-level={path.length + 1}
-      data-active={id === useTree().active}
-      onClick={() => onChoose?.()}
-    >
-      <span className="twisty" />
-      {text}
-    </div>
   );
 }

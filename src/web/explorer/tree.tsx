@@ -1,15 +1,8 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
-import type { TableEntry } from '../../server/api-types.js';
-import { Branch } from './tree-branch.js';
-import { itemId, TreeContext } from './tree-state.js';
+import type { TreeState } from './tree-branch.js';
+import { Branch, itemId } from './tree-branch.js';
 
-interface Props {
-  /** The path of the selection: none, or a catalog, then perhaps a schema, then a table. */
-  place: string[];
-  table: Pick<TableEntry, 'full_name' | 'table_type'> | undefined;
-}
-
-export function Tree({ place, table }: Props): ReactNode {
+export function Tree({ place, table }: Pick<TreeState, 'place' | 'table'>): ReactNode {
   const selected = itemId(place);
   const [open, setOpen] = useState<ReadonlySet<string>>(new Set());
   const [active, setActive] = useState<string>();
@@ -58,9 +51,7 @@ export function Tree({ place, table }: Props): ReactNode {
       }
       onKeyDown={onKeyDown}
     >
-      <TreeContext value={{ place, table, open, active, setIsOpen, setActive }}>
-        <Branch path={[]} />
-      </TreeContext>
+      <Branch tree={{ place, table, open, active, setIsOpen, setActive }} path={[]} />
     </div>
   );
 }

@@ -18,7 +18,6 @@ export function EdgeList({ edges, selected, onSelect }: Props): ReactNode {
     <ul className="edge-list" aria-label="Edges">
       {edges.map((edge) => {
         const isSelected = edge === selected;
-        const ends = `${edge.source.name} to ${edge.target.name}`;
 
         const notes = [
           EDGE_KINDS[edge.kind],
@@ -31,7 +30,7 @@ export function EdgeList({ edges, selected, onSelect }: Props): ReactNode {
             <button
               type="button"
               aria-pressed={isSelected}
-              title={ends}
+              title={`${edge.source.name} to ${edge.target.name}`}
               onClick={() => onSelect(isSelected ? undefined : edge)}
             >
               <End name={edge.source.name} />

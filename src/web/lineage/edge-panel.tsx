@@ -59,12 +59,10 @@ export function EdgePanel({ edge, onClose }: { edge: GraphEdge; onClose: () => v
           {edge.sql ? (
             <CodeBlock code={edge.sql} />
           ) : (
-            <p>
-              <None>
-                {movesData
-                  ? 'No SQL is known for this edge.'
-                  : 'No data moves along this edge, so it has no SQL.'}
-              </None>
+            <p className="muted">
+              {movesData
+                ? 'No SQL is known for this edge.'
+                : 'No data moves along this edge, so it has no SQL.'}
             </p>
           )}
         </div>

@@ -2,14 +2,12 @@ import type { ReactNode } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import type { GroupsPage, NodeDetails } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
-import { Card } from '../components/card.js';
 import { ButtonLink } from '../components/controls.js';
 import { Page } from '../components/page.js';
-import { Empty, Loaded } from '../components/states.js';
+import { EmptyCard, Loaded } from '../components/states.js';
 import { TableLinks } from '../components/table-link.js';
 import { useApi } from '../data/queries.js';
-import { lineageAddress, tableAddress } from '../navigation/addresses.js';
-import { useAddress } from '../navigation/use-address.js';
+import { lineageAddress, tableAddress, useAddress } from '../navigation/addresses.js';
 import { TablePicker } from '../search/table-picker.js';
 import { formatCount, inWords } from '../text/format.js';
 import { Workbench } from './workbench.js';
@@ -71,22 +69,20 @@ function Start(): ReactNode {
       title="Lineage"
       lead="Where a table’s data comes from and where it goes, down to the column and the SQL."
     >
-      <Card>
-        <Empty title="Choose a table to start from" icon="lineage">
-          <div className="starter">
-            <TablePicker label="Find a table" onPick={centreOn} />
-            {groups.length > 0 && (
-              <div>
-                <h2 className="small muted">Or one of the most copied</h2>
-                <TableLinks
-                  names={groups.map(({ gold_standard }) => gold_standard)}
-                  addressOf={lineageAddress}
-                />
-              </div>
-            )}
-          </div>
-        </Empty>
-      </Card>
+      <EmptyCard title="Choose a table to start from" icon="lineage">
+        <div className="starter">
+          <TablePicker label="Find a table" onPick={centreOn} />
+          {groups.length > 0 && (
+            <div>
+              <h2 className="small muted">Or one of the most copied</h2>
+              <TableLinks
+                names={groups.map(({ gold_standard }) => gold_standard)}
+                addressOf={lineageAddress}
+              />
+            </div>
+          )}
+        </div>
+      </EmptyCard>
     </Page>
   );
 }

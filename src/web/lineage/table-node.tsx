@@ -3,8 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { GraphNode } from '../../server/api-types.js';
 import { Icon, type IconName, iconOfType } from '../components/icon.js';
-import { lineageAddress } from '../navigation/addresses.js';
-import { useAddress } from '../navigation/use-address.js';
+import { lineageAddress, useAddress } from '../navigation/addresses.js';
 import { formatCount } from '../text/format.js';
 import { splitLast } from '../text/names.js';
 import { useRevealOnFocus } from './framing.js';
@@ -43,7 +42,7 @@ export function TableNode({ data }: NodeProps<TableNodeType>): ReactNode {
     <div className={`graph-node kind-${node.kind}`} data-focus={isFocus} onFocusCapture={reveal}>
       <Handle type="target" position={Position.Left} isConnectable={false} />
       {undrawn && <Expander node={node} direction="upstream" count={undrawn.upstream} />}
-      <Link className="graph-name nopan" href={lineageAddress(node.name)} title={node.name}>
+      <Link className="graph-name inline nopan" href={lineageAddress(node.name)} title={node.name}>
         <Icon name={iconOf(node)} />
         <span className="grow">
           <span className="clipped small muted">

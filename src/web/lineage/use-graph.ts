@@ -1,7 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import type { GraphEdge, GraphNode, Paged, Trace } from '../../server/api-types.js';
 import { apiQuery, useApi } from '../data/queries.js';
-import { useAddress } from '../navigation/use-address.js';
+import { useAddress } from '../navigation/addresses.js';
 import { type Graph, type GraphDirection, graphAround } from './graph.js';
 
 const EDGES_PER_STEP = 8;

@@ -3,8 +3,7 @@ import { Link } from 'wouter';
 import type { GraphEdge, NodeDetails } from '../../server/api-types.js';
 import { Notice, Sentences } from '../components/notice.js';
 import { Failure } from '../components/states.js';
-import { lineageAddress } from '../navigation/addresses.js';
-import { useAddress } from '../navigation/use-address.js';
+import { lineageAddress, useAddress } from '../navigation/addresses.js';
 import { counted } from '../text/format.js';
 import { Canvas } from './canvas.js';
 import { EdgeList } from './edge-list.js';
@@ -47,7 +46,7 @@ export function Workbench({ focus }: { focus: NodeDetails }): ReactNode {
       )}
       {error && <Failure error={error} retry={retry} />}
       <div className="workbench card">
-        <div className="graph-side">
+        <div className="graph-side stack">
           {focus.columns.length > 0 && (
             <label className="field">
               <span>Trace a column</span>

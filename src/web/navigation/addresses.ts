@@ -1,3 +1,5 @@
+import { navigate, usePathname, useSearch } from 'wouter/use-browser-location';
+
 /** A list becomes a repeated parameter, and an undefined value is left out. */
 export type QueryParams = Record<string, string | number | boolean | string[] | undefined>;
 
@@ -24,4 +26,29 @@ export function lineageAddress(name: string, column?: string): string {
 
 export function compareAddress(a: string, b?: string): string {
   return address('/compare', { a, b });
+}
+
+export interface PageAddress {
+  params: URLSearchParams;
+  /** Undefined where it is missing or empty. */
+  get(key: string): string | undefined;
+  change(changes: QueryParams, options?: { replace: boolean }): void;
+}
+
+/** A view's state is in its address. wouter's usual hook decodes twice, which breaks names with `%`. */
+export function useAddress(): PageAddress {
+  const path = usePathname();
+  const params = new URLSearchParams(useSearch());
+
+  return {
+    params,
+    get: (key) => params.get(key) || undefined,
+    change: (changes, options) => navigate(address(path, changes, location.search), options),
+  };
+}
+
+export function usePaging(limit: number): { offset: number; limit: number } {
+  const page = Number(useAddress().get('page'));
+
+  return { offset: Number.isSafeInteger(page) && page > 1 ? (page - 1) * limit : 0, limit };
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Overview } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
-import { useAddress } from '../navigation/use-address.js';
+import { useAddress } from '../navigation/addresses.js';
 import { LineChart } from './line-chart.js';
 
 const MEASURES = [

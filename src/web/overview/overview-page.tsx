@@ -1,11 +1,9 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Overview } from '../../server/api-types.js';
-import { Card } from '../components/card.js';
-import { Command } from '../components/command.js';
-import { Notice } from '../components/notice.js';
+import { Command, Notice } from '../components/notice.js';
 import { Page } from '../components/page.js';
-import { Empty, Loaded } from '../components/states.js';
+import { EmptyCard, Loaded } from '../components/states.js';
 import { Stat, Stats } from '../components/stats.js';
 import { useOverview, useSettings } from '../data/queries.js';
 import { CatalogList } from '../explorer/catalog-list.js';
@@ -14,10 +12,12 @@ import { ScanButton } from '../scan/scan-button.js';
 import { ScanProgress } from '../scan/scan-progress.js';
 import { counted, formatAge, formatCount, formatTime } from '../text/format.js';
 import { HistoryCard } from './history-card.js';
-import { SnapshotNotices } from './snapshot-notices.js';
 import { TopDuplicates } from './top-duplicates.js';
 
 type Counts = NonNullable<Overview['counts']>;
+
+const SNAPSHOT_CURE =
+  'Ask an admin to run the statements of `lakemap sql snapshot`, and then scan again.';
 
 export function OverviewPage(): ReactNode {
   const query = useOverview();
@@ -68,7 +68,15 @@ function Estate({ overview, counts }: { overview: Overview; counts: Counts }): R
           The sources have not been read for more than {counted(settings.stale_after_days, 'day')}.
         </Notice>
       )}
-      <SnapshotNotices snapshots={overview.snapshots} />
+      {overview.snapshots.map(({ source, is_stale, message }) => (
+        <Notice
+          key={source}
+          tone={is_stale ? 'warning' : 'accent'}
+          title={`${source} was read from a snapshot${is_stale ? ' that is out of date' : ''}`}
+        >
+          {is_stale ? `${message} ${SNAPSHOT_CURE}` : message}
+        </Notice>
+      ))}
       <Stats>
         <Stat name="Catalogs" value={counts.catalogs} note={changeIn('catalogs')} />
         <Stat name="Schemas" value={counts.schemas} note={changeIn('schemas')} />
@@ -104,27 +112,25 @@ function Welcome(): ReactNode {
   const isReadOnly = useSettings()?.read_only;
 
   return (
-    <Card>
-      <Empty title="Nothing has been mapped yet" icon="catalog">
-        <p>
-          A scan reads the tables, lineage, usage and access of your sources, and then looks for
-          duplicates. It changes nothing in them.
-        </p>
-        <ol className="instructions">
-          <li>
-            Name your sources in a config file. <code>lakemap init</code> writes one.
-          </li>
-          <li>
-            Check that they can be read, with <Command text="lakemap doctor" />.
-          </li>
-          <li>
-            {isReadOnly ? 'Run' : 'Press Scan now, or run'} <Command text="lakemap harvest" />.
-          </li>
-        </ol>
-        <p>
-          To look round a sample estate first, run <code>lakemap demo</code>.
-        </p>
-      </Empty>
-    </Card>
+    <EmptyCard title="Nothing has been mapped yet" icon="catalog">
+      <p>
+        A scan reads the tables, lineage, usage and access of your sources, and then looks for
+        duplicates. It changes nothing in them.
+      </p>
+      <ol className="instructions">
+        <li>
+          Name your sources in a config file. <code>lakemap init</code> writes one.
+        </li>
+        <li>
+          Check that they can be read, with <Command text="lakemap doctor" />.
+        </li>
+        <li>
+          {isReadOnly ? 'Run' : 'Press Scan now, or run'} <Command text="lakemap harvest" />.
+        </li>
+      </ol>
+      <p>
+        To look round a sample estate first, run <code>lakemap demo</code>.
+      </p>
+    </EmptyCard>
   );
 }

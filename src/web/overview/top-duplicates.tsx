@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import type { GroupsPage, Overview } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
-import { Meter } from '../components/meter.js';
+import { Ranking } from '../components/meter.js';
 import { Empty, Loaded } from '../components/states.js';
 import { useApi } from '../data/queries.js';
 import { EVERY_GROUP } from '../navigation/addresses.js';
@@ -29,17 +29,14 @@ export function TopDuplicates({
               )}
             </Empty>
           ) : (
-            <ul className="ranking">
-              {items.map(({ group_id, label, copy_count }) => (
-                <li key={group_id}>
-                  <Link className="clipped" href={`/duplicates/${group_id}`}>
-                    {label}
-                  </Link>
-                  <Meter share={copy_count / (items[0]?.copy_count ?? 1)} />
-                  <span className="number">{counted(copy_count, 'copy', 'copies')}</span>
-                </li>
-              ))}
-            </ul>
+            <Ranking
+              entries={items.map(({ group_id, label, copy_count }) => ({
+                name: label,
+                href: `/duplicates/${group_id}`,
+                share: copy_count / (items[0]?.copy_count ?? 1),
+                text: counted(copy_count, 'copy', 'copies'),
+              }))}
+            />
           )
         }
       </Loaded>

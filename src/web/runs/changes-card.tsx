@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import type { FieldChange, ShortDiff } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
-import { Command } from '../components/command.js';
 import { DataTable } from '../components/data-table.js';
-import { IncompleteAccess } from '../components/notice.js';
+import { MutedLines } from '../components/facts.js';
+import { Command, IncompleteAccess } from '../components/notice.js';
 import { Empty, Loaded } from '../components/states.js';
 import { TableLink, TableName } from '../components/table-link.js';
 import { useApi } from '../data/queries.js';
@@ -52,7 +52,7 @@ export function ChangesCard({ run }: { run: number }): ReactNode {
                 <List key={title} title={title} rows={rows} isCut={changes.is_truncated} />
               ))}
               {!changes.grants.is_complete && (
-                <div className="card-body">
+                <div className="card-body stack">
                   <IncompleteAccess caveats={changes.grants.caveats} />
                 </div>
               )}
@@ -76,22 +76,15 @@ function List({ title, rows, isCut }: { title: string; rows: Row[]; isCut: boole
       <summary>
         <b>{title}</b> <span className="muted">{tally.join(', ')}</span>
       </summary>
-      <DataTable label={`Changes to ${title.toLowerCase()}`} headings={['Change', 'To', 'Detail']}>
-        {rows.map(({ change, subject, detail }, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a run's changes never move.
-          <tr key={index}>
-            <td>
-              <Badge tone={TONES[change]}>{inWords(change)}</Badge>
-            </td>
-            <td>{subject}</td>
-            <td className="muted">
-              {detail.map((line) => (
-                <div key={line}>{line}</div>
-              ))}
-            </td>
-          </tr>
-        ))}
-      </DataTable>
+      <DataTable
+        label={`Changes to ${title.toLowerCase()}`}
+        rows={rows}
+        columns={{
+          change: ({ change }) => <Badge tone={TONES[change]}>{inWords(change)}</Badge>,
+          to: ({ subject }) => subject,
+          detail: ({ detail }) => <MutedLines lines={detail} />,
+        }}
+      />
     </details>
   );
 }

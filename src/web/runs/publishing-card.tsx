@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import type { RunPage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { Notice } from '../components/notice.js';
@@ -12,36 +12,28 @@ export function PublishingCard({ sinks }: Pick<RunPage, 'sinks'>): ReactNode {
 
   return (
     <Card title="Publishing">
-      {sinks.map((sink) => (
-        <SinkOutcome key={sink.sink} report={sink} />
+      {sinks.map(({ sink, status, sent, unchanged, retracted, refused, warnings, error }) => (
+        <Fragment key={sink}>
+          <div className="row">
+            <strong>{sink}</strong>
+            <StatusBadge status={status} />
+            <span className="muted">
+              {counted(sent, 'record')} sent, {formatCount(unchanged)} unchanged,{' '}
+              {formatCount(retracted)} retracted, {formatCount(refused)} refused
+            </span>
+          </div>
+          {error && (
+            <Notice tone="bad" title={`Publishing to ${sink} failed`}>
+              {error}
+            </Notice>
+          )}
+          {warnings.slice(0, MOST_WARNINGS).map(({ message }) => (
+            <Notice key={message} tone="warning" title={sink}>
+              {message}
+            </Notice>
+          ))}
+        </Fragment>
       ))}
     </Card>
-  );
-}
-
-function SinkOutcome({ report }: { report: RunPage['sinks'][number] }): ReactNode {
-  const { sink, status, sent, unchanged, retracted, refused, warnings, error } = report;
-
-  return (
-    <>
-      <div className="row">
-        <strong>{sink}</strong>
-        <StatusBadge status={status} />
-        <span className="muted">
-          {counted(sent, 'record')} sent, {formatCount(unchanged)} unchanged,{' '}
-          {formatCount(retracted)} retracted, {formatCount(refused)} refused
-        </span>
-      </div>
-      {error && (
-        <Notice tone="bad" title={`Publishing to ${sink} failed`}>
-          {error}
-        </Notice>
-      )}
-      {warnings.slice(0, MOST_WARNINGS).map(({ message }) => (
-        <Notice key={message} tone="warning" title={sink}>
-          {message}
-        </Notice>
-      ))}
-    </>
   );
 }

@@ -142,11 +142,8 @@ function Coverage({ run }: { run: RunPage }): ReactNode {
 
   const remarks = [
     ...snapshots.map(({ message }) => message),
-    ...(usage
-      ? [
-          `${formatCount(usage.attributed)} of ${counted(usage.statements, 'statement')} were attributed to tables.`,
-        ]
-      : []),
+    usage &&
+      `${formatCount(usage.attributed)} of ${counted(usage.statements, 'statement')} were attributed to tables.`,
     ...left_out.map(
       ({ source, message }) => `Left out${source ? ` of ${source}` : ''}: ${message}`,
     ),
@@ -155,7 +152,7 @@ function Coverage({ run }: { run: RunPage }): ReactNode {
 
       return `Not provided by ${name}: ${features.map(({ feature }) => inWords(feature).toLowerCase()).join(', ')}`;
     }),
-  ];
+  ].filter(Boolean);
 
   if (remarks.length === 0) return null;
 

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { RunPage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
-import { Meter } from '../components/meter.js';
-import { formatCount, formatSeconds } from '../text/format.js';
+import { Metered } from '../components/meter.js';
+import { formatSeconds } from '../text/format.js';
 
 export function StepTimes({ steps }: Pick<RunPage, 'steps'>): ReactNode {
   const longest = Math.max(...steps.map(({ seconds }) => seconds));
@@ -12,24 +12,18 @@ export function StepTimes({ steps }: Pick<RunPage, 'steps'>): ReactNode {
     <Card title="Step times" flush>
       <DataTable
         label="Step times"
-        headings={['Step', 'Time', 'Rows', 'Requests']}
-        numeric={['Rows', 'Requests']}
+        rows={steps}
+        columns={{
+          step: (step) => step.title,
+          time: ({ seconds }) => (
+            <Metered share={seconds / longest} text={formatSeconds(seconds)} />
+          ),
+          rows: (step) => step.rows,
+          requests: (step) => step.requests,
+        }}
+        numeric={['rows', 'requests']}
         empty="No step has been recorded"
-      >
-        {steps.map(({ name, title, seconds, rows, requests }) => (
-          <tr key={name}>
-            <td>{title}</td>
-            <td className="meter-cell">
-              <div className="metered">
-                <Meter share={seconds / longest} />
-                <span>{formatSeconds(seconds)}</span>
-              </div>
-            </td>
-            <td className="number">{formatCount(rows)}</td>
-            <td className="number">{formatCount(requests)}</td>
-          </tr>
-        ))}
-      </DataTable>
+      />
     </Card>
   );
 }

@@ -82,7 +82,7 @@ export function Steps({ status }: { status: ScanStatus }): ReactNode {
 function Step({ step }: { step: StepProgress }): ReactNode {
   return (
     <li className={`step-${step.state}`}>
-      <span className="step-title">
+      <span className="step-title inline">
         {step.state === 'done' && <Icon name="check" />}
         {step.state === 'active' && <span className="spinner" />}
         {step.title}

@@ -1,5 +1,10 @@
 import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useId, useState } from 'react';
+import type { SearchResult } from '../../server/api-types.js';
 import { Icon, type IconName } from '../components/icon.js';
+import { useSearch } from '../data/queries.js';
+
+const PAUSE_MS = 80;
+const MOST_SUGGESTIONS = 7;
 
 export interface ComboboxOption {
   key: string;
@@ -9,45 +14,51 @@ export interface ComboboxOption {
   choose: () => void;
 }
 
+export interface Suggestions {
+  choices: ComboboxOption[];
+  message?: string;
+}
+
 interface Props {
   label: string;
-  placeholder: string;
   /** Shown while nothing has been typed. */
   value?: string;
-  typed: string | undefined;
-  onType: (text: string | undefined) => void;
-  choices: ComboboxOption[];
-  /** True while the choices are still those for text that was typed earlier. */
-  isStale: boolean;
-  message?: string;
+  suggest: (result: SearchResult, text: string) => Suggestions;
   shortcut?: string;
   ref?: Ref<HTMLInputElement>;
 }
 
-export function Combobox({
-  label,
-  placeholder,
-  value = '',
-  typed,
-  onType,
-  choices,
-  isStale,
-  message,
-  shortcut,
-  ref,
-}: Props): ReactNode {
+/** A box that searches the map as the user types. */
+export function Combobox({ label, value = '', suggest, shortcut, ref }: Props): ReactNode {
   const id = useId();
+  const [typed, setTyped] = useState<string>();
+  const [asked, setAsked] = useState('');
   const [position, setPosition] = useState(0);
   const [isEnterWaiting, setIsEnterWaiting] = useState(false);
 
-  const isOpen = Boolean(typed?.trim());
+  const text = typed?.trim() ?? '';
+  const search = useSearch(asked, MOST_SUGGESTIONS);
+  const isStale = asked !== text || search.isPending || search.isPlaceholderData;
+
+  useEffect(() => {
+    const timer = setTimeout(() => setAsked(text), PAUSE_MS);
+
+    return () => clearTimeout(timer);
+  }, [text]);
+
+  const { choices, message } =
+    asked !== '' && search.data
+      ? suggest(search.data, text)
+      : { choices: [], message: search.error?.message ?? 'Searching…' };
+
+  const isOpen = text !== '';
   const hasList = isOpen && choices.length > 0;
   const active = Math.min(position, choices.length - 1);
 
-  const type = (text: string | undefined): void => {
+  const type = (next: string | undefined): void => {
     setPosition(0);
     setIsEnterWaiting(false);
-    onType(text);
+    setTyped(next);
   };
 
   const choose = (choice: ComboboxOption | undefined): void => {
@@ -90,7 +101,7 @@ export function Combobox({
         autoComplete="off"
         spellCheck={false}
         maxLength={200}
-        placeholder={placeholder}
+        placeholder={label}
         value={typed ?? value}
         onChange={(event) => type(event.target.value)}
         onFocus={(event) => event.target.select()}
@@ -107,6 +118,7 @@ export function Combobox({
                 key={choice.key}
                 id={`${id}-${index}`}
                 role="option"
+                className="inline"
                 tabIndex={-1}
                 aria-selected={index === active}
                 onMouseMove={() => setPosition(index)}

@@ -1,17 +1,16 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import type { SearchResult } from '../../server/api-types.js';
 import { address, tableAddress } from '../navigation/addresses.js';
 import { counted } from '../text/format.js';
+import type { Suggestions } from './combobox.js';
 import { Combobox, type ComboboxOption } from './combobox.js';
-import { tableChoice, useSuggestions } from './use-suggestions.js';
+import { tableChoice } from './table-picker.js';
 
 const MOST_COLUMNS = 4;
 
 export function GlobalSearch(): ReactNode {
   const input = useRef<HTMLInputElement>(null);
-  const [typed, setTyped] = useState<string>();
-  const { result, isStale, message } = useSuggestions(typed);
 
   useEffect(() => {
     const focusOnSlash = (event: KeyboardEvent): void => {
@@ -29,25 +28,10 @@ export function GlobalSearch(): ReactNode {
     return () => document.removeEventListener('keydown', focusOnSlash);
   }, []);
 
-  const choices = result ? choicesOf(result, typed?.trim() ?? '') : [];
-  const indexing = result?.columns === null ? 'Column names are still being indexed.' : undefined;
-
-  return (
-    <Combobox
-      ref={input}
-      label="Search tables and columns"
-      placeholder="Search tables and columns"
-      shortcut="/"
-      typed={typed}
-      onType={setTyped}
-      choices={choices}
-      isStale={isStale}
-      message={message ?? indexing ?? (choices.length === 0 ? 'Nothing matches.' : undefined)}
-    />
-  );
+  return <Combobox ref={input} label="Search tables and columns" shortcut="/" suggest={suggest} />;
 }
 
-function choicesOf({ tables, columns }: SearchResult, text: string): ComboboxOption[] {
+function suggest({ tables, columns }: SearchResult, text: string): Suggestions {
   const choices: ComboboxOption[] = [
     ...tables.items.map((table) => tableChoice(table, (name) => navigate(tableAddress(name)))),
     ...(columns?.items ?? []).slice(0, MOST_COLUMNS).map(
@@ -72,5 +56,7 @@ function choicesOf({ tables, columns }: SearchResult, text: string): ComboboxOpt
     });
   }
 
-  return choices;
+  if (columns === null) return { choices, message: 'Column names are still being indexed.' };
+
+  return { choices, message: choices.length === 0 ? 'Nothing matches.' : undefined };
 }

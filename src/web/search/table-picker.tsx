@@ -1,6 +1,10 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
+import type { TableEntry } from '../../server/api-types.js';
+import { iconOfType } from '../components/icon.js';
+import { TableName } from '../components/table-link.js';
+import { inWords } from '../text/format.js';
+import type { ComboboxOption } from './combobox.js';
 import { Combobox } from './combobox.js';
-import { tableChoice, useSuggestions } from './use-suggestions.js';
 
 interface Props {
   label: string;
@@ -9,19 +13,24 @@ interface Props {
 }
 
 export function TablePicker({ label, value, onPick }: Props): ReactNode {
-  const [typed, setTyped] = useState<string>();
-  const { result, isStale, message } = useSuggestions(typed);
-
   return (
     <Combobox
       label={label}
-      placeholder={label}
       value={value}
-      typed={typed}
-      onType={setTyped}
-      choices={result?.tables.items.map((table) => tableChoice(table, onPick)) ?? []}
-      isStale={isStale}
-      message={result?.tables.total === 0 ? 'No table matches.' : message}
+      suggest={({ tables }) => ({
+        choices: tables.items.map((table) => tableChoice(table, onPick)),
+        message: tables.total === 0 ? 'No table matches.' : undefined,
+      })}
     />
   );
+}
+
+export function tableChoice(table: TableEntry, onPick: (name: string) => void): ComboboxOption {
+  return {
+    key: `table ${table.full_name}`,
+    icon: iconOfType(table.table_type),
+    content: <TableName name={table.full_name} />,
+    note: inWords(table.table_type),
+    choose: () => onPick(table.full_name),
+  };
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
+import type { Tone } from '../components/badge.js';
 import { Badge } from '../components/badge.js';
 import { Icon } from '../components/icon.js';
 import { useOverview, useSettings } from '../data/queries.js';
@@ -24,8 +25,8 @@ export function TopBar(): ReactNode {
   const section = `/${path.split('/')[1]}`;
 
   return (
-    <header className="top-bar">
-      <Link href="/" className="brand" title={settings && `lakemap ${settings.version}`}>
+    <header className="top-bar inline">
+      <Link href="/" className="brand inline" title={settings && `lakemap ${settings.version}`}>
         <img src={logo} alt="" width="24" height="24" />
         lakemap
       </Link>
@@ -36,7 +37,7 @@ export function TopBar(): ReactNode {
           </Link>
         ))}
       </nav>
-      <div className="top-status" role="status">
+      <div className="top-status inline tight nowrap" role="status">
         <Health />
         {settings?.read_only && <Badge>Read-only</Badge>}
       </div>
@@ -63,22 +64,17 @@ function Health(): ReactNode {
     );
   }
 
-  if (status?.state === 'failed')
-    return (
-      <Link href="/" className="badge tone-bad">
-        <Icon name="alert" />
-        Last run failed
-      </Link>
-    );
-
-  if (!overview?.run || (overview.unread_count === 0 && !overview.is_stale)) return null;
-
-  return (
-    <Link href="/" className="badge tone-warning">
+  const warning = (tone: Tone, text: string): ReactNode => (
+    <Link href="/" className={`badge tone-${tone}`}>
       <Icon name="alert" />
-      {overview.unread_count > 0
-        ? `${counted(overview.unread_count, 'scope')} unread`
-        : 'Stale data'}
+      {text}
     </Link>
   );
+
+  if (status?.state === 'failed') return warning('bad', 'Last run failed');
+  if (!overview?.run) return null;
+  if (overview.unread_count > 0)
+    return warning('warning', `${counted(overview.unread_count, 'scope')} unread`);
+
+  return overview.is_stale && warning('warning', 'Stale data');
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { AccessEntry, TablePage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
+import type { Columns } from '../components/data-table.js';
 import { DataTable } from '../components/data-table.js';
 import { IncompleteAccess } from '../components/notice.js';
 import { inWords, someOf } from '../text/format.js';
@@ -9,40 +10,39 @@ import { Abilities, Members } from './principals.js';
 export function AccessTab({ table }: { table: TablePage }): ReactNode {
   const { access, group_members, combined_readers } = table;
 
+  const columns: Columns<AccessEntry> = {
+    principal: ({ principal, type }) => {
+      const members = group_members.find(({ group }) => group === principal);
+
+      return (
+        <>
+          <span className="strong">{principal}</span>{' '}
+          <span className="small muted">{inWords(type)}</span>
+          {members && <Members names={members.names} count={members.count} />}
+        </>
+      );
+    },
+    can: ({ read, write, missing }) => (
+      <>
+        <Abilities read={read} write={write} />
+        {missing.length > 0 && <div className="small muted">Lacks {missing.join(' and ')}</div>}
+      </>
+    ),
+    'granted by': ({ via }) => <Origins via={via} />,
+  };
+
   return (
     <>
       {!access.is_complete && <IncompleteAccess caveats={access.caveats} />}
       <Card flush>
         <DataTable
           label="Access"
-          headings={['Principal', 'Can', 'Granted by']}
+          rows={access.entries}
+          columns={columns}
           empty={
             access.is_complete ? 'Nobody has been granted access' : 'Who has access is unknown'
           }
-        >
-          {access.entries.map((entry) => {
-            const members = group_members.find(({ group }) => group === entry.principal);
-
-            return (
-              <tr key={entry.principal}>
-                <td>
-                  <span className="strong">{entry.principal}</span>{' '}
-                  <span className="small muted">{inWords(entry.type)}</span>
-                  {members && <Members names={members.names} count={members.count} />}
-                </td>
-                <td>
-                  <Abilities read={entry.read} write={entry.write} />
-                  {entry.missing.length > 0 && (
-                    <div className="small muted">Lacks {entry.missing.join(' and ')}</div>
-                  )}
-                </td>
-                <td>
-                  <Origins via={entry.via} />
-                </td>
-              </tr>
-            );
-          })}
-        </DataTable>
+        />
       </Card>
       {combined_readers.count > 0 && (
         <Card title="Can read through several groups together">

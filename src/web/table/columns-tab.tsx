@@ -4,10 +4,10 @@ import type { ReportedColumn, TablePage } from '../../server/api-types.js';
 import { AddressField } from '../components/address-field.js';
 import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
+import type { Columns } from '../components/data-table.js';
 import { DataTable } from '../components/data-table.js';
 import { Notice } from '../components/notice.js';
-import { lineageAddress } from '../navigation/addresses.js';
-import { useAddress, usePaging } from '../navigation/use-address.js';
+import { lineageAddress, useAddress, usePaging } from '../navigation/addresses.js';
 import { TagList } from './tag-list.js';
 
 const PAGE_SIZE = 100;
@@ -41,60 +41,55 @@ export function ColumnsTab({ table }: { table: TablePage }): ReactNode {
       <Card flush>
         <DataTable
           label="Columns"
-          headings={['Column', 'Type', 'Notes', 'Lineage']}
-          numeric={['Lineage']}
+          rows={{
+            items: columns.slice(offset, offset + limit),
+            total: columns.length,
+            offset,
+            limit,
+          }}
+          columns={cellsOf(table)}
+          keyOf={({ position }) => position}
+          numeric={['lineage']}
           className="columns-table"
-          page={{ offset, limit, total: columns.length }}
           empty="No columns found"
-        >
-          {columns.slice(offset, offset + limit).map((column) => (
-            <ColumnRow key={column.position} column={column} table={table} />
-          ))}
-        </DataTable>
+        />
       </Card>
     </>
   );
 }
 
-function ColumnRow({ column, table }: { column: ReportedColumn; table: TablePage }): ReactNode {
-  const { name, type_name, fields } = column;
-
-  return (
-    <tr>
-      <td>
-        <code className="strong">{name}</code>
-      </td>
-      <td className="type-cell">
-        {fields ? (
-          <details>
-            <summary>
-              <code>{type_name?.split('<')[0]}&lt;…&gt;</code>
-            </summary>
-            <Fields fields={fields} />
-          </details>
-        ) : (
-          <code className="muted">{type_name ?? 'unknown'}</code>
+function cellsOf(table: TablePage): Columns<ReportedColumn> {
+  return {
+    column: ({ name }) => <code className="strong">{name}</code>,
+    type: ({ type_name, fields }) =>
+      fields ? (
+        <details>
+          <summary>
+            <code>{type_name?.split('<')[0]}&lt;…&gt;</code>
+          </summary>
+          <Fields fields={fields} />
+        </details>
+      ) : (
+        <code className="type muted">{type_name ?? 'unknown'}</code>
+      ),
+    notes: ({ name, partition_index, nullable, tags, comment }) => (
+      <div className="row tight">
+        {table.primary_key.includes(name) && <Badge>Primary key</Badge>}
+        {table.foreign_keys.some(({ columns }) => columns.includes(name)) && (
+          <Badge>Foreign key</Badge>
         )}
-      </td>
-      <td>
-        <div className="row tight">
-          {table.primary_key.includes(name) && <Badge>Primary key</Badge>}
-          {table.foreign_keys.some(({ columns }) => columns.includes(name)) && (
-            <Badge>Foreign key</Badge>
-          )}
-          {column.partition_index !== null && <Badge>Partition</Badge>}
-          {!column.nullable && <Badge>Not null</Badge>}
-          {column.tags.length > 0 && <TagList tags={column.tags} />}
-          {column.comment}
-        </div>
-      </td>
-      <td className="number">
-        <Link href={lineageAddress(table.full_name, name)} aria-label={`Trace ${name}`}>
-          Trace
-        </Link>
-      </td>
-    </tr>
-  );
+        {partition_index !== null && <Badge>Partition</Badge>}
+        {!nullable && <Badge>Not null</Badge>}
+        {tags.length > 0 && <TagList tags={tags} />}
+        {comment}
+      </div>
+    ),
+    lineage: ({ name }) => (
+      <Link href={lineageAddress(table.full_name, name)} aria-label={`Trace ${name}`}>
+        Trace
+      </Link>
+    ),
+  };
 }
 
 function Fields({ fields }: Required<Pick<ReportedColumn, 'fields'>>): ReactNode {

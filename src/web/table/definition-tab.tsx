@@ -1,11 +1,28 @@
 import type { ReactNode } from 'react';
 import type { TablePage } from '../../server/api-types.js';
-import { Badge, None } from '../components/badge.js';
+import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { CodeBlock } from '../components/code-block.js';
+import type { Columns } from '../components/data-table.js';
 import { DataTable } from '../components/data-table.js';
+import { MutedLines } from '../components/facts.js';
 
 type MetricField = NonNullable<TablePage['metric_view']>['measures'][number];
+
+const FIELD_COLUMNS: Columns<MetricField> = {
+  name: ({ name, description }) => (
+    <>
+      <span className="strong">{name}</span>
+      <div className="small muted">{description}</div>
+    </>
+  ),
+  expression: ({ expr }) => <code>{expr}</code>,
+  'made from': ({ from_columns, from_measures }) => {
+    const sources = [...from_columns, ...from_measures];
+
+    return <MutedLines lines={sources.length > 0 ? sources : ['No column named']} />;
+  },
+};
 
 export function DefinitionTab({ table }: { table: TablePage }): ReactNode {
   const { metric_view, view_definition } = table;
@@ -29,37 +46,11 @@ function MetricFields({ title, fields }: { title: string; fields: MetricField[] 
     <Card title={title} flush>
       <DataTable
         label={title}
-        headings={['Name', 'Expression', 'Made from']}
+        rows={fields}
+        columns={FIELD_COLUMNS}
         className="sides"
         empty="None found"
-      >
-        {fields.map(({ name, expr, description, from_columns, from_measures }) => {
-          const sources = [...from_columns, ...from_measures];
-
-          return (
-            <tr key={name}>
-              <td>
-                <span className="strong">{name}</span>
-                <div className="small muted">{description}</div>
-              </td>
-              <td>
-                <code>{expr}</code>
-              </td>
-              <td>
-                {sources.length === 0 ? (
-                  <None>No column named</None>
-                ) : (
-                  sources.map((source) => (
-                    <div key={source} className="muted">
-                      {source}
-                    </div>
-                  ))
-                )}
-              </td>
-            </tr>
-          );
-        })}
-      </DataTable>
+      />
     </Card>
   );
 }

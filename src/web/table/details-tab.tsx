@@ -66,18 +66,15 @@ export function DetailsTab({ table }: { table: TablePage }): ReactNode {
       </Card>
       {properties.length > 0 && (
         <Card title="Properties" flush>
-          <DataTable label="Properties" headings={['Name', 'Value']} className="even">
-            {properties.map(([name, value]) => (
-              <tr key={name}>
-                <td>
-                  <code>{name}</code>
-                </td>
-                <td>
-                  <code>{value}</code>
-                </td>
-              </tr>
-            ))}
-          </DataTable>
+          <DataTable
+            label="Properties"
+            className="even"
+            rows={properties}
+            columns={{
+              name: ([name]) => <code>{name}</code>,
+              value: ([, value]) => <code>{value}</code>,
+            }}
+          />
         </Card>
       )}
       {table.profiles.length > 0 && <Profiles profiles={table.profiles} />}
@@ -97,25 +94,17 @@ function Profiles({ profiles }: Pick<TablePage, 'profiles'>): ReactNode {
     >
       <DataTable
         label="Stored statistics"
-        headings={['Partition', 'Rows', 'Columns measured']}
-        numeric={['Rows', 'Columns measured']}
-      >
-        {profiles.slice(-MOST_PROFILES).map(({ partition, row_count, columns }) => {
-          const name = Object.entries(partition ?? {})
-            .map((pair) => pair.join('='))
-            .join('/');
-
-          return (
-            <tr key={name}>
-              <td>{name || 'Whole table'}</td>
-              <td className="number">
-                {row_count === undefined ? 'Not given' : formatCount(row_count)}
-              </td>
-              <td className="number">{formatCount(columns.length)}</td>
-            </tr>
-          );
-        })}
-      </DataTable>
+        rows={profiles.slice(-MOST_PROFILES)}
+        columns={{
+          partition: ({ partition }) =>
+            Object.entries(partition ?? {})
+              .map((pair) => pair.join('='))
+              .join('/') || 'Whole table',
+          rows: ({ row_count }) => row_count ?? 'Not given',
+          'columns measured': ({ columns }) => columns.length,
+        }}
+        numeric={['rows', 'columns measured']}
+      />
     </Card>
   );
 }

@@ -2,10 +2,9 @@
 
 import type { ReactNode } from 'react';
 import type { Sample } from '../../server/api-types.js';
-import { None } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { Button } from '../components/controls.js';
-import { DataTable } from '../components/data-table.js';
+import { Table } from '../components/data-table.js';
 import { Empty, Failure, Loading } from '../components/states.js';
 import { useApi } from '../data/queries.js';
 
@@ -41,21 +40,15 @@ function Rows({ name, sample }: { name: string; sample: Sample }): ReactNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
     <div className="scrolls" tabIndex={0}>
-      <DataTable label={`Sample of ${name}`} headings={sample.columns.map(({ name }) => name)}>
+      <Table label={`Sample of ${name}`} headings={sample.columns.map(({ name }) => name)}>
         {sample.rows.map((row, index) => (
           <tr key={index}>
             {row.map((cell, place) => (
-              <td key={place}>
-                {cell ?? (
-                  <None>
-                    <i>null</i>
-                  </None>
-                )}
-              </td>
+              <td key={place}>{cell ?? <i className="muted">null</i>}</td>
             ))}
           </tr>
         ))}
-      </DataTable>
+      </Table>
     </div>
   );
 }

@@ -10,8 +10,12 @@ import { TableLink } from '../components/table-link.js';
 import { Tabs } from '../components/tabs.js';
 import { useSettings, useTable } from '../data/queries.js';
 import { Crumbs } from '../explorer/crumbs.js';
-import { compareAddress, lineageAddress, tableAddress } from '../navigation/addresses.js';
-import { useAddress } from '../navigation/use-address.js';
+import {
+  compareAddress,
+  lineageAddress,
+  tableAddress,
+  useAddress,
+} from '../navigation/addresses.js';
 import { UnreadScopes } from '../runs/unread-scopes.js';
 import { counted, inWords } from '../text/format.js';
 import { splitLast } from '../text/names.js';
@@ -88,7 +92,7 @@ function Sections({ table }: { table: TablePage }): ReactNode {
   const hasSamples = useSettings()?.sample_rows;
 
   const incomplete = !table.access.is_complete && (
-    <span className="warning-mark" title="Possibly incomplete">
+    <span className="warning-mark tone-warning" title="Possibly incomplete">
       <Icon name="alert" />
       <span className="unseen">, possibly incomplete</span>
     </span>

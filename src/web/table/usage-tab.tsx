@@ -4,9 +4,9 @@ import { None } from '../components/badge.js';
 import { type Bar, BarChart } from '../components/bar-chart.js';
 import { Card } from '../components/card.js';
 import { CodeBlock } from '../components/code-block.js';
-import { Meter } from '../components/meter.js';
+import { Ranking } from '../components/meter.js';
 import { Notice } from '../components/notice.js';
-import { Empty } from '../components/states.js';
+import { EmptyCard } from '../components/states.js';
 import { counted, formatCount, formatDay } from '../text/format.js';
 
 const DAY_MS = 86_400_000;
@@ -34,11 +34,9 @@ export function UsageTab({ table }: { table: TablePage }): ReactNode {
 
   if (usage.days.length === 0)
     return (
-      <Card>
-        <Empty title="No use seen">
-          The query history from {period} shows no read or write of this table.
-        </Empty>
-      </Card>
+      <EmptyCard title="No use seen">
+        The query history from {period} shows no read or write of this table.
+      </EmptyCard>
     );
 
   const queries = ranked(
@@ -56,11 +54,11 @@ export function UsageTab({ table }: { table: TablePage }): ReactNode {
         <BarChart title="Reads by day" bars={dailyReads(usage)} />
       </Card>
       <div className="two-columns">
-        <Ranking
+        <TopCard
           title="Top readers"
           tally={usage.days.flatMap(({ users }) => Object.entries(users))}
         />
-        <Ranking title="Most read columns" tally={Object.entries(usage.columns)} />
+        <TopCard title="Most read columns" tally={Object.entries(usage.columns)} />
       </div>
       {queries.length > 0 && (
         <Card title="Top queries">
@@ -76,26 +74,18 @@ export function UsageTab({ table }: { table: TablePage }): ReactNode {
   );
 }
 
-function Ranking({ title, tally }: { title: string; tally: Tally }): ReactNode {
+function TopCard({ title, tally }: { title: string; tally: Tally }): ReactNode {
   const top = ranked(tally).slice(0, MOST_RANKED);
+
+  const entries = top.map(([name, count]) => ({
+    name,
+    share: count / (top[0]?.[1] ?? 1),
+    text: formatCount(count),
+  }));
 
   return (
     <Card title={title}>
-      {top.length === 0 ? (
-        <None>None recorded</None>
-      ) : (
-        <ul className="ranking">
-          {top.map(([name, count]) => (
-            <li key={name}>
-              <span className="clipped" title={name}>
-                {name}
-              </span>
-              <Meter share={count / (top[0]?.[1] ?? 1)} />
-              <span className="number">{formatCount(count)}</span>
-            </li>
-          ))}
-        </ul>
-      )}
+      {entries.length === 0 ? <None>None recorded</None> : <Ranking entries={entries} />}
     </Card>
   );
 }

@@ -1,3 +1,5 @@
+import { capitalize } from 'es-toolkit/string';
+
 const LOCALE = 'en-GB';
 
 const AGES: [Intl.RelativeTimeFormatUnit, number][] = [
@@ -58,9 +60,7 @@ export function formatSeconds(seconds: number): string {
 
 /** `METRIC_VIEW` becomes "Metric view". */
 export function inWords(code: string): string {
-  const words = code.replaceAll('_', ' ').toLowerCase().replace('materialized', 'materialised');
-
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalize(code.replaceAll('_', ' ').replace(/materialized/i, 'materialised'));
 }
 
 /** The first few of a list, and how many more there are. */
