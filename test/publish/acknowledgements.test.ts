@@ -92,15 +92,15 @@ test.each([
   'a DataHub that answers a read with %s has not said that a table has no columns',
   async (_, reply) => {
     const { front, project } = await publishing('DataHub');
-    const { columnCatalog, network, secrets } = project.config();
+    const { columnCatalog, network, secrets, sources } = project.config();
     const watcher = { signal: new AbortController().signal, alive() {}, requested() {} };
     const schemas = await columnCatalog.open({ network, secrets, watcher });
 
     front.behaviour = only('/aspects/', reply);
 
-    await expect(
-      schemas.columnsAt('urn:li:dataset:(urn:li:dataPlatform:hive,s.t,PROD)'),
-    ).rejects.toThrow('gave no schemaMetadata');
+    await expect(schemas.ofFiles({ storagePath: 's3://lake/t' }, sources[0])).rejects.toThrow(
+      'gave no schemaMetadata',
+    );
   },
 );
 
