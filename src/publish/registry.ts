@@ -27,28 +27,25 @@ const SINK_DEFINITIONS = [
     type: 'datahub-rest',
     keys: restKeys.prefault({}),
     configure: toRestSettings,
-    create: async (...args) =>
-      new (await import('./datahub/delivery/rest-sink.js')).DataHubRestSink(...args),
+    create: async (...args) => (await import('./datahub/delivery/rest-sink.js')).restSink(...args),
   }),
   defineSink({
     type: 'file',
     keys: fileKeys,
     configure: toFileSettings,
-    create: async (...args) =>
-      new (await import('./datahub/delivery/file-sink.js')).DataHubFileSink(...args),
+    create: async (...args) => (await import('./datahub/delivery/file-sink.js')).fileSink(...args),
   }),
   defineSink({
     type: 'openlineage',
     keys: openLineageKeys.prefault({}),
     configure: toOpenLineageSettings,
-    create: async (...args) => new (await import('./openlineage/sink.js')).OpenLineageSink(...args),
+    create: async (...args) => (await import('./openlineage/sink.js')).openLineageSink(...args),
   }),
   defineSink({
     type: 'openmetadata',
     keys: openMetadataKeys.prefault({}),
     configure: toOpenMetadataSettings,
-    create: async (...args) =>
-      new (await import('./openmetadata/sink.js')).OpenMetadataSink(...args),
+    create: async (...args) => (await import('./openmetadata/sink.js')).openMetadataSink(...args),
   }),
 ];
 
@@ -103,7 +100,7 @@ export function createSink(config: SinkConfig, parts: SinkParts): Promise<Sink> 
   return definitionOf(config).create(config, parts);
 }
 
-/** Checks that a sink's keys, settings and class agree. */
+/** Checks that a sink's keys, settings and factory agree. */
 function defineSink<Keys extends z.ZodType, Settings extends SinkDestination>(
   definition: SinkDefinition<Keys, Settings>,
 ): SinkDefinition<Keys, Settings> {

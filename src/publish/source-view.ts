@@ -112,14 +112,14 @@ export class SourceView {
     return readOwnRecords(this.view, this.source.id, kind, keys);
   }
 
-  /** Like `recordsOf`, but with each object's name. */
-  async ownRecords<Kind extends InventoryKind>(
-    kind: Kind,
-    keys: string[],
-  ): Promise<StoredRecord<Kind>[]> {
-    const reports = [...(await readRecords(this.view, kind, keys)).values()].flat();
+  /** The tables with these keys, as this source reports them, without backfilled columns. */
+  async ownTables(keys: string[]): Promise<OwnTable[]> {
+    const reports = await readRecords(this.view, 'tables', [...new Set(keys)]);
 
-    return reports.filter(({ source }) => source === this.source.id);
+    return [...reports.values()]
+      .flat()
+      .filter(({ source }) => source === this.source.id)
+      .map(({ key, name, content }) => ({ ...content, key, name: name as TableName }));
   }
 
   /** Tables of any source, by key. */

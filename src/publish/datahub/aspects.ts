@@ -1,4 +1,6 @@
 import type { ViewContent } from '../../model/inventory.js';
+import { compileAllowDeny } from '../../model/patterns.js';
+import type { Source } from '../../sources/source.js';
 import type { SinkRecord } from '../sink.js';
 import type { Aspect, EntityAspects } from './entity.js';
 import { instanceUrn, platformUrn } from './urns.js';
@@ -122,22 +124,20 @@ export function tagEntities(entities: EntityAspects[]): EntityAspects[] {
   }));
 }
 
-/** `domain` is a domain's id, or its URN. */
-export function domains(domain: string | undefined): Aspect | undefined {
-  if (domain === undefined) return undefined;
+/** Returns a function that gives a `domains` aspect for each configured domain that a name matches. */
+export function domainMatcher({ datahub }: Source): (name: string) => Aspect[] {
+  const rules = Object.entries(datahub.domain).map(([domain, pattern]) => ({
+    urn: domain.startsWith('urn:li:domain:') ? domain : `urn:li:domain:${domain}`,
+    verdictOn: compileAllowDeny(pattern),
+  }));
 
-  return { domains: [domain.startsWith('urn:li:domain:') ? domain : `urn:li:domain:${domain}`] };
+  return (name) =>
+    rules.flatMap(({ urn, verdictOn }) =>
+      verdictOn(name) === 'admitted' ? { domains: [urn] } : [],
+    );
 }
 
-export function schemaMetadata(
-  schemaName: string,
-  platform: string,
-  members: {
-    fields: object[];
-    primaryKeys?: string[] | undefined;
-    foreignKeys?: object[] | undefined;
-  },
-): Aspect {
+export function schemaMetadata(schemaName: string, platform: string, members: Aspect): Aspect {
   return {
     schemaName,
     platform: platformUrn(platform),
@@ -146,6 +146,6 @@ export function schemaMetadata(
     lastModified: UNKNOWN_STAMP,
     hash: '',
     platformSchema: { 'com.linkedin.schema.MySqlDDL': { tableSchema: '' } },
-    ...defined<unknown>(members),
+    ...defined(members),
   };
 }

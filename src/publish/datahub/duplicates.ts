@@ -1,10 +1,9 @@
 import { Dismissals } from '../../features/duplicates/dismissals.js';
 import { listGroups } from '../../features/duplicates/store/groups.js';
 import { isHiddenByDefault } from '../../model/duplicates.js';
-import type { Listing } from '../sink.js';
 import type { SourceView } from '../source-view.js';
 import { recordOf } from './aspects.js';
-import type { Aspect, EntityAspects } from './entity.js';
+import type { Aspect, Lister } from './entity.js';
 import { definitionsOf, type PropertySet, valuesOf } from './structured-properties.js';
 
 const DUPLICATES: PropertySet<'duplicate_group' | 'gold_standard'> = {
@@ -22,13 +21,9 @@ const DUPLICATES: PropertySet<'duplicate_group' | 'gold_standard'> = {
   },
 };
 
-export const duplicateDefinitions: Listing<EntityAspects> = {
-  name: 'duplicate properties',
-
-  async *read({ source }) {
-    if (source.datahub.publish_duplicates)
-      yield { items: definitionsOf(DUPLICATES).map(recordOf), cursor: [''] };
-  },
+export const listDuplicateDefinitions: Lister = async function* ({ source }) {
+  if (source.datahub.publish_duplicates)
+    yield { items: definitionsOf(DUPLICATES).map(recordOf), cursor: [''] };
 };
 
 /** The `structuredProperties` of each duplicate, by key. Groups that are dismissed or alike by design have none. */

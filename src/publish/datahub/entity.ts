@@ -1,3 +1,5 @@
+import type { Listing } from '../sink.js';
+
 /** An aspect as it goes on the wire, before it is made a string. No member of it is null. */
 export type Aspect = Record<string, unknown>;
 
@@ -13,3 +15,6 @@ export interface EntityAspects {
   /** Whether it is soft-deleted once no source has it. A tag, a query or a sibling is not. */
   isOwned: boolean;
 }
+
+/** Lists one kind of record from the store, a page at a time. `listings.ts` names them all. */
+export type Lister = Listing<EntityAspects>['read'];

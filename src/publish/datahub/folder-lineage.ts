@@ -1,52 +1,32 @@
 import { nodeKey } from '../../model/lineage.js';
-import type { Listing } from '../sink.js';
 import { recordOf } from './aspects.js';
-import type { EntityAspects } from './entity.js';
+import type { Lister } from './entity.js';
 import { isDrawn, lineageInto } from './lineage.js';
 import { namerFor } from './naming.js';
-import { upstreamLineage } from './upstream-lineage.js';
+import { folderRecord } from './upstream-lineage.js';
 
 /** The lineage of the folders that a source's tables are written to, which no source has as a table. */
-export const folderLineage: Listing<EntityAspects> = {
-  name: 'folder lineage',
+export const listFolderLineage: Lister = async function* (estate, after) {
+  for await (const { items, cursor } of estate.list('tables', after)) {
+    const keys = items.map(({ key }) => key);
+    const outgoing = await estate.edgesOf(keys, 'downstream');
+    const folders = new Map(
+      [...outgoing.values()]
+        .flat()
+        .filter((edge) => edge.target.kind === 'location' && isDrawn(edge, estate))
+        .map(({ target }) => [nodeKey(target), target]),
+    );
 
-  async *read(estate, after) {
-    for await (const { items, cursor } of estate.list('tables', after)) {
-      const outgoing = await estate.edgesOf(
-        items.map(({ key }) => key),
-        'downstream',
-      );
-      const folders = new Map(
-        [...outgoing.values()]
-          .flat()
-          .filter((edge) => edge.target.kind === 'location' && isDrawn(edge, estate))
-          .map(({ target }) => [nodeKey(target), target]),
-      );
+    const namer = await namerFor(estate, []);
+    const lineages = await lineageInto(estate, [...folders.keys()]);
 
-      const namer = await namerFor(estate, []);
-      const lineages = await lineageInto(estate, [...folders.keys()]);
+    const records = [...folders].flatMap(([key, folder]) => {
+      const { inflows = [], queries = [] } = lineages.get(key) ?? {};
+      const record = folderRecord(namer.node(folder), inflows);
 
-      const entities = [...folders].flatMap(([key, folder]): EntityAspects[] => {
-        const { inflows = [], queries = [] } = lineages.get(key) ?? {};
-        const urn = namer.node(folder);
-        const aspect = upstreamLineage(urn, inflows);
+      return record ? [...queries.map(recordOf), record] : [];
+    });
 
-        return aspect
-          ? [
-              ...queries,
-              { urn, type: 'dataset', aspects: { upstreamLineage: aspect }, isOwned: false },
-            ]
-          : [];
-      });
-
-      // A job may list the same folder, with other aspects.
-      const records = entities.map((entity) =>
-        entity.type === 'dataset'
-          ? { key: `${entity.urn} lineage`, body: entity }
-          : recordOf(entity),
-      );
-
-      yield { items: records, cursor };
-    }
-  },
+    yield { items: records, cursor };
+  }
 };

@@ -1,3 +1,4 @@
+import { mapValues } from 'es-toolkit/map';
 import { DERIVED, readOwnRecords } from '../../features/inventory/store/records.js';
 import type { StoredEdge } from '../../features/lineage/store/edges.js';
 import { groupBy, largest } from '../../model/collections.js';
@@ -20,7 +21,7 @@ export interface Lineage {
   queries: EntityAspects[];
 }
 
-interface Drawing {
+interface LineageContext {
   estate: SourceView;
   namer: Namer;
   /** By the target's key, the text of a view. */
@@ -40,27 +41,18 @@ export async function lineageInto(
   const targetsOf = (isOne: (edge: StoredEdge) => boolean): string[] =>
     edges.filter(isOne).map(({ target }) => nodeKey(target));
 
-  const drawing: Drawing = {
-    estate,
-    namer: await namerFor(
-      estate,
-      edges.flatMap(({ source, target }) => [nodeKey(source), nodeKey(target)]),
-    ),
-    texts: await estate.recordsOf('views', targetsOf(isFromText)),
-    mirrors: await readOwnRecords(
-      estate.view,
-      DERIVED.federation,
-      'links',
-      targetsOf(mirrorsUnknownTable),
-    ),
-  };
+  const ends = edges.flatMap(({ source, target }) => [nodeKey(source), nodeKey(target)]);
+  const mirrored = targetsOf(mirrorsUnknownTable);
 
-  return new Map(
-    [...groupBy(edges, ({ target }) => nodeKey(target))].map(([key, incoming]) => [
-      key,
-      toLineage(incoming, drawing),
-    ]),
-  );
+  const context: LineageContext = {
+    estate,
+    namer: await namerFor(estate, ends),
+    texts: await estate.recordsOf('views', targetsOf(isFromText)),
+    mirrors: await readOwnRecords(estate.view, DERIVED.federation, 'links', mirrored),
+  };
+  const byTarget = groupBy(edges, ({ target }) => nodeKey(target));
+
+  return mapValues(byTarget, (incoming) => toLineage(incoming, context));
 }
 
 /** Whether an edge is sent here. Glue's jobs carry their own edges, and storage edges go apart. */
@@ -89,8 +81,8 @@ function mirrorsUnknownTable({ origins, source }: StoredEdge): boolean {
   return origins.includes('federation') && source.kind === 'missing';
 }
 
-function toLineage(edges: StoredEdge[], drawing: Drawing): Lineage {
-  const { estate, namer, mirrors, texts } = drawing;
+function toLineage(edges: StoredEdge[], context: LineageContext): Lineage {
+  const { estate, namer, mirrors, texts } = context;
   const { platform, instance } = rulesOf(estate);
 
   const [parsed] = edges.filter((edge) => mannerOf(edge, estate) === 'view');
@@ -100,7 +92,7 @@ function toLineage(edges: StoredEdge[], drawing: Drawing): Lineage {
   const drawn = edges.map((edge) => {
     const { source, target } = edge;
     const into = namer.node(target);
-    const statement = statementOf(edge, into, drawing);
+    const statement = statementOf(edge, into, context);
 
     const table = parseTableName(source.name)?.table ?? source.name;
     const mirror = mirrorsUnknownTable(edge) ? mirrors.get(nodeKey(target)) : undefined;
@@ -150,7 +142,7 @@ function toLineage(edges: StoredEdge[], drawing: Drawing): Lineage {
 function statementOf(
   edge: StoredEdge,
   into: string,
-  { estate: { source }, texts }: Drawing,
+  { estate: { source }, texts }: LineageContext,
 ): { urn: string; sql: string; isView: boolean } | undefined {
   const wantsQueries = source.reads.usage?.includeQueries ?? true;
   if (!wantsQueries || edge.target.type === METRIC_VIEW_TYPE) return undefined;

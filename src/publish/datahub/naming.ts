@@ -33,8 +33,6 @@ export interface Rules extends UrnRules {
   metastore?: string | undefined;
 }
 
-export type Stamped = Pick<Table, 'name' | 'stamp'>;
-
 const PLATFORM_OF_SCHEME = new Map([
   ['s3a', 's3'],
   ['s3n', 's3'],
@@ -64,19 +62,16 @@ export function rulesOf({ source, sources }: SourceView): Rules {
 }
 
 /** A table of the source whose rules these are. */
-export function tableUrn({ name, stamp }: Stamped, rules: Rules): string {
+export function tableUrn({ name, stamp }: Pick<Table, 'name' | 'stamp'>, rules: Rules): string {
+  const dotted = dottedName(name, rules);
+
   if (parseGlueCatalog(name.catalog)) {
     const { instance, env = rules.env } = stamp ?? stampOfCatalog(rules, name.catalog) ?? rules;
 
-    return urnOf({ platform: rules.platform, instance, env, name: dottedName(name, rules) }, rules);
+    return urnOf({ platform: rules.platform, instance, env, name: dotted }, rules);
   }
 
-  const { platform, env, instance, workspace } = rules;
-
-  return urnOf(
-    { platform, env, instance: workspace ?? instance, name: dottedName(name, rules) },
-    rules,
-  );
+  return urnOf({ ...rules, instance: rules.workspace ?? rules.instance, name: dotted }, rules);
 }
 
 /** The name part of a table's URN, without the instance. */
@@ -92,18 +87,21 @@ export function dottedName({ catalog, schema, table }: TableName, rules: Rules):
 
 /** A folder or a file. It never has an instance. */
 export function locationUrn(location: string, rules: Rules): string {
-  const { platform, path } = splitLocation(location);
+  const [, written = 'file', path = location] = URI.exec(location) ?? [];
+  const platform = PLATFORM_OF_SCHEME.get(written.toLowerCase()) ?? written.toLowerCase();
+  const name = platform === 'abs' ? path.replace(AZURE_ACCOUNT, '$1') : path;
 
-  return urnOf({ platform, name: path.replace(/\/$/, ''), env: rules.env }, rules);
+  return urnOf({ platform, name: name.replace(/\/$/, ''), env: rules.env }, rules);
 }
 
-/** The store that holds a location, and its path there from the bucket or the container down. */
-export function splitLocation(location: string): { platform: string; path: string } {
-  const [, written = 'file', path = location] = URI.exec(location) ?? [];
-  const scheme = written.toLowerCase();
-  const platform = PLATFORM_OF_SCHEME.get(scheme) ?? scheme;
+/** The dataset that stands for a Glue table's files. */
+export function storageUrn(table: Table, rules: Rules): string | undefined {
+  if (table.storagePath === null) return undefined;
 
-  return { platform, path: platform === 'abs' ? path.replace(AZURE_ACCOUNT, '$1') : path };
+  // DataHub knows the parameter only in upper case, and the URN depends on that.
+  return table.properties?.table_type === 'ICEBERG'
+    ? tableUrn(table, { ...rules, platform: 'iceberg' })
+    : locationUrn(table.storagePath, rules);
 }
 
 /** A table in a system that lakemap does not harvest. */
@@ -130,7 +128,7 @@ export async function namerFor(estate: SourceView, keys: Iterable<string>): Prom
     const report =
       known.find(({ source }) => source === estate.source.id) ??
       (stampOfCatalog(own, name.catalog) ? undefined : known[0]);
-    if (report === undefined) return tableUrn({ name, stamp }, rulesForStranger(estate, name));
+    if (report === undefined) return tableUrn({ name, stamp }, rulesForUnreported(estate, name));
 
     return tableUrn(
       { name: report.name as TableName, stamp: report.content.stamp },
@@ -176,7 +174,7 @@ function rulesOfSource(estate: SourceView, record: SourceRecord | undefined): Ru
 }
 
 /** A table that no source reports is named as the source that could see it would name it. */
-function rulesForStranger(estate: SourceView, { catalog }: TableName): Rules {
+function rulesForUnreported(estate: SourceView, { catalog }: TableName): Rules {
   const own = rulesOf(estate);
 
   if (parseGlueCatalog(catalog)) {

@@ -1,9 +1,15 @@
+import type { Table } from '../../model/inventory.js';
+import { keyOf, type TableName } from '../../model/names.js';
 import type { ColumnProfile, Profile } from '../../model/profiles.js';
 import type { SinkRecord } from '../sink.js';
 import { defined, WHOLE_TABLE } from './aspects.js';
-import type { Aspect, EntityAspects } from './entity.js';
+import type { Aspect, EntityAspects, Lister } from './entity.js';
+import { findDatasets } from './glue/datasets.js';
+import { shownColumns } from './glue/fields.js';
+import { rulesOf, tableUrn } from './naming.js';
+import { pythonText } from './python-text.js';
 
-export interface Profiled {
+interface Profiled {
   urn: string;
   /** No source dates its statistics, so they get the time of the run in which they changed. */
   time: number;
@@ -12,7 +18,47 @@ export interface Profiled {
   listsNoFields?: boolean;
 }
 
-export function profileRecord(
+export const listUnityProfiles: Lister = async function* (estate, after) {
+  const rules = rulesOf(estate);
+  const time = estate.run.startedAt;
+
+  for await (const { items, cursor } of estate.list('profiles', after)) {
+    const records = items.map(({ name, content }) => {
+      const urn = tableUrn({ name: name as TableName }, rules);
+
+      return profileRecord(content, { urn, time, listsNoFields: true });
+    });
+
+    yield { items: records, cursor };
+  }
+};
+
+export const listGlueProfiles: Lister = async function* (estate, after) {
+  for await (const { items, cursor } of estate.list('profiles', after)) {
+    const keys = items.map(({ name }) => keyOf(name));
+    const datasets = new Map((await findDatasets(estate, keys)).map((each) => [each.key, each]));
+
+    const records = items.flatMap(({ name, content }) => {
+      const dataset = datasets.get(keyOf(name));
+      if (dataset === undefined) return [];
+
+      const partition = content.partition ? partitionText(dataset, content.partition) : undefined;
+
+      return profileRecord(content, { urn: dataset.urn, time: estate.run.startedAt, partition });
+    });
+
+    yield { items: records, cursor };
+  }
+};
+
+function partitionText(table: Table, values: Record<string, string>): string {
+  const positions = new Map(shownColumns(table)?.map((each) => [each.name, each.partitionIndex]));
+  const positionOf = ([column]: [string, string]): number => positions.get(column) ?? 0;
+
+  return pythonText(new Map(Object.entries(values).sort((a, b) => positionOf(a) - positionOf(b))));
+}
+
+function profileRecord(
   profile: Profile,
   { urn, time, partition, listsNoFields }: Profiled,
 ): SinkRecord<EntityAspects> {

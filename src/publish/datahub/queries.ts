@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { dataPlatformInstance, INGESTION_ACTOR, PRESENT } from './aspects.js';
 import type { Aspect, EntityAspects } from './entity.js';
 import { fieldUrn, userUrn } from './urns.js';
@@ -44,11 +44,11 @@ export function normalisedSql(sql: string): string {
 
 /** A statement that writes several tables is a query for each, and `target` is then that one's URN. */
 export function queryUrn(sql: string, target?: string): string {
-  return `urn:li:query:${sha256(normalisedSql(sql) + (target ? ` -- ${target}` : ''))}`;
+  return `urn:li:query:${hash('sha256', normalisedSql(sql) + (target ? ` -- ${target}` : ''))}`;
 }
 
 export function viewQueryUrn(view: string): string {
-  return VIEW_QUERY_PREFIX + sha256(view);
+  return VIEW_QUERY_PREFIX + hash('sha256', view);
 }
 
 export function isViewQuery(urn: string): boolean {
@@ -88,8 +88,4 @@ export function queryProperties({
     created: stamp,
     lastModified: stamp,
   };
-}
-
-function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
 }

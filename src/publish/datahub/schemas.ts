@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit/array';
 import { z } from 'zod';
 import { LakemapError } from '../../model/errors.js';
 import type { Column, Table } from '../../model/inventory.js';
@@ -8,8 +9,7 @@ import type { SinkParts } from '../sink.js';
 import type { DataHubServer } from './config/server.js';
 import { Gms } from './delivery/gms.js';
 import { faultOf } from './delivery/urn-rules.js';
-import { storageUrn } from './glue/storage-urn.js';
-import { externalUrn, stampOfTarget, tableUrn } from './naming.js';
+import { externalUrn, stampOfTarget, storageUrn, tableUrn } from './naming.js';
 
 const schemaMetadata = z.object({
   fields: z.array(
@@ -81,16 +81,14 @@ function urnOfTarget(link: Link, source: Source): string {
 
 /** A dot in a path leads into a struct only if what is before it is a field too. */
 function topLevelColumns({ fields }: z.output<typeof schemaMetadata>): Column[] {
-  const columns = new Map<string, Column>();
+  const columns = fields.map(({ fieldPath, nativeDataType, nullable }) => ({
+    name: fieldPath.replace(/\[(version|type|key)=[^\]]*\]\./g, ''),
+    type: nativeDataType || null,
+    nullable,
+  }));
+  const names = new Set(columns.map(({ name }) => name));
 
-  for (const field of fields) {
-    const name = field.fieldPath.replace(/\[(version|type|key)=[^\]]*\]\./g, '');
-
-    if (!columns.has(name))
-      columns.set(name, { name, type: field.nativeDataType || null, nullable: field.nullable });
-  }
-
-  return [...columns.values()].filter(
-    ({ name }) => ![...name.matchAll(/\./g)].some(({ index }) => columns.has(name.slice(0, index))),
+  return uniqBy(columns, ({ name }) => name).filter(
+    ({ name }) => ![...name.matchAll(/\./g)].some(({ index }) => names.has(name.slice(0, index))),
   );
 }

@@ -1,7 +1,8 @@
 import { groupBy } from '../../model/collections.js';
 import type { ColumnPair } from '../../model/lineage.js';
+import type { SinkRecord } from '../sink.js';
 import { type AuditStamp, defined, INGESTION_ACTOR, UNKNOWN_STAMP } from './aspects.js';
-import type { Aspect } from './entity.js';
+import type { Aspect, EntityAspects } from './entity.js';
 import { fieldUrn } from './urns.js';
 
 /** An edge, with its source named as DataHub names it. */
@@ -50,6 +51,19 @@ export function upstreamLineage(urn: string, inflows: Upstream[]): Aspect | unde
     upstreams: [...upstreams.values()],
     fineGrainedLineages: mappings.length > 0 ? mappings : undefined,
   });
+}
+
+/** The lineage into a folder. Its key is not its URN, which a job may list with other aspects. */
+export function folderRecord(
+  urn: string,
+  inflows: Upstream[],
+): SinkRecord<EntityAspects> | undefined {
+  const aspect = upstreamLineage(urn, inflows);
+  if (aspect === undefined) return undefined;
+
+  const aspects = { upstreamLineage: aspect };
+
+  return { key: `${urn} lineage`, body: { urn, type: 'dataset', aspects, isOwned: false } };
 }
 
 function toUpstream({ dataset, manner, lastSeen, query }: Upstream): [string, Aspect][] {

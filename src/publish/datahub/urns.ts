@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { sortedByKey } from '../../model/collections.js';
 
 export interface DatasetUrnParts {
@@ -27,9 +27,7 @@ export function instanceUrn(platform: string, instance: string): string {
 }
 
 export function containerUrn(key: Record<string, string | undefined>): string {
-  const json = asciiJson(sortedByKey(key));
-
-  return `urn:li:container:${createHash('md5').update(json).digest('hex')}`;
+  return `urn:li:container:${hash('md5', asciiJson(sortedByKey(key)))}`;
 }
 
 export function tagUrn(name: string, value?: string | null): string {

@@ -1,24 +1,12 @@
 import type { z } from 'zod';
-import { readCertificate } from '../../config/certificates.js';
-import {
-  optionalText,
-  section,
-  text,
-  webAddress,
-  wholeNumberBetween,
-} from '../../config/fields.js';
+import { optionalText, section, text, webAddress } from '../../config/fields.js';
 import type { SinkContext, SinkDestination } from '../sink-config.js';
-
-export interface Receiver {
-  url: string;
-  token: string | undefined;
-  timeoutMs: number;
-  caCertificate: string | undefined;
-}
+import type { SinkServerSettings } from '../sink-server.js';
+import { tokenServerKeys, toTokenServer } from '../token-server.js';
 
 export interface OpenLineageSettings extends SinkDestination {
   type: 'openlineage';
-  to: { path: string } | Receiver;
+  to: { path: string } | SinkServerSettings;
   jobNamespace: string;
   /** In place of `unitycatalog://<host>`. */
   unityNamespace: string | undefined;
@@ -28,9 +16,7 @@ export const openLineageKeys = section({
   filename: optionalText,
   url: webAddress,
   endpoint: text.default('api/v1/lineage'),
-  token: optionalText,
-  timeout_sec: wholeNumberBetween(1, 3600).default(30),
-  ca_certificate_path: optionalText,
+  ...tokenServerKeys.shape,
   namespace: text.default('lakemap'),
   unity_namespace: optionalText,
 });
@@ -53,8 +39,9 @@ export function toOpenLineageSettings(
 
 function destinationOf(
   keys: z.output<typeof openLineageKeys>,
-  { file, at }: SinkContext,
+  context: SinkContext,
 ): OpenLineageSettings['to'] {
+  const { file, at } = context;
   const { filename, url } = keys;
 
   if (filename !== undefined && url === undefined) return { path: file.resolvePath(filename) };
@@ -64,10 +51,5 @@ function destinationOf(
   const base = url.replace(/\/+$/, '');
   const endpoint = `/${keys.endpoint.replace(/^\/+/, '')}`;
 
-  return {
-    url: base.endsWith(endpoint) ? base : base + endpoint,
-    token: keys.token,
-    timeoutMs: keys.timeout_sec * 1000,
-    caCertificate: readCertificate(keys.ca_certificate_path, file, [...at, 'ca_certificate_path']),
-  };
+  return toTokenServer(base.endsWith(endpoint) ? base : base + endpoint, 'url', keys, context);
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { VERSION } from '../../config/version.js';
 import type { ReportedTable } from '../../features/inventory/store/tables.js';
 import type { StoredEdge } from '../../features/lineage/store/edges.js';
@@ -56,16 +56,9 @@ const RUN_FACETS = toFacets({ processing_engine: { name: 'lakemap', version: VER
 
 /** The run id is a hash of the content and the time, so that a receiver can recognise a retry. */
 export function toRunEvent({ job, inputs, outputs }: EventContent, time: number): object {
-  const hex = createHash('sha256')
-    .update(JSON.stringify([job, inputs, outputs, time]))
-    .digest('hex');
-  const runId = [
-    hex.slice(0, 8),
-    hex.slice(8, 12),
-    `8${hex.slice(13, 16)}`,
-    `8${hex.slice(17, 20)}`,
-    hex.slice(20, 32),
-  ].join('-');
+  const hex = hash('sha256', JSON.stringify([job, inputs, outputs, time]));
+  // A UUID of version 8 and the standard variant.
+  const runId = hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
 
   return {
     eventType: 'COMPLETE',
@@ -100,7 +93,14 @@ export async function* listEvents(
     const known = await estate.findTables(
       [...incoming.values(), ...outward].flat().map(({ source }) => nodeKey(source)),
     );
-    const idOf = namerFor(estate, settings, known);
+
+    // Each table is named as the source that reports it would name it.
+    const idOf = (table: TableName): DatasetId => {
+      const { sources = [] } = known.get(keyOf(table)) ?? {};
+      const [reporter = estate.source.id] = sources.includes(estate.source.id) ? [] : sources;
+
+      return tableId(table, estate.sources.get(reporter), settings.unityNamespace);
+    };
     const context = { estate, settings, known, idOf };
 
     const ofTables = tables.flatMap((table) => {
@@ -141,20 +141,6 @@ async function edgesIntoOutsiders(estate: SourceView, keys: string[]): Promise<S
 
 function movesData({ kind }: StoredEdge): boolean {
   return kind === 'TRANSFORMED' || kind === 'VIEW';
-}
-
-/** Names each table as the source that reports it would. */
-function namerFor(
-  estate: SourceView,
-  { unityNamespace }: OpenLineageSettings,
-  known: DraftContext['known'],
-): DraftContext['idOf'] {
-  return (table) => {
-    const { sources = [] } = known.get(keyOf(table)) ?? {};
-    const [reporter = estate.source.id] = sources.includes(estate.source.id) ? [] : sources;
-
-    return tableId(table, estate.sources.get(reporter), unityNamespace);
-  };
 }
 
 function draftsFor(

@@ -2,9 +2,8 @@ import { z } from 'zod';
 import type { LakemapError } from '../../model/errors.js';
 import type { Reply } from '../../network/send-request.js';
 import { parseJson } from '../../text/json.js';
-import { BatchRefused, type SinkParts } from '../sink.js';
-import { isSuccess, SinkServer } from '../sink-server.js';
-import type { OpenMetadataSettings } from './config.js';
+import { BatchRefused } from '../sink.js';
+import { isSuccess, type SinkServer } from '../sink-server.js';
 
 export interface PatchOperation {
   op: 'add' | 'remove';
@@ -30,18 +29,8 @@ export function byName(collection: string, fqn: string, query = ''): string {
 export class OpenMetadataApi {
   readonly #server: SinkServer;
 
-  constructor({ url, token, timeoutMs, caCertificate }: OpenMetadataSettings, parts: SinkParts) {
-    this.#server = new SinkServer(
-      {
-        url,
-        target: { name: new URL(url).origin, addressKey: 'server', caKey: 'ca_certificate_path' },
-        headers: token === undefined ? {} : { authorization: `Bearer ${token}` },
-        timeoutMs,
-        tls: { caCertificate },
-        retries: 2,
-      },
-      parts,
-    );
+  constructor(server: SinkServer) {
+    this.#server = server;
   }
 
   /** `tolerated` lists the failure statuses that the caller handles itself. */
@@ -64,13 +53,8 @@ export class OpenMetadataApi {
   }
 
   /** Like `send`, but also checks that a successful reply acknowledges the write. */
-  async write(
-    method: Method,
-    path: string,
-    body: unknown,
-    tolerated: number[] = [],
-  ): Promise<Reply> {
-    const reply = await this.send(method, path, body, tolerated);
+  async write(...request: Parameters<OpenMetadataApi['send']>): Promise<Reply> {
+    const reply = await this.send(...request);
     if (isSuccess(reply)) this.read(reply, acknowledgement);
 
     return reply;

@@ -25,6 +25,8 @@ export interface ColumnBody {
   tags?: Label[];
 }
 
+export type ColumnFinder = (written: string) => string | undefined;
+
 type TypeFields = Omit<ColumnBody, 'name'>;
 
 /** Each of OpenMetadata's types, with its names in Spark, Hive and Trino. */
@@ -88,7 +90,7 @@ export function withBrackets(columns: ColumnBody[]): ColumnBody[] {
 }
 
 /** Returns a function that finds a column among `names`: exactly if it can, else ignoring case. */
-export function columnFinder(names: string[]): (written: string) => string | undefined {
+export function columnFinder(names: string[]): ColumnFinder {
   const exact = new Set(names);
   const folded = new Map(names.toReversed().map((name) => [name.toLowerCase(), name]));
 

@@ -1,29 +1,19 @@
 import { z } from 'zod';
-import { readCertificate } from '../../config/certificates.js';
-import {
-  flag,
-  optionalText,
-  section,
-  text,
-  webAddress,
-  wholeNumberBetween,
-} from '../../config/fields.js';
+import { flag, section, text, webAddress, wholeNumberBetween } from '../../config/fields.js';
 import type { SinkContext, SinkDestination } from '../sink-config.js';
+import type { SinkServerSettings } from '../sink-server.js';
+import { tokenServerKeys, toTokenServer } from '../token-server.js';
 
 export interface OpenMetadataSettings extends SinkDestination {
   type: 'openmetadata';
-  /** It ends in `/api/v1`. */
-  url: string;
-  token: string | undefined;
-  timeoutMs: number;
-  caCertificate: string | undefined;
+  /** Its URL ends in `/api/v1`. */
+  server: SinkServerSettings;
   /** What the server calls a service, by the name that it would have by default, in lower case. */
   serviceNames: ReadonlyMap<string, string>;
   /** What the server calls a Glue catalog, by its account. */
   databaseNames: ReadonlyMap<string, string>;
-  includeContainers: boolean;
-  includeUsage: boolean;
-  includeQueries: boolean;
+  /** Whether each optional kind of record is published. */
+  includes: Record<'containers' | 'usage' | 'queries', boolean>;
 }
 
 const names = z
@@ -35,9 +25,8 @@ const names = z
 
 export const openMetadataKeys = section({
   server: webAddress,
-  token: optionalText,
+  ...tokenServerKeys.shape,
   timeout_sec: wholeNumberBetween(1, 3600).default(120),
-  ca_certificate_path: optionalText,
   service_names: names,
   database_names: names,
   include_containers: flag.default(true),
@@ -47,8 +36,10 @@ export const openMetadataKeys = section({
 
 export function toOpenMetadataSettings(
   keys: z.output<typeof openMetadataKeys>,
-  { file, at }: SinkContext,
+  context: SinkContext,
 ): OpenMetadataSettings {
+  const { file, at } = context;
+
   if (keys.server === undefined) {
     throw file.error([...at, 'server'], 'is required. Give an address like http://localhost:8585.');
   }
@@ -72,14 +63,13 @@ export function toOpenMetadataSettings(
     type: 'openmetadata',
     place: [url],
     secrets: [keys.token],
-    url,
-    token: keys.token,
-    timeoutMs: keys.timeout_sec * 1000,
-    caCertificate: readCertificate(keys.ca_certificate_path, file, [...at, 'ca_certificate_path']),
+    server: toTokenServer(url, 'server', keys, context),
     serviceNames: new Map(services.map(([usual, name]) => [usual.toLowerCase(), name])),
     databaseNames: new Map(Object.entries(keys.database_names)),
-    includeContainers: keys.include_containers,
-    includeUsage: keys.include_usage,
-    includeQueries: keys.include_queries,
+    includes: {
+      containers: keys.include_containers,
+      usage: keys.include_usage,
+      queries: keys.include_queries,
+    },
   };
 }

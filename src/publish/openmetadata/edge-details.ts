@@ -5,8 +5,8 @@ import { differenceBy } from 'es-toolkit/array';
 import { z } from 'zod';
 import { groupBy } from '../../model/collections.js';
 import { digest } from '../../text/digest.js';
-import type { ServerEntity } from './entity-cache.js';
 import { quoted } from './fqn.js';
+import type { ServerEntity } from './session.js';
 
 /** Unknown keys belong to someone else, and are sent back unchanged. */
 export const edgeDetails = z.looseObject({
@@ -40,7 +40,8 @@ export interface Contribution {
   wasThere?: boolean | undefined;
 }
 
-interface Wanted {
+/** What lakemap wants an edge to have. */
+export interface WantedDetails {
   source: string;
   sql: string | null;
   pairs: Pair[];
@@ -52,7 +53,7 @@ type Mappings = NonNullable<EdgeDetails['columnsLineage']>;
 export function mergeDetails(
   ends: EdgeEnds,
   current: EdgeDetails | undefined,
-  wanted: Wanted,
+  wanted: WantedDetails,
   { earlier, mayRemove }: { earlier: Contribution | undefined; mayRemove: boolean },
 ): { details: EdgeDetails; contribution: Contribution; owesRemovals: boolean } {
   const sql = wanted.sql === null ? undefined : digest(wanted.sql);
@@ -97,7 +98,7 @@ export function mergeDetails(
 function ownershipOf(
   ends: EdgeEnds,
   current: EdgeDetails | undefined,
-  wanted: Wanted,
+  wanted: WantedDetails,
   earlier: Contribution | undefined,
 ): { own: Pair[]; theirs: Pair[]; wasThere: boolean } {
   const present = pairsIn(current?.columnsLineage);

@@ -89,7 +89,7 @@ export class Naming {
   /** Undefined where the config gives no way to name it. */
   address({ name, kind }: LineageNode): EntityAddress | undefined {
     if (kind === 'location') {
-      return this.#settings.includeContainers
+      return this.#settings.includes.containers
         ? { type: 'container', fqn: this.place(name).fqn }
         : undefined;
     }

@@ -19,7 +19,7 @@ export interface RecordKind<Body = unknown, Memo = unknown> {
     mayRemove: boolean,
   ): Promise<Receipt<Memo>[]>;
   /** Without this, a record that has gone is only dropped from the ledger. */
-  retract?(session: OpenMetadataSession, gone: Memo[]): Promise<unknown[]>;
+  retract?(session: OpenMetadataSession, gone: NonNullable<Memo>[]): Promise<unknown[]>;
   /** Removes lakemap's SQL from a record that has gone, and returns its new memo. */
   eraseSql?(
     session: OpenMetadataSession,

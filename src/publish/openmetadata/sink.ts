@@ -1,15 +1,6 @@
 import { z } from 'zod';
-import {
-  type Batch,
-  BatchRefused,
-  type Change,
-  type Erasure,
-  type Listing,
-  type Receipt,
-  type Remembered,
-  type Sink,
-  type SinkParts,
-} from '../sink.js';
+import { BatchRefused, type Sink, type SinkParts } from '../sink.js';
+import { SinkServer } from '../sink-server.js';
 import { OpenMetadataApi } from './api.js';
 import type { OpenMetadataSettings } from './config.js';
 import { containers } from './kinds/containers.js';
@@ -38,85 +29,55 @@ const KINDS: RecordKind[] = [
 ];
 
 /** Publishes to an OpenMetadata server through its REST API. */
-export class OpenMetadataSink implements Sink {
-  readonly listings: Listing<unknown>[];
-  readonly holdsEverything = false;
-  readonly batchSize = 100;
-  readonly concurrency = 2;
-  readonly #session: OpenMetadataSession;
+export function openMetadataSink(settings: OpenMetadataSettings, parts: SinkParts): Sink {
+  const api = new OpenMetadataApi(new SinkServer(settings.server, parts));
+  const session = new OpenMetadataSession(api);
+  const includes: Record<string, boolean> = settings.includes;
 
-  constructor(settings: OpenMetadataSettings, parts: SinkParts) {
-    const isOn = new Map<RecordKind, boolean>([
-      [containers, settings.includeContainers],
-      [queries, settings.includeQueries],
-      [usage, settings.includeUsage],
-    ]);
+  return {
+    listings: KINDS.filter(({ name }) => includes[name] ?? true).map(({ name, read }) => ({
+      name,
+      read: (estate, after) => read(estate, new Naming(settings, estate), after),
+    })),
+    holdsEverything: false,
+    batchSize: 100,
+    concurrency: 2,
+    async open() {},
+    async close() {},
 
-    this.#session = new OpenMetadataSession(new OpenMetadataApi(settings, parts));
-    this.listings = KINDS.filter((kind) => isOn.get(kind) ?? true).map((kind) => ({
-      name: kind.name,
-      read: (estate, after) => kind.read(estate, new Naming(settings, estate), after),
-    }));
-  }
+    send: ({ listing, items }, mayRemove) => kindNamed(listing).send(session, items, mayRemove),
+    canReturn: (listing) => kindNamed(listing).canReturn === true,
+    presumedMemo: (listing, body) => kindNamed(listing).presumedMemo?.(body),
 
-  async check(): Promise<string> {
-    const { api } = this.#session;
+    // A null memo means that lakemap changed nothing on the server.
+    isRetractable: (listing, earlier) => earlier !== null && 'retract' in kindNamed(listing),
+    holdsSql: (listing, { earlier }) => earlier !== null && 'eraseSql' in kindNamed(listing),
 
-    const about = await api.find('/system/version', z.object({ version: z.string() }));
-    if (about === undefined) throw api.unrecognised({ status: 404 });
+    async retract({ listing, items }) {
+      const gone = items.map(({ earlier }) => earlier).filter((memo) => memo !== null);
 
-    // The version needs no token, so test the token with a read.
-    api.read(await api.send('GET', '/tables?limit=1'), z.object({ data: z.array(z.unknown()) }));
+      throwIfRefused((await kindNamed(listing).retract?.(session, gone as object[])) ?? []);
+    },
 
-    return `OpenMetadata ${about.version} takes the token.`;
-  }
+    async eraseSql({ listing, items }) {
+      const memos = await mapOrRefuse(items, async ({ earlier, estate }) =>
+        kindNamed(listing).eraseSql?.(session, earlier as object, estate),
+      );
+      throwIfRefused(memos);
 
-  async open(): Promise<void> {}
+      return memos;
+    },
 
-  send(
-    { listing, items }: Batch<Change<unknown, unknown>>,
-    mayRemove: boolean,
-  ): Promise<Receipt<unknown>[]> {
-    return kindNamed(listing).send(this.#session, items, mayRemove);
-  }
+    async check() {
+      const about = await api.find('/system/version', z.object({ version: z.string() }));
+      if (about === undefined) throw api.unrecognised({ status: 404 });
 
-  async retract({ listing, items }: Batch<Remembered<unknown>>): Promise<void> {
-    const gone = items.map(({ earlier }) => earlier);
-    const refusal = (await kindNamed(listing).retract?.(this.#session, gone))?.find(isRefusal);
+      // The version needs no token, so test the token with a read.
+      api.read(await api.send('GET', '/tables?limit=1'), z.object({ data: z.array(z.unknown()) }));
 
-    if (refusal) throw new BatchRefused(refusal.refused);
-  }
-
-  /** A null memo means that lakemap changed nothing on the server. */
-  isRetractable(listing: string, earlier: unknown): boolean {
-    return earlier !== null && kindNamed(listing).retract !== undefined;
-  }
-
-  canReturn(listing: string): boolean {
-    return kindNamed(listing).canReturn === true;
-  }
-
-  presumedMemo(listing: string, body: unknown): unknown {
-    return kindNamed(listing).presumedMemo?.(body);
-  }
-
-  holdsSql(listing: string, { earlier }: Remembered<unknown>): boolean {
-    return earlier !== null && kindNamed(listing).eraseSql !== undefined;
-  }
-
-  async eraseSql({ listing, items }: Batch<Erasure<object>>): Promise<unknown[]> {
-    const kind = kindNamed(listing);
-    const memos = await mapOrRefuse(items, async ({ earlier, estate }) =>
-      kind.eraseSql?.(this.#session, earlier, estate),
-    );
-
-    const refusal = memos.find(isRefusal);
-    if (refusal) throw new BatchRefused(refusal.refused);
-
-    return memos;
-  }
-
-  async close(): Promise<void> {}
+      return `OpenMetadata ${about.version} takes the token.`;
+    },
+  };
 }
 
 function kindNamed(listing: string): RecordKind {
@@ -124,4 +85,9 @@ function kindNamed(listing: string): RecordKind {
   if (kind) return kind;
 
   throw new Error(`The OpenMetadata sink has no listing named ${listing}.`);
+}
+
+function throwIfRefused(results: unknown[]): void {
+  const refusal = results.find(isRefusal);
+  if (refusal) throw new BatchRefused(refusal.refused);
 }

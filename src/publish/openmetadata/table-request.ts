@@ -1,10 +1,10 @@
 import { groupBy } from '../../model/collections.js';
 import type { ColumnTag, Keys, Table, Tag } from '../../model/inventory.js';
 import { type ColumnBody, columnFinder, toColumns } from './columns.js';
-import type { ServerEntity } from './entity-cache.js';
 import { entityName, named, quoted } from './fqn.js';
 import { type Label, toLabels } from './labels.js';
 import type { Naming } from './naming.js';
+import type { ServerEntity } from './session.js';
 
 export interface Constraint {
   constraintType: 'PRIMARY_KEY' | 'FOREIGN_KEY';

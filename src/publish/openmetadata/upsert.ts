@@ -46,11 +46,8 @@ export async function upsert(
   mayRemove: boolean,
 ): Promise<Receipt<EntityMemo>[]> {
   const { api } = session;
-  const accepted = await putInBulk(
-    session,
-    collection,
-    changes.map(({ body }) => body),
-  );
+  const bodies = changes.map(({ body }) => body);
+  const accepted = await putInBulk(session, collection, bodies);
 
   return mapOrRefuse(changes, async ({ body, earlier }) => {
     const { fqn, request, own = request, fallback } = body;

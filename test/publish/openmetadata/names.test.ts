@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toColumns, withBrackets } from '../../../src/publish/openmetadata/columns.js';
-import { EntityCache } from '../../../src/publish/openmetadata/entity-cache.js';
 import { entityName } from '../../../src/publish/openmetadata/fqn.js';
 import { Naming } from '../../../src/publish/openmetadata/naming.js';
+import { OpenMetadataSession } from '../../../src/publish/openmetadata/session.js';
 import { estateOf } from '../../support/estates.js';
 import { mappingsOf, S, withOpenMetadata } from '../../support/openmetadata.js';
 import { faultInColumns, faultInName, faultInTypeTexts } from '../../support/openmetadata-rules.js';
@@ -109,10 +109,10 @@ test('the directory keeps the latest hits and misses, and no failure', async () 
 
     return name === 'miss' ? undefined : { id: name, fullyQualifiedName: name, columns: [] };
   };
-  const directory = new EntityCache({ find }, 2);
+  const session = new OpenMetadataSession({ find }, 2);
 
   for (const fqn of ['a', 'miss', 'miss', 'a', 'b', 'a', 'miss', 'down', 'down'])
-    await directory.find({ type: 'table', fqn }).catch(() => {});
+    await session.find({ type: 'table', fqn }).catch(() => {});
 
   expect(asked).toEqual(['a', 'miss', 'b', 'miss', 'down', 'down']);
 });

@@ -11,15 +11,10 @@ import {
 } from '../../../config/fields.js';
 import type { TlsSettings } from '../../../network/trust.js';
 import type { SinkContext } from '../../sink-config.js';
+import type { SinkServerSettings } from '../../sink-server.js';
 
 /** How to reach GMS, which is DataHub's metadata server. */
-export interface DataHubServer {
-  url: string;
-  headers: Record<string, string>;
-  timeoutMs: number;
-  retries: number;
-  retriedStatuses: number[];
-  tls: TlsSettings;
+export interface DataHubServer extends Omit<SinkServerSettings, 'target'> {
   secrets: (string | undefined)[];
 }
 

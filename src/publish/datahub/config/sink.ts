@@ -74,6 +74,3 @@ export function toFileSettings(
 function inAnyCase<const Choice extends string>(choices: Choice[]): z.ZodType<Choice, string> {
   return z.string().trim().toUpperCase().pipe(z.enum(choices));
 }
-
-// Re-exported until every importer names the new modules.
-export type { Pipeline };

@@ -14,19 +14,19 @@ export interface DomainChange {
   from: string;
 }
 
-export function separateDomainChanges(
+export function separateDomainChange(
   proposals: Proposal[],
   earlier: Memo | undefined,
-): { writes: Proposal[]; domainChanges: DomainChange[] } {
+): { writes: Proposal[]; domainChange?: DomainChange } {
   const writes = proposals.filter(({ aspectName }) => aspectName !== 'domains');
   const write = proposals.find(({ aspectName }) => aspectName === 'domains');
   const from = earlier?.marks.domains;
 
-  if (write === undefined) return { writes, domainChanges: [] };
+  if (write === undefined) return { writes };
 
   return from === undefined || from === aspectHash(write.value)
-    ? { writes: [...writes, { ...write, changeType: 'CREATE' }], domainChanges: [] }
-    : { writes, domainChanges: [{ write, from }] };
+    ? { writes: [...writes, { ...write, changeType: 'CREATE' }] }
+    : { writes, domainChange: { write, from } };
 }
 
 /** Keeps the changes that would not undo a person's choice. Checking one costs a read. */

@@ -1,8 +1,9 @@
+import { mapValues } from 'es-toolkit/object';
 import { isPlainObject } from 'es-toolkit/predicate';
 import { type Note, warning } from '../../../model/notes.js';
 import { formatBytes, truncate } from '../../../text/phrases.js';
-import type { Listing } from '../../sink.js';
-import type { Aspect, EntityAspects } from '../entity.js';
+import type { Aspect } from '../entity.js';
+import type { Outgoing } from './outgoing.js';
 import { wireSize } from './proposals.js';
 import { faultOf } from './urn-rules.js';
 
@@ -12,32 +13,7 @@ const LISTS_OF_REFERENCES = ['siblings', 'domains', 'inputDatasets', 'outputData
 const COLUMN_EDGE_ENDS = ['upstreams', 'downstreams'];
 
 /** DataHub drops an aspect that is too large or has a bad URN, so this trims it, with a warning. */
-export function withinServerLimits<Body extends EntityAspects>(
-  listing: Listing<Body>,
-  mostBytes: number,
-): Listing<Body> {
-  return {
-    name: listing.name,
-
-    async *read(estate, after) {
-      for await (const page of listing.read(estate, after)) {
-        const notes = [...(page.notes ?? [])];
-        const items = page.items.map((item) => ({
-          ...item,
-          body: fitEntity(item.body, mostBytes, notes),
-        }));
-
-        yield { ...page, items, notes };
-      }
-    },
-  };
-}
-
-function fitEntity<Body extends EntityAspects>(
-  entity: Body,
-  mostBytes: number,
-  notes: Note[],
-): Body {
+export function fitEntity(entity: Outgoing, mostBytes: number, notes: Note[]): Outgoing {
   // The whole entity will be refused and reported, so there is no need to warn here too.
   if (faultOf(entity.urn)) return entity;
 
@@ -64,9 +40,7 @@ function fitEntity<Body extends EntityAspects>(
 
   return {
     ...entity,
-    aspects: Object.fromEntries(
-      Object.entries(entity.aspects).map(([name, aspect]) => [name, fitAspect(name, aspect)]),
-    ),
+    aspects: mapValues(entity.aspects, (aspect, name) => fitAspect(name, aspect)),
     events: entity.events?.map(({ aspectName, aspect }) => ({
       aspectName,
       aspect: fitAspect(aspectName, aspect),

@@ -1,34 +1,38 @@
+import type { Note } from '../../../model/notes.js';
 import type { Source } from '../../../sources/source.js';
 import type { Listing } from '../../sink.js';
 import type { EntityAspects } from '../entity.js';
+import { datahubListings } from '../listings.js';
 
 export interface Outgoing extends EntityAspects {
   /** The aspects for which its source's `incremental_*` keys ask for patches. */
   incremental: string[];
 }
 
-export function withSwitches(listing: Listing<EntityAspects>): Listing<Outgoing> {
-  return {
-    name: listing.name,
+/** Every listing, ready to be sent. `trim` may shorten an entity, and add a warning to the notes. */
+export function outgoingListings(
+  trim: (entity: Outgoing, notes: Note[]) => Outgoing = (entity) => entity,
+): Listing<Outgoing>[] {
+  return datahubListings().map(({ name, read }) => ({
+    name,
 
     async *read(estate, after) {
       const forDatasets = incrementalAspects(estate.source);
 
-      for await (const page of listing.read(estate, after)) {
-        const items = page.items.map(({ key, body, essence }) => ({
-          key,
-          body: {
-            ...body,
-            aspects: withStatus(body),
-            incremental: body.type === 'dataset' ? forDatasets : [],
-          },
-          essence: essence ?? body,
-        }));
+      for await (const page of read(estate, after)) {
+        const notes = [...(page.notes ?? [])];
 
-        yield { ...page, items };
+        const items = page.items.map(({ key, body, essence = body }) => {
+          const incremental = body.type === 'dataset' ? forDatasets : [];
+          const entity = { ...body, aspects: withStatus(body), incremental };
+
+          return { key, body: trim(entity, notes), essence };
+        });
+
+        yield { ...page, items, notes };
       }
     },
-  };
+  }));
 }
 
 function incrementalAspects({ datahub }: Source): string[] {

@@ -17,9 +17,8 @@ export type Members = Map<string, unknown>;
 
 type Member = [path: (string | undefined)[], value: unknown];
 
-interface Attributed {
-  attribution?: { source?: string };
-}
+/** An item of a list of tags, owners or structured properties. */
+type Association = Record<string, string> & { attribution?: { source?: string } };
 
 interface ColumnEdge {
   upstreams?: string[];
@@ -39,34 +38,9 @@ interface Template {
 const SOURCE = 'attribution\u241fsource';
 
 const TEMPLATES: Record<string, Template> = {
-  globalTags: {
-    keys: { tags: [SOURCE, 'tag'] },
-    plainParts: [0, 2],
-    members: (aspect) =>
-      listOf<Attributed & { tag: string }>(aspect.tags).map((each) => [
-        ['tags', each.attribution?.source, each.tag],
-        each,
-      ]),
-  },
-
-  ownership: {
-    keys: { owners: ['owner', 'type', 'typeUrn', SOURCE] },
-    plainParts: [0, 1, 2],
-    members: (aspect) =>
-      listOf<Attributed & { owner: string; type: string; typeUrn?: string }>(aspect.owners).map(
-        (each) => [['owners', each.owner, each.type, each.typeUrn, each.attribution?.source], each],
-      ),
-  },
-
-  structuredProperties: {
-    keys: { properties: ['propertyUrn', SOURCE] },
-    plainParts: [0, 1],
-    members: (aspect) =>
-      listOf<Attributed & { propertyUrn: string }>(aspect.properties).map((each) => [
-        ['properties', each.propertyUrn, each.attribution?.source],
-        each,
-      ]),
-  },
+  globalTags: keyedList('tags', [SOURCE, 'tag'], [0, 2]),
+  ownership: keyedList('owners', ['owner', 'type', 'typeUrn', SOURCE], [0, 1, 2]),
+  structuredProperties: keyedList('properties', ['propertyUrn', SOURCE], [0, 1]),
 
   upstreamLineage: {
     members: (aspect) => [
@@ -159,6 +133,19 @@ export function hasSharedColumnEdge(aspect: Aspect): boolean {
   );
 }
 
+/** The template of an aspect that is one list, whose items are addressed by the values of `keys`. */
+function keyedList(list: string, keys: string[], plainParts: number[]): Template {
+  const pathOf = (item: Association): Member[0] =>
+    keys.map((key) => (key === SOURCE ? item.attribution?.source : item[key]));
+
+  return {
+    keys: { [list]: keys },
+    plainParts,
+    members: (aspect) =>
+      listOf<Association>(aspect[list]).map((item) => [[list, ...pathOf(item)], item]),
+  };
+}
+
 function pathIn(dialect: Dialect, aspectName: string, path: string): string {
   const { plainParts } = TEMPLATES[aspectName] ?? {};
   if (dialect === 'keyed' || plainParts === undefined) return path;
@@ -170,17 +157,12 @@ function pathIn(dialect: Dialect, aspectName: string, path: string): string {
 
 function columnPairs(edge: ColumnEdge): Member[] {
   const { transformOperation, query, confidenceScore = 1 } = edge;
+  const prefix = ['fineGrainedLineages', transformOperation || 'NONE'];
 
   return listOf<string>(edge.downstreams).flatMap((downstream) =>
     listOf<string>(edge.upstreams).map(
       (upstream): Member => [
-        [
-          'fineGrainedLineages',
-          transformOperation || 'NONE',
-          downstream,
-          query ?? 'NONE',
-          upstream,
-        ],
+        [...prefix, downstream, query ?? 'NONE', upstream],
         { confidenceScore },
       ],
     ),

@@ -13,6 +13,7 @@ import {
   unreplaced,
 } from './patches.js';
 import {
+  eventWrites,
   type Proposal,
   proposal,
   type Subject,
@@ -88,13 +89,10 @@ export function planChange(
     }
   }
 
-  const events = (body.events ?? []).map(({ aspectName, aspect }) =>
-    wholeAspect(body, aspectName, aspect),
-  );
   const { urn, type, isOwned } = body;
 
   return {
-    proposals: [...proposals, ...events],
+    proposals: [...proposals, ...eventWrites(body)],
     memo: { urn, type, isOwned, marks, added: packPaths(paths) },
     owesRemovals,
   };

@@ -1,4 +1,4 @@
-import type { Pipeline } from '../config/sink.js';
+import type { Pipeline } from '../../sink-config.js';
 import type { EntityAspects } from '../entity.js';
 import { asciiJson } from '../urns.js';
 
@@ -40,6 +40,10 @@ export function wholeAspect(subject: Subject, aspectName: string, aspect: unknow
   return proposal(subject, aspectName === DEFINITION ? 'CREATE' : 'UPSERT', aspectName, aspect);
 }
 
+export function eventWrites(entity: EntityAspects): Proposal[] {
+  return entity.events?.map((each) => wholeAspect(entity, each.aspectName, each.aspect)) ?? [];
+}
+
 export function softDeletion(subject: Subject): Proposal {
   return wholeAspect(subject, 'status', { removed: true });
 }
@@ -51,10 +55,6 @@ export function systemMetadataOf({ name, runId }: Pipeline, now = Date.now()): S
     lastRunId: 'no-run-id-provided',
     pipelineName: name,
   };
-}
-
-function headersOf({ changeType }: Proposal): Record<string, string> | undefined {
-  return changeType === 'CREATE' ? { 'If-None-Match': '*' } : undefined;
 }
 
 /** The form that Rest.li takes, in which the aspect is an ASCII string. */
@@ -82,7 +82,7 @@ export function fileForm(each: Proposal, systemMetadata: SystemMetadata): object
 
 function envelope(each: Proposal, aspect: object, systemMetadata: SystemMetadata): object {
   const { entityType, entityUrn, changeType, aspectName } = each;
-  const headers = headersOf(each);
+  const headers = changeType === 'CREATE' ? { 'If-None-Match': '*' } : undefined;
 
   return { entityType, entityUrn, changeType, aspectName, aspect, systemMetadata, headers };
 }

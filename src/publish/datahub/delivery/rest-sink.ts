@@ -1,25 +1,14 @@
-import type {
-  Batch,
-  Change,
-  Erasure,
-  Listing,
-  ReadBack,
-  Receipt,
-  Remembered,
-  Sink,
-  SinkParts,
-} from '../../sink.js';
+import type { Change, Receipt, Sink, SinkParts } from '../../sink.js';
 import type { DataHubRestSettings } from '../config/sink.js';
-import { datahubListings } from '../listings.js';
 import { isViewQuery } from '../queries.js';
 import { datasetUrn } from '../urns.js';
-import { type DomainChange, safeDomainWrites, separateDomainChanges } from './domains.js';
+import { type DomainChange, safeDomainWrites, separateDomainChange } from './domains.js';
 import { holdsSql, planErasure } from './erasure.js';
-import { withinServerLimits } from './fit.js';
+import { fitEntity } from './fit.js';
 import { Gms } from './gms.js';
 import { mostAspectBytes } from './limits.js';
 import type { Memo } from './memo.js';
-import { type Outgoing, withSwitches } from './outgoing.js';
+import { type Outgoing, outgoingListings } from './outgoing.js';
 import type { Dialect } from './patches.js';
 import { type PatchOptions, planChange, planRetraction } from './plan.js';
 import type { Proposal } from './proposals.js';
@@ -30,128 +19,91 @@ import { Writer } from './writer.js';
 interface PreparedChange {
   change: Change<Outgoing, Memo>;
   writes: Proposal[];
-  domainChanges: DomainChange[];
+  domainChange?: DomainChange;
   receipt: Receipt<Memo>;
 }
 
 /** Sends changed aspects to a DataHub server. */
-export class DataHubRestSink implements Sink<Outgoing, Memo> {
-  readonly listings: Listing<Outgoing>[];
-  readonly holdsEverything = false;
-  readonly batchSize: number;
-  readonly concurrency: number;
-  readonly #gms: Gms;
-  readonly #writer: Writer;
-  readonly #patchOptions: PatchOptions;
-  readonly #sample: WriteSample;
+export function restSink(settings: DataHubRestSettings, parts: SinkParts): Sink<Outgoing, Memo> {
+  const { server, isQueued } = settings;
 
-  constructor(settings: DataHubRestSettings, parts: SinkParts) {
-    const mostBytes = mostAspectBytes(settings.isQueued);
+  const gms = new Gms(server, parts);
+  const writer = new Writer(gms, settings);
+  const sample = new WriteSample(gms, parts.watcher, isQueued ? server.timeoutMs : 0);
+  const patchOptions: PatchOptions = { dialect: 'keyed', mostBytes: mostAspectBytes(isQueued) };
 
-    this.listings = datahubListings().map((listing) =>
-      withinServerLimits(withSwitches(listing), mostBytes),
-    );
-    this.batchSize = settings.proposalsPerRequest;
-    this.concurrency = settings.requestsAtOnce;
-    this.#gms = new Gms(settings.server, parts);
-    this.#writer = new Writer(this.#gms, settings);
-    this.#patchOptions = { dialect: 'keyed', mostBytes };
+  const writeRemovals = (proposals: Proposal[]): Promise<void> => {
+    sample.forget(proposals);
 
-    const maxWaitMs = settings.isQueued ? settings.server.timeoutMs : 0;
-    this.#sample = new WriteSample(this.#gms, parts.watcher, maxWaitMs);
-  }
+    return writer.write(proposals);
+  };
 
-  async check(): Promise<string> {
-    const version = await this.#gms.greet();
+  return {
+    listings: outgoingListings((entity, notes) => fitEntity(entity, patchOptions.mostBytes, notes)),
+    holdsEverything: false,
+    batchSize: settings.proposalsPerRequest,
+    concurrency: settings.requestsAtOnce,
+    isRetractable: (_listing, { isOwned, added }) => isOwned || added !== undefined,
+    canReturn: (_listing, { urn, isOwned }) => isOwned || isViewQuery(urn),
+    holdsSql: (_listing, { earlier }) => holdsSql(earlier),
+    readBack: () => sample.readBack(patchOptions.dialect),
+    async close() {},
 
-    // The handshake needs no token, so test the token with a read.
-    await this.#gms.read(datasetUrn({ platform: 'lakemap', name: 'none', env: 'PROD' }), 'status');
+    presumedMemo: (_listing, { urn, type, isOwned }) =>
+      isOwned && !faultOf(urn) ? { urn, type, isOwned, marks: {} } : undefined,
 
-    return `${this.#gms.name}${version ? `, ${version},` : ''} lets lakemap read. No write was tried.`;
-  }
+    async check() {
+      const version = await gms.greet();
 
-  async open(): Promise<void> {
-    this.#patchOptions.dialect = dialectOf(await this.#gms.greet());
-  }
+      // The handshake needs no token, so test the token with a read.
+      await gms.read(datasetUrn({ platform: 'lakemap', name: 'none', env: 'PROD' }), 'status');
 
-  async send(
-    { items }: Batch<Change<Outgoing, Memo>>,
-    mayRemove: boolean,
-  ): Promise<Receipt<Memo>[]> {
-    const prepared = items.map((change) => this.#prepare(change, mayRemove));
+      return `${gms.name}${version ? `, ${version},` : ''} lets lakemap read. No write was tried.`;
+    },
 
-    await this.#writer.write(prepared.flatMap(({ writes }) => writes));
+    async open() {
+      patchOptions.dialect = dialectOf(await gms.greet());
+    },
 
-    const domainChanges = prepared.flatMap((each) => each.domainChanges);
-    await this.#writer.write(await safeDomainWrites(domainChanges, this.#gms));
+    async send({ items }, mayRemove) {
+      const prepared = items.map((change) => prepare(change, mayRemove, patchOptions));
 
-    for (const { change, writes } of prepared) this.#sample.offer(change, writes);
+      await writer.write(prepared.flatMap(({ writes }) => writes));
 
-    return prepared.map(({ receipt }) => receipt);
-  }
+      const domainChanges = prepared.flatMap((each) => each.domainChange ?? []);
+      await writer.write(await safeDomainWrites(domainChanges, gms));
 
-  retract({ items }: Batch<Remembered<Memo>>): Promise<void> {
-    return this.#writeRemovals(
-      items.flatMap(({ earlier }) => planRetraction(earlier, this.#patchOptions)),
-    );
-  }
+      for (const { change, writes } of prepared) sample.offer(change, writes);
 
-  isRetractable(_listing: string, { isOwned, added }: Memo): boolean {
-    return isOwned || added !== undefined;
-  }
+      return prepared.map(({ receipt }) => receipt);
+    },
 
-  canReturn(_listing: string, { urn, isOwned }: Memo): boolean {
-    return isOwned || isViewQuery(urn);
-  }
+    retract: ({ items }) =>
+      writeRemovals(items.flatMap(({ earlier }) => planRetraction(earlier, patchOptions))),
 
-  presumedMemo(_listing: string, { urn, type, isOwned }: Outgoing): Memo | undefined {
-    return isOwned && !faultOf(urn) ? { urn, type, isOwned, marks: {} } : undefined;
-  }
+    async eraseSql({ items }) {
+      const plans = items.map(({ earlier }) => planErasure(earlier, patchOptions));
 
-  holdsSql(_listing: string, { earlier }: Remembered<Memo>): boolean {
-    return holdsSql(earlier);
-  }
+      await writeRemovals(plans.flatMap(({ proposals }) => proposals));
 
-  async eraseSql({ items }: Batch<Erasure<Memo>>): Promise<Memo[]> {
-    const plans = items.map(({ earlier }) => planErasure(earlier, this.#patchOptions));
+      return plans.map(({ memo }) => memo);
+    },
+  };
+}
 
-    await this.#writeRemovals(plans.flatMap(({ proposals }) => proposals));
+function prepare(
+  change: Change<Outgoing, Memo>,
+  mayRemove: boolean,
+  patchOptions: PatchOptions,
+): PreparedChange {
+  const problem = faultOf(change.body.urn);
+  if (problem)
+    return { change, writes: [], receipt: { refused: `DataHub takes no URN that ${problem}.` } };
 
-    return plans.map(({ memo }) => memo);
-  }
+  const { proposals, memo, owesRemovals } = planChange(change, mayRemove, patchOptions);
+  const receipt = { accepted: memo, owesRemovals };
 
-  readBack(): Promise<ReadBack<Memo>> {
-    return this.#sample.readBack(this.#patchOptions.dialect);
-  }
-
-  async close(): Promise<void> {}
-
-  #writeRemovals(proposals: Proposal[]): Promise<void> {
-    this.#sample.forget(proposals);
-
-    return this.#writer.write(proposals);
-  }
-
-  #prepare(change: Change<Outgoing, Memo>, mayRemove: boolean): PreparedChange {
-    const problem = faultOf(change.body.urn);
-
-    if (problem) {
-      return {
-        change,
-        writes: [],
-        domainChanges: [],
-        receipt: { refused: `DataHub takes no URN that ${problem}.` },
-      };
-    }
-
-    const { proposals, memo, owesRemovals } = planChange(change, mayRemove, this.#patchOptions);
-
-    return {
-      change,
-      ...separateDomainChanges(proposals, change.earlier),
-      receipt: { accepted: memo, owesRemovals },
-    };
-  }
+  return { change, ...separateDomainChange(proposals, change.earlier), receipt };
 }
 
 /** A server that reports no version, such as one built from source, is assumed to be recent. */

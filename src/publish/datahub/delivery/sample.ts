@@ -64,12 +64,8 @@ export class WriteSample {
   async readBack(dialect: Dialect): Promise<ReadBack<Memo>> {
     try {
       const unstored = await this.#waitUntilStored(dialect);
-      const byKey = new Map(
-        unstored.map(({ key, earlier, ...rest }) => [
-          key,
-          { key, earlier, reason: explainUnstored(rest) },
-        ]),
-      );
+      const reports = unstored.map((each) => ({ ...each, reason: explainUnstored(each) }));
+      const byKey = new Map(reports.map((each) => [each.key, each]));
 
       return { unstored: [...byKey.values()], notes: [] };
     } catch (error) {
@@ -114,10 +110,7 @@ export class WriteSample {
   }
 }
 
-function explainUnstored({
-  proposal: { aspectName },
-  stored,
-}: Pick<Unstored, 'proposal' | 'stored'>): string {
+function explainUnstored({ proposal: { aspectName }, stored }: Unstored): string {
   const problem = `DataHub took its ${aspectName}, but has not stored that.`;
 
   if (stored && hasSharedColumnEdge(stored))

@@ -1,35 +1,31 @@
 import type { Column } from '../../../model/inventory.js';
 import { ownedEntity, recordOf } from '../aspects.js';
-import type { EntityAspects } from '../entity.js';
+import type { EntityAspects, Lister } from '../entity.js';
 import { definitionsOf, propertyUrn } from '../structured-properties.js';
 import { fieldUrn } from '../urns.js';
 import { listDatasets } from './datasets.js';
 import { fieldsOfColumn, shownColumns } from './fields.js';
-import { glueListing } from './glue-listing.js';
 
 const NAMESPACE = 'io.datahubproject.glue.column';
 
 /** DataHub must have a property's definition before it takes a value, so this is a pass of its own. */
-export const parameterDefinitions = glueListing(
-  'column parameter definitions',
-  async function* (estate, after) {
-    if (!estate.source.reads.includeColumnProperties) return;
+export const listParameterDefinitions: Lister = async function* (estate, after) {
+  if (!estate.source.reads.includeColumnProperties) return;
 
-    for await (const { items, cursor } of listDatasets(estate, after)) {
-      const columns = items.flatMap((dataset) => shownColumns(dataset) ?? []);
-      const names = new Set(columns.flatMap(({ properties = {} }) => Object.keys(properties)));
+  for await (const { items, cursor } of listDatasets(estate, after)) {
+    const columns = items.flatMap((dataset) => shownColumns(dataset) ?? []);
+    const names = new Set(columns.flatMap(({ properties = {} }) => Object.keys(properties)));
 
-      // Two parameters can share a URN. The first to be sent names it.
-      const records = [...names]
-        .flatMap(definition)
-        .map((entity) => ({ ...recordOf(entity), essence: entity.urn }));
+    // Two parameters can share a URN. The first to be sent names it.
+    const records = [...names]
+      .flatMap(definition)
+      .map((entity) => ({ ...recordOf(entity), essence: entity.urn }));
 
-      yield { items: records, cursor };
-    }
-  },
-);
+    yield { items: records, cursor };
+  }
+};
 
-export const columnParameters = glueListing('column parameters', async function* (estate, after) {
+export const listColumnParameters: Lister = async function* (estate, after) {
   if (!estate.source.reads.includeColumnProperties) return;
 
   for await (const { items, cursor } of listDatasets(estate, after)) {
@@ -39,7 +35,7 @@ export const columnParameters = glueListing('column parameters', async function*
 
     yield { items: fields.map(recordOf), cursor };
   }
-});
+};
 
 function definition(parameter: string): EntityAspects[] {
   const properties = { [propertyName(parameter)]: { displayName: parameter } };

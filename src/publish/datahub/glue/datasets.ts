@@ -1,6 +1,4 @@
-import type { Table } from '../../../model/inventory.js';
 import type { TableName } from '../../../model/names.js';
-import type { Note } from '../../../model/notes.js';
 import type { Cursor, Page } from '../../../model/source.js';
 import type { OwnTable, SourceView } from '../../source-view.js';
 import { rulesOf, tableUrn } from '../naming.js';
@@ -14,7 +12,7 @@ export interface GlueDataset extends OwnTable {
 export async function* listDatasets(
   estate: SourceView,
   after: Cursor | undefined,
-): AsyncGenerator<Page<GlueDataset> & { notes: Note[] }> {
+): AsyncGenerator<Page<GlueDataset>> {
   for await (const { items: tables, cursor } of estate.tables(after)) {
     const items = await toDatasets(estate, tables);
 
@@ -24,12 +22,7 @@ export async function* listDatasets(
 
 /** Those of the source's tables with these keys, as it reports them. */
 export async function findDatasets(estate: SourceView, keys: string[]): Promise<GlueDataset[]> {
-  const found = await estate.ownRecords('tables', [...new Set(keys)]);
-
-  return toDatasets(
-    estate,
-    found.map(({ key, name, content }) => ({ ...content, key, name: name as TableName })),
-  );
+  return toDatasets(estate, await estate.ownTables(keys));
 }
 
 function toDatasets(estate: SourceView, tables: OwnTable[]): Promise<GlueDataset[]> {
@@ -37,6 +30,6 @@ function toDatasets(estate: SourceView, tables: OwnTable[]): Promise<GlueDataset
   const datasets = tables.map((table) => ({ ...table, urn: tableUrn(table, rules) }));
 
   return withoutNamesakes(estate, 'tables', datasets, (name, { stamp }) =>
-    tableUrn({ name: name as Table['name'], stamp }, rules),
+    tableUrn({ name: name as TableName, stamp }, rules),
   );
 }

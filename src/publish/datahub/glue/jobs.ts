@@ -1,11 +1,10 @@
 import type { GlueJob, JobNode } from '../../../model/jobs.js';
 import { keyOf, parseGlueCatalog } from '../../../model/names.js';
 import { defined, ownedEntity, placedAt, recordOf, subTypes } from '../aspects.js';
-import type { EntityAspects } from '../entity.js';
+import type { EntityAspects, Lister } from '../entity.js';
 import { externalUrn, locationUrn, type Namer, namerFor, type Rules, rulesOf } from '../naming.js';
 import { pythonTime } from '../python-text.js';
 import { escaped } from '../urns.js';
-import { glueListing } from './glue-listing.js';
 import { type JobStep, stepsOf } from './job-steps.js';
 import { namesakeWarning, withoutNamesakes } from './namesakes.js';
 
@@ -16,17 +15,15 @@ interface Flow {
   namer: Namer;
 }
 
-export const jobs = glueListing('jobs', async function* (estate, after) {
+export const listJobs: Lister = async function* (estate, after) {
   const rules = rulesOf(estate);
 
   for await (const { items, cursor } of estate.list('jobs', after, 50)) {
     const named = items.map((item) => ({ ...item, urn: flowUrn(item.content, rules) }));
     const distinct = await withoutNamesakes(estate, 'jobs', named, (_, job) => flowUrn(job, rules));
 
-    const namer = await namerFor(
-      estate,
-      distinct.flatMap(({ content }) => tableKeysOf(content)),
-    );
+    const tables = distinct.flatMap(({ content }) => tableKeysOf(content));
+    const namer = await namerFor(estate, tables);
 
     const entities = distinct.flatMap(({ urn, name, content: job }) => {
       const flow = { urn, externalUrl: consoleUrl(name.catalog, job), rules, namer };
@@ -34,13 +31,11 @@ export const jobs = glueListing('jobs', async function* (estate, after) {
       return [dataFlow(job, flow), ...stepsOf(job).map((step) => dataJob(step, flow))];
     });
 
-    yield {
-      items: entities.map(recordOf),
-      cursor,
-      notes: [namesakeWarning(items.length - distinct.length, 'job')],
-    };
+    const notes = [namesakeWarning(items.length - distinct.length, 'job')];
+
+    yield { items: entities.map(recordOf), cursor, notes };
   }
-});
+};
 
 function flowUrn({ name }: GlueJob, { platform, env }: Rules): string {
   return `urn:li:dataFlow:(${platform},${escaped(name)},${env})`;

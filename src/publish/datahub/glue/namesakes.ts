@@ -33,10 +33,8 @@ export async function withoutNamesakes<Of extends Kind, Item extends Keyed>(
       .map((catalog) => ({ key: keyOf({ catalog }) + tail, name: { ...name, catalog } }));
   };
 
-  const found = await estate.recordsOf(
-    kind,
-    items.flatMap(rivalsOf).map(({ key }) => key),
-  );
+  const rivals = items.flatMap(rivalsOf).map(({ key }) => key);
+  const found = await estate.recordsOf(kind, rivals);
 
   return items.filter((item) =>
     rivalsOf(item).every(({ key, name }) => {

@@ -4,13 +4,12 @@ import type { ColumnPair } from '../../../model/lineage.js';
 import { normaliseLocation } from '../../../model/locations.js';
 import { compareText } from '../../../text/phrases.js';
 import type { SourceView } from '../../source-view.js';
+import type { Lister } from '../entity.js';
 import { plainPath } from '../field-paths.js';
-import { rulesOf } from '../naming.js';
-import { type Upstream, upstreamLineage } from '../upstream-lineage.js';
+import { rulesOf, storageUrn } from '../naming.js';
+import { folderRecord, type Upstream } from '../upstream-lineage.js';
 import { findDatasets, type GlueDataset, listDatasets } from './datasets.js';
 import { fieldsOfColumn, shownColumns } from './fields.js';
-import { glueListing } from './glue-listing.js';
-import { storageUrn } from './storage-urn.js';
 
 // The map has one storage edge for a table, however many sources report it. Each of those has its
 // own URNs and its own direction, so these edges are made from the table as the source reports it.
@@ -40,24 +39,19 @@ export async function inflowsFromStorage(
 /**
  * Edges from tables to their files, which are an aspect of the files. Several can share a folder.
  */
-export const storageLineage = glueListing('storage lineage', async function* (estate, after) {
+export const listStorageLineage: Lister = async function* (estate, after) {
   if (estate.source.reads.storageLineage?.direction !== 'downstream') return;
 
   for await (const { items, cursor } of listDatasets(estate, after)) {
     const links = await storageLinksOf(estate, await storedAlongside(estate, items));
 
-    const records = [...groupBy(links, ({ files }) => files)].flatMap(([urn, alike]) => {
-      const aspect = upstreamLineage(urn, alike.map(fromTable));
-      if (aspect === undefined) return [];
-
-      const aspects = { upstreamLineage: aspect };
-
-      return { key: `${urn} lineage`, body: { urn, type: 'dataset', aspects, isOwned: false } };
-    });
+    const records = [...groupBy(links, ({ files }) => files)].flatMap(
+      ([urn, alike]) => folderRecord(urn, alike.map(fromTable)) ?? [],
+    );
 
     yield { items: records, cursor };
   }
-});
+};
 
 function fromTable({ table, columns }: StorageLink): Upstream {
   return {
@@ -74,33 +68,24 @@ async function storedAlongside(
 ): Promise<GlueDataset[]> {
   const locations = datasets.flatMap(({ storagePath }) => storagePath ?? []);
   const stored = await readTablesAt(estate.view, new Set(locations.map(normaliseLocation)));
+  const keys = [...stored.values()].flat().map(({ key }) => key);
 
-  const found = await findDatasets(
-    estate,
-    [...stored.values()].flat().map(({ key }) => key),
-  );
-
-  return found.sort((a, b) => compareText(a.key, b.key));
+  return (await findDatasets(estate, keys)).sort((a, b) => compareText(a.key, b.key));
 }
 
 async function storageLinksOf(estate: SourceView, tables: GlueDataset[]): Promise<StorageLink[]> {
   const rules = rulesOf(estate);
   const includeColumns = estate.source.reads.storageLineage?.includeColumns;
-
-  const catalogued = await estate.recordsOf(
-    'storage_columns',
-    tables.map(({ key }) => key),
-  );
+  const keys = tables.map(({ key }) => key);
+  const catalogued = await estate.recordsOf('storage_columns', keys);
 
   return tables.flatMap((table) => {
     const files = storageUrn(table, rules);
     if (files === undefined) return [];
 
-    return {
-      table,
-      files,
-      columns: includeColumns ? pairsOf(table, catalogued.get(table.key)) : [],
-    };
+    const columns = includeColumns ? pairsOf(table, catalogued.get(table.key)) : [];
+
+    return { table, files, columns };
   });
 }
 

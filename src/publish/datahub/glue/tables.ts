@@ -1,12 +1,7 @@
-import {
-  type ColumnTag,
-  isViewType,
-  type Table,
-  type Tag,
-  type ViewContent,
-} from '../../../model/inventory.js';
+import { isViewType, type Table } from '../../../model/inventory.js';
 import {
   dataPlatformInstance,
+  domainMatcher,
   globalTags,
   ownedEntity,
   ownership,
@@ -19,32 +14,22 @@ import {
   WHOLE_TABLE,
 } from '../aspects.js';
 import { duplicateMarks } from '../duplicates.js';
-import type { Aspect, EntityAspects } from '../entity.js';
+import type { EntityAspects, Lister } from '../entity.js';
 import { lineageInto } from '../lineage.js';
-import { dottedName, type Rules, rulesOf } from '../naming.js';
-import { type Upstream, upstreamLineage } from '../upstream-lineage.js';
+import { dottedName, rulesOf } from '../naming.js';
+import { upstreamLineage } from '../upstream-lineage.js';
 import { userUrn } from '../urns.js';
-import { databaseUrn, domainFinder } from './databases.js';
-import { type GlueDataset, listDatasets } from './datasets.js';
+import { databaseUrn } from './databases.js';
+import { listDatasets } from './datasets.js';
 import { schemaFields, shownColumns } from './fields.js';
-import { glueListing } from './glue-listing.js';
 import { datasetProperties } from './properties.js';
 import { inflowsFromStorage } from './storage.js';
 import { associations } from './tags.js';
 
-/** What the store keeps apart from the table itself. */
-interface Details {
-  view: ViewContent | undefined;
-  tags: Tag[];
-  columnTags: ColumnTag[] | undefined;
-  inflows: Upstream[];
-  domain: Aspect | undefined;
-  duplicateMark: Aspect | undefined;
-}
-
-export const tables = glueListing('tables', async function* (estate, after) {
+export const listTables: Lister = async function* (estate, after) {
   const rules = rulesOf(estate);
-  const domainOf = domainFinder(estate);
+  const { platform, instance } = rules;
+  const domainsOf = domainMatcher(estate.source);
   const marks = await duplicateMarks(estate);
 
   for await (const { items, ...page } of listDatasets(estate, after)) {
@@ -58,49 +43,37 @@ export const tables = glueListing('tables', async function* (estate, after) {
     const fromStorage = await inflowsFromStorage(estate, items);
 
     const datasets = items.map((dataset) => {
-      const { key, name } = dataset;
+      const { key, urn, name, type, owner } = dataset;
 
-      return toEntity(dataset, rules, {
-        view: views.get(key),
-        tags: [...(storageTags.get(key) ?? []), ...(tableTags.get(key) ?? [])],
-        columnTags: columnTags.get(key),
-        inflows: [...(fromStorage.get(key) ?? []), ...(lineages.get(key)?.inflows ?? [])],
-        domain: domainOf(dottedName(name, rules)),
-        duplicateMark: marks.get(key),
+      const origins = { database: databaseUrn(name.schema, rules), table: urn };
+      const columns = shownColumns(dataset);
+      const fields = columns && schemaFields(columns, columnTags.get(key), origins);
+      const tags = [...(storageTags.get(key) ?? []), ...(tableTags.get(key) ?? [])];
+      const inflows = [...(fromStorage.get(key) ?? []), ...(lineages.get(key)?.inflows ?? [])];
+
+      const entity = ownedEntity('dataset', urn, {
+        datasetProperties: datasetProperties(dataset),
+        schemaMetadata: fields && schemaMetadata(dottedName(name, rules), platform, { fields }),
+        subTypes: subTypes(isViewType(type) ? 'View' : 'Table'),
+        viewProperties: viewProperties(type, views.get(key)),
+        dataPlatformInstance: dataPlatformInstance(rules),
+        ownership: ownership(owner ? userUrn(owner) : undefined),
+        globalTags: globalTags(associations(tags, origins)),
+        domains: domainsOf(dottedName(name, rules))[0],
+        structuredProperties: marks.get(key),
+        upstreamLineage: upstreamLineage(urn, inflows),
+        // Its URN may have its owner's instance, but it is always browsed under the source's own.
+        ...placedAt({ platform, instance, containers: [origins.database] }),
       });
+
+      return { ...entity, events: operations(dataset) };
     });
 
     const queries = [...lineages.values()].flatMap((lineage) => lineage.queries);
 
     yield { ...page, items: [...tagEntities(datasets), ...queries, ...datasets].map(recordOf) };
   }
-});
-
-/** A table's URN may have its owner's instance, but it is always browsed under the source's own. */
-function toEntity(dataset: GlueDataset, rules: Rules, details: Details): EntityAspects {
-  const { urn, name, type, owner } = dataset;
-  const { platform, instance } = rules;
-
-  const origins = { database: databaseUrn(name.schema, rules), table: urn };
-  const columns = shownColumns(dataset);
-  const fields = columns && schemaFields(columns, details.columnTags, origins);
-
-  const entity = ownedEntity('dataset', urn, {
-    datasetProperties: datasetProperties(dataset),
-    schemaMetadata: fields && schemaMetadata(dottedName(name, rules), platform, { fields }),
-    subTypes: subTypes(isViewType(type) ? 'View' : 'Table'),
-    viewProperties: viewProperties(type, details.view),
-    dataPlatformInstance: dataPlatformInstance({ platform, instance }),
-    ownership: ownership(owner ? userUrn(owner) : undefined),
-    globalTags: globalTags(associations(details.tags, origins)),
-    domains: details.domain,
-    structuredProperties: details.duplicateMark,
-    upstreamLineage: upstreamLineage(urn, details.inflows),
-    ...placedAt({ platform, instance, containers: [origins.database] }),
-  });
-
-  return { ...entity, events: operations(dataset) };
-}
+};
 
 function operations({ createdAt, updatedAt }: Table): EntityAspects['events'] {
   const times = { CREATE: createdAt, UPDATE: updatedAt === createdAt ? null : updatedAt };

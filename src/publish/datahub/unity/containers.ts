@@ -1,60 +1,60 @@
-import type { Description, Tag } from '../../../model/inventory.js';
-import { isHiveCatalog } from '../../../model/names.js';
-import type { Cursor, Page } from '../../../model/source.js';
 import {
   dataPlatformInstance,
   defined,
   globalTags,
   ownedEntity,
   placedAt,
+  recordOf,
   subTypes,
   tagEntities,
 } from '../aspects.js';
-import type { Aspect, EntityAspects } from '../entity.js';
+import type { Aspect, EntityAspects, Lister } from '../entity.js';
 import { containerUrn, tagUrn } from '../urns.js';
 import { federationMarks } from './federation.js';
-import type { UnityMapping } from './unity-mapping.js';
+import { UnityMapping } from './unity-mapping.js';
 
 /** By the number of parts in a name. */
 const LEVELS = ['Metastore', 'Catalog', 'Schema'];
 
-export async function* listMetastore(workspace: UnityMapping): AsyncGenerator<Page<EntityAspects>> {
-  if (workspace.metastore) yield { items: [container(workspace, [], null, {})], cursor: [''] };
-}
+export const listMetastore: Lister = async function* (estate) {
+  const workspace = await UnityMapping.of(estate);
 
-export async function* listContainers(
-  workspace: UnityMapping,
-  kind: 'catalogs' | 'schemas',
-  after: Cursor | undefined,
-): AsyncGenerator<Page<EntityAspects>> {
-  const { estate } = workspace;
+  if (workspace.metastore)
+    yield { items: [recordOf(container(workspace, [], null))], cursor: [''] };
+};
 
-  for await (const { items, cursor } of estate.list(kind, after)) {
-    const keys = items.map(({ key }) => key);
+export function containerLister(level: 'catalog' | 'schema'): Lister {
+  return async function* (estate, after) {
+    const workspace = await UnityMapping.of(estate);
 
-    const tags = await estate.recordsOf(kind === 'catalogs' ? 'catalog_tags' : 'schema_tags', keys);
-    const marks = await federationMarks(workspace, kind === 'catalogs' ? keys : []);
+    for await (const { items, cursor } of estate.list(`${level}s`, after)) {
+      const keys = items.map(({ key }) => key);
 
-    const containers = items.map(({ key, name, content }) => {
-      const parts = workspace.partsOf(name);
+      const tags = await estate.recordsOf(`${level}_tags`, keys);
+      const marks = await federationMarks(estate, level === 'catalog' ? keys : []);
 
-      return container(workspace, parts, content.comment, {
-        ownership: isHiveCatalog(name.catalog) ? undefined : workspace.ownershipOf(content.owner),
-        globalTags: globalTags((tags.get(key) ?? []).map(toAssociation)),
-        domains: workspace.domainsOf(parts),
-        structuredProperties: marks.get(key),
+      const containers = items.map(({ key, name, content }) => {
+        const parts = workspace.partsOf(name);
+        const associations = tags.get(key)?.map((tag) => ({ tag: tagUrn(tag.name, tag.value) }));
+
+        return container(workspace, parts, content.comment, {
+          ownership: workspace.ownershipOf(name, content.owner),
+          globalTags: globalTags(associations ?? []),
+          domains: workspace.domainsOf(parts),
+          structuredProperties: marks.get(key),
+        });
       });
-    });
 
-    yield { items: [...tagEntities(containers), ...containers], cursor };
-  }
+      yield { items: [...tagEntities(containers), ...containers].map(recordOf), cursor };
+    }
+  };
 }
 
 function container(
   workspace: UnityMapping,
   parts: string[],
-  description: Description['comment'],
-  more: Record<string, Aspect | undefined>,
+  description: string | null,
+  more: Record<string, Aspect | undefined> = {},
 ): EntityAspects {
   const { env } = workspace.rules;
   const key = workspace.keyOf(parts);
@@ -73,8 +73,4 @@ function container(
     ...placedAt(placement),
     ...more,
   });
-}
-
-function toAssociation({ name, value }: Tag): { tag: string } {
-  return { tag: tagUrn(name, value) };
 }

@@ -1,17 +1,16 @@
 import { isViewType, METRIC_VIEW_TYPE } from '../../../model/inventory.js';
-import { isHiveCatalog } from '../../../model/names.js';
-import type { Cursor, Page } from '../../../model/reads.js';
 import {
   dataPlatformInstance,
   globalTags,
   ownedEntity,
   placedAt,
+  recordOf,
   subTypes,
   tagEntities,
   viewProperties,
 } from '../aspects.js';
 import { duplicateMarks } from '../duplicates.js';
-import type { Aspect, EntityAspects } from '../entity.js';
+import type { Aspect, EntityAspects, Lister } from '../entity.js';
 import { tableUrn } from '../naming.js';
 import { type Upstream, upstreamLineage } from '../upstream-lineage.js';
 import { type DatasetDetails, gatherFacts } from './facts.js';
@@ -20,14 +19,11 @@ import { datasetProperties } from './properties.js';
 import { schemaOf } from './schema.js';
 import { siblingEntities, siblingOf } from './siblings.js';
 import { tableTag } from './tags.js';
-import type { UnityMapping } from './unity-mapping.js';
+import { UnityMapping } from './unity-mapping.js';
 
 /** Each table, with the tags, queries and sibling that it refers to. */
-export async function* listDatasets(
-  workspace: UnityMapping,
-  after: Cursor | undefined,
-): AsyncGenerator<Page<EntityAspects>> {
-  const { estate } = workspace;
+export const listDatasets: Lister = async function* (estate, after) {
+  const workspace = await UnityMapping.of(estate);
   const marks = await duplicateMarks(estate);
 
   for await (const { items: tables, cursor } of estate.tables(after)) {
@@ -36,10 +32,11 @@ export async function* listDatasets(
     const datasets = facts.map((each) => dataset(each, workspace, marks.get(each.table.key)));
     const queries = facts.flatMap(({ lineage }) => lineage.queries);
     const siblings = await siblingEntities(workspace, tables);
+    const entities = [...tagEntities(datasets), ...queries, ...datasets, ...siblings];
 
-    yield { items: [...tagEntities(datasets), ...queries, ...datasets, ...siblings], cursor };
+    yield { items: entities.map(recordOf), cursor };
   }
-}
+};
 
 function dataset(
   facts: DatasetDetails,
@@ -68,8 +65,7 @@ function dataset(
     dataPlatformInstance: source.datahub.ingest_data_platform_instance_aspect
       ? dataPlatformInstance({ ...rules, instance: rules.workspace ?? rules.instance })
       : undefined,
-    // A Hive table's owner is a name on some cluster, such as root.
-    ownership: isHiveCatalog(table.name.catalog) ? undefined : workspace.ownershipOf(table.owner),
+    ownership: workspace.ownershipOf(table.name, table.owner),
     globalTags: globalTags(tags.map(tableTag)),
     domains: workspace.domainsOf(parts),
     siblings: sibling === undefined ? undefined : { siblings: [sibling], primary: false },

@@ -1,9 +1,4 @@
-import {
-  type InventoryContent,
-  type InventoryKind,
-  isViewType,
-  METRIC_VIEW_TYPE,
-} from '../../../model/inventory.js';
+import { type InventoryContent, isViewType, METRIC_VIEW_TYPE } from '../../../model/inventory.js';
 import { keyOf } from '../../../model/names.js';
 import type { OwnTable, SourceView } from '../../source-view.js';
 import { type Lineage, lineageInto } from '../lineage.js';
@@ -27,26 +22,18 @@ export async function gatherFacts(
   estate: SourceView,
   tables: OwnTable[],
 ): Promise<DatasetDetails[]> {
-  const read = <Kind extends InventoryKind>(
-    kind: Kind,
-    mayHave: (type: string) => boolean = () => true,
-  ): Promise<Map<string, InventoryContent[Kind]>> =>
-    estate.recordsOf(
-      kind,
-      tables.filter(({ type }) => mayHave(type)).map(({ key }) => key),
-    );
+  const keysOf = (some: OwnTable[]): string[] => some.map(({ key }) => key);
+  const all = keysOf(tables);
+  const ofViews = keysOf(tables.filter(({ type }) => isViewType(type)));
+  const ofMetricViews = keysOf(tables.filter(({ type }) => type === METRIC_VIEW_TYPE));
 
-  const details = await read('table_properties');
-  const views = await read('views', isViewType);
-  const metricViews = await read('metric_views', (type) => type === METRIC_VIEW_TYPE);
-  const keys = await read('keys');
-  const tags = await read('table_tags');
-  const columnTags = await read('column_tags');
-
-  const lineages = await lineageInto(
-    estate,
-    tables.map(({ key }) => key),
-  );
+  const details = await estate.recordsOf('table_properties', all);
+  const views = await estate.recordsOf('views', ofViews);
+  const metricViews = await estate.recordsOf('metric_views', ofMetricViews);
+  const keys = await estate.recordsOf('keys', all);
+  const tags = await estate.recordsOf('table_tags', all);
+  const columnTags = await estate.recordsOf('column_tags', all);
+  const lineages = await lineageInto(estate, all);
 
   const parents = [...keys.values()].flatMap(({ foreignKeys }) =>
     foreignKeys.flatMap(({ parent }) => (parent ? keyOf(parent.table) : [])),

@@ -1,15 +1,10 @@
 import { remoteOf } from '../../../features/federation/remote.js';
 import { listRecords } from '../../../features/inventory/store/records.js';
-import type { Page } from '../../../model/reads.js';
 import { PLATFORMS } from '../../../model/remote-platforms.js';
-import type { Aspect, EntityAspects } from '../entity.js';
-import {
-  definitionsOf,
-  type PropertySet,
-  type TextProperty,
-  valuesOf,
-} from '../structured-properties.js';
-import type { UnityMapping } from './unity-mapping.js';
+import type { SourceView } from '../../source-view.js';
+import { recordOf } from '../aspects.js';
+import type { Aspect, Lister } from '../entity.js';
+import { definitionsOf, type PropertySet, valuesOf } from '../structured-properties.js';
 
 const PROPERTIES = {
   catalog_type: {
@@ -29,47 +24,43 @@ const PROPERTIES = {
     displayName: 'Federation Remote Database',
     description: 'Name of the external database/project/catalog mirrored by this catalog.',
   },
-} satisfies Record<string, TextProperty>;
+};
 
 /** Nothing is defined for a source with no foreign catalog. */
-export async function* listFederationDefinitions(
-  workspace: UnityMapping,
-): AsyncGenerator<Page<EntityAspects>> {
-  if (!workspace.source.reads.federation?.marksCatalogs) return;
+export const listFederationDefinitions: Lister = async function* (estate) {
+  if (!estate.source.reads.federation?.marksCatalogs) return;
 
-  for await (const { items } of workspace.estate.list('foreign_catalogs', undefined, 1)) {
-    if (items.length > 0) return yield { items: definitionsOf(setOf(workspace)), cursor: [''] };
+  for await (const { items } of estate.list('foreign_catalogs', undefined, 1)) {
+    if (items.length > 0)
+      return yield { items: definitionsOf(setOf(estate)).map(recordOf), cursor: [''] };
   }
-}
+};
 
 /** The `structuredProperties` of those of these catalogs that are foreign, by key. */
 export async function federationMarks(
-  workspace: UnityMapping,
+  estate: SourceView,
   keys: string[],
 ): Promise<Map<string, Aspect>> {
-  const { federation } = workspace.source.reads;
+  const { federation } = estate.source.reads;
   const marks = new Map<string, Aspect>();
   if (!federation?.marksCatalogs) return marks;
 
-  for (const [key, foreign] of await workspace.estate.recordsOf('foreign_catalogs', keys)) {
-    const format = foreign.connectionType === null ? await tableFormatIn(workspace, key) : null;
-    const { connection, platform, database } = remoteOf(foreign, federation, format);
+  for (const [key, foreign] of await estate.recordsOf('foreign_catalogs', keys)) {
+    const format = foreign.connectionType === null ? await tableFormatIn(estate, key) : null;
+    const {
+      connection,
+      platform,
+      database: remote_database,
+    } = remoteOf(foreign, federation, format);
+    const values = { catalog_type: 'FOREIGN_CATALOG', connection, platform, remote_database };
 
-    marks.set(
-      key,
-      valuesOf(setOf(workspace), {
-        catalog_type: 'FOREIGN_CATALOG',
-        connection,
-        platform,
-        remote_database: database,
-      }),
-    );
+    marks.set(key, valuesOf(setOf(estate), values));
   }
 
   return marks;
 }
 
-async function tableFormatIn({ estate }: UnityMapping, catalog: string): Promise<string | null> {
+async function tableFormatIn(estate: SourceView, catalog: string): Promise<string | null> {
   const search = { kind: 'tables', catalog, source: estate.source.id, pageSize: 1 } as const;
 
   for await (const { items } of listRecords(estate.view, search))
@@ -78,7 +69,7 @@ async function tableFormatIn({ estate }: UnityMapping, catalog: string): Promise
   return null;
 }
 
-function setOf({ source }: UnityMapping): PropertySet<keyof typeof PROPERTIES> {
+function setOf({ source }: SourceView): PropertySet<keyof typeof PROPERTIES> {
   return {
     namespace: source.datahub.federation_structured_property_namespace,
     entityType: 'container',

@@ -41,17 +41,13 @@ export function schemaOf(urn: string, facts: DatasetDetails, rules: Rules): Aspe
     const key = column.name.toLowerCase();
     const role = roles.get(key);
     const [own, ...nested] = fieldsOf({ ...column, nullable: column.nullable && !isHive });
+    const roleTags = (role?.tags ?? []).map((name) => ({ name, value: null }));
 
     const marks = defined<unknown>({
       description: role?.description ?? column.comment,
       isPartOfKey: inKey.has(key),
       isPartitioningKey: column.partitionIndex === undefined ? undefined : true,
-      globalTags: globalTags(
-        [
-          ...(tags.get(key) ?? []),
-          ...(role?.tags ?? []).map((name) => ({ name, value: null })),
-        ].map(fieldTag),
-      ),
+      globalTags: globalTags([...(tags.get(key) ?? []), ...roleTags].map(fieldTag)),
     });
 
     return own ? [{ ...own, ...marks }, ...nested] : [];
@@ -80,13 +76,8 @@ function toForeignKey(urn: string, { name, columns, parent }: ForeignKey, namer:
   if (parent === null) return [];
 
   const foreignDataset = namer.table(parent.table);
+  const foreignFields = parent.columns.map((column) => fieldUrn(foreignDataset, column));
+  const sourceFields = columns.map((column) => fieldUrn(urn, column));
 
-  return [
-    {
-      name,
-      foreignFields: parent.columns.map((column) => fieldUrn(foreignDataset, column)),
-      sourceFields: columns.map((column) => fieldUrn(urn, column)),
-      foreignDataset,
-    },
-  ];
+  return [{ name, foreignFields, sourceFields, foreignDataset }];
 }

@@ -40,10 +40,8 @@ export async function siblingEntities(
     .flat()
     .filter(({ source }) => source === estate.source.id);
 
-  const contents = await estate.recordsOf(
-    'tables',
-    stored.map(({ key }) => key),
-  );
+  const keys = stored.map(({ key }) => key);
+  const contents = await estate.recordsOf('tables', keys);
 
   const pairs = stored.flatMap(({ key, fullName }) => {
     const [content, name] = [contents.get(key), parseTableName(fullName)];

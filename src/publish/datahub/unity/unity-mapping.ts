@@ -1,8 +1,7 @@
-import { type ObjectName, withoutInstance } from '../../../model/names.js';
-import { compileAllowDeny } from '../../../model/patterns.js';
+import { isHiveCatalog, type ObjectName, withoutInstance } from '../../../model/names.js';
 import type { Source } from '../../../sources/source.js';
 import type { SourceView } from '../../source-view.js';
-import { type BrowsePath, domains, ownership } from '../aspects.js';
+import { type BrowsePath, domainMatcher, ownership } from '../aspects.js';
 import type { Aspect } from '../entity.js';
 import { type Rules, rulesOf } from '../naming.js';
 import { containerUrn } from '../urns.js';
@@ -17,19 +16,14 @@ export class UnityMapping {
   readonly source: Source;
   readonly rules: Rules;
   readonly #ownerUrn: OwnerNamer;
-  readonly #domains: { domain: string; admits(name: string): boolean }[];
+  readonly #domainsOf: (name: string) => Aspect[];
 
   private constructor(estate: SourceView, ownerUrn: OwnerNamer) {
     this.estate = estate;
     this.source = estate.source;
     this.rules = rulesOf(estate);
     this.#ownerUrn = ownerUrn;
-
-    this.#domains = Object.entries(this.source.datahub.domain).map(([domain, pattern]) => {
-      const verdictOn = compileAllowDeny(pattern);
-
-      return { domain, admits: (name) => verdictOn(name) === 'admitted' };
-    });
+    this.#domainsOf = domainMatcher(estate.source);
   }
 
   static async of(estate: SourceView): Promise<UnityMapping> {
@@ -71,12 +65,13 @@ export class UnityMapping {
     return [this.source.origin, ...path].join('/');
   }
 
-  ownershipOf(owner: string | null): Aspect | undefined {
-    return ownership(owner === null ? undefined : this.#ownerUrn(owner));
+  /** Hive objects get none, since their owner is only a name on some cluster, such as root. */
+  ownershipOf({ catalog }: ObjectName, owner: string | null): Aspect | undefined {
+    return owner === null || isHiveCatalog(catalog) ? undefined : ownership(this.#ownerUrn(owner));
   }
 
   /** The last domain that matches wins. */
   domainsOf(parts: string[]): Aspect | undefined {
-    return domains(this.#domains.findLast(({ admits }) => admits(parts.join('.')))?.domain);
+    return this.#domainsOf(parts.join('.')).at(-1);
   }
 }

@@ -1,11 +1,10 @@
 import { listSubjects, readUsageOf } from '../../../features/usage/store.js';
 import { groupBy } from '../../../model/collections.js';
-import type { Page } from '../../../model/reads.js';
 import { sortedUnique } from '../../../text/phrases.js';
-import type { Listing, SinkRecord } from '../../sink.js';
+import type { SinkRecord } from '../../sink.js';
 import type { SourceView } from '../../source-view.js';
 import { recordOf } from '../aspects.js';
-import type { EntityAspects } from '../entity.js';
+import type { EntityAspects, Lister } from '../entity.js';
 import { type Namer, namerFor, rulesOf } from '../naming.js';
 import { queryEntity } from '../queries.js';
 import { userUrn } from '../urns.js';
@@ -23,39 +22,32 @@ interface DailyQuery {
 }
 
 /** The statements of the query history, and how often each was run. */
-export const historyQueries: Listing<EntityAspects> = {
-  name: 'history_queries',
+export const listHistoryQueries: Lister = async function* (estate, after) {
+  const { source, view } = estate;
+  if (source.reads.usage === undefined) return;
 
-  async *read(estate, after): AsyncGenerator<Page<SinkRecord<EntityAspects>>> {
-    const { source, view } = estate;
-    if (source.reads.usage === undefined) return;
+  const audience = new Audience(source.datahub.user_email_pattern);
 
-    const audience = new Audience(source.datahub.user_email_pattern);
+  for await (const fingerprints of listSubjects(view, 'query', after?.[0])) {
+    const days = (await readUsageOf(view, 'query', fingerprints))
+      .filter((row) => row.source === source.id)
+      .map(({ content }) => content)
+      .filter((day) => day.isListed && audience.hasRun(day));
 
-    for await (const fingerprints of listSubjects(view, 'query', after?.[0])) {
-      const days = (await readUsageOf(view, 'query', fingerprints))
-        .filter((row) => row.source === source.id)
-        .map(({ content }) => content)
-        .filter((day) => day.isListed && audience.hasRun(day));
+    const queries = await withTexts(estate, days);
+    const tables = queries.flatMap((query) => query.tables);
+    const namer = await namerFor(estate, tables);
 
-      const queries = await withTexts(estate, days);
-      const namer = await namerFor(
-        estate,
-        queries.flatMap(({ tables }) => tables),
-      );
-      const byUrn = groupBy(
-        queries.flatMap((query) => dailyQueriesOf(query, namer)),
-        ({ urn }) => urn,
-      );
+    const all = queries.flatMap((query) => dailyQueriesOf(query, namer));
+    const byUrn = groupBy(all, ({ urn }) => urn);
 
-      const items = [...byUrn].flatMap(([urn, dailies]) => [
-        recordOf(entityOf(estate, urn, dailies)),
-        ...dailies.flatMap((daily) => popularityOf(daily, audience) ?? []),
-      ]);
+    const items = [...byUrn].flatMap(([urn, dailies]) => [
+      recordOf(entityOf(estate, urn, dailies)),
+      ...dailies.flatMap((daily) => popularityOf(daily, audience) ?? []),
+    ]);
 
-      yield { items, cursor: fingerprints.slice(-1) };
-    }
-  },
+    yield { items, cursor: fingerprints.slice(-1) };
+  }
 };
 
 function dailyQueriesOf(query: QueryWithText, namer: Namer): DailyQuery[] {

@@ -11,10 +11,8 @@ export interface QueryWithText extends QueryDay {
 
 /** Leaves out those whose text is not stored. */
 export async function withTexts({ view }: SourceView, days: QueryDay[]): Promise<QueryWithText[]> {
-  const texts = await readStatements(
-    view.db,
-    days.flatMap(({ statementId }) => statementId ?? []),
-  );
+  const ids = days.flatMap(({ statementId }) => statementId ?? []);
+  const texts = await readStatements(view.db, ids);
 
   return days.flatMap((day) => {
     const sql = texts.get(day.statementId ?? '');

@@ -1,12 +1,11 @@
 import { readQueryDays, readUsageOf } from '../../../features/usage/store.js';
 import { groupBy } from '../../../model/collections.js';
 import type { TableName } from '../../../model/names.js';
-import type { Page } from '../../../model/source.js';
 import { DAY_MS, type Day, daysFrom, startOfDay } from '../../../model/time.js';
 import type { Coverage, TableDay } from '../../../model/usage.js';
-import type { Listing, SinkRecord } from '../../sink.js';
+import type { SinkRecord } from '../../sink.js';
 import type { SourceView } from '../../source-view.js';
-import type { EntityAspects } from '../entity.js';
+import type { EntityAspects, Lister } from '../entity.js';
 import { rulesOf, tableUrn } from '../naming.js';
 import { Audience } from './audience.js';
 import { dayRecord } from './events.js';
@@ -17,40 +16,31 @@ import { idleDay, operationEvents, readsEvent, type UsageContext } from './table
 const TABLES_PER_PAGE = 100;
 
 /** Who read and wrote each table on each day. */
-export const tableUsage: Listing<EntityAspects> = {
-  name: 'usage',
+export const listTableUsage: Lister = async function* (estate, after) {
+  const { source, view } = estate;
+  const [{ content: coverage } = {}] = await readUsageOf(view, 'coverage', [source.id]);
+  if (coverage === undefined) return;
 
-  async *read(estate, after): AsyncGenerator<Page<SinkRecord<EntityAspects>>> {
-    const { source, view } = estate;
-    const [{ content: coverage } = {}] = await readUsageOf(view, 'coverage', [source.id]);
-    if (coverage === undefined) return;
+  const rules = rulesOf(estate);
+  const idleDays = source.datahub.marksIdleDays ? daysMostlyCovered(coverage) : [];
 
-    const rules = rulesOf(estate);
-    const idleDays = source.datahub.marksIdleDays ? daysMostlyCovered(coverage) : [];
+  for await (const { items: tables, cursor } of estate.list('tables', after, TABLES_PER_PAGE)) {
+    const keys = tables.map(({ key }) => key);
+    const rows = (await readUsageOf(view, 'table', keys)).filter((row) => row.source === source.id);
 
-    for await (const { items: tables, cursor } of estate.list('tables', after, TABLES_PER_PAGE)) {
-      const keys = tables.map(({ key }) => key);
-      const rows = (await readUsageOf(view, 'table', keys)).filter(
-        (row) => row.source === source.id,
-      );
+    const byTable = groupBy(rows, ({ subject }) => subject);
+    const active = rows.map(({ content }) => content);
+    const context = await contextFor(estate, coverage, active);
 
-      const byTable = groupBy(rows, ({ subject }) => subject);
-      const context = await contextFor(
-        estate,
-        coverage,
-        rows.map(({ content }) => content),
-      );
+    const items = tables.flatMap(({ key, name, content: { stamp } }) => {
+      const urn = tableUrn({ name: name as TableName, stamp }, rules);
+      const days = (byTable.get(key) ?? []).map(({ content }) => content);
 
-      const items = tables.flatMap(({ key, name, content: { stamp } }) => {
-        const urn = tableUrn({ name: name as TableName, stamp }, rules);
-        const days = (byTable.get(key) ?? []).map(({ content }) => content);
+      return recordsOf(urn, days, idleDays, context);
+    });
 
-        return recordsOf(urn, days, idleDays, context);
-      });
-
-      yield { items, cursor };
-    }
-  },
+    yield { items, cursor };
+  }
 };
 
 /** A row of zeros says that nobody came, which a sliver of a day cannot show. */

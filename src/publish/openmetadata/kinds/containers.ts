@@ -44,7 +44,7 @@ export const containers: RecordKind<ContainerBody, { fqn: string } | null> = {
 
   send: (session, changes) =>
     mapOrRefuse(changes, async ({ body }) => {
-      const { api, entities } = session;
+      const { api } = session;
       const { fqn, columns } = body;
       const request = await toRequest(session, body);
 
@@ -54,16 +54,12 @@ export const containers: RecordKind<ContainerBody, { fqn: string } | null> = {
       if (found && !found.sourceHash?.startsWith(SIGNATURE)) return { accepted: null };
 
       const { id } = await api.put('containers', request);
-      entities.remember({ type: 'container', id, fqn, columns: columns.map(({ name }) => name) });
+      session.remember({ type: 'container', id, fqn, columns: columns.map(({ name }) => name) });
 
       return { accepted: { fqn } };
     }),
 
-  retract: ({ api }, gone) =>
-    mapOrRefuse(
-      gone.filter((memo) => memo !== null),
-      ({ fqn }) => api.deleteSoftly('containers', fqn),
-    ),
+  retract: ({ api }, gone) => mapOrRefuse(gone, ({ fqn }) => api.deleteSoftly('containers', fqn)),
 };
 
 /** Also creates the storage service and the bucket, if they are absent. */

@@ -1,30 +1,27 @@
+import { pick } from 'es-toolkit/object';
 import { type Edge, type LineageNode, nodeKey } from '../../../model/lineage.js';
 import type { Note } from '../../../model/notes.js';
 import type { Change, Receipt } from '../../sink.js';
-import { columnFinder } from '../columns.js';
+import { type ColumnFinder, columnFinder } from '../columns.js';
+import { EdgeBatch } from '../edge-batch.js';
 import {
   type Contribution,
   type EdgeEnds,
   mergeDetails,
   type Pair,
   remainderOf,
+  type WantedDetails,
   withoutContribution,
 } from '../edge-details.js';
-import { EdgeReader, readEdge } from '../edge-reader.js';
-import { EdgeWriter } from '../edge-writer.js';
-import type { ServerEntity } from '../entity-cache.js';
 import { mapOrRefuse } from '../map-or-refuse.js';
 import type { EntityAddress } from '../naming.js';
 import { listOwnEdges } from '../own-edges.js';
 import { type RecordKind, waitingFor } from '../record-kind.js';
 import type { OpenMetadataSession } from '../session.js';
 
-interface EdgeBody {
+interface EdgeBody extends WantedDetails {
   from: EntityAddress;
   to: EntityAddress;
-  source: string;
-  sql: string | null;
-  pairs: Pair[];
   /** The edge joins a table and its own files, so their columns are paired by name. */
   isStorage: boolean;
   /** The map has the columns of both ends, so a column that the server lacks is worth waiting for. */
@@ -33,6 +30,8 @@ interface EdgeBody {
 
 /** Null until the server has both ends. */
 type EdgeMemo = (EdgeEnds & Contribution) | null;
+
+const END_FIELDS = ['type', 'id', 'fqn'] as const;
 
 const UNNAMED: Omit<Note, 'count'> = {
   level: 'left_out',
@@ -61,35 +60,23 @@ export const edges: RecordKind<EdgeBody, EdgeMemo> = {
       let unnamed = 0;
 
       const records = items.flatMap((edge) => {
-        const [from, to] = [naming.address(edge.source), naming.address(edge.target)];
+        const { source, target, sql } = edge;
+        const [from, to] = [naming.address(source), naming.address(target)];
 
         if (from === undefined || to === undefined) {
-          if ([edge.source.kind, edge.target.kind].includes('external')) unnamed += 1;
+          if ([source.kind, target.kind].includes('external')) unnamed += 1;
 
           return [];
         }
 
-        const pairs = resolvePairs(
-          edge.columns.map(({ source, target }) => [source, target]),
-          finderFor(edge.source),
-          finderFor(edge.target),
-        );
+        const written = edge.columns.map((pair): Pair => [pair.source, pair.target]);
+        const pairs = resolvePairs(written, finderFor(source), finderFor(target));
         const isStorage = edge.kind === 'LOCATION';
-        const areColumnsKnown = [edge.source, edge.target].every(
-          (node) => tables.get(nodeKey(node))?.columns,
-        );
+        const areColumnsKnown = [source, target].every((end) => tables.get(nodeKey(end))?.columns);
 
         return {
           key: `edge ${from.fqn} -> ${to.fqn}`,
-          body: {
-            from,
-            to,
-            source: sourceOf(edge),
-            sql: edge.sql,
-            pairs,
-            isStorage,
-            areColumnsKnown,
-          },
+          body: { from, to, source: sourceOf(edge), sql, pairs, isStorage, areColumnsKnown },
         };
       });
 
@@ -99,50 +86,42 @@ export const edges: RecordKind<EdgeBody, EdgeMemo> = {
 
   async send(session, changes, mayRemove) {
     const targets = changes.map(({ body }) => body.to);
-    const reader = new EdgeReader(session.api, targets);
-    const writer = new EdgeWriter(session.api);
+    const batch = new EdgeBatch(session.api, targets);
 
-    const receipts = await mapOrRefuse(changes, (change) =>
-      sendEdge(session, { reader, writer }, change, mayRemove),
+    const receipts = await mapOrRefuse(changes, (each) =>
+      sendEdge(session, batch, each, mayRemove),
     );
-    await writer.confirm();
+    await batch.confirm();
 
     return receipts;
   },
 
   async retract({ api }, gone) {
-    const sent = gone.filter((memo) => memo !== null);
-    const targets = sent.map(({ to }) => to);
-    const reader = new EdgeReader(api, targets);
-    const writer = new EdgeWriter(api);
+    const targets = gone.map(({ to }) => to);
+    const batch = new EdgeBatch(api, targets);
 
-    const results = await mapOrRefuse(sent, async (memo) => {
+    const results = await mapOrRefuse(gone, async (memo) => {
       // The graph hides an edge with a deleted end, but shows it again if the end is restored.
-      const current = (await reader.read(memo)) ?? (await readEdge(api, memo));
+      const current = (await batch.read(memo)) ?? (await batch.readAlone(memo));
       if (current === undefined) return;
 
       const remainder = remainderOf(memo, current, memo);
 
-      await (remainder ? writer.put(memo, remainder) : writer.delete(memo));
+      await (remainder ? batch.put(memo, remainder) : batch.delete(memo));
     });
-    await writer.confirm();
+    await batch.confirm();
 
     return results;
   },
 
   async eraseSql({ api }, memo) {
-    const current = memo.sql === undefined ? undefined : await readEdge(api, memo);
+    const batch = new EdgeBatch(api, [memo.to]);
+    const current = memo.sql === undefined ? undefined : await batch.read(memo);
 
     if (current) {
-      const writer = new EdgeWriter(api);
-
       // The server answers 404 to a write to an edge with a deleted end.
-      await writer.put(
-        memo,
-        withoutContribution(memo, current, { sql: memo.sql, pairs: [] }),
-        [404],
-      );
-      await writer.confirm();
+      await batch.put(memo, withoutContribution(memo, current, { ...memo, pairs: [] }), [404]);
+      await batch.confirm();
     }
 
     return { ...memo, sql: undefined };
@@ -151,17 +130,17 @@ export const edges: RecordKind<EdgeBody, EdgeMemo> = {
 
 async function sendEdge(
   session: OpenMetadataSession,
-  { reader, writer }: { reader: EdgeReader; writer: EdgeWriter },
+  batch: EdgeBatch,
   { body, earlier }: Change<EdgeBody, EdgeMemo>,
   mayRemove: boolean,
 ): Promise<Receipt<EdgeMemo>> {
-  const from = await session.entities.find(body.from);
-  const to = from && (await session.entities.find(body.to));
+  const from = await session.find(body.from);
+  const to = from && (await session.find(body.to));
   if (!from || !to) return { accepted: earlier ?? null, waiting: waitingFor('edge') };
 
-  const ends = { from: endOf(from), to: endOf(to) };
+  const ends = { from: pick(from, END_FIELDS), to: pick(to, END_FIELDS) };
   const isUntouched = session.isNew(from.fqn) || session.isNew(to.fqn);
-  const current = isUntouched ? undefined : await reader.read(ends);
+  const current = isUntouched ? undefined : await batch.read(ends);
 
   const written = body.isStorage ? to.columns.map((name): Pair => [name, name]) : body.pairs;
   const pairs = resolvePairs(written, columnFinder(from.columns), columnFinder(to.columns));
@@ -172,15 +151,13 @@ async function sendEdge(
     { ...body, pairs },
     { earlier: earlier ?? undefined, mayRemove },
   );
-  await writer.put(ends, details);
+  await batch.put(ends, details);
 
   const waiting =
     body.areColumnsKnown && pairs.length < written.length ? waitingFor('edge') : undefined;
 
   return { accepted: { ...ends, ...contribution }, owesRemovals, waiting };
 }
-
-type ColumnFinder = (written: string) => string | undefined;
 
 /** Drops pairs with an unknown column, for which an older server would reject the whole edge. */
 function resolvePairs(pairs: Pair[], findFrom: ColumnFinder, findTo: ColumnFinder): Pair[] {
@@ -189,10 +166,6 @@ function resolvePairs(pairs: Pair[], findFrom: ColumnFinder, findTo: ColumnFinde
 
     return from === undefined || to === undefined ? [] : [[from, to]];
   });
-}
-
-function endOf({ type, id, fqn }: ServerEntity): EdgeEnds['to'] {
-  return { type, id, fqn };
 }
 
 function sourceOf({ kind, source }: Edge): string {

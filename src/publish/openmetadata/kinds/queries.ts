@@ -128,7 +128,7 @@ async function draft(
   const queryUsedIn: Draft['request']['queryUsedIn'] = [];
 
   for (const table of tables) {
-    const found = await session.entities.find({ type: 'table', fqn: table });
+    const found = await session.find({ type: 'table', fqn: table });
     if (found) queryUsedIn.push({ id: found.id, type: 'table' });
   }
 

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { TableName } from '../../../model/names.js';
 import type { Change, Receipt } from '../../sink.js';
 import type { OwnTable, SourceView } from '../../source-view.js';
 import { byName, identity } from '../api.js';
@@ -48,7 +47,7 @@ export const tables: RecordKind<TableBody, EntityMemo> = {
     const ready = completed.filter((change): change is ReadyChange => !isRefusal(change));
 
     const receipts = await upsert(session, 'tables', ready, mayRemove);
-    for (const { body } of ready) session.entities.forget({ type: 'table', fqn: body.fqn });
+    for (const { body } of ready) session.forget({ type: 'table', fqn: body.fqn });
 
     return completed.flatMap((change) => (isRefusal(change) ? change : receipts.splice(0, 1)));
   },
@@ -76,11 +75,7 @@ export const foreignKeys: RecordKind<KeysBody, null> = {
   async *read(estate, naming, after) {
     for await (const { items, cursor } of estate.list('keys', after)) {
       const keys = items.flatMap(({ key, content }) => (content.foreignKeys.length > 0 ? key : []));
-      const children = (await estate.ownRecords('tables', keys)).map(({ key, name, content }) => ({
-        ...content,
-        key,
-        name: name as TableName,
-      }));
+      const children = await estate.ownTables(keys);
 
       const records = (await describe(estate, naming, children))
         .filter(({ references }) => references.length > 0)
@@ -95,7 +90,7 @@ export const foreignKeys: RecordKind<KeysBody, null> = {
 
   send: (session, changes) =>
     mapOrRefuse(changes, async ({ body }): Promise<Receipt<null>> => {
-      const table = await session.entities.find({ type: 'table', fqn: body.fqn });
+      const table = await session.find({ type: 'table', fqn: body.fqn });
       const value = await constraintsOf(session, body);
       const found = value.filter(({ constraintType }) => constraintType === 'FOREIGN_KEY');
 
@@ -178,13 +173,13 @@ function withSourceHash(
 }
 
 async function constraintsOf(
-  { entities }: OpenMetadataSession,
+  session: OpenMetadataSession,
   { request, references }: KeysBody,
 ): Promise<Constraint[]> {
   const constraints = [...(request.tableConstraints ?? [])];
 
   for (const reference of references) {
-    const parent = await entities.find({ type: 'table', fqn: reference.parent.fqn });
+    const parent = await session.find({ type: 'table', fqn: reference.parent.fqn });
     const foreignKey = toForeignKey(reference, parent);
 
     if (foreignKey) constraints.push(foreignKey);
