@@ -6,19 +6,19 @@ import { namerFor } from './naming.js';
 import { folderRecord } from './upstream-lineage.js';
 
 /** The lineage of the folders that a source's tables are written to, which no source has as a table. */
-export const listFolderLineage: Lister = async function* (estate, after) {
-  for await (const { items, cursor } of estate.list('tables', after)) {
+export const listFolderLineage: Lister = async function* (sourceView, after) {
+  for await (const { items, cursor } of sourceView.list('tables', after)) {
     const keys = items.map(({ key }) => key);
-    const outgoing = await estate.edgesOf(keys, 'downstream');
+    const outgoing = await sourceView.edgesOf(keys, 'downstream');
     const folders = new Map(
       [...outgoing.values()]
         .flat()
-        .filter((edge) => edge.target.kind === 'location' && isDrawn(edge, estate))
+        .filter((edge) => edge.target.kind === 'location' && isDrawn(edge, sourceView))
         .map(({ target }) => [nodeKey(target), target]),
     );
 
-    const namer = await namerFor(estate, []);
-    const lineages = await lineageInto(estate, [...folders.keys()]);
+    const namer = await namerFor(sourceView, []);
+    const lineages = await lineageInto(sourceView, [...folders.keys()]);
 
     const records = [...folders].flatMap(([key, folder]) => {
       const { inflows = [], queries = [] } = lineages.get(key) ?? {};

@@ -22,7 +22,7 @@ export interface Lineage {
 }
 
 interface LineageContext {
-  estate: SourceView;
+  sourceView: SourceView;
   namer: Namer;
   /** By the target's key, the text of a view. */
   texts: Map<string, ViewContent>;
@@ -32,11 +32,11 @@ interface LineageContext {
 
 /** What leads into these nodes, by key, for those that have any lineage. */
 export async function lineageInto(
-  estate: SourceView,
+  sourceView: SourceView,
   keys: string[],
 ): Promise<Map<string, Lineage>> {
-  const found = [...(await estate.edgesOf(keys, 'upstream')).values()].flat();
-  const edges = found.filter((edge) => isDrawn(edge, estate));
+  const found = [...(await sourceView.edgesOf(keys, 'upstream')).values()].flat();
+  const edges = found.filter((edge) => isDrawn(edge, sourceView));
 
   const targetsOf = (isOne: (edge: StoredEdge) => boolean): string[] =>
     edges.filter(isOne).map(({ target }) => nodeKey(target));
@@ -45,10 +45,10 @@ export async function lineageInto(
   const mirrored = targetsOf(mirrorsUnknownTable);
 
   const context: LineageContext = {
-    estate,
-    namer: await namerFor(estate, ends),
-    texts: await estate.recordsOf('views', targetsOf(isFromText)),
-    mirrors: await readOwnRecords(estate.view, DERIVED.federation, 'links', mirrored),
+    sourceView,
+    namer: await namerFor(sourceView, ends),
+    texts: await sourceView.recordsOf('views', targetsOf(isFromText)),
+    mirrors: await readOwnRecords(sourceView.view, DERIVED.federation, 'links', mirrored),
   };
   const byTarget = groupBy(edges, ({ target }) => nodeKey(target));
 
@@ -82,10 +82,10 @@ function mirrorsUnknownTable({ origins, source }: StoredEdge): boolean {
 }
 
 function toLineage(edges: StoredEdge[], context: LineageContext): Lineage {
-  const { estate, namer, mirrors, texts } = context;
-  const { platform, instance } = rulesOf(estate);
+  const { sourceView, namer, mirrors, texts } = context;
+  const { platform, instance } = rulesOf(sourceView);
 
-  const [parsed] = edges.filter((edge) => mannerOf(edge, estate) === 'view');
+  const [parsed] = edges.filter((edge) => mannerOf(edge, sourceView) === 'view');
   const view = parsed && texts.get(nodeKey(parsed.target));
   const operationOf = view && operationsOf(view);
 
@@ -102,8 +102,8 @@ function toLineage(edges: StoredEdge[], context: LineageContext): Lineage {
     }));
 
     const inflow: Upstream = {
-      dataset: namer.node(source, mirror && stampOfTarget(mirror, estate.source)),
-      manner: mannerOf(edge, estate),
+      dataset: namer.node(source, mirror && stampOfTarget(mirror, sourceView.source)),
+      manner: mannerOf(edge, sourceView),
       lastSeen: edge.origins.includes('system_table') ? edge.lastSeen : null,
       query: statement?.urn,
       columns: pairs.map((pair) => ({ ...pair, operation: operationOf?.(table, pair) })),
@@ -142,7 +142,7 @@ function toLineage(edges: StoredEdge[], context: LineageContext): Lineage {
 function statementOf(
   edge: StoredEdge,
   into: string,
-  { estate: { source }, texts }: LineageContext,
+  { sourceView: { source }, texts }: LineageContext,
 ): { urn: string; sql: string; isView: boolean } | undefined {
   const wantsQueries = source.reads.usage?.includeQueries ?? true;
   if (!wantsQueries || edge.target.type === METRIC_VIEW_TYPE) return undefined;
@@ -154,12 +154,15 @@ function statementOf(
   return { urn: queryUrn(edge.sql), sql: edge.sql, isView: false };
 }
 
-function mannerOf({ kind, source, target }: StoredEdge, estate: SourceView): Upstream['manner'] {
+function mannerOf(
+  { kind, source, target }: StoredEdge,
+  sourceView: SourceView,
+): Upstream['manner'] {
   if (kind === 'COPY' || kind === 'LOCATION') return 'copy';
   if (source.kind === 'location') return 'load';
   if (target.type === METRIC_VIEW_TYPE) return 'metric';
 
   const isHive = isHiveCatalog(parseTableName(target.name)?.catalog ?? '');
 
-  return kind === 'VIEW' && (isHive || platformOf(estate.source) === 'glue') ? 'view' : 'write';
+  return kind === 'VIEW' && (isHive || platformOf(sourceView.source) === 'glue') ? 'view' : 'write';
 }

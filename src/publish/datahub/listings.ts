@@ -42,8 +42,8 @@ export function datahubListings(): Listing<EntityAspects>[] {
   return LISTINGS.map(([name, list, onlyFor]) => ({
     name,
 
-    async *read(estate, after) {
-      if (!onlyFor || platformOf(estate.source) === onlyFor) yield* list(estate, after);
+    async *read(sourceView, after) {
+      if (!onlyFor || platformOf(sourceView.source) === onlyFor) yield* list(sourceView, after);
     },
   }));
 }

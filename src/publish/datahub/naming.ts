@@ -117,22 +117,23 @@ export function stampOfTarget({ remote }: Link, { reads }: Source): Stamp | unde
 }
 
 /** Looks up, in one go, which sources report the tables with these keys. */
-export async function namerFor(estate: SourceView, keys: Iterable<string>): Promise<Namer> {
-  const own = rulesOf(estate);
-  const reports = await readRecords(estate.view, 'tables', [...new Set(keys)]);
+export async function namerFor(sourceView: SourceView, keys: Iterable<string>): Promise<Namer> {
+  const own = rulesOf(sourceView);
+  const reports = await readRecords(sourceView.view, 'tables', [...new Set(keys)]);
 
   const table: Namer['table'] = (name, stamp) => {
     const known = reports.get(keyOf(name))?.filter(({ source }) => !isDerived(source)) ?? [];
 
     // A table that two sources report is a dataset of each. Of others' tables, the config knows best.
     const report =
-      known.find(({ source }) => source === estate.source.id) ??
+      known.find(({ source }) => source === sourceView.source.id) ??
       (stampOfCatalog(own, name.catalog) ? undefined : known[0]);
-    if (report === undefined) return tableUrn({ name, stamp }, rulesForUnreported(estate, name));
+    if (report === undefined)
+      return tableUrn({ name, stamp }, rulesForUnreported(sourceView, name));
 
     return tableUrn(
       { name: report.name as TableName, stamp: report.content.stamp },
-      rulesOfSource(estate, estate.sources.get(report.source)),
+      rulesOfSource(sourceView, sourceView.sources.get(report.source)),
     );
   };
 
@@ -165,20 +166,20 @@ export async function namerFor(estate: SourceView, keys: Iterable<string>): Prom
 }
 
 /** The config's own sources are named by its settings, and any other as when it was last read. */
-function rulesOfSource(estate: SourceView, record: SourceRecord | undefined): Rules {
-  if (record === undefined) return rulesOf(estate);
+function rulesOfSource(sourceView: SourceView, record: SourceRecord | undefined): Rules {
+  if (record === undefined) return rulesOf(sourceView);
 
-  const configured = estate.published.find(({ id }) => id === record.id);
+  const configured = sourceView.published.find(({ id }) => id === record.id);
 
   return { ...(configured ?? record).urns, metastore: record.metastore };
 }
 
 /** A table that no source reports is named as the source that could see it would name it. */
-function rulesForUnreported(estate: SourceView, { catalog }: TableName): Rules {
-  const own = rulesOf(estate);
+function rulesForUnreported(sourceView: SourceView, { catalog }: TableName): Rules {
+  const own = rulesOf(sourceView);
 
   if (parseGlueCatalog(catalog)) {
-    return platformOf(estate.source) === 'glue'
+    return platformOf(sourceView.source) === 'glue'
       ? own
       : { platform: 'glue', env: own.env, lowerCase: own.lowerCase };
   }
@@ -188,15 +189,15 @@ function rulesForUnreported(estate: SourceView, { catalog }: TableName): Rules {
     (hive?.catalog === catalog ||
       withInstance(withoutInstance(catalog, instance), instance) === catalog);
 
-  const claimants = [...estate.sources.values()].filter(claims);
+  const claimants = [...sourceView.sources.values()].filter(claims);
   const closest =
-    claimants.find(({ id, filters }) => id === estate.source.id && filters.instance) ??
+    claimants.find(({ id, filters }) => id === sourceView.source.id && filters.instance) ??
     claimants.find(({ filters }) => filters.instance) ??
-    claimants.find(({ id }) => id === estate.source.id) ??
+    claimants.find(({ id }) => id === sourceView.source.id) ??
     claimants[0];
 
   return closest
-    ? rulesOfSource(estate, closest)
+    ? rulesOfSource(sourceView, closest)
     : { platform: 'databricks', env: own.env, lowerCase: own.lowerCase };
 }
 

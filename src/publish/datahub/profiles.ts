@@ -18,11 +18,11 @@ interface Profiled {
   listsNoFields?: boolean;
 }
 
-export const listUnityProfiles: Lister = async function* (estate, after) {
-  const rules = rulesOf(estate);
-  const time = estate.run.startedAt;
+export const listUnityProfiles: Lister = async function* (sourceView, after) {
+  const rules = rulesOf(sourceView);
+  const time = sourceView.run.startedAt;
 
-  for await (const { items, cursor } of estate.list('profiles', after)) {
+  for await (const { items, cursor } of sourceView.list('profiles', after)) {
     const records = items.map(({ name, content }) => {
       const urn = tableUrn({ name: name as TableName }, rules);
 
@@ -33,10 +33,12 @@ export const listUnityProfiles: Lister = async function* (estate, after) {
   }
 };
 
-export const listGlueProfiles: Lister = async function* (estate, after) {
-  for await (const { items, cursor } of estate.list('profiles', after)) {
+export const listGlueProfiles: Lister = async function* (sourceView, after) {
+  for await (const { items, cursor } of sourceView.list('profiles', after)) {
     const keys = items.map(({ name }) => keyOf(name));
-    const datasets = new Map((await findDatasets(estate, keys)).map((each) => [each.key, each]));
+    const datasets = new Map(
+      (await findDatasets(sourceView, keys)).map((each) => [each.key, each]),
+    );
 
     const records = items.flatMap(({ name, content }) => {
       const dataset = datasets.get(keyOf(name));
@@ -44,7 +46,11 @@ export const listGlueProfiles: Lister = async function* (estate, after) {
 
       const partition = content.partition ? partitionText(dataset, content.partition) : undefined;
 
-      return profileRecord(content, { urn: dataset.urn, time: estate.run.startedAt, partition });
+      return profileRecord(content, {
+        urn: dataset.urn,
+        time: sourceView.run.startedAt,
+        partition,
+      });
     });
 
     yield { items: records, cursor };

@@ -42,7 +42,7 @@ export interface EventDraft extends EventContent {
 }
 
 interface DraftContext {
-  estate: SourceView;
+  sourceView: SourceView;
   settings: OpenLineageSettings;
   /** The source tables of this page's edges, by key. */
   known: Map<string, ReportedTable>;
@@ -78,30 +78,32 @@ export function toRunEvent({ job, inputs, outputs }: EventContent, time: number)
  * mappings.
  */
 export async function* listEvents(
-  estate: SourceView,
+  sourceView: SourceView,
   settings: OpenLineageSettings,
   after: Cursor | undefined,
 ): AsyncGenerator<Page<SinkRecord<EventDraft>>> {
-  for await (const { items: tables, cursor } of estate.tables(after)) {
+  for await (const { items: tables, cursor } of sourceView.tables(after)) {
     const keys = tables.map(({ key }) => key);
 
-    const incoming = await estate.edgesOf(keys, 'upstream');
-    const outward = await edgesIntoOutsiders(estate, keys);
-    const tags = await estate.recordsOf('table_tags', keys);
-    const columnTags = await estate.recordsOf('column_tags', keys);
+    const incoming = await sourceView.edgesOf(keys, 'upstream');
+    const outward = await edgesIntoOutsiders(sourceView, keys);
+    const tags = await sourceView.recordsOf('table_tags', keys);
+    const columnTags = await sourceView.recordsOf('column_tags', keys);
 
-    const known = await estate.findTables(
+    const known = await sourceView.findTables(
       [...incoming.values(), ...outward].flat().map(({ source }) => nodeKey(source)),
     );
 
     // Each table is named as the source that reports it would name it.
     const idOf = (table: TableName): DatasetId => {
       const { sources = [] } = known.get(keyOf(table)) ?? {};
-      const [reporter = estate.source.id] = sources.includes(estate.source.id) ? [] : sources;
+      const [reporter = sourceView.source.id] = sources.includes(sourceView.source.id)
+        ? []
+        : sources;
 
-      return tableId(table, estate.sources.get(reporter), settings.unityNamespace);
+      return tableId(table, sourceView.sources.get(reporter), settings.unityNamespace);
     };
-    const context = { estate, settings, known, idOf };
+    const context = { sourceView, settings, known, idOf };
 
     const ofTables = tables.flatMap((table) => {
       const edges = incoming.get(table.key) ?? [];
@@ -128,13 +130,13 @@ export async function* listEvents(
  * All the edges into each location or external dataset that these tables write to. Tables that are
  * not in the map are left out: they may have been dropped, and an event would recreate them.
  */
-async function edgesIntoOutsiders(estate: SourceView, keys: string[]): Promise<StoredEdge[][]> {
-  const targets = [...(await estate.edgesOf(keys, 'downstream')).values()]
+async function edgesIntoOutsiders(sourceView: SourceView, keys: string[]): Promise<StoredEdge[][]> {
+  const targets = [...(await sourceView.edgesOf(keys, 'downstream')).values()]
     .flat()
     .filter((edge) => movesData(edge) && ['location', 'external'].includes(edge.target.kind))
     .map(({ target }) => nodeKey(target));
 
-  const incoming = await estate.edgesOf([...new Set(targets)], 'upstream');
+  const incoming = await sourceView.edgesOf([...new Set(targets)], 'upstream');
 
   return [...incoming.values()].map((edges) => edges.filter(movesData));
 }
@@ -146,7 +148,7 @@ function movesData({ kind }: StoredEdge): boolean {
 function draftsFor(
   target: EventDataset,
   edges: StoredEdge[],
-  { estate, settings, known, idOf }: DraftContext,
+  { sourceView, settings, known, idOf }: DraftContext,
 ): SinkRecord<EventDraft>[] {
   const inputOf = ({ source }: StoredEdge): DatasetId => nodeId(source, idOf);
   const mappings = columnLineage(
@@ -183,7 +185,7 @@ function draftsFor(
 
     return {
       key: content.job.name,
-      body: { ...content, time: estate.run.startedAt, role: index === 0 ? role : 'further' },
+      body: { ...content, time: sourceView.run.startedAt, role: index === 0 ? role : 'further' },
       // An input's own event reports changes to it, so they need not cause this one to be resent.
       essence: {
         ...content,

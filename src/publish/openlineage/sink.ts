@@ -40,7 +40,9 @@ export function openLineageSink(
 
   return {
     ...transport,
-    listings: [{ name: 'events', read: (estate, after) => listEvents(estate, settings, after) }],
+    listings: [
+      { name: 'events', read: (sourceView, after) => listEvents(sourceView, settings, after) },
+    ],
     isRetractable: () => true,
     canReturn: (_listing, { role }) => role === 'table',
     presumedMemo: (_listing, body) => prepare({ body, earlier: undefined }, false).receipt.accepted,

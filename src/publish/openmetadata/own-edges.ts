@@ -8,14 +8,14 @@ const TABLES_PER_PAGE = 500;
 
 /** The edges into a source's tables, then those from its tables to anything but a mapped table. */
 export async function* listOwnEdges(
-  estate: SourceView,
+  sourceView: SourceView,
   after: Cursor | undefined,
 ): AsyncGenerator<Page<StoredEdge>> {
-  for await (const { items, cursor } of estate.tableNames(after, TABLES_PER_PAGE)) {
+  for await (const { items, cursor } of sourceView.tableNames(after, TABLES_PER_PAGE)) {
     const keys = items.map(({ key }) => key);
 
-    const incoming = await estate.edgesOf(keys, 'upstream');
-    const outgoing = await estate.edgesOf(keys, 'downstream');
+    const incoming = await sourceView.edgesOf(keys, 'upstream');
+    const outgoing = await sourceView.edgesOf(keys, 'downstream');
 
     const outward = [...outgoing.values()].flat().filter(({ target }) => target.kind !== 'table');
     const byTarget = groupBy(outward, ({ target }) => nodeKey(target));

@@ -9,7 +9,7 @@ import type { OpenMetadataSession } from './session.js';
 export interface RecordKind<Body = unknown, Memo = unknown> {
   name: string;
   read(
-    estate: SourceView,
+    sourceView: SourceView,
     naming: Naming,
     after: Cursor | undefined,
   ): AsyncIterable<Page<SinkRecord<Body>>>;
@@ -24,7 +24,7 @@ export interface RecordKind<Body = unknown, Memo = unknown> {
   eraseSql?(
     session: OpenMetadataSession,
     earlier: NonNullable<Memo>,
-    estate: SourceView,
+    sourceView: SourceView,
   ): Promise<Memo>;
   canReturn?: boolean;
   presumedMemo?(body: Body): Memo;

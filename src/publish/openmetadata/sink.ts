@@ -37,7 +37,7 @@ export function openMetadataSink(settings: OpenMetadataSettings, parts: SinkPart
   return {
     listings: KINDS.filter(({ name }) => includes[name] ?? true).map(({ name, read }) => ({
       name,
-      read: (estate, after) => read(estate, new Naming(settings, estate), after),
+      read: (sourceView, after) => read(sourceView, new Naming(settings, sourceView), after),
     })),
     holdsEverything: false,
     batchSize: 100,
@@ -60,8 +60,8 @@ export function openMetadataSink(settings: OpenMetadataSettings, parts: SinkPart
     },
 
     async eraseSql({ listing, items }) {
-      const memos = await mapOrRefuse(items, async ({ earlier, estate }) =>
-        kindNamed(listing).eraseSql?.(session, earlier as object, estate),
+      const memos = await mapOrRefuse(items, async ({ earlier, estate: sourceView }) =>
+        kindNamed(listing).eraseSql?.(session, earlier as object, sourceView),
       );
       throwIfRefused(memos);
 

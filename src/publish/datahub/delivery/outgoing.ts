@@ -16,10 +16,10 @@ export function outgoingListings(
   return datahubListings().map(({ name, read }) => ({
     name,
 
-    async *read(estate, after) {
-      const forDatasets = incrementalAspects(estate.source);
+    async *read(sourceView, after) {
+      const forDatasets = incrementalAspects(sourceView.source);
 
-      for await (const page of read(estate, after)) {
+      for await (const page of read(sourceView, after)) {
         const notes = [...(page.notes ?? [])];
 
         const items = page.items.map(({ key, body, essence = body }) => {

@@ -9,10 +9,10 @@ import { fieldsOfColumn, shownColumns } from './fields.js';
 const NAMESPACE = 'io.datahubproject.glue.column';
 
 /** DataHub must have a property's definition before it takes a value, so this is a pass of its own. */
-export const listParameterDefinitions: Lister = async function* (estate, after) {
-  if (!estate.source.reads.includeColumnProperties) return;
+export const listParameterDefinitions: Lister = async function* (sourceView, after) {
+  if (!sourceView.source.reads.includeColumnProperties) return;
 
-  for await (const { items, cursor } of listDatasets(estate, after)) {
+  for await (const { items, cursor } of listDatasets(sourceView, after)) {
     const columns = items.flatMap((dataset) => shownColumns(dataset) ?? []);
     const names = new Set(columns.flatMap(({ properties = {} }) => Object.keys(properties)));
 
@@ -25,10 +25,10 @@ export const listParameterDefinitions: Lister = async function* (estate, after) 
   }
 };
 
-export const listColumnParameters: Lister = async function* (estate, after) {
-  if (!estate.source.reads.includeColumnProperties) return;
+export const listColumnParameters: Lister = async function* (sourceView, after) {
+  if (!sourceView.source.reads.includeColumnProperties) return;
 
-  for await (const { items, cursor } of listDatasets(estate, after)) {
+  for await (const { items, cursor } of listDatasets(sourceView, after)) {
     const fields = items.flatMap((dataset) =>
       (shownColumns(dataset) ?? []).flatMap((column) => fieldEntity(dataset.urn, column) ?? []),
     );

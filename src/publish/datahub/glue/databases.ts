@@ -18,18 +18,18 @@ import { withoutNamesakes } from './namesakes.js';
 import { arnOf } from './properties.js';
 import { associations } from './tags.js';
 
-export const listDatabases: Lister = async function* (estate, after) {
-  const rules = rulesOf(estate);
+export const listDatabases: Lister = async function* (sourceView, after) {
+  const rules = rulesOf(sourceView);
   const { platform, instance, env } = rules;
-  const domainsOf = domainMatcher(estate.source);
+  const domainsOf = domainMatcher(sourceView.source);
   const urnOf = ({ schema = '' }): string => databaseUrn(schema, rules);
 
-  for await (const { items, cursor } of estate.list('schemas', after)) {
+  for await (const { items, cursor } of sourceView.list('schemas', after)) {
     const named = items.map((item) => ({ ...item, urn: urnOf(item.name) }));
-    const distinct = await withoutNamesakes(estate, 'schemas', named, urnOf);
+    const distinct = await withoutNamesakes(sourceView, 'schemas', named, urnOf);
 
     const keys = distinct.map(({ key }) => key);
-    const tags = await estate.recordsOf('schema_tags', keys);
+    const tags = await sourceView.recordsOf('schema_tags', keys);
 
     const containers = distinct.map(({ key, urn, name: { catalog, schema = '' }, content }) =>
       ownedEntity('container', urn, {

@@ -10,26 +10,26 @@ export interface GlueDataset extends OwnTable {
 }
 
 export async function* listDatasets(
-  estate: SourceView,
+  sourceView: SourceView,
   after: Cursor | undefined,
 ): AsyncGenerator<Page<GlueDataset>> {
-  for await (const { items: tables, cursor } of estate.tables(after)) {
-    const items = await toDatasets(estate, tables);
+  for await (const { items: tables, cursor } of sourceView.tables(after)) {
+    const items = await toDatasets(sourceView, tables);
 
     yield { items, cursor, notes: [namesakeWarning(tables.length - items.length, 'table')] };
   }
 }
 
 /** Those of the source's tables with these keys, as it reports them. */
-export async function findDatasets(estate: SourceView, keys: string[]): Promise<GlueDataset[]> {
-  return toDatasets(estate, await estate.ownTables(keys));
+export async function findDatasets(sourceView: SourceView, keys: string[]): Promise<GlueDataset[]> {
+  return toDatasets(sourceView, await sourceView.ownTables(keys));
 }
 
-function toDatasets(estate: SourceView, tables: OwnTable[]): Promise<GlueDataset[]> {
-  const rules = rulesOf(estate);
+function toDatasets(sourceView: SourceView, tables: OwnTable[]): Promise<GlueDataset[]> {
+  const rules = rulesOf(sourceView);
   const datasets = tables.map((table) => ({ ...table, urn: tableUrn(table, rules) }));
 
-  return withoutNamesakes(estate, 'tables', datasets, (name, { stamp }) =>
+  return withoutNamesakes(sourceView, 'tables', datasets, (name, { stamp }) =>
     tableUrn({ name: name as TableName, stamp }, rules),
   );
 }

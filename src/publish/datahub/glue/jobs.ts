@@ -15,15 +15,17 @@ interface Flow {
   namer: Namer;
 }
 
-export const listJobs: Lister = async function* (estate, after) {
-  const rules = rulesOf(estate);
+export const listJobs: Lister = async function* (sourceView, after) {
+  const rules = rulesOf(sourceView);
 
-  for await (const { items, cursor } of estate.list('jobs', after, 50)) {
+  for await (const { items, cursor } of sourceView.list('jobs', after, 50)) {
     const named = items.map((item) => ({ ...item, urn: flowUrn(item.content, rules) }));
-    const distinct = await withoutNamesakes(estate, 'jobs', named, (_, job) => flowUrn(job, rules));
+    const distinct = await withoutNamesakes(sourceView, 'jobs', named, (_, job) =>
+      flowUrn(job, rules),
+    );
 
     const tables = distinct.flatMap(({ content }) => tableKeysOf(content));
-    const namer = await namerFor(estate, tables);
+    const namer = await namerFor(sourceView, tables);
 
     const entities = distinct.flatMap(({ urn, name, content: job }) => {
       const flow = { urn, externalUrl: consoleUrl(name.catalog, job), rules, namer };

@@ -17,12 +17,12 @@ interface Keyed {
  * The first catalog keeps it: they would otherwise overwrite each other at every publish.
  */
 export async function withoutNamesakes<Of extends Kind, Item extends Keyed>(
-  estate: SourceView,
+  sourceView: SourceView,
   kind: Of,
   items: Item[],
   urnOf: (name: ObjectName, content: InventoryContent[Of]) => string,
 ): Promise<Item[]> {
-  const pages = await collect(estate.list('catalogs', undefined));
+  const pages = await collect(sourceView.list('catalogs', undefined));
   const catalogs = pages.flatMap((page) => page.items.map(({ name }) => name.catalog));
 
   const rivalsOf = ({ key, name }: Keyed): { key: string; name: ObjectName }[] => {
@@ -34,7 +34,7 @@ export async function withoutNamesakes<Of extends Kind, Item extends Keyed>(
   };
 
   const rivals = items.flatMap(rivalsOf).map(({ key }) => key);
-  const found = await estate.recordsOf(kind, rivals);
+  const found = await sourceView.recordsOf(kind, rivals);
 
   return items.filter((item) =>
     rivalsOf(item).every(({ key, name }) => {

@@ -23,13 +23,13 @@ interface StorageLink {
 
 /** By a table's key, the edge from its files, where lineage is to run that way. */
 export async function inflowsFromStorage(
-  estate: SourceView,
+  sourceView: SourceView,
   datasets: GlueDataset[],
 ): Promise<Map<string, Upstream[]>> {
-  if (estate.source.reads.storageLineage?.direction !== 'upstream') return new Map();
+  if (sourceView.source.reads.storageLineage?.direction !== 'upstream') return new Map();
 
   return new Map(
-    (await storageLinksOf(estate, datasets)).map(({ table, files, columns }) => [
+    (await storageLinksOf(sourceView, datasets)).map(({ table, files, columns }) => [
       table.key,
       [{ dataset: files, manner: 'copy', columns }],
     ]),
@@ -39,11 +39,11 @@ export async function inflowsFromStorage(
 /**
  * Edges from tables to their files, which are an aspect of the files. Several can share a folder.
  */
-export const listStorageLineage: Lister = async function* (estate, after) {
-  if (estate.source.reads.storageLineage?.direction !== 'downstream') return;
+export const listStorageLineage: Lister = async function* (sourceView, after) {
+  if (sourceView.source.reads.storageLineage?.direction !== 'downstream') return;
 
-  for await (const { items, cursor } of listDatasets(estate, after)) {
-    const links = await storageLinksOf(estate, await storedAlongside(estate, items));
+  for await (const { items, cursor } of listDatasets(sourceView, after)) {
+    const links = await storageLinksOf(sourceView, await storedAlongside(sourceView, items));
 
     const records = [...groupBy(links, ({ files }) => files)].flatMap(
       ([urn, alike]) => folderRecord(urn, alike.map(fromTable)) ?? [],
@@ -63,21 +63,24 @@ function fromTable({ table, columns }: StorageLink): Upstream {
 
 /** These tables, and the source's others at the same locations, in a stable order. */
 async function storedAlongside(
-  estate: SourceView,
+  sourceView: SourceView,
   datasets: GlueDataset[],
 ): Promise<GlueDataset[]> {
   const locations = datasets.flatMap(({ storagePath }) => storagePath ?? []);
-  const stored = await readTablesAt(estate.view, new Set(locations.map(normaliseLocation)));
+  const stored = await readTablesAt(sourceView.view, new Set(locations.map(normaliseLocation)));
   const keys = [...stored.values()].flat().map(({ key }) => key);
 
-  return (await findDatasets(estate, keys)).sort((a, b) => compareText(a.key, b.key));
+  return (await findDatasets(sourceView, keys)).sort((a, b) => compareText(a.key, b.key));
 }
 
-async function storageLinksOf(estate: SourceView, tables: GlueDataset[]): Promise<StorageLink[]> {
-  const rules = rulesOf(estate);
-  const includeColumns = estate.source.reads.storageLineage?.includeColumns;
+async function storageLinksOf(
+  sourceView: SourceView,
+  tables: GlueDataset[],
+): Promise<StorageLink[]> {
+  const rules = rulesOf(sourceView);
+  const includeColumns = sourceView.source.reads.storageLineage?.includeColumns;
   const keys = tables.map(({ key }) => key);
-  const catalogued = await estate.recordsOf('storage_columns', keys);
+  const catalogued = await sourceView.recordsOf('storage_columns', keys);
 
   return tables.flatMap((table) => {
     const files = storageUrn(table, rules);

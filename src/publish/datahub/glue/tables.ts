@@ -26,21 +26,21 @@ import { datasetProperties } from './properties.js';
 import { inflowsFromStorage } from './storage.js';
 import { associations } from './tags.js';
 
-export const listTables: Lister = async function* (estate, after) {
-  const rules = rulesOf(estate);
+export const listTables: Lister = async function* (sourceView, after) {
+  const rules = rulesOf(sourceView);
   const { platform, instance } = rules;
-  const domainsOf = domainMatcher(estate.source);
-  const marks = await duplicateMarks(estate);
+  const domainsOf = domainMatcher(sourceView.source);
+  const marks = await duplicateMarks(sourceView);
 
-  for await (const { items, ...page } of listDatasets(estate, after)) {
+  for await (const { items, ...page } of listDatasets(sourceView, after)) {
     const keys = items.map(({ key }) => key);
 
-    const views = await estate.recordsOf('views', keys);
-    const storageTags = await estate.recordsOf('storage_tags', keys);
-    const tableTags = await estate.recordsOf('table_tags', keys);
-    const columnTags = await estate.recordsOf('column_tags', keys);
-    const lineages = await lineageInto(estate, keys);
-    const fromStorage = await inflowsFromStorage(estate, items);
+    const views = await sourceView.recordsOf('views', keys);
+    const storageTags = await sourceView.recordsOf('storage_tags', keys);
+    const tableTags = await sourceView.recordsOf('table_tags', keys);
+    const columnTags = await sourceView.recordsOf('column_tags', keys);
+    const lineages = await lineageInto(sourceView, keys);
+    const fromStorage = await inflowsFromStorage(sourceView, items);
 
     const datasets = items.map((dataset) => {
       const { key, urn, name, type, owner } = dataset;

@@ -16,22 +16,22 @@ import { UnityMapping } from './unity-mapping.js';
 /** By the number of parts in a name. */
 const LEVELS = ['Metastore', 'Catalog', 'Schema'];
 
-export const listMetastore: Lister = async function* (estate) {
-  const workspace = await UnityMapping.of(estate);
+export const listMetastore: Lister = async function* (sourceView) {
+  const workspace = await UnityMapping.of(sourceView);
 
   if (workspace.metastore)
     yield { items: [recordOf(container(workspace, [], null))], cursor: [''] };
 };
 
 export function containerLister(level: 'catalog' | 'schema'): Lister {
-  return async function* (estate, after) {
-    const workspace = await UnityMapping.of(estate);
+  return async function* (sourceView, after) {
+    const workspace = await UnityMapping.of(sourceView);
 
-    for await (const { items, cursor } of estate.list(`${level}s`, after)) {
+    for await (const { items, cursor } of sourceView.list(`${level}s`, after)) {
       const keys = items.map(({ key }) => key);
 
-      const tags = await estate.recordsOf(`${level}_tags`, keys);
-      const marks = await federationMarks(estate, level === 'catalog' ? keys : []);
+      const tags = await sourceView.recordsOf(`${level}_tags`, keys);
+      const marks = await federationMarks(sourceView, level === 'catalog' ? keys : []);
 
       const containers = items.map(({ key, name, content }) => {
         const parts = workspace.partsOf(name);

@@ -22,12 +22,12 @@ import { tableTag } from './tags.js';
 import { UnityMapping } from './unity-mapping.js';
 
 /** Each table, with the tags, queries and sibling that it refers to. */
-export const listDatasets: Lister = async function* (estate, after) {
-  const workspace = await UnityMapping.of(estate);
-  const marks = await duplicateMarks(estate);
+export const listDatasets: Lister = async function* (sourceView, after) {
+  const workspace = await UnityMapping.of(sourceView);
+  const marks = await duplicateMarks(sourceView);
 
-  for await (const { items: tables, cursor } of estate.tables(after)) {
-    const facts = await gatherFacts(estate, tables);
+  for await (const { items: tables, cursor } of sourceView.tables(after)) {
+    const facts = await gatherFacts(sourceView, tables);
 
     const datasets = facts.map((each) => dataset(each, workspace, marks.get(each.table.key)));
     const queries = facts.flatMap(({ lineage }) => lineage.queries);

@@ -19,7 +19,7 @@ export interface DatasetDetails {
 }
 
 export async function gatherFacts(
-  estate: SourceView,
+  sourceView: SourceView,
   tables: OwnTable[],
 ): Promise<DatasetDetails[]> {
   const keysOf = (some: OwnTable[]): string[] => some.map(({ key }) => key);
@@ -27,18 +27,18 @@ export async function gatherFacts(
   const ofViews = keysOf(tables.filter(({ type }) => isViewType(type)));
   const ofMetricViews = keysOf(tables.filter(({ type }) => type === METRIC_VIEW_TYPE));
 
-  const details = await estate.recordsOf('table_properties', all);
-  const views = await estate.recordsOf('views', ofViews);
-  const metricViews = await estate.recordsOf('metric_views', ofMetricViews);
-  const keys = await estate.recordsOf('keys', all);
-  const tags = await estate.recordsOf('table_tags', all);
-  const columnTags = await estate.recordsOf('column_tags', all);
-  const lineages = await lineageInto(estate, all);
+  const details = await sourceView.recordsOf('table_properties', all);
+  const views = await sourceView.recordsOf('views', ofViews);
+  const metricViews = await sourceView.recordsOf('metric_views', ofMetricViews);
+  const keys = await sourceView.recordsOf('keys', all);
+  const tags = await sourceView.recordsOf('table_tags', all);
+  const columnTags = await sourceView.recordsOf('column_tags', all);
+  const lineages = await lineageInto(sourceView, all);
 
   const parents = [...keys.values()].flatMap(({ foreignKeys }) =>
     foreignKeys.flatMap(({ parent }) => (parent ? keyOf(parent.table) : [])),
   );
-  const namer = await namerFor(estate, parents);
+  const namer = await namerFor(sourceView, parents);
 
   return tables.map((table) => ({
     table,

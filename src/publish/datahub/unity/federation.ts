@@ -27,26 +27,26 @@ const PROPERTIES = {
 };
 
 /** Nothing is defined for a source with no foreign catalog. */
-export const listFederationDefinitions: Lister = async function* (estate) {
-  if (!estate.source.reads.federation?.marksCatalogs) return;
+export const listFederationDefinitions: Lister = async function* (sourceView) {
+  if (!sourceView.source.reads.federation?.marksCatalogs) return;
 
-  for await (const { items } of estate.list('foreign_catalogs', undefined, 1)) {
+  for await (const { items } of sourceView.list('foreign_catalogs', undefined, 1)) {
     if (items.length > 0)
-      return yield { items: definitionsOf(setOf(estate)).map(recordOf), cursor: [''] };
+      return yield { items: definitionsOf(setOf(sourceView)).map(recordOf), cursor: [''] };
   }
 };
 
 /** The `structuredProperties` of those of these catalogs that are foreign, by key. */
 export async function federationMarks(
-  estate: SourceView,
+  sourceView: SourceView,
   keys: string[],
 ): Promise<Map<string, Aspect>> {
-  const { federation } = estate.source.reads;
+  const { federation } = sourceView.source.reads;
   const marks = new Map<string, Aspect>();
   if (!federation?.marksCatalogs) return marks;
 
-  for (const [key, foreign] of await estate.recordsOf('foreign_catalogs', keys)) {
-    const format = foreign.connectionType === null ? await tableFormatIn(estate, key) : null;
+  for (const [key, foreign] of await sourceView.recordsOf('foreign_catalogs', keys)) {
+    const format = foreign.connectionType === null ? await tableFormatIn(sourceView, key) : null;
     const {
       connection,
       platform,
@@ -54,16 +54,16 @@ export async function federationMarks(
     } = remoteOf(foreign, federation, format);
     const values = { catalog_type: 'FOREIGN_CATALOG', connection, platform, remote_database };
 
-    marks.set(key, valuesOf(setOf(estate), values));
+    marks.set(key, valuesOf(setOf(sourceView), values));
   }
 
   return marks;
 }
 
-async function tableFormatIn(estate: SourceView, catalog: string): Promise<string | null> {
-  const search = { kind: 'tables', catalog, source: estate.source.id, pageSize: 1 } as const;
+async function tableFormatIn(sourceView: SourceView, catalog: string): Promise<string | null> {
+  const search = { kind: 'tables', catalog, source: sourceView.source.id, pageSize: 1 } as const;
 
-  for await (const { items } of listRecords(estate.view, search))
+  for await (const { items } of listRecords(sourceView.view, search))
     return items[0]?.content.format ?? null;
 
   return null;

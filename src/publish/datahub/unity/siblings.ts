@@ -31,17 +31,17 @@ export async function siblingEntities(
   workspace: UnityMapping,
   tables: Table[],
 ): Promise<EntityAspects[]> {
-  const { estate, rules } = workspace;
+  const { sourceView, rules } = workspace;
 
   const locations = tables.flatMap((table) =>
     table.storagePath && siblingOf(table, workspace) ? normaliseLocation(table.storagePath) : [],
   );
-  const stored = [...(await readTablesAt(estate.view, locations)).values()]
+  const stored = [...(await readTablesAt(sourceView.view, locations)).values()]
     .flat()
-    .filter(({ source }) => source === estate.source.id);
+    .filter(({ source }) => source === sourceView.source.id);
 
   const keys = stored.map(({ key }) => key);
-  const contents = await estate.recordsOf('tables', keys);
+  const contents = await sourceView.recordsOf('tables', keys);
 
   const pairs = stored.flatMap(({ key, fullName }) => {
     const [content, name] = [contents.get(key), parseTableName(fullName)];

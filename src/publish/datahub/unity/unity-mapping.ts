@@ -12,22 +12,22 @@ export type ContainerKey = Record<string, string | undefined>;
 
 /** What all the entities of one Unity Catalog source have in common. */
 export class UnityMapping {
-  readonly estate: SourceView;
+  readonly sourceView: SourceView;
   readonly source: Source;
   readonly rules: Rules;
   readonly #ownerUrn: OwnerNamer;
   readonly #domainsOf: (name: string) => Aspect[];
 
-  private constructor(estate: SourceView, ownerUrn: OwnerNamer) {
-    this.estate = estate;
-    this.source = estate.source;
-    this.rules = rulesOf(estate);
+  private constructor(sourceView: SourceView, ownerUrn: OwnerNamer) {
+    this.sourceView = sourceView;
+    this.source = sourceView.source;
+    this.rules = rulesOf(sourceView);
     this.#ownerUrn = ownerUrn;
-    this.#domainsOf = domainMatcher(estate.source);
+    this.#domainsOf = domainMatcher(sourceView.source);
   }
 
-  static async of(estate: SourceView): Promise<UnityMapping> {
-    return new UnityMapping(estate, await loadOwners(estate.view, estate.source));
+  static async of(sourceView: SourceView): Promise<UnityMapping> {
+    return new UnityMapping(sourceView, await loadOwners(sourceView.view, sourceView.source));
   }
 
   /** Set only where it is part of every name. */

@@ -22,8 +22,8 @@ interface DailyQuery {
 }
 
 /** The statements of the query history, and how often each was run. */
-export const listHistoryQueries: Lister = async function* (estate, after) {
-  const { source, view } = estate;
+export const listHistoryQueries: Lister = async function* (sourceView, after) {
+  const { source, view } = sourceView;
   if (source.reads.usage === undefined) return;
 
   const audience = new Audience(source.datahub.user_email_pattern);
@@ -34,15 +34,15 @@ export const listHistoryQueries: Lister = async function* (estate, after) {
       .map(({ content }) => content)
       .filter((day) => day.isListed && audience.hasRun(day));
 
-    const queries = await withTexts(estate, days);
+    const queries = await withTexts(sourceView, days);
     const tables = queries.flatMap((query) => query.tables);
-    const namer = await namerFor(estate, tables);
+    const namer = await namerFor(sourceView, tables);
 
     const all = queries.flatMap((query) => dailyQueriesOf(query, namer));
     const byUrn = groupBy(all, ({ urn }) => urn);
 
     const items = [...byUrn].flatMap(([urn, dailies]) => [
-      recordOf(entityOf(estate, urn, dailies)),
+      recordOf(entityOf(sourceView, urn, dailies)),
       ...dailies.flatMap((daily) => popularityOf(daily, audience) ?? []),
     ]);
 
@@ -59,8 +59,8 @@ function dailyQueriesOf(query: QueryWithText, namer: Namer): DailyQuery[] {
     : [{ urn: urnOfQuery(query), query, reads, writes }];
 }
 
-function entityOf(estate: SourceView, urn: string, dailies: DailyQuery[]): EntityAspects {
-  const { platform, instance } = rulesOf(estate);
+function entityOf(sourceView: SourceView, urn: string, dailies: DailyQuery[]): EntityAspects {
+  const { platform, instance } = rulesOf(sourceView);
   const { sql, lastRun, lastUser } = dailies
     .map(({ query }) => query)
     .reduce((newest, each) => (each.lastRun > newest.lastRun ? each : newest));

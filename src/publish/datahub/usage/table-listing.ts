@@ -16,21 +16,21 @@ import { idleDay, operationEvents, readsEvent, type UsageContext } from './table
 const TABLES_PER_PAGE = 100;
 
 /** Who read and wrote each table on each day. */
-export const listTableUsage: Lister = async function* (estate, after) {
-  const { source, view } = estate;
+export const listTableUsage: Lister = async function* (sourceView, after) {
+  const { source, view } = sourceView;
   const [{ content: coverage } = {}] = await readUsageOf(view, 'coverage', [source.id]);
   if (coverage === undefined) return;
 
-  const rules = rulesOf(estate);
+  const rules = rulesOf(sourceView);
   const idleDays = source.datahub.marksIdleDays ? daysMostlyCovered(coverage) : [];
 
-  for await (const { items: tables, cursor } of estate.list('tables', after, TABLES_PER_PAGE)) {
+  for await (const { items: tables, cursor } of sourceView.list('tables', after, TABLES_PER_PAGE)) {
     const keys = tables.map(({ key }) => key);
     const rows = (await readUsageOf(view, 'table', keys)).filter((row) => row.source === source.id);
 
     const byTable = groupBy(rows, ({ subject }) => subject);
     const active = rows.map(({ content }) => content);
-    const context = await contextFor(estate, coverage, active);
+    const context = await contextFor(sourceView, coverage, active);
 
     const items = tables.flatMap(({ key, name, content: { stamp } }) => {
       const urn = tableUrn({ name: name as TableName, stamp }, rules);
@@ -49,16 +49,16 @@ function daysMostlyCovered({ firstDay, lastDay, end }: Coverage): Day[] {
 }
 
 async function contextFor(
-  estate: SourceView,
+  sourceView: SourceView,
   { settings }: Coverage,
   days: TableDay[],
 ): Promise<UsageContext> {
-  const { id, datahub } = estate.source;
+  const { id, datahub } = sourceView.source;
 
   const wanted = days.flatMap(({ day, topQueries, operations }) =>
     [...topQueries, ...operations].flatMap(({ query }) => (query === null ? [] : { day, query })),
   );
-  const queries = await withTexts(estate, await readQueryDays(estate.view, id, wanted));
+  const queries = await withTexts(sourceView, await readQueryDays(sourceView.view, id, wanted));
   const found = new Map(queries.map((each) => [`${each.day} ${each.query}`, each]));
 
   return {

@@ -26,11 +26,11 @@ const signed = identity.extend({ sourceHash: z.string().nullish() });
 export const containers: RecordKind<ContainerBody, { fqn: string } | null> = {
   name: 'containers',
 
-  async *read(estate, naming, after) {
-    for await (const { items, cursor } of listOwnEdges(estate, after)) {
+  async *read(sourceView, naming, after) {
+    for await (const { items, cursor } of listOwnEdges(sourceView, after)) {
       const ends = items.flatMap(({ source, target }) => [source, target]);
       const locations = [...new Set(ends.filter(({ kind }) => kind === 'location').map(nodeKey))];
-      const columnsAt = await mappedColumns(estate, locations);
+      const columnsAt = await mappedColumns(sourceView, locations);
 
       const records = locations.map((fullPath) => {
         const body = { ...naming.place(fullPath), fullPath, columns: columnsAt(fullPath) };
@@ -89,13 +89,13 @@ function sign(request: object): object {
 
 /** A container needs every column that is mapped to or from it. A table stored there gives types. */
 async function mappedColumns(
-  estate: SourceView,
+  sourceView: SourceView,
   locations: string[],
 ): Promise<(location: string) => ColumnBody[]> {
-  const into = await estate.edgesOf(locations, 'upstream');
-  const outOf = await estate.edgesOf(locations, 'downstream');
+  const into = await sourceView.edgesOf(locations, 'upstream');
+  const outOf = await sourceView.edgesOf(locations, 'downstream');
 
-  const storedTables = await estate.findTables(
+  const storedTables = await sourceView.findTables(
     [...into.values(), ...outOf.values()]
       .flat()
       .filter(({ kind, columns }) => kind === 'LOCATION' && columns.length > 0)

@@ -43,10 +43,10 @@ const UNNAMED: Omit<Note, 'count'> = {
 export const edges: RecordKind<EdgeBody, EdgeMemo> = {
   name: 'edges',
 
-  async *read(estate, naming, after) {
-    for await (const { items, cursor } of listOwnEdges(estate, after)) {
+  async *read(sourceView, naming, after) {
+    for await (const { items, cursor } of listOwnEdges(sourceView, after)) {
       const mapped = items.filter(({ columns }) => columns.length > 0);
-      const tables = await estate.findTables(
+      const tables = await sourceView.findTables(
         mapped.flatMap(({ source, target }) => [nodeKey(source), nodeKey(target)]),
       );
 

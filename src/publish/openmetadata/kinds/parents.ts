@@ -13,13 +13,13 @@ import { type EntityBody, type EntityMemo, softlyDeleted, upsert } from '../upse
 export const databases: RecordKind<EntityBody & { service: Service }, EntityMemo> = {
   name: 'databases',
 
-  async *read(estate, naming, after) {
-    for await (const { items, cursor } of namesIn(estate, ['catalogs', 'schemas'], after)) {
+  async *read(sourceView, naming, after) {
+    for await (const { items, cursor } of namesIn(sourceView, ['catalogs', 'schemas'], after)) {
       const names = [...new Set(items.map(({ name }) => name.catalog))];
       const keys = names.map((catalog) => keyOf({ catalog }));
 
-      const described = await estate.recordsOf('catalogs', keys);
-      const tags = await estate.recordsOf('catalog_tags', keys);
+      const described = await sourceView.recordsOf('catalogs', keys);
+      const tags = await sourceView.recordsOf('catalog_tags', keys);
 
       const records = names.map((catalog) => {
         const { service, name } = naming.database(catalog);
@@ -51,8 +51,8 @@ export const databases: RecordKind<EntityBody & { service: Service }, EntityMemo
 export const schemas: RecordKind<EntityBody, EntityMemo> = {
   name: 'schemas',
 
-  async *read(estate, naming, after) {
-    for await (const { items, cursor } of namesIn(estate, ['schemas'], after)) {
+  async *read(sourceView, naming, after) {
+    for await (const { items, cursor } of namesIn(sourceView, ['schemas'], after)) {
       const names = new Map(
         items.map(({ name: { catalog, schema = '' } }) => [
           naming.fqn({ catalog, schema }),
@@ -61,8 +61,8 @@ export const schemas: RecordKind<EntityBody, EntityMemo> = {
       );
       const keys = [...names.values()].map(keyOf);
 
-      const described = await estate.recordsOf('schemas', keys);
-      const tags = await estate.recordsOf('schema_tags', keys);
+      const described = await sourceView.recordsOf('schemas', keys);
+      const tags = await sourceView.recordsOf('schema_tags', keys);
 
       const records = [...names].map(([fqn, name]) => {
         const request = {
@@ -86,13 +86,16 @@ export const schemas: RecordKind<EntityBody, EntityMemo> = {
 
 /** An export may not list its catalogs and schemas, so they are also taken from table names. */
 function namesIn(
-  estate: SourceView,
+  sourceView: SourceView,
   kinds: ('catalogs' | 'schemas')[],
   after: Cursor | undefined,
 ): AsyncIterable<Page<{ name: ObjectName }>> {
-  const listed = kinds.map((kind) => (from: Cursor | undefined) => estate.list(kind, from));
+  const listed = kinds.map((kind) => (from: Cursor | undefined) => sourceView.list(kind, from));
 
-  return concatPages<{ name: ObjectName }>([...listed, (from) => estate.tableNames(from)], after);
+  return concatPages<{ name: ObjectName }>(
+    [...listed, (from) => sourceView.tableNames(from)],
+    after,
+  );
 }
 
 /** Nothing can be published without the service. It is given no connection, and so no secret. */

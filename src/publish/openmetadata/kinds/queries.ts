@@ -48,9 +48,12 @@ const storedQuery = identity.extend({ query: z.string() });
 export const queries: RecordKind<QueryBody, QueryMemo> = {
   name: 'queries',
 
-  async *read(estate, naming, after) {
-    for await (const fingerprints of listSubjects(estate.view, 'query', after?.[0])) {
-      yield { items: await describe(estate, naming, fingerprints), cursor: fingerprints.slice(-1) };
+  async *read(sourceView, naming, after) {
+    for await (const fingerprints of listSubjects(sourceView.view, 'query', after?.[0])) {
+      yield {
+        items: await describe(sourceView, naming, fingerprints),
+        cursor: fingerprints.slice(-1),
+      };
     }
   },
 
@@ -69,9 +72,9 @@ export const queries: RecordKind<QueryBody, QueryMemo> = {
     });
   },
 
-  async eraseSql(session, fqn, estate) {
+  async eraseSql(session, fqn, sourceView) {
     const sent = await findQuery(session, fqn);
-    if (sent && estate.keepsStatement(sent.query)) return fqn;
+    if (sent && sourceView.keepsStatement(sent.query)) return fqn;
 
     await deleteQuery(session.api, fqn);
 
@@ -80,19 +83,19 @@ export const queries: RecordKind<QueryBody, QueryMemo> = {
 };
 
 async function describe(
-  estate: SourceView,
+  sourceView: SourceView,
   naming: Naming,
   fingerprints: string[],
 ): Promise<SinkRecord<QueryBody>[]> {
-  const rows = await readUsageOf(estate.view, 'query', fingerprints);
-  const known = await estate.findTables(rows.flatMap(({ content }) => content.tables));
+  const rows = await readUsageOf(sourceView.view, 'query', fingerprints);
+  const known = await sourceView.findTables(rows.flatMap(({ content }) => content.tables));
 
   const histories = groupBy(
     rows.map(({ content }) => content),
     ({ query }) => query,
   );
   const texts = await readStatements(
-    estate.view.db,
+    sourceView.view.db,
     [...histories.values()].flatMap((days) => days.at(-1)?.statementId ?? []),
   );
 
@@ -102,7 +105,7 @@ async function describe(
 
     const [first, latest] = [touched[0], days.at(-1)];
     const query = texts.get(latest?.statementId ?? '');
-    const isOwn = touched.some(({ sources }) => sources.includes(estate.source.id));
+    const isOwn = touched.some(({ sources }) => sources.includes(sourceView.source.id));
     if (!first || !latest || !query || !isOwn) return [];
 
     const essence = {
@@ -110,10 +113,10 @@ async function describe(
       tables: touched.map(({ name }) => naming.fqn(name)),
       usedBy: sortedUnique(days.flatMap(({ popularity }) => Object.keys(popularity?.users ?? {}))),
     };
-    const mayStay = (sql: string): boolean => estate.keepsStatement(sql);
+    const mayStay = (sql: string): boolean => sourceView.keepsStatement(sql);
     const body = { ...essence, query, queryDate: startOfDay(latest.day), mayStay };
 
-    return { key: `query ${fingerprint}`, body, essence: [essence, estate.masking] };
+    return { key: `query ${fingerprint}`, body, essence: [essence, sourceView.masking] };
   });
 }
 

@@ -34,9 +34,9 @@ const defined = identity.extend({ schemaDefinition: z.string().nullish() });
 export const tables: RecordKind<TableBody, EntityMemo> = {
   name: 'tables',
 
-  async *read(estate, naming, after) {
-    for await (const { items, cursor } of estate.tables(after)) {
-      const bodies = await describe(estate, naming, items);
+  async *read(sourceView, naming, after) {
+    for await (const { items, cursor } of sourceView.tables(after)) {
+      const bodies = await describe(sourceView, naming, items);
 
       yield { items: bodies.map((body) => ({ key: `table ${body.fqn}`, body })), cursor };
     }
@@ -72,12 +72,12 @@ export const tables: RecordKind<TableBody, EntityMemo> = {
 export const foreignKeys: RecordKind<KeysBody, null> = {
   name: 'foreign_keys',
 
-  async *read(estate, naming, after) {
-    for await (const { items, cursor } of estate.list('keys', after)) {
+  async *read(sourceView, naming, after) {
+    for await (const { items, cursor } of sourceView.list('keys', after)) {
       const keys = items.flatMap(({ key, content }) => (content.foreignKeys.length > 0 ? key : []));
-      const children = await estate.ownTables(keys);
+      const children = await sourceView.ownTables(keys);
 
-      const records = (await describe(estate, naming, children))
+      const records = (await describe(sourceView, naming, children))
         .filter(({ references }) => references.length > 0)
         .map(({ fqn, references, request: { tableConstraints } }) => ({
           key: `keys ${fqn}`,
@@ -106,14 +106,18 @@ export const foreignKeys: RecordKind<KeysBody, null> = {
     }),
 };
 
-async function describe(estate: SourceView, naming: Naming, own: OwnTable[]): Promise<TableBody[]> {
+async function describe(
+  sourceView: SourceView,
+  naming: Naming,
+  own: OwnTable[],
+): Promise<TableBody[]> {
   const wanted = own.map(({ key }) => key);
 
-  const views = await estate.recordsOf('views', wanted);
-  const keys = await estate.recordsOf('keys', wanted);
-  const tags = await estate.recordsOf('table_tags', wanted);
-  const storageTags = await estate.recordsOf('storage_tags', wanted);
-  const columnTags = await estate.recordsOf('column_tags', wanted);
+  const views = await sourceView.recordsOf('views', wanted);
+  const keys = await sourceView.recordsOf('keys', wanted);
+  const tags = await sourceView.recordsOf('table_tags', wanted);
+  const storageTags = await sourceView.recordsOf('storage_tags', wanted);
+  const columnTags = await sourceView.recordsOf('column_tags', wanted);
 
   return own.map((table) => {
     const { key } = table;

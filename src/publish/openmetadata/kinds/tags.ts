@@ -21,8 +21,10 @@ const description = 'Published by lakemap.';
 export const tags: RecordKind<[classification: string, tag: string], null> = {
   name: 'tags',
 
-  async *read(estate, _naming, after) {
-    const streams = TAG_KINDS.map((kind) => (from: Cursor | undefined) => estate.list(kind, from));
+  async *read(sourceView, _naming, after) {
+    const streams = TAG_KINDS.map(
+      (kind) => (from: Cursor | undefined) => sourceView.list(kind, from),
+    );
 
     for await (const { items, cursor } of concatPages<{ content: Tag[] }>(streams, after)) {
       const found = items.flatMap(({ content }) => content.map(classify));

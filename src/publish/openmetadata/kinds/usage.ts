@@ -28,14 +28,14 @@ const summarised = identity.extend({
 export const usage: RecordKind<{ fqn: string; days: DailyCount[] }, DailyCount | null> = {
   name: 'usage',
 
-  async *read(estate, naming, after) {
-    const today = dayOf(estate.run.startedAt);
+  async *read(sourceView, naming, after) {
+    const today = dayOf(sourceView.run.startedAt);
     const oldest = addDays(today, -RETENTION_DAYS);
 
-    for await (const { items, cursor } of estate.tableNames(after, 500)) {
+    for await (const { items, cursor } of sourceView.tableNames(after, 500)) {
       const keys = items.map(({ key }) => key);
 
-      const rows = (await readUsageOf(estate.view, 'table', keys)).filter(
+      const rows = (await readUsageOf(sourceView.view, 'table', keys)).filter(
         ({ content: { day, reads } }) => reads > 0 && day >= oldest && day < today,
       );
       const byTable = groupBy(rows, ({ subject }) => subject);
