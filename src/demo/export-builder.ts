@@ -1,4 +1,5 @@
-import { appendTo } from '../model/collections.js';
+import { mapKeys } from 'es-toolkit/object';
+import { remembered } from '../model/collections.js';
 import { typeByName } from '../model/principals.js';
 import { dayOf, isoTime } from '../model/time.js';
 import type { RelationName } from '../sources/databricks/relations.js';
@@ -37,6 +38,15 @@ export interface StatementDetails {
   more?: ExportRow;
 }
 
+export interface DescribedColumn {
+  name: string;
+  type: string;
+  isRequired: boolean;
+}
+
+export type DescribedTable = SampleTableOptions & { name: string; columns: DescribedColumn[] };
+export type DescribedEvent = EventDetails & { source: string | null; target: string | null };
+
 const WORKSPACE_ID = '1000000000000001';
 const LEVELS = ['catalog', 'schema', 'table', 'column'] as const;
 
@@ -48,6 +58,8 @@ export class ExportBuilder {
   ]);
   /** JSON that the vendors' CLIs would have printed, by its path in the export. */
   readonly files = new Map<string, unknown>();
+  /** The descriptions behind the rows, from which the demo's SQL script is written. */
+  readonly described = { tables: [] as DescribedTable[], events: [] as DescribedEvent[] };
   readonly now: number;
   #statements = 0;
 
@@ -57,19 +69,21 @@ export class ExportBuilder {
 
   /** Call it with no rows to export an empty relation. */
   add(name: RelationName, ...rows: ExportRow[]): this {
-    if (!this.rows.has(name)) this.rows.set(name, []);
-    for (const row of rows) appendTo(this.rows, name, row);
+    const existing = remembered(this.rows, name, () => []);
+    for (const row of rows) existing.push(row);
 
     return this;
   }
 
   /** Adds a table. Write each column as `name type`, with a final `!` for NOT NULL. */
-  table(name: string, columns: string[], details: SampleTableOptions = {}): this {
+  table(name: string, written: string[], details: SampleTableOptions = {}): this {
     const {
       type = details.view ? 'VIEW' : details.path ? 'EXTERNAL' : 'MANAGED',
       alteredAt = this.now,
     } = details;
+    const columns = written.map(parseColumn);
 
+    this.described.tables.push({ ...details, name, columns });
     this.add('tables', {
       ...tableName(name),
       table_type: type,
@@ -81,18 +95,17 @@ export class ExportBuilder {
       storage_path: details.path,
     });
 
-    for (const [position, written] of columns.entries()) {
-      const [, column = '', dataType, required] = /^(\S+) (.*?)(!?)$/s.exec(written) ?? [];
-      const partition = details.partitionedBy?.indexOf(column) ?? -1;
+    for (const [position, column] of columns.entries()) {
+      const partition = details.partitionedBy?.indexOf(column.name) ?? -1;
 
       this.add('columns', {
         ...tableName(name),
-        column_name: column,
+        column_name: column.name,
         ordinal_position: position,
-        is_nullable: required ? 'NO' : 'YES',
-        full_data_type: dataType,
+        is_nullable: column.isRequired ? 'NO' : 'YES',
+        full_data_type: column.type,
         partition_index: partition === -1 ? null : partition,
-        comment: details.columnComments?.[column],
+        comment: details.columnComments?.[column.name],
       });
     }
 
@@ -115,6 +128,7 @@ export class ExportBuilder {
       direct_access: true,
     };
 
+    this.described.events.push({ ...details, source, target });
     this.add('table_lineage', {
       ...event,
       entity_type: by?.[0],
@@ -187,15 +201,11 @@ export class ExportBuilder {
     positions = columns.map((_, index) => index + 1),
   ): this {
     const name = constraintName(table, `${columns.join('_')}_fk`);
-    const parentKey = Object.entries(constraintName(parent, 'pk')).map(([column, value]) => [
-      `unique_${column}`,
-      value,
-    ]);
+    const parentKey = mapKeys(constraintName(parent, 'pk'), (_, column) => `unique_${column}`);
 
-    return this.add('referential_constraints', {
-      ...name,
-      ...Object.fromEntries(parentKey),
-    }).#constraint(table, name, 'FOREIGN KEY', columns, positions);
+    this.add('referential_constraints', { ...name, ...parentKey });
+
+    return this.#constraint(table, name, 'FOREIGN KEY', columns, positions);
   }
 
   file(path: string, content: unknown): this {
@@ -233,20 +243,25 @@ export class ExportBuilder {
     columns: string[],
     positions: number[],
   ): this {
+    const constraint = { ...name, ...tableName(table) };
+
     const keyColumns = columns.map((column_name, index) => ({
-      ...name,
-      ...tableName(table),
+      ...constraint,
       column_name,
       ordinal_position: index + 1,
       position_in_unique_constraint: positions[index],
     }));
 
-    return this.add('table_constraints', {
-      ...name,
-      ...tableName(table),
-      constraint_type: type,
-    }).add('key_column_usage', ...keyColumns);
+    this.add('table_constraints', { ...constraint, constraint_type: type });
+
+    return this.add('key_column_usage', ...keyColumns);
   }
+}
+
+function parseColumn(written: string): DescribedColumn {
+  const [, name = '', type = '', required] = /^(\S+) (.*?)(!?)$/s.exec(written) ?? [];
+
+  return { name, type, isRequired: required === '!' };
 }
 
 function tableName(name: string): ExportRow {

@@ -1,7 +1,7 @@
 import { DAY_MS, dayOf, HOUR_MS } from '../model/time.js';
 import { ExportBuilder, type SampleTableOptions } from './export-builder.js';
 import { addAws } from './sample-aws.js';
-import { addGroups } from './sample-groups.js';
+import { addGovernance, addGroups } from './sample-governance.js';
 import { addLineage } from './sample-lineage.js';
 import { columnsOf, SAMPLE_TABLES, type SampleTable } from './sample-tables.js';
 import { addUsage } from './sample-usage.js';
@@ -9,35 +9,32 @@ import { addUsage } from './sample-usage.js';
 /** The table that the demo points users to. It has keys, tags, grants, consumers and lineage. */
 export const SHOWCASE_TABLE = 'school.gold.dim_students';
 
-const SCHEMAS = [
-  { name: 'bronze', owner: 'data_engineering', daysOld: 60, comment: 'Files as they arrive.' },
-  { name: 'silver', owner: 'data_engineering', daysOld: 30, comment: 'Cleaned and typed.' },
-  {
-    name: 'gold',
-    owner: 'data_platform',
-    daysOld: 3,
-    comment: 'Curated, for everyone to build on.',
-  },
-  {
-    name: 'team_analytics',
-    owner: 'analytics_team',
-    daysOld: 20,
-    comment: "The analytics team's own tables.",
-  },
-  {
-    name: 'team_reporting',
-    owner: 'reporting_team',
-    daysOld: 25,
-    comment: "The reporting team's own tables.",
-  },
+/** The schemas of the catalog `school`. */
+export const SCHEMAS: [name: string, owner: string, daysOld: number, comment: string][] = [
+  ['bronze', 'data_engineering', 60, 'Files as they arrive.'],
+  ['silver', 'data_engineering', 30, 'Cleaned and typed.'],
+  ['gold', 'data_platform', 3, 'Curated, for everyone to build on.'],
+  ['team_analytics', 'analytics_team', 20, "The analytics team's own tables."],
+  ['team_reporting', 'reporting_team', 25, "The reporting team's own tables."],
+];
+
+const STUDENT_DATA = 'team_analytics.student_data';
+
+/** Forgotten copies. Those with a `width` of -1 lack the original's last column. */
+const COPIES: [name: string, of: SampleTable, owner: string, daysOld: number, width?: -1][] = [
+  ['sandbox.forecasting.exam_scores', 'team_analytics.exam_scores', 'analytics_team', 200],
+  ['sandbox.migration.exam_scores', 'team_analytics.exam_scores', 'data_engineering', 120, -1],
+  ['sandbox.census.pupils', 'team_reporting.pupils', 'reporting_team', 45, -1],
+  ['sandbox.forecasting.student_data', STUDENT_DATA, 'analytics_team', 150],
+  ['school.team_analytics.student_data_backup', STUDENT_DATA, 'analytics_team', 300],
 ];
 
 const DETAILS: Partial<Record<SampleTable, SampleTableOptions>> = {
   'gold.dim_students': {
     comment: 'One row for each version of a student.',
     columnComments: {
-      fsm_eligible: 'Eligible for free school meals.',
       is_sen: 'Has special educational needs.',
+      fsm_eligible: 'Eligible for free school meals.',
     },
   },
   'gold.dim_schools': { comment: 'One row for each school.' },
@@ -80,7 +77,7 @@ function addTables(estate: ExportBuilder): void {
     { catalog_name: 'system', catalog_owner: 'System user' },
   );
 
-  for (const { name: schema, owner, daysOld, comment } of SCHEMAS) {
+  for (const [schema, owner, daysOld, comment] of SCHEMAS) {
     estate.add('schemata', {
       catalog_name: 'school',
       schema_name: schema,
@@ -120,29 +117,11 @@ function addTables(estate: ExportBuilder): void {
 
 /** Adds forgotten copies, and one alias of another table's files, which must not count as a copy. */
 function addCopies(estate: ExportBuilder): void {
-  const copy = (
-    name: string,
-    original: SampleTable,
-    owner: string,
-    daysOld: number,
-    keep?: number,
-  ): void => {
-    estate.table(name, columnsOf(original).slice(0, keep), {
-      owner,
-      alteredAt: estate.now - daysOld * DAY_MS,
-    });
-  };
+  for (const [name, original, owner, daysOld, width] of COPIES) {
+    const alteredAt = estate.now - daysOld * DAY_MS;
 
-  copy('sandbox.forecasting.exam_scores', 'team_analytics.exam_scores', 'analytics_team', 200);
-  copy('sandbox.migration.exam_scores', 'team_analytics.exam_scores', 'data_engineering', 120, -1);
-  copy('sandbox.census.pupils', 'team_reporting.pupils', 'reporting_team', 45, -1);
-  copy('sandbox.forecasting.student_data', 'team_analytics.student_data', 'analytics_team', 150);
-  copy(
-    'school.team_analytics.student_data_backup',
-    'team_analytics.student_data',
-    'analytics_team',
-    300,
-  );
+    estate.table(name, columnsOf(original).slice(0, width), { owner, alteredAt });
+  }
 
   estate.table('sandbox.migration.attendance_files', columnsOf('bronze.raw_attendance'), {
     owner: 'data_engineering',
@@ -150,32 +129,4 @@ function addCopies(estate: ExportBuilder): void {
     comment: `Registered for a trial on ${dayOf(estate.now - 100 * DAY_MS)}.`,
     alteredAt: estate.now - 100 * DAY_MS,
   });
-}
-
-function addGovernance(estate: ExportBuilder): void {
-  estate
-    .grant('school', 'account users', 'USE_CATALOG', 'BROWSE')
-    .grant('school', 'data_engineering', 'ALL_PRIVILEGES')
-    .grant('sandbox', 'account users', 'USE_CATALOG', 'USE_SCHEMA', 'SELECT', 'CREATE_TABLE')
-    .grant('school.gold', 'analytics_team', 'USE_SCHEMA', 'SELECT')
-    .grant('school.gold', 'reporting_team', 'USE_SCHEMA')
-    .grant('school.team_analytics', 'analytics_team', 'ALL_PRIVILEGES')
-    .grant('school.team_reporting', 'reporting_team', 'ALL_PRIVILEGES')
-    .grant('school.gold.dim_students', 'reporting_team', 'SELECT')
-    .grant('school.gold.dim_schools', 'reporting_team', 'SELECT');
-
-  estate
-    .tag('school', 'domain', 'education')
-    .tag('school.gold', 'tier', 'gold')
-    .tag('school.gold.dim_students', 'certified')
-    .tag('school.gold.dim_students', 'retention', '7 years')
-    .tag('school.gold.dim_students.first_name', 'class.name')
-    .tag('school.gold.dim_students.last_name', 'class.name')
-    .tag('school.gold.dim_students.date_of_birth', 'pii', 'high');
-
-  estate
-    .primaryKey('school.gold.dim_students', 'student_id', 'valid_from')
-    .primaryKey('school.gold.dim_schools', 'school_id')
-    .foreignKey('school.gold.dim_students', ['school_id'], 'school.gold.dim_schools')
-    .foreignKey('school.gold.fact_exam_results', ['school_id'], 'school.gold.dim_schools');
 }

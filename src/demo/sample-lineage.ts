@@ -1,3 +1,4 @@
+import { zip } from 'es-toolkit/array';
 import { DAY_MS, dayOf } from '../model/time.js';
 import type { EventDetails, ExportBuilder } from './export-builder.js';
 import { columnsOf, type SampleTable } from './sample-tables.js';
@@ -57,11 +58,9 @@ function addLandings(estate: ExportBuilder): void {
     });
   }
 
-  const { columns = [] } = copy('bronze.raw_attendance', 'silver.attendance');
-
   estate.event('school.bronze.raw_attendance', 'school.silver.attendance', {
     by: NIGHTLY,
-    columns,
+    columns: byPosition('bronze.raw_attendance', 'silver.attendance'),
   });
   estate.event('s3a://school-lake/bronze/raw_students/', 'school.silver.students', {
     by: NIGHTLY,
@@ -70,13 +69,13 @@ function addLandings(estate: ExportBuilder): void {
 }
 
 function addGold(estate: ExportBuilder): void {
+  const students = namesOf('silver.students');
+
   const merge = `MERGE INTO school.gold.dim_students d
 USING school.silver.students s ON d.student_id = s.student_id AND d.is_current
 WHEN MATCHED AND d.school_id <> s.school_id THEN UPDATE SET is_current = false, valid_to = current_date()
-WHEN NOT MATCHED THEN INSERT (${namesOf('silver.students').join(', ')}, valid_from, is_current)
-  VALUES (${namesOf('silver.students')
-    .map((name) => `s.${name}`)
-    .join(', ')}, current_date(), true)`;
+WHEN NOT MATCHED THEN INSERT (${students.join(', ')}, valid_from, is_current)
+  VALUES (${students.map((name) => `s.${name}`).join(', ')}, current_date(), true)`;
 
   const results = `INSERT OVERWRITE school.gold.fact_exam_results
 SELECT r.result_id, r.student_id, s.school_id, r.subject, r.score, r.grade, r.exam_board, r.exam_date, year(r.exam_date)
@@ -92,17 +91,17 @@ GROUP BY student_id, term`;
     .event('school.silver.students', 'school.gold.dim_students', {
       by: NIGHTLY,
       sql: merge,
-      columns: same('silver.students'),
+      columns: byPosition('silver.students'),
     })
     .event('school.gold.dim_students', 'school.gold.dim_students', { by: NIGHTLY, sql: merge })
     .event('school.silver.schools', 'school.gold.dim_schools', {
       by: ['PIPELINE', 'dimensions'],
-      columns: same('silver.schools'),
+      columns: byPosition('silver.schools'),
     })
     .event('school.silver.exam_results', 'school.gold.fact_exam_results', {
       by: NIGHTLY,
       sql: results,
-      columns: [...same('silver.exam_results'), ['exam_date', 'academic_year']],
+      columns: [...byPosition('silver.exam_results'), ['exam_date', 'academic_year']],
     })
     .event('school.gold.dim_students', 'school.gold.fact_exam_results', {
       by: NIGHTLY,
@@ -125,7 +124,7 @@ function addTeamWork(estate: ExportBuilder): void {
   const pupils = `SELECT student_id AS pupil_id, first_name AS pupil_first_name, last_name AS pupil_last_name,
   date_of_birth AS pupil_dob, gender, school_id, year_group`;
 
-  const columns = zip(namesOf('gold.dim_students').slice(0, 7), namesOf('team_reporting.pupils'));
+  const columns = byPosition('gold.dim_students', 'team_reporting.pupils').slice(0, 7);
 
   estate
     .event('school.gold.dim_students', 'school.team_reporting.pupils', {
@@ -140,7 +139,7 @@ function addTeamWork(estate: ExportBuilder): void {
       columns,
     })
     .event('school.team_reporting.school_directory', 'school.gold.school_directory', {
-      columns: same('team_reporting.school_directory').slice(0, 3),
+      columns: byPosition('team_reporting.school_directory').slice(0, 3),
     })
     // This edge's source table has since been dropped.
     .event('school.silver.schools_legacy', 'school.team_analytics.school_info', {
@@ -149,8 +148,15 @@ function addTeamWork(estate: ExportBuilder): void {
     });
 }
 
+/** Pairs columns by position, as far as the shorter table goes. */
+function byPosition(source: SampleTable, target: SampleTable = source): Pair[] {
+  const [from, to] = [namesOf(source), namesOf(target)];
+
+  return zip(from, to).slice(0, Math.min(from.length, to.length));
+}
+
 function copy(source: SampleTable, target: SampleTable): EventDetails {
-  const columns = zip(namesOf(source), namesOf(target));
+  const columns = byPosition(source, target);
   const selected = columns.map(([from, to]) => (from === to ? from : `${from} AS ${to}`));
 
   return {
@@ -161,15 +167,4 @@ function copy(source: SampleTable, target: SampleTable): EventDetails {
 
 function namesOf(table: SampleTable): string[] {
   return columnsOf(table).map((column) => column.slice(0, column.indexOf(' ')));
-}
-
-function same(table: SampleTable): Pair[] {
-  return zip(namesOf(table), namesOf(table));
-}
-
-/** Pairs columns by position, as far as the shorter list goes. */
-function zip(sources: string[], targets: string[]): Pair[] {
-  return sources
-    .slice(0, targets.length)
-    .map((source, index) => [source, targets[index] ?? source]);
 }

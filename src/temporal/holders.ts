@@ -2,11 +2,12 @@ import {
   type Client,
   isGrpcDeadlineError,
   isGrpcServiceError,
-  WorkflowNotFoundError,
+  type WorkflowHandle,
 } from '@temporalio/client';
 import { PROGRESS_QUERY } from '../../workflows/contracts.js';
 import type { HolderWatch } from '../engine/open-run.js';
 import type { Holder } from '../model/run.js';
+import { ignoreNotFound } from './not-found.js';
 import { isAbandoned } from './queues.js';
 
 /** Temporal first offers a query, for some seconds, to the worker that last ran the workflow. */
@@ -22,50 +23,32 @@ const FAILED_PRECONDITION = 9;
  */
 export function watchHolders(client: Client): HolderWatch {
   return {
-    async isLive(holder) {
-      return (
-        (await isOpen(client, holder)) &&
-        !isAbandoned(holder.taskQueue) &&
-        answersQuery(client, holder)
-      );
-    },
+    isLive: async (holder) =>
+      (await isOpen(client, holder)) &&
+      !isAbandoned(holder.taskQueue) &&
+      answersQuery(client, holder),
 
-    async terminate({ workflowId, executionId }) {
-      try {
-        await client.workflow
-          .getHandle(workflowId, executionId)
-          .terminate('No worker was running this workflow, so another has taken over its lease.');
-      } catch (error) {
-        // The workflow has already closed, or ran on another server.
-        if (!(error instanceof WorkflowNotFoundError)) throw error;
-      }
+    async terminate(holder) {
+      // The workflow may have closed already, or have run on another server.
+      await handleOf(client, holder)
+        .terminate('No worker was running this workflow, so another has taken over its lease.')
+        .catch(ignoreNotFound);
     },
   };
 }
 
-export async function isOpen(
-  client: Client,
-  { workflowId, executionId }: Holder,
-): Promise<boolean> {
-  try {
-    const { status } = await client.workflow.getHandle(workflowId, executionId).describe();
+export async function isOpen(client: Client, holder: Holder): Promise<boolean> {
+  const description = await handleOf(client, holder).describe().catch(ignoreNotFound);
 
-    return status.name === 'RUNNING';
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return false;
-
-    throw error;
-  }
+  return description?.status.name === 'RUNNING';
 }
 
 /** Only a live worker can answer a query, whereas Temporal lists dead pollers for minutes. */
-async function answersQuery(client: Client, { workflowId, executionId }: Holder): Promise<boolean> {
-  const handle = client.workflow.getHandle(workflowId, executionId);
-
+async function answersQuery(client: Client, holder: Holder): Promise<boolean> {
   const deadline = Date.now() + ANSWER_TIMEOUT_MS;
 
   try {
-    await client.withDeadline(deadline, () => handle.query(PROGRESS_QUERY));
+    await client.withDeadline(deadline, () => handleOf(client, holder).query(PROGRESS_QUERY));
 
     return true;
   } catch (error) {
@@ -79,4 +62,8 @@ async function answersQuery(client: Client, { workflowId, executionId }: Holder)
 
     throw error;
   }
+}
+
+function handleOf(client: Client, { workflowId, executionId }: Holder): WorkflowHandle {
+  return client.workflow.getHandle(workflowId, executionId);
 }

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { type Client, WorkflowNotFoundError } from '@temporalio/client';
+import type { Client } from '@temporalio/client';
 import { VERSION } from '../config/version.js';
 import { failRun } from '../engine/close-run.js';
 import { readLease } from '../engine/lease.js';
@@ -7,6 +7,7 @@ import { expectationOf } from '../engine/open-run.js';
 import { uncommittedRun } from '../engine/runs.js';
 import type { WorkerContext } from '../engine/worker-context.js';
 import type { Logger } from '../monitoring/logger.js';
+import { ignoreNotFound } from './not-found.js';
 
 const RELEASE = `lakemap-${VERSION}`;
 const REASON = `Another release began it, and the workers now run lakemap ${VERSION}.`;
@@ -57,8 +58,8 @@ async function terminateWorkflows(client: Client, taskQueue: string): Promise<st
       await handle.terminate(REASON);
       terminated.push(runId);
     } catch (error) {
-      // It has closed since it was listed, as a child does when its parent is terminated.
-      if (!(error instanceof WorkflowNotFoundError)) throw error;
+      // It may have closed since it was listed, as a child does when its parent is terminated.
+      ignoreNotFound(error);
     }
   }
 

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  type Client,
-  type ScheduleDescription,
-  type ScheduleHandle,
-  ScheduleNotFoundError,
-  type ScheduleOptions,
+import type {
+  Client,
+  ScheduleDescription,
+  ScheduleHandle,
+  ScheduleOptions,
 } from '@temporalio/client';
 import { LakemapError, messageOf } from '../model/errors.js';
+import { ignoreNotFound } from './not-found.js';
 import { listWorkers } from './queues.js';
 
 /** The public JSON of a schedule. */
@@ -51,8 +51,10 @@ export class HarvestSchedule {
       throw badCron(`Temporal refused "${cron}" (${messageOf(error)}).`);
     }
 
-    // Temporal accepts dates such as 31 February. The only sign is that no run is planned.
-    if (await this.#hasFutureTimes()) return;
+    // Temporal accepts dates such as 31 February. The only sign is that no run is planned, but some
+    // servers plan none for a paused schedule either.
+    const { state, info } = await this.#require();
+    if (state.paused || info.nextActionTimes.length > 0) return;
 
     if (earlier) await this.#handle.update(() => earlier);
     else await this.#handle.delete();
@@ -135,13 +137,6 @@ export class HarvestSchedule {
     };
   }
 
-  async #hasFutureTimes(): Promise<boolean> {
-    const { state, info } = await this.#require();
-
-    // Some servers compute no times for a paused schedule.
-    return state.paused || info.nextActionTimes.length > 0;
-  }
-
   async #require(): Promise<ScheduleDescription> {
     const description = await this.#describe();
     if (description) return description;
@@ -152,14 +147,8 @@ export class HarvestSchedule {
     );
   }
 
-  async #describe(): Promise<ScheduleDescription | undefined> {
-    try {
-      return await this.#handle.describe();
-    } catch (error) {
-      if (error instanceof ScheduleNotFoundError) return undefined;
-
-      throw error;
-    }
+  #describe(): Promise<ScheduleDescription | undefined> {
+    return this.#handle.describe().catch(ignoreNotFound);
   }
 }
 

@@ -40,7 +40,7 @@ async function timeDetection({ store, config }) {
   const profiles = await loadTableFacts(view, IDLE.yieldIfDue);
   const cpu = process.cpuUsage();
 
-  const search = await DuplicateSearch.over(profiles, view, config.duplicates, IDLE.yieldIfDue);
+  const search = await DuplicateSearch.prepare(view, config.duplicates, IDLE.yieldIfDue, profiles);
   let groups = 0;
   for await (const page of search.run(new GroupIds(new Map(), [], 0))) groups += page.length;
 

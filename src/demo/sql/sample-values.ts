@@ -1,4 +1,4 @@
-import type { BlueprintColumn } from './blueprints.js';
+import type { DescribedColumn } from '../export-builder.js';
 
 export const ROW_COUNT = 3;
 
@@ -35,7 +35,7 @@ const BY_TYPE: [RegExp, string[]][] = [
 ];
 
 /** A literal that can be cast to the column's type. */
-export function sampleValue({ name, type }: BlueprintColumn, row: number): string {
+export function sampleValue({ name, type }: DescribedColumn, row: number): string {
   const [, values] =
     BY_NAME.find(([pattern]) => pattern.test(name.toLowerCase())) ??
     BY_TYPE.find(([pattern]) => pattern.test(type)) ??

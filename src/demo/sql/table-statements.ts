@@ -1,31 +1,33 @@
-import type { Blueprint, BlueprintColumn } from './blueprints.js';
+import type { DescribedColumn } from '../export-builder.js';
+import type { Blueprint } from './blueprints.js';
 import type { DemoPlacement } from './placement.js';
 import { ROW_COUNT, sampleValue, stringLiteral } from './sample-values.js';
 
 /** One statement creates and fills each table, so running the script again changes nothing. */
 export function tableStatements(table: Blueprint, placement: DemoPlacement): string[] {
   const name = placement.nameOf(table.name);
-  const { definition, partitionedBy, comment } = table;
+  const { view, partitionedBy, comment, columnComments = {} } = table;
 
   const create = [
-    `CREATE ${definition ? 'VIEW' : 'TABLE'} IF NOT EXISTS ${name}`,
-    ...(partitionedBy.length > 0 ? [`PARTITIONED BY (${partitionedBy.join(', ')})`] : []),
+    `CREATE ${view ? 'VIEW' : 'TABLE'} IF NOT EXISTS ${name}`,
+    ...(partitionedBy ? [`PARTITIONED BY (${partitionedBy.join(', ')})`] : []),
     ...(comment ? [`COMMENT ${stringLiteral(comment)}`] : []),
-    `AS ${definition ? placement.inSql(definition) : queryOf(table, placement)};`,
+    `AS ${view ? placement.inSql(view) : queryOf(table, placement)};`,
   ];
 
-  const comments = table.columns.flatMap(({ name: column, comment }) =>
-    comment ? `ALTER TABLE ${name} ALTER COLUMN ${column} COMMENT ${stringLiteral(comment)};` : [],
+  const comments = Object.entries(columnComments).map(
+    ([column, text]) =>
+      `ALTER TABLE ${name} ALTER COLUMN ${column} COMMENT ${stringLiteral(text)};`,
   );
 
   return [create.join('\n'), ...comments];
 }
 
 function queryOf(
-  { columns, query, sources: [source] }: Blueprint,
+  { columns, query, mapping, sources: [source] }: Blueprint,
   placement: DemoPlacement,
 ): string {
-  const select = (expressionOf: (column: BlueprintColumn) => string, from: string): string => {
+  const select = (expressionOf: (column: DescribedColumn) => string, from: string): string => {
     const items = columns.map(
       (column) => `  CAST(${expressionOf(column)} AS ${column.type}) AS ${column.name}`,
     );
@@ -35,7 +37,7 @@ function queryOf(
 
   if (query === undefined && source !== undefined) {
     return select(
-      (column) => (column.from?.table === source ? column.from.column : sampleValue(column, 0)),
+      (column) => mapping.get(column.name) ?? sampleValue(column, 0),
       placement.nameOf(source),
     );
   }
@@ -46,7 +48,7 @@ function queryOf(
   return select(({ name }) => name, `(\n${rows.replace(/^/gm, '  ')}\n) AS given (${names})`);
 }
 
-function valuesOf(columns: BlueprintColumn[]): string {
+function valuesOf(columns: DescribedColumn[]): string {
   const rows = Array.from({ length: ROW_COUNT }, (_, row) =>
     columns.map((column) => sampleValue(column, row)).join(', '),
   );

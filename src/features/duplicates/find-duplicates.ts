@@ -43,20 +43,14 @@ export class DuplicateSearch {
     this.#yieldIfDue = yieldIfDue;
   }
 
+  /** `preloaded` lets a benchmark time the loading and the scoring apart. */
   static async prepare(
     view: View,
     settings: DuplicateSettings,
     yieldIfDue: YieldIfDue,
+    preloaded?: LoadedTables,
   ): Promise<DuplicateSearch> {
-    return DuplicateSearch.over(await loadTableFacts(view, yieldIfDue), view, settings, yieldIfDue);
-  }
-
-  static async over(
-    loaded: LoadedTables,
-    view: View,
-    settings: DuplicateSettings,
-    yieldIfDue: YieldIfDue,
-  ): Promise<DuplicateSearch> {
+    const loaded = preloaded ?? (await loadTableFacts(view, yieldIfDue));
     const scorer = await SCORERS[settings.scorer](loaded, settings, yieldIfDue);
 
     return new DuplicateSearch(view, loaded.tables, scorer, yieldIfDue);
@@ -97,9 +91,7 @@ export class DuplicateSearch {
         drafts.push(describeGroup(id, cluster, context));
       });
 
-      const items = await withAccess(drafts, access);
-
-      yield { items, cursor: [String(index)] };
+      yield { items: await withAccess(drafts, access), cursor: [String(index)] };
     }
   }
 

@@ -13,15 +13,11 @@ export function* findDesignRelations(
   bestFirst: IndexedTable[],
   scorer: PairScorer,
 ): Generator<DesignRelation> {
-  for (const find of [
-    shardRelations,
-    lineageRelations,
-    viewRelations,
-    environmentRelations,
-    tierRelations,
-  ]) {
-    yield* find(bestFirst, scorer);
-  }
+  yield* shardRelations(bestFirst);
+  yield* lineageRelations(bestFirst, scorer);
+  yield* viewRelations(bestFirst, scorer);
+  yield* environmentRelations(bestFirst);
+  yield* tierRelations(bestFirst);
 }
 
 function* shardRelations(members: IndexedTable[]): Generator<DesignRelation> {

@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit/array';
 import type { DuplicateSettings } from '../../../model/duplicates.js';
 import { NameParser } from '../naming/name-parser.js';
 import type { ScoredLink, Scorer } from '../scorer.js';
@@ -31,6 +32,7 @@ export async function weightedScorer(
   const index = await buildScoringIndex(folded, nameParser, synonyms, yieldIfDue);
 
   const { tables, classes } = index;
+  const shards = chunk(classes, CLASSES_PER_SHARD);
   const candidates = await Candidates.build(index, yieldIfDue);
   const tablePairs = new TablePairs(tables);
   const scorer = new PairScorer(index, weights);
@@ -44,16 +46,13 @@ export async function weightedScorer(
 
   return {
     notes: [],
-    shardCount: Math.ceil(classes.length / CLASSES_PER_SHARD),
+    shardCount: shards.length,
     trustMarks: (table) => nameParser.trustMarks(table),
 
     async findLinks(shard) {
       const links: ScoredLink[][] = [];
 
-      for (const tableClass of classes.slice(
-        shard * CLASSES_PER_SHARD,
-        (shard + 1) * CLASSES_PER_SHARD,
-      )) {
+      for (const tableClass of shards[shard] ?? []) {
         for (const partner of candidates.partnersOf(tableClass)) {
           links.push(linksOf(tablePairs.between(partner, tableClass)));
         }
