@@ -11,7 +11,7 @@ import { useScrollReset } from './navigation/use-scroll-reset.js';
 import { OverviewPage } from './overview/overview-page.js';
 import { RunDetailsPage } from './runs/run-details-page.js';
 import { RunsPage } from './runs/runs-page.js';
-import { useRefreshAfterRuns, useScanWhenStale, useStatusFailure } from './scan/scan-hooks.js';
+import { useRefreshAfterRuns, useScanWhenStale, useStatus } from './scan/scan-hooks.js';
 import { ErrorBoundary } from './shell/error-boundary.js';
 import { MapRoute } from './shell/map-route.js';
 import { TopBar } from './shell/top-bar.js';
@@ -24,7 +24,7 @@ const LineagePage = lazy(async () => ({
 export function App(): ReactNode {
   const [path] = useLocation();
   const main = useRef<HTMLElement>(null);
-  const failure = useStatusFailure();
+  const { failure } = useStatus();
 
   useScrollReset(main);
   useRefreshAfterRuns();

@@ -4,7 +4,7 @@ import type { Comparison } from '../../server/api-types.js';
 import { Badge, GoldBadge, None, Unknown } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { Button, ButtonLink } from '../components/controls.js';
-import { Fact, Facts } from '../components/facts.js';
+import { Fact } from '../components/facts.js';
 import { Icon } from '../components/icon.js';
 import { Notice } from '../components/notice.js';
 import { Page } from '../components/page.js';
@@ -106,7 +106,7 @@ function Side({ letter, table, gold }: SideProps): ReactNode {
       }
       aside={gold === table.full_name && <GoldBadge />}
     >
-      <Facts>
+      <dl className="facts">
         <Fact name="Type">{inWords(table.table_type)}</Fact>
         <Fact name="Columns">
           {table.columns_known ? formatCount(table.column_count) : <Unknown>Unknown</Unknown>}
@@ -116,7 +116,7 @@ function Side({ letter, table, gold }: SideProps): ReactNode {
           {table.updated_at ? formatTime(table.updated_at) : <None>Not recorded</None>}
         </Fact>
         <Fact name="Comment">{table.comment ?? <None />}</Fact>
-      </Facts>
+      </dl>
     </Card>
   );
 }

@@ -1,8 +1,6 @@
 import type { ReactNode } from 'react';
-
-export function Facts({ children }: { children: ReactNode }): ReactNode {
-  return <dl className="facts">{children}</dl>;
-}
+import { Link } from 'wouter';
+import { formatCount } from '../text/format.js';
 
 /** Renders nothing when its value is empty. */
 export function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
@@ -12,6 +10,23 @@ export function Fact({ name, children }: { name: string; children: ReactNode }):
     <div>
       <dt>{name}</dt>
       <dd>{children}</dd>
+    </div>
+  );
+}
+
+interface StatProps {
+  name: string;
+  value: number;
+  note?: ReactNode;
+  href?: string;
+}
+
+export function Stat({ name, value, note, href }: StatProps): ReactNode {
+  return (
+    <div>
+      <dt>{href ? <Link href={href}>{name}</Link> : name}</dt>
+      <dd className="stat-value">{formatCount(value)}</dd>
+      {note && <dd className="small muted">{note}</dd>}
     </div>
   );
 }

@@ -20,11 +20,9 @@ export function get<Answer>(
 }
 
 export function post<Answer>(path: string, body: object = {}): Promise<Answer> {
-  return request(path, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(body),
-  });
+  const headers = { 'content-type': 'application/json' };
+
+  return request(path, { method: 'POST', headers, body: JSON.stringify(body) });
 }
 
 export function remove(path: string): Promise<unknown> {

@@ -5,8 +5,7 @@ import {
   useQuery,
 } from '@tanstack/react-query';
 import type { Overview, SearchResult, Settings, TablePage } from '../../server/api-types.js';
-import type { QueryParams } from '../navigation/addresses.js';
-import { usePaging } from '../navigation/addresses.js';
+import { type QueryParams, usePaging } from '../navigation/addresses.js';
 import { get } from './client.js';
 
 type Options<Answer> = Omit<UseQueryOptions<Answer>, 'queryKey' | 'queryFn'>;
@@ -54,13 +53,10 @@ export function useTable(name: string | undefined): UseQueryResult<TablePage> {
 }
 
 export function useSearch(text: string, limit: number, offset = 0): UseQueryResult<SearchResult> {
-  return useApi<SearchResult>(
-    '/search',
-    { q: text, limit, offset },
-    {
-      ...KEEP_PREVIOUS,
-      enabled: text !== '',
-      refetchInterval: ({ state }) => (state.data?.columns === null ? 1000 : false),
-    },
-  );
+  return useQuery({
+    ...apiQuery<SearchResult>('/search', { q: text, limit, offset }),
+    ...KEEP_PREVIOUS,
+    enabled: text !== '',
+    refetchInterval: ({ state }) => (state.data?.columns === null ? 1000 : false),
+  });
 }

@@ -5,7 +5,7 @@ import { Notice } from '../components/notice.js';
 import { post } from '../data/client.js';
 import { useCanWrite } from '../data/queries.js';
 import { address } from '../navigation/addresses.js';
-import { STATUS_PATH, useRunPhase, useStatus } from '../scan/scan-hooks.js';
+import { STATUS_PATH, useStatus } from '../scan/scan-hooks.js';
 import { formatPercent } from '../text/format.js';
 
 interface Detection {
@@ -17,15 +17,12 @@ export function Threshold({ current }: { current: number }): ReactNode {
   const canChange = useCanWrite();
   const id = useId();
   const client = useQueryClient();
-  const status = useStatus();
+  const { status, phase } = useStatus();
   const [threshold, setThreshold] = useState(current);
-
-  // A refusal to start a detection is shown only until another run starts or ends.
-  const runPhase = useRunPhase();
 
   const detect = useMutation({
     mutationFn: () => post<Detection>(address('/duplicates/detect', { threshold })),
-    onMutate: () => ({ runPhase }),
+    onMutate: () => ({ phase }),
     onSuccess: () => client.invalidateQueries({ queryKey: [STATUS_PATH] }),
   });
 
@@ -34,8 +31,10 @@ export function Threshold({ current }: { current: number }): ReactNode {
 
   const isBusy = detect.isPending || status?.state === 'running';
   const failure = status?.phase === 'detection' && status.state === 'failed' ? status.error : null;
+
+  // A refusal to start a detection is shown only until another run starts or ends.
   const refusal = detect.error ?? (detect.data?.state === 'busy' ? detect.data : undefined);
-  const problem = refusal && runPhase === detect.context?.runPhase ? refusal.message : failure;
+  const problem = refusal && phase === detect.context?.phase ? refusal.message : failure;
 
   return (
     <div className="field threshold">

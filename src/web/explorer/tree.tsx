@@ -1,6 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
-import type { TreeState } from './tree-branch.js';
-import { Branch, itemId } from './tree-branch.js';
+import { Branch, itemId, type TreeState } from './tree-branch.js';
 
 export function Tree({ place, table }: Pick<TreeState, 'place' | 'table'>): ReactNode {
   const selected = itemId(place);

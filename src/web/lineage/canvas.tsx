@@ -6,15 +6,16 @@ import {
   type EdgeProps,
   ReactFlow,
 } from '@xyflow/react';
+import { undrawnCounts } from './graph.js';
 import '@xyflow/react/dist/base.css';
 import { type ReactNode, useMemo } from 'react';
 import type { GraphEdge, GraphNode } from '../../server/api-types.js';
 import { FIT, Framing } from './framing.js';
-import { edgeId, type Graph, tracedColumns, undrawnCount } from './graph.js';
+import { edgeId, type Graph, tracedColumns } from './graph.js';
 import { type EdgePath, layOut } from './layout.js';
 import { nodeHeight, nodeWidth, TableNode, type TableNodeType } from './table-node.js';
 
-type FlowEdge = Edge<{ edge: GraphEdge; route: EdgePath | undefined }>;
+type FlowEdge = Edge<{ edge: GraphEdge; route: EdgePath }>;
 
 const NODE_TYPES = { table: TableNode };
 const EDGE_TYPES = { routed: RoutedEdge };
@@ -77,7 +78,7 @@ export function Canvas({ graph, focus, latest, isTrace, selected, onSelect }: Pr
 
 function RoutedEdge({ data }: EdgeProps<FlowEdge>): ReactNode {
   return (
-    data?.route && (
+    data && (
       <>
         <BaseEdge path={data.route.line} />
         <path className="arrow" d={data.route.arrow} />
@@ -95,33 +96,19 @@ function toFlow(
     node,
     isFocus: node.key === focus.key,
     columns: isTrace ? tracedColumns(node, graph.edges) : [],
-    undrawn: isTrace
-      ? null
-      : {
-          upstream: undrawnCount(node, 'upstream', graph.edges),
-          downstream: undrawnCount(node, 'downstream', graph.edges),
-        },
+    undrawn: isTrace ? null : undrawnCounts(node, graph.edges),
   }));
 
   const width = nodeWidth(graph.nodes);
-  const { boxes, routes } = layOut(
-    width,
-    new Map(contents.map(({ node, columns }) => [node.key, nodeHeight(columns)])),
-    graph.edges,
-  );
+  const heights = new Map(contents.map(({ node, columns }) => [node.key, nodeHeight(columns)]));
+  const { boxOf, routeOf } = layOut(width, heights, graph.edges);
 
   return {
     nodes: contents.map((data) => {
-      const { x = 0, y = 0, height = 0 } = boxes.get(data.node.key) ?? {};
+      const { x, y, height } = boxOf(data.node.key);
+      const position = { x: x - width / 2, y: y - height / 2 };
 
-      return {
-        id: data.node.key,
-        type: 'table',
-        position: { x: x - width / 2, y: y - height / 2 },
-        width,
-        height,
-        data,
-      };
+      return { id: data.node.key, type: 'table', position, width, height, data };
     }),
     edges: graph.edges.map((edge) => ({
       id: edgeId(edge),
@@ -130,7 +117,7 @@ function toFlow(
       target: edge.target.key,
       className: `kind-${edge.kind.toLowerCase()}`,
       ariaLabel: `${edge.source.name} to ${edge.target.name}`,
-      data: { edge, route: routes.get(edgeId(edge)) },
+      data: { edge, route: routeOf(edge) },
     })),
   };
 }

@@ -27,15 +27,14 @@ export function graphAround(focus: GraphNode, found: GraphEdge[]): Graph {
   return { nodes: [...nodes.values()], edges: edges.filter(({ source }) => nodes.has(source.key)) };
 }
 
-export function undrawnCount(
-  node: GraphNode,
-  direction: GraphDirection,
-  edges: GraphEdge[],
-): number {
-  const end = direction === 'upstream' ? 'target' : 'source';
-  const drawn = edges.filter((edge) => edge[end].key === node.key).length;
+export function undrawnCounts(node: GraphNode, edges: GraphEdge[]): Record<GraphDirection, number> {
+  const drawnWith = (end: 'source' | 'target'): number =>
+    edges.filter((edge) => edge[end].key === node.key).length;
 
-  return Math.max(0, node[`${direction}_count`] - drawn);
+  return {
+    upstream: Math.max(0, node.upstream_count - drawnWith('target')),
+    downstream: Math.max(0, node.downstream_count - drawnWith('source')),
+  };
 }
 
 /** The columns of a table that the edges of a trace pass through. */

@@ -1,11 +1,10 @@
 import { Graph as Dagre, layout, type Point } from '@dagrejs/dagre';
 import type { GraphEdge } from '../../server/api-types.js';
-import { edgeId } from './graph.js';
 
 /** Edges stop just short of a table's border. */
 const CLEARANCE = 2;
 
-export interface Box extends Point {
+interface Box extends Point {
   width: number;
   height: number;
 }
@@ -16,9 +15,9 @@ export interface EdgePath {
 }
 
 interface Layout {
-  /** Centres, by key. */
-  boxes: Map<string, Box>;
-  routes: Map<string, EdgePath>;
+  /** The box's `x` and `y` are its centre. */
+  boxOf(key: string): Box;
+  routeOf(edge: GraphEdge): EdgePath;
 }
 
 export function layOut(width: number, heights: Map<string, number>, edges: GraphEdge[]): Layout {
@@ -36,19 +35,12 @@ export function layOut(width: number, heights: Map<string, number>, edges: Graph
 
   const boxOf = (key: string): Box => dagre.node(idOf(key));
 
-  const routeOf = ({ source, target }: GraphEdge): EdgePath =>
-    source.key === target.key
-      ? loop(boxOf(source.key))
-      : route(
-          boxOf(source.key),
-          boxOf(target.key),
-          dagre.edge(idOf(source.key), idOf(target.key)).points,
-        );
+  const routeOf = ({ source: { key: from }, target: { key: to } }: GraphEdge): EdgePath =>
+    from === to
+      ? loop(boxOf(from))
+      : route(boxOf(from), boxOf(to), dagre.edge(idOf(from), idOf(to)).points);
 
-  return {
-    boxes: new Map([...heights.keys()].map((key) => [key, boxOf(key)])),
-    routes: new Map(edges.map((edge) => [edgeId(edge), routeOf(edge)])),
-  };
+  return { boxOf, routeOf };
 }
 
 /** Dagre keeps nodes in plain objects, where a name such as `constructor` is taken. */

@@ -18,14 +18,11 @@ interface GraphState {
 /** Each time a name appears in the address's `upstream` or `downstream`, one more page is drawn. */
 export function useGraph(focus: GraphNode, column: string | undefined): GraphState {
   const { params } = useAddress();
-  const trace = useApi<Trace>(
-    '/lineage/trace',
-    { name: focus.name, column },
-    { enabled: column !== undefined },
-  );
+  const { name } = focus;
+  const trace = useApi<Trace>('/lineage/trace', { name, column }, { enabled: Boolean(column) });
 
   const steps = DIRECTIONS.flatMap((direction) =>
-    stepsOf([focus.name, ...params.getAll(direction)], direction),
+    stepsOf([name, ...params.getAll(direction)], direction),
   );
 
   const pages = useQueries({

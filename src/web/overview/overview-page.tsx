@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Overview } from '../../server/api-types.js';
+import { Stat } from '../components/facts.js';
 import { Command, Notice } from '../components/notice.js';
 import { Page } from '../components/page.js';
 import { EmptyCard, Loaded } from '../components/states.js';
-import { Stat, Stats } from '../components/stats.js';
 import { useOverview, useSettings } from '../data/queries.js';
 import { CatalogList } from '../explorer/catalog-list.js';
 import { UnreadScopes } from '../runs/unread-scopes.js';
@@ -77,7 +77,7 @@ function Estate({ overview, counts }: { overview: Overview; counts: Counts }): R
           {is_stale ? `${message} ${SNAPSHOT_CURE}` : message}
         </Notice>
       ))}
-      <Stats>
+      <dl className="stats card">
         <Stat name="Catalogs" value={counts.catalogs} note={changeIn('catalogs')} />
         <Stat name="Schemas" value={counts.schemas} note={changeIn('schemas')} />
         <Stat name="Tables" value={counts.tables} note={changeIn('tables')} href="/explorer" />
@@ -98,7 +98,7 @@ function Estate({ overview, counts }: { overview: Overview; counts: Counts }): R
           note={counted(overview.duplicates.copies, 'redundant copy', 'redundant copies')}
           href="/duplicates"
         />
-      </Stats>
+      </dl>
       <div className="two-columns">
         <TopDuplicates duplicates={overview.duplicates} counts={counts} />
         <HistoryCard history={overview.history} />

@@ -1,13 +1,14 @@
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link, Redirect } from 'wouter';
 import type { RunPage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
+import { Stat } from '../components/facts.js';
 import { Icon } from '../components/icon.js';
 import { Notice } from '../components/notice.js';
 import { Page } from '../components/page.js';
 import { Loaded } from '../components/states.js';
-import { Stat, Stats } from '../components/stats.js';
-import { useApi } from '../data/queries.js';
+import { apiQuery } from '../data/queries.js';
 import { ScanButton } from '../scan/scan-button.js';
 import { useStatus } from '../scan/scan-hooks.js';
 import { ScanRefusal, Steps } from '../scan/scan-progress.js';
@@ -19,14 +20,11 @@ import { StepTimes } from './step-times.js';
 import { UnreadScopes } from './unread-scopes.js';
 
 export function RunDetailsPage({ id }: { id: string }): ReactNode {
-  const query = useApi<RunPage>(
-    `/runs/${encodeURIComponent(id)}`,
-    {},
-    {
-      // Publishing starts after the commit, and `lakemap publish` can start it again at any time.
-      refetchInterval: ({ state }) => (state.data?.status === 'running' ? 2000 : 5000),
-    },
-  );
+  const query = useQuery({
+    ...apiQuery<RunPage>(`/runs/${encodeURIComponent(id)}`),
+    // Publishing starts after the commit, and `lakemap publish` can start it again at any time.
+    refetchInterval: ({ state }) => (state.data?.status === 'running' ? 2000 : 5000),
+  });
   const run = query.data;
   const [isResumed, setIsResumed] = useState(false);
 
@@ -70,7 +68,7 @@ function leadOf(run: RunPage): string {
 }
 
 function Details({ run }: { run: RunPage }): ReactNode {
-  const status = useStatus();
+  const { status } = useStatus();
   const { counts, later_run } = run;
   const hasFallenShort = run.unread_count > 0 || run.error !== null;
 
@@ -91,14 +89,14 @@ function Details({ run }: { run: RunPage }): ReactNode {
       {status?.state === 'running' && status.run === run.run && <Steps status={status} />}
       <UnreadScopes scopes={run.unread} total={run.unread_count} isPast={later_run !== null} />
       {counts && (
-        <Stats>
+        <dl className="stats card">
           <Stat name="Catalogs" value={counts.catalogs} />
           <Stat name="Schemas" value={counts.schemas} />
           <Stat name="Tables" value={counts.tables} />
           <Stat name="Columns" value={counts.columns} />
           <Stat name="Lineage edges" value={counts.edges} />
           <Stat name="Duplicate groups" value={counts.duplicate_groups} />
-        </Stats>
+        </dl>
       )}
       <div className="two-columns top">
         <StepTimes steps={run.steps} />

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { RunEntry } from '../../server/api-types.js';
 import { Badge, type Tone } from '../components/badge.js';
-import { useStatusFailure } from '../scan/scan-hooks.js';
+import { useStatus } from '../scan/scan-hooks.js';
 import { formatSeconds, inWords } from '../text/format.js';
 
 const TONES: Record<RunEntry['status'], Tone> = {
@@ -19,7 +19,7 @@ export const RUN_KINDS: Record<RunEntry['kind'], string> = {
 };
 
 export function StatusBadge({ status }: Pick<RunEntry, 'status'>): ReactNode {
-  const isDisconnected = useStatusFailure() !== null;
+  const isDisconnected = useStatus().failure !== null;
   if (status === 'running' && isDisconnected) return <Badge>Unknown</Badge>;
 
   return <Badge tone={TONES[status]}>{inWords(status)}</Badge>;

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Button } from '../components/controls.js';
 import { Icon } from '../components/icon.js';
 import { useCanWrite } from '../data/queries.js';
-import { useIsRunning, useStartScan } from './scan-hooks.js';
+import { useStartScan, useStatus } from './scan-hooks.js';
 
 interface Props {
   resume?: true;
@@ -12,7 +12,7 @@ interface Props {
 export function ScanButton({ resume, onStarted }: Props): ReactNode {
   const canWrite = useCanWrite();
   const scan = useStartScan();
-  const isBusy = useIsRunning() || scan.isPending;
+  const isBusy = useStatus().status?.state === 'running' || scan.isPending;
 
   if (!canWrite) return null;
 

@@ -1,52 +1,39 @@
 import {
   type UseMutationResult,
-  type UseQueryResult,
   useMutation,
   useMutationState,
+  useQuery,
   useQueryClient,
 } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
 import type { ScanStatus } from '../../server/api-types.js';
 import { post } from '../data/client.js';
-import { useApi, useOverview, useSettings } from '../data/queries.js';
+import { apiQuery, useOverview, useSettings } from '../data/queries.js';
 import { address } from '../navigation/addresses.js';
 
 export const STATUS_PATH = '/catalog/scan-status';
 
 const SCAN_KEY = ['scan'];
 
-/** Polled even when idle, since the CLI or a schedule can start a run. */
-function useStatusQuery(): UseQueryResult<ScanStatus> {
-  return useApi<ScanStatus>(
-    STATUS_PATH,
-    {},
-    {
-      staleTime: 1000,
-      refetchInterval: ({ state }) => (state.data?.state === 'running' ? 1000 : 5000),
-    },
-  );
+interface LiveStatus {
+  /** Undefined while the server is not answering, since what it last said may no longer be true. */
+  status: ScanStatus | undefined;
+  failure: Error | null;
+  /** A key that changes when a run starts or ends, and when the server goes away or comes back. */
+  phase: string | undefined;
 }
 
-/** Undefined while the server is not answering, since what it last said may no longer be true. */
-export function useStatus(): ScanStatus | undefined {
-  const { data, isError } = useStatusQuery();
+/** The status is polled even when idle, since the CLI or a schedule can start a run. */
+export function useStatus(): LiveStatus {
+  const { data, error } = useQuery({
+    ...apiQuery<ScanStatus>(STATUS_PATH),
+    staleTime: 1000,
+    refetchInterval: ({ state }) => (state.data?.state === 'running' ? 1000 : 5000),
+  });
 
-  return isError ? undefined : data;
-}
+  if (error) return { status: undefined, failure: error, phase: 'disconnected' };
 
-export function useStatusFailure(): Error | null {
-  return useStatusQuery().error;
-}
-
-/** A key that changes when a run starts or ends, and when the server goes away or comes back. */
-export function useRunPhase(): string | undefined {
-  const { data, isError } = useStatusQuery();
-
-  return isError ? 'disconnected' : data && `${data.run} ${data.state}`;
-}
-
-export function useIsRunning(): boolean {
-  return useStatus()?.state === 'running';
+  return { status: data, failure: null, phase: data && `${data.run} ${data.state}` };
 }
 
 export function useStartScan(): UseMutationResult<ScanStatus, Error, { resume?: true }> {
@@ -66,7 +53,7 @@ export function useScanRefusal(): Error | undefined {
 
 export function useRefreshAfterRuns(): void {
   const client = useQueryClient();
-  const phase = useRunPhase();
+  const { phase } = useStatus();
   const seen = useRef(phase);
 
   useEffect(() => {
@@ -91,7 +78,7 @@ export function useRefreshAfterRuns(): void {
 export function useScanWhenStale(): void {
   const settings = useSettings();
   const isDue = useOverview().data?.is_scan_due;
-  const state = useStatus()?.state;
+  const state = useStatus().status?.state;
   const { mutate } = useStartScan();
   const hasTried = useRef(false);
 

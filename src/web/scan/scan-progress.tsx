@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { ScanStatus, StepProgress } from '../../server/api-types.js';
+import type { ScanStatus } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { Icon } from '../components/icon.js';
 import { Message, Notice } from '../components/notice.js';
@@ -11,7 +11,7 @@ const STATES = { ahead: 'not started', active: 'under way', done: 'done' };
 
 /** The run that is under way, or why the last one failed or did not start. */
 export function ScanProgress(): ReactNode {
-  const status = useStatus();
+  const { status } = useStatus();
 
   return (
     <>
@@ -32,7 +32,7 @@ export function ScanProgress(): ReactNode {
 }
 
 export function ScanRefusal(): ReactNode {
-  const status = useStatus();
+  const { status } = useStatus();
 
   // A workflow that a worker turns down has no run.
   const refusal = useScanRefusal()?.message ?? (status?.run === null ? status.error : null);
@@ -63,7 +63,15 @@ export function Steps({ status }: { status: ScanStatus }): ReactNode {
       ) : (
         <ol className="steps" aria-label="Steps">
           {steps.map((step) => (
-            <Step key={step.name} step={step} />
+            <li key={step.name} className={`step-${step.state}`}>
+              <span className="step-title inline">
+                {step.state === 'done' && <Icon name="check" />}
+                {step.state === 'active' && <span className="spinner" />}
+                {step.title}
+                <span className="unseen">, {STATES[step.state]}</span>
+              </span>
+              <span className="small muted">{step.detail}</span>
+            </li>
           ))}
         </ol>
       )}
@@ -76,19 +84,5 @@ export function Steps({ status }: { status: ScanStatus }): ReactNode {
           ),
       )}
     </Card>
-  );
-}
-
-function Step({ step }: { step: StepProgress }): ReactNode {
-  return (
-    <li className={`step-${step.state}`}>
-      <span className="step-title inline">
-        {step.state === 'done' && <Icon name="check" />}
-        {step.state === 'active' && <span className="spinner" />}
-        {step.title}
-        <span className="unseen">, {STATES[step.state]}</span>
-      </span>
-      <span className="small muted">{step.detail}</span>
-    </li>
   );
 }

@@ -3,8 +3,7 @@ import { navigate } from 'wouter/use-browser-location';
 import type { SearchResult } from '../../server/api-types.js';
 import { address, tableAddress } from '../navigation/addresses.js';
 import { counted } from '../text/format.js';
-import type { Suggestions } from './combobox.js';
-import { Combobox, type ComboboxOption } from './combobox.js';
+import { Combobox, type ComboboxOption, type Suggestions } from './combobox.js';
 import { tableChoice } from './table-picker.js';
 
 const MOST_COLUMNS = 4;

@@ -3,8 +3,7 @@ import type { TableEntry } from '../../server/api-types.js';
 import { iconOfType } from '../components/icon.js';
 import { TableName } from '../components/table-link.js';
 import { inWords } from '../text/format.js';
-import type { ComboboxOption } from './combobox.js';
-import { Combobox } from './combobox.js';
+import { Combobox, type ComboboxOption } from './combobox.js';
 
 interface Props {
   label: string;

@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import type { Tone } from '../components/badge.js';
-import { Badge } from '../components/badge.js';
+import { Badge, type Tone } from '../components/badge.js';
 import { Icon } from '../components/icon.js';
 import { useOverview, useSettings } from '../data/queries.js';
 import logo from '../logo.svg';
-import { useStatus, useStatusFailure } from '../scan/scan-hooks.js';
+import { useStatus } from '../scan/scan-hooks.js';
 import { GlobalSearch } from '../search/global-search.js';
 import { counted } from '../text/format.js';
 import { ThemeSwitch } from './theme-switch.js';
@@ -49,8 +48,7 @@ export function TopBar(): ReactNode {
 
 /** Warns on every page if the map is being updated, is incomplete or is stale. */
 function Health(): ReactNode {
-  const status = useStatus();
-  const failure = useStatusFailure();
+  const { status, failure } = useStatus();
   const overview = useOverview().data;
 
   if (failure) return <Badge tone="bad">Not connected</Badge>;

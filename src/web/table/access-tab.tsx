@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { AccessEntry, TablePage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
-import type { Columns } from '../components/data-table.js';
-import { DataTable } from '../components/data-table.js';
+import { type Columns, DataTable } from '../components/data-table.js';
 import { IncompleteAccess } from '../components/notice.js';
 import { inWords, someOf } from '../text/format.js';
 import { Abilities, Members } from './principals.js';

@@ -3,8 +3,7 @@ import type { TablePage } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { CodeBlock } from '../components/code-block.js';
-import type { Columns } from '../components/data-table.js';
-import { DataTable } from '../components/data-table.js';
+import { type Columns, DataTable } from '../components/data-table.js';
 import { MutedLines } from '../components/facts.js';
 
 type MetricField = NonNullable<TablePage['metric_view']>['measures'][number];

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { TablePage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
-import { Fact, Facts } from '../components/facts.js';
+import { Fact } from '../components/facts.js';
 import { TableLink, TableLinks } from '../components/table-link.js';
 import { formatCount, formatTime } from '../text/format.js';
 import { Absence } from './absence.js';
@@ -27,7 +27,7 @@ export function DetailsTab({ table }: { table: TablePage }): ReactNode {
   return (
     <>
       <Card>
-        <Facts>
+        <dl className="facts">
           <Fact name="Full name">
             <code>{table.full_name}</code>
           </Fact>
@@ -62,7 +62,7 @@ export function DetailsTab({ table }: { table: TablePage }): ReactNode {
           <Fact name="S3 tags">
             {table.storage_tags.length > 0 && <TagList tags={table.storage_tags} />}
           </Fact>
-        </Facts>
+        </dl>
       </Card>
       {properties.length > 0 && (
         <Card title="Properties" flush>

@@ -10,11 +10,8 @@ import { useApi } from '../data/queries.js';
 
 /** Reads only on a click, since it runs a query at the source. */
 export function SampleRows({ name }: { name: string }): ReactNode {
-  const { data, error, isFetching, refetch } = useApi<Sample>(
-    '/sample',
-    { name },
-    { enabled: false, gcTime: 0 },
-  );
+  const query = useApi<Sample>('/sample', { name }, { enabled: false, gcTime: 0 });
+  const { data, error, isFetching, refetch } = query;
 
   return (
     <Card title={`Sample of ${name}`} flush>
