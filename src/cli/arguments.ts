@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { encodingNamed } from '../text/encodings.js';
 
 export function wholeNumber(
@@ -24,7 +24,7 @@ export function numberBetween(lowest: number, highest: number): (text: string) =
   };
 }
 
-export function encodingName(text: string): string {
+function encodingName(text: string): string {
   const name = encodingNamed(text);
   if (name !== undefined) return name;
 
@@ -34,3 +34,14 @@ export function encodingName(text: string): string {
 export function repeatable(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
+
+export const fromOption = (): Option =>
+  new Option('--from <dir>', "an export folder, in place of the config's sources");
+export const encodingOption = (): Option =>
+  new Option('--encoding <name>', 'of the files in that folder (default: utf-8)').argParser(
+    encodingName,
+  );
+export const sourceOption = (): Option =>
+  new Option('--source <name>', 'only this source; can be repeated')
+    .argParser(repeatable)
+    .conflicts('from');

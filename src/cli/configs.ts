@@ -18,7 +18,7 @@ export interface SourceOptions {
 
 /** For commands that touch no source. They work with no config at all. */
 export function settingsFor(cli: Invocation): Config {
-  return adopt(cli, loadSettings(findConfigFile(cli.options.config, cli.env), cli.env));
+  return redactSecretsOf(cli, loadSettings(findConfigFile(cli.options.config, cli.env), cli.env));
 }
 
 /** For commands that read sources: the config's, or one export folder in their place. */
@@ -29,10 +29,10 @@ export function configFor(cli: Invocation, { from, encoding, source }: SourceOpt
 
     const found = findConfigFile(cli.options.config, cli.env);
 
-    return adopt(cli, exportConfig(from, found, cli.env, { encoding }));
+    return redactSecretsOf(cli, exportConfig(from, found, cli.env, { encoding }));
   }
 
-  const config = adopt(cli, loadConfig(findConfigFile(cli.options.config, cli.env)));
+  const config = redactSecretsOf(cli, loadConfig(findConfigFile(cli.options.config, cli.env)));
 
   // One folder among several sources may just be unmounted, which costs only that source.
   const [only, ...others] = selectSources(config, source);
@@ -45,7 +45,7 @@ export function remarkOnConfig(cli: Invocation, config: Config): void {
   for (const warning of config.warnings) cli.remark(`Warning: ${warning}`);
 }
 
-function adopt(cli: Invocation, config: Config): Config {
+function redactSecretsOf(cli: Invocation, config: Config): Config {
   cli.secrets = config.secrets;
 
   return config;

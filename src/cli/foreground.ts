@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WorkflowHandle } from '@temporalio/client';
 import { type DestinationStream, destination } from 'pino';
+import type { Config } from '../config/config.js';
 import { LOG_FILE } from '../config/home.js';
 import { failRun } from '../engine/close-run.js';
 import { readLease } from '../engine/lease.js';
@@ -17,27 +18,40 @@ import { privateQueue } from '../temporal/queues.js';
 import { awaitEnding, type Ending, startWorkflow, type WorkflowRequest } from '../temporal/runs.js';
 import { unlessDiskFills } from '../temporal/service.js';
 import { startWorker } from '../temporal/worker.js';
+import { interruptibly } from './interruption.js';
 import type { Invocation } from './invocation.js';
 import { showProgress } from './progress.js';
-import type { CliSession } from './session.js';
+import { type CliSession, withSession } from './session.js';
 
 export interface Finished extends Ending {
   workflowId: string;
 }
 
-type Interrupted = Promise<'interrupted'>;
+export interface ForegroundSession extends CliSession {
+  cli: Invocation;
+  interrupted: Promise<'interrupted'>;
+}
 
 const CANCELLATION_WAIT_MS = 20_000;
 const LIVENESS_INTERVAL_MS = 3000;
 
+/** Opens the store and Temporal for a command that stops cleanly at Ctrl-C. */
+export function inForeground<Result>(
+  cli: Invocation,
+  config: Config,
+  use: (session: ForegroundSession) => Promise<Result>,
+): Promise<Result> {
+  return interruptibly((interrupted) =>
+    withSession(cli, config, (session) => use({ ...session, cli, interrupted })),
+  );
+}
+
 /** Runs a workflow to its end on a worker in this process, using a private task queue. */
 export async function runHere(
-  cli: Invocation,
-  session: CliSession,
+  session: ForegroundSession,
   request: WorkflowRequest,
-  interrupted: Interrupted,
 ): Promise<Finished> {
-  const { job, temporal } = session;
+  const { cli, job, temporal, interrupted } = session;
   const taskQueue = privateQueue();
 
   const worker = await startWorker(
@@ -63,7 +77,7 @@ export async function runHere(
       return { status: 'failed', reason: 'The run was interrupted.' };
     };
 
-    const ending = await follow(cli, session, handle, cancelled);
+    const ending = await follow(session, handle, cancelled);
     await releaseIfStillHeld(session, handle, ending).catch(storageFailure);
 
     return { ...ending, workflowId: handle.workflowId };
@@ -93,13 +107,11 @@ function storageFailure(error: unknown): Ending {
 
 /** Watches another process's run. Returns undefined if it dies, so that the caller can take over. */
 export async function attach(
-  cli: Invocation,
-  session: CliSession,
+  session: ForegroundSession,
   holder: Holder,
-  interrupted: Interrupted,
 ): Promise<Finished | undefined> {
-  const { client } = session.temporal;
-  const holders = watchHolders(client);
+  const { interrupted, temporal } = session;
+  const holders = watchHolders(temporal.client);
 
   const abandoned = async (signal: AbortSignal): Promise<Ending | undefined> => {
     do {
@@ -115,20 +127,15 @@ export async function attach(
     return sleep(LIVENESS_INTERVAL_MS, undefined);
   };
 
-  const ending = await follow(
-    cli,
-    session,
-    client.workflow.getHandle(holder.workflowId, holder.executionId),
-    abandoned,
-  );
+  const handle = temporal.client.workflow.getHandle(holder.workflowId, holder.executionId);
+  const ending = await follow(session, handle, abandoned);
 
   return ending && { ...ending, workflowId: holder.workflowId };
 }
 
 /** Shows progress until the workflow closes or `alternative` resolves, whichever is first. */
 async function follow<Other>(
-  cli: Invocation,
-  { job, temporal }: CliSession,
+  { cli, job, temporal }: ForegroundSession,
   handle: WorkflowHandle,
   alternative: (signal: AbortSignal) => Promise<Other>,
 ): Promise<Ending | Other> {
@@ -153,12 +160,8 @@ async function releaseIfStillHeld(
 
   const { epoch, holder } = await readLease(job.store.db);
   const run = await uncommittedRun(job.store.db);
+  if (run === undefined || holder?.workflowId !== handle.workflowId) return;
 
-  if (run && holder?.workflowId === handle.workflowId) {
-    await failRun(
-      job,
-      { run: run.id, epoch, ...expectationOf(job) },
-      ending.reason ?? 'The workflow ended.',
-    );
-  }
+  const reason = ending.reason ?? 'The workflow ended.';
+  await failRun(job, { run: run.id, epoch, ...expectationOf(job) }, reason);
 }

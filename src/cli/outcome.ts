@@ -4,8 +4,7 @@ import type { Outcome } from '../model/run.js';
 import type { Db } from '../store/schema.js';
 import type { Ending } from '../temporal/runs.js';
 import { printable } from '../text/printable.js';
-import { EXIT, type ExitCode } from './exit-codes.js';
-import type { Invocation } from './invocation.js';
+import { EXIT, type ExitCode, type Invocation } from './invocation.js';
 import { printOne } from './output/results.js';
 import { runSummary } from './output/run-text.js';
 
@@ -18,7 +17,7 @@ type Summary = Pick<RunReport, 'counts' | 'steps' | 'error'> & {
 
 const SIZES = ['tables', 'columns', 'edges', 'column_edges', 'duplicate_groups'] as const;
 
-/** Prints how a workflow ended, and gives the exit code that says the same. */
+/** Prints how a workflow ended, and returns the matching exit code. */
 export async function printOutcome(
   cli: Invocation,
   db: Db,
@@ -64,7 +63,7 @@ export async function printOutcome(
 
   const hasSinkFailed = status !== ending.status || ending.sinkFailure !== undefined;
 
-  // A sink that could not even be begun has no line in the run's report.
+  // A sink that failed before it started has no line in the run's report.
   if (ending.sinkFailure && report?.sinks.every((sink) => sink.status === 'complete'))
     cli.remark(ending.sinkFailure);
 

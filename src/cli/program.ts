@@ -2,15 +2,19 @@ import { Command, CommanderError, Option } from 'commander';
 import { VERSION } from '../config/version.js';
 import { isKind, LakemapError, messageOf } from '../model/errors.js';
 import { removeAbandonedStaging } from '../sources/export/staging-folders.js';
+import type { Actions } from './command-line/actions.js';
+import { addDuplicateCommands } from './command-line/duplicates.js';
+import { addReadingCommands } from './command-line/reading.js';
+import { addRunningCommands } from './command-line/running.js';
+import { addSetupCommands } from './command-line/setup.js';
 import {
-  addReadingCommands,
-  addRunningCommands,
-  addSetupCommands,
-  type Perform,
-} from './command-line.js';
-import { addDuplicateCommands } from './duplicate-commands.js';
-import { EXIT, type ExitCode } from './exit-codes.js';
-import { FORMATS, type GlobalOptions, Invocation, type ProcessIo } from './invocation.js';
+  EXIT,
+  type ExitCode,
+  FORMATS,
+  type GlobalOptions,
+  Invocation,
+  type ProcessIo,
+} from './invocation.js';
 
 const EXIT_CODES_HELP =
   '\nExit codes: 0 complete, 1 failed, 2 bad usage or config, 3 partial, 4 skipped.';
@@ -19,7 +23,7 @@ export async function runCli(args: string[], surroundings: ProcessIo): Promise<E
   const program = createProgram(surroundings);
   let exitCode: ExitCode = EXIT.complete;
 
-  const perform: Perform =
+  const perform: Actions['perform'] =
     (load) =>
     async (...given) => {
       const cli = new Invocation(surroundings, program.opts<GlobalOptions>());
@@ -28,16 +32,26 @@ export async function runCli(args: string[], surroundings: ProcessIo): Promise<E
 
       try {
         const command = await load();
-        exitCode = await command(cli, ...given);
+        exitCode = (await command(cli, ...given)) ?? EXIT.complete;
       } catch (error) {
-        exitCode = explain(cli, error);
+        exitCode = reportError(cli, error);
       }
     };
 
-  addSetupCommands(program, perform);
-  addRunningCommands(program, perform);
-  addReadingCommands(program, perform);
-  addDuplicateCommands(program, perform);
+  const read: Actions['read'] = (load) =>
+    perform(async () => {
+      const [{ readStore }, command] = await Promise.all([import('./reading.js'), load()]);
+
+      return (cli, ...given) => readStore(cli, (reading) => command(reading, ...given));
+    });
+
+  for (const add of [
+    addSetupCommands,
+    addRunningCommands,
+    addReadingCommands,
+    addDuplicateCommands,
+  ])
+    add(program, { perform, read });
 
   try {
     await program.parseAsync(args, { from: 'user' });
@@ -93,7 +107,7 @@ function tidyHome(cli: Invocation): void {
   }
 }
 
-function explain(cli: Invocation, error: unknown): ExitCode {
+function reportError(cli: Invocation, error: unknown): ExitCode {
   if (error instanceof LakemapError) {
     cli.remark(`Error: ${error.message}`);
   } else if (cli.env.LAKEMAP_LOG_LEVEL === 'debug' && error instanceof Error) {

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createLogUpdate } from 'log-update';
 import { type Run, runOfWorkflow } from '../engine/runs.js';
-
 import {
   reportProgress,
   reportPublishing,
@@ -41,10 +40,7 @@ export async function showProgress(
     const publishing = await reportPublishing(db, workflowId);
     if (run === undefined) return display.show(publishing);
 
-    if (!isAnnounced)
-      cli.remark(
-        run.resumes > 0 ? `Resuming run ${run.id} from its checkpoints.` : announcement(run),
-      );
+    if (!isAnnounced) cli.remark(announcement(run));
     isAnnounced = true;
 
     display.show([...(await reportProgress(db, run)), ...publishing]);
@@ -60,7 +56,9 @@ export async function showProgress(
   display.finish();
 }
 
-function announcement({ id, plan }: Run): string {
+function announcement({ id, plan, resumes }: Run): string {
+  if (resumes > 0) return `Resuming run ${id} from its checkpoints.`;
+
   return plan.onlyMissed
     ? `Run ${id} resumes the last, and reads only what that missed.`
     : `Run ${id} has started.`;

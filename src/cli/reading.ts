@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '../config/config.js';
+import { DEMO_HOME } from '../config/home.js';
 import { committedView } from '../engine/runs.js';
 import { listScopes } from '../engine/scopes.js';
 import { listTables, type ReportedTable, readTables } from '../features/inventory/store/tables.js';
@@ -11,32 +12,35 @@ import { LakemapError } from '../model/errors.js';
 import { type ObjectName, splitName } from '../model/names.js';
 import type { Feature } from '../model/source.js';
 import type { View } from '../store/schema.js';
-import { openStoreToRead } from '../store/store.js';
+import { openStoreToRead, type Store, type StoreAddress } from '../store/store.js';
 import { formatCount } from '../text/phrases.js';
 import { didYouMean } from '../text/suggest.js';
 import { remarkOnConfig, settingsFor } from './configs.js';
-import { EXIT, type ExitCode } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
 
 const MOST_GAPS_SHOWN = 5;
 
+/** What a command that only reads the map is given. */
+export interface Reading {
+  cli: Invocation;
+  /** The last committed run. */
+  view: View;
+  config: Config;
+}
+
 /** Runs a command over the last committed run. It needs neither Temporal nor any credential. */
 export async function readStore(
   cli: Invocation,
-  read: (view: View, settings: Config) => Promise<void>,
-): Promise<ExitCode> {
-  const settings = settingsFor(cli);
-  remarkOnConfig(cli, settings);
+  read: (reading: Reading) => Promise<void>,
+): Promise<void> {
+  const config = settingsFor(cli);
+  remarkOnConfig(cli, config);
 
-  const store = await openStoreToRead({ home: cli.home, url: settings.store });
-
-  try {
-    const view = await committedView(store.db);
-
+  await withCommittedView({ home: cli.home, url: config.store }, (view, store) => {
     if (view.run === 0) {
-      const place = settings.store === undefined ? cli.home : store.label;
+      const place = config.store === undefined ? cli.home : store.label;
 
-      const demo = join(cli.home, 'demo');
+      const demo = join(cli.home, DEMO_HOME);
       const hint = existsSync(demo) ? ` The demo is in ${demo}.` : '';
 
       cli.remark(
@@ -44,9 +48,19 @@ export async function readStore(
       );
     }
 
-    await read(view, settings);
+    return read({ cli, view, config });
+  });
+}
 
-    return EXIT.complete;
+/** Creates no home and no store: where there is none, the view is of an empty map. */
+export async function withCommittedView<Result>(
+  address: StoreAddress,
+  read: (view: View, store: Store) => Promise<Result>,
+): Promise<Result> {
+  const store = await openStoreToRead(address);
+
+  try {
+    return await read(await committedView(store.db), store);
   } finally {
     await store.close();
   }

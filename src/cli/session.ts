@@ -13,7 +13,7 @@ export interface CliSession {
 
 type ServerOptions = Pick<EmbeddedOptions, 'prefersUsualPorts' | 'wantsUi'>;
 
-/** Runs a command with Temporal at hand, and lets go of it whatever happens. */
+/** Runs a command with a connection to Temporal, and closes it however the command ends. */
 export async function withTemporal<Result>(
   cli: Invocation,
   use: (temporal: TemporalService) => Promise<Result>,
@@ -33,7 +33,7 @@ export async function withTemporal<Result>(
   }
 }
 
-/** The same, with the store open too. */
+/** Runs a command with both the store and Temporal open. */
 export async function withSession<Result>(
   cli: Invocation,
   config: Config,

@@ -1,6 +1,6 @@
 import type { Config } from '../config/config.js';
 import { LakemapError } from '../model/errors.js';
-import { isInDatabricksApps, refuseOpenDoor } from '../server/guards.js';
+import { isInDatabricksApps, requireTokenOnNetwork } from '../server/guards.js';
 import type { WebOptions } from '../server/web-options.js';
 import type { Source } from '../sources/source.js';
 import type { SampleSource } from '../sources/sources.js';
@@ -25,7 +25,7 @@ export function webOptions(cli: Invocation, config: Config, flags: WebFlags): We
   const { name, store, app, duplicates, sources } = config;
 
   const host = flags.host ?? (isInDatabricksApps(env) ? '0.0.0.0' : LOOPBACK);
-  refuseOpenDoor(host, env);
+  requireTokenOnNetwork(host, env);
 
   return {
     home,

@@ -1,15 +1,35 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import { z } from 'zod';
+import type { Secrets } from '../credentials/secrets.js';
+import type { Sources } from '../sources/sources.js';
+import type { Store } from '../store/store.js';
 import { takeTurn } from '../store/take-turn.js';
 import { Problem, refusal } from './refusal.js';
-import type { CachedRun } from './run-cache.js';
-import type { Services } from './services.js';
+import type { CachedRun, RunCache } from './run-cache.js';
+import type { RunWatch } from './run-watch.js';
+import type { Scans } from './scans.js';
+import type { WebOptions } from './web-options.js';
 
 /** Enough for the key of a group of some 20,000 tables. */
 const LARGEST_BODY_BYTES = 1024 * 1024;
 
 const NO_FIELDS = z.object({});
+
+/** What the routes work with. */
+export interface Services {
+  options: WebOptions;
+  store: Store;
+  secrets: Secrets;
+  cache: RunCache;
+  scans: Scans;
+  runWatch: RunWatch;
+  sources: Sources;
+}
+
+export interface RouteContext extends Services {
+  latest: CachedRun;
+}
 
 type Method = 'get' | 'post' | 'delete';
 
@@ -21,12 +41,7 @@ interface Route<Params, Query, Body, Answer> {
   /** The compiler holds the handler to this schema. Answers are not parsed at run time. */
   answer: Answer;
   handle(
-    request: Services & {
-      params: z.infer<Params>;
-      query: z.infer<Query>;
-      body: z.infer<Body>;
-      latest: CachedRun;
-    },
+    request: RouteContext & { params: z.infer<Params>; query: z.infer<Query>; body: z.infer<Body> },
   ): Promise<z.infer<Answer> | Response>;
 }
 

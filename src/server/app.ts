@@ -5,7 +5,7 @@ import { VERSION } from '../config/version.js';
 import { isKind } from '../model/errors.js';
 import type { Logger } from '../monitoring/logger.js';
 import { takeTurn } from '../store/take-turn.js';
-import { Api } from './api.js';
+import { Api, type Services } from './api.js';
 import { guard } from './guards.js';
 import { operationsRoutes } from './operations.js';
 import { pageRoutes } from './pages.js';
@@ -20,7 +20,6 @@ import { addRunRoutes } from './routes/run-routes.js';
 import { addSampleRoutes } from './routes/sample-routes.js';
 import { addScanRoutes } from './routes/scan-routes.js';
 import { addTableRoutes } from './routes/table-routes.js';
-import type { Services } from './services.js';
 
 const CONTENT_SECURITY_POLICY = {
   defaultSrc: ["'self'"],

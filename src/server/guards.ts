@@ -14,7 +14,7 @@ export function isInDatabricksApps(env: Environment): boolean {
 }
 
 /** Listening on any address but loopback needs an access token, or Databricks Apps' proxy. */
-export function refuseOpenDoor(host: string, env: Environment): void {
+export function requireTokenOnNetwork(host: string, env: Environment): void {
   if (env.LAKEMAP_ACCESS_TOKEN || LOOPBACK_HOST.test(host) || isInDatabricksApps(env)) return;
 
   throw new LakemapError(
@@ -24,7 +24,7 @@ export function refuseOpenDoor(host: string, env: Environment): void {
 }
 
 export function guard(host: string, settings: AppSettings, env: Environment): MiddlewareHandler {
-  refuseOpenDoor(host, env);
+  requireTokenOnNetwork(host, env);
 
   const token = env.LAKEMAP_ACCESS_TOKEN;
   const allowed = new Set(settings.allowed_hosts.map((name) => name.toLowerCase()));

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
@@ -20,12 +20,13 @@ const USUAL_PORT = 8420;
 
 export async function listen(app: Hono, { host, port }: ListenOptions): Promise<Listener> {
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const bind = (to: number): Promise<unknown> => once(server.listen(to, host), 'listening');
 
   try {
-    await bind(server, host, port ?? USUAL_PORT).catch((error) => {
+    await bind(port ?? USUAL_PORT).catch((error) => {
       if (port !== undefined || codeOf(error) !== 'EADDRINUSE') throw error;
 
-      return bind(server, host, 0);
+      return bind(0);
     });
   } catch (error) {
     throw new LakemapError(
@@ -44,8 +45,4 @@ export async function listen(app: Hono, { host, port }: ListenOptions): Promise<
       await closed;
     },
   };
-}
-
-async function bind(server: Server, host: string, port: number): Promise<void> {
-  await once(server.listen(port, host), 'listening');
 }

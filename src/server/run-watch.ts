@@ -24,11 +24,9 @@ export class RunWatch {
   }
 
   /** Why a run, or the publishing of one, has stopped short of its end, if it has. */
-  async failureOf({
-    status,
-    error,
-    holder,
-  }: Pick<Run, 'status' | 'error' | 'holder'>): Promise<string | null> {
+  async failureOf(run: Pick<Run, 'status' | 'error' | 'holder'>): Promise<string | null> {
+    const { status, error, holder } = run;
+
     if (status === 'failed') return error ?? 'It gave no reason.';
     if (status !== 'running') return null;
     if (isPrivate(holder.taskQueue))

@@ -3,7 +3,7 @@ import { isCommitted, listRuns, type Run } from '../engine/runs.js';
 import { reportProgress } from '../features/runs/progress-report.js';
 import type { ScanStatus, ScanSummary } from '../features/runs/scan-report.js';
 import { counted } from '../text/phrases.js';
-import type { Services } from './services.js';
+import type { Services } from './api.js';
 
 const IDLE: ScanStatus = {
   state: 'idle',

@@ -21,14 +21,12 @@ export interface PendingScan {
 
 type ScanRequest = WorkflowRequest & { type: 'harvest' | 'detect' };
 
-export type StartResult = { isStarted: true } | { isStarted: false; reason: string };
-
 /** Long enough for a worker to find out that the holder of the lease is dead. */
 const OPENING_WAIT_MS = 60_000;
 const REQUEST_TIMEOUT_MS = 10_000;
 const POLL_INTERVAL_MS = 200;
 
-const BUSY: StartResult = { isStarted: false, reason: 'A scan or a detection is already running.' };
+const BUSY = 'A scan or a detection is already running.';
 
 /** Starts workflows on the standing workers. It stays connected to Temporal only until the run is in the store. */
 export class Scans {
@@ -50,8 +48,11 @@ export class Scans {
     return this.#pending?.after === newest ? this.#pending : undefined;
   }
 
-  /** Requests are queued, so that each sees whether the one before it started a workflow. */
-  start(request: ScanRequest): Promise<StartResult> {
+  /**
+   * Returns why the workflow was not started, or undefined if it was. Requests are queued, so that
+   * each sees whether the one before it started a workflow.
+   */
+  start(request: ScanRequest): Promise<string | undefined> {
     const start = this.#lastStart.then(() => this.#start(request));
     this.#lastStart = start.catch(() => {});
 
@@ -62,7 +63,7 @@ export class Scans {
     this.#closing.abort();
   }
 
-  async #start(request: ScanRequest): Promise<StartResult> {
+  async #start(request: ScanRequest): Promise<string | undefined> {
     const after = await this.#newestRun();
     if (this.#pending?.after === after && this.#pending.failure === undefined) return BUSY;
 
@@ -82,7 +83,7 @@ export class Scans {
       void this.#watch(temporal, workflowId, this.#pending);
       temporal = undefined;
 
-      return { isStarted: true };
+      return undefined;
     } catch (error) {
       throw new LakemapError('transient', `Cannot start. ${messageOf(error)}`);
     } finally {
@@ -93,20 +94,20 @@ export class Scans {
   async #refusal(
     { client }: TemporalService,
     { type }: WorkflowRequest,
-  ): Promise<StartResult | undefined> {
+  ): Promise<string | undefined> {
     const { holder } = await readLease(this.#store.db);
     if (holder && (await watchHolders(client).isLive(holder))) return BUSY;
 
     const unfinished = await uncommittedRun(this.#store.db);
+    const isBlocked = type === 'detect' && unfinished && !unfinished.plan.onlyDetects;
 
-    return type === 'detect' && unfinished && !unfinished.plan.onlyDetects
-      ? { isStarted: false, reason: blocksDetection(unfinished) }
-      : undefined;
+    return isBlocked ? blocksDetection(unfinished) : undefined;
   }
 
   #launch({ client }: TemporalService, request: WorkflowRequest): Promise<string> {
     const taskQueue = standingQueue(this.#options.name);
     const input = { ...request.input, expect: { storeId: this.#store.id } };
+    const workflow = { ...request, input } as WorkflowRequest;
 
     return client.withDeadline(Date.now() + REQUEST_TIMEOUT_MS, async () => {
       if ((await listWorkers(client, taskQueue)).length === 0) {
@@ -115,14 +116,7 @@ export class Scans {
         );
       }
 
-      const started = await startWorkflow(
-        client,
-        taskQueue,
-        { ...request, input } as WorkflowRequest,
-        'the web app',
-      );
-
-      return started.workflowId;
+      return (await startWorkflow(client, taskQueue, workflow, 'the web app')).workflowId;
     });
   }
 

@@ -7,12 +7,10 @@ import {
 import { groupBy } from '../../model/collections.js';
 import { counted, formatCount, listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
-import type { ExitCode } from '../exit-codes.js';
-import type { Invocation } from '../invocation.js';
 import { printOne } from '../output/results.js';
 import { section, textTable } from '../output/text-table.js';
 import { blindSpotsText } from '../output/visibility-text.js';
-import { readStore, remarkOnGaps } from '../reading.js';
+import { type Reading, remarkOnGaps } from '../reading.js';
 
 const HEADINGS: Record<CleanupItem['verdict'], string> = {
   'no use seen': 'No use seen',
@@ -22,22 +20,20 @@ const HEADINGS: Record<CleanupItem['verdict'], string> = {
 
 const MOST_NAMES = 3;
 
-export function cleanup(cli: Invocation): Promise<ExitCode> {
-  return readStore(cli, async (view) => {
-    const plan = await planCleanup(view);
-    const { format } = cli.options;
+export async function cleanup({ cli, view }: Reading): Promise<void> {
+  const plan = await planCleanup(view);
+  const { format } = cli.options;
 
-    // With no run, an empty plan must not read as an all-clear.
-    if (view.run === 0 && format === 'table') return;
+  // With no run, an empty plan must not read as an all-clear.
+  if (view.run === 0 && format === 'table') return;
 
-    await (format === 'sql'
-      ? cli.print(cleanupSql(plan))
-      : printOne(cli, plan, { ...CLEANUP_GRID, itemText: planText }));
+  await (format === 'sql'
+    ? cli.print(cleanupSql(plan))
+    : printOne(cli, plan, { ...CLEANUP_GRID, itemText: planText }));
 
-    // These formats have no place for the blind spots, and the plan must not be read without them.
-    if (format === 'csv' || format === 'sql') cli.remark(blindSpotsText(plan.sources).trim());
-    await remarkOnGaps(cli, view, ['tables', 'table_lineage']);
-  });
+  // These formats have no place for the blind spots, and the plan must not be read without them.
+  if (format === 'csv' || format === 'sql') cli.remark(blindSpotsText(plan.sources).trim());
+  await remarkOnGaps(cli, view, ['tables', 'table_lineage']);
 }
 
 function planText({ copies, sources }: CleanupPlan): string {

@@ -5,11 +5,9 @@ import {
 import { groupOf } from '../../features/duplicates/store/groups.js';
 import { fullName } from '../../model/names.js';
 import { fieldGrid } from '../../text/grid.js';
-import type { ExitCode } from '../exit-codes.js';
-import type { Invocation } from '../invocation.js';
 import { comparisonText } from '../output/compare-text.js';
 import { type Presentation, printOne } from '../output/results.js';
-import { readStore, remarkOnGaps, requireTable } from '../reading.js';
+import { type Reading, remarkOnGaps, requireTable } from '../reading.js';
 
 const PRESENTATION: Presentation<Comparison> = {
   ...fieldGrid(
@@ -24,12 +22,15 @@ const PRESENTATION: Presentation<Comparison> = {
   itemText: comparisonText,
 };
 
-export function compare(cli: Invocation, typedA: string, typedB: string): Promise<ExitCode> {
-  return readStore(cli, async (view, { duplicates: settings }) => {
-    const [a, b] = [await requireTable(view, typedA), await requireTable(view, typedB)];
-    const group = await groupOf(view, fullName(a.name));
+export async function compare(
+  { cli, view, config }: Reading,
+  typedA: string,
+  typedB: string,
+): Promise<void> {
+  const [a, b] = [await requireTable(view, typedA), await requireTable(view, typedB)];
+  const settings = config.duplicates;
+  const group = await groupOf(view, fullName(a.name));
 
-    await printOne(cli, await compareTables(view, { a, b, settings, group }), PRESENTATION);
-    await remarkOnGaps(cli, view, ['tables', 'table_lineage', 'column_lineage']);
-  });
+  await printOne(cli, await compareTables(view, { a, b, settings, group }), PRESENTATION);
+  await remarkOnGaps(cli, view, ['tables', 'table_lineage', 'column_lineage']);
 }

@@ -4,7 +4,7 @@ import { exportConfig } from '../../config/config.js';
 import { DEMO_EXPORT, DEMO_HOME } from '../../config/home.js';
 import { FEDERATED_TABLE } from '../../demo/sample-aws.js';
 import { SHOWCASE_TABLE, sampleLakehouse } from '../../demo/sample-estate.js';
-import { committedView, listRuns } from '../../engine/runs.js';
+import { listRuns } from '../../engine/runs.js';
 import { listGroups } from '../../features/duplicates/store/groups.js';
 import { reportNeighbourhood } from '../../features/lineage/edge-report.js';
 import { aliasesOf } from '../../features/lineage/store/aliases.js';
@@ -15,14 +15,13 @@ import { LakemapError } from '../../model/errors.js';
 import { dayOf, startOfDay } from '../../model/time.js';
 import { glueHalfOf } from '../../sources/source-config.js';
 import type { View } from '../../store/schema.js';
-import { openStoreToRead } from '../../store/store.js';
 import { counted } from '../../text/phrases.js';
 import { shellWord } from '../command-flags.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import { Invocation } from '../invocation.js';
+import { EXIT, type ExitCode, Invocation } from '../invocation.js';
 import { groupsText } from '../output/groups-text.js';
 import { terminalWidth } from '../output/results.js';
 import { indented, section } from '../output/text-table.js';
+import { withCommittedView } from '../reading.js';
 import { harvestInForeground } from './harvest.js';
 import { edgesText } from './lineage.js';
 import { standWithApp } from './worker.js';
@@ -38,7 +37,7 @@ export async function demo(outer: Invocation): Promise<ExitCode> {
     { ...outer.options, home },
   );
 
-  await withView(home, refuseRealStore);
+  await withCommittedView({ home }, refuseRealStore);
 
   const folder = join(home, DEMO_EXPORT);
   mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
@@ -49,25 +48,14 @@ export async function demo(outer: Invocation): Promise<ExitCode> {
   const exitCode = await harvestInForeground(cli, config, {});
   if (exitCode !== EXIT.complete || cli.options.format !== 'table') return exitCode;
 
-  await cli.print(await withView(home, (view) => tour(cli, view)));
-  if (!cli.surroundings.stdout.isTTY) return exitCode;
+  await cli.print(await withCommittedView({ home }, (view) => tour(cli, view)));
 
-  await cli.print('\nThe demo stays up until Ctrl-C. Open the web app:\n');
-
-  return standWithApp(cli, config, {});
-}
-
-async function withView<Result>(
-  home: string,
-  read: (view: View) => Promise<Result>,
-): Promise<Result> {
-  const store = await openStoreToRead({ home });
-
-  try {
-    return await read(await committedView(store.db));
-  } finally {
-    await store.close();
+  if (cli.surroundings.stdout.isTTY) {
+    await cli.print('\nThe demo stays up until Ctrl-C. Open the web app:\n');
+    await standWithApp(cli, config, {});
   }
+
+  return exitCode;
 }
 
 async function refuseRealStore({ db }: View): Promise<void> {
@@ -83,7 +71,7 @@ async function refuseRealStore({ db }: View): Promise<void> {
 
 async function tour(cli: Invocation, view: View): Promise<string> {
   const groups = (await collect(listGroups(view))).flat();
-  const strays = groups.filter((group) => !isHiddenByDefault(group));
+  const toReview = groups.filter((group) => !isHiddenByDefault(group));
   const edges = await reportNeighbourhood(view, SHOWCASE_TABLE, 1);
 
   const width = terminalWidth(cli);
@@ -105,8 +93,8 @@ async function tour(cli: Invocation, view: View): Promise<string> {
 
   return [
     section(
-      `Duplicates (and ${counted(groups.length - strays.length, 'group')} of copies by design, hidden)`,
-      indented(groupsText(strays)),
+      `Duplicates (and ${counted(groups.length - toReview.length, 'group')} of copies by design, hidden)`,
+      indented(groupsText(toReview)),
     ),
     section(`Lineage around ${SHOWCASE_TABLE}`, indented(edgesText(edges, width && width - 2))),
     section(

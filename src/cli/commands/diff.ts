@@ -11,30 +11,26 @@ import { LakemapError } from '../../model/errors.js';
 import { FEATURES } from '../../model/source.js';
 import type { Cell } from '../../text/grid.js';
 import { counted } from '../../text/phrases.js';
-import type { ExitCode } from '../exit-codes.js';
-import type { Invocation } from '../invocation.js';
 import { printOne } from '../output/results.js';
 import { textTable } from '../output/text-table.js';
-import { readStore, remarkOnGaps } from '../reading.js';
+import { type Reading, remarkOnGaps } from '../reading.js';
 import { requireRun } from './runs.js';
 
 const HEADINGS = ['change', 'kind', 'name', 'detail'];
 
-export function diff(
-  cli: Invocation,
+export async function diff(
+  { cli, view: { db } }: Reading,
   from: number | undefined,
   to: number | undefined,
-): Promise<ExitCode> {
-  return readStore(cli, async ({ db }) => {
-    const span = spanOf(await listRuns(db), from, to);
-    const report = await reportDiff(db, span);
+): Promise<void> {
+  const span = spanOf(await listRuns(db), from, to);
+  const report = await reportDiff(db, span);
 
-    await printOne(cli, report, { headings: HEADINGS, rows: rowsOf, itemText: diffText });
-    for (const caveat of report.grants.caveats)
-      cli.remark(`Warning: grants are possibly incomplete. ${caveat}`);
+  await printOne(cli, report, { headings: HEADINGS, rows: rowsOf, itemText: diffText });
+  for (const caveat of report.grants.caveats)
+    cli.remark(`Warning: grants are possibly incomplete. ${caveat}`);
 
-    await remarkOnGaps(cli, { db, run: span[1] }, FEATURES);
-  });
+  await remarkOnGaps(cli, { db, run: span[1] }, FEATURES);
 }
 
 /** `to` defaults to the last committed run, and `from` to the one before that. */
@@ -68,10 +64,10 @@ function rowsOf({ tables, grants, edges }: DiffReport): Cell[][] {
   return [
     ...listed(tables, (table) => ['table', table.full_name, counted(table.column_count, 'column')]),
     ...tables.changed.flatMap(tableRows),
-    ...listed(grants, (grant) => [
+    ...listed(grants, (each) => [
       'grant',
-      grant.securable,
-      `${grant.privilege} to ${grant.principal}`,
+      each.securable,
+      `${each.privilege} to ${each.principal}`,
     ]),
     ...listed(edges, (edge) => ['edge', edge.target, `from ${edge.source}`]),
     ...edges.changed.flatMap(({ source, target, kind, columns }) => {

@@ -10,10 +10,8 @@ import type { Dismissal } from '../../model/duplicates.js';
 import { LakemapError } from '../../model/errors.js';
 import type { View } from '../../store/schema.js';
 import { counted } from '../../text/phrases.js';
-import type { ExitCode } from '../exit-codes.js';
-import type { Invocation } from '../invocation.js';
 import { type Presentation, printList } from '../output/results.js';
-import { keyFromTyped, readStore } from '../reading.js';
+import { keyFromTyped, type Reading } from '../reading.js';
 
 type Target = Pick<Dismissal, 'group_type' | 'members'>;
 
@@ -24,37 +22,32 @@ const PRESENTATION: Presentation<Dismissal> = {
   rows: ({ dismissed_at, rationale, members }) => [[dismissed_at, rationale, members.join(', ')]],
 };
 
-export function dismiss(
-  cli: Invocation,
+export async function dismiss(
+  { cli, view }: Reading,
   typed: string | undefined,
   { reason, undo }: { reason?: string; undo?: boolean },
-): Promise<ExitCode> {
-  return readStore(cli, async (view) => {
-    if (typed === undefined && reason === undefined && !undo) {
-      const count = await printList(cli, [await listDismissals(view.db)], PRESENTATION);
+): Promise<void> {
+  if (typed === undefined && reason === undefined && !undo) {
+    const count = await printList(cli, [await listDismissals(view.db)], PRESENTATION);
 
-      return count === 0 ? cli.remark('Nothing is dismissed.') : undefined;
-    }
+    return count === 0 ? cli.remark('Nothing is dismissed.') : undefined;
+  }
 
-    const target = await findTarget(view, typed ?? '');
-    const size = counted(
-      target.members.length,
-      target.group_type === 'schema' ? 'schema' : 'table',
-    );
+  const target = await findTarget(view, typed ?? '');
+  const size = counted(target.members.length, target.group_type === 'schema' ? 'schema' : 'table');
 
-    if (undo) {
-      const wasDismissed = await dismissals.restore(view.db, target.members);
+  if (undo) {
+    const wasDismissed = await dismissals.restore(view.db, target.members);
 
-      return cli.remark(wasDismissed ? `The group of ${size} is back.` : 'It was not dismissed.');
-    }
+    return cli.remark(wasDismissed ? `The group of ${size} is back.` : 'It was not dismissed.');
+  }
 
-    if (!reason?.trim()) {
-      throw new LakemapError('usage', 'Say why the group is fine, with --reason "TEXT".');
-    }
+  if (!reason?.trim()) {
+    throw new LakemapError('usage', 'Say why the group is fine, with --reason "TEXT".');
+  }
 
-    await dismissals.dismiss(view.db, { ...target, rationale: reason.trim() });
-    cli.remark(`Dismissed the group of ${size}, until another joins it.`);
-  });
+  await dismissals.dismiss(view.db, { ...target, rationale: reason.trim() });
+  cli.remark(`Dismissed the group of ${size}, until another joins it.`);
 }
 
 async function findTarget(view: View, typed: string): Promise<Target> {

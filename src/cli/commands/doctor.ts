@@ -8,9 +8,8 @@ import { Sources } from '../../sources/sources.js';
 import { sortedUnique } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
 import { configFor, remarkOnConfig, type SourceOptions } from '../configs.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
 import { interruptibly } from '../interruption.js';
-import type { Invocation } from '../invocation.js';
+import { EXIT, type ExitCode, type Invocation } from '../invocation.js';
 import { type Presentation, printList } from '../output/results.js';
 import { indented, section, textTable } from '../output/text-table.js';
 
@@ -38,11 +37,9 @@ export async function doctor(cli: Invocation, options: SourceOptions): Promise<E
   if (reports.every((checks) => checks.some(({ status }) => status === 'failed')))
     return EXIT.failed;
 
-  return [...reports.flat(), ...ofSinks].some(
-    ({ status }) => status === 'failed' || status === 'partial',
-  )
-    ? EXIT.partial
-    : EXIT.complete;
+  const statuses = [...reports.flat(), ...ofSinks].map(({ status }) => status);
+
+  return statuses.includes('failed') || statuses.includes('partial') ? EXIT.partial : EXIT.complete;
 }
 
 /** Returns undefined after Ctrl-C, but only once an export's staged files have been removed. */

@@ -8,7 +8,6 @@ import { LOWEST_SCHEMA_THRESHOLD } from '../../features/duplicates/schema-pairs.
 import { LakemapError } from '../../model/errors.js';
 import { fieldGrid } from '../../text/grid.js';
 import { counted, listedBriefly } from '../../text/phrases.js';
-import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { groupHeading } from '../output/groups-text.js';
 import { type Presentation, printList } from '../output/results.js';
@@ -29,7 +28,7 @@ const PRESENTATION: Presentation<SchemaGroup> = {
 export function duplicateSchemas(
   cli: Invocation,
   { all, threshold = DEFAULT_SCHEMA_THRESHOLD }: { all?: boolean; threshold?: number },
-): Promise<ExitCode> {
+): Promise<void> {
   if (threshold < LOWEST_SCHEMA_THRESHOLD) {
     throw new LakemapError(
       'usage',
@@ -37,7 +36,7 @@ export function duplicateSchemas(
     );
   }
 
-  return readStore(cli, async (view) => {
+  return readStore(cli, async ({ view }) => {
     const groups = await reportSchemaGroups(view, threshold);
     const shown = all ? groups : groups.filter(isShownByDefault);
 

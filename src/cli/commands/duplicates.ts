@@ -13,11 +13,10 @@ import { describeNote } from '../../model/notes.js';
 import type { View } from '../../store/schema.js';
 import { fieldGrid, type Grid } from '../../text/grid.js';
 import { counted } from '../../text/phrases.js';
-import type { ExitCode } from '../exit-codes.js';
 import type { Invocation } from '../invocation.js';
 import { detailedGroupText, groupsText } from '../output/groups-text.js';
 import { printList } from '../output/results.js';
-import { readStore, remarkOnGaps } from '../reading.js';
+import { type Reading, remarkOnGaps } from '../reading.js';
 
 export interface DuplicatesOptions {
   all?: boolean;
@@ -38,48 +37,46 @@ const GRID: Grid<ReviewedGroup> = fieldGrid(
     })),
 );
 
-export function duplicates(
-  cli: Invocation,
+export async function duplicates(
+  { cli, view, config }: Reading,
   { all, details, scorer, threshold }: DuplicatesOptions,
-): Promise<ExitCode> {
-  return readStore(cli, async (view, { duplicates: configured }) => {
-    const settings = {
-      ...configured,
-      scorer: scorer ?? configured.scorer,
-      threshold: threshold ?? configured.threshold,
-    };
-    const groups =
-      scorer === undefined && threshold === undefined
-        ? listGroups(view)
-        : scoreAfresh(cli, view, settings);
+): Promise<void> {
+  const settings = {
+    ...config.duplicates,
+    scorer: scorer ?? config.duplicates.scorer,
+    threshold: threshold ?? config.duplicates.threshold,
+  };
+  const groups =
+    scorer === undefined && threshold === undefined
+      ? listGroups(view)
+      : scoreAfresh(cli, view, settings);
 
-    const hidden = { byDesign: 0, dismissed: 0 };
+  const hidden = { byDesign: 0, dismissed: 0 };
 
-    const isShown = (group: ReviewedGroup): boolean => {
-      const reason = group.dismissal ? 'dismissed' : isHiddenByDefault(group) && 'byDesign';
-      if (reason) hidden[reason] += 1;
+  const isShown = (group: ReviewedGroup): boolean => {
+    const reason = group.dismissal ? 'dismissed' : isHiddenByDefault(group) && 'byDesign';
+    if (reason) hidden[reason] += 1;
 
-      return !reason;
-    };
+    return !reason;
+  };
 
-    async function* shown(): AsyncGenerator<ReviewedGroup[]> {
-      for await (const page of listReviewedGroups(view, groups))
-        yield all ? page : page.filter(isShown);
-    }
+  async function* shown(): AsyncGenerator<ReviewedGroup[]> {
+    for await (const page of listReviewedGroups(view, groups))
+      yield all ? page : page.filter(isShown);
+  }
 
-    const layout = details ? { itemText: detailedGroupText } : { text: groupsText };
-    const count = await printList(cli, shown(), { ...GRID, ...layout });
-    const hasGaps = await remarkOnGaps(cli, view, ['tables', 'table_lineage']);
+  const layout = details ? { itemText: detailedGroupText } : { text: groupsText };
+  const count = await printList(cli, shown(), { ...GRID, ...layout });
+  const hasGaps = await remarkOnGaps(cli, view, ['tables', 'table_lineage']);
 
-    const left = [
-      hidden.byDesign > 0 &&
-        `${counted(hidden.byDesign, 'group')} of tables that are alike by design`,
-      hidden.dismissed > 0 && counted(hidden.dismissed, 'dismissed group'),
-    ].filter(Boolean);
+  const left = [
+    hidden.byDesign > 0 &&
+      `${counted(hidden.byDesign, 'group')} of tables that are alike by design`,
+    hidden.dismissed > 0 && counted(hidden.dismissed, 'dismissed group'),
+  ].filter(Boolean);
 
-    if (left.length > 0) cli.remark(`Hid ${left.join(', and ')}. --all shows them.`);
-    else if (count === 0 && view.run > 0 && !hasGaps) cli.remark('No duplicates were found.');
-  });
+  if (left.length > 0) cli.remark(`Hid ${left.join(', and ')}. --all shows them.`);
+  else if (count === 0 && view.run > 0 && !hasGaps) cli.remark('No duplicates were found.');
 }
 
 /** Stores nothing. A group that the last run also found keeps the id that it has in that run. */

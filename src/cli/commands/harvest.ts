@@ -8,10 +8,8 @@ import { withCompanions } from '../../sources/source.js';
 import { watchHolders } from '../../temporal/holders.js';
 import { configFor, type SourceOptions } from '../configs.js';
 import { detach } from '../detach.js';
-import type { ExitCode } from '../exit-codes.js';
-import { attach, runHere } from '../foreground.js';
-import { interruptibly } from '../interruption.js';
-import type { Invocation } from '../invocation.js';
+import { attach, inForeground, runHere } from '../foreground.js';
+import type { ExitCode, Invocation } from '../invocation.js';
 import { printOutcome } from '../outcome.js';
 import { type CliSession, withSession } from '../session.js';
 
@@ -37,29 +35,24 @@ export function harvestInForeground(
   config: Config,
   input: HarvestInput,
 ): Promise<ExitCode> {
-  return interruptibly((interrupted) =>
-    withSession(cli, config, async (session) => {
-      const { db } = session.job.store;
-      const twin = await liveTwin(session, input);
+  return inForeground(cli, config, async (session) => {
+    const { db } = session.job.store;
+    const holder = await holderOfSameWork(session, input);
 
-      if (twin)
-        cli.remark(
-          `${describeHolder(await uncommittedRun(db), twin)} It reads the same, so this command will follow it.`,
-        );
-
-      const followed = twin && (await attach(cli, session, twin, interrupted));
-
-      return printOutcome(
-        cli,
-        db,
-        followed ?? (await runHere(cli, session, { type: 'harvest', input }, interrupted)),
+    if (holder)
+      cli.remark(
+        `${describeHolder(await uncommittedRun(db), holder)} It reads the same, so this command will follow it.`,
       );
-    }),
-  );
+
+    const followed = holder && (await attach(session, holder));
+    const ending = followed ?? (await runHere(session, { type: 'harvest', input }));
+
+    return printOutcome(cli, db, ending);
+  });
 }
 
 /** The holder of the lease, if it is already harvesting all that this command asks for. */
-async function liveTwin(
+async function holderOfSameWork(
   { job, temporal }: CliSession,
   input: HarvestInput,
 ): Promise<Holder | undefined> {

@@ -10,10 +10,9 @@ import {
   secretOf,
   type Workspace,
 } from '../../sources/databricks/config/workspace.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
 import { chooseWarehouse } from '../init/choose-warehouse.js';
 import { chooseWorkspace } from '../init/choose-workspace.js';
-import { Questions } from '../init/questions.js';
+import { hasTerminal } from '../init/questions.js';
 import {
   exportSource,
   glueSource,
@@ -38,10 +37,10 @@ export interface InitOptions {
   force?: boolean;
 }
 
-export async function init(cli: Invocation, options: InitOptions): Promise<ExitCode> {
+export async function init(cli: Invocation, options: InitOptions): Promise<void> {
   const path = cli.options.config ?? DEFAULT_CONFIG_FILE;
 
-  // Said before any question, so that nobody answers in vain.
+  // This is checked before any question is asked, so that nobody answers in vain.
   if (!options.force && existsSync(path)) throw alreadyExists(path);
 
   const config = starterConfig(await sourceFor(cli, options, path));
@@ -61,8 +60,6 @@ export async function init(cli: Invocation, options: InitOptions): Promise<ExitC
   cli.remark(
     `Wrote ${path}. Look it over, check it with \`lakemap doctor\`, then run \`lakemap harvest\`.`,
   );
-
-  return EXIT.complete;
 }
 
 async function sourceFor(cli: Invocation, options: InitOptions, path: string): Promise<string> {
@@ -70,8 +67,8 @@ async function sourceFor(cli: Invocation, options: InitOptions, path: string): P
   if (options.from !== undefined)
     return exportSource(seenFrom(path, options.from), options.encoding);
 
-  const questions = options.input ? Questions.on(cli) : undefined;
-  const { profile, workspaceUrl } = await chooseWorkspace(cli, options, questions);
+  const mayAsk = options.input && hasTerminal(cli);
+  const { profile, workspaceUrl } = await chooseWorkspace(cli, options, mayAsk);
   const certificate = options.caCertificatePath;
 
   const keys: StarterKeys = {
@@ -83,7 +80,7 @@ async function sourceFor(cli: Invocation, options: InitOptions, path: string): P
   };
 
   const workspace = tryOut(cli, keys, path);
-  if (workspace) keys.warehouse_id ??= await chooseWarehouse(cli, workspace, questions);
+  if (workspace) keys.warehouse_id ??= await chooseWarehouse(cli, workspace, mayAsk);
 
   return workspaceSource(keys);
 }

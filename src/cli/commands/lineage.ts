@@ -12,11 +12,9 @@ import type { View } from '../../store/schema.js';
 import { fieldGrid, type Grid } from '../../text/grid.js';
 import { truncate } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
-import type { ExitCode } from '../exit-codes.js';
-import type { Invocation } from '../invocation.js';
 import { printList } from '../output/results.js';
 import { indented, textTable } from '../output/text-table.js';
-import { keyFromTyped, noSuchTable, readStore, remarkOnGaps } from '../reading.js';
+import { keyFromTyped, noSuchTable, type Reading, remarkOnGaps } from '../reading.js';
 
 const SQL_PREVIEW_LENGTH = 80;
 
@@ -25,31 +23,28 @@ const GRID: Grid<EdgeEntry> = fieldGrid(
   (edge) => [{ ...edge, columns: JSON.stringify(edge.columns) }],
 );
 
-export function lineage(
-  cli: Invocation,
+export async function lineage(
+  { cli, view }: Reading,
   typed: string | undefined,
   options: { depth: number; details?: boolean },
-): Promise<ExitCode> {
-  return readStore(cli, async (view) => {
-    const pages =
-      typed === undefined ? listEdgeEntries(view) : [await edgesAt(view, typed, options.depth)];
-    const layout = options.details ? { itemText: detailedText } : { text: edgesText };
+): Promise<void> {
+  const pages =
+    typed === undefined ? listEdgeEntries(view) : [await edgesAt(view, typed, options.depth)];
+  const layout = options.details ? { itemText: detailedText } : { text: edgesText };
 
-    const count = await printList(cli, pages, { ...GRID, ...layout });
-    const hasGaps = await remarkOnGaps(cli, view, ['tables', ...EDGE_FEATURES]);
-    if (view.run === 0 || hasGaps) return;
+  const count = await printList(cli, pages, { ...GRID, ...layout });
+  const hasGaps = await remarkOnGaps(cli, view, ['tables', ...EDGE_FEATURES]);
+  if (view.run === 0 || hasGaps) return;
 
-    const wasRead = (await listScopes(view)).some(
-      ({ feature, state }) =>
-        (feature === 'table_lineage' || feature === 'jobs') && state === 'read',
+  const wasRead = (await listScopes(view)).some(
+    ({ feature, state }) => (feature === 'table_lineage' || feature === 'jobs') && state === 'read',
+  );
+
+  if (!wasRead)
+    cli.remark(
+      `${count === 0 ? 'Lineage' : 'Other lineage'} is unknown: no source provides it, or it is switched off.`,
     );
-
-    if (!wasRead)
-      cli.remark(
-        `${count === 0 ? 'Lineage' : 'Other lineage'} is unknown: no source provides it, or it is switched off.`,
-      );
-    else if (count === 0) cli.remark('Lineage was read, and there are no such edges.');
-  });
+  else if (count === 0) cli.remark('Lineage was read, and there are no such edges.');
 }
 
 export function edgesText(edges: EdgeEntry[], width: number | undefined): string {

@@ -7,18 +7,15 @@ import { runToPublish, selectSinks } from '../../publish/publication.js';
 import { reportPublication, type SinkReport } from '../../publish/publish-report.js';
 import { REMOVALS_HELD, scopeOf } from '../../publish/scope.js';
 import type { View } from '../../store/schema.js';
-import { openStoreToRead } from '../../store/store.js';
-import { fieldGrid } from '../../text/grid.js';
+import { type Cell, fieldGrid } from '../../text/grid.js';
 import { counted, formatCount } from '../../text/phrases.js';
 import { configFor, remarkOnConfig } from '../configs.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import { runHere } from '../foreground.js';
-import { interruptibly } from '../interruption.js';
-import type { Invocation } from '../invocation.js';
+import { type ForegroundSession, inForeground, runHere } from '../foreground.js';
+import { EXIT, type ExitCode, type Invocation } from '../invocation.js';
 import { type Presentation, printList } from '../output/results.js';
-import { sinkLines } from '../output/sinks-text.js';
+import { sinkLines } from '../output/run-text.js';
 import { bullets, textTable } from '../output/text-table.js';
-import { withSession } from '../session.js';
+import { withCommittedView } from '../reading.js';
 
 export interface PublishOptions {
   from?: string;
@@ -40,22 +37,22 @@ const OUTCOMES: Presentation<SinkReport> = {
 };
 
 const CHANGES: Presentation<PlannedChange> = {
-  headings: ['sink', 'action', 'kind', 'key'],
-  rows: ({ sink, action, kind, key }) => [[sink, action, kind, key]],
-  text: (changes) =>
-    textTable(
-      [
-        ...groupBy(changes, ({ sink, kind, action }) =>
-          JSON.stringify([sink, kind, action]),
-        ).values(),
-      ].flatMap((alike) => [
-        ...alike.slice(0, EXAMPLES).map(({ sink, action, kind, key }) => [sink, action, kind, key]),
-        ...(alike.length > EXAMPLES
-          ? [['', '', '', `and ${formatCount(alike.length - EXAMPLES)} more`]]
-          : []),
-      ]),
-    ),
+  ...fieldGrid(['sink', 'action', 'kind', 'key'], (change) => [change]),
+  text(changes) {
+    const groups = groupBy(changes, ({ sink, kind, action }) =>
+      JSON.stringify([sink, kind, action]),
+    );
+
+    return textTable([...groups.values()].flatMap(exampleRows));
+  },
 };
+
+function exampleRows(alike: PlannedChange[]): Cell[][] {
+  const rows = alike.slice(0, EXAMPLES).flatMap(CHANGES.rows);
+  const more = alike.length - rows.length;
+
+  return more > 0 ? [...rows, ['', '', '', `and ${formatCount(more)} more`]] : rows;
+}
 
 export async function publish(cli: Invocation, options: PublishOptions): Promise<ExitCode> {
   const config = configFor(cli, options);
@@ -64,47 +61,39 @@ export async function publish(cli: Invocation, options: PublishOptions): Promise
   selectSinks(config, options.sink);
 
   // The workflow checks this too, but an empty store should cost no server and create no home.
-  const { db, close } = await openStoreToRead({ home: cli.home, url: config.store });
-
-  try {
+  await withCommittedView({ home: cli.home, url: config.store }, async ({ db }) => {
     const run = await runToPublish(db, config);
-    if (options.dryRun) return await showChanges(cli, { db, run }, config, options);
-  } finally {
-    await close();
-  }
+    if (options.dryRun) await showChanges(cli, { db, run }, config, options);
+  });
 
-  return send(cli, config, options);
+  return options.dryRun
+    ? EXIT.complete
+    : inForeground(cli, config, (session) => send(session, options));
 }
 
-function send(
-  cli: Invocation,
-  config: Config,
+async function send(
+  session: ForegroundSession,
   { sink: sinks, full }: PublishOptions,
 ): Promise<ExitCode> {
-  return interruptibly((interrupted) =>
-    withSession(cli, config, async (session) => {
-      const input = { sinks, full, expect: expectationOf(session.job) };
-      const ending = await runHere(cli, session, { type: 'publish', input }, interrupted);
+  const { cli, job } = session;
+  const input = { sinks, full, expect: expectationOf(job) };
+  const ending = await runHere(session, { type: 'publish', input });
 
-      const publications = await listPublications(session.job.store.db, {
-        workflow: ending.workflowId,
-      });
-      const reports = config.sinks.flatMap(({ id }) =>
-        publications.filter(({ sink }) => sink === id).map(reportPublication),
-      );
-
-      await printList(cli, [reports], OUTCOMES);
-
-      const failure = ending.sinkFailure ?? ending.reason;
-      if (failure === undefined) return EXIT.complete;
-
-      const isTold =
-        cli.options.format === 'table' && publications.some(({ status }) => status === 'failed');
-      if (!isTold) cli.remark(cli.secrets.redact(failure));
-
-      return EXIT.partial;
-    }),
+  const publications = await listPublications(job.store.db, { workflow: ending.workflowId });
+  const reports = job.config.sinks.flatMap(({ id }) =>
+    publications.filter(({ sink }) => sink === id).map(reportPublication),
   );
+
+  await printList(cli, [reports], OUTCOMES);
+
+  const failure = ending.sinkFailure ?? ending.reason;
+  if (failure === undefined) return EXIT.complete;
+
+  const isPrinted =
+    cli.options.format === 'table' && publications.some(({ status }) => status === 'failed');
+  if (!isPrinted) cli.remark(cli.secrets.redact(failure));
+
+  return EXIT.partial;
 }
 
 async function showChanges(
@@ -112,7 +101,7 @@ async function showChanges(
   view: View,
   config: Config,
   { sink }: PublishOptions,
-): Promise<ExitCode> {
+): Promise<void> {
   async function* changes(): AsyncGenerator<PlannedChange[]> {
     for (const each of selectSinks(config, sink)) yield* planChanges(view, config, each);
   }
@@ -122,6 +111,4 @@ async function showChanges(
     `Publishing run ${view.run} would make ${counted(count, 'change')}. Nothing was sent.`,
   );
   if (!(await scopeOf(view, config)).mayRemove) cli.remark(REMOVALS_HELD.message);
-
-  return EXIT.complete;
 }

@@ -5,12 +5,10 @@ import { LakemapError } from '../../model/errors.js';
 import { formatSeconds } from '../../model/time.js';
 import { type Cell, fieldGrid } from '../../text/grid.js';
 import { counted } from '../../text/phrases.js';
-import type { ExitCode } from '../exit-codes.js';
-import type { Invocation } from '../invocation.js';
 import { type Presentation, printList, printOne } from '../output/results.js';
 import { describeCounts, runRemarks } from '../output/run-text.js';
 import { section, sectionTable, shortTime, textTable } from '../output/text-table.js';
-import { readStore } from '../reading.js';
+import type { Reading } from '../reading.js';
 
 const SIZES = ['tables', 'edges', 'duplicate_groups', 'unread', 'warnings'];
 
@@ -52,20 +50,16 @@ function statusOf({ status, sinks }: RunReport): string {
   return sinks.some((sink) => sink.status === 'failed') ? `${status}, a sink failed` : status;
 }
 
-export function runs(cli: Invocation, id: number | undefined): Promise<ExitCode> {
-  return readStore(cli, async ({ db }) => {
-    const known = await listRuns(db);
+export async function runs({ cli, view: { db } }: Reading, id: number | undefined): Promise<void> {
+  const known = await listRuns(db);
 
-    if (id !== undefined) {
-      await printOne(cli, await reportRun({ db, run: requireRun(known, id).id }), ONE);
-      return;
-    }
+  if (id !== undefined)
+    return printOne(cli, await reportRun({ db, run: requireRun(known, id).id }), ONE);
 
-    const reports: RunReport[] = [];
-    for (const run of known) reports.push(await reportRun({ db, run: run.id }));
+  const reports: RunReport[] = [];
+  for (const run of known) reports.push(await reportRun({ db, run: run.id }));
 
-    await printList(cli, [reports], LIST);
-  });
+  await printList(cli, [reports], LIST);
 }
 
 export function requireRun(known: Run[], id: number): Run {

@@ -2,8 +2,7 @@ import { LakemapError } from '../../model/errors.js';
 import { standingQueue } from '../../temporal/queues.js';
 import { HarvestSchedule, type ScheduleReport } from '../../temporal/schedules.js';
 import { remarkOnConfig, settingsFor } from '../configs.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Invocation } from '../invocation.js';
+import { EXIT, type ExitCode, type Invocation } from '../invocation.js';
 import { type Presentation, printList, printOne } from '../output/results.js';
 import { shortTime, textTable } from '../output/text-table.js';
 import { withTemporal } from '../session.js';
@@ -31,30 +30,28 @@ export function setSchedule(
   cli: Invocation,
   cron: string,
   { timezone }: { timezone: string },
-): Promise<ExitCode> {
+): Promise<void> {
   const zone = canonicalZone(timezone);
 
   return changeSchedule(cli, (schedule) => schedule.set(cron, zone));
 }
 
-export function listSchedules(cli: Invocation): Promise<ExitCode> {
+export function listSchedules(cli: Invocation): Promise<void> {
   return changeSchedule(cli, async () => {});
 }
 
-export function pauseSchedule(cli: Invocation): Promise<ExitCode> {
+export function pauseSchedule(cli: Invocation): Promise<void> {
   return changeSchedule(cli, (schedule) => schedule.pause());
 }
 
-export function resumeSchedule(cli: Invocation): Promise<ExitCode> {
+export function resumeSchedule(cli: Invocation): Promise<void> {
   return changeSchedule(cli, (schedule) => schedule.resume());
 }
 
-export function deleteSchedule(cli: Invocation): Promise<ExitCode> {
+export function deleteSchedule(cli: Invocation): Promise<void> {
   return withSchedule(cli, async (schedule) => {
     await schedule.delete();
     cli.remark('The schedule is deleted. A run that it has started goes on.');
-
-    return EXIT.complete;
   });
 }
 
@@ -83,7 +80,7 @@ export function triggerSchedule(cli: Invocation): Promise<ExitCode> {
 function changeSchedule(
   cli: Invocation,
   change: (schedule: HarvestSchedule) => Promise<void>,
-): Promise<ExitCode> {
+): Promise<void> {
   return withSchedule(cli, async (schedule) => {
     await change(schedule);
 
@@ -93,15 +90,13 @@ function changeSchedule(
     if (report === undefined)
       cli.remark('There is no schedule. Make one with `lakemap schedule set "0 3 * * *"`.');
     else if (report.workers === 0) cli.remark(`Warning: ${noWorker(report)}`);
-
-    return EXIT.complete;
   });
 }
 
-function withSchedule(
+function withSchedule<Result>(
   cli: Invocation,
-  use: (schedule: HarvestSchedule) => Promise<ExitCode>,
-): Promise<ExitCode> {
+  use: (schedule: HarvestSchedule) => Promise<Result>,
+): Promise<Result> {
   const settings = settingsFor(cli);
   remarkOnConfig(cli, settings);
 
@@ -114,7 +109,7 @@ function noWorker({ task_queue }: ScheduleReport): string {
   return `No worker is polling the task queue ${task_queue}, so nothing will run. Keep \`lakemap up\` or \`lakemap worker\` running.`;
 }
 
-/** Temporal minds the case of a zone's name, and people do not. */
+/** Temporal needs a zone's name in its exact case, which people rarely type. */
 function canonicalZone(timeZone: string): string {
   try {
     const resolved = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;

@@ -1,11 +1,9 @@
 import { reportTable, type TableReport } from '../../features/inventory/table-report.js';
 import { FEATURES } from '../../model/source.js';
 import { fieldGrid } from '../../text/grid.js';
-import type { ExitCode } from '../exit-codes.js';
-import type { Invocation } from '../invocation.js';
 import { type Presentation, printOne } from '../output/results.js';
 import { tableText } from '../output/table-text.js';
-import { keyFromTyped, noSuchTable, readStore, remarkOnGaps } from '../reading.js';
+import { keyFromTyped, noSuchTable, type Reading, remarkOnGaps } from '../reading.js';
 
 const SHOWN_FEATURES = FEATURES.filter(
   (feature) =>
@@ -20,17 +18,15 @@ const PRESENTATION: Presentation<TableReport> = {
   itemText: tableText,
 };
 
-export function show(cli: Invocation, typed: string): Promise<ExitCode> {
-  return readStore(cli, async (view) => {
-    const table = await reportTable(view, keyFromTyped(typed));
+export async function show({ cli, view }: Reading, typed: string): Promise<void> {
+  const table = await reportTable(view, keyFromTyped(typed));
 
-    if (table === undefined) {
-      await remarkOnGaps(cli, view, ['tables']);
+  if (table === undefined) {
+    await remarkOnGaps(cli, view, ['tables']);
 
-      throw await noSuchTable(view, typed);
-    }
+    throw await noSuchTable(view, typed);
+  }
 
-    await printOne(cli, table, PRESENTATION);
-    await remarkOnGaps(cli, view, SHOWN_FEATURES, { catalog: table.catalog, schema: table.schema });
-  });
+  await printOne(cli, table, PRESENTATION);
+  await remarkOnGaps(cli, view, SHOWN_FEATURES, { catalog: table.catalog, schema: table.schema });
 }

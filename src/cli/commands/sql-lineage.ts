@@ -13,8 +13,7 @@ import { type ScriptSummary, summarise } from '../../sql/summary.js';
 import { decodeText } from '../../text/encodings.js';
 import { parseJson } from '../../text/json.js';
 import { counted } from '../../text/phrases.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Invocation } from '../invocation.js';
+import { EXIT, type ExitCode, type Invocation } from '../invocation.js';
 import { type Presentation, printOne } from '../output/results.js';
 
 export interface SqlLineageOptions {

@@ -11,8 +11,7 @@ import { openStore, sqlitePath } from '../../store/store.js';
 import { watchHolders } from '../../temporal/holders.js';
 import { counted } from '../../text/phrases.js';
 import { settingsFor } from '../configs.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
-import type { Invocation } from '../invocation.js';
+import { EXIT, type ExitCode, type Invocation } from '../invocation.js';
 import { printOne } from '../output/results.js';
 import { withTemporal } from '../session.js';
 

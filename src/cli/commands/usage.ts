@@ -3,12 +3,10 @@ import { type QueryReport, reportQueries } from '../../features/usage/usage-repo
 import { keyOf } from '../../model/names.js';
 import { fieldGrid } from '../../text/grid.js';
 import { compareText, counted } from '../../text/phrases.js';
-import type { ExitCode } from '../exit-codes.js';
-import type { Invocation } from '../invocation.js';
 import { type Presentation, printList, printOne } from '../output/results.js';
 import { shortTime, textTable } from '../output/text-table.js';
 import { blindSpotsText } from '../output/visibility-text.js';
-import { readStore, remarkOnGaps, requireTable } from '../reading.js';
+import { type Reading, remarkOnGaps, requireTable } from '../reading.js';
 
 const UNUSED: Presentation<UnusedReport> = {
   ...fieldGrid(
@@ -25,32 +23,28 @@ const QUERIES: Presentation<QueryReport> = {
   ],
 };
 
-export function unused(cli: Invocation): Promise<ExitCode> {
-  return readStore(cli, async (view) => {
-    const report = await reportUnused(view);
+export async function unused({ cli, view }: Reading): Promise<void> {
+  const report = await reportUnused(view);
 
-    await printOne(cli, report, UNUSED);
+  await printOne(cli, report, UNUSED);
 
-    // CSV has no place for the blind spots, and the list must not be read without them.
-    if (cli.options.format === 'csv') cli.remark(blindSpotsText(report.sources).trim());
-    await remarkOnGaps(cli, view, ['tables', 'table_lineage']);
-  });
+  // CSV has no place for the blind spots, and the list must not be read without them.
+  if (cli.options.format === 'csv') cli.remark(blindSpotsText(report.sources).trim());
+  await remarkOnGaps(cli, view, ['tables', 'table_lineage']);
 }
 
-export function queries(
-  cli: Invocation,
+export async function queries(
+  { cli, view }: Reading,
   table: string | undefined,
   { limit }: { limit: number },
-): Promise<ExitCode> {
-  return readStore(cli, async (view) => {
-    const key = table && keyOf((await requireTable(view, table)).name);
-    const top = await reportQueries(view, limit, key);
+): Promise<void> {
+  const key = table && keyOf((await requireTable(view, table)).name);
+  const top = await reportQueries(view, limit, key);
 
-    await printList(cli, [top], QUERIES);
+  await printList(cli, [top], QUERIES);
 
-    const hasGaps = await remarkOnGaps(cli, view, ['usage']);
-    if (top.length === 0 && view.run > 0 && !hasGaps) cli.remark('No query is stored.');
-  });
+  const hasGaps = await remarkOnGaps(cli, view, ['usage']);
+  if (top.length === 0 && view.run > 0 && !hasGaps) cli.remark('No query is stored.');
 }
 
 function unusedText({ sources, tables }: UnusedReport, width: number | undefined): string {

@@ -6,7 +6,6 @@ import { startWebThread } from '../../server/web-thread.js';
 import { standingQueue } from '../../temporal/queues.js';
 import { type RunningWorker, startWorker } from '../../temporal/worker.js';
 import { configFor } from '../configs.js';
-import { EXIT, type ExitCode } from '../exit-codes.js';
 import { interruptibly } from '../interruption.js';
 import type { Invocation } from '../invocation.js';
 import { textTable } from '../output/text-table.js';
@@ -19,11 +18,11 @@ const UI_IS_OFF =
   'off, as it would get round the token or the read-only app. --temporal-ui allows it';
 
 /** Runs Temporal, a worker and the web app together. */
-export function up(cli: Invocation, options: WebFlags): Promise<ExitCode> {
+export function up(cli: Invocation, options: WebFlags): Promise<void> {
   return standWithApp(cli, configFor(cli, options), options);
 }
 
-export function standWithApp(cli: Invocation, config: Config, flags: WebFlags): Promise<ExitCode> {
+export function standWithApp(cli: Invocation, config: Config, flags: WebFlags): Promise<void> {
   const options = webOptions(cli, config, flags);
 
   return runWorker(cli, config, flags, 'Web app', (_, isHealthy) =>
@@ -32,7 +31,7 @@ export function standWithApp(cli: Invocation, config: Config, flags: WebFlags): 
 }
 
 /** Runs only a worker. Given a port, it also serves health checks and Prometheus metrics. */
-export function worker(cli: Invocation, options: WebFlags): Promise<ExitCode> {
+export function worker(cli: Invocation, options: WebFlags): Promise<void> {
   const { host = LOOPBACK, port } = options;
 
   return runWorker(
@@ -53,11 +52,11 @@ function runWorker(
   flags: WebFlags,
   httpLabel: string,
   serveHttp: Serve,
-): Promise<ExitCode> {
+): Promise<void> {
   const log = createLogger(cli.surroundings.stderr, config.secrets, cli.env);
   for (const warning of config.warnings) log.warn(warning);
 
-  const serve = async (session: CliSession, interrupted: Promise<unknown>): Promise<ExitCode> => {
+  const serve = async (session: CliSession, interrupted: Promise<unknown>): Promise<void> => {
     let running: RunningWorker | undefined;
 
     const listener = await serveHttp(session, () => running?.isPolling() ?? false);
@@ -74,8 +73,6 @@ function runWorker(
     }
 
     log.info('Stopped');
-
-    return EXIT.complete;
   };
 
   return interruptibly((interrupted) =>

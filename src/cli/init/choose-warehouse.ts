@@ -6,7 +6,7 @@ import {
 } from '../../sources/databricks/warehouse/list-warehouses.js';
 import { oneLine } from '../../text/printable.js';
 import type { Invocation } from '../invocation.js';
-import type { Questions } from './questions.js';
+import { choose } from './questions.js';
 
 const MOST_NAMED = 10;
 
@@ -14,7 +14,7 @@ const MOST_NAMED = 10;
 export async function chooseWarehouse(
   cli: Invocation,
   workspace: Workspace,
-  questions: Questions | undefined,
+  mayAsk: boolean,
 ): Promise<string | undefined> {
   if (workspace.warehouseId !== undefined) {
     cli.remark(
@@ -33,8 +33,8 @@ export async function chooseWarehouse(
     return undefined;
   }
 
-  if (questions) {
-    return questions.choose('Which SQL warehouse? It is started when a harvest needs it.', [
+  if (mayAsk) {
+    return choose(cli, 'Which SQL warehouse? It is started when a harvest needs it.', [
       ...warehouses.map((warehouse) => ({ label: describe(warehouse), value: warehouse.id })),
       { label: 'No warehouse: read over REST, which is slower', value: NO_WAREHOUSE },
     ]);
@@ -67,15 +67,8 @@ async function findWarehouses(cli: Invocation, workspace: Workspace): Promise<Wa
   }
 }
 
-function describe(warehouse: Warehouse): string {
-  const {
-    id,
-    name,
-    state,
-    cluster_size: size,
-    enable_serverless_compute: isServerless,
-  } = warehouse;
-  const facts = [id, isServerless && 'serverless', size, state.toLowerCase()].filter(Boolean);
+function describe({ id, name, state, cluster_size, enable_serverless_compute }: Warehouse): string {
+  const facts = [id, enable_serverless_compute && 'serverless', cluster_size, state.toLowerCase()];
 
-  return oneLine(`${name} (${facts.join(', ')})`).trim();
+  return oneLine(`${name} (${facts.filter(Boolean).join(', ')})`).trim();
 }

@@ -8,7 +8,7 @@ import {
 } from '../../sources/databricks/config/profile.js';
 import { fromEnvironment } from '../../sources/databricks/config/workspace.js';
 import type { Invocation } from '../invocation.js';
-import type { Questions } from './questions.js';
+import { ask, choose } from './questions.js';
 
 /** If neither is set, the `DATABRICKS_*` variables name the workspace. */
 export interface WorkspaceChoice {
@@ -20,7 +20,7 @@ export interface WorkspaceChoice {
 export async function chooseWorkspace(
   cli: Invocation,
   flags: WorkspaceChoice,
-  questions: Questions | undefined,
+  mayAsk: boolean,
 ): Promise<WorkspaceChoice> {
   const workspaceUrl = flags.workspaceUrl && (addressOf(flags.workspaceUrl) ?? flags.workspaceUrl);
   const profile = flags.profile ?? (cli.env.DATABRICKS_CONFIG_PROFILE || undefined);
@@ -53,16 +53,15 @@ export async function chooseWorkspace(
   // A credential in the environment would override a profile's, and be sent to the profile's host.
   const usable = hasCredential(variables) ? [] : profiles;
 
-  return questions ? askForWorkspace(cli, usable, questions) : obviousProfile(cli, usable);
+  return mayAsk ? askForWorkspace(cli, usable) : obviousProfile(cli, usable);
 }
 
 async function askForWorkspace(
   cli: Invocation,
   profiles: NamedProfile[],
-  questions: Questions,
 ): Promise<WorkspaceChoice> {
   if (profiles.length > 0) {
-    const profile = await questions.choose<string | undefined>('Which workspace?', [
+    const profile = await choose<string | undefined>(cli, 'Which workspace?', [
       ...profiles.map(({ name, host = '' }) => ({
         label: `${name}  ${originOf(host)}`,
         value: name,
@@ -73,7 +72,8 @@ async function askForWorkspace(
     if (profile !== undefined) return { profile };
   }
 
-  const address = await questions.ask(
+  const address = await ask(
+    cli,
     "The workspace's address:",
     'Type an address such as https://name.cloud.databricks.com.',
     addressOf,

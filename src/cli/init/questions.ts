@@ -1,72 +1,55 @@
 import { createInterface } from 'node:readline/promises';
 import { LakemapError } from '../../model/errors.js';
 import { oneLine } from '../../text/printable.js';
-import type { Invocation } from '../invocation.js';
+import type { Invocation, ProcessIo } from '../invocation.js';
 
-export interface MenuChoice<Value> {
-  label: string;
-  value: Value;
+export function hasTerminal({ surroundings: { stdin, stderr } }: Invocation): boolean {
+  return Boolean(stdin?.isTTY && stderr.isTTY);
 }
 
-/** Asks questions at a terminal. Like every other message, they go to stderr. */
-export class Questions {
-  readonly #cli: Invocation;
-  readonly #input: NodeJS.ReadableStream;
+/** Pressing Enter alone picks the first choice. */
+export async function choose<Value>(
+  cli: Invocation,
+  question: string,
+  choices: { label: string; value: Value }[],
+): Promise<Value> {
+  const lines = choices.map(({ label }, at) => `${String(at + 1).padStart(3)}  ${oneLine(label)}`);
+  cli.remark([question, ...lines].join('\n'));
 
-  private constructor(cli: Invocation, input: NodeJS.ReadableStream) {
-    this.#cli = cli;
-    this.#input = input;
+  const hint = `Type a number from 1 to ${choices.length}.`;
+  const choice = await ask(cli, 'Number [1]:', hint, (answer) => choices[Number(answer || 1) - 1]);
+
+  return choice.value;
+}
+
+/** Repeats the question, on stderr like every other message, until `read` accepts the answer. */
+export async function ask<Value>(
+  cli: Invocation,
+  prompt: string,
+  hint: string,
+  read: (answer: string) => Value | undefined,
+): Promise<Value> {
+  for (;;) {
+    const value = read((await readLine(cli.surroundings, prompt)).trim());
+
+    cli.remark(value === undefined ? hint : '');
+    if (value !== undefined) return value;
   }
+}
 
-  /** Returns undefined if there is no terminal. */
-  static on(cli: Invocation): Questions | undefined {
-    const { stdin, stderr } = cli.surroundings;
+/** Takes over the terminal only during a question, so that Ctrl-C works as usual in between. */
+async function readLine({ stdin, stderr }: ProcessIo, prompt: string): Promise<string> {
+  const terminal = createInterface({ input: stdin as NodeJS.ReadableStream, output: stderr });
 
-    return stdin?.isTTY && stderr.isTTY ? new Questions(cli, stdin) : undefined;
-  }
+  // Ctrl-C and Ctrl-D both close it.
+  const closed = new AbortController();
+  terminal.once('close', () => closed.abort());
 
-  /** Pressing Enter alone picks the first choice. */
-  choose<Value>(question: string, choices: MenuChoice<Value>[]): Promise<Value> {
-    const lines = choices.map(
-      ({ label }, at) => `${String(at + 1).padStart(3)}  ${oneLine(label)}`,
-    );
-    this.#cli.remark([question, ...lines].join('\n'));
-
-    return this.ask(
-      'Number [1]:',
-      `Type a number from 1 to ${choices.length}.`,
-      (answer) => choices[Number(answer || 1) - 1],
-    ).then((choice) => choice.value);
-  }
-
-  /** Repeats the question until `read` accepts the answer. */
-  async ask<Value>(
-    prompt: string,
-    hint: string,
-    read: (answer: string) => Value | undefined,
-  ): Promise<Value> {
-    for (;;) {
-      const value = read((await this.#readLine(prompt)).trim());
-
-      this.#cli.remark(value === undefined ? hint : '');
-      if (value !== undefined) return value;
-    }
-  }
-
-  /** Takes over the terminal only during a question, so that Ctrl-C works as usual in between. */
-  async #readLine(prompt: string): Promise<string> {
-    const terminal = createInterface({ input: this.#input, output: this.#cli.surroundings.stderr });
-
-    // Ctrl-C and Ctrl-D both close it.
-    const closed = new AbortController();
-    terminal.once('close', () => closed.abort());
-
-    try {
-      return await terminal.question(`${prompt} `, { signal: closed.signal });
-    } catch {
-      throw new LakemapError('invalid', 'Stopped, and nothing was written.');
-    } finally {
-      terminal.close();
-    }
+  try {
+    return await terminal.question(`${prompt} `, { signal: closed.signal });
+  } catch {
+    throw new LakemapError('invalid', 'Stopped, and nothing was written.');
+  } finally {
+    terminal.close();
   }
 }

@@ -28,11 +28,8 @@ export async function printList<Item>(
     if (format === 'table') held.push(items);
     if (format === 'csv') await cli.print(toCsv(items.flatMap(presentation.rows)));
     if (format === 'json') {
-      await cli.print(
-        items
-          .map((item, index) => `${count + index === 0 ? '[' : ','}\n  ${JSON.stringify(item)}`)
-          .join(''),
-      );
+      const lines = items.map((item) => `\n  ${JSON.stringify(item)}`);
+      if (lines.length > 0) await cli.print((count === 0 ? '[' : ',') + lines.join(','));
     }
 
     count += items.length;
@@ -49,14 +46,13 @@ export function printOne<Item>(
   item: Item,
   presentation: Presentation<Item>,
 ): Promise<void> {
-  switch (cli.options.format) {
-    case 'json':
-      return cli.print(`${JSON.stringify(item, null, 2)}\n`);
-    case 'csv':
-      return cli.print(toCsv([presentation.headings, ...presentation.rows(item)]));
-    default:
-      return cli.print(toText(cli, [item], presentation));
-  }
+  const { format } = cli.options;
+
+  if (format === 'json') return cli.print(`${JSON.stringify(item, null, 2)}\n`);
+  if (format === 'csv')
+    return cli.print(toCsv([presentation.headings, ...presentation.rows(item)]));
+
+  return cli.print(toText(cli, [item], presentation));
 }
 
 export function terminalWidth({ surroundings: { stdout } }: Invocation): number | undefined {

@@ -1,9 +1,9 @@
 import type { RunReport } from '../../features/runs/run-report.js';
 import { groupBy } from '../../model/collections.js';
 import type { Outcome, RunCounts } from '../../model/run.js';
+import { describePublishing, type SinkReport } from '../../publish/publish-report.js';
 import { counted, formatCount, sortedUnique } from '../../text/phrases.js';
 import { printable } from '../../text/printable.js';
-import { sinkLines } from './sinks-text.js';
 import { bullets, section } from './text-table.js';
 
 const MOST_WARNINGS_IN_SUMMARY = 12;
@@ -41,6 +41,29 @@ export function runRemarks(report: RunReport, mostWarnings = Number.POSITIVE_INF
     section('Warnings', bullets(warnings)),
     section('Publishing', bullets(sinkLines(report.sinks, mostWarnings))),
   ].join('');
+}
+
+/** A line for each sink, and for each of its first few warnings. */
+export function sinkLines(sinks: SinkReport[], mostWarnings: number): string[] {
+  return sinks.flatMap((report) => {
+    const { sink, status, error, warnings, left_out } = report;
+    const hidden = warnings.length - mostWarnings;
+
+    const outcomes = {
+      complete: `${describePublishing(report)}.`,
+      running: `still publishing, with ${describePublishing(report)}.`,
+      failed: `failed, with ${describePublishing(report)}. ${error} Nothing is lost: \`lakemap publish\` sends the rest.`,
+    };
+
+    return [
+      outcomes[status],
+      ...left_out.map(({ message }) => message),
+      ...warnings.slice(0, mostWarnings).map(({ message }) => message),
+      ...(hidden > 0
+        ? [`${formatCount(hidden)} more warnings: see \`lakemap runs ${report.run}\`.`]
+        : []),
+    ].map((line) => `${sink}: ${line}`);
+  });
 }
 
 /** One refusal can affect several features of a source, so their warnings are merged into one. */

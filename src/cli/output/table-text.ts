@@ -36,18 +36,14 @@ export function tableText(table: TableReport, width: number | undefined): string
 }
 
 function factsOf(table: TableReport): Cell[][] {
+  const type = [table.table_type, table.format, table.metric_view?.materialized && 'materialised'];
   const foreignKeys = table.foreign_keys.map(({ columns, parent_table, parent_columns }) => [
     'Foreign key',
     `${columns.join(', ')} -> ${parent_table === null ? 'a hidden table' : `${parent_table} (${parent_columns.join(', ')})`}`,
   ]);
 
   return [
-    [
-      'Type',
-      [table.table_type, table.format, table.metric_view?.materialized && 'materialised']
-        .filter(Boolean)
-        .join(', '),
-    ],
+    ['Type', type.filter(Boolean).join(', ')],
     ['Owner', table.owner],
     ['Comment', table.comment],
     ['Created', shortTime(table.created_at)],
@@ -64,10 +60,7 @@ function factsOf(table: TableReport): Cell[][] {
     ['S3 tags', tagList(table.storage_tags)],
     ['Primary key', table.primary_key.join(', ') || whyEmpty(table, ['keys'], 'unread')],
     ...foreignKeys,
-    [
-      'Consumers',
-      table.consumers === null ? whyEmpty(table, ['table_lineage']) : String(table.consumers),
-    ],
+    ['Consumers', table.consumers?.toString() ?? whyEmpty(table, ['table_lineage'])],
     ['Usage', usageText(table)],
     ['Last read', shortTime(table.last_read)],
     ['Last write', shortTime(table.last_write)],

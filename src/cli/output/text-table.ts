@@ -20,20 +20,21 @@ const WIDEST_COLUMN = 200;
 /** Aligned columns, with numbers to the right. */
 export function textTable(
   rows: Cell[][],
-  { headings, indent = 0, width }: TableLayout = {},
+  { headings, indent = 0, width = Number.POSITIVE_INFINITY }: TableLayout = {},
 ): string {
   const lines = [
     ...(headings ? [headings.map((heading) => heading.toUpperCase())] : []),
     ...rows.map((row) => row.map(toText)),
   ];
 
-  const columns = (lines[0] ?? []).map((_, index) => ({
-    width:
-      largest(
-        lines.map((line) => widthOf(line[index] ?? '')).filter((each) => each <= WIDEST_COLUMN),
-      ) ?? 0,
-    isNumeric: rows.some((row) => typeof row[index] === 'number'),
-  }));
+  const columns = (lines[0] ?? []).map((_, index) => {
+    const widths = lines.map((line) => widthOf(line[index] ?? ''));
+
+    return {
+      width: largest(widths.filter((each) => each <= WIDEST_COLUMN)) ?? 0,
+      isNumeric: rows.some((row) => typeof row[index] === 'number'),
+    };
+  });
 
   const render = (line: string[]): string => {
     const cells = line.map((text, index) => {
@@ -42,18 +43,11 @@ export function textTable(
       return columns[index]?.isNumeric ? padding + text : text + padding;
     });
 
-    const start =
-      ' '.repeat(indent) +
-      cells
-        .slice(0, -1)
-        .map((cell) => cell + GAP)
-        .join('');
-    const room = Math.max(
-      NARROWEST_LAST_COLUMN,
-      (width ?? Number.POSITIVE_INFINITY) - widthOf(start),
-    );
+    const last = cells.pop()?.trimEnd() ?? '';
+    const start = ' '.repeat(indent) + cells.map((cell) => cell + GAP).join('');
+    const room = Math.max(NARROWEST_LAST_COLUMN, width - widthOf(start));
 
-    return `${(start + truncate(cells.at(-1)?.trimEnd() ?? '', room)).trimEnd()}\n`;
+    return `${(start + truncate(last, room)).trimEnd()}\n`;
   };
 
   return lines.map(render).join('');

@@ -3,9 +3,8 @@ import { Comparison, compareTables } from '../../features/duplicates/compare/com
 import { readGroups } from '../../features/duplicates/store/groups.js';
 import type { ReportedTable } from '../../features/inventory/store/tables.js';
 import { AncestorGraph, reportAncestorGraph } from '../../features/lineage/table-graph-report.js';
-import type { DuplicateSettings } from '../../model/duplicates.js';
 import { fullName, keyOf } from '../../model/names.js';
-import type { Api } from '../api.js';
+import type { Api, RouteContext } from '../api.js';
 import type { CachedRun } from '../run-cache.js';
 import { requireTable } from './lookup.js';
 import { name } from './parameters.js';
@@ -20,13 +19,13 @@ export function addCompareRoutes(api: Api): void {
   api.add('GET /comparison', {
     ...route,
     query: z.object({ a: name, b: name }),
-    handle: ({ latest, query, options }) => compare(latest, query, options.duplicates),
+    handle: (request) => compare(request, request.query),
   });
 
   api.add('GET /compare/{cat1}/{s1}/{t1}/{cat2}/{s2}/{t2}', {
     ...route,
     params: PairPath,
-    handle: ({ latest, params, options }) => compare(latest, namesIn(params), options.duplicates),
+    handle: (request) => compare(request, namesIn(request.params)),
   });
 
   api.add('GET /compare/lineage-graph/{cat1}/{s1}/{t1}/{cat2}/{s2}/{t2}', {
@@ -34,7 +33,7 @@ export function addCompareRoutes(api: Api): void {
     params: PairPath,
     answer: AncestorGraph,
     async handle({ latest, params }) {
-      const { a, b } = await requireTables(latest, namesIn(params));
+      const { a, b } = await requirePair(latest, namesIn(params));
 
       return reportAncestorGraph(latest.view, keyOf(a.name), keyOf(b.name));
     },
@@ -48,22 +47,18 @@ function namesIn({ cat1, s1, t1, cat2, s2, t2 }: z.infer<typeof PairPath>): Pair
   };
 }
 
-async function requireTables(
-  latest: CachedRun,
-  { a, b }: Pair<string>,
-): Promise<Pair<ReportedTable>> {
-  return { a: await requireTable(latest, a), b: await requireTable(latest, b) };
+async function requirePair(latest: CachedRun, names: Pair<string>): Promise<Pair<ReportedTable>> {
+  return { a: await requireTable(latest, names.a), b: await requireTable(latest, names.b) };
 }
 
 async function compare(
-  latest: CachedRun,
+  { latest, options }: RouteContext,
   names: Pair<string>,
-  settings: DuplicateSettings,
 ): Promise<Comparison> {
-  const { a, b } = await requireTables(latest, names);
+  const { a, b } = await requirePair(latest, names);
 
   const summary = (await latest.groups()).groupOf(fullName(a.name));
   const [group] = await readGroups(latest.view, summary ? [summary.group_id] : []);
 
-  return compareTables(latest.view, { a, b, group, settings });
+  return compareTables(latest.view, { a, b, group, settings: options.duplicates });
 }

@@ -122,12 +122,10 @@ async function cachedPlanFile(
 ): Promise<Uint8Array<ArrayBuffer>> {
   const dismissed = JSON.stringify((await listDismissals(view.db)).map((each) => each.group_key));
 
-  const write = async (): Promise<Uint8Array<ArrayBuffer>> =>
-    Buffer.from(
-      PLAN_FORMATS[format].write(await remember('plan', () => planCleanup(view), dismissed)),
-    );
+  const plan = await remember('plan', () => planCleanup(view), dismissed);
+  const write = PLAN_FORMATS[format].write;
 
-  return remember(`plan as ${format}`, write, dismissed);
+  return remember(`plan as ${format}`, async () => Buffer.from(write(plan)), dismissed);
 }
 
 /** The default threshold has a cache entry of its own, so that no other evicts it. */

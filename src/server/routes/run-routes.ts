@@ -124,14 +124,8 @@ function temporalUrl({ holder }: Run, { app, env, home }: WebOptions): string | 
   const ui =
     app.temporal_ui_url ?? (env.TEMPORAL_ADDRESS ? undefined : findEmbeddedServer(home)?.uiUrl);
   const namespace = (env.TEMPORAL_ADDRESS && env.TEMPORAL_NAMESPACE) || 'default';
-  const path = [
-    'namespaces',
-    namespace,
-    'workflows',
-    holder.workflowId,
-    holder.executionId,
-    'history',
-  ];
+  const execution = [holder.workflowId, holder.executionId];
+  const path = ['namespaces', namespace, 'workflows', ...execution, 'history'];
 
   return ui ? `${ui.replace(/\/+$/, '')}/${path.map(encodeURIComponent).join('/')}` : null;
 }

@@ -1,10 +1,8 @@
 import { Sample } from '../../features/inventory/table-page-report.js';
 import { LakemapError } from '../../model/errors.js';
 import { fullName } from '../../model/names.js';
-import type { Api } from '../api.js';
+import type { Api, RouteContext } from '../api.js';
 import { refusal } from '../refusal.js';
-import type { CachedRun } from '../run-cache.js';
-import type { Services } from '../services.js';
 import { requireTable } from './lookup.js';
 import { NameQuery, TablePath } from './parameters.js';
 
@@ -33,7 +31,7 @@ export function addSampleRoutes(api: Api): void {
 }
 
 async function readSample(
-  { options: { app, warehouses }, sources, latest }: Services & { latest: CachedRun },
+  { options: { app, warehouses }, sources, latest }: RouteContext,
   name: string,
 ): Promise<Sample> {
   if (!app.sample_rows) {
@@ -57,19 +55,15 @@ async function readSample(
   if (columns.length === 0)
     throw refusal(409, `The columns of ${name} are unknown. Query it in the SQL editor.`);
 
-  const watcher = {
-    signal: AbortSignal.timeout(SAMPLE_TIMEOUT_MS),
-    requested() {},
-    alive() {},
-    waiting() {},
-  };
+  const signal = AbortSignal.timeout(SAMPLE_TIMEOUT_MS);
+  const watcher = { signal, requested() {}, alive() {}, waiting() {} };
 
   try {
     const names = columns.map((column) => column.name);
 
     return { columns, rows: await sources.sample(warehouse, table.name, names, watcher) };
   } catch (error) {
-    if (watcher.signal.aborted)
+    if (signal.aborted)
       throw refusal(504, 'The warehouse did not answer in time. It may be starting: try again.');
 
     throw error instanceof LakemapError

@@ -28,11 +28,11 @@ export function addScanRoutes(api: Api): void {
     answer: z.object({ state: z.enum(['started', 'busy']), message: z.string() }),
     async handle({ latest, scans, query: { threshold } }) {
       requireScan(latest);
-      const start = await scans.start({ type: 'detect', input: { threshold } });
+      const reason = await scans.start({ type: 'detect', input: { threshold } });
 
-      return start.isStarted
+      return reason === undefined
         ? { state: 'started' as const, message: 'The detection has started.' }
-        : { state: 'busy' as const, message: start.reason };
+        : { state: 'busy' as const, message: reason };
     },
   });
 

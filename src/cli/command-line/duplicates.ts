@@ -1,10 +1,15 @@
 import { type Command, Option } from 'commander';
-import { LOWEST_THRESHOLD, SCORERS } from '../model/duplicates.js';
-import { numberBetween } from './arguments.js';
-import type { Perform } from './command-line.js';
+import { LOWEST_THRESHOLD, SCORERS } from '../../model/duplicates.js';
+import { numberBetween } from '../arguments.js';
+import type { Actions } from './actions.js';
 
-export function addDuplicateCommands(program: Command, perform: Perform): void {
+export function addDuplicateCommands(program: Command, { perform, read }: Actions): void {
   program.commandsGroup('Duplicates:');
+
+  const listTables = read(async () => (await import('../commands/duplicates.js')).duplicates);
+  const listSchemas = perform(
+    async () => (await import('../commands/duplicate-schemas.js')).duplicateSchemas,
+  );
 
   program
     .command('duplicates')
@@ -23,25 +28,19 @@ export function addDuplicateCommands(program: Command, perform: Perform): void {
         'list schemas that share --threshold (0.7) of their tables',
       ).conflicts(['scorer', 'details']),
     )
-    .action((options) =>
-      perform(async () =>
-        options.schemas
-          ? (await import('./commands/duplicate-schemas.js')).duplicateSchemas
-          : (await import('./commands/duplicates.js')).duplicates,
-      )(options),
-    );
+    .action((options) => (options.schemas ? listSchemas(options) : listTables(options)));
 
   program
     .command('compare')
     .description("show two tables' columns, access and lineage side by side")
     .argument('<a>', 'catalog.schema.table')
     .argument('<b>', 'catalog.schema.table')
-    .action(perform(async () => (await import('./commands/compare.js')).compare));
+    .action(read(async () => (await import('../commands/compare.js')).compare));
 
   program
     .command('cleanup')
     .description('list each redundant copy, its keeper, and whether it is in use')
-    .action(perform(async () => (await import('./commands/cleanup.js')).cleanup));
+    .action(read(async () => (await import('../commands/cleanup.js')).cleanup));
 
   program
     .command('dismiss')
@@ -49,5 +48,5 @@ export function addDuplicateCommands(program: Command, perform: Perform): void {
     .argument('[group]', 'its number, or for a group of schemas one of them')
     .option('--reason <text>', 'why it is fine as it is')
     .addOption(new Option('--undo', 'show it again').conflicts('reason'))
-    .action(perform(async () => (await import('./commands/dismiss.js')).dismiss));
+    .action(read(async () => (await import('../commands/dismiss.js')).dismiss));
 }

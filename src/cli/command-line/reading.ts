@@ -1,0 +1,53 @@
+import type { Command } from 'commander';
+import { wholeNumber } from '../arguments.js';
+import type { Actions } from './actions.js';
+
+export function addReadingCommands(program: Command, { read }: Actions): void {
+  program.commandsGroup('Reading the map:');
+
+  program
+    .command('tables')
+    .description('list or search tables')
+    .argument('[text]', "part of a table's name, or failing that of a column's")
+    .option('--column <text>', 'only tables with such a column')
+    .action(read(async () => (await import('../commands/tables.js')).tables));
+
+  program
+    .command('show')
+    .description('show one table')
+    .argument('<table>', 'catalog.schema.table')
+    .action(read(async () => (await import('../commands/show.js')).show));
+
+  program
+    .command('lineage')
+    .description('list all edges, or those around a table')
+    .argument('[table]', 'catalog.schema.table, or a location')
+    .option('--depth <n>', 'how many hops to follow each way', wholeNumber(1), 1)
+    .option('--details', 'print every column mapping, and the SQL in full')
+    .action(read(async () => (await import('../commands/lineage.js')).lineage));
+
+  program
+    .command('unused')
+    .description('list the tables that nobody was seen to read')
+    .action(read(async () => (await import('../commands/usage.js')).unused));
+
+  program
+    .command('queries')
+    .description('list the queries that are run most')
+    .argument('[table]', 'only those that touch this catalog.schema.table')
+    .option('--limit <n>', 'how many', wholeNumber(1), 20)
+    .action(read(async () => (await import('../commands/usage.js')).queries));
+
+  program
+    .command('runs')
+    .description('list runs, or show one')
+    .argument('[run]', 'its number', wholeNumber(1))
+    .action(read(async () => (await import('../commands/runs.js')).runs));
+
+  program
+    .command('diff')
+    .description('show what changed between two runs')
+    .argument('[from]', 'a run, or 0 for an empty map (default: the last but one)', wholeNumber(0))
+    .argument('[to]', 'another (default: the last)', wholeNumber(1))
+    .action(read(async () => (await import('../commands/diff.js')).diff));
+}
