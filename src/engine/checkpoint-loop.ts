@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit/array';
 import { maskCredentials } from '../credentials/mask-credentials.js';
 import type { Note } from '../model/notes.js';
 import type { Cursor, Page } from '../model/source.js';
@@ -9,7 +10,7 @@ import type { Step } from './step.js';
 export interface Pass<Item> {
   /** Its rows come from the store, so they are masked already and do not count as the step's. */
   isHousekeeping?: boolean;
-  read(after: Cursor | undefined): AsyncIterable<Page<Item>>;
+  read(after: Cursor | undefined): AsyncIterable<Page<Item>> | Iterable<Page<Item>>;
   /** Runs in the transaction that moves the cursor. */
   save(
     transaction: View,
@@ -19,6 +20,9 @@ export interface Pass<Item> {
   /** Runs in the transaction that marks the pass done. */
   finish?(transaction: View): Promise<void>;
 }
+
+/** A pass that is a task of its own. Its name and source identify its checkpoint within a step. */
+export type NamedPass<Item> = Pass<Item> & { name: string; source?: string };
 
 /**
  * The loop that every step runs on. A page's rows, notes and cursor commit together or not at all,
@@ -57,11 +61,8 @@ export async function pageThrough<Item>(
 }
 
 /** Plans a single pass if need be, and runs it from its checkpoint to its end. */
-export async function completePass<Item>(
-  step: Step,
-  { name, source = '' }: { name: string; source?: string },
-  pass: Pass<Item>,
-): Promise<void> {
+export async function completePass<Item>(step: Step, pass: NamedPass<Item>): Promise<void> {
+  const { name, source = '' } = pass;
   const shard = { step: step.name, source, shard: '' };
 
   await step.plan([{ ...shard, position: 0, task: { kind: name, slice: {} } }]);
@@ -78,5 +79,21 @@ export function commitOnce(
   task: { name: string; source: string },
   change: (transaction: View) => Promise<void>,
 ): Promise<void> {
-  return completePass(step, task, { async *read() {}, async save() {}, finish: change });
+  return completePass(step, { ...task, read: () => [], async save() {}, finish: change });
+}
+
+/** Reads a list that is sorted by its keys. The cursor is the last key of a page. */
+export function readList<Item>(
+  items: Item[],
+  keyOf: (item: Item) => string,
+  pageSize: number,
+): Pass<Item>['read'] {
+  return ([after = ''] = []) => {
+    const remaining = items.filter((item) => keyOf(item) > after);
+
+    return chunk(remaining, pageSize).map((page) => ({
+      items: page,
+      cursor: page.slice(-1).map(keyOf),
+    }));
+  };
 }

@@ -31,6 +31,10 @@ export async function listSources(view: View): Promise<SourceRecord[]> {
   return rows.map(contentOf<SourceRecord>);
 }
 
+export async function readSource(view: View, id: string): Promise<SourceRecord | undefined> {
+  return (await listSources(view)).find((source) => source.id === id);
+}
+
 /** Closes a source's record, and all that it reported. */
 export async function closeSource(view: View, id: string): Promise<void> {
   const rows = await visible(view, 'source').select('id').where('key', '=', id).execute();

@@ -5,7 +5,7 @@ import type { Source } from '../sources/source.js';
 import type { View } from '../store/schema.js';
 import { readProbe } from './probes.js';
 import { before, getRun, type Run } from './runs.js';
-import { keyOfScope, listScopes, putScopes, type ScopeOutcome } from './scopes.js';
+import { closeScopes, keyOfScope, listScopes, putScopes, type ScopeOutcome } from './scopes.js';
 
 /** What a run knows of one source: what its probe found, and how the last run went. */
 export class SourceRunState {
@@ -27,9 +27,7 @@ export class SourceRunState {
     );
   }
 
-  /**
-   * Undefined if the probe failed. With `catalog`, only that catalog's earlier scopes are loaded.
-   */
+  /** Undefined if the probe failed. With `catalog`, loads only that catalog's earlier scopes. */
   static async load(
     view: View,
     source: Source,
@@ -98,6 +96,11 @@ export class SourceRunState {
   /** Stores how the reads of some of the source's scopes went. */
   record(view: View, outcomes: ScopeOutcome[]): Promise<void> {
     return putScopes(view, this.source.id, outcomes, this.run.startedAt);
+  }
+
+  /** Closes those of the earlier scopes that no longer exist. */
+  closeScopes(view: View, isGone: (scope: Scope) => boolean): Promise<void> {
+    return closeScopes(view, this.source.id, this.earlierScopes.filter(isGone));
   }
 
   isHive(catalog: string): boolean {

@@ -1,4 +1,5 @@
 import type { SelectQueryBuilder } from 'kysely';
+import { collect } from '../model/collections.js';
 import { pagesOf, whereIn } from '../store/batches.js';
 import { bulkInsert } from '../store/bulk-insert.js';
 import type { Tables, View } from '../store/schema.js';
@@ -29,6 +30,10 @@ export class Spool<Value> {
   async *values(view: View): AsyncGenerator<Value[]> {
     for await (const { rows } of pagesOf(this.#rows(view), { key: '' }, PAGE_SIZE))
       yield rows.map(contentOf<Value>);
+  }
+
+  async readAll(view: View): Promise<Value[]> {
+    return (await collect(this.values(view))).flat();
   }
 
   async read(view: View, keys: Iterable<string>): Promise<Map<string, Value>> {

@@ -78,10 +78,7 @@ export function isInformationSchema({ schema }: ObjectName): boolean {
   return schema?.toLowerCase() === 'information_schema';
 }
 
-/**
- * Whether a source's filters apply to an object. Glue's apply only in Glue, and others only
- * outside.
- */
+/** Glue's filters apply only to objects in Glue, and other sources' only to those outside. */
 export function appliesTo({ isGlue }: FilterSettings, { catalog }: ObjectName): boolean {
   return Boolean(isGlue) === (parseGlueCatalog(catalog) !== undefined);
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type DatasetName, datasetName, fullName, type TableName } from './names.js';
+import { type DatasetName, datasetName, fullName, keyOf, type TableName } from './names.js';
 
 /** One end of a lineage row, as the source gave it. */
 export type ReportedEnd =
@@ -12,7 +12,7 @@ export type ColumnPair = z.infer<typeof ColumnPair>;
 export type Seen<Fact> = Fact & { lastSeen: number };
 
 /** A source's report that data went from one place to another. */
-export interface EdgeObservation<Statement = string> {
+export interface EdgeObservation {
   kind: 'edge';
   source: ReportedEnd;
   target: ReportedEnd;
@@ -21,7 +21,7 @@ export interface EdgeObservation<Statement = string> {
   columns: Seen<ColumnPair>[];
   /** What did the writing: JOB, NOTEBOOK and so on. */
   entityTypes: Seen<{ name: string }>[];
-  statement: Seen<{ sql: Statement; isMasked?: true }> | null;
+  statement: Seen<{ sql: string; isMasked?: true }> | null;
   /** There is no statement because the source hid its text. */
   redacted: boolean;
   /** The edge comes from a definition rather than an event, and lasts as long as the definition. */
@@ -39,7 +39,7 @@ export interface ActivityObservation {
 }
 
 /** Sources report a statement's text. The store keeps each text once, and gives its id. */
-export type Observation<Statement = string> = EdgeObservation<Statement> | ActivityObservation;
+export type Observation = EdgeObservation | ActivityObservation;
 
 export type ObservationKind = Observation['kind'];
 
@@ -132,6 +132,32 @@ export function nameOfEnd(end: ReportedEnd | { table: TableName }): string {
   if ('path' in end) return end.path;
 
   return 'table' in end ? fullName(end.table) : datasetName(end.dataset);
+}
+
+/** Undefined for an end that is not a table. */
+export function tableKeyOf(
+  end: ReportedEnd | { table: TableName } | undefined,
+): string | undefined {
+  return end && 'table' in end ? keyOf(end.table) : undefined;
+}
+
+/** An edge of which only the ends, the columns and the time are known. */
+export function edgeObservation(
+  source: ReportedEnd,
+  target: ReportedEnd,
+  lastSeen: number | null,
+  columns: ColumnPair[] = [],
+): EdgeObservation {
+  return {
+    kind: 'edge',
+    source,
+    target,
+    lastSeen,
+    columns: columns.map((pair) => ({ ...pair, lastSeen: lastSeen ?? 0 })),
+    entityTypes: [],
+    statement: null,
+    redacted: false,
+  };
 }
 
 /** Table names match without regard to case. Paths do not. */

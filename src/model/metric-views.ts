@@ -1,6 +1,5 @@
+import type { Properties } from './columns.js';
 import type { ParsedDefinition, SqlPolicy } from './definitions.js';
-
-type Properties = Record<string, string>;
 
 /** The session's settings, which are some 150 keys and the same on every view. */
 const SPARK_SETTING = 'view.sqlConfig.spark.';

@@ -267,20 +267,17 @@ export function describeStore(newProject) {
       const { lease } = await open(job);
 
       const attempt = (name) =>
-        completePass(
-          stepOf(job, lease, 'reconcile'),
-          { name: 'count' },
-          {
-            async *read(after) {
-              for (let page = Number(after?.[0] ?? 0) + 1; page <= 20; page += 1)
-                yield { items: [page], cursor: [String(page)] };
-            },
-            async save({ db }, [page]) {
-              await putStatements(db, [`${page} by ${name}`]);
-              if (name === 'first' && page === failAt) throw new Error('The disk is full');
-            },
+        completePass(stepOf(job, lease, 'reconcile'), {
+          name: 'count',
+          async *read(after) {
+            for (let page = Number(after?.[0] ?? 0) + 1; page <= 20; page += 1)
+              yield { items: [page], cursor: [String(page)] };
           },
-        );
+          async save({ db }, [page]) {
+            await putStatements(db, [`${page} by ${name}`]);
+            if (name === 'first' && page === failAt) throw new Error('The disk is full');
+          },
+        });
 
       const savedPages = async () => {
         const rows = await job.store.db.selectFrom('statement').select('body').execute();

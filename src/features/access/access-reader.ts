@@ -1,3 +1,4 @@
+import { takeWhile } from 'es-toolkit/array';
 import { listScopes, listSourceWideScopes } from '../../engine/scopes.js';
 import { listSources, type SourceRecord } from '../../engine/source-records.js';
 import { remembered } from '../../model/collections.js';
@@ -59,13 +60,9 @@ export class AccessReader {
 
   static async open(view: View): Promise<AccessReader> {
     const scopes = await listSourceWideScopes(view);
+    const directory = await cachedDirectory(view, scopes);
 
-    return new AccessReader(
-      view,
-      await listSources(view),
-      scopes,
-      await cachedDirectory(view, scopes),
-    );
+    return new AccessReader(view, await listSources(view), scopes, directory);
   }
 
   /** Returns each table's access, by the table's key. */
@@ -181,16 +178,10 @@ export class AccessReader {
   }
 
   #membershipCaveatsOf(entries: AccessEntry[]): string[] {
-    const groups: string[] = [];
-
-    for (const { principal, type } of entries) {
-      if (type !== 'group') break;
-
-      groups.push(
-        ...remembered(this.#unknownGroups, principal, () => this.#unknownWithin(principal)),
-      );
-    }
-
+    // Groups come first, and there can be many more individuals.
+    const groups = takeWhile(entries, ({ type }) => type === 'group').flatMap(({ principal }) =>
+      remembered(this.#unknownGroups, principal, () => this.#unknownWithin(principal)),
+    );
     if (groups.length === 0) return [];
 
     return [

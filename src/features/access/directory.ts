@@ -53,21 +53,19 @@ export class PrincipalDirectory {
 
   /** Includes the principal itself, with an empty chain, and `account users`. */
   chainsOf(key: string): Chains {
-    return remembered(this.#chains, key, () => this.#findChains(key));
-  }
+    return remembered(this.#chains, key, () => {
+      const chains = new Map<string, string[]>([[key, []]]);
+      if (key !== EVERYONE) chains.set(EVERYONE, [EVERYONE]);
 
-  #findChains(key: string): Chains {
-    const chains = new Map<string, string[]>([[key, []]]);
-    if (key !== EVERYONE) chains.set(EVERYONE, [EVERYONE]);
-
-    // A Map iterates over entries added meanwhile, so this is a breadth-first search.
-    for (const [member, chain] of chains) {
-      for (const group of this.#parents.get(member) ?? []) {
-        if (!chains.has(group)) chains.set(group, [...chain, this.#names.get(group) ?? group]);
+      // A Map iterates over entries added meanwhile, so this is a breadth-first search.
+      for (const [member, chain] of chains) {
+        for (const group of this.#parents.get(member) ?? []) {
+          if (!chains.has(group)) chains.set(group, [...chain, this.#names.get(group) ?? group]);
+        }
       }
-    }
 
-    return chains;
+      return chains;
+    });
   }
 
   /**
@@ -75,21 +73,19 @@ export class PrincipalDirectory {
    * their members are unknown or are everyone.
    */
   leavesOf(key: string): string[] {
-    return remembered(this.#leaves, key, () => this.#findLeaves(key));
-  }
+    return remembered(this.#leaves, key, () => {
+      const reached = new Set([key]);
+      const leaves: string[] = [];
 
-  #findLeaves(key: string): string[] {
-    const reached = new Set([key]);
-    const leaves: string[] = [];
+      for (const each of reached) {
+        const members = each === EVERYONE ? undefined : this.#members.get(each);
 
-    for (const each of reached) {
-      const members = each === EVERYONE ? undefined : this.#members.get(each);
+        if (members === undefined) leaves.push(each);
+        else for (const member of members) reached.add(member);
+      }
 
-      if (members === undefined) leaves.push(each);
-      else for (const member of members) reached.add(member);
-    }
-
-    return leaves;
+      return leaves;
+    });
   }
 
   /** Everyone known to be in a group, sorted by name. */

@@ -11,11 +11,9 @@ export async function listGrantGaps(view: View): Promise<string[]> {
   const scopes = await listScopes(view);
   const sources = (await listSources(view)).filter(({ groupsOf }) => !groupsOf);
 
-  return sources.flatMap((source) =>
-    [
-      ...new Set(
-        [ANY_CATALOG, HIVE_METASTORE].flatMap((catalog) => gapsOf(source, catalog, scopes)),
-      ),
-    ].map((gap) => `${source.id}: ${gap}`),
-  );
+  return sources.flatMap((source) => {
+    const gaps = [ANY_CATALOG, HIVE_METASTORE].flatMap((name) => gapsOf(source, name, scopes));
+
+    return [...new Set(gaps)].map((gap) => `${source.id}: ${gap}`);
+  });
 }

@@ -1,17 +1,26 @@
+import { intersection } from 'es-toolkit/array';
 import { listNotes } from '../../engine/notes.js';
 import { listScopes } from '../../engine/scopes.js';
 import { listSources } from '../../engine/source-records.js';
 import { remembered } from '../../model/collections.js';
 import { GRANT_KINDS } from '../../model/inventory.js';
 import { keyOf, type ObjectName } from '../../model/names.js';
-import { GRANTS_DENIED, type GrantVisibility } from '../../model/principals.js';
+import {
+  EVERYONE,
+  GRANTS_DENIED,
+  type GrantVisibility,
+  principalKey,
+} from '../../model/principals.js';
 import { type Probe, UNKNOWN_PRINCIPAL } from '../../model/probe.js';
 import type { Source } from '../../sources/source.js';
 import type { View } from '../../store/schema.js';
 import { listRecords, readOwnRecords, type StoredRecord } from '../inventory/store/records.js';
 import type { PrincipalDirectory } from './directory.js';
-import { canBeReader, GranteeTally } from './grantees.js';
+
 import { readDirectory } from './stored-directory.js';
+
+// Databricks shows a user who is not an admin only their own grants, and raises no error. These
+// checks use the grants themselves to tell whether they are more than one user's.
 
 type Granted = StoredRecord<(typeof GRANT_KINDS)[number]>;
 
@@ -60,19 +69,43 @@ async function sourcesOfGroups(view: View, source: Source): Promise<string[]> {
   return [source.id, ...companions.map(({ id }) => id)];
 }
 
+/** For grants copied by an unknown user: whether no one user could hold them all. */
 async function exceedsOneReader(
   view: View,
   source: string,
   directory: PrincipalDirectory,
 ): Promise<boolean> {
-  const tally = new GranteeTally(directory);
+  const grantees = new Set<string>();
+  let inEveryGrantee: string[] | undefined;
 
   for await (const page of grantsOf(view, source)) {
-    for (const { principal } of page.flatMap(({ content }) => content)) tally.add(principal);
-    if (tally.exceedsOneReader) return true;
+    for (const { principal } of page.flatMap(({ content }) => content)) {
+      const key = principalKey(principal);
+      if (key === EVERYONE || grantees.has(key)) continue;
+
+      const individuals = directory
+        .leavesOf(key)
+        .filter((leaf) => directory.typeOf(leaf) !== 'group');
+
+      grantees.add(key);
+      inEveryGrantee = intersection(inEveryGrantee ?? individuals, individuals);
+    }
+
+    if (grantees.size >= 2 && inEveryGrantee?.length === 0) return true;
   }
 
   return false;
+}
+
+/** Whether a principal is the reader, or a group that may contain the reader. */
+function canBeReader(principal: string, reader: string, directory: PrincipalDirectory): boolean {
+  return directory.leavesOf(principalKey(principal)).some(
+    (leaf) =>
+      leaf === principalKey(reader) ||
+      directory.typeOf(leaf) === 'group' ||
+      // A member known only by a display name could be anyone.
+      directory.individual(leaf)?.isIdentified === false,
+  );
 }
 
 /** An owner sees the grants on its own objects, so only other people's objects prove anything. */
@@ -88,7 +121,7 @@ async function showsStrangers(
 
     for (const [kind, nameAt] of OWNED_LEVELS) {
       const keys = objects.flatMap((name) => nameAt(name) ?? []).map(keyOf);
-      const described = await readOwnRecords(view, source, kind, [...new Set(keys)]);
+      const described = await readOwnRecords(view, source, kind, keys);
 
       objects = objects.filter((name) => {
         const owned = nameAt(name);

@@ -6,12 +6,13 @@ import { ColumnPair, type Edge, EdgeKind } from '../../model/lineage.js';
 import { fullName } from '../../model/names.js';
 import { isoTime } from '../../model/time.js';
 import type { Db, View } from '../../store/schema.js';
+import { readByKey } from '../../store/visible.js';
 import { TableAccess } from '../access/effective.js';
 import { listGrantGaps } from '../access/grant-gaps.js';
 import { readRecords } from '../inventory/store/records.js';
 import { readTables } from '../inventory/store/tables.js';
 import { mergeLists } from '../inventory/table-report.js';
-import { type RunSpan, readEdges, touchedEdges, touchedRecords } from './store.js';
+import { type RunSpan, touchedEdges, touchedRecords } from './store.js';
 
 const Value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 const FieldChange = z.object({ field: z.string(), from: Value, to: Value });
@@ -77,7 +78,9 @@ export async function reportDiff(db: Db, span: RunSpan, limit = 2 ** 31 - 1): Pr
     { db, run: span[1] },
   ] as const;
   const tables = sideBySide(views, await touchedRecords(db, 'tables', span, limit), readTables);
-  const edges = sideBySide(views, await touchedEdges(db, span, limit), readEdges);
+  const edges = sideBySide(views, await touchedEdges(db, span, limit), (view, keys) =>
+    readByKey<Edge>(view, 'edge', keys),
+  );
 
   return {
     from: span[0],
@@ -107,6 +110,7 @@ export async function reportShortDiff(db: Db, span: RunSpan): Promise<ShortDiff>
 }
 
 type Views = readonly [View, View];
+type Columns = Map<string, Column>;
 
 /** Each key's value in both runs, a batch at a time. */
 async function* sideBySide<Item>(
@@ -146,24 +150,19 @@ function tableChanges(earlier: Table, later: Table): TableChange[] {
   const before = new Map(earlier.columns?.map((column) => [column.name, column]));
   const after = new Map(later.columns?.map((column) => [column.name, column]));
 
-  const onlyIn = (
-    these: Map<string, Column>,
-    others: Map<string, Column>,
-  ): TableChange['columns']['added'] =>
+  const onlyIn = (these: Columns, others: Columns): TableChange['columns']['added'] =>
     [...these.values()]
       .filter(({ name }) => !others.has(name))
       .map(({ name, type }) => ({ name, type_name: type }));
 
   const changed = [...after.values()].flatMap((column) => {
     const was = before.get(column.name) ?? column;
+    const fields = fieldChanges(columnFields(was), columnFields(column));
 
-    return fieldChanges(columnFields(was), columnFields(column)).map((change) => ({
-      name: column.name,
-      ...change,
-    }));
+    return fields.map((change) => ({ name: column.name, ...change }));
   });
 
-  const sharedOrder = (these: Map<string, Column>, others: Map<string, Column>): string =>
+  const sharedOrder = (these: Columns, others: Columns): string =>
     [...these.keys()].filter((name) => others.has(name)).join(', ');
 
   const fields = fieldChanges(

@@ -1,8 +1,6 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import type { InventoryKind } from '../../model/inventory.js';
-import type { Edge } from '../../model/lineage.js';
-import type { Db, View } from '../../store/schema.js';
-import { readByKey } from '../../store/visible.js';
+import type { Db } from '../../store/schema.js';
 
 /** Two runs, in either order. */
 export type RunSpan = readonly [number, number];
@@ -39,10 +37,6 @@ export async function touchedEdges(db: Db, span: RunSpan, limit: number): Promis
     .execute();
 
   return rows.map((row) => row.key);
-}
-
-export function readEdges(view: View, keys: string[]): Promise<Map<string, Edge>> {
-  return readByKey(view, 'edge', keys);
 }
 
 function touchedWithin(span: RunSpan): Expression<SqlBool> {

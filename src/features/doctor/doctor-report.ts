@@ -16,9 +16,7 @@ import { counted } from '../../text/phrases.js';
 export interface Check {
   source: string;
   check: string;
-  /**
-   * The effect on a harvest: `warning` loses detail, `partial` a scope, and `failed` the source.
-   */
+  /** In a harvest, `warning` loses detail, `partial` a scope, and `failed` the source. */
   status: 'ok' | 'off' | 'not_provided' | 'untested' | 'info' | 'warning' | 'partial' | 'failed';
   /** What is lost while the check does not pass. */
   feature: string;

@@ -9,25 +9,15 @@ export async function diagnoseSink(config: SinkConfig, parts: SinkParts): Promis
   const subject = { source: config.name, check: 'sink', feature: 'publishing' };
 
   try {
-    const message = await (await createSink(config, parts)).check?.();
+    const message = (await (await createSink(config, parts)).check?.()) ?? null;
 
-    return {
-      ...subject,
-      status: message ? 'ok' : 'untested',
-      message: message ?? null,
-      cure: null,
-    };
+    return { ...subject, status: message ? 'ok' : 'untested', message, cure: null };
   } catch (error) {
     if (!(error instanceof LakemapError)) throw error;
 
     const { message, cure, failure } = failedConnection(error);
+    const redacted = message && parts.secrets.redact(message);
 
-    return {
-      ...subject,
-      status: 'failed',
-      message: message && parts.secrets.redact(message),
-      cure,
-      failure,
-    };
+    return { ...subject, status: 'failed', message: redacted, cure, failure };
   }
 }

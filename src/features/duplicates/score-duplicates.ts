@@ -1,8 +1,7 @@
-import { completePass, type Pass } from '../../engine/checkpoint-loop.js';
+import { completePass, type NamedPass } from '../../engine/checkpoint-loop.js';
 import { before, getRun } from '../../engine/runs.js';
 import { Spool } from '../../engine/spool.js';
 import type { Step } from '../../engine/step.js';
-import { collect } from '../../model/collections.js';
 import type { DuplicateGroup, SchemaPair } from '../../model/duplicates.js';
 import { closeUnseen } from '../../store/versions.js';
 import { DuplicateSearch } from './find-duplicates.js';
@@ -29,13 +28,14 @@ export async function scoreDuplicates(step: Step): Promise<void> {
   const settings = { ...configured, threshold };
   const search = await DuplicateSearch.prepare(step.view, settings, () => step.yieldIfDue());
 
-  await completePass(step, { name: 'links' }, linkPass(step, search));
-  await completePass(step, { name: 'groups' }, groupPass(step, search));
-  await completePass(step, { name: 'schemas' }, schemaPass(step, search));
+  await completePass(step, linkPass(step, search));
+  await completePass(step, groupPass(step, search));
+  await completePass(step, schemaPass(step, search));
 }
 
-function linkPass(step: Step, search: DuplicateSearch): Pass<[string, ScoredLink[]]> {
+function linkPass(step: Step, search: DuplicateSearch): NamedPass<[string, ScoredLink[]]> {
   return {
+    name: 'links',
     isHousekeeping: true,
 
     async *read(after) {
@@ -49,10 +49,11 @@ function linkPass(step: Step, search: DuplicateSearch): Pass<[string, ScoredLink
   };
 }
 
-function groupPass({ view }: Step, search: DuplicateSearch): Pass<DuplicateGroup> {
+function groupPass({ view }: Step, search: DuplicateSearch): NamedPass<DuplicateGroup> {
   return {
+    name: 'groups',
     async *read(after) {
-      const links = (await collect(LINKS.values(view))).flat(2);
+      const links = (await LINKS.readAll(view)).flat();
       const ids = await GroupIds.load(before(view), view, await inheritedGroupIds(view));
 
       yield* search.groups(links, ids, after);
@@ -71,8 +72,9 @@ function groupPass({ view }: Step, search: DuplicateSearch): Pass<DuplicateGroup
   };
 }
 
-function schemaPass(step: Step, search: DuplicateSearch): Pass<SchemaPair> {
+function schemaPass(step: Step, search: DuplicateSearch): NamedPass<SchemaPair> {
   return {
+    name: 'schemas',
     isHousekeeping: true,
 
     async *read(after) {
@@ -80,7 +82,7 @@ function schemaPass(step: Step, search: DuplicateSearch): Pass<SchemaPair> {
 
       const tally = new SchemaTally(search.tables);
 
-      for (const pairs of (await collect(PAIRS.values(step.view))).flat()) {
+      for (const pairs of await PAIRS.readAll(step.view)) {
         tally.add(pairs);
         await step.yieldIfDue();
       }

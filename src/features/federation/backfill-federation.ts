@@ -1,11 +1,12 @@
-import { completePass, type Pass } from '../../engine/checkpoint-loop.js';
+import { completePass } from '../../engine/checkpoint-loop.js';
 import type { Step } from '../../engine/step.js';
 import type { Column, InventoryRecord } from '../../model/inventory.js';
-import { nameOfEnd } from '../../model/lineage.js';
+import { nameOfEnd, tableKeyOf } from '../../model/lineage.js';
 import type { Link } from '../../model/links.js';
 import { fullName, keyOf } from '../../model/names.js';
 import { countedWarning, type Note } from '../../model/notes.js';
 import type { Page } from '../../model/reads.js';
+import { withCompanions } from '../../sources/source.js';
 import type { View } from '../../store/schema.js';
 import { closeUnseen } from '../../store/versions.js';
 import { columnsUnknown } from '../inventory/admission.js';
@@ -20,7 +21,7 @@ import {
 } from '../inventory/store/records.js';
 import { countEmptyPointers, readSummaries } from '../inventory/store/tables.js';
 import { CataloguedColumns } from './catalogued-columns.js';
-import { mirrorPass } from './link-mirrors.js';
+import { linkMirrors } from './link-mirrors.js';
 import { RemoteColumns } from './remote-columns.js';
 import { readStorageColumns } from './storage-columns.js';
 
@@ -42,37 +43,22 @@ export async function backfillFederation(step: Step): Promise<void> {
   const catalogued = new CataloguedColumns(step);
   const remotes = new RemoteColumns(step, catalogued);
 
-  await completePass(step, { name: 'mirrors' }, mirrorPass(step.view, catalogued));
-  await readStorageColumns(step, catalogued);
+  await linkMirrors(step, catalogued);
+
+  for (const source of step.job.config.sources.flatMap(withCompanions)) {
+    if (source.reads.storageLineage?.includeColumns)
+      await readStorageColumns(step, source, catalogued);
+  }
 
   // A foreign table can mirror a resource link, so those are filled first.
-  await completePass(
-    step,
-    { name: 'resource link columns' },
-    columnsPass(step, remotes, 'resource_link'),
-  );
-
-  const pass = columnsPass(step, remotes, 'federation');
-
-  await completePass(
-    step,
-    { name: 'foreign columns' },
-    {
-      ...pass,
-      async finish(transaction) {
-        await pass.finish?.(transaction);
-        await step.note(transaction, null, [columnsUnknown(await countEmptyPointers(transaction))]);
-      },
-    },
-  );
+  await fillColumns(step, remotes, 'resource_link');
+  await fillColumns(step, remotes, 'federation');
 }
 
-function columnsPass(
-  step: Step,
-  remotes: RemoteColumns,
-  origin: Link['origin'],
-): Pass<InventoryRecord> {
-  return {
+function fillColumns(step: Step, remotes: RemoteColumns, origin: Link['origin']): Promise<void> {
+  return completePass<InventoryRecord>(step, {
+    name: origin === 'federation' ? 'foreign columns' : 'resource link columns',
+
     async *read(after) {
       for await (const { items, cursor } of listRecords(step.view, { kind: 'links' }, after)) {
         const links = items.filter(({ content }) => content.origin === origin);
@@ -82,8 +68,14 @@ function columnsPass(
     },
 
     save: (transaction, tables) => putRecords(transaction, DERIVED[origin], tables),
-    finish: (transaction) => closeUnseen(transaction, inventoryOf(DERIVED[origin], 'tables')),
-  };
+
+    async finish(transaction) {
+      await closeUnseen(transaction, inventoryOf(DERIVED[origin], 'tables'));
+
+      if (origin === 'federation')
+        await step.note(transaction, null, [columnsUnknown(await countEmptyPointers(transaction))]);
+    },
+  });
 }
 
 async function fill(
@@ -92,11 +84,8 @@ async function fill(
   links: LinkRecord[],
   owner: string,
 ): Promise<Omit<Page<InventoryRecord>, 'cursor'>> {
-  const reports = await readRecords(
-    view,
-    'tables',
-    links.map(({ key }) => key),
-  );
+  const keys = links.map(({ key }) => key);
+  const reports = await readRecords(view, 'tables', keys);
   const reported = (key: string): StoredRecord<'tables'>[] =>
     (reports.get(key) ?? []).filter(({ source }) => !isDerived(source));
 
@@ -136,9 +125,7 @@ async function fill(
   return { items, notes: [...notes, ...(await danglingWarnings(view, links))] };
 }
 
-/**
- * Follows each link until a table has columns. It skips the rows of `owner`, which may be stale.
- */
+/** Follows each link to a table with columns. It skips `owner`'s rows, which may be stale. */
 async function columnsInStore(
   view: View,
   links: LinkRecord[],
@@ -148,21 +135,19 @@ async function columnsInStore(
   let chains = links.flatMap(({ key, content }) => chainTo(key, content));
 
   for (let hop = 0; hop < MOST_HOPS && chains.length > 0; hop += 1) {
-    const keys = [...new Set(chains.map(({ at }) => at))];
+    const keys = chains.map(({ at }) => at);
     const tables = await readRecords(view, 'tables', keys);
     const onward = await readRecords(view, 'links', keys);
 
     chains = chains.flatMap(({ start, at }) => {
-      const { name, content } =
-        tables.get(at)?.find(({ source, content }) => source !== owner && content.columns) ?? {};
+      const found = tables
+        .get(at)
+        ?.find(({ source, content }) => source !== owner && content.columns);
       const next = onward.get(at)?.[0]?.content;
+      if (!found?.content.columns) return next ? chainTo(start, next) : [];
 
-      if (!name || !content?.columns) return next ? chainTo(start, next) : [];
-
-      borrowed.set(start, {
-        columns: content.columns,
-        from: content.columnsFrom ?? fullName(name),
-      });
+      const { columns, columnsFrom } = found.content;
+      borrowed.set(start, { columns, from: columnsFrom ?? fullName(found.name) });
 
       return [];
     });
@@ -177,21 +162,16 @@ function chainTo(start: string, { target }: Link): { start: string; at: string }
 
 async function danglingWarnings(view: View, links: LinkRecord[]): Promise<Note[]> {
   const drawn = links.filter(({ content }) => content.draws !== 'nothing');
-  const harvested = await readSummaries(
-    view,
-    drawn.flatMap(({ key, content }) => chainTo(key, content)).map(({ at }) => at),
-  );
+  const targets = drawn.flatMap(({ content }) => tableKeyOf(content.target) ?? []);
+  const harvested = await readSummaries(view, targets);
 
   return drawn
-    .filter(({ content: { target } }) => !('table' in target && harvested.has(keyOf(target.table))))
-    .map(({ name, content }) =>
-      countedWarning(
-        'dangling_link',
-        1,
-        'table',
-        `of ${name.catalog} linked to ${describeUnharvested(content)}`,
-      ),
-    );
+    .filter(({ content }) => !harvested.has(tableKeyOf(content.target) ?? ''))
+    .map(({ name, content }) => {
+      const message = `of ${name.catalog} linked to ${describeUnharvested(content)}`;
+
+      return countedWarning('dangling_link', 1, 'table', message);
+    });
 }
 
 function describeUnharvested({ target, remote }: Link): string {

@@ -1,3 +1,4 @@
+import { zip } from 'es-toolkit/array';
 import pMap from 'p-map';
 import { maskCredentials } from '../../credentials/mask-credentials.js';
 import type { Step } from '../../engine/step.js';
@@ -11,8 +12,8 @@ import type { Source } from '../../sources/source.js';
 /** Null if there is no DataHub, or it has no columns. `unanswered` keeps the earlier columns. */
 export type CatalogAnswer = Column[] | null | 'unanswered';
 
-interface Answers {
-  answers: CatalogAnswer[];
+interface Answers<Subject> {
+  answers: Map<Subject, CatalogAnswer>;
   notes: Note[];
 }
 
@@ -31,30 +32,29 @@ export class CataloguedColumns {
     this.#step = step;
   }
 
-  /** Gives an answer for each link, in order. */
-  ask(links: Link[]): Promise<Answers> {
-    return this.#askAll(
-      links.map((link) => {
-        // A source that only another config names may use another DataHub, so nothing is asked for
-        // it.
-        const source = this.#step.findSource(link.reporter);
+  ask(links: Link[]): Promise<Answers<Link>> {
+    return this.#askAll(links, (link) => {
+      // A source that only another config names may use another DataHub, so it is not asked about.
+      const source = this.#step.findSource(link.reporter);
 
-        return source && ((catalog) => catalog.ofLinkTarget(link, source));
-      }),
-    );
+      return source && ((catalog) => catalog.ofLinkTarget(link, source));
+    });
   }
 
-  askAboutFiles(tables: Table[], source: Source): Promise<Answers> {
-    return this.#askAll(tables.map((table) => (catalog) => catalog.ofFiles(table, source)));
+  askAboutFiles(tables: Table[], source: Source): Promise<Answers<Table>> {
+    return this.#askAll(tables, (table) => (catalog) => catalog.ofFiles(table, source));
   }
 
-  async #askAll(questions: (Question | undefined)[]): Promise<Answers> {
+  async #askAll<Subject>(
+    subjects: Subject[],
+    questionFor: (subject: Subject) => Question | undefined,
+  ): Promise<Answers<Subject>> {
     const notes: Note[] = [];
-    const answers = await pMap(questions, (question) => this.#askOne(question, notes), {
+    const answers = await pMap(subjects, (subject) => this.#askOne(questionFor(subject), notes), {
       concurrency: READS_AT_ONCE,
     });
 
-    return { answers: maskCredentials(answers), notes };
+    return { answers: new Map(zip(subjects, maskCredentials(answers))), notes };
   }
 
   async #askOne(question: Question | undefined, notes: Note[]): Promise<CatalogAnswer> {
@@ -73,7 +73,7 @@ export class CataloguedColumns {
       // A denial may be of one dataset alone.
       this.#isUnreachable ||= error.kind !== 'denied';
 
-      if (!this.#hasWarned) notes.push(unavailable(secrets.redact(error.message)));
+      if (!this.#hasWarned) notes.push(unavailable('DataHub', secrets.redact(error.message)));
       this.#hasWarned = true;
 
       return 'unanswered';
@@ -81,9 +81,9 @@ export class CataloguedColumns {
   }
 }
 
-function unavailable(cause: string): Note {
+export function unavailable(subject: string, cause: string): Note {
   return warning(
     'backfill_unavailable',
-    `Could not read columns from DataHub, so earlier ones are kept. ${cause}`,
+    `Could not read columns from ${subject}, so earlier ones are kept. ${cause}`,
   );
 }

@@ -1,9 +1,9 @@
-import type { Pass } from '../../engine/checkpoint-loop.js';
-import { listSources, type SourceRecord } from '../../engine/source-records.js';
-import { collect } from '../../model/collections.js';
+import { completePass } from '../../engine/checkpoint-loop.js';
+import { listSources } from '../../engine/source-records.js';
+import type { Step } from '../../engine/step.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import type { FederationSettings, Link } from '../../model/links.js';
-import { keyOf, parseGlueCatalog, type TableName } from '../../model/names.js';
+import { keyOf, parseGlueCatalog } from '../../model/names.js';
 import { type Note, warning } from '../../model/notes.js';
 import type { Cursor, Page } from '../../model/reads.js';
 import type { View } from '../../store/schema.js';
@@ -13,13 +13,14 @@ import {
   inventoryOf,
   listRecords,
   putRecords,
+  readAllRecords,
   readOwnRecords,
   type StoredRecord,
 } from '../inventory/store/records.js';
 import { readTables } from '../inventory/store/tables.js';
 import type { CataloguedColumns } from './catalogued-columns.js';
-import { type Remote, remoteOf } from './remote.js';
-import { candidatesFor, type KnownSource, type KnownTargets, targetOf } from './targets.js';
+import { remoteOf } from './remote.js';
+import { catalogsFor, type KnownTargets, targetOf } from './targets.js';
 
 interface Mirroring {
   foreign: StoredRecord<'foreign_catalogs'>;
@@ -28,13 +29,14 @@ interface Mirroring {
 }
 
 /** Gives each table of every foreign catalog a link to what it mirrors. */
-export function mirrorPass(view: View, catalogued: CataloguedColumns): Pass<InventoryRecord> {
-  return {
+export function linkMirrors(step: Step, catalogued: CataloguedColumns): Promise<void> {
+  return completePass(step, {
+    name: 'mirrors',
     isHousekeeping: true,
-    read: (after) => linkPages(view, catalogued, after),
+    read: (after) => linkPages(step.view, catalogued, after),
     save: (transaction, links) => putRecords(transaction, DERIVED.federation, links),
     finish: (transaction) => closeUnseen(transaction, inventoryOf(DERIVED.federation, 'links')),
-  };
+  });
 }
 
 async function* linkPages(
@@ -60,32 +62,20 @@ async function* linkPages(
 }
 
 async function listMirrorings(view: View): Promise<Mirroring[]> {
-  const all = async <Kind extends 'catalogs' | 'foreign_catalogs'>(
-    kind: Kind,
-  ): Promise<StoredRecord<Kind>[]> =>
-    (await collect(listRecords(view, { kind }))).flatMap(({ items }) => items);
-
-  const foreignCatalogs = await all('foreign_catalogs');
+  const foreignCatalogs = await readAllRecords(view, 'foreign_catalogs');
   if (foreignCatalogs.length === 0) return [];
 
-  const records = await listSources(view);
-  const sources = records.map(toKnownSource);
-  const glueCatalogs = [...new Set((await all('catalogs')).map(({ name }) => name.catalog))].filter(
-    parseGlueCatalog,
-  );
+  const sources = await listSources(view);
+  const catalogs = (await readAllRecords(view, 'catalogs')).map(({ name }) => name.catalog);
+  const glueCatalogs = [...new Set(catalogs)].filter(parseGlueCatalog);
 
   return foreignCatalogs.flatMap((foreign) => {
-    const record = records.find(({ id }) => id === foreign.source);
-    if (record?.federation === undefined) return [];
+    const settings = sources.find(({ id }) => id === foreign.source)?.federation;
 
-    const known = { own: toKnownSource(record), sources, glueCatalogs };
-
-    return { foreign, settings: record.federation, known };
+    return settings
+      ? { foreign, settings, known: { own: foreign.source, sources, glueCatalogs } }
+      : [];
   });
-}
-
-function toKnownSource({ id, host, filters }: SourceRecord): KnownSource {
-  return { id, host, instance: filters.instance };
 }
 
 async function linksOf(
@@ -97,16 +87,21 @@ async function linksOf(
   const format = tables.find(({ content }) => content.format)?.content.format ?? null;
   const remote = remoteOf(foreign.content, settings, format);
 
-  if (remote.problem !== undefined) return { items: [], notes: [unlinked(foreign, remote)] };
+  if (remote.problem !== undefined) {
+    const message = `The foreign catalog ${foreign.name.catalog} is not linked to what it mirrors: ${remote.problem}`;
 
-  const candidates = tables.map(({ name }) =>
-    candidatesFor(name as TableName, remote, known).map(keyOf),
-  );
-  const harvested = await readTables(view, candidates.flat());
+    return { items: [], notes: [warning('federation_unlinked', message)] };
+  }
 
-  const mirrors = tables.map(({ key, name, content }, index) => {
-    const found = (candidates[index] ?? []).flatMap((each) => harvested.get(each) ?? []);
-    const target = targetOf(name as TableName, remote, known, found);
+  const catalogs = catalogsFor(remote, known);
+  const candidatesFor = ({ name }: StoredRecord<'tables'>): string[] =>
+    catalogs.map((catalog) => keyOf({ ...name, catalog }));
+  const harvested = await readTables(view, tables.flatMap(candidatesFor));
+
+  const mirrors = tables.map((table) => {
+    const { key, name, content } = table;
+    const found = candidatesFor(table).flatMap((each) => harvested.get(each) ?? []);
+    const target = targetOf(name, remote, known, found);
 
     const link: Link = {
       origin: 'federation',
@@ -125,50 +120,20 @@ async function linksOf(
     return { key, name, link, isAsked: needsColumns && !isHarvested };
   });
 
-  const { columns, notes } = await targetColumnsOf(
-    view,
-    catalogued,
-    mirrors.filter(({ isAsked }) => isAsked),
+  const asked = mirrors.filter(({ isAsked }) => isAsked);
+  const { answers, notes } = await catalogued.ask(asked.map(({ link }) => link));
+
+  const unanswered = asked.flatMap(({ key, link }) =>
+    answers.get(link) === 'unanswered' ? key : [],
   );
+  const earlier = await readOwnRecords(view, DERIVED.federation, 'links', unanswered);
 
-  const items = mirrors.map(
-    ({ key, name, link }): InventoryRecord => ({
-      kind: 'links',
-      name,
-      content: { ...link, targetColumns: columns.get(key) },
-    }),
-  );
+  const items = mirrors.map(({ key, name, link }): InventoryRecord => {
+    const answer = answers.get(link) ?? undefined;
+    const targetColumns = answer === 'unanswered' ? earlier.get(key)?.targetColumns : answer;
 
-  return { items, notes };
-}
-
-async function targetColumnsOf(
-  view: View,
-  catalogued: CataloguedColumns,
-  mirrors: { key: string; link: Link }[],
-): Promise<{ columns: Map<string, Link['targetColumns']>; notes: Note[] }> {
-  const { answers, notes } = await catalogued.ask(mirrors.map(({ link }) => link));
-
-  const unanswered = mirrors.filter((_, index) => answers[index] === 'unanswered');
-  const earlier = await readOwnRecords(
-    view,
-    DERIVED.federation,
-    'links',
-    unanswered.map(({ key }) => key),
-  );
-
-  const columns = mirrors.map(({ key }, index) => {
-    const answer = answers[index] ?? undefined;
-
-    return [key, answer === 'unanswered' ? earlier.get(key)?.targetColumns : answer] as const;
+    return { kind: 'links', name, content: { ...link, targetColumns } };
   });
 
-  return { columns: new Map(columns), notes };
-}
-
-function unlinked({ name }: StoredRecord<'foreign_catalogs'>, { problem }: Remote): Note {
-  return warning(
-    'federation_unlinked',
-    `The foreign catalog ${name.catalog} is not linked to what it mirrors: ${problem}`,
-  );
+  return { items, notes };
 }

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { listSources } from '../../engine/source-records.js';
+import { readSource } from '../../engine/source-records.js';
 import type { Table } from '../../model/inventory.js';
 import { nameOfEnd } from '../../model/lineage.js';
-import { keyOf } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
-import { readRecords } from '../inventory/store/records.js';
+import { readRecordsOf } from '../inventory/store/records.js';
 import { remoteOf } from './remote.js';
 
 const Federation = z.object({
@@ -25,8 +24,7 @@ export const OriginReport = z.object({
 export type OriginReport = z.infer<typeof OriginReport>;
 
 export async function reportOrigin(view: View, table: Table): Promise<OriginReport> {
-  const key = keyOf(table.name);
-  const [link] = (await readRecords(view, 'links', [key])).get(key) ?? [];
+  const [link] = await readRecordsOf(view, 'links', table.name);
 
   return {
     points_to: link ? nameOfEnd(link.content.target) : null,
@@ -39,10 +37,8 @@ async function federationOf(
   view: View,
   { name, format }: Table,
 ): Promise<OriginReport['federation']> {
-  const key = keyOf({ catalog: name.catalog });
-
-  const [foreign] = (await readRecords(view, 'foreign_catalogs', [key])).get(key) ?? [];
-  const settings = (await listSources(view)).find(({ id }) => id === foreign?.source)?.federation;
+  const [foreign] = await readRecordsOf(view, 'foreign_catalogs', { catalog: name.catalog });
+  const settings = foreign && (await readSource(view, foreign.source))?.federation;
   if (!foreign || !settings?.marksCatalogs) return null;
 
   const { connection, platform, database } = remoteOf(foreign.content, settings, format);

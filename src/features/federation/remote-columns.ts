@@ -4,17 +4,18 @@ import { groupBy } from '../../model/collections.js';
 import { isKind } from '../../model/errors.js';
 import type { TableContent } from '../../model/inventory.js';
 import type { Link } from '../../model/links.js';
-import { keyOf, type TableName } from '../../model/names.js';
-import { type Note, warning } from '../../model/notes.js';
+import { keyOf } from '../../model/names.js';
+import type { Note } from '../../model/notes.js';
+import type { SourceReader } from '../../model/source.js';
 import type { StoredRecord } from '../inventory/store/records.js';
-import type { CataloguedColumns } from './catalogued-columns.js';
+import { type CataloguedColumns, unavailable } from './catalogued-columns.js';
 
 type LinkRecord = StoredRecord<'links'>;
 
 type Answer = Pick<TableContent, 'columns'> & Partial<Pick<TableContent, 'storagePath'>>;
 
 /** By the link's key. `unanswered` keeps its earlier columns, and null removes them. */
-export type Answers = Map<string, Answer | null | 'unanswered'>;
+type Answers = Map<string, Answer | null | 'unanswered'>;
 
 const GLUE_CALLS_AT_ONCE = 4;
 const POSTGRES_PLATFORMS = ['postgres', 'redshift'];
@@ -61,8 +62,8 @@ export class RemoteColumns {
     const lacking = links.filter((link) => isUnanswered(link) || answers.get(link.key) === null);
     const catalogued = await this.#catalogued.ask(lacking.map(({ content }) => content));
 
-    for (const [index, { key }] of lacking.entries()) {
-      const columns = catalogued.answers[index];
+    for (const { key, content } of lacking) {
+      const columns = catalogued.answers.get(content);
 
       if (columns) answers.set(key, columns === 'unanswered' ? columns : { columns });
     }
@@ -79,21 +80,19 @@ export class RemoteColumns {
     for (const { key } of links) answers.set(key, 'unanswered');
     if (source === undefined) return;
 
+    const askAbout = async (reader: SourceReader, { key, content }: LinkRecord): Promise<void> => {
+      if (!('table' in content.target)) return;
+
+      const { table } = content.target;
+      const subject = `the tables of ${table.catalog} that resource links point at`;
+
+      await this.#attempt(table.catalog, subject, async () => {
+        answers.set(key, (await reader.linkTargets?.read(table)) ?? null);
+      });
+    };
+
     await this.#step.reading(source, (reader) =>
-      pMap(
-        links,
-        async ({ key, content: { target } }) => {
-          if (!('table' in target)) return;
-
-          const { catalog } = target.table;
-          const subject = `the tables of ${catalog} that resource links point at`;
-
-          await this.#attempt(catalog, subject, async () => {
-            answers.set(key, (await reader.linkTargets?.read(target.table)) ?? null);
-          });
-        },
-        { concurrency: GLUE_CALLS_AT_ONCE },
-      ),
+      pMap(links, (link) => askAbout(reader, link), { concurrency: GLUE_CALLS_AT_ONCE }),
     );
   }
 
@@ -114,7 +113,7 @@ export class RemoteColumns {
     if (url === undefined) return;
 
     const { readPostgresColumns } = await import('../../sources/postgres/columns.js');
-    const tables = links.map(({ name }) => name as TableName);
+    const tables = links.map(({ name }) => name);
 
     await this.#attempt(`${connection} ${database}`, `the connection ${connection}`, async () => {
       const found = await readPostgresColumns({ url, database, tables }, this.#step.watcher);
@@ -135,14 +134,7 @@ export class RemoteColumns {
       // A denial may concern only one table, and is quick, so the other tables are still tried.
       if (error.kind !== 'denied') this.#unreachable.add(place);
 
-      const cause = this.#step.job.config.secrets.redact(error.message);
-
-      this.#notes.push(
-        warning(
-          'backfill_unavailable',
-          `Could not read columns from ${subject}, so earlier ones are kept. ${cause}`,
-        ),
-      );
+      this.#notes.push(unavailable(subject, this.#step.job.config.secrets.redact(error.message)));
     }
   }
 }

@@ -1,10 +1,9 @@
-import { completePass, type Pass } from '../../engine/checkpoint-loop.js';
+import { completePass } from '../../engine/checkpoint-loop.js';
 import type { Step } from '../../engine/step.js';
 import type { InventoryRecord } from '../../model/inventory.js';
-import type { TableName } from '../../model/names.js';
-import { type Source, withCompanions } from '../../sources/source.js';
+import type { Source } from '../../sources/source.js';
 import { closeUnseen } from '../../store/versions.js';
-import { inventoryOf, listRecords, putRecords } from '../inventory/store/records.js';
+import { inventoryOf, listOwnTables, putRecords } from '../inventory/store/records.js';
 import type { CataloguedColumns } from './catalogued-columns.js';
 
 const TABLES_PER_PAGE = 100;
@@ -13,40 +12,26 @@ const TABLES_PER_PAGE = 100;
  * Stores the columns that DataHub has for each table's files, so that column edges end on fields
  * that exist. Files seldom hold partition keys, and they keep the capitals that Glue drops.
  */
-export async function readStorageColumns(step: Step, catalogued: CataloguedColumns): Promise<void> {
-  for (const source of step.job.config.sources.flatMap(withCompanions)) {
-    if (!source.reads.storageLineage?.includeColumns) continue;
-
-    await completePass(
-      step,
-      { name: 'storage columns', source: source.id },
-      storagePass(step, source, catalogued),
-    );
-  }
-}
-
-function storagePass(
+export function readStorageColumns(
   step: Step,
   source: Source,
   catalogued: CataloguedColumns,
-): Pass<InventoryRecord> {
-  const search = { kind: 'tables', source: source.id, pageSize: TABLES_PER_PAGE } as const;
+): Promise<void> {
+  const search = { source: source.id, pageSize: TABLES_PER_PAGE };
 
-  return {
+  return completePass<InventoryRecord>(step, {
+    name: 'storage columns',
+    source: source.id,
     isHousekeeping: true,
 
     async *read(after) {
       if (step.job.config.columnCatalog === undefined) return;
 
-      for await (const { items, cursor } of listRecords(step.view, search, after)) {
-        const stored = items
-          .filter(({ content }) => content.storagePath !== null)
-          .map(({ name, content }) => ({ ...content, name: name as TableName }));
-
+      for await (const { items, cursor } of listOwnTables(step.view, search, after)) {
+        const stored = items.filter(({ storagePath }) => storagePath !== null);
         const { answers, notes } = await catalogued.askAboutFiles(stored, source);
 
-        const records = stored.flatMap(({ name }, index): InventoryRecord[] => {
-          const answer = answers[index];
+        const records = [...answers].flatMap(([{ name }, answer]): InventoryRecord[] => {
           const record = { kind: 'storage_columns', name } as const;
 
           if (answer === 'unanswered') {
@@ -62,5 +47,5 @@ function storagePass(
 
     save: (transaction, records) => putRecords(transaction, source.id, records),
     finish: (transaction) => closeUnseen(transaction, inventoryOf(source.id, 'storage_columns')),
-  };
+  });
 }

@@ -1,4 +1,4 @@
-import type { Table } from '../../model/inventory.js';
+import type { SourceRecord } from '../../engine/source-records.js';
 import type { Link } from '../../model/links.js';
 import {
   glueCatalogName,
@@ -6,30 +6,15 @@ import {
   type TableName,
   withInstance,
 } from '../../model/names.js';
+import type { ReportedTable } from '../inventory/store/tables.js';
 import type { Remote } from './remote.js';
-
-export interface KnownSource {
-  id: string;
-  host: string | undefined;
-  instance: string | undefined;
-}
 
 /** The sources and catalogs in the map that a connection could lead to. */
 export interface KnownTargets {
-  own: KnownSource;
-  sources: KnownSource[];
+  /** The id of the source that has the connection. */
+  own: string;
+  sources: SourceRecord[];
   glueCatalogs: string[];
-}
-
-export type Harvested = Table & { sources: string[] };
-
-/** The names under which the map could hold what a foreign table mirrors. */
-export function candidatesFor(
-  { schema, table }: TableName,
-  remote: Remote,
-  known: KnownTargets,
-): TableName[] {
-  return catalogsFor(remote, known).map((catalog) => ({ catalog, schema, table }));
 }
 
 /** `found` has the candidates that are harvested. If the match is in any doubt, none is chosen. */
@@ -37,7 +22,7 @@ export function targetOf(
   mirror: TableName,
   remote: Remote,
   known: KnownTargets,
-  found: Harvested[],
+  found: ReportedTable[],
 ): Link['target'] {
   const { region, account, instance, env, lowerCase } = remote.details;
 
@@ -54,7 +39,8 @@ export function targetOf(
   return { dataset: { platform, instance, env, name: lowerCase ? name.toLowerCase() : name } };
 }
 
-function catalogsFor(remote: Remote, { sources, glueCatalogs }: KnownTargets): string[] {
+/** The catalogs under which the map could hold what a foreign catalog mirrors. */
+export function catalogsFor(remote: Remote, { sources, glueCatalogs }: KnownTargets): string[] {
   const { region, account, instance } = remote.details;
 
   if (remote.platform === 'glue') {
@@ -72,11 +58,11 @@ function catalogsFor(remote: Remote, { sources, glueCatalogs }: KnownTargets): s
 
   const workspace = sources.find(({ host }) => host !== undefined && host === remote.host);
 
-  return [withInstance(remote.database, instance ?? workspace?.instance)];
+  return [withInstance(remote.database, instance ?? workspace?.filters.instance)];
 }
 
 function isCertain(
-  table: Harvested,
+  table: ReportedTable,
   { platform, details, host }: Remote,
   { own, sources }: KnownTargets,
 ): boolean {
@@ -92,5 +78,5 @@ function isCertain(
   // Most metastores have a catalog called main, so the name alone does not identify one.
   const isElsewhere = host !== undefined && !hosts.includes(undefined);
 
-  return !table.sources.includes(own.id) && (details.instance !== undefined || !isElsewhere);
+  return !table.sources.includes(own) && (details.instance !== undefined || !isElsewhere);
 }

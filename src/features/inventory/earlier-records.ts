@@ -27,10 +27,7 @@ export function earlierRecords(
   };
 }
 
-/**
- * The records not read again, other than those that are filtered out, lost with their table, or
- * kept.
- */
+/** The records not read again, unless they are filtered out, lost with their table, or kept. */
 async function* unexplainedLosses(
   view: View,
   runState: SourceRunState,

@@ -1,7 +1,6 @@
 import type { ScopeOutcome } from '../../engine/scopes.js';
 import type { SourceRunState } from '../../engine/source-run-state.js';
 import { Spool } from '../../engine/spool.js';
-import { collect } from '../../model/collections.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import type { Feature } from '../../model/source.js';
 import type { View } from '../../store/schema.js';
@@ -35,7 +34,7 @@ export async function scopesWithFaults(
   runState: SourceRunState,
   catalog: string,
 ): Promise<ScopeOutcome[]> {
-  const faults = (await collect(faultsIn(runState.source.id, catalog).values(view))).flat();
+  const faults = await faultsIn(runState.source.id, catalog).readAll(view);
 
   return faults.map((fault) => ({
     ...fault,

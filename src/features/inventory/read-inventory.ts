@@ -6,7 +6,6 @@ import type { Step } from '../../engine/step.js';
 import type { Feature } from '../../model/features.js';
 import { createFilter } from '../../model/filters.js';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
-import type { TableName } from '../../model/names.js';
 import type { InventoryRequest } from '../../model/reads.js';
 import type { SourceReader } from '../../model/source.js';
 import type { Source } from '../../sources/source.js';
@@ -16,7 +15,7 @@ import { earlierRecords } from './earlier-records.js';
 import { noteFaults } from './faulty-records.js';
 import { noteMissedSchema } from './reconcile/schemas.js';
 import { inventoryShard, listingTasks, shardTasks } from './shards.js';
-import { listRecords, putRecords } from './store/records.js';
+import { listOwnTables, putRecords } from './store/records.js';
 import { withSqlKept } from './view-text-policy.js';
 
 /** Pages are small, because the reads that use them make a request for each table. */
@@ -43,6 +42,14 @@ export async function planInventory(step: Step, source: Source): Promise<string[
   await step.plan(await shardTasks(step.view, runState));
 
   return pendingShards(step.view, 'readInventory', source.id);
+}
+
+/** For the steps after the inventory, which skip a source from which nothing could be read. */
+export async function loadIfListed(
+  { view }: Step,
+  source: Source,
+): Promise<SourceRunState | undefined> {
+  return (await listingProblem(view, source.id)) ? undefined : SourceRunState.load(view, source);
 }
 
 export async function readInventory(step: Step, source: Source, shard: string): Promise<void> {
@@ -78,12 +85,9 @@ export function inventoryPass(
       await noteFaults(transaction, source.id, feature, admitted);
 
       const kept = await withSqlKept(transaction, source, admitted);
+      const stored = hasOnlyNames ? kept.map((record) => ({ ...record, isStandIn: true })) : kept;
 
-      await putRecords(
-        transaction,
-        source.id,
-        hasOnlyNames ? kept.map((record) => ({ ...record, isStandIn: true })) : kept,
-      );
+      await putRecords(transaction, source.id, stored);
 
       return notes;
     },
@@ -114,19 +118,11 @@ function withStoredRecords(
 ): InventoryRequest {
   const { source } = runState;
   const { catalog } = request.slice;
-  const search = { kind: 'tables', source: source.id, catalog, pageSize: TABLES_PER_PAGE } as const;
+  const search = { source: source.id, catalog, pageSize: TABLES_PER_PAGE };
 
   return {
     ...request,
     earlier: earlierRecords(view, runState, request),
-
-    async *storedTables(after) {
-      for await (const { items, cursor } of listRecords(view, search, after)) {
-        yield {
-          items: items.map(({ name, content }) => ({ ...content, name: name as TableName })),
-          cursor,
-        };
-      }
-    },
+    storedTables: (after) => listOwnTables(view, search, after),
   };
 }

@@ -49,6 +49,8 @@ export function databaseFeatures(runState: SourceRunState): DatabaseFeature[] {
 }
 
 function catalogTasks(runState: SourceRunState, catalog: string): PlannedTask[] {
+  const shard = inventoryShard(runState.source.id, catalog);
+
   return WORKSPACE_KINDS.flatMap((kind, position) => {
     const { state } = runState.outcomeOf(kind);
 
@@ -56,11 +58,7 @@ function catalogTasks(runState: SourceRunState, catalog: string): PlannedTask[] 
     const canRead = state === 'read' || (kind === 'schemas' && state === 'absent');
     if (!canRead || !runState.wants(catalog, kind)) return [];
 
-    return {
-      ...inventoryShard(runState.source.id, catalog),
-      position,
-      task: { kind, slice: { catalog } },
-    };
+    return { ...shard, position, task: { kind, slice: { catalog } } };
   });
 }
 
@@ -88,19 +86,11 @@ async function databaseTasks(
 
 /** An account's jobs are stored under its own catalog, and not under those shared with it. */
 function jobTasks(runState: SourceRunState, catalog: string): PlannedTask[] {
-  const { source, probe } = runState;
-
   const isWanted =
     runState.outcomeOf('jobs').state === 'read' &&
-    catalog === (probe.home ?? catalog) &&
+    catalog === (runState.probe.home ?? catalog) &&
     runState.wants(catalog, 'jobs');
-  if (!isWanted) return [];
+  const shard = inventoryShard(runState.source.id, catalog);
 
-  return [
-    {
-      ...inventoryShard(source.id, catalog),
-      position: 0,
-      task: { kind: 'jobs', slice: { catalog } },
-    },
-  ];
+  return isWanted ? [{ ...shard, position: 0, task: { kind: 'jobs', slice: { catalog } } }] : [];
 }

@@ -8,25 +8,19 @@ import {
   parseDataType,
   tidyTypeText,
 } from '../../model/data-types.js';
-import type { Column, ColumnTag, InventoryContent, InventoryKind } from '../../model/inventory.js';
-import { UNITY_KINDS } from '../../model/inventory.js';
-import { normaliseLocation } from '../../model/locations.js';
-import {
-  fullName,
-  isHiveCatalog,
-  keyOf,
-  type ObjectName,
-  parseGlueCatalog,
-} from '../../model/names.js';
-import { isMeasured, Profile } from '../../model/profiles.js';
-import type { Scope } from '../../model/run.js';
 import {
   FEATURES,
   type Feature,
-  GLUE_KINDS,
+  KINDS_BY_DATABASE,
   LINEAGE_FEATURES,
   SQL_FEATURES,
-} from '../../model/source.js';
+} from '../../model/features.js';
+import type { Column, ColumnTag, InventoryContent, InventoryKind } from '../../model/inventory.js';
+import { UNITY_KINDS } from '../../model/inventory.js';
+import { normaliseLocation } from '../../model/locations.js';
+import { fullName, isHiveCatalog, type ObjectName, parseGlueCatalog } from '../../model/names.js';
+import { isMeasured, Profile } from '../../model/profiles.js';
+import type { Scope } from '../../model/run.js';
 import { isoTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
 import { compareText } from '../../text/phrases.js';
@@ -44,7 +38,7 @@ import {
 import { isMissed, ReportedScope, toReportedScope } from '../runs/run-report.js';
 import { reportUsage, UsageReport } from '../usage/usage-report.js';
 import { StorageOverlap, StorageOverlaps } from './storage-overlaps.js';
-import { readParts, readRecords } from './store/records.js';
+import { readParts, readRecordsOf } from './store/records.js';
 import { readTables } from './store/tables.js';
 
 /** A workspace reads these for Unity Catalog's tables only. */
@@ -152,8 +146,7 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     kind: Kind,
     of: ObjectName = name,
   ): Promise<InventoryContent[Kind][]> =>
-    (await readRecords(view, kind, [keyOf(of)])).get(keyOf(of))?.map(({ content }) => content) ??
-    [];
+    (await readRecordsOf(view, kind, of)).map(({ content }) => content);
 
   const [keys] = await read('keys');
   const views = await read('views');
@@ -255,7 +248,7 @@ async function profilesOf(view: View, key: string): Promise<Profile[]> {
 
 function notProvided(scopes: Scope[], catalog: string): Feature[] {
   const kindsByFeature: Partial<Record<Feature, readonly string[]>> = parseGlueCatalog(catalog)
-    ? GLUE_KINDS
+    ? KINDS_BY_DATABASE
     : {};
 
   const provided = scopes

@@ -1,40 +1,14 @@
-import type { Observation, Seen } from '../../model/lineage.js';
+import type { Observation } from '../../model/lineage.js';
 import { DAY_MS } from '../../model/time.js';
-import { type Horizons, identityOfPair } from './observations.js';
+import { type FactFilter, identityOfPair, withoutFacts } from './observations.js';
 
 // An observation keeps only the last time at which each of its facts was seen. So a day is replaced
 // in three steps: withdraw the facts last seen on it, read it again, and look in the other days for
 // any fact that has not come back.
 
-/** For each kind of fact, whether a time lies in the days that are being read again. */
-export type Reread = Record<keyof Horizons, (time: number) => boolean>;
-
-/**
- * Removes the facts that were last seen on the days being read again. Undefined if none is left.
- */
-export function withdraw(observation: Observation, reread: Reread): Observation | undefined {
-  const keptTime = (time: number | null): number | null =>
-    time === null || reread.events(time) ? null : time;
-
-  const kept = <Fact extends Seen<unknown>>(facts: Fact[], kind: keyof Reread): Fact[] =>
-    facts.filter(({ lastSeen }) => !reread[kind](lastSeen));
-
-  const rest: Observation =
-    observation.kind === 'activity'
-      ? {
-          ...observation,
-          consumers: kept(observation.consumers, 'events'),
-          lastRead: keptTime(observation.lastRead),
-          lastWrite: keptTime(observation.lastWrite),
-        }
-      : {
-          ...observation,
-          lastSeen: keptTime(observation.lastSeen),
-          columns: kept(observation.columns, 'columns'),
-          entityTypes: kept(observation.entityTypes, 'events'),
-          statement:
-            kept(observation.statement ? [observation.statement] : [], 'statements')[0] ?? null,
-        };
+/** Removes the facts that were last seen on the days being read again. Undefined if none is left. */
+export function withdraw(observation: Observation, reread: FactFilter): Observation | undefined {
+  const rest = withoutFacts(observation, reread);
 
   return factsOf(rest).size > 0 ? rest : undefined;
 }

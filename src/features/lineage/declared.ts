@@ -1,6 +1,11 @@
 import type { Column } from '../../model/inventory.js';
 import type { GlueJob, JobNode } from '../../model/jobs.js';
-import type { ColumnPair, EdgeObservation, ReportedEnd } from '../../model/lineage.js';
+import {
+  type ColumnPair,
+  type EdgeObservation,
+  edgeObservation,
+  type ReportedEnd,
+} from '../../model/lineage.js';
 import type { Link } from '../../model/links.js';
 import type { TableName } from '../../model/names.js';
 
@@ -9,17 +14,7 @@ export function declaredEdge(
   target: ReportedEnd,
   columns: ColumnPair[] = [],
 ): EdgeObservation {
-  return {
-    kind: 'edge',
-    source,
-    target,
-    lastSeen: null,
-    columns: columns.map((pair) => ({ ...pair, lastSeen: 0 })),
-    entityTypes: [],
-    statement: null,
-    redacted: false,
-    isDeclared: true,
-  };
+  return { ...edgeObservation(source, target, null, columns), isDeclared: true };
 }
 
 /** A link shows its target's columns under their own names, though perhaps in another case. */

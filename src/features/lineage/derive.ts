@@ -1,4 +1,5 @@
-import type { Filter } from '../../model/filters.js';
+import type { SourceRecord } from '../../engine/source-records.js';
+import { appliesTo, type Filter } from '../../model/filters.js';
 import { isViewType } from '../../model/inventory.js';
 import type {
   ActivityObservation,
@@ -10,17 +11,14 @@ import type {
   TableActivity,
 } from '../../model/lineage.js';
 import { RECORDED_ORIGINS } from '../../model/lineage.js';
-import type { TableName } from '../../model/names.js';
 import { parseTableName } from '../../model/names.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
 import { mergeActivities, mergeEdges } from './observations.js';
 import type { ResolvedEnd } from './resolve-ends.js';
 
 /** The settings of the source that made a report. */
-export interface ReporterSettings {
+export interface ReporterSettings extends Pick<SourceRecord, 'filters' | 'includeLocations'> {
   filter: Filter;
-  appliesTo(table: TableName): boolean;
-  includeLocations: boolean;
 }
 
 export interface EdgeReport {
@@ -39,10 +37,7 @@ export interface Derivation {
   isRedacted: boolean;
 }
 
-/**
- * Makes one edge from all the reports with the same resolved ends, if any report passes the
- * filters.
- */
+/** Makes one edge from all the reports with the same resolved ends, if any passes the filters. */
 export function deriveEdge(allReports: EdgeReport[]): Derivation | undefined {
   const reports = preferRecorded(allReports)
     .filter((report) => !isLoop(report) && isWanted(report))
@@ -101,13 +96,9 @@ function preferRecorded(reports: EdgeReport[]): EdgeReport[] {
 }
 
 function kindOf(origins: EdgeOrigin[], target: LineageNode): Edge['kind'] {
-  if (origins.some(isLinkOrigin)) return 'COPY';
+  if (origins.includes('resource_link') || origins.includes('federation')) return 'COPY';
 
   return isViewType(target.type) ? 'VIEW' : 'TRANSFORMED';
-}
-
-function isLinkOrigin(origin: EdgeOrigin): boolean {
-  return origin === 'resource_link' || origin === 'federation';
 }
 
 /** MERGE and streaming writes list their target as a source, by its name or by its path. */
@@ -126,7 +117,9 @@ function isWanted({ source, target, policy }: EdgeReport): boolean {
   const [from, to] = [source.node, target.node].map(({ name, kind, type }) => {
     const table = kind === 'table' || kind === 'missing' ? parseTableName(name) : undefined;
 
-    return table && policy.appliesTo(table) ? { exclusion: policy.filter(table, type) } : undefined;
+    return table && appliesTo(policy.filters, table)
+      ? { exclusion: policy.filter(table, type) }
+      : undefined;
   });
 
   return (to ?? from)?.exclusion === undefined && !from?.exclusion?.denied;

@@ -1,3 +1,5 @@
+import { compact } from 'es-toolkit/array';
+import { mapValues } from 'es-toolkit/object';
 import { largest } from '../../model/collections.js';
 import type {
   ActivityObservation,
@@ -9,11 +11,14 @@ import type {
 import { compareText } from '../../text/phrases.js';
 
 /** Facts last seen before these times expire. Minus infinity keeps them all, and infinity none. */
-export interface Horizons {
+export interface ExpiryTimes {
   events: number;
   columns: number;
   statements: number;
 }
+
+/** For each kind of fact, whether one that was last seen at a time is to be removed. */
+export type FactFilter = Record<keyof ExpiryTimes, (time: number) => boolean>;
 
 /** Adds a report to what was known of the same ends. */
 export function mergeObservations(
@@ -60,41 +65,45 @@ export function mergeActivities(
   };
 }
 
+export function withoutFacts(observation: Observation, isRemoved: FactFilter): Observation {
+  const keptTime = (time: number | null): number | null =>
+    time === null || isRemoved.events(time) ? null : time;
+
+  const kept = <Fact extends Seen<unknown>>(facts: Fact[], kind: keyof FactFilter): Fact[] =>
+    facts.filter(({ lastSeen }) => !isRemoved[kind](lastSeen));
+
+  return observation.kind === 'activity'
+    ? {
+        ...observation,
+        consumers: kept(observation.consumers, 'events'),
+        lastRead: keptTime(observation.lastRead),
+        lastWrite: keptTime(observation.lastWrite),
+      }
+    : {
+        ...observation,
+        lastSeen: keptTime(observation.lastSeen),
+        columns: kept(observation.columns, 'columns'),
+        entityTypes: kept(observation.entityTypes, 'events'),
+        statement: kept(compact([observation.statement]), 'statements')[0] ?? null,
+      };
+}
+
 /** What is left of an observation once its old facts have expired. Undefined when nothing is. */
-export function expire(observation: Observation, horizons: Horizons): Observation | undefined {
-  const ifRecent = (time: number | null): number | null =>
-    time !== null && time >= horizons.events ? time : null;
+export function expire(observation: Observation, times: ExpiryTimes): Observation | undefined {
+  const rest = withoutFacts(
+    observation,
+    mapValues(times, (expiry) => (time: number) => time < expiry),
+  );
+  if (rest.kind === 'activity')
+    return (rest.lastRead ?? rest.lastWrite) === null ? undefined : rest;
 
-  if (observation.kind === 'activity') {
-    const lastRead = ifRecent(observation.lastRead);
-    const lastWrite = ifRecent(observation.lastWrite);
-    const consumers = observation.consumers.filter(({ lastSeen }) => lastSeen >= horizons.events);
-
-    return lastRead === null && lastWrite === null
-      ? undefined
-      : { ...observation, consumers, lastRead, lastWrite };
-  }
-
-  const lastSeen = ifRecent(observation.lastSeen);
-  const { statement } = observation;
+  const redacted = rest.redacted && times.statements !== Number.POSITIVE_INFINITY;
+  if (rest.lastSeen !== null) return { ...rest, redacted };
 
   // Mappings that could not be read again are kept, but not for longer than their edge.
-  const columnsHorizon =
-    lastSeen === null ? Math.max(horizons.columns, horizons.events) : horizons.columns;
-  const columns = observation.columns.filter((pair) => pair.lastSeen >= columnsHorizon);
-  if (lastSeen === null && columns.length === 0) return undefined;
+  const columns = rest.columns.filter(({ lastSeen }) => lastSeen >= times.events);
 
-  return {
-    ...observation,
-    lastSeen,
-    columns,
-    entityTypes: observation.entityTypes.filter((type) => type.lastSeen >= horizons.events),
-    statement:
-      lastSeen !== null && statement && statement.lastSeen >= horizons.statements
-        ? statement
-        : null,
-    redacted: observation.redacted && horizons.statements !== Number.POSITIVE_INFINITY,
-  };
+  return columns.length === 0 ? undefined : { ...rest, columns, statement: null, redacted };
 }
 
 /** When the oldest fact in an observation was last seen, which is when expiry must look at it again. */
@@ -110,6 +119,8 @@ export function identityOfPair({ source, target }: ColumnPair): string {
 }
 
 function timesOf(observation: Observation): (number | null | undefined)[] {
+  const timeOf = (fact: Seen<unknown>): number => fact.lastSeen;
+
   if (observation.kind === 'activity') {
     return [observation.lastRead, observation.lastWrite, ...observation.consumers.map(timeOf)];
   }
@@ -117,10 +128,6 @@ function timesOf(observation: Observation): (number | null | undefined)[] {
   const { lastSeen, statement, columns, entityTypes } = observation;
 
   return [lastSeen, statement?.lastSeen, ...columns.map(timeOf), ...entityTypes.map(timeOf)];
-}
-
-function timeOf(fact: Seen<unknown>): number {
-  return fact.lastSeen;
 }
 
 /** The result is sorted, so that it does not depend on the order in which facts arrive. */

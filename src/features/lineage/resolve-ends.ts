@@ -1,4 +1,4 @@
-import type { LineageNode, ReportedEnd } from '../../model/lineage.js';
+import { type LineageNode, type ReportedEnd, tableKeyOf } from '../../model/lineage.js';
 import { dataSetFolder, enclosingLocations, normaliseLocation } from '../../model/locations.js';
 import { datasetName, fullName, keyOf } from '../../model/names.js';
 
@@ -28,7 +28,7 @@ export interface ResolvedEnd {
 /** What a lookup must hold to resolve these ends. */
 export function lookupsFor(ends: ReportedEnd[]): { keys: Set<string>; locations: Set<string> } {
   return {
-    keys: new Set(ends.flatMap((end) => ('table' in end ? keyOf(end.table) : []))),
+    keys: new Set(ends.flatMap((end) => tableKeyOf(end) ?? [])),
     locations: new Set(
       ends.flatMap((end) => ('path' in end ? enclosingLocations(normaliseLocation(end.path)) : [])),
     ),
@@ -72,10 +72,7 @@ export function resolveEnd(
   return { node: { name, kind: 'location', type: null }, meanings: [name] };
 }
 
-/**
- * Ranks the tables on one path. The reporter's own is preferred, as its reports by name mean that
- * one.
- */
+/** Ranks the tables on one path. The reporter's own is preferred, to match its reports by name. */
 function remoteness(
   { excluded = false, isLink = false, source }: KnownTable,
   reporter: string,

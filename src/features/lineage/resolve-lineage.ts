@@ -1,24 +1,27 @@
-import { completePass, type Pass } from '../../engine/checkpoint-loop.js';
+import { compact } from 'es-toolkit/array';
+import { mapValues } from 'es-toolkit/map';
+import { completePass, type NamedPass } from '../../engine/checkpoint-loop.js';
 import { listSources } from '../../engine/source-records.js';
 import type { Step } from '../../engine/step.js';
 import { groupBy } from '../../model/collections.js';
-import { appliesTo, createFilter } from '../../model/filters.js';
+import { createFilter } from '../../model/filters.js';
 import {
   nodeKey,
   type Observation,
   RECORDED_ORIGINS,
   REDACTION_CURE,
   type ReportedEnd,
+  type TableActivity,
+  tableKeyOf,
 } from '../../model/lineage.js';
-import { keyOf } from '../../model/names.js';
-import { countedWarning, type Note } from '../../model/notes.js';
+import { countedWarning } from '../../model/notes.js';
 import type { View } from '../../store/schema.js';
 import { closeUnseen } from '../../store/versions.js';
 import { readTablesAt } from '../inventory/store/locations.js';
 import { readRecords } from '../inventory/store/records.js';
 import { readSummaries } from '../inventory/store/tables.js';
 import { deriveActivity, deriveEdge, type EdgeReport, type ReporterSettings } from './derive.js';
-import { linkedAliasPass, loadLinkedIdentities, locationPass } from './passes/aliases.js';
+import { linkedAliasPass, loadLinkedNames, locationPass } from './passes/aliases.js';
 import { jobEdgesPass, linkEdgesPass } from './passes/declared-edges.js';
 import { viewPass } from './passes/views.js';
 import { lookupsFor, resolveEnd, type TableLookup } from './resolve-ends.js';
@@ -34,6 +37,8 @@ import { checkedAgainst } from './views.js';
 
 type Policies = ReadonlyMap<string, ReporterSettings>;
 
+const EVENT_ORIGINS = [...RECORDED_ORIGINS, 'parsed_statement'];
+
 /**
  * Derives edges, activity and aliases afresh from every source's observations and tables, so the
  * order in which they were read makes no difference.
@@ -42,34 +47,25 @@ export async function resolveLineage(step: Step): Promise<void> {
   const { view } = step;
   const sources = new Map((await listSources(view)).map((source) => [source.id, source]));
 
-  const policies: Policies = new Map(
-    [...sources].map(([id, { filters, includeLocations }]) => [
-      id,
-      {
-        filter: createFilter(filters),
-        appliesTo: (table) => appliesTo(filters, table),
-        includeLocations,
-      },
-    ]),
-  );
+  const policies = mapValues(sources, (source) => ({
+    ...source,
+    filter: createFilter(source.filters),
+  }));
 
-  for (const source of sources.values()) {
-    await completePass(step, { name: 'view edges', source: source.id }, viewPass(step, source));
-  }
+  for (const source of sources.values()) await completePass(step, viewPass(step, source));
 
-  await completePass(step, { name: 'link edges' }, linkEdgesPass(view));
-  await completePass(step, { name: 'job edges' }, jobEdgesPass(view));
-  await completePass(step, { name: 'paths' }, pathPass(view));
-  await completePass(step, { name: 'edges' }, edgePass(view, policies));
+  await completePass(step, linkEdgesPass(view));
+  await completePass(step, jobEdgesPass(view));
+  await completePass(step, pathPass(view));
+  await completePass(step, edgePass(view, policies));
 
-  const linked = await loadLinkedIdentities(step);
+  const linked = await loadLinkedNames(step);
 
-  await completePass(step, { name: 'linked aliases' }, linkedAliasPass(linked));
-  await completePass(
-    step,
-    { name: 'locations' },
-    { ...locationPass(view, sources, linked), finish: closeWhatWasNotDerived },
-  );
+  await completePass(step, linkedAliasPass(linked));
+  await completePass(step, {
+    ...locationPass(view, sources, new Set(linked.flat())),
+    finish: closeWhatWasNotDerived,
+  });
 }
 
 async function closeWhatWasNotDerived(transaction: View): Promise<void> {
@@ -79,19 +75,11 @@ async function closeWhatWasNotDerived(transaction: View): Promise<void> {
 }
 
 /** Notes which table each path means, so that all reports of one edge then sort side by side. */
-function pathPass(view: View): Pass<StoredObservation> {
+function pathPass(view: View): NamedPass<StoredObservation> {
   return {
+    name: 'paths',
     isHousekeeping: true,
-
-    async *read(after) {
-      for await (const { observations, lastId } of listObservations(
-        view,
-        { byPath: true },
-        Number(after?.[0] ?? 0),
-      )) {
-        yield { items: observations, cursor: [String(lastId)] };
-      }
-    },
+    read: (after) => listObservations(view, { byPath: true }, after),
 
     async save(transaction, page) {
       const lookup = await lookupFor(transaction, page);
@@ -108,27 +96,27 @@ function pathPass(view: View): Pass<StoredObservation> {
   };
 }
 
-function edgePass(view: View, policies: Policies): Pass<StoredObservation> {
+function edgePass(view: View, policies: Policies): NamedPass<StoredObservation> {
   return {
-    async *read(after) {
-      const [to = '', from = ''] = after ?? [];
-
-      for await (const { observations, last } of listByNodes(view, { from, to })) {
-        yield { items: observations, cursor: [last.to, last.from] };
-      }
-    },
+    name: 'edges',
+    read: (after) => listByNodes(view, after),
 
     async save(transaction, page) {
       const lookup = await lookupFor(transaction, page);
       const current = await withoutStaleViewEdges(transaction, page);
       const alike = [...groupBy(current, ({ nodes }) => JSON.stringify(nodes)).values()];
-
-      await saveActivity(transaction, alike, lookup);
-
-      return saveEdges(
-        transaction,
-        alike.map((group) => toReports(group, lookup, policies)),
+      const activity = alike.flatMap((group) => activityOf(group, lookup) ?? []);
+      const derived = alike.flatMap(
+        (group) => deriveEdge(toReports(group, lookup, policies)) ?? [],
       );
+
+      await putActivity(transaction, activity);
+      await putEdges(transaction, derived);
+
+      const redacted = derived.filter(({ isRedacted }) => isRedacted).length;
+      const message = `came without SQL, because Databricks redacts statement text. ${REDACTION_CURE}`;
+
+      return [countedWarning('statement_text_redacted', redacted, 'edge', message)];
     },
   };
 }
@@ -137,19 +125,12 @@ async function withoutStaleViewEdges(
   view: View,
   page: StoredObservation[],
 ): Promise<StoredObservation[]> {
-  const targetOf = ({
-    origin,
-    observation: { kind, target },
-  }: StoredObservation): string | undefined =>
-    (RECORDED_ORIGINS.includes(origin) || origin === 'parsed_statement') &&
-    kind === 'edge' &&
-    'table' in target
-      ? keyOf(target.table)
+  const targetOf = ({ origin, observation }: StoredObservation): string | undefined =>
+    EVENT_ORIGINS.includes(origin) && observation.kind === 'edge'
+      ? tableKeyOf(observation.target)
       : undefined;
 
-  const definitions = await readRecords(view, 'definitions', [
-    ...new Set(page.flatMap((stored) => targetOf(stored) ?? [])),
-  ]);
+  const definitions = await readRecords(view, 'definitions', compact(page.map(targetOf)));
 
   return page.flatMap((stored) => {
     const definition = definitions.get(targetOf(stored) ?? '')?.[0]?.content;
@@ -177,40 +158,18 @@ function toReports(
   });
 }
 
-async function saveEdges(view: View, reportsByEdge: EdgeReport[][]): Promise<Note[]> {
-  const derived = reportsByEdge.flatMap((reports) => deriveEdge(reports) ?? []);
-  await putEdges(view, derived);
-
-  const redacted = derived.filter(({ isRedacted }) => isRedacted).length;
-
-  return [
-    countedWarning(
-      'statement_text_redacted',
-      redacted,
-      'edge',
-      `came without SQL, because Databricks redacts statement text. ${REDACTION_CURE}`,
-    ),
-  ];
-}
-
-function saveActivity(
-  view: View,
-  alike: StoredObservation[][],
+function activityOf(
+  group: StoredObservation[],
   lookup: TableLookup,
-): Promise<void> {
-  const tables = alike.flatMap((group) => {
-    const observations = group.flatMap(({ observation }) =>
-      observation.kind === 'activity' ? observation : [],
-    );
-    const [first] = group;
-    const node = first && resolveEnd(first.observation.target, first.source, lookup).node;
+): { key: string; activity: TableActivity } | undefined {
+  const observations = group
+    .map((each) => each.observation)
+    .filter((each) => each.kind === 'activity');
+  const [first] = group;
+  const node = first && resolveEnd(first.observation.target, first.source, lookup).node;
+  if (node?.kind !== 'table' || observations.length === 0) return undefined;
 
-    return node?.kind === 'table' && observations.length > 0
-      ? { key: nodeKey(node), activity: deriveActivity(observations) }
-      : [];
-  });
-
-  return putActivity(view, tables);
+  return { key: nodeKey(node), activity: deriveActivity(observations) };
 }
 
 /** Only what one page needs is looked up, so memory does not grow with the estate. */
@@ -223,13 +182,11 @@ async function lookupFor(view: View, page: StoredObservation[]): Promise<TableLo
   const stored = await readTablesAt(view, locations);
 
   const sharing = [...stored.values()].filter((tables) => tables.length > 1).flat();
-  const links = await readRecords(view, 'links', [...new Set(sharing.map(({ key }) => key))]);
+  const sharingKeys = sharing.map(({ key }) => key);
+  const links = await readRecords(view, 'links', sharingKeys);
 
-  const byLocation = new Map(
-    [...stored].map(([location, tables]) => [
-      location,
-      tables.map((table) => ({ ...table, isLink: links.has(table.key) })),
-    ]),
+  const byLocation = mapValues(stored, (tables) =>
+    tables.map((table) => ({ ...table, isLink: links.has(table.key) })),
   );
 
   return { byKey: await readSummaries(view, keys), byLocation };

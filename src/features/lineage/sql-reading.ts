@@ -1,4 +1,4 @@
-import { largest } from '../../model/collections.js';
+import { largest, remembered } from '../../model/collections.js';
 import type { Input } from '../../model/definitions.js';
 import type { Table } from '../../model/inventory.js';
 import type { ReportedEnd } from '../../model/lineage.js';
@@ -139,10 +139,7 @@ export function toInputs(
     const end = places.get(written)?.end;
     if (end === undefined) return undefined;
 
-    const input = inputs.get(JSON.stringify(end)) ?? { end, columns: [] };
-    inputs.set(JSON.stringify(end), input);
-
-    return input;
+    return remembered(inputs, JSON.stringify(end), () => ({ end, columns: [] }));
   };
 
   for (const written of reads) inputFrom(written);

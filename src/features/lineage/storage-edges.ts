@@ -7,11 +7,9 @@ import type { KnownTable } from './resolve-ends.js';
 export function externalTableEdge(location: string, table: KnownTable): Edge | undefined {
   if (!isExternalType(table.type)) return undefined;
 
-  return storageEdge(locationNode(location), {
-    name: table.fullName,
-    kind: 'table',
-    type: table.type,
-  });
+  const own: LineageNode = { name: table.fullName, kind: 'table', type: table.type };
+
+  return storageEdge(locationNode(location), own);
 }
 
 export function glueStorageEdge(location: string, table: Table, settings: StorageLineage): Edge {

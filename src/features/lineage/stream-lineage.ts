@@ -10,7 +10,7 @@ import { type Increment, incrementOf } from '../../engine/increments.js';
 import { listNotes } from '../../engine/notes.js';
 import { putScopes, type ScopeOutcome } from '../../engine/scopes.js';
 import { problemWith, workThroughShard } from '../../engine/shard-reads.js';
-import { SourceRunState } from '../../engine/source-run-state.js';
+import type { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
 import { type Feature, LINEAGE_FEATURES } from '../../model/features.js';
 import { isSelective } from '../../model/filters.js';
@@ -23,18 +23,12 @@ import { addDays, dayOf, startOfDay } from '../../model/time.js';
 import type { EventLog } from '../../model/watermarks.js';
 import type { Source } from '../../sources/source.js';
 import { closeUnseen, undo } from '../../store/versions.js';
-import { inventoryPass } from '../inventory/read-inventory.js';
-import { sourceProblem } from '../inventory/reconcile/reconcile.js';
+import { inventoryPass, loadIfListed } from '../inventory/read-inventory.js';
 import { inventoryOf } from '../inventory/store/records.js';
 import { apiReporterOf, LINEAGE_DENIED, LINEAGE_FAILED } from './api/ask-lineage.js';
 import { sweepPass } from './api/sweep-lineage.js';
-import type { Reread } from './corrections.js';
-import {
-  expiryPass,
-  lostFactsPass,
-  observationPass,
-  withdrawalPass,
-} from './passes/observations.js';
+import type { FactFilter } from './observations.js';
+import { addReports, expiryPass, findLostFacts, withdrawFacts } from './passes/observations.js';
 import { closeUnseenReports, type Reporter } from './store/observations.js';
 
 type LineageReadKind = ObservationKind | 'lineage_api' | 'excluded_locations';
@@ -43,26 +37,20 @@ type LineageReadKind = ObservationKind | 'lineage_api' | 'excluded_locations';
 export async function streamLineage(step: Step, source: Source): Promise<void> {
   if (!source.hasLineage) return;
 
-  const runState = await SourceRunState.load(step.view, source);
-  if (runState === undefined || (await sourceProblem(step.view, source.id))) return;
+  const runState = await loadIfListed(step, source);
+  if (runState === undefined) return;
   if (!LINEAGE_FEATURES.some((feature) => runState.wants(null, feature))) return;
 
+  const { probe } = runState;
   const shard = { step: step.name, source: source.id, shard: 'lineage' };
   const probed = runState.outcomeOf('table_lineage');
-  const increment = await incrementOf(
-    step.view,
-    runState,
-    'lineage',
-    runState.probe.window.firstDay,
-  );
+  const increment = await incrementOf(step.view, runState, 'lineage', probe.window.firstDay);
   if (probed.state === 'read') await readLineage(step, runState, shard, increment);
 
   const reads = await listCheckpoints(step.view, shard);
   const apiProblem = problemWith(reads, 'lineage_api') ?? (await missedOverRest(step, source));
 
-  const reason = isOverRest(runState.probe, 'table_lineage')
-    ? apiProblem
-    : problemWithTables(reads);
+  const reason = isOverRest(probe, 'table_lineage') ? apiProblem : problemWithTables(reads);
 
   if (reason !== undefined) await holdBack(step, runState, { ...probed, state: 'unread', reason });
   else if (probed.state === 'unread') await holdBack(step, runState, probed);
@@ -96,13 +84,7 @@ async function readLineage(
       task: { kind, slice: kind === 'edge' || kind === 'activity' ? { days } : {} },
     }));
 
-  if (readsTables) {
-    await completePass(
-      step,
-      { name: 'withdrawal', source: source.id },
-      withdrawalPass(step.view, reporter, rereadIn(runState, increment)),
-    );
-  }
+  if (readsTables) await withdrawFacts(step, reporter, rereadIn(runState, increment));
 
   await step.plan(tasksFor(kinds, { first: increment.firstDay, last: dayOf(probe.window.end) }));
 
@@ -121,22 +103,17 @@ async function readLineage(
 
     const earlier = { first: probe.window.firstDay, last: addDays(increment.firstDay, -1) };
 
-    await completePass(
-      step,
-      { name: 'lost facts', source: source.id },
-      lostFactsPass(step.view, reporter, async (transaction, lost) => {
-        const lostKinds = [...new Set(lost.map(({ kind }) => kind))];
+    await findLostFacts(step, reporter, async (transaction, lost) => {
+      const lostKinds = [...new Set(lost.map(({ kind }) => kind))];
 
-        if (earlier.first <= earlier.last)
-          await planTasks(transaction, tasksFor(lostKinds, earlier));
-      }),
-    );
+      if (earlier.first <= earlier.last) await planTasks(transaction, tasksFor(lostKinds, earlier));
+    });
     await readPlanned();
   });
 }
 
 /** Mappings and statements are replaced only if their own relation is read too. */
-function rereadIn(runState: SourceRunState, increment: Increment): Reread {
+function rereadIn(runState: SourceRunState, increment: Increment): FactFilter {
   const readAgain = (feature: Feature, logs: EventLog[]): ((time: number) => boolean) => {
     const isRead =
       runState.outcomeOf(feature).state === 'read' && !isOverRest(runState.probe, feature);
@@ -171,13 +148,12 @@ async function readOne(
   } else if (kind !== 'lineage_api') {
     const policy = source.reads.sql.statements;
 
-    await pageThrough(
-      step,
-      checkpoint,
-      observationPass(reader, reporterFor(source), { kind, slice, probe }, policy),
-    );
+    await pageThrough(step, checkpoint, {
+      read: (after) => reader.lineage?.read({ kind, slice, probe }, after) ?? [],
+      save: (transaction, reports) => addReports(transaction, reporterFor(source), reports, policy),
+    });
   } else if (reader.lineage?.api) {
-    const inquiry = {
+    const apiRead = {
       step,
       source,
       api: reader.lineage.api(probe),
@@ -186,7 +162,7 @@ async function readOne(
       undated: probe.window.end,
     };
 
-    await pageThrough(step, checkpoint, sweepPass(inquiry, run.plan.onlyMissed));
+    await pageThrough(step, checkpoint, sweepPass(apiRead, run.plan.onlyMissed));
   }
 }
 
@@ -238,10 +214,10 @@ async function finishLineage(
       : own;
   };
 
-  const horizons = {
-    events: horizonFor(outcomeOf('table_lineage'), runState),
-    columns: horizonFor(outcomeOf('column_lineage'), runState),
-    statements: horizonFor(outcomeOf('query_history'), runState),
+  const expiryTimes = {
+    events: expiryTimeFor(outcomeOf('table_lineage'), runState),
+    columns: expiryTimeFor(outcomeOf('column_lineage'), runState),
+    statements: expiryTimeFor(outcomeOf('query_history'), runState),
   };
 
   // The API omits empty lists, so an edge that it no longer reports is removed only with --fresh.
@@ -256,11 +232,9 @@ async function finishLineage(
   const policy = isWholeWindow ? source.reads.sql.statements : 'whole';
 
   for (const origin of RECORDED_ORIGINS) {
-    await completePass(
-      step,
-      { name: `expiry of ${origin}`, source: source.id },
-      expiryPass(step.view, { source: source.id, origin }, horizons, policy),
-    );
+    const pass = expiryPass(step.view, { source: source.id, origin }, expiryTimes, policy);
+
+    await completePass(step, { ...pass, name: `expiry of ${origin}`, source: source.id });
   }
 
   await commitOnce(step, { name: 'outcomes', source: source.id }, async (transaction) => {
@@ -277,7 +251,7 @@ async function finishLineage(
   });
 }
 
-function horizonFor({ state }: ScopeOutcome, { probe }: SourceRunState): number {
+function expiryTimeFor({ state }: ScopeOutcome, { probe }: SourceRunState): number {
   if (state === 'read') return startOfDay(probe.window.firstDay);
 
   return state === 'absent' || state === 'off'

@@ -1,20 +1,19 @@
 import { completePass } from '../../engine/checkpoint-loop.js';
-import { SourceRunState } from '../../engine/source-run-state.js';
+import type { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
-import { isKind } from '../../model/errors.js';
+import { recover } from '../../model/errors.js';
 import { type InventoryRecord, METRIC_VIEW_TYPE, type Table } from '../../model/inventory.js';
 import { nameOfEnd, type Observation } from '../../model/lineage.js';
-import { fullName, type TableName } from '../../model/names.js';
+import { fullName } from '../../model/names.js';
 import { type Note, warning } from '../../model/notes.js';
 import type { SourceReader } from '../../model/source.js';
 import { dayOf, startOfDay } from '../../model/time.js';
 import type { Source } from '../../sources/source.js';
 import { closeUnseen } from '../../store/versions.js';
-import { sourceProblem } from '../inventory/reconcile/reconcile.js';
-import { inventoryOf, listRecords, putRecords } from '../inventory/store/records.js';
+import { loadIfListed } from '../inventory/read-inventory.js';
+import { inventoryOf, listOwnTables, putRecords } from '../inventory/store/records.js';
 import { readTables } from '../inventory/store/tables.js';
-import { apiReporterOf, askLineage } from '../lineage/api/ask-lineage.js';
-import { addReports } from '../lineage/passes/observations.js';
+import { addApiReports, askLineage } from '../lineage/api/ask-lineage.js';
 import type { SqlContext } from '../lineage/sql-reading.js';
 import { type Extraction, NOTHING_KNOWN, toMetricView } from './metric-view.js';
 
@@ -32,51 +31,32 @@ interface Extracted {
 export async function extractMetricViews(step: Step, source: Source): Promise<void> {
   if (!source.hasMetricViews) return;
 
-  const runState = await SourceRunState.load(step.view, source);
-  if (runState === undefined || (await sourceProblem(step.view, source.id))) return;
+  const runState = await loadIfListed(step, source);
+  if (runState === undefined) return;
 
-  const search = {
-    kind: 'tables' as const,
+  const search = { source: source.id, types: [METRIC_VIEW_TYPE], pageSize: VIEWS_PER_PAGE };
+
+  await completePass<Extracted>(step, {
+    name: 'metric views',
     source: source.id,
-    types: [METRIC_VIEW_TYPE],
-    pageSize: VIEWS_PER_PAGE,
-  };
 
-  await completePass<Extracted>(
-    step,
-    { name: 'metric views', source: source.id },
-    {
-      async *read(after) {
-        for await (const { items, cursor } of listRecords(step.view, search, after)) {
-          const tables = items.map(({ name, content }) => ({
-            ...content,
-            name: name as TableName,
-          }));
-
-          yield { items: await extractAll(step, runState, tables), cursor };
-        }
-      },
-
-      async save(transaction, extracted) {
-        await putRecords(
-          transaction,
-          source.id,
-          extracted.map(({ record }) => record),
-        );
-
-        await addReports(
-          transaction,
-          apiReporterOf(source),
-          extracted.flatMap(({ observations }) => observations),
-          source.reads.sql.statements,
-        );
-
-        return extracted.flatMap(({ notes }) => notes);
-      },
-
-      finish: (transaction) => closeUnseen(transaction, inventoryOf(source.id, 'metric_views')),
+    async *read(after) {
+      for await (const { items, cursor } of listOwnTables(step.view, search, after))
+        yield { items: await extractAll(step, runState, items), cursor };
     },
-  );
+
+    async save(transaction, extracted) {
+      const records = extracted.map(({ record }) => record);
+      const reports = extracted.flatMap(({ observations }) => observations);
+
+      await putRecords(transaction, source.id, records);
+      await addApiReports(transaction, source, reports);
+
+      return extracted.flatMap(({ notes }) => notes);
+    },
+
+    finish: (transaction) => closeUnseen(transaction, inventoryOf(source.id, 'metric_views')),
+  });
 }
 
 function extractAll(step: Step, runState: SourceRunState, tables: Table[]): Promise<Extracted[]> {
@@ -123,32 +103,20 @@ async function recordedUpstreams(
   const { metricViewsDraw: draws } = source.reads.sql;
   if (api === undefined || draws === 'nothing') return [];
 
-  try {
-    const { observations } = await askLineage(
-      {
-        step,
-        source,
-        api,
-        includeColumns: draws === 'column_edges',
-        start: 0,
-        undated: probe.window.end,
-      },
-      [table],
-    );
+  const includeColumns = draws === 'column_edges';
+  const read = { step, source, api, includeColumns, start: 0, undated: probe.window.end };
+  const { observations } = await askLineage(read, [table]).catch(
+    recover(['transient', 'busy', 'invalid'], () => ({ observations: [] })),
+  );
 
-    // A view reads its sources for as long as it is defined, however long ago it was last queried.
-    const lastSeen = startOfDay(dayOf(probe.window.end));
+  // A view reads its sources for as long as it is defined, however long ago it was last queried.
+  const lastSeen = startOfDay(dayOf(probe.window.end));
 
-    return observations.flatMap((each) =>
-      each.kind === 'edge' && nameOfEnd(each.target) === fullName(table.name)
-        ? { ...each, lastSeen, columns: each.columns.map((pair) => ({ ...pair, lastSeen })) }
-        : [],
-    );
-  } catch (error) {
-    if (isKind(error, 'transient', 'busy', 'invalid')) return [];
-
-    throw error;
-  }
+  return observations.flatMap((each) =>
+    each.kind === 'edge' && nameOfEnd(each.target) === fullName(table.name)
+      ? { ...each, lastSeen, columns: each.columns.map((pair) => ({ ...pair, lastSeen })) }
+      : [],
+  );
 }
 
 function unread({ name }: Table): Extraction {

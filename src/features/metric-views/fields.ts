@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit/array';
 import type { Table } from '../../model/inventory.js';
 import type { MetricField } from '../../model/metric-views.js';
 import { analyser } from '../../sql/analyser.js';
@@ -86,12 +87,9 @@ async function toEntries(specs: FieldSpec[], kind: Entry['kind']): Promise<Entry
 
   for (const spec of specs) {
     const analysis = spec.expr === undefined ? undefined : await analyser.names(spec.expr);
+    const names = analysis && 'result' in analysis ? analysis.result : undefined;
 
-    entries.push({
-      spec,
-      kind,
-      names: analysis && 'result' in analysis ? analysis.result : undefined,
-    });
+    entries.push({ spec, kind, names });
   }
 
   return entries;
@@ -188,7 +186,7 @@ function withMeasuresFollowed(
   return {
     ...field,
     measures: namedBy(field).map(({ name }) => name),
-    from: [...new Map(columns.map((column) => [JSON.stringify(column), column])).values()],
+    from: uniqBy(columns, (column) => JSON.stringify(column)),
     hasGap: [...reached].some((each) => each.hasGap),
   };
 }

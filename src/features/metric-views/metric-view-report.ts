@@ -23,12 +23,8 @@ export const MetricViewReport = z.object({
 
 export type MetricViewReport = z.infer<typeof MetricViewReport>;
 
-export function reportMetricView({
-  isMaterialized,
-  fields,
-  reading,
-}: MetricView): MetricViewReport {
-  const mappings = (reading?.inputs ?? []).flatMap(({ end, columns }) =>
+export function reportMetricView(view: MetricView): MetricViewReport {
+  const mappings = (view.reading?.inputs ?? []).flatMap(({ end, columns }) =>
     columns.map(({ source, target }) => ({
       from: `${nameOfEnd(end)}.${source}`,
       to: target.toLowerCase(),
@@ -37,7 +33,7 @@ export function reportMetricView({
   const byField = groupBy(mappings, ({ to }) => to);
 
   const ofKind = (kind: MetricField['kind']): ReportedMetricField[] =>
-    fields
+    view.fields
       .filter((field) => field.kind === kind)
       .map(({ name, expression, description, tags, measures }) => ({
         name,
@@ -49,7 +45,7 @@ export function reportMetricView({
       }));
 
   return {
-    materialized: isMaterialized,
+    materialized: view.isMaterialized,
     dimensions: ofKind('dimension'),
     measures: ofKind('measure'),
   };

@@ -1,7 +1,6 @@
 import type { SqlPolicy } from '../../model/definitions.js';
 import type { Table } from '../../model/inventory.js';
-import type { MetricView, MetricViewText } from '../../model/metric-views.js';
-import { ownProperties } from '../../model/metric-views.js';
+import { type MetricView, type MetricViewText, ownProperties } from '../../model/metric-views.js';
 import { fullName } from '../../model/names.js';
 import { countedWarning, type Note, warning } from '../../model/notes.js';
 import { keptText } from '../../sql/mask.js';
@@ -32,27 +31,17 @@ export async function toMetricView(
     const message = `The YAML of the metric view ${fullName(table.name)} ${parsed.problem}. It is kept without dimensions and measures.`;
 
     return {
-      metricView: {
-        ...NOTHING_KNOWN,
-        yaml: policy === 'whole' ? yaml : null,
-        properties: own,
-      },
+      metricView: { ...NOTHING_KNOWN, yaml: policy === 'whole' ? yaml : null, properties: own },
       notes: [warning('metric_view_broken', message)],
     };
   }
 
   const { spec } = parsed;
-  const sources = new MetricViewSources({
-    ...context,
-    catalog: table.name.catalog,
-    schema: table.name.schema,
-  });
+  const { catalog, schema } = table.name;
+  const sources = new MetricViewSources({ ...context, catalog, schema });
 
-  const main = await sources.open({
-    name: 'source',
-    source: spec.source,
-    joins: joinsOf(spec.joins),
-  });
+  const joins = joinsOf(spec.joins);
+  const main = await sources.open({ name: 'source', source: spec.source, joins });
   const traced = await traceFields(spec, main, table);
   const gaps = traced.filter(({ hasGap }) => hasGap).length;
 

@@ -55,8 +55,8 @@ export async function reportProgress(db: Db, run: Run): Promise<StepProgress[]> 
 
   return STEPS.map((name) => {
     const record = records.find((candidate) => candidate.name === name);
-    if (record === undefined)
-      return { name, title: STEP_TITLES[name], state: 'ahead', detail: '', waiting: null };
+    const title = STEP_TITLES[name];
+    if (record === undefined) return { name, title, state: 'ahead', detail: '', waiting: null };
 
     const tally =
       name === current && name === 'readInventory'
@@ -72,7 +72,7 @@ export async function reportProgress(db: Db, run: Run): Promise<StepProgress[]> 
 
     return {
       name,
-      title: STEP_TITLES[name],
+      title,
       state: name === current ? 'active' : 'done',
       detail: details.filter(Boolean).join(', '),
       waiting: record.waiting,

@@ -3,6 +3,7 @@ import { listNotes } from '../../engine/notes.js';
 import { listRunScopes } from '../../engine/run-scopes.js';
 import { getRun, isCommitted, kindOf } from '../../engine/runs.js';
 import { listSteps } from '../../engine/step-records.js';
+import { FEATURES, type Feature, featureLabel } from '../../model/features.js';
 import { describeNote } from '../../model/notes.js';
 import {
   RunCounts,
@@ -12,7 +13,6 @@ import {
   STEPS,
   type StepName,
 } from '../../model/run.js';
-import { FEATURE_LABELS, FEATURES, type Feature } from '../../model/source.js';
 import { isoTime } from '../../model/time.js';
 import { Attribution } from '../../model/usage.js';
 import { reportSinks, SinkReport } from '../../publish/publish-report.js';
@@ -169,14 +169,9 @@ function toUsage(attribution: Attribution): RunReport['usage'] {
     : { statements, ...attribution, attributed_share: attribution.attributed / statements };
 }
 
-export function toRunResult({
-  run,
-  status,
-  resumed,
-  counts,
-  unread,
-  warnings,
-}: RunReport): RunResult {
+export function toRunResult(report: RunReport): RunResult {
+  const { run, status, resumed, counts, unread, warnings } = report;
+
   return {
     run,
     status: status === 'complete' || status === 'partial' ? status : 'failed',
@@ -205,8 +200,7 @@ export function describeGap({ catalog, schema, feature, lastGoodRead }: Scope): 
   const place =
     schema === undefined ? `the catalog ${catalog}` : `the database ${catalog}.${schema}`;
   const whole = catalog === null ? 'the source' : place;
-  const part =
-    catalog === null ? FEATURE_LABELS[feature] : `${FEATURE_LABELS[feature]} in ${whole}`;
+  const part = catalog === null ? featureLabel(feature) : `${featureLabel(feature)} in ${whole}`;
   const age =
     lastGoodRead === null ? 'never read' : `last good read ${isoTime(lastGoodRead).slice(0, 19)}Z`;
 

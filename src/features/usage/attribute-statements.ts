@@ -1,9 +1,9 @@
-import { listSources } from '../../engine/source-records.js';
+import { readSource } from '../../engine/source-records.js';
+import type { SourceRunState } from '../../engine/source-run-state.js';
 import { Spool } from '../../engine/spool.js';
 import type { Step } from '../../engine/step.js';
 import { admitsEveryCatalog, createFilter } from '../../model/filters.js';
 import type { StatementRuns, UsageSettings } from '../../model/usage.js';
-import type { Source } from '../../sources/source.js';
 import { fingerprint } from '../../sql/mask.js';
 import { digest } from '../../text/digest.js';
 import { tablesAmong } from '../inventory/store/records.js';
@@ -18,9 +18,8 @@ import {
 } from './attribution.js';
 import type { Attributed } from './day-tally.js';
 
-export interface UsageReading {
+export interface UsageReading extends Pick<SourceRunState, 'source' | 'probe' | 'run'> {
   step: Step;
-  source: Source;
   settings: UsageSettings;
   catalogs: string[];
 }
@@ -64,21 +63,10 @@ export class Attributor {
   async #learn(page: StatementRuns[]): Promise<void> {
     const { step, source } = this.#reading;
 
-    const statements = page.map((runs) => ({
-      runs,
-      fingerprint: runs.sql === null ? null : fingerprint(runs.sql),
-    }));
-    const parsed = await parseOnce(this.#reading, statements);
+    const attributed = await parseOnce(this.#reading, page);
 
-    const attributed = statements.map((statement, index) => ({
-      ...statement,
-      effects: combine(statement.runs, parsed[index] ?? NO_EFFECTS),
-    }));
-
-    const touched = new Set(
-      attributed.flatMap(({ effects }) => [...effects.reads, ...effects.writes]),
-    );
-    const own = await tablesAmong(step.view, source.id, [...touched]);
+    const touched = attributed.flatMap(({ effects }) => [...effects.reads, ...effects.writes]);
+    const own = await tablesAmong(step.view, source.id, touched);
     const filter = createFilter(source.reads.filters);
 
     for (const { runs, fingerprint, effects } of attributed) {
@@ -95,19 +83,20 @@ export class Attributor {
 /** Parses each fingerprint once, and keeps the result for the rest of the run and any retry. */
 async function parseOnce(
   reading: UsageReading,
-  statements: Pick<Attributed, 'runs' | 'fingerprint'>[],
-): Promise<Effects[]> {
+  page: StatementRuns[],
+): Promise<Omit<Attributed, 'touched'>[]> {
   const { step, source, settings } = reading;
   const memory = new Spool<Effects>('effects', source.id);
-  const hiveCatalog = (await listSources(step.view)).find(({ id }) => id === source.id)?.hive
-    ?.catalog;
+  const hiveCatalog = (await readSource(step.view, source.id))?.hive?.catalog;
 
-  // One text can mean other tables in another session.
-  const keys = statements.map(({ runs, fingerprint }) =>
-    digest(JSON.stringify([fingerprint, runs.reads, runs.writes])),
-  );
+  const statements = page.map((runs) => {
+    const print = runs.sql === null ? null : fingerprint(runs.sql);
 
-  const known = await memory.read(step.view, new Set(keys));
+    // One text can mean other tables in another session.
+    return { runs, print, key: digest(JSON.stringify([print, runs.reads, runs.writes])) };
+  });
+
+  const known = await memory.read(step.view, new Set(statements.map(({ key }) => key)));
   const learned = new Map<string, Effects>();
 
   const parse = async (
@@ -150,10 +139,10 @@ async function parseOnce(
     return { ...today, flows };
   };
 
-  const all: Effects[] = [];
+  const all: Omit<Attributed, 'touched'>[] = [];
 
-  for (const [index, { runs }] of statements.entries()) {
-    all.push(await effectsOf(runs, keys[index] ?? ''));
+  for (const { runs, print, key } of statements) {
+    all.push({ runs, fingerprint: print, effects: combine(runs, await effectsOf(runs, key)) });
     await step.yieldIfDue();
   }
 

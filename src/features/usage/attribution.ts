@@ -1,7 +1,8 @@
+import { uniqBy } from 'es-toolkit/array';
 import type { Input } from '../../model/definitions.js';
 import type { Exclusion, Filter } from '../../model/filters.js';
 import type { Table } from '../../model/inventory.js';
-import type { ReportedEnd } from '../../model/lineage.js';
+import { type ReportedEnd, tableKeyOf } from '../../model/lineage.js';
 import { keyOf } from '../../model/names.js';
 import type { StatementRuns } from '../../model/usage.js';
 import { type FailureReason, UNNAMED } from '../../sql/lineage.js';
@@ -60,13 +61,7 @@ export async function parseEffects(sql: string, context: SqlContext): Promise<Ef
   const lasting = statements.filter(({ isTemporary }) => !isTemporary);
 
   const keysOf = (names: string[]): string[] =>
-    sortedUnique(
-      names.flatMap((name) => {
-        const end = places.get(name)?.end;
-
-        return end && 'table' in end ? keyOf(end.table) : [];
-      }),
-    );
+    sortedUnique(names.flatMap((name) => tableKeyOf(places.get(name)?.end) ?? []));
 
   const read = statements.flatMap(({ reads, writes }) => reads.filter((name) => name !== writes));
   const written = lasting.flatMap(({ writes, changes }) => writes ?? changes ?? []);
@@ -103,7 +98,7 @@ export async function parseEffects(sql: string, context: SqlContext): Promise<Ef
       null,
     reads: keysOf(read),
     writes: keysOf(written),
-    columns: [...new Map(columns.map((each) => [JSON.stringify(each), each])).values()],
+    columns: uniqBy(columns, (each) => JSON.stringify(each)),
     flows,
     lookedUp,
     alterations: flows.length > 0 ? alterations : [],
@@ -111,9 +106,7 @@ export async function parseEffects(sql: string, context: SqlContext): Promise<Ef
   };
 }
 
-/**
- * Recorded lineage takes precedence over parsing. A table that is written does not count as read.
- */
+/** Recorded lineage takes precedence over parsing. A written table does not count as read. */
 export function combine(runs: StatementRuns, parsed: Effects): Effects {
   const recorded = { reads: runs.reads.map(keyOf), writes: runs.writes.map(keyOf) };
 

@@ -1,6 +1,6 @@
 import { sum } from 'es-toolkit/math';
 import { remembered } from '../../model/collections.js';
-import { type EdgeObservation, nameOfEnd } from '../../model/lineage.js';
+import { type EdgeObservation, edgeObservation, nameOfEnd } from '../../model/lineage.js';
 import type { Day } from '../../model/time.js';
 import type {
   Attribution,
@@ -195,21 +195,13 @@ export class DayTally {
 
   #addEdges({ runs, effects }: Attributed): void {
     const lastSeen = runs.users.at(-1)?.lastRun ?? 0;
+    const hasColumns = this.#settings.drawsEdges === 'column_edges';
 
     for (const { target, inputs } of effects.flows) {
       for (const { end, columns } of inputs) {
         this.#edges.push({
-          kind: 'edge',
-          source: end,
-          target,
-          lastSeen,
-          columns:
-            this.#settings.drawsEdges === 'column_edges'
-              ? columns.map((pair) => ({ ...pair, lastSeen }))
-              : [],
-          entityTypes: [],
+          ...edgeObservation(end, target, lastSeen, hasColumns ? columns : []),
           statement: runs.sql === null ? null : { sql: runs.sql, lastSeen },
-          redacted: false,
         });
       }
     }

@@ -1,24 +1,22 @@
-import type { Pass } from '../../engine/checkpoint-loop.js';
-import { Spool } from '../../engine/spool.js';
+import { compact } from 'es-toolkit/array';
+import { type NamedPass, readList } from '../../engine/checkpoint-loop.js';
 import { createFilter } from '../../model/filters.js';
 import type { EdgeObservation } from '../../model/lineage.js';
 import { parseTableName } from '../../model/names.js';
-import type { Cursor, Page } from '../../model/reads.js';
+import type { Cursor } from '../../model/reads.js';
 import type { Day } from '../../model/time.js';
-import type { DaySummary, QueryDay, StatementRuns } from '../../model/usage.js';
+import type { DaySummary, QueryDay } from '../../model/usage.js';
 import type { Source } from '../../sources/source.js';
-import { keptText, maskForParsing } from '../../sql/mask.js';
-import type { Db, View } from '../../store/schema.js';
+import { keptText } from '../../sql/mask.js';
+import type { Db } from '../../store/schema.js';
 import { addReports } from '../lineage/passes/observations.js';
 import type { Reporter } from '../lineage/store/observations.js';
 import { putStatements, readStatements, statementId } from '../lineage/store/statements.js';
 import { Attributor, type UsageReading } from './attribute-statements.js';
 import { DayTally, type DayUsage } from './day-tally.js';
+import { statementsOn } from './spool-days.js';
 import { changeQueriesOn, putUsage } from './store.js';
 import { TableDigests } from './table-digests.js';
-
-/** Longer statements are truncated before they are stored. The parser would refuse them anyway. */
-const LONGEST_STATEMENT = 300_000;
 
 type DigestedDay = DayUsage & { summary: DaySummary };
 
@@ -26,36 +24,17 @@ export function parserOf({ id }: Source): Reporter {
   return { source: id, origin: 'parsed_statement' };
 }
 
-/** A warehouse drops a cursor that stands idle, so a day's statements are all stored before any is parsed. */
-export function spoolPass(
-  { source }: UsageReading,
-  day: Day,
-  read: Pass<StatementRuns>['read'],
-): Pass<StatementRuns> {
-  const kept = (sql: string): string =>
-    (source.reads.sql.statements === 'whole' ? sql : maskForParsing(sql)).slice(
-      0,
-      LONGEST_STATEMENT,
-    );
-
-  return {
-    read,
-    save: (transaction, page) =>
-      statementsOn(source, day).put(
-        transaction,
-        new Map(page.map((runs) => [runs.id, { ...runs, sql: runs.sql && kept(runs.sql) }])),
-      ),
-  };
-}
-
 /** Commits a day at a time, since a table's top queries are known only when the day is whole. */
-export function tallyPass(reading: UsageReading, days: Day[]): Pass<DigestedDay> {
+export function tallyPass(reading: UsageReading, days: Day[]): NamedPass<DigestedDay> {
+  const { source } = reading;
   const digests = new TableDigests(reading);
 
   return {
+    name: 'tally',
+    source: source.id,
     isHousekeeping: true,
 
-    async *read(after): AsyncGenerator<Page<DigestedDay>> {
+    async *read(after) {
       for await (const usage of tallies(reading, days, after)) {
         const summary = { ...usage.summary, tablesDigest: await digests.of(usage.summary) };
 
@@ -64,16 +43,23 @@ export function tallyPass(reading: UsageReading, days: Day[]): Pass<DigestedDay>
     },
 
     async save(transaction, days) {
-      for (const usage of days) await saveDay(transaction, reading.source, usage);
+      for (const { tables, queries, edges, summary } of days) {
+        const stored = await withTextsStored(transaction.db, source, queries);
+
+        await putUsage(transaction, source.id, summary, tables, stored);
+        await addReports(transaction, parserOf(source), edges, source.reads.sql.statements);
+      }
     },
   };
 }
 
 /** Takes only the edges from days whose usage is stored already. */
-export function edgesPass(reading: UsageReading, days: Day[]): Pass<EdgeObservation> {
+export function edgesPass(reading: UsageReading, days: Day[]): NamedPass<EdgeObservation> {
   const { source } = reading;
 
   return {
+    name: 'kept edges',
+    source: source.id,
     isHousekeeping: true,
 
     async *read(after) {
@@ -88,7 +74,7 @@ export function edgesPass(reading: UsageReading, days: Day[]): Pass<EdgeObservat
 }
 
 /** Applies the current config to stored days that the source no longer has. */
-export function droppedDaysPass({ source, settings }: UsageReading, days: Day[]): Pass<Day> {
+export function droppedDaysPass({ source, settings }: UsageReading, days: Day[]): NamedPass<Day> {
   const filter = createFilter(source.reads.filters);
 
   const isAdmitted = (key: string): boolean => {
@@ -97,11 +83,8 @@ export function droppedDaysPass({ source, settings }: UsageReading, days: Day[])
     return name === undefined || filter(name) === undefined;
   };
 
-  const restrict = async ({ db }: View, queries: QueryDay[]): Promise<QueryDay[]> => {
-    const texts = await readStatements(
-      db,
-      queries.flatMap(({ statementId }) => statementId ?? []),
-    );
+  const restrict = async (db: Db, queries: QueryDay[]): Promise<QueryDay[]> => {
+    const texts = await readStatements(db, compact(queries.map((query) => query.statementId)));
 
     const admitted = queries
       .map(({ statementId, tables, writes, isListed, ...query }) => ({
@@ -117,16 +100,15 @@ export function droppedDaysPass({ source, settings }: UsageReading, days: Day[])
   };
 
   return {
+    name: 'dropped days',
+    source: source.id,
     isHousekeeping: true,
-
-    async *read(after) {
-      for (const day of daysAfter(days, after)) yield { items: [day], cursor: [day] };
-    },
+    read: readList(days, (day) => day, 1),
 
     async save(transaction, page) {
       for (const day of page) {
         await changeQueriesOn(transaction, source.id, day, (queries) =>
-          restrict(transaction, queries),
+          restrict(transaction.db, queries),
         );
       }
     },
@@ -136,12 +118,12 @@ export function droppedDaysPass({ source, settings }: UsageReading, days: Day[])
 async function* tallies(
   reading: UsageReading,
   days: Day[],
-  after: Cursor | undefined,
+  [after = '']: Cursor = [],
 ): AsyncGenerator<DayUsage> {
   const { step, source, settings } = reading;
   const attributor = new Attributor(reading);
 
-  for (const day of daysAfter(days, after)) {
+  for (const day of days.filter((each) => each > after)) {
     const tally = new DayTally(day, settings);
 
     for await (const page of statementsOn(source, day).values(step.view)) {
@@ -154,28 +136,6 @@ async function* tallies(
   }
 }
 
-function daysAfter(days: Day[], cursor: Cursor | undefined): Day[] {
-  return days.filter((day) => day > (cursor?.[0] ?? ''));
-}
-
-function statementsOn({ id }: Source, day: Day): Spool<StatementRuns> {
-  return new Spool('statements', id, day);
-}
-
-async function saveDay(
-  transaction: View,
-  source: Source,
-  { tables, queries, edges, summary }: DigestedDay,
-): Promise<void> {
-  await putUsage(transaction, source.id, {
-    summary,
-    tables,
-    queries: await withTextsStored(transaction.db, source, queries),
-  });
-
-  await addReports(transaction, parserOf(source), edges, source.reads.sql.statements);
-}
-
 async function withTextsStored(
   db: Db,
   source: Source,
@@ -183,10 +143,7 @@ async function withTextsStored(
 ): Promise<QueryDay[]> {
   const texts = queries.map(({ sql }) => keptText(sql, source.reads.sql.statements));
 
-  await putStatements(
-    db,
-    texts.flatMap((text) => text || []),
-  );
+  await putStatements(db, compact(texts));
 
   return queries.map(({ sql: _, ...query }, index) => ({
     ...query,

@@ -1,104 +1,80 @@
-import { completePass, type Pass } from '../../engine/checkpoint-loop.js';
+import { completePass } from '../../engine/checkpoint-loop.js';
 import { planTasks } from '../../engine/checkpoints.js';
 import { listNotes } from '../../engine/notes.js';
 import { before } from '../../engine/runs.js';
 import { putScopes, type ScopeOutcome } from '../../engine/scopes.js';
-import { SourceRunState } from '../../engine/source-run-state.js';
+import type { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
-import { collect } from '../../model/collections.js';
 import { nameOfEnd } from '../../model/lineage.js';
 import { isOverRest, type Probe } from '../../model/probe.js';
 import { DAY_MS, type Day, startOfDay } from '../../model/time.js';
 import type { UsageSettings } from '../../model/usage.js';
 import type { Source } from '../../sources/source.js';
 import { undo } from '../../store/versions.js';
-import { sourceProblem } from '../inventory/reconcile/reconcile.js';
-import { listRecords } from '../inventory/store/records.js';
-import type { Reread } from '../lineage/corrections.js';
-import { expiryPass, lostFactsPass, withdrawalPass } from '../lineage/passes/observations.js';
+import { loadIfListed } from '../inventory/read-inventory.js';
+import { readAllRecords } from '../inventory/store/records.js';
+import type { FactFilter } from '../lineage/observations.js';
+import { expiryPass, findLostFacts, withdrawFacts } from '../lineage/passes/observations.js';
 import type { UsageReading } from './attribute-statements.js';
 import { attributionIn } from './figures.js';
 import { droppedDaysPass, edgesPass, parserOf, tallyPass } from './passes.js';
 import { planUsage, type UsagePlan } from './plan.js';
 import { dayTasks, type SpooledDays, spoolPlanned, spoolRange } from './spool-days.js';
-import { closeUsageExcept, putCoverage, readUsageOf, undoUsage } from './store.js';
+import { closeUsageExcept, putCoverage, readUsageOf } from './store.js';
 import { vanishedHistory } from './vanished-history.js';
 
-/**
- * Counts who read and wrote each table on each day. If the read is incomplete, the earlier usage is
- * kept.
- */
+/** Counts who read and wrote each table on each day. An incomplete read keeps the earlier usage. */
 export async function readUsage(step: Step, source: Source): Promise<void> {
   const { usage } = source.reads;
   if (usage === undefined) return;
 
-  const runState = await SourceRunState.load(step.view, source);
-  if (runState === undefined || (await sourceProblem(step.view, source.id))) return;
-  if (!runState.wants(null, 'usage')) return;
+  const runState = await loadIfListed(step, source);
+  if (!runState?.wants(null, 'usage')) return;
 
   const { probe, run } = runState;
-  const reading = {
-    step,
-    source,
-    settings: settingsFor(usage, probe),
-    catalogs: await catalogsOf(step, source),
-  };
+  const listed = await readAllRecords(step.view, 'catalogs', source.id);
+  const catalogs = listed.map(({ name }) => name.catalog);
+  const reading = { step, source, probe, run, settings: settingsFor(usage, probe), catalogs };
 
   const probed = await outcomeBeforeReading(step, runState);
   const plan = await planUsage(reading, runState);
-  const { days, problem } =
-    probed.state === 'read' ? await readDays(reading, runState, plan) : { days: [] };
+  const { days, problem } = probed.state === 'read' ? await readDays(reading, plan) : { days: [] };
   const outcome: ScopeOutcome =
     problem === undefined ? probed : { ...probed, state: 'degraded', reason: problem };
 
   if (outcome.state === 'degraded' || outcome.state === 'unread') {
     return step.write(async (transaction) => {
-      await undoUsage(transaction, source.id);
+      await undo(transaction, { table: 'usage', source: source.id });
       await undo(transaction, { table: 'observation', ...parserOf(source) });
       await putScopes(transaction, source.id, [outcome], run.startedAt);
     });
   }
 
-  await finishUsage(reading, runState, outcome, { ...plan, days });
+  await finishUsage(reading, outcome, { ...plan, days });
 }
 
 /** Replaces the usage and the parsed edges of the days that are not kept. */
-async function readDays(
-  reading: UsageReading,
-  runState: SourceRunState,
-  plan: UsagePlan,
-): Promise<SpooledDays> {
+async function readDays(reading: UsageReading, plan: UsagePlan): Promise<SpooledDays> {
   const { step, source } = reading;
   const { window, unread, droppedOut, increment } = plan;
   const kept = plan.kept.map(({ day }) => day);
   const shard = { step: step.name, source: source.id, shard: 'history' };
 
-  const { days, problem: unspooled } = await spoolRange(reading, runState.probe, shard, {
-    range: unread,
-    except: kept,
-  });
-  const problem =
-    unspooled ?? (await vanishedHistory(step.view, runState, unread, [...days, ...kept]));
+  const { days, problem: unspooled } = await spoolRange(reading, shard, unread, kept);
+  const problem = unspooled ?? (await vanishedHistory(reading, unread, [...days, ...kept]));
   if (problem !== undefined) return { days, problem };
 
-  const complete = <Item>(name: string, pass: Pass<Item>): Promise<void> =>
-    completePass(step, { name, source: source.id }, pass);
-
-  await complete(
-    'withdrawal',
-    withdrawalPass(step.view, parserOf(source), rereadIn(plan, runState)),
-  );
-  await complete('tally', tallyPass(reading, days));
+  await withdrawFacts(step, parserOf(source), rereadIn(reading, plan));
+  await completePass(step, tallyPass(reading, days));
 
   // Reading from the start can mean that the config changed, so the dropped days are redone too.
-  if (increment.firstDay === window.first) {
-    await complete('dropped days', droppedDaysPass(reading, droppedOut));
-  }
+  if (increment.firstDay === window.first)
+    await completePass(step, droppedDaysPass(reading, droppedOut));
 
-  return { days, problem: await findLostEdges(reading, runState.probe, plan) };
+  return { days, problem: await findLostEdges(reading, plan) };
 }
 
-function rereadIn({ window, kept, increment }: UsagePlan, { run }: SourceRunState): Reread {
+function rereadIn({ run }: UsageReading, { window, kept, increment }: UsagePlan): FactFilter {
   const keptDays = new Set(kept.map(({ day }) => startOfDay(day)));
   const firstDays = [window.first, increment.firstDayHeld('history')];
   const start = Math.max(...firstDays.filter(Boolean).map(startOfDay));
@@ -109,36 +85,26 @@ function rereadIn({ window, kept, increment }: UsagePlan, { run }: SourceRunStat
   return { events: isReread, columns: isReread, statements: isReread };
 }
 
-/**
- * An edge that is missing from the days just read may still be in a kept day that wrote its table.
- */
+/** An edge missing from the days just read may still be in a kept day that wrote its table. */
 async function findLostEdges(
   reading: UsageReading,
-  probe: Probe,
   { kept, droppedOut }: UsagePlan,
 ): Promise<string | undefined> {
   const { step, source } = reading;
   const shard = { step: step.name, source: source.id, shard: 'kept history' };
   const readable = kept.filter(({ day }) => !droppedOut.includes(day));
 
-  await completePass(
-    step,
-    { name: 'lost facts', source: source.id },
-    lostFactsPass(step.view, parserOf(source), (transaction, lost) => {
-      const targets = new Set(lost.map(({ target }) => nameOfEnd(target)));
-      const days = readable
-        .filter(({ dependencies }) => dependencies.written.some((end) => targets.has(end)))
-        .map(({ day }) => day);
+  await findLostFacts(step, parserOf(source), (transaction, lost) => {
+    const targets = new Set(lost.map(({ target }) => nameOfEnd(target)));
+    const days = readable
+      .filter(({ dependencies }) => dependencies.written.some((end) => targets.has(end)))
+      .map(({ day }) => day);
 
-      return planTasks(transaction, dayTasks(shard, days));
-    }),
-  );
+    return planTasks(transaction, dayTasks(shard, days));
+  });
 
-  const { days, problem } = await spoolPlanned(reading, probe, shard);
-
-  if (problem === undefined) {
-    await completePass(step, { name: 'kept edges', source: source.id }, edgesPass(reading, days));
-  }
+  const { days, problem } = await spoolPlanned(reading, shard);
+  if (problem === undefined) await completePass(step, edgesPass(reading, days));
 
   return problem;
 }
@@ -175,16 +141,9 @@ function settingsFor(usage: UsageSettings, probe: Probe): UsageSettings {
   return hasLineageRows ? usage : { ...usage, pushesDown: false, skipsParsing: false };
 }
 
-async function catalogsOf({ view }: Step, { id }: Source): Promise<string[]> {
-  const pages = await collect(listRecords(view, { kind: 'catalogs', source: id }));
-
-  return pages.flatMap(({ items }) => items.map(({ name }) => name.catalog));
-}
-
 /** Parsed edges last as long as recorded ones do, which can be longer than usage is read for. */
 function finishUsage(
-  { step, source, settings }: UsageReading,
-  { probe, run }: SourceRunState,
+  { step, source, probe, run, settings }: UsageReading,
   outcome: ScopeOutcome,
   { window, kept, increment, days }: UsagePlan & { days: Day[] },
 ): Promise<void> {
@@ -193,44 +152,39 @@ function finishUsage(
   const since = (isKept: boolean): number =>
     isKept && isRead ? startOfDay(probe.window.firstDay) : Number.POSITIVE_INFINITY;
 
-  const horizons = {
+  const expiryTimes = {
     events: since(settings.drawsEdges !== 'nothing'),
     columns: since(settings.drawsEdges === 'column_edges'),
     statements: since(true),
   };
 
-  return completePass(
-    step,
-    { name: 'expiry', source: source.id },
-    {
-      ...expiryPass(step.view, parserOf(source), horizons, source.reads.sql.statements),
+  return completePass(step, {
+    name: 'expiry',
+    source: source.id,
+    ...expiryPass(step.view, parserOf(source), expiryTimes, source.reads.sql.statements),
 
-      async finish(transaction) {
-        if (isRead) {
-          // The run's figures and warnings are those of the whole window.
-          await step.note(
-            transaction,
-            source.id,
-            kept.flatMap(({ notes }) => notes),
-          );
+    async finish(transaction) {
+      if (isRead) {
+        // The run's figures and warnings are those of the whole window.
+        const keptNotes = kept.flatMap(({ notes }) => notes);
+        await step.note(transaction, source.id, keptNotes);
 
-          const notes = (await listNotes(transaction)).filter((note) => note.source === source.id);
+        const notes = (await listNotes(transaction)).filter((note) => note.source === source.id);
 
-          await putCoverage(transaction, source.id, {
-            ...attributionIn(notes),
-            firstDay: window.first,
-            lastDay: window.last,
-            end: probe.window.end,
-            firstActiveDay: [...keptDays, ...days].sort()[0] ?? null,
-            isFromApi: isOverRest(probe, 'usage') || undefined,
-            settings,
-          });
-        }
+        await putCoverage(transaction, source.id, {
+          ...attributionIn(notes),
+          firstDay: window.first,
+          lastDay: window.last,
+          end: probe.window.end,
+          firstActiveDay: [...keptDays, ...days].sort()[0] ?? null,
+          isFromApi: isOverRest(probe, 'usage') || undefined,
+          settings,
+        });
+      }
 
-        await closeUsageExcept(transaction, source.id, keptDays);
-        await increment.complete(transaction);
-        await putScopes(transaction, source.id, [outcome], run.startedAt);
-      },
+      await closeUsageExcept(transaction, source.id, keptDays);
+      await increment.complete(transaction);
+      await putScopes(transaction, source.id, [outcome], run.startedAt);
     },
-  );
+  });
 }

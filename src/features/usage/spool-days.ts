@@ -1,13 +1,22 @@
+import { difference } from 'es-toolkit/array';
 import { pageThrough } from '../../engine/checkpoint-loop.js';
 import { listCheckpoints, type PlannedTask, type Shard } from '../../engine/checkpoints.js';
 import { problemWith, workThroughShard } from '../../engine/shard-reads.js';
+import { Spool } from '../../engine/spool.js';
 import { isKind } from '../../model/errors.js';
-import type { Probe } from '../../model/probe.js';
 import type { DayRange } from '../../model/reads.js';
 import type { SourceReader } from '../../model/source.js';
 import { DAY_MS, type Day, daysFrom, startOfDay } from '../../model/time.js';
+import type { StatementRuns } from '../../model/usage.js';
+import type { Source } from '../../sources/source.js';
+import { maskForParsing } from '../../sql/mask.js';
+import type { View } from '../../store/schema.js';
 import type { UsageReading } from './attribute-statements.js';
-import { spoolPass } from './passes.js';
+
+// A warehouse drops an idle cursor, so a day's statements are all stored before any is parsed.
+
+/** Longer statements are truncated before they are stored. The parser would refuse them anyway. */
+const LONGEST_STATEMENT = 300_000;
 
 export interface SpooledDays {
   /** Oldest first. */
@@ -27,11 +36,11 @@ export function dayTasks(shard: Shard, days: Day[]): PlannedTask[] {
 /** Stores the statements of each active day in a range, other than the days in `except`. */
 export function spoolRange(
   reading: UsageReading,
-  probe: Probe,
   shard: Shard,
-  { range, except }: { range: DayRange; except: Day[] },
+  range: DayRange,
+  except: Day[],
 ): Promise<SpooledDays> {
-  const { step, source } = reading;
+  const { step, source, probe } = reading;
 
   return step.reading(source, async (reader) => {
     if ((await listCheckpoints(step.view, shard)).length === 0) {
@@ -46,37 +55,27 @@ export function spoolRange(
         days = daysFrom(range.first, range.last);
       }
 
-      await step.plan(
-        dayTasks(
-          shard,
-          days.filter((day) => !except.includes(day)),
-        ),
-      );
+      await step.plan(dayTasks(shard, difference(days, except)));
     }
 
-    return spoolWith(reader, reading, probe, shard);
+    return spoolWith(reader, reading, shard);
   });
 }
 
 /** Stores the statements of the days that are planned in a shard. */
-export async function spoolPlanned(
-  reading: UsageReading,
-  probe: Probe,
-  shard: Shard,
-): Promise<SpooledDays> {
+export async function spoolPlanned(reading: UsageReading, shard: Shard): Promise<SpooledDays> {
   const { step, source } = reading;
   if ((await listCheckpoints(step.view, shard)).length === 0) return { days: [] };
 
-  return step.reading(source, (reader) => spoolWith(reader, reading, probe, shard));
+  return step.reading(source, (reader) => spoolWith(reader, reading, shard));
 }
 
 async function spoolWith(
   reader: SourceReader,
   reading: UsageReading,
-  probe: Probe,
   shard: Shard,
 ): Promise<SpooledDays> {
-  const { step, settings } = reading;
+  const { step, source, probe, settings } = reading;
   const catalogs = settings.pushesDown ? reading.catalogs : undefined;
 
   await workThroughShard<'usage'>(step, {
@@ -84,13 +83,11 @@ async function spoolWith(
     probe,
     reader,
     read: (request, checkpoint) =>
-      pageThrough(
-        step,
-        checkpoint,
-        spoolPass(reading, request.slice.days?.first ?? '', async function* (after) {
-          yield* reader.usage?.read({ ...request, catalogs }, after) ?? [];
-        }),
-      ),
+      pageThrough(step, checkpoint, {
+        read: (after) => reader.usage?.read({ ...request, catalogs }, after) ?? [],
+        save: (transaction, page) =>
+          spool(transaction, source, request.slice.days?.first ?? '', page),
+      }),
   });
 
   const reads = await listCheckpoints(step.view, shard);
@@ -99,4 +96,17 @@ async function spoolWith(
     days: reads.flatMap(({ task }) => task.slice.days?.first ?? []).sort(),
     problem: problemWith(reads, 'usage'),
   };
+}
+
+export function statementsOn({ id }: Source, day: Day): Spool<StatementRuns> {
+  return new Spool('statements', id, day);
+}
+
+function spool(view: View, source: Source, day: Day, page: StatementRuns[]): Promise<void> {
+  const isWhole = source.reads.sql.statements === 'whole';
+  const kept = (sql: string): string =>
+    (isWhole ? sql : maskForParsing(sql)).slice(0, LONGEST_STATEMENT);
+  const byId = new Map(page.map((runs) => [runs.id, { ...runs, sql: runs.sql && kept(runs.sql) }]));
+
+  return statementsOn(source, day).put(view, byId);
 }

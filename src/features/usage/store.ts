@@ -3,7 +3,7 @@ import type { Coverage, DaySummary, QueryDay, TableDay } from '../../model/usage
 import { pagesOf, whereIn } from '../../store/batches.js';
 import type { Partition } from '../../store/partitions.js';
 import type { Tables, View } from '../../store/schema.js';
-import { closeUnseen, type NewVersion, putVersions, undo } from '../../store/versions.js';
+import { closeUnseen, type NewVersion, putVersions } from '../../store/versions.js';
 import { contentOf, visible } from '../../store/visible.js';
 import { digest } from '../../text/digest.js';
 
@@ -34,11 +34,6 @@ export async function closeUsageExcept(view: View, source: string, kept: Day[]):
   }
 
   await closeUnseen(view, { ...usageOf(source), keysFrom });
-}
-
-/** Puts a source's usage back as it was before this run. */
-export function undoUsage(view: View, source: string): Promise<void> {
-  return undo(view, usageOf(source));
 }
 
 /** Replaces a day's queries with what `change` returns for them. */
@@ -75,11 +70,9 @@ export async function changeQueriesOn(
 export function putUsage(
   view: View,
   source: string,
-  {
-    tables,
-    queries,
-    summary,
-  }: { tables: ReadonlyMap<string, TableDay>; queries: QueryDay[]; summary: DaySummary },
+  summary: DaySummary,
+  tables: ReadonlyMap<string, TableDay>,
+  queries: QueryDay[],
 ): Promise<void> {
   return putVersions(view, usageOf(source), [
     ...[...tables].map(([key, day]) => toRow(source, 'table', key, day)),

@@ -58,23 +58,18 @@ export async function reportUnused(view: View, among?: ReadonlySet<string>): Pro
   const used = await usedTables(view, aliases, firstDay === undefined ? 0 : startOfDay(firstDay));
   const unobserved = await withUnobservedAlias(view, aliases, observedSources);
 
+  const wouldShowUse = (key: string, table: ReportedTable | undefined): boolean =>
+    isObserved(table, observedSources) && !unobserved.has(key);
+
   const tables: UnusedTable[] = [];
   const opaqueViews: string[] = [];
 
   for await (const page of pagesOfTables(view)) {
-    opaqueViews.push(
-      ...(await withUnknownInputs(
-        view,
-        page.filter(({ key }) => used.has(key)),
-      )),
-    );
-    tables.push(
-      ...(await describeUnused(
-        view,
-        page.filter(({ key }) => !used.has(key) && (among?.has(key) ?? true)),
-        (key, table) => isObserved(table, observedSources) && !unobserved.has(key),
-      )),
-    );
+    const inUse = page.filter(({ key }) => used.has(key));
+    const unused = page.filter(({ key }) => !used.has(key) && (among?.has(key) ?? true));
+
+    opaqueViews.push(...(await withUnknownInputs(view, inUse)));
+    tables.push(...(await describeUnused(view, unused, wouldShowUse)));
   }
 
   if (opaqueViews.length > 0) {
@@ -97,11 +92,8 @@ async function* pagesOfTables(view: View): AsyncGenerator<TableSummary[]> {
 
 async function withUnknownInputs(view: View, tables: TableSummary[]): Promise<string[]> {
   const views = tables.filter(({ type }) => isViewType(type));
-  const definitions = await readRecords(
-    view,
-    'definitions',
-    views.map(({ key }) => key),
-  );
+  const keys = views.map(({ key }) => key);
+  const definitions = await readRecords(view, 'definitions', keys);
 
   return views
     .filter(({ key }) => !definitions.get(key)?.some(({ content }) => content.hasAllTables))
@@ -191,12 +183,7 @@ async function usedTables(view: View, aliases: Aliases, since: number): Promise<
   const withAliases = (keys: string[]): GraphPosition[] =>
     allNamesOf(keys, aliases).map((node) => ({ node }));
   const throughViews: Follow<GraphPosition> = async (frontier) =>
-    withAliases(
-      await inputsOfViews(
-        view,
-        frontier.map(({ node }) => node),
-      ),
-    );
+    withAliases(await inputsOfViews(view, frontier));
 
   const start = withAliases(read);
   const hops = await collect(walkLineage(start, throughViews));
@@ -204,7 +191,8 @@ async function usedTables(view: View, aliases: Aliases, since: number): Promise<
   return new Set([...start, ...hops.flatMap(({ arrivals }) => arrivals)].map(({ node }) => node));
 }
 
-async function inputsOfViews(view: View, keys: string[]): Promise<string[]> {
+async function inputsOfViews(view: View, views: GraphPosition[]): Promise<string[]> {
+  const keys = views.map(({ node }) => node);
   const inputs: string[] = [];
 
   for (const batch of chunk(keys, KEYS_PER_READ)) {

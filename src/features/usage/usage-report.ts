@@ -4,7 +4,7 @@ import { groupBy } from '../../model/collections.js';
 import { type Day, isoTime } from '../../model/time.js';
 import { Counts, type QueryDay, type TableDay } from '../../model/usage.js';
 import type { View } from '../../store/schema.js';
-import { compareText } from '../../text/phrases.js';
+import { compareText, sortedUnique } from '../../text/phrases.js';
 import { readStatements } from '../lineage/store/statements.js';
 import { mostFirst, raise } from './day-tally.js';
 import { listSubjects, readUsageOf } from './store.js';
@@ -103,13 +103,10 @@ async function toQueryReports(
   fingerprints: string[],
   includeUnlisted: boolean,
 ): Promise<QueryReport[]> {
-  const all = (await readUsageOf(view, 'query', fingerprints)).map(({ content }) => content);
-  const byQuery = [
-    ...groupBy(
-      all.filter(({ isListed }) => isListed || includeUnlisted),
-      ({ query }) => query,
-    ).values(),
-  ];
+  const wanted = (await readUsageOf(view, 'query', fingerprints))
+    .map(({ content }) => content)
+    .filter(({ isListed }) => isListed || includeUnlisted);
+  const byQuery = [...groupBy(wanted, ({ query }) => query).values()];
 
   const texts = await readStatements(
     view.db,
@@ -129,7 +126,7 @@ async function toQueryReports(
       distinct_users:
         newest.popularity && Object.keys(sumCounts(counted.map(({ users }) => users))).length,
       last_day: newest.day,
-      tables: [...new Set(days.flatMap(({ tables }) => tables))].sort(),
+      tables: sortedUnique(days.flatMap(({ tables }) => tables)),
       sql: texts.get(newest.statementId ?? '') ?? null,
     };
   });

@@ -43,12 +43,9 @@ export async function usageVisibility(view: View): Promise<UsageVisibility[]> {
       visibilities.push({ source, window: null, blind_spots: [reason ?? NOT_READ] });
     } else {
       const window = { first_day: coverage.firstDay, last_day: coverage.lastDay };
+      const hasLineage = scopeOf('table_lineage')?.state === 'read';
 
-      visibilities.push({
-        source,
-        window,
-        blind_spots: blindSpots(coverage, scopeOf('table_lineage')?.state === 'read'),
-      });
+      visibilities.push({ source, window, blind_spots: blindSpots(coverage, hasLineage) });
     }
   }
 

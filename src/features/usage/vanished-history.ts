@@ -1,8 +1,7 @@
 import { before } from '../../engine/runs.js';
-import type { SourceRunState } from '../../engine/source-run-state.js';
 import { type DayRange, isOverRest } from '../../model/source.js';
 import { addDays, type Day } from '../../model/time.js';
-import type { View } from '../../store/schema.js';
+import type { UsageReading } from './attribute-statements.js';
 import { readUsageOf } from './store.js';
 
 /** The API keeps statements for about 30 days, so an older day may rightly have none left. */
@@ -13,14 +12,13 @@ const DAYS_SURELY_KEPT = 28;
  * are never deleted, so this gives the problem if a day that had some is not among `activeDays`.
  */
 export async function vanishedHistory(
-  view: View,
-  { source, probe, run }: SourceRunState,
+  { step, source, probe, run }: UsageReading,
   { first, last }: DayRange,
   activeDays: Day[],
 ): Promise<string | undefined> {
   if (!isOverRest(probe, 'usage') || run.plan.acceptRemovals) return undefined;
 
-  const earlier = await readUsageOf(before(view), 'day', [source.id]);
+  const earlier = await readUsageOf(before(step.view), 'day', [source.id]);
   const vanished = earlier
     .map(({ content }) => content.day)
     .filter((day) => day >= first && day <= last && day > addDays(last, -DAYS_SURELY_KEPT))

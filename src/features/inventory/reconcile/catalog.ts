@@ -1,6 +1,6 @@
 import { type Checkpoint, listWithPieces } from '../../../engine/checkpoints.js';
 import { before } from '../../../engine/runs.js';
-import { closeScopes, type ScopeOutcome } from '../../../engine/scopes.js';
+import type { ScopeOutcome } from '../../../engine/scopes.js';
 import { problemWith } from '../../../engine/shard-reads.js';
 import type { SourceRunState } from '../../../engine/source-run-state.js';
 import { type Feature, KINDS_BY_DATABASE } from '../../../model/features.js';
@@ -19,6 +19,7 @@ import { scopesWithFaults } from '../faulty-records.js';
 import { databaseFeatures, inventoryShard } from '../shards.js';
 import { type EarlierTable, readEarlierTables } from '../store/listings.js';
 import { inventoryOf, readRecords } from '../store/records.js';
+import { type CatalogContext, cureForHidden } from './catalog-context.js';
 import { reconcileDatabases } from './databases.js';
 import { reconcileJobs } from './jobs.js';
 import { countsAsJobless } from './saved-files.js';
@@ -40,32 +41,29 @@ export async function reconcileCatalog(
 ): Promise<void> {
   const { source } = runState;
   const { catalog } = found;
+  const context = { view, runState, catalog };
 
-  if (found.listing !== 'listed') return reconcileUnlisted(view, runState, found);
+  if (found.listing !== 'listed') return reconcileUnlisted(context, found);
 
   const hive = runState.isHive(catalog) ? runState.probe.hive : undefined;
 
-  if (hive?.state === 'unreadable') {
-    return holdBack(view, runState, catalog, `${hive.problem} ${hive.cure}`);
-  }
+  if (hive?.state === 'unreadable') return holdBack(context, `${hive.problem} ${hive.cure}`);
 
   const byDatabase = runState.readsByDatabase(catalog);
   const allReads = await listWithPieces(view, inventoryShard(source.id, catalog));
   const reads = allReads.filter(({ task }) => task.slice.database === undefined);
-  const features = featuresRead(runState, catalog, reads);
+  const features = featuresRead(context, reads);
 
-  if (byDatabase) await reconcileDatabases(view, runState, catalog, allReads);
-  else await reconcileSchemas(view, runState, { catalog, read: features });
+  if (byDatabase) await reconcileDatabases(context, allReads);
+  else await reconcileSchemas(context, features);
 
-  const reason = features.includes('tables')
-    ? await whyHeldBack(view, runState, catalog, reads)
-    : undefined;
-  if (reason !== undefined) return holdBack(view, runState, catalog, reason);
+  const reason = features.includes('tables') ? await whyHeldBack(context, reads) : undefined;
+  if (reason !== undefined) return holdBack(context, reason);
 
   const outcomes: ScopeOutcome[] = [];
 
   for (const feature of features) {
-    const hasNone = feature === 'jobs' && (await countsAsJobless(view, runState, catalog));
+    const hasNone = feature === 'jobs' && (await countsAsJobless(context));
     const problem = hasNone ? null : (problemWith(reads, feature) ?? null);
 
     for (const kind of hive ? HIVE_KINDS : kindsOf(runState, feature)) {
@@ -81,7 +79,7 @@ export async function reconcileCatalog(
 
   if (byDatabase) await closeUnseen(view, inventoryOf(source.id, 'schemas', catalog));
 
-  if (features.includes('jobs')) await reconcileJobs(view, source.id, catalog);
+  if (features.includes('jobs')) await reconcileJobs(context);
 
   outcomes.push(...(await scopesWithFaults(view, runState, catalog)));
 
@@ -97,8 +95,7 @@ export function kindsOf({ source }: SourceRunState, feature: Feature): CatalogKi
 }
 
 function featuresRead(
-  runState: SourceRunState,
-  catalog: string,
+  { runState, catalog }: CatalogContext,
   reads: Checkpoint[],
 ): (Feature & CatalogKind)[] {
   const ofCatalog = ([...WORKSPACE_KINDS, 'jobs'] as const).filter((kind) =>
@@ -111,53 +108,41 @@ function featuresRead(
 }
 
 async function whyHeldBack(
-  view: View,
-  runState: SourceRunState,
-  catalog: string,
+  context: CatalogContext,
   reads: Checkpoint[],
 ): Promise<string | undefined> {
   const denial = problemWith(reads, 'tables');
-  if (denial !== undefined) return `${denial} If access is lacking, ${cureFor(runState, catalog)}.`;
+  if (denial !== undefined) return `${denial} If access is lacking, ${cureForHidden(context)}.`;
 
-  const loss = await suspiciousLoss(view, runState, catalog);
+  const loss = await suspiciousLoss(context);
 
-  return loss && `${loss} ${adviceOnLoss(runState, catalog)}`;
+  return loss && `${loss} ${adviceOnLoss(context)}`;
 }
 
-async function reconcileUnlisted(
-  view: View,
-  runState: SourceRunState,
-  { catalog, listing, isNamed }: ExpectedCatalog,
-): Promise<void> {
+async function reconcileUnlisted(context: CatalogContext, found: ExpectedCatalog): Promise<void> {
+  const { view, runState, catalog } = context;
   const { source } = runState;
   const isSwitchedOff = runState.isHive(catalog) && runState.probe.hive?.state === 'off';
   const isWanted = !isSwitchedOff && createFilter(source.reads.filters)({ catalog }) === undefined;
 
-  if (isWanted && listing === 'vanished' && isFailSafeOn(runState)) {
-    const reason = `The catalog is no longer listed. ${adviceOnLoss(runState, catalog)}`;
-
-    return holdBack(view, runState, catalog, reason);
+  if (isWanted && found.listing === 'vanished' && isFailSafeOn(runState)) {
+    return holdBack(context, `The catalog is no longer listed. ${adviceOnLoss(context)}`);
   }
 
-  const scopes = runState.earlierScopes.filter((scope) => scope.catalog === catalog);
-
   await closeAll(view, inventoryOf(source.id, undefined, catalog));
-  await closeScopes(view, source.id, scopes);
+  await runState.closeScopes(view, (scope) => scope.catalog === catalog);
 
-  if (isWanted && isNamed) {
-    const reason = `The config names it, but the source does not list it. Check its spelling, or ${cureFor(runState, catalog)}.`;
+  if (isWanted && found.isNamed) {
+    const reason = `The config names it, but the source does not list it. Check its spelling, or ${cureForHidden(context)}.`;
 
     await runState.record(view, [unreadCatalog(catalog, reason)]);
   }
 }
 
 /** Unity Catalog hides what a reader may not see, so a lost grant looks just like a mass drop. */
-async function suspiciousLoss(
-  view: View,
-  runState: SourceRunState,
-  catalog: string,
-): Promise<string | undefined> {
-  const { source } = runState;
+async function suspiciousLoss(context: CatalogContext): Promise<string | undefined> {
+  const { view, runState, catalog } = context;
+  const { source, probe } = runState;
   if (!isFailSafeOn(runState)) return undefined;
 
   // Tables that the config has since excluded are meant to go.
@@ -165,25 +150,16 @@ async function suspiciousLoss(
   const admitted = (await readEarlierTables(view, source.id, catalog)).filter(
     ({ fullName, type }) => !filter(parseTableName(fullName) ?? { catalog }, type),
   );
-  const earlier = await withoutIgnoredLinks(view, runState, admitted);
+  const earlier = source.ignoresLinks ? await withoutLinks(view, admitted) : admitted;
 
-  const lost = earlier.filter((table) => table.isLost);
+  const lost = earlier.filter(({ isLost }) => isLost).map(({ fullName }) => fullName);
   if (100 * lost.length <= source.failSafeThreshold * earlier.length)
-    return source.files?.signOfCutFile?.(
-      lost.map(({ fullName }) => fullName),
-      runState.probe,
-    );
+    return source.files?.signOfCutFile?.(lost, probe);
 
   return `The catalog no longer lists ${formatCount(lost.length)} of its ${counted(earlier.length, 'table')}, or their columns: more than fail_safe_threshold (${source.failSafeThreshold}%) allows.`;
 }
 
-async function withoutIgnoredLinks(
-  view: View,
-  { source }: SourceRunState,
-  tables: EarlierTable[],
-): Promise<EarlierTable[]> {
-  if (!source.ignoresLinks) return tables;
-
+async function withoutLinks(view: View, tables: EarlierTable[]): Promise<EarlierTable[]> {
   const keyOfTable = ({ fullName }: EarlierTable): string => fullName.toLowerCase();
   const links = await readRecords(before(view), 'links', tables.map(keyOfTable));
 
@@ -191,9 +167,7 @@ async function withoutIgnoredLinks(
 }
 
 async function holdBack(
-  view: View,
-  runState: SourceRunState,
-  catalog: string,
+  { view, runState, catalog }: CatalogContext,
   reason: string,
 ): Promise<void> {
   for (const kind of CATALOG_KINDS) {
@@ -211,14 +185,10 @@ function isFailSafeOn({ source, run }: SourceRunState): boolean {
   return !run.plan.acceptRemovals && source.failSafeThreshold < 100;
 }
 
-function adviceOnLoss(runState: SourceRunState, catalog: string): string {
-  const advice = `If a grant was lost, ${cureFor(runState, catalog)}. If the tables were dropped, run \`lakemap harvest --accept-removals\`.`;
+function adviceOnLoss(context: CatalogContext): string {
+  const advice = `If a grant was lost, ${cureForHidden(context)}. If the tables were dropped, run \`lakemap harvest --accept-removals\`.`;
 
-  return runState.source.files
+  return context.runState.source.files
     ? `${advice} If this folder is another estate's, give it its own --home, or its own name in a config.`
     : advice;
-}
-
-function cureFor({ source, probe }: SourceRunState, catalog: string): string {
-  return source.advice.onHiddenCatalog(catalog, probe);
 }

@@ -1,15 +1,13 @@
 import type { Checkpoint } from '../../../engine/checkpoints.js';
-import { closeScopes, type ScopeOutcome } from '../../../engine/scopes.js';
-import type { SourceRunState } from '../../../engine/source-run-state.js';
+import type { ScopeOutcome } from '../../../engine/scopes.js';
 import { groupBy } from '../../../model/collections.js';
 import { KINDS_BY_DATABASE } from '../../../model/features.js';
 import { HIVE_KINDS } from '../../../model/inventory.js';
 import { keyOf } from '../../../model/names.js';
-import type { View } from '../../../store/schema.js';
-import { keepAsBefore } from '../../../store/versions.js';
+import type { Scope } from '../../../model/run.js';
 import { databaseFeatures } from '../shards.js';
 import { readListedDatabases } from '../store/listings.js';
-import { inventoryOf } from '../store/records.js';
+import { type CatalogContext, keepEarlier } from './catalog-context.js';
 import { countsAsEmpty, keepWhatLostFilesHeld } from './saved-files.js';
 
 /**
@@ -17,30 +15,23 @@ import { countsAsEmpty, keepWhatLostFilesHeld } from './saved-files.js';
  * full. The catalog can then be reconciled as if all of it had been read.
  */
 export async function reconcileDatabases(
-  view: View,
-  runState: SourceRunState,
-  catalog: string,
+  context: CatalogContext,
   reads: Checkpoint[],
 ): Promise<void> {
-  const { source } = runState;
+  const { view, runState, catalog } = context;
+  const source = runState.source.id;
   const readsOf = groupBy(reads, ({ task }) => task.slice.database?.name);
   const unread: ScopeOutcome[] = [];
 
-  for (const { name: schema, isNew } of await readListedDatabases(view, source.id, catalog)) {
-    const under = keyOf({ catalog, schema });
+  for (const { name: schema, isNew } of await readListedDatabases(view, source, catalog)) {
     let isRefused = false;
 
     for (const feature of databaseFeatures(runState)) {
       const read = readsOf.get(schema)?.find(({ task }) => task.kind === feature);
-      if (
-        read?.state === 'done' ||
-        (read && (await countsAsEmpty(view, runState, { catalog, schema })))
-      )
-        continue;
+      if (read?.state === 'done' || (read && (await countsAsEmpty(context, schema)))) continue;
 
-      for (const kind of runState.isHive(catalog) ? HIVE_KINDS : KINDS_BY_DATABASE[feature]) {
-        await keepAsBefore(view, { ...inventoryOf(source.id, kind, catalog), under });
-      }
+      const kinds = runState.isHive(catalog) ? HIVE_KINDS : KINDS_BY_DATABASE[feature];
+      await keepEarlier(context, kinds, keyOf({ catalog, schema }));
 
       if (read === undefined || isRefused) continue;
 
@@ -51,15 +42,11 @@ export async function reconcileDatabases(
     }
   }
 
-  await keepWhatLostFilesHeld(view, runState, catalog);
+  await keepWhatLostFilesHeld(context);
 
-  const earlier = runState.earlierScopes.filter(
-    (scope) =>
-      scope.catalog === catalog &&
-      scope.schema !== undefined &&
-      runState.outcomeOf(scope.feature).state === 'read',
-  );
+  const isReadAgain = (scope: Scope): boolean =>
+    scope.schema !== undefined && runState.outcomeOf(scope.feature).state === 'read';
 
-  await closeScopes(view, source.id, earlier);
+  await runState.closeScopes(view, (scope) => scope.catalog === catalog && isReadAgain(scope));
   await runState.record(view, unread);
 }

@@ -1,20 +1,20 @@
 import { listNotes } from '../../../engine/notes.js';
 import { before } from '../../../engine/runs.js';
-import { closeScopes, type ScopeOutcome } from '../../../engine/scopes.js';
-import { listSources, putSource } from '../../../engine/source-records.js';
+import type { ScopeOutcome } from '../../../engine/scopes.js';
+import { putSource, readSource } from '../../../engine/source-records.js';
 import type { SourceRunState } from '../../../engine/source-run-state.js';
-import { collect } from '../../../model/collections.js';
 import { EVENT_FEATURES, FEATURES, type Feature, SOURCE_LISTS } from '../../../model/features.js';
 import { CONNECTIONS_UNREAD } from '../../../model/links.js';
 import { type Access, isDetail } from '../../../model/probe.js';
-import type { SnapshotAge } from '../../../model/snapshots.js';
 import type { View } from '../../../store/schema.js';
 import { closeAll, closeUnseen, undo } from '../../../store/versions.js';
 import { grantVisibility } from '../../access/grant-visibility.js';
 import { listingProblem } from '../read-inventory.js';
-import { inventoryOf, listRecords } from '../store/records.js';
+import { inventoryOf, readAllRecords } from '../store/records.js';
 import { kindsOf } from './catalog.js';
 import { sharedIdOf } from './shared-id.js';
+
+type SourceList = (typeof SOURCE_LISTS)[number];
 
 /** Catalogs and schemas are still listed by name when their own system table is absent. */
 const ALWAYS_LISTED: Feature[] = ['catalogs', 'schemas'];
@@ -25,7 +25,7 @@ export async function reconcileFeatures(
   runState: SourceRunState,
   catalogs: string[],
 ): Promise<void> {
-  const { source, probe, earlierScopes } = runState;
+  const { source, probe, run } = runState;
   const reconciledElsewhere: Feature[] = [...EVENT_FEATURES, ...SOURCE_LISTS];
 
   const shared = await sharedIdOf(view, runState);
@@ -57,17 +57,17 @@ export async function reconcileFeatures(
       }
     }
 
-    await closeScopes(
+    await runState.closeScopes(
       view,
-      source.id,
-      earlierScopes.filter(
-        (scope) =>
-          scope.feature === feature &&
-          scope.catalog !== null &&
-          (owned?.includes(scope.catalog) ?? true),
-      ),
+      (scope) =>
+        scope.feature === feature &&
+        scope.catalog !== null &&
+        (owned?.includes(scope.catalog) ?? true),
     );
   }
+
+  // A run that reads only what was missed keeps the age of the earlier snapshot.
+  const earlier = run.plan.onlyMissed ? await readSource(before(view), source.id) : undefined;
 
   await putSource(view, {
     id: source.id,
@@ -77,7 +77,7 @@ export async function reconcileFeatures(
     urns: source.urns,
     includeLocations: true,
     ...source.facts?.(probe),
-    snapshot: await snapshotBehind(view, runState),
+    snapshot: earlier?.snapshot ?? probe.snapshot,
     metastore: probe.metastore,
     readsHash: probe.readsHash,
     reaches: shared?.reachesWith(catalogs),
@@ -85,22 +85,10 @@ export async function reconcileFeatures(
   });
 }
 
-/** A run that reads only what was missed keeps the age of the earlier snapshot. */
-async function snapshotBehind(
-  view: View,
-  { source, probe, run }: SourceRunState,
-): Promise<SnapshotAge | undefined> {
-  if (!run.plan.onlyMissed) return probe.snapshot;
-
-  const earlier = (await listSources(before(view))).find(({ id }) => id === source.id);
-
-  return earlier?.snapshot ?? probe.snapshot;
-}
-
 async function reconcileList(
   view: View,
   runState: SourceRunState,
-  list: (typeof SOURCE_LISTS)[number],
+  list: SourceList,
 ): Promise<void> {
   const { source, probe } = runState;
   if (probe.access[list] === undefined) return;
@@ -119,7 +107,7 @@ async function reconcileList(
 async function outcomeOfList(
   view: View,
   runState: SourceRunState,
-  list: (typeof SOURCE_LISTS)[number],
+  list: SourceList,
 ): Promise<ScopeOutcome> {
   const { source, probe } = runState;
   const probed = runState.outcomeOf(list);
@@ -137,9 +125,7 @@ async function outcomeOfList(
     : probed;
 }
 
-/**
- * The probe cannot know this, since connections are listed only once a foreign catalog is found.
- */
+/** The probe cannot know this: connections are listed only once a foreign catalog is found. */
 async function accessToConnections(view: View, source: string): Promise<Access | undefined> {
   const refusal = (await listNotes(view)).find(
     (note) => note.source === source && note.code === CONNECTIONS_UNREAD,
@@ -152,7 +138,7 @@ async function accessToConnections(view: View, source: string): Promise<Access |
     };
   }
 
-  const pages = await collect(listRecords(view, { kind: 'foreign_catalogs', source }));
+  const foreignCatalogs = await readAllRecords(view, 'foreign_catalogs', source);
 
-  return pages.length > 0 ? { state: 'readable' } : undefined;
+  return foreignCatalogs.length > 0 ? { state: 'readable' } : undefined;
 }

@@ -1,31 +1,28 @@
 import { before } from '../../../engine/runs.js';
 import type { GlueJob, JobNode } from '../../../model/jobs.js';
 import { keyOf } from '../../../model/names.js';
-import type { View } from '../../../store/schema.js';
-import { keepAsBefore } from '../../../store/versions.js';
-import { inventoryOf, putRecords, readParts, readRecords } from '../store/records.js';
+import { putRecords, readOwnRecords, readParts } from '../store/records.js';
+import { type CatalogContext, keepEarlier } from './catalog-context.js';
 
-/**
- * Gives each job node whose connection could not be read the tables that it had in the last run.
- */
-export async function reconcileJobs(view: View, source: string, catalog: string): Promise<void> {
+/** A job node whose connection could not be read gets the tables that it had in the last run. */
+export async function reconcileJobs(context: CatalogContext): Promise<void> {
+  const { view, runState, catalog } = context;
+  const source = runState.source.id;
+
   const jobs = (await readParts(view, 'jobs', keyOf({ catalog }))).filter(
     (job) => job.source === source && job.content.nodes.some(({ isUnresolved }) => isUnresolved),
   );
-  const reports = await readRecords(
-    before(view),
-    'jobs',
-    jobs.map(({ key }) => key),
-  );
+  const keys = jobs.map(({ key }) => key);
+  const earlierJobs = await readOwnRecords(before(view), source, 'jobs', keys);
 
   for (const { key, name, content } of jobs) {
-    const earlier = reports.get(key)?.find((report) => report.source === source)?.content;
+    const earlier = earlierJobs.get(key);
     if (earlier === undefined) continue;
 
     const nodes = content.nodes.map((node) => withEarlierEnds(node, earlier));
 
     // Restoring the earlier version first means that an unchanged job is not written again.
-    await keepAsBefore(view, { ...inventoryOf(source, 'jobs', catalog), under: key });
+    await keepEarlier(context, ['jobs'], key);
     await putRecords(view, source, [
       { kind: 'jobs', name, part: content.name, content: { ...content, nodes } },
     ]);

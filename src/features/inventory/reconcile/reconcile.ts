@@ -1,16 +1,14 @@
-import { chunk } from 'es-toolkit/array';
-import { completePass } from '../../../engine/checkpoint-loop.js';
+import { completePass, readList } from '../../../engine/checkpoint-loop.js';
 import { clearStepNotes } from '../../../engine/notes.js';
 import { readProbe } from '../../../engine/probes.js';
 import { getRun, type Run } from '../../../engine/runs.js';
-import { putScopes } from '../../../engine/scopes.js';
+import { putScopes, type ScopeOutcome } from '../../../engine/scopes.js';
 import { SourceRunState } from '../../../engine/source-run-state.js';
 import type { Step } from '../../../engine/step.js';
 import { LakemapError } from '../../../model/errors.js';
 import { isHiveCatalog, withInstance } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
 import { readsTables } from '../../../model/probe.js';
-import type { Cursor, Page } from '../../../model/reads.js';
 import type { Source } from '../../../sources/source.js';
 import { discardProgress } from '../../../store/purge.js';
 import type { View } from '../../../store/schema.js';
@@ -49,7 +47,7 @@ export async function reconcile(step: Step): Promise<void> {
 }
 
 /** Why nothing could be read from a source, if nothing could. */
-export async function sourceProblem(view: View, source: string): Promise<string | undefined> {
+async function sourceProblem(view: View, source: string): Promise<string | undefined> {
   const pinned = await readProbe(view, source);
 
   return pinned && 'problem' in pinned ? pinned.problem : listingProblem(view, source);
@@ -71,14 +69,11 @@ async function failUnread(step: Step, problems: Map<string, string>): Promise<ne
 }
 
 function holdBackSource(step: Step, run: Run, source: string, reason: string): Promise<void> {
+  const outcome: ScopeOutcome = { catalog: null, feature: 'tables', state: 'unread', reason };
+
   return step.write(async (transaction) => {
     await undo(transaction, inventoryOf(source));
-    await putScopes(
-      transaction,
-      source,
-      [{ catalog: null, feature: 'tables', state: 'unread', reason }],
-      run.startedAt,
-    );
+    await putScopes(transaction, source, [outcome], run.startedAt);
   });
 }
 
@@ -86,28 +81,26 @@ async function reconcileSource(step: Step, runState: SourceRunState): Promise<vo
   const { source } = runState;
   const expected = readsTables(runState.probe) ? await expectedCatalogs(step.view, runState) : [];
 
-  await completePass<ExpectedCatalog>(
-    step,
-    { name: 'catalogs', source: source.id },
-    {
-      read: (after) => pagesOf(expected, after),
+  await completePass<ExpectedCatalog>(step, {
+    name: 'catalogs',
+    source: source.id,
+    read: readList(expected, ({ catalog }) => catalog, CATALOGS_PER_PAGE),
 
-      async save(transaction, page) {
-        for (const catalog of page) await reconcileCatalog(transaction, runState, catalog);
-      },
-
-      async finish(transaction) {
-        await reconcileFeatures(
-          transaction,
-          await holdBackWithCatalogs(transaction, runState),
-          expected.map(({ catalog }) => catalog),
-        );
-
-        if (readsTables(runState.probe))
-          await step.note(transaction, source.id, await warnIfEmpty(transaction, source, expected));
-      },
+    async save(transaction, page) {
+      for (const catalog of page) await reconcileCatalog(transaction, runState, catalog);
     },
-  );
+
+    async finish(transaction) {
+      await reconcileFeatures(
+        transaction,
+        await holdBackWithCatalogs(transaction, runState),
+        expected.map(({ catalog }) => catalog),
+      );
+
+      if (readsTables(runState.probe))
+        await step.note(transaction, source.id, await warnIfEmpty(transaction, source, expected));
+    },
+  });
 }
 
 async function warnIfEmpty(
@@ -161,15 +154,4 @@ async function expectedCatalogs(view: View, runState: SourceRunState): Promise<E
     listing: listings.get(catalog) ?? 'never',
     isNamed: named.includes(catalog),
   }));
-}
-
-async function* pagesOf(
-  expected: ExpectedCatalog[],
-  after: Cursor | undefined,
-): AsyncGenerator<Page<ExpectedCatalog>> {
-  const remaining = expected.filter(({ catalog }) => catalog > (after?.[0] ?? ''));
-
-  for (const items of chunk(remaining, CATALOGS_PER_PAGE)) {
-    yield { items, cursor: [items.at(-1)?.catalog ?? ''] };
-  }
 }

@@ -1,14 +1,12 @@
-import { closeScopes, type ScopeOutcome } from '../../../engine/scopes.js';
-import type { SourceRunState } from '../../../engine/source-run-state.js';
+import type { ScopeOutcome } from '../../../engine/scopes.js';
 import { Spool } from '../../../engine/spool.js';
-import { collect } from '../../../model/collections.js';
 import type { Feature } from '../../../model/features.js';
 import { CATALOG_KINDS, INVENTORY_KINDS } from '../../../model/inventory.js';
 import { keyOf } from '../../../model/names.js';
 import type { MissedSchema } from '../../../model/reads.js';
+import type { Scope } from '../../../model/run.js';
 import type { View } from '../../../store/schema.js';
-import { keepAsBefore } from '../../../store/versions.js';
-import { inventoryOf } from '../store/records.js';
+import { type CatalogContext, cureForHidden, keepEarlier } from './catalog-context.js';
 
 export function noteMissedSchema(
   view: View,
@@ -21,25 +19,21 @@ export function noteMissedSchema(
   return missedIn(source, catalog).put(view, new Map([[key, missed]]));
 }
 
-export async function missedSchemasOf(
+export function missedSchemasOf(
   view: View,
   source: string,
   catalog: string,
 ): Promise<MissedSchema[]> {
-  return (await collect(missedIn(source, catalog).values(view))).flat();
+  return missedIn(source, catalog).readAll(view);
 }
 
 /**
  * Keeps the earlier records of each schema of a Unity catalog that this run had to skip. The
  * catalog can then be reconciled as if all of it had been read.
  */
-export async function reconcileSchemas(
-  view: View,
-  runState: SourceRunState,
-  { catalog, read }: { catalog: string; read: Feature[] },
-): Promise<void> {
-  const { source, earlierScopes } = runState;
-  const missed = await missedSchemasOf(view, source.id, catalog);
+export async function reconcileSchemas(context: CatalogContext, read: Feature[]): Promise<void> {
+  const { view, runState, catalog } = context;
+  const missed = await missedSchemasOf(view, runState.source.id, catalog);
   const unread: ScopeOutcome[] = [];
 
   for (const { schema, features, problem } of missed) {
@@ -50,12 +44,7 @@ export async function reconcileSchemas(
       isWhole ? INVENTORY_KINDS[kind].describes !== 'schema' : features.includes(kind as Feature),
     );
 
-    for (const kind of kinds) {
-      await keepAsBefore(view, {
-        ...inventoryOf(source.id, kind, catalog),
-        under: keyOf({ catalog, schema }),
-      });
-    }
+    await keepEarlier(context, kinds, keyOf({ catalog, schema }));
 
     for (const feature of isWhole ? (['tables'] as const) : features) {
       unread.push({
@@ -63,29 +52,19 @@ export async function reconcileSchemas(
         schema,
         feature,
         state: 'unread',
-        reason: `${problem} ${cureFor(runState, catalog)}`,
+        reason: `${problem} If a grant is missing, ${cureForHidden(context)}. To leave the schema out, use schema_pattern.`,
         readWithin: runState.earlier(catalog, feature)?.lastGoodRead,
       });
     }
   }
 
-  const isRedone = (feature: Feature): boolean =>
-    read.includes(feature) || runState.outcomeOf(feature).state === 'off';
+  const isRedone = ({ schema, feature }: Scope): boolean =>
+    schema !== undefined && (read.includes(feature) || runState.outcomeOf(feature).state === 'off');
 
-  await closeScopes(
-    view,
-    source.id,
-    earlierScopes.filter(
-      (scope) => scope.catalog === catalog && scope.schema !== undefined && isRedone(scope.feature),
-    ),
-  );
+  await runState.closeScopes(view, (scope) => scope.catalog === catalog && isRedone(scope));
   await runState.record(view, unread);
 }
 
 function missedIn(source: string, catalog: string): Spool<MissedSchema> {
   return new Spool('missed schemas', source, catalog);
-}
-
-function cureFor({ source, probe }: SourceRunState, catalog: string): string {
-  return `If a grant is missing, ${source.advice.onHiddenCatalog(catalog, probe)}. To leave the schema out, use schema_pattern.`;
 }

@@ -1,6 +1,6 @@
 import { partition } from 'es-toolkit/array';
 import { before } from '../../../engine/runs.js';
-import { listSources, type SourceRecord } from '../../../engine/source-records.js';
+import { readSource, type SourceRecord } from '../../../engine/source-records.js';
 import type { SourceRunState } from '../../../engine/source-run-state.js';
 import type { View } from '../../../store/schema.js';
 
@@ -18,7 +18,7 @@ export async function sharedIdOf(
 ): Promise<SharedId | undefined> {
   if (!source.sharesId || home === undefined) return undefined;
 
-  const earlier = (await listSources(before(view))).find(({ id }) => id === source.id);
+  const earlier = await readSource(before(view), source.id);
   const [[own], others] = partition(earlier?.reaches ?? [], (reach) => reach.home === home);
 
   return {

@@ -1,5 +1,7 @@
+import { mapValues } from 'es-toolkit/map';
 import { groupBy } from '../../../model/collections.js';
 import { UNKNOWN_TABLE_TYPE } from '../../../model/inventory.js';
+import type { Cursor, Page } from '../../../model/reads.js';
 import { pagesOf, whereIn } from '../../../store/batches.js';
 import type { Tables, View } from '../../../store/schema.js';
 import { visible } from '../../../store/visible.js';
@@ -22,14 +24,10 @@ export async function readTablesAt(
   locations: Iterable<string>,
 ): Promise<Map<string, TableAtLocation[]>> {
   const tables = visible(view, 'inventory').select(COLUMNS).orderBy('location').orderBy('key');
-  const byLocation = groupBy(
-    await whereIn(tables, 'location', locations),
-    (row) => row.location ?? '',
-  );
+  const rows = await whereIn(tables, 'location', locations);
+  const byLocation = groupBy(rows, (row) => row.location ?? '');
 
-  return new Map(
-    [...byLocation].map(([location, group]) => [location, group.map(toTableAtLocation)]),
-  );
+  return mapValues(byLocation, (group) => group.map(toTableAtLocation));
 }
 
 /** The first tables that are stored below a normalised location, in the order of their paths. */
@@ -56,8 +54,8 @@ export async function readTablesUnder(
 /** Every location that holds a table, with its tables. */
 export async function* listLocations(
   view: View,
-  after = '',
-): AsyncGenerator<{ tables: Map<string, TableAtLocation[]>; last: string }> {
+  [after = '']: Cursor = [],
+): AsyncGenerator<Page<[string, TableAtLocation[]]>> {
   const distinct = visible(view, 'inventory')
     .select('location')
     .distinct()
@@ -66,7 +64,7 @@ export async function* listLocations(
   for await (const { rows, last } of pagesOf(distinct, { location: after }, PAGE_SIZE)) {
     const locations = rows.map((row) => row.location);
 
-    yield { tables: await readTablesAt(view, locations), last: last.location };
+    yield { items: [...(await readTablesAt(view, locations))], cursor: [last.location] };
   }
 }
 

@@ -1,10 +1,11 @@
 import type { SelectQueryBuilder } from 'kysely';
-import { groupBy } from '../../../model/collections.js';
+import { collect, groupBy } from '../../../model/collections.js';
 import {
   type InventoryContent,
   type InventoryKind,
   type InventoryRecord,
   isReadPerCatalog,
+  type Table,
 } from '../../../model/inventory.js';
 import { normaliseLocation } from '../../../model/locations.js';
 import {
@@ -24,11 +25,20 @@ import { digest } from '../../../text/digest.js';
 
 type SourcePartition = Partition<'inventory'> & { source: string };
 
+type NameOf<Kind> = Kind extends 'tables' | 'links' ? TableName : ObjectName;
+
 export interface StoredRecord<Kind extends InventoryKind> {
   source: string;
   key: string;
-  name: ObjectName;
+  name: NameOf<Kind>;
   content: InventoryContent[Kind];
+}
+
+interface RecordSearch {
+  catalog?: string;
+  source?: string;
+  types?: string[];
+  pageSize?: number;
 }
 
 /** Owners of the rows that `backfillFederation` adds to what the sources report. */
@@ -89,13 +99,13 @@ async function keepEarlierContent(
   const incomplete = records.filter((record) => record.isStandIn);
 
   for (const [kind, alike] of groupBy(incomplete, (record) => record.kind)) {
-    const found = await readRecords(view, kind, alike.map(recordKey));
+    const found = await readOwnRecords(view, source, kind, alike.map(recordKey));
 
     for (const record of alike) {
-      const kept = found.get(recordKey(record))?.find((report) => report.source === source);
+      const kept = found.get(recordKey(record));
       if (kept === undefined) continue;
 
-      const content = record.completedBy?.(kept.content as never) ?? kept.content;
+      const content = record.completedBy?.(kept as never) ?? kept;
 
       earlier.set(record, { ...record, content } as InventoryRecord);
     }
@@ -143,9 +153,18 @@ export async function readRecords<Kind extends InventoryKind>(
   keys: string[],
 ): Promise<Map<string, StoredRecord<Kind>[]>> {
   const records = recordsOf(view, kind).select(RECORD_COLUMNS).orderBy('key').orderBy('source');
-  const rows = await whereIn(records, 'key', keys);
+  const rows = await whereIn(records, 'key', new Set(keys));
 
   return groupBy(rows.map(toStored<Kind>), (record) => record.key);
+}
+
+/** Each source's record of one object. */
+export async function readRecordsOf<Kind extends InventoryKind>(
+  view: View,
+  kind: Kind,
+  name: ObjectName,
+): Promise<StoredRecord<Kind>[]> {
+  return (await readRecords(view, kind, [keyOf(name)])).get(keyOf(name)) ?? [];
 }
 
 /** One source's records of some objects, by key. */
@@ -180,7 +199,7 @@ export async function readParts<Kind extends InventoryKind>(
 /** Pages through the records of a kind, in the whole map or in one catalog. */
 export async function* listRecords<Kind extends InventoryKind>(
   view: View,
-  search: { kind: Kind; catalog?: string; source?: string; types?: string[]; pageSize?: number },
+  search: RecordSearch & { kind: Kind },
   after?: Cursor,
 ): AsyncGenerator<Page<StoredRecord<Kind>>> {
   const { kind, catalog, types, pageSize = RECORDS_PER_PAGE } = search;
@@ -195,6 +214,25 @@ export async function* listRecords<Kind extends InventoryKind>(
 
   for await (const { rows, last } of pagesOf(records, { key, source }, pageSize))
     yield { items: rows.map(toStored<Kind>), cursor: [last.key, last.source] };
+}
+
+/** For the kinds that have few enough records to hold in memory. */
+export async function readAllRecords<Kind extends InventoryKind>(
+  view: View,
+  kind: Kind,
+  source?: string,
+): Promise<StoredRecord<Kind>[]> {
+  return (await collect(listRecords(view, { kind, source }))).flatMap(({ items }) => items);
+}
+
+/** Pages through the tables as one source reports them. */
+export async function* listOwnTables(
+  view: View,
+  search: RecordSearch & { source: string },
+  after?: Cursor,
+): AsyncGenerator<Page<Table>> {
+  for await (const { items, cursor } of listRecords(view, { ...search, kind: 'tables' }, after))
+    yield { items: items.map(({ name, content }) => ({ ...content, name })), cursor };
 }
 
 export async function* listTableNames(
@@ -225,7 +263,7 @@ export async function tablesAmong(
 ): Promise<Set<string>> {
   const tables = recordsOf(view, 'tables').select('key').where('source', '=', source);
 
-  return new Set((await whereIn(tables, 'key', keys)).map((row) => row.key));
+  return new Set((await whereIn(tables, 'key', new Set(keys))).map((row) => row.key));
 }
 
 export async function hasTablesUnder(

@@ -1,7 +1,7 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import { groupBy } from '../../../model/collections.js';
 import { POINTER_TYPES, type Table, UNKNOWN_TABLE_TYPE } from '../../../model/inventory.js';
-import { searchable, type TableName } from '../../../model/names.js';
+import { searchable } from '../../../model/names.js';
 import { pagesOf, whereIn } from '../../../store/batches.js';
 import type { View } from '../../../store/schema.js';
 import { isDerived, listRecords, readRecords, recordsOf, type StoredRecord } from './records.js';
@@ -59,7 +59,7 @@ function fullestReports(
     );
     const sources = reports.map(({ source }) => source).filter((source) => !isDerived(source));
 
-    tables.set(key, { name: name as TableName, sources, ...content });
+    tables.set(key, { name, sources, ...content });
   }
 
   return tables;

@@ -1,14 +1,21 @@
 import type { Step } from '../../../engine/step.js';
 import { groupBy } from '../../../model/collections.js';
 import type { Table } from '../../../model/inventory.js';
-import type { Observation, TableColumn, Vicinity } from '../../../model/lineage.js';
+import {
+  type Observation,
+  type TableColumn,
+  tableKeyOf,
+  type Vicinity,
+} from '../../../model/lineage.js';
 import { type LineageApiLimits, type Meter, mostCalls } from '../../../model/lineage-quota.js';
 import { fullName, isHiveCatalog, keyOf, type TableName } from '../../../model/names.js';
 import { countedWarning, type Note, warning } from '../../../model/notes.js';
 import type { Answer } from '../../../model/reads.js';
 import type { LineageApi } from '../../../model/source.js';
 import type { Source } from '../../../sources/source.js';
+import type { View } from '../../../store/schema.js';
 import { tablesAmong } from '../../inventory/store/records.js';
+import { addReports } from '../passes/observations.js';
 import type { Reporter } from '../store/observations.js';
 import { LineageMeter } from './lineage-meter.js';
 import {
@@ -41,6 +48,10 @@ export interface LineageApiResult {
 export const LINEAGE_DENIED = 'lineage_denied';
 export const LINEAGE_FAILED = 'lineage_failed';
 
+export function addApiReports(view: View, source: Source, reports: Observation[]): Promise<void> {
+  return addReports(view, apiReporterOf(source), reports, source.reads.sql.statements);
+}
+
 export function apiReporterOf({ id }: { id: string }): Reporter {
   return { source: id, origin: 'lineage_api' };
 }
@@ -72,14 +83,10 @@ export async function askLineage(read: LineageApiRead, tables: Table[]): Promise
   });
 
   const done = await meter.take('columns', cases, ({ columns }) => columns.length);
-  const behind = groupBy(
-    await api.behind(
-      done.flatMap(({ table, columns }) =>
-        columns.map((column) => ({ table: table.name, column })),
-      ),
-    ),
-    ([{ table }]) => table,
+  const questions = done.flatMap(({ table, columns }) =>
+    columns.map((column) => ({ table: table.name, column })),
   );
+  const behind = groupBy(await api.behind(questions), ([{ table }]) => table);
 
   const notes: Note[] = [];
   const lineages: TableLineage[] = [];
@@ -97,17 +104,12 @@ export async function askLineage(read: LineageApiRead, tables: Table[]): Promise
   }
 
   const unfinished = cases[done.length];
+  let short: LineageApiResult['short'];
 
-  return {
-    observations: await observationsOf(read, lineages),
-    notes,
-    done: done.length,
-    short: unfinished
-      ? { meter: 'columns', calls: unfinished.columns.length }
-      : paidFor.length < tables.length
-        ? { meter: 'tables', calls: 1 }
-        : undefined,
-  };
+  if (unfinished) short = { meter: 'columns', calls: unfinished.columns.length };
+  else if (paidFor.length < tables.length) short = { meter: 'tables', calls: 1 };
+
+  return { observations: await observationsOf(read, lineages), notes, done: done.length, short };
 }
 
 function toMappings(answers: [TableColumn, Answer<TableColumn[]>][]): TableLineage['mappings'] {
@@ -122,9 +124,9 @@ async function observationsOf(
 ): Promise<Observation[]> {
   const targets = lineages
     .flatMap(({ downstreams }) => downstreams)
-    .flatMap(({ end }) => (end && 'table' in end ? keyOf(end.table) : []));
+    .flatMap(({ end }) => tableKeyOf(end) ?? []);
 
-  const own = await tablesAmong(step.view, source.id, [...new Set(targets)]);
+  const own = await tablesAmong(step.view, source.id, targets);
   const isAsked = (table: TableName): boolean =>
     own.has(keyOf(table)) && !isHiveCatalog(table.catalog);
 
@@ -153,10 +155,7 @@ function futureTimeWarnings({ upstreams, downstreams }: Vicinity): Note[] {
 }
 
 function cutShort(limit: number): Note {
-  return countedWarning(
-    'column_lineage_cut',
-    1,
-    'table',
-    `with column lineage read for the first ${limit} columns only. Raise column_lineage_column_limit.`,
-  );
+  const message = `with column lineage read for the first ${limit} columns only. Raise column_lineage_column_limit.`;
+
+  return countedWarning('column_lineage_cut', 1, 'table', message);
 }

@@ -1,11 +1,14 @@
 import { largest } from '../../../model/collections.js';
-import type {
-  EdgeObservation,
-  Neighbour,
-  Observation,
-  ReportedEnd,
-  TableColumn,
-  Vicinity,
+import {
+  type ColumnPair,
+  type EdgeObservation,
+  edgeObservation,
+  type Neighbour,
+  type Observation,
+  type ReportedEnd,
+  type TableColumn,
+  tableKeyOf,
+  type Vicinity,
 } from '../../../model/lineage.js';
 import { keyOf, type TableName } from '../../../model/names.js';
 import { latestPlausibleTime } from '../../../model/time.js';
@@ -17,9 +20,7 @@ export interface TableLineage extends Vicinity {
   mappings: { column: string; from: TableColumn[] }[];
 }
 
-/**
- * Drops what is older than the window. The API remembers for years, and it would only expire again.
- */
+/** The API remembers for years, so this drops what is older than the window. */
 export function within({ upstreams, downstreams }: Vicinity, start: number): Vicinity {
   const isWanted = (neighbour: Neighbour): boolean =>
     (neighbour.lastSeen ?? start) >= start && !isInFuture(neighbour);
@@ -54,25 +55,16 @@ export function toObservations(
     source: ReportedEnd,
     target: ReportedEnd,
     neighbour: Neighbour,
+    columns?: ColumnPair[],
   ): EdgeObservation => ({
-    kind: 'edge',
-    source,
-    target,
-    lastSeen: timeOf(neighbour),
-    columns: [],
+    ...edgeObservation(source, target, timeOf(neighbour), columns),
     entityTypes: neighbour.entityTypes.map((name) => ({ name, lastSeen: timeOf(neighbour) })),
-    statement: null,
-    redacted: false,
   });
 
   const incoming = lineage.upstreams.flatMap((neighbour) => {
     const { end } = neighbour;
-    if (end === undefined) return [];
 
-    return {
-      ...edge(end, self, neighbour),
-      columns: mappingsFrom(end, lineage, timeOf(neighbour)),
-    };
+    return end ? edge(end, self, neighbour, mappingsFrom(end, lineage)) : [];
   });
 
   const outgoing = lineage.downstreams.flatMap((neighbour) => {
@@ -82,9 +74,7 @@ export function toObservations(
   });
 
   // MERGE and UPDATE show a table downstream of itself, which is no sign that anyone uses it.
-  const readers = lineage.downstreams.filter(
-    ({ end }) => !(end && 'table' in end && keyOf(end.table) === keyOf(lineage.table)),
-  );
+  const readers = lineage.downstreams.filter(({ end }) => tableKeyOf(end) !== keyOf(lineage.table));
 
   const activity: Observation = {
     kind: 'activity',
@@ -105,18 +95,10 @@ export function toObservations(
   return [...incoming, ...outgoing, ...(isDated ? [activity] : [])];
 }
 
-function mappingsFrom(
-  end: ReportedEnd,
-  { mappings }: TableLineage,
-  lastSeen: number,
-): EdgeObservation['columns'] {
-  if (!('table' in end)) return [];
-
-  const key = keyOf(end.table);
+function mappingsFrom(end: ReportedEnd, { mappings }: TableLineage): ColumnPair[] {
+  const key = tableKeyOf(end);
 
   return mappings.flatMap(({ column: target, from }) =>
-    from
-      .filter(({ table }) => keyOf(table) === key)
-      .map(({ column: source }) => ({ source, target, lastSeen })),
+    from.flatMap(({ table, column: source }) => (keyOf(table) === key ? { source, target } : [])),
   );
 }

@@ -5,21 +5,20 @@ import { LakemapError } from '../../../model/errors.js';
 import type { Table } from '../../../model/inventory.js';
 import type { Observation } from '../../../model/lineage.js';
 import { quotaWarning } from '../../../model/lineage-quota.js';
-import { isHiveCatalog, keyOf, type TableName } from '../../../model/names.js';
+import { isHiveCatalog, keyOf } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
-import type { Cursor, Page } from '../../../model/reads.js';
+import type { Page } from '../../../model/reads.js';
 import { isoTime } from '../../../model/time.js';
 import { closeAll } from '../../../store/versions.js';
 import { counted, formatCount } from '../../../text/phrases.js';
 import {
   inventoryOf,
-  listRecords,
+  listOwnTables,
   putRecords,
-  readOwnRecords,
+  readRecordsOf,
 } from '../../inventory/store/records.js';
-import { addReports } from '../passes/observations.js';
 import {
-  apiReporterOf,
+  addApiReports,
   askLineage,
   columnsToAsk,
   type LineageApiRead,
@@ -48,10 +47,8 @@ export function sweepPass(apiRead: LineageApiRead, onlyMissed: boolean): Pass<Ob
 
   return {
     async *read(after) {
-      const bookmarks = await readOwnRecords(before(step.view), source.id, 'lineage_bookmark', [
-        keyOf(BOOKMARK),
-      ]);
-      const mark = bookmarks.get(keyOf(BOOKMARK))?.key ?? '';
+      const bookmarks = await readRecordsOf(before(step.view), 'lineage_bookmark', BOOKMARK);
+      const mark = bookmarks.find((each) => each.source === source.id)?.content.key ?? '';
 
       const laps: Lap[] = [{ after: mark }];
       if (mark !== '' && !onlyMissed) laps.push({ after: '', upTo: mark });
@@ -69,12 +66,7 @@ export function sweepPass(apiRead: LineageApiRead, onlyMissed: boolean): Pass<Ob
     },
 
     async save(transaction, observations, { cursor: [, key = ''] }) {
-      await addReports(
-        transaction,
-        apiReporterOf(source),
-        observations,
-        source.reads.sql.statements,
-      );
+      await addApiReports(transaction, source, observations);
       await putRecords(transaction, source.id, [
         { kind: 'lineage_bookmark', name: BOOKMARK, content: { key } },
       ]);
@@ -106,15 +98,12 @@ async function* tablesIn(
   { step, source }: LineageApiRead,
   { after, upTo }: Lap,
 ): AsyncGenerator<Table[]> {
-  const search = { kind: 'tables', source: source.id, pageSize: TABLES_PER_PAGE } as const;
-  const start: Cursor = [after, source.id];
+  const search = { source: source.id, pageSize: TABLES_PER_PAGE };
 
-  for await (const { items } of listRecords(step.view, search, start)) {
-    const inLap = items.filter(({ key }) => upTo === undefined || isAtOrBefore(key, upTo));
+  for await (const { items } of listOwnTables(step.view, search, [after, source.id])) {
+    const inLap = items.filter(({ name }) => upTo === undefined || isAtOrBefore(keyOf(name), upTo));
 
-    yield inLap
-      .filter(({ name, content }) => content.type !== 'FOREIGN' && !isHiveCatalog(name.catalog))
-      .map(({ name, content }) => ({ ...content, name: name as TableName }));
+    yield inLap.filter(({ name, type }) => type !== 'FOREIGN' && !isHiveCatalog(name.catalog));
 
     if (inLap.length < items.length) return;
   }

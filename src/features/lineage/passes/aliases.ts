@@ -1,5 +1,4 @@
-import { chunk } from 'es-toolkit/array';
-import type { Pass } from '../../../engine/checkpoint-loop.js';
+import { type NamedPass, readList } from '../../../engine/checkpoint-loop.js';
 import type { SourceRecord } from '../../../engine/source-records.js';
 import type { Step } from '../../../engine/step.js';
 import type { Edge } from '../../../model/lineage.js';
@@ -8,7 +7,7 @@ import { normaliseLocation } from '../../../model/locations.js';
 import { datasetName, keyOf } from '../../../model/names.js';
 import { definitionOf } from '../../../sources/registry.js';
 import type { View } from '../../../store/schema.js';
-import { compareText } from '../../../text/phrases.js';
+import { DisjointSets } from '../../duplicates/disjoint-sets.js';
 import {
   listLocations,
   readTablesAt,
@@ -16,62 +15,56 @@ import {
 } from '../../inventory/store/locations.js';
 import { listRecords } from '../../inventory/store/records.js';
 import { readSummaries, readTables } from '../../inventory/store/tables.js';
-import { Identities } from '../identities.js';
+
 import { externalTableEdge, glueStorageEdge } from '../storage-edges.js';
 import { type Alias, putAliases } from '../store/aliases.js';
 import { putEdges } from '../store/edges.js';
 
 const SETS_PER_PAGE = 500;
 
-/** Joins each link to its target, and both to where they are stored. Only links take up memory. */
-export async function loadLinkedIdentities(step: Step): Promise<Identities> {
-  const identities = new Identities();
+/**
+ * Joins each link to its target, and both to where they are stored. Only links take up memory. The
+ * sets are sorted, and the first name in each is its identity, whatever the order of joining.
+ */
+export async function loadLinkedNames(step: Step): Promise<string[][]> {
+  const sets = new DisjointSets<string>();
+  const names = new Set<string>();
+
+  const join = (a: string, b: string): void => {
+    sets.join(a, b);
+    names.add(a).add(b);
+  };
 
   for await (const { items } of listRecords(step.view, { kind: 'links' })) {
     const pairs = items.map(({ key, content }) => [key, identityOfTarget(content)] as const);
-    for (const [key, target] of pairs) identities.join(key, target);
+    for (const [key, target] of pairs) join(key, target);
 
-    for (const [key, { storagePath }] of await readTables(step.view, [...new Set(pairs.flat())])) {
-      if (storagePath) identities.join(key, normaliseLocation(storagePath));
+    for (const [key, { storagePath }] of await readTables(step.view, pairs.flat())) {
+      if (storagePath) join(key, normaliseLocation(storagePath));
     }
 
     await step.yieldIfDue();
   }
 
-  return identities;
+  return sets.setsOf([...names].sort());
 }
 
 /** Makes aliases of the tables that links join, directly or by way of a location. */
-export function linkedAliasPass(identities: Identities): Pass<[string, string[]]> {
+export function linkedAliasPass(linked: string[][]): NamedPass<string[]> {
   return {
+    name: 'linked aliases',
     isHousekeeping: true,
-
-    async *read(after) {
-      const sets = [...identities.sets()]
-        .filter(([identity]) => identity > (after?.[0] ?? ''))
-        .sort(([a], [b]) => compareText(a, b));
-
-      for (const items of chunk(sets, SETS_PER_PAGE)) {
-        yield { items, cursor: [items.at(-1)?.[0] ?? ''] };
-      }
-    },
+    read: readList(linked, ([identity = '']) => identity, SETS_PER_PAGE),
 
     async save(transaction, sets) {
-      const names = sets.flatMap(([, members]) => members);
-      const tables = await readSummaries(transaction, names);
-      const stored = await readTablesAt(transaction, names);
+      const tables = await readSummaries(transaction, sets.flat());
+      const stored = await readTablesAt(transaction, sets.flat());
 
-      await putAliases(
-        transaction,
-        sets.flatMap(([identity, members]) =>
-          aliasesAmong(
-            identity,
-            members.flatMap(
-              (name): Member[] | Member => tables.get(name) ?? stored.get(name) ?? [],
-            ),
-          ),
-        ),
-      );
+      const membersNamed = (name: string): Member[] | Member =>
+        tables.get(name) ?? stored.get(name) ?? [];
+      const aliases = sets.flatMap((set) => aliasesAmong(set[0] ?? '', set.flatMap(membersNamed)));
+
+      await putAliases(transaction, aliases);
     },
   };
 }
@@ -80,29 +73,21 @@ export function linkedAliasPass(identities: Identities): Pass<[string, string[]]
 export function locationPass(
   view: View,
   sources: ReadonlyMap<string, SourceRecord>,
-  linked: Identities,
-): Pass<[string, TableAtLocation[]]> {
+  linked: ReadonlySet<string>,
+): NamedPass<[string, TableAtLocation[]]> {
   return {
+    name: 'locations',
     isHousekeeping: true,
-
-    async *read(after) {
-      for await (const { tables, last } of listLocations(view, after?.[0])) {
-        yield { items: [...tables], cursor: [last] };
-      }
-    },
+    read: (after) => listLocations(view, after),
 
     async save(transaction, page) {
-      const edges = await storageEdges(transaction, page, sources);
-      const unlinked = page.filter(([location]) => !linked.has(location));
+      const edges = (await storageEdges(transaction, page, sources)).map((edge) => ({ edge }));
+      const aliases = page.flatMap(([location, stored]) =>
+        linked.has(location) ? [] : aliasesAmong(location, stored),
+      );
 
-      await putEdges(
-        transaction,
-        edges.map((edge) => ({ edge })),
-      );
-      await putAliases(
-        transaction,
-        unlinked.flatMap(([location, stored]) => aliasesAmong(location, stored)),
-      );
+      await putEdges(transaction, edges);
+      await putAliases(transaction, aliases);
     },
   };
 }

@@ -1,47 +1,38 @@
-import type { Pass } from '../../../engine/checkpoint-loop.js';
+import type { NamedPass } from '../../../engine/checkpoint-loop.js';
 import { groupBy } from '../../../model/collections.js';
-import type { EdgeOrigin, Observation } from '../../../model/lineage.js';
-import { keyOf, type TableName } from '../../../model/names.js';
+import { type Observation, tableKeyOf } from '../../../model/lineage.js';
 import type { View } from '../../../store/schema.js';
 import { closeUnseen } from '../../../store/versions.js';
 import { listRecords, type StoredRecord } from '../../inventory/store/records.js';
 import { readTables } from '../../inventory/store/tables.js';
 import { edgeOfLink, edgesOfJob } from '../declared.js';
-import { putObservations } from '../store/observations.js';
+import { putObservations, type Reporter } from '../store/observations.js';
 
 // The edges of links and jobs are derived from the inventory, so they survive a failed read too.
 
-interface Declaration {
-  source: string;
-  origin: EdgeOrigin;
-  observation: Observation;
-}
+type Declaration = Reporter & { observation: Observation };
 
-export function linkEdgesPass(view: View): Pass<StoredRecord<'links'>> {
+export function linkEdgesPass(view: View): NamedPass<StoredRecord<'links'>> {
   return {
+    name: 'link edges',
     isHousekeeping: true,
     read: (after) => listRecords(view, { kind: 'links' }, after),
 
     async save(transaction, page) {
       const links = page.filter(({ content }) => content.draws !== 'nothing');
-      const targetKey = ({ content: { target } }: StoredRecord<'links'>): string =>
-        'table' in target ? keyOf(target.table) : '';
+      const keys = links.flatMap(({ key, content }) => [key, tableKeyOf(content.target) ?? key]);
+      const tables = await readTables(transaction, keys);
 
-      const tables = await readTables(transaction, [
-        ...new Set(links.flatMap((link) => [link.key, targetKey(link)])),
-      ]);
+      const declarations = links.map(({ key, name, content: link }) => ({
+        source: link.reporter,
+        origin: link.origin,
+        observation: edgeOfLink(name, link, {
+          own: tables.get(key)?.columns,
+          target: tables.get(tableKeyOf(link.target) ?? '')?.columns ?? link.targetColumns,
+        }),
+      }));
 
-      await declare(
-        transaction,
-        links.map((link) => ({
-          source: link.content.reporter,
-          origin: link.content.origin,
-          observation: edgeOfLink(link.name as TableName, link.content, {
-            own: tables.get(link.key)?.columns,
-            target: tables.get(targetKey(link))?.columns ?? link.content.targetColumns,
-          }),
-        })),
-      );
+      await declare(transaction, declarations);
     },
 
     async finish(transaction) {
@@ -51,8 +42,9 @@ export function linkEdgesPass(view: View): Pass<StoredRecord<'links'>> {
   };
 }
 
-export function jobEdgesPass(view: View): Pass<StoredRecord<'jobs'>> {
+export function jobEdgesPass(view: View): NamedPass<StoredRecord<'jobs'>> {
   return {
+    name: 'job edges',
     isHousekeeping: true,
     read: (after) => listRecords(view, { kind: 'jobs' }, after),
 

@@ -1,41 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Pass } from '../../../engine/checkpoint-loop.js';
+import { completePass, type Pass } from '../../../engine/checkpoint-loop.js';
 import { before } from '../../../engine/runs.js';
+import type { Step } from '../../../engine/step.js';
 import type { SqlPolicy } from '../../../model/definitions.js';
-import type { Observation, ObservationKind } from '../../../model/lineage.js';
+import type { Observation } from '../../../model/lineage.js';
 import { observationKey } from '../../../model/observation-key.js';
-import type { ReadRequest } from '../../../model/reads.js';
-import type { SourceReader } from '../../../model/source.js';
 import { keptText } from '../../../sql/mask.js';
 import type { View } from '../../../store/schema.js';
 import { closeVersions, reopenVersions } from '../../../store/versions.js';
-import { hasLostFacts, type Reread, withdraw, withHiddenStatement } from '../corrections.js';
-import { expire, type Horizons, mergeObservations } from '../observations.js';
+import { hasLostFacts, withdraw, withHiddenStatement } from '../corrections.js';
+import { type ExpiryTimes, expire, type FactFilter, mergeObservations } from '../observations.js';
 import {
   listObservations,
-  type ObservationSearch,
   putObservations,
   type Reporter,
   readObservations,
   type StoredObservation,
 } from '../store/observations.js';
 import { putStatements, statementId } from '../store/statements.js';
-
-/** Adds what a source reports to what it has reported before. */
-export function observationPass(
-  reader: SourceReader,
-  reporter: Reporter,
-  request: ReadRequest<ObservationKind>,
-  policy: SqlPolicy,
-): Pass<Observation> {
-  return {
-    async *read(after) {
-      yield* reader.lineage?.read(request, after) ?? [];
-    },
-
-    save: (transaction, reports) => addReports(transaction, reporter, reports, policy),
-  };
-}
 
 /** Merges reported observations into the store. `policy` says how much of their SQL is kept. */
 export async function addReports(
@@ -49,11 +31,8 @@ export async function addReports(
     reported.map((report) => withTextKept(report, policy)),
   );
   const keyed = reports.map((report) => [observationKey(reporter, report), report] as const);
-
-  const merged = await readObservations(
-    transaction,
-    keyed.map(([key]) => key),
-  );
+  const keys = keyed.map(([key]) => key);
+  const merged = await readObservations(transaction, keys);
 
   for (const [key, report] of keyed) {
     const known = merged.get(key);
@@ -104,32 +83,29 @@ function withoutForbidden(stored: Observation, policy: SqlPolicy): Observation {
 export function expiryPass(
   view: View,
   reporter: Reporter,
-  horizons: Horizons,
+  expiryTimes: ExpiryTimes,
   policy: SqlPolicy,
 ): Pass<StoredObservation> {
   const newest =
-    policy === 'whole' ? Math.max(...Object.values(horizons)) : Number.POSITIVE_INFINITY;
+    policy === 'whole' ? Math.max(...Object.values(expiryTimes)) : Number.POSITIVE_INFINITY;
   const holdingOlderThan = Math.min(newest, Number.MAX_SAFE_INTEGER);
 
   return {
-    ...storedObservations(view, { ...reporter, holdingOlderThan }),
-    save: trimming(reporter, (stored) => expire(withoutForbidden(stored, policy), horizons)),
+    isHousekeeping: true,
+    read: (after) => listObservations(view, { ...reporter, holdingOlderThan }, after),
+    save: trimming(reporter, (stored) => expire(withoutForbidden(stored, policy), expiryTimes)),
   };
 }
 
-/**
- * Withdraws the facts of the days that are about to be read again, so that the new ones replace
- * them.
- */
-export function withdrawalPass(
-  view: View,
-  reporter: Reporter,
-  reread: Reread,
-): Pass<StoredObservation> {
-  return {
-    ...storedObservations(view, reporter),
+/** Withdraws the facts of the days that are about to be read again, so that new ones replace them. */
+export function withdrawFacts(step: Step, reporter: Reporter, reread: FactFilter): Promise<void> {
+  return completePass(step, {
+    name: 'withdrawal',
+    source: reporter.source,
+    isHousekeeping: true,
+    read: (after) => listObservations(step.view, reporter, after),
     save: trimming(reporter, (stored) => withdraw(stored, reread)),
-  };
+  });
 }
 
 /**
@@ -137,13 +113,18 @@ export function withdrawalPass(
  * that did not come back, since a day that was not read again may also have that fact. An
  * observation that came back unchanged keeps its earlier version.
  */
-export function lostFactsPass(
-  view: View,
+export function findLostFacts(
+  step: Step,
   reporter: Reporter,
   onLost: (transaction: View, observations: Observation[]) => Promise<void>,
-): Pass<StoredObservation> {
-  return {
-    ...storedObservations(before(view), { ...reporter, closedBy: view.run }),
+): Promise<void> {
+  const { view } = step;
+
+  return completePass(step, {
+    name: 'lost facts',
+    source: reporter.source,
+    isHousekeeping: true,
+    read: (after) => listObservations(before(view), { ...reporter, closedBy: view.run }, after),
 
     async save(transaction, stored) {
       const earlier = new Map(
@@ -169,24 +150,7 @@ export function lostFactsPass(
       await putObservations(transaction, reporter, restored);
       if (lost.length > 0) await onLost(transaction, lost);
     },
-  };
-}
-
-function storedObservations(
-  view: View,
-  search: ObservationSearch,
-): Omit<Pass<StoredObservation>, 'save'> {
-  return {
-    isHousekeeping: true,
-
-    async *read(after) {
-      const pages = listObservations(view, search, Number(after?.[0] ?? 0));
-
-      for await (const { observations, lastId } of pages) {
-        yield { items: observations, cursor: [String(lastId)] };
-      }
-    },
-  };
+  });
 }
 
 /** Stores what `trim` leaves of each observation. */

@@ -1,21 +1,21 @@
-import type { Pass } from '../../../engine/checkpoint-loop.js';
+import { zip } from 'es-toolkit/array';
+import type { NamedPass } from '../../../engine/checkpoint-loop.js';
 import type { SourceRecord } from '../../../engine/source-records.js';
 import type { Step } from '../../../engine/step.js';
 import type { Definition, Drawing } from '../../../model/definitions.js';
 import { METRIC_VIEW_TYPE, type Table, type ViewContent } from '../../../model/inventory.js';
-import type { EdgeObservation } from '../../../model/lineage.js';
+import { type EdgeObservation, tableKeyOf } from '../../../model/lineage.js';
 import type { MetricView } from '../../../model/metric-views.js';
-import { keyOf, type TableName } from '../../../model/names.js';
+import { keyOf } from '../../../model/names.js';
 import { countedWarning, type Note } from '../../../model/notes.js';
 import { failureNote } from '../../../sql/failures.js';
 import { closeUnseen } from '../../../store/versions.js';
 import { digest } from '../../../text/digest.js';
 import {
   inventoryOf,
-  listRecords,
+  listOwnTables,
   putRecords,
   readOwnRecords,
-  type StoredRecord,
 } from '../../inventory/store/records.js';
 import { readTables } from '../../inventory/store/tables.js';
 import { unstoredViewTexts } from '../../inventory/view-text-policy.js';
@@ -43,7 +43,7 @@ interface DefinedView extends KnownView {
 }
 
 /** Draws the edges that a source's views declare. Only a view whose text or inputs changed is parsed again. */
-export function viewPass(step: Step, source: SourceRecord): Pass<DefinedView> {
+export function viewPass(step: Step, source: SourceRecord): NamedPass<DefinedView> {
   const context: SqlContext = {
     instance: source.filters.instance,
     hiveCatalog: source.hive?.catalog,
@@ -51,20 +51,22 @@ export function viewPass(step: Step, source: SourceRecord): Pass<DefinedView> {
   };
 
   return {
+    name: 'view edges',
+    source: source.id,
     isHousekeeping: true,
 
     async *read(after) {
-      const types = TYPES_WITH_TEXT.filter((type) => drawingFor(type, source) !== 'nothing');
+      const types = TYPES_WITH_TEXT.filter((type) => lineageLevelFor(type, source) !== 'nothing');
       if (types.length === 0) return;
 
-      const search = { kind: 'tables', source: source.id, types } as const;
+      const pages = listOwnTables(step.view, { source: source.id, types }, after);
 
-      for await (const { items, cursor } of listRecords(step.view, search, after)) {
+      for await (const { items, cursor } of pages) {
         const defined: DefinedView[] = [];
         const notes: Note[] = [];
 
-        for (const view of await gather(step, source.id, items)) {
-          const definition = await define(view, context, notes);
+        for (const view of await readKnownViews(step, source.id, items)) {
+          const definition = await definitionOf(view, context, notes);
           if (definition) defined.push({ ...view, definition });
 
           await step.yieldIfDue();
@@ -89,12 +91,9 @@ export function viewPass(step: Step, source: SourceRecord): Pass<DefinedView> {
         const edges = views
           .filter(({ table }) => (table.type === METRIC_VIEW_TYPE) === (origin === 'metric_view'))
           .flatMap((view) => edgesOf(view, source));
+        const stored = await withStatementsStored(transaction, edges);
 
-        await putObservations(
-          transaction,
-          { source: source.id, origin },
-          await withStatementsStored(transaction, edges),
-        );
+        await putObservations(transaction, { source: source.id, origin }, stored);
       }
     },
 
@@ -107,20 +106,20 @@ export function viewPass(step: Step, source: SourceRecord): Pass<DefinedView> {
   };
 }
 
-async function gather(
+async function readKnownViews(
   { view }: Step,
   source: string,
-  tables: StoredRecord<'tables'>[],
+  tables: Table[],
 ): Promise<KnownView[]> {
-  const keys = tables.map(({ key }) => key);
+  const keys = tables.map(({ name }) => keyOf(name));
 
   const contents = await readOwnRecords(view, source, 'views', keys);
   const unstored = await unstoredViewTexts(source).read(view, keys);
   const metricViews = await readOwnRecords(view, source, 'metric_views', keys);
   const definitions = await readOwnRecords(view, source, 'definitions', keys);
 
-  return tables.map(({ key, name, content }) => ({
-    table: { ...content, name: name as TableName },
+  return zip(keys, tables).map(([key, table]) => ({
+    table,
     content: contents.get(key),
     text: contents.get(key)?.definition ?? unstored.get(key),
     metricView: metricViews.get(key),
@@ -129,7 +128,7 @@ async function gather(
 }
 
 /** Hidden text keeps the earlier definition. New text that cannot be parsed removes it. */
-async function define(
+async function definitionOf(
   { table, content, text, metricView, earlier }: KnownView,
   context: SqlContext,
   notes: Note[],
@@ -170,7 +169,7 @@ async function columnsId(
   { inputs }: Pick<Definition, 'inputs'>,
   { findTables }: SqlContext,
 ): Promise<string> {
-  const keys = inputs.flatMap(({ end }) => ('table' in end ? keyOf(end.table) : []));
+  const keys = inputs.flatMap(({ end }) => tableKeyOf(end) ?? []);
   const found = await findTables(keys);
 
   const namesIn = (table: Table | undefined): unknown =>
@@ -184,17 +183,15 @@ function edgesOf(
   source: SourceRecord,
 ): EdgeObservation[] {
   const text = content?.definition;
+  const target = { table: table.name, type: table.type };
+  const hasColumns = lineageLevelFor(table.type, source) === 'column_edges';
 
   return definition.inputs.map(({ end, columns }) => ({
-    ...declaredEdge(
-      end,
-      { table: table.name, type: table.type },
-      drawingFor(table.type, source) === 'column_edges' ? columns : [],
-    ),
+    ...declaredEdge(end, target, hasColumns ? columns : []),
     statement: text ? { sql: text, lastSeen: 0 } : null,
   }));
 }
 
-function drawingFor(type: string, { sql }: SourceRecord): Drawing {
+function lineageLevelFor(type: string, { sql }: SourceRecord): Drawing {
   return type === METRIC_VIEW_TYPE ? sql.metricViewsDraw : sql.viewsDraw;
 }

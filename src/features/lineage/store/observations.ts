@@ -1,6 +1,7 @@
 import type { Selectable } from 'kysely';
 import type { EdgeOrigin, Observation } from '../../../model/lineage.js';
 import { type NodePair, observationKey, unresolvedNodes } from '../../../model/observation-key.js';
+import type { Cursor, Page } from '../../../model/reads.js';
 import { pagesOf } from '../../../store/batches.js';
 import type { Tables, View } from '../../../store/schema.js';
 import { closeUnseen, type NewVersion, putVersions } from '../../../store/versions.js';
@@ -63,15 +64,15 @@ export function readObservations(view: View, keys: string[]): Promise<Map<string
   return readByKey(view, 'observation', keys);
 }
 
-export type ObservationSearch =
+type ObservationSearch =
   { byPath: true } | (Reporter & { holdingOlderThan?: number; closedBy?: number });
 
 /** Pages through observations in the order of their ids. */
 export async function* listObservations(
   view: View,
   search: ObservationSearch,
-  afterId = 0,
-): AsyncGenerator<{ observations: StoredObservation[]; lastId: number }> {
+  [afterId = '0']: Cursor = [],
+): AsyncGenerator<Page<StoredObservation>> {
   const matching = visible(view, 'observation')
     .select(COLUMNS)
     .where((row) => {
@@ -85,8 +86,8 @@ export async function* listObservations(
       ]);
     });
 
-  for await (const { rows, last } of pagesOf(matching, { id: afterId }, PAGE_SIZE))
-    yield { observations: rows.map(toStored), lastId: last.id };
+  for await (const { rows, last } of pagesOf(matching, { id: Number(afterId) }, PAGE_SIZE))
+    yield { items: rows.map(toStored), cursor: [String(last.id)] };
 }
 
 export async function setNodes({ db }: View, id: number, { from, to }: NodePair): Promise<void> {
@@ -100,10 +101,10 @@ export async function setNodes({ db }: View, id: number, { from, to }: NodePair)
 /** Pages through observations by their resolved ends. All of one pair come in the same page. */
 export async function* listByNodes(
   view: View,
-  after: NodePair = { from: '', to: '' },
-): AsyncGenerator<{ observations: StoredObservation[]; last: NodePair }> {
+  [to = '', from = '']: Cursor = [],
+): AsyncGenerator<Page<StoredObservation>> {
   const all = visible(view, 'observation').select(COLUMNS);
-  const start = { to_node: after.to, from_node: after.from };
+  const start = { to_node: to, from_node: from };
 
   for await (const { rows, last } of pagesOf(all, start, PAGE_SIZE)) {
     // The page may end in the middle of its last pair, so that pair is read again, whole.
@@ -111,18 +112,14 @@ export async function* listByNodes(
     const lastPair = await all.where((row) => row.and({ from_node, to_node })).execute();
     const earlier = rows.filter((row) => row.from_node !== from_node || row.to_node !== to_node);
 
-    yield { observations: [...earlier, ...lastPair].map(toStored), last: nodesOf(last) };
+    yield { items: [...earlier, ...lastPair].map(toStored), cursor: [to_node, from_node] };
   }
 }
 
 type Row = Pick<Selectable<Tables['observation']>, (typeof COLUMNS)[number]>;
 
-function nodesOf(row: Row): NodePair {
-  return { from: row.from_node, to: row.to_node };
-}
-
 function toStored(row: Row): StoredObservation {
-  const { id, source, origin } = row;
+  const { id, source, origin, from_node: from, to_node: to } = row;
 
-  return { id, source, origin, nodes: nodesOf(row), observation: contentOf<Observation>(row) };
+  return { id, source, origin, nodes: { from, to }, observation: contentOf<Observation>(row) };
 }
