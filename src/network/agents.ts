@@ -25,14 +25,10 @@ const shared = new Map<string, Agents>();
 
 /** One pool of connections for all callers with the same settings, so none may destroy it. */
 export function sharedAgents(network: NetworkSettings, tls: TlsSettings = {}): Agents {
-  return remembered(shared, JSON.stringify([network, tls]), () => createAgents(network, tls));
-}
-
-export function createAgents(network: NetworkSettings, tls: TlsSettings = {}): Agents {
-  return {
+  return remembered(shared, JSON.stringify([network, tls]), () => ({
     httpAgent: new RoutingAgent('http:', network, tls),
     httpsAgent: new RoutingAgent('https:', network, tls),
-  };
+  }));
 }
 
 /** Connects directly or through a proxy, as the settings say for each host. */

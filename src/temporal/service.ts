@@ -29,16 +29,13 @@ const BRIEF_TIMEOUT_MS = 4000;
 const NOT_FOUND = '5';
 
 export async function connectTemporal(options: EmbeddedOptions): Promise<TemporalService> {
-  const { env } = options;
+  const { env, home } = options;
   if (env.TEMPORAL_ADDRESS) return connectExternal(env.TEMPORAL_ADDRESS, env, CONNECT_TIMEOUT_MS);
 
   const embedded = await joinEmbeddedServer(options);
 
   try {
-    return await connect({ address: embedded.address }, 'default', {
-      embedded,
-      home: options.home,
-    });
+    return await connect({ address: embedded.address }, 'default', { embedded, home });
   } catch (error) {
     await embedded.leave();
 

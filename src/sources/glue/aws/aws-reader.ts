@@ -42,7 +42,6 @@ export function openAws(
 
   return {
     probe: () => lists.probe(),
-    close: () => aws.close(),
 
     async *readInventory(request, after) {
       const { kind, earlier } = request;

@@ -39,7 +39,7 @@ const FACTORIES: { [Name in keyof Services]: (settings: Settings) => Promise<Ser
 /** The longest that the SDK waits between two of its own attempts. */
 const SDK_BACK_OFF_MS = 20_000;
 
-/** One reader's connections to AWS. Every error that it throws is classified and redacted. */
+/** One reader's AWS clients. Every error that it throws is classified and redacted. */
 export class AwsClients {
   readonly session: AwsSession;
   readonly #secrets: Secrets;
@@ -85,10 +85,6 @@ export class AwsClients {
     }
   }
 
-  async close(): Promise<void> {
-    for (const client of this.#clients.values()) (await client).destroy();
-  }
-
   #redacted(fault: LakemapError, cause: unknown): LakemapError {
     if (!(fault instanceof ConnectionError)) {
       return new LakemapError(fault.kind, this.#secrets.redact(fault.message), { cause });
@@ -104,12 +100,7 @@ export class AwsClients {
     region: string | undefined,
     credentials: Credentials,
   ): Promise<Services[Name]> {
-    const key = JSON.stringify([
-      service,
-      region,
-      credentials.accessKeyId,
-      credentials.sessionToken,
-    ]);
+    const key = JSON.stringify([service, region, credentials]);
 
     // Given an expiry date, the SDK would try to renew the credentials itself.
     const { expiration, ...undated } = credentials;

@@ -1,13 +1,12 @@
 import {
-  AssumeRoleCommand,
   getDefaultRoleAssumer,
   getDefaultRoleAssumerWithWebIdentity,
-  STSClient,
+  STS,
 } from '@aws-sdk/client-sts';
 import { fromNodeProviderChain } from '@aws-sdk/credential-providers';
 import type { Secrets } from '../../../credentials/secrets.js';
 import { LakemapError } from '../../../model/errors.js';
-import { type Agents, createAgents } from '../../../network/agents.js';
+import { type Agents, sharedAgents } from '../../../network/agents.js';
 import { ConnectionError } from '../../../network/connection-error.js';
 import type { AwsAccess } from '../config/aws-access.js';
 import type { Role } from '../config/keys.js';
@@ -45,13 +44,15 @@ export class AwsSession {
     this.#secrets = secrets;
   }
 
-  /** Every client takes these, so that the endpoint and the proxy apply to them all. */
+  /**
+   * Every client takes these, so that the endpoint and the proxy apply to them all. No client may
+   * be destroyed, since that would destroy the shared agents too.
+   */
   clientSettings(region = this.access.region): ClientSettings {
     const { endpoint, attempts, retryMode, timeoutMs, network } = this.access;
 
-    // A client destroys its agents along with itself, so it cannot have the shared ones. The agents
-    // limit the time to connect: the SDK's own limit would hide that a proxy is at fault.
-    const requestHandler = { socketTimeout: timeoutMs, ...createAgents(network) };
+    // The agents limit the time to connect. The SDK's own limit would hide that a proxy is at fault.
+    const requestHandler = { socketTimeout: timeoutMs, ...sharedAgents(network) };
 
     return { region, endpoint, maxAttempts: attempts, retryMode, requestHandler };
   }
@@ -104,10 +105,10 @@ export class AwsSession {
   }
 
   async #assume(role: Role, credentials: Credentials): Promise<Credentials> {
-    const client = new STSClient({ ...this.clientSettings(), credentials });
+    const sts = new STS({ ...this.clientSettings(), credentials });
 
     try {
-      const { Credentials: issued } = await client.send(new AssumeRoleCommand(role));
+      const { Credentials: issued } = await sts.assumeRole(role);
 
       if (!issued?.AccessKeyId || !issued.SecretAccessKey) {
         throw new LakemapError(
@@ -135,8 +136,6 @@ export class AwsSession {
       throw fault instanceof ConnectionError
         ? new ConnectionError('invalid', fault.diagnosis)
         : new LakemapError('invalid', fault.message);
-    } finally {
-      client.destroy();
     }
   }
 
