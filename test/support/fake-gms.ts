@@ -122,6 +122,9 @@ export class FakeGms {
     if (headers['x-restli-protocol-version'] !== '2.0.0') return [400];
     if (method === 'GET') return this.#read(url);
 
+    if (url === '/aspects?action=getTimeseriesAspectValues')
+      return this.#readRows(JSON.parse(bytes));
+
     const proposals = decode(method, url, JSON.parse(bytes));
     if (proposals === undefined) return [404];
 
@@ -158,6 +161,16 @@ export class FakeGms {
     const aspect = this.aspect(decodeURIComponent(urn), name);
 
     return aspect ? [200, { version: 0, aspect: { [`com.linkedin.${name}`]: aspect } }] : [404];
+  }
+
+  #readRows({ urn, aspect, startTimeMillis, endTimeMillis, limit }) {
+    if (limit === undefined) return [500];
+
+    const values = this.rows(urn, aspect)
+      .filter(({ timestampMillis: time }) => time >= startTimeMillis && time <= endTimeMillis)
+      .map((row) => ({ aspect: { value: JSON.stringify(row), contentType: 'application/json' } }));
+
+    return [200, { value: { values } }];
   }
 
   /** One proposal that fails validation has the whole request refused. */
