@@ -5,11 +5,6 @@ import { LakemapError } from '../model/errors.js';
 export const MOST_LEVELS = 50;
 export const TOO_DEEP = `is nested more than ${MOST_LEVELS} levels deep, the most that a config may be.`;
 
-interface Fault {
-  offset: number;
-  cause: string;
-}
-
 /** YAML, or JSON, with every scalar as text. */
 export function parseYaml(path: string, written: string): unknown {
   if (isTooDeep(written)) throw new LakemapError('usage', `${path}: ${TOO_DEEP}`);
@@ -28,12 +23,21 @@ export function parseYaml(path: string, written: string): unknown {
     lineCounter,
   });
 
-  const fault = syntaxFault(document) ?? repeatedKey(document, lineCounter);
-  if (fault) {
-    const { line, col } = lineCounter.linePos(fault.offset);
+  const refuse = (offset: number, cause: string): never => {
+    const { line, col } = lineCounter.linePos(offset);
 
-    throw new LakemapError('usage', `${path}: line ${line}, column ${col}: ${fault.cause}`);
-  }
+    throw new LakemapError('usage', `${path}: line ${line}, column ${col}: ${cause}`);
+  };
+
+  const [error] = document.errors;
+  if (error) refuse(error.pos[0], explainSyntaxError(error));
+
+  forRepeatedKeys(document, (key, offset, earlier) =>
+    refuse(
+      offset,
+      `${key} is already given on line ${lineCounter.linePos(earlier).line}. Keep one.`,
+    ),
+  );
 
   try {
     return document.toJS() ?? {};
@@ -69,42 +73,33 @@ function withoutTabIndents(text: string): string {
     : text.replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
 }
 
-function syntaxFault({ errors: [error] }: Document): Fault | undefined {
-  if (error === undefined) return undefined;
-
+function explainSyntaxError({ code, message }: Document['errors'][number]): string {
   const cure =
-    error.code === 'TAB_AS_INDENT'
+    code === 'TAB_AS_INDENT'
       ? 'Indent every line with spaces.'
       : 'Check the indentation, and quote any value that holds ": ", "#" or braces. A backslash needs single quotes.';
 
-  return { offset: error.pos[0], cause: `${error.message.replace(/: .*$/s, '')}. ${cure}` };
+  return `${message.replace(/: .*$/s, '')}. ${cure}`;
 }
 
 /** The parser's own check names neither the key nor its first line, and takes quadratic time. */
-function repeatedKey(document: Document, lineCounter: LineCounter): Fault | undefined {
-  let fault: Fault | undefined;
-
+function forRepeatedKeys(
+  document: Document,
+  report: (key: string, offset: number, earlierOffset: number) => void,
+): void {
   visit(document, {
     Map(_, { items }) {
-      const offsets = new Map<unknown, number>();
+      const offsets = new Map<string, number>();
 
       for (const { key } of items) {
         if (!isScalar(key) || typeof key.value !== 'string') continue;
 
         const offset = key.range?.[0] ?? 0;
         const earlier = offsets.get(key.value);
+
+        if (earlier !== undefined) report(key.value, offset, earlier);
         offsets.set(key.value, offset);
-        if (earlier === undefined) continue;
-
-        const { line } = lineCounter.linePos(earlier);
-        fault = { offset, cause: `${key.value} is already given on line ${line}. Keep one.` };
-
-        return visit.BREAK;
       }
-
-      return undefined;
     },
   });
-
-  return fault;
 }

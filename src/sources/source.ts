@@ -15,10 +15,21 @@ import type { UsageSettings } from '../model/usage.js';
 import { digest } from '../text/digest.js';
 import type { DataHubSettings } from './datahub-settings.js';
 
-/** A type of source. Each has a folder of its own, and a line in `registry.ts`. */
-export interface SourceDefinition<Type extends string = string, Keys extends z.ZodType = z.ZodType>
-  extends SourceTraits {
+/**
+ * A type of source. Each has a folder of its own, and a line in `registry.ts`. What it declares here
+ * is also known of a stored source that has no config.
+ */
+export interface SourceDefinition<
+  Type extends string = string,
+  Keys extends z.ZodType = z.ZodType,
+> {
   type: Type;
+  /** The system that its tables are in. Sinks choose their mapping by it. */
+  platform: string;
+  /** Whether each of its external tables gets an edge from the folder that holds its files. */
+  linksExternalTables?: boolean;
+  /** What reports say where it never has grants, or usage. */
+  neverHas?: { grants?: string; usage?: string };
   /** The schema of what a config file has under the source's `config`. */
   keys: Keys;
   /** Contacts nothing, and loads no heavy library: every command calls it. */
@@ -27,16 +38,6 @@ export interface SourceDefinition<Type extends string = string, Keys extends z.Z
   companionIds?(id: string): string[];
   /** The only read of a table's own data. `settings` is the source's `sampling`. */
   readSample?(settings: unknown, sample: SampleRequest, context: OpenContext): Promise<SampleRows>;
-}
-
-/** What holds for every source of a type, and so is known of a stored source with no config. */
-export interface SourceTraits {
-  /** The system that its tables are in. Sinks choose their mapping by it. */
-  platform: string;
-  /** Whether each of its external tables gets an edge from the folder that holds its files. */
-  linksExternalTables?: boolean;
-  /** What reports say where it never has grants, or usage. */
-  neverHas?: { grants?: string; usage?: string };
 }
 
 export interface ConfigureContext {

@@ -51,14 +51,10 @@ function accessTo(feature: SqlFeature, relations: RelationStatuses): Access {
     if (status.state !== 'readable' && !isDispensable) return status;
   }
 
+  const parents = feature === 'keys' ? relations.referential_constraints : undefined;
+
   return {
     state: 'readable',
-    optionalPart: feature === 'keys' ? accessToParents(relations) : undefined,
+    optionalPart: parents?.state === 'readable' ? { state: 'readable' } : parents,
   };
-}
-
-function accessToParents({
-  referential_constraints: status,
-}: RelationStatuses): Access | undefined {
-  return status?.state === 'readable' ? { state: 'readable' } : status;
 }

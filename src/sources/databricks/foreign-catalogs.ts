@@ -6,7 +6,11 @@ import { withInstance } from '../../model/names.js';
 import { type Note, warning } from '../../model/notes.js';
 import type { Page } from '../../model/reads.js';
 import { platformOfType } from '../../model/remote-platforms.js';
+import type { ReadSettings } from './config/reads.js';
 import type { RestLists } from './rest-lists.js';
+
+const CONNECTIONS_CURE =
+  'Ask for USE CONNECTION, or describe each in federation_connection_details.';
 
 /** Other options can hold credentials, so only those that say where the data is are let through. */
 function optionsNamed(...names: string[]): z.ZodType<Record<string, string>> {
@@ -48,13 +52,19 @@ const connection = z
 /** Connections are listed only when there is a foreign catalog. */
 export async function readForeignCatalogs(
   rest: RestLists,
-  instance: string | undefined,
+  { filters }: ReadSettings,
 ): Promise<Page<InventoryRecord>> {
   const catalogs = (await rest.read('catalogs')).flatMap(
     (entry) => foreignCatalog.safeParse(entry).data ?? [],
   );
-  const { entries, notes } =
-    catalogs.length > 0 ? await tryConnections(rest) : { entries: [], notes: [] };
+  const notes: Note[] = [];
+
+  const noteUnread = recover(['denied', 'missing', 'invalid'], ({ message }) => {
+    notes.push(warning(CONNECTIONS_UNREAD, `${message} ${CONNECTIONS_CURE}`));
+
+    return [];
+  });
+  const entries = catalogs.length > 0 ? await rest.read('connections').catch(noteUnread) : [];
 
   const connections = new Map(
     entries
@@ -67,7 +77,7 @@ export async function readForeignCatalogs(
 
     return {
       kind: 'foreign_catalogs',
-      name: { catalog: withInstance(name.toLowerCase(), instance) },
+      name: { catalog: withInstance(name.toLowerCase(), filters.instance) },
       content: {
         connection: connection_name,
         connectionType: found?.connection_type ?? null,
@@ -81,9 +91,7 @@ export async function readForeignCatalogs(
   return { items, notes, cursor: [''] };
 }
 
-/**
- * Whether an entry lacks the options that say where the data is, as for a reader with few grants.
- */
+/** Whether an entry lacks the options that locate the data, as it does for a reader with few grants. */
 function isReduced(
   catalogOptions: Record<string, string>,
   found: z.output<typeof connection> | undefined,
@@ -95,16 +103,4 @@ function isReduced(
     databaseOption !== undefined && catalogOptions[databaseOption] === undefined;
 
   return !found.hasOptions || (lacksDatabase && found.options.projectId === undefined);
-}
-
-function tryConnections(rest: RestLists): Promise<{ entries: unknown[]; notes: Note[] }> {
-  const cure = 'Ask for USE CONNECTION, or describe each in federation_connection_details.';
-
-  return rest.read('connections').then(
-    (entries) => ({ entries, notes: [] }),
-    recover(['denied', 'missing', 'invalid'], ({ message }) => ({
-      entries: [],
-      notes: [warning(CONNECTIONS_UNREAD, `${message} ${cure}`)],
-    })),
-  );
 }

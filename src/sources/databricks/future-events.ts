@@ -5,7 +5,6 @@ import { isoTime, latestPlausibleTime } from '../../model/time.js';
 import { EVENT_RELATIONS } from './event-relations.js';
 import { from, isReadable, type QueryContext, selectAll } from './queries/fragments.js';
 import { integer } from './rows/cells.js';
-import type { Row } from './system-tables.js';
 
 /** Counts the events that are dated in the future, since no window includes them. */
 export async function noteFutureEvents(context: QueryContext): Promise<Note[]> {
@@ -22,23 +21,17 @@ export async function noteFutureEvents(context: QueryContext): Promise<Note[]> {
   );
   if (counts.length === 0) return [];
 
-  try {
-    return (await selectAll(context, join(counts, ' UNION ALL ')))
-      .map(toNote)
-      .filter(({ count }) => count > 0);
-  } catch (error) {
-    // The count only warns. If a relation cannot be read, the step that reads it says why.
+  // The count only warns. If a relation cannot be read, the step that reads it says why.
+  const rows = await selectAll(context, join(counts, ' UNION ALL ')).catch((error: unknown) => {
     if (error instanceof LakemapError) return [];
 
     throw error;
-  }
-}
+  });
 
-function toNote({ relation, future_rows }: Row): Note {
-  return countedWarning(
-    'time_in_future',
-    integer.parse(future_rows) ?? 0,
-    'row',
-    `of ${relation} left out for a date in the future. Check the dates, and this machine's clock.`,
-  );
+  return rows.flatMap(({ relation, future_rows }) => {
+    const count = integer.parse(future_rows);
+    const message = `of ${relation} left out for a date in the future. Check the dates, and this machine's clock.`;
+
+    return count ? countedWarning('time_in_future', count, 'row', message) : [];
+  });
 }

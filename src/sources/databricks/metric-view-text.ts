@@ -5,8 +5,7 @@ import type { MetricViewText } from '../../model/metric-views.js';
 import type { TableName } from '../../model/names.js';
 import { parseJson } from '../../text/json.js';
 import { quoteName } from './admin-sql.js';
-import type { QueryContext } from './queries/fragments.js';
-import { selectAll } from './queries/fragments.js';
+import { type QueryContext, selectAll } from './queries/fragments.js';
 import { INVENTORY_QUERIES } from './queries/inventory.js';
 import type { RestLists } from './rest-lists.js';
 import { runWithControl } from './witness.js';
@@ -20,9 +19,7 @@ export const metricViewReply = z
   })
   .transform(({ view_definition, properties }) => ({ yaml: view_definition, properties }));
 
-const description = z
-  .object({ view_text: yaml })
-  .transform(({ view_text }) => ({ yaml: view_text }));
+const description = z.object({ view_text: yaml }).transform((row) => ({ yaml: row.view_text }));
 
 /** Workspaces differ in where they show a metric view's YAML, so each route is tried in turn. */
 export async function readMetricViewText(
@@ -32,10 +29,7 @@ export async function readMetricViewText(
 ): Promise<MetricViewText | undefined> {
   const fromViews = async (): Promise<MetricViewText | undefined> => {
     const slice = { catalog, schemas: [schema], tables: [table] };
-    const [row] = await selectAll(
-      context,
-      INVENTORY_QUERIES.views.build(context, { slice, after: undefined }),
-    );
+    const [row] = await selectAll(context, INVENTORY_QUERIES.views.build(context, { slice }));
 
     return metricViewReply.safeParse(row).data;
   };

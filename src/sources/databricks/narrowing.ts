@@ -5,31 +5,25 @@ import { addDays, DAY_MS, startOfDay } from '../../model/time.js';
 /** Each name costs a parameter, of which Databricks takes 256. A statement has two such lists at most. */
 export const MOST_NAMES = 100;
 
-/** Lists the catalogs, schemas or tables that a slice holds. */
-export type NameLister = (
-  level: 'catalogs' | 'schemas' | 'tables',
-  slice: Slice,
-) => Promise<string[]>;
-
 /** Narrows a slice by one step: all catalogs, one catalog, some schemas, one, some tables, one. */
 export async function narrowByName(
   slice: Slice,
   depth: number,
-  listNames: NameLister,
+  listNames: (level: 'catalogs' | 'schemas' | 'tables') => Promise<string[]>,
 ): Promise<Slice[]> {
   if (slice.catalog === undefined) {
-    return (await listNames('catalogs', slice)).map((catalog) => ({ catalog }));
+    return (await listNames('catalogs')).map((catalog) => ({ catalog }));
   }
   if (depth < 2) return [];
 
   if (slice.schemas?.length !== 1) {
-    const schemas = slice.schemas ?? (await listNames('schemas', slice));
+    const schemas = slice.schemas ?? (await listNames('schemas'));
 
     return batches(schemas).map((batch) => ({ ...slice, schemas: batch }));
   }
   if (depth < 3 || slice.tables?.length === 1) return [];
 
-  const tables = slice.tables ?? (await listNames('tables', slice));
+  const tables = slice.tables ?? (await listNames('tables'));
 
   return batches(tables).map((batch) => ({ ...slice, tables: batch }));
 }

@@ -1,6 +1,7 @@
 import { LakemapError } from '../../model/errors.js';
 import type { Lack } from '../../model/probe.js';
 import { locate, quoteName } from './admin-sql.js';
+import type { RestSurvey } from './rest/survey.js';
 import type { SystemTables } from './system-tables.js';
 
 export const NO_WAREHOUSE: Lack = {
@@ -10,10 +11,7 @@ export const NO_WAREHOUSE: Lack = {
 };
 
 /** The system tables of a workspace that has no warehouse to read them through. */
-export function unreachableTables(
-  lack: Lack,
-  identify: () => Promise<string | null>,
-): SystemTables {
+export function unreachableTables(lack: Lack, survey: RestSurvey): SystemTables {
   return {
     isLive: true,
     nameOf: (relation) => quoteName(locate(relation, undefined)),
@@ -22,7 +20,7 @@ export function unreachableTables(
     survey: async (wanted) => ({
       relations: Object.fromEntries(wanted.map((relation) => [relation, lack])),
       now: Date.now(),
-      principal: await identify(),
+      principal: await survey.principal(),
       notes: [],
     }),
 

@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
-import { withoutInstance } from '../../model/names.js';
 import type { SourceReader } from '../../model/source.js';
 import type { OpenContext, SampleRequest, SampleRows } from '../source.js';
 import { hasWarehouse, type WarehouseConfig, type WorkspaceConfig } from './config/settings.js';
 import type { Workspace } from './config/workspace.js';
 import { HiveMetastore } from './hive/metastore.js';
 import { HiveStatements } from './hive/statements.js';
+import { sourceName } from './map-names.js';
 import {
   type MembershipSource,
   membershipOnlyReader,
@@ -26,13 +26,14 @@ export async function openWorkspace(
   source: WorkspaceConfig,
   context: OpenContext,
 ): Promise<SourceReader> {
-  if (source.onlyMembership) return membershipOnlyReader(scimOf(source, context));
+  if (source.onlyMembership) return membershipOnlyReader(scimMembership(scimOf(source, context)));
 
   const { workspace, rest } = source;
   const parts = partsFor(source.id, workspace, context);
 
+  const concurrency = rest.rest_concurrency ?? Math.min(rest.lineage_max_workers ?? 10, 100);
   const traffic = context.shared<Traffic>(`traffic to ${workspace.origin}`, () => ({
-    limit: pLimit(rest.concurrency),
+    limit: pLimit(concurrency),
     quietUntil: 0,
   }));
 
@@ -55,11 +56,9 @@ export async function readSample(
   context: OpenContext,
 ): Promise<SampleRows> {
   const connection = await connect(source, context);
-  const catalog = withoutInstance(table.catalog, source.reads.filters.instance);
+  const name = sourceName(table, source.reads);
 
-  return readSampleRows(connection, { ...table, catalog }, columns).finally(() =>
-    connection.close(),
-  );
+  return readSampleRows(connection, name, columns).finally(() => connection.close());
 }
 
 async function connect(
@@ -76,25 +75,21 @@ function membershipOf(
   tables: SystemTables,
   context: OpenContext,
 ): MembershipSource {
-  const { id, membership, snapshotSchema, pageSize, workspace } = source;
+  const { membership, snapshotSchema, pageSize } = source;
 
-  if (membership?.from === 'scim') return scimOf(source, context);
-  if (membership?.from === 'scim_names')
-    return scimNames(new ScimClient(workspace, partsFor(id, workspace, context)));
+  if (membership?.from === 'scim') return scimMembership(scimOf(source, context));
+  if (membership?.from === 'scim_names') return scimNames(scimOf(source, context));
 
   return membership === undefined && snapshotSchema === undefined
     ? NO_MEMBERSHIP
     : new TableMembership(tables, { pageSize, isNamed: membership !== undefined });
 }
 
-function scimOf(
-  { id, membership, workspace }: WorkspaceConfig,
-  context: OpenContext,
-): MembershipSource {
+function scimOf({ id, membership, workspace }: WorkspaceConfig, context: OpenContext): ScimClient {
   const own = membership?.from === 'scim' ? membership.own : undefined;
   const parts = partsFor(own ? `${id} for SCIM` : id, own ?? workspace, context);
 
-  return scimMembership(new ScimClient(own ?? workspace, parts));
+  return new ScimClient(own ?? workspace, parts);
 }
 
 /** All of a worker's connections with the same `signIn` share their tokens. */

@@ -1,7 +1,7 @@
 import { type Feature, GRANT_FEATURES } from '../../model/features.js';
 import { type Note, warning } from '../../model/notes.js';
 import { type Access, isOverRest, type Lack, type Probe } from '../../model/probe.js';
-import type { DataSource, RestSettings } from './config/rest.js';
+import type { DataSource, RestKeys } from './config/rest.js';
 import { hasWarehouse, type WorkspaceConfig } from './config/settings.js';
 import { GRANTS_CURE } from './rest/details.js';
 import type { RestSurvey, RouteStatus } from './rest/survey.js';
@@ -39,16 +39,16 @@ export interface Fallback {
 }
 
 /** The features that the config always reads over REST, so their system tables are not probed. */
-export function chosenForRest({ lineage, usage }: RestSettings): Feature[] {
+export function chosenForRest(keys: RestKeys): Feature[] {
+  const lineage: Feature[] = ['table_lineage', 'column_lineage', 'query_history'];
+
   return [
-    ...(lineage === 'API' ? (['table_lineage', 'column_lineage', 'query_history'] as const) : []),
-    ...(usage === 'API' ? (['usage'] as const) : []),
+    ...(keys.lineage_data_source === 'API' ? lineage : []),
+    ...(keys.usage_data_source === 'API' ? (['usage'] as const) : []),
   ];
 }
 
-/**
- * Takes the probe of the system tables, and routes to REST whatever they lack and REST can give.
- */
+/** Routes to REST whatever the probe of the system tables lacks and REST can give. */
 export async function withRestRoutes(
   bySql: Probe,
   source: WorkspaceConfig,
@@ -78,40 +78,33 @@ export async function withRestRoutes(
 
     for (const feature of moves.filter(isOn)) {
       const isOwnRoute = feature === 'column_lineage' && feature !== lost && status === 'works';
+      const ownStatus = isOwnRoute ? await survey.tryFeature(feature) : status;
 
-      access[feature] = toAccess(
-        feature,
-        isOwnRoute ? await survey.tryFeature(feature) : status,
-        lackOf(feature),
-      );
+      access[feature] = toAccess(feature, ownStatus, lackOf(feature));
     }
 
     if (lost === 'table_lineage' && isOn('query_history'))
       access.query_history = lackOf('query_history') ?? NO_SQL;
   }
 
-  access.profiles = source.reads.profiling
-    ? toAccess('profiles', await survey.tryFeature('profiles'), undefined)
-    : { state: 'off' };
-
   // Properties come with the list of tables, so they are free when that is read over REST.
   const wantsProperties = source.reads.includeProperties ?? isOverRest(probe, 'tables');
 
-  access.table_properties =
-    wantsProperties && isOn('tables')
-      ? toAccess('table_properties', await survey.tryFeature('table_properties'), undefined)
-      : { state: 'off' };
+  const ifWanted = async (feature: Feature, isWanted: boolean): Promise<Access> =>
+    isWanted ? toAccess(feature, await survey.tryFeature(feature)) : { state: 'off' };
+
+  access.profiles = await ifWanted('profiles', source.reads.profiling !== undefined);
+  access.table_properties = await ifWanted('table_properties', wantsProperties && isOn('tables'));
 
   return { ...probe, notes: [...probe.notes, ...fallbackWarnings(probe)] };
 }
 
 /** A snapshot shows what its maker could see, so REST, which shows less, never replaces it. */
 function choiceFor(feature: Feature, source: WorkspaceConfig): DataSource {
-  const { lineage, usage } = source.rest;
   const choices: Partial<Record<Feature, DataSource>> = {
-    table_lineage: lineage,
-    column_lineage: lineage,
-    usage,
+    table_lineage: source.rest.lineage_data_source,
+    column_lineage: source.rest.lineage_data_source,
+    usage: source.rest.usage_data_source,
   };
 
   if (!hasWarehouse(source) || choices[feature] === 'API') return 'API';
@@ -119,7 +112,7 @@ function choiceFor(feature: Feature, source: WorkspaceConfig): DataSource {
   return source.snapshotSchema === undefined ? (choices[feature] ?? 'AUTO') : 'SYSTEM_TABLES';
 }
 
-function toAccess(feature: Feature, status: RouteStatus, lack: Lack | undefined): Access {
+function toAccess(feature: Feature, status: RouteStatus, lack?: Lack): Access {
   if (typeof status === 'string') return { state: 'readable', overRest: { insteadOf: lack } };
 
   return {
@@ -161,11 +154,7 @@ function fallbackWarnings(probe: Probe): Note[] {
   if (fallback === undefined) return [];
 
   const { features, problem, cure } = fallback;
+  const message = `Fell back to REST, which is slower and shows less, for ${features.join(', ')}. ${problem} ${cure}`;
 
-  return [
-    warning(
-      FALLBACK,
-      `Fell back to REST, which is slower and shows less, for ${features.join(', ')}. ${problem} ${cure}`,
-    ),
-  ];
+  return [warning(FALLBACK, message)];
 }

@@ -110,19 +110,15 @@ function isWorkspace(source: Source): source is Source & WorkspaceConfig {
 }
 
 function placeOf(config: WorkspaceConfig): unknown {
-  const { workspace, snapshotSchema, membership } = config;
-  const { lineage, usage, columnLimit } = config.rest;
-  const route = membership?.from === 'table' ? membership.table : membership?.from;
-
-  return [
-    workspace.origin,
-    snapshotSchema,
-    route,
-    hasWarehouse(config),
-    lineage,
-    usage,
-    columnLimit,
+  const { workspace, snapshotSchema, membership, rest } = config;
+  const groups = membership?.from === 'table' ? membership.table : membership?.from;
+  const routes = [
+    rest.lineage_data_source,
+    rest.usage_data_source,
+    rest.column_lineage_column_limit,
   ];
+
+  return [workspace.origin, snapshotSchema, groups, hasWarehouse(config), ...routes];
 }
 
 function factsOf(config: WorkspaceConfig, probe: Probe): SourceFacts {

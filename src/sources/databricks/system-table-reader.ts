@@ -16,11 +16,12 @@ import { accessFrom, relationsFor } from './access.js';
 import type { UnityConfig } from './config/reads.js';
 import { readForeignCatalogs } from './foreign-catalogs.js';
 import { noteFutureEvents } from './future-events.js';
+import { mapNames, sourceName } from './map-names.js';
 import { type MembershipSource, NO_MEMBERSHIP } from './membership/membership-source.js';
 import { readMetricViewText } from './metric-view-text.js';
 import { narrowByDay } from './narrowing.js';
-import { QueriedInventory } from './queried-inventory.js';
-import { contextOf, selectAll } from './queries/fragments.js';
+import { narrowInventory, queryInventory } from './queried-inventory.js';
+import { type QueryContext, selectAll } from './queries/fragments.js';
 import type { QueriedKind } from './queries/inventory.js';
 import {
   ACTIVITY_KEY,
@@ -48,8 +49,6 @@ export class SystemTableReader implements SourceReader {
   readonly #rest: RestLists;
   readonly #membership: MembershipSource;
   readonly #source: UnityConfig;
-  readonly #instance: string | undefined;
-  readonly #inventory: QueriedInventory;
 
   constructor(
     tables: SystemTables,
@@ -63,8 +62,6 @@ export class SystemTableReader implements SourceReader {
       : membership;
     this.#tables = tables;
     this.#source = source;
-    this.#instance = source.reads.filters.instance;
-    this.#inventory = new QueriedInventory(tables, source);
   }
 
   readonly splitter: ReadSplitter = {
@@ -72,7 +69,7 @@ export class SystemTableReader implements SourceReader {
       if (kind === 'edge' || kind === 'activity') return narrowByDay(slice.days ?? daysOf(probe));
       if (['catalogs', 'foreign_catalogs', 'group_membership', 'usage'].includes(kind)) return [];
 
-      return this.#inventory.narrow({ kind: kind as QueriedKind, slice, probe });
+      return narrowInventory(this.#contextOf(probe), kind as QueriedKind, slice);
     },
   };
 
@@ -81,52 +78,54 @@ export class SystemTableReader implements SourceReader {
       const { build, sortKey, parse } = LINEAGE_READS[kind];
       const { end } = probe.window;
       const days = slice.days ?? daysOf(probe);
-      const query = build(contextOf(this.#tables, withoutUnwantedText(probe)), {
-        days,
-        end,
-        after,
-      });
+      const context = this.#contextOf(probe);
+      const names = mapNames(this.#source, probe);
 
-      return toPages<Observation>(this.#tables.query(query, probe.memo as RelationStatuses), {
+      // The query history may have been probed only for usage, and then edges must not get its SQL.
+      const omitted = probe.access.query_history?.state === 'off' && { query_history: undefined };
+      const relations = { ...context.relations, ...omitted };
+      const query = build({ ...context, relations }, { days, end, after });
+
+      return toPages<Observation>(this.#tables.query(query, context.relations), {
         subject: 'lineage',
         sortKey,
         pageSize: this.#source.pageSize,
-        parse: (row) => parse(row, { instance: this.#instance, undated: end }),
+        parse: (row) => parse(row, names, end),
       });
     },
   };
 
   readonly usage: UsageReader = {
     activeDays: async (days, probe) => {
-      const context = contextOf(this.#tables, probe);
+      const context = this.#contextOf(probe);
       const query = usageDaysQuery(context, this.#usageRange(days, probe));
 
       return (await selectAll(context, query)).map(toUsageDay);
     },
 
     read: ({ slice, probe, catalogs }, after) => {
-      const query = usageQuery(contextOf(this.#tables, probe), {
+      const { instance } = this.#source.reads.filters;
+      const context = this.#contextOf(probe);
+      const names = mapNames(this.#source, probe);
+
+      const query = usageQuery(context, {
         ...this.#usageRange(slice.days ?? daysOf(probe), probe),
-        catalogs: catalogs?.map((name) => withoutInstance(name, this.#instance).toLowerCase()),
+        catalogs: catalogs?.map((name) => withoutInstance(name, instance).toLowerCase()),
         after,
       });
 
-      return toPages(this.#tables.query(query, probe.memo as RelationStatuses), {
+      return toPages(this.#tables.query(query, context.relations), {
         subject: 'usage',
         sortKey: USAGE_KEY,
         pageSize: this.#source.pageSize,
-        parse: (row) => toStatementRuns(row, this.#instance),
+        parse: (row) => toStatementRuns(row, names),
       });
     },
   };
 
   readonly metricViews: MetricViewReader = {
     read: (table, probe) =>
-      readMetricViewText(
-        { ...table, catalog: withoutInstance(table.catalog, this.#instance) },
-        this.#rest,
-        contextOf(this.#tables, probe),
-      ),
+      readMetricViewText(sourceName(table, this.#source.reads), this.#rest, this.#contextOf(probe)),
   };
 
   readonly doctor: SourceDoctor = {
@@ -134,7 +133,7 @@ export class SystemTableReader implements SourceReader {
     examine: async (probe) => {
       if (probe.access.query_history?.state !== 'readable') return [];
 
-      const context = contextOf(this.#tables, probe);
+      const context = this.#contextOf(probe);
       const [row] = await selectAll(context, redactionQuery(context, daysOf(probe)));
 
       return checkRedaction(row);
@@ -142,11 +141,7 @@ export class SystemTableReader implements SourceReader {
   };
 
   async probe(): Promise<Probe> {
-    const {
-      switchedOff,
-      lineageStart,
-      end: latest = Number.POSITIVE_INFINITY,
-    } = this.#source.reads;
+    const { switchedOff, lineageStart, end: latest = Infinity } = this.#source.reads;
     const { relations, now, signatures, principal, notes } = await this.#tables.survey([
       ...relationsFor(switchedOff),
       ...this.#membership.relations,
@@ -175,21 +170,24 @@ export class SystemTableReader implements SourceReader {
     { kind, slice, probe }: ReadRequest<InventoryKind>,
     after: Cursor | undefined,
   ): AsyncGenerator<Page<InventoryRecord>> {
+    const context = this.#contextOf(probe);
+
     if (kind === 'foreign_catalogs') {
-      if (after === undefined) yield await readForeignCatalogs(this.#rest, this.#instance);
-
-      return;
+      if (after === undefined) yield await readForeignCatalogs(this.#rest, context.reads);
+    } else if (kind === 'group_membership') {
+      yield* this.#membership.read(context.relations, after);
+    } else {
+      yield* queryInventory(context, kind as QueriedKind, { slice, after });
     }
-
-    if (kind === 'group_membership') {
-      return yield* this.#membership.read(probe.memo as RelationStatuses, after);
-    }
-
-    yield* this.#inventory.read({ kind: kind as QueriedKind, slice, probe }, after);
   }
 
   close(): Promise<void> {
     return this.#tables.close();
+  }
+
+  /** A probe's memo holds what it found of each relation. */
+  #contextOf({ memo }: Probe): QueryContext & UnityConfig {
+    return { ...this.#source, tables: this.#tables, relations: memo as RelationStatuses };
   }
 
   #usageRange(days: DayRange, { window }: Probe): UsageRange {
@@ -199,11 +197,4 @@ export class SystemTableReader implements SourceReader {
 
 function daysOf({ window }: Probe): DayRange {
   return { first: window.firstDay, last: dayOf(window.end) };
-}
-
-/** The query history may have been probed only for usage, and then edges must not get its SQL. */
-function withoutUnwantedText(probe: Probe): Probe {
-  if (probe.access.query_history?.state !== 'off') return probe;
-
-  return { ...probe, memo: { ...(probe.memo as RelationStatuses), query_history: undefined } };
 }

@@ -1,15 +1,8 @@
-import { isKind, recover } from '../../model/errors.js';
+import { isKind } from '../../model/errors.js';
 import { type Feature, SOURCE_LISTS, SQL_FEATURES } from '../../model/features.js';
 import { createFilter } from '../../model/filters.js';
 import type { InventoryRecord } from '../../model/inventory.js';
-import type { MetricViewText } from '../../model/metric-views.js';
-import {
-  HIVE_METASTORE,
-  isHiveCatalog,
-  type TableName,
-  withInstance,
-  withoutInstance,
-} from '../../model/names.js';
+import { HIVE_METASTORE, isHiveCatalog, withInstance } from '../../model/names.js';
 import {
   type HiveProbe,
   inventoryProbe,
@@ -19,7 +12,6 @@ import {
 } from '../../model/probe.js';
 import type { Cursor, InventoryRequest, Page } from '../../model/reads.js';
 import type {
-  Finding,
   LineageReader,
   MetricViewReader,
   ReadSplitter,
@@ -28,9 +20,9 @@ import type {
   UsageReader,
 } from '../../model/source.js';
 import type { WorkspaceConfig } from './config/settings.js';
-import { withHiddenPaths } from './hidden-paths.js';
+import { withHiddenPaths, withHiddenTexts } from './hidden-details.js';
 import type { HiveMetastore } from './hive/metastore.js';
-import { WorkspacePlaces } from './hive/places.js';
+import { mapNames } from './map-names.js';
 import type { MembershipSource } from './membership/membership-source.js';
 import { metricViewReply } from './metric-view-text.js';
 import { NO_WAREHOUSE, unreachableTables } from './no-warehouse.js';
@@ -38,18 +30,16 @@ import { adviseOnRest } from './rest/advice.js';
 import type { RestClient } from './rest/client.js';
 import { restHistory } from './rest/history.js';
 import { RestInventory } from './rest/inventory.js';
-import { RestLineage } from './rest/lineage.js';
-import { Listings } from './rest/listings.js';
-import { readMetastoreName } from './rest/metastore.js';
+import { restLineage } from './rest/lineage.js';
+import { Listings, type RestContext } from './rest/listings.js';
 import { withRemovalsConfirmed } from './rest/removals.js';
 import { RestSurvey } from './rest/survey.js';
-import { withHiddenTexts } from './rest/view-texts.js';
 import { workspaceLists } from './rest/workspace-lists.js';
 import { chosenForRest, withRestRoutes } from './routing.js';
 import { SystemTableReader } from './system-table-reader.js';
 import type { SystemTables } from './system-tables.js';
 
-export interface WorkspaceParts {
+interface WorkspaceParts {
   client: RestClient;
   /** Undefined without a warehouse. */
   tables: SystemTables | undefined;
@@ -68,24 +58,20 @@ const HIVE_PART = '/hive';
  * decided, and the Hive metastore is one more catalog.
  */
 export class WorkspaceReader implements SourceReader {
-  readonly #source: WorkspaceConfig;
+  readonly #context: RestContext;
   readonly #parts: WorkspaceParts;
-  readonly #listings: Listings;
   readonly #survey: RestSurvey;
   readonly #inventory: RestInventory;
-  readonly #history: UsageReader;
   readonly #sql: SystemTableReader;
 
   constructor(source: WorkspaceConfig, parts: WorkspaceParts) {
     const { client, tables } = parts;
 
-    this.#source = source;
+    this.#context = { ...source, client, listings: new Listings(client, source) };
     this.#parts = parts;
-    this.#listings = new Listings(client, source);
-    this.#survey = new RestSurvey(client, this.#listings);
-    this.#inventory = new RestInventory(client, this.#listings, source);
-    this.#history = restHistory(client, !source.reads.usage.includeOperations);
-    this.#sql = this.#sqlReader(tables ?? this.#unreachableTables(NO_WAREHOUSE));
+    this.#survey = new RestSurvey(this.#context);
+    this.#inventory = new RestInventory(this.#context);
+    this.#sql = this.#sqlReader(tables ?? NO_WAREHOUSE);
   }
 
   readonly splitter: ReadSplitter = {
@@ -93,51 +79,45 @@ export class WorkspaceReader implements SourceReader {
   };
 
   readonly lineage: LineageReader = {
-    read: (request, after) => {
-      const places = this.#placesOf(request.probe);
-
-      return mapItems(this.#sql.lineage.read(request, after), (item) => places.observation(item));
-    },
-
-    api: (probe) =>
-      this.#placesOf(probe).lineageApi(new RestLineage(this.#parts.client, this.#source)),
+    read: (request, after) => this.#sql.lineage.read(request, after),
+    api: (probe) => restLineage(this.#context, mapNames(this.#context, probe)),
   };
 
   readonly usage: UsageReader = {
     activeDays: (days, probe) => this.#usageRoute(probe).activeDays(days, probe),
-
-    read: (request, after) => {
-      const { probe } = request;
-      const places = this.#placesOf(probe);
-
-      return mapItems(this.#usageRoute(probe).read(request, after), (item) => places.runs(item));
-    },
+    read: (request, after) => this.#usageRoute(request.probe).read(request, after),
   };
 
   readonly metricViews: MetricViewReader = {
-    read: async (table, probe) =>
-      (await this.#sql.metricViews.read(table, probe)) ??
-      (isOverRest(probe, 'tables') ? this.#listedMetricView(table) : undefined),
+    read: async (table, probe) => {
+      const text = await this.#sql.metricViews.read(table, probe);
+      if (text || !isOverRest(probe, 'tables')) return text;
+
+      const listed = await this.#context.listings.find([table], ['denied', 'missing']);
+
+      return metricViewReply.safeParse(listed.get(table)).data;
+    },
   };
 
   readonly doctor: SourceDoctor = {
     examine: async (probe) => [
-      ...(this.#readsUnity ? await this.#examineUnity(probe) : []),
+      ...(await this.#sql.doctor.examine(probe)),
+      ...(this.#readsUnity ? await adviseOnRest(this.#context, probe) : []),
       ...((await this.#parts.hive?.examine(this.#hiveOf(probe), probe)) ?? []),
     ],
   };
 
   async probe(): Promise<Probe> {
-    const { client, hive } = this.#parts;
-
     const probe = this.#readsUnity
-      ? await withRestRoutes(await this.#probeBySql(), this.#source, this.#survey)
+      ? await withRestRoutes(await this.#probeBySql(), this.#context, this.#survey)
       : await this.#probeWithoutUnity();
 
     return {
       ...probe,
-      metastore: this.#source.reads.includeMetastore ? await readMetastoreName(client) : undefined,
-      hive: (await hive?.probe(probe.principal)) ?? this.#hiveOf(probe),
+      metastore: this.#context.reads.includeMetastore
+        ? await this.#survey.metastoreName()
+        : undefined,
+      hive: (await this.#parts.hive?.probe(probe.principal)) ?? this.#hiveOf(probe),
     };
   }
 
@@ -172,47 +152,28 @@ export class WorkspaceReader implements SourceReader {
   }
 
   get #readsUnity(): boolean {
-    return this.#source.hive !== 'alone';
+    return this.#context.hive !== 'alone';
   }
 
   async *#readUnity(request: InventoryRequest, after: Cursor | undefined): Records {
     const { kind, probe } = request;
-    const { reads, snapshotSchema } = this.#source;
+    const { reads, snapshotSchema } = this.#context;
 
     if (isOverRest(probe, kind === 'excluded_locations' ? 'tables' : (kind as Feature)))
       return yield* this.#inventory.read(request, after);
 
-    // The reader of a snapshot has no rights on what it describes, so REST could add nothing.
-    const client = snapshotSchema === undefined ? this.#parts.client : undefined;
-    const filter = createFilter(reads.filters);
-
     const pages = this.#sql.readInventory(request, after);
+    const filter = createFilter(reads.filters);
+    const isLive = snapshotSchema === undefined;
 
-    if (kind === 'foreign_catalogs' && client)
-      return yield* withRemovalsConfirmed(pages, request, after, { client, reads });
+    // The reader of a snapshot has no rights on what it describes, so REST could confirm nothing.
+    if (kind === 'foreign_catalogs' && isLive)
+      return yield* withRemovalsConfirmed(pages, request, after, this.#context);
 
     for await (const page of pages) {
-      if (kind === 'views') yield await withHiddenTexts(page, { client, reads });
-      else yield client ? withHiddenPaths(page, filter) : page;
+      if (kind === 'views') yield await withHiddenTexts(page, this.#context);
+      else yield isLive ? withHiddenPaths(page, filter) : page;
     }
-  }
-
-  async #listedMetricView(table: TableName): Promise<MetricViewText | undefined> {
-    const catalog = withoutInstance(table.catalog, this.#source.reads.filters.instance);
-    const entry = await this.#listings
-      .find({ ...table, catalog })
-      .catch(recover(['denied', 'missing'], () => undefined));
-
-    return metricViewReply.safeParse(entry).data;
-  }
-
-  async #examineUnity(probe: Probe): Promise<Finding[]> {
-    const rest = { client: this.#parts.client, listings: this.#listings };
-
-    return [
-      ...(await this.#sql.doctor.examine(probe)),
-      ...(await adviseOnRest(this.#source, probe, rest)),
-    ];
   }
 
   /** If the warehouse refuses the reader, its tables count as unreadable and REST takes over. */
@@ -222,17 +183,13 @@ export class WorkspaceReader implements SourceReader {
     } catch (error) {
       const mayFallBack =
         isKind(error, 'invalid', 'denied') &&
-        this.#source.snapshotSchema === undefined &&
+        this.#context.snapshotSchema === undefined &&
         (await this.#survey.tryFeature('tables').catch(() => undefined)) === 'works';
       if (!mayFallBack) throw error;
 
-      const tables = this.#unreachableTables({
-        state: 'unreadable',
-        problem: error.message,
-        cure: 'To do without a warehouse, set warehouse_id: none.',
-      });
+      const cure = 'To do without a warehouse, set warehouse_id: none.';
 
-      return this.#sqlReader(tables).probe();
+      return this.#sqlReader({ state: 'unreadable', problem: error.message, cure }).probe();
     }
   }
 
@@ -247,7 +204,7 @@ export class WorkspaceReader implements SourceReader {
         catalogs: readable,
         schemas: readable,
         tables: readable,
-        ...(this.#source.reads.switchedOff.includes('views') ? {} : { views: readable }),
+        ...(this.#context.reads.switchedOff.includes('views') ? {} : { views: readable }),
       },
       principal: (await this.#parts.hive?.principal()) ?? null,
       memo: {},
@@ -255,38 +212,25 @@ export class WorkspaceReader implements SourceReader {
   }
 
   #usageRoute(probe: Probe): UsageReader {
-    return isOverRest(probe, 'usage') ? this.#history : this.#sql.usage;
+    return isOverRest(probe, 'usage') ? restHistory(this.#context) : this.#sql.usage;
   }
 
   #hiveOf({ hive }: Probe): HiveProbe {
-    const { instance } = this.#source.reads.filters;
+    const { instance } = this.#context.reads.filters;
 
     return hive ?? { catalog: withInstance(HIVE_METASTORE, instance), state: 'off' };
   }
 
-  #placesOf(probe: Probe): WorkspacePlaces {
-    return new WorkspacePlaces(this.#hiveOf(probe).catalog, this.#source.workspace.origin);
-  }
-
-  #unreachableTables(status: Lack): SystemTables {
-    return unreachableTables(status, () => this.#survey.principal());
-  }
-
-  #sqlReader(tables: SystemTables): SystemTableReader {
-    const { reads, rest, pageSize } = this.#source;
+  /** Takes the system tables, or the reason why they are out of reach. */
+  #sqlReader(given: SystemTables | Lack): SystemTableReader {
+    const { reads, rest } = this.#context;
     const { client, membershipOf } = this.#parts;
+    const tables = 'cure' in given ? unreachableTables(given, this.#survey) : given;
     const switchedOff = [...reads.switchedOff, ...chosenForRest(rest)];
 
     return new SystemTableReader(tables, workspaceLists(client), membershipOf(tables), {
-      pageSize,
+      ...this.#context,
       reads: { ...reads, switchedOff },
     });
   }
-}
-
-async function* mapItems<Item>(
-  pages: AsyncIterable<Page<Item>>,
-  change: (item: Item) => Item,
-): AsyncGenerator<Page<Item>> {
-  for await (const page of pages) yield { ...page, items: page.items.map(change) };
 }

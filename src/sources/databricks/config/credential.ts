@@ -1,3 +1,4 @@
+import { compact } from 'es-toolkit/array';
 import type { Environment } from '../../../config/environment.js';
 import { originOf } from './host-ids.js';
 import type { UnityCatalogKeys } from './keys.js';
@@ -69,10 +70,7 @@ export function toCredential(layers: DatabricksProfile[], context: Context): Cre
     case 'azure-client-secret':
       return toEntraPrincipal(layers, context);
     case 'databricks-cli': {
-      const program = firstOf(
-        [{ databricks_cli_path: env.DATABRICKS_CLI_PATH }, ...layers],
-        'databricks_cli_path',
-      );
+      const program = env.DATABRICKS_CLI_PATH?.trim() || firstOf(layers, 'databricks_cli_path');
 
       return { kind: 'cli', program: program ?? 'databricks', profile, env };
     }
@@ -91,13 +89,11 @@ export function hasCredential(layer: DatabricksProfile): boolean {
 }
 
 function authTypesIn(layer: DatabricksProfile): AuthType[] {
-  const types: AuthType[] = [];
-
-  if (layer.token) types.push('pat');
-  if (layer.client_id || layer.client_secret) types.push('oauth-m2m');
-  if (layer.azure_client_secret) types.push('azure-client-secret');
-
-  return types;
+  return compact([
+    layer.token && 'pat',
+    (layer.client_id || layer.client_secret) && 'oauth-m2m',
+    layer.azure_client_secret && 'azure-client-secret',
+  ]);
 }
 
 /** The first layer that says anything about signing in decides how. */
@@ -106,7 +102,7 @@ function chooseAuthType(layers: DatabricksProfile[], complain: Complain): AuthTy
   const given = authTypesIn(layer);
   const named = given.length > 1 ? firstOf(layers, 'auth_type') : layer.auth_type;
 
-  if (named && isAuthType(named)) return named;
+  if (named && Object.hasOwn(AUTH_TYPES, named)) return named as AuthType;
 
   if (named) {
     throw complain(
@@ -122,10 +118,6 @@ function chooseAuthType(layers: DatabricksProfile[], complain: Complain): AuthTy
   }
 
   return given[0] ?? 'pat';
-}
-
-function isAuthType(name: string): name is AuthType {
-  return Object.hasOwn(AUTH_TYPES, name);
 }
 
 function toToken(layers: DatabricksProfile[], complain: Complain): Credential {

@@ -46,23 +46,3 @@ export function resolveHive(
 
   return named.every((catalog) => catalog === HIVE_METASTORE) ? 'alone' : 'too';
 }
-
-/** DataHub's other kinds of profiling scan the data, which lakemap never does. */
-export function warnAboutProfiling(
-  { profiling }: UnityCatalogKeys,
-  { file, at }: ConfigureContext,
-): void {
-  if (!profiling.enabled) return;
-
-  if (profiling.method !== 'analyze') {
-    file.warn(
-      [...at, 'profiling', 'method'],
-      'only analyze is implemented, so nothing is profiled. Set method: analyze to read stored statistics.',
-    );
-  } else if (profiling.call_analyze) {
-    file.warn(
-      [...at, 'profiling', 'call_analyze'],
-      'ignored: lakemap reads stored statistics, and never runs ANALYZE. Run it in a job of your own.',
-    );
-  }
-}

@@ -2,7 +2,8 @@ import type { SqlSettings } from '../../../model/definitions.js';
 import { type Feature, GRANT_FEATURES } from '../../../model/features.js';
 import { admitsAll, type FilterSettings } from '../../../model/filters.js';
 import type { ConnectionDetails, FederationSettings } from '../../../model/links.js';
-import type { AllowDeny } from '../../../model/patterns.js';
+import { type TableName, withoutInstance } from '../../../model/names.js';
+import { type AllowDeny, compileAllowDeny } from '../../../model/patterns.js';
 import type { WindowStart } from '../../../model/time.js';
 import type { UsageSettings } from '../../../model/usage.js';
 import { toSqlSettings } from '../../common-keys.js';
@@ -15,6 +16,8 @@ import { toWindows } from './windows.js';
 export interface UnityConfig {
   reads: ReadSettings;
   pageSize: number;
+  /** An export has none. */
+  workspace?: { origin: string };
 }
 
 /** Everything that decides which rows a Unity Catalog source gives. */
@@ -46,15 +49,8 @@ export function toUnityConfig(
   context: ConfigureContext,
   live?: UnityCatalogKeys,
 ): UnityConfig {
-  return { reads: toReadSettings(keys, context, live), pageSize: keys.page_size };
-}
-
-function toReadSettings(
-  keys: ReadKeys,
-  context: ConfigureContext,
-  live: UnityCatalogKeys | undefined,
-): ReadSettings {
   const { isRecipe } = context;
+  const profiling = live && toProfiling(live, context);
   const windows = toWindows(keys, context);
   const federation = toFederationSettings(keys);
 
@@ -73,7 +69,7 @@ function toReadSettings(
     ],
   ];
 
-  return {
+  const reads: ReadSettings = {
     filters: {
       instance: keys.platform_instance,
       catalogs: keys.catalogs,
@@ -106,9 +102,11 @@ function toReadSettings(
       columns: keys.include_column_lineage,
     }),
     usage: toUsageSettings(keys, windows.usage),
-    profiling: live && toProfiling(live),
+    profiling,
     federation,
   };
+
+  return { reads, pageSize: keys.page_size };
 }
 
 /** The URLs hold passwords, so they are kept apart from the settings, which are stored. */
@@ -120,26 +118,53 @@ export function toRemoteUrls(keys: ReadKeys): Map<string, string> {
   );
 }
 
-/**
- * Off by default for a snapshot, since the reader's REST calls would not see what its maker saw.
- */
+/** Off by default for a snapshot, whose reader would not see over REST what its maker saw. */
 function wantsProperties(keys: UnityCatalogKeys, isRecipe: boolean): boolean | undefined {
   return keys.include_table_properties ?? ((isRecipe && !keys.snapshot_schema) || undefined);
 }
 
-function toProfiling(keys: UnityCatalogKeys): ReadSettings['profiling'] {
-  const { enabled, method, pattern, profile_table_level_only } = keys.profiling;
+/** DataHub's other kinds of profiling scan the data, which lakemap never does. */
+function toProfiling(
+  { profiling }: UnityCatalogKeys,
+  { file, at }: ConfigureContext,
+): ReadSettings['profiling'] {
+  if (!profiling.enabled) return undefined;
 
-  return enabled && method === 'analyze'
-    ? { tables: pattern, includeColumns: !profile_table_level_only }
-    : undefined;
+  if (profiling.method !== 'analyze') {
+    file.warn(
+      [...at, 'profiling', 'method'],
+      'only analyze is implemented, so nothing is profiled. Set method: analyze to read stored statistics.',
+    );
+
+    return undefined;
+  }
+
+  if (profiling.call_analyze) {
+    file.warn(
+      [...at, 'profiling', 'call_analyze'],
+      'ignored: lakemap reads stored statistics, and never runs ANALYZE. Run it in a job of your own.',
+    );
+  }
+
+  return { tables: profiling.pattern, includeColumns: !profiling.profile_table_level_only };
+}
+
+/** Tests whether a table's statistics are wanted. */
+export function profilingFilter({
+  profiling,
+  filters,
+}: ReadSettings): (name: TableName) => boolean {
+  const verdictOn = profiling && compileAllowDeny(profiling.tables);
+
+  return ({ catalog, schema, table }) =>
+    verdictOn?.(`${withoutInstance(catalog, filters.instance)}.${schema}.${table}`) === 'admitted';
 }
 
 function toUsageSettings(keys: ReadKeys, start: WindowStart): UsageSettings {
   const drawn = keys.include_column_lineage ? 'column_edges' : 'edge';
 
   // Counting columns needs every statement parsed.
-  const mayCutCorners = !keys.include_column_usage_stats;
+  const maySkipStatements = !keys.include_column_usage_stats;
 
   return {
     start,
@@ -148,8 +173,8 @@ function toUsageSettings(keys: ReadKeys, start: WindowStart): UsageSettings {
     includePopularity: keys.include_queries && keys.include_query_usage_statistics,
     includeColumns: keys.include_column_usage_stats,
     topQueries: keys.include_top_n_queries ? keys.top_n_queries : 0,
-    pushesDown: mayCutCorners && keys.push_down_database_pattern_access_history,
-    skipsParsing: mayCutCorners && keys.skip_sqlglot_when_system_table_lineage_missing,
+    pushesDown: maySkipStatements && keys.push_down_database_pattern_access_history,
+    skipsParsing: maySkipStatements && keys.skip_sqlglot_when_system_table_lineage_missing,
     drawsEdges: keys.include_table_lineage ? drawn : 'nothing',
   };
 }

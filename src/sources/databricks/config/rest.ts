@@ -1,20 +1,6 @@
 import { z } from 'zod';
 import { flag, section, text, wholeNumberBetween } from '../../../config/fields.js';
-import type { Quota } from '../../../model/lineage-quota.js';
-
-export type DataSource = 'AUTO' | 'SYSTEM_TABLES' | 'API';
-
-export interface RestSettings {
-  lineage: DataSource;
-  usage: DataSource;
-  concurrency: number;
-  /** 0 lets the service choose. */
-  pageSize: number;
-  /** How many of a table's columns the lineage API is asked about. */
-  columnLimit: number;
-  quota: Quota;
-  waitsForQuota: boolean;
-}
+import type { LineageApiLimits } from '../../../model/lineage-quota.js';
 
 const dataSource = text
   .transform((written) => written.toUpperCase())
@@ -28,6 +14,7 @@ export const restKeys = section({
   usage_data_source: dataSource,
   rest_concurrency: wholeNumberBetween(1, 100).optional(),
   lineage_max_workers: wholeNumberBetween(1, 10_000).optional(),
+  /** 0 lets the service choose. */
   databricks_api_page_size: wholeNumberBetween(0, 10_000).default(0),
   column_lineage_column_limit: wholeNumberBetween(0, 100_000).default(300),
   lineage_api_quota: section({
@@ -39,19 +26,19 @@ export const restKeys = section({
   }).prefault({}),
 });
 
-export function toRestSettings(keys: z.output<typeof restKeys>): RestSettings {
+export type DataSource = z.output<typeof dataSource>;
+export type RestKeys = z.output<typeof restKeys>;
+
+export function toLineageLimits(keys: RestKeys, origin: string): LineageApiLimits {
   const quota = keys.lineage_api_quota;
 
   return {
-    lineage: keys.lineage_data_source,
-    usage: keys.usage_data_source,
-    concurrency: keys.rest_concurrency ?? Math.min(keys.lineage_max_workers ?? 10, 100),
-    pageSize: keys.databricks_api_page_size,
-    columnLimit: keys.column_lineage_column_limit,
+    host: new URL(origin).host,
     quota: {
       tables: { hour: quota.tables_per_hour, day: quota.tables_per_day },
       columns: { hour: quota.columns_per_hour, day: quota.columns_per_day },
     },
+    columnLimit: keys.column_lineage_column_limit,
     waitsForQuota: quota.wait,
   };
 }

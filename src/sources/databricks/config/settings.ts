@@ -1,12 +1,18 @@
-import { findKey } from 'es-toolkit/object';
+import { findKey, pick } from 'es-toolkit/object';
 import { defaultId } from '../../common-keys.js';
 import type { ConfigureContext } from '../../source.js';
-import { type HiveMode, resolveHive, warnAboutProfiling } from './hive.js';
+import { type HiveMode, resolveHive } from './hive.js';
 import type { UnityCatalogKeys } from './keys.js';
-import { type MembershipRoute, resolveMembership, scimOnly } from './membership.js';
 import { toUnityConfig, type UnityConfig } from './reads.js';
-import { type RestSettings, toRestSettings } from './rest.js';
-import { resolveWorkspace, type Workspace } from './workspace.js';
+import { type RestKeys, restKeys } from './rest.js';
+import { resolveOwnCredential, resolveWorkspace, type Workspace } from './workspace.js';
+
+type MembershipRoute =
+  /** With `own`, SCIM signs in with another credential than the warehouse does. */
+  | { from: 'scim'; own?: Workspace }
+  | { from: 'table'; table: string }
+  /** Only the names of the groups, without their members. */
+  | { from: 'scim_names' };
 
 /** All that is needed to read a live workspace. */
 export interface WorkspaceConfig extends UnityConfig {
@@ -18,7 +24,7 @@ export interface WorkspaceConfig extends UnityConfig {
   /** Whether it reads groups over SCIM, and nothing else. */
   onlyMembership?: boolean;
   useCloudFetch: boolean;
-  rest: RestSettings;
+  rest: RestKeys;
   statementTimeoutSeconds: number;
   warehouseConcurrency: number;
   hive: HiveMode;
@@ -34,16 +40,19 @@ export function toWorkspaceConfig(
   keys: UnityCatalogKeys,
   context: ConfigureContext,
 ): WorkspaceConfig {
-  const workspace = withoutUnusableWarehouse(
-    resolveWorkspace(
-      { ...keys, warehouse_id: keys.warehouse_id ?? keys.profiling.warehouse_id },
-      context.file,
-      context.at,
-    ),
-    context,
-  );
-  if (workspace.warehouseId === undefined) refuseWhatNeedsWarehouse(keys, context);
-  warnAboutProfiling(keys, context);
+  const workspace = toWorkspace(keys, context);
+  const namedTables = {
+    snapshot_schema: keys.snapshot_schema !== undefined,
+    group_membership_table: keys.group_membership_table !== undefined,
+  };
+
+  if (workspace.warehouseId === undefined) {
+    refuseAny(context, 'needs a SQL warehouse. Set warehouse_id, or remove this key.', {
+      ...namedTables,
+      lineage_data_source: keys.lineage_data_source === 'SYSTEM_TABLES',
+      usage_data_source: keys.usage_data_source === 'SYSTEM_TABLES',
+    });
+  }
 
   const config: WorkspaceConfig = {
     ...toUnityConfig(keys, context, keys),
@@ -55,7 +64,7 @@ export function toWorkspaceConfig(
     snapshotStaleAfterDays: keys.snapshot_stale_after_days,
     membership: resolveMembership(keys, workspace, context),
     useCloudFetch: keys.use_cloud_fetch,
-    rest: toRestSettings(keys),
+    rest: pick(keys, restKeys.keyof().options),
     statementTimeoutSeconds: keys.statement_timeout_seconds,
     warehouseConcurrency: keys.warehouse_concurrency,
     hive: resolveHive(keys, workspace, context),
@@ -63,18 +72,27 @@ export function toWorkspaceConfig(
 
   if (!keys.group_membership_only) return config;
 
+  refuseAny(
+    context,
+    'is given along with group_membership_only, which reads SCIM and nothing else. Remove one.',
+    { ...namedTables, scim: keys.scim?.enabled === false },
+  );
+
   return {
     ...config,
     // The id must differ from that of a source with tables, even in a copy of that source's config.
     id: `${config.id}/groups`,
     // With no warehouse, an admin's credential can never be used to run a statement.
     workspace: { ...workspace, warehouseId: undefined },
-    membership: scimOnly(config.membership, keys, context),
+    membership: config.membership?.from === 'scim' ? config.membership : { from: 'scim' },
     onlyMembership: true,
   };
 }
 
-function withoutUnusableWarehouse(workspace: Workspace, { file, at }: ConfigureContext): Workspace {
+function toWorkspace(keys: UnityCatalogKeys, { file, at }: ConfigureContext): Workspace {
+  const warehouse_id = keys.warehouse_id ?? keys.profiling.warehouse_id;
+  const workspace = resolveWorkspace({ ...keys, warehouse_id }, file, at);
+
   if (workspace.warehouseId === undefined || workspace.origin.startsWith('https:'))
     return workspace;
 
@@ -86,16 +104,40 @@ function withoutUnusableWarehouse(workspace: Workspace, { file, at }: ConfigureC
   return { ...workspace, warehouseId: undefined };
 }
 
-function refuseWhatNeedsWarehouse(keys: UnityCatalogKeys, { file, at }: ConfigureContext): void {
-  const needs = {
-    snapshot_schema: keys.snapshot_schema !== undefined,
-    group_membership_table: keys.group_membership_table !== undefined,
-    lineage_data_source: keys.lineage_data_source === 'SYSTEM_TABLES',
-    usage_data_source: keys.usage_data_source === 'SYSTEM_TABLES',
-  };
+/** Undefined if the config names no route. A snapshot may still have a table of its own. */
+function resolveMembership(
+  keys: UnityCatalogKeys,
+  workspace: Workspace,
+  { file, at, isRecipe }: ConfigureContext,
+): MembershipRoute | undefined {
+  const { scim, group_membership_table: table } = keys;
 
-  const key = findKey(needs, Boolean);
+  // DataHub asks SCIM which owners are groups, and their URNs depend on the answer.
+  const hasOwners = keys.include_ownership ?? keys.include_table_ownership;
+  const namesOwners = isRecipe && hasOwners && !keys.snapshot_schema;
 
-  if (key)
-    throw file.error([...at, key], 'needs a SQL warehouse. Set warehouse_id, or remove this key.');
+  if (namesOwners && scim === undefined && table === undefined) return { from: 'scim_names' };
+
+  if (!scim?.enabled) return table === undefined ? undefined : { from: 'table', table };
+
+  if (table !== undefined) {
+    throw file.error(
+      [...at, 'group_membership_table'],
+      'is given along with scim, and membership comes from one place. Remove one.',
+    );
+  }
+
+  const credential = resolveOwnCredential(scim, workspace.origin, file, [...at, 'scim']);
+
+  return { from: 'scim', own: credential && { ...workspace, credential } };
+}
+
+/** Throws for the first key that is in conflict. */
+function refuseAny(
+  { file, at }: ConfigureContext,
+  text: string,
+  conflicts: Record<string, boolean>,
+): void {
+  const key = findKey(conflicts, Boolean);
+  if (key) throw file.error([...at, key], text);
 }

@@ -3,7 +3,7 @@ import { flag, section, text, wholeNumberBetween } from '../../../config/fields.
 import { DAY_MS, dayOf, HOUR_MS, type WindowStart } from '../../../model/time.js';
 import type { ConfigureContext } from '../../source.js';
 
-export interface Windows {
+interface Windows {
   lineage: WindowStart;
   usage: WindowStart;
   /** Undefined for the moment at which the source is asked. */

@@ -40,7 +40,7 @@ export function resolveWorkspace(keys: UnityCatalogKeys, file: ConfigFile, at: K
 
   const needsProfile =
     named !== undefined || !layers.some((layer) => layer.host || hasCredential(layer));
-  const profile = needsProfile ? loadProfile(named, file.env, complain) : {};
+  const profile: DatabricksProfile = needsProfile ? loadProfile(named, file.env, complain) : {};
 
   // ARM_* is often set for other tools, so by itself it does not displace a profile's credential.
   const arm = fromArmVariables(file.env);
@@ -49,15 +49,13 @@ export function resolveWorkspace(keys: UnityCatalogKeys, file: ConfigFile, at: K
 
   const origin = toOrigin(firstOf(layers, 'host'), complain);
 
+  // A login to one workspace must not be sent to another, which the config or a variable names.
+  const login = originOf(profile.host ?? '') === origin ? profile.name : undefined;
+
   return {
     origin,
     warehouseId: toWarehouseId(firstOf(layers, 'warehouse_id'), complain),
-    credential: toCredential(layers, {
-      origin,
-      profile: nameIfFor(origin, profile),
-      env: file.env,
-      complain,
-    }),
+    credential: toCredential(layers, { origin, profile: login, env: file.env, complain }),
     caCertificate: readCertificate(keys.ca_certificate_path, file, [...at, 'ca_certificate_path']),
     network: networkSettings(file.env),
     ...hostIdsOf(layers.filter(({ host }) => !host || originOf(host) === origin)),
@@ -136,11 +134,6 @@ function loadProfile(
   } catch (error) {
     throw isKind(error, 'usage') ? complain('profile', error.message) : error;
   }
-}
-
-/** A login to one workspace must not be sent to another, which the config or a variable names. */
-function nameIfFor(origin: string, { name, host = '' }: DatabricksProfile): string | undefined {
-  return originOf(host) === origin ? name : undefined;
 }
 
 function toOrigin(host: string | undefined, complain: Complain): string {

@@ -1,5 +1,7 @@
+import type { LakemapError } from '../../../model/errors.js';
 import { backtick, HIVE_METASTORE } from '../../../model/names.js';
 import { UNKNOWN_PRINCIPAL } from '../../../model/probe.js';
+import { KeepsFailing } from '../witness.js';
 
 /** The Hive metastore has privileges of its own, and knows nothing of BROWSE. */
 export function grantOnHive(principal: string | null, schema?: string): string {
@@ -11,12 +13,13 @@ export function grantOnHive(principal: string | null, schema?: string): string {
   return `GRANT USAGE, READ_METADATA ON ${place} TO ${backtick(principal ?? UNKNOWN_PRINCIPAL)}`;
 }
 
-export function cureForDenial(principal: string | null, schema?: string): string {
-  return `${howToLeaveOut(schema)} To read it, ask an admin to run: ${grantOnHive(principal, schema)};`;
-}
+/** How to get past a refusal of one schema, or of the whole metastore. */
+export function cureFor(error: LakemapError, principal: string | null, schema?: string): string {
+  const setting =
+    schema === undefined ? 'set include_hive_metastore: false' : 'deny it in schema_pattern';
+  const lacksGrant = error.kind === 'denied' && !(error instanceof KeepsFailing);
 
-export function howToLeaveOut(schema?: string): string {
-  return schema === undefined
-    ? 'To leave it out, set include_hive_metastore: false.'
-    : 'To leave it out, deny it in schema_pattern.';
+  return lacksGrant
+    ? `To leave it out, ${setting}. To read it, ask an admin to run: ${grantOnHive(principal, schema)};`
+    : `To leave it out, ${setting}.`;
 }

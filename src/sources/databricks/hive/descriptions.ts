@@ -1,11 +1,14 @@
 import { sortedByKey } from '../../../model/collections.js';
 import {
   type Column,
+  type Description,
   type SchemaContent,
   type TableContent,
   UNKNOWN_TABLE_TYPE,
 } from '../../../model/inventory.js';
 import type { ColumnProfile, Profile } from '../../../model/profiles.js';
+import type { ReadSettings } from '../config/reads.js';
+import { toCount } from '../rows/cells.js';
 import { UNDESCRIBED } from '../stand-ins.js';
 import { type Cells, unquoted } from './statements.js';
 
@@ -21,7 +24,7 @@ export interface DescribedTable {
 /** These details are SQL, which `store_sql` governs, so they are not kept as properties. */
 const NOT_PROPERTIES = ['View Text', 'View Original Text'];
 
-export function parseDescription(rows: Cells[]): DescribedTable {
+export function parseDescription(rows: Cells[], reads: ReadSettings): DescribedTable {
   const sections = toSections(rows);
 
   const partitions = [
@@ -32,7 +35,7 @@ export function parseDescription(rows: Cells[]): DescribedTable {
 
   const columns = (sections.get('') ?? []).map(([written = '', type = '', comment]): Column => {
     const name = unquoted(written);
-    const partitionIndex = partitions.indexOf(name);
+    const partitionIndex = reads.includePartitionKeys ? partitions.indexOf(name) : -1;
 
     return {
       name,
@@ -50,18 +53,20 @@ export function toDetails(rows: Cells[]): Details {
   return new Map(rows.flatMap(([key, value]) => (key && value ? [[key, value]] : [])));
 }
 
-export function toSchemaContent(details: Details): SchemaContent {
-  const location = details.get('Location');
-
-  return {
-    ...UNDESCRIBED,
-    owner: details.get('Owner') ?? null,
-    comment: details.get('Comment') ?? null,
-    location,
-  };
+export function toSchemaContent(details: Details, reads: ReadSettings): SchemaContent {
+  return { ...toDescription(details, reads), location: details.get('Location') };
 }
 
-export function toTableContent({ columns, details }: DescribedTable): TableContent {
+function toDescription(details: Details, { includeOwners }: ReadSettings): Description {
+  const owner = includeOwners ? (details.get('Owner') ?? null) : null;
+
+  return { ...UNDESCRIBED, owner, comment: details.get('Comment') ?? null };
+}
+
+export function toTableContent(
+  { columns, details }: DescribedTable,
+  reads: ReadSettings,
+): TableContent {
   // A known time of last access changes with every read, so it is left out.
   const kept = [...details].filter(([key, value]) =>
     key === 'Last Access' ? value === 'UNKNOWN' : !NOT_PROPERTIES.includes(key),
@@ -70,13 +75,11 @@ export function toTableContent({ columns, details }: DescribedTable): TableConte
   const altered = /transient_lastDdlTime=(\d+)/.exec(details.get('Table Properties') ?? '')?.[1];
 
   return {
-    ...UNDESCRIBED,
+    ...toDescription(details, reads),
     type: details.get('Type')?.toUpperCase() ?? UNKNOWN_TABLE_TYPE,
     format: details.get('Provider')?.toUpperCase() ?? null,
     storagePath: properties.Location ?? null,
     columns: columns.length > 0 ? columns : null,
-    owner: details.get('Owner') ?? null,
-    comment: details.get('Comment') ?? null,
     createdAt: toTime(details.get('Created Time')),
     updatedAt: altered === undefined ? null : Number(altered) * 1000,
     properties,
@@ -158,8 +161,4 @@ function toTime(text = ''): number | null {
   const time = / (UTC|GMT)([+-]\d\d:\d\d)? \d{4}$/.test(text) ? Date.parse(text) : Number.NaN;
 
   return time > 0 ? time : null;
-}
-
-function toCount(text = ''): number | undefined {
-  return /^\d+$/.test(text) ? Number(text) : undefined;
 }

@@ -8,11 +8,10 @@ import type { HiveProbe, Probe } from '../../../model/probe.js';
 import type { Cursor, Page } from '../../../model/reads.js';
 import type { Finding } from '../../../model/source.js';
 import type { WorkspaceConfig } from '../config/settings.js';
+import { mapNames } from '../map-names.js';
 import { namedOnly, UNDESCRIBED } from '../stand-ins.js';
-import { KeepsFailing } from '../witness.js';
-import { cureForDenial, howToLeaveOut } from './cures.js';
+import { cureFor } from './cures.js';
 import { toDetails, toSchemaContent } from './descriptions.js';
-import { WorkspacePlaces } from './places.js';
 import { type HiveStatements, isRefusal, STATEMENTS_AT_ONCE } from './statements.js';
 import { HiveTableReader, type TableReading } from './table-reader.js';
 
@@ -85,15 +84,37 @@ export class HiveMetastore {
   /** A schema's tables, with their text and statistics. The cursor is a table's name. */
   async *readTables(
     schema: SchemaName,
-    { principal }: Probe,
+    probe: Probe,
     after: Cursor | undefined,
   ): AsyncGenerator<Page<InventoryRecord>> {
+    const { reads } = this.#source;
+    const reader = new HiveTableReader(this.#statements, reads, mapNames(this.#source, probe));
+
     try {
-      yield* this.#pagesOf(schema, after);
+      const listed = await this.#listTables(schema);
+      const [wanted, unwanted] = partition(listed, ({ name, type }) => !this.#filter(name, type));
+
+      // Tables that the filters leave out are listed by name only, so that they are counted.
+      if (after === undefined && unwanted.length > 0) {
+        yield { items: unwanted.map(({ name, type }) => namedOnly(name, type)), cursor: [''] };
+      }
+
+      const remaining = wanted.filter(({ name }) => follows(name.table, after));
+
+      for (const page of chunk(remaining, this.#pageSize)) {
+        const readings = await pMap(page, ({ name, type }) => reader.read(name, type), BOUNDED);
+        if (page[0] === wanted[0]) refuseIfAllDenied(readings);
+
+        yield {
+          items: readings.flatMap(({ records }) => records),
+          notes: readings.flatMap(({ notes }) => notes),
+          cursor: page.slice(-1).map(({ name }) => name.table),
+        };
+      }
     } catch (error) {
       if (!isRefusal(error)) throw error;
 
-      const cure = cureFor(error, principal, schema.schema);
+      const cure = cureFor(error, probe.principal, schema.schema);
 
       throw new LakemapError(error.kind, `${error.message} ${cure}`);
     }
@@ -110,28 +131,25 @@ export class HiveMetastore {
     }
 
     const examineSchema = async (schema: string): Promise<Finding[]> => {
-      const name = { catalog: hive.catalog, schema };
-
       try {
-        if (!this.#filter(name)) await this.#statements.names('TABLES', schema);
+        await this.#statements.names('TABLES', schema);
 
         return [];
       } catch (error) {
         if (!isRefusal(error)) throw error;
 
-        return [
-          {
-            subject: fullName(name),
-            loses: 'the tables of this schema',
-            status: 'partial',
-            problem: error.message,
-            cure: cureFor(error, principal, schema),
-          },
-        ];
+        const subject = fullName({ catalog: hive.catalog, schema });
+        const loses = 'the tables of this schema';
+        const cure = cureFor(error, principal, schema);
+
+        return [{ subject, loses, status: 'partial', problem: error.message, cure }];
       }
     };
 
-    const refused = await pMap(hive.schemas, examineSchema, BOUNDED);
+    const wanted = hive.schemas.filter(
+      (schema) => !this.#filter({ catalog: hive.catalog, schema }),
+    );
+    const refused = await pMap(wanted, examineSchema, BOUNDED);
 
     return [{ ...finding, status: 'ok', problem: null, cure: null }, ...refused.flat()];
   }
@@ -146,44 +164,13 @@ export class HiveMetastore {
     if (this.#filter(record.name)) return record;
 
     try {
-      const content = toSchemaContent(toDetails(await this.#statements.describeSchema(schema)));
-      const owner = this.#source.reads.includeOwners ? content.owner : null;
+      const details = toDetails(await this.#statements.describeSchema(schema));
 
-      return { ...record, content: { ...content, owner } };
+      return { ...record, content: toSchemaContent(details, this.#source.reads) };
     } catch (error) {
       if (!isRefusal(error)) throw error;
 
       return { ...record, isStandIn: true };
-    }
-  }
-
-  async *#pagesOf(
-    schema: SchemaName,
-    after: Cursor | undefined,
-  ): AsyncGenerator<Page<InventoryRecord>> {
-    const { reads, workspace } = this.#source;
-    const places = new WorkspacePlaces(schema.catalog, workspace.origin);
-    const reader = new HiveTableReader(this.#statements, reads, places);
-
-    const listed = await this.#listTables(schema);
-    const [wanted, unwanted] = partition(listed, ({ name, type }) => !this.#filter(name, type));
-
-    // Tables that the filters leave out are listed by name only, so that they are counted.
-    if (after === undefined && unwanted.length > 0) {
-      yield { items: unwanted.map(({ name, type }) => namedOnly(name, type)), cursor: [''] };
-    }
-
-    const remaining = wanted.filter(({ name }) => follows(name.table, after));
-
-    for (const page of chunk(remaining, this.#pageSize)) {
-      const readings = await pMap(page, ({ name, type }) => reader.read(name, type), BOUNDED);
-      if (page[0] === wanted[0]) refuseIfAllDenied(readings);
-
-      yield {
-        items: readings.flatMap(({ records }) => records),
-        notes: readings.flatMap(({ notes }) => notes),
-        cursor: page.slice(-1).map(({ name }) => name.table),
-      };
     }
   }
 
@@ -209,18 +196,10 @@ function follows(name: string, after: Cursor | undefined): boolean {
   return name > (after?.[0] ?? '');
 }
 
-/**
- * A reader may be able to list a schema but describe nothing in it. That refuses the whole schema.
- */
+/** If the reader can list a schema but describe nothing in it, the whole schema is refused. */
 function refuseIfAllDenied(readings: TableReading[]): void {
   const [first] = readings;
   const areAllDenied = readings.every(({ refusal }) => refusal?.kind === 'denied');
 
   if (first?.refusal && areAllDenied) throw first.refusal;
-}
-
-function cureFor(error: LakemapError, principal: string | null, schema?: string): string {
-  const lacksGrant = error.kind === 'denied' && !(error instanceof KeepsFailing);
-
-  return lacksGrant ? cureForDenial(principal, schema) : howToLeaveOut(schema);
 }

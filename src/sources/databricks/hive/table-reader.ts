@@ -1,22 +1,15 @@
 import type { LakemapError } from '../../../model/errors.js';
-import {
-  type Column,
-  type InventoryRecord,
-  isViewType,
-  type TableContent,
-  type ViewContent,
-} from '../../../model/inventory.js';
+import { type Column, type InventoryRecord, isViewType } from '../../../model/inventory.js';
 import {
   fullName,
-  HIVE_METASTORE,
   meansHive,
   splitName,
   type TableName,
   withInstance,
 } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
-import { compileAllowDeny, type PatternVerdict } from '../../../model/patterns.js';
-import type { ReadSettings } from '../config/reads.js';
+import { profilingFilter, type ReadSettings } from '../config/reads.js';
+import type { MapNames } from '../map-names.js';
 import { earlierProfile, earlierView, namedOnly } from '../stand-ins.js';
 import {
   type DescribedTable,
@@ -28,7 +21,6 @@ import {
   toProfile,
   toTableContent,
 } from './descriptions.js';
-import type { WorkspacePlaces } from './places.js';
 import { type HiveStatements, isTableRefusal } from './statements.js';
 
 export interface TableReading {
@@ -45,22 +37,22 @@ const NESTED_TYPE = /^(array|map|struct)</i;
 export class HiveTableReader {
   readonly #statements: HiveStatements;
   readonly #reads: ReadSettings;
-  readonly #places: WorkspacePlaces;
-  readonly #profilingVerdict: ((name: string) => PatternVerdict) | undefined;
+  readonly #names: MapNames;
+  readonly #isProfiled: (name: TableName) => boolean;
 
-  constructor(statements: HiveStatements, reads: ReadSettings, places: WorkspacePlaces) {
+  constructor(statements: HiveStatements, reads: ReadSettings, names: MapNames) {
     this.#statements = statements;
     this.#reads = reads;
-    this.#places = places;
-    this.#profilingVerdict = reads.profiling && compileAllowDeny(reads.profiling.tables);
+    this.#names = names;
+    this.#isProfiled = profilingFilter(reads);
   }
 
   /** `listedType` is the type to record if the table cannot be described. */
   async read(name: TableName, listedType: string): Promise<TableReading> {
-    let described: DescribedTable;
-
     try {
-      described = parseDescription(await this.#statements.describeTable(name.schema, name.table));
+      const rows = await this.#statements.describeTable(name.schema, name.table);
+
+      return await this.#complete(name, parseDescription(rows, this.#reads));
     } catch (error) {
       if (!isTableRefusal(error)) throw error;
 
@@ -74,8 +66,6 @@ export class HiveTableReader {
         refusal: error,
       };
     }
-
-    return this.#complete(name, described);
   }
 
   /** Each further statement can be refused, which loses only the part that it was for. */
@@ -92,7 +82,8 @@ export class HiveTableReader {
 
     const { columns, details } = described;
     const whole = await attempt('its full types', this.#withFullTypes(name, columns), undefined);
-    const content = this.#asConfigured(toTableContent({ columns: whole ?? columns, details }));
+    const content = toTableContent({ columns: whole ?? columns, details }, this.#reads);
+    content.storagePath &&= this.#names.path(content.storagePath);
 
     const records: InventoryRecord[] = [
       { kind: 'tables', name, content, isStandIn: whole === undefined },
@@ -121,36 +112,17 @@ export class HiveTableReader {
     return whole;
   }
 
-  #asConfigured(content: TableContent): TableContent {
-    const { includeOwners, includePartitionKeys } = this.#reads;
-    const { owner, storagePath, columns } = content;
-
-    return {
-      ...content,
-      owner: includeOwners ? owner : null,
-      storagePath: storagePath && this.#places.path(storagePath),
-      columns: includePartitionKeys
-        ? columns
-        : (columns?.map(({ partitionIndex: _, ...column }) => column) ?? null),
-    };
-  }
-
   async #view(name: TableName, details: Details): Promise<InventoryRecord> {
     const definition =
       details.get('View Text') ?? (await this.#statements.createStatement(name.schema, name.table));
 
-    return { kind: 'views', name, content: { definition, ...this.#defaultsOf(details) } };
-  }
+    // Unqualified names in a Hive view resolve as they did in the session that created it.
+    const [catalog, defaultSchema] =
+      splitName(details.get('View Catalog and Namespace') ?? '') ?? [];
+    const isHive = catalog === undefined || meansHive(catalog);
+    const defaultCatalog = isHive ? undefined : withInstance(catalog, this.#reads.filters.instance);
 
-  /** Unqualified names in a Hive view resolve as they did in the session that created it. */
-  #defaultsOf(details: Details): Omit<ViewContent, 'definition'> {
-    const [catalog, schema] = splitName(details.get('View Catalog and Namespace') ?? '') ?? [];
-    if (catalog === undefined || meansHive(catalog)) return { defaultSchema: schema };
-
-    return {
-      defaultCatalog: withInstance(catalog, this.#reads.filters.instance),
-      defaultSchema: schema,
-    };
+    return { kind: 'views', name, content: { definition, defaultCatalog, defaultSchema } };
   }
 
   async #profiles(name: TableName, described: DescribedTable): Promise<InventoryRecord[]> {
@@ -169,10 +141,6 @@ export class HiveTableReader {
     }
 
     return [{ kind: 'profiles', name, part: '', content: profile }];
-  }
-
-  #isProfiled({ schema, table }: TableName): boolean {
-    return this.#profilingVerdict?.(`${HIVE_METASTORE}.${schema}.${table}`) === 'admitted';
   }
 
   async #describeColumn({ schema, table }: TableName, { name }: Column): Promise<Details> {

@@ -1,6 +1,5 @@
 import sql, { join, raw, type Sql } from 'sql-template-tag';
 import { collect } from '../../../model/collections.js';
-import type { Probe } from '../../../model/probe.js';
 import type { Cursor } from '../../../model/reads.js';
 import type { Day } from '../../../model/time.js';
 import { type RelationName, relation, sqlTypeOf } from '../relations.js';
@@ -18,11 +17,6 @@ export const NO_TEXT = String.raw`(?i)^\s*(<redacted>)?\s*$`;
 export interface QueryContext {
   tables: SystemTables;
   relations: RelationStatuses;
-}
-
-/** A probe's memo holds what it found of each relation. */
-export function contextOf(tables: SystemTables, { memo }: Probe): QueryContext {
-  return { tables, relations: memo as RelationStatuses };
 }
 
 export async function selectAll({ tables, relations }: QueryContext, query: Sql): Promise<Row[]> {

@@ -23,7 +23,7 @@ export type QueriedKind = 'catalogs' | UnityKind | 'excluded_locations';
 
 export interface Range {
   slice: Slice;
-  after: Cursor | undefined;
+  after?: Cursor;
   /** The catalogs that the slice's foreign keys point into. Undefined means any. */
   parentCatalogs?: string[];
 }
@@ -161,7 +161,7 @@ const keys: InventoryQuery = {
 
 /** A constraint is in its table's schema. Saying so lets each scan narrow with the slice. */
 function constraintsIn(slice: Slice): Sql {
-  return within(CONSTRAINT.slice(0, 2), { slice, after: undefined });
+  return within(CONSTRAINT.slice(0, 2), { slice });
 }
 
 /**
@@ -247,7 +247,7 @@ export function tableNamesQuery(context: QueryContext, slice: Slice): Sql {
   return sql`
     SELECT DISTINCT table_name
     FROM ${from(context, 'tables')} t
-    WHERE ${within(TABLE, { slice, after: undefined })}
+    WHERE ${within(TABLE, { slice })}
     ORDER BY table_name`;
 }
 

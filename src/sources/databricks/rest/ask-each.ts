@@ -2,6 +2,7 @@ import pMap from 'p-map';
 import { z } from 'zod';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import type { Answer } from '../../../model/reads.js';
+import { describeFault } from '../rows/cells.js';
 import { isServerError, type RestClient, statusOf } from './client.js';
 
 /** Server errors count as an outage only on more than this many objects, and on most of them. */
@@ -32,13 +33,9 @@ async function toAnswer<Value>(asking: Promise<Value>): Promise<Answer<Value>> {
     return { state: 'given', value: await asking };
   } catch (error) {
     if (error instanceof z.ZodError) {
-      const [issue] = error.issues;
-      const fault = `${issue?.path.join('.')} ${issue?.message}`.trim();
+      const message = `The reply made no sense (${describeFault(error)}).`;
 
-      return {
-        state: 'failed',
-        error: new LakemapError('invalid', `The reply made no sense (${fault}).`),
-      };
+      return { state: 'failed', error: new LakemapError('invalid', message) };
     }
 
     if (statusOf(error) === 404) return { state: 'gone' };

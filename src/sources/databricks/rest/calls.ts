@@ -32,12 +32,9 @@ export function listConnections(): ListCall {
 }
 
 export function listSchemas(catalog: string, pageSize = 0): ListCall {
-  return listing(
-    'schemas',
-    `the schemas of ${catalog}`,
-    { catalog_name: catalog, ...BROWSE },
-    pageSize,
-  );
+  const query = { catalog_name: catalog, ...BROWSE };
+
+  return listing('schemas', `the schemas of ${catalog}`, query, pageSize);
 }
 
 export function listTables(
@@ -77,16 +74,11 @@ export function getObject(name: ObjectName): RestCall {
   };
 }
 
-export function listGrants(name: ObjectName): ListCall {
-  return grantListing('permissions', name);
-}
-
-/** Includes the grants that the object inherits. */
-export function listEffectiveGrants(name: ObjectName): ListCall {
-  return grantListing('effective-permissions', name);
-}
-
-function grantListing(route: string, name: ObjectName): ListCall {
+/** The effective permissions include the grants that the object inherits. */
+export function listGrants(
+  name: ObjectName,
+  route: 'permissions' | 'effective-permissions' = 'permissions',
+): ListCall {
   return {
     path: `${UNITY_API}/${route}/${typeOf(name)}/${encodeURIComponent(dotted(name))}`,
     list: 'privilege_assignments',

@@ -8,7 +8,8 @@ import { ServiceFault } from '../../../network/service-fault.js';
 import { OWN_MARK } from '../queries/fragments.js';
 import { name, text } from '../rows/cells.js';
 import { listHistory } from './calls.js';
-import type { ListCall, RestClient } from './client.js';
+import type { ListCall } from './client.js';
+import type { RestContext } from './listings.js';
 import { parseEntries } from './replies.js';
 
 /** The service allows fewer than 1,000 statements in a page. */
@@ -29,13 +30,13 @@ const statement = z.object({
 type Statement = z.output<typeof statement>;
 
 /** The statements of one workspace that the reader may view. None says what it read or wrote. */
-export function restHistory(client: RestClient, onlySelects: boolean): UsageReader {
+export function restHistory({ client, reads }: RestContext): UsageReader {
   // Whether the range includes its end is not documented, so each statement's day is checked.
   const counts = (entry: Statement, day: Day): boolean =>
     dayOf(entry.query_start_time_ms) === day &&
     (entry.status ?? 'FINISHED') === 'FINISHED' &&
     !entry.query_text?.startsWith(OWN_MARK) &&
-    (!onlySelects || (entry.statement_type ?? 'SELECT') === 'SELECT');
+    (reads.usage.includeOperations || (entry.statement_type ?? 'SELECT') === 'SELECT');
 
   return {
     async activeDays({ first, last }, probe) {

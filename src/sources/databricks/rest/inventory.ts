@@ -7,14 +7,12 @@ import {
   METRIC_VIEW_TYPE,
 } from '../../../model/inventory.js';
 import { withInstance, withoutInstance } from '../../../model/names.js';
-import { countedWarning, type Note } from '../../../model/notes.js';
+import { countedWarning } from '../../../model/notes.js';
 import { isOverRest } from '../../../model/probe.js';
 import type { Cursor, InventoryRequest, Page } from '../../../model/reads.js';
-import type { WorkspaceConfig } from '../config/settings.js';
-import type { RestClient } from './client.js';
 import { type DetailKind, readDetails } from './details.js';
-import { LISTED_KINDS, type ListedKind, ListedRecords } from './listed-records.js';
-import type { Listings } from './listings.js';
+import { LISTED_KINDS, type ListedKind, recordsParser } from './listed-records.js';
+import type { RestContext } from './listings.js';
 import { withRemovalsConfirmed } from './removals.js';
 import { toDescription } from './replies.js';
 
@@ -22,31 +20,27 @@ type Pages = AsyncGenerator<Page<InventoryRecord>>;
 
 const SCHEMAS_PER_PAGE = 100;
 
+const BROWSE_ONLY =
+  'that the reader can only browse, which hides storage paths, view text and statistics. Any that an earlier run read are kept. `lakemap doctor` prints what to ask for.';
+
 /** Unity Catalog's inventory, read over REST. */
 export class RestInventory {
-  readonly #client: RestClient;
-  readonly #listings: Listings;
-  readonly #source: WorkspaceConfig;
+  readonly #rest: RestContext;
   /** The catalogs whose tables this reader has listed to the end. */
   readonly #fullyListed = new Set<string>();
 
-  constructor(client: RestClient, listings: Listings, source: WorkspaceConfig) {
-    this.#client = client;
-    this.#listings = listings;
-    this.#source = source;
+  constructor(rest: RestContext) {
+    this.#rest = rest;
   }
 
   /** A foreign database that is down loses only its catalog. Any other outage fails the run. */
   async *read(request: InventoryRequest, after: Cursor | undefined): Pages {
     try {
-      yield* withRemovalsConfirmed(this.#read(request, after), request, after, {
-        client: this.#client,
-        reads: this.#source.reads,
-      });
+      yield* withRemovalsConfirmed(this.#read(request, after), request, after, this.#rest);
     } catch (error) {
       const { catalog } = request.slice;
       const isRemote =
-        catalog && (await this.#listings.isRemoteFault(this.#ownName(catalog), error));
+        catalog && (await this.#rest.listings.isRemoteFault(this.#ownName(catalog), error));
 
       throw isRemote
         ? new LakemapError('missing', `${messageOf(error)} Check its connection.`)
@@ -78,16 +72,15 @@ export class RestInventory {
     kind: InventoryKind,
     catalog: string,
   ): Promise<Omit<Page<InventoryRecord>, 'cursor'>> {
-    const { reads } = this.#source;
+    const { listings, reads } = this.#rest;
 
-    if (kind === 'catalog_grants') {
-      return readDetails(this.#client, { kind, names: [{ catalog }], reads });
-    }
+    if (kind === 'catalog_grants') return readDetails(this.#rest, kind, [{ catalog }]);
     if (kind !== 'catalogs' && kind !== 'schemas') return { items: [] };
 
-    const { entries, notes } = await (kind === 'catalogs'
-      ? this.#listings.catalogs()
-      : this.#listings.schemas(this.#ownName(catalog)));
+    const { entries, notes } =
+      kind === 'catalogs'
+        ? await listings.catalogs()
+        : await listings.schemas(this.#ownName(catalog));
 
     const items = entries.map((entry) => ({
       kind,
@@ -101,42 +94,37 @@ export class RestInventory {
     return { items, notes };
   }
 
-  /**
-   * One listing of the tables also gives the later kinds, whose own reads then have nothing to do.
-   */
-  async *#listed(
-    { slice: { catalog = '' }, probe }: InventoryRequest,
-    kind: ListedKind,
-    after: Cursor | undefined,
-  ): Pages {
+  /** One listing of the tables also gives the later kinds, whose own reads then do nothing. */
+  async *#listed(request: InventoryRequest, kind: ListedKind, after: Cursor | undefined): Pages {
+    const { listings, reads } = this.#rest;
+    const { catalog = '' } = request.slice;
     if (this.#fullyListed.has(catalog)) return;
 
-    const kinds = LISTED_KINDS.slice(LISTED_KINDS.indexOf(kind)).filter((each) =>
-      isOverRest(probe, each),
-    );
+    const laterKinds = LISTED_KINDS.slice(LISTED_KINDS.indexOf(kind));
+    const kinds = laterKinds.filter((each) => isOverRest(request.probe, each));
     const omitsColumns = kinds.every((each) => each === 'views' || each === 'table_properties');
-    const records = new ListedRecords(kinds, this.#source.reads);
-    const filter = createFilter(this.#source.reads.filters);
+    const toRecords = recordsParser(kinds, reads);
+    const filter = createFilter(reads.filters);
 
-    for await (const page of this.#listings.tables(this.#ownName(catalog), {
-      after,
-      omitsColumns,
-    })) {
+    for await (const page of listings.tables(this.#ownName(catalog), { after, omitsColumns })) {
       const { schema, entries, skipped, problem, cursor, notes } = page;
 
       const browsed = entries.filter(
         ({ name: table, browse_only, table_type }) =>
           browse_only && !filter({ catalog, schema, table }, table_type ?? undefined),
       );
+      if (kind === 'tables' && browsed.length > 0) {
+        notes.push(countedWarning('browse_only', browsed.length, 'table', BROWSE_ONLY));
+      }
 
       yield {
         items: [
-          ...entries.flatMap((entry) => records.of({ catalog, schema, table: entry.name }, entry)),
-          ...skipped.flatMap((table) => records.ofSkipped({ catalog, schema, table })),
+          ...entries.flatMap((entry) => toRecords({ catalog, schema, table: entry.name }, entry)),
+          ...skipped.flatMap((table) => toRecords({ catalog, schema, table })),
         ],
         missed: problem === undefined ? undefined : { schema, features: kinds, problem },
         cursor,
-        notes: kind === 'tables' ? [...notes, ...browseOnlyWarnings(browsed.length)] : notes,
+        notes,
       };
     }
 
@@ -144,47 +132,35 @@ export class RestInventory {
   }
 
   async *#ofEachTable(
-    { storedTables }: InventoryRequest,
+    request: InventoryRequest,
     kind: DetailKind,
     after: Cursor | undefined,
   ): Pages {
-    const { reads } = this.#source;
-    const filter = createFilter(reads.filters);
+    const filter = createFilter(this.#rest.reads.filters);
 
-    for await (const { items, cursor } of storedTables?.(after) ?? []) {
+    for await (const { items, cursor } of request.storedTables?.(after) ?? []) {
       const names = items
         .filter(({ name, type }) => !filter(name, type) && (kind !== 'keys' || canHaveKeys(type)))
         .map(({ name }) => name);
 
-      yield { ...(await readDetails(this.#client, { kind, names, reads })), cursor };
+      yield { ...(await readDetails(this.#rest, kind, names)), cursor };
     }
   }
 
   async *#schemaGrants(catalog: string, after: Cursor | undefined): Pages {
-    const schemas = await this.#listings.wantedSchemas(this.#ownName(catalog));
+    const schemas = await this.#rest.listings.wantedSchemas(this.#ownName(catalog));
     const remaining = schemas.filter((schema) => schema > (after?.[0] ?? ''));
 
     for (const batch of chunk(remaining, SCHEMAS_PER_PAGE)) {
-      const details = await readDetails(this.#client, {
-        kind: 'schema_grants',
-        names: batch.map((schema) => ({ catalog, schema })),
-        reads: this.#source.reads,
-      });
+      const names = batch.map((schema) => ({ catalog, schema }));
 
-      yield { ...details, cursor: batch.slice(-1) };
+      yield { ...(await readDetails(this.#rest, 'schema_grants', names)), cursor: batch.slice(-1) };
     }
   }
 
   #ownName(catalog: string): string {
-    return withoutInstance(catalog, this.#source.reads.filters.instance);
+    return withoutInstance(catalog, this.#rest.reads.filters.instance);
   }
-}
-
-function browseOnlyWarnings(count: number): Note[] {
-  const message =
-    'that the reader can only browse, which hides storage paths, view text and statistics. Any that an earlier run read are kept. `lakemap doctor` prints what to ask for.';
-
-  return count === 0 ? [] : [countedWarning('browse_only', count, 'table', message)];
 }
 
 function canHaveKeys(type: string): boolean {

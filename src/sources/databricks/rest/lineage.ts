@@ -1,15 +1,14 @@
 import { z } from 'zod';
 import { largest } from '../../../model/collections.js';
-import type { Neighbour, ReportedEnd, TableColumn, Vicinity } from '../../../model/lineage.js';
-import type { LineageApiLimits } from '../../../model/lineage-quota.js';
-import { type TableName, withInstance, withoutInstance } from '../../../model/names.js';
-import type { Answer } from '../../../model/reads.js';
+import type { Neighbour, ReportedEnd } from '../../../model/lineage.js';
+import type { TableName } from '../../../model/names.js';
 import type { LineageApi } from '../../../model/source.js';
-import type { WorkspaceConfig } from '../config/settings.js';
+import { toLineageLimits } from '../config/rest.js';
+import { type MapNames, sourceName } from '../map-names.js';
 import { text } from '../rows/cells.js';
 import { askEach } from './ask-each.js';
 import { getColumnLineage, getTableLineage } from './calls.js';
-import type { RestClient } from './client.js';
+import type { RestContext } from './listings.js';
 
 /** It looks like `2026-11-14 06:00:00.0`, and is in UTC. */
 const timestamp = z
@@ -46,81 +45,64 @@ const entities = z.array(z.looseObject({ lineage_timestamp: timestamp })).catch(
 /** The API's lists of readers and writers, each with its entity type in the lineage tables. */
 const ENTITY_LISTS = { notebookInfos: 'NOTEBOOK', jobInfos: 'JOB', pipelineInfos: 'PIPELINE' };
 
-export class RestLineage implements LineageApi {
-  readonly limits: LineageApiLimits;
-  readonly #client: RestClient;
-  readonly #instance: string | undefined;
+export function restLineage(context: RestContext, names: MapNames): LineageApi {
+  const { client, reads, rest, workspace } = context;
 
-  constructor(client: RestClient, { workspace, rest, reads }: WorkspaceConfig) {
-    const { quota, columnLimit, waitsForQuota } = rest;
+  return {
+    limits: toLineageLimits(rest, workspace.origin),
 
-    this.limits = { host: new URL(workspace.origin).host, quota, columnLimit, waitsForQuota };
-    this.#client = client;
-    this.#instance = reads.filters.instance;
-  }
+    around: (tables) =>
+      askEach(client, tables, async (table) => {
+        const reply = await client.get(getTableLineage(sourceName(table, reads)));
+        const { upstreams, downstreams } = tableLineage.parse(reply);
 
-  around(tables: TableName[]): Promise<[TableName, Answer<Vicinity>][]> {
-    return askEach(this.#client, tables, async (table) => {
-      const reply = await this.#client.get(getTableLineage(this.#inSourceTerms(table)));
-      const { upstreams, downstreams } = tableLineage.parse(reply);
-
-      return {
-        upstreams: (upstreams ?? []).map((each) => this.#toNeighbour(each)),
-        downstreams: (downstreams ?? []).map((each) => this.#toNeighbour(each)),
-      };
-    });
-  }
-
-  behind(columns: TableColumn[]): Promise<[TableColumn, Answer<TableColumn[]>][]> {
-    return askEach(this.#client, columns, async ({ table, column }) => {
-      const reply = await this.#client.get(getColumnLineage(this.#inSourceTerms(table), column));
-
-      return (columnLineage.parse(reply).upstream_cols ?? [])
-        .flatMap((entry) => upstreamColumn.safeParse(entry).data ?? [])
-        .map((entry) => ({ table: this.#toName(entry, entry.table_name), column: entry.name }));
-    });
-  }
-
-  #toNeighbour({ tableInfo, fileInfo, ...lists }: z.output<typeof item>): Neighbour {
-    const end: ReportedEnd | undefined = tableInfo
-      ? {
-          table: this.#toName(tableInfo, tableInfo.name),
-          type: toTableType(tableInfo.table_type),
-        }
-      : fileInfo && { path: fileInfo.path };
-
-    const actors = Object.entries(lists).flatMap(([list, entries]) =>
-      list.endsWith('Infos') ? entities.parse(entries).map((entity) => ({ list, entity })) : [],
-    );
-
-    return {
-      end,
-      lastSeen: largest([
-        (tableInfo ?? fileInfo)?.lineage_timestamp ?? null,
-        ...actors.map(({ entity }) => entity.lineage_timestamp),
-      ]),
-      entityTypes: Object.entries(ENTITY_LISTS).flatMap(([list, type]) =>
-        actors.some((actor) => actor.list === list) ? type : [],
-      ),
-      entities: actors.flatMap(({ entity }) => {
-        const id = idOf(entity);
-
-        return id === undefined ? [] : { id, lastSeen: entity.lineage_timestamp };
+        return {
+          upstreams: (upstreams ?? []).map((each) => toNeighbour(each, names)),
+          downstreams: (downstreams ?? []).map((each) => toNeighbour(each, names)),
+        };
       }),
-    };
-  }
 
-  #toName(entry: z.output<typeof inSchema>, table: string): TableName {
-    return {
-      catalog: withInstance(entry.catalog_name, this.#instance),
-      schema: entry.schema_name,
-      table,
-    };
-  }
+    behind: (columns) =>
+      askEach(client, columns, async ({ table, column }) => {
+        const reply = await client.get(getColumnLineage(sourceName(table, reads), column));
 
-  #inSourceTerms(table: TableName): TableName {
-    return { ...table, catalog: withoutInstance(table.catalog, this.#instance) };
-  }
+        return (columnLineage.parse(reply).upstream_cols ?? [])
+          .flatMap((entry) => upstreamColumn.safeParse(entry).data ?? [])
+          .map((entry) => ({ table: toName(entry, entry.table_name, names), column: entry.name }));
+      }),
+  };
+}
+
+function toNeighbour(entry: z.output<typeof item>, names: MapNames): Neighbour {
+  const { tableInfo, fileInfo, ...lists } = entry;
+
+  const end: ReportedEnd | undefined = tableInfo
+    ? { table: toName(tableInfo, tableInfo.name, names), type: toTableType(tableInfo.table_type) }
+    : fileInfo && { path: names.path(fileInfo.path) };
+
+  const actors = Object.entries(lists).flatMap(([list, entries]) =>
+    list.endsWith('Infos') ? entities.parse(entries).map((entity) => ({ list, entity })) : [],
+  );
+
+  return {
+    end,
+    lastSeen: largest([
+      (tableInfo ?? fileInfo)?.lineage_timestamp ?? null,
+      ...actors.map(({ entity }) => entity.lineage_timestamp),
+    ]),
+    entityTypes: Object.entries(ENTITY_LISTS).flatMap(([list, type]) =>
+      actors.some((actor) => actor.list === list) ? type : [],
+    ),
+    entities: actors.flatMap(({ entity }) => {
+      const id = idOf(entity);
+
+      return id === undefined ? [] : { id, lastSeen: entity.lineage_timestamp };
+    }),
+  };
+}
+
+function toName(entry: z.output<typeof inSchema>, table: string, names: MapNames): TableName {
+  return names.table({ catalog: entry.catalog_name, schema: entry.schema_name, table });
 }
 
 /** This API calls a view PERSISTED_VIEW. */

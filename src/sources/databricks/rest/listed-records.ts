@@ -1,12 +1,14 @@
+import { sortedByKey } from '../../../model/collections.js';
 import {
   type InventoryRecord,
   isViewType,
   METRIC_VIEW_TYPE,
-  type TableContent,
+  type TableProperties,
 } from '../../../model/inventory.js';
-import { type TableName, withoutInstance } from '../../../model/names.js';
-import { compileAllowDeny, type PatternVerdict } from '../../../model/patterns.js';
-import type { ReadSettings } from '../config/reads.js';
+import { ownProperties } from '../../../model/metric-views.js';
+import type { TableName } from '../../../model/names.js';
+import { profilingFilter, type ReadSettings } from '../config/reads.js';
+import { toTableType } from '../rows/inventory.js';
 import {
   earlierProfile,
   earlierProperties,
@@ -16,7 +18,6 @@ import {
 } from '../stand-ins.js';
 import { type RestTable, toTable } from './replies.js';
 import { toProfile } from './statistics.js';
-import { toTableProperties } from './table-properties.js';
 
 /** All of these are in the list of a schema's tables. */
 export const LISTED_KINDS = ['tables', 'views', 'profiles', 'table_properties'] as const;
@@ -26,70 +27,64 @@ export type ListedKind = (typeof LISTED_KINDS)[number];
 /** A profile's part is its partition, as JSON. */
 export const WHOLE_TABLE = 'null';
 
+/** These properties hold SQL: a check constraint, or parts of a metric view's spec. */
+const WITH_SQL = /^(delta\.constraints|metric_view)\./;
+
+/** `entry` is undefined for a table whose entry could not be parsed. */
+type EntryParser<Result> = (name: TableName, entry?: RestTable) => Result;
+
 /** Makes records of the entries in a list of tables. What an entry withholds is kept from before. */
-export class ListedRecords {
-  readonly #kinds: ListedKind[];
-  readonly #reads: ReadSettings;
-  readonly #profilingVerdict: ((name: string) => PatternVerdict) | undefined;
+export function recordsParser(
+  kinds: ListedKind[],
+  reads: ReadSettings,
+): EntryParser<InventoryRecord[]> {
+  const isProfiled = profilingFilter(reads);
 
-  constructor(kinds: ListedKind[], reads: ReadSettings) {
-    this.#kinds = kinds;
-    this.#reads = reads;
-    this.#profilingVerdict = reads.profiling && compileAllowDeny(reads.profiling.tables);
-  }
+  const parsers: Record<ListedKind, EntryParser<InventoryRecord | undefined>> = {
+    tables(name, entry) {
+      if (!entry) return earlierTable(name);
 
-  of(name: TableName, entry: RestTable): InventoryRecord[] {
-    const content = toTable(entry, this.#reads);
-    const hasText = isViewType(content.type) && content.type !== METRIC_VIEW_TYPE;
+      const content = toTable(entry, reads);
+      const isPathHidden = entry.browse_only && content.storagePath === null;
 
-    return this.#wanted([
-      tableRecord(name, content, entry),
-      ...(hasText ? [viewRecord(name, entry.view_definition)] : []),
-      ...this.#profile(name, entry),
-      ...this.#properties(name, entry),
-    ]);
-  }
+      return isPathHidden ? withEarlierPath(name, content) : { kind: 'tables', name, content };
+    },
 
-  ofSkipped(name: TableName): InventoryRecord[] {
-    return this.#wanted([
-      earlierTable(name),
-      earlierView(name),
-      ...this.#profile(name, undefined),
-      earlierProperties(name),
-    ]);
-  }
+    views(name, entry) {
+      if (!entry) return earlierView(name);
 
-  #profile(name: TableName, entry: RestTable | undefined): InventoryRecord[] {
-    const { profiling, filters } = this.#reads;
-    const dotted = `${withoutInstance(name.catalog, filters.instance)}.${name.schema}.${name.table}`;
-    if (!profiling || this.#profilingVerdict?.(dotted) !== 'admitted') return [];
+      const type = toTableType(entry.table_type, reads);
+      const hasText = isViewType(type) && type !== METRIC_VIEW_TYPE;
 
-    const content = entry && toProfile(entry, profiling);
-    if (content) return [{ kind: 'profiles', name, part: WHOLE_TABLE, content }];
+      return hasText ? viewRecord(name, entry.view_definition) : undefined;
+    },
 
-    return entry === undefined || entry.browse_only ? [earlierProfile(name, WHOLE_TABLE)] : [];
-  }
+    profiles(name, entry) {
+      if (!isProfiled(name)) return undefined;
 
-  #properties(name: TableName, entry: RestTable): InventoryRecord[] {
-    if (!this.#kinds.includes('table_properties')) return [];
+      const content = entry && toProfile(entry, reads);
+      if (content) return { kind: 'profiles', name, part: WHOLE_TABLE, content };
 
-    const content = toTableProperties(entry, this.#reads);
+      return !entry || entry.browse_only ? earlierProfile(name, WHOLE_TABLE) : undefined;
+    },
 
-    return [
-      {
+    table_properties(name, entry) {
+      if (!entry) return earlierProperties(name);
+
+      const content = toTableProperties(entry, reads);
+
+      return {
         kind: 'table_properties',
         name,
         content,
         isStandIn: entry.browse_only && !entry.properties,
         completedBy: ({ id, properties }) =>
-          id === content.id ? toTableProperties({ ...entry, properties }, this.#reads) : content,
-      },
-    ];
-  }
+          id === content.id ? toTableProperties({ ...entry, properties }, reads) : content,
+      };
+    },
+  };
 
-  #wanted(records: InventoryRecord[]): InventoryRecord[] {
-    return records.filter(({ kind }) => this.#kinds.includes(kind as ListedKind));
-  }
+  return (name, entry) => kinds.flatMap((kind) => parsers[kind](name, entry) ?? []);
 }
 
 /** Every view has a text, so a missing one means that it is hidden from the reader. */
@@ -97,8 +92,20 @@ export function viewRecord(name: TableName, definition: string | null): Inventor
   return { kind: 'views', name, content: { definition }, isStandIn: definition === null };
 }
 
-function tableRecord(name: TableName, content: TableContent, entry: RestTable): InventoryRecord {
-  return entry.browse_only && content.storagePath === null
-    ? withEarlierPath(name, content)
-    : { kind: 'tables', name, content };
+function toTableProperties(entry: RestTable, reads: ReadSettings): TableProperties {
+  const policy = reads.sql.definitions;
+  const isMetricView = entry.table_type === METRIC_VIEW_TYPE && reads.includeMetricViews;
+
+  const listed = entry.properties ?? {};
+  const kept = Object.entries(isMetricView ? ownProperties(policy, listed) : listed).filter(
+    ([key]) => policy === 'whole' || !WITH_SQL.test(key),
+  );
+
+  return {
+    id: entry.table_id,
+    generation: entry.generation,
+    type: entry.table_type,
+    owner: entry.owner,
+    properties: sortedByKey(Object.fromEntries(kept)),
+  };
 }

@@ -1,9 +1,10 @@
-import { pMapIterable } from 'p-map';
-import { remembered } from '../../../model/collections.js';
-import { isKind } from '../../../model/errors.js';
+import pMap, { pMapIterable } from 'p-map';
+import { groupBy, remembered } from '../../../model/collections.js';
+import { type ErrorKind, isKind, recover } from '../../../model/errors.js';
 import { createFilter } from '../../../model/filters.js';
 import {
   isHiveCatalog,
+  keyOf,
   type ObjectName,
   type TableName,
   withInstance,
@@ -12,7 +13,9 @@ import type { Note } from '../../../model/notes.js';
 import type { Cursor } from '../../../model/reads.js';
 import { ServiceFault } from '../../../network/service-fault.js';
 import { compareText } from '../../../text/phrases.js';
+import type { ReadSettings } from '../config/reads.js';
 import type { WorkspaceConfig } from '../config/settings.js';
+import { sourceName } from '../map-names.js';
 import { listCatalogs, listSchemas, listTables } from './calls.js';
 import { isServerError, type ListCall, type ListPage, type RestClient } from './client.js';
 import {
@@ -23,12 +26,18 @@ import {
   tableEntry,
 } from './replies.js';
 
-export interface Listed<Entry> {
+/** What every read over REST works with. */
+export interface RestContext extends WorkspaceConfig {
+  client: RestClient;
+  listings: Listings;
+}
+
+interface Listed<Entry> {
   entries: Entry[];
   notes: Note[];
 }
 
-export interface RestTablePage extends Listed<RestTable> {
+interface RestTablePage extends Listed<RestTable> {
   schema: string;
   cursor: Cursor;
   /** The tables whose entries could not be parsed. */
@@ -48,25 +57,27 @@ const CONTROL = listCatalogs();
 /** Catalogs, schemas and tables as the API lists them, under the source's own names. */
 export class Listings {
   readonly #client: RestClient;
-  readonly #source: WorkspaceConfig;
+  readonly #reads: ReadSettings;
+  readonly #pageSize: number;
   readonly #schemas = new Map<string, Promise<Listed<NamedEntry>>>();
   #catalogs: Promise<Listed<NamedEntry>> | undefined;
 
-  constructor(client: RestClient, source: WorkspaceConfig) {
+  constructor(client: RestClient, { reads, rest }: WorkspaceConfig) {
     this.#client = client;
-    this.#source = source;
+    this.#reads = reads;
+    this.#pageSize = rest.databricks_api_page_size;
   }
 
   /** The Hive metastore is left out, since this API may list it but cannot read it. */
   async catalogs(): Promise<Listed<NamedEntry>> {
-    this.#catalogs ??= this.#named(listCatalogs(this.#source.rest.pageSize), 'the catalogs');
+    this.#catalogs ??= this.#named(listCatalogs(this.#pageSize), 'the catalogs');
     const { entries, notes } = await this.#catalogs;
 
     return { entries: entries.filter(({ name }) => !isHiveCatalog(name)), notes };
   }
 
   schemas(catalog: string): Promise<Listed<NamedEntry>> {
-    const call = { ...listSchemas(catalog, this.#source.rest.pageSize), control: CONTROL };
+    const call = { ...listSchemas(catalog, this.#pageSize), control: CONTROL };
 
     return remembered(this.#schemas, catalog, () => this.#named(call, `the schemas of ${catalog}`));
   }
@@ -93,17 +104,14 @@ export class Listings {
     { after, omitsColumns }: { after: Cursor | undefined; omitsColumns: boolean },
   ): AsyncGenerator<RestTablePage> {
     const [last = '', token] = after ?? [];
-    const { pageSize } = this.#source.rest;
 
     const remaining = (await this.wantedSchemas(catalog)).filter(
       (schema) => schema > last || (schema === last && token),
     );
 
     const open = async (schema: string): Promise<Opened> => {
-      const call = {
-        ...listTables({ catalog, schema }, { pageSize, omitsColumns }),
-        control: CONTROL,
-      };
+      const options = { pageSize: this.#pageSize, omitsColumns };
+      const call = { ...listTables({ catalog, schema }, options), control: CONTROL };
       const first = await this.#client
         .pageOrFirst(call, schema === last ? token : undefined)
         .catch((error: unknown) => ({ error }));
@@ -111,23 +119,44 @@ export class Listings {
       return { schema, call, first };
     };
 
-    for await (const opened of pMapIterable(remaining, open, {
-      concurrency: this.#client.concurrency,
-    })) {
+    const { concurrency } = this.#client;
+
+    for await (const opened of pMapIterable(remaining, open, { concurrency })) {
       yield* this.#pagesOf(catalog, opened);
     }
   }
 
-  /** Finds a table's entry in its schema's list. */
-  async find({ catalog, schema, table }: TableName): Promise<unknown> {
-    const call = listTables({ catalog, schema }, { omitsColumns: true });
+  /**
+   * Looks for tables, under their names in the map, in their schemas' lists. A list that fails with
+   * one of the `ignored` kinds of error just gives no more entries.
+   */
+  async find(tables: TableName[], ignored: ErrorKind[]): Promise<Map<TableName, RestTable>> {
+    const found = new Map<TableName, RestTable>();
 
-    for await (const { entries } of this.#client.pages(call)) {
-      const found = entries.find((entry) => namedEntry.safeParse(entry).data?.name === table);
-      if (found) return found;
-    }
+    const searchSchema = async (names: TableName[]): Promise<void> => {
+      const schema = sourceName(names[0] as TableName, this.#reads);
+      const sought = new Map(names.map((name) => [name.table, name]));
 
-    return undefined;
+      for await (const { entries } of this.#client.pages(
+        listTables(schema, { omitsColumns: true }),
+      )) {
+        for (const entry of entries.flatMap((each) => tableEntry.safeParse(each).data ?? [])) {
+          const name = sought.get(entry.name);
+          if (name) found.set(name, entry);
+          sought.delete(entry.name);
+        }
+
+        if (sought.size === 0) return;
+      }
+    };
+
+    const { concurrency } = this.#client;
+    const bySchema = groupBy(tables, ({ catalog, schema }) => keyOf({ catalog, schema }));
+    const ignore = recover(ignored, () => {});
+
+    await pMap(bySchema.values(), (names) => searchSchema(names).catch(ignore), { concurrency });
+
+    return found;
   }
 
   /** A call about a foreign catalog asks the remote database, whose faults come back as server errors. */
@@ -166,7 +195,7 @@ export class Listings {
   }
 
   #wantedFilter(): (name: ObjectName) => boolean {
-    const { filters } = this.#source.reads;
+    const { filters } = this.#reads;
     const filter = createFilter(filters);
 
     return (name) => !filter({ ...name, catalog: withInstance(name.catalog, filters.instance) });

@@ -1,19 +1,14 @@
 import { z } from 'zod';
 import type { InventoryRecord } from '../../../model/inventory.js';
-import { fullName, isHiveCatalog, type TableName, withoutInstance } from '../../../model/names.js';
+import { fullName, isHiveCatalog, type TableName } from '../../../model/names.js';
 import type { Answer, Cursor, InventoryRequest, Page } from '../../../model/reads.js';
 import { ServiceFault } from '../../../network/service-fault.js';
-import type { ReadSettings } from '../config/reads.js';
+import { sourceName } from '../map-names.js';
 import { askEach } from './ask-each.js';
-import { getObject, listEffectiveGrants } from './calls.js';
-import type { RestClient } from './client.js';
-import { ListedRecords, WHOLE_TABLE } from './listed-records.js';
+import { getObject, listGrants } from './calls.js';
+import { recordsParser, WHOLE_TABLE } from './listed-records.js';
+import type { RestContext } from './listings.js';
 import { namedEntry, tableEntry, toKeys } from './replies.js';
-
-interface Context {
-  client: RestClient;
-  reads: ReadSettings;
-}
 
 const effectiveGrants = z.array(
   z.object({ privileges: z.array(z.object({ inherited_from_type: z.string().nullish() })) }),
@@ -28,7 +23,7 @@ export async function* withRemovalsConfirmed(
   pages: AsyncIterable<Page<InventoryRecord>>,
   { earlier }: InventoryRequest,
   after: Cursor | undefined,
-  context: Context,
+  context: RestContext,
 ): AsyncGenerator<Page<InventoryRecord>> {
   let cursor = after ?? [''];
 
@@ -49,9 +44,7 @@ export async function* withRemovalsConfirmed(
   }
 }
 
-/**
- * An empty record only marked keys or grants as unreadable, so its removal needs no confirmation.
- */
+/** An empty record only marked keys or grants as unreadable, so its removal is not confirmed. */
 function isEmpty({ kind, content }: InventoryRecord): boolean {
   return kind === 'keys'
     ? content.primaryKey === null && content.foreignKeys.length === 0
@@ -61,9 +54,9 @@ function isEmpty({ kind, content }: InventoryRecord): boolean {
 /** Whether a reply shows that an object no longer has this record. */
 async function isGone(
   { kind, name: stored }: InventoryRecord,
-  { client, reads }: Context,
+  { client, reads }: RestContext,
 ): Promise<boolean> {
-  const name = { ...stored, catalog: withoutInstance(stored.catalog, reads.filters.instance) };
+  const name = sourceName(stored, reads);
 
   switch (kind) {
     case 'catalogs':
@@ -82,7 +75,7 @@ async function isGone(
     case 'table_properties': {
       const entry = tableEntry.parse(await client.get(getObject(name)));
 
-      return new ListedRecords([kind], reads).of(stored as TableName, entry).length === 0;
+      return recordsParser([kind], reads)(stored as TableName, entry).length === 0;
     }
     case 'keys': {
       const reply = await client.get(getObject(name));
@@ -94,7 +87,7 @@ async function isGone(
     case 'schema_grants':
     case 'table_grants': {
       const privileges = effectiveGrants
-        .parse(await client.all(listEffectiveGrants(name)))
+        .parse(await client.all(listGrants(name, 'effective-permissions')))
         .flatMap((grant) => grant.privileges);
 
       return privileges.length > 0 && privileges.every((each) => each.inherited_from_type);

@@ -12,7 +12,7 @@ import { parseTableName, withInstance } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
 import { compareText, truncate } from '../../../text/phrases.js';
 import type { ReadSettings } from '../config/reads.js';
-import { integer, name, text, verbatim } from '../rows/cells.js';
+import { describeFault, integer, name, text, verbatim } from '../rows/cells.js';
 import { inCanonicalOrder, toTableType, underscored } from '../rows/inventory.js';
 
 // Each parser here gives exactly what its counterpart in rows/ does, so that a source can switch
@@ -79,9 +79,7 @@ const assignments = z.array(
   z.object({ principal: z.string(), privileges: z.array(z.string()).default([]) }),
 );
 
-/**
- * A malformed entry is skipped with a warning. `skipped` has the names of those that had a name.
- */
+/** A malformed entry is skipped with a warning, and its name, if it has one, goes in `skipped`. */
 export function parseEntries<Entry>(
   shape: z.ZodType<Entry>,
   entries: unknown[],
@@ -95,16 +93,11 @@ export function parseEntries<Entry>(
     if (error === undefined) return [data];
 
     const called = namedEntry.safeParse(entry).data?.name ?? '';
-    const fault = `${error.issues[0]?.path.join('.')} ${error.issues[0]?.message}`.trim();
+    const quoted = JSON.stringify(truncate(called, 200));
+    const message = `Skipped the entry ${quoted} of ${subject}: ${describeFault(error)}.`;
 
     if (called !== '') skipped.push(called);
-
-    notes.push(
-      warning(
-        'row_skipped',
-        `Skipped the entry ${JSON.stringify(truncate(called, 200))} of ${subject}: ${fault}.`,
-      ),
-    );
+    notes.push(warning('row_skipped', message));
 
     return [];
   });

@@ -1,6 +1,7 @@
 import type { Properties } from '../../../model/inventory.js';
 import type { ColumnProfile, Profile } from '../../../model/profiles.js';
 import type { ReadSettings } from '../config/reads.js';
+import { toCount } from '../rows/cells.js';
 import type { RestTable } from './replies.js';
 
 const PREFIX = 'spark.sql.statistics.';
@@ -8,13 +9,13 @@ const PREFIX = 'spark.sql.statistics.';
 /** What ANALYZE has left in a table's properties. Undefined if it was never run. */
 export function toProfile(
   { properties, columns }: RestTable,
-  { includeColumns }: NonNullable<ReadSettings['profiling']>,
+  { profiling }: ReadSettings,
 ): Profile | undefined {
   const stored = properties ?? {};
   const rows = count(stored, 'numRows');
   const size = count(stored, 'totalSize');
 
-  const profiled = (includeColumns ? (columns ?? []) : []).flatMap(
+  const profiled = (profiling?.includeColumns ? (columns ?? []) : []).flatMap(
     ({ name }) => toColumnProfile(name, stored, rows) ?? [],
   );
   if (rows === undefined && size === undefined && profiled.length === 0) return undefined;
@@ -54,7 +55,5 @@ function toColumnProfile(
 }
 
 function count(stored: Properties, statistic: string): number | undefined {
-  const written = stored[PREFIX + statistic] ?? '';
-
-  return /^\d+$/.test(written) ? Number(written) : undefined;
+  return toCount(stored[PREFIX + statistic]);
 }

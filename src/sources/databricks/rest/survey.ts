@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { remembered } from '../../../model/collections.js';
-import { isKind, type LakemapError, recover } from '../../../model/errors.js';
+import { isKind, LakemapError, recover } from '../../../model/errors.js';
 import type { Feature } from '../../../model/features.js';
 import type { TableName } from '../../../model/names.js';
 import { DAY_MS } from '../../../model/time.js';
 import {
   getColumnLineage,
   getIdentity,
+  getMetastoreSummary,
   getObject,
   getTableLineage,
   listGrants,
@@ -14,7 +15,7 @@ import {
   listTables,
 } from './calls.js';
 import { isServerError, type RestCall, type RestClient } from './client.js';
-import type { Listings } from './listings.js';
+import type { Listings, RestContext } from './listings.js';
 import { tableEntry } from './replies.js';
 
 /** `untested` means that the API answers, but there is no table to try the feature on. */
@@ -31,16 +32,17 @@ const SCHEMAS_TRIED = 10;
 const TABLES_TRIED = 3;
 
 const identity = z.object({ userName: z.string() });
+const metastore = z.object({ name: z.string().min(1) });
 
 const asRefusal = recover(['denied', 'missing'], (error) => error);
 
-/** Finds out what REST can give, by asking about a real table. */
+/** The probe's questions over REST: who the reader is, where, and what works on a real table. */
 export class RestSurvey {
   readonly #client: RestClient;
   readonly #listings: Listings;
   readonly #samples = new Map<string, Promise<Sample[]>>();
 
-  constructor(client: RestClient, listings: Listings) {
+  constructor({ client, listings }: RestContext) {
     this.#client = client;
     this.#listings = listings;
   }
@@ -52,6 +54,20 @@ export class RestSurvey {
       .catch(recover(['denied', 'missing', 'transient'], () => undefined));
 
     return identity.safeParse(reply).data?.userName ?? null;
+  }
+
+  /** A failure is fatal, since without this name every table would be published under a wrong URN. */
+  async metastoreName(): Promise<string> {
+    const reply = await this.#client.get(getMetastoreSummary()).catch(asRefusal);
+    const isRefused = reply instanceof LakemapError;
+
+    const name = isRefused ? undefined : metastore.safeParse(reply).data?.name;
+    if (name !== undefined) return name;
+
+    throw new LakemapError(
+      'invalid',
+      `include_metastore needs the name of the workspace's metastore. ${isRefused ? reply.message : 'Its summary gives none.'} Check that the workspace has one and that the credential may call its REST API, or remove that key.`,
+    );
   }
 
   async tryFeature(feature: Feature): Promise<RouteStatus> {
@@ -122,22 +138,16 @@ export class RestSurvey {
 
 /** The call that tests a feature. Undefined where listing the table has already tested it. */
 function callFor(feature: Feature, { table, column }: Sample): RestCall | undefined {
-  switch (feature) {
-    case 'keys':
-      return getObject(table);
-    case 'catalog_grants':
-      return listGrants({ catalog: table.catalog });
-    case 'schema_grants':
-      return listGrants({ catalog: table.catalog, schema: table.schema });
-    case 'table_grants':
-      return listGrants(table);
-    case 'table_lineage':
-      return getTableLineage(table);
-    case 'column_lineage':
-      return column === undefined ? undefined : getColumnLineage(table, column);
-    default:
-      return undefined;
-  }
+  const calls: Partial<Record<Feature, RestCall>> = {
+    keys: getObject(table),
+    catalog_grants: listGrants({ catalog: table.catalog }),
+    schema_grants: listGrants({ catalog: table.catalog, schema: table.schema }),
+    table_grants: listGrants(table),
+    table_lineage: getTableLineage(table),
+    column_lineage: column === undefined ? undefined : getColumnLineage(table, column),
+  };
+
+  return calls[feature];
 }
 
 /** Whether an error can be about the object alone, and so says nothing of the others. */

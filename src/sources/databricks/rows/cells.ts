@@ -38,3 +38,13 @@ export function packedList<Item extends z.ZodType>(item: Item): z.ZodType<z.outp
     })
     .pipe(z.array(item));
 }
+
+/** A count that is written as text, as statistics are. */
+export function toCount(written = ''): number | undefined {
+  return /^\d+$/.test(written) ? Number(written) : undefined;
+}
+
+/** Where a row or a reply is first malformed, and how. */
+export function describeFault({ issues: [issue] }: z.ZodError): string {
+  return `${issue?.path.join('.')} ${issue?.message}`.trim();
+}

@@ -71,9 +71,8 @@ const grantsRow = z.object({
   ),
 });
 
-const tagsRow = z.object({
-  packed: packedList(z.object({ column_name: text, tag_name: z.string(), tag_value: text })),
-});
+const packedTag = z.object({ column_name: text, tag_name: z.string(), tag_value: text });
+const tagsRow = z.object({ packed: packedList(packedTag) });
 
 type Parsers = {
   [Kind in QueriedKind]: (row: Row, reads: ReadSettings) => InventoryContent[Kind];
@@ -197,21 +196,17 @@ function toGrants(row: Row): Grant[] {
 }
 
 function toTags(row: Row): Tag[] {
-  const { packed } = tagsRow.parse(row);
-
-  return inCanonicalOrder(packed.map((tag) => ({ name: tag.tag_name, value: tag.tag_value })));
+  return inCanonicalOrder(tagsRow.parse(row).packed.map(toTag));
 }
 
 function toColumnTags(row: Row): ColumnTag[] {
   const { packed } = tagsRow.parse(row);
 
-  return inCanonicalOrder(
-    packed.map((tag) => ({
-      column: tag.column_name ?? '',
-      name: tag.tag_name,
-      value: tag.tag_value,
-    })),
-  );
+  return inCanonicalOrder(packed.map((tag) => ({ column: tag.column_name ?? '', ...toTag(tag) })));
+}
+
+function toTag(tag: z.output<typeof packedTag>): Tag {
+  return { name: tag.tag_name, value: tag.tag_value };
 }
 
 /** GRANT spells a privilege with spaces, and the system tables with underscores. */

@@ -1,15 +1,10 @@
 import { z } from 'zod';
 import { largest } from '../../../model/collections.js';
 import type { ActivityObservation, EdgeObservation, ReportedEnd } from '../../../model/lineage.js';
-import { parseTableName, type TableName, withInstance } from '../../../model/names.js';
+import { parseTableName, type TableName } from '../../../model/names.js';
+import type { MapNames } from '../map-names.js';
 import type { Row } from '../system-tables.js';
 import { integer, packedList, text } from './cells.js';
-
-export interface LineageRowContext {
-  instance: string | undefined;
-  /** The time to give an event that has none, which only an export can hold. */
-  undated: number;
-}
 
 const place = z.string().refine((value) => !value.includes('\0'), 'holds a NUL character');
 
@@ -40,14 +35,18 @@ const activityRow = z.object({
   ),
 });
 
-export function toEdgeObservation(unchecked: Row, context: LineageRowContext): EdgeObservation {
+/** `undated` is the time to give an event that has none, which only an export can hold. */
+export function toEdgeObservation(
+  unchecked: Row,
+  names: MapNames,
+  undated: number,
+): EdgeObservation {
   const row = edgeRow.parse(unchecked);
-  const { undated } = context;
 
   return {
     kind: 'edge',
-    source: toEnd(row.source_name, row.source_path, row.source_parts, row.source_type, context),
-    target: toEnd(row.target_name, row.target_path, row.target_parts, row.target_type, context),
+    source: toEnd(row.source_name, row.source_path, row.source_parts, row.source_type, names),
+    target: toEnd(row.target_name, row.target_path, row.target_parts, row.target_type, names),
     lastSeen: row.entity_types === null ? null : (row.last_seen ?? undated),
     columns: row.packed.map(({ source_column, target_column, seen }) => ({
       source: source_column,
@@ -65,17 +64,18 @@ export function toEdgeObservation(unchecked: Row, context: LineageRowContext): E
 
 export function toActivityObservation(
   unchecked: Row,
-  context: LineageRowContext,
+  names: MapNames,
+  undated: number,
 ): ActivityObservation {
   const row = activityRow.parse(unchecked);
 
-  const touches = row.packed.map((touch) => ({ ...touch, seen: touch.seen ?? context.undated }));
+  const touches = row.packed.map((touch) => ({ ...touch, seen: touch.seen ?? undated }));
   const reads = touches.filter(({ action }) => action === 'read');
   const writes = touches.filter(({ action }) => action === 'write');
 
   return {
     kind: 'activity',
-    target: toEnd(row.target_name, row.target_path, row.target_parts, null, context),
+    target: toEnd(row.target_name, row.target_path, row.target_parts, null, names),
     consumers: reads.flatMap(({ consumer, seen }) =>
       consumer ? [{ id: consumer, lastSeen: seen }] : [],
     ),
@@ -94,18 +94,15 @@ function toEnd(
   path: string,
   parts: string | null,
   type: string | null,
-  { instance }: LineageRowContext,
+  names: MapNames,
 ): ReportedEnd {
-  if (name === '') return { path };
+  if (name === '') return { path: names.path(path) };
 
   // The full name is unquoted, so the separate parts are the safer reading where they exist.
   const table = threePartName.parse(fromParts(parts) ?? parseTableName(name));
   const tableType = type?.toUpperCase() ?? null;
 
-  return {
-    table: { ...table, catalog: withInstance(table.catalog, instance) },
-    type: tableType === 'PATH' ? null : tableType,
-  };
+  return { table: names.table(table), type: tableType === 'PATH' ? null : tableType };
 }
 
 export function fromParts(parts: string | null): TableName | undefined {

@@ -6,6 +6,7 @@ import { type Note, warning } from '../../../model/notes.js';
 import type { Cursor, Page } from '../../../model/reads.js';
 import { truncate } from '../../../text/phrases.js';
 import type { Row } from '../system-tables.js';
+import { describeFault } from './cells.js';
 
 export interface RowReading<Item> {
   /** What the rows are, for a warning. */
@@ -47,26 +48,22 @@ function toPage<Item>(
       if (!(error instanceof z.ZodError)) throw error;
 
       items.push(...(standIns?.(cursor) ?? []));
-      notes.push(oddRow(subject, cursor, error));
+      notes.push(skippedRow(subject, cursor, error));
     }
   }
 
   return { items, cursor: cursor.map(upToCredential), notes };
 }
 
-/**
- * Cursors are stored, and a path can hold a credential. Cutting it short only rereads a few rows.
- */
+/** Cursors are stored, and a path can hold a credential. A shorter cursor only rereads some rows. */
 function upToCredential(part: string): string {
   const masked = maskCredentials(part);
 
   return masked === part ? part : part.slice(0, masked.indexOf(MASK));
 }
 
-function oddRow(subject: string, key: Cursor, error: z.ZodError): Note {
-  const [issue] = error.issues;
-  const fault = [issue?.path.join('.'), issue?.message].filter(Boolean).join(' ');
+function skippedRow(subject: string, key: Cursor, error: z.ZodError): Note {
   const row = truncate(JSON.stringify(maskCredentials(key).filter(Boolean)), 200);
 
-  return warning('row_skipped', `Skipped the ${subject} row ${row}: ${fault}.`);
+  return warning('row_skipped', `Skipped the ${subject} row ${row}: ${describeFault(error)}.`);
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { parseTableName, type TableName, withInstance } from '../../../model/names.js';
+import { parseTableName, type TableName } from '../../../model/names.js';
 import { DAY_MS, type Day, dayOf } from '../../../model/time.js';
 import type { StatementRuns } from '../../../model/usage.js';
 import { compareText } from '../../../text/phrases.js';
+import type { MapNames } from '../map-names.js';
 import type { Row } from '../system-tables.js';
 import { integer, name, packedList, text } from './cells.js';
 import { fromParts } from './lineage.js';
@@ -20,13 +21,11 @@ export function toUsageDay(row: Row): Day {
   return dayOf((integer.parse(row.epoch_day) ?? 0) * DAY_MS);
 }
 
-export function toStatementRuns(unchecked: Row, instance: string | undefined): StatementRuns {
+export function toStatementRuns(unchecked: Row, names: MapNames): StatementRuns {
   const row = usageRow.parse(unchecked);
 
   const toTables = (written: string[]): TableName[] =>
-    written
-      .flatMap((each) => fromParts(each) ?? parseTableName(each) ?? [])
-      .map((table) => ({ ...table, catalog: withInstance(table.catalog, instance) }));
+    written.flatMap((each) => fromParts(each) ?? parseTableName(each) ?? []).map(names.table);
 
   return {
     id: row.shape,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { largest } from '../../../model/collections.js';
-import { isKind, type LakemapError } from '../../../model/errors.js';
+import { isKind } from '../../../model/errors.js';
 import { type Note, warning } from '../../../model/notes.js';
 import { UNKNOWN_PRINCIPAL } from '../../../model/probe.js';
 import {
@@ -17,12 +17,12 @@ import type { RelationStatuses, Row, SystemTableProbe } from '../system-tables.j
 import { KeepsFailing } from '../witness.js';
 import { locateLog, STAGES, STARTED } from './stages.js';
 
-export interface SnapshotSource extends Pick<SnapshotAge, 'schema' | 'staleAfterDays'> {
+interface SnapshotSource extends Pick<SnapshotAge, 'schema' | 'staleAfterDays'> {
   select(text: string): Promise<Row[]>;
 }
 
 /** When each stage was last logged. */
-type Log = ReadonlyMap<unknown, number>;
+type Log = ReadonlyMap<unknown, number | undefined>;
 
 const EVENT_TIMES: [RelationName, string][] = [
   ['table_lineage', 'event_time'],
@@ -39,12 +39,18 @@ export async function surveySnapshot(
   survey: SystemTableProbe,
 ): Promise<{ survey: SystemTableProbe; age: SnapshotAge }> {
   const { schema, staleAfterDays } = source;
-  const { log, fault } = await readLog(source);
+  const { log, notes } = await readLog(source, survey.principal);
 
   const startedAt = log.get(STARTED);
   const takenAt = startedAt ?? (await newestEvent(source, survey));
   const basis = startedAt !== undefined ? 'record' : takenAt === null ? 'unknown' : 'newest_event';
   const age: SnapshotAge = { schema, basis, takenAt, staleAfterDays };
+
+  if (isStale(age, survey.now)) {
+    const message = `${describeAge(age, survey.now)} It is stale after ${counted(staleAfterDays, 'day')} (snapshot_stale_after_days). ${REFRESH_SNAPSHOT}`;
+
+    notes.push(warning('snapshot_stale', message));
+  }
 
   return {
     age,
@@ -52,39 +58,34 @@ export async function surveySnapshot(
       ...survey,
       relations: { ...survey.relations, ...unfinished(schema, log, survey.relations) },
       now: takenAt ?? survey.now,
-      notes: [
-        ...survey.notes,
-        ...(fault ? [unreadLogWarning(schema, fault, survey.principal)] : []),
-        ...(isStale(age, survey.now) ? [staleWarning(age, survey.now)] : []),
-      ],
+      notes: [...survey.notes, ...notes],
     },
   };
 }
 
 /** A snapshot made by hand has no log, which is no fault. */
-async function readLog({
-  schema,
-  select,
-}: SnapshotSource): Promise<{ log: Log; fault?: LakemapError }> {
+async function readLog(
+  { schema, select }: SnapshotSource,
+  principal: string | null,
+): Promise<{ log: Log; notes: Note[] }> {
+  const table = locateLog(schema);
+
   try {
     const rows = await select(
-      `SELECT stage, unix_millis(max(logged_at)) AS logged FROM ${quoteName(locateLog(schema))} GROUP BY stage`,
+      `SELECT stage, unix_millis(max(logged_at)) AS logged FROM ${quoteName(table)} GROUP BY stage`,
     );
+    const log = new Map(rows.map(({ stage, logged }) => [stage, millis.safeParse(logged).data]));
 
-    const entries = rows.flatMap(({ stage, logged }) => {
-      const time = millis.safeParse(logged);
-
-      return time.success ? [[stage, time.data] as const] : [];
-    });
-
-    return { log: new Map(entries) };
+    return { log, notes: [] };
   } catch (error) {
-    if (isKind(error, 'missing')) return { log: new Map() };
-    if (isKind(error, 'denied') && !(error instanceof KeepsFailing)) {
-      return { log: new Map(), fault: error };
-    }
+    if (!isKind(error, 'denied', 'missing')) throw error;
+    if (error.kind === 'missing') return { log: new Map(), notes: [] };
+    if (error instanceof KeepsFailing) throw error;
 
-    throw error;
+    const grant = grantsToRead(table, principal ?? UNKNOWN_PRINCIPAL).at(-1);
+    const message = `${quoteName(table)} could not be read, so a refresh that stopped half-way would not show. ${error.message} Ask an admin to run: ${grant}`;
+
+    return { log: new Map(), notes: [warning('snapshot_log_unread', message)] };
   }
 }
 
@@ -135,22 +136,5 @@ function unfinished(schema: string, log: Log, surveyed: RelationStatuses): Relat
       .flatMap(({ relations }) => relations)
       .filter((name) => name in surveyed)
       .map((name) => [name, status]),
-  );
-}
-
-function unreadLogWarning(schema: string, fault: LakemapError, principal: string | null): Note {
-  const log = locateLog(schema);
-  const grant = grantsToRead(log, principal ?? UNKNOWN_PRINCIPAL).at(-1);
-
-  return warning(
-    'snapshot_log_unread',
-    `${quoteName(log)} could not be read, so a refresh that stopped half-way would not show. ${fault.message} Ask an admin to run: ${grant}`,
-  );
-}
-
-function staleWarning(age: SnapshotAge, now: number): Note {
-  return warning(
-    'snapshot_stale',
-    `${describeAge(age, now)} It is stale after ${counted(age.staleAfterDays, 'day')} (snapshot_stale_after_days). ${REFRESH_SNAPSHOT}`,
   );
 }
