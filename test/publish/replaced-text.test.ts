@@ -97,6 +97,43 @@ test('each server loses the statements that the map no longer has, when no SQL i
   for (const { kind, text } of servers) expect(text(), kind).not.toContain(SECRET);
 });
 
+test.each([
+  ['is no longer in the map', (estate) => estate],
+  ['now has only a write', (estate) => estate.statement('TRUNCATE TABLE c.s.a')],
+])("DataHub loses a table's top queries, but not its counts, on a day that %s", async (_, more) => {
+  const { sink, text, fake } = await SERVERS.DataHub();
+  const project = new Project();
+
+  // Only lineage ties this statement to the table that it reads.
+  const sql = `INSERT INTO c.s.t SELECT * FROM IDENTIFIER(:x) WHERE note = '${SECRET}'`;
+  const estate = more(estateOf('c.s.a', 'c.s.t').event('c.s.a', 'c.s.t', { sql }));
+
+  const publish = async (keys) => {
+    const config = {
+      path: 'export',
+      stateful_ingestion: { remove_stale_metadata: false },
+      ...keys,
+    };
+
+    project.configure({ sources: [{ name: 'lake', type: 'export', config }], sinks: [sink] });
+    await project.seed(estate);
+
+    return project.publish();
+  };
+  const usage = () =>
+    fake.rows(
+      'urn:li:dataset:(urn:li:dataPlatform:databricks,c.s.a,PROD)',
+      'datasetUsageStatistics',
+    );
+
+  await publish({ mask_sql_literals: false });
+  expect(usage()).toMatchObject([{ totalSqlQueries: 1, topSqlQueries: [sql] }]);
+
+  await publish({ store_sql: false, include_table_lineage: false });
+  expect(usage()).toMatchObject([{ totalSqlQueries: 1, topSqlQueries: [] }]);
+  expect(text()).not.toContain(SECRET);
+});
+
 test('a query that only ages out keeps its text in DataHub', async () => {
   const { sink, text } = await SERVERS.DataHub();
   const project = new Project();
@@ -138,13 +175,14 @@ test("a file for DataHub blanks the queries that it held under their literals' i
   expect(JSON.stringify([...loaded])).not.toContain(SECRET);
 });
 
-test("a view's text and expressions leave DataHub, also those of a view that was dropped", async () => {
+test("a view's text, expressions and properties leave DataHub, also those of a view that was dropped", async () => {
   const [aws, { sink, text }] = [await FakeAws.start(), await SERVERS.DataHub()];
   const project = new Project();
 
   const view = (name) => ({
     ...glueTable(name, ['id string']),
     TableType: 'VIRTUAL_VIEW',
+    Parameters: name === 'dropped' ? { filter: `note = '${SECRET}'` } : {},
     ViewOriginalText: `SELECT concat(id, '${SECRET}') AS id FROM sales.orders`,
   });
 

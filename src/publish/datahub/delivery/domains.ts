@@ -1,5 +1,3 @@
-import { isKind } from '../../../model/errors.js';
-import { BatchRefused } from '../../sink.js';
 import type { Gms } from './gms.js';
 import { aspectHash, type Memo } from './memo.js';
 import type { Proposal } from './proposals.js';
@@ -37,9 +35,7 @@ export async function safeDomainWrites(
   const writes: Proposal[] = [];
 
   for (const { write, from } of domainChanges) {
-    const stored = await gms.read(write.entityUrn, 'domains').catch((error) => {
-      throw isKind(error, 'denied') ? new BatchRefused(error.message) : error;
-    });
+    const stored = await gms.readForUpdate(write.entityUrn, 'domains');
 
     if (stored === undefined || aspectHash({ domains: stored.domains }) === from)
       writes.push(write);

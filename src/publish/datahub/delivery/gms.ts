@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LakemapError } from '../../../model/errors.js';
+import { isKind, LakemapError } from '../../../model/errors.js';
 import type { Reply } from '../../../network/send-request.js';
 import { parseJson } from '../../../text/json.js';
 import { BatchRefused, type SinkParts } from '../../sink.js';
@@ -16,6 +16,10 @@ const configReply = z.object({
 });
 
 const aspectReply = z.object({ aspect: z.record(z.string(), z.record(z.string(), z.unknown())) });
+
+const rowsReply = z.object({
+  value: z.object({ values: z.array(z.object({ aspect: z.object({ value: z.string() }) })) }),
+});
 
 /** Rest.li acknowledges a write with a value, and OpenAPI with a list of entities. */
 const acknowledgement = z.union([z.object({ value: z.string() }), z.array(z.unknown())]);
@@ -88,6 +92,29 @@ export class Gms {
       'invalid',
       `${this.name} gave no ${aspectName} for ${urn} (${this.#server.reasonOf(reply)}).`,
     );
+  }
+
+  /** The rows of a dataset's time-series aspect that have exactly this time. */
+  async readRows(urn: string, aspect: string, time: number): Promise<unknown[]> {
+    const range = { startTimeMillis: time, endTimeMillis: time, limit: 100 };
+
+    const reply = await this.#server.request({
+      method: 'POST',
+      path: '/aspects?action=getTimeseriesAspectValues',
+      body: JSON.stringify({ urn, entity: 'dataset', aspect, ...range }),
+    });
+
+    const rows = rowsReply.safeParse(parseJson(reply.body)).data?.value.values;
+    if (isSuccess(reply) && rows) return rows.map((row) => parseJson(row.aspect.value));
+
+    throw new BatchRefused(`Its ${aspect} cannot be read (${this.#server.reasonOf(reply)}).`);
+  }
+
+  /** Like `read`, but a denial refuses only the record that is being sent. */
+  readForUpdate(urn: string, aspectName: string): Promise<Aspect | undefined> {
+    return this.read(urn, aspectName).catch((error) => {
+      throw isKind(error, 'denied') ? new BatchRefused(error.message) : error;
+    });
   }
 
   #denial(reply: Reply): LakemapError {

@@ -1,9 +1,10 @@
+import pMap from 'p-map';
 import type { Change, Receipt, Sink, SinkParts } from '../../sink.js';
 import type { DataHubRestSettings } from '../config/sink.js';
 import { isViewQuery } from '../queries.js';
 import { datasetUrn } from '../urns.js';
 import { type DomainChange, safeDomainWrites, separateDomainChange } from './domains.js';
-import { holdsSql, planErasure } from './erasure.js';
+import { holdsSql, planErasure, unreplacedUsageErasure } from './erasure.js';
 import { fitEntity } from './fit.js';
 import { Gms } from './gms.js';
 import { mostAspectBytes } from './limits.js';
@@ -22,6 +23,9 @@ interface PreparedChange {
   domainChange?: DomainChange;
   receipt: Receipt<Memo>;
 }
+
+/** Batches already run concurrently, so each makes its reads one at a time. */
+const IN_TURN = { concurrency: 1 };
 
 /** Sends changed aspects to a DataHub server. */
 export function restSink(settings: DataHubRestSettings, parts: SinkParts): Sink<Outgoing, Memo> {
@@ -45,7 +49,7 @@ export function restSink(settings: DataHubRestSettings, parts: SinkParts): Sink<
     concurrency: settings.requestsAtOnce,
     isRetractable: (_listing, { isOwned, added }) => isOwned || added !== undefined,
     canReturn: (_listing, { urn, isOwned }) => isOwned || isViewQuery(urn),
-    holdsSql: (_listing, { earlier }) => holdsSql(earlier),
+    holdsSql: (_listing, record) => holdsSql(record),
     readBack: () => sample.readBack(patchOptions.dialect),
     async close() {},
 
@@ -67,8 +71,9 @@ export function restSink(settings: DataHubRestSettings, parts: SinkParts): Sink<
 
     async send({ items }, mayRemove) {
       const prepared = items.map((change) => prepare(change, mayRemove, patchOptions));
+      const erasures = await pMap(items, (item) => unreplacedUsageErasure(item, gms), IN_TURN);
 
-      await writer.write(prepared.flatMap(({ writes }) => writes));
+      await writer.write([...prepared.flatMap(({ writes }) => writes), ...erasures.flat()]);
 
       const domainChanges = prepared.flatMap((each) => each.domainChange ?? []);
       await writer.write(await safeDomainWrites(domainChanges, gms));
@@ -82,7 +87,7 @@ export function restSink(settings: DataHubRestSettings, parts: SinkParts): Sink<
       writeRemovals(items.flatMap(({ earlier }) => planRetraction(earlier, patchOptions))),
 
     async eraseSql({ items }) {
-      const plans = items.map(({ earlier }) => planErasure(earlier, patchOptions));
+      const plans = await pMap(items, (item) => planErasure(item, gms, patchOptions), IN_TURN);
 
       await writeRemovals(plans.flatMap(({ proposals }) => proposals));
 
