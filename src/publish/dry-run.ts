@@ -40,11 +40,11 @@ export async function* planChanges(
   const isFirst = (key: string): boolean => listed.size < listed.add(key).size;
 
   for (const listing of sink.listings) {
-    for (const estate of scope.estates) {
-      const { source, masking } = estate;
+    for (const sourceView of scope.sourceViews) {
+      const { source, masking } = sourceView;
       const place = { sink: id, source: source.id, masking, mayRemove: scope.mayRemove };
 
-      for await (const { items } of listing.read(estate, undefined)) {
+      for await (const { items } of listing.read(sourceView, undefined)) {
         const compared = (await compare(view.db, place, items)).filter(
           ({ own }) => own === undefined || !seen.has(own.id),
         );

@@ -12,7 +12,7 @@ import { SourceView } from './source-view.js';
 export interface PublicationScope {
   run: Run;
   /** A source that has never been read is left out, so nothing is sent or retracted for it. */
-  estates: SourceView[];
+  sourceViews: SourceView[];
   /** False while any source is partly unread. */
   mayRemove: boolean;
 }
@@ -39,7 +39,7 @@ export async function scopeOf(
 
   return {
     run,
-    estates: published.map((source) => new SourceView(source, { view, run, sources, published })),
+    sourceViews: published.map((each) => new SourceView(each, { view, run, sources, published })),
     mayRemove: !isUnread,
   };
 }

@@ -51,17 +51,17 @@ export async function sendRecords(
   };
 
   try {
-    await sink.open();
+    await sink.open?.();
     await sendListings(sending);
     await removeUnlisted(sending);
     await readBack(sending);
   } catch (error) {
-    await sink.close(false).catch(() => {});
+    await sink.close?.(false).catch(() => {});
 
     throw error;
   }
 
-  await sink.close(true);
+  await sink.close?.(true);
   await tally.finish();
 }
 
@@ -70,22 +70,21 @@ async function sendListings(sending: Sending): Promise<void> {
   const { position } = tally.publication;
 
   const passes = sink.listings.flatMap((listing) =>
-    scope.estates.map((estate) => ({ listing, estate })),
+    scope.sourceViews.map((sourceView) => ({ listing, sourceView })),
   );
   const current = passes.findIndex(
-    ({ listing, estate }) =>
-      listing.name === position?.listing && estate.source.id === position.source,
+    ({ listing, sourceView }) =>
+      listing.name === position?.listing && sourceView.source.id === position.source,
   );
 
-  for (const [index, { listing, estate }] of passes.entries()) {
+  for (const [index, { listing, sourceView }] of passes.entries()) {
     if (index < current) continue;
 
-    for await (const page of listing.read(
-      estate,
-      index === current ? position?.cursor : undefined,
-    )) {
-      await refuseOutdatedRun(estate.view);
-      await sendPage(sending, { listing: listing.name, estate }, page);
+    const after = index === current ? position?.cursor : undefined;
+
+    for await (const page of listing.read(sourceView, after)) {
+      await refuseOutdatedRun(sourceView.view);
+      await sendPage(sending, { listing: listing.name, sourceView }, page);
     }
   }
 }

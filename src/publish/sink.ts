@@ -18,7 +18,7 @@ export interface SinkRecord<Body> {
 export interface Listing<Body> {
   /** The ledger stores this name, so it must never change. */
   name: string;
-  read(estate: SourceView, after: Cursor | undefined): AsyncIterable<Page<SinkRecord<Body>>>;
+  read(sourceView: SourceView, after: Cursor | undefined): AsyncIterable<Page<SinkRecord<Body>>>;
 }
 
 export interface Change<Body, Memo> extends SinkRecord<Body> {
@@ -38,9 +38,9 @@ export interface Remembered<Memo> {
   earlier: Memo;
 }
 
-/** A record whose SQL is masked less than its estate now asks. */
+/** A record whose SQL is masked less than its source now asks. */
 export interface Erasure<Memo> extends Remembered<Memo> {
-  estate: SourceView;
+  sourceView: SourceView;
 }
 
 export interface ReadBack<Memo> {
@@ -82,7 +82,7 @@ export interface Sink<Body = unknown, Memo = unknown> {
   /** For `doctor`: connects and signs in, and writes nothing. Returns what it found, or throws. */
   check?(): Promise<string>;
   /** Called before each attempt sends anything. */
-  open(): Promise<void>;
+  open?(): Promise<void>;
   /**
    * Gives a receipt for each change, in order, or throws `BatchRefused`. Without `mayRemove`, it
    * must take nothing away from a record, such as a tag or an edge.
@@ -103,7 +103,7 @@ export interface Sink<Body = unknown, Memo = unknown> {
   /** For a server that answers before it has stored: checks some of what this attempt has sent. */
   readBack?(): Promise<ReadBack<Memo>>;
   /** Called once for each `open`. `isWhole` is true if everything has been sent. */
-  close(isWhole: boolean): Promise<void>;
+  close?(isWhole: boolean): Promise<void>;
 }
 
 /** What every sink is made with. */

@@ -27,12 +27,8 @@ export async function matchColumns(
     hasLineage: true,
   }));
 
-  const index = await buildScoringIndex(
-    { tables, columns },
-    new NameParser(),
-    synonyms,
-    async () => {},
-  );
+  const loaded = { tables, columns };
+  const index = await buildScoringIndex(loaded, new NameParser(), synonyms, async () => {});
   const [a, b] = index.tables;
 
   return a && b ? new PairScorer(index, weights).compare(a, b).columns.matches : [];

@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit/array';
 import { groupBy } from '../../model/collections.js';
 import type { Db } from '../../store/schema.js';
 import { digest } from '../../text/digest.js';
@@ -26,12 +27,11 @@ export async function compare(
   { sink, source, masking, mayRemove }: Place,
   records: SinkRecord<unknown>[],
 ): Promise<ComparedRecord[]> {
-  const distinct = new Map<string, SinkRecord<unknown>>();
-  for (const record of records) if (!distinct.has(record.key)) distinct.set(record.key, record);
+  const distinct = uniqBy(records, ({ key }) => key);
+  const keys = distinct.map(({ key }) => key);
+  const entries = groupBy(await readEntries(db, sink, keys), ({ key }) => key);
 
-  const entries = groupBy(await readEntries(db, sink, [...distinct.keys()]), ({ key }) => key);
-
-  return [...distinct.values()].map((record) => {
+  return distinct.map((record) => {
     const hash = digest(JSON.stringify(record.essence ?? record.body));
     const known = entries.get(record.key) ?? [];
     const own = known.find((entry) => entry.source === source);

@@ -38,23 +38,22 @@ async function erasePage(
       health,
 
       async attempt(batch) {
-        const items = batch.map(({ entry, estate }) => ({
+        const items = batch.map(({ entry, sourceView }) => ({
           key: entry.key,
           earlier: entry.memo,
-          estate,
+          sourceView,
         }));
 
         return (await sink.eraseSql({ listing, items }, Date.now())).map((memo) => ({ memo }));
       },
 
-      onResult({ entry, estate }, result) {
+      onResult({ entry, sourceView }, result) {
         if ('refused' in result) return tally.refused(entry.key, result.refused);
 
+        const { masking } = sourceView;
+
         tally.count('sent');
-        erased.push({
-          estate,
-          entry: { ...entry, ...result, hash: UNCONFIRMED, masking: estate.masking },
-        });
+        erased.push({ sourceView, entry: { ...entry, ...result, hash: UNCONFIRMED, masking } });
       },
     });
   } finally {

@@ -7,7 +7,7 @@ import type { PublishTarget } from './sending.js';
 /** An entry that no listing of its source has named. */
 export interface Unlisted {
   entry: LedgerEntry;
-  estate: SourceView;
+  sourceView: SourceView;
 }
 
 export interface Gone {
@@ -27,14 +27,14 @@ export async function findUnlisted(
   { db, config, scope }: PublishTarget,
   wasSeen: (entry: LedgerEntry) => boolean,
 ): Promise<Unlisted[]> {
-  const estates = new Map(scope.estates.map((estate) => [estate.source.id, estate]));
+  const sourceViews = new Map(scope.sourceViews.map((each) => [each.source.id, each]));
   const unlisted: Unlisted[] = [];
 
   for await (const page of listEntries(db, config.id)) {
     for (const entry of page) {
-      const estate = estates.get(entry.source);
+      const sourceView = sourceViews.get(entry.source);
 
-      if (estate && !wasSeen(entry)) unlisted.push({ entry, estate });
+      if (sourceView && !wasSeen(entry)) unlisted.push({ entry, sourceView });
     }
   }
 
@@ -51,9 +51,9 @@ export async function findGone(target: PublishTarget, unlisted: Unlisted[]): Pro
 
   // An entry that cannot be retracted is deleted even if its source retracts nothing. Otherwise an
   // entry for each day's usage would stay for ever.
-  const gone = unlisted.filter(({ entry, estate }) =>
+  const gone = unlisted.filter(({ entry, sourceView }) =>
     entry.goneAt === undefined
-      ? estate.source.retracts || !isRetractable(entry)
+      ? sourceView.source.retracts || !isRetractable(entry)
       : entry.goneAt < scope.run.startedAt - GONE_KEPT_MS,
   );
   const shared = await sharedKeys(target, gone);
@@ -80,8 +80,8 @@ export async function findUnmasked(
   unlisted: Unlisted[],
 ): Promise<Unlisted[]> {
   const unmasked = unlisted.filter(
-    ({ entry: { masking, listing, key, memo }, estate }) =>
-      masking < estate.masking && target.sink.holdsSql(listing, { key, earlier: memo }),
+    ({ entry: { masking, listing, key, memo }, sourceView }) =>
+      masking < sourceView.masking && target.sink.holdsSql(listing, { key, earlier: memo }),
   );
   const shared = await sharedKeys(target, unmasked);
 

@@ -1,4 +1,4 @@
-import { chunk } from 'es-toolkit/array';
+import { chunk, partition } from 'es-toolkit/array';
 import { groupBy } from '../../model/collections.js';
 import { REMOVALS_HELD } from '../scope.js';
 import { deliver } from './deliver.js';
@@ -15,13 +15,10 @@ export async function retractGone(sending: Sending, unlisted: Unlisted[]): Promi
   if (!scope.mayRemove) tally.note([REMOVALS_HELD]);
 
   const gone = await findGone(sending, unlisted);
+  const [retracted, forgotten] = partition(gone, ({ isRetracted }) => isRetracted);
+
   const order = sink.listings.map(({ name }) => name);
-  const byListing = [
-    ...groupBy(
-      gone.filter(({ isRetracted }) => isRetracted),
-      ({ entry }) => entry.listing,
-    ),
-  ];
+  const byListing = [...groupBy(retracted, ({ entry }) => entry.listing)];
   byListing.sort(([a], [b]) => order.indexOf(b) - order.indexOf(a));
 
   for (const [listing, alike] of byListing) {
@@ -31,10 +28,7 @@ export async function retractGone(sending: Sending, unlisted: Unlisted[]): Promi
       await retractPage(sending, listing, page);
   }
 
-  await closeEntries(
-    sending,
-    gone.filter(({ isRetracted }) => !isRetracted),
-  );
+  await closeEntries(sending, forgotten);
 }
 
 /** Each item is every source's entry under one key. */

@@ -1,4 +1,4 @@
-import { groupBy } from '../../model/collections.js';
+import { partition } from 'es-toolkit/array';
 import { isKind } from '../../model/errors.js';
 import type { Page } from '../../model/source.js';
 import { markSeen } from '../../store/seen.js';
@@ -12,12 +12,12 @@ import type { Sending } from './sending.js';
 /** Sends what differs from the ledger, and commits the receipts with the page's cursor. */
 export async function sendPage(
   { db, config, sink, scope: { mayRemove }, tally, health, written, seen }: Sending,
-  { listing, estate }: { listing: string; estate: SourceView },
+  { listing, sourceView }: { listing: string; sourceView: SourceView },
   { items, cursor, notes = [] }: Page<SinkRecord<unknown>>,
 ): Promise<void> {
   const { id: publication, run, isFull, counts } = tally.publication;
-  const { masking } = estate;
-  const source = estate.source.id;
+  const { masking } = sourceView;
+  const source = sourceView.source.id;
 
   const compared = await compare(db, { sink: config.id, source, masking, mayRemove }, items);
 
@@ -53,9 +53,7 @@ export async function sendPage(
     waiting,
   });
 
-  const { due = [], known = [] } = Object.fromEntries(
-    groupBy(compared, (each) => (isDue(each) ? 'due' : 'known')),
-  );
+  const [due, known] = partition(compared, isDue);
 
   for (const { change, equal } of known) {
     if (equal && !equal.waiting) health.remember(listing, change, equal.memo);
@@ -75,14 +73,11 @@ export async function sendPage(
     await deliver<ComparedRecord, Receipt<unknown>>(sink, due, {
       health,
 
-      attempt: (batch) =>
-        sink.send(
-          {
-            listing,
-            items: batch.map(({ change }) => ({ ...change, isFull: isFull || change.isFull })),
-          },
-          mayRemove,
-        ),
+      attempt(batch) {
+        const changes = batch.map(({ change }) => ({ ...change, isFull: isFull || change.isFull }));
+
+        return sink.send({ listing, items: changes }, mayRemove);
+      },
 
       onResult(item, receipt) {
         const { change, hash, own } = item;

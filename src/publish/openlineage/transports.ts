@@ -39,8 +39,6 @@ export function httpTransport(server: SinkServer): Transport {
     holdsEverything: false,
     batchSize: 1,
     concurrency: 8,
-    async open() {},
-    async close() {},
     emit: (events) => pMap(events, (event) => post(server, event), { concurrency: 1 }),
 
     // The spec has no endpoint to read, but any reply shows that the address and the token work.

@@ -42,8 +42,6 @@ export function openMetadataSink(settings: OpenMetadataSettings, parts: SinkPart
     holdsEverything: false,
     batchSize: 100,
     concurrency: 2,
-    async open() {},
-    async close() {},
 
     send: ({ listing, items }, mayRemove) => kindNamed(listing).send(session, items, mayRemove),
     canReturn: (listing) => kindNamed(listing).canReturn === true,
@@ -60,7 +58,7 @@ export function openMetadataSink(settings: OpenMetadataSettings, parts: SinkPart
     },
 
     async eraseSql({ listing, items }) {
-      const memos = await mapOrRefuse(items, async ({ earlier, estate: sourceView }) =>
+      const memos = await mapOrRefuse(items, async ({ earlier, sourceView }) =>
         kindNamed(listing).eraseSql?.(session, earlier as object, sourceView),
       );
       throwIfRefused(memos);

@@ -53,7 +53,7 @@ const TABLE_TYPES = new Map([
 /** The server has no value for Delta, ORC or Iceberg. */
 const FILE_FORMATS = ['csv', 'tsv', 'avro', 'parquet', 'json'];
 
-export function toTableRequest(table: Table, details: TableDetails, naming: Naming): TableRequest {
+export function toTableRequest(table: Table, naming: Naming, details: TableDetails): TableRequest {
   const { catalog, schema } = table.name;
 
   const tagsOf = groupBy(details.columnTags, ({ column }) => column.toLowerCase());

@@ -62,23 +62,15 @@ export async function flowsAround(
 }
 
 export async function compareLineage(view: View, a: string, b: string): Promise<LineageComparison> {
-  const [intoA, intoB] = [
-    await flowsAround(view, a, 'upstream'),
-    await flowsAround(view, b, 'upstream'),
-  ];
-  const [fromA, fromB] = [
-    await flowsAround(view, a, 'downstream'),
-    await flowsAround(view, b, 'downstream'),
-  ];
+  const intoA = await flowsAround(view, a, 'upstream');
+  const intoB = await flowsAround(view, b, 'upstream');
+  const fromA = await flowsAround(view, a, 'downstream');
+  const fromB = await flowsAround(view, b, 'downstream');
   const [aboveA, aboveB] = [await ancestry(view, a), await ancestry(view, b)];
   const activity = await readActivity(view, [a, b]);
 
-  const [upstream_a = [], upstream_b = []] = [intoA, intoB].map((edges) =>
-    namesAt('source', edges),
-  );
-  const [downstream_a = [], downstream_b = []] = [fromA, fromB].map((edges) =>
-    namesAt('target', edges),
-  );
+  const [upstream_a, upstream_b] = [namesAt('source', intoA), namesAt('source', intoB)];
+  const [downstream_a, downstream_b] = [namesAt('target', fromA), namesAt('target', fromB)];
   const sharedUpstream = intersection(upstream_a, upstream_b);
 
   const between = [

@@ -46,7 +46,7 @@ export function holdsSql({ key, earlier: { marks } }: Remembered<Memo>): boolean
 
 /** Blanks the SQL that lakemap wrote in a record, and leaves everything else. */
 export async function planErasure(
-  { key, earlier: memo, estate: sourceView }: Erasure<Memo>,
+  { key, earlier: memo, sourceView }: Erasure<Memo>,
   gms: Gms,
   patchOptions: PatchOptions,
 ): Promise<{ proposals: Proposal[]; memo: Memo }> {

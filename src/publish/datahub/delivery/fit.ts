@@ -53,15 +53,8 @@ function withValidReferences(
   key: string,
   isValid: (urn: unknown) => boolean,
 ): unknown {
-  if (isPlainObject(value)) {
-    const copy = { ...value };
-
-    for (const [name, member] of Object.entries(value)) {
-      if (typeof member === 'object') copy[name] = withValidReferences(member, name, isValid);
-    }
-
-    return copy;
-  }
+  if (isPlainObject(value))
+    return mapValues(value, (member, name) => withValidReferences(member, String(name), isValid));
 
   if (!Array.isArray(value)) return value;
   if (LISTS_OF_REFERENCES.includes(key)) return value.filter(isValid);

@@ -51,7 +51,6 @@ export function restSink(settings: DataHubRestSettings, parts: SinkParts): Sink<
     canReturn: (_listing, { urn, isOwned }) => isOwned || isViewQuery(urn),
     holdsSql: (_listing, record) => holdsSql(record),
     readBack: () => sample.readBack(patchOptions.dialect),
-    async close() {},
 
     presumedMemo: (_listing, { urn, type, isOwned }) =>
       isOwned && !faultOf(urn) ? { urn, type, isOwned, marks: {} } : undefined,

@@ -1,3 +1,5 @@
+import { partition } from 'es-toolkit/array';
+import { sumBy } from 'es-toolkit/math';
 import { type AllowDeny, compileAllowDeny } from '../../../model/patterns.js';
 import type { Counts, QueryDay } from '../../../model/usage.js';
 import { userUrn } from '../urns.js';
@@ -23,15 +25,9 @@ export class Audience {
 
   /** Keeps the admitted users. The total also includes runs whose user is unknown. */
   narrow(total: number, counts: Counts): { total: number; users: UserCount[] } {
-    const users: UserCount[] = [];
-    let left = total;
+    const [users, others] = partition(Object.entries(counts), ([user]) => this.admits(user));
 
-    for (const [user, runs] of Object.entries(counts)) {
-      if (this.admits(user)) users.push([user, runs]);
-      else left -= runs;
-    }
-
-    return { total: left, users };
+    return { total: total - sumBy(others, ([, runs]) => runs), users };
   }
 
   hasRun({ popularity, lastUser }: QueryDay): boolean {

@@ -87,17 +87,14 @@ async function describe(
   naming: Naming,
   fingerprints: string[],
 ): Promise<SinkRecord<QueryBody>[]> {
-  const rows = await readUsageOf(sourceView.view, 'query', fingerprints);
-  const known = await sourceView.findTables(rows.flatMap(({ content }) => content.tables));
+  const rows = (await readUsageOf(sourceView.view, 'query', fingerprints)).map(
+    (row) => row.content,
+  );
+  const known = await sourceView.findTables(rows.flatMap(({ tables }) => tables));
 
-  const histories = groupBy(
-    rows.map(({ content }) => content),
-    ({ query }) => query,
-  );
-  const texts = await readStatements(
-    sourceView.view.db,
-    [...histories.values()].flatMap((days) => days.at(-1)?.statementId ?? []),
-  );
+  const histories = groupBy(rows, ({ query }) => query);
+  const latestIds = [...histories.values()].flatMap((days) => days.at(-1)?.statementId ?? []);
+  const texts = await readStatements(sourceView.view.db, latestIds);
 
   return [...histories].flatMap(([fingerprint, days]) => {
     const keys = sortedUnique(days.flatMap(({ tables }) => tables));
@@ -122,12 +119,9 @@ async function describe(
 
 async function draft(
   session: OpenMetadataSession,
-  {
-    body: { tables, usedBy, mayStay, ...rest },
-    earlier = null,
-    isMaskedFurther,
-  }: Change<QueryBody, QueryMemo>,
+  { body, earlier = null, isMaskedFurther }: Change<QueryBody, QueryMemo>,
 ): Promise<Draft> {
+  const { tables, usedBy, mayStay, ...rest } = body;
   const queryUsedIn: Draft['request']['queryUsedIn'] = [];
 
   for (const table of tables) {

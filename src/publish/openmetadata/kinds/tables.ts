@@ -120,21 +120,15 @@ async function describe(
   const columnTags = await sourceView.recordsOf('column_tags', wanted);
 
   return own.map((table) => {
-    const { key } = table;
+    const request = toTableRequest(table, naming, {
+      definition: views.get(table.key)?.definition,
+      keys: keys.get(table.key),
+      tags: [...(tags.get(table.key) ?? []), ...(storageTags.get(table.key) ?? [])],
+      columnTags: columnTags.get(table.key) ?? [],
+    });
+    const references = toReferences(request, keys.get(table.key), naming);
 
-    const details = {
-      definition: views.get(key)?.definition,
-      keys: keys.get(key),
-      tags: [...(tags.get(key) ?? []), ...(storageTags.get(key) ?? [])],
-      columnTags: columnTags.get(key) ?? [],
-    };
-    const request = toTableRequest(table, details, naming);
-
-    return {
-      fqn: naming.fqn(table.name),
-      request,
-      references: toReferences(request, details.keys, naming),
-    };
+    return { fqn: naming.fqn(table.name), request, references };
   });
 }
 
