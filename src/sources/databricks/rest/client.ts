@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LimitFunction } from 'p-limit';
 import { z } from 'zod';
+import { collect } from '../../../model/collections.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import { classifyHttpStatus } from '../../../network/http-statuses.js';
 import { PageTokens } from '../../../network/page-tokens.js';
@@ -133,10 +134,7 @@ export class RestClient {
   }
 
   async all(call: ListCall): Promise<unknown[]> {
-    const entries: unknown[][] = [];
-    for await (const page of this.pages(call)) entries.push(page.entries);
-
-    return entries.flat();
+    return (await collect(this.pages(call))).flatMap(({ entries }) => entries);
   }
 
   async #backOff(ms: number, error: LakemapError): Promise<void> {

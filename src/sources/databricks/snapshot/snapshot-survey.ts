@@ -78,9 +78,8 @@ async function readLog(
 
     return { log, notes: [] };
   } catch (error) {
-    if (!isKind(error, 'denied', 'missing')) throw error;
+    if (error instanceof KeepsFailing || !isKind(error, 'denied', 'missing')) throw error;
     if (error.kind === 'missing') return { log: new Map(), notes: [] };
-    if (error instanceof KeepsFailing) throw error;
 
     const grant = grantsToRead(table, principal ?? UNKNOWN_PRINCIPAL).at(-1);
     const message = `${quoteName(table)} could not be read, so a refresh that stopped half-way would not show. ${error.message} Ask an admin to run: ${grant}`;

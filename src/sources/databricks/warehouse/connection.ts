@@ -138,11 +138,8 @@ export class WarehouseConnection {
 
       // Nothing else may close the operation during this loop, or `hasMoreRows` would report the end.
       do {
-        const rows = (await this.#request(
-          operation.fetchChunk({ maxRows }),
-          REQUEST,
-          recognise,
-        )) as Row[];
+        const chunk = operation.fetchChunk({ maxRows }) as Promise<Row[]>;
+        const rows = await this.#request(chunk, REQUEST, recognise);
         if (isLinked) delivered.add(rows);
 
         yield rows;

@@ -118,15 +118,12 @@ async function fromStatus(
   }
 
   if (status === 404) {
+    const dropped = `The warehouse has dropped the session or its result (HTTP 404).${said}`;
+    const unknown = `${origin} has no warehouse ${warehouseId} (HTTP 404).${said} Check warehouse_id.`;
+
     return context.hasSession
-      ? new LakemapError(
-          'transient',
-          `The warehouse has dropped the session or its result (HTTP 404).${said}`,
-        )
-      : new LakemapError(
-          'invalid',
-          `${origin} has no warehouse ${warehouseId} (HTTP 404).${said} Check warehouse_id.`,
-        );
+      ? new LakemapError('transient', dropped)
+      : new LakemapError('invalid', unknown);
   }
 
   if (status === 503) {

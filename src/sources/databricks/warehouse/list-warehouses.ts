@@ -24,6 +24,9 @@ const page = z.object({
   next_page_token: z.string().nullish(),
 });
 
+const DENIED =
+  'Listing warehouses was denied (HTTP 403). Ask an admin for the Databricks SQL access entitlement.';
+
 /** A person is waiting, and a firewall can drop packets silently. */
 const LISTING = { ms: 20_000, subject: 'Listing warehouses' };
 
@@ -53,16 +56,11 @@ async function readPages(workspace: Workspace, parts: ConnectionParts): Promise<
     const { status, body } = await signedGet(workspace, parts, `/api/2.0/sql/warehouses${query}`);
     const reply = status === 200 ? page.safeParse(body).data : undefined;
 
+    if (status === 403) throw new LakemapError('denied', DENIED);
     if (reply === undefined) {
-      throw status === 403
-        ? new LakemapError(
-            'denied',
-            'Listing warehouses was denied (HTTP 403). Ask an admin for the Databricks SQL access entitlement.',
-          )
-        : new LakemapError(
-            'transient',
-            `${workspace.origin} gave no list of warehouses (HTTP ${status}).`,
-          );
+      const message = `${workspace.origin} gave no list of warehouses (HTTP ${status}).`;
+
+      throw new LakemapError('transient', message);
     }
 
     entries.push(...reply.warehouses);

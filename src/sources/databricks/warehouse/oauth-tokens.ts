@@ -15,6 +15,7 @@ export interface IssuedToken {
 /** Azure Databricks has this application id in every tenant. */
 const AZURE_DATABRICKS_SCOPE = '2ff814a6-3304-4ab8-85cb-cd0e6f879c1d/.default';
 
+const GRANT = { grant_type: 'client_credentials' };
 const REFUSALS = [400, 401, 403];
 
 /** A token is printable ASCII, since it is sent in a header. */
@@ -35,7 +36,7 @@ export async function tokenFromWorkspace(
   const reply = await fetchForSignIn(workspace, {
     path: await discoverTokenPath(workspace),
     authorization: basic(clientId, clientSecret, secrets),
-    form: new URLSearchParams({ grant_type: 'client_credentials', scope: 'all-apis' }),
+    form: new URLSearchParams({ ...GRANT, scope: 'all-apis' }),
   });
 
   if (REFUSALS.includes(reply.status)) {
@@ -53,19 +54,14 @@ export async function tokenFromEntra(
   workspace: Workspace,
   secrets: Secrets,
 ): Promise<IssuedToken> {
-  const reply = await fetchForSignIn(
-    { ...workspace, origin: authority },
-    {
-      path: `/${tenantId}/oauth2/v2.0/token`,
-      // Entra percent-decodes the id and the secret, and its secrets can hold "+".
-      authorization: basic(encodeURIComponent(clientId), encodeURIComponent(clientSecret), secrets),
-      form: new URLSearchParams({
-        grant_type: 'client_credentials',
-        client_id: clientId,
-        scope: AZURE_DATABRICKS_SCOPE,
-      }),
-    },
-  );
+  const entra = { ...workspace, origin: authority };
+
+  const reply = await fetchForSignIn(entra, {
+    path: `/${tenantId}/oauth2/v2.0/token`,
+    // Entra percent-decodes the id and the secret, and its secrets can hold "+".
+    authorization: basic(encodeURIComponent(clientId), encodeURIComponent(clientSecret), secrets),
+    form: new URLSearchParams({ ...GRANT, client_id: clientId, scope: AZURE_DATABRICKS_SCOPE }),
+  });
 
   if (REFUSALS.includes(reply.status)) {
     const description = entraRefusal.safeParse(reply.body).data?.error_description ?? '';

@@ -7,16 +7,11 @@ import { fetchFromWorkspace, type HttpReply } from './workspace-fetch.js';
 /** What a 401 or 403 is about. Databricks answers 403 for a bad token and a missing grant alike. */
 type Refused = 'token' | 'object' | 'unclear';
 
-const optionalText = z.string().catch('');
+const field = z.string().catch('');
 
 /** The error fields of REST, SCIM and OAuth. A body that is no object has none of them. */
 const errorBody = z
-  .object({
-    error_code: optionalText,
-    message: optionalText,
-    detail: optionalText,
-    error: optionalText,
-  })
+  .object({ error_code: field, message: field, detail: field, error: field })
   .catch({ error_code: '', message: '', detail: '', error: '' });
 
 const BAD_TOKEN = [

@@ -29,11 +29,5 @@ export async function readSampleRows(
 
   const rows = (await collect(connection.query(raw(text)))).flat();
 
-  return rows.map((row) =>
-    columns.map((_, index) => {
-      const value = row[`c${index}`] ?? null;
-
-      return value === null ? null : String(value);
-    }),
-  );
+  return rows.map((row) => columns.map((_, index) => row[`c${index}`]?.toString() ?? null));
 }

@@ -60,10 +60,9 @@ export class WarehouseTables implements SystemTables {
       relations[name] = status;
 
       if (status.state === 'readable' && status.lacks.length > 0) {
-        const lacking = status.lacks.join(', ');
-        notes.push(
-          warning('columns_missing', `${this.nameOf(name)} lacks ${lacking}, read as NULL.`),
-        );
+        const message = `${this.nameOf(name)} lacks ${status.lacks.join(', ')}, read as NULL.`;
+
+        notes.push(warning('columns_missing', message));
       }
     }
 
@@ -104,8 +103,14 @@ export class WarehouseTables implements SystemTables {
   async #probeMembership(principal: string): Promise<RelationStatus> {
     try {
       const status = await this.#probe('group_membership', principal);
+      if (status.state !== 'readable') return status;
 
-      return status.state === 'readable' ? await this.#unlessEmpty(status) : status;
+      const name = this.nameOf('group_membership');
+      const rows = await this.#all(`SELECT 1 AS one FROM ${name} LIMIT 1`);
+      const cure = 'Ask an admin to fill it, as the job in examples/snapshot-job does.';
+
+      // An empty table means that it was never filled, and not that the groups have no members.
+      return rows.length > 0 ? status : { state: 'absent', problem: `${name} is empty.`, cure };
     } catch (error) {
       const isOwnFault =
         isKind(error, 'denied', 'missing') ||
@@ -118,19 +123,6 @@ export class WarehouseTables implements SystemTables {
         cure: this.#cureForMissing('group_membership'),
       };
     }
-  }
-
-  /** An empty table means that it was never filled, and not that the groups have no members. */
-  async #unlessEmpty(status: RelationStatus): Promise<RelationStatus> {
-    const name = this.nameOf('group_membership');
-    const rows = await this.#all(`SELECT 1 AS one FROM ${name} LIMIT 1`);
-    if (rows.length > 0) return status;
-
-    return {
-      state: 'absent',
-      problem: `${name} is empty.`,
-      cure: 'Ask an admin to fill it, as the job in examples/snapshot-job does.',
-    };
   }
 
   #cureForMissing(name: RelationName): string {
