@@ -16,7 +16,6 @@ import type { Source } from '../../sources/source.js';
 import type { View } from '../../store/schema.js';
 import { listRecords, readOwnRecords, type StoredRecord } from '../inventory/store/records.js';
 import type { PrincipalDirectory } from './directory.js';
-
 import { readDirectory } from './stored-directory.js';
 
 // Databricks shows a user who is not an admin only their own grants, and raises no error. These

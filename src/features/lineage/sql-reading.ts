@@ -10,7 +10,6 @@ import {
   type TableName,
   withInstance,
 } from '../../model/names.js';
-
 import { analyser } from '../../sql/analyser.js';
 import type {
   Analysis,

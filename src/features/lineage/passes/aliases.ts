@@ -15,7 +15,6 @@ import {
 } from '../../inventory/store/locations.js';
 import { listRecords } from '../../inventory/store/records.js';
 import { readSummaries, readTables } from '../../inventory/store/tables.js';
-
 import { externalTableEdge, glueStorageEdge } from '../storage-edges.js';
 import { type Alias, putAliases } from '../store/aliases.js';
 import { putEdges } from '../store/edges.js';
