@@ -19,6 +19,15 @@ export interface Description {
   updatedBy: string | null;
 }
 
+export const UNDESCRIBED: Description = {
+  owner: null,
+  comment: null,
+  createdAt: null,
+  createdBy: null,
+  updatedAt: null,
+  updatedBy: null,
+};
+
 export interface SchemaContent extends Description {
   location?: string;
   properties?: Properties;

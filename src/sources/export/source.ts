@@ -81,10 +81,10 @@ function configure(keys: ExportKeys, context: ConfigureContext): Source {
     },
 
     async open({ watcher }) {
-      const { GlueReader } = await import('../glue/reader.js');
-      const { SavedListings } = await import('./glue/saved-listings.js');
+      const { createGlueReader } = await import('../glue/reader.js');
+      const { savedListings } = await import('./glue/saved-listings.js');
 
-      return new GlueReader(glueConfig, new SavedListings(config, glueConfig.reads, watcher));
+      return createGlueReader(glueConfig, savedListings(config, glueConfig.reads, watcher));
     },
   };
 

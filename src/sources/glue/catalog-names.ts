@@ -9,3 +9,7 @@ export function catalogNamedBy(
 
   return glueCatalogName({ region: named?.Region ?? region, account: named?.CatalogId ?? account });
 }
+
+export function accountOf(catalog: string): string | undefined {
+  return parseGlueCatalog(catalog)?.account;
+}

@@ -11,7 +11,7 @@ export interface TableColumns {
   columns: Column[] | null;
   /** The columns as Glue lists them, when that list is empty or only Spark's placeholder. */
   listedColumns?: Column[];
-  hasBrokenSchema: boolean;
+  hasBrokenSchema?: boolean;
 }
 
 export function columnsOf(table: TableReply, settings: GlueSettings): TableColumns {
@@ -20,29 +20,20 @@ export function columnsOf(table: TableReply, settings: GlueSettings): TableColum
 
   const listed = toColumns(table.StorageDescriptor?.Columns ?? []);
   const keys = toColumns(table.PartitionKeys);
+  const listedColumns = withPartitionKeys(listed, keys);
 
-  if (listed.length > 0 && !isPlaceholder(listed)) {
-    return { columns: withPartitionKeys(listed, keys), hasBrokenSchema: false };
-  }
+  if (listed.length > 0 && !isPlaceholder(listed)) return { columns: listedColumns };
 
-  const spark = settings.readsSparkSchemas ? sparkColumns(table.Parameters) : 'absent';
-
+  const spark = settings.readsSparkSchemas ? sparkColumns(table.Parameters) : [];
   if (spark === 'broken') return { columns: null, hasBrokenSchema: true };
-
-  const listedColumns = table.StorageDescriptor ? withPartitionKeys(listed, keys) : undefined;
-
-  if (spark === 'absent' || spark.length === 0) {
-    return { columns: null, listedColumns, hasBrokenSchema: false };
-  }
 
   const sparkKeys = sparkPartitionColumns(table.Parameters).flatMap(
     (key) => spark.find(({ name }) => name === key) ?? [],
   );
 
   return {
-    columns: withPartitionKeys(spark, keys.length > 0 ? keys : sparkKeys),
-    listedColumns,
-    hasBrokenSchema: false,
+    columns: spark.length > 0 ? withPartitionKeys(spark, keys.length > 0 ? keys : sparkKeys) : null,
+    listedColumns: table.StorageDescriptor ? listedColumns : undefined,
   };
 }
 

@@ -1,5 +1,7 @@
+import pMap from 'p-map';
 import { z } from 'zod';
 import { isKind } from '../../model/errors.js';
+import type { InventoryRecord } from '../../model/inventory.js';
 import { warning } from '../../model/notes.js';
 import type { Probe } from '../../model/probe.js';
 import type { Cursor, Page } from '../../model/reads.js';
@@ -12,16 +14,9 @@ export interface ReplyPage {
   next: string | undefined;
 }
 
-export interface PartitionPage extends ReplyPage {
-  /** Glue no longer finds the table that it has just listed. */
-  isGone: boolean;
-}
-
-export type GlueProbe = Pick<Probe, 'access' | 'home' | 'memo' | 'notes'>;
-
 /** Glue's three lists, as AWS gives them or as an export holds them. */
 export interface GlueListings {
-  survey(): Promise<GlueProbe>;
+  probe(): Promise<Probe>;
   /** `catalog` is the catalog that was asked, since a reply may not name its own. */
   databases(probe: Probe, token: string | undefined): Promise<ReplyPage & { catalog: string }>;
   tables(probe: Probe, place: DatabasePlace, token: string | undefined): Promise<ReplyPage>;
@@ -30,6 +25,9 @@ export interface GlueListings {
 
 /** The cursor after a list's last page. No real token is empty. */
 const END = '';
+
+/** Only jobs have to wait, for their scripts and connections. */
+const ENTRIES_AT_ONCE = 4;
 
 /**
  * Follows a list to its end, through any empty pages. Tokens expire, so if AWS refuses the one
@@ -64,8 +62,8 @@ export async function* followPages<Fetched extends ReplyPage>(
 export async function* pagesOf<Fetched extends ReplyPage>(
   fetch: (token: string | undefined) => Promise<Fetched>,
   after: Cursor | undefined,
-  map: (batch: Fetched) => MappedRecords[] | Promise<MappedRecords[]>,
-): AsyncGenerator<Page<MappedRecords['items'][number]>> {
+  map: (batch: Fetched) => Promise<MappedRecords[]>,
+): AsyncGenerator<Page<InventoryRecord>> {
   if (after?.[0] === END) return;
 
   for await (const batch of followPages(fetch, after?.[0])) {
@@ -73,33 +71,31 @@ export async function* pagesOf<Fetched extends ReplyPage>(
   }
 }
 
-export function mergeMapped(parts: MappedRecords[]): MappedRecords {
-  return { items: parts.flatMap(({ items }) => items), notes: parts.flatMap(({ notes }) => notes) };
+export function mergeMapped(parts: MappedRecords[]): Required<MappedRecords> {
+  return {
+    items: parts.flatMap(({ items }) => items),
+    notes: parts.flatMap(({ notes = [] }) => notes),
+  };
 }
 
 /** An invalid entry gives a warning, and `placeholders` that keep its stored records from removal. */
-export function mapEach<Schema extends z.ZodType, Result>(
+export function mapEach<Schema extends z.ZodType>(
   replies: unknown[],
   schema: Schema,
-  map: (reply: z.output<Schema>) => Result,
-  placeholders: (reply: unknown) => MappedRecords['items'] = () => [],
-): (Result | MappedRecords)[] {
-  return replies.map((reply) => {
+  map: (reply: z.output<Schema>) => MappedRecords | Promise<MappedRecords>,
+  placeholders: (reply: unknown) => InventoryRecord[] = () => [],
+): Promise<MappedRecords[]> {
+  const mapOne = async (reply: unknown): Promise<MappedRecords> => {
     const parsed = schema.safeParse(reply);
     if (parsed.success) return map(parsed.data);
 
     const name = z.object({ Name: z.string() }).safeParse(reply).data?.Name ?? '';
     const [issue] = parsed.error.issues;
     const fault = `${issue?.path.join('.')}: ${issue?.message}`;
+    const message = `Skipped Glue's entry ${truncate(JSON.stringify(name), 200)} (${fault}).`;
 
-    return {
-      items: placeholders(reply),
-      notes: [
-        warning(
-          'row_skipped',
-          `Skipped Glue's entry ${truncate(JSON.stringify(name), 200)} (${fault}).`,
-        ),
-      ],
-    };
-  });
+    return { items: placeholders(reply), notes: [warning('row_skipped', message)] };
+  };
+
+  return pMap(replies, mapOne, { concurrency: ENTRIES_AT_ONCE });
 }

@@ -1,11 +1,18 @@
 import type { InventoryRecord } from '../../model/inventory.js';
+import type { TableName } from '../../model/names.js';
 import type { Cursor, Page } from '../../model/reads.js';
 import { followPages, mergeMapped, type ReplyPage } from './listings.js';
 import type { MappedRecords } from './records.js';
 import { damagedTableReply, type TableReply } from './replies.js';
 
 /** Some of one table's records, with the token for the rest if there are more. */
-export type TableRecordsPart = MappedRecords & { next?: string | undefined };
+type TableRecordsPart = MappedRecords & { next?: string | undefined };
+
+export type TableReader = (
+  name: TableName,
+  table: TableReply,
+  resumeAt: string | undefined,
+) => AsyncIterable<TableRecordsPart>;
 
 const LONGEST_PAGE_MS = 2000;
 const MOST_RECORDS = 1000;

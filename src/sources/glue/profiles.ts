@@ -1,5 +1,7 @@
+import { mapValues, pickBy } from 'es-toolkit/object';
 import type { InventoryRecord, Properties } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
+import { countedWarning } from '../../model/notes.js';
 import { compileAllowDeny } from '../../model/patterns.js';
 import {
   COLUMN_COUNTS,
@@ -9,21 +11,44 @@ import {
   type Profile,
   type Statistic,
 } from '../../model/profiles.js';
+import type { AwsDetails } from './aws/aws-details.js';
 import { isCurrent } from './columns.js';
 import type { ProfilingSettings } from './config/reads.js';
-import type { PartitionReply, TableReply } from './replies.js';
+import { followPages } from './listings.js';
+import type { TableReader } from './per-table.js';
+import { type PartitionReply, partitionReply, type TableReply } from './replies.js';
 
 type HasStatistics = Pick<PartitionReply, 'Parameters' | 'StorageDescriptor'>;
 
-export function tableProfile(
-  name: TableName,
-  table: TableReply,
-  settings: ProfilingSettings,
-): InventoryRecord[] {
-  return toRecords(name, null, table, settings);
+const PARTITIONS_GONE = countedWarning(
+  'partitions_unread',
+  1,
+  'table',
+  'listed but not found by glue:GetPartitions, and so with no profiles of partitions.',
+);
+
+/** Reads a table's own profile, and with `details` the profiles of its partitions. */
+export function profileReader(settings: ProfilingSettings, details?: AwsDetails): TableReader {
+  return async function* (name, table, resumeAt) {
+    const own = toRecords(name, null, table, settings);
+    if (details === undefined || table.PartitionKeys.length === 0) return yield { items: own };
+
+    const pages = followPages((token) => details.partitions(name, token), resumeAt);
+
+    for await (const { replies, token, next, isGone } of pages) {
+      const partitions = replies.flatMap((reply) => partitionReply.safeParse(reply).data ?? []);
+      const items = partitionProfiles(name, table, partitions, settings);
+
+      yield {
+        items: token === undefined ? [...own, ...items] : items,
+        notes: isGone ? [PARTITIONS_GONE] : [],
+        next: next || undefined,
+      };
+    }
+  };
 }
 
-export function partitionProfiles(
+function partitionProfiles(
   name: TableName,
   { PartitionKeys }: TableReply,
   partitions: PartitionReply[],
@@ -44,10 +69,6 @@ export function partitionProfiles(
   });
 }
 
-export function readsColumnStatistics({ parameters, includeColumns }: ProfilingSettings): boolean {
-  return includeColumns && [...COLUMN_COUNTS, ...COLUMN_VALUES].some((each) => parameters[each]);
-}
-
 function toRecords(
   name: TableName,
   partition: Profile['partition'],
@@ -61,46 +82,35 @@ function toRecords(
     .map(
       ({ Name, Parameters: own = {} }): ColumnProfile => ({
         name: Name,
-        ...numbersIn(own, COLUMN_COUNTS, settings),
-        ...Object.fromEntries(valuesIn(own, COLUMN_VALUES, settings)),
+        ...toCounts(valuesIn(own, COLUMN_COUNTS, settings)),
+        ...valuesIn(own, COLUMN_VALUES, settings),
       }),
     );
 
-  const counts = numbersIn(Parameters, ['row_count', 'column_count'], settings);
+  const counts = toCounts(valuesIn(Parameters, ['row_count', 'column_count'], settings));
   if (!columns.some(isMeasured) && Object.keys(counts).length === 0) return [];
 
-  return [
-    {
-      kind: 'profiles',
-      name,
-      part: JSON.stringify(partition),
-      content: { partition, ...counts, columns },
-    },
-  ];
+  const content = { partition, ...counts, columns };
+
+  return [{ kind: 'profiles', name, part: JSON.stringify(partition), content }];
 }
 
 function valuesIn(
   stored: Properties,
   statistics: readonly Statistic[],
   { parameters }: ProfilingSettings,
-): [Statistic, string][] {
-  return statistics.flatMap((statistic) => {
+): Record<string, string> {
+  const values = statistics.flatMap((statistic) => {
     const key = parameters[statistic];
     const value = key !== undefined && Object.hasOwn(stored, key) ? stored[key] : undefined;
 
     return value?.trim() ? [[statistic, value]] : [];
   });
+
+  return Object.fromEntries(values);
 }
 
 /** Hive writes -1 for a number that it does not know. */
-function numbersIn(
-  stored: Properties,
-  statistics: readonly Statistic[],
-  settings: ProfilingSettings,
-): Record<string, number> {
-  const numbers = valuesIn(stored, statistics, settings).map(
-    ([key, value]) => [key, Number(value)] as const,
-  );
-
-  return Object.fromEntries(numbers.filter(([, value]) => Number.isFinite(value) && value >= 0));
+function toCounts(values: Record<string, string>): Partial<Record<string, number>> {
+  return pickBy(mapValues(values, Number), (count) => Number.isFinite(count) && count >= 0);
 }

@@ -1,22 +1,15 @@
-import pMap from 'p-map';
-import { createFilter, type Filter } from '../../model/filters.js';
-import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
-import type { TableName } from '../../model/names.js';
-import { countedWarning } from '../../model/notes.js';
-import { inventoryProbe, type Probe } from '../../model/probe.js';
-import type { Cursor, Page, ReadRequest } from '../../model/reads.js';
+import { createFilter } from '../../model/filters.js';
+import type { InventoryRecord } from '../../model/inventory.js';
+import type { Probe } from '../../model/probe.js';
+import type { Cursor, Page } from '../../model/reads.js';
 import type { SourceReader } from '../../model/source.js';
-import type { GlueConfig } from './config/reads.js';
-import { type JobLookups, JobReader } from './jobs/job-reader.js';
-import {
-  followPages,
-  type GlueListings,
-  mapEach,
-  type PartitionPage,
-  pagesOf,
-} from './listings.js';
-import { perTable, type TableRecordsPart } from './per-table.js';
-import { partitionProfiles, tableProfile } from './profiles.js';
+import type { AwsDetails } from './aws/aws-details.js';
+import { lakeFormationReader, storageTagReader } from './aws/tag-reader.js';
+import type { GlueConfig, GlueSettings } from './config/reads.js';
+import { JobReader } from './jobs/job-reader.js';
+import { type GlueListings, mapEach, pagesOf } from './listings.js';
+import { perTable, type TableReader } from './per-table.js';
+import { profileReader } from './profiles.js';
 import {
   catalogRecord,
   type DatabasePlace,
@@ -25,168 +18,114 @@ import {
   tablePlaceholders,
   tableRecords,
 } from './records.js';
-import { databaseReply, jobReply, partitionReply, type TableReply, tableReply } from './replies.js';
+import { databaseReply, jobReply, tableReply } from './replies.js';
 
-/** The calls that need AWS itself, and that an export therefore lacks. */
-export interface LiveCalls {
-  jobLookups: JobLookups;
-  jobsRunIn(catalog: string): Promise<string>;
-  partitions(table: TableName, token: string | undefined): Promise<PartitionPage>;
+interface GlueRead {
+  settings: GlueSettings;
+  listings: GlueListings;
+  probe: Probe;
+  place: DatabasePlace;
+  after: Cursor | undefined;
 }
 
-type Request = ReadRequest<InventoryKind>;
 type Pages = AsyncIterable<Page<InventoryRecord>>;
 
-const JOBS_AT_ONCE = 4;
+/** Turns Glue's lists into records, whether they come from AWS or from files, which have no `details`. */
+export function createGlueReader(
+  { id, reads: settings }: GlueConfig,
+  listings: GlueListings,
+  details?: AwsDetails,
+): SourceReader {
+  return {
+    probe: () => listings.probe(),
 
-const PARTITIONS_GONE = countedWarning(
-  'partitions_unread',
-  1,
-  'table',
-  'listed but not found by glue:GetPartitions, and so with no profiles of partitions.',
-);
+    async *readInventory({ kind, slice, probe, earlier }, after) {
+      const { catalog = '', database = { name: '' } } = slice;
+      const place = { source: id, catalog, database };
+      const read = { settings, listings, probe, place, after };
 
-/** Turns Glue's lists into records, with the same code whether they come from AWS or from files. */
-export class GlueReader implements SourceReader {
-  readonly #source: GlueConfig;
-  readonly #listings: GlueListings;
-  readonly #live: LiveCalls | undefined;
-  readonly #filter: Filter;
+      if (kind === 'catalogs') return yield* readDatabases(read);
+      if (kind === 'tables') return yield* readTables(read);
+      if (kind === 'jobs') return yield* readJobs(read, details);
+      if (kind === 'profiles')
+        return yield* perWantedTable(read, profileReader(settings.profiling, details));
 
-  constructor(source: GlueConfig, listings: GlueListings, live?: LiveCalls) {
-    this.#source = source;
-    this.#listings = listings;
-    this.#live = live;
-    this.#filter = createFilter(source.reads.filters);
-  }
+      if (kind === 'table_tags' && details) {
+        const tags = lakeFormationReader(details, settings, place, earlier);
+        if (after === undefined) yield { items: await tags.ofDatabase(), cursor: [''] };
 
-  async probe(): Promise<Probe> {
-    return inventoryProbe(await this.#listings.survey());
-  }
+        return yield* perWantedTable(read, tags.ofTable);
+      }
 
-  readInventory(request: Request, after: Cursor | undefined): Pages {
-    switch (request.kind) {
-      case 'catalogs':
-        return this.#readDatabases(request, after);
-      case 'tables':
-        return this.#readTables(request, after);
-      case 'jobs':
-        return this.#readJobs(request, after);
-      case 'profiles':
-        return this.perWantedTable(request, after, (name, table, token) =>
-          this.#profilesOf(name, table, token),
-        );
-      default:
-        throw new Error(`Glue has no list of ${request.kind}.`);
-    }
-  }
+      if (kind === 'storage_tags' && details)
+        return yield* perWantedTable(read, storageTagReader(details, settings.tags));
 
-  /** No call is spent on a table that the config leaves out. */
-  perWantedTable(
-    request: Request,
-    after: Cursor | undefined,
-    read: (
-      name: TableName,
-      table: TableReply,
-      token: string | undefined,
-    ) => AsyncIterable<TableRecordsPart>,
-  ): Pages {
-    const place = this.placeOf(request);
-    const filter = this.#filter;
-    const keepsLinks = this.#source.reads.links !== undefined;
+      throw new Error(`Glue has no list of ${kind}.`);
+    },
+  };
+}
 
-    return perTable(
-      (token) => this.#listings.tables(request.probe, place, token),
-      after,
-      async function* (table, token) {
-        const name = tableName(table, place);
+function readDatabases({ settings, listings, probe, after }: GlueRead): Pages {
+  return pagesOf(
+    (token) => listings.databases(probe, token),
+    after,
+    async ({ replies, catalog }) => [
+      { items: [catalogRecord(catalog)] },
+      ...(await mapEach(replies, databaseReply, (reply) =>
+        databaseRecords(reply, catalog, settings),
+      )),
+    ],
+  );
+}
 
-        if (!filter(name) && (keepsLinks || !table.TargetTable)) yield* read(name, table, token);
-      },
-    );
-  }
+function readTables({ settings, listings, probe, place, after }: GlueRead): Pages {
+  return pagesOf(
+    (token) => listings.tables(probe, place, token),
+    after,
+    ({ replies }) =>
+      mapEach(
+        replies,
+        tableReply,
+        (reply) => tableRecords(reply, place, settings),
+        (entry) => tablePlaceholders(entry, place, settings),
+      ),
+  );
+}
 
-  placeOf({ slice: { catalog = '', database = { name: '' } } }: Request): DatabasePlace {
-    return { source: this.#source.id, catalog, database };
-  }
+function readJobs(
+  { settings, listings, probe, place: { catalog }, after }: GlueRead,
+  details: AwsDetails | undefined,
+): Pages {
+  let runsIn: string | undefined;
 
-  #readDatabases({ probe }: Request, after: Cursor | undefined): Pages {
-    return pagesOf(
-      (token) => this.#listings.databases(probe, token),
-      after,
-      ({ replies, catalog }) => [
-        { items: [catalogRecord(catalog)], notes: [] },
-        ...mapEach(replies, databaseReply, (reply) =>
-          databaseRecords(reply, catalog, this.#source.reads),
-        ),
-      ],
-    );
-  }
+  return pagesOf(
+    (token) => listings.jobs(probe, catalog, token),
+    after,
+    async ({ replies }) => {
+      if (replies.length > 0) runsIn ??= await details?.catalogOfJobs(catalog);
 
-  #readTables(request: Request, after: Cursor | undefined): Pages {
-    const place = this.placeOf(request);
+      const context = { settings, details, catalog, runsIn: runsIn ?? catalog };
 
-    return pagesOf(
-      (token) => this.#listings.tables(request.probe, place, token),
-      after,
-      ({ replies }) =>
-        mapEach(
-          replies,
-          tableReply,
-          (reply) => tableRecords(reply, place, this.#source.reads),
-          (entry) => tablePlaceholders(entry, place, this.#source.reads),
-        ),
-    );
-  }
+      return mapEach(replies, jobReply, (job) => new JobReader(context).read(job));
+    },
+  );
+}
 
-  #readJobs({ probe, slice: { catalog = '' } }: Request, after: Cursor | undefined): Pages {
-    let runsIn: string | undefined;
+/** No call is spent on a table that the config leaves out. */
+function perWantedTable(
+  { settings, listings, probe, place, after }: GlueRead,
+  read: TableReader,
+): Pages {
+  const filter = createFilter(settings.filters);
 
-    return pagesOf(
-      (token) => this.#listings.jobs(probe, catalog, token),
-      after,
-      async ({ replies }) => {
-        if (replies.length > 0) runsIn ??= await this.#live?.jobsRunIn(catalog);
+  return perTable(
+    (token) => listings.tables(probe, place, token),
+    after,
+    async function* (table, token) {
+      const name = tableName(table, place);
+      const isIgnoredLink = table.TargetTable && settings.links === undefined;
 
-        const place = { catalog, runsIn: runsIn ?? catalog };
-        const jobs = mapEach(replies, jobReply, (reply) => reply);
-
-        return pMap(
-          jobs,
-          (job) =>
-            'items' in job
-              ? job
-              : new JobReader(this.#source.reads, this.#live?.jobLookups, place).read(job),
-          { concurrency: JOBS_AT_ONCE },
-        );
-      },
-    );
-  }
-
-  async *#profilesOf(
-    name: TableName,
-    table: TableReply,
-    resumeAt: string | undefined,
-  ): AsyncGenerator<TableRecordsPart> {
-    const { profiling } = this.#source.reads;
-    const live = this.#live;
-    const own = tableProfile(name, table, profiling);
-
-    if (live === undefined || table.PartitionKeys.length === 0)
-      return yield { items: own, notes: [] };
-
-    for await (const { replies, token, next, isGone } of followPages(
-      (each) => live.partitions(name, each),
-      resumeAt,
-    )) {
-      const partitions = replies.flatMap((reply) => partitionReply.safeParse(reply).data ?? []);
-      const items = partitionProfiles(name, table, partitions, profiling);
-
-      yield {
-        items: token === undefined ? [...own, ...items] : items,
-        notes: isGone ? [PARTITIONS_GONE] : [],
-        next: next || undefined,
-      };
-    }
-  }
+      if (!filter(name) && !isIgnoredLink) yield* read(name, table, token);
+    },
+  );
 }

@@ -1,12 +1,13 @@
+import { omit } from 'es-toolkit/object';
 import { maskCredentials } from '../../credentials/mask-credentials.js';
 import { sortedByKey } from '../../model/collections.js';
 import {
-  type Description,
   type InventoryRecord,
   isViewType,
   type Properties,
   RESOURCE_LINK_TYPE,
   type TableContent,
+  UNDESCRIBED,
   UNKNOWN_TABLE_TYPE,
 } from '../../model/inventory.js';
 import { fullName, keyOf, parseGlueCatalog, type TableName } from '../../model/names.js';
@@ -21,7 +22,7 @@ import { decodeView } from './views.js';
 
 export interface MappedRecords {
   items: InventoryRecord[];
-  notes: Note[];
+  notes?: Note[];
 }
 
 export interface DatabasePlace {
@@ -29,15 +30,6 @@ export interface DatabasePlace {
   catalog: string;
   database: NonNullable<Slice['database']>;
 }
-
-const UNDESCRIBED: Description = {
-  owner: null,
-  comment: null,
-  createdAt: null,
-  createdBy: null,
-  updatedAt: null,
-  updatedBy: null,
-};
 
 const NO_COLUMNS = { columns: null, listedColumns: undefined };
 
@@ -70,13 +62,9 @@ export function databaseRecords(
     linkedTo: target && { catalog: catalogNamedBy(catalog, target), schema: target.DatabaseName },
   };
 
-  return {
-    items: [
-      catalogRecord(catalog),
-      { kind: 'schemas', name: { catalog, schema: reply.Name }, content },
-    ],
-    notes: [],
-  };
+  const name = { catalog, schema: reply.Name };
+
+  return { items: [catalogRecord(catalog), { kind: 'schemas', name, content }] };
 }
 
 /** Uses the database that was asked, because a reply through a link names the owner's database. */
@@ -98,6 +86,7 @@ export function tableRecords(
   const { catalogStamps } = settings;
   const { region } = parseGlueCatalog(place.catalog) ?? {};
 
+  const storage = reply.StorageDescriptor;
   const type = typeOf(reply);
   const view = isViewType(type) ? decodeView(reply) : undefined;
   const { columns, listedColumns, hasBrokenSchema } = columnsOf(reply, settings);
@@ -106,10 +95,15 @@ export function tableRecords(
     type,
     format: formatOf(reply.Parameters),
     storagePath: storagePathOf(reply),
-    ...describe(reply, settings),
+    owner: (settings.includeOwners && reply.Owner) || null,
+    comment: (reply.Description ?? reply.Parameters.comment) || null,
+    createdAt: reply.CreateTime,
+    createdBy: reply.CreatedBy ?? null,
+    updatedAt: reply.UpdateTime,
+    updatedBy: null,
     columns: columns ?? view?.columns ?? null,
     properties: toProperties(reply.Parameters),
-    storage: storageOf(reply),
+    storage: storage ? sortedByKey(omit(storage, ['Columns', 'Parameters'])) : undefined,
     listedColumns,
     ownerCatalog: ownerCatalog === name.catalog ? undefined : ownerCatalog,
     stamp: stampOfCatalog({ catalogStamps, region }, ownerCatalog) ?? settings.stamp,
@@ -129,21 +123,13 @@ export function tableRecords(
   }
 
   if (view?.isBroken) {
-    notes.push(
-      warning(
-        'view_text_unreadable',
-        `The encoded text of the view ${fullName(name)} cannot be decoded. Create the view again.`,
-      ),
-    );
+    const message = `The encoded text of the view ${fullName(name)} cannot be decoded. Create the view again.`;
+    notes.push(warning('view_text_unreadable', message));
   }
 
   if (hasBrokenSchema) {
-    notes.push(
-      warning(
-        'schema_unreadable',
-        `The Spark schema in the parameters of ${fullName(name)} cannot be parsed, so its columns are unknown.`,
-      ),
-    );
+    const message = `The Spark schema in the parameters of ${fullName(name)} cannot be parsed, so its columns are unknown.`;
+    notes.push(warning('schema_unreadable', message));
   }
 
   return { items, notes };
@@ -212,25 +198,6 @@ function formatOf(parameters: Properties): string | null {
     parameters.table_type || parameters['spark.sql.sources.provider'] || parameters.classification;
 
   return written?.toUpperCase() || null;
-}
-
-function describe(reply: TableReply, { includeOwners }: GlueSettings): Description {
-  return {
-    owner: (includeOwners && reply.Owner) || null,
-    comment: (reply.Description ?? reply.Parameters.comment) || null,
-    createdAt: reply.CreateTime,
-    createdBy: reply.CreatedBy ?? null,
-    updatedAt: reply.UpdateTime,
-    updatedBy: null,
-  };
-}
-
-function storageOf({ StorageDescriptor: storage }: TableReply): TableContent['storage'] {
-  if (!storage) return undefined;
-
-  const { Columns, Parameters, ...rest } = storage;
-
-  return sortedByKey(rest);
 }
 
 function toProperties(parameters: Properties): Properties | undefined {

@@ -31,9 +31,9 @@ const sparkStruct = z.object({
 });
 
 /** The schema that Spark keeps in a table's parameters, whole or in numbered parts. */
-export function sparkColumns(parameters: Properties): Column[] | 'absent' | 'broken' {
+export function sparkColumns(parameters: Properties): Column[] | 'broken' {
   const json = parameters[SCHEMA] ?? joinedParts(parameters);
-  if (json === undefined) return 'absent';
+  if (json === undefined) return [];
 
   try {
     return sparkStruct.parse(JSON.parse(json)).fields.map(({ name, type, nullable, metadata }) => ({

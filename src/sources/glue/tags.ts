@@ -21,15 +21,12 @@ export const lakeFormationReply = z.object({
 
 export type LakeFormationReply = z.output<typeof lakeFormationReply>;
 
-export const s3TagsReply = z
-  .object({
-    TagSet: z.array(z.object({ Key: z.string(), Value: z.string().optional() })).catch([]),
-  })
-  .transform(({ TagSet }) =>
-    TagSet.map(({ Key, Value }): Tag => ({ name: Key, value: Value || null })),
-  );
+export const s3TagSet = z
+  .array(z.object({ Key: z.string(), Value: z.string().optional() }))
+  .catch([])
+  .transform((pairs) => pairs.map(({ Key, Value }): Tag => ({ name: Key, value: Value || null })));
 
-export interface TaggedTable {
+interface TaggedTable {
   name: TableName;
   columns: string[];
   databaseTags: Tag[];
@@ -53,12 +50,11 @@ export function lakeFormationRecords(
     reply.LFTagsOnColumns.map(({ Name, LFTags }) => [Name.toLowerCase(), LFTags]),
   );
 
-  const columnTags = (onColumns ? columns : []).flatMap((column): ColumnTag[] =>
-    inherit(assigned.get(column.toLowerCase()) ?? [], tableTags, 'table').map((tag) => ({
-      column,
-      ...tag,
-    })),
-  );
+  const columnTags = (onColumns ? columns : []).flatMap((column): ColumnTag[] => {
+    const own = assigned.get(column.toLowerCase()) ?? [];
+
+    return inherit(own, tableTags, 'table').map((tag) => ({ column, ...tag }));
+  });
 
   return tagRecords(name, tableTags, columnTags);
 }

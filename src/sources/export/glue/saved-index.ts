@@ -2,7 +2,7 @@ import { appendTo, groupBy } from '../../../model/collections.js';
 import { LakemapError } from '../../../model/errors.js';
 import { glueCatalogName, keyOf } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
-import type { ReadWatcher } from '../../../model/source.js';
+import type { ReadWatcher } from '../../../model/reads.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import { catalogNamedBy } from '../../glue/catalog-names.js';
 import { databaseReply } from '../../glue/replies.js';
@@ -124,15 +124,12 @@ function catalogNamer(
   files: FileSummary[],
   defaultAccount: string | undefined,
 ): (file: SavedFile, account: string | undefined) => string {
-  const accountsIn = (
-    entries: (file: FileSummary) => { CatalogId?: string }[] | undefined,
-  ): string[] =>
-    sortedUnique(
-      files.flatMap((file) => (entries(file) ?? []).flatMap(({ CatalogId }) => CatalogId ?? [])),
-    );
+  const accountsOf = (entries: { CatalogId?: string }[]): string[] =>
+    sortedUnique(entries.flatMap(({ CatalogId }) => CatalogId ?? []));
 
-  const listed = accountsIn((file) => file.databases);
-  const [only, another] = listed.length > 0 ? listed : accountsIn((file) => file.tablesOf);
+  const ofDatabases = accountsOf(files.flatMap((file) => file.databases ?? []));
+  const ofTables = accountsOf(files.flatMap((file) => file.tablesOf ?? []));
+  const [only, another] = ofDatabases.length > 0 ? ofDatabases : ofTables;
 
   return ({ label, region }, named) => {
     const account = named ?? defaultAccount ?? (another === undefined ? only : undefined);

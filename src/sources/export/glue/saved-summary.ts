@@ -57,16 +57,13 @@ export async function summarise(folder: ExportFolder, file: SavedFile): Promise<
   const isEmptyPage =
     NextToken !== undefined && (DatabaseList ?? TableList ?? Jobs ?? []).length === 0;
 
-  const databasesOfTables = TableList?.map(({ CatalogId, DatabaseName }) => ({
-    CatalogId,
-    DatabaseName,
-  }));
+  const tablesOf = TableList?.map(({ CatalogId, DatabaseName }) => ({ CatalogId, DatabaseName }));
 
   return {
     ...file,
     isUnfinished: NextToken !== undefined,
     databases: DatabaseList,
-    tablesOf: databasesOfTables && uniqBy(databasesOfTables, (each) => JSON.stringify(each)),
+    tablesOf: tablesOf && uniqBy(tablesOf, (each) => JSON.stringify(each)),
     jobAccounts: Jobs?.map(({ Role }) => accountOfRole(Role)),
     gap: isEmptyPage
       ? `${file.label} holds nothing but a NextToken. Save its list again, without --max-items or --no-paginate.`

@@ -3,17 +3,22 @@ import { remembered } from '../../../model/collections.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import type { Tag } from '../../../model/inventory.js';
 import { fullName, parseGlueCatalog, type TableName } from '../../../model/names.js';
+import { COLUMN_COUNTS, COLUMN_VALUES } from '../../../model/profiles.js';
 import { ServiceFault } from '../../../network/service-fault.js';
-import type { GlueSettings } from '../config/reads.js';
-import type { JobLookups, Script } from '../jobs/job-reader.js';
-import type { PartitionPage } from '../listings.js';
-import { readsColumnStatistics } from '../profiles.js';
+import { accountOf, catalogNamedBy } from '../catalog-names.js';
+import type { GlueSettings, ProfilingSettings } from '../config/reads.js';
+import type { ReplyPage } from '../listings.js';
 import { type DataflowReply, dataflowReply, type TableReply, tableReply } from '../replies.js';
-import { type LakeFormationReply, lakeFormationReply, s3TagsReply } from '../tags.js';
-import { accountOf } from './aws-listings.js';
+import { type LakeFormationReply, lakeFormationReply, s3TagSet } from '../tags.js';
+import { callerAccount } from './aws-listings.js';
 import type { AwsClients } from './clients.js';
 import { nameOfError } from './errors.js';
 import { isolatingObjectFaults, required } from './faults.js';
+
+export interface Script {
+  text: string;
+  dataflow: DataflowReply;
+}
 
 const PARTITIONS_PER_PAGE = 1000;
 const LARGEST_SCRIPT = 5_000_000;
@@ -28,13 +33,15 @@ export function parseS3(location: string | null): { Bucket: string; Key: string 
 }
 
 /** The calls that ask about one table, job, connection or bucket. */
-export class AwsDetails implements JobLookups {
+export class AwsDetails {
+  readonly #aws: AwsClients;
   readonly #call: AwsClients['call'];
   readonly #settings: GlueSettings;
   readonly #connections = new Map<string, Promise<string | undefined>>();
   readonly #buckets = new Map<string, Promise<Tag[]>>();
 
   constructor(aws: AwsClients, settings: GlueSettings) {
+    this.#aws = aws;
     this.#call = (...call) =>
       isolatingObjectFaults(aws, settings.catalogId, () => aws.call(...call));
     this.#settings = settings;
@@ -53,10 +60,11 @@ export class AwsDetails implements JobLookups {
     return reply && tableReply.safeParse(required(reply.Table, 'glue:GetTable')).data;
   }
 
+  /** `isGone` means that Glue no longer finds the table that it has just listed. */
   async partitions(
     { catalog, schema, table }: TableName,
     NextToken: string | undefined,
-  ): Promise<PartitionPage> {
+  ): Promise<ReplyPage & { isGone: boolean }> {
     const input = {
       CatalogId: accountOf(catalog),
       DatabaseName: schema,
@@ -80,9 +88,7 @@ export class AwsDetails implements JobLookups {
 
   /** The tags assigned to the database or table itself, and with `withInherited` those above it. */
   async lakeFormationTags(
-    catalog: string,
-    database: string,
-    table?: string,
+    { catalog, schema: database, table }: { catalog: string; schema: string; table?: string },
     { withInherited = false } = {},
   ): Promise<LakeFormationReply> {
     const CatalogId = accountOf(catalog);
@@ -93,12 +99,10 @@ export class AwsDetails implements JobLookups {
         ? { Database: { CatalogId, Name: database } }
         : { Table: { CatalogId, DatabaseName: database, Name: table } };
 
+    const input = { CatalogId, Resource, ShowAssignedLFTags: !withInherited };
     const call = { action: 'lakeformation:GetResourceLFTags', subject };
     const reply = await this.#call('lakeformation', call, (client, options) =>
-      client.getResourceLFTags(
-        { CatalogId, Resource, ShowAssignedLFTags: !withInherited },
-        options,
-      ),
+      client.getResourceLFTags(input, options),
     ).catch(ignoreNotFound);
 
     return lakeFormationReply.parse(reply ?? {});
@@ -121,6 +125,13 @@ export class AwsDetails implements JobLookups {
     );
   }
 
+  /** GetJobs takes no CatalogId: it lists the caller's jobs, whichever catalog is being read. */
+  async catalogOfJobs(catalog: string): Promise<string> {
+    if (this.#settings.catalogId === undefined) return catalog;
+
+    return catalogNamedBy(catalog, { CatalogId: await callerAccount(this.#aws) });
+  }
+
   async scriptAt(location: string): Promise<Script | undefined> {
     const text = await this.script(location);
 
@@ -134,38 +145,30 @@ export class AwsDetails implements JobLookups {
       throw new LakemapError('missing', "Its script's location names no valid bucket.");
     if (!object?.Key) return undefined;
 
-    const { text, ETag, ContentType } = await this.#call(
-      's3',
-      { action: 's3:GetObject' },
-      async (s3, options) => {
-        const { Body, ContentLength = 0, ...headers } = await s3.getObject(object, options);
+    const call = { action: 's3:GetObject' };
+    const { text, ETag, ContentType } = await this.#call('s3', call, async (s3, options) => {
+      const { Body, ContentLength = 0, ...headers } = await s3.getObject(object, options);
+      const text = ContentLength > LARGEST_SCRIPT ? undefined : await Body?.transformToString();
 
-        return {
-          ...headers,
-          text: ContentLength > LARGEST_SCRIPT ? undefined : await Body?.transformToString(),
-        };
-      },
-    );
+      return { ...headers, text };
+    });
 
     // Any text could be a script, so only the headers can tell S3's reply from a proxy's error page.
-    required(ContentType?.startsWith('text/html') ? undefined : ETag, 's3:GetObject');
+    required(ContentType?.startsWith('text/html') ? undefined : ETag, call.action);
 
     return text;
   }
 
   /** The call has no `subject`, so that an error omits AWS's message, which can quote the script. */
   async dataflow(PythonScript: string): Promise<DataflowReply> {
+    const action = 'glue:GetDataflowGraph';
+
     try {
-      const { DagNodes, DagEdges } = await this.#call(
-        'glue',
-        { action: 'glue:GetDataflowGraph' },
-        (glue, options) => glue.getDataflowGraph({ PythonScript }, options),
+      const { DagNodes, DagEdges } = await this.#call('glue', { action }, (glue, options) =>
+        glue.getDataflowGraph({ PythonScript }, options),
       );
 
-      return dataflowReply.parse({
-        DagNodes: required(DagNodes, 'glue:GetDataflowGraph'),
-        DagEdges,
-      });
+      return dataflowReply.parse({ DagNodes: required(DagNodes, action), DagEdges });
     } catch (error) {
       if (isKind(error, 'missing') && nameOfError(error.cause).startsWith('InvalidInput'))
         return NO_GRAPH;
@@ -178,16 +181,14 @@ export class AwsDetails implements JobLookups {
   connectionUrl(Name: string): Promise<string | undefined> {
     return remembered(this.#connections, Name, async () => {
       const input = { CatalogId: this.#settings.catalogId, Name, HidePassword: true };
+      const action = 'glue:GetConnection';
 
-      const reply = await this.#call('glue', { action: 'glue:GetConnection' }, (glue, options) =>
+      const reply = await this.#call('glue', { action }, (glue, options) =>
         glue.getConnection(input, options),
       ).catch(ignoreNotFound);
       if (reply === undefined) return undefined;
 
-      const { ConnectionProperties, SparkProperties } = required(
-        reply.Connection,
-        'glue:GetConnection',
-      );
+      const { ConnectionProperties, SparkProperties } = required(reply.Connection, action);
 
       return ConnectionProperties?.JDBC_CONNECTION_URL ?? SparkProperties?.JDBC_CONNECTION_URL;
     });
@@ -199,8 +200,12 @@ export class AwsDetails implements JobLookups {
   ): Promise<Tag[]> {
     const reply = await this.#call('s3', { action }, send).catch(ignoreNotFound);
 
-    return reply ? s3TagsReply.parse({ TagSet: required(reply.TagSet, action) }) : [];
+    return reply ? s3TagSet.parse(required(reply.TagSet, action)) : [];
   }
+}
+
+function readsColumnStatistics({ parameters, includeColumns }: ProfilingSettings): boolean {
+  return includeColumns && [...COLUMN_COUNTS, ...COLUMN_VALUES].some((each) => parameters[each]);
 }
 
 function ignoreNotFound(error: unknown): undefined {

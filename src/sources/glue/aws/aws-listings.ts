@@ -1,10 +1,12 @@
+import type { GetDatabasesRequest, GetDatabasesResponse } from '@aws-sdk/client-glue';
 import { recover } from '../../../model/errors.js';
 import { DATABASE_FEATURES } from '../../../model/features.js';
-import { glueCatalogName, parseGlueCatalog } from '../../../model/names.js';
-import type { Access, Probe } from '../../../model/probe.js';
+import { glueCatalogName } from '../../../model/names.js';
+import { type Access, inventoryProbe, type Probe } from '../../../model/probe.js';
+import { accountOf } from '../catalog-names.js';
 import { accountOfRoles } from '../config/aws-access.js';
 import type { GlueSettings } from '../config/reads.js';
-import type { GlueListings, GlueProbe, ReplyPage } from '../listings.js';
+import type { GlueListings, ReplyPage } from '../listings.js';
 import type { DatabasePlace } from '../records.js';
 import type { AwsClients } from './clients.js';
 import { isolatingObjectFaults, required } from './faults.js';
@@ -13,10 +15,6 @@ const MOST_PER_PAGE = 100;
 
 /** Each job can cost three more calls, so a page of them is kept small. */
 const JOBS_PER_PAGE = 25;
-
-export function accountOf(catalog: string): string | undefined {
-  return parseGlueCatalog(catalog)?.account;
-}
 
 export class AwsListings implements GlueListings {
   readonly #aws: AwsClients;
@@ -28,16 +26,13 @@ export class AwsListings implements GlueListings {
   }
 
   /** Grants on tables, partitions and tags differ by database, so only jobs can be tested here. */
-  async survey(): Promise<GlueProbe> {
+  async probe(): Promise<Probe> {
     const { catalogId, switchedOff } = this.#settings;
 
-    const { DatabaseList: [first] = [] } = await this.#aws.call(
-      'glue',
-      { action: 'glue:GetDatabases', subject: 'the catalog' },
-      (glue, options) => glue.getDatabases({ CatalogId: catalogId, MaxResults: 1 }, options),
-    );
+    const [first] = (await this.#databases('the catalog', { MaxResults: 1 })).DatabaseList ?? [];
+    const account = catalogId ?? first?.CatalogId ?? (await callerAccount(this.#aws));
+    const home = glueCatalogName({ region: this.#aws.session.access.region, account });
 
-    const account = catalogId ?? first?.CatalogId ?? (await this.callerAccount());
     const access: Probe['access'] = { catalogs: { state: 'readable' } };
 
     for (const feature of DATABASE_FEATURES) {
@@ -45,31 +40,17 @@ export class AwsListings implements GlueListings {
     }
     if (!switchedOff.includes('jobs')) access.jobs = await this.#accessToJobs();
 
-    return {
-      access,
-      home: glueCatalogName({ region: this.#aws.session.access.region, account }),
-      memo: null,
-      notes: [],
-    };
+    return inventoryProbe({ access, home });
   }
 
   async databases(
     { home = '' }: Probe,
     NextToken: string | undefined,
   ): Promise<ReplyPage & { catalog: string }> {
-    const { catalogId: CatalogId, includeSharedDatabases } = this.#settings;
-    const ResourceShareType = includeSharedDatabases ? 'ALL' : undefined;
+    const ResourceShareType = this.#settings.includeSharedDatabases ? 'ALL' : undefined;
+    const input = { ResourceShareType, MaxResults: MOST_PER_PAGE, NextToken } as const;
 
-    const reply = await this.#aws.call(
-      'glue',
-      { action: 'glue:GetDatabases', subject: home },
-      (glue, options) =>
-        glue.getDatabases(
-          { CatalogId, ResourceShareType, MaxResults: MOST_PER_PAGE, NextToken },
-          options,
-        ),
-    );
-
+    const reply = await this.#databases(home, input);
     const replies = required(reply.DatabaseList, 'glue:GetDatabases');
 
     return { replies, next: reply.NextToken, catalog: home };
@@ -87,12 +68,9 @@ export class AwsListings implements GlueListings {
       NextToken,
     };
 
+    const call = { action: 'glue:GetTables', subject: database.name };
     const reply = await isolatingObjectFaults(this.#aws, this.#settings.catalogId, () =>
-      this.#aws.call(
-        'glue',
-        { action: 'glue:GetTables', subject: database.name },
-        (glue, options) => glue.getTables(input, options),
-      ),
+      this.#aws.call('glue', call, (glue, options) => glue.getTables(input, options)),
     );
 
     const replies = required(reply.TableList, `glue:GetTables on ${database.name}`);
@@ -104,17 +82,10 @@ export class AwsListings implements GlueListings {
     return this.#jobs(JOBS_PER_PAGE, token);
   }
 
-  async callerAccount(): Promise<string> {
-    const ofRole = accountOfRoles(this.#aws.session.access);
-    if (ofRole !== undefined) return ofRole;
-
-    const { Account } = await this.#aws.call(
-      'sts',
-      { action: 'sts:GetCallerIdentity' },
-      (sts, options) => sts.getCallerIdentity({}, options),
+  #databases(subject: string, input: GetDatabasesRequest): Promise<GetDatabasesResponse> {
+    return this.#aws.call('glue', { action: 'glue:GetDatabases', subject }, (glue, options) =>
+      glue.getDatabases({ CatalogId: this.#settings.catalogId, ...input }, options),
     );
-
-    return required(Account, 'sts:GetCallerIdentity');
   }
 
   async #jobs(MaxResults: number, NextToken?: string): Promise<ReplyPage> {
@@ -135,4 +106,16 @@ export class AwsListings implements GlueListings {
       })),
     );
   }
+}
+
+export async function callerAccount(aws: AwsClients): Promise<string> {
+  const ofRole = accountOfRoles(aws.session.access);
+  if (ofRole !== undefined) return ofRole;
+
+  const action = 'sts:GetCallerIdentity';
+  const reply = await aws.call('sts', { action }, (sts, options) =>
+    sts.getCallerIdentity({}, options),
+  );
+
+  return required(reply.Account, action);
 }

@@ -1,3 +1,4 @@
+import { noop } from 'es-toolkit/function';
 import pMap from 'p-map';
 import { isKind, LakemapError, recover } from '../../../model/errors.js';
 import { featureLabel } from '../../../model/features.js';
@@ -81,19 +82,17 @@ export async function checkActions(context: CheckContext): Promise<Finding[]> {
   }
 
   if (!switchedOff.includes('table_tags')) {
-    const trial = place && (() => details.lakeFormationTags(place.catalog, place.database.name));
+    const database = place && { catalog: place.catalog, schema: place.database.name };
+    const trial = database && (() => details.lakeFormationTags(database));
     await needed('lakeformation:GetResourceLFTags', 'Lake Formation tags', trial);
   }
 
   const s3Tags = featureLabel('storage_tags');
-  if (tags.ofBuckets)
-    await optional(
-      's3:GetBucketTagging',
-      s3Tags,
-      object && (() => details.bucketTags(object.Bucket)),
-    );
-  if (tags.ofObjects)
-    await optional('s3:GetObjectTagging', s3Tags, object && (() => details.objectTags(object)));
+  const bucketTrial = object && (() => details.bucketTags(object.Bucket));
+  const objectTrial = object && (() => details.objectTags(object));
+
+  if (tags.ofBuckets) await optional('s3:GetBucketTagging', s3Tags, bucketTrial);
+  if (tags.ofObjects) await optional('s3:GetObjectTagging', s3Tags, objectTrial);
 
   return places.length > 0 ? findings : [...findings, NO_DATABASES];
 }
@@ -116,11 +115,8 @@ async function attempt(
 }
 
 /** The databases that a harvest would read. */
-async function wantedDatabases({
-  probe,
-  settings,
-  listings,
-}: CheckContext): Promise<DatabasePlace[]> {
+async function wantedDatabases(context: CheckContext): Promise<DatabasePlace[]> {
+  const { probe, settings, listings } = context;
   const filter = createFilter(settings.filters);
   const places: DatabasePlace[] = [];
 
@@ -147,13 +143,9 @@ async function tryEveryDatabase(
   const refusals: string[] = [];
   const noteRefusal = recover(['denied', 'missing'], ({ message }) => refusals.push(message));
 
-  await pMap(
-    places,
-    (place) => listings.tables(probe, place, undefined).then(() => {}, noteRefusal),
-    {
-      concurrency: CALLS_AT_ONCE,
-    },
-  );
+  await pMap(places, (place) => listings.tables(probe, place, undefined).then(noop, noteRefusal), {
+    concurrency: CALLS_AT_ONCE,
+  });
 
   if (refusals.length === 0) return;
 

@@ -1,7 +1,7 @@
+import { mapKeys, mapValues } from 'es-toolkit/object';
 import type { SqlSettings } from '../../../model/definitions.js';
 import type { DatabaseFeature } from '../../../model/features.js';
-import type { FilterSettings } from '../../../model/filters.js';
-import { NO_FILTERS } from '../../../model/filters.js';
+import { type FilterSettings, NO_FILTERS } from '../../../model/filters.js';
 import type { Stamp } from '../../../model/inventory.js';
 import type { StorageLineage } from '../../../model/lineage.js';
 import type { Link } from '../../../model/links.js';
@@ -81,10 +81,10 @@ export function toGlueSettings(
 
     sql: toSqlSettings(keys),
     stamp: toStamp(keys),
-    catalogStamps: toStamps(keys.catalog_to_platform_instance, (arn) =>
+    catalogStamps: mapKeys(mapValues(keys.catalog_to_platform_instance, toStamp), (_, arn) =>
       arn.replace(/^arn:.*?:/, ''),
     ),
-    platformStamps: toStamps(keys.target_platform_configs, (platform) => platform),
+    platformStamps: mapValues(keys.target_platform_configs, toStamp),
     links: keys.ignore_resource_links
       ? undefined
       : {
@@ -106,19 +106,8 @@ export function toGlueSettings(
   };
 }
 
-type StampKeys = Pick<GlueKeys, 'platform_instance' | 'env'>;
-
-export function toStamp({ platform_instance, env }: StampKeys): Stamp {
-  return { instance: platform_instance, env };
-}
-
-function toStamps(
-  written: Record<string, StampKeys>,
-  nameOf: (key: string) => string,
-): Record<string, Stamp> {
-  return Object.fromEntries(
-    Object.entries(written).map(([key, stamp]) => [nameOf(key), toStamp(stamp)]),
-  );
+export function toStamp(keys: Pick<GlueKeys, 'platform_instance' | 'env'>): Stamp {
+  return { instance: keys.platform_instance, env: keys.env };
 }
 
 function toStorageLineage(keys: GlueReadKeys): StorageLineage | undefined {

@@ -1,63 +1,56 @@
 import { type LakemapError, recover } from '../../../model/errors.js';
 import type { GlueJob, JobNode, RemoteDatabase } from '../../../model/jobs.js';
-import type { ReportedEnd } from '../../../model/lineage.js';
 import type { Note } from '../../../model/notes.js';
 import { ServiceFault } from '../../../network/service-fault.js';
+import { analyser } from '../../../sql/analyser.js';
 import { failureNote } from '../../../sql/failures.js';
-import type { Analysis, SqlDialect } from '../../../sql/lineage.js';
+import { DIALECTS, type SqlDialect } from '../../../sql/lineage.js';
 import { keptText } from '../../../sql/mask.js';
+import { parseWrittenName } from '../../../sql/names.js';
+import type { AwsDetails, Script } from '../aws/aws-details.js';
 import { catalogNamedBy } from '../catalog-names.js';
 import type { GlueSettings } from '../config/reads.js';
 import type { MappedRecords } from '../records.js';
-import type { DataflowReply, JobReply } from '../replies.js';
+import type { JobReply } from '../replies.js';
 import type { JdbcEndpoint, JobGraphNode } from './graph.js';
-import { isQuery, parseJdbcUrl, platformOfEngine, remoteTable } from './jdbc.js';
+import { datasetIn, isQuery, parseJdbcUrl, platformOfEngine, remoteTable } from './jdbc.js';
 import { graphWarnings, jobUnread, scriptUnread } from './job-notes.js';
-import { dialectOf, endsOfJdbcQuery, endsOfTransform } from './queries.js';
 import { scriptGraph } from './script-graph.js';
 import { visualGraph } from './visual-graph.js';
 
-export interface Script {
-  text: string;
-  dataflow: DataflowReply;
-}
-
-/** The calls for what a job's own entry lacks. */
-export interface JobLookups {
-  scriptAt(location: string): Promise<Script | undefined>;
-  connectionUrl(name: string): Promise<string | undefined>;
-}
-
-export interface JobPlace {
+interface JobContext {
+  settings: GlueSettings;
+  /** Looks up scripts and connections, which an export does not have. */
+  details: AwsDetails | undefined;
   /** The catalog under which the job's record is stored. */
   catalog: string;
   /** The catalog of the account in which the job runs, which is the default for its tables. */
   runsIn: string;
 }
 
+type ResolvedSql = Pick<JobNode, 'ends' | 'database' | 'dialect' | 'sql'>;
+
 /** Turns one job's entry into a record, with the sources and sinks of its graph resolved. */
 export class JobReader {
-  readonly #settings: GlueSettings;
-  readonly #lookups: JobLookups | undefined;
-  readonly #place: JobPlace;
+  readonly #context: JobContext;
   readonly #faults: LakemapError[] = [];
   readonly #notes: Note[] = [];
 
-  constructor(settings: GlueSettings, lookups: JobLookups | undefined, place: JobPlace) {
-    this.#settings = settings;
-    this.#lookups = lookups;
-    this.#place = place;
+  constructor(context: JobContext) {
+    this.#context = context;
   }
 
   async read(reply: JobReply): Promise<MappedRecords> {
+    const { settings, catalog } = this.#context;
+
     const visual = visualGraph(reply);
     const script = await this.#scriptOf(reply, visual.length > 0);
     const isStandIn = this.#faults.length > 0;
 
-    const keepsText = this.#settings.sql.definitions === 'whole';
+    const keepsText = settings.sql.definitions === 'whole';
     const scripted = await this.#resolveAll(script ? scriptGraph(script.dataflow, keepsText) : []);
     const nodes = visual.length > 0 ? await this.#resolveAll(visual) : scripted;
-    const keepsScript = this.#settings.storesScripts && keepsText && scripted.length === 0;
+    const keepsScript = settings.storesScripts && keepsText && scripted.length === 0;
 
     const content: GlueJob = {
       name: reply.Name,
@@ -71,31 +64,23 @@ export class JobReader {
       script: keepsScript ? script?.text : undefined,
     };
 
-    const name = { catalog: this.#place.catalog };
-    const [fault] = this.#faults;
+    const [first] = this.#faults;
     const failure = this.#faults.find((each) => each instanceof ServiceFault);
+    const fault = failure && jobUnread(reply.Name, failure).message;
 
     return {
-      items: [
-        {
-          kind: 'jobs',
-          name,
-          part: reply.Name,
-          content,
-          isStandIn,
-          fault: failure && jobUnread(reply.Name, failure).message,
-        },
-      ],
-      notes: fault ? [jobUnread(reply.Name, fault)] : [...this.#notes, ...graphWarnings(nodes)],
+      items: [{ kind: 'jobs', name: { catalog }, part: reply.Name, content, isStandIn, fault }],
+      notes: first ? [jobUnread(reply.Name, first)] : [...this.#notes, ...graphWarnings(nodes)],
     };
   }
 
   /** A visual job's lineage needs no script, so an unreadable script is only a warning. */
   async #scriptOf({ Command }: JobReply, isVisual: boolean): Promise<Script | undefined> {
+    const { settings, details } = this.#context;
     const location = Command?.ScriptLocation;
-    if (location === undefined || (isVisual && !this.#settings.storesScripts)) return undefined;
+    if (location === undefined || (isVisual && !settings.storesScripts)) return undefined;
 
-    const script = await this.#lookUp(this.#lookups?.scriptAt(location));
+    const script = await this.#lookUp(details?.scriptAt(location));
     if (isVisual) this.#notes.push(...this.#faults.splice(0).map(scriptUnread));
 
     return script;
@@ -119,7 +104,7 @@ export class JobReader {
   async #resolve({ endpoint, sql, ...node }: JobGraphNode): Promise<JobNode> {
     switch (endpoint?.kind) {
       case 'catalog': {
-        const catalog = catalogNamedBy(this.#place.runsIn, { CatalogId: endpoint.catalogId });
+        const catalog = catalogNamedBy(this.#context.runsIn, { CatalogId: endpoint.catalogId });
         const table = { catalog, schema: endpoint.database, table: endpoint.table };
 
         return { ...node, ends: [{ table, type: null }] };
@@ -132,51 +117,66 @@ export class JobReader {
         if (database === undefined) return { ...node, ends: [] };
         if (!isQuery(endpoint.table)) return { ...node, ...remoteTable(database, endpoint.table) };
 
-        const ends = this.#endsOrWarn(await endsOfJdbcQuery(endpoint.table, database));
-
-        const dialect = dialectOf(database);
-
-        return { ...node, ends, database, dialect, sql: this.#keptSql(endpoint.table, dialect) };
+        return { ...node, ...(await this.#resolveQuery(endpoint.table, database)) };
       }
-      default: {
-        if (!sql) return { ...node, ends: [] };
-
-        return {
-          ...node,
-          ends: this.#endsOrWarn(await endsOfTransform(sql, this.#place.runsIn)),
-          sql: this.#keptSql(sql),
-        };
-      }
+      default:
+        return sql ? { ...node, ...(await this.#resolveTransform(sql)) } : { ...node, ends: [] };
     }
   }
 
-  #endsOrWarn(analysis: Analysis<ReportedEnd[]>): ReportedEnd[] {
-    if ('result' in analysis) return analysis.result;
+  /** Spark puts a JDBC source's `dbtable` after a FROM, so its query can have an alias. */
+  async #resolveQuery(query: string, database: RemoteDatabase): Promise<ResolvedSql> {
+    const dialect = DIALECTS.find((each) => each === database.platform);
+    const sql = query.trimStart().startsWith('(') ? `SELECT * FROM ${query}` : query;
 
-    this.#notes.push(failureNote(analysis.failure, 'job node'));
+    const names = await this.#namesReadBy(sql, dialect);
+    const ends = names.map((parts) => ({ dataset: datasetIn(database, parts.join('.')) }));
 
-    return [];
+    return { ends, database, dialect, sql: this.#keptSql(query, dialect) };
   }
 
-  async #databaseOf({
-    engine,
-    url,
-    connection,
-    database,
-  }: JdbcEndpoint): Promise<RemoteDatabase | undefined> {
+  /** A name of one part is one of the transform's inputs, and not a table of the catalog. */
+  async #resolveTransform(sql: string): Promise<ResolvedSql> {
+    const catalog = this.#context.runsIn;
+
+    const ends = (await this.#namesReadBy(sql, 'spark')).flatMap(([schema, table, third]) =>
+      schema && table && third === undefined
+        ? { table: { catalog, schema, table }, type: null }
+        : [],
+    );
+
+    return { ends, sql: this.#keptSql(sql) };
+  }
+
+  async #namesReadBy(sql: string, dialect: SqlDialect | undefined): Promise<string[][]> {
+    const analysis = await analyser.lineage({ sql, dialect });
+
+    if ('failure' in analysis) {
+      this.#notes.push(failureNote(analysis.failure, 'job node'));
+
+      return [];
+    }
+
+    return analysis.result
+      .flatMap(({ reads }) => reads.map(parseWrittenName))
+      .flatMap((reference) => ('parts' in reference ? [reference.parts] : []));
+  }
+
+  async #databaseOf(endpoint: JdbcEndpoint): Promise<RemoteDatabase | undefined> {
+    const { engine, url, connection, database } = endpoint;
     const address =
-      url ?? (connection && (await this.#lookUp(this.#lookups?.connectionUrl(connection))));
+      url ?? (connection && (await this.#lookUp(this.#context.details?.connectionUrl(connection))));
     const parsed = address ? parseJdbcUrl(address) : undefined;
 
     const platform = parsed?.platform ?? platformOfEngine(engine);
     const name = database ?? parsed?.name ?? null;
     if (platform === undefined || (parsed === undefined && name === null)) return undefined;
 
-    return { platform, ...this.#settings.platformStamps[platform], name };
+    return { platform, ...this.#context.settings.platformStamps[platform], name };
   }
 
   #keptSql(sql: string, dialect?: SqlDialect): string | undefined {
-    return keptText(sql, this.#settings.sql.definitions, dialect) ?? undefined;
+    return keptText(sql, this.#context.settings.sql.definitions, dialect) ?? undefined;
   }
 
   /** A lookup that AWS refuses gives undefined, and is noted among the job's faults. */

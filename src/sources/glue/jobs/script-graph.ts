@@ -16,25 +16,20 @@ export function scriptGraph(
 
   return DagNodes.map(({ Id, NodeType, Args }) => {
     const role = ROLES.get(NodeType) ?? 'transform';
-    const node = {
-      id: Id,
-      type: NodeType,
-      role,
-      inputs: (incoming.get(Id) ?? []).map((edge) => edge.Source),
-    };
-
-    const kept = Args.filter(({ Name, Value }) => storesSql || !holdsSql(NodeType, Name, Value));
+    const inputs = (incoming.get(Id) ?? []).map((edge) => edge.Source);
+    const node = { id: Id, type: NodeType, role, inputs };
 
     // The arguments of a source or sink can hold a password, so only the table or path is kept.
-    return role === 'transform'
-      ? {
-          ...node,
-          arguments: sortedByKey(Object.fromEntries(kept.map(({ Name, Value }) => [Name, Value]))),
-        }
-      : {
-          ...node,
-          endpoint: endpointOf(new Map(Args.map(({ Name, Value }) => [Name, parseLiteral(Value)]))),
-        };
+    if (role !== 'transform') {
+      const args = new Map(Args.map(({ Name, Value }) => [Name, parseLiteral(Value)]));
+
+      return { ...node, endpoint: endpointOf(args) };
+    }
+
+    const kept = Args.filter(({ Name, Value }) => storesSql || !holdsSql(NodeType, Name, Value));
+    const written = Object.fromEntries(kept.map(({ Name, Value }) => [Name, Value]));
+
+    return { ...node, arguments: sortedByKey(written) };
   });
 }
 
@@ -46,12 +41,9 @@ function endpointOf(args: Map<string, Literal>): JobEndpoint | undefined {
   const written = args.get('connection_options');
   const options = written instanceof Map ? written : new Map<string, Literal>();
 
-  const [database, table, catalogId, engine] = [
-    'database',
-    'table_name',
-    'catalog_id',
-    'connection_type',
-  ].map((name) => textOf(args.get(name)));
+  const database = textOf(args.get('database'));
+  const table = textOf(args.get('table_name'));
+  const catalogId = textOf(args.get('catalog_id'));
 
   if (database && table) {
     // With the account in a variable, any guess could put the edge in the wrong one.
@@ -70,7 +62,7 @@ function endpointOf(args: Map<string, Literal>): JobEndpoint | undefined {
 
   return {
     kind: 'jdbc',
-    engine,
+    engine: textOf(args.get('connection_type')),
     url: textOf(options.get('url')),
     connection: textOf(options.get('connectionName') ?? args.get('catalog_connection')),
     database: textOf(options.get('database')),
