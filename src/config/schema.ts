@@ -93,6 +93,3 @@ export const recipeKeys = section({
 
 export type AppSettings = z.output<typeof app>;
 export type SourceEntry = z.output<typeof source>;
-
-// Re-exported until every importer names the new modules.
-export { isPostgresUrl };

@@ -1,7 +1,7 @@
 import { chunk } from 'es-toolkit/array';
 import { maskCredentials } from '../credentials/mask-credentials.js';
 import type { Note } from '../model/notes.js';
-import type { Cursor, Page } from '../model/source.js';
+import type { Cursor, Page } from '../model/reads.js';
 import type { View } from '../store/schema.js';
 import { type Checkpoint, listCheckpoints, moveCheckpoint } from './checkpoints.js';
 import type { Step } from './step.js';

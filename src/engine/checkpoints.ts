@@ -1,8 +1,8 @@
 import { type Selectable, sql } from 'kysely';
 import { groupBy } from '../model/collections.js';
 import { LakemapError } from '../model/errors.js';
+import type { Cursor, Slice } from '../model/reads.js';
 import type { StepName } from '../model/run.js';
-import type { Cursor, Slice } from '../model/source.js';
 import { bulkInsert } from '../store/bulk-insert.js';
 import type { Tables, View } from '../store/schema.js';
 import { digest } from '../text/digest.js';

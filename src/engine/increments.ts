@@ -1,4 +1,5 @@
-import { isOverRest, LINEAGE_FEATURES } from '../model/source.js';
+import { LINEAGE_FEATURES } from '../model/features.js';
+import { isOverRest } from '../model/probe.js';
 import type { Day } from '../model/time.js';
 import {
   type EventLog,
@@ -6,7 +7,7 @@ import {
   firstUnreadDay,
   type Watermark,
 } from '../model/watermarks.js';
-import { describeReads } from '../sources/source-config.js';
+import { describeReads } from '../sources/source.js';
 import type { View } from '../store/schema.js';
 import { putVersions } from '../store/versions.js';
 import { contentOf, visible } from '../store/visible.js';

@@ -1,4 +1,4 @@
-import type { Probe } from '../model/source.js';
+import type { Probe } from '../model/probe.js';
 import type { View } from '../store/schema.js';
 
 /** What a run found when it first asked a source, or why it could not ask. */

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { ReadWatcher } from '../model/source.js';
+import type { ReadWatcher } from '../model/reads.js';
 
 /** What a step or a publication needs from whatever runs it. */
 export interface Attempt {

@@ -1,6 +1,6 @@
+import { FEATURES } from '../model/features.js';
 import type { ObjectName } from '../model/names.js';
 import type { Scope } from '../model/run.js';
-import { FEATURES } from '../model/source.js';
 import { whereIn } from '../store/batches.js';
 import type { View } from '../store/schema.js';
 import { closeVersions, putVersions } from '../store/versions.js';

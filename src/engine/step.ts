@@ -1,8 +1,9 @@
 import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
+import type { ReadWatcher } from '../model/reads.js';
 import type { Lease, StepName } from '../model/run.js';
-import type { ReadWatcher, SourceReader } from '../model/source.js';
-import { type SourceConfig, withHalves } from '../sources/source-config.js';
+import type { SourceReader } from '../model/source.js';
+import { type Source, withCompanions } from '../sources/source.js';
 import type { View } from '../store/schema.js';
 import { type PlannedTask, planTasks } from './checkpoints.js';
 import { writeUnder } from './lease.js';
@@ -35,7 +36,7 @@ export class Step {
     };
   }
 
-  source(id: string): SourceConfig {
+  source(id: string): Source {
     const source = this.findSource(id);
     if (source) return source;
 
@@ -43,14 +44,11 @@ export class Step {
   }
 
   /** The store can hold sources that only another config names. */
-  findSource(id: string): SourceConfig | undefined {
-    return this.job.config.sources.flatMap(withHalves).find((source) => source.id === id);
+  findSource(id: string): Source | undefined {
+    return this.job.config.sources.flatMap(withCompanions).find((source) => source.id === id);
   }
 
-  reading<Result>(
-    source: SourceConfig,
-    use: (reader: SourceReader) => Promise<Result>,
-  ): Promise<Result> {
+  reading<Result>(source: Source, use: (reader: SourceReader) => Promise<Result>): Promise<Result> {
     return this.job.sources.with(source, this.watcher, use, this.#lease.epoch);
   }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import type { Feature } from './features.js';
 import type { SinkResult } from './publishing.js';
-import type { Feature } from './source.js';
 
 export const STEPS = [
   'probeAccess',

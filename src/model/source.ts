@@ -1,4 +1,3 @@
-import { FEATURES, type Feature, featureLabel } from './features.js';
 import type { InventoryRecord, TableContent } from './inventory.js';
 import type { Observation, ObservationKind, TableColumn, Vicinity } from './lineage.js';
 import type { LineageApiLimits } from './lineage-quota.js';
@@ -96,15 +95,3 @@ export interface AccessPolicy {
   purpose: string;
   document: unknown;
 }
-
-// Re-exported until every importer names the new modules.
-export * from './features.js';
-export {
-  type DatabaseFeature as GlueFeature,
-  KINDS_BY_DATABASE as GLUE_KINDS,
-} from './features.js';
-export * from './probe.js';
-export * from './reads.js';
-export const FEATURE_LABELS = Object.fromEntries(
-  FEATURES.map((each) => [each, featureLabel(each)]),
-) as Record<Feature, string>;

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { LakemapError } from '../model/errors.js';
-import type { ReadWatcher } from '../model/source.js';
+import type { ReadWatcher } from '../model/reads.js';
 
 const BEAT_INTERVAL_MS = 1000;
 

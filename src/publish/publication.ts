@@ -6,7 +6,7 @@ import type { WorkerContext } from '../engine/worker-context.js';
 import { LakemapError } from '../model/errors.js';
 import { NOTHING_PUBLISHED, type SinkResult } from '../model/publishing.js';
 import type { Holder } from '../model/run.js';
-import { withHalves } from '../sources/source-config.js';
+import { withCompanions } from '../sources/source.js';
 import type { Db } from '../store/schema.js';
 import { didYouMean } from '../text/suggest.js';
 import { putEntries, readEntries } from './ledger/entries.js';
@@ -57,7 +57,7 @@ export async function runToPublish(db: Db, { sources }: Config): Promise<number>
     );
 
   const stored = (await listSources({ db, run: run.id })).map(({ id }) => id);
-  if (sources.flatMap(withHalves).some(({ id }) => stored.includes(id))) return run.id;
+  if (sources.flatMap(withCompanions).some(({ id }) => stored.includes(id))) return run.id;
 
   throw new LakemapError(
     'usage',

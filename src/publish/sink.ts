@@ -1,7 +1,7 @@
 import type { Secrets } from '../credentials/secrets.js';
 import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
-import type { Cursor, Page, ReadWatcher } from '../model/source.js';
+import type { Cursor, Page, ReadWatcher } from '../model/reads.js';
 import type { NetworkSettings } from '../network/settings.js';
 import type { SourceView } from './source-view.js';
 

@@ -13,7 +13,7 @@ import { collect } from '../../model/collections.js';
 import { isHiddenByDefault } from '../../model/duplicates.js';
 import { LakemapError } from '../../model/errors.js';
 import { dayOf, startOfDay } from '../../model/time.js';
-import { glueHalfOf } from '../../sources/source-config.js';
+import { glueIdOf } from '../../sources/export/source.js';
 import type { View } from '../../store/schema.js';
 import { counted } from '../../text/phrases.js';
 import { shellWord } from '../command-flags.js';
@@ -61,7 +61,7 @@ export async function demo(outer: Invocation): Promise<ExitCode> {
 async function refuseRealStore({ db }: View): Promise<void> {
   const sources = (await listRuns(db)).flatMap((run) => run.plan.sources);
 
-  if (sources.some((source) => source !== SOURCE && source !== glueHalfOf(SOURCE))) {
+  if (sources.some((source) => source !== SOURCE && source !== glueIdOf(SOURCE))) {
     throw new LakemapError(
       'usage',
       'That home holds a real harvest, and the demo needs one of its own. Leave out --home, or name an empty folder.',

@@ -8,7 +8,7 @@ import {
 } from '../../features/changes/diff-report.js';
 import type { RunSpan } from '../../features/changes/store.js';
 import { LakemapError } from '../../model/errors.js';
-import { FEATURES } from '../../model/source.js';
+import { FEATURES } from '../../model/features.js';
 import type { Cell } from '../../text/grid.js';
 import { counted } from '../../text/phrases.js';
 import { printOne } from '../output/results.js';

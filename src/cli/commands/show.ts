@@ -1,5 +1,5 @@
 import { reportTable, type TableReport } from '../../features/inventory/table-report.js';
-import { FEATURES } from '../../model/source.js';
+import { FEATURES } from '../../model/features.js';
 import { fieldGrid } from '../../text/grid.js';
 import { type Presentation, printOne } from '../output/results.js';
 import { tableText } from '../output/table-text.js';

@@ -1,8 +1,5 @@
-import {
-  exportScript,
-  grantsScript,
-  UNKNOWN_PRINCIPAL,
-} from '../../sources/databricks/admin-sql.js';
+import { UNKNOWN_PRINCIPAL } from '../../model/probe.js';
+import { exportScript, grantsScript } from '../../sources/databricks/admin-sql.js';
 import { snapshotScript } from '../../sources/databricks/snapshot/snapshot-script.js';
 import type { Invocation } from '../invocation.js';
 

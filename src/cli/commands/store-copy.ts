@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { sum } from 'es-toolkit/math';
-import { passwordsIn } from '../../config/config-secrets.js';
-import { isPostgresUrl } from '../../config/schema.js';
+import { isPostgresUrl, passwordsIn } from '../../config/config-secrets.js';
 import { readLease } from '../../engine/lease.js';
 import { isKind, LakemapError } from '../../model/errors.js';
 import { listPublications } from '../../publish/ledger/publications.js';

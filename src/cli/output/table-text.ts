@@ -1,8 +1,8 @@
 import type { StorageOverlap } from '../../features/inventory/storage-overlaps.js';
 import type { ReportedColumn, TableReport } from '../../features/inventory/table-report.js';
 import type { ReportedMetricField } from '../../features/metric-views/metric-view-report.js';
+import { type Feature, GRANT_FEATURES } from '../../model/features.js';
 import type { Tag } from '../../model/inventory.js';
-import { type Feature, GRANT_FEATURES } from '../../model/source.js';
 import type { Cell } from '../../text/grid.js';
 import { counted, formatBytes, formatCount } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';

@@ -6,7 +6,7 @@ import type {
   ScorerName,
 } from '../../model/duplicates.js';
 import type { Note } from '../../model/notes.js';
-import type { Cursor, Page } from '../../model/source.js';
+import type { Cursor, Page } from '../../model/reads.js';
 import type { View } from '../../store/schema.js';
 import { AccessReader } from '../access/access-reader.js';
 import { classicScorer } from './classic/classic-scorer.js';

@@ -1,9 +1,10 @@
 import { before } from '../../engine/runs.js';
 import type { SourceRunState } from '../../engine/source-run-state.js';
+import type { Feature } from '../../model/features.js';
 import { createFilter } from '../../model/filters.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import { keyOf } from '../../model/names.js';
-import type { EarlierRecords, Feature, InventoryRequest } from '../../model/source.js';
+import type { EarlierRecords, InventoryRequest } from '../../model/reads.js';
 import type { View } from '../../store/schema.js';
 import { missedSchemasOf } from './reconcile/schemas.js';
 import { listUnseen, readUnseenKeys } from './store/listings.js';

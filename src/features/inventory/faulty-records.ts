@@ -1,8 +1,8 @@
 import type { ScopeOutcome } from '../../engine/scopes.js';
 import type { SourceRunState } from '../../engine/source-run-state.js';
 import { Spool } from '../../engine/spool.js';
+import type { Feature } from '../../model/features.js';
 import type { InventoryRecord } from '../../model/inventory.js';
-import type { Feature } from '../../model/source.js';
 import type { View } from '../../store/schema.js';
 
 // An object that the service failed on keeps its earlier record, while the objects around it are

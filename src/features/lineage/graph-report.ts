@@ -2,12 +2,12 @@
 import { uniq, uniqBy } from 'es-toolkit/array';
 import { z } from 'zod';
 import { groupBy } from '../../model/collections.js';
+import { type Feature, LINEAGE_FEATURES } from '../../model/features.js';
 import { ColumnPair, EdgeKind, EdgeOrigin, LineageNode, nodeKey } from '../../model/lineage.js';
 import { normaliseLocation } from '../../model/locations.js';
 import { fullName } from '../../model/names.js';
 import type { Paged, PageRequest } from '../../model/paging.js';
 import type { Scope } from '../../model/run.js';
-import { type Feature, LINEAGE_FEATURES } from '../../model/source.js';
 import { isoTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
 import { readTables } from '../inventory/store/tables.js';

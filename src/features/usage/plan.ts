@@ -1,7 +1,7 @@
 import { type Increment, incrementOf } from '../../engine/increments.js';
 import { before } from '../../engine/runs.js';
 import type { SourceRunState } from '../../engine/source-run-state.js';
-import type { DayRange } from '../../model/source.js';
+import type { DayRange } from '../../model/reads.js';
 import { type Day, dayOf, firstDayOf } from '../../model/time.js';
 import type { DaySummary } from '../../model/usage.js';
 import type { UsageReading } from './attribute-statements.js';

@@ -1,5 +1,6 @@
 import { before } from '../../engine/runs.js';
-import { type DayRange, isOverRest } from '../../model/source.js';
+import { isOverRest } from '../../model/probe.js';
+import type { DayRange } from '../../model/reads.js';
 import { addDays, type Day } from '../../model/time.js';
 import type { UsageReading } from './attribute-statements.js';
 import { readUsageOf } from './store.js';

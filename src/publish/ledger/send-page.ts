@@ -1,6 +1,6 @@
 import { partition } from 'es-toolkit/array';
 import { isKind } from '../../model/errors.js';
-import type { Page } from '../../model/source.js';
+import type { Page } from '../../model/reads.js';
 import { markSeen } from '../../store/seen.js';
 import type { Receipt, SinkRecord } from '../sink.js';
 import type { SourceView } from '../source-view.js';

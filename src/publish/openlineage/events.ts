@@ -5,7 +5,7 @@ import type { StoredEdge } from '../../features/lineage/store/edges.js';
 import { groupBy } from '../../model/collections.js';
 import { nodeKey } from '../../model/lineage.js';
 import { keyOf, type TableName } from '../../model/names.js';
-import type { Cursor, Page } from '../../model/source.js';
+import type { Cursor, Page } from '../../model/reads.js';
 import { isoTime } from '../../model/time.js';
 import type { SinkRecord } from '../sink.js';
 import type { SourceView } from '../source-view.js';

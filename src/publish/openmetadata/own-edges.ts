@@ -1,7 +1,7 @@
 import type { StoredEdge } from '../../features/lineage/store/edges.js';
 import { groupBy } from '../../model/collections.js';
 import { nodeKey } from '../../model/lineage.js';
-import type { Cursor, Page } from '../../model/source.js';
+import type { Cursor, Page } from '../../model/reads.js';
 import type { SourceView } from '../source-view.js';
 
 const TABLES_PER_PAGE = 500;

@@ -1,5 +1,5 @@
 import type { Note } from '../../model/notes.js';
-import type { Cursor, Page } from '../../model/source.js';
+import type { Cursor, Page } from '../../model/reads.js';
 import type { Change, Receipt, SinkRecord } from '../sink.js';
 import type { SourceView } from '../source-view.js';
 import type { Naming } from './naming.js';

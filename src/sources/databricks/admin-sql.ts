@@ -1,7 +1,6 @@
 import { LakemapError } from '../../model/errors.js';
 import { backtick, splitName } from '../../model/names.js';
 import { MEMBERSHIP_COLUMNS } from '../../model/principals.js';
-import { UNKNOWN_PRINCIPAL } from '../../model/probe.js';
 import { RELATION_NAMES, type RelationName, relation } from './relations.js';
 
 // Statements for an admin to run. lakemap itself never changes a source.
@@ -132,6 +131,3 @@ function grant(privilegeOn: string, object: string[], principal: string): string
 export function lines(...parts: string[]): string {
   return `${parts.join('\n')}\n`;
 }
-
-// Re-exported until every importer names the new modules.
-export { UNKNOWN_PRINCIPAL };

@@ -15,7 +15,7 @@ import {
   parseTableName,
   type TableName,
 } from '../../../model/names.js';
-import type { Cursor, Page } from '../../../model/source.js';
+import type { Cursor, Page } from '../../../model/reads.js';
 import { pagesOf, whereIn } from '../../../store/batches.js';
 import type { Partition } from '../../../store/partitions.js';
 import type { Tables, View } from '../../../store/schema.js';

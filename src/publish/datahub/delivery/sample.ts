@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { isKind } from '../../../model/errors.js';
 import { warning } from '../../../model/notes.js';
-import type { ReadWatcher } from '../../../model/source.js';
+import type { ReadWatcher } from '../../../model/reads.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { Change, ReadBack } from '../../sink.js';
 import type { Aspect } from '../entity.js';

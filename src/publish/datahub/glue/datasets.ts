@@ -1,5 +1,5 @@
 import type { TableName } from '../../../model/names.js';
-import type { Cursor, Page } from '../../../model/source.js';
+import type { Cursor, Page } from '../../../model/reads.js';
 import type { OwnTable, SourceView } from '../../source-view.js';
 import { rulesOf, tableUrn } from '../naming.js';
 import { namesakeWarning, withoutNamesakes } from './namesakes.js';

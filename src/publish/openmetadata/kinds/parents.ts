@@ -1,6 +1,6 @@
 import { LakemapError } from '../../../model/errors.js';
 import { keyOf, type ObjectName } from '../../../model/names.js';
-import type { Cursor, Page } from '../../../model/source.js';
+import type { Cursor, Page } from '../../../model/reads.js';
 import { BatchRefused } from '../../sink.js';
 import type { SourceView } from '../../source-view.js';
 import { named, quoted } from '../fqn.js';

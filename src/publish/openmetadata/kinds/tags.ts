@@ -1,5 +1,5 @@
 import type { Tag } from '../../../model/inventory.js';
-import type { Cursor } from '../../../model/source.js';
+import type { Cursor } from '../../../model/reads.js';
 import { byName, identity } from '../api.js';
 import { fqnOf, named } from '../fqn.js';
 import { classify } from '../labels.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Secrets } from '../../../credentials/secrets.js';
 import { LakemapError } from '../../../model/errors.js';
-import type { ReadWatcher } from '../../../model/source.js';
+import type { ReadWatcher } from '../../../model/reads.js';
 import { PageTokens } from '../../../network/page-tokens.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { Workspace } from '../config/workspace.js';

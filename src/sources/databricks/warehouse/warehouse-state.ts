@@ -1,5 +1,5 @@
 import { Semaphore } from 'es-toolkit/promise';
-import type { ReadWatcher } from '../../../model/source.js';
+import type { ReadWatcher } from '../../../model/reads.js';
 import { waitFor } from '../../../network/waiting.js';
 
 /** What all of a worker's connections to one warehouse share. */

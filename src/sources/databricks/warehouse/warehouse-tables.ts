@@ -4,9 +4,10 @@ import { isKind, type LakemapError } from '../../../model/errors.js';
 import { splitName } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
 import { MEMBERSHIP_COLUMNS } from '../../../model/principals.js';
+import { UNKNOWN_PRINCIPAL } from '../../../model/probe.js';
 import { REFRESH_SNAPSHOT, type SnapshotAge } from '../../../model/snapshots.js';
-import type { WarehouseConfig } from '../../source-config.js';
-import { grantsToRead, locate, quoteName, UNKNOWN_PRINCIPAL } from '../admin-sql.js';
+import { grantsToRead, locate, quoteName } from '../admin-sql.js';
+import type { WarehouseConfig } from '../config/settings.js';
 import { neededColumns, type RelationName, relation } from '../relations.js';
 import { surveySnapshot } from '../snapshot/snapshot-survey.js';
 import type {

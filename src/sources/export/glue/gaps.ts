@@ -1,5 +1,5 @@
 import { parseGlueCatalog } from '../../../model/names.js';
-import type { Probe } from '../../../model/source.js';
+import type { Probe } from '../../../model/probe.js';
 import type { SavedIndex } from './saved-index.js';
 
 export function indexOf({ memo }: Probe): SavedIndex {

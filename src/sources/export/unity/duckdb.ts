@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { collect } from '../../../model/collections.js';
-import type { ReadWatcher } from '../../../model/source.js';
+import type { ReadWatcher } from '../../../model/reads.js';
 import { HOUR_MS } from '../../../model/time.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { Row } from '../../databricks/system-tables.js';

@@ -4,7 +4,7 @@ import type { Sql } from 'sql-template-tag';
 import { isKind, LakemapError, messageOf } from '../../../model/errors.js';
 import { countedWarning, type Note, warning } from '../../../model/notes.js';
 import { MEMBERSHIP_COLUMNS } from '../../../model/principals.js';
-import type { ReadWatcher } from '../../../model/source.js';
+import type { ReadWatcher } from '../../../model/reads.js';
 import { digest } from '../../../text/digest.js';
 import { render } from '../../databricks/queries/fragments.js';
 import { COPIED_RELATIONS, type RelationName, relation } from '../../databricks/relations.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { LakemapError, recover } from '../../../model/errors.js';
-import type { Access } from '../../../model/source.js';
+import type { Access } from '../../../model/probe.js';
 import type { RestList, RestLists } from '../../databricks/rest-lists.js';
 import type { ExportFolder } from '../config.js';
 import { readJsonFile } from '../json-file.js';

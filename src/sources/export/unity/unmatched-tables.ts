@@ -1,6 +1,6 @@
 import { keyOf, withInstance } from '../../../model/names.js';
 import { countedWarning, type Note } from '../../../model/notes.js';
-import type { Probe } from '../../../model/source.js';
+import type { Probe } from '../../../model/probe.js';
 import type { Row } from '../../databricks/system-tables.js';
 
 // A file that a SQL editor has cut at its row limit looks whole. The cut shows only as tables that

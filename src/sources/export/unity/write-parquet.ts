@@ -1,4 +1,4 @@
-import type { ReadWatcher } from '../../../model/source.js';
+import type { ReadWatcher } from '../../../model/reads.js';
 import { HOUR_MS } from '../../../model/time.js';
 import { waitFor } from '../../../network/waiting.js';
 import { type ColumnType, type RelationName, relation } from '../../databricks/relations.js';

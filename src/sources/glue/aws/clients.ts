@@ -5,7 +5,7 @@ import { STS } from '@aws-sdk/client-sts';
 import type { Secrets } from '../../../credentials/secrets.js';
 import { remembered } from '../../../model/collections.js';
 import { LakemapError } from '../../../model/errors.js';
-import type { ReadWatcher } from '../../../model/source.js';
+import type { ReadWatcher } from '../../../model/reads.js';
 import { ConnectionError } from '../../../network/connection-error.js';
 import { waitFor } from '../../../network/waiting.js';
 import { type AwsCall, classifyAwsError, isExpiry } from './errors.js';
