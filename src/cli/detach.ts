@@ -3,8 +3,8 @@ import type { HarvestInput } from '../../workflows/contracts.js';
 import { expectationOf } from '../engine/open-run.js';
 import { runOfWorkflow } from '../engine/runs.js';
 import { LakemapError } from '../model/errors.js';
-import { listWorkers, standingQueue } from '../temporal/queues.js';
-import { awaitEnding, startWorkflow } from '../temporal/runs.js';
+import { listWorkers, sharedQueue } from '../temporal/queues.js';
+import { awaitOutcome, startWorkflow } from '../temporal/runs.js';
 import { EXIT, type ExitCode, type Invocation } from './invocation.js';
 import { printOutcome } from './outcome.js';
 import { printOne } from './output/results.js';
@@ -20,7 +20,7 @@ export async function detach(
   input: HarvestInput,
 ): Promise<ExitCode> {
   const { db } = job.store;
-  const taskQueue = standingQueue(job.config.name);
+  const taskQueue = sharedQueue(job.config.name);
 
   if ((await listWorkers(temporal.client, taskQueue)).length === 0) {
     throw new LakemapError(
@@ -36,7 +36,7 @@ export async function detach(
   const { workflowId } = handle;
 
   const watching = new AbortController();
-  const ended = awaitEnding(handle, watching.signal);
+  const ended = awaitOutcome(handle, watching.signal);
   ended.catch(() => {});
 
   try {

@@ -15,7 +15,12 @@ import type { Holder } from '../model/run.js';
 import { createLogger } from '../monitoring/logger.js';
 import { watchHolders } from '../temporal/holders.js';
 import { privateQueue } from '../temporal/queues.js';
-import { awaitEnding, type Ending, startWorkflow, type WorkflowRequest } from '../temporal/runs.js';
+import {
+  awaitOutcome,
+  startWorkflow,
+  type WorkflowOutcome,
+  type WorkflowRequest,
+} from '../temporal/runs.js';
 import { unlessDiskFills } from '../temporal/service.js';
 import { startWorker } from '../temporal/worker.js';
 import { interruptibly } from './interruption.js';
@@ -23,7 +28,7 @@ import type { Invocation } from './invocation.js';
 import { showProgress } from './progress.js';
 import { type CliSession, withSession } from './session.js';
 
-export interface Finished extends Ending {
+export interface Finished extends WorkflowOutcome {
   workflowId: string;
 }
 
@@ -47,7 +52,7 @@ export function inForeground<Result>(
 }
 
 /** Runs a workflow to its end on a worker in this process, using a private task queue. */
-export async function runHere(
+export async function runInThisProcess(
   session: ForegroundSession,
   request: WorkflowRequest,
 ): Promise<Finished> {
@@ -67,7 +72,7 @@ export async function runHere(
       startWorkflow(temporal.client, taskQueue, request),
     );
 
-    const cancelled = async (signal: AbortSignal): Promise<Ending> => {
+    const cancelled = async (signal: AbortSignal): Promise<WorkflowOutcome> => {
       await Promise.race([interrupted, worker.finished]);
       signal.throwIfAborted();
 
@@ -99,7 +104,7 @@ function openLogFile(home: string): DestinationStream {
 }
 
 /** Turns a full disk into a failed run, and rethrows any other error. */
-function storageFailure(error: unknown): Ending {
+function storageFailure(error: unknown): WorkflowOutcome {
   if (!isKind(error, 'storage')) throw error;
 
   return { status: 'failed', reason: error.message, isStorageFault: true };
@@ -113,7 +118,7 @@ export async function attach(
   const { interrupted, temporal } = session;
   const holders = watchHolders(temporal.client);
 
-  const abandoned = async (signal: AbortSignal): Promise<Ending | undefined> => {
+  const abandoned = async (signal: AbortSignal): Promise<WorkflowOutcome | undefined> => {
     do {
       if ((await Promise.race([interrupted, sleep(LIVENESS_INTERVAL_MS)])) === 'interrupted') {
         return {
@@ -138,9 +143,9 @@ async function follow<Other>(
   { cli, job, temporal }: ForegroundSession,
   handle: WorkflowHandle,
   alternative: (signal: AbortSignal) => Promise<Other>,
-): Promise<Ending | Other> {
+): Promise<WorkflowOutcome | Other> {
   const over = new AbortController();
-  const first = Promise.race([awaitEnding(handle, over.signal), alternative(over.signal)]);
+  const first = Promise.race([awaitOutcome(handle, over.signal), alternative(over.signal)]);
   const ending = unlessDiskFills(temporal, first)
     .catch(storageFailure)
     .finally(() => over.abort());
@@ -154,7 +159,7 @@ async function follow<Other>(
 async function releaseIfStillHeld(
   { job }: CliSession,
   handle: WorkflowHandle,
-  ending: Ending,
+  ending: WorkflowOutcome,
 ): Promise<void> {
   if (ending.status !== 'failed') return;
 

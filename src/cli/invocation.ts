@@ -33,18 +33,18 @@ export interface GlobalOptions {
 
 /** One run of the CLI: its global options, and where its output and messages go. */
 export class Invocation {
-  readonly surroundings: ProcessIo;
+  readonly io: ProcessIo;
   readonly options: GlobalOptions;
   /** Replaced when a config is loaded, so that no later message can show its credentials. */
   secrets = new Secrets();
 
   constructor(surroundings: ProcessIo, options: GlobalOptions) {
-    this.surroundings = surroundings;
+    this.io = surroundings;
     this.options = options;
   }
 
   get env(): Environment {
-    return this.surroundings.env;
+    return this.io.env;
   }
 
   get home(): string {
@@ -53,11 +53,11 @@ export class Invocation {
 
   /** Writes part of the result to stdout, and waits for a slow reader. */
   print(text: string): Promise<void> {
-    return new Promise((done) => this.surroundings.stdout.write(text, () => done()));
+    return new Promise((done) => this.io.stdout.write(text, () => done()));
   }
 
   /** Writes a message to stderr, so that stdout can be piped. */
   remark(message: string): void {
-    this.surroundings.stderr.write(`${printable(this.secrets.redact(message))}\n`);
+    this.io.stderr.write(`${printable(this.secrets.redact(message))}\n`);
   }
 }

@@ -2,7 +2,7 @@ import { runOfWorkflow } from '../engine/runs.js';
 import { type RunReport, reportRun } from '../features/runs/run-report.js';
 import type { Outcome } from '../model/run.js';
 import type { Db } from '../store/schema.js';
-import type { Ending } from '../temporal/runs.js';
+import type { WorkflowOutcome } from '../temporal/runs.js';
 import { printable } from '../text/printable.js';
 import { EXIT, type ExitCode, type Invocation } from './invocation.js';
 import { printOne } from './output/results.js';
@@ -21,7 +21,7 @@ const SIZES = ['tables', 'columns', 'edges', 'column_edges', 'duplicate_groups']
 export async function printOutcome(
   cli: Invocation,
   db: Db,
-  ending: Ending & { workflowId?: string },
+  ending: WorkflowOutcome & { workflowId?: string },
 ): Promise<ExitCode> {
   const { workflowId } = ending;
   const reason = cli.secrets.redact(ending.reason ?? '');

@@ -26,7 +26,7 @@ export async function showProgress(
   workflowId: string,
   until: Promise<unknown>,
 ): Promise<void> {
-  const { stderr } = cli.surroundings;
+  const { stderr } = cli.io;
   const display = stderr.isTTY && cli.env.TERM !== 'dumb' ? liveDisplay(cli) : plainDisplay(cli);
 
   const ended = until.then(
@@ -64,7 +64,7 @@ function announcement({ id, plan, resumes }: Run): string {
     : `Run ${id} has started.`;
 }
 
-function liveDisplay({ surroundings }: Invocation): Display {
+function liveDisplay({ io: surroundings }: Invocation): Display {
   const update = createLogUpdate(surroundings.stderr, { showCursor: true });
   let frame = 0;
   let latest: StepProgress<string>[] = [];

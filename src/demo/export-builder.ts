@@ -1,5 +1,5 @@
 import { mapKeys } from 'es-toolkit/object';
-import { remembered } from '../model/collections.js';
+import { getOrCreate } from '../model/collections.js';
 import { typeByName } from '../model/principals.js';
 import { dayOf, isoTime } from '../model/time.js';
 import type { RelationName } from '../sources/databricks/relations.js';
@@ -69,7 +69,7 @@ export class ExportBuilder {
 
   /** Call it with no rows to export an empty relation. */
   add(name: RelationName, ...rows: ExportRow[]): this {
-    const existing = remembered(this.rows, name, () => []);
+    const existing = getOrCreate(this.rows, name, () => []);
     for (const row of rows) existing.push(row);
 
     return this;

@@ -4,8 +4,8 @@ import type { Environment } from '../config/environment.js';
 import { homeFolder } from '../config/home.js';
 import { LakemapError } from '../model/errors.js';
 import type { HarvestOptions, RunResult } from '../model/run.js';
-import { listWorkers, standingQueue } from '../temporal/queues.js';
-import { awaitEnding, startWorkflow } from '../temporal/runs.js';
+import { listWorkers, sharedQueue } from '../temporal/queues.js';
+import { awaitOutcome, startWorkflow } from '../temporal/runs.js';
 import { reachTemporal, unlessDiskFills } from '../temporal/service.js';
 
 export interface HarvestRequest extends HarvestOptions {
@@ -26,7 +26,7 @@ const WORKER_WAIT_MS = 5000;
  */
 export async function harvest(request: HarvestRequest = {}): Promise<RunResult> {
   const { name, home, env = process.env, ...input } = request;
-  const taskQueue = standingQueue(name);
+  const taskQueue = sharedQueue(name);
   const temporal = await reachTemporal(homeFolder(home, env), env);
   const { client, close } = temporal;
   const over = new AbortController();
@@ -37,7 +37,7 @@ export async function harvest(request: HarvestRequest = {}): Promise<RunResult> 
     const { result, reason } = await unlessDiskFills(
       temporal,
       startWorkflow(client, taskQueue, { type: 'harvest', input }, 'a program').then((handle) =>
-        awaitEnding(handle, over.signal),
+        awaitOutcome(handle, over.signal),
       ),
     );
     if (result === undefined) throw new LakemapError('invalid', reason ?? 'The run failed.');

@@ -7,7 +7,7 @@ import { createLogger } from '../monitoring/logger.js';
 import { Sources } from '../sources/sources.js';
 import { openStore } from '../store/store.js';
 import { keepUiOff, needsUiOff } from '../temporal/embedded.js';
-import { standingQueue } from '../temporal/queues.js';
+import { sharedQueue } from '../temporal/queues.js';
 import { connectTemporal, type TemporalService } from '../temporal/service.js';
 import { startWorker } from '../temporal/worker.js';
 import type { LakemapConfig } from './config.js';
@@ -42,7 +42,7 @@ export async function createWorker(options: WorkerOptions): Promise<LakemapWorke
   const log = createLogger(options.log ?? process.stderr, config.secrets, env);
   for (const warning of config.warnings) log.warn(warning);
 
-  const taskQueue = standingQueue(config.name);
+  const taskQueue = sharedQueue(config.name);
   const store = await openStore({ home, url: config.store });
   let temporal: TemporalService | undefined;
   let uiOff: Lock | undefined;

@@ -24,7 +24,7 @@ export function fullDiskError(holding: string): LakemapError {
 }
 
 /** Throws if a folder's disk is full. It tries a write, since the free space does not show a quota. */
-export async function requireRoom(folder: string): Promise<void> {
+export async function requireDiskSpace(folder: string): Promise<void> {
   const path = join(folder, `disk-check-${randomUUID()}`);
   let file: FileHandle | undefined;
 
@@ -42,9 +42,9 @@ export async function requireRoom(folder: string): Promise<void> {
 }
 
 /** Never resolves. It rejects once a folder's disk is full, or the signal is aborted. */
-export async function watchRoom(folder: string, signal: AbortSignal): Promise<never> {
+export async function watchDiskSpace(folder: string, signal: AbortSignal): Promise<never> {
   for (;;) {
     await sleep(CHECK_INTERVAL_MS, undefined, { signal });
-    await requireRoom(folder);
+    await requireDiskSpace(folder);
   }
 }

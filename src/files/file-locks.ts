@@ -13,15 +13,15 @@ const RETRY_INTERVAL_MS = 25;
 const SHARE_TIMEOUT_MS = 5000;
 
 /** Runs `work` while no other process or caller is inside the same lock. */
-export async function exclusively<Result>(
+export async function withExclusiveLock<Result>(
   path: string,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  let lock = tryExclusive(path);
+  let lock = tryLockExclusive(path);
 
   while (lock === undefined) {
     await sleep(RETRY_INTERVAL_MS);
-    lock = tryExclusive(path);
+    lock = tryLockExclusive(path);
   }
 
   try {
@@ -32,18 +32,18 @@ export async function exclusively<Result>(
 }
 
 /** Takes a lock that any number of holders can have at once. */
-export function share(path: string): Lock {
+export function lockShared(path: string): Lock {
   return takeLock(path, 'begin; select count(*) from sqlite_master', SHARE_TIMEOUT_MS);
 }
 
 export function isShared(path: string): boolean {
-  const lock = tryExclusive(path);
+  const lock = tryLockExclusive(path);
   lock?.release();
 
   return lock === undefined;
 }
 
-export function tryExclusive(path: string): Lock | undefined {
+export function tryLockExclusive(path: string): Lock | undefined {
   try {
     return takeLock(path, 'begin exclusive', 0);
   } catch (error) {

@@ -20,7 +20,7 @@ export function appendTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: It
 }
 
 /** Returns the cached value for a key, creating and storing it first if there is none. */
-export function remembered<Key, Value>(
+export function getOrCreate<Key, Value>(
   cache: Map<Key, Value>,
   key: Key,
   make: (key: Key) => Value,

@@ -4,15 +4,15 @@ import type { ColumnPair, ReportedEnd } from './lineage.js';
 export type SqlPolicy = 'whole' | 'masked' | 'none';
 
 /** How much lineage to derive from something. */
-export type Drawing = 'nothing' | 'edge' | 'column_edges';
+export type LineageLevel = 'nothing' | 'edge' | 'column_edges';
 
 export interface SqlSettings {
   /** For the query history. */
   statements: SqlPolicy;
   /** For views, metric views and jobs. */
   definitions: SqlPolicy;
-  viewsDraw: Drawing;
-  metricViewsDraw: Drawing;
+  viewsDraw: LineageLevel;
+  metricViewsDraw: LineageLevel;
 }
 
 /** The columns that some SQL takes from one table or location. */

@@ -240,7 +240,7 @@ export type InventoryRecord<Kind extends InventoryKind = InventoryKind> = {
     part?: string;
     content: InventoryContent[K];
     /** Some of it could not be read, so it must not replace an earlier record. */
-    isStandIn?: boolean;
+    isIncomplete?: boolean;
     /** A stand-in that says nothing, and is not stored unless there is an earlier record to keep. */
     isBlank?: boolean;
     /** Why the service did not give all of it. This leaves its scope unread. */

@@ -53,7 +53,7 @@ export interface Neighbour {
   entities: { id: string; lastSeen: number | null }[];
 }
 
-export interface Vicinity {
+export interface TableNeighbours {
   upstreams: Neighbour[];
   downstreams: Neighbour[];
 }

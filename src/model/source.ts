@@ -1,5 +1,5 @@
 import type { InventoryRecord, TableContent } from './inventory.js';
-import type { Observation, ObservationKind, TableColumn, Vicinity } from './lineage.js';
+import type { Observation, ObservationKind, TableColumn, TableNeighbours } from './lineage.js';
 import type { LineageApiLimits } from './lineage-quota.js';
 import type { MetricViewText } from './metric-views.js';
 import type { TableName } from './names.js';
@@ -54,8 +54,8 @@ export interface LineageReader {
 /** Lineage at the cost of a call for each table and column. Answers keep the order of the questions. */
 export interface LineageApi {
   limits: LineageApiLimits;
-  around(tables: TableName[]): Promise<[TableName, Answer<Vicinity>][]>;
-  behind(columns: TableColumn[]): Promise<[TableColumn, Answer<TableColumn[]>][]>;
+  neighboursOf(tables: TableName[]): Promise<[TableName, Answer<TableNeighbours>][]>;
+  upstreamColumnsOf(columns: TableColumn[]): Promise<[TableColumn, Answer<TableColumn[]>][]>;
 }
 
 export interface UsageReader {

@@ -1,7 +1,7 @@
 import type { ClientRequest, ClientRequestArgs } from 'node:http';
 import type { Socket } from 'node:net';
 import { Agent } from 'agent-base';
-import { remembered } from '../model/collections.js';
+import { getOrCreate } from '../model/collections.js';
 import { destinationOf, proxyFor } from './routes.js';
 import type { NetworkSettings } from './settings.js';
 import {
@@ -25,7 +25,7 @@ const shared = new Map<string, Agents>();
 
 /** One pool of connections for all callers with the same settings, so none may destroy it. */
 export function sharedAgents(network: NetworkSettings, tls: TlsSettings = {}): Agents {
-  return remembered(shared, JSON.stringify([network, tls]), () => ({
+  return getOrCreate(shared, JSON.stringify([network, tls]), () => ({
     httpAgent: new RoutingAgent('http:', network, tls),
     httpsAgent: new RoutingAgent('https:', network, tls),
   }));

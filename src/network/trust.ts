@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import tls, { type SecureContext } from 'node:tls';
-import { remembered } from '../model/collections.js';
+import { getOrCreate } from '../model/collections.js';
 import { codeOf, LakemapError, messageOf } from '../model/errors.js';
 import type { NetworkSettings } from './settings.js';
 
@@ -23,7 +23,7 @@ export function secureContextFor(
   const added = [readExtraAuthorities(network), caCertificate].filter((pem) => pem !== undefined);
 
   try {
-    return remembered(contexts, JSON.stringify([added, client]), () =>
+    return getOrCreate(contexts, JSON.stringify([added, client]), () =>
       tls.createSecureContext({
         // Giving any authority makes Node drop its own, so those are given again.
         ca: added.length > 0 ? [...defaultAuthorities(), ...added] : undefined,
@@ -44,7 +44,7 @@ export function readExtraAuthorities({ extraCaPath }: NetworkSettings): string |
   if (extraCaPath === undefined) return undefined;
 
   try {
-    const pem = remembered(authorityFiles, extraCaPath, (path) => readFileSync(path, 'utf8'));
+    const pem = getOrCreate(authorityFiles, extraCaPath, (path) => readFileSync(path, 'utf8'));
 
     return pem.includes('-----BEGIN ') ? pem : undefined;
   } catch {

@@ -10,7 +10,7 @@ export interface Deadline {
   cure?: string;
 }
 
-export class Overdue extends LakemapError {
+export class DeadlineExceeded extends LakemapError {
   constructor({ ms, subject, cure = '' }: Deadline) {
     super('transient', `${subject} took more than ${ms / 1000} s. ${cure}`.trim());
   }
@@ -36,7 +36,7 @@ export async function waitFor<Result>(
   watcher.alive();
 
   const beat = setInterval(() => watcher.alive(), BEAT_INTERVAL_MS);
-  const timer = deadline && setTimeout(() => giveUp(new Overdue(deadline)), deadline.ms);
+  const timer = deadline && setTimeout(() => giveUp(new DeadlineExceeded(deadline)), deadline.ms);
 
   // Every request in flight adds a listener, which Node would warn of as a leak.
   setMaxListeners(0, watcher.signal);

@@ -1,10 +1,10 @@
 import type { Run } from '../engine/runs.js';
-import { requireRoom } from '../files/disk.js';
+import { requireDiskSpace } from '../files/disk.js';
 import { isKind } from '../model/errors.js';
 import type { Holder } from '../model/run.js';
 import { hasStoppedEmbeddedServer } from '../temporal/embedded.js';
 import { isAbandoned, isPrivate, listWorkers } from '../temporal/queues.js';
-import { awaitEnding } from '../temporal/runs.js';
+import { awaitOutcome } from '../temporal/runs.js';
 import { reachTemporal } from '../temporal/service.js';
 import type { WebOptions } from './web-options.js';
 
@@ -51,7 +51,7 @@ export class RunWatch {
   async #stallOf({ taskQueue, workflowId, executionId }: Holder): Promise<string | null> {
     const { home, env } = this.#options;
 
-    if (!env.TEMPORAL_ADDRESS) await requireRoom(home);
+    if (!env.TEMPORAL_ADDRESS) await requireDiskSpace(home);
     if (!env.TEMPORAL_ADDRESS && hasStoppedEmbeddedServer(home))
       return `Temporal is not running for this home. ${START_A_WORKER}`;
 
@@ -65,7 +65,7 @@ export class RunWatch {
 
         // It was terminated, or could not write its failure to the store.
         if (status.name !== 'RUNNING') {
-          const ending = await awaitEnding(handle, AbortSignal.timeout(REQUEST_TIMEOUT_MS));
+          const ending = await awaitOutcome(handle, AbortSignal.timeout(REQUEST_TIMEOUT_MS));
 
           return ending.status === 'failed' ? (ending.reason ?? null) : null;
         }

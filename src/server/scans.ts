@@ -5,8 +5,8 @@ import { isCommitted, listRuns, runOfWorkflow, uncommittedRun } from '../engine/
 import { LakemapError, messageOf } from '../model/errors.js';
 import type { Store } from '../store/store.js';
 import { watchHolders } from '../temporal/holders.js';
-import { listWorkers, standingQueue } from '../temporal/queues.js';
-import { awaitEnding, startWorkflow, type WorkflowRequest } from '../temporal/runs.js';
+import { listWorkers, sharedQueue } from '../temporal/queues.js';
+import { awaitOutcome, startWorkflow, type WorkflowRequest } from '../temporal/runs.js';
 import { reachTemporal, type TemporalService } from '../temporal/service.js';
 import type { WebOptions } from './web-options.js';
 
@@ -105,7 +105,7 @@ export class Scans {
   }
 
   #launch({ client }: TemporalService, request: WorkflowRequest): Promise<string> {
-    const taskQueue = standingQueue(this.#options.name);
+    const taskQueue = sharedQueue(this.#options.name);
     const input = { ...request.input, expect: { storeId: this.#store.id } };
     const workflow = { ...request, input } as WorkflowRequest;
 
@@ -125,7 +125,7 @@ export class Scans {
     const over = new AbortController();
     const deadline = Date.now() + OPENING_WAIT_MS;
 
-    const ended = awaitEnding(temporal.client.workflow.getHandle(workflowId), over.signal).then(
+    const ended = awaitOutcome(temporal.client.workflow.getHandle(workflowId), over.signal).then(
       ({ reason }) => reason ?? 'The workflow ended without a run in this store.',
       messageOf,
     );

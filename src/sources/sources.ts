@@ -1,5 +1,5 @@
 import type { Secrets } from '../credentials/secrets.js';
-import { remembered } from '../model/collections.js';
+import { getOrCreate } from '../model/collections.js';
 import type { ReadWatcher } from '../model/reads.js';
 import type { SourceReader } from '../model/source.js';
 import { StagingFolders } from './export/staging-folders.js';
@@ -62,7 +62,7 @@ export class Sources {
       watcher,
       stagingFolder,
       shared: <Value>(key: string, create: () => Value) =>
-        remembered(this.#shared, key, create) as Value,
+        getOrCreate(this.#shared, key, create) as Value,
     };
   }
 }

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../config/environment.js';
 import type { AppSettings } from '../config/schema.js';
-import { requireRoom } from '../files/disk.js';
-import { exclusively, isShared, type Lock, share } from '../files/file-locks.js';
+import { requireDiskSpace } from '../files/disk.js';
+import { isShared, type Lock, lockShared, withExclusiveLock } from '../files/file-locks.js';
 import { PRIVATE_FOLDER } from '../files/private-files.js';
 import { messageOf } from '../model/errors.js';
 import { findTemporalBinary } from './binary.js';
@@ -50,14 +50,14 @@ export async function joinEmbeddedServer(options: EmbeddedOptions): Promise<Embe
   const folder = openFolder(options.home);
   const { server, changeLock, usersLock, noUiLock } = folder;
 
-  const { record, membership } = await exclusively(changeLock, async () => ({
+  const { record, membership } = await withExclusiveLock(changeLock, async () => ({
     record: await adoptOrStart(folder, options),
-    membership: share(usersLock),
+    membership: lockShared(usersLock),
   }));
 
   // Clients reconnect by themselves, provided that the server comes back on the same ports.
   const restart = (): Promise<void> =>
-    exclusively(changeLock, async () => {
+    withExclusiveLock(changeLock, async () => {
       if (server.running()) return;
 
       const { hasUi } = server.lastStart() ?? record;
@@ -83,7 +83,7 @@ export async function joinEmbeddedServer(options: EmbeddedOptions): Promise<Embe
       clearInterval(watch);
       await restarting;
 
-      await exclusively(changeLock, async () => {
+      await withExclusiveLock(changeLock, async () => {
         membership.release();
         if (!isShared(usersLock)) await server.stop();
       });
@@ -103,10 +103,10 @@ export function needsUiOff(app: Pick<AppSettings, 'read_only'>, env: Environment
 export function keepUiOff(home: string): Promise<Lock> {
   const { server, changeLock, noUiLock } = openFolder(home);
 
-  return exclusively(changeLock, async () => {
+  return withExclusiveLock(changeLock, async () => {
     if (server.running()?.hasUi) await server.stop();
 
-    return share(noUiLock);
+    return lockShared(noUiLock);
   });
 }
 
@@ -178,7 +178,7 @@ async function start(
   settings: DevServerSettings,
   { home, env, announce }: EmbeddedOptions,
 ): Promise<ServerRecord> {
-  await requireRoom(home);
+  await requireDiskSpace(home);
 
   const record = await server.start(await findTemporalBinary(env, announce), settings, env);
   const isReady = await server.untilReady(record);

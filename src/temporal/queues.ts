@@ -10,7 +10,7 @@ const WORKFLOW_QUEUE = 1;
 const POLL_INTERVAL_SECONDS = 75;
 
 /** The task queue of long-running workers. */
-export function standingQueue(configName: string | undefined): string {
+export function sharedQueue(configName: string | undefined): string {
   return configName === undefined ? 'lakemap' : `lakemap-${configName}`;
 }
 

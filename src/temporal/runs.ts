@@ -25,7 +25,7 @@ export type WorkflowRequest =
   | { type: 'publish'; input: PublishInput }
   | { type: 'forget'; input: { source: string } };
 
-export interface Ending {
+export interface WorkflowOutcome {
   status: Outcome;
   /** Why it failed or was skipped. */
   reason?: string;
@@ -59,7 +59,10 @@ export function startWorkflow(
 }
 
 /** Waits for a workflow to close, even if the server restarts meanwhile. */
-export async function awaitEnding(handle: WorkflowHandle, signal: AbortSignal): Promise<Ending> {
+export async function awaitOutcome(
+  handle: WorkflowHandle,
+  signal: AbortSignal,
+): Promise<WorkflowOutcome> {
   for (let reconnects = 0; ; reconnects += 1) {
     try {
       const result: RunResult = await handle.client.withAbortSignal(signal, () => handle.result());
@@ -70,7 +73,7 @@ export async function awaitEnding(handle: WorkflowHandle, signal: AbortSignal): 
         result,
       };
     } catch (error) {
-      if (error instanceof WorkflowFailedError) return endingOf(error);
+      if (error instanceof WorkflowFailedError) return outcomeOf(error);
 
       const isOutage =
         error instanceof Error && (isGrpcServiceError(error) || isGrpcServiceError(error.cause));
@@ -81,7 +84,7 @@ export async function awaitEnding(handle: WorkflowHandle, signal: AbortSignal): 
   }
 }
 
-function endingOf({ cause, message }: WorkflowFailedError): Ending {
+function outcomeOf({ cause, message }: WorkflowFailedError): WorkflowOutcome {
   const failure = cause instanceof ApplicationFailure ? cause : undefined;
   const type = failure?.type;
   const result = failure?.details?.[0] as RunResult | undefined;

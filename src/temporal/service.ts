@@ -1,6 +1,6 @@
 import { Client, Connection, type ConnectionOptions } from '@temporalio/client';
 import type { Environment } from '../config/environment.js';
-import { requireRoom, watchRoom } from '../files/disk.js';
+import { requireDiskSpace, watchDiskSpace } from '../files/disk.js';
 import { codeOf, LakemapError, messageOf } from '../model/errors.js';
 import { isLoopback } from '../network/routes.js';
 import {
@@ -70,10 +70,10 @@ export async function unlessDiskFills<Result>(
   const over = new AbortController();
 
   try {
-    return await Promise.race([work, watchRoom(home, over.signal)]);
+    return await Promise.race([work, watchDiskSpace(home, over.signal)]);
   } catch (error) {
     // The server's own error would not say that the disk is full.
-    await requireRoom(home);
+    await requireDiskSpace(home);
 
     throw error;
   } finally {

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { markCommitted } from '../../src/engine/runs.js';
 import { createLogger } from '../../src/monitoring/logger.js';
 import { freePort } from '../../src/temporal/ports.js';
-import { listWorkers, standingQueue } from '../../src/temporal/queues.js';
+import { listWorkers, sharedQueue } from '../../src/temporal/queues.js';
 import { startWorker } from '../../src/temporal/worker.js';
 import { ORDERS, ordersIn } from '../support/duplicates.js';
 import { harvested, Project } from '../support/project.js';
@@ -22,7 +22,7 @@ function newProject(name = `web-${++projects}`) {
 
 async function stand(project) {
   const job = await project.job();
-  const queue = standingQueue(job.config.name);
+  const queue = sharedQueue(job.config.name);
 
   const worker = await startWorker(
     temporal,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { toFailure } from '../../activities/failures.js';
-import { exclusively, share } from '../../src/files/file-locks.js';
+import { lockShared, withExclusiveLock } from '../../src/files/file-locks.js';
 import { sqlitePath } from '../../src/store/store.js';
 import { Project } from '../support/project.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -27,8 +27,8 @@ test('a store with no room names its disk, and is not tried again', async () => 
 });
 
 test.each([
-  ['alone', (path) => exclusively(path, async () => {})],
-  ['shared', async (path) => share(path)],
+  ['alone', (path) => withExclusiveLock(path, async () => {})],
+  ['shared', async (path) => lockShared(path)],
 ])('a damaged lock file is named with its cure, when it is taken %s', async (_, take) => {
   const folder = join(scratchFolder(), 'temporal');
   const path = join(folder, 'users.lock');

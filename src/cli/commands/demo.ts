@@ -24,7 +24,7 @@ import { indented, section } from '../output/text-table.js';
 import { withCommittedView } from '../reading.js';
 import { harvestInForeground } from './harvest.js';
 import { edgesText } from './lineage.js';
-import { standWithApp } from './worker.js';
+import { runWorkerWithApp } from './worker.js';
 
 const SOURCE = 'sample';
 
@@ -33,7 +33,7 @@ export async function demo(outer: Invocation): Promise<ExitCode> {
   const home = outer.options.home === undefined ? join(outer.home, DEMO_HOME) : outer.home;
   const env = { LAKEMAP_LOG_LEVEL: 'warn', ...outer.env, LAKEMAP_STORE: undefined };
   const cli = new Invocation(
-    { stdout: outer.surroundings.stdout, stderr: outer.surroundings.stderr, env },
+    { stdout: outer.io.stdout, stderr: outer.io.stderr, env },
     { ...outer.options, home },
   );
 
@@ -50,9 +50,9 @@ export async function demo(outer: Invocation): Promise<ExitCode> {
 
   await cli.print(await withCommittedView({ home }, (view) => tour(cli, view)));
 
-  if (cli.surroundings.stdout.isTTY) {
+  if (cli.io.stdout.isTTY) {
     await cli.print('\nThe demo stays up until Ctrl-C. Open the web app:\n');
-    await standWithApp(cli, config, {});
+    await runWorkerWithApp(cli, config, {});
   }
 
   return exitCode;

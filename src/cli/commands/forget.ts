@@ -1,6 +1,6 @@
 import { refuseUnknownSource } from '../../features/inventory/forget-source.js';
 import { settingsFor } from '../configs.js';
-import { inForeground, runHere } from '../foreground.js';
+import { inForeground, runInThisProcess } from '../foreground.js';
 import { EXIT, type ExitCode, type Invocation } from '../invocation.js';
 import { printOutcome } from '../outcome.js';
 import { withCommittedView } from '../reading.js';
@@ -14,7 +14,7 @@ export async function forget(cli: Invocation, source: string): Promise<ExitCode>
   );
 
   const exitCode = await inForeground(cli, config, async (session) => {
-    const ending = await runHere(session, { type: 'forget', input: { source } });
+    const ending = await runInThisProcess(session, { type: 'forget', input: { source } });
 
     return printOutcome(cli, session.job.store.db, ending);
   });

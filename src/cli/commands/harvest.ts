@@ -8,7 +8,7 @@ import { withCompanions } from '../../sources/source.js';
 import { watchHolders } from '../../temporal/holders.js';
 import { configFor, type SourceOptions } from '../configs.js';
 import { detach } from '../detach.js';
-import { attach, inForeground, runHere } from '../foreground.js';
+import { attach, inForeground, runInThisProcess } from '../foreground.js';
 import type { ExitCode, Invocation } from '../invocation.js';
 import { printOutcome } from '../outcome.js';
 import { type CliSession, withSession } from '../session.js';
@@ -45,7 +45,7 @@ export function harvestInForeground(
       );
 
     const followed = holder && (await attach(session, holder));
-    const ending = followed ?? (await runHere(session, { type: 'harvest', input }));
+    const ending = followed ?? (await runInThisProcess(session, { type: 'harvest', input }));
 
     return printOutcome(cli, db, ending);
   });

@@ -10,7 +10,7 @@ import type { View } from '../../store/schema.js';
 import { type Cell, fieldGrid } from '../../text/grid.js';
 import { counted, formatCount } from '../../text/phrases.js';
 import { configFor, remarkOnConfig } from '../configs.js';
-import { type ForegroundSession, inForeground, runHere } from '../foreground.js';
+import { type ForegroundSession, inForeground, runInThisProcess } from '../foreground.js';
 import { EXIT, type ExitCode, type Invocation } from '../invocation.js';
 import { type Presentation, printList } from '../output/results.js';
 import { sinkLines } from '../output/run-text.js';
@@ -77,7 +77,7 @@ async function send(
 ): Promise<ExitCode> {
   const { cli, job } = session;
   const input = { sinks, full, expect: expectationOf(job) };
-  const ending = await runHere(session, { type: 'publish', input });
+  const ending = await runInThisProcess(session, { type: 'publish', input });
 
   const publications = await listPublications(job.store.db, { workflow: ending.workflowId });
   const reports = job.config.sinks.flatMap(({ id }) =>

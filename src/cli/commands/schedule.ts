@@ -1,5 +1,5 @@
 import { LakemapError } from '../../model/errors.js';
-import { standingQueue } from '../../temporal/queues.js';
+import { sharedQueue } from '../../temporal/queues.js';
 import { HarvestSchedule, type ScheduleReport } from '../../temporal/schedules.js';
 import { remarkOnConfig, settingsFor } from '../configs.js';
 import { EXIT, type ExitCode, type Invocation } from '../invocation.js';
@@ -101,7 +101,7 @@ function withSchedule<Result>(
   remarkOnConfig(cli, settings);
 
   return withTemporal(cli, ({ client }) =>
-    use(new HarvestSchedule(client, standingQueue(settings.name))),
+    use(new HarvestSchedule(client, sharedQueue(settings.name))),
   );
 }
 

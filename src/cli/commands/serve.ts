@@ -13,7 +13,7 @@ export function serve(cli: Invocation, flags: WebFlags): Promise<void> {
 
   const run = async (interrupted: Promise<unknown>): Promise<void> => {
     const options = webOptions(cli, config, flags);
-    const { url, close } = await startWebServer(options, cli.surroundings.stderr);
+    const { url, close } = await startWebServer(options, cli.io.stderr);
 
     await cli.print(
       cli.options.format === 'json' ? `${JSON.stringify({ url })}\n` : `Web app  ${url}\n`,

@@ -114,7 +114,7 @@ function describe({ reason, message }: SqlFailure): string {
   return `The SQL is ${FAILURE_REASONS[reason]}. ${message}`;
 }
 
-async function readInput({ surroundings }: Invocation, file = '-'): Promise<string> {
+async function readInput({ io: surroundings }: Invocation, file = '-'): Promise<string> {
   const { stdin } = surroundings;
 
   if (file === '-' && (stdin === undefined || stdin.isTTY)) {

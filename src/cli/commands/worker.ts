@@ -3,7 +3,7 @@ import { createLogger, type Logger } from '../../monitoring/logger.js';
 import { type Listener, listen } from '../../server/listen.js';
 import { operationsRoutes } from '../../server/operations.js';
 import { startWebThread } from '../../server/web-thread.js';
-import { standingQueue } from '../../temporal/queues.js';
+import { sharedQueue } from '../../temporal/queues.js';
 import { type RunningWorker, startWorker } from '../../temporal/worker.js';
 import { configFor } from '../configs.js';
 import { interruptibly } from '../interruption.js';
@@ -19,10 +19,10 @@ const UI_IS_OFF =
 
 /** Runs Temporal, a worker and the web app together. */
 export function up(cli: Invocation, options: WebFlags): Promise<void> {
-  return standWithApp(cli, configFor(cli, options), options);
+  return runWorkerWithApp(cli, configFor(cli, options), options);
 }
 
-export function standWithApp(cli: Invocation, config: Config, flags: WebFlags): Promise<void> {
+export function runWorkerWithApp(cli: Invocation, config: Config, flags: WebFlags): Promise<void> {
   const options = webOptions(cli, config, flags);
 
   return runWorker(cli, config, flags, 'Web app', (_, isHealthy) =>
@@ -53,7 +53,7 @@ function runWorker(
   httpLabel: string,
   serveHttp: Serve,
 ): Promise<void> {
-  const log = createLogger(cli.surroundings.stderr, config.secrets, cli.env);
+  const log = createLogger(cli.io.stderr, config.secrets, cli.env);
   for (const warning of config.warnings) log.warn(warning);
 
   const serve = async (session: CliSession, interrupted: Promise<unknown>): Promise<void> => {
@@ -62,7 +62,7 @@ function runWorker(
     const listener = await serveHttp(session, () => running?.isPolling() ?? false);
 
     try {
-      running = await startWorker(session.temporal, session.job, standingQueue(config.name), log);
+      running = await startWorker(session.temporal, session.job, sharedQueue(config.name), log);
       await announce(cli, session, log, listener && [httpLabel, listener]);
 
       await Promise.race([interrupted, running.finished]);
@@ -95,7 +95,7 @@ async function announce(
     temporal_ui: temporal.uiUrl ?? null,
     temporal_address: temporal.endpoint.address,
     namespace: temporal.namespace,
-    task_queue: standingQueue(job.config.name),
+    task_queue: sharedQueue(job.config.name),
     workflow_type: 'harvest',
     url: http?.[1].url ?? null,
     store: job.store.label,

@@ -3,7 +3,7 @@ import { LakemapError } from '../../model/errors.js';
 import { oneLine } from '../../text/printable.js';
 import type { Invocation, ProcessIo } from '../invocation.js';
 
-export function hasTerminal({ surroundings: { stdin, stderr } }: Invocation): boolean {
+export function hasTerminal({ io: { stdin, stderr } }: Invocation): boolean {
   return Boolean(stdin?.isTTY && stderr.isTTY);
 }
 
@@ -30,7 +30,7 @@ export async function ask<Value>(
   read: (answer: string) => Value | undefined,
 ): Promise<Value> {
   for (;;) {
-    const value = read((await readLine(cli.surroundings, prompt)).trim());
+    const value = read((await readLine(cli.io, prompt)).trim());
 
     cli.remark(value === undefined ? hint : '');
     if (value !== undefined) return value;

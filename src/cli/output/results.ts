@@ -23,7 +23,7 @@ export async function printList<Item>(
   if (format === 'csv') await cli.print(toCsv([presentation.headings]));
 
   for await (const items of pages) {
-    if (cli.surroundings.stdout.destroyed) break;
+    if (cli.io.stdout.destroyed) break;
 
     if (format === 'table') held.push(items);
     if (format === 'csv') await cli.print(toCsv(items.flatMap(presentation.rows)));
@@ -55,7 +55,7 @@ export function printOne<Item>(
   return cli.print(toText(cli, [item], presentation));
 }
 
-export function terminalWidth({ surroundings: { stdout } }: Invocation): number | undefined {
+export function terminalWidth({ io: { stdout } }: Invocation): number | undefined {
   return stdout.isTTY ? stdout.columns : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { takeWhile } from 'es-toolkit/array';
 import { listScopes, listSourceWideScopes } from '../../engine/scopes.js';
 import { listSources, type SourceRecord } from '../../engine/source-records.js';
-import { remembered } from '../../model/collections.js';
+import { getOrCreate } from '../../model/collections.js';
 import { keyOf, type ObjectName, type TableName } from '../../model/names.js';
 import { principalKey } from '../../model/principals.js';
 import type { Scope } from '../../model/run.js';
@@ -131,7 +131,7 @@ export class AccessReader {
   #readersOf({ entries }: TableAccess): Readers {
     if (this.#readers.size > MOST_READER_LISTS) this.#readers.clear();
 
-    return remembered(this.#readers, signatureOf(entries), () =>
+    return getOrCreate(this.#readers, signatureOf(entries), () =>
       readersOf(entries, this.#directory),
     );
   }
@@ -161,7 +161,7 @@ export class AccessReader {
 
   /** Whether a table's grants are complete, and the caveats. One source that sees all is enough. */
   #completenessOf({ name: { catalog }, sources }: AccessSubject): TableAccess {
-    return remembered(this.#completeness, [catalog, ...sources].join('\n'), () => {
+    return getOrCreate(this.#completeness, [catalog, ...sources].join('\n'), () => {
       const scopes = this.#catalogScopes.get(keyOf({ catalog })) ?? this.#wideScopes;
 
       const gaps = sources
@@ -180,12 +180,12 @@ export class AccessReader {
   #membershipCaveatsOf(entries: AccessEntry[]): string[] {
     // Groups come first, and there can be many more individuals.
     const groups = takeWhile(entries, ({ type }) => type === 'group').flatMap(({ principal }) =>
-      remembered(this.#unknownGroups, principal, () => this.#unknownWithin(principal)),
+      getOrCreate(this.#unknownGroups, principal, () => this.#unknownWithin(principal)),
     );
     if (groups.length === 0) return [];
 
     return [
-      remembered(this.#membershipCaveats, groups.join('\n'), () =>
+      getOrCreate(this.#membershipCaveats, groups.join('\n'), () =>
         unknownMembers(sortedUnique(groups)),
       ),
     ];

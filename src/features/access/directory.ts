@@ -1,4 +1,4 @@
-import { appendTo, remembered } from '../../model/collections.js';
+import { appendTo, getOrCreate } from '../../model/collections.js';
 import { EVERYONE, type PrincipalType, principalKey, typeByName } from '../../model/principals.js';
 import { compareText } from '../../text/phrases.js';
 import type { Individual, RosterGroup } from './roster.js';
@@ -53,7 +53,7 @@ export class PrincipalDirectory {
 
   /** Includes the principal itself, with an empty chain, and `account users`. */
   chainsOf(key: string): Chains {
-    return remembered(this.#chains, key, () => {
+    return getOrCreate(this.#chains, key, () => {
       const chains = new Map<string, string[]>([[key, []]]);
       if (key !== EVERYONE) chains.set(EVERYONE, [EVERYONE]);
 
@@ -73,7 +73,7 @@ export class PrincipalDirectory {
    * their members are unknown or are everyone.
    */
   leavesOf(key: string): string[] {
-    return remembered(this.#leaves, key, () => {
+    return getOrCreate(this.#leaves, key, () => {
       const reached = new Set([key]);
       const leaves: string[] = [];
 

@@ -2,7 +2,7 @@ import { intersection } from 'es-toolkit/array';
 import { listNotes } from '../../engine/notes.js';
 import { listScopes } from '../../engine/scopes.js';
 import { listSources } from '../../engine/source-records.js';
-import { remembered } from '../../model/collections.js';
+import { getOrCreate } from '../../model/collections.js';
 import { GRANT_KINDS } from '../../model/inventory.js';
 import { keyOf, type ObjectName } from '../../model/names.js';
 import {
@@ -53,7 +53,7 @@ export async function grantVisibility(
 
   const verdicts = new Map<string, boolean>();
   const isStranger = (name: string): boolean =>
-    remembered(verdicts, name, () => !canBeReader(name, principal, directory));
+    getOrCreate(verdicts, name, () => !canBeReader(name, principal, directory));
 
   return (await showsStrangers(view, source.id, isStranger)) ? 'whole' : 'unproven';
 }

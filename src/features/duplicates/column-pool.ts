@@ -1,4 +1,4 @@
-import { remembered } from '../../model/collections.js';
+import { getOrCreate } from '../../model/collections.js';
 import type { Column } from '../../model/inventory.js';
 
 /** Identifies a pair of name and type. Ids count from 0, so they can index flat arrays. */
@@ -14,7 +14,7 @@ export class ColumnPool {
   readonly #ids = new Map<string | null, Map<string, ColumnId>>();
 
   idOf({ name, type }: Column): ColumnId {
-    const ofType = remembered(this.#ids, type, () => new Map<string, ColumnId>());
+    const ofType = getOrCreate(this.#ids, type, () => new Map<string, ColumnId>());
     let id = ofType.get(name);
 
     if (id === undefined) {

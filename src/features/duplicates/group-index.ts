@@ -1,4 +1,4 @@
-import { remembered } from '../../model/collections.js';
+import { getOrCreate } from '../../model/collections.js';
 import {
   DESIGN_TAGS,
   type Dismissal,
@@ -126,7 +126,7 @@ export class GroupIndex {
     for (const { tables } of this.shownByDefault(dismissals)) {
       for (const table of tables) {
         const start = table.startsWith('`') ? table : table.slice(0, table.indexOf('.'));
-        const key = remembered(keys, start, () => keyOf({ catalog: splitName(start)?.[0] ?? '' }));
+        const key = getOrCreate(keys, start, () => keyOf({ catalog: splitName(start)?.[0] ?? '' }));
 
         counts.set(key, (counts.get(key) ?? 0) + 1);
       }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { remembered } from '../../model/collections.js';
+import { getOrCreate } from '../../model/collections.js';
 import {
   DESIGN_TAGS,
   type DuplicateGroup,
@@ -112,7 +112,7 @@ export function membersOf(group: DuplicateGroup): GroupMember[] {
   const bestPairs = new Map<string, DuplicatePair>();
 
   for (const pair of group.pairs) {
-    for (const table of [pair.table_a, pair.table_b]) remembered(bestPairs, table, () => pair);
+    for (const table of [pair.table_a, pair.table_b]) getOrCreate(bestPairs, table, () => pair);
   }
 
   return group.tables.map((table) => {

@@ -1,4 +1,4 @@
-import { remembered } from '../../model/collections.js';
+import { getOrCreate } from '../../model/collections.js';
 import { isInformationSchema } from '../../model/filters.js';
 import type { Tag } from '../../model/inventory.js';
 import { nodeKey } from '../../model/lineage.js';
@@ -84,9 +84,12 @@ async function loadLineage(
 
   for await (const edges of listTableEdges(view)) {
     for (const { source, target, columns } of edges) {
-      const feeder = remembered(feeders, nodeKey(source), (key) => key);
+      const feeder = getOrCreate(feeders, nodeKey(source), (key) => key);
 
-      remembered(parents, nodeKey(target), () => new Map()).set(feeder, new TracedColumns(columns));
+      getOrCreate(parents, nodeKey(target), () => new Map()).set(
+        feeder,
+        new TracedColumns(columns),
+      );
     }
 
     await yieldIfDue();

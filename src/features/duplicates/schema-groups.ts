@@ -8,7 +8,7 @@ import { compareText, listedBriefly, sortedUnique } from '../../text/phrases.js'
 import { DisjointSets } from './disjoint-sets.js';
 import { Dismissals } from './dismissals.js';
 import { roundTo } from './measures.js';
-import { readPlace, type SchemaMeaning } from './naming/place.js';
+import { type ParsedSchemaName, parseSchemaName } from './naming/place.js';
 import { splitWords, titleCase } from './naming/words.js';
 import { listSchemaPairs } from './store/schema-pairs.js';
 
@@ -75,7 +75,7 @@ function toGroup(unsorted: SchemaPair[], dismissals: Dismissals): SchemaGroup {
   const schemas = sortedUnique(counts.map(([schema]) => schema));
   const places = schemas
     .map((name) => splitName(name) ?? [])
-    .map(([catalog = '', schema = '']) => readPlace({ catalog, schema }));
+    .map(([catalog = '', schema = '']) => parseSchemaName({ catalog, schema }));
   const ofTables = pairs.map((pair) => pair.table_similarity);
   const ofColumns = pairs.map((pair) => pair.column_similarity);
 
@@ -98,14 +98,14 @@ function toGroup(unsorted: SchemaPair[], dismissals: Dismissals): SchemaGroup {
 }
 
 /** Schemas are alike by design if each is in a different environment, or in a different tier. */
-function designOf(places: SchemaMeaning[]): DesignTag[] {
-  const count = (valueIn: (place: SchemaMeaning) => string | null): number =>
+function designOf(places: ParsedSchemaName[]): DesignTag[] {
+  const count = (valueIn: (place: ParsedSchemaName) => string | null): number =>
     new Set(places.map(valueIn).filter(Boolean)).size;
 
   const differOnlyByEnvironment =
     count(({ environment }) => environment) === places.length &&
-    count(({ neutral }) => neutral.schema) <= 1 &&
-    count(({ neutral }) => neutral.catalog) <= 1;
+    count(({ withoutEnvironment: neutral }) => neutral.schema) <= 1 &&
+    count(({ withoutEnvironment: neutral }) => neutral.catalog) <= 1;
   if (differOnlyByEnvironment) return ['environment_copy'];
 
   const stages = count(({ tier, environment }) => tier && `${tier} ${environment}`);

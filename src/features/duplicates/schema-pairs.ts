@@ -1,5 +1,5 @@
 import { sum } from 'es-toolkit/math';
-import { groupBy, remembered } from '../../model/collections.js';
+import { getOrCreate, groupBy } from '../../model/collections.js';
 import type { SchemaPair } from '../../model/duplicates.js';
 import { fullName } from '../../model/names.js';
 import { compareText } from '../../text/phrases.js';
@@ -42,8 +42,8 @@ export class SchemaTally {
       if (!one || !other || one.schema === other.schema) continue;
 
       const [a, b] = one.schema < other.schema ? [one, other] : [other, one];
-      const partners = remembered(this.#overlaps, a.schema, () => new Map<string, Overlap>());
-      const overlap = remembered(partners, b.schema, () => ({
+      const partners = getOrCreate(this.#overlaps, a.schema, () => new Map<string, Overlap>());
+      const overlap = getOrCreate(partners, b.schema, () => ({
         inA: new Map(),
         inB: new Set<TableFacts>(),
       }));

@@ -35,7 +35,7 @@ export function readStorageColumns(
           const record = { kind: 'storage_columns', name } as const;
 
           if (answer === 'unanswered') {
-            return [{ ...record, content: [], isStandIn: true, isBlank: true }];
+            return [{ ...record, content: [], isIncomplete: true, isBlank: true }];
           }
 
           return answer ? [{ ...record, content: answer.map((column) => column.name) }] : [];

@@ -65,7 +65,7 @@ function warningsAbout(record: InventoryRecord): Note[] {
   if (record.kind !== 'tables' || record.isBlank) return [];
 
   // A Hive table that could not be described comes with a warning of its own.
-  if (record.isStandIn && isHiveCatalog(record.name.catalog)) return [];
+  if (record.isIncomplete && isHiveCatalog(record.name.catalog)) return [];
 
   const { type, columns, createdAt, updatedAt } = record.content;
   const notes: Note[] = [];

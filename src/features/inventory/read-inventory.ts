@@ -85,7 +85,9 @@ export function inventoryPass(
       await noteFaults(transaction, source.id, feature, admitted);
 
       const kept = await withSqlKept(transaction, source, admitted);
-      const stored = hasOnlyNames ? kept.map((record) => ({ ...record, isStandIn: true })) : kept;
+      const stored = hasOnlyNames
+        ? kept.map((record) => ({ ...record, isIncomplete: true }))
+        : kept;
 
       await putRecords(transaction, source.id, stored);
 

@@ -33,7 +33,7 @@ export async function withSqlKept(
 
     // An unread view keeps its earlier text, which may have been stored under a laxer policy.
     if (record.content.definition === null) {
-      return record.isStandIn
+      return record.isIncomplete
         ? { ...record, completedBy: (earlier: ViewContent) => withTextKept(earlier, policy) }
         : record;
     }

@@ -1,4 +1,4 @@
-import { largest, remembered } from '../../model/collections.js';
+import { getOrCreate, largest } from '../../model/collections.js';
 import type { Input } from '../../model/definitions.js';
 import type { Table } from '../../model/inventory.js';
 import type { ReportedEnd } from '../../model/lineage.js';
@@ -36,16 +36,16 @@ export interface SqlContext {
   findTables(keys: string[]): Promise<ReadonlyMap<string, Table>>;
 }
 
-export interface Placed {
+export interface ResolvedName {
   end: ReportedEnd;
   /** Set if the inventory has it. */
   table?: Table;
 }
 
-export interface PlacedScript {
+export interface ResolvedScript {
   statements: StatementLineage[];
   /** A name that could not be placed has no entry. */
-  places: ReadonlyMap<WrittenName, Placed>;
+  places: ReadonlyMap<WrittenName, ResolvedName>;
 }
 
 /** What Athena and Spark call the Glue catalog of the account in which they run. */
@@ -56,11 +56,11 @@ export async function readSql(
   sql: string,
   dialect: SqlDialect | undefined,
   context: SqlContext,
-): Promise<Analysis<PlacedScript>> {
+): Promise<Analysis<ResolvedScript>> {
   const outline = await analyser.lineage({ sql, dialect });
   if ('failure' in outline) return outline;
 
-  const places = await place(
+  const places = await resolveNames(
     outline.result.flatMap(({ reads, writes, changes }) =>
       [...reads, writes ?? [], changes ?? []].flat(),
     ),
@@ -94,11 +94,11 @@ export function lastAltered({ createdAt, updatedAt }: Table): number {
 }
 
 /** Resolves names to tables. A partly qualified name resolves only if the table exists. */
-export async function place(
+export async function resolveNames(
   names: WrittenName[],
   context: SqlContext,
-): Promise<Map<WrittenName, Placed>> {
-  const places = new Map<WrittenName, Placed>();
+): Promise<Map<WrittenName, ResolvedName>> {
+  const places = new Map<WrittenName, ResolvedName>();
   const candidates: { written: WrittenName; name: TableName; isWhole: boolean }[] = [];
 
   for (const written of new Set(names)) {
@@ -130,7 +130,7 @@ export async function place(
 export function toInputs(
   reads: WrittenName[],
   outputs: { name: string; from: ColumnName[] }[],
-  places: PlacedScript['places'],
+  places: ResolvedScript['places'],
 ): Input[] {
   const inputs = new Map<string, Input>();
 
@@ -138,7 +138,7 @@ export function toInputs(
     const end = places.get(written)?.end;
     if (end === undefined) return undefined;
 
-    return remembered(inputs, JSON.stringify(end), () => ({ end, columns: [] }));
+    return getOrCreate(inputs, JSON.stringify(end), () => ({ end, columns: [] }));
   };
 
   for (const written of reads) inputFrom(written);
@@ -146,7 +146,7 @@ export function toInputs(
   for (const { name, from } of outputs) {
     for (const { table, column } of from) {
       inputFrom(table)?.columns.push({
-        source: spelled(column, places.get(table)?.table),
+        source: columnSpelling(column, places.get(table)?.table),
         target: name,
       });
     }
@@ -155,7 +155,7 @@ export function toInputs(
   return [...inputs.values()];
 }
 
-export function spelled(column: string, table: Pick<Table, 'columns'> | undefined): string {
+export function columnSpelling(column: string, table: Pick<Table, 'columns'> | undefined): string {
   return (
     table?.columns?.find(({ name }) => name.toLowerCase() === column.toLowerCase())?.name ?? column
   );

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { nodeKey } from '../../model/lineage.js';
 import { parseTableName } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
-import { readPlace } from '../duplicates/naming/place.js';
+import { parseSchemaName } from '../duplicates/naming/place.js';
 import { readActivity } from './store/activity.js';
 import { type Direction, edgesAround } from './store/edges.js';
 import { followTables, walkLineage } from './walk.js';
@@ -124,7 +124,7 @@ async function graphOf(
 
   const nodes = keys.map((id) => {
     const name = parseTableName(id);
-    const tier = name && (readPlace(name).tier ?? /copper/.exec(name.catalog)?.[0]);
+    const tier = name && (parseSchemaName(name).tier ?? /copper/.exec(name.catalog)?.[0]);
 
     return {
       id,

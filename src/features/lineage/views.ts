@@ -3,7 +3,7 @@ import type { Table, ViewContent } from '../../model/inventory.js';
 import { type EdgeObservation, nameOfEnd, type ReportedEnd } from '../../model/lineage.js';
 import { type Analysis, type StatementLineage, UNNAMED } from '../../sql/lineage.js';
 import { digest } from '../../text/digest.js';
-import { readSql, type SqlContext, spelled, toInputs } from './sql-reading.js';
+import { columnSpelling, readSql, type SqlContext, toInputs } from './sql-reading.js';
 
 const STAR = /(select|distinct|[,.])\s*\*/i;
 
@@ -94,5 +94,5 @@ function asOwnColumns(
 
   return goesByPosition
     ? outputs.map(({ from }, index) => ({ name: columns[index]?.name ?? UNNAMED, from }))
-    : sameNamed.map(({ name, from }) => ({ name: spelled(name, view), from }));
+    : sameNamed.map(({ name, from }) => ({ name: columnSpelling(name, view), from }));
 }

@@ -78,7 +78,12 @@ function extractAll(step: Step, runState: SourceRunState, tables: Table[]): Prom
         : unread(table);
 
       extracted.push({
-        record: { kind: 'metric_views', name: table.name, content: metricView, isStandIn: !text },
+        record: {
+          kind: 'metric_views',
+          name: table.name,
+          content: metricView,
+          isIncomplete: !text,
+        },
         notes,
         observations:
           metricView.reading?.hasAllTables === false

@@ -5,7 +5,7 @@ import { fullName } from '../../model/names.js';
 import { countedWarning, type Note, warning } from '../../model/notes.js';
 import { keptText } from '../../sql/mask.js';
 import { digest } from '../../text/digest.js';
-import { type SqlContext, spelled, toInputs } from '../lineage/sql-reading.js';
+import { columnSpelling, type SqlContext, toInputs } from '../lineage/sql-reading.js';
 import { traceFields } from './fields.js';
 import { withSqlKept } from './masking.js';
 import { specProperties } from './properties.js';
@@ -52,7 +52,7 @@ export async function toMetricView(
       ? specProperties({ ...kept.spec, version: spec.version })
       : { properties: {}, notes: [] };
 
-  const outputs = traced.map(({ name, from }) => ({ name: spelled(name, table), from }));
+  const outputs = traced.map(({ name, from }) => ({ name: columnSpelling(name, table), from }));
 
   return {
     metricView: {

@@ -1,7 +1,12 @@
 import { splitName, withoutInstance } from '../../model/names.js';
 import type { ColumnName, WrittenName } from '../../sql/lineage.js';
 import { writtenName } from '../../sql/names.js';
-import { type Placed, place, readSql, type SqlContext } from '../lineage/sql-reading.js';
+import {
+  type ResolvedName,
+  readSql,
+  resolveNames,
+  type SqlContext,
+} from '../lineage/sql-reading.js';
 import type { JoinSpec } from './spec.js';
 
 /** The main source or a join, with the joins nested under it. */
@@ -26,7 +31,7 @@ export function isQuery(source: string): boolean {
 
 /** Opens a metric view's sources, and gathers the tables behind them. */
 export class MetricViewSources {
-  readonly places = new Map<WrittenName, Placed>();
+  readonly places = new Map<WrittenName, ResolvedName>();
   hasAllTables = true;
   readonly #context: SqlContext;
 
@@ -55,7 +60,7 @@ export class MetricViewSources {
       { catalog: catalog && withoutInstance(catalog, instance) },
     );
 
-    const placed = (await place([table], this.#context)).get(table);
+    const placed = (await resolveNames([table], this.#context)).get(table);
     if (placed === undefined) return undefined;
 
     this.places.set(table, placed);

@@ -31,7 +31,7 @@ export function defaultCatalog({ source, catalogs }: UsageReading): string | und
     : undefined;
 }
 
-type Meaning = Omit<Attributed, 'runs'> & { laterAlterations: number };
+type StatementAttribution = Omit<Attributed, 'runs'> & { laterAlterations: number };
 
 const MOST_REMEMBERED = 50_000;
 
@@ -39,7 +39,7 @@ const MOST_REMEMBERED = 50_000;
 export class Attributor {
   readonly #reading: UsageReading;
   /** Results by statement id. Most of a day's statements ran on the day before too. */
-  readonly #remembered = new Map<string, Meaning>();
+  readonly #remembered = new Map<string, StatementAttribution>();
 
   constructor(reading: UsageReading) {
     this.#reading = reading;
@@ -50,7 +50,10 @@ export class Attributor {
 
     await this.#learn(page.filter((runs) => !this.#knows(runs)));
 
-    return page.map((runs) => ({ runs, ...(this.#remembered.get(runs.id) as Meaning) }));
+    return page.map((runs) => ({
+      runs,
+      ...(this.#remembered.get(runs.id) as StatementAttribution),
+    }));
   }
 
   /** A statement can mean something else once one of its tables has been altered. */

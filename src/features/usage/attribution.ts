@@ -8,10 +8,10 @@ import type { StatementRuns } from '../../model/usage.js';
 import { type FailureReason, UNNAMED } from '../../sql/lineage.js';
 import { sortedUnique } from '../../text/phrases.js';
 import {
+  columnSpelling,
   lastAltered,
   readSql,
   type SqlContext,
-  spelled,
   toInputs,
 } from '../lineage/sql-reading.js';
 
@@ -71,7 +71,7 @@ export async function parseEffects(sql: string, context: SqlContext): Promise<Ef
     .flatMap(({ table: name, column }) => {
       const table = places.get(name)?.table;
 
-      return table ? { table: keyOf(table.name), column: spelled(column, table) } : [];
+      return table ? { table: keyOf(table.name), column: columnSpelling(column, table) } : [];
     });
 
   const alterations = [...places.values()].flatMap(({ table }) =>
@@ -83,7 +83,7 @@ export async function parseEffects(sql: string, context: SqlContext): Promise<Ef
     const target = places.get(writes ?? '');
     const named = outputs
       .filter(({ name }) => name !== UNNAMED)
-      .map(({ name, from }) => ({ name: spelled(name, target?.table), from }))
+      .map(({ name, from }) => ({ name: columnSpelling(name, target?.table), from }))
       // A star gives today's columns, and some may have been added since the target was written.
       .filter(({ name }) => !isOutdated || hasColumn(target?.table, name));
 

@@ -1,5 +1,5 @@
 import { sum } from 'es-toolkit/math';
-import { remembered } from '../../model/collections.js';
+import { getOrCreate } from '../../model/collections.js';
 import { type EdgeObservation, edgeObservation, nameOfEnd } from '../../model/lineage.js';
 import type { Day } from '../../model/time.js';
 import type {
@@ -76,9 +76,13 @@ export class DayTally {
     const count = sum(statement.runs.users.map(({ runs }) => runs));
     const isAttributed = reads.length > 0 || writes.length > 0;
 
-    raise(this.#outcomes, isAttributed ? 'attributed' : gap ? 'unattributed' : 'elsewhere', count);
-    if (gap) raise(this.#gaps, gap, count);
-    if (gap && isAttributed) raise(this.#outcomes, 'partly', count);
+    addCount(
+      this.#outcomes,
+      isAttributed ? 'attributed' : gap ? 'unattributed' : 'elsewhere',
+      count,
+    );
+    if (gap) addCount(this.#gaps, gap, count);
+    if (gap && isAttributed) addCount(this.#outcomes, 'partly', count);
 
     this.#addDependencies(statement);
     this.#addReads(statement, count);
@@ -137,13 +141,13 @@ export class DayTally {
 
       table.reads += count;
       addUsers(table.users, runs);
-      if (fingerprint !== null) raise(table.queries, fingerprint, count);
+      if (fingerprint !== null) addCount(table.queries, fingerprint, count);
     }
 
     if (!this.#settings.includeColumns) return;
 
     for (const { table, column } of effects.columns) {
-      if (effects.reads.includes(table)) raise(this.#table(table).columns, column, count);
+      if (effects.reads.includes(table)) addCount(this.#table(table).columns, column, count);
     }
   }
 
@@ -208,7 +212,7 @@ export class DayTally {
   }
 
   #table(key: string): TableTally {
-    return remembered(this.#tables, key, () => ({
+    return getOrCreate(this.#tables, key, () => ({
       reads: 0,
       users: new Map(),
       queries: new Map(),
@@ -231,7 +235,7 @@ export class DayTally {
   }
 }
 
-export function raise<Key>(tally: Map<Key, number>, key: Key, by: number): void {
+export function addCount<Key>(tally: Map<Key, number>, key: Key, by: number): void {
   tally.set(key, (tally.get(key) ?? 0) + by);
 }
 
@@ -244,5 +248,5 @@ function toCounts(tally: Tally): Counts {
 }
 
 function addUsers(tally: Tally, { users }: StatementRuns): void {
-  for (const { user, runs } of users) if (user !== null) raise(tally, user, runs);
+  for (const { user, runs } of users) if (user !== null) addCount(tally, user, runs);
 }

@@ -6,7 +6,7 @@ import { Counts, type QueryDay, type TableDay } from '../../model/usage.js';
 import type { View } from '../../store/schema.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
 import { readStatements } from '../lineage/store/statements.js';
-import { mostFirst, raise } from './day-tally.js';
+import { addCount, mostFirst } from './day-tally.js';
 import { listSubjects, readUsageOf } from './store.js';
 
 const ReportedOperation = z.object({
@@ -141,7 +141,7 @@ function sumCounts(lists: Counts[]): Counts {
   const total = new Map<string, number>();
 
   for (const [name, count] of lists.flatMap((counts) => Object.entries(counts)))
-    raise(total, name, count);
+    addCount(total, name, count);
 
   return Object.fromEntries(mostFirst(total));
 }

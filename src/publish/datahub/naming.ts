@@ -1,6 +1,6 @@
 import type { SourceRecord } from '../../engine/source-records.js';
 import { isDerived, readRecords } from '../../features/inventory/store/records.js';
-import { remembered } from '../../model/collections.js';
+import { getOrCreate } from '../../model/collections.js';
 import { LakemapError } from '../../model/errors.js';
 import type { Stamp, Table } from '../../model/inventory.js';
 import { type LineageNode, nodeKey } from '../../model/lineage.js';
@@ -150,7 +150,7 @@ export async function namerFor(sourceView: SourceView, keys: Iterable<string>): 
     table,
 
     column: (node, written) =>
-      remembered(spellings, nodeKey(node), spellingsOf).get(written.toLowerCase()) ?? written,
+      getOrCreate(spellings, nodeKey(node), spellingsOf).get(written.toLowerCase()) ?? written,
 
     node({ name, kind, env }, stamp) {
       if (kind === 'location') return locationUrn(name, own);

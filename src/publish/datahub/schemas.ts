@@ -8,7 +8,7 @@ import type { ColumnCatalog } from '../column-catalog.js';
 import type { SinkParts } from '../sink.js';
 import type { DataHubServer } from './config/server.js';
 import { Gms } from './delivery/gms.js';
-import { faultOf } from './delivery/urn-rules.js';
+import { urnProblem } from './delivery/urn-rules.js';
 import { externalUrn, stampOfTarget, storageUrn, tableUrn } from './naming.js';
 
 const schemaMetadata = z.object({
@@ -41,10 +41,10 @@ export class DataHubSchemas implements ColumnCatalog {
   }
 
   async #columnsAt(urn: string): Promise<Column[] | null> {
-    if (faultOf(urn)) return null;
+    if (urnProblem(urn)) return null;
 
     // Any other server's 404 would pass for a dataset that DataHub lacks.
-    this.#greeting ??= this.#gms.greet();
+    this.#greeting ??= this.#gms.handshake();
     await this.#greeting;
 
     const aspect = await this.#gms.read(urn, 'schemaMetadata');

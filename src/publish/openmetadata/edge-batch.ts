@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { groupBy, remembered } from '../../model/collections.js';
+import { getOrCreate, groupBy } from '../../model/collections.js';
 import type { Reply } from '../../network/send-request.js';
 import { isSuccess } from '../sink-server.js';
 import { byName, type OpenMetadataApi } from './api.js';
@@ -36,7 +36,7 @@ export class EdgeBatch {
     const { from, to } = ends;
     if ((this.#targets.get(to.fqn)?.length ?? 0) < 2) return this.readAlone(ends);
 
-    return (await remembered(this.#upstreams, to.id, () => this.#readUpstreams(to))).get(from.id);
+    return (await getOrCreate(this.#upstreams, to.id, () => this.#readUpstreams(to))).get(from.id);
   }
 
   async readAlone({ from, to }: EdgeEnds): Promise<EdgeDetails | undefined> {

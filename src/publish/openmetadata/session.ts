@@ -1,6 +1,6 @@
 import QuickLRU from 'quick-lru';
 import { z } from 'zod';
-import { remembered } from '../../model/collections.js';
+import { getOrCreate } from '../../model/collections.js';
 import { LakemapError } from '../../model/errors.js';
 import { byName, identity, type OpenMetadataApi } from './api.js';
 import type { EntityAddress } from './naming.js';
@@ -99,7 +99,7 @@ function cached<Value>(
   key: string,
   load: () => Promise<Value>,
 ): Promise<Value> {
-  return remembered(cache, key, () =>
+  return getOrCreate(cache, key, () =>
     load().catch((error) => {
       cache.delete(key);
 

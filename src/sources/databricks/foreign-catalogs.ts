@@ -84,7 +84,7 @@ export async function readForeignCatalogs(
         options,
         connectionOptions: found?.options ?? {},
       },
-      isStandIn: isReduced(options, found),
+      isIncomplete: isReduced(options, found),
     };
   });
 

@@ -14,7 +14,7 @@ import {
 import { ScimClient } from './membership/scim-client.js';
 import { scimMembership, scimNames } from './membership/scim-membership.js';
 import { TableMembership } from './membership/table-membership.js';
-import { RestClient, type Traffic } from './rest/client.js';
+import { type RequestThrottle, RestClient } from './rest/client.js';
 import type { SystemTables } from './system-tables.js';
 import type { ConnectionParts, WarehouseConnection } from './warehouse/connection.js';
 import { readSampleRows } from './warehouse/sample-rows.js';
@@ -32,7 +32,7 @@ export async function openWorkspace(
   const parts = partsFor(source.id, workspace, context);
 
   const concurrency = rest.rest_concurrency ?? Math.min(rest.lineage_max_workers ?? 10, 100);
-  const traffic = context.shared<Traffic>(`traffic to ${workspace.origin}`, () => ({
+  const traffic = context.shared<RequestThrottle>(`traffic to ${workspace.origin}`, () => ({
     limit: pLimit(concurrency),
     quietUntil: 0,
   }));

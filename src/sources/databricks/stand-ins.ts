@@ -17,7 +17,7 @@ export const UNDESCRIBED: Description = {
   updatedBy: null,
 };
 
-const BLANK = { isStandIn: true, isBlank: true };
+const BLANK = { isIncomplete: true, isBlank: true };
 
 export function namedOnly(name: ObjectName, type: string): InventoryRecord {
   const content = { ...UNDESCRIBED, type, format: null, storagePath: null, columns: null };
@@ -34,7 +34,7 @@ export function withEarlierPath(name: ObjectName, content: TableContent): Invent
     kind: 'tables',
     name,
     content,
-    isStandIn: true,
+    isIncomplete: true,
 
     // A table that has been made again may be somewhere else.
     completedBy: ({ createdAt, storagePath }) =>

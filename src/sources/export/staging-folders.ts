@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Lock, share, tryExclusive } from '../../files/file-locks.js';
+import { type Lock, lockShared, tryLockExclusive } from '../../files/file-locks.js';
 import { PRIVATE_FOLDER } from '../../files/private-files.js';
 
 interface Folder {
@@ -67,7 +67,7 @@ export class StagingFolders {
     const path = join(this.#home, 'staging', randomBytes(16).toString('hex'));
 
     mkdirSync(this.#home, { recursive: true, mode: PRIVATE_FOLDER });
-    const lock = share(lockPath(this.#home));
+    const lock = lockShared(lockPath(this.#home));
 
     try {
       mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });
@@ -108,7 +108,7 @@ export function removeAbandonedStaging(home: string): void {
   const root = join(home, 'staging');
   const entries = existsSync(root) ? readdirSync(root).filter((name) => OUR_ENTRY.test(name)) : [];
 
-  const lock = entries.length > 0 ? tryExclusive(lockPath(home)) : undefined;
+  const lock = entries.length > 0 ? tryLockExclusive(lockPath(home)) : undefined;
   if (lock === undefined) return;
 
   try {

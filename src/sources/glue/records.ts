@@ -112,7 +112,7 @@ export function tableRecords(
   const items: InventoryRecord[] = [{ kind: 'tables', name, content }];
   const notes: Note[] = [];
 
-  if (view) items.push({ kind: 'views', name, content: view.content, isStandIn: view.isBroken });
+  if (view) items.push({ kind: 'views', name, content: view.content, isIncomplete: view.isBroken });
 
   const target = targetOf(reply, place, owner);
 
@@ -146,7 +146,7 @@ export function tablePlaceholders(
 
   return tableRecords(reply, place, settings).items.map((record) =>
     record.kind === 'tables'
-      ? { ...record, content: { ...record.content, ...NO_COLUMNS }, isStandIn: true }
+      ? { ...record, content: { ...record.content, ...NO_COLUMNS }, isIncomplete: true }
       : record,
   );
 }

@@ -1,4 +1,4 @@
-import { remembered } from '../../model/collections.js';
+import { getOrCreate } from '../../model/collections.js';
 import type { WrittenName } from '../lineage.js';
 import { parseWrittenName, type TableReference } from '../names.js';
 import { type Field, openField, type ValueOrigin, without } from './fields.js';
@@ -44,7 +44,7 @@ export class TableResolver {
   #fieldsOf(table: WrittenName): Field[] {
     // Each column has a single object, so that a set of columns holds it only once.
     const originOf = (column: string): ValueOrigin =>
-      remembered(this.#origins, `${table}\0${column}`, () => ({
+      getOrCreate(this.#origins, `${table}\0${column}`, () => ({
         columns: new Set([{ table, column }]),
         hasGap: false,
       }));

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readPlace } from '../../../src/features/duplicates/naming/place.js';
+import { parseSchemaName } from '../../../src/features/duplicates/naming/place.js';
 import { splitTableName } from '../../../src/features/duplicates/naming/table-name.js';
 import { splitWords, stemOf } from '../../../src/features/duplicates/naming/words.js';
 import {
@@ -64,7 +64,7 @@ describe("a table's place", () => {
     ['acme', 'sales_silver', { tier: 'silver', subject: ['sales'] }],
     ['sandbox', 'team', { mark: 'scratch' }],
   ])('reads %s.%s', (catalog, schema, expected) => {
-    expect(readPlace({ catalog, schema })).toMatchObject(expected);
+    expect(parseSchemaName({ catalog, schema })).toMatchObject(expected);
   });
 });
 

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fileKeys, restKeys } from '../../../src/publish/datahub/config/sink.js';
-import { faultOf } from '../../../src/publish/datahub/delivery/urn-rules.js';
+import { urnProblem } from '../../../src/publish/datahub/delivery/urn-rules.js';
 import { datasetUrn, fieldUrn, tagUrn } from '../../../src/publish/datahub/urns.js';
 import { createCertificate } from '../../support/certificate.js';
 import { estateOf } from '../../support/estates.js';
@@ -158,7 +158,7 @@ test.each([
   'urn:li:dataJob:(urn:li:dataFlow:(glue,job,PROD),node)',
   'urn:li:dataPlatformInstance:(urn:li:dataPlatform:glue,eu)',
 ])('%s is a URN', (urn) => {
-  expect(faultOf(urn)).toBeUndefined();
+  expect(urnProblem(urn)).toBeUndefined();
 });
 
 test.each([
@@ -171,5 +171,5 @@ test.each([
   ['urn:li:dataJob:(urn:li:dataFlow:(glue,a,b,PROD),node)', /part too many/],
   [dataset(''), /empty/],
 ])('%s is not', (urn, fault) => {
-  expect(faultOf(urn)).toMatch(fault);
+  expect(urnProblem(urn)).toMatch(fault);
 });

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { tokenFromCli } from '../../../src/sources/databricks/warehouse/cli-tokens.js';
-import { signedGet } from '../../../src/sources/databricks/warehouse/signed-get.js';
+import { authenticatedGet } from '../../../src/sources/databricks/warehouse/signed-get.js';
 import { Tokens } from '../../../src/sources/databricks/warehouse/tokens.js';
 import { estateOf } from '../../support/estates.js';
 import {
@@ -43,7 +43,7 @@ function configured(keys, env = {}, profiles = '') {
   const watcher = { signal: new AbortController().signal, requested() {}, alive() {} };
   const tokens = new Tokens(workspace, secrets);
 
-  const get = (path = '/') => signedGet(workspace, { tokens, secrets, watcher }, path);
+  const get = (path = '/') => authenticatedGet(workspace, { tokens, secrets, watcher }, path);
 
   return { workspace, secrets, tokens, get };
 }

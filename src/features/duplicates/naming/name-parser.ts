@@ -1,23 +1,23 @@
-import { remembered } from '../../../model/collections.js';
+import { getOrCreate } from '../../../model/collections.js';
 import type { TrustMark } from '../../../model/duplicates.js';
 import type { TableFacts } from '../table-facts.js';
-import { PRODUCTION, readPlace, type SchemaMeaning } from './place.js';
+import { type ParsedSchemaName, PRODUCTION, parseSchemaName } from './place.js';
 import { type ParsedTableName, splitTableName } from './table-name.js';
 
 /** A table's parsed name, with that of its catalog and schema. */
 export interface ParsedName extends ParsedTableName {
-  schema: SchemaMeaning;
+  schema: ParsedSchemaName;
 }
 
 /** Parses names, with a cache, since many tables share a name or a schema. */
 export class NameParser {
   readonly #names = new Map<string, ParsedTableName>();
-  readonly #schemas = new Map<string, Map<string, SchemaMeaning>>();
+  readonly #schemas = new Map<string, Map<string, ParsedSchemaName>>();
 
   of({ name }: Pick<TableFacts, 'name'>): ParsedName {
-    const inCatalog = remembered(this.#schemas, name.catalog, () => new Map());
-    const schema = remembered(inCatalog, name.schema, () => readPlace(name));
-    const parsed = remembered(this.#names, name.table, splitTableName);
+    const inCatalog = getOrCreate(this.#schemas, name.catalog, () => new Map());
+    const schema = getOrCreate(inCatalog, name.schema, () => parseSchemaName(name));
+    const parsed = getOrCreate(this.#names, name.table, splitTableName);
     const { subject, serial, mark, penalties } = parsed;
 
     return { subject, serial, mark, penalties, schema };

@@ -2,14 +2,14 @@ import { keyOf, parseGlueCatalog, type TableName } from '../../../model/names.js
 import { splitWords, wordSet } from './words.js';
 
 /** What the names of a catalog and a schema imply about the tables in them. */
-export interface SchemaMeaning {
+export interface ParsedSchemaName {
   key: string;
   /** The words of the schema's name, without environments, tiers and other generic words. */
   subject: string[];
   /** `prod`, unless either name has a word for another environment. */
   environment: string;
   /** The two names with environment words removed. That leaves a catalog named `dev` empty. */
-  neutral: { catalog: string; schema: string };
+  withoutEnvironment: { catalog: string; schema: string };
   tier: string | null;
   mark: 'backup' | 'scratch' | null;
 }
@@ -33,7 +33,7 @@ const SCRATCH = wordSet('sandbox sandboxes sbx scratch tmp temp playground adhoc
 const BACKUP = wordSet('backup backups bak bkp old archive archives legacy deprecated');
 const GENERIC = wordSet('default public dbo main raw landing curated core mart marts db data');
 
-export function readPlace({ catalog, schema }: Omit<TableName, 'table'>): SchemaMeaning {
+export function parseSchemaName({ catalog, schema }: Omit<TableName, 'table'>): ParsedSchemaName {
   // AWS names a Glue catalog and the config names an instance prefix, so neither tells us anything.
   const inCatalog = parseGlueCatalog(catalog) ? [] : wordsOf(catalog.replace(/^.*:/, ''));
   const inSchema = wordsOf(schema);
@@ -51,7 +51,7 @@ export function readPlace({ catalog, schema }: Omit<TableName, 'table'>): Schema
     key: keyOf({ catalog, schema }),
     subject: inSchema.filter((word) => !isGeneric(word)),
     environment: environments.find((name) => name !== PRODUCTION) ?? PRODUCTION,
-    neutral: {
+    withoutEnvironment: {
       catalog: inCatalog.filter((word) => !ENVIRONMENTS.has(word) && !STAGING.has(word)).join(' '),
       schema: inSchema.filter((word) => !ENVIRONMENTS.has(word)).join(' '),
     },
@@ -64,7 +64,7 @@ function wordsOf(name: string): string[] {
   return splitWords(name.replace(/(non|pre)[-_ ]prod/i, '$1prod'));
 }
 
-function markIn(words: string[]): SchemaMeaning['mark'] {
+function markIn(words: string[]): ParsedSchemaName['mark'] {
   if (words.some((word) => BACKUP.has(word))) return 'backup';
 
   return words.some((word) => SCRATCH.has(word)) ? 'scratch' : null;

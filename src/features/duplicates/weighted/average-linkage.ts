@@ -1,4 +1,4 @@
-import { remembered } from '../../../model/collections.js';
+import { getOrCreate } from '../../../model/collections.js';
 import { DisjointSets } from '../disjoint-sets.js';
 import { reaches } from '../scorer.js';
 import { forEach, type YieldIfDue } from '../yielding.js';
@@ -86,7 +86,7 @@ class Groups {
   }
 
   #linksOf(root: TableClass): Map<TableClass, LinkTotal> {
-    return remembered(this.#links, root, () => new Map());
+    return getOrCreate(this.#links, root, () => new Map());
   }
 
   #sizeOf(root: TableClass): number {

@@ -1,4 +1,4 @@
-import { remembered } from '../../../model/collections.js';
+import { getOrCreate } from '../../../model/collections.js';
 import type { ColumnId, ColumnPool } from '../column-pool.js';
 import { splitWords } from '../naming/words.js';
 import { repeat, type YieldIfDue } from '../yielding.js';
@@ -61,14 +61,14 @@ export async function readColumnTerms(
   const familyIds = new Map<string, number>();
   const familiesByType = new Map<string | null, number>();
   const familyIdOf = (type: string | null): number =>
-    remembered(familyIds, familyOf(type), () => familyIds.size);
+    getOrCreate(familyIds, familyOf(type), () => familyIds.size);
 
   // Terms and families are interleaved, because they are always read together.
   const packed = new Int32Array(2 * names.length);
 
   await repeat(names.length, yieldIfDue, (column) => {
     packed[2 * column] = termOfName(column);
-    packed[2 * column + 1] = remembered(familiesByType, types[column] ?? null, familyIdOf);
+    packed[2 * column + 1] = getOrCreate(familiesByType, types[column] ?? null, familyIdOf);
   });
 
   return {

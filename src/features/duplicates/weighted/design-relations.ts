@@ -68,9 +68,9 @@ function* viewRelations(members: IndexedTable[], scorer: PairScorer): Generator<
 
 /** Relates one table from each environment. A catalog named just `dev` matches any catalog. */
 function* environmentRelations(members: IndexedTable[]): Generator<DesignRelation> {
-  const catalogOf = ({ parsed }: IndexedTable): string => parsed.schema.neutral.catalog;
+  const catalogOf = ({ parsed }: IndexedTable): string => parsed.schema.withoutEnvironment.catalog;
 
-  for (const inSchema of setsOf(members, ({ parsed }) => parsed.schema.neutral.schema)) {
+  for (const inSchema of setsOf(members, ({ parsed }) => parsed.schema.withoutEnvironment.schema)) {
     for (const sameName of setsOf(inSchema, ({ table }) => table.name.table.toLowerCase())) {
       const best = sameName.map(catalogOf).find(Boolean);
 

@@ -1,4 +1,4 @@
-import { remembered } from '../../../model/collections.js';
+import { getOrCreate } from '../../../model/collections.js';
 import { SYNONYMS } from '../naming/synonyms.js';
 import { isNumber, splitWords, stemOf } from '../naming/words.js';
 import { COMMONPLACE_WORDS, STOP_WORDS, WORD_SYNONYMS } from './english.js';
@@ -80,7 +80,7 @@ export class Lexicon {
 
   /** Usually gives one word, but none for a stop word and several for a compound. */
   read(spelling: string): Word[] {
-    return remembered(this.#bySpelling, spelling, () => {
+    return getOrCreate(this.#bySpelling, spelling, () => {
       if (STOP_WORDS.has(spelling)) return [];
 
       const parts = this.#compounds.get(stemOf(spelling));
@@ -105,13 +105,13 @@ export class Lexicon {
   }
 
   #word(spelling: string): Word {
-    return remembered(this.#byStem, stemOf(spelling), (text) => {
+    return getOrCreate(this.#byStem, stemOf(spelling), (text) => {
       const prefix = isNumber(text) ? text : text.slice(0, SHORTEST_ABBREVIATION);
 
       const word = {
         id: this.words.length,
         text,
-        prefixId: remembered(this.#prefixIds, prefix, () => this.#prefixIds.size),
+        prefixId: getOrCreate(this.#prefixIds, prefix, () => this.#prefixIds.size),
         isCommonplace: COMMONPLACE_WORDS.has(spelling) || COMMONPLACE_WORDS.has(text),
         isNumber: isNumber(text),
         columnWeight: 0,

@@ -1,5 +1,5 @@
-import { remembered } from '../../../model/collections.js';
-import type { SchemaMeaning } from '../naming/place.js';
+import { getOrCreate } from '../../../model/collections.js';
+import type { ParsedSchemaName } from '../naming/place.js';
 import { areNeighbours } from '../table-facts.js';
 import type { IndexedTable, TableClass } from './table-classes.js';
 
@@ -19,8 +19,8 @@ const STEEPNESS = 6;
  * `ad_report`. When both are in one schema, the closer match is `ad_report` itself.
  */
 export class SiblingDiscount {
-  readonly #bestNames = new Map<IndexedTable, Map<SchemaMeaning, number>>();
-  readonly #schemasByClass = new Map<TableClass, Set<SchemaMeaning>>();
+  readonly #bestNames = new Map<IndexedTable, Map<ParsedSchemaName, number>>();
+  readonly #schemasByClass = new Map<TableClass, Set<ParsedSchemaName>>();
 
   /** Every link must be added before `discount` is called. */
   add({ a, b, nameSimilarity }: TableLink): void {
@@ -37,14 +37,14 @@ export class SiblingDiscount {
     return (1 - Math.max(0, best - nameSimilarity)) ** STEEPNESS;
   }
 
-  #record(table: IndexedTable, schema: SchemaMeaning, nameSimilarity: number): void {
-    const best = remembered(this.#bestNames, table, () => new Map<SchemaMeaning, number>());
+  #record(table: IndexedTable, schema: ParsedSchemaName, nameSimilarity: number): void {
+    const best = getOrCreate(this.#bestNames, table, () => new Map<ParsedSchemaName, number>());
 
     if (nameSimilarity > (best.get(schema) ?? 0)) best.set(schema, nameSimilarity);
   }
 
-  #bestName(table: IndexedTable, schema: SchemaMeaning): number {
-    const schemas = remembered(
+  #bestName(table: IndexedTable, schema: ParsedSchemaName): number {
+    const schemas = getOrCreate(
       this.#schemasByClass,
       table.tableClass,
       ({ members }) => new Set(members.map(({ parsed }) => parsed.schema)),

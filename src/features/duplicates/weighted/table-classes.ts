@@ -1,7 +1,7 @@
-import { remembered } from '../../../model/collections.js';
+import { getOrCreate } from '../../../model/collections.js';
 import type { ColumnId } from '../column-pool.js';
 import type { ParsedName } from '../naming/name-parser.js';
-import type { SchemaMeaning } from '../naming/place.js';
+import type { ParsedSchemaName } from '../naming/place.js';
 import type { TableFacts } from '../table-facts.js';
 import type { ColumnTerms } from './column-terms.js';
 import type { TermId, Word } from './lexicon.js';
@@ -46,7 +46,7 @@ export class TableClassifier {
   readonly #columnTerms: ColumnTerms;
   readonly #columnSets = new Map<string, ColumnSet>();
   readonly #names = new Map<TermId, Word[]>();
-  readonly #wordsBySchema = new Map<SchemaMeaning, Word[]>();
+  readonly #wordsBySchema = new Map<ParsedSchemaName, Word[]>();
   /** Holds only the column sets that have more than one class. */
   readonly #classesByName = new Map<ColumnSet, Map<readonly Word[], TableClass>>();
   #scratch = Buffer.alloc(0);
@@ -62,8 +62,8 @@ export class TableClassifier {
     if (columnSet.terms.length === 0) return;
 
     const term = lexicon.termOf(parsed.subject);
-    const name = remembered(this.#names, term, () => lexicon.wordsIn(term));
-    const schemaWords = remembered(this.#wordsBySchema, parsed.schema, ({ subject }) =>
+    const name = getOrCreate(this.#names, term, () => lexicon.wordsIn(term));
+    const schemaWords = getOrCreate(this.#wordsBySchema, parsed.schema, ({ subject }) =>
       lexicon.wordsOf(subject),
     );
 
@@ -99,7 +99,7 @@ export class TableClassifier {
     const key = this.#scratch.toString('latin1', 0, 8 * terms.length);
     const create = (): ColumnSet => ({ terms: terms.slice(), weight: 0, classes: [] });
 
-    return remembered(this.#columnSets, key, create);
+    return getOrCreate(this.#columnSets, key, create);
   }
 
   #classOf(columnSet: ColumnSet, name: readonly Word[]): TableClass {
@@ -116,8 +116,8 @@ export class TableClassifier {
     const first = columnSet.classes[0] ?? create();
     if (first.name === name) return first;
 
-    return remembered(
-      remembered(this.#classesByName, columnSet, () => new Map()),
+    return getOrCreate(
+      getOrCreate(this.#classesByName, columnSet, () => new Map()),
       name,
       create,
     );

@@ -1,4 +1,4 @@
-import { appendTo, remembered } from '../../../model/collections.js';
+import { appendTo, getOrCreate } from '../../../model/collections.js';
 import { LARGEST_WHOLE_GROUP, LINKS_PER_MEMBER } from '../scorer.js';
 import { nameSimilarity, SIMILAR_NAME } from './name-similarity.js';
 import type { IndexedTable, TableClass } from './table-classes.js';
@@ -78,7 +78,7 @@ export class TablePairs {
   }
 
   #likeliest({ parsed: { schema } }: IndexedTable, tableClass: TableClass): IndexedTable[] {
-    const bySchema = remembered(this.#bySchema, tableClass, ({ members }) => {
+    const bySchema = getOrCreate(this.#bySchema, tableClass, ({ members }) => {
       const entries = members.flatMap((member) => {
         const { key, neutral } = member.parsed.schema;
 
@@ -88,7 +88,9 @@ export class TablePairs {
       return new Map(entries.reverse());
     });
 
-    const near = [schema.key, schema.neutral.schema].flatMap((name) => bySchema.get(name) ?? []);
+    const near = [schema.key, schema.withoutEnvironment.schema].flatMap(
+      (name) => bySchema.get(name) ?? [],
+    );
 
     return [...new Set([...near, ...tableClass.members.slice(0, 1)])];
   }

@@ -1,4 +1,4 @@
-import { remembered } from '../../../model/collections.js';
+import { getOrCreate } from '../../../model/collections.js';
 import { forEach, type YieldIfDue } from '../yielding.js';
 import type { Lexicon, Word } from './lexicon.js';
 import type { TableClass } from './table-classes.js';
@@ -29,7 +29,7 @@ export async function pairWords(
   const ids = new Map<number, number>();
   const nextId = (): number => ids.size;
   const idOf = (a: Word, b: Word): number =>
-    remembered(ids, Math.min(a.id, b.id) * lexicon.words.length + Math.max(a.id, b.id), nextId);
+    getOrCreate(ids, Math.min(a.id, b.id) * lexicon.words.length + Math.max(a.id, b.id), nextId);
 
   const schemaWordsByClass: Word[][] = [];
   const pairs: number[][] = [];

@@ -1,6 +1,6 @@
 import { compact } from 'es-toolkit/array';
 import { z } from 'zod';
-import { remembered } from '../../../model/collections.js';
+import { getOrCreate } from '../../../model/collections.js';
 import { fullName, keyOf, type ObjectName, parseTableName } from '../../../model/names.js';
 import type { View } from '../../../store/schema.js';
 import { takeTurn } from '../../../store/take-turn.js';
@@ -119,7 +119,7 @@ export class TableIndex {
   }
 
   #catalog({ catalog }: ObjectName): IndexedCatalog {
-    return remembered(this.catalogs, keyOf({ catalog }), () => ({
+    return getOrCreate(this.catalogs, keyOf({ catalog }), () => ({
       name: catalog,
       owner: null,
       comment: null,
@@ -130,7 +130,7 @@ export class TableIndex {
   }
 
   #schema({ catalog, schema = '' }: ObjectName): IndexedSchema {
-    return remembered(this.#catalog({ catalog }).schemas, schema.toLowerCase(), () => ({
+    return getOrCreate(this.#catalog({ catalog }).schemas, schema.toLowerCase(), () => ({
       catalog,
       name: schema,
       fullName: fullName({ catalog, schema }),

@@ -96,7 +96,7 @@ async function keepEarlierContent(
   records: InventoryRecord[],
 ): Promise<InventoryRecord[]> {
   const earlier = new Map<InventoryRecord, InventoryRecord>();
-  const incomplete = records.filter((record) => record.isStandIn);
+  const incomplete = records.filter((record) => record.isIncomplete);
 
   for (const [kind, alike] of groupBy(incomplete, (record) => record.kind)) {
     const found = await readOwnRecords(view, source, kind, alike.map(recordKey));

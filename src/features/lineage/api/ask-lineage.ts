@@ -4,8 +4,8 @@ import type { Table } from '../../../model/inventory.js';
 import {
   type Observation,
   type TableColumn,
+  type TableNeighbours,
   tableKeyOf,
-  type Vicinity,
 } from '../../../model/lineage.js';
 import { type LineageApiLimits, type Meter, mostCalls } from '../../../model/lineage-quota.js';
 import { fullName, isHiveCatalog, keyOf, type TableName } from '../../../model/names.js';
@@ -72,7 +72,7 @@ export async function askLineage(read: LineageApiRead, tables: Table[]): Promise
   const meter = new LineageMeter(step, api.limits);
 
   const paidFor = await meter.take('tables', tables, () => 1);
-  const answers = new Map(await api.around(paidFor.map(({ name }) => name)));
+  const answers = new Map(await api.neighboursOf(paidFor.map(({ name }) => name)));
 
   const cases = paidFor.map((table) => {
     const answer = answers.get(table.name);
@@ -86,7 +86,7 @@ export async function askLineage(read: LineageApiRead, tables: Table[]): Promise
   const questions = done.flatMap(({ table, columns }) =>
     columns.map((column) => ({ table: table.name, column })),
   );
-  const behind = groupBy(await api.behind(questions), ([{ table }]) => table);
+  const behind = groupBy(await api.upstreamColumnsOf(questions), ([{ table }]) => table);
 
   const notes: Note[] = [];
   const lineages: TableLineage[] = [];
@@ -146,7 +146,7 @@ function faultWarnings(table: TableName, answers: (Answer<unknown> | undefined)[
     : [];
 }
 
-function futureTimeWarnings({ upstreams, downstreams }: Vicinity): Note[] {
+function futureTimeWarnings({ upstreams, downstreams }: TableNeighbours): Note[] {
   const message = "with lineage left out for a date in the future. Check this machine's clock.";
 
   return [...upstreams, ...downstreams].some(isInFuture)

@@ -7,21 +7,24 @@ import {
   type Observation,
   type ReportedEnd,
   type TableColumn,
+  type TableNeighbours,
   tableKeyOf,
-  type Vicinity,
 } from '../../../model/lineage.js';
 import { keyOf, type TableName } from '../../../model/names.js';
 import { latestPlausibleTime } from '../../../model/time.js';
 
 /** What the lineage API has said of one table. */
-export interface TableLineage extends Vicinity {
+export interface TableLineage extends TableNeighbours {
   table: TableName;
   /** Each of its columns that was asked about, with the columns that feed it. */
   mappings: { column: string; from: TableColumn[] }[];
 }
 
 /** The API remembers for years, so this drops what is older than the window. */
-export function within({ upstreams, downstreams }: Vicinity, start: number): Vicinity {
+export function within(
+  { upstreams, downstreams }: TableNeighbours,
+  start: number,
+): TableNeighbours {
   const isWanted = (neighbour: Neighbour): boolean =>
     (neighbour.lastSeen ?? start) >= start && !isInFuture(neighbour);
 
@@ -36,7 +39,7 @@ export function isInFuture({ lastSeen, entities }: Neighbour): boolean {
 }
 
 /** Only another table can give a column its lineage. */
-export function canHaveMappings(table: TableName, { upstreams }: Vicinity): boolean {
+export function canHaveMappings(table: TableName, { upstreams }: TableNeighbours): boolean {
   return upstreams.some(({ end }) => end && 'table' in end && keyOf(end.table) !== keyOf(table));
 }
 

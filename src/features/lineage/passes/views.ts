@@ -2,7 +2,7 @@ import { zip } from 'es-toolkit/array';
 import type { NamedPass } from '../../../engine/checkpoint-loop.js';
 import type { SourceRecord } from '../../../engine/source-records.js';
 import type { Step } from '../../../engine/step.js';
-import type { Definition, Drawing } from '../../../model/definitions.js';
+import type { Definition, LineageLevel } from '../../../model/definitions.js';
 import { METRIC_VIEW_TYPE, type Table, type ViewContent } from '../../../model/inventory.js';
 import { type EdgeObservation, tableKeyOf } from '../../../model/lineage.js';
 import type { MetricView } from '../../../model/metric-views.js';
@@ -192,6 +192,6 @@ function edgesOf(
   }));
 }
 
-function lineageLevelFor(type: string, { sql }: SourceRecord): Drawing {
+function lineageLevelFor(type: string, { sql }: SourceRecord): LineageLevel {
   return type === METRIC_VIEW_TYPE ? sql.metricViewsDraw : sql.viewsDraw;
 }

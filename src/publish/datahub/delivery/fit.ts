@@ -5,7 +5,7 @@ import { formatBytes, truncate } from '../../../text/phrases.js';
 import type { Aspect } from '../entity.js';
 import type { Outgoing } from './outgoing.js';
 import { wireSize } from './proposals.js';
-import { faultOf } from './urn-rules.js';
+import { urnProblem } from './urn-rules.js';
 
 /** Where URNs appear: in these fields of a list's items, or as the items of these lists. */
 const REFERENCES = ['tag', 'owner', 'dataset', 'entity', 'user', 'foreignDataset', 'propertyUrn'];
@@ -15,10 +15,10 @@ const COLUMN_EDGE_ENDS = ['upstreams', 'downstreams'];
 /** DataHub drops an aspect that is too large or has a bad URN, so this trims it, with a warning. */
 export function fitEntity(entity: Outgoing, mostBytes: number, notes: Note[]): Outgoing {
   // The whole entity will be refused and reported, so there is no need to warn here too.
-  if (faultOf(entity.urn)) return entity;
+  if (urnProblem(entity.urn)) return entity;
 
   const isValid = (urn: unknown): boolean => {
-    const problem = typeof urn === 'string' ? faultOf(urn) : undefined;
+    const problem = typeof urn === 'string' ? urnProblem(urn) : undefined;
 
     if (problem) {
       const message = `References to "${truncate(String(urn), 200)}" are left out: DataHub takes nothing that ${problem}.`;

@@ -46,7 +46,7 @@ export class Gms {
   }
 
   /** Checks that the server really is GMS, and returns its version if it reports one. */
-  async greet(): Promise<string | undefined> {
+  async handshake(): Promise<string | undefined> {
     const reply = await this.#server.request({ method: 'GET', path: '/config' });
     const config = configReply.safeParse(parseJson(reply.body));
 

@@ -14,7 +14,7 @@ import type { Dialect } from './patches.js';
 import { type PatchOptions, planChange, planRetraction } from './plan.js';
 import type { Proposal } from './proposals.js';
 import { WriteSample } from './sample.js';
-import { faultOf } from './urn-rules.js';
+import { urnProblem } from './urn-rules.js';
 import { Writer } from './writer.js';
 
 interface PreparedChange {
@@ -53,10 +53,10 @@ export function restSink(settings: DataHubRestSettings, parts: SinkParts): Sink<
     readBack: () => sample.readBack(patchOptions.dialect),
 
     presumedMemo: (_listing, { urn, type, isOwned }) =>
-      isOwned && !faultOf(urn) ? { urn, type, isOwned, marks: {} } : undefined,
+      isOwned && !urnProblem(urn) ? { urn, type, isOwned, marks: {} } : undefined,
 
     async check() {
-      const version = await gms.greet();
+      const version = await gms.handshake();
 
       // The handshake needs no token, so test the token with a read.
       await gms.read(datasetUrn({ platform: 'lakemap', name: 'none', env: 'PROD' }), 'status');
@@ -65,7 +65,7 @@ export function restSink(settings: DataHubRestSettings, parts: SinkParts): Sink<
     },
 
     async open() {
-      patchOptions.dialect = dialectOf(await gms.greet());
+      patchOptions.dialect = dialectOf(await gms.handshake());
     },
 
     async send({ items }, mayRemove) {
@@ -100,7 +100,7 @@ function prepare(
   mayRemove: boolean,
   patchOptions: PatchOptions,
 ): PreparedChange {
-  const problem = faultOf(change.body.urn);
+  const problem = urnProblem(change.body.urn);
   if (problem)
     return { change, writes: [], receipt: { refused: `DataHub takes no URN that ${problem}.` } };
 

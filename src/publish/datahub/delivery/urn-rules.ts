@@ -10,7 +10,7 @@ const KEY_PARTS = new Map([
 ]);
 
 /** Why DataHub would reject a URN. It gives no error itself: it skips the write and answers 200. */
-export function faultOf(urn: string): string | undefined {
+export function urnProblem(urn: string): string | undefined {
   const [, type, key] = /^urn:li:([a-zA-Z]+):(.+)$/s.exec(urn) ?? [];
 
   if (type === undefined || key === undefined) return 'is no URN';
@@ -28,7 +28,7 @@ export function faultOf(urn: string): string | undefined {
 
   return parts
     .map((part, index) => {
-      if (isNested(part, index)) return faultOf(part);
+      if (isNested(part, index)) return urnProblem(part);
 
       return /[(),]/.test(part) ? 'holds a bare comma or parenthesis' : undefined;
     })

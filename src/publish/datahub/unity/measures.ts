@@ -1,4 +1,4 @@
-import { spelled } from '../../../features/lineage/sql-reading.js';
+import { columnSpelling } from '../../../features/lineage/sql-reading.js';
 import { groupBy } from '../../../model/collections.js';
 import type { Upstream } from '../upstream-lineage.js';
 import type { DatasetDetails } from './facts.js';
@@ -12,7 +12,10 @@ export function throughMeasures(
   { table, metricView, lineage }: DatasetDetails,
 ): Upstream[] {
   const references = (metricView?.fields ?? []).flatMap(({ name, measures }) =>
-    measures.map((measure) => ({ source: spelled(measure, table), target: spelled(name, table) })),
+    measures.map((measure) => ({
+      source: columnSpelling(measure, table),
+      target: columnSpelling(name, table),
+    })),
   );
   const partsOf = groupBy(references, ({ target }) => target);
 

@@ -170,7 +170,7 @@ export class HiveMetastore {
     } catch (error) {
       if (!isRefusal(error)) throw error;
 
-      return { ...record, isStandIn: true };
+      return { ...record, isIncomplete: true };
     }
   }
 

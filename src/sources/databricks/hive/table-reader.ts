@@ -58,7 +58,7 @@ export class HiveTableReader {
 
       return {
         records: [
-          { ...namedOnly(name, listedType), isStandIn: true },
+          { ...namedOnly(name, listedType), isIncomplete: true },
           earlierView(name),
           ...(this.#isProfiled(name) ? [earlierProfile(name, '')] : []),
         ],
@@ -86,7 +86,7 @@ export class HiveTableReader {
     content.storagePath &&= this.#names.path(content.storagePath);
 
     const records: InventoryRecord[] = [
-      { kind: 'tables', name, content, isStandIn: whole === undefined },
+      { kind: 'tables', name, content, isIncomplete: whole === undefined },
     ];
 
     if (isViewType(content.type)) {

@@ -7,7 +7,7 @@ import { type RetryPolicy, withRetries } from '../../../network/retries.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { Workspace } from '../config/workspace.js';
 import type { ConnectionParts } from '../warehouse/connection.js';
-import { signedGet } from '../warehouse/signed-get.js';
+import { authenticatedGet } from '../warehouse/signed-get.js';
 import { SCIM_REPLIES } from './scim-replies.js';
 
 export type ScimList = keyof typeof SCIM_REPLIES;
@@ -99,7 +99,7 @@ export class ScimClient {
   async #send<Reply>({ path, doing, reply, ifGone }: ScimRequest<Reply>): Promise<Reply> {
     await this.#awaitTurn();
 
-    const { status, retryAfter, body } = await signedGet(
+    const { status, retryAfter, body } = await authenticatedGet(
       this.#workspace,
       this.#parts,
       `/api/2.0/preview/scim/v2/${path}`,

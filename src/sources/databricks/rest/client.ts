@@ -10,7 +10,7 @@ import { isolatingFaults } from '../../../network/service-fault.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { Workspace } from '../config/workspace.js';
 import type { ConnectionParts } from '../warehouse/connection.js';
-import { signedGet } from '../warehouse/signed-get.js';
+import { authenticatedGet } from '../warehouse/signed-get.js';
 import { quoteDatabricks } from '../warehouse/workspace-fetch.js';
 
 export const UNITY_API = '/api/2.1/unity-catalog';
@@ -37,7 +37,7 @@ export interface ListPage {
 }
 
 /** What one worker's requests to one workspace share. */
-export interface Traffic {
+export interface RequestThrottle {
   limit: LimitFunction;
   /** When one request is throttled, all of them wait until this time. */
   quietUntil: number;
@@ -67,9 +67,9 @@ const listPage = z.object({
 export class RestClient {
   readonly #workspace: Workspace;
   readonly #parts: ConnectionParts;
-  readonly #traffic: Traffic;
+  readonly #traffic: RequestThrottle;
 
-  constructor(workspace: Workspace, parts: ConnectionParts, traffic: Traffic) {
+  constructor(workspace: Workspace, parts: ConnectionParts, traffic: RequestThrottle) {
     this.#workspace = workspace;
     this.#parts = parts;
     this.#traffic = traffic;
@@ -159,7 +159,7 @@ export class RestClient {
       .flatMap(([key, value]) => (value === undefined ? [] : `${key}=${encodeURIComponent(value)}`))
       .join('&');
 
-    const { status, retryAfter, body } = await signedGet(
+    const { status, retryAfter, body } = await authenticatedGet(
       this.#workspace,
       this.#parts,
       search ? `${path}?${search}` : path,

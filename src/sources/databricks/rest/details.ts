@@ -58,7 +58,7 @@ export async function readDetails(
       const failure = `${fullName(name)} keeps its earlier ${label}. ${answer.error.message}`;
       const fault = answer.state === 'failed' ? failure : undefined;
 
-      items.push({ kind, name, content, isStandIn: true, fault } as InventoryRecord);
+      items.push({ kind, name, content, isIncomplete: true, fault } as InventoryRecord);
       notes.push(fault ? warning('object_unread', fault) : countedWarning(code, 1, unit, denial));
     }
   }

@@ -51,7 +51,7 @@ export function restLineage(context: RestContext, names: MapNames): LineageApi {
   return {
     limits: toLineageLimits(rest, workspace.origin),
 
-    around: (tables) =>
+    neighboursOf: (tables) =>
       askEach(client, tables, async (table) => {
         const reply = await client.get(getTableLineage(sourceName(table, reads)));
         const { upstreams, downstreams } = tableLineage.parse(reply);
@@ -62,7 +62,7 @@ export function restLineage(context: RestContext, names: MapNames): LineageApi {
         };
       }),
 
-    behind: (columns) =>
+    upstreamColumnsOf: (columns) =>
       askEach(client, columns, async ({ table, column }) => {
         const reply = await client.get(getColumnLineage(sourceName(table, reads), column));
 

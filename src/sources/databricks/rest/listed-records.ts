@@ -77,7 +77,7 @@ export function recordsParser(
         kind: 'table_properties',
         name,
         content,
-        isStandIn: entry.browse_only && !entry.properties,
+        isIncomplete: entry.browse_only && !entry.properties,
         completedBy: ({ id, properties }) =>
           id === content.id ? toTableProperties({ ...entry, properties }, reads) : content,
       };
@@ -89,7 +89,7 @@ export function recordsParser(
 
 /** Every view has a text, so a missing one means that it is hidden from the reader. */
 export function viewRecord(name: TableName, definition: string | null): InventoryRecord {
-  return { kind: 'views', name, content: { definition }, isStandIn: definition === null };
+  return { kind: 'views', name, content: { definition }, isIncomplete: definition === null };
 }
 
 function toTableProperties(entry: RestTable, reads: ReadSettings): TableProperties {

@@ -1,5 +1,5 @@
 import pMap, { pMapIterable } from 'p-map';
-import { groupBy, remembered } from '../../../model/collections.js';
+import { getOrCreate, groupBy } from '../../../model/collections.js';
 import { type ErrorKind, isKind, recover } from '../../../model/errors.js';
 import { createFilter } from '../../../model/filters.js';
 import {
@@ -79,7 +79,9 @@ export class Listings {
   schemas(catalog: string): Promise<Listed<NamedEntry>> {
     const call = { ...listSchemas(catalog, this.#pageSize), control: CONTROL };
 
-    return remembered(this.#schemas, catalog, () => this.#named(call, `the schemas of ${catalog}`));
+    return getOrCreate(this.#schemas, catalog, () =>
+      this.#named(call, `the schemas of ${catalog}`),
+    );
   }
 
   async wantedCatalogs(): Promise<NamedEntry[]> {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { remembered } from '../../../model/collections.js';
+import { getOrCreate } from '../../../model/collections.js';
 import { isKind, LakemapError, recover } from '../../../model/errors.js';
 import type { Feature } from '../../../model/features.js';
 import type { TableName } from '../../../model/names.js';
@@ -79,7 +79,7 @@ export class RestSurvey {
     const faults: LakemapError[] = [];
 
     for (const { name } of catalogs.slice(0, CATALOGS_TRIED)) {
-      const samples = await remembered(this.#samples, name, () => this.#search(name));
+      const samples = await getOrCreate(this.#samples, name, () => this.#search(name));
 
       for (const sample of samples.slice(0, feature === 'catalog_grants' ? 1 : undefined)) {
         try {

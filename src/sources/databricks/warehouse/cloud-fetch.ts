@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { codeOf, LakemapError, messageOf } from '../../../model/errors.js';
 import { type Note, warning } from '../../../model/notes.js';
-import { Overdue } from '../../../network/waiting.js';
+import { DeadlineExceeded } from '../../../network/waiting.js';
 import type { Row } from '../system-tables.js';
 import { lastAttemptOf } from './driver-errors.js';
 import { IncompleteReply } from './reply-checks.js';
@@ -32,7 +32,7 @@ const warehouseReply = z.union([
  * file, so every error that did not come from the warehouse is blamed on the link.
  */
 export function asLinkFailure(error: unknown): LinkFailure | undefined {
-  if (error instanceof Overdue) return new LinkFailure('a download stalled');
+  if (error instanceof DeadlineExceeded) return new LinkFailure('a download stalled');
   if (error instanceof IncompleteReply) return new LinkFailure('a reply had no links');
 
   const cause = lastAttemptOf(error);

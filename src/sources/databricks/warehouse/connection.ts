@@ -2,12 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type DBSQLClient, thrift } from '@databricks/sql';
 import { raw, type Sql } from 'sql-template-tag';
 import type { Secrets } from '../../../credentials/secrets.js';
-import { collect, remembered } from '../../../model/collections.js';
+import { collect, getOrCreate } from '../../../model/collections.js';
 import { isKind } from '../../../model/errors.js';
 import type { ReadWatcher } from '../../../model/reads.js';
 import { sharedAgents } from '../../../network/agents.js';
 import { asLoginFailure } from '../../../network/connection-error.js';
-import { type Deadline, Overdue, waitFor } from '../../../network/waiting.js';
+import { type Deadline, DeadlineExceeded, waitFor } from '../../../network/waiting.js';
 import type { WarehouseConfig } from '../config/settings.js';
 import { OWN_MARK, render } from '../queries/fragments.js';
 import type { Row } from '../system-tables.js';
@@ -39,7 +39,7 @@ const SLOW_START_MS = 2000;
 /** Cleaning up must not hold up a cancellation when the network is what failed. */
 const CLEAN_UP_MS = 5000;
 
-class StatementOverdue extends Overdue {}
+class StatementOverdue extends DeadlineExceeded {}
 
 /** One session on a SQL warehouse, opened on first use. Every error it throws is classified. */
 export class WarehouseConnection {
@@ -59,7 +59,7 @@ export class WarehouseConnection {
     this.#source = source;
     this.#parts = parts;
     this.#client = new RoutedClient(sharedAgents(network, { caCertificate }).httpsAgent);
-    this.#warehouse = remembered(
+    this.#warehouse = getOrCreate(
       warehouses,
       `${origin}/${warehouseId}`,
       () => new WarehouseState(source.warehouseConcurrency),
@@ -91,7 +91,7 @@ export class WarehouseConnection {
    * answers other statements, the failure costs only this read and not the run. Later failures on
    * this connection are then not retried, or a step would wait out its retries for every read.
    */
-  async confine(error: unknown): Promise<unknown> {
+  async isolateFailure(error: unknown): Promise<unknown> {
     if (!isKind(error, 'transient', 'invalid')) return error;
 
     const willRetry = !this.#hasGivenUp && this.#parts.watcher.willRetry?.(error);
@@ -173,7 +173,7 @@ export class WarehouseConnection {
       const operation = await this.#request(started);
 
       await this.#request(this.#untilFinished(operation), deadline, (error) =>
-        error instanceof Overdue || isStatementTimeout(error)
+        error instanceof DeadlineExceeded || isStatementTimeout(error)
           ? new StatementOverdue(deadline)
           : undefined,
       );

@@ -6,7 +6,7 @@ import { PageTokens } from '../../../network/page-tokens.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { Workspace } from '../config/workspace.js';
 import type { ConnectionParts } from './connection.js';
-import { signedGet } from './signed-get.js';
+import { authenticatedGet } from './signed-get.js';
 import { Tokens } from './tokens.js';
 
 const warehouse = z.object({
@@ -53,7 +53,11 @@ async function readPages(workspace: Workspace, parts: ConnectionParts): Promise<
 
   do {
     const query = token && `?${new URLSearchParams({ page_token: token })}`;
-    const { status, body } = await signedGet(workspace, parts, `/api/2.0/sql/warehouses${query}`);
+    const { status, body } = await authenticatedGet(
+      workspace,
+      parts,
+      `/api/2.0/sql/warehouses${query}`,
+    );
     const reply = status === 200 ? page.safeParse(body).data : undefined;
 
     if (status === 403) throw new LakemapError('denied', DENIED);

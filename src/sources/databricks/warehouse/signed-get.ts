@@ -17,7 +17,7 @@ const TRUSTED_MS = 300_000;
  * A GET with the current token. One that has expired is replaced, and the request sent again.
  * A refused login is thrown, so a 403 that comes back is about the object.
  */
-export async function signedGet(
+export async function authenticatedGet(
   workspace: Workspace,
   { tokens, watcher }: ConnectionParts,
   path: string,

@@ -74,7 +74,7 @@ export class WarehouseTables implements SystemTables {
     try {
       yield* this.#connection.query(query);
     } catch (error) {
-      throw await this.#connection.confine(error);
+      throw await this.#connection.isolateFailure(error);
     }
   }
 

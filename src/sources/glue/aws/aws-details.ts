@@ -1,5 +1,5 @@
 import type { S3 } from '@aws-sdk/client-s3';
-import { remembered } from '../../../model/collections.js';
+import { getOrCreate } from '../../../model/collections.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import type { Tag } from '../../../model/inventory.js';
 import { fullName, parseGlueCatalog, type TableName } from '../../../model/names.js';
@@ -109,7 +109,7 @@ export class AwsDetails {
   }
 
   bucketTags(Bucket: string): Promise<Tag[]> {
-    return remembered(this.#buckets, Bucket, () =>
+    return getOrCreate(this.#buckets, Bucket, () =>
       this.#s3Tags('s3:GetBucketTagging', (s3, options) =>
         s3.getBucketTagging({ Bucket }, options),
       ),
@@ -179,7 +179,7 @@ export class AwsDetails {
   }
 
   connectionUrl(Name: string): Promise<string | undefined> {
-    return remembered(this.#connections, Name, async () => {
+    return getOrCreate(this.#connections, Name, async () => {
       const input = { CatalogId: this.#settings.catalogId, Name, HidePassword: true };
       const action = 'glue:GetConnection';
 

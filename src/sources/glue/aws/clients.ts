@@ -3,13 +3,13 @@ import type { LakeFormation } from '@aws-sdk/client-lakeformation';
 import type { S3 } from '@aws-sdk/client-s3';
 import { STS } from '@aws-sdk/client-sts';
 import type { Secrets } from '../../../credentials/secrets.js';
-import { remembered } from '../../../model/collections.js';
+import { getOrCreate } from '../../../model/collections.js';
 import { LakemapError } from '../../../model/errors.js';
 import type { ReadWatcher } from '../../../model/reads.js';
 import { ConnectionError } from '../../../network/connection-error.js';
 import { waitFor } from '../../../network/waiting.js';
 import { type AwsCall, classifyAwsError, isExpiry } from './errors.js';
-import type { AwsSession, ClientSettings, Credentials } from './session.js';
+import type { AwsCredentials, AwsSession, ClientSettings } from './session.js';
 
 interface Services {
   glue: Glue;
@@ -18,7 +18,7 @@ interface Services {
   lakeformation: LakeFormation;
 }
 
-type Settings = ClientSettings & { credentials: Credentials };
+type Settings = ClientSettings & { credentials: AwsCredentials };
 
 // Most configs need neither of the last two, and they are slow to load.
 const FACTORIES: { [Name in keyof Services]: (settings: Settings) => Promise<Services[Name]> } = {
@@ -98,14 +98,14 @@ export class AwsClients {
   #client<Name extends keyof Services>(
     service: Name,
     region: string | undefined,
-    credentials: Credentials,
+    credentials: AwsCredentials,
   ): Promise<Services[Name]> {
     const key = JSON.stringify([service, region, credentials]);
 
     // Given an expiry date, the SDK would try to renew the credentials itself.
     const { expiration, ...undated } = credentials;
 
-    return remembered(this.#clients, key, () =>
+    return getOrCreate(this.#clients, key, () =>
       FACTORIES[service]({ ...this.session.clientSettings(region), credentials: undated }),
     ) as Promise<Services[Name]>;
   }

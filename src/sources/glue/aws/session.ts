@@ -12,7 +12,7 @@ import type { AwsAccess } from '../config/aws-access.js';
 import type { Role } from '../config/keys.js';
 import { classifyAwsError } from './errors.js';
 
-export interface Credentials {
+export interface AwsCredentials {
   accessKeyId: string;
   secretAccessKey: string;
   sessionToken?: string;
@@ -36,8 +36,8 @@ process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
 export class AwsSession {
   readonly access: AwsAccess;
   readonly #secrets: Secrets;
-  #current: Credentials | undefined;
-  #renewal: Promise<Credentials> | undefined;
+  #current: AwsCredentials | undefined;
+  #renewal: Promise<AwsCredentials> | undefined;
 
   constructor(access: AwsAccess, secrets: Secrets) {
     this.access = access;
@@ -57,7 +57,7 @@ export class AwsSession {
     return { region, endpoint, maxAttempts: attempts, retryMode, requestHandler };
   }
 
-  async credentials(): Promise<Credentials> {
+  async credentials(): Promise<AwsCredentials> {
     const expiresAt = this.#current?.expiration?.getTime() ?? Number.POSITIVE_INFINITY;
     if (this.#current && Date.now() < expiresAt - RENEW_BEFORE_MS) return this.#current;
 
@@ -70,11 +70,11 @@ export class AwsSession {
   }
 
   /** Forgets credentials that AWS says have expired, whatever their expiry date. */
-  discard(expired: Credentials): void {
+  discard(expired: AwsCredentials): void {
     if (this.#current === expired) this.#current = undefined;
   }
 
-  async #baseCredentials(): Promise<Credentials> {
+  async #baseCredentials(): Promise<AwsCredentials> {
     const { keys, profile } = this.access;
     const settings = this.clientSettings();
 
@@ -97,14 +97,14 @@ export class AwsSession {
     }
   }
 
-  async #signIn(): Promise<Credentials> {
+  async #signIn(): Promise<AwsCredentials> {
     let credentials = await this.#baseCredentials();
     for (const role of this.access.roles) credentials = await this.#assume(role, credentials);
 
     return credentials;
   }
 
-  async #assume(role: Role, credentials: Credentials): Promise<Credentials> {
+  async #assume(role: Role, credentials: AwsCredentials): Promise<AwsCredentials> {
     const sts = new STS({ ...this.clientSettings(), credentials });
 
     try {
@@ -139,7 +139,7 @@ export class AwsSession {
     }
   }
 
-  #registerSecrets(credentials: Credentials): Credentials {
+  #registerSecrets(credentials: AwsCredentials): AwsCredentials {
     this.#secrets.add(credentials.secretAccessKey);
     this.#secrets.add(credentials.sessionToken);
 

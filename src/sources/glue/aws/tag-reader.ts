@@ -87,7 +87,7 @@ export function storageTagReader(details: AwsDetails, wanted: GlueSettings['tags
       const fault = error instanceof ServiceFault ? error.message : undefined;
 
       yield {
-        items: [{ kind: 'storage_tags', name, content: [], isStandIn: true, fault }],
+        items: [{ kind: 'storage_tags', name, content: [], isIncomplete: true, fault }],
         notes: [countedWarning('storage_tags_unread', 1, 'table', message)],
       };
     }

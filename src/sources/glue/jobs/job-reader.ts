@@ -45,7 +45,7 @@ export class JobReader {
 
     const visual = visualGraph(reply);
     const script = await this.#scriptOf(reply, visual.length > 0);
-    const isStandIn = this.#faults.length > 0;
+    const isIncomplete = this.#faults.length > 0;
 
     const keepsText = settings.sql.definitions === 'whole';
     const scripted = await this.#resolveAll(script ? scriptGraph(script.dataflow, keepsText) : []);
@@ -69,7 +69,7 @@ export class JobReader {
     const fault = failure && jobUnread(reply.Name, failure).message;
 
     return {
-      items: [{ kind: 'jobs', name: { catalog }, part: reply.Name, content, isStandIn, fault }],
+      items: [{ kind: 'jobs', name: { catalog }, part: reply.Name, content, isIncomplete, fault }],
       notes: first ? [jobUnread(reply.Name, first)] : [...this.#notes, ...graphWarnings(nodes)],
     };
   }
