@@ -1,7 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { VERSION } from '../config/version.js';
 import { isKind, LakemapError, messageOf } from '../model/errors.js';
-import { removeAbandonedStaging } from '../sources/export/staging-folders.js';
+import { removeAbandonedStaging } from '../sources/staging-folders.js';
 import type { Actions } from './command-line/actions.js';
 import { addDuplicateCommands } from './command-line/duplicates.js';
 import { addReadingCommands } from './command-line/reading.js';

@@ -21,7 +21,6 @@ import {
 import { digest } from '../text/digest.js';
 import { didYouMean } from '../text/suggest.js';
 import { ConfigFile } from './config-file.js';
-import { passwordsIn } from './config-secrets.js';
 import type { Environment } from './environment.js';
 import {
   type AppSettings,
@@ -30,7 +29,8 @@ import {
   type SourceEntry,
   settingsKeys,
   storeUrl,
-} from './schema.js';
+} from './top-level-keys.js';
+import { passwordsIn } from './urls.js';
 
 export const DEFAULT_CONFIG_FILE = 'lakemap.yml';
 

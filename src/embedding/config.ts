@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { withTextScalars } from '../config/config-text.js';
-import { harvestKeys } from '../config/schema.js';
+import { harvestKeys } from '../config/top-level-keys.js';
 import { validate } from '../config/validate.js';
 
 /** A file's scalars are all read as text. In code, flags and numbers can be themselves. */

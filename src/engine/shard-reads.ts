@@ -1,7 +1,7 @@
 import { type ErrorKind, isKind, type LakemapError, recover } from '../model/errors.js';
 import type { Probe } from '../model/probe.js';
 import type { ReadKind, ReadRequest, Slice } from '../model/reads.js';
-import type { SourceReader } from '../model/source.js';
+import type { SourceReader } from '../sources/reader.js';
 import {
   type Checkpoint,
   listCheckpoints,

@@ -2,7 +2,7 @@ import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
 import type { ReadWatcher } from '../model/reads.js';
 import type { Lease, StepName } from '../model/run.js';
-import type { SourceReader } from '../model/source.js';
+import type { SourceReader } from '../sources/reader.js';
 import { type Source, withCompanions } from '../sources/source.js';
 import type { View } from '../store/schema.js';
 import { type PlannedTask, planTasks } from './checkpoints.js';

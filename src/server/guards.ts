@@ -1,7 +1,7 @@
 import type { Context, MiddlewareHandler } from 'hono';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import type { Environment } from '../config/environment.js';
-import type { AppSettings } from '../config/schema.js';
+import type { AppSettings } from '../config/top-level-keys.js';
 import { LakemapError } from '../model/errors.js';
 import { refusal } from './refusal.js';
 

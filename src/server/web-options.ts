@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Environment } from '../config/environment.js';
-import type { AppSettings } from '../config/schema.js';
+import type { AppSettings } from '../config/top-level-keys.js';
 import { VERSION } from '../config/version.js';
 import type { DuplicateSettings } from '../model/duplicates.js';
 import type { SampleSource } from '../sources/sources.js';

@@ -9,11 +9,11 @@ import type { FederationSettings } from '../model/links.js';
 import type { TableName } from '../model/names.js';
 import type { Probe } from '../model/probe.js';
 import type { ReadWatcher } from '../model/reads.js';
-import type { SourceReader } from '../model/source.js';
 import type { UrnRules } from '../model/urn-rules.js';
 import type { UsageSettings } from '../model/usage.js';
 import { digest } from '../text/digest.js';
 import type { DataHubSettings } from './datahub-settings.js';
+import type { SourceReader } from './reader.js';
 
 /**
  * A type of source. Each has a folder of its own, and a line in `registry.ts`. What it declares here

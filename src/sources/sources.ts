@@ -1,10 +1,10 @@
 import type { Secrets } from '../credentials/secrets.js';
 import { getOrCreate } from '../model/collections.js';
 import type { ReadWatcher } from '../model/reads.js';
-import type { SourceReader } from '../model/source.js';
-import { StagingFolders } from './export/staging-folders.js';
+import type { SourceReader } from './reader.js';
 import { definitionOf } from './registry.js';
 import type { OpenContext, SampleRequest, SampleRows, Source } from './source.js';
+import { StagingFolders } from './staging-folders.js';
 
 /** As much of a source as is needed for sample rows. It is plain data. */
 export type SampleSource = Pick<Source, 'id' | 'type' | 'secrets' | 'sampling'>;

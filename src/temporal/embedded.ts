@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../config/environment.js';
-import type { AppSettings } from '../config/schema.js';
+import type { AppSettings } from '../config/top-level-keys.js';
 import { requireDiskSpace } from '../files/disk.js';
 import { isShared, type Lock, lockShared, withExclusiveLock } from '../files/file-locks.js';
 import { PRIVATE_FOLDER } from '../files/private-files.js';

@@ -2,7 +2,7 @@ import type { Client } from '@temporalio/client';
 import { readLease } from '../engine/lease.js';
 import type { WorkerContext } from '../engine/worker-context.js';
 import type { Logger } from '../monitoring/logger.js';
-import { removeAbandonedStaging } from '../sources/export/staging-folders.js';
+import { removeAbandonedStaging } from '../sources/staging-folders.js';
 import { isOpen } from './holders.js';
 
 const CHECK_INTERVAL_MS = 3000;

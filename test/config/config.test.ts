@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hashConfig } from '../../src/config/config.js';
-import { harvestKeys } from '../../src/config/schema.js';
+import { harvestKeys } from '../../src/config/top-level-keys.js';
 import { unityCatalogKeys } from '../../src/sources/databricks/config/keys.js';
 import { exportKeys } from '../../src/sources/export/config.js';
 import { glueKeys } from '../../src/sources/glue/config/keys.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { sum } from 'es-toolkit/math';
-import { isPostgresUrl, passwordsIn } from '../../config/config-secrets.js';
+import { isPostgresUrl, passwordsIn } from '../../config/urls.js';
 import { readLease } from '../../engine/lease.js';
 import { isKind, LakemapError } from '../../model/errors.js';
 import { listPublications } from '../../publish/ledger/publications.js';

@@ -6,9 +6,9 @@ import { withInstance } from '../../model/names.js';
 import { describeNote } from '../../model/notes.js';
 import { type Access, isDetail, type Probe } from '../../model/probe.js';
 import { describeAge, isStale } from '../../model/snapshots.js';
-import type { SourceReader } from '../../model/source.js';
 import { dayOf } from '../../model/time.js';
 import { ConnectionError, type ConnectionFailure } from '../../network/connection-error.js';
+import type { SourceReader } from '../../sources/reader.js';
 import type { Source } from '../../sources/source.js';
 import { counted } from '../../text/phrases.js';
 

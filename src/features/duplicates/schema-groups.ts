@@ -1,14 +1,14 @@
 import { sum } from 'es-toolkit/math';
 import { z } from 'zod';
 import { groupBy, largest } from '../../model/collections.js';
+import { DisjointSets } from '../../model/disjoint-sets.js';
 import { DESIGN_TAGS, type DesignTag, DismissalNote, SchemaPair } from '../../model/duplicates.js';
 import { splitName } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
 import { compareText, listedBriefly, sortedUnique } from '../../text/phrases.js';
-import { DisjointSets } from './disjoint-sets.js';
 import { Dismissals } from './dismissals.js';
 import { roundTo } from './measures.js';
-import { type ParsedSchemaName, parseSchemaName } from './naming/place.js';
+import { type ParsedSchemaName, parseSchemaName } from './naming/schema-name.js';
 import { splitWords, titleCase } from './naming/words.js';
 import { listSchemaPairs } from './store/schema-pairs.js';
 

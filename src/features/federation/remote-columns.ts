@@ -6,7 +6,7 @@ import type { TableContent } from '../../model/inventory.js';
 import type { Link } from '../../model/links.js';
 import { keyOf } from '../../model/names.js';
 import type { Note } from '../../model/notes.js';
-import type { SourceReader } from '../../model/source.js';
+import type { SourceReader } from '../../sources/reader.js';
 import type { StoredRecord } from '../inventory/store/records.js';
 import { type CataloguedColumns, unavailable } from './catalogued-columns.js';
 

@@ -3,7 +3,7 @@ import { before } from '../../engine/runs.js';
 import { listSources } from '../../engine/source-records.js';
 import type { Step } from '../../engine/step.js';
 import { recover } from '../../model/errors.js';
-import type { SourceReader } from '../../model/source.js';
+import type { SourceReader } from '../../sources/reader.js';
 import { hashReads, type Source } from '../../sources/source.js';
 
 /** Asks a source, once in each run, what can be read. Returns whether anything can. */

@@ -7,7 +7,7 @@ import type { Feature } from '../../model/features.js';
 import { createFilter } from '../../model/filters.js';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
 import type { InventoryRequest } from '../../model/reads.js';
-import type { SourceReader } from '../../model/source.js';
+import type { SourceReader } from '../../sources/reader.js';
 import type { Source } from '../../sources/source.js';
 import type { View } from '../../store/schema.js';
 import { admit } from './admission.js';

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { nodeKey } from '../../model/lineage.js';
 import { parseTableName } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
-import { parseSchemaName } from '../duplicates/naming/place.js';
+import { parseSchemaName } from '../duplicates/naming/schema-name.js';
 import { readActivity } from './store/activity.js';
 import { type Direction, edgesAround } from './store/edges.js';
 import { followTables, walkLineage } from './walk.js';

@@ -6,8 +6,8 @@ import { type InventoryRecord, METRIC_VIEW_TYPE, type Table } from '../../model/
 import { nameOfEnd, type Observation } from '../../model/lineage.js';
 import { fullName } from '../../model/names.js';
 import { type Note, warning } from '../../model/notes.js';
-import type { SourceReader } from '../../model/source.js';
 import { dayOf, startOfDay } from '../../model/time.js';
+import type { SourceReader } from '../../sources/reader.js';
 import type { Source } from '../../sources/source.js';
 import { closeUnseen } from '../../store/versions.js';
 import { loadIfListed } from '../inventory/read-inventory.js';

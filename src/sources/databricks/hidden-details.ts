@@ -3,9 +3,9 @@ import { type InventoryRecord, METRIC_VIEW_TYPE } from '../../model/inventory.js
 import type { TableName } from '../../model/names.js';
 import { countedWarning, type Note } from '../../model/notes.js';
 import type { Page } from '../../model/reads.js';
+import { withEarlierPath } from './incomplete-records.js';
 import { viewRecord } from './rest/listed-records.js';
 import type { RestContext } from './rest/listings.js';
-import { withEarlierPath } from './stand-ins.js';
 
 // `information_schema` gives NULL, and no error, for a detail that the reader may not see.
 

@@ -8,7 +8,7 @@ import { quoteName } from './admin-sql.js';
 import { type QueryContext, selectAll } from './queries/fragments.js';
 import { INVENTORY_QUERIES } from './queries/inventory.js';
 import type { RestLists } from './rest-lists.js';
-import { runWithControl } from './witness.js';
+import { runWithControl } from './statement-faults.js';
 
 const yaml = z.string().regex(/\S/);
 

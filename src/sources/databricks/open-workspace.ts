@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { SourceReader } from '../../model/source.js';
+import type { SourceReader } from '../reader.js';
 import type { OpenContext, SampleRequest, SampleRows } from '../source.js';
 import { hasWarehouse, type WarehouseConfig, type WorkspaceConfig } from './config/settings.js';
 import type { Workspace } from './config/workspace.js';

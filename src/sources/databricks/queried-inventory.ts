@@ -7,6 +7,7 @@ import { type ObjectName, withInstance, withoutInstance } from '../../model/name
 import type { Cursor, Page, Slice } from '../../model/reads.js';
 import { sortedUnique } from '../../text/phrases.js';
 import type { UnityConfig } from './config/reads.js';
+import { earlierTable } from './incomplete-records.js';
 import { narrowByName } from './narrowing.js';
 import { isReadable, type QueryContext, selectAll } from './queries/fragments.js';
 import {
@@ -19,7 +20,6 @@ import {
 import { name } from './rows/cells.js';
 import { CONTENT_PARSERS } from './rows/inventory.js';
 import { toPages } from './rows/pages.js';
-import { earlierTable } from './stand-ins.js';
 import type { RelationStatuses, Row } from './system-tables.js';
 
 type Context = QueryContext & UnityConfig;

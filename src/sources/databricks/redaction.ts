@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { featureLabel } from '../../model/features.js';
 import { REDACTION_CURE } from '../../model/lineage.js';
-import type { Finding } from '../../model/source.js';
+import type { Finding } from '../reader.js';
 import { integer } from './rows/cells.js';
 import type { Row } from './system-tables.js';
 

@@ -1,4 +1,4 @@
-import { passwordsIn } from '../../config/config-secrets.js';
+import { passwordsIn } from '../../config/urls.js';
 import { backtick, isHiveCatalog, withoutInstance } from '../../model/names.js';
 import { type Probe, UNKNOWN_PRINCIPAL } from '../../model/probe.js';
 import { toCommonSettings } from '../common-keys.js';

@@ -3,6 +3,7 @@ import type { Observation } from '../../model/lineage.js';
 import { withoutInstance } from '../../model/names.js';
 import type { Probe } from '../../model/probe.js';
 import type { Cursor, DayRange, Page, ReadRequest } from '../../model/reads.js';
+import { dayOf, firstDayOf, latestPlausibleTime } from '../../model/time.js';
 import type {
   LineageReader,
   MetricViewReader,
@@ -10,8 +11,7 @@ import type {
   SourceDoctor,
   SourceReader,
   UsageReader,
-} from '../../model/source.js';
-import { dayOf, firstDayOf, latestPlausibleTime } from '../../model/time.js';
+} from '../reader.js';
 import { accessFrom, relationsFor } from './access.js';
 import type { UnityConfig } from './config/reads.js';
 import { readForeignCatalogs } from './foreign-catalogs.js';

@@ -18,7 +18,7 @@ import type {
   SourceDoctor,
   SourceReader,
   UsageReader,
-} from '../../model/source.js';
+} from '../reader.js';
 import type { WorkspaceConfig } from './config/settings.js';
 import { withHiddenPaths, withHiddenTexts } from './hidden-details.js';
 import type { HiveMetastore } from './hive/metastore.js';

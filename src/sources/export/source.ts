@@ -2,12 +2,12 @@ import { statSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import type { Probe } from '../../model/probe.js';
-import type { SourceReader } from '../../model/source.js';
 import { defaultId } from '../common-keys.js';
 import { toUnityConfig } from '../databricks/config/reads.js';
 import { ON_NO_CATALOGS, unityDeclarations, unityFacts } from '../databricks/source.js';
 import { toGlueSettings } from '../glue/config/reads.js';
 import { glueDeclarations, ON_NO_DATABASES } from '../glue/source.js';
+import type { SourceReader } from '../reader.js';
 import type {
   ConfigureContext,
   OpenContext,

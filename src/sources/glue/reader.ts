@@ -2,7 +2,7 @@ import { createFilter } from '../../model/filters.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import type { Probe } from '../../model/probe.js';
 import type { Cursor, Page } from '../../model/reads.js';
-import type { SourceReader } from '../../model/source.js';
+import type { SourceReader } from '../reader.js';
 import type { AwsDetails } from './aws/aws-details.js';
 import { lakeFormationReader, storageTagReader } from './aws/tag-reader.js';
 import type { GlueConfig, GlueSettings } from './config/reads.js';

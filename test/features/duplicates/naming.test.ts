@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parseSchemaName } from '../../../src/features/duplicates/naming/place.js';
+import { parseSchemaName } from '../../../src/features/duplicates/naming/schema-name.js';
 import { splitTableName } from '../../../src/features/duplicates/naming/table-name.js';
 import { splitWords, stemOf } from '../../../src/features/duplicates/naming/words.js';
 import {

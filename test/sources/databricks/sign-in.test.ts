@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { authenticatedGet } from '../../../src/sources/databricks/warehouse/authenticated-get.js';
 import { tokenFromCli } from '../../../src/sources/databricks/warehouse/cli-tokens.js';
-import { authenticatedGet } from '../../../src/sources/databricks/warehouse/signed-get.js';
 import { Tokens } from '../../../src/sources/databricks/warehouse/tokens.js';
 import { estateOf } from '../../support/estates.js';
 import {

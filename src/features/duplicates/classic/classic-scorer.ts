@@ -1,7 +1,7 @@
 import { chunk } from 'es-toolkit/array';
 import { groupBy } from '../../../model/collections.js';
+import { DisjointSets } from '../../../model/disjoint-sets.js';
 import type { DuplicateSettings } from '../../../model/duplicates.js';
-import { DisjointSets } from '../disjoint-sets.js';
 import { type Cluster, reaches, type ScoredLink, type Scorer } from '../scorer.js';
 import type { LoadedTables, TableFacts } from '../table-facts.js';
 import type { YieldIfDue } from '../yielding.js';

@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../../model/collections.js';
 import type { TrustMark } from '../../../model/duplicates.js';
 import type { TableFacts } from '../table-facts.js';
-import { type ParsedSchemaName, PRODUCTION, parseSchemaName } from './place.js';
+import { type ParsedSchemaName, PRODUCTION, parseSchemaName } from './schema-name.js';
 import { type ParsedTableName, splitTableName } from './table-name.js';
 
 /** A table's parsed name, with that of its catalog and schema. */

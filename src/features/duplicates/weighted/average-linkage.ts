@@ -1,5 +1,5 @@
 import { getOrCreate } from '../../../model/collections.js';
-import { DisjointSets } from '../disjoint-sets.js';
+import { DisjointSets } from '../../../model/disjoint-sets.js';
 import { reaches } from '../scorer.js';
 import { forEach, type YieldIfDue } from '../yielding.js';
 import type { TableLink } from './sibling-discount.js';

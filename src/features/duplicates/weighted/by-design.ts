@@ -1,5 +1,5 @@
+import { DisjointSets } from '../../../model/disjoint-sets.js';
 import { type DesignTag, GROUP_TAGS, type GroupTag } from '../../../model/duplicates.js';
-import { DisjointSets } from '../disjoint-sets.js';
 import type { Explanation } from '../scorer.js';
 import { haveCommonParent, type TableFacts } from '../table-facts.js';
 import { findDesignRelations } from './design-relations.js';

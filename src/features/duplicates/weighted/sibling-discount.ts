@@ -1,5 +1,5 @@
 import { getOrCreate } from '../../../model/collections.js';
-import type { ParsedSchemaName } from '../naming/place.js';
+import type { ParsedSchemaName } from '../naming/schema-name.js';
 import { areNeighbours } from '../table-facts.js';
 import type { IndexedTable, TableClass } from './table-classes.js';
 

@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../../model/collections.js';
 import type { ColumnId } from '../column-pool.js';
 import type { ParsedName } from '../naming/name-parser.js';
-import type { ParsedSchemaName } from '../naming/place.js';
+import type { ParsedSchemaName } from '../naming/schema-name.js';
 import type { TableFacts } from '../table-facts.js';
 import type { ColumnTerms } from './column-terms.js';
 import type { TermId, Word } from './lexicon.js';

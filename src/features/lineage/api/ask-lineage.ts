@@ -11,7 +11,7 @@ import { type LineageApiLimits, type Meter, mostCalls } from '../../../model/lin
 import { fullName, isHiveCatalog, keyOf, type TableName } from '../../../model/names.js';
 import { countedWarning, type Note, warning } from '../../../model/notes.js';
 import type { Answer } from '../../../model/reads.js';
-import type { LineageApi } from '../../../model/source.js';
+import type { LineageApi } from '../../../sources/reader.js';
 import type { Source } from '../../../sources/source.js';
 import type { View } from '../../../store/schema.js';
 import { tablesAmong } from '../../inventory/store/records.js';

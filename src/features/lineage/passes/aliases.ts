@@ -1,13 +1,13 @@
 import { type NamedPass, readList } from '../../../engine/checkpoint-loop.js';
 import type { SourceRecord } from '../../../engine/source-records.js';
 import type { Step } from '../../../engine/step.js';
+import { DisjointSets } from '../../../model/disjoint-sets.js';
 import type { Edge } from '../../../model/lineage.js';
 import type { Link } from '../../../model/links.js';
 import { normaliseLocation } from '../../../model/locations.js';
 import { datasetName, keyOf } from '../../../model/names.js';
 import { definitionOf } from '../../../sources/registry.js';
 import type { View } from '../../../store/schema.js';
-import { DisjointSets } from '../../duplicates/disjoint-sets.js';
 import {
   listLocations,
   readTablesAt,

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { readCertificate, readPrivateKey } from '../../../config/certificates.js';
-import { passwordsIn } from '../../../config/config-secrets.js';
 import {
   flag,
   numberBetween,
@@ -9,6 +8,7 @@ import {
   webAddress,
   wholeNumberBetween,
 } from '../../../config/fields.js';
+import { passwordsIn } from '../../../config/urls.js';
 import type { TlsSettings } from '../../../network/trust.js';
 import type { SinkContext } from '../../sink-config.js';
 import type { SinkServerSettings } from '../../sink-server.js';

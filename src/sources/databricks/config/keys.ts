@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { isPostgresUrl } from '../../../config/config-secrets.js';
 import {
   allowDeny,
   flag,
@@ -9,6 +8,7 @@ import {
   text,
   wholeNumberBetween,
 } from '../../../config/fields.js';
+import { isPostgresUrl } from '../../../config/urls.js';
 import { splitName } from '../../../model/names.js';
 import { commonKeys } from '../../common-keys.js';
 import { datahubUnityKeys } from '../../datahub-settings.js';

@@ -1,7 +1,7 @@
 import type { LakemapError } from '../../../model/errors.js';
 import { backtick, HIVE_METASTORE } from '../../../model/names.js';
 import { UNKNOWN_PRINCIPAL } from '../../../model/probe.js';
-import { KeepsFailing } from '../witness.js';
+import { KeepsFailing } from '../statement-faults.js';
 
 /** The Hive metastore has privileges of its own, and knows nothing of BROWSE. */
 export function grantOnHive(principal: string | null, schema?: string): string {

@@ -8,8 +8,8 @@ import {
 } from '../../../model/inventory.js';
 import type { ColumnProfile, Profile } from '../../../model/profiles.js';
 import type { ReadSettings } from '../config/reads.js';
+import { UNDESCRIBED } from '../incomplete-records.js';
 import { toCount } from '../rows/cells.js';
-import { UNDESCRIBED } from '../stand-ins.js';
 import { type Cells, unquoted } from './statements.js';
 
 // DESCRIBE answers with a page of text in rows: the columns, and then sections under headings.

@@ -6,10 +6,10 @@ import { type InventoryRecord, UNKNOWN_TABLE_TYPE } from '../../../model/invento
 import { fullName, HIVE_METASTORE, type TableName, withInstance } from '../../../model/names.js';
 import type { HiveProbe, Probe } from '../../../model/probe.js';
 import type { Cursor, Page } from '../../../model/reads.js';
-import type { Finding } from '../../../model/source.js';
+import type { Finding } from '../../reader.js';
 import type { WorkspaceConfig } from '../config/settings.js';
+import { namedOnly, UNDESCRIBED } from '../incomplete-records.js';
 import { mapNames } from '../map-names.js';
-import { namedOnly, UNDESCRIBED } from '../stand-ins.js';
 import { cureFor } from './cures.js';
 import { toDetails, toSchemaContent } from './descriptions.js';
 import { type HiveStatements, isRefusal, STATEMENTS_AT_ONCE } from './statements.js';

@@ -3,9 +3,9 @@ import { collect } from '../../../model/collections.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
 import { backtick, HIVE_METASTORE } from '../../../model/names.js';
 import { sortedUnique } from '../../../text/phrases.js';
+import { KeepsFailing, runWithControl } from '../statement-faults.js';
 import type { Row } from '../system-tables.js';
 import type { WarehouseConnection } from '../warehouse/connection.js';
-import { KeepsFailing, runWithControl } from '../witness.js';
 
 type Connection = Pick<WarehouseConnection, 'query' | 'confine' | 'close'>;
 

@@ -9,8 +9,8 @@ import {
 } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
 import { profilingFilter, type ReadSettings } from '../config/reads.js';
+import { earlierProfile, earlierView, namedOnly } from '../incomplete-records.js';
 import type { MapNames } from '../map-names.js';
-import { earlierProfile, earlierView, namedOnly } from '../stand-ins.js';
 import {
   type DescribedTable,
   type Details,

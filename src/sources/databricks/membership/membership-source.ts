@@ -2,7 +2,7 @@ import type { InventoryRecord } from '../../../model/inventory.js';
 import type { Principal } from '../../../model/principals.js';
 import { type Access, inventoryProbe } from '../../../model/probe.js';
 import type { Cursor, Page } from '../../../model/reads.js';
-import type { SourceReader } from '../../../model/source.js';
+import type { SourceReader } from '../../reader.js';
 import type { RelationName } from '../relations.js';
 import type { RelationStatuses } from '../system-tables.js';
 

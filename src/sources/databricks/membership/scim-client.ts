@@ -6,8 +6,8 @@ import { classifyHttpStatus, isRetryableStatus } from '../../../network/http-sta
 import { type RetryPolicy, withRetries } from '../../../network/retries.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { Workspace } from '../config/workspace.js';
+import { authenticatedGet } from '../warehouse/authenticated-get.js';
 import type { ConnectionParts } from '../warehouse/connection.js';
-import { authenticatedGet } from '../warehouse/signed-get.js';
 import { SCIM_REPLIES } from './scim-replies.js';
 
 export type ScimList = keyof typeof SCIM_REPLIES;

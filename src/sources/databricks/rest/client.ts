@@ -9,8 +9,8 @@ import { type RetryPolicy, withRetries } from '../../../network/retries.js';
 import { isolatingFaults } from '../../../network/service-fault.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { Workspace } from '../config/workspace.js';
+import { authenticatedGet } from '../warehouse/authenticated-get.js';
 import type { ConnectionParts } from '../warehouse/connection.js';
-import { authenticatedGet } from '../warehouse/signed-get.js';
 import { quoteDatabricks } from '../warehouse/workspace-fetch.js';
 
 export const UNITY_API = '/api/2.1/unity-catalog';

@@ -1,10 +1,10 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import type { Probe } from '../../../model/probe.js';
-import type { UsageReader } from '../../../model/source.js';
 import { addDays, DAY_MS, type Day, dayOf, startOfDay } from '../../../model/time.js';
 import type { StatementRuns } from '../../../model/usage.js';
 import { ServiceFault } from '../../../network/service-fault.js';
+import type { UsageReader } from '../../reader.js';
 import { OWN_MARK } from '../queries/fragments.js';
 import { name, text } from '../rows/cells.js';
 import { listHistory } from './calls.js';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { largest } from '../../../model/collections.js';
 import type { Neighbour, ReportedEnd } from '../../../model/lineage.js';
 import type { TableName } from '../../../model/names.js';
-import type { LineageApi } from '../../../model/source.js';
+import type { LineageApi } from '../../reader.js';
 import { toLineageLimits } from '../config/rest.js';
 import { type MapNames, sourceName } from '../map-names.js';
 import { text } from '../rows/cells.js';

@@ -8,14 +8,14 @@ import {
 import { ownProperties } from '../../../model/metric-views.js';
 import type { TableName } from '../../../model/names.js';
 import { profilingFilter, type ReadSettings } from '../config/reads.js';
-import { toTableType } from '../rows/inventory.js';
 import {
   earlierProfile,
   earlierProperties,
   earlierTable,
   earlierView,
   withEarlierPath,
-} from '../stand-ins.js';
+} from '../incomplete-records.js';
+import { toTableType } from '../rows/inventory.js';
 import { type RestTable, toTable } from './replies.js';
 import { toProfile } from './statistics.js';
 

@@ -13,8 +13,8 @@ import { isoTime } from '../../../model/time.js';
 import { counted } from '../../../text/phrases.js';
 import { grantsToRead, locate, quoteName } from '../admin-sql.js';
 import type { RelationName } from '../relations.js';
+import { KeepsFailing } from '../statement-faults.js';
 import type { RelationStatuses, Row, SystemTableProbe } from '../system-tables.js';
-import { KeepsFailing } from '../witness.js';
 import { locateLog, STAGES, STARTED } from './stages.js';
 
 interface SnapshotSource extends Pick<SnapshotAge, 'schema' | 'staleAfterDays'> {

@@ -5,7 +5,7 @@ import { ConnectionError, type Diagnosis } from '../../../network/connection-err
 import { classifyNetworkError } from '../../../network/failures.js';
 import { classifyHttpStatus, parseRetryAfter } from '../../../network/http-statuses.js';
 import type { Workspace } from '../config/workspace.js';
-import { StatementError } from '../witness.js';
+import { StatementError } from '../statement-faults.js';
 import { ADDRESS_CURE, quoteDatabricks, workspaceNames } from './workspace-fetch.js';
 
 interface RequestContext {

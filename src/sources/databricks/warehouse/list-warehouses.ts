@@ -5,8 +5,8 @@ import type { ReadWatcher } from '../../../model/reads.js';
 import { PageTokens } from '../../../network/page-tokens.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { Workspace } from '../config/workspace.js';
+import { authenticatedGet } from './authenticated-get.js';
 import type { ConnectionParts } from './connection.js';
-import { authenticatedGet } from './signed-get.js';
 import { Tokens } from './tokens.js';
 
 const warehouse = z.object({

@@ -10,6 +10,7 @@ import { grantsToRead, locate, quoteName } from '../admin-sql.js';
 import type { WarehouseConfig } from '../config/settings.js';
 import { neededColumns, type RelationName, relation } from '../relations.js';
 import { surveySnapshot } from '../snapshot/snapshot-survey.js';
+import { KeepsFailing, TooSlow } from '../statement-faults.js';
 import type {
   RelationStatus,
   RelationStatuses,
@@ -17,7 +18,6 @@ import type {
   SystemTableProbe,
   SystemTables,
 } from '../system-tables.js';
-import { KeepsFailing, TooSlow } from '../witness.js';
 import { type ConnectionParts, WarehouseConnection } from './connection.js';
 
 /** If one of these does not exist, it counts as unreadable. Any other is simply not offered. */

@@ -1,5 +1,5 @@
 import { isKind, LakemapError } from '../../../model/errors.js';
-import type { SourceReader } from '../../../model/source.js';
+import type { SourceReader } from '../../reader.js';
 import type { OpenContext } from '../../source.js';
 import { accountOf } from '../catalog-names.js';
 import { columnsOf } from '../columns.js';

@@ -1,6 +1,6 @@
 import { compact } from 'es-toolkit/array';
 import { partitionOf } from '../../../model/aws.js';
-import type { AccessPolicy } from '../../../model/source.js';
+import type { AccessPolicy } from '../../reader.js';
 import { type AwsAccess, accountOfRoles } from '../config/aws-access.js';
 import type { GlueSettings } from '../config/reads.js';
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../../model/collections.js';
+import { groupBy } from './collections.js';
 
 /** Union-find. Each item is in a set of its own until it is joined to another. */
 export class DisjointSets<Item> {

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Lock, lockShared, tryLockExclusive } from '../../files/file-locks.js';
-import { PRIVATE_FOLDER } from '../../files/private-files.js';
+import { type Lock, lockShared, tryLockExclusive } from '../files/file-locks.js';
+import { PRIVATE_FOLDER } from '../files/private-files.js';
 
 interface Folder {
   path: string;

@@ -1,9 +1,14 @@
-import type { InventoryRecord, TableContent } from './inventory.js';
-import type { Observation, ObservationKind, TableColumn, TableNeighbours } from './lineage.js';
-import type { LineageApiLimits } from './lineage-quota.js';
-import type { MetricViewText } from './metric-views.js';
-import type { TableName } from './names.js';
-import type { Probe } from './probe.js';
+import type { InventoryRecord, TableContent } from '../model/inventory.js';
+import type {
+  Observation,
+  ObservationKind,
+  TableColumn,
+  TableNeighbours,
+} from '../model/lineage.js';
+import type { LineageApiLimits } from '../model/lineage-quota.js';
+import type { MetricViewText } from '../model/metric-views.js';
+import type { TableName } from '../model/names.js';
+import type { Probe } from '../model/probe.js';
 import type {
   Answer,
   Cursor,
@@ -13,9 +18,9 @@ import type {
   ReadRequest,
   Slice,
   UsageRequest,
-} from './reads.js';
-import type { Day } from './time.js';
-import type { StatementRuns } from './usage.js';
+} from '../model/reads.js';
+import type { Day } from '../model/time.js';
+import type { StatementRuns } from '../model/usage.js';
 
 /**
  * An open connection to a source. Every read can resume after any cursor that it gave before.

@@ -3,7 +3,6 @@ import { LOWEST_THRESHOLD, SCORERS } from '../model/duplicates.js';
 import { serverKeys } from '../publish/datahub/config/server.js';
 import { sinkKeys } from '../publish/registry.js';
 import { SOURCE_DEFINITIONS } from '../sources/registry.js';
-import { isPostgresUrl } from './config-secrets.js';
 import {
   entryOf,
   flag,
@@ -15,6 +14,7 @@ import {
   webAddress,
   wholeNumberBetween,
 } from './fields.js';
+import { isPostgresUrl } from './urls.js';
 
 const source = entryOf(
   SOURCE_DEFINITIONS,
