@@ -31,7 +31,7 @@ export interface LakemapWorker {
   stop(): Promise<void>;
 }
 
-/** Starts a standing worker in this process, as `lakemap worker` does in its own. */
+/** Starts a long-running worker in this process, as `lakemap worker` does in its own. */
 export async function createWorker(options: WorkerOptions): Promise<LakemapWorker> {
   const { config: given, env = process.env } = options;
   const home = homeFolder(options.home, env);

@@ -241,11 +241,11 @@ export type InventoryRecord<Kind extends InventoryKind = InventoryKind> = {
     content: InventoryContent[K];
     /** Some of it could not be read, so it must not replace an earlier record. */
     isIncomplete?: boolean;
-    /** A stand-in that says nothing, and is not stored unless there is an earlier record to keep. */
+    /** An incomplete record with no content of its own. It is not stored unless there is an earlier record to keep. */
     isBlank?: boolean;
     /** Why the service did not give all of it. This leaves its scope unread. */
     fault?: string | undefined;
-    /** For a stand-in that lacks only a part: its content, with that part from the earlier record. */
+    /** For a record that lacks only one part: its content, with that part from the earlier record. */
     completedBy?(earlier: InventoryContent[K]): InventoryContent[K];
   };
 }[Kind];

@@ -28,7 +28,7 @@ const POLL_INTERVAL_MS = 200;
 
 const BUSY = 'A scan or a detection is already running.';
 
-/** Starts workflows on the standing workers. It stays connected to Temporal only until the run is in the store. */
+/** Starts workflows on the long-running workers. It stays connected to Temporal only until the run is in the store. */
 export class Scans {
   readonly #store: Store;
   readonly #options: WebOptions;

@@ -4,10 +4,10 @@ import type { Client } from '@temporalio/client';
 import { isKnownToBeGone } from './processes.js';
 
 const PRIVATE_PREFIX = 'private:';
-const WORKFLOW_QUEUE = 1;
+const TASK_QUEUE_TYPE_WORKFLOW = 1;
 
 /** An idle worker polls once a minute, but Temporal lists a dead one for five minutes. */
-const POLL_INTERVAL_SECONDS = 75;
+const MAX_POLL_AGE_SECONDS = 75;
 
 /** The task queue of long-running workers. */
 export function sharedQueue(configName: string | undefined): string {
@@ -32,10 +32,10 @@ export async function listWorkers(client: Client, taskQueue: string): Promise<st
   const { pollers } = await client.workflowService.describeTaskQueue({
     namespace: client.options.namespace,
     taskQueue: { name: taskQueue },
-    taskQueueType: WORKFLOW_QUEUE,
+    taskQueueType: TASK_QUEUE_TYPE_WORKFLOW,
   });
 
-  const recently = Date.now() / 1000 - POLL_INTERVAL_SECONDS;
+  const recently = Date.now() / 1000 - MAX_POLL_AGE_SECONDS;
 
   return pollers
     .filter(({ lastAccessTime }) => Number(lastAccessTime?.seconds ?? 0) > recently)

@@ -41,7 +41,10 @@ export function decodeText(bytes: Buffer, fileName: string, encoding?: string): 
     if (!isDecodingError(error)) throw error;
 
     throw encoding === undefined
-      ? new LakemapError('usage', `${fileName} is not valid UTF-8. Save it as UTF-8.`)
+      ? new LakemapError(
+          'usage',
+          `${fileName} is not valid ${decoder.encoding.toUpperCase()}. Save it as UTF-8.`,
+        )
       : new LakemapError('invalid', `${fileName} ${describeWrongEncoding(decoder)}`);
   }
 }

@@ -81,7 +81,9 @@ function toGroup(unsorted: SchemaPair[], dismissals: Dismissals): SchemaGroup {
 
   return {
     label: listedBriefly(
-      sortedUnique(places.map(({ neutral }) => titleCase(neutral.schema || neutral.catalog))),
+      sortedUnique(
+        places.map(({ withoutEnvironment: { schema, catalog } }) => titleCase(schema || catalog)),
+      ),
       MOST_LABELS,
     ),
     schemas,
@@ -104,8 +106,8 @@ function designOf(places: ParsedSchemaName[]): DesignTag[] {
 
   const differOnlyByEnvironment =
     count(({ environment }) => environment) === places.length &&
-    count(({ withoutEnvironment: neutral }) => neutral.schema) <= 1 &&
-    count(({ withoutEnvironment: neutral }) => neutral.catalog) <= 1;
+    count(({ withoutEnvironment }) => withoutEnvironment.schema) <= 1 &&
+    count(({ withoutEnvironment }) => withoutEnvironment.catalog) <= 1;
   if (differOnlyByEnvironment) return ['environment_copy'];
 
   const stages = count(({ tier, environment }) => tier && `${tier} ${environment}`);

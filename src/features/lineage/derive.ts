@@ -21,7 +21,7 @@ export interface ReporterSettings extends Pick<SourceRecord, 'filters' | 'includ
   filter: Filter;
 }
 
-export interface EdgeReport {
+export interface ResolvedObservation {
   observation: EdgeObservation;
   origin: EdgeOrigin;
   source: ResolvedEnd;
@@ -31,14 +31,14 @@ export interface EdgeReport {
 
 export interface Derivation {
   edge: Edge;
-  /** A declared edge has none, unless it has SQL. */
+  /** Undefined if the edge was never seen to run and has no SQL. */
   activity: EdgeActivity | undefined;
-  /** The source has a statement for this edge, and hides its text. */
+  /** The system that reported this edge hides its statement's text. */
   isRedacted: boolean;
 }
 
 /** Makes one edge from all the reports with the same resolved ends, if any passes the filters. */
-export function deriveEdge(allReports: EdgeReport[]): Derivation | undefined {
+export function deriveEdge(allReports: ResolvedObservation[]): Derivation | undefined {
   const reports = preferRecorded(allReports)
     .filter((report) => !isLoop(report) && isWanted(report))
     .sort(byRecency);
@@ -87,7 +87,7 @@ export function deriveActivity(observations: ActivityObservation[]): TableActivi
 }
 
 /** Parsed statements are used only for edges that the lineage tables do not have. */
-function preferRecorded(reports: EdgeReport[]): EdgeReport[] {
+function preferRecorded(reports: ResolvedObservation[]): ResolvedObservation[] {
   const isRecorded = reports.some(
     ({ origin, observation }) => RECORDED_ORIGINS.includes(origin) && observation.lastSeen !== null,
   );
@@ -102,7 +102,7 @@ function kindOf(origins: EdgeOrigin[], target: LineageNode): Edge['kind'] {
 }
 
 /** MERGE and streaming writes list their target as a source, by its name or by its path. */
-function isLoop({ source, target }: EdgeReport): boolean {
+function isLoop({ source, target }: ResolvedObservation): boolean {
   return source.meanings.some((meaning) => target.meanings.includes(meaning));
 }
 
@@ -110,7 +110,7 @@ function isLoop({ source, target }: EdgeReport): boolean {
  * An edge's target must pass the filters. Its source may be outside them, but must not be denied.
  * If the filters do not apply to the target, as for a bare location, the source must pass.
  */
-function isWanted({ source, target, policy }: EdgeReport): boolean {
+function isWanted({ source, target, policy }: ResolvedObservation): boolean {
   const hasLocation = [source, target].some(({ node }) => node.kind === 'location');
   if (hasLocation && !policy.includeLocations) return false;
 
@@ -125,8 +125,8 @@ function isWanted({ source, target, policy }: EdgeReport): boolean {
   return (to ?? from)?.exclusion === undefined && !from?.exclusion?.denied;
 }
 
-function byRecency(a: EdgeReport, b: EdgeReport): number {
-  const describe = ({ source, target }: EdgeReport): string =>
+function byRecency(a: ResolvedObservation, b: ResolvedObservation): number {
+  const describe = ({ source, target }: ResolvedObservation): string =>
     JSON.stringify([source.node, target.node]);
 
   return (

@@ -20,7 +20,12 @@ import { closeUnseen } from '../../store/versions.js';
 import { readTablesAt } from '../inventory/store/locations.js';
 import { readRecords } from '../inventory/store/records.js';
 import { readSummaries } from '../inventory/store/tables.js';
-import { deriveActivity, deriveEdge, type EdgeReport, type ReporterSettings } from './derive.js';
+import {
+  deriveActivity,
+  deriveEdge,
+  type ReporterSettings,
+  type ResolvedObservation,
+} from './derive.js';
 import { linkedAliasPass, loadLinkedNames, locationPass } from './passes/aliases.js';
 import { jobEdgesPass, linkEdgesPass } from './passes/declared-edges.js';
 import { viewPass } from './passes/views.js';
@@ -146,7 +151,7 @@ function toReports(
   group: StoredObservation[],
   lookup: TableLookup,
   policies: Policies,
-): EdgeReport[] {
+): ResolvedObservation[] {
   return group.flatMap(({ observation, origin, source: reporter }) => {
     const policy = policies.get(reporter);
     if (observation.kind !== 'edge' || policy === undefined) return [];

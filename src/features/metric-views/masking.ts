@@ -5,8 +5,8 @@ import { isQuery } from './sources.js';
 
 const SQL_KEYS = ['expr', 'filter', 'on', 'default'];
 
-/** The same YAML with each piece of SQL in it masked or emptied, and no comments. Only for YAML that has parsed. */
-export function withSqlKept(yaml: string, policy: SqlPolicy): string {
+/** Masks or empties the SQL and drops comments, unless the policy is `whole`. The YAML must be valid. */
+export function applySqlPolicyToYaml(yaml: string, policy: SqlPolicy): string {
   if (policy === 'whole') return yaml;
 
   const document = parseDocument(yaml, { version: '1.2', uniqueKeys: false, logLevel: 'silent' });

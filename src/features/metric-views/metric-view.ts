@@ -7,7 +7,7 @@ import { keptText } from '../../sql/mask.js';
 import { digest } from '../../text/digest.js';
 import { columnSpelling, type SqlContext, toInputs } from '../lineage/sql-reading.js';
 import { traceFields } from './fields.js';
-import { withSqlKept } from './masking.js';
+import { applySqlPolicyToYaml } from './masking.js';
 import { specProperties } from './properties.js';
 import { MetricViewSources } from './sources.js';
 import { joinsOf, parseSpec, unwrapped } from './spec.js';
@@ -45,7 +45,7 @@ export async function toMetricView(
   const traced = await traceFields(spec, main, table);
   const gaps = traced.filter(({ hasGap }) => hasGap).length;
 
-  const keptYaml = withSqlKept(yaml, policy);
+  const keptYaml = applySqlPolicyToYaml(yaml, policy);
   const kept = keptYaml === yaml ? parsed : parseSpec(keptYaml);
   const { properties, notes } =
     'spec' in kept

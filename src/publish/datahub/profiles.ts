@@ -14,8 +14,8 @@ interface Profiled {
   /** No source dates its statistics, so they get the time of the run in which they changed. */
   time: number;
   partition?: string | undefined;
-  /** Whether `fieldProfiles` is written where it is empty. The connectors differ. */
-  listsNoFields?: boolean;
+  /** Whether `fieldProfiles` is written where it is empty. DataHub's Unity connector writes it, and its Glue connector does not. */
+  writesEmptyFieldProfiles?: boolean;
 }
 
 export const listUnityProfiles: Lister = async function* (sourceView, after) {
@@ -26,7 +26,7 @@ export const listUnityProfiles: Lister = async function* (sourceView, after) {
     const records = items.map(({ name, content }) => {
       const urn = tableUrn({ name: name as TableName }, rules);
 
-      return profileRecord(content, { urn, time, listsNoFields: true });
+      return profileRecord(content, { urn, time, writesEmptyFieldProfiles: true });
     });
 
     yield { items: records, cursor };
@@ -66,7 +66,7 @@ function partitionText(table: Table, values: Record<string, string>): string {
 
 function profileRecord(
   profile: Profile,
-  { urn, time, partition, listsNoFields }: Profiled,
+  { urn, time, partition, writesEmptyFieldProfiles }: Profiled,
 ): SinkRecord<EntityAspects> {
   const partitionSpec = partition === undefined ? WHOLE_TABLE : { partition, type: 'PARTITION' };
   const fields = profile.columns.map(fieldProfile);
@@ -75,7 +75,7 @@ function profileRecord(
     partitionSpec,
     rowCount: count(profile.row_count),
     columnCount: count(profile.column_count),
-    fieldProfiles: fields.length > 0 || listsNoFields ? fields : undefined,
+    fieldProfiles: fields.length > 0 || writesEmptyFieldProfiles ? fields : undefined,
     sizeInBytes: count(profile.size_in_bytes),
   });
 

@@ -1,21 +1,12 @@
 import {
-  type Description,
   type InventoryRecord,
   type TableContent,
+  UNDESCRIBED,
   UNKNOWN_TABLE_TYPE,
 } from '../../model/inventory.js';
 import type { ObjectName } from '../../model/names.js';
 
 // Records for what is known to exist and could not be read, so that it is not taken to be gone.
-
-export const UNDESCRIBED: Description = {
-  owner: null,
-  comment: null,
-  createdAt: null,
-  createdBy: null,
-  updatedAt: null,
-  updatedBy: null,
-};
 
 const BLANK = { isIncomplete: true, isBlank: true };
 

@@ -87,7 +87,7 @@ function pagesOf(
       return { kind, name: toName(key, context), content } as InventoryRecord;
     },
 
-    standIns: (key) =>
+    whenUnreadable: (key) =>
       kind === 'tables' && nameParts.safeParse(key).success
         ? [earlierTable(toName(key, context))]
         : [],

@@ -43,8 +43,8 @@ export function splitTableName(name: string): ParsedTableName {
     return { subject: written, serial: null, mark: null, penalties: NO_PENALTIES };
   }
 
-  const remarkStart = written.findIndex((word, index) => index > 0 && BACKUPS.has(word));
-  const words = remarkStart === -1 ? written : written.slice(0, remarkStart + 1);
+  const backupWordAt = written.findIndex((word, index) => index > 0 && BACKUPS.has(word));
+  const words = backupWordAt === -1 ? written : written.slice(0, backupWordAt + 1);
 
   const isVersion = (index: number): boolean =>
     words[index] === 'v' && isNumber(words[index + 1] ?? '');
@@ -89,12 +89,12 @@ function withoutSerialOrWhole(words: string[]): SplitName {
 /** A date counts as a serial anywhere in the name. Any other number counts only at the end. */
 function withoutSerial(words: string[]): SplitName {
   const isDated = words.some((word) => DATE.test(word));
-  const isPart = (word: string): boolean =>
+  const couldBeSerial = (word: string): boolean =>
     isNumber(word) || (isDated && (MONTHS.has(word) || word === 'q'));
 
-  const lastOfSubject = words.findLastIndex((word) => !isPart(word));
+  const lastOfSubject = words.findLastIndex((word) => !couldBeSerial(word));
   const isSerial = (word: string, index: number): boolean =>
-    index > lastOfSubject || (isDated && isPart(word));
+    index > lastOfSubject || (isDated && couldBeSerial(word));
 
   return {
     subject: words.filter((word, index) => !isSerial(word, index)),

@@ -80,9 +80,9 @@ export class TablePairs {
   #likeliest({ parsed: { schema } }: IndexedTable, tableClass: TableClass): IndexedTable[] {
     const bySchema = getOrCreate(this.#bySchema, tableClass, ({ members }) => {
       const entries = members.flatMap((member) => {
-        const { key, neutral } = member.parsed.schema;
+        const { key, withoutEnvironment } = member.parsed.schema;
 
-        return [key, neutral.schema].map((name) => [name, member] as const);
+        return [key, withoutEnvironment.schema].map((name) => [name, member] as const);
       });
 
       return new Map(entries.reverse());

@@ -114,9 +114,9 @@ function resolveMembership(
 
   // DataHub asks SCIM which owners are groups, and their URNs depend on the answer.
   const hasOwners = keys.include_ownership ?? keys.include_table_ownership;
-  const namesOwners = isRecipe && hasOwners && !keys.snapshot_schema;
+  const needsGroupNames = isRecipe && hasOwners && !keys.snapshot_schema;
 
-  if (namesOwners && scim === undefined && table === undefined) return { from: 'scim_names' };
+  if (needsGroupNames && scim === undefined && table === undefined) return { from: 'scim_names' };
 
   if (!scim?.enabled) return table === undefined ? undefined : { from: 'table', table };
 
@@ -132,7 +132,7 @@ function resolveMembership(
   return { from: 'scim', own: credential && { ...workspace, credential } };
 }
 
-/** Throws for the first key that is in conflict. */
+/** Throws `text` as an error on the first key whose value is true. */
 function refuseAny(
   { file, at }: ConfigureContext,
   text: string,

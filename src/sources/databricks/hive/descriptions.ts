@@ -4,11 +4,11 @@ import {
   type Description,
   type SchemaContent,
   type TableContent,
+  UNDESCRIBED,
   UNKNOWN_TABLE_TYPE,
 } from '../../../model/inventory.js';
 import type { ColumnProfile, Profile } from '../../../model/profiles.js';
 import type { ReadSettings } from '../config/reads.js';
-import { UNDESCRIBED } from '../incomplete-records.js';
 import { toCount } from '../rows/cells.js';
 import { type Cells, unquoted } from './statements.js';
 

@@ -7,7 +7,7 @@ import { KeepsFailing, runWithControl } from '../statement-faults.js';
 import type { Row } from '../system-tables.js';
 import type { WarehouseConnection } from '../warehouse/connection.js';
 
-type Connection = Pick<WarehouseConnection, 'query' | 'confine' | 'close'>;
+type Connection = Pick<WarehouseConnection, 'query' | 'isolateFailure' | 'close'>;
 
 /** A row's values by position, because the columns' names differ between runtimes. */
 export type Cells = string[];
@@ -99,7 +99,7 @@ export class HiveStatements {
     try {
       return await runWithControl(attempt, () => this.#run(control));
     } catch (error) {
-      throw await this.#connection.confine(error);
+      throw await this.#connection.isolateFailure(error);
     }
   }
 

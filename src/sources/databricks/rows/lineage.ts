@@ -99,13 +99,13 @@ function toEnd(
   if (name === '') return { path: names.path(path) };
 
   // The full name is unquoted, so the separate parts are the safer reading where they exist.
-  const table = threePartName.parse(fromParts(parts) ?? parseTableName(name));
+  const table = threePartName.parse(parseSlashedName(parts) ?? parseTableName(name));
   const tableType = type?.toUpperCase() ?? null;
 
   return { table: names.table(table), type: tableType === 'PATH' ? null : tableType };
 }
 
-export function fromParts(parts: string | null): TableName | undefined {
+export function parseSlashedName(parts: string | null): TableName | undefined {
   const [catalog, schema, table, ...rest] = parts?.split('/') ?? [];
 
   return catalog && schema && table && rest.length === 0 ? { catalog, schema, table } : undefined;

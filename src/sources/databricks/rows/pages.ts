@@ -16,7 +16,7 @@ export interface RowReading<Item> {
   /** Throws a ZodError for a malformed row. */
   parse(row: Row, key: Cursor): Item;
   /** The items to use in place of a malformed row. */
-  standIns?(key: Cursor): Item[];
+  whenUnreadable?(key: Cursor): Item[];
 }
 
 /** Cuts a result's chunks into pages. A malformed row is skipped with a warning. */
@@ -33,7 +33,7 @@ export async function* toPages<Item>(
 
 function toPage<Item>(
   rows: Row[],
-  { subject, sortKey, parse, standIns }: RowReading<Item>,
+  { subject, sortKey, parse, whenUnreadable }: RowReading<Item>,
 ): Page<Item> {
   const items: Item[] = [];
   const notes: Note[] = [];
@@ -47,7 +47,7 @@ function toPage<Item>(
     } catch (error) {
       if (!(error instanceof z.ZodError)) throw error;
 
-      items.push(...(standIns?.(cursor) ?? []));
+      items.push(...(whenUnreadable?.(cursor) ?? []));
       notes.push(skippedRow(subject, cursor, error));
     }
   }

@@ -6,7 +6,7 @@ import { compareText } from '../../../text/phrases.js';
 import type { MapNames } from '../map-names.js';
 import type { Row } from '../system-tables.js';
 import { integer, name, packedList, text } from './cells.js';
-import { fromParts } from './lineage.js';
+import { parseSlashedName } from './lineage.js';
 
 const usageRow = z.object({
   shape: name,
@@ -25,7 +25,9 @@ export function toStatementRuns(unchecked: Row, names: MapNames): StatementRuns 
   const row = usageRow.parse(unchecked);
 
   const toTables = (written: string[]): TableName[] =>
-    written.flatMap((each) => fromParts(each) ?? parseTableName(each) ?? []).map(names.table);
+    written
+      .flatMap((each) => parseSlashedName(each) ?? parseTableName(each) ?? [])
+      .map(names.table);
 
   return {
     id: row.shape,

@@ -78,7 +78,7 @@ function checkMetadata(reply: Metadata): Metadata {
   throw new IncompleteReply('columns');
 }
 
-/** A result with no rows still has an empty list of them. */
+/** Even an empty result has a list of rows, so a missing list means an incomplete reply. */
 function checkRows(reply: Rows): Rows {
   const { columns, arrowBatches, resultLinks } = reply.results ?? {};
   if (columns || arrowBatches || resultLinks || hasFailed(reply)) return reply;

@@ -35,7 +35,7 @@ export function parseTime(text: string, order: DateOrder | undefined): string {
     WHEN ${matches(text, String.raw`^\d{12,13}(\.0)?$`)} THEN epoch_ms(CAST(${number} AS BIGINT))
     WHEN ${matches(text, String.raw`^\d{9,10}(\.\d+)?$`)} THEN epoch_ms(CAST(${number} * 1000 AS BIGINT))
     WHEN ${matches(text, String.raw`^[45]\d{4}([.,]\d+)?$`)} THEN ${fromExcelSerial(number)}
-    ELSE list_transform([${parts}], lambda part: ${fromParts(order)})[1]
+    ELSE list_transform([${parts}], lambda part: ${parseSlashedName(order)})[1]
   END`;
 }
 
@@ -43,7 +43,7 @@ function fromExcelSerial(days: string): string {
   return `TIMESTAMP '1899-12-30' + to_seconds(round(${days} * 86400))`;
 }
 
-function fromParts(order: DateOrder): string {
+function parseSlashedName(order: DateOrder): string {
   const hour = 'TRY_CAST(part.hour AS INT)';
 
   const clock = `CASE
