@@ -10,8 +10,9 @@ export function isRunning(pid: number): boolean {
     return codeOf(error) === 'EPERM';
   }
 
-  // A zombie process still has its id, but has no command line.
-  return !existsSync('/proc/self') || commandLineOf(pid) !== '';
+  // A zombie process still has its id. An empty command line is no sign of one, since a process
+  // that has only just started has none either.
+  return !existsSync('/proc/self') || /^State:\s+[^ZX\s]/m.test(readProc(pid, 'status'));
 }
 
 /** Also checks the command line, because process ids are reused. Call this before any signal. */
@@ -37,8 +38,13 @@ function commandLineOf(pid: number): string {
   }
   if (!existsSync('/proc/self')) return outputOf('ps', '-ww', '-o', 'command=', '-p', String(pid));
 
+  return readProc(pid, 'cmdline');
+}
+
+/** Empty if the process has gone. */
+function readProc(pid: number, file: string): string {
   try {
-    return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
   } catch {
     return '';
   }
