@@ -3,7 +3,7 @@ import { maskCredentials } from '../credentials/mask-credentials.js';
 import type { Note } from '../model/notes.js';
 import type { Cursor, Page } from '../model/reads.js';
 import type { View } from '../store/schema.js';
-import { type Checkpoint, listCheckpoints, moveCheckpoint } from './checkpoints.js';
+import { type Checkpoint, checkpointOf, moveCheckpoint } from './checkpoints.js';
 import type { Step } from './step.js';
 
 /** A resumable pass over some rows. */
@@ -60,17 +60,14 @@ export async function pageThrough<Item>(
   });
 }
 
-/** Plans a single pass if need be, and runs it from its checkpoint to its end. */
+/** Runs a single pass from its checkpoint to its end. */
 export async function completePass<Item>(step: Step, pass: NamedPass<Item>): Promise<void> {
   const { name, source = '' } = pass;
   const shard = { step: step.name, source, shard: '' };
+  const task = { ...shard, position: 0, task: { kind: name, slice: {} } };
 
-  await step.plan([{ ...shard, position: 0, task: { kind: name, slice: {} } }]);
-
-  const checkpoint = (await listCheckpoints(step.view, shard)).find(
-    ({ task }) => task.kind === name,
-  );
-  if (checkpoint?.state === 'pending') await pageThrough(step, checkpoint, pass);
+  const checkpoint = await checkpointOf(step.view, task);
+  if (checkpoint.state === 'pending') await pageThrough(step, checkpoint, pass);
 }
 
 /** Makes one change that a later attempt must not make again. */

@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit/object';
 import { type Selectable, sql } from 'kysely';
 import { groupBy } from '../model/collections.js';
 import { LakemapError } from '../model/errors.js';
@@ -41,20 +42,22 @@ export interface PlannedTask extends Shard {
 
 /** Planning twice is harmless: a task that exists keeps its progress. */
 export async function planTasks({ db, run }: View, tasks: PlannedTask[]): Promise<void> {
-  const rows = tasks.map(({ step, source, shard, position, task, cursor }) => ({
-    run,
-    id: digest(JSON.stringify([step, source, shard, task])),
-    step,
-    source,
-    shard,
-    position,
-    task: JSON.stringify(task),
-    state: 'pending',
-    page: 0,
-    cursor: cursor ? JSON.stringify(cursor) : null,
-  }));
+  const rows = tasks.map((task) => toRow(run, startOf(task)));
 
   await bulkInsert(db, 'checkpoint', rows, 'do nothing');
+}
+
+/** How far a task has come. It need not have been planned, since its first move stores it. */
+export async function checkpointOf({ db, run }: View, task: PlannedTask): Promise<Checkpoint> {
+  const start = startOf(task);
+
+  const row = await db
+    .selectFrom('checkpoint')
+    .selectAll()
+    .where((each) => each.and({ run, id: start.id }))
+    .executeTakeFirst();
+
+  return row ? toCheckpoint(row) : start;
 }
 
 export async function listCheckpoints<Kind extends string>(
@@ -115,15 +118,20 @@ export async function moveCheckpoint<Kind extends string>(
   change: Partial<Pick<Checkpoint, 'cursor' | 'state' | 'problem'>>,
 ): Promise<Checkpoint<Kind>> {
   const moved = { ...from, ...change, page: from.page + 1 };
-  const { state, page, problem, cursor } = moved;
+  const row = toRow(run, moved);
 
   const result = await db
-    .updateTable('checkpoint')
-    .set({ state, page, problem, cursor: cursor ? JSON.stringify(cursor) : null })
-    .where((row) => row.and({ run, id: from.id, page: from.page }))
+    .insertInto('checkpoint')
+    .values(row)
+    .onConflict((conflict) =>
+      conflict
+        .columns(['run', 'id'])
+        .doUpdateSet(pick(row, ['state', 'page', 'problem', 'cursor']))
+        .where('checkpoint.page', '=', from.page),
+    )
     .executeTakeFirst();
 
-  if (result.numUpdatedRows === 1n) return moved;
+  if (result.numInsertedOrUpdatedRows === 1n) return moved;
 
   throw new LakemapError('transient', 'Another attempt at this step has moved its checkpoint.');
 }
@@ -166,6 +174,32 @@ function listShards({ db, run }: View): Promise<(Shard & { pending: number })[]>
     .groupBy(['step', 'source', 'shard'])
     .orderBy('shard')
     .execute();
+}
+
+function startOf({ step, source, shard, position, task, cursor }: PlannedTask): Checkpoint {
+  const id = digest(JSON.stringify([step, source, shard, task]));
+
+  return {
+    id,
+    step,
+    source,
+    shard,
+    position,
+    task,
+    state: 'pending',
+    page: 0,
+    cursor,
+    problem: null,
+  };
+}
+
+function toRow(run: number, { task, cursor, ...columns }: Checkpoint): Tables['checkpoint'] {
+  return {
+    ...columns,
+    run,
+    task: JSON.stringify(task),
+    cursor: cursor ? JSON.stringify(cursor) : null,
+  };
 }
 
 function toCheckpoint<Kind extends string>(
