@@ -11,6 +11,15 @@ function folderInMemory(): Record<string, string> {
   return bavail * bsize > 2 ** 30 ? { LAKEMAP_TEST_PROJECTS: '/dev/shm' } : {};
 }
 
+const quick = {
+  // A worker loads the source, DuckDB and the SQL parser once for all of its files.
+  isolate: false,
+  setupFiles: 'test/support/keep-parser.ts',
+  env: folderInMemory(),
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+};
+
 export default defineConfig({
   test: {
     globalSetup: 'test/support/global-setup.ts',
@@ -29,13 +38,13 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/engines/**', 'test/faults/**'],
-          // A worker loads the source, DuckDB and the SQL parser once for all of its files.
-          isolate: false,
-          env: folderInMemory(),
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
+          exclude: ['test/{engines,faults,sources}/**'],
+          ...quick,
         },
+      },
+      {
+        extends: true,
+        test: { name: 'sources', include: ['test/sources/**/*.test.ts'], ...quick },
       },
       { extends: true, test: { name: 'faults', include: ['test/faults/*.test.ts'], ...slow } },
       { extends: true, test: { name: 'engines', include: ['test/engines/*.test.ts'], ...slow } },

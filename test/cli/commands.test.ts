@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { RELATION_NAMES } from '../../src/sources/databricks/relations.js';
 import { COLUMNS, DAY, estateOf, RECENTLY } from '../support/estates.js';
 import { forFile } from '../support/lifetime.js';
-import { harvested, Project, runInProcess } from '../support/project.js';
+import { harvested, Project, runInProcess, seeded } from '../support/project.js';
 
 const HOSTILE = '=HYPERLINK("x")\u001b[2J';
 
@@ -160,8 +160,8 @@ test('diff shows tables, columns, grants and edges', async () => {
     .event('c.s.same', 'c.s.new')
     .event('c.s.same', 'c.s.changed', { columns: [['id', 'added']] });
 
-  const { project } = await harvested(before);
-  await project.harvest(after);
+  const { project } = await seeded(before);
+  await project.seed(after);
 
   expect(await project.json('diff')).toMatchObject({
     from: 1,

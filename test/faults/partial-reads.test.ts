@@ -41,7 +41,7 @@ test.each([
     expect(await project.map()).toEqual(before);
 
     const restored = twinEstate(PAIRS).table('west.s0.new', ['id int']);
-    await warehouse.load(restored);
+    warehouse.load(restored);
     warehouse.intercept = () => undefined;
     warehouse.statements.length = 0;
 
@@ -57,7 +57,7 @@ test.each([
     expect(warehouse.reads('probe')).not.toEqual([]);
 
     const undisturbed = await Scenario.create();
-    await undisturbed.warehouse.load(restored);
+    undisturbed.warehouse.load(restored);
     await undisturbed.project.harvest();
 
     expect(await project.map()).toEqual(await undisturbed.project.map());

@@ -82,7 +82,7 @@ describe('a read that is cut', () => {
     await project.harvest();
     const before = await project.map();
 
-    await warehouse.load(twinEstate(5));
+    warehouse.load(twinEstate(5));
     warehouse.intercept = ({ method, statement }) =>
       method === 'FetchResults' && statement.served === 3
         ? { statusError: denial('it').sqlError }

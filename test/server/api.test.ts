@@ -4,15 +4,15 @@ import { ORDERS, ordersIn, SENSORS } from '../support/duplicates.js';
 import { estateOf, numbered } from '../support/estates.js';
 import { FakeWarehouse } from '../support/fake-warehouse.js';
 import { forFile } from '../support/lifetime.js';
-import { harvested, Project } from '../support/project.js';
+import { Project, seeded } from '../support/project.js';
 import { until } from '../support/scratch.js';
 import { crashAfter } from '../support/steps.js';
 import { serveWeb } from '../support/web.js';
 
-const served = async (estate) => serveWeb((await harvested(estate)).project);
+const served = async (estate) => serveWeb((await seeded(estate)).project);
 const names = ({ items }) => items.map((item) => item.full_name ?? item.name ?? item.label);
 
-const twins = forFile(() => harvested(ordersIn('a.s.orders', 'b.s.orders')));
+const twins = forFile(() => seeded(ordersIn('a.s.orders', 'b.s.orders')));
 const serveTwins = (app, flags) => serveWeb(twins.project.useExport({}, { app }), flags);
 
 describe('before any scan', () => {
@@ -58,10 +58,10 @@ describe('the last committed run', () => {
   });
 
   test('is what is shown while another is unfinished, and gives way when that commits', async () => {
-    const { project } = await harvested(estateOf('a.s.one'));
+    const { project } = await seeded(estateOf('a.s.one'));
     const web = await serveWeb(project);
 
-    await project.harvest(estateOf('a.s.one', 'a.s.two'), {
+    await project.seed(estateOf('a.s.one', 'a.s.two'), {
       onCommit: crashAfter(1, 'scoreDuplicates'),
     });
 
@@ -74,7 +74,7 @@ describe('the last committed run', () => {
     expect(await web.get('/runs/2')).toMatchObject({ can_resume: true, temporal_url: null });
     expect((await web.send('GET', '/api/runs/2/changes')).status).toBe(409);
 
-    await project.harvest();
+    await project.seed();
 
     expect(names(await web.get('/tables'))).toEqual(['a.s.one', 'a.s.two']);
     expect((await web.get('/runs/2/changes')).tables.added).toMatchObject([
@@ -83,8 +83,8 @@ describe('the last committed run', () => {
   });
 
   test('says so everywhere if it is partial, the metrics included', async () => {
-    const { project, report } = await harvested(estateOf('a.s.t', 'b.s.t'));
-    await project.harvest(estateOf('a.s.t'));
+    const { project, report } = await seeded(estateOf('a.s.t', 'b.s.t'));
+    await project.seed(estateOf('a.s.t'));
     const web = await serveWeb(project);
 
     const status = await web.get('/catalog/scan-status');

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { sampleLakehouse } from '../../src/demo/sample-estate.js';
 import { RECENTLY } from '../support/estates.js';
 import { forFile } from '../support/lifetime.js';
-import { harvested } from '../support/project.js';
+import { seeded } from '../support/project.js';
 import { until } from '../support/scratch.js';
 import { serveWeb } from '../support/web.js';
 
@@ -21,7 +21,7 @@ const VALUES = {
 const NOT_ASKED = /sample|scan-all|detect$/;
 
 const demo = forFile(async () => {
-  const web = await serveWeb((await harvested(sampleLakehouse(RECENTLY))).project);
+  const web = await serveWeb((await seeded(sampleLakehouse(RECENTLY))).project);
   await until('columns are indexed', async () => (await web.get('/search?q=x')).columns);
 
   const { paths, components } = await web.get('/openapi.json');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { estateOf } from '../support/estates.js';
 import { forFile } from '../support/lifetime.js';
-import { harvested } from '../support/project.js';
+import { seeded } from '../support/project.js';
 import { until } from '../support/scratch.js';
 import { serveWeb } from '../support/web.js';
 
@@ -15,7 +15,7 @@ const shared = forFile(async () => {
     .table('c.s.t', ['unit-price int'])
     .add('tables', { table_catalog: 'c', table_schema: 's', table_name: 'a.b' });
 
-  const { project } = await harvested(estate);
+  const { project } = await seeded(estate);
   const web = await serveWeb(project);
   await until('columns are indexed', async () => (await web.get('/search?q=x')).columns);
 

@@ -6,7 +6,8 @@ import { FakeWorkspace, TOKEN } from './fake-workspace.js';
 import { serveWorkspace } from './https-server.js';
 import { onFinished } from './lifetime.js';
 import { describeResult, takeRows } from './result-formats.js';
-import { loadSystemTables, openDuckDb } from './system-tables.js';
+import { Tables } from './shared-duckdb.js';
+import { systemTablesOf } from './system-tables.js';
 import { decode, encode, Types } from './thrift-messages.js';
 
 export { CLIENT, TOKEN } from './fake-workspace.js';
@@ -49,7 +50,7 @@ export class FakeWarehouse extends FakeWorkspace {
   intercept = () => undefined;
   #operations = new Map();
   #server;
-  #duckDb;
+  #tables = new Tables();
 
   /** It lasts as long as the current test. */
   static async start(estate) {
@@ -62,16 +63,14 @@ export class FakeWarehouse extends FakeWorkspace {
   static async open(estate) {
     const warehouse = new FakeWarehouse();
 
-    warehouse.#duckDb = await openDuckDb();
     warehouse.#server = await serveWorkspace((...exchange) => warehouse.#handle(...exchange));
-    await warehouse.load(estate);
+    warehouse.load(estate);
 
     return warehouse;
   }
 
   close() {
     this.#server.close();
-    this.#duckDb.connection.closeSync();
   }
 
   /** By full name: what DESCRIBE … AS JSON gives. */
@@ -85,12 +84,12 @@ export class FakeWarehouse extends FakeWorkspace {
     for (const list of ['catalogs', 'connections'])
       this.lists[list] = estate.files.get(`rest/${list}.json`);
 
-    return loadSystemTables(this.#duckDb.connection, estate);
+    this.#tables.load(systemTablesOf(estate));
   }
 
   /** Changes the tables behind it, which are called `sys_<relation>`. */
   alter(sql) {
-    return this.#duckDb.connection.run(sql);
+    return this.#tables.alter(sql);
   }
 
   /** Fails every statement that names a relation, or only those about one catalog. */
@@ -234,21 +233,10 @@ export class FakeWarehouse extends FakeWorkspace {
         .replace('current_user()', `'${PRINCIPAL}'`)
         .replace(/admin\.\w+\.(group_membership|snapshot_log)/, 'sys_$1'),
     );
-    const connection = await this.#duckDb.instance.connect();
 
-    try {
-      const result = await connection.runAndReadAll(local, parameters);
-      const types = result.columnTypes().map(String);
-
-      return {
-        columns: result.columnNames().map((name, index) => ({ name, type: types[index] })),
-        rows: result.getRowsJS(),
-      };
-    } catch (error) {
-      return { failure: asDatabricksFailure(error.message) };
-    } finally {
-      connection.closeSync();
-    }
+    return this.#tables
+      .query(local, parameters)
+      .catch((error) => ({ failure: asDatabricksFailure(error.message) }));
   }
 }
 

@@ -5,11 +5,11 @@ import { parse, stringify } from 'yaml';
 import { runCli } from '../../src/cli/program.js';
 import { findConfigFile, loadConfig } from '../../src/config/config.js';
 import { Sources } from '../../src/sources/sources.js';
-import { openStore } from '../../src/store/store.js';
 import { onFinished } from './lifetime.js';
 import { isolatedEnv, scratchFolder, until } from './scratch.js';
 import { seedExport } from './seeded-export.js';
 import { publishSteps, runSteps } from './steps.js';
+import { openTestStore } from './stores.js';
 
 /** A folder with a config, a home and an export, as a user would have. It lasts for one test. */
 export class Project {
@@ -72,7 +72,7 @@ export class Project {
   }
 
   store() {
-    this.#store ??= openStore({ home: this.home, url: this.env.LAKEMAP_STORE });
+    this.#store ??= openTestStore(this.home, this.env.LAKEMAP_STORE);
 
     return this.#store;
   }
@@ -99,20 +99,15 @@ export class Project {
 
     const job = await this.job();
     const written = parse(readFileSync(this.configFile, 'utf8'));
-    const releases = [];
 
     for (const [index, source] of job.config.sources.entries()) {
       const { page_size } = (written.sources?.[index] ?? written.source).config ?? {};
       const rows = source.type === 'export' && this.#estates.get(source.place);
 
-      if (rows) releases.push(await seedExport(source, rows, page_size));
+      if (rows) seedExport(source, rows, page_size);
     }
 
-    try {
-      return await runSteps(job, options);
-    } finally {
-      for (const release of releases) release();
-    }
+    return runSteps(job, options);
   }
 
   /** Publishes the last run with no Temporal, and gives the first sink's report. */

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { memoize } from 'es-toolkit/function';
 import { Int64, Types } from './thrift-messages.js';
 
 // The very versions that the driver reads with.
@@ -11,12 +12,17 @@ const { TSparkRowSetType: Format, TTypeId } = Types;
 /** The bytes that end an Arrow stream. */
 const END_MARK_LENGTH = 8;
 
+/** Building Arrow's vectors is slow, and the same few lists of columns come again and again. */
+const arrowSchemaOf = memoize((columns) => splitStream(toArrowStream(columns, [])).schema, {
+  getCacheKey: JSON.stringify,
+});
+
 /** A statement's GetResultSetMetadata, in the format that its request asked for. */
 export function describeResult({ columns, isArrow, isCompressed }) {
   return {
     schema: { columns: columns.map(toColumnDescription) },
     resultFormat: isArrow ? Format.ARROW_BASED_SET : Format.COLUMN_BASED_SET,
-    arrowSchema: isArrow ? splitStream(toArrowStream(columns, [])).schema : undefined,
+    arrowSchema: isArrow ? arrowSchemaOf(columns) : undefined,
     lz4Compressed: isCompressed,
   };
 }

@@ -1,38 +1,35 @@
+import { zipObject } from 'es-toolkit/array';
 import { groupBy, largest } from '../../src/model/collections.js';
 import { dayOf } from '../../src/model/time.js';
 import { EVENT_RELATIONS } from '../../src/sources/databricks/event-relations.js';
 import { TableMembership } from '../../src/sources/databricks/membership/table-membership.js';
 import { render } from '../../src/sources/databricks/queries/fragments.js';
-import { relation, sqlTypeOf } from '../../src/sources/databricks/relations.js';
 import { SystemTableReader } from '../../src/sources/databricks/system-table-reader.js';
-import { literal } from '../../src/sources/export/unity/duckdb.js';
 import { summariseDays } from '../../src/sources/export/unity/event-days.js';
 import { SavedLists } from '../../src/sources/export/unity/saved-lists.js';
-import { openDuckDb } from './system-tables.js';
-
-let duckDb;
+import { Tables } from './shared-duckdb.js';
+import { selectSaved } from './system-tables.js';
 
 /**
  * Has an export source take an estate's rows from memory. The real queries and steps run, but no
- * CSV is read or staged, which is most of the cost of a small harvest. Gives a function to call after.
+ * CSV is read or staged, which is most of the cost of a small harvest.
  */
-export async function seedExport(source, estate, pageSize = 1000) {
-  duckDb ??= openDuckDb();
+export function seedExport(source, estate, pageSize = 1000) {
+  const loaded = new Tables();
+  loaded.load([...estate.rows].map(([name, rows]) => [`sys_${name}`, selectSaved(name, rows)]));
 
-  const connection = await (await duckDb).instance.connect();
-  await connection.run([...estate.rows].map(([name, rows]) => tableOf(name, rows)).join(';'));
-
-  // A connection streams one result at a time, and its temporary tables are its own.
   const tables = {
     isLive: false,
-    nameOf: (name) => `export_${name}`,
+    nameOf: (name) => `sys_${name}`,
     survey: async (wanted) => surveyOf(estate, wanted),
     close: async () => {},
 
     async *query(query) {
       const { text, parameters } = render(query, '$');
+      const { columns, rows } = await loaded.query(text, parameters);
+      const names = columns.map(({ name }) => name);
 
-      yield (await connection.runAndReadAll(text, parameters)).getRowObjectsJS();
+      yield rows.map((row) => zipObject(names, row));
     },
   };
 
@@ -44,28 +41,6 @@ export async function seedExport(source, estate, pageSize = 1000) {
       new TableMembership(tables, { pageSize, isNamed: false }),
       { reads: source.reads, pageSize },
     );
-
-  return () => connection.closeSync();
-}
-
-function tableOf(name, rows) {
-  const columns = Object.entries(relation(name).columns);
-  const types = columns.map(([column, type]) => `"${column}" ${sqlTypeOf(type)}`).join(', ');
-  const shape = JSON.stringify(`STRUCT(${types})[]`);
-
-  // As in a CSV file, an empty cell is NULL. Unity Catalog keeps names in lower case.
-  const cell = (value, type) => (type === 'name' ? value?.toLowerCase() : value);
-  const cells = rows.map((row) =>
-    Object.fromEntries(
-      columns.map(([column, type]) => [
-        column,
-        row[column] === '' ? null : cell(row[column], type),
-      ]),
-    ),
-  );
-
-  return `CREATE TEMP TABLE export_${name} AS
-    SELECT unnest(from_json_strict(${literal(JSON.stringify(cells, (_, value) => value ?? null))}, ${literal(shape)}), max_depth := 2)`;
 }
 
 function surveyOf({ rows }, wanted) {

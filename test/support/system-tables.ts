@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { DuckDBInstance } from '@duckdb/node-api';
+import { differenceBy, mapValues, memoize, pick, uniqBy } from 'es-toolkit';
 import { parseDataType } from '../../src/model/data-types.js';
-import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
+import { RELATION_NAMES, relation, sqlTypeOf } from '../../src/sources/databricks/relations.js';
 import { DATABRICKS_MACROS, literal } from '../../src/sources/export/unity/duckdb.js';
 
 /** Every column of each system table, with its type, as Databricks has them. */
@@ -22,48 +23,73 @@ export async function openDuckDb() {
   return { instance, connection };
 }
 
-/** Makes a table `sys_<relation>` for each system table, with all its real columns and the estate's rows. */
-export async function loadSystemTables(connection, estate) {
-  const statements = RELATION_NAMES.map((name) => {
-    const columns = Object.entries(SYSTEM_COLUMNS[relation(name).systemName]);
-    const types = columns.map(([column, type]) => `"${column}" ${duckDbType(parseDataType(type))}`);
-    const create = `CREATE OR REPLACE TABLE sys_${name} (${types.join(', ')})`;
-
-    const rows = estate.rows.get(name) ?? [];
-    if (rows.length === 0) return create;
-
-    const shape = literal(JSON.stringify(`STRUCT(${types.join(', ')})[]`));
-
-    return `${create}; INSERT INTO sys_${name}
-      SELECT unnest(from_json(${literal(JSON.stringify(rows))}, ${shape}), max_depth := 2)`;
-  });
-
-  await connection.run(statements.join(';'));
-  await loadMembership(connection, estate.rows.get('group_membership'));
+/** For each table `sys_<relation>`, a query that gives the estate's rows, with all the real columns. */
+export function systemTablesOf({ rows }) {
+  const rowsOf = (name) => rows.get(name) ?? [];
 
   // A live workspace lists every catalog and schema that has a table.
-  await connection.run(`
-    INSERT INTO sys_catalogs (catalog_name)
-    SELECT table_catalog FROM sys_tables EXCEPT SELECT catalog_name FROM sys_catalogs;
-    INSERT INTO sys_schemata (catalog_name, schema_name)
-    SELECT table_catalog, table_schema FROM sys_tables EXCEPT SELECT catalog_name, schema_name FROM sys_schemata`);
-}
+  const listing = (name, ...columns) => {
+    const identity = (row) => JSON.stringify(columns.map((column) => row[column]));
+    const implied = rowsOf('tables').map(({ table_catalog, table_schema }) =>
+      pick({ catalog_name: table_catalog, schema_name: table_schema }, columns),
+    );
 
-/** It is no system table, so it exists only where the estate has it. */
-async function loadMembership(connection, rows) {
-  await connection.run('DROP TABLE IF EXISTS sys_group_membership');
-  if (rows === undefined) return;
+    return [...rowsOf(name), ...differenceBy(uniqBy(implied, identity), rowsOf(name), identity)];
+  };
 
-  const columns = Object.keys(relation('group_membership').columns);
-  await connection.run(
-    `CREATE TABLE sys_group_membership (${columns.map((column) => `${column} VARCHAR`)})`,
+  const completed = {
+    catalogs: listing('catalogs', 'catalog_name'),
+    schemata: listing('schemata', 'catalog_name', 'schema_name'),
+  };
+
+  const selects = new Map(
+    RELATION_NAMES.map((name) => [
+      `sys_${name}`,
+      selectRows(columnTypesOf(name), completed[name] ?? rowsOf(name)),
+    ]),
   );
 
-  for (const row of rows) {
-    const values = columns.map((column) => (row[column] ? literal(row[column]) : 'NULL'));
+  // It is no system table, so it exists only where the estate has it.
+  if (rows.has('group_membership'))
+    selects.set(
+      'sys_group_membership',
+      selectSaved('group_membership', rowsOf('group_membership')),
+    );
 
-    await connection.run(`INSERT INTO sys_group_membership VALUES (${values})`);
-  }
+  return selects;
+}
+
+export async function loadSystemTables(connection, estate) {
+  for (const [name, select] of systemTablesOf(estate))
+    await connection.run(`CREATE TABLE ${name} AS ${select}`);
+}
+
+/** A query that gives some rows as an export's files would, with only the columns that are read. */
+export function selectSaved(name, rows) {
+  const { columns } = relation(name);
+
+  // As in a CSV file, an empty cell is NULL. Unity Catalog keeps names in lower case.
+  const cell = (value, type) => {
+    if (value === '') return null;
+
+    return type === 'name' ? value?.toLowerCase() : value;
+  };
+
+  return selectRows(
+    mapValues(columns, sqlTypeOf),
+    rows.map((row) => mapValues(columns, (type, column) => cell(row[column], type))),
+  );
+}
+
+const columnTypesOf = memoize((name) =>
+  mapValues(SYSTEM_COLUMNS[relation(name).systemName], (type) => duckDbType(parseDataType(type))),
+);
+
+function selectRows(types, rows) {
+  const fields = Object.entries(types).map(([column, type]) => `"${column}" ${type}`);
+  const shape = JSON.stringify(`STRUCT(${fields.join(', ')})[]`);
+
+  return `SELECT unnest(from_json(${literal(JSON.stringify(rows))}, ${literal(shape)}), max_depth := 2)`;
 }
 
 function duckDbType(type) {

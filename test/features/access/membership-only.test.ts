@@ -4,7 +4,6 @@ import { expect, test } from 'vitest';
 import { accessTo, membersOf, ONLY_ACCESS, verdictsOn, withGrants } from '../../support/access.js';
 import { estateOf } from '../../support/estates.js';
 import { FakeWarehouse, TOKEN } from '../../support/fake-warehouse.js';
-import { run } from '../../support/processes.js';
 import { Project } from '../../support/project.js';
 
 const ADMIN_TOKEN = 'dapi-admin-marker-52c1';
@@ -42,9 +41,12 @@ test("its groups count for another config's tables, and each leaves the other's 
 
   warehouse.statements.length = 0;
 
-  expect(await run(asAdmin(), 'harvest')).toMatchObject({
-    code: 0,
-    json: { sources: ['lake/groups'], counts, warnings: [], not_provided: [] },
+  expect(await asAdmin().harvest()).toMatchObject({
+    status: 'complete',
+    sources: ['lake/groups'],
+    counts,
+    warnings: [],
+    not_provided: [],
   });
   expect(warehouse.statements).toEqual([]);
   expect((await verdictsOn(project, 'c.s.t'))[ANN]).toBe('R');

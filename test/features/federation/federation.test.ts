@@ -189,7 +189,7 @@ describe('backfill from Glue', () => {
     return {
       aws,
       project,
-      report: await project.harvest(estate),
+      report: await project.seed(estate),
       show: () => project.json('show', 'f.sales.orders'),
     };
   }
@@ -318,7 +318,7 @@ test('a table, its links, its mirror and an external table are one, in any order
     sources.toReversed().map((source) => [source]),
   ]) {
     const project = new Project().writeExport(estate);
-    for (const each of runs) await project.configure({ sources: each }).harvest();
+    for (const each of runs) await project.configure({ sources: each }).seed();
 
     maps.push({ ...(await project.map()), tables: await project.everyTable() });
   }
@@ -347,7 +347,7 @@ test("a path that Unity's lineage names resolves to a Glue table, whatever Unity
   const project = new Project().configure({
     sources: [exportSource('export', { catalogs: ['main'] }), glueSource(aws)],
   });
-  await project.harvest(
+  await project.seed(
     estateOf('main.s.t')
       .event('s3://lake/in/part=1', 'main.s.t')
       .event('main.s.t', 's3a://lake/out/'),
@@ -372,7 +372,7 @@ test('a workspace on another host is not taken for the one that a connection nam
 
   const project = new Project().configure({ sources });
 
-  expect(codesOf(await project.harvest())).toContain('dangling_link');
+  expect(codesOf(await project.seed())).toContain('dangling_link');
   expect(await project.flows()).toEqual(['databricks:main.sales.orders -> f.sales.orders']);
   expect(await project.json('show', 'f.sales.orders')).toMatchObject({
     aliases: [],
@@ -395,7 +395,7 @@ test("a link and an external table on its owner's path are one, with the owner n
   for (const denied of ['nothing', 'GetTable']) {
     aws.deny(denied);
 
-    expect((await project.harvest()).counts.duplicate_groups).toBe(0);
+    expect((await project.seed()).counts.duplicate_groups).toBe(0);
     expect((await project.json('show', 'main.s.leads')).aliases).toEqual([`${HERE}.shared.leads`]);
   }
 });

@@ -50,7 +50,7 @@ describe('a day that is read again', () => {
     const project = new Project().useWarehouse(warehouse);
 
     await project.harvest();
-    await warehouse.load(corrected());
+    warehouse.load(corrected());
     await project.harvest();
 
     expect(await project.json('lineage')).toMatchObject([

@@ -113,7 +113,7 @@ describe('on a warehouse', () => {
     const project = new Project().useWarehouse(warehouse);
 
     await project.harvest();
-    await warehouse.load(late());
+    warehouse.load(late());
 
     return { warehouse, project };
   }

@@ -161,7 +161,7 @@ describe('on a warehouse', () => {
 
     const estate = queryHistory();
     for (const { text } of warehouse.statements) estate.statement(text, { at: NOON });
-    await warehouse.load(estate);
+    warehouse.load(estate);
 
     expect((await project.harvest()).usage).toEqual(usage);
   });

@@ -6,7 +6,12 @@ import { Project } from '../../support/project.js';
 import { crashAfter } from '../../support/steps.js';
 
 const ALONE = { catalogs: ['hive_metastore'] };
-const LEAN = { include_tags: false, include_table_constraints: false };
+const LEAN = {
+  include_tags: false,
+  include_table_constraints: false,
+  include_grants: false,
+  include_usage_statistics: false,
+};
 const PROFILING = { enabled: true, method: 'analyze' };
 const BROKEN = { sqlError: "[DELTA_PATH_DOES_NOT_EXIST] doesn't exist, or is not a Delta table." };
 

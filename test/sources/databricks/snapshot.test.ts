@@ -135,7 +135,7 @@ describe('a refresh that stopped', () => {
     await project.harvest();
 
     await log(daysAgo(2), ['started', 'inventory']);
-    await warehouse.load(idle().table('c.s.new', ['id int']));
+    warehouse.load(idle().table('c.s.new', ['id int']));
 
     expect(await project.harvest()).toMatchObject({
       status: 'partial',
@@ -157,9 +157,9 @@ test('an empty group_membership is not provided, and never empties the groups', 
   expect(await project.harvest()).toMatchObject({ status: 'complete', warnings: [] });
   expect((await checksOf(project)).group_membership).toMatchObject({ status: 'not_provided' });
 
-  await warehouse.load(idle().group('staff', 'ann@example.com'));
+  warehouse.load(idle().group('staff', 'ann@example.com'));
   await project.harvest();
-  await warehouse.load(idle().add('group_membership'));
+  warehouse.load(idle().add('group_membership'));
 
   expect((await project.harvest()).unread).toMatchObject([{ feature: 'group_membership' }]);
   expect(await membersOf(project, 'staff')).toHaveLength(1);

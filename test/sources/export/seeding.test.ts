@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { sampleLakehouse } from '../../src/demo/sample-estate.js';
-import { RECENTLY } from './estates.js';
-import { harvested, seeded } from './project.js';
-import { expectSameOutcome } from './scenario.js';
+import { sampleLakehouse } from '../../../src/demo/sample-estate.js';
+import { RECENTLY } from '../../support/estates.js';
+import { harvested, seeded } from '../../support/project.js';
+import { expectSameOutcome } from '../../support/scenario.js';
 
 test('seeding an export from memory stores what harvesting its files does', async () => {
   const { project } = await seeded(sampleLakehouse(RECENTLY));
