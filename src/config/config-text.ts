@@ -53,7 +53,7 @@ function withPlainSpacing(text: string): string {
     .replace(BEFORE_VALUE, (start) => start.replaceAll('\u00a0', ' '));
 }
 
-/** An alias inside its own anchor is endlessly deep. */
+/** Stops at `levels`, because a YAML alias can make a value contain itself. */
 export function isDeeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;
 
@@ -66,7 +66,7 @@ function parseToml(path: string, text: string): unknown {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
 
-    // The rest of the message quotes the line.
+    // Only the first line is kept: the rest quotes the config, which may hold a secret.
     const cause = error.message.replace(/^Invalid TOML document: |\n.*$/gs, '');
 
     throw new LakemapError(
@@ -76,7 +76,7 @@ function parseToml(path: string, text: string): unknown {
   }
 }
 
-/** Makes typed values look as YAML's do. A key with no value reads as not given. */
+/** Turns every scalar into a string, as the YAML reader does, and drops keys with no value. */
 export function withTextScalars(value: unknown): unknown {
   if (value instanceof Date) return value.toISOString();
   if (Array.isArray(value)) return value.map(withTextScalars);

@@ -65,7 +65,7 @@ export async function init(cli: Invocation, options: InitOptions): Promise<void>
 async function sourceFor(cli: Invocation, options: InitOptions, path: string): Promise<string> {
   if (options.awsRegion !== undefined) return glueSource(options.awsRegion);
   if (options.from !== undefined)
-    return exportSource(seenFrom(path, options.from), options.encoding);
+    return exportSource(relativeToConfig(path, options.from), options.encoding);
 
   const mayAsk = options.input && hasTerminal(cli);
   const { profile, workspaceUrl } = await chooseWorkspace(cli, options, mayAsk);
@@ -76,17 +76,17 @@ async function sourceFor(cli: Invocation, options: InitOptions, path: string): P
     workspace_url: workspaceUrl || (profile === undefined ? `\${DATABRICKS_HOST}` : undefined),
     warehouse_id: options.warehouse ? options.warehouseId : NO_WAREHOUSE,
     ca_certificate_path:
-      certificate && !isAbsolute(certificate) ? seenFrom(path, certificate) : certificate,
+      certificate && !isAbsolute(certificate) ? relativeToConfig(path, certificate) : certificate,
   };
 
-  const workspace = tryOut(cli, keys, path);
+  const workspace = tryResolveWorkspace(cli, keys, path);
   if (workspace) keys.warehouse_id ??= await chooseWarehouse(cli, workspace, mayAsk);
 
   return workspaceSource(keys);
 }
 
 /** Reads the keys as a harvest would. A fault is only a warning: the config may be for another machine. */
-function tryOut(cli: Invocation, keys: StarterKeys, path: string): Workspace | undefined {
+function tryResolveWorkspace(cli: Invocation, keys: StarterKeys, path: string): Workspace | undefined {
   const file = new ConfigFile(path, dirname(resolve(path)), keys, cli.env);
 
   try {
@@ -110,7 +110,7 @@ function tryOut(cli: Invocation, keys: StarterKeys, path: string): Workspace | u
 }
 
 /** A path in a config is relative to the config. */
-function seenFrom(configPath: string, path: string): string {
+function relativeToConfig(configPath: string, path: string): string {
   return relative(dirname(resolve(configPath)), path) || '.';
 }
 

@@ -54,11 +54,12 @@ function factsOf(table: TableReport): Cell[][] {
     ['Points to', table.points_to],
     ['Columns from', table.columns_from],
     ['Aliases', table.aliases.join(', ')],
+    // The relation describes the other table: one that "contains" this table's files stores it.
     ['Stored within', overlapsText(table, 'contains')],
     ['Also stores', overlapsText(table, 'inside')],
-    ['Tags', tagList(table.tags) || whyEmpty(table, ['table_tags'], 'unread')],
+    ['Tags', tagList(table.tags) || whyEmpty(table, ['table_tags'], { onlyIfUnread: true })],
     ['S3 tags', tagList(table.storage_tags)],
-    ['Primary key', table.primary_key.join(', ') || whyEmpty(table, ['keys'], 'unread')],
+    ['Primary key', table.primary_key.join(', ') || whyEmpty(table, ['keys'], { onlyIfUnread: true })],
     ...foreignKeys,
     ['Consumers', table.consumers?.toString() ?? whyEmpty(table, ['table_lineage'])],
     ['Usage', usageText(table)],
@@ -138,11 +139,11 @@ function tagList(tags: Tag[]): string {
 }
 
 /** "None" and "could not read" must not look alike. */
-function whyEmpty(table: TableReport, features: Feature[], only?: 'unread'): string | null {
+function whyEmpty(table: TableReport, features: Feature[], { onlyIfUnread = false } = {}): string | null {
   if (table.unread.some(({ feature }) => features.includes(feature)))
     return 'unknown: could not be read';
 
   const isNotProvided = features.every((feature) => table.not_provided.includes(feature));
 
-  return isNotProvided && only === undefined ? 'unknown: not provided by the source' : null;
+  return isNotProvided && !onlyIfUnread ? 'unknown: not provided by the source' : null;
 }

@@ -18,7 +18,7 @@ import { Attribution } from '../../model/usage.js';
 import { reportSinks, SinkReport } from '../../publish/publish-report.js';
 import type { View } from '../../store/schema.js';
 import { truncate } from '../../text/phrases.js';
-import { attributionIn, statementsIn } from '../usage/figures.js';
+import { attributionIn, totalStatements } from '../usage/figures.js';
 import { ReportedSnapshot, reportSnapshots } from './snapshot-report.js';
 
 const ReportedNote = z.object({
@@ -162,7 +162,7 @@ export async function reportRun(view: View): Promise<RunReport> {
 }
 
 function toUsage(attribution: Attribution): RunReport['usage'] {
-  const statements = statementsIn(attribution);
+  const statements = totalStatements(attribution);
 
   return statements === 0
     ? null

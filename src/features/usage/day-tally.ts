@@ -14,7 +14,7 @@ import type {
 } from '../../model/usage.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
 import type { Effects } from './attribution.js';
-import { figureFor } from './figures.js';
+import { outcomeCountNote } from './figures.js';
 import { gapNote } from './gaps.js';
 
 export interface Attributed {
@@ -109,7 +109,7 @@ export class DayTally {
         popularity: includePopularity ? { runs, users: toCounts(users) } : null,
       }));
 
-    const figures = [...this.#outcomes].map(([outcome, count]) => figureFor(outcome, count));
+    const figures = [...this.#outcomes].map(([outcome, count]) => outcomeCountNote(outcome, count));
 
     return {
       tables,

@@ -2,13 +2,13 @@ import { sum } from 'es-toolkit/math';
 import type { Note } from '../../model/notes.js';
 import type { Attribution } from '../../model/usage.js';
 
-export function figureFor(outcome: keyof Attribution, count: number): Note {
+export function outcomeCountNote(outcome: keyof Attribution, count: number): Note {
   return { level: 'figure', code: `usage_${outcome}`, message: '', count };
 }
 
 export function attributionIn(notes: Note[]): Attribution {
   const total = (outcome: keyof Attribution): number =>
-    sum(notes.filter(({ code }) => code === figureFor(outcome, 0).code).map(({ count }) => count));
+    sum(notes.filter(({ code }) => code === outcomeCountNote(outcome, 0).code).map(({ count }) => count));
 
   return {
     attributed: total('attributed'),
@@ -18,6 +18,7 @@ export function attributionIn(notes: Note[]): Attribution {
   };
 }
 
-export function statementsIn({ attributed, elsewhere, unattributed }: Attribution): number {
+/** `partly` is left out because `attributed` already includes it. */
+export function totalStatements({ attributed, elsewhere, unattributed }: Attribution): number {
   return attributed + elsewhere + unattributed;
 }

@@ -6,7 +6,7 @@ import type { Coverage } from '../../model/usage.js';
 import { definitionOf } from '../../sources/registry.js';
 import type { View } from '../../store/schema.js';
 import { counted, formatCount } from '../../text/phrases.js';
-import { statementsIn } from './figures.js';
+import { totalStatements } from './figures.js';
 import { readUsageOf } from './store.js';
 
 export const UsageVisibility = z.object({
@@ -74,7 +74,7 @@ function blindSpots(coverage: Coverage, hasLineage: boolean): string[] {
       : 'Classic clusters are not in the query history, and lineage was not read.',
     'Engines that read the files directly are not seen, and nor are workspaces in other regions.',
     unattributed > 0 &&
-      `${formatCount(unattributed)} of ${counted(statementsIn(coverage), 'statement')} could not be attributed to any table.`,
+      `${formatCount(unattributed)} of ${counted(totalStatements(coverage), 'statement')} could not be attributed to any table.`,
     partly > 0 && `${counted(partly, 'statement')} may have read more tables than could be told.`,
     firstActiveDay !== firstDay && `The history has no statement before ${firstActiveDay}.`,
     settings.pushesDown && 'Statements with no lineage row were not read.',

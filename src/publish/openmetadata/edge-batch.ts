@@ -31,7 +31,10 @@ export class EdgeBatch {
     this.#targets = groupBy(targets, ({ fqn }) => fqn);
   }
 
-  /** Costs one request for each target. The graph endpoint is slow, so a lone edge avoids it. */
+  /**
+   * Edges into the same target share one request to the graph endpoint. That endpoint is slow, so
+   * a target with only one edge is read directly.
+   */
   async read(ends: EdgeEnds): Promise<EdgeDetails | undefined> {
     const { from, to } = ends;
     if ((this.#targets.get(to.fqn)?.length ?? 0) < 2) return this.readAlone(ends);
@@ -59,7 +62,7 @@ export class EdgeBatch {
     this.#record(ends, undefined, await this.#api.send('DELETE', path, undefined, [404]));
   }
 
-  /** The server answers a write with an empty 200, as a gateway might too, so one is read back. */
+  /** Reads the last write back: an empty 200 could come from a gateway that never passed it on. */
   async confirm(): Promise<void> {
     if (this.#lastWrite === undefined) return;
 
@@ -75,6 +78,7 @@ export class EdgeBatch {
 
   #record(ends: EdgeEnds, details: EdgeDetails | undefined, reply: Reply): void {
     if (!isSuccess(reply)) return;
+    // Throws if the body is not a JSON object, such as a sign-in page.
     if (reply.body !== '') this.#api.read(reply, z.object({}));
 
     this.#lastWrite = { ends, details, reply };

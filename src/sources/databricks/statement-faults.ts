@@ -7,16 +7,14 @@ import { isolatingFaults } from '../../network/service-fault.js';
 /** The warehouse took a statement and answered with an error. */
 export class StatementError extends LakemapError {}
 
-/** A statement ran out of time on a warehouse that answers others. */
+/** A statement ran out of time on a warehouse where other statements succeed. */
 export class TooSlow extends LakemapError {
   constructor(message: string) {
     super('too-large', message);
   }
 }
 
-/**
- * A statement failed on every try, on a warehouse that answers others. It is treated as a denial.
- */
+/** A statement failed on every try, while other statements succeed. It is treated as a denial. */
 export class KeepsFailing extends LakemapError {
   constructor(message: string) {
     super('denied', message);
@@ -24,8 +22,9 @@ export class KeepsFailing extends LakemapError {
 }
 
 /**
- * Runs a statement about one table, which is not worth a step's retries. If it fails again after
- * `control` has succeeded, it counts as refused. In an outage, `control` throws.
+ * Runs a statement about one table, so that one broken table does not make the whole step retry.
+ * If it fails, `control` is run: in an outage that throws too. Otherwise the statement is tried
+ * once more, and a second failure throws a `ServiceFault`.
  */
 export function runWithControl<Result>(
   attempt: () => Promise<Result>,

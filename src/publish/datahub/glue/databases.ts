@@ -14,7 +14,7 @@ import type { Aspect, Lister } from '../entity.js';
 import { type Rules, rulesOf } from '../naming.js';
 import { spelledTime } from '../python-text.js';
 import { containerUrn } from '../urns.js';
-import { withoutNamesakes } from './namesakes.js';
+import { withoutDuplicateUrns } from './duplicate-urns.js';
 import { arnOf } from './properties.js';
 import { associations } from './tags.js';
 
@@ -26,7 +26,7 @@ export const listDatabases: Lister = async function* (sourceView, after) {
 
   for await (const { items, cursor } of sourceView.list('schemas', after)) {
     const named = items.map((item) => ({ ...item, urn: urnOf(item.name) }));
-    const distinct = await withoutNamesakes(sourceView, 'schemas', named, urnOf);
+    const distinct = await withoutDuplicateUrns(sourceView, 'schemas', named, urnOf);
 
     const keys = distinct.map(({ key }) => key);
     const tags = await sourceView.recordsOf('schema_tags', keys);

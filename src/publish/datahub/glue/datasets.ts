@@ -2,7 +2,7 @@ import type { TableName } from '../../../model/names.js';
 import type { Cursor, Page } from '../../../model/reads.js';
 import type { OwnTable, SourceView } from '../../source-view.js';
 import { rulesOf, tableUrn } from '../naming.js';
-import { namesakeWarning, withoutNamesakes } from './namesakes.js';
+import { duplicateUrnWarning, withoutDuplicateUrns } from './duplicate-urns.js';
 
 /** A table, under the URN that it is published by. */
 export interface GlueDataset extends OwnTable {
@@ -16,11 +16,11 @@ export async function* listDatasets(
   for await (const { items: tables, cursor } of sourceView.tables(after)) {
     const items = await toDatasets(sourceView, tables);
 
-    yield { items, cursor, notes: [namesakeWarning(tables.length - items.length, 'table')] };
+    yield { items, cursor, notes: [duplicateUrnWarning(tables.length - items.length, 'table')] };
   }
 }
 
-/** Those of the source's tables with these keys, as it reports them. */
+/** The datasets for these table keys, without backfilled columns. */
 export async function findDatasets(sourceView: SourceView, keys: string[]): Promise<GlueDataset[]> {
   return toDatasets(sourceView, await sourceView.ownTables(keys));
 }
@@ -29,7 +29,7 @@ function toDatasets(sourceView: SourceView, tables: OwnTable[]): Promise<GlueDat
   const rules = rulesOf(sourceView);
   const datasets = tables.map((table) => ({ ...table, urn: tableUrn(table, rules) }));
 
-  return withoutNamesakes(sourceView, 'tables', datasets, (name, { stamp }) =>
+  return withoutDuplicateUrns(sourceView, 'tables', datasets, (name, { stamp }) =>
     tableUrn({ name: name as TableName, stamp }, rules),
   );
 }

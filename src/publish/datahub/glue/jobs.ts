@@ -6,7 +6,7 @@ import { externalUrn, locationUrn, type Namer, namerFor, type Rules, rulesOf } f
 import { pythonTime } from '../python-text.js';
 import { escaped } from '../urns.js';
 import { type JobStep, stepsOf } from './job-steps.js';
-import { namesakeWarning, withoutNamesakes } from './namesakes.js';
+import { duplicateUrnWarning, withoutDuplicateUrns } from './duplicate-urns.js';
 
 interface Flow {
   urn: string;
@@ -20,7 +20,7 @@ export const listJobs: Lister = async function* (sourceView, after) {
 
   for await (const { items, cursor } of sourceView.list('jobs', after, 50)) {
     const named = items.map((item) => ({ ...item, urn: flowUrn(item.content, rules) }));
-    const distinct = await withoutNamesakes(sourceView, 'jobs', named, (_, job) =>
+    const distinct = await withoutDuplicateUrns(sourceView, 'jobs', named, (_, job) =>
       flowUrn(job, rules),
     );
 
@@ -33,7 +33,7 @@ export const listJobs: Lister = async function* (sourceView, after) {
       return [dataFlow(job, flow), ...stepsOf(job).map((step) => dataJob(step, flow))];
     });
 
-    const notes = [namesakeWarning(items.length - distinct.length, 'job')];
+    const notes = [duplicateUrnWarning(items.length - distinct.length, 'job')];
 
     yield { items: entities.map(recordOf), cursor, notes };
   }

@@ -16,7 +16,7 @@ interface Keyed {
  * A URN holds neither account nor region, so objects in two of a source's catalogs can share one.
  * The first catalog keeps it: they would otherwise overwrite each other at every publish.
  */
-export async function withoutNamesakes<Of extends Kind, Item extends Keyed>(
+export async function withoutDuplicateUrns<Of extends Kind, Item extends Keyed>(
   sourceView: SourceView,
   kind: Of,
   items: Item[],
@@ -45,7 +45,7 @@ export async function withoutNamesakes<Of extends Kind, Item extends Keyed>(
   );
 }
 
-export function namesakeWarning(count: number, unit: 'table' | 'job'): Note {
+export function duplicateUrnWarning(count: number, unit: 'table' | 'job'): Note {
   const cure =
     unit === 'table'
       ? 'Give each catalog an instance under catalog_to_platform_instance.'
