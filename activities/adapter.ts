@@ -29,9 +29,9 @@ export function stepActivity<Result>(
   return longActivity(
     dependencies,
     async (attempt) => {
-      refuseForeignRun(dependencies.job, lease);
+      refuseForeignRun(dependencies.context, lease);
 
-      step = new Step(dependencies.job, lease, name, attempt);
+      step = new Step(dependencies.context, lease, name, attempt);
       await step.report();
 
       return work(step);
@@ -58,24 +58,24 @@ export function shortActivity<Result>(
 
 /** Runs work that sends its own heartbeats as an activity. `onFailure` is told why it will be tried again. */
 export async function longActivity<Result>(
-  { job, log }: Dependencies,
+  { context, log }: Dependencies,
   work: (attempt: Attempt) => Promise<Result>,
   onFailure?: (retryReason: string | null) => Promise<void>,
 ): Promise<Result> {
-  const context = Context.current();
-  const { attempt, activityType, workflowExecution } = context.info;
-  const details = heartbeatDetails.parse(context.info.heartbeatDetails);
+  const activity = Context.current();
+  const { attempt, activityType, workflowExecution } = activity.info;
+  const details = heartbeatDetails.parse(activity.info.heartbeatDetails);
 
   const fields = { activity: activityType, workflowId: workflowExecution?.workflowId, attempt };
-  const beat = (): void => context.heartbeat(details);
+  const beat = (): void => activity.heartbeat(details);
   const failureOf = (error: unknown): ApplicationFailure =>
-    toFailure(error, attempt - details.advancedIn + 1, job.config);
+    toFailure(error, attempt - details.advancedIn + 1, context.config);
 
   log.debug(fields, 'Activity started');
 
   try {
     const result = await work({
-      signal: context.cancellationSignal,
+      signal: activity.cancellationSignal,
       beat,
       advanced: () => {
         details.advancedIn = attempt;
@@ -87,9 +87,9 @@ export async function longActivity<Result>(
     return result;
   } catch (error) {
     // Whatever was thrown on the way out, a cancelled activity must end as cancelled.
-    if (context.cancellationSignal.aborted) {
+    if (activity.cancellationSignal.aborted) {
       log.info(fields, 'Activity cancelled');
-      await context.cancelled;
+      await activity.cancelled;
     }
 
     const failure = failureOf(error);

@@ -7,13 +7,13 @@ import { shortActivity } from './adapter.js';
 import type { Dependencies, RunInput } from './dependencies.js';
 
 export function commitRun(dependencies: Dependencies, { lease }: RunInput): Promise<RunResult> {
-  const { job, log } = dependencies;
+  const { context, log } = dependencies;
 
   return shortActivity(dependencies, async () => {
-    refuseForeignRun(job, lease);
-    await commit(job, lease);
+    refuseForeignRun(context, lease);
+    await commit(context, lease);
 
-    const result = toRunResult(await reportRun({ db: job.store.db, run: lease.run }));
+    const result = toRunResult(await reportRun({ db: context.store.db, run: lease.run }));
     log[result.status === 'complete' ? 'info' : 'warn'](result, `Run ${result.status}`);
 
     return result;
@@ -25,12 +25,12 @@ export function failRun(
   dependencies: Dependencies,
   { lease, reason }: RunInput & { reason: string },
 ): Promise<{ wasOurs: boolean }> {
-  const { job, log } = dependencies;
+  const { context, log } = dependencies;
 
   return shortActivity(dependencies, async () => {
-    refuseForeignRun(job, { storeId: lease.storeId });
+    refuseForeignRun(context, { storeId: lease.storeId });
 
-    const wasOurs = await fail(job, lease, reason);
+    const wasOurs = await fail(context, lease, reason);
     if (wasOurs) log.error({ run: lease.run, reason }, 'Run failed');
 
     return { wasOurs };
@@ -38,12 +38,12 @@ export function failRun(
 }
 
 export function notify(dependencies: Dependencies, { lease }: RunInput): Promise<void> {
-  const { config, store } = dependencies.job;
+  const { config, store } = dependencies.context;
 
   return shortActivity(dependencies, async () => {
     if (config.webhookUrl === undefined) return;
 
-    refuseForeignRun(dependencies.job, { storeId: lease.storeId });
+    refuseForeignRun(dependencies.context, { storeId: lease.storeId });
     const report = await reportRun({ db: store.db, run: lease.run });
 
     // A failed run may have been picked up since.

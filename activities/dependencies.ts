@@ -4,7 +4,7 @@ import type { Lease } from '../src/model/run.js';
 import type { Logger } from '../src/monitoring/logger.js';
 
 export interface Dependencies {
-  job: WorkerContext;
+  context: WorkerContext;
   holders: HolderWatch;
   log: Logger;
 }

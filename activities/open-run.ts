@@ -10,14 +10,14 @@ export interface OpenRunInput extends RunRequest {
 }
 
 export function openRun(dependencies: Dependencies, input: OpenRunInput): Promise<Opening> {
-  const { job, holders, log } = dependencies;
+  const { context, holders, log } = dependencies;
 
   return shortActivity(dependencies, async () => {
-    refuseForeignRun(job, input.expect ?? {});
+    refuseForeignRun(context, input.expect ?? {});
     if (input.forget !== undefined)
-      await refuseUnknownSource(await committedView(job.store.db), input.forget);
+      await refuseUnknownSource(await committedView(context.store.db), input.forget);
 
-    const opening = await open(job, holders, input);
+    const opening = await open(context, holders, input);
     const { workflowId } = input.holder;
 
     if (opening.status === 'skipped') log.info({ workflowId }, `Skipped. ${opening.reason}`);

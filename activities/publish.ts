@@ -30,14 +30,14 @@ export function planPublishing(
   dependencies: Dependencies,
   { sinks, expect = {} }: { sinks?: string[]; expect?: Partial<Expectation> },
 ): Promise<PublishPlan> {
-  const { job } = dependencies;
+  const { context } = dependencies;
 
   return shortActivity(dependencies, async () => {
-    refuseForeignRun(job, expect);
+    refuseForeignRun(context, expect);
 
     return {
-      sinks: selectSinks(job.config, sinks).map(({ name }) => name),
-      run: await runToPublish(job.store.db, job.config),
+      sinks: selectSinks(context.config, sinks).map(({ name }) => name),
+      run: await runToPublish(context.store.db, context.config),
     };
   });
 }
@@ -46,12 +46,14 @@ export function takeSink(
   dependencies: Dependencies,
   { sink, holder, expect, full }: SinkInput,
 ): Promise<{ publication: number }> {
-  const { job, holders } = dependencies;
+  const { context, holders } = dependencies;
 
   return shortActivity(dependencies, async () => {
-    refuseForeignRun(job, expect);
+    refuseForeignRun(context, expect);
 
-    return { publication: await beginPublication(job, holders, { sink, holder, isFull: full }) };
+    return {
+      publication: await beginPublication(context, holders, { sink, holder, isFull: full }),
+    };
   });
 }
 
@@ -59,19 +61,19 @@ export function sendToSink(
   dependencies: Dependencies,
   { sink, holder, expect, publication }: SinkInput & { publication: number },
 ): Promise<void> {
-  const { job } = dependencies;
+  const { context } = dependencies;
 
   return longActivity(
     dependencies,
     (attempt) => {
-      refuseForeignRun(job, expect);
+      refuseForeignRun(context, expect);
 
-      return sendRecords(job, publication, attempt);
+      return sendRecords(context, publication, attempt);
     },
     async (waiting) => {
-      const own = await publicationOf(job.store.db, holder, sink);
+      const own = await publicationOf(context.store.db, holder, sink);
 
-      if (own) await updatePublication(job.store.db, own, { waiting });
+      if (own) await updatePublication(context.store.db, own, { waiting });
     },
   );
 }
@@ -80,14 +82,14 @@ export function releaseSink(
   dependencies: Dependencies,
   { sink, holder, failure }: SinkInput & { failure?: string },
 ): Promise<SinkResult> {
-  const { job, log } = dependencies;
+  const { context, log } = dependencies;
 
   return shortActivity(dependencies, async () => {
-    const own = await publicationOf(job.store.db, holder, sink);
-    const error = failure && job.config.secrets.redact(failure);
+    const own = await publicationOf(context.store.db, holder, sink);
+    const error = failure && context.config.secrets.redact(failure);
 
     const result: SinkResult = own
-      ? await endPublication(job.store.db, own.id, error)
+      ? await endPublication(context.store.db, own.id, error)
       : { sink, status: 'failed', ...NOTHING_PUBLISHED, error: error ?? null };
     log[result.status === 'complete' ? 'info' : 'error'](result, `Publishing ${result.status}`);
 

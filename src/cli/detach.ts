@@ -16,11 +16,11 @@ const OPENING_WAIT_MS = 30_000;
 /** Hands the run to the long-running workers, and waits only until one of them has opened it. */
 export async function detach(
   cli: Invocation,
-  { job, temporal }: CliSession,
+  { context, temporal }: CliSession,
   input: HarvestInput,
 ): Promise<ExitCode> {
-  const { db } = job.store;
-  const taskQueue = sharedQueue(job.config.name);
+  const { db } = context.store;
+  const taskQueue = sharedQueue(context.config.name);
 
   if ((await listWorkers(temporal.client, taskQueue)).length === 0) {
     throw new LakemapError(
@@ -31,7 +31,7 @@ export async function detach(
 
   const handle = await startWorkflow(temporal.client, taskQueue, {
     type: 'harvest',
-    input: { ...input, expect: expectationOf(job) },
+    input: { ...input, expect: expectationOf(context) },
   });
   const { workflowId } = handle;
 

@@ -56,14 +56,14 @@ export async function runInThisProcess(
   session: ForegroundSession,
   request: WorkflowRequest,
 ): Promise<Finished> {
-  const { cli, job, temporal, interrupted } = session;
+  const { cli, context, temporal, interrupted } = session;
   const taskQueue = privateQueue();
 
   const worker = await startWorker(
     temporal,
-    job,
+    context,
     taskQueue,
-    createLogger(openLogFile(cli.home), job.config.secrets, cli.env),
+    createLogger(openLogFile(cli.home), context.config.secrets, cli.env),
   );
 
   try {
@@ -140,7 +140,7 @@ export async function attach(
 
 /** Shows progress until the workflow closes or `alternative` resolves, whichever is first. */
 async function follow<Other>(
-  { cli, job, temporal }: ForegroundSession,
+  { cli, context, temporal }: ForegroundSession,
   handle: WorkflowHandle,
   alternative: (signal: AbortSignal) => Promise<Other>,
 ): Promise<WorkflowOutcome | Other> {
@@ -150,23 +150,23 @@ async function follow<Other>(
     .catch(storageFailure)
     .finally(() => over.abort());
 
-  await showProgress(cli, job.store.db, handle.workflowId, ending);
+  await showProgress(cli, context.store.db, handle.workflowId, ending);
 
   return ending;
 }
 
 /** Releases the lease of a terminated workflow, which runs none of its own clean-up. */
 async function releaseIfStillHeld(
-  { job }: CliSession,
+  { context }: CliSession,
   handle: WorkflowHandle,
   ending: WorkflowOutcome,
 ): Promise<void> {
   if (ending.status !== 'failed') return;
 
-  const { epoch, holder } = await readLease(job.store.db);
-  const run = await uncommittedRun(job.store.db);
+  const { epoch, holder } = await readLease(context.store.db);
+  const run = await uncommittedRun(context.store.db);
   if (run === undefined || holder?.workflowId !== handle.workflowId) return;
 
   const reason = ending.reason ?? 'The workflow ended.';
-  await failRun(job, { run: run.id, epoch, ...expectationOf(job) }, reason);
+  await failRun(context, { run: run.id, epoch, ...expectationOf(context) }, reason);
 }

@@ -7,7 +7,7 @@ import { connectTemporal, type TemporalService } from '../temporal/service.js';
 import type { Invocation } from './invocation.js';
 
 export interface CliSession {
-  job: WorkerContext;
+  context: WorkerContext;
   temporal: TemporalService;
 }
 
@@ -41,10 +41,10 @@ export async function withSession<Result>(
   options: ServerOptions = {},
 ): Promise<Result> {
   const store = await openStore({ home: cli.home, url: config.store });
-  const job = { config, store, sources: new Sources(cli.home, config.secrets) };
+  const context = { config, store, sources: new Sources(cli.home, config.secrets) };
 
   try {
-    return await withTemporal(cli, (temporal) => use({ job, temporal }), options);
+    return await withTemporal(cli, (temporal) => use({ context, temporal }), options);
   } finally {
     await store.close();
   }

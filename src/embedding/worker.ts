@@ -58,8 +58,8 @@ export async function createWorker(options: WorkerOptions): Promise<LakemapWorke
     uiOff = needsUiOff(config.app, env) ? await keepUiOff(home) : undefined;
     temporal = await connectTemporal({ home, env, announce: (message) => log.info(message) });
 
-    const job = { config, store, sources: new Sources(home, config.secrets) };
-    const running = await startWorker(temporal, job, taskQueue, log);
+    const context = { config, store, sources: new Sources(home, config.secrets) };
+    const running = await startWorker(temporal, context, taskQueue, log);
 
     const finished = running.finished.finally(release);
     finished.catch((error) => log.error({ err: error }, 'The worker has failed'));

@@ -44,18 +44,18 @@ const RESUMABLE_HOURS = 72;
 
 /** Takes the lease, and resumes the uncommitted run if it can. Otherwise it starts a new run. */
 export async function openRun(
-  job: WorkerContext,
+  context: WorkerContext,
   holders: HolderWatch,
   request: RunRequest,
 ): Promise<Opening> {
-  const { db } = job.store;
+  const { db } = context.store;
   const own = { ...request.holder, release: VERSION };
   const readlessTask = request.forget ?? request.detect;
   const sources =
-    readlessTask === undefined ? selectSources(job.config, request.options.sources) : [];
-  const hashes = await hashSources(job, sources);
+    readlessTask === undefined ? selectSources(context.config, request.options.sources) : [];
+  const hashes = await hashSources(context, sources);
   const readsHash = digest(
-    JSON.stringify([hashConfig(job.config, sources), [...hashes], readlessTask]),
+    JSON.stringify([hashConfig(context.config, sources), [...hashes], readlessTask]),
   );
 
   for (;;) {
@@ -63,7 +63,7 @@ export async function openRun(
 
     // An earlier attempt got this far, and its answer was lost.
     if (holder?.executionId === own.executionId && holder.release === VERSION)
-      return describeOpening(job, db, epoch);
+      return describeOpening(context, db, epoch);
 
     const unfinished = await uncommittedRun(db);
 
@@ -78,18 +78,18 @@ export async function openRun(
     }
 
     const opening = await db.transaction().execute(async (transaction) => {
-      const taker = { holder: own, configHash: expectationOf(job).configHash };
+      const taker = { holder: own, configHash: expectationOf(context).configHash };
       if (!(await passLease(transaction, epoch, taker))) return undefined;
 
       const run = await chooseRun(
-        job,
+        context,
         transaction,
         { ...request, holder: own },
         { hashes, readsHash },
       );
-      await takeOverFormerSources({ db: transaction, run }, job.config, [...hashes.keys()]);
+      await takeOverFormerSources({ db: transaction, run }, context.config, [...hashes.keys()]);
 
-      return describeOpening(job, transaction, epoch + 1);
+      return describeOpening(context, transaction, epoch + 1);
     });
 
     if (opening) return opening;
@@ -105,15 +105,15 @@ export function expectationOf({
 }
 
 /** A worker on the right queue can still have been started with another config, release or store. */
-export function refuseForeignRun(job: WorkerContext, expected: Partial<Expectation>): void {
-  const own = expectationOf(job);
+export function refuseForeignRun(context: WorkerContext, expected: Partial<Expectation>): void {
+  const own = expectationOf(context);
   const cure =
     'Start every worker of this task queue with the same config and release, then harvest again.';
 
   if (expected.storeId !== undefined && expected.storeId !== own.storeId) {
     throw new LakemapError(
       'invalid',
-      `This worker uses another store than the run does (${job.store.label}). ${cure}`,
+      `This worker uses another store than the run does (${context.store.label}). ${cure}`,
     );
   }
   if (expected.configHash !== undefined && expected.configHash !== own.configHash) {
@@ -140,9 +140,12 @@ function skipped(run: Run | undefined, holder: Holder): Opening {
 }
 
 /** The hash of each source and companion that is to be read, by its id. */
-async function hashSources(job: WorkerContext, sources: Source[]): Promise<Map<string, string>> {
-  const stored = await listSources(await committedView(job.store.db));
-  const known = [...stored.map(({ id }) => id), ...formerSources(job.config, stored).keys()];
+async function hashSources(
+  context: WorkerContext,
+  sources: Source[],
+): Promise<Map<string, string>> {
+  const stored = await listSources(await committedView(context.store.db));
+  const known = [...stored.map(({ id }) => id), ...formerSources(context.config, stored).keys()];
   const parts = await Promise.all(sources.map((source) => partsToRead(source, known)));
 
   return new Map(
@@ -151,12 +154,12 @@ async function hashSources(job: WorkerContext, sources: Source[]): Promise<Map<s
 }
 
 async function chooseRun(
-  job: WorkerContext,
+  context: WorkerContext,
   db: Db,
   { holder, options, detect }: RunRequest,
   { hashes, readsHash }: { hashes: Map<string, string>; readsHash: string },
 ): Promise<number> {
-  const notes = job.config.warnings.map((message) => warning('config', message));
+  const notes = context.config.warnings.map((message) => warning('config', message));
   const acceptRemovals = options.acceptRemovals ?? false;
 
   const unfinished = await uncommittedRun(db);
@@ -186,7 +189,7 @@ async function chooseRun(
   const scope = options.resume
     ? await planResume(db, hashes, notes)
     : { sources: [...hashes.keys()], onlyMissed: false };
-  const threshold = detect?.threshold ?? job.config.duplicates.threshold;
+  const threshold = detect?.threshold ?? context.config.duplicates.threshold;
   const plan = {
     ...scope,
     acceptRemovals,
@@ -248,16 +251,16 @@ async function planResume(
   return { sources, onlyMissed: false };
 }
 
-async function describeOpening(job: WorkerContext, db: Db, epoch: number): Promise<Opening> {
+async function describeOpening(context: WorkerContext, db: Db, epoch: number): Promise<Opening> {
   const run = await uncommittedRun(db);
   if (run === undefined) throw new Error('The lease is held, but no run is open.');
 
   return {
     status: 'opened',
-    lease: { run: run.id, epoch, ...expectationOf(job) },
+    lease: { run: run.id, epoch, ...expectationOf(context) },
     sources: run.plan.sources,
     resumed: run.resumes > 0,
     // A detection or a `forget` has read nothing, and is often started with no sinks in its config.
-    sinks: kindOf(run) === 'harvest' ? job.config.sinks.map(({ name }) => name) : [],
+    sinks: kindOf(run) === 'harvest' ? context.config.sinks.map(({ name }) => name) : [],
   };
 }

@@ -14,17 +14,17 @@ import type { WorkerContext } from './worker-context.js';
 
 /** One attempt at one step of a run: its view of the store, and its only way to write. */
 export class Step {
-  readonly job: WorkerContext;
+  readonly context: WorkerContext;
   readonly name: StepName;
   readonly view: View;
   readonly watcher: ReadWatcher;
   readonly #lease: Lease;
   readonly #progress: Progress;
 
-  constructor(job: WorkerContext, lease: Lease, name: StepName, attempt: Attempt) {
-    this.job = job;
+  constructor(context: WorkerContext, lease: Lease, name: StepName, attempt: Attempt) {
+    this.context = context;
     this.name = name;
-    this.view = { db: job.store.db, run: lease.run };
+    this.view = { db: context.store.db, run: lease.run };
     this.#lease = lease;
 
     // The reason is only informative, so a failure to store it is left for the next write to report.
@@ -45,11 +45,11 @@ export class Step {
 
   /** The store can hold sources that only another config names. */
   findSource(id: string): Source | undefined {
-    return this.job.config.sources.flatMap(withCompanions).find((source) => source.id === id);
+    return this.context.config.sources.flatMap(withCompanions).find((source) => source.id === id);
   }
 
   reading<Result>(source: Source, use: (reader: SourceReader) => Promise<Result>): Promise<Result> {
-    return this.job.sources.with(source, this.watcher, use, this.#lease.epoch);
+    return this.context.sources.with(source, this.watcher, use, this.#lease.epoch);
   }
 
   /** Commits a change under the lease, together with the time, rows and requests spent on it. */

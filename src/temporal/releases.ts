@@ -23,7 +23,7 @@ export function workerIdentity(): string {
  */
 export async function endOtherReleases(
   client: Client,
-  job: WorkerContext,
+  context: WorkerContext,
   taskQueue: string,
   log: Logger,
 ): Promise<void> {
@@ -32,11 +32,11 @@ export async function endOtherReleases(
 
   log.warn({ executions: terminated }, 'Terminated the workflows that another release began');
 
-  const { epoch, holder } = await readLease(job.store.db);
-  const run = await uncommittedRun(job.store.db);
+  const { epoch, holder } = await readLease(context.store.db);
+  const run = await uncommittedRun(context.store.db);
 
   if (run && holder && terminated.includes(holder.executionId))
-    await failRun(job, { run: run.id, epoch, ...expectationOf(job) }, REASON);
+    await failRun(context, { run: run.id, epoch, ...expectationOf(context) }, REASON);
 }
 
 /** Returns the execution ids of the workflows that it terminated. */

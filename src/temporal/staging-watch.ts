@@ -11,16 +11,16 @@ const CHECK_INTERVAL_MS = 3000;
  * Polls to remove a worker's staged files once their run is over. A worker is not told when a run
  * ends on another worker or is terminated. Call the returned function when the worker has stopped.
  */
-export function watchStaging(client: Client, job: WorkerContext, log: Logger): () => void {
+export function watchStaging(client: Client, context: WorkerContext, log: Logger): () => void {
   const timer = setInterval(() => {
-    removeOutdated(client, job).catch((error) =>
+    removeOutdated(client, context).catch((error) =>
       log.warn({ err: error }, 'Could not check whether the staged files are still needed'),
     );
   }, CHECK_INTERVAL_MS);
 
   return () => {
     clearInterval(timer);
-    job.sources.staging.removeBefore(Number.POSITIVE_INFINITY);
+    context.sources.staging.removeBefore(Number.POSITIVE_INFINITY);
   };
 }
 

@@ -53,12 +53,12 @@ export function installRuntime(log: Logger): void {
 
 export async function startWorker(
   service: TemporalService,
-  job: WorkerContext,
+  context: WorkerContext,
   taskQueue: string,
   log: Logger,
 ): Promise<RunningWorker> {
   installRuntime(log);
-  if (!isPrivate(taskQueue)) await endOtherReleases(service.client, job, taskQueue, log);
+  if (!isPrivate(taskQueue)) await endOtherReleases(service.client, context, taskQueue, log);
 
   const connection = await NativeConnection.connect(service.endpoint);
 
@@ -68,7 +68,7 @@ export async function startWorker(
     taskQueue,
     identity: workerIdentity(),
     workflowBundle: { codePath: workflowBundlePath() },
-    activities: createActivities({ job, holders: watchHolders(service.client), log }),
+    activities: createActivities({ context, holders: watchHolders(service.client), log }),
     // Otherwise a workflow that cannot be replayed would stay open, and block its schedule.
     workflowFailureErrorTypes: { '*': ['NondeterminismError'] },
     maxConcurrentActivityTaskExecutions: 16,
@@ -80,7 +80,7 @@ export async function startWorker(
     stickyQueueScheduleToStartTimeout: '5s',
   });
 
-  const stopWatching = watchStaging(service.client, job, log);
+  const stopWatching = watchStaging(service.client, context, log);
 
   const finished = worker
     .run()

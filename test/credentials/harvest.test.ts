@@ -28,7 +28,7 @@ describe('by default', () => {
 
     const sinks = [gms.sink(), openMetadata.sink(), receiver.sink];
     const { project } = await harvested(leakyEstate(), {}, { sinks });
-    await publishSteps(await project.job());
+    await publishSteps(await project.context());
 
     expect(secretsIn(bytesUnder(project.home))).toEqual([]);
 

@@ -249,7 +249,7 @@ test('push-down picks the same statements on Spark as in DuckDB', async () => {
 });
 
 test('sample rows come as text, ten at most', async () => {
-  const { config, sources } = await new Project().useWarehouse(bridge).job();
+  const { config, sources } = await new Project().useWarehouse(bridge).context();
 
   const rows = await sources.sample(
     config.sources[0],

@@ -22,17 +22,17 @@ async function scheduledProject() {
     {},
     { sinks: [{ type: 'file', config: { filename: 'out.json' } }] },
   );
-  const job = await project.writeExport(estateOf('c.s.t')).job();
+  const context = await project.writeExport(estateOf('c.s.t')).context();
   const taskQueue = `test-${randomUUID()}`;
 
   const schedule = new HarvestSchedule(temporal.client, taskQueue);
   await schedule.set('0 3 1 1 *', 'UTC');
 
-  return { project, job, taskQueue, schedule };
+  return { project, context, taskQueue, schedule };
 }
 
-async function startOurWorker({ job, taskQueue }) {
-  const worker = await startWorker(temporal, job, taskQueue, log);
+async function startOurWorker({ context, taskQueue }) {
+  const worker = await startWorker(temporal, context, taskQueue, log);
   onTestFinished(() => worker.stop());
 }
 
@@ -91,7 +91,7 @@ test.each([
 
 test("another release's harvest and publish write no more, though they could be replayed", async () => {
   const setup = await scheduledProject();
-  const { project, job, taskQueue, schedule } = setup;
+  const { project, context, taskQueue, schedule } = setup;
   await project.harvest();
 
   // The same code under the SDK's own identity, as 0.1.0 ran, which stops in mid-run.
@@ -108,7 +108,7 @@ test("another release's harvest and publish write no more, though they could be 
     taskQueue,
     workflowBundle: { codePath: workflowBundlePath() },
     activities: {
-      ...createActivities({ job, holders: watchHolders(temporal.client), log }),
+      ...createActivities({ context, holders: watchHolders(temporal.client), log }),
       readInventory: hold('harvest'),
       sendToSink: hold('publish'),
     },
@@ -122,7 +122,7 @@ test("another release's harvest and publish write no more, though they could be 
   await connection.close();
   await untilListed(taskQueue, 4);
 
-  const { db } = job.store;
+  const { db } = context.store;
   const { holder } = await db.selectFrom('lease').select('holder').executeTakeFirst();
   const older = JSON.stringify({ ...JSON.parse(holder), release: undefined });
   await db.updateTable('lease').set({ holder: older }).execute();

@@ -44,15 +44,15 @@ test('a worker removes its staged files when the run ends on another', async () 
 
   // It has the same store and a home of its own, and is handed no more work once it has staged.
   const other = new Project(temporal.env).copyConfig(project);
-  const job = { ...(await other.job()), store };
-  await serve(temporal, { job: async () => job });
+  const context = { ...(await other.context()), store };
+  await serve(temporal, { context: async () => context });
 
   const handle = await (await serve(temporal, project)).start();
   await untilStaged(project);
 
   const { epoch } = await store.db.selectFrom('lease').selectAll().executeTakeFirst();
   const watcher = { signal: new AbortController().signal, alive() {}, requested() {} };
-  await job.sources.with(job.config.sources[0], watcher, (reader) => reader.probe(), epoch);
+  await context.sources.with(context.config.sources[0], watcher, (reader) => reader.probe(), epoch);
   expect(stagedFiles(other)).not.toEqual([]);
 
   open();

@@ -21,14 +21,14 @@ function newProject(name = `web-${++projects}`) {
 }
 
 async function stand(project) {
-  const job = await project.job();
-  const queue = sharedQueue(job.config.name);
+  const context = await project.context();
+  const queue = sharedQueue(context.config.name);
 
   const worker = await startWorker(
     temporal,
-    job,
+    context,
     queue,
-    createLogger({ write() {} }, job.config.secrets, {}),
+    createLogger({ write() {} }, context.config.secrets, {}),
   );
   onTestFinished(() => worker.stop());
 

@@ -186,17 +186,17 @@ test('a crash between pages is not taken for the loss of the earlier or the late
     retracted: 0,
   });
 
-  const job = await project.job();
-  const { db } = job.store;
+  const context = await project.context();
+  const { db } = context.store;
   const request = { sink: 'openlineage', holder: newHolder(), isFull: false };
-  const id = await beginPublication(job, NOBODY_IS_LIVE, request);
+  const id = await beginPublication(context, NOBODY_IS_LIVE, request);
   const attempt = { signal: new AbortController().signal, beat() {}, advanced: crashAfter(1) };
 
-  await expect(sendRecords(job, id, attempt)).rejects.toThrow('Simulated crash');
+  await expect(sendRecords(context, id, attempt)).rejects.toThrow('Simulated crash');
 
   // Runs keep their lists of seen ids in the same table.
   for (const run of [1, id]) await discardProgress({ db, run });
-  await sendRecords(job, id, attempt);
+  await sendRecords(context, id, attempt);
 
   expect(await endPublication(db, id)).toMatchObject({ unchanged: 201, sent: 0, retracted: 0 });
   expect(await db.selectFrom('seen').selectAll().execute()).toEqual([]);

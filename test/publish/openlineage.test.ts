@@ -113,9 +113,9 @@ test('the file always holds everything, with the same ids, and a crash leaves th
   expect(eventsIn(project)).toEqual(first);
 
   await project.seed(estateOf('c.s.a', 'c.s.b', 'c.s.c'));
-  const job = await project.job();
-  job.config.sinks[0].jobNamespace = { toJSON: crashAfter(2) };
-  const [report] = await publishSteps(job);
+  const context = await project.context();
+  context.config.sinks[0].jobNamespace = { toJSON: crashAfter(2) };
+  const [report] = await publishSteps(context);
 
   expect(report.status).toBe('failed');
   expect(eventsIn(project)).toEqual(first);

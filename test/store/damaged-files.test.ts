@@ -13,14 +13,14 @@ test('a damaged page of the store is named with its cure', () => expectDamageNam
 
 test('a store with no room names its disk, and is not tried again', async () => {
   const project = new Project();
-  const job = await project.job();
+  const context = await project.context();
 
-  await sql`pragma max_page_count = 1`.execute(job.store.db);
+  await sql`pragma max_page_count = 1`.execute(context.store.db);
   const error = await sql`insert into meta values ('ballast', zeroblob(100000))`
-    .execute(job.store.db)
+    .execute(context.store.db)
     .catch((error) => error);
 
-  expect(toFailure(error, 1, job.config)).toMatchObject({
+  expect(toFailure(error, 1, context.config)).toMatchObject({
     nonRetryable: true,
     message: expect.stringContaining(`The disk that holds ${sqlitePath(project.home)} is full`),
   });

@@ -8,12 +8,12 @@ import { Project } from '../support/project.js';
 import { NOBODY_IS_LIVE, newHolder, stepOf } from '../support/steps.js';
 
 async function detect(project, threshold) {
-  const job = await project.job();
+  const context = await project.context();
   const request = { holder: newHolder(), options: {}, detect: { threshold } };
-  const { lease } = await openRun(job, NOBODY_IS_LIVE, request);
+  const { lease } = await openRun(context, NOBODY_IS_LIVE, request);
 
-  await scoreDuplicates(stepOf(job, lease, 'scoreDuplicates'));
-  await commitRun(job, lease);
+  await scoreDuplicates(stepOf(context, lease, 'scoreDuplicates'));
+  await commitRun(context, lease);
 }
 
 const runsOf = async (project) => (await project.json('runs')).map(({ run }) => run);

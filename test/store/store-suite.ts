@@ -43,8 +43,8 @@ async function rowsWrittenBy(project, run) {
 const earlier = () => twinEstate(4).table('east.s0.dropped', COLUMNS, { path: 's3://lake/x' });
 const later = () => twinEstate(6).event('s3://lake/x/1', 'west.s0.t00000');
 
-const open = (job, holders = NOBODY_IS_LIVE, holder = newHolder()) =>
-  openRun(job, holders, { holder, options: {} });
+const open = (context, holders = NOBODY_IS_LIVE, holder = newHolder()) =>
+  openRun(context, holders, { holder, options: {} });
 
 /** What every store must do, whichever database holds it. `newProject` gives a project with an empty one. */
 export function describeStore(newProject) {
@@ -214,10 +214,10 @@ export function describeStore(newProject) {
 
   describe('the lease', () => {
     test('goes to exactly one of several starts', async () => {
-      const job = await (await newProject()).writeExport(estateOf('c.s.t')).job();
+      const context = await (await newProject()).writeExport(estateOf('c.s.t')).context();
       const everyoneIsLive = { ...NOBODY_IS_LIVE, isLive: async () => true };
 
-      const openings = await Promise.all([1, 2, 3, 4].map(() => open(job, everyoneIsLive)));
+      const openings = await Promise.all([1, 2, 3, 4].map(() => open(context, everyoneIsLive)));
 
       expect(openings.map(({ status }) => status).sort()).toEqual([
         'opened',
@@ -231,21 +231,21 @@ export function describeStore(newProject) {
     });
 
     test('is given again to the workflow that has it', async () => {
-      const job = await (await newProject()).writeExport(estateOf('c.s.t')).job();
+      const context = await (await newProject()).writeExport(estateOf('c.s.t')).context();
       const holder = newHolder();
 
-      expect(await open(job, NOBODY_IS_LIVE, holder)).toEqual(
-        await open(job, NOBODY_IS_LIVE, holder),
+      expect(await open(context, NOBODY_IS_LIVE, holder)).toEqual(
+        await open(context, NOBODY_IS_LIVE, holder),
       );
     });
 
     test('shuts out a holder that has been replaced', async () => {
-      const job = await (await newProject()).writeExport(estateOf('c.s.t')).job();
+      const context = await (await newProject()).writeExport(estateOf('c.s.t')).context();
       const terminated = [];
       const holder = newHolder();
 
-      const { lease } = await open(job, NOBODY_IS_LIVE, holder);
-      const successor = await open(job, {
+      const { lease } = await open(context, NOBODY_IS_LIVE, holder);
+      const successor = await open(context, {
         ...NOBODY_IS_LIVE,
         terminate: async (dead) => terminated.push(dead),
       });
@@ -254,20 +254,20 @@ export function describeStore(newProject) {
       expect(successor).toMatchObject({ resumed: true, lease: { run: lease.run } });
 
       await expect(
-        stepOf(job, lease, 'reconcile').write(({ db }) => putStatements(db, ['late'])),
+        stepOf(context, lease, 'reconcile').write(({ db }) => putStatements(db, ['late'])),
       ).rejects.toMatchObject({ kind: 'superseded' });
-      await expect(commitRun(job, lease)).rejects.toMatchObject({ kind: 'superseded' });
-      expect(await job.store.db.selectFrom('statement').selectAll().execute()).toEqual([]);
+      await expect(commitRun(context, lease)).rejects.toMatchObject({ kind: 'superseded' });
+      expect(await context.store.db.selectFrom('statement').selectAll().execute()).toEqual([]);
     });
   });
 
   describe('the checkpoint loop', () => {
     async function countingPass(failAt = undefined) {
-      const job = await (await newProject()).writeExport(estateOf('c.s.t')).job();
-      const { lease } = await open(job);
+      const context = await (await newProject()).writeExport(estateOf('c.s.t')).context();
+      const { lease } = await open(context);
 
       const attempt = (name) =>
-        completePass(stepOf(job, lease, 'reconcile'), {
+        completePass(stepOf(context, lease, 'reconcile'), {
           name: 'count',
           async *read(after) {
             for (let page = Number(after?.[0] ?? 0) + 1; page <= 20; page += 1)
@@ -280,7 +280,7 @@ export function describeStore(newProject) {
         });
 
       const savedPages = async () => {
-        const rows = await job.store.db.selectFrom('statement').select('body').execute();
+        const rows = await context.store.db.selectFrom('statement').select('body').execute();
 
         return rows.map(({ body }) => Number.parseInt(JSON.parse(body), 10)).sort((a, b) => a - b);
       };

@@ -77,7 +77,7 @@ export class Project {
     return this.#store;
   }
 
-  async job() {
+  async context() {
     const config = this.config();
 
     return { config, store: await this.store(), sources: new Sources(this.home, config.secrets) };
@@ -87,7 +87,7 @@ export class Project {
   async harvest(estate = undefined, options = {}) {
     if (estate) this.writeExport(estate);
 
-    return runSteps(await this.job(), options);
+    return runSteps(await this.context(), options);
   }
 
   /**
@@ -97,22 +97,22 @@ export class Project {
   async seed(estate = undefined, options = {}) {
     if (estate) this.writeExport(estate);
 
-    const job = await this.job();
+    const context = await this.context();
     const written = parse(readFileSync(this.configFile, 'utf8'));
 
-    for (const [index, source] of job.config.sources.entries()) {
+    for (const [index, source] of context.config.sources.entries()) {
       const { page_size } = (written.sources?.[index] ?? written.source).config ?? {};
       const rows = source.type === 'export' && this.#estates.get(source.place);
 
       if (rows) seedExport(source, rows, page_size);
     }
 
-    return runSteps(job, options);
+    return runSteps(context, options);
   }
 
   /** Publishes the last run with no Temporal, and gives the first sink's report. */
   async publish(options = {}) {
-    return (await publishSteps(await this.job(), options))[0];
+    return (await publishSteps(await this.context(), options))[0];
   }
 
   args(...args) {

@@ -21,8 +21,8 @@ export function newHolder() {
 }
 
 /** `onCommit` is called with the step's name after each thing that it stores, and may throw. */
-export function stepOf(job, lease, name, onCommit = () => {}, isLastAttempt = false) {
-  return new Step(job, lease, name, {
+export function stepOf(context, lease, name, onCommit = () => {}, isLastAttempt = false) {
+  return new Step(context, lease, name, {
     signal: new AbortController().signal,
     beat: () => {},
     advanced: () => onCommit(name),
@@ -35,13 +35,13 @@ export function stepOf(job, lease, name, onCommit = () => {}, isLastAttempt = fa
  * for tests of what the steps store. A step that throws fails the run, as in the workflow. With
  * `isLastAttempt`, each step is told that its retries have run out.
  */
-export async function runSteps(job, { onCommit, forget, isLastAttempt, ...options } = {}) {
-  const { lease, sources } = await openRun(job, NOBODY_IS_LIVE, {
+export async function runSteps(context, { onCommit, forget, isLastAttempt, ...options } = {}) {
+  const { lease, sources } = await openRun(context, NOBODY_IS_LIVE, {
     holder: newHolder(),
     options,
     forget,
   });
-  const step = (name) => stepOf(job, lease, name, onCommit, isLastAttempt);
+  const step = (name) => stepOf(context, lease, name, onCommit, isLastAttempt);
   const selected = sources.map((id) => step('probeAccess').source(id));
 
   const runner = {
@@ -68,12 +68,12 @@ export async function runSteps(job, { onCommit, forget, isLastAttempt, ...option
 
   try {
     await (forget ? forgetSteps(runner, forget) : harvestSteps(runner));
-    await commitRun(job, lease);
+    await commitRun(context, lease);
   } catch (error) {
-    await failRun(job, lease, error.message);
+    await failRun(context, lease, error.message);
   }
 
-  return reportRun({ db: job.store.db, run: lease.run });
+  return reportRun({ db: context.store.db, run: lease.run });
 }
 
 /** An `onCommit` that crashes right after the nth commit of a step, or of any step. */
@@ -89,22 +89,22 @@ export function crashAfter(count, stepName = undefined) {
 }
 
 /** Publishes to each sink as its workflow does, without retries, and gives each sink's report. */
-export async function publishSteps(job, { onCommit = () => {}, full = false } = {}) {
+export async function publishSteps(context, { onCommit = () => {}, full = false } = {}) {
   const holder = newHolder();
   const reports = [];
 
-  for (const { name: sink } of job.config.sinks) {
-    const id = await beginPublication(job, NOBODY_IS_LIVE, { sink, holder, isFull: full });
+  for (const { name: sink } of context.config.sinks) {
+    const id = await beginPublication(context, NOBODY_IS_LIVE, { sink, holder, isFull: full });
     const attempt = {
       signal: new AbortController().signal,
       beat: () => {},
       advanced: () => onCommit('publish'),
     };
 
-    const failure = await sendRecords(job, id, attempt).catch((error) => error.message);
+    const failure = await sendRecords(context, id, attempt).catch((error) => error.message);
 
-    await endPublication(job.store.db, id, failure);
-    reports.push(reportPublication(await getPublication(job.store.db, id)));
+    await endPublication(context.store.db, id, failure);
+    reports.push(reportPublication(await getPublication(context.store.db, id)));
   }
 
   return reports;

@@ -27,16 +27,16 @@ export function useTemporal() {
 
 /** A worker in this process, for one test. */
 export async function serve(temporal, project) {
-  const job = await project.job();
+  const context = await project.context();
   const taskQueue = `test-${randomUUID()}`;
   const lines = [];
 
   const log = createLogger(
     { write: (line) => lines.push(JSON.parse(line)) },
-    job.config.secrets,
+    context.config.secrets,
     {},
   );
-  const worker = await startWorker(temporal, job, taskQueue, log);
+  const worker = await startWorker(temporal, context, taskQueue, log);
   onFinished(() => worker.stop());
 
   return {

@@ -29,10 +29,10 @@ test.each([
 });
 
 test("a worker refuses the steps of another release's run, though the config is the same", async () => {
-  const job = await new Project().job();
-  const leaseOfOld = { storeId: job.store.id, configHash: hashConfig(job.config) };
+  const context = await new Project().context();
+  const leaseOfOld = { storeId: context.store.id, configHash: hashConfig(context.config) };
 
-  expect(() => refuseForeignRun(job, leaseOfOld)).toThrow(/or its release does/);
+  expect(() => refuseForeignRun(context, leaseOfOld)).toThrow(/or its release does/);
 });
 
 test('migrating stops a run and a publication that are still at work', async () => {
@@ -40,12 +40,16 @@ test('migrating stops a run and a publication that are still at work', async () 
   const project = new Project().useExport({}, { sinks });
   await project.seed(estateOf('c.s.t'));
 
-  const job = await project.job();
-  const { db } = job.store;
+  const context = await project.context();
+  const { db } = context.store;
 
   const holder = newHolder();
-  const { lease } = await openRun(job, NOBODY_IS_LIVE, { holder, options: {} });
-  const id = await beginPublication(job, NOBODY_IS_LIVE, { sink: 'file', holder, isFull: false });
+  const { lease } = await openRun(context, NOBODY_IS_LIVE, { holder, options: {} });
+  const id = await beginPublication(context, NOBODY_IS_LIVE, {
+    sink: 'file',
+    holder,
+    isFull: false,
+  });
 
   await stopWriters(db);
 

@@ -16,7 +16,7 @@ export async function forget(cli: Invocation, source: string): Promise<ExitCode>
   const exitCode = await inForeground(cli, config, async (session) => {
     const ending = await runInThisProcess(session, { type: 'forget', input: { source } });
 
-    return printOutcome(cli, session.job.store.db, ending);
+    return printOutcome(cli, session.context.store.db, ending);
   });
 
   if (exitCode === EXIT.complete)

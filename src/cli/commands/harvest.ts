@@ -36,7 +36,7 @@ export function harvestInForeground(
   input: HarvestInput,
 ): Promise<ExitCode> {
   return inForeground(cli, config, async (session) => {
-    const { db } = session.job.store;
+    const { db } = session.context.store;
     const holder = await holderOfSameWork(session, input);
 
     if (holder)
@@ -53,12 +53,12 @@ export function harvestInForeground(
 
 /** The holder of the lease, if it is already harvesting all that this command asks for. */
 async function holderOfSameWork(
-  { job, temporal }: CliSession,
+  { context, temporal }: CliSession,
   input: HarvestInput,
 ): Promise<Holder | undefined> {
-  const { holder, configHash } = await readLease(job.store.db);
-  const plan = (await uncommittedRun(job.store.db))?.plan;
-  if (holder === null || plan === undefined || configHash !== expectationOf(job).configHash)
+  const { holder, configHash } = await readLease(context.store.db);
+  const plan = (await uncommittedRun(context.store.db))?.plan;
+  if (holder === null || plan === undefined || configHash !== expectationOf(context).configHash)
     return undefined;
 
   const isSameWork =
@@ -66,7 +66,7 @@ async function holderOfSameWork(
     (plan.acceptRemovals || !input.acceptRemovals) &&
     (plan.onlyMissed
       ? input.resume
-      : selectSources(job.config, input.sources).every((source) =>
+      : selectSources(context.config, input.sources).every((source) =>
           withCompanions(source).some(({ id }) => plan.sources.includes(id)),
         ));
   if (!isSameWork) return undefined;

@@ -86,7 +86,11 @@ async function sourceFor(cli: Invocation, options: InitOptions, path: string): P
 }
 
 /** Reads the keys as a harvest would. A fault is only a warning: the config may be for another machine. */
-function tryResolveWorkspace(cli: Invocation, keys: StarterKeys, path: string): Workspace | undefined {
+function tryResolveWorkspace(
+  cli: Invocation,
+  keys: StarterKeys,
+  path: string,
+): Workspace | undefined {
   const file = new ConfigFile(path, dirname(resolve(path)), keys, cli.env);
 
   try {

@@ -75,12 +75,12 @@ async function send(
   session: ForegroundSession,
   { sink: sinks, full }: PublishOptions,
 ): Promise<ExitCode> {
-  const { cli, job } = session;
-  const input = { sinks, full, expect: expectationOf(job) };
+  const { cli, context } = session;
+  const input = { sinks, full, expect: expectationOf(context) };
   const ending = await runInThisProcess(session, { type: 'publish', input });
 
-  const publications = await listPublications(job.store.db, { workflow: ending.workflowId });
-  const reports = job.config.sinks.flatMap(({ id }) =>
+  const publications = await listPublications(context.store.db, { workflow: ending.workflowId });
+  const reports = context.config.sinks.flatMap(({ id }) =>
     publications.filter(({ sink }) => sink === id).map(reportPublication),
   );
 

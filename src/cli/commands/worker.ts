@@ -39,10 +39,10 @@ export function worker(cli: Invocation, options: WebFlags): Promise<void> {
     configFor(cli, options),
     options,
     'Metrics and health',
-    async ({ job }, isHealthy) =>
+    async ({ context }, isHealthy) =>
       port === undefined
         ? undefined
-        : listen(operationsRoutes(job.store.db, isHealthy), { host, port }),
+        : listen(operationsRoutes(context.store.db, isHealthy), { host, port }),
   );
 }
 
@@ -62,7 +62,7 @@ function runWorker(
     const listener = await serveHttp(session, () => running?.isPolling() ?? false);
 
     try {
-      running = await startWorker(session.temporal, session.job, sharedQueue(config.name), log);
+      running = await startWorker(session.temporal, session.context, sharedQueue(config.name), log);
       await announce(cli, session, log, listener && [httpLabel, listener]);
 
       await Promise.race([interrupted, running.finished]);
@@ -87,7 +87,7 @@ function runWorker(
 
 async function announce(
   cli: Invocation,
-  { job, temporal }: CliSession,
+  { context, temporal }: CliSession,
   log: Logger,
   http: [string, Listener] | undefined,
 ): Promise<void> {
@@ -95,10 +95,10 @@ async function announce(
     temporal_ui: temporal.uiUrl ?? null,
     temporal_address: temporal.endpoint.address,
     namespace: temporal.namespace,
-    task_queue: sharedQueue(job.config.name),
+    task_queue: sharedQueue(context.config.name),
     workflow_type: 'harvest',
     url: http?.[1].url ?? null,
-    store: job.store.label,
+    store: context.store.label,
   };
 
   log.info(facts, 'Worker ready');

@@ -6,7 +6,11 @@ import { listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
 import { bullets, indented, section, sectionTable, shortTime, textTable } from './text-table.js';
 
-const RENAME_LABELS = { name: 'renamed', words: 'probably renamed', lineage: 'renamed, by lineage' };
+const RENAME_LABELS = {
+  name: 'renamed',
+  words: 'probably renamed',
+  lineage: 'renamed, by lineage',
+};
 const MOST_NAMES = 5;
 
 export function comparisonText(comparison: Comparison, width: number | undefined): string {
@@ -63,7 +67,13 @@ function columnRows(differences: ColumnDifference[]): Cell[][] {
     if (renamed === null) return [[column, type_a, '', '', 'only in A']];
 
     return [
-      [column, type_a, renamed.column, byName.get(renamed.column)?.type_b, RENAME_LABELS[renamed.basis]],
+      [
+        column,
+        type_a,
+        renamed.column,
+        byName.get(renamed.column)?.type_b,
+        RENAME_LABELS[renamed.basis],
+      ],
     ];
   });
 }
@@ -72,7 +82,12 @@ function accessRows({ permissions_diff }: Comparison): Cell[][] {
   return permissions_diff.map(({ principal, access_a, access_b, match }) => {
     const [a, b] = [access_a, access_b].map((access) => access.join(', ') || 'none');
 
-    return [principal, a, b, a !== b ? 'differs' : match ? '' : 'same access, different privileges'];
+    return [
+      principal,
+      a,
+      b,
+      a !== b ? 'differs' : match ? '' : 'same access, different privileges',
+    ];
   });
 }
 

@@ -59,7 +59,10 @@ function factsOf(table: TableReport): Cell[][] {
     ['Also stores', overlapsText(table, 'inside')],
     ['Tags', tagList(table.tags) || whyEmpty(table, ['table_tags'], { onlyIfUnread: true })],
     ['S3 tags', tagList(table.storage_tags)],
-    ['Primary key', table.primary_key.join(', ') || whyEmpty(table, ['keys'], { onlyIfUnread: true })],
+    [
+      'Primary key',
+      table.primary_key.join(', ') || whyEmpty(table, ['keys'], { onlyIfUnread: true }),
+    ],
     ...foreignKeys,
     ['Consumers', table.consumers?.toString() ?? whyEmpty(table, ['table_lineage'])],
     ['Usage', usageText(table)],
@@ -139,7 +142,11 @@ function tagList(tags: Tag[]): string {
 }
 
 /** "None" and "could not read" must not look alike. */
-function whyEmpty(table: TableReport, features: Feature[], { onlyIfUnread = false } = {}): string | null {
+function whyEmpty(
+  table: TableReport,
+  features: Feature[],
+  { onlyIfUnread = false } = {},
+): string | null {
   if (table.unread.some(({ feature }) => features.includes(feature)))
     return 'unknown: could not be read';
 

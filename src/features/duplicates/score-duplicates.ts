@@ -22,7 +22,7 @@ const PAIRS = new Spool<TablePairSummary[]>('duplicate pairs');
  * from the last shard that was stored.
  */
 export async function scoreDuplicates(step: Step): Promise<void> {
-  const configured = step.job.config.duplicates;
+  const configured = step.context.config.duplicates;
   const { threshold = configured.threshold } = (await getRun(step.view)).plan;
 
   const settings = { ...configured, threshold };

@@ -45,7 +45,7 @@ export async function backfillFederation(step: Step): Promise<void> {
 
   await linkMirrors(step, catalogued);
 
-  for (const source of step.job.config.sources.flatMap(withCompanions)) {
+  for (const source of step.context.config.sources.flatMap(withCompanions)) {
     if (source.reads.storageLineage?.includeColumns)
       await readStorageColumns(step, source, catalogued);
   }

@@ -58,7 +58,7 @@ export class CataloguedColumns {
   }
 
   async #askOne(question: Question | undefined, notes: Note[]): Promise<CatalogAnswer> {
-    const { columnCatalog, network, secrets } = this.#step.job.config;
+    const { columnCatalog, network, secrets } = this.#step.context.config;
 
     if (question === undefined || this.#isUnreachable) return 'unanswered';
     if (columnCatalog === undefined) return null;

@@ -134,7 +134,9 @@ export class RemoteColumns {
       // A denial may concern only one table, and is quick, so the other tables are still tried.
       if (error.kind !== 'denied') this.#unreachable.add(place);
 
-      this.#notes.push(unavailable(subject, this.#step.job.config.secrets.redact(error.message)));
+      this.#notes.push(
+        unavailable(subject, this.#step.context.config.secrets.redact(error.message)),
+      );
     }
   }
 }

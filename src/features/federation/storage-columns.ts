@@ -25,7 +25,7 @@ export function readStorageColumns(
     isHousekeeping: true,
 
     async *read(after) {
-      if (step.job.config.columnCatalog === undefined) return;
+      if (step.context.config.columnCatalog === undefined) return;
 
       for await (const { items, cursor } of listOwnTables(step.view, search, after)) {
         const stored = items.filter(({ storagePath }) => storagePath !== null);

@@ -16,7 +16,10 @@ export async function probeAccess(step: Step, source: Source): Promise<boolean> 
 async function probeAndPin(step: Step, source: Source): Promise<PinnedProbe> {
   const readsHash = await hashReads(source);
   const tried = await step.reading(source, tryProbing);
-  const others = { sources: step.job.config.sources, stored: await listSources(before(step.view)) };
+  const others = {
+    sources: step.context.config.sources,
+    stored: await listSources(before(step.view)),
+  };
 
   const found =
     'probe' in tried

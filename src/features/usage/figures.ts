@@ -8,7 +8,11 @@ export function outcomeCountNote(outcome: keyof Attribution, count: number): Not
 
 export function attributionIn(notes: Note[]): Attribution {
   const total = (outcome: keyof Attribution): number =>
-    sum(notes.filter(({ code }) => code === outcomeCountNote(outcome, 0).code).map(({ count }) => count));
+    sum(
+      notes
+        .filter(({ code }) => code === outcomeCountNote(outcome, 0).code)
+        .map(({ count }) => count),
+    );
 
   return {
     attributed: total('attributed'),

@@ -35,7 +35,7 @@ test('a dot and a double quote in a name survive each sink', async () => {
       .table('eu-prod.s.b', columns)
       .event('eu-prod.s.a', 'eu-prod.s.b', { columns: pairs }),
   );
-  await publishSteps(await project.job());
+  await publishSteps(await project.context());
 
   expect(server.get('tables', 'unity-catalog.eu-prod.s.b').columns).toMatchObject([
     { name: 'geo.lat' },

@@ -81,7 +81,7 @@ test('push-down works with more catalogs than a statement can have parameters', 
 
   const warehouse = await FakeWarehouse.start(estate);
   const project = new Project().useWarehouse(warehouse);
-  const { config, sources } = await project.job();
+  const { config, sources } = await project.context();
   const watcher = {
     signal: new AbortController().signal,
     requested() {},

@@ -21,8 +21,8 @@ const week = (dropped = []) =>
     .grant('c.s.a', dropped.length > 0 ? 'leavers' : 'analysts', 'SELECT')
     .file('glue/eu-west-1/d.json', glueList('kept', ...dropped));
 
-/** The job of a command that is given `--from`, with an estate saved in that folder. */
-async function jobFrom(project, name, estate) {
+/** The context of a command that is given `--from`, with an estate saved in that folder. */
+async function contextFrom(project, name, estate) {
   const from = join(project.folder, name);
   project.writeExport(estate, from);
 
@@ -36,7 +36,7 @@ async function jobFrom(project, name, estate) {
 }
 
 const harvestFrom = async (project, name, estate, options) =>
-  runSteps(await jobFrom(project, name, estate), options);
+  runSteps(await contextFrom(project, name, estate), options);
 
 /** Leaves the store as 0.1.0 did, which named an export by its path and kept no hash of its files. */
 async function harvestByPath(project, name, estate, sinks = []) {
@@ -83,13 +83,13 @@ test('every export that was named by its path is taken over, with what it has pu
   await harvestByPath(project, 'week1', week(['oldest']), [gms.sink()]);
   await harvestByPath(project, 'week2', week(['old']), [gms.sink()]);
 
-  const job = await jobFrom(project, 'week3', week());
+  const context = await contextFrom(project, 'week3', week());
 
-  expect((await runSteps(job)).status).toBe('complete');
+  expect((await runSteps(context)).status).toBe('complete');
   expect(await sourcesOf(project)).toEqual(['export', 'export/glue']);
   expect(await wholeResult(project)).toEqual(await freshResult(week()));
 
-  await publishSteps(job);
+  await publishSteps(context);
 
   const isRemoved = (dataset) =>
     gms.aspect(`urn:li:dataset:(urn:li:dataPlatform:${dataset},PROD)`, 'status').removed;
@@ -115,10 +115,10 @@ test('a run that fails after taking over loses nothing, and the next finishes th
   await harvestByPath(project, 'week2', week(['old']));
   const earlier = await project.map();
 
-  const job = await jobFrom(project, 'week3', estateOf());
+  const context = await contextFrom(project, 'week3', estateOf());
   saveFiles({ '../week3/tables.csv': 'cut' }, project);
 
-  expect((await runSteps(job)).status).toBe('failed');
+  expect((await runSteps(context)).status).toBe('failed');
   expect(await project.map()).toEqual(earlier);
 
   await harvestFrom(project, 'week3', week());
@@ -178,11 +178,11 @@ test.each([
     webhook_url: 'http://127.0.0.1:9/hook',
   });
 
-  const job = await jobFrom(project, 'saved', estateOf('c.s.t'));
-  await runSteps(job);
-  await publishSteps(job);
+  const context = await contextFrom(project, 'saved', estateOf('c.s.t'));
+  await runSteps(context);
+  await publishSteps(context);
 
   expect(readFileSync(join(project.folder, 'out.json'), 'utf8')).toContain('c.s.t');
-  expect(job.config.sources[0].failSafeThreshold).toBe(10);
-  expect(job.config.secrets.redact('http://127.0.0.1:9/hook')).not.toContain('/hook');
+  expect(context.config.sources[0].failSafeThreshold).toBe(10);
+  expect(context.config.secrets.redact('http://127.0.0.1:9/hook')).not.toContain('/hook');
 });

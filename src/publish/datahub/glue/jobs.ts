@@ -5,8 +5,8 @@ import type { EntityAspects, Lister } from '../entity.js';
 import { externalUrn, locationUrn, type Namer, namerFor, type Rules, rulesOf } from '../naming.js';
 import { pythonTime } from '../python-text.js';
 import { escaped } from '../urns.js';
-import { type JobStep, stepsOf } from './job-steps.js';
 import { duplicateUrnWarning, withoutDuplicateUrns } from './duplicate-urns.js';
+import { type JobStep, stepsOf } from './job-steps.js';
 
 interface Flow {
   urn: string;
