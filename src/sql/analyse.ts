@@ -13,7 +13,7 @@ import { parenthesiseBranches } from './rewrites/set-operations.js';
 import { normaliseSpellings } from './rewrites/spellings.js';
 import { toStatements } from './statements/split.js';
 import type { Statement } from './statements/statement.js';
-import { sql, type Term, toTerms, toText } from './terms.js';
+import { hasKeyword, sql, type Term, toTerms, toText } from './terms.js';
 import { tokenise } from './tokens.js';
 import type { Query } from './tree.js';
 
@@ -48,7 +48,11 @@ export function namesIn(expression: string): ExpressionNames {
 function parseScript(text: string, dialect: SqlDialect): Statement<Query>[] {
   return toStatements(termsOf(text, dialect)).map((statement) => ({
     ...statement,
-    feeds: statement.feeds.map((feed) => ({ ...feed, query: toQuery(feed.query, dialect) })),
+    feeds: statement.feeds.map((feed) => ({
+      ...feed,
+      query: toQuery(feed.query, dialect),
+      isSampled: hasKeyword(feed.query, 'TABLESAMPLE'),
+    })),
   }));
 }
 

@@ -39,6 +39,11 @@ export interface ColumnName {
   column: string;
 }
 
+/** A projection takes plain columns of one table's rows, and a filtered one may leave rows out. */
+export type Projection = 'projection' | 'filtered_projection';
+
+export type CopyKind = 'deep_clone' | 'shallow_clone' | Projection;
+
 export interface StatementLineage {
   /** The statement's verb: SELECT, INSERT, MERGE and so on. */
   operation: string;
@@ -56,6 +61,14 @@ export interface StatementLineage {
   stars: WrittenName[];
   /** Every column that it uses, including in filters and joins. */
   used: ColumnName[];
+  /** A name that several tables might have, once for each of them. None is also in `used`. */
+  mayUse: ColumnName[];
+  /** The tables of which it depends on every column, by a `*` or by position. */
+  usesAllOf: WrittenName[];
+  /** Whether it creates a table or view once only, or replaces it each time that it runs. */
+  creation: 'new' | 'replace' | null;
+  /** Set if the rows that it writes are those of one table, unchanged. */
+  copy: CopyKind | null;
   /** The outputs with a source that is ambiguous or unknown. */
   unresolved: string[];
 }

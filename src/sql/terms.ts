@@ -116,6 +116,13 @@ export function findKeyword(terms: Term[], keys: string[], from = 0): number {
   return terms.length;
 }
 
+/** Whether the keyword appears at any depth. */
+export function hasKeyword(terms: Term[], key: string): boolean {
+  return terms.some((term) =>
+    term.kind === 'group' ? hasKeyword(term.terms, key) : term.key === key,
+  );
+}
+
 export function startsQuery(term: Term | undefined): boolean {
   if (term?.kind === 'group') return startsQuery(term.terms[0]);
 

@@ -21,7 +21,13 @@ export interface Star {
 
 /** One expression can have several names, as `explode(m) AS (k, v)` has. */
 export type SelectItem =
-  | { names: string[]; value: Expression; isAliased: boolean }
+  | {
+      names: string[];
+      value: Expression;
+      isAliased: boolean;
+      /** Whether the value is only a dotted name. */
+      isReference: boolean;
+    }
   | { star: Star; replaced: Map<string, Expression> };
 
 export interface Cte {
@@ -42,8 +48,14 @@ export interface Select {
   from: Join[];
   windows: Map<string, Expression>;
   filter: Expression;
-  /** GROUP BY and the clauses after it, which can refer to the outputs' names. */
+  /** GROUP BY, HAVING and QUALIFY, where a name is a column before it is an output. */
+  grouping: Expression;
+  /** ORDER BY and LIMIT, where a name is an output before it is a column. */
   ordering: Expression;
+  isDistinct: boolean;
+  isGrouped: boolean;
+  /** Whether it has WHERE, LIMIT or another clause that leaves rows out. */
+  isFiltered: boolean;
 }
 
 export interface SetOperation {
@@ -65,7 +77,12 @@ export interface Join {
 export type Relation = { alias?: string; columns: string[] } & RelationBody;
 
 export type RelationBody =
-  | { kind: 'table'; table: TableReference }
+  | {
+      kind: 'table';
+      table: TableReference;
+      /** Whether a function such as `table_changes` makes the rows. */
+      isDerived?: boolean;
+    }
   | { kind: 'query'; query: Query; isLateral: boolean }
   | { kind: 'joins'; joins: Join[] }
   | { kind: 'values'; rows: Expression[][] }

@@ -131,13 +131,19 @@ export function toSelectItem(node: AstNode, toQuery: QueryReader): SelectItem {
   if (kind === 'alias') {
     const listed = (body.column_aliases ?? []).map(lower);
 
-    return { names: listed.length > 0 ? listed : [lower(body.alias)], value, isAliased: true };
+    return {
+      names: listed.length > 0 ? listed : [lower(body.alias)],
+      value,
+      isAliased: true,
+      isReference: pathOf(body.this) !== undefined,
+    };
   }
 
   return {
     names: scriptOutputs(kind, body) ?? generatedNames(node) ?? [nameOf(node)],
     value,
     isAliased: false,
+    isReference: pathOf(node) !== undefined,
   };
 }
 

@@ -53,10 +53,19 @@ function toQuery(node: AstNode | undefined): Query {
   const prefix = { ctes, isRecursive: body.with?.recursive ?? false };
 
   if (kind === 'select') return { ...prefix, ...toSelect(body) };
+  if (kind === 'subquery' && (body.order_by || body.limit || body.offset))
+    return { ...prefix, ...toSelect(selectAllOf(body)) };
   if (kind === 'subquery' && !body.alias && !body.column_aliases?.length) return toQuery(body.this);
   if (kind !== 'subquery' && isQueryKind(kind)) return { ...prefix, ...toSetOperation(body) };
 
   return { ...prefix, kind: 'relation', relation: toRelation(node, toQuery) };
+}
+
+/** `(query) LIMIT 5` means `SELECT * FROM (query) LIMIT 5`. */
+function selectAllOf({ order_by, limit, offset, ...subquery }: NodeBody): NodeBody {
+  const from = { expressions: [{ subquery }] };
+
+  return { expressions: [{ star: {} }], from, order_by, limit, offset };
 }
 
 function toSetOperation({ left, right, by_name = false, order_by, limit }: NodeBody): SetOperation {
@@ -83,6 +92,7 @@ function toSelect(body: NodeBody): Select {
   );
 
   const { where_clause, group_by, having, qualify, order_by, limit, offset } = body;
+  const { distinct, distinct_on, top, fetch, sample } = body;
 
   return {
     kind: 'select',
@@ -92,6 +102,10 @@ function toSelect(body: NodeBody): Select {
       (body.windows ?? []).map(({ name, spec }) => [lower(name), toExpression(spec, toQuery)]),
     ),
     filter: toExpression(where_clause, toQuery),
-    ordering: toExpression([group_by, having, qualify, order_by, limit, offset], toQuery),
+    grouping: toExpression([group_by, having, qualify, distinct_on], toQuery),
+    ordering: toExpression([order_by, limit, offset], toQuery),
+    isDistinct: Boolean(distinct),
+    isGrouped: Boolean(group_by || having),
+    isFiltered: [where_clause, qualify, limit, offset, top, fetch, sample].some(Boolean),
   };
 }

@@ -118,9 +118,14 @@ function tableBehind(call: AstNode | undefined): RelationBody | undefined {
   const argument = stringOf(first) ?? stringOf(named.value as AstNode | undefined);
 
   if (argument === undefined) throw nameInVariable();
-  if (FILE_FUNCTIONS.includes(name)) return { kind: 'table', table: { path: argument } };
+  if (FILE_FUNCTIONS.includes(name))
+    return { kind: 'table', table: { path: argument }, isDerived: true };
 
-  return { kind: 'table', table: toReference(splitName(argument) ?? [argument]) };
+  return {
+    kind: 'table',
+    table: toReference(splitName(argument) ?? [argument]),
+    isDerived: name !== 'identifier',
+  };
 }
 
 function nameInVariable(): SqlError {

@@ -7,11 +7,15 @@ export interface ValueOrigin {
   columns: ReadonlySet<ColumnName>;
   /** Whether some of its sources are ambiguous or unknown. */
   hasGap: boolean;
+  /** The columns that an ambiguous source could be. */
+  candidates?: ReadonlySet<ColumnName>;
 }
 
 export interface NamedField {
   name: string;
   origin: ValueOrigin;
+  /** Its table, for as long as only stars have passed it on. */
+  tables?: string[];
   /** It comes from a `*` on a table that has been altered since, so its position is unreliable. */
   mayHaveMoved?: boolean;
 }
@@ -47,9 +51,21 @@ export function merged(origins: ValueOrigin[]): ValueOrigin {
   if (second === undefined) return only ?? CONSTANT;
 
   const columns = new Set<ColumnName>();
-  for (const origin of origins) for (const column of origin.columns) columns.add(column);
+  const candidates = new Set<ColumnName>();
 
-  return { columns, hasGap: origins.some(({ hasGap }) => hasGap) };
+  for (const origin of origins) {
+    for (const column of origin.columns) columns.add(column);
+    for (const column of origin.candidates ?? []) candidates.add(column);
+  }
+
+  return { columns, candidates, hasGap: origins.some(({ hasGap }) => hasGap) };
+}
+
+/** The origin of a name that means one of several things. */
+export function oneOf(origins: ValueOrigin[]): ValueOrigin {
+  const { columns, candidates = [] } = merged(origins);
+
+  return { ...UNRESOLVED, candidates: new Set([...columns, ...candidates]) };
 }
 
 /** Undefined if no field is known to have the name, and unresolved if two have it. */
@@ -68,11 +84,11 @@ export function findNamed(fields: Field[], name: string): ValueOrigin | undefine
 
 /** Undefined if no open field could have the name, and unresolved if two could. */
 export function findOpen(fields: Field[], name: string): ValueOrigin | undefined {
-  const [only, another] = fields.filter(
-    (field): field is OpenField => !isNamed(field) && !field.except.includes(name),
-  );
+  const origins = fields
+    .filter((field): field is OpenField => !isNamed(field) && !field.except.includes(name))
+    .map((field) => field.originOf(name));
 
-  return another ? UNRESOLVED : only?.originOf(name);
+  return origins.length > 1 ? oneOf(origins) : origins[0];
 }
 
 export function find(fields: Field[], name: string): ValueOrigin | undefined {

@@ -1,6 +1,7 @@
 import { intersection } from 'es-toolkit/array';
-import { type ColumnName, SqlError, UNNAMED } from '../lineage.js';
-import type { Expression, Join, Query, Relation, Select, SelectItem } from '../tree.js';
+import { SqlError, UNNAMED } from '../lineage.js';
+import type { Expression, Join, Query, Relation, Select, SelectItem, Star } from '../tree.js';
+import type { ColumnUses } from './column-uses.js';
 import {
   CONSTANT,
   combined,
@@ -25,11 +26,12 @@ const RECURSION_ROUNDS = 3;
 
 /** Resolves the queries of one statement to their outputs, and records the columns that they use. */
 export class QueryResolver {
-  readonly used = new Set<ColumnName>();
   readonly #tables: TableResolver;
+  readonly #uses: ColumnUses;
 
-  constructor(tables: TableResolver) {
+  constructor(tables: TableResolver, uses: ColumnUses) {
     this.#tables = tables;
+    this.#uses = uses;
   }
 
   query(query: Query, inherited: NameScope['ctes'], outer?: NameScope): Field[] {
@@ -43,8 +45,10 @@ export class QueryResolver {
           ({ fields }) => fields,
         );
       case 'set': {
-        const left = this.query(query.left, ctes, outer);
-        const fields = combined(left, this.query(query.right, ctes, outer), query.isByName);
+        // The two sides must match in width, whichever columns are picked from them later.
+        const left = this.#uses.addAll(this.query(query.left, ctes, outer));
+        const right = this.#uses.addAll(this.query(query.right, ctes, outer));
+        const fields = combined(left, right, query.isByName);
 
         this.#expression(query.ordering, { ...emptyScope(ctes, outer), fields });
 
@@ -53,10 +57,9 @@ export class QueryResolver {
     }
   }
 
-  use(origin: ValueOrigin): ValueOrigin {
-    for (const column of origin.columns) this.used.add(column);
-
-    return origin;
+  /** A list of names goes by position, so it depends on every field. */
+  #renamed(fields: Field[], names: string[]): Field[] {
+    return names.length === 0 ? fields : renamed(this.#uses.addAll(fields), names);
   }
 
   #withCtes(
@@ -72,7 +75,7 @@ export class QueryResolver {
       if (isRecursive) visible.set(name, [openField(() => CONSTANT)]);
 
       for (let round = 0; round < (isRecursive ? RECURSION_ROUNDS : 1); round += 1) {
-        visible.set(name, renamed(this.query(query, visible, outer), columns));
+        visible.set(name, this.#renamed(this.query(query, visible, outer), columns));
       }
     }
 
@@ -95,9 +98,20 @@ export class QueryResolver {
         throw new SqlError('too_complex', `It has over ${MOST_FIELDS} columns.`);
     }
 
-    this.#expression(select.ordering, scope);
+    for (const clause of [select.grouping, ...select.windows.values()])
+      this.#expression(clause, scope);
 
-    return outputs;
+    this.#expression(select.ordering, { ...scope, fields: outputs.filter(isNamed), outer: scope });
+
+    return select.isDistinct ? this.#uses.addAll(outputs) : outputs;
+  }
+
+  /** A column that a star leaves out must still exist. */
+  #expand(star: Star, scope: NameScope): Field[] | undefined {
+    for (const name of star.except)
+      this.#uses.add(lookUp([...star.qualifier, ...name.split('.')], scope));
+
+    return expand(star, scope);
   }
 
   #item(item: SelectItem, scope: NameScope): Field[] {
@@ -107,10 +121,10 @@ export class QueryResolver {
       return item.names.map((name) => ({ name, origin }));
     }
 
-    const expanded = expand(item.star, scope);
+    const expanded = this.#expand(item.star, scope);
 
     if (expanded === undefined) {
-      const struct = this.use(lookUp(item.star.qualifier, scope));
+      const struct = this.#uses.add(lookUp(item.star.qualifier, scope));
 
       return [openField(() => struct)];
     }
@@ -131,12 +145,13 @@ export class QueryResolver {
 
     for (const test of tests) this.query(test, scope.ctes, scope);
 
-    const fields = [
+    const fields = this.#uses.addAll([
       ...subqueries.flatMap((subquery) => this.query(subquery, scope.ctes, scope)),
       ...stars.flatMap(
-        (star) => expand(star, scope) ?? [{ name: UNNAMED, origin: lookUp(star.qualifier, scope) }],
+        (star) =>
+          this.#expand(star, scope) ?? [{ name: UNNAMED, origin: lookUp(star.qualifier, scope) }],
       ),
-    ];
+    ]);
 
     const ofWindows = windows.flatMap((name) => {
       const window = windowsSeen.includes(name) ? undefined : scope.windows.get(name);
@@ -144,7 +159,7 @@ export class QueryResolver {
       return window ? this.#expression(window, scope, [...windowsSeen, name]) : [];
     });
 
-    return this.use(
+    return this.#uses.add(
       merged([
         ...references.map((path) => lookUp(path, scope)),
         ...fields.map((field) => (isNamed(field) ? field.origin : UNRESOLVED)),
@@ -161,11 +176,13 @@ export class QueryResolver {
       const left = scope.fields;
       const right = sources[0]?.fields ?? [];
 
+      if (using === 'natural') this.#uses.addAll([...left, ...right]);
+
       const keys = using === 'natural' ? sharedNames(left, right) : using;
 
       const keyFields = keys.map((name) => ({
         name,
-        origin: this.use(merged([left, right].map((side) => find(side, name) ?? UNRESOLVED))),
+        origin: this.#uses.add(merged([left, right].map((side) => find(side, name) ?? UNRESOLVED))),
       }));
 
       const wider = {
@@ -186,7 +203,7 @@ export class QueryResolver {
     const aliased = (fields: Field[], name: string[] = []): ScopeEntry[] => [
       {
         qualifier: relation.alias === undefined ? name : [relation.alias],
-        fields: renamed(fields, relation.columns),
+        fields: this.#renamed(fields, relation.columns),
       },
     ];
 

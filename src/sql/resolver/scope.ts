@@ -4,6 +4,7 @@ import {
   find,
   findNamed,
   findOpen,
+  oneOf,
   UNRESOLVED,
   type ValueOrigin,
   without,
@@ -38,7 +39,7 @@ export function emptyScope(ctes: NameScope['ctes'], outer: NameScope | undefined
  */
 export function lookUp(path: string[], scope: NameScope | undefined): ValueOrigin {
   const [name = ''] = path;
-  let possible: ValueOrigin | undefined;
+  const possible: ValueOrigin[] = [];
 
   for (let level = scope; level; level = level.outer) {
     const qualified = findQualified(path, level);
@@ -47,12 +48,16 @@ export function lookUp(path: string[], scope: NameScope | undefined): ValueOrigi
     const known = findNamed(level.fields, name) ?? findAlias(level, name);
 
     // If an inner table might have the name too, it would shadow this column.
-    if (known) return possible ? UNRESOLVED : known;
+    if (known) return possible.length > 0 ? oneOf([...possible, known]) : known;
 
-    possible ??= findOpen(level.fields, name);
+    const open = findOpen(level.fields, name);
+    if (open) possible.push(open);
   }
 
-  return possible ?? UNRESOLVED;
+  const [innermost = UNRESOLVED, ...outer] = possible;
+
+  // The innermost table wins if it has the name, as it nearly always does.
+  return outer.length > 0 ? { ...innermost, candidates: oneOf(possible).candidates } : innermost;
 }
 
 /** Expands a `*`. Returns undefined for one on a struct, whose fields are unknown. */
@@ -80,7 +85,7 @@ function findAlias({ aliases, fields }: NameScope, name: string): ValueOrigin | 
   const aliased = findNamed(aliases, name);
   const column = aliased && findOpen(fields, name);
 
-  return column && column !== aliased ? UNRESOLVED : aliased;
+  return column && column !== aliased ? oneOf([column, aliased]) : aliased;
 }
 
 function findQualified(path: string[], scope: NameScope): ValueOrigin | undefined {

@@ -1,9 +1,11 @@
 import { groupBy } from '../../model/collections.js';
-import type { SqlRequest, StatementLineage, WrittenName } from '../lineage.js';
+import type { Projection, SqlRequest, StatementLineage, WrittenName } from '../lineage.js';
 import { type TableReference, writtenName } from '../names.js';
 import type { Feed, Statement } from '../statements/statement.js';
 import type { Query } from '../tree.js';
+import { ColumnUses } from './column-uses.js';
 import { type Field, find, hasPosition, isNamed, merged, renamed } from './fields.js';
+import { projectionOf } from './projections.js';
 import { QueryResolver } from './query-resolver.js';
 import { TableResolver } from './table-resolver.js';
 
@@ -14,6 +16,7 @@ export class ScriptResolver {
   readonly #created = new Map<WrittenName, string[] | undefined>();
   readonly #temporary = new Map<string, Field[]>();
   readonly #behindTemporary = new Map<Field[], WrittenName[]>();
+  readonly #temporaryProjections = new Map<string, Projection | null>();
   readonly #variables: string[] = [];
   #defaults: SqlRequest['defaults'];
 
@@ -35,7 +38,8 @@ export class ScriptResolver {
       columnsOf: (table) => this.#columnsOf(table),
       isAltered: (table) => this.#altered.has(table),
     });
-    const resolver = new QueryResolver(tables);
+    const uses = new ColumnUses();
+    const resolver = new QueryResolver(tables, uses);
 
     const writes = statement.writes
       ? writtenName(statement.writes, isTemporary ? {} : this.#defaults)
@@ -46,7 +50,11 @@ export class ScriptResolver {
     const isTargetAltered = writes !== null && !statement.creates && this.#altered.has(writes);
 
     const fields = feeds.flatMap((feed) => {
-      const selected = resolver.query(feed.query, this.#temporary);
+      const selected = uses.addAll(resolver.query(feed.query, this.#temporary));
+
+      if (writes !== null && (feed.naming === 'position' || feed.fillsTarget))
+        uses.addTable(writes);
+      if (writes !== null && feed.picksReplacedRows) tables.reads.delete(writes);
 
       return isTargetAltered && feed.naming === 'position'
         ? []
@@ -62,10 +70,13 @@ export class ScriptResolver {
     if (statement.creates && writes !== null)
       this.#remember(writes, fields, isTemporary, [...reads]);
 
+    const projection = writes === null ? null : this.#projectionOf(statement);
+    if (isTemporary && writes !== null) this.#temporaryProjections.set(writes, projection);
+
     const outputs = [...groupBy(fields.filter(isNamed), ({ name }) => name)].map(
       ([name, alike]) => ({
         name,
-        origin: resolver.use(merged(alike.map(({ origin }) => origin))),
+        origin: uses.add(merged(alike.map(({ origin }) => origin))),
       }),
     );
 
@@ -78,12 +89,25 @@ export class ScriptResolver {
       isOpaque: statement.isOpaque ?? false,
       outputs: outputs.map(({ name, origin }) => ({ name, from: [...origin.columns] })),
       stars: [...new Set(fields.flatMap((field) => (isNamed(field) ? [] : field.tables)))],
-      used: [...resolver.used],
+      ...uses.list(),
+      creation: statement.creation ?? null,
+      copy: statement.clone ?? (statement.isView ? null : projection),
       unresolved: [
         ...outputs.filter(({ origin }) => origin.hasGap).map(({ name }) => name),
         ...(fields.every(isNamed) ? [] : ['*']),
       ],
     };
+  }
+
+  #projectionOf({ operation, feeds }: Statement<Query>): Projection | null {
+    const feed = feeds.at(-1);
+
+    // A partition with a fixed value is a column that the source does not have.
+    if (!feed || !['CREATE', 'INSERT'].includes(operation) || feed.except?.length) return null;
+
+    const projection = projectionOf(feed.query, this.#temporaryProjections);
+
+    return projection && feed.isSampled ? 'filtered_projection' : projection;
   }
 
   #nameOf(table: TableReference): WrittenName {

@@ -54,6 +54,6 @@ export class TableResolver {
 
     const mayHaveMoved = this.#known.isAltered(table);
 
-    return columns.map((name) => ({ name, origin: originOf(name), mayHaveMoved }));
+    return columns.map((name) => ({ name, origin: originOf(name), tables: [table], mayHaveMoved }));
   }
 }

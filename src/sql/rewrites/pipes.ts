@@ -7,6 +7,7 @@ const JOIN_WORDS = 'JOIN INNER LEFT RIGHT FULL CROSS NATURAL SEMI ANTI'.split(' 
 interface Stage {
   from: Term[];
   filters: Term[][];
+  orderings?: Term[];
 }
 
 /** Rewrites pipe syntax (`|>`), which the parser lacks, as nested SELECTs. */
@@ -35,14 +36,15 @@ function apply(stage: Stage, operator: Term[]): Stage {
   switch (key) {
     case 'WHERE':
       return { ...stage, filters: [...stage.filters, sql`(${reader.until('WINDOW')})`] };
-    case 'ORDER':
     case 'LIMIT':
     case 'OFFSET':
     case 'TABLESAMPLE':
+      return { ...stage, filters: [...stage.filters, sql`TRUE`] };
+    case 'ORDER':
     case 'DISTRIBUTE':
     case 'SORT':
     case 'CLUSTER':
-      return stage;
+      return { ...stage, orderings: [...(stage.orderings ?? []), ...operator] };
     case 'SELECT':
       return stageOver(sql`${select(stage, reader.until('WINDOW'))} ${reader.rest()}`);
     case 'EXTEND':
@@ -62,7 +64,9 @@ function apply(stage: Stage, operator: Term[]): Stage {
       const aggregates = reader.until('GROUP');
       const keys = reader.takes('GROUP', 'BY') ? reader.rest() : [];
 
-      return stageOver(select(stage, joined([keys, aggregates].filter((list) => list.length > 0))));
+      const list = joined([keys, aggregates].filter((part) => part.length > 0));
+
+      return stageOver(sql`SELECT ${list} FROM ${stage.from} ${where(stage)} GROUP BY ALL`);
     }
     case 'UNION':
     case 'INTERSECT':
@@ -74,10 +78,12 @@ function apply(stage: Stage, operator: Term[]): Stage {
   }
 }
 
-function select({ from, filters }: Stage, list = sql`*`): Term[] {
-  const where = filters.length > 0 ? sql`WHERE ${joined(filters, sql`AND`)}` : [];
+function select(stage: Stage, list = sql`*`): Term[] {
+  return sql`SELECT ${list} FROM ${stage.from} ${where(stage)} ${stage.orderings ?? []}`;
+}
 
-  return sql`SELECT ${list} FROM ${from} ${where}`;
+function where({ filters }: Stage): Term[] {
+  return filters.length > 0 ? sql`WHERE ${joined(filters, sql`AND`)}` : [];
 }
 
 /** Starts a new stage that selects from `query`. If `kept` had one table, its alias stays in scope. */

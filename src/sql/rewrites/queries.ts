@@ -5,7 +5,7 @@ import { withoutPipes } from './pipes.js';
 
 const BEFORE_RELATION = /^(FROM|JOIN|,)$/;
 const BEFORE_QUERY = /^(|UNION|INTERSECT|EXCEPT|MINUS|ALL|DISTINCT|\()$/;
-const AFTER_QUERY = 'UNION INTERSECT EXCEPT MINUS LIMIT OFFSET WINDOW'.split(' ');
+const ORDERINGS = ['ORDER', 'CLUSTER', 'DISTRIBUTE', 'SORT'];
 
 const CLAUSE_WORDS =
   `AS WHERE GROUP HAVING QUALIFY WINDOW ORDER SORT CLUSTER DISTRIBUTE LIMIT OFFSET LATERAL
@@ -28,9 +28,7 @@ const REWRITES = new Map<string, Rewrite>([
   ['WITH', withoutOptions],
   ['TABLESAMPLE', withoutSample],
   ['WATERMARK', withoutWatermark],
-  ['CLUSTER', withoutLayout],
-  ['DISTRIBUTE', withoutLayout],
-  ['SORT', withoutLayout],
+  ...ORDERINGS.map((word): [string, Rewrite] => [word, asOrderBy]),
   ['MAX', withoutRecursionLimit],
 ]);
 
@@ -54,7 +52,18 @@ export function rewriteForParser(query: Term[]): Term[] {
     }
   }
 
-  return withSelectFirst(terms);
+  return withSelectFirst(withWindowsBeforeOrder(terms));
+}
+
+/** Databricks also takes a WINDOW clause after ORDER BY, and the parser does not. */
+function withWindowsBeforeOrder(terms: Term[]): Term[] {
+  const order = findKeyword(terms, ['ORDER']);
+  const windows = findKeyword(terms, ['WINDOW', 'SELECT'], order);
+  if (terms[windows]?.key !== 'WINDOW' || terms[windows + 2]?.key !== 'AS') return terms;
+
+  const end = findKeyword(terms, ['LIMIT', 'OFFSET'], windows);
+
+  return sql`${terms.slice(0, order)} ${terms.slice(windows, end)} ${terms.slice(order, windows)} ${terms.slice(end)}`;
 }
 
 /** `FROM t` alone means `SELECT * FROM t`. */
@@ -191,14 +200,17 @@ function withoutWatermark(reader: TermReader): Term[] | undefined {
   return [];
 }
 
-/** CLUSTER, DISTRIBUTE and SORT BY do not affect lineage, except in a window, where they stay. */
-function withoutLayout(reader: TermReader): Term[] | undefined {
+/** Joins CLUSTER, DISTRIBUTE and SORT BY into one ORDER BY, except in a window, where they stay. */
+function asOrderBy(reader: TermReader): Term[] | undefined {
   if (!reader.takes('BY') || findKeyword(reader.terms, ['SELECT', 'FROM']) > reader.at)
     return undefined;
 
-  reader.until(...AFTER_QUERY);
+  const before = reader.terms.slice(0, reader.at - 2);
+  const clause = before.findLastIndex(({ key }) => key === 'BY' || key === 'SELECT');
+  const isOrdered =
+    before[clause]?.key === 'BY' && ORDERINGS.includes(before[clause - 1]?.key ?? '');
 
-  return [];
+  return isOrdered ? sql`,` : sql`ORDER BY`;
 }
 
 function isName(term: Term | undefined): boolean {

@@ -1,6 +1,6 @@
 import { SqlError } from '../lineage.js';
 import { toReference } from '../names.js';
-import { sql, type Term, type TermReader } from '../terms.js';
+import { joined, sql, type Term, type TermReader } from '../terms.js';
 import type { Statement } from './statement.js';
 
 /** Reads a pipeline's `APPLY CHANGES INTO t FROM …` or `AUTO CDC INTO t FROM …`. */
@@ -14,12 +14,20 @@ export function readChanges(reader: TermReader): Statement {
   return { operation: 'MERGE', writes, feeds: [{ query: changesQuery(reader), naming: 'name' }] };
 }
 
-/** The equivalent SELECT. The reader must be at FROM. */
+const CLAUSES = 'KEYS WHERE IGNORE APPLY SEQUENCE COLUMNS STORED TRACK'.split(' ');
+
+/** A SELECT with the same lineage, grouped by what picks each row. The reader must be at FROM. */
 export function changesQuery(reader: TermReader): Term[] {
   const from = reader.until('KEYS');
+  const keys: Term[][] = [];
+  let columns = sql`*`;
 
-  reader.until('COLUMNS');
-  if (!reader.takes('COLUMNS')) return sql`SELECT * ${from}`;
+  while (reader.peek()) {
+    if (reader.takes('COLUMNS')) columns = reader.group() ?? reader.until('STORED', 'TRACK');
+    else if (reader.skipAny('KEYS', 'WHERE', 'WHEN').length > 0 || reader.takes('SEQUENCE', 'BY'))
+      keys.push(reader.until(...CLAUSES));
+    else reader.at += 1;
+  }
 
-  return sql`SELECT ${reader.group() ?? reader.until('STORED', 'TRACK')} ${from}`;
+  return sql`SELECT ${columns} ${from} ${keys.length > 0 ? sql`GROUP BY ${joined(keys)}` : []}`;
 }

@@ -10,7 +10,8 @@ const MODIFIERS =
 
 export function readCreate(reader: TermReader): Statement {
   const modifiers = reader.skipAny(...MODIFIERS);
-  if (!reader.takes('TABLE') && !reader.takes('VIEW')) return { operation: 'CREATE', feeds: [] };
+  const isView = reader.takes('VIEW');
+  if (!isView && !reader.takes('TABLE')) return { operation: 'CREATE', feeds: [] };
 
   reader.takes('IF', 'NOT', 'EXISTS');
 
@@ -20,16 +21,26 @@ export function readCreate(reader: TermReader): Statement {
     writes: toReference(reader.name()),
     isTemporary: modifiers.includes('TEMP') || modifiers.includes('TEMPORARY'),
     creates: true,
+    creation: creationOf(modifiers),
+    isView: isView && !modifiers.includes('MATERIALIZED'),
   };
 
   if (reader.takes('LIKE')) return { ...statement, reads: toReference(reader.name()) };
 
   const columns = startsQuery(reader.peek()) ? [] : namesIn(reader.group() ?? []);
-  const query = findQuery(reader);
+  const source = findSource(reader);
+  if (source === undefined) return statement;
 
-  return query
-    ? { ...statement, feeds: [{ query, naming: columns.length > 0 ? columns : 'name' }] }
-    : statement;
+  const { query, clone } = source;
+
+  return { ...statement, clone, feeds: [{ query, naming: columns.length > 0 ? columns : 'name' }] };
+}
+
+/** A pipeline runs its CREATE again and again, and updates the table in place. */
+function creationOf(modifiers: string[]): Statement['creation'] {
+  if (modifiers.includes('REPLACE')) return 'replace';
+
+  return modifiers.includes('REFRESH') || modifiers.includes('LIVE') ? null : 'new';
 }
 
 /** The names in a list of column definitions, skipping any constraints. */
@@ -44,12 +55,12 @@ export function namesIn(list: Term[]): string[] {
 }
 
 /** Skips clauses until the query starts. Some have an AS of their own: `STORED AS PARQUET`. */
-function findQuery(reader: TermReader): Term[] | undefined {
+function findSource(reader: TermReader): { query: Term[]; clone?: Statement['clone'] } | undefined {
   for (; reader.peek(); reader.at += 1) {
     const previous = reader.peek(-1)?.key ?? '';
     const next = reader.peek();
 
-    if (reader.takes('AUTO', 'CDC')) return changesQuery(reader);
+    if (reader.takes('AUTO', 'CDC')) return { query: changesQuery(reader) };
 
     if (next?.key === 'CLONE' && previous !== '.') {
       const start = reader.at + 1;
@@ -57,7 +68,10 @@ function findQuery(reader: TermReader): Term[] | undefined {
       reader.at = start;
       reader.name();
 
-      return sql`SELECT * FROM ${reader.terms.slice(start, reader.at)}`;
+      return {
+        query: sql`SELECT * FROM ${reader.terms.slice(start, reader.at)}`,
+        clone: previous === 'SHALLOW' ? 'shallow_clone' : 'deep_clone',
+      };
     }
 
     const followsAs = previous === 'AS' && !/^(STORED|DEFINED)$/.test(reader.peek(-2)?.key ?? '');
@@ -71,7 +85,7 @@ function findQuery(reader: TermReader): Term[] | undefined {
       isCte ||
       (next?.kind === 'group' && /^(SELECT|WITH|\()$/.test(next.terms[0]?.key ?? ''));
 
-    if (isBare || (followsAs && startsQuery(next))) return reader.rest();
+    if (isBare || (followsAs && startsQuery(next))) return { query: reader.rest() };
 
     // A metric view has a string after AS, and no query.
     if (followsAs && next?.kind !== 'string') throw new SqlError('syntax', 'No query follows AS.');

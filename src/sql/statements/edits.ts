@@ -64,6 +64,7 @@ export function readMerge(reader: TermReader): Statement {
       feeds.push({
         query: sql`SELECT ${action.rest()} FROM ${source}`,
         naming: evolves ? 'name' : 'match',
+        fillsTarget: !isUpdate,
       });
     } else {
       feeds.push(

@@ -2,7 +2,7 @@
 
 import { SqlError } from '../lineage.js';
 import { type TableReference, toReference } from '../names.js';
-import { findKeyword, splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
+import { findKeyword, joined, splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
 import { unquoted } from '../tokens.js';
 import { namesIn } from './create.js';
 import type { Feed, Statement } from './statement.js';
@@ -21,11 +21,35 @@ export function readInsert(reader: TermReader): Statement {
   if (!isDirectory) reader.takes('TABLE');
 
   const directory = isDirectory ? directoryIn(reader.terms.slice(reader.at)) : undefined;
+  const start = reader.at;
   const writes = isDirectory ? directory : toReference(reader.name());
+  const target = reader.terms.slice(start, reader.at);
 
   const feed = readFeed(reader);
+  if (isDirectory) return { operation: 'INSERT', writes, feeds: [{ ...feed, naming: 'name' }] };
 
-  return { operation: 'INSERT', writes, feeds: [isDirectory ? { ...feed, naming: 'name' } : feed] };
+  const clauses = reader.terms.slice(start + target.length, -feed.query.length);
+
+  return { operation: 'INSERT', writes, feeds: [...replacedRows(target, clauses), feed] };
+}
+
+/** PARTITION, REPLACE USING and REPLACE WHERE name the target's own columns. */
+function replacedRows(target: Term[], clauses: Term[]): Feed[] {
+  const reader = new TermReader(clauses);
+  const conditions: Term[][] = [];
+
+  while (reader.peek()) {
+    if (reader.takes('REPLACE', 'WHERE')) conditions.push(reader.until('BY'));
+    else if (reader.takes('PARTITION') || reader.takes('REPLACE', 'USING'))
+      conditions.push(...splitAt(',', reader.group() ?? []).map((entry) => entry.slice(0, 1)));
+    else reader.at += 1;
+  }
+
+  if (conditions.length === 0) return [];
+
+  const query = sql`SELECT ${joined(conditions)} FROM ${target}`;
+
+  return [{ query, naming: 'filter', picksReplacedRows: true }];
 }
 
 /** Splits `FROM s INSERT INTO a SELECT x INSERT INTO b SELECT y` into a statement for each target. */

@@ -1,4 +1,4 @@
-import { type Term, TermReader } from '../terms.js';
+import { hasKeyword, type Term, TermReader } from '../terms.js';
 import { namesIn } from './create.js';
 import type { Statement } from './statement.js';
 
@@ -63,7 +63,7 @@ export function readControlFlow(terms: Term[]): { conditions: Statement[]; body:
 }
 
 function hasQuery(terms: Term[]): boolean {
-  return terms.some((term) => (term.kind === 'group' ? hasQuery(term.terms) : term.key === 'FROM'));
+  return hasKeyword(terms, 'FROM');
 }
 
 function nameAt(reader: TermReader): string[] {

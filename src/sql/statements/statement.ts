@@ -1,3 +1,4 @@
+import type { StatementLineage } from '../lineage.js';
 import type { TableReference } from '../names.js';
 import type { Term } from '../terms.js';
 
@@ -14,6 +15,12 @@ export interface Feed<Query = Term[]> {
    */
   naming: string[] | 'position' | 'name' | 'match' | 'filter';
   except?: string[];
+  /** Whether it is MERGE's `INSERT *`, which needs a value for each of the target's columns. */
+  fillsTarget?: boolean;
+  /** Whether it only picks the target's rows that an INSERT replaces, which is no read. */
+  picksReplacedRows?: boolean;
+  /** Whether it has a TABLESAMPLE, which the parser is not shown. */
+  isSampled?: boolean;
 }
 
 /** Any statement, reduced to queries and where they go. */
@@ -27,6 +34,10 @@ export interface Statement<Query = Term[]> {
   isTemporary?: boolean;
   /** Whether it defines the target's columns. */
   creates?: boolean;
+  creation?: StatementLineage['creation'];
+  /** Whether the target is a view that stores no rows. */
+  isView?: boolean;
+  clone?: 'deep_clone' | 'shallow_clone';
   /** Whether its queries read the target only for its old values, which is not lineage. */
   editsInPlace?: boolean;
   /** Whether it may read tables that its feeds do not show. */
