@@ -35,6 +35,16 @@ export function repeatable(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
 
+export function variableAssignment(
+  text: string,
+  earlier: ReadonlyMap<string, string> = new Map(),
+): Map<string, string> {
+  const equals = text.indexOf('=');
+  if (equals < 1) throw new InvalidArgumentError('Give NAME=VALUE, such as catalog=prod.');
+
+  return new Map(earlier).set(text.slice(0, equals), text.slice(equals + 1));
+}
+
 export const fromOption = (): Option =>
   new Option('--from <dir>', "an export folder, in place of the config's sources");
 export const encodingOption = (): Option =>

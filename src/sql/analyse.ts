@@ -6,11 +6,14 @@ import {
   type SqlRequest,
   type StatementLineage,
 } from './lineage.js';
+import { notebookScript } from './notebooks.js';
 import { parseQuery } from './parser/parse-query.js';
+import { withFinalNames } from './resolver/final-names.js';
 import { ScriptResolver } from './resolver/script-resolver.js';
 import { rewriteForParser } from './rewrites/queries.js';
 import { parenthesiseBranches } from './rewrites/set-operations.js';
 import { normaliseSpellings } from './rewrites/spellings.js';
+import { resolveVariables, type Variables, withValues } from './rewrites/variables.js';
 import { toStatements } from './statements/split.js';
 import type { Statement } from './statements/statement.js';
 import { hasKeyword, sql, type Term, toTerms, toText } from './terms.js';
@@ -18,18 +21,22 @@ import { tokenise } from './tokens.js';
 import type { Query } from './tree.js';
 
 /** Callers ask twice in a row: first to learn the tables, and then again with their columns. */
-let lastParsed: { text: string; dialect: SqlDialect; statements: Statement<Query>[] } | undefined;
+let lastParsed: { key: string; statements: Statement<Query>[] } | undefined;
 
 export function lineageOf(request: SqlRequest): StatementLineage[] {
-  const { sql: text, dialect = 'databricks' } = request;
+  const { sql: text, dialect = 'databricks', variables = new Map() } = request;
+  const key = `${dialect} ${JSON.stringify([...variables])} ${text}`;
 
-  if (lastParsed?.text !== text || lastParsed.dialect !== dialect) {
-    lastParsed = { text, dialect, statements: parseScript(text, dialect) };
-  }
+  if (lastParsed?.key !== key)
+    lastParsed = { key, statements: parseScript(text, dialect, variables) };
 
-  const resolver = new ScriptResolver(request);
+  const { statements } = lastParsed;
+  const resolver = new ScriptResolver(
+    request,
+    statements.some(({ isPipeline }) => isPipeline),
+  );
 
-  return lastParsed.statements.map((statement) => resolver.resolve(statement));
+  return withFinalNames(statements.map((statement) => resolver.resolve(statement)));
 }
 
 export function namesIn(expression: string): ExpressionNames {
@@ -45,8 +52,10 @@ export function namesIn(expression: string): ExpressionNames {
   return { references, measures, hasSubquery: subqueries.length + tests.length > 0 };
 }
 
-function parseScript(text: string, dialect: SqlDialect): Statement<Query>[] {
-  return toStatements(termsOf(text, dialect)).map((statement) => ({
+function parseScript(text: string, dialect: SqlDialect, variables: Variables): Statement<Query>[] {
+  const script = withValues(notebookScript(text).sql, variables);
+
+  return toStatements(termsOf(script, dialect, variables)).map((statement) => ({
     ...statement,
     feeds: statement.feeds.map((feed) => ({
       ...feed,
@@ -56,8 +65,8 @@ function parseScript(text: string, dialect: SqlDialect): Statement<Query>[] {
   }));
 }
 
-function termsOf(text: string, dialect: SqlDialect): Term[] {
-  return normaliseSpellings(toTerms(tokenise(text, dialect)));
+function termsOf(text: string, dialect: SqlDialect, variables: Variables = new Map()): Term[] {
+  return normaliseSpellings(resolveVariables(toTerms(tokenise(text, dialect)), variables));
 }
 
 function toQuery(terms: Term[], dialect: SqlDialect): Query {

@@ -32,6 +32,8 @@ export interface SqlRequest {
   schemas?: ReadonlyMap<WrittenName, string[]>;
   /** Tables altered since the SQL ran, whose columns may then have been in other positions. */
   altered?: ReadonlySet<WrittenName>;
+  /** The values of a notebook's or a template's variables, by name. */
+  variables?: ReadonlyMap<string, string>;
 }
 
 export interface ColumnName {
@@ -51,6 +53,8 @@ export interface StatementLineage {
   writes: WrittenName | null;
   /** The table that it drops, truncates or alters. No data flows into that table. */
   changes: WrittenName | null;
+  /** The new name of the table that it changes, if it renames it. */
+  renamesTo?: WrittenName;
   /** Whether the table that it writes lasts only for the session. */
   isTemporary: boolean;
   /** Whether it may read tables that are not listed, as EXECUTE IMMEDIATE does. */

@@ -15,6 +15,21 @@ export function toReference(parts: string[]): TableReference {
   return { parts: parts.map((part) => part.toLowerCase()) };
 }
 
+/** In a pipeline, `LIVE.t` is the pipeline's own table or view `t`. */
+export function withoutLiveSchema(reference: TableReference): TableReference {
+  const isLive =
+    'parts' in reference && reference.parts.length === 2 && reference.parts[0] === 'live';
+
+  return isLive ? { parts: reference.parts.slice(1) } : reference;
+}
+
+/** A new name that leaves out its catalog or schema keeps the old one's. */
+export function renamedTo(old: TableReference, renamed: TableReference): TableReference {
+  if ('path' in old || 'path' in renamed) return renamed;
+
+  return { parts: [...old.parts.slice(0, -renamed.parts.length), ...renamed.parts] };
+}
+
 export function writtenName(
   reference: TableReference,
   { catalog, schema }: SqlRequest['defaults'] = {},

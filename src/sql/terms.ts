@@ -3,6 +3,7 @@
 
 import { SqlError } from './lineage.js';
 import { type Token, tokenise, unquoted } from './tokens.js';
+import { refuseVariables } from './variable-names.js';
 
 /** The terms between a pair of parentheses. */
 export interface Group {
@@ -193,6 +194,8 @@ export class TermReader {
       parts.push(unquoted(part));
       this.at += 1;
     } while (this.takes('.'));
+
+    refuseVariables(...parts);
 
     return parts;
   }

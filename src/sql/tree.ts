@@ -14,6 +14,11 @@ export interface Expression {
   measures: string[];
 }
 
+export interface NamedExpression {
+  name: string;
+  value: Expression;
+}
+
 export interface Star {
   qualifier: string[];
   except: string[];
@@ -27,6 +32,8 @@ export type SelectItem =
       isAliased: boolean;
       /** Whether the value is only a dotted name. */
       isReference: boolean;
+      /** The fields of a struct, if the expression that makes it shows them. */
+      members?: NamedExpression[];
     }
   | { star: Star; replaced: Map<string, Expression> };
 
@@ -76,13 +83,17 @@ export interface Join {
 
 export type Relation = { alias?: string; columns: string[] } & RelationBody;
 
+export interface TableRelation {
+  kind: 'table';
+  table: TableReference;
+  /** Whether a function such as `table_changes` makes the rows. */
+  isDerived?: boolean;
+  /** The columns that the query itself gives to some files. */
+  declared?: string[];
+}
+
 export type RelationBody =
-  | {
-      kind: 'table';
-      table: TableReference;
-      /** Whether a function such as `table_changes` makes the rows. */
-      isDerived?: boolean;
-    }
+  | TableRelation
   | { kind: 'query'; query: Query; isLateral: boolean }
   | { kind: 'joins'; joins: Join[] }
   | { kind: 'values'; rows: Expression[][] }
@@ -93,5 +104,5 @@ export type RelationBody =
       kind: 'reshaped';
       input: Relation;
       consumed: Expression;
-      made: { name: string; value: Expression }[];
+      made: NamedExpression[];
     };

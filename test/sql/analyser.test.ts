@@ -73,6 +73,15 @@ test('`sql lineage` fails on what it cannot parse, and says why', async () => {
   });
 });
 
+test('`sql lineage` asks for each variable, and takes them from --var', async () => {
+  const sql = 'TABLE {{ c }}.$s.t';
+  const both = await lineageOfFile(sql, '--var', 'c=prod', '--var', 's=shop', '--format', 'json');
+
+  expect(JSON.parse(both.stdout).reads).toEqual(['prod.shop.t']);
+  expect((await lineageOfFile(sql, '--var', 'c=prod')).stderr).toContain('--var s=VALUE');
+  expect((await lineageOfFile(sql, '--var', 'c')).stderr).toContain('Give NAME=VALUE');
+});
+
 test('`sql lineage --jsonl` answers every line, good or bad', async () => {
   const lines = [
     '{"id": 1, "sql": "SELECT * FROM T", "schema": {"T": ["A"]}}',

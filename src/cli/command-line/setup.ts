@@ -1,6 +1,13 @@
 import { type Command, Option } from 'commander';
 import { DIALECTS } from '../../sql/lineage.js';
-import { encodingOption, fromOption, repeatable, sourceOption, wholeNumber } from '../arguments.js';
+import {
+  encodingOption,
+  fromOption,
+  repeatable,
+  sourceOption,
+  variableAssignment,
+  wholeNumber,
+} from '../arguments.js';
 import type { Actions } from './actions.js';
 
 const WORKSPACE_FLAGS = ['workspaceUrl', 'warehouseId', 'profile'];
@@ -60,6 +67,7 @@ export function addSetupCommands(program: Command, { perform }: Actions): void {
     )
     .option('--catalog <name>', 'the catalog of names that have none')
     .option('--schema <name>', 'the schema of names that have none')
+    .option('--var <name=value>', 'the value of a variable; can be repeated', variableAssignment)
     .action(perform(async () => (await import('../commands/sql-lineage.js')).sqlLineage));
 
   sql

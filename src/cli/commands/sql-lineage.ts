@@ -21,6 +21,7 @@ export interface SqlLineageOptions {
   dialect: SqlDialect;
   catalog?: string;
   schema?: string;
+  var?: ReadonlyMap<string, string>;
 }
 
 const entry = z.object({
@@ -42,17 +43,20 @@ const PRESENTATION: Presentation<ScriptSummary> = {
 export async function sqlLineage(
   cli: Invocation,
   file: string | undefined,
-  { jsonl, dialect, catalog, schema }: SqlLineageOptions,
+  { jsonl, dialect, catalog, schema, var: variables }: SqlLineageOptions,
 ): Promise<ExitCode> {
   const text = await readInput(cli, file);
-  const settings = { dialect, defaults: { catalog, schema } };
+  const settings = { dialect, defaults: { catalog, schema }, variables };
 
   if (jsonl) return answerLines(cli, text, settings);
 
   const analysis = await analyser.lineage({ sql: text, ...settings });
 
   if ('failure' in analysis) {
-    cli.remark(`${describe(analysis.failure)} It was read as ${dialect}; --dialect names another.`);
+    const { failure } = analysis;
+    const hint = ` It was read as ${dialect}; --dialect names another.`;
+
+    cli.remark(describe(failure) + (failure.reason === 'variable_name' ? '' : hint));
 
     return EXIT.failed;
   }

@@ -1,5 +1,6 @@
 import { UNNAMED } from '../lineage.js';
 import type { Expression, Query, SelectItem, Star } from '../tree.js';
+import { variableIn } from '../variable-names.js';
 import {
   type AstNode,
   type Identifier,
@@ -10,6 +11,7 @@ import {
   stringOf,
   unwrap,
 } from './nodes.js';
+import { structMembers } from './structs.js';
 
 export type QueryReader = (node: AstNode | undefined) => Query;
 
@@ -73,7 +75,10 @@ export function toExpression(tree: unknown, toQuery: QueryReader): Expression {
           KEYWORD_VALUES.test(path[0] ?? '') &&
           !(body.name as Identifier).quoted;
 
-        if (path && !isKeyword && !bound.includes(path[0] ?? '')) found.references.push(path);
+        const isVariable = variableIn(path?.at(-1) ?? '') !== undefined;
+
+        if (path && !isKeyword && !isVariable && !bound.includes(path[0] ?? ''))
+          found.references.push(path);
 
         return path !== undefined;
       }
@@ -128,12 +133,19 @@ export function toSelectItem(node: AstNode, toQuery: QueryReader): SelectItem {
 
   const value = toExpression(node, toQuery);
 
+  const isWrapped = kind === 'alias' || (kind === 'dot' && lower(body.field) === '*');
+  const members = structMembers(isWrapped ? body.this : node)?.map((member) => ({
+    name: member.name,
+    value: toExpression(member.node, toQuery),
+  }));
+
   if (kind === 'alias') {
     const listed = (body.column_aliases ?? []).map(lower);
 
     return {
       names: listed.length > 0 ? listed : [lower(body.alias)],
       value,
+      members,
       isAliased: true,
       isReference: pathOf(body.this) !== undefined,
     };
@@ -142,6 +154,7 @@ export function toSelectItem(node: AstNode, toQuery: QueryReader): SelectItem {
   return {
     names: scriptOutputs(kind, body) ?? generatedNames(node) ?? [nameOf(node)],
     value,
+    members,
     isAliased: false,
     isReference: pathOf(node) !== undefined,
   };

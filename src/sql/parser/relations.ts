@@ -2,6 +2,7 @@ import { splitName } from '../../model/names.js';
 import { SqlError } from '../lineage.js';
 import { toReference } from '../names.js';
 import type { Expression, Join, Relation, RelationBody } from '../tree.js';
+import { refuseVariables } from '../variable-names.js';
 import {
   functionName,
   generatedNames,
@@ -15,10 +16,12 @@ import {
   type JoinBody,
   lower,
   type NodeBody,
+  pathOf,
   spelling,
   stringOf,
   unwrap,
 } from './nodes.js';
+import { namesInSchema } from './structs.js';
 
 const FILE_FUNCTIONS = ['read_files', 'cloud_files'];
 
@@ -74,8 +77,8 @@ function bodyOf(node: AstNode | undefined, toQuery: QueryReader): RelationBody {
     case 'table': {
       const parts = [body.catalog, body.schema, body.name].map(spelling).filter(Boolean);
 
-      if (body.identifier_func || parts.some((part) => /\$\{|\{\{/.test(part)))
-        throw nameInVariable();
+      refuseVariables(...parts);
+      if (body.identifier_func) throw nameInVariable();
 
       return { kind: 'table', table: toReference(parts) };
     }
@@ -113,19 +116,35 @@ function tableBehind(call: AstNode | undefined): RelationBody | undefined {
   if (name !== 'table_changes' && name !== 'identifier' && !FILE_FUNCTIONS.includes(name))
     return undefined;
 
-  const [first] = unwrap(call)[1].args ?? [];
-  const [, named] = unwrap(first);
-  const argument = stringOf(first) ?? stringOf(named.value as AstNode | undefined);
+  const { args = [] } = unwrap(call)[1];
+  const [first] = args;
+  const argument = stringOf(first) ?? namedArgument(args, 'path');
+
+  if (pathOf(first)) refuseVariables(spelling(first));
 
   if (argument === undefined) throw nameInVariable();
-  if (FILE_FUNCTIONS.includes(name))
-    return { kind: 'table', table: { path: argument }, isDerived: true };
+
+  if (FILE_FUNCTIONS.includes(name)) {
+    const declared = namesInSchema(namedArgument(args, 'schema'));
+
+    return { kind: 'table', table: { path: argument }, isDerived: true, declared };
+  }
+
+  refuseVariables(argument);
 
   return {
     kind: 'table',
     table: toReference(splitName(argument) ?? [argument]),
     isDerived: name !== 'identifier',
   };
+}
+
+function namedArgument(args: AstNode[], name: string): string | undefined {
+  const named = args
+    .map(unwrap)
+    .find(([kind, body]) => kind === 'named_argument' && lower(body.name) === name);
+
+  return stringOf(named?.[1].value as AstNode | undefined);
 }
 
 function nameInVariable(): SqlError {

@@ -18,6 +18,8 @@ export interface NamedField {
   tables?: string[];
   /** It comes from a `*` on a table that has been altered since, so its position is unreliable. */
   mayHaveMoved?: boolean;
+  /** The fields of a struct, if they are known. */
+  members?: NamedField[];
 }
 
 /** Stands for any number of unknown columns: of a table with no schema, or of a table function. */
@@ -27,6 +29,8 @@ export interface OpenField {
   originOf(name: string): ValueOrigin;
   /** Names that it is known not to have. */
   except: string[];
+  /** For the fields of a struct: the origin that they all share. */
+  struct?: ValueOrigin;
 }
 
 export type Field = NamedField | OpenField;
@@ -36,6 +40,10 @@ export const UNRESOLVED: ValueOrigin = { columns: new Set(), hasGap: true };
 
 export function openField(originOf: OpenField['originOf'], tables: string[] = []): OpenField {
   return { tables, originOf, except: [] };
+}
+
+export function unknownMembers(struct: ValueOrigin): OpenField {
+  return { ...openField(() => struct), struct };
 }
 
 export function isNamed(field: Field): field is NamedField {
@@ -113,12 +121,15 @@ function byPosition(fields: Field[], count: number): ValueOrigin[] {
   const firstOpen = fields.findIndex((field) => !hasPosition(field));
   const lastOpen = fields.findLastIndex((field) => !hasPosition(field));
 
+  const onlyOpen = firstOpen === lastOpen ? fields[firstOpen] : undefined;
+  const between = (onlyOpen && !isNamed(onlyOpen) && onlyOpen.struct) || UNRESOLVED;
+
   return Array.from({ length: count }, (_, index) => {
     const fromEnd = fields.length - (count - index);
     const isBefore = firstOpen === -1 || index < firstOpen;
     const field = isBefore ? fields[index] : fromEnd > lastOpen ? fields[fromEnd] : undefined;
 
-    return field && isNamed(field) ? field.origin : UNRESOLVED;
+    return field && isNamed(field) ? field.origin : between;
   });
 }
 
@@ -164,5 +175,6 @@ function mergedByName(field: Field, others: Field[]): Field {
     ...field,
     tables: [...field.tables, ...others.flatMap((other) => (isNamed(other) ? [] : other.tables))],
     originOf: (name) => both(field.originOf(name), name),
+    struct: undefined,
   };
 }

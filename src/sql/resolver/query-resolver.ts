@@ -12,10 +12,11 @@ import {
   openField,
   renamed,
   UNRESOLVED,
+  unknownMembers,
   type ValueOrigin,
   without,
 } from './fields.js';
-import { emptyScope, expand, lookUp, type NameScope, type ScopeEntry } from './scope.js';
+import { emptyScope, expand, lookUp, membersOf, type NameScope, type ScopeEntry } from './scope.js';
 import type { TableResolver } from './table-resolver.js';
 
 /** Each CTE can double the width of the one before it, so the width needs a limit. */
@@ -117,8 +118,15 @@ export class QueryResolver {
   #item(item: SelectItem, scope: NameScope): Field[] {
     if ('names' in item) {
       const origin = this.#expression(item.value, scope);
+      const members = item.members?.map(({ name, value }) => ({
+        name,
+        origin: this.#expression(value, scope),
+      }));
 
-      return item.names.map((name) => ({ name, origin }));
+      // The star of `from_json(…).*`.
+      if (item.names[0] === '*') return members ?? [unknownMembers(origin)];
+
+      return item.names.map((name) => ({ name, origin, members }));
     }
 
     const expanded = this.#expand(item.star, scope);
@@ -126,7 +134,10 @@ export class QueryResolver {
     if (expanded === undefined) {
       const struct = this.#uses.add(lookUp(item.star.qualifier, scope));
 
-      return [openField(() => struct)];
+      return without(
+        membersOf(item.star.qualifier, scope) ?? [unknownMembers(struct)],
+        item.star.except,
+      );
     }
 
     const replaced = new Map(
@@ -209,7 +220,7 @@ export class QueryResolver {
 
     switch (relation.kind) {
       case 'table':
-        return aliased(...this.#tables.resolve(relation.table, scope.ctes));
+        return aliased(...this.#tables.resolve(relation, scope.ctes));
       case 'query':
         return aliased(
           this.query(relation.query, scope.ctes, relation.isLateral ? scope : scope.outer),

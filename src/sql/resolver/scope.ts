@@ -4,6 +4,7 @@ import {
   find,
   findNamed,
   findOpen,
+  isNamed,
   oneOf,
   UNRESOLVED,
   type ValueOrigin,
@@ -78,6 +79,14 @@ export function expand({ qualifier, except }: Star, scope: NameScope): Field[] |
     qualifier.length === 0 ? scope.fields : sources.flatMap(({ fields }) => fields),
     names,
   );
+}
+
+/** The fields of the struct column with this dotted name, if they are known. */
+export function membersOf(path: string[], scope: NameScope): Field[] | undefined {
+  const visible = expand({ qualifier: path.slice(0, -1), except: [] }, scope) ?? [];
+
+  return [...visible, ...scope.aliases].filter(isNamed).find(({ name }) => name === path.at(-1))
+    ?.members;
 }
 
 /** A column shadows an alias, so the name is unresolved if a table might have such a column. */

@@ -1,6 +1,12 @@
 import { groupBy } from '../../model/collections.js';
 import type { Projection, SqlRequest, StatementLineage, WrittenName } from '../lineage.js';
-import { type TableReference, writtenName } from '../names.js';
+import {
+  parseWrittenName,
+  renamedTo,
+  type TableReference,
+  withoutLiveSchema,
+  writtenName,
+} from '../names.js';
 import type { Feed, Statement } from '../statements/statement.js';
 import type { Query } from '../tree.js';
 import { ColumnUses } from './column-uses.js';
@@ -18,9 +24,11 @@ export class ScriptResolver {
   readonly #behindTemporary = new Map<Field[], WrittenName[]>();
   readonly #temporaryProjections = new Map<string, Projection | null>();
   readonly #variables: string[] = [];
+  readonly #isPipeline: boolean;
   #defaults: SqlRequest['defaults'];
 
-  constructor({ schemas, altered, defaults }: SqlRequest) {
+  constructor({ schemas, altered, defaults }: SqlRequest, isPipeline: boolean) {
+    this.#isPipeline = isPipeline;
     this.#altered = new Set(altered);
     this.#schemas = schemas;
     this.#defaults = defaults;
@@ -42,7 +50,7 @@ export class ScriptResolver {
     const resolver = new QueryResolver(tables, uses);
 
     const writes = statement.writes
-      ? writtenName(statement.writes, isTemporary ? {} : this.#defaults)
+      ? writtenName(this.#plain(statement.writes), isTemporary ? {} : this.#defaults)
       : null;
     const targetColumns =
       writes === null || statement.creates ? undefined : this.#columnsOf(writes);
@@ -84,7 +92,7 @@ export class ScriptResolver {
       operation,
       reads: [...reads],
       writes,
-      changes: statement.changes ? this.#nameOf(statement.changes) : null,
+      ...this.#alter(statement),
       isTemporary,
       isOpaque: statement.isOpaque ?? false,
       outputs: outputs.map(({ name, origin }) => ({ name, from: [...origin.columns] })),
@@ -111,7 +119,24 @@ export class ScriptResolver {
   }
 
   #nameOf(table: TableReference): WrittenName {
-    return writtenName(table, this.#defaults);
+    return writtenName(this.#plain(table), this.#defaults);
+  }
+
+  #plain(table: TableReference): TableReference {
+    return this.#isPipeline ? withoutLiveSchema(table) : table;
+  }
+
+  #alter(statement: Statement<Query>): Pick<StatementLineage, 'changes' | 'renamesTo'> {
+    const changes = statement.changes ? this.#nameOf(statement.changes) : null;
+    if (changes === null || !statement.renamesTo) return { changes };
+
+    const written = parseWrittenName(this.#nameOf(statement.renamesTo));
+    const renamesTo = writtenName(renamedTo(parseWrittenName(changes), written));
+
+    this.#created.set(renamesTo, this.#columnsOf(changes));
+    if (this.#altered.has(changes)) this.#altered.add(renamesTo);
+
+    return { changes, renamesTo };
   }
 
   #columnsOf(table: WrittenName): string[] | undefined {
@@ -125,6 +150,8 @@ export class ScriptResolver {
 
     if (isTemporary) {
       this.#temporary.set(name, fields);
+      if (this.#isPipeline) this.#temporary.set(`live.${name}`, fields);
+
       this.#behindTemporary.set(fields, reads);
     } else {
       if (fields.every(hasPosition)) this.#altered.delete(name);

@@ -1,6 +1,7 @@
 import { getOrCreate } from '../../model/collections.js';
 import type { WrittenName } from '../lineage.js';
 import { parseWrittenName, type TableReference } from '../names.js';
+import type { TableRelation } from '../tree.js';
 import { type Field, openField, type ValueOrigin, without } from './fields.js';
 import type { NameScope } from './scope.js';
 
@@ -23,9 +24,12 @@ export class TableResolver {
     this.#known = known;
   }
 
-  resolve(table: TableReference, ctes: NameScope['ctes']): [fields: Field[], qualifier: string[]] {
+  resolve(
+    { table, declared }: TableRelation,
+    ctes: NameScope['ctes'],
+  ): [fields: Field[], qualifier: string[]] {
     const parts = 'parts' in table ? table.parts : [];
-    const cte = parts.length === 1 ? ctes.get(parts[0] ?? '') : undefined;
+    const cte = ctes.get(parts.join('.'));
 
     if (cte) {
       this.ctesRead.push(cte);
@@ -38,10 +42,10 @@ export class TableResolver {
 
     this.reads.add(name);
 
-    return [this.#fieldsOf(name), 'parts' in qualified ? qualified.parts : []];
+    return [this.#fieldsOf(name, declared), 'parts' in qualified ? qualified.parts : []];
   }
 
-  #fieldsOf(table: WrittenName): Field[] {
+  #fieldsOf(table: WrittenName, declared: string[] | undefined): Field[] {
     // Each column has a single object, so that a set of columns holds it only once.
     const originOf = (column: string): ValueOrigin =>
       getOrCreate(this.#origins, `${table}\0${column}`, () => ({
@@ -49,7 +53,7 @@ export class TableResolver {
         hasGap: false,
       }));
 
-    const columns = this.#known.columnsOf(table);
+    const columns = declared ?? this.#known.columnsOf(table);
     if (!columns) return without([openField(originOf, [table])], this.#known.variables);
 
     const mayHaveMoved = this.#known.isAltered(table);

@@ -1,16 +1,10 @@
-import { backtick } from '../../model/names.js';
 import { findKeyword, joined, splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
-import type { Token } from '../tokens.js';
+import { CLAUSE_WORDS, quoted, withPlainAliases } from './aliases.js';
 import { withoutPipes } from './pipes.js';
 
 const BEFORE_RELATION = /^(FROM|JOIN|,)$/;
 const BEFORE_QUERY = /^(|UNION|INTERSECT|EXCEPT|MINUS|ALL|DISTINCT|\()$/;
 const ORDERINGS = ['ORDER', 'CLUSTER', 'DISTRIBUTE', 'SORT'];
-
-const CLAUSE_WORDS =
-  `AS WHERE GROUP HAVING QUALIFY WINDOW ORDER SORT CLUSTER DISTRIBUTE LIMIT OFFSET LATERAL
-  PIVOT UNPIVOT UNION INTERSECT EXCEPT MINUS JOIN INNER LEFT RIGHT FULL CROSS NATURAL SEMI ANTI ON USING
-  SELECT`.split(/\s+/);
 
 /** Databricks allows these words as column names, but the parser does not. */
 const UNRESERVED = 'ORDER GROUP LIMIT OFFSET SET DIV QUALIFY INTERVAL WINDOW'.split(' ');
@@ -34,7 +28,7 @@ const REWRITES = new Map<string, Rewrite>([
 
 /** Rewrites a Databricks query into one with the same lineage that the parser reads correctly. */
 export function rewriteForParser(query: Term[]): Term[] {
-  const reader = new TermReader(withoutPipes(query));
+  const reader = new TermReader(withPlainAliases(withoutPipes(query)));
   const terms: Term[] = [];
 
   for (let term = reader.peek(); term; term = reader.peek()) {
@@ -142,10 +136,6 @@ function keywordAsColumn(term: Term, reader: TermReader, previous: string): Term
   const isBesideValue = [reader.peek(-2), reader.peek()].some((each) => each?.key === '');
 
   return isItem && !isBesideValue ? [quoted(term)] : undefined;
-}
-
-function quoted(word: Token): Token {
-  return { ...word, kind: 'name', key: '', text: backtick(word.text) };
 }
 
 function withoutRecursionLimit(reader: TermReader): Term[] | undefined {

@@ -1,7 +1,10 @@
-import { sql, type Term, TermReader, toTerms } from '../terms.js';
-import { type Token, tokenise, unquoted } from '../tokens.js';
+import { sql, type Term, TermReader } from '../terms.js';
+import type { Token } from '../tokens.js';
+import { variableIn } from '../variable-names.js';
 
-/** Simplifies syntax that can appear anywhere: parameters, `IDENTIFIER('t')`, `t@v1`, fractions. */
+const BEFORE_CONSTANT = /^(LIMIT|OFFSET|OF|INTERVAL)$/;
+
+/** Simplifies syntax that can appear anywhere: parameters, `==`, `t@v1`, fractions. */
 export function normaliseSpellings(terms: Term[]): Term[] {
   const reader = new TermReader(terms);
   const plain: Term[] = [];
@@ -25,6 +28,9 @@ export function normaliseSpellings(terms: Term[]): Term[] {
 function plainForm(term: Term, reader: TermReader): Term[] | undefined {
   if (term.kind === 'group') return [{ ...term, terms: normaliseSpellings(term.terms) }];
 
+  if (term.kind === 'name' && variableIn(term.text) !== undefined)
+    return BEFORE_CONSTANT.test(reader.peek(-2)?.key ?? '') ? sql`0` : undefined;
+
   const next = reader.peek();
   const adjacent = next?.space === '' && next.kind !== 'group' ? next : undefined;
 
@@ -35,11 +41,8 @@ function plainForm(term: Term, reader: TermReader): Term[] | undefined {
   };
 
   switch (term.key) {
-    case 'IDENTIFIER': {
-      const name = next?.kind === 'group' ? constantName(next.terms) : undefined;
-
-      return name ? instead(name) : undefined;
-    }
+    case '=':
+      return adjacent?.key === '=' ? instead([term]) : undefined;
     case '@':
       return term.space === '' && /^(v?\d+|\?)$/i.test(adjacent?.text ?? '')
         ? instead([])
@@ -69,18 +72,9 @@ function plainForm(term: Term, reader: TermReader): Term[] | undefined {
 
 /** After a column, a colon starts a JSON path or a cast instead. */
 function isParameter(colon: Token, previous: Term | undefined): boolean {
-  return /^(LIMIT|OFFSET|OF|INTERVAL)$/.test(previous?.key ?? '') && colon.space !== '';
+  return BEFORE_CONSTANT.test(previous?.key ?? '') && colon.space !== '';
 }
 
 function endsName(dot: Token, previous: Term | undefined): boolean {
   return dot.space === '' && previous !== undefined && previous.kind !== 'symbol';
-}
-
-function constantName(argument: Term[]): Term[] | undefined {
-  const strings = argument.filter((term): term is Token => term.kind === 'string');
-  const isConstant = argument.every((term) => term.kind === 'string' || term.key === '|');
-
-  return strings.length > 0 && isConstant
-    ? toTerms(tokenise(strings.map(unquoted).join('')))
-    : undefined;
 }

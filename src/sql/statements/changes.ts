@@ -11,7 +11,12 @@ export function readChanges(reader: TermReader): Statement {
 
   const writes = toReference(reader.name());
 
-  return { operation: 'MERGE', writes, feeds: [{ query: changesQuery(reader), naming: 'name' }] };
+  return {
+    operation: 'MERGE',
+    writes,
+    isPipeline: true,
+    feeds: [{ query: changesQuery(reader), naming: 'name' }],
+  };
 }
 
 const CLAUSES = 'KEYS WHERE IGNORE APPLY SEQUENCE COLUMNS STORED TRACK'.split(' ');

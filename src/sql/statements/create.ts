@@ -1,12 +1,18 @@
+import { backtick } from '../../model/names.js';
 import { SqlError } from '../lineage.js';
 import { toReference } from '../names.js';
-import { splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
+import { joined, splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
+import { tokenise } from '../tokens.js';
 import { changesQuery } from './changes.js';
-import type { Statement } from './statement.js';
+import { metricViewFeeds } from './metric-views.js';
+import { pathOption } from './options.js';
+import type { Feed, Statement } from './statement.js';
 
 const MODIFIERS =
   `CREATE OR REPLACE REFRESH GLOBAL LOCAL TEMP TEMPORARY EXTERNAL MATERIALIZED STREAMING
   INCREMENTAL LIVE PRIVATE`.split(/\s+/);
+
+const PIPELINE_MODIFIERS = ['REFRESH', 'LIVE', 'STREAMING', 'MATERIALIZED'];
 
 export function readCreate(reader: TermReader): Statement {
   const modifiers = reader.skipAny(...MODIFIERS);
@@ -20,6 +26,7 @@ export function readCreate(reader: TermReader): Statement {
     feeds: [],
     writes: toReference(reader.name()),
     isTemporary: modifiers.includes('TEMP') || modifiers.includes('TEMPORARY'),
+    isPipeline: modifiers.some((word) => PIPELINE_MODIFIERS.includes(word)),
     creates: true,
     creation: creationOf(modifiers),
     isView: isView && !modifiers.includes('MATERIALIZED'),
@@ -28,12 +35,30 @@ export function readCreate(reader: TermReader): Statement {
   if (reader.takes('LIKE')) return { ...statement, reads: toReference(reader.name()) };
 
   const columns = startsQuery(reader.peek()) ? [] : namesIn(reader.group() ?? []);
+  const clauses = reader.terms.slice(reader.at);
   const source = findSource(reader);
-  if (source === undefined) return statement;
+  if (source === undefined)
+    return { ...statement, feeds: isView ? feedsWithoutQuery(clauses, columns) : [] };
 
   const { query, clone } = source;
 
   return { ...statement, clone, feeds: [{ query, naming: columns.length > 0 ? columns : 'name' }] };
+}
+
+/** A view with no query is a metric view, or else lies over some files. */
+function feedsWithoutQuery(clauses: Term[], columns: string[]): Feed[] {
+  const body = clauses.findLast(
+    (_, at) => clauses[at - 1]?.key === 'AS' || clauses[at - 1]?.key === 'YAML',
+  );
+  if (body?.kind === 'string') return metricViewFeeds(body);
+
+  const path = pathOption(clauses);
+  if (path === undefined) return [];
+
+  const list =
+    columns.length > 0 ? joined(columns.map((name) => tokenise(backtick(name)))) : sql`*`;
+
+  return [{ query: sql`SELECT ${list} FROM read_files(${[path]})`, naming: 'name' }];
 }
 
 /** A pipeline runs its CREATE again and again, and updates the table in place. */

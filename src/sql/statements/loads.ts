@@ -4,7 +4,9 @@ import { SqlError } from '../lineage.js';
 import { type TableReference, toReference } from '../names.js';
 import { findKeyword, joined, splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
 import { unquoted } from '../tokens.js';
+import { refuseVariables } from '../variable-names.js';
 import { namesIn } from './create.js';
+import { pathOption } from './options.js';
 import type { Feed, Statement } from './statement.js';
 
 const CLAUSES_AFTER_FROM =
@@ -87,6 +89,13 @@ export function readCopy(reader: TermReader): Statement {
   };
 }
 
+export function readRestore(reader: TermReader): Statement {
+  reader.takes('RESTORE');
+  reader.takes('TABLE');
+
+  return { operation: 'RESTORE', writes: toReference(reader.name()), feeds: [] };
+}
+
 export function readLoad(reader: TermReader): Statement {
   reader.until('INPATH');
   const reads = pathAt(reader.peek(1));
@@ -144,18 +153,16 @@ function directoryIn(terms: Term[]): TableReference | undefined {
   const [first] = terms;
   if (first?.kind === 'string') return pathAt(first);
 
-  const options = terms[findKeyword(terms, ['OPTIONS']) + 1];
+  const path = pathOption(terms);
 
-  const entry = splitAt(',', options?.kind === 'group' ? options.terms : []).find(
-    ([key]) => key && key.kind !== 'group' && unquoted(key).toLowerCase() === 'path',
-  );
-
-  return entry && pathAt(entry.at(-1));
+  return path && pathAt(path);
 }
 
 function pathAt(term: Term | undefined): TableReference {
   if (term?.kind !== 'string' && term?.kind !== 'name')
     throw new SqlError('syntax', 'A location in quotes is missing.');
+
+  if (term.kind === 'name') refuseVariables(term.text);
 
   return { path: unquoted(term) };
 }

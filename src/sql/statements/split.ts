@@ -1,10 +1,11 @@
 import { SqlError } from '../lineage.js';
 import { toReference } from '../names.js';
 import { findKeyword, splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
+import { refuseVariables } from '../variable-names.js';
 import { readChanges } from './changes.js';
 import { readCreate } from './create.js';
 import { readDelete, readMerge, readUpdate } from './edits.js';
-import { readCopy, readInsert, readInserts, readLoad } from './loads.js';
+import { readCopy, readInsert, readInserts, readLoad, readRestore } from './loads.js';
 import { readCommand, readControlFlow } from './scripting.js';
 import type { Statement } from './statement.js';
 
@@ -22,6 +23,7 @@ const READERS = new Map<string, (reader: TermReader) => Statement>([
   ['AUTO', readChanges],
   ['COPY', readCopy],
   ['LOAD', readLoad],
+  ['RESTORE', readRestore],
   ['USE', readUse],
   ['TRUNCATE', readAlteration],
   ['ALTER', readAlteration],
@@ -32,18 +34,21 @@ export function toStatements(script: Term[]): Statement[] {
   return splitAt(';', script)
     .map(readControlFlow)
     .flatMap(({ conditions, body }) =>
-      body.length > 0 ? [...conditions, ...readStatement(withoutFlowName(body))] : conditions,
+      body.length > 0 ? [...conditions, ...readFlowOrStatement(body)] : conditions,
     );
 }
 
-/** Drops `CREATE FLOW name AS`, which only names the pipeline statement after it. */
-function withoutFlowName(terms: Term[]): Term[] {
+/** `CREATE FLOW name AS` only names the pipeline statement after it. */
+function readFlowOrStatement(terms: Term[]): Statement[] {
   const reader = new TermReader(terms);
   reader.skipAny('CREATE', 'OR', 'REFRESH', 'REPLACE');
 
-  return reader.at > 0 && reader.takes('FLOW')
-    ? terms.slice(findKeyword(terms, ['AS']) + 1)
-    : terms;
+  if (reader.at === 0 || !reader.takes('FLOW')) return readStatement(terms);
+
+  return readStatement(terms.slice(findKeyword(terms, ['AS']) + 1)).map((statement) => ({
+    ...statement,
+    isPipeline: true,
+  }));
 }
 
 function readStatement(terms: Term[]): Statement[] {
@@ -62,6 +67,8 @@ function readStatement(terms: Term[]): Statement[] {
 
   const command = readCommand(terms);
   if (command) return [command];
+
+  if (first?.kind === 'name') refuseVariables(first.text);
 
   throw new SqlError('not_sql', 'It does not start as any SQL statement does.');
 }
@@ -109,6 +116,8 @@ function readUse(reader: TermReader): Statement {
   const next = reader.peek();
   const [first, second] = next?.kind === 'string' ? [next.text.slice(1, -1)] : reader.name();
 
+  refuseVariables(first ?? '');
+
   if (level === 'CATALOG')
     return { operation: 'USE', feeds: [], use: { catalog: first, schema: 'default' } };
 
@@ -127,5 +136,8 @@ function readAlteration(reader: TermReader): Statement {
 
   reader.takes('IF', 'EXISTS');
 
-  return { operation, feeds: [], changes: toReference(reader.name()) };
+  const changes = toReference(reader.name());
+  const renamesTo = reader.takes('RENAME', 'TO') ? toReference(reader.name()) : undefined;
+
+  return { operation, feeds: [], changes, renamesTo };
 }

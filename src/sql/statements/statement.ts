@@ -29,9 +29,12 @@ export interface Statement<Query = Term[]> {
   feeds: Feed<Query>[];
   writes?: TableReference;
   changes?: TableReference;
+  renamesTo?: TableReference;
   /** A table or location that is read whole, without a query. */
   reads?: TableReference;
   isTemporary?: boolean;
+  /** Whether it is of a kind that pipelines run, where `LIVE` is no schema. */
+  isPipeline?: boolean;
   /** Whether it defines the target's columns. */
   creates?: boolean;
   creation?: StatementLineage['creation'];
