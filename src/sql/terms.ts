@@ -18,6 +18,8 @@ export type Term = Token | Group;
 /** Deeper than the parser accepts, but not so deep that our own recursion overflows the stack. */
 const DEEPEST_NESTING = 100;
 
+export const QUERY_STARTS = ['SELECT', 'WITH', 'FROM', 'VALUES', 'TABLE'];
+
 export function toTerms(tokens: Token[]): Term[] {
   const top: Term[] = [];
   const open = [top];
@@ -127,7 +129,7 @@ export function hasKeyword(terms: Term[], key: string): boolean {
 export function startsQuery(term: Term | undefined): boolean {
   if (term?.kind === 'group') return startsQuery(term.terms[0]);
 
-  return ['SELECT', 'WITH', 'FROM', 'VALUES', 'TABLE'].includes(term?.key ?? '');
+  return QUERY_STARTS.includes(term?.key ?? '');
 }
 
 /** A cursor over a list of terms. */

@@ -8,7 +8,7 @@ import { metricViewFeeds } from './metric-views.js';
 import { pathOption } from './options.js';
 import type { Feed, Statement } from './statement.js';
 
-const MODIFIERS =
+export const MODIFIERS =
   `CREATE OR REPLACE REFRESH GLOBAL LOCAL TEMP TEMPORARY EXTERNAL MATERIALIZED STREAMING
   INCREMENTAL LIVE PRIVATE`.split(/\s+/);
 
@@ -68,12 +68,15 @@ function creationOf(modifiers: string[]): Statement['creation'] {
   return modifiers.includes('REFRESH') || modifiers.includes('LIVE') ? null : 'new';
 }
 
+export function isConstraint([first, second]: Term[]): boolean {
+  return (
+    first?.key === 'CONSTRAINT' ||
+    (second?.key === 'KEY' && /^(PRIMARY|FOREIGN)$/.test(first?.key ?? ''))
+  );
+}
+
 /** The names in a list of column definitions, skipping any constraints. */
 export function namesIn(list: Term[]): string[] {
-  const isConstraint = ([first, second]: Term[]): boolean =>
-    first?.key === 'CONSTRAINT' ||
-    (second?.key === 'KEY' && /^(PRIMARY|FOREIGN)$/.test(first?.key ?? ''));
-
   return splitAt(',', list)
     .filter((entry) => entry.length > 0 && !isConstraint(entry))
     .map((entry) => new TermReader(entry).name().at(-1)?.toLowerCase() ?? '');

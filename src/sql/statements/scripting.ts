@@ -12,10 +12,14 @@ const WITHOUT_LINEAGE = new Set(
 const RUNNING_UNSEEN_SQL = ['EXECUTE', 'CALL', 'CACHE'];
 const TAKING_A_VALUE = ['SET', 'DECLARE', 'UNTIL'];
 
+export function isCommand(key: string): boolean {
+  return WITHOUT_LINEAGE.has(key);
+}
+
 /** Reads a statement that moves no data, such as SET or GRANT. Undefined for any other. */
 export function readCommand(terms: Term[]): Statement | undefined {
   const operation = terms[0]?.key ?? '';
-  if (!WITHOUT_LINEAGE.has(operation)) return undefined;
+  if (!isCommand(operation)) return undefined;
 
   const reader = new TermReader(terms);
   reader.skipAny('DECLARE', 'OR', 'REPLACE', 'VARIABLE', 'VAR');

@@ -1,12 +1,20 @@
 import { SqlError } from '../lineage.js';
 import { toReference } from '../names.js';
-import { findKeyword, splitAt, sql, startsQuery, type Term, TermReader } from '../terms.js';
+import {
+  findKeyword,
+  QUERY_STARTS,
+  splitAt,
+  sql,
+  startsQuery,
+  type Term,
+  TermReader,
+} from '../terms.js';
 import { refuseVariables } from '../variable-names.js';
 import { readChanges } from './changes.js';
 import { readCreate } from './create.js';
 import { readDelete, readMerge, readUpdate } from './edits.js';
 import { readCopy, readInsert, readInserts, readLoad, readRestore } from './loads.js';
-import { readCommand, readControlFlow } from './scripting.js';
+import { isCommand, readCommand, readControlFlow } from './scripting.js';
 import type { Statement } from './statement.js';
 
 // The parser rejects many ordinary Databricks statement headers, and accepts text that is not SQL.
@@ -29,6 +37,11 @@ const READERS = new Map<string, (reader: TermReader) => Statement>([
   ['ALTER', readAlteration],
   ['DROP', readAlteration],
 ]);
+
+/** Whether a statement can start with this keyword or symbol. */
+export function isVerb(key: string): boolean {
+  return READERS.has(key) || isCommand(key) || [...QUERY_STARTS, '('].includes(key);
+}
 
 export function toStatements(script: Term[]): Statement[] {
   return splitAt(';', script)
@@ -107,7 +120,7 @@ function readPrefixed(terms: Term[], verb: number): Statement[] {
   }));
 }
 
-function readUse(reader: TermReader): Statement {
+export function readUse(reader: TermReader): Statement {
   reader.takes('USE');
 
   const [level] = reader.peek(1)
