@@ -3,11 +3,18 @@ import { homeFolder } from '../config/home.js';
 import { Secrets } from '../credentials/secrets.js';
 import { printable } from '../text/printable.js';
 
-export const EXIT = { complete: 0, failed: 1, usage: 2, partial: 3, skipped: 4 } as const;
+export const EXIT = {
+  complete: 0,
+  failed: 1,
+  usage: 2,
+  partial: 3,
+  skipped: 4,
+  breaking: 5,
+} as const;
 
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
-export const FORMATS = ['table', 'json', 'csv', 'sql'] as const;
+export const FORMATS = ['table', 'json', 'csv', 'sql', 'markdown'] as const;
 
 export type Format = (typeof FORMATS)[number];
 

@@ -11,13 +11,17 @@ import {
   EXIT,
   type ExitCode,
   FORMATS,
+  type Format,
   type GlobalOptions,
   Invocation,
   type ProcessIo,
 } from './invocation.js';
 
 const EXIT_CODES_HELP =
-  '\nExit codes: 0 complete, 1 failed, 2 bad usage or config, 3 partial, 4 skipped.';
+  '\nExit codes: 0 complete, 1 failed, 2 bad usage or config, 3 partial, 4 skipped, 5 a breaking change.';
+
+/** The formats that only one command has. */
+const OWN_FORMATS: Partial<Record<Format, string>> = { sql: 'cleanup', markdown: 'impact' };
 
 export async function runCli(args: string[], surroundings: ProcessIo): Promise<ExitCode> {
   const program = createProgram(surroundings);
@@ -42,7 +46,8 @@ export async function runCli(args: string[], surroundings: ProcessIo): Promise<E
     perform(async () => {
       const [{ readStore }, command] = await Promise.all([import('./reading.js'), load()]);
 
-      return (cli, ...given) => readStore(cli, (reading) => command(reading, ...given));
+      return (cli, ...given) =>
+        readStore(cli, async (reading) => (await command(reading, ...given)) ?? EXIT.complete);
     });
 
   for (const add of [
@@ -74,7 +79,10 @@ function createProgram({ stdout, stderr }: ProcessIo): Command {
     )
     .option('-c, --config <file>', 'the config (default: ./lakemap.yml)')
     .addOption(
-      new Option('--format <format>', 'how to print the result; sql is for cleanup')
+      new Option(
+        '--format <format>',
+        'how to print the result; sql is for cleanup, and markdown for impact',
+      )
         .choices(FORMATS)
         .default('table'),
     )
@@ -86,8 +94,11 @@ function createProgram({ stdout, stderr }: ProcessIo): Command {
       outputError: (text, write) => write(text.replace(/:\/\/.*'/, "://[redacted]'")),
     })
     .hook('preAction', (program, command) => {
-      if (program.opts<GlobalOptions>().format === 'sql' && command.name() !== 'cleanup') {
-        program.error('error: only cleanup has --format sql. Use table, json or csv.');
+      const { format } = program.opts<GlobalOptions>();
+      const owner = OWN_FORMATS[format];
+
+      if (owner !== undefined && command.name() !== owner) {
+        program.error(`error: only ${owner} has --format ${format}. Use table, json or csv.`);
       }
 
       if (command.opts().encoding !== undefined && command.opts().from === undefined) {

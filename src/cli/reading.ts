@@ -6,6 +6,7 @@ import { committedView } from '../engine/runs.js';
 import { listScopes } from '../engine/scopes.js';
 import { listTables, type ReportedTable, readTables } from '../features/inventory/store/tables.js';
 import { tableKey } from '../features/inventory/table-key.js';
+import { type FoundNode, findNode } from '../features/lineage/find-node.js';
 import { describeGap, isMissed } from '../features/runs/run-report.js';
 import { collect } from '../model/collections.js';
 import { LakemapError } from '../model/errors.js';
@@ -29,14 +30,14 @@ export interface Reading {
 }
 
 /** Runs a command over the last committed run. It needs neither Temporal nor any credential. */
-export async function readStore(
+export function readStore<Result>(
   cli: Invocation,
-  read: (reading: Reading) => Promise<void>,
-): Promise<void> {
+  read: (reading: Reading) => Promise<Result>,
+): Promise<Result> {
   const config = settingsFor(cli);
   remarkOnConfig(cli, config);
 
-  await withCommittedView({ home: cli.home, url: config.store }, (view, store) => {
+  return withCommittedView({ home: cli.home, url: config.store }, (view, store) => {
     if (view.run === 0) {
       const place = config.store === undefined ? cli.home : store.label;
 
@@ -96,6 +97,14 @@ export async function requireTable(view: View, typed: string): Promise<ReportedT
   const key = keyFromTyped(typed);
   const table = (await readTables(view, [key])).get(key);
   if (table) return table;
+
+  throw await noSuchTable(view, typed);
+}
+
+/** A location, or a table that only lineage knows, can be asked about like any table. */
+export async function requireNode(view: View, typed: string): Promise<FoundNode> {
+  const found = await findNode(view, typed.trim());
+  if (found) return found;
 
   throw await noSuchTable(view, typed);
 }

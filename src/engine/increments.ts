@@ -1,4 +1,5 @@
-import { LINEAGE_FEATURES } from '../model/features.js';
+import { maxBy } from 'es-toolkit/array';
+import { type Feature, LINEAGE_FEATURES } from '../model/features.js';
 import { isOverRest } from '../model/probe.js';
 import type { Day } from '../model/time.js';
 import {
@@ -15,7 +16,7 @@ import { digest } from '../text/digest.js';
 import { before } from './runs.js';
 import type { SourceRunState } from './source-run-state.js';
 
-type EventStream = 'lineage' | 'usage';
+type EventStream = 'lineage' | 'origins' | 'usage' | 'audit_log';
 
 /** The part of a window that a run has to read. Every retry computes the same one. */
 export interface Increment {
@@ -32,7 +33,9 @@ export async function incrementOf(
   stream: EventStream,
   windowStart: Day,
 ): Promise<Increment> {
-  const access = [...LINEAGE_FEATURES, 'usage' as const].map((feature) => [
+  const own: Feature = stream === 'audit_log' ? stream : 'usage';
+
+  const access = [...LINEAGE_FEATURES, own].map((feature) => [
     probe.access[feature]?.state,
     isOverRest(probe, feature),
   ]);
@@ -55,6 +58,16 @@ export async function incrementOf(
         { key: stream, source: source.id, content: wanted },
       ]),
   };
+}
+
+/** The days of lineage that the map holds. Of several sources, those of the one read last. */
+export async function readLineageWindow(view: View): Promise<Watermark | undefined> {
+  const rows = await visible(view, 'watermark')
+    .select('body')
+    .where('key', '=', 'lineage')
+    .execute();
+
+  return maxBy(rows.map(contentOf<Watermark>), ({ end }) => end);
 }
 
 async function readWatermark(

@@ -19,6 +19,8 @@ export interface SqlSettings {
 export interface Input {
   end: ReportedEnd;
   columns: ColumnPair[];
+  /** In lower case, with those that it only filters, joins, groups or sorts on. */
+  used?: string[];
 }
 
 /** A view's upstreams, as parsed from its text. */

@@ -17,7 +17,11 @@ const LINEAGE = {
   query_history: { label: 'the SQL of edges', isDetail: true },
 };
 
-const EVENTS = { ...LINEAGE, usage: { label: 'usage', isDetail: true } };
+const EVENTS = {
+  ...LINEAGE,
+  usage: { label: 'usage', isDetail: true },
+  audit_log: { label: 'reads by outside engines and through shares', isDetail: true },
+};
 
 export type Feature = FeatureKind | keyof typeof EVENTS;
 

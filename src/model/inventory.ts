@@ -4,6 +4,7 @@ import type { GlueJob } from './jobs.js';
 import type { ForeignCatalog, Link } from './links.js';
 import type { MetricView } from './metric-views.js';
 import type { ObjectName, TableName } from './names.js';
+import type { TableOrigin } from './origins.js';
 import type { Principal } from './principals.js';
 import type { Profile } from './profiles.js';
 
@@ -190,6 +191,7 @@ const PER_SOURCE = {
   group_membership: detail<Principal>('source', 'the members of groups'),
   metric_views: kind<MetricView>('table'),
   definitions: kind<Definition>('table'),
+  origins: kind<TableOrigin>('table'),
   /** The columns that DataHub has for a Glue table's files. */
   storage_columns: kind<string[]>('table'),
   /** Where the tables that the filters leave out are stored, so that lineage can leave them out too. */
@@ -259,7 +261,8 @@ export const RESOURCE_LINK_TYPE = 'RESOURCE_LINK';
 /** Tables that only point at another, and may get their columns from it. */
 export const POINTER_TYPES = ['FOREIGN', RESOURCE_LINK_TYPE];
 
-const VIEW_TYPES = new Set(['VIEW', 'MATERIALIZED_VIEW', METRIC_VIEW_TYPE]);
+export const VIEW_TYPES = ['VIEW', 'MATERIALIZED_VIEW', METRIC_VIEW_TYPE];
+
 const EXTERNAL_TYPES = new Set(['EXTERNAL', 'EXTERNAL_SHALLOW_CLONE']);
 
 const KNOWN_TYPES = new Set([
@@ -276,7 +279,7 @@ const KNOWN_TYPES = new Set([
 ]);
 
 export function isViewType(type: string | null): boolean {
-  return type !== null && VIEW_TYPES.has(type);
+  return type !== null && VIEW_TYPES.includes(type);
 }
 
 export function isExternalType(type: string): boolean {

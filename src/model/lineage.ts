@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Consumer, Use } from './consumers.js';
 import { type DatasetName, datasetName, fullName, keyOf, type TableName } from './names.js';
 
 /** One end of a lineage row, as the source gave it. */
@@ -16,11 +17,15 @@ export interface EdgeObservation {
   kind: 'edge';
   source: ReportedEnd;
   target: ReportedEnd;
-  /** Null if only column lineage names these ends. The observation then adds mappings, but no edge. */
+  /** Null if it only adds mappings or writers to an edge that is known otherwise. */
   lastSeen: number | null;
   columns: Seen<ColumnPair>[];
   /** What did the writing: JOB, NOTEBOOK and so on. */
   entityTypes: Seen<{ name: string }>[];
+  /** Who did it. A writer's columns are those of the source that its statements use. */
+  writers: Use[];
+  /** Every column of the source that a view's text uses, in filters and joins too. */
+  usedColumns?: string[] | undefined;
   statement: Seen<{ sql: string; isMasked?: true }> | null;
   /** There is no statement because the source hid its text. */
   redacted: boolean;
@@ -29,13 +34,11 @@ export interface EdgeObservation {
   job?: string;
 }
 
-/** A source's report of who reads a table and when it was written. */
+/** A source's report of who reads and writes a table. */
 export interface ActivityObservation {
   kind: 'activity';
   target: ReportedEnd;
-  consumers: Seen<{ id: string }>[];
-  lastRead: number | null;
-  lastWrite: number | null;
+  uses: Use[];
 }
 
 /** Sources report a statement's text. The store keeps each text once, and gives its id. */
@@ -50,7 +53,7 @@ export interface Neighbour {
   lastSeen: number | null;
   entityTypes: string[];
   /** The notebooks, jobs and so on that did the reading or writing. */
-  entities: { id: string; lastSeen: number | null }[];
+  entities: (Consumer & { lastSeen: number | null })[];
 }
 
 export interface TableNeighbours {
@@ -78,8 +81,14 @@ export const EdgeOrigin = z.enum([
 
 export type EdgeOrigin = z.infer<typeof EdgeOrigin>;
 
+/** How an observation came to be known. The audit log shows reads, but no edges. */
+export type ObservationOrigin = EdgeOrigin | 'audit_log';
+
 /** The origins of edges that Unity Catalog itself has recorded. */
 export const RECORDED_ORIGINS: EdgeOrigin[] = ['system_table', 'lineage_api'];
+
+/** The origins of edges that were seen to run, and are not merely defined. */
+export const EVENT_ORIGINS: EdgeOrigin[] = [...RECORDED_ORIGINS, 'parsed_statement'];
 
 export const LineageNode = z.object({
   name: z.string(),
@@ -119,13 +128,9 @@ export interface EdgeActivity {
   lastSeen: number | null;
   entityTypes: string[];
   statementId: string | null;
-}
-
-export interface TableActivity {
-  /** Distinct notebooks, jobs, dashboards and queries that read the table. */
-  consumers: number;
-  lastRead: number | null;
-  lastWrite: number | null;
+  writers: Use[];
+  /** Every column of the source that its SQL uses, in lower case. Null if no SQL was parsed. */
+  usedColumns: string[] | null;
 }
 
 export function nameOfEnd(end: ReportedEnd | { table: TableName }): string {
@@ -155,6 +160,7 @@ export function edgeObservation(
     lastSeen,
     columns: columns.map((pair) => ({ ...pair, lastSeen: lastSeen ?? 0 })),
     entityTypes: [],
+    writers: [],
     statement: null,
     redacted: false,
   };

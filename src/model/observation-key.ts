@@ -1,5 +1,10 @@
 import { digest, digestNear } from '../text/digest.js';
-import { type EdgeOrigin, nameOfEnd, type Observation, type ReportedEnd } from './lineage.js';
+import {
+  nameOfEnd,
+  type Observation,
+  type ObservationOrigin,
+  type ReportedEnd,
+} from './lineage.js';
 
 /** The nodes at both ends of an observation. An activity has only a target, so its `from` is empty. */
 export interface NodePair {
@@ -8,7 +13,7 @@ export interface NodePair {
 }
 
 export function observationKey(
-  { source, origin }: { source: string; origin: EdgeOrigin },
+  { source, origin }: { source: string; origin: ObservationOrigin },
   observation: Observation,
 ): string {
   const { from, to } = unresolvedNodes(observation);

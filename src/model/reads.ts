@@ -45,7 +45,7 @@ export interface MissedSchema {
   problem: string;
 }
 
-export type ReadKind = InventoryKind | ObservationKind | 'lineage_api' | 'usage';
+export type ReadKind = InventoryKind | ObservationKind | 'first_write' | 'lineage_api' | 'usage';
 
 export interface ReadRequest<Kind extends ReadKind = ReadKind> {
   kind: Kind;

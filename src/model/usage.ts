@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Consumer } from './consumers.js';
 import type { TableName } from './names.js';
 import type { Note } from './notes.js';
 import type { Day, WindowStart } from './time.js';
@@ -27,7 +28,10 @@ export interface StatementRuns {
   /** What the lineage tables say that they read and wrote. */
   reads: TableName[];
   writes: TableName[];
-  users: { user: string | null; runs: number; lastRun: number }[];
+  /** The one that ran it last comes last. */
+  users: { user: string | null; consumer: Consumer; runs: number; lastRun: number }[];
+  /** Set if its session made temporary views. It is then a single execution. */
+  session?: { id: string; makesTemporary: boolean };
 }
 
 export const Counts = z.record(z.string(), z.number());

@@ -1,8 +1,8 @@
 import { compareText, sortedUnique } from '../text/phrases.js';
 import { addDays, type Day, dayOf } from './time.js';
 
-/** The dated data in an export: the two lineage tables, and the query history. */
-const EVENT_LOGS = ['lineage', 'history'] as const;
+/** The dated data in an export: the two lineage tables, the query history and the audit log. */
+const EVENT_LOGS = ['lineage', 'history', 'audit'] as const;
 
 export type EventLog = (typeof EVENT_LOGS)[number];
 
@@ -60,7 +60,7 @@ export function firstDayHeld(
   if (signatures === undefined) return '';
 
   const first = oldestDay(signatures[log]);
-  if (log === 'lineage' || first === NEVER || !reached?.signatures) return first;
+  if (log !== 'history' || first === NEVER || !reached?.signatures) return first;
   if (dayOf(wanted.end) > dayOf(reached.end)) return first;
 
   // The export's end has not advanced. So if its history has lost a day that its lineage still

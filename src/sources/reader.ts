@@ -8,6 +8,7 @@ import type {
 import type { LineageApiLimits } from '../model/lineage-quota.js';
 import type { MetricViewText } from '../model/metric-views.js';
 import type { TableName } from '../model/names.js';
+import type { FirstWrite } from '../model/origins.js';
 import type { Probe } from '../model/probe.js';
 import type {
   Answer,
@@ -36,6 +37,7 @@ export interface SourceReader {
 
   splitter?: ReadSplitter;
   lineage?: LineageReader;
+  auditLog?: ObservationReader;
   usage?: UsageReader;
   metricViews?: MetricViewReader;
   linkTargets?: LinkTargetReader;
@@ -47,11 +49,19 @@ export interface ReadSplitter {
   split(request: ReadRequest): Promise<Slice[]>;
 }
 
-export interface LineageReader {
+export interface ObservationReader {
   read(
     request: ReadRequest<ObservationKind>,
     after: Cursor | undefined,
   ): AsyncIterable<Page<Observation>>;
+}
+
+export interface LineageReader extends ObservationReader {
+  /** The writes that may have made each table, in the order of the tables. */
+  firstWrites?(
+    request: ReadRequest<'first_write'>,
+    after: Cursor | undefined,
+  ): AsyncIterable<Page<FirstWrite>>;
   /** Only a live service has one. */
   api?(probe: Probe): LineageApi;
 }

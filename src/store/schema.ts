@@ -1,6 +1,6 @@
 import type { Generated, Kysely } from 'kysely';
 import type { InventoryKind } from '../model/inventory.js';
-import type { EdgeOrigin, ObservationKind } from '../model/lineage.js';
+import type { ObservationKind, ObservationOrigin } from '../model/lineage.js';
 import type { Note } from '../model/notes.js';
 import type { PublishStatus } from '../model/publishing.js';
 import type { RunStatus, StepName } from '../model/run.js';
@@ -69,22 +69,25 @@ const VERSIONED = {
   observation: table<{
     source: string;
     kind: ObservationKind;
-    origin: EdgeOrigin;
-    /** The nodes that its ends last resolved to. They are updated in place, and only group rows. */
+    origin: ObservationOrigin;
+    /** The nodes that its ends resolve to. An activity has no `from_node`. */
     from_node: string;
     to_node: string;
     by_path: Bit;
     oldest_seen: number;
     statement_id: string | null;
   }>({ retention: 'latest', ofSource: 'facts', citesStatements: true }),
-  edge: table<{ from_node: string; to_node: string; tables_only: Bit; column_count: number }>({
-    retention: 'history',
-  }),
+  edge: table<{
+    from_node: string;
+    to_node: string;
+    tables_only: Bit;
+    to_view: Bit;
+    column_count: number;
+  }>({ retention: 'history' }),
   edge_activity: table<{ statement_id: string | null }>({
     retention: 'latest',
     citesStatements: true,
   }),
-  table_activity: table<{ consumers: number }>({ retention: 'latest' }),
   usage: table<{
     source: string;
     kind: 'table' | 'query' | 'day' | 'coverage';

@@ -1,5 +1,5 @@
 import type { Selectable } from 'kysely';
-import type { EdgeOrigin } from '../model/lineage.js';
+import type { ObservationOrigin } from '../model/lineage.js';
 import { observationKey } from '../model/observation-key.js';
 import { inBatches, pagesOf } from './batches.js';
 import { bulkInsert } from './bulk-insert.js';
@@ -10,7 +10,7 @@ import { contentOf } from './visible.js';
 type Row = Selectable<Versioned> & {
   source: string;
   kind?: string;
-  origin?: EdgeOrigin;
+  origin?: ObservationOrigin;
   subject?: string;
 };
 

@@ -17,6 +17,20 @@ export function visible<Table extends VersionedTable>(
   return rows as SelectQueryBuilder<Tables, Table, object>;
 }
 
+/** True for the rows whose JSON has this member somewhere. It narrows a scan, and may match more. */
+export function bodyHolds(member: Record<string, string | boolean>): Expression<SqlBool> {
+  return contains(sql`body`, JSON.stringify(member).slice(1, -1));
+}
+
+export function contains(
+  value: Expression<unknown>,
+  text: string | undefined,
+): Expression<SqlBool> {
+  if (text === undefined) return sql`1 = 1`;
+
+  return sql`${value} like ${`%${text.replace(/[!%_]/g, '!$&')}%`} escape '!'`;
+}
+
 export function contentOf<Content>({ body }: { body: string }): Content {
   return JSON.parse(body) as Content;
 }

@@ -12,6 +12,6 @@ export interface Actions {
   ): (...args: Args) => Promise<void>;
   /** For a command that only reads the map. */
   read<Args extends unknown[]>(
-    load: () => Promise<(reading: Reading, ...args: Args) => Promise<void>>,
+    load: () => Promise<(reading: Reading, ...args: Args) => Promise<ExitCode> | Promise<void>>,
   ): (...args: Args) => Promise<void>;
 }

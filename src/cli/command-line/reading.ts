@@ -1,5 +1,5 @@
-import type { Command } from 'commander';
-import { wholeNumber } from '../arguments.js';
+import { type Command, Option } from 'commander';
+import { variableAssignment, wholeNumber } from '../arguments.js';
 import type { Actions } from './actions.js';
 
 export function addReadingCommands(program: Command, { read }: Actions): void {
@@ -20,11 +20,39 @@ export function addReadingCommands(program: Command, { read }: Actions): void {
 
   program
     .command('lineage')
-    .description('list all edges, or those around a table')
+    .description('list all edges, or draw the tree around a table, a column or a consumer')
     .argument('[table]', 'catalog.schema.table, or a location')
-    .option('--depth <n>', 'how many hops to follow each way', wholeNumber(1), 1)
+    .option('--upstream', 'only where it comes from')
+    .option('--downstream', 'only where it goes')
+    .option('--column <name>', 'follow one column')
+    .addOption(
+      new Option('--consumer <id>', 'start from a job or a dashboard, by its id or name').conflicts(
+        'column',
+      ),
+    )
+    .option(
+      '--depth <n>',
+      'how many hops to follow each way (default: 1, or all for a column)',
+      wholeNumber(1),
+    )
     .option('--details', 'print every column mapping, and the SQL in full')
     .action(read(async () => (await import('../commands/lineage.js')).lineage));
+
+  program
+    .command('impact')
+    .description('list what breaks if a table or a column changes, by whom to tell')
+    .argument('[table]', 'catalog.schema.table, or a location')
+    .addOption(new Option('--column <name>', 'only if this column is dropped').conflicts('sql'))
+    .option('--sql <file>', 'a migration to check in place of a table, or - for stdin')
+    .option('--catalog <name>', "of the migration's names that have none")
+    .option('--schema <name>', "of the migration's names that have none")
+    .option(
+      '--var <name=value>',
+      'a variable of the migration; can be repeated',
+      variableAssignment,
+    )
+    .option('--check', 'exit with 5 if something is sure to break')
+    .action(read(async () => (await import('../commands/impact.js')).impact));
 
   program
     .command('unused')

@@ -15,6 +15,7 @@ import { type Reading, remarkOnGaps } from '../reading.js';
 const HEADINGS: Record<CleanupItem['verdict'], string> = {
   'no use seen': 'No use seen',
   unknown: 'Use unknown',
+  held: 'Held: not read, but something is defined over it',
   'in use': 'In use: move its readers to the keeper first',
 };
 

@@ -8,6 +8,7 @@ import { listRuns } from '../../engine/runs.js';
 import { listGroups } from '../../features/duplicates/store/groups.js';
 import { reportNeighbourhood } from '../../features/lineage/edge-report.js';
 import { aliasesOf } from '../../features/lineage/store/aliases.js';
+import { DIRECTIONS } from '../../features/lineage/walk.js';
 import { PRIVATE_FOLDER } from '../../files/private-files.js';
 import { collect } from '../../model/collections.js';
 import { isHiddenByDefault } from '../../model/duplicates.js';
@@ -19,11 +20,10 @@ import { counted } from '../../text/phrases.js';
 import { shellWord } from '../command-flags.js';
 import { EXIT, type ExitCode, Invocation } from '../invocation.js';
 import { groupsText } from '../output/groups-text.js';
-import { terminalWidth } from '../output/results.js';
+import { lineageTree } from '../output/lineage-tree.js';
 import { indented, section } from '../output/text-table.js';
 import { withCommittedView } from '../reading.js';
 import { harvestInForeground } from './harvest.js';
-import { edgesText } from './lineage.js';
 import { runWorkerWithApp } from './worker.js';
 
 const SOURCE = 'sample';
@@ -72,9 +72,11 @@ async function refuseRealStore({ db }: View): Promise<void> {
 async function tour(cli: Invocation, view: View): Promise<string> {
   const groups = (await collect(listGroups(view))).flat();
   const toReview = groups.filter((group) => !isHiddenByDefault(group));
-  const edges = await reportNeighbourhood(view, SHOWCASE_TABLE, 1);
+  const edges = await reportNeighbourhood(view, SHOWCASE_TABLE, {
+    directions: DIRECTIONS,
+    depth: 1,
+  });
 
-  const width = terminalWidth(cli);
   const lakemap = cli.env.npm_lifecycle_event ? 'npx lakemap' : 'lakemap';
   const home = shellWord(relative('.', cli.home) || '.');
 
@@ -96,7 +98,10 @@ async function tour(cli: Invocation, view: View): Promise<string> {
       `Duplicates (and ${counted(groups.length - toReview.length, 'group')} of copies by design, hidden)`,
       indented(groupsText(toReview)),
     ),
-    section(`Lineage around ${SHOWCASE_TABLE}`, indented(edgesText(edges, width && width - 2))),
+    section(
+      `Lineage around ${SHOWCASE_TABLE}`,
+      indented(lineageTree({ name: SHOWCASE_TABLE, label: SHOWCASE_TABLE }, edges)),
+    ),
     section(
       `Other names for ${FEDERATED_TABLE}`,
       indented((await aliasesOf(view, FEDERATED_TABLE)).join('\n')),

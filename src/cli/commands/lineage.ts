@@ -1,20 +1,31 @@
 import { listScopes } from '../../engine/scopes.js';
-import { readSummaries } from '../../features/inventory/store/tables.js';
 import {
+  type FoundConsumer,
+  findConsumers,
+  searchConsumers,
+} from '../../features/consumers/find-consumers.js';
+import {
+  consumerNodeName,
   type EdgeEntry,
   listEdgeEntries,
+  reportColumnPath,
+  reportConsumerEdges,
   reportNeighbourhood,
 } from '../../features/lineage/edge-report.js';
+import { requireColumn } from '../../features/lineage/find-node.js';
 import { EDGE_FEATURES } from '../../features/lineage/graph-report.js';
-import type { LineageNode } from '../../model/lineage.js';
-import { normaliseLocation } from '../../model/locations.js';
+import { DIRECTIONS } from '../../features/lineage/walk.js';
+import { LakemapError } from '../../model/errors.js';
+import { nodeKey } from '../../model/lineage.js';
 import type { View } from '../../store/schema.js';
 import { fieldGrid, type Grid } from '../../text/grid.js';
 import { truncate } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
+import { consumerLabel } from '../output/consumer-text.js';
+import { lineageTree } from '../output/lineage-tree.js';
 import { printList } from '../output/results.js';
 import { indented, textTable } from '../output/text-table.js';
-import { keyFromTyped, noSuchTable, type Reading, remarkOnGaps } from '../reading.js';
+import { type Reading, remarkOnGaps, requireNode } from '../reading.js';
 
 const SQL_PREVIEW_LENGTH = 80;
 
@@ -23,14 +34,31 @@ const GRID: Grid<EdgeEntry> = fieldGrid(
   (edge) => [{ ...edge, columns: JSON.stringify(edge.columns) }],
 );
 
+interface LineageOptions {
+  depth?: number;
+  upstream?: boolean;
+  downstream?: boolean;
+  column?: string;
+  consumer?: string;
+  details?: boolean;
+}
+
+/** The edges that were asked for, and the node from which their tree grows. */
+interface Neighbourhood {
+  edges: EdgeEntry[];
+  root: { name: string; label: string };
+}
+
 export async function lineage(
   { cli, view }: Reading,
   typed: string | undefined,
-  options: { depth: number; details?: boolean },
+  options: LineageOptions,
 ): Promise<void> {
-  const pages =
-    typed === undefined ? listEdgeEntries(view) : [await edgesAt(view, typed, options.depth)];
-  const layout = options.details ? { itemText: detailedText } : { text: edgesText };
+  const around = await neighbourhoodOf(view, typed, options);
+  const pages = around ? [around.edges] : listEdgeEntries(view);
+
+  const text = around ? () => lineageTree(around.root, around.edges) : edgesText;
+  const layout = options.details ? { itemText: detailedText } : { text };
 
   const count = await printList(cli, pages, { ...GRID, ...layout });
   const hasGaps = await remarkOnGaps(cli, view, ['tables', ...EDGE_FEATURES]);
@@ -47,7 +75,7 @@ export async function lineage(
   else if (count === 0) cli.remark('Lineage was read, and there are no such edges.');
 }
 
-export function edgesText(edges: EdgeEntry[], width: number | undefined): string {
+function edgesText(edges: EdgeEntry[], width: number | undefined): string {
   const rows = edges.map((edge) => [
     marked(edge.source, edge.source_kind),
     marked(edge.target, edge.target_kind),
@@ -75,17 +103,73 @@ function jobsText({ jobs }: EdgeEntry): string {
   return jobs.length > 0 ? `-- Glue job ${jobs.join(', ')}` : '';
 }
 
-function marked(name: string, kind: LineageNode['kind']): string {
+function marked(name: string, kind: EdgeEntry['source_kind']): string {
   return kind === 'missing' ? `${name} [not in inventory]` : name;
 }
 
-/** A location, or a table that only lineage knows, can be asked about like any table. */
-async function edgesAt(view: View, typed: string, depth: number): Promise<EdgeEntry[]> {
-  const node = typed.includes('/') ? normaliseLocation(typed) : keyFromTyped(typed);
-  const edges = await reportNeighbourhood(view, node, depth);
+async function neighbourhoodOf(
+  view: View,
+  typed: string | undefined,
+  options: LineageOptions,
+): Promise<Neighbourhood | undefined> {
+  const { column, consumer, depth, upstream, downstream } = options;
+  const directions = DIRECTIONS.filter((each) => options[each] || !(upstream || downstream));
 
-  if (edges.length === 0 && !(await readSummaries(view, [node])).has(node))
-    throw await noSuchTable(view, typed);
+  if (consumer !== undefined) {
+    if (typed !== undefined) throw new LakemapError('usage', 'Give either a table or --consumer.');
 
-  return edges;
+    const found = await requireConsumer(view, consumer);
+    const root = { name: consumerNodeName(found.consumer), label: consumerLabel(found.consumer) };
+
+    return { root, edges: await reportConsumerEdges(view, found, { directions, depth }) };
+  }
+
+  if (typed === undefined) {
+    if (column === undefined && !upstream && !downstream) return undefined;
+
+    throw new LakemapError(
+      'usage',
+      'Give the table to start from, as in `lakemap lineage TABLE --downstream`.',
+    );
+  }
+
+  const found = await requireNode(view, typed);
+  const { node } = found;
+
+  if (column === undefined) {
+    const edges = await reportNeighbourhood(view, nodeKey(node), { directions, depth: depth ?? 1 });
+
+    return { root: { name: node.name, label: node.name }, edges };
+  }
+
+  const spelled = requireColumn(found, column);
+  const edges = await reportColumnPath(view, node, spelled, { directions, depth });
+
+  return { root: { name: node.name, label: `${node.name} (${spelled})` }, edges };
+}
+
+/** An id can stand for several consumers, so a kind and a workspace may come before it. */
+async function requireConsumer(view: View, typed: string): Promise<FoundConsumer> {
+  const spelledInFull = ({ consumer }: FoundConsumer): string =>
+    [consumer.workspace, consumer.kind, consumer.id].filter(Boolean).join(':');
+
+  const qualified = (await findConsumers(view, typed.split(':').at(-1) ?? '')).filter((each) =>
+    `:${spelledInFull(each)}`.toLowerCase().endsWith(`:${typed.toLowerCase()}`),
+  );
+  const matches = qualified.length > 0 ? qualified : await searchConsumers(view, typed);
+
+  const named = matches.filter(
+    ({ consumer }) => consumer.name?.toLowerCase() === typed.toLowerCase(),
+  );
+  const [only, another] = named.length > 0 ? named : matches;
+  if (only && another === undefined) return only;
+
+  const choices = matches.map((each) => `${spelledInFull(each)} (${consumerLabel(each.consumer)})`);
+
+  throw new LakemapError(
+    'usage',
+    only
+      ? `Several consumers match ${typed}. Give one of: ${choices.join(', ')}.`
+      : `No consumer with the id or name ${typed} was seen in the window. \`lakemap show TABLE\` lists a table's.`,
+  );
 }

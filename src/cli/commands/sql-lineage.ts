@@ -1,7 +1,4 @@
-import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
-import { LakemapError, messageOf } from '../../model/errors.js';
 import { analyser } from '../../sql/analyser.js';
 import {
   FAILURE_REASONS,
@@ -10,11 +7,11 @@ import {
   type SqlRequest,
 } from '../../sql/lineage.js';
 import { type ScriptSummary, summarise } from '../../sql/summary.js';
-import { decodeText } from '../../text/encodings.js';
 import { parseJson } from '../../text/json.js';
 import { counted } from '../../text/phrases.js';
 import { EXIT, type ExitCode, type Invocation } from '../invocation.js';
 import { type Presentation, printOne } from '../output/results.js';
+import { readSqlFile } from '../sql-file.js';
 
 export interface SqlLineageOptions {
   jsonl?: boolean;
@@ -45,7 +42,7 @@ export async function sqlLineage(
   file: string | undefined,
   { jsonl, dialect, catalog, schema, var: variables }: SqlLineageOptions,
 ): Promise<ExitCode> {
-  const text = await readInput(cli, file);
+  const text = await readSqlFile(cli, file);
   const settings = { dialect, defaults: { catalog, schema }, variables };
 
   if (jsonl) return answerLines(cli, text, settings);
@@ -116,20 +113,4 @@ async function answerLine(
 
 function describe({ reason, message }: SqlFailure): string {
   return `The SQL is ${FAILURE_REASONS[reason]}. ${message}`;
-}
-
-async function readInput({ io: surroundings }: Invocation, file = '-'): Promise<string> {
-  const { stdin } = surroundings;
-
-  if (file === '-' && (stdin === undefined || stdin.isTTY)) {
-    throw new LakemapError('usage', 'Name a file of SQL, or pipe some in.');
-  }
-
-  const bytes = await buffer(file === '-' && stdin ? stdin : createReadStream(file)).catch(
-    (cause) => {
-      throw new LakemapError('usage', `Cannot read ${file} (${messageOf(cause)}). Check the path.`);
-    },
-  );
-
-  return decodeText(bytes, file === '-' ? 'The input' : file);
 }

@@ -7,8 +7,8 @@ import { oneLine } from '../../text/printable.js';
 import { bullets, indented, section, sectionTable, shortTime, textTable } from './text-table.js';
 
 const RENAME_LABELS = {
-  name: 'renamed',
-  words: 'probably renamed',
+  name: 'a guess, from alike names',
+  words: 'a guess, from shared words',
   lineage: 'renamed, by lineage',
 };
 const MOST_NAMES = 5;

@@ -7,6 +7,7 @@ import type { Cell } from '../../text/grid.js';
 import { counted, formatBytes, formatCount } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
 import { accessSection } from './access-text.js';
+import { consumersTable, originText } from './consumer-text.js';
 import { indented, section, shortTime, textTable } from './text-table.js';
 
 const MOST_PROFILES = 10;
@@ -29,6 +30,8 @@ export function tableText(table: TableReport, width: number | undefined): string
     section('Columns', columns || '  unknown: the source lists none\n'),
     section('Dimensions', fieldsText(table.metric_view?.dimensions, width)),
     section('Measures', fieldsText(table.metric_view?.measures, width)),
+    section('Read by', consumersTable(table.read_by, width)),
+    section('Written by', consumersTable(table.written_by, width)),
     accessSection(table, noGrants),
     section('Profiles', profilesText(table)),
     section('Definition', table.view_definition ? indented(table.view_definition) : ''),
@@ -43,7 +46,10 @@ function factsOf(table: TableReport): Cell[][] {
   ]);
 
   return [
-    ['Type', type.filter(Boolean).join(', ')],
+    [
+      'Type',
+      table.is_listed ? type.filter(Boolean).join(', ') : 'unknown: it is known only from its use',
+    ],
     ['Owner', table.owner],
     ['Comment', table.comment],
     ['Created', shortTime(table.created_at)],
@@ -64,6 +70,8 @@ function factsOf(table: TableReport): Cell[][] {
       table.primary_key.join(', ') || whyEmpty(table, ['keys'], { onlyIfUnread: true }),
     ],
     ...foreignKeys,
+    ['Size', table.bytes === null ? null : formatBytes(table.bytes)],
+    ['Origin', originText(table.origin)],
     ['Consumers', table.consumers?.toString() ?? whyEmpty(table, ['table_lineage'])],
     ['Usage', usageText(table)],
     ['Last read', shortTime(table.last_read)],

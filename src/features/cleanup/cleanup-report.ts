@@ -1,6 +1,5 @@
 import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
-import { listScopes } from '../../engine/scopes.js';
 import { type DuplicateGroup, RedundantCopy } from '../../model/duplicates.js';
 import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
@@ -9,18 +8,18 @@ import { AccessReader } from '../access/access-reader.js';
 import { Dismissals } from '../duplicates/dismissals.js';
 import { listSummaries, readGroups } from '../duplicates/store/groups.js';
 import { StorageOverlaps } from '../inventory/storage-overlaps.js';
-import { type ReportedTable, readTables } from '../inventory/store/tables.js';
+import { readTables } from '../inventory/store/tables.js';
 import { aliasesOf, readIdentities } from '../lineage/store/aliases.js';
-import { readUse, SeenUse } from '../usage/seen-use.js';
-import { reportUnused, type UnusedTable } from '../usage/unused-report.js';
+import { readSeenUse, SeenUse } from '../usage/seen-use.js';
 import { UsageVisibility } from '../usage/usage-visibility.js';
+import { type UseVerdict, UseVerdicts } from '../usage/use-verdicts.js';
 
 const CleanupItem = z.object({
   ...RedundantCopy.shape,
   ...SeenUse.shape,
   group_id: z.int(),
   verdict: z
-    .enum(['no use seen', 'in use', 'unknown'])
+    .enum(['no use seen', 'in use', 'held', 'unknown'])
     .describe('There is no "safe", because a read may leave no record.'),
   why: z.string(),
   table_type: z.string(),
@@ -45,37 +44,27 @@ interface Evidence {
   view: View;
   access: AccessReader;
   overlaps: StorageOverlaps;
-  /** The copies that nobody was seen to read, by key. */
-  unused: ReadonlyMap<string, UnusedTable>;
-  sourcesWithLineage: ReadonlySet<string>;
+  verdicts: UseVerdicts;
 }
 
 const COPIES_PER_READ = 200;
 
 /** Every copy in a group that nobody has dismissed, with what is known of its use. */
 export async function planCleanup(view: View): Promise<CleanupPlan> {
-  const copies = await listCopies(view);
-  const { sources, tables } = await reportUnused(view, new Set(copies.map(({ key }) => key)));
-
-  const lineageScopes = (await listScopes(view)).filter(
-    ({ feature, state }) => feature === 'table_lineage' && state === 'read',
-  );
-
   const evidence = {
     view,
     access: await AccessReader.open(view),
     overlaps: new StorageOverlaps(view),
-    unused: new Map(tables.map((table) => [table.full_name.toLowerCase(), table])),
-    sourcesWithLineage: new Set(lineageScopes.map(({ source }) => source)),
+    verdicts: await UseVerdicts.open(view),
   };
 
   const items: CleanupItem[][] = [];
-  for (const batch of chunk(copies, COPIES_PER_READ)) {
+  for (const batch of chunk(await listCopies(view), COPIES_PER_READ)) {
     items.push(await describeCopies(batch, evidence));
     await takeTurn();
   }
 
-  return { copies: items.flat(), sources };
+  return { copies: items.flat(), sources: evidence.verdicts.sources };
 }
 
 async function listCopies(view: View): Promise<Copy[]> {
@@ -109,23 +98,25 @@ async function describeCopies(copies: Copy[], evidence: Evidence): Promise<Clean
     aliases.set(key, await aliasesOf(view, key));
   }
 
-  const useOf = await readUse(view, [...keys, ...[...aliases.values()].flat()]);
+  const verdicts = new Map((await evidence.verdicts.on(tables)).map((each) => [each.key, each]));
+  const seenUseOf = await readSeenUse(view, [...keys, ...[...aliases.values()].flat()]);
   const items: CleanupItem[] = [];
 
   for (const copy of copies) {
-    const table = tables.get(copy.key);
-    if (table === undefined) continue;
+    const verdict = verdicts.get(copy.key);
+    if (verdict === undefined) continue;
 
+    const { table } = verdict;
     const otherNames = aliases.get(copy.key) ?? [];
     const overlaps = await evidence.overlaps.of(copy.key, table.storagePath);
-    const use = useOf([copy.key, ...otherNames]);
+    const use = seenUseOf([copy.key, ...otherNames], verdict.use);
     const { entries = [], is_complete = false } = access.get(copy.key) ?? {};
 
     items.push({
       table: copy.table,
       keeper: copy.keeper,
       group_id: copy.group_id,
-      ...verdictOn(copy, table, use, evidence),
+      ...verdictOn(verdict, use),
       table_type: table.type,
       owner: table.owner,
       ...use,
@@ -139,25 +130,17 @@ async function describeCopies(copies: Copy[], evidence: Evidence): Promise<Clean
   return items;
 }
 
-/** Any sign of use means "in use". "No use seen" needs both usage and lineage to have been read. */
+/** A table that something is defined over must stay, though nobody was seen to read it. */
 function verdictOn(
-  { key }: Copy,
-  { sources }: ReportedTable,
-  { downstream, last_use }: SeenUse,
-  { unused, sourcesWithLineage }: Evidence,
+  { verdict, why, hasLineage }: UseVerdict,
+  { downstream }: SeenUse,
 ): Pick<CleanupItem, 'verdict' | 'why'> {
-  const usage = unused.get(key)?.usage;
+  const feeds = downstream.length > 0 ? `It feeds ${counted(downstream.length, 'table')}.` : '';
 
-  const signs = [
-    last_use !== null && `It was read on ${last_use}.`,
-    downstream.length > 0 && `It feeds ${counted(downstream.length, 'table')}.`,
-  ].filter((sign) => sign !== false);
+  if (verdict === 'in use') return { verdict, why: `${why} ${feeds}`.trim() };
 
-  if (signs.length > 0) return { verdict: 'in use', why: signs.join(' ') };
-  if (usage === undefined) return { verdict: 'in use', why: 'A view that reads it is in use.' };
-  if (usage === 'unknown') return { verdict: 'unknown', why: 'Its usage is not known.' };
+  if (feeds) return { verdict: 'held', why: feeds };
 
-  return sources.some((source) => sourcesWithLineage.has(source))
-    ? { verdict: 'no use seen', why: 'Neither the query history nor lineage shows a read.' }
-    : { verdict: 'unknown', why: 'No statement was seen to read it, but lineage was not read.' };
+  // The history alone misses too much to offer a table for removal.
+  return { verdict: hasLineage ? verdict : 'unknown', why };
 }

@@ -5,9 +5,9 @@ import { nodeKey } from '../../model/lineage.js';
 import { normaliseLocation } from '../../model/locations.js';
 import { fullName, keyOf, type TableName } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
+import { UseReader } from '../consumers/use-reader.js';
 import { listRecords } from '../inventory/store/records.js';
 import { listWholeTables, type ReportedTable } from '../inventory/store/tables.js';
-import { readAllConsumers } from '../lineage/store/activity.js';
 import { readAllIdentities } from '../lineage/store/aliases.js';
 import { listTableEdges } from '../lineage/store/edges.js';
 import { ColumnPool } from './column-pool.js';
@@ -21,7 +21,7 @@ const NO_ALIASES: readonly string[] = [];
 /** Loads every table whose columns are known, with its tags, aliases and lineage. */
 export async function loadTableFacts(view: View, yieldIfDue: YieldIfDue): Promise<LoadedTables> {
   const identities = await readAllIdentities(view);
-  const consumers = await readAllConsumers(view);
+  const uses = new UseReader(view);
   const { parents, feeders } = await loadLineage(view, yieldIfDue);
   const statusOf = await loadStatuses(view, yieldIfDue);
 
@@ -29,6 +29,8 @@ export async function loadTableFacts(view: View, yieldIfDue: YieldIfDue): Promis
   const tables: TableFacts[] = [];
 
   for await (const page of listWholeTables(view)) {
+    const useOf = await uses.read([...page.keys()]);
+
     for (const [key, table] of page) {
       // Every catalog has an identical information_schema, which is not worth reporting.
       if (table.columns === null || isInformationSchema(table.name)) continue;
@@ -39,7 +41,7 @@ export async function loadTableFacts(view: View, yieldIfDue: YieldIfDue): Promis
       facts.identity = identities.get(key) ?? key;
       facts.parents = parents.get(key) ?? NOTHING;
       facts.hasLineage = parents.has(key) || feeders.has(key);
-      facts.consumers = consumers.get(key) ?? 0;
+      facts.consumers = useOf(key).consumers;
 
       tables.push(facts);
     }

@@ -1,8 +1,5 @@
 import { z } from 'zod';
-
-export const Certainty = z.enum(['sure', 'possible']);
-
-export type Certainty = z.infer<typeof Certainty>;
+import { Certainty } from '../../model/consumers.js';
 
 /** Something that is to be done to a table, and that can break what depends on it. */
 export const Change = z

@@ -26,8 +26,9 @@ import type { View } from '../../store/schema.js';
 import { compareText } from '../../text/phrases.js';
 import { AccessReport, reportAccess } from '../access/access-report.js';
 import { mergePermissions, Permission } from '../access/permissions.js';
-import { OriginReport, reportOrigin } from '../federation/origin-report.js';
-import { readActivity } from '../lineage/store/activity.js';
+import { reportUse, UseReport } from '../consumers/consumer-report.js';
+import { UseReader } from '../consumers/use-reader.js';
+import { PointerReport, reportPointer } from '../federation/pointer-report.js';
 import { aliasesOf } from '../lineage/store/aliases.js';
 import {
   describedBy,
@@ -35,11 +36,13 @@ import {
   MetricViewReport,
   reportMetricView,
 } from '../metric-views/metric-view-report.js';
+import { OriginReport, reportOrigin } from '../origins/origin-report.js';
 import { isMissed, ReportedScope, toReportedScope } from '../runs/run-report.js';
 import { reportUsage, UsageReport } from '../usage/usage-report.js';
 import { StorageOverlap, StorageOverlaps } from './storage-overlaps.js';
 import { readParts, readRecordsOf } from './store/records.js';
 import { readTables } from './store/tables.js';
+import { findUnlistedTable, isCatalogListed } from './unlisted-table.js';
 
 /** A workspace reads these for Unity Catalog's tables only. */
 const NOT_IN_HIVE = [
@@ -95,6 +98,7 @@ export const TableReport = z.object({
   schema: z.string(),
   name: z.string(),
   table_type: z.string(),
+  is_listed: z.boolean().describe('False if it is known only from its reads and writes.'),
   format: z.string().nullable(),
   owner: z.string().nullable(),
   comment: z.string().nullable(),
@@ -107,7 +111,7 @@ export const TableReport = z.object({
   properties: ReportedProperties,
   platform_instance: z.string().nullable().describe("For Glue. A Unity table's is in its name."),
   env: z.string().nullable(),
-  ...OriginReport.shape,
+  ...PointerReport.shape,
   columns_known: z.boolean().describe('False if the source lists none. It may still have some.'),
   columns: z.array(ReportedColumn),
   partition_columns: z.array(z.string()),
@@ -123,9 +127,13 @@ export const TableReport = z.object({
   ...AccessReport.shape,
   aliases: z.array(z.string()),
   storage_overlaps: z.array(StorageOverlap),
-  consumers: z.int().nullable().describe('Null when there is no lineage to count them from.'),
-  last_read: z.string().nullable(),
-  last_write: z.string().nullable(),
+  bytes: z.number().nullable().describe('Null if its size is unknown.'),
+  origin: OriginReport.or(z.null()),
+  consumers: z
+    .int()
+    .nullable()
+    .describe('Its readers, other than people. Null when there is no lineage to count them from.'),
+  ...UseReport.shape,
   usage: UsageReport.nullable().describe('Null when it is unknown.'),
   sources: z.array(z.string()),
   unread: z.array(ReportedScope).describe('For these features, an empty list means unknown.'),
@@ -135,8 +143,9 @@ export const TableReport = z.object({
 export type TableReport = z.infer<typeof TableReport>;
 
 export async function reportTable(view: View, key: string): Promise<TableReport | undefined> {
-  const table = (await readTables(view, [key])).get(key);
-  if (table === undefined) return undefined;
+  const listed = (await readTables(view, [key])).get(key);
+  const table = listed ?? (await findUnlistedTable(view, key));
+  if (table === undefined || (!listed && (await isCatalogListed(view, table)))) return undefined;
 
   const { name } = table;
   const catalog = { catalog: name.catalog };
@@ -168,7 +177,8 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
   const scopes = (await listScopes(view, undefined, schema)).filter(({ source }) =>
     table.sources.includes(source),
   );
-  const activity = (await readActivity(view, [key])).get(key);
+  const use = (await new UseReader(view).read([key]))(key);
+  const profiles = await profilesOf(view, key);
   const hasLineage = scopes.some(
     ({ feature, lastGoodRead }) => feature === 'table_lineage' && lastGoodRead !== null,
   );
@@ -179,6 +189,7 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     schema: name.schema,
     name: name.table,
     table_type: table.type,
+    is_listed: listed !== undefined,
     format: table.format,
     owner: table.owner,
     comment: metricView?.description ?? table.comment,
@@ -192,7 +203,7 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     properties: { ...table.properties, ...metricView?.properties },
     platform_instance: table.stamp?.instance ?? null,
     env: table.stamp?.env ?? null,
-    ...(await reportOrigin(view, table)),
+    ...(await reportPointer(view, table)),
     columns_known: table.columns !== null,
     columns,
     partition_columns: columns
@@ -210,7 +221,7 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     schema_tags: mergeLists(await read('schema_tags', schema)),
     catalog_tags: mergeLists(await read('catalog_tags', catalog)),
     storage_tags: mergeLists(await read('storage_tags')),
-    profiles: await profilesOf(view, key),
+    profiles,
     permissions: mergePermissions({
       table: mergeLists(await read('table_grants')),
       schema: mergeLists(await read('schema_grants', schema)),
@@ -220,9 +231,10 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     ...accessReport,
     aliases: await aliasesOf(view, key),
     storage_overlaps: await new StorageOverlaps(view).of(key, table.storagePath),
-    consumers: activity?.consumers ?? (hasLineage && !isHiveCatalog(name.catalog) ? 0 : null),
-    last_read: isoTime(activity?.lastRead ?? null),
-    last_write: isoTime(activity?.lastWrite ?? null),
+    bytes: profiles.find(({ partition }) => !partition)?.size_in_bytes ?? null,
+    origin: await reportOrigin(view, key),
+    consumers: use.consumers || (hasLineage && !isHiveCatalog(name.catalog) ? 0 : null),
+    ...(await reportUse(view, key, use)),
     usage: await reportUsage(view, key, table.sources),
     sources: table.sources,
     unread: scopes.filter(isMissed).map(toReportedScope),

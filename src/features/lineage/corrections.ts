@@ -1,6 +1,7 @@
 import type { Observation } from '../../model/lineage.js';
 import { DAY_MS } from '../../model/time.js';
-import { type FactFilter, identityOfPair, withoutFacts } from './observations.js';
+import { columnTimes, useKey } from '../consumers/uses.js';
+import { type FactFilter, identityOfPair, usesIn, withoutFacts } from './observations.js';
 
 // An observation keeps only the last time at which each of its facts was seen. So a day is replaced
 // in three steps: withdraw the facts last seen on it, read it again, and look in the other days for
@@ -43,11 +44,12 @@ function factsOf(observation: Observation): Map<string, number> {
     if (time !== null) facts.set(fact, time);
   };
 
-  if (observation.kind === 'activity') {
-    add('read', observation.lastRead);
-    add('write', observation.lastWrite);
-    for (const { id, lastSeen } of observation.consumers) add(`consumer ${id}`, lastSeen);
-  } else {
+  for (const use of usesIn(observation)) {
+    add(`use ${useKey(use)}`, use.lastSeen);
+    for (const [name, time] of columnTimes([use])) add(`column ${useKey(use)} ${name}`, time);
+  }
+
+  if (observation.kind === 'edge') {
     add('edge', observation.lastSeen);
     add('statement', observation.statement?.lastSeen ?? null);
     for (const { name, lastSeen } of observation.entityTypes) add(`type ${name}`, lastSeen);

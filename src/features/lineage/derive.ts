@@ -1,19 +1,19 @@
 import type { SourceRecord } from '../../engine/source-records.js';
+import { columnsOf } from '../../model/consumers.js';
 import { appliesTo, type Filter } from '../../model/filters.js';
 import { isViewType } from '../../model/inventory.js';
 import type {
-  ActivityObservation,
   Edge,
   EdgeActivity,
   EdgeObservation,
   EdgeOrigin,
   LineageNode,
-  TableActivity,
 } from '../../model/lineage.js';
 import { RECORDED_ORIGINS } from '../../model/lineage.js';
 import { parseTableName } from '../../model/names.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
-import { mergeActivities, mergeEdges } from './observations.js';
+import { mergeUses, withWorkspaces } from '../consumers/uses.js';
+import { mergeEdges } from './observations.js';
 import type { ResolvedEnd } from './resolve-ends.js';
 
 /** The settings of the source that made a report. */
@@ -31,7 +31,7 @@ export interface ResolvedObservation {
 
 export interface Derivation {
   edge: Edge;
-  /** Undefined if the edge was never seen to run and has no SQL. */
+  /** Undefined if the edge was never seen to run, and no SQL of it is known. */
   activity: EdgeActivity | undefined;
   /** The system that reported this edge hides its statement's text. */
   isRedacted: boolean;
@@ -39,9 +39,8 @@ export interface Derivation {
 
 /** Makes one edge from all the reports with the same resolved ends, if any passes the filters. */
 export function deriveEdge(allReports: ResolvedObservation[]): Derivation | undefined {
-  const reports = preferRecorded(allReports)
-    .filter((report) => !isLoop(report) && isWanted(report))
-    .sort(byRecency);
+  const wanted = allReports.filter((report) => !isLoop(report) && isWanted(report));
+  const reports = preferRecorded(wanted).sort(byRecency);
 
   const newest = reports.at(-1);
   if (newest === undefined) return undefined;
@@ -56,6 +55,12 @@ export function deriveEdge(allReports: ResolvedObservation[]): Derivation | unde
   const origins = sortedUnique(reports.map((report) => report.origin)) as EdgeOrigin[];
   const jobs = sortedUnique(observations.flatMap(({ job }) => job ?? []));
 
+  const writers = mergeUses(
+    withWorkspaces(wanted.flatMap(({ observation }) => observation.writers)),
+  );
+  const usedColumns =
+    observations.find((each) => each.usedColumns)?.usedColumns ?? columnsOf(writers);
+
   return {
     edge: {
       source,
@@ -66,12 +71,14 @@ export function deriveEdge(allReports: ResolvedObservation[]): Derivation | unde
       jobs: jobs.length > 0 ? jobs : undefined,
     },
     activity:
-      lastSeen === null && statement === null
+      lastSeen === null && statement === null && usedColumns === null
         ? undefined
         : {
             lastSeen,
             entityTypes: entityTypes.map(({ name }) => name),
             statementId: statement?.sql ?? null,
+            writers: writers.map((writer) => ({ ...writer, columns: [] })),
+            usedColumns,
           },
     isRedacted:
       observations.some(({ redacted }) => redacted) &&
@@ -79,20 +86,16 @@ export function deriveEdge(allReports: ResolvedObservation[]): Derivation | unde
   };
 }
 
-/** A table read by name and by path has the consumers of both, each counted once. */
-export function deriveActivity(observations: ActivityObservation[]): TableActivity {
-  const { consumers, lastRead, lastWrite } = observations.reduce(mergeActivities);
-
-  return { consumers: consumers.length, lastRead, lastWrite };
-}
-
-/** Parsed statements are used only for edges that the lineage tables do not have. */
+/** For an edge that the lineage tables have, parsed statements add only their writers. */
 function preferRecorded(reports: ResolvedObservation[]): ResolvedObservation[] {
   const isRecorded = reports.some(
     ({ origin, observation }) => RECORDED_ORIGINS.includes(origin) && observation.lastSeen !== null,
   );
 
-  return isRecorded ? reports.filter(({ origin }) => origin !== 'parsed_statement') : reports;
+  return reports.filter(
+    ({ origin, observation }) =>
+      origin !== 'parsed_statement' || (!isRecorded && observation.lastSeen !== null),
+  );
 }
 
 function kindOf(origins: EdgeOrigin[], target: LineageNode): Edge['kind'] {

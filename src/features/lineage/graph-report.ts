@@ -1,26 +1,26 @@
 // The reports from which the web app grows its lineage graph, hop by hop.
-import { uniq, uniqBy } from 'es-toolkit/array';
 import { z } from 'zod';
-import { groupBy } from '../../model/collections.js';
+import { Certainty } from '../../model/consumers.js';
 import { type Feature, LINEAGE_FEATURES } from '../../model/features.js';
 import { ColumnPair, EdgeKind, EdgeOrigin, LineageNode, nodeKey } from '../../model/lineage.js';
-import { normaliseLocation } from '../../model/locations.js';
-import { fullName } from '../../model/names.js';
 import type { Paged, PageRequest } from '../../model/paging.js';
 import type { Scope } from '../../model/run.js';
 import { isoTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
-import { readTables } from '../inventory/store/tables.js';
-import { tableKey } from '../inventory/table-key.js';
+import { ReportedConsumer, toReportedConsumer } from '../consumers/consumer-report.js';
+import { readConsumerNames } from '../consumers/names.js';
 import { explainGap, isMissed } from '../runs/run-report.js';
+import { consumersOf, EdgeEntry } from './edge-report.js';
+import type { FoundNode } from './find-node.js';
 import {
   countEdges,
   type Direction,
-  edgeKey,
   pageOfEdges,
   type StoredEdge,
+  withSql,
 } from './store/edges.js';
-import { followEdges, type GraphPosition, walkLineage } from './walk.js';
+import { traceColumn } from './trace.js';
+import { DIRECTIONS } from './walk.js';
 
 const GraphNode = LineageNode.extend({
   key: z.string().describe('The same for every spelling of its name.'),
@@ -41,6 +41,7 @@ export const GraphEdge = z
     jobs: z.array(z.string()),
     origins: z.array(EdgeOrigin),
     last_seen: z.string().nullable(),
+    ...EdgeEntry.pick({ consumers: true, cadence: true, certainty: true }).shape,
   })
   .meta({ id: 'Edge' });
 
@@ -56,44 +57,18 @@ export type NodeDetails = z.infer<typeof NodeDetails>;
 
 export const Trace = z.object({
   edges: z.array(GraphEdge).describe("Each has only the mappings on the column's path."),
+  readers: z.array(
+    z.object({ ...ReportedConsumer.shape, table: z.string(), certainty: Certainty }),
+  ),
   is_truncated: z.boolean(),
 });
 
 export type Trace = z.infer<typeof Trace>;
 
-export interface FoundNode {
-  node: LineageNode;
-  columns: string[];
-}
-
 /** The features that edges are made from. */
 export const EDGE_FEATURES: Feature[] = [...LINEAGE_FEATURES, 'jobs', 'foreign_catalogs'];
 
 const MOST_GAPS = 5;
-const MOST_TRACED_EDGES = 100;
-
-/** A node that is not a table of the map is known only from the edges that touch it. */
-export async function findNode(view: View, name: string): Promise<FoundNode | undefined> {
-  const key = tableKey(name);
-  const table = (await readTables(view, [key])).get(key);
-
-  if (table) {
-    const columns = table.columns?.map((column) => column.name) ?? [];
-
-    return { node: { name: fullName(table.name), kind: 'table', type: table.type }, columns };
-  }
-
-  for (const candidate of uniq([normaliseLocation(name), key])) {
-    for (const end of ['source', 'target'] as const) {
-      const direction = end === 'source' ? 'downstream' : 'upstream';
-      const [edge] = await pageOfEdges(view, candidate, direction, { offset: 0, limit: 1 });
-
-      if (edge) return { node: edge[end], columns: uniq(edge.columns.map((pair) => pair[end])) };
-    }
-  }
-
-  return undefined;
-}
 
 export async function reportNode(
   view: View,
@@ -131,38 +106,21 @@ export async function reportEdges(
 
 /** Follows a column up to where it comes from and down to where it goes, nearest edges first. */
 export async function reportTrace(view: View, { node }: FoundNode, column: string): Promise<Trace> {
-  const start = { node: nodeKey(node), column: column.toLowerCase() };
-  const sides = [await trace(view, start, 'upstream'), await trace(view, start, 'downstream')];
-  const edges = new Map<string, StoredEdge>();
-
-  // An edge can be found again, for another of its columns or on a cycle.
-  for (const edge of sides.flatMap((side) => side.slice(0, MOST_TRACED_EDGES))) {
-    const columns = [...(edges.get(edgeKey(edge))?.columns ?? []), ...edge.columns];
-
-    edges.set(edgeKey(edge), { ...edge, columns: uniqBy(columns, (pair) => JSON.stringify(pair)) });
-  }
+  const { edges, readers } = await traceColumn(view, node, column, { directions: DIRECTIONS });
+  const names = await readConsumerNames(
+    view,
+    readers.map(({ use }) => use),
+  );
 
   return {
-    edges: await toGraphEdges(view, [...edges.values()]),
-    is_truncated: sides.some((side) => side.length > MOST_TRACED_EDGES),
+    edges: await toGraphEdges(view, await withSql(view, edges)),
+    readers: readers.map(({ node, use, certainty }) => ({
+      ...toReportedConsumer(use, names),
+      table: node.name,
+      certainty,
+    })),
+    is_truncated: false,
   };
-}
-
-async function trace(
-  view: View,
-  start: GraphPosition,
-  direction: Direction,
-): Promise<StoredEdge[]> {
-  const found: StoredEdge[] = [];
-
-  for await (const { steps } of walkLineage([start], followEdges(view, direction))) {
-    for (const [edge, along] of groupBy(steps, (step) => step.edge))
-      found.push({ ...edge, columns: along.flatMap(({ pair }) => pair ?? []) });
-
-    if (found.length > MOST_TRACED_EDGES) break;
-  }
-
-  return found;
 }
 
 /** Counts the edges of many nodes at once. The result adds the counts to any one of them. */
@@ -182,7 +140,14 @@ async function edgeCounter(
   });
 }
 
-async function toGraphEdges(view: View, edges: StoredEdge[]): Promise<GraphEdge[]> {
+async function toGraphEdges(
+  view: View,
+  edges: (StoredEdge & { certainty?: Certainty })[],
+): Promise<GraphEdge[]> {
+  const names = await readConsumerNames(
+    view,
+    edges.flatMap(({ writers }) => writers),
+  );
   const nodes = edges.flatMap(({ source, target }) => [source, target]);
   const withCounts = await edgeCounter(view, nodes);
 
@@ -196,5 +161,7 @@ async function toGraphEdges(view: View, edges: StoredEdge[]): Promise<GraphEdge[
     jobs: edge.jobs ?? [],
     origins: edge.origins,
     last_seen: isoTime(edge.lastSeen),
+    ...consumersOf(edge.writers, names),
+    certainty: edge.certainty,
   }));
 }

@@ -1,24 +1,24 @@
 import { compact } from 'es-toolkit/array';
 import { mapValues } from 'es-toolkit/object';
 import { largest } from '../../model/collections.js';
-import type {
-  ActivityObservation,
-  ColumnPair,
-  EdgeObservation,
-  Observation,
-  Seen,
-} from '../../model/lineage.js';
+import type { Use } from '../../model/consumers.js';
+import { startOfFirstDay } from '../../model/day-sets.js';
+import type { ColumnPair, EdgeObservation, Observation, Seen } from '../../model/lineage.js';
 import { compareText } from '../../text/phrases.js';
+import { mergeUses, withoutDays } from '../consumers/uses.js';
+
+/** Edges, their mappings and their statements; then consumers, and the columns that they use. */
+type FactKind = 'events' | 'columns' | 'statements' | 'uses' | 'usedColumns';
 
 /** Facts last seen before these times expire. Minus infinity keeps them all, and infinity none. */
-export interface ExpiryTimes {
-  events: number;
-  columns: number;
-  statements: number;
-}
+export type ExpiryTimes = Record<FactKind, number>;
 
 /** For each kind of fact, whether one that was last seen at a time is to be removed. */
-export type FactFilter = Record<keyof ExpiryTimes, (time: number) => boolean>;
+export type FactFilter = Record<FactKind, (time: number) => boolean>;
+
+export function forAllFacts<Value>(value: Value): Record<FactKind, Value> {
+  return { events: value, columns: value, statements: value, uses: value, usedColumns: value };
+}
 
 /** Adds a report to what was known of the same ends. */
 export function mergeObservations(
@@ -27,7 +27,7 @@ export function mergeObservations(
 ): Observation {
   if (report.kind === 'edge') return mergeEdges(known?.kind === 'edge' ? known : report, report);
 
-  return mergeActivities(known?.kind === 'activity' ? known : report, report);
+  return { ...report, uses: mergeUses([...(known ? usesIn(known) : []), ...report.uses]) };
 }
 
 export function mergeEdges(known: EdgeObservation, report: EdgeObservation): EdgeObservation {
@@ -47,45 +47,29 @@ export function mergeEdges(known: EdgeObservation, report: EdgeObservation): Edg
     lastSeen: largest([known.lastSeen, report.lastSeen]),
     columns: newestOfEach([...known.columns, ...report.columns], identityOfPair),
     entityTypes: newestOfEach([...known.entityTypes, ...report.entityTypes], ({ name }) => name),
+    writers: mergeUses([...known.writers, ...report.writers]),
     statement: newest,
     redacted,
   };
 }
 
-export function mergeActivities(
-  known: ActivityObservation,
-  report: ActivityObservation,
-): ActivityObservation {
-  return {
-    kind: 'activity',
-    target: report.target,
-    consumers: newestOfEach([...known.consumers, ...report.consumers], (consumer) => consumer.id),
-    lastRead: largest([known.lastRead, report.lastRead]),
-    lastWrite: largest([known.lastWrite, report.lastWrite]),
-  };
-}
-
 export function withoutFacts(observation: Observation, isRemoved: FactFilter): Observation {
-  const keptTime = (time: number | null): number | null =>
-    time === null || isRemoved.events(time) ? null : time;
+  if (observation.kind === 'activity')
+    return { ...observation, uses: withoutDays(observation.uses, isRemoved) };
+
+  const { lastSeen } = observation;
 
   const kept = <Fact extends Seen<unknown>>(facts: Fact[], kind: keyof FactFilter): Fact[] =>
-    facts.filter(({ lastSeen }) => !isRemoved[kind](lastSeen));
+    facts.filter((fact) => !isRemoved[kind](fact.lastSeen));
 
-  return observation.kind === 'activity'
-    ? {
-        ...observation,
-        consumers: kept(observation.consumers, 'events'),
-        lastRead: keptTime(observation.lastRead),
-        lastWrite: keptTime(observation.lastWrite),
-      }
-    : {
-        ...observation,
-        lastSeen: keptTime(observation.lastSeen),
-        columns: kept(observation.columns, 'columns'),
-        entityTypes: kept(observation.entityTypes, 'events'),
-        statement: kept(compact([observation.statement]), 'statements')[0] ?? null,
-      };
+  return {
+    ...observation,
+    lastSeen: lastSeen === null || isRemoved.events(lastSeen) ? null : lastSeen,
+    columns: kept(observation.columns, 'columns'),
+    entityTypes: kept(observation.entityTypes, 'events'),
+    writers: withoutDays(observation.writers, isRemoved),
+    statement: kept(compact([observation.statement]), 'statements')[0] ?? null,
+  };
 }
 
 /** What is left of an observation once its old facts have expired. Undefined when nothing is. */
@@ -94,16 +78,16 @@ export function expire(observation: Observation, times: ExpiryTimes): Observatio
     observation,
     mapValues(times, (expiry) => (time: number) => time < expiry),
   );
-  if (rest.kind === 'activity')
-    return (rest.lastRead ?? rest.lastWrite) === null ? undefined : rest;
+  if (rest.kind === 'activity') return rest.uses.length === 0 ? undefined : rest;
 
   const redacted = rest.redacted && times.statements !== Number.POSITIVE_INFINITY;
   if (rest.lastSeen !== null) return { ...rest, redacted };
 
   // Mappings that could not be read again are kept, but not for longer than their edge.
   const columns = rest.columns.filter(({ lastSeen }) => lastSeen >= times.events);
+  const isEmpty = columns.length === 0 && rest.writers.length === 0;
 
-  return columns.length === 0 ? undefined : { ...rest, columns, statement: null, redacted };
+  return isEmpty ? undefined : { ...rest, columns, statement: null, redacted };
 }
 
 /** When the oldest fact in an observation was last seen, which is when expiry must look at it again. */
@@ -114,6 +98,10 @@ export function oldestSeen(observation: Observation): number {
   );
 }
 
+export function usesIn(observation: Observation): Use[] {
+  return observation.kind === 'activity' ? observation.uses : observation.writers;
+}
+
 export function identityOfPair({ source, target }: ColumnPair): string {
   return `${target}\0${source}`.toLowerCase();
 }
@@ -121,13 +109,15 @@ export function identityOfPair({ source, target }: ColumnPair): string {
 function timesOf(observation: Observation): (number | null | undefined)[] {
   const timeOf = (fact: Seen<unknown>): number => fact.lastSeen;
 
-  if (observation.kind === 'activity') {
-    return [observation.lastRead, observation.lastWrite, ...observation.consumers.map(timeOf)];
-  }
+  const ofUses = usesIn(observation).flatMap(({ days, columns }) => [
+    startOfFirstDay(days),
+    ...columns.map(timeOf),
+  ]);
+  if (observation.kind === 'activity') return ofUses;
 
   const { lastSeen, statement, columns, entityTypes } = observation;
 
-  return [lastSeen, statement?.lastSeen, ...columns.map(timeOf), ...entityTypes.map(timeOf)];
+  return [lastSeen, statement?.lastSeen, ...[...columns, ...entityTypes].map(timeOf), ...ofUses];
 }
 
 /** The result is sorted, so that it does not depend on the order in which facts arrive. */

@@ -6,12 +6,11 @@ import type { Step } from '../../engine/step.js';
 import { groupBy } from '../../model/collections.js';
 import { createFilter } from '../../model/filters.js';
 import {
+  EVENT_ORIGINS,
   nodeKey,
   type Observation,
-  RECORDED_ORIGINS,
   REDACTION_CURE,
   type ReportedEnd,
-  type TableActivity,
   tableKeyOf,
 } from '../../model/lineage.js';
 import { countedWarning } from '../../model/notes.js';
@@ -20,17 +19,12 @@ import { closeUnseen } from '../../store/versions.js';
 import { readTablesAt } from '../inventory/store/locations.js';
 import { readRecords } from '../inventory/store/records.js';
 import { readSummaries } from '../inventory/store/tables.js';
-import {
-  deriveActivity,
-  deriveEdge,
-  type ReporterSettings,
-  type ResolvedObservation,
-} from './derive.js';
+import { outlivedOriginsPass } from '../origins/store.js';
+import { deriveEdge, type ReporterSettings, type ResolvedObservation } from './derive.js';
 import { linkedAliasPass, loadLinkedNames, locationPass } from './passes/aliases.js';
 import { jobEdgesPass, linkEdgesPass } from './passes/declared-edges.js';
 import { viewPass } from './passes/views.js';
 import { lookupsFor, resolveEnd, type TableLookup } from './resolve-ends.js';
-import { putActivity } from './store/activity.js';
 import { putEdges } from './store/edges.js';
 import {
   listByNodes,
@@ -42,10 +36,8 @@ import { checkedAgainst } from './views.js';
 
 type Policies = ReadonlyMap<string, ReporterSettings>;
 
-const EVENT_ORIGINS = [...RECORDED_ORIGINS, 'parsed_statement'];
-
 /**
- * Derives edges, activity and aliases afresh from every source's observations and tables, so the
+ * Derives edges and aliases afresh from every source's observations and tables, so the
  * order in which they were read makes no difference.
  */
 export async function resolveLineage(step: Step): Promise<void> {
@@ -64,6 +56,8 @@ export async function resolveLineage(step: Step): Promise<void> {
   await completePass(step, pathPass(view));
   await completePass(step, edgePass(view, policies));
 
+  await completePass(step, outlivedOriginsPass(view));
+
   const linked = await loadLinkedNames(step);
 
   await completePass(step, linkedAliasPass(linked));
@@ -74,12 +68,12 @@ export async function resolveLineage(step: Step): Promise<void> {
 }
 
 async function closeWhatWasNotDerived(transaction: View): Promise<void> {
-  for (const table of ['edge', 'edge_activity', 'table_activity', 'alias'] as const) {
+  for (const table of ['edge', 'edge_activity', 'alias'] as const) {
     await closeUnseen(transaction, { table });
   }
 }
 
-/** Notes which table each path means, so that all reports of one edge then sort side by side. */
+/** Notes which table each path means, so that reports by path are found with those by name. */
 function pathPass(view: View): NamedPass<StoredObservation> {
   return {
     name: 'paths',
@@ -110,12 +104,10 @@ function edgePass(view: View, policies: Policies): NamedPass<StoredObservation> 
       const lookup = await lookupFor(transaction, page);
       const current = await withoutStaleViewEdges(transaction, page);
       const alike = [...groupBy(current, ({ nodes }) => JSON.stringify(nodes)).values()];
-      const activity = alike.flatMap((group) => activityOf(group, lookup) ?? []);
       const derived = alike.flatMap(
         (group) => deriveEdge(toReports(group, lookup, policies)) ?? [],
       );
 
-      await putActivity(transaction, activity);
       await putEdges(transaction, derived);
 
       const redacted = derived.filter(({ isRedacted }) => isRedacted).length;
@@ -131,7 +123,7 @@ async function withoutStaleViewEdges(
   page: StoredObservation[],
 ): Promise<StoredObservation[]> {
   const targetOf = ({ origin, observation }: StoredObservation): string | undefined =>
-    EVENT_ORIGINS.includes(origin) && observation.kind === 'edge'
+    origin !== 'audit_log' && EVENT_ORIGINS.includes(origin) && observation.kind === 'edge'
       ? tableKeyOf(observation.target)
       : undefined;
 
@@ -154,27 +146,13 @@ function toReports(
 ): ResolvedObservation[] {
   return group.flatMap(({ observation, origin, source: reporter }) => {
     const policy = policies.get(reporter);
-    if (observation.kind !== 'edge' || policy === undefined) return [];
+    if (observation.kind !== 'edge' || origin === 'audit_log' || policy === undefined) return [];
 
     const source = resolveEnd(observation.source, reporter, lookup);
     const target = resolveEnd(observation.target, reporter, lookup);
 
     return { observation, origin, source, target, policy };
   });
-}
-
-function activityOf(
-  group: StoredObservation[],
-  lookup: TableLookup,
-): { key: string; activity: TableActivity } | undefined {
-  const observations = group
-    .map((each) => each.observation)
-    .filter((each) => each.kind === 'activity');
-  const [first] = group;
-  const node = first && resolveEnd(first.observation.target, first.source, lookup).node;
-  if (node?.kind !== 'table' || observations.length === 0) return undefined;
-
-  return { key: nodeKey(node), activity: deriveActivity(observations) };
 }
 
 /** Only what one page needs is looked up, so memory does not grow with the estate. */

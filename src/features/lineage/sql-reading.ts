@@ -1,4 +1,5 @@
-import { getOrCreate, largest } from '../../model/collections.js';
+import { getOrCreate, groupBy, largest } from '../../model/collections.js';
+import { ALL_COLUMNS } from '../../model/consumers.js';
 import type { Input } from '../../model/definitions.js';
 import type { Table } from '../../model/inventory.js';
 import type { ReportedEnd } from '../../model/lineage.js';
@@ -19,6 +20,7 @@ import type {
   WrittenName,
 } from '../../sql/lineage.js';
 import { parseWrittenName } from '../../sql/names.js';
+import { sortedUnique } from '../../text/phrases.js';
 
 /** The session in which some SQL is assumed to have run. */
 export interface SqlContext {
@@ -44,6 +46,8 @@ export interface ResolvedName {
 
 export interface ResolvedScript {
   statements: StatementLineage[];
+  /** The same, as resolved without any table's columns. It stays true when tables are altered. */
+  outline: StatementLineage[];
   /** A name that could not be placed has no entry. */
   places: ReadonlyMap<WrittenName, ResolvedName>;
 }
@@ -68,7 +72,7 @@ export async function readSql(
   );
 
   if (context.skipsColumnsOfReads && !outline.result.some(({ writes }) => writes)) {
-    return { result: { statements: outline.result, places } };
+    return { result: { statements: outline.result, outline: outline.result, places } };
   }
 
   const schemas = new Map(
@@ -85,7 +89,9 @@ export async function readSql(
   const resolved =
     schemas.size === 0 ? outline : await analyser.lineage({ sql, dialect, schemas, altered });
 
-  return 'failure' in resolved ? resolved : { result: { statements: resolved.result, places } };
+  if ('failure' in resolved) return resolved;
+
+  return { result: { statements: resolved.result, outline: outline.result, places } };
 }
 
 /** The latest time at which a table's columns can have changed. */
@@ -93,7 +99,7 @@ export function lastAltered({ createdAt, updatedAt }: Table): number {
   return largest([createdAt, updatedAt]) ?? Number.MAX_SAFE_INTEGER;
 }
 
-/** Resolves names to tables. A partly qualified name resolves only if the table exists. */
+/** Resolves names to tables. A name that takes a default resolves only if the table exists. */
 export async function resolveNames(
   names: WrittenName[],
   context: SqlContext,
@@ -109,9 +115,17 @@ export async function resolveNames(
       continue;
     }
 
-    const name =
-      onlyOneEndingIn(reference.parts, context.touched) ?? completed(reference.parts, context);
-    if (name) candidates.push({ written, name, isWhole: reference.parts.length === 3 });
+    const { parts } = reference;
+
+    // In a pipeline, LIVE stands for the schema that it publishes to. A real schema wins over that.
+    const readings = parts.length === 2 && parts[0] === 'live' ? [parts.slice(1), parts] : [parts];
+
+    for (const reading of readings) {
+      const touched = onlyOneEndingIn(reading, context.touched);
+      const name = touched ?? completed(reading, context);
+
+      if (name) candidates.push({ written, name, isWhole: Boolean(touched) || parts.length === 3 });
+    }
   }
 
   const tables = await context.findTables(candidates.map(({ name }) => keyOf(name)));
@@ -126,11 +140,24 @@ export async function resolveNames(
   return places;
 }
 
-/** What flows from each of some tables into named outputs. Columns are spelled as the inventory spells them. */
+/** Every column that some statements use, or may use if its table has it. */
+export function columnsUsedBy(statements: StatementLineage[]): ColumnName[] {
+  return statements.flatMap(({ used, mayUse, usesAllOf }) => [
+    ...used,
+    ...mayUse,
+    ...usesAllOf.map((table) => ({ table, column: ALL_COLUMNS })),
+  ]);
+}
+
+/**
+ * What flows from each of some tables into named outputs, spelled as the inventory spells it. `used`
+ * has the columns that are used in any way.
+ */
 export function toInputs(
   reads: WrittenName[],
   outputs: { name: string; from: ColumnName[] }[],
   places: ResolvedScript['places'],
+  used?: ColumnName[],
 ): Input[] {
   const inputs = new Map<string, Input>();
 
@@ -152,7 +179,14 @@ export function toInputs(
     }
   }
 
-  return [...inputs.values()];
+  if (used === undefined) return [...inputs.values()];
+
+  const usedOf = groupBy(used, ({ table }) => inputFrom(table));
+
+  return [...inputs.values()].map((input) => ({
+    ...input,
+    used: sortedUnique((usedOf.get(input) ?? []).map(({ column }) => column.toLowerCase())),
+  }));
 }
 
 export function columnSpelling(column: string, table: Pick<Table, 'columns'> | undefined): string {

@@ -1,11 +1,5 @@
 import { commitOnce, completePass, pageThrough } from '../../engine/checkpoint-loop.js';
-import {
-  type Checkpoint,
-  listCheckpoints,
-  type PlannedTask,
-  planTasks,
-  type Shard,
-} from '../../engine/checkpoints.js';
+import { type Checkpoint, listCheckpoints, type Shard } from '../../engine/checkpoints.js';
 import { type Increment, incrementOf } from '../../engine/increments.js';
 import { listNotes } from '../../engine/notes.js';
 import { putScopes, type ScopeOutcome } from '../../engine/scopes.js';
@@ -14,24 +8,26 @@ import type { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
 import { type Feature, LINEAGE_FEATURES } from '../../model/features.js';
 import { isSelective } from '../../model/filters.js';
-import { type ObservationKind, RECORDED_ORIGINS } from '../../model/lineage.js';
+import { RECORDED_ORIGINS } from '../../model/lineage.js';
 import { describeNote, warning } from '../../model/notes.js';
 import { isOverRest } from '../../model/probe.js';
-import type { DayRange } from '../../model/reads.js';
-import { addDays, dayOf, startOfDay } from '../../model/time.js';
+import { startOfDay } from '../../model/time.js';
 import type { EventLog } from '../../model/watermarks.js';
-import type { SourceReader } from '../../sources/reader.js';
 import type { Source } from '../../sources/source.js';
 import { closeUnseen, undo } from '../../store/versions.js';
+import { readAuditLog } from '../consumers/read-audit-log.js';
 import { inventoryPass, loadIfListed } from '../inventory/read-inventory.js';
 import { inventoryOf } from '../inventory/store/records.js';
+import { findOrigins } from '../origins/find-origins.js';
 import { apiReporterOf, LINEAGE_DENIED, LINEAGE_FAILED } from './api/ask-lineage.js';
 import { sweepPass } from './api/sweep-lineage.js';
 import type { FactFilter } from './observations.js';
-import { addReports, expiryPass, findLostFacts, withdrawFacts } from './passes/observations.js';
+import { expiryPass } from './passes/observations.js';
+import { type OpenSource, problemWithDays, replaceDays } from './replace-days.js';
 import { closeUnseenReports, type Reporter } from './store/observations.js';
 
-type LineageReadKind = ObservationKind | 'lineage_api' | 'excluded_locations';
+/** The reads that cannot be asked for by day. */
+type UndatedKind = 'lineage_api' | 'excluded_locations';
 
 /** Stores a source's lineage as it reports it. `resolveLineage` makes edges of that afterwards. */
 export async function streamLineage(step: Step, source: Source): Promise<void> {
@@ -39,18 +35,29 @@ export async function streamLineage(step: Step, source: Source): Promise<void> {
 
   const runState = await loadIfListed(step, source);
   if (runState === undefined) return;
-  if (!LINEAGE_FEATURES.some((feature) => runState.wants(null, feature))) return;
 
-  const { probe } = runState;
+  if (LINEAGE_FEATURES.some((feature) => runState.wants(null, feature)))
+    await replaceLineage(step, runState);
+  if (runState.wants(null, 'audit_log')) await readAuditLog(step, runState);
+}
+
+async function replaceLineage(step: Step, runState: SourceRunState): Promise<void> {
+  const { source, probe } = runState;
   const shard = { step: step.name, source: source.id, shard: 'lineage' };
   const probed = runState.outcomeOf('table_lineage');
   const increment = await incrementOf(step.view, runState, 'lineage', probe.window.firstDay);
-  if (probed.state === 'read') await readLineage(step, runState, shard, increment);
+
+  if (probed.state === 'read')
+    await step.reading(source, (reader) =>
+      readLineage({ step, runState, reader }, shard, increment),
+    );
 
   const reads = await listCheckpoints(step.view, shard);
   const apiProblem = problemWith(reads, 'lineage_api') ?? (await missedOverRest(step, source));
 
-  const reason = isOverRest(probe, 'table_lineage') ? apiProblem : problemWithTables(reads);
+  const reason = isOverRest(probe, 'table_lineage')
+    ? apiProblem
+    : await problemWithDays(step, reporterFor(source));
 
   if (reason !== undefined) await holdBack(step, runState, { ...probed, state: 'unread', reason });
   else if (probed.state === 'unread') await holdBack(step, runState, probed);
@@ -62,53 +69,38 @@ export async function streamLineage(step: Step, source: Source): Promise<void> {
   }
 }
 
-async function readLineage(
-  step: Step,
-  runState: SourceRunState,
-  shard: Shard,
-  increment: Increment,
-): Promise<void> {
+async function readLineage(open: OpenSource, shard: Shard, increment: Increment): Promise<void> {
+  const { step, runState, reader } = open;
   const { source, probe } = runState;
-  const reporter = reporterFor(source);
-  const readsTables = !isOverRest(probe, 'table_lineage');
 
-  const kinds: LineageReadKind[] = readsTables ? ['edge', 'activity'] : [];
+  if (!isOverRest(probe, 'table_lineage')) {
+    const problem = await replaceDays(open, {
+      reporter: reporterFor(source),
+      observations: reader.lineage,
+      kinds: ['edge', 'activity'],
+      firstDay: increment.firstDay,
+      reread: rereadIn(runState, increment),
+    });
+    if (problem !== undefined) return;
+
+    await findOrigins(open);
+  }
+
+  const kinds: UndatedKind[] = [];
 
   if (isSelective(source.reads.filters)) kinds.push('excluded_locations');
   if (LINEAGE_FEATURES.some((feature) => isOverRest(probe, feature))) kinds.push('lineage_api');
+  if (kinds.length === 0) return;
 
-  const tasksFor = (wanted: LineageReadKind[], days: DayRange): PlannedTask[] =>
-    wanted.map((kind) => ({
-      ...shard,
-      position: kinds.indexOf(kind),
-      task: { kind, slice: kind === 'edge' || kind === 'activity' ? { days } : {} },
-    }));
+  await step.plan(
+    kinds.map((kind, position) => ({ ...shard, position, task: { kind, slice: {} } })),
+  );
 
-  if (readsTables) await withdrawFacts(step, reporter, rereadIn(runState, increment));
-
-  await step.plan(tasksFor(kinds, { first: increment.firstDay, last: dayOf(probe.window.end) }));
-
-  await step.reading(source, async (reader) => {
-    const readPlanned = (): Promise<void> =>
-      workThroughShard<LineageReadKind>(step, {
-        shard,
-        probe,
-        reader,
-        essential: 'edge',
-        read: (_, checkpoint) => readOne(step, runState, reader, checkpoint),
-      });
-
-    await readPlanned();
-    if (!readsTables || problemWithTables(await listCheckpoints(step.view, shard))) return;
-
-    const earlier = { first: probe.window.firstDay, last: addDays(increment.firstDay, -1) };
-
-    await findLostFacts(step, reporter, async (transaction, lost) => {
-      const lostKinds = [...new Set(lost.map(({ kind }) => kind))];
-
-      if (earlier.first <= earlier.last) await planTasks(transaction, tasksFor(lostKinds, earlier));
-    });
-    await readPlanned();
+  await workThroughShard<UndatedKind>(step, {
+    shard,
+    probe,
+    reader,
+    read: (_, checkpoint) => readUndated(open, checkpoint),
   });
 }
 
@@ -123,35 +115,22 @@ function rereadIn(runState: SourceRunState, increment: Increment): FactFilter {
     return (time) => isRead && time >= start;
   };
 
-  return {
-    events: readAgain('table_lineage', ['lineage']),
-    columns: readAgain('column_lineage', ['lineage']),
-    statements: readAgain('query_history', ['lineage', 'history']),
-  };
+  const events = readAgain('table_lineage', ['lineage']);
+  const columns = readAgain('column_lineage', ['lineage']);
+  const statements = readAgain('query_history', ['lineage', 'history']);
+
+  return { events, columns, statements, uses: events, usedColumns: columns };
 }
 
-function problemWithTables(reads: Checkpoint[]): string | undefined {
-  return problemWith(reads, 'edge') ?? problemWith(reads, 'activity');
-}
-
-async function readOne(
-  step: Step,
-  runState: SourceRunState,
-  reader: SourceReader,
-  checkpoint: Checkpoint<LineageReadKind>,
+async function readUndated(
+  { step, runState, reader }: OpenSource,
+  checkpoint: Checkpoint<UndatedKind>,
 ): Promise<void> {
   const { source, probe, run } = runState;
   const { kind, slice } = checkpoint.task;
 
   if (kind === 'excluded_locations') {
     await pageThrough(step, checkpoint, inventoryPass(reader, runState, { kind, slice, probe }));
-  } else if (kind !== 'lineage_api') {
-    const policy = source.reads.sql.statements;
-
-    await pageThrough(step, checkpoint, {
-      read: (after) => reader.lineage?.read({ kind, slice, probe }, after) ?? [],
-      save: (transaction, reports) => addReports(transaction, reporterFor(source), reports, policy),
-    });
   } else if (reader.lineage?.api) {
     const apiRead = {
       step,
@@ -214,11 +193,10 @@ async function finishLineage(
       : own;
   };
 
-  const expiryTimes = {
-    events: expiryTimeFor(outcomeOf('table_lineage'), runState),
-    columns: expiryTimeFor(outcomeOf('column_lineage'), runState),
-    statements: expiryTimeFor(outcomeOf('query_history'), runState),
-  };
+  const events = expiryTimeFor(outcomeOf('table_lineage'), runState);
+  const columns = expiryTimeFor(outcomeOf('column_lineage'), runState);
+  const statements = expiryTimeFor(outcomeOf('query_history'), runState);
+  const expiryTimes = { events, columns, statements, uses: events, usedColumns: columns };
 
   // The API omits empty lists, so an edge that it no longer reports is removed only with --fresh.
   if (run.plan.isFresh && problems.columns === undefined) {

@@ -4,8 +4,8 @@ import { z } from 'zod';
 import { nodeKey } from '../../model/lineage.js';
 import { parseTableName } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
+import { UseReader } from '../consumers/use-reader.js';
 import { parseSchemaName } from '../duplicates/naming/schema-name.js';
-import { readActivity } from './store/activity.js';
 import { type Direction, edgesAround } from './store/edges.js';
 import { followTables, walkLineage } from './walk.js';
 
@@ -111,7 +111,7 @@ async function graphOf(
   keys: string[],
   targets: string[],
 ): Promise<z.infer<typeof Graph>> {
-  const activity = await readActivity(view, keys);
+  const useOf = await new UseReader(view).read(keys);
   const isShown = new Set(keys);
 
   const edges = (await edgesAround(view, keys, 'upstream'))
@@ -132,7 +132,7 @@ async function graphOf(
       tier: TableNode.shape.tier.catch('unknown').parse(tier),
       is_target: targets.includes(id),
       is_shared_ancestor: false,
-      consumers: activity.get(id)?.consumers ?? 0,
+      consumers: useOf(id).consumers,
     };
   });
 

@@ -1,9 +1,20 @@
 import type { Definition, ParsedDefinition } from '../../model/definitions.js';
 import type { Table, ViewContent } from '../../model/inventory.js';
 import { type EdgeObservation, nameOfEnd, type ReportedEnd } from '../../model/lineage.js';
-import { type Analysis, type StatementLineage, UNNAMED } from '../../sql/lineage.js';
+import {
+  type Analysis,
+  type ColumnName,
+  type StatementLineage,
+  UNNAMED,
+} from '../../sql/lineage.js';
 import { digest } from '../../text/digest.js';
-import { columnSpelling, readSql, type SqlContext, toInputs } from './sql-reading.js';
+import {
+  columnSpelling,
+  columnsUsedBy,
+  readSql,
+  type SqlContext,
+  toInputs,
+} from './sql-reading.js';
 
 const STAR = /(select|distinct|[,.])\s*\*/i;
 
@@ -20,7 +31,7 @@ export async function readView(
   });
   if ('failure' in analysis) return analysis;
 
-  const { statements, places } = analysis.result;
+  const { statements, outline, places } = analysis.result;
   const statement = statements.find(
     ({ operation }) => operation === 'SELECT' || operation === 'CREATE',
   );
@@ -32,7 +43,7 @@ export async function readView(
   return {
     result: {
       textId: digest(definition),
-      inputs: toInputs(statement.reads, outputs, places),
+      inputs: toInputs(statement.reads, outputs, places, columnsNamedBy(statement, outline)),
       hasAllTables: statement.reads.every((name) => places.has(name)),
       hasAllColumns: statement.unresolved.length === 0 && outputs.length === view.columns?.length,
     },
@@ -65,6 +76,13 @@ export function checkedAgainst(
   const isStale = !definition.alteredAt || (recorded.lastSeen ?? 0) <= definition.alteredAt;
 
   return definition.hasAllTables && isStale && 'table' in recorded.source ? undefined : recorded;
+}
+
+/** A star gives today's columns, and the view does not depend on those added since it was made. */
+function columnsNamedBy(statement: StatementLineage, outline: StatementLineage[]): ColumnName[] {
+  const named = new Set(columnsUsedBy(outline).map(({ column }) => column));
+
+  return columnsUsedBy([statement]).filter(({ column }) => named.has(column));
 }
 
 function inputKey(end: ReportedEnd): string {

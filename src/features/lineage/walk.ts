@@ -1,18 +1,27 @@
 import { uniqBy } from 'es-toolkit/array';
-import { groupBy } from '../../model/collections.js';
-import { type ColumnPair, nodeKey } from '../../model/lineage.js';
+import { nodeKey } from '../../model/lineage.js';
 import type { View } from '../../store/schema.js';
 import { compareText } from '../../text/phrases.js';
-import { type Direction, edgesAround, linksAround, type StoredEdge } from './store/edges.js';
+import { type ActiveEdge, activeEdgesAround, type Direction, linksAround } from './store/edges.js';
+
+export const DIRECTIONS: Direction[] = ['upstream', 'downstream'];
+
+/** For each direction, the end of an edge that a walk comes from, and the end that it goes to. */
+export const ENDS_OF = {
+  upstream: { near: 'target', far: 'source' },
+  downstream: { near: 'source', far: 'target' },
+} as const;
 
 /** The key of a node, and the lower-case name of a column if only that column is followed. */
 export interface GraphPosition {
   node: string;
-  column?: string;
+  column?: string | undefined;
+  /** A place is followed again if it is reached in another variant, such as with more certainty. */
+  variant?: string;
 }
 
 /** Lists the steps that lead away from some positions. A step is the position that it reaches. */
-export type Follow<Step extends GraphPosition> = (frontier: GraphPosition[]) => Promise<Step[]>;
+export type Follow<Step, Start = GraphPosition> = (frontier: (Start | Step)[]) => Promise<Step[]>;
 
 export interface Hop<Step> {
   depth: number;
@@ -23,9 +32,7 @@ export interface Hop<Step> {
 }
 
 export interface EdgeStep extends GraphPosition {
-  edge: StoredEdge;
-  /** The column mapping that was followed, if the step began at a column. */
-  pair?: ColumnPair;
+  edge: ActiveEdge;
 }
 
 export interface TableStep extends GraphPosition {
@@ -33,15 +40,17 @@ export interface TableStep extends GraphPosition {
 }
 
 /** Walks breadth first. Each position is followed only once, so a cycle ends. */
-export async function* walkLineage<Step extends GraphPosition>(
-  start: GraphPosition[],
-  follow: Follow<Step>,
+export async function* walkLineage<Step extends GraphPosition, Start extends GraphPosition>(
+  start: Start[],
+  follow: Follow<Step, Start>,
   maxDepth = Number.POSITIVE_INFINITY,
 ): AsyncGenerator<Hop<Step>> {
-  const idOf = ({ node, column }: GraphPosition): string => JSON.stringify([node, column]);
+  const idOf = ({ node, column = '', variant }: GraphPosition): string =>
+    `${node}\0${column}\0${variant}`;
   const visited = new Set(start.map(idOf));
+  let frontier: (Start | Step)[] = start;
 
-  for (let depth = 1, frontier = start; depth <= maxDepth && frontier.length > 0; depth += 1) {
+  for (let depth = 1; depth <= maxDepth && frontier.length > 0; depth += 1) {
     const steps = await follow(frontier);
     const arrivals = uniqBy(steps, idOf).filter((step) => !visited.has(idOf(step)));
 
@@ -52,24 +61,16 @@ export async function* walkLineage<Step extends GraphPosition>(
   }
 }
 
-/** Follows every edge of a node, and every mapping of a column. */
+/** Follows every edge of a node. */
 export function followEdges(view: View, direction: Direction): Follow<EdgeStep> {
-  const [near, far]: [keyof ColumnPair, keyof ColumnPair] =
-    direction === 'upstream' ? ['target', 'source'] : ['source', 'target'];
-
   return async (frontier) => {
-    const byNode = groupBy(frontier, ({ node }) => node);
+    const edges = await activeEdgesAround(
+      view,
+      frontier.map(({ node }) => node),
+      direction,
+    );
 
-    return (await edgesAround(view, byNode.keys(), direction)).flatMap((edge): EdgeStep[] => {
-      const columns = new Set(byNode.get(nodeKey(edge[near]))?.map(({ column }) => column));
-      const node = nodeKey(edge[far]);
-
-      const byColumn = edge.columns
-        .filter((pair) => columns.has(pair[near].toLowerCase()))
-        .map((pair) => ({ node, column: pair[far].toLowerCase(), edge, pair }));
-
-      return columns.has(undefined) ? [{ node, edge }, ...byColumn] : byColumn;
-    });
+    return edges.map((edge) => ({ node: nodeKey(edge[ENDS_OF[direction].far]), edge }));
   };
 }
 

@@ -1,10 +1,11 @@
-import { uniqBy } from 'es-toolkit/array';
+import { compact, uniqBy } from 'es-toolkit/array';
 import type { Table } from '../../model/inventory.js';
 import type { MetricField } from '../../model/metric-views.js';
+import { backtick } from '../../model/names.js';
 import { analyser } from '../../sql/analyser.js';
 import type { ColumnName, ExpressionNames } from '../../sql/lineage.js';
 import type { SourceNode } from './sources.js';
-import type { FieldSpec, Spec } from './spec.js';
+import type { FieldSpec, JoinSpec, Spec } from './spec.js';
 
 export interface TracedField extends MetricField {
   from: ColumnName[];
@@ -68,6 +69,34 @@ export async function traceFields(
   }
 
   return [...fields.values()].map((field) => withMeasuresFollowed(field, fields));
+}
+
+/** The columns that a filter and some joins compare. A bare name may be that of any source. */
+export async function traceConditions(
+  filter: string | undefined,
+  joins: JoinSpec[],
+  main: SourceNode,
+): Promise<ColumnName[]> {
+  const conditionsOf = (join: JoinSpec): (string | undefined)[] => [
+    join.on,
+    ...(join.using ?? []).map(backtick),
+    ...join.joins.flatMap(conditionsOf),
+  ];
+
+  const columns: ColumnName[] = [];
+
+  for (const condition of compact([filter, ...joins.flatMap(conditionsOf)])) {
+    const analysis = await analyser.names(condition);
+
+    for (const path of 'result' in analysis ? analysis.result.references : []) {
+      const [node, [column = '']] = follow(path, main);
+
+      for (const source of node ? [node] : [main, ...allJoins(main)])
+        columns.push(...(source.trace(column) ?? []));
+    }
+  }
+
+  return columns;
 }
 
 /** Each MEASURE(x) also shows as a reference to x. Any further one is to a column of that name. */

@@ -6,7 +6,7 @@ import { countedWarning, type Note, warning } from '../../model/notes.js';
 import { keptText } from '../../sql/mask.js';
 import { digest } from '../../text/digest.js';
 import { columnSpelling, type SqlContext, toInputs } from '../lineage/sql-reading.js';
-import { traceFields } from './fields.js';
+import { traceConditions, traceFields } from './fields.js';
 import { applySqlPolicyToYaml } from './masking.js';
 import { specProperties } from './properties.js';
 import { MetricViewSources } from './sources.js';
@@ -53,6 +53,8 @@ export async function toMetricView(
       : { properties: {}, notes: [] };
 
   const outputs = traced.map(({ name, from }) => ({ name: columnSpelling(name, table), from }));
+  const conditions = await traceConditions(spec.filter, joins, main);
+  const used = [...outputs.flatMap(({ from }) => from), ...conditions, ...sources.used];
 
   return {
     metricView: {
@@ -67,7 +69,7 @@ export async function toMetricView(
       properties: { ...own, ...properties },
       reading: {
         textId: digest(keptYaml),
-        inputs: toInputs([...sources.places.keys()], outputs, sources.places),
+        inputs: toInputs([...sources.places.keys()], outputs, sources.places, used),
         // A field that was not traced may read some other table, in a subquery.
         hasAllTables: sources.hasAllTables && gaps === 0,
         hasAllColumns: sources.hasAllTables && gaps === 0,

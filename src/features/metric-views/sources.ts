@@ -32,6 +32,8 @@ export function isQuery(source: string): boolean {
 /** Opens a metric view's sources, and gathers the tables behind them. */
 export class MetricViewSources {
   readonly places = new Map<WrittenName, ResolvedName>();
+  /** The columns that the queries among the sources use. */
+  readonly used: ColumnName[] = [];
   hasAllTables = true;
   readonly #context: SqlContext;
 
@@ -84,6 +86,7 @@ export class MetricViewSources {
     const { reads, outputs, stars, unresolved } = statement;
     const [starred, rival] = stars;
 
+    this.used.push(...statement.used, ...statement.mayUse);
     for (const [name, placed] of places) this.places.set(name, placed);
     if (!reads.every((name) => places.has(name))) this.hasAllTables = false;
 

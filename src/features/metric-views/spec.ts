@@ -36,14 +36,24 @@ const spec = z.object({
   materialization: z.union([z.string(), mapping]).optional().catch(undefined),
 });
 
-const joins = listOf(z.object({ name: scalar, source: scalar, joins: z.unknown().optional() }));
+const joins = listOf(
+  z.object({
+    name: scalar,
+    source: scalar,
+    on: scalar,
+    using: listOf(z.string()),
+    joins: z.unknown().optional(),
+  }),
+);
 
 export type FieldSpec = z.output<typeof field>;
 export type Spec = z.output<typeof spec> & { version: string | undefined };
 
 export interface JoinSpec {
-  name: string | undefined;
-  source: string | undefined;
+  name?: string | undefined;
+  source?: string | undefined;
+  on?: string | undefined;
+  using?: string[];
   joins: JoinSpec[];
 }
 
@@ -87,7 +97,7 @@ export function joinsOf(written: unknown, depth = 0): JoinSpec[] {
 
   return joins
     .parse(written)
-    .map(({ name, source, joins }) => ({ name, source, joins: joinsOf(joins, depth + 1) }));
+    .map(({ joins, ...join }) => ({ ...join, joins: joinsOf(joins, depth + 1) }));
 }
 
 function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {

@@ -15,8 +15,10 @@ import {
   NO_EFFECTS,
   narrowed,
   parseEffects,
+  parseNamedTables,
 } from './attribution.js';
 import type { Attributed } from './day-tally.js';
+import type { TemporaryViews } from './temporary-views.js';
 
 export interface UsageReading extends Pick<SourceRunState, 'source' | 'probe' | 'run'> {
   step: Step;
@@ -33,6 +35,15 @@ export function defaultCatalog({ source, catalogs }: UsageReading): string | und
 
 type StatementAttribution = Omit<Attributed, 'runs'> & { laterAlterations: number };
 
+interface ParsableStatement {
+  runs: StatementRuns;
+  print: string | null;
+  /** Its text, after that of the temporary views that it reads. */
+  script: string | null;
+  /** The same for all statements that have the same effects. */
+  key: string;
+}
+
 const MOST_REMEMBERED = 50_000;
 
 /** Works out which tables each statement touched. */
@@ -45,10 +56,13 @@ export class Attributor {
     this.#reading = reading;
   }
 
-  async attribute(page: StatementRuns[]): Promise<Attributed[]> {
+  async attribute(page: StatementRuns[], temporary: TemporaryViews): Promise<Attributed[]> {
     if (this.#remembered.size > MOST_REMEMBERED) this.#remembered.clear();
 
-    await this.#learn(page.filter((runs) => !this.#knows(runs)));
+    await this.#learn(
+      page.filter((runs) => !this.#knows(runs)),
+      temporary,
+    );
 
     return page.map((runs) => ({
       runs,
@@ -63,10 +77,10 @@ export class Attributor {
     return known !== undefined && known.laterAlterations === alterationsAfter(runs, known.effects);
   }
 
-  async #learn(page: StatementRuns[]): Promise<void> {
+  async #learn(page: StatementRuns[], temporary: TemporaryViews): Promise<void> {
     const { step, source } = this.#reading;
 
-    const attributed = await parseOnce(this.#reading, page);
+    const attributed = await parseOnce(this.#reading, page, temporary);
 
     const touched = attributed.flatMap(({ effects }) => [...effects.reads, ...effects.writes]);
     const own = await tablesAmong(step.view, source.id, touched);
@@ -87,17 +101,15 @@ export class Attributor {
 async function parseOnce(
   reading: UsageReading,
   page: StatementRuns[],
+  temporary: TemporaryViews,
 ): Promise<Omit<Attributed, 'touched'>[]> {
   const { step, source, settings } = reading;
   const memory = new Spool<Effects>('effects', source.id);
   const hiveCatalog = (await readSource(step.view, source.id))?.hive?.catalog;
 
-  const statements = page.map((runs) => {
-    const print = runs.sql === null ? null : fingerprint(runs.sql);
+  const statements: ParsableStatement[] = [];
 
-    // One text can mean other tables in another session.
-    return { runs, print, key: digest(JSON.stringify([print, runs.reads, runs.writes])) };
-  });
+  for (const runs of page) statements.push(await toParsable(runs, temporary));
 
   const known = await memory.read(step.view, new Set(statements.map(({ key }) => key)));
   const learned = new Map<string, Effects>();
@@ -111,7 +123,9 @@ async function parseOnce(
     const remembered = known.get(key) ?? learned.get(key);
     if (remembered) return remembered;
 
-    const effects = await parseEffects(sql, {
+    const needsOnlyNames = hasLineage(runs) && !settings.includeColumns;
+
+    const effects = await (needsOnlyNames ? parseNamedTables : parseEffects)(sql, {
       catalog: defaultCatalog(reading),
       instance: source.reads.filters.instance,
       hiveCatalog,
@@ -126,32 +140,46 @@ async function parseOnce(
     return effects;
   };
 
-  const effectsOf = async (runs: StatementRuns, key: string): Promise<Effects> => {
-    if (runs.sql === null) return { ...NO_EFFECTS, gap: 'hidden' };
-    if (hasLineage(runs) ? !settings.includeColumns : settings.skipsParsing)
-      return { ...NO_EFFECTS, gap: 'skipped' };
+  const effectsOf = async ({ runs, script, key }: ParsableStatement): Promise<Effects> => {
+    if (script === null) return { ...NO_EFFECTS, gap: 'hidden' };
+    if (settings.skipsParsing) return { ...NO_EFFECTS, gap: 'skipped' };
 
-    const today = await parse(runs, runs.sql, key);
+    const today = await parse(runs, script, key);
     const later = alterationsAfter(runs, today);
     if (later === 0) return today;
 
     const outdatedKey = `${key} ${later}`;
     const [stored] = (await memory.read(step.view, [outdatedKey])).values();
-    const { flows } = stored ?? (await parse(runs, runs.sql, outdatedKey, lastRunOf(runs)));
+    const { flows } = stored ?? (await parse(runs, script, outdatedKey, lastRunOf(runs)));
 
     return { ...today, flows };
   };
 
   const all: Omit<Attributed, 'touched'>[] = [];
 
-  for (const { runs, print, key } of statements) {
-    all.push({ runs, fingerprint: print, effects: combine(runs, await effectsOf(runs, key)) });
+  for (const statement of statements) {
+    const { runs, print } = statement;
+
+    all.push({ runs, fingerprint: print, effects: combine(runs, await effectsOf(statement)) });
     await step.yieldIfDue();
   }
 
   if (learned.size > 0) await step.write((transaction) => memory.put(transaction, learned));
 
   return all;
+}
+
+async function toParsable(
+  runs: StatementRuns,
+  temporary: TemporaryViews,
+): Promise<ParsableStatement> {
+  const { sql, reads, writes } = runs;
+  const print = sql && fingerprint(sql);
+  const script = sql && (await temporary.scriptOf(runs, sql));
+  const meaning = script && script !== sql ? fingerprint(script) : print;
+
+  // One text can mean other tables in another session.
+  return { runs, print, script, key: digest(JSON.stringify([meaning, reads, writes])) };
 }
 
 /** How many of a statement's tables have been altered since it last ran that day. */

@@ -14,6 +14,7 @@ import {
   type SqlContext,
   toInputs,
 } from '../lineage/sql-reading.js';
+import { type NamedTable, namedTables } from './statement-uses.js';
 
 /** What a statement did. Tables are keys. */
 export interface Effects {
@@ -22,6 +23,9 @@ export interface Effects {
   writes: string[];
   columns: { table: string; column: string }[];
   flows: { target: ReportedEnd; inputs: Input[] }[];
+  named: NamedTable[];
+  /** Whether it is a CREATE or a REPLACE. */
+  creates?: boolean;
   /** The tables that parsing looked for in the map, whether or not it found them. */
   lookedUp: string[];
   /** For a statement with flows, when each of its tables was last altered. */
@@ -36,12 +40,20 @@ export const NO_EFFECTS: Effects = {
   writes: [],
   columns: [],
   flows: [],
+  named: [],
   lookedUp: [],
   alterations: [],
 };
 
 export function hasLineage({ reads, writes }: StatementRuns): boolean {
   return reads.length > 0 || writes.length > 0;
+}
+
+/** For a statement whose tables lineage has recorded. It needs nothing from the map. */
+export async function parseNamedTables(sql: string, context: SqlContext): Promise<Effects> {
+  const analysis = await readSql(sql, undefined, { ...context, findTables: async () => new Map() });
+
+  return { ...NO_EFFECTS, named: 'result' in analysis ? namedTables(analysis.result) : [] };
 }
 
 export async function parseEffects(sql: string, context: SqlContext): Promise<Effects> {
@@ -100,6 +112,8 @@ export async function parseEffects(sql: string, context: SqlContext): Promise<Ef
     writes: keysOf(written),
     columns: uniqBy(columns, (each) => JSON.stringify(each)),
     flows,
+    named: namedTables(analysis.result),
+    creates: lasting.some(({ creation }) => creation !== null),
     lookedUp,
     alterations: flows.length > 0 ? alterations : [],
     gap: statements.some(({ isOpaque }) => isOpaque) ? 'opaque' : unplaced,

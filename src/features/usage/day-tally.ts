@@ -1,6 +1,13 @@
 import { sum } from 'es-toolkit/math';
 import { getOrCreate } from '../../model/collections.js';
-import { type EdgeObservation, edgeObservation, nameOfEnd } from '../../model/lineage.js';
+import type { Filter } from '../../model/filters.js';
+import {
+  type EdgeObservation,
+  edgeObservation,
+  nameOfEnd,
+  type Observation,
+} from '../../model/lineage.js';
+import type { FirstWrite } from '../../model/origins.js';
 import type { Day } from '../../model/time.js';
 import type {
   Attribution,
@@ -13,7 +20,8 @@ import type {
   WriteOperation,
 } from '../../model/usage.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
-import type { Effects } from './attribution.js';
+import { type Effects, hasLineage } from './attribution.js';
+import { ConsumerTally } from './consumer-tally.js';
 import { outcomeCountNote } from './figures.js';
 import { gapNote } from './gaps.js';
 
@@ -30,7 +38,10 @@ export interface Attributed {
 export interface DayUsage {
   tables: Map<string, TableDay>;
   queries: (Omit<QueryDay, 'statementId'> & { sql: string })[];
-  edges: EdgeObservation[];
+  /** The edges that were parsed, and who used each table. */
+  observations: Observation[];
+  /** The statements that made a table and left no lineage. */
+  creations: FirstWrite[];
   summary: Omit<DaySummary, 'tablesDigest'>;
 }
 
@@ -61,13 +72,16 @@ export class DayTally {
   readonly #tables = new Map<string, TableTally>();
   readonly #queries = new Map<string, QueryTally>();
   readonly #edges: EdgeObservation[] = [];
+  readonly #creations: FirstWrite[] = [];
+  readonly #consumers: ConsumerTally;
   readonly #named = new Set<string>();
   readonly #resolved = new Set<string>();
   readonly #outcomes = new Map<keyof Attribution, number>();
   readonly #gaps = new Map<NonNullable<Effects['gap']>, number>();
 
-  constructor(day: Day, settings: UsageSettings) {
+  constructor(day: Day, settings: UsageSettings, filter: Filter) {
     this.#day = day;
+    this.#consumers = new ConsumerTally(filter);
     this.#settings = settings;
   }
 
@@ -86,13 +100,15 @@ export class DayTally {
 
     this.#addDependencies(statement);
     this.#addReads(statement, count);
+    this.#consumers.add(statement.runs, statement.effects.named);
+    if (statement.effects.creates && !hasLineage(statement.runs)) this.#addCreation(statement);
     if (isAttributed) this.#addQuery(statement, count);
     if (this.#settings.includeOperations) this.#addWrites(statement, count);
     if (this.#settings.drawsEdges !== 'nothing') this.#addEdges(statement);
   }
 
   finish(): DayUsage {
-    const { includeQueries, includePopularity } = this.#settings;
+    const { includeQueries, includePopularity, drawsEdges } = this.#settings;
 
     const tables = new Map([...this.#tables].map(([key, tally]) => [key, this.#toTableDay(tally)]));
     const ranked = new Set(
@@ -114,7 +130,12 @@ export class DayTally {
     return {
       tables,
       queries,
-      edges: this.#edges,
+      observations: [
+        ...this.#edges,
+        ...(drawsEdges === 'nothing' ? [] : this.#consumers.writersOfEdges()),
+        ...this.#consumers.activities(),
+      ],
+      creations: this.#creations,
       summary: {
         day: this.#day,
         notes: [...figures, ...[...this.#gaps].map(gapNote)],
@@ -127,8 +148,9 @@ export class DayTally {
     };
   }
 
-  #addDependencies({ touched, effects: { lookedUp, flows } }: Attributed): void {
-    for (const key of [...touched, ...lookedUp]) this.#named.add(key);
+  #addDependencies({ touched, effects: { lookedUp, flows, named } }: Attributed): void {
+    for (const key of [...touched, ...lookedUp, ...named.map((table) => table.key)])
+      this.#named.add(key);
 
     if (flows.length > 0 || this.#settings.includeColumns) {
       for (const key of lookedUp) this.#resolved.add(key);
@@ -208,6 +230,22 @@ export class DayTally {
           statement: runs.sql === null ? null : { sql: runs.sql, lastSeen },
         });
       }
+    }
+  }
+
+  #addCreation({ runs: { sql, users }, effects }: Attributed): void {
+    for (const { target, inputs } of effects.flows) {
+      if (!('table' in target)) continue;
+
+      const write = {
+        table: target.table,
+        from: inputs.map(({ end }) => end),
+        sql,
+        unchangedColumns: null,
+      };
+
+      for (const { lastRun, consumer, user } of users)
+        this.#creations.push({ ...write, at: lastRun, by: consumer, user });
     }
   }
 

@@ -1,7 +1,8 @@
 import { compact } from 'es-toolkit/array';
 import { type NamedPass, readList } from '../../engine/checkpoint-loop.js';
 import { createFilter } from '../../model/filters.js';
-import type { EdgeObservation } from '../../model/lineage.js';
+import type { InventoryRecord } from '../../model/inventory.js';
+import type { Observation } from '../../model/lineage.js';
 import { parseTableName } from '../../model/names.js';
 import type { Cursor } from '../../model/reads.js';
 import type { Day } from '../../model/time.js';
@@ -12,13 +13,16 @@ import type { Db } from '../../store/schema.js';
 import { addReports } from '../lineage/passes/observations.js';
 import type { Reporter } from '../lineage/store/observations.js';
 import { putStatements, readStatements, statementId } from '../lineage/store/statements.js';
+import { putOrigins } from '../origins/store.js';
+import { toOrigins } from '../origins/to-origins.js';
 import { Attributor, type UsageReading } from './attribute-statements.js';
 import { DayTally, type DayUsage } from './day-tally.js';
-import { statementsOn } from './spool-days.js';
+import { statementsOn, temporaryViewsOn } from './spool-days.js';
 import { changeQueriesOn, putUsage } from './store.js';
 import { TableDigests } from './table-digests.js';
+import { TemporaryViews } from './temporary-views.js';
 
-type DigestedDay = DayUsage & { summary: DaySummary };
+type DigestedDay = DayUsage & { summary: DaySummary; origins: InventoryRecord<'origins'>[] };
 
 export function parserOf({ id }: Source): Reporter {
   return { source: id, origin: 'parsed_statement' };
@@ -26,7 +30,7 @@ export function parserOf({ id }: Source): Reporter {
 
 /** Commits a day at a time, since a table's top queries are known only when the day is whole. */
 export function tallyPass(reading: UsageReading, days: Day[]): NamedPass<DigestedDay> {
-  const { source } = reading;
+  const { step, source } = reading;
   const digests = new TableDigests(reading);
 
   return {
@@ -38,38 +42,45 @@ export function tallyPass(reading: UsageReading, days: Day[]): NamedPass<Digeste
       for await (const usage of tallies(reading, days, after)) {
         const summary = { ...usage.summary, tablesDigest: await digests.of(usage.summary) };
 
-        yield { items: [{ ...usage, summary }], cursor: [summary.day], notes: summary.notes };
+        const origins = await toOrigins(step, source, usage.creations);
+
+        yield {
+          items: [{ ...usage, summary, origins }],
+          cursor: [summary.day],
+          notes: summary.notes,
+        };
       }
     },
 
     async save(transaction, days) {
-      for (const { tables, queries, edges, summary } of days) {
+      for (const { tables, queries, observations, origins, summary } of days) {
         const stored = await withTextsStored(transaction.db, source, queries);
 
         await putUsage(transaction, source.id, summary, tables, stored);
-        await addReports(transaction, parserOf(source), edges, source.reads.sql.statements);
+        await addReports(transaction, parserOf(source), observations, source.reads.sql.statements);
+        await putOrigins(transaction, source.id, origins);
       }
     },
   };
 }
 
-/** Takes only the edges from days whose usage is stored already. */
-export function edgesPass(reading: UsageReading, days: Day[]): NamedPass<EdgeObservation> {
+/** Takes only the edges and the consumers from days whose usage is stored already. */
+export function observationsPass(reading: UsageReading, days: Day[]): NamedPass<Observation> {
   const { source } = reading;
 
   return {
-    name: 'kept edges',
+    name: 'kept observations',
     source: source.id,
     isHousekeeping: true,
 
     async *read(after) {
-      for await (const { edges, summary } of tallies(reading, days, after)) {
-        yield { items: edges, cursor: [summary.day] };
+      for await (const { observations, summary } of tallies(reading, days, after)) {
+        yield { items: observations, cursor: [summary.day] };
       }
     },
 
-    save: (transaction, edges) =>
-      addReports(transaction, parserOf(source), edges, source.reads.sql.statements),
+    save: (transaction, observations) =>
+      addReports(transaction, parserOf(source), observations, source.reads.sql.statements),
   };
 }
 
@@ -124,10 +135,18 @@ async function* tallies(
   const attributor = new Attributor(reading);
 
   for (const day of days.filter((each) => each > after)) {
-    const tally = new DayTally(day, settings);
+    const tally = new DayTally(day, settings, createFilter(source.reads.filters));
+    const temporary = new TemporaryViews();
+
+    for await (const page of temporaryViewsOn(source, day).values(step.view)) {
+      for (const runs of page) {
+        await temporary.add(runs);
+        await step.yieldIfDue();
+      }
+    }
 
     for await (const page of statementsOn(source, day).values(step.view)) {
-      for (const statement of await attributor.attribute(page)) tally.add(statement);
+      for (const statement of await attributor.attribute(page, temporary)) tally.add(statement);
 
       await step.yieldIfDue();
     }

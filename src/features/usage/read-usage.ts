@@ -13,11 +13,11 @@ import type { Source } from '../../sources/source.js';
 import { undo } from '../../store/versions.js';
 import { loadIfListed } from '../inventory/read-inventory.js';
 import { readAllRecords } from '../inventory/store/records.js';
-import type { FactFilter } from '../lineage/observations.js';
+import { type FactFilter, forAllFacts } from '../lineage/observations.js';
 import { expiryPass, findLostFacts, withdrawFacts } from '../lineage/passes/observations.js';
 import type { UsageReading } from './attribute-statements.js';
 import { attributionIn } from './figures.js';
-import { droppedDaysPass, edgesPass, parserOf, tallyPass } from './passes.js';
+import { droppedDaysPass, observationsPass, parserOf, tallyPass } from './passes.js';
 import { planUsage, type UsagePlan } from './plan.js';
 import { dayTasks, type SpooledDays, spoolPlanned, spoolRange } from './spool-days.js';
 import { closeUsageExcept, putCoverage, readUsageOf } from './store.js';
@@ -71,7 +71,7 @@ async function readDays(reading: UsageReading, plan: UsagePlan): Promise<Spooled
   if (increment.firstDay === window.first)
     await completePass(step, droppedDaysPass(reading, droppedOut));
 
-  return { days, problem: await findLostEdges(reading, plan) };
+  return { days, problem: await findLostObservations(reading, plan) };
 }
 
 function rereadIn({ run }: UsageReading, { window, kept, increment }: UsagePlan): FactFilter {
@@ -82,11 +82,11 @@ function rereadIn({ run }: UsageReading, { window, kept, increment }: UsagePlan)
   const isReread = (time: number): boolean =>
     run.plan.isFresh || (time >= start && !keptDays.has(time - (time % DAY_MS)));
 
-  return { events: isReread, columns: isReread, statements: isReread };
+  return forAllFacts(isReread);
 }
 
-/** An edge missing from the days just read may still be in a kept day that wrote its table. */
-async function findLostEdges(
+/** A fact missing from the days just read may still be in a kept day that names its table. */
+async function findLostObservations(
   reading: UsageReading,
   { kept, droppedOut }: UsagePlan,
 ): Promise<string | undefined> {
@@ -97,14 +97,16 @@ async function findLostEdges(
   await findLostFacts(step, parserOf(source), (transaction, lost) => {
     const targets = new Set(lost.map(({ target }) => nameOfEnd(target)));
     const days = readable
-      .filter(({ dependencies }) => dependencies.written.some((end) => targets.has(end)))
+      .filter(({ dependencies: { written, named } }) =>
+        [...written, ...named].some((end) => targets.has(end)),
+      )
       .map(({ day }) => day);
 
     return planTasks(transaction, dayTasks(shard, days));
   });
 
   const { days, problem } = await spoolPlanned(reading, shard);
-  if (problem === undefined) await completePass(step, edgesPass(reading, days));
+  if (problem === undefined) await completePass(step, observationsPass(reading, days));
 
   return problem;
 }
@@ -141,7 +143,7 @@ function settingsFor(usage: UsageSettings, probe: Probe): UsageSettings {
   return hasLineageRows ? usage : { ...usage, pushesDown: false, skipsParsing: false };
 }
 
-/** Parsed edges last as long as recorded ones do, which can be longer than usage is read for. */
+/** Parsed facts last as long as recorded ones do, which can be longer than usage is read for. */
 function finishUsage(
   { step, source, probe, run, settings }: UsageReading,
   outcome: ScopeOutcome,
@@ -152,7 +154,11 @@ function finishUsage(
   const since = (isKept: boolean): number =>
     isKept && isRead ? startOfDay(probe.window.firstDay) : Number.POSITIVE_INFINITY;
 
+  const uses = isRead ? Math.min(since(true), startOfDay(window.first)) : since(false);
+
   const expiryTimes = {
+    uses,
+    usedColumns: uses,
     events: since(settings.drawsEdges !== 'nothing'),
     columns: since(settings.drawsEdges === 'column_edges'),
     statements: since(true),

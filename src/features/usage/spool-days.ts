@@ -102,11 +102,19 @@ export function statementsOn({ id }: Source, day: Day): Spool<StatementRuns> {
   return new Spool('statements', id, day);
 }
 
-function spool(view: View, source: Source, day: Day, page: StatementRuns[]): Promise<void> {
+/** Those of a day's statements that make temporary views. */
+export function temporaryViewsOn({ id }: Source, day: Day): Spool<StatementRuns> {
+  return new Spool('temporary views', id, day);
+}
+
+async function spool(view: View, source: Source, day: Day, page: StatementRuns[]): Promise<void> {
   const isWhole = source.reads.sql.statements === 'whole';
   const kept = (sql: string): string =>
     (isWhole ? sql : maskForParsing(sql)).slice(0, LONGEST_STATEMENT);
   const byId = new Map(page.map((runs) => [runs.id, { ...runs, sql: runs.sql && kept(runs.sql) }]));
 
-  return statementsOn(source, day).put(view, byId);
+  const temporary = new Map([...byId].filter(([, { session }]) => session?.makesTemporary));
+
+  await statementsOn(source, day).put(view, byId);
+  await temporaryViewsOn(source, day).put(view, temporary);
 }

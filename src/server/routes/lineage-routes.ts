@@ -1,7 +1,6 @@
 import { z } from 'zod';
+import { type FoundNode, findNode } from '../../features/lineage/find-node.js';
 import {
-  type FoundNode,
-  findNode,
   GraphEdge,
   NodeDetails,
   reportEdges,

@@ -20,6 +20,7 @@ const FEATURE_RELATIONS: Record<SqlFeature, RelationName[]> = {
   column_lineage: ['column_lineage'],
   query_history: ['query_history'],
   usage: ['query_history'],
+  audit_log: ['audit', 'table_share_usage'],
 };
 
 /** A feature that is switched off is not even probed, so it needs no grant. */
@@ -48,6 +49,8 @@ function accessTo(feature: SqlFeature, relations: RelationStatuses): Access {
 
     // Keys are worth reading even without the table that says what foreign keys point at.
     const isDispensable = name === 'referential_constraints' && status.state === 'absent';
+    // This one only says which table a share's alias stands for.
+    if (name === 'table_share_usage') continue;
     if (status.state !== 'readable' && !isDispensable) return status;
   }
 

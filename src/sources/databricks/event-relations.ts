@@ -13,4 +13,5 @@ export const EVENT_RELATIONS: EventRelation[] = [
   { relation: 'table_lineage', log: 'lineage', timeColumns: ['event_time', 'event_date'] },
   { relation: 'column_lineage', log: 'lineage', timeColumns: ['event_time', 'event_date'] },
   { relation: 'query_history', log: 'history', timeColumns: ['start_time'] },
+  { relation: 'audit', log: 'audit', timeColumns: ['event_time', 'event_date'] },
 ];

@@ -1,9 +1,9 @@
 /**
  * `name` is a catalog, schema or table name, which Unity Catalog keeps in lower case. `flag` is the
- * string YES or NO.
+ * string YES or NO. `json` is a struct or a map, which queries see as JSON text.
  */
 export type ColumnType =
-  'name' | 'string' | 'text' | 'flag' | 'int' | 'boolean' | 'timestamp' | 'date';
+  'name' | 'string' | 'text' | 'flag' | 'int' | 'boolean' | 'timestamp' | 'date' | 'json';
 
 export interface SystemRelation {
   /** Its name on a live workspace. Null for a table that users create themselves. */
@@ -55,6 +55,11 @@ const LINEAGE_EVENT = {
   event_time: 'timestamp',
   event_date: 'date',
   direct_access: 'boolean',
+  entity_type: 'string',
+  entity_id: 'string',
+  entity_metadata: 'json',
+  workspace_id: 'string',
+  created_by: 'string',
 } as const;
 
 const LINEAGE_ENDS = [
@@ -134,13 +139,7 @@ const RELATIONS = {
 
   table_lineage: {
     systemName: 'system.access.table_lineage',
-    columns: {
-      ...LINEAGE_EVENT,
-      entity_type: 'string',
-      entity_id: 'string',
-      workspace_id: 'string',
-      statement_id: 'string',
-    },
+    columns: { ...LINEAGE_EVENT, statement_id: 'string' },
     identifying: [],
     needsOneOf: LINEAGE_ENDS,
   },
@@ -160,10 +159,31 @@ const RELATIONS = {
       statement_type: 'string',
       execution_status: 'string',
       executed_by: 'string',
+      session_id: 'string',
+      query_source: 'json',
     },
     identifying: ['statement_id'],
     needsOneOf: [['statement_text']],
   },
+  audit: {
+    systemName: 'system.access.audit',
+    columns: {
+      event_time: 'timestamp',
+      event_date: 'date',
+      service_name: 'string',
+      action_name: 'string',
+      user_identity: 'json',
+      request_params: 'json',
+      response: 'json',
+    },
+    identifying: ['service_name', 'action_name'],
+    needsOneOf: [['request_params']],
+  },
+  table_share_usage: informationSchema(
+    'table_share_usage',
+    { ...TAGGED_TABLE, share_name: 'string' },
+    { shared_as_schema: 'name', shared_as_table: 'name' },
+  ),
 
   group_membership: {
     systemName: null,
@@ -203,5 +223,5 @@ export function neededColumns(name: RelationName, present: ReadonlySet<string>):
 
 /** These spellings mean the same on Databricks and in DuckDB. */
 export function sqlTypeOf(type: ColumnType): string {
-  return ['name', 'text', 'flag'].includes(type) ? 'STRING' : type.toUpperCase();
+  return ['name', 'text', 'flag', 'json'].includes(type) ? 'STRING' : type.toUpperCase();
 }

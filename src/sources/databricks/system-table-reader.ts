@@ -1,5 +1,6 @@
+import type { Sql } from 'sql-template-tag';
 import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
-import type { Observation } from '../../model/lineage.js';
+import type { Observation, ObservationKind } from '../../model/lineage.js';
 import { withoutInstance } from '../../model/names.js';
 import type { Probe } from '../../model/probe.js';
 import type { Cursor, DayRange, Page, ReadRequest } from '../../model/reads.js';
@@ -7,6 +8,7 @@ import { dayOf, firstDayOf, latestPlausibleTime } from '../../model/time.js';
 import type {
   LineageReader,
   MetricViewReader,
+  ObservationReader,
   ReadSplitter,
   SourceDoctor,
   SourceReader,
@@ -16,32 +18,41 @@ import { accessFrom, relationsFor } from './access.js';
 import type { UnityConfig } from './config/reads.js';
 import { readForeignCatalogs } from './foreign-catalogs.js';
 import { noteFutureEvents } from './future-events.js';
-import { mapNames, sourceName } from './map-names.js';
+import { type MapNames, mapNames, sourceName } from './map-names.js';
 import { type MembershipSource, NO_MEMBERSHIP } from './membership/membership-source.js';
 import { readMetricViewText } from './metric-view-text.js';
 import { narrowByDay } from './narrowing.js';
 import { narrowInventory, queryInventory } from './queried-inventory.js';
+import { ACTIVITY_KEY, activityQuery } from './queries/activity.js';
+import { auditQuery } from './queries/audit.js';
 import { type QueryContext, selectAll } from './queries/fragments.js';
 import type { QueriedKind } from './queries/inventory.js';
-import {
-  ACTIVITY_KEY,
-  activityQuery,
-  EDGE_KEY,
-  edgesQuery,
-  redactionQuery,
-} from './queries/lineage.js';
+import { EDGE_KEY, edgesQuery, type LineageRange, redactionQuery } from './queries/lineage.js';
+import { FIRST_WRITE_KEY, firstWritesQuery } from './queries/origins.js';
 import { USAGE_KEY, type UsageRange, usageDaysQuery, usageQuery } from './queries/usage.js';
 import { checkRedaction } from './redaction.js';
 import type { RestLists } from './rest-lists.js';
-import { toActivityObservation, toEdgeObservation } from './rows/lineage.js';
+import { toActivity, toAuditedActivity } from './rows/activity.js';
+import { toEdgeObservation } from './rows/lineage.js';
+import { toFirstWrite } from './rows/origins.js';
 import { toPages } from './rows/pages.js';
 import { toStatementRuns, toUsageDay } from './rows/usage.js';
-import type { RelationStatuses, SystemTables } from './system-tables.js';
+import type { RelationStatuses, Row, SystemTables } from './system-tables.js';
 
-const LINEAGE_READS = {
+/** A query over the events of some days, and how to read its rows. */
+interface DatedRead<Item> {
+  build(context: QueryContext, range: LineageRange): Sql;
+  sortKey: string[];
+  parse(row: Row, names: MapNames, undated: number): Item;
+}
+
+const LINEAGE_READS: Record<ObservationKind, DatedRead<Observation>> = {
   edge: { build: edgesQuery, sortKey: EDGE_KEY, parse: toEdgeObservation },
-  activity: { build: activityQuery, sortKey: ACTIVITY_KEY, parse: toActivityObservation },
+  activity: { build: activityQuery, sortKey: ACTIVITY_KEY, parse: toActivity },
 };
+
+const FIRST_WRITES = { build: firstWritesQuery, sortKey: FIRST_WRITE_KEY, parse: toFirstWrite };
+const AUDITED_READS = { build: auditQuery, sortKey: ACTIVITY_KEY, parse: toAuditedActivity };
 
 /** Reads Unity Catalog from its system tables, with the same SQL whichever engine holds them. */
 export class SystemTableReader implements SourceReader {
@@ -66,33 +77,21 @@ export class SystemTableReader implements SourceReader {
 
   readonly splitter: ReadSplitter = {
     split: async ({ kind, slice, probe }) => {
-      if (kind === 'edge' || kind === 'activity') return narrowByDay(slice.days ?? daysOf(probe));
+      if (kind in LINEAGE_READS || kind === 'first_write')
+        return narrowByDay(slice.days ?? daysOf(probe));
       if (['catalogs', 'foreign_catalogs', 'group_membership', 'usage'].includes(kind)) return [];
 
       return narrowInventory(this.#contextOf(probe), kind as QueriedKind, slice);
     },
   };
 
-  readonly lineage: LineageReader = {
-    read: ({ kind, slice, probe }, after) => {
-      const { build, sortKey, parse } = LINEAGE_READS[kind];
-      const { end } = probe.window;
-      const days = slice.days ?? daysOf(probe);
-      const context = this.#contextOf(probe);
-      const names = mapNames(this.#source, probe);
+  readonly lineage: Required<Omit<LineageReader, 'api'>> = {
+    read: (request, after) => this.#readDays(LINEAGE_READS[request.kind], request, after),
+    firstWrites: (request, after) => this.#readDays(FIRST_WRITES, request, after),
+  };
 
-      // The query history may have been probed only for usage, and then edges must not get its SQL.
-      const omitted = probe.access.query_history?.state === 'off' && { query_history: undefined };
-      const relations = { ...context.relations, ...omitted };
-      const query = build({ ...context, relations }, { days, end, after });
-
-      return toPages<Observation>(this.#tables.query(query, context.relations), {
-        subject: 'lineage',
-        sortKey,
-        pageSize: this.#source.pageSize,
-        parse: (row) => parse(row, names, end),
-      });
-    },
+  readonly auditLog: ObservationReader = {
+    read: (request, after) => this.#readDays(AUDITED_READS, request, after),
   };
 
   readonly usage: UsageReader = {
@@ -183,6 +182,29 @@ export class SystemTableReader implements SourceReader {
 
   close(): Promise<void> {
     return this.#tables.close();
+  }
+
+  #readDays<Item>(
+    { build, sortKey, parse }: DatedRead<Item>,
+    { slice, probe }: ReadRequest,
+    after: Cursor | undefined,
+  ): AsyncIterable<Page<Item>> {
+    const { end } = probe.window;
+    const days = slice.days ?? daysOf(probe);
+    const context = this.#contextOf(probe);
+    const names = mapNames(this.#source, probe);
+
+    // The query history may have been probed only for usage, and then edges must not get its SQL.
+    const omitted = probe.access.query_history?.state === 'off' && { query_history: undefined };
+    const relations = { ...context.relations, ...omitted };
+    const query = build({ ...context, relations }, { days, end, after });
+
+    return toPages(this.#tables.query(query, context.relations), {
+      subject: 'lineage',
+      sortKey,
+      pageSize: this.#source.pageSize,
+      parse: (row) => parse(row, names, end),
+    });
   }
 
   /** A probe's memo holds what it found of each relation. */

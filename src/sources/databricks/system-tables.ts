@@ -33,6 +33,8 @@ export type Row = Record<string, unknown>;
 export interface SystemTables {
   /** False for copies, whose lists of catalogs and schemas can lag behind their tables. */
   readonly isLive: boolean;
+  /** A warehouse has structs and maps, where an export has their JSON. */
+  readonly hasStructs?: boolean;
   /** Of an admin's snapshot, once it has been surveyed. */
   readonly snapshot?: SnapshotAge;
   /** The name to select from. */

@@ -14,6 +14,7 @@ import type { Cursor, InventoryRequest, Page } from '../../model/reads.js';
 import type {
   LineageReader,
   MetricViewReader,
+  ObservationReader,
   ReadSplitter,
   SourceDoctor,
   SourceReader,
@@ -80,7 +81,12 @@ export class WorkspaceReader implements SourceReader {
 
   readonly lineage: LineageReader = {
     read: (request, after) => this.#sql.lineage.read(request, after),
+    firstWrites: (request, after) => this.#sql.lineage.firstWrites(request, after),
     api: (probe) => restLineage(this.#context, mapNames(this.#context, probe)),
+  };
+
+  readonly auditLog: ObservationReader = {
+    read: (request, after) => this.#sql.auditLog.read(request, after),
   };
 
   readonly usage: UsageReader = {

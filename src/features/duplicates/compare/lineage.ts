@@ -3,9 +3,9 @@ import { z } from 'zod';
 import { nodeKey } from '../../../model/lineage.js';
 import type { View } from '../../../store/schema.js';
 import { compareText, sortedUnique } from '../../../text/phrases.js';
-import { readActivity } from '../../lineage/store/activity.js';
+import { UseReader } from '../../consumers/use-reader.js';
 import { type Direction, edgesAround, type StoredEdge } from '../../lineage/store/edges.js';
-import { type Follow, followTables, type TableStep, walkLineage } from '../../lineage/walk.js';
+import { followTables, walkLineage } from '../../lineage/walk.js';
 
 const FlowDirection = z.enum(['a_to_b', 'b_to_a']);
 
@@ -46,10 +46,9 @@ export const LineageComparison = z.object({
 
 export type LineageComparison = z.infer<typeof LineageComparison>;
 
-/** Maps each ancestor of a table to a shortest path from it down to the table. */
-type Ancestry = Map<string, string[]>;
+/** Maps each ancestor of a table to its distance, and to the next table on a shortest path down. */
+type Ancestry = Map<string, { depth: number; next: string }>;
 
-const MOST_HOPS = 5;
 const MOST_ANCESTORS = 200;
 
 /** The edges along which data reaches a table, or leaves it. */
@@ -67,7 +66,7 @@ export async function compareLineage(view: View, a: string, b: string): Promise<
   const fromA = await flowsAround(view, a, 'downstream');
   const fromB = await flowsAround(view, b, 'downstream');
   const [aboveA, aboveB] = [await ancestry(view, a), await ancestry(view, b)];
-  const activity = await readActivity(view, [a, b]);
+  const useOf = await new UseReader(view).read([a, b]);
 
   const [upstream_a, upstream_b] = [namesAt('source', intoA), namesAt('source', intoB)];
   const [downstream_a, downstream_b] = [namesAt('target', fromA), namesAt('target', fromB)];
@@ -87,14 +86,14 @@ export async function compareLineage(view: View, a: string, b: string): Promise<
   return {
     has_lineage: [intoA, intoB, fromA, fromB].some((edges) => edges.length > 0),
     direct_flow: between[0] ? toDirectFlow(between[0], a) : null,
-    indirect_flow: between[0] ? null : indirectFlow(aboveB.get(a), aboveA.get(b)),
+    indirect_flow: between[0] ? null : indirectFlow(pathDown(a, aboveB), pathDown(b, aboveA)),
     shared_upstream: sharedUpstream,
     shared_downstream: intersection(downstream_a, downstream_b),
     upstream_a,
     upstream_b,
     downstream_a,
     downstream_b,
-    consumer_counts: { a: activity.get(a)?.consumers ?? 0, b: activity.get(b)?.consumers ?? 0 },
+    consumer_counts: { a: useOf(a).consumers, b: useOf(b).consumers },
     column_mappings: [...mapped].flatMap(({ source, target, columns }) =>
       columns.map((pair) => ({
         source_table: source.name,
@@ -108,15 +107,23 @@ export async function compareLineage(view: View, a: string, b: string): Promise<
 }
 
 async function ancestry(view: View, key: string): Promise<Ancestry> {
-  const paths: Ancestry = new Map();
-  const follow: Follow<TableStep> = (frontier) =>
-    followTables(view, 'upstream')(frontier.slice(0, MOST_ANCESTORS));
+  const ancestors: Ancestry = new Map();
 
-  for await (const { arrivals } of walkLineage([{ node: key }], follow, MOST_HOPS)) {
-    for (const { node, from } of arrivals) paths.set(node, [node, ...(paths.get(from) ?? [key])]);
-  }
+  for await (const { depth, arrivals } of walkLineage(
+    [{ node: key }],
+    followTables(view, 'upstream'),
+  ))
+    for (const { node, from } of arrivals) ancestors.set(node, { depth, next: from });
 
-  return paths;
+  return ancestors;
+}
+
+function pathDown(start: string, ancestors: Ancestry): string[] | undefined {
+  const path = [start];
+
+  for (let step = ancestors.get(start); step; step = ancestors.get(step.next)) path.push(step.next);
+
+  return path.length > 1 ? path : undefined;
 }
 
 function sharedAncestors(ofA: Ancestry, ofB: Ancestry): LineageComparison['shared_ancestors'] {
@@ -124,7 +131,7 @@ function sharedAncestors(ofA: Ancestry, ofB: Ancestry): LineageComparison['share
     .flatMap(([name, toA]) => {
       const toB = ofB.get(name);
 
-      return toB ? { name, depth_a: toA.length - 1, depth_b: toB.length - 1 } : [];
+      return toB ? { name, depth_a: toA.depth, depth_b: toB.depth } : [];
     })
     .sort((x, y) => x.depth_a + x.depth_b - y.depth_a - y.depth_b || compareText(x.name, y.name))
     .slice(0, MOST_ANCESTORS);

@@ -1,4 +1,3 @@
-import { sum } from 'es-toolkit/math';
 import { groupBy } from '../../../model/collections.js';
 import { POINTER_TYPES } from '../../../model/inventory.js';
 import { enclosingLocations } from '../../../model/locations.js';
@@ -8,7 +7,7 @@ import { trustPoints } from '../ranking.js';
 import type { TableFacts } from '../table-facts.js';
 import type { TracedColumns } from '../traced-columns.js';
 
-/** Merges each set of aliases into one table, which gets the lineage and the consumers of them all. */
+/** Merges each set of aliases into one table, which gets the lineage of them all. */
 export function foldAliases(tables: TableFacts[], nameParser: NameParser): TableFacts[] {
   const identities = new Set(
     tables.filter(({ key, identity }) => key !== identity).map(({ identity }) => identity),
@@ -46,7 +45,6 @@ export function foldAliases(tables: TableFacts[], nameParser: NameParser): Table
         parents,
         aliases: set.slice(1).map(({ fullName }) => fullName),
         hasLineage: set.some(({ hasLineage }) => hasLineage),
-        consumers: sum(set.map(({ consumers }) => consumers)),
       };
     });
 }

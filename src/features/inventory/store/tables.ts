@@ -1,9 +1,10 @@
-import { type Expression, type SqlBool, sql } from 'kysely';
+import { sql } from 'kysely';
 import { groupBy } from '../../../model/collections.js';
 import { POINTER_TYPES, type Table, UNKNOWN_TABLE_TYPE } from '../../../model/inventory.js';
 import { searchable } from '../../../model/names.js';
 import { pagesOf, whereIn } from '../../../store/batches.js';
 import type { View } from '../../../store/schema.js';
+import { contains } from '../../../store/visible.js';
 import { isDerived, listRecords, readRecords, recordsOf, type StoredRecord } from './records.js';
 
 // A table lives while any source reports it. Where several do, the report with most columns is shown.
@@ -137,10 +138,4 @@ async function havingColumn(view: View, keys: string[], text: string): Promise<s
   const reports = await readRecords(view, 'tables', keys);
 
   return keys.filter((key) => reports.get(key)?.some(hasColumn));
-}
-
-function contains(value: Expression<unknown>, text: string | undefined): Expression<SqlBool> {
-  if (text === undefined) return sql`1 = 1`;
-
-  return sql`${value} like ${`%${text.replace(/[!%_]/g, '!$&')}%`} escape '!'`;
 }

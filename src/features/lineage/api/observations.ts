@@ -1,4 +1,5 @@
 import { largest } from '../../../model/collections.js';
+import { ANONYMOUS, type Role, type Use, useAt } from '../../../model/consumers.js';
 import {
   type ColumnPair,
   type EdgeObservation,
@@ -62,6 +63,7 @@ export function toObservations(
   ): EdgeObservation => ({
     ...edgeObservation(source, target, timeOf(neighbour), columns),
     entityTypes: neighbour.entityTypes.map((name) => ({ name, lastSeen: timeOf(neighbour) })),
+    writers: usesBy(neighbour, 'feed'),
   });
 
   const incoming = lineage.upstreams.flatMap((neighbour) => {
@@ -79,23 +81,24 @@ export function toObservations(
   // MERGE and UPDATE show a table downstream of itself, which is no sign that anyone uses it.
   const readers = lineage.downstreams.filter(({ end }) => tableKeyOf(end) !== keyOf(lineage.table));
 
-  const activity: Observation = {
-    kind: 'activity',
-    target: self,
-    consumers: readers.flatMap((neighbour) =>
-      neighbour.entities.map(({ id, lastSeen }) => ({
-        id,
-        lastSeen: lastSeen ?? timeOf(neighbour),
-      })),
-    ),
-    // An edge needs some date to expire by, but a guess must not pass for a last read or write.
-    lastRead: largest(readers.map(({ lastSeen }) => lastSeen)),
-    lastWrite: largest(lineage.upstreams.map(({ lastSeen }) => lastSeen)),
-  };
+  const uses = [
+    ...readers.flatMap((neighbour) => usesBy(neighbour, neighbour.end ? 'feed' : 'read')),
+    ...lineage.upstreams.flatMap((neighbour) => usesBy(neighbour, 'write')),
+  ];
+  const activity: Observation[] = uses.length > 0 ? [{ kind: 'activity', target: self, uses }] : [];
 
-  const isDated = activity.lastRead !== null || activity.lastWrite !== null;
+  return [...incoming, ...outgoing, ...activity];
+}
 
-  return [...incoming, ...outgoing, ...(isDated ? [activity] : [])];
+/** An edge needs some date to expire by, but a guess must not pass for a last read or write. */
+function usesBy({ entities, lastSeen }: Neighbour, role: Role): Use[] {
+  if (lastSeen === null) return [];
+
+  const named = entities.map((entity) => useAt(entity.lastSeen ?? lastSeen, entity, role));
+
+  return named.some((use) => use.lastSeen === lastSeen)
+    ? named
+    : [...named, useAt(lastSeen, ANONYMOUS, role)];
 }
 
 function mappingsFrom(end: ReportedEnd, { mappings }: TableLineage): ColumnPair[] {

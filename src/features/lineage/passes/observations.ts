@@ -100,7 +100,7 @@ export function expiryPass(
 /** Withdraws the facts of the days that are about to be read again, so that new ones replace them. */
 export function withdrawFacts(step: Step, reporter: Reporter, reread: FactFilter): Promise<void> {
   return completePass(step, {
-    name: 'withdrawal',
+    name: `withdrawal of ${reporter.origin}`,
     source: reporter.source,
     isHousekeeping: true,
     read: (after) => listObservations(step.view, reporter, after),
@@ -121,7 +121,7 @@ export function findLostFacts(
   const { view } = step;
 
   return completePass(step, {
-    name: 'lost facts',
+    name: `lost facts of ${reporter.origin}`,
     source: reporter.source,
     isHousekeeping: true,
     read: (after) => listObservations(before(view), { ...reporter, closedBy: view.run }, after),

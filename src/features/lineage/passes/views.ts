@@ -142,6 +142,7 @@ async function definitionOf(
   if (
     isSameText &&
     earlier.hasAllTables &&
+    earlier.inputs.every(({ used }) => used) &&
     earlier.columnsId === (await columnsId(table, earlier, context))
   ) {
     return toDefinition(earlier, earlier.columnsId, table);
@@ -186,8 +187,9 @@ function edgesOf(
   const target = { table: table.name, type: table.type };
   const hasColumns = lineageLevelFor(table.type, source) === 'column_edges';
 
-  return definition.inputs.map(({ end, columns }) => ({
+  return definition.inputs.map(({ end, columns, used }) => ({
     ...declaredEdge(end, target, hasColumns ? columns : []),
+    usedColumns: used,
     statement: text ? { sql: text, lastSeen: 0 } : null,
   }));
 }

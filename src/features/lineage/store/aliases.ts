@@ -1,3 +1,4 @@
+import { groupBy } from '../../../model/collections.js';
 import { whereIn } from '../../../store/batches.js';
 import type { View } from '../../../store/schema.js';
 import { putVersions } from '../../../store/versions.js';
@@ -29,6 +30,20 @@ export async function readAllIdentities(view: View): Promise<Map<string, string>
   const rows = await visible(view, 'alias').select(['key', 'identity']).execute();
 
   return new Map(rows.map((row) => [row.key, row.identity]));
+}
+
+/** For each of these tables that has aliases, all of its keys. Aliases share one array. */
+export async function aliasKeysOf(view: View, keys: string[]): Promise<Map<string, string[]>> {
+  const identities = new Set((await readIdentities(view, keys)).values());
+  const members = visible(view, 'alias').select(['key', 'identity']).orderBy('key');
+
+  const sets = groupBy(await whereIn(members, 'identity', identities), ({ identity }) => identity);
+
+  return new Map(
+    [...sets.values()]
+      .map((set) => set.map(({ key }) => key))
+      .flatMap((names) => names.map((key) => [key, names] as const)),
+  );
 }
 
 export async function aliasesOf(view: View, key: string): Promise<string[]> {

@@ -3,7 +3,7 @@ import type { NodePair } from '../../../model/observation-key.js';
 import { pagesOf, whereIn } from '../../../store/batches.js';
 import type { Tables, View } from '../../../store/schema.js';
 import { putVersions } from '../../../store/versions.js';
-import { contentOf, readByKey, visible } from '../../../store/visible.js';
+import { bodyHolds, contentOf, readByKey, visible } from '../../../store/visible.js';
 import { digestNear } from '../../../text/digest.js';
 import { readStatements } from './statements.js';
 
@@ -12,9 +12,9 @@ export interface DerivedEdge {
   activity?: EdgeActivity;
 }
 
-export interface StoredEdge extends Edge {
-  lastSeen: number | null;
-  entityTypes: string[];
+export type ActiveEdge = Edge & EdgeActivity;
+
+export interface StoredEdge extends ActiveEdge {
   sql: string | null;
 }
 
@@ -22,6 +22,14 @@ export type Direction = 'upstream' | 'downstream';
 
 const PAGE_SIZE = 1000;
 const COLUMNS = ['key', 'from_node', 'to_node', 'tables_only', 'body'] as const;
+
+export const NO_ACTIVITY: EdgeActivity = {
+  lastSeen: null,
+  entityTypes: [],
+  statementId: null,
+  writers: [],
+  usedColumns: null,
+};
 
 /** For each direction, the column of the node that is asked about, and that of its neighbours. */
 const ENDS = {
@@ -43,6 +51,7 @@ export async function putEdges(view: View, derived: DerivedEdge[]): Promise<void
       from_node: nodeKey(edge.source),
       to_node: nodeKey(edge.target),
       tables_only: movesDataBetweenTables(edge) ? 1 : 0,
+      to_view: edge.kind === 'VIEW' ? 1 : 0,
       column_count: edge.columns.length,
     })),
   );
@@ -58,7 +67,8 @@ export async function putEdges(view: View, derived: DerivedEdge[]): Promise<void
 
 /** Every edge, by target and then by source, a page at a time. */
 export async function* listEdges(view: View): AsyncGenerator<StoredEdge[]> {
-  for await (const { rows } of listRows(view)) yield await withActivity(view, rows);
+  for await (const { rows } of listRows(view))
+    yield await withSql(view, await withActivity(view, rows));
 }
 
 /** The edges along which data moves from one table to another. */
@@ -78,6 +88,15 @@ export async function edgesAround(
   nodes: Iterable<string>,
   direction: Direction,
 ): Promise<StoredEdge[]> {
+  return withSql(view, await activeEdgesAround(view, nodes, direction));
+}
+
+/** The same without their SQL, which a long walk has no use for. */
+export async function activeEdgesAround(
+  view: View,
+  nodes: Iterable<string>,
+  direction: Direction,
+): Promise<ActiveEdge[]> {
   const edges = visible(view, 'edge').select(COLUMNS);
 
   return withActivity(view, await whereIn(edges, ENDS[direction].near, nodes));
@@ -98,7 +117,17 @@ export async function pageOfEdges(
     .offset(offset)
     .execute();
 
-  return withActivity(view, rows);
+  return withSql(view, await withActivity(view, rows));
+}
+
+/** The edges whose writers may include a consumer with this id. It scans them all. */
+export async function edgesMentioning(view: View, id: string): Promise<ActiveEdge[]> {
+  const keys = visible(view, 'edge_activity').select('key').where(bodyHolds({ id }));
+
+  return withActivity(
+    view,
+    await visible(view, 'edge').select(COLUMNS).where('key', 'in', keys).execute(),
+  );
 }
 
 /** How many edges lead into each of these nodes, or out of it, for those that have any. */
@@ -139,6 +168,15 @@ export function linksAround(
   return whereIn(links, ENDS[direction].near, keys);
 }
 
+/** Just the ends of the edges from these nodes to the views over them. */
+export function viewsOver(view: View, keys: Iterable<string>): Promise<NodePair[]> {
+  const links = visible(view, 'edge')
+    .select(['from_node as from', 'to_node as to'])
+    .where('to_view', '=', 1);
+
+  return whereIn(links, 'from_node', keys);
+}
+
 function movesDataBetweenTables({ kind, source, target }: Edge): boolean {
   return (
     (kind === 'TRANSFORMED' || kind === 'VIEW') &&
@@ -147,23 +185,24 @@ function movesDataBetweenTables({ kind, source, target }: Edge): boolean {
   );
 }
 
-async function withActivity(view: View, rows: Row[]): Promise<StoredEdge[]> {
+async function withActivity(view: View, rows: Row[]): Promise<ActiveEdge[]> {
   const keys = rows.map((row) => row.key);
   const activities = await readByKey<EdgeActivity>(view, 'edge_activity', keys);
 
-  const statementIds = [...activities.values()].flatMap(({ statementId }) => statementId ?? []);
+  return rows.map((row) => ({
+    ...contentOf<Edge>(row),
+    ...(activities.get(row.key) ?? NO_ACTIVITY),
+  }));
+}
+
+export async function withSql<Each extends ActiveEdge>(
+  view: View,
+  edges: Each[],
+): Promise<(Each & StoredEdge)[]> {
+  const statementIds = edges.flatMap(({ statementId }) => statementId ?? []);
   const statements = await readStatements(view.db, statementIds);
 
-  return rows.map((row) => {
-    const activity = activities.get(row.key);
-
-    return {
-      ...contentOf<Edge>(row),
-      lastSeen: activity?.lastSeen ?? null,
-      entityTypes: activity?.entityTypes ?? [],
-      sql: statements.get(activity?.statementId ?? '') ?? null,
-    };
-  });
+  return edges.map((edge) => ({ ...edge, sql: statements.get(edge.statementId ?? '') ?? null }));
 }
 
 export function edgeKey({ source, target }: Edge): string {

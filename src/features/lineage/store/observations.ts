@@ -1,24 +1,30 @@
 import type { Selectable } from 'kysely';
-import type { EdgeOrigin, Observation } from '../../../model/lineage.js';
+import type { Observation, ObservationOrigin } from '../../../model/lineage.js';
 import { type NodePair, observationKey, unresolvedNodes } from '../../../model/observation-key.js';
 import type { Cursor, Page } from '../../../model/reads.js';
 import { pagesOf } from '../../../store/batches.js';
+import { bulkInsert } from '../../../store/bulk-insert.js';
 import type { Tables, View } from '../../../store/schema.js';
-import { closeUnseen, type NewVersion, putVersions } from '../../../store/versions.js';
+import {
+  closeUnseen,
+  closeVersions,
+  type NewVersion,
+  putVersions,
+} from '../../../store/versions.js';
 import { contentOf, readByKey, visible } from '../../../store/visible.js';
 import { oldestSeen } from '../observations.js';
 
 /** A source, and the route by which it gives lineage. */
 export interface Reporter {
   source: string;
-  origin: EdgeOrigin;
+  origin: ObservationOrigin;
 }
 
 /** The `sql` of a stored observation's statement is the statement's id, and not its text. */
 export interface StoredObservation {
   id: number;
   source: string;
-  origin: EdgeOrigin;
+  origin: ObservationOrigin;
   nodes: NodePair;
   observation: Observation;
 }
@@ -90,20 +96,27 @@ export async function* listObservations(
     yield { items: rows.map(toStored), cursor: [String(last.id)] };
 }
 
-export async function setNodes({ db }: View, id: number, { from, to }: NodePair): Promise<void> {
-  await db
-    .updateTable('observation')
-    .set({ from_node: from, to_node: to })
-    .where('id', '=', id)
-    .execute();
+/** It makes a new version, since readers of the last run must still find the old nodes. */
+export async function setNodes(view: View, id: number, { from, to }: NodePair): Promise<void> {
+  const { db, run } = view;
+  const stored = db.selectFrom('observation').selectAll().where('id', '=', id);
+  const { id: _, ...row } = await stored.executeTakeFirstOrThrow();
+  const nodes = { from_node: from, to_node: to };
+
+  if (row.opened_run === run) {
+    await db.updateTable('observation').set(nodes).where('id', '=', id).execute();
+  } else {
+    await closeVersions(view, 'observation', [id]);
+    await bulkInsert(db, 'observation', [{ ...row, ...nodes, opened_run: run }]);
+  }
 }
 
-/** Pages through observations by their resolved ends. All of one pair come in the same page. */
+/** Pages through the observations of edges by their ends. All of one pair come in the same page. */
 export async function* listByNodes(
   view: View,
   [to = '', from = '']: Cursor = [],
 ): AsyncGenerator<Page<StoredObservation>> {
-  const all = visible(view, 'observation').select(COLUMNS);
+  const all = visible(view, 'observation').select(COLUMNS).where('kind', '=', 'edge');
   const start = { to_node: to, from_node: from };
 
   for await (const { rows, last } of pagesOf(all, start, PAGE_SIZE)) {

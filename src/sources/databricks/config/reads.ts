@@ -63,6 +63,7 @@ export function toUnityConfig(
     [keys.include_column_lineage, ['column_lineage']],
     [keys.store_sql, ['query_history']],
     [keys.include_usage_statistics, ['usage']],
+    [keys.include_audit_log ?? (keys.include_table_lineage && !isRecipe), ['audit_log']],
     [
       federation.draws !== 'nothing' || federation.marksCatalogs || federation.wantsBackfill,
       ['foreign_catalogs'],

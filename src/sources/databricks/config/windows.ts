@@ -75,12 +75,11 @@ export function toWindows(
 
   // A recipe's usage starts yesterday, as in DataHub. Its lineage starts earlier, or else the edges
   // of a weekly job would come and go.
-  return {
-    lineage: back(keys.lineage_lookback_days) ??
-      (keys.ignore_start_time_lineage ? ALL_LINEAGE : start) ?? { daysBack: 90 },
-    usage: back(keys.usage_lookback_days) ?? start ?? { daysBack: isRecipe ? 1 : 30 },
-    end,
-  };
+  const lineage = back(keys.lineage_lookback_days) ??
+    (keys.ignore_start_time_lineage ? ALL_LINEAGE : start) ?? { daysBack: 90 };
+  const usage = back(keys.usage_lookback_days) ?? (isRecipe ? (start ?? { daysBack: 1 }) : lineage);
+
+  return { lineage, usage, end };
 }
 
 function parseStart(written: string): WindowStart | undefined {

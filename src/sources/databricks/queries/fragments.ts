@@ -52,11 +52,13 @@ export function from({ tables, relations }: QueryContext, name: RelationName): S
   const { columns } = relation(name);
 
   const lacks = status?.state === 'readable' ? status.lacks : Object.keys(columns);
-  if (lacks.length === 0) return raw(tables.nameOf(name));
+  const selected = Object.entries(columns).map(([column, type]) => {
+    if (lacks.includes(column)) return `CAST(NULL AS ${sqlTypeOf(type)}) AS ${column}`;
 
-  const selected = Object.entries(columns).map(([column, type]) =>
-    lacks.includes(column) ? `CAST(NULL AS ${sqlTypeOf(type)}) AS ${column}` : column,
-  );
+    return type === 'json' && tables.hasStructs ? `to_json(${column}) AS ${column}` : column;
+  });
+  if (selected.every((each) => each in columns)) return raw(tables.nameOf(name));
+
   const rows = status?.state === 'readable' ? `FROM ${tables.nameOf(name)}` : 'WHERE 1 = 0';
 
   return raw(`(SELECT ${selected.join(', ')} ${rows})`);

@@ -1,6 +1,7 @@
 import sql, { raw, type Sql } from 'sql-template-tag';
 import type { Cursor } from '../../../model/reads.js';
 import { addDays, type Day } from '../../../model/time.js';
+import { CONSUMER, CONSUMER_OF_EVENT, TIMES_OF_USE } from './consumers.js';
 import {
   allOf,
   from,
@@ -23,19 +24,18 @@ export interface LineageRange {
  * matches.
  */
 export const EDGE_KEY = ['target_name', 'target_path', 'source_name', 'source_path'];
-export const ACTIVITY_KEY = ['target_name', 'target_path'];
 
 const REDACTED = String.raw`(?i)^\s*<redacted>\s*$`;
 
 const EDGE = list(EDGE_KEY);
-const SEEN = raw('unix_millis(coalesce(event_time, CAST(event_date AS TIMESTAMP))) AS seen');
+export const SEEN = raw('unix_millis(coalesce(event_time, CAST(event_date AS TIMESTAMP))) AS seen');
 
 /** Rows with `direct_access = false` name the tables behind a view, which are no direct parents. */
-const DIRECT = raw('direct_access IS NOT FALSE');
+export const DIRECT = raw('direct_access IS NOT FALSE');
 
 /**
- * Gives each edge with its column mappings and its newest statement that has text. The join is full
- * because column lineage may name an end by path where table lineage names it by table.
+ * Gives each edge with its writers, its column mappings and its newest statement that has text. The
+ * join is full because column lineage may name an end by path where table lineage names it by table.
  */
 export function edgesQuery(context: QueryContext, range: LineageRange): Sql {
   const isWanted = allOf([
@@ -46,7 +46,7 @@ export function edgesQuery(context: QueryContext, range: LineageRange): Sql {
   return sql`
     WITH events AS (
       SELECT ${end('target')}, ${end('source')}, ${SEEN},
-        source_type, target_type, entity_type, workspace_id, statement_id
+        source_type, target_type, ${CONSUMER_OF_EVENT}, statement_id
       FROM ${from(context, 'table_lineage')} l
       WHERE ${inWindow(range)} AND ${DIRECT}
     ),
@@ -57,22 +57,22 @@ export function edgesQuery(context: QueryContext, range: LineageRange): Sql {
       FROM ${from(context, 'query_history')} h
       WHERE ${startedAround(range.days)}
     ),
-    by_entity_type AS (
-      SELECT ${EDGE}, entity_type, max(seen) AS seen, max(redacted) AS redacted,
+    by_writer AS (
+      SELECT ${EDGE}, ${CONSUMER}, ${TIMES_OF_USE}, max(redacted) AS redacted,
         max(target_parts) AS target_parts, max(source_parts) AS source_parts,
         max(struct(seen, target_type, source_type)) AS types,
         max(struct(seen, statement_id, sql_text)) FILTER (WHERE sql_text IS NOT NULL) AS newest
       FROM events
       LEFT JOIN statements ON ran_as = statement_id AND coalesce(ran_in = workspace_id, true)
       WHERE ${isWanted}
-      GROUP BY ${EDGE}, entity_type
+      GROUP BY ${EDGE}, ${CONSUMER}
     ),
     edges AS (
       SELECT ${EDGE}, max(seen) AS last_seen, max(redacted) AS redacted,
         max(target_parts) AS target_parts, max(source_parts) AS source_parts,
         max(types) AS types, max(newest) AS newest,
-        to_json(collect_list(struct(entity_type, seen))) AS entity_types
-      FROM by_entity_type
+        to_json(collect_list(struct(entity_type, entity_id, workspace_id, entities, who, seen, days))) AS writers
+      FROM by_writer
       GROUP BY ${EDGE}
     ),
     column_pairs AS (
@@ -98,43 +98,11 @@ export function edgesQuery(context: QueryContext, range: LineageRange): Sql {
       coalesce(e.target_parts, m.target_parts) AS target_parts,
       coalesce(e.source_parts, m.source_parts) AS source_parts,
       e.types.target_type AS target_type, e.types.source_type AS source_type,
-      e.entity_types, e.last_seen, e.redacted,
+      e.writers, e.last_seen, e.redacted,
       e.newest.sql_text AS sql_text, e.newest.seen AS sql_seen, m.packed
     FROM edges e
     FULL JOIN mappings m USING (${EDGE})
     ORDER BY ${EDGE}`;
-}
-
-/**
- * Who read each table and when it was last written. A read needs no target, and may be indirect.
- * MERGE and UPDATE list their target as a source too, which is no sign that anyone uses it.
- */
-export function activityQuery(context: QueryContext, range: LineageRange): Sql {
-  const key = list(ACTIVITY_KEY);
-
-  return sql`
-    WITH events AS (
-      SELECT ${end('target')}, ${end('source')}, ${SEEN}, entity_id
-      FROM ${from(context, 'table_lineage')} l
-      WHERE ${inWindow(range)}
-    ),
-    touches AS (
-      SELECT ${key}, target_parts, 'write' AS action, CAST(NULL AS STRING) AS consumer, seen FROM events
-      UNION ALL
-      SELECT source_name, source_path, source_parts, 'read', entity_id, seen FROM events
-      WHERE source_name <> target_name OR source_path <> target_path
-    ),
-    latest AS (
-      SELECT ${key}, max(target_parts) AS target_parts, action, consumer, max(seen) AS seen
-      FROM touches
-      WHERE ${allOf([raw(`target_name || target_path <> ''`), sortsAfter(ACTIVITY_KEY, range.after)])}
-      GROUP BY ${key}, action, consumer
-    )
-    SELECT ${key}, max(target_parts) AS target_parts,
-      to_json(collect_list(struct(action, consumer, seen))) AS packed
-    FROM latest
-    GROUP BY ${key}
-    ORDER BY ${key}`;
 }
 
 /** How much of the newest history has its text hidden. */
@@ -175,7 +143,7 @@ export function inWindow({ days, end }: Omit<LineageRange, 'after'>): Sql {
 }
 
 /** A statement can start the day before the lineage that it leaves. */
-function startedAround(days: LineageRange['days']): Sql {
+export function startedAround(days: LineageRange['days']): Sql {
   return sql`(start_time IS NULL
         OR (start_time >= ${midnight(addDays(days.first, -1))} AND start_time < ${midnight(addDays(days.last, 1))}))`;
 }

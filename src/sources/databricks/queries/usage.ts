@@ -1,9 +1,11 @@
 import sql, { raw, type Sql } from 'sql-template-tag';
 import type { Cursor, DayRange } from '../../../model/reads.js';
-import { addDays, DAY_MS } from '../../../model/time.js';
+import { addDays } from '../../../model/time.js';
+import { CONSUMER_OF_EVENT, dayNumberOf, withoutRunIds } from './consumers.js';
 import {
   allOf,
   from,
+  list,
   midnight,
   NO_TEXT,
   OWN_MARK,
@@ -30,21 +32,33 @@ export const USAGE_KEY = ['shape'];
  */
 const SHORT_LITERAL = String.raw` ?([0-9][0-9.]*\b|'[\w:.@-]+( [0-9:.]+)?')`;
 
-/** Counts days since 1970, so that the session's time zone cannot shift them. */
+/** Matches a statement that makes a temporary view or table. */
+const MAKES_TEMPORARY = String.raw`(?i)\bcreate\s+(or\s+replace\s+)?(global\s+)?temp(orary)?\s+(view|table)\b`;
+
 export function usageDaysQuery(context: QueryContext, range: UsageRange): Sql {
   return sql`
-    SELECT DISTINCT CAST(floor(unix_millis(start_time) / ${raw(String(DAY_MS))}) AS INT) AS epoch_day
+    SELECT DISTINCT ${dayNumberOf('unix_millis(start_time)')} AS epoch_day
     FROM ${from(context, 'query_history')} h
     WHERE ${isCounted(range)}
     ORDER BY epoch_day`;
 }
 
-/** Groups statements that differ only in the literals of their comparisons, with who ran them. */
+/**
+ * Groups statements that differ only in the literals of their comparisons, with who ran them. In a
+ * session that makes temporary views, one text can mean many things, so each statement stays alone.
+ */
 export function usageQuery(context: QueryContext, range: UsageRange): Sql {
   const shape = ['=', '<', '>'].reduce(
     (text, operator) =>
       sql`regexp_replace(${text}, ${operator + SHORT_LITERAL}, ${`${operator} ?`})`,
     raw(`coalesce(sql_text, '')`),
+  );
+
+  const runner = raw('entity_type, entity_id, workspace_id, entities, who');
+  const alikeInShape = list(
+    ['sql_text', 'type', 'reads', 'writes', 'session', 'makes_temporary'].map(
+      (column) => `max(${column}) AS ${column}`,
+    ),
   );
 
   // A statement's lineage can be dated the day after it started.
@@ -53,35 +67,43 @@ export function usageQuery(context: QueryContext, range: UsageRange): Sql {
   return sql`
     WITH statements AS (
       SELECT statement_id, executed_by AS who, upper(statement_type) AS type, unix_millis(start_time) AS started,
-        CASE WHEN NOT regexp_like(statement_text, ${NO_TEXT}) THEN statement_text END AS sql_text
+        CASE WHEN NOT regexp_like(statement_text, ${NO_TEXT}) THEN statement_text END AS sql_text,
+        session_id, workspace_id AS ran_in, ${withoutRunIds('query_source')} AS sent_by,
+        CASE WHEN regexp_like(statement_text, ${MAKES_TEMPORARY}) THEN 1 ELSE 0 END AS makes_temporary
       FROM ${from(context, 'query_history')} h
       WHERE ${isCounted(range)}
     ),
+    sessions AS (
+      SELECT DISTINCT session_id AS session FROM statements WHERE makes_temporary = 1
+    ),
     events AS (
-      SELECT ${end('target')}, ${end('source')}, statement_id AS ran_as
+      SELECT ${end('target')}, ${end('source')}, ${CONSUMER_OF_EVENT}, statement_id AS ran_as
       FROM ${from(context, 'table_lineage')} l
       WHERE ${inWindow({ days: lineageDays, end: range.end })} AND statement_id IS NOT NULL
     ),
     touches AS (
-      SELECT ran_as, ${tableList('source')} AS reads, ${tableList('target')} AS writes
+      SELECT ran_as, ${tableList('source')} AS reads, ${tableList('target')} AS writes,
+        max(entity_type) AS entity_type, max(entity_id) AS entity_id, max(workspace_id) AS recorded_in,
+        max(entities) AS recorded_entities
       FROM events
       GROUP BY ran_as
       HAVING ${touchesAny(range.catalogs)}
     ),
     by_user AS (
-      SELECT shape, who, max(sql_text) AS sql_text, max(type) AS type, max(reads) AS reads, max(writes) AS writes,
-        count(DISTINCT statement_id) AS runs, max(started) AS last_run
+      SELECT shape, ${runner}, ${alikeInShape}, count(DISTINCT statement_id) AS runs, max(started) AS last_run
       FROM (
-        SELECT statement_id, who, type, started, sql_text, reads, writes,
-          md5(concat_ws(' ', type, reads, writes, ${shape})) AS shape
+        SELECT statement_id, who, type, started, sql_text, reads, writes, session, makes_temporary,
+          entity_type, entity_id, coalesce(recorded_in, ran_in) AS workspace_id,
+          CASE WHEN ran_as IS NULL THEN sent_by ELSE recorded_entities END AS entities,
+          md5(concat_ws(' ', type, reads, writes, ${shape}, session || statement_id)) AS shape
         FROM statements
+        LEFT JOIN sessions ON session = session_id
         ${raw(range.catalogs ? 'JOIN' : 'LEFT JOIN')} touches ON ran_as = statement_id
       ) shaped
       WHERE ${allOf([sortsAfter(USAGE_KEY, range.after)])}
-      GROUP BY shape, who
+      GROUP BY shape, ${runner}
     )
-    SELECT shape, max(sql_text) AS sql_text, max(type) AS type, max(reads) AS reads, max(writes) AS writes,
-      to_json(collect_list(struct(who, runs, last_run))) AS packed
+    SELECT shape, ${alikeInShape}, to_json(collect_list(struct(${runner}, runs, last_run))) AS packed
     FROM by_user
     GROUP BY shape
     ORDER BY shape`;

@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import { z } from 'zod';
+import { userConsumer } from '../../../model/consumers.js';
 import type { Probe } from '../../../model/probe.js';
 import { addDays, DAY_MS, type Day, dayOf, startOfDay } from '../../../model/time.js';
 import type { StatementRuns } from '../../../model/usage.js';
@@ -82,12 +83,14 @@ function callFor(day: Day, { window }: Probe, pageSize: number): ListCall {
 }
 
 function toStatementRuns(entry: Statement): StatementRuns {
+  const user = entry.user_name;
+
   return {
     id: entry.query_id,
     sql: /^\s*<redacted>\s*$/i.test(entry.query_text ?? '') ? null : entry.query_text,
     type: entry.statement_type,
     reads: [],
     writes: [],
-    users: [{ user: entry.user_name, runs: 1, lastRun: entry.query_start_time_ms }],
+    users: [{ user, consumer: userConsumer(user), runs: 1, lastRun: entry.query_start_time_ms }],
   };
 }

@@ -1,3 +1,4 @@
+import { snakeCase } from 'es-toolkit/string';
 import { z } from 'zod';
 import { largest } from '../../../model/collections.js';
 import type { Neighbour, ReportedEnd } from '../../../model/lineage.js';
@@ -93,10 +94,11 @@ function toNeighbour(entry: z.output<typeof item>, names: MapNames): Neighbour {
     entityTypes: Object.entries(ENTITY_LISTS).flatMap(([list, type]) =>
       actors.some((actor) => actor.list === list) ? type : [],
     ),
-    entities: actors.flatMap(({ entity }) => {
+    entities: actors.flatMap(({ list, entity }) => {
       const id = idOf(entity);
+      const workspace = entity.workspace_id ? String(entity.workspace_id) : null;
 
-      return id === undefined ? [] : { id, lastSeen: entity.lineage_timestamp };
+      return id ? { kind: kindOf(list), id, workspace, lastSeen: entity.lineage_timestamp } : [];
     }),
   };
 }
@@ -110,6 +112,13 @@ function toTableType(reported: string | null): string | null {
   const type = reported?.toUpperCase() ?? null;
 
   return type === 'PERSISTED_VIEW' ? 'VIEW' : type;
+}
+
+/** A list is named after its kind, as `jobInfos` and `dashboardV3Infos` are. */
+function kindOf(list: string): string {
+  return list === 'dashboardInfos'
+    ? 'legacy_dashboard'
+    : snakeCase(list.replace(/(V\d)?Infos$/, ''));
 }
 
 /** Each kind of entity has its own name for its id, such as `notebook_id`. */

@@ -1,24 +1,24 @@
 import { z } from 'zod';
-import { largest } from '../../../model/collections.js';
-import type { ActivityObservation, EdgeObservation, ReportedEnd } from '../../../model/lineage.js';
+import { ANY_NAME } from '../../../model/consumers.js';
+import type { EdgeObservation, ReportedEnd } from '../../../model/lineage.js';
 import { parseTableName, type TableName } from '../../../model/names.js';
 import type { MapNames } from '../map-names.js';
 import type { Row } from '../system-tables.js';
 import { integer, packedList, text } from './cells.js';
+import { toUse, useCells } from './consumers.js';
 
 const place = z.string().refine((value) => !value.includes('\0'), 'holds a NUL character');
 
-const targetColumns = { target_name: place, target_path: place, target_parts: text };
+export const sourceCells = z.object({ source_name: place, source_path: place, source_parts: text });
+export const targetCells = z.object({ target_name: place, target_path: place, target_parts: text });
 
 const edgeRow = z.object({
-  ...targetColumns,
+  ...targetCells.shape,
+  ...sourceCells.shape,
   target_type: text,
-  source_name: place,
-  source_path: place,
-  source_parts: text,
   source_type: text,
   // NULL only where table lineage has no row for these ends.
-  entity_types: z.null().or(packedList(z.object({ entity_type: text, seen: integer }))),
+  writers: z.null().or(packedList(useCells)),
   last_seen: integer,
   redacted: integer,
   sql_text: text,
@@ -28,12 +28,10 @@ const edgeRow = z.object({
   ),
 });
 
-const activityRow = z.object({
-  ...targetColumns,
-  packed: packedList(
-    z.object({ action: z.enum(['read', 'write']), consumer: text, seen: integer }),
-  ),
-});
+const threePartName = z.custom<TableName>(
+  (value) => value !== undefined,
+  'names a table in some other form than catalog.schema.table',
+);
 
 /** `undated` is the time to give an event that has none, which only an export can hold. */
 export function toEdgeObservation(
@@ -42,52 +40,56 @@ export function toEdgeObservation(
   undated: number,
 ): EdgeObservation {
   const row = edgeRow.parse(unchecked);
+  const writers = row.writers ?? [];
 
   return {
     kind: 'edge',
-    source: toEnd(row.source_name, row.source_path, row.source_parts, row.source_type, names),
-    target: toEnd(row.target_name, row.target_path, row.target_parts, row.target_type, names),
-    lastSeen: row.entity_types === null ? null : (row.last_seen ?? undated),
+    source: toSourceEnd(row, row.source_type, names),
+    target: toTargetEnd(row, row.target_type, names),
+    lastSeen: row.writers === null ? null : (row.last_seen ?? undated),
     columns: row.packed.map(({ source_column, target_column, seen }) => ({
       source: source_column,
       target: target_column,
       lastSeen: seen ?? undated,
     })),
-    entityTypes: (row.entity_types ?? []).flatMap(({ entity_type, seen }) =>
+    entityTypes: writers.flatMap(({ entity_type, seen }) =>
       entity_type === null ? [] : { name: entity_type, lastSeen: seen ?? undated },
     ),
+    writers: writers.map((cells) => toUse(cells, 'feed', undated)),
     statement:
       row.sql_text === null ? null : { sql: row.sql_text, lastSeen: row.sql_seen ?? undated },
     redacted: row.sql_text === null && row.redacted === 1,
   };
 }
 
-export function toActivityObservation(
-  unchecked: Row,
+export function toSourceEnd(
+  cells: z.output<typeof sourceCells>,
+  type: string | null,
   names: MapNames,
-  undated: number,
-): ActivityObservation {
-  const row = activityRow.parse(unchecked);
-
-  const touches = row.packed.map((touch) => ({ ...touch, seen: touch.seen ?? undated }));
-  const reads = touches.filter(({ action }) => action === 'read');
-  const writes = touches.filter(({ action }) => action === 'write');
-
-  return {
-    kind: 'activity',
-    target: toEnd(row.target_name, row.target_path, row.target_parts, null, names),
-    consumers: reads.flatMap(({ consumer, seen }) =>
-      consumer ? [{ id: consumer, lastSeen: seen }] : [],
-    ),
-    lastRead: largest(reads.map(({ seen }) => seen)),
-    lastWrite: largest(writes.map(({ seen }) => seen)),
-  };
+): ReportedEnd {
+  return toEnd(cells.source_name, cells.source_path, cells.source_parts, type, names);
 }
 
-const threePartName = z.custom<TableName>(
-  (value) => value !== undefined,
-  'names a table in some other form than catalog.schema.table',
-);
+export function toTargetEnd(
+  cells: z.output<typeof targetCells>,
+  type: string | null,
+  names: MapNames,
+): ReportedEnd {
+  return toEnd(cells.target_name, cells.target_path, cells.target_parts, type, names);
+}
+
+/** The full name is unquoted, so the separate parts are the safer reading where they exist. */
+export function toTableName(name: string, parts: string | null, names: MapNames): TableName {
+  const table = threePartName.parse(parseSlashedName(parts) ?? parseTableName(name));
+
+  return table.catalog === ANY_NAME ? table : names.table(table);
+}
+
+export function parseSlashedName(parts: string | null): TableName | undefined {
+  const [catalog, schema, table, ...rest] = parts?.split('/') ?? [];
+
+  return catalog && schema && table && rest.length === 0 ? { catalog, schema, table } : undefined;
+}
 
 function toEnd(
   name: string,
@@ -98,15 +100,7 @@ function toEnd(
 ): ReportedEnd {
   if (name === '') return { path: names.path(path) };
 
-  // The full name is unquoted, so the separate parts are the safer reading where they exist.
-  const table = threePartName.parse(parseSlashedName(parts) ?? parseTableName(name));
   const tableType = type?.toUpperCase() ?? null;
 
-  return { table: names.table(table), type: tableType === 'PATH' ? null : tableType };
-}
-
-export function parseSlashedName(parts: string | null): TableName | undefined {
-  const [catalog, schema, table, ...rest] = parts?.split('/') ?? [];
-
-  return catalog && schema && table && rest.length === 0 ? { catalog, schema, table } : undefined;
+  return { table: toTableName(name, parts, names), type: tableType === 'PATH' ? null : tableType };
 }

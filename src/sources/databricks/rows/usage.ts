@@ -6,6 +6,7 @@ import { compareText } from '../../../text/phrases.js';
 import type { MapNames } from '../map-names.js';
 import type { Row } from '../system-tables.js';
 import { integer, name, packedList, text } from './cells.js';
+import { consumerCells, toConsumer } from './consumers.js';
 import { parseSlashedName } from './lineage.js';
 
 const usageRow = z.object({
@@ -14,7 +15,9 @@ const usageRow = z.object({
   type: text,
   reads: packedList(z.string()),
   writes: packedList(z.string()),
-  packed: packedList(z.object({ who: text, runs: z.number(), last_run: z.number() })),
+  session: text,
+  makes_temporary: integer,
+  packed: packedList(consumerCells.extend({ runs: z.number(), last_run: z.number() })),
 });
 
 export function toUsageDay(row: Row): Day {
@@ -36,7 +39,13 @@ export function toStatementRuns(unchecked: Row, names: MapNames): StatementRuns 
     reads: toTables(row.reads),
     writes: toTables(row.writes),
     users: row.packed
-      .map(({ who, runs, last_run }) => ({ user: who, runs, lastRun: last_run }))
+      .map((cells) => ({
+        user: cells.who,
+        consumer: toConsumer(cells),
+        runs: cells.runs,
+        lastRun: cells.last_run,
+      }))
       .sort((a, b) => a.lastRun - b.lastRun || compareText(a.user ?? '', b.user ?? '')),
+    ...(row.session && { session: { id: row.session, makesTemporary: row.makes_temporary === 1 } }),
   };
 }

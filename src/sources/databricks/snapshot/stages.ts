@@ -8,7 +8,7 @@ import { RELATION_NAMES, type RelationName } from '../relations.js';
 export const STARTED = 'started';
 
 /** In the order of copying. What an admin is most likely to be refused comes last. */
-export const STAGES = ['inventory', 'lineage', 'history'].map((name) => ({
+export const STAGES = ['inventory', 'lineage', 'history', 'audit'].map((name) => ({
   name,
   relations: RELATION_NAMES.filter((relation) => stageOf(relation) === name),
 }));

@@ -32,6 +32,7 @@ const EXPECTED: RelationName[] = [
 /** The system tables of a workspace, or an admin's snapshot of them, read through a SQL warehouse. */
 export class WarehouseTables implements SystemTables {
   readonly isLive: boolean;
+  readonly hasStructs = true;
   snapshot: SnapshotAge | undefined;
   readonly #source: WarehouseConfig;
   readonly #connection: WarehouseConnection;

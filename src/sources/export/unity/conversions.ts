@@ -33,7 +33,7 @@ export function cellText(cell: string, type: ColumnType, hasNullWord: boolean): 
  * error, because as NULL it would pass for an empty cell.
  */
 export function convert(column: string, type: ColumnType, order?: DateOrder): string {
-  if (type === 'text') return column;
+  if (type === 'text' || type === 'json') return column;
   if (type === 'string') return column === 'workspace_id' ? unlessRounded(column) : column;
   if (type === 'name') return lowerCase(column);
 
@@ -57,7 +57,7 @@ export function isSameValue({ text }: BadValue, cell: string): boolean {
 
 function parse(
   text: string,
-  type: Exclude<ColumnType, 'text' | 'string' | 'name'>,
+  type: Exclude<ColumnType, 'text' | 'json' | 'string' | 'name'>,
   order: DateOrder | undefined,
 ): string {
   switch (type) {

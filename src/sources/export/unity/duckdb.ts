@@ -26,6 +26,7 @@ export const DATABRICKS_MACROS = `
   CREATE MACRO collect_list(x) AS list(x);
   CREATE MACRO collect_set(x) AS coalesce(list(DISTINCT x) FILTER (WHERE x IS NOT NULL), []);
   CREATE MACRO regexp_replace(subject, pattern, put) AS system.main.regexp_replace(subject, pattern, put, 'g');
+  CREATE MACRO get_json_object(text, path) AS CASE WHEN json_valid(text) THEN json_extract_string(text, path) END;
   CREATE MACRO unix_millis(t) AS epoch_ms(t);
   CREATE MACRO regexp_like(subject, pattern) AS regexp_matches(subject, pattern);
 `;

@@ -47,6 +47,10 @@ export function summariseDays(rows: Row[]): { newest: number | null; signatures:
 
   return {
     newest: largest(days.map(({ newest }) => newest)),
-    signatures: { lineage: signaturesOf('lineage'), history: signaturesOf('history') },
+    signatures: {
+      lineage: signaturesOf('lineage'),
+      history: signaturesOf('history'),
+      audit: signaturesOf('audit'),
+    },
   };
 }

@@ -76,9 +76,11 @@ async function stageParquet(staging: FileStaging, path: string): Promise<void> {
 
   return writeParquet(staging, {
     from,
-    fields: columns.map(({ column_name }) => [
-      normaliseHeading(String(column_name)),
-      `CAST(${identifier(String(column_name))} AS VARCHAR)`,
-    ]),
+    fields: columns.map(({ column_name, column_type }) => {
+      const column = identifier(String(column_name));
+      const value = /^(STRUCT|MAP)\(/.test(String(column_type)) ? `to_json(${column})` : column;
+
+      return [normaliseHeading(String(column_name)), `CAST(${value} AS VARCHAR)`];
+    }),
   });
 }

@@ -2,6 +2,7 @@ import type { StoreDialect } from '../../dialect.js';
 import type { Db } from '../../schema.js';
 import { maskStoredText } from './mask-stored-text.js';
 import { mergeSeenLists } from './merge-seen-lists.js';
+import { nameConsumers } from './name-consumers.js';
 import { restartLineage } from './restart-lineage.js';
 import type { Format1 } from './rows.js';
 import { splitSqlPolicies } from './split-sql-policies.js';
@@ -13,6 +14,7 @@ const CHANGES: Array<(db: Format1, dialect: StoreDialect) => Promise<void>> = [
   splitSqlPolicies,
   maskStoredText,
   restartLineage,
+  nameConsumers,
 ];
 
 /** From the format of 0.1.0 to that of 0.2.0. */

@@ -14,7 +14,6 @@ const LOCATION_COLUMNS = {
   inventory: ['location'],
   observation: ['from_node', 'to_node'],
   alias: ['identity'],
-  table_activity: ['key'],
   duplicate_group: [],
 };
 

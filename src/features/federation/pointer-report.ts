@@ -15,15 +15,15 @@ const Federation = z.object({
 });
 
 /** The part of a table's report that says which other table it is an alias of. */
-export const OriginReport = z.object({
+export const PointerReport = z.object({
   points_to: z.string().nullable().describe('The target of a resource link or foreign table.'),
   columns_from: z.string().nullable().describe('Set if its own source lists no columns.'),
   federation: Federation.nullable().describe('What its catalog mirrors.'),
 });
 
-export type OriginReport = z.infer<typeof OriginReport>;
+export type PointerReport = z.infer<typeof PointerReport>;
 
-export async function reportOrigin(view: View, table: Table): Promise<OriginReport> {
+export async function reportPointer(view: View, table: Table): Promise<PointerReport> {
   const [link] = await readRecordsOf(view, 'links', table.name);
 
   return {
@@ -36,7 +36,7 @@ export async function reportOrigin(view: View, table: Table): Promise<OriginRepo
 async function federationOf(
   view: View,
   { name, format }: Table,
-): Promise<OriginReport['federation']> {
+): Promise<PointerReport['federation']> {
   const [foreign] = await readRecordsOf(view, 'foreign_catalogs', { catalog: name.catalog });
   const settings = foreign && (await readSource(view, foreign.source))?.federation;
   if (!foreign || !settings?.marksCatalogs) return null;

@@ -1,0 +1,94 @@
+import { groupBy } from '../../model/collections.js';
+import { consumerKey, isNamed, type Use } from '../../model/consumers.js';
+import type { LineageNode } from '../../model/lineage.js';
+import type { View } from '../../store/schema.js';
+import { readSummaries } from '../inventory/store/tables.js';
+import { findNode } from '../lineage/find-node.js';
+import { type ActiveEdge, edgesMentioning } from '../lineage/store/edges.js';
+import { byName, type ReportedConsumer, toReportedConsumer } from './consumer-report.js';
+import { readConsumerNames, searchConsumerNames } from './names.js';
+import { isPartialKey } from './partial-names.js';
+import { activitiesMentioning } from './store.js';
+import { combineUses, withWorkspaces } from './uses.js';
+
+/** A consumer, and all that it touches. */
+export interface FoundConsumer {
+  consumer: ReportedConsumer;
+  /** The edges that it writes. */
+  edges: ActiveEdge[];
+  uses: { node: LineageNode; use: Use }[];
+}
+
+/** Each id costs a scan of the store. */
+const MOST_IDS = 10;
+
+/** The consumers with this id, in any workspace and of any kind. */
+export async function findConsumers(view: View, id: string): Promise<FoundConsumer[]> {
+  const activities = await activitiesMentioning(view, id);
+  const edges = await edgesMentioning(view, id);
+  const nodes = await nodesOf(
+    view,
+    activities.map(({ node }) => node),
+  );
+
+  const uses = withWorkspaces(
+    activities.flatMap(({ node: key, uses }) => {
+      const node = nodes.get(key);
+
+      return node
+        ? uses.filter((use) => use.id === id && isNamed(use)).map((use) => ({ ...use, node }))
+        : [];
+    }),
+  );
+  const names = await readConsumerNames(view, uses);
+
+  return [...groupBy(uses, consumerKey).values()]
+    .map((alike) => {
+      const consumer = toReportedConsumer(combineUses(alike), names);
+      const isOwn = (writer: Use): boolean =>
+        consumerKey({ ...writer, workspace: writer.workspace ?? consumer.workspace }) ===
+        consumerKey(consumer);
+
+      return {
+        consumer,
+        edges: edges.filter(({ writers }) => writers.some(isOwn)),
+        uses: alike.map(({ node, ...use }) => ({ node, use })),
+      };
+    })
+    .sort((a, b) => byName(a.consumer, b.consumer));
+}
+
+/** The consumers with this id, or failing that a few whose names hold it. */
+export async function searchConsumers(view: View, text: string): Promise<FoundConsumer[]> {
+  const found = await findConsumers(view, text);
+  if (found.length > 0) return found;
+
+  for (const id of (await searchConsumerNames(view, text)).slice(0, MOST_IDS)) {
+    const named = await findConsumers(view, id);
+
+    found.push(
+      ...named.filter(({ consumer }) => consumer.name?.toLowerCase().includes(text.toLowerCase())),
+    );
+  }
+
+  return found;
+}
+
+/** Leaves out partial names, and what the filters exclude. */
+async function nodesOf(view: View, keys: string[]): Promise<Map<string, LineageNode | undefined>> {
+  const tables = await readSummaries(view, keys);
+  const nodes = new Map<string, LineageNode | undefined>();
+
+  for (const key of new Set(keys.filter((each) => !isPartialKey(each)))) {
+    const table = tables.get(key);
+
+    nodes.set(
+      key,
+      table
+        ? { name: table.fullName, kind: 'table', type: table.type }
+        : (await findNode(view, key))?.node,
+    );
+  }
+
+  return nodes;
+}

@@ -1,0 +1,19 @@
+import { VIEW_TYPES } from '../../../model/inventory.js';
+import type { View } from '../../../store/schema.js';
+import { bodyHolds } from '../../../store/visible.js';
+import { recordsOf } from '../../inventory/store/records.js';
+
+/** The views whose text is hidden, could not be parsed, or names a table that could not be placed. */
+export function listOpaqueViews(view: View): Promise<{ key: string; name: string }[]> {
+  const understood = recordsOf(view, 'definitions')
+    .select('key')
+    .where(bodyHolds({ hasAllTables: true }));
+
+  return recordsOf(view, 'tables')
+    .select(['key', 'full_name as name'])
+    .distinct()
+    .where('table_type', 'in', VIEW_TYPES)
+    .where('key', 'not in', understood)
+    .orderBy('key')
+    .execute();
+}

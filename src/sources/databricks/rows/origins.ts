@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { nameOfEnd } from '../../../model/lineage.js';
+import type { FirstWrite } from '../../../model/origins.js';
+import { parseJson } from '../../../text/json.js';
+import { compareText } from '../../../text/phrases.js';
+import type { MapNames } from '../map-names.js';
+import type { Row } from '../system-tables.js';
+import { integer, name, packedList, text } from './cells.js';
+import { consumerCells, toConsumer } from './consumers.js';
+import { sourceCells, toSourceEnd, toTableName } from './lineage.js';
+
+const firstWriteRow = z.object({
+  target_name: name,
+  target_parts: text,
+  began: integer.pipe(z.number()),
+  unchanged_columns: integer,
+  sql_text: text,
+  writer: z.string().transform(parseJson).pipe(consumerCells),
+  packed: packedList(sourceCells),
+});
+
+export function toFirstWrite(unchecked: Row, names: MapNames): FirstWrite {
+  const row = firstWriteRow.parse(unchecked);
+
+  const from = row.packed
+    .filter(({ source_name, source_path }) => source_name || source_path)
+    .filter(({ source_name }) => source_name !== row.target_name)
+    .map((cells) => toSourceEnd(cells, null, names))
+    .sort((a, b) => compareText(nameOfEnd(a), nameOfEnd(b)));
+
+  return {
+    table: toTableName(row.target_name, row.target_parts, names),
+    at: row.began,
+    from,
+    by: toConsumer(row.writer),
+    user: row.writer.who,
+    sql: row.sql_text,
+    unchangedColumns: row.unchanged_columns,
+  };
+}
