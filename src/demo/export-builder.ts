@@ -25,9 +25,9 @@ export interface EventDetails {
   by?: [string, string];
   sql?: string;
   user?: string;
-  /** Pairs of a source column and a target column. */
-  columns?: [string, string][];
-  /** Any other column of table lineage, such as `direct_access`. */
+  /** Pairs of a source column and a target column. A plain read has no target column. */
+  columns?: [source: string, target?: string | null][];
+  /** Any other column of the lineage tables, such as `direct_access`. */
   more?: ExportRow;
 }
 
@@ -116,9 +116,8 @@ export class ExportBuilder {
 
   /** Adds a lineage event. Each end is a table, a path, or null if it only reads or only writes. */
   event(source: string | null, target: string | null, details: EventDetails = {}): this {
-    const { at = this.now, by, sql, columns = [], more } = details;
-    const statementId =
-      sql === undefined ? null : this.#statement(sql, { at: at - 5000, user: details.user });
+    const { at = this.now, by, sql, user, columns = [], more } = details;
+    const statementId = sql === undefined ? null : this.#statement(sql, { at: at - 5000, user });
 
     const event = {
       ...lineageEnd('source', source),
@@ -126,17 +125,16 @@ export class ExportBuilder {
       event_time: isoTime(at),
       event_date: dayOf(at),
       direct_access: true,
-    };
-
-    this.described.events.push({ ...details, source, target });
-    this.add('table_lineage', {
-      ...event,
       entity_type: by?.[0],
       entity_id: by?.[1],
       workspace_id: WORKSPACE_ID,
+      created_by: user,
       statement_id: statementId,
       ...more,
-    });
+    };
+
+    this.described.events.push({ ...details, source, target });
+    this.add('table_lineage', event);
 
     for (const [from, to] of columns) {
       this.add('column_lineage', { ...event, source_column_name: from, target_column_name: to });

@@ -29,7 +29,7 @@ export function blueprintsOf({ described }: ExportBuilder): Blueprint[] {
     return {
       ...table,
       sources: uniq(writes.flatMap(({ source }) => source ?? [])),
-      mapping: new Map(writes[0]?.columns?.map(([from, to]) => [to, from])),
+      mapping: new Map(writes[0]?.columns?.flatMap(([from, to]) => (to ? [[to, from]] : []))),
       query: WHOLE_WRITE.exec(writes[0]?.sql ?? '')?.[1],
     };
   });
