@@ -88,6 +88,7 @@ const VERSIONED = {
     retention: 'latest',
     citesStatements: true,
   }),
+  impact_graph: table({ retention: 'latest' }),
   usage: table<{
     source: string;
     kind: 'table' | 'query' | 'day' | 'coverage';

@@ -47,6 +47,13 @@ export function writeEstate(folder, size, { isNextDay = false, reshape = () => {
   return fullName(tables[0]);
 }
 
+/** The names at both ends of each edge of the first day. */
+export function edgesOf(size) {
+  return makeEdges(size, makeTables(size), false).map(({ source, target }) =>
+    [source, target].map(fullName),
+  );
+}
+
 /** Half of the tables exist in one catalog only. The others have a copy in dev, or in test too. */
 function makeTables(size) {
   const random = seeded(1);

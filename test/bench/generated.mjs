@@ -3,18 +3,22 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { scaled, writeEstate } from './estate.mjs';
 import { withBench } from './harvested.mjs';
+import { benchImpact } from './impact.mjs';
 import { describeCost } from './measure.mjs';
 
 const SOURCES = [{ name: 'lake', type: 'export', config: { path: 'export' } }];
 
 /** A first run on a share of the full estate, and the next day's. */
 export function benchEstate(share) {
-  return withBench(async ({ folder, configure, harvest }) => {
+  return withBench(async (bench) => {
+    const { folder, configure, harvest } = bench;
+
     configure({ sources: SOURCES });
 
     for (const isNextDay of [false, true]) {
       writeEstate(join(folder, 'export'), scaled(share), { isNextDay });
       await harvest(isNextDay ? 'The next day' : `${share * 100}% of the generated estate`);
+      if (!isNextDay) await benchImpact(bench, scaled(share));
     }
   });
 }

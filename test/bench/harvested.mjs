@@ -9,11 +9,14 @@ export function withBench(use) {
   return withLakemap({}, ({ home }) => {
     const folder = join(home, '..');
 
-    const run = async (...args) => {
-      const cost = await measure(process.execPath, [LAKEMAP, ...args, '--format', 'json'], {
+    const runAs = (format, ...args) =>
+      measure(process.execPath, [LAKEMAP, ...args, '--format', format], {
         cwd: folder,
         env: isolatedEnv(home),
       });
+
+    const run = async (...args) => {
+      const cost = await runAs('json', ...args);
 
       return { ...cost, report: JSON.parse(cost.stdout) };
     };
@@ -22,6 +25,7 @@ export function withBench(use) {
       folder,
       home,
       run,
+      runAs,
       configure: (config) => writeFileSync(join(folder, 'lakemap.yml'), JSON.stringify(config)),
       harvest: async (title, ...args) => printHarvest(title, home, await run('harvest', ...args)),
     });

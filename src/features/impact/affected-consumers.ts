@@ -13,7 +13,7 @@ import {
 import { isOneDay } from '../../model/day-sets.js';
 import { type LineageNode, nodeKey } from '../../model/lineage.js';
 import type { View } from '../../store/schema.js';
-import { type PlacedUse, UseReader } from '../consumers/use-reader.js';
+import type { PlacedUse, UseReader } from '../consumers/use-reader.js';
 import { combineUses, useKey, withWorkspaces } from '../consumers/uses.js';
 import type { ActiveEdge } from '../lineage/store/edges.js';
 import { readOrigins } from '../origins/store.js';
@@ -38,10 +38,10 @@ const VISITORS = ['user', 'engine', 'recipient'];
 /** The consumers that write along a broken edge, read what is affected, or write what is changed. */
 export async function findAffectedConsumers(
   view: View,
+  reader: UseReader,
   walk: ImpactWalk,
   now: number,
 ): Promise<{ findings: Finding[]; readAnonymously: LineageNode[] }> {
-  const reader = new UseReader(view);
   const own = await reader.readOwn(walk.affected.map(({ node }) => node));
   const origins = await readOrigins(
     view,

@@ -1,57 +1,31 @@
-import { uniqBy } from 'es-toolkit/array';
+import { maxBy, uniq, uniqBy } from 'es-toolkit/array';
 import { z } from 'zod';
 import { readLineageWindow } from '../../engine/increments.js';
-import { groupBy, largest } from '../../model/collections.js';
-import { Certainty, consumerKey } from '../../model/consumers.js';
-import { LineageNode, nodeKey } from '../../model/lineage.js';
+import { groupBy } from '../../model/collections.js';
+import { type Certainty, consumerKey } from '../../model/consumers.js';
+import { type LineageNode, nodeKey } from '../../model/lineage.js';
 import { isoTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
-import { byName, ReportedConsumer, toReportedConsumer } from '../consumers/consumer-report.js';
+import { byName, toReportedConsumer } from '../consumers/consumer-report.js';
 import { readConsumerNames } from '../consumers/names.js';
+import { UseReader } from '../consumers/use-reader.js';
 import { readSummaries, readTables } from '../inventory/store/tables.js';
 import { tableKey } from '../inventory/table-key.js';
 import { type Finding, findAffectedConsumers } from './affected-consumers.js';
 import { findBlindSpots } from './blind-spots.js';
 import { Change } from './change.js';
+import { AffectedConsumer, AffectedTable, MOST_TABLES_NAMED, OneOffCopy } from './entries.js';
+import { hasGraph, readGraph } from './graph/store.js';
+import { type GraphWalk, walkGraph } from './graph/walk.js';
 import { whyConsumerBreaks, whyTableBreaks } from './reasons.js';
-import { type ImpactWalk, walkImpact } from './walk-impact.js';
-
-const AffectedTable = z
-  .object({
-    table: z.string(),
-    kind: LineageNode.shape.kind,
-    table_type: z.string().nullable(),
-    columns: z
-      .array(z.string())
-      .describe('Those whose values come from the change. With none, it is the whole table.'),
-    depth: z.int(),
-    owner: z.string().nullable(),
-    certainty: Certainty,
-    reason: z.string(),
-  })
-  .meta({ id: 'AffectedTable' });
-
-export type AffectedTable = z.infer<typeof AffectedTable>;
-
-const AffectedConsumer = z
-  .object({
-    ...ReportedConsumer.shape,
-    tables: z.array(z.string()).describe('Those that it is affected through.'),
-    certainty: Certainty,
-    reason: z.string(),
-  })
-  .meta({ id: 'AffectedConsumer' });
-
-export type AffectedConsumer = z.infer<typeof AffectedConsumer>;
+import { type Affected, type ImpactWalk, walkImpact } from './walk-impact.js';
 
 export const ImpactReport = z.object({
   changes: z.array(Change),
   tables: z.array(AffectedTable),
   consumers: z.array(AffectedConsumer),
-  one_off_copies: z
-    .array(z.object({ table: z.string(), from: z.string(), written_at: z.string().nullable() }))
-    .describe('They were filled once, and keep their rows.'),
+  one_off_copies: z.array(OneOffCopy).describe('They were filled once, and keep their rows.'),
   blind_spots: z.array(z.string()),
 });
 
@@ -64,6 +38,9 @@ export interface Proposal {
   blindSpots?: string[];
 }
 
+/** Past this many whole tables, it is quicker to load the stored graph than to read their edges. */
+const MOST_TABLES_WALKED = 200;
+
 /** Everything downstream of some changes that is sure to break, or may. */
 export async function reportImpact(view: View, proposal: Proposal): Promise<ImpactReport> {
   const { changes, blindSpots = [] } = proposal;
@@ -72,15 +49,36 @@ export async function reportImpact(view: View, proposal: Proposal): Promise<Impa
   const window = await readLineageWindow(view);
   const now = window?.end ?? Date.now();
 
-  const walk = await walkImpact(view, { changes: await withNodes(view, changes), redefined, now });
-  const { findings, readAnonymously } = await findAffectedConsumers(view, walk, now);
-  const tables = await toTables(view, walk, redefined);
+  let room = (await hasGraph(view)) ? MOST_TABLES_WALKED : Number.POSITIVE_INFINITY;
+  const stopsAt = ({ column, variant }: Affected): boolean =>
+    column === undefined && variant !== 'failing' && room-- <= 0;
+
+  const walk = await walkImpact(view, await startsOf(view, changes), { redefined, now, stopsAt });
+  const { findings, readAnonymously } = await findAffectedConsumers(
+    view,
+    new UseReader(view),
+    walk,
+    now,
+  );
+
+  const graph = walk.unfollowed.length > 0 ? await readGraph(view) : undefined;
+  const rest: GraphWalk = graph
+    ? walkGraph(graph, walk.unfollowed, redefined)
+    : { tables: [], findings: [], copies: [] };
+
+  const tables = onceEach([...(await tablesOf(view, walk)), ...rest.tables], proposal);
+  const listed = new Set(
+    walk.oneOffs.length + rest.copies.length > 0 ? tables.map(({ table }) => table) : [],
+  );
+  const copies = [...copiesOf(walk), ...rest.copies].filter(({ table }) => !listed.has(table));
 
   return {
     changes,
     tables,
-    consumers: await toConsumers(view, findings),
-    one_off_copies: toCopies(walk, tables),
+    consumers: await toConsumers(view, [...findings, ...rest.findings]),
+    one_off_copies: uniqBy(copies, ({ table }) => table).sort((a, b) =>
+      compareText(a.table, b.table),
+    ),
     blind_spots: [
       ...blindSpots,
       ...(await findBlindSpots(view, walk, { window, readAnonymously })),
@@ -92,10 +90,7 @@ export function hasSureBreak({ tables, consumers }: ImpactReport): boolean {
   return [...tables, ...consumers].some(({ certainty }) => certainty === 'sure');
 }
 
-async function withNodes(
-  view: View,
-  changes: Change[],
-): Promise<{ change: Change; node: LineageNode }[]> {
+async function startsOf(view: View, changes: Change[]): Promise<Affected[]> {
   const tables = await readSummaries(
     view,
     changes.map(({ table }) => tableKey(table)),
@@ -104,84 +99,94 @@ async function withNodes(
   return changes.map((change) => {
     const table = tables.get(tableKey(change.table));
     const kind = table ? 'table' : change.table.includes('/') ? 'location' : 'missing';
+    const at: LineageNode = {
+      name: table?.fullName ?? change.table,
+      kind,
+      type: table?.type ?? null,
+    };
 
     return {
+      node: nodeKey(at),
+      column: change.column?.toLowerCase(),
+      at,
+      depth: 0,
+      variant: change.certainty,
       change,
-      node: { name: table?.fullName ?? change.table, kind, type: table?.type ?? null },
     };
   });
 }
 
-async function toTables(
-  view: View,
-  { breaks }: ImpactWalk,
-  redefined: ReadonlySet<string>,
-): Promise<AffectedTable[]> {
-  const byTable = groupBy(
-    // A cycle leads back to the changed table itself.
-    breaks.filter(
-      ({ from, to }) => nodeKey(to) !== tableKey(from.change.table) && !redefined.has(nodeKey(to)),
-    ),
-    ({ to }) => nodeKey(to),
-  );
+async function tablesOf(view: View, { breaks }: ImpactWalk): Promise<AffectedTable[]> {
+  const byTable = groupBy(breaks, ({ to }) => nodeKey(to));
   const details = await readTables(view, [...byTable.keys()]);
 
-  return [...byTable]
-    .map(([key, alike]): AffectedTable => {
-      const { first, equallySure } = surest(alike, ({ from }) => from.variant !== 'failing');
+  return [...byTable].map(([key, alike]) => {
+    const { first, equallySure } = surest(alike, ({ from }) => from.variant !== 'failing');
 
-      return {
-        table: first.to.name,
-        kind: first.to.kind,
-        table_type: first.to.type,
-        columns: sortedUnique(equallySure.flatMap(({ pair }) => pair?.target ?? [])),
-        depth: first.from.depth + 1,
-        owner: details.get(key)?.owner ?? null,
-        certainty: first.certainty,
-        reason: whyTableBreaks(first),
-      };
-    })
-    .sort((a, b) => a.depth - b.depth || compareText(a.table, b.table));
+    return {
+      table: first.to.name,
+      kind: first.to.kind,
+      table_type: first.to.type,
+      columns: sortedUnique(equallySure.flatMap(({ pair }) => pair?.target ?? [])),
+      depth: first.from.depth + 1,
+      owner: details.get(key)?.owner ?? null,
+      certainty: first.certainty,
+      reason: whyTableBreaks(first),
+    };
+  });
 }
 
-async function toConsumers(view: View, findings: Finding[]): Promise<AffectedConsumer[]> {
-  const names = await readConsumerNames(
-    view,
-    findings.map(({ consumer }) => consumer),
-  );
+/** The surest entry of each table, nearest first. A cycle can lead back to the one that is changed. */
+function onceEach(tables: AffectedTable[], { changes, redefined = [] }: Proposal): AffectedTable[] {
+  const changed = uniq(changes.map(({ table }) => tableKey(table)));
+  const leftOut = new Set(changed.length === 1 ? [...changed, ...redefined] : redefined);
+  const best = new Map<string, AffectedTable>();
 
-  return [...groupBy(findings, ({ consumer }) => consumerKey(consumer)).values()]
-    .map((alike): AffectedConsumer => {
-      const { first, equallySure } = surest(alike, ({ place }) => place.variant !== 'failing');
-      const lastSeen = largest(alike.map(({ consumer }) => consumer.lastSeen));
+  for (const entry of tables) {
+    const rival = best.get(entry.table);
 
-      return {
-        ...toReportedConsumer({ ...first.consumer, lastSeen }, names),
-        tables: sortedUnique(equallySure.map(({ place }) => place.at.name)),
-        certainty: first.certainty,
-        reason: whyConsumerBreaks(first),
-      };
-    })
-    .filter(({ is_deleted }) => !is_deleted)
-    .sort(byName);
+    if (
+      rival === undefined
+        ? !leftOut.has(entry.table.toLowerCase())
+        : rival.certainty === 'possible' && entry.certainty === 'sure'
+    )
+      best.set(entry.table, entry);
+  }
+
+  return [...best.values()].sort((a, b) => a.depth - b.depth || compareText(a.table, b.table));
 }
 
-function toCopies(
-  { oneOffs }: ImpactWalk,
-  broken: AffectedTable[],
-): ImpactReport['one_off_copies'] {
-  const listed = new Set(broken.map(({ table }) => table));
-  const copies = oneOffs.filter(
-    ({ target }) => target.kind === 'table' && !listed.has(target.name),
-  );
-
-  return uniqBy(copies, ({ target }) => target.name)
+function copiesOf({ oneOffs }: ImpactWalk): OneOffCopy[] {
+  return oneOffs
+    .filter(({ target }) => target.kind === 'table')
     .map(({ source, target, lastSeen }) => ({
       table: target.name,
       from: source.name,
       written_at: isoTime(lastSeen),
+    }));
+}
+
+async function toConsumers(view: View, findings: Finding[]): Promise<AffectedConsumer[]> {
+  const entries = [...groupBy(findings, ({ consumer }) => consumerKey(consumer)).values()].map(
+    (alike) => ({
+      ...surest(alike, ({ place }) => place.variant !== 'failing'),
+      newest: maxBy(alike, ({ consumer }) => consumer.lastSeen ?? 0) as Finding,
+    }),
+  );
+  const names = await readConsumerNames(
+    view,
+    entries.map(({ newest }) => newest.consumer),
+  );
+
+  return entries
+    .map(({ first, equallySure, newest }) => ({
+      ...toReportedConsumer(newest.consumer, names),
+      tables: uniq(equallySure.map(({ place }) => place.at.name)).slice(0, MOST_TABLES_NAMED),
+      certainty: first.certainty,
+      reason: whyConsumerBreaks(first),
     }))
-    .sort((a, b) => compareText(a.table, b.table));
+    .filter(({ is_deleted }) => !is_deleted)
+    .sort(byName);
 }
 
 /** Of the ways in which one thing is affected, those that are surest, and the plainest of them. */

@@ -4,19 +4,42 @@ import type { Affected, Break } from './walk-impact.js';
 
 // Each reason is a sentence that the owner of a table or a consumer can check.
 
-export function whyTableBreaks({ from, edge, to, via, pair }: Break): string {
-  const source = nameOf(from);
+const PHRASES = {
+  table: 'Is written from',
+  view: 'Is a view over',
+  alias: 'Shares its files with',
+  link: 'Points at',
+  clone: 'Is a shallow clone of',
+};
+
+/** How a table depends on the whole of another. */
+export type Relation = keyof typeof PHRASES;
+
+export const RELATIONS = Object.keys(PHRASES) as Relation[];
+
+export function relationOf({ edge, to }: Break): Relation {
+  if (edge.kind === 'COPY') return isAliasEdge(edge) ? 'alias' : 'link';
+  if (edge.kind === 'VIEW') return 'view';
+
+  return to.type?.endsWith('_SHALLOW_CLONE') ? 'clone' : 'table';
+}
+
+export function whyWholeTableBreaks(relation: Relation, source: string): string {
+  return `${PHRASES[relation]} ${source}.`;
+}
+
+export function whyTableBreaks(broken: Break): string {
+  const { from, edge, via } = broken;
 
   if (from.variant === 'failing') return `Reads other columns of ${failingView(from)}.`;
-  if (edge.kind === 'COPY')
-    return `${isAliasEdge(edge) ? 'Shares its files with' : 'Points at'} ${from.at.name}.`;
+  if (edge.kind === 'COPY' || via === 'table')
+    return whyWholeTableBreaks(relationOf(broken), from.at.name);
   if (via === 'unknown')
-    return `Is written from ${from.at.name}, and which columns it uses is unknown.`;
-  if (via === 'filter') return `Its SQL uses ${source}, as in a filter or a join.`;
-  if (pair) return `Takes its values from ${source}.`;
-  if (to.type?.endsWith('_SHALLOW_CLONE')) return `Is a shallow clone of ${source}.`;
+    return `${PHRASES[relationOf(broken)]} ${from.at.name}, and which columns it uses is unknown.`;
 
-  return `${edge.kind === 'VIEW' ? 'Is a view over' : 'Is written from'} ${source}.`;
+  return via === 'filter'
+    ? `Its SQL uses ${nameOf(from)}, as in a filter or a join.`
+    : `Takes its values from ${nameOf(from)}.`;
 }
 
 export function whyConsumerBreaks({ place, action, target, areColumnsKnown }: Finding): string {

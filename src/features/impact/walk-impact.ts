@@ -1,3 +1,4 @@
+import { collect } from '../../model/collections.js';
 import { type Certainty, weakest } from '../../model/consumers.js';
 import { POINTER_TYPES } from '../../model/inventory.js';
 import { type LineageNode, nodeKey } from '../../model/lineage.js';
@@ -17,8 +18,8 @@ export interface Affected extends GraphPosition {
    * until its text is mended it gives none of the others either.
    */
   variant: Certainty | 'failing';
-  /** The change that led here. */
-  change: Change;
+  /** Set where the walk starts. */
+  change?: Change;
 }
 
 /** An edge that breaks. */
@@ -26,6 +27,8 @@ export type Break = FlowStep<Affected> & { certainty: Certainty };
 
 export interface ImpactWalk {
   affected: Affected[];
+  /** Places that are affected too, but whose own edges and consumers were not looked at. */
+  unfollowed: Affected[];
   breaks: Break[];
   /** Edges that would break, if they were ever to run again. */
   oneOffs: ActiveEdge[];
@@ -33,32 +36,38 @@ export interface ImpactWalk {
   unharmed: ActiveEdge[];
 }
 
-export interface ImpactQuestion {
-  changes: { change: Change; node: LineageNode }[];
+interface WalkSettings {
   /** The keys of the tables and views that the same migration drops or defines anew. */
   redefined: ReadonlySet<string>;
   /** The end of the window. */
   now: number;
+  /** Asked once about each place that the walk comes to. */
+  stopsAt(place: Affected): boolean;
 }
 
-/** Walks from some changes to everything downstream that depends on them. */
-export async function walkImpact(view: View, question: ImpactQuestion): Promise<ImpactWalk> {
-  const affected = question.changes.map(({ change, node }): Affected => {
-    const column = change.column?.toLowerCase();
-
-    return { node: nodeKey(node), column, at: node, depth: 0, variant: change.certainty, change };
-  });
-
-  const walk: ImpactWalk = { affected: [...affected], breaks: [], oneOffs: [], unharmed: [] };
+/** Walks from some places to everything downstream that depends on them. */
+export async function walkImpact(
+  view: View,
+  starts: Affected[],
+  settings: WalkSettings,
+): Promise<ImpactWalk> {
+  const walk: ImpactWalk = { affected: [], unfollowed: [], breaks: [], oneOffs: [], unharmed: [] };
+  const isStart = new Set(starts);
   const flows = followFlows<Affected>(view, 'downstream');
 
   const follow = async (frontier: Affected[]): Promise<Affected[]> => {
-    const steps = (await flows(frontier)).filter((step) => isStillThere(step, question));
+    const followed: Affected[] = [];
+
+    for (const place of frontier)
+      (isStart.has(place) || !settings.stopsAt(place) ? followed : walk.unfollowed).push(place);
+    for (const place of followed) walk.affected.push(place);
+
+    const steps = (await flows(followed)).filter((step) => isStillThere(step, settings));
     const used = steps.filter(({ via }) => via !== 'none');
     const repeats = await judgeEdges(
       view,
       [...new Set(used.map(({ edge }) => edge))],
-      question.now,
+      settings.now,
     );
 
     return steps.flatMap((step) => {
@@ -72,8 +81,7 @@ export async function walkImpact(view: View, question: ImpactQuestion): Promise<
     });
   };
 
-  for await (const { arrivals } of walkLineage(affected, follow))
-    for (const each of arrivals) walk.affected.push(each);
+  await collect(walkLineage(starts, follow));
 
   return walk;
 }
@@ -84,13 +92,13 @@ export function certaintyAt({ variant }: Affected): Certainty {
 
 function isStillThere(
   { from, edge, to }: FlowStep<Affected>,
-  { redefined }: ImpactQuestion,
+  { redefined }: WalkSettings,
 ): boolean {
   if (edge.kind === 'VIEW') return !redefined.has(nodeKey(to));
   if (!isAliasEdge(edge) || !isWholeChangedTable(from)) return true;
 
   // Neither a new name nor the loss of a link does anything to the files.
-  return from.change.kind !== 'rename' && !POINTER_TYPES.includes(from.at.type ?? '');
+  return from.change?.kind !== 'rename' && !POINTER_TYPES.includes(from.at.type ?? '');
 }
 
 function certaintyOf(
@@ -100,7 +108,7 @@ function certaintyOf(
   const { from, edge, to, via } = step;
   if (via === 'none') return undefined;
 
-  const losesFiles = isWholeChangedTable(from) && from.change.kind !== 'rename';
+  const losesFiles = isWholeChangedTable(from) && from.change?.kind !== 'rename';
   const readsTheFiles = losesFiles && to.type?.endsWith('_SHALLOW_CLONE');
 
   const doubts = [
@@ -108,7 +116,7 @@ function certaintyOf(
     // It may have been dropped since.
     to.kind === 'missing',
     // Dropping an external table leaves its files for the other names.
-    losesFiles && from.change.kind === 'drop' && isAliasEdge(edge),
+    losesFiles && from.change?.kind === 'drop' && isAliasEdge(edge),
   ];
 
   return weakest(
@@ -122,7 +130,7 @@ function after(
   { from, edge, to, via, pair }: FlowStep<Affected>,
   certainty: Certainty,
 ): Affected[] {
-  const next = { node: nodeKey(to), at: to, depth: from.depth + 1, change: from.change };
+  const next = { node: nodeKey(to), at: to, depth: from.depth + 1 };
 
   // A view keeps no rows of its own, so it fails at once. A table only stops being refreshed.
   const isView = edge.kind === 'VIEW' && to.type !== 'MATERIALIZED_VIEW';

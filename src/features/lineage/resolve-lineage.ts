@@ -16,6 +16,7 @@ import {
 import { countedWarning } from '../../model/notes.js';
 import type { View } from '../../store/schema.js';
 import { closeUnseen } from '../../store/versions.js';
+import { storeImpactGraph } from '../impact/graph/build.js';
 import { readTablesAt } from '../inventory/store/locations.js';
 import { readRecords } from '../inventory/store/records.js';
 import { readSummaries } from '../inventory/store/tables.js';
@@ -65,6 +66,8 @@ export async function resolveLineage(step: Step): Promise<void> {
     ...locationPass(view, sources, new Set(linked.flat())),
     finish: closeWhatWasNotDerived,
   });
+
+  await storeImpactGraph(step);
 }
 
 async function closeWhatWasNotDerived(transaction: View): Promise<void> {
