@@ -47,7 +47,7 @@ export interface DescribedColumn {
 export type DescribedTable = SampleTableOptions & { name: string; columns: DescribedColumn[] };
 export type DescribedEvent = EventDetails & { source: string | null; target: string | null };
 
-const WORKSPACE_ID = '1000000000000001';
+export const WORKSPACE_ID = '1000000000000001';
 const LEVELS = ['catalog', 'schema', 'table', 'column'] as const;
 
 /** Builds the rows of Unity Catalog's system tables from short descriptions. Names are dotted. */

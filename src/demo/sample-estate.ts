@@ -1,6 +1,7 @@
 import { DAY_MS, dayOf, HOUR_MS } from '../model/time.js';
 import { ExportBuilder, type SampleTableOptions } from './export-builder.js';
 import { addAws } from './sample-aws.js';
+import { addConsumers } from './sample-consumers.js';
 import { addGovernance, addGroups } from './sample-governance.js';
 import { addLineage } from './sample-lineage.js';
 import { columnsOf, SAMPLE_TABLES, type SampleTable } from './sample-tables.js';
@@ -50,10 +51,10 @@ const DETAILS: Partial<Record<SampleTable, SampleTableOptions>> = {
 
 /** The demo's sample: a school's lakehouse, as an export. All of its times are before `now`. */
 export function sampleLakehouse(now: number): ExportBuilder {
-  return addAws(addGroups(addUsage(sampleEstate(now))));
+  return addAws(addGroups(addConsumers(addUsage(sampleEstate(now)))));
 }
 
-/** The sample's Unity Catalog tables, grants and lineage, without AWS, groups or usage. */
+/** The sample's Unity Catalog tables, grants and lineage, without AWS, groups, usage or names of consumers. */
 export function sampleEstate(now: number): ExportBuilder {
   const estate = new ExportBuilder(now - HOUR_MS);
 

@@ -1,4 +1,5 @@
 import type { Column, Properties } from './columns.js';
+import type { ConsumersWithId, PrincipalName, WorkspaceAddress } from './consumer-names.js';
 import type { Definition } from './definitions.js';
 import type { GlueJob } from './jobs.js';
 import type { ForeignCatalog, Link } from './links.js';
@@ -183,12 +184,32 @@ const PER_CATALOG = {
   jobs: feature<GlueJob>('catalog', 'Glue jobs and their lineage'),
 };
 
+const CONSUMERS_IN_SYSTEM_TABLES = {
+  job_names: detail<ConsumersWithId>('source', 'names of jobs'),
+  pipeline_names: detail<ConsumersWithId>('source', 'names of pipelines'),
+  alert_names: detail<ConsumersWithId>('source', 'names of alerts'),
+};
+
+const NAMES_FROM_SYSTEM_TABLES = {
+  ...CONSUMERS_IN_SYSTEM_TABLES,
+  workspace_urls: detail<WorkspaceAddress>('source', 'links to consumers'),
+  principal_names: detail<PrincipalName>('source', 'names of owners who are given by id'),
+};
+
+const NAMES_FROM_REST = {
+  dashboard_names: detail<ConsumersWithId>('source', 'names of dashboards'),
+  query_names: detail<ConsumersWithId>('source', 'names of saved queries'),
+  genie_space_names: detail<ConsumersWithId>('source', 'names of Genie spaces'),
+};
+
 /** Read or derived in one pass for a whole source. */
 const PER_SOURCE = {
   catalogs: feature<Description>('catalog', 'the list of catalogs'),
   foreign_catalogs: detail<ForeignCatalog>('catalog', 'what foreign catalogs mirror'),
   /** Principals belong to no catalog, so each is stored as a part of the catalog with no name. */
   group_membership: detail<Principal>('source', 'the members of groups'),
+  ...NAMES_FROM_SYSTEM_TABLES,
+  ...NAMES_FROM_REST,
   metric_views: kind<MetricView>('table'),
   definitions: kind<Definition>('table'),
   origins: kind<TableOrigin>('table'),
@@ -209,6 +230,10 @@ export type InventoryKind = keyof Declarations;
 export type InventoryContent = { [K in InventoryKind]: NonNullable<Declarations[K]['content']> };
 export type UnityKind = keyof typeof FROM_SYSTEM_TABLES;
 export type CatalogKind = keyof typeof PER_CATALOG;
+export type SqlNameKind = keyof typeof NAMES_FROM_SYSTEM_TABLES;
+export type RestNameKind = keyof typeof NAMES_FROM_REST;
+export type NameKind = SqlNameKind | RestNameKind;
+export type ConsumerListKind = keyof typeof CONSUMERS_IN_SYSTEM_TABLES | RestNameKind;
 
 export type FeatureKind = {
   [K in InventoryKind]: Declarations[K] extends { label: string } ? K : never;
@@ -218,6 +243,9 @@ export const GRANT_KINDS = keysOf(GRANTS);
 export const UNITY_KINDS = keysOf(FROM_SYSTEM_TABLES);
 export const WORKSPACE_KINDS = [...UNITY_KINDS, ...keysOf(FROM_REST)];
 export const CATALOG_KINDS = keysOf(PER_CATALOG);
+export const SQL_NAME_KINDS = keysOf(NAMES_FROM_SYSTEM_TABLES);
+export const REST_NAME_KINDS = keysOf(NAMES_FROM_REST);
+export const NAME_KINDS = [...SQL_NAME_KINDS, ...REST_NAME_KINDS];
 
 export const FEATURE_KINDS = keysOf(INVENTORY_KINDS).filter(
   (name): name is FeatureKind => 'label' in INVENTORY_KINDS[name],
@@ -228,6 +256,14 @@ export const HIVE_KINDS = ['tables', 'views', 'profiles'] as const;
 
 export function isReadPerCatalog(name: InventoryKind): name is CatalogKind {
   return name in PER_CATALOG;
+}
+
+export function isSqlNameKind(name: string): name is SqlNameKind {
+  return name in NAMES_FROM_SYSTEM_TABLES;
+}
+
+export function isRestNameKind(name: string): name is RestNameKind {
+  return name in NAMES_FROM_REST;
 }
 
 function keysOf<Group extends object>(group: Group): (keyof Group)[] {

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { ConfigFile } from '../config/config-file.js';
 import type { KeyPath } from '../config/validate.js';
 import type { Secrets } from '../credentials/secrets.js';
+import type { WorkspaceAddress } from '../model/consumer-names.js';
 import type { SqlSettings } from '../model/definitions.js';
 import type { FilterSettings } from '../model/filters.js';
 import type { StorageLineage } from '../model/lineage.js';
@@ -159,6 +160,8 @@ export interface SourceFacts {
   includeLocations: boolean;
   /** A workspace's host, by which a connection from another workspace is known to lead to it. */
   host?: string;
+  /** The workspace that it signs in to, for links to what is known to be in it. */
+  workspace?: WorkspaceAddress;
   /** The map's name for a workspace's Hive metastore. A source that reads it keeps that name. */
   hive?: { catalog: string; host: string; isRead: boolean };
   federation?: FederationSettings;

@@ -11,6 +11,13 @@ export const FORBIDDEN = {
   body: { error_code: 'PERMISSION_DENIED', message: 'User does not have the privilege.' },
 };
 
+/** By path: the export's name for a list, and the member of the reply that holds its entries. */
+export const NAME_LISTS = {
+  '/api/2.0/lakeview/dashboards': { list: 'dashboards', member: 'dashboards' },
+  '/api/2.0/sql/queries': { list: 'queries', member: 'results' },
+  '/api/2.0/genie/spaces': { list: 'genie_spaces', member: 'spaces' },
+};
+
 const NOT_FOUND = { status: 404, body: { error_code: 'NOT_FOUND', message: 'No such object.' } };
 const BAD_REQUEST = { status: 400, body: { error_code: 'INVALID_PARAMETER_VALUE' } };
 
@@ -113,11 +120,22 @@ export class FakeRest {
         }));
       case 'queries':
         return this.#history(query);
+      case 'names':
+        return this.#names(name, query);
       case 'Me':
         return { body: { userName: READER } };
       default:
         return NOT_FOUND;
     }
+  }
+
+  #names(name, { page_size, page_token, show_trashed }) {
+    const { member } = Object.values(NAME_LISTS).find(({ list }) => list === name);
+    const entries = (this.estate.files.get(`rest/${name}.json`) ?? []).filter(
+      ({ lifecycle_state }) => lifecycle_state !== 'TRASHED' || show_trashed === 'true',
+    );
+
+    return paged(member, entries, { max_results: page_size, page_token });
   }
 
   #rows(relation) {
@@ -362,6 +380,7 @@ export class FakeRest {
 function toCall(path, query) {
   const [first, ...rest] = path.replace(`${UNITY}/`, '').split('/').map(decodeURIComponent);
 
+  if (path in NAME_LISTS) return { route: 'names', name: NAME_LISTS[path].list, query };
   if (!path.startsWith(UNITY)) return { route: rest.at(-1), name: query.table_name, query };
   if (rest.length === 1) return { route: first.replace(/s$/, ''), name: rest[0], query };
   if (rest.length > 1) return { route: first, name: rest.at(-1), query };

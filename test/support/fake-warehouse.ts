@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
+import { REST_LISTS } from '../../src/sources/databricks/rest-lists.js';
 import { FakeHive } from './fake-hive.js';
 import { FakeWorkspace, TOKEN } from './fake-workspace.js';
 import { serveWorkspace } from './https-server.js';
@@ -81,8 +82,7 @@ export class FakeWarehouse extends FakeWorkspace {
   }
 
   load(estate) {
-    for (const list of ['catalogs', 'connections'])
-      this.lists[list] = estate.files.get(`rest/${list}.json`);
+    for (const list of REST_LISTS) this.lists[list] = estate.files.get(`rest/${list}.json`);
 
     this.#tables.load(systemTablesOf(estate));
   }

@@ -1,4 +1,4 @@
-import { FakeRest } from './fake-rest.js';
+import { FakeRest, NAME_LISTS } from './fake-rest.js';
 import { FakeScim, SCIM_PATH } from './fake-scim.js';
 import { serveWorkspace } from './https-server.js';
 import { onFinished } from './lifetime.js';
@@ -50,6 +50,9 @@ export class FakeWorkspace {
 
     if (this.rest && request.url.startsWith('/api/')) return this.rest.handle(request, response);
 
+    const named = NAME_LISTS[request.url.split('?')[0]];
+    if (named) return this.#names(named, request, response);
+
     const list = /^\/api\/2\.1\/unity-catalog\/(\w+)/.exec(request.url)?.[1];
     if (!list) return response.writeHead(404).end();
     if (!this.isSignedIn(request)) return response.writeHead(403).end();
@@ -89,18 +92,30 @@ export class FakeWorkspace {
     }
   }
 
+  #names({ list, member }, request, response) {
+    if (!this.isSignedIn(request)) return response.writeHead(403).end();
+
+    return this.#list(
+      list,
+      new URL(request.url, 'https://127.0.0.1').searchParams,
+      response,
+      member,
+    );
+  }
+
   #one(entry, response) {
     return response.writeHead(entry ? 200 : 404).end(JSON.stringify(entry ?? {}));
   }
 
   /** One entry a page, with an empty page after the first, and an empty token on the last. */
-  #list(name, query, response) {
+  #list(name, query, response, member = name) {
     const entries = this.lists[name] ?? [];
 
     if (typeof entries === 'number') return response.writeHead(entries).end();
-    if (!query.has('max_results')) return response.writeHead(400).end('{"error_code":"UC-PGRQD"}');
+    if (!query.has('max_results') && !query.has('page_size'))
+      return response.writeHead(400).end('{"error_code":"UC-PGRQD"}');
 
-    const pages = entries.map((entry) => ({ [name]: [entry] })).toSpliced(1, 0, {});
+    const pages = entries.map((entry) => ({ [member]: [entry] })).toSpliced(1, 0, {});
     const at = Number(query.get('page_token') ?? 0);
 
     return response.end(

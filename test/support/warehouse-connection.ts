@@ -13,6 +13,8 @@ export const ONLY_LINEAGE = {
   include_table_constraints: false,
   include_usage_statistics: false,
   include_hive_metastore: false,
+  include_consumer_names: false,
+  include_audit_log: false,
 };
 
 export const ONLY_TABLES = { ...ONLY_LINEAGE, include_table_lineage: false };

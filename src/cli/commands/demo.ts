@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import { exportConfig } from '../../config/config.js';
 import { DEMO_EXPORT, DEMO_HOME } from '../../config/home.js';
 import { FEDERATED_TABLE } from '../../demo/sample-aws.js';
+import { SHOWCASE_COLUMN } from '../../demo/sample-consumers.js';
 import { SHOWCASE_TABLE, sampleLakehouse } from '../../demo/sample-estate.js';
 import { listRuns } from '../../engine/runs.js';
 import { listGroups } from '../../features/duplicates/store/groups.js';
@@ -84,6 +85,7 @@ async function tour(cli: Invocation, view: View): Promise<string> {
     'tables',
     `show ${SHOWCASE_TABLE}`,
     `lineage ${SHOWCASE_TABLE} --details`,
+    `impact ${SHOWCASE_COLUMN.table} --column ${SHOWCASE_COLUMN.column}`,
     `show ${FEDERATED_TABLE}`,
     'duplicates --details',
     `compare ${SHOWCASE_TABLE} school.team_reporting.pupils`,

@@ -1,7 +1,9 @@
+import { partition, uniq } from 'es-toolkit/array';
 import { type Config, selectSources } from '../../config/config.js';
 import { type Check, diagnose } from '../../features/doctor/doctor-report.js';
 import { diagnoseSink } from '../../features/doctor/sink-checks.js';
 import { groupBy } from '../../model/collections.js';
+import { EXTRAS } from '../../model/features.js';
 import type { ReadWatcher } from '../../model/reads.js';
 import { partsToRead } from '../../sources/source.js';
 import { Sources } from '../../sources/sources.js';
@@ -98,7 +100,9 @@ function sourceText([source, checks]: [string, Check[]]): string {
       (status === 'ok' || status === 'untested') && message ? `${feature}. ${message}` : feature,
     ]);
 
-  const failing = checks.filter(({ status }) => ['warning', 'partial', 'failed'].includes(status));
+  const [extras, others] = partition(checks, isUnreadExtra);
+
+  const failing = others.filter(({ status }) => ['warning', 'partial', 'failed'].includes(status));
   const problems = [...groupBy(failing, causeText)].map(([cause, alike]) =>
     section(
       `${alike.map(({ check }) => check).join(', ')}: loses ${sortedUnique(alike.map(({ feature }) => feature)).join('; ')}`,
@@ -106,7 +110,27 @@ function sourceText([source, checks]: [string, Check[]]): string {
     ),
   );
 
-  return `${oneLine(source)}\n${textTable(overview, { indent: 2 })}${problems.join('')}${policies.join('')}`;
+  return `${oneLine(source)}\n${textTable(overview, { indent: 2 })}${problems.join('')}${extrasText(extras)}${policies.join('')}`;
+}
+
+function isUnreadExtra({ check, status }: Check): boolean {
+  return EXTRAS.some((extra) => extra === check) && ['warning', 'not_provided'].includes(status);
+}
+
+/** Extras tend to be missing together, so they share a section, with each cure and GRANT once. */
+function extrasText(extras: Check[]): string {
+  const cures = uniq(extras.flatMap(({ cure }) => cure?.split(/ (?=GRANT .*;)/) ?? []));
+  const [grants, advice] = partition(cures, (cure) => cure.startsWith('GRANT '));
+
+  const lines = [
+    ...[...groupBy(extras, ({ message }) => message)].map(
+      ([message, alike]) => `${alike.map(({ check }) => check).join(', ')}: ${message}`,
+    ),
+    ...advice.sort((a, b) => Number(a.endsWith(':')) - Number(b.endsWith(':'))),
+    ...grants.map((grant) => `  ${grant}`),
+  ];
+
+  return extras.length === 0 ? '' : section('Optional, and not read', indented(lines.join('\n')));
 }
 
 function causeText({ message, cure }: Check): string {

@@ -1,5 +1,6 @@
 import { UNKNOWN_PRINCIPAL } from '../../model/probe.js';
-import { exportScript, grantsScript } from '../../sources/databricks/admin-sql.js';
+import { grantsScript } from '../../sources/databricks/admin-sql.js';
+import { exportScript } from '../../sources/databricks/export-script.js';
 import { snapshotScript } from '../../sources/databricks/snapshot/snapshot-script.js';
 import type { Invocation } from '../invocation.js';
 

@@ -37,7 +37,7 @@ export function runRemarks(report: RunReport, mostWarnings = Number.POSITIVE_INF
     section('Snapshots', bullets(ages)),
     section('Usage', usageText(report)),
     section('Left out', bullets(report.left_out.map(attributed))),
-    section('Not provided', notProvided && `  ${notProvided}\n`),
+    section('Not provided', (notProvided && `  ${notProvided}\n`) + extrasText(report)),
     section('Warnings', bullets(warnings)),
     section('Publishing', bullets(sinkLines(report.sinks, mostWarnings))),
   ].join('');
@@ -84,6 +84,18 @@ function mergedByCause({ warnings, unread }: RunReport): RunReport['warnings'] {
 
     return last ? { ...last, message: gaps.join('') + last.message } : [];
   });
+}
+
+function extrasText({ extras_unread }: RunReport): string {
+  const lacking = sortedUnique(
+    extras_unread.map(({ feature }) =>
+      feature === 'audit_log' ? 'the audit log' : 'some names of consumers',
+    ),
+  );
+
+  return lacking.length === 0
+    ? ''
+    : `  ${lacking.join(' and ')} (optional: see \`lakemap doctor\`)\n`;
 }
 
 function usageText({ usage }: RunReport): string {

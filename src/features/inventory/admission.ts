@@ -1,5 +1,10 @@
 import type { Filter, LeftOutReason } from '../../model/filters.js';
-import { type InventoryRecord, isKnownType, POINTER_TYPES } from '../../model/inventory.js';
+import {
+  INVENTORY_KINDS,
+  type InventoryRecord,
+  isKnownType,
+  POINTER_TYPES,
+} from '../../model/inventory.js';
 import { isHiveCatalog, keyOf, parseGlueCatalog } from '../../model/names.js';
 import { countedWarning, type Note } from '../../model/notes.js';
 import { latestPlausibleTime } from '../../model/time.js';
@@ -24,8 +29,8 @@ export async function admit(
   const notes: Note[] = [];
 
   for (const record of records) {
-    // Filters are about catalogs and what they hold, and a group is in none.
-    if (record.kind === 'group_membership') {
+    // Filters are about catalogs and what they hold, and a group or a job is in none.
+    if (INVENTORY_KINDS[record.kind].describes === 'source') {
       admitted.push(record);
       continue;
     }

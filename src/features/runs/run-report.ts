@@ -3,7 +3,7 @@ import { listNotes } from '../../engine/notes.js';
 import { listRunScopes } from '../../engine/run-scopes.js';
 import { getRun, isCommitted, kindOf } from '../../engine/runs.js';
 import { listSteps } from '../../engine/step-records.js';
-import { FEATURES, type Feature, featureLabel } from '../../model/features.js';
+import { EXTRAS, FEATURES, type Feature, featureLabel } from '../../model/features.js';
 import { describeNote } from '../../model/notes.js';
 import {
   RunCounts,
@@ -64,6 +64,9 @@ export const RunReport = z.object({
   warnings: z.array(ReportedWarning),
   unread: z.array(ReportedScope),
   not_provided: z.array(ReportedScope.pick({ source: true, feature: true })),
+  extras_unread: z
+    .array(ReportedScope.pick({ source: true, feature: true }))
+    .describe('Names of consumers and the audit log, where they were never granted or provided.'),
   left_out: z.array(ReportedNote),
   usage: Attribution.extend({ statements: z.int(), attributed_share: z.number() })
     .nullable()
@@ -100,6 +103,7 @@ const READING_STEPS: Partial<Record<Feature, StepName>> = {
   column_lineage: 'streamLineage',
   query_history: 'streamLineage',
   usage: 'readUsage',
+  audit_log: 'streamLineage',
 };
 
 export async function reportRun(view: View): Promise<RunReport> {
@@ -145,8 +149,9 @@ export async function reportRun(view: View): Promise<RunReport> {
     warnings,
     unread: scopes.filter(({ state }) => state === 'unread').map(toReportedScope),
     not_provided: scopes
-      .filter(({ state }) => state === 'absent')
+      .filter((scope) => scope.state === 'absent' && !isUnreadExtra(scope))
       .map(({ source, feature }) => ({ source, feature })),
+    extras_unread: scopes.filter(isUnreadExtra).map(({ source, feature }) => ({ source, feature })),
     left_out: notes
       .filter(({ level }) => level === 'left_out')
       .map((note) => ({
@@ -185,8 +190,13 @@ export function toRunResult(report: RunReport): RunResult {
 }
 
 /** Whether a scope could not be read. Any data that the store has for it is from an earlier run. */
-export function isMissed({ state }: Scope): boolean {
-  return state === 'unread' || state === 'degraded';
+export function isMissed(scope: Scope): boolean {
+  return scope.state === 'unread' || (scope.state === 'degraded' && !isUnreadExtra(scope));
+}
+
+/** Whether it is an extra that no run has had. One that is lost after it was read is `unread`. */
+export function isUnreadExtra({ feature, state }: Scope): boolean {
+  return EXTRAS.includes(feature) && (state === 'degraded' || state === 'absent');
 }
 
 export function toReportedScope(scope: Scope): ReportedScope {

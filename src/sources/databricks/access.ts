@@ -1,9 +1,14 @@
 import { type Feature, SQL_FEATURES, type SqlFeature } from '../../model/features.js';
+import { SQL_NAME_KINDS, type SqlNameKind } from '../../model/inventory.js';
 import type { Access } from '../../model/probe.js';
 import type { RelationName } from './relations.js';
 import type { RelationStatuses } from './system-tables.js';
 
-const FEATURE_RELATIONS: Record<SqlFeature, RelationName[]> = {
+type QueriedFeature = SqlFeature | SqlNameKind;
+
+const QUERIED_FEATURES = [...SQL_FEATURES, ...SQL_NAME_KINDS];
+
+const FEATURE_RELATIONS: Record<QueriedFeature, RelationName[]> = {
   catalogs: ['catalogs'],
   tables: ['tables', 'columns'],
   schemas: ['schemata'],
@@ -21,11 +26,16 @@ const FEATURE_RELATIONS: Record<SqlFeature, RelationName[]> = {
   query_history: ['query_history'],
   usage: ['query_history'],
   audit_log: ['audit', 'table_share_usage'],
+  job_names: ['jobs'],
+  pipeline_names: ['pipelines'],
+  alert_names: ['alerts'],
+  workspace_urls: ['workspaces_latest'],
+  principal_names: ['principals_latest'],
 };
 
 /** A feature that is switched off is not even probed, so it needs no grant. */
 export function relationsFor(switchedOff: Feature[]): RelationName[] {
-  const wanted = SQL_FEATURES.filter((feature) => !switchedOff.includes(feature));
+  const wanted = QUERIED_FEATURES.filter((feature) => !switchedOff.includes(feature));
 
   return [...new Set(wanted.flatMap((feature) => FEATURE_RELATIONS[feature]))];
 }
@@ -33,16 +43,16 @@ export function relationsFor(switchedOff: Feature[]): RelationName[] {
 export function accessFrom(
   relations: RelationStatuses,
   switchedOff: Feature[],
-): Record<SqlFeature, Access> {
-  const entries = SQL_FEATURES.map((feature) => [
+): Record<QueriedFeature, Access> {
+  const entries = QUERIED_FEATURES.map((feature) => [
     feature,
     switchedOff.includes(feature) ? { state: 'off' } : accessTo(feature, relations),
   ]);
 
-  return Object.fromEntries(entries) as Record<SqlFeature, Access>;
+  return Object.fromEntries(entries) as Record<QueriedFeature, Access>;
 }
 
-function accessTo(feature: SqlFeature, relations: RelationStatuses): Access {
+function accessTo(feature: QueriedFeature, relations: RelationStatuses): Access {
   for (const name of FEATURE_RELATIONS[feature]) {
     const status = relations[name];
     if (status === undefined) return { state: 'off' };

@@ -1,7 +1,6 @@
 import { LakemapError } from '../../model/errors.js';
 import { backtick, splitName } from '../../model/names.js';
-import { MEMBERSHIP_COLUMNS } from '../../model/principals.js';
-import { RELATION_NAMES, type RelationName, relation } from './relations.js';
+import { type RelationName, relation } from './relations.js';
 
 // Statements for an admin to run. lakemap itself never changes a source.
 
@@ -55,73 +54,35 @@ export function grantsScript({ principal, catalogs, snapshotSchema }: GrantReque
     );
   }
 
+  const select = (name: RelationName): string =>
+    grant('SELECT ON TABLE', locate(name, undefined), principal);
+
   return lines(
     '-- Tables, columns, comments and tags, but no data. Repeat for each catalog.',
     ...catalogs.map((catalog) => grant('BROWSE ON CATALOG', [catalog], principal)),
     '',
     '-- Lineage and column mappings.',
     ...grantsToRead(locate('table_lineage', undefined), principal),
-    grant('SELECT ON TABLE', locate('column_lineage', undefined), principal),
+    select('column_lineage'),
     '',
     '-- The SQL of edges. The principal must also be in the account group databricks_pii_access.',
     ...grantsToRead(locate('query_history', undefined), principal).slice(1),
     '',
+    '-- The rest is optional. Leave out any table that the workspace does not have.',
+    '-- Names, owners and links of jobs, pipelines and alerts.',
+    ...grantsToRead(locate('jobs', undefined), principal).slice(1),
+    select('pipelines'),
+    select('workspaces_latest'),
+    select('principals_latest'),
+    ...grantsToRead(locate('alerts', undefined), principal).slice(1),
+    '-- Dashboards, saved queries and Genie spaces are named if the principal has CAN VIEW on them.',
+    '',
+    '-- Reads by outside engines and through shares. This shows the principal the whole audit log,',
+    '-- which can hold the text of commands. A snapshot copies only what lakemap reads.',
+    select('audit'),
+    '',
     warehouse,
   );
-}
-
-export function exportScript(lookbackDays: number): string {
-  return lines(
-    '-- Run the statements under each name together, and save the whole result of the last under that',
-    '-- name, in one folder, as CSV, TSV, JSON, JSON Lines or Parquet. Only tables and columns are required.',
-    '-- Then: lakemap harvest --from FOLDER',
-    ...RELATION_NAMES.flatMap((name) => ['', `-- ${name}.csv`, copyStatements(name, lookbackDays)]),
-    '',
-    '-- No system table has the members of groups. To have them, add a file named group_membership,',
-    `-- with ${MEMBERSHIP_COLUMNS}.`,
-  );
-}
-
-/**
- * Selects all that lakemap reads of a relation. `head` can start a statement that stores the rows.
- */
-export function copyStatements(name: RelationName, lookbackDays: number, head = ''): string {
-  const { systemName, columns, catalogColumn } = relation(name);
-  const select = `SELECT ${Object.keys(columns).join(', ')}\nFROM ${systemName}`;
-
-  if (catalogColumn && name !== 'catalogs') {
-    return forEachCatalog(head, `${select} WHERE ${catalogColumn} = `);
-  }
-  if ('event_date' in columns) {
-    return `${head}${select}\nWHERE event_date >= current_date() - INTERVAL ${lookbackDays} DAYS;`;
-  }
-  if ('start_time' in columns) {
-    return `${head}${select}\nWHERE start_time >= current_date() - INTERVAL ${lookbackDays + 1} DAYS;`;
-  }
-
-  return `${head}${select};`;
-}
-
-/**
- * `information_schema` is slow, and strains a shared limit, unless a scan has an equality on its
- * catalog. Only the warehouse knows the catalogs, so it writes a scan for each and runs their union.
- */
-function forEachCatalog(head: string, scanUpToName: string): string {
-  const escapedName = String.raw`replace(replace(catalog_name, '\\', '\\\\'), '\'', '\\\'')`;
-  const scan = `${stringLiteral(`${scanUpToName}'`)}\n    || ${escapedName} || ${stringLiteral("'")}`;
-
-  return [
-    'DECLARE OR REPLACE VARIABLE lakemap_sql STRING;',
-    'SET VAR lakemap_sql = (',
-    `  SELECT ${head && `${stringLiteral(head)} || `}concat_ws(' UNION ALL ', collect_list(`,
-    `    ${scan}))`,
-    `  FROM ${relation('catalogs').systemName});`,
-    'EXECUTE IMMEDIATE lakemap_sql;',
-  ].join('\n');
-}
-
-function stringLiteral(text: string): string {
-  return `'${text.replace(/['\\]/g, '\\$&').replaceAll('\n', ' ')}'`;
 }
 
 function grant(privilegeOn: string, object: string[], principal: string): string {

@@ -16,6 +16,8 @@ export interface SystemRelation {
   catalogColumn?: string;
   /** Sets of columns of which at least one must exist, though it may be NULL. */
   needsOneOf?: string[][];
+  /** Some of its rows hold credentials, so none is ever selected whole. */
+  holdsSecrets?: boolean;
 }
 
 const TABLE_NAME = { table_catalog: 'name', table_schema: 'name', table_name: 'name' } as const;
@@ -85,6 +87,21 @@ function privileges(name: string, securable: Columns): SystemRelation {
 
 function tags(name: string, tagged: Columns): SystemRelation {
   return informationSchema(name, { ...tagged, tag_name: 'string' }, { tag_value: 'text' });
+}
+
+/** A table with a row for each change to an object of a workspace, its deletion included. */
+function changeLog(systemName: string, id: string, rest: Columns): SystemRelation {
+  return {
+    systemName,
+    columns: {
+      workspace_id: 'string',
+      [id]: 'string',
+      ...rest,
+      change_time: 'timestamp',
+      delete_time: 'timestamp',
+    },
+    identifying: [id],
+  };
 }
 
 /** By the name that a snapshot's table or an export's file has. */
@@ -178,12 +195,50 @@ const RELATIONS = {
     },
     identifying: ['service_name', 'action_name'],
     needsOneOf: [['request_params']],
+    holdsSecrets: true,
   },
-  table_share_usage: informationSchema(
-    'table_share_usage',
-    { ...TAGGED_TABLE, share_name: 'string' },
-    { shared_as_schema: 'name', shared_as_table: 'name' },
-  ),
+  // Shares belong to the metastore and are few, so one scan reads them all.
+  table_share_usage: {
+    ...informationSchema(
+      'table_share_usage',
+      { ...TAGGED_TABLE, share_name: 'string' },
+      { shared_as_schema: 'name', shared_as_table: 'name' },
+    ),
+    catalogColumn: undefined,
+  },
+
+  jobs: changeLog('system.lakeflow.jobs', 'job_id', {
+    name: 'text',
+    run_as_user_name: 'string',
+    creator_user_name: 'string',
+    run_as: 'string',
+    creator_id: 'string',
+  }),
+  pipelines: changeLog('system.lakeflow.pipelines', 'pipeline_id', {
+    name: 'text',
+    run_as: 'string',
+    created_by: 'string',
+  }),
+  alerts: changeLog('system.alert.alerts', 'alert_id', {
+    display_name: 'text',
+    owned_by: 'string',
+    run_as: 'string',
+  }),
+  workspaces_latest: {
+    systemName: 'system.access.workspaces_latest',
+    columns: { workspace_id: 'string', workspace_url: 'string' },
+    identifying: ['workspace_id'],
+  },
+  principals_latest: {
+    systemName: 'system.access.principals_latest',
+    columns: {
+      principal_id: 'string',
+      application_id: 'string',
+      email: 'string',
+      display_name: 'text',
+    },
+    identifying: ['principal_id'],
+  },
 
   group_membership: {
     systemName: null,
@@ -207,6 +262,17 @@ export const COPIED_RELATIONS = Object.keys(RELATIONS) as RelationName[];
 
 /** The relations that are system tables. */
 export const RELATION_NAMES = COPIED_RELATIONS.filter((name) => relation(name).systemName !== null);
+
+/** What only extras read, starting with those that a workspace is likeliest to have. */
+export const EXTRA_RELATIONS: RelationName[] = [
+  'jobs',
+  'pipelines',
+  'workspaces_latest',
+  'audit',
+  'alerts',
+  'principals_latest',
+  'table_share_usage',
+];
 
 export function relation(name: RelationName): SystemRelation {
   return RELATIONS[name];

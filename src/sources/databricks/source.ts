@@ -122,13 +122,18 @@ function placeOf(config: WorkspaceConfig): unknown {
 }
 
 function factsOf(config: WorkspaceConfig, probe: Probe): SourceFacts {
-  const { host, hostname } = new URL(config.workspace.origin);
+  const { origin, workspaceId } = config.workspace;
+  const { host, hostname } = new URL(origin);
   const { includeLocations } = config.reads;
   if (config.onlyMembership) return { includeLocations, groupsOf: hostname };
 
   const hive = probe.hive && { catalog: probe.hive.catalog, host, isRead: config.hive !== 'off' };
 
-  return { ...unityFacts(config.reads, hostname), hive };
+  return {
+    ...unityFacts(config.reads, hostname),
+    hive,
+    workspace: { id: workspaceId ?? null, origin },
+  };
 }
 
 function cureForHiddenCatalog(

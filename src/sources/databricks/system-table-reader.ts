@@ -1,5 +1,12 @@
 import type { Sql } from 'sql-template-tag';
-import type { InventoryKind, InventoryRecord } from '../../model/inventory.js';
+import { type Feature, SOURCE_LISTS } from '../../model/features.js';
+import {
+  type InventoryKind,
+  type InventoryRecord,
+  isRestNameKind,
+  isSqlNameKind,
+  REST_NAME_KINDS,
+} from '../../model/inventory.js';
 import type { Observation, ObservationKind } from '../../model/lineage.js';
 import { withoutInstance } from '../../model/names.js';
 import type { Probe } from '../../model/probe.js';
@@ -21,6 +28,8 @@ import { noteFutureEvents } from './future-events.js';
 import { type MapNames, mapNames, sourceName } from './map-names.js';
 import { type MembershipSource, NO_MEMBERSHIP } from './membership/membership-source.js';
 import { readMetricViewText } from './metric-view-text.js';
+import { listNames, NAME_LISTS } from './names/from-rest.js';
+import { queryNames } from './names/from-system-tables.js';
 import { narrowByDay } from './narrowing.js';
 import { narrowInventory, queryInventory } from './queried-inventory.js';
 import { ACTIVITY_KEY, activityQuery } from './queries/activity.js';
@@ -31,7 +40,7 @@ import { EDGE_KEY, edgesQuery, type LineageRange, redactionQuery } from './queri
 import { FIRST_WRITE_KEY, firstWritesQuery } from './queries/origins.js';
 import { USAGE_KEY, type UsageRange, usageDaysQuery, usageQuery } from './queries/usage.js';
 import { checkRedaction } from './redaction.js';
-import type { RestLists } from './rest-lists.js';
+import type { RestList, RestLists } from './rest-lists.js';
 import { toActivity, toAuditedActivity } from './rows/activity.js';
 import { toEdgeObservation } from './rows/lineage.js';
 import { toFirstWrite } from './rows/origins.js';
@@ -53,6 +62,11 @@ const LINEAGE_READS: Record<ObservationKind, DatedRead<Observation>> = {
 
 const FIRST_WRITES = { build: firstWritesQuery, sortKey: FIRST_WRITE_KEY, parse: toFirstWrite };
 const AUDITED_READS = { build: auditQuery, sortKey: ACTIVITY_KEY, parse: toAuditedActivity };
+
+const LISTED_FEATURES: [Feature, RestList][] = [
+  ['foreign_catalogs', 'catalogs'],
+  ...REST_NAME_KINDS.map((kind): [Feature, RestList] => [kind, NAME_LISTS[kind].list]),
+];
 
 /** Reads Unity Catalog from its system tables, with the same SQL whichever engine holds them. */
 export class SystemTableReader implements SourceReader {
@@ -79,7 +93,7 @@ export class SystemTableReader implements SourceReader {
     split: async ({ kind, slice, probe }) => {
       if (kind in LINEAGE_READS || kind === 'first_write')
         return narrowByDay(slice.days ?? daysOf(probe));
-      if (['catalogs', 'foreign_catalogs', 'group_membership', 'usage'].includes(kind)) return [];
+      if (['catalogs', ...SOURCE_LISTS, 'usage'].includes(kind)) return [];
 
       return narrowInventory(this.#contextOf(probe), kind as QueriedKind, slice);
     },
@@ -152,9 +166,7 @@ export class SystemTableReader implements SourceReader {
     return {
       access: {
         ...accessFrom(relations, switchedOff),
-        foreign_catalogs: switchedOff.includes('foreign_catalogs')
-          ? { state: 'off' }
-          : await this.#rest.accessTo('catalogs'),
+        ...(await this.#accessToLists()),
         group_membership: await this.#membership.access(relations),
       },
       window: { firstDay: firstDayOf(lineageStart, end), end, signatures },
@@ -175,6 +187,10 @@ export class SystemTableReader implements SourceReader {
       if (after === undefined) yield await readForeignCatalogs(this.#rest, context.reads);
     } else if (kind === 'group_membership') {
       yield* this.#membership.read(context.relations, after);
+    } else if (isSqlNameKind(kind)) {
+      yield* queryNames(context, kind, after);
+    } else if (isRestNameKind(kind)) {
+      yield* listNames(this.#rest, this.#source, kind, after);
     } else {
       yield* queryInventory(context, kind as QueriedKind, { slice, after });
     }
@@ -182,6 +198,18 @@ export class SystemTableReader implements SourceReader {
 
   close(): Promise<void> {
     return this.#tables.close();
+  }
+
+  async #accessToLists(): Promise<Probe['access']> {
+    const access: Probe['access'] = {};
+
+    for (const [feature, list] of LISTED_FEATURES) {
+      access[feature] = this.#source.reads.switchedOff.includes(feature)
+        ? { state: 'off' }
+        : await this.#rest.accessTo(list);
+    }
+
+    return access;
   }
 
   #readDays<Item>(

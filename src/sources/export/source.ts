@@ -4,6 +4,8 @@ import { isAbsolute, join } from 'node:path';
 import type { Probe } from '../../model/probe.js';
 import { defaultId } from '../common-keys.js';
 import { toUnityConfig } from '../databricks/config/reads.js';
+import { EXTRA_RELATIONS } from '../databricks/relations.js';
+import { REST_LISTS } from '../databricks/rest-lists.js';
 import { ON_NO_CATALOGS, unityDeclarations, unityFacts } from '../databricks/source.js';
 import { toGlueSettings } from '../glue/config/reads.js';
 import { glueDeclarations, ON_NO_DATABASES } from '../glue/source.js';
@@ -145,7 +147,12 @@ async function selectParts(
   if (!storedIds.includes(glue.id) && !(await hasGlueFolder(path))) return [unity];
 
   const listing = await listExport(path).catch(() => undefined);
-  const hasUnity = storedIds.includes(unity.id) || listing?.entries.size !== 0;
+
+  // Beside Glue's files, a name as common as `jobs` is no sign of Unity Catalog.
+  const hasUnity =
+    storedIds.includes(unity.id) ||
+    listing === undefined ||
+    [...listing.entries.keys()].some((name) => !EXTRA_RELATIONS.includes(name));
 
   return hasUnity ? [unity, glue] : [glue];
 }
@@ -153,7 +160,7 @@ async function selectParts(
 async function unityVersions(path: string): Promise<unknown> {
   const listing = await listExport(path).catch(() => undefined);
 
-  const lists = (['catalogs', 'connections'] as const).map((list) =>
+  const lists = REST_LISTS.map((list) =>
     stat(join(path, savedListFile(list))).then(
       ({ size, mtimeMs }) => [size, mtimeMs],
       () => null,

@@ -78,11 +78,11 @@ export async function startBridge(
   };
 }
 
-/** Spark has no REST API: no foreign catalogs to list, and nothing to fall back on. */
+/** Spark has no REST API: no foreign catalogs or dashboards to list, and nothing to fall back on. */
 function answerWithoutRest({ url }, response) {
-  return response
-    .writeHead(/\/unity-catalog\/(catalogs|connections)\?/.test(url) ? 200 : 404)
-    .end('{}');
+  const isList = /\/(catalogs|connections|dashboards|sql\/queries|spaces)\?/.test(url);
+
+  return response.writeHead(isList ? 200 : 404).end('{}');
 }
 
 function quoted(text) {

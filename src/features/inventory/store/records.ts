@@ -114,7 +114,7 @@ async function keepEarlierContent(
   return records.flatMap((record) => earlier.get(record) ?? (record.isBlank ? [] : record));
 }
 
-function recordKey({ name, part }: InventoryRecord): string {
+function recordKey({ name, part }: Pick<InventoryRecord, 'name' | 'part'>): string {
   return part === undefined ? keyOf(name) : `${keyOf(name)}#${digest(part)}`;
 }
 
@@ -125,9 +125,16 @@ function toVersion(source: string, record: InventoryRecord): NewVersion<'invento
     source,
     kind: record.kind,
     scope: keyOf({ catalog: record.name.catalog }),
-    full_name: fullName(record.name),
+    full_name: searchedNameOf(record),
     ...summarise(record),
   };
+}
+
+/** Consumers' names are put in lower case here, because SQLite folds only ASCII. */
+function searchedNameOf({ name, content }: InventoryRecord): string {
+  return 'consumers' in content
+    ? content.consumers.map((consumer) => consumer.name?.toLowerCase()).join('\n')
+    : fullName(name);
 }
 
 function summarise(
@@ -194,6 +201,17 @@ export async function readParts<Kind extends InventoryKind>(
     .execute();
 
   return rows.map(toStored<Kind>).filter(({ name }) => keyOf(name) === key);
+}
+
+/** Each source's record of some parts, for a kind that belongs to no catalog. */
+export async function readSourceParts<Kind extends InventoryKind>(
+  view: View,
+  kind: Kind,
+  parts: string[],
+): Promise<StoredRecord<Kind>[]> {
+  const keys = [...new Set(parts)].map((part) => recordKey({ name: { catalog: '' }, part }));
+
+  return [...(await readRecords(view, kind, keys)).values()].flat();
 }
 
 /** Pages through the records of a kind, in the whole map or in one catalog. */

@@ -56,6 +56,7 @@ export const readKeys = section({
   include_table_lineage: flag.default(true),
   include_external_lineage: flag.default(true),
   include_audit_log: flag.optional(),
+  include_consumer_names: flag.optional(),
   include_usage_statistics: flag.default(true),
   include_operational_stats: flag.default(true),
   include_queries: flag.default(true),

@@ -1,6 +1,7 @@
 import type { SqlSettings } from '../../../model/definitions.js';
 import { type Feature, GRANT_FEATURES } from '../../../model/features.js';
 import { admitsAll, type FilterSettings } from '../../../model/filters.js';
+import { NAME_KINDS } from '../../../model/inventory.js';
 import type { ConnectionDetails, FederationSettings } from '../../../model/links.js';
 import { type TableName, withoutInstance } from '../../../model/names.js';
 import { type AllowDeny, compileAllowDeny } from '../../../model/patterns.js';
@@ -17,7 +18,7 @@ export interface UnityConfig {
   reads: ReadSettings;
   pageSize: number;
   /** An export has none. */
-  workspace?: { origin: string };
+  workspace?: { origin: string; workspaceId?: string | undefined };
 }
 
 /** Everything that decides which rows a Unity Catalog source gives. */
@@ -53,6 +54,7 @@ export function toUnityConfig(
   const profiling = live && toProfiling(live, context);
   const windows = toWindows(keys, context);
   const federation = toFederationSettings(keys);
+  const hasConsumers = keys.include_table_lineage || keys.include_usage_statistics;
 
   const switches: [boolean, Feature[]][] = [
     [keys.include_views, ['views']],
@@ -64,6 +66,7 @@ export function toUnityConfig(
     [keys.store_sql, ['query_history']],
     [keys.include_usage_statistics, ['usage']],
     [keys.include_audit_log ?? (keys.include_table_lineage && !isRecipe), ['audit_log']],
+    [keys.include_consumer_names ?? (hasConsumers && !isRecipe), NAME_KINDS],
     [
       federation.draws !== 'nothing' || federation.marksCatalogs || federation.wantsBackfill,
       ['foreign_catalogs'],

@@ -13,6 +13,18 @@ export const AUDITED_READS = [
   'deltaSharingQueryTableChanges',
 ];
 
+export const AUDITED_SERVICE = 'unityCatalog';
+
+/** The only keys of `request_params` that are read, and so the only ones that are ever copied. */
+export const AUDITED_PARAMETERS = [
+  'table_full_name',
+  'operation',
+  'share',
+  'schema',
+  'name',
+  'recipient_name',
+] as const;
+
 /** Databricks' own upkeep takes credentials too. */
 const UPKEEP = ['System-User', 'Table Summary Metrics Collection Principal'];
 
@@ -22,7 +34,8 @@ const UPKEEP = ['System-User', 'Table Summary Metrics Collection Principal'];
  * the same table and day is left out.
  */
 export function auditQuery(context: QueryContext, range: LineageRange): Sql {
-  const parameter = (name: string): Sql => raw(`get_json_object(request_params, '$.${name}')`);
+  const parameter = (name: (typeof AUDITED_PARAMETERS)[number]): Sql =>
+    raw(`get_json_object(request_params, '$.${name}')`);
   const identity = (name: string): Sql => raw(`get_json_object(user_identity, '$.${name}')`);
 
   return sql`
@@ -32,7 +45,7 @@ export function auditQuery(context: QueryContext, range: LineageRange): Sql {
         lower(${parameter('name')}) AS alias_table, ${parameter('recipient_name')} AS recipient,
         coalesce(${identity('email')}, ${identity('subject_name')}) AS who
       FROM ${from(context, 'audit')} a
-      WHERE ${inWindow(range)} AND service_name = 'unityCatalog' AND ${isAnyOf('action_name', AUDITED_READS)}
+      WHERE ${inWindow(range)} AND service_name = ${AUDITED_SERVICE} AND ${isAnyOf('action_name', AUDITED_READS)}
         AND coalesce(get_json_object(response, '$.status_code'), '200') = '200'
     ),
     named AS (

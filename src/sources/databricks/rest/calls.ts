@@ -1,12 +1,14 @@
 import { fullName, type ObjectName, type TableName } from '../../../model/names.js';
 import { type ListCall, type RestCall, UNITY_API } from './client.js';
 
-// Every request to Unity Catalog's API. Names are the source's own, with no platform instance.
+// Every request to a workspace's API. Names are the source's own, with no platform instance.
 
 const LINEAGE_API = '/api/2.0/lineage-tracking';
 
 /** Without this, what can be reached only through BROWSE is left out. */
 const BROWSE = { include_browse: 'true' };
+
+const WORKSPACE_PAGE = { page_size: '100' };
 
 /** A page size of 0 lets the service choose, and is what turns paging on. */
 function listing(
@@ -117,6 +119,33 @@ export function listHistory(from: number, to: number, pageSize: number): ListCal
     },
     laterQuery: size,
     doing: 'Reading the query history over REST',
+  };
+}
+
+export function listDashboards(): ListCall {
+  return {
+    path: '/api/2.0/lakeview/dashboards',
+    list: 'dashboards',
+    query: { ...WORKSPACE_PAGE, show_trashed: 'true' },
+    doing: 'Listing dashboards over REST',
+  };
+}
+
+export function listSavedQueries(): ListCall {
+  return {
+    path: '/api/2.0/sql/queries',
+    list: 'results',
+    query: WORKSPACE_PAGE,
+    doing: 'Listing saved queries over REST',
+  };
+}
+
+export function listGenieSpaces(): ListCall {
+  return {
+    path: '/api/2.0/genie/spaces',
+    list: 'spaces',
+    query: WORKSPACE_PAGE,
+    doing: 'Listing Genie spaces over REST',
   };
 }
 

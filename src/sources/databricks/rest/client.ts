@@ -9,6 +9,7 @@ import { type RetryPolicy, withRetries } from '../../../network/retries.js';
 import { isolatingFaults } from '../../../network/service-fault.js';
 import { waitFor } from '../../../network/waiting.js';
 import type { Workspace } from '../config/workspace.js';
+import type { ListPage } from '../rest-lists.js';
 import { authenticatedGet } from '../warehouse/authenticated-get.js';
 import type { ConnectionParts } from '../warehouse/connection.js';
 import { quoteDatabricks } from '../warehouse/workspace-fetch.js';
@@ -29,11 +30,6 @@ export interface ListCall extends RestCall {
   laterQuery?: RestCall['query'];
   /** A simple call. If it is answered while the list keeps failing, the service is not down. */
   control?: RestCall;
-}
-
-export interface ListPage {
-  entries: unknown[];
-  next: string | undefined;
 }
 
 /** What one worker's requests to one workspace share. */

@@ -16,8 +16,9 @@ import { compareText } from '../../../text/phrases.js';
 import type { ReadSettings } from '../config/reads.js';
 import type { WorkspaceConfig } from '../config/settings.js';
 import { sourceName } from '../map-names.js';
+import type { ListPage } from '../rest-lists.js';
 import { listCatalogs, listSchemas, listTables } from './calls.js';
-import { isServerError, type ListCall, type ListPage, type RestClient } from './client.js';
+import { isServerError, type ListCall, type RestClient } from './client.js';
 import {
   type NamedEntry,
   namedEntry,

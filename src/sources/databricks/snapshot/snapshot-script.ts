@@ -1,6 +1,7 @@
-import { copyStatements, lines, locate, parseSchemaName, quoteName } from '../admin-sql.js';
+import { lines, locate, parseSchemaName, quoteName } from '../admin-sql.js';
+import { copyStatements } from '../copy-statements.js';
 import { type RelationName, relation, sqlTypeOf } from '../relations.js';
-import { locateLog, STAGES, STARTED } from './stages.js';
+import { EXTRA_STAGES, locateLog, MAIN_STAGES, STARTED, type Stage } from './stages.js';
 
 /** Replacing a table is atomic and keeps its grants, which dropping it would not. */
 export function snapshotScript(snapshotSchema: string, lookbackDays: number): string {
@@ -10,14 +11,18 @@ export function snapshotScript(snapshotSchema: string, lookbackDays: number): st
   const record = (stage: string): string =>
     `INSERT INTO ${log} SELECT '${stage}', current_timestamp(), current_user();`;
 
-  const copy = (name: RelationName): string =>
-    copyStatements(name, lookbackDays, `CREATE OR REPLACE TABLE ${nameOf(name)} AS\n`);
+  const copy = ({ name, relations }: Stage): string[] => [
+    ...relations.flatMap((each) => [
+      '',
+      copyStatements(each, { lookbackDays, into: nameOf(each) }),
+    ]),
+    '',
+    record(name),
+  ];
 
   const memberColumns = Object.entries(relation('group_membership').columns).map(
     ([column, type]) => `${column} ${sqlTypeOf(type)}`,
   );
-
-  const copies = STAGES.flatMap(({ name, relations }) => [...relations.map(copy), record(name)]);
 
   return lines(
     '-- Run this as a metastore admin, in order and in one session, stopping at any error. Do so each week:',
@@ -34,6 +39,10 @@ export function snapshotScript(snapshotSchema: string, lookbackDays: number): st
     `CREATE TABLE IF NOT EXISTS ${log}\n(stage STRING, logged_at TIMESTAMP, logged_by STRING);`,
     '',
     record(STARTED),
-    ...copies.flatMap((statement) => ['', statement]),
+    ...MAIN_STAGES.flatMap(copy),
+    '',
+    '-- The snapshot can be harvested from here on. The rest adds the names of jobs, and reads by outside',
+    '-- engines. If the workspace refuses one of these tables or lacks it, delete that statement.',
+    ...EXTRA_STAGES.flatMap(copy),
   );
 }

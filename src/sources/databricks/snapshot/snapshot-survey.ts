@@ -15,7 +15,7 @@ import { grantsToRead, locate, quoteName } from '../admin-sql.js';
 import type { RelationName } from '../relations.js';
 import { KeepsFailing } from '../statement-faults.js';
 import type { RelationStatuses, Row, SystemTableProbe } from '../system-tables.js';
-import { locateLog, STAGES, STARTED } from './stages.js';
+import { EXTRA_STAGES, locateLog, MAIN_STAGES, STARTED } from './stages.js';
 
 interface SnapshotSource extends Pick<SnapshotAge, 'schema' | 'staleAfterDays'> {
   select(text: string): Promise<Row[]>;
@@ -123,7 +123,12 @@ function unfinished(schema: string, log: Log, surveyed: RelationStatuses): Relat
   const startedAt = log.get(STARTED);
   if (startedAt === undefined) return {};
 
-  const behind = STAGES.filter(({ name }) => (log.get(name) ?? 0) < startedAt);
+  // An older script copies no extras, and that is not a refresh that stopped.
+  const extras = EXTRA_STAGES.filter(({ relations }) =>
+    relations.some((name) => surveyed[name]?.state === 'readable'),
+  );
+
+  const behind = [...MAIN_STAGES, ...extras].filter(({ name }) => (log.get(name) ?? 0) < startedAt);
   const status = {
     state: 'unreadable',
     problem: `The refresh of the snapshot ${schema} that began at ${isoTime(startedAt).slice(0, 19)}Z has not finished copying the ${behind[0]?.name}.`,

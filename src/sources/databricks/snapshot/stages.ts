@@ -1,19 +1,30 @@
 import { parseSchemaName } from '../admin-sql.js';
 import { EVENT_RELATIONS } from '../event-relations.js';
-import { RELATION_NAMES, type RelationName } from '../relations.js';
+import { EXTRA_RELATIONS, RELATION_NAMES, type RelationName } from '../relations.js';
 
 // A refresh adds a row to the log as it starts, and one after each stage. So the log tells which
 // copies belong together, wherever the refresh stopped.
 
 export const STARTED = 'started';
 
+export interface Stage {
+  name: string;
+  relations: RelationName[];
+}
+
 /** In the order of copying. What an admin is most likely to be refused comes last. */
-export const STAGES = ['inventory', 'lineage', 'history', 'audit'].map((name) => ({
-  name,
-  relations: RELATION_NAMES.filter((relation) => stageOf(relation) === name),
-}));
+export const MAIN_STAGES = ['inventory', 'lineage', 'history'].map(toStage);
+
+/** Each extra is a stage of its own, after the others, so that a refusal spoils no earlier copy. */
+export const EXTRA_STAGES = EXTRA_RELATIONS.map(toStage);
+
+function toStage(name: string): Stage {
+  return { name, relations: RELATION_NAMES.filter((relation) => stageOf(relation) === name) };
+}
 
 function stageOf(name: RelationName): string {
+  if (EXTRA_RELATIONS.includes(name)) return name;
+
   return EVENT_RELATIONS.find(({ relation }) => relation === name)?.log ?? 'inventory';
 }
 

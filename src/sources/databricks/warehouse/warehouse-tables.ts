@@ -173,10 +173,15 @@ export class WarehouseTables implements SystemTables {
 
   /** Only reading a row shows that the warehouse can reach the table's storage. */
   #tryReading(name: RelationName, columns: string[]): Promise<LakemapError | undefined> {
-    const { catalogColumn } = relation(name);
+    const { catalogColumn, holdsSecrets } = relation(name);
+    const selected = columns.map((column) =>
+      holdsSecrets ? `${column} IS NULL AS ${column}` : column,
+    );
     const filter = this.isLive && catalogColumn ? ` WHERE ${catalogColumn} = 'system'` : '';
 
-    return this.#faultOf(`SELECT ${columns.join(', ')} FROM ${this.nameOf(name)}${filter} LIMIT 1`);
+    return this.#faultOf(
+      `SELECT ${selected.join(', ')} FROM ${this.nameOf(name)}${filter} LIMIT 1`,
+    );
   }
 
   #tryResolving(name: RelationName, selected: string): Promise<LakemapError | undefined> {

@@ -1,5 +1,7 @@
+import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { appendTo } from '../../../model/collections.js';
 import { codeOf, LakemapError, messageOf } from '../../../model/errors.js';
 import { digest } from '../../../text/digest.js';
@@ -47,6 +49,12 @@ const OTHER_DATA_FILE = /\.(xlsx?|ods|zip|zst|bz2|avro|orc)$/i;
 /** Spark's `_SUCCESS` and checksums, and the lock files of editors. */
 const BOOKKEEPING = /^[._~]/;
 
+/** Too many ordinary words are close to a short name, as `docs` and `logs` are to `jobs`. */
+const SUGGESTED = COPIED_RELATIONS.filter((name) => !['jobs', 'audit', 'alerts'].includes(name));
+
+const GLUE_JOBS =
+  "holds Glue's jobs, and was not read. Move it to a folder such as glue/eu-west-1/.";
+
 export async function listExport(folder: string): Promise<ExportListing> {
   const listing: ExportListing = { entries: new Map(), misnamed: [] };
 
@@ -56,11 +64,15 @@ export async function listExport(folder: string): Promise<ExportListing> {
       const name = relationNamed(stem);
 
       if (name !== undefined) {
-        appendTo(listing.entries, name, { label, files: await dataFilesAt(folder, label) });
+        const files = await dataFilesAt(folder, label);
+
+        if (name === 'jobs' && (await isFromGlue(files)))
+          listing.misnamed.push(`${label} ${GLUE_JOBS}`);
+        else appendTo(listing.entries, name, { label, files });
         continue;
       }
 
-      const hint = didYouMean(normaliseName(stem), COPIED_RELATIONS);
+      const hint = didYouMean(normaliseName(stem), SUGGESTED);
       if (hint)
         listing.misnamed.push(`${label} is not named after a relation, and was not read.${hint}`);
     }
@@ -81,6 +93,15 @@ export async function listExport(folder: string): Promise<ExportListing> {
   }
 
   return listing;
+}
+
+/** `aws glue get-jobs` prints an object that starts with its list. A Windows shell saves it as UTF-16. */
+async function isFromGlue([file]: DataFile[]): Promise<boolean> {
+  if (file?.format !== 'json') return false;
+
+  const head = (await text(createReadStream(file.path, { end: 100 }))).replaceAll('\0', '');
+
+  return /^\W*\{\s*"Jobs"\s*:/.test(head);
 }
 
 /** Changes when any of the files does. */

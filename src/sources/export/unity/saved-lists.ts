@@ -1,13 +1,25 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
 import { LakemapError, recover } from '../../../model/errors.js';
 import type { Access } from '../../../model/probe.js';
-import type { RestList, RestLists } from '../../databricks/rest-lists.js';
+import type { ListPage, RestList, RestLists } from '../../databricks/rest-lists.js';
 import type { ExportFolder } from '../config.js';
 import { readJsonFile } from '../json-file.js';
 
 const entries = z.array(z.unknown());
+
+/** The CLI's command for each list, and the member of the API's reply that holds its entries. */
+const LISTS: Record<RestList, { command: string; member: string }> = {
+  catalogs: { command: 'catalogs list', member: 'catalogs' },
+  connections: { command: 'connections list', member: 'connections' },
+  dashboards: { command: 'lakeview list --show-trashed', member: 'dashboards' },
+  queries: { command: 'queries list', member: 'results' },
+  genie_spaces: { command: 'genie list-spaces', member: 'spaces' },
+};
+
+const ENTRIES_PER_PAGE = 1000;
 
 export function savedListFile(list: RestList): string {
   return `rest/${list}.json`;
@@ -32,7 +44,7 @@ export class SavedLists implements RestLists {
   }
 
   #accessToFile(list: RestList): Promise<Access> {
-    const cure = `Save \`databricks ${list} list --output json\` as ${savedListFile(list)}.`;
+    const cure = `Save \`databricks ${LISTS[list].command} --output json\` as ${savedListFile(list)}.`;
 
     return this.read(list).then(
       () => ({ state: 'readable' }),
@@ -45,6 +57,17 @@ export class SavedLists implements RestLists {
     );
   }
 
+  /** A token is the number of a page. */
+  async *pages(list: RestList, token = '0'): AsyncGenerator<ListPage> {
+    const pages = chunk(await this.read(list), ENTRIES_PER_PAGE);
+
+    for (const [index, entries] of pages.entries()) {
+      const next = index + 1 < pages.length ? String(index + 1) : undefined;
+
+      if (index >= Number(token)) yield { entries, next };
+    }
+  }
+
   async read(list: RestList): Promise<unknown[]> {
     const label = savedListFile(list);
     const { path } = this.#folder;
@@ -52,12 +75,13 @@ export class SavedLists implements RestLists {
     if (!existsSync(join(path, label)))
       throw new LakemapError('missing', `${path} has no ${label}.`);
 
-    // The API leaves an empty list out. Every metastore has catalogs, but it may have no connection.
-    const listed = list === 'connections' ? entries.default([]) : entries;
+    // The API leaves an empty list out. Only the list of catalogs is never empty.
+    const listed = list === 'catalogs' ? entries : entries.default([]);
+    const { member } = LISTS[list];
 
     const page = z
-      .strictObject({ [list]: listed, next_page_token: z.literal('').nullish() })
-      .transform((reply) => reply[list] as unknown[]);
+      .strictObject({ [member]: listed, next_page_token: z.literal('').nullish() })
+      .transform((reply) => reply[member] as unknown[]);
 
     const saved = entries.or(page).safeParse(await readJsonFile(this.#folder, label));
     if (saved.success) return saved.data;

@@ -1,0 +1,74 @@
+import { AUDITED_PARAMETERS, AUDITED_READS, AUDITED_SERVICE } from './queries/audit.js';
+import { type RelationName, relation } from './relations.js';
+
+export interface CopyOptions {
+  lookbackDays: number;
+  /** The table to store the rows in. Without one they are saved as a file, so structs become JSON. */
+  into?: string;
+}
+
+/** The audit log's other rows, keys and fields can hold the text of commands, and credentials. */
+const AUDIT = {
+  rows: `service_name = '${AUDITED_SERVICE}' AND action_name IN (${literals(AUDITED_READS)})`,
+  columns: new Map([
+    [
+      'request_params',
+      `map_filter(request_params, (k, v) -> k IN (${literals(AUDITED_PARAMETERS)}))`,
+    ],
+    ['response', `named_struct('status_code', response.status_code)`],
+  ]),
+};
+
+/** Selects all that lakemap reads of a relation, for a snapshot or an export. */
+export function copyStatements(name: RelationName, { lookbackDays, into }: CopyOptions): string {
+  const { systemName, columns, catalogColumn } = relation(name);
+  const narrowed = name === 'audit' ? AUDIT : undefined;
+
+  const selected = Object.entries(columns).map(([column, type]) => {
+    const value = narrowed?.columns.get(column) ?? column;
+    const copied = type === 'json' && into === undefined ? `to_json(${value})` : value;
+
+    return copied === column ? column : `${copied} AS ${column}`;
+  });
+
+  const head = into === undefined ? '' : `CREATE OR REPLACE TABLE ${into} AS\n`;
+  const select = `SELECT ${selected.join(', ')}\nFROM ${systemName}`;
+
+  if (catalogColumn && name !== 'catalogs') {
+    return forEachCatalog(head, `${select} WHERE ${catalogColumn} = `);
+  }
+
+  const conditions = [
+    'event_date' in columns && `event_date >= current_date() - INTERVAL ${lookbackDays} DAYS`,
+    'start_time' in columns && `start_time >= current_date() - INTERVAL ${lookbackDays + 1} DAYS`,
+    narrowed?.rows,
+  ].filter(Boolean);
+
+  return `${head}${select}${conditions.length > 0 ? `\nWHERE ${conditions.join('\n  AND ')}` : ''};`;
+}
+
+/**
+ * `information_schema` is slow, and strains a shared limit, unless a scan has an equality on its
+ * catalog. Only the warehouse knows the catalogs, so it writes a scan for each and runs their union.
+ */
+function forEachCatalog(head: string, scanUpToName: string): string {
+  const escapedName = String.raw`replace(replace(catalog_name, '\\', '\\\\'), '\'', '\\\'')`;
+  const scan = `${stringLiteral(`${scanUpToName}'`)}\n    || ${escapedName} || ${stringLiteral("'")}`;
+
+  return [
+    'DECLARE OR REPLACE VARIABLE lakemap_sql STRING;',
+    'SET VAR lakemap_sql = (',
+    `  SELECT ${head && `${stringLiteral(head)} || `}concat_ws(' UNION ALL ', collect_list(`,
+    `    ${scan}))`,
+    `  FROM ${relation('catalogs').systemName});`,
+    'EXECUTE IMMEDIATE lakemap_sql;',
+  ].join('\n');
+}
+
+function stringLiteral(text: string): string {
+  return `'${text.replace(/['\\]/g, '\\$&').replaceAll('\n', ' ')}'`;
+}
+
+function literals(texts: readonly string[]): string {
+  return texts.map(stringLiteral).join(', ');
+}
