@@ -5,6 +5,7 @@ import { checkDataHubCases } from './datahub-cases.mjs';
 import { checkDataHubModel } from './datahub-model.mjs';
 import { checkDuplicates } from './duplicates.mjs';
 import { checkFieldPaths } from './field-paths.mjs';
+import { checkImpact } from './impact.mjs';
 import { checkLeaks } from './leaks.mjs';
 import { checkMetricViews } from './metric-views.mjs';
 import { checkOpenLineage } from './openlineage.mjs';
@@ -32,6 +33,7 @@ const scores = [
   ...(await checkOpenLineage(corpora)),
   ...(await checkOpenMetadata(corpora)),
   ...(await checkLeaks(corpora)),
+  ...(await checkImpact(corpora)),
 ];
 
 printScores(scores);

@@ -17,6 +17,11 @@ const REPORTS = {
   lineage: (project) => project.json('lineage'),
   queries: (project) => project.json('queries', '--limit', '1000'),
   unused: (project) => project.json('unused'),
+  async impact(project) {
+    const [table] = await project.tableNames();
+
+    return table && project.json('impact', table);
+  },
   duplicates: async (project) => sorted(await project.json('duplicates', '--all')),
   schemas: (project) => project.json('duplicates', '--schemas', '--all'),
   async cleanup(project) {

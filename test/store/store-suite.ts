@@ -20,7 +20,7 @@ const VERSIONED = [
   'observation',
   'edge',
   'edge_activity',
-  'table_activity',
+  'impact_graph',
   'alias',
   'duplicate_group',
 ];

@@ -18,5 +18,5 @@ export function queryHistory() {
     .statement('SET x = 1', { at: NOON })
     .statement('SELECT * FROM idle', { at: NOON })
     .statement('SELECT * FROM c.s.idle', { at: NOON, more: { execution_status: 'FAILED' } })
-    .statement('SELECT * FROM c.s.idle', { at: NOON - 40 * DAY });
+    .statement('SELECT * FROM c.s.idle', { at: NOON - 100 * DAY });
 }

@@ -7,7 +7,6 @@ const RESULT_TABLES = [
   'observation',
   'edge',
   'edge_activity',
-  'table_activity',
   'usage',
   'alias',
   'duplicate_group',

@@ -13,7 +13,7 @@ test('an upgraded store loses what was corrected, and keeps what its export no l
   const { db } = await project.store();
 
   // As format 1 had it: undated types of writer, and an edge that the export has since lost.
-  await sql`update observation set body = json_set(body, '$.entityTypes', json('["JOB"]'))
+  await sql`update observation set body = json_set(body, '$.entityTypes', json('["JOB"]'), '$.writers', json('[]'))
     where kind = 'edge'`.execute(db);
   await sql`insert into observation (opened_run, key, hash, source, kind, origin, from_node, to_node, by_path, oldest_seen, body)
     select opened_run, 'stale', hash, source, kind, origin, from_node, 'c.s.stale', by_path, oldest_seen,

@@ -117,10 +117,7 @@ function alongEdge({ edge, from, to, via, certainty }: Break, now: number): Find
   }));
 
   const repeating = writers.flatMap((consumer) => {
-    const own = weakest(
-      certainty,
-      willRepeat(consumer, { now }) ?? (writers.length === 1 ? 'possible' : undefined),
-    );
+    const own = weakest(certainty, willRepeat(consumer, { now, edge }));
 
     return own ? { ...finding, consumer, certainty: own } : [];
   });

@@ -13,15 +13,7 @@ import { describeGap, isMissed } from '../runs/run-report.js';
 import { usageVisibility } from '../usage/usage-visibility.js';
 import type { ImpactWalk } from './walk-impact.js';
 
-const NEEDED: Feature[] = [
-  'tables',
-  'views',
-  'table_lineage',
-  'column_lineage',
-  'usage',
-  'audit_log',
-  'jobs',
-];
+const NEEDED: Feature[] = ['tables', 'views', 'table_lineage', 'column_lineage', 'usage', 'jobs'];
 const MOST_GAPS = 5;
 
 /** What could depend on the changes, and would not have been seen. */

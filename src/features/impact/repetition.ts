@@ -17,6 +17,7 @@ const LATELY_MS = 7 * DAY_MS;
 interface Circumstances {
   /** The end of the window. */
   now: number;
+  edge?: ActiveEdge;
   /** That of the table which was written. */
   origin?: TableOrigin | undefined;
   sql?: string | null;
@@ -25,17 +26,18 @@ interface Circumstances {
 /** How sure it is that a writer will write again. Undefined for a one-off. */
 export function willRepeat(
   writer: Use,
-  { now, origin, sql }: Circumstances,
+  { now, edge, origin, sql }: Circumstances,
 ): Certainty | undefined {
   if (!isOneDay(writer.days)) return 'sure';
 
   const madeTheTable = origin && dayNumber(origin.at) === dayNumber(writer.lastSeen);
   if ((sql && runsOnlyOnce(sql)) || (madeTheTable && !isScheduled(writer))) return undefined;
 
-  const isRecent = now - writer.lastSeen <= LATELY_MS;
-  if (isScheduled(writer)) return isRecent ? 'sure' : 'possible';
+  // The lineage API gives only the last time, so it cannot show that a write was the only one.
+  const mayRecur = now - writer.lastSeen <= LATELY_MS || edge?.origins.includes('lineage_api');
+  if (isScheduled(writer)) return mayRecur ? 'sure' : 'possible';
 
-  return isRecent ? 'possible' : undefined;
+  return mayRecur ? 'possible' : undefined;
 }
 
 /** Judges many edges at once. The result has no entry for a one-off. */
@@ -62,15 +64,9 @@ export async function judgeEdges(
   const texts = await withSql(view, [...seenOnce.keys()]);
 
   for (const [index, [edge, writer]] of [...seenOnce].entries()) {
-    // The lineage API gives only the last time, so it cannot show that a write was the only one.
-    const countsDays = !edge.origins.includes('lineage_api');
     const origin = origins.get(nodeKey(edge.target));
+    const certainty = willRepeat(writer, { now, edge, origin, sql: texts[index]?.sql });
 
-    const certainty = willRepeat(writer, {
-      now: countsDays ? now : writer.lastSeen,
-      origin,
-      sql: texts[index]?.sql,
-    });
     if (certainty) judged.set(edge, certainty);
   }
 

@@ -9,6 +9,7 @@ import {
   tidyTypeText,
 } from '../../model/data-types.js';
 import {
+  EXTRAS,
   FEATURES,
   type Feature,
   KINDS_BY_DATABASE,
@@ -270,7 +271,8 @@ function notProvided(scopes: Scope[], catalog: string): Feature[] {
   const lacking: Feature[] = isHiveCatalog(catalog) ? NOT_IN_HIVE : [];
 
   return SQL_FEATURES.filter(
-    (feature) => !provided.includes(feature) || lacking.includes(feature),
+    (feature) =>
+      !EXTRAS.includes(feature) && (!provided.includes(feature) || lacking.includes(feature)),
   ).sort();
 }
 

@@ -14,7 +14,7 @@ import {
   type SqlContext,
   toInputs,
 } from '../lineage/sql-reading.js';
-import { type NamedTable, namedTables } from './statement-uses.js';
+import { type NamedTable, namedTables } from './named-tables.js';
 
 /** What a statement did. Tables are keys. */
 export interface Effects {

@@ -4,7 +4,7 @@ import type { Filter } from '../../model/filters.js';
 import { edgeObservation, type Observation, type ReportedEnd } from '../../model/lineage.js';
 import { keyOf, parseTableName } from '../../model/names.js';
 import type { StatementRuns } from '../../model/usage.js';
-import type { NamedTable } from './statement-uses.js';
+import type { NamedTable } from './named-tables.js';
 
 /** Gathers who used each table on one day, and who wrote one table from another. */
 export class ConsumerTally {
@@ -17,19 +17,14 @@ export class ConsumerTally {
   }
 
   add(runs: StatementRuns, named: NamedTable[]): void {
-    const targets = named.filter(({ isWritten }) => isWritten).map(({ key }) => key);
-    const reading = targets.length > 0 || runs.writes.length > 0 ? 'feed' : 'read';
-
     const note = (list: Map<string, Use[]>, key: string, role: Role, columns?: string[]): void => {
       for (const { consumer, user, lastRun } of runs.users)
         appendTo(list, key, useAt(lastRun, consumer, role, { user, columns }));
     };
 
-    for (const { key, isWritten, columns } of named) {
-      note(this.#byTable, key, isWritten ? 'write' : reading, columns);
-
-      for (const target of isWritten ? [] : targets)
-        note(this.#byEdge, JSON.stringify([key, target]), 'feed', columns);
+    for (const { key, role, columns, feeds } of named) {
+      note(this.#byTable, key, role, columns);
+      if (feeds) note(this.#byEdge, JSON.stringify([key, feeds]), role, columns);
     }
 
     // Lineage also lists the tables behind views, and those of statements whose text is hidden.

@@ -8,7 +8,7 @@ const MESSAGES = {
     'running SQL that is not read, as EXECUTE IMMEDIATE does. Its tables are missing from usage.',
   hidden: `with neither text nor lineage, missing from usage. ${REDACTION_CURE}`,
   unplaced:
-    'naming a table without its catalog or schema, which the history does not record. Such a table is missing from usage.',
+    'naming a table without its catalog or schema, which the history does not record. Such a table is missing from the daily counts, though it still counts as read.',
   skipped: 'with no lineage row, not parsed',
 };
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { listScopes } from '../../engine/scopes.js';
 import { listSources } from '../../engine/source-records.js';
+import type { Feature } from '../../model/features.js';
 import type { Scope } from '../../model/run.js';
 import type { Coverage } from '../../model/usage.js';
 import { definitionOf } from '../../sources/registry.js';
@@ -43,9 +44,9 @@ export async function usageVisibility(view: View): Promise<UsageVisibility[]> {
       visibilities.push({ source, window: null, blind_spots: [reason ?? NOT_READ] });
     } else {
       const window = { first_day: coverage.firstDay, last_day: coverage.lastDay };
-      const hasLineage = scopeOf('table_lineage')?.state === 'read';
+      const wasRead = (feature: Feature): boolean => scopeOf(feature)?.state === 'read';
 
-      visibilities.push({ source, window, blind_spots: blindSpots(coverage, hasLineage) });
+      visibilities.push({ source, window, blind_spots: blindSpots(coverage, wasRead) });
     }
   }
 
@@ -63,16 +64,18 @@ function whyUnknown(scope: Scope | undefined, coverage: Coverage | undefined): s
     : undefined;
 }
 
-function blindSpots(coverage: Coverage, hasLineage: boolean): string[] {
+function blindSpots(coverage: Coverage, wasRead: (feature: Feature) => boolean): string[] {
   const { unattributed, partly, firstDay, firstActiveDay, settings } = coverage;
 
   return [
     coverage.isFromApi === true &&
       'The history was read over REST, which shows one workspace, and of that only the statements that the reader may view: perhaps just its own.',
-    hasLineage
+    wasRead('table_lineage')
       ? 'Classic clusters are not in the query history, and show only where they left lineage.'
       : 'Classic clusters are not in the query history, and lineage was not read.',
-    'Engines that read the files directly are not seen, and nor are workspaces in other regions.',
+    wasRead('audit_log')
+      ? 'Engines that read the files with keys of their own are not seen, and nor are workspaces in other regions.'
+      : 'Engines that read the files directly are not seen, and nor are shares or workspaces in other regions.',
     unattributed > 0 &&
       `${formatCount(unattributed)} of ${counted(totalStatements(coverage), 'statement')} could not be attributed to any table.`,
     partly > 0 && `${counted(partly, 'statement')} may have read more tables than could be told.`,

@@ -34,7 +34,7 @@ describe('lakemap cleanup', () => {
       verdict: 'no use seen',
       last_use: null,
     });
-    expect(of('orders_copy')).toMatchObject({ verdict: 'in use', downstream: ['c.s.totals'] });
+    expect(of('orders_copy')).toMatchObject({ verdict: 'held', downstream: ['c.s.totals'] });
     expect(of('orders_old')).toMatchObject({
       verdict: 'in use',
       owner: 'sales',

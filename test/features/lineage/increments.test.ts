@@ -7,7 +7,9 @@ import { Project, seeded } from '../../support/project.js';
 const ago = (days) => RECENTLY - days * DAY;
 
 describe('the first day to read', () => {
-  const holding = (lineage) => ({ signatures: { lineage, history: { '2026-01-20': 'h' } } });
+  const holding = (lineage) => ({
+    signatures: { lineage, history: { '2026-01-20': 'h' }, audit: {} },
+  });
   const reached = {
     basis: 'same',
     firstDay: '2026-01-01',

@@ -229,11 +229,7 @@ describe('`unused`', () => {
     const { project, report } = await seeded(estate);
 
     expect(codesOf(report)).toEqual(['statement_hidden']);
-    expect(await verdicts(project)).toEqual([
-      'c.s.idle: no use seen',
-      'c.s.once: no use seen',
-      'c.s.written: no use seen',
-    ]);
+    expect(await verdicts(project)).toEqual(['c.s.idle: no use seen', 'c.s.written: no use seen']);
     expect((await project.cli('unused')).stdout).toMatch(
       new RegExp(
         `to ${dayOf(RECENTLY)}, with these blind spots.*Classic clusters.*1 of 2 statements`,
@@ -254,7 +250,7 @@ describe('`unused`', () => {
 
     const { project } = await seeded(estate);
 
-    expect(await verdicts(project)).toEqual(['c.s.behind: no use seen', 'c.s.out: no use seen']);
+    expect(await verdicts(project)).toEqual(['c.s.behind: unknown', 'c.s.out: no use seen']);
     expect((await project.cli('unused')).stdout).toMatch(
       /2 of 4 statements could not.*1 statement may have read more.*behind 1 view in use, such as c\.s\.v/s,
     );
