@@ -194,7 +194,7 @@ describe('on a warehouse', () => {
     });
     const { steps } = await project.harvest();
 
-    expect(warehouse.statements.filter(({ text }) => text.includes('system.access'))).toEqual([]);
+    expect(warehouse.statements.filter(({ text }) => text.includes('_lineage'))).toEqual([]);
     expect(await project.flows()).toEqual([]);
     expect((await usageOf(project, 'c.s.b')).writes).toBe(1001);
 
