@@ -149,7 +149,11 @@ async function unexplained(
         .map(consumerKey),
     );
 
-    return alike.filter(({ consumer }) => !explained.has(consumerKey(consumer)));
+    // Column lineage can show that a column was read, whichever way the consumer came.
+    return alike.filter(
+      ({ consumer, place, areColumnsKnown }) =>
+        (areColumnsKnown && place.column !== undefined) || !explained.has(consumerKey(consumer)),
+    );
   });
 }
 
