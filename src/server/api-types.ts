@@ -1,6 +1,7 @@
 // The types of the API's answers. They are all that the web app imports from the rest of lakemap.
 export type { AccessEntry } from '../features/access/effective.js';
 export type { FieldChange, ShortDiff } from '../features/changes/diff-report.js';
+export type { ReportedConsumer, TableConsumer } from '../features/consumers/consumer-report.js';
 export type { Comparison } from '../features/duplicates/compare/compare-report.js';
 export type { GroupMember, GroupsPage, GroupView } from '../features/duplicates/group-report.js';
 export type { SchemaGroup } from '../features/duplicates/schema-groups.js';
@@ -12,7 +13,10 @@ export type {
 export type { TableEntry } from '../features/inventory/search/table-index.js';
 export type { Sample, TablePage } from '../features/inventory/table-page-report.js';
 export type { ReportedColumn } from '../features/inventory/table-report.js';
-export type { GraphEdge, GraphNode, NodeDetails, Trace } from '../features/lineage/graph-report.js';
+export type { ConsumerGraph } from '../features/lineage/consumer-graph-report.js';
+export type { GraphNode } from '../features/lineage/graph-nodes.js';
+export type { GraphReader } from '../features/lineage/graph-readers.js';
+export type { GraphEdge, Neighbours, NodeDetails } from '../features/lineage/graph-report.js';
 export type { Overview } from '../features/runs/overview-report.js';
 export type { StepProgress } from '../features/runs/progress-report.js';
 export type { RunEntry, RunPage } from '../features/runs/run-report.js';
@@ -20,5 +24,6 @@ export type { ScanStatus } from '../features/runs/scan-report.js';
 export type { UsageReport } from '../features/usage/usage-report.js';
 export type { DismissalNote, DuplicatePair, GroupTag } from '../model/duplicates.js';
 export type { Paged } from '../model/paging.js';
+export type { Affected, ImpactByOwner } from './impact-by-owner.js';
 export type { Problem } from './refusal.js';
 export type { Settings } from './web-options.js';

@@ -1,4 +1,5 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
+import { mapKeys } from 'es-toolkit/object';
 import type { Context } from 'hono';
 import { z } from 'zod';
 import type { Secrets } from '../credentials/secrets.js';
@@ -37,6 +38,8 @@ interface Route<Params, Query, Body, Answer> {
   summary: string;
   params?: Params;
   query?: Query;
+  /** Other names for query parameters, each with the name that it stands for. */
+  aliases?: Record<string, string>;
   body?: Body;
   /** The compiler holds the handler to this schema. Answers are not parsed at run time. */
   answer: Answer;
@@ -62,7 +65,15 @@ export class Api {
     Answer extends z.ZodType,
   >(
     endpoint: `${Uppercase<Method>} /${string}`,
-    { summary, params, query, body, answer, handle }: Route<Params, Query, Body, Answer>,
+    {
+      summary,
+      params,
+      query,
+      aliases = {},
+      body,
+      answer,
+      handle,
+    }: Route<Params, Query, Body, Answer>,
   ): void {
     const [verb = '', path = ''] = endpoint.split(' ');
     const method = verb.toLowerCase() as Method;
@@ -79,10 +90,12 @@ export class Api {
     });
 
     this.hono.on(method, path.replace(/\{(\w+)\}/g, ':$1'), async (context) => {
+      const asked = mapKeys(context.req.query(), (_, key) => aliases[key] ?? key);
+
       const result = await handle({
         ...this.#services,
         params: validate(params, context.req.param()),
-        query: validate(query, context.req.query()),
+        query: validate(query, asked),
         body: validate(body, body ? await readJson(context) : {}),
         latest: await this.#services.cache.current(),
       });
@@ -131,6 +144,20 @@ async function readJson({ req }: Context): Promise<unknown> {
   } catch {
     throw refusal(422, 'The body must be JSON.');
   }
+}
+
+/** An answer that a browser saves as a file. */
+export function download(
+  fileName: string,
+  type: string,
+  content: string | Uint8Array<ArrayBuffer>,
+): Response {
+  return new Response(content, {
+    headers: {
+      'content-type': `${type}; charset=utf-8`,
+      'content-disposition': `attachment; filename="${fileName}"`,
+    },
+  });
 }
 
 /** Streams a long list as a JSON array, with optional text before and after the array. */

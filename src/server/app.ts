@@ -10,10 +10,13 @@ import { guard } from './guards.js';
 import { operationsRoutes } from './operations.js';
 import { pageRoutes } from './pages.js';
 import { type Problem, refusal } from './refusal.js';
+import { addAccessRoutes } from './routes/access-routes.js';
 import { addCatalogRoutes } from './routes/catalog-routes.js';
 import { addCompareRoutes } from './routes/compare-routes.js';
+import { addConsumerRoutes } from './routes/consumer-routes.js';
 import { addDismissalRoutes } from './routes/dismissal-routes.js';
 import { addGroupRoutes } from './routes/group-routes.js';
+import { addImpactRoutes } from './routes/impact-routes.js';
 import { addLineageRoutes } from './routes/lineage-routes.js';
 import { addOverviewRoutes } from './routes/overview-routes.js';
 import { addRunRoutes } from './routes/run-routes.js';
@@ -34,13 +37,13 @@ export function createApp(services: Services, log: Logger, isHealthy: () => bool
   const { options, store, secrets } = services;
 
   const explain = (error: Error, context: Context): Response => {
-    const isExpected = error instanceof HTTPException || isKind(error, 'transient', 'storage');
+    const status = statusOf(error);
+    const isExpected = status !== 500;
     if (!isExpected) log.error({ err: error, path: context.req.path }, 'A request failed');
 
     const detail = isExpected
       ? secrets.redact(error.message)
       : "Something went wrong. The server's log says what.";
-    const status = error instanceof HTTPException ? error.status : isExpected ? 503 : 500;
 
     return context.json({ error: detail, detail } satisfies Problem, status);
   };
@@ -67,6 +70,13 @@ export function createApp(services: Services, log: Logger, isHealthy: () => bool
     .onError(explain);
 }
 
+function statusOf(error: Error): HTTPException['status'] {
+  if (error instanceof HTTPException) return error.status;
+  if (isKind(error, 'usage')) return 422;
+
+  return isKind(error, 'transient', 'storage') ? 503 : 500;
+}
+
 function createApi(services: Services): Api {
   const api = new Api(services);
 
@@ -74,7 +84,10 @@ function createApi(services: Services): Api {
   addScanRoutes(api);
   addCatalogRoutes(api);
   addTableRoutes(api);
+  addAccessRoutes(api);
   addLineageRoutes(api);
+  addConsumerRoutes(api);
+  addImpactRoutes(api);
   addGroupRoutes(api);
   addDismissalRoutes(api);
   addCompareRoutes(api);

@@ -74,6 +74,8 @@ async function searchAndOpenTable(page) {
   await expectAccessible(page);
 
   for (const [tab, text] of [
+    ['Readers and writers', 'Written by'],
+    ['Impact', 'What could not be seen'],
     ['Access', 'account users'],
     ['Usage', 'Reads by day'],
     ['Details', 'Full name'],

@@ -301,6 +301,10 @@ describe('lineage', () => {
       ['c.bronze.a', 'c.s.b', [{ source: 'amount', target: 'note' }]],
       ['c.s.b', 'c.s.c', [{ source: 'note', target: 'amount' }]],
       ['c.s.c', 'c.s.b', [{ source: 'amount', target: 'note' }]],
+      ['s3://lake/In', 'c.bronze.a', []],
+    ]);
+    expect(edges.filter(({ certainty }) => certainty === 'possible')).toMatchObject([
+      { source: { name: 's3://lake/In' } },
     ]);
   });
 

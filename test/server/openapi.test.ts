@@ -17,6 +17,8 @@ const VALUES = {
   ...{ q: 'student', direction: 'upstream', column: 'first_name' },
 };
 
+const VALUES_BY_PATH = { '/lineage/consumer': { id: 'weekly-reports' } };
+
 /** These need a warehouse or Temporal. */
 const NOT_ASKED = /sample|scan-all|detect$/;
 
@@ -96,7 +98,8 @@ test('every route answers exactly as the OpenAPI document says', async () => {
     if (NOT_ASKED.test(path)) continue;
 
     const required = parameters.filter((each) => each.required && each.in === 'query');
-    const query = new URLSearchParams(required.map(({ name }) => [name, VALUES[name]]));
+    const values = { ...VALUES, ...VALUES_BY_PATH[path] };
+    const query = new URLSearchParams(required.map(({ name }) => [name, values[name]]));
     const url = `/api${path.replace(/\{(\w+)\}/g, (_, name) => VALUES[name])}?${query}`;
     const body = method === 'POST' ? { group_key: VALUES.key, rationale: 'Fine' } : undefined;
 

@@ -1,8 +1,11 @@
 import { z } from 'zod';
+import { type LineageNode, nodeKey } from '../../model/lineage.js';
 import type { View } from '../../store/schema.js';
 import type { GroupIndex } from '../duplicates/group-index.js';
 import { readGroups } from '../duplicates/store/groups.js';
+import type { ReportedTable } from './store/tables.js';
 import { reportTable, TableReport } from './table-report.js';
+import { findUnlistedTable, isCatalogListed } from './unlisted-table.js';
 
 /** A table's report, with the group of duplicates that it is in. */
 export const TablePage = TableReport.extend({
@@ -46,4 +49,18 @@ export async function reportTablePage(
   const { group_id, label, tables, gold_standard } = group;
 
   return { ...table, group: { group_id, label, member_count: tables.length, gold_standard } };
+}
+
+export async function hasTablePage(view: View, node: LineageNode): Promise<boolean> {
+  return node.kind === 'table' || (await findTableKnownByUse(view, nodeKey(node))) !== undefined;
+}
+
+/** A table that has a page though no source lists it. One that was probably dropped has none. */
+export async function findTableKnownByUse(
+  view: View,
+  key: string,
+): Promise<ReportedTable | undefined> {
+  const table = await findUnlistedTable(view, key);
+
+  return table && !(await isCatalogListed(view, table)) ? table : undefined;
 }

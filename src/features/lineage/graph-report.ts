@@ -1,34 +1,30 @@
 // The reports from which the web app grows its lineage graph, hop by hop.
 import { z } from 'zod';
-import { Certainty } from '../../model/consumers.js';
+import type { Certainty } from '../../model/consumers.js';
 import { type Feature, LINEAGE_FEATURES } from '../../model/features.js';
-import { ColumnPair, EdgeKind, EdgeOrigin, LineageNode, nodeKey } from '../../model/lineage.js';
+import { ColumnPair, EdgeKind, EdgeOrigin, nodeKey } from '../../model/lineage.js';
 import type { Paged, PageRequest } from '../../model/paging.js';
 import type { Scope } from '../../model/run.js';
 import { isoTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
-import { ReportedConsumer, toReportedConsumer } from '../consumers/consumer-report.js';
+import { compareText } from '../../text/phrases.js';
 import { readConsumerNames } from '../consumers/names.js';
+import { hasTablePage } from '../inventory/table-page-report.js';
 import { explainGap, isMissed } from '../runs/run-report.js';
 import { consumersOf, EdgeEntry } from './edge-report.js';
 import type { FoundNode } from './find-node.js';
+import { describeNodes, GraphNode } from './graph-nodes.js';
+import { GraphReader, reportReaders, toGraphReaders } from './graph-readers.js';
 import {
   countEdges,
   type Direction,
+  edgesAround,
   pageOfEdges,
   type StoredEdge,
   withSql,
 } from './store/edges.js';
 import { traceColumn } from './trace.js';
-import { DIRECTIONS } from './walk.js';
-
-const GraphNode = LineageNode.extend({
-  key: z.string().describe('The same for every spelling of its name.'),
-  upstream_count: z.int(),
-  downstream_count: z.int(),
-}).meta({ id: 'Node' });
-
-export type GraphNode = z.infer<typeof GraphNode>;
+import { DIRECTIONS, ENDS_OF } from './walk.js';
 
 export const GraphEdge = z
   .object({
@@ -50,17 +46,22 @@ export type GraphEdge = z.infer<typeof GraphEdge>;
 export const NodeDetails = z.object({
   ...GraphNode.shape,
   columns: z.array(z.string()),
+  has_page: z.boolean().describe('Whether `/table` knows it.'),
   gaps: z.array(z.string()).describe('Why some edges may be missing, in sentences.'),
 });
 
 export type NodeDetails = z.infer<typeof NodeDetails>;
 
+export const Neighbours = z.object({ edges: z.array(GraphEdge), readers: z.array(GraphReader) });
+
+export type Neighbours = z.infer<typeof Neighbours>;
+
 export const Trace = z.object({
-  edges: z.array(GraphEdge).describe("Each has only the mappings on the column's path."),
-  readers: z.array(
-    z.object({ ...ReportedConsumer.shape, table: z.string(), certainty: Certainty }),
-  ),
-  is_truncated: z.boolean(),
+  edges: z
+    .array(GraphEdge)
+    .describe("Each has only the mappings on the column's path. A sure one with none is a filter."),
+  readers: z.array(GraphReader),
+  is_truncated: z.boolean().describe('Always false.'),
 });
 
 export type Trace = z.infer<typeof Trace>;
@@ -75,7 +76,7 @@ export async function reportNode(
   { node, columns }: FoundNode,
   scopes: Scope[],
 ): Promise<NodeDetails> {
-  const withCounts = await edgeCounter(view, [node]);
+  const describe = await describeNodes(view, [node]);
 
   const missed = scopes.filter((scope) => isMissed(scope) && EDGE_FEATURES.includes(scope.feature));
   const lacking = scopes
@@ -88,7 +89,7 @@ export async function reportNode(
     );
   const gaps = [...missed.map(explainGap), ...lacking].slice(0, MOST_GAPS);
 
-  return { ...withCounts(node), columns, gaps };
+  return { ...describe(node), columns, has_page: await hasTablePage(view, node), gaps };
 }
 
 export async function reportEdges(
@@ -104,40 +105,30 @@ export async function reportEdges(
   return { items: await toGraphEdges(view, edges), total, offset, limit };
 }
 
-/** Follows a column up to where it comes from and down to where it goes, nearest edges first. */
-export async function reportTrace(view: View, { node }: FoundNode, column: string): Promise<Trace> {
-  const { edges, readers } = await traceColumn(view, node, column, { directions: DIRECTIONS });
-  const names = await readConsumerNames(
-    view,
-    readers.map(({ use }) => use),
-  );
+/** Every edge on one side of a node. Its readers count as downstream. */
+export async function reportNeighbours(
+  view: View,
+  { node }: FoundNode,
+  direction: Direction,
+): Promise<Neighbours> {
+  const { far } = ENDS_OF[direction];
+  const edges = await toGraphEdges(view, await edgesAround(view, [nodeKey(node)], direction));
 
   return {
-    edges: await toGraphEdges(view, await withSql(view, edges)),
-    readers: readers.map(({ node, use, certainty }) => ({
-      ...toReportedConsumer(use, names),
-      table: node.name,
-      certainty,
-    })),
-    is_truncated: false,
+    edges: edges.sort((a, b) => compareText(a[far].key, b[far].key)),
+    readers: direction === 'downstream' ? await reportReaders(view, node) : [],
   };
 }
 
-/** Counts the edges of many nodes at once. The result adds the counts to any one of them. */
-async function edgeCounter(
-  view: View,
-  nodes: LineageNode[],
-): Promise<(node: LineageNode) => GraphNode> {
-  const keys = new Set(nodes.map(nodeKey));
-  const upstream = await countEdges(view, keys, 'upstream');
-  const downstream = await countEdges(view, keys, 'downstream');
+/** Follows a column up to where it comes from and down to where it goes, nearest edges first. */
+export async function reportTrace(view: View, { node }: FoundNode, column: string): Promise<Trace> {
+  const { edges, readers } = await traceColumn(view, node, column, { directions: DIRECTIONS });
 
-  return (node) => ({
-    ...node,
-    key: nodeKey(node),
-    upstream_count: upstream.get(nodeKey(node)) ?? 0,
-    downstream_count: downstream.get(nodeKey(node)) ?? 0,
-  });
+  return {
+    edges: await toGraphEdges(view, await withSql(view, edges)),
+    readers: await toGraphReaders(view, readers),
+    is_truncated: false,
+  };
 }
 
 async function toGraphEdges(
@@ -149,11 +140,11 @@ async function toGraphEdges(
     edges.flatMap(({ writers }) => writers),
   );
   const nodes = edges.flatMap(({ source, target }) => [source, target]);
-  const withCounts = await edgeCounter(view, nodes);
+  const describe = await describeNodes(view, nodes);
 
   return edges.map((edge) => ({
-    source: withCounts(edge.source),
-    target: withCounts(edge.target),
+    source: describe(edge.source),
+    target: describe(edge.target),
     kind: edge.kind,
     columns: edge.columns,
     sql: edge.sql,

@@ -21,7 +21,7 @@ import { listDismissals } from '../../features/duplicates/store/dismissals.js';
 import { DESIGN_TAGS, GROUP_TAGS, ReviewedGroup } from '../../model/duplicates.js';
 import { mapPage, paged, pageOf } from '../../model/paging.js';
 import { toCsv } from '../../text/csv.js';
-import { type Api, streamList } from '../api.js';
+import { type Api, download, streamList } from '../api.js';
 import type { CachedRun } from '../run-cache.js';
 import { requireGroup } from './lookup.js';
 import { flag, GroupPath, PageQuery, text } from './parameters.js';
@@ -62,10 +62,17 @@ export function addGroupRoutes(api: Api): void {
   api.add('GET /groups/{id}', {
     summary: 'One group, with a page of its members',
     params: GroupPath,
-    query: PageQuery,
+    query: z.object({ q: text(200).default('').describe('Part of a name.'), ...PageQuery.shape }),
     answer: GroupView,
-    handle: async ({ latest, params, query }) =>
-      toGroupView(await requireGroup(latest, params.id), query),
+    async handle({ latest, params, query }) {
+      const group = await requireGroup(latest, params.id);
+      const whole = toGroupView(group, { offset: 0, limit: group.tables.length });
+      const found = whole.members.items.filter(({ table }) =>
+        table.toLowerCase().includes(query.q.toLowerCase()),
+      );
+
+      return { ...whole, members: pageOf(found, query) };
+    },
   });
 
   api.add('GET /duplicates/groups', {
@@ -106,12 +113,11 @@ export function addGroupRoutes(api: Api): void {
     query: z.object({ format: z.enum(['csv', 'json', 'sql']).default('json') }),
     answer: CleanupPlan,
     handle: async ({ latest, query: { format } }) =>
-      new Response(await cachedPlanFile(latest, format), {
-        headers: {
-          'content-type': `${PLAN_FORMATS[format].type}; charset=utf-8`,
-          'content-disposition': `attachment; filename="lakemap-cleanup.${format}"`,
-        },
-      }),
+      download(
+        `lakemap-cleanup.${format}`,
+        PLAN_FORMATS[format].type,
+        await cachedPlanFile(latest, format),
+      ),
   });
 }
 

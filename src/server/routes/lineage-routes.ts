@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { type FoundNode, findNode } from '../../features/lineage/find-node.js';
 import {
   GraphEdge,
+  Neighbours,
   NodeDetails,
   reportEdges,
+  reportNeighbours,
   reportNode,
   reportTrace,
   Trace,
@@ -12,9 +13,10 @@ import { reportTableGraph, TableGraph } from '../../features/lineage/table-graph
 import { fullName, keyOf } from '../../model/names.js';
 import { paged } from '../../model/paging.js';
 import type { Api } from '../api.js';
-import type { CachedRun } from '../run-cache.js';
-import { lookUp, requireTable } from './lookup.js';
+import { requireNode, requireTable } from './lookup.js';
 import { NameQuery, name, PageQuery, TablePath } from './parameters.js';
+
+const direction = z.enum(['upstream', 'downstream']);
 
 export function addLineageRoutes(api: Api): void {
   api.add('GET /lineage/node', {
@@ -22,15 +24,23 @@ export function addLineageRoutes(api: Api): void {
     query: NameQuery,
     answer: NodeDetails,
     handle: async ({ latest, query }) =>
-      reportNode(latest.view, await requireNode(latest, query), await latest.scopes()),
+      reportNode(latest.view, await requireNode(latest, query.name), await latest.scopes()),
   });
 
   api.add('GET /lineage/edges', {
     summary: 'The edges into a node, or out of it',
-    query: z.object({ name, direction: z.enum(['upstream', 'downstream']), ...PageQuery.shape }),
+    query: z.object({ name, direction, ...PageQuery.shape }),
     answer: paged(GraphEdge),
     handle: async ({ latest, query }) =>
-      reportEdges(latest.view, await requireNode(latest, query), query.direction, query),
+      reportEdges(latest.view, await requireNode(latest, query.name), query.direction, query),
+  });
+
+  api.add('GET /lineage/neighbours', {
+    summary: 'Every edge into a node, or every edge out of it and all its readers',
+    query: z.object({ name, direction }),
+    answer: Neighbours,
+    handle: async ({ latest, query }) =>
+      reportNeighbours(latest.view, await requireNode(latest, query.name), query.direction),
   });
 
   api.add('GET /lineage/trace', {
@@ -38,7 +48,7 @@ export function addLineageRoutes(api: Api): void {
     query: z.object({ name, column: name }),
     answer: Trace,
     handle: async ({ latest, query }) =>
-      reportTrace(latest.view, await requireNode(latest, query), query.column),
+      reportTrace(latest.view, await requireNode(latest, query.name), query.column),
   });
 
   api.add('GET /catalog/table-lineage/{catalog}/{schema}/{table}', {
@@ -52,8 +62,4 @@ export function addLineageRoutes(api: Api): void {
       return reportTableGraph(latest.view, keyOf(table.name), query.depth);
     },
   });
-}
-
-function requireNode(latest: CachedRun, query: { name: string }): Promise<FoundNode> {
-  return lookUp(latest, query.name, (view) => findNode(view, query.name));
 }

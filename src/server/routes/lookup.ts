@@ -2,6 +2,7 @@ import { Dismissals } from '../../features/duplicates/dismissals.js';
 import { readGroups } from '../../features/duplicates/store/groups.js';
 import { type ReportedTable, readTables } from '../../features/inventory/store/tables.js';
 import { tableKey } from '../../features/inventory/table-key.js';
+import { type FoundNode, findNode } from '../../features/lineage/find-node.js';
 import type { ReviewedGroup } from '../../model/duplicates.js';
 import type { View } from '../../store/schema.js';
 import { refusal } from '../refusal.js';
@@ -31,6 +32,10 @@ export async function lookUp<Found>(
 
 export function requireTable(latest: CachedRun, name: string): Promise<ReportedTable> {
   return lookUp(latest, name, async (view, key) => (await readTables(view, [key])).get(key));
+}
+
+export function requireNode(latest: CachedRun, name: string): Promise<FoundNode> {
+  return lookUp(latest, name, (view) => findNode(view, name));
 }
 
 export async function requireGroup({ view }: CachedRun, id: number): Promise<ReviewedGroup> {

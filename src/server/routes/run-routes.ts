@@ -15,7 +15,7 @@ import { refusal } from '../refusal.js';
 import type { CachedRun } from '../run-cache.js';
 import type { RunWatch } from '../run-watch.js';
 import type { WebOptions } from '../web-options.js';
-import { PageQuery } from './parameters.js';
+import { flag, PageQuery } from './parameters.js';
 
 const RunPath = z.object({ id: z.coerce.number().int().min(1) });
 
@@ -43,21 +43,23 @@ export function addRunRoutes(api: Api): void {
   api.add('GET /runs/{id}', {
     summary: 'One run',
     params: RunPath,
+    query: z.object({ all: flag.describe('Lists every warning and unread scope.') }),
     answer: RunPage,
-    async handle({ params, latest, runWatch, store, options }) {
+    async handle({ params, query, latest, runWatch, store, options }) {
       const runs = await listRuns(store.db);
       const run = requireRun(runs, params.id);
       const { warnings, unread, ...rest } = await liveReport(latest, runWatch, run);
       const latestHarvest = runs.find(
         ({ plan, status }) => plan.sources.length > 0 && status !== 'rolled_back',
       );
+      const listed = query.all ? undefined : MOST_LISTED;
 
       return {
         ...rest,
         steps: rest.steps.map((step) => ({ ...step, title: STEP_TITLES[step.name] })),
-        warnings: warnings.slice(0, MOST_LISTED),
+        warnings: warnings.slice(0, listed),
         warning_count: warnings.length,
-        unread: unread.slice(0, MOST_LISTED),
+        unread: unread.slice(0, listed),
         unread_count: unread.length,
         temporal_url: temporalUrl(run, options),
         can_resume: run === latestHarvest && ['failed', 'partial'].includes(rest.status),

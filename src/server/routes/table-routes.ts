@@ -2,7 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { reportSearch, SearchResult } from '../../features/inventory/listing-report.js';
 import { TableEntry } from '../../features/inventory/search/table-index.js';
-import { reportTablePage, TablePage } from '../../features/inventory/table-page-report.js';
+import { tableKey } from '../../features/inventory/table-key.js';
+import {
+  findTableKnownByUse,
+  reportTablePage,
+  TablePage,
+} from '../../features/inventory/table-page-report.js';
 import { fullName } from '../../model/names.js';
 import { mapPage, paged, pageOf } from '../../model/paging.js';
 import type { Api } from '../api.js';
@@ -49,7 +54,10 @@ export function addTableRoutes(api: Api): void {
         sleep(COLUMN_INDEX_WAIT_MS, undefined),
       ]);
 
-      return reportSearch(index, columns, query.q, query);
+      const found = reportSearch(index, columns, query.q, query);
+      if (found.tables.total > 0) return found;
+
+      return { ...found, tables: pageOf(await tablesKnownByUse(latest, query.q), query) };
     },
   });
 
@@ -66,6 +74,25 @@ export function addTableRoutes(api: Api): void {
     answer: TablePage,
     handle: ({ latest, params }) => readTablePage(latest, fullName(params)),
   });
+}
+
+/** The index holds only listed tables, so any other is found by its full name alone. */
+async function tablesKnownByUse({ view }: CachedRun, typed: string): Promise<TableEntry[]> {
+  const found = await findTableKnownByUse(view, tableKey(typed.trim()));
+  if (found === undefined) return [];
+
+  const { catalog, schema, table: name } = found.name;
+
+  return [
+    {
+      full_name: fullName(found.name),
+      catalog,
+      schema,
+      name,
+      table_type: found.type,
+      column_count: 0,
+    },
+  ];
 }
 
 function readTablePage(latest: CachedRun, name: string): Promise<TablePage> {

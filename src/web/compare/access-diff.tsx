@@ -3,11 +3,14 @@ import type { Comparison } from '../../server/api-types.js';
 import { Badge, None } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
+import { LongList } from '../components/long-list.js';
 import { IncompleteAccess } from '../components/notice.js';
 import { Abilities, Members } from '../table/principals.js';
 import { counted } from '../text/format.js';
 
 type Row = Comparison['permissions_diff'][number];
+
+const FIRST_SHOWN = 25;
 
 export function AccessDiff({ comparison }: { comparison: Comparison }): ReactNode {
   const { permissions_diff: rows, access_is_complete: isComplete } = comparison;
@@ -22,10 +25,7 @@ export function AccessDiff({ comparison }: { comparison: Comparison }): ReactNod
         <span className="strong">{row.principal}</span>{' '}
         {!isSame(row) && <Badge tone="warning">Differs</Badge>}
         {holder && holder.member_count > 0 && (
-          <Members
-            names={holder.members.map(({ name, email }) => email ?? name)}
-            count={holder.member_count}
-          />
+          <Members group={row.principal} count={holder.member_count} />
         )}
       </>
     );
@@ -48,18 +48,22 @@ export function AccessDiff({ comparison }: { comparison: Comparison }): ReactNod
       flush
     >
       {!isComplete && <IncompleteAccess caveats={comparison.access_caveats} />}
-      <DataTable
-        label="Access compared"
-        className="sides"
-        empty={isComplete ? 'Nobody has been granted access' : 'Who has access is unknown'}
-        rows={rows}
-        keyOf={(row) => row.principal}
-        columns={{
-          principal,
-          'on A': (row) => access(row.access_a, row.privileges_a),
-          'on B': (row) => access(row.access_b, row.privileges_b),
-        }}
-      />
+      <LongList items={rows} noun="principal" first={FIRST_SHOWN} textOf={(row) => row.principal}>
+        {(shown) => (
+          <DataTable
+            label="Access compared"
+            className="sides"
+            empty={isComplete ? 'Nobody has been granted access' : 'Who has access is unknown'}
+            rows={shown}
+            keyOf={(row) => row.principal}
+            columns={{
+              principal,
+              'on A': (row) => access(row.access_a, row.privileges_a),
+              'on B': (row) => access(row.access_b, row.privileges_b),
+            }}
+          />
+        )}
+      </LongList>
     </Card>
   );
 }

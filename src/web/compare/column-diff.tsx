@@ -1,9 +1,11 @@
+import { lowerFirst } from 'es-toolkit/string';
 import type { ReactNode } from 'react';
 import type { Comparison } from '../../server/api-types.js';
 import { Badge, None } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { Checkbox } from '../components/controls.js';
 import { DataTable } from '../components/data-table.js';
+import { LongList } from '../components/long-list.js';
 import { Notice } from '../components/notice.js';
 import { useAddress } from '../navigation/addresses.js';
 
@@ -25,6 +27,7 @@ const FIRST_SHOWN = 15;
 const TONES = {
   Same: 'plain',
   Renamed: 'accent',
+  'Guessed match': 'warning',
   'Type differs': 'bad',
   'Only in A': 'warning',
   'Only in B': 'warning',
@@ -46,12 +49,13 @@ export function ColumnDiff({ comparison }: { comparison: Comparison }): ReactNod
     (x, y) => Number(x.verdict === 'Same') - Number(y.verdict === 'Same'),
   );
   const matching = rows.filter(({ verdict }) => !onlyDifferences || verdict !== 'Same');
-  const shown = address.get('columns') === 'all' ? matching : matching.slice(0, FIRST_SHOWN);
 
   const tally = Object.keys(TONES).flatMap((verdict) => {
     const count = rows.filter((row) => row.verdict === verdict).length;
 
-    return count > 0 ? `${count} ${verdict.charAt(0).toLowerCase()}${verdict.slice(1)}` : [];
+    const words = verdict === 'Guessed match' ? 'matched by a guess' : lowerFirst(verdict);
+
+    return count > 0 ? `${count} ${words}` : [];
   });
 
   return (
@@ -71,35 +75,38 @@ export function ColumnDiff({ comparison }: { comparison: Comparison }): ReactNod
         </>
       }
     >
-      <DataTable
-        label="Columns compared"
-        className="sides"
-        empty="The columns are the same"
-        rows={shown}
-        columns={{
-          verdict: verdictCell,
-          'in A': ({ a }) => sideCell(a),
-          'in B': ({ b }) => sideCell(b),
-        }}
-      />
-      {shown.length < matching.length && (
-        <button
-          type="button"
-          className="link group-more"
-          onClick={() => address.change({ columns: 'all' }, { replace: true })}
-        >
-          Show all {matching.length} columns
-        </button>
-      )}
+      <LongList
+        items={matching}
+        noun="column"
+        first={FIRST_SHOWN}
+        textOf={({ a, b, verdict }) => [a?.name, b?.name, verdict].join(' ')}
+      >
+        {(shown) => (
+          <DataTable
+            label="Columns compared"
+            className="sides"
+            empty="The columns are the same"
+            rows={shown}
+            columns={{
+              verdict: verdictCell,
+              'in A': ({ a }) => sideCell(a),
+              'in B': ({ b }) => sideCell(b),
+            }}
+          />
+        )}
+      </LongList>
     </Card>
   );
 }
 
 function verdictCell({ a, b, verdict }: Row): ReactNode {
+  const isPaired = verdict === 'Renamed' || verdict === 'Guessed match';
+
   return (
     <>
       <Badge tone={TONES[verdict]}>{verdict}</Badge>{' '}
-      {verdict === 'Renamed' && a?.type !== b?.type && <Badge tone="bad">Type differs</Badge>}
+      {isPaired && a?.type !== b?.type && <Badge tone="bad">Type differs</Badge>}
+      {verdict === 'Guessed match' && <div className="small muted">A guess from their names</div>}
     </>
   );
 }
@@ -129,6 +136,9 @@ function rowsOf(differences: Difference[]): Row[] {
 
     const type = typesInB.get(renamed.column) ?? null;
 
-    return [{ a, b: { name: renamed.column, type }, verdict: 'Renamed' }];
+    // Only lineage proves a rename: `start_date` and `end_date` have most of their words in common.
+    const verdict = renamed.basis === 'lineage' ? 'Renamed' : 'Guessed match';
+
+    return [{ a, b: { name: renamed.column, type }, verdict }];
   });
 }

@@ -4,6 +4,7 @@ import type { Comparison } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { CodeBlock } from '../components/code-block.js';
 import { DataTable, Table } from '../components/data-table.js';
+import { LongList } from '../components/long-list.js';
 import { Empty } from '../components/states.js';
 import { TableLinks, TableName } from '../components/table-link.js';
 import { lineageAddress } from '../navigation/addresses.js';
@@ -69,15 +70,24 @@ export function LineagePanel({ comparison }: { comparison: Comparison }): ReactN
       {lineage.column_mappings.length > 0 && (
         <details className="group-more">
           <summary>{counted(lineage.column_mappings.length, 'column mapping')}</summary>
-          <DataTable
-            label="Column mappings"
-            className="even"
-            rows={lineage.column_mappings}
-            columns={{
-              from: (mapping) => columnCell(mapping.source_table, mapping.source_col),
-              to: (mapping) => columnCell(mapping.target_table, mapping.target_col),
-            }}
-          />
+          <LongList
+            items={lineage.column_mappings}
+            noun="mapping"
+            first={20}
+            textOf={(mapping) => Object.values(mapping).join(' ')}
+          >
+            {(shown) => (
+              <DataTable
+                label="Column mappings"
+                className="even"
+                rows={shown}
+                columns={{
+                  from: (mapping) => columnCell(mapping.source_table, mapping.source_col),
+                  to: (mapping) => columnCell(mapping.target_table, mapping.target_col),
+                }}
+              />
+            )}
+          </LongList>
         </details>
       )}
     </Card>

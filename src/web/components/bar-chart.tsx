@@ -10,13 +10,14 @@ const TOP = 18;
 const PLOT = 112;
 const FOOT = 22;
 const FEWEST_SLOTS = 6;
-const MOST_LABELS = 8;
+const MOST_VALUES = 8;
+const MOST_LABELS = 4;
 
 export function BarChart({ title, bars }: { title: string; bars: Bar[] }): ReactNode {
   const highest = Math.max(1, ...bars.map(({ value }) => value));
   const peak = bars.findLastIndex(({ value }) => value === highest);
   const slot = 100 / Math.max(bars.length, FEWEST_SLOTS);
-  const labelEvery = Math.ceil(bars.length / MOST_LABELS);
+  const labelEvery = Math.ceil(Math.max(bars.length, FEWEST_SLOTS) / MOST_LABELS);
 
   const inWords = bars
     .filter(({ value }) => value > 0)
@@ -48,12 +49,12 @@ export function BarChart({ title, bars }: { title: string; bars: Bar[] }): React
               height={height}
               rx="2"
             />
-            {(labelEvery === 1 || index === peak) && (
+            {(bars.length <= MOST_VALUES || index === peak) && (
               <text className="chart-value" x={middle} y={top - 5}>
                 {formatCount(value)}
               </text>
             )}
-            {index % labelEvery === Math.floor(labelEvery / 2) && (
+            {index % labelEvery === Math.floor((labelEvery - 1) / 2) && (
               <text x={middle} y={TOP + PLOT + 16}>
                 {label}
               </text>

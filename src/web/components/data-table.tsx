@@ -72,7 +72,11 @@ export function DataTable<Row>({
               const cell = cellOf(row);
 
               return (
-                <td key={heading} className={numeric.includes(heading) ? 'number' : undefined}>
+                <td
+                  key={heading}
+                  data-heading={upperFirst(heading)}
+                  className={numeric.includes(heading) ? 'number' : undefined}
+                >
                   {typeof cell === 'number' ? formatCount(cell) : cell}
                 </td>
               );

@@ -9,12 +9,15 @@ const PATHS = {
   close: 'm4 4 8 8M12 4l-8 8',
   column: 'M5.5 2h5v12h-5zM5.5 6h5M5.5 10h5',
   compare: 'M2 5h11M10 2l3 3-3 3M14 11H3M6 8l-3 3 3 3',
+  dashboard: 'M2.5 2.5v11h11M5.5 11V8M8.5 11V4.5M11.5 11V6.5',
   download: 'M8 2v8M4.5 7 8 10.5 11.5 7M3 13.5h10',
   external: 'M7 3H3v10h10V9M10 2h4v4M14 2 8 8',
   folder: 'M2 3.5h4.5L8 5.5h6v7H2z',
   info: 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M8 7.5V11M8 5.2v.1',
+  job: 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M6.7 5.7v4.6L10.4 8z',
   lineage: 'M1.5 6h4v4h-4zM10.5 2h4v4h-4zM10.5 10h4v4h-4zM5.5 8H8m2.5-4H8v8h2.5',
   moon: 'M13.5 9.5a5.8 5.8 0 1 1-7-7 5 5 0 0 0 7 7',
+  person: 'M8 2.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5M3 13.5c.5-5 9.5-5 10 0',
   refresh: 'M13.5 8a5.5 5.5 0 1 1-1.7-4L13.5 5.5m0-3.5v3.5H10',
   screen: 'M2 3h12v8H2zM5.5 14h5M8 11v3',
   search: 'M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9M10.5 10.5 14 14',
@@ -32,6 +35,13 @@ export function Icon({ name }: { name: IconName }): ReactNode {
       <path d={PATHS[name]} />
     </svg>
   );
+}
+
+export function iconOfConsumer(kind: string): IconName {
+  if (kind === 'user') return 'person';
+  if (kind.endsWith('dashboard')) return 'dashboard';
+
+  return kind === 'job' || kind === 'pipeline' ? 'job' : 'screen';
 }
 
 export function iconOfType(type: string | null): IconName {

@@ -1,9 +1,9 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { tableAddress } from '../navigation/addresses.js';
-import { formatCount } from '../text/format.js';
 import { splitLast } from '../text/names.js';
 import { None } from './badge.js';
+import { LongList } from './long-list.js';
 
 const FIRST_SHOWN = 6;
 
@@ -39,24 +39,21 @@ interface ListProps {
 }
 
 export function TableLinks({ names, addressOf = tableAddress }: ListProps): ReactNode {
-  const [showsAll, setShowsAll] = useState(false);
-
   if (names.length === 0) return <None />;
 
   return (
-    <ul className="lines">
-      {(showsAll ? names : names.slice(0, FIRST_SHOWN)).map((name) => (
-        <li key={name}>
-          <TableLink name={name} href={addressOf(name)} />
-        </li>
-      ))}
-      {names.length > FIRST_SHOWN && (
-        <li>
-          <button type="button" className="link" onClick={() => setShowsAll(!showsAll)}>
-            {showsAll ? 'Show fewer' : `Show all ${formatCount(names.length)}`}
-          </button>
-        </li>
-      )}
-    </ul>
+    <div className="names">
+      <LongList items={names} noun="table" first={FIRST_SHOWN} textOf={String}>
+        {(shown) => (
+          <ul className="lines">
+            {shown.map((name) => (
+              <li key={name}>
+                <TableLink name={name} href={addressOf(name)} />
+              </li>
+            ))}
+          </ul>
+        )}
+      </LongList>
+    </div>
   );
 }

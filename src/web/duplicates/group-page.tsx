@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { GroupView } from '../../server/api-types.js';
+import { AddressField } from '../components/address-field.js';
 import { Card } from '../components/card.js';
 import { ButtonLink } from '../components/controls.js';
 import { Icon } from '../components/icon.js';
@@ -8,12 +9,16 @@ import { Page } from '../components/page.js';
 import { Pager } from '../components/pager.js';
 import { Loaded } from '../components/states.js';
 import { usePagedApi } from '../data/queries.js';
-import { lineageAddress } from '../navigation/addresses.js';
+import { lineageAddress, useAddress } from '../navigation/addresses.js';
+import { counted } from '../text/format.js';
 import { GroupAction, GroupBody, sizeOf } from './group-card.js';
 import { TagBadge } from './tags.js';
 
+const MOST_WITHOUT_FILTER = 20;
+
 export function GroupPage({ id }: { id: string }): ReactNode {
-  const query = usePagedApi<GroupView>(`/groups/${encodeURIComponent(id)}`);
+  const q = useAddress().get('find');
+  const query = usePagedApi<GroupView>(`/groups/${encodeURIComponent(id)}`, { q });
   const group = query.data;
 
   return (
@@ -27,7 +32,7 @@ export function GroupPage({ id }: { id: string }): ReactNode {
         </>
       }
       badges={group?.tags.map((tag) => <TagBadge key={tag} tag={tag} />)}
-      lead={group && sizeOf(group)}
+      lead={group && (q ? `${counted(group.members.total, 'table')} found` : sizeOf(group))}
       actions={
         group && (
           <>
@@ -37,6 +42,11 @@ export function GroupPage({ id }: { id: string }): ReactNode {
         )
       }
     >
+      {(q || query.isPlaceholderData || (group && group.members.total > MOST_WITHOUT_FILTER)) && (
+        <div className="row">
+          <AddressField param="find" label="Find a table" />
+        </div>
+      )}
       <Loaded query={query}>
         {(group) => (
           <Card title="Tables" flush>

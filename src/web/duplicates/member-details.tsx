@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { GroupMember } from '../../server/api-types.js';
+import { NameList } from '../components/long-list.js';
 import { Ranking } from '../components/meter.js';
 import { Sentences } from '../components/notice.js';
 import { TableLink, TableLinks } from '../components/table-link.js';
@@ -56,7 +57,7 @@ export function MemberDetails({ member }: { member: GroupMember }): ReactNode {
         {extra_readers && extra_readers.length > 0 && (
           <div>
             <h3>Can read this copy, and not the table to keep</h3>
-            {extra_readers.join(', ')}
+            <NameList names={extra_readers} noun="reader" />
           </div>
         )}
         {aliases.length > 0 && (

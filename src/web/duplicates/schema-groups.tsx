@@ -2,13 +2,14 @@ import type { ReactNode } from 'react';
 import type { Paged, SchemaGroup } from '../../server/api-types.js';
 import { Checkbox } from '../components/controls.js';
 import { DataTable } from '../components/data-table.js';
+import { NameList } from '../components/long-list.js';
 import { Pager } from '../components/pager.js';
 import { EmptyCard, Loaded } from '../components/states.js';
 import { TableLink } from '../components/table-link.js';
 import { post } from '../data/client.js';
 import { usePagedApi } from '../data/queries.js';
 import { address, useAddress } from '../navigation/addresses.js';
-import { counted, formatPercent, someOf } from '../text/format.js';
+import { counted, formatPercent } from '../text/format.js';
 import { partsOf } from '../text/names.js';
 import { DismissalLine, DismissButton, RestoreButton } from './dismissal.js';
 import { TagBadge } from './tags.js';
@@ -100,7 +101,7 @@ function SchemaCard({ group }: { group: SchemaGroup }): ReactNode {
       {others.length > 0 && (
         <details className="group-more">
           <summary>{counted(others.length, 'more schema')}</summary>
-          {others.join(', ')}
+          <NameList names={others} noun="schema" />
         </details>
       )}
     </article>
@@ -113,10 +114,13 @@ function schemaCell(group: SchemaGroup, name: string, only: string[]): ReactNode
   return (
     <>
       <TableLink name={name} href={address('/explorer', { catalog, schema })} />
-      <div className="small muted">
-        {counted(group.table_counts[name] ?? 0, 'table')}
-        {only.length > 0 && `. Only here: ${someOf(only, 3)}`}
-      </div>
+      <div className="small muted">{counted(group.table_counts[name] ?? 0, 'table')}</div>
+      {only.length > 0 && (
+        <details className="small">
+          <summary>Tables that are only here</summary>
+          <NameList names={only} noun="table" />
+        </details>
+      )}
     </>
   );
 }

@@ -1,19 +1,29 @@
 import type { ReactNode } from 'react';
-import type { GraphEdge } from '../../server/api-types.js';
 import { Icon } from '../components/icon.js';
-import { counted } from '../text/format.js';
+import { LongList } from '../components/long-list.js';
+import { counted, inWords } from '../text/format.js';
 import { splitLast } from '../text/names.js';
-import { EDGE_KINDS } from './edge-panel.js';
-import { edgeId } from './graph.js';
+import { caveatOf, EDGE_KINDS, writersOf } from './edge-words.js';
+import { edgeId, type LineageEdge, type LineageNode, labelOf } from './graph.js';
+
+const FIRST_SHOWN = 20;
 
 interface Props {
-  edges: GraphEdge[];
-  selected: GraphEdge | undefined;
-  onSelect: (edge: GraphEdge | undefined) => void;
+  edges: LineageEdge[];
+  selected: LineageEdge | undefined;
+  onSelect: (edge: LineageEdge | undefined) => void;
 }
 
-/** The graph in words, and the way to select an edge without a mouse. */
-export function EdgeList({ edges, selected, onSelect }: Props): ReactNode {
+/** Every edge in words, drawn or not. It is also the way to select one without a mouse. */
+export function EdgeList({ edges, ...selection }: Props): ReactNode {
+  return (
+    <LongList items={edges} noun="edge" first={FIRST_SHOWN} textOf={textOf}>
+      {(shown) => <Edges edges={shown} {...selection} />}
+    </LongList>
+  );
+}
+
+function Edges({ edges, selected, onSelect }: Props): ReactNode {
   return (
     <ul className="edge-list" aria-label="Edges">
       {edges.map((edge) => {
@@ -23,6 +33,7 @@ export function EdgeList({ edges, selected, onSelect }: Props): ReactNode {
           EDGE_KINDS[edge.kind],
           edge.columns.length > 0 && counted(edge.columns.length, 'column'),
           edge.sql && 'SQL',
+          caveatOf(edge)?.word,
         ];
 
         return (
@@ -30,11 +41,11 @@ export function EdgeList({ edges, selected, onSelect }: Props): ReactNode {
             <button
               type="button"
               aria-pressed={isSelected}
-              title={`${edge.source.name} to ${edge.target.name}`}
+              title={`${labelOf(edge.source)} to ${labelOf(edge.target)}`}
               onClick={() => onSelect(isSelected ? undefined : edge)}
             >
-              <End name={edge.source.name} />
-              <End name={edge.target.name} isTarget />
+              <End node={edge.source} />
+              <End node={edge.target} isTarget />
               <span className="small muted">{notes.filter(Boolean).join(' · ')}</span>
             </button>
           </li>
@@ -44,9 +55,24 @@ export function EdgeList({ edges, selected, onSelect }: Props): ReactNode {
   );
 }
 
+function textOf(edge: LineageEdge): string {
+  const { source, target, kind } = edge;
+
+  return [
+    labelOf(source),
+    labelOf(target),
+    EDGE_KINDS[kind],
+    caveatOf(edge)?.word,
+    ...writersOf(edge),
+  ].join(' ');
+}
+
 /** When space is short, the schema is clipped before the table's own name is. */
-function End({ name, isTarget }: { name: string; isTarget?: boolean }): ReactNode {
-  const { parent, last } = splitLast(name);
+function End({ node, isTarget }: { node: LineageNode; isTarget?: boolean }): ReactNode {
+  const { parent, last } =
+    node.kind === 'consumer'
+      ? { parent: `${inWords(node.consumer.kind)}\u00a0`, last: node.name }
+      : splitLast(node.name);
 
   return (
     <span className="edge-end">

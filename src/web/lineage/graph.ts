@@ -1,44 +1,118 @@
-import type { GraphEdge, GraphNode } from '../../server/api-types.js';
+// The graph's nodes and edges: those that the server stores, and the consumers at their ends.
+import type {
+  ConsumerGraph,
+  GraphEdge,
+  GraphNode,
+  Neighbours,
+  ReportedConsumer,
+} from '../../server/api-types.js';
+import { inWords } from '../text/format.js';
 
-export type GraphDirection = 'upstream' | 'downstream';
+export type Direction = 'upstream' | 'downstream';
 
-export interface Graph {
-  nodes: GraphNode[];
-  edges: GraphEdge[];
+export interface ConsumerNode {
+  kind: 'consumer';
+  key: string;
+  name: string;
+  consumer: ReportedConsumer;
 }
 
-export function edgeId({ source, target, kind }: GraphEdge): string {
+export type LineageNode = GraphNode | ConsumerNode;
+
+export interface LineageEdge extends Omit<GraphEdge, 'source' | 'target' | 'kind'> {
+  source: LineageNode;
+  target: LineageNode;
+  kind: GraphEdge['kind'] | 'READ' | 'FEED' | 'WRITE';
+}
+
+export interface Graph {
+  nodes: LineageNode[];
+  edges: LineageEdge[];
+}
+
+export const DIRECTIONS: Direction[] = ['upstream', 'downstream'];
+
+const KIND_OF_ROLE = { read: 'READ', feed: 'FEED', write: 'WRITE' } as const;
+
+const NO_DETAILS = {
+  columns: [],
+  sql: null,
+  entity_types: [],
+  jobs: [],
+  origins: [],
+  consumers: [],
+  cadence: null,
+};
+
+export function consumerNode(consumer: ReportedConsumer): ConsumerNode {
+  const { kind, id, workspace, name } = consumer;
+
+  return { kind: 'consumer', key: `${kind} ${id} ${workspace ?? ''}`, name: name ?? id, consumer };
+}
+
+export function edgeId({ source, target, kind }: LineageEdge): string {
   return JSON.stringify([source.key, target.key, kind]);
 }
 
-/** Collapsing a table can disconnect others from the focus, so only connected tables are kept. */
-export function graphAround(focus: GraphNode, found: GraphEdge[]): Graph {
-  const edges = [...new Map(found.map((edge) => [edgeId(edge), edge])).values()];
-  const nodes = new Map([[focus.key, focus]]);
-
-  // A Map's iterator also visits entries that are added during the loop.
-  for (const key of nodes.keys()) {
-    for (const { source, target } of edges) {
-      if (source.key === key && !nodes.has(target.key)) nodes.set(target.key, target);
-      if (target.key === key && !nodes.has(source.key)) nodes.set(source.key, source);
-    }
-  }
-
-  return { nodes: [...nodes.values()], edges: edges.filter(({ source }) => nodes.has(source.key)) };
+/** A table's full name, or a consumer's kind and name. */
+export function labelOf(node: LineageNode): string {
+  return node.kind === 'consumer' ? `${inWords(node.consumer.kind)} ${node.name}` : node.name;
 }
 
-export function undrawnCounts(node: GraphNode, edges: GraphEdge[]): Record<GraphDirection, number> {
-  const drawnWith = (end: 'source' | 'target'): number =>
-    edges.filter((edge) => edge[end].key === node.key).length;
+/** How the address names a node that was opened. A job may have the name of the table it writes. */
+export function handleOf(node: LineageNode): string {
+  return node.kind === 'consumer' ? node.key : node.name;
+}
 
-  return {
-    upstream: Math.max(0, node.upstream_count - drawnWith('target')),
-    downstream: Math.max(0, node.downstream_count - drawnWith('source')),
-  };
+export function hasConsumerEnd({ source, target }: LineageEdge): boolean {
+  return source.kind === 'consumer' || target.kind === 'consumer';
+}
+
+/** What a consumer reads leads into it, and what it writes leads out. */
+export function edgesOfConsumer({ consumer, tables }: ConsumerGraph): LineageEdge[] {
+  const own = consumerNode(consumer);
+
+  return tables.map(({ node, role, last_seen }) => ({
+    ...NO_DETAILS,
+    ...(role === 'write' ? { source: own, target: node } : { source: node, target: own }),
+    kind: KIND_OF_ROLE[role],
+    last_seen,
+  }));
+}
+
+/** Adds the server's answers to some edges, with an edge for each reader. Each edge is listed once. */
+export function mergeEdges(
+  focus: LineageNode,
+  own: LineageEdge[],
+  answers: Neighbours[],
+): LineageEdge[] {
+  const edges = [...own, ...answers.flatMap((answer) => answer.edges)];
+  const ends = [focus, ...edges.flatMap(({ source, target }) => [source, target])];
+  const nodes = new Map(ends.map((node) => [node.key, node]));
+
+  const reads = answers
+    .flatMap(({ readers }) => readers)
+    .flatMap((reader): LineageEdge | [] => {
+      const { table_key, last_seen, certainty } = reader;
+      const source = nodes.get(table_key);
+
+      return source
+        ? {
+            ...NO_DETAILS,
+            source,
+            target: consumerNode(reader),
+            kind: 'READ',
+            last_seen,
+            certainty,
+          }
+        : [];
+    });
+
+  return [...new Map([...edges, ...reads].map((edge) => [edgeId(edge), edge])).values()];
 }
 
 /** The columns of a table that the edges of a trace pass through. */
-export function tracedColumns(node: GraphNode, edges: GraphEdge[]): string[] {
+export function tracedColumns(node: LineageNode, edges: LineageEdge[]): string[] {
   const names = edges.flatMap(({ source, target, columns }) => [
     ...(source.key === node.key ? columns.map((pair) => pair.source) : []),
     ...(target.key === node.key ? columns.map((pair) => pair.target) : []),

@@ -1,85 +1,95 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { GraphEdge, NodeDetails } from '../../server/api-types.js';
+import { ColumnPicker } from '../components/column-picker.js';
 import { Notice, Sentences } from '../components/notice.js';
 import { Failure } from '../components/states.js';
-import { lineageAddress, useAddress } from '../navigation/addresses.js';
+import { consumerAddress, lineageAddress, useAddress } from '../navigation/addresses.js';
 import { counted } from '../text/format.js';
 import { Canvas } from './canvas.js';
+import { drawGraph } from './drawing.js';
 import { EdgeList } from './edge-list.js';
 import { EdgePanel } from './edge-panel.js';
-import { useGraph } from './use-graph.js';
+import { handleOf, type LineageEdge, type LineageNode } from './graph.js';
+import { useEdges } from './use-edges.js';
 
-export function Workbench({ focus }: { focus: NodeDetails }): ReactNode {
+interface Props {
+  focus: LineageNode;
+  columns?: string[];
+  gaps?: string[];
+  ownEdges?: LineageEdge[];
+}
+
+export function Workbench({ focus, columns = [], gaps = [], ownEdges = [] }: Props): ReactNode {
   const address = useAddress();
-  const column = address.get('column');
-  const { graph, isLoading, isTruncated, error, retry } = useGraph(focus, column);
+  const column = focus.kind === 'consumer' ? undefined : address.get('column');
+  const isTrace = column !== undefined;
 
-  const selected = graph.edges.find(
+  const opened = {
+    upstream: address.params.getAll('upstream'),
+    downstream: address.params.getAll('downstream'),
+  };
+  const { index, isLoading, error, retry } = useEdges({ focus, ownEdges, column, opened });
+
+  const selected = index.edges.find(
     ({ source, target, kind }) =>
       source.key === address.get('from') &&
       target.key === address.get('to') &&
       kind === (address.get('kind') ?? kind),
   );
 
-  const select = (edge: GraphEdge | undefined): void =>
+  const graph = drawGraph(index, { focus, isTrace, opened, selected });
+  const undrawn = index.edges.length - graph.edges.length;
+
+  const select = (edge: LineageEdge | undefined): void =>
     address.change(
       { from: edge?.source.key, to: edge?.target.key, kind: edge?.kind },
       { replace: true },
     );
 
-  const [, opened] =
+  const [, lastOpened] =
     [...address.params].findLast(([key]) => key === 'upstream' || key === 'downstream') ?? [];
-  const latest = graph.nodes.find(({ name }) => name === opened) ?? focus;
+  const latest = graph.nodes.find((node) => handleOf(node) === lastOpened) ?? focus;
+  const start =
+    focus.kind === 'consumer' ? consumerAddress(focus.consumer) : lineageAddress(focus.name);
 
   return (
     <>
-      {focus.gaps.length > 0 && (
+      {gaps.length > 0 && (
         <Notice tone="warning" title="Some lineage may be missing">
-          <Sentences items={focus.gaps} />
-        </Notice>
-      )}
-      {isTruncated && (
-        <Notice tone="warning" title="This column goes further than is drawn">
-          Select the column in another table to follow it on from there.
+          <Sentences items={gaps} />
         </Notice>
       )}
       {error && <Failure error={error} retry={retry} />}
       <div className="workbench card">
         <div className="graph-side stack">
-          {focus.columns.length > 0 && (
-            <label className="field">
-              <span>Trace a column</span>
-              <select
-                value={column ?? ''}
-                onChange={(event) => address.change({ column: event.target.value || undefined })}
-              >
-                <option value="">The whole table</option>
-                {[...new Set([...focus.columns, column ?? []].flat())].map((name) => (
-                  <option key={name} value={name}>
-                    {name}
-                  </option>
-                ))}
-              </select>
-            </label>
+          {columns.length > 0 && (
+            <ColumnPicker
+              label="Trace a column"
+              columns={columns}
+              value={column}
+              onPick={(column) =>
+                address.change({ column, upstream: undefined, downstream: undefined })
+              }
+            />
           )}
           <div className="row spread">
             <h2 aria-live="polite">
               {isLoading ? 'Loading…' : `${counted(graph.edges.length, 'edge')} drawn`}
             </h2>
-            {(opened || column) && <Link href={lineageAddress(focus.name)}>Reset</Link>}
+            {(lastOpened || column) && <Link href={start}>Reset</Link>}
           </div>
           {graph.edges.length === 0 && !isLoading && !error && (
             <p className="muted">
               {column
-                ? 'No column lineage was found for this column.'
-                : 'Nothing was seen to feed it or to be made from it.'}
+                ? 'Nothing was seen to feed this column or to use it.'
+                : 'Nothing was seen to feed it or to use it.'}
             </p>
           )}
-          <EdgeList edges={graph.edges} selected={selected} onSelect={select} />
+          <EdgeList key={column} edges={index.edges} selected={selected} onSelect={select} />
           <p className="small muted">
-            Select an edge for its SQL, a table to centre on it, or a <b>+</b> to go further. No
-            data moves along a dashed edge.
+            {undrawn > 0 && `${counted(undrawn, 'more edge')} can be drawn from this list. `}
+            Select an edge for its SQL, a node to centre on it, or a <b>+</b> to go further. No data
+            moves along a dashed edge, and a dotted one is only possible.
           </p>
         </div>
         <div className="graph-main">
@@ -87,8 +97,8 @@ export function Workbench({ focus }: { focus: NodeDetails }): ReactNode {
             <Canvas
               graph={graph}
               focus={focus}
-              latest={latest}
-              isTrace={column !== undefined}
+              anchor={selected ? index.farEndOf(selected) : latest}
+              isTrace={isTrace}
               selected={selected}
               onSelect={select}
             />

@@ -24,6 +24,20 @@ export function lineageAddress(name: string, column?: string): string {
   return address('/lineage', { name, column });
 }
 
+export function impactAddress(table: string, column: string): string {
+  return address('/explorer', { table, tab: 'impact', column });
+}
+
+export function consumerAddress(consumer: {
+  kind: string;
+  id: string;
+  workspace?: string | null;
+}): string {
+  const { kind, id, workspace } = consumer;
+
+  return address('/lineage', { consumer: id, type: kind, workspace: workspace ?? undefined });
+}
+
 export function compareAddress(a: string, b?: string): string {
   return address('/compare', { a, b });
 }

@@ -4,6 +4,7 @@ import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
 import { MutedLines } from '../components/facts.js';
+import { LongList } from '../components/long-list.js';
 import { Command, IncompleteAccess } from '../components/notice.js';
 import { Empty, Loaded } from '../components/states.js';
 import { TableLink, TableName } from '../components/table-link.js';
@@ -14,10 +15,13 @@ import { counted, inWords } from '../text/format.js';
 const TONES = { added: 'good', removed: 'bad', changed: 'accent' } as const;
 const ADDED_OR_REMOVED = ['added', 'removed'] as const;
 const MOST_UNFOLDED = 12;
+const FIRST_SHOWN = 25;
 
 interface Row {
   change: keyof typeof TONES;
   subject: ReactNode;
+  /** The subject as text, for a search. */
+  name: string;
   detail: string[];
 }
 
@@ -76,15 +80,24 @@ function List({ title, rows, isCut }: { title: string; rows: Row[]; isCut: boole
       <summary>
         <b>{title}</b> <span className="muted">{tally.join(', ')}</span>
       </summary>
-      <DataTable
-        label={`Changes to ${title.toLowerCase()}`}
-        rows={rows}
-        columns={{
-          change: ({ change }) => <Badge tone={TONES[change]}>{inWords(change)}</Badge>,
-          to: ({ subject }) => subject,
-          detail: ({ detail }) => <MutedLines lines={detail} />,
-        }}
-      />
+      <LongList
+        items={rows}
+        noun="change"
+        first={FIRST_SHOWN}
+        textOf={({ change, name, detail }) => [change, name, ...detail].join(' ')}
+      >
+        {(shown) => (
+          <DataTable
+            label={`Changes to ${title.toLowerCase()}`}
+            rows={shown}
+            columns={{
+              change: ({ change }) => <Badge tone={TONES[change]}>{inWords(change)}</Badge>,
+              to: ({ subject }) => subject,
+              detail: ({ detail }) => <MutedLines lines={detail} />,
+            }}
+          />
+        )}
+      </LongList>
     </details>
   );
 }
@@ -97,6 +110,7 @@ function tableRows({ tables }: ShortDiff): Row[] {
     ...ADDED_OR_REMOVED.flatMap((change) =>
       tables[change].map(({ full_name, table_type, column_count }) => ({
         change,
+        name: full_name,
         subject:
           change === 'added' ? <TableLink name={full_name} /> : <TableName name={full_name} />,
         detail: [`${inWords(table_type)}, ${counted(column_count, 'column')}`],
@@ -105,6 +119,7 @@ function tableRows({ tables }: ShortDiff): Row[] {
     ...tables.changed.map(
       ({ full_name, fields, columns }): Row => ({
         change: 'changed',
+        name: full_name,
         subject: <TableLink name={full_name} />,
         detail: [
           ...fields.map((field) => `Changed ${describe(field)}`),
@@ -122,6 +137,7 @@ function grantRows({ grants }: ShortDiff): Row[] {
   return ADDED_OR_REMOVED.flatMap((change) =>
     grants[change].map(({ securable, principal, privilege }) => ({
       change,
+      name: securable,
       subject: <TableName name={securable} />,
       detail: [`${privilege} for ${principal}`],
     })),
@@ -129,20 +145,26 @@ function grantRows({ grants }: ShortDiff): Row[] {
 }
 
 function edgeRows({ edges }: ShortDiff): Row[] {
-  const ends = ({ source, target }: { source: string; target: string }): ReactNode => (
-    <>
-      <TableName name={source} /> → <TableLink name={target} href={lineageAddress(target)} />
-    </>
-  );
+  const ends = ({
+    source,
+    target,
+  }: Record<'source' | 'target', string>): Pick<Row, 'name' | 'subject'> => ({
+    name: `${source} ${target}`,
+    subject: (
+      <>
+        <TableName name={source} /> → <TableLink name={target} href={lineageAddress(target)} />
+      </>
+    ),
+  });
 
   return [
     ...ADDED_OR_REMOVED.flatMap((change) =>
-      edges[change].map((edge) => ({ change, subject: ends(edge), detail: [inWords(edge.kind)] })),
+      edges[change].map((edge) => ({ change, ...ends(edge), detail: [inWords(edge.kind)] })),
     ),
     ...edges.changed.map(
       (edge): Row => ({
         change: 'changed',
-        subject: ends(edge),
+        ...ends(edge),
         detail: ADDED_OR_REMOVED.flatMap((change) =>
           edge.columns[change].map(
             ({ source, target }) => `Mapping ${source} → ${target} ${change}`,

@@ -1,11 +1,12 @@
 import { Fragment, type ReactNode } from 'react';
 import type { RunPage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
+import { LongList } from '../components/long-list.js';
 import { Notice } from '../components/notice.js';
 import { counted, formatCount } from '../text/format.js';
 import { StatusBadge } from './run-words.js';
 
-const MOST_WARNINGS = 5;
+const FIRST_SHOWN = 5;
 
 export function PublishingCard({ sinks }: Pick<RunPage, 'sinks'>): ReactNode {
   if (sinks.length === 0) return null;
@@ -27,11 +28,20 @@ export function PublishingCard({ sinks }: Pick<RunPage, 'sinks'>): ReactNode {
               {error}
             </Notice>
           )}
-          {warnings.slice(0, MOST_WARNINGS).map(({ message }) => (
-            <Notice key={message} tone="warning" title={sink}>
-              {message}
-            </Notice>
-          ))}
+          <LongList
+            items={warnings}
+            noun="warning"
+            first={FIRST_SHOWN}
+            textOf={({ message }) => message}
+          >
+            {(shown) =>
+              shown.map(({ message }) => (
+                <Notice key={message} tone="warning" title={sink}>
+                  {message}
+                </Notice>
+              ))
+            }
+          </LongList>
         </Fragment>
       ))}
     </Card>

@@ -5,6 +5,7 @@ import type { RunPage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { Stat } from '../components/facts.js';
 import { Icon } from '../components/icon.js';
+import { LongList } from '../components/long-list.js';
 import { Notice } from '../components/notice.js';
 import { Page } from '../components/page.js';
 import { Loaded } from '../components/states.js';
@@ -21,7 +22,7 @@ import { UnreadScopes } from './unread-scopes.js';
 
 export function RunDetailsPage({ id }: { id: string }): ReactNode {
   const query = useQuery({
-    ...apiQuery<RunPage>(`/runs/${encodeURIComponent(id)}`),
+    ...apiQuery<RunPage>(`/runs/${encodeURIComponent(id)}`, { all: true }),
     // Publishing starts after the commit, and `lakemap publish` can start it again at any time.
     refetchInterval: ({ state }) => (state.data?.status === 'running' ? 2000 : 5000),
   });
@@ -111,25 +112,27 @@ function Details({ run }: { run: RunPage }): ReactNode {
   );
 }
 
-function Warnings({ run: { warnings, warning_count } }: { run: RunPage }): ReactNode {
+function Warnings({ run: { warnings } }: { run: RunPage }): ReactNode {
   return (
-    <Card
-      title="Warnings"
-      aside={
-        warning_count > warnings.length &&
-        `The first ${warnings.length} of ${formatCount(warning_count)}`
-      }
-    >
+    <Card title="Warnings">
       {warnings.length === 0 && <p className="muted">None</p>}
-      {warnings.map(({ code, message, source, step }) => (
-        <Notice
-          key={JSON.stringify([source, step, message])}
-          tone="warning"
-          title={[inWords(code.replaceAll('-', ' ')), source].filter(Boolean).join(' · ')}
-        >
-          {message}
-        </Notice>
-      ))}
+      <LongList
+        items={warnings}
+        noun="warning"
+        textOf={({ code, source, message }) => [code, source, message].join(' ')}
+      >
+        {(shown) =>
+          shown.map(({ code, message, source, step }) => (
+            <Notice
+              key={JSON.stringify([source, step, message])}
+              tone="warning"
+              title={[inWords(code.replaceAll('-', ' ')), source].filter(Boolean).join(' · ')}
+            >
+              {message}
+            </Notice>
+          ))
+        }
+      </LongList>
     </Card>
   );
 }

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import type { RunPage } from '../../server/api-types.js';
+import { LongList } from '../components/long-list.js';
 import { Message, Notice } from '../components/notice.js';
 import { counted, formatCount, formatTime, inWords } from '../text/format.js';
 
@@ -27,18 +29,23 @@ export function UnreadScopes({ scopes, total, isPast }: Props): ReactNode {
       tone="warning"
       title={`${counted(total, 'scope')} could not be read${isPast ? ' at the time' : ', so the map may be incomplete or old there'}`}
     >
-      <Scopes scopes={tablesFirst.slice(0, FIRST_SHOWN)} />
-      {scopes.length > FIRST_SHOWN && (
-        <details>
-          <summary>Show {formatCount(scopes.length - FIRST_SHOWN)} more</summary>
-          <Scopes scopes={tablesFirst.slice(FIRST_SHOWN)} />
-          {total > scopes.length && (
-            <p>Another {formatCount(total - scopes.length)} are not listed.</p>
-          )}
-        </details>
-      )}
+      <div className="names">
+        <LongList items={tablesFirst} noun="scope" first={FIRST_SHOWN} textOf={textOf}>
+          {(shown) => <Scopes scopes={shown} />}
+        </LongList>
+        {total > scopes.length && (
+          <p>
+            Another {formatCount(total - scopes.length)} are on the{' '}
+            <Link href="/runs">run’s page</Link>.
+          </p>
+        )}
+      </div>
     </Notice>
   );
+}
+
+function textOf({ source, catalog, schema, feature, reason }: Scope): string {
+  return [source, `${catalog}.${schema}`, inWords(feature), reason].join(' ');
 }
 
 function Scopes({ scopes }: { scopes: Scope[] }): ReactNode {
@@ -51,7 +58,9 @@ function Scopes({ scopes }: { scopes: Scope[] }): ReactNode {
           </b>{' '}
           <Message text={reason} />{' '}
           <span className="muted">
-            {last_good_read ? `Last read on ${formatTime(last_good_read)}.` : 'Never read.'}
+            {last_good_read
+              ? `Last harvested on ${formatTime(last_good_read)}.`
+              : 'Never harvested.'}
           </span>
         </li>
       ))}

@@ -1,10 +1,5 @@
 import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useId, useState } from 'react';
-import type { SearchResult } from '../../server/api-types.js';
 import { Icon, type IconName } from '../components/icon.js';
-import { useSearch } from '../data/queries.js';
-
-const PAUSE_MS = 80;
-const MOST_SUGGESTIONS = 7;
 
 export interface ComboboxOption {
   key: string;
@@ -17,48 +12,44 @@ export interface ComboboxOption {
 export interface Suggestions {
   choices: ComboboxOption[];
   message?: string;
+  /** They are not yet those for the text that was typed. */
+  isStale?: boolean;
 }
 
 interface Props {
   label: string;
   /** Shown while nothing has been typed. */
   value?: string;
-  suggest: (result: SearchResult, text: string) => Suggestions;
+  typed: string | undefined;
+  onType: (text: string | undefined) => void;
+  suggestions: Suggestions;
   shortcut?: string;
   ref?: Ref<HTMLInputElement>;
 }
 
-/** A box that searches the map as the user types. */
-export function Combobox({ label, value = '', suggest, shortcut, ref }: Props): ReactNode {
+/** A box that offers choices as the user types. */
+export function Combobox({
+  label,
+  value = '',
+  typed,
+  onType,
+  suggestions,
+  shortcut,
+  ref,
+}: Props): ReactNode {
   const id = useId();
-  const [typed, setTyped] = useState<string>();
-  const [asked, setAsked] = useState('');
   const [position, setPosition] = useState(0);
   const [isEnterWaiting, setIsEnterWaiting] = useState(false);
 
-  const text = typed?.trim() ?? '';
-  const search = useSearch(asked, MOST_SUGGESTIONS);
-  const isStale = asked !== text || search.isPending || search.isPlaceholderData;
-
-  useEffect(() => {
-    const timer = setTimeout(() => setAsked(text), PAUSE_MS);
-
-    return () => clearTimeout(timer);
-  }, [text]);
-
-  const { choices, message } =
-    asked !== '' && search.data
-      ? suggest(search.data, text)
-      : { choices: [], message: search.error?.message ?? 'Searching…' };
-
-  const isOpen = text !== '';
+  const { choices, message, isStale } = suggestions;
+  const isOpen = Boolean(typed?.trim());
   const hasList = isOpen && choices.length > 0;
   const active = Math.min(position, choices.length - 1);
 
   const type = (next: string | undefined): void => {
     setPosition(0);
     setIsEnterWaiting(false);
-    setTyped(next);
+    onType(next);
   };
 
   const choose = (choice: ComboboxOption | undefined): void => {

@@ -1,15 +1,20 @@
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import type { SearchResult } from '../../server/api-types.js';
 import { address, tableAddress } from '../navigation/addresses.js';
 import { counted } from '../text/format.js';
 import { Combobox, type ComboboxOption, type Suggestions } from './combobox.js';
 import { tableChoice } from './table-picker.js';
+import { useTableSuggestions } from './use-table-suggestions.js';
 
 const MOST_COLUMNS = 4;
 
 export function GlobalSearch(): ReactNode {
   const input = useRef<HTMLInputElement>(null);
+  const [typed, setTyped] = useState<string>();
+
+  const text = typed?.trim() ?? '';
+  const suggestions = useTableSuggestions(text, (result) => suggest(result, text));
 
   useEffect(() => {
     const focusOnSlash = (event: KeyboardEvent): void => {
@@ -27,7 +32,16 @@ export function GlobalSearch(): ReactNode {
     return () => document.removeEventListener('keydown', focusOnSlash);
   }, []);
 
-  return <Combobox ref={input} label="Search tables and columns" shortcut="/" suggest={suggest} />;
+  return (
+    <Combobox
+      ref={input}
+      label="Search tables and columns"
+      shortcut="/"
+      typed={typed}
+      onType={setTyped}
+      suggestions={suggestions}
+    />
+  );
 }
 
 function suggest({ tables, columns }: SearchResult, text: string): Suggestions {

@@ -1,9 +1,10 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { TableEntry } from '../../server/api-types.js';
 import { iconOfType } from '../components/icon.js';
 import { TableName } from '../components/table-link.js';
 import { inWords } from '../text/format.js';
 import { Combobox, type ComboboxOption } from './combobox.js';
+import { useTableSuggestions } from './use-table-suggestions.js';
 
 interface Props {
   label: string;
@@ -12,14 +13,20 @@ interface Props {
 }
 
 export function TablePicker({ label, value, onPick }: Props): ReactNode {
+  const [typed, setTyped] = useState<string>();
+
+  const suggestions = useTableSuggestions(typed?.trim() ?? '', ({ tables }) => ({
+    choices: tables.items.map((table) => tableChoice(table, onPick)),
+    message: tables.total === 0 ? 'No table matches.' : undefined,
+  }));
+
   return (
     <Combobox
       label={label}
       value={value}
-      suggest={({ tables }) => ({
-        choices: tables.items.map((table) => tableChoice(table, onPick)),
-        message: tables.total === 0 ? 'No table matches.' : undefined,
-      })}
+      typed={typed}
+      onType={setTyped}
+      suggestions={suggestions}
     />
   );
 }

@@ -2,9 +2,12 @@ import type { ReactNode } from 'react';
 import type { AccessEntry, TablePage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { type Columns, DataTable } from '../components/data-table.js';
+import { LongList } from '../components/long-list.js';
 import { IncompleteAccess } from '../components/notice.js';
-import { inWords, someOf } from '../text/format.js';
-import { Abilities, Members } from './principals.js';
+import { inWords } from '../text/format.js';
+import { Abilities, Members, People } from './principals.js';
+
+const FIRST_SHOWN = 25;
 
 export function AccessTab({ table }: { table: TablePage }): ReactNode {
   const { access, group_members, combined_readers } = table;
@@ -17,7 +20,7 @@ export function AccessTab({ table }: { table: TablePage }): ReactNode {
         <>
           <span className="strong">{principal}</span>{' '}
           <span className="small muted">{inWords(type)}</span>
-          {members && <Members names={members.names} count={members.count} />}
+          {members && <Members group={principal} count={members.count} />}
         </>
       );
     },
@@ -34,20 +37,28 @@ export function AccessTab({ table }: { table: TablePage }): ReactNode {
     <>
       {!access.is_complete && <IncompleteAccess caveats={access.caveats} />}
       <Card flush>
-        <DataTable
-          label="Access"
-          rows={access.entries}
-          columns={columns}
-          empty={
-            access.is_complete ? 'Nobody has been granted access' : 'Who has access is unknown'
-          }
-        />
+        <LongList
+          items={access.entries}
+          noun="principal"
+          first={FIRST_SHOWN}
+          textOf={({ principal }) => principal}
+        >
+          {(shown) => (
+            <DataTable
+              label="Access"
+              rows={shown}
+              keyOf={({ principal }) => principal}
+              columns={columns}
+              empty={
+                access.is_complete ? 'Nobody has been granted access' : 'Who has access is unknown'
+              }
+            />
+          )}
+        </LongList>
       </Card>
       {combined_readers.count > 0 && (
         <Card title="Can read through several groups together">
-          <p>
-            {someOf(combined_readers.names, combined_readers.names.length, combined_readers.count)}
-          </p>
+          <People route="/access/combined-readers" name={table.full_name} noun="reader" />{' '}
         </Card>
       )}
     </>

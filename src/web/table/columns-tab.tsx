@@ -6,7 +6,7 @@ import { Badge } from '../components/badge.js';
 import { Card } from '../components/card.js';
 import { type Columns, DataTable } from '../components/data-table.js';
 import { Notice } from '../components/notice.js';
-import { lineageAddress, useAddress, usePaging } from '../navigation/addresses.js';
+import { impactAddress, lineageAddress, useAddress, usePaging } from '../navigation/addresses.js';
 import { TagList } from './tag-list.js';
 
 const PAGE_SIZE = 100;
@@ -49,7 +49,7 @@ export function ColumnsTab({ table }: { table: TablePage }): ReactNode {
           columns={cellsOf(table)}
           keyOf={({ position }) => position}
           numeric={['lineage']}
-          className="columns-table"
+          className="columns-table stacks"
           empty="No columns found"
         />
       </Card>
@@ -84,9 +84,15 @@ function cellsOf(table: TablePage): Columns<ReportedColumn> {
       </div>
     ),
     lineage: ({ name }) => (
-      <Link href={lineageAddress(table.full_name, name)} aria-label={`Trace ${name}`}>
-        Trace
-      </Link>
+      <span>
+        <Link href={lineageAddress(table.full_name, name)} aria-label={`Trace ${name}`}>
+          Trace
+        </Link>
+        <span className="muted"> · </span>{' '}
+        <Link href={impactAddress(table.full_name, name)} aria-label={`Impact of ${name}`}>
+          Impact
+        </Link>
+      </span>
     ),
   };
 }

@@ -3,12 +3,13 @@ import type { TablePage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
 import { DataTable } from '../components/data-table.js';
 import { Fact } from '../components/facts.js';
+import { LongList } from '../components/long-list.js';
 import { TableLink, TableLinks } from '../components/table-link.js';
-import { formatCount, formatTime } from '../text/format.js';
+import { formatTime } from '../text/format.js';
 import { Absence } from './absence.js';
 import { TagList } from './tag-list.js';
 
-const MOST_PROFILES = 20;
+const FIRST_SHOWN = 20;
 
 export function DetailsTab({ table }: { table: TablePage }): ReactNode {
   const properties = Object.entries(table.properties);
@@ -36,7 +37,6 @@ export function DetailsTab({ table }: { table: TablePage }): ReactNode {
             {[table.platform_instance, table.env].filter(Boolean).join(', ')}
           </Fact>
           <Fact name="Created">{table.created_at && formatTime(table.created_at)}</Fact>
-          <Fact name="Last written">{table.last_write && formatTime(table.last_write)}</Fact>
           <Fact name="Location">{table.location && <code>{table.location}</code>}</Fact>
           <Fact name="Points to">{table.points_to && <code>{table.points_to}</code>}</Fact>
           <Fact name="Stored within">{overlaps('contains')}</Fact>
@@ -66,15 +66,24 @@ export function DetailsTab({ table }: { table: TablePage }): ReactNode {
       </Card>
       {properties.length > 0 && (
         <Card title="Properties" flush>
-          <DataTable
-            label="Properties"
-            className="even"
-            rows={properties}
-            columns={{
-              name: ([name]) => <code>{name}</code>,
-              value: ([, value]) => <code>{value}</code>,
-            }}
-          />
+          <LongList
+            items={properties}
+            noun="value"
+            first={FIRST_SHOWN}
+            textOf={(pair) => pair.join(' ')}
+          >
+            {(shown) => (
+              <DataTable
+                label="Properties"
+                className="even"
+                rows={shown}
+                columns={{
+                  name: ([name]) => <code>{name}</code>,
+                  value: ([, value]) => <code>{value}</code>,
+                }}
+              />
+            )}
+          </LongList>
         </Card>
       )}
       {table.profiles.length > 0 && <Profiles profiles={table.profiles} />}
@@ -84,27 +93,32 @@ export function DetailsTab({ table }: { table: TablePage }): ReactNode {
 
 function Profiles({ profiles }: Pick<TablePage, 'profiles'>): ReactNode {
   return (
-    <Card
-      title="Stored statistics"
-      aside={
-        profiles.length > MOST_PROFILES &&
-        `The last ${MOST_PROFILES} of ${formatCount(profiles.length)}`
-      }
-      flush
-    >
-      <DataTable
-        label="Stored statistics"
-        rows={profiles.slice(-MOST_PROFILES)}
-        columns={{
-          partition: ({ partition }) =>
-            Object.entries(partition ?? {})
-              .map((pair) => pair.join('='))
-              .join('/') || 'Whole table',
-          rows: ({ row_count }) => row_count ?? 'Not given',
-          'columns measured': ({ columns }) => columns.length,
-        }}
-        numeric={['rows', 'columns measured']}
-      />
+    <Card title="Stored statistics" flush>
+      <LongList
+        items={profiles.toReversed()}
+        noun="partition"
+        first={FIRST_SHOWN}
+        textOf={partitionOf}
+      >
+        {(shown) => (
+          <DataTable
+            label="Stored statistics"
+            rows={shown}
+            columns={{
+              partition: partitionOf,
+              rows: ({ row_count }) => row_count ?? 'Not given',
+              'columns measured': ({ columns }) => columns.length,
+            }}
+            numeric={['rows', 'columns measured']}
+          />
+        )}
+      </LongList>
     </Card>
   );
+}
+
+function partitionOf({ partition }: TablePage['profiles'][number]): string {
+  const pairs = Object.entries(partition ?? {}).map((pair) => pair.join('='));
+
+  return pairs.join('/') || 'Whole table';
 }

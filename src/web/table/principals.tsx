@@ -1,6 +1,9 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Badge, None } from '../components/badge.js';
-import { counted, someOf } from '../text/format.js';
+import { NameList } from '../components/long-list.js';
+import { Loaded } from '../components/states.js';
+import { useApi } from '../data/queries.js';
+import { counted } from '../text/format.js';
 
 export function Abilities({ read, write }: { read: boolean; write: boolean }): ReactNode {
   if (!read && !write) return <None>Neither read nor write</None>;
@@ -13,11 +16,29 @@ export function Abilities({ read, write }: { read: boolean; write: boolean }): R
   );
 }
 
-export function Members({ names, count }: { names: string[]; count: number }): ReactNode {
+/** A report has only the first few members of a group, so they are read when the list is opened. */
+export function Members({ group, count }: { group: string; count: number }): ReactNode {
+  const [isOpen, setIsOpen] = useState(false);
+
   return (
-    <details className="members small">
+    <details
+      className="members small"
+      onToggle={({ currentTarget }) => setIsOpen(currentTarget.open)}
+    >
       <summary>{counted(count, 'member')}</summary>
-      {someOf(names, names.length, count)}
+      {isOpen && <People route="/access/members" name={group} noun="member" />}
     </details>
   );
+}
+
+interface PeopleProps {
+  route: string;
+  name: string;
+  noun: string;
+}
+
+export function People({ route, name, noun }: PeopleProps): ReactNode {
+  const query = useApi<string[]>(route, { name });
+
+  return <Loaded query={query}>{(names) => <NameList names={names} noun={noun} />}</Loaded>;
 }

@@ -1,3 +1,4 @@
+import { kebabCase } from 'es-toolkit/string';
 import type { ReactNode } from 'react';
 import type { TablePage } from '../../server/api-types.js';
 import { Badge, GoldBadge } from '../components/badge.js';
@@ -21,8 +22,10 @@ import { counted, inWords } from '../text/format.js';
 import { splitLast } from '../text/names.js';
 import { AccessTab } from './access-tab.js';
 import { ColumnsTab } from './columns-tab.js';
+import { ConsumersTab } from './consumers-tab.js';
 import { DefinitionTab } from './definition-tab.js';
 import { DetailsTab } from './details-tab.js';
+import { ImpactTab } from './impact-tab.js';
 import { SampleRows } from './sample-rows.js';
 import { Summary } from './summary.js';
 import { UsageTab } from './usage-tab.js';
@@ -35,12 +38,18 @@ export function TableView({ name }: { name: string }): ReactNode {
     <Page
       title={table?.name ?? splitLast(name).last}
       documentTitle={name}
-      above={<Crumbs catalog={table?.catalog} schema={table?.schema} />}
+      above={
+        table?.is_listed === false ? (
+          `${table.catalog}.${table.schema}`
+        ) : (
+          <Crumbs catalog={table?.catalog} schema={table?.schema} />
+        )
+      }
       lead={table?.comment}
       badges={
         table && (
           <>
-            <Badge>{inWords(table.table_type)}</Badge>
+            <Badge>{table.is_listed ? inWords(table.table_type) : 'Not in the map'}</Badge>
             {table.format && <Badge>{table.format}</Badge>}
             {table.group?.gold_standard === table.full_name && <GoldBadge />}
           </>
@@ -49,7 +58,9 @@ export function TableView({ name }: { name: string }): ReactNode {
       actions={
         <>
           <ButtonLink href={lineageAddress(name)} icon="lineage" text="Lineage" />
-          {table && <ButtonLink href={compareAddress(name)} icon="compare" text="Compare" />}
+          {table?.is_listed && (
+            <ButtonLink href={compareAddress(name)} icon="compare" text="Compare" />
+          )}
         </>
       }
     >
@@ -57,6 +68,11 @@ export function TableView({ name }: { name: string }): ReactNode {
         {(table) => (
           <>
             <UnreadScopes scopes={table.unread} total={table.unread.length} />
+            {!table.is_listed && (
+              <Notice tone="accent" title="This table is known only from its reads and writes">
+                No source lists it, so its columns, owner and access are unknown.
+              </Notice>
+            )}
             <GroupNotice table={table} />
             <Summary table={table} />
             <Sections table={table} />
@@ -101,6 +117,7 @@ function Sections({ table }: { table: TablePage }): ReactNode {
   const sections = [
     {
       title: 'Columns',
+      isHidden: !table.is_listed,
       count: table.columns_known ? table.columns.length : undefined,
       content: <ColumnsTab table={table} />,
     },
@@ -109,13 +126,24 @@ function Sections({ table }: { table: TablePage }): ReactNode {
       isHidden: !table.view_definition && !table.metric_view,
       content: <DefinitionTab table={table} />,
     },
-    { title: 'Access', mark: incomplete, content: <AccessTab table={table} /> },
-    { title: 'Usage', content: <UsageTab table={table} /> },
+    { title: 'Readers and writers', content: <ConsumersTab table={table} /> },
+    { title: 'Impact', content: <ImpactTab table={table} /> },
+    {
+      title: 'Access',
+      isHidden: !table.is_listed,
+      mark: incomplete,
+      content: <AccessTab table={table} />,
+    },
+    { title: 'Usage', isHidden: !table.is_listed, content: <UsageTab table={table} /> },
     { title: 'Details', content: <DetailsTab table={table} /> },
-    { title: 'Sample', isHidden: !hasSamples, content: <SampleRows name={table.full_name} /> },
+    {
+      title: 'Sample',
+      isHidden: !hasSamples || !table.is_listed,
+      content: <SampleRows name={table.full_name} />,
+    },
   ].filter(({ isHidden }) => !isHidden);
 
-  const current = sections.find(({ title }) => title.toLowerCase() === asked) ?? sections[0];
+  const current = sections.find(({ title }) => kebabCase(title) === asked) ?? sections[0];
 
   return (
     <>
@@ -123,7 +151,7 @@ function Sections({ table }: { table: TablePage }): ReactNode {
         label="About this table"
         tabs={sections.map((section) => ({
           ...section,
-          href: tableAddress(table.full_name, section.title.toLowerCase()),
+          href: tableAddress(table.full_name, kebabCase(section.title)),
           isCurrent: section === current,
         }))}
       />

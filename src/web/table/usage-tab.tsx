@@ -4,6 +4,7 @@ import { None } from '../components/badge.js';
 import { type Bar, BarChart } from '../components/bar-chart.js';
 import { Card } from '../components/card.js';
 import { CodeBlock } from '../components/code-block.js';
+import { LongList } from '../components/long-list.js';
 import { Ranking } from '../components/meter.js';
 import { Notice } from '../components/notice.js';
 import { EmptyCard } from '../components/states.js';
@@ -11,8 +12,8 @@ import { counted, formatCount, formatDay } from '../text/format.js';
 
 const DAY_MS = 86_400_000;
 const MOST_DAYS = 365;
-const MOST_RANKED = 8;
-const MOST_QUERIES = 5;
+const FIRST_RANKED = 8;
+const FIRST_QUERIES = 5;
 
 type Tally = [name: string, count: number][];
 
@@ -34,8 +35,9 @@ export function UsageTab({ table }: { table: TablePage }): ReactNode {
 
   if (usage.days.length === 0)
     return (
-      <EmptyCard title="No use seen">
-        The query history from {period} shows no read or write of this table.
+      <EmptyCard title="No statement seen">
+        The query history from {period} shows no read or write of this table. It leaves out much
+        that lineage sees, which is under Readers and writers.
       </EmptyCard>
     );
 
@@ -56,26 +58,31 @@ export function UsageTab({ table }: { table: TablePage }): ReactNode {
       <div className="two-columns">
         <TopCard
           title="Top readers"
+          noun="user"
           tally={usage.days.flatMap(({ users }) => Object.entries(users))}
         />
-        <TopCard title="Most read columns" tally={Object.entries(usage.columns)} />
+        <TopCard title="Most read columns" noun="column" tally={Object.entries(usage.columns)} />
       </div>
       {queries.length > 0 && (
         <Card title="Top queries">
-          {queries.slice(0, MOST_QUERIES).map(([sql, runs]) => (
-            <div key={sql}>
-              <p className="small muted">{counted(runs, 'run')}</p>
-              <CodeBlock code={sql} />
-            </div>
-          ))}
+          <LongList items={queries} noun="statement" first={FIRST_QUERIES} textOf={([sql]) => sql}>
+            {(shown) =>
+              shown.map(([sql, runs]) => (
+                <div key={sql}>
+                  <p className="small muted">{counted(runs, 'run')}</p>
+                  <CodeBlock code={sql} />
+                </div>
+              ))
+            }
+          </LongList>
         </Card>
       )}
     </>
   );
 }
 
-function TopCard({ title, tally }: { title: string; tally: Tally }): ReactNode {
-  const top = ranked(tally).slice(0, MOST_RANKED);
+function TopCard({ title, noun, tally }: { title: string; noun: string; tally: Tally }): ReactNode {
+  const top = ranked(tally);
 
   const entries = top.map(([name, count]) => ({
     name,
@@ -85,7 +92,13 @@ function TopCard({ title, tally }: { title: string; tally: Tally }): ReactNode {
 
   return (
     <Card title={title}>
-      {entries.length === 0 ? <None>None recorded</None> : <Ranking entries={entries} />}
+      {entries.length === 0 ? (
+        <None>None recorded</None>
+      ) : (
+        <LongList items={entries} noun={noun} first={FIRST_RANKED} textOf={({ name }) => name}>
+          {(shown) => <Ranking entries={shown} />}
+        </LongList>
+      )}
     </Card>
   );
 }

@@ -2,6 +2,8 @@ import { capitalize } from 'es-toolkit/string';
 
 const LOCALE = 'en-GB';
 
+const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
+
 const AGES: [Intl.RelativeTimeFormatUnit, number][] = [
   ['year', 365 * 86_400],
   ['month', 30 * 86_400],
@@ -16,6 +18,14 @@ export function formatCount(count: number): string {
 
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+export function formatBytes(bytes: number): string {
+  const power = BYTE_UNITS.findLastIndex((_, index) => bytes >= 1024 ** index);
+
+  return power < 1
+    ? counted(bytes, 'byte')
+    : `${(bytes / 1024 ** power).toFixed(1)} ${BYTE_UNITS[power]}`;
 }
 
 export function formatPercent(share: number): string {
@@ -35,6 +45,7 @@ export function formatDay(day: string): string {
   return new Date(day).toLocaleDateString(LOCALE, {
     day: 'numeric',
     month: 'short',
+    year: 'numeric',
     timeZone: 'UTC',
   });
 }
@@ -64,9 +75,9 @@ export function inWords(code: string): string {
 }
 
 /** The first few of a list, and how many more there are. */
-export function someOf(names: string[], most: number, total = names.length): string {
+export function someOf(names: string[], most: number): string {
   const shown = names.slice(0, most);
-  const rest = total - shown.length;
+  const rest = names.length - shown.length;
 
   return shown.join(', ') + (rest > 0 ? ` and ${formatCount(rest)} more` : '');
 }
