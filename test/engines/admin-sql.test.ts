@@ -11,6 +11,7 @@ import { WarehouseConnection } from '../../src/sources/databricks/warehouse/conn
 import { Tokens } from '../../src/sources/databricks/warehouse/tokens.js';
 import { literal } from '../../src/sources/export/unity/duckdb.js';
 import { membersOf } from '../support/access.js';
+import { ALL_READERS, readersOf, SECRET, withConsumers } from '../support/consumer-estate.js';
 import { RECENTLY } from '../support/estates.js';
 import { Project } from '../support/project.js';
 import { makeFolder, removeFolder } from '../support/scratch.js';
@@ -33,7 +34,7 @@ beforeAll(async () => {
   const { connection } = await openDuckDb();
   await loadSystemTables(
     connection,
-    addUsage(sampleEstate(RECENTLY)).table(`${AWKWARD_CATALOG}.s.t`, ['id int']),
+    withConsumers(addUsage(sampleEstate(RECENTLY))).table(`${AWKWARD_CATALOG}.s.t`, ['id int']),
   );
 
   for (const name of RELATION_NAMES) {
@@ -105,6 +106,12 @@ test('the snapshot script runs twice, and its copy harvests as the system tables
     snapshots: [{ basis: 'record', age_days: 0, is_stale: false }],
   });
   expect(await contentsOf(copied)).toEqual(await contentsOf(live));
+  expect(await readersOf(copied)).toEqual(ALL_READERS);
+
+  const audited = await run(`SELECT to_json(struct(*)) AS copied FROM ${SCHEMA}.audit`);
+
+  expect(audited).toHaveLength(3);
+  expect(JSON.stringify(audited)).not.toContain(SECRET);
 
   await run(
     `INSERT INTO ${SCHEMA}.group_membership SELECT '1', 'staff', '2', 'Ann', 'USER', 'ann@example.com'`,

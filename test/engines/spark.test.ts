@@ -9,6 +9,13 @@ import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations
 import { WarehouseConnection } from '../../src/sources/databricks/warehouse/connection.js';
 import { Tokens } from '../../src/sources/databricks/warehouse/tokens.js';
 import { literal } from '../../src/sources/export/unity/duckdb.js';
+import {
+  ALL_READERS,
+  ORDERS,
+  readersOf,
+  SECRET,
+  withConsumers,
+} from '../support/consumer-estate.js';
 import { DAY, RECENTLY } from '../support/estates.js';
 import { run } from '../support/processes.js';
 import { Project } from '../support/project.js';
@@ -25,7 +32,7 @@ const AWKWARD_SQL =
 
 /** The sample, and what is likeliest to come out differently on two engines. */
 function awkwardEstate() {
-  return addUsage(sampleEstate(RECENTLY))
+  return withConsumers(addUsage(sampleEstate(RECENTLY)))
     .statement(
       "SELECT id FROM `eu-prod`.s.`émigré` WHERE id = 1 AND id <2.5 AND id >= '2026-01-01 10:00'",
       { user: 'a' },
@@ -125,7 +132,7 @@ test('the whole workflow stores from Spark what it does from the same files as a
   expect({ code, ...json }).toMatchObject({
     code: 0,
     status: 'complete',
-    counts: { tables: 31, edges: 33 },
+    counts: { tables: 33, edges: 34 },
   });
   expect(json.warnings.map((warning) => warning.code)).toEqual([
     'columns_unknown',
@@ -155,6 +162,25 @@ test('the whole workflow stores from Spark what it does from the same files as a
   expect(contents.tables.find(({ name }) => name === 'émigré').tags).toEqual([
     { name: 'big', value: '9007199254740993' },
   ]);
+
+  const [orders, totals] = contents.tables.filter(({ catalog }) => catalog === 'shop');
+
+  expect(await readersOf(project, ORDERS)).toEqual(ALL_READERS);
+  expect(await readersOf(project, totals.full_name)).toEqual(['user di@example.com']);
+  expect(orders.read_by.filter(({ kind }) => kind === 'job')).toMatchObject([
+    {
+      name: 'Export',
+      url: 'https://two.example.com/jobs/7?o=2',
+      is_deleted: true,
+      columns: ['note'],
+    },
+    { name: 'Totals', owner: 'jo@example.com', last_user: 'robot', days: 3 },
+  ]);
+  expect(totals.origin).toMatchObject({
+    kind: 'projection',
+    from: [ORDERS],
+    by: { name: 'Totals' },
+  });
 });
 
 test('and does so with the history table absent', async () => {
@@ -165,7 +191,7 @@ test('and does so with the history table absent', async () => {
   const project = new Project().useWarehouse(bridge, AS_ADMIN);
   const { code, json } = await run(project, 'harvest');
 
-  expect({ code, ...json }).toMatchObject({ code: 0, status: 'complete', counts: { edges: 32 } });
+  expect({ code, ...json }).toMatchObject({ code: 0, status: 'complete', counts: { edges: 33 } });
   expect(json.warnings[0].message).toMatch(
     /Could not read the SQL of edges.*system\.query\.history does not exist/,
   );
@@ -232,6 +258,7 @@ test('the queries of `sql export` run on Spark, and their results make an equal 
     for (const text of statementsOf(script))
       rows = (await collect(connection.query(raw(text)))).flat();
 
+    expect(JSON.stringify(rows)).not.toContain(SECRET);
     writeFileSync(join(project.exportFolder, `${name}.json`), JSON.stringify(rows));
   }
 

@@ -8,10 +8,17 @@ export async function overRest(estate, keys = {}) {
   return { rest, project: new Project().useWarehouse(rest, keys) };
 }
 
-/** The map, without what only the system tables can say: tags aside, that is the SQL of edges. */
+/** The map, without what only the system tables can say: origins, SQL, and consumers' columns. */
 export async function comparableMap(project) {
+  const idsOf = (consumers) => consumers.map(({ kind, id }) => `${kind} ${id}`).sort();
+
   const tables = (await project.everyTable()).map(
-    ({ unread, not_provided, access, usage, ...table }) => ({ ...table, access: access.entries }),
+    ({ unread, not_provided, access, usage, origin, read_by, written_by, ...table }) => ({
+      ...table,
+      access: access.entries,
+      read_by: idsOf(read_by),
+      written_by: idsOf(written_by),
+    }),
   );
   const edges = (await project.json('lineage')).map(
     ({ source, target, kind, columns, last_seen }) => ({

@@ -65,7 +65,7 @@ export const RunReport = z.object({
   unread: z.array(ReportedScope),
   not_provided: z.array(ReportedScope.pick({ source: true, feature: true })),
   extras_unread: z
-    .array(ReportedScope.pick({ source: true, feature: true }))
+    .array(ReportedScope.pick({ source: true, feature: true, reason: true }))
     .describe('Names of consumers and the audit log, where they were never granted or provided.'),
   left_out: z.array(ReportedNote),
   usage: Attribution.extend({ statements: z.int(), attributed_share: z.number() })
@@ -151,7 +151,9 @@ export async function reportRun(view: View): Promise<RunReport> {
     not_provided: scopes
       .filter((scope) => scope.state === 'absent' && !isUnreadExtra(scope))
       .map(({ source, feature }) => ({ source, feature })),
-    extras_unread: scopes.filter(isUnreadExtra).map(({ source, feature }) => ({ source, feature })),
+    extras_unread: scopes
+      .filter(isUnreadExtra)
+      .map(({ source, feature, reason }) => ({ source, feature, reason })),
     left_out: notes
       .filter(({ level }) => level === 'left_out')
       .map((note) => ({

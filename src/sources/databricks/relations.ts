@@ -16,8 +16,6 @@ export interface SystemRelation {
   catalogColumn?: string;
   /** Sets of columns of which at least one must exist, though it may be NULL. */
   needsOneOf?: string[][];
-  /** Some of its rows hold credentials, so none is ever selected whole. */
-  holdsSecrets?: boolean;
 }
 
 const TABLE_NAME = { table_catalog: 'name', table_schema: 'name', table_name: 'name' } as const;
@@ -195,7 +193,6 @@ const RELATIONS = {
     },
     identifying: ['service_name', 'action_name'],
     needsOneOf: [['request_params']],
-    holdsSecrets: true,
   },
   // Shares belong to the metastore and are few, so one scan reads them all.
   table_share_usage: {

@@ -8,11 +8,16 @@ import { printedSql, statementsOf } from '../../support/sql-scripts.js';
 /** A relation, and the first condition on its rows if there is one. */
 const SCAN = /system\.information_schema\.(\w+)(?: (?!WHERE)\w+)?(?:\s+WHERE (\S+ = |1=0$))?/g;
 
-/** Only the list of catalogs cannot be asked for by catalog. */
+/** These belong to the metastore, so they are not asked for by catalog. */
+const METASTORE_LISTS = ['catalogs', 'table_share_usage'];
+
 function scansOfEveryCatalog(statements) {
   return statements
     .flatMap((text) => [...text.matchAll(SCAN)])
-    .filter(([, name, filter]) => name !== 'catalogs' && !/catalog(_name)? = |1=0/.test(filter))
+    .filter(
+      ([, name, filter]) =>
+        !METASTORE_LISTS.includes(name) && !/catalog(_name)? = |1=0/.test(filter),
+    )
     .map(([, name]) => name);
 }
 

@@ -28,7 +28,7 @@ test('every column that is read exists on Databricks, with that type', () => {
     const { systemName, columns } = relation(name);
     const types = Object.entries(columns).map(([column, type]) => [
       column,
-      sqlTypeOf(type).toLowerCase(),
+      type === 'json' ? expect.stringMatching(/^(struct|map)</) : sqlTypeOf(type).toLowerCase(),
     ]);
 
     expect(SYSTEM_COLUMNS[systemName]).toMatchObject(Object.fromEntries(types));
@@ -37,7 +37,7 @@ test('every column that is read exists on Databricks, with that type', () => {
 
 describe('a warehouse', () => {
   const exported = forFile(async () => {
-    const { project, report } = await harvested(sampleEstate(RECENTLY));
+    const { project, report } = await harvested(sampleEstate(RECENTLY).add('audit'));
 
     return { counts: report.counts, map: await project.map(), tables: await project.everyTable() };
   });

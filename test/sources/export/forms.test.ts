@@ -39,6 +39,28 @@ const ESTATE = new ExportBuilder(NOW)
     by: ['JOB', '7'],
     columns: [['région', 'région']],
   })
+  .add('jobs', { workspace_id: '1000000000000001', job_id: '7', name: AWKWARD, run_as: '9' })
+  .add('pipelines', { pipeline_id: 'p', name: 'été' })
+  .add('alerts', { alert_id: 'a', display_name: 'été' })
+  .add('workspaces_latest', {
+    workspace_id: '1000000000000001',
+    workspace_url: 'https://acme.test',
+  })
+  .add('principals_latest', { principal_id: '9', email: 'zoë@acme.test' })
+  .add('audit', {
+    event_time: new Date(NOW).toISOString(),
+    service_name: 'unityCatalog',
+    action_name: 'deltaSharingQueryTable',
+    request_params: '{"share": "all", "schema": "s", "name": "sales", "recipient_name": "acme"}',
+  })
+  .add('table_share_usage', {
+    catalog_name: 'c',
+    schema_name: 's',
+    table_name: 'orders',
+    share_name: 'all',
+    shared_as_schema: 's',
+    shared_as_table: 'sales',
+  })
   .event('c.s.été', null, { sql: 'SELECT * FROM c.s.`été`', user: 'al@acme.test' })
   .event('c.t.orders', 'c.s.été', { more: { direct_access: false } });
 

@@ -54,7 +54,8 @@ export function auditQuery(context: QueryContext, range: LineageRange): Sql {
           ${ANY_NAME} || '.' || alias_schema || '.' || alias_table) AS target_name
       FROM requests
       LEFT JOIN ${from(context, 'table_share_usage')} s
-        ON lower(s.share_name) = share AND s.shared_as_schema = alias_schema AND s.shared_as_table = alias_table
+        ON lower(s.share_name) = share AND lower(s.shared_as_schema) = alias_schema
+          AND lower(s.shared_as_table) = alias_table
       WHERE recipient IS NOT NULL OR NOT coalesce(${isAnyOf('who', UPKEEP)}, false)
     ),
     events AS (

@@ -173,9 +173,11 @@ export class WarehouseTables implements SystemTables {
 
   /** Only reading a row shows that the warehouse can reach the table's storage. */
   #tryReading(name: RelationName, columns: string[]): Promise<LakemapError | undefined> {
-    const { catalogColumn, holdsSecrets } = relation(name);
+    const { catalogColumn, columns: types } = relation(name);
+
+    // The audit log's structs and maps can hold credentials, so no such value is fetched.
     const selected = columns.map((column) =>
-      holdsSecrets ? `${column} IS NULL AS ${column}` : column,
+      types[column] === 'json' ? `${column} IS NULL AS ${column}` : column,
     );
     const filter = this.isLive && catalogColumn ? ` WHERE ${catalogColumn} = 'system'` : '';
 

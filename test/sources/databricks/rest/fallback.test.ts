@@ -31,7 +31,9 @@ test('with the grants, REST is asked only for what no system table has', async (
   const { warehouse, project } = await withBothRoutes();
 
   expect(await project.harvest()).toMatchObject({ status: 'complete', warnings: [] });
-  expect(new Set(warehouse.rest.calls.map(({ route }) => route))).toEqual(new Set(['catalogs']));
+  expect(new Set(warehouse.rest.calls.map(({ route }) => route))).toEqual(
+    new Set(['catalogs', 'names']),
+  );
 });
 
 test('denied lineage tables fall back to REST, and the run gives the grant', async () => {
@@ -94,9 +96,9 @@ test('API leaves the system tables of lineage and usage alone', async () => {
     warnings: [],
     usage: { attributed: 1 },
   });
-  expect(warehouse.statements.filter(({ text }) => /system\.(access|query)/.test(text))).toEqual(
-    [],
-  );
+  expect(
+    warehouse.statements.filter(({ text }) => /system\.(access\.\w+_lineage|query)/.test(text)),
+  ).toEqual([]);
   expect(await originsOf(project)).toEqual(['lineage_api']);
 });
 
@@ -144,7 +146,7 @@ test("a fallback's few statements do not replace everyone's usage", async () => 
 test('usage over REST counts what the system table would, and names its blind spot', async () => {
   const estate = estateOf('main.s.a', 'main.s.idle');
 
-  for (const [index, daysAgo] of [0, 0, 0, 0, 0, 0, 0, 3, 40].entries())
+  for (const [index, daysAgo] of [0, 0, 0, 0, 0, 0, 0, 3, 100].entries())
     estate.statement(`SELECT * FROM main.s.a WHERE id = ${index}`, {
       at: RECENTLY - daysAgo * DAY,
       user: `user${index % 2}`,

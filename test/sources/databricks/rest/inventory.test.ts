@@ -102,7 +102,9 @@ test('requests run side by side, up to rest_concurrency', async () => {
 });
 
 test('a page token that has expired starts its schema again', async () => {
-  const { project, rest } = await overRest(estateOf(...numbered('main.a.t', 7)));
+  const { project, rest } = await overRest(estateOf(...numbered('main.a.t', 7)), {
+    include_consumer_names: false,
+  });
   await project.harvest(undefined, { onCommit: crashAfter(5, 'readInventory') });
 
   const stale = [{ status: 400 }];
