@@ -171,7 +171,7 @@ async function compare(page) {
     await page.waitForURL((url) => url.search.includes(name));
   }
 
-  await page.getByRole('row', { name: /student_id.*pupil_id/ }).waitFor();
+  await page.getByRole('row', { name: /Renamed student_id.*pupil_id/ }).waitFor();
   await page.getByRole('row', { name: /analytics_team Differs/ }).waitFor();
   await sees(page, 'A feeds B directly');
   await expectAccessible(page);

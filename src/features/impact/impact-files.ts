@@ -13,6 +13,7 @@ export interface ImpactRow {
   kind: string;
   name: string;
   id: string | null;
+  workspace: string | null;
   owner: string | null;
   columns: string[];
   depth: number | null;
@@ -34,6 +35,7 @@ export const IMPACT_GRID: Grid<ImpactReport> = fieldGrid(
     'kind',
     'name',
     'id',
+    'workspace',
     'owner',
     'columns',
     'depth',
@@ -58,6 +60,7 @@ export function whomToTell({ tables, consumers }: ImpactReport): [string | null,
             : each.kind,
       name: each.table,
       id: null,
+      workspace: null,
       last_seen: null,
       url: null,
     })),

@@ -244,7 +244,7 @@ describe('lineage', () => {
     );
 
     expect(pair).toMatchObject({ column_similarity: 1, lineage_similarity: 1 });
-    expect(pair.reasons[1]).toMatch(/^8 columns renamed, 8 of them proven by column lineage/);
+    expect(pair.reasons[1]).toMatch(/^8 columns renamed, as column lineage proves/);
   });
 
   it('proves them through a common source that is not in the map', async () => {

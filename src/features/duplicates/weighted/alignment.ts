@@ -49,13 +49,17 @@ export function align(a: Side, b: Side, proven: ProvenRenames): Match[] {
 }
 
 /** Each column is used once, since two can have the same term, as `created` and `created_at` do. */
-function byName(left: Side, right: Side): Match[] {
+function byName(left: Side, right: Side, proven: ProvenRenames): Match[] {
   const byTerm = groupBy(right.columns, ({ term }) => term);
+  const renames = proven.length > 0 ? new Map(proven) : undefined;
 
   return left.columns.flatMap((a): Match[] => {
     const b = byTerm.get(a.term)?.shift();
+    if (b === undefined) return [];
 
-    return b ? [{ a, b, credit: 1, evidence: a.weight, basis: 'name' }] : [];
+    const isProven = renames && renames.get(a.name.toLowerCase()) === b.name.toLowerCase();
+
+    return [{ a, b, credit: 1, evidence: a.weight, basis: isProven ? 'lineage' : 'name' }];
   });
 }
 

@@ -1,5 +1,6 @@
+import { partition } from 'es-toolkit/array';
 import type { DuplicatePair } from '../../../model/duplicates.js';
-import { counted, formatCount, listedBriefly } from '../../../text/phrases.js';
+import { counted, listedBriefly } from '../../../text/phrases.js';
 import { columnsReason, lineageReasons, reportPair } from '../reasons.js';
 import type { Match } from './alignment.js';
 import type { PairComparison } from './pair-scorer.js';
@@ -41,16 +42,20 @@ function loaderReasons({ a, b }: PairComparison): string[] {
 
 function renameReasons(matches: Match[]): string[] {
   const renamed = matches.filter(({ a, b }) => a.name.toLowerCase() !== b.name.toLowerCase());
-  if (renamed.length === 0) return [];
+  const [proven, guessed] = partition(renamed, ({ basis }) => basis === 'lineage');
 
-  const proven = renamed.filter(({ basis }) => basis === 'lineage').length;
-  const proof = proven > 0 ? `, ${formatCount(proven)} of them proven by column lineage` : '';
-  const examples = listedBriefly(
-    renamed.map(({ a, b }) => `${a.name} is ${b.name}`),
-    MOST_EXAMPLES,
-  );
+  const sentence = (alike: Match[], how: string, verb: string): string[] => {
+    const examples = alike.map(({ a, b }) => `${a.name} ${verb} ${b.name}`);
 
-  return [`${counted(renamed.length, 'column')} renamed${proof}: ${examples}.`];
+    return alike.length === 0
+      ? []
+      : [`${counted(alike.length, 'column')} ${how}: ${listedBriefly(examples, MOST_EXAMPLES)}.`];
+  };
+
+  return [
+    ...sentence(proven, 'renamed, as column lineage proves', 'is'),
+    ...sentence(guessed, 'matched by a guess from the names', 'may be'),
+  ];
 }
 
 function typeReasons(matches: Match[]): string[] {
