@@ -3,7 +3,7 @@ import { Certainty } from '../../model/consumers.js';
 import { LineageNode } from '../../model/lineage.js';
 import { ReportedConsumer } from '../consumers/consumer-report.js';
 
-export const MOST_TABLES_NAMED = 5;
+export const MOST_TABLES_NAMED = 3;
 
 export const AffectedTable = z
   .object({

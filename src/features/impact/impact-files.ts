@@ -1,8 +1,10 @@
+import { partition } from 'es-toolkit/array';
 import { groupBy } from '../../model/collections.js';
 import type { Certainty } from '../../model/consumers.js';
 import { fieldGrid, type Grid } from '../../text/grid.js';
 import { markdownText } from '../../text/markdown.js';
 import { compareText, counted, formatCount } from '../../text/phrases.js';
+import type { AffectedConsumer, AffectedTable } from './entries.js';
 import type { ImpactReport } from './impact-report.js';
 
 /** An affected table or consumer, as its owner is told of it. */
@@ -48,37 +50,14 @@ export const IMPACT_GRID: Grid<ImpactReport> = fieldGrid(
 
 /** Those with something that is sure to break come first, and what has no owner comes last. */
 export function whomToTell({ tables, consumers }: ImpactReport): [string | null, ImpactRow[]][] {
-  const rows: ImpactRow[] = [
-    ...tables.map((each) => ({
-      ...each,
-      tell: each.owner,
-      kind:
-        each.kind === 'table'
-          ? kindOfTable(each.table_type)
-          : each.kind === 'missing'
-            ? 'table'
-            : each.kind,
-      name: each.table,
-      id: null,
-      workspace: null,
-      last_seen: null,
-      url: null,
-    })),
-    ...consumers.map((each) => ({
-      ...each,
-      tell: each.owner ?? each.last_user,
-      name: each.name ?? each.id,
-      columns: [],
-      depth: null,
-    })),
-  ];
+  const rows = [...tables.map(rowOfTable), ...consumers.map(rowOfConsumer)];
 
   const rank = ([tell, [first]]: [string | null, ImpactRow[]]): number =>
     tell === null ? 2 : Number(first?.certainty !== 'sure');
 
-  const sureFirst = rows.sort((a, b) => compareText(b.certainty, a.certainty));
+  const [sure, possible] = partition(rows, ({ certainty }) => certainty === 'sure');
 
-  return [...groupBy(sureFirst, ({ tell }) => tell)].sort(
+  return [...groupBy([...sure, ...possible], ({ tell }) => tell)].sort(
     (a, b) => rank(a) - rank(b) || compareText(a[0] ?? '', b[0] ?? ''),
   );
 }
@@ -145,6 +124,46 @@ function markdownTables(report: ImpactReport): string {
   return text;
 }
 
-function kindOfTable(type: string | null): string {
-  return type?.endsWith('VIEW') ? type.toLowerCase() : 'table';
+function rowOfTable(entry: AffectedTable): ImpactRow {
+  const { table, table_type, owner, certainty, columns, depth, reason } = entry;
+  const isTable = entry.kind === 'table' || entry.kind === 'missing';
+  const kind = table_type?.endsWith('VIEW')
+    ? table_type.toLowerCase()
+    : isTable
+      ? 'table'
+      : entry.kind;
+
+  return {
+    tell: owner,
+    certainty,
+    kind,
+    name: table,
+    id: null,
+    workspace: null,
+    owner,
+    columns,
+    depth,
+    last_seen: null,
+    url: null,
+    reason,
+  };
+}
+
+function rowOfConsumer(entry: AffectedConsumer): ImpactRow {
+  const { kind, id, workspace, name, owner, last_user, certainty, last_seen, url, reason } = entry;
+
+  return {
+    tell: owner ?? last_user,
+    certainty,
+    kind,
+    name: name ?? id,
+    id,
+    workspace,
+    owner,
+    columns: [],
+    depth: null,
+    last_seen,
+    url,
+    reason,
+  };
 }

@@ -50,8 +50,8 @@ export async function reportImpact(view: View, proposal: Proposal): Promise<Impa
   const now = window?.end ?? Date.now();
 
   let room = (await hasGraph(view)) ? MOST_TABLES_WALKED : Number.POSITIVE_INFINITY;
-  const stopsAt = ({ column, variant }: Affected): boolean =>
-    column === undefined && variant !== 'failing' && room-- <= 0;
+  const stopsAt = ({ at, column, variant }: Affected): boolean =>
+    at.kind === 'table' && column === undefined && variant !== 'failing' && room-- <= 0;
 
   const walk = await walkImpact(view, await startsOf(view, changes), { redefined, now, stopsAt });
   const { findings, readAnonymously } = await findAffectedConsumers(
@@ -61,12 +61,17 @@ export async function reportImpact(view: View, proposal: Proposal): Promise<Impa
     now,
   );
 
-  const graph = walk.unfollowed.length > 0 ? await readGraph(view) : undefined;
-  const rest: GraphWalk = graph
-    ? walkGraph(graph, walk.unfollowed, redefined)
-    : { tables: [], findings: [], copies: [] };
+  const leftOut = leftOutOf(proposal);
+  const near = (await tablesOf(view, walk)).filter(
+    ({ table }) => !leftOut.has(table.toLowerCase()),
+  );
 
-  const tables = onceEach([...(await tablesOf(view, walk)), ...rest.tables], proposal);
+  const rest: GraphWalk =
+    walk.unfollowed.length > 0
+      ? walkGraph(await readGraph(view), walk.unfollowed, { redefined, leftOut })
+      : { tables: [], findings: [], copies: [] };
+
+  const tables = mergeTables(near, rest.tables);
   const listed = new Set(
     walk.oneOffs.length + rest.copies.length > 0 ? tables.map(({ table }) => table) : [],
   );
@@ -136,24 +141,27 @@ async function tablesOf(view: View, { breaks }: ImpactWalk): Promise<AffectedTab
   });
 }
 
-/** The surest entry of each table, nearest first. A cycle can lead back to the one that is changed. */
-function onceEach(tables: AffectedTable[], { changes, redefined = [] }: Proposal): AffectedTable[] {
+/** What the proposal itself deals with. A cycle can lead back to the one table that is changed. */
+function leftOutOf({ changes, redefined = [] }: Proposal): Set<string> {
   const changed = uniq(changes.map(({ table }) => tableKey(table)));
-  const leftOut = new Set(changed.length === 1 ? [...changed, ...redefined] : redefined);
-  const best = new Map<string, AffectedTable>();
 
-  for (const entry of tables) {
-    const rival = best.get(entry.table);
+  return new Set(changed.length === 1 ? [...changed, ...redefined] : redefined);
+}
 
-    if (
-      rival === undefined
-        ? !leftOut.has(entry.table.toLowerCase())
-        : rival.certainty === 'possible' && entry.certainty === 'sure'
-    )
-      best.set(entry.table, entry);
-  }
+/** One entry for each table, nearest first. A far one replaces a near one only if it is surer. */
+function mergeTables(near: AffectedTable[], far: AffectedTable[]): AffectedTable[] {
+  const nearByName = new Map(near.map((entry) => [entry.table, entry]));
 
-  return [...best.values()].sort((a, b) => a.depth - b.depth || compareText(a.table, b.table));
+  const added = far.filter(({ table, certainty }) => {
+    if (certainty === 'sure' && nearByName.get(table)?.certainty === 'possible')
+      nearByName.delete(table);
+
+    return !nearByName.has(table);
+  });
+
+  return [...nearByName.values(), ...added].sort(
+    (a, b) => a.depth - b.depth || compareText(a.table, b.table),
+  );
 }
 
 function copiesOf({ oneOffs }: ImpactWalk): OneOffCopy[] {

@@ -61,10 +61,8 @@ test('a walk on the stored graph lists what a walk edge by edge does', async () 
   expect(edgeByEdge.one_off_copies.length).toBeGreaterThan(10);
   expect(await impact()).toEqual(edgeByEdge);
 
-  await replaceGraph(view, {
-    ...graph,
-    nodes: graph.nodes.map((node) => ({ ...node, owner: 'graph' })),
-  });
+  for (const traits of graph.lists.traits) traits.owner = 'graph';
+  await replaceGraph(view, graph);
 
   expect((await impact()).tables.at(-1).owner).toBe('graph');
 });

@@ -1,145 +1,212 @@
-import { groupBy } from '../../../model/collections.js';
+import { range } from 'es-toolkit/math';
 import type { Consumer } from '../../../model/consumers.js';
-import { nodeKey } from '../../../model/lineage.js';
+import { type LineageNode, nodeKey } from '../../../model/lineage.js';
 import { isoTime } from '../../../model/time.js';
 import type { Finding } from '../affected-consumers.js';
 import { type AffectedTable, MOST_TABLES_NAMED, type OneOffCopy } from '../entries.js';
 import { RELATIONS, type Relation, whyWholeTableBreaks } from '../reasons.js';
 import type { Affected } from '../walk-impact.js';
-import { NONE, type PackedGraph, type PackedNode, WIDTHS } from './store.js';
-
-/** How the walk came to a node. */
-interface Arrival {
-  node: PackedNode;
-  depth: number;
-  isSure: boolean;
-  /** Undefined where the walk began. */
-  way?: { from: PackedNode; relation: Relation };
-}
+import { cell, NONE, type NodeTraits, type PackedGraph, timeAt } from './packed-graph.js';
 
 export interface GraphWalk {
+  /** Nearest first. */
   tables: AffectedTable[];
   findings: Finding[];
   copies: OneOffCopy[];
 }
 
+/** How the walk came to a node. Where it began, `from` and `edge` are `NONE`. */
+interface Arrival {
+  node: number;
+  depth: number;
+  isSure: boolean;
+  from: number;
+  edge: number;
+}
+
+/** The keys of the views that no longer depend on their old sources, and of the tables not to list. */
+type Exceptions = Record<'redefined' | 'leftOut', ReadonlySet<string>>;
+
 /** Goes on from some whole tables to the end, with the same result as `walkImpact` would have. */
 export function walkGraph(
   graph: PackedGraph,
   starts: Affected[],
-  redefined: ReadonlySet<string>,
+  { redefined, leftOut }: Exceptions,
 ): GraphWalk {
-  const arrivals = arriveAtAll(graph, starts, redefined);
-  const walk: GraphWalk = { tables: [], findings: findingsAt(graph, arrivals), copies: [] };
+  const numbers = numbersOf(graph, new Set([...starts.map(({ node }) => node), ...leftOut]));
+  const numbersAmong = (keys: ReadonlySet<string>): Set<number | undefined> =>
+    new Set([...keys].map((key) => numbers.get(key)));
 
-  for (const { node, depth, isSure, way } of arrivals) {
-    for (let at = 0; at < node.copies.length; at += WIDTHS.copies) {
-      const { name, kind } = graph.nodes[node.copies[at] as number] as PackedNode;
-      const time = node.copies[at + 1] as number;
+  const first = starts.map(({ node, depth, variant }) => ({
+    node: numbers.get(node) ?? NONE,
+    depth,
+    isSure: variant === 'sure',
+    from: NONE,
+    edge: NONE,
+  }));
 
-      if (kind === 'table')
-        walk.copies.push({
-          table: name,
-          from: node.name,
-          written_at: time === NONE ? null : isoTime(time),
-        });
-    }
+  const arrivals = arriveAtAll(graph, first, numbersAmong(redefined));
+  const unlisted = numbersAmong(leftOut);
 
-    if (way === undefined) continue;
-
-    walk.tables.push({
-      table: node.name,
-      kind: node.kind,
-      table_type: node.type,
-      columns: [],
-      depth,
-      owner: node.owner,
-      certainty: isSure ? 'sure' : 'possible',
-      reason: whyWholeTableBreaks(way.relation, way.from.name),
-    });
-  }
-
-  return walk;
+  return {
+    tables: arrivals
+      .filter(({ node, edge }) => edge !== NONE && !unlisted.has(node))
+      .map((each) => toTable(graph, each)),
+    findings: findingsAt(graph, arrivals),
+    copies: arrivals
+      .filter(({ node }) => graph.copies.starts[node] !== graph.copies.starts[node + 1])
+      .flatMap(({ node }) => copiesOf(graph, node)),
+  };
 }
 
-/** Breadth first, so the nearest come first. A node that was possible can be reached again as sure. */
+function numbersOf({ lists }: PackedGraph, keys: ReadonlySet<string>): Map<string, number> {
+  const numbers = new Map<string, number>();
+
+  lists.names.forEach((name, number) => {
+    const key = name.toLowerCase();
+
+    if (keys.has(key)) numbers.set(key, number);
+  });
+
+  return numbers;
+}
+
+/** The surest arrival at each node, by depth. A node that was possible can be reached again as sure. */
 function arriveAtAll(
-  { nodes }: PackedGraph,
-  starts: Affected[],
-  redefined: ReadonlySet<string>,
+  { lists, edges }: PackedGraph,
+  first: Arrival[],
+  redefined: ReadonlySet<number | undefined>,
 ): Arrival[] {
-  const startsByNode = groupBy(starts, ({ node }) => node);
+  const best = new Array<Arrival | undefined>(lists.names.length);
   const levels: Arrival[][] = [];
 
-  // For each node: 0 if it has not been reached, 1 if it is possible, and 2 if it is sure.
-  const reached = new Uint8Array(nodes.length);
+  const improves = (node: number, isSure: boolean): boolean =>
+    best[node] === undefined || (isSure && !best[node].isSure);
 
-  const arrive = (number: number, arrival: Arrival): void => {
-    reached[number] = Math.max(reached[number] as number, 1 + Number(arrival.isSure));
+  const arrive = (arrival: Arrival): void => {
+    if (improves(arrival.node, arrival.isSure)) best[arrival.node] = arrival;
+
     levels[arrival.depth] ??= [];
     levels[arrival.depth]?.push(arrival);
   };
 
-  for (const [number, node] of nodes.entries()) {
-    for (const { depth, variant } of startsByNode.get(nodeKey(node)) ?? [])
-      arrive(number, { node, depth, isSure: variant === 'sure' });
-  }
+  for (const arrival of first) arrive(arrival);
 
   for (let depth = 0; depth < levels.length; depth += 1) {
     for (const { node: from, isSure: isFromSure } of levels[depth] ?? []) {
-      const { edges } = from;
+      for (let edge = cell(edges.starts, from); edge < cell(edges.starts, from + 1); edge += 1) {
+        const node = cell(edges.target, edge);
+        const isSure = isFromSure && edges.isSure[edge] === 1;
+        if (!improves(node, isSure)) continue;
 
-      for (let at = 0; at < edges.length; at += WIDTHS.edges) {
-        const number = edges[at] as number;
-        const isSure = isFromSure && edges[at + 1] === 1;
-        if ((reached[number] as number) > Number(isSure)) continue;
-
-        const node = nodes[number] as PackedNode;
-        const relation = RELATIONS[edges[at + 2] as number] as Relation;
-
-        if (relation !== 'view' || !redefined.has(nodeKey(node)))
-          arrive(number, { node, depth: depth + 1, isSure, way: { from, relation } });
+        if (!redefined.has(node) || RELATIONS[cell(edges.relation, edge)] !== 'view')
+          arrive({ node, depth: depth + 1, isSure, from, edge });
       }
     }
   }
 
-  return levels.flat();
+  // Tables are numbered by name, so this order leaves the report's sort almost nothing to do.
+  const byDepth = Array.from(levels, (): Arrival[] => []);
+
+  for (const arrival of best) if (arrival) byDepth[arrival.depth]?.push(arrival);
+
+  return byDepth.flat();
 }
 
-/** A busy job can be affected through thousands of tables, of which a report names only a few. */
-function findingsAt({ nodes, consumers, users }: PackedGraph, arrivals: Arrival[]): Finding[] {
+function toTable(graph: PackedGraph, { node, depth, isSure, from, edge }: Arrival): AffectedTable {
+  const { kind, type, owner } = traitsOf(graph, node);
+  const relation = RELATIONS[cell(graph.edges.relation, edge)] as Relation;
+
+  return {
+    table: nameOf(graph, node),
+    kind,
+    table_type: type,
+    columns: [],
+    depth,
+    owner,
+    certainty: isSure ? 'sure' : 'possible',
+    reason: whyWholeTableBreaks(relation, nameOf(graph, from)),
+  };
+}
+
+/** A busy job is affected through thousands of tables. A report needs its first few, and its newest. */
+function findingsAt(graph: PackedGraph, arrivals: Arrival[]): Finding[] {
+  const { uses, lists } = graph;
   const findings: Finding[] = [];
-  const counts = [new Int32Array(consumers.length), new Int32Array(consumers.length)] as const;
-  const newest = new Float64Array(consumers.length).fill(Number.NEGATIVE_INFINITY);
 
-  for (const { node, depth, isSure } of arrivals) {
-    const packed = node.consumers;
+  const counts = new Int32Array(2 * lists.consumers.length);
+  const newest = lists.consumers.map(() => ({
+    time: 0,
+    row: NONE,
+    arrival: arrivals[0] as Arrival,
+  }));
 
-    for (let at = 0; at < packed.length; at += WIDTHS.consumers) {
-      const number = packed[at] as number;
-      const lastSeen = packed[at + 3] as number;
-      const isFindingSure = isSure && packed[at + 1] === 1;
-      const count = counts[isFindingSure ? 1 : 0];
+  for (const arrival of arrivals) {
+    for (
+      let row = cell(uses.starts, arrival.node);
+      row < cell(uses.starts, arrival.node + 1);
+      row += 1
+    ) {
+      const consumer = cell(uses.consumer, row);
+      const slot = 2 * consumer + Number(arrival.isSure && uses.isSure[row] === 1);
+      const time = timeAt(uses, row) ?? 0;
 
-      if ((count[number] as number) >= MOST_TABLES_NAMED && lastSeen <= (newest[number] as number))
-        continue;
+      if (time > (newest[consumer]?.time ?? 0)) newest[consumer] = { time, row, arrival };
+      if (cell(counts, slot) === MOST_TABLES_NAMED) continue;
 
-      count[number] = (count[number] as number) + 1;
-      newest[number] = Math.max(lastSeen, newest[number] as number);
-
-      const { kind, id, workspace } = consumers[number] as Consumer;
-      const user = users[packed[at + 4] as number] ?? null;
-
-      findings.push({
-        consumer: { kind, id, workspace, user, lastSeen: lastSeen === NONE ? null : lastSeen },
-        certainty: isFindingSure ? 'sure' : 'possible',
-        place: { node: '', at: node, depth, variant: 'sure' },
-        action: 'reads',
-        target: nodes[packed[at + 2] as number],
-        areColumnsKnown: true,
-      });
+      counts[slot] = cell(counts, slot) + 1;
+      findings.push(toFinding(graph, arrival, row));
     }
   }
 
+  for (const { row, arrival } of newest)
+    if (row !== NONE) findings.push(toFinding(graph, arrival, row));
+
   return findings;
+}
+
+function toFinding(graph: PackedGraph, { node, depth, isSure }: Arrival, row: number): Finding {
+  const { uses, lists } = graph;
+  const { kind, id, workspace } = lists.consumers[cell(uses.consumer, row)] as Consumer;
+  const target = cell(uses.target, row);
+  const at = toNode(graph, node);
+
+  return {
+    consumer: {
+      kind,
+      id,
+      workspace,
+      user: lists.users[cell(uses.user, row)] ?? null,
+      lastSeen: timeAt(uses, row),
+    },
+    certainty: isSure && uses.isSure[row] === 1 ? 'sure' : 'possible',
+    place: { node: nodeKey(at), at, depth, variant: 'sure' },
+    action: 'reads',
+    target: target === NONE ? undefined : toNode(graph, target),
+    areColumnsKnown: true,
+  };
+}
+
+function copiesOf(graph: PackedGraph, node: number): OneOffCopy[] {
+  const { copies } = graph;
+
+  return range(cell(copies.starts, node), cell(copies.starts, node + 1)).map((row) => ({
+    table: nameOf(graph, cell(copies.target, row)),
+    from: nameOf(graph, node),
+    written_at: isoTime(timeAt(copies, row)),
+  }));
+}
+
+function toNode(graph: PackedGraph, node: number): LineageNode {
+  const { kind, type } = traitsOf(graph, node);
+
+  return { name: nameOf(graph, node), kind, type };
+}
+
+function nameOf({ lists }: PackedGraph, node: number): string {
+  return lists.names[node] as string;
+}
+
+function traitsOf({ lists, nodes }: PackedGraph, node: number): NodeTraits {
+  return lists.traits[cell(nodes.traits, node)] as NodeTraits;
 }

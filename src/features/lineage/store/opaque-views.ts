@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { VIEW_TYPES } from '../../../model/inventory.js';
 import type { View } from '../../../store/schema.js';
 import { bodyHolds } from '../../../store/visible.js';
@@ -9,11 +10,14 @@ export function listOpaqueViews(view: View): Promise<{ key: string; name: string
     .select('key')
     .where(bodyHolds({ hasAllTables: true }));
 
-  return recordsOf(view, 'tables')
-    .select(['key', 'full_name as name'])
-    .distinct()
-    .where('table_type', 'in', VIEW_TYPES)
-    .where('key', 'not in', understood)
-    .orderBy('key')
-    .execute();
+  return (
+    recordsOf(view, 'tables')
+      .select(['key', 'full_name as name'])
+      .distinct()
+      // An index has just these rows, and SQLite uses it only if the query spells out the same values.
+      .where(sql<boolean>`table_type in (${sql.join(VIEW_TYPES.map((type) => sql.lit(type)))})`)
+      .where('key', 'not in', understood)
+      .orderBy('key')
+      .execute()
+  );
 }

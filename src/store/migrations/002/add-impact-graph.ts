@@ -1,8 +1,8 @@
-import type { ColumnDefinitionBuilder } from 'kysely';
+import { type ColumnDefinitionBuilder, sql } from 'kysely';
 import type { StoreDialect } from '../../dialect.js';
 import type { Format1 } from './rows.js';
 
-/** The next harvest fills it. Until then `impact` gives the same answers, more slowly. */
+/** What makes `impact` quick. Until the next harvest fills the graph, it gives the same answers more slowly. */
 export async function addImpactGraph(db: Format1, { id, text }: StoreDialect): Promise<void> {
   const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 
@@ -15,4 +15,7 @@ export async function addImpactGraph(db: Format1, { id, text }: StoreDialect): P
     .addColumn('hash', text, required)
     .addColumn('body', text, required)
     .execute();
+
+  await sql`create index inventory_views on inventory (kind, key)
+    where table_type in ('VIEW', 'MATERIALIZED_VIEW', 'METRIC_VIEW')`.execute(db);
 }
