@@ -308,6 +308,7 @@ export class FakeRest {
       .map((row) => {
         const lineage_timestamp = row.event_time.replace('T', ' ').replace('Z', '');
         const kind = row.entity_type?.toLowerCase().replace(/_v3$|^dbsql_/, '');
+        const version = row.entity_type?.endsWith('_V3') ? 'V3' : '';
 
         return {
           tableInfo: row[`${other}_table_name`] && {
@@ -318,7 +319,7 @@ export class FakeRest {
             lineage_timestamp,
           },
           fileInfo: row[`${other}_path`] && { path: row[`${other}_path`], lineage_timestamp },
-          [`${kind}Infos`]: kind && [
+          [`${kind}${version}Infos`]: kind && [
             { workspace_id: 1, [`${kind}_id`]: row.entity_id, lineage_timestamp },
           ],
         };
