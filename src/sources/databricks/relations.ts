@@ -180,6 +180,24 @@ const RELATIONS = {
     identifying: ['statement_id'],
     needsOneOf: [['statement_text']],
   },
+
+  jobs: changeLog('system.lakeflow.jobs', 'job_id', {
+    name: 'text',
+    run_as_user_name: 'string',
+    creator_user_name: 'string',
+    run_as: 'string',
+    creator_id: 'string',
+  }),
+  pipelines: changeLog('system.lakeflow.pipelines', 'pipeline_id', {
+    name: 'text',
+    run_as: 'string',
+    created_by: 'string',
+  }),
+  workspaces_latest: {
+    systemName: 'system.access.workspaces_latest',
+    columns: { workspace_id: 'string', workspace_url: 'string' },
+    identifying: ['workspace_id'],
+  },
   audit: {
     systemName: 'system.access.audit',
     columns: {
@@ -194,38 +212,11 @@ const RELATIONS = {
     identifying: ['service_name', 'action_name'],
     needsOneOf: [['request_params']],
   },
-  // Shares belong to the metastore and are few, so one scan reads them all.
-  table_share_usage: {
-    ...informationSchema(
-      'table_share_usage',
-      { ...TAGGED_TABLE, share_name: 'string' },
-      { shared_as_schema: 'name', shared_as_table: 'name' },
-    ),
-    catalogColumn: undefined,
-  },
-
-  jobs: changeLog('system.lakeflow.jobs', 'job_id', {
-    name: 'text',
-    run_as_user_name: 'string',
-    creator_user_name: 'string',
-    run_as: 'string',
-    creator_id: 'string',
-  }),
-  pipelines: changeLog('system.lakeflow.pipelines', 'pipeline_id', {
-    name: 'text',
-    run_as: 'string',
-    created_by: 'string',
-  }),
   alerts: changeLog('system.alert.alerts', 'alert_id', {
     display_name: 'text',
     owned_by: 'string',
     run_as: 'string',
   }),
-  workspaces_latest: {
-    systemName: 'system.access.workspaces_latest',
-    columns: { workspace_id: 'string', workspace_url: 'string' },
-    identifying: ['workspace_id'],
-  },
   principals_latest: {
     systemName: 'system.access.principals_latest',
     columns: {
@@ -235,6 +226,15 @@ const RELATIONS = {
       display_name: 'text',
     },
     identifying: ['principal_id'],
+  },
+  // Shares belong to the metastore and are few, so one scan reads them all.
+  table_share_usage: {
+    ...informationSchema(
+      'table_share_usage',
+      { ...TAGGED_TABLE, share_name: 'string' },
+      { shared_as_schema: 'name', shared_as_table: 'name' },
+    ),
+    catalogColumn: undefined,
   },
 
   group_membership: {
