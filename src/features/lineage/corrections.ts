@@ -36,6 +36,25 @@ export function withHiddenStatement(earlier: Observation, current: Observation):
     : current;
 }
 
+/** A withdrawn use takes its columns with it. If they cannot be read again, they come back with the use. */
+export function withUnreadColumns(
+  earlier: Observation,
+  current: Observation,
+  reread: FactFilter,
+): Observation {
+  if (current.kind !== 'activity') return current;
+
+  const before = new Map(usesIn(earlier).map((use) => [useKey(use), use.columns]));
+
+  const uses = current.uses.map((use) => {
+    const unread = before.get(useKey(use))?.filter(({ lastSeen }) => !reread.usedColumns(lastSeen));
+
+    return use.columns.length === 0 && unread ? { ...use, columns: unread } : use;
+  });
+
+  return { ...current, uses };
+}
+
 /** When each fact was last seen, by a name that is unique within the observation. */
 function factsOf(observation: Observation): Map<string, number> {
   const facts = new Map<string, number>();

@@ -76,7 +76,7 @@ export async function replaceDays(
 
   const earlier = { first: probe.window.firstDay, last: addDays(firstDay, -1) };
 
-  await findLostFacts(step, reporter, async (transaction, lost) => {
+  await findLostFacts(step, reporter, reread, async (transaction, lost) => {
     const lostKinds = [...new Set(lost.map(({ kind }) => kind))];
 
     if (earlier.first <= earlier.last) await planTasks(transaction, tasksFor(lostKinds, earlier));

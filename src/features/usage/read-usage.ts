@@ -88,13 +88,14 @@ function rereadIn({ run }: UsageReading, { window, kept, increment }: UsagePlan)
 /** A fact missing from the days just read may still be in a kept day that names its table. */
 async function findLostObservations(
   reading: UsageReading,
-  { kept, droppedOut }: UsagePlan,
+  plan: UsagePlan,
 ): Promise<string | undefined> {
+  const { kept, droppedOut } = plan;
   const { step, source } = reading;
   const shard = { step: step.name, source: source.id, shard: 'kept history' };
   const readable = kept.filter(({ day }) => !droppedOut.includes(day));
 
-  await findLostFacts(step, parserOf(source), (transaction, lost) => {
+  await findLostFacts(step, parserOf(source), rereadIn(reading, plan), (transaction, lost) => {
     const targets = new Set(lost.map(({ target }) => nameOfEnd(target)));
     const days = readable
       .filter(({ dependencies: { written, named } }) =>

@@ -8,7 +8,7 @@ import { observationKey } from '../../../model/observation-key.js';
 import { keptText } from '../../../sql/mask.js';
 import type { View } from '../../../store/schema.js';
 import { closeVersions, reopenVersions } from '../../../store/versions.js';
-import { hasLostFacts, withdraw, withHiddenStatement } from '../corrections.js';
+import { hasLostFacts, withdraw, withHiddenStatement, withUnreadColumns } from '../corrections.js';
 import { type ExpiryTimes, expire, type FactFilter, mergeObservations } from '../observations.js';
 import {
   listObservations,
@@ -116,6 +116,7 @@ export function withdrawFacts(step: Step, reporter: Reporter, reread: FactFilter
 export function findLostFacts(
   step: Step,
   reporter: Reporter,
+  reread: FactFilter,
   onLost: (transaction: View, observations: Observation[]) => Promise<void>,
 ): Promise<void> {
   const { view } = step;
@@ -138,10 +139,11 @@ export function findLostFacts(
 
       for (const [key, { id, observation }] of earlier) {
         const read = current.get(key);
-        const whole = read && withHiddenStatement(observation, read);
+        const whole =
+          read && withUnreadColumns(observation, withHiddenStatement(observation, read), reread);
 
         if (isDeepStrictEqual(whole, observation)) unchanged.push({ id, key });
-        else if (whole && whole !== read) restored.push(whole);
+        else if (whole && !isDeepStrictEqual(whole, read)) restored.push(whole);
 
         if (hasLostFacts(observation, whole)) lost.push(observation);
       }

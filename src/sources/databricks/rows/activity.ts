@@ -40,11 +40,11 @@ export function toActivity(unchecked: Row, names: MapNames, undated: number): Ac
     const columns = (columnGroups.get(identity(use)) ?? [])
       .filter(({ workspace }) => workspace === null || workspace === (use.workspace ?? workspace))
       .map(({ names, last_day }) => ({
-        names,
+        names: names.sort(),
         lastSeen: (last_day ?? dayNumber(undated)) * DAY_MS,
       }));
 
-    return { ...use, columns };
+    return { ...use, columns: columns.sort((a, b) => a.lastSeen - b.lastSeen) };
   });
 
   return { kind: 'activity', target: toTargetEnd(row, null, names), uses };
