@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { type DaySet, dayNumber, toDaySet } from './day-sets.js';
+import { largest } from './collections.js';
+import { type DaySet, dayNumber, daysIn, toDaySet } from './day-sets.js';
 import { DAY_MS } from './time.js';
 
 /** Something that reads or writes tables. A job's id is unique only in its workspace. */
@@ -41,6 +42,9 @@ export type Certainty = z.infer<typeof Certainty>;
 
 /** Stands among a use's columns for all of them, as `SELECT *` does. */
 export const ALL_COLUMNS = '*';
+
+/** Follows the name of a column if the statement may have meant another table's column. */
+export const GUESS_MARK = '?';
 
 /** Stands for the catalog or schema that a statement left out of a table's name. */
 export const ANY_NAME = '*';
@@ -94,14 +98,28 @@ export function weakest(...claims: (Certainty | undefined)[]): Certainty | undef
   return claims.includes('possible') ? 'possible' : 'sure';
 }
 
-/** Whether one consumer's uses include a column. With no column, any use counts. */
-export function useOfColumn(uses: Use[], column: string | undefined): Certainty | undefined {
-  if (column === undefined) return 'sure';
+/** Whether a use includes a column. With no column, any use counts. */
+export function useOfColumn(use: Use, column: string | undefined): Certainty | undefined {
+  const columns = columnsOf([use]) ?? [];
 
-  const columns = columnsOf(uses);
-  if (columns === null) return 'possible';
+  if (column === undefined || columns.includes(column) || columns.includes(ALL_COLUMNS))
+    return 'sure';
 
-  return columns.includes(column) || columns.includes(ALL_COLUMNS) ? 'sure' : undefined;
+  const knownAt = largest(use.columns.map(({ lastSeen }) => lastSeen));
+
+  return columns.includes(column + GUESS_MARK) || !isUpToDate(knownAt, use)
+    ? 'possible'
+    : undefined;
+}
+
+/**
+ * Whether columns that were seen at some time say what a use does now. They may be one run behind,
+ * since column lineage can arrive later than the event.
+ */
+export function isUpToDate(knownAt: number | null, { days }: Use): boolean {
+  const [lastRunButOne = 0] = daysIn(days).slice(-2);
+
+  return knownAt !== null && dayNumber(knownAt) >= lastRunButOne;
 }
 
 /** The columns of some uses together. Null if none of them has known columns. */

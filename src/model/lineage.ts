@@ -131,6 +131,8 @@ export interface EdgeActivity {
   writers: Use[];
   /** Every column of the source that its SQL uses, in lower case. Null if no SQL was parsed. */
   usedColumns: string[] | null;
+  /** Its last runs left neither mappings nor SQL, though earlier ones did. */
+  hasUnknownColumns?: true | undefined;
 }
 
 export function nameOfEnd(end: ReportedEnd | { table: TableName }): string {

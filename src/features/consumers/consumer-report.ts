@@ -1,7 +1,16 @@
 import { z } from 'zod';
 import { groupBy } from '../../model/collections.js';
-import { Certainty, columnsOf, consumerKey, isNamed, type Use } from '../../model/consumers.js';
+import {
+  ALL_COLUMNS,
+  Certainty,
+  columnsOf,
+  consumerKey,
+  isNamed,
+  type Use,
+} from '../../model/consumers.js';
 import { daysIn, isOneDay, startOfFirstDay } from '../../model/day-sets.js';
+import type { Table } from '../../model/inventory.js';
+import { keyOf } from '../../model/names.js';
 import { dayOf, isoTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
@@ -50,12 +59,12 @@ export const UseReport = z.object({
 
 export type UseReport = z.infer<typeof UseReport>;
 
-export async function reportUse(view: View, key: string, use: TableUse): Promise<UseReport> {
+export async function reportUse(view: View, table: Table, use: TableUse): Promise<UseReport> {
   const names = await readConsumerNames(view, [...use.reads, ...use.writes]);
 
   const list = (uses: PlacedUse[]): TableConsumer[] =>
     [...groupBy(uses.filter(isNamed), consumerKey).values()]
-      .map((alike) => toTableConsumer(key, alike, names))
+      .map((alike) => toTableConsumer(table, alike, names))
       .sort((a, b) => compareText(b.last_seen ?? '', a.last_seen ?? '') || byName(a, b));
 
   return {
@@ -94,7 +103,17 @@ export function byName(a: ReportedConsumer, b: ReportedConsumer): number {
   );
 }
 
-function toTableConsumer(key: string, uses: PlacedUse[], names: ConsumerNames): TableConsumer {
+/** Where a join's bare name could be either table's, both were noted. The table's columns settle it. */
+function ownColumns({ columns }: Table, used: string[] | null): string[] | null {
+  if (columns === null || used === null) return used;
+
+  const own = new Set([ALL_COLUMNS, ...columns.map(({ name }) => name.toLowerCase())]);
+
+  return used.filter((name) => own.has(name));
+}
+
+function toTableConsumer(table: Table, uses: PlacedUse[], names: ConsumerNames): TableConsumer {
+  const key = keyOf(table.name);
   const sure = uses.filter(({ isSure }) => isSure);
   const counted = sure.length > 0 ? sure : uses;
   const all = combineUses(counted);
@@ -104,7 +123,7 @@ function toTableConsumer(key: string, uses: PlacedUse[], names: ConsumerNames): 
     first_seen: dayOf(startOfFirstDay(all.days)),
     days: daysIn(all.days).length,
     cadence: isOneDay(all.days) ? 'once' : 'recurring',
-    columns: columnsOf(counted.filter(({ node }) => node === key)),
+    columns: ownColumns(table, columnsOf(counted.filter(({ node }) => node === key))),
     through: sortedUnique(counted.map(({ node }) => node).filter((node) => node !== key)),
     certainty: sure.length > 0 ? 'sure' : 'possible',
   };

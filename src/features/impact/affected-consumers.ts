@@ -1,8 +1,9 @@
+import { partition } from 'es-toolkit/array';
+import { mapValues } from 'es-toolkit/map';
 import { groupBy } from '../../model/collections.js';
 import {
   type Certainty,
   type Consumer,
-  columnsOf,
   consumerKey,
   isNamed,
   isScheduled,
@@ -10,14 +11,13 @@ import {
   useOfColumn,
   weakest,
 } from '../../model/consumers.js';
-import { isOneDay } from '../../model/day-sets.js';
 import { type LineageNode, nodeKey } from '../../model/lineage.js';
 import type { View } from '../../store/schema.js';
 import type { PlacedUse, UseReader } from '../consumers/use-reader.js';
 import { combineUses, useKey, withWorkspaces } from '../consumers/uses.js';
 import type { ActiveEdge } from '../lineage/store/edges.js';
 import { readOrigins } from '../origins/store.js';
-import { willRepeat } from './repetition.js';
+import { type Circumstances, isStillRecurring, willRepeat } from './repetition.js';
 import { type Affected, type Break, certaintyAt, type ImpactWalk } from './walk-impact.js';
 
 /** One way in which a consumer is affected. */
@@ -31,6 +31,8 @@ export interface Finding {
   target?: LineageNode;
   areColumnsKnown: boolean;
 }
+
+type UseFinding = Finding & { consumer: Use };
 
 /** Kinds that keep no saved definition, so that a single visit says little about the next. */
 const VISITORS = ['user', 'engine', 'recipient'];
@@ -48,56 +50,72 @@ export async function findAffectedConsumers(
     walk.affected.flatMap(({ node, depth }) => (depth === 0 ? node : [])),
   );
 
-  const judged = writersOf([...walk.breaks.map(({ edge }) => edge), ...walk.oneOffs]);
+  const usesAt = mapValues(own, (uses) => groupBy(withWorkspaces(uses).filter(isNamed), useKey));
+
+  const alongEdges = walk.breaks.flatMap((each) =>
+    alongEdge(each, usesAt.get(each.from.node), now),
+  );
+  const alreadyJudged = writersOf([...walk.breaks.map(({ edge }) => edge), ...walk.oneOffs]);
   const unharmed = writersOf(walk.unharmed);
 
-  const findings = walk.breaks.flatMap((each) => alongEdge(each, now));
-  const indirect: Finding[] = [];
-  const readAnonymously: LineageNode[] = [];
+  /** A read that feeds an edge has been judged with that edge, unless its own columns say more. */
+  const isJudged = ({ place, consumer, areColumnsKnown }: UseFinding): boolean => {
+    const writer = `${place.node} ${consumerKey(consumer)}`;
 
-  for (const place of walk.affected) {
-    const uses = withWorkspaces(own.get(place.node) ?? []);
+    return (
+      consumer.role === 'feed' &&
+      (alreadyJudged.has(writer) || (!areColumnsKnown && unharmed.has(writer)))
+    );
+  };
 
-    if (isReadAnonymously(uses)) readAnonymously.push(place.at);
+  const atPlaces = walk.affected
+    .flatMap((place) =>
+      [...(usesAt.get(place.node)?.values() ?? [])].flatMap(
+        (uses) => atPlace(place, uses, { now, origin: origins.get(place.node) }) ?? [],
+      ),
+    )
+    .filter((finding) => !isJudged(finding));
 
-    for (const alike of groupBy(uses.filter(isNamed), useKey).values()) {
-      const use = combineUses(alike);
-      const areColumnsKnown = columnsOf(alike) !== null;
-      const writer = `${place.node} ${consumerKey(use)}`;
-
-      if (use.role === 'write' && place.depth > 0) continue;
-      if (use.role === 'feed' && (judged.has(writer) || (!areColumnsKnown && unharmed.has(writer))))
-        continue;
-
-      const certainty = weakest(
-        certaintyAt(place),
-        useOfColumn(alike, place.column),
-        alike.some(({ isSure }) => isSure) ? 'sure' : 'possible',
-        use.role === 'write'
-          ? willRepeat(use, { now, origin: origins.get(place.node) })
-          : willReadAgain(use, now),
-      );
-      if (certainty === undefined) continue;
-
-      const action = use.role === 'write' ? 'writes' : 'reads';
-
-      (use.role === 'indirect' ? indirect : findings).push({
-        consumer: use,
-        certainty,
-        place,
-        action,
-        areColumnsKnown,
-      });
-    }
-  }
+  const [indirect, direct] = partition(atPlaces, ({ consumer }) => consumer.role === 'indirect');
+  const findings = [...alongEdges, ...direct];
 
   return {
-    findings: [...findings, ...(await unexplained(reader, indirect, findings))],
-    readAnonymously,
+    findings: [...findings, ...(await readersViaHiddenViews(reader, indirect, findings))],
+    readAnonymously: walk.affected
+      .filter(({ node }) => isReadAnonymously(own.get(node) ?? []))
+      .map(({ at }) => at),
   };
 }
 
-function alongEdge({ edge, from, to, via, certainty }: Break, now: number): Finding[] {
+/** Takes one consumer's uses of a place in one role. Writers matter only to what is itself changed. */
+function atPlace(
+  place: Affected,
+  uses: PlacedUse[],
+  circumstances: Circumstances,
+): UseFinding | undefined {
+  const consumer = combineUses(uses);
+  const action = consumer.role === 'write' ? 'writes' : 'reads';
+  if (action === 'writes' && place.depth > 0) return undefined;
+
+  const ofColumn = useOfColumn(consumer, place.column);
+
+  const certainty = weakest(
+    certaintyAt(place),
+    ofColumn,
+    uses.some(({ isSure }) => isSure) ? 'sure' : 'possible',
+    action === 'writes'
+      ? willRepeat(consumer, circumstances)
+      : willReadAgain(consumer, circumstances.now),
+  );
+
+  return certainty && { consumer, certainty, place, action, areColumnsKnown: ofColumn === 'sure' };
+}
+
+function alongEdge(
+  { edge, from, to, via, certainty }: Break,
+  usesOfSource: Map<string, PlacedUse[]> | undefined,
+  now: number,
+): Finding[] {
   const finding = {
     place: from,
     action: 'reads',
@@ -117,7 +135,10 @@ function alongEdge({ edge, from, to, via, certainty }: Break, now: number): Find
   }));
 
   const repeating = writers.flatMap((consumer) => {
-    const own = weakest(certainty, willRepeat(consumer, { now, edge }));
+    // An edge has the columns of all its writers together.
+    const uses = writers.length > 1 ? usesOfSource?.get(useKey(consumer)) : undefined;
+    const ofColumn = uses ? useOfColumn(combineUses(uses), from.column) : 'sure';
+    const own = weakest(certainty, ofColumn, willRepeat(consumer, { now, edge }));
 
     return own ? { ...finding, consumer, certainty: own } : [];
   });
@@ -128,11 +149,11 @@ function alongEdge({ edge, from, to, via, certainty }: Break, now: number): Find
 function willReadAgain(use: Use, now: number): Certainty | undefined {
   if (use.role === 'feed') return willRepeat(use, { now });
 
-  return VISITORS.includes(use.kind) && isOneDay(use.days) ? 'possible' : 'sure';
+  return VISITORS.includes(use.kind) && !isStillRecurring(use, now) ? 'possible' : 'sure';
 }
 
 /** The walk has judged every consumer whose way to the table is known. The others came by a hidden view. */
-async function unexplained(
+async function readersViaHiddenViews(
   reader: UseReader,
   indirect: Finding[],
   others: Finding[],

@@ -1,13 +1,15 @@
 import { uniq } from 'es-toolkit/array';
 import { listScopes } from '../../engine/scopes.js';
+import { listSources } from '../../engine/source-records.js';
 import { groupBy } from '../../model/collections.js';
 import { type Feature, featureLabel } from '../../model/features.js';
+import { isSelective } from '../../model/filters.js';
 import type { LineageNode } from '../../model/lineage.js';
 import { isHiveCatalog, parseTableName } from '../../model/names.js';
 import { dayOf } from '../../model/time.js';
 import type { Watermark } from '../../model/watermarks.js';
 import type { View } from '../../store/schema.js';
-import { counted } from '../../text/phrases.js';
+import { counted, listedBriefly } from '../../text/phrases.js';
 import { listOpaqueViews } from '../lineage/store/opaque-views.js';
 import { describeGap, isMissed } from '../runs/run-report.js';
 import { usageVisibility } from '../usage/usage-visibility.js';
@@ -15,6 +17,7 @@ import type { ImpactWalk } from './walk-impact.js';
 
 const NEEDED: Feature[] = ['tables', 'views', 'table_lineage', 'column_lineage', 'usage', 'jobs'];
 const MOST_GAPS = 5;
+const MOST_NAMES = 10;
 
 /** What could depend on the changes, and would not have been seen. */
 export async function findBlindSpots(
@@ -29,12 +32,16 @@ export async function findBlindSpots(
     isHiveCatalog(parseTableName(at.name)?.catalog ?? ''),
   );
   const visibility = await usageVisibility(view);
+  const selective = (await listSources(view)).filter(({ filters }) => isSelective(filters));
 
   return uniq([
     window === undefined
       ? 'No lineage was read, so only views and the query history could be followed.'
       : `Only what ran from ${window.firstDay} to ${dayOf(window.end)} was seen.`,
     ...(await unreadFeatures(view)),
+    ...selective.map(
+      ({ id }) => `${id}: The config leaves some tables out, and what they feed is not followed.`,
+    ),
     ...about(
       unparsed.map(({ target }) => target),
       'table',
@@ -75,7 +82,8 @@ async function unreadFeatures(view: View): Promise<string[]> {
 
 function about(things: { name: string }[], noun: string, trouble: string): string[] {
   const names = uniq(things.map(({ name }) => name));
-  const example = names.length === 1 ? `: ${names[0]}` : `, such as ${names[0]}`;
 
-  return names.length === 0 ? [] : [`${counted(names.length, noun)} ${trouble}${example}.`];
+  return names.length === 0
+    ? []
+    : [`${counted(names.length, noun)} ${trouble}: ${listedBriefly(names, MOST_NAMES)}.`];
 }

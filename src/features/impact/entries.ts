@@ -22,6 +22,11 @@ export const AffectedTable = z
 
 export type AffectedTable = z.infer<typeof AffectedTable>;
 
+/** A table that is not in the inventory may be gone, or may exist only while its job runs. */
+export function certaintyOfEntry(kind: AffectedTable['kind'], ofEdge: Certainty): Certainty {
+  return kind === 'missing' ? 'possible' : ofEdge;
+}
+
 export const AffectedConsumer = z
   .object({
     ...ReportedConsumer.shape,

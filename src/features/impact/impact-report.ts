@@ -15,7 +15,13 @@ import { tableKey } from '../inventory/table-key.js';
 import { type Finding, findAffectedConsumers } from './affected-consumers.js';
 import { findBlindSpots } from './blind-spots.js';
 import { Change } from './change.js';
-import { AffectedConsumer, AffectedTable, MOST_TABLES_NAMED, OneOffCopy } from './entries.js';
+import {
+  AffectedConsumer,
+  AffectedTable,
+  certaintyOfEntry,
+  MOST_TABLES_NAMED,
+  OneOffCopy,
+} from './entries.js';
 import { hasGraph, readGraph } from './graph/store.js';
 import { type GraphWalk, walkGraph } from './graph/walk.js';
 import { whyConsumerBreaks, whyTableBreaks } from './reasons.js';
@@ -25,7 +31,9 @@ export const ImpactReport = z.object({
   changes: z.array(Change),
   tables: z.array(AffectedTable),
   consumers: z.array(AffectedConsumer),
-  one_off_copies: z.array(OneOffCopy).describe('They were filled once, and keep their rows.'),
+  one_off_copies: z
+    .array(OneOffCopy)
+    .describe('They keep their rows, and nothing fills them again.'),
   blind_spots: z.array(z.string()),
 });
 
@@ -135,7 +143,7 @@ async function tablesOf(view: View, { breaks }: ImpactWalk): Promise<AffectedTab
       columns: sortedUnique(equallySure.flatMap(({ pair }) => pair?.target ?? [])),
       depth: first.from.depth + 1,
       owner: details.get(key)?.owner ?? null,
-      certainty: first.certainty,
+      certainty: certaintyOfEntry(first.to.kind, first.certainty),
       reason: whyTableBreaks(first),
     };
   });

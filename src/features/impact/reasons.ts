@@ -38,7 +38,7 @@ export function whyTableBreaks(broken: Break): string {
     return `${PHRASES[relationOf(broken)]} ${from.at.name}, and which columns it uses is unknown.`;
 
   return via === 'filter'
-    ? `Its SQL uses ${nameOf(from)}, as in a filter or a join.`
+    ? `Its SQL depends on ${nameOf(from)}, as in a filter or a join.`
     : `Takes its values from ${nameOf(from)}.`;
 }
 

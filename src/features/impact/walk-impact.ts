@@ -108,21 +108,16 @@ function certaintyOf(
   const { from, edge, to, via } = step;
   if (via === 'none') return undefined;
 
-  const losesFiles = isWholeChangedTable(from) && from.change?.kind !== 'rename';
-  const readsTheFiles = losesFiles && to.type?.endsWith('_SHALLOW_CLONE');
+  const isReplaced = isWholeChangedTable(from) && from.change?.kind !== 'rename';
+  const readsTheFiles = isReplaced && to.type?.endsWith('_SHALLOW_CLONE');
 
-  const doubts = [
-    via === 'unknown',
-    // It may have been dropped since.
-    to.kind === 'missing',
-    // Dropping an external table leaves its files for the other names.
-    losesFiles && from.change?.kind === 'drop' && isAliasEdge(edge),
-  ];
+  // Dropping an external table leaves its files for the other names.
+  const leavesFiles = isReplaced && from.change?.kind === 'drop' && isAliasEdge(edge);
 
   return weakest(
     certaintyAt(from),
     readsTheFiles ? 'sure' : repeats,
-    doubts.includes(true) ? 'possible' : 'sure',
+    via === 'unknown' || leavesFiles ? 'possible' : 'sure',
   );
 }
 

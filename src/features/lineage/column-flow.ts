@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/collections.js';
-import { ALL_COLUMNS } from '../../model/consumers.js';
+import { ALL_COLUMNS, GUESS_MARK } from '../../model/consumers.js';
 import type { Table } from '../../model/inventory.js';
 import { type ColumnPair, type LineageNode, nodeKey } from '../../model/lineage.js';
 import type { View } from '../../store/schema.js';
@@ -13,7 +13,7 @@ import { ENDS_OF, type GraphPosition } from './walk.js';
  * - `table`: the position is a whole table.
  * - `values`: the column's values flow along the edge, as `pair` says.
  * - `filter`: its SQL uses the column but no mapping does, so any row or column may depend on it.
- * - `unknown`: neither its mappings nor its SQL are known.
+ * - `unknown`: neither its mappings nor its SQL say.
  * - `none`: it is known to use only other columns.
  */
 export type Dependence =
@@ -105,7 +105,7 @@ export function isAliasEdge({ kind, origins }: ActiveEdge): boolean {
 }
 
 function dependences(
-  { kind, columns, usedColumns }: ActiveEdge,
+  { kind, columns, usedColumns, hasUnknownColumns }: ActiveEdge,
   direction: Direction,
   column: string | undefined,
   farTable: Table | undefined,
@@ -123,10 +123,15 @@ function dependences(
   if (direction === 'upstream') return [{ via: isMapped ? 'none' : 'unknown' }];
   if (usedColumns?.includes(column)) return [{ via: 'filter' }];
 
-  // A view keeps the columns that its star gave when it was made. A statement takes them all anew.
-  if (usesAll && !(kind === 'VIEW' && isMapped)) return [{ via: 'filter' }];
+  // The far end lacks the column, so a star may pass it on under another name, or not at all.
+  const mayUseIt = usesAll || usedColumns?.includes(column + GUESS_MARK);
 
-  return [{ via: isMapped || usedColumns !== null ? 'none' : 'unknown' }];
+  return [
+    {
+      via:
+        mayUseIt || hasUnknownColumns || (!isMapped && usedColumns === null) ? 'unknown' : 'none',
+    },
+  ];
 }
 
 function sameName(column: string): Dependence {

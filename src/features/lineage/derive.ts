@@ -1,5 +1,6 @@
 import type { SourceRecord } from '../../engine/source-records.js';
-import { columnsOf } from '../../model/consumers.js';
+import { largest } from '../../model/collections.js';
+import { columnsOf, isUpToDate } from '../../model/consumers.js';
 import { appliesTo, type Filter } from '../../model/filters.js';
 import { isViewType } from '../../model/inventory.js';
 import type {
@@ -12,7 +13,7 @@ import type {
 import { RECORDED_ORIGINS } from '../../model/lineage.js';
 import { parseTableName } from '../../model/names.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
-import { mergeUses, withWorkspaces } from '../consumers/uses.js';
+import { combineUses, mergeUses, withWorkspaces } from '../consumers/uses.js';
 import { mergeEdges } from './observations.js';
 import type { ResolvedEnd } from './resolve-ends.js';
 
@@ -47,7 +48,8 @@ export function deriveEdge(allReports: ResolvedObservation[]): Derivation | unde
 
   const observations = reports.map((report) => report.observation);
   const { lastSeen, columns, entityTypes, statement } = observations.reduce(mergeEdges);
-  if (lastSeen === null && !observations.some(({ isDeclared }) => isDeclared)) return undefined;
+  const isDeclared = observations.some((each) => each.isDeclared);
+  if (lastSeen === null && !isDeclared) return undefined;
 
   const source = newest.source.node;
   const target = newest.target.node;
@@ -60,6 +62,12 @@ export function deriveEdge(allReports: ResolvedObservation[]): Derivation | unde
   );
   const usedColumns =
     observations.find((each) => each.usedColumns)?.usedColumns ?? columnsOf(writers);
+
+  const knownAt = largest(
+    [...columns, ...writers.flatMap((each) => each.columns)].map((each) => each.lastSeen),
+  );
+  const isBehind =
+    knownAt !== null && writers.length > 0 && !isUpToDate(knownAt, combineUses(writers));
 
   return {
     edge: {
@@ -79,6 +87,7 @@ export function deriveEdge(allReports: ResolvedObservation[]): Derivation | unde
             statementId: statement?.sql ?? null,
             writers: writers.map((writer) => ({ ...writer, columns: [] })),
             usedColumns,
+            hasUnknownColumns: (isBehind && !isDeclared) || undefined,
           },
     isRedacted:
       observations.some(({ redacted }) => redacted) &&

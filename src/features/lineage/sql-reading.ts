@@ -1,5 +1,5 @@
 import { getOrCreate, groupBy, largest } from '../../model/collections.js';
-import { ALL_COLUMNS } from '../../model/consumers.js';
+import { ALL_COLUMNS, GUESS_MARK } from '../../model/consumers.js';
 import type { Input } from '../../model/definitions.js';
 import type { Table } from '../../model/inventory.js';
 import type { ReportedEnd } from '../../model/lineage.js';
@@ -140,13 +140,23 @@ export async function resolveNames(
   return places;
 }
 
-/** Every column that some statements use, or may use if its table has it. */
+/**
+ * Every column that some statements use, or would if its table had it. A bare name in a subquery is
+ * taken for the inner table's, and is only a guess for the outer one's.
+ */
 export function columnsUsedBy(statements: StatementLineage[]): ColumnName[] {
-  return statements.flatMap(({ used, mayUse, usesAllOf }) => [
-    ...used,
-    ...mayUse,
-    ...usesAllOf.map((table) => ({ table, column: ALL_COLUMNS })),
-  ]);
+  return statements.flatMap(({ used, mayUse, usesAllOf }) => {
+    const placed = new Set(used.map(({ column }) => column));
+
+    return [
+      ...used,
+      ...mayUse.map(({ table, column }) => ({
+        table,
+        column: placed.has(column) ? column + GUESS_MARK : column,
+      })),
+      ...usesAllOf.map((table) => ({ table, column: ALL_COLUMNS })),
+    ];
+  });
 }
 
 /**

@@ -107,7 +107,7 @@ async function readersAt(view: View, positions: Position[]): Promise<TracedReade
     return [...groupBy(reads, consumerKey).values()].flatMap((uses) => {
       const certainty = weakest(
         variant,
-        useOfColumn(uses, column),
+        useOfColumn(combineUses(uses), column),
         uses.some(({ isSure }) => isSure) ? 'sure' : 'possible',
       );
 

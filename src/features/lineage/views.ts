@@ -80,9 +80,12 @@ export function checkedAgainst(
 
 /** A star gives today's columns, and the view does not depend on those added since it was made. */
 function columnsNamedBy(statement: StatementLineage, outline: StatementLineage[]): ColumnName[] {
-  const named = new Set(columnsUsedBy(outline).map(({ column }) => column));
+  const named = new Set(
+    outline.flatMap(({ used, mayUse }) => [...used, ...mayUse]).map(({ column }) => column),
+  );
+  const expanded = new Set(statement.used.filter(({ column }) => !named.has(column)));
 
-  return columnsUsedBy([statement]).filter(({ column }) => named.has(column));
+  return columnsUsedBy([statement]).filter((column) => !expanded.has(column));
 }
 
 function inputKey(end: ReportedEnd): string {

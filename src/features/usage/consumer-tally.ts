@@ -4,6 +4,7 @@ import type { Filter } from '../../model/filters.js';
 import { edgeObservation, type Observation, type ReportedEnd } from '../../model/lineage.js';
 import { keyOf, parseTableName } from '../../model/names.js';
 import type { StatementRuns } from '../../model/usage.js';
+import { PATH_PREFIX } from '../../sql/lineage.js';
 import type { NamedTable } from './named-tables.js';
 
 /** Gathers who used each table on one day, and who wrote one table from another. */
@@ -54,6 +55,8 @@ export class ConsumerTally {
   }
 
   #toEnd(key: string): ReportedEnd | undefined {
+    if (key.startsWith(PATH_PREFIX)) return { path: key.slice(PATH_PREFIX.length) };
+
     const table = parseTableName(key);
 
     return table && !this.#filter(table)?.denied ? { table, type: null } : undefined;

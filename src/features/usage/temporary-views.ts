@@ -11,7 +11,7 @@ interface TemporaryView {
 
 /** The temporary views that one day's sessions made. A statement cannot be read without them. */
 export class TemporaryViews {
-  /** By session, and then by name. A session can define one name many times. */
+  /** By session, and then by name. A loop can define one name many times, so each list is sorted by time. */
   readonly #made = new Map<string, Map<string, TemporaryView[]>>();
 
   async add({ session, sql, users }: StatementRuns): Promise<void> {
@@ -21,8 +21,12 @@ export class TemporaryViews {
     const byName = getOrCreate(this.#made, session.id, () => new Map());
 
     for (const { isTemporary, writes, reads } of 'result' in analysis ? analysis.result : []) {
-      if (isTemporary && writes !== null)
-        getOrCreate(byName, writes, () => []).push({ sql, reads, madeAt: users[0]?.lastRun ?? 0 });
+      if (!isTemporary || writes === null) continue;
+
+      const views = getOrCreate(byName, writes, () => []);
+      const madeAt = users[0]?.lastRun ?? 0;
+
+      views.splice(countMadeBy(views, madeAt), 0, { sql, reads, madeAt });
     }
   }
 
@@ -39,9 +43,11 @@ export class TemporaryViews {
 
     for (const reader of needed) {
       for (const name of reader.reads) {
-        const [newest] = (byName.get(name) ?? [])
-          .filter((view) => view.madeAt <= reader.madeAt && view.sql !== reader.sql)
-          .sort((a, b) => b.madeAt - a.madeAt);
+        const views = byName.get(name) ?? [];
+        const count = countMadeBy(views, reader.madeAt);
+
+        // A view that is defined over its own name reads the definition before it.
+        const newest = views[count - (views[count - 1]?.sql === reader.sql ? 2 : 1)];
 
         if (newest) needed.add(newest);
       }
@@ -54,4 +60,17 @@ export class TemporaryViews {
       .map((each) => each.sql)
       .join('\n;\n');
   }
+}
+
+function countMadeBy(views: TemporaryView[], time: number): number {
+  let [low, high] = [0, views.length];
+
+  while (low < high) {
+    const middle = (low + high) >> 1;
+
+    if ((views[middle]?.madeAt ?? 0) <= time) low = middle + 1;
+    else high = middle;
+  }
+
+  return low;
 }

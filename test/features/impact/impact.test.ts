@@ -102,7 +102,7 @@ describe('dropping a column', () => {
       depth: 1,
       owner: 'finance',
       certainty: 'sure',
-      reason: 'Its SQL uses c.s.orders.note, as in a filter or a join.',
+      reason: 'Its SQL depends on c.s.orders.note, as in a filter or a join.',
     });
     expect(report.tables.find(({ table }) => table === 'c.s.mart').columns).toEqual(['note']);
     expect(report.consumers.find(({ id }) => id === 'mart')).toMatchObject({
@@ -121,6 +121,74 @@ describe('dropping a column', () => {
       code: 2,
       stderr: expect.stringContaining('c.s.orders has no column nte. Did you mean note?'),
     });
+  });
+});
+
+describe('a column that is used less plainly', () => {
+  const shared = (id, column) => ({ ...job(id), columns: same(column) });
+  const inWorkspace = (workspace_id) => ({ by: ['JOB', '42'], more: { workspace_id } });
+
+  const tricky = forFile(() => {
+    const targets = ['both', 'changed', 'stopped', 'retired', 'merged', 'final'];
+
+    const estate = recurringEstate('c.s.bands', ...targets.map((name) => `c.s.${name}`))
+      .table('c.s.p', [...COLUMNS, 'band string'], { path: 's3://lake/p' })
+      .daily('c.s.p', null, dashboard('mixed'))
+      .event('c.s.p', null, { ...dashboard('mixed'), at: ago(9), columns: only('id') })
+      .daily('s3://lake/p', null, {
+        ...dashboard('by-path'),
+        sql: "SELECT id FROM delta.`s3://lake/p` WHERE band = 'A'",
+      })
+      .daily('c.s.p', null, {
+        ...dashboard('inner'),
+        sql: "SELECT amount FROM c.s.p WHERE id IN (SELECT id FROM c.s.bands WHERE band = 'A')",
+      })
+      .daily('c.s.p', 'c.s.both', shared('takes-it', 'band'))
+      .daily('c.s.p', 'c.s.both', shared('takes-id', 'id'))
+      .daily('c.s.p', 'c.s.changed', job('changed'))
+      .event('c.s.p', 'c.s.changed', { ...shared('changed', 'id'), at: ago(9) })
+      .event('c.s.p', 'c.s.stopped', { ...shared('stopped', 'band'), at: ago(71) })
+      .event('c.s.p', 'c.s.stopped', { ...shared('stopped', 'band'), at: ago(70) })
+      .daily('c.s.p', 'c.s.retired', shared('deleted', 'band'))
+      .daily('c.s.p', 'c.s.merged', {
+        ...shared('merge', 'id'),
+        sql: 'MERGE INTO c.s.merged m USING c.s.p p ON m.id = p.id WHEN MATCHED THEN UPDATE SET *',
+      })
+      .daily('c.s.p', 'c.s.final__tmp', shared('dbt', 'band'))
+      .daily('c.s.final__tmp', 'c.s.final', shared('dbt', 'band'))
+      .daily('c.s.p', null, { ...inWorkspace('1'), columns: only('band') })
+      .daily('c.s.p', null, { ...inWorkspace('2'), columns: only('id') })
+      .add('jobs', {
+        workspace_id: '1000000000000001',
+        job_id: 'deleted',
+        change_time: new Date(ago(0)).toISOString(),
+        delete_time: new Date(ago(0)).toISOString(),
+      });
+
+    for (const row of estate.rows.get('column_lineage')) row.workspace_id = null;
+
+    return seeded(estate);
+  });
+
+  test('is sure only where the evidence is, and is never hidden by an older or a partial record', async () => {
+    expect((await impactOf(tricky.project, 'c.s.p', '--column', 'band')).sort()).toEqual([
+      'c.s.both sure',
+      'c.s.changed possible',
+      'c.s.final sure',
+      'c.s.final__tmp possible',
+      'c.s.merged possible',
+      'c.s.stopped possible',
+      'dashboard by-path sure',
+      'dashboard inner possible',
+      'dashboard mixed possible',
+      'job 42 possible',
+      'job 42 possible',
+      'job changed possible',
+      'job dbt sure',
+      'job merge possible',
+      'job stopped possible',
+      'job takes-it sure',
+    ]);
   });
 });
 

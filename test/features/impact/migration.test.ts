@@ -93,7 +93,10 @@ test.each([
   ],
   ['ALTER TABLE orders RENAME TO o2; DROP TABLE o2', 'sure drop c.s.orders'],
   ['ALTER TABLE orders RENAME TO o2; ALTER TABLE o2 RENAME TO orders', ''],
-  ['ALTER TABLE orders DROP COLUMN id; ALTER TABLE orders ADD COLUMN id INT', ''],
+  [
+    'ALTER TABLE orders DROP COLUMN id; ALTER TABLE orders ADD COLUMN id INT',
+    'possible redefine id',
+  ],
   [
     'ALTER TABLE orders ADD n DATE; ALTER TABLE orders DROP id; ALTER TABLE orders RENAME n TO id',
     'sure retype id',

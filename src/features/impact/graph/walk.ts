@@ -3,7 +3,12 @@ import type { Consumer } from '../../../model/consumers.js';
 import { type LineageNode, nodeKey } from '../../../model/lineage.js';
 import { isoTime } from '../../../model/time.js';
 import type { Finding } from '../affected-consumers.js';
-import { type AffectedTable, MOST_TABLES_NAMED, type OneOffCopy } from '../entries.js';
+import {
+  type AffectedTable,
+  certaintyOfEntry,
+  MOST_TABLES_NAMED,
+  type OneOffCopy,
+} from '../entries.js';
 import { RELATIONS, type Relation, whyWholeTableBreaks } from '../reasons.js';
 import type { Affected } from '../walk-impact.js';
 import { cell, NONE, type NodeTraits, type PackedGraph, timeAt } from './packed-graph.js';
@@ -124,7 +129,7 @@ function toTable(graph: PackedGraph, { node, depth, isSure, from, edge }: Arriva
     columns: [],
     depth,
     owner,
-    certainty: isSure ? 'sure' : 'possible',
+    certainty: certaintyOfEntry(kind, isSure ? 'sure' : 'possible'),
     reason: whyWholeTableBreaks(relation, nameOf(graph, from)),
   };
 }

@@ -81,6 +81,12 @@ function columnChange(
   const retype = type ? typeChange(name, before.type, type, line !== undefined) : undefined;
   if (retype) return { ...retype, line };
 
+  if (line !== undefined && table.definition === undefined && table.columns.get(key)?.was !== key) {
+    const description = `Puts another column in the place of ${name}, so its values are lost.`;
+
+    return { kind: 'redefine', certainty: 'possible', description, line };
+  }
+
   const edit = table.fieldEdits.get(key);
   if (edit === undefined || edit.kind === 'add') return undefined;
 
@@ -110,7 +116,7 @@ function typeChange(
 
 /** Why a new definition that is not seen to lose a column might still break something. */
 function doubtAbout(
-  { stored }: Slot,
+  { stored, first, current }: Slot,
   { definition, hasAllColumns }: DraftTable,
   storedText: string | undefined,
 ): string | undefined {
@@ -122,7 +128,9 @@ function doubtAbout(
   if (!hasAllColumns) return 'and its new columns cannot be told';
   if (!stored?.columns) return 'whose present columns are not known';
 
-  return text === undefined ? undefined : 'with a new query that keeps its columns';
+  if (text !== undefined) return 'with a new query that keeps its columns';
+
+  return current === first ? undefined : 'with another table, whose rows may differ';
 }
 
 /** Without layout, comments, backticks, the case of names, or parentheses around the whole. */

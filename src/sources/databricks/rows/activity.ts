@@ -33,12 +33,20 @@ export function toActivity(unchecked: Row, names: MapNames, undated: number): Ac
     identity,
   );
 
-  const uses = row.packed.map((cells): Use => {
-    const use = toUse(cells, cells.role, undated);
+  const bare = row.packed.map((cells) => toUse(cells, cells.role, undated));
+  const namesakes = groupBy(bare, identity);
 
-    // A copy of column lineage may lack the workspace, which then matches any.
+  const uses = bare.map((use): Use => {
+    // A copy of column lineage may lack the workspace. That matters only if two have the same id.
+    const isAlone = namesakes
+      .get(identity(use))
+      ?.every(({ workspace }) => workspace === use.workspace);
+
     const columns = (columnGroups.get(identity(use)) ?? [])
-      .filter(({ workspace }) => workspace === null || workspace === (use.workspace ?? workspace))
+      .filter(
+        ({ workspace }) =>
+          workspace === use.workspace || (isAlone && (!workspace || !use.workspace)),
+      )
       .map(({ names, last_day }) => ({
         names: names.sort(),
         lastSeen: (last_day ?? dayNumber(undated)) * DAY_MS,
