@@ -1,3 +1,4 @@
+import { partition } from 'es-toolkit/array';
 import { groupBy } from '../../model/collections.js';
 import { consumerKey, isNamed, type Use } from '../../model/consumers.js';
 import type { LineageNode } from '../../model/lineage.js';
@@ -7,8 +8,8 @@ import { findNode } from '../lineage/find-node.js';
 import { type ActiveEdge, edgesMentioning } from '../lineage/store/edges.js';
 import { byName, type ReportedConsumer, toReportedConsumer } from './consumer-report.js';
 import { readConsumerNames, searchConsumerNames } from './names.js';
-import { isPartialKey } from './partial-names.js';
-import { activitiesMentioning } from './store.js';
+import { isPartialKey, PartialNames } from './partial-names.js';
+import { activitiesMentioning, type StoredActivity } from './store.js';
 import { combineUses, withWorkspaces } from './uses.js';
 
 /** A consumer, and all that it touches. */
@@ -24,7 +25,7 @@ const MOST_IDS = 10;
 
 /** The consumers with this id, in any workspace and of any kind. */
 export async function findConsumers(view: View, id: string): Promise<FoundConsumer[]> {
-  const activities = await activitiesMentioning(view, id);
+  const activities = await withWholeNames(view, await activitiesMentioning(view, id));
   const edges = await edgesMentioning(view, id);
   const nodes = await nodesOf(
     view,
@@ -74,12 +75,26 @@ export async function searchConsumers(view: View, text: string): Promise<FoundCo
   return found;
 }
 
-/** Leaves out partial names, and what the filters exclude. */
+/** A partial name stands for each table that it may mean. */
+async function withWholeNames(view: View, activities: StoredActivity[]): Promise<StoredActivity[]> {
+  const partialNames = new PartialNames(view);
+  const [partial, whole] = partition(activities, ({ node }) => isPartialKey(node));
+
+  for (const activity of partial) {
+    const { keys } = await partialNames.meaningsOf(activity.source, activity.node);
+
+    for (const node of keys) whole.push({ ...activity, node });
+  }
+
+  return whole;
+}
+
+/** Leaves out what the filters exclude. */
 async function nodesOf(view: View, keys: string[]): Promise<Map<string, LineageNode | undefined>> {
   const tables = await readSummaries(view, keys);
   const nodes = new Map<string, LineageNode | undefined>();
 
-  for (const key of new Set(keys.filter((each) => !isPartialKey(each)))) {
+  for (const key of new Set(keys)) {
     const table = tables.get(key);
 
     nodes.set(

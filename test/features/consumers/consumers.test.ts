@@ -143,6 +143,10 @@ describe('there is one answer about use', () => {
 
     expect(await verdictsOn(project, 'c.crm.customers_bak')).toEqual([undefined, 'in use']);
 
+    expect(await project.flows('--consumer', 'analyst')).toEqual([
+      'c.crm.customers_bak -> user:analyst',
+    ]);
+
     await project.seed(read().table('other.crm.customers_bak', COLUMNS));
 
     expect(await verdictsOn(project, 'c.crm.customers_bak')).toEqual(['unknown', 'unknown']);
