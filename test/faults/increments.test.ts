@@ -8,12 +8,15 @@ const SEARCH = {
   seed: Number(process.env.LAKEMAP_TEST_SEED ?? 97),
   numRuns: Number(process.env.LAKEMAP_TEST_RUNS ?? 2),
   unbiased: true,
+  // Shrinking a failure takes many minutes, so it is done only in a search.
+  endOnFailure: process.env.LAKEMAP_TEST_SEED === undefined,
 };
 
 /** All that a reader can see. To compare another report, add it here. */
 const REPORTS = {
   tables: (project) => project.json('tables'),
-  show: (project) => project.everyTable(),
+  // A table's origin is remembered on purpose.
+  show: async (project) => (await project.everyTable()).map(({ origin: _, ...table }) => table),
   lineage: (project) => project.json('lineage'),
   queries: (project) => project.json('queries', '--limit', '1000'),
   unused: (project) => project.json('unused'),

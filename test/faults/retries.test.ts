@@ -32,7 +32,9 @@ test('a lost cursor costs the rest of its read, and no row counts twice', async 
 
   expect({ code, ...json }).toMatchObject({ code: 0, counts: { edges: 6, column_edges: 6 } });
   expect(warehouse.reads('edges').map(({ served }) => served)).toEqual([4, 4]);
-  expect(json.steps.find(({ name }) => name === 'streamLineage').rows).toBe(6 + 12);
+
+  // Edges, the use of each table, and origins.
+  expect(json.steps.find(({ name }) => name === 'streamLineage').rows).toBe(6 + 12 + 6);
 });
 
 test('a cold warehouse is waited for, and the run says so', async () => {

@@ -18,7 +18,11 @@ export async function readActivities(
   view: View,
   nodes: Iterable<string>,
 ): Promise<StoredActivity[]> {
-  const activities = visible(view, 'observation').select(COLUMNS).where('from_node', '=', '');
+  const activities = visible(view, 'observation')
+    .select(COLUMNS)
+    .where('from_node', '=', '')
+    .orderBy('to_node')
+    .orderBy('key');
 
   return (await whereIn(activities, 'to_node', nodes)).map(toStored);
 }

@@ -97,9 +97,10 @@ export async function activeEdgesAround(
   nodes: Iterable<string>,
   direction: Direction,
 ): Promise<ActiveEdge[]> {
-  const edges = visible(view, 'edge').select(COLUMNS);
+  const { near, far } = ENDS[direction];
+  const edges = visible(view, 'edge').select(COLUMNS).orderBy(near).orderBy(far);
 
-  return withActivity(view, await whereIn(edges, ENDS[direction].near, nodes));
+  return withActivity(view, await whereIn(edges, near, nodes));
 }
 
 /** One page of the edges that lead into a node, or out of it. */
