@@ -11,7 +11,7 @@ const MIGRATIONS = [initial, toFormat2];
 export const STORE_FORMAT = MIGRATIONS.length;
 
 /** Tables that only an earlier format has. */
-export const DROPPED_TABLES = ['ledger_met'];
+export const DROPPED_TABLES = ['ledger_met', 'table_activity'];
 
 /**
  * The rows that a migration replaces may hold secrets. A vacuum erases them, but cannot run in the
