@@ -105,6 +105,10 @@ async function tour(cli: Invocation, view: View): Promise<string> {
       indented(lineageTree({ name: SHOWCASE_TABLE, label: SHOWCASE_TABLE }, edges)),
     ),
     section(
+      'The SQL that writes it',
+      indented(edges.find(({ target }) => target === SHOWCASE_TABLE)?.sql ?? ''),
+    ),
+    section(
       `Other names for ${FEDERATED_TABLE}`,
       indented((await aliasesOf(view, FEDERATED_TABLE)).join('\n')),
     ),
