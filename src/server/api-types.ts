@@ -5,6 +5,7 @@ export type { ReportedConsumer, TableConsumer } from '../features/consumers/cons
 export type { Comparison } from '../features/duplicates/compare/compare-report.js';
 export type { GroupMember, GroupsPage, GroupView } from '../features/duplicates/group-report.js';
 export type { SchemaGroup } from '../features/duplicates/schema-groups.js';
+export type { ReportedColumn } from '../features/inventory/column-report.js';
 export type {
   CatalogEntry,
   SchemaEntry,
@@ -12,7 +13,6 @@ export type {
 } from '../features/inventory/listing-report.js';
 export type { TableEntry } from '../features/inventory/search/table-index.js';
 export type { Sample, TablePage } from '../features/inventory/table-page-report.js';
-export type { ReportedColumn } from '../features/inventory/table-report.js';
 export type { ConsumerGraph } from '../features/lineage/consumer-graph-report.js';
 export type { GraphNode } from '../features/lineage/graph-nodes.js';
 export type { GraphReader } from '../features/lineage/graph-readers.js';

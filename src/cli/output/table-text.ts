@@ -1,5 +1,6 @@
+import type { ReportedColumn } from '../../features/inventory/column-report.js';
 import type { StorageOverlap } from '../../features/inventory/storage-overlaps.js';
-import type { ReportedColumn, TableReport } from '../../features/inventory/table-report.js';
+import type { TableReport } from '../../features/inventory/table-report.js';
 import type { ReportedMetricField } from '../../features/metric-views/metric-view-report.js';
 import { type Feature, GRANT_FEATURES } from '../../model/features.js';
 import type { Tag } from '../../model/inventory.js';

@@ -3,12 +3,6 @@ import { z } from 'zod';
 import { listScopes } from '../../engine/scopes.js';
 import { groupBy } from '../../model/collections.js';
 import {
-  type DataType,
-  formatDataType,
-  parseDataType,
-  tidyTypeText,
-} from '../../model/data-types.js';
-import {
   EXTRAS,
   FEATURES,
   type Feature,
@@ -16,7 +10,7 @@ import {
   LINEAGE_FEATURES,
   SQL_FEATURES,
 } from '../../model/features.js';
-import type { Column, ColumnTag, InventoryContent, InventoryKind } from '../../model/inventory.js';
+import type { InventoryContent, InventoryKind } from '../../model/inventory.js';
 import { UNITY_KINDS } from '../../model/inventory.js';
 import { normaliseLocation } from '../../model/locations.js';
 import { fullName, isHiveCatalog, type ObjectName, parseGlueCatalog } from '../../model/names.js';
@@ -40,6 +34,12 @@ import {
 import { OriginReport, reportOrigin } from '../origins/origin-report.js';
 import { isMissed, ReportedScope, toReportedScope } from '../runs/run-report.js';
 import { reportUsage, UsageReport } from '../usage/usage-report.js';
+import {
+  ReportedColumn,
+  ReportedProperties,
+  ReportedTag,
+  toReportedColumn,
+} from './column-report.js';
 import { StorageOverlap, StorageOverlaps } from './storage-overlaps.js';
 import { readParts, readRecordsOf } from './store/records.js';
 import { readTables } from './store/tables.js';
@@ -50,41 +50,6 @@ const NOT_IN_HIVE = [
   ...UNITY_KINDS.filter((kind) => !['tables', 'schemas', 'views'].includes(kind)),
   ...LINEAGE_FEATURES,
 ];
-
-const ReportedProperties = z.record(z.string(), z.string());
-
-const ReportedTag = z.object({
-  name: z.string(),
-  value: z.string().nullable(),
-  inherited_from: z.enum(['database', 'table']).optional().describe('For a Lake Formation tag.'),
-});
-
-/** A field of a struct, or of the structs in an array or map. */
-const ReportedField = z
-  .object({
-    name: z.string(),
-    type_name: z.string(),
-    get fields(): z.ZodOptional<z.ZodArray<typeof ReportedField>> {
-      return z.array(ReportedField).optional();
-    },
-  })
-  .meta({ id: 'Field' });
-
-type ReportedField = z.infer<typeof ReportedField>;
-
-const ReportedColumn = z.object({
-  name: z.string(),
-  type_name: z.string().nullable(),
-  position: z.int(),
-  nullable: z.boolean(),
-  comment: z.string().nullable(),
-  partition_index: z.int().nullable(),
-  properties: ReportedProperties.optional(),
-  tags: z.array(ReportedTag),
-  fields: z.array(ReportedField).optional(),
-});
-
-export type ReportedColumn = z.infer<typeof ReportedColumn>;
 
 const ReportedForeignKey = z.object({
   name: z.string(),
@@ -274,35 +239,4 @@ function notProvided(scopes: Scope[], catalog: string): Feature[] {
     (feature) =>
       !EXTRAS.includes(feature) && (!provided.includes(feature) || lacking.includes(feature)),
   ).sort();
-}
-
-function toReportedColumn(column: Column, position: number, tags: ColumnTag[]): ReportedColumn {
-  return {
-    name: column.name,
-    type_name: column.type && tidyTypeText(column.type),
-    position,
-    nullable: column.nullable,
-    comment: column.comment ?? null,
-    partition_index: column.partitionIndex ?? null,
-    properties: column.properties,
-    tags: tags.map(({ column: _, ...tag }) => tag),
-    fields: column.type === null ? undefined : fieldsOf(parseDataType(column.type)),
-  };
-}
-
-function fieldsOf(type: DataType): ReportedField[] | undefined {
-  switch (type.kind) {
-    case 'scalar':
-      return undefined;
-    case 'array':
-      return fieldsOf(type.element);
-    case 'map':
-      return fieldsOf(type.value);
-    case 'struct':
-      return type.fields.map((field) => ({
-        name: field.name,
-        type_name: formatDataType(field.type),
-        fields: fieldsOf(field.type),
-      }));
-  }
 }
