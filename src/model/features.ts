@@ -6,6 +6,7 @@ import {
   GRANT_KINDS,
   INVENTORY_KINDS,
   NAME_KINDS,
+  TABLE_EXTRA_KINDS,
   UNITY_KINDS,
 } from './inventory.js';
 
@@ -39,10 +40,15 @@ export const EVENT_FEATURES = Object.keys(EVENTS) as (keyof typeof EVENTS)[];
 export const GRANT_FEATURES: Feature[] = GRANT_KINDS;
 
 /** Read once for a whole source, together with its list of catalogs. */
-export const SOURCE_LISTS = ['foreign_catalogs', 'group_membership', ...NAME_KINDS] as const;
+export const SOURCE_LISTS = [
+  'foreign_catalogs',
+  'group_membership',
+  ...NAME_KINDS,
+  ...TABLE_EXTRA_KINDS,
+] as const;
 
 /** Details that many readers are never granted. A run that has never had one gives no warning. */
-export const EXTRAS: Feature[] = [...NAME_KINDS, 'audit_log'];
+export const EXTRAS: Feature[] = [...NAME_KINDS, 'audit_log', ...TABLE_EXTRA_KINDS];
 
 /** What Unity Catalog's system tables hold. */
 export const SQL_FEATURES = ['catalogs' as const, ...UNITY_KINDS, ...EVENT_FEATURES];

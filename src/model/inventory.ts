@@ -1,5 +1,6 @@
 import type { Column, Properties } from './columns.js';
 import type { ConsumersWithId, PrincipalName, WorkspaceAddress } from './consumer-names.js';
+import type { Consumer } from './consumers.js';
 import type { Definition } from './definitions.js';
 import type { GlueJob } from './jobs.js';
 import type { ForeignCatalog, Link } from './links.js';
@@ -8,6 +9,7 @@ import type { ObjectName, TableName } from './names.js';
 import type { TableOrigin } from './origins.js';
 import type { Principal } from './principals.js';
 import type { Profile } from './profiles.js';
+import type { TableMetrics } from './table-metrics.js';
 
 export type { Column, Properties };
 
@@ -202,6 +204,15 @@ const NAMES_FROM_REST = {
   genie_space_names: detail<ConsumersWithId>('source', 'names of Genie spaces'),
 };
 
+/** What decides whether a table is worth dropping, and safe to drop. One query reads each. */
+const TABLE_EXTRAS = {
+  table_metrics: detail<TableMetrics>('table', 'sizes of tables, and the parents of clones'),
+  /** The names of the shares that hold a table. A schema that is shared whole has a record too. */
+  shares: detail<string[]>('table', 'which tables are shared'),
+  /** A table has a part for each job. */
+  job_triggers: detail<Consumer>('table', 'which tables start jobs'),
+};
+
 /** Read or derived in one pass for a whole source. */
 const PER_SOURCE = {
   catalogs: feature<Description>('catalog', 'the list of catalogs'),
@@ -210,6 +221,7 @@ const PER_SOURCE = {
   group_membership: detail<Principal>('source', 'the members of groups'),
   ...NAMES_FROM_SYSTEM_TABLES,
   ...NAMES_FROM_REST,
+  ...TABLE_EXTRAS,
   metric_views: kind<MetricView>('table'),
   definitions: kind<Definition>('table'),
   origins: kind<TableOrigin>('table'),
@@ -233,6 +245,7 @@ export type CatalogKind = keyof typeof PER_CATALOG;
 export type SqlNameKind = keyof typeof NAMES_FROM_SYSTEM_TABLES;
 export type RestNameKind = keyof typeof NAMES_FROM_REST;
 export type NameKind = SqlNameKind | RestNameKind;
+export type TableExtraKind = keyof typeof TABLE_EXTRAS;
 export type ConsumerListKind = keyof typeof CONSUMERS_IN_SYSTEM_TABLES | RestNameKind;
 
 export type FeatureKind = {
@@ -246,6 +259,7 @@ export const CATALOG_KINDS = keysOf(PER_CATALOG);
 export const SQL_NAME_KINDS = keysOf(NAMES_FROM_SYSTEM_TABLES);
 export const REST_NAME_KINDS = keysOf(NAMES_FROM_REST);
 export const NAME_KINDS = [...SQL_NAME_KINDS, ...REST_NAME_KINDS];
+export const TABLE_EXTRA_KINDS = keysOf(TABLE_EXTRAS);
 
 export const FEATURE_KINDS = keysOf(INVENTORY_KINDS).filter(
   (name): name is FeatureKind => 'label' in INVENTORY_KINDS[name],
@@ -264,6 +278,10 @@ export function isSqlNameKind(name: string): name is SqlNameKind {
 
 export function isRestNameKind(name: string): name is RestNameKind {
   return name in NAMES_FROM_REST;
+}
+
+export function isTableExtraKind(name: string): name is TableExtraKind {
+  return name in TABLE_EXTRAS;
 }
 
 function keysOf<Group extends object>(group: Group): (keyof Group)[] {

@@ -36,6 +36,9 @@ export const Profile = z.object({
 
 export type Profile = z.infer<typeof Profile>;
 
+/** The parts under which a whole table's profile is stored: the first for Hive, the second for others. */
+export const WHOLE_TABLE_PARTS = ['', 'null'];
+
 export type Statistic = Exclude<keyof ColumnProfile, 'name'> | 'row_count' | 'column_count';
 
 /** As in DataHub, a Glue column with any parameters is in a profile, even if it has no statistic. */

@@ -29,6 +29,8 @@ export interface SourceDefinition<
   platform: string;
   /** Whether each of its external tables gets an edge from the folder that holds its files. */
   linksExternalTables?: boolean;
+  /** Whether it can have the features in `EXTRAS`. */
+  hasExtras?: boolean;
   /** What reports say where it never has grants, or usage. */
   neverHas?: { grants?: string; usage?: string };
   /** The schema of what a config file has under the source's `config`. */

@@ -40,6 +40,7 @@ import {
   ReportedTag,
   toReportedColumn,
 } from './column-report.js';
+import { readSizes } from './sizes.js';
 import { StorageOverlap, StorageOverlaps } from './storage-overlaps.js';
 import { readParts, readRecordsOf } from './store/records.js';
 import { readTables } from './store/tables.js';
@@ -144,7 +145,6 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     table.sources.includes(source),
   );
   const use = (await new UseReader(view).read([key]))(key);
-  const profiles = await profilesOf(view, key);
   const hasLineage = scopes.some(
     ({ feature, lastGoodRead }) => feature === 'table_lineage' && lastGoodRead !== null,
   );
@@ -187,7 +187,7 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     schema_tags: mergeLists(await read('schema_tags', schema)),
     catalog_tags: mergeLists(await read('catalog_tags', catalog)),
     storage_tags: mergeLists(await read('storage_tags')),
-    profiles,
+    profiles: await profilesOf(view, key),
     permissions: mergePermissions({
       table: mergeLists(await read('table_grants')),
       schema: mergeLists(await read('schema_grants', schema)),
@@ -197,7 +197,7 @@ export async function reportTable(view: View, key: string): Promise<TableReport 
     ...accessReport,
     aliases: await aliasesOf(view, key),
     storage_overlaps: await new StorageOverlaps(view).of(key, table.storagePath),
-    bytes: profiles.find(({ partition }) => !partition)?.size_in_bytes ?? null,
+    bytes: (await readSizes(view, new Map([[key, table]]))).get(key) ?? null,
     origin: await reportOrigin(view, key),
     consumers: use.consumers || (hasLineage && !isHiveCatalog(name.catalog) ? 0 : null),
     ...(await reportUse(view, table, use)),

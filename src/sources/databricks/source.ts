@@ -29,6 +29,7 @@ export const unityCatalog: SourceDefinition<'unity-catalog', typeof keys> = {
   type: 'unity-catalog',
   platform: 'databricks',
   linksExternalTables: true,
+  hasExtras: true,
   keys,
   configure,
 

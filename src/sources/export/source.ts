@@ -32,6 +32,7 @@ export const exportFolder: SourceDefinition<'export', typeof exportKeys> = {
   type: 'export',
   platform: 'databricks',
   linksExternalTables: true,
+  hasExtras: true,
   keys: exportKeys,
   configure,
   companionIds: (id) => [glueIdOf(id)],

@@ -203,15 +203,25 @@ export async function readParts<Kind extends InventoryKind>(
   return rows.map(toStored<Kind>).filter(({ name }) => keyOf(name) === key);
 }
 
+/** Each source's records of the same parts of some objects. */
+export async function readPartsOfEach<Kind extends InventoryKind>(
+  view: View,
+  kind: Kind,
+  names: ObjectName[],
+  parts: string[],
+): Promise<StoredRecord<Kind>[]> {
+  const keys = names.flatMap((name) => parts.map((part) => recordKey({ name, part })));
+
+  return [...(await readRecords(view, kind, keys)).values()].flat();
+}
+
 /** Each source's record of some parts, for a kind that belongs to no catalog. */
-export async function readSourceParts<Kind extends InventoryKind>(
+export function readSourceParts<Kind extends InventoryKind>(
   view: View,
   kind: Kind,
   parts: string[],
 ): Promise<StoredRecord<Kind>[]> {
-  const keys = [...new Set(parts)].map((part) => recordKey({ name: { catalog: '' }, part }));
-
-  return [...(await readRecords(view, kind, keys)).values()].flat();
+  return readPartsOfEach(view, kind, [{ catalog: '' }], [...new Set(parts)]);
 }
 
 /** Pages through the records of a kind, in the whole map or in one catalog. */
