@@ -19,6 +19,7 @@ import { startBridge } from '../support/spark/bridge.js';
 import { startSpark } from '../support/spark/spark.js';
 import { printedSql, statementsOf } from '../support/sql-scripts.js';
 import { loadSystemTables, openDuckDb } from '../support/system-tables.js';
+import { TABLE_EXTRAS, tableExtrasOf, withTableExtras } from '../support/table-extras.js';
 
 const SCHEMA = '`eu-admin`.`week-1`';
 
@@ -34,7 +35,10 @@ beforeAll(async () => {
   const { connection } = await openDuckDb();
   await loadSystemTables(
     connection,
-    withConsumers(addUsage(sampleEstate(RECENTLY))).table(`${AWKWARD_CATALOG}.s.t`, ['id int']),
+    withTableExtras(withConsumers(addUsage(sampleEstate(RECENTLY)))).table(
+      `${AWKWARD_CATALOG}.s.t`,
+      ['id int'],
+    ),
   );
 
   for (const name of RELATION_NAMES) {
@@ -107,6 +111,7 @@ test('the snapshot script runs twice, and its copy harvests as the system tables
   });
   expect(await contentsOf(copied)).toEqual(await contentsOf(live));
   expect(await readersOf(copied)).toEqual(ALL_READERS);
+  expect(await tableExtrasOf(copied)).toMatchObject(TABLE_EXTRAS);
 
   const audited = await run(`SELECT to_json(struct(*)) AS copied FROM ${SCHEMA}.audit`);
 

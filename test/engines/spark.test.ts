@@ -25,6 +25,7 @@ import { startSpark } from '../support/spark/spark.js';
 import { statementsOf } from '../support/sql-scripts.js';
 import { crashAfter } from '../support/steps.js';
 import { loadSystemTables, openDuckDb } from '../support/system-tables.js';
+import { TABLE_EXTRAS, tableExtrasOf, withTableExtras } from '../support/table-extras.js';
 
 const AWKWARD_SQL =
   // biome-ignore lint/suspicious/noTemplateCurlyInString: Spark must not expand it either.
@@ -32,7 +33,7 @@ const AWKWARD_SQL =
 
 /** The sample, and what is likeliest to come out differently on two engines. */
 function awkwardEstate() {
-  return withConsumers(addUsage(sampleEstate(RECENTLY)))
+  return withTableExtras(withConsumers(addUsage(sampleEstate(RECENTLY))))
     .statement(
       "SELECT id FROM `eu-prod`.s.`émigré` WHERE id = 1 AND id <2.5 AND id >= '2026-01-01 10:00'",
       { user: 'a' },
@@ -113,6 +114,7 @@ async function contentsOf(project) {
   return {
     ...(await project.map()),
     tables,
+    extras: await tableExtrasOf(project),
     queries: await project.json('queries', '--limit', '100'),
   };
 }
@@ -145,6 +147,7 @@ test('the whole workflow stores from Spark what it does from the same files as a
   const contents = await contentsOf(project);
 
   expect(contents).toEqual(await exported(data, unmasked));
+  expect(contents.extras).toMatchObject(TABLE_EXTRAS);
   expect(contents.queries).toContainEqual(
     expect.objectContaining({ tables: ['eu-prod.s.émigré'], runs: 2, distinct_users: 2 }),
   );

@@ -15,6 +15,9 @@ export const ONLY_LINEAGE = {
   include_hive_metastore: false,
   include_consumer_names: false,
   include_audit_log: false,
+  include_table_metrics: false,
+  include_shares: false,
+  include_job_triggers: false,
 };
 
 export const ONLY_TABLES = { ...ONLY_LINEAGE, include_table_lineage: false };

@@ -1,8 +1,9 @@
 import type { RunReport } from '../../features/runs/run-report.js';
 import { groupBy } from '../../model/collections.js';
+import type { Feature } from '../../model/features.js';
 import type { Outcome, RunCounts } from '../../model/run.js';
 import { describePublishing, type SinkReport } from '../../publish/publish-report.js';
-import { counted, formatCount, sortedUnique } from '../../text/phrases.js';
+import { counted, formatCount, listed, sortedUnique } from '../../text/phrases.js';
 import { printable } from '../../text/printable.js';
 import { bullets, section } from './text-table.js';
 
@@ -86,16 +87,19 @@ function mergedByCause({ warnings, unread }: RunReport): RunReport['warnings'] {
   });
 }
 
+const EXTRA_NAMES: Partial<Record<Feature, string>> = {
+  audit_log: 'the audit log',
+  table_metrics: 'sizes',
+  shares: 'shares',
+  job_triggers: 'job triggers',
+};
+
 function extrasText({ extras_unread }: RunReport): string {
   const lacking = sortedUnique(
-    extras_unread.map(({ feature }) =>
-      feature === 'audit_log' ? 'the audit log' : 'some names of consumers',
-    ),
+    extras_unread.map(({ feature }) => EXTRA_NAMES[feature] ?? 'some names of consumers'),
   );
 
-  return lacking.length === 0
-    ? ''
-    : `  ${lacking.join(' and ')} (optional: see \`lakemap doctor\`)\n`;
+  return lacking.length === 0 ? '' : `  ${listed(lacking)} (optional: see \`lakemap doctor\`)\n`;
 }
 
 function usageText({ usage }: RunReport): string {

@@ -3,6 +3,7 @@ import {
   INVENTORY_KINDS,
   type InventoryRecord,
   isKnownType,
+  isReadPerCatalog,
   POINTER_TYPES,
 } from '../../model/inventory.js';
 import { isHiveCatalog, keyOf, parseGlueCatalog } from '../../model/names.js';
@@ -99,14 +100,17 @@ export function columnsUnknown(count: number): Note {
   return countedWarning('columns_unknown', count, 'table', message);
 }
 
-/** Drops the text, grants and tags of tables that were left out, as they do not carry a type. */
+/**
+ * Drops the text, grants and tags of tables that were left out, as they do not carry a type. What is
+ * read for a whole source comes before the tables, and so cannot be checked against them.
+ */
 async function withoutOrphans(
   view: View,
   source: string,
   records: InventoryRecord[],
 ): Promise<InventoryRecord[]> {
   const describesTable = ({ kind, name }: InventoryRecord): boolean =>
-    name.table !== undefined && kind !== 'tables' && kind !== 'excluded_locations';
+    name.table !== undefined && kind !== 'tables' && isReadPerCatalog(kind);
 
   const keys = records.filter(describesTable).map((record) => keyOf(record.name));
   const tables = await tablesAmong(view, source, keys);

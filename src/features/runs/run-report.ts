@@ -66,7 +66,9 @@ export const RunReport = z.object({
   not_provided: z.array(ReportedScope.pick({ source: true, feature: true })),
   extras_unread: z
     .array(ReportedScope.pick({ source: true, feature: true, reason: true }))
-    .describe('Names of consumers and the audit log, where they were never granted or provided.'),
+    .describe(
+      'Names of consumers, the audit log, sizes, shares and job triggers, where they were never granted or provided.',
+    ),
   left_out: z.array(ReportedNote),
   usage: Attribution.extend({ statements: z.int(), attributed_share: z.number() })
     .nullable()

@@ -1,12 +1,17 @@
 import { type Feature, SQL_FEATURES, type SqlFeature } from '../../model/features.js';
-import { SQL_NAME_KINDS, type SqlNameKind } from '../../model/inventory.js';
+import {
+  SQL_NAME_KINDS,
+  type SqlNameKind,
+  TABLE_EXTRA_KINDS,
+  type TableExtraKind,
+} from '../../model/inventory.js';
 import type { Access } from '../../model/probe.js';
 import type { RelationName } from './relations.js';
 import type { RelationStatuses } from './system-tables.js';
 
-type QueriedFeature = SqlFeature | SqlNameKind;
+type QueriedFeature = SqlFeature | SqlNameKind | TableExtraKind;
 
-const QUERIED_FEATURES = [...SQL_FEATURES, ...SQL_NAME_KINDS];
+const QUERIED_FEATURES = [...SQL_FEATURES, ...SQL_NAME_KINDS, ...TABLE_EXTRA_KINDS];
 
 const FEATURE_RELATIONS: Record<QueriedFeature, RelationName[]> = {
   catalogs: ['catalogs'],
@@ -31,6 +36,9 @@ const FEATURE_RELATIONS: Record<QueriedFeature, RelationName[]> = {
   alert_names: ['alerts'],
   workspace_urls: ['workspaces_latest'],
   principal_names: ['principals_latest'],
+  table_metrics: ['table_metrics_history'],
+  shares: ['table_share_usage', 'schema_share_usage'],
+  job_triggers: ['jobs'],
 };
 
 /** A feature that is switched off is not even probed, so it needs no grant. */
@@ -53,6 +61,8 @@ export function accessFrom(
 }
 
 function accessTo(feature: QueriedFeature, relations: RelationStatuses): Access {
+  if (feature === 'shares') return accessToShares(relations);
+
   for (const name of FEATURE_RELATIONS[feature]) {
     const status = relations[name];
     if (status === undefined) return { state: 'off' };
@@ -70,4 +80,21 @@ function accessTo(feature: QueriedFeature, relations: RelationStatuses): Access 
     state: 'readable',
     optionalPart: parents?.state === 'readable' ? { state: 'readable' } : parents,
   };
+}
+
+/** Either relation will do if the other does not exist, but not if it is withheld or broken. */
+function accessToShares(relations: RelationStatuses): Access {
+  const lacks = FEATURE_RELATIONS.shares.flatMap((name) => {
+    const status = relations[name];
+
+    return status === undefined || status.state === 'readable' ? [] : status;
+  });
+  const [first, second] = lacks;
+
+  if (first === undefined) return { state: 'readable', optionalPart: { state: 'readable' } };
+
+  return (
+    lacks.find(({ state }) => state === 'unreadable') ??
+    (second ? first : { state: 'readable', optionalPart: first })
+  );
 }

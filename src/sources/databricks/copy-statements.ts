@@ -1,5 +1,6 @@
 import { AUDITED_PARAMETERS, AUDITED_READS, AUDITED_SERVICE } from './queries/audit.js';
 import { type RelationName, relation } from './relations.js';
+import { METRICS_LOOKBACK_DAYS } from './table-extras/metrics.js';
 
 export interface CopyOptions {
   lookbackDays: number;
@@ -7,8 +8,14 @@ export interface CopyOptions {
   into?: string;
 }
 
+/** A condition on the rows that are copied, and what is copied in place of some columns. */
+interface Narrowing {
+  rows?: string;
+  columns?: Map<string, string>;
+}
+
 /** The audit log's other rows, keys and fields can hold the text of commands, and credentials. */
-const AUDIT = {
+const AUDIT: Narrowing = {
   rows: `service_name = '${AUDITED_SERVICE}' AND action_name IN (${literals(AUDITED_READS)})`,
   columns: new Map([
     [
@@ -19,13 +26,31 @@ const AUDIT = {
   ]),
 };
 
+/** A trigger's other fields can hold the address of some storage, with its signature. */
+const JOBS: Narrowing = {
+  columns: new Map([
+    [
+      'trigger',
+      `CASE WHEN trigger IS NOT NULL THEN named_struct('table_update', named_struct('table_names', trigger.table_update.table_names)) END`,
+    ],
+  ]),
+};
+
+const NARROWINGS: Partial<Record<RelationName, Narrowing>> = {
+  audit: AUDIT,
+  jobs: JOBS,
+  table_metrics_history: {
+    rows: `snapshot_date >= current_date() - INTERVAL ${METRICS_LOOKBACK_DAYS} DAYS`,
+  },
+};
+
 /** Selects all that lakemap reads of a relation, for a snapshot or an export. */
 export function copyStatements(name: RelationName, { lookbackDays, into }: CopyOptions): string {
   const { systemName, columns, catalogColumn } = relation(name);
-  const narrowed = name === 'audit' ? AUDIT : undefined;
+  const narrowed = NARROWINGS[name];
 
   const selected = Object.entries(columns).map(([column, type]) => {
-    const value = narrowed?.columns.get(column) ?? column;
+    const value = narrowed?.columns?.get(column) ?? column;
     const copied = type === 'json' && into === undefined ? `to_json(${value})` : value;
 
     return copied === column ? column : `${copied} AS ${column}`;

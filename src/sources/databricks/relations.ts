@@ -3,7 +3,16 @@
  * string YES or NO. `json` is a struct or a map, which queries see as JSON text.
  */
 export type ColumnType =
-  'name' | 'string' | 'text' | 'flag' | 'int' | 'boolean' | 'timestamp' | 'date' | 'json';
+  | 'name'
+  | 'string'
+  | 'text'
+  | 'flag'
+  | 'int'
+  | 'bigint'
+  | 'boolean'
+  | 'timestamp'
+  | 'date'
+  | 'json';
 
 export interface SystemRelation {
   /** Its name on a live workspace. Null for a table that users create themselves. */
@@ -16,6 +25,8 @@ export interface SystemRelation {
   catalogColumn?: string;
   /** Sets of columns of which at least one must exist, though it may be NULL. */
   needsOneOf?: string[][];
+  /** Columns that are a feature of their own. Its scope reports their lack, and no warning does. */
+  featureColumns?: string[];
 }
 
 const TABLE_NAME = { table_catalog: 'name', table_schema: 'name', table_name: 'name' } as const;
@@ -181,13 +192,17 @@ const RELATIONS = {
     needsOneOf: [['statement_text']],
   },
 
-  jobs: changeLog('system.lakeflow.jobs', 'job_id', {
-    name: 'text',
-    run_as_user_name: 'string',
-    creator_user_name: 'string',
-    run_as: 'string',
-    creator_id: 'string',
-  }),
+  jobs: {
+    ...changeLog('system.lakeflow.jobs', 'job_id', {
+      name: 'text',
+      run_as_user_name: 'string',
+      creator_user_name: 'string',
+      run_as: 'string',
+      creator_id: 'string',
+      trigger: 'json',
+    }),
+    featureColumns: ['trigger'],
+  },
   pipelines: changeLog('system.lakeflow.pipelines', 'pipeline_id', {
     name: 'text',
     run_as: 'string',
@@ -236,6 +251,24 @@ const RELATIONS = {
     ),
     catalogColumn: undefined,
   },
+  schema_share_usage: {
+    ...informationSchema('schema_share_usage', { ...SCHEMA, share_name: 'string' }, {}),
+    catalogColumn: undefined,
+  },
+  table_metrics_history: {
+    systemName: 'system.storage.table_metrics_history',
+    columns: {
+      snapshot_date: 'date',
+      table_id: 'string',
+      ...TAGGED_TABLE,
+      active_bytes: 'bigint',
+      clone_details: 'json',
+      table_creation_time: 'timestamp',
+      table_dropped_time: 'timestamp',
+    },
+    identifying: Object.keys(TAGGED_TABLE),
+    needsOneOf: [['snapshot_date'], ['active_bytes']],
+  },
 
   group_membership: {
     systemName: null,
@@ -269,6 +302,8 @@ export const EXTRA_RELATIONS: RelationName[] = [
   'alerts',
   'principals_latest',
   'table_share_usage',
+  'schema_share_usage',
+  'table_metrics_history',
 ];
 
 export function relation(name: RelationName): SystemRelation {

@@ -5,6 +5,7 @@ import {
   type InventoryRecord,
   isRestNameKind,
   isSqlNameKind,
+  isTableExtraKind,
   REST_NAME_KINDS,
 } from '../../model/inventory.js';
 import type { Observation, ObservationKind } from '../../model/lineage.js';
@@ -47,6 +48,8 @@ import { toFirstWrite } from './rows/origins.js';
 import { toPages } from './rows/pages.js';
 import { toStatementRuns, toUsageDay } from './rows/usage.js';
 import type { RelationStatuses, Row, SystemTables } from './system-tables.js';
+import { accessToTriggers } from './table-extras/job-triggers.js';
+import { queryTableExtras } from './table-extras/query-table-extras.js';
 
 /** A query over the events of some days, and how to read its rows. */
 interface DatedRead<Item> {
@@ -161,11 +164,14 @@ export class SystemTableReader implements SourceReader {
     ]);
     const end = Math.min(now, latest, latestPlausibleTime());
 
-    const futureEvents = await noteFutureEvents({ tables: this.#tables, relations });
+    const context = { tables: this.#tables, relations };
+    const futureEvents = await noteFutureEvents(context);
+    const access = accessFrom(relations, switchedOff);
 
     return {
       access: {
-        ...accessFrom(relations, switchedOff),
+        ...access,
+        job_triggers: await accessToTriggers(context, access.job_triggers),
         ...(await this.#accessToLists()),
         group_membership: await this.#membership.access(relations),
       },
@@ -189,6 +195,8 @@ export class SystemTableReader implements SourceReader {
       yield* this.#membership.read(context.relations, after);
     } else if (isSqlNameKind(kind)) {
       yield* queryNames(context, kind, after);
+    } else if (isTableExtraKind(kind)) {
+      yield* queryTableExtras(context, { kind, probe }, after);
     } else if (isRestNameKind(kind)) {
       yield* listNames(this.#rest, this.#source, kind, after);
     } else {

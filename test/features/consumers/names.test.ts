@@ -5,11 +5,12 @@ import { estateOf, numbered } from '../../support/estates.js';
 import { forFile } from '../../support/lifetime.js';
 import { seeded } from '../../support/project.js';
 import { wholeResult } from '../../support/saved-files.js';
+import { withTableExtras } from '../../support/table-extras.js';
 
 const NOTHING = { name: null, owner: null, url: null, isDeleted: false };
 
 function namedEstate() {
-  return withConsumers()
+  return withTableExtras(withConsumers())
     .add(
       'jobs',
       { workspace_id: '2', job_id: '8', name: 'Totals by day' },
@@ -158,7 +159,7 @@ test('without the lists the run is complete, says so in one line, and shows kind
 
   expect(report).toMatchObject({ status: 'complete', warnings: [] });
   expect((await project.cli('runs', '1')).stdout).toContain(
-    '\n  some names of consumers and the audit log (optional: see `lakemap doctor`)\n',
+    '\n  job triggers, shares, sizes, some names of consumers and the audit log (optional: see `lakemap doctor`)\n',
   );
   expect((await project.json('show', ORDERS)).read_by).toMatchObject([
     { kind: 'job', id: '7', name: null, url: null },

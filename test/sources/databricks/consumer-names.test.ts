@@ -7,9 +7,17 @@ import { denial, FakeWarehouse } from '../../support/fake-warehouse.js';
 import { Project } from '../../support/project.js';
 import { printedSql, statementsOf } from '../../support/sql-scripts.js';
 import { crashAfter } from '../../support/steps.js';
+import { TABLE_EXTRAS, tableExtrasOf, withTableExtras } from '../../support/table-extras.js';
 import { ONLY_LINEAGE } from '../../support/warehouse-connection.js';
 
-const WITH_EXTRAS = { ...ONLY_LINEAGE, include_consumer_names: true, include_audit_log: true };
+const WITH_EXTRAS = {
+  ...ONLY_LINEAGE,
+  include_consumer_names: true,
+  include_audit_log: true,
+  include_table_metrics: true,
+  include_shares: true,
+  include_job_triggers: true,
+};
 
 async function warehouseOf(estate, keys = {}) {
   const warehouse = await FakeWarehouse.start(estate);
@@ -34,18 +42,22 @@ function dashboardEstate() {
 }
 
 test('each list costs a probe and one statement, and the probe fetches nothing secret from the audit log', async () => {
-  const { warehouse, project } = await warehouseOf(withConsumers(), {
+  const { warehouse, project } = await warehouseOf(withTableExtras(withConsumers()), {
     include_usage_statistics: true,
   });
 
   expect(await project.harvest()).toMatchObject({ status: 'complete', extras_unread: [] });
   expect(await readersOf(project)).toEqual(ALL_READERS);
+  expect(await tableExtrasOf(project)).toEqual(TABLE_EXTRAS);
 
   const naming = (name) =>
     warehouse.statements.filter(({ text }) => text.includes(relation(name).systemName));
 
+  // Triggers have a probe and a statement of their own. The audit log's query names shared tables too.
+  const further = { jobs: 2, table_share_usage: 1 };
+
   for (const name of EXTRA_RELATIONS.filter((each) => each !== 'audit'))
-    expect(naming(name), name).toHaveLength(2);
+    expect(naming(name), name).toHaveLength(2 + (further[name] ?? 0));
 
   expect(naming('audit')[0].text).toContain(
     'request_params IS NULL AS request_params, response IS NULL AS response FROM',
@@ -67,7 +79,7 @@ test('with no optional grant, a run and `show` are quiet, and `doctor` gives eac
   const report = await project.harvest();
 
   expect(report).toMatchObject({ status: 'complete', warnings: [], not_provided: [] });
-  expect(report.extras_unread).toHaveLength(9);
+  expect(report.extras_unread).toHaveLength(12);
   expect(await project.cli('show', ORDERS)).toMatchObject({ code: 0, stderr: '' });
   expect(await readersOf(project)).toEqual(['dashboard d00000', 'job 7', 'job 8']);
 
@@ -85,6 +97,10 @@ test('with no optional grant, a run and `show` are quiet, and `doctor` gives eac
     'SELECT ON TABLE system.alert.alerts',
     'SELECT ON TABLE system.access.workspaces_latest',
     'SELECT ON TABLE system.access.principals_latest',
+    'USE SCHEMA ON SCHEMA system.storage',
+    'SELECT ON TABLE system.storage.table_metrics_history',
+    'USE SCHEMA ON SCHEMA system.information_schema',
+    'SELECT ON TABLE system.information_schema.table_share_usage',
   ]);
 });
 
@@ -139,23 +155,43 @@ test('a snapshot with no extras, and without the newer columns, is complete', as
   });
   expect(await readersOf(project)).toEqual(['dashboard d00000', 'job 7', 'job 8']);
   expect((await project.cli('doctor')).stdout).toContain(
-    'job_names: admin.snapshot.jobs does not exist',
+    'job_names, job_triggers: admin.snapshot.jobs does not exist',
   );
 });
 
-test('a snapshot copies the extras after all else, and the shared tables last, in one scan', async () => {
+test('an older snapshot of jobs gives their names with no warning, and leaves their triggers unread', async () => {
+  const { warehouse, project } = await warehouseOf(
+    dashboardEstate().add('jobs', { workspace_id: '1', job_id: '7', name: 'Totals' }),
+    { snapshot_schema: 'admin.snapshot' },
+  );
+
+  await warehouse.alter('ALTER TABLE sys_jobs DROP COLUMN trigger');
+
+  expect(await project.harvest()).toMatchObject({
+    status: 'complete',
+    warnings: [],
+    extras_unread: [{ feature: 'job_triggers' }],
+  });
+  expect((await project.json('show', ORDERS)).read_by).toContainEqual(
+    expect.objectContaining({ name: 'Totals' }),
+  );
+});
+
+test('a snapshot copies the extras after all else, and the shared tables in one scan', async () => {
   const statements = statementsOf(await printedSql('snapshot'));
   const extras = statements.slice(statements.findIndex((text) => text.includes("'history'")) + 1);
 
   expect(extras.flatMap((text) => /\nFROM \w+\.\w+\.(\w+)/.exec(text)?.[1] ?? [])).toEqual(
     EXTRA_RELATIONS,
   );
-  expect(extras.at(-2)).toMatch(/FROM system\.information_schema\.table_share_usage$/);
+  expect(extras).toContainEqual(
+    expect.stringMatching(/FROM system\.information_schema\.table_share_usage$/),
+  );
 });
 
 test('`sql grants` covers every system table outside information_schema', async () => {
   const script = await printedSql('grants', 'me');
 
-  for (const name of EXTRA_RELATIONS.filter((each) => each !== 'table_share_usage'))
+  for (const name of EXTRA_RELATIONS.filter((each) => !each.endsWith('_share_usage')))
     expect(script).toContain(`GRANT SELECT ON TABLE ${relation(name).systemName} TO \`me\`;`);
 });

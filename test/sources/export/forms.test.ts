@@ -39,7 +39,13 @@ const ESTATE = new ExportBuilder(NOW)
     by: ['JOB', '7'],
     columns: [['région', 'région']],
   })
-  .add('jobs', { workspace_id: '1000000000000001', job_id: '7', name: AWKWARD, run_as: '9' })
+  .add('jobs', {
+    workspace_id: '1000000000000001',
+    job_id: '7',
+    name: AWKWARD,
+    run_as: '9',
+    trigger: '{"table_update": {"table_names": ["c.s.orders"]}}',
+  })
   .add('pipelines', { pipeline_id: 'p', name: 'été' })
   .add('alerts', { alert_id: 'a', display_name: 'été' })
   .add('workspaces_latest', {
@@ -60,6 +66,14 @@ const ESTATE = new ExportBuilder(NOW)
     share_name: 'all',
     shared_as_schema: 's',
     shared_as_table: 'sales',
+  })
+  .add('schema_share_usage', { catalog_name: 'c', schema_name: 't', share_name: 'all' })
+  .add('table_metrics_history', {
+    snapshot_date: new Date(NOW).toISOString().slice(0, 10),
+    catalog_name: 'c',
+    schema_name: 's',
+    table_name: 'orders',
+    active_bytes: 5_000_000_000,
   })
   .event('c.s.été', null, { sql: 'SELECT * FROM c.s.`été`', user: 'al@acme.test' })
   .event('c.t.orders', 'c.s.été', { more: { direct_access: false } });

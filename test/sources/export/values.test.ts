@@ -95,6 +95,8 @@ test.each([
   ['int', ' null', null],
   ['int', '1.5', REFUSED],
   ['int', '1.000', REFUSED],
+  ['bigint', '1,23457E+11', 123457000000n],
+  ['bigint', '1.000', REFUSED],
   ['flag', 'maybe', REFUSED],
   ['string', '007', '007'],
 ])('as %s, %j is %s', async (type, text, value) => {

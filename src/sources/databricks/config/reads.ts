@@ -67,6 +67,9 @@ export function toUnityConfig(
     [keys.include_usage_statistics, ['usage']],
     [keys.include_audit_log ?? (keys.include_table_lineage && !isRecipe), ['audit_log']],
     [keys.include_consumer_names ?? (hasConsumers && !isRecipe), NAME_KINDS],
+    [keys.include_table_metrics ?? !isRecipe, ['table_metrics']],
+    [keys.include_shares ?? !isRecipe, ['shares']],
+    [keys.include_job_triggers ?? !isRecipe, ['job_triggers']],
     [
       federation.draws !== 'nothing' || federation.marksCatalogs || federation.wantsBackfill,
       ['foreign_catalogs'],

@@ -1,3 +1,4 @@
+import { difference } from 'es-toolkit/array';
 import { raw, type Sql } from 'sql-template-tag';
 import { collect } from '../../../model/collections.js';
 import { isKind, type LakemapError } from '../../../model/errors.js';
@@ -61,8 +62,13 @@ export class WarehouseTables implements SystemTables {
         : this.#probe(name, principal));
       relations[name] = status;
 
-      if (status.state === 'readable' && status.lacks.length > 0) {
-        const message = `${this.nameOf(name)} lacks ${status.lacks.join(', ')}, read as NULL.`;
+      const lacks =
+        status.state === 'readable'
+          ? difference(status.lacks, relation(name).featureColumns ?? [])
+          : [];
+
+      if (lacks.length > 0) {
+        const message = `${this.nameOf(name)} lacks ${lacks.join(', ')}, read as NULL.`;
 
         notes.push(warning('columns_missing', message));
       }

@@ -62,8 +62,11 @@ function parse(
 ): string {
   switch (type) {
     case 'int':
-      // The cast would round 1.5, and take 1.000 for 1.
-      return `CASE WHEN NOT contains(${text}, '.') OR regexp_matches(${text}, '\\.00?$') THEN TRY_CAST(${text} AS INT) END`;
+      return `CASE WHEN ${isWhole(text)} THEN TRY_CAST(${text} AS INT) END`;
+    case 'bigint':
+      // A spreadsheet saves a large size as 1.23457E+11, which is near enough.
+      return `CASE WHEN ${isWhole(text)} OR ${isRounded(text)}
+        THEN TRY_CAST(CASE WHEN ${isRounded(text)} THEN replace(${text}, ',', '.') ELSE ${text} END AS BIGINT) END`;
     case 'boolean':
       return `coalesce(TRY_CAST(${text} AS BOOLEAN),
         CASE WHEN lower(${text}) IN (${TRUE_WORDS}) THEN true WHEN lower(${text}) IN (${FALSE_WORDS}) THEN false END)`;
@@ -85,5 +88,14 @@ function lowerCase(text: string): string {
 
 /** A spreadsheet saves a long id as 1.23457E+15, which matches no workspace. NULL matches any. */
 function unlessRounded(text: string): string {
-  return `CASE WHEN NOT regexp_matches(${text}, '^\\d([.,]\\d+)?[Ee]\\+\\d+$') THEN regexp_replace(${text}, '\\.0$', '') END`;
+  return `CASE WHEN NOT ${isRounded(text)} THEN regexp_replace(${text}, '\\.0$', '') END`;
+}
+
+function isRounded(text: string): string {
+  return `regexp_matches(${text}, '^\\d([.,]\\d+)?[Ee]\\+\\d+$')`;
+}
+
+/** A cast would round 1.5, and take 1.000 for 1. */
+function isWhole(text: string): string {
+  return `(NOT contains(${text}, '.') OR regexp_matches(${text}, '\\.00?$'))`;
 }

@@ -16,6 +16,7 @@ const FILE_FAULT =
 
 const EXAMPLES: Partial<Record<ColumnType, string>> = {
   int: 'a whole number',
+  bigint: 'a whole number',
   boolean: 'true or false',
   flag: 'YES or NO',
   timestamp: 'a time such as 2026-01-31T09:30:00Z',
