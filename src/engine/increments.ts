@@ -70,6 +70,11 @@ export async function readLineageWindow(view: View): Promise<Watermark | undefin
   return maxBy(rows.map(contentOf<Watermark>), ({ end }) => end);
 }
 
+/** The present, as the map knows it. An export can be weeks older than the run that read it. */
+export async function readMapTime(view: View): Promise<number> {
+  return (await readLineageWindow(view))?.end ?? Date.now();
+}
+
 async function readWatermark(
   view: View,
   source: string,

@@ -6,7 +6,7 @@ import type { GlueJob } from './jobs.js';
 import type { ForeignCatalog, Link } from './links.js';
 import type { MetricView } from './metric-views.js';
 import type { ObjectName, TableName } from './names.js';
-import type { TableOrigin } from './origins.js';
+import type { LaterWrite, TableOrigin } from './origins.js';
 import type { Principal } from './principals.js';
 import type { Profile } from './profiles.js';
 import type { TableMetrics } from './table-metrics.js';
@@ -225,6 +225,7 @@ const PER_SOURCE = {
   metric_views: kind<MetricView>('table'),
   definitions: kind<Definition>('table'),
   origins: kind<TableOrigin>('table'),
+  later_writes: kind<LaterWrite>('table'),
   /** The columns that DataHub has for a Glue table's files. */
   storage_columns: kind<string[]>('table'),
   /** Where the tables that the filters leave out are stored, so that lineage can leave them out too. */
@@ -334,6 +335,10 @@ const KNOWN_TYPES = new Set([
 
 export function isViewType(type: string | null): boolean {
   return type !== null && VIEW_TYPES.includes(type);
+}
+
+export function isShallowCloneType(type: string): boolean {
+  return type.endsWith('_SHALLOW_CLONE');
 }
 
 export function isExternalType(type: string): boolean {

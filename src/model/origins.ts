@@ -1,6 +1,9 @@
 import type { Consumer } from './consumers.js';
-import type { ReportedEnd } from './lineage.js';
+import type { ColumnPair, ReportedEnd } from './lineage.js';
 import type { TableName } from './names.js';
+
+/** The rows of one write can differ a little in their times. */
+export const ONE_WRITE_MS = 60_000;
 
 /** A write that may be the one that made a table. */
 export interface FirstWrite {
@@ -10,8 +13,15 @@ export interface FirstWrite {
   by: Consumer;
   user: string | null;
   sql: string | null;
-  /** How many columns its column lineage fills, if each comes from one column of the same name. */
-  unchangedColumns: number | null;
+  /** What its column lineage shows, if it has any. */
+  mappings: {
+    /** Whether each column comes from one column, which fills no other. */
+    isOneToOne: boolean;
+    columns: number;
+    renames: ColumnPair[];
+  } | null;
+  /** The table's last write, in the days that were read. */
+  lastWrite: number;
 }
 
 /** The write that made a table. It is kept for as long as the table exists. */
@@ -21,6 +31,19 @@ export interface TableOrigin extends Pick<FirstWrite, 'at' | 'from' | 'by' | 'us
   isShallow: boolean;
   /** Whether a projection left rows out. Null if its statement is unknown. */
   isFiltered: boolean | null;
+  /** The columns of a projection that have another name in its source, in lower case. */
+  renames: ColumnPair[];
   /** When the table was created, which tells it from a later table of the same name. */
   createdAt: number | null;
+}
+
+/** Shows that a table was written after its creation, also once that write has left the window. */
+export interface LaterWrite extends Pick<TableOrigin, 'createdAt'> {
+  /** Capped at two days after its creation, so that a nightly load does not change the record. */
+  at: number;
+}
+
+/** Whether it took one table's rows as they were. */
+export function isCopying({ kind }: Pick<TableOrigin, 'kind'>): boolean {
+  return kind === 'clone' || kind === 'projection';
 }

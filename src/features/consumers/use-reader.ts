@@ -105,7 +105,7 @@ export class UseReader {
   }
 }
 
-function summarise(reads: PlacedUse[], writes: PlacedUse[]): TableUse {
+export function summarise(reads: PlacedUse[], writes: PlacedUse[]): TableUse {
   const lastOf = (uses: PlacedUse[]): number | null =>
     largest(uses.filter(({ isSure }) => isSure).map(({ lastSeen }) => lastSeen));
 

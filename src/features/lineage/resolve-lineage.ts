@@ -20,7 +20,7 @@ import { storeImpactGraph } from '../impact/graph/build.js';
 import { readTablesAt } from '../inventory/store/locations.js';
 import { readRecords } from '../inventory/store/records.js';
 import { readSummaries } from '../inventory/store/tables.js';
-import { outlivedOriginsPass } from '../origins/store.js';
+import { outlivedPass } from '../origins/store.js';
 import { deriveEdge, type ReporterSettings, type ResolvedObservation } from './derive.js';
 import { linkedAliasPass, loadLinkedNames, locationPass } from './passes/aliases.js';
 import { jobEdgesPass, linkEdgesPass } from './passes/declared-edges.js';
@@ -57,7 +57,8 @@ export async function resolveLineage(step: Step): Promise<void> {
   await completePass(step, pathPass(view));
   await completePass(step, edgePass(view, policies));
 
-  await completePass(step, outlivedOriginsPass(view));
+  await completePass(step, outlivedPass(view, 'origins'));
+  await completePass(step, outlivedPass(view, 'later_writes'));
 
   const linked = await loadLinkedNames(step);
 

@@ -1,8 +1,8 @@
 import { mapValues } from 'es-toolkit/map';
 import type { NamedPass } from '../../engine/checkpoint-loop.js';
-import type { InventoryRecord } from '../../model/inventory.js';
+import type { InventoryContent, InventoryRecord } from '../../model/inventory.js';
 import { keyOf } from '../../model/names.js';
-import type { TableOrigin } from '../../model/origins.js';
+import type { LaterWrite, TableOrigin } from '../../model/origins.js';
 import { whereIn } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { closeVersions } from '../../store/versions.js';
@@ -16,54 +16,49 @@ import {
 } from '../inventory/store/records.js';
 import { readTables } from '../inventory/store/tables.js';
 
-/** Stores each origin, unless its table has a better one. */
-export async function putOrigins(
-  view: View,
-  source: string,
-  origins: InventoryRecord<'origins'>[],
-): Promise<void> {
-  const keys = origins.map(({ name }) => keyOf(name));
-  const best = await readOwnRecords(view, source, 'origins', keys);
+/** The kinds that are kept for as long as their table exists. */
+type Kind = 'origins' | 'later_writes';
 
-  const better = origins.filter(({ name, content }) => {
-    const rival = best.get(keyOf(name));
-    if (rival && !replaces(content, rival)) return false;
+export type OriginRecord = InventoryRecord<Kind>;
 
-    best.set(keyOf(name), content);
+type Replaces<Content> = (content: Content, rival: Content) => boolean;
 
-    return true;
-  });
+/** Stores each record, unless its table has a better one. */
+export async function putOrigins(view: View, source: string, all: OriginRecord[]): Promise<void> {
+  const origins = all.filter((record) => record.kind === 'origins');
+  const writes = all.filter((record) => record.kind === 'later_writes');
 
-  await putRecords(view, source, better);
+  await putRecords(view, source, [
+    ...(await betterThanStored(view, source, 'origins', origins, isBetterOrigin)),
+    ...(await betterThanStored(view, source, 'later_writes', writes, isLaterWrite)),
+  ]);
 }
 
-export async function readOrigins(view: View, keys: string[]): Promise<Map<string, TableOrigin>> {
-  const records = await readRecords(view, 'origins', keys);
-
-  return mapValues(records, (reports) =>
-    reports
-      .map(({ content }) => content)
-      .reduce((best, next) => (replaces(next, best) ? next : best)),
-  );
+export function readOrigins(view: View, keys: string[]): Promise<Map<string, TableOrigin>> {
+  return readBest(view, 'origins', keys, isBetterOrigin);
 }
 
-/** Forgets the origin of each table that has been dropped, or dropped and made again. */
-export function outlivedOriginsPass(view: View): NamedPass<StoredRecord<'origins'>> {
+export function readLaterWrites(view: View, keys: string[]): Promise<Map<string, LaterWrite>> {
+  return readBest(view, 'later_writes', keys, isLaterWrite);
+}
+
+/** Forgets the record of each table that has been dropped, or dropped and made again. */
+export function outlivedPass(view: View, kind: Kind): NamedPass<StoredRecord<Kind>> {
   return {
-    name: 'outlived origins',
+    name: `outlived ${kind}`,
     isHousekeeping: true,
-    read: (after) => listRecords(view, { kind: 'origins' }, after),
+    read: (after) => listRecords(view, { kind }, after),
 
-    async save(transaction, origins) {
+    async save(transaction, records) {
       const tables = await readTables(
         transaction,
-        origins.map(({ key }) => key),
+        records.map(({ key }) => key),
       );
 
-      for (const { key, source, content } of origins) {
+      for (const { key, source, content } of records) {
         if (tables.get(key)?.createdAt === content.createdAt) continue;
 
-        const own = recordsOf(transaction, 'origins').select('id').where('source', '=', source);
+        const own = recordsOf(transaction, kind).select('id').where('source', '=', source);
         const ids = (await whereIn(own, 'key', [key])).map(({ id }) => id);
 
         await closeVersions(transaction, 'inventory', ids);
@@ -72,8 +67,41 @@ export function outlivedOriginsPass(view: View): NamedPass<StoredRecord<'origins
   };
 }
 
+async function betterThanStored<Of extends Kind>(
+  view: View,
+  source: string,
+  kind: Of,
+  records: InventoryRecord<Of>[],
+  replaces: Replaces<InventoryContent[Of]>,
+): Promise<InventoryRecord<Of>[]> {
+  const keys = records.map(({ name }) => keyOf(name));
+  const best = await readOwnRecords(view, source, kind, keys);
+
+  return records.filter(({ name, content }) => {
+    const rival = best.get(keyOf(name));
+    if (rival && !replaces(content, rival)) return false;
+
+    best.set(keyOf(name), content);
+
+    return true;
+  });
+}
+
+async function readBest<Of extends Kind>(
+  view: View,
+  kind: Of,
+  keys: string[],
+  replaces: Replaces<InventoryContent[Of]>,
+): Promise<Map<string, InventoryContent[Of]>> {
+  return mapValues(await readRecords(view, kind, keys), (reports) =>
+    reports
+      .map(({ content }) => content)
+      .reduce((best, next) => (replaces(next, best) ? next : best)),
+  );
+}
+
 /** The write nearest to the table's creation wins. A statement that has since been hidden does not. */
-function replaces(origin: TableOrigin, rival: TableOrigin): boolean {
+function isBetterOrigin(origin: TableOrigin, rival: TableOrigin): boolean {
   const { at, createdAt, isFiltered } = origin;
 
   if (createdAt !== rival.createdAt) return true;
@@ -82,4 +110,8 @@ function replaces(origin: TableOrigin, rival: TableOrigin): boolean {
   return createdAt === null
     ? at > rival.at
     : Math.abs(at - createdAt) < Math.abs(rival.at - createdAt);
+}
+
+function isLaterWrite(write: LaterWrite, rival: LaterWrite): boolean {
+  return write.createdAt !== rival.createdAt || write.at > rival.at;
 }

@@ -241,11 +241,11 @@ export class DayTally {
         table: target.table,
         from: inputs.map(({ end }) => end),
         sql,
-        unchangedColumns: null,
+        mappings: null,
       };
 
       for (const { lastRun, consumer, user } of users)
-        this.#creations.push({ ...write, at: lastRun, by: consumer, user });
+        this.#creations.push({ ...write, at: lastRun, lastWrite: lastRun, by: consumer, user });
     }
   }
 

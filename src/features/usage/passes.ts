@@ -1,7 +1,6 @@
 import { compact } from 'es-toolkit/array';
 import { type NamedPass, readList } from '../../engine/checkpoint-loop.js';
 import { createFilter } from '../../model/filters.js';
-import type { InventoryRecord } from '../../model/inventory.js';
 import type { Observation } from '../../model/lineage.js';
 import { parseTableName } from '../../model/names.js';
 import type { Cursor } from '../../model/reads.js';
@@ -13,7 +12,7 @@ import type { Db } from '../../store/schema.js';
 import { addReports } from '../lineage/passes/observations.js';
 import type { Reporter } from '../lineage/store/observations.js';
 import { putStatements, readStatements, statementId } from '../lineage/store/statements.js';
-import { putOrigins } from '../origins/store.js';
+import { type OriginRecord, putOrigins } from '../origins/store.js';
 import { toOrigins } from '../origins/to-origins.js';
 import { Attributor, type UsageReading } from './attribute-statements.js';
 import { DayTally, type DayUsage } from './day-tally.js';
@@ -22,7 +21,7 @@ import { changeQueriesOn, putUsage } from './store.js';
 import { TableDigests } from './table-digests.js';
 import { TemporaryViews } from './temporary-views.js';
 
-type DigestedDay = DayUsage & { summary: DaySummary; origins: InventoryRecord<'origins'>[] };
+type DigestedDay = DayUsage & { summary: DaySummary; origins: OriginRecord[] };
 
 export function parserOf({ id }: Source): Reporter {
   return { source: id, origin: 'parsed_statement' };

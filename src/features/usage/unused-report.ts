@@ -15,7 +15,7 @@ const UnusedTable = z.object({
   why: z.string(),
   owner: z.string().nullable(),
   created_at: z.string().nullable(),
-  last_read: z.null().describe('A table that was read is not listed.'),
+  last_read: z.string().nullable().describe('Set only if it was read to make a copy of it.'),
   last_write: z.string().nullable(),
 });
 
@@ -42,7 +42,7 @@ export async function reportUnused(view: View): Promise<UnusedReport> {
     )) {
       const details = await readTables(view, keys);
 
-      for (const { table, verdict, why, use } of await verdicts.on(details)) {
+      for (const { table, verdict, why, use, lastRead } of await verdicts.on(details)) {
         if (verdict === 'in use') continue;
 
         tables.push({
@@ -52,7 +52,7 @@ export async function reportUnused(view: View): Promise<UnusedReport> {
           why,
           owner: table.owner,
           created_at: isoTime(table.createdAt),
-          last_read: null,
+          last_read: isoTime(lastRead),
           last_write: isoTime(use.lastWrite),
         });
       }

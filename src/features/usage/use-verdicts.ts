@@ -1,4 +1,5 @@
 import { chunk } from 'es-toolkit/array';
+import { readMapTime } from '../../engine/increments.js';
 import { listSourceWideScopes } from '../../engine/scopes.js';
 import { largest } from '../../model/collections.js';
 import { isHiveCatalog } from '../../model/names.js';
@@ -10,12 +11,16 @@ import { type TableUse, UseReader } from '../consumers/use-reader.js';
 import { type ReportedTable, readTables } from '../inventory/store/tables.js';
 import { readAllIdentities } from '../lineage/store/aliases.js';
 import { listOpaqueViews } from '../lineage/store/opaque-views.js';
+import { OneOffCopies } from '../origins/one-off-copies.js';
 import { type UsageVisibility, usageVisibility } from './usage-visibility.js';
 
 export interface UseVerdict {
   key: string;
   table: ReportedTable;
+  /** Without the reads that only made a copy of it. */
   use: TableUse;
+  /** With them. */
+  lastRead: number | null;
   verdict: 'in use' | 'no use seen' | 'unknown';
   why: string;
   hasLineage: boolean;
@@ -26,20 +31,23 @@ const KEYS_PER_READ = 500;
 /** Says whether tables are in use. `unused` and the clean-up plan share it, and so always agree. */
 export class UseVerdicts {
   readonly sources: UsageVisibility[];
+  readonly copies: OneOffCopies;
   readonly #uses: UseReader;
   readonly #observed: Set<string>;
   #withLineage = new Set<string>();
   /** The tables whose data could be read unseen, under one of its names. */
   #withUnobservedAlias = new Set<string>();
 
-  private constructor(view: View, sources: UsageVisibility[]) {
+  private constructor(view: View, sources: UsageVisibility[], copies: OneOffCopies) {
     this.sources = sources;
+    this.copies = copies;
     this.#uses = new UseReader(view);
     this.#observed = new Set(sources.flatMap(({ source, window }) => (window ? source : [])));
   }
 
   static async open(view: View): Promise<UseVerdicts> {
-    const verdicts = new UseVerdicts(view, await usageVisibility(view));
+    const copies = await OneOffCopies.load(view, await readMapTime(view));
+    const verdicts = new UseVerdicts(view, await usageVisibility(view), copies);
 
     await verdicts.#load(view);
 
@@ -48,25 +56,22 @@ export class UseVerdicts {
 
   async on(tables: ReadonlyMap<string, ReportedTable>): Promise<UseVerdict[]> {
     const useOf = await this.#uses.read([...tables.keys()]);
+    const withoutCopying = await this.copies.filterFor([...tables.keys()].map(useOf));
 
     return [...tables].map(([key, table]) => {
-      const use = useOf(key);
+      const use = withoutCopying(useOf(key));
+      const facts = { key, table, use, lastRead: useOf(key).lastRead };
 
-      return {
-        key,
-        table,
-        use,
-        hasLineage: this.#hasLineage(table),
-        ...this.#verdictOn(key, table, use),
-      };
+      return { ...facts, hasLineage: this.#hasLineage(table), ...this.#verdictOn(facts) };
     });
   }
 
-  #verdictOn(
-    key: string,
-    table: ReportedTable,
-    use: TableUse,
-  ): Pick<UseVerdict, 'verdict' | 'why'> {
+  #verdictOn({
+    key,
+    table,
+    use,
+    lastRead,
+  }: Pick<UseVerdict, 'key' | 'table' | 'use' | 'lastRead'>): Pick<UseVerdict, 'verdict' | 'why'> {
     if (use.lastRead !== null)
       return { verdict: 'in use', why: `It was read on ${dayOf(use.lastRead)}.` };
 
@@ -79,6 +84,9 @@ export class UseVerdicts {
     }
     if (!this.#isObserved(table) || this.#withUnobservedAlias.has(key))
       return { verdict: 'unknown', why: 'Its usage is not known.' };
+
+    if (lastRead !== null)
+      return { verdict: 'no use seen', why: `It was read only to be copied, on ${dayOf(lastRead)}.` };
 
     const why = this.#hasLineage(table)
       ? 'Neither the query history nor lineage shows a read.'

@@ -1,12 +1,10 @@
 import sql, { raw, type Sql } from 'sql-template-tag';
+import { ONE_WRITE_MS } from '../../../model/origins.js';
 import { CONSUMER_OF_EVENT } from './consumers.js';
 import { allOf, from, NO_TEXT, type QueryContext, sortsAfter } from './fragments.js';
 import { DIRECT, end, inWindow, type LineageRange, SEEN, startedAround } from './lineage.js';
 
 export const FIRST_WRITE_KEY = ['target_name', 'reason'];
-
-/** The rows of one write can differ a little in their times. */
-const ONE_WRITE_MS = raw('60000');
 
 /**
  * Up to two writes of each table that may have made it: its first, and its newest CREATE, since a
@@ -14,7 +12,7 @@ const ONE_WRITE_MS = raw('60000');
  * would take a scan of the lineage for each catalog.
  */
 export function firstWritesQuery(context: QueryContext, range: LineageRange): Sql {
-  const isThatWrite = sql`written = target_name AND seen BETWEEN began AND began + ${ONE_WRITE_MS}`;
+  const isThatWrite = sql`written = target_name AND seen BETWEEN began AND began + ${raw(String(ONE_WRITE_MS))}`;
 
   return sql`
     WITH statements AS (
@@ -29,12 +27,12 @@ export function firstWritesQuery(context: QueryContext, range: LineageRange): Sq
       WHERE ${inWindow(range)} AND ${DIRECT}
     ),
     candidates AS (
-      SELECT target_name AS written, 'first' AS reason, min(seen) AS began
+      SELECT target_name AS written, 'first' AS reason, min(seen) AS began, max(seen) AS ended
       FROM writes
       WHERE target_name <> ''
       GROUP BY target_name
       UNION ALL
-      SELECT target_name, 'newest create', max(began)
+      SELECT target_name, 'newest create', max(began), max(began)
       FROM (
         SELECT target_name, min(seen) AS began
         FROM writes JOIN statements ON ran_as = statement_id
@@ -44,18 +42,23 @@ export function firstWritesQuery(context: QueryContext, range: LineageRange): Sq
       GROUP BY target_name
     ),
     mappings AS (
-      SELECT written AS mapped, reason AS mapped_for, count(DISTINCT lower(target_column_name)) AS filled,
-        count(*) FILTER (WHERE lower(source_column_name) <> lower(target_column_name)) AS renamed
+      SELECT written AS mapped, reason AS mapped_for, count(*) AS pairs,
+        least(count(DISTINCT taken), count(DISTINCT filled)) AS ends,
+        to_json(collect_set(CASE WHEN taken <> filled THEN struct(taken, filled) END)) AS renamed
       FROM (
-        SELECT ${end('target')}, ${SEEN}, source_column_name, target_column_name
-        FROM ${from(context, 'column_lineage')} l
-        WHERE ${inWindow(range)} AND ${DIRECT} AND source_column_name IS NOT NULL
-      ) column_writes
-      JOIN candidates ON ${isThatWrite}
+        SELECT DISTINCT written, reason, lower(source_column_name) AS taken, lower(target_column_name) AS filled
+        FROM (
+          SELECT ${end('target')}, ${SEEN}, source_column_name, target_column_name
+          FROM ${from(context, 'column_lineage')} l
+          WHERE ${inWindow(range)} AND ${DIRECT} AND source_column_name <> '' AND target_column_name <> ''
+        ) column_writes
+        JOIN candidates ON ${isThatWrite}
+      ) column_pairs
       GROUP BY written, reason
     )
     SELECT target_name, reason, max(target_parts) AS target_parts, max(began) AS began,
-      max(CASE WHEN renamed = 0 THEN filled END) AS unchanged_columns,
+      max(ended) AS ended, max(pairs) AS pairs, max(ends) AS ends,
+      max(CASE WHEN pairs = ends THEN renamed END) AS renamed,
       max(sql_text) FILTER (WHERE seen = began) AS sql_text,
       to_json(max(struct(entity_type, entity_id, workspace_id, entities, who)) FILTER (WHERE seen = began)) AS writer,
       to_json(collect_set(struct(source_name, source_path, source_parts))) AS packed

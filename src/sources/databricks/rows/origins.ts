@@ -13,7 +13,10 @@ const firstWriteRow = z.object({
   target_name: name,
   target_parts: text,
   began: integer.pipe(z.number()),
-  unchanged_columns: integer,
+  ended: integer.pipe(z.number()),
+  pairs: integer,
+  ends: integer,
+  renamed: packedList(z.object({ taken: z.string(), filled: z.string() })),
   sql_text: text,
   writer: z.string().transform(parseJson).pipe(consumerCells),
   packed: packedList(sourceCells),
@@ -28,6 +31,8 @@ export function toFirstWrite(unchecked: Row, names: MapNames): FirstWrite {
     .map((cells) => toSourceEnd(cells, null, names))
     .sort((a, b) => compareText(nameOfEnd(a), nameOfEnd(b)));
 
+  const renames = row.renamed.map(({ taken, filled }) => ({ source: taken, target: filled }));
+
   return {
     table: toTableName(row.target_name, row.target_parts, names),
     at: row.began,
@@ -35,6 +40,7 @@ export function toFirstWrite(unchecked: Row, names: MapNames): FirstWrite {
     by: toConsumer(row.writer),
     user: row.writer.who,
     sql: row.sql_text,
-    unchangedColumns: row.unchanged_columns,
+    mappings: row.pairs ? { isOneToOne: row.pairs === row.ends, columns: row.pairs, renames } : null,
+    lastWrite: row.ended,
   };
 }
