@@ -22,7 +22,7 @@ export const LOOPBACK = '127.0.0.1';
 /** Databricks Apps names the one port that its proxy reaches, on every interface. */
 export function webOptions(cli: Invocation, config: Config, flags: WebFlags): WebOptions {
   const { home, env } = cli;
-  const { name, store, app, duplicates, sources } = config;
+  const { name, store, app, duplicates, cleanup, sources } = config;
 
   const host = flags.host ?? (isInDatabricksApps(env) ? '0.0.0.0' : LOOPBACK);
   requireTokenOnNetwork(host, env);
@@ -35,6 +35,7 @@ export function webOptions(cli: Invocation, config: Config, flags: WebFlags): We
     name,
     store,
     duplicates,
+    cleanup,
     commandFlags: commandFlags(cli, flags.from, flags.encoding),
     app: { ...app, read_only: app.read_only || flags.readOnly === true },
     warehouses: app.sample_rows ? sources.flatMap(toSampleSource) : [],

@@ -24,6 +24,7 @@ import { ConfigFile } from './config-file.js';
 import type { Environment } from './environment.js';
 import {
   type AppSettings,
+  type CleanupSettings,
   harvestKeys,
   recipeKeys,
   type SourceEntry,
@@ -50,6 +51,7 @@ export interface Config {
   /** Where to read the columns of what links point at, if no source harvests that. */
   columnCatalog: ColumnCatalogConfig | undefined;
   duplicates: DuplicateSettings;
+  cleanup: CleanupSettings;
   app: AppSettings;
   keepRuns: number;
   retries: RetryBudget;
@@ -81,6 +83,7 @@ export function loadSettings(found: ConfigFile | undefined, env: Environment): C
     sinks: [],
     columnCatalog: undefined,
     duplicates: keys.duplicates,
+    cleanup: keys.cleanup,
     app: keys.app,
     keepRuns: keys.keep_runs,
     retries: { attempts: keys.retries.attempts, busyAttempts: keys.retries.busy_attempts },

@@ -78,7 +78,7 @@ function numeric(range: z.ZodType<number>, expected: string): z.ZodType<number, 
 
 export const percentage = numberBetween(0, 100);
 
-const pattern = z.string().superRefine((written, context) => {
+export const pattern = z.string().superRefine((written, context) => {
   try {
     compilePattern(written, true);
   } catch (error) {

@@ -8,6 +8,7 @@ import {
   flag,
   numberBetween,
   optionalText,
+  pattern,
   percentage,
   section,
   text,
@@ -22,6 +23,15 @@ const source = entryOf(
 );
 
 const weight = numberBetween(0, 1);
+
+const words = z
+  .array(
+    text.regex(
+      /^\p{L}+$/u,
+      'must be one word, of letters only. Names are split at "_" and at digits.',
+    ),
+  )
+  .default([]);
 
 const duplicates = section({
   scorer: z.enum(SCORERS).default('weighted'),
@@ -38,6 +48,12 @@ const duplicates = section({
     )
     .prefault({}),
   synonyms: z.record(text, z.array(text)).default({}),
+  words: section({ copy: words, archive: words }).prefault({}),
+}).prefault({});
+
+const cleanup = section({
+  keep: z.array(pattern).default([]),
+  hold_tags: z.array(text).default([]),
 }).prefault({});
 
 const app = section({
@@ -63,6 +79,7 @@ export const settingsKeys = section({
     .optional(),
   store: storeUrl,
   duplicates,
+  cleanup,
   app,
   keep_runs: wholeNumberBetween(2, 100_000).default(30),
   retries: section({
@@ -92,4 +109,5 @@ export const recipeKeys = section({
 });
 
 export type AppSettings = z.output<typeof app>;
+export type CleanupSettings = z.output<typeof cleanup>;
 export type SourceEntry = z.output<typeof source>;

@@ -75,7 +75,7 @@ export async function readMapTime(view: View): Promise<number> {
   return (await readLineageWindow(view))?.end ?? Date.now();
 }
 
-async function readWatermark(
+export async function readWatermark(
   view: View,
   source: string,
   stream: EventStream,

@@ -23,6 +23,8 @@ export const DESIGN_TAGS = [
   'pipeline_stage',
   'shards',
   'environment_copy',
+  'family',
+  'own_rows',
 ] as const;
 
 export const GROUP_TAGS = [...DESIGN_TAGS, 'shared_source', 'lineage_confirmed'] as const;
@@ -38,6 +40,9 @@ const TrustMark = z.enum([
   'scratch',
   'backup',
   'non-production',
+  'copy',
+  'view',
+  'shallow clone',
 ]);
 
 export type TrustMark = z.infer<typeof TrustMark>;
@@ -54,10 +59,49 @@ export const GoldParts = z.object({
 
 export type GoldParts = z.infer<typeof GoldParts>;
 
-/** A member of a group that is not alike by design. */
+/** A reason to think that a table's rows exist elsewhere, or that nobody needs it. */
+export const Evidence = z
+  .object({
+    kind: z
+      .enum([
+        'alike',
+        'clone',
+        'projection',
+        'replaced',
+        'columns',
+        'name',
+        'size',
+        'unwritten',
+        'unread',
+      ])
+      .describe('`alike` means that it only looks like its keeper.'),
+    message: z.string(),
+  })
+  .meta({ id: 'Evidence' });
+
+export type Evidence = z.infer<typeof Evidence>;
+
+/** A reason to keep a copy, though nobody may read it. */
+export const Hold = z
+  .object({
+    kind: z.enum([
+      ...['tag', 'comment', 'archive', 'family', 'decision', 'config'],
+      ...['recent', 'refreshed', 'edited', 'columns', 'rows', 'keeper'],
+      ...['view', 'job', 'foreign_key', 'share', 'shallow_clone', 'job_trigger', 'files'],
+    ] as const),
+    message: z.string(),
+  })
+  .meta({ id: 'Hold' });
+
+export type Hold = z.infer<typeof Hold>;
+
+/** A member of a group that is not alike by design: a copy, or a table that may be one. */
 export const RedundantCopy = z.object({
   table: z.string(),
   keeper: z.string(),
+  copied_at: z.string().nullable().describe('When its rows were copied, if that was seen.'),
+  evidence: z.array(Evidence),
+  holds: z.array(Hold).describe('In a group, only those that come from comparing the two tables.'),
   extra_readers: z
     .array(z.string())
     .nullable()
@@ -67,6 +111,11 @@ export const RedundantCopy = z.object({
 });
 
 export type RedundantCopy = z.infer<typeof RedundantCopy>;
+
+/** Looking alike is not being a copy. */
+export function onlyLooksAlike({ evidence }: Pick<RedundantCopy, 'evidence'>): boolean {
+  return evidence.some(({ kind }) => kind === 'alike');
+}
 
 export const DuplicateGroup = z.object({
   group_id: z.int(),
@@ -145,12 +194,16 @@ export interface SignalWeights {
   lineage: number;
 }
 
+/** Words that mark a table or a schema, besides those that lakemap knows. */
+export type ExtraWords = Record<'copy' | 'archive', string[]>;
+
 export interface DuplicateSettings {
   scorer: ScorerName;
   threshold: number;
   weights: SignalWeights;
   /** Maps a word to its variants. These are added to the scorer's own synonyms. */
   synonyms: Record<string, string[]>;
+  words: ExtraWords;
 }
 
 export const LOWEST_THRESHOLD = 0.1;

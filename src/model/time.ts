@@ -8,6 +8,13 @@ export function dayOf(time: number): Day {
   return new Date(time).toISOString().slice(0, 10);
 }
 
+const DATE_IN_WORDS = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
+
+/** As in "12 March 2026". */
+export function dateInWords(time: number): string {
+  return DATE_IN_WORDS.format(time);
+}
+
 export function startOfDay(day: Day): number {
   return Date.parse(`${day}T00:00:00Z`);
 }

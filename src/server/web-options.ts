@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Environment } from '../config/environment.js';
-import type { AppSettings } from '../config/top-level-keys.js';
+import type { AppSettings, CleanupSettings } from '../config/top-level-keys.js';
 import { VERSION } from '../config/version.js';
 import type { DuplicateSettings } from '../model/duplicates.js';
 import type { SampleSource } from '../sources/sources.js';
@@ -14,6 +14,7 @@ export interface WebOptions extends ListenOptions {
   store: string | undefined;
   app: AppSettings;
   duplicates: DuplicateSettings;
+  cleanup: CleanupSettings;
   /** The flags to add to each command that the app suggests, so that it works in any folder. */
   commandFlags: Record<string, string>;
   /** These hold credentials, so they are passed only if sample rows are switched on. */

@@ -1,6 +1,7 @@
 // Scores the built product against corpora with known answers: npm run conformance -- DIR
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { checkCleanup } from './cleanup.mjs';
 import { checkDataHubCases } from './datahub-cases.mjs';
 import { checkDataHubModel } from './datahub-model.mjs';
 import { checkDuplicates } from './duplicates.mjs';
@@ -34,6 +35,7 @@ const scores = [
   ...(await checkOpenMetadata(corpora)),
   ...(await checkLeaks(corpora)),
   ...(await checkImpact(corpora)),
+  ...(await checkCleanup(corpora)),
 ];
 
 printScores(scores);

@@ -21,8 +21,8 @@ const HEADINGS: Record<CleanupItem['verdict'], string> = {
 
 const MOST_NAMES = 3;
 
-export async function cleanup({ cli, view }: Reading): Promise<void> {
-  const plan = await planCleanup(view);
+export async function cleanup({ cli, view, config }: Reading): Promise<void> {
+  const plan = await planCleanup(view, config.cleanup);
   const { format } = cli.options;
 
   // With no run, an empty plan must not read as an all-clear.

@@ -20,22 +20,20 @@ export const CLEANUP_GRID: Grid<CleanupPlan> = fieldGrid(
     'shares_storage_with',
     'table_type',
     'group_id',
+    'bytes',
+    'evidence',
+    'holds',
   ],
   ({ copies }) =>
     copies.map((copy) => ({
       ...copy,
+      evidence: copy.evidence.map(({ kind }) => kind),
+      holds: copy.holds.map(({ kind }) => kind),
       access: copy.access_is_complete ? 'complete' : 'possibly incomplete',
     })),
 );
 
-const KEYWORDS: Record<string, string> = {
-  VIEW: 'VIEW',
-  METRIC_VIEW: 'VIEW',
-  MATERIALIZED_VIEW: 'MATERIALIZED VIEW',
-  STREAMING_TABLE: 'STREAMING TABLE',
-};
-
-const HEADER = `-- Tags each redundant copy as deprecated, and drops nothing. Review it before you run it.
+const HEADER = `-- Tags each copy with no use seen as deprecated, and drops nothing. Review it before you run it.
 -- It takes APPLY TAG on each table, and ASSIGN on the tag system.certification_status.
 `;
 
@@ -43,11 +41,13 @@ export function cleanupSql({ copies }: CleanupPlan): string {
   return [HEADER, ...copies.map(statementFor)].join('\n');
 }
 
-function statementFor({ table, keeper, verdict, why, owner, table_type }: CleanupItem): string {
+function statementFor({ table, keeper, verdict, why, owner }: CleanupItem): string {
   const remarks = [
-    `${table} is a copy of ${keeper}.${owner === null ? '' : ` Its owner is ${owner}.`}`,
-    `Verdict: ${verdict}. ${why}`,
+    `${table}: ${verdict}. Its keeper is ${keeper}.${owner === null ? '' : ` Its owner is ${owner}.`}`,
+    why,
   ];
+
+  if (verdict !== 'no use seen') return comments(remarks);
 
   const name = parseTableName(table);
   if (!name || parseGlueCatalog(name.catalog)) {
@@ -62,9 +62,8 @@ function statementFor({ table, keeper, verdict, why, owner, table_type }: Cleanu
   if (instance.length > 0) remarks.push(`Run this on ${instance.reverse().join(':')} alone.`);
 
   const target = [catalog, name.schema, name.table].map(backtick).join('.');
-  const keyword = KEYWORDS[table_type] ?? 'TABLE';
 
-  return `${comments(remarks)}ALTER ${keyword} ${target} SET TAGS ('system.certification_status' = 'deprecated');\n`;
+  return `${comments(remarks)}ALTER TABLE ${target} SET TAGS ('system.certification_status' = 'deprecated');\n`;
 }
 
 /** A line break in a name would end the comment, and let the rest of the name run as SQL. */

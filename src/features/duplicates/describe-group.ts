@@ -2,17 +2,10 @@ import type { DuplicateGroup, DuplicatePair } from '../../model/duplicates.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
 import { roundTo } from './measures.js';
 import { goldReason, rank } from './ranking.js';
-import {
-  type Cluster,
-  type Explanation,
-  LARGEST_WHOLE_GROUP,
-  LINKS_PER_MEMBER,
-  type Scorer,
-} from './scorer.js';
+import { type Cluster, type Explanation, LARGEST_WHOLE_GROUP, LINKS_PER_MEMBER } from './scorer.js';
 import type { TableFacts } from './table-facts.js';
 
 export interface GroupContext {
-  trustMarks: Scorer['trustMarks'];
   /** Whether any table has a known consumer. If none has, a count of zero is no sign of disuse. */
   knowsConsumers: boolean;
 }
@@ -20,26 +13,26 @@ export interface GroupContext {
 /** A group that still lacks `copies`, which need the tables' access to be read first. */
 export interface GroupDraft {
   group: Omit<DuplicateGroup, 'copies'>;
-  keepers: Explanation['keepers'];
+  copies: Explanation['copies'];
 }
 
 /** Ranks a cluster's members and builds the group that is stored and reported. */
 export function describeGroup(
   id: number,
   cluster: Cluster,
-  { trustMarks, knowsConsumers }: GroupContext,
+  { knowsConsumers }: GroupContext,
 ): GroupDraft {
   const { members } = cluster;
 
-  const ranked = rank(members, cluster.marksWithin?.(trustMarks) ?? trustMarks);
+  const ranked = rank(cluster.merits());
   const gold = ranked[0]?.table;
-  const { tags, byDesign, keepers } = cluster.explain(ranked.map(({ table }) => table));
+  const { tags, byDesign, copies } = cluster.explain(ranked.map(({ table }) => table));
 
   const isTruncated = members.length > LARGEST_WHOLE_GROUP;
   const pairs = cluster.pairs().sort(bestPairFirst);
 
   const unread = members.filter(
-    ({ identity, consumers }) => identity !== gold?.identity && consumers === 0,
+    ({ identity, history }) => identity !== gold?.identity && history.regularConsumers === 0,
   );
   const coverage = members.filter((member) => member.hasLineage).length / members.length;
 
@@ -64,7 +57,7 @@ export function describeGroup(
     lineage_info: coverage > 0 ? { lineage_coverage: roundTo(coverage, 2) } : {},
   };
 
-  return { group, keepers };
+  return { group, copies };
 }
 
 function byName<Value>(entries: [TableFacts, Value][]): Record<string, Value> {

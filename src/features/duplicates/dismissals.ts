@@ -3,8 +3,10 @@ import type {
   Dismissal,
   DismissalNote,
   DuplicateGroup,
+  RedundantCopy,
   ReviewedGroup,
 } from '../../model/duplicates.js';
+import { fullName, splitName } from '../../model/names.js';
 import { isoTime } from '../../model/time.js';
 import type { Db } from '../../store/schema.js';
 import { sortedUnique } from '../../text/phrases.js';
@@ -13,17 +15,17 @@ import { deleteDismissal, listDismissals, putDismissal } from './store/dismissal
 export const SCHEMA_KEY_PREFIX = 'sg:';
 
 /**
- * Looks up the groups that users have dismissed. A group stays dismissed when members leave it, and
- * reappears when a new member joins.
+ * Looks up what users have dismissed. A dismissal holds for each table that it was about, however the
+ * groups change. A group is hidden for as long as all of its members are dismissed.
  */
 export class Dismissals {
-  readonly #byMember = new Map<string, { dismissal: Dismissal; members: Set<string> }[]>();
+  readonly #byMember = new Map<string, Dismissal[]>();
 
+  /** Takes them newest first. */
   constructor(dismissals: Dismissal[]) {
     for (const dismissal of dismissals) {
-      const members = new Set(dismissal.members.map((name) => name.toLowerCase()));
-
-      for (const member of members) appendTo(this.#byMember, member, { dismissal, members });
+      for (const member of dismissal.members)
+        appendTo(this.#byMember, member.toLowerCase(), dismissal);
     }
   }
 
@@ -31,17 +33,27 @@ export class Dismissals {
     return new Dismissals(await listDismissals(db));
   }
 
-  /** The dismissals that include all of these tables or schemas, newest first. */
-  covering(names: string[]): Dismissal[] {
-    return (this.#byMember.get(names[0]?.toLowerCase() ?? '') ?? [])
-      .filter(({ members }) => names.every((name) => members.has(name.toLowerCase())))
-      .map(({ dismissal }) => dismissal);
+  /** The dismissals that include a table or a schema, newest first. */
+  of(name: string): Dismissal[] {
+    return this.#byMember.get(name.toLowerCase()) ?? [];
   }
 
+  /** Null unless every one of these tables or schemas is dismissed. */
   noteOn(names: string[]): DismissalNote | null {
-    const [dismissal] = this.covering(names);
+    const [dismissal] = this.of(names[0] ?? '');
 
-    return dismissal ? withoutMembers(dismissal) : null;
+    return dismissal && names.every((name) => this.of(name).length > 0)
+      ? withoutMembers(dismissal)
+      : null;
+  }
+
+  /** To dismiss some schemas says that they may repeat other schemas, but not that they may repeat themselves. */
+  noteOnCopy({ table, keeper }: Pick<RedundantCopy, 'table' | 'keeper'>): DismissalNote | null {
+    if (this.#byMember.size === 0) return null;
+
+    const schema = schemaOf(table);
+
+    return this.noteOn([table]) ?? (schema === schemaOf(keeper) ? null : this.noteOn([schema]));
   }
 
   review(group: DuplicateGroup): ReviewedGroup {
@@ -73,10 +85,26 @@ export async function dismiss(
   return note;
 }
 
-/** Deletes every dismissal that hides this group. Returns false if there was none. */
+/** Takes these members out of every dismissal, and leaves the others in. Returns false if none was in one. */
 export async function restore(db: Db, members: string[]): Promise<boolean> {
-  const covering = (await Dismissals.load(db)).covering(members);
-  for (const { group_key } of covering) await deleteDismissal(db, group_key);
+  const dismissals = await Dismissals.load(db);
+  const restored = new Set(members.map((name) => name.toLowerCase()));
+  const touched = new Set(members.flatMap((name) => dismissals.of(name)));
 
-  return covering.length > 0;
+  for (const dismissal of touched) {
+    const rest = dismissal.members.filter((name) => !restored.has(name.toLowerCase()));
+    const group_key = groupKey(dismissal.group_type, rest);
+
+    // In this order, an interruption can leave a table dismissed twice, but never not at all.
+    if (rest.length > 0) await putDismissal(db, { ...dismissal, group_key, members: rest });
+    await deleteDismissal(db, dismissal.group_key);
+  }
+
+  return touched.size > 0;
+}
+
+function schemaOf(table: string): string {
+  const [catalog = '', schema] = splitName(table) ?? [];
+
+  return fullName({ catalog, schema });
 }

@@ -7,13 +7,14 @@ import type {
 } from '../../model/duplicates.js';
 import type { Note } from '../../model/notes.js';
 import type { Cursor, Page } from '../../model/reads.js';
+import { isoTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
 import { AccessReader } from '../access/access-reader.js';
 import { classicScorer } from './classic/classic-scorer.js';
 import { describeGroup, type GroupDraft } from './describe-group.js';
 import type { GroupIds } from './group-ids.js';
 import { loadTableFacts } from './load-table-facts.js';
-import type { Cluster, ScoredLink, Scorer } from './scorer.js';
+import type { Cluster, CopyOf, ScoredLink, Scorer } from './scorer.js';
 import type { LoadedTables, TableFacts } from './table-facts.js';
 import { weightedScorer } from './weighted/weighted-scorer.js';
 import { forEach, type YieldIfDue } from './yielding.js';
@@ -75,10 +76,7 @@ export class DuplicateSearch {
     const pages = paginate(await this.#scorer.cluster(links));
     const access = await AccessReader.open(this.#view);
 
-    const context = {
-      trustMarks: this.#scorer.trustMarks,
-      knowsConsumers: this.tables.some(({ consumers }) => consumers > 0),
-    };
+    const context = { knowsConsumers: this.tables.some(({ history }) => history.consumers > 0) };
 
     for (const [index, clusters] of pages.entries()) {
       if (index < nextAfter(after)) continue;
@@ -127,25 +125,29 @@ function paginate(clusters: Cluster[]): Cluster[][] {
 /** Completes each group with its `copies`. Access is read only for copies and their keepers. */
 async function withAccess(drafts: GroupDraft[], reader: AccessReader): Promise<DuplicateGroup[]> {
   const tables = new Set<TableFacts>();
-  for (const { keepers } of drafts)
-    for (const [copy, keeper] of keepers) tables.add(copy).add(keeper);
+  for (const { copies } of drafts)
+    for (const [copy, { keeper }] of copies) tables.add(copy).add(keeper);
 
   const access = await reader.read([...tables]);
 
-  const toCopy = ([copy, keeper]: [TableFacts, TableFacts]): RedundantCopy => {
+  const toCopy = ([copy, found]: [TableFacts, CopyOf<TableFacts>]): RedundantCopy => {
+    const { keeper, copiedAt, evidence, holds } = found;
     const [ofCopy, ofKeeper] = [access.get(copy.key), access.get(keeper.key)];
     const isComplete = ofCopy?.is_complete && ofKeeper?.is_complete;
 
     return {
       table: copy.fullName,
       keeper: keeper.fullName,
+      copied_at: isoTime(copiedAt),
+      evidence,
+      holds,
       extra_readers: isComplete
         ? reader.extraReaders(ofCopy, ofKeeper).slice(0, MOST_READERS)
         : null,
     };
   };
 
-  return drafts.map(({ group, keepers }) =>
-    Object.assign(group, { copies: [...keepers].map(toCopy) }),
+  return drafts.map(({ group, copies }) =>
+    Object.assign(group, { copies: [...copies].map(toCopy) }),
   );
 }

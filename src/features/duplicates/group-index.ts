@@ -141,6 +141,6 @@ export class GroupIndex {
       list.flatMap(({ members }) => members.flatMap((name) => this.groupOf(name) ?? [])),
     );
 
-    return new Set([...touched].filter(({ tables }) => dismissals.covering(tables).length > 0));
+    return new Set([...touched].filter(({ tables }) => dismissals.noteOn(tables) !== null));
   }
 }

@@ -6,6 +6,7 @@ import {
   DuplicatePair,
   GoldParts,
   GROUP_TAGS,
+  onlyLooksAlike,
   RedundantCopy,
   ReviewedGroup,
 } from '../../model/duplicates.js';
@@ -14,6 +15,8 @@ import type { View } from '../../store/schema.js';
 import { compareText } from '../../text/phrases.js';
 import { Dismissals } from './dismissals.js';
 import type { GroupFilter, GroupIndex } from './group-index.js';
+import { unfitness } from './ranking.js';
+import { explainCopy } from './roles/sentences.js';
 import { listDismissals } from './store/dismissals.js';
 import { listGroups, readGroups } from './store/groups.js';
 
@@ -21,6 +24,11 @@ const GroupMember = z.object({
   table: z.string(),
   role: z.enum(['keep', 'copy', ...DESIGN_TAGS]).nullable(),
   keeper: z.string().nullable().describe('Set for a copy.'),
+  only_looks_alike: z.boolean().describe('For a copy: nothing shows that it has the same rows.'),
+  why: z
+    .string()
+    .nullable()
+    .describe('For a copy: its evidence, and how it differs from its keeper.'),
   gold_score: z.number(),
   gold_parts: GoldParts,
   match: DuplicatePair.or(z.null()).describe('Its best pair.'),
@@ -123,6 +131,8 @@ export function membersOf(group: DuplicateGroup): GroupMember[] {
       table,
       role: table === group.gold_standard ? 'keep' : role,
       keeper: copy?.keeper ?? null,
+      only_looks_alike: copy !== undefined && onlyLooksAlike(copy),
+      why: copy ? explainCopy(copy) : null,
       gold_score: group.gold_scores[table] ?? 0,
       gold_parts: group.gold_parts[table] as GoldParts,
       match: bestPairs.get(table) ?? null,
@@ -134,5 +144,10 @@ export function membersOf(group: DuplicateGroup): GroupMember[] {
 }
 
 export function bestFirst(members: GroupMember[]): GroupMember[] {
-  return members.toSorted((a, b) => b.gold_score - a.gold_score || compareText(a.table, b.table));
+  return members.toSorted(
+    (a, b) =>
+      unfitness(a.gold_parts) - unfitness(b.gold_parts) ||
+      b.gold_score - a.gold_score ||
+      compareText(a.table, b.table),
+  );
 }

@@ -1,3 +1,4 @@
+import { readMapTime } from '../../engine/increments.js';
 import { getOrCreate } from '../../model/collections.js';
 import { isInformationSchema } from '../../model/filters.js';
 import type { Tag } from '../../model/inventory.js';
@@ -5,23 +6,25 @@ import { nodeKey } from '../../model/lineage.js';
 import { normaliseLocation } from '../../model/locations.js';
 import { fullName, keyOf, type TableName } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
-import { UseReader } from '../consumers/use-reader.js';
+import { readSizes } from '../inventory/sizes.js';
 import { listRecords } from '../inventory/store/records.js';
 import { listWholeTables, type ReportedTable } from '../inventory/store/tables.js';
 import { readAllIdentities } from '../lineage/store/aliases.js';
 import { listTableEdges } from '../lineage/store/edges.js';
 import { ColumnPool } from './column-pool.js';
 import type { LoadedTables, TableFacts } from './table-facts.js';
+import { HistoryReader, NO_HISTORY } from './table-history.js';
 import { TracedColumns } from './traced-columns.js';
 import type { YieldIfDue } from './yielding.js';
 
 const NOTHING: ReadonlyMap<never, never> = new Map<never, never>();
 const NO_ALIASES: readonly string[] = [];
 
-/** Loads every table whose columns are known, with its tags, aliases and lineage. */
+/** Loads every table whose columns are known, with its tags, aliases, lineage and history. */
 export async function loadTableFacts(view: View, yieldIfDue: YieldIfDue): Promise<LoadedTables> {
   const identities = await readAllIdentities(view);
-  const uses = new UseReader(view);
+  const now = await readMapTime(view);
+  const histories = await HistoryReader.open(view, now);
   const { parents, feeders } = await loadLineage(view, yieldIfDue);
   const statusOf = await loadStatuses(view, yieldIfDue);
 
@@ -29,7 +32,8 @@ export async function loadTableFacts(view: View, yieldIfDue: YieldIfDue): Promis
   const tables: TableFacts[] = [];
 
   for await (const page of listWholeTables(view)) {
-    const useOf = await uses.read([...page.keys()]);
+    const historyOf = await histories.read([...page.keys()]);
+    const sizes = await readSizes(view, page);
 
     for (const [key, table] of page) {
       // Every catalog has an identical information_schema, which is not worth reporting.
@@ -41,7 +45,8 @@ export async function loadTableFacts(view: View, yieldIfDue: YieldIfDue): Promis
       facts.identity = identities.get(key) ?? key;
       facts.parents = parents.get(key) ?? NOTHING;
       facts.hasLineage = parents.has(key) || feeders.has(key);
-      facts.consumers = useOf(key).consumers;
+      facts.bytes = sizes.get(key) ?? null;
+      facts.history = historyOf(key, table);
 
       tables.push(facts);
     }
@@ -51,10 +56,10 @@ export async function loadTableFacts(view: View, yieldIfDue: YieldIfDue): Promis
 
   columns.seal();
 
-  return { tables, columns };
+  return { tables, columns, now };
 }
 
-/** The facts in a table's own record. Those from tags, aliases and lineage are left empty. */
+/** The facts in a table's own record. The others are left empty. */
 export function toTableFacts(key: string, table: ReportedTable, pool: ColumnPool): TableFacts {
   return {
     key,
@@ -63,7 +68,10 @@ export function toTableFacts(key: string, table: ReportedTable, pool: ColumnPool
     type: table.type,
     owner: table.owner,
     sources: table.sources,
+    createdAt: table.createdAt,
+    createdBy: table.createdBy,
     updatedAt: table.updatedAt,
+    bytes: null,
     location: table.storagePath && normaliseLocation(table.storagePath),
     isDocumented: Boolean(table.comment?.trim()),
     status: null,
@@ -72,7 +80,7 @@ export function toTableFacts(key: string, table: ReportedTable, pool: ColumnPool
     aliases: NO_ALIASES,
     parents: NOTHING,
     hasLineage: false,
-    consumers: 0,
+    history: NO_HISTORY,
   };
 }
 

@@ -17,7 +17,7 @@ export interface ComparedTable {
 /** Matches the columns of two tables that correspond but differ in name or type. */
 export async function matchColumns(
   sides: [ComparedTable, ComparedTable],
-  { synonyms, weights }: DuplicateSettings,
+  { synonyms, weights, words }: DuplicateSettings,
 ): Promise<Match[]> {
   const columns = new ColumnPool();
 
@@ -28,7 +28,7 @@ export async function matchColumns(
   }));
 
   const loaded = { tables, columns };
-  const index = await buildScoringIndex(loaded, new NameParser(), synonyms, async () => {});
+  const index = await buildScoringIndex(loaded, new NameParser(words), synonyms, async () => {});
   const [a, b] = index.tables;
 
   return a && b ? new PairScorer(index, weights).compare(a, b).columns.matches : [];

@@ -21,3 +21,7 @@ export function roundTo(value: number, decimals: number): number {
     ? (2 * Math.round((value * scale) / 2)) / scale
     : Number(value.toFixed(decimals));
 }
+
+export function share(part: number, whole: number): number {
+  return whole === 0 ? 0 : part / whole;
+}

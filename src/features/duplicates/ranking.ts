@@ -1,11 +1,17 @@
 // Ranks a group's members to choose the gold standard, which is the table to keep.
 
 import { sum } from 'es-toolkit/math';
-import { largest } from '../../model/collections.js';
+import { mapValues } from 'es-toolkit/object';
 import type { GoldParts, TrustMark } from '../../model/duplicates.js';
 import { compareText, listed } from '../../text/phrases.js';
 import { roundTo } from './measures.js';
 import type { TableFacts } from './table-facts.js';
+
+/** What a member has to offer. Each measure runs from 0 to 1. */
+export interface Merits extends Record<keyof typeof MERITS, number> {
+  table: TableFacts;
+  marks: TrustMark[];
+}
 
 export interface Ranked {
   table: TableFacts;
@@ -24,11 +30,14 @@ const TRUST: Record<TrustMark, number> = {
   scratch: -45,
   backup: -45,
   'non-production': -45,
+  copy: -45,
+  view: -45,
+  'shallow clone': -45,
 };
 
 const MERITS = {
   completeness: 'has the most columns',
-  freshness: 'was altered last',
+  freshness: 'was changed last',
   consumers: 'has the most consumers',
   position: 'feeds another member',
 } as const;
@@ -38,50 +47,37 @@ const PENALTIES: Partial<Record<TrustMark, string>> = {
   scratch: 'a scratch table',
   backup: 'a backup',
   'non-production': 'not in production',
+  copy: 'a copy',
+  view: 'a view',
+  'shallow clone': 'a shallow clone',
 };
 
-export function trustPoints(marks: TrustMark[]): number {
-  return sum(marks.map((mark) => TRUST[mark]));
-}
+/** A table with one of these never comes before one with none, whatever their points. */
+const UNFIT: TrustMark[] = ['view', 'shallow clone', 'copy'];
 
-/**
- * Sorts best first. Completeness, freshness, consumers and feeding another member earn up to ten
- * points each, and the trust marks are added to that.
- */
-export function rank(members: TableFacts[], marksOf: (table: TableFacts) => TrustMark[]): Ranked[] {
-  const widest = largest(members.map((member) => member.columns.length)) ?? 0;
-  const busiest = largest(members.map((member) => member.consumers)) ?? 0;
-  const freshnessOf = freshnessScale(members);
-
-  const feeders = new Set<string>();
-  for (const { parents } of members) for (const key of parents.keys()) feeders.add(key);
-
-  const ranked = members.map((table): Ranked => {
-    const completeness = POINTS * share(table.columns.length, widest);
-    const freshness = POINTS * freshnessOf(table);
-    const consumers = POINTS * share(table.consumers, busiest);
-    const position = feeders.has(table.key) ? POINTS : 0;
-
-    const marks = marksOf(table);
-    const trust = trustPoints(marks);
+/** Sorts best first. Each measure earns up to ten points, and the trust marks are added to that. */
+export function rank(members: Merits[]): Ranked[] {
+  const ranked = members.map(({ table, marks, ...measures }): Ranked => {
+    const trust = sum(marks.map((mark) => TRUST[mark]));
+    const points = (measure: number): number => roundTo(POINTS * measure, 1);
 
     return {
       table,
-      score: roundTo(completeness + freshness + consumers + position + trust, 1),
-      parts: {
-        completeness: roundTo(completeness, 1),
-        freshness: roundTo(freshness, 1),
-        consumers: roundTo(consumers, 1),
-        position,
-        trust,
-        marks: marks.length > 1 ? [...new Set(marks)] : marks,
-      },
+      score: roundTo(POINTS * sum(Object.values(measures)) + trust, 1),
+      parts: { ...mapValues(measures, points), trust, marks: [...new Set(marks)] },
     };
   });
 
   return ranked.sort(
-    (a, b) => b.score - a.score || compareText(a.table.fullName, b.table.fullName),
+    (a, b) =>
+      unfitness(a.parts) - unfitness(b.parts) ||
+      b.score - a.score ||
+      compareText(a.table.fullName, b.table.fullName),
   );
+}
+
+export function unfitness({ marks }: GoldParts): number {
+  return Number(marks.some((mark) => UNFIT.includes(mark)));
 }
 
 /** Explains the choice, naming only what sets the best table apart from another member. */
@@ -126,24 +122,4 @@ function runnerUpPenalties(gold: Ranked, others: Ranked[]): string[] {
     .filter((penalty) => penalty !== undefined);
 
   return penalties.length > 0 ? [`${runnerUp.table.fullName} is ${listed(penalties)}`] : [];
-}
-
-function share(part: number, whole: number): number {
-  return whole === 0 ? 0 : part / whole;
-}
-
-/** From 0 for the oldest member to 1 for the newest. A member with no time gets 0. */
-function freshnessScale(members: TableFacts[]): (member: TableFacts) => number {
-  const times = members
-    .map((member) => member.updatedAt)
-    .filter((time) => time !== null)
-    .sort((a, b) => a - b);
-  const oldest = times[0] ?? 0;
-  const newest = times.at(-1) ?? 0;
-
-  return ({ updatedAt }) => {
-    if (updatedAt === null) return 0;
-
-    return newest === oldest ? 1 : (updatedAt - oldest) / (newest - oldest);
-  };
 }

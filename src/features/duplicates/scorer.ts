@@ -1,5 +1,6 @@
-import type { DesignTag, DuplicatePair, GroupTag, TrustMark } from '../../model/duplicates.js';
+import type { DesignTag, DuplicatePair, Evidence, GroupTag, Hold } from '../../model/duplicates.js';
 import type { Note } from '../../model/notes.js';
+import type { Merits } from './ranking.js';
 import type { TableFacts } from './table-facts.js';
 
 /** Two similar tables, as indexes into the scorer's list. It is a tuple because many are stored. */
@@ -10,8 +11,7 @@ export interface Cluster {
   /** Sorted by key. */
   members: TableFacts[];
   label(gold: TableFacts): string;
-  /** Adds the marks that depend on the other members, such as being a snapshot of one of them. */
-  marksWithin?(ownMarks: Scorer['trustMarks']): Scorer['trustMarks'];
+  merits(): Merits[];
   /** Above `LARGEST_WHOLE_GROUP` members, this may return only each member's best links. */
   pairs(): DuplicatePair[];
   explain(bestFirst: TableFacts[]): Explanation;
@@ -21,8 +21,15 @@ export interface Explanation {
   tags: GroupTag[];
   /** The members that are alike on purpose, each with the reason. */
   byDesign: ReadonlyMap<TableFacts, DesignTag>;
-  /** Maps each redundant member to the table to keep instead. */
-  keepers: ReadonlyMap<TableFacts, TableFacts>;
+  copies: ReadonlyMap<TableFacts, CopyOf<TableFacts>>;
+}
+
+/** Says that a table's rows are, or may be, in another. */
+export interface CopyOf<Table> {
+  keeper: Table;
+  copiedAt: number | null;
+  evidence: Evidence[];
+  holds: Hold[];
 }
 
 /**
@@ -32,7 +39,6 @@ export interface Explanation {
 export interface Scorer {
   notes: Note[];
   shardCount: number;
-  trustMarks(table: TableFacts): TrustMark[];
   findLinks(shard: number): Promise<ScoredLink[]>;
   cluster(links: ScoredLink[]): Promise<Cluster[]>;
 }

@@ -1,5 +1,7 @@
+import { isShallowCloneType, METRIC_VIEW_TYPE } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
 import type { ColumnId, ColumnPool } from './column-pool.js';
+import type { TableHistory } from './table-history.js';
 import type { TracedColumns } from './traced-columns.js';
 
 /** All that scoring, tagging and ranking know about a table. */
@@ -10,7 +12,10 @@ export interface TableFacts {
   type: string;
   owner: string | null;
   sources: string[];
+  createdAt: number | null;
+  createdBy: string | null;
   updatedAt: number | null;
+  bytes: number | null;
   location: string | null;
   isDocumented: boolean;
   /** From the table's tags, or else its schema's, or else its catalog's. */
@@ -24,13 +29,22 @@ export interface TableFacts {
   parents: ReadonlyMap<string, TracedColumns>;
   /** Whether any table feeds it or is fed by it. */
   hasLineage: boolean;
-  consumers: number;
+  history: TableHistory;
 }
 
 export interface LoadedTables {
   /** Sorted by key. */
   tables: TableFacts[];
   columns: ColumnPool;
+  /** The present, as the map knows it. */
+  now: number;
+}
+
+/** Whether dropping every other table would leave its rows intact. */
+export function holdsOwnFiles({ type, history }: TableFacts): boolean {
+  const isComputed = type === 'VIEW' || type === METRIC_VIEW_TYPE;
+
+  return !isComputed && !isShallowCloneType(type) && !history.origin?.isShallow;
 }
 
 export function feeds(source: TableFacts, target: TableFacts): boolean {

@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import { readWatermark } from '../../engine/increments.js';
 import { listScopes } from '../../engine/scopes.js';
 import { listSources } from '../../engine/source-records.js';
 import type { Feature } from '../../model/features.js';
 import type { Scope } from '../../model/run.js';
+import { DAY_MS, startOfDay } from '../../model/time.js';
 import type { Coverage } from '../../model/usage.js';
 import { definitionOf } from '../../sources/registry.js';
 import type { View } from '../../store/schema.js';
@@ -51,6 +53,24 @@ export async function usageVisibility(view: View): Promise<UsageVisibility[]> {
   }
 
   return visibilities;
+}
+
+/** For each source, the days back to the start of its lineage or to its first statement, whichever is later. */
+export async function readDaysSeen(
+  view: View,
+  sources: Iterable<string>,
+): Promise<Map<string, number>> {
+  const days = new Map<string, number>();
+
+  for (const { source, content } of await readUsageOf(view, 'coverage', sources)) {
+    const { firstActiveDay, lastDay } = content;
+    const lineage = await readWatermark(view, source, 'lineage');
+    const starts = [firstActiveDay, lineage?.firstDay].map((day) => startOfDay(day ?? lastDay));
+
+    days.set(source, (startOfDay(lastDay) - Math.max(...starts)) / DAY_MS);
+  }
+
+  return days;
 }
 
 function whyUnknown(scope: Scope | undefined, coverage: Coverage | undefined): string | undefined {

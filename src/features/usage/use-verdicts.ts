@@ -12,7 +12,7 @@ import { type ReportedTable, readTables } from '../inventory/store/tables.js';
 import { readAllIdentities } from '../lineage/store/aliases.js';
 import { listOpaqueViews } from '../lineage/store/opaque-views.js';
 import { OneOffCopies } from '../origins/one-off-copies.js';
-import { type UsageVisibility, usageVisibility } from './usage-visibility.js';
+import { readDaysSeen, type UsageVisibility, usageVisibility } from './usage-visibility.js';
 
 export interface UseVerdict {
   key: string;
@@ -24,6 +24,8 @@ export interface UseVerdict {
   verdict: 'in use' | 'no use seen' | 'unknown';
   why: string;
   hasLineage: boolean;
+  /** For how long both the query history and lineage would have shown a read. */
+  daysSeen: number;
 }
 
 const KEYS_PER_READ = 500;
@@ -35,6 +37,7 @@ export class UseVerdicts {
   readonly #uses: UseReader;
   readonly #observed: Set<string>;
   #withLineage = new Set<string>();
+  #daysSeen = new Map<string, number>();
   /** The tables whose data could be read unseen, under one of its names. */
   #withUnobservedAlias = new Set<string>();
 
@@ -62,7 +65,9 @@ export class UseVerdicts {
       const use = withoutCopying(useOf(key));
       const facts = { key, table, use, lastRead: useOf(key).lastRead };
 
-      return { ...facts, hasLineage: this.#hasLineage(table), ...this.#verdictOn(facts) };
+      const daysSeen = largest(table.sources.map((source) => this.#daysSeen.get(source) ?? 0)) ?? 0;
+
+      return { ...facts, daysSeen, hasLineage: this.#hasLineage(table), ...this.#verdictOn(facts) };
     });
   }
 
@@ -86,7 +91,10 @@ export class UseVerdicts {
       return { verdict: 'unknown', why: 'Its usage is not known.' };
 
     if (lastRead !== null)
-      return { verdict: 'no use seen', why: `It was read only to be copied, on ${dayOf(lastRead)}.` };
+      return {
+        verdict: 'no use seen',
+        why: `It was read only to be copied, on ${dayOf(lastRead)}.`,
+      };
 
     const why = this.#hasLineage(table)
       ? 'Neither the query history nor lineage shows a read.'
@@ -112,6 +120,7 @@ export class UseVerdicts {
       ({ feature, state }) => feature === 'table_lineage' && state === 'read',
     );
     this.#withLineage = new Set(lineage.map(({ source }) => source));
+    this.#daysSeen = await readDaysSeen(view, this.#observed);
 
     const identities = await readAllIdentities(view);
     const unobserved = new Set<string | undefined>();

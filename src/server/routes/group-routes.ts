@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { CleanupSettings } from '../../config/top-level-keys.js';
 import { CLEANUP_GRID, cleanupSql } from '../../features/cleanup/cleanup-files.js';
 import { CleanupPlan, planCleanup } from '../../features/cleanup/cleanup-report.js';
 import { Dismissals } from '../../features/duplicates/dismissals.js';
@@ -112,11 +113,11 @@ export function addGroupRoutes(api: Api): void {
     summary: 'The clean-up plan, as a file',
     query: z.object({ format: z.enum(['csv', 'json', 'sql']).default('json') }),
     answer: CleanupPlan,
-    handle: async ({ latest, query: { format } }) =>
+    handle: async ({ latest, options, query: { format } }) =>
       download(
         `lakemap-cleanup.${format}`,
         PLAN_FORMATS[format].type,
-        await cachedPlanFile(latest, format),
+        await cachedPlanFile(latest, options.cleanup, format),
       ),
   });
 }
@@ -124,11 +125,12 @@ export function addGroupRoutes(api: Api): void {
 /** Planning reads the whole map, so it is done again only after a run or a change of dismissals. */
 async function cachedPlanFile(
   { view, remember }: CachedRun,
+  settings: CleanupSettings,
   format: keyof typeof PLAN_FORMATS,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  const dismissed = JSON.stringify((await listDismissals(view.db)).map((each) => each.group_key));
+  const dismissed = JSON.stringify(await listDismissals(view.db));
 
-  const plan = await remember('plan', () => planCleanup(view), dismissed);
+  const plan = await remember('plan', () => planCleanup(view, settings), dismissed);
   const write = PLAN_FORMATS[format].write;
 
   return remember(`plan as ${format}`, async () => Buffer.from(write(plan)), dismissed);

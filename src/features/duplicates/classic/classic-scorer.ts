@@ -7,6 +7,7 @@ import type { LoadedTables, TableFacts } from '../table-facts.js';
 import type { YieldIfDue } from '../yielding.js';
 import { bucketByName } from './candidates.js';
 import { explain, labelOf } from './describe.js';
+import { meritsAmong } from './merits.js';
 import { areComparable, type ClassicFeatures, compare, featuresOf, toPair } from './score.js';
 import { createColumnNamer } from './vocabulary.js';
 
@@ -39,6 +40,7 @@ export async function classicScorer(
     return {
       members,
       label: () => labelOf(members),
+      merits: () => meritsAmong(members),
       explain: (bestFirst) => explain(bestFirst, featuresOfTable),
 
       pairs() {
@@ -56,7 +58,6 @@ export async function classicScorer(
   return {
     notes,
     shardCount: shards.length,
-    trustMarks: () => [],
 
     async findLinks(shard) {
       const links: ScoredLink[] = [];

@@ -1,6 +1,7 @@
 import { groupBy } from '../../../model/collections.js';
 import { type GroupTag, isHiddenByDefault } from '../../../model/duplicates.js';
 import { titleCase } from '../naming/words.js';
+import { looksLike } from '../roles/sentences.js';
 import type { Explanation } from '../scorer.js';
 import { haveCommonParent, type TableFacts } from '../table-facts.js';
 import type { ClassicFeatures } from './score.js';
@@ -30,16 +31,23 @@ export function labelOf(members: TableFacts[]): string {
   return titleCase(common.length > 0 ? common.join(' ') : shortest.replace(/[_-]/g, ' '));
 }
 
-/** Tags apply to the whole group: all members are there by design, or all but one are copies. */
+/** Tags apply to the whole group: all members are there by design, or all but one may be copies. */
 export function explain(bestFirst: TableFacts[], featuresOf: FeatureLookup): Explanation {
   const [gold, ...others] = bestFirst;
   const tags = tagsOf(bestFirst, featuresOf);
   const hasCopies = gold !== undefined && !isHiddenByDefault({ tags });
 
+  const copy = hasCopies && {
+    keeper: gold,
+    copiedAt: null,
+    evidence: [looksLike(gold)],
+    holds: [],
+  };
+
   return {
     tags,
     byDesign: new Map(),
-    keepers: new Map(hasCopies ? others.map((copy) => [copy, gold]) : []),
+    copies: new Map(copy ? others.map((each) => [each, copy]) : []),
   };
 }
 

@@ -1,8 +1,9 @@
 import { getOrCreate } from '../../../model/collections.js';
-import type { TrustMark } from '../../../model/duplicates.js';
+import type { ExtraWords } from '../../../model/duplicates.js';
 import type { TableFacts } from '../table-facts.js';
-import { type ParsedSchemaName, PRODUCTION, parseSchemaName } from './schema-name.js';
+import { type ParsedSchemaName, parseSchemaName } from './schema-name.js';
 import { type ParsedTableName, splitTableName } from './table-name.js';
+import { type Vocabulary, vocabularyWith } from './vocabulary.js';
 
 /** A table's parsed name, with that of its catalog and schema. */
 export interface ParsedName extends ParsedTableName {
@@ -11,16 +12,23 @@ export interface ParsedName extends ParsedTableName {
 
 /** Parses names, with a cache, since many tables share a name or a schema. */
 export class NameParser {
+  readonly #vocabulary: Vocabulary;
   readonly #names = new Map<string, ParsedTableName>();
   readonly #schemas = new Map<string, Map<string, ParsedSchemaName>>();
 
-  of({ name }: Pick<TableFacts, 'name'>): ParsedName {
-    const inCatalog = getOrCreate(this.#schemas, name.catalog, () => new Map());
-    const schema = getOrCreate(inCatalog, name.schema, () => parseSchemaName(name));
-    const parsed = getOrCreate(this.#names, name.table, splitTableName);
-    const { subject, serial, mark, penalties } = parsed;
+  constructor(words: ExtraWords) {
+    this.#vocabulary = vocabularyWith(words);
+  }
 
-    return { subject, serial, mark, penalties, schema };
+  of({ name }: Pick<TableFacts, 'name'>): ParsedName {
+    const vocabulary = this.#vocabulary;
+
+    const inCatalog = getOrCreate(this.#schemas, name.catalog, () => new Map());
+    const schema = getOrCreate(inCatalog, name.schema, () => parseSchemaName(name, vocabulary));
+    const parsed = getOrCreate(this.#names, name.table, (text) => splitTableName(text, vocabulary));
+    const { subject, serial, marks } = parsed;
+
+    return { subject, serial, marks, schema };
   }
 
   /** The subject words of every table and schema parsed so far. */
@@ -30,21 +38,5 @@ export class NameParser {
     for (const inCatalog of this.#schemas.values()) {
       for (const { subject } of inCatalog.values()) yield subject;
     }
-  }
-
-  /** What counts for and against keeping a table. A mark is repeated for each word that implies it. */
-  trustMarks(table: TableFacts): TrustMark[] {
-    const { penalties, schema } = this.of(table);
-
-    const marks: (TrustMark | false)[] = [
-      table.status ?? false,
-      table.isDocumented && 'documented',
-      table.owner !== null && 'owned',
-      ...penalties,
-      schema.mark ?? false,
-      schema.environment !== PRODUCTION && 'non-production',
-    ];
-
-    return marks.filter((each) => each !== false);
   }
 }

@@ -1,9 +1,12 @@
 import { keyOf, parseGlueCatalog, type TableName } from '../../../model/names.js';
-import { splitWords, wordSet } from './words.js';
+import { BUILT_IN_VOCABULARY, type Mark, marksAmong } from './vocabulary.js';
+import { plainWords, wordSet } from './words.js';
 
 /** What the names of a catalog and a schema imply about the tables in them. */
 export interface ParsedSchemaName {
   key: string;
+  /** Those of both names. */
+  words: string[];
   /** The words of the schema's name, without environments, tiers and other generic words. */
   subject: string[];
   /** `prod`, unless either name has a word for another environment. */
@@ -11,7 +14,7 @@ export interface ParsedSchemaName {
   /** The two names with environment words removed. That leaves a catalog named `dev` empty. */
   withoutEnvironment: { catalog: string; schema: string };
   tier: string | null;
-  mark: 'backup' | 'scratch' | null;
+  marks: Mark[];
 }
 
 export const PRODUCTION = 'prod';
@@ -19,9 +22,9 @@ export const PRODUCTION = 'prod';
 const ENVIRONMENTS = new Map(
   Object.entries({
     [PRODUCTION]: 'prod prd production live',
-    dev: 'dev development nonprod',
-    test: 'test tst testing qa sit',
-    uat: 'uat preprod acceptance',
+    dev: 'dev development nonprod entwicklung ontwikkeling desarrollo desenvolvimento sviluppo utveckling',
+    test: 'test tst testing qa sit pruebas testes',
+    uat: 'uat preprod acceptance acceptatie abnahme recette collaudo homologacao',
   }).flatMap(([name, words]) => [...wordSet(words)].map((word) => [word, name] as const)),
 );
 
@@ -29,11 +32,12 @@ const ENVIRONMENTS = new Map(
 const STAGING = wordSet('staging stage stg');
 
 const TIERS = wordSet('bronze silver gold');
-const SCRATCH = wordSet('sandbox sandboxes sbx scratch tmp temp playground adhoc personal');
-const BACKUP = wordSet('backup backups bak bkp old archive archives legacy deprecated');
 const GENERIC = wordSet('default public dbo main raw landing curated core mart marts db data');
 
-export function parseSchemaName({ catalog, schema }: Omit<TableName, 'table'>): ParsedSchemaName {
+export function parseSchemaName(
+  { catalog, schema }: Omit<TableName, 'table'>,
+  vocabulary = BUILT_IN_VOCABULARY,
+): ParsedSchemaName {
   // AWS names a Glue catalog and the config names an instance prefix, so neither tells us anything.
   const inCatalog = parseGlueCatalog(catalog) ? [] : wordsOf(catalog.replace(/^.*:/, ''));
   const inSchema = wordsOf(schema);
@@ -45,10 +49,11 @@ export function parseSchemaName({ catalog, schema }: Omit<TableName, 'table'>): 
   ];
 
   const isGeneric = (word: string): boolean =>
-    [ENVIRONMENTS, STAGING, TIERS, SCRATCH, BACKUP, GENERIC].some((set) => set.has(word));
+    [ENVIRONMENTS, STAGING, TIERS, GENERIC, vocabulary.inSchemas].some((set) => set.has(word));
 
   return {
     key: keyOf({ catalog, schema }),
+    words,
     subject: inSchema.filter((word) => !isGeneric(word)),
     environment: environments.find((name) => name !== PRODUCTION) ?? PRODUCTION,
     withoutEnvironment: {
@@ -56,16 +61,10 @@ export function parseSchemaName({ catalog, schema }: Omit<TableName, 'table'>): 
       schema: inSchema.filter((word) => !ENVIRONMENTS.has(word)).join(' '),
     },
     tier: words.find((word) => TIERS.has(word)) ?? null,
-    mark: markIn(words),
+    marks: marksAmong(words, vocabulary.inSchemas),
   };
 }
 
 function wordsOf(name: string): string[] {
-  return splitWords(name.replace(/(non|pre)[-_ ]prod/i, '$1prod'));
-}
-
-function markIn(words: string[]): ParsedSchemaName['mark'] {
-  if (words.some((word) => BACKUP.has(word))) return 'backup';
-
-  return words.some((word) => SCRATCH.has(word)) ? 'scratch' : null;
+  return plainWords(name.replace(/(non|pre)[-_ ]prod/i, '$1prod'));
 }

@@ -1,13 +1,12 @@
-import { isNumber, splitWords, wordSet } from './words.js';
+import { BUILT_IN_VOCABULARY, type Mark, marksAmong } from './vocabulary.js';
+import { isNumber, splitWords, withoutAccents, wordSet } from './words.js';
 
 /** A table's name, split into its subject (`orders`) and its qualifiers (`_bak`, `_20260101`). */
 export interface ParsedTableName {
   subject: string[];
   /** The date or number that distinguishes the tables of a series, such as `events_20260101`. */
   serial: string | null;
-  mark: 'backup' | 'scratch' | 'version' | null;
-  /** One entry for each backup or scratch word, so that `lab_test_bak` ranks below `lab_test`. */
-  penalties: readonly ('backup' | 'scratch')[];
+  marks: readonly Mark[];
 }
 
 type SplitName = Pick<ParsedTableName, 'subject' | 'serial'>;
@@ -16,35 +15,33 @@ const LAYERS = wordSet(`
   raw src stg staging bronze silver gold dim fact fct agg tbl table vw view v mv
   data info masked redacted secure`);
 
-/** Whatever follows one of these words is ignored, as in `orders_backup_before_migration`. */
-const BACKUPS = wordSet('backup bak bkp bkup');
+/** `orders_pre_migration` is a backup, but `orders_pre_tax` and `orders_pre_2020` are not. */
+const BEFORE = wordSet('pre before vor avant antes prima voor przed fore innan');
+const CHANGE = /^(migra|upgrade|update|fix|hotfix|release|cutover|backfill|deploy|refactor)/;
 
-const MARKS: [ParsedTableName['mark'], ReadonlySet<string>][] = [
-  [
-    'backup',
-    new Set([...BACKUPS, ...wordSet('old copy clone archive archived legacy deprecated')]),
-  ],
-  ['scratch', wordSet('tmp temp scratch test dev wip draft adhoc')],
-  ['version', wordSet('new latest final')],
-];
-
-/** Most names have none of these words and no number, and need no further parsing. */
-const QUALIFIERS = new Set([...LAYERS, ...MARKS.flatMap(([, words]) => [...words])]);
-
-const NO_PENALTIES: ParsedTableName['penalties'] = [];
+const NO_MARKS: readonly Mark[] = [];
 
 const MONTHS = wordSet('jan feb mar apr may jun jul aug sep oct nov dec');
 const DATE = /^(19|20)\d\d(\d\d){0,5}$/;
 
-export function splitTableName(name: string): ParsedTableName {
+export function splitTableName(name: string, vocabulary = BUILT_IN_VOCABULARY): ParsedTableName {
   const written = splitWords(name);
+  const kinds = vocabulary.inTables;
+  const kindOf = (word: string): Mark['kind'] | undefined => kinds.get(withoutAccents(word));
 
-  if (!written.some((word) => QUALIFIERS.has(word) || isNumber(word))) {
-    return { subject: written, serial: null, mark: null, penalties: NO_PENALTIES };
-  }
+  if (
+    !written.some((word) => kindOf(word) || LAYERS.has(word) || BEFORE.has(word) || isNumber(word))
+  )
+    return { subject: written, serial: null, marks: NO_MARKS };
 
-  const backupWordAt = written.findIndex((word, index) => index > 0 && BACKUPS.has(word));
-  const words = backupWordAt === -1 ? written : written.slice(0, backupWordAt + 1);
+  const isBeforeChange = (word: string, index: number): boolean =>
+    BEFORE.has(word) && CHANGE.test(written[index + 1] ?? '');
+
+  // What follows says why the backup was made, as in `orders_backup_for_ticket_12`.
+  const backupAt = written.findIndex(
+    (word, index) => index > 0 && (kindOf(word) === 'backup' || isBeforeChange(word, index)),
+  );
+  const words = backupAt === -1 ? written : written.slice(0, backupAt);
 
   const isVersion = (index: number): boolean =>
     words[index] === 'v' && isNumber(words[index + 1] ?? '');
@@ -52,20 +49,28 @@ export function splitTableName(name: string): ParsedTableName {
   const unmarked = words.filter(
     (word, index) =>
       !LAYERS.has(word) &&
+      !kindOf(word) &&
       !isVersion(index - 1) &&
-      !(word === 'of' && words[index - 1] === 'copy') &&
-      !MARKS.some(([, marks]) => marks.has(word)),
+      !(word === 'of' && words[index - 1] === 'copy'),
   );
 
   const { subject, serial } = withoutSerial(unmarked);
-  if (subject.length === 0)
-    return { ...withoutSerialOrWhole(written), mark: null, penalties: NO_PENALTIES };
+  if (subject.length === 0) return { ...withoutSerialOrWhole(written), marks: NO_MARKS };
 
-  const [mark] = MARKS.find(([, marks]) => words.some((word) => marks.has(word))) ?? [
-    words.some((_, index) => isVersion(index)) ? 'version' : null,
+  // In the middle of a name, as in `ab_test_results`, such a word is part of what it is about.
+  const isSubject = (word: string): boolean => subject.includes(word);
+  const inside = words.slice(words.findIndex(isSubject), words.findLastIndex(isSubject));
+  const isInside = ({ word, kind }: Mark): boolean => kind === 'trial' && inside.includes(word);
+
+  const marks = [
+    ...marksAmong(words.map(withoutAccents), kinds).filter((mark) => !isInside(mark)),
+    ...words.flatMap((_, index): Mark[] =>
+      isVersion(index) ? [{ word: `v${words[index + 1]}`, kind: 'version' }] : [],
+    ),
+    ...(backupAt === -1 ? [] : [backupMark(written, backupAt)]),
   ];
 
-  return { subject, serial, mark, penalties: mark === null ? NO_PENALTIES : penaltiesIn(words) };
+  return { subject, serial, marks };
 }
 
 /** Whether a serial is a date, and not some other number. */
@@ -73,10 +78,17 @@ export function isDate(serial: string | null): boolean {
   return serial?.split('_').some((part) => DATE.test(part)) ?? false;
 }
 
-function penaltiesIn(words: string[]): ParsedTableName['penalties'] {
-  return words
-    .map((word) => MARKS.find(([, marks]) => marks.has(word))?.[0])
-    .filter((mark) => mark === 'backup' || mark === 'scratch');
+/** When the day starts that a serial names. Undefined for a year, a month or another number. */
+export function dayNamedBy(serial: string | null): number | undefined {
+  const [, year, month, day] = /^((?:19|20)\d\d)_?(\d\d)_?(\d\d)/.exec(serial ?? '') ?? [];
+
+  return Date.parse(`${year}-${month}-${day}T00:00:00Z`) || undefined;
+}
+
+function backupMark(words: string[], at: number): Mark {
+  const length = BEFORE.has(words[at] ?? '') ? 2 : 1;
+
+  return { word: words.slice(at, at + length).join('_'), kind: 'backup' };
 }
 
 /** Keeps the whole name if it would otherwise be left without a subject, as `tmp_1` or `2024` would. */

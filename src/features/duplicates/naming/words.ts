@@ -20,6 +20,15 @@ export function splitWords(name: string): string[] {
   return words ?? [name];
 }
 
+export function withoutAccents(text: string): string {
+  return PLAIN_NAME.test(text) ? text : text.normalize('NFD').replace(/\p{M}/gu, '');
+}
+
+/** The words of any text, in lower case and without accents. */
+export function plainWords(text: string): string[] {
+  return splitWords(text).map(withoutAccents);
+}
+
 /** Reduces a word and its plural to one stem, which need not be a word: `caches` gives `cach`. */
 export function stemOf(word: string): string {
   if (word.length < 4) return IRREGULAR.get(word) ?? word;

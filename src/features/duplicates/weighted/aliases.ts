@@ -3,7 +3,7 @@ import { POINTER_TYPES } from '../../../model/inventory.js';
 import { enclosingLocations } from '../../../model/locations.js';
 import { parseGlueCatalog } from '../../../model/names.js';
 import type { NameParser } from '../naming/name-parser.js';
-import { trustPoints } from '../ranking.js';
+import { PRODUCTION } from '../naming/schema-name.js';
 import type { TableFacts } from '../table-facts.js';
 import type { TracedColumns } from '../traced-columns.js';
 
@@ -45,16 +45,28 @@ export function foldAliases(tables: TableFacts[], nameParser: NameParser): Table
         parents,
         aliases: set.slice(1).map(({ fullName }) => fullName),
         hasLineage: set.some(({ hasLineage }) => hasLineage),
+        bytes: set.find(({ bytes }) => bytes !== null)?.bytes ?? null,
       };
     });
 }
 
 /** Prefers a real table to a pointer, then the most trusted table, then Unity Catalog to Glue. */
 function precedence(table: TableFacts, nameParser: NameParser): number {
-  const isPointer = POINTER_TYPES.includes(table.type);
-  const isInGlue = parseGlueCatalog(table.name.catalog) !== undefined;
+  const { marks, schema } = nameParser.of(table);
+  const isMarked = [...marks, ...schema.marks].some(({ kind }) => kind !== 'version');
 
-  return trustPoints(nameParser.trustMarks(table)) - (isPointer ? 1000 : 0) - (isInGlue ? 0.5 : 0);
+  const strongestFirst = [
+    !POINTER_TYPES.includes(table.type),
+    table.status !== 'deprecated' && schema.environment === PRODUCTION,
+    schema.marks.length === 0,
+    !isMarked,
+    table.status === 'certified',
+    table.isDocumented,
+    table.owner !== null,
+    parseGlueCatalog(table.name.catalog) === undefined,
+  ];
+
+  return strongestFirst.reduce((total, isMet) => 2 * total + Number(isMet), 0);
 }
 
 /** Drops tables stored inside another member's folder, such as a partition: they are not copies. */

@@ -1,50 +1,63 @@
 import { groupBy } from '../../../model/collections.js';
 import type { DuplicatePair } from '../../../model/duplicates.js';
-import { splitTableName } from '../naming/table-name.js';
 import { titleCase } from '../naming/words.js';
+import { assignRoles } from '../roles/assign-roles.js';
+import { Families } from '../roles/families.js';
+import { withFinalKeepers } from '../roles/keepers.js';
+import { meritsAmong } from '../roles/merits.js';
+import type { Estate } from '../roles/role.js';
+import { ShallowClones } from '../roles/shallow-clones.js';
+import { traceCopies } from '../roles/traced-copies.js';
 import { type Cluster, LARGEST_WHOLE_GROUP, reaches } from '../scorer.js';
+import type { LoadedTables } from '../table-facts.js';
 import { forEach, type YieldIfDue } from '../yielding.js';
 import { withoutNested } from './aliases.js';
 import { clusterClasses } from './average-linkage.js';
-import { explain } from './by-design.js';
-import { marksWithin } from './group-marks.js';
 import { toPair } from './pair-reasons.js';
 import type { PairScorer } from './pair-scorer.js';
 import { SiblingDiscount, type TableLink } from './sibling-discount.js';
-import type { IndexedTable, TableClass } from './table-classes.js';
+import type { IndexedTable } from './table-classes.js';
 import { pairsWithin } from './table-pairs.js';
 
-export interface ClusteringInput {
-  classes: TableClass[];
+export interface ClusteringInput extends Omit<LoadedTables, 'tables'> {
+  tables: IndexedTable[];
   scorer: PairScorer;
   threshold: number;
   yieldIfDue: YieldIfDue;
 }
 
-/** Groups linked tables into clusters, which are ordered by their first members. */
+/**
+ * Groups linked tables into clusters, which are ordered by their first members. A copy that lineage
+ * shows joins the cluster of its keeper, however little they are alike.
+ */
 export async function formClusters(links: TableLink[], input: ClusteringInput): Promise<Cluster[]> {
-  const { classes, scorer, threshold, yieldIfDue } = input;
+  const { tables, columns, now, scorer, threshold, yieldIfDue } = input;
 
   const bestFirst = await discounted(links, yieldIfDue);
-  const groups = await clusterClasses(bestFirst, threshold, yieldIfDue);
+  const classes = await clusterClasses(bestFirst, threshold, yieldIfDue);
+  const alikeOf = ({ tableClass }: IndexedTable): number => classes.rootOf(tableClass).id;
 
-  const groupOf = ({ tableClass }: IndexedTable): TableClass => groups.rootOf(tableClass);
-  const inside = bestFirst.filter(
-    ({ a, b, score }) => reaches(score, threshold) && groupOf(a) === groupOf(b),
+  const families = new Families(tables, alikeOf);
+  await yieldIfDue();
+
+  const traced = traceCopies(tables, { columns, families, now });
+  const finals = withFinalKeepers(traced);
+  const shallowClones = new ShallowClones(tables, alikeOf);
+  const estate = { columns, scorer, families, shallowClones, traced };
+
+  const groupOf = (table: IndexedTable): number => alikeOf(finals.get(table)?.keeper ?? table);
+  const linksByGroup = groupBy(
+    bestFirst.filter(({ a, b, score }) => reaches(score, threshold) && groupOf(a) === groupOf(b)),
+    ({ a }) => groupOf(a),
   );
-  const linksByGroup = groupBy(inside, ({ a }) => groupOf(a));
-
-  const linked = new Set(inside.flatMap(({ a, b }) => [a.tableClass, b.tableClass]));
-  const grouped = classes.filter((each) => each.members.length > 1 || linked.has(each));
-  const classesByGroup = groupBy(grouped, (each) => groups.rootOf(each));
 
   const clusters: Cluster[] = [];
 
-  await forEach([...classesByGroup], yieldIfDue, ([root, joined]) => {
-    const tables = joined.flatMap((each) => each.members).sort((a, b) => a.id - b.id);
-    const members = withoutNested(tables);
+  await forEach([...groupBy(tables, groupOf)], yieldIfDue, ([group, grouped]) => {
+    const members = grouped.length > 1 ? withoutNested(grouped) : [];
 
-    if (members.length > 1) clusters.push(toCluster(members, linksByGroup.get(root) ?? [], scorer));
+    if (members.length > 1)
+      clusters.push(toCluster(members, linksByGroup.get(group) ?? [], estate));
   });
 
   return clusters;
@@ -62,23 +75,25 @@ async function discounted(links: TableLink[], yieldIfDue: YieldIfDue): Promise<T
   return lowered.sort((x, y) => y.score - x.score || x.a.id - y.a.id || x.b.id - y.b.id);
 }
 
-function toCluster(members: IndexedTable[], links: TableLink[], scorer: PairScorer): Cluster {
+function toCluster(members: IndexedTable[], links: TableLink[], estate: Estate): Cluster {
   return {
     members: members.map(({ table }) => table),
-    label: ({ name }) => titleCase(splitTableName(name.table).subject.join(' ')),
-    marksWithin: (ownMarks) => marksWithin(members, ownMarks),
-    pairs: () => pairsOf(members, links, scorer),
+    label: (gold) =>
+      titleCase(members.find(({ table }) => table === gold)?.parsed.subject.join(' ') ?? ''),
+    merits: () => meritsAmong(members, estate),
+    pairs: () => pairsOf(members, links, estate),
 
     explain(bestFirst) {
       const byTable = new Map(members.map((member) => [member.table, member]));
       const ranked = bestFirst.flatMap((table) => byTable.get(table) ?? []);
 
-      return explain(ranked, scorer);
+      return assignRoles(ranked, estate);
     },
   };
 }
 
-function pairsOf(members: IndexedTable[], links: TableLink[], scorer: PairScorer): DuplicatePair[] {
+function pairsOf(members: IndexedTable[], links: TableLink[], estate: Estate): DuplicatePair[] {
+  const { scorer, traced } = estate;
   const isMember = new Set(members);
   const isWhole = members.length <= LARGEST_WHOLE_GROUP;
 
@@ -88,6 +103,17 @@ function pairsOf(members: IndexedTable[], links: TableLink[], scorer: PairScorer
 
   for (const alike of groupBy(members, ({ tableClass }) => tableClass).values()) {
     for (const [a, b] of pairsWithin(alike, isWhole)) pairs.push(toPair(scorer.compare(a, b)));
+  }
+
+  // A copy that is here only for its origin still needs a pair, to show how the two compare.
+  const paired = new Set(pairs.flatMap(({ table_a, table_b }) => [table_a, table_b]));
+
+  for (const copy of members) {
+    const source = traced.get(copy)?.keeper;
+    if (!source || !isMember.has(source)) continue;
+
+    if (!paired.has(copy.table.fullName) || !paired.has(source.table.fullName))
+      pairs.push(toPair(scorer.compare(source, copy)));
   }
 
   return pairs;

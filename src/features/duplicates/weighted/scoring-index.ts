@@ -28,7 +28,7 @@ export interface ScoringIndex extends IdfWeights {
 }
 
 export async function buildScoringIndex(
-  loaded: LoadedTables,
+  loaded: Omit<LoadedTables, 'now'>,
   nameParser: NameParser,
   synonyms: Record<string, string[]>,
   yieldIfDue: YieldIfDue,

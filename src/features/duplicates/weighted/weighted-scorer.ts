@@ -24,10 +24,10 @@ export const NEAR_MISS = 0.5;
  */
 export async function weightedScorer(
   loaded: LoadedTables,
-  { weights, threshold, synonyms }: DuplicateSettings,
+  { weights, threshold, synonyms, words }: DuplicateSettings,
   yieldIfDue: YieldIfDue,
 ): Promise<Scorer> {
-  const nameParser = new NameParser();
+  const nameParser = new NameParser(words);
   const folded = { ...loaded, tables: foldAliases(loaded.tables, nameParser) };
   const index = await buildScoringIndex(folded, nameParser, synonyms, yieldIfDue);
 
@@ -47,7 +47,6 @@ export async function weightedScorer(
   return {
     notes: [],
     shardCount: shards.length,
-    trustMarks: (table) => nameParser.trustMarks(table),
 
     async findLinks(shard) {
       const links: ScoredLink[][] = [];
@@ -68,7 +67,13 @@ export async function weightedScorer(
     },
 
     cluster: (links) =>
-      formClusters(toTableLinks(links, tables), { classes, scorer, threshold, yieldIfDue }),
+      formClusters(toTableLinks(links, tables), {
+        ...loaded,
+        tables,
+        scorer,
+        threshold,
+        yieldIfDue,
+      }),
   };
 }
 

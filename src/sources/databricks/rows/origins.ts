@@ -40,7 +40,9 @@ export function toFirstWrite(unchecked: Row, names: MapNames): FirstWrite {
     by: toConsumer(row.writer),
     user: row.writer.who,
     sql: row.sql_text,
-    mappings: row.pairs ? { isOneToOne: row.pairs === row.ends, columns: row.pairs, renames } : null,
+    mappings: row.pairs
+      ? { isOneToOne: row.pairs === row.ends, columns: row.pairs, renames }
+      : null,
     lastWrite: row.ended,
   };
 }

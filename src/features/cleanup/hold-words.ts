@@ -1,0 +1,60 @@
+// Recognises the tags and comments by which people ask for a table to be kept.
+
+import type { Tag } from '../../model/inventory.js';
+import { plainWords } from '../duplicates/naming/words.js';
+
+/** Each list is matched against words in lower case and without accents, joined by spaces. */
+function anyOf(phrases: string[]): RegExp {
+  return new RegExp(`(?<!\\S)(?:${phrases.join('|')})`);
+}
+
+const DO_NOT_DELETE = [
+  '(?:do not|don t|dont|never|must not|not to|no) (?:be |ever )?(?:delet|drop|remov|purg|touch)',
+  '(?:nicht|nie|niemals) (?:ge)?(?:lo(?:e)?sch|entfern|anfass)',
+  '(?:niet|nooit) (?:te )?(?:verwijder|wegg|wiss)',
+  '(?:pas|jamais) (?:etre )?(?:supprim|effac|touch)',
+  '(?:no|nao|non|nunca) (?:se )?(?:borr|elimin|apag|exclu|cancell|rimuov|toc)',
+  'nie (?:usuw|kasow|rusz)',
+  '(?:radera|ta|slett) (?:inte|ej|ikke)|(?:inte|ej|ikke) (?:rader|tas bort|slett)',
+];
+
+const RETAIN = [
+  'retain|keep\\b|kept\\b|preserv|litigation|legal ?hold|on hold',
+  'aufbewahr|aufzubewahr|behalten|bewaar|bewaren|behouden|conserv|garder|manten|manter',
+  'zachow|przechow|behall|bevara|sparas',
+];
+
+/** "Retention" and "legal" are common in what a table is about, so a comment needs more than the word. */
+const IN_COMMENTS = anyOf([
+  ...DO_NOT_DELETE,
+  ...RETAIN,
+  'retention (?:period|policy|until|require|of|\\d)|only (?:remaining )?copy|moved (?:out of|here)',
+  '(?:required|needed|frozen) (?:by|for|until)|for (?:the )?(?:audit|regulator)',
+]);
+
+const IN_TAGS = anyOf([
+  ...DO_NOT_DELETE,
+  ...RETAIN,
+  'reten[ct]|legal|hold\\b|certified|protected|immutable|gallring|sperr',
+]);
+
+const DENIAL = /^(false|no?|none|0|off|released|lifted|expired|uncertified)$/i;
+
+export function saysToKeep(comment: string): boolean {
+  return IN_COMMENTS.test(plainWords(comment).join(' '));
+}
+
+/** Makes a test for tags. Each of `extra` is a key, or `key=value`. */
+export function holdTagTest(extra: string[]): (tag: Tag) => boolean {
+  const configured = new Set(extra.map((each) => each.toLowerCase()));
+
+  return ({ name, value }) => {
+    if (configured.has(`${name}=${value}`.toLowerCase())) return true;
+    if (DENIAL.test(value ?? '')) return false;
+
+    return (
+      configured.has(name.toLowerCase()) ||
+      IN_TAGS.test(plainWords(`${name} ${value ?? ''}`).join(' '))
+    );
+  };
+}

@@ -1,0 +1,79 @@
+// Makes sure that no keeper is itself offered, and that nothing is offered whose files others need.
+
+import { groupBy } from '../../../model/collections.js';
+import { type Hold, onlyLooksAlike } from '../../../model/duplicates.js';
+import { listedBriefly } from '../../../text/phrases.js';
+import { holdsOwnFiles } from '../table-facts.js';
+import type { IndexedTable } from '../weighted/table-classes.js';
+import type { Copy, Estate } from './role.js';
+
+type Copies = ReadonlyMap<IndexedTable, Copy>;
+
+/** These say that a copy has something that its keeper lacks, which copies of it then have too. */
+const INHERITED: Hold['kind'][] = ['edited', 'rows', 'columns', 'archive'];
+
+const MOST_NAMES = 3;
+
+export function settleKeepers(copies: Copies, { shallowClones }: Estate): Map<IndexedTable, Copy> {
+  const settled = withFinalKeepers(copies);
+  const kept = groupBy(settled, ([, copy]) => (onlyLooksAlike(copy) ? undefined : copy.keeper));
+
+  for (const [member, copy] of settled) {
+    const names = kept.get(member)?.map(([{ table }]) => table.fullName);
+    const message = names && `It is the keeper of ${listedBriefly(names, MOST_NAMES)}.`;
+
+    const holds: Hold[] = [
+      ...shallowClones.holdsOn(member),
+      ...(message ? [{ kind: 'keeper' as const, message }] : []),
+    ];
+
+    settled.set(member, { ...copy, holds: [...copy.holds, ...holds] });
+  }
+
+  return settled;
+}
+
+/** Follows each copy of a copy to the first table that is not one. Copies of each other are dropped. */
+export function withFinalKeepers(copies: Copies): Map<IndexedTable, Copy> {
+  const settled = new Map<IndexedTable, Copy | undefined>();
+
+  for (const start of copies.keys()) {
+    const chain: [IndexedTable, Copy][] = [];
+
+    for (let member = start; !settled.has(member); ) {
+      const copy = copies.get(member);
+      if (copy === undefined) break;
+
+      settled.set(member, undefined);
+      chain.push([member, copy]);
+      member = copy.keeper;
+    }
+
+    for (const [member, copy] of chain.reverse()) {
+      const next = settled.get(copy.keeper);
+      if (copies.has(copy.keeper) && next === undefined) continue;
+
+      // A table that only looks like another may be the one place where these rows are.
+      const isPassedOn = next && (!onlyLooksAlike(next) || onlyLooksAlike(copy));
+      const final = isPassedOn ? through(copy, next) : copy;
+
+      if (holdsOwnFiles(final.keeper.table)) settled.set(member, final);
+    }
+  }
+
+  return new Map(
+    [...copies.keys()].flatMap((member) => {
+      const copy = settled.get(member);
+
+      return copy ? [[member, copy]] : [];
+    }),
+  );
+}
+
+function through(copy: Copy, next: Copy): Copy {
+  const differs = !onlyLooksAlike(copy) && next.holds.some(({ kind }) => INHERITED.includes(kind));
+  const message = `It was copied from ${copy.keeper.table.fullName}, which may have data that its keeper lacks.`;
+  const holds: Hold[] = differs ? [...copy.holds, { kind: 'rows', message }] : copy.holds;
+
+  return { ...copy, keeper: next.keeper, holds };
+}

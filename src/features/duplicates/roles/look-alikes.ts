@@ -1,0 +1,162 @@
+// Judges a table that looks like another, but that lineage does not show to be its copy.
+
+import type { DesignTag, Evidence, Hold } from '../../../model/duplicates.js';
+import { isShallowCloneType } from '../../../model/inventory.js';
+import { isCopying } from '../../../model/origins.js';
+import { DAY_MS } from '../../../model/time.js';
+import { dayNamedBy } from '../naming/table-name.js';
+import type { IndexedTable } from '../weighted/table-classes.js';
+import { compareSizes, differences, isMadeAfter, lackingColumns } from './differences.js';
+import { areVersions, hintsOf, includesNameOf, isDatedBeside, saysCopyOf } from './name-hints.js';
+import type { Copy, Estate, Role } from './role.js';
+import { agreesInSize, hasColumnsOf, looksLike, namedAsCopy, UNWRITTEN } from './sentences.js';
+
+/** What the other members of its group say of a table. */
+export interface Surroundings {
+  /** Whether one of them feeds it. */
+  isFedByMember: boolean;
+  /** How many in its schema have its name with some date or number, itself included. */
+  seriesLength: number;
+}
+
+/** More dated tables than this are shards, even beside a table with no date. */
+const MOST_SNAPSHOTS = 12;
+
+/** A snapshot is made on about the day that it is named for. */
+const SNAPSHOT_DELAY_MS = 7 * DAY_MS;
+
+export function judgeLookAlike(
+  member: IndexedTable,
+  keeper: IndexedTable,
+  surroundings: Surroundings,
+  estate: Estate,
+): Role {
+  const isHinted = hintsOf(member, keeper).length > 0 || areVersions(member, keeper);
+  const against = isHinted ? undefined : evidenceAgainst(member, keeper, surroundings, estate);
+
+  if (against) return against;
+
+  const signs = signsOfCopy(member, keeper, surroundings, estate);
+
+  return toCopy(member, keeper, signs, estate);
+}
+
+function evidenceAgainst(
+  member: IndexedTable,
+  keeper: IndexedTable,
+  { isFedByMember, seriesLength }: Surroundings,
+  { families }: Estate,
+): DesignTag | undefined {
+  const { origin, writing } = member.table.history;
+  const [own, keepers] = [member.parsed.schema, keeper.parsed.schema];
+
+  const isInFamily = families.sizeBetween(member, keeper) > 0;
+  const isTwin =
+    member.name === keeper.name &&
+    own.withoutEnvironment.schema === keepers.withoutEnvironment.schema;
+
+  if (own.environment !== keepers.environment && (isTwin || isInFamily)) return 'environment_copy';
+
+  // A copy whose source has gone was not fed, and may be of anything that it looks like.
+  const isFed = writing !== 'none' || (origin !== undefined && !isCopying(origin));
+  if (isFed || member.table.parents.size > 0) return isFedByMember ? 'pipeline_stage' : 'own_rows';
+
+  if (own.tier && keepers.tier && own.tier !== keepers.tier) return 'pipeline_stage';
+
+  const { serial } = member.parsed;
+  const isSnapshot = keeper.parsed.serial === null && seriesLength <= MOST_SNAPSHOTS;
+  if (serial !== null && serial !== keeper.parsed.serial && !isSnapshot) return 'shards';
+
+  // Such as `orders_eu` and `orders_us`, or `churn_train` and `churn_validation`.
+  const areSiblings =
+    own === keepers && !includesNameOf(member, keeper) && !includesNameOf(keeper, member);
+  if (isInFamily || areSiblings) return 'family';
+
+  return compareSizes(member.table, keeper.table) === 'larger' ? 'own_rows' : undefined;
+}
+
+/**
+ * With no origin known, a copy has its keeper's columns, was made later and has never been written.
+ * Its name or its size must then say so too. Returns nothing if it only looks alike.
+ */
+function signsOfCopy(
+  member: IndexedTable,
+  keeper: IndexedTable,
+  surroundings: Surroundings,
+  estate: Estate,
+): Evidence[] {
+  const { table } = member;
+  const { origin, writing } = table.history;
+
+  const isUntouched =
+    origin === undefined &&
+    writing === 'none' &&
+    table.parents.size === 0 &&
+    (table.updatedAt ?? 0) - (table.createdAt ?? 0) < DAY_MS;
+
+  // The keeper may have gained columns since.
+  const hasItsColumns =
+    lackingColumns(table, keeper.table, estate.columns).length === 0 &&
+    2 * table.columns.length > keeper.table.columns.length;
+
+  if (!isUntouched || !hasItsColumns || !isMadeAfter(table, keeper.table)) return [];
+
+  const sizes = compareSizes(table, keeper.table);
+  const hint = nameSaysCopy(member, keeper, surroundings, estate);
+  const isSameSize =
+    sizes === 'equal' &&
+    member.columnSet === keeper.columnSet &&
+    surroundings.seriesLength <= 1 &&
+    estate.families.sizeBetween(member, keeper) === 0;
+
+  const signs = [
+    isShallowCloneType(table.type) && { kind: 'clone' as const, message: 'A shallow clone.' },
+    hint && namedAsCopy(hint),
+    isSameSize && agreesInSize(table),
+  ].filter((sign) => sign !== false && sign !== undefined);
+
+  return signs.length > 0 ? [hasColumnsOf(table, keeper.table), ...signs, UNWRITTEN] : [];
+}
+
+function nameSaysCopy(
+  member: IndexedTable,
+  keeper: IndexedTable,
+  { seriesLength }: Surroundings,
+  { families }: Estate,
+): Parameters<typeof namedAsCopy>[0] | undefined {
+  const { serial, schema } = member.parsed;
+  const hint = saysCopyOf(member, keeper);
+  const isInFamily = families.sizeBetween(member, keeper) > 0;
+
+  // One tenant's backup is no copy of another's table, and a whole catalog called `sandbox` is an environment.
+  const isOfRelative = isInFamily && !hint?.isInPlace;
+  const isEnvironment =
+    isInFamily && hint?.kind === 'scratch' && member.table.name.schema === keeper.table.name.schema;
+  if (hint) return isOfRelative || isEnvironment ? undefined : hint;
+
+  const delay = Math.abs((member.table.createdAt ?? 0) - (dayNamedBy(serial) ?? 0));
+  const isSnapshot =
+    isDatedBeside(member, keeper) &&
+    member.name === keeper.name &&
+    schema === keeper.parsed.schema &&
+    seriesLength === 1 &&
+    delay <= SNAPSHOT_DELAY_MS;
+
+  return serial && isSnapshot ? { word: serial, isInPlace: false } : undefined;
+}
+
+function toCopy(
+  member: IndexedTable,
+  keeper: IndexedTable,
+  signs: Evidence[],
+  { scorer, columns }: Estate,
+): Copy {
+  const renames = scorer
+    .compare(member, keeper)
+    .columns.matches.map(({ a, b }) => ({ source: b.name, target: a.name }));
+
+  const holds: Hold[] = differences(member, keeper, columns, renames);
+  const evidence = signs.length > 0 ? signs : [looksLike(keeper.table)];
+
+  return { keeper, copiedAt: null, evidence, holds };
+}

@@ -1,0 +1,124 @@
+// What a table's name says of it, beside the table that it looks like. Only the words that the other
+// lacks count, so `blood_test` is no trial of another `blood_test`.
+
+import { PRODUCTION } from '../naming/schema-name.js';
+import { isDate } from '../naming/table-name.js';
+import { KEPT_ON_PURPOSE, type Mark, type MarkKind } from '../naming/vocabulary.js';
+import { isNumber, plainWords, stemOf, wordSet } from '../naming/words.js';
+import type { IndexedTable } from '../weighted/table-classes.js';
+
+export interface NameHint extends Mark {
+  isInPlace: boolean;
+}
+
+const SAYS_COPY: MarkKind[] = ['backup', 'copy', 'scratch'];
+
+/** A schema that is named after a table's owner is personal if it also has one of these. */
+const PERSONAL = wordSet('dbt user users usr home personal private');
+const FILLERS = wordSet('my of');
+const SHORTEST_ABBREVIATION = 3;
+
+/** The marks that set a table apart from another: first those in its name, then those in its place. */
+export function hintsOf(member: IndexedTable, other: IndexedTable): NameHint[] {
+  const { marks, schema } = member.parsed;
+  const lacks = (others: readonly Mark[]) => (mark: Mark) =>
+    mark.kind !== 'version' && !others.some(({ word }) => word === mark.word);
+
+  const inName = marks
+    .filter(lacks(other.parsed.marks))
+    .filter(({ kind }) => kind === 'backup' || includesNameOf(member, other));
+  const inPlace = [...schema.marks, ...personalMark(member, other)].filter(
+    lacks(other.parsed.schema.marks),
+  );
+
+  return [
+    ...inName.map((mark) => ({ ...mark, isInPlace: false })),
+    ...inPlace.map((mark) => ({ ...mark, isInPlace: true })),
+  ];
+}
+
+/** The hint that says that a table is a copy of this very table, and not of a part or a relative of it. */
+export function saysCopyOf(member: IndexedTable, other: IndexedTable): NameHint | undefined {
+  if (!includesNameOf(member, other)) return undefined;
+
+  const { subject, schema } = member.parsed;
+  const known = [...other.parsed.subject, ...other.parsed.schema.words, ...peopleOf(member)];
+  const areKnown = (words: string[]): boolean =>
+    words.every((word) => isNumber(word) || FILLERS.has(word) || hasFormOf(known, word));
+
+  // A sandbox can be called anything, but `sales_eu_backup` is no backup of `sales_us`.
+  return hintsOf(member, other).find(
+    ({ kind, isInPlace }) =>
+      SAYS_COPY.includes(kind) &&
+      areKnown(subject) &&
+      (!isInPlace || kind === 'scratch' || areKnown(schema.subject)),
+  );
+}
+
+/** The word by which a name or a place says that a table is there to be kept. */
+export function archiveWordOf(member: IndexedTable, other: IndexedTable): string | undefined {
+  const wordsOf = ({ table, parsed }: IndexedTable): string[] => [
+    ...plainWords(table.name.table),
+    ...parsed.schema.words,
+  ];
+  const marked = [...member.parsed.marks, ...member.parsed.schema.marks].flatMap(
+    ({ word, kind }) => (kind === 'archive' ? word : []),
+  );
+
+  return [...marked, ...wordsOf(member).filter((word) => KEPT_ON_PURPOSE.has(word))].find(
+    (word) => !wordsOf(other).includes(word),
+  );
+}
+
+/** Whether a name has all that another is about: `tmp_orders_eu` has `fct_orders`. */
+export function includesNameOf({ parsed, name }: IndexedTable, other: IndexedTable): boolean {
+  const { subject, serial } = other.parsed;
+  if (serial !== null && !`${parsed.serial}_`.startsWith(`${serial}_`)) return false;
+
+  return name === other.name || subject.every((word) => hasFormOf(parsed.subject, word));
+}
+
+/** Whether a table has a date in its name, and the other has its name without the date. */
+export function isDatedBeside(member: IndexedTable, other: IndexedTable): boolean {
+  return isDate(member.parsed.serial) && other.parsed.serial === null;
+}
+
+/** Whether two names differ only by `_v2`, `_new` or the like. */
+export function areVersions(a: IndexedTable, b: IndexedTable): boolean {
+  const versionOf = ({ parsed }: IndexedTable): string | undefined =>
+    parsed.marks.find(({ kind }) => kind === 'version')?.word;
+
+  return a.name === b.name && versionOf(a) !== versionOf(b);
+}
+
+/** One person's schema, such as `dev.dbt_kim` or `users.kim`, is a sandbox whatever it is called. */
+export function personalMark(member: IndexedTable, other?: IndexedTable): Mark[] {
+  const { words, environment, withoutEnvironment } = member.parsed.schema;
+  if (withoutEnvironment.schema === other?.parsed.schema.withoutEnvironment.schema) return [];
+
+  const isDevelopment = environment !== PRODUCTION;
+  if (!isDevelopment && !words.some((word) => PERSONAL.has(word))) return [];
+
+  const people = peopleOf(member).filter((word) => word.length >= SHORTEST_ABBREVIATION);
+  const schema = withoutEnvironment.schema;
+  const isPersonal =
+    people.some((word) => schema.includes(word)) || (isDevelopment && words.includes('dbt'));
+
+  return isPersonal ? [{ word: member.table.name.schema, kind: 'scratch' }] : [];
+}
+
+/** The words in the addresses of those who own and made it. A group has no address. */
+function peopleOf({ table: { owner, createdBy } }: IndexedTable): string[] {
+  return [owner, createdBy].flatMap((who) =>
+    who?.includes('@') ? plainWords(who.slice(0, who.indexOf('@'))) : [],
+  );
+}
+
+function hasFormOf(words: string[], word: string): boolean {
+  const isShortFor = (short: string, long: string): boolean =>
+    short.length >= SHORTEST_ABBREVIATION && long.startsWith(short);
+
+  return words.some(
+    (each) => stemOf(each) === stemOf(word) || isShortFor(each, word) || isShortFor(word, each),
+  );
+}

@@ -1,0 +1,21 @@
+import type { DesignTag } from '../../../model/duplicates.js';
+import type { ColumnPool } from '../column-pool.js';
+import type { CopyOf } from '../scorer.js';
+import type { PairScorer } from '../weighted/pair-scorer.js';
+import type { IndexedTable } from '../weighted/table-classes.js';
+import type { Families } from './families.js';
+import type { ShallowClones } from './shallow-clones.js';
+
+export type Copy = CopyOf<IndexedTable>;
+
+export type Role = Copy | DesignTag;
+
+/** What is known of the whole map. */
+export interface Estate {
+  columns: ColumnPool;
+  scorer: PairScorer;
+  families: Families;
+  shallowClones: ShallowClones;
+  /** The copies that lineage shows. */
+  traced: ReadonlyMap<IndexedTable, Copy>;
+}

@@ -1,0 +1,221 @@
+// Finds the copies that lineage shows, whatever they are called and wherever they are.
+
+import { groupBy } from '../../../model/collections.js';
+import type { Hold } from '../../../model/duplicates.js';
+import { isCopying } from '../../../model/origins.js';
+import { DAY_MS } from '../../../model/time.js';
+import { mayRunAgain } from '../../origins/one-off-copies.js';
+import type { ColumnPool } from '../column-pool.js';
+import { PRODUCTION } from '../naming/schema-name.js';
+import { holdsOwnFiles } from '../table-facts.js';
+import type { Making } from '../table-history.js';
+import type { IndexedTable } from '../weighted/table-classes.js';
+import { differences, isMadeAfter, lackingColumns } from './differences.js';
+import type { Families } from './families.js';
+import { hintsOf, includesNameOf, saysCopyOf } from './name-hints.js';
+import type { Copy } from './role.js';
+import { copiedFrom, refreshedFrom, replacedBy, UNWRITTEN } from './sentences.js';
+import { tagByType } from './table-types.js';
+
+interface Context {
+  columns: ColumnPool;
+  families: Families;
+  now: number;
+}
+
+/** The write that made `target` took the rows of `source`. */
+interface Copying {
+  source: IndexedTable;
+  target: IndexedTable;
+  origin: Making;
+}
+
+/** Each copy's keeper is the table that it was made from, which may be a copy too. */
+export function traceCopies(tables: IndexedTable[], context: Context): Map<IndexedTable, Copy> {
+  const find = lookupOf(tables, context.columns);
+  const copies = new Map<IndexedTable, Copy>();
+  const successions: Copying[] = [];
+
+  for (const target of tables.filter(({ table }) => tagByType(table) === undefined)) {
+    const { origin } = target.table.history;
+    const [parent, another] = target.table.parents.keys();
+
+    const source = find(origin ? origin.source : another === undefined ? parent : undefined);
+    if (source === undefined || source === target) continue;
+
+    const copying = origin && tookRows({ source, target, origin }, context);
+    const copy = asRefreshed(source, target, context) ?? (copying && asOneOff(copying, context));
+
+    if (copying && isSuccession(copying, context)) successions.push(copying);
+    else if (copy) copies.set(target, copy);
+  }
+
+  // A table that several have started from is their template, and none of them has replaced it.
+  for (const [source, [only, another]] of groupBy(successions, ({ source }) => source)) {
+    if (only && !another && !copies.has(source)) copies.set(source, asReplaced(only, context));
+  }
+
+  return copies;
+}
+
+/** Finds a table under any of its names. A view that only shows one table stands for that table. */
+function lookupOf(
+  tables: IndexedTable[],
+  columns: ColumnPool,
+): (key: string | undefined) => IndexedTable | undefined {
+  const byKey = new Map<string | undefined, IndexedTable>();
+
+  for (const each of tables) {
+    byKey.set(each.table.key, each);
+    for (const alias of each.table.aliases) byKey.set(alias.toLowerCase(), each);
+  }
+
+  return (key) => {
+    const visited = new Set<IndexedTable>();
+    let found = byKey.get(key);
+
+    while (found?.table.type === 'VIEW') {
+      const { table } = found;
+      const [parent, another] = table.parents.keys();
+
+      visited.add(found);
+      found = another === undefined ? byKey.get(parent) : undefined;
+      if (!found || visited.has(found) || lackingColumns(table, found.table, columns).length > 0)
+        return undefined;
+    }
+
+    return found;
+  };
+}
+
+/** With neither its statement nor column lineage, a write that added no column is taken for a copy. */
+function tookRows(copying: Copying, { columns }: Context): Copying | undefined {
+  const { source, target, origin } = copying;
+  if (origin.kind !== null) return isCopying(origin) ? copying : undefined;
+
+  return lackingColumns(target.table, source.table, columns).length === 0 ? copying : undefined;
+}
+
+function asOneOff({ source, target, origin }: Copying, context: Context): Copy | undefined {
+  const { writing } = target.table.history;
+  if (writing === 'regular' || writing === 'stopped') return undefined;
+
+  // A job's first run looks the same as a one-off.
+  const mayBeStage = origin.kind !== 'clone' && hintsOf(target, source).length === 0;
+  if (mayBeStage && mayRunAgain(origin.by, origin.at ?? 0, context.now)) return undefined;
+
+  const holds: (Hold | false)[] = [
+    writing === 'occasional' && {
+      kind: 'edited',
+      message: 'It has been written since it was copied, so it may have rows of its own.',
+    },
+    (source.table.createdAt ?? 0) > (origin.at ?? Number.POSITIVE_INFINITY) + DAY_MS &&
+      !isMadeAfter(target.table, source.table) && {
+        kind: 'rows',
+        message: `${source.table.fullName} has since been dropped and made again.`,
+      },
+  ];
+
+  return {
+    keeper: source,
+    copiedAt: origin.at,
+    evidence: [copiedFrom(source.table, origin), ...(writing === 'none' ? [UNWRITTEN] : [])],
+    holds: [
+      ...holds.filter((hold) => hold !== false),
+      ...differences(target, source, context.columns, origin.renames),
+      ...familyHold(target, source, context),
+    ],
+  };
+}
+
+/** What is written again and again from one table is a stage of a pipeline, unless it is a clone or says backup. */
+function asRefreshed(
+  source: IndexedTable,
+  target: IndexedTable,
+  context: Context,
+): Copy | undefined {
+  const { origin, writing } = target.table.history;
+  const { parents } = target.table;
+
+  if (writing !== 'regular' && writing !== 'stopped') return undefined;
+  if (parents.size !== 1 || !parents.has(source.table.key)) return undefined;
+
+  const isClone = origin?.kind === 'clone';
+  const saysBackup = ['backup', 'copy'].includes(saysCopyOf(target, source)?.kind ?? '');
+  if (!isClone && (!saysBackup || origin?.kind === 'transformation')) return undefined;
+
+  const refreshed: Hold = { kind: 'refreshed', message: 'It is still being refreshed.' };
+
+  return {
+    keeper: source,
+    copiedAt: null,
+    evidence: [isClone ? copiedFrom(source.table, origin) : refreshedFrom(source.table)],
+    holds: [
+      ...(writing === 'regular' ? [refreshed] : []),
+      ...differences(target, source, context.columns, origin?.renames ?? []),
+      ...familyHold(target, source, context),
+    ],
+  };
+}
+
+/** Whether the copy took everything and has become the real table, while its source has been left. */
+function isSuccession({ source, target, origin }: Copying, { columns }: Context): boolean {
+  const [old, successor] = [source.table, target.table];
+  const reversed = origin.renames.map(({ source, target }) => ({ source: target, target: source }));
+
+  const isLeft = old.history.writing !== 'regular' && tagByType(old) === undefined;
+  if (!isLeft || origin.isFiltered || !holdsOwnFiles(successor)) return false;
+
+  const isDemoted =
+    hintsOf(target, source).length > 0 ||
+    (target.parsed.schema.environment !== PRODUCTION &&
+      source.parsed.schema.environment === PRODUCTION);
+  if (isDemoted) return false;
+
+  const hasOwnFeed =
+    successor.history.writing === 'regular' &&
+    (old.history.regularConsumers === 0 ||
+      [...successor.parents.keys()].some((key) => key !== old.key));
+  const isPromoted = old.status === 'deprecated' || hintsOf(source, target).length > 0;
+
+  return (
+    (isPromoted || (hasOwnFeed && includesNameOf(target, source))) &&
+    lackingColumns(old, successor, columns, reversed).length < old.columns.length / 2
+  );
+}
+
+function asReplaced({ source, target, origin }: Copying, context: Context): Copy {
+  const reversed = origin.renames.map(({ source, target }) => ({ source: target, target: source }));
+  const isWrittenSince = (source.table.history.lastWrite ?? 0) > (origin.at ?? 0);
+
+  const edited: Hold = {
+    kind: 'edited',
+    message: 'It has been written since its successor was filled, so it may have rows of its own.',
+  };
+
+  return {
+    keeper: target,
+    copiedAt: origin.at,
+    evidence: [replacedBy(target.table, origin), ...(isWrittenSince ? [] : [UNWRITTEN])],
+    holds: [
+      ...(isWrittenSince ? [edited] : []),
+      ...differences(source, target, context.columns, reversed),
+      ...familyHold(source, target, context),
+    ],
+  };
+}
+
+/** Environments and tenants are often started from a copy, and are wanted though they lie idle. */
+function familyHold(copy: IndexedTable, keeper: IndexedTable, { families }: Context): Hold[] {
+  const [own, keepers] = [copy.parsed.schema, keeper.parsed.schema];
+  const size = families.sizeBetween(copy, keeper);
+
+  const isSameName = copy.table.name.table === keeper.table.name.table;
+  const isInFamily = size > 2 || (size > 0 && own.environment !== keepers.environment);
+  if (!isSameName || !isInFamily || hintsOf(copy, keeper).length > 0) return [];
+
+  const message =
+    'Its schema has much the same tables as others, as an environment or a tenant does.';
+
+  return [{ kind: 'family', message }];
+}
