@@ -14,6 +14,8 @@ export interface SampleTableOptions {
   comment?: string;
   path?: string;
   alteredAt?: number;
+  /** By default, when it was last altered. */
+  createdAt?: number;
   view?: string;
   partitionedBy?: string[];
   columnComments?: Record<string, string>;
@@ -80,6 +82,7 @@ export class ExportBuilder {
     const {
       type = details.view ? 'VIEW' : details.path ? 'EXTERNAL' : 'MANAGED',
       alteredAt = this.now,
+      createdAt = alteredAt,
     } = details;
     const columns = written.map(parseColumn);
 
@@ -89,7 +92,7 @@ export class ExportBuilder {
       table_type: type,
       table_owner: details.owner,
       comment: details.comment,
-      created: isoTime(alteredAt),
+      created: isoTime(createdAt),
       last_altered: isoTime(alteredAt),
       data_source_format: details.format ?? (details.view ? null : 'DELTA'),
       storage_path: details.path,

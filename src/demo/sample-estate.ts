@@ -2,6 +2,7 @@ import { DAY_MS, dayOf, HOUR_MS } from '../model/time.js';
 import { ExportBuilder, type SampleTableOptions } from './export-builder.js';
 import { addAws } from './sample-aws.js';
 import { addConsumers } from './sample-consumers.js';
+import { addCopies, TEAMS } from './sample-copies.js';
 import { addGovernance, addGroups } from './sample-governance.js';
 import { addLineage } from './sample-lineage.js';
 import { columnsOf, SAMPLE_TABLES, type SampleTable } from './sample-tables.js';
@@ -15,20 +16,21 @@ export const SCHEMAS: [name: string, owner: string, daysOld: number, comment: st
   ['bronze', 'data_engineering', 60, 'Files as they arrive.'],
   ['silver', 'data_engineering', 30, 'Cleaned and typed.'],
   ['gold', 'data_platform', 3, 'Curated, for everyone to build on.'],
-  ['team_analytics', 'analytics_team', 20, "The analytics team's own tables."],
-  ['team_reporting', 'reporting_team', 25, "The reporting team's own tables."],
+  [
+    'team_analytics',
+    'analytics_team',
+    TEAMS.team_analytics.daysOld,
+    "The analytics team's own tables.",
+  ],
+  [
+    'team_reporting',
+    'reporting_team',
+    TEAMS.team_reporting.daysOld,
+    "The reporting team's own tables.",
+  ],
 ];
 
-const STUDENT_DATA = 'team_analytics.student_data';
-
-/** Forgotten copies. Those with a `width` of -1 lack the original's last column. */
-const COPIES: [name: string, of: SampleTable, owner: string, daysOld: number, width?: -1][] = [
-  ['sandbox.forecasting.exam_scores', 'team_analytics.exam_scores', 'analytics_team', 200],
-  ['sandbox.migration.exam_scores', 'team_analytics.exam_scores', 'data_engineering', 120, -1],
-  ['sandbox.census.pupils', 'team_reporting.pupils', 'reporting_team', 45, -1],
-  ['sandbox.forecasting.student_data', STUDENT_DATA, 'analytics_team', 150],
-  ['school.team_analytics.student_data_backup', STUDENT_DATA, 'analytics_team', 300],
-];
+const DAYS_OF_PIPELINE = 500;
 
 const DETAILS: Partial<Record<SampleTable, SampleTableOptions>> = {
   'gold.dim_students': {
@@ -60,6 +62,7 @@ export function sampleEstate(now: number): ExportBuilder {
 
   addTables(estate);
   addCopies(estate);
+  addAlias(estate);
   addGovernance(estate);
   addLineage(estate);
 
@@ -92,6 +95,7 @@ function addTables(estate: ExportBuilder): void {
       estate.table(`school.${table}`, columnsOf(table), {
         owner,
         path,
+        createdAt: estate.now - (schema in TEAMS ? daysOld : DAYS_OF_PIPELINE) * DAY_MS,
         alteredAt: estate.now - daysOld * DAY_MS,
         ...DETAILS[table],
       });
@@ -116,14 +120,8 @@ function addTables(estate: ExportBuilder): void {
   estate.table('school.information_schema.tables', ['table_name string'], { type: 'VIEW' });
 }
 
-/** Adds forgotten copies, and one alias of another table's files, which must not count as a copy. */
-function addCopies(estate: ExportBuilder): void {
-  for (const [name, original, owner, daysOld, width] of COPIES) {
-    const alteredAt = estate.now - daysOld * DAY_MS;
-
-    estate.table(name, columnsOf(original).slice(0, width), { owner, alteredAt });
-  }
-
+/** A second name for another table's files, which must not count as a copy. */
+function addAlias(estate: ExportBuilder): void {
   estate.table('sandbox.migration.attendance_files', columnsOf('bronze.raw_attendance'), {
     owner: 'data_engineering',
     path: 's3a://school-lake/bronze/raw_attendance/',

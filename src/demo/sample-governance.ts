@@ -5,6 +5,7 @@ export const TAGS: [tagged: string, key: string, value?: string][] = [
   ['school.gold', 'tier', 'gold'],
   ['school.gold.dim_students', 'certified'],
   ['school.gold.dim_students', 'retention', '7 years'],
+  ['school.team_reporting.assessment_results', 'retention', 'until the inspection'],
   ['school.gold.dim_students.first_name', 'class.name'],
   ['school.gold.dim_students.last_name', 'class.name'],
   ['school.gold.dim_students.date_of_birth', 'pii', 'high'],

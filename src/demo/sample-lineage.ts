@@ -1,21 +1,16 @@
-import { zip } from 'es-toolkit/array';
 import { DAY_MS, dayOf } from '../model/time.js';
 import type { EventDetails, ExportBuilder } from './export-builder.js';
-import { columnsOf, type SampleTable } from './sample-tables.js';
+import { byPosition, namesOf, type SampleTable } from './sample-tables.js';
 
 type Pair = [string, string];
 
 const NIGHTLY: Pair = ['JOB', 'nightly-load'];
 
 /** These copy columns by position, so a column's name may change on the way. */
-const PLAIN_COPIES: [SampleTable, SampleTable, Pair][] = [
-  ['bronze.raw_students', 'silver.students', NIGHTLY],
-  ['bronze.raw_schools', 'silver.schools', NIGHTLY],
-  ['bronze.raw_exam_results', 'silver.exam_results', NIGHTLY],
-  ['silver.students', 'team_analytics.student_data', ['NOTEBOOK', 'analytics-prep']],
-  ['silver.exam_results', 'team_analytics.exam_scores', ['NOTEBOOK', 'analytics-prep']],
-  ['silver.attendance', 'team_reporting.attendance_register', ['JOB', 'weekly-reports']],
-  ['silver.schools', 'team_reporting.school_directory', ['JOB', 'weekly-reports']],
+const PLAIN_COPIES: [SampleTable, SampleTable][] = [
+  ['bronze.raw_students', 'silver.students'],
+  ['bronze.raw_schools', 'silver.schools'],
+  ['bronze.raw_exam_results', 'silver.exam_results'],
 ];
 
 const READERS: [string, string, string[]][] = [
@@ -25,16 +20,17 @@ const READERS: [string, string, string[]][] = [
   ['school.team_analytics.exam_scores', 'NOTEBOOK', ['grade-model', 'subject-trends']],
   ['school.team_analytics.student_data', 'NOTEBOOK', ['grade-model']],
   ['school.team_reporting.pupils', 'DBSQL_QUERY', ['census-return']],
+  ['school.team_reporting.pupils', 'JOB', ['weekly-reports']],
 ];
 
 export function addLineage(estate: ExportBuilder): void {
   addLandings(estate);
 
-  for (const [source, target, by] of PLAIN_COPIES) {
+  for (const [source, target] of PLAIN_COPIES) {
     for (const daysAgo of [0, 1]) {
       estate.event(`school.${source}`, `school.${target}`, {
         ...copy(source, target),
-        by,
+        by: NIGHTLY,
         at: estate.now - daysAgo * DAY_MS,
       });
     }
@@ -121,23 +117,7 @@ GROUP BY student_id, term`;
 }
 
 function addTeamWork(estate: ExportBuilder): void {
-  const pupils = `SELECT student_id AS pupil_id, first_name AS pupil_first_name, last_name AS pupil_last_name,
-  date_of_birth AS pupil_dob, gender, school_id, year_group`;
-
-  const columns = byPosition('gold.dim_students', 'team_reporting.pupils').slice(0, 7);
-
   estate
-    .event('school.gold.dim_students', 'school.team_reporting.pupils', {
-      by: ['JOB', 'weekly-reports'],
-      sql: `CREATE OR REPLACE TABLE school.team_reporting.pupils AS\n${pupils}, fsm_eligible AS pupil_premium\nFROM school.gold.dim_students WHERE is_current`,
-      columns: [...columns, ['fsm_eligible', 'pupil_premium']],
-    })
-    .event('school.gold.dim_students', 'sandbox.census.pupils', {
-      by: ['NOTEBOOK', 'census-trial'],
-      at: estate.now - 45 * DAY_MS,
-      sql: `CREATE TABLE sandbox.census.pupils AS\n${pupils}\nFROM school.gold.dim_students`,
-      columns,
-    })
     .event('school.team_reporting.school_directory', 'school.gold.school_directory', {
       columns: byPosition('team_reporting.school_directory').slice(0, 3),
     })
@@ -148,13 +128,6 @@ function addTeamWork(estate: ExportBuilder): void {
     });
 }
 
-/** Pairs columns by position, as far as the shorter table goes. */
-function byPosition(source: SampleTable, target: SampleTable = source): Pair[] {
-  const [from, to] = [namesOf(source), namesOf(target)];
-
-  return zip(from, to).slice(0, Math.min(from.length, to.length));
-}
-
 function copy(source: SampleTable, target: SampleTable): EventDetails {
   const columns = byPosition(source, target);
   const selected = columns.map(([from, to]) => (from === to ? from : `${from} AS ${to}`));
@@ -163,8 +136,4 @@ function copy(source: SampleTable, target: SampleTable): EventDetails {
     columns,
     sql: `INSERT OVERWRITE school.${target}\nSELECT ${selected.join(', ')}\nFROM school.${source}`,
   };
-}
-
-function namesOf(table: SampleTable): string[] {
-  return columnsOf(table).map((column) => column.slice(0, column.indexOf(' ')));
 }

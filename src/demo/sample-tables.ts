@@ -1,3 +1,5 @@
+import { zip } from 'es-toolkit/array';
+
 /** The sample's tables, as "name type" for each column. A `!` marks NOT NULL. */
 const WRITTEN = {
   'bronze.raw_students': `StudentID string, FirstName string, LastName string, DOB string, Gender string,
@@ -41,7 +43,7 @@ const WRITTEN = {
   'team_reporting.school_directory':
     'school_id string, school_name string, phase string, local_authority string, postcode string',
   'team_reporting.assessment_results':
-    'result_id string, pupil_id string, subject string, percentage_score double, final_grade string, exam_board string',
+    'result_id string, pupil_id string, subject string, percentage_score int, final_grade string, exam_board string',
   'team_reporting.attendance_register':
     'recordid string, pupil_id string, attendance_date date, am_pm string, attendancecode string, half_term string',
 };
@@ -52,4 +54,15 @@ export const SAMPLE_TABLES = Object.keys(WRITTEN) as SampleTable[];
 
 export function columnsOf(table: SampleTable): string[] {
   return WRITTEN[table].split(/,\s+/);
+}
+
+export function namesOf(table: SampleTable): string[] {
+  return columnsOf(table).map((column) => column.slice(0, column.indexOf(' ')));
+}
+
+/** Pairs columns by position, as far as the shorter table goes. */
+export function byPosition(source: SampleTable, target: SampleTable = source): [string, string][] {
+  const [from, to] = [namesOf(source), namesOf(target)];
+
+  return zip(from, to).slice(0, Math.min(from.length, to.length));
 }

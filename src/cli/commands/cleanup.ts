@@ -5,17 +5,17 @@ import {
   planCleanup,
 } from '../../features/cleanup/cleanup-report.js';
 import { groupBy } from '../../model/collections.js';
-import { counted, formatCount, listedBriefly } from '../../text/phrases.js';
+import { counted, formatBytes, formatCount, listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
 import { printOne } from '../output/results.js';
-import { section, textTable } from '../output/text-table.js';
+import { paragraph, section, textTable } from '../output/text-table.js';
 import { blindSpotsText } from '../output/visibility-text.js';
 import { type Reading, remarkOnGaps } from '../reading.js';
 
 const HEADINGS: Record<CleanupItem['verdict'], string> = {
-  'no use seen': 'No use seen',
-  unknown: 'Use unknown',
-  held: 'Held: not read, but something is defined over it',
+  'no use seen': 'No use seen: these can go',
+  held: 'Held: something says that these must stay',
+  unknown: 'Unknown: these only look alike, or their use could not be seen',
   'in use': 'In use: move its readers to the keeper first',
 };
 
@@ -37,7 +37,7 @@ export async function cleanup({ cli, view, config }: Reading): Promise<void> {
   await remarkOnGaps(cli, view, ['tables', 'table_lineage']);
 }
 
-function planText({ copies, sources }: CleanupPlan): string {
+function planText({ copies, sources }: CleanupPlan, width: number | undefined): string {
   if (copies.length === 0) return 'There is no redundant copy to clean up.\n';
 
   const byVerdict = groupBy(copies, ({ verdict }) => verdict as string);
@@ -45,7 +45,9 @@ function planText({ copies, sources }: CleanupPlan): string {
   const sections = Object.entries(HEADINGS).map(([verdict, heading]) => {
     const alike = byVerdict.get(verdict) ?? [];
 
-    return section(`${heading} (${formatCount(alike.length)})`, alike.map(copyText).join(''));
+    const entries = alike.map((copy) => copyText(copy, width));
+
+    return section(`${heading} (${formatCount(alike.length)})`, entries.join('\n'));
   });
 
   return [
@@ -55,18 +57,17 @@ function planText({ copies, sources }: CleanupPlan): string {
   ].join('');
 }
 
-function copyText(copy: CleanupItem): string {
+function copyText(copy: CleanupItem, width: number | undefined): string {
   const some = (names: string[] | null): string => listedBriefly(names ?? [], MOST_NAMES);
 
   const facts = [
     ['keep', copy.keeper],
     ['owner', copy.owner],
-    ['last use', copy.last_use],
+    ['size', copy.bytes === null ? null : formatBytes(copy.bytes)],
     ['read by', some(copy.readers)],
     ['feeds', some(copy.downstream)],
     ['wider access', some(copy.extra_readers)],
-    ['same files', some(copy.shares_storage_with)],
   ].filter(([, value]) => value);
 
-  return `  ${oneLine(copy.table)}\n${textTable(facts, { indent: 4 })}`;
+  return `  ${oneLine(copy.table)}\n${paragraph(copy.why, 4, width)}${textTable(facts, { indent: 4 })}`;
 }

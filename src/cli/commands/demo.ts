@@ -22,6 +22,7 @@ import { shellWord } from '../command-flags.js';
 import { EXIT, type ExitCode, Invocation } from '../invocation.js';
 import { groupsText } from '../output/groups-text.js';
 import { lineageTree } from '../output/lineage-tree.js';
+import { terminalWidth } from '../output/results.js';
 import { indented, section } from '../output/text-table.js';
 import { withCommittedView } from '../reading.js';
 import { harvestInForeground } from './harvest.js';
@@ -78,6 +79,7 @@ async function tour(cli: Invocation, view: View): Promise<string> {
     depth: 1,
   });
 
+  const width = terminalWidth(cli);
   const lakemap = cli.env.npm_lifecycle_event ? 'npx lakemap' : 'lakemap';
   const home = shellWord(relative('.', cli.home) || '.');
 
@@ -96,10 +98,7 @@ async function tour(cli: Invocation, view: View): Promise<string> {
   ];
 
   return [
-    section(
-      `Duplicates (and ${counted(groups.length - toReview.length, 'group')} of copies by design, hidden)`,
-      indented(groupsText(toReview)),
-    ),
+    section('Duplicates', indented(groupsText(toReview, width && width - 2))),
     section(
       `Lineage around ${SHOWCASE_TABLE}`,
       indented(lineageTree({ name: SHOWCASE_TABLE, label: SHOWCASE_TABLE }, edges)),

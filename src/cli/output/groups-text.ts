@@ -1,4 +1,10 @@
-import { bestFirst, type GroupMember, membersOf } from '../../features/duplicates/group-report.js';
+import {
+  bestFirst,
+  copiesFirst,
+  type GroupMember,
+  membersOf,
+} from '../../features/duplicates/group-report.js';
+import { largest } from '../../model/collections.js';
 import type {
   DismissalNote,
   DuplicateGroup,
@@ -7,23 +13,27 @@ import type {
 } from '../../model/duplicates.js';
 import { formatCount, listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
-import { sectionTable, textTable } from './text-table.js';
+import { paragraph, sectionTable } from './text-table.js';
 
 type ShownGroup = DuplicateGroup & Partial<ReviewedGroup>;
 
 const MOST_MEMBERS = 12;
 const MOST_NAMES = 2;
 
-export function groupsText(groups: ShownGroup[]): string {
+export function groupsText(groups: ShownGroup[], width?: number): string {
   return groups
-    .map((group) => groupText(group, bestFirst(membersOf(group)).slice(0, MOST_MEMBERS)))
+    .map((group) => groupText(group, copiesFirst(membersOf(group)).slice(0, MOST_MEMBERS), width))
     .join('\n');
 }
 
-export function detailedGroupText(group: ShownGroup): string {
-  const members = bestFirst(membersOf(group));
+export function detailedGroupText(group: ShownGroup, width?: number): string {
+  const members = membersOf(group);
 
-  return [groupText(group, members), pointsText(members), ...group.pairs.map(pairText)].join('\n');
+  return [
+    groupText(group, copiesFirst(members), width),
+    pointsText(bestFirst(members)),
+    ...group.pairs.map(pairText),
+  ].join('\n');
 }
 
 export function groupHeading(
@@ -36,44 +46,53 @@ export function groupHeading(
   return `${oneLine(marks.length > 0 ? `${title} (${marks.join(', ')})` : title)}\n`;
 }
 
-function groupText(group: ShownGroup, shown: GroupMember[]): string {
-  const rows = shown.map((member) => [
-    member.role?.replace('_', ' '),
-    member.table,
-    `match ${member.match?.composite_score.toFixed(2) ?? '-'}`,
-    `${member.gold_score.toFixed(1).padStart(5)} points`,
-    remarksOn(member),
-  ]);
+function groupText(group: ShownGroup, shown: GroupMember[], width: number | undefined): string {
+  const roles = shown.map(({ role, only_looks_alike }) =>
+    only_looks_alike ? 'looks alike' : (role ?? '').replace('_', ' '),
+  );
+  const room = largest(roles.map((role) => role.length)) ?? 0;
+
+  const members = shown.map(
+    (member, index) =>
+      `  ${roles[index]?.padEnd(room)}  ${oneLine(member.table)}\n` +
+      remarksOn(member, group)
+        .map((remark) => paragraph(remark, room + 6, width))
+        .join(''),
+  );
   const more = group.tables.length - shown.length;
 
   return [
     groupHeading(`#${group.group_id} ${group.label}`, group.tags, group.dismissal),
-    textTable(rows, { indent: 2 }),
+    ...members,
     more > 0 ? `  and ${formatCount(more)} more, which --details shows\n` : '',
-    `  ${oneLine(group.gold_reason)}\n`,
+    paragraph(group.gold_reason, 2, width),
   ].join('');
 }
 
-function remarksOn({ keeper, extra_readers, has_no_consumer, aliases }: GroupMember): string {
-  return [
+function remarksOn(
+  { why, keeper, extra_readers, aliases }: GroupMember,
+  group: ShownGroup,
+): string[] {
+  const facts = [
+    keeper !== null && keeper !== group.gold_standard && `keeper: ${keeper}`,
     extra_readers?.length && `wider access: ${listedBriefly(extra_readers, MOST_NAMES)}`,
-    keeper !== null && has_no_consumer && 'no consumer seen',
     aliases.length > 0 && `also ${listedBriefly(aliases, MOST_NAMES)}`,
-  ]
-    .filter(Boolean)
-    .join('; ');
+  ];
+
+  return [why ?? '', facts.filter(Boolean).join('; ')].filter(Boolean);
 }
 
 function pointsText(members: GroupMember[]): string {
   const parts = ['completeness', 'freshness', 'consumers', 'position', 'trust'] as const;
 
-  const rows = members.map(({ table, gold_parts }) => [
+  const rows = members.map(({ table, gold_score, gold_parts }) => [
     table,
+    gold_score,
     ...parts.map((part) => gold_parts[part]),
     gold_parts.marks.join(', '),
   ]);
 
-  return sectionTable(rows, ['points', ...parts, '']);
+  return sectionTable(rows, ['table', 'points', ...parts, '']);
 }
 
 function pairText({ table_a, table_b, composite_score, reasons }: DuplicatePair): string {

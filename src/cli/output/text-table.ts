@@ -1,4 +1,5 @@
 import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
 import { largest } from '../../model/collections.js';
 import type { Cell } from '../../text/grid.js';
 import { formatCount, truncate } from '../../text/phrases.js';
@@ -67,6 +68,13 @@ export function indented(text: string, indent = 2): string {
   return `${printable(text)
     .trimEnd()
     .replace(/^(?=.)/gm, ' '.repeat(indent))}\n`;
+}
+
+/** Sentences, broken between words to fit a terminal. */
+export function paragraph(text: string, indent: number, width = Number.POSITIVE_INFINITY): string {
+  const room = Math.max(NARROWEST_LAST_COLUMN, width - indent);
+
+  return indented(Number.isFinite(room) ? wrapAnsi(oneLine(text), room) : oneLine(text), indent);
 }
 
 export function bullets(items: string[]): string {

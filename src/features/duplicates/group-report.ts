@@ -51,7 +51,9 @@ export const GroupView = ReviewedGroup.pick({
   .extend({
     best_score: z.number(),
     copy_count: z.int(),
-    members: paged(GroupMember).describe('Best first. A list of groups gives the first 8 of each.'),
+    members: paged(GroupMember).describe(
+      'The gold standard, then the copies. A list of groups gives the first 8 of each.',
+    ),
   })
   .meta({ id: 'GroupView' });
 
@@ -109,7 +111,7 @@ export function toGroupView(group: ReviewedGroup, page: PageRequest): GroupView 
     gold_reason,
     copy_count: group.copies.length,
     dismissal,
-    members: pageOf(bestFirst(membersOf(group)), page),
+    members: pageOf(copiesFirst(membersOf(group)), page),
   };
 }
 
@@ -141,6 +143,14 @@ export function membersOf(group: DuplicateGroup): GroupMember[] {
       has_no_consumer: unread.has(table),
     };
   });
+}
+
+/** A short list should show what there is to act on, and a group can have many tenants or shards. */
+export function copiesFirst(members: GroupMember[]): GroupMember[] {
+  const placeOf = ({ role, only_looks_alike }: GroupMember): number =>
+    role === 'keep' ? 0 : role === 'copy' ? 1 + Number(only_looks_alike) : 3;
+
+  return bestFirst(members).sort((a, b) => placeOf(a) - placeOf(b));
 }
 
 export function bestFirst(members: GroupMember[]): GroupMember[] {

@@ -31,7 +31,7 @@ export function MemberDetails({ member }: { member: GroupMember }): ReactNode {
         {match && (
           <>
             <h3>
-              Its best match is{' '}
+              Its best match, at {formatPercent(match.composite_score)}, is{' '}
               <TableLink name={match.table_a === table ? match.table_b : match.table_a} />
             </h3>
             <Ranking

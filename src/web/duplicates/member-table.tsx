@@ -1,16 +1,14 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { GroupMember, GroupView } from '../../server/api-types.js';
-import { Badge, GoldBadge, None, Unknown } from '../components/badge.js';
+import { Badge, GoldBadge, Unknown } from '../components/badge.js';
 import { Table } from '../components/data-table.js';
 import { Icon } from '../components/icon.js';
 import { TableLink } from '../components/table-link.js';
 import { compareAddress } from '../navigation/addresses.js';
-import { formatPercent, formatPoints, someOf } from '../text/format.js';
+import { someOf } from '../text/format.js';
 import { MemberDetails } from './member-details.js';
 import { TagBadge } from './tags.js';
-
-const NUMBERS = ['Match', 'Points', 'Actions'];
 
 interface Props {
   group: GroupView;
@@ -21,8 +19,8 @@ export function MemberTable({ group, opensGold = false }: Props): ReactNode {
   return (
     <Table
       label={`Tables in ${group.label}`}
-      headings={['Role', 'Table', ...NUMBERS]}
-      numeric={NUMBERS}
+      headings={['Role', 'Table', 'Actions']}
+      numeric={['Actions']}
       className="members-table"
     >
       {group.members.items.map((member) => (
@@ -45,7 +43,7 @@ interface RowProps {
 
 function MemberRow({ member, gold, startsOpen }: RowProps): ReactNode {
   const [isOpen, setIsOpen] = useState(startsOpen);
-  const { table, match, extra_readers } = member;
+  const { table, why, extra_readers } = member;
 
   return (
     <>
@@ -64,9 +62,8 @@ function MemberRow({ member, gold, startsOpen }: RowProps): ReactNode {
             )}
             {member.has_no_consumer && <span className="small muted">no consumer seen</span>}
           </div>
+          {why && <p className="small muted">{why}</p>}
         </td>
-        <td className="number">{match ? formatPercent(match.composite_score) : <None>–</None>}</td>
-        <td className="number">{formatPoints(member.gold_score)}</td>
         <td className="number">
           {table !== gold && (
             <Link
@@ -80,17 +77,17 @@ function MemberRow({ member, gold, startsOpen }: RowProps): ReactNode {
             type="button"
             className="link why"
             aria-expanded={isOpen}
-            aria-label={`Why ${table}`}
+            aria-label={`Details of ${table}`}
             onClick={() => setIsOpen(!isOpen)}
           >
-            Why
+            Details
             <Icon name="chevron" />
           </button>
         </td>
       </tr>
       {isOpen && (
         <tr className="member-details">
-          <td colSpan={5}>
+          <td colSpan={3}>
             <MemberDetails member={member} />
           </td>
         </tr>
@@ -99,8 +96,10 @@ function MemberRow({ member, gold, startsOpen }: RowProps): ReactNode {
   );
 }
 
-function Role({ member: { role } }: { member: GroupMember }): ReactNode {
+function Role({ member: { role, only_looks_alike } }: { member: GroupMember }): ReactNode {
   if (role === 'keep') return <GoldBadge />;
+  if (only_looks_alike)
+    return <Badge title="Nothing shows that it has the same rows">Looks alike</Badge>;
   if (role === 'copy') return <Badge tone="accent">Copy</Badge>;
 
   return role ? <TagBadge tag={role} /> : <Badge>Similar</Badge>;

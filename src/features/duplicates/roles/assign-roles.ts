@@ -1,10 +1,6 @@
 import { countBy } from 'es-toolkit/array';
-import {
-  type DesignTag,
-  GROUP_TAGS,
-  type GroupTag,
-  onlyLooksAlike,
-} from '../../../model/duplicates.js';
+import { groupBy } from '../../../model/collections.js';
+import { type DesignTag, GROUP_TAGS, type GroupTag } from '../../../model/duplicates.js';
 import type { Explanation } from '../scorer.js';
 import { haveCommonParent, holdsOwnFiles } from '../table-facts.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
@@ -22,21 +18,24 @@ export function assignRoles(bestFirst: IndexedTable[], estate: Estate): Explanat
 
   const roles = new Map<IndexedTable, Role>();
   const undecided: IndexedTable[] = [];
+  const copiesOf = groupBy(bestFirst, (member) => estate.traced.get(member)?.original);
 
+  // A table's copies become candidates only with it, so that it cannot be taken for a copy of them.
   const decide = (member: IndexedTable, role: Role | undefined): void => {
     if (role) roles.set(member, role);
-    if (holdsOwnFiles(member.table) && (typeof role !== 'object' || onlyLooksAlike(role)))
-      keepers.add(member);
+
+    for (const each of [member, ...(copiesOf.get(member) ?? [])])
+      if (holdsOwnFiles(each.table)) keepers.add(each);
   };
 
   // First come the members whose role does not depend on a keeper, since they may be one.
   for (const member of bestFirst) {
     const traced = estate.traced.get(member);
-    const role =
-      traced && isMember.has(traced.keeper) ? traced : ownTag(member, surroundingsOf(member));
+    const tag = ownTag(member, surroundingsOf(member));
 
     if (member === bestFirst[0]) decide(member, undefined);
-    else if (role) decide(member, role);
+    else if (traced && isMember.has(traced.original)) roles.set(member, traced);
+    else if (tag) decide(member, tag);
     else undecided.push(member);
   }
 

@@ -16,6 +16,6 @@ export interface Estate {
   scorer: PairScorer;
   families: Families;
   shallowClones: ShallowClones;
-  /** The copies that lineage shows. */
-  traced: ReadonlyMap<IndexedTable, Copy>;
+  /** The copies that lineage shows. `original` is where a chain of such copies starts. */
+  traced: ReadonlyMap<IndexedTable, Copy & { original: IndexedTable }>;
 }

@@ -12,8 +12,9 @@ import type { Making } from '../table-history.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 import { differences, isMadeAfter, lackingColumns } from './differences.js';
 import type { Families } from './families.js';
+import { withFinalKeepers } from './keepers.js';
 import { hintsOf, includesNameOf, saysCopyOf } from './name-hints.js';
-import type { Copy } from './role.js';
+import type { Copy, Estate } from './role.js';
 import { copiedFrom, refreshedFrom, replacedBy, UNWRITTEN } from './sentences.js';
 import { tagByType } from './table-types.js';
 
@@ -31,7 +32,7 @@ interface Copying {
 }
 
 /** Each copy's keeper is the table that it was made from, which may be a copy too. */
-export function traceCopies(tables: IndexedTable[], context: Context): Map<IndexedTable, Copy> {
+export function traceCopies(tables: IndexedTable[], context: Context): Estate['traced'] {
   const find = lookupOf(tables, context.columns);
   const copies = new Map<IndexedTable, Copy>();
   const successions: Copying[] = [];
@@ -55,7 +56,15 @@ export function traceCopies(tables: IndexedTable[], context: Context): Map<Index
     if (only && !another && !copies.has(source)) copies.set(source, asReplaced(only, context));
   }
 
-  return copies;
+  const finals = withFinalKeepers(copies);
+
+  return new Map(
+    [...copies].flatMap(([member, copy]) => {
+      const original = finals.get(member)?.keeper;
+
+      return original ? [[member, { ...copy, original }]] : [];
+    }),
+  );
 }
 
 /** Finds a table under any of its names. A view that only shows one table stands for that table. */

@@ -3,7 +3,6 @@ import type { DuplicatePair } from '../../../model/duplicates.js';
 import { titleCase } from '../naming/words.js';
 import { assignRoles } from '../roles/assign-roles.js';
 import { Families } from '../roles/families.js';
-import { withFinalKeepers } from '../roles/keepers.js';
 import { meritsAmong } from '../roles/merits.js';
 import type { Estate } from '../roles/role.js';
 import { ShallowClones } from '../roles/shallow-clones.js';
@@ -41,11 +40,10 @@ export async function formClusters(links: TableLink[], input: ClusteringInput): 
   await yieldIfDue();
 
   const traced = traceCopies(tables, { columns, families, now });
-  const finals = withFinalKeepers(traced);
   const shallowClones = new ShallowClones(tables, alikeOf);
   const estate = { columns, scorer, families, shallowClones, traced };
 
-  const groupOf = (table: IndexedTable): number => alikeOf(finals.get(table)?.keeper ?? table);
+  const groupOf = (table: IndexedTable): number => alikeOf(traced.get(table)?.original ?? table);
   const linksByGroup = groupBy(
     bestFirst.filter(({ a, b, score }) => reaches(score, threshold) && groupOf(a) === groupOf(b)),
     ({ a }) => groupOf(a),

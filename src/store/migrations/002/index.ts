@@ -1,5 +1,6 @@
 import type { StoreDialect } from '../../dialect.js';
 import type { Db } from '../../schema.js';
+import { addEvidence } from './add-evidence.js';
 import { addImpactGraph } from './add-impact-graph.js';
 import { maskStoredText } from './mask-stored-text.js';
 import { mergeSeenLists } from './merge-seen-lists.js';
@@ -17,6 +18,7 @@ const CHANGES: Array<(db: Format1, dialect: StoreDialect) => Promise<void>> = [
   restartLineage,
   nameConsumers,
   addImpactGraph,
+  addEvidence,
 ];
 
 /** From the format of 0.1.0 to that of 0.2.0. */
