@@ -17,7 +17,6 @@ import { LakemapError } from '../../model/errors.js';
 import { dayOf, startOfDay } from '../../model/time.js';
 import { glueIdOf } from '../../sources/export/source.js';
 import type { View } from '../../store/schema.js';
-import { counted } from '../../text/phrases.js';
 import { shellWord } from '../command-flags.js';
 import { EXIT, type ExitCode, Invocation } from '../invocation.js';
 import { groupsText } from '../output/groups-text.js';

@@ -11,7 +11,7 @@ import type { UseVerdict, UseVerdicts } from '../usage/use-verdicts.js';
 /** A copy, with the facts that decide whether it may go. */
 export interface Candidate extends UseVerdict {
   copy: RedundantCopy;
-  keeper: ReportedTable | undefined;
+  keeper: ReportedTable;
   /** Its key, and those of its aliases. */
   keys: string[];
   /** The full names of its aliases, and of the tables whose folders overlap its own. */
@@ -61,7 +61,8 @@ export async function readCandidates(
 
   for (const [key, copy] of byKey) {
     const verdict = judged.get(key);
-    if (verdict === undefined) continue;
+    const keeper = keepers.get(copy.keeper.toLowerCase());
+    if (verdict === undefined || keeper === undefined) continue;
 
     const keys = keysOf(key);
     const overlapping = await overlaps.of(key, verdict.table.storagePath);
@@ -69,7 +70,7 @@ export async function readCandidates(
     candidates.push({
       ...verdict,
       copy,
-      keeper: keepers.get(copy.keeper.toLowerCase()),
+      keeper,
       keys,
       sharesStorageWith: [...(aliases.get(key) ?? []), ...overlapping.map(({ table }) => table)],
       outflows: keys

@@ -35,10 +35,33 @@ const IN_COMMENTS = anyOf([
 const IN_TAGS = anyOf([
   ...DO_NOT_DELETE,
   ...RETAIN,
-  'reten[ct]|legal|hold\\b|certified|protected|immutable|gallring|sperr',
+  'reten[ct]|legal|hold\\b|certified|protected|immutable|gallring|sperr|audit|regulat|complian',
 ]);
 
 const DENIAL = /^(false|no?|none|0|off|released|lifted|expired|uncertified)$/i;
+
+const DISPOSABLE = anyOf([
+  'backup|bak\\b|copy|copi[ae]|kopi|clon|klon|dupli[ck]|snapshot|sicherung|sauvegarde|respaldo',
+  'temp\\b|tempor|tmp|tijdelijk|tymczas|tillfall|scratch|sandbox|ad ?hoc|one off|test|extra[ck]',
+  'deprecat|obsolet|unused|supersed|replaced|ttl|expir|rollback|(?:can|may|safe to|ok to) (?:be )?(?:delet|drop|remov|go)',
+]);
+
+/** A few words label a table. More than that may be an instruction. */
+const MOST_WORDS_OF_A_LABEL = 5;
+
+/** No list knows every way to ask for a table to be kept, so what is not understood goes to a person. */
+export function needsReading(comment: string): boolean {
+  const words = plainWords(comment);
+
+  return words.length > MOST_WORDS_OF_A_LABEL && !DISPOSABLE.test(words.join(' '));
+}
+
+/** Whether a tag says no more than that a table is a copy, or is on its way out. */
+export function saysDisposable({ name, value }: Tag): boolean {
+  return (
+    DENIAL.test(value ?? '') || DISPOSABLE.test(plainWords(`${name} ${value ?? ''}`).join(' '))
+  );
+}
 
 export function saysToKeep(comment: string): boolean {
   return IN_COMMENTS.test(plainWords(comment).join(' '));

@@ -3,13 +3,13 @@
 import type { CleanupSettings } from '../../config/top-level-keys.js';
 import type { Hold } from '../../model/duplicates.js';
 import type { Tag } from '../../model/inventory.js';
-import { fullName, keyOf, type ObjectName } from '../../model/names.js';
+import { fullName, keyOf, type ObjectName, type TableName } from '../../model/names.js';
 import { compilePattern } from '../../model/patterns.js';
 import type { View } from '../../store/schema.js';
 import { truncate } from '../../text/phrases.js';
 import { readRecords } from '../inventory/store/records.js';
 import type { Candidate } from './candidates.js';
-import { holdTagTest, saysToKeep } from './hold-words.js';
+import { holdTagTest, needsReading, saysDisposable, saysToKeep } from './hold-words.js';
 
 const LONGEST_QUOTE = 120;
 
@@ -21,10 +21,76 @@ export async function readRequestedHolds(
 ): Promise<(candidate: Candidate) => Hold[]> {
   const isHoldTag = holdTagTest(hold_tags);
   const patterns = keep.map((written) => ({ written, pattern: compilePattern(written, true) }));
-  const keys = candidates.flatMap(({ table }) => levelsOf(table.name).map(keyOf));
 
+  const { tagsOf, commentOf } = await readNotes(
+    view,
+    candidates.flatMap(({ table, keeper }) => [table.name, keeper.name, ...placesOf(table.name)]),
+  );
+
+  const ownHolds = ({ table, keeper, copy }: Candidate): Hold[] => {
+    // A table that was replaced had a life of its own, so its tags and its comment are no surprise.
+    const isMadeAsCopy = copy.evidence.every(({ kind }) => kind !== 'replaced' && kind !== 'alike');
+
+    // Copying takes no tags along, so one that the keeper lacks was put there on purpose.
+    const isOwn = (tag: Tag): boolean =>
+      isMadeAsCopy &&
+      !saysDisposable(tag) &&
+      !tagsOf(keeper.name).some(({ name }) => name === tag.name);
+
+    // A clone does take its source's comment, which is then not about the clone.
+    const comment = table.comment === keeper.comment ? '' : (table.comment ?? '');
+    const isHeld = saysToKeep(comment) || (isMadeAsCopy && needsReading(comment));
+
+    return [
+      ...tagsOf(table.name).flatMap((tag) =>
+        isHoldTag(tag) || isOwn(tag) ? tagHold('It', tag) : [],
+      ),
+      ...(isHeld ? [commentHold('It', comment)] : []),
+    ];
+  };
+
+  const holdsOfPlace = (place: ObjectName): Hold[] => [
+    ...tagsOf(place).flatMap((tag) => (isHoldTag(tag) ? tagHold(fullName(place), tag) : [])),
+    ...(saysToKeep(commentOf(place)) ? [commentHold(fullName(place), commentOf(place))] : []),
+  ];
+
+  return (candidate) => [
+    ...ownHolds(candidate),
+    ...placesOf(candidate.table.name).flatMap(holdsOfPlace),
+    ...patterns
+      .filter(({ pattern }) => pattern.test(candidate.copy.table))
+      .map(
+        ({ written }): Hold => ({
+          kind: 'config',
+          message: `It matches "${written}" in cleanup.keep.`,
+        }),
+      ),
+  ];
+}
+
+function tagHold(subject: string, { name, value }: Tag): Hold {
+  return { kind: 'tag', message: `${subject} is tagged ${name}${value ? `=${value}` : ''}.` };
+}
+
+function commentHold(subject: string, comment: string): Hold {
+  return {
+    kind: 'comment',
+    message: `${subject} has the comment "${truncate(comment, LONGEST_QUOTE)}".`,
+  };
+}
+
+function placesOf({ catalog, schema }: TableName): ObjectName[] {
+  return [{ catalog, schema }, { catalog }];
+}
+
+/** The tags of any of these objects, and the comments of those that are catalogs or schemas. */
+async function readNotes(
+  view: View,
+  names: ObjectName[],
+): Promise<{ tagsOf(name: ObjectName): Tag[]; commentOf(name: ObjectName): string }> {
+  const keys = names.map(keyOf);
   const tags = new Map<string, Tag[]>();
-  const comments = new Map<string, string | null>();
+  const comments = new Map<string, string>();
 
   for (const kind of ['catalog_tags', 'schema_tags', 'table_tags'] as const) {
     for (const [key, reports] of await readRecords(view, kind, keys))
@@ -36,40 +102,11 @@ export async function readRequestedHolds(
 
   for (const kind of ['catalogs', 'schemas'] as const) {
     for (const [key, reports] of await readRecords(view, kind, keys))
-      comments.set(key, reports.find(({ content }) => content.comment)?.content.comment ?? null);
+      comments.set(key, reports.find(({ content }) => content.comment)?.content.comment ?? '');
   }
 
-  return ({ table, keeper }) => {
-    const holds: Hold[] = [];
-
-    for (const level of levelsOf(table.name)) {
-      const subject = level.table ? 'It' : fullName(level);
-
-      // A clone takes its source's comment, which is then not about the clone.
-      const own = table.comment === keeper?.comment ? null : table.comment;
-      const comment = level.table ? own : comments.get(keyOf(level));
-
-      for (const { name, value } of tags.get(keyOf(level))?.filter(isHoldTag) ?? [])
-        holds.push({
-          kind: 'tag',
-          message: `${subject} is tagged ${name}${value ? `=${value}` : ''}.`,
-        });
-
-      if (comment && saysToKeep(comment)) {
-        const message = `${subject} has the comment "${truncate(comment, LONGEST_QUOTE)}".`;
-
-        holds.push({ kind: 'comment', message });
-      }
-    }
-
-    const { written } = patterns.find(({ pattern }) => pattern.test(fullName(table.name))) ?? {};
-    if (written)
-      holds.push({ kind: 'config', message: `It matches "${written}" in cleanup.keep.` });
-
-    return holds;
+  return {
+    tagsOf: (name) => tags.get(keyOf(name)) ?? [],
+    commentOf: (name) => comments.get(keyOf(name)) ?? '',
   };
-}
-
-function levelsOf({ catalog, schema, table }: ObjectName): ObjectName[] {
-  return [{ catalog, schema, table }, { catalog, schema }, { catalog }];
 }

@@ -39,7 +39,7 @@ const MERITS = {
   completeness: 'has the most columns',
   freshness: 'was changed last',
   consumers: 'has the most consumers',
-  position: 'feeds another member',
+  position: 'is the source of another member',
 } as const;
 
 const PENALTIES: Partial<Record<TrustMark, string>> = {

@@ -1,9 +1,10 @@
+import { readLineageWindow } from '../../engine/increments.js';
 import { ANONYMOUS, isScheduled, type Use } from '../../model/consumers.js';
 import { dayNumber, daysIn } from '../../model/day-sets.js';
 import type { Table } from '../../model/inventory.js';
 import { tableKeyOf } from '../../model/lineage.js';
 import { ONE_WRITE_MS, type TableOrigin } from '../../model/origins.js';
-import { DAY_MS } from '../../model/time.js';
+import { DAY_MS, startOfDay } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
 import { UseReader } from '../consumers/use-reader.js';
 import { combineUses } from '../consumers/uses.js';
@@ -27,6 +28,10 @@ export interface TableHistory {
    * - `stopped`: regular, but no longer.
    */
   writing: 'none' | 'occasional' | 'regular' | 'stopped';
+  /** Whether any of those writes came from something other than a job or a pipeline. */
+  isWrittenByHand: boolean;
+  /** It was altered before the lineage window, so that may have been a write. */
+  mayBeRewritten: boolean;
   lastWrite: number | null;
   /** The jobs, dashboards and so on that read it. */
   consumers: number;
@@ -37,13 +42,15 @@ export interface TableHistory {
 export const NO_HISTORY: TableHistory = {
   origin: undefined,
   writing: 'none',
+  isWrittenByHand: false,
+  mayBeRewritten: false,
   lastWrite: null,
   consumers: 0,
   regularConsumers: 0,
 };
 
 /** From this many days on, even a person's writes are a routine. */
-const DAYS_OF_A_ROUTINE = 3;
+const DAYS_OF_A_ROUTINE = 4;
 
 export class HistoryReader {
   readonly #view: View;
@@ -73,7 +80,10 @@ export class HistoryReader {
     const origins = await readOrigins(this.#view, keys);
     const laterWrites = await readLaterWrites(this.#view, keys);
 
-    return (key, { createdAt }) => {
+    const window = await readLineageWindow(this.#view);
+    const seenSince = window ? startOfDay(window.firstDay) : Number.POSITIVE_INFINITY;
+
+    return (key, { createdAt, updatedAt }) => {
       const use = useOf(key);
       const origin = toMaking(origins.get(key), this.#cloneParents.get(key), createdAt);
 
@@ -85,6 +95,9 @@ export class HistoryReader {
       return {
         origin,
         writing: this.#writingOf(later, origin) ?? (wasWrittenBefore ? 'occasional' : 'none'),
+        isWrittenByHand: !later.every(isScheduled),
+        mayBeRewritten:
+          updatedAt !== null && updatedAt < seenSince && updatedAt > (createdAt ?? 0) + DAY_MS,
         lastWrite: use.lastWrite,
         consumers: use.consumers,
         regularConsumers: withoutCopying(use).consumers,

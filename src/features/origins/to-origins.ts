@@ -7,7 +7,7 @@ import { type FirstWrite, ONE_WRITE_MS } from '../../model/origins.js';
 import { DAY_MS, HOUR_MS } from '../../model/time.js';
 import type { Source } from '../../sources/source.js';
 import { analyser } from '../../sql/analyser.js';
-import type { StatementLineage } from '../../sql/lineage.js';
+import { PATH_PREFIX, type StatementLineage } from '../../sql/lineage.js';
 import { readTables } from '../inventory/store/tables.js';
 import { classifyOrigin } from './classify-origin.js';
 import type { OriginRecord } from './store.js';
@@ -38,6 +38,9 @@ export async function toOrigins(
     const statement = await writingStatement(write.sql);
     await step.yieldIfDue();
 
+    // The origin of a table that was made empty is the write that filled it.
+    if (statement && makesEmptyTable(statement)) continue;
+
     // With no time to go by, only a statement can show that it made the table.
     if (createdAt === null && statement?.creation !== 'new') continue;
 
@@ -66,6 +69,12 @@ function laterWriteOf({ name, createdAt }: Table, { lastWrite }: FirstWrite): Or
   const at = Math.min(lastWrite, createdAt + 2 * AROUND_CREATION.after);
 
   return [{ kind: 'later_writes', name, content: { at, createdAt } }];
+}
+
+function makesEmptyTable({ creation, copy, outputs, stars, reads }: StatementLineage): boolean {
+  const hasRows = copy !== null || outputs.length + stars.length > 0;
+
+  return creation !== null && !hasRows && !reads.some((name) => name.startsWith(PATH_PREFIX));
 }
 
 function isAround(time: number, createdAt: number): boolean {

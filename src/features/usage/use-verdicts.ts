@@ -3,7 +3,7 @@ import { readMapTime } from '../../engine/increments.js';
 import { listSourceWideScopes } from '../../engine/scopes.js';
 import { largest } from '../../model/collections.js';
 import { isHiveCatalog } from '../../model/names.js';
-import { dayOf } from '../../model/time.js';
+import { dateInWords } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { counted } from '../../text/phrases.js';
@@ -78,12 +78,12 @@ export class UseVerdicts {
     lastRead,
   }: Pick<UseVerdict, 'key' | 'table' | 'use' | 'lastRead'>): Pick<UseVerdict, 'verdict' | 'why'> {
     if (use.lastRead !== null)
-      return { verdict: 'in use', why: `It was read on ${dayOf(use.lastRead)}.` };
+      return { verdict: 'in use', why: `It was read on ${dateInWords(use.lastRead)}.` };
 
     const mayBeRead = largest(use.reads.map(({ lastSeen }) => lastSeen));
 
     if (mayBeRead !== null) {
-      const why = `A statement that gave only part of a name may have read it on ${dayOf(mayBeRead)}.`;
+      const why = `A statement that gave only part of a name may have read it on ${dateInWords(mayBeRead)}.`;
 
       return { verdict: 'unknown', why };
     }
@@ -93,7 +93,7 @@ export class UseVerdicts {
     if (lastRead !== null)
       return {
         verdict: 'no use seen',
-        why: `It was read only to be copied, on ${dayOf(lastRead)}.`,
+        why: `It was read only to be copied, on ${dateInWords(lastRead)}.`,
       };
 
     const why = this.#hasLineage(table)

@@ -17,7 +17,8 @@ const LAYERS = wordSet(`
 
 /** `orders_pre_migration` is a backup, but `orders_pre_tax` and `orders_pre_2020` are not. */
 const BEFORE = wordSet('pre before vor avant antes prima voor przed fore innan');
-const CHANGE = /^(migra|upgrade|update|fix|hotfix|release|cutover|backfill|deploy|refactor)/;
+const CHANGE =
+  /^(migra|upgrade|update|fix|hotfix|release|cutover|backfill|deploy|refactor|umstell|maj$)/;
 
 const NO_MARKS: readonly Mark[] = [];
 

@@ -20,11 +20,11 @@ export interface Mark {
 export type Vocabulary = Record<'inTables' | 'inSchemas', ReadonlyMap<string, MarkKind>>;
 
 const BACKUP = `backup backups bak bkp bkup bck sicherung sicherungen sicherungskopie sauvegarde sauvegardes
-  sauv respaldo respaldos salvataggio reservekopie zapasowa zapasowe sakerhetskopia sikkerhedskopi
+  sauv respaldo respaldos salvataggio reservekopie zapas zapasowa zapasowe sakerhetskopia sikkerhedskopi
   sikkerhetskopi varmuuskopio zaloha`;
 
 const COPY = `copy copies clone cloned dup duplicate restore restored rollback
-  kopie kopien kopia kopi kopio copie copia klon duplikat`;
+  svg kopie kopien kopia kopi kopio copie copia klon duplikat`;
 
 const OLD = `old alt oud oude ancien ancienne vieux viejo vieja antiguo antigua vecchio vecchia
   antigo antiga velho velha stary stara stare gammal gamla gammel vanha`;
@@ -37,7 +37,7 @@ const LEGACY = 'legacy deprecated obsolete';
 const IN_TABLES: Record<MarkKind, string> = {
   backup: BACKUP,
   copy: `${COPY} ${OLD}`,
-  scratch: 'tmp temp scratch wip',
+  scratch: 'tmp temp scratch wip zz zzz',
   trial: 'test dev draft adhoc',
   legacy: LEGACY,
   archive: ARCHIVE,
@@ -47,7 +47,7 @@ const IN_TABLES: Record<MarkKind, string> = {
 const IN_SCHEMAS: Partial<Record<MarkKind, string>> = {
   backup: BACKUP,
   copy: COPY,
-  scratch: `sandbox sandboxes sbx scratch tmp temp playground adhoc spielwiese sandkasten zandbak
+  scratch: `sandbox sandboxes sbx scratch tmp temp playground adhoc workbench werkbank spielwiese sandkasten zandbak
     speeltuin sable brouillon arenero piaskownica sandlada sandkasse`,
   legacy: `${LEGACY} ${OLD}`,
   archive: ARCHIVE,
@@ -56,7 +56,9 @@ const IN_SCHEMAS: Partial<Record<MarkKind, string>> = {
 /** These are part of what a table is about, but beside a table that lacks them they say to keep it. */
 export const KEPT_ON_PURPOSE = wordSet(`
   history hist historic historical historie historique historico storico historia historik
-  frozen freeze retention retained legal litigation audit compliance regulatory evidence purged`);
+  frozen freeze sealed locked signed submitted scelle scelles
+  retention retained legal litigation audit compliance regulatory evidence purged
+  manual corrected corrections overrides labelled labeled synthetic`);
 
 export function vocabularyWith({ copy, archive }: ExtraWords): Vocabulary {
   const extra = (words: string[], kind: MarkKind): [string, MarkKind][] =>

@@ -1,6 +1,7 @@
 import { countBy } from 'es-toolkit/array';
 import { groupBy } from '../../../model/collections.js';
 import { type DesignTag, GROUP_TAGS, type GroupTag } from '../../../model/duplicates.js';
+import { isViewType } from '../../../model/inventory.js';
 import type { Explanation } from '../scorer.js';
 import { haveCommonParent, holdsOwnFiles } from '../table-facts.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
@@ -12,7 +13,7 @@ import { tagByType } from './table-types.js';
 
 /** Says of each member of a group whether it is a copy, and of what, or why it is not. */
 export function assignRoles(bestFirst: IndexedTable[], estate: Estate): Explanation {
-  const surroundingsOf = survey(bestFirst);
+  const surroundingsOf = survey(bestFirst, estate);
   const keepers = new KeeperChoice(bestFirst);
   const isMember = new Set(bestFirst);
 
@@ -51,13 +52,18 @@ export function assignRoles(bestFirst: IndexedTable[], estate: Estate): Explanat
   return explain(bestFirst, roles, estate);
 }
 
-function ownTag({ table }: IndexedTable, { isFedByMember }: Surroundings): DesignTag | undefined {
+function ownTag({ table }: IndexedTable, { isStage }: Surroundings): DesignTag | undefined {
   if (table.history.writing !== 'regular') return tagByType(table);
 
-  return tagByType(table) ?? (isFedByMember ? 'pipeline_stage' : 'own_rows');
+  return tagByType(table) ?? (isStage ? 'pipeline_stage' : 'own_rows');
 }
 
-function survey(members: IndexedTable[]): (member: IndexedTable) => Surroundings {
+function survey(
+  members: IndexedTable[],
+  { traced }: Estate,
+): (member: IndexedTable) => Surroundings {
+  const stages = members.filter((member) => !traced.has(member) && !isViewType(member.table.type));
+  const feeders = new Set(stages.flatMap(({ table }) => [...table.parents.keys()]));
   const keys = new Set(members.map(({ table }) => table.key));
   const seriesOf = ({ parsed }: IndexedTable): string => `${parsed.subject} ${parsed.schema.key}`;
 
@@ -67,7 +73,9 @@ function survey(members: IndexedTable[]): (member: IndexedTable) => Surroundings
   );
 
   return (member) => ({
-    isFedByMember: [...member.table.parents.keys()].some((key) => keys.has(key)),
+    isStage:
+      feeders.has(member.table.key) ||
+      [...member.table.parents.keys()].some((key) => keys.has(key)),
     seriesLength: member.parsed.serial === null ? 0 : (series[seriesOf(member)] ?? 0),
   });
 }

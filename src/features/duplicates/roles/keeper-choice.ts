@@ -16,7 +16,9 @@ const PREFERENCES: Preference[] = [
   (a, b) => a.table.parents.has(b.table.key),
   (a, b) => includesNameOf(a, b) && b.parsed.subject.length + Number(b.parsed.serial !== null),
   (_, b) => b.parsed.schema.environment === PRODUCTION && b.parsed.schema.marks.length === 0,
-  (a, b) => a.columnSet === b.columnSet,
+  (a, b) =>
+    a.columnSet === b.columnSet && 1 + Number(a.table.columns.length === b.table.columns.length),
+  (a, b) => a.table.bytes !== null && a.table.bytes === b.table.bytes,
   (a, b) => sharedWords(a, b),
   (a, b) => isMadeAfter(a.table, b.table) !== false,
 ];

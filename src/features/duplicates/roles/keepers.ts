@@ -6,6 +6,7 @@ import { listedBriefly } from '../../../text/phrases.js';
 import { holdsOwnFiles } from '../table-facts.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 import type { Copy, Estate } from './role.js';
+import { looksLike } from './sentences.js';
 
 type Copies = ReadonlyMap<IndexedTable, Copy>;
 
@@ -71,7 +72,10 @@ export function withFinalKeepers(copies: Copies): Map<IndexedTable, Copy> {
 }
 
 function through(copy: Copy, next: Copy): Copy {
-  const differs = !onlyLooksAlike(copy) && next.holds.some(({ kind }) => INHERITED.includes(kind));
+  if (onlyLooksAlike(copy))
+    return { ...copy, keeper: next.keeper, evidence: [looksLike(next.keeper.table)] };
+
+  const differs = next.holds.some(({ kind }) => INHERITED.includes(kind));
   const message = `It was copied from ${copy.keeper.table.fullName}, which may have data that its keeper lacks.`;
   const holds: Hold[] = differs ? [...copy.holds, { kind: 'rows', message }] : copy.holds;
 

@@ -7,14 +7,22 @@ import { DAY_MS } from '../../../model/time.js';
 import { dayNamedBy } from '../naming/table-name.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 import { compareSizes, differences, isMadeAfter, lackingColumns } from './differences.js';
-import { areVersions, hintsOf, includesNameOf, isDatedBeside, saysCopyOf } from './name-hints.js';
+import { FEWEST_TELLING_COLUMNS } from './likely-originals.js';
+import {
+  areVersions,
+  hintsOf,
+  includesNameOf,
+  isDatedBeside,
+  type NameHint,
+  saysCopyOf,
+} from './name-hints.js';
 import type { Copy, Estate, Role } from './role.js';
 import { agreesInSize, hasColumnsOf, looksLike, namedAsCopy, UNWRITTEN } from './sentences.js';
 
 /** What the other members of its group say of a table. */
 export interface Surroundings {
-  /** Whether one of them feeds it. */
-  isFedByMember: boolean;
+  /** Whether one of them feeds it, or is fed by it and is no copy. */
+  isStage: boolean;
   /** How many in its schema have its name with some date or number, itself included. */
   seriesLength: number;
 }
@@ -44,7 +52,7 @@ export function judgeLookAlike(
 function evidenceAgainst(
   member: IndexedTable,
   keeper: IndexedTable,
-  { isFedByMember, seriesLength }: Surroundings,
+  { isStage, seriesLength }: Surroundings,
   { families }: Estate,
 ): DesignTag | undefined {
   const { origin, writing } = member.table.history;
@@ -59,7 +67,7 @@ function evidenceAgainst(
 
   // A copy whose source has gone was not fed, and may be of anything that it looks like.
   const isFed = writing !== 'none' || (origin !== undefined && !isCopying(origin));
-  if (isFed || member.table.parents.size > 0) return isFedByMember ? 'pipeline_stage' : 'own_rows';
+  if (isFed || member.table.parents.size > 0) return isStage ? 'pipeline_stage' : 'own_rows';
 
   if (own.tier && keepers.tier && own.tier !== keepers.tier) return 'pipeline_stage';
 
@@ -86,13 +94,10 @@ function signsOfCopy(
   estate: Estate,
 ): Evidence[] {
   const { table } = member;
-  const { origin, writing } = table.history;
+  const { origin, writing, mayBeRewritten } = table.history;
 
   const isUntouched =
-    origin === undefined &&
-    writing === 'none' &&
-    table.parents.size === 0 &&
-    (table.updatedAt ?? 0) - (table.createdAt ?? 0) < DAY_MS;
+    origin === undefined && writing === 'none' && !mayBeRewritten && table.parents.size === 0;
 
   // The keeper may have gained columns since.
   const hasItsColumns =
@@ -123,9 +128,9 @@ function nameSaysCopy(
   keeper: IndexedTable,
   { seriesLength }: Surroundings,
   { families }: Estate,
-): Parameters<typeof namedAsCopy>[0] | undefined {
+): NameHint | undefined {
   const { serial, schema } = member.parsed;
-  const hint = saysCopyOf(member, keeper);
+  const hint = saysCopyOf(member, keeper) ?? sandboxOf(member, keeper);
   const isInFamily = families.sizeBetween(member, keeper) > 0;
 
   // One tenant's backup is no copy of another's table, and a whole catalog called `sandbox` is an environment.
@@ -142,7 +147,16 @@ function nameSaysCopy(
     seriesLength === 1 &&
     delay <= SNAPSHOT_DELAY_MS;
 
-  return serial && isSnapshot ? { word: serial, isInPlace: false } : undefined;
+  return serial && isSnapshot ? { word: serial, kind: 'backup', isInPlace: false } : undefined;
+}
+
+/** In a sandbox a copy can be called anything, but then it must have the very same columns, and enough. */
+function sandboxOf(member: IndexedTable, keeper: IndexedTable): NameHint | undefined {
+  const { columnSet } = member;
+  if (columnSet !== keeper.columnSet || columnSet.terms.length < FEWEST_TELLING_COLUMNS)
+    return undefined;
+
+  return hintsOf(member, keeper).find(({ kind, isInPlace }) => isInPlace && kind === 'scratch');
 }
 
 function toCopy(

@@ -31,8 +31,11 @@ export function meritsAmong(members: IndexedTable[], { traced }: Estate): Merits
   const busiest = largest(members.map(({ table }) => table.history.regularConsumers)) ?? 0;
   const newest = largest(members.map(({ table }) => changedAt(table))) ?? 0;
 
-  const stages = members.filter((member) => !traced.has(member));
-  const feeders = new Set(stages.flatMap(({ table }) => [...table.parents.keys()]));
+  // What people chose to copy says more than being upstream, which every raw table is.
+  const originals = members.flatMap((member) => traced.get(member)?.original.table.key ?? []);
+  const feeders = new Set(
+    originals.length > 0 ? originals : members.flatMap(({ table }) => [...table.parents.keys()]),
+  );
   const nameMarksOf = nameMarksAmong(members);
 
   return members.map((member) => {

@@ -15,7 +15,7 @@ const SAYS_COPY: MarkKind[] = ['backup', 'copy', 'scratch'];
 
 /** A schema that is named after a table's owner is personal if it also has one of these. */
 const PERSONAL = wordSet('dbt user users usr home personal private');
-const FILLERS = wordSet('my of');
+const FILLERS = wordSet('my of dbt');
 const SHORTEST_ABBREVIATION = 3;
 
 /** The marks that set a table apart from another: first those in its name, then those in its place. */
@@ -52,6 +52,12 @@ export function saysCopyOf(member: IndexedTable, other: IndexedTable): NameHint 
       SAYS_COPY.includes(kind) &&
       areKnown(subject) &&
       (!isInPlace || kind === 'scratch' || areKnown(schema.subject)),
+  );
+}
+
+export function isInSandbox(member: IndexedTable): boolean {
+  return [...member.parsed.schema.marks, ...personalMark(member)].some(
+    ({ kind }) => kind === 'scratch',
   );
 }
 

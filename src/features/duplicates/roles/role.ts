@@ -18,4 +18,6 @@ export interface Estate {
   shallowClones: ShallowClones;
   /** The copies that lineage shows. `original` is where a chain of such copies starts. */
   traced: ReadonlyMap<IndexedTable, Copy & { original: IndexedTable }>;
+  /** For some tables with no origin, an older one that has the very same columns. */
+  likely: ReadonlyMap<IndexedTable, IndexedTable>;
 }

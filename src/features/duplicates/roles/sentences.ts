@@ -55,7 +55,7 @@ export function hasColumnsOf({ createdAt }: TableFacts, { fullName }: TableFacts
   return { kind: 'columns', message: `Made${on(createdAt)} with the columns of ${fullName}.` };
 }
 
-export function namedAsCopy({ word, isInPlace }: Omit<NameHint, 'kind'>): Evidence {
+export function namedAsCopy({ word, isInPlace }: NameHint): Evidence {
   const message = isInPlace ? `Kept in a place for copies ("${word}").` : `Marked "${word}".`;
 
   return { kind: 'name', message };

@@ -6,16 +6,14 @@ import { isCopying } from '../../../model/origins.js';
 import { DAY_MS } from '../../../model/time.js';
 import { mayRunAgain } from '../../origins/one-off-copies.js';
 import type { ColumnPool } from '../column-pool.js';
-import { PRODUCTION } from '../naming/schema-name.js';
-import { holdsOwnFiles } from '../table-facts.js';
-import type { Making } from '../table-history.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 import { differences, isMadeAfter, lackingColumns } from './differences.js';
 import type { Families } from './families.js';
 import { withFinalKeepers } from './keepers.js';
-import { hintsOf, includesNameOf, saysCopyOf } from './name-hints.js';
+import { hintsOf, saysCopyOf } from './name-hints.js';
 import type { Copy, Estate } from './role.js';
 import { copiedFrom, refreshedFrom, replacedBy, UNWRITTEN } from './sentences.js';
+import { type Copying, isSuccession, reversed } from './successors.js';
 import { tagByType } from './table-types.js';
 
 interface Context {
@@ -24,12 +22,12 @@ interface Context {
   now: number;
 }
 
-/** The write that made `target` took the rows of `source`. */
-interface Copying {
-  source: IndexedTable;
-  target: IndexedTable;
-  origin: Making;
-}
+const EDITED: Hold = {
+  kind: 'edited',
+  message: 'It has been written since it was copied, so it may have rows of its own.',
+};
+
+const REFRESHED: Hold = { kind: 'refreshed', message: 'It is still being refreshed.' };
 
 /** Each copy's keeper is the table that it was made from, which may be a copy too. */
 export function traceCopies(tables: IndexedTable[], context: Context): Estate['traced'] {
@@ -47,7 +45,7 @@ export function traceCopies(tables: IndexedTable[], context: Context): Estate['t
     const copying = origin && tookRows({ source, target, origin }, context);
     const copy = asRefreshed(source, target, context) ?? (copying && asOneOff(copying, context));
 
-    if (copying && isSuccession(copying, context)) successions.push(copying);
+    if (copying && isSuccession(copying, context.columns)) successions.push(copying);
     else if (copy) copies.set(target, copy);
   }
 
@@ -114,10 +112,7 @@ function asOneOff({ source, target, origin }: Copying, context: Context): Copy |
   if (mayBeStage && mayRunAgain(origin.by, origin.at ?? 0, context.now)) return undefined;
 
   const holds: (Hold | false)[] = [
-    writing === 'occasional' && {
-      kind: 'edited',
-      message: 'It has been written since it was copied, so it may have rows of its own.',
-    },
+    writing === 'occasional' && EDITED,
     (source.table.createdAt ?? 0) > (origin.at ?? Number.POSITIVE_INFINITY) + DAY_MS &&
       !isMadeAfter(target.table, source.table) && {
         kind: 'rows',
@@ -143,7 +138,7 @@ function asRefreshed(
   target: IndexedTable,
   context: Context,
 ): Copy | undefined {
-  const { origin, writing } = target.table.history;
+  const { origin, writing, isWrittenByHand } = target.table.history;
   const { parents } = target.table;
 
   if (writing !== 'regular' && writing !== 'stopped') return undefined;
@@ -153,62 +148,28 @@ function asRefreshed(
   const saysBackup = ['backup', 'copy'].includes(saysCopyOf(target, source)?.kind ?? '');
   if (!isClone && (!saysBackup || origin?.kind === 'transformation')) return undefined;
 
-  const refreshed: Hold = { kind: 'refreshed', message: 'It is still being refreshed.' };
-
   return {
     keeper: source,
     copiedAt: null,
     evidence: [isClone ? copiedFrom(source.table, origin) : refreshedFrom(source.table)],
     holds: [
-      ...(writing === 'regular' ? [refreshed] : []),
+      ...(isWrittenByHand ? [EDITED] : writing === 'regular' ? [REFRESHED] : []),
       ...differences(target, source, context.columns, origin?.renames ?? []),
       ...familyHold(target, source, context),
     ],
   };
 }
 
-/** Whether the copy took everything and has become the real table, while its source has been left. */
-function isSuccession({ source, target, origin }: Copying, { columns }: Context): boolean {
-  const [old, successor] = [source.table, target.table];
-  const reversed = origin.renames.map(({ source, target }) => ({ source: target, target: source }));
-
-  const isLeft = old.history.writing !== 'regular' && tagByType(old) === undefined;
-  if (!isLeft || origin.isFiltered || !holdsOwnFiles(successor)) return false;
-
-  const isDemoted =
-    hintsOf(target, source).length > 0 ||
-    (target.parsed.schema.environment !== PRODUCTION &&
-      source.parsed.schema.environment === PRODUCTION);
-  if (isDemoted) return false;
-
-  const hasOwnFeed =
-    successor.history.writing === 'regular' &&
-    (old.history.regularConsumers === 0 ||
-      [...successor.parents.keys()].some((key) => key !== old.key));
-  const isPromoted = old.status === 'deprecated' || hintsOf(source, target).length > 0;
-
-  return (
-    (isPromoted || (hasOwnFeed && includesNameOf(target, source))) &&
-    lackingColumns(old, successor, columns, reversed).length < old.columns.length / 2
-  );
-}
-
 function asReplaced({ source, target, origin }: Copying, context: Context): Copy {
-  const reversed = origin.renames.map(({ source, target }) => ({ source: target, target: source }));
   const isWrittenSince = (source.table.history.lastWrite ?? 0) > (origin.at ?? 0);
-
-  const edited: Hold = {
-    kind: 'edited',
-    message: 'It has been written since its successor was filled, so it may have rows of its own.',
-  };
 
   return {
     keeper: target,
     copiedAt: origin.at,
     evidence: [replacedBy(target.table, origin), ...(isWrittenSince ? [] : [UNWRITTEN])],
     holds: [
-      ...(isWrittenSince ? [edited] : []),
-      ...differences(source, target, context.columns, reversed),
+      ...(isWrittenSince ? [EDITED] : []),
+      ...differences(source, target, context.columns, reversed(origin.renames)),
       ...familyHold(source, target, context),
     ],
   };

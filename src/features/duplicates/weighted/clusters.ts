@@ -3,6 +3,7 @@ import type { DuplicatePair } from '../../../model/duplicates.js';
 import { titleCase } from '../naming/words.js';
 import { assignRoles } from '../roles/assign-roles.js';
 import { Families } from '../roles/families.js';
+import { findLikelyOriginals } from '../roles/likely-originals.js';
 import { meritsAmong } from '../roles/merits.js';
 import type { Estate } from '../roles/role.js';
 import { ShallowClones } from '../roles/shallow-clones.js';
@@ -26,8 +27,8 @@ export interface ClusteringInput extends Omit<LoadedTables, 'tables'> {
 }
 
 /**
- * Groups linked tables into clusters, which are ordered by their first members. A copy that lineage
- * shows joins the cluster of its keeper, however little they are alike.
+ * Groups linked tables into clusters, which are ordered by their first members. A copy joins the
+ * cluster of its original, however little they are alike.
  */
 export async function formClusters(links: TableLink[], input: ClusteringInput): Promise<Cluster[]> {
   const { tables, columns, now, scorer, threshold, yieldIfDue } = input;
@@ -41,14 +42,21 @@ export async function formClusters(links: TableLink[], input: ClusteringInput): 
 
   const traced = traceCopies(tables, { columns, families, now });
   const shallowClones = new ShallowClones(tables, alikeOf);
-  const estate = { columns, scorer, families, shallowClones, traced };
 
-  const groupOf = (table: IndexedTable): number => alikeOf(traced.get(table)?.original ?? table);
+  const likely = findLikelyOriginals(tables.filter((table) => !traced.has(table)));
+
+  const groupOf = (table: IndexedTable): number => {
+    const original = traced.get(table)?.original ?? likely.get(table);
+
+    return original ? groupOf(original) : alikeOf(table);
+  };
+
   const linksByGroup = groupBy(
     bestFirst.filter(({ a, b, score }) => reaches(score, threshold) && groupOf(a) === groupOf(b)),
     ({ a }) => groupOf(a),
   );
 
+  const estate = { columns, scorer, families, shallowClones, traced, likely };
   const clusters: Cluster[] = [];
 
   await forEach([...groupBy(tables, groupOf)], yieldIfDue, ([group, grouped]) => {
@@ -91,7 +99,7 @@ function toCluster(members: IndexedTable[], links: TableLink[], estate: Estate):
 }
 
 function pairsOf(members: IndexedTable[], links: TableLink[], estate: Estate): DuplicatePair[] {
-  const { scorer, traced } = estate;
+  const { scorer, traced, likely } = estate;
   const isMember = new Set(members);
   const isWhole = members.length <= LARGEST_WHOLE_GROUP;
 
@@ -103,11 +111,11 @@ function pairsOf(members: IndexedTable[], links: TableLink[], estate: Estate): D
     for (const [a, b] of pairsWithin(alike, isWhole)) pairs.push(toPair(scorer.compare(a, b)));
   }
 
-  // A copy that is here only for its origin still needs a pair, to show how the two compare.
+  // A copy that the scorer did not put here still needs a pair, to show how the two compare.
   const paired = new Set(pairs.flatMap(({ table_a, table_b }) => [table_a, table_b]));
 
   for (const copy of members) {
-    const source = traced.get(copy)?.keeper;
+    const source = traced.get(copy)?.keeper ?? likely.get(copy);
     if (!source || !isMember.has(source)) continue;
 
     if (!paired.has(copy.table.fullName) || !paired.has(source.table.fullName))

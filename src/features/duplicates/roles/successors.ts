@@ -1,0 +1,59 @@
+// A copy can become the real table. Then it is the table that it was made from that is redundant.
+
+import type { ColumnPair } from '../../../model/lineage.js';
+import type { ColumnPool } from '../column-pool.js';
+import { PRODUCTION } from '../naming/schema-name.js';
+import { holdsOwnFiles } from '../table-facts.js';
+import type { Making } from '../table-history.js';
+import type { IndexedTable } from '../weighted/table-classes.js';
+import { lackingColumns } from './differences.js';
+import { hintsOf, includesNameOf } from './name-hints.js';
+import { tagByType } from './table-types.js';
+
+/** The write that made `target` took the rows of `source`. */
+export interface Copying {
+  source: IndexedTable;
+  target: IndexedTable;
+  origin: Making;
+}
+
+/** Whether the copy took all the rows and lives on, while its source has been left. */
+export function isSuccession(copying: Copying, columns: ColumnPool): boolean {
+  const { source, target, origin } = copying;
+  const [old, successor] = [source.table, target.table];
+
+  const isLeft = old.history.writing !== 'regular' && tagByType(old) === undefined;
+  if (!isLeft || origin.isFiltered || !holdsOwnFiles(successor) || isSideline(copying))
+    return false;
+
+  const isDemoted = old.status === 'deprecated' || hintsOf(source, target).length > 0;
+  const lacking = lackingColumns(old, successor, columns, reversed(origin.renames));
+
+  return (isDemoted || hasTakenOver(copying)) && lacking.length < old.columns.length / 2;
+}
+
+export function reversed(renames: ColumnPair[]): ColumnPair[] {
+  return renames.map(({ source, target }) => ({ source: target, target: source }));
+}
+
+/** Something in a sandbox or in development replaces nothing. Regular use outweighs a name like `_tmp`. */
+function isSideline({ source, target }: Copying): boolean {
+  const { writing, regularConsumers } = target.table.history;
+  const isInService = writing === 'regular' && regularConsumers > 0;
+
+  const [was, is] = [source, target].map(({ parsed }) => parsed.schema.environment === PRODUCTION);
+
+  return (was && !is) || hintsOf(target, source).some(({ isInPlace }) => isInPlace || !isInService);
+}
+
+/** The next stage of a pipeline is written regularly too, but from its source alone. */
+function hasTakenOver({ source, target }: Copying): boolean {
+  const [old, successor] = [source.table, target.table];
+
+  const hasOwnFeed =
+    old.history.regularConsumers === 0 ||
+    [...successor.parents.keys()].some((key) => key !== old.key);
+  const isSameThing = includesNameOf(target, source) || old.history.writing === 'stopped';
+
+  return successor.history.writing === 'regular' && hasOwnFeed && isSameThing;
+}
