@@ -28,8 +28,9 @@ const RETAIN = [
 const IN_COMMENTS = anyOf([
   ...DO_NOT_DELETE,
   ...RETAIN,
+  'frozen|congela|eingefroren|bevroren|fige|fryst|zamroz|regulator|auditor|wirtschaftspr',
   'retention (?:period|policy|until|require|of|\\d)|only (?:remaining )?copy|moved (?:out of|here)',
-  '(?:required|needed|frozen) (?:by|for|until)|for (?:the )?(?:audit|regulator)',
+  '(?:required|needed) (?:by|for|until)|for (?:the )?audit',
 ]);
 
 const IN_TAGS = anyOf([

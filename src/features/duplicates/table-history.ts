@@ -33,6 +33,8 @@ export interface TableHistory {
   /** It was altered before the lineage window, so that may have been a write. */
   mayBeRewritten: boolean;
   lastWrite: number | null;
+  /** Leaves out reads that only copied it. */
+  lastRead: number | null;
   /** The jobs, dashboards and so on that read it. */
   consumers: number;
   /** Those of them that did more than copy it. */
@@ -45,6 +47,7 @@ export const NO_HISTORY: TableHistory = {
   isWrittenByHand: false,
   mayBeRewritten: false,
   lastWrite: null,
+  lastRead: null,
   consumers: 0,
   regularConsumers: 0,
 };
@@ -99,6 +102,7 @@ export class HistoryReader {
         mayBeRewritten:
           updatedAt !== null && updatedAt < seenSince && updatedAt > (createdAt ?? 0) + DAY_MS,
         lastWrite: use.lastWrite,
+        lastRead: withoutCopying(use).lastRead,
         consumers: use.consumers,
         regularConsumers: withoutCopying(use).consumers,
       };

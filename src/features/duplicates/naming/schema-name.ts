@@ -1,6 +1,6 @@
 import { keyOf, parseGlueCatalog, type TableName } from '../../../model/names.js';
-import { BUILT_IN_VOCABULARY, type Mark, marksAmong } from './vocabulary.js';
-import { plainWords, wordSet } from './words.js';
+import { BUILT_IN_VOCABULARY, isReasonAt, type Mark, marksAmong } from './vocabulary.js';
+import { isNumber, plainWords, wordSet } from './words.js';
 
 /** What the names of a catalog and a schema imply about the tables in them. */
 export interface ParsedSchemaName {
@@ -54,15 +54,26 @@ export function parseSchemaName(
   return {
     key: keyOf({ catalog, schema }),
     words,
-    subject: inSchema.filter((word) => !isGeneric(word)),
+    subject: inSchema.filter(
+      (word, index) =>
+        !isGeneric(word) && !isReasonAt(inSchema, index) && !isReasonAt(inSchema, index - 1),
+    ),
     environment: environments.find((name) => name !== PRODUCTION) ?? PRODUCTION,
     withoutEnvironment: {
       catalog: inCatalog.filter((word) => !ENVIRONMENTS.has(word) && !STAGING.has(word)).join(' '),
       schema: inSchema.filter((word) => !ENVIRONMENTS.has(word)).join(' '),
     },
     tier: words.find((word) => TIERS.has(word)) ?? null,
-    marks: marksAmong(words, vocabulary.inSchemas),
+    marks: [...marksAmong(words, vocabulary.inSchemas), ...inSchema.flatMap(phraseMark)],
   };
+}
+
+/** dbt builds each pull request in a schema such as `dbt_cloud_pr_12_345`. */
+function phraseMark(word: string, index: number, words: string[]): Mark[] {
+  const next = words[index + 1] ?? '';
+  if (word === 'pr' && isNumber(next)) return [{ word: `pr_${next}`, kind: 'scratch' }];
+
+  return isReasonAt(words, index) ? [{ word: `${word}_${next}`, kind: 'backup' }] : [];
 }
 
 function wordsOf(name: string): string[] {

@@ -1,4 +1,4 @@
-import { BUILT_IN_VOCABULARY, type Mark, marksAmong } from './vocabulary.js';
+import { BUILT_IN_VOCABULARY, isReasonAt, type Mark, marksAmong } from './vocabulary.js';
 import { isNumber, splitWords, withoutAccents, wordSet } from './words.js';
 
 /** A table's name, split into its subject (`orders`) and its qualifiers (`_bak`, `_20260101`). */
@@ -15,11 +15,6 @@ const LAYERS = wordSet(`
   raw src stg staging bronze silver gold dim fact fct agg tbl table vw view v mv
   data info masked redacted secure`);
 
-/** `orders_pre_migration` is a backup, but `orders_pre_tax` and `orders_pre_2020` are not. */
-const BEFORE = wordSet('pre before vor avant antes prima voor przed fore innan');
-const CHANGE =
-  /^(migra|upgrade|update|fix|hotfix|release|cutover|backfill|deploy|refactor|umstell|maj$)/;
-
 const NO_MARKS: readonly Mark[] = [];
 
 const MONTHS = wordSet('jan feb mar apr may jun jul aug sep oct nov dec');
@@ -30,18 +25,17 @@ export function splitTableName(name: string, vocabulary = BUILT_IN_VOCABULARY): 
   const kinds = vocabulary.inTables;
   const kindOf = (word: string): Mark['kind'] | undefined => kinds.get(withoutAccents(word));
 
+  // What follows says why the backup was made, as in `orders_backup_for_ticket_12`.
+  const backupAt = written.findIndex(
+    (word, index) => index > 0 && (kindOf(word) === 'backup' || isReasonAt(written, index)),
+  );
+
   if (
-    !written.some((word) => kindOf(word) || LAYERS.has(word) || BEFORE.has(word) || isNumber(word))
+    backupAt === -1 &&
+    !written.some((word) => kindOf(word) || LAYERS.has(word) || isNumber(word))
   )
     return { subject: written, serial: null, marks: NO_MARKS };
 
-  const isBeforeChange = (word: string, index: number): boolean =>
-    BEFORE.has(word) && CHANGE.test(written[index + 1] ?? '');
-
-  // What follows says why the backup was made, as in `orders_backup_for_ticket_12`.
-  const backupAt = written.findIndex(
-    (word, index) => index > 0 && (kindOf(word) === 'backup' || isBeforeChange(word, index)),
-  );
   const words = backupAt === -1 ? written : written.slice(0, backupAt);
 
   const isVersion = (index: number): boolean =>
@@ -79,15 +73,13 @@ export function isDate(serial: string | null): boolean {
   return serial?.split('_').some((part) => DATE.test(part)) ?? false;
 }
 
-/** When the day starts that a serial names. Undefined for a year, a month or another number. */
-export function dayNamedBy(serial: string | null): number | undefined {
-  const [, year, month, day] = /^((?:19|20)\d\d)_?(\d\d)_?(\d\d)/.exec(serial ?? '') ?? [];
-
-  return Date.parse(`${year}-${month}-${day}T00:00:00Z`) || undefined;
+/** Whether a serial is a whole date, and not just a year or a month. */
+export function isDay(serial: string | null): boolean {
+  return /^(19|20)\d\d_?\d\d_?\d\d/.test(serial ?? '');
 }
 
 function backupMark(words: string[], at: number): Mark {
-  const length = BEFORE.has(words[at] ?? '') ? 2 : 1;
+  const length = isReasonAt(words, at) ? 2 : 1;
 
   return { word: words.slice(at, at + length).join('_'), kind: 'backup' };
 }

@@ -2,7 +2,7 @@
 // written without accents. A word is only ever a hint: see `roles/name-hints.ts`.
 
 import type { ExtraWords } from '../../../model/duplicates.js';
-import { plainWords, wordSet } from './words.js';
+import { isNumber, plainWords, wordSet } from './words.js';
 
 /**
  * - `backup`: says copy, and has no other meaning.
@@ -19,7 +19,7 @@ export interface Mark {
 
 export type Vocabulary = Record<'inTables' | 'inSchemas', ReadonlyMap<string, MarkKind>>;
 
-const BACKUP = `backup backups bak bkp bkup bck sicherung sicherungen sicherungskopie sauvegarde sauvegardes
+const BACKUP = `backup backups bak bkp bkup bck bk sicherung sicherungen sicherungskopie sauvegarde sauvegardes
   sauv respaldo respaldos salvataggio reservekopie zapas zapasowa zapasowe sakerhetskopia sikkerhedskopi
   sikkerhetskopi varmuuskopio zaloha`;
 
@@ -37,7 +37,7 @@ const LEGACY = 'legacy deprecated obsolete';
 const IN_TABLES: Record<MarkKind, string> = {
   backup: BACKUP,
   copy: `${COPY} ${OLD}`,
-  scratch: 'tmp temp scratch wip zz zzz',
+  scratch: 'tmp temp scratch wip zz zzz delete todelete loeschen borrar supprimer',
   trial: 'test dev draft adhoc',
   legacy: LEGACY,
   archive: ARCHIVE,
@@ -47,7 +47,7 @@ const IN_TABLES: Record<MarkKind, string> = {
 const IN_SCHEMAS: Partial<Record<MarkKind, string>> = {
   backup: BACKUP,
   copy: COPY,
-  scratch: `sandbox sandboxes sbx scratch tmp temp playground adhoc workbench werkbank spielwiese sandkasten zandbak
+  scratch: `sandbox sandboxes sbx scratch tmp temp playground adhoc poc workbench werkbank spielwiese sandkasten zandbak
     speeltuin sable brouillon arenero piaskownica sandlada sandkasse`,
   legacy: `${LEGACY} ${OLD}`,
   archive: ARCHIVE,
@@ -57,8 +57,22 @@ const IN_SCHEMAS: Partial<Record<MarkKind, string>> = {
 export const KEPT_ON_PURPOSE = wordSet(`
   history hist historic historical historie historique historico storico historia historik
   frozen freeze sealed locked signed submitted scelle scelles
-  retention retained legal litigation audit compliance regulatory evidence purged
-  manual corrected corrections overrides labelled labeled synthetic`);
+  retention retained legal litigation audit compliance regulatory evidence purged`);
+
+const BEFORE = wordSet('pre before vor avant antes prima voor przed fore innan');
+const CHANGE =
+  /^(migra|upgrade|update|fix|hotfix|release|cutover|backfill|deploy|refactor|change|merge|fusion|move|umstell|umzug|flytt|maj$)/;
+const TICKETS = wordSet('jira ticket inc chg bug');
+
+/**
+ * Whether two words give the reason for a backup, as in `orders_pre_migration` and `orders_jira4821`.
+ * Those in `orders_pre_tax` and `orders_pre_2020` do not.
+ */
+export function isReasonAt(words: string[], index: number): boolean {
+  const [word = '', next = ''] = [words[index], words[index + 1]];
+
+  return (BEFORE.has(word) && CHANGE.test(next)) || (TICKETS.has(word) && isNumber(next));
+}
 
 export function vocabularyWith({ copy, archive }: ExtraWords): Vocabulary {
   const extra = (words: string[], kind: MarkKind): [string, MarkKind][] =>

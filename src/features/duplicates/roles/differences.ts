@@ -5,7 +5,7 @@ import type { ColumnPair } from '../../../model/lineage.js';
 import { DAY_MS } from '../../../model/time.js';
 import { formatBytes, listedBriefly } from '../../../text/phrases.js';
 import type { ColumnPool } from '../column-pool.js';
-import { dayNamedBy } from '../naming/table-name.js';
+import { isDay } from '../naming/table-name.js';
 import type { TableFacts } from '../table-facts.js';
 import { isIngestionColumn } from '../weighted/english.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
@@ -94,7 +94,7 @@ function isForPeriod(copy: IndexedTable, keeper: IndexedTable): boolean {
 
   return (
     isDatedBeside(copy, keeper) &&
-    dayNamedBy(parsed.serial) === undefined &&
+    !isDay(parsed.serial) &&
     table.history.origin?.isFiltered !== false &&
     !hintsOf(copy, keeper).some(({ kind }) => ['backup', 'copy', 'scratch'].includes(kind))
   );

@@ -1,5 +1,6 @@
 import { appendTo, getOrCreate, groupBy } from '../../../model/collections.js';
 import { DisjointSets } from '../../../model/disjoint-sets.js';
+import { isHiveCatalog, parseGlueCatalog } from '../../../model/names.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 
 /** The share of the larger place's tables that the other must have too. */
@@ -30,8 +31,15 @@ export class Families {
     ];
   }
 
+  includes(table: IndexedTable): boolean {
+    return this.#levels.some(({ placeOf, families }) => families.has(placeOf(table)));
+  }
+
   /** If two tables lie in different places of one family, how many places it has. Otherwise 0. */
   sizeBetween(a: IndexedTable, b: IndexedTable): number {
+    // The same tables in Unity Catalog and in Glue or Hive are a migration, and not two tenants.
+    if (isOutsideUnity(a) !== isOutsideUnity(b)) return 0;
+
     for (const { placeOf, families } of this.#levels) {
       const family = families.get(placeOf(a));
 
@@ -41,6 +49,10 @@ export class Families {
 
     return 0;
   }
+}
+
+function isOutsideUnity({ table: { name } }: IndexedTable): boolean {
+  return isHiveCatalog(name.catalog) || parseGlueCatalog(name.catalog) !== undefined;
 }
 
 /** Maps each place that is in a family to all the places in it. */

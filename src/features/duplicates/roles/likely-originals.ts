@@ -9,35 +9,45 @@ export const FEWEST_TELLING_COLUMNS = 5;
 const MOST_CANDIDATES = 20;
 
 /**
- * The scorer keeps `orders_kim` apart from `orders`, since names that differ mostly mean siblings.
- * But a later table that is never written, with exactly the columns of another, may be its copy: if it
- * has the other's name and more in the same schema, or if it is in a sandbox. This maps it to the other.
+ * The scorer keeps tables apart whose names differ, since those are mostly siblings. But a table that
+ * nothing feeds, with exactly the columns of another, may be a copy or a leftover. This maps it to the other.
  */
-export function findLikelyOriginals(tables: IndexedTable[]): Map<IndexedTable, IndexedTable> {
+export function findLikelyOriginals(
+  tables: IndexedTable[],
+  groupOf: (table: IndexedTable) => number,
+): Map<IndexedTable, IndexedTable> {
   const originals = new Map<IndexedTable, IndexedTable>();
   const shared = tables.filter(({ columnSet }) => columnSet.classes.length > 1);
 
-  for (const alike of groupBy(shared, ({ columnSet }) => columnSet).values()) {
+  for (const [{ terms }, alike] of groupBy(shared, ({ columnSet }) => columnSet)) {
     const hosts = alike
       .filter((each) => !isInSandbox(each))
       .sort((a, b) => a.name.length - b.name.length);
     const hostsBySchema = groupBy(hosts, ({ parsed }) => parsed.schema);
 
-    for (const member of alike.filter(({ table }) => table.history.writing === 'none')) {
-      const isAnywhere =
-        isInSandbox(member) && member.columnSet.terms.length >= FEWEST_TELLING_COLUMNS;
-      const candidates = isAnywhere ? hosts : (hostsBySchema.get(member.parsed.schema) ?? []);
+    const fed = terms.length < FEWEST_TELLING_COLUMNS ? [] : hosts.filter(isFed);
+    const groupsWithFeed = new Set(fed.map(groupOf));
 
-      const older = candidates
-        .slice(0, MOST_CANDIDATES)
-        .filter((host) => isMadeAfter(member.table, host.table));
-      const original =
-        older.findLast((host) => includesNameOf(member, host)) ??
-        (isAnywhere ? older[0] : undefined);
+    for (const member of alike.filter((each) => !isFed(each))) {
+      // Such as `orders_kim` beside `orders`.
+      const namesake = hostsBySchema
+        .get(member.parsed.schema)
+        ?.slice(0, MOST_CANDIDATES)
+        .findLast(
+          (host) =>
+            host.name.length < member.name.length &&
+            includesNameOf(member, host) &&
+            isMadeAfter(member.table, host.table),
+        );
 
-      if (original && original.name !== member.name) originals.set(member, original);
+      const original = namesake ?? (groupsWithFeed.has(groupOf(member)) ? undefined : fed[0]);
+      if (original) originals.set(member, original);
     }
   }
 
   return originals;
+}
+
+function isFed({ table }: IndexedTable): boolean {
+  return table.history.writing === 'regular';
 }

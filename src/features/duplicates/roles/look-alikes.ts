@@ -3,19 +3,10 @@
 import type { DesignTag, Evidence, Hold } from '../../../model/duplicates.js';
 import { isShallowCloneType } from '../../../model/inventory.js';
 import { isCopying } from '../../../model/origins.js';
-import { DAY_MS } from '../../../model/time.js';
-import { dayNamedBy } from '../naming/table-name.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 import { compareSizes, differences, isMadeAfter, lackingColumns } from './differences.js';
 import { FEWEST_TELLING_COLUMNS } from './likely-originals.js';
-import {
-  areVersions,
-  hintsOf,
-  includesNameOf,
-  isDatedBeside,
-  type NameHint,
-  saysCopyOf,
-} from './name-hints.js';
+import { areVersions, hintsOf, includesNameOf, type NameHint, saysCopyOf } from './name-hints.js';
 import type { Copy, Estate, Role } from './role.js';
 import { agreesInSize, hasColumnsOf, looksLike, namedAsCopy, UNWRITTEN } from './sentences.js';
 
@@ -29,9 +20,6 @@ export interface Surroundings {
 
 /** More dated tables than this are shards, even beside a table with no date. */
 const MOST_SNAPSHOTS = 12;
-
-/** A snapshot is made on about the day that it is named for. */
-const SNAPSHOT_DELAY_MS = 7 * DAY_MS;
 
 export function judgeLookAlike(
   member: IndexedTable,
@@ -65,9 +53,15 @@ function evidenceAgainst(
 
   if (own.environment !== keepers.environment && (isTwin || isInFamily)) return 'environment_copy';
 
-  // A copy whose source has gone was not fed, and may be of anything that it looks like.
-  const isFed = writing !== 'none' || (origin !== undefined && !isCopying(origin));
-  if (isFed || member.table.parents.size > 0) return isStage ? 'pipeline_stage' : 'own_rows';
+  // A table whose feed stopped may have been replaced, as when a model is renamed.
+  const mayBeReplaced =
+    !isInFamily &&
+    keeper.table.history.writing === 'regular' &&
+    isMadeAfter(keeper.table, member.table);
+  const isFed =
+    writing !== 'none' || member.table.parents.size > 0 || (origin && !isCopying(origin));
+  if (isFed && !(mayBeReplaced && writing === 'stopped'))
+    return isStage ? 'pipeline_stage' : 'own_rows';
 
   if (own.tier && keepers.tier && own.tier !== keepers.tier) return 'pipeline_stage';
 
@@ -77,7 +71,10 @@ function evidenceAgainst(
 
   // Such as `orders_eu` and `orders_us`, or `churn_train` and `churn_validation`.
   const areSiblings =
-    own === keepers && !includesNameOf(member, keeper) && !includesNameOf(keeper, member);
+    own === keepers &&
+    member.name.some((word) => keeper.name.includes(word)) &&
+    !includesNameOf(member, keeper) &&
+    !includesNameOf(keeper, member);
   if (isInFamily || areSiblings) return 'family';
 
   return compareSizes(member.table, keeper.table) === 'larger' ? 'own_rows' : undefined;
@@ -107,7 +104,7 @@ function signsOfCopy(
   if (!isUntouched || !hasItsColumns || !isMadeAfter(table, keeper.table)) return [];
 
   const sizes = compareSizes(table, keeper.table);
-  const hint = nameSaysCopy(member, keeper, surroundings, estate);
+  const hint = nameSaysCopy(member, keeper, estate);
   const isSameSize =
     sizes === 'equal' &&
     member.columnSet === keeper.columnSet &&
@@ -126,33 +123,25 @@ function signsOfCopy(
 function nameSaysCopy(
   member: IndexedTable,
   keeper: IndexedTable,
-  { seriesLength }: Surroundings,
   { families }: Estate,
 ): NameHint | undefined {
-  const { serial, schema } = member.parsed;
   const hint = saysCopyOf(member, keeper) ?? sandboxOf(member, keeper);
-  const isInFamily = families.sizeBetween(member, keeper) > 0;
+  if (hint === undefined || families.sizeBetween(member, keeper) === 0) return hint;
 
   // One tenant's backup is no copy of another's table, and a whole catalog called `sandbox` is an environment.
-  const isOfRelative = isInFamily && !hint?.isInPlace;
   const isEnvironment =
-    isInFamily && hint?.kind === 'scratch' && member.table.name.schema === keeper.table.name.schema;
-  if (hint) return isOfRelative || isEnvironment ? undefined : hint;
+    hint.kind === 'scratch' && member.table.name.schema === keeper.table.name.schema;
 
-  const delay = Math.abs((member.table.createdAt ?? 0) - (dayNamedBy(serial) ?? 0));
-  const isSnapshot =
-    isDatedBeside(member, keeper) &&
-    member.name === keeper.name &&
-    schema === keeper.parsed.schema &&
-    seriesLength === 1 &&
-    delay <= SNAPSHOT_DELAY_MS;
-
-  return serial && isSnapshot ? { word: serial, kind: 'backup', isInPlace: false } : undefined;
+  return hint.isInPlace && !isEnvironment ? hint : undefined;
 }
 
-/** In a sandbox a copy can be called anything, but then it must have the very same columns, and enough. */
+/**
+ * In a sandbox a copy can be called anything, if it has the very same columns and enough of them. But a
+ * word that is added to the keeper's name, as in `orders_synthetic`, may say how its rows differ.
+ */
 function sandboxOf(member: IndexedTable, keeper: IndexedTable): NameHint | undefined {
   const { columnSet } = member;
+  if (includesNameOf(member, keeper)) return undefined;
   if (columnSet !== keeper.columnSet || columnSet.terms.length < FEWEST_TELLING_COLUMNS)
     return undefined;
 

@@ -9,7 +9,7 @@ import type { Mark, MarkKind } from '../naming/vocabulary.js';
 import type { Merits } from '../ranking.js';
 import { holdsOwnFiles, type TableFacts } from '../table-facts.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
-import { isDatedBeside, personalMark } from './name-hints.js';
+import { isDatedBeside } from './name-hints.js';
 import type { Estate } from './role.js';
 import { tagByType } from './table-types.js';
 
@@ -42,7 +42,7 @@ export function meritsAmong(members: IndexedTable[], { traced }: Estate): Merits
     const { table, parsed, columnSet } = member;
     const behind = newest - (changedAt(table) ?? Number.NEGATIVE_INFINITY);
 
-    const placeMarks = [...parsed.schema.marks, ...personalMark(member)].slice(0, 1);
+    const placeMarks = parsed.schema.marks.slice(0, 1);
 
     const marks: (TrustMark | false | null | undefined)[] = [
       table.status,

@@ -1,11 +1,11 @@
 // What a table's name says of it, beside the table that it looks like. Only the words that the other
 // lacks count, so `blood_test` is no trial of another `blood_test`.
 
-import { PRODUCTION } from '../naming/schema-name.js';
 import { isDate } from '../naming/table-name.js';
 import { KEPT_ON_PURPOSE, type Mark, type MarkKind } from '../naming/vocabulary.js';
 import { isNumber, plainWords, stemOf, wordSet } from '../naming/words.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
+import { addressesOf } from './personal-schemas.js';
 
 export interface NameHint extends Mark {
   isInPlace: boolean;
@@ -13,9 +13,7 @@ export interface NameHint extends Mark {
 
 const SAYS_COPY: MarkKind[] = ['backup', 'copy', 'scratch'];
 
-/** A schema that is named after a table's owner is personal if it also has one of these. */
-const PERSONAL = wordSet('dbt user users usr home personal private');
-const FILLERS = wordSet('my of dbt');
+const FILLERS = wordSet('my of de di da do von van av af seguranca seguridad dbt');
 const SHORTEST_ABBREVIATION = 3;
 
 /** The marks that set a table apart from another: first those in its name, then those in its place. */
@@ -27,9 +25,7 @@ export function hintsOf(member: IndexedTable, other: IndexedTable): NameHint[] {
   const inName = marks
     .filter(lacks(other.parsed.marks))
     .filter(({ kind }) => kind === 'backup' || includesNameOf(member, other));
-  const inPlace = [...schema.marks, ...personalMark(member, other)].filter(
-    lacks(other.parsed.schema.marks),
-  );
+  const inPlace = schema.marks.filter(lacks(other.parsed.schema.marks));
 
   return [
     ...inName.map((mark) => ({ ...mark, isInPlace: false })),
@@ -42,7 +38,11 @@ export function saysCopyOf(member: IndexedTable, other: IndexedTable): NameHint 
   if (!includesNameOf(member, other)) return undefined;
 
   const { subject, schema } = member.parsed;
-  const known = [...other.parsed.subject, ...other.parsed.schema.words, ...peopleOf(member)];
+  const known = [
+    ...other.parsed.subject,
+    ...other.parsed.schema.words,
+    ...addressesOf(member.table).flat(),
+  ];
   const areKnown = (words: string[]): boolean =>
     words.every((word) => isNumber(word) || FILLERS.has(word) || hasFormOf(known, word));
 
@@ -56,9 +56,7 @@ export function saysCopyOf(member: IndexedTable, other: IndexedTable): NameHint 
 }
 
 export function isInSandbox(member: IndexedTable): boolean {
-  return [...member.parsed.schema.marks, ...personalMark(member)].some(
-    ({ kind }) => kind === 'scratch',
-  );
+  return member.parsed.schema.marks.some(({ kind }) => kind === 'scratch');
 }
 
 /** The word by which a name or a place says that a table is there to be kept. */
@@ -95,29 +93,6 @@ export function areVersions(a: IndexedTable, b: IndexedTable): boolean {
     parsed.marks.find(({ kind }) => kind === 'version')?.word;
 
   return a.name === b.name && versionOf(a) !== versionOf(b);
-}
-
-/** One person's schema, such as `dev.dbt_kim` or `users.kim`, is a sandbox whatever it is called. */
-export function personalMark(member: IndexedTable, other?: IndexedTable): Mark[] {
-  const { words, environment, withoutEnvironment } = member.parsed.schema;
-  if (withoutEnvironment.schema === other?.parsed.schema.withoutEnvironment.schema) return [];
-
-  const isDevelopment = environment !== PRODUCTION;
-  if (!isDevelopment && !words.some((word) => PERSONAL.has(word))) return [];
-
-  const people = peopleOf(member).filter((word) => word.length >= SHORTEST_ABBREVIATION);
-  const schema = withoutEnvironment.schema;
-  const isPersonal =
-    people.some((word) => schema.includes(word)) || (isDevelopment && words.includes('dbt'));
-
-  return isPersonal ? [{ word: member.table.name.schema, kind: 'scratch' }] : [];
-}
-
-/** The words in the addresses of those who own and made it. A group has no address. */
-function peopleOf({ table: { owner, createdBy } }: IndexedTable): string[] {
-  return [owner, createdBy].flatMap((who) =>
-    who?.includes('@') ? plainWords(who.slice(0, who.indexOf('@'))) : [],
-  );
 }
 
 function hasFormOf(words: string[], word: string): boolean {

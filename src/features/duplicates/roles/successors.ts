@@ -1,6 +1,7 @@
 // A copy can become the real table. Then it is the table that it was made from that is redundant.
 
 import type { ColumnPair } from '../../../model/lineage.js';
+import { DAY_MS } from '../../../model/time.js';
 import type { ColumnPool } from '../column-pool.js';
 import { PRODUCTION } from '../naming/schema-name.js';
 import { holdsOwnFiles } from '../table-facts.js';
@@ -26,7 +27,9 @@ export function isSuccession(copying: Copying, columns: ColumnPool): boolean {
   if (!isLeft || origin.isFiltered || !holdsOwnFiles(successor) || isSideline(copying))
     return false;
 
-  const isDemoted = old.status === 'deprecated' || hintsOf(source, target).length > 0;
+  const isDemoted =
+    (old.status === 'deprecated' || hintsOf(source, target).length > 0) &&
+    (successor.history.regularConsumers > 0 || successor.history.writing === 'regular');
   const lacking = lackingColumns(old, successor, columns, reversed(origin.renames));
 
   return (isDemoted || hasTakenOver(copying)) && lacking.length < old.columns.length / 2;
@@ -46,13 +49,11 @@ function isSideline({ source, target }: Copying): boolean {
   return (was && !is) || hintsOf(target, source).some(({ isInPlace }) => isInPlace || !isInService);
 }
 
-/** The next stage of a pipeline is written regularly too, but from its source alone. */
+/** The next stage of a pipeline is written regularly too, but its source is then read each time. */
 function hasTakenOver({ source, target }: Copying): boolean {
   const [old, successor] = [source.table, target.table];
 
-  const hasOwnFeed =
-    old.history.regularConsumers === 0 ||
-    [...successor.parents.keys()].some((key) => key !== old.key);
+  const hasOwnFeed = (successor.history.lastWrite ?? 0) > (old.history.lastRead ?? 0) + DAY_MS;
   const isSameThing = includesNameOf(target, source) || old.history.writing === 'stopped';
 
   return successor.history.writing === 'regular' && hasOwnFeed && isSameThing;

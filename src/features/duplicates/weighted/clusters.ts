@@ -5,6 +5,7 @@ import { assignRoles } from '../roles/assign-roles.js';
 import { Families } from '../roles/families.js';
 import { findLikelyOriginals } from '../roles/likely-originals.js';
 import { meritsAmong } from '../roles/merits.js';
+import { markPersonalSchemas } from '../roles/personal-schemas.js';
 import type { Estate } from '../roles/role.js';
 import { ShallowClones } from '../roles/shallow-clones.js';
 import { traceCopies } from '../roles/traced-copies.js';
@@ -38,12 +39,16 @@ export async function formClusters(links: TableLink[], input: ClusteringInput): 
   const alikeOf = ({ tableClass }: IndexedTable): number => classes.rootOf(tableClass).id;
 
   const families = new Families(tables, alikeOf);
+  markPersonalSchemas(tables, families);
   await yieldIfDue();
 
   const traced = traceCopies(tables, { columns, families, now });
   const shallowClones = new ShallowClones(tables, alikeOf);
 
-  const likely = findLikelyOriginals(tables.filter((table) => !traced.has(table)));
+  const likely = findLikelyOriginals(
+    tables.filter((table) => !traced.has(table)),
+    alikeOf,
+  );
 
   const groupOf = (table: IndexedTable): number => {
     const original = traced.get(table)?.original ?? likely.get(table);
