@@ -57,7 +57,7 @@ function addNames(estate: ExportBuilder): void {
   const listed = { workspace_id: WORKSPACE_ID, change_time: isoTime(estate.now - 90 * DAY_MS) };
 
   for (const [job_id, name, creator_user_name] of JOBS)
-    estate.add('jobs', { ...listed, job_id, name, creator_user_name });
+    estate.add('jobs', { ...listed, job_id, name, creator_user_name, trigger: '{"paused":false}' });
 
   estate
     .add('pipelines', { ...listed, pipeline_id: 'dimensions', name: 'Dimensions', run_as: '7002' })
@@ -68,6 +68,7 @@ function addNames(estate: ExportBuilder): void {
     })
     .add('principals_latest', LOADER, { principal_id: '7002', email: 'engineer-2@example.com' })
     .add('audit')
+    .add('table_share_usage')
     .file(
       'rest/dashboards.json',
       Object.entries(DASHBOARDS).map(([dashboard_id, display_name]) => ({

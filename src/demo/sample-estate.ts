@@ -5,6 +5,7 @@ import { addConsumers } from './sample-consumers.js';
 import { addCopies, TEAMS } from './sample-copies.js';
 import { addGovernance, addGroups } from './sample-governance.js';
 import { addLineage } from './sample-lineage.js';
+import { addSizes } from './sample-sizes.js';
 import { columnsOf, SAMPLE_TABLES, type SampleTable } from './sample-tables.js';
 import { addUsage } from './sample-usage.js';
 
@@ -53,7 +54,7 @@ const DETAILS: Partial<Record<SampleTable, SampleTableOptions>> = {
 
 /** The demo's sample: a school's lakehouse, as an export. All of its times are before `now`. */
 export function sampleLakehouse(now: number): ExportBuilder {
-  return addAws(addGroups(addConsumers(addUsage(sampleEstate(now)))));
+  return addAws(addSizes(addGroups(addConsumers(addUsage(sampleEstate(now))))));
 }
 
 /** The sample's Unity Catalog tables, grants and lineage, without AWS, groups, usage or names of consumers. */

@@ -16,9 +16,9 @@ export async function searchAllPairs(home) {
   const loaded = await loadTableFacts(await committedView(store.db), yieldIfDue);
   await store.close();
 
-  const { weights, threshold, synonyms } = loadSettings(undefined, {}).duplicates;
-  const index = await buildScoringIndex(loaded, new NameParser(), synonyms, yieldIfDue);
-  const { tables, classes } = index;
+  const { weights, threshold, synonyms, words } = loadSettings(undefined, {}).duplicates;
+  const index = await buildScoringIndex(loaded, new NameParser(words), synonyms, yieldIfDue);
+  const { tables } = index;
   const scorer = new PairScorer(index, weights);
 
   const edges = tables.flatMap((a) =>
@@ -30,7 +30,7 @@ export async function searchAllPairs(home) {
     }),
   );
 
-  const clusters = await formClusters(edges, { classes, scorer, threshold, yieldIfDue });
+  const clusters = await formClusters(edges, { ...loaded, tables, scorer, threshold, yieldIfDue });
 
   return clusters.flatMap((cluster) => cluster.pairs());
 }

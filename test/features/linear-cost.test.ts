@@ -48,7 +48,9 @@ test('copies inside a folder that many tables share cost a few rows each', async
   for (let index = 0; index < 100; index += 1)
     estate.table(`c.${inLetters(index)}.orders`, ORDERS, { path: `s3://lake/all/${index}` });
 
-  const { result, rows } = await counted((await seeded(estate)).project, cleanup.planCleanup);
+  const { result, rows } = await counted((await seeded(estate)).project, (view) =>
+    cleanup.planCleanup(view, { keep: [], hold_tags: [] }),
+  );
 
   expect(result.copies).toHaveLength(99);
   expect(result.copies[0].shares_storage_with).toEqual(numbered('c.s.t', 50));

@@ -115,7 +115,7 @@ describe('there is one answer about use', () => {
   const withBackup = () =>
     estateOf('other.s.t')
       .table('c.crm.customers', WIDE)
-      .table('c.crm.customers_bak', WIDE)
+      .table('c.crm.customers_bak', WIDE, { alteredAt: ago(200) })
       .event('c.crm.customers', null, {
         by: ['JOB', '1'],
         sql: 'SELECT email FROM c.crm.customers',

@@ -3,6 +3,8 @@ import { groupsOf, ORDERS, onlyGroup, ordersIn, SENSORS } from '../../support/du
 import { DAY, estateOf, RECENTLY } from '../../support/estates.js';
 import { seeded } from '../../support/project.js';
 
+const BY_JOB = { by: ['JOB', 'nightly'] };
+
 const copiesIn = ({ copies }) => copies.map(({ table, keeper }) => `${table} > ${keeper}`).sort();
 
 describe('tables that are alike by design', () => {
@@ -27,10 +29,12 @@ describe('tables that are alike by design', () => {
     async (name) => {
       const [source, target] = [`c.landing.${name}`, `c.clean.${name}`];
 
-      expect(await onlyGroup(ordersIn(source, target).event(source, target))).toMatchObject({
-        tags: ['pipeline_stage'],
-        copies: [],
-      });
+      expect(await onlyGroup(ordersIn(source, target).event(source, target, BY_JOB))).toMatchObject(
+        {
+          tags: ['pipeline_stage'],
+          copies: [],
+        },
+      );
     },
   );
 
@@ -59,6 +63,7 @@ describe('tables that are alike by design', () => {
     const estate = ordersIn('c.landing.orders', 'c.clean.orders', stray).event(
       'c.landing.orders',
       'c.clean.orders',
+      BY_JOB,
     );
     if (hasEdge) estate.event('c.clean.orders', stray);
 
@@ -170,8 +175,8 @@ describe('the gold standard', () => {
 
   it.each([
     ['c.s.orders', 'c.s.orders_20260101', -25],
-    ['c.lab.blood_test', 'c.sandbox.blood_test', -70],
-    ['c.lab.blood_test', 'c.lab.blood_test_bak', -70],
+    ['c.lab.blood_test', 'c.sandbox.blood_test', -25],
+    ['c.lab.blood_test', 'c.lab.blood_test_bak', -25],
   ])('is %s and not the fresher %s', async (original, copy, points) => {
     const group = await onlyGroup(ordersIn(copy).table(original, ORDERS, old));
 
@@ -184,10 +189,10 @@ describe('the gold standard', () => {
       .table('c.s.orders', ORDERS, old)
       .table('c.bi.v_orders', ORDERS, { view: 'SELECT * FROM c.s.orders_bak' });
 
-    expect(copiesIn(await onlyGroup(estate))).toEqual([
-      'c.bi.v_orders > c.s.orders',
-      'c.s.orders_bak > c.s.orders',
-    ]);
+    expect(await onlyGroup(estate)).toMatchObject({
+      gold_standard: 'c.s.orders',
+      copies: [{ table: 'c.s.orders_bak', keeper: 'c.s.orders' }],
+    });
   });
 
   it('takes no notice of a tag that says false', async () => {

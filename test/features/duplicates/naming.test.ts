@@ -39,8 +39,14 @@ describe("a table's name", () => {
   it.each([
     ['stg_orders', 'orders', null, null],
     ['orders_backup_before_move', 'orders', null, 'backup'],
-    ['copy_of_orders', 'orders', null, 'backup'],
-    ['orders_old2', 'orders', '2', 'backup'],
+    ['orders_pre_migration', 'orders', null, 'backup'],
+    ['orders_pre_tax', 'orders pre tax', null, null],
+    ['orders_jira4821', 'orders', null, 'backup'],
+    ['kunder_säkerhetskopia', 'kunder', null, 'backup'],
+    ['copy_of_orders', 'orders', null, 'copy'],
+    ['orders_old2', 'orders', '2', 'copy'],
+    ['ventas_archivo', 'ventas', null, 'archive'],
+    ['ab_test_results', 'ab results', null, null],
     ['tmp_orders', 'orders', null, 'scratch'],
     ['orders_v2', 'orders', null, 'version'],
     ['events_20240131', 'events', '20240131', null],
@@ -49,20 +55,24 @@ describe("a table's name", () => {
     ['backup', 'backup', null, null],
     ['2024', '2024', null, null],
   ])('reads %s', (name, subject, serial, mark) => {
-    expect(splitTableName(name)).toMatchObject({ subject: subject.split(' '), serial, mark });
+    const marks = mark ? [{ kind: mark }] : [];
+
+    expect(splitTableName(name)).toMatchObject({ subject: subject.split(' '), serial, marks });
   });
 });
 
 describe("a table's place", () => {
   it.each([
-    ['acme_dev', 'sales', { environment: 'dev', tier: null, mark: null }],
+    ['acme_dev', 'sales', { environment: 'dev', tier: null, marks: [] }],
     ['acme', 'sales_uat', { environment: 'uat' }],
     ['non_prod', 'sales', { environment: 'dev' }],
     ['staging', 'sales', { environment: 'staging' }],
-    ['acme', 'staging', { environment: 'prod', mark: null }],
+    ['acme', 'staging', { environment: 'prod', marks: [] }],
     ['devices', 'goldfish', { environment: 'prod', tier: null }],
     ['acme', 'sales_silver', { tier: 'silver', subject: ['sales'] }],
-    ['sandbox', 'team', { mark: 'scratch' }],
+    ['sandbox', 'team', { marks: [{ kind: 'scratch' }] }],
+    ['acme', 'dbt_cloud_pr_12_345', { marks: [{ kind: 'scratch' }] }],
+    ['acme', 'sales_before_move', { subject: ['sales'], marks: [{ kind: 'backup' }] }],
   ])('reads %s.%s', (catalog, schema, expected) => {
     expect(parseSchemaName({ catalog, schema })).toMatchObject(expected);
   });

@@ -253,7 +253,7 @@ describe('lineage', () => {
       .event('x.y.feed', 'a.sales.orders', { columns: mappings(ORDERS) })
       .event('x.y.feed', 'b.bi.extract', { columns: mappings(RENAMED) });
 
-    expect(await onlyGroup(estate)).toMatchObject({ tags: ['shared_source'] });
+    expect(await onlyGroup(estate)).toMatchObject({ tags: ['own_rows', 'shared_source'] });
   });
 
   it('never lowers a score', async () => {

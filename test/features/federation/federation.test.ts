@@ -166,7 +166,9 @@ test('two mirrors of one table are aliases, and its namesake on another server i
     [],
   ]);
   expect(
-    (await project.json('duplicates')).flatMap(({ pairs }) => pairs.map(({ table_b }) => table_b)),
+    (await project.json('duplicates', '--all')).flatMap(({ pairs }) =>
+      pairs.map(({ table_b }) => table_b),
+    ),
   ).toEqual(['c.s.orders']);
 });
 

@@ -126,8 +126,8 @@ describe('a day that is read again', () => {
     const { project } = await seeded(nightly(1));
     const second = await project.seed(nightly(0));
 
-    // One edge and three tables' activity, and two statements a day for three days, with today's own.
-    expect([rowsOf(second, 'streamLineage'), rowsOf(second, 'readUsage')]).toEqual([4, 7]);
+    // One edge, three tables' activity and a later write, and two statements a day for three days, with today's own.
+    expect([rowsOf(second, 'streamLineage'), rowsOf(second, 'readUsage')]).toEqual([5, 7]);
   });
 });
 

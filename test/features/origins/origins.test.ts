@@ -30,6 +30,9 @@ test('the write that made a table is found, also before the lineage window', asy
   made(estate, 'summed', 20, { sql: 'CREATE TABLE c.s.summed AS SELECT sum(id) AS id FROM c.s.a' });
   made(estate, 'mapped', 20, { columns: same('id', 'amount', 'note') });
   made(estate, 'unknown', 20, {});
+  made(estate, 'mixed', 20, { columns: [...same('id', 'amount', 'note'), ['id', 'note']] });
+  made(estate, 'filled', 20, { at: ago(20) + 30_000, sql: 'INSERT INTO c.s.filled TABLE c.s.a' });
+  estate.statement('CREATE TABLE c.s.filled LIKE c.s.a', { at: ago(20) });
 
   const { project } = await seeded(estate);
 
@@ -49,6 +52,8 @@ test('the write that made a table is found, also before the lineage window', asy
     is_filtered: null,
   });
   expect(await originOf(project, 'unknown')).toMatchObject({ kind: null, from: ['c.s.a'] });
+  expect(await originOf(project, 'mixed')).toMatchObject({ kind: 'transformation' });
+  expect(await originOf(project, 'filled')).toMatchObject({ kind: 'projection' });
   expect(await originOf(project, 'older')).toBeNull();
 });
 

@@ -380,15 +380,18 @@ describe('a metric view', () => {
   });
 });
 
-test('duplicates are marked with their group and its gold standard, until it is dismissed', async () => {
+test('duplicates are marked with their group, keeper and role, until they are dismissed', async () => {
   const columns = ['order_id bigint', 'buyer_id bigint', 'total double', 'placed_at timestamp'];
-  const estate = estateOf().table('a.s.orders', columns).table('b.s.orders', columns);
+  const estate = estateOf()
+    .table('a.s.orders', columns)
+    .table('b.s.orders', columns)
+    .table('dev.s.orders', columns);
 
   const project = new Project().useExport({ publish_duplicates: true }, SINKS);
   const { of, having } = await proposalsOf(project, estate);
   const [{ group_id, gold_standard }] = await project.json('duplicates');
 
-  expect(having('propertyDefinition')).toHaveLength(2);
+  expect(having('propertyDefinition')).toHaveLength(3);
   expect(having('structuredProperties')).toHaveLength(2);
   expect(of(datasetUrn('b.s.orders')).structuredProperties.properties).toEqual([
     {
@@ -398,6 +401,10 @@ test('duplicates are marked with their group and its gold standard, until it is 
     {
       propertyUrn: 'urn:li:structuredProperty:lakemap.gold_standard',
       values: [{ string: gold_standard }],
+    },
+    {
+      propertyUrn: 'urn:li:structuredProperty:lakemap.duplicate_role',
+      values: [{ string: 'looks alike' }],
     },
   ]);
 

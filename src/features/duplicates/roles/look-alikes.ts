@@ -3,10 +3,18 @@
 import type { DesignTag, Evidence, Hold } from '../../../model/duplicates.js';
 import { isShallowCloneType } from '../../../model/inventory.js';
 import { isCopying } from '../../../model/origins.js';
+import { isDate } from '../naming/table-name.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 import { compareSizes, differences, isMadeAfter, lackingColumns } from './differences.js';
 import { FEWEST_TELLING_COLUMNS } from './likely-originals.js';
-import { areVersions, hintsOf, includesNameOf, type NameHint, saysCopyOf } from './name-hints.js';
+import {
+  areSiblings,
+  areVersions,
+  hintsOf,
+  includesNameOf,
+  type NameHint,
+  saysCopyOf,
+} from './name-hints.js';
 import type { Copy, Estate, Role } from './role.js';
 import { agreesInSize, hasColumnsOf, looksLike, namedAsCopy, UNWRITTEN } from './sentences.js';
 
@@ -28,6 +36,12 @@ export function judgeLookAlike(
   estate: Estate,
 ): Role {
   const isHinted = hintsOf(member, keeper).length > 0 || areVersions(member, keeper);
+  const { serial } = member.parsed;
+
+  // Even `log_2024_bak` is no copy of `log_2023`.
+  if (isDate(serial) && isDate(keeper.parsed.serial) && !includesNameOf(member, keeper))
+    return 'shards';
+
   const against = isHinted ? undefined : evidenceAgainst(member, keeper, surroundings, estate);
 
   if (against) return against;
@@ -43,7 +57,7 @@ function evidenceAgainst(
   { isStage, seriesLength }: Surroundings,
   { families }: Estate,
 ): DesignTag | undefined {
-  const { origin, writing } = member.table.history;
+  const { origin, writing, regularConsumers } = member.table.history;
   const [own, keepers] = [member.parsed.schema, keeper.parsed.schema];
 
   const isInFamily = families.sizeBetween(member, keeper) > 0;
@@ -63,19 +77,14 @@ function evidenceAgainst(
   if (isFed && !(mayBeReplaced && writing === 'stopped'))
     return isStage ? 'pipeline_stage' : 'own_rows';
 
+  if (isStage && regularConsumers > 0) return 'pipeline_stage';
   if (own.tier && keepers.tier && own.tier !== keepers.tier) return 'pipeline_stage';
 
   const { serial } = member.parsed;
   const isSnapshot = keeper.parsed.serial === null && seriesLength <= MOST_SNAPSHOTS;
   if (serial !== null && serial !== keeper.parsed.serial && !isSnapshot) return 'shards';
 
-  // Such as `orders_eu` and `orders_us`, or `churn_train` and `churn_validation`.
-  const areSiblings =
-    own === keepers &&
-    member.name.some((word) => keeper.name.includes(word)) &&
-    !includesNameOf(member, keeper) &&
-    !includesNameOf(keeper, member);
-  if (isInFamily || areSiblings) return 'family';
+  if (isInFamily || areSiblings(member, keeper)) return 'family';
 
   return compareSizes(member.table, keeper.table) === 'larger' ? 'own_rows' : undefined;
 }

@@ -87,6 +87,19 @@ export function isDatedBeside(member: IndexedTable, other: IndexedTable): boolea
   return isDate(member.parsed.serial) && other.parsed.serial === null;
 }
 
+/** Whether two tables of one schema have a word in common, and each has one more: `orders_eu`, `orders_us`. */
+export function areSiblings(a: IndexedTable, b: IndexedTable): boolean {
+  const [ofA = [], ofB = []] = [a, b].map(({ parsed }) => [
+    ...parsed.subject,
+    ...parsed.marks.map(({ word }) => word),
+  ]);
+  const shared = ofA.filter((word) => hasFormOf(ofB, word)).length;
+
+  return (
+    a.parsed.schema === b.parsed.schema && shared > 0 && shared < Math.min(ofA.length, ofB.length)
+  );
+}
+
 /** Whether two names differ only by `_v2`, `_new` or the like. */
 export function areVersions(a: IndexedTable, b: IndexedTable): boolean {
   const versionOf = ({ parsed }: IndexedTable): string | undefined =>
