@@ -2,13 +2,22 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { withLakemap } from './lakemap.mjs';
 import { atLeast, exactly } from './scores.mjs';
 
-export function checkCleanup(corpora) {
+export async function checkCleanup(corpora) {
+  const shippingLine = ['node', fileURLToPath(new URL('make-shipping-line.mjs', import.meta.url))];
   const retailer = ['python3', join(corpora, '../estates/make-retailer.py')];
 
-  return checkCompany('retailer', retailer, { listed: 0.95, offered: 0.75, keepers: 0.95 });
+  return [
+    ...(await checkCompany('retailer', retailer, { listed: 0.95, offered: 0.75, keepers: 0.95 })),
+    ...(await checkCompany('shipping line', shippingLine, {
+      listed: 0.85,
+      offered: 0.7,
+      keepers: 0.9,
+    })),
+  ];
 }
 
 function checkCompany(name, [program, script], floors) {
@@ -30,7 +39,7 @@ function checkCompany(name, [program, script], floors) {
   });
 }
 
-/** Everything but an unread copy must stay. */
+/** Everything but a copy must stay. The retailer's truth counts being copied as a read, and the plan does not. */
 function scorePlan(plan, truth) {
   const entries = new Map(plan.copies.map((entry) => [entry.table, entry]));
   const isOffered = (table) => entries.get(table)?.verdict === 'no use seen';
@@ -41,7 +50,7 @@ function scorePlan(plan, truth) {
   const listed = copies.filter((table) => entries.has(table));
 
   return {
-    unsafe: [...entries.keys()].filter((table) => isOffered(table) && !unread.includes(table))
+    unsafe: [...entries.keys()].filter((table) => isOffered(table) && !copies.includes(table))
       .length,
     listed: listed.length / copies.length,
     offered: share(

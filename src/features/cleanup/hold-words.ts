@@ -47,8 +47,12 @@ const DISPOSABLE = anyOf([
   'deprecat|obsolet|unused|supersed|replaced|ttl|expir|rollback|(?:can|may|safe to|ok to) (?:be )?(?:delet|drop|remov|go)',
 ]);
 
+const BOOKKEEPING = anyOf([
+  'cost|kosten|owner|team|depart|project|domain|env|layer|source|creat|pii|class|sensitiv|confiden',
+]);
+
 /** A few words label a table. More than that may be an instruction. */
-const MOST_WORDS_OF_A_LABEL = 5;
+const MOST_WORDS_OF_A_LABEL = 7;
 
 /** No list knows every way to ask for a table to be kept, so what is not understood goes to a person. */
 export function needsReading(comment: string): boolean {
@@ -57,8 +61,10 @@ export function needsReading(comment: string): boolean {
   return words.length > MOST_WORDS_OF_A_LABEL && !DISPOSABLE.test(words.join(' '));
 }
 
-/** Whether a tag says no more than that a table is a copy, or is on its way out. */
-export function saysDisposable({ name, value }: Tag): boolean {
+/** Whether a tag is one that any table may have, or says no more than that a table is a copy. */
+export function isRoutineTag({ name, value }: Tag): boolean {
+  if (BOOKKEEPING.test(plainWords(name).join(' '))) return true;
+
   return (
     DENIAL.test(value ?? '') || DISPOSABLE.test(plainWords(`${name} ${value ?? ''}`).join(' '))
   );

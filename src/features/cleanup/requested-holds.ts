@@ -9,7 +9,7 @@ import type { View } from '../../store/schema.js';
 import { truncate } from '../../text/phrases.js';
 import { readRecords } from '../inventory/store/records.js';
 import type { Candidate } from './candidates.js';
-import { holdTagTest, needsReading, saysDisposable, saysToKeep } from './hold-words.js';
+import { holdTagTest, isRoutineTag, needsReading, saysToKeep } from './hold-words.js';
 
 const LONGEST_QUOTE = 120;
 
@@ -34,7 +34,7 @@ export async function readRequestedHolds(
     // Copying takes no tags along, so one that the keeper lacks was put there on purpose.
     const isOwn = (tag: Tag): boolean =>
       isMadeAsCopy &&
-      !saysDisposable(tag) &&
+      !isRoutineTag(tag) &&
       !tagsOf(keeper.name).some(({ name }) => name === tag.name);
 
     // A clone does take its source's comment, which is then not about the clone.

@@ -3,7 +3,7 @@
 import { sum } from 'es-toolkit/math';
 import { mapValues } from 'es-toolkit/object';
 import type { GoldParts, TrustMark } from '../../model/duplicates.js';
-import { compareText, listed } from '../../text/phrases.js';
+import { listed } from '../../text/phrases.js';
 import { roundTo } from './measures.js';
 import type { TableFacts } from './table-facts.js';
 
@@ -55,7 +55,7 @@ const PENALTIES: Partial<Record<TrustMark, string>> = {
 /** A table with one of these never comes before one with none, whatever their points. */
 const UNFIT: TrustMark[] = ['view', 'shallow clone', 'copy'];
 
-/** Sorts best first. Each measure earns up to ten points, and the trust marks are added to that. */
+/** Sorts best first. Each measure earns up to ten points, and the trust marks are added to that. Ties keep their order. */
 export function rank(members: Merits[]): Ranked[] {
   const ranked = members.map(({ table, marks, ...measures }): Ranked => {
     const trust = sum(marks.map((mark) => TRUST[mark]));
@@ -68,12 +68,7 @@ export function rank(members: Merits[]): Ranked[] {
     };
   });
 
-  return ranked.sort(
-    (a, b) =>
-      unfitness(a.parts) - unfitness(b.parts) ||
-      b.score - a.score ||
-      compareText(a.table.fullName, b.table.fullName),
-  );
+  return ranked.sort((a, b) => unfitness(a.parts) - unfitness(b.parts) || b.score - a.score);
 }
 
 export function unfitness({ marks }: GoldParts): number {
@@ -103,7 +98,7 @@ export function goldReason([gold, ...others]: Ranked[]): string {
 
   const fallback =
     gold.score === others[0]?.score
-      ? 'it ties with another, and comes first by name'
+      ? 'it ties with another, and comes first by age or name'
       : 'it has the most points in all';
 
   return `Keep ${gold.table.fullName}: ${clauses.join('; ') || fallback}.`;

@@ -72,6 +72,11 @@ function withNoOrigin(estate) {
     .idle('p.audit_team.ledger_2024', 'ledger')
     .idle('p.east.ledger', 'ledger')
     .idle('p.west.ledger', 'ledger')
+    .idle('p.fin.ledger_old', 'ledger')
+    .sized('p.fin.ledger_old', 5)
+    .idle('p.crm.kunden_temp', 'kunde')
+    .idle('p.ref.countries', 'country', { days: 900 })
+    .idle('p.office.countries', 'country')
     .sized('p.fin.ledger', 100)
     .sized('p.east.ledger', 98)
     .sized('p.west.ledger', 300);
@@ -194,6 +199,8 @@ describe('a table with no known origin', () => {
   it.each([
     ['nothing says that it is a copy', 'p.crm.kunden_kim'],
     ['it is older than its keeper', 'p.crm.kunden_alt'],
+    ['it has a fraction of the size', 'p.fin.ledger_old'],
+    ['its only mark is `temp`', 'p.crm.kunden_temp'],
     ['it was altered before the window', 'p.crm.kunden_bak'],
     ['it was written before the window', 'p.crm.kunden_tmp'],
     ['a word may say how its rows differ', 'sandbox.a.kunden_synthetisch'],
@@ -221,6 +228,7 @@ describe('the gold standard', () => {
     ['not marked down for `test` inside its name', 'k.science.ab_test_results'],
     ['never a view, even a certified one over a table marked old', 'k.old.products'],
     ['never a shallow clone', 'k.fleet.trips'],
+    ['the older of two that nothing writes', 'p.ref.countries'],
   ])('is %s', (_, name) => {
     expect(shared.groupOf(name).gold_standard).toBe(name);
   });

@@ -201,7 +201,7 @@ describe('the gold standard', () => {
     );
 
     expect(group.gold_reason).toBe(
-      'Keep a.s.orders: it ties with another, and comes first by name.',
+      'Keep a.s.orders: it ties with another, and comes first by age or name.',
     );
   });
 });

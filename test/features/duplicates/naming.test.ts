@@ -48,6 +48,7 @@ describe("a table's name", () => {
     ['ventas_archivo', 'ventas', null, 'archive'],
     ['ab_test_results', 'ab results', null, null],
     ['tmp_orders', 'orders', null, 'scratch'],
+    ['orders_temp', 'orders', null, 'trial'],
     ['orders_v2', 'orders', null, 'version'],
     ['events_20240131', 'events', '20240131', null],
     ['sales_2024_q1_eu', 'sales eu', '2024_q_1', null],

@@ -1,4 +1,5 @@
 import { largest } from '../../../model/collections.js';
+import { compareText } from '../../../text/phrases.js';
 import { share } from '../measures.js';
 import type { Merits } from '../ranking.js';
 import type { TableFacts } from '../table-facts.js';
@@ -18,12 +19,14 @@ export function meritsAmong(members: TableFacts[]): Merits[] {
     return newest === oldest ? 1 : (time - oldest) / (newest - oldest);
   };
 
-  return members.map((table) => ({
-    table,
-    completeness: share(table.columns.length, widest),
-    freshness: freshnessOf(table.updatedAt),
-    consumers: share(table.history.consumers, busiest),
-    position: feeders.has(table.key) ? 1 : 0,
-    marks: [],
-  }));
+  return members
+    .toSorted((a, b) => compareText(a.fullName, b.fullName))
+    .map((table) => ({
+      table,
+      completeness: share(table.columns.length, widest),
+      freshness: freshnessOf(table.updatedAt),
+      consumers: share(table.history.consumers, busiest),
+      position: feeders.has(table.key) ? 1 : 0,
+      marks: [],
+    }));
 }

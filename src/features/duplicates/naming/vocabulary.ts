@@ -6,8 +6,8 @@ import { isNumber, plainWords, wordSet } from './words.js';
 
 /**
  * - `backup`: says copy, and has no other meaning.
- * - `copy`, `scratch`: says copy beside a table that lacks it, but not in `ad_copy` or `temp_reading`.
- * - `trial`, `legacy`: says that it matters less, but not that its rows are elsewhere.
+ * - `copy`, `scratch`: says copy beside a table that lacks it, but not in `ad_copy`.
+ * - `trial`, `legacy`: says that it matters less, but not that its rows are elsewhere. `temp` may be a temperature.
  * - `archive`: says that it may have rows which are nowhere else.
  */
 export type MarkKind = 'backup' | 'copy' | 'scratch' | 'trial' | 'legacy' | 'archive' | 'version';
@@ -37,8 +37,8 @@ const LEGACY = 'legacy deprecated obsolete';
 const IN_TABLES: Record<MarkKind, string> = {
   backup: BACKUP,
   copy: `${COPY} ${OLD}`,
-  scratch: 'tmp temp scratch wip zz zzz delete todelete loeschen borrar supprimer',
-  trial: 'test dev draft adhoc',
+  scratch: 'tmp scratch wip zz zzz delete todelete loeschen borrar supprimer',
+  trial: 'test temp dev draft adhoc',
   legacy: LEGACY,
   archive: ARCHIVE,
   version: 'new latest final neu nieuw nouveau nuevo nuovo novo nowy nowa',

@@ -14,6 +14,9 @@ import { archiveWordOf, hintsOf, isDatedBeside } from './name-hints.js';
 /** The same rows take somewhat more or less room, depending on how their files were compacted. */
 const SIZE_TOLERANCE = 0.1;
 
+/** A keeper is not expected to have grown by a larger factor since it was copied. */
+const MOST_GROWTH = 5;
+
 /** Smaller tables are mostly file headers, so their sizes say nothing about their rows. */
 const SMALLEST_TELLING_SIZE = 2 ** 20;
 
@@ -71,9 +74,10 @@ export function lackingColumns(
 export function compareSizes(
   { bytes }: TableFacts,
   { bytes: other }: TableFacts,
-): 'larger' | 'equal' | 'smaller' | undefined {
+): 'larger' | 'equal' | 'smaller' | 'a fraction' | undefined {
   if (bytes === null || other === null || bytes < SMALLEST_TELLING_SIZE) return undefined;
   if (bytes > other * (1 + SIZE_TOLERANCE)) return 'larger';
+  if (bytes < other / MOST_GROWTH) return 'a fraction';
 
   return bytes < other * (1 - SIZE_TOLERANCE) ? 'smaller' : 'equal';
 }

@@ -35,20 +35,35 @@ export function judgeLookAlike(
   surroundings: Surroundings,
   estate: Estate,
 ): Role {
-  const isHinted = hintsOf(member, keeper).length > 0 || areVersions(member, keeper);
   const { serial } = member.parsed;
 
   // Even `log_2024_bak` is no copy of `log_2023`.
   if (isDate(serial) && isDate(keeper.parsed.serial) && !includesNameOf(member, keeper))
     return 'shards';
 
-  const against = isHinted ? undefined : evidenceAgainst(member, keeper, surroundings, estate);
+  // What its name marks stays in sight, if only as a table that looks alike.
+  const isMarked =
+    areVersions(member, keeper) ||
+    hintsOf(member, keeper).some((hint) => !namesFamilyMember(hint, member, keeper, estate));
+  const against = isMarked ? undefined : evidenceAgainst(member, keeper, surroundings, estate);
 
-  if (against) return against;
+  return (
+    against ?? toCopy(member, keeper, signsOfCopy(member, keeper, surroundings, estate), estate)
+  );
+}
 
-  const signs = signsOfCopy(member, keeper, surroundings, estate);
+/** A whole catalog called `sandbox` is an environment, and one tenant among many may have `old` in its name. */
+function namesFamilyMember(
+  { kind, isInPlace }: NameHint,
+  member: IndexedTable,
+  keeper: IndexedTable,
+  { families }: Estate,
+): boolean {
+  const size = isInPlace ? families.sizeBetween(member, keeper) : 0;
 
-  return toCopy(member, keeper, signs, estate);
+  return kind === 'scratch'
+    ? size > 0 && member.table.name.schema === keeper.table.name.schema
+    : kind === 'legacy' && size > 2;
 }
 
 function evidenceAgainst(
@@ -112,10 +127,9 @@ function signsOfCopy(
 
   if (!isUntouched || !hasItsColumns || !isMadeAfter(table, keeper.table)) return [];
 
-  const sizes = compareSizes(table, keeper.table);
   const hint = nameSaysCopy(member, keeper, estate);
   const isSameSize =
-    sizes === 'equal' &&
+    compareSizes(table, keeper.table) === 'equal' &&
     member.columnSet === keeper.columnSet &&
     surroundings.seriesLength <= 1 &&
     estate.families.sizeBetween(member, keeper) === 0;
@@ -132,16 +146,18 @@ function signsOfCopy(
 function nameSaysCopy(
   member: IndexedTable,
   keeper: IndexedTable,
-  { families }: Estate,
+  estate: Estate,
 ): NameHint | undefined {
   const hint = saysCopyOf(member, keeper) ?? sandboxOf(member, keeper);
-  if (hint === undefined || families.sizeBetween(member, keeper) === 0) return hint;
+  if (hint === undefined || namesFamilyMember(hint, member, keeper, estate)) return undefined;
+  if (hint.isInPlace) return hint;
 
-  // One tenant's backup is no copy of another's table, and a whole catalog called `sandbox` is an environment.
-  const isEnvironment =
-    hint.kind === 'scratch' && member.table.name.schema === keeper.table.name.schema;
+  // One tenant's backup is no copy of another's table. Nor is `orders_old` at a fraction of the size.
+  const isOfRelative = estate.families.sizeBetween(member, keeper) > 0;
+  const isTooSmall =
+    hint.kind !== 'backup' && compareSizes(member.table, keeper.table) === 'a fraction';
 
-  return hint.isInPlace && !isEnvironment ? hint : undefined;
+  return isOfRelative || isTooSmall ? undefined : hint;
 }
 
 /**

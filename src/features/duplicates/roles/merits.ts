@@ -26,10 +26,14 @@ const PENALTIES: Record<MarkKind, TrustMark | undefined> = {
   version: undefined,
 };
 
-export function meritsAmong(members: IndexedTable[], { traced }: Estate): Merits[] {
+/** The oldest comes first, and so wins a tie. */
+export function meritsAmong(unsorted: IndexedTable[], { traced }: Estate): Merits[] {
+  const members = unsorted.toSorted((a, b) => (a.table.createdAt ?? 0) - (b.table.createdAt ?? 0));
+  const changedAt = changeTimesAmong(members);
+
   const widest = largest(members.map(({ columnSet }) => columnSet.terms.length)) ?? 0;
   const busiest = largest(members.map(({ table }) => table.history.regularConsumers)) ?? 0;
-  const newest = largest(members.map(({ table }) => changedAt(table))) ?? 0;
+  const newest = largest(members.map(changedAt)) ?? 0;
 
   // What people chose to copy says more than being upstream, which every raw table is.
   const originals = members.flatMap((member) => traced.get(member)?.original.table.key ?? []);
@@ -40,7 +44,7 @@ export function meritsAmong(members: IndexedTable[], { traced }: Estate): Merits
 
   return members.map((member) => {
     const { table, parsed, columnSet } = member;
-    const behind = newest - (changedAt(table) ?? Number.NEGATIVE_INFINITY);
+    const behind = newest - (changedAt(member) ?? Number.NEGATIVE_INFINITY);
 
     const placeMarks = parsed.schema.marks.slice(0, 1);
 
@@ -65,9 +69,24 @@ export function meritsAmong(members: IndexedTable[], { traced }: Estate): Merits
   });
 }
 
-/** A table's definition can go unaltered while it is written every night. */
-function changedAt({ updatedAt, history }: TableFacts): number | null {
-  return largest([updatedAt, history.lastWrite]);
+/**
+ * When each member's rows last changed. Merely being made does not make them fresher than those of an
+ * older table with the same columns, from which they may have been copied.
+ */
+function changeTimesAmong(oldestFirst: IndexedTable[]): (member: IndexedTable) => number | null {
+  const lastChange = ({ updatedAt, history }: TableFacts): number | null =>
+    largest([updatedAt, history.lastWrite]);
+  const byColumns = groupBy(oldestFirst, ({ columnSet }) => columnSet);
+
+  return ({ table, columnSet }) => {
+    const [oldest] = byColumns.get(columnSet) ?? [];
+    const isOnlyMade = table.history.writing === 'none' && table.updatedAt === table.createdAt;
+    const times = [table, ...(isOnlyMade && oldest ? [oldest.table] : [])].flatMap(
+      (each) => lastChange(each) ?? [],
+    );
+
+    return times.length > 0 ? Math.min(...times) : null;
+  };
 }
 
 /**

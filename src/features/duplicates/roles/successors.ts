@@ -54,7 +54,10 @@ function hasTakenOver({ source, target }: Copying): boolean {
   const [old, successor] = [source.table, target.table];
 
   const hasOwnFeed = (successor.history.lastWrite ?? 0) > (old.history.lastRead ?? 0) + DAY_MS;
-  const isSameThing = includesNameOf(target, source) || old.history.writing === 'stopped';
+  const isSameThing =
+    includesNameOf(target, source) ||
+    target.parsed.schema === source.parsed.schema ||
+    old.history.writing === 'stopped';
 
   return successor.history.writing === 'regular' && hasOwnFeed && isSameThing;
 }

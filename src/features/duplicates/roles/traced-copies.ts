@@ -127,7 +127,7 @@ function asOneOff({ source, target, origin }: Copying, context: Context): Copy |
     holds: [
       ...holds.filter((hold) => hold !== false),
       ...differences(target, source, context.columns, origin.renames),
-      ...familyHold(target, source, context),
+      ...familyHold(source, target, context),
     ],
   };
 }
@@ -155,7 +155,7 @@ function asRefreshed(
     holds: [
       ...(isWrittenByHand ? [EDITED] : writing === 'regular' ? [REFRESHED] : []),
       ...differences(target, source, context.columns, origin?.renames ?? []),
-      ...familyHold(target, source, context),
+      ...familyHold(source, target, context),
     ],
   };
 }
@@ -175,17 +175,18 @@ function asReplaced({ source, target, origin }: Copying, context: Context): Copy
   };
 }
 
-/** Environments and tenants are often started from a copy, and are wanted though they lie idle. */
-function familyHold(copy: IndexedTable, keeper: IndexedTable, { families }: Context): Hold[] {
-  const [own, keepers] = [copy.parsed.schema, keeper.parsed.schema];
-  const size = families.sizeBetween(copy, keeper);
+/** An environment is often started from a copy, and a tenant from a template. Both are wanted though they lie idle. */
+function familyHold(source: IndexedTable, target: IndexedTable, { families }: Context): Hold[] {
+  const [from, to] = [source.table.name, target.table.name];
+  const size = families.sizeBetween(source, target);
+  if (size === 0 || from.table !== to.table || hintsOf(target, source).length > 0) return [];
 
-  const isSameName = copy.table.name.table === keeper.table.name.table;
-  const isInFamily = size > 2 || (size > 0 && own.environment !== keepers.environment);
-  if (!isSameName || !isInFamily || hintsOf(copy, keeper).length > 0) return [];
-
+  const isEnvironment =
+    from.schema === to.schema ||
+    source.parsed.schema.environment !== target.parsed.schema.environment;
+  const isFromTemplate = size > 2 && source.table.history.writing !== 'regular';
   const message =
     'Its schema has much the same tables as others, as an environment or a tenant does.';
 
-  return [{ kind: 'family', message }];
+  return isEnvironment || isFromTemplate ? [{ kind: 'family', message }] : [];
 }
