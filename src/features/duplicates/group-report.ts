@@ -20,7 +20,7 @@ import { explainCopy } from './roles/sentences.js';
 import { listDismissals } from './store/dismissals.js';
 import { listGroups, readGroups } from './store/groups.js';
 
-const GroupMember = z.object({
+export const GroupMember = z.object({
   table: z.string(),
   role: z.enum(['keep', 'copy', ...DESIGN_TAGS]).nullable(),
   keeper: z.string().nullable().describe('Set for a copy.'),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type LineageNode, nodeKey } from '../../model/lineage.js';
 import type { View } from '../../store/schema.js';
 import type { GroupIndex } from '../duplicates/group-index.js';
+import { GroupMember, membersOf } from '../duplicates/group-report.js';
 import { readGroups } from '../duplicates/store/groups.js';
 import type { ReportedTable } from './store/tables.js';
 import { reportTable, TableReport } from './table-report.js';
@@ -9,8 +10,8 @@ import { findUnlistedTable, isCatalogListed } from './unlisted-table.js';
 
 /** A table's report, with the group of duplicates that it is in. */
 export const TablePage = TableReport.extend({
-  group: z
-    .object({
+  group: GroupMember.pick({ role: true, keeper: true, why: true })
+    .extend({
       group_id: z.int(),
       label: z.string(),
       member_count: z.int(),
@@ -40,15 +41,19 @@ export async function reportTablePage(
   if (table === undefined) return undefined;
 
   // A group lists only one of several aliases.
-  const ids = [table.full_name, ...table.aliases].flatMap(
-    (name) => groups.groupOf(name)?.group_id ?? [],
-  );
+  const names = [table.full_name, ...table.aliases];
+  const ids = names.flatMap((name) => groups.groupOf(name)?.group_id ?? []);
   const [group] = await readGroups(view, ids.slice(0, 1));
   if (group === undefined) return { ...table, group: null };
 
   const { group_id, label, tables, gold_standard } = group;
+  const member = membersOf(group).find((each) => names.includes(each.table));
+  const { role = null, keeper = null, why = null } = member ?? {};
 
-  return { ...table, group: { group_id, label, member_count: tables.length, gold_standard } };
+  return {
+    ...table,
+    group: { group_id, label, member_count: tables.length, gold_standard, role, keeper, why },
+  };
 }
 
 export async function hasTablePage(view: View, node: LineageNode): Promise<boolean> {

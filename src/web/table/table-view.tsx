@@ -83,7 +83,7 @@ export function TableView({ name }: { name: string }): ReactNode {
   );
 }
 
-function GroupNotice({ table: { group, full_name } }: { table: TablePage }): ReactNode {
+function GroupNotice({ table: { group } }: { table: TablePage }): ReactNode {
   if (group === null) return null;
 
   return (
@@ -92,12 +92,14 @@ function GroupNotice({ table: { group, full_name } }: { table: TablePage }): Rea
       title={`One of ${counted(group.member_count, 'similar table')} in “${group.label}”`}
       action={<ButtonLink href={`/duplicates/${group.group_id}`} text="See the group" />}
     >
-      {group.gold_standard === full_name ? (
+      {group.keeper ? (
+        <>
+          {group.why} Its keeper is <TableLink name={group.keeper} />.
+        </>
+      ) : group.role === 'keep' ? (
         'This is the one to keep.'
       ) : (
-        <>
-          Its gold standard is <TableLink name={group.gold_standard} />.
-        </>
+        'It is no copy of the others.'
       )}
     </Notice>
   );
