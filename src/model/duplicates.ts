@@ -67,6 +67,7 @@ export const Evidence = z
         'alike',
         'clone',
         'projection',
+        'subset',
         'replaced',
         'columns',
         'name',
@@ -99,7 +100,10 @@ export type Hold = z.infer<typeof Hold>;
 export const RedundantCopy = z.object({
   table: z.string(),
   keeper: z.string(),
-  copied_at: z.string().nullable().describe('When its rows were copied, if that was seen.'),
+  copied_at: z
+    .string()
+    .nullable()
+    .describe('When its rows and its keeper’s parted, if that was seen.'),
   evidence: z.array(Evidence),
   holds: z.array(Hold).describe('In a group, only those that come from comparing the two tables.'),
   extra_readers: z

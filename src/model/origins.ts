@@ -29,6 +29,8 @@ export interface TableOrigin extends Pick<FirstWrite, 'at' | 'from' | 'by' | 'us
   /** Null if neither its statement nor its column lineage is known. */
   kind: 'clone' | 'projection' | 'transformation' | null;
   isShallow: boolean;
+  /** Its statement replaces the table, and so may be run again. */
+  isRepeatable: boolean;
   /** Whether a projection left rows out. Null if its statement is unknown. */
   isFiltered: boolean | null;
   /** The columns of a projection that have another name in its source, in lower case. */

@@ -59,7 +59,7 @@ test('demo harvests the sample in a home of its own, and shows what it found', a
 
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /Run 1 is complete\.\n36 tables.*70 of 73 statements.*keep +school\.gold\.dim_students.*MERGE INTO/s,
+    /Run 1 is complete\.\n36 tables.*71 of 74 statements.*keep +school\.gold\.dim_students.*MERGE INTO/s,
   );
   expect((await lakemap('tables')).stderr).toContain('No run has committed');
 

@@ -110,7 +110,7 @@ async function filterAndDismiss(page) {
     page.getByRole('article').getByRole('heading', { level: 2 }).allTextContents();
 
   await goTo(page, 'Duplicates');
-  await press(page, 'button', `Why ${STUDENTS}`);
+  await press(page, 'button', `Details of ${STUDENTS}`);
   await sees(page, 'points towards the gold standard');
   await expectAccessible(page);
 

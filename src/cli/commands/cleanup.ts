@@ -5,6 +5,7 @@ import {
   planCleanup,
 } from '../../features/cleanup/cleanup-report.js';
 import { groupBy } from '../../model/collections.js';
+import { onlyLooksAlike } from '../../model/duplicates.js';
 import { counted, formatBytes, formatCount, listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
 import { printOne } from '../output/results.js';
@@ -13,7 +14,7 @@ import { blindSpotsText } from '../output/visibility-text.js';
 import { type Reading, remarkOnGaps } from '../reading.js';
 
 const HEADINGS: Record<CleanupItem['verdict'], string> = {
-  'no use seen': 'No use seen: these can go',
+  'no use seen': 'No use seen: unread copies, with no hold that could be seen',
   held: 'Held: something says that these must stay',
   unknown: 'Unknown: these only look alike, or their use could not be seen',
   'in use': 'In use: move its readers to the keeper first',
@@ -61,7 +62,7 @@ function copyText(copy: CleanupItem, width: number | undefined): string {
   const some = (names: string[] | null): string => listedBriefly(names ?? [], MOST_NAMES);
 
   const facts = [
-    ['keep', copy.keeper],
+    ['keep', onlyLooksAlike(copy) ? null : copy.keeper],
     ['owner', copy.owner],
     ['size', copy.bytes === null ? null : formatBytes(copy.bytes)],
     ['read by', some(copy.readers)],

@@ -128,7 +128,7 @@ async function describeCopies(copies: ListedCopy[], planning: Planning): Promise
   const groupIds = new Map(copies.map(({ table, group_id }) => [table, group_id]));
 
   const requestedHoldsOf = await readRequestedHolds(view, candidates, settings);
-  const removalHoldsOf = await readRemovalHolds(view, candidates);
+  const removalHoldsOf = await readRemovalHolds(view, candidates, now);
   const readersOf = await readReaders(view, candidates);
   const access = await planning.access.read([...tables.values()]);
   const sizes = await readSizes(view, tables);

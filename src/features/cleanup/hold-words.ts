@@ -29,6 +29,8 @@ const IN_COMMENTS = anyOf([
   ...DO_NOT_DELETE,
   ...RETAIN,
   'frozen|congela|eingefroren|bevroren|fige|fryst|zamroz|regulator|auditor|wirtschaftspr',
+  'before (?:delet|dropp|remov)|(?:delete|drop|remove) (?:only )?after|until \\d|^legal$|evidence|exhibit',
+  'submitted|sign ?off|sox\\b|disaster recovery',
   'retention (?:period|policy|until|require|of|\\d)|only (?:remaining )?copy|moved (?:out of|here)',
   '(?:required|needed) (?:by|for|until)|for (?:the )?audit',
 ]);
@@ -43,8 +45,8 @@ const DENIAL = /^(false|no?|none|0|off|released|lifted|expired|uncertified)$/i;
 
 const DISPOSABLE = anyOf([
   'backup|bak\\b|copy|copi[ae]|kopi|clon|klon|dupli[ck]|snapshot|sicherung|sauvegarde|respaldo',
-  'temp\\b|tempor|tmp|tijdelijk|tymczas|tillfall|scratch|sandbox|ad ?hoc|one off|test|extra[ck]',
-  'deprecat|obsolet|unused|supersed|replaced|ttl|expir|rollback|(?:can|may|safe to|ok to) (?:be )?(?:delet|drop|remov|go)',
+  'temp\\b|tempor|tmp|tijdelijk|tymczas|tillfall|scratch|sandbox|ad ?hoc|one off|test(?:s|ing)?\\b|extra[ck]',
+  'deprecat|obsolet|unused|supersed|replaced|rollback|(?:can|may|safe to|ok to) (?:be )?(?:delet|drop|remov|go)',
 ]);
 
 const BOOKKEEPING = anyOf([
@@ -65,8 +67,11 @@ export function needsReading(comment: string): boolean {
 export function isRoutineTag({ name, value }: Tag): boolean {
   if (BOOKKEEPING.test(plainWords(name).join(' '))) return true;
 
-  return (
-    DENIAL.test(value ?? '') || DISPOSABLE.test(plainWords(`${name} ${value ?? ''}`).join(' '))
+  // `legal_hold=false` asks for nothing, whereas `can_delete=false` does.
+  if (DENIAL.test(value ?? '')) return IN_TAGS.test(plainWords(name).join(' '));
+
+  return DISPOSABLE.test(
+    plainWords(!value || /^(true|yes)$/i.test(value) ? name : value).join(' '),
   );
 }
 

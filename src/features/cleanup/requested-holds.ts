@@ -27,7 +27,13 @@ export async function readRequestedHolds(
     candidates.flatMap(({ table, keeper }) => [table.name, keeper.name, ...placesOf(table.name)]),
   );
 
-  const ownHolds = ({ table, keeper, copy }: Candidate): Hold[] => {
+  const columnTags = await readRecords(
+    view,
+    'column_tags',
+    candidates.map(({ key }) => key),
+  );
+
+  const ownHolds = ({ key, table, keeper, copy }: Candidate): Hold[] => {
     // A table that was replaced had a life of its own, so its tags and its comment are no surprise.
     const isMadeAsCopy = copy.evidence.every(({ kind }) => kind !== 'replaced' && kind !== 'alike');
 
@@ -35,16 +41,19 @@ export async function readRequestedHolds(
     const isOwn = (tag: Tag): boolean =>
       isMadeAsCopy &&
       !isRoutineTag(tag) &&
-      !tagsOf(keeper.name).some(({ name }) => name === tag.name);
+      !tagsOf(keeper.name).some(({ name, value }) => name === tag.name && value === tag.value);
 
     // A clone does take its source's comment, which is then not about the clone.
-    const comment = table.comment === keeper.comment ? '' : (table.comment ?? '');
+    const comment = isMadeAsCopy && table.comment === keeper.comment ? '' : (table.comment ?? '');
     const isHeld = saysToKeep(comment) || (isMadeAsCopy && needsReading(comment));
 
     return [
       ...tagsOf(table.name).flatMap((tag) =>
         isHoldTag(tag) || isOwn(tag) ? tagHold('It', tag) : [],
       ),
+      ...(columnTags.get(key) ?? [])
+        .flatMap(({ content }) => content.filter(isHoldTag))
+        .map((tag) => tagHold(`Its column ${tag.column}`, tag)),
       ...(isHeld ? [commentHold('It', comment)] : []),
     ];
   };

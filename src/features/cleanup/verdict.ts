@@ -20,17 +20,20 @@ export function judge(
   holds: Hold[],
   now: number,
 ): { verdict: Verdict; why: string; evidence: Evidence[] } {
-  const { copy, use } = candidate;
-  const sentences = explainCopy({ ...copy, holds });
+  const { copy, use, hasLineage } = candidate;
+
+  // With no lineage, a write would have been missed as easily as a read.
+  const known = copy.evidence.filter(({ kind }) => hasLineage || kind !== 'unwritten');
+  const sentences = explainCopy({ evidence: known, holds });
 
   if (use.lastRead !== null) {
     const why = `${sentences} It was last read on ${dateInWords(use.lastRead)}.`;
 
-    return { verdict: 'in use', why, evidence: copy.evidence };
+    return { verdict: 'in use', why, evidence: known };
   }
 
   const doubt = doubtAboutUse(candidate);
-  const evidence = doubt ? copy.evidence : [...copy.evidence, unread(candidate, now)];
+  const evidence = doubt ? known : [...known, unread(candidate, now)];
   const why = doubt ? `${sentences} ${doubt}` : explainCopy({ evidence, holds });
 
   if (holds.length > 0) return { verdict: 'held', why, evidence };
@@ -49,9 +52,12 @@ function doubtAboutUse({ verdict, why, hasLineage, daysSeen }: Candidate): strin
     : undefined;
 }
 
-function unread({ table, daysSeen, lastRead }: Candidate, now: number): Evidence {
+function unread({ table, daysSeen, lastReadOrCopied }: Candidate, now: number): Evidence {
   const isYounger = now - (table.createdAt ?? 0) < daysSeen * DAY_MS;
   const claim = isYounger ? 'Never read' : `Not read in ${counted(daysSeen, 'day')}`;
 
-  return { kind: 'unread', message: `${claim}${lastRead === null ? '' : ' except to be copied'}.` };
+  return {
+    kind: 'unread',
+    message: `${claim}${lastReadOrCopied === null ? '' : ' except to be copied'}.`,
+  };
 }

@@ -52,8 +52,8 @@ const PENALTIES: Partial<Record<TrustMark, string>> = {
   'shallow clone': 'a shallow clone',
 };
 
-/** A table with one of these never comes before one with none, whatever their points. */
-const UNFIT: TrustMark[] = ['view', 'shallow clone', 'copy'];
+/** From bad to worst. A table with one of these comes after one without, whatever their points. */
+const UNFIT: TrustMark[] = ['copy', 'shallow clone', 'view'];
 
 /** Sorts best first. Each measure earns up to ten points, and the trust marks are added to that. Ties keep their order. */
 export function rank(members: Merits[]): Ranked[] {
@@ -72,7 +72,7 @@ export function rank(members: Merits[]): Ranked[] {
 }
 
 export function unfitness({ marks }: GoldParts): number {
-  return Number(marks.some((mark) => UNFIT.includes(mark)));
+  return UNFIT.findLastIndex((mark) => marks.includes(mark));
 }
 
 /** Explains the choice, naming only what sets the best table apart from another member. */

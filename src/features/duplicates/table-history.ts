@@ -1,6 +1,6 @@
 import { readLineageWindow } from '../../engine/increments.js';
 import { ANONYMOUS, isScheduled, type Use } from '../../model/consumers.js';
-import { dayNumber, daysIn } from '../../model/day-sets.js';
+import { daysIn } from '../../model/day-sets.js';
 import type { Table } from '../../model/inventory.js';
 import { tableKeyOf } from '../../model/lineage.js';
 import { ONE_WRITE_MS, type TableOrigin } from '../../model/origins.js';
@@ -52,8 +52,8 @@ export const NO_HISTORY: TableHistory = {
   regularConsumers: 0,
 };
 
-/** From this many days on, even a person's writes are a routine. */
-const DAYS_OF_A_ROUTINE = 4;
+/** On how many days a table must be written for that to be a routine. */
+const DAYS_OF_A_ROUTINE = { byJobs: 2, byOneWriter: 3, byAnyone: 4 };
 
 export class HistoryReader {
   readonly #view: View;
@@ -97,7 +97,9 @@ export class HistoryReader {
 
       return {
         origin,
-        writing: this.#writingOf(later, origin) ?? (wasWrittenBefore ? 'occasional' : 'none'),
+        writing:
+          this.#routineOf(use.writes, later) ??
+          (later.length > 0 || wasWrittenBefore ? 'occasional' : 'none'),
         isWrittenByHand: !later.every(isScheduled),
         mayBeRewritten:
           updatedAt !== null && updatedAt < seenSince && updatedAt > (createdAt ?? 0) + DAY_MS,
@@ -109,16 +111,18 @@ export class HistoryReader {
     };
   }
 
-  #writingOf(writes: Use[], origin: Making | undefined): TableHistory['writing'] | undefined {
+  /** Writes from before its creation count too, since a load may drop the table and make it again. */
+  #routineOf(writes: Use[], later: Use[]): 'regular' | 'stopped' | undefined {
+    if (later.some((by) => mayRunAgain({ by, at: by.lastSeen }, this.#now))) return 'regular';
     if (writes.length === 0) return undefined;
-    if (writes.some((use) => mayRunAgain(use, use.lastSeen, this.#now))) return 'regular';
 
     const all = combineUses(writes);
-    const days = new Set(daysIn(all.days));
-    if (origin?.at) days.add(dayNumber(origin.at));
+    const { byJobs, byOneWriter, byAnyone } = DAYS_OF_A_ROUTINE;
 
-    const isRoutine = days.size >= (writes.every(isScheduled) ? 2 : DAYS_OF_A_ROUTINE);
-    if (!isRoutine) return 'occasional';
+    const isRoutine =
+      daysIn(all.days).length >= (writes.every(isScheduled) ? byJobs : byAnyone) ||
+      writes.some(({ days }) => daysIn(days).length >= byOneWriter);
+    if (!isRoutine) return undefined;
 
     return isStillRecurring(all, this.#now) ? 'regular' : 'stopped';
   }
@@ -133,7 +137,7 @@ function toMaking(
   if (origin === undefined && cloneParent === undefined) return undefined;
 
   const { from = [], kind = null, at = createdAt, by = ANONYMOUS, user = null } = origin ?? {};
-  const { isShallow = false, isFiltered = null, renames = [] } = origin ?? {};
+  const { isShallow = false, isRepeatable = false, isFiltered = null, renames = [] } = origin ?? {};
 
   return {
     kind: cloneParent ? 'clone' : kind,
@@ -142,6 +146,7 @@ function toMaking(
     by,
     user,
     isShallow,
+    isRepeatable,
     isFiltered: cloneParent ? false : isFiltered,
     renames,
   };

@@ -14,13 +14,14 @@ export function classifyOrigin(
   statement: StatementLineage | undefined,
   table: Table,
   source: Table | undefined,
-): Pick<TableOrigin, 'kind' | 'isShallow' | 'isFiltered' | 'renames'> {
+): Pick<TableOrigin, 'kind' | 'isShallow' | 'isRepeatable' | 'isFiltered' | 'renames'> {
   const isShallow = statement?.copy === 'shallow_clone' || isShallowCloneType(table.type);
   const kind = isShallow ? 'clone' : kindOf(write, statement, table, source);
 
   return {
     kind,
     isShallow,
+    isRepeatable: statement?.creation === 'replace',
     isFiltered: statement ? statement.copy === 'filtered_projection' : null,
     renames: isCopying({ kind }) ? renamesIn(write, statement) : [],
   };

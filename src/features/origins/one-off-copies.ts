@@ -11,12 +11,20 @@ import { type PlacedUse, summarise, type TableUse } from '../consumers/use-reade
 import { listRecords } from '../inventory/store/records.js';
 import { type ActiveEdge, activeEdgesAround } from '../lineage/store/edges.js';
 
-/** Long enough for a monthly job to have run a second time. */
-const LONGEST_SCHEDULE_MS = 35 * DAY_MS;
+/** Long enough for a daily, a monthly and a quarterly schedule to have run a second time. */
+const DAYS_TO_WAIT = { daily: 7, monthly: 35, quarterly: 95 };
 
-/** Whether something that was seen only once may yet turn out to be a job's regular work. */
-export function mayRunAgain(consumer: Consumer, at: number, now: number): boolean {
-  return isScheduled(consumer) && now - at < LONGEST_SCHEDULE_MS;
+/** Whether a write that was seen only once may yet turn out to be somebody's regular work. */
+export function mayRunAgain(
+  { by, at, isRepeatable }: { by: Consumer; at: number | null; isRepeatable?: boolean },
+  now: number,
+): boolean {
+  const daysAgo = (now - (at ?? 0)) / DAY_MS;
+
+  // A tool such as dbt can be scheduled outside Databricks, and then shows only as a user.
+  if (!isScheduled(by)) return isRepeatable === true && daysAgo < DAYS_TO_WAIT.daily;
+
+  return daysAgo < (isRepeatable ? DAYS_TO_WAIT.quarterly : DAYS_TO_WAIT.monthly);
 }
 
 /** Tells the reads that only made a copy from the rest, since being copied is no use of a table. */
@@ -35,7 +43,7 @@ export class OneOffCopies {
     for await (const { items } of listRecords(view, { kind: 'origins' })) {
       for (const { key, content: origin } of items) {
         const source = tableKeyOf(origin.from[0]);
-        if (!source || !isCopying(origin) || mayRunAgain(origin.by, origin.at, now)) continue;
+        if (!source || !isCopying(origin) || mayRunAgain(origin, now)) continue;
 
         getOrCreate(copies.#days, source, () => new Map()).set(key, dayNumber(origin.at));
       }

@@ -42,7 +42,7 @@ export async function reportUnused(view: View): Promise<UnusedReport> {
     )) {
       const details = await readTables(view, keys);
 
-      for (const { table, verdict, why, use, lastRead } of await verdicts.on(details)) {
+      for (const { table, verdict, why, use, lastReadOrCopied } of await verdicts.on(details)) {
         if (verdict === 'in use') continue;
 
         tables.push({
@@ -52,7 +52,7 @@ export async function reportUnused(view: View): Promise<UnusedReport> {
           why,
           owner: table.owner,
           created_at: isoTime(table.createdAt),
-          last_read: isoTime(lastRead),
+          last_read: isoTime(lastReadOrCopied),
           last_write: isoTime(use.lastWrite),
         });
       }

@@ -19,8 +19,7 @@ export interface UseVerdict {
   table: ReportedTable;
   /** Without the reads that only made a copy of it. */
   use: TableUse;
-  /** With them. */
-  lastRead: number | null;
+  lastReadOrCopied: number | null;
   verdict: 'in use' | 'no use seen' | 'unknown';
   why: string;
   hasLineage: boolean;
@@ -30,7 +29,7 @@ export interface UseVerdict {
 
 const KEYS_PER_READ = 500;
 
-/** Says whether tables are in use. `unused` and the clean-up plan share it, and so always agree. */
+/** Says whether tables are in use. `unused` and the clean-up plan share it, and so agree on that. */
 export class UseVerdicts {
   readonly sources: UsageVisibility[];
   readonly copies: OneOffCopies;
@@ -63,7 +62,7 @@ export class UseVerdicts {
 
     return [...tables].map(([key, table]) => {
       const use = withoutCopying(useOf(key));
-      const facts = { key, table, use, lastRead: useOf(key).lastRead };
+      const facts = { key, table, use, lastReadOrCopied: useOf(key).lastRead };
 
       const daysSeen = largest(table.sources.map((source) => this.#daysSeen.get(source) ?? 0)) ?? 0;
 
@@ -75,8 +74,11 @@ export class UseVerdicts {
     key,
     table,
     use,
-    lastRead,
-  }: Pick<UseVerdict, 'key' | 'table' | 'use' | 'lastRead'>): Pick<UseVerdict, 'verdict' | 'why'> {
+    lastReadOrCopied,
+  }: Pick<UseVerdict, 'key' | 'table' | 'use' | 'lastReadOrCopied'>): Pick<
+    UseVerdict,
+    'verdict' | 'why'
+  > {
     if (use.lastRead !== null)
       return { verdict: 'in use', why: `It was read on ${dateInWords(use.lastRead)}.` };
 
@@ -90,10 +92,10 @@ export class UseVerdicts {
     if (!this.#isObserved(table) || this.#withUnobservedAlias.has(key))
       return { verdict: 'unknown', why: 'Its usage is not known.' };
 
-    if (lastRead !== null)
+    if (lastReadOrCopied !== null)
       return {
         verdict: 'no use seen',
-        why: `It was read only to be copied, on ${dateInWords(lastRead)}.`,
+        why: `It was read only to be copied, on ${dateInWords(lastReadOrCopied)}.`,
       };
 
     const why = this.#hasLineage(table)

@@ -94,7 +94,7 @@ function GroupNotice({ table: { group } }: { table: TablePage }): ReactNode {
     >
       {group.keeper ? (
         <>
-          {group.why} Its keeper is <TableLink name={group.keeper} />.
+          {group.why} Compare it with <TableLink name={group.keeper} />.
         </>
       ) : group.role === 'keep' ? (
         'This is the one to keep.'

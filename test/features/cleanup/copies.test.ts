@@ -34,6 +34,14 @@ function withOrigins(estate) {
     .copied('p.mart.orders', 'p.core.orders', { by: ['JOB', 'p.mart.orders'] })
     .loaded('p.mart.orders', 'p.core.orders')
     .copied('p.fresh.orders', 'p.core.orders', { by: ['JOB', 'monthly'], days: 20 })
+    .copied('p.dbt.orders', 'p.core.orders', { days: 20 })
+    .event('p.core.orders', 'p.dbt.orders', { at: ago(50), by: ['NOTEBOOK', 'n'] })
+    .event('p.core.orders', 'p.dbt.orders', { at: ago(80), by: ['NOTEBOOK', 'n'] })
+    .idle('p.new.orders', 'order', { days: 1 })
+    .event('p.core.orders', 'p.new.orders', {
+      at: ago(1),
+      sql: 'CREATE OR REPLACE TABLE p.new.orders AS SELECT * FROM p.core.orders',
+    })
     .idle('p.lab.orphan', 'orphan', { days: 50 })
     .event('p.core.dropped', 'p.lab.orphan', { at: ago(50) })
     .idle('p.core.older_than_lineage', 'order', { days: 500 })
@@ -47,9 +55,12 @@ function withSuccessors(estate) {
     .copied('p.ml.scores_v2', 'p.ml.scores', { days: 70 })
     .loaded('p.ml.scores_v2')
     .read('p.ml.scores_v2')
-    .idle('t.template.seats', 'seat', { days: 500 })
-    .copied('t.one.seats', 't.template.seats')
-    .copied('t.two.seats', 't.template.seats')
+    .idle('p.geo.shops', 'shop', { days: 500 })
+    .copied('p.geo.shops_eu', 'p.geo.shops', { how: null })
+    .loaded('p.geo.shops_eu')
+    .idle('t.master.seats', 'seat', { days: 500 })
+    .copied('t.one.seats', 't.master.seats')
+    .copied('t.two.seats', 't.master.seats')
     .loaded('t.one.seats')
     .loaded('t.two.seats');
 }
@@ -59,10 +70,11 @@ function withNoOrigin(estate) {
     .live('p.crm.kunden', 'kunde')
     .idle('p.crm.kunden_sicherung', 'kunde')
     .idle('p.crm.kunden_reserva', 'kunde')
+    .idle('p.crm.kunden_sicherung2', 'kunde', { days: 100 })
     .idle('p.crm.kunden_kim', 'kunde')
     .idle('p.crm.kunden_alt', 'kunde', { days: 900 })
     .idle('p.crm.kunden_bak', 'kunde', { createdAt: ago(400) })
-    .idle('p.crm.kunden_copy', 'kunde', { createdAt: ago(400), days: 10 })
+    .idle('p.crm.kunden_copy', 'kunde', { createdAt: ago(400), days: 30 })
     .idle('p.crm.kunden_tmp', 'kunde', { days: 380 })
     .event(null, 'p.crm.kunden_tmp', { at: ago(150) })
     .idle('p.jo_kim.kunden', 'kunde', { owner: 'jo.kim@example.com' })
@@ -146,6 +158,8 @@ describe('a table that was made from another', () => {
     ['transforms', 'p.clean.orders'],
     ['is written again and again', 'p.mart.orders'],
     ['may be the first run of a monthly job', 'p.fresh.orders'],
+    ['is dropped and made again each month', 'p.dbt.orders'],
+    ['was made yesterday by a statement that can run again', 'p.new.orders'],
     ['has lost its source', 'p.lab.orphan'],
   ])('is not in the plan if it %s', (_, name) => {
     expect(shared.entry(name)).toBeUndefined();
@@ -179,14 +193,19 @@ describe('a successor', () => {
     });
   });
 
+  it('has not replaced a table of which it may have taken only a part', () => {
+    expect(shared.verdict('p.geo.shops')).not.toBe('no use seen');
+  });
+
   it('has not replaced a template that others started from too', () => {
-    expect(shared.verdict('t.template.seats')).not.toBe('no use seen');
+    expect(shared.verdict('t.master.seats')).not.toBe('no use seen');
   });
 });
 
 describe('a table with no known origin', () => {
   it.each([
     ['its name says backup in another language', 'p.crm.kunden_sicherung', 'p.crm.kunden'],
+    ['it is the second backup', 'p.crm.kunden_sicherung2', 'p.crm.kunden'],
     ['its name has a word from the config', 'p.crm.kunden_reserva', 'p.crm.kunden'],
     ['it was altered lately, but not written', 'p.crm.kunden_copy', 'p.crm.kunden'],
     ["it is in its owner's own schema", 'p.jo_kim.kunden', 'p.crm.kunden'],

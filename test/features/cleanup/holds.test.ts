@@ -16,14 +16,29 @@ const HELD = {
       e.copied(name, SOURCE).tag(name.slice(0, name.lastIndexOf('.')), 'Aufbewahrung', '10y'),
     'a tag from the config': (e, name) =>
       e.copied(name, SOURCE).tag(name.slice(0, name.lastIndexOf('.')), 'tier', 'vault'),
+    'a tag that forbids deletion': (e, name) =>
+      e.copied(name, SOURCE).tag(name, 'can_delete', 'false'),
+    'a tag with a term': (e, name) => e.copied(name, SOURCE).tag(name, 'backup_policy', '7 years'),
+    'a legal hold on a column': (e, name) =>
+      e.copied(name, SOURCE).tag(`${name}.customerkey`, 'legal_hold'),
     'a tag of its own that is not understood': (e, name) => e.copied(name, SOURCE).tag(name, 'gxp'),
   },
   comment: {
     'a comment in French': (e, name) => e.copied(name, SOURCE, { comment: 'Ne pas supprimer' }),
+    'a comment with a date for deletion': (e, name) =>
+      e.copied(name, SOURCE, { comment: 'Backup. Delete after 2031' }),
     'a long comment that is not understood': (e, name) =>
       e.copied(name, SOURCE, { comment: 'Cited in the technical file of release 1' }),
   },
-  recent: { 'being made this week': (e, name) => e.copied(name, SOURCE, { days: 3 }) },
+  recent: {
+    'being made this week': (e, name) => e.copied(name, SOURCE, { days: 3 }),
+    'being renamed this week': (e, name) =>
+      e.copied(name, SOURCE, { alteredAt: ago(1), createdAt: ago(50) }),
+  },
+  keeper: {
+    'a source that is less fit to stay': (e, name) =>
+      e.idle('sandbox.kim.rates', 'rate').copied(name, 'sandbox.kim.rates'),
+  },
   refreshed: {
     'a job that still clones it': (e, name) =>
       e.copied(name, SOURCE, { how: 'DEEP CLONE', by: ['JOB', name] }).loaded(name, SOURCE),
@@ -44,6 +59,13 @@ const HELD = {
         .copied(`${name}_first`, SOURCE)
         .event(null, `${name}_first`, { at: ago(45) })
         .copied(name, `${name}_first`, { days: 40 }),
+    'being a part that was taken before the history begins': (e, name) =>
+      e.copied(name, SOURCE, { where: 'WHERE customerkey < 9', days: 200 }),
+    'a TRUNCATE of its keeper long after it was made': (e, name) =>
+      e
+        .live('p.web.visits', 'visit')
+        .copied(name, 'p.web.visits')
+        .statement('TRUNCATE TABLE p.web.visits', { at: ago(20) }),
     'a DELETE from its keeper just after it was made': (e, name) =>
       e
         .copied(name, SOURCE, { where: 'WHERE customerkey < 9', days: 80 })
@@ -114,6 +136,10 @@ const shared = forFile(() => {
     .idle('p.sea.ships_bak', 'ship')
     .idle('p.bi.audience', 'ship', { type: 'MANAGED_SHALLOW_CLONE', days: 120 })
     .idle('p.sea.ships_copy', 'ship', { days: 100 })
+    .copied('p.crm.customers_20260930', SOURCE, { by: ['JOB', 'month-end'] })
+    .idle('p.fin.trades', 'trade', { comment: 'LEGAL HOLD' })
+    .copied('p.fin.trades_v2', 'p.fin.trades', { how: 'DEEP CLONE', comment: 'LEGAL HOLD' })
+    .loaded('p.fin.trades_v2')
     .live('p.hr.staff', 'staff')
     .idle('p.payroll.staff', [...columnsAbout('staff'), 'salary double']);
 
@@ -134,6 +160,8 @@ describe('a copy is held', () => {
     ['a name that says archive', 'p.crm.customers_archive', 'archive'],
     ['a place that says archive in Polish', 'p.archiwum.customers', 'archive'],
     ['being the rows of one year', 'p.crm.customers_2024', 'archive'],
+    ['being a dated snapshot that a job made', 'p.crm.customers_20260930', 'archive'],
+    ['a comment that its successor took along', 'p.fin.trades', 'comment'],
     ['a pattern in the config', 'p.crm.customers_bak', 'config'],
     ['a later shallow clone of unknown source', 'p.sea.ships_bak', 'shallow_clone'],
     ['a column that the table which it looks like lacks', 'p.payroll.staff', 'columns'],

@@ -51,6 +51,9 @@ export function parseSchemaName(
   const isGeneric = (word: string): boolean =>
     [ENVIRONMENTS, STAGING, TIERS, GENERIC, vocabulary.inSchemas].some((set) => set.has(word));
 
+  // `temp_staff` is about temporary staff.
+  const isMark = (word: string): boolean => word !== 'temp' || inSchema.every(isGeneric);
+
   return {
     key: keyOf({ catalog, schema }),
     words,
@@ -64,7 +67,10 @@ export function parseSchemaName(
       schema: inSchema.filter((word) => !ENVIRONMENTS.has(word)).join(' '),
     },
     tier: words.find((word) => TIERS.has(word)) ?? null,
-    marks: [...marksAmong(words, vocabulary.inSchemas), ...inSchema.flatMap(phraseMark)],
+    marks: [
+      ...marksAmong(words.filter(isMark), vocabulary.inSchemas),
+      ...inSchema.flatMap(phraseMark),
+    ],
   };
 }
 

@@ -47,7 +47,7 @@ const IN_TABLES: Record<MarkKind, string> = {
 const IN_SCHEMAS: Partial<Record<MarkKind, string>> = {
   backup: BACKUP,
   copy: COPY,
-  scratch: `sandbox sandboxes sbx scratch tmp temp playground adhoc poc workbench werkbank spielwiese sandkasten zandbak
+  scratch: `sandbox sandboxes sbx scratch tmp temp playground adhoc workbench werkbank spielwiese sandkasten zandbak
     speeltuin sable brouillon arenero piaskownica sandlada sandkasse`,
   legacy: `${LEGACY} ${OLD}`,
   archive: ARCHIVE,
@@ -57,7 +57,8 @@ const IN_SCHEMAS: Partial<Record<MarkKind, string>> = {
 export const KEPT_ON_PURPOSE = wordSet(`
   history hist historic historical historie historique historico storico historia historik
   frozen freeze sealed locked signed submitted scelle scelles
-  retention retained legal litigation audit compliance regulatory evidence purged`);
+  retention retained legal litigation audit compliance regulatory evidence purged
+  template templates vorlage modele plantilla seed`);
 
 const BEFORE = wordSet('pre before vor avant antes prima voor przed fore innan');
 const CHANGE =

@@ -7,9 +7,8 @@ import { formatBytes, listedBriefly } from '../../../text/phrases.js';
 import type { ColumnPool } from '../column-pool.js';
 import { isDay } from '../naming/table-name.js';
 import type { TableFacts } from '../table-facts.js';
-import { isIngestionColumn } from '../weighted/english.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
-import { archiveWordOf, hintsOf, isDatedBeside } from './name-hints.js';
+import { archiveWordOf, hintsOf, isDatedBeside, SAYS_COPY } from './name-hints.js';
 
 /** The same rows take somewhat more or less room, depending on how their files were compacted. */
 const SIZE_TOLERANCE = 0.1;
@@ -54,7 +53,7 @@ export function differences(
   return holds.filter((hold) => hold !== false);
 }
 
-/** The columns of one table that the other does not have, leaving out a loader's. */
+/** The columns of one table that the other does not have, leaving out those that say how it was loaded. */
 export function lackingColumns(
   table: TableFacts,
   other: TableFacts,
@@ -67,7 +66,12 @@ export function lackingColumns(
   for (const { source, target } of renames)
     if (has.has(source.toLowerCase())) has.add(target.toLowerCase());
 
-  return namesOf(table).filter((name) => !has.has(name.toLowerCase()) && !isIngestionColumn(name));
+  return namesOf(table).filter((name) => !has.has(name.toLowerCase()) && !isBookkeeping(name));
+}
+
+/** Loaders start such names with an underscore, but what they could not parse is data. */
+function isBookkeeping(column: string): boolean {
+  return column.startsWith('_') && !/^_(id|c\d+|rescued_data|corrupt_record)$/i.test(column);
 }
 
 /** Undefined if a size is unknown, or too small to tell. */
@@ -75,7 +79,9 @@ export function compareSizes(
   { bytes }: TableFacts,
   { bytes: other }: TableFacts,
 ): 'larger' | 'equal' | 'smaller' | 'a fraction' | undefined {
-  if (bytes === null || other === null || bytes < SMALLEST_TELLING_SIZE) return undefined;
+  if (bytes === null || other === null) return undefined;
+  if (bytes < SMALLEST_TELLING_SIZE) return other === 0 && bytes > 0 ? 'larger' : undefined;
+
   if (bytes > other * (1 + SIZE_TOLERANCE)) return 'larger';
   if (bytes < other / MOST_GROWTH) return 'a fraction';
 
@@ -92,14 +98,11 @@ export function isMadeAfter(table: TableFacts, other: TableFacts): boolean | und
   return isRebuilt || table.createdAt > other.createdAt;
 }
 
-/** `orders_2019` is for a year, unless it is known to have taken every row or says that it is a backup. */
+/** `orders_2019` is for a year, unless it says that it is a backup. */
 function isForPeriod(copy: IndexedTable, keeper: IndexedTable): boolean {
-  const { parsed, table } = copy;
-
   return (
     isDatedBeside(copy, keeper) &&
-    !isDay(parsed.serial) &&
-    table.history.origin?.isFiltered !== false &&
-    !hintsOf(copy, keeper).some(({ kind }) => ['backup', 'copy', 'scratch'].includes(kind))
+    !isDay(copy.parsed.serial) &&
+    !hintsOf(copy, keeper).some(({ kind }) => SAYS_COPY.includes(kind))
   );
 }

@@ -51,7 +51,7 @@ export class Families {
   }
 }
 
-function isOutsideUnity({ table: { name } }: IndexedTable): boolean {
+export function isOutsideUnity({ table: { name } }: IndexedTable): boolean {
   return isHiveCatalog(name.catalog) || parseGlueCatalog(name.catalog) !== undefined;
 }
 

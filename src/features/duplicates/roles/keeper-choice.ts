@@ -3,7 +3,7 @@ import { PRODUCTION } from '../naming/schema-name.js';
 import { plainWords } from '../naming/words.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 import { isMadeAfter } from './differences.js';
-import { includesNameOf } from './name-hints.js';
+import { includesNameOf, SAYS_COPY } from './name-hints.js';
 
 /** A group can have thousands of members, so only the best few of each sort are considered. */
 const MOST_OF_A_SORT = 12;
@@ -14,6 +14,7 @@ type Preference = (member: IndexedTable, candidate: IndexedTable) => boolean | n
 const PREFERENCES: Preference[] = [
   (a, b) => includesNameOf(a, b) && a.parsed.schema === b.parsed.schema,
   (a, b) => a.table.parents.has(b.table.key),
+  (_, b) => !b.parsed.marks.some(({ kind }) => SAYS_COPY.includes(kind)),
   (a, b) => includesNameOf(a, b) && b.parsed.subject.length + Number(b.parsed.serial !== null),
   (_, b) => b.parsed.schema.environment === PRODUCTION && b.parsed.schema.marks.length === 0,
   (a, b) =>

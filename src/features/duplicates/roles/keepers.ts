@@ -79,5 +79,12 @@ function through(copy: Copy, next: Copy): Copy {
   const message = `It was copied from ${copy.keeper.table.fullName}, which may have data that its keeper lacks.`;
   const holds: Hold[] = differs ? [...copy.holds, { kind: 'rows', message }] : copy.holds;
 
-  return { ...copy, keeper: next.keeper, holds };
+  const times = [copy.copiedAt, next.copiedAt].filter((time) => time !== null);
+
+  return {
+    ...copy,
+    keeper: next.keeper,
+    copiedAt: times.length > 0 ? Math.min(...times) : null,
+    holds,
+  };
 }

@@ -29,6 +29,8 @@ export interface Surroundings {
 /** More dated tables than this are shards, even beside a table with no date. */
 const MOST_SNAPSHOTS = 12;
 
+const UNRELATED_TOLERANCE = 0.03;
+
 export function judgeLookAlike(
   member: IndexedTable,
   keeper: IndexedTable,
@@ -128,8 +130,12 @@ function signsOfCopy(
   if (!isUntouched || !hasItsColumns || !isMadeAfter(table, keeper.table)) return [];
 
   const hint = nameSaysCopy(member, keeper, estate);
+  // Between tables with unrelated names, a size that is merely close can be chance.
+  const isNearlyExact =
+    Math.abs((table.bytes ?? 0) / (keeper.table.bytes ?? 0) - 1) <= UNRELATED_TOLERANCE;
   const isSameSize =
     compareSizes(table, keeper.table) === 'equal' &&
+    (includesNameOf(member, keeper) || isNearlyExact) &&
     member.columnSet === keeper.columnSet &&
     surroundings.seriesLength <= 1 &&
     estate.families.sizeBetween(member, keeper) === 0;
@@ -137,7 +143,7 @@ function signsOfCopy(
   const signs = [
     isShallowCloneType(table.type) && { kind: 'clone' as const, message: 'A shallow clone.' },
     hint && namedAsCopy(hint),
-    isSameSize && agreesInSize(table),
+    isSameSize && agreesInSize(table, keeper.table),
   ].filter((sign) => sign !== false && sign !== undefined);
 
   return signs.length > 0 ? [hasColumnsOf(table, keeper.table), ...signs, UNWRITTEN] : [];

@@ -36,7 +36,11 @@ export function meritsAmong(unsorted: IndexedTable[], { traced }: Estate): Merit
   const newest = largest(members.map(changedAt)) ?? 0;
 
   // What people chose to copy says more than being upstream, which every raw table is.
-  const originals = members.flatMap((member) => traced.get(member)?.original.table.key ?? []);
+  const originals = members.flatMap((member) => {
+    const { original, evidence } = traced.get(member) ?? {};
+
+    return original && evidence?.[0]?.kind !== 'replaced' ? original.table.key : [];
+  });
   const feeders = new Set(
     originals.length > 0 ? originals : members.flatMap(({ table }) => [...table.parents.keys()]),
   );

@@ -11,7 +11,7 @@ export interface NameHint extends Mark {
   isInPlace: boolean;
 }
 
-const SAYS_COPY: MarkKind[] = ['backup', 'copy', 'scratch'];
+export const SAYS_COPY: MarkKind[] = ['backup', 'copy', 'scratch'];
 
 const FILLERS = wordSet('my of de di da do von van av af seguranca seguridad dbt');
 const SHORTEST_ABBREVIATION = 3;

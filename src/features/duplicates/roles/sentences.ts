@@ -32,12 +32,15 @@ export function looksLike({ fullName }: TableFacts): Evidence {
 }
 
 export function copiedFrom(source: TableFacts, origin: Making): Evidence {
-  const from = `from ${source.fullName}${makerOf(origin)}${on(origin.at)}.`;
+  const route = origin.source === source.key ? '' : ` through ${origin.source}`;
+  const from = `from ${source.fullName}${route}${makerOf(origin)}${on(origin.at)}.`;
 
   if (origin.kind === 'clone')
     return { kind: 'clone', message: `${origin.isShallow ? 'Shallow-cloned' : 'Cloned'} ${from}` };
 
-  return { kind: 'projection', message: `Copied ${origin.isFiltered ? 'in part ' : ''}${from}` };
+  return origin.isFiltered
+    ? { kind: 'subset', message: `Copied in part ${from}` }
+    : { kind: 'projection', message: `Copied ${from}` };
 }
 
 export function refreshedFrom({ fullName }: TableFacts): Evidence {
@@ -61,8 +64,10 @@ export function namedAsCopy({ word, isInPlace }: NameHint): Evidence {
   return { kind: 'name', message };
 }
 
-export function agreesInSize({ bytes }: TableFacts): Evidence {
-  return { kind: 'size', message: `Of the same size (${formatBytes(bytes ?? 0)}).` };
+export function agreesInSize(copy: TableFacts, keeper: TableFacts): Evidence {
+  const sizes = [copy, keeper].map(({ bytes }) => formatBytes(bytes ?? 0));
+
+  return { kind: 'size', message: `Of about its size (${sizes.join(' against ')}).` };
 }
 
 function makerOf({ by, user }: Making): string {

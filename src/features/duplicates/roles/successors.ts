@@ -1,5 +1,6 @@
 // A copy can become the real table. Then it is the table that it was made from that is redundant.
 
+import { POINTER_TYPES } from '../../../model/inventory.js';
 import type { ColumnPair } from '../../../model/lineage.js';
 import { DAY_MS } from '../../../model/time.js';
 import type { ColumnPool } from '../column-pool.js';
@@ -8,6 +9,7 @@ import { holdsOwnFiles } from '../table-facts.js';
 import type { Making } from '../table-history.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 import { lackingColumns } from './differences.js';
+import { isOutsideUnity } from './families.js';
 import { hintsOf, includesNameOf } from './name-hints.js';
 import { tagByType } from './table-types.js';
 
@@ -28,11 +30,28 @@ export function isSuccession(copying: Copying, columns: ColumnPool): boolean {
     return false;
 
   const isDemoted =
-    (old.status === 'deprecated' || hintsOf(source, target).length > 0) &&
+    isLesser(source, target) &&
     (successor.history.regularConsumers > 0 || successor.history.writing === 'regular');
   const lacking = lackingColumns(old, successor, columns, reversed(origin.renames));
 
   return (isDemoted || hasTakenOver(copying)) && lacking.length < old.columns.length / 2;
+}
+
+/** Whether a table's tag, name or place makes it a worse one to keep than another. */
+export function isLesser(table: IndexedTable, other: IndexedTable): boolean {
+  const flaws: ((each: IndexedTable) => boolean)[] = [
+    ({ table }) => table.status === 'deprecated',
+    ({ table }) => POINTER_TYPES.includes(table.type),
+    ({ parsed }) => parsed.schema.environment !== PRODUCTION,
+    isOutsideUnity,
+  ];
+
+  const isWorse = (a: IndexedTable, b: IndexedTable): boolean =>
+    hintsOf(a, b).length > 0 ||
+    (a.parsed.marks.some(({ kind }) => kind === 'scratch') && b.parsed.marks.length === 0) ||
+    flaws.some((has) => has(a) && !has(b));
+
+  return isWorse(table, other) && !isWorse(other, table);
 }
 
 export function reversed(renames: ColumnPair[]): ColumnPair[] {
@@ -50,14 +69,18 @@ function isSideline({ source, target }: Copying): boolean {
 }
 
 /** The next stage of a pipeline is written regularly too, but its source is then read each time. */
-function hasTakenOver({ source, target }: Copying): boolean {
+function hasTakenOver({ source, target, origin }: Copying): boolean {
   const [old, successor] = [source.table, target.table];
 
   const hasOwnFeed = (successor.history.lastWrite ?? 0) > (old.history.lastRead ?? 0) + DAY_MS;
+
+  // With no statement to show that it took every row, `shops_eu` may be only a part of `shops`.
+  const isRelated = includesNameOf(target, source) || target.parsed.schema === source.parsed.schema;
   const isSameThing =
-    includesNameOf(target, source) ||
-    target.parsed.schema === source.parsed.schema ||
-    old.history.writing === 'stopped';
+    source.parsed.schema.tier === target.parsed.schema.tier &&
+    (old.history.writing === 'stopped' ||
+      target.name === source.name ||
+      (isRelated && origin.isFiltered === false));
 
   return successor.history.writing === 'regular' && hasOwnFeed && isSameThing;
 }

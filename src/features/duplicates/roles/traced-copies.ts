@@ -1,19 +1,19 @@
 // Finds the copies that lineage shows, whatever they are called and wherever they are.
 
 import { groupBy } from '../../../model/collections.js';
+import { isScheduled } from '../../../model/consumers.js';
 import type { Hold } from '../../../model/duplicates.js';
 import { isCopying } from '../../../model/origins.js';
-import { DAY_MS } from '../../../model/time.js';
 import { mayRunAgain } from '../../origins/one-off-copies.js';
 import type { ColumnPool } from '../column-pool.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 import { differences, isMadeAfter, lackingColumns } from './differences.js';
 import type { Families } from './families.js';
 import { withFinalKeepers } from './keepers.js';
-import { hintsOf, saysCopyOf } from './name-hints.js';
+import { hintsOf, isDatedBeside, saysCopyOf } from './name-hints.js';
 import type { Copy, Estate } from './role.js';
 import { copiedFrom, refreshedFrom, replacedBy, UNWRITTEN } from './sentences.js';
-import { type Copying, isSuccession, reversed } from './successors.js';
+import { type Copying, isLesser, isSuccession, reversed } from './successors.js';
 import { tagByType } from './table-types.js';
 
 interface Context {
@@ -107,13 +107,23 @@ function asOneOff({ source, target, origin }: Copying, context: Context): Copy |
   const { writing } = target.table.history;
   if (writing === 'regular' || writing === 'stopped') return undefined;
 
-  // A job's first run looks the same as a one-off.
+  // The first run of a load looks the same as a one-off.
   const mayBeStage = origin.kind !== 'clone' && hintsOf(target, source).length === 0;
-  if (mayBeStage && mayRunAgain(origin.by, origin.at ?? 0, context.now)) return undefined;
+  if (mayBeStage && mayRunAgain(origin, context.now)) return undefined;
 
   const holds: (Hold | false)[] = [
     writing === 'occasional' && EDITED,
-    (source.table.createdAt ?? 0) > (origin.at ?? Number.POSITIVE_INFINITY) + DAY_MS &&
+    isLesser(source, target) && {
+      kind: 'keeper',
+      message: `${source.table.fullName} is less fit to stay, so this may be the table to keep.`,
+    },
+    isScheduled(origin.by) &&
+      isDatedBeside(target, source) &&
+      hintsOf(target, source).length === 0 && {
+        kind: 'archive',
+        message: 'A job made it with a date in its name, so it may be a snapshot that is wanted.',
+      },
+    (source.table.createdAt ?? 0) > (origin.at ?? Number.POSITIVE_INFINITY) &&
       !isMadeAfter(target.table, source.table) && {
         kind: 'rows',
         message: `${source.table.fullName} has since been dropped and made again.`,
@@ -153,7 +163,9 @@ function asRefreshed(
     copiedAt: null,
     evidence: [isClone ? copiedFrom(source.table, origin) : refreshedFrom(source.table)],
     holds: [
-      ...(isWrittenByHand ? [EDITED] : writing === 'regular' ? [REFRESHED] : []),
+      ...(writing === 'regular' && !isWrittenByHand ? [REFRESHED] : []),
+      // Only a clone is known to replace its rows each time. Anything else may have added to them.
+      ...(isWrittenByHand || (writing === 'stopped' && !isClone) ? [EDITED] : []),
       ...differences(target, source, context.columns, origin?.renames ?? []),
       ...familyHold(source, target, context),
     ],
@@ -161,7 +173,8 @@ function asRefreshed(
 }
 
 function asReplaced({ source, target, origin }: Copying, context: Context): Copy {
-  const isWrittenSince = (source.table.history.lastWrite ?? 0) > (origin.at ?? 0);
+  const { lastWrite } = source.table.history;
+  const isWrittenSince = (lastWrite ?? 0) > (origin.at ?? 0);
 
   return {
     keeper: target,

@@ -39,6 +39,8 @@ export async function formClusters(links: TableLink[], input: ClusteringInput): 
   const alikeOf = ({ tableClass }: IndexedTable): number => classes.rootOf(tableClass).id;
 
   const families = new Families(tables, alikeOf);
+
+  // All that follows asks what is a sandbox, so this comes first.
   markPersonalSchemas(tables, families);
   await yieldIfDue();
 
