@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ColumnPair } from './lineage.js';
 
 // These shapes are stored, and are also the public JSON, so their keys are in snake case.
 
@@ -104,6 +105,11 @@ export const RedundantCopy = z.object({
     .string()
     .nullable()
     .describe('When its rows and its keeper’s parted, if that was seen.'),
+  renames: z
+    .array(ColumnPair)
+    .describe(
+      'Its columns (`target`) that have another name in its keeper (`source`), in lower case.',
+    ),
   evidence: z.array(Evidence),
   holds: z.array(Hold).describe('In a group, only those that come from comparing the two tables.'),
   extra_readers: z

@@ -163,6 +163,9 @@ const UNVERSIONED = {
   statement: table<{ id: string; body: Json }>({ retention: 'own rules' }),
   /** People write these, and no run does. */
   dismissal: table<{ id: string; body: Json }>({ retention: 'own rules' }),
+  decision: table<{ id: string; body: Json }>({ retention: 'own rules' }),
+  /** `verify` writes these, outside any run. */
+  row_check: table<{ id: string; body: Json }>({ retention: 'own rules' }),
   publication: table<{
     id: Generated<number>;
     sink: string;

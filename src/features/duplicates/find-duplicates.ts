@@ -131,7 +131,7 @@ async function withAccess(drafts: GroupDraft[], reader: AccessReader): Promise<D
   const access = await reader.read([...tables]);
 
   const toCopy = ([copy, found]: [TableFacts, CopyOf<TableFacts>]): RedundantCopy => {
-    const { keeper, copiedAt, evidence, holds } = found;
+    const { keeper, copiedAt, renames, evidence, holds } = found;
     const [ofCopy, ofKeeper] = [access.get(copy.key), access.get(keeper.key)];
     const isComplete = ofCopy?.is_complete && ofKeeper?.is_complete;
 
@@ -139,6 +139,7 @@ async function withAccess(drafts: GroupDraft[], reader: AccessReader): Promise<D
       table: copy.fullName,
       keeper: keeper.fullName,
       copied_at: isoTime(copiedAt),
+      renames,
       evidence,
       holds,
       extra_readers: isComplete

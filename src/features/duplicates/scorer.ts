@@ -1,4 +1,5 @@
 import type { DesignTag, DuplicatePair, Evidence, GroupTag, Hold } from '../../model/duplicates.js';
+import type { ColumnPair } from '../../model/lineage.js';
 import type { Note } from '../../model/notes.js';
 import type { Merits } from './ranking.js';
 import type { TableFacts } from './table-facts.js';
@@ -28,6 +29,8 @@ export interface Explanation {
 export interface CopyOf<Table> {
   keeper: Table;
   copiedAt: number | null;
+  /** From the keeper's name for a column to the copy's, in lower case. */
+  renames: ColumnPair[];
   evidence: Evidence[];
   holds: Hold[];
 }

@@ -40,6 +40,7 @@ export function explain(bestFirst: TableFacts[], featuresOf: FeatureLookup): Exp
   const copy = hasCopies && {
     keeper: gold,
     copiedAt: null,
+    renames: [],
     evidence: [looksLike(gold)],
     holds: [],
   };

@@ -2,6 +2,7 @@
 
 import { groupBy } from '../../../model/collections.js';
 import { type Hold, onlyLooksAlike } from '../../../model/duplicates.js';
+import type { ColumnPair } from '../../../model/lineage.js';
 import { listedBriefly } from '../../../text/phrases.js';
 import { holdsOwnFiles } from '../table-facts.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
@@ -71,7 +72,9 @@ export function withFinalKeepers(copies: Copies): Map<IndexedTable, Copy> {
   );
 }
 
-function through(copy: Copy, next: Copy): Copy {
+function through(member: Copy, next: Copy): Copy {
+  const copy = { ...member, renames: chained(member.renames, next.renames) };
+
   if (onlyLooksAlike(copy))
     return { ...copy, keeper: next.keeper, evidence: [looksLike(next.keeper.table)] };
 
@@ -87,4 +90,16 @@ function through(copy: Copy, next: Copy): Copy {
     copiedAt: times.length > 0 ? Math.min(...times) : null,
     holds,
   };
+}
+
+/** The renames from the start of a chain to its end. Some may be of columns that were left behind. */
+function chained(last: ColumnPair[], earlier: ColumnPair[]): ColumnPair[] {
+  const firstNames = new Map(earlier.map(({ source, target }) => [target, source]));
+  const isRenamedAgain = ({ target }: ColumnPair): boolean =>
+    last.some((pair) => pair.source === target || pair.target === target);
+
+  return [
+    ...last.map(({ source, target }) => ({ source: firstNames.get(source) ?? source, target })),
+    ...earlier.filter((pair) => !isRenamedAgain(pair)),
+  ].filter(({ source, target }) => source !== target);
 }

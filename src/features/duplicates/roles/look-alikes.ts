@@ -187,10 +187,14 @@ function toCopy(
 ): Copy {
   const renames = scorer
     .compare(member, keeper)
-    .columns.matches.map(({ a, b }) => ({ source: b.name, target: a.name }));
+    .columns.matches.map(({ a, b }) => ({
+      source: b.name.toLowerCase(),
+      target: a.name.toLowerCase(),
+    }))
+    .filter(({ source, target }) => source !== target);
 
   const holds: Hold[] = differences(member, keeper, columns, renames);
   const evidence = signs.length > 0 ? signs : [looksLike(keeper.table)];
 
-  return { keeper, copiedAt: null, evidence, holds };
+  return { keeper, copiedAt: null, renames, evidence, holds };
 }

@@ -133,6 +133,7 @@ function asOneOff({ source, target, origin }: Copying, context: Context): Copy |
   return {
     keeper: source,
     copiedAt: origin.at,
+    renames: origin.renames,
     evidence: [copiedFrom(source.table, origin), ...(writing === 'none' ? [UNWRITTEN] : [])],
     holds: [
       ...holds.filter((hold) => hold !== false),
@@ -161,6 +162,7 @@ function asRefreshed(
   return {
     keeper: source,
     copiedAt: null,
+    renames: origin?.renames ?? [],
     evidence: [isClone ? copiedFrom(source.table, origin) : refreshedFrom(source.table)],
     holds: [
       ...(writing === 'regular' && !isWrittenByHand ? [REFRESHED] : []),
@@ -179,6 +181,7 @@ function asReplaced({ source, target, origin }: Copying, context: Context): Copy
   return {
     keeper: target,
     copiedAt: origin.at,
+    renames: reversed(origin.renames),
     evidence: [replacedBy(target.table, origin), ...(isWrittenSince ? [] : [UNWRITTEN])],
     holds: [
       ...(isWrittenSince ? [EDITED] : []),

@@ -11,7 +11,13 @@ export async function addEvidence(db: Format1): Promise<void> {
     const copies = group.copies.map((copy) => {
       const message = `Similar to ${copy.keeper}, but with no evidence of the same rows.`;
 
-      return { ...copy, copied_at: null, evidence: [{ kind: 'alike', message }], holds: [] };
+      return {
+        ...copy,
+        copied_at: null,
+        renames: [],
+        evidence: [{ kind: 'alike', message }],
+        holds: [],
+      };
     });
 
     return { body: JSON.stringify({ ...group, copies }) };

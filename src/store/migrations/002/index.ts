@@ -1,5 +1,6 @@
 import type { StoreDialect } from '../../dialect.js';
 import type { Db } from '../../schema.js';
+import { addDecisions } from './add-decisions.js';
 import { addEvidence } from './add-evidence.js';
 import { addImpactGraph } from './add-impact-graph.js';
 import { maskStoredText } from './mask-stored-text.js';
@@ -19,6 +20,7 @@ const CHANGES: Array<(db: Format1, dialect: StoreDialect) => Promise<void>> = [
   nameConsumers,
   addImpactGraph,
   addEvidence,
+  addDecisions,
 ];
 
 /** From the format of 0.1.0 to that of 0.2.0. */
