@@ -22,6 +22,12 @@ export type { StepProgress } from '../features/runs/progress-report.js';
 export type { RunEntry, RunPage } from '../features/runs/run-report.js';
 export type { ScanStatus } from '../features/runs/scan-report.js';
 export type { UsageReport } from '../features/usage/usage-report.js';
+export type { RowCheck } from '../features/verify/row-checks.js';
+export type {
+  VerifyEstimate,
+  VerifyRequest,
+  VerifyStatus,
+} from '../features/verify/verify-reports.js';
 export type { DismissalNote, DuplicatePair, GroupTag } from '../model/duplicates.js';
 export type { Paged } from '../model/paging.js';
 export type { Affected, ImpactByOwner } from './impact-by-owner.js';
