@@ -51,9 +51,13 @@ const duplicates = section({
   words: section({ copy: words, archive: words }).prefault({}),
 }).prefault({});
 
+/** The list price in US dollars: $0.023 for each GiB. */
+const S3_STANDARD_PER_TIB_MONTH = 23.55;
+
 const cleanup = section({
   keep: z.array(pattern).default([]),
   hold_tags: z.array(text).default([]),
+  price_per_tib_month: numberBetween(0, 100_000).default(S3_STANDARD_PER_TIB_MONTH),
 }).prefault({});
 
 const app = section({

@@ -30,6 +30,14 @@ export function formatBytes(bytes: number): string {
     : `${(bytes / 1024 ** power).toFixed(1)} ${units[power - 1]}`;
 }
 
+/** US dollars: "$1,234", "$12.30" or "<$0.01". */
+export function formatMoney(dollars: number): string {
+  if (dollars === 0) return '$0';
+  if (dollars < 0.01) return '<$0.01';
+
+  return `$${dollars < 99.995 ? dollars.toFixed(2) : formatCount(Math.round(dollars))}`;
+}
+
 export function truncate(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1)}…`;
 }

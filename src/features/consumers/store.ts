@@ -1,6 +1,6 @@
 import type { Use } from '../../model/consumers.js';
 import type { ActivityObservation, ReportedEnd } from '../../model/lineage.js';
-import { whereIn } from '../../store/batches.js';
+import { pagesOf, whereIn } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { bodyHolds, contentOf, visible } from '../../store/visible.js';
 
@@ -12,6 +12,7 @@ export interface StoredActivity {
   uses: Use[];
 }
 
+const PAGE_SIZE = 1000;
 const COLUMNS = ['to_node', 'source', 'body'] as const;
 
 export async function readActivities(
@@ -25,6 +26,16 @@ export async function readActivities(
     .orderBy('key');
 
   return (await whereIn(activities, 'to_node', nodes)).map(toStored);
+}
+
+/** Every activity, a page at a time. */
+export async function* listActivities(view: View): AsyncGenerator<StoredActivity[]> {
+  const activities = visible(view, 'observation')
+    .select([...COLUMNS, 'key'])
+    .where('from_node', '=', '');
+
+  for await (const { rows } of pagesOf(activities, { to_node: '', key: '' }, PAGE_SIZE))
+    yield rows.map(toStored);
 }
 
 /** The activities that may include a consumer with this id. It scans them all. */

@@ -70,6 +70,11 @@ export class UseVerdicts {
     });
   }
 
+  /** Whether a read under any of its names would have been seen. */
+  wouldShowRead(key: string, table: ReportedTable): boolean {
+    return this.#isObserved(table) && !this.#withUnobservedAlias.has(key);
+  }
+
   #verdictOn({
     key,
     table,
@@ -89,7 +94,7 @@ export class UseVerdicts {
 
       return { verdict: 'unknown', why };
     }
-    if (!this.#isObserved(table) || this.#withUnobservedAlias.has(key))
+    if (!this.wouldShowRead(key, table))
       return { verdict: 'unknown', why: 'Its usage is not known.' };
 
     if (lastReadOrCopied !== null)

@@ -1,0 +1,38 @@
+import type { Feature } from '../../model/features.js';
+import type { View } from '../../store/schema.js';
+import { unreadFeatures } from '../inventory/unread-details.js';
+import { readDaysSeen } from '../usage/usage-visibility.js';
+import type { UseVerdicts } from '../usage/use-verdicts.js';
+import { FEWEST_DAYS_SEEN } from './find-dead-ends.js';
+
+const LOSSES = {
+  shares: 'Shares were not read, so a job that writes a shared table may be listed.',
+  job_triggers: "Jobs' triggers were not read, so a job whose table starts another may be listed.",
+} satisfies Partial<Record<Feature, string>>;
+
+const OTHER_WORK =
+  'Only reads and writes of tables are seen. A job may also send files or messages, start other jobs, or keep a record that nobody is meant to read.';
+
+/** Why a job may be listed wrongly, or why none could be. */
+export async function deadEndBlindSpots(
+  view: View,
+  { sources }: UseVerdicts,
+  jobs: { monthly_cost: number | null }[],
+): Promise<string[]> {
+  const observed = sources.flatMap(({ source, window }) => (window ? source : []));
+  const daysSeen = await readDaysSeen(view, observed);
+
+  if (![...daysSeen.values()].some((days) => days >= FEWEST_DAYS_SEEN))
+    return [
+      `No job can be called a dead end until the query history and lineage show ${FEWEST_DAYS_SEEN} days of use.`,
+    ];
+  if (jobs.length === 0) return [];
+
+  const features = Object.keys(LOSSES) as (keyof typeof LOSSES)[];
+  const unread = new Set<Feature>();
+
+  for (const source of observed)
+    for (const feature of await unreadFeatures(view, source, features)) unread.add(feature);
+
+  return [OTHER_WORK, ...features.filter((each) => unread.has(each)).map((each) => LOSSES[each])];
+}

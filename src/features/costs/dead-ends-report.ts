@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { readMapTime } from '../../engine/increments.js';
+import { consumerKey } from '../../model/consumers.js';
+import { isoTime } from '../../model/time.js';
+import type { View } from '../../store/schema.js';
+import { compareText, sortedUnique } from '../../text/phrases.js';
+import { readConsumerNames } from '../consumers/names.js';
+import { UseVerdicts } from '../usage/use-verdicts.js';
+import { deadEndBlindSpots } from './blind-spots.js';
+import { explainDeadEnd } from './explain-dead-end.js';
+import { findDeadEnds } from './find-dead-ends.js';
+import type { JobActivity } from './job-activity.js';
+
+const DeadEnd = z
+  .object({
+    kind: z.string().describe('job or pipeline.'),
+    id: z.string(),
+    workspace: z.string().nullable(),
+    name: z.string().nullable(),
+    owner: z.string().nullable(),
+    url: z.string().nullable(),
+    last_seen: z.string().describe('When it last wrote a table.'),
+    tables: z.array(z.string()).describe('All that it was seen to write.'),
+    monthly_cost: z
+      .number()
+      .nullable()
+      .describe('Its last 30 days at list prices, in US dollars. Null if that is unknown.'),
+    why: z.string(),
+  })
+  .meta({ id: 'DeadEnd' });
+
+export type DeadEnd = z.infer<typeof DeadEnd>;
+
+export const DeadEnds = z.object({
+  jobs: z.array(DeadEnd).describe('The dearest come first.'),
+  blind_spots: z.array(z.string()),
+});
+
+export type DeadEnds = z.infer<typeof DeadEnds>;
+
+/** The jobs and pipelines that still run, and write only what nobody reads. */
+export async function reportDeadEnds(view: View, opened?: UseVerdicts): Promise<DeadEnds> {
+  const verdicts = opened ?? (await UseVerdicts.open(view));
+  const found = await findDeadEnds(view, verdicts, await readMapTime(view));
+
+  const names = await readConsumerNames(
+    view,
+    found.map(({ job }) => job),
+  );
+  const nameOf = (job: JobActivity): string => `${job.kind} ${names.detailsOf(job).name ?? job.id}`;
+
+  const jobs = found.flatMap((deadEnd): DeadEnd | [] => {
+    const { job, tables } = deadEnd;
+    const { name, owner, url, isDeleted } = names.detailsOf(job);
+    if (isDeleted) return [];
+
+    return {
+      kind: job.kind,
+      id: job.id,
+      workspace: job.workspace,
+      name,
+      owner,
+      url,
+      last_seen: isoTime(job.lastWrite),
+      tables: sortedUnique(tables.map((table) => table.name)),
+      monthly_cost: null,
+      why: explainDeadEnd(deadEnd, nameOf),
+    };
+  });
+
+  return {
+    jobs: jobs.sort(dearestFirst),
+    blind_spots: await deadEndBlindSpots(view, verdicts, jobs),
+  };
+}
+
+function dearestFirst(a: DeadEnd, b: DeadEnd): number {
+  return (
+    (b.monthly_cost ?? -1) - (a.monthly_cost ?? -1) || compareText(consumerKey(a), consumerKey(b))
+  );
+}
