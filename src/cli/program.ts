@@ -20,8 +20,8 @@ import {
 const EXIT_CODES_HELP =
   '\nExit codes: 0 complete, 1 failed, 2 bad usage or config, 3 partial, 4 skipped, 5 a breaking change.';
 
-/** The formats that only one command has. */
-const OWN_FORMATS: Partial<Record<Format, string>> = { sql: 'cleanup', markdown: 'impact' };
+/** The formats that only some commands have. */
+const OWN_FORMATS: Partial<Record<Format, string[]>> = { sql: ['cleanup'], markdown: ['cleanup', 'impact'] };
 
 export async function runCli(args: string[], surroundings: ProcessIo): Promise<ExitCode> {
   const program = createProgram(surroundings);
@@ -81,7 +81,7 @@ function createProgram({ stdout, stderr }: ProcessIo): Command {
     .addOption(
       new Option(
         '--format <format>',
-        'how to print the result; sql is for cleanup, and markdown for impact',
+        'how to print the result; sql is for cleanup, and markdown for cleanup and impact',
       )
         .choices(FORMATS)
         .default('table'),
@@ -95,10 +95,10 @@ function createProgram({ stdout, stderr }: ProcessIo): Command {
     })
     .hook('preAction', (program, command) => {
       const { format } = program.opts<GlobalOptions>();
-      const owner = OWN_FORMATS[format];
+      const owners = OWN_FORMATS[format];
 
-      if (owner !== undefined && command.name() !== owner) {
-        program.error(`error: only ${owner} has --format ${format}. Use table, json or csv.`);
+      if (owners !== undefined && !owners.includes(command.name())) {
+        program.error(`error: --format ${format} is only for ${owners.join(' and ')}. Use table, json or csv.`);
       }
 
       if (command.opts().encoding !== undefined && command.opts().from === undefined) {

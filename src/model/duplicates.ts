@@ -73,6 +73,7 @@ export const Evidence = z
         'columns',
         'name',
         'size',
+        'rows',
         'unwritten',
         'unread',
       ])

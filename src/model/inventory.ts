@@ -226,6 +226,8 @@ const PER_SOURCE = {
   definitions: kind<Definition>('table'),
   origins: kind<TableOrigin>('table'),
   later_writes: kind<LaterWrite>('table'),
+  /** When a table that somebody had decided on left the map. */
+  gone_tables: kind<{ at: number }>('table'),
   /** The columns that DataHub has for a Glue table's files. */
   storage_columns: kind<string[]>('table'),
   /** Where the tables that the filters leave out are stored, so that lineage can leave them out too. */

@@ -1,6 +1,10 @@
 // The types of the API's answers. They are all that the web app imports from the rest of lakemap.
 export type { AccessEntry } from '../features/access/effective.js';
 export type { FieldChange, ShortDiff } from '../features/changes/diff-report.js';
+export type { CleanupItem, Total, Verdict } from '../features/cleanup/plan.js';
+export type { PlanFilter } from '../features/cleanup/plan-filter.js';
+export type { PlanChoices, PlanPage } from '../features/cleanup/plan-page-report.js';
+export type { Decision } from '../features/decisions/decisions-report.js';
 export type { ReportedConsumer, TableConsumer } from '../features/consumers/consumer-report.js';
 export type { Comparison } from '../features/duplicates/compare/compare-report.js';
 export type { GroupMember, GroupsPage, GroupView } from '../features/duplicates/group-report.js';

@@ -14,6 +14,7 @@ import { addAccessRoutes } from './routes/access-routes.js';
 import { addCatalogRoutes } from './routes/catalog-routes.js';
 import { addCompareRoutes } from './routes/compare-routes.js';
 import { addConsumerRoutes } from './routes/consumer-routes.js';
+import { addCleanupRoutes } from './routes/cleanup-routes.js';
 import { addDismissalRoutes } from './routes/dismissal-routes.js';
 import { addGroupRoutes } from './routes/group-routes.js';
 import { addImpactRoutes } from './routes/impact-routes.js';
@@ -90,6 +91,7 @@ function createApi(services: Services): Api {
   addImpactRoutes(api);
   addGroupRoutes(api);
   addDismissalRoutes(api);
+  addCleanupRoutes(api);
   addCompareRoutes(api);
   addSampleRoutes(api);
   addRunRoutes(api);

@@ -17,7 +17,7 @@ export function explainFault(error: unknown, path: string): LakemapError | undef
   if (code.startsWith('SQLITE_CORRUPT')) {
     return new LakemapError(
       'storage',
-      `The store ${path} is damaged. Restore it from a backup. Without one, stop lakemap, move the file away with its -wal and -shm files, and harvest into a new one, which has no past runs or dismissals.`,
+      `The store ${path} is damaged. Restore it from a backup. Without one, stop lakemap, move the file away with its -wal and -shm files, and harvest into a new one, which has no past runs, dismissals or decisions.`,
     );
   }
 

@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense, useRef } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
+import { CleanupPage } from './cleanup/cleanup-page.js';
 import { ComparePage } from './compare/compare-page.js';
 import { Notice } from './components/notice.js';
 import { Page } from './components/page.js';
@@ -62,6 +63,7 @@ function Routes(): ReactNode {
       <MapRoute path="/lineage" title="Lineage" page={<LineagePage />} />
       <MapRoute path="/duplicates" title="Duplicates" page={<DuplicatesPage />} />
       <Route path="/duplicates/:id">{({ id }) => <GroupPage id={id} />}</Route>
+      <MapRoute path="/cleanup" title="Clean-up" page={<CleanupPage />} />
       <MapRoute path="/compare" title="Compare" page={<ComparePage />} />
       <Route path="/runs" component={RunsPage} />
       <Route path="/runs/:id">{({ id }) => <RunDetailsPage id={id} />}</Route>

@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { Argument, type Command, Option } from 'commander';
 import { LOWEST_THRESHOLD, SCORERS } from '../../model/duplicates.js';
 import { numberBetween } from '../arguments.js';
 import type { Actions } from './actions.js';
@@ -39,8 +39,22 @@ export function addDuplicateCommands(program: Command, { perform, read }: Action
 
   program
     .command('cleanup')
-    .description('list each redundant copy, its keeper, and whether it is in use')
+    .description('say which copies can go, which must stay, why, and what they cost')
+    .option('--owner <owner>', "only this owner's; with --format markdown, the note to send them")
+    .option('--catalog <catalog>', 'only those in this catalog')
+    .addOption(
+      new Option('--verdict <verdict>', 'only those with this verdict').choices(['no use seen', 'held', 'unknown', 'in use']),
+    )
     .action(read(async () => (await import('../commands/cleanup.js')).cleanup));
+
+  program
+    .command('decide')
+    .description('record a decision on a table; with no table, list the decisions')
+    .argument('[table]', 'catalog.schema.table')
+    .addArgument(new Argument('[decision]').choices(['keep', 'asked', 'approved']))
+    .option('--reason <text>', 'why, or who said so')
+    .addOption(new Option('--undo', 'take the decision back').conflicts('reason'))
+    .action(read(async () => (await import('../commands/decide.js')).decide));
 
   program
     .command('dismiss')

@@ -1,7 +1,4 @@
 import { z } from 'zod';
-import type { CleanupSettings } from '../../config/top-level-keys.js';
-import { CLEANUP_GRID, cleanupSql } from '../../features/cleanup/cleanup-files.js';
-import { CleanupPlan, planCleanup } from '../../features/cleanup/cleanup-report.js';
 import { Dismissals } from '../../features/duplicates/dismissals.js';
 import { GROUP_ORDERS } from '../../features/duplicates/group-index.js';
 import {
@@ -18,11 +15,9 @@ import {
   SchemaGroup,
 } from '../../features/duplicates/schema-groups.js';
 import { LOWEST_SCHEMA_THRESHOLD } from '../../features/duplicates/schema-pairs.js';
-import { listDismissals } from '../../features/duplicates/store/dismissals.js';
 import { DESIGN_TAGS, GROUP_TAGS, ReviewedGroup } from '../../model/duplicates.js';
 import { mapPage, paged, pageOf } from '../../model/paging.js';
-import { toCsv } from '../../text/csv.js';
-import { type Api, download, streamList } from '../api.js';
+import { type Api, streamList } from '../api.js';
 import type { CachedRun } from '../run-cache.js';
 import { requireGroup } from './lookup.js';
 import { flag, GroupPath, PageQuery, text } from './parameters.js';
@@ -42,15 +37,6 @@ const GroupQuery = z.object({
 });
 
 const schemaThreshold = z.coerce.number().min(0.1).max(1).default(DEFAULT_SCHEMA_THRESHOLD);
-
-const PLAN_FORMATS = {
-  csv: {
-    type: 'text/csv',
-    write: (plan) => toCsv([CLEANUP_GRID.headings, ...CLEANUP_GRID.rows(plan)]),
-  },
-  json: { type: 'application/json', write: (plan) => JSON.stringify(plan) },
-  sql: { type: 'application/sql', write: cleanupSql },
-} satisfies Record<string, { type: string; write(plan: CleanupPlan): string }>;
 
 export function addGroupRoutes(api: Api): void {
   api.add('GET /groups', {
@@ -108,32 +94,6 @@ export function addGroupRoutes(api: Api): void {
       return { total: groups.length, threshold, groups };
     },
   });
-
-  api.add('GET /cleanup', {
-    summary: 'The clean-up plan, as a file',
-    query: z.object({ format: z.enum(['csv', 'json', 'sql']).default('json') }),
-    answer: CleanupPlan,
-    handle: async ({ latest, options, query: { format } }) =>
-      download(
-        `lakemap-cleanup.${format}`,
-        PLAN_FORMATS[format].type,
-        await cachedPlanFile(latest, options.cleanup, format),
-      ),
-  });
-}
-
-/** Planning reads the whole map, so it is done again only after a run or a change of dismissals. */
-async function cachedPlanFile(
-  { view, remember }: CachedRun,
-  settings: CleanupSettings,
-  format: keyof typeof PLAN_FORMATS,
-): Promise<Uint8Array<ArrayBuffer>> {
-  const dismissed = JSON.stringify(await listDismissals(view.db));
-
-  const plan = await remember('plan', () => planCleanup(view, settings), dismissed);
-  const write = PLAN_FORMATS[format].write;
-
-  return remember(`plan as ${format}`, async () => Buffer.from(write(plan)), dismissed);
 }
 
 /** The default threshold has a cache entry of its own, so that no other evicts it. */

@@ -13,7 +13,13 @@ const FEWEST_SLOTS = 6;
 const MOST_VALUES = 8;
 const MOST_LABELS = 4;
 
-export function BarChart({ title, bars }: { title: string; bars: Bar[] }): ReactNode {
+interface Props {
+  title: string;
+  bars: Bar[];
+  format?: (value: number) => string;
+}
+
+export function BarChart({ title, bars, format = formatCount }: Props): ReactNode {
   const highest = Math.max(1, ...bars.map(({ value }) => value));
   const peak = bars.findLastIndex(({ value }) => value === highest);
   const slot = 100 / Math.max(bars.length, FEWEST_SLOTS);
@@ -21,7 +27,7 @@ export function BarChart({ title, bars }: { title: string; bars: Bar[] }): React
 
   const inWords = bars
     .filter(({ value }) => value > 0)
-    .map(({ label, value }) => `${label}: ${formatCount(value)}`)
+    .map(({ label, value }) => `${label}: ${format(value)}`)
     .join('; ');
 
   return (
@@ -41,7 +47,7 @@ export function BarChart({ title, bars }: { title: string; bars: Bar[] }): React
 
         return (
           <g key={label}>
-            <title>{`${label}: ${formatCount(value)}`}</title>
+            <title>{`${label}: ${format(value)}`}</title>
             <rect
               x={`${(index + 0.2) * slot}%`}
               y={top}
@@ -51,7 +57,7 @@ export function BarChart({ title, bars }: { title: string; bars: Bar[] }): React
             />
             {(bars.length <= MOST_VALUES || index === peak) && (
               <text className="chart-value" x={middle} y={top - 5}>
-                {formatCount(value)}
+                {format(value)}
               </text>
             )}
             {index % labelEvery === Math.floor((labelEvery - 1) / 2) && (

@@ -6,14 +6,16 @@ const KEYWORDS =
 
 const YAML_KEYS = /(\b(?<=^[ -]*)\w+(?=:))/m;
 
+const HEADINGS = /(^#.*)/m;
+
 interface Props {
   code: string;
-  language?: 'SQL' | 'YAML';
+  language?: 'SQL' | 'YAML' | 'Markdown';
 }
 
 export function CodeBlock({ code, language = 'SQL' }: Props): ReactNode {
   const [copied, setCopied] = useState<string>();
-  const pieces = code.split(language === 'SQL' ? KEYWORDS : YAML_KEYS);
+  const pieces = code.split({ SQL: KEYWORDS, YAML: YAML_KEYS, Markdown: HEADINGS }[language]);
 
   const copy = (): void => {
     navigator.clipboard.writeText(code).then(

@@ -16,7 +16,8 @@ export function Fact({ name, children }: { name: string; children: ReactNode }):
 
 interface StatProps {
   name: string;
-  value: number;
+  /** A number is formatted as a count. */
+  value: number | string;
   note?: ReactNode;
   href?: string;
 }
@@ -25,7 +26,7 @@ export function Stat({ name, value, note, href }: StatProps): ReactNode {
   return (
     <div>
       <dt>{href ? <Link href={href}>{name}</Link> : name}</dt>
-      <dd className="stat-value">{formatCount(value)}</dd>
+      <dd className="stat-value">{typeof value === 'number' ? formatCount(value) : value}</dd>
       {note && <dd className="small muted">{note}</dd>}
     </div>
   );

@@ -1,14 +1,13 @@
-import { type UseMutationResult, useMutation, useQueryClient } from '@tanstack/react-query';
-import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { DismissalNote } from '../../server/api-types.js';
 import { Badge } from '../components/badge.js';
 import { Button } from '../components/controls.js';
+import { Dialog } from '../components/dialog.js';
 import { Notice } from '../components/notice.js';
 import { remove } from '../data/client.js';
 import { useCanWrite } from '../data/queries.js';
+import { useChange } from '../data/use-change.js';
 import { formatTime } from '../text/format.js';
-
-const AFFECTED = /^\/(groups|schema-groups|overview|catalogs)/;
 
 interface DismissProps {
   label: string;
@@ -37,54 +36,35 @@ function DismissDialog({
   onDone,
   onClose,
 }: DismissProps & { onClose: () => void }): ReactNode {
-  const id = useId();
-  const dialog = useRef<HTMLDialogElement>(null);
   const [reason, setReason] = useState('');
   const change = useChange(() => dismiss(reason.trim()), onDone);
 
-  useEffect(() => dialog.current?.showModal(), []);
-
   return (
-    <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          change.mutate();
-        }}
-      >
-        <h2 id={id}>Dismiss “{label}”?</h2>
-        <p className="muted">
-          It is hidden for everyone until a new member joins it. You can restore it at any time.
-        </p>
-        <label className="field">
-          <span>Reason</span>
-          <textarea
-            rows={3}
-            required
-            maxLength={1000}
-            placeholder="Kept for the audit"
-            value={reason}
-            onChange={(event) => setReason(event.target.value)}
-          />
-        </label>
-        {change.error && (
-          <Notice tone="bad" title="Could not dismiss it">
-            {change.error.message}
-          </Notice>
-        )}
-        <div className="row end">
-          <Button onClick={() => dialog.current?.close()}>Cancel</Button>
-          <Button
-            type="submit"
-            className="primary"
-            disabled={change.isPending || reason.trim() === ''}
-          >
-            Dismiss group
-          </Button>
-        </div>
-      </form>
-    </dialog>
+    <Dialog
+      title={`Dismiss “${label}”?`}
+      onClose={onClose}
+      submit={{ label: 'Dismiss group', isDisabled: change.isPending || reason.trim() === '', run: change.mutate }}
+    >
+      <p className="muted">
+        It is hidden for everyone until a new member joins it. You can restore it at any time.
+      </p>
+      <label className="field">
+        <span>Reason</span>
+        <textarea
+          rows={3}
+          required
+          maxLength={1000}
+          placeholder="Kept for the audit"
+          value={reason}
+          onChange={(event) => setReason(event.target.value)}
+        />
+      </label>
+      {change.error && (
+        <Notice tone="bad" title="Could not dismiss it">
+          {change.error.message}
+        </Notice>
+      )}
+    </Dialog>
   );
 }
 
@@ -122,21 +102,4 @@ export function DismissalLine({ note }: { note: DismissalNote }): ReactNode {
       </span>
     </p>
   );
-}
-
-function useChange(
-  write: () => Promise<unknown>,
-  onDone?: () => void,
-): UseMutationResult<unknown, Error, void> {
-  const client = useQueryClient();
-
-  return useMutation({
-    mutationFn: write,
-    onSuccess: async () => {
-      await client.invalidateQueries({
-        predicate: ({ queryKey: [path] }) => AFFECTED.test(String(path)),
-      });
-      onDone?.();
-    },
-  });
 }

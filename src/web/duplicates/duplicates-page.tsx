@@ -1,12 +1,10 @@
 import type { ReactNode } from 'react';
-import { Icon } from '../components/icon.js';
+import { ButtonLink } from '../components/controls.js';
 import { Page } from '../components/page.js';
 import { Tabs } from '../components/tabs.js';
 import { useAddress } from '../navigation/addresses.js';
 import { GroupList } from './group-list.js';
 import { SchemaGroups } from './schema-groups.js';
-
-const FORMATS = ['csv', 'json', 'sql'];
 
 export function DuplicatesPage(): ReactNode {
   const showsSchemas = useAddress().get('tab') === 'schemas';
@@ -16,23 +14,7 @@ export function DuplicatesPage(): ReactNode {
       title="Duplicates"
       documentTitle={showsSchemas ? 'Duplicate schemas' : 'Duplicates'}
       lead="Tables that hold the same thing, and which of each to keep."
-      actions={
-        <>
-          <span className="muted">Clean-up plan</span>
-          {FORMATS.map((format) => (
-            <a
-              key={format}
-              className="button"
-              href={`/api/cleanup?format=${format}`}
-              download
-              aria-label={`Download the clean-up plan as ${format.toUpperCase()}`}
-            >
-              <Icon name="download" />
-              {format.toUpperCase()}
-            </a>
-          ))}
-        </>
-      }
+      actions={<ButtonLink href="/cleanup" text="See what can go" />}
     >
       <Tabs
         label="Kinds of duplicate"

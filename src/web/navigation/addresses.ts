@@ -38,6 +38,10 @@ export function consumerAddress(consumer: {
   return address('/lineage', { consumer: id, type: kind, workspace: workspace ?? undefined });
 }
 
+export function cleanupAddress(owner: string): string {
+  return address('/cleanup', { owner });
+}
+
 export function compareAddress(a: string, b?: string): string {
   return address('/compare', { a, b });
 }

@@ -12,6 +12,7 @@ import { ScanButton } from '../scan/scan-button.js';
 import { ScanProgress } from '../scan/scan-progress.js';
 import { counted, formatAge, formatCount, formatTime } from '../text/format.js';
 import { HistoryCard } from './history-card.js';
+import { SavingsNotice } from './savings-notice.js';
 import { TopDuplicates } from './top-duplicates.js';
 
 type Counts = NonNullable<Overview['counts']>;
@@ -99,6 +100,7 @@ function Estate({ overview, counts }: { overview: Overview; counts: Counts }): R
           href="/duplicates"
         />
       </dl>
+      <SavingsNotice />
       <div className="two-columns">
         <TopDuplicates duplicates={overview.duplicates} counts={counts} />
         <HistoryCard history={overview.history} />

@@ -13,6 +13,7 @@ const SECTIONS = [
   ['Overview', '/'],
   ['Explorer', '/explorer'],
   ['Lineage', '/lineage'],
+  ['Clean-up', '/cleanup'],
   ['Duplicates', '/duplicates'],
   ['Compare', '/compare'],
   ['Runs', '/runs'],

@@ -41,8 +41,8 @@ interface RecordSearch {
   pageSize?: number;
 }
 
-/** Owners of the rows that `backfillFederation` adds to what the sources report. */
-export const DERIVED = { resource_link: '+resource links', federation: '+federation' };
+/** Owners of the rows that later steps add to what the sources report. */
+export const DERIVED = { resource_link: '+resource links', federation: '+federation', decisions: '+decisions' };
 
 const RECORDS_PER_PAGE = 500;
 const NAMES_PER_PAGE = 5000;

@@ -1,0 +1,51 @@
+// The plan as SQL, for a person to review and run. Only what is free to go has a live statement.
+
+import { backtick, parseGlueCatalog, parseTableName } from '../../model/names.js';
+import { oneLine } from '../../text/printable.js';
+import type { CleanupItem, CleanupPlan } from './plan.js';
+
+const HEADER = `-- Tags each copy with no use seen as deprecated, and drops those that are approved. Review it before you run it.
+-- Tagging takes APPLY TAG on the table, and ASSIGN on the tag system.certification_status. Dropping takes MANAGE.
+-- UNDROP works for 7 days, unless the catalog or the schema sets another period, which can be none.
+`;
+
+export function cleanupSql({ copies }: CleanupPlan): string {
+  return [HEADER, ...copies.map(statementsFor)].join('\n');
+}
+
+function statementsFor({ table, keeper, verdict, why, owner, decision }: CleanupItem): string {
+  const isApproved = decision?.decision === 'approved';
+  const remarks = [
+    `${table}: ${verdict}. Its keeper is ${keeper}.${owner === null ? '' : ` Its owner is ${owner}.`}`,
+    why,
+  ];
+
+  if (verdict !== 'no use seen')
+    return comments(isApproved ? [...remarks, 'It is approved, but not free to go.'] : remarks);
+
+  const name = parseTableName(table);
+  if (!name || parseGlueCatalog(name.catalog)) {
+    return comments([...remarks, 'It is in AWS Glue, so this script cannot reach it.']);
+  }
+
+  // Spark replaces ${...} with a variable's value, even between backticks.
+  if (table.includes('${'))
+    return comments([...remarks, 'Its name is not safe in SQL. Deal with it by hand.']);
+
+  const [catalog = '', ...instance] = name.catalog.split(':').reverse();
+  if (instance.length > 0) remarks.push(`Run this on ${instance.reverse().join(':')} alone.`);
+
+  const target = [catalog, name.schema, name.table].map(backtick).join('.');
+  const tagged = `${comments(remarks)}ALTER TABLE ${target} SET TAGS ('system.certification_status' = 'deprecated');\n`;
+
+  if (!isApproved) return tagged;
+  if (decision.state !== 'waiting')
+    return tagged + comments(['It has been used since it was approved, so approve it again to drop it.']);
+
+  return `${tagged}DROP TABLE ${target};\n${comments([`To undo: UNDROP TABLE ${target};`])}`;
+}
+
+/** A line break in a name would end the comment, and let the rest of the name run as SQL. */
+function comments(lines: string[]): string {
+  return lines.map((line) => `-- ${oneLine(line).replaceAll('${', '$ {')}\n`).join('');
+}

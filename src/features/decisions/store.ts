@@ -1,0 +1,56 @@
+import { chunk } from 'es-toolkit/array';
+import { z } from 'zod';
+import type { TableName } from '../../model/names.js';
+import { bulkInsert } from '../../store/bulk-insert.js';
+import type { Db } from '../../store/schema.js';
+import { digest } from '../../text/digest.js';
+import { compareText } from '../../text/phrases.js';
+
+// Decisions belong to no run, so they need no lease and outlast any rollback.
+
+export const Choice = z.enum(['keep', 'asked', 'approved']);
+
+export type Choice = z.infer<typeof Choice>;
+
+/** It carries what was known of the table then, since that is needed after the table has gone. */
+export interface StoredDecision {
+  key: string;
+  name: TableName;
+  choice: Choice;
+  reason: string | null;
+  at: number;
+  owner: string | null;
+  sources: string[];
+  freedBytes: number | null;
+}
+
+const IDS_PER_DELETE = 500;
+
+export function putDecisions(db: Db, decisions: StoredDecision[]): Promise<void> {
+  const rows = decisions.map((each) => ({ id: digest(each.key), body: JSON.stringify(each) }));
+
+  return bulkInsert(db, 'decision', rows, '(id) do update set body = excluded.body');
+}
+
+/** Takes the keys of tables, and returns how many of them had a decision. */
+export async function deleteDecisions(db: Db, keys: string[]): Promise<number> {
+  let deleted = 0;
+
+  for (const some of chunk(keys, IDS_PER_DELETE)) {
+    const ids = some.map((key) => digest(key));
+    const result = await db.deleteFrom('decision').where('id', 'in', ids).executeTakeFirst();
+
+    deleted += Number(result.numDeletedRows);
+  }
+
+  return deleted;
+}
+
+/** Newest first. */
+export async function listDecisions(db: Db): Promise<StoredDecision[]> {
+  const rows = await db.selectFrom('decision').select('body').execute();
+
+  return rows
+    .map((row) => JSON.parse(row.body) as StoredDecision)
+    .sort((a, b) => b.at - a.at || compareText(a.key, b.key));
+}

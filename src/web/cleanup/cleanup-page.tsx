@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import type { PlanPage } from '../../server/api-types.js';
+import { Card } from '../components/card.js';
+import { Icon } from '../components/icon.js';
+import { Sentences } from '../components/notice.js';
+import { Page } from '../components/page.js';
+import { Loaded } from '../components/states.js';
+import { usePagedApi } from '../data/queries.js';
+import { address } from '../navigation/addresses.js';
+import { formatMoney } from '../text/format.js';
+import { DeadEnds } from './dead-ends.js';
+import { EntryList } from './entry-list.js';
+import { usePlanFilter } from './filters.js';
+import { Savings } from './savings.js';
+import { VerifyProgress } from './verify.js';
+
+const FORMATS = { csv: 'CSV', json: 'JSON', sql: 'SQL', markdown: 'Notes' };
+
+export function CleanupPage(): ReactNode {
+  const filter = usePlanFilter();
+  const query = usePagedApi<PlanPage>('/cleanup/entries', filter);
+
+  return (
+    <Page
+      title="Clean-up"
+      lead="Which copies can go, what they cost, and who has agreed. lakemap drops nothing itself."
+      actions={Object.entries(FORMATS).map(([format, label]) => (
+        <a
+          key={format}
+          className="button"
+          href={address('/api/cleanup', { ...filter, format })}
+          download
+          aria-label={`Download the clean-up plan as ${label}`}
+        >
+          <Icon name="download" />
+          {label}
+        </a>
+      ))}
+    >
+      <VerifyProgress />
+      <Loaded query={query}>
+        {(plan) => (
+          <div className="stack" aria-busy={query.isPlaceholderData}>
+            <Savings plan={plan} />
+            <EntryList plan={plan} filter={filter} />
+            <DeadEnds plan={plan} />
+            <Card title="What could not be seen">
+              <div className="muted">
+                <Sentences
+                  items={[
+                    `Storage is priced at a list price of ${formatMoney(plan.price_per_tib_month)} for a TiB a month.`,
+                    ...plan.sources.flatMap(({ source, blind_spots }) =>
+                      blind_spots.map((spot) => `${source}: ${spot}`),
+                    ),
+                  ]}
+                />
+              </div>
+            </Card>
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
