@@ -21,7 +21,10 @@ const EXIT_CODES_HELP =
   '\nExit codes: 0 complete, 1 failed, 2 bad usage or config, 3 partial, 4 skipped, 5 a breaking change.';
 
 /** The formats that only some commands have. */
-const OWN_FORMATS: Partial<Record<Format, string[]>> = { sql: ['cleanup'], markdown: ['cleanup', 'impact'] };
+const OWN_FORMATS: Partial<Record<Format, string[]>> = {
+  sql: ['cleanup'],
+  markdown: ['cleanup', 'impact'],
+};
 
 export async function runCli(args: string[], surroundings: ProcessIo): Promise<ExitCode> {
   const program = createProgram(surroundings);
@@ -98,7 +101,9 @@ function createProgram({ stdout, stderr }: ProcessIo): Command {
       const owners = OWN_FORMATS[format];
 
       if (owners !== undefined && !owners.includes(command.name())) {
-        program.error(`error: --format ${format} is only for ${owners.join(' and ')}. Use table, json or csv.`);
+        program.error(
+          `error: --format ${format} is only for ${owners.join(' and ')}. Use table, json or csv.`,
+        );
       }
 
       if (command.opts().encoding !== undefined && command.opts().from === undefined) {

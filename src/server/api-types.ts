@@ -4,8 +4,8 @@ export type { FieldChange, ShortDiff } from '../features/changes/diff-report.js'
 export type { CleanupItem, Total, Verdict } from '../features/cleanup/plan.js';
 export type { PlanFilter } from '../features/cleanup/plan-filter.js';
 export type { PlanChoices, PlanPage } from '../features/cleanup/plan-page-report.js';
-export type { Decision } from '../features/decisions/decisions-report.js';
 export type { ReportedConsumer, TableConsumer } from '../features/consumers/consumer-report.js';
+export type { Decision } from '../features/decisions/decisions-report.js';
 export type { Comparison } from '../features/duplicates/compare/compare-report.js';
 export type { GroupMember, GroupsPage, GroupView } from '../features/duplicates/group-report.js';
 export type { SchemaGroup } from '../features/duplicates/schema-groups.js';

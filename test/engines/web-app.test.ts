@@ -10,6 +10,8 @@ import { expectAccessible, goTo, openApp, press, sees } from '../support/web-app
 const STUDENTS = 'school.gold.dim_students';
 const PUPILS = 'school.team_reporting.pupils';
 
+const ROOMS = ['room string', 'floor int', 'seats int'];
+
 const MARKUP_NAME = '<img src=x onerror=alert(1)> 100%25 & #1';
 const MARKUP_TABLE = `sandbox.census.${MARKUP_NAME}`;
 const MARKUP_COMMENT = '<script>alert("comment")</script><b>bold</b>';
@@ -19,6 +21,8 @@ const MARKUP_SQL = `INSERT INTO copy SELECT first_name AS \`<img src=x>\` FROM $
 
 function awkwardEstate() {
   return sampleLakehouse(RECENTLY)
+    .table('school.bronze.rooms', ROOMS)
+    .table('school.silver.rooms', ROOMS)
     .table(MARKUP_TABLE, [`${DOTTED} string`, `${QUOTED} string`], { comment: MARKUP_COMMENT })
     .event(STUDENTS, MARKUP_TABLE, {
       at: RECENTLY - 86_400_000,
@@ -114,9 +118,9 @@ async function filterAndDismiss(page) {
   await sees(page, 'points towards the gold standard');
   await expectAccessible(page);
 
-  expect(await labels()).not.toContain('Schools');
+  expect(await labels()).not.toContain('Rooms');
   await page.getByRole('checkbox', { name: 'Pipeline stage' }).uncheck();
-  await page.getByRole('article', { name: 'Schools', exact: true }).waitFor();
+  await page.getByRole('article', { name: 'Rooms', exact: true }).waitFor();
 
   await page.getByRole('searchbox', { name: 'Name' }).fill('attendance');
   await expect.poll(labels, { timeout: 60_000 }).toEqual(['Attendance']);
@@ -133,14 +137,14 @@ async function filterAndDismiss(page) {
   await sees(page, 'Kept for the <i>audit</i>');
   await expectAccessible(page);
 
-  await goTo(page, 'Duplicates');
+  await goTo(page, 'Clean-up');
   const download = page.waitForEvent('download');
   await press(page, 'link', 'Download the clean-up plan as CSV');
   const plan = readFileSync(await (await download).path(), 'utf8');
 
-  expect(plan).toContain('student_data_backup');
-  expect(plan).not.toContain('student_attendance');
+  expect(plan).toMatch(/^school\.team_analytics\.student_attendance,[^,]+,held,/m);
 
+  await goTo(page, 'Duplicates');
   await press(page, 'link', 'Schemas');
   await page.getByRole('checkbox', { name: /^Include/ }).check();
   await page.getByRole('button', { name: /^Dismiss Bronze/ }).click();

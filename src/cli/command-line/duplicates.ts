@@ -43,7 +43,12 @@ export function addDuplicateCommands(program: Command, { perform, read }: Action
     .option('--owner <owner>', "only this owner's; with --format markdown, the note to send them")
     .option('--catalog <catalog>', 'only those in this catalog')
     .addOption(
-      new Option('--verdict <verdict>', 'only those with this verdict').choices(['no use seen', 'held', 'unknown', 'in use']),
+      new Option('--verdict <verdict>', 'only those with this verdict').choices([
+        'no use seen',
+        'held',
+        'unknown',
+        'in use',
+      ]),
     )
     .action(read(async () => (await import('../commands/cleanup.js')).cleanup));
 

@@ -25,7 +25,10 @@ export async function cleanup({ cli, view, config }: Reading, filter: PlanFilter
   // Nor must a misspelt filter.
   const { owners, catalogs } = reportPlanChoices(whole);
 
-  for (const [noun, typed, known] of [['owner', filter.owner, owners], ['catalog', filter.catalog, catalogs]] as const) {
+  for (const [noun, typed, known] of [
+    ['owner', filter.owner, owners],
+    ['catalog', filter.catalog, catalogs],
+  ] as const) {
     if (typed !== undefined && !known.some((name) => name.toLowerCase() === typed.toLowerCase()))
       cli.remark(`The plan has nothing of the ${noun} ${typed}.${didYouMean(typed, known)}`);
   }

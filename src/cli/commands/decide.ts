@@ -15,7 +15,13 @@ const PRESENTATION: Presentation<Decision> = {
   ),
   text: (decisions, width) =>
     textTable(
-      decisions.map(({ table, decision, decided_at, state, reason }) => [table, decision, decided_at.slice(0, 10), state, reason]),
+      decisions.map(({ table, decision, decided_at, state, reason }) => [
+        table,
+        decision,
+        decided_at.slice(0, 10),
+        state,
+        reason,
+      ]),
       { headings: ['table', 'decision', 'decided', 'state', 'reason'], width },
     ),
 };
@@ -42,7 +48,9 @@ export async function decide(
   if (choice === undefined) {
     const count = await deleteDecisions(view.db, [keyFromTyped(typed)]);
 
-    return cli.remark(count > 0 ? 'The decision is taken back.' : `There is no decision on ${typed}.`);
+    return cli.remark(
+      count > 0 ? 'The decision is taken back.' : `There is no decision on ${typed}.`,
+    );
   }
 
   const table = await requireTable(view, typed);

@@ -2,7 +2,13 @@ import type { CleanupItem, CleanupPlan, Verdict } from '../../features/cleanup/p
 import { describeTotal } from '../../features/cleanup/totals.js';
 import { groupBy } from '../../model/collections.js';
 import { onlyLooksAlike } from '../../model/duplicates.js';
-import { counted, formatBytes, formatCount, formatMoney, listedBriefly } from '../../text/phrases.js';
+import {
+  counted,
+  formatBytes,
+  formatCount,
+  formatMoney,
+  listedBriefly,
+} from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
 import { bullets, paragraph, section, textTable } from './text-table.js';
 import { blindSpotsText } from './visibility-text.js';
@@ -25,7 +31,12 @@ export function planText(plan: CleanupPlan, width: number | undefined): string {
     return section(`${heading} (${formatCount(entries.length)})`, entries.join('\n'));
   });
 
-  return [summaryText(plan), ...sections, deadEndsText(plan, width), blindSpotsText(plan.sources)].join('');
+  return [
+    summaryText(plan),
+    ...sections,
+    deadEndsText(plan, width),
+    blindSpotsText(plan.sources),
+  ].join('');
 }
 
 function summaryText({ copies, totals, saved, price_per_tib_month }: CleanupPlan): string {
@@ -50,7 +61,10 @@ function copyText(copy: CleanupItem, width: number | undefined): string {
     ['keep', onlyLooksAlike(copy) ? null : copy.keeper],
     ['owner', copy.owner],
     ['size', sizeText(copy)],
-    ['decision', decision && `${decision.decision} on ${decision.decided_at.slice(0, 10)}, ${decision.state}`],
+    [
+      'decision',
+      decision && `${decision.decision} on ${decision.decided_at.slice(0, 10)}, ${decision.state}`,
+    ],
     ['read by', some(copy.readers)],
     ['feeds', some(copy.downstream)],
     ['wider access', some(copy.extra_readers)],
@@ -60,12 +74,16 @@ function copyText(copy: CleanupItem, width: number | undefined): string {
 }
 
 function sizeText({ bytes, freed_bytes, monthly_cost }: CleanupItem): string | null {
-  if (freed_bytes === 0) return `${bytes ? `${formatBytes(bytes)}, but ` : ''}dropping it frees nothing`;
+  if (freed_bytes === 0)
+    return `${bytes ? `${formatBytes(bytes)}, but ` : ''}dropping it frees nothing`;
 
   return bytes === null ? null : `${formatBytes(bytes)}, ${formatMoney(monthly_cost ?? 0)} a month`;
 }
 
-function deadEndsText({ dead_ends: { jobs, blind_spots } }: CleanupPlan, width: number | undefined): string {
+function deadEndsText(
+  { dead_ends: { jobs, blind_spots } }: CleanupPlan,
+  width: number | undefined,
+): string {
   const entries = jobs.map(({ kind, id, name, owner, url, monthly_cost, why }) => {
     const facts = [
       ['owner', owner],

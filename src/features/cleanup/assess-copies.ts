@@ -115,7 +115,9 @@ async function assessBatch(copies: ListedCopy[], readers: Readers): Promise<Asse
     ];
 
     // With no lineage, a write would have been missed as easily as a read.
-    const evidence = copy.evidence.filter(({ kind }) => candidate.hasLineage || kind !== 'unwritten');
+    const evidence = copy.evidence.filter(
+      ({ kind }) => candidate.hasLineage || kind !== 'unwritten',
+    );
 
     const item = {
       ...copy,

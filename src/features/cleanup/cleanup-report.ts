@@ -66,7 +66,10 @@ function withTotals(
   const byVerdict = groupBy(copies, ({ verdict }) => verdict);
 
   const totals = Object.fromEntries(
-    Verdict.options.map((verdict) => [verdict, totalOf(byVerdict.get(verdict) ?? [], { price_per_tib_month })]),
+    Verdict.options.map((verdict) => [
+      verdict,
+      totalOf(byVerdict.get(verdict) ?? [], { price_per_tib_month }),
+    ]),
   ) as CleanupPlan['totals'];
   const saved = { ...totalOf(gone, { price_per_tib_month }), decisions: gone };
 

@@ -3,7 +3,13 @@
 import { groupBy } from '../../model/collections.js';
 import { onlyLooksAlike } from '../../model/duplicates.js';
 import { markdownText } from '../../text/markdown.js';
-import { compareText, counted, formatBytes, formatMoney, sortedUnique } from '../../text/phrases.js';
+import {
+  compareText,
+  counted,
+  formatBytes,
+  formatMoney,
+  sortedUnique,
+} from '../../text/phrases.js';
 import type { CleanupItem, CleanupPlan } from './plan.js';
 import { describeTotal, totalOf } from './totals.js';
 
@@ -27,7 +33,10 @@ function isWorthAsking(copy: CleanupItem): boolean {
   const { verdict, holds, decision } = copy;
   if (decision?.decision === 'approved' && decision.state === 'waiting') return false;
 
-  return verdict === 'no use seen' || (verdict === 'in use' && holds.length === 0 && !onlyLooksAlike(copy));
+  return (
+    verdict === 'no use seen' ||
+    (verdict === 'in use' && holds.length === 0 && !onlyLooksAlike(copy))
+  );
 }
 
 function noteTo(owner: string, copies: CleanupItem[], jobs: Job[], plan: CleanupPlan): string {
@@ -52,14 +61,23 @@ function noteTo(owner: string, copies: CleanupItem[], jobs: Job[], plan: Cleanup
 function copiesTable(copies: CleanupItem[]): string {
   return markdownTable(
     ['Table', 'Size', 'Use instead', 'Why'],
-    copies.map(({ table, bytes, keeper, why }) => [table, bytes === null ? 'unknown' : formatBytes(bytes), keeper, why]),
+    copies.map(({ table, bytes, keeper, why }) => [
+      table,
+      bytes === null ? 'unknown' : formatBytes(bytes),
+      keeper,
+      why,
+    ]),
   );
 }
 
 function jobsTable(jobs: Job[]): string {
   return markdownTable(
     ['Job', 'A month', 'Why'],
-    jobs.map(({ name, id, monthly_cost, why }) => [name ?? id, monthly_cost === null ? 'unknown' : formatMoney(monthly_cost), why]),
+    jobs.map(({ name, id, monthly_cost, why }) => [
+      name ?? id,
+      monthly_cost === null ? 'unknown' : formatMoney(monthly_cost),
+      why,
+    ]),
   );
 }
 

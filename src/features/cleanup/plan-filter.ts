@@ -18,13 +18,19 @@ export const PlanFilter = z
 export type PlanFilter = z.infer<typeof PlanFilter>;
 
 /** Tests whether something of this owner, about these tables, is in the part of the estate that a filter names. */
-export function scopeTest({ owner, catalog, q }: PlanFilter): (owner: string | null, tables: string[]) => boolean {
+export function scopeTest({
+  owner,
+  catalog,
+  q,
+}: PlanFilter): (owner: string | null, tables: string[]) => boolean {
   const wanted = owner?.toLowerCase();
   const prefix = catalog === undefined ? '' : `${keyOf({ catalog })}.`;
   const part = searchable(q ?? '');
 
   const isNamed = (table: string): boolean =>
-    (prefix === '' || table.toLowerCase().startsWith(prefix)) && (part === '' || searchable(table).includes(part));
+    (prefix === '' || table.toLowerCase().startsWith(prefix)) &&
+    (part === '' || searchable(table).includes(part));
 
-  return (own, tables) => (wanted === undefined || own?.toLowerCase() === wanted) && tables.some(isNamed);
+  return (own, tables) =>
+    (wanted === undefined || own?.toLowerCase() === wanted) && tables.some(isNamed);
 }

@@ -15,7 +15,9 @@ const MOST_JOBS = 20;
 export const PlanPage = paged(CleanupItem).extend({
   totals: CleanupPlan.shape.totals.describe('Of every verdict, whichever the filter names.'),
   saved: Total,
-  saved_by_day: z.array(Total.extend({ day: z.string() })).describe('Running totals, oldest first.'),
+  saved_by_day: z
+    .array(Total.extend({ day: z.string() }))
+    .describe('Running totals, oldest first.'),
   by_owner: z
     .array(Total.extend({ owner: z.string().nullable() }))
     .describe(`The ${MOST_OWNERS} owners with the most that is free to go.`),
@@ -44,7 +46,10 @@ export function reportPlanPage(whole: CleanupPlan, request: PlanFilter & PageReq
     .slice(0, MOST_OWNERS);
 
   return {
-    ...pageOf(copies.filter(({ verdict }) => verdict === (request.verdict ?? verdict)), request),
+    ...pageOf(
+      copies.filter(({ verdict }) => verdict === (request.verdict ?? verdict)),
+      request,
+    ),
     totals,
     saved,
     saved_by_day: runningTotals(plan),
@@ -66,10 +71,15 @@ export function reportPlanChoices({ copies, dead_ends, saved }: CleanupPlan): Pl
 }
 
 function runningTotals(plan: CleanupPlan): PlanPage['saved_by_day'] {
-  const days = [...groupBy(plan.saved.decisions, ({ gone_at }) => gone_at?.slice(0, 10) ?? '')].sort(([a], [b]) => compareText(a, b));
+  const days = [
+    ...groupBy(plan.saved.decisions, ({ gone_at }) => gone_at?.slice(0, 10) ?? ''),
+  ].sort(([a], [b]) => compareText(a, b));
 
   return days.map(([day], index) => ({
     day,
-    ...totalOf(days.slice(0, index + 1).flatMap(([, decisions]) => decisions), plan),
+    ...totalOf(
+      days.slice(0, index + 1).flatMap(([, decisions]) => decisions),
+      plan,
+    ),
   }));
 }

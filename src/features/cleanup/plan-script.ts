@@ -40,7 +40,9 @@ function statementsFor({ table, keeper, verdict, why, owner, decision }: Cleanup
 
   if (!isApproved) return tagged;
   if (decision.state !== 'waiting')
-    return tagged + comments(['It has been used since it was approved, so approve it again to drop it.']);
+    return (
+      tagged + comments(['It has been used since it was approved, so approve it again to drop it.'])
+    );
 
   return `${tagged}DROP TABLE ${target};\n${comments([`To undo: UNDROP TABLE ${target};`])}`;
 }

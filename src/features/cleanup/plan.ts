@@ -23,7 +23,10 @@ export const CleanupItem = z
     table_type: z.string(),
     owner: z.string().nullable(),
     bytes: z.number().nullable().describe('Null if its size is unknown.'),
-    freed_bytes: z.number().nullable().describe('Dropping an external table or a shallow clone frees none.'),
+    freed_bytes: z
+      .number()
+      .nullable()
+      .describe('Dropping an external table or a shallow clone frees none.'),
     monthly_cost: z.number().nullable().describe('Of the freed bytes, in dollars at list price.'),
     decision: Decision.or(z.null()),
     row_check: RowCheck.or(z.null()).describe('Null if there is none, or it has lapsed.'),

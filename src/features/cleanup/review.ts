@@ -1,6 +1,11 @@
 // Applies what has been learnt since the run: people's decisions, and comparisons of the rows.
 
-import { type DismissalNote, type Evidence, type Hold, onlyLooksAlike } from '../../model/duplicates.js';
+import {
+  type DismissalNote,
+  type Evidence,
+  type Hold,
+  onlyLooksAlike,
+} from '../../model/duplicates.js';
 import { dateInWords } from '../../model/time.js';
 import type { Decision } from '../decisions/decisions-report.js';
 import type { RowCheck } from '../verify/row-checks.js';
@@ -24,7 +29,9 @@ export function review({ item, use }: AssessedCopy, findings: Findings): Cleanup
   if (check?.result === 'different') return undefined;
 
   const proof = check && proofFrom(check);
-  const evidence = proof ? [...item.evidence.filter(({ kind }) => kind !== 'alike'), proof] : item.evidence;
+  const evidence = proof
+    ? [...item.evidence.filter(({ kind }) => kind !== 'alike'), proof]
+    : item.evidence;
 
   // A dismissal settles a table that only looks alike. A real copy stays in sight, and is held.
   if (dismissal && !decision && onlyLooksAlike({ evidence })) return undefined;
@@ -41,7 +48,8 @@ export function review({ item, use }: AssessedCopy, findings: Findings): Cleanup
 function proofFrom({ result, keeper, checked_at }: RowCheck): Evidence | undefined {
   const found = `Found on ${dayIn(checked_at)} to have`;
 
-  if (result === 'identical') return { kind: 'rows', message: `${found} the same rows as ${keeper}.` };
+  if (result === 'identical')
+    return { kind: 'rows', message: `${found} the same rows as ${keeper}.` };
 
   return result === 'contained'
     ? { kind: 'rows', message: `${found} only rows that ${keeper} has.` }
@@ -61,9 +69,12 @@ function decisionHolds({ dismissal, decision }: Findings): Hold[] {
   if (decision?.decision === 'keep')
     return hold('Somebody decided to keep it', decision.decided_at, decision.reason);
 
-  const isOverridden = decision?.decision === 'approved' && decision.decided_at > (dismissal?.dismissed_at ?? '');
+  const isOverridden =
+    decision?.decision === 'approved' && decision.decided_at > (dismissal?.dismissed_at ?? '');
 
-  return dismissal && !isOverridden ? hold('It was dismissed', dismissal.dismissed_at, dismissal.rationale) : [];
+  return dismissal && !isOverridden
+    ? hold('It was dismissed', dismissal.dismissed_at, dismissal.rationale)
+    : [];
 }
 
 function dayIn(time: string): string {

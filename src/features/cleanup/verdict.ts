@@ -17,7 +17,10 @@ type Grounds = Pick<CleanupItem, 'evidence' | 'holds'>;
 const FEWEST_DAYS = 30;
 
 /** Decides whether a copy may go, and says why in sentences that its owner can check. */
-export function judge(grounds: Grounds, use: UseFinding): Grounds & Pick<CleanupItem, 'verdict' | 'why'> {
+export function judge(
+  grounds: Grounds,
+  use: UseFinding,
+): Grounds & Pick<CleanupItem, 'verdict' | 'why'> {
   const { holds } = grounds;
   const isUnread = use.state === 'unread';
 
@@ -46,13 +49,17 @@ export function findUse(candidate: Candidate, now: number): UseFinding {
   const isYounger = now - (table.createdAt ?? 0) < daysSeen * DAY_MS;
   const claim = isYounger ? 'Never read' : `Not read in ${counted(daysSeen, 'day')}`;
 
-  return { state: 'unread', message: `${claim}${lastReadOrCopied === null ? '' : ' except to be copied'}.` };
+  return {
+    state: 'unread',
+    message: `${claim}${lastReadOrCopied === null ? '' : ' except to be copied'}.`,
+  };
 }
 
 /** Why it may have been read after all. */
 function doubtAboutUse({ verdict, why, hasLineage, daysSeen }: Candidate): string | undefined {
   if (verdict === 'unknown') return why;
-  if (!hasLineage) return 'Lineage was not read, and the query history alone misses too many reads.';
+  if (!hasLineage)
+    return 'Lineage was not read, and the query history alone misses too many reads.';
 
   return daysSeen < FEWEST_DAYS
     ? `Its use could be seen for only ${counted(daysSeen, 'day')}, and ${FEWEST_DAYS} are needed.`

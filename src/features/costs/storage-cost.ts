@@ -35,7 +35,10 @@ export function storageCost(
 }
 
 /** In US dollars a month. It is not rounded to cents, since many small tables add up. */
-export function priceOfBytes(bytes: number, { price_per_tib_month }: Pick<CleanupSettings, 'price_per_tib_month'>): number {
+export function priceOfBytes(
+  bytes: number,
+  { price_per_tib_month }: Pick<CleanupSettings, 'price_per_tib_month'>,
+): number {
   return Number(((bytes / TIB) * price_per_tib_month).toPrecision(8));
 }
 

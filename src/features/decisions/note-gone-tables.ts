@@ -36,16 +36,19 @@ export function goneTablesPass({ view, context }: Step): NamedPass<InventoryReco
 
       const items = decisions
         .filter((each) => !present.has(each.key) && (earlier.has(each.key) || wouldBeSeen(each)))
-        .map(({ key, name }): InventoryRecord<'gone_tables'> => ({
-          kind: 'gone_tables',
-          name,
-          content: earlier.get(key) ?? { at: startedAt },
-        }));
+        .map(
+          ({ key, name }): InventoryRecord<'gone_tables'> => ({
+            kind: 'gone_tables',
+            name,
+            content: earlier.get(key) ?? { at: startedAt },
+          }),
+        );
 
       yield { items, cursor: ['all'] };
     },
 
     save: (transaction, records) => putRecords(transaction, DERIVED.decisions, records),
-    finish: (transaction) => closeUnseen(transaction, inventoryOf(DERIVED.decisions, 'gone_tables')),
+    finish: (transaction) =>
+      closeUnseen(transaction, inventoryOf(DERIVED.decisions, 'gone_tables')),
   };
 }

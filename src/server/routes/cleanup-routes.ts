@@ -5,7 +5,12 @@ import { ownerNotes } from '../../features/cleanup/owner-notes.js';
 import { CleanupPlan } from '../../features/cleanup/plan.js';
 import { CLEANUP_GRID } from '../../features/cleanup/plan-csv.js';
 import { PlanFilter } from '../../features/cleanup/plan-filter.js';
-import { PlanChoices, PlanPage, reportPlanChoices, reportPlanPage } from '../../features/cleanup/plan-page-report.js';
+import {
+  PlanChoices,
+  PlanPage,
+  reportPlanChoices,
+  reportPlanPage,
+} from '../../features/cleanup/plan-page-report.js';
 import { cleanupSql } from '../../features/cleanup/plan-script.js';
 import { decide } from '../../features/decisions/decide.js';
 import { Decision, reportDecisions } from '../../features/decisions/decisions-report.js';
@@ -28,7 +33,9 @@ const FILES = {
 export function addCleanupRoutes(api: Api): void {
   api.add('GET /cleanup', {
     summary: 'The clean-up plan, as a file',
-    query: PlanFilter.extend({ format: z.enum(['csv', 'json', 'sql', 'markdown']).default('json') }),
+    query: PlanFilter.extend({
+      format: z.enum(['csv', 'json', 'sql', 'markdown']).default('json'),
+    }),
     answer: CleanupPlan,
     async handle({ query, ...context }) {
       const [extension, type, write] = FILES[query.format];
@@ -48,7 +55,8 @@ export function addCleanupRoutes(api: Api): void {
     summary: 'A page of the clean-up plan, with its totals',
     query: PlanFilter.extend(PageQuery.shape),
     answer: PlanPage,
-    handle: async ({ query, ...context }) => reportPlanPage((await cachedPlan(context)).plan, query),
+    handle: async ({ query, ...context }) =>
+      reportPlanPage((await cachedPlan(context)).plan, query),
   });
 
   api.add('GET /cleanup/choices', {
@@ -94,7 +102,8 @@ export function addCleanupRoutes(api: Api): void {
 
       const tables = await readTables(view, keys);
       const missing = keys.find((key) => !tables.has(key));
-      if (missing !== undefined) throw refusal(404, `There is no table ${missing}, so nothing was decided.`);
+      if (missing !== undefined)
+        throw refusal(404, `There is no table ${missing}, so nothing was decided.`);
 
       await decide(view, tables, { choice: decision, reason }, context.options.cleanup);
 
@@ -107,7 +116,10 @@ export function addCleanupRoutes(api: Api): void {
  * Assessing the copies reads the whole map, so it is done once for each run. The rest is done again
  * when what is stored beside the runs has changed, which the command line can do too.
  */
-async function cachedPlan({ latest, options }: RouteContext): Promise<{ plan: CleanupPlan; version: string }> {
+async function cachedPlan({
+  latest,
+  options,
+}: RouteContext): Promise<{ plan: CleanupPlan; version: string }> {
   const { view, remember } = latest;
   const assessment = await remember('assessment', () => assessCopies(view, options.cleanup));
 
@@ -117,5 +129,8 @@ async function cachedPlan({ latest, options }: RouteContext): Promise<{ plan: Cl
 
   const version = digest(JSON.stringify(stored));
 
-  return { version, plan: await remember('plan', () => completePlan(view, assessment, options.cleanup), version) };
+  return {
+    version,
+    plan: await remember('plan', () => completePlan(view, assessment, options.cleanup), version),
+  };
 }

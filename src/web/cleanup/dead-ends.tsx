@@ -11,7 +11,9 @@ export function DeadEnds({ plan: { dead_ends, dead_end_count } }: { plan: PlanPa
   const { jobs, blind_spots } = dead_ends;
   if (jobs.length === 0) return null;
 
-  const rest = dead_end_count > jobs.length && `The dearest of ${formatCount(dead_end_count)}. The JSON has them all.`;
+  const rest =
+    dead_end_count > jobs.length &&
+    `The dearest of ${formatCount(dead_end_count)}. The JSON has them all.`;
 
   return (
     <Card title="Jobs that run only for tables that nobody reads" aside={rest} flush>
@@ -24,7 +26,8 @@ export function DeadEnds({ plan: { dead_ends, dead_end_count } }: { plan: PlanPa
           job: (job) => <ConsumerLink consumer={job} />,
           owner: ({ owner }) => owner ?? <None>Unknown</None>,
           why: ({ why }) => why,
-          'a month': ({ monthly_cost }) => (monthly_cost === null ? <None>Unknown</None> : formatMoney(monthly_cost)),
+          'a month': ({ monthly_cost }) =>
+            monthly_cost === null ? <None>Unknown</None> : formatMoney(monthly_cost),
         }}
       />
       <div className="card-foot small muted">

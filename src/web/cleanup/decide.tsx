@@ -14,7 +14,8 @@ export type Selection = { count: number } & ({ tables: string[] } | { matching: 
 type Choice = Decision['decision'] | null;
 
 const CONSEQUENCES: Record<Decision['decision'], string> = {
-  approved: 'The SQL script then drops each of them that is free to go. lakemap itself drops nothing.',
+  approved:
+    'The SQL script then drops each of them that is free to go. lakemap itself drops nothing.',
   asked: 'This only notes that the owner has been asked.',
   keep: 'They are then held, whatever later scans find.',
 };
@@ -34,16 +35,26 @@ export function DecideButtons(props: Props): ReactNode {
           {actionOf(each)}
         </Button>
       ))}
-      {choice !== undefined && <DecideDialog {...props} choice={choice} onClose={() => setChoice(undefined)} />}
+      {choice !== undefined && (
+        <DecideDialog {...props} choice={choice} onClose={() => setChoice(undefined)} />
+      )}
     </>
   );
 }
 
-function DecideDialog({ selection, choice, onDone, onClose }: Props & { choice: Choice; onClose: () => void }): ReactNode {
+function DecideDialog({
+  selection,
+  choice,
+  onDone,
+  onClose,
+}: Props & { choice: Choice; onClose: () => void }): ReactNode {
   const { count, ...which } = selection;
   const [reason, setReason] = useState('');
 
-  const change = useChange(() => post('/decisions', { ...which, decision: choice, reason }), onDone);
+  const change = useChange(
+    () => post('/decisions', { ...which, decision: choice, reason }),
+    onDone,
+  );
 
   return (
     <Dialog

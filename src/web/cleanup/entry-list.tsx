@@ -46,7 +46,11 @@ function Entries({ plan: { items, total }, filter }: Props): ReactNode {
       <div className="plan-bar row spread">
         <div className="row">
           {canWrite && total > 0 && (
-            <Checkbox label="Select all" isChecked={isWholePage} onChange={(all) => setPicked(all ? onPage : [])} />
+            <Checkbox
+              label="Select all"
+              isChecked={isWholePage}
+              onChange={(all) => setPicked(all ? onPage : [])}
+            />
           )}
           <span className="muted" role="status">
             {selection.count > 0 && `${formatCount(selection.count)} selected of `}
@@ -59,7 +63,9 @@ function Entries({ plan: { items, total }, filter }: Props): ReactNode {
           )}
         </div>
         <div className="row">
-          {selection.count > 0 && <DecideButtons selection={selection} onDone={() => setPicked([])} />}
+          {selection.count > 0 && (
+            <DecideButtons selection={selection} onDone={() => setPicked([])} />
+          )}
           {canWrite && total > 0 && picked !== 'all' && <VerifyButton tables={tables} />}
           {filter.owner && <OwnerNoteButton filter={{ ...filter, owner: filter.owner }} />}
         </div>

@@ -45,7 +45,11 @@ export function Entry({ item, isPicked, onPick }: Props): ReactNode {
         <p>{why}</p>
         {row_check?.result === 'unknown' && <p className="muted">{row_check.reason}</p>}
         <p className="row small muted">
-          {owner && <span>Owner: <Link href={cleanupAddress(owner)}>{owner}</Link></span>}
+          {owner && (
+            <span>
+              Owner: <Link href={cleanupAddress(owner)}>{owner}</Link>
+            </span>
+          )}
           <Link href={compareAddress(keeper, table)}>Compare with {keeper}</Link>
           {decision && decision.decision !== 'keep' && (
             <span>
@@ -65,7 +69,9 @@ function Cost({ item: { bytes, freed_bytes, monthly_cost } }: Pick<Props, 'item'
     <div className="number">
       {bytes === null ? <None>Size unknown</None> : <b>{formatBytes(bytes)}</b>}
       <div className="small muted">
-        {freed_bytes === 0 ? 'Frees nothing' : monthly_cost !== null && `${formatMoney(monthly_cost)} a month`}
+        {freed_bytes === 0
+          ? 'Frees nothing'
+          : monthly_cost !== null && `${formatMoney(monthly_cost)} a month`}
       </div>
     </div>
   );

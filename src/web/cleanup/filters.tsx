@@ -42,7 +42,15 @@ export function Filters(): ReactNode {
 
 type Option = [value: string, text: string];
 
-function Select({ param, label, options }: { param: string; label: string; options: Option[] }): ReactNode {
+function Select({
+  param,
+  label,
+  options,
+}: {
+  param: string;
+  label: string;
+  options: Option[];
+}): ReactNode {
   const address = useAddress();
   const current = address.get(param) ?? '';
   const isListed = current === '' || options.some(([value]) => value === current);
@@ -52,7 +60,9 @@ function Select({ param, label, options }: { param: string; label: string; optio
       <span>{label}</span>
       <select
         value={current}
-        onChange={({ target }) => address.change({ [param]: target.value || undefined, page: undefined })}
+        onChange={({ target }) =>
+          address.change({ [param]: target.value || undefined, page: undefined })
+        }
       >
         <option value="">Any</option>
         {!isListed && <option>{current}</option>}

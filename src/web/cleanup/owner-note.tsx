@@ -16,8 +16,14 @@ export function OwnerNoteButton({ filter }: { filter: PlanFilter & { owner: stri
         Note to the owner
       </Button>
       {isOpen && (
-        <Dialog title={`Note to ${filter.owner}`} className="owner-note" onClose={() => setIsOpen(false)}>
-          <Loaded query={query}>{({ markdown }) => <CodeBlock code={markdown} language="Markdown" />}</Loaded>
+        <Dialog
+          title={`Note to ${filter.owner}`}
+          className="owner-note"
+          onClose={() => setIsOpen(false)}
+        >
+          <Loaded query={query}>
+            {({ markdown }) => <CodeBlock code={markdown} language="Markdown" />}
+          </Loaded>
         </Dialog>
       )}
     </>

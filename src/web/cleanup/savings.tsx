@@ -19,7 +19,9 @@ export function Savings({ plan }: { plan: PlanPage }): ReactNode {
         {Object.entries(VERDICTS).map(([verdict, { title }]) => {
           const total = totals[verdict as keyof typeof totals];
 
-          return <Stat key={verdict} name={title} value={total.tables} note={describeTotal(total)} />;
+          return (
+            <Stat key={verdict} name={title} value={total.tables} note={describeTotal(total)} />
+          );
         })}
         <Stat name="Gone" value={saved.tables} note={`Saved: ${describeTotal(saved)}`} />
       </dl>
@@ -31,13 +33,17 @@ export function Savings({ plan }: { plan: PlanPage }): ReactNode {
               name: owner ?? 'No owner',
               href: owner === null ? undefined : cleanupAddress(owner),
               share: freed_bytes / (by_owner[0]?.freed_bytes ?? 1),
-              text: freed_bytes > 0 ? `${formatMoney(monthly_cost)} a month` : counted(tables, 'table'),
+              text:
+                freed_bytes > 0 ? `${formatMoney(monthly_cost)} a month` : counted(tables, 'table'),
             }))}
           />
         </Card>
         <Card title="Saved over time">
           {saved_by_day.length === 0 ? (
-            <p className="muted">A table counts here once it is approved or asked about, and a later scan finds it gone.</p>
+            <p className="muted">
+              A table counts here once it is approved or asked about, and a later scan finds it
+              gone.
+            </p>
           ) : (
             <BarChart
               title="Storage freed so far"

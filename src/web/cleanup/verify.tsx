@@ -17,7 +17,9 @@ export function VerifyButton({ tables }: { tables: string[] }): ReactNode {
 
   return (
     <>
-      <Button onClick={() => setIsOpen(true)}>{tables.length > 0 ? 'Verify' : 'Verify the whole plan'}</Button>
+      <Button onClick={() => setIsOpen(true)}>
+        {tables.length > 0 ? 'Verify' : 'Verify the whole plan'}
+      </Button>
       {isOpen && <VerifyDialog tables={tables} onClose={() => setIsOpen(false)} />}
     </>
   );
@@ -36,7 +38,8 @@ function VerifyDialog({ tables, onClose }: { tables: string[]; onClose: () => vo
       submit={{ label: 'Start', isDisabled: !canStart || change.isPending, run: change.mutate }}
     >
       <p className="muted">
-        Each copy is compared with its keeper by counts and hashes, so no row leaves the warehouse. It needs SELECT, and costs compute.
+        Each copy is compared with its keeper by counts and hashes, so no row leaves the warehouse.
+        It needs SELECT, and costs compute.
       </p>
       <Loaded query={query}>
         {(estimate) =>
@@ -58,19 +61,30 @@ function VerifyDialog({ tables, onClose }: { tables: string[]; onClose: () => vo
   );
 }
 
-function describeEstimate({ to_compare, bytes, unknown_sizes, over_budget, budget }: VerifyEstimate): string[] {
+function describeEstimate({
+  to_compare,
+  bytes,
+  unknown_sizes,
+  over_budget,
+  budget,
+}: VerifyEstimate): string[] {
   return [
     `It would compare ${counted(to_compare, 'pair')}, and scan up to ${formatBytes(bytes)}.`,
     unknown_sizes > 0 && `That leaves out ${counted(unknown_sizes, 'pair')} of unknown size.`,
-    over_budget > 0 && `The budget of ${formatBytes(budget)} leaves ${formatCount(over_budget)} more for another time.`,
+    over_budget > 0 &&
+      `The budget of ${formatBytes(budget)} leaves ${formatCount(over_budget)} more for another time.`,
   ].filter((sentence) => sentence !== false);
 }
 
 export function VerifyProgress(): ReactNode {
   const refresh = useRefresh();
-  const status = useApi<VerifyStatus>('/verify', {}, {
-    refetchInterval: ({ state }) => (state.data?.is_running ? POLL_MS : false),
-  }).data;
+  const status = useApi<VerifyStatus>(
+    '/verify',
+    {},
+    {
+      refetchInterval: ({ state }) => (state.data?.is_running ? POLL_MS : false),
+    },
+  ).data;
 
   const isRunning = status?.is_running;
 

@@ -43,7 +43,11 @@ function DismissDialog({
     <Dialog
       title={`Dismiss “${label}”?`}
       onClose={onClose}
-      submit={{ label: 'Dismiss group', isDisabled: change.isPending || reason.trim() === '', run: change.mutate }}
+      submit={{
+        label: 'Dismiss group',
+        isDisabled: change.isPending || reason.trim() === '',
+        run: change.mutate,
+      }}
     >
       <p className="muted">
         It is hidden for everyone until a new member joins it. You can restore it at any time.

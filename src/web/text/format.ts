@@ -28,6 +28,13 @@ export function formatBytes(bytes: number): string {
     : `${(bytes / 1024 ** power).toFixed(1)} ${BYTE_UNITS[power]}`;
 }
 
+export function formatMoney(dollars: number): string {
+  if (dollars === 0) return '$0';
+  if (dollars < 0.01) return '<$0.01';
+
+  return `$${dollars < 99.995 ? dollars.toFixed(2) : formatCount(Math.round(dollars))}`;
+}
+
 export function formatPercent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }

@@ -42,7 +42,11 @@ interface RecordSearch {
 }
 
 /** Owners of the rows that later steps add to what the sources report. */
-export const DERIVED = { resource_link: '+resource links', federation: '+federation', decisions: '+decisions' };
+export const DERIVED = {
+  resource_link: '+resource links',
+  federation: '+federation',
+  decisions: '+decisions',
+};
 
 const RECORDS_PER_PAGE = 500;
 const NAMES_PER_PAGE = 5000;
