@@ -99,7 +99,7 @@ test('every row of every table is copied, and no id is given out again', async (
   }
 });
 
-test('the map, its history and dismissals are the same, and nothing is published again', async () => {
+test('the map, its history, dismissals and decisions are the same, and nothing is published again', async () => {
   const receiver = await FakeReceiver.start();
   const project = new Project(temporal.env).useExport({}, { sinks: [receiver.sink] });
 
@@ -108,6 +108,7 @@ test('the map, its history and dismissals are the same, and nothing is published
 
   const [{ group_id }] = await project.json('duplicates');
   await project.cli('dismiss', String(group_id), '--reason', 'Kept for the audit');
+  await project.cli('decide', 'sandbox.census.pupils', 'approved');
   const { sent } = await project.publish();
 
   const url = await postgres.newDatabase();
@@ -125,6 +126,11 @@ test('the map, its history and dismissals are the same, and nothing is published
 
   expect(await moved.map()).toEqual(await project.map());
   expect(await moved.json('dismiss')).toMatchObject([{ rationale: 'Kept for the audit' }]);
+  expect(await moved.json('decide')).toMatchObject([{ decision: 'approved', state: 'waiting' }]);
+  expect((await moved.cli('decide', 'sandbox.census.pupils', 'keep')).code).toBe(0);
+  expect((await moved.cli('decide', 'sandbox.census.pupils', '--undo')).stderr).toMatch(
+    /taken back/,
+  );
   for (const command of ['runs', 'diff', 'dismiss', 'unused']) {
     expect(await moved.json(command)).toEqual(await project.json(command));
   }

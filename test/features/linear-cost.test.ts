@@ -1,7 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { textTable } from '../../src/cli/output/text-table.js';
 import { committedView } from '../../src/engine/runs.js';
-import * as cleanup from '../../src/features/cleanup/cleanup-report.js';
+import * as assessment from '../../src/features/cleanup/assess-copies.js';
+import { planCleanup } from '../../src/features/cleanup/cleanup-report.js';
 import { reportUnused } from '../../src/features/usage/unused-report.js';
 import { oneLine } from '../../src/text/printable.js';
 import { ORDERS, ordersIn } from '../support/duplicates.js';
@@ -49,7 +50,7 @@ test('copies inside a folder that many tables share cost a few rows each', async
     estate.table(`c.${inLetters(index)}.orders`, ORDERS, { path: `s3://lake/all/${index}` });
 
   const { result, rows } = await counted((await seeded(estate)).project, (view) =>
-    cleanup.planCleanup(view, { keep: [], hold_tags: [] }),
+    planCleanup(view, { keep: [], hold_tags: [], price_per_tib_month: 23 }),
   );
 
   expect(result.copies).toHaveLength(99);
@@ -72,19 +73,19 @@ test('one very long cell widens no other row', () => {
   expect(textTable(rows).split('\n')[1]).toBe('id       bigint  the key');
 });
 
-test('the plan is made once for all who ask, and again after a dismissal', async () => {
+test('the map is read once for all who ask for the plan, and a dismissal applies at once', async () => {
   const { project } = await seeded(ordersIn('a.x.orders', 'b.y.orders'));
   const web = await serveWeb(project);
-  const planCleanup = vi.spyOn(cleanup, 'planCleanup');
+  const assessCopies = vi.spyOn(assessment, 'assessCopies');
 
   const plans = await Promise.all(Array.from({ length: 20 }, () => web.get('/cleanup')));
 
   expect(plans.map(({ copies }) => copies.length)).toEqual(Array(20).fill(1));
   expect((await web.send('GET', '/api/cleanup?format=csv')).text).toContain('a.x.orders');
-  expect(planCleanup).toHaveBeenCalledTimes(1);
 
   await web.post('/groups/1/dismissal', { rationale: 'On purpose' });
   expect((await web.get('/cleanup')).copies).toEqual([]);
+  expect(assessCopies).toHaveBeenCalledTimes(1);
 });
 
 test('a health check does not wait for a crowd of requests that came before it', async () => {
