@@ -7,6 +7,7 @@ import { benchCopies, benchScoring } from './duplicates.mjs';
 import { benchEstate, benchPublishing, benchShapes } from './generated.mjs';
 import { benchGlue } from './glue.mjs';
 import { withBench, withHarvested } from './harvested.mjs';
+import { benchPlan } from './plan.mjs';
 import { benchSql } from './sql.mjs';
 
 const BENCHMARKS = {
@@ -17,6 +18,7 @@ const BENCHMARKS = {
   glue: () => given('../shared/examples/glue-mock.mjs', benchGlue),
   shapes: benchShapes,
   copies: benchCopies,
+  plan: benchPlan,
   sql: benchSql,
 };
 
