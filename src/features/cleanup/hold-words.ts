@@ -14,14 +14,14 @@ const DO_NOT_DELETE = [
   '(?:niet|nooit) (?:te )?(?:verwijder|wegg|wiss)',
   '(?:pas|jamais) (?:etre )?(?:supprim|effac|touch)',
   '(?:no|nao|non|nunca) (?:se )?(?:borr|elimin|apag|exclu|cancell|rimuov|toc)',
-  'nie (?:usuw|kasow|rusz)',
+  'nie (?:usuw|kasow|rusz)|nemaz|(?:ala|ei saa) poist',
   '(?:radera|ta|slett) (?:inte|ej|ikke)|(?:inte|ej|ikke) (?:rader|tas bort|slett)',
 ];
 
 const RETAIN = [
   'retain|keep\\b|kept\\b|preserv|litigation|legal ?hold|on hold',
   'aufbewahr|aufzubewahr|behalten|bewaar|bewaren|behouden|conserv|garder|manten|manter',
-  'zachow|przechow|behall|bevara|sparas',
+  'zachow|przechow|behall|bevar|sparas|opbevar|sailyt',
 ];
 
 /** "Retention" and "legal" are common in what a table is about, so a comment needs more than the word. */

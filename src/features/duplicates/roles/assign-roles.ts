@@ -7,8 +7,8 @@ import { haveCommonParent, holdsOwnFiles } from '../table-facts.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 import { KeeperChoice } from './keeper-choice.js';
 import { settleKeepers } from './keepers.js';
-import { judgeLookAlike, type Surroundings } from './look-alikes.js';
-import type { Copy, Estate, Role } from './role.js';
+import { judgeLookAlike } from './look-alikes.js';
+import type { Copy, Estate, Role, Surroundings } from './role.js';
 import { tagByType } from './table-types.js';
 
 /** Says of each member of a group whether it is a copy, and of what, or why it is not. */

@@ -21,3 +21,11 @@ export interface Estate {
   /** For some tables with no origin, an older one that has the very same columns. */
   likely: ReadonlyMap<IndexedTable, IndexedTable>;
 }
+
+/** What the other members of its group say of a table. */
+export interface Surroundings {
+  /** Whether one of them feeds it, or is fed by it and is no copy. */
+  isStage: boolean;
+  /** How many in its schema have its name with some date or number, itself included. */
+  seriesLength: number;
+}
