@@ -17,6 +17,7 @@ import {
 } from './publish.js';
 import { type InventoryPlan, planInventory, readInventory } from './read-inventory.js';
 import { SOURCE_STEPS, STORE_STEPS } from './steps.js';
+import { type VerifyActivities, verifyActivities } from './verify.js';
 
 export type StoreStep = keyof typeof STORE_STEPS;
 export type SourceStep = keyof typeof SOURCE_STEPS;
@@ -24,7 +25,8 @@ export type SourceStep = keyof typeof SOURCE_STEPS;
 /** These names and inputs are in recorded histories, so they are as public as the commands. */
 export interface Activities
   extends Record<StoreStep, (input: RunInput) => Promise<void>>,
-    Record<SourceStep, (input: SourceInput) => Promise<void>> {
+    Record<SourceStep, (input: SourceInput) => Promise<void>>,
+    VerifyActivities {
   openRun(input: OpenRunInput): Promise<Opening>;
   probeAccess(input: SourceInput): Promise<{ isReadable: boolean }>;
   planInventory(input: SourceInput): Promise<InventoryPlan>;
@@ -53,6 +55,7 @@ export function createActivities(dependencies: Dependencies): Activities {
         ({ lease, source }: SourceInput) =>
           stepActivity(dependencies, lease, name, (step) => work(step, step.source(source))),
     ),
+    ...verifyActivities(dependencies),
     openRun: (input) => openRun(dependencies, input),
     probeAccess: ({ lease, source }) =>
       stepActivity(dependencies, lease, 'probeAccess', async (step) => ({

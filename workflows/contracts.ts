@@ -55,6 +55,19 @@ export const publishInput = z.strictObject({
 
 export const PUBLISH_INPUT_HELP = 'Give no input, {}, or any of {"sinks": ["name"], "full": true}.';
 
+export const verifyInput = z.strictObject({
+  tables: z
+    .array(z.string('must be text'), 'must be a list of table names')
+    .min(1, 'must name a table')
+    .max(1000)
+    .optional(),
+  budget: z.number('must be a number of bytes').min(0).optional(),
+  expect: expect.optional(),
+});
+
+export const VERIFY_INPUT_HELP =
+  'Give no input, {}, or any of {"tables": ["catalog.schema.table"], "budget": 500000000000}.';
+
 export interface PublishResult {
   run: number;
   status: 'complete' | 'partial';
@@ -62,6 +75,7 @@ export interface PublishResult {
 }
 
 export type PublishInput = z.input<typeof publishInput>;
+export type VerifyInput = z.input<typeof verifyInput>;
 export type DetectInput = z.input<typeof detectInput>;
 export type HarvestInput = z.input<typeof harvestInput>;
 

@@ -7,6 +7,7 @@ import { addDuplicateCommands } from './command-line/duplicates.js';
 import { addReadingCommands } from './command-line/reading.js';
 import { addRunningCommands } from './command-line/running.js';
 import { addSetupCommands } from './command-line/setup.js';
+import { addVerifyCommand } from './command-line/verify.js';
 import {
   EXIT,
   type ExitCode,
@@ -58,6 +59,7 @@ export async function runCli(args: string[], surroundings: ProcessIo): Promise<E
     addRunningCommands,
     addReadingCommands,
     addDuplicateCommands,
+    addVerifyCommand,
   ])
     add(program, { perform, read });
 

@@ -1,65 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Client } from '@temporalio/client';
-import type { Environment } from '../config/environment.js';
-import { homeFolder } from '../config/home.js';
-import { LakemapError } from '../model/errors.js';
 import type { HarvestOptions, RunResult } from '../model/run.js';
-import { listWorkers, sharedQueue } from '../temporal/queues.js';
-import { awaitOutcome, startWorkflow } from '../temporal/runs.js';
-import { reachTemporal, unlessDiskFills } from '../temporal/service.js';
+import { runOnWorkers, type WorkerAddress } from './run-on-workers.js';
 
-export interface HarvestRequest extends HarvestOptions {
-  /** The `name` in the workers' config, if it has one. */
-  name?: string;
-  /** The workers' home folder, if they use the embedded Temporal. */
-  home?: string;
-  /** Used instead of `process.env`. */
-  env?: Environment;
-}
-
-/** A worker that has only just started takes a moment to be listed. */
-const WORKER_WAIT_MS = 5000;
+export interface HarvestRequest extends HarvestOptions, WorkerAddress {}
 
 /**
  * Has the running workers do a harvest, and waits for it to end. It rejects if the run fails. A
  * partial or skipped run resolves, and its `status` says so.
  */
 export async function harvest(request: HarvestRequest = {}): Promise<RunResult> {
-  const { name, home, env = process.env, ...input } = request;
-  const taskQueue = sharedQueue(name);
-  const temporal = await reachTemporal(homeFolder(home, env), env);
-  const { client, close } = temporal;
-  const over = new AbortController();
+  const { name, home, env, ...input } = request;
 
-  try {
-    await awaitWorker(client, taskQueue);
-
-    const { result, reason } = await unlessDiskFills(
-      temporal,
-      startWorkflow(client, taskQueue, { type: 'harvest', input }, 'a program').then((handle) =>
-        awaitOutcome(handle, over.signal),
-      ),
-    );
-    if (result === undefined) throw new LakemapError('invalid', reason ?? 'The run failed.');
-
-    return result;
-  } finally {
-    over.abort();
-    await close();
-  }
-}
-
-async function awaitWorker(client: Client, taskQueue: string): Promise<void> {
-  const deadline = Date.now() + WORKER_WAIT_MS;
-
-  while ((await listWorkers(client, taskQueue)).length === 0) {
-    if (Date.now() > deadline) {
-      throw new LakemapError(
-        'invalid',
-        `No worker is polling the task queue ${taskQueue}. Start one with createWorker or \`lakemap worker\`, and give its config's name as \`name\`.`,
-      );
-    }
-
-    await sleep(100);
-  }
+  return runOnWorkers({ name, home, env }, { type: 'harvest', input });
 }

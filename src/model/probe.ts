@@ -1,5 +1,6 @@
 import { FEATURE_TABLE, type Feature } from './features.js';
 import type { Note } from './notes.js';
+import type { OwnScan } from './row-comparison.js';
 import type { SnapshotAge } from './snapshots.js';
 import { type Day, dayOf } from './time.js';
 import type { DaySignatures } from './watermarks.js';
@@ -19,6 +20,8 @@ export interface Probe {
   snapshot?: SnapshotAge;
   /** A hash of the source's settings and files, taken just before it was probed. */
   readsHash?: string;
+  /** When `verify` read tables within the window. Absent if it never did. */
+  ownScans?: OwnScan[];
   /** What the source wants to remember for its own reads. Nothing else looks inside it. */
   memo: unknown;
   notes: Note[];

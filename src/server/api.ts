@@ -10,6 +10,7 @@ import { Problem, refusal } from './refusal.js';
 import type { CachedRun, RunCache } from './run-cache.js';
 import type { RunWatch } from './run-watch.js';
 import type { Scans } from './scans.js';
+import type { Verifications } from './verifications.js';
 import type { WebOptions } from './web-options.js';
 
 /** Enough for the key of a group of some 20,000 tables. */
@@ -24,6 +25,7 @@ export interface Services {
   secrets: Secrets;
   cache: RunCache;
   scans: Scans;
+  verifications: Verifications;
   runWatch: RunWatch;
   sources: Sources;
 }
@@ -40,6 +42,8 @@ interface Route<Params, Query, Body, Answer> {
   query?: Query;
   /** Other names for query parameters, each with the name that it stands for. */
   aliases?: Record<string, string>;
+  /** Query parameters that may be repeated. Their values are joined by commas. */
+  lists?: string[];
   body?: Body;
   /** The compiler holds the handler to this schema. Answers are not parsed at run time. */
   answer: Answer;
@@ -70,6 +74,7 @@ export class Api {
       params,
       query,
       aliases = {},
+      lists = [],
       body,
       answer,
       handle,
@@ -91,6 +96,7 @@ export class Api {
 
     this.hono.on(method, path.replace(/\{(\w+)\}/g, ':$1'), async (context) => {
       const asked = mapKeys(context.req.query(), (_, key) => aliases[key] ?? key);
+      for (const key of lists) if (key in asked) asked[key] = String(context.req.queries(key));
 
       const result = await handle({
         ...this.#services,

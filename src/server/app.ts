@@ -24,6 +24,7 @@ import { addRunRoutes } from './routes/run-routes.js';
 import { addSampleRoutes } from './routes/sample-routes.js';
 import { addScanRoutes } from './routes/scan-routes.js';
 import { addTableRoutes } from './routes/table-routes.js';
+import { addVerifyRoutes } from './routes/verify-routes.js';
 
 const CONTENT_SECURITY_POLICY = {
   defaultSrc: ["'self'"],
@@ -95,6 +96,7 @@ function createApi(services: Services): Api {
   addCompareRoutes(api);
   addSampleRoutes(api);
   addRunRoutes(api);
+  addVerifyRoutes(api);
 
   api.hono.doc31('/openapi.json', {
     openapi: '3.1.0',

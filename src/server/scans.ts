@@ -5,9 +5,9 @@ import { isCommitted, listRuns, runOfWorkflow, uncommittedRun } from '../engine/
 import { LakemapError, messageOf } from '../model/errors.js';
 import type { Store } from '../store/store.js';
 import { watchHolders } from '../temporal/holders.js';
-import { listWorkers, sharedQueue } from '../temporal/queues.js';
-import { awaitOutcome, startWorkflow, type WorkflowRequest } from '../temporal/runs.js';
+import { awaitOutcome, type WorkflowRequest } from '../temporal/runs.js';
 import { reachTemporal, type TemporalService } from '../temporal/service.js';
+import { launch } from './launch.js';
 import type { WebOptions } from './web-options.js';
 
 /** A workflow that was started here, and has not yet opened a run in the store. */
@@ -23,7 +23,6 @@ type ScanRequest = WorkflowRequest & { type: 'harvest' | 'detect' };
 
 /** Long enough for a worker to find out that the holder of the lease is dead. */
 const OPENING_WAIT_MS = 60_000;
-const REQUEST_TIMEOUT_MS = 10_000;
 const POLL_INTERVAL_MS = 200;
 
 const BUSY = 'A scan or a detection is already running.';
@@ -77,7 +76,8 @@ export class Scans {
       const refusal = await this.#refusal(temporal, request);
       if (refusal) return refusal;
 
-      const workflowId = await this.#launch(temporal, request);
+      const target = { name: this.#options.name, storeId: this.#store.id };
+      const workflowId = await launch(temporal, target, request);
       this.#pending = { type: request.type, after };
 
       void this.#watch(temporal, workflowId, this.#pending);
@@ -102,22 +102,6 @@ export class Scans {
     const isBlocked = type === 'detect' && unfinished && !unfinished.plan.onlyDetects;
 
     return isBlocked ? blocksDetection(unfinished) : undefined;
-  }
-
-  #launch({ client }: TemporalService, request: WorkflowRequest): Promise<string> {
-    const taskQueue = sharedQueue(this.#options.name);
-    const input = { ...request.input, expect: { storeId: this.#store.id } };
-    const workflow = { ...request, input } as WorkflowRequest;
-
-    return client.withDeadline(Date.now() + REQUEST_TIMEOUT_MS, async () => {
-      if ((await listWorkers(client, taskQueue)).length === 0) {
-        throw new Error(
-          `No worker is polling the task queue ${taskQueue}. Start \`lakemap up\` or \`lakemap worker\`.`,
-        );
-      }
-
-      return (await startWorkflow(client, taskQueue, workflow, 'the web app')).workflowId;
-    });
   }
 
   /** A workflow that is refused leaves nothing in the store, so only Temporal can say why. */

@@ -7,6 +7,7 @@ import { type Listener, listen } from './listen.js';
 import { RunCache } from './run-cache.js';
 import { RunWatch } from './run-watch.js';
 import { Scans } from './scans.js';
+import { Verifications } from './verifications.js';
 import type { WebOptions } from './web-options.js';
 
 /** The web app and its API. It needs only the store: Temporal is reached when a scan is asked for. */
@@ -21,12 +22,14 @@ export async function startWebServer(
   const store = await openStore({ home: options.home, url: options.store });
   const cache = new RunCache(store.db);
   const scans = new Scans(store, options);
+  const verifications = new Verifications(store, options);
   const runWatch = new RunWatch(options);
   const sources = new Sources(options.home, secrets);
 
   const release = (): Promise<void> => {
     cache.close();
     scans.close();
+    verifications.close();
 
     return store.close();
   };
@@ -34,7 +37,11 @@ export async function startWebServer(
   try {
     const log = createLogger(logTo, secrets, options.env);
     const listener = await listen(
-      createApp({ options, store, secrets, cache, scans, runWatch, sources }, log, isHealthy),
+      createApp(
+        { options, store, secrets, cache, scans, verifications, runWatch, sources },
+        log,
+        isHealthy,
+      ),
       options,
     );
 

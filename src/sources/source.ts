@@ -10,6 +10,7 @@ import type { FederationSettings } from '../model/links.js';
 import type { TableName } from '../model/names.js';
 import type { Probe } from '../model/probe.js';
 import type { ReadWatcher } from '../model/reads.js';
+import type { RowComparison, RowComparisonRequest } from '../model/row-comparison.js';
 import type { UrnRules } from '../model/urn-rules.js';
 import type { UsageSettings } from '../model/usage.js';
 import { digest } from '../text/digest.js';
@@ -39,7 +40,7 @@ export interface SourceDefinition<
   configure(keys: z.output<Keys>, context: ConfigureContext): Source;
   /** The ids of the companions that a source with this id may have left in the store. */
   companionIds?(id: string): string[];
-  /** The only read of a table's own data. `settings` is the source's `sampling`. */
+  /** The only read that brings back a table's own data. `settings` is the source's `sampling`. */
   readSample?(settings: unknown, sample: SampleRequest, context: OpenContext): Promise<SampleRows>;
 }
 
@@ -115,6 +116,8 @@ export interface SourceAbilities {
   remoteUrls?: ReadonlyMap<string, string>;
   /** Set if it can show sample rows. It is plain data, since it is sent to the web server's thread. */
   sampling?: unknown;
+  /** Set if it can compare two of its tables by aggregates, so that no row leaves it. */
+  compareRows?(request: RowComparisonRequest, context: OpenContext): Promise<RowComparison>;
 
   /** Whether each database is read, and can be refused, on its own. Otherwise each catalog is. */
   readsByDatabase?: boolean;
@@ -169,6 +172,8 @@ export interface SourceFacts {
   federation?: FederationSettings;
   storageLineage?: StorageLineage;
   omitsOwners?: boolean;
+  /** Whether it had `compareRows`. */
+  comparesRows?: boolean;
   /** For a source that reads only group membership: the host whose groups it reads. */
   groupsOf?: string;
 }

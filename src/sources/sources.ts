@@ -1,6 +1,7 @@
 import type { Secrets } from '../credentials/secrets.js';
 import { getOrCreate } from '../model/collections.js';
 import type { ReadWatcher } from '../model/reads.js';
+import type { RowComparison, RowComparisonRequest } from '../model/row-comparison.js';
 import type { SourceReader } from './reader.js';
 import { definitionOf } from './registry.js';
 import type { OpenContext, SampleRequest, SampleRows, Source } from './source.js';
@@ -54,6 +55,15 @@ export class Sources {
     const context = this.#context(watcher);
 
     return definitionOf(source)?.readSample?.(source.sampling, { table, columns }, context) ?? [];
+  }
+
+  /** Undefined if the source cannot. */
+  async compareRows(
+    source: Source,
+    request: RowComparisonRequest,
+    watcher: ReadWatcher,
+  ): Promise<RowComparison | undefined> {
+    return source.compareRows?.(request, this.#context(watcher));
   }
 
   #context(watcher: ReadWatcher, stagingFolder = ''): OpenContext {

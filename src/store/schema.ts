@@ -166,6 +166,12 @@ const UNVERSIONED = {
   decision: table<{ id: string; body: Json }>({ retention: 'own rules' }),
   /** `verify` writes these, outside any run. */
   row_check: table<{ id: string; body: Json }>({ retention: 'own rules' }),
+  /** It has at most one row, for the latest. */
+  verification: table<{ id: string; execution: string; body: Json }>({ retention: 'own rules' }),
+  verification_pair: table<{ position: number; body: Json; result: Json | null }>({
+    retention: 'own rules',
+  }),
+  own_scan: table<{ id: string; body: Json }>({ retention: 'own rules' }),
   publication: table<{
     id: Generated<number>;
     sink: string;

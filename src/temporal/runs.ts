@@ -15,6 +15,7 @@ import {
   PARTIAL_RUN,
   type PublishInput,
   SINK_FAILED,
+  type VerifyInput,
 } from '../../workflows/contracts.js';
 import { LakemapError } from '../model/errors.js';
 import type { Outcome, RunResult } from '../model/run.js';
@@ -23,6 +24,7 @@ export type WorkflowRequest =
   | { type: 'harvest'; input: HarvestInput }
   | { type: 'detect'; input: DetectInput }
   | { type: 'publish'; input: PublishInput }
+  | { type: 'verify'; input: VerifyInput }
   | { type: 'forget'; input: { source: string } };
 
 export interface WorkflowOutcome {

@@ -23,7 +23,12 @@ async function embed(project, config) {
 }
 
 test('the package exports only what it promises', () => {
-  expect(Object.keys(lakemap).sort()).toEqual(['configSchema', 'createWorker', 'harvest']);
+  expect(Object.keys(lakemap).sort()).toEqual([
+    'configSchema',
+    'createWorker',
+    'harvest',
+    'verify',
+  ]);
 });
 
 describe('configSchema', () => {

@@ -20,7 +20,7 @@ const VALUES = {
 const VALUES_BY_PATH = { '/lineage/consumer': { id: 'weekly-reports' } };
 
 /** These need a warehouse or Temporal. */
-const NOT_ASKED = /sample|scan-all|detect$/;
+const NOT_ASKED = /sample|scan-all|detect$|^POST \/verify/;
 
 const demo = forFile(async () => {
   const web = await serveWeb((await seeded(sampleLakehouse(RECENTLY))).project);
@@ -95,7 +95,7 @@ test('every route has its whole answer described', () => {
 
 test('every route answers exactly as the OpenAPI document says', async () => {
   for (const { path, method, parameters, schema } of demo.routes) {
-    if (NOT_ASKED.test(path)) continue;
+    if (NOT_ASKED.test(`${method} ${path}`)) continue;
 
     const required = parameters.filter((each) => each.required && each.in === 'query');
     const values = { ...VALUES, ...VALUES_BY_PATH[path] };

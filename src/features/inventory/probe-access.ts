@@ -3,8 +3,11 @@ import { before } from '../../engine/runs.js';
 import { listSources } from '../../engine/source-records.js';
 import type { Step } from '../../engine/step.js';
 import { recover } from '../../model/errors.js';
+import type { Probe } from '../../model/probe.js';
+import { startOfDay } from '../../model/time.js';
 import type { SourceReader } from '../../sources/reader.js';
 import { hashReads, type Source } from '../../sources/source.js';
+import { listOwnScans } from '../verify/own-scans.js';
 
 /** Asks a source, once in each run, what can be read. Returns whether anything can. */
 export async function probeAccess(step: Step, source: Source): Promise<boolean> {
@@ -21,10 +24,17 @@ async function probeAndPin(step: Step, source: Source): Promise<PinnedProbe> {
     stored: await listSources(before(step.view)),
   };
 
-  const found =
-    'probe' in tried
-      ? { probe: { ...(source.completeProbe?.(tried.probe, others) ?? tried.probe), readsHash } }
-      : tried;
+  const complete = async (probe: Probe): Promise<Probe> => {
+    const ownScans = await listOwnScans(step.view.db, startOfDay(probe.window.firstDay));
+
+    return {
+      ...(source.completeProbe?.(probe, others) ?? probe),
+      ...(ownScans.length > 0 && { ownScans }),
+      readsHash,
+    };
+  };
+
+  const found = 'probe' in tried ? { probe: await complete(tried.probe) } : tried;
 
   return step.write(async (transaction) => {
     const isFirst = await pinProbe(transaction, source.id, found);

@@ -43,6 +43,16 @@ export async function putRowCheck(db: Db, check: RowCheck): Promise<void> {
     .execute();
 }
 
+export async function readRowCheck(db: Db, pair: Pair): Promise<RowCheck | undefined> {
+  const row = await db
+    .selectFrom('row_check')
+    .select('body')
+    .where('id', '=', digest(pairKey(pair)))
+    .executeTakeFirst();
+
+  return row && (JSON.parse(row.body) as RowCheck);
+}
+
 /** Newest first, whether or not they have lapsed. */
 export async function listRowChecks(db: Db): Promise<RowCheck[]> {
   const rows = await db.selectFrom('row_check').select('body').execute();

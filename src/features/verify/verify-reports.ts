@@ -48,6 +48,7 @@ export const VerifyRequest = z.object({
     .max(1000)
     .optional()
     .describe('By default, the entries of the plan that have no valid result.'),
+  budget: z.coerce.number().positive().optional().describe('In bytes. By default, 100 GiB.'),
 });
 
 export type VerifyRequest = z.infer<typeof VerifyRequest>;

@@ -116,7 +116,7 @@ export function addCleanupRoutes(api: Api): void {
  * Assessing the copies reads the whole map, so it is done once for each run. The rest is done again
  * when what is stored beside the runs has changed, which the command line can do too.
  */
-async function cachedPlan({
+export async function cachedPlan({
   latest,
   options,
 }: RouteContext): Promise<{ plan: CleanupPlan; version: string }> {

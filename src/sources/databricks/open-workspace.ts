@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import type { RowComparison, RowComparisonRequest } from '../../model/row-comparison.js';
 import type { SourceReader } from '../reader.js';
 import type { OpenContext, SampleRequest, SampleRows } from '../source.js';
 import { hasWarehouse, type WarehouseConfig, type WorkspaceConfig } from './config/settings.js';
@@ -15,6 +16,7 @@ import { ScimClient } from './membership/scim-client.js';
 import { scimMembership, scimNames } from './membership/scim-membership.js';
 import { TableMembership } from './membership/table-membership.js';
 import { type RequestThrottle, RestClient } from './rest/client.js';
+import { compareRows } from './row-comparison/compare-rows.js';
 import type { SystemTables } from './system-tables.js';
 import type { ConnectionParts, WarehouseConnection } from './warehouse/connection.js';
 import { readSampleRows } from './warehouse/sample-rows.js';
@@ -28,17 +30,10 @@ export async function openWorkspace(
 ): Promise<SourceReader> {
   if (source.onlyMembership) return membershipOnlyReader(scimMembership(scimOf(source, context)));
 
-  const { workspace, rest } = source;
-  const parts = partsFor(source.id, workspace, context);
-
-  const concurrency = rest.rest_concurrency ?? Math.min(rest.lineage_max_workers ?? 10, 100);
-  const traffic = context.shared<RequestThrottle>(`traffic to ${workspace.origin}`, () => ({
-    limit: pLimit(concurrency),
-    quietUntil: 0,
-  }));
+  const parts = partsFor(source.id, source.workspace, context);
 
   return new WorkspaceReader(source, {
-    client: new RestClient(workspace, parts, traffic),
+    client: restClientOf(source, context),
     tables: hasWarehouse(source)
       ? new (await import('./warehouse/warehouse-tables.js')).WarehouseTables(source, parts)
       : undefined,
@@ -59,6 +54,27 @@ export async function readSample(
   const name = sourceName(table, source.reads);
 
   return readSampleRows(connection, name, columns).finally(() => connection.close());
+}
+
+export async function compareTables(
+  source: WarehouseConfig,
+  request: RowComparisonRequest,
+  context: OpenContext,
+): Promise<RowComparison> {
+  const connection = await connect(source, context);
+  const client = restClientOf(source, context);
+
+  return compareRows(request, { source, connection, client }).finally(() => connection.close());
+}
+
+function restClientOf({ id, workspace, rest }: WorkspaceConfig, context: OpenContext): RestClient {
+  const concurrency = rest.rest_concurrency ?? Math.min(rest.lineage_max_workers ?? 10, 100);
+  const traffic = context.shared<RequestThrottle>(`traffic to ${workspace.origin}`, () => ({
+    limit: pLimit(concurrency),
+    quietUntil: 0,
+  }));
+
+  return new RestClient(workspace, partsFor(id, workspace, context), traffic);
 }
 
 async function connect(

@@ -98,6 +98,10 @@ function configure(keys: UnityCatalogKeys, context: ConfigureContext): Source & 
     knowsGroups: membership !== undefined,
     origin: workspace.origin,
     sampling: hasWarehouse(config) ? config : undefined,
+    compareRows: hasWarehouse(config)
+      ? async (request, context) =>
+          (await import('./open-workspace.js')).compareTables(config, request, context)
+      : undefined,
 
     completeProbe: (probe, { sources, stored }) =>
       withHiveNamed(probe, config, sources.filter(isWorkspace), stored),
@@ -133,6 +137,7 @@ function factsOf(config: WorkspaceConfig, probe: Probe): SourceFacts {
   return {
     ...unityFacts(config.reads, hostname),
     hive,
+    comparesRows: hasWarehouse(config),
     workspace: { id: workspaceId ?? null, origin },
   };
 }

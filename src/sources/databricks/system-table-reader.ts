@@ -244,8 +244,8 @@ export class SystemTableReader implements SourceReader {
   }
 
   /** A probe's memo holds what it found of each relation. */
-  #contextOf({ memo }: Probe): QueryContext & UnityConfig {
-    return { ...this.#source, tables: this.#tables, relations: memo as RelationStatuses };
+  #contextOf({ memo, ownScans }: Probe): QueryContext & UnityConfig {
+    return { ...this.#source, tables: this.#tables, relations: memo as RelationStatuses, ownScans };
   }
 
   #usageRange(days: DayRange, { window }: Probe): UsageRange {

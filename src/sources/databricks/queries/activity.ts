@@ -2,6 +2,7 @@ import sql, { raw, type Sql } from 'sql-template-tag';
 import { CONSUMER, CONSUMER_OF_EVENT, dayNumberOf, TIMES_OF_USE } from './consumers.js';
 import { allOf, from, list, type QueryContext, sortsAfter } from './fragments.js';
 import { end, inWindow, type LineageRange, SEEN } from './lineage.js';
+import { isOwnLineageEvent, markedStatements } from './own-reads.js';
 
 export const ACTIVITY_KEY = ['target_name', 'target_path'];
 
@@ -56,11 +57,20 @@ function touches(
   const column = (side: string): Sql =>
     raw(relation === 'column_lineage' ? `${side}_column_name` : 'CAST(NULL AS STRING)');
 
+  // Column lineage only adds columns to the uses that table lineage shows.
+  const [withMarks, isMarked] =
+    relation === 'table_lineage'
+      ? [
+          sql`LEFT JOIN (${markedStatements(context, range.days)}) marked ON own_id = statement_id`,
+          raw('own_id IS NOT NULL'),
+        ]
+      : [raw(''), raw('false')];
+
   return sql`
       WITH events AS (
         SELECT ${end('target')}, ${end('source')}, ${SEEN}, ${CONSUMER_OF_EVENT}, direct_access,
-          ${column('source')} AS source_column, ${column('target')} AS target_column
-        FROM ${from(context, relation)} l
+          ${column('source')} AS source_column, ${column('target')} AS target_column, ${isMarked} AS is_marked
+        FROM ${from(context, relation)} l ${withMarks}
         WHERE ${inWindow(range)}
       )
       SELECT * FROM (
@@ -71,7 +81,8 @@ function touches(
           CASE WHEN direct_access IS FALSE THEN 'indirect' WHEN target_name || target_path = '' THEN 'read' ELSE 'feed' END,
           source_column, ${CONSUMER}, who, seen
         FROM events
-        WHERE source_name <> target_name OR source_path <> target_path
+        WHERE (source_name <> target_name OR source_path <> target_path)
+          AND NOT is_marked AND NOT ${isOwnLineageEvent(context, range.days)}
       ) ends
       WHERE ${allOf([raw(`target_name || target_path <> ''`), sortsAfter(ACTIVITY_KEY, range.after)])}`;
 }

@@ -4,6 +4,7 @@ import { ACTIVITY_KEY } from './activity.js';
 import { dayNumberOf, TIMES_OF_USE } from './consumers.js';
 import { allOf, from, isAnyOf, type QueryContext, sortsAfter } from './fragments.js';
 import { end, inWindow, type LineageRange, SEEN } from './lineage.js';
+import { isOwnScan } from './own-reads.js';
 
 /** Sources differ on whether the second of these ends in an s. `getTable` is browsing, not a read. */
 export const AUDITED_READS = [
@@ -74,6 +75,7 @@ export function auditQuery(context: QueryContext, range: LineageRange): Sql {
       LEFT JOIN in_lineage
         ON recipient IS NULL AND touched = target_name AND created_by = who AND touched_on = ${dayNumberOf('seen')}
       WHERE ${allOf([raw('touched IS NULL AND target_name IS NOT NULL'), sortsAfter(ACTIVITY_KEY, range.after)])}
+        AND (recipient IS NOT NULL OR NOT ${isOwnScan(context, range.days, 'target_name')})
       GROUP BY target_name, target_path, recipient, operation, CASE WHEN recipient IS NULL THEN who END
     )
     SELECT target_name, target_path, to_json(collect_list(struct(recipient, operation, who, seen, days))) AS packed

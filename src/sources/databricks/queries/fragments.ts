@@ -1,6 +1,7 @@
 import sql, { join, raw, type Sql } from 'sql-template-tag';
 import { collect } from '../../../model/collections.js';
 import type { Cursor } from '../../../model/reads.js';
+import type { OwnScan } from '../../../model/row-comparison.js';
 import type { Day } from '../../../model/time.js';
 import { type RelationName, relation, sqlTypeOf } from '../relations.js';
 import type { RelationStatuses, Row, SystemTables } from '../system-tables.js';
@@ -17,6 +18,7 @@ export const NO_TEXT = String.raw`(?i)^\s*(<redacted>)?\s*$`;
 export interface QueryContext {
   tables: SystemTables;
   relations: RelationStatuses;
+  ownScans?: OwnScan[] | undefined;
 }
 
 export async function selectAll({ tables, relations }: QueryContext, query: Sql): Promise<Row[]> {

@@ -12,7 +12,8 @@ import {
   type QueryContext,
   sortsAfter,
 } from './fragments.js';
-import { end, inWindow } from './lineage.js';
+import { end, inWindow, SEEN } from './lineage.js';
+import { isOwnLineageEvent } from './own-reads.js';
 
 export interface UsageRange {
   days: DayRange;
@@ -77,7 +78,7 @@ export function usageQuery(context: QueryContext, range: UsageRange): Sql {
       SELECT DISTINCT session_id AS session FROM statements WHERE makes_temporary = 1
     ),
     events AS (
-      SELECT ${end('target')}, ${end('source')}, ${CONSUMER_OF_EVENT}, statement_id AS ran_as
+      SELECT ${end('target')}, ${end('source')}, ${SEEN}, ${CONSUMER_OF_EVENT}, statement_id AS ran_as
       FROM ${from(context, 'table_lineage')} l
       WHERE ${inWindow({ days: lineageDays, end: range.end })} AND statement_id IS NOT NULL
     ),
@@ -86,6 +87,7 @@ export function usageQuery(context: QueryContext, range: UsageRange): Sql {
         max(entity_type) AS entity_type, max(entity_id) AS entity_id, max(workspace_id) AS recorded_in,
         max(entities) AS recorded_entities
       FROM events
+      WHERE NOT ${isOwnLineageEvent(context, range.days)}
       GROUP BY ran_as
       HAVING ${touchesAny(range.catalogs)}
     ),

@@ -89,6 +89,16 @@ export function listGrants(
   };
 }
 
+/** The attribute-based policies on a table, and on its schema and catalog. */
+export function listPolicies(table: TableName): ListCall {
+  return {
+    path: `${UNITY_API}/policies/table/${encodeURIComponent(dotted(table))}`,
+    list: 'policies',
+    query: { include_inherited: 'true' },
+    doing: `Listing the policies on ${fullName(table)} over REST`,
+  };
+}
+
 export function getTableLineage(table: TableName): RestCall {
   return {
     path: `${LINEAGE_API}/table-lineage`,

@@ -3,6 +3,7 @@ import type { Db } from '../../schema.js';
 import { addDecisions } from './add-decisions.js';
 import { addEvidence } from './add-evidence.js';
 import { addImpactGraph } from './add-impact-graph.js';
+import { addVerification } from './add-verification.js';
 import { maskStoredText } from './mask-stored-text.js';
 import { mergeSeenLists } from './merge-seen-lists.js';
 import { nameConsumers } from './name-consumers.js';
@@ -21,6 +22,7 @@ const CHANGES: Array<(db: Format1, dialect: StoreDialect) => Promise<void>> = [
   addImpactGraph,
   addEvidence,
   addDecisions,
+  addVerification,
 ];
 
 /** From the format of 0.1.0 to that of 0.2.0. */
