@@ -10,13 +10,16 @@ import { loadValidChecks } from './row-checks.js';
 
 export type TablePair = Pick<RedundantCopy, 'table' | 'keeper' | 'renames'>;
 
-/** Those that were `unknown` last time come last, so that they cannot use up every budget. */
+/**
+ * A pair whose rows could not be counted is tried again, but last, so that it cannot use up every
+ * budget. One that was counted would only give the same result.
+ */
 export async function uncheckedPairs(view: View, copies: TablePair[]): Promise<TablePair[]> {
   const checkOf = await loadValidChecks(view);
 
   const [untried, tried] = partition(copies, (copy) => checkOf(copy) === undefined);
 
-  return [...untried, ...tried.filter((copy) => checkOf(copy)?.result === 'unknown')].map(toPair);
+  return [...untried, ...tried.filter((copy) => checkOf(copy)?.rows === null)].map(toPair);
 }
 
 /** These come from the groups, since a table may have left the plan, or never have been in it. */
