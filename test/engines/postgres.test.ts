@@ -6,7 +6,9 @@ import { estateOf, RECENTLY } from '../support/estates.js';
 import { PASSWORD, usePostgres } from '../support/postgres.js';
 import { run, start, startWorker, withJson } from '../support/processes.js';
 import { Project } from '../support/project.js';
+import { COPIES, comparingWarehouse, isScan } from '../support/row-comparisons.js';
 import { expectSameOutcome, handedOver, Scenario, untilRunIs } from '../support/scenario.js';
+import { until } from '../support/scratch.js';
 import { useTemporal } from '../support/temporal.js';
 
 const postgres = usePostgres();
@@ -27,6 +29,23 @@ test('a harvest gives the same map as on SQLite', async () => {
   await expectSameOutcome(project, onSqlite);
   expect(await project.everyTable()).toEqual(await onSqlite.everyTable());
   expect(await project.json('diff')).toEqual(await onSqlite.json('diff'));
+});
+
+test('a verification that is killed is taken over, and its results reach the plan', async () => {
+  const { project, warehouse, scans } = await comparingWarehouse(undefined, {}, await fleetEnv());
+
+  warehouse.intercept = ({ method, statement }) =>
+    method === 'GetOperationStatus' && isScan(statement.text) && scans().length === 2
+      ? { pending: true }
+      : undefined;
+
+  const killed = start(project, 'verify');
+  await until('the second pair is being scanned', () => scans().length === 2, 120_000);
+  await killed.kill();
+
+  const { code, json } = await run(project, 'verify');
+  expect([code, json.length, scans().length]).toEqual([0, COPIES.length, COPIES.length + 1]);
+  expect((await project.json('verify', '--dry-run')).pairs).toEqual([]);
 });
 
 test('many processes can meet an empty database at once', async () => {

@@ -18,8 +18,7 @@ const GIB = 2 ** 30;
 const temporal = useTemporal();
 
 async function setUp(estate = undefined, topLevel = {}) {
-  const parts = await comparingWarehouse(estate, topLevel);
-  Object.assign(parts.project.env, temporal.env);
+  const parts = await comparingWarehouse(estate, topLevel, temporal.env);
 
   /** Answers each scan of a table with its fault, in one kind of call. */
   const onScanOf = (faults, call = 'ExecuteStatement') => {

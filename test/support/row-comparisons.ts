@@ -18,7 +18,7 @@ function reply(names, ...rows) {
 }
 
 /** A harvested warehouse that has no filters or masks, and finds every pair identical. */
-export async function comparingWarehouse(estate = clonedEstate(), topLevel = {}) {
+export async function comparingWarehouse(estate = clonedEstate(), topLevel = {}, env = {}) {
   const warehouse = await FakeWarehouse.start(estate);
   const answerOthers = warehouse.hive.answer.bind(warehouse.hive);
 
@@ -31,7 +31,7 @@ export async function comparingWarehouse(estate = clonedEstate(), topLevel = {})
       : answerOthers(text);
   };
 
-  const project = new Project().useWarehouse(warehouse, {}, topLevel);
+  const project = new Project(env).useWarehouse(warehouse, {}, topLevel);
   await project.harvest();
 
   return {
