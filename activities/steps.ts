@@ -1,3 +1,5 @@
+import type { Step } from '../src/engine/step.js';
+import { measureCandidates } from '../src/features/costs/measure-candidates.js';
 import { scoreDuplicates } from '../src/features/duplicates/score-duplicates.js';
 import { backfillFederation } from '../src/features/federation/backfill-federation.js';
 import { reconcile } from '../src/features/inventory/reconcile/reconcile.js';
@@ -7,7 +9,18 @@ import { extractMetricViews } from '../src/features/metric-views/extract-metric-
 import { readUsage } from '../src/features/usage/read-usage.js';
 
 /** Each of these is one activity of the same name. `workflows/order.ts` says when it runs. */
-export const STORE_STEPS = { reconcile, backfillFederation, resolveLineage, scoreDuplicates };
+export const STORE_STEPS = {
+  reconcile,
+  backfillFederation,
+  resolveLineage,
+  scoreDuplicates: scoreAndMeasure,
+};
 
 /** The same, with an activity for each source. */
 export const SOURCE_STEPS = { streamLineage, extractMetricViews, readUsage };
+
+/** Measuring is no activity of its own, so that recorded histories still replay. */
+async function scoreAndMeasure(step: Step): Promise<void> {
+  await scoreDuplicates(step);
+  await measureCandidates(step);
+}

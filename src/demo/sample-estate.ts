@@ -1,6 +1,7 @@
 import { DAY_MS, dayOf, HOUR_MS } from '../model/time.js';
 import { ExportBuilder, type SampleTableOptions } from './export-builder.js';
 import { addAws } from './sample-aws.js';
+import { addBilling } from './sample-billing.js';
 import { addConsumers } from './sample-consumers.js';
 import { addCopies, TEAMS } from './sample-copies.js';
 import { addGovernance, addGroups } from './sample-governance.js';
@@ -54,7 +55,7 @@ const DETAILS: Partial<Record<SampleTable, SampleTableOptions>> = {
 
 /** The demo's sample: a school's lakehouse, as an export. All of its times are before `now`. */
 export function sampleLakehouse(now: number): ExportBuilder {
-  return addAws(addSizes(addGroups(addConsumers(addUsage(sampleEstate(now))))));
+  return addAws(addBilling(addSizes(addGroups(addConsumers(addUsage(sampleEstate(now)))))));
 }
 
 /** The sample's Unity Catalog tables, grants and lineage, without AWS, groups, usage or names of consumers. */

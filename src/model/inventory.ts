@@ -2,6 +2,7 @@ import type { Column, Properties } from './columns.js';
 import type { ConsumersWithId, PrincipalName, WorkspaceAddress } from './consumer-names.js';
 import type { Consumer } from './consumers.js';
 import type { Definition } from './definitions.js';
+import type { JobCost } from './job-costs.js';
 import type { GlueJob } from './jobs.js';
 import type { ForeignCatalog, Link } from './links.js';
 import type { MetricView } from './metric-views.js';
@@ -9,7 +10,7 @@ import type { ObjectName, TableName } from './names.js';
 import type { LaterWrite, TableOrigin } from './origins.js';
 import type { Principal } from './principals.js';
 import type { Profile } from './profiles.js';
-import type { TableMetrics } from './table-metrics.js';
+import type { DescribedSize, TableMetrics } from './table-metrics.js';
 
 export type { Column, Properties };
 
@@ -211,6 +212,8 @@ const TABLE_EXTRAS = {
   shares: detail<string[]>('table', 'which tables are shared'),
   /** A table has a part for each job. */
   job_triggers: detail<Consumer>('table', 'which tables start jobs'),
+  /** Each job or pipeline is a part of the catalog with no name. */
+  job_costs: detail<JobCost>('source', 'what jobs and pipelines cost'),
 };
 
 /** Read or derived in one pass for a whole source. */
@@ -222,6 +225,7 @@ const PER_SOURCE = {
   ...NAMES_FROM_SYSTEM_TABLES,
   ...NAMES_FROM_REST,
   ...TABLE_EXTRAS,
+  described_sizes: kind<DescribedSize>('table'),
   metric_views: kind<MetricView>('table'),
   definitions: kind<Definition>('table'),
   origins: kind<TableOrigin>('table'),

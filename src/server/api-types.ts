@@ -14,8 +14,8 @@ export type {
   CatalogEntry,
   SchemaEntry,
   SearchResult,
+  SizedTableEntry as TableEntry,
 } from '../features/inventory/listing-report.js';
-export type { TableEntry } from '../features/inventory/search/table-index.js';
 export type { Sample, TablePage } from '../features/inventory/table-page-report.js';
 export type { ConsumerGraph } from '../features/lineage/consumer-graph-report.js';
 export type { GraphNode } from '../features/lineage/graph-nodes.js';

@@ -40,6 +40,7 @@ export interface SourceReader {
   auditLog?: ObservationReader;
   usage?: UsageReader;
   metricViews?: MetricViewReader;
+  sizes?: SizeReader;
   linkTargets?: LinkTargetReader;
   doctor?: SourceDoctor;
 }
@@ -82,6 +83,11 @@ export interface UsageReader {
 export interface MetricViewReader {
   /** Undefined if there is no way to read the view's YAML. */
   read(table: TableName, probe: Probe): Promise<MetricViewText | undefined>;
+}
+
+export interface SizeReader {
+  /** Bytes, at the cost of a request for each table. Null for one that is refused or does not say. */
+  read(tables: TableName[]): Promise<(number | null)[]>;
 }
 
 export interface LinkTargetReader {

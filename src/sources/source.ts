@@ -106,6 +106,8 @@ export interface SourceAbilities {
   hasLineage?: boolean;
   /** Whether its reader has `metricViews`. */
   hasMetricViews?: boolean;
+  /** Set if its reader has `sizes`: about how many tables one run may ask. */
+  mostTablesToMeasure?: number;
   /** Set if it has grants. `isCopy` means that someone else read them, as for a snapshot. */
   grants?: { seesAll: boolean | undefined; isCopy: boolean };
   /** Whether it asks a directory which names are groups. Otherwise that is guessed from the name. */

@@ -62,7 +62,7 @@ test('reading needs no config, and an empty home says what to do', async () => {
   });
 
   expect(JSON.parse((await read(shared.project)).stdout)).toEqual([
-    { full_name: 'c.s.notes', table_type: 'MANAGED', column_count: 3 },
+    { full_name: 'c.s.notes', table_type: 'MANAGED', column_count: 3, bytes: null },
   ]);
 });
 

@@ -36,7 +36,9 @@ test('many tables on one location cost a few rows each, and a read of one is a r
   for (const name of unread) estate.table(name, COLUMNS, { path: 's3://lake/unread' });
 
   const { project } = await seeded(estate.table('c.s.out', COLUMNS).event(read[0], 'c.s.out'));
-  const { result, rows } = await counted(project, reportUnused);
+  const { result, rows } = await counted(project, (view) =>
+    reportUnused(view, project.config().cleanup),
+  );
 
   expect(result.tables.map(({ full_name }) => full_name)).toEqual(['c.s.out', ...unread]);
   expect(rows).toBeLessThan(20 * 200);

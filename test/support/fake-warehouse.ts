@@ -77,6 +77,9 @@ export class FakeWarehouse extends FakeWorkspace {
   /** By full name: what DESCRIBE … AS JSON gives. */
   descriptions = {};
 
+  /** By full name: the `sizeInBytes` that DESCRIBE DETAIL gives. Any other table is not found. */
+  sizes = {};
+
   get keys() {
     return { ...this.#server.keys, token: TOKEN };
   }
@@ -208,6 +211,15 @@ export class FakeWarehouse extends FakeWorkspace {
   async #run({ text, parameters, values }) {
     if (values.length > MOST_PARAMETERS)
       return { failure: { sqlError: `A statement can have ${MOST_PARAMETERS} parameters.` } };
+
+    const detailed = /DESCRIBE DETAIL (.*)$/.exec(text)?.[1].replaceAll('`', '');
+    if (detailed && !(detailed in this.sizes))
+      return { failure: asDatabricksFailure(`Catalog Error: Table ${detailed}`) };
+    if (detailed) {
+      const size = this.sizes[detailed] ?? 'NULL';
+
+      return this.#tables.query(`SELECT 'delta' AS format, ${size}::BIGINT AS "sizeInBytes"`, {});
+    }
 
     const fromHive = this.hive.answer(text);
     if (fromHive) return fromHive;

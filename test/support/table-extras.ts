@@ -5,6 +5,7 @@ import { readCloneParents, readSizes } from '../../src/features/inventory/sizes.
 import { listWholeTables } from '../../src/features/inventory/store/tables.js';
 import { collect } from '../../src/model/collections.js';
 import { dayOf, isoTime } from '../../src/model/time.js';
+import { JOB_COSTS, jobCostsOf, withBilling } from './billing.js';
 import { SECRET } from './consumer-estate.js';
 import { DAY, RECENTLY } from './estates.js';
 
@@ -31,12 +32,12 @@ function triggered(job_id, daysAgo, table_names, more = {}) {
   };
 }
 
-/** Adds sizes, shares and job triggers to an estate that has `shop.s.orders` and `shop.s.totals`. */
+/** Adds sizes, shares, job triggers and billing to an estate that has `shop.s.orders` and `shop.s.totals`. */
 export function withTableExtras(estate) {
   const dropped = { table_dropped_time: isoTime(RECENTLY - DAY) };
   const cloneOf = (parent_id) => ({ clone_details: { parent_id, type: 'SHALLOW' } });
 
-  return estate
+  return withBilling(estate)
     .add(
       'table_metrics_history',
       measured('old_name', 3, 9e12, { table_id: 'orders' }),
@@ -73,6 +74,7 @@ export const TABLE_EXTRAS = {
   cloneParents: { 'shop.s.totals': 'shop.s.orders' },
   sharesOfTotals: ['auditors', 'everything'],
   triggers: { 'shop.s.orders': ['1/70', '2/70'], 'shop.s.totals': ['2/70'] },
+  jobCosts: JOB_COSTS,
 };
 
 export async function viewOf(project) {
@@ -92,5 +94,6 @@ export async function tableExtrasOf(project) {
     cloneParents: Object.fromEntries(await readCloneParents(view)),
     sharesOfTotals: (await readShares(view))({ catalog: 'shop', schema: 's', table: 'totals' }),
     triggers: Object.fromEntries(triggers),
+    jobCosts: await jobCostsOf(view),
   };
 }

@@ -18,6 +18,7 @@ export const ONLY_LINEAGE = {
   include_table_metrics: false,
   include_shares: false,
   include_job_triggers: false,
+  include_job_costs: false,
 };
 
 export const ONLY_TABLES = { ...ONLY_LINEAGE, include_table_lineage: false };

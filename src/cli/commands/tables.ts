@@ -2,10 +2,27 @@ import { listTableMatches, type TableMatch } from '../../features/inventory/list
 import { listTables, type TableSearch } from '../../features/inventory/store/tables.js';
 import type { View } from '../../store/schema.js';
 import { fieldGrid } from '../../text/grid.js';
-import { printList } from '../output/results.js';
+import { formatBytes } from '../../text/phrases.js';
+import { type Presentation, printList } from '../output/results.js';
+import { textTable } from '../output/text-table.js';
 import { type Reading, remarkOnGaps } from '../reading.js';
 
-const GRID = fieldGrid(['full_name', 'table_type', 'column_count'], (table: TableMatch) => [table]);
+const GRID: Presentation<TableMatch> = {
+  ...fieldGrid(['full_name', 'table_type', 'column_count', 'bytes'], (table: TableMatch) => [
+    table,
+  ]),
+
+  text: (matches, width) =>
+    textTable(
+      matches.map(({ full_name, table_type, column_count, bytes }) => [
+        full_name,
+        table_type,
+        column_count,
+        bytes === null ? null : formatBytes(bytes),
+      ]),
+      { headings: ['full_name', 'table_type', 'column_count', 'size'], width },
+    ),
+};
 
 export async function tables(
   { cli, view }: Reading,

@@ -2,7 +2,7 @@ import { reportUnused, type UnusedReport } from '../../features/usage/unused-rep
 import { type QueryReport, reportQueries } from '../../features/usage/usage-report.js';
 import { keyOf } from '../../model/names.js';
 import { fieldGrid } from '../../text/grid.js';
-import { compareText, counted } from '../../text/phrases.js';
+import { compareText, counted, formatBytes, formatMoney } from '../../text/phrases.js';
 import { type Presentation, printList, printOne } from '../output/results.js';
 import { shortTime, textTable } from '../output/text-table.js';
 import { blindSpotsText } from '../output/visibility-text.js';
@@ -10,7 +10,18 @@ import { type Reading, remarkOnGaps, requireTable } from '../reading.js';
 
 const UNUSED: Presentation<UnusedReport> = {
   ...fieldGrid(
-    ['full_name', 'usage', 'table_type', 'owner', 'created_at', 'last_read', 'last_write'],
+    [
+      'full_name',
+      'usage',
+      'table_type',
+      'owner',
+      'created_at',
+      'last_read',
+      'last_write',
+      'bytes',
+      'freed_bytes',
+      'monthly_cost',
+    ],
     ({ tables }) => tables,
   ),
   itemText: unusedText,
@@ -23,8 +34,8 @@ const QUERIES: Presentation<QueryReport> = {
   ],
 };
 
-export async function unused({ cli, view }: Reading): Promise<void> {
-  const report = await reportUnused(view);
+export async function unused({ cli, view, config }: Reading): Promise<void> {
+  const report = await reportUnused(view, config.cleanup);
 
   await printOne(cli, report, UNUSED);
 
@@ -47,23 +58,37 @@ export async function queries(
   if (top.length === 0 && view.run > 0 && !hasGaps) cli.remark('No query is stored.');
 }
 
-function unusedText({ sources, tables }: UnusedReport, width: number | undefined): string {
+function unusedText({ sources, tables, totals }: UnusedReport, width: number | undefined): string {
   const unknown = tables.filter(({ usage }) => usage === 'unknown').length;
 
   const rows = tables
     .toSorted((a, b) => compareText(a.usage, b.usage))
-    .map(({ full_name, usage, owner, last_write }) => [
+    .map(({ full_name, usage, owner, last_write, bytes, monthly_cost }) => [
       full_name,
       usage,
       owner,
       shortTime(last_write),
+      bytes === null ? null : formatBytes(bytes),
+      monthly_cost === null ? null : formatMoney(monthly_cost),
     ]);
 
   return [
     rows.length > 0
-      ? `${textTable(rows, { headings: ['table', 'usage', 'owner', 'last write'], width })}\n`
+      ? `${textTable(rows, { headings: ['table', 'usage', 'owner', 'last write', 'size', 'a month'], width })}\n`
       : '',
     `${counted(tables.length - unknown, 'table')} with no use seen, and ${counted(unknown, 'table')} whose usage is unknown.\n`,
+    totals.tables > 0 ? savingText(totals) : '',
     blindSpotsText(sources),
   ].join('');
+}
+
+function savingText(totals: UnusedReport['totals']): string {
+  const { tables, freed_bytes, monthly_cost, unknown_sizes, price_per_tib_month } = totals;
+  if (unknown_sizes === tables) return 'The sizes of those with no use seen are unknown.\n';
+
+  const saving = `Dropping those with no use seen would free ${formatBytes(freed_bytes)}: ${formatMoney(monthly_cost)} a month, at a list price of ${formatMoney(price_per_tib_month)} for each TiB.\n`;
+
+  return unknown_sizes > 0
+    ? `${saving}That leaves out ${counted(unknown_sizes, 'table')} of unknown size.\n`
+    : saving;
 }

@@ -92,6 +92,7 @@ const EXTRA_NAMES: Partial<Record<Feature, string>> = {
   table_metrics: 'sizes',
   shares: 'shares',
   job_triggers: 'job triggers',
+  job_costs: 'job costs',
 };
 
 function extrasText({ extras_unread }: RunReport): string {

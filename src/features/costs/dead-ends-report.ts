@@ -10,6 +10,7 @@ import { deadEndBlindSpots } from './blind-spots.js';
 import { explainDeadEnd } from './explain-dead-end.js';
 import { findDeadEnds } from './find-dead-ends.js';
 import type { JobActivity } from './job-activity.js';
+import { readJobCosts } from './job-costs.js';
 
 const DeadEnd = z
   .object({
@@ -49,6 +50,8 @@ export async function reportDeadEnds(view: View, opened?: UseVerdicts): Promise<
   );
   const nameOf = (job: JobActivity): string => `${job.kind} ${names.detailsOf(job).name ?? job.id}`;
 
+  const costOf = await readJobCosts(view);
+
   const jobs = found.flatMap((deadEnd): DeadEnd | [] => {
     const { job, tables } = deadEnd;
     const { name, owner, url, isDeleted } = names.detailsOf(job);
@@ -63,7 +66,7 @@ export async function reportDeadEnds(view: View, opened?: UseVerdicts): Promise<
       url,
       last_seen: isoTime(job.lastWrite),
       tables: sortedUnique(tables.map((table) => table.name)),
-      monthly_cost: null,
+      monthly_cost: costOf(job),
       why: explainDeadEnd(deadEnd, nameOf),
     };
   });

@@ -1,12 +1,13 @@
 import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
 import { keyOf } from '../../model/names.js';
-import { mapPage, type PageRequest, paged, pageOf } from '../../model/paging.js';
+import { mapPage, type Paged, type PageRequest, paged, pageOf } from '../../model/paging.js';
 import type { Scope } from '../../model/run.js';
 import type { View } from '../../store/schema.js';
 import { isMissed } from '../runs/run-report.js';
 import type { ColumnIndex } from './search/column-index.js';
 import { type IndexedSchema, TableEntry, type TableIndex } from './search/table-index.js';
+import { withSizes } from './sizes.js';
 import { listTables, readTables, type TableSearch } from './store/tables.js';
 
 export const CatalogEntry = z.object({
@@ -29,16 +30,26 @@ export const SchemaEntry = z.object({
 
 export type SchemaEntry = z.infer<typeof SchemaEntry>;
 
-export const TableMatch = TableEntry.pick({
+export const SizedTableEntry = z
+  .object({
+    ...TableEntry.shape,
+    bytes: z.number().nullable().describe('Null if its size is unknown.'),
+  })
+  .meta({ id: 'TableEntry' });
+
+export type SizedTableEntry = z.infer<typeof SizedTableEntry>;
+
+export const TableMatch = SizedTableEntry.pick({
   full_name: true,
   table_type: true,
   column_count: true,
+  bytes: true,
 });
 
 export type TableMatch = z.infer<typeof TableMatch>;
 
 export const SearchResult = z.object({
-  tables: paged(TableEntry),
+  tables: paged(SizedTableEntry),
   columns: paged(z.object({ name: z.string(), table_count: z.int() }))
     .nullable()
     .describe('Null for some seconds after a run, while column names are being indexed.'),
@@ -77,37 +88,52 @@ export async function* listTableMatches(
   search: TableSearch,
 ): AsyncGenerator<TableMatch[]> {
   for await (const page of listTables(view, search)) {
-    yield page.map(({ fullName, type, columnCount }) => ({
+    const matches = page.map(({ fullName, type, columnCount }) => ({
       full_name: fullName,
       table_type: type,
       column_count: columnCount,
     }));
+
+    yield await withSizes(view, matches);
   }
 }
 
-export function reportSearch(
+/** The index keeps no sizes, so they are read for one page at a time. */
+export async function sizedPage(
+  view: View,
+  page: Paged<TableEntry>,
+): Promise<Paged<SizedTableEntry>> {
+  return { ...page, items: await withSizes(view, page.items) };
+}
+
+export async function reportSearch(
+  view: View,
   index: TableIndex,
   columns: ColumnIndex | undefined,
   text: string,
   page: PageRequest,
-): SearchResult {
+): Promise<SearchResult> {
+  const found = mapPage(pageOf(index.search(text), page), (at) => index.tables[at] as TableEntry);
+
   return {
-    tables: mapPage(pageOf(index.search(text), page), (at) => index.tables[at] as TableEntry),
+    tables: await sizedPage(view, found),
     columns: columns?.search(text, page) ?? null,
   };
 }
 
-/** Adds each table's owner and comment, which the index does not keep. */
+/** Adds each table's owner, comment and size, which the index does not keep. */
 export async function* describeTables(view: View, tables: TableEntry[]): AsyncGenerator<object[]> {
   const keyOfEntry = (table: TableEntry): string => table.full_name.toLowerCase();
 
   for (const batch of chunk(tables, TABLES_PER_READ)) {
     const details = await readTables(view, batch.map(keyOfEntry));
 
-    yield batch.map((table) => {
+    const described = batch.map((table) => {
       const { owner = null, comment = null } = details.get(keyOfEntry(table)) ?? {};
 
       return { ...table, owner, comment };
     });
+
+    yield await withSizes(view, described);
   }
 }

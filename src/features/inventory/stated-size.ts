@@ -1,5 +1,5 @@
 import { isViewType, POINTER_TYPES, type Properties, type Table } from '../../model/inventory.js';
-import { isHiveCatalog, parseGlueCatalog } from '../../model/names.js';
+import { isHiveCatalog, parseGlueCatalog, type TableName } from '../../model/names.js';
 
 /** Written by Spark's ANALYZE, by Hive and by a Glue crawler. Spark prefers its own to Hive's too. */
 const SIZE_PARAMETERS = ['spark.sql.statistics.totalSize', 'totalSize', 'sizeKey'];
@@ -7,14 +7,15 @@ const SIZE_PARAMETERS = ['spark.sql.statistics.totalSize', 'totalSize', 'sizeKey
 /** These formats list their files in a log, and the metastore's figures do not follow it. */
 const LOGGED_FORMAT = /delta|iceberg|hudi/i;
 
+export function mayStateSize({ catalog }: TableName): boolean {
+  return isHiveCatalog(catalog) || parseGlueCatalog(catalog) !== undefined;
+}
+
 /** The size in bytes that a Glue or Hive table's parameters give. -1 and 0 stand for unknown. */
 export function statedSize({ name, type, format, properties = {} }: Table): number | undefined {
-  if (isViewType(type) || POINTER_TYPES.includes(type)) return undefined;
+  if (isViewType(type) || POINTER_TYPES.includes(type) || !mayStateSize(name)) return undefined;
 
-  const isHive = isHiveCatalog(name.catalog);
-  if (!isHive && !parseGlueCatalog(name.catalog)) return undefined;
-
-  const parameters = isHive ? hiveParameters(properties) : properties;
+  const parameters = isHiveCatalog(name.catalog) ? hiveParameters(properties) : properties;
   const formats = [format, parameters.table_type, parameters['spark.sql.sources.provider']];
   if (formats.some((each) => LOGGED_FORMAT.test(each ?? ''))) return undefined;
 

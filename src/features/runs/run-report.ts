@@ -67,7 +67,7 @@ export const RunReport = z.object({
   extras_unread: z
     .array(ReportedScope.pick({ source: true, feature: true, reason: true }))
     .describe(
-      'Names of consumers, the audit log, sizes, shares and job triggers, where they were never granted or provided.',
+      'Names of consumers, the audit log, sizes, shares, job triggers and job costs, where they were never granted or provided.',
     ),
   left_out: z.array(ReportedNote),
   usage: Attribution.extend({ statements: z.int(), attributed_share: z.number() })

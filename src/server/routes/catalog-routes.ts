@@ -5,9 +5,9 @@ import {
   describeTables,
   reportCatalogs,
   SchemaEntry,
+  SizedTableEntry,
   toSchemaEntry,
 } from '../../features/inventory/listing-report.js';
-import { TableEntry } from '../../features/inventory/search/table-index.js';
 import { countFedNodes } from '../../features/lineage/store/edges.js';
 import { mapPage, paged, pageOf } from '../../model/paging.js';
 import { type Api, streamList } from '../api.js';
@@ -68,7 +68,7 @@ export function addCatalogRoutes(api: Api): void {
   api.add('GET /catalog/tables', {
     summary: 'Every table, without its columns',
     query: z.object({ catalog: filter, schema: filter }),
-    answer: z.array(z.object({ ...TableEntry.shape, ...Description.shape })),
+    answer: z.array(z.object({ ...SizedTableEntry.shape, ...Description.shape })),
     handle: async ({ latest, query: { catalog, schema } }) =>
       streamList(describeTables(latest.view, (await latest.tables()).findTables(catalog, schema))),
   });

@@ -1,7 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { reportSearch, SearchResult } from '../../features/inventory/listing-report.js';
-import { TableEntry } from '../../features/inventory/search/table-index.js';
+import {
+  reportSearch,
+  SearchResult,
+  SizedTableEntry,
+  sizedPage,
+} from '../../features/inventory/listing-report.js';
+import type { TableEntry } from '../../features/inventory/search/table-index.js';
 import { tableKey } from '../../features/inventory/table-key.js';
 import {
   findTableKnownByUse,
@@ -25,10 +30,11 @@ export function addTableRoutes(api: Api): void {
   api.add('GET /tables', {
     summary: 'The tables of a catalog or schema, or those that have a column',
     query: z.object({ catalog: filter, schema: filter, column: filter, ...PageQuery.shape }),
-    answer: paged(TableEntry),
+    answer: paged(SizedTableEntry),
     async handle({ latest, query: { catalog, schema, column, ...page } }) {
       const index = await latest.tables();
-      if (column === undefined) return pageOf(index.findTables(catalog, schema), page);
+      if (column === undefined)
+        return sizedPage(latest.view, pageOf(index.findTables(catalog, schema), page));
 
       if (catalog !== undefined || schema !== undefined)
         throw refusal(422, 'Give either a column, or a catalog and schema.');
@@ -36,9 +42,11 @@ export function addTableRoutes(api: Api): void {
       const columns = await latest.columns();
       if (columns === undefined) throw refusal(503, 'A new run has just committed. Try again.');
 
-      return mapPage(
-        pageOf(columns.tablesWith(column), page),
-        (at) => index.tables[at] as TableEntry,
+      const positions = pageOf(columns.tablesWith(column), page);
+
+      return sizedPage(
+        latest.view,
+        mapPage(positions, (at) => index.tables[at] as TableEntry),
       );
     },
   });
@@ -54,7 +62,7 @@ export function addTableRoutes(api: Api): void {
         sleep(COLUMN_INDEX_WAIT_MS, undefined),
       ]);
 
-      const found = reportSearch(index, columns, query.q, query);
+      const found = await reportSearch(latest.view, index, columns, query.q, query);
       if (found.tables.total > 0) return found;
 
       return { ...found, tables: pageOf(await tablesKnownByUse(latest, query.q), query) };
@@ -77,7 +85,7 @@ export function addTableRoutes(api: Api): void {
 }
 
 /** The index holds only listed tables, so any other is found by its full name alone. */
-async function tablesKnownByUse({ view }: CachedRun, typed: string): Promise<TableEntry[]> {
+async function tablesKnownByUse({ view }: CachedRun, typed: string): Promise<SizedTableEntry[]> {
   const found = await findTableKnownByUse(view, tableKey(typed.trim()));
   if (found === undefined) return [];
 
@@ -91,6 +99,7 @@ async function tablesKnownByUse({ view }: CachedRun, typed: string): Promise<Tab
       name,
       table_type: found.type,
       column_count: 0,
+      bytes: null,
     },
   ];
 }

@@ -39,6 +39,7 @@ const FEATURE_RELATIONS: Record<QueriedFeature, RelationName[]> = {
   table_metrics: ['table_metrics_history'],
   shares: ['table_share_usage', 'schema_share_usage'],
   job_triggers: ['jobs'],
+  job_costs: ['usage', 'list_prices'],
 };
 
 /** A feature that is switched off is not even probed, so it needs no grant. */
@@ -62,6 +63,7 @@ export function accessFrom(
 
 function accessTo(feature: QueriedFeature, relations: RelationStatuses): Access {
   if (feature === 'shares') return accessToShares(relations);
+  if (feature === 'job_costs') return accessToBilling(relations);
 
   for (const name of FEATURE_RELATIONS[feature]) {
     const status = relations[name];
@@ -97,4 +99,16 @@ function accessToShares(relations: RelationStatuses): Access {
     lacks.find(({ state }) => state === 'unreadable') ??
     (second ? first : { state: 'readable', optionalPart: first })
   );
+}
+
+/** Both relations are needed, and each has its own grant, so the cure covers both at once. */
+function accessToBilling({ usage, list_prices: prices }: RelationStatuses): Access {
+  if (usage === undefined || prices === undefined) return { state: 'off' };
+  if (usage.state === 'readable')
+    return prices.state === 'readable' ? { state: 'readable' } : prices;
+  if (prices.state === 'readable') return usage;
+
+  const [grant] = /GRANT SELECT [^;]*;$/.exec(prices.cure) ?? [];
+
+  return grant && usage.cure.endsWith(';') ? { ...usage, cure: `${usage.cure} ${grant}` } : usage;
 }

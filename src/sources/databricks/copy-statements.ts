@@ -1,3 +1,4 @@
+import { BILLED_DAYS } from '../../model/job-costs.js';
 import { AUDITED_PARAMETERS, AUDITED_READS, AUDITED_SERVICE } from './queries/audit.js';
 import { type RelationName, relation } from './relations.js';
 import { METRICS_LOOKBACK_DAYS } from './table-extras/metrics.js';
@@ -36,9 +37,22 @@ const JOBS: Narrowing = {
   ]),
 };
 
+/** Only what jobs and pipelines used is copied. Two more days allow for a window that ends early. */
+const BILLED_USAGE: Narrowing = {
+  rows: `usage_date >= current_date() - INTERVAL ${BILLED_DAYS + 2} DAYS
+  AND coalesce(usage_metadata.job_id, usage_metadata.dlt_pipeline_id) IS NOT NULL`,
+  columns: new Map([
+    [
+      'usage_metadata',
+      `named_struct('job_id', usage_metadata.job_id, 'dlt_pipeline_id', usage_metadata.dlt_pipeline_id)`,
+    ],
+  ]),
+};
+
 const NARROWINGS: Partial<Record<RelationName, Narrowing>> = {
   audit: AUDIT,
   jobs: JOBS,
+  usage: BILLED_USAGE,
   table_metrics_history: {
     rows: `snapshot_date >= current_date() - INTERVAL ${METRICS_LOOKBACK_DAYS} DAYS`,
   },

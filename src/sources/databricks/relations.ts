@@ -9,6 +9,7 @@ export type ColumnType =
   | 'flag'
   | 'int'
   | 'bigint'
+  | 'double'
   | 'boolean'
   | 'timestamp'
   | 'date'
@@ -269,6 +270,37 @@ const RELATIONS = {
     identifying: Object.keys(TAGGED_TABLE),
     needsOneOf: [['snapshot_date'], ['active_bytes']],
   },
+  usage: {
+    systemName: 'system.billing.usage',
+    columns: {
+      record_id: 'string',
+      workspace_id: 'string',
+      sku_name: 'string',
+      cloud: 'string',
+      usage_date: 'date',
+      usage_start_time: 'timestamp',
+      usage_unit: 'string',
+      usage_quantity: 'double',
+      usage_metadata: 'json',
+      record_type: 'string',
+    },
+    identifying: ['sku_name'],
+    needsOneOf: [['usage_date'], ['usage_quantity'], ['usage_metadata']],
+  },
+  list_prices: {
+    systemName: 'system.billing.list_prices',
+    columns: {
+      sku_name: 'string',
+      cloud: 'string',
+      usage_unit: 'string',
+      currency_code: 'string',
+      price_start_time: 'timestamp',
+      price_end_time: 'timestamp',
+      pricing: 'json',
+    },
+    identifying: ['sku_name'],
+    needsOneOf: [['pricing']],
+  },
 
   group_membership: {
     systemName: null,
@@ -304,6 +336,8 @@ export const EXTRA_RELATIONS: RelationName[] = [
   'table_share_usage',
   'schema_share_usage',
   'table_metrics_history',
+  'usage',
+  'list_prices',
 ];
 
 export function relation(name: RelationName): SystemRelation {

@@ -44,6 +44,9 @@ export const ON_NO_CATALOGS =
 /** A service mostly keeps a worker waiting, so this many shards are read at once at the least. */
 const LEAST_CONCURRENCY = 4;
 
+/** At a second or so for each table, this adds a minute or two to a harvest. */
+const DESCRIBE_DETAIL_LIMIT = 100;
+
 /** What a workspace and an export of one both declare. */
 export function unityDeclarations(
   keys: ReadKeys,
@@ -97,6 +100,7 @@ function configure(keys: UnityCatalogKeys, context: ConfigureContext): Source & 
     grants: { seesAll: reads.seesAllGrants, isCopy: snapshotSchema !== undefined },
     knowsGroups: membership !== undefined,
     origin: workspace.origin,
+    mostTablesToMeasure: mostTablesToMeasure(keys, config),
     sampling: hasWarehouse(config) ? config : undefined,
     compareRows: hasWarehouse(config)
       ? async (request, context) =>
@@ -108,6 +112,15 @@ function configure(keys: UnityCatalogKeys, context: ConfigureContext): Source & 
     facts: (probe) => factsOf(config, probe),
     open: async (context) => (await import('./open-workspace.js')).openWorkspace(config, context),
   };
+}
+
+/** The reader of a snapshot has no rights on the tables that it describes. */
+function mostTablesToMeasure(keys: UnityCatalogKeys, config: WorkspaceConfig): number {
+  if (!hasWarehouse(config) || config.snapshotSchema !== undefined) return 0;
+
+  const wantsSizes = !config.reads.switchedOff.includes('table_metrics');
+
+  return keys.describe_detail_limit ?? (wantsSizes ? DESCRIBE_DETAIL_LIMIT : 0);
 }
 
 function isWorkspace(source: Source): source is Source & WorkspaceConfig {

@@ -231,7 +231,8 @@ export class SystemTableReader implements SourceReader {
     const names = mapNames(this.#source, probe);
 
     // The query history may have been probed only for usage, and then edges must not get its SQL.
-    const omitted = probe.access.query_history?.state === 'off' && { query_history: undefined };
+    const givesNoSql = build !== auditQuery && probe.access.query_history?.state === 'off';
+    const omitted = givesNoSql && { query_history: undefined };
     const relations = { ...context.relations, ...omitted };
     const query = build({ ...context, relations }, { days, end, after });
 

@@ -16,14 +16,16 @@ import type {
   MetricViewReader,
   ObservationReader,
   ReadSplitter,
+  SizeReader,
   SourceDoctor,
   SourceReader,
   UsageReader,
 } from '../reader.js';
 import type { WorkspaceConfig } from './config/settings.js';
+import { describeSizes } from './describe-detail.js';
 import { withHiddenPaths, withHiddenTexts } from './hidden-details.js';
 import type { HiveMetastore } from './hive/metastore.js';
-import { mapNames } from './map-names.js';
+import { mapNames, sourceName } from './map-names.js';
 import type { MembershipSource } from './membership/membership-source.js';
 import { metricViewReply } from './metric-view-text.js';
 import { NO_WAREHOUSE, unreachableTables } from './no-warehouse.js';
@@ -102,6 +104,15 @@ export class WorkspaceReader implements SourceReader {
       const listed = await this.#context.listings.find([table], ['denied', 'missing']);
 
       return metricViewReply.safeParse(listed.get(table)).data;
+    },
+  };
+
+  readonly sizes: SizeReader = {
+    read: async (names) => {
+      const { tables } = this.#parts;
+      const sourceNames = names.map((name) => sourceName(name, this.#context.reads));
+
+      return tables ? describeSizes({ tables, relations: {} }, sourceNames) : [];
     },
   };
 

@@ -8,19 +8,20 @@ import { TableLink } from '../components/table-link.js';
 import { useOverview, usePagedApi } from '../data/queries.js';
 import { address } from '../navigation/addresses.js';
 import { UnreadScopes } from '../runs/unread-scopes.js';
-import { counted, inWords } from '../text/format.js';
+import { counted, formatBytes, inWords } from '../text/format.js';
 import { Crumbs } from './crumbs.js';
 
 const TABLE_COLUMNS: Columns<TableEntry> = {
   table: ({ full_name }) => <TableLink name={full_name} />,
   type: ({ table_type }) => <span className="muted">{inWords(table_type)}</span>,
   columns: ({ column_count }) => column_count || <None>Not listed</None>,
+  size: ({ bytes }) => (bytes === null ? <None>—</None> : formatBytes(bytes)),
 };
 
 export const TABLE_LIST = {
   label: 'Tables',
   columns: TABLE_COLUMNS,
-  numeric: ['columns'],
+  numeric: ['columns', 'size'],
   empty: 'No tables found',
 };
 

@@ -28,6 +28,17 @@ function auditedEstate() {
   credential(estate, 'c.s.unread', 'ann', { response: { status_code: 403 } });
   credential(estate, 'c.s.unread', 'ann', { service_name: 'notebook' });
   credential(estate, 'c.s.unread', 'System-User');
+  estate.statement('/* lakemap */ DESCRIBE DETAIL c.s.unread', {
+    at: NOON - 2000,
+    user: 'lakemap',
+  });
+  credential(estate, 'c.s.unread', 'lakemap');
+  estate.statement('<Redacted>', {
+    at: NOON,
+    user: 'hidden',
+    more: { statement_type: 'DESCRIBE' },
+  });
+  credential(estate, 'c.s.unread', 'hidden');
   share('deltaSharingQueryTable', 'unread', 'acme', { response: { status_code: 404 } });
 
   share('deltaSharingQueryTable', 'Alias', 'acme', { user: 'System-User' });

@@ -17,6 +17,7 @@ const WITH_EXTRAS = {
   include_table_metrics: true,
   include_shares: true,
   include_job_triggers: true,
+  include_job_costs: true,
 };
 
 async function warehouseOf(estate, keys = {}) {
@@ -79,7 +80,7 @@ test('with no optional grant, a run and `show` are quiet, and `doctor` gives eac
   const report = await project.harvest();
 
   expect(report).toMatchObject({ status: 'complete', warnings: [], not_provided: [] });
-  expect(report.extras_unread).toHaveLength(12);
+  expect(report.extras_unread).toHaveLength(13);
   expect(await project.cli('show', ORDERS)).toMatchObject({ code: 0, stderr: '' });
   expect(await readersOf(project)).toEqual(['dashboard d00000', 'job 7', 'job 8']);
 
@@ -101,6 +102,9 @@ test('with no optional grant, a run and `show` are quiet, and `doctor` gives eac
     'SELECT ON TABLE system.storage.table_metrics_history',
     'USE SCHEMA ON SCHEMA system.information_schema',
     'SELECT ON TABLE system.information_schema.table_share_usage',
+    'USE SCHEMA ON SCHEMA system.billing',
+    'SELECT ON TABLE system.billing.usage',
+    'SELECT ON TABLE system.billing.list_prices',
   ]);
 });
 

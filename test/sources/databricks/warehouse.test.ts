@@ -26,9 +26,10 @@ const onExecute = (faultFor) => (call) =>
 test('every column that is read exists on Databricks, with that type', () => {
   for (const name of RELATION_NAMES) {
     const { systemName, columns } = relation(name);
+    const families = { json: /^(struct|map)</, double: /^decimal\(/ };
     const types = Object.entries(columns).map(([column, type]) => [
       column,
-      type === 'json' ? expect.stringMatching(/^(struct|map)</) : sqlTypeOf(type).toLowerCase(),
+      type in families ? expect.stringMatching(families[type]) : sqlTypeOf(type).toLowerCase(),
     ]);
 
     expect(SYSTEM_COLUMNS[systemName]).toMatchObject(Object.fromEntries(types));

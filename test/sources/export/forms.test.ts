@@ -67,6 +67,14 @@ const ESTATE = new ExportBuilder(NOW)
     shared_as_schema: 's',
     shared_as_table: 'sales',
   })
+  .add('usage', {
+    record_id: 'r',
+    sku_name: 'JOBS',
+    usage_date: new Date(NOW - 86_400_000).toISOString().slice(0, 10),
+    usage_quantity: 1.5,
+    usage_metadata: '{"job_id": "7"}',
+  })
+  .add('list_prices', { sku_name: 'JOBS', pricing: '{"default": 0.15}' })
   .add('schema_share_usage', { catalog_name: 'c', schema_name: 't', share_name: 'all' })
   .add('table_metrics_history', {
     snapshot_date: new Date(NOW).toISOString().slice(0, 10),

@@ -97,6 +97,10 @@ test.each([
   ['int', '1.000', REFUSED],
   ['bigint', '1,23457E+11', 123457000000n],
   ['bigint', '1.000', REFUSED],
+  ['double', '-0,125', -0.125],
+  ['double', '0E-18', 0],
+  ['double', '1,234.5', REFUSED],
+  ['double', 'NaN', REFUSED],
   ['flag', 'maybe', REFUSED],
   ['string', '007', '007'],
 ])('as %s, %j is %s', async (type, text, value) => {

@@ -9,16 +9,14 @@ import { listRecords } from '../store/records.js';
 import { listTables } from '../store/tables.js';
 import { NameList } from './name-list.js';
 
-export const TableEntry = z
-  .object({
-    full_name: z.string(),
-    catalog: z.string(),
-    schema: z.string(),
-    name: z.string(),
-    table_type: z.string(),
-    column_count: z.int(),
-  })
-  .meta({ id: 'TableEntry' });
+export const TableEntry = z.object({
+  full_name: z.string(),
+  catalog: z.string(),
+  schema: z.string(),
+  name: z.string(),
+  table_type: z.string(),
+  column_count: z.int(),
+});
 
 export type TableEntry = z.infer<typeof TableEntry>;
 

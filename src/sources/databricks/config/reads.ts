@@ -70,6 +70,7 @@ export function toUnityConfig(
     [keys.include_table_metrics ?? !isRecipe, ['table_metrics']],
     [keys.include_shares ?? !isRecipe, ['shares']],
     [keys.include_job_triggers ?? !isRecipe, ['job_triggers']],
+    [keys.include_job_costs ?? (keys.include_table_lineage && !isRecipe), ['job_costs']],
     [
       federation.draws !== 'nothing' || federation.marksCatalogs || federation.wantsBackfill,
       ['foreign_catalogs'],

@@ -2,8 +2,16 @@ import sql, { raw, type Sql } from 'sql-template-tag';
 import { ANY_NAME } from '../../../model/consumers.js';
 import { ACTIVITY_KEY } from './activity.js';
 import { dayNumberOf, TIMES_OF_USE } from './consumers.js';
-import { allOf, from, isAnyOf, type QueryContext, sortsAfter } from './fragments.js';
-import { end, inWindow, type LineageRange, SEEN } from './lineage.js';
+import {
+  allOf,
+  from,
+  isAnyOf,
+  NO_TEXT,
+  OWN_MARK,
+  type QueryContext,
+  sortsAfter,
+} from './fragments.js';
+import { end, inWindow, type LineageRange, SEEN, startedAround } from './lineage.js';
 import { isOwnScan } from './own-reads.js';
 
 /** Sources differ on whether the second of these ends in an s. `getTable` is browsing, not a read. */
@@ -69,12 +77,15 @@ export function auditQuery(context: QueryContext, range: LineageRange): Sql {
       UNION
       SELECT target_name, created_by, ${dayNumberOf('seen')} FROM events
     ),
+    describing AS (${minutesOfDescribing(context, range)}),
     by_consumer AS (
       SELECT target_name, target_path, recipient, operation, ${TIMES_OF_USE}
       FROM named
       LEFT JOIN in_lineage
         ON recipient IS NULL AND touched = target_name AND created_by = who AND touched_on = ${dayNumberOf('seen')}
-      WHERE ${allOf([raw('touched IS NULL AND target_name IS NOT NULL'), sortsAfter(ACTIVITY_KEY, range.after)])}
+      LEFT JOIN describing
+        ON recipient IS NULL AND operation IS DISTINCT FROM 'READ_WRITE' AND describer = who AND described_in = ${minuteOf('seen')}
+      WHERE ${allOf([raw('touched IS NULL AND describer IS NULL AND target_name IS NOT NULL'), sortsAfter(ACTIVITY_KEY, range.after)])}
         AND (recipient IS NOT NULL OR NOT ${isOwnScan(context, range.days, 'target_name')})
       GROUP BY target_name, target_path, recipient, operation, CASE WHEN recipient IS NULL THEN who END
     )
@@ -82,4 +93,21 @@ export function auditQuery(context: QueryContext, range: LineageRange): Sql {
     FROM by_consumer
     GROUP BY target_name, target_path
     ORDER BY target_name, target_path`;
+}
+
+/**
+ * Asking for a table's size takes its credentials, and leaves no lineage. This gives the minute in
+ * which lakemap asked, and the next. Where the history hides the text, any DESCRIBE is taken for ours.
+ */
+function minutesOfDescribing(context: QueryContext, { days }: LineageRange): Sql {
+  return sql`
+      SELECT DISTINCT executed_by AS describer, ${minuteOf('unix_millis(start_time)')} + later AS described_in
+      FROM ${from(context, 'query_history')} h
+      CROSS JOIN (SELECT 0 AS later UNION ALL SELECT 1) minutes
+      WHERE ${startedAround(days)} AND (statement_text LIKE ${`${OWN_MARK} DESCRIBE DETAIL %`}
+        OR (upper(statement_type) = 'DESCRIBE' AND regexp_like(coalesce(statement_text, ''), ${NO_TEXT})))`;
+}
+
+function minuteOf(millis: string): Sql {
+  return raw(`CAST(floor(${millis} / 60000) AS BIGINT)`);
 }

@@ -5,6 +5,7 @@ import type { UnityConfig } from '../config/reads.js';
 import { mapNames } from '../map-names.js';
 import type { QueryContext } from '../queries/fragments.js';
 import { toPages } from '../rows/pages.js';
+import { JOB_COSTS } from './job-costs.js';
 import { JOB_TRIGGERS } from './job-triggers.js';
 import { TABLE_METRICS } from './metrics.js';
 import { SHARES } from './shares.js';
@@ -14,6 +15,7 @@ const READS: Record<TableExtraKind, TableExtraRead> = {
   table_metrics: TABLE_METRICS,
   shares: SHARES,
   job_triggers: JOB_TRIGGERS,
+  job_costs: JOB_COSTS,
 };
 
 export async function* queryTableExtras(

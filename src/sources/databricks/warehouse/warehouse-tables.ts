@@ -182,8 +182,9 @@ export class WarehouseTables implements SystemTables {
     const { catalogColumn, columns: types } = relation(name);
 
     // The audit log's structs and maps can hold credentials, so no such value is fetched.
+    // Nor is a decimal, which no query selects as it is.
     const selected = columns.map((column) =>
-      types[column] === 'json' ? `${column} IS NULL AS ${column}` : column,
+      ['json', 'double'].includes(types[column] ?? '') ? `${column} IS NULL AS ${column}` : column,
     );
     const filter = this.isLive && catalogColumn ? ` WHERE ${catalogColumn} = 'system'` : '';
 

@@ -67,6 +67,10 @@ function parse(
       // A spreadsheet saves a large size as 1.23457E+11, which is near enough.
       return `CASE WHEN ${isWhole(text)} OR ${isRounded(text)}
         THEN TRY_CAST(CASE WHEN ${isRounded(text)} THEN replace(${text}, ',', '.') ELSE ${text} END AS BIGINT) END`;
+    case 'double':
+      // A spreadsheet may write a decimal comma. The cast alone would also take NaN and infinity.
+      return `CASE WHEN regexp_matches(${text}, '^[-+]?\\d*[.,]?\\d+([Ee][-+]?\\d+)?$')
+        THEN TRY_CAST(replace(${text}, ',', '.') AS DOUBLE) END`;
     case 'boolean':
       return `coalesce(TRY_CAST(${text} AS BOOLEAN),
         CASE WHEN lower(${text}) IN (${TRUE_WORDS}) THEN true WHEN lower(${text}) IN (${FALSE_WORDS}) THEN false END)`;

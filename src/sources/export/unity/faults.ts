@@ -17,6 +17,7 @@ const FILE_FAULT =
 const EXAMPLES: Partial<Record<ColumnType, string>> = {
   int: 'a whole number',
   bigint: 'a whole number',
+  double: 'a number',
   boolean: 'true or false',
   flag: 'YES or NO',
   timestamp: 'a time such as 2026-01-31T09:30:00Z',

@@ -50,7 +50,9 @@ const OTHER_DATA_FILE = /\.(xlsx?|ods|zip|zst|bz2|avro|orc)$/i;
 const BOOKKEEPING = /^[._~]/;
 
 /** Too many ordinary words are close to a short name, as `docs` and `logs` are to `jobs`. */
-const SUGGESTED = COPIED_RELATIONS.filter((name) => !['jobs', 'audit', 'alerts'].includes(name));
+const SUGGESTED = COPIED_RELATIONS.filter(
+  (name) => !['jobs', 'audit', 'alerts', 'usage'].includes(name),
+);
 
 const GLUE_JOBS =
   "holds Glue's jobs, and was not read. Move it to a folder such as glue/eu-west-1/.";
