@@ -1,16 +1,18 @@
+import { randomUUID } from 'node:crypto';
 import { chunk } from 'es-toolkit/array';
 import { completePass } from '../../engine/checkpoint-loop.js';
 import { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
 import { isKind } from '../../model/errors.js';
 import type { InventoryRecord } from '../../model/inventory.js';
-import { keyOf } from '../../model/names.js';
+import { keyOf, type TableName, withoutInstance } from '../../model/names.js';
 import { warning } from '../../model/notes.js';
 import type { Page } from '../../model/reads.js';
 import { DAY_MS } from '../../model/time.js';
 import { closeUnseen } from '../../store/versions.js';
 import { inventoryOf, putRecords, readAllRecords } from '../inventory/store/records.js';
 import type { ReportedTable } from '../inventory/store/tables.js';
+import { pruneOwnScans, putOwnScan } from '../verify/own-scans.js';
 import { tablesToMeasure } from './tables-to-measure.js';
 
 type Measurement = InventoryRecord<'described_sizes'>;
@@ -19,6 +21,9 @@ type Measurement = InventoryRecord<'described_sizes'>;
 const KEPT_MS = 90 * DAY_MS;
 
 const TABLES_PER_PAGE = 20;
+
+/** How long a page is taken to have lasted, if its worker is killed. */
+const LONGEST_PAGE_MS = 600_000;
 
 /** Asks each live warehouse of a harvest for the sizes that the stored groups' copies and keepers lack. */
 export async function measureCandidates(step: Step): Promise<void> {
@@ -67,6 +72,7 @@ async function measureIn(step: Step, runState: SourceRunState, limit: number): P
     async finish(transaction) {
       await putRecords(transaction, source.id, [...kept.values()]);
       await closeUnseen(transaction, inventoryOf(source.id, 'described_sizes'));
+      await pruneOwnScans(transaction.db);
     },
   });
 }
@@ -74,15 +80,19 @@ async function measureIn(step: Step, runState: SourceRunState, limit: number): P
 /** Sizes are only a detail, so an outage ends the asking and does not fail the run. */
 async function* measure(
   step: Step,
-  { source, run }: SourceRunState,
+  runState: SourceRunState,
   tables: ReportedTable[],
 ): AsyncGenerator<Page<Measurement>> {
+  const { source, run } = runState;
+
   for (const page of chunk(tables, TABLES_PER_PAGE)) {
     const names = page.map(({ name }) => name);
     const cursor = names.slice(-1).map(keyOf);
 
     try {
-      const sizes = await step.reading(source, async (reader) => reader.sizes?.read(names));
+      const sizes = await asOwnScan(step, runState, names, () =>
+        step.reading(source, async (reader) => reader.sizes?.read(names)),
+      );
 
       const items = page.map(
         ({ name, createdAt }, index): Measurement => ({
@@ -102,4 +112,24 @@ async function* measure(
       return yield { items: [], cursor, notes: [warning('sizes_unasked', message)] };
     }
   }
+}
+
+/** Records the asking before it starts, so that later harvests do not take it for a read. */
+async function asOwnScan<Result>(
+  { view }: Step,
+  { source, probe: { principal } }: SourceRunState,
+  names: TableName[],
+  ask: () => Promise<Result>,
+): Promise<Result> {
+  if (!principal) return ask();
+
+  const { instance } = source.reads.filters;
+  const tables = names.map(
+    ({ catalog, schema, table }) => `${withoutInstance(catalog, instance)}.${schema}.${table}`,
+  );
+  const scan = { id: randomUUID(), principal, tables, from: Date.now() };
+
+  await putOwnScan(view.db, { ...scan, to: scan.from + LONGEST_PAGE_MS });
+
+  return ask().finally(() => putOwnScan(view.db, { ...scan, to: Date.now() }));
 }

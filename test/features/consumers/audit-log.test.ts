@@ -33,12 +33,6 @@ function auditedEstate() {
     user: 'lakemap',
   });
   credential(estate, 'c.s.unread', 'lakemap');
-  estate.statement('<Redacted>', {
-    at: NOON,
-    user: 'hidden',
-    more: { statement_type: 'DESCRIBE' },
-  });
-  credential(estate, 'c.s.unread', 'hidden');
   share('deltaSharingQueryTable', 'unread', 'acme', { response: { status_code: 404 } });
 
   share('deltaSharingQueryTable', 'Alias', 'acme', { user: 'System-User' });

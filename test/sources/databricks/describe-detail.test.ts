@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { isoTime } from '../../../src/model/time.js';
 import { company } from '../../features/cleanup/company.js';
 import { ago } from '../../features/impact/estate.js';
+import { credential } from '../../support/consumer-estate.js';
 import { DAY } from '../../support/estates.js';
-import { denial, FakeWarehouse } from '../../support/fake-warehouse.js';
+import { denial, FakeWarehouse, PRINCIPAL } from '../../support/fake-warehouse.js';
 import { Project } from '../../support/project.js';
 import { ONLY_LINEAGE } from '../../support/warehouse-connection.js';
 
@@ -26,6 +27,7 @@ async function warehouseOfCopies(keys = {}) {
   const project = new Project().useWarehouse(warehouse, { ...KEYS, ...keys });
 
   return {
+    estate,
     warehouse,
     project,
 
@@ -148,4 +150,22 @@ test('the reader of a snapshot asks nothing', async () => {
 
   expect(await project.harvest()).toMatchObject({ counts: { duplicate_groups: 1 } });
   expect(asked()).toEqual([]);
+});
+
+test('asking is no read, even where the query history does not show it', async () => {
+  const { estate, warehouse, project } = await warehouseOfCopies({ include_audit_log: true });
+  const enginesOf = async (table) =>
+    (await project.json('show', table)).read_by.flatMap(({ kind, id }) =>
+      kind === 'engine' ? id : [],
+    );
+
+  await project.harvest();
+
+  for (const table of ['c.s.eu-copy', 'c.s.unrelated'])
+    credential(estate, table, PRINCIPAL, { at: Date.now() });
+  warehouse.load(estate);
+  await project.harvest();
+
+  expect(await enginesOf('c.s.eu-copy')).toEqual([]);
+  expect(await enginesOf('c.s.unrelated')).toEqual([PRINCIPAL]);
 });

@@ -2,15 +2,7 @@ import sql, { raw, type Sql } from 'sql-template-tag';
 import { ANY_NAME } from '../../../model/consumers.js';
 import { ACTIVITY_KEY } from './activity.js';
 import { dayNumberOf, TIMES_OF_USE } from './consumers.js';
-import {
-  allOf,
-  from,
-  isAnyOf,
-  NO_TEXT,
-  OWN_MARK,
-  type QueryContext,
-  sortsAfter,
-} from './fragments.js';
+import { allOf, from, isAnyOf, OWN_MARK, type QueryContext, sortsAfter } from './fragments.js';
 import { end, inWindow, type LineageRange, SEEN, startedAround } from './lineage.js';
 import { isOwnScan } from './own-reads.js';
 
@@ -97,15 +89,14 @@ export function auditQuery(context: QueryContext, range: LineageRange): Sql {
 
 /**
  * Asking for a table's size takes its credentials, and leaves no lineage. This gives the minute in
- * which lakemap asked, and the next. Where the history hides the text, any DESCRIBE is taken for ours.
+ * which lakemap asked, and the next. Unlike `isOwnScan`, it also finds what another store asked.
  */
 function minutesOfDescribing(context: QueryContext, { days }: LineageRange): Sql {
   return sql`
       SELECT DISTINCT executed_by AS describer, ${minuteOf('unix_millis(start_time)')} + later AS described_in
       FROM ${from(context, 'query_history')} h
       CROSS JOIN (SELECT 0 AS later UNION ALL SELECT 1) minutes
-      WHERE ${startedAround(days)} AND (statement_text LIKE ${`${OWN_MARK} DESCRIBE DETAIL %`}
-        OR (upper(statement_type) = 'DESCRIBE' AND regexp_like(coalesce(statement_text, ''), ${NO_TEXT})))`;
+      WHERE ${startedAround(days)} AND statement_text LIKE ${`${OWN_MARK} DESCRIBE DETAIL %`}`;
 }
 
 function minuteOf(millis: string): Sql {
