@@ -1,7 +1,7 @@
 import type { CleanupSettings } from '../../config/top-level-keys.js';
 import { groupBy } from '../../model/collections.js';
 import type { View } from '../../store/schema.js';
-import { reportDecisions } from '../decisions/decisions-report.js';
+import { type KnownOutcomes, reportDecisions } from '../decisions/decisions-report.js';
 import { Dismissals } from '../duplicates/dismissals.js';
 import { loadValidChecks } from '../verify/row-checks.js';
 import { type Assessment, assessCopies } from './assess-copies.js';
@@ -20,11 +20,12 @@ export async function completePlan(
   view: View,
   { copies, dead_ends, sources }: Assessment,
   { price_per_tib_month }: CleanupSettings,
+  outcomes?: KnownOutcomes,
 ): Promise<CleanupPlan> {
   const dismissals = await Dismissals.load(view.db);
   const checkOf = await loadValidChecks(view);
 
-  const decisions = await reportDecisions(view);
+  const decisions = await reportDecisions(view, outcomes);
   const decisionOn = new Map(decisions.map((each) => [each.table.toLowerCase(), each]));
 
   const reviewed = copies.flatMap(

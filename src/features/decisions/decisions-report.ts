@@ -27,39 +27,52 @@ export const Decision = z
 
 export type Decision = z.infer<typeof Decision>;
 
+/** What one run shows of each table, by its key. A server keeps this from one report to the next. */
+export type KnownOutcomes = Map<string, { lastUse: number; goneAt: number | null }>;
+
 const KEYS_PER_READ = 500;
 
 /** Every decision, newest first, with what has become of its table. */
-export async function reportDecisions(view: View): Promise<Decision[]> {
+export async function reportDecisions(
+  view: View,
+  outcomes: KnownOutcomes = new Map(),
+): Promise<Decision[]> {
+  const decisions = await listDecisions(view.db);
+  const unknown = decisions.flatMap(({ key }) => (outcomes.has(key) ? [] : key));
+
+  await readOutcomes(view, unknown, outcomes);
+
+  return decisions.map(({ key, name, choice, reason, at, owner, freedBytes }) => {
+    const { lastUse = 0, goneAt = null } = outcomes.get(key) ?? {};
+
+    return {
+      table: fullName(name),
+      decision: choice,
+      reason,
+      decided_at: isoTime(at),
+      state: goneAt !== null ? 'gone' : lastUse > at ? 'used again' : 'waiting',
+      gone_at: isoTime(goneAt),
+      owner,
+      freed_bytes: freedBytes,
+    };
+  });
+}
+
+async function readOutcomes(view: View, keys: string[], into: KnownOutcomes): Promise<void> {
   const uses = new UseReader(view);
-  const decisions: Decision[] = [];
 
-  for (const batch of chunk(await listDecisions(view.db), KEYS_PER_READ)) {
-    const keys = batch.map(({ key }) => key);
+  for (const batch of chunk(keys, KEYS_PER_READ)) {
+    const tables = await readTables(view, batch);
+    const gone = await readOwnRecords(view, DERIVED.decisions, 'gone_tables', batch);
+    const useOf = await uses.read(batch);
 
-    const tables = await readTables(view, keys);
-    const gone = await readOwnRecords(view, DERIVED.decisions, 'gone_tables', keys);
-    const useOf = await uses.read(keys);
-
-    for (const { key, name, choice, reason, at, owner, freedBytes } of batch) {
+    for (const key of batch) {
       const { lastRead, lastWrite } = useOf(key);
       const lastUse = largest([lastRead, lastWrite, tables.get(key)?.createdAt ?? null]) ?? 0;
-      const goneAt = gone.get(key)?.at ?? null;
 
-      decisions.push({
-        table: fullName(name),
-        decision: choice,
-        reason,
-        decided_at: isoTime(at),
-        state: goneAt !== null ? 'gone' : lastUse > at ? 'used again' : 'waiting',
-        gone_at: isoTime(goneAt),
-        owner,
-        freed_bytes: freedBytes,
-      });
+      into.set(key, { lastUse, goneAt: gone.get(key)?.at ?? null });
     }
 
     await takeTurn();
   }
-
-  return decisions;
 }

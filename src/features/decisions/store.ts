@@ -2,6 +2,7 @@ import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
 import type { TableName } from '../../model/names.js';
 import { bulkInsert } from '../../store/bulk-insert.js';
+import { noteRevision } from '../../store/revision.js';
 import type { Db } from '../../store/schema.js';
 import { digest } from '../../text/digest.js';
 import { compareText } from '../../text/phrases.js';
@@ -26,10 +27,11 @@ export interface StoredDecision {
 
 const IDS_PER_DELETE = 500;
 
-export function putDecisions(db: Db, decisions: StoredDecision[]): Promise<void> {
+export async function putDecisions(db: Db, decisions: StoredDecision[]): Promise<void> {
   const rows = decisions.map((each) => ({ id: digest(each.key), body: JSON.stringify(each) }));
 
-  return bulkInsert(db, 'decision', rows, '(id) do update set body = excluded.body');
+  await bulkInsert(db, 'decision', rows, '(id) do update set body = excluded.body');
+  await noteRevision(db);
 }
 
 /** Takes the keys of tables, and returns how many of them had a decision. */
@@ -42,6 +44,8 @@ export async function deleteDecisions(db: Db, keys: string[]): Promise<number> {
 
     deleted += Number(result.numDeletedRows);
   }
+
+  await noteRevision(db);
 
   return deleted;
 }

@@ -1,6 +1,7 @@
 import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
 import { largest } from '../../model/collections.js';
+import { noteRevision } from '../../store/revision.js';
 import type { Db, View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { digest } from '../../text/digest.js';
@@ -41,6 +42,7 @@ export async function putRowCheck(db: Db, check: RowCheck): Promise<void> {
     .values({ id: digest(pairKey(check)), body })
     .onConflict((conflict) => conflict.column('id').doUpdateSet({ body }))
     .execute();
+  await noteRevision(db);
 }
 
 export async function readRowCheck(db: Db, pair: Pair): Promise<RowCheck | undefined> {

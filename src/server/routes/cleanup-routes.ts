@@ -13,12 +13,16 @@ import {
 } from '../../features/cleanup/plan-page-report.js';
 import { cleanupSql } from '../../features/cleanup/plan-script.js';
 import { decide } from '../../features/decisions/decide.js';
-import { Decision, reportDecisions } from '../../features/decisions/decisions-report.js';
+import {
+  Decision,
+  type KnownOutcomes,
+  reportDecisions,
+} from '../../features/decisions/decisions-report.js';
 import { Choice, deleteDecisions } from '../../features/decisions/store.js';
 import { readTables } from '../../features/inventory/store/tables.js';
 import { tableKey } from '../../features/inventory/table-key.js';
+import { readRevision } from '../../store/revision.js';
 import { toCsv } from '../../text/csv.js';
-import { digest } from '../../text/digest.js';
 import { type Api, download, type RouteContext } from '../api.js';
 import { refusal } from '../refusal.js';
 import { name, PageQuery, text } from './parameters.js';
@@ -119,18 +123,15 @@ export function addCleanupRoutes(api: Api): void {
 export async function cachedPlan({
   latest,
   options,
-}: RouteContext): Promise<{ plan: CleanupPlan; version: string }> {
+}: RouteContext): Promise<{ plan: CleanupPlan; version: string | undefined }> {
   const { view, remember } = latest;
   const assessment = await remember('assessment', () => assessCopies(view, options.cleanup));
 
-  const stored = [];
-  for (const table of ['dismissal', 'decision', 'row_check'] as const)
-    stored.push(await view.db.selectFrom(table).select('body').orderBy('id').execute());
+  const outcomes = await remember('outcomes', async (): Promise<KnownOutcomes> => new Map());
+  const version = await readRevision(view.db);
 
-  const version = digest(JSON.stringify(stored));
+  const complete = (): Promise<CleanupPlan> =>
+    completePlan(view, assessment, options.cleanup, outcomes);
 
-  return {
-    version,
-    plan: await remember('plan', () => completePlan(view, assessment, options.cleanup), version),
-  };
+  return { version, plan: await remember('plan', complete, version) };
 }

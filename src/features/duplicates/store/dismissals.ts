@@ -1,4 +1,5 @@
 import type { Dismissal } from '../../../model/duplicates.js';
+import { noteRevision } from '../../../store/revision.js';
 import type { Db } from '../../../store/schema.js';
 import { digest } from '../../../text/digest.js';
 import { compareText } from '../../../text/phrases.js';
@@ -13,10 +14,12 @@ export async function putDismissal(db: Db, dismissal: Dismissal): Promise<void> 
     .values({ id: idOf(dismissal.group_key), body })
     .onConflict((conflict) => conflict.column('id').doUpdateSet({ body }))
     .execute();
+  await noteRevision(db);
 }
 
 export async function deleteDismissal(db: Db, groupKey: string): Promise<void> {
   await db.deleteFrom('dismissal').where('id', '=', idOf(groupKey)).execute();
+  await noteRevision(db);
 }
 
 /** Newest first. */
