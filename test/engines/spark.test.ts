@@ -134,7 +134,7 @@ test('the whole workflow stores from Spark what it does from the same files as a
   expect({ code, ...json }).toMatchObject({
     code: 0,
     status: 'complete',
-    counts: { tables: 33, edges: 34 },
+    counts: { tables: 33, edges: 39 },
   });
   expect(json.warnings.map((warning) => warning.code)).toEqual([
     'columns_unknown',
@@ -194,7 +194,7 @@ test('and does so with the history table absent', async () => {
   const project = new Project().useWarehouse(bridge, AS_ADMIN);
   const { code, json } = await run(project, 'harvest');
 
-  expect({ code, ...json }).toMatchObject({ code: 0, status: 'complete', counts: { edges: 33 } });
+  expect({ code, ...json }).toMatchObject({ code: 0, status: 'complete', counts: { edges: 38 } });
   expect(json.warnings[0].message).toMatch(
     /Could not read the SQL of edges.*system\.query\.history does not exist/,
   );

@@ -14,8 +14,10 @@ const VALUES = {
   ...{ catalog: 'school', schema: 'gold', table: 'dim_students' },
   ...{ cat1: 'school', s1: 'gold', t1: 'dim_students' },
   ...{ cat2: 'school', s2: 'team_reporting', t2: 'pupils' },
-  ...{ q: 'student', direction: 'upstream', column: 'first_name' },
+  ...{ q: 'student', direction: 'upstream', column: 'first_name', owner: 'reporting_team' },
 };
+
+const BODY = { group_key: VALUES.key, rationale: 'Fine', tables: [B], decision: 'asked' };
 
 const VALUES_BY_PATH = { '/lineage/consumer': { id: 'weekly-reports' } };
 
@@ -101,7 +103,7 @@ test('every route answers exactly as the OpenAPI document says', async () => {
     const values = { ...VALUES, ...VALUES_BY_PATH[path] };
     const query = new URLSearchParams(required.map(({ name }) => [name, values[name]]));
     const url = `/api${path.replace(/\{(\w+)\}/g, (_, name) => VALUES[name])}?${query}`;
-    const body = method === 'POST' ? { group_key: VALUES.key, rationale: 'Fine' } : undefined;
+    const body = method === 'POST' ? BODY : undefined;
 
     const answer = await demo.web.send(method, url, { body });
 
