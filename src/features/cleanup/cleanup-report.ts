@@ -39,7 +39,15 @@ export async function completePlan(
 
   const gone = decisions.filter(({ state, decision }) => state === 'gone' && decision !== 'keep');
 
-  return withTotals({ copies: reviewed, price_per_tib_month, dead_ends, sources }, gone);
+  // A job is wanted if somebody has decided to keep what it writes, as with a standby copy.
+  const isKept = (table: string): boolean =>
+    decisionOn.get(table.toLowerCase())?.decision === 'keep';
+  const jobs = dead_ends.jobs.filter(({ tables }) => !tables.some(isKept));
+
+  return withTotals(
+    { copies: reviewed, price_per_tib_month, dead_ends: { ...dead_ends, jobs }, sources },
+    gone,
+  );
 }
 
 /** The totals, the savings and the dead ends follow the filter too. */

@@ -164,6 +164,16 @@ test('a comparison of the rows proves a copy, holds it or takes it out of the pl
   ]);
 });
 
+test('a job is no dead end once somebody decides to keep what it writes', async () => {
+  const { project, plan } = await planned(
+    company().idle('p.dr.standby', 'order').loaded('p.dr.standby'),
+  );
+  expect(plan.dead_ends.jobs).toMatchObject([{ tables: ['p.dr.standby'] }]);
+
+  await project.cli('decide', 'p.dr.standby', 'keep');
+  expect((await project.json('cleanup')).dead_ends.jobs).toEqual([]);
+});
+
 test('the API decides on all that match a filter, sees the CLI, and refuses when read-only', async () => {
   const { project } = await planned(estate());
   const web = await serveWeb(project);
