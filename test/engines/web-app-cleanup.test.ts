@@ -58,6 +58,7 @@ test("from the overview to an owner's note, two approvals, and the bytes that th
 
   await goTo(page, 'Clean-up');
   await page.getByRole('img', { name: /^Storage freed so far.*576\.9 GiB/ }).waitFor();
+  await sees(page, /^Last to go: .*sandbox\.census\.pupils/);
   expect(await page.getByRole('checkbox', { name: `Select ${APPROVED[0]}` }).count()).toBe(0);
 
   await page.setViewportSize({ width: 390, height: 800 });

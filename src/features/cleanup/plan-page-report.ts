@@ -3,6 +3,7 @@ import { groupBy } from '../../model/collections.js';
 import { splitName } from '../../model/names.js';
 import { type PageRequest, paged, pageOf } from '../../model/paging.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
+import { Decision } from '../decisions/decisions-report.js';
 import { filterPlan } from './cleanup-report.js';
 import { CleanupItem, CleanupPlan, Total } from './plan.js';
 import type { PlanFilter } from './plan-filter.js';
@@ -10,11 +11,13 @@ import { totalOf } from './totals.js';
 
 const MOST_OWNERS = 6;
 const MOST_JOBS = 20;
+const MOST_GONE = 5;
 
 /** The plan as a screen shows it. */
 export const PlanPage = paged(CleanupItem).extend({
   totals: CleanupPlan.shape.totals.describe('Of every verdict, whichever the filter names.'),
   saved: Total,
+  last_gone: z.array(Decision).describe(`The ${MOST_GONE} that went last.`),
   saved_by_day: z
     .array(Total.extend({ day: z.string() }))
     .describe('Running totals, oldest first.'),
@@ -37,7 +40,7 @@ export type PlanChoices = z.infer<typeof PlanChoices>;
 export function reportPlanPage(whole: CleanupPlan, request: PlanFilter & PageRequest): PlanPage {
   const plan = filterPlan(whole, { ...request, verdict: undefined });
   const { copies, totals, price_per_tib_month, dead_ends, sources } = plan;
-  const { decisions: _, ...saved } = plan.saved;
+  const { decisions, ...saved } = plan.saved;
 
   const free = copies.filter(({ verdict }) => verdict === 'no use seen');
   const by_owner = [...groupBy(free, ({ owner }) => owner)]
@@ -52,6 +55,9 @@ export function reportPlanPage(whole: CleanupPlan, request: PlanFilter & PageReq
     ),
     totals,
     saved,
+    last_gone: decisions
+      .toSorted((a, b) => compareText(b.gone_at ?? '', a.gone_at ?? ''))
+      .slice(0, MOST_GONE),
     saved_by_day: runningTotals(plan),
     by_owner,
     price_per_tib_month,

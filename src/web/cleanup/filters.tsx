@@ -35,7 +35,7 @@ export function Filters(): ReactNode {
           ...Object.entries(CHOICES).map(([value, { done }]): Option => [value, done]),
         ]}
       />
-      <AddressField param="q" label="Name" placeholder="Part of a table's name" />
+      <AddressField param="q" label="Name" placeholder="Any part" />
     </div>
   );
 }

@@ -11,7 +11,7 @@ import { describeTotal, VERDICTS } from './words.js';
 const MOST_DAYS = 30;
 
 export function Savings({ plan }: { plan: PlanPage }): ReactNode {
-  const { totals, saved, by_owner, saved_by_day } = plan;
+  const { totals, saved, by_owner, saved_by_day, last_gone } = plan;
 
   return (
     <>
@@ -23,7 +23,7 @@ export function Savings({ plan }: { plan: PlanPage }): ReactNode {
             <Stat key={verdict} name={title} value={total.tables} note={describeTotal(total)} />
           );
         })}
-        <Stat name="Gone" value={saved.tables} note={`Saved: ${describeTotal(saved)}`} />
+        <Stat name="Gone, and saved" value={saved.tables} note={describeTotal(saved)} />
       </dl>
       <div className="two-columns">
         <Card title="Free to go, by owner">
@@ -52,6 +52,11 @@ export function Savings({ plan }: { plan: PlanPage }): ReactNode {
                 .slice(-MOST_DAYS)
                 .map(({ day, freed_bytes }) => ({ label: formatDay(day), value: freed_bytes }))}
             />
+          )}
+          {last_gone.length > 0 && (
+            <p className="small muted">
+              Last to go: {last_gone.map(({ table }) => table).join(', ')}
+            </p>
           )}
         </Card>
       </div>

@@ -7,9 +7,12 @@ import { Loaded } from '../components/states.js';
 import { post } from '../data/client.js';
 import { useApi } from '../data/queries.js';
 import { useChange, useRefresh } from '../data/use-change.js';
+import { useSettled } from '../search/use-settled.js';
 import { counted, formatBytes, formatCount } from '../text/format.js';
 
 const POLL_MS = 2000;
+const TYPING_PAUSE_MS = 300;
+const GIB = 2 ** 30;
 
 /** With no table, it verifies all that have no result yet. */
 export function VerifyButton({ tables }: { tables: string[] }): ReactNode {
@@ -26,10 +29,20 @@ export function VerifyButton({ tables }: { tables: string[] }): ReactNode {
 }
 
 function VerifyDialog({ tables, onClose }: { tables: string[]; onClose: () => void }): ReactNode {
-  const query = useApi<VerifyEstimate>('/verify/estimate', { table: tables }, { gcTime: 0 });
-  const change = useChange(() => post('/verify', tables.length > 0 ? { tables } : {}), onClose);
+  const [gibibytes, setGibibytes] = useState('');
+  const settled = useSettled(gibibytes, TYPING_PAUSE_MS);
+  const budget = Math.round(Number(settled) * GIB) || undefined;
 
-  const canStart = query.data?.problem === null && query.data.to_compare > 0;
+  const query = useApi<VerifyEstimate>(
+    '/verify/estimate',
+    { table: tables, budget },
+    { gcTime: 0 },
+  );
+  const request = { tables: tables.length > 0 ? tables : undefined, budget };
+  const change = useChange(() => post('/verify', request), onClose);
+
+  const canStart =
+    settled === gibibytes && query.data?.problem === null && query.data.to_compare > 0;
 
   return (
     <Dialog
@@ -41,6 +54,16 @@ function VerifyDialog({ tables, onClose }: { tables: string[]; onClose: () => vo
         Each copy is compared with its keeper by counts and hashes, so no row leaves the warehouse.
         It needs SELECT, and costs compute.
       </p>
+      <label className="field">
+        <span>Budget, in GiB</span>
+        <input
+          type="number"
+          min={1}
+          placeholder={query.data && formatCount(query.data.budget / GIB)}
+          value={gibibytes}
+          onChange={({ target }) => setGibibytes(target.value)}
+        />
+      </label>
       <Loaded query={query}>
         {(estimate) =>
           estimate.problem ? (
