@@ -119,6 +119,12 @@ export interface ForeignKey {
   parent: { table: TableName; columns: string[] } | null;
 }
 
+/** What became of a table after somebody had decided on it. */
+export interface DecisionOutcome {
+  usedAt?: number;
+  gone?: { at: number; isRenamed: boolean };
+}
+
 type Subject = 'catalog' | 'schema' | 'table' | 'source';
 
 interface KindDeclaration<Content> {
@@ -230,8 +236,7 @@ const PER_SOURCE = {
   definitions: kind<Definition>('table'),
   origins: kind<TableOrigin>('table'),
   later_writes: kind<LaterWrite>('table'),
-  /** When a table that somebody had decided on left the map. */
-  gone_tables: kind<{ at: number }>('table'),
+  decision_outcomes: kind<DecisionOutcome>('table'),
   /** The columns that DataHub has for a Glue table's files. */
   storage_columns: kind<string[]>('table'),
   /** Where the tables that the filters leave out are stored, so that lineage can leave them out too. */

@@ -1,14 +1,20 @@
 import type { CleanupSettings } from '../../config/top-level-keys.js';
 import { groupBy } from '../../model/collections.js';
+import type { Hold } from '../../model/duplicates.js';
+import { compilePattern } from '../../model/patterns.js';
 import type { View } from '../../store/schema.js';
 import { type KnownOutcomes, reportDecisions } from '../decisions/decisions-report.js';
 import { Dismissals } from '../duplicates/dismissals.js';
-import { loadValidChecks } from '../verify/row-checks.js';
+import { listRowChecks, loadValidChecks } from '../verify/row-checks.js';
 import { type Assessment, assessCopies } from './assess-copies.js';
 import { type CleanupPlan, Verdict } from './plan.js';
 import { type PlanFilter, scopeTest } from './plan-filter.js';
 import { review } from './review.js';
 import { totalOf } from './totals.js';
+import { withoutWanted } from './wanted-jobs.js';
+
+/** The holds by which somebody has asked for a table to be kept. */
+const ASKED_FOR: Hold['kind'][] = ['tag', 'comment', 'decision'];
 
 /** Every copy, and every table that may be one, with whether it may go and why. */
 export async function planCleanup(view: View, settings: CleanupSettings): Promise<CleanupPlan> {
@@ -19,11 +25,14 @@ export async function planCleanup(view: View, settings: CleanupSettings): Promis
 export async function completePlan(
   view: View,
   { copies, dead_ends, sources }: Assessment,
-  { price_per_tib_month }: CleanupSettings,
+  { keep, price_per_tib_month }: CleanupSettings,
   outcomes?: KnownOutcomes,
 ): Promise<CleanupPlan> {
   const dismissals = await Dismissals.load(view.db);
   const checkOf = await loadValidChecks(view);
+  const lastChecks = new Map(
+    (await listRowChecks(view.db)).reverse().map((check) => [check.table, check]),
+  );
 
   const decisions = await reportDecisions(view, outcomes);
   const decisionOn = new Map(decisions.map((each) => [each.table.toLowerCase(), each]));
@@ -34,15 +43,26 @@ export async function completePlan(
         dismissal: dismissals.noteOnCopy(copy.item),
         decision: decisionOn.get(copy.item.table.toLowerCase()) ?? null,
         check: checkOf(copy.item) ?? null,
+        lastCheck: lastChecks.get(copy.item.table),
       }) ?? [],
   );
 
   const gone = decisions.filter(({ state, decision }) => state === 'gone' && decision !== 'keep');
 
-  // A job is wanted if somebody has decided to keep what it writes, as with a standby copy.
-  const isKept = (table: string): boolean =>
-    decisionOn.get(table.toLowerCase())?.decision === 'keep';
-  const jobs = dead_ends.jobs.filter(({ tables }) => !tables.some(isKept));
+  const patterns = keep.map((written) => compilePattern(written, true));
+  const held = new Set(
+    reviewed.flatMap(({ table, holds }) =>
+      holds.some(({ kind }) => ASKED_FOR.includes(kind)) ? table.toLowerCase() : [],
+    ),
+  );
+
+  const jobs = withoutWanted(
+    dead_ends.jobs,
+    (key) =>
+      held.has(key) ||
+      decisionOn.get(key)?.decision === 'keep' ||
+      patterns.some((pattern) => pattern.test(key)),
+  );
 
   return withTotals(
     { copies: reviewed, price_per_tib_month, dead_ends: { ...dead_ends, jobs }, sources },

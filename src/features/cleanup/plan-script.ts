@@ -9,11 +9,39 @@ const HEADER = `-- Tags each copy with no use seen as deprecated, and drops thos
 -- UNDROP works for 7 days, unless the catalog or the schema sets another period, which can be none.
 `;
 
-export function cleanupSql({ copies }: CleanupPlan): string {
-  return [HEADER, ...copies.map(statementsFor)].join('\n');
+export function cleanupSql({ copies, sources }: CleanupPlan): string {
+  const seen = sources.flatMap(({ source, window }) =>
+    window
+      ? `${source}: use was seen from ${window.first_day} to ${window.last_day}, and no later.`
+      : [],
+  );
+
+  // A statement cannot name its metastore, and another may have a table of the same name.
+  const metastores = new Set(copies.flatMap(({ table }) => placeOf(table)?.instance ?? []));
+
+  return [
+    HEADER + comments(seen),
+    ...copies.map((copy) => statementsFor(copy, metastores.size)),
+  ].join('\n');
 }
 
-function statementsFor({ table, keeper, verdict, why, owner, decision }: CleanupItem): string {
+/** Undefined for a table in Glue. `instance` is empty unless the config gives its source one. */
+function placeOf(table: string): { instance: string; target: string } | undefined {
+  const name = parseTableName(table);
+  if (!name || parseGlueCatalog(name.catalog)) return undefined;
+
+  const [catalog = '', ...instance] = name.catalog.split(':').reverse();
+
+  return {
+    instance: instance.reverse().join(':'),
+    target: [catalog, name.schema, name.table].map(backtick).join('.'),
+  };
+}
+
+function statementsFor(
+  { table, keeper, verdict, why, owner, decision }: CleanupItem,
+  metastores: number,
+): string {
   const isApproved = decision?.decision === 'approved';
   const remarks = [
     `${table}: ${verdict}. Its keeper is ${keeper}.${owner === null ? '' : ` Its owner is ${owner}.`}`,
@@ -23,8 +51,8 @@ function statementsFor({ table, keeper, verdict, why, owner, decision }: Cleanup
   if (verdict !== 'no use seen')
     return comments(isApproved ? [...remarks, 'It is approved, but not free to go.'] : remarks);
 
-  const name = parseTableName(table);
-  if (!name || parseGlueCatalog(name.catalog)) {
+  const place = placeOf(table);
+  if (place === undefined) {
     return comments([...remarks, 'It is in AWS Glue, so this script cannot reach it.']);
   }
 
@@ -32,13 +60,19 @@ function statementsFor({ table, keeper, verdict, why, owner, decision }: Cleanup
   if (table.includes('${'))
     return comments([...remarks, 'Its name is not safe in SQL. Deal with it by hand.']);
 
-  const [catalog = '', ...instance] = name.catalog.split(':').reverse();
-  if (instance.length > 0) remarks.push(`Run this on ${instance.reverse().join(':')} alone.`);
+  const { instance, target } = place;
+  if (instance) remarks.push(`Run this on ${instance} alone.`);
 
-  const target = [catalog, name.schema, name.table].map(backtick).join('.');
   const tagged = `${comments(remarks)}ALTER TABLE ${target} SET TAGS ('system.certification_status' = 'deprecated');\n`;
 
   if (!isApproved) return tagged;
+  if (metastores > 1)
+    return (
+      tagged +
+      comments([
+        'This plan spans several metastores, so it drops nothing. Narrow it with --catalog.',
+      ])
+    );
   if (decision.state !== 'waiting')
     return (
       tagged + comments(['It has been used since it was approved, so approve it again to drop it.'])

@@ -17,6 +17,8 @@ export interface Findings {
   dismissal: DismissalNote | null;
   decision: Decision | null;
   check: RowCheck | null;
+  /** Even if it has lapsed. */
+  lastCheck: RowCheck | undefined;
 }
 
 /** These holds only suspect that a copy has rows of its own, which a comparison settles. */
@@ -38,7 +40,7 @@ export function review({ item, use }: AssessedCopy, findings: Findings): Cleanup
 
   const holds = [
     ...decisionHolds(findings),
-    ...(check?.result === 'overlapping' ? [overlapHold(check)] : []),
+    ...ownRowsHold(findings),
     ...item.holds.filter(({ kind }) => !proof || !SETTLED_BY_ROWS.includes(kind)),
   ];
 
@@ -56,8 +58,20 @@ function proofFrom({ result, keeper, checked_at }: RowCheck): Evidence | undefin
     : undefined;
 }
 
-function overlapHold({ checked_at }: RowCheck): Hold {
-  return { kind: 'rows', message: `On ${dayIn(checked_at)} it had rows that its keeper lacks.` };
+/** Rows of its own hold a table. Once that finding lapses, it still outweighs an approval that came before it. */
+function ownRowsHold({ check, lastCheck, decision }: Findings): Hold[] {
+  const isUnanswered =
+    decision?.decision === 'approved' && decision.decided_at < (lastCheck?.checked_at ?? '');
+  const found = check ?? (isUnanswered ? lastCheck : undefined);
+
+  return found?.result === 'overlapping' || found?.result === 'different'
+    ? [
+        {
+          kind: 'rows',
+          message: `On ${dayIn(found.checked_at)} it had rows that its keeper lacked.`,
+        },
+      ]
+    : [];
 }
 
 /** A decision about one table overrides an earlier dismissal of its whole group. */

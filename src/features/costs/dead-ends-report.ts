@@ -22,6 +22,7 @@ const DeadEnd = z
     url: z.string().nullable(),
     last_seen: z.string().describe('When it last wrote a table.'),
     tables: z.array(z.string()).describe('All that it was seen to write.'),
+    feeds: z.array(z.string()).describe('What other dead ends write from those.'),
     monthly_cost: z
       .number()
       .nullable()
@@ -66,6 +67,11 @@ export async function reportDeadEnds(view: View, opened?: UseVerdicts): Promise<
       url,
       last_seen: isoTime(job.lastWrite),
       tables: sortedUnique(tables.map((table) => table.name)),
+      feeds: sortedUnique(
+        [...new Set(tables.flatMap(({ readers }) => readers))].flatMap((reader) =>
+          reader === job ? [] : [...reader.writes],
+        ),
+      ),
       monthly_cost: costOf(job),
       why: explainDeadEnd(deadEnd, nameOf),
     };

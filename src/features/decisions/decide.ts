@@ -3,7 +3,7 @@ import type { View } from '../../store/schema.js';
 import { storageCost } from '../costs/storage-cost.js';
 import { readSizes } from '../inventory/sizes.js';
 import type { ReportedTable } from '../inventory/store/tables.js';
-import { type Choice, putDecisions } from './store.js';
+import { type Choice, columnsDigest, putDecisions } from './store.js';
 
 /** Records one decision for each of some tables, in place of any earlier one. */
 export async function decide(
@@ -25,6 +25,8 @@ export async function decide(
       at,
       owner: table.owner,
       sources: table.sources,
+      createdAt: table.createdAt,
+      columns: columnsDigest(table),
       freedBytes: storageCost(table, sizes.get(key) ?? null, settings).freed_bytes,
     })),
   );

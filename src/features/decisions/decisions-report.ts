@@ -1,11 +1,10 @@
 import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
-import { largest } from '../../model/collections.js';
+import type { DecisionOutcome } from '../../model/inventory.js';
 import { fullName } from '../../model/names.js';
 import { isoTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
-import { UseReader } from '../consumers/use-reader.js';
 import { DERIVED, readOwnRecords } from '../inventory/store/records.js';
 import { readTables } from '../inventory/store/tables.js';
 import { Choice, listDecisions } from './store.js';
@@ -21,14 +20,17 @@ export const Decision = z
       .describe('`used again` if it has been read, written or made anew since the decision.'),
     gone_at: z.string().nullable().describe('When the harvest began that no longer found it.'),
     owner: z.string().nullable(),
-    freed_bytes: z.number().nullable().describe('As it was known at the time of the decision.'),
+    freed_bytes: z
+      .number()
+      .nullable()
+      .describe('As it was known at the time of the decision. 0 if the table was only renamed.'),
   })
   .meta({ id: 'Decision' });
 
 export type Decision = z.infer<typeof Decision>;
 
 /** What one run shows of each table, by its key. A server keeps this from one report to the next. */
-export type KnownOutcomes = Map<string, { lastUse: number; goneAt: number | null }>;
+export type KnownOutcomes = Map<string, DecisionOutcome & { createdAt?: number | null }>;
 
 const KEYS_PER_READ = 500;
 
@@ -42,37 +44,30 @@ export async function reportDecisions(
 
   await readOutcomes(view, unknown, outcomes);
 
-  return decisions.map(({ key, name, choice, reason, at, owner, freedBytes }) => {
-    const { lastUse = 0, goneAt = null } = outcomes.get(key) ?? {};
+  return decisions.map(({ key, name, choice, reason, at, owner, freedBytes, ...then }) => {
+    const { usedAt = 0, gone, createdAt = then.createdAt } = outcomes.get(key) ?? {};
+    const isUsed = usedAt > at || createdAt !== then.createdAt;
 
     return {
       table: fullName(name),
       decision: choice,
       reason,
       decided_at: isoTime(at),
-      state: goneAt !== null ? 'gone' : lastUse > at ? 'used again' : 'waiting',
-      gone_at: isoTime(goneAt),
+      state: gone ? 'gone' : isUsed ? 'used again' : 'waiting',
+      gone_at: isoTime(gone?.at ?? null),
       owner,
-      freed_bytes: freedBytes,
+      freed_bytes: gone?.isRenamed ? 0 : freedBytes,
     };
   });
 }
 
 async function readOutcomes(view: View, keys: string[], into: KnownOutcomes): Promise<void> {
-  const uses = new UseReader(view);
-
   for (const batch of chunk(keys, KEYS_PER_READ)) {
     const tables = await readTables(view, batch);
-    const gone = await readOwnRecords(view, DERIVED.decisions, 'gone_tables', batch);
-    const useOf = await uses.read(batch);
+    const outcomes = await readOwnRecords(view, DERIVED.decisions, 'decision_outcomes', batch);
 
-    for (const key of batch) {
-      const { lastRead, lastWrite } = useOf(key);
-      const lastUse = largest([lastRead, lastWrite, tables.get(key)?.createdAt ?? null]) ?? 0;
-
-      into.set(key, { lastUse, goneAt: gone.get(key)?.at ?? null });
-    }
-
+    for (const key of batch)
+      into.set(key, { ...outcomes.get(key), createdAt: tables.get(key)?.createdAt });
     await takeTurn();
   }
 }

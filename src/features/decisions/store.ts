@@ -1,5 +1,6 @@
 import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
+import type { Table } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
 import { bulkInsert } from '../../store/bulk-insert.js';
 import { noteRevision } from '../../store/revision.js';
@@ -23,6 +24,13 @@ export interface StoredDecision {
   owner: string | null;
   sources: string[];
   freedBytes: number | null;
+  /** These two tell the table from another of its name, and find it under another name. */
+  createdAt: number | null;
+  columns: string;
+}
+
+export function columnsDigest({ columns }: Table): string {
+  return digest(JSON.stringify(columns?.map(({ name }) => name) ?? []));
 }
 
 const IDS_PER_DELETE = 500;

@@ -4,7 +4,7 @@ import { Spool } from '../../engine/spool.js';
 import type { Step } from '../../engine/step.js';
 import type { DuplicateGroup, SchemaPair } from '../../model/duplicates.js';
 import { closeUnseen } from '../../store/versions.js';
-import { goneTablesPass } from '../decisions/note-gone-tables.js';
+import { outcomesPass } from '../decisions/note-outcomes.js';
 import { DuplicateSearch } from './find-duplicates.js';
 import { GroupIds } from './group-ids.js';
 import { SchemaTally, type TablePairSummary } from './schema-pairs.js';
@@ -32,7 +32,7 @@ export async function scoreDuplicates(step: Step): Promise<void> {
   await completePass(step, linkPass(step, search));
   await completePass(step, groupPass(step, search));
   await completePass(step, schemaPass(step, search));
-  await completePass(step, goneTablesPass(step));
+  await completePass(step, outcomesPass(step, search.tables));
 }
 
 function linkPass(step: Step, search: DuplicateSearch): NamedPass<[string, ScoredLink[]]> {

@@ -1,5 +1,6 @@
 import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
+import { readLineageWindow } from '../../engine/increments.js';
 import { largest } from '../../model/collections.js';
 import { noteRevision } from '../../store/revision.js';
 import type { Db, View } from '../../store/schema.js';
@@ -72,12 +73,19 @@ export async function loadValidChecks(view: View): Promise<(copy: Pair) => RowCh
   return (copy) => byPair.get(pairKey(copy));
 }
 
-/** A check lapses when either table is written, altered, made again or dropped. */
+/**
+ * A check lapses when either table is written, altered, made again or dropped. It lapses too once it is
+ * older than the lineage, which would then no longer show a write.
+ */
 export async function withoutLapsed(view: View, checks: RowCheck[]): Promise<RowCheck[]> {
   const changedAt = await readLastChanges(view, checks.flatMap(keysOf));
 
-  return checks.filter((check) =>
-    keysOf(check).every((key) => (changedAt.get(key) ?? Infinity) < Date.parse(check.checked_at)),
+  const firstDay = (await readLineageWindow(view))?.firstDay ?? '';
+
+  return checks.filter(
+    (check) =>
+      check.checked_at >= firstDay &&
+      keysOf(check).every((key) => (changedAt.get(key) ?? Infinity) < Date.parse(check.checked_at)),
   );
 }
 

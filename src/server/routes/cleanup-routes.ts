@@ -18,7 +18,7 @@ import {
   type KnownOutcomes,
   reportDecisions,
 } from '../../features/decisions/decisions-report.js';
-import { Choice, deleteDecisions } from '../../features/decisions/store.js';
+import { Choice, deleteDecisions, listDecisions } from '../../features/decisions/store.js';
 import { readTables } from '../../features/inventory/store/tables.js';
 import { tableKey } from '../../features/inventory/table-key.js';
 import { readRevision } from '../../store/revision.js';
@@ -94,7 +94,9 @@ export function addCleanupRoutes(api: Api): void {
         reason: text(2000).optional(),
       })
       .refine(({ tables, matching }) => !tables !== !matching, 'give either tables or matching'),
-    answer: z.object({ tables: z.int() }),
+    answer: z.object({
+      tables: z.int().describe('A decision on several leaves out those that are kept.'),
+    }),
     async handle({ body, ...context }) {
       const { view } = context.latest;
       const { matching, decision, reason } = body;
@@ -108,6 +110,12 @@ export function addCleanupRoutes(api: Api): void {
       const missing = keys.find((key) => !tables.has(key));
       if (missing !== undefined)
         throw refusal(404, `There is no table ${missing}, so nothing was decided.`);
+
+      // Whoever decides on many tables at once may not have seen that one of them was to be kept.
+      const isBulk = decision !== 'keep' && (matching !== undefined || keys.length > 1);
+
+      for (const { key, choice } of isBulk ? await listDecisions(view.db) : [])
+        if (choice === 'keep') tables.delete(key);
 
       await decide(view, tables, { choice: decision, reason }, context.options.cleanup);
 

@@ -64,7 +64,10 @@ function DecideDialog({
     >
       {choice && (
         <>
-          <p className="muted">{CONSEQUENCES[choice]}</p>
+          <p className="muted">
+            {CONSEQUENCES[choice]}
+            {count > 1 && choice !== 'keep' && ' Any that somebody has decided to keep stay so.'}
+          </p>
           <label className="field">
             <span>Reason</span>
             <textarea

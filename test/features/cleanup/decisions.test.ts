@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { cleanupSql } from '../../../src/features/cleanup/plan-script.js';
 import { putRowCheck } from '../../../src/features/verify/row-checks.js';
 import { isoTime } from '../../../src/model/time.js';
 import { forFile } from '../../support/lifetime.js';
@@ -126,7 +127,7 @@ test('a decision outlasts runs, and later harvests say what became of its table'
   await project.seed(estate());
   await project.cli('decide', 'q.b.unsized', '--undo');
 
-  expect(await states()).toMatchObject({ 'p.a.big': 'waiting' });
+  expect(await states()).toMatchObject({ 'p.a.big': 'waiting', 'p.a.small': 'used again' });
   expect((await planOf(project)).verdict('q.b.unsized')).toBe('no use seen');
   expect((await project.json('cleanup')).saved.tables).toBe(0);
 });
@@ -164,14 +165,51 @@ test('a comparison of the rows proves a copy, holds it or takes it out of the pl
   ]);
 });
 
-test('a job is no dead end once somebody decides to keep what it writes', async () => {
+test('a job is no dead end once somebody decides to keep what it leads to', async () => {
   const { project, plan } = await planned(
-    company().idle('p.dr.standby', 'order').loaded('p.dr.standby'),
+    company()
+      .idle('p.dr.staged', 'staged')
+      .idle('p.dr.standby', 'order')
+      .loaded('p.dr.staged')
+      .loaded('p.dr.standby', 'p.dr.staged'),
   );
-  expect(plan.dead_ends.jobs).toMatchObject([{ tables: ['p.dr.standby'] }]);
+  expect(plan.dead_ends.jobs).toHaveLength(2);
 
   await project.cli('decide', 'p.dr.standby', 'keep');
   expect((await project.json('cleanup')).dead_ends.jobs).toEqual([]);
+});
+
+test('an approval does not outlast a finding of rows of its own, and a rename saves nothing', async () => {
+  const { project } = await planned(estate());
+  const { db } = await project.store();
+
+  for (const table of ['p.a.big', 'p.a.small']) await project.cli('decide', table, 'approved');
+
+  const found = { rows: 2, keeper_rows: 1, reason: '', checked_at: isoTime(Date.now() + 1) };
+  await putRowCheck(db, { table: 'p.a.small', keeper: SOURCE, result: 'different', ...found });
+
+  await project.seed(
+    estate('p.a.big')
+      .idle('p.a.big_old', SOURCE, { days: 50 })
+      .event(null, SOURCE, { at: Date.now() + 1000 }),
+  );
+  const { plan, entry } = await planOf(project);
+
+  expect(entry('p.a.small')).toMatchObject({ verdict: 'held', row_check: null });
+  expect(plan.saved).toMatchObject({ tables: 1, freed_bytes: 0 });
+});
+
+test('a script that spans two metastores drops nothing', () => {
+  const approved = { decision: 'approved', state: 'waiting' };
+  const [copy] = shared.plan.copies;
+  const script = (...tables) =>
+    cleanupSql({
+      ...shared.plan,
+      copies: tables.map((table) => ({ ...copy, table, decision: approved })),
+    });
+
+  expect(script('us:p.a.big')).toMatch(/^DROP TABLE/m);
+  expect(script('us:p.a.big', 'p.a.big')).not.toMatch(/^DROP TABLE/m);
 });
 
 test('the API decides on all that match a filter, sees the CLI, and refuses when read-only', async () => {
@@ -179,11 +217,12 @@ test('the API decides on all that match a filter, sees the CLI, and refuses when
   const web = await serveWeb(project);
   const approved = async () => (await web.get('/cleanup/entries?decision=approved')).total;
 
+  await project.cli('decide', 'q.b.outside', 'keep');
   await web.post('/decisions', { matching: { owner: 'ops' }, decision: 'approved' });
-  expect(await approved()).toBe(3);
+  expect(await approved()).toBe(2);
 
   await project.cli('decide', 'p.a.big', '--undo');
-  expect(await approved()).toBe(2);
+  expect(await approved()).toBe(1);
 
   const partly = { tables: ['p.a.big', 'p.a.nosuch'], decision: 'approved' };
   expect((await web.post('/decisions', partly)).status).toBe(404);
@@ -193,5 +232,5 @@ test('the API decides on all that match a filter, sees the CLI, and refuses when
   expect(
     (await readOnly.post('/decisions', { tables: ['p.a.big'], decision: 'keep' })).status,
   ).toBe(403);
-  expect(await approved()).toBe(2);
+  expect(await approved()).toBe(1);
 });

@@ -106,11 +106,15 @@ async function compare(
   // If this process dies, the statement may run on until the warehouse ends it.
   await request.recordScan({ ...scan, to: scan.from + source.statementTimeoutSeconds * 1000 });
 
-  const [counts] = await ask(countsReply, text).catch(async (error: unknown) => {
+  const reply = await ask(countsReply, text).catch(async (error: unknown) => {
     if (error instanceof StatementError) await request.recordScan({ ...scan, to: Date.now() });
+    if (isFailedStatement(error) && isAboutData(error)) return error;
 
     throw error;
   });
+  if (reply instanceof StatementError) return { problem: scanFailure(reply) };
+
+  const [counts] = reply;
   await request.recordScan({ ...scan, to: Date.now() });
 
   return {
@@ -125,4 +129,15 @@ async function compare(
 
 function isFailedStatement(error: unknown): error is StatementError {
   return error instanceof StatementError && error.kind !== 'busy';
+}
+
+function isAboutData(error: StatementError): boolean {
+  return !isKind(error, 'denied', 'missing', 'too-large');
+}
+
+/** The warehouse's message can quote the value that it could not read, so only its error class is kept. */
+function scanFailure({ message }: StatementError): string {
+  const errorClass = /\[[A-Z][A-Z_.\d]+\]/.exec(message)?.[0];
+
+  return `The scan failed${errorClass ? ` with ${errorClass}` : ''}. The warehouse's query history has the message.`;
 }
