@@ -30,7 +30,7 @@ export function DeadEnds({ plan: { dead_ends, dead_end_count } }: { plan: PlanPa
             monthly_cost === null ? <None>Unknown</None> : formatMoney(monthly_cost),
         }}
       />
-      <div className="card-foot small muted">
+      <div className="card-body small muted">
         <Sentences items={blind_spots} />
       </div>
     </Card>
