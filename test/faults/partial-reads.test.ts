@@ -50,8 +50,10 @@ test.each([
       json: { run: 3, status: 'complete' },
     });
 
-    // The probe also counts the events that are dated in the future.
-    const reads = warehouse.statements.filter(({ text }) => !text.includes('future_rows'));
+    // The probe also counts the events that are dated in the future. Billing and sizes belong to no catalog.
+    const reads = warehouse.statements.filter(
+      ({ text }) => !/future_rows|system\.billing|table_metrics_history/.test(text),
+    );
 
     expect(new Set(reads.flatMap(({ values }) => values.slice(0, 1)))).toEqual(new Set(['west']));
     expect(warehouse.reads('probe')).not.toEqual([]);

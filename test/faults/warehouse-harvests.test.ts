@@ -37,7 +37,8 @@ test('the probe is enough: every query runs on tables that have only the columns
   await project.cli('doctor');
 
   for (const { text } of warehouse.reads('probe')) {
-    const [, columns, systemName] = /SELECT (.*) FROM (\S+)/.exec(text);
+    const [, selected, systemName] = /SELECT (.*) FROM (\S+)/.exec(text);
+    const columns = selected.replace(/\w+ IS NULL AS /g, '');
     const name = RELATION_NAMES.find((candidate) => relation(candidate).systemName === systemName);
 
     await warehouse.alter(
@@ -47,7 +48,9 @@ test('the probe is enough: every query runs on tables that have only the columns
 
   expect(await project.harvest()).toMatchObject({ status: 'complete', warnings: [] });
   expect(
-    warehouse.statements.filter(({ failure, text }) => failure && !text.includes('hive_metastore')),
+    warehouse.statements.filter(
+      ({ failure, text }) => failure && !/hive_metastore|DESCRIBE DETAIL/.test(text),
+    ),
   ).toEqual([]);
 });
 

@@ -8,9 +8,10 @@ export async function overRest(estate, keys = {}) {
   return { rest, project: new Project().useWarehouse(rest, keys) };
 }
 
-/** The map, without what only the system tables can say: origins, SQL, and consumers' columns. */
+/** The map, without what only the system tables can say: origins, SQL, users, and consumers' columns. */
 export async function comparableMap(project) {
-  const idsOf = (consumers) => consumers.map(({ kind, id }) => `${kind} ${id}`).sort();
+  const idsOf = (consumers) =>
+    consumers.flatMap(({ kind, id }) => (kind === 'user' ? [] : `${kind} ${id}`)).sort();
 
   const tables = (await project.everyTable()).map(
     ({ unread, not_provided, access, usage, origin, read_by, written_by, ...table }) => ({

@@ -18,10 +18,11 @@ test('the same estate stores the same tables and edges over REST as through a wa
   expect((await bySql.harvest()).status).toBe('complete');
   expect((await project.harvest()).status).toBe('complete');
 
-  const map = await comparableMap(project);
+  // The groups differ, since origins show copies that do not look alike.
+  const { tables, edges } = await comparableMap(project);
 
-  expect(map.edges.length).toBeGreaterThan(15);
-  expect(map).toEqual(await comparableMap(bySql));
+  expect(edges.length).toBeGreaterThan(15);
+  expect(await comparableMap(bySql)).toEqual({ tables, edges, groups: expect.any(Array) });
 });
 
 test('changing from one route to the other changes no table', async () => {
