@@ -16,6 +16,10 @@ const LINEAGE_DAYS = 90;
 const USAGE_DAYS = 30;
 const MAPPINGS_PER_EDGE = 4;
 const USERS = 400;
+const JOBS = 5000;
+
+/** Six edges in ten are written every night. All 90 nights would be 20 GB, so the export has the last few. */
+const NIGHTS_EXPORTED = 2;
 const TYPES = ['string', 'string', 'bigint', 'int', 'double', 'date', 'timestamp', 'decimal(18,2)'];
 
 export function scaled(share) {
@@ -26,7 +30,8 @@ export function scaled(share) {
 
 /**
  * With `isNextDay` it is the same estate a day later: one table in a hundred has gained a column,
- * one edge in a hundred is new, and there is another day of statements. Gives the first table's name.
+ * one edge in a hundred is new, the nightly jobs have run again, and there is another day of
+ * statements. Gives the first table's name.
  */
 export function writeEstate(folder, size, { isNextDay = false, reshape = () => {} } = {}) {
   const tables = makeTables(size);
@@ -42,7 +47,10 @@ export function writeEstate(folder, size, { isNextDay = false, reshape = () => {
 
   mkdirSync(folder, { recursive: true });
   writeInventory(folder, tables);
-  writeActivity(folder, edges, makeStatements(size, tables, edges, isNextDay));
+  writeGovernance(folder, tables);
+  writeJobs(folder);
+  writeSizes(folder, tables, isNextDay);
+  writeActivity(folder, edges, makeStatements(size, tables, edges, isNextDay), isNextDay);
 
   return fullName(tables[0]);
 }
@@ -87,7 +95,9 @@ function makeEdges(size, tables, isNextDay) {
     const at = edges.size < size.edges ? FIRST_HARVEST - age : FIRST_HARVEST + (age % DAY);
 
     if (from !== to && !edges.has(`${from} ${to}`)) {
-      edges.set(`${from} ${to}`, { source: tables[from], target: tables[to], at });
+      const isNightly = edges.size < size.edges && edges.size % 10 < 6;
+
+      edges.set(`${from} ${to}`, { source: tables[from], target: tables[to], at, isNightly });
     }
   }
 
@@ -118,7 +128,7 @@ function* makeStatements(size, tables, edges, isNextDay) {
       id: `statement-${id}`,
       sql: text + Math.floor(random() * 100_000),
       at: FIRST_HARVEST + (id / perDay - USAGE_DAYS) * DAY,
-      user: `user${(index + skewed(random, 8)) % USERS}@example.com`,
+      user: userNamed(index + skewed(random, 8)),
       edge,
     };
   }
@@ -126,11 +136,13 @@ function* makeStatements(size, tables, edges, isNextDay) {
 
 function writeInventory(folder, tables) {
   const name = 'table_catalog,table_schema,table_name';
-  const listed = csv(folder, 'tables', `${name},table_type,table_owner,data_source_format`);
+  const listed = csv(folder, 'tables', `${name},table_type,table_owner,data_source_format,created`);
   const described = csv(folder, 'columns', `${name},column_name,ordinal_position,full_data_type`);
 
-  for (const { catalog, schema, name, columns } of tables) {
-    listed.add(catalog, schema, name, 'MANAGED', `team_${catalog}`, 'DELTA');
+  for (const [index, { catalog, schema, name, columns }] of tables.entries()) {
+    const created = iso(FIRST_HARVEST - (LINEAGE_DAYS + (index % 700)) * DAY);
+
+    listed.add(catalog, schema, name, 'MANAGED', `team_${catalog}`, 'DELTA', created);
 
     for (const [position, column] of columns.entries()) {
       described.add(catalog, schema, name, column.name, position, `"${column.type}"`);
@@ -141,10 +153,78 @@ function writeInventory(folder, tables) {
   described.close();
 }
 
-function writeActivity(folder, edges, statements) {
+/** Each catalog has a team, each schema its readers, and one table in ten a reader of its own. */
+function writeGovernance(folder, tables) {
+  const grant = 'grantee,privilege_type';
+  const onCatalogs = csv(folder, 'catalog_privileges', `catalog_name,${grant}`);
+  const onSchemas = csv(folder, 'schema_privileges', `catalog_name,schema_name,${grant}`);
+  const onTables = csv(
+    folder,
+    'table_privileges',
+    `table_catalog,table_schema,table_name,${grant}`,
+  );
+  const members = csv(folder, 'group_membership', 'group_name,member_email,member_type');
+
+  const catalogs = [...new Set(tables.map(({ catalog }) => catalog))];
+  const schemas = [...new Set(tables.map(({ catalog, schema }) => `${catalog},${schema}`))];
+
+  for (const catalog of catalogs) {
+    onCatalogs.add(catalog, 'account users', 'USE CATALOG');
+    onCatalogs.add(catalog, `team_${catalog}`, 'ALL PRIVILEGES');
+  }
+
+  for (const [index, schema] of schemas.entries()) {
+    for (const privilege of ['USE SCHEMA', 'SELECT'])
+      onSchemas.add(schema, `readers_${index % 40}`, privilege);
+  }
+
+  for (let index = 0; index < tables.length; index += 10) {
+    const { catalog, schema, name } = tables[index];
+
+    onTables.add(catalog, schema, name, userNamed(index / 10), 'SELECT');
+  }
+
+  for (let user = 0; user < USERS; user += 1) {
+    members.add(`team_${catalogs[user % catalogs.length]}`, userNamed(user), 'user');
+    members.add(`readers_${user % 40}`, userNamed(user), 'user');
+  }
+
+  for (const file of [onCatalogs, onSchemas, onTables, members]) file.close();
+}
+
+function writeJobs(folder) {
+  const jobs = csv(folder, 'jobs', 'job_id,name,run_as_user_name,change_time');
+
+  for (let job = 0; job < JOBS; job += 1)
+    jobs.add(job, `load_${job}`, userNamed(job), iso(FIRST_HARVEST - LINEAGE_DAYS * DAY));
+
+  jobs.close();
+}
+
+/** One table in a hundred has grown by the next day. */
+function writeSizes(folder, tables, isNextDay) {
+  const random = seeded(4);
+  const day = iso(FIRST_HARVEST - (isNextDay ? 0 : DAY)).slice(0, 10);
+  const header = 'snapshot_date,catalog_name,schema_name,table_name,active_bytes';
+  const sizes = csv(folder, 'table_metrics_history', header);
+
+  for (const [index, { catalog, schema, name }] of tables.entries()) {
+    const growth = isNextDay && index % 100 === 0 ? 1.1 : 1;
+
+    sizes.add(day, catalog, schema, name, Math.round(10 ** (4 + 7 * random()) * growth));
+  }
+
+  sizes.close();
+}
+
+function writeActivity(folder, edges, statements, isNextDay) {
   const ends = 'source_table_full_name,target_table_full_name,event_time';
   const events = csv(folder, 'table_lineage', `${ends},entity_type,entity_id,statement_id`);
-  const mappings = csv(folder, 'column_lineage', `${ends},source_column_name,target_column_name`);
+  const mappings = csv(
+    folder,
+    'column_lineage',
+    `${ends},entity_type,entity_id,source_column_name,target_column_name`,
+  );
   const history = csv(
     folder,
     'query_history',
@@ -153,16 +233,25 @@ function writeActivity(folder, edges, statements) {
 
   const cellsOf = ({ source, target }, at) => [fullName(source), fullName(target), iso(at)];
 
-  for (const [index, edge] of edges.entries()) {
-    const cells = cellsOf(edge, edge.at);
-    events.add(...cells, 'JOB', index % 5000, '');
+  const nights = Array.from(
+    { length: NIGHTS_EXPORTED + (isNextDay ? 1 : 0) },
+    (_, night) => FIRST_HARVEST + (night - NIGHTS_EXPORTED) * DAY,
+  );
 
-    for (let position = 0; position < MAPPINGS_PER_EDGE; position += 1) {
-      mappings.add(
-        ...cells,
-        edge.source.columns[position].name,
-        edge.target.columns[position].name,
-      );
+  for (const [index, edge] of edges.entries()) {
+    const job = index % JOBS;
+    const times = [edge.at, ...(edge.isNightly ? nights.map((night) => night + job * 1000) : [])];
+
+    for (const cells of times.map((at) => [...cellsOf(edge, at), 'JOB', job])) {
+      events.add(...cells, '');
+
+      for (let position = 0; position < MAPPINGS_PER_EDGE; position += 1) {
+        mappings.add(
+          ...cells,
+          edge.source.columns[position].name,
+          edge.target.columns[position].name,
+        );
+      }
     }
   }
 
@@ -196,6 +285,10 @@ function csv(folder, relation, header) {
 
 function fullName({ catalog, schema, name }) {
   return `${catalog}.${schema}.${name}`;
+}
+
+function userNamed(number) {
+  return `user${number % USERS}@example.com`;
 }
 
 function iso(time) {

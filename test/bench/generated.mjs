@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { sampleEstate } from '../../dist/src/demo/sample-estate.js';
+import { currentSubject, record, THIS_TREE } from './comparison.mjs';
 import { scaled, writeEstate } from './estate.mjs';
 import { withBench } from './harvested.mjs';
 import { benchImpact } from './impact.mjs';
@@ -17,9 +19,33 @@ export function benchEstate(share) {
 
     for (const isNextDay of [false, true]) {
       writeEstate(join(folder, 'export'), scaled(share), { isNextDay });
-      await harvest(isNextDay ? 'The next day' : `${share * 100}% of the generated estate`);
-      if (!isNextDay) await benchImpact(bench, scaled(share));
+      await harvest(`${share * 100}% of the generated estate${isNextDay ? ', the next day' : ''}`);
     }
+
+    if (currentSubject() !== THIS_TREE) return;
+
+    await benchImpact(bench, scaled(share));
+    for (const report of ['cleanup', 'unused']) record(report, await bench.runAs('table', report));
+  });
+}
+
+export function benchDemo() {
+  return withBench(async ({ folder, harvest }) => {
+    sampleEstate(Date.now()).write(join(folder, 'export'));
+    await harvest("The demo's estate", '--from', 'export');
+  });
+}
+
+export function benchCatalogs() {
+  return withBench(async ({ folder, harvest }) => {
+    const size = { tables: 200, schemas: 1, edges: 0, statements: 0, fingerprints: 0 };
+
+    writeEstate(join(folder, 'export'), size, {
+      reshape({ tables }) {
+        for (const [index, table] of tables.entries()) table.catalog = `c${index}`;
+      },
+    });
+    await harvest('200 catalogs of one table', '--from', 'export');
   });
 }
 
@@ -45,8 +71,10 @@ export async function benchPublishing() {
       const cost = await run('publish');
       const [{ sent, unchanged }] = cost.report;
 
-      console.log(
-        `${isNextDay ? 'The next day' : 'Publishing 10% of the generated estate'}: ${describeCost(cost)}\n  ${sent} records sent, ${unchanged} unchanged`,
+      record(
+        `Publishing 10% of the generated estate${isNextDay ? ', the next day' : ''}`,
+        cost,
+        `${sent} records sent, ${unchanged} unchanged`,
       );
     }
   }).finally(() => server.close());

@@ -1,8 +1,9 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { isolatedEnv, LAKEMAP, withLakemap } from '../conformance/lakemap.mjs';
-import { describeCost, measure, peakOf } from './measure.mjs';
+import { isolatedEnv, withLakemap } from '../conformance/lakemap.mjs';
+import { currentSubject, record } from './comparison.mjs';
+import { measure, peakOf } from './measure.mjs';
 
 /** Gives `use` a folder of its own, and ways to time the built CLI in it. */
 export function withBench(use) {
@@ -10,7 +11,7 @@ export function withBench(use) {
     const folder = join(home, '..');
 
     const runAs = (format, ...args) =>
-      measure(process.execPath, [LAKEMAP, ...args, '--format', format], {
+      measure(process.execPath, [currentSubject().cli, ...args, '--format', format], {
         cwd: folder,
         env: isolatedEnv(home),
       });
@@ -49,16 +50,17 @@ function printHarvest(title, home, cost) {
     .filter(({ seconds }) => seconds >= 0.5)
     .map(({ name, seconds }) => `${name} ${seconds.toFixed(1)} s`);
 
-  const lines = [
-    `${title}: ${describeCost(cost)}`,
+  const storeBytes = statSync(join(home, 'store.db')).size;
+
+  record(
+    title,
+    { ...cost, storeBytes },
     `${counts.tables} tables, ${counts.columns} columns, ${counts.edges} edges, ${counts.column_edges} mappings, ${counts.duplicate_groups} groups`,
     times.join(', '),
     `${peakOf(cost.samples.filter(({ at }) => at < scoringStart))} before scoring`,
-    `${written} rows written, to a store of ${Math.round(statSync(join(home, 'store.db')).size / 1e6)} MB`,
+    `${written} rows written, to a store of ${Math.round(storeBytes / 1e6)} MB`,
     ...sinks.map(({ sent }) => `${sent} records sent`),
-  ];
-
-  console.log(lines.join('\n  '));
+  );
 }
 
 function lookInStore(home, run) {

@@ -2,31 +2,59 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { benchApi } from './api.mjs';
+import { measuring, printComparison, THIS_TREE } from './comparison.mjs';
 import { benchCopies, benchScoring } from './duplicates.mjs';
-import { benchEstate, benchPublishing, benchShapes } from './generated.mjs';
+import {
+  benchCatalogs,
+  benchDemo,
+  benchEstate,
+  benchPublishing,
+  benchShapes,
+} from './generated.mjs';
 import { benchGlue } from './glue.mjs';
 import { withBench, withHarvested } from './harvested.mjs';
 import { benchPlan } from './plan.mjs';
+import { buildRevision } from './revision.mjs';
 import { benchSql } from './sql.mjs';
 
-const BENCHMARKS = {
+/** These use only the CLI, so they can measure another revision too. */
+const COMPARABLE = {
   calibrated: () => given('../shared/corpora/duplicates/make-estate.py', benchCalibrated),
   tenth: () => benchEstate(0.1),
   estate: () => benchEstate(1),
   publishing: benchPublishing,
   glue: () => given('../shared/examples/glue-mock.mjs', benchGlue),
+  demo: benchDemo,
+  catalogs: benchCatalogs,
   shapes: benchShapes,
-  copies: benchCopies,
-  plan: benchPlan,
-  sql: benchSql,
 };
 
-const asked = process.argv.slice(2);
+const BENCHMARKS = { ...COMPARABLE, copies: benchCopies, plan: benchPlan, sql: benchSql };
 
-for (const benchmark of (asked.length > 0 ? asked : Object.keys(BENCHMARKS)).map(benchmarkFor)) {
-  await benchmark();
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: { against: { type: 'string' } },
+});
+
+const asked = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS);
+const benchmarks = new Map(asked.map((name) => [name, benchmarkFor(name)]));
+
+const earlier = values.against && {
+  name: values.against,
+  cli: buildRevision(values.against),
+  figures: new Map(),
+};
+
+for (const [name, benchmark] of benchmarks) {
+  for (const build of earlier && name in COMPARABLE ? [earlier, THIS_TREE] : [THIS_TREE]) {
+    if (earlier) console.log(`\n${name}: ${build.name}`);
+    await measuring(build, benchmark);
+  }
 }
+
+if (earlier) printComparison(earlier);
 
 function benchmarkFor(name) {
   if (Object.hasOwn(BENCHMARKS, name)) return BENCHMARKS[name];
