@@ -23,6 +23,7 @@ export function stepActivity<Result>(
   lease: Lease,
   name: StepName,
   work: (step: Step) => Promise<Result>,
+  shard?: string,
 ): Promise<Result> {
   let step: Step | undefined;
 
@@ -31,7 +32,7 @@ export function stepActivity<Result>(
     async (attempt) => {
       refuseForeignRun(dependencies.context, lease);
 
-      step = new Step(dependencies.context, lease, name, attempt);
+      step = new Step(dependencies.context, lease, name, attempt, shard);
       await step.report();
 
       return work(step);

@@ -1,8 +1,10 @@
 import { mapValues } from 'es-toolkit/object';
+import { runUpToShards } from '../src/engine/shards.js';
+import type { Step } from '../src/engine/step.js';
 import { forgetSource } from '../src/features/inventory/forget-source.js';
 import { probeAccess } from '../src/features/inventory/probe-access.js';
 import type { SinkResult } from '../src/model/publishing.js';
-import type { Opening, RunResult } from '../src/model/run.js';
+import type { Opening, RunResult, StepName } from '../src/model/run.js';
 import { stepActivity } from './adapter.js';
 import { commitRun, failRun, notify } from './close-run.js';
 import type { Dependencies, RunInput, SourceInput } from './dependencies.js';
@@ -22,10 +24,13 @@ import { type VerifyActivities, verifyActivities } from './verify.js';
 export type StoreStep = keyof typeof STORE_STEPS;
 export type SourceStep = keyof typeof SOURCE_STEPS;
 
+/** Does one shard if it is given one. Otherwise it names the shards that the step is waiting for. */
+type StepActivity<Input> = (input: Input & { shard?: string }) => Promise<string[] | undefined>;
+
 /** These names and inputs are in recorded histories, so they are as public as the commands. */
 export interface Activities
-  extends Record<StoreStep, (input: RunInput) => Promise<void>>,
-    Record<SourceStep, (input: SourceInput) => Promise<void>>,
+  extends Record<StoreStep, StepActivity<RunInput>>,
+    Record<SourceStep, StepActivity<SourceInput>>,
     VerifyActivities {
   openRun(input: OpenRunInput): Promise<Opening>;
   probeAccess(input: SourceInput): Promise<{ isReadable: boolean }>;
@@ -42,18 +47,25 @@ export interface Activities
 }
 
 export function createActivities(dependencies: Dependencies): Activities {
+  const runStep = (
+    name: StepName,
+    { lease, shard }: RunInput & { shard?: string },
+    work: (step: Step) => Promise<void>,
+  ): Promise<string[]> =>
+    stepActivity(dependencies, lease, name, (step) => runUpToShards(() => work(step)), shard);
+
   return {
     ...mapValues(
       STORE_STEPS,
-      (work, name) =>
-        ({ lease }: RunInput) =>
-          stepActivity(dependencies, lease, name, work),
+      (work, name): StepActivity<RunInput> =>
+        (input) =>
+          runStep(name, input, work),
     ),
     ...mapValues(
       SOURCE_STEPS,
-      (work, name) =>
-        ({ lease, source }: SourceInput) =>
-          stepActivity(dependencies, lease, name, (step) => work(step, step.source(source))),
+      (work, name): StepActivity<SourceInput> =>
+        (input) =>
+          runStep(name, input, (step) => work(step, step.source(input.source))),
     ),
     ...verifyActivities(dependencies),
     openRun: (input) => openRun(dependencies, input),

@@ -104,3 +104,8 @@ export const PARTIAL_RUN = 'PartialRun';
 export const SINK_FAILED = 'SinkFailed';
 
 export const BAD_INPUT = 'BadInput';
+
+/** Shards have a queue of their own, from which a worker takes only as many as it can work on. */
+export function shardQueueOf(taskQueue: string): string {
+  return `${taskQueue}.shards`;
+}

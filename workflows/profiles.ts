@@ -26,10 +26,11 @@ export function quick(summary: string): Activities {
  * For work that pages through checkpoints. The activity itself gives up on an error that keeps
  * recurring; this limit is for workers that keep dying.
  */
-export function paged(summary: string): Activities {
+export function paged(summary: string, taskQueue?: string): Activities {
   return proxyActivities<Activities>({
     ...COMMON,
     summary,
+    taskQueue,
     startToCloseTimeout: '24h',
     retry: { maximumInterval: '30s', maximumAttempts: 200 },
   });

@@ -1,5 +1,7 @@
 import { executeChild, workflowInfo } from '@temporalio/workflow';
+import type { Activities } from '../activities/index.js';
 import type { Lease } from '../src/model/run.js';
+import { shardQueueOf } from './contracts.js';
 import { forEach } from './fan-out.js';
 import { inventorySource } from './inventory-source.js';
 import type { StepRunner } from './order.js';
@@ -33,15 +35,34 @@ export function stepRunner(lease: Lease, sources: string[], board: ProgressBoard
     once(step, summary) {
       board.enter(step);
 
-      return paged(summary)[step]({ lease });
+      return withShards(summary, (activities, shard) => activities[step]({ lease, shard }));
     },
 
     forEachSource(step, summary) {
       board.enter(step);
 
       return forEach(sources, SOURCES_AT_ONCE, (source) =>
-        paged(`${summary} of ${source}`)[step]({ lease, source }),
+        withShards(`${summary} of ${source}`, (activities, shard) =>
+          activities[step]({ lease, source, shard }),
+        ),
       );
     },
   };
+}
+
+/** Runs a step. Each time that it names shards, they are all offered to the fleet, and it runs again. */
+async function withShards(
+  summary: string,
+  run: (activities: Activities, shard?: string) => Promise<string[] | undefined>,
+): Promise<void> {
+  const shardQueue = shardQueueOf(workflowInfo().taskQueue);
+
+  for (;;) {
+    const shards = await run(paged(summary));
+    if (!shards?.length) return;
+
+    await forEach(shards, shards.length, async (shard) => {
+      await run(paged(`${summary}: ${shard}`, shardQueue), shard);
+    });
+  }
 }

@@ -54,6 +54,7 @@ export interface Config {
   cleanup: CleanupSettings;
   app: AppSettings;
   keepRuns: number;
+  tablesPerShard: number;
   retries: RetryBudget;
   webhookUrl: string | undefined;
   network: NetworkSettings;
@@ -86,6 +87,7 @@ export function loadSettings(found: ConfigFile | undefined, env: Environment): C
     cleanup: keys.cleanup,
     app: keys.app,
     keepRuns: keys.keep_runs,
+    tablesPerShard: keys.tables_per_shard,
     retries: { attempts: keys.retries.attempts, busyAttempts: keys.retries.busy_attempts },
     webhookUrl: undefined,
     network: networkSettings(env),

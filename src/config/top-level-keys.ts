@@ -86,6 +86,7 @@ export const settingsKeys = section({
   cleanup,
   app,
   keep_runs: wholeNumberBetween(2, 100_000).default(30),
+  tables_per_shard: wholeNumberBetween(1, 100_000_000).default(75_000),
   retries: section({
     attempts: wholeNumberBetween(1, 100).default(6),
     busy_attempts: wholeNumberBetween(1, 100).default(20),

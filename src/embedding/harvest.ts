@@ -1,5 +1,6 @@
 import type { HarvestOptions, RunResult } from '../model/run.js';
-import { runOnWorkers, type WorkerAddress } from './run-on-workers.js';
+import { runOnWorkers } from './run-on-workers.js';
+import type { WorkerAddress } from './worker-address.js';
 
 export interface HarvestRequest extends HarvestOptions, WorkerAddress {}
 

@@ -1,20 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
-import type { Environment } from '../config/environment.js';
 import { homeFolder } from '../config/home.js';
 import { LakemapError } from '../model/errors.js';
 import { listWorkers, sharedQueue } from '../temporal/queues.js';
 import { awaitOutcome, startWorkflow, type WorkflowRequest } from '../temporal/runs.js';
 import { reachTemporal, unlessDiskFills } from '../temporal/service.js';
-
-export interface WorkerAddress {
-  /** The `name` in the workers' config, if it has one. */
-  name?: string;
-  /** The workers' home folder, if they use the embedded Temporal. */
-  home?: string;
-  /** Used instead of `process.env`. */
-  env?: Environment;
-}
+import type { WorkerAddress } from './worker-address.js';
 
 /** A worker that has only just started takes a moment to be listed. */
 const WORKER_WAIT_MS = 5000;

@@ -1,5 +1,6 @@
 import type { VerifyResult } from '../model/row-comparison.js';
-import { runOnWorkers, type WorkerAddress } from './run-on-workers.js';
+import { runOnWorkers } from './run-on-workers.js';
+import type { WorkerAddress } from './worker-address.js';
 
 export interface VerifyRequest extends WorkerAddress {
   /** By default, the entries of the plan that have no valid result. */

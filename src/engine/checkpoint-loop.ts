@@ -8,7 +8,9 @@ import type { Step } from './step.js';
 
 /** A resumable pass over some rows. */
 export interface Pass<Item> {
-  /** Its rows come from the store, so they are masked already and do not count as the step's. */
+  /** Its rows come from the store, so they are masked already. */
+  isDerived?: boolean;
+  /** Its rows are derived, and do not count as the step's either. */
   isHousekeeping?: boolean;
   read(after: Cursor | undefined): AsyncIterable<Page<Item>> | Iterable<Page<Item>>;
   /** Runs in the transaction that moves the cursor. */
@@ -21,8 +23,14 @@ export interface Pass<Item> {
   finish?(transaction: View): Promise<void>;
 }
 
-/** A pass that is a task of its own. Its name and source identify its checkpoint within a step. */
-export type NamedPass<Item> = Pass<Item> & { name: string; source?: string };
+/** Identifies a pass's checkpoint within its step. */
+interface PassName {
+  name: string;
+  source?: string;
+}
+
+/** A pass that is a task of its own. */
+export type NamedPass<Item> = Pass<Item> & PassName;
 
 /**
  * The loop that every step runs on. A page's rows, notes and cursor commit together or not at all,
@@ -38,10 +46,10 @@ export async function pageThrough<Item>(
 
   for await (const page of pass.read(start.cursor)) {
     const { cursor } = page;
-    const items = pass.isHousekeeping ? page.items : maskCredentials(page.items);
+    const items = pass.isDerived || pass.isHousekeeping ? page.items : maskCredentials(page.items);
     const notes = maskCredentials(page.notes ?? []);
 
-    checkpoint = await step.write(
+    checkpoint = await step.writePage(
       async (transaction) => {
         const moved = await moveCheckpoint(transaction, checkpoint, { cursor });
         const ownNotes = (await pass.save(transaction, items, page)) ?? [];
@@ -54,7 +62,7 @@ export async function pageThrough<Item>(
     );
   }
 
-  await step.write(async (transaction) => {
+  await step.writePage(async (transaction) => {
     await moveCheckpoint(transaction, checkpoint, { state: 'done' });
     await pass.finish?.(transaction);
   });
@@ -62,12 +70,19 @@ export async function pageThrough<Item>(
 
 /** Runs a single pass from its checkpoint to its end. */
 export async function completePass<Item>(step: Step, pass: NamedPass<Item>): Promise<void> {
-  const { name, source = '' } = pass;
-  const shard = { step: step.name, source, shard: '' };
-  const task = { ...shard, position: 0, task: { kind: name, slice: {} } };
+  const checkpoint = await checkpointOfPass(step, pass);
 
-  const checkpoint = await checkpointOf(step.view, task);
   if (checkpoint.state === 'pending') await pageThrough(step, checkpoint, pass);
+}
+
+export async function isPassDone(step: Step, pass: PassName): Promise<boolean> {
+  return (await checkpointOfPass(step, pass)).state === 'done';
+}
+
+function checkpointOfPass(step: Step, { name, source = '' }: PassName): Promise<Checkpoint> {
+  const shard = { step: step.name, source, shard: '' };
+
+  return checkpointOf(step.view, { ...shard, position: 0, task: { kind: name, slice: {} } });
 }
 
 /** Makes one change that a later attempt must not make again. */

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { LakemapError } from '../model/errors.js';
 import type { Holder, Lease } from '../model/run.js';
 import type { Db, View } from '../store/schema.js';
+import type { Store } from '../store/store.js';
 
 export interface LeaseState {
   epoch: number;
@@ -40,8 +41,8 @@ export async function passLease(
 }
 
 /**
- * The only way a run writes. A workflow that was given up for dead can wake, so the epoch is
- * checked inside the transaction, by an update whose row lock holds off a takeover until the end.
+ * Writes while nothing else does. A workflow that was given up for dead can wake, so the epoch is
+ * checked inside the transaction, by an update whose lock holds off a takeover until the end.
  */
 export function writeUnder<Result>(
   db: Db,
@@ -56,6 +57,20 @@ export function writeUnder<Result>(
       .executeTakeFirst();
 
     if (fence.numUpdatedRows === 0n) throw superseded(lease);
+
+    return write({ db: transaction, run: lease.run });
+  });
+}
+
+/** Like `writeUnder`, but other activities may write at the same time, so they must touch other rows. */
+export function writeAlongside<Result>(
+  store: Store,
+  lease: Lease,
+  write: (transaction: View) => Promise<Result>,
+): Promise<Result> {
+  return store.db.transaction().execute(async (transaction) => {
+    await store.lockShared(transaction, 'lease');
+    if ((await readLease(transaction)).epoch !== lease.epoch) throw superseded(lease);
 
     return write({ db: transaction, run: lease.run });
   });

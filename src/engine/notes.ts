@@ -5,6 +5,7 @@ import type { Note } from '../model/notes.js';
 import type { StepName } from '../model/run.js';
 import type { View } from '../store/schema.js';
 import { digest } from '../text/digest.js';
+import { compareText } from '../text/phrases.js';
 
 export interface NoteOrigin {
   step: StepName | null;
@@ -22,7 +23,8 @@ export async function addNotes(
     JSON.stringify([origin.source, level, code, message]),
   );
 
-  for (const [identity, group] of alike) {
+  // Shards add to the same notes, and would deadlock if each locked them in its own order.
+  for (const [identity, group] of [...alike].sort(([a], [b]) => compareText(a, b))) {
     const [note] = group;
     const count = sum(group.map((member) => member.count));
     if (note === undefined || count === 0) continue;

@@ -195,6 +195,7 @@ async function chooseRun(
     acceptRemovals,
     isFresh: options.fresh,
     threshold,
+    tablesPerShard: context.config.tablesPerShard,
     onlyDetects: detect && true,
   };
   const run = await createRun(db, { readsHash, plan, holder });

@@ -15,6 +15,8 @@ export interface RunPlan {
   isFresh?: boolean;
   /** The threshold that duplicates are scored with. */
   threshold?: number;
+  /** It is in the plan, since every worker and every resume must cut the same shards. */
+  tablesPerShard?: number;
   /** It reads nothing, and only scores duplicates again. */
   onlyDetects?: boolean;
 }

@@ -1,5 +1,6 @@
 import type { SelectQueryBuilder } from 'kysely';
 import { collect } from '../model/collections.js';
+import type { Cursor, Page } from '../model/reads.js';
 import { pagesOf, whereIn } from '../store/batches.js';
 import { bulkInsert } from '../store/bulk-insert.js';
 import type { Tables, View } from '../store/schema.js';
@@ -17,23 +18,25 @@ export class Spool<Value> {
 
   put({ db, run }: View, entries: ReadonlyMap<string, Value>): Promise<void> {
     const list = this.#list;
-    const rows = [...entries].map(([key, value]) => ({
+
+    // Shards can put the same keys, and would deadlock if each put them in its own order.
+    const rows = [...entries.keys()].sort().map((key) => ({
       run,
       list,
       key,
-      body: JSON.stringify(value),
+      body: JSON.stringify(entries.get(key)),
     }));
 
     return bulkInsert(db, 'spool', rows, '(run, list, key) do update set body = excluded.body');
   }
 
-  async *values(view: View): AsyncGenerator<Value[]> {
-    for await (const { rows } of pagesOf(this.#rows(view), { key: '' }, PAGE_SIZE))
-      yield rows.map(contentOf<Value>);
+  async *pages(view: View, [key = '']: Cursor = []): AsyncGenerator<Page<Value>> {
+    for await (const { rows, last } of pagesOf(this.#rows(view), { key }, PAGE_SIZE))
+      yield { items: rows.map(contentOf<Value>), cursor: [last.key] };
   }
 
   async readAll(view: View): Promise<Value[]> {
-    return (await collect(this.values(view))).flat();
+    return (await collect(this.pages(view))).flatMap(({ items }) => items);
   }
 
   async read(view: View, keys: Iterable<string>): Promise<Map<string, Value>> {

@@ -6,24 +6,35 @@ import type { SourceReader } from '../sources/reader.js';
 import { type Source, withCompanions } from '../sources/source.js';
 import type { View } from '../store/schema.js';
 import { type PlannedTask, planTasks } from './checkpoints.js';
-import { writeUnder } from './lease.js';
+import { writeAlongside, writeUnder } from './lease.js';
 import { addNotes } from './notes.js';
 import { type Attempt, Progress } from './progress.js';
 import { recordWork } from './step-records.js';
 import type { WorkerContext } from './worker-context.js';
 
+type Change<Result> = (transaction: View) => Promise<Result>;
+
 /** One attempt at one step of a run: its view of the store, and its only way to write. */
 export class Step {
   readonly context: WorkerContext;
   readonly name: StepName;
+  /** Set if this activity is to do only one of the step's shards. */
+  readonly shard: string | undefined;
   readonly view: View;
   readonly watcher: ReadWatcher;
   readonly #lease: Lease;
   readonly #progress: Progress;
 
-  constructor(context: WorkerContext, lease: Lease, name: StepName, attempt: Attempt) {
+  constructor(
+    context: WorkerContext,
+    lease: Lease,
+    name: StepName,
+    attempt: Attempt,
+    shard?: string,
+  ) {
     this.context = context;
     this.name = name;
+    this.shard = shard;
     this.view = { db: context.store.db, run: lease.run };
     this.#lease = lease;
 
@@ -32,7 +43,8 @@ export class Step {
 
     this.watcher = {
       ...this.#progress.watcher,
-      noted: (note) => this.#commit((transaction) => this.note(transaction, null, [note]), 0, null),
+      noted: (note) =>
+        this.#alongside((transaction) => this.note(transaction, null, [note]), 0, null),
     };
   }
 
@@ -52,28 +64,30 @@ export class Step {
     return this.context.sources.with(source, this.watcher, use, this.#lease.epoch);
   }
 
-  /** Commits a change under the lease, together with the time, rows and requests spent on it. */
-  async write<Result>(change: (transaction: View) => Promise<Result>, rows = 0): Promise<Result> {
-    this.watcher.signal.throwIfAborted();
+  /** Commits a change under the lease, together with the time and requests spent on it. */
+  write<Result>(change: Change<Result>): Promise<Result> {
+    return this.#advancing(() => this.#alone(change, null));
+  }
 
-    const result = await this.#commit(change, rows, null);
-    await this.#progress.advance();
-
-    return result;
+  /** The same for a page of rows that no other activity writes, so that a fleet's pages need not queue. */
+  writePage<Result>(change: Change<Result>, rows = 0): Promise<Result> {
+    return this.#advancing(() => this.#alongside(change, rows, null));
   }
 
   /** Commits a change that every attempt repeats, which therefore does not count as advancing. */
-  prepare<Result>(change: (transaction: View) => Promise<Result>): Promise<Result> {
-    return this.#commit(change, 0, this.#progress.waiting);
+  prepare<Result>(change: Change<Result>): Promise<Result> {
+    return this.#alone(change, this.#progress.waiting);
   }
 
   plan(tasks: PlannedTask[]): Promise<void> {
-    return this.prepare((transaction) => planTasks(transaction, tasks));
+    const { waiting } = this.#progress;
+
+    return this.#alongside((transaction) => planTasks(transaction, tasks), 0, waiting);
   }
 
   /** Stores the time and requests spent so far, and why the step is held up if it is. */
-  async report(waiting: string | null = null): Promise<void> {
-    await this.#commit(async () => {}, 0, waiting);
+  report(waiting: string | null = null): Promise<void> {
+    return this.#alongside(async () => {}, 0, waiting);
   }
 
   note(transaction: View, source: string | null, notes: Note[]): Promise<void> {
@@ -85,19 +99,37 @@ export class Step {
     return this.#progress.yieldIfDue();
   }
 
-  #commit<Result>(
-    change: (transaction: View) => Promise<Result>,
+  async #advancing<Result>(commit: () => Promise<Result>): Promise<Result> {
+    this.watcher.signal.throwIfAborted();
+
+    const result = await commit();
+    await this.#progress.advance();
+
+    return result;
+  }
+
+  #alone<Result>(change: Change<Result>, waiting: string | null): Promise<Result> {
+    return writeUnder(this.view.db, this.#lease, this.#recorded(change, 0, waiting));
+  }
+
+  #alongside<Result>(
+    change: Change<Result>,
     rows: number,
     waiting: string | null,
   ): Promise<Result> {
+    return writeAlongside(this.context.store, this.#lease, this.#recorded(change, rows, waiting));
+  }
+
+  #recorded<Result>(change: Change<Result>, rows: number, waiting: string | null): Change<Result> {
     this.#progress.waiting = waiting;
 
-    return writeUnder(this.view.db, this.#lease, async (transaction) => {
+    return async (transaction) => {
       const result = await change(transaction);
 
+      // All shards add to one row, so it is locked last, and only until the commit.
       await recordWork(transaction, this.name, { ...this.#progress.takeWork(), rows, waiting });
 
       return result;
-    });
+    };
   }
 }

@@ -19,6 +19,15 @@ export function appendTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: It
   else groups.set(key, [item]);
 }
 
+/** Like `flatMap`, which in Node 20 is ten times as slow. Use it where there are millions of lists. */
+export function joined<Item, Part>(items: Item[], partsOf: (item: Item) => Part[]): Part[] {
+  const parts: Part[] = [];
+
+  for (const item of items) for (const part of partsOf(item)) parts.push(part);
+
+  return parts;
+}
+
 /** Returns the cached value for a key, creating and storing it first if there is none. */
 export function getOrCreate<Key, Value>(
   cache: Map<Key, Value>,

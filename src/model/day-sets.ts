@@ -6,6 +6,8 @@ import { DAY_MS } from './time.js';
  */
 export type DaySet = string;
 
+const DAYS_PER_DIGIT = 4;
+
 /** Days since 1970. */
 export function dayNumber(time: number): number {
   return Math.floor(time / DAY_MS);
@@ -14,17 +16,31 @@ export function dayNumber(time: number): number {
 /** Takes the numbers of at least one day. */
 export function toDaySet(days: number[]): DaySet {
   const first = days.reduce((earliest, day) => Math.min(earliest, day));
-  const mask = days.reduce((bits, day) => bits | (1n << BigInt(day - first)), 0n);
+  const digits: number[] = [];
 
-  return `${first} ${mask.toString(16)}`;
+  for (const day of days) {
+    const place = Math.floor((day - first) / DAYS_PER_DIGIT);
+
+    while (digits.length <= place) digits.push(0);
+    digits[place] = (digits[place] ?? 0) | (1 << ((day - first) % DAYS_PER_DIGIT));
+  }
+
+  return digits.reduceRight((set, digit) => set + digit.toString(16), `${first} `);
 }
 
 /** The numbers of its days, oldest first. */
 export function daysIn(set: DaySet): number[] {
-  const [first, mask] = set.split(' ');
-  const bits = [...BigInt(`0x${mask}`).toString(2)].reverse();
+  const days: number[] = [];
+  let day = Number.parseInt(set, 10);
 
-  return bits.flatMap((bit, offset) => (bit === '1' ? Number(first) + offset : []));
+  for (let place = set.length - 1; set[place] !== ' '; place -= 1) {
+    const digit = Number.parseInt(set.charAt(place), 16);
+
+    for (let bit = 0; bit < DAYS_PER_DIGIT; bit += 1, day += 1)
+      if (digit & (1 << bit)) days.push(day);
+  }
+
+  return days;
 }
 
 /** The time at which its first day starts. */

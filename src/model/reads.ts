@@ -18,6 +18,14 @@ export interface DayRange {
   last: Day;
 }
 
+/** The keys from one, and before another. With no `before`, it goes on to the end. */
+export interface KeyRange {
+  from: string;
+  before?: string | undefined;
+}
+
+export const ALL_KEYS: KeyRange = { from: '' };
+
 /** The part of a source that one read covers. An empty slice covers all of it. */
 export interface Slice {
   catalog?: string;
@@ -26,6 +34,8 @@ export interface Slice {
   schemas?: string[];
   tables?: string[];
   days?: DayRange;
+  /** Of lineage: the targets' names, in lower case and without backticks. A path has an empty name. */
+  targets?: KeyRange;
 }
 
 /** The whole sort key of the last row read. No part of it is null. */

@@ -16,6 +16,8 @@ export interface StoreDialect {
   hasTable(db: Db, name: string): Promise<boolean>;
   /** Keeps other processes out of the migrations until the transaction ends. */
   lockMigrations(transaction: Db): Promise<void>;
+  /** Keeps a table from being changed until the transaction ends. Many transactions can do so at once. */
+  lockShared(transaction: Db, table: string): Promise<void>;
   /** Writes the store anew, so that no deleted or replaced row is left in its files. */
   vacuum(db: Db): Promise<void>;
   /** Empties the write-ahead log, which still has the rows that were deleted lately. */

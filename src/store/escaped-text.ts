@@ -6,6 +6,8 @@ import type { CompiledQuery, DatabaseConnection, QueryResult } from 'kysely';
 
 const MARK = '\uffff';
 const UNSTORABLE = /[\0\p{Surrogate}\uffff]/gu;
+/** Far quicker than the exact pattern, since it need not pair surrogates. */
+const MAY_BE_UNSTORABLE = /[\0\ud800-\udfff\uffff]/;
 const ESCAPED = /\uffff([0-9a-f]{4})/g;
 
 /**
@@ -26,7 +28,7 @@ export async function escapeText(connection: DatabaseConnection): Promise<void> 
 
 function escaped(query: CompiledQuery): CompiledQuery {
   const parameters = query.parameters.map((value) =>
-    typeof value === 'string'
+    typeof value === 'string' && MAY_BE_UNSTORABLE.test(value)
       ? value.replace(UNSTORABLE, (unit) => MARK + unit.charCodeAt(0).toString(16).padStart(4, '0'))
       : value,
   );

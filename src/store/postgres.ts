@@ -7,7 +7,7 @@ import { tablesWith } from './schema.js';
 /** Any number would do, as long as every release uses the same one. */
 const MIGRATION_LOCK = 0x6c616b65;
 
-/** A worker that freezes inside a transaction would otherwise hold the lease's row for ever. */
+/** A worker that freezes inside a transaction would otherwise hold off a takeover for ever. */
 const IDLE_TRANSACTION_TIMEOUT_MS = 60_000;
 
 /** TLS is set in the URL, with `sslmode`, `sslrootcert`, `sslcert` and `sslkey`. */
@@ -30,6 +30,11 @@ export function postgresDialect(url: string): StoreDialect {
 
     async lockMigrations(transaction) {
       await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
+    },
+
+    // Unlike a shared lock on a row, this one queues, so a takeover cannot be kept waiting for ever.
+    async lockShared(transaction, table) {
+      await sql`lock table ${sql.id(table)} in share mode`.execute(transaction);
     },
 
     async vacuum(db) {

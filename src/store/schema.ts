@@ -75,6 +75,7 @@ const VERSIONED = {
     to_node: string;
     by_path: Bit;
     oldest_seen: number;
+    newest_seen: number;
     statement_id: string | null;
   }>({ retention: 'latest', ofSource: 'facts', citesStatements: true }),
   edge: table<{

@@ -126,6 +126,7 @@ export function sqliteDialect(path: string): StoreDialect {
 
     // Every transaction already holds the write lock.
     async lockMigrations() {},
+    async lockShared() {},
 
     async vacuum(db) {
       // The new copy of the store is a temporary one, and may not fit in memory.

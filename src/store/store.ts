@@ -16,6 +16,7 @@ export interface Store {
   /** Tells a worker that a run belongs to another store. */
   id: string;
   label: string;
+  lockShared: StoreDialect['lockShared'];
   /** Leaves no deleted row in SQLite's files. */
   eraseDeleted(): Promise<void>;
   close(): Promise<void>;
@@ -89,6 +90,7 @@ async function open(dialect: StoreDialect, cure: string): Promise<Store> {
       db,
       id,
       label: dialect.label,
+      lockShared: dialect.lockShared,
       eraseDeleted: () => dialect.emptyLog(db),
       close: () => db.destroy(),
     };

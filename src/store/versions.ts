@@ -1,3 +1,4 @@
+import type { Selectable } from 'kysely';
 import { digest } from '../text/digest.js';
 import { inBatches, pagesOf, whereIn } from './batches.js';
 import { bulkInsert } from './bulk-insert.js';
@@ -23,6 +24,9 @@ export type NewVersion<Table extends VersionedTable> = Omit<Tables[Table], keyof
   content: unknown;
 };
 
+/** What must be known of a row in order to replace it. */
+export type CurrentVersion = Pick<Selectable<Versioned>, 'id' | 'key' | 'hash' | 'opened_run'>;
+
 const versioned = withColumns<Versioned>;
 
 /**
@@ -34,17 +38,19 @@ export async function putVersions<Table extends VersionedTable>(
   partition: Partition<Table>,
   rows: NewVersion<Table>[],
 ): Promise<void> {
-  const { db, run } = view;
-  const table: VersionedTable = partition.table;
-  const fresh = new Map(rows.map((row) => [row.key, serialise(row)]));
+  const current = await currentVersions(view, partition, new Set(rows.map(({ key }) => key)));
 
-  const open = versioned(db)
-    .selectFrom(table)
-    .select(['id', 'key', 'hash', 'opened_run'])
-    .where(within({ ...partition, scope: undefined }))
-    .where('closed_run', 'is', null);
+  await replaceVersions(view, partition, current, rows);
+}
 
-  const current = await whereIn(open, 'key', fresh.keys());
+/** Like `putVersions`, for a caller that has read the current rows. One with no successor is closed. */
+export async function replaceVersions<Table extends VersionedTable>(
+  view: View,
+  partition: Partition<Table>,
+  current: CurrentVersion[],
+  rows: NewVersion<Table>[],
+): Promise<void> {
+  const fresh = new Map(rows.map((row) => [row.key, serialise(row, view.run)]));
   const outdated: number[] = [];
 
   for (const { id, key, hash } of current) {
@@ -52,12 +58,18 @@ export async function putVersions<Table extends VersionedTable>(
     else outdated.push(id);
   }
 
-  await closeVersions(view, table, outdated);
-  await openVersions(view, table, [...fresh.values()]);
+  await closeVersions(view, partition.table, outdated);
+  await bulkInsert(view.db, partition.table, [...fresh.values()]);
+  await markAsSeen(view, partition, current);
+}
 
-  const earlier = current.filter((row) => row.opened_run < run).map((row) => row.id);
-
-  await markSeen(db, seenListOf(run, partition), earlier);
+/** Leaves the rows with these keys as they are, also when `closeUnseen` is called. */
+export async function keepVersions(
+  view: View,
+  partition: Partition,
+  keys: string[],
+): Promise<void> {
+  await markAsSeen(view, partition, await currentVersions(view, partition, keys));
 }
 
 /** A row that this same run opened was never visible, so it is deleted rather than closed. */
@@ -173,16 +185,35 @@ async function* earlierIds({ db, run }: View, partition: Partition): AsyncGenera
     yield rows.map(({ id }) => id);
 }
 
-function serialise({ content, ...columns }: { content: unknown }): { hash: string; body: string } {
-  const body = JSON.stringify(content);
+function currentVersions(
+  { db }: View,
+  partition: Partition,
+  keys: Iterable<string>,
+): Promise<CurrentVersion[]> {
+  const open = versioned(db)
+    .selectFrom(partition.table)
+    .select(['id', 'key', 'hash', 'opened_run'])
+    .where(within({ ...partition, scope: undefined }))
+    .where('closed_run', 'is', null);
 
-  return { ...columns, hash: digest(body), body };
+  return whereIn(open, 'key', keys);
 }
 
-function openVersions({ db, run }: View, table: VersionedTable, rows: object[]): Promise<void> {
-  return bulkInsert(
-    db,
-    table,
-    rows.map((row) => ({ opened_run: run, ...row })),
-  );
+function markAsSeen(
+  { db, run }: View,
+  partition: Partition,
+  rows: CurrentVersion[],
+): Promise<void> {
+  const earlier = rows.filter((row) => row.opened_run < run).map((row) => row.id);
+
+  return markSeen(db, seenListOf(run, partition), earlier);
+}
+
+function serialise(
+  { content, ...columns }: { content: unknown },
+  run: number,
+): Pick<Versioned, 'opened_run' | 'hash' | 'body'> {
+  const body = JSON.stringify(content);
+
+  return Object.assign(columns, { opened_run: run, hash: digest(body), body });
 }

@@ -8,6 +8,7 @@ import {
   Worker,
 } from '@temporalio/worker';
 import { createActivities } from '../../activities/index.js';
+import { shardQueueOf } from '../../workflows/contracts.js';
 import type { WorkerContext } from '../engine/worker-context.js';
 import type { Logger } from '../monitoring/logger.js';
 import { watchHolders } from './holders.js';
@@ -26,6 +27,9 @@ export interface RunningWorker {
 
 /** After this long, activities are cancelled at their next page, and resume on another worker. */
 const DRAIN_TIME = '5s';
+
+/** While one shard waits for its source or for the parser, the other has the thread. */
+const SHARDS_AT_ONCE = 2;
 
 let sdkLog: Logger | undefined;
 
@@ -62,39 +66,58 @@ export async function startWorker(
 
   const connection = await NativeConnection.connect(service.endpoint);
 
-  const worker = await Worker.create({
+  const common = {
     connection,
     namespace: service.namespace,
-    taskQueue,
     identity: workerIdentity(),
-    workflowBundle: { codePath: workflowBundlePath() },
     activities: createActivities({ context, holders: watchHolders(service.client), log }),
-    // Otherwise a workflow that cannot be replayed would stay open, and block its schedule.
-    workflowFailureErrorTypes: { '*': ['NondeterminismError'] },
-    maxConcurrentActivityTaskExecutions: 16,
-    maxCachedWorkflows: 50,
     // Kept short, because a cancellation arrives in the reply to a heartbeat.
     maxHeartbeatThrottleInterval: '1s',
     shutdownGraceTime: DRAIN_TIME,
-    // How long a dead worker's workflows wait before another takes them.
-    stickyQueueScheduleToStartTimeout: '5s',
-  });
+  } as const;
+
+  const workers = await Promise.all([
+    Worker.create({
+      ...common,
+      taskQueue,
+      workflowBundle: { codePath: workflowBundlePath() },
+      // Otherwise a workflow that cannot be replayed would stay open, and block its schedule.
+      workflowFailureErrorTypes: { '*': ['NondeterminismError'] },
+      maxConcurrentActivityTaskExecutions: 16,
+      maxCachedWorkflows: 50,
+      // How long a dead worker's workflows wait before another takes them.
+      stickyQueueScheduleToStartTimeout: '5s',
+    }),
+    Worker.create({
+      ...common,
+      taskQueue: shardQueueOf(taskQueue),
+      maxConcurrentActivityTaskExecutions: SHARDS_AT_ONCE,
+      // With one poll open at a time, workers take turns, and each gets a shard before any gets two.
+      maxConcurrentActivityTaskPolls: 1,
+    }),
+  ]);
+
+  const isPolling = (worker: Worker): boolean => worker.getState() === 'RUNNING';
+
+  const shutDown = (): void => {
+    for (const worker of workers.filter(isPolling)) worker.shutdown();
+  };
 
   const stopWatching = watchStaging(service.client, context, log);
+  const runs = workers.map((worker) => worker.run().finally(shutDown));
 
-  const finished = worker
-    .run()
+  const finished = Promise.allSettled(runs)
     .finally(stopWatching)
-    .finally(() => connection.close());
+    .finally(() => connection.close())
+    .then(async () => void (await Promise.all(runs)));
   finished.catch(() => {});
 
   return {
     finished,
-    isPolling: () => worker.getState() === 'RUNNING',
+    isPolling: () => workers.every(isPolling),
 
     async stop() {
-      if (worker.getState() === 'RUNNING') worker.shutdown();
-
+      shutDown();
       await finished;
     },
   };

@@ -100,7 +100,9 @@ test('the snapshot script runs twice, and its copy harvests as the system tables
 
   const live = new Project().useWarehouse(bridge, keys);
   const copied = new Project().useWarehouse(bridge, { ...keys, snapshot_schema: SCHEMA });
-  const { counts, warnings } = await live.harvest();
+  const { counts, warnings, error } = await live.harvest();
+
+  expect(error).toBeNull();
 
   expect(counts.edges).toBeGreaterThan(20);
   expect(await copied.harvest()).toMatchObject({

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ChangingEstate, interval, past, WINDOW_DAYS } from '../support/changing-estate.js';
 import { Project } from '../support/project.js';
+import { crashAfter } from '../support/steps.js';
 
 // To search further: LAKEMAP_TEST_SEED=7 LAKEMAP_TEST_RUNS=200 npx vitest run test/faults/increments
 const SEARCH = {
@@ -25,6 +26,15 @@ const REPORTS = {
 
     return table && project.json('impact', table);
   },
+  async consumers(project) {
+    const uses = (await project.everyTable()).flatMap((table) => table.written_by);
+    const reports = [];
+
+    for (const id of new Set(uses.map((use) => use.id).filter(Boolean)))
+      reports.push(await project.json('lineage', '--consumer', id));
+
+    return reports;
+  },
   duplicates: async (project) => sorted(await project.json('duplicates', '--all')),
   schemas: (project) => project.json('duplicates', '--schemas', '--all'),
   async cleanup(project) {
@@ -41,10 +51,19 @@ function sorted(entries) {
     .sort((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
 }
 
-async function harvestAndLook(project, estate) {
-  const { status, error, counts, usage, warnings } = await project.harvest(estate.toExport(), {
-    acceptRemovals: true,
-  });
+/** With `commitsToCrash`, the run crashes after that many commits, and is resumed, until it is through. */
+async function harvestAndLook(project, estate, commitsToCrash = Number.POSITIVE_INFINITY) {
+  let report;
+
+  project.writeExport(estate.toExport());
+
+  do {
+    const onCommit = crashAfter(commitsToCrash);
+
+    report = await project.harvest(undefined, { acceptRemovals: true, onCommit });
+  } while (report.error?.includes('Simulated crash'));
+
+  const { status, error, counts, usage, warnings } = report;
   const seen = { status, error, counts, usage, warnings };
 
   for (const [name, report] of Object.entries(REPORTS)) seen[name] = await report(project);
@@ -52,37 +71,44 @@ async function harvestAndLook(project, estate) {
   return seen;
 }
 
-async function expectNoTraceOfEarlierRuns(firstSteps, intervals, countsColumns) {
-  const newProject = () =>
-    new Project().useExport({
-      lineage_lookback_days: WINDOW_DAYS,
-      usage_lookback_days: WINDOW_DAYS,
-      include_column_usage_stats: countsColumns,
-    });
+async function expectNoTraceOfEarlierRuns(firstSteps, intervals, countsColumns, commitsToCrash) {
+  const newProject = (topLevel) =>
+    new Project().useExport(
+      {
+        lineage_lookback_days: WINDOW_DAYS,
+        usage_lookback_days: WINDOW_DAYS,
+        include_column_usage_stats: countsColumns,
+      },
+      topLevel,
+    );
 
   const estate = new ChangingEstate(firstSteps);
-  const longLived = newProject();
+  const longLived = newProject({ tables_per_shard: 3 });
 
   await longLived.harvest(estate.toExport());
 
   for (const each of intervals) {
     estate.pass(each);
 
-    const seen = await harvestAndLook(longLived, estate);
+    const seen = await harvestAndLook(longLived, estate, commitsToCrash);
 
     expect(seen).toMatchObject({ status: 'complete' });
     expect(seen).toEqual(await harvestAndLook(newProject(), estate));
   }
 }
 
-test('after any changes to an export, the map is that of a fresh home', { timeout: 0 }, () =>
-  fc.assert(
-    fc.asyncProperty(
-      past,
-      fc.array(interval, { minLength: 1, maxLength: 6, size: 'max' }),
-      fc.boolean(),
-      expectNoTraceOfEarlierRuns,
+test(
+  'after any changes to an export, read in shards and with crashes, the map is that of a fresh home',
+  { timeout: 0 },
+  () =>
+    fc.assert(
+      fc.asyncProperty(
+        past,
+        fc.array(interval, { minLength: 1, maxLength: 6, size: 'max' }),
+        fc.boolean(),
+        fc.integer({ min: 15, max: 45 }),
+        expectNoTraceOfEarlierRuns,
+      ),
+      SEARCH,
     ),
-    SEARCH,
-  ),
 );

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { SOURCE_STEPS, STORE_STEPS } from '../../activities/steps.js';
 import { commitRun, failRun } from '../../src/engine/close-run.js';
 import { openRun } from '../../src/engine/open-run.js';
+import { runUpToShards } from '../../src/engine/shards.js';
 import { Step } from '../../src/engine/step.js';
 import { forgetSource } from '../../src/features/inventory/forget-source.js';
 import { probeAccess } from '../../src/features/inventory/probe-access.js';
@@ -21,13 +22,26 @@ export function newHolder() {
 }
 
 /** `onCommit` is called with the step's name after each thing that it stores, and may throw. */
-export function stepOf(context, lease, name, onCommit = () => {}, isLastAttempt = false) {
-  return new Step(context, lease, name, {
-    signal: new AbortController().signal,
-    beat: () => {},
-    advanced: () => onCommit(name),
-    willRetry: (error) => !isLastAttempt && isKind(error, 'transient', 'busy'),
-  });
+export function stepOf(
+  context,
+  lease,
+  name,
+  onCommit = () => {},
+  isLastAttempt = false,
+  shard = undefined,
+) {
+  return new Step(
+    context,
+    lease,
+    name,
+    {
+      signal: new AbortController().signal,
+      beat: () => {},
+      advanced: () => onCommit(name),
+      willRetry: (error) => !isLastAttempt && isKind(error, 'transient', 'busy'),
+    },
+    shard,
+  );
 }
 
 /**
@@ -41,7 +55,16 @@ export async function runSteps(context, { onCommit, forget, isLastAttempt, ...op
     options,
     forget,
   });
-  const step = (name) => stepOf(context, lease, name, onCommit, isLastAttempt);
+  const step = (name, shard) => stepOf(context, lease, name, onCommit, isLastAttempt, shard);
+
+  const withShards = async (name, work) => {
+    const run = (shard) => runUpToShards(() => work(step(name, shard)));
+
+    // The last shard goes first, since nothing may depend on their order.
+    for (let shards = await run(); shards.length > 0; shards = await run())
+      for (const shard of shards.toReversed()) await run(shard);
+  };
+
   const selected = sources.map((id) => step('probeAccess').source(id));
 
   const runner = {
@@ -56,12 +79,12 @@ export async function runSteps(context, { onCommit, forget, isLastAttempt, ...op
     },
 
     forget: (source) => forgetSource(step('reconcile'), source),
-    once: (name) => STORE_STEPS[name](step(name)),
+    once: (name) => withShards(name, STORE_STEPS[name]),
 
     async forEachSource(name) {
       for (const source of selected) {
         await step(name).report();
-        await SOURCE_STEPS[name](step(name), source);
+        await withShards(name, (each) => SOURCE_STEPS[name](each, source));
       }
     },
   };

@@ -3,6 +3,7 @@ import { type Increment, incrementOf } from '../../engine/increments.js';
 import type { ScopeOutcome } from '../../engine/scopes.js';
 import type { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
+import { ALL_KEYS } from '../../model/reads.js';
 import { startOfDay } from '../../model/time.js';
 import { closeAll, undo } from '../../store/versions.js';
 import { forAllFacts } from '../lineage/observations.js';
@@ -48,6 +49,7 @@ async function readWindow(
         reporter,
         observations: reader.auditLog,
         kinds: ['activity'],
+        ranges: [ALL_KEYS],
         firstDay,
         reread: forAllFacts((time: number) => time >= start),
       },

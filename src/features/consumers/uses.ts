@@ -1,4 +1,5 @@
-import { groupBy } from '../../model/collections.js';
+import { compact } from 'es-toolkit/array';
+import { groupBy, joined } from '../../model/collections.js';
 import { consumerKey, type Use } from '../../model/consumers.js';
 import { daysIn, toDaySet } from '../../model/day-sets.js';
 import { DAY_MS } from '../../model/time.js';
@@ -13,6 +14,8 @@ export function useKey(use: Use): string {
 
 /** One use for each consumer and role. The result does not depend on the order of the uses. */
 export function mergeUses(uses: Use[]): Use[] {
+  if (uses.length < 2) return uses;
+
   return [...groupBy(uses, useKey)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([, alike]) => combineUses(alike));
@@ -20,6 +23,8 @@ export function mergeUses(uses: Use[]): Use[] {
 
 /** Some records lack the workspace. They get that of the same consumer's others, if they have just one. */
 export function withWorkspaces<Each extends Use>(uses: Each[]): Each[] {
+  if (uses.every(({ workspace }) => workspace === uses[0]?.workspace)) return uses;
+
   const placed = groupBy(
     uses.filter(({ workspace }) => workspace !== null),
     (use) => consumerKey({ ...use, workspace: null }),
@@ -42,18 +47,18 @@ export function combineUses<Each extends Use>(uses: Each[]): Each {
   const columns = [...groupBy(columnTimes(uses), ([, time]) => time)]
     .sort(([a], [b]) => a - b)
     .map(([lastSeen, alike]) => ({
-      names: alike.flatMap(([name]) => name || []).sort(),
+      names: compact(alike.map(([name]) => name)).sort(),
       lastSeen,
     }));
 
-  return { ...newest, days: toDaySet(uses.flatMap(({ days }) => daysIn(days))), columns };
+  return { ...newest, days: toDaySet(joined(uses, ({ days }) => daysIn(days))), columns };
 }
 
 /** The day on which each column was last used. */
 export function columnTimes(uses: Use[]): Map<string, number> {
   const times = new Map<string, number>();
 
-  for (const { names, lastSeen } of uses.flatMap(({ columns }) => columns)) {
+  for (const { names, lastSeen } of joined(uses, ({ columns }) => columns)) {
     for (const name of names.length > 0 ? names : [NO_COLUMN])
       times.set(name, Math.max(lastSeen, times.get(name) ?? lastSeen));
   }
@@ -66,7 +71,7 @@ export function withoutDays(
   uses: Use[],
   isRemoved: Record<'uses' | 'usedColumns', (time: number) => boolean>,
 ): Use[] {
-  return uses.flatMap((use) => {
+  return joined(uses, (use) => {
     const days = daysIn(use.days).filter((day) => !isRemoved.uses(day * DAY_MS));
     const lastDay = days.at(-1);
     if (lastDay === undefined) return [];
@@ -76,7 +81,7 @@ export function withoutDays(
     // Only the last day's time and user are stored, so an earlier day's must be read again.
     const last = isRemoved.uses(use.lastSeen) && { lastSeen: lastDay * DAY_MS, user: null };
 
-    return { ...use, days: toDaySet(days), columns, ...last };
+    return [{ ...use, days: toDaySet(days), columns, ...last }];
   });
 }
 

@@ -54,6 +54,8 @@ function linkPass(step: Step, search: DuplicateSearch): NamedPass<[string, Score
 function groupPass({ view }: Step, search: DuplicateSearch): NamedPass<DuplicateGroup> {
   return {
     name: 'groups',
+    isDerived: true,
+
     async *read(after) {
       const links = (await LINKS.readAll(view)).flat();
       const ids = await GroupIds.load(before(view), view, await inheritedGroupIds(view));

@@ -3,10 +3,6 @@ import { DAY_MS } from '../../model/time.js';
 import { columnTimes, useKey } from '../consumers/uses.js';
 import { type FactFilter, identityOfPair, usesIn, withoutFacts } from './observations.js';
 
-// An observation keeps only the last time at which each of its facts was seen. So a day is replaced
-// in three steps: withdraw the facts last seen on it, read it again, and look in the other days for
-// any fact that has not come back.
-
 /** Removes the facts that were last seen on the days being read again. Undefined if none is left. */
 export function withdraw(observation: Observation, reread: FactFilter): Observation | undefined {
   const rest = withoutFacts(observation, reread);

@@ -47,7 +47,8 @@ export function deriveEdge(allReports: ResolvedObservation[]): Derivation | unde
   if (newest === undefined) return undefined;
 
   const observations = reports.map((report) => report.observation);
-  const { lastSeen, columns, entityTypes, statement } = observations.reduce(mergeEdges);
+  const { lastSeen, columns, entityTypes, statement } =
+    observations.length === 1 ? newest.observation : mergeEdges(observations);
   const isDeclared = observations.some((each) => each.isDeclared);
   if (lastSeen === null && !isDeclared) return undefined;
 

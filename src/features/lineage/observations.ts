@@ -1,6 +1,6 @@
 import { compact } from 'es-toolkit/array';
 import { mapValues } from 'es-toolkit/object';
-import { largest } from '../../model/collections.js';
+import { joined } from '../../model/collections.js';
 import type { Use } from '../../model/consumers.js';
 import { startOfFirstDay } from '../../model/day-sets.js';
 import type { ColumnPair, EdgeObservation, Observation, Seen } from '../../model/lineage.js';
@@ -20,37 +20,45 @@ export function forAllFacts<Value>(value: Value): Record<FactKind, Value> {
   return { events: value, columns: value, statements: value, uses: value, usedColumns: value };
 }
 
-/** Adds a report to what was known of the same ends. */
-export function mergeObservations(
-  known: Observation | undefined,
-  report: Observation,
-): Observation {
-  if (report.kind === 'edge') return mergeEdges(known?.kind === 'edge' ? known : report, report);
+/** Merges one or more reports of the same kind and the same ends, given oldest first. */
+export function mergeObservations(reports: Observation[]): Observation {
+  const last = reports.at(-1);
 
-  return { ...report, uses: mergeUses([...(known ? usesIn(known) : []), ...report.uses]) };
+  return last?.kind === 'activity'
+    ? { ...last, uses: mergeUses(joined(reports, usesIn)) }
+    : mergeEdges(reports.filter((report) => report.kind === 'edge'));
 }
 
-export function mergeEdges(known: EdgeObservation, report: EdgeObservation): EdgeObservation {
-  const statements = [known.statement, report.statement].filter((statement) => statement !== null);
-  const [newest = null] = statements.sort(
+export function mergeEdges(reports: EdgeObservation[]): EdgeObservation {
+  const [statement = null] = compact(reports.map((report) => report.statement)).sort(
     (a, b) => b.lastSeen - a.lastSeen || compareText(a.sql, b.sql),
   );
 
-  // The newer report describes the ends, unless it has only column lineage, which says less.
-  const isNewer = report.lastSeen !== null && report.lastSeen >= (known.lastSeen ?? 0);
-  const { source, target, redacted } = isNewer ? report : known;
+  // The newest report describes the ends, unless it has only column lineage, which says less.
+  const { source, target, lastSeen, redacted } = reports.reduce((newest, report) =>
+    report.lastSeen !== null && report.lastSeen >= (newest.lastSeen ?? 0) ? report : newest,
+  );
+
+  const columns = joined(reports, (report) => report.columns);
+  const entityTypes = joined(reports, (report) => report.entityTypes);
 
   return {
     kind: 'edge',
     source,
     target,
-    lastSeen: largest([known.lastSeen, report.lastSeen]),
-    columns: newestOfEach([...known.columns, ...report.columns], identityOfPair),
-    entityTypes: newestOfEach([...known.entityTypes, ...report.entityTypes], ({ name }) => name),
-    writers: mergeUses([...known.writers, ...report.writers]),
-    statement: newest,
+    lastSeen,
+    columns: newestOfEach(columns, identityOfPair),
+    entityTypes: newestOfEach(entityTypes, ({ name }) => name),
+    writers: mergeUses(joined(reports, usesIn)),
+    statement,
     redacted,
   };
+}
+
+export function withoutUsesBefore(observation: Observation, start: number): Observation {
+  if (usesIn(observation).every(({ days }) => startOfFirstDay(days) >= start)) return observation;
+
+  return withoutFacts(observation, { ...forAllFacts(() => false), uses: (time) => time < start });
 }
 
 export function withoutFacts(observation: Observation, isRemoved: FactFilter): Observation {
@@ -90,12 +98,25 @@ export function expire(observation: Observation, times: ExpiryTimes): Observatio
   return isEmpty ? undefined : { ...rest, columns, statement: null, redacted };
 }
 
-/** When the oldest fact in an observation was last seen, which is when expiry must look at it again. */
-export function oldestSeen(observation: Observation): number {
-  return timesOf(observation).reduce<number>(
-    (oldest, time) => Math.min(oldest, time ?? oldest),
-    Number.MAX_SAFE_INTEGER,
-  );
+/** The times of an observation's oldest and newest facts. They say when a run must look at it again. */
+export function timeSpanOf(observation: Observation): { oldest: number; newest: number } {
+  const span = { oldest: Number.MAX_SAFE_INTEGER, newest: 0 };
+
+  const include = ({ lastSeen }: { lastSeen: number | null }): void => {
+    span.oldest = Math.min(span.oldest, lastSeen ?? span.oldest);
+    span.newest = Math.max(span.newest, lastSeen ?? span.newest);
+  };
+
+  for (const use of usesIn(observation))
+    [use, { lastSeen: startOfFirstDay(use.days) }, ...use.columns].forEach(include);
+
+  if (observation.kind === 'edge') {
+    const { statement, columns, entityTypes } = observation;
+
+    [observation, ...compact([statement]), ...columns, ...entityTypes].forEach(include);
+  }
+
+  return span;
 }
 
 export function usesIn(observation: Observation): Use[] {
@@ -106,25 +127,13 @@ export function identityOfPair({ source, target }: ColumnPair): string {
   return `${target}\0${source}`.toLowerCase();
 }
 
-function timesOf(observation: Observation): (number | null | undefined)[] {
-  const timeOf = (fact: Seen<unknown>): number => fact.lastSeen;
-
-  const ofUses = usesIn(observation).flatMap(({ days, columns }) => [
-    startOfFirstDay(days),
-    ...columns.map(timeOf),
-  ]);
-  if (observation.kind === 'activity') return ofUses;
-
-  const { lastSeen, statement, columns, entityTypes } = observation;
-
-  return [lastSeen, statement?.lastSeen, ...[...columns, ...entityTypes].map(timeOf), ...ofUses];
-}
-
 /** The result is sorted, so that it does not depend on the order in which facts arrive. */
 function newestOfEach<Fact extends Seen<unknown>>(
   facts: Fact[],
   identify: (fact: Fact) => string,
 ): Fact[] {
+  if (facts.length < 2) return facts;
+
   const newest = new Map<string, Fact>();
 
   for (const fact of facts) {

@@ -1,19 +1,20 @@
 import { pageThrough } from '../../engine/checkpoint-loop.js';
 import {
-  listCheckpoints,
+  listWithPieces,
   type PlannedTask,
   planTasks,
   type Shard,
 } from '../../engine/checkpoints.js';
 import { workThroughShard } from '../../engine/shard-reads.js';
+import { asPieces, inShards } from '../../engine/shards.js';
 import type { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
 import type { ObservationKind } from '../../model/lineage.js';
-import type { DayRange } from '../../model/reads.js';
-import { addDays, type Day, dayOf } from '../../model/time.js';
+import type { KeyRange, Slice } from '../../model/reads.js';
+import { addDays, type Day, dayOf, startOfDay } from '../../model/time.js';
 import type { ObservationReader, SourceReader } from '../../sources/reader.js';
+import { DayReplacement } from './day-replacement.js';
 import type { FactFilter } from './observations.js';
-import { addReports, findLostFacts, withdrawFacts } from './passes/observations.js';
 import type { Reporter } from './store/observations.js';
 
 /** A source that a step is connected to. */
@@ -28,31 +29,34 @@ interface Replacement {
   observations: ObservationReader | undefined;
   /** If the first of these is refused, the others are not asked for. */
   kinds: ObservationKind[];
+  /** Each range of targets is read by a shard of its own. */
+  ranges: KeyRange[];
   /** The days from this one to the end of the window are read. */
   firstDay: Day;
   reread: FactFilter;
 }
 
-/**
- * Replaces what a reporter said of the last days, in the three steps of `corrections.ts`. Returns
- * why it could not, if it could not.
- */
+/** Replaces what a reporter said of the last days. Returns why it could not, if it could not. */
 export async function replaceDays(
   { step, runState, reader }: OpenSource,
-  { reporter, observations, kinds, firstDay, reread }: Replacement,
+  { reporter, observations, kinds, ranges, firstDay, reread }: Replacement,
 ): Promise<string | undefined> {
   const { source, probe } = runState;
-  const shard = shardOf(step, reporter);
+  const whole = shardOf(step, reporter);
 
-  const tasksFor = (wanted: ObservationKind[], days: DayRange): PlannedTask[] =>
-    wanted.map((kind) => ({
-      ...shard,
-      position: kinds.indexOf(kind),
-      task: { kind, slice: { days } },
-    }));
+  const replacement = await DayReplacement.open(step, {
+    reporter,
+    policy: source.reads.sql.statements,
+    reread,
+    since: startOfDay(firstDay),
+    usesExpireAt: startOfDay(probe.window.firstDay),
+  });
 
-  const readPlanned = async (): Promise<string | undefined> => {
-    await workThroughShard<ObservationKind>(step, {
+  const tasksFor = (shard: Shard, wanted: ObservationKind[], slice: Slice): PlannedTask[] =>
+    wanted.map((kind) => ({ ...shard, position: kinds.indexOf(kind), task: { kind, slice } }));
+
+  const readPlanned = (shard: Shard): Promise<void> =>
+    workThroughShard<ObservationKind>(step, {
       shard,
       probe,
       reader,
@@ -60,33 +64,37 @@ export async function replaceDays(
       read: (request, checkpoint) =>
         pageThrough(step, checkpoint, {
           read: (after) => observations?.read(request, after) ?? [],
-          save: (transaction, reports) =>
-            addReports(transaction, reporter, reports, source.reads.sql.statements),
+          save: (transaction, reports) => replacement.add(transaction, reports),
         }),
     });
 
-    return problemWithDays(step, reporter);
-  };
+  const days = { first: firstDay, last: dayOf(probe.window.end) };
 
-  await withdrawFacts(step, reporter, reread);
-  await step.plan(tasksFor(kinds, { first: firstDay, last: dayOf(probe.window.end) }));
+  await inShards(step, source.id, asPieces(whole.shard, ranges), async ({ name, ...targets }) => {
+    const shard = { ...whole, shard: name };
 
-  const problem = await readPlanned();
+    await step.plan(tasksFor(shard, kinds, { days, targets }));
+    await readPlanned(shard);
+  });
+
+  const problem = await problemWithDays(step, reporter);
   if (problem !== undefined) return problem;
 
   const earlier = { first: probe.window.firstDay, last: addDays(firstDay, -1) };
 
-  await findLostFacts(step, reporter, reread, async (transaction, lost) => {
+  await replacement.findLostFacts(async (transaction, lost) => {
     const lostKinds = [...new Set(lost.map(({ kind }) => kind))];
 
-    if (earlier.first <= earlier.last) await planTasks(transaction, tasksFor(lostKinds, earlier));
+    if (earlier.first <= earlier.last)
+      await planTasks(transaction, tasksFor(whole, lostKinds, { days: earlier }));
   });
+  await readPlanned(whole);
 
-  return readPlanned();
+  return problemWithDays(step, reporter);
 }
 
 export async function problemWithDays(step: Step, reporter: Reporter): Promise<string | undefined> {
-  const reads = await listCheckpoints(step.view, shardOf(step, reporter));
+  const reads = await listWithPieces(step.view, shardOf(step, reporter));
 
   return reads.find(({ state }) => state === 'unread')?.problem ?? undefined;
 }

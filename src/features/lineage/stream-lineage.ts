@@ -16,6 +16,7 @@ import type { EventLog } from '../../model/watermarks.js';
 import type { Source } from '../../sources/source.js';
 import { closeUnseen, undo } from '../../store/versions.js';
 import { readAuditLog } from '../consumers/read-audit-log.js';
+import { rangesOfNames } from '../inventory/key-ranges.js';
 import { inventoryPass, loadIfListed } from '../inventory/read-inventory.js';
 import { inventoryOf } from '../inventory/store/records.js';
 import { findOrigins } from '../origins/find-origins.js';
@@ -74,16 +75,19 @@ async function readLineage(open: OpenSource, shard: Shard, increment: Increment)
   const { source, probe } = runState;
 
   if (!isOverRest(probe, 'table_lineage')) {
+    const ranges = await rangesOfNames(step.view, source);
+
     const problem = await replaceDays(open, {
       reporter: reporterFor(source),
       observations: reader.lineage,
       kinds: ['edge', 'activity'],
+      ranges,
       firstDay: increment.firstDay,
       reread: rereadIn(runState, increment),
     });
     if (problem !== undefined) return;
 
-    await findOrigins(open);
+    await findOrigins(open, ranges);
   }
 
   const kinds: UndatedKind[] = [];

@@ -164,7 +164,7 @@ async function parseOnce(
     await step.yieldIfDue();
   }
 
-  if (learned.size > 0) await step.write((transaction) => memory.put(transaction, learned));
+  if (learned.size > 0) await step.writePage((transaction) => memory.put(transaction, learned));
 
   return all;
 }

@@ -12,10 +12,11 @@ import type { Db } from '../../store/schema.js';
 import { addReports } from '../lineage/passes/observations.js';
 import type { Reporter } from '../lineage/store/observations.js';
 import { putStatements, readStatements, statementId } from '../lineage/store/statements.js';
-import { type OriginRecord, putOrigins } from '../origins/store.js';
+import type { OriginRecord } from '../origins/store.js';
 import { toOrigins } from '../origins/to-origins.js';
 import { Attributor, type UsageReading } from './attribute-statements.js';
 import { DayTally, type DayUsage } from './day-tally.js';
+import { spoolForMerging } from './merge-days.js';
 import { statementsOn, temporaryViewsOn } from './spool-days.js';
 import { changeQueriesOn, putUsage } from './store.js';
 import { TableDigests } from './table-digests.js';
@@ -28,12 +29,16 @@ export function parserOf({ id }: Source): Reporter {
 }
 
 /** Commits a day at a time, since a table's top queries are known only when the day is whole. */
-export function tallyPass(reading: UsageReading, days: Day[]): NamedPass<DigestedDay> {
+export function tallyPass(
+  reading: UsageReading,
+  shard: string,
+  days: Day[],
+): NamedPass<DigestedDay> {
   const { step, source } = reading;
   const digests = new TableDigests(reading);
 
   return {
-    name: 'tally',
+    name: `tally of ${shard}`,
     source: source.id,
     isHousekeeping: true,
 
@@ -43,11 +48,7 @@ export function tallyPass(reading: UsageReading, days: Day[]): NamedPass<Digeste
 
         const origins = await toOrigins(step, source, usage.creations);
 
-        yield {
-          items: [{ ...usage, summary, origins }],
-          cursor: [summary.day],
-          notes: summary.notes,
-        };
+        yield { items: [{ ...usage, summary, origins }], cursor: [summary.day] };
       }
     },
 
@@ -56,8 +57,7 @@ export function tallyPass(reading: UsageReading, days: Day[]): NamedPass<Digeste
         const stored = await withTextsStored(transaction.db, source, queries);
 
         await putUsage(transaction, source.id, summary, tables, stored);
-        await addReports(transaction, parserOf(source), observations, source.reads.sql.statements);
-        await putOrigins(transaction, source.id, origins);
+        await spoolForMerging(transaction, source, summary.day, { observations, origins });
       }
     },
   };
@@ -137,15 +137,15 @@ async function* tallies(
     const tally = new DayTally(day, settings, createFilter(source.reads.filters));
     const temporary = new TemporaryViews();
 
-    for await (const page of temporaryViewsOn(source, day).values(step.view)) {
-      for (const runs of page) {
+    for await (const { items } of temporaryViewsOn(source, day).pages(step.view)) {
+      for (const runs of items) {
         await temporary.add(runs);
         await step.yieldIfDue();
       }
     }
 
-    for await (const page of statementsOn(source, day).values(step.view)) {
-      for (const statement of await attributor.attribute(page, temporary)) tally.add(statement);
+    for await (const { items } of statementsOn(source, day).pages(step.view)) {
+      for (const statement of await attributor.attribute(items, temporary)) tally.add(statement);
 
       await step.yieldIfDue();
     }

@@ -3,6 +3,7 @@ import { planTasks } from '../../engine/checkpoints.js';
 import { listNotes } from '../../engine/notes.js';
 import { before } from '../../engine/runs.js';
 import { putScopes, type ScopeOutcome } from '../../engine/scopes.js';
+import { inShards } from '../../engine/shards.js';
 import type { SourceRunState } from '../../engine/source-run-state.js';
 import type { Step } from '../../engine/step.js';
 import { nameOfEnd } from '../../model/lineage.js';
@@ -13,13 +14,22 @@ import type { Source } from '../../sources/source.js';
 import { undo } from '../../store/versions.js';
 import { loadIfListed } from '../inventory/read-inventory.js';
 import { readAllRecords } from '../inventory/store/records.js';
+import { DayReplacement } from '../lineage/day-replacement.js';
 import { type FactFilter, forAllFacts } from '../lineage/observations.js';
-import { expiryPass, findLostFacts, withdrawFacts } from '../lineage/passes/observations.js';
+import { expiryPass } from '../lineage/passes/observations.js';
 import type { UsageReading } from './attribute-statements.js';
 import { attributionIn } from './figures.js';
+import { mergePass } from './merge-days.js';
 import { droppedDaysPass, observationsPass, parserOf, tallyPass } from './passes.js';
 import { planUsage, type UsagePlan } from './plan.js';
-import { dayTasks, type SpooledDays, spoolPlanned, spoolRange } from './spool-days.js';
+import {
+  dayTasks,
+  planDays,
+  plannedDays,
+  type SpooledDays,
+  spoolPlanned,
+  spoolWith,
+} from './spool-days.js';
 import { closeUsageExcept, putCoverage, readUsageOf } from './store.js';
 import { vanishedHistory } from './vanished-history.js';
 
@@ -57,21 +67,49 @@ export async function readUsage(step: Step, source: Source): Promise<void> {
 async function readDays(reading: UsageReading, plan: UsagePlan): Promise<SpooledDays> {
   const { step, source } = reading;
   const { window, unread, droppedOut, increment } = plan;
-  const kept = plan.kept.map(({ day }) => day);
-  const shard = { step: step.name, source: source.id, shard: 'history' };
 
-  const { days, problem: unspooled } = await spoolRange(reading, shard, unread, kept);
-  const problem = unspooled ?? (await vanishedHistory(reading, unread, [...days, ...kept]));
+  const { days, problem } = await tallyDays(reading, plan);
   if (problem !== undefined) return { days, problem };
 
-  await withdrawFacts(step, parserOf(source), rereadIn(reading, plan));
-  await completePass(step, tallyPass(reading, days));
+  const replacement = await DayReplacement.open(step, {
+    reporter: parserOf(source),
+    policy: source.reads.sql.statements,
+    reread: rereadIn(reading, plan),
+    since: reading.run.plan.isFresh ? 0 : startOfDay(unread.first),
+    usesExpireAt: startOfUses(reading, plan),
+  });
+
+  await completePass(step, mergePass(reading, days, replacement));
 
   // Reading from the start can mean that the config changed, so the dropped days are redone too.
   if (increment.firstDay === window.first)
     await completePass(step, droppedDaysPass(reading, droppedOut));
 
-  return { days, problem: await findLostObservations(reading, plan) };
+  return { days, problem: await findLostObservations(reading, plan, replacement) };
+}
+
+/** Reads each day's statements, and stores its usage. */
+function tallyDays(reading: UsageReading, { unread, kept }: UsagePlan): Promise<SpooledDays> {
+  const { step, source } = reading;
+  const whole = { step: step.name, source: source.id, shard: 'history' };
+  const except = kept.map(({ day }) => day);
+
+  return step.reading(source, async (reader) => {
+    const refusal = await planDays(reader, reading, whole, { range: unread, except });
+    const { days, pieces } = await plannedDays(step.view, whole);
+
+    const problem = refusal ?? (await vanishedHistory(reading, unread, [...days, ...except]));
+    if (problem !== undefined) return { days, problem };
+
+    await inShards(step, source.id, pieces, async ({ name }) => {
+      const spooled = await spoolWith(reader, reading, { ...whole, shard: name });
+
+      if (spooled.problem === undefined)
+        await completePass(step, tallyPass(reading, name, spooled.days));
+    });
+
+    return plannedDays(step.view, whole);
+  });
 }
 
 function rereadIn({ run }: UsageReading, { window, kept, increment }: UsagePlan): FactFilter {
@@ -88,14 +126,14 @@ function rereadIn({ run }: UsageReading, { window, kept, increment }: UsagePlan)
 /** A fact missing from the days just read may still be in a kept day that names its table. */
 async function findLostObservations(
   reading: UsageReading,
-  plan: UsagePlan,
+  { kept, droppedOut }: UsagePlan,
+  replacement: DayReplacement,
 ): Promise<string | undefined> {
-  const { kept, droppedOut } = plan;
   const { step, source } = reading;
   const shard = { step: step.name, source: source.id, shard: 'kept history' };
   const readable = kept.filter(({ day }) => !droppedOut.includes(day));
 
-  await findLostFacts(step, parserOf(source), rereadIn(reading, plan), (transaction, lost) => {
+  await replacement.findLostFacts((transaction, lost) => {
     const targets = new Set(lost.map(({ target }) => nameOfEnd(target)));
     const days = readable
       .filter(({ dependencies: { written, named } }) =>
@@ -144,18 +182,23 @@ function settingsFor(usage: UsageSettings, probe: Probe): UsageSettings {
   return hasLineageRows ? usage : { ...usage, pushesDown: false, skipsParsing: false };
 }
 
+function startOfUses({ probe }: UsageReading, { window }: Pick<UsagePlan, 'window'>): number {
+  return Math.min(startOfDay(probe.window.firstDay), startOfDay(window.first));
+}
+
 /** Parsed facts last as long as recorded ones do, which can be longer than usage is read for. */
 function finishUsage(
-  { step, source, probe, run, settings }: UsageReading,
+  reading: UsageReading,
   outcome: ScopeOutcome,
   { window, kept, increment, days }: UsagePlan & { days: Day[] },
 ): Promise<void> {
+  const { step, source, probe, run, settings } = reading;
   const isRead = outcome.state === 'read';
   const keptDays = isRead ? kept.map(({ day }) => day) : [];
   const since = (isKept: boolean): number =>
     isKept && isRead ? startOfDay(probe.window.firstDay) : Number.POSITIVE_INFINITY;
 
-  const uses = isRead ? Math.min(since(true), startOfDay(window.first)) : since(false);
+  const uses = isRead ? startOfUses(reading, { window }) : since(false);
 
   const expiryTimes = {
     uses,
@@ -173,8 +216,11 @@ function finishUsage(
     async finish(transaction) {
       if (isRead) {
         // The run's figures and warnings are those of the whole window.
-        const keptNotes = kept.flatMap(({ notes }) => notes);
-        await step.note(transaction, source.id, keptNotes);
+        const ofDays = (await readUsageOf(transaction, 'day', [source.id]))
+          .filter(({ content }) => [...keptDays, ...days].includes(content.day))
+          .flatMap(({ content }) => content.notes);
+
+        await step.note(transaction, source.id, ofDays);
 
         const notes = (await listNotes(transaction)).filter((note) => note.source === source.id);
 

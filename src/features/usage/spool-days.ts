@@ -1,7 +1,13 @@
-import { difference } from 'es-toolkit/array';
+import { chunk, difference } from 'es-toolkit/array';
 import { pageThrough } from '../../engine/checkpoint-loop.js';
-import { listCheckpoints, type PlannedTask, type Shard } from '../../engine/checkpoints.js';
+import {
+  listCheckpoints,
+  listWithPieces,
+  type PlannedTask,
+  type Shard,
+} from '../../engine/checkpoints.js';
 import { problemWith, workThroughShard } from '../../engine/shard-reads.js';
+import { asPieces } from '../../engine/shards.js';
 import { Spool } from '../../engine/spool.js';
 import { isKind } from '../../model/errors.js';
 import type { DayRange } from '../../model/reads.js';
@@ -11,12 +17,17 @@ import type { SourceReader } from '../../sources/reader.js';
 import type { Source } from '../../sources/source.js';
 import { maskForParsing } from '../../sql/mask.js';
 import type { View } from '../../store/schema.js';
+import { sortedUnique } from '../../text/phrases.js';
+import { rangesOfNames } from '../inventory/key-ranges.js';
 import type { UsageReading } from './attribute-statements.js';
 
 // A warehouse drops an idle cursor, so a day's statements are all stored before any is parsed.
 
 /** Longer statements are truncated before they are stored. The parser would refuse them anyway. */
 const LONGEST_STATEMENT = 300_000;
+
+/** A shard learns each statement's tables once, and most statements run every day. */
+const FEWEST_DAYS_PER_SHARD = 4;
 
 export interface SpooledDays {
   /** Oldest first. */
@@ -33,33 +44,52 @@ export function dayTasks(shard: Shard, days: Day[]): PlannedTask[] {
   }));
 }
 
-/** Stores the statements of each active day in a range, other than the days in `except`. */
-export function spoolRange(
-  reading: UsageReading,
+/** Plans a read of each active day in a range, other than those in `except`. Returns why it could not. */
+export async function planDays(
+  reader: SourceReader,
+  { step, source, probe }: UsageReading,
+  whole: Shard,
+  { range, except }: { range: DayRange; except: Day[] },
+): Promise<string | undefined> {
+  if ((await listWithPieces(step.view, whole)).length > 0) return undefined;
+
+  let active: Day[];
+
+  try {
+    active = (await reader.usage?.activeDays(range, probe)) ?? [];
+  } catch (error) {
+    if (isKind(error, 'denied', 'missing')) return error.message;
+    if (!isKind(error, 'too-large')) throw error;
+
+    active = daysFrom(range.first, range.last);
+  }
+
+  const days = difference(active, except);
+  const shards = (await rangesOfNames(step.view, source)).length;
+  const daysEach = Math.max(FEWEST_DAYS_PER_SHARD, Math.ceil(days.length / shards));
+  const pieces = chunk(days, daysEach).map((days) => ({ days }));
+
+  await step.plan(
+    asPieces(whole.shard, pieces).flatMap(({ name, days }) =>
+      dayTasks({ ...whole, shard: name }, days),
+    ),
+  );
+
+  return undefined;
+}
+
+/** The days that are planned in a shard or in its pieces, and the names of those that have any. */
+export async function plannedDays(
+  view: View,
   shard: Shard,
-  range: DayRange,
-  except: Day[],
-): Promise<SpooledDays> {
-  const { step, source, probe } = reading;
+): Promise<SpooledDays & { pieces: { name: string }[] }> {
+  const reads = await listWithPieces(view, shard);
 
-  return step.reading(source, async (reader) => {
-    if ((await listCheckpoints(step.view, shard)).length === 0) {
-      let days: Day[];
-
-      try {
-        days = (await reader.usage?.activeDays(range, probe)) ?? [];
-      } catch (error) {
-        if (isKind(error, 'denied', 'missing')) return { days: [], problem: error.message };
-        if (!isKind(error, 'too-large')) throw error;
-
-        days = daysFrom(range.first, range.last);
-      }
-
-      await step.plan(dayTasks(shard, difference(days, except)));
-    }
-
-    return spoolWith(reader, reading, shard);
-  });
+  return {
+    days: reads.flatMap(({ task }) => task.slice.days?.first ?? []).sort(),
+    problem: problemWith(reads, 'usage'),
+    pieces: sortedUnique(reads.map((read) => read.shard)).map((name) => ({ name })),
+  };
 }
 
 /** Stores the statements of the days that are planned in a shard. */
@@ -70,7 +100,7 @@ export async function spoolPlanned(reading: UsageReading, shard: Shard): Promise
   return step.reading(source, (reader) => spoolWith(reader, reading, shard));
 }
 
-async function spoolWith(
+export async function spoolWith(
   reader: SourceReader,
   reading: UsageReading,
   shard: Shard,
@@ -90,12 +120,7 @@ async function spoolWith(
       }),
   });
 
-  const reads = await listCheckpoints(step.view, shard);
-
-  return {
-    days: reads.flatMap(({ task }) => task.slice.days?.first ?? []).sort(),
-    problem: problemWith(reads, 'usage'),
-  };
+  return plannedDays(step.view, shard);
 }
 
 export function statementsOn({ id }: Source, day: Day): Spool<StatementRuns> {

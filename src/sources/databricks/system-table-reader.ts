@@ -95,7 +95,7 @@ export class SystemTableReader implements SourceReader {
   readonly splitter: ReadSplitter = {
     split: async ({ kind, slice, probe }) => {
       if (kind in LINEAGE_READS || kind === 'first_write')
-        return narrowByDay(slice.days ?? daysOf(probe));
+        return narrowByDay(slice.days ?? daysOf(probe)).map((half) => ({ ...slice, ...half }));
       if (['catalogs', ...SOURCE_LISTS, 'usage'].includes(kind)) return [];
 
       return narrowInventory(this.#contextOf(probe), kind as QueriedKind, slice);
@@ -234,7 +234,7 @@ export class SystemTableReader implements SourceReader {
     const givesNoSql = build !== auditQuery && probe.access.query_history?.state === 'off';
     const omitted = givesNoSql && { query_history: undefined };
     const relations = { ...context.relations, ...omitted };
-    const query = build({ ...context, relations }, { days, end, after });
+    const query = build({ ...context, relations }, { days, end, targets: slice.targets, after });
 
     return toPages(this.#tables.query(query, context.relations), {
       subject: 'lineage',

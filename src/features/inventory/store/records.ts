@@ -287,6 +287,18 @@ export async function* listTableNames(
   }
 }
 
+/** The keys of the records that this run has added, changed or removed. */
+export async function changedKeys({ db, run }: View, kinds: InventoryKind[]): Promise<Set<string>> {
+  const rows = await db
+    .selectFrom('inventory')
+    .select('key')
+    .where('kind', 'in', kinds)
+    .where((row) => row.or({ opened_run: run, closed_run: run }))
+    .execute();
+
+  return new Set(rows.map(({ key }) => key));
+}
+
 /** Which of these keys are tables that the source reports. */
 export async function tablesAmong(
   view: View,

@@ -1,20 +1,18 @@
-import { isDeepStrictEqual } from 'node:util';
-import { completePass, type Pass } from '../../../engine/checkpoint-loop.js';
-import { before } from '../../../engine/runs.js';
-import type { Step } from '../../../engine/step.js';
+import { compact } from 'es-toolkit/array';
+import { mapValues } from 'es-toolkit/map';
+import type { Pass } from '../../../engine/checkpoint-loop.js';
+import { groupBy } from '../../../model/collections.js';
 import type { SqlPolicy } from '../../../model/definitions.js';
 import type { Observation } from '../../../model/lineage.js';
 import { observationKey } from '../../../model/observation-key.js';
 import { keptText } from '../../../sql/mask.js';
 import type { View } from '../../../store/schema.js';
-import { closeVersions, reopenVersions } from '../../../store/versions.js';
-import { hasLostFacts, withdraw, withHiddenStatement, withUnreadColumns } from '../corrections.js';
-import { type ExpiryTimes, expire, type FactFilter, mergeObservations } from '../observations.js';
+import { type ExpiryTimes, expire, mergeObservations } from '../observations.js';
 import {
   listObservations,
-  putObservations,
   type Reporter,
   readObservations,
+  replaceObservations,
   type StoredObservation,
 } from '../store/observations.js';
 import { putStatements, statementId } from '../store/statements.js';
@@ -26,37 +24,89 @@ export async function addReports(
   reported: Observation[],
   policy: SqlPolicy,
 ): Promise<void> {
-  const reports = await withStatementsStored(
-    transaction,
-    reported.map((report) => withTextKept(report, policy)),
+  const reports = await prepareReports(transaction, reporter, reported, policy);
+  const stored = await readObservations(transaction, reports.keys());
+
+  const merged = mapValues(reports, (report, key) =>
+    withReport(stored.get(key)?.observation, report, policy),
   );
-  const keyed = reports.map((report) => [observationKey(reporter, report), report] as const);
-  const keys = keyed.map(([key]) => key);
-  const merged = await readObservations(transaction, keys);
 
-  for (const [key, report] of keyed) {
-    const known = merged.get(key);
+  await replaceObservations(transaction, reporter, [...stored.values()], merged);
+}
 
-    merged.set(key, mergeObservations(known && withoutForbidden(known, policy), report));
-  }
+/** Gives one report for each key, with its statement stored. */
+export async function prepareReports(
+  transaction: View,
+  reporter: Reporter,
+  reported: Observation[],
+  policy: SqlPolicy,
+): Promise<Map<string, Observation>> {
+  const byKey = groupBy(reported, (report) => observationKey(reporter, report));
 
-  await putObservations(transaction, reporter, [...merged.values()]);
+  const reports = mapValues(byKey, (alike) =>
+    withTextKept(alike.length === 1 && alike[0] ? alike[0] : mergeObservations(alike), policy),
+  );
+
+  await storeStatements(transaction, [...reports.values()]);
+
+  return mapValues(reports, withStatementId);
+}
+
+export function withReport(
+  known: Observation | undefined,
+  report: Observation,
+  policy: SqlPolicy,
+): Observation {
+  return mergeObservations(compact([known && withoutForbidden(known, policy), report]));
 }
 
 export async function withStatementsStored(
   view: View,
   reports: Observation[],
 ): Promise<Observation[]> {
-  const texts = reports.flatMap((report) =>
-    report.kind === 'edge' && report.statement ? report.statement.sql : [],
-  );
-  await putStatements(view.db, texts);
+  await storeStatements(view, reports);
 
-  return reports.map((report) =>
-    report.kind === 'edge' && report.statement
-      ? { ...report, statement: { ...report.statement, sql: statementId(report.statement.sql) } }
-      : report,
+  return reports.map(withStatementId);
+}
+
+/** Removes the facts that have expired from a source's observations. */
+export function expiryPass(
+  view: View,
+  reporter: Reporter,
+  expiryTimes: ExpiryTimes,
+  policy: SqlPolicy,
+): Pass<StoredObservation> {
+  const newest =
+    policy === 'whole' ? Math.max(...Object.values(expiryTimes)) : Number.POSITIVE_INFINITY;
+  const holdingOlderThan = Math.min(Math.max(newest, 0), Number.MAX_SAFE_INTEGER);
+
+  return {
+    isHousekeeping: true,
+    read: (after) => listObservations(view, { ...reporter, holdingOlderThan }, after),
+
+    save(transaction, stored) {
+      const remaining = stored.flatMap(({ key, observation }) => {
+        const rest = expire(withoutForbidden(observation, policy), expiryTimes);
+
+        return rest ? [[key, rest] as const] : [];
+      });
+
+      return replaceObservations(transaction, reporter, stored, new Map(remaining));
+    },
+  };
+}
+
+function storeStatements({ db }: View, reports: Observation[]): Promise<void> {
+  return putStatements(
+    db,
+    reports.flatMap((report) => (report.kind === 'edge' ? (report.statement?.sql ?? []) : [])),
   );
+}
+
+function withStatementId(report: Observation): Observation {
+  return report.kind === 'edge' && report.statement
+    ? { ...report, statement: { ...report.statement, sql: statementId(report.statement.sql) } }
+    : report;
 }
 
 function withTextKept(report: Observation, policy: SqlPolicy): Observation {
@@ -77,101 +127,4 @@ function withoutForbidden(stored: Observation, policy: SqlPolicy): Observation {
   return policy === 'masked' && stored.statement?.isMasked
     ? stored
     : { ...stored, statement: null };
-}
-
-/** Removes the facts that have expired from a source's observations. */
-export function expiryPass(
-  view: View,
-  reporter: Reporter,
-  expiryTimes: ExpiryTimes,
-  policy: SqlPolicy,
-): Pass<StoredObservation> {
-  const newest =
-    policy === 'whole' ? Math.max(...Object.values(expiryTimes)) : Number.POSITIVE_INFINITY;
-  const holdingOlderThan = Math.min(newest, Number.MAX_SAFE_INTEGER);
-
-  return {
-    isHousekeeping: true,
-    read: (after) => listObservations(view, { ...reporter, holdingOlderThan }, after),
-    save: trimming(reporter, (stored) => expire(withoutForbidden(stored, policy), expiryTimes)),
-  };
-}
-
-/** Withdraws the facts of the days that are about to be read again, so that new ones replace them. */
-export function withdrawFacts(step: Step, reporter: Reporter, reread: FactFilter): Promise<void> {
-  return completePass(step, {
-    name: `withdrawal of ${reporter.origin}`,
-    source: reporter.source,
-    isHousekeeping: true,
-    read: (after) => listObservations(step.view, reporter, after),
-    save: trimming(reporter, (stored) => withdraw(stored, reread)),
-  });
-}
-
-/**
- * Runs after the withdrawn days have been read again. It passes on each observation with a fact
- * that did not come back, since a day that was not read again may also have that fact. An
- * observation that came back unchanged keeps its earlier version.
- */
-export function findLostFacts(
-  step: Step,
-  reporter: Reporter,
-  reread: FactFilter,
-  onLost: (transaction: View, observations: Observation[]) => Promise<void>,
-): Promise<void> {
-  const { view } = step;
-
-  return completePass(step, {
-    name: `lost facts of ${reporter.origin}`,
-    source: reporter.source,
-    isHousekeeping: true,
-    read: (after) => listObservations(before(view), { ...reporter, closedBy: view.run }, after),
-
-    async save(transaction, stored) {
-      const earlier = new Map(
-        stored.map((row) => [observationKey(reporter, row.observation), row]),
-      );
-      const current = await readObservations(transaction, [...earlier.keys()]);
-
-      const unchanged: { id: number; key: string }[] = [];
-      const restored: Observation[] = [];
-      const lost: Observation[] = [];
-
-      for (const [key, { id, observation }] of earlier) {
-        const read = current.get(key);
-        const whole =
-          read && withUnreadColumns(observation, withHiddenStatement(observation, read), reread);
-
-        if (isDeepStrictEqual(whole, observation)) unchanged.push({ id, key });
-        else if (whole && !isDeepStrictEqual(whole, read)) restored.push(whole);
-
-        if (hasLostFacts(observation, whole)) lost.push(observation);
-      }
-
-      await reopenVersions(transaction, 'observation', unchanged);
-      await putObservations(transaction, reporter, restored);
-      if (lost.length > 0) await onLost(transaction, lost);
-    },
-  });
-}
-
-/** Stores what `trim` leaves of each observation. */
-function trimming(
-  reporter: Reporter,
-  trim: (observation: Observation) => Observation | undefined,
-): Pass<StoredObservation>['save'] {
-  return async (transaction, stored) => {
-    const gone: number[] = [];
-    const trimmed: Observation[] = [];
-
-    for (const { id, observation } of stored) {
-      const rest = trim(observation);
-
-      if (rest === undefined) gone.push(id);
-      else if (JSON.stringify(rest) !== JSON.stringify(observation)) trimmed.push(rest);
-    }
-
-    await closeVersions(transaction, 'observation', gone);
-    await putObservations(transaction, reporter, trimmed);
-  };
 }

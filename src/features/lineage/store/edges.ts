@@ -2,7 +2,7 @@ import { type Edge, type EdgeActivity, nodeKey } from '../../../model/lineage.js
 import type { NodePair } from '../../../model/observation-key.js';
 import { pagesOf, whereIn } from '../../../store/batches.js';
 import type { Tables, View } from '../../../store/schema.js';
-import { putVersions } from '../../../store/versions.js';
+import { keepVersions, putVersions } from '../../../store/versions.js';
 import { bodyHolds, contentOf, readByKey, visible } from '../../../store/visible.js';
 import { digestNear } from '../../../text/digest.js';
 import { readStatements } from './statements.js';
@@ -63,6 +63,13 @@ export async function putEdges(view: View, derived: DerivedEdge[]): Promise<void
       activity ? [{ key, content: activity, statement_id: activity.statementId }] : [],
     ),
   );
+}
+
+/** Leaves the edges between these nodes as the last run derived them. */
+export async function keepEdges(view: View, pairs: NodePair[]): Promise<void> {
+  const keys = pairs.map(keyOfPair);
+
+  for (const table of ['edge', 'edge_activity'] as const) await keepVersions(view, { table }, keys);
 }
 
 /** Every edge, by target and then by source, a page at a time. */
@@ -207,5 +214,9 @@ export async function withSql<Each extends ActiveEdge>(
 }
 
 export function edgeKey({ source, target }: Edge): string {
-  return digestNear(nodeKey(target), JSON.stringify([nodeKey(source), nodeKey(target)]));
+  return keyOfPair({ from: nodeKey(source), to: nodeKey(target) });
+}
+
+function keyOfPair({ from, to }: NodePair): string {
+  return digestNear(to, JSON.stringify([from, to]));
 }

@@ -3,6 +3,7 @@ import { bulkInsert } from '../../../store/bulk-insert.js';
 import type { Db } from '../../../store/schema.js';
 import { contentOf } from '../../../store/visible.js';
 import { digest } from '../../../text/digest.js';
+import { sortedUnique } from '../../../text/phrases.js';
 
 export function statementId(sql: string): string {
   return digest(JSON.stringify(sql));
@@ -10,7 +11,8 @@ export function statementId(sql: string): string {
 
 /** Each text is stored once, as JSON, which carries even a NUL through PostgreSQL unchanged. */
 export function putStatements(db: Db, texts: string[]): Promise<void> {
-  const rows = [...new Set(texts)].map((sql) => ({
+  // Shards store the same texts, and would deadlock if each inserted them in its own order.
+  const rows = sortedUnique(texts).map((sql) => ({
     id: statementId(sql),
     body: JSON.stringify(sql),
   }));

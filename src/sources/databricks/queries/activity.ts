@@ -1,7 +1,7 @@
 import sql, { raw, type Sql } from 'sql-template-tag';
 import { CONSUMER, CONSUMER_OF_EVENT, dayNumberOf, TIMES_OF_USE } from './consumers.js';
 import { allOf, from, list, type QueryContext, sortsAfter } from './fragments.js';
-import { end, inWindow, type LineageRange, SEEN } from './lineage.js';
+import { end, hasTargetIn, inWindow, type LineageRange, SEEN } from './lineage.js';
 import { isOwnLineageEvent, markedStatements } from './own-reads.js';
 
 export const ACTIVITY_KEY = ['target_name', 'target_path'];
@@ -84,5 +84,5 @@ function touches(
         WHERE (source_name <> target_name OR source_path <> target_path)
           AND NOT is_marked AND NOT ${isOwnLineageEvent(context, range.days)}
       ) ends
-      WHERE ${allOf([raw(`target_name || target_path <> ''`), sortsAfter(ACTIVITY_KEY, range.after)])}`;
+      WHERE ${allOf([raw(`target_name || target_path <> ''`), ...hasTargetIn(range), sortsAfter(ACTIVITY_KEY, range.after)])}`;
 }

@@ -1,5 +1,5 @@
 import sql, { raw, type Sql } from 'sql-template-tag';
-import type { Cursor } from '../../../model/reads.js';
+import type { Cursor, KeyRange } from '../../../model/reads.js';
 import { addDays, type Day } from '../../../model/time.js';
 import { CONSUMER, CONSUMER_OF_EVENT, TIMES_OF_USE } from './consumers.js';
 import {
@@ -16,6 +16,7 @@ export interface LineageRange {
   days: { first: Day; last: Day };
   /** Events after this instant belong to the next run. */
   end: number;
+  targets?: KeyRange | undefined;
   after: Cursor | undefined;
 }
 
@@ -40,6 +41,7 @@ export const DIRECT = raw('direct_access IS NOT FALSE');
 export function edgesQuery(context: QueryContext, range: LineageRange): Sql {
   const isWanted = allOf([
     raw(`source_name || source_path <> '' AND target_name || target_path <> ''`),
+    ...hasTargetIn(range),
     sortsAfter(EDGE_KEY, range.after),
   ]);
 
@@ -130,6 +132,16 @@ export function end(side: 'source' | 'target'): Sql {
   return raw(`coalesce(${name}, '') AS ${side}_name,
         coalesce(CASE WHEN ${name} IS NULL THEN l.${side}_path END, '') AS ${side}_path,
         ${joined('/')} AS ${side}_parts`);
+}
+
+/** The conditions for a shard's targets. Every spelling of one table's name falls in the same shard. */
+export function hasTargetIn({ targets }: LineageRange): Sql[] {
+  const name = raw("lower(replace(target_name, '`', ''))");
+
+  return [
+    ...(targets?.from ? [sql`${name} >= ${targets.from}`] : []),
+    ...(targets?.before ? [sql`${name} < ${targets.before}`] : []),
+  ];
 }
 
 /** `event_date` is the partition column, so it is always bounded. A copy may lack either column. */

@@ -2,7 +2,15 @@ import sql, { raw, type Sql } from 'sql-template-tag';
 import { ONE_WRITE_MS } from '../../../model/origins.js';
 import { CONSUMER_OF_EVENT } from './consumers.js';
 import { allOf, from, NO_TEXT, type QueryContext, sortsAfter } from './fragments.js';
-import { DIRECT, end, inWindow, type LineageRange, SEEN, startedAround } from './lineage.js';
+import {
+  DIRECT,
+  end,
+  hasTargetIn,
+  inWindow,
+  type LineageRange,
+  SEEN,
+  startedAround,
+} from './lineage.js';
 
 export const FIRST_WRITE_KEY = ['target_name', 'reason'];
 
@@ -12,6 +20,7 @@ export const FIRST_WRITE_KEY = ['target_name', 'reason'];
  * would take a scan of the lineage for each catalog.
  */
 export function firstWritesQuery(context: QueryContext, range: LineageRange): Sql {
+  const isWanted = allOf([raw(`target_name <> ''`), ...hasTargetIn(range)]);
   const isThatWrite = sql`written = target_name AND seen BETWEEN began AND began + ${raw(String(ONE_WRITE_MS))}`;
 
   return sql`
@@ -29,14 +38,14 @@ export function firstWritesQuery(context: QueryContext, range: LineageRange): Sq
     candidates AS (
       SELECT target_name AS written, 'first' AS reason, min(seen) AS began, max(seen) AS ended
       FROM writes
-      WHERE target_name <> ''
+      WHERE ${isWanted}
       GROUP BY target_name
       UNION ALL
       SELECT target_name, 'newest create', max(began), max(began)
       FROM (
         SELECT target_name, min(seen) AS began
         FROM writes JOIN statements ON ran_as = statement_id
-        WHERE target_name <> '' AND type = 'CREATE'
+        WHERE ${isWanted} AND type = 'CREATE'
         GROUP BY target_name, statement_id
       ) creates
       GROUP BY target_name

@@ -4,6 +4,7 @@ import { addDecisions } from './add-decisions.js';
 import { addEvidence } from './add-evidence.js';
 import { addImpactGraph } from './add-impact-graph.js';
 import { addVerification } from './add-verification.js';
+import { indexObservations } from './index-observations.js';
 import { maskStoredText } from './mask-stored-text.js';
 import { mergeSeenLists } from './merge-seen-lists.js';
 import { nameConsumers } from './name-consumers.js';
@@ -23,6 +24,7 @@ const CHANGES: Array<(db: Format1, dialect: StoreDialect) => Promise<void>> = [
   addEvidence,
   addDecisions,
   addVerification,
+  indexObservations,
 ];
 
 /** From the format of 0.1.0 to that of 0.2.0. */
