@@ -17,7 +17,12 @@ import {
   sendToSink,
   takeSink,
 } from './publish.js';
-import { type InventoryPlan, planInventory, readInventory } from './read-inventory.js';
+import {
+  type InventoryBatch,
+  type InventoryPlan,
+  planInventory,
+  readInventory,
+} from './read-inventory.js';
 import { SOURCE_STEPS, STORE_STEPS } from './steps.js';
 import { type VerifyActivities, verifyActivities } from './verify.js';
 
@@ -35,7 +40,7 @@ export interface Activities
   openRun(input: OpenRunInput): Promise<Opening>;
   probeAccess(input: SourceInput): Promise<{ isReadable: boolean }>;
   planInventory(input: SourceInput): Promise<InventoryPlan>;
-  readInventory(input: SourceInput & { shard: string }): Promise<void>;
+  readInventory(input: InventoryBatch): Promise<void>;
   forgetSource(input: SourceInput): Promise<void>;
   commitRun(input: RunInput): Promise<RunResult>;
   failRun(input: RunInput & { reason: string }): Promise<{ wasOurs: boolean }>;

@@ -10,10 +10,19 @@ export interface InventoryPlan {
   shards: string[];
   pending: number;
   concurrency: number;
+  /** How many shards one activity reads. Histories of 0.1.0 lack it. */
+  batchSize?: number;
+}
+
+export interface InventoryBatch extends SourceInput {
+  shards: string[];
 }
 
 /** Bounds both this payload and the history of the workflow that reads the shards. */
 const SHARDS_PER_PLAN = 100;
+
+/** An activity and its connection cost more than a small catalog does. Too few would end unevenly. */
+const BATCHES_PER_READER = 4;
 
 export function planInventory(
   dependencies: Dependencies,
@@ -22,20 +31,22 @@ export function planInventory(
   return stepActivity(dependencies, lease, 'readInventory', async (step) => {
     const source = step.source(id);
     const pending = await plan(step, source);
+    const shards = pending.slice(0, SHARDS_PER_PLAN);
 
     return {
-      shards: pending.slice(0, SHARDS_PER_PLAN),
+      shards,
       pending: pending.length,
       concurrency: source.concurrency,
+      batchSize: Math.ceil(shards.length / (source.concurrency * BATCHES_PER_READER)),
     };
   });
 }
 
 export function readInventory(
   dependencies: Dependencies,
-  { lease, source, shard }: SourceInput & { shard: string },
+  { lease, source, shards }: InventoryBatch,
 ): Promise<void> {
   return stepActivity(dependencies, lease, 'readInventory', (step) =>
-    read(step, step.source(source), shard),
+    read(step, step.source(source), shards),
   );
 }

@@ -1,10 +1,11 @@
 // Compiles the source and the web app into dist/, and bundles the workflows so that no worker has
 // to at start-up.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
 import { build } from 'vite';
+import { speedUpSpreads } from './speed-up-spreads.mjs';
 
 rmSync('dist', { recursive: true, force: true });
 
@@ -13,6 +14,9 @@ try {
 } catch {
   process.exit(1);
 }
+
+for (const file of readdirSync('dist/src', { recursive: true, encoding: 'utf8' }))
+  if (file.endsWith('.js')) speedUpSpreads(join('dist/src', file));
 
 chmodSync('dist/src/cli/main.js', 0o755);
 

@@ -13,7 +13,7 @@ const BUILD_INPUTS = [
   'src',
   'workflows',
   'activities',
-  'scripts/build.mjs',
+  'scripts',
   'tsconfig.json',
   'vite.config.ts',
   'package-lock.json',

@@ -4,6 +4,7 @@ import {
   setCurrentDetails,
   workflowInfo,
 } from '@temporalio/workflow';
+import { chunk } from 'es-toolkit/array';
 import type { Lease } from '../src/model/run.js';
 import type { ShardProgress } from './contracts.js';
 import { forEach } from './fan-out.js';
@@ -26,7 +27,7 @@ export async function inventorySource({ lease, source, done = 0 }: InventoryInpu
   const { isReadable } = await paged(`Probe ${source}`).probeAccess({ lease, source });
   if (!isReadable) return;
 
-  const { shards, pending, concurrency } = await paged('List catalogs').planInventory({
+  const { shards, pending, concurrency, batchSize } = await paged('List catalogs').planInventory({
     lease,
     source,
   });
@@ -35,11 +36,13 @@ export async function inventorySource({ lease, source, done = 0 }: InventoryInpu
 
   await report(progress);
 
-  await forEach(shards, concurrency, async (shard) => {
-    await paged(`Read ${shard}`).readInventory({ lease, source, shard });
+  await forEach(chunk(shards, batchSize || 1), concurrency, async (batch) => {
+    const others = batch.length > 1 ? ` and ${batch.length - 1} more` : '';
 
-    progress.done += 1;
-    if (progress.done % reportEvery === 0 || progress.done === progress.total)
+    await paged(`Read ${batch[0]}${others}`).readInventory({ lease, source, shards: batch });
+
+    progress.done += batch.length;
+    if (progress.done % reportEvery < batch.length || progress.done === progress.total)
       await report(progress);
   });
 

@@ -1,6 +1,7 @@
 import type { Environment } from '../config/environment.js';
 import { homeFolder } from '../config/home.js';
 import { Secrets } from '../credentials/secrets.js';
+import type { StoreAddress } from '../store/store.js';
 import { printable } from '../text/printable.js';
 
 export const EXIT = {
@@ -66,5 +67,10 @@ export class Invocation {
   /** Writes a message to stderr, so that stdout can be piped. */
   remark(message: string): void {
     this.io.stderr.write(`${printable(this.secrets.redact(message))}\n`);
+  }
+
+  /** The PostgreSQL store at a URL, or with none the home's own. */
+  storeAt(url: string | undefined): StoreAddress {
+    return { home: this.home, url, announce: (message) => this.remark(message) };
   }
 }

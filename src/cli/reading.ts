@@ -37,7 +37,7 @@ export function readStore<Result>(
   const config = settingsFor(cli);
   remarkOnConfig(cli, config);
 
-  return withCommittedView({ home: cli.home, url: config.store }, (view, store) => {
+  return withCommittedView(cli.storeAt(config.store), (view, store) => {
     if (view.run === 0) {
       const place = config.store === undefined ? cli.home : store.label;
 

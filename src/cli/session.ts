@@ -40,7 +40,7 @@ export async function withSession<Result>(
   use: (session: CliSession) => Promise<Result>,
   options: ServerOptions = {},
 ): Promise<Result> {
-  const store = await openStore({ home: cli.home, url: config.store });
+  const store = await openStore(cli.storeAt(config.store));
   const context = { config, store, sources: new Sources(cli.home, config.secrets) };
 
   try {

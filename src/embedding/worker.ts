@@ -43,7 +43,11 @@ export async function createWorker(options: WorkerOptions): Promise<LakemapWorke
   for (const warning of config.warnings) log.warn(warning);
 
   const taskQueue = sharedQueue(config.name);
-  const store = await openStore({ home, url: config.store });
+  const store = await openStore({
+    home,
+    url: config.store,
+    announce: (message) => log.info(message),
+  });
   let temporal: TemporalService | undefined;
   let uiOff: Lock | undefined;
 

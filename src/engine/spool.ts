@@ -45,6 +45,14 @@ export class Spool<Value> {
     return new Map(rows.map((row) => [row.key, contentOf<Value>(row)]));
   }
 
+  /** Frees its space for the rest of the run. */
+  async clear({ db, run }: View): Promise<void> {
+    await db
+      .deleteFrom('spool')
+      .where((row) => row.and({ run, list: this.#list }))
+      .execute();
+  }
+
   #rows({ db, run }: View): SelectQueryBuilder<Tables, 'spool', { key: string; body: string }> {
     return db
       .selectFrom('spool')

@@ -100,10 +100,10 @@ export function weakest(...claims: (Certainty | undefined)[]): Certainty | undef
 
 /** Whether a use includes a column. With no column, any use counts. */
 export function useOfColumn(use: Use, column: string | undefined): Certainty | undefined {
-  const columns = columnsOf([use]) ?? [];
+  if (column === undefined) return 'sure';
 
-  if (column === undefined || columns.includes(column) || columns.includes(ALL_COLUMNS))
-    return 'sure';
+  const columns = columnsOf([use]) ?? [];
+  if (columns.includes(column) || columns.includes(ALL_COLUMNS)) return 'sure';
 
   const knownAt = largest(use.columns.map(({ lastSeen }) => lastSeen));
 

@@ -19,7 +19,11 @@ export async function startWebServer(
   const secrets = ambientSecrets(options.store, options.env);
   for (const secret of options.warehouses.flatMap((source) => source.secrets)) secrets.add(secret);
 
-  const store = await openStore({ home: options.home, url: options.store });
+  const store = await openStore({
+    home: options.home,
+    url: options.store,
+    announce: (message) => logTo.write(`${message}\n`),
+  });
   const cache = new RunCache(store.db);
   const scans = new Scans(store, options);
   const verifications = new Verifications(store, options);

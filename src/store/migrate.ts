@@ -2,11 +2,13 @@ import { LakemapError } from '../model/errors.js';
 import type { StoreDialect } from './dialect.js';
 import { readMeta, writeMeta } from './meta.js';
 import { initial } from './migrations/001-initial.js';
-import { toFormat2 } from './migrations/002/index.js';
+import { TO_FORMAT_2 } from './migrations/002/index.js';
 import type { Db } from './schema.js';
 
 /** A store's format is the number of migrations that it has had. Never change a released one. */
-const MIGRATIONS = [initial, toFormat2];
+const MIGRATIONS = [[initial], TO_FORMAT_2];
+
+const PROGRESS_INTERVAL_MS = 5000;
 
 export const STORE_FORMAT = MIGRATIONS.length;
 
@@ -23,26 +25,57 @@ const VACUUM = 'vacuum';
  * Kysely's own migrator takes neither a lock nor a transaction on SQLite. Here a kill leaves the
  * store in the format it had, and two processes can start at once.
  */
-export async function migrate(db: Db, dialect: StoreDialect): Promise<void> {
-  if ((await readFormat(db, dialect)) < STORE_FORMAT) {
-    await db.transaction().execute(async (transaction) => {
-      await dialect.lockMigrations(transaction);
-      await applyMigrations(transaction, dialect);
-    });
-  }
+export async function migrate(
+  db: Db,
+  dialect: StoreDialect,
+  announce: (message: string) => void = () => {},
+): Promise<void> {
+  let stage = 'waiting for another process';
+  let hasAnnounced = false;
 
-  if ((await readMeta(db, VACUUM)) === 'due') {
-    await dialect.vacuum(db);
-    await dialect.emptyLog(db);
-    await writeMeta(db, VACUUM, 'done');
+  // A small store is done before the first message.
+  const timer = setInterval(() => {
+    if (!hasAnnounced) announce('Upgrading the store. If this is interrupted, nothing is lost.');
+    announce(`Upgrading: ${stage}.`);
+    hasAnnounced = true;
+  }, PROGRESS_INTERVAL_MS);
+
+  try {
+    if ((await readFormat(db, dialect)) < STORE_FORMAT) {
+      await db.transaction().execute(async (transaction) => {
+        await dialect.lockMigrations(transaction);
+        await applyMigrations(transaction, dialect, (done, total) => {
+          stage = `step ${done + 1} of ${total}`;
+        });
+      });
+    }
+
+    if ((await readMeta(db, VACUUM)) === 'due') {
+      stage = 'erasing the replaced rows';
+      if (hasAnnounced) announce(`Upgrading: ${stage}.`);
+
+      await dialect.vacuum(db);
+      await dialect.emptyLog(db);
+      await writeMeta(db, VACUUM, 'done');
+    }
+  } finally {
+    clearInterval(timer);
   }
 }
 
 /** The transaction must hold the dialect's lock. */
-export async function applyMigrations(transaction: Db, dialect: StoreDialect): Promise<void> {
+export async function applyMigrations(
+  transaction: Db,
+  dialect: StoreDialect,
+  onStep: (done: number, total: number) => void = () => {},
+): Promise<void> {
   const format = await readFormat(transaction, dialect);
+  const steps = MIGRATIONS.slice(format).flat();
 
-  for (const migration of MIGRATIONS.slice(format)) await migration(transaction, dialect);
+  for (const [done, step] of steps.entries()) {
+    onStep(done, steps.length);
+    await step(transaction, dialect);
+  }
 
   if (format > 0 && format < STORE_FORMAT) await writeMeta(transaction, VACUUM, 'due');
   await writeMeta(transaction, 'format', String(STORE_FORMAT));

@@ -26,6 +26,8 @@ export interface StoreAddress {
   home: string;
   /** A PostgreSQL URL. Without one, the store is a SQLite file in the home folder. */
   url?: string | undefined;
+  /** Told how a long upgrade is going. */
+  announce?: (message: string) => void;
 }
 
 export function sqlitePath(home: string): string {
@@ -33,18 +35,22 @@ export function sqlitePath(home: string): string {
 }
 
 /** Opens the store, and creates or migrates it first if need be. */
-export async function openStore({ home, url }: StoreAddress): Promise<Store> {
+export async function openStore({ home, url, announce }: StoreAddress): Promise<Store> {
   if (url !== undefined) {
     makeHomePrivate(home);
 
     const { postgresDialect } = await import('./postgres.js');
 
-    return open(postgresDialect(url), 'Check the address, password and TLS settings in `store`.');
+    return open(
+      postgresDialect(url),
+      'Check the address, password and TLS settings in `store`.',
+      announce,
+    );
   }
 
   prepareHome(home);
 
-  return openSqlite(sqlitePath(home));
+  return openSqlite(sqlitePath(home), announce);
 }
 
 /** For commands that only read: a home with no store reads as empty, and is not created. */
@@ -69,20 +75,25 @@ function prepareHome(home: string): void {
   }
 }
 
-async function openSqlite(path: string): Promise<Store> {
+async function openSqlite(path: string, announce?: StoreAddress['announce']): Promise<Store> {
   const { sqliteDialect } = await import('./sqlite.js');
 
   return open(
     sqliteDialect(path),
     'Restore it from a backup, or choose another folder with --home.',
+    announce,
   );
 }
 
-async function open(dialect: StoreDialect, cure: string): Promise<Store> {
+async function open(
+  dialect: StoreDialect,
+  cure: string,
+  announce: StoreAddress['announce'],
+): Promise<Store> {
   const db = new Kysely<Tables>({ dialect: dialect.kysely });
 
   try {
-    await migrate(db, dialect);
+    await migrate(db, dialect, announce);
 
     const id = (await readMeta(db, 'store_id')) ?? '';
 

@@ -127,6 +127,9 @@ function forward({ level, message, meta }: LogEntry): void {
   // lakemap logs these itself, with the kind of error and whether it will be retried.
   if (message === 'Activity failed' || message === 'Workflow failed') return;
 
+  // The worker of the shards' queue has none on purpose.
+  if (message.startsWith('No workflows registered')) return;
+
   const { error, taskToken: _, ...fields } = meta ?? {};
 
   sdkLog?.[level === 'ERROR' ? 'error' : 'warn']({ ...fields, err: error }, message);

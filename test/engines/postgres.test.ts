@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { sampleEstate } from '../../src/demo/sample-estate.js';
+import { openRun } from '../../src/engine/open-run.js';
+import { putStatements } from '../../src/features/lineage/store/statements.js';
 import { openStore } from '../../src/store/store.js';
 import { describeCrashLoop, describeStore } from '../store/store-suite.js';
 import { estateOf, RECENTLY } from '../support/estates.js';
@@ -9,10 +11,13 @@ import { Project } from '../support/project.js';
 import { COPIES, comparingWarehouse, isScan } from '../support/row-comparisons.js';
 import { expectSameOutcome, handedOver, Scenario, untilRunIs } from '../support/scenario.js';
 import { until } from '../support/scratch.js';
+import { NOBODY_IS_LIVE, newHolder, stepOf } from '../support/steps.js';
 import { useTemporal } from '../support/temporal.js';
 
 const postgres = usePostgres();
 const temporal = useTemporal();
+
+const WAITING_LOCKS = 'select 1 from pg_locks where not granted';
 
 const fleetEnv = async () => ({ ...temporal.env, LAKEMAP_STORE: await postgres.newDatabase() });
 
@@ -118,6 +123,51 @@ test('two workers that share only Temporal and PostgreSQL share a run, and one i
   await survivor.says(/"activity":"streamLineage".*"attempt":2.*Activity finished/);
   expect(scenario.warehouse.reads('edges').map(handedOver)).toEqual([6, 6]);
   await scenario.expectUndisturbed();
+});
+
+test("two workers each take shards of lineage, and one takes over the other's when it is killed", async () => {
+  const env = { ...(await fleetEnv()), LAKEMAP_LOG_LEVEL: 'debug' };
+  const scenario = await Scenario.create(env, { name: 'shards', tables_per_shard: 6 });
+  const gate = scenario.gate('edges', 0, 'GetOperationStatus');
+
+  const workers = await Promise.all(
+    [1, 2].map(() => startWorker(new Project(env).copyConfig(scenario.project))),
+  );
+
+  // A worker takes two shards at a time, so four reads are open only if both are at work.
+  await run(scenario.project, 'harvest', '--detach');
+  await gate.reached(4);
+
+  await workers[0].kill();
+  gate.open();
+  await untilRunIs(scenario.project, 'complete');
+
+  await scenario.expectUndisturbed();
+});
+
+test('two pages are written at the same time, and a takeover waits for both and fences the next', async () => {
+  const context = await new Project(await fleetEnv()).writeExport(estateOf('c.s.t')).context();
+  const open = () => openRun(context, NOBODY_IS_LIVE, { holder: newHolder(), options: {} });
+  const { lease } = await open();
+
+  const releases = [];
+  const writePage = (text) =>
+    stepOf(context, lease, 'streamLineage').writePage(async ({ db }) => {
+      await putStatements(db, [text]);
+      await new Promise((release) => releases.push(release));
+    });
+
+  const pages = [writePage('one'), writePage('two')];
+  await until('both pages are in their transactions', () => releases.length === 2);
+
+  const takeover = open();
+  await until('the takeover waits', async () => (await postgres.query(WAITING_LOCKS)).length > 0);
+
+  for (const release of releases) release();
+  await Promise.all([...pages, takeover]);
+
+  await expect(writePage('late')).rejects.toMatchObject({ kind: 'superseded' });
+  expect(await context.store.db.selectFrom('statement').select('id').execute()).toHaveLength(2);
 });
 
 test('a run outlives a crash of PostgreSQL', async () => {

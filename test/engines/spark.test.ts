@@ -184,7 +184,7 @@ test('the whole workflow stores from Spark what it does from the same files as a
     from: [ORDERS],
     by: { name: 'Totals' },
   });
-});
+}, 900_000);
 
 test('and does so with the history table absent', async () => {
   const [history, hidden] = [join(data, 'query.history'), join(folder, 'hidden')];

@@ -30,10 +30,12 @@ const REPORTS = {
     const uses = (await project.everyTable()).flatMap((table) => table.written_by);
     const reports = [];
 
-    for (const id of new Set(uses.map((use) => use.id).filter(Boolean)))
-      reports.push(await project.json('lineage', '--consumer', id));
+    for (const id of new Set(
+      uses.map(({ workspace, kind, id }) => [workspace, kind, id].filter(Boolean).join(':')),
+    ))
+      reports.push(await project.cli('lineage', '--consumer', id, '--format', 'json'));
 
-    return reports;
+    return reports.map(({ code, stdout }) => ({ code, stdout }));
   },
   duplicates: async (project) => sorted(await project.json('duplicates', '--all')),
   schemas: (project) => project.json('duplicates', '--schemas', '--all'),

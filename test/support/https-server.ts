@@ -17,6 +17,9 @@ export async function serveWorkspace(handle) {
     }
   });
 
+  // On a busy machine, an idle socket can time out just as a request is sent on it.
+  server.keepAliveTimeout = 0;
+
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {

@@ -73,7 +73,7 @@ export async function runSteps(context, { onCommit, forget, isLastAttempt, ...op
         if (!(await probeAccess(step('probeAccess'), source))) continue;
 
         for (const shard of await planInventory(step('readInventory'), source)) {
-          await readInventory(step('readInventory'), source, shard);
+          await readInventory(step('readInventory'), source, [shard]);
         }
       }
     },

@@ -9,9 +9,7 @@ export async function forget(cli: Invocation, source: string): Promise<ExitCode>
   const config = settingsFor(cli);
 
   // The workflow checks this too, but a misspelling should cost no server and create no home.
-  await withCommittedView({ home: cli.home, url: config.store }, (view) =>
-    refuseUnknownSource(view, source),
-  );
+  await withCommittedView(cli.storeAt(config.store), (view) => refuseUnknownSource(view, source));
 
   const exitCode = await inForeground(cli, config, async (session) => {
     const ending = await runInThisProcess(session, { type: 'forget', input: { source } });

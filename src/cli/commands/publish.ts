@@ -61,7 +61,7 @@ export async function publish(cli: Invocation, options: PublishOptions): Promise
   selectSinks(config, options.sink);
 
   // The workflow checks this too, but an empty store should cost no server and create no home.
-  await withCommittedView({ home: cli.home, url: config.store }, async ({ db }) => {
+  await withCommittedView(cli.storeAt(config.store), async ({ db }) => {
     const run = await runToPublish(db, config);
     if (options.dryRun) await showChanges(cli, { db, run }, config, options);
   });

@@ -22,7 +22,7 @@ export async function storeCopy(cli: Invocation, typedUrl: string | undefined): 
     throw new LakemapError('usage', `There is no store at ${path}. Name its home with --home.`);
   }
 
-  const { db, close } = await openStore({ home: cli.home });
+  const { db, close } = await openStore(cli.storeAt(undefined));
 
   try {
     await printCopy(cli, path, await copyStore(db, url, () => refuseLiveRun(cli, db)));

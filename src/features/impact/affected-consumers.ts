@@ -93,10 +93,10 @@ function atPlace(
   uses: PlacedUse[],
   circumstances: Circumstances,
 ): UseFinding | undefined {
-  const consumer = combineUses(uses);
-  const action = consumer.role === 'write' ? 'writes' : 'reads';
+  const action = uses[0]?.role === 'write' ? 'writes' : 'reads';
   if (action === 'writes' && place.depth > 0) return undefined;
 
+  const consumer = combineUses(uses);
   const ofColumn = useOfColumn(consumer, place.column);
 
   const certainty = weakest(

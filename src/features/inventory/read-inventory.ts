@@ -36,7 +36,7 @@ export async function planInventory(step: Step, source: Source): Promise<string[
   if (runState === undefined) return [];
 
   await step.plan(listingTasks(runState));
-  await readShard(step, runState, '');
+  await step.reading(source, (reader) => readShard(step, reader, runState, ''));
   if (await listingProblem(step.view, source.id)) return [];
 
   await step.plan(await shardTasks(step.view, runState));
@@ -52,10 +52,15 @@ export async function loadIfListed(
   return (await listingProblem(view, source.id)) ? undefined : SourceRunState.load(view, source);
 }
 
-export async function readInventory(step: Step, source: Source, shard: string): Promise<void> {
-  const runState = await SourceRunState.load(step.view, source, shard);
+/** Reads some shards over one connection. */
+export function readInventory(step: Step, source: Source, shards: string[]): Promise<void> {
+  return step.reading(source, async (reader) => {
+    for (const shard of shards) {
+      const runState = await SourceRunState.load(step.view, source, shard);
 
-  if (runState) await readShard(step, runState, shard);
+      if (runState) await readShard(step, reader, runState, shard);
+    }
+  });
 }
 
 export function inventoryPass(
@@ -96,21 +101,24 @@ export function inventoryPass(
   };
 }
 
-function readShard(step: Step, runState: SourceRunState, shard: string): Promise<void> {
-  return step.reading(runState.source, (reader) =>
-    workThroughShard<InventoryKind>(step, {
-      shard: inventoryShard(runState.source.id, shard),
-      probe: runState.probe,
-      reader,
-      essential: 'tables',
-      read: (request, checkpoint) =>
-        pageThrough(
-          step,
-          checkpoint,
-          inventoryPass(reader, runState, withStoredRecords(step.view, runState, request)),
-        ),
-    }),
-  );
+function readShard(
+  step: Step,
+  reader: SourceReader,
+  runState: SourceRunState,
+  shard: string,
+): Promise<void> {
+  return workThroughShard<InventoryKind>(step, {
+    shard: inventoryShard(runState.source.id, shard),
+    probe: runState.probe,
+    reader,
+    essential: 'tables',
+    read: (request, checkpoint) =>
+      pageThrough(
+        step,
+        checkpoint,
+        inventoryPass(reader, runState, withStoredRecords(step.view, runState, request)),
+      ),
+  });
 }
 
 function withStoredRecords(

@@ -41,7 +41,7 @@ const UNITS: Partial<Record<StepName, string>> = {
   streamLineage: 'row',
   extractMetricViews: 'view',
   readUsage: 'row',
-  resolveLineage: 'report',
+  resolveLineage: 'pair',
   scoreDuplicates: 'group',
 };
 

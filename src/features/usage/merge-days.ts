@@ -78,6 +78,7 @@ export function mergePass(
       const origins = await originsByDay(source).readAll(transaction);
 
       await putOrigins(transaction, source.id, origins.flat());
+      for (const day of days) await observationsOn(source, day).clear(transaction);
     },
   };
 }

@@ -24,6 +24,12 @@ import { TemporaryViews } from './temporary-views.js';
 
 type DigestedDay = DayUsage & { summary: DaySummary; origins: OriginRecord[] };
 
+export interface UsageShard {
+  name: string;
+  /** Its place among the shards, from 0 up to 1. */
+  place: number;
+}
+
 export function parserOf({ id }: Source): Reporter {
   return { source: id, origin: 'parsed_statement' };
 }
@@ -31,19 +37,19 @@ export function parserOf({ id }: Source): Reporter {
 /** Commits a day at a time, since a table's top queries are known only when the day is whole. */
 export function tallyPass(
   reading: UsageReading,
-  shard: string,
+  shard: UsageShard,
   days: Day[],
 ): NamedPass<DigestedDay> {
   const { step, source } = reading;
   const digests = new TableDigests(reading);
 
   return {
-    name: `tally of ${shard}`,
+    name: `tally of ${shard.name}`,
     source: source.id,
     isHousekeeping: true,
 
     async *read(after) {
-      for await (const usage of tallies(reading, days, after)) {
+      for await (const usage of tallies(reading, days, after, shard.place)) {
         const summary = { ...usage.summary, tablesDigest: await digests.of(usage.summary) };
 
         const origins = await toOrigins(step, source, usage.creations);
@@ -58,6 +64,7 @@ export function tallyPass(
 
         await putUsage(transaction, source.id, summary, tables, stored);
         await spoolForMerging(transaction, source, summary.day, { observations, origins });
+        await statementsOn(source, summary.day).clear(transaction);
       }
     },
   };
@@ -129,6 +136,7 @@ async function* tallies(
   reading: UsageReading,
   days: Day[],
   [after = '']: Cursor = [],
+  place = 0,
 ): AsyncGenerator<DayUsage> {
   const { step, source, settings } = reading;
   const attributor = new Attributor(reading);
@@ -142,6 +150,15 @@ async function* tallies(
         await temporary.add(runs);
         await step.yieldIfDue();
       }
+    }
+
+    // Shards meet mostly the same statements, whose ids are hexadecimal. Each begins to parse at a
+    // place of its own, and finds the rest parsed by the others.
+    if (place > 0 && day === days[0]) {
+      const id = Math.floor(place * 16).toString(16);
+
+      for await (const { items } of statementsOn(source, day).pages(step.view, [id]))
+        await attributor.attribute(items, temporary);
     }
 
     for await (const { items } of statementsOn(source, day).pages(step.view)) {

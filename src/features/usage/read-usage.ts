@@ -97,15 +97,16 @@ function tallyDays(reading: UsageReading, { unread, kept }: UsagePlan): Promise<
   return step.reading(source, async (reader) => {
     const refusal = await planDays(reader, reading, whole, { range: unread, except });
     const { days, pieces } = await plannedDays(step.view, whole);
+    const shards = pieces.map((name, index) => ({ name, place: index / pieces.length }));
 
     const problem = refusal ?? (await vanishedHistory(reading, unread, [...days, ...except]));
     if (problem !== undefined) return { days, problem };
 
-    await inShards(step, source.id, pieces, async ({ name }) => {
-      const spooled = await spoolWith(reader, reading, { ...whole, shard: name });
+    await inShards(step, source.id, shards, async (shard) => {
+      const spooled = await spoolWith(reader, reading, { ...whole, shard: shard.name });
 
       if (spooled.problem === undefined)
-        await completePass(step, tallyPass(reading, name, spooled.days));
+        await completePass(step, tallyPass(reading, shard, spooled.days));
     });
 
     return plannedDays(step.view, whole);

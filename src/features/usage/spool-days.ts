@@ -82,13 +82,13 @@ export async function planDays(
 export async function plannedDays(
   view: View,
   shard: Shard,
-): Promise<SpooledDays & { pieces: { name: string }[] }> {
+): Promise<SpooledDays & { pieces: string[] }> {
   const reads = await listWithPieces(view, shard);
 
   return {
     days: reads.flatMap(({ task }) => task.slice.days?.first ?? []).sort(),
     problem: problemWith(reads, 'usage'),
-    pieces: sortedUnique(reads.map((read) => read.shard)).map((name) => ({ name })),
+    pieces: sortedUnique(reads.map((read) => read.shard)),
   };
 }
 

@@ -28,6 +28,6 @@ const CHANGES: Array<(db: Format1, dialect: StoreDialect) => Promise<void>> = [
 ];
 
 /** From the format of 0.1.0 to that of 0.2.0. */
-export async function toFormat2(db: Db, dialect: StoreDialect): Promise<void> {
-  for (const change of CHANGES) await change(db as unknown as Format1, dialect);
-}
+export const TO_FORMAT_2 = CHANGES.map(
+  (change) => (db: Db, dialect: StoreDialect) => change(db as unknown as Format1, dialect),
+);

@@ -1,6 +1,7 @@
 import type { Kysely } from 'kysely';
 import { digest } from '../../../text/digest.js';
 import { pagesOf } from '../../batches.js';
+import { takeTurn } from '../../take-turn.js';
 
 // A migration must go on doing the same whatever later releases make of the schema, the model and
 // the features. So this one uses none of their types or functions.
@@ -32,5 +33,7 @@ export async function rewriteRows(
         .where('id', '=', row.id)
         .execute();
     }
+
+    await takeTurn();
   }
 }
