@@ -1,19 +1,10 @@
+import { StopAtShards } from '../model/errors.js';
 import { commitOnce, isPassDone } from './checkpoint-loop.js';
 import type { Step } from './step.js';
 
 // A step is one function, which its checkpoints let anyone run again from the top. Where its work is
 // in several shards, its activity stops and names them. The workflow starts an activity for each
 // shard, on any worker, and then starts the step once more, which now goes on past them.
-
-/** Stops an activity at its step's shards. It is no failure. */
-class StopAtShards extends Error {
-  readonly pending: string[];
-
-  constructor(pending: string[]) {
-    super('The step has reached its shards.');
-    this.pending = pending;
-  }
-}
 
 /** Runs a step as far as one activity takes it. Returns the shards that must be done before it goes on. */
 export async function runUpToShards(work: () => Promise<void>): Promise<string[]> {

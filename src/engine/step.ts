@@ -48,6 +48,11 @@ export class Step {
     };
   }
 
+  /** It changes whenever a run starts or is resumed. */
+  get epoch(): number {
+    return this.#lease.epoch;
+  }
+
   source(id: string): Source {
     const source = this.findSource(id);
     if (source) return source;
@@ -61,7 +66,7 @@ export class Step {
   }
 
   reading<Result>(source: Source, use: (reader: SourceReader) => Promise<Result>): Promise<Result> {
-    return this.context.sources.with(source, this.watcher, use, this.#lease.epoch);
+    return this.context.sources.with(source, this.watcher, use, this.epoch);
   }
 
   /** Commits a change under the lease, together with the time and requests spent on it. */

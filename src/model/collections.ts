@@ -43,6 +43,13 @@ export function getOrCreate<Key, Value>(
   return made;
 }
 
+/** Gives a function that returns one copy of each distinct text, however often it is given. */
+export function interning(): <Text extends string | null>(text: Text) => Text {
+  const texts = new Map<string | null, string | null>();
+
+  return (text) => getOrCreate(texts, text, () => text) as typeof text;
+}
+
 /** Unlike `Math.max(...values)`, this does not overflow the stack on a long list. */
 export function largest(values: Iterable<number | null>): number | null {
   let best: number | null = null;

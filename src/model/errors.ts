@@ -38,6 +38,16 @@ export class LakemapError extends Error {
   }
 }
 
+/** Stops an activity at its step's shards, and names those that are still to do. It is no failure. */
+export class StopAtShards extends Error {
+  readonly pending: string[];
+
+  constructor(pending: string[]) {
+    super('The step has reached its shards.');
+    this.pending = pending;
+  }
+}
+
 export function isKind(error: unknown, ...kinds: ErrorKind[]): error is LakemapError {
   return error instanceof LakemapError && kinds.includes(error.kind);
 }

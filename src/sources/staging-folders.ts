@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Lock, lockShared, tryLockExclusive } from '../files/file-locks.js';
 import { PRIVATE_FOLDER } from '../files/private-files.js';
+import { StopAtShards } from '../model/errors.js';
 
 interface Folder {
   path: string;
@@ -43,7 +44,7 @@ export class StagingFolders {
       return await work(folder.path);
     } catch (error) {
       // A damaged staged file may be the cause, so the next attempt stages afresh.
-      this.#release((_, kept) => kept === folder);
+      if (!(error instanceof StopAtShards)) this.#release((_, kept) => kept === folder);
 
       throw error;
     } finally {

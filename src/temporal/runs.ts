@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   ApplicationFailure,
@@ -65,6 +66,9 @@ export async function awaitOutcome(
   handle: WorkflowHandle,
   signal: AbortSignal,
 ): Promise<WorkflowOutcome> {
+  // The client adds a listener for each of its long polls, so Node would warn during a long run.
+  setMaxListeners(0, signal);
+
   for (let reconnects = 0; ; reconnects += 1) {
     try {
       const result: RunResult = await handle.client.withAbortSignal(signal, () => handle.result());

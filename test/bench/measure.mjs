@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 
 const SAMPLE_EVERY_MS = 200;
-const TICKS_PER_SECOND = 100;
+export const TICKS_PER_SECOND = 100;
 const PAGE_BYTES = 4096;
 
 /** `samples` has the resident memory of the whole tree, and the time at which it was taken. */
@@ -56,7 +56,7 @@ function sample(ticks) {
   return { at: Date.now(), bytes };
 }
 
-function* listProcesses() {
+export function* listProcesses() {
   for (const pid of readdirSync('/proc').map(Number).filter(Number.isInteger)) {
     try {
       const line = readFileSync(`/proc/${pid}/stat`, 'utf8');

@@ -15,6 +15,7 @@ import {
 } from './generated.mjs';
 import { benchGlue } from './glue.mjs';
 import { withBench, withHarvested } from './harvested.mjs';
+import { benchMillion } from './million.mjs';
 import { benchPlan } from './plan.mjs';
 import { buildRevision } from './revision.mjs';
 import { benchSql } from './sql.mjs';
@@ -31,7 +32,13 @@ const COMPARABLE = {
   shapes: benchShapes,
 };
 
-const BENCHMARKS = { ...COMPARABLE, copies: benchCopies, plan: benchPlan, sql: benchSql };
+const BENCHMARKS = {
+  ...COMPARABLE,
+  million: benchMillion,
+  copies: benchCopies,
+  plan: benchPlan,
+  sql: benchSql,
+};
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,

@@ -1,7 +1,6 @@
 import { loadSettings } from '../../dist/src/config/config.js';
 import { committedView } from '../../dist/src/engine/runs.js';
 import { loadTableFacts } from '../../dist/src/features/duplicates/load-table-facts.js';
-import { NameParser } from '../../dist/src/features/duplicates/naming/name-parser.js';
 import { formClusters } from '../../dist/src/features/duplicates/weighted/clusters.js';
 import { PairScorer } from '../../dist/src/features/duplicates/weighted/pair-scorer.js';
 import { buildScoringIndex } from '../../dist/src/features/duplicates/weighted/scoring-index.js';
@@ -17,7 +16,7 @@ export async function searchAllPairs(home) {
   await store.close();
 
   const { weights, threshold, synonyms, words } = loadSettings(undefined, {}).duplicates;
-  const index = await buildScoringIndex(loaded, new NameParser(words), synonyms, yieldIfDue);
+  const index = await buildScoringIndex(loaded, { words, synonyms }, yieldIfDue);
   const { tables } = index;
   const scorer = new PairScorer(index, weights);
 

@@ -1,4 +1,4 @@
-import { getOrCreate } from '../../model/collections.js';
+import { getOrCreate, interning } from '../../model/collections.js';
 import type { Column } from '../../model/inventory.js';
 
 /** Identifies a pair of name and type. Ids count from 0, so they can index flat arrays. */
@@ -12,6 +12,7 @@ export class ColumnPool {
   readonly names: string[] = [];
   readonly types: (string | null)[] = [];
   readonly #ids = new Map<string | null, Map<string, ColumnId>>();
+  readonly #internType = interning();
 
   idOf({ name, type }: Column): ColumnId {
     const ofType = getOrCreate(this.#ids, type, () => new Map<string, ColumnId>());
@@ -21,7 +22,7 @@ export class ColumnPool {
       id = this.names.length;
 
       this.names.push(name);
-      this.types.push(type);
+      this.types.push(this.#internType(type));
       ofType.set(name, id);
     }
 

@@ -24,6 +24,14 @@ const SCORERS: Record<ScorerName, typeof weightedScorer> = {
   classic: classicScorer,
 };
 
+/** One of `count` equal parts of the pairs that are to be scored. */
+export interface Share {
+  index: number;
+  count: number;
+}
+
+const EVERYTHING: Share = { index: 0, count: 1 };
+
 const TABLES_PER_PAGE = 1000;
 const MOST_READERS = 20;
 
@@ -61,10 +69,11 @@ export class DuplicateSearch {
     return this.#scorer.notes;
   }
 
-  /** Yields one page for each of the scorer's shards. */
-  async *links(after?: Cursor): AsyncGenerator<Page<ScoredLink>> {
-    for (let shard = nextAfter(after); shard < this.#scorer.shardCount; shard += 1) {
-      yield { items: await this.#scorer.findLinks(shard), cursor: [String(shard)] };
+  /** Yields one page for each of the scorer's batches that is in the share. */
+  async *links({ index, count } = EVERYTHING, after?: Cursor): AsyncGenerator<Page<ScoredLink>> {
+    for (let batch = nextAfter(after); batch < this.#scorer.batchCount; batch += 1) {
+      if (batch % count === index)
+        yield { items: await this.#scorer.findLinks(batch), cursor: [String(batch)] };
     }
   }
 

@@ -2,7 +2,6 @@ import type { DuplicateSettings } from '../../model/duplicates.js';
 import type { ReportedTable } from '../inventory/store/tables.js';
 import { ColumnPool } from './column-pool.js';
 import { toTableFacts } from './load-table-facts.js';
-import { NameParser } from './naming/name-parser.js';
 import type { TableFacts } from './table-facts.js';
 import type { Match } from './weighted/alignment.js';
 import { PairScorer } from './weighted/pair-scorer.js';
@@ -17,7 +16,7 @@ export interface ComparedTable {
 /** Matches the columns of two tables that correspond but differ in name or type. */
 export async function matchColumns(
   sides: [ComparedTable, ComparedTable],
-  { synonyms, weights, words }: DuplicateSettings,
+  settings: DuplicateSettings,
 ): Promise<Match[]> {
   const columns = new ColumnPool();
 
@@ -27,9 +26,8 @@ export async function matchColumns(
     hasLineage: true,
   }));
 
-  const loaded = { tables, columns };
-  const index = await buildScoringIndex(loaded, new NameParser(words), synonyms, async () => {});
+  const index = await buildScoringIndex({ tables, columns }, settings, async () => {});
   const [a, b] = index.tables;
 
-  return a && b ? new PairScorer(index, weights).compare(a, b).columns.matches : [];
+  return a && b ? new PairScorer(index, settings.weights).compare(a, b).columns.matches : [];
 }

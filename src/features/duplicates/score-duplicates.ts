@@ -1,57 +1,68 @@
 import { completePass, type NamedPass } from '../../engine/checkpoint-loop.js';
-import { before, getRun } from '../../engine/runs.js';
+import { before } from '../../engine/runs.js';
+import { asPieces, inShards } from '../../engine/shards.js';
 import { Spool } from '../../engine/spool.js';
 import type { Step } from '../../engine/step.js';
 import type { DuplicateGroup, SchemaPair } from '../../model/duplicates.js';
 import { closeUnseen } from '../../store/versions.js';
 import { outcomesPass } from '../decisions/note-outcomes.js';
-import { DuplicateSearch } from './find-duplicates.js';
+import { countShards } from '../inventory/key-ranges.js';
+import type { DuplicateSearch, Share } from './find-duplicates.js';
 import { GroupIds } from './group-ids.js';
 import { SchemaTally, type TablePairSummary } from './schema-pairs.js';
 import type { ScoredLink } from './scorer.js';
+import { releaseSearch, withSearch } from './shared-search.js';
 import { inheritedGroupIds, putGroups } from './store/groups.js';
 import { putSchemaPairs } from './store/schema-pairs.js';
 
-/** The links found in each shard, kept for the grouping pass. */
+/** The links found in each batch, kept for the grouping pass. */
 const LINKS = new Spool<ScoredLink[]>('duplicate links');
 
 /** The pairs in each page of groups, kept for the schema pass because they are quicker to read. */
 const PAIRS = new Spool<TablePairSummary[]>('duplicate pairs');
 
 /**
- * The step that finds and stores duplicates. A retry rebuilds the in-memory index, and continues
- * from the last shard that was stored.
+ * The step that finds and stores duplicates. Its shards score the pairs. A retry rebuilds the
+ * in-memory index, and continues from the last batch that was stored.
  */
 export async function scoreDuplicates(step: Step): Promise<void> {
-  const configured = step.context.config.duplicates;
-  const { threshold = configured.threshold } = (await getRun(step.view)).plan;
+  const count = await countShards(step.view);
+  const shares = Array.from({ length: count }, (_, index) => ({ index, count }));
 
-  const settings = { ...configured, threshold };
-  const search = await DuplicateSearch.prepare(step.view, settings, () => step.yieldIfDue());
+  await inShards(step, '', asPieces('links', shares), (share) =>
+    withSearch(step, (search) => completePass(step, linkPass(search, share))),
+  );
 
-  await completePass(step, linkPass(step, search));
-  await completePass(step, groupPass(step, search));
-  await completePass(step, schemaPass(step, search));
-  await completePass(step, outcomesPass(step, search.tables));
+  await withSearch(step, async (search) => {
+    await completePass(step, groupPass(step, search));
+    await completePass(step, schemaPass(step, search));
+    await completePass(step, outcomesPass(step, search.tables));
+  });
+
+  releaseSearch(step.context);
 }
 
-function linkPass(step: Step, search: DuplicateSearch): NamedPass<[string, ScoredLink[]]> {
+function linkPass(
+  search: DuplicateSearch,
+  share: Share & { name: string },
+): NamedPass<[string, ScoredLink[]]> {
   return {
-    name: 'links',
+    name: `${share.name} of tables`,
     isHousekeeping: true,
 
     async *read(after) {
-      for await (const { items, cursor } of search.links(after)) {
+      for await (const { items, cursor } of search.links(share, after)) {
         yield { items: [[cursor.join(), items]], cursor };
       }
     },
 
-    save: (transaction, shards) => LINKS.put(transaction, new Map(shards)),
-    finish: (transaction) => step.note(transaction, null, search.notes),
+    save: (transaction, batches) => LINKS.put(transaction, new Map(batches)),
   };
 }
 
-function groupPass({ view }: Step, search: DuplicateSearch): NamedPass<DuplicateGroup> {
+function groupPass(step: Step, search: DuplicateSearch): NamedPass<DuplicateGroup> {
+  const { view } = step;
+
   return {
     name: 'groups',
     isDerived: true,
@@ -72,7 +83,10 @@ function groupPass({ view }: Step, search: DuplicateSearch): NamedPass<Duplicate
       await PAIRS.put(transaction, new Map([[String(groups[0]?.group_id), pairs]]));
     },
 
-    finish: (transaction) => closeUnseen(transaction, { table: 'duplicate_group' }),
+    async finish(transaction) {
+      await closeUnseen(transaction, { table: 'duplicate_group' });
+      await step.note(transaction, null, search.notes);
+    },
   };
 }
 

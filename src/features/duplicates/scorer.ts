@@ -37,12 +37,12 @@ export interface CopyOf<Table> {
 
 /**
  * An algorithm for finding duplicates, prepared for one list of tables. The same tables always give
- * the same shards and indexes, so a retry can reuse the links that an earlier attempt found.
+ * the same batches and indexes, so a retry can reuse the links that an earlier attempt found.
  */
 export interface Scorer {
   notes: Note[];
-  shardCount: number;
-  findLinks(shard: number): Promise<ScoredLink[]>;
+  batchCount: number;
+  findLinks(batch: number): Promise<ScoredLink[]>;
   cluster(links: ScoredLink[]): Promise<Cluster[]>;
 }
 

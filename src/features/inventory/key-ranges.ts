@@ -29,6 +29,11 @@ function rangesBetween(names: string[]): KeyRange[] {
   return starts.map((from, index) => ({ from, before: starts[index + 1] }));
 }
 
+/** How many shards the work on all of the map's tables takes. */
+export async function countShards(view: View): Promise<number> {
+  return (await evenlySpacedKeys(view)).length + 1;
+}
+
 async function evenlySpacedKeys(view: View, source?: string): Promise<string[]> {
   const { tablesPerShard = Number.POSITIVE_INFINITY } = (await getRun(view)).plan;
   const tables = recordsOf(view, 'tables').where((row) => row.and({ source }));

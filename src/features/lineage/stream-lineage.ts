@@ -209,9 +209,7 @@ async function finishLineage(
     );
   }
 
-  // Only a change of settings can forbid a stored statement, and then the whole window is read.
-  const isWholeWindow = increment.firstDay <= runState.probe.window.firstDay;
-  const policy = isWholeWindow ? source.reads.sql.statements : 'whole';
+  const policy = source.reads.sql.statements;
 
   for (const origin of RECORDED_ORIGINS) {
     const pass = expiryPass(step.view, { source: source.id, origin }, expiryTimes, policy);

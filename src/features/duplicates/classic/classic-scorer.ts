@@ -11,7 +11,7 @@ import { meritsAmong } from './merits.js';
 import { areComparable, type ClassicFeatures, compare, featuresOf, toPair } from './score.js';
 import { createColumnNamer } from './vocabulary.js';
 
-const BUCKETS_PER_SHARD = 1000;
+const BUCKETS_PER_BATCH = 1000;
 
 /** Scores tables that share a name by a weighted mean of four signals. See `docs/duplicates.md`. */
 export async function classicScorer(
@@ -24,7 +24,7 @@ export async function classicScorer(
     featuresOf(table, columns, nameColumn);
 
   const { buckets, notes } = bucketByName(tables);
-  const shards = chunk(buckets, BUCKETS_PER_SHARD);
+  const batches = chunk(buckets, BUCKETS_PER_BATCH);
 
   const featuresAt = (positions: number[]): [number, ClassicFeatures][] =>
     positions.flatMap((position) => {
@@ -57,12 +57,12 @@ export async function classicScorer(
 
   return {
     notes,
-    shardCount: shards.length,
+    batchCount: batches.length,
 
-    async findLinks(shard) {
+    async findLinks(batch) {
       const links: ScoredLink[] = [];
 
-      for (const bucket of (shards[shard] ?? []).map(featuresAt)) {
+      for (const bucket of (batches[batch] ?? []).map(featuresAt)) {
         for (const [index, [one, a]] of bucket.entries()) {
           for (const [other, b] of bucket.slice(index + 1)) {
             const score = areComparable(a.table, b.table) ? compare(a, b, weights).score : 0;

@@ -1,4 +1,4 @@
-import { getOrCreate } from '../../../model/collections.js';
+import { getOrCreate, interning } from '../../../model/collections.js';
 import type { ExtraWords } from '../../../model/duplicates.js';
 import type { TableFacts } from '../table-facts.js';
 import { type ParsedSchemaName, parseSchemaName } from './schema-name.js';
@@ -15,6 +15,7 @@ export class NameParser {
   readonly #vocabulary: Vocabulary;
   readonly #names = new Map<string, ParsedTableName>();
   readonly #schemas = new Map<string, Map<string, ParsedSchemaName>>();
+  readonly #intern = interning();
 
   constructor(words: ExtraWords) {
     this.#vocabulary = vocabularyWith(words);
@@ -25,8 +26,12 @@ export class NameParser {
 
     const inCatalog = getOrCreate(this.#schemas, name.catalog, () => new Map());
     const schema = getOrCreate(inCatalog, name.schema, () => parseSchemaName(name, vocabulary));
-    const parsed = getOrCreate(this.#names, name.table, (text) => splitTableName(text, vocabulary));
-    const { subject, serial, marks } = parsed;
+
+    const { subject, serial, marks } = getOrCreate(this.#names, name.table, (text) => {
+      const split = splitTableName(text, vocabulary);
+
+      return { ...split, subject: split.subject.map(this.#intern) };
+    });
 
     return { subject, serial, marks, schema };
   }

@@ -32,7 +32,8 @@ export function foldAliases(tables: TableFacts[], nameParser: NameParser): Table
     .filter(({ key }) => primaryOf(key) === key)
     .map((table) => {
       const set = sets.get(table.identity) ?? [table];
-      if (set.length === 1 && table.parents.size === 0) return table;
+      if (set.length === 1 && ![...table.parents.keys()].some((key) => primaryKeys.has(key)))
+        return table;
 
       const inflows = set.flatMap(({ parents }) => [...parents]).reverse();
       const parents = new Map<string, TracedColumns>(

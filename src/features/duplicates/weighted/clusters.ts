@@ -39,6 +39,7 @@ export async function formClusters(links: TableLink[], input: ClusteringInput): 
   const alikeOf = ({ tableClass }: IndexedTable): number => classes.rootOf(tableClass).id;
 
   const families = new Families(tables, alikeOf);
+  await yieldIfDue();
 
   // All that follows asks what is a sandbox, so this comes first.
   markPersonalSchemas(tables, families);
@@ -46,6 +47,7 @@ export async function formClusters(links: TableLink[], input: ClusteringInput): 
 
   const traced = traceCopies(tables, { columns, families, now });
   const shallowClones = new ShallowClones(tables, alikeOf);
+  await yieldIfDue();
 
   const likely = findLikelyOriginals(
     tables.filter((table) => !traced.has(table)),

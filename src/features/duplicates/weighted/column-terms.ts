@@ -71,10 +71,15 @@ export async function readColumnTerms(
     packed[2 * column + 1] = getOrCreate(familiesByType, types[column] ?? null, familyIdOf);
   });
 
+  return unpacking(packed, lexicon, [...familyIds.keys()]);
+}
+
+/** This is a function of its own so that its closures keep none of the working lists above alive. */
+function unpacking(packed: Int32Array, lexicon: Lexicon, families: string[]): ColumnTerms {
   return {
     lexicon,
     termOf: (column) => (packed[2 * column] === NO_TERM ? undefined : packed[2 * column]),
     familyOf: (column) => packed[2 * column + 1] ?? 0,
-    families: [...familyIds.keys()],
+    families,
   };
 }

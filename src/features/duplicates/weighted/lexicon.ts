@@ -67,6 +67,11 @@ export class Lexicon {
     return this.#canonicalTerms.get(term) ?? term;
   }
 
+  /** Call this after the last new term. It frees the lookup, which is most of the lexicon's memory. */
+  seal(): void {
+    this.#byHash.clear();
+  }
+
   wordsIn(term: TermId): Word[] {
     return this.#terms.get(term, this.words);
   }

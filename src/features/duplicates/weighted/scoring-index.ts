@@ -1,9 +1,11 @@
 import { groupBy } from '../../../model/collections.js';
+import type { DuplicateSettings } from '../../../model/duplicates.js';
 import type { ColumnId } from '../column-pool.js';
-import type { NameParser, ParsedName } from '../naming/name-parser.js';
+import { NameParser, type ParsedName } from '../naming/name-parser.js';
 import type { LoadedTables, TableFacts } from '../table-facts.js';
-import { forEach, type YieldIfDue } from '../yielding.js';
-import { readColumnTerms } from './column-terms.js';
+import { forEach, repeat, type YieldIfDue } from '../yielding.js';
+import { foldAliases } from './aliases.js';
+import { type ColumnTerms, readColumnTerms } from './column-terms.js';
 import { computeIdf, type IdfWeights } from './idf.js';
 import type { Lexicon, TermId, Word } from './lexicon.js';
 import { type IndexedTable, type TableClass, TableClassifier } from './table-classes.js';
@@ -27,23 +29,16 @@ export interface ScoringIndex extends IdfWeights {
   weighColumns(columns: ColumnId[]): WeightedColumn[];
 }
 
+type Wording = Pick<DuplicateSettings, 'words' | 'synonyms'>;
+
 export async function buildScoringIndex(
   loaded: Omit<LoadedTables, 'now'>,
-  nameParser: NameParser,
-  synonyms: Record<string, string[]>,
+  wording: Wording,
   yieldIfDue: YieldIfDue,
 ): Promise<ScoringIndex> {
-  const named: [TableFacts, ParsedName][] = [];
-  await forEach(loaded.tables, yieldIfDue, (table) => named.push([table, nameParser.of(table)]));
-
-  const subjects = nameParser.subjects();
-  const columnTerms = await readColumnTerms(loaded.columns, subjects, synonyms, yieldIfDue);
+  const { tables, classes, columnTerms } = await classify(loaded, wording, yieldIfDue);
   const { lexicon } = columnTerms;
 
-  const classifier = new TableClassifier(columnTerms);
-  await forEach(named, yieldIfDue, ([table, parsed]) => classifier.add(table, parsed));
-
-  const { tables, classes } = classifier;
   const byName = groupBy(classes, ({ name }) => name);
   const idf = await computeIdf(lexicon, [...byName.values()], yieldIfDue);
 
@@ -71,4 +66,29 @@ export async function buildScoringIndex(
   };
 
   return { ...idf, tables, classes, byName, lexicon, weighColumns };
+}
+
+/** The parser and the classifier hold large lookups, which are freed when this returns. */
+async function classify(
+  loaded: Omit<LoadedTables, 'now'>,
+  { words, synonyms }: Wording,
+  yieldIfDue: YieldIfDue,
+): Promise<{ tables: IndexedTable[]; classes: TableClass[]; columnTerms: ColumnTerms }> {
+  const nameParser = new NameParser(words);
+  const tables = foldAliases(loaded.tables, nameParser);
+
+  const names: ParsedName[] = [];
+  await forEach(tables, yieldIfDue, (table) => names.push(nameParser.of(table)));
+
+  const subjects = nameParser.subjects();
+  const columnTerms = await readColumnTerms(loaded.columns, subjects, synonyms, yieldIfDue);
+  const classifier = new TableClassifier(columnTerms);
+
+  await repeat(tables.length, yieldIfDue, (index) =>
+    classifier.add(tables[index] as TableFacts, names[index] as ParsedName),
+  );
+
+  columnTerms.lexicon.seal();
+
+  return { tables: classifier.tables, classes: classifier.classes, columnTerms };
 }

@@ -1,10 +1,8 @@
 import { chunk } from 'es-toolkit/array';
 import type { DuplicateSettings } from '../../../model/duplicates.js';
-import { NameParser } from '../naming/name-parser.js';
 import type { ScoredLink, Scorer } from '../scorer.js';
 import type { LoadedTables } from '../table-facts.js';
 import type { YieldIfDue } from '../yielding.js';
-import { foldAliases } from './aliases.js';
 import { Candidates } from './candidates.js';
 import { formClusters } from './clusters.js';
 import { PairScorer } from './pair-scorer.js';
@@ -13,7 +11,7 @@ import type { TableLink } from './sibling-discount.js';
 import type { IndexedTable } from './table-classes.js';
 import { type TablePair, TablePairs } from './table-pairs.js';
 
-const CLASSES_PER_SHARD = 2000;
+const CLASSES_PER_BATCH = 2000;
 
 /** Pairs that reach this fraction of the threshold still count in a group's mean score. */
 export const NEAR_MISS = 0.5;
@@ -27,15 +25,14 @@ export async function weightedScorer(
   { weights, threshold, synonyms, words }: DuplicateSettings,
   yieldIfDue: YieldIfDue,
 ): Promise<Scorer> {
-  const nameParser = new NameParser(words);
-  const folded = { ...loaded, tables: foldAliases(loaded.tables, nameParser) };
-  const index = await buildScoringIndex(folded, nameParser, synonyms, yieldIfDue);
+  const index = await buildScoringIndex(loaded, { words, synonyms }, yieldIfDue);
 
   const { tables, classes } = index;
-  const shards = chunk(classes, CLASSES_PER_SHARD);
-  const candidates = await Candidates.build(index, yieldIfDue);
-  const tablePairs = new TablePairs(tables);
+  const batches = chunk(classes, CLASSES_PER_BATCH);
   const scorer = new PairScorer(index, weights);
+
+  // Only `findLinks` needs these, so `cluster` lets go of them.
+  let pairing: Promise<[Candidates, TablePairs]> | undefined;
 
   const linksOf = (pairs: TablePair[]): ScoredLink[] =>
     pairs.flatMap(([a, b]): ScoredLink[] => {
@@ -46,12 +43,15 @@ export async function weightedScorer(
 
   return {
     notes: [],
-    shardCount: shards.length,
+    batchCount: batches.length,
 
-    async findLinks(shard) {
+    async findLinks(batch) {
+      pairing ??= Promise.all([Candidates.build(index, yieldIfDue), new TablePairs(tables)]);
+
+      const [candidates, tablePairs] = await pairing;
       const links: ScoredLink[][] = [];
 
-      for (const tableClass of shards[shard] ?? []) {
+      for (const tableClass of batches[batch] ?? []) {
         for (const partner of candidates.partnersOf(tableClass)) {
           links.push(linksOf(tablePairs.between(partner, tableClass)));
         }
@@ -66,14 +66,13 @@ export async function weightedScorer(
       return links.flat();
     },
 
-    cluster: (links) =>
-      formClusters(toTableLinks(links, tables), {
-        ...loaded,
-        tables,
-        scorer,
-        threshold,
-        yieldIfDue,
-      }),
+    cluster(links) {
+      pairing = undefined;
+
+      const input = { ...loaded, tables, scorer, threshold, yieldIfDue };
+
+      return formClusters(toTableLinks(links, tables), input);
+    },
   };
 }
 

@@ -76,13 +76,13 @@ export function expiryPass(
   expiryTimes: ExpiryTimes,
   policy: SqlPolicy,
 ): Pass<StoredObservation> {
-  const newest =
-    policy === 'whole' ? Math.max(...Object.values(expiryTimes)) : Number.POSITIVE_INFINITY;
+  const newest = Math.max(...Object.values(expiryTimes));
   const holdingOlderThan = Math.min(Math.max(newest, 0), Number.MAX_SAFE_INTEGER);
 
   return {
     isHousekeeping: true,
-    read: (after) => listObservations(view, { ...reporter, holdingOlderThan }, after),
+    read: (after) =>
+      listObservations(view, { ...reporter, holdingOlderThan, orForbiddenBy: policy }, after),
 
     save(transaction, stored) {
       const remaining = stored.flatMap(({ key, observation }) => {

@@ -1,5 +1,6 @@
 import { type Selectable, sql } from 'kysely';
 import { groupBy } from '../../../model/collections.js';
+import type { SqlPolicy } from '../../../model/definitions.js';
 import type { Observation, ObservationOrigin } from '../../../model/lineage.js';
 import { type NodePair, observationKey, unresolvedNodes } from '../../../model/observation-key.js';
 import type { Cursor, KeyRange, Page } from '../../../model/reads.js';
@@ -110,7 +111,7 @@ export async function readObservations(
 
 type ObservationSearch =
   | { byPath: true }
-  | (Reporter & { holdingOlderThan: number })
+  | (Reporter & { holdingOlderThan: number; orForbiddenBy: SqlPolicy })
   /** Only those that earlier runs stored. */
   | (Reporter & { holdingSince: number });
 
@@ -127,9 +128,21 @@ export async function* listObservations(
 
       const ofReporter = row.and({ source: search.source, origin: search.origin });
 
-      return 'holdingSince' in search
-        ? ofReporter.and('newest_seen', '>=', search.holdingSince).and('opened_run', '<', view.run)
-        : ofReporter.and('oldest_seen', '<', search.holdingOlderThan);
+      if ('holdingSince' in search)
+        return ofReporter
+          .and('newest_seen', '>=', search.holdingSince)
+          .and('opened_run', '<', view.run);
+
+      const hasStatement = row('statement_id', 'is not', null);
+      const isForbidden = {
+        whole: [],
+        masked: [hasStatement.and('body', 'not like', '%"isMasked":true%')],
+        none: [hasStatement],
+      }[search.orForbiddenBy];
+
+      return ofReporter.and(
+        row.or([row('oldest_seen', '<', search.holdingOlderThan), ...isForbidden]),
+      );
     });
 
   for await (const { rows, last } of pagesOf(matching, { id: Number(afterId) }, PAGE_SIZE))
