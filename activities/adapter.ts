@@ -6,10 +6,14 @@ import type { Attempt } from '../src/engine/progress.js';
 import { Step } from '../src/engine/step.js';
 import { LakemapError } from '../src/model/errors.js';
 import type { Lease, StepName } from '../src/model/run.js';
+import { HOUR_MS } from '../src/model/time.js';
 import type { Dependencies } from './dependencies.js';
 import { toFailure } from './failures.js';
 
 const BEAT_INTERVAL_MS = 1000;
+
+/** An activity that has waited this long for the store is taken to be stuck. */
+const LONGEST_STORE_WAIT_MS = HOUR_MS;
 
 /**
  * The last attempt that stored anything. The cursor is in the store, not here, so a lost heartbeat
@@ -68,9 +72,21 @@ export async function longActivity<Result>(
   const details = heartbeatDetails.parse(activity.info.heartbeatDetails);
 
   const fields = { activity: activityType, workflowId: workflowExecution?.workflowId, attempt };
-  const beat = (): void => activity.heartbeat(details);
   const failureOf = (error: unknown): ApplicationFailure =>
     toFailure(error, attempt - details.advancedIn + 1, context.config);
+
+  let lastBeat = Date.now();
+
+  const beat = (): void => {
+    lastBeat = Date.now();
+    activity.heartbeat(details);
+  };
+
+  // One statement over a million tables can outlast the heartbeat's timeout, and would on every retry.
+  const timer = setInterval(() => {
+    if (context.store.isBusy() && Date.now() - lastBeat < LONGEST_STORE_WAIT_MS)
+      activity.heartbeat(details);
+  }, BEAT_INTERVAL_MS);
 
   log.debug(fields, 'Activity started');
 
@@ -107,5 +123,7 @@ export async function longActivity<Result>(
     );
 
     throw failure;
+  } finally {
+    clearInterval(timer);
   }
 }

@@ -1,6 +1,6 @@
 import { type Attempt, Progress } from '../engine/progress.js';
 import type { WorkerContext } from '../engine/worker-context.js';
-import { readSeen } from '../store/seen.js';
+import { markSeen, readSeen } from '../store/seen.js';
 import { entriesSeenBy } from './ledger/entries.js';
 import { eraseUnmasked } from './ledger/erase.js';
 import { findUnlisted } from './ledger/gone.js';
@@ -14,6 +14,8 @@ import { PublicationTally } from './ledger/tally.js';
 import { sinkNamed } from './publication.js';
 import { createSink } from './registry.js';
 import { refuseOutdatedRun, scopeOf } from './scope.js';
+import { lastRunSent, settingsDigest, settledSince } from './settled-usage.js';
+import type { SettledUsage } from './sink.js';
 
 /** Sends a sink what has changed since it last accepted anything, and retracts what has gone. */
 export async function sendRecords(
@@ -35,10 +37,13 @@ export async function sendRecords(
 
   const tally = new PublicationTally(db, stored, progress, sink.holdsEverything);
 
-  // This first commit fences off any earlier attempt that is still running.
-  await tally.commit({ advances: false, waiting: stored.waiting });
-
   const scope = await scopeOf({ db, run: stored.run }, config);
+  const own = settingsDigest(scope);
+  const settings = (stored.settings ?? own) === own ? own : '';
+
+  // This first commit fences off any earlier attempt that is still running.
+  await tally.commit({ advances: false, waiting: stored.waiting, settings });
+
   const sending = {
     db,
     config: sinkConfig,
@@ -52,8 +57,11 @@ export async function sendRecords(
 
   try {
     await sink.open?.();
-    await sendListings(sending);
-    await removeUnlisted(sending);
+
+    const settled = await findSettled(sending);
+
+    await sendListings(sending, settled);
+    await removeUnlisted(sending, settled);
     await readBack(sending);
   } catch (error) {
     await sink.close?.(false).catch(() => {});
@@ -65,7 +73,21 @@ export async function sendRecords(
   await tally.finish();
 }
 
-async function sendListings(sending: Sending): Promise<void> {
+/** By source. */
+type Settled = ReadonlyMap<string, SettledUsage>;
+
+async function findSettled({ db, sink, scope, tally }: Sending): Promise<Settled> {
+  const run = sink.dayOf && (await lastRunSent(db, tally.publication));
+  const settled = new Map<string, SettledUsage>();
+
+  if (run !== undefined)
+    for (const each of scope.sourceViews)
+      settled.set(each.source.id, await settledSince(run, each));
+
+  return settled;
+}
+
+async function sendListings(sending: Sending, settled: Settled): Promise<void> {
   const { sink, scope, tally } = sending;
   const { position } = tally.publication;
 
@@ -82,22 +104,35 @@ async function sendListings(sending: Sending): Promise<void> {
 
     const after = index === current ? position?.cursor : undefined;
 
-    for await (const page of listing.read(sourceView, after)) {
+    for await (const page of listing.read(sourceView, after, settled.get(sourceView.source.id))) {
       await refuseOutdatedRun(sourceView.view);
       await sendPage(sending, { listing: listing.name, sourceView }, page);
     }
   }
 }
 
-async function removeUnlisted(sending: Sending): Promise<void> {
-  const { db, tally, seen } = sending;
+async function removeUnlisted(sending: Sending, settled: Settled): Promise<void> {
+  const { db, sink, tally, seen } = sending;
   const { id, run } = tally.publication;
 
   await refuseOutdatedRun({ db, run });
 
-  const unlisted = await findUnlisted(
-    sending,
-    (entry) => entry.publication === id || seen.has(entry.id),
+  const standing: number[] = [];
+
+  const unlisted = await findUnlisted(sending, (entry) => {
+    if (entry.publication === id || seen.has(entry.id)) return true;
+
+    const day = entry.goneAt === undefined ? sink.dayOf?.(entry.key) : undefined;
+    if (day === undefined || !settled.get(entry.source)?.days.has(day)) return false;
+
+    standing.push(entry.id);
+
+    return true;
+  });
+
+  tally.count('unchanged', standing.length);
+  await tally.commit({ advances: false }, (transaction) =>
+    markSeen(transaction, entriesSeenBy(id), standing),
   );
 
   await retractGone(sending, await eraseUnmasked(sending, unlisted));

@@ -2,6 +2,7 @@ import type { Secrets } from '../credentials/secrets.js';
 import { LakemapError } from '../model/errors.js';
 import type { Note } from '../model/notes.js';
 import type { Cursor, Page, ReadWatcher } from '../model/reads.js';
+import type { Day } from '../model/time.js';
 import type { NetworkSettings } from '../network/settings.js';
 import type { SourceView } from './source-view.js';
 
@@ -14,11 +15,25 @@ export interface SinkRecord<Body> {
   essence?: unknown;
 }
 
+/** The days of one source's usage that the server has, just as they are in the map. */
+export interface SettledUsage {
+  /** The run that the last publication sent. A table stored after it has no settled days. */
+  run: number;
+  days: ReadonlySet<Day>;
+}
+
+export const NOTHING_SETTLED: SettledUsage = { run: 0, days: new Set() };
+
 /** One kind of record. It reads the store and never the server, so that a dry run can list it. */
 export interface Listing<Body> {
   /** The ledger stores this name, so it must never change. */
   name: string;
-  read(sourceView: SourceView, after: Cursor | undefined): AsyncIterable<Page<SinkRecord<Body>>>;
+  /** It may leave out the records of settled days, if its sink has `dayOf`. */
+  read(
+    sourceView: SourceView,
+    after: Cursor | undefined,
+    settled?: SettledUsage,
+  ): AsyncIterable<Page<SinkRecord<Body>>>;
 }
 
 export interface Change<Body, Memo> extends SinkRecord<Body> {
@@ -92,6 +107,8 @@ export interface Sink<Body = unknown, Memo = unknown> {
   retract(batch: Batch<Remembered<Memo>>, asOf: number): Promise<void>;
   /** False for a record that is only forgotten when it has gone, such as a day of usage. */
   isRetractable(listing: string, earlier: Memo): boolean;
+  /** The day of usage that the record with this key describes, if it is such a record. */
+  dayOf?(key: string): Day | undefined;
   /** True where a record's memo is still of use if it returns after it has gone. */
   canReturn?(listing: string, earlier: Memo): boolean;
   /** A memo by which a record can be retracted, if the answer to its first write is lost. */

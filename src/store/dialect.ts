@@ -13,6 +13,8 @@ export interface StoreDialect {
     type: 'integer' | 'bigint';
     define(column: ColumnDefinitionBuilder): ColumnDefinitionBuilder;
   };
+  /** Whether this process is waiting for the database's answer to anything. */
+  isBusy(): boolean;
   hasTable(db: Db, name: string): Promise<boolean>;
   /** Keeps other processes out of the migrations until the transaction ends. */
   lockMigrations(transaction: Db): Promise<void>;

@@ -13,12 +13,14 @@ const IDLE_TRANSACTION_TIMEOUT_MS = 60_000;
 /** TLS is set in the URL, with `sslmode`, `sslrootcert`, `sslcert` and `sslkey`. */
 export function postgresDialect(url: string): StoreDialect {
   const { host, pathname } = new URL(url);
+  const pool = createPool(url);
 
   return {
     label: `postgres://${host}${pathname}`,
-    kysely: new PostgresDialect({ pool: createPool(url), onCreateConnection: escapeText }),
+    kysely: new PostgresDialect({ pool, onCreateConnection: escapeText }),
     text: sql`text collate "C"`,
     id: { type: 'bigint', define: (column) => column.generatedAlwaysAsIdentity().primaryKey() },
+    isBusy: () => pool.totalCount > pool.idleCount,
 
     async hasTable(db, name) {
       const found = await sql`

@@ -118,6 +118,9 @@ export function sqliteDialect(path: string): StoreDialect {
     text: sql`text`,
     id: { type: 'integer', define: (column) => column.primaryKey().autoIncrement() },
 
+    // Its statements block the thread, so nothing can ask while one runs.
+    isBusy: () => false,
+
     async hasTable(db, name) {
       const found = await sql`select 1 from sqlite_master where name = ${name}`.execute(db);
 

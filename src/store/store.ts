@@ -17,6 +17,7 @@ export interface Store {
   id: string;
   label: string;
   lockShared: StoreDialect['lockShared'];
+  isBusy: StoreDialect['isBusy'];
   /** Leaves no deleted row in SQLite's files. */
   eraseDeleted(): Promise<void>;
   close(): Promise<void>;
@@ -102,6 +103,7 @@ async function open(
       id,
       label: dialect.label,
       lockShared: dialect.lockShared,
+      isBusy: dialect.isBusy,
       eraseDeleted: () => dialect.emptyLog(db),
       close: () => db.destroy(),
     };

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
 import { sampleEstate } from '../../src/demo/sample-estate.js';
 import { openRun } from '../../src/engine/open-run.js';
@@ -143,6 +144,29 @@ test("two workers each take shards of lineage, and one takes over the other's wh
   await untilRunIs(scenario.project, 'complete');
 
   await scenario.expectUndisturbed();
+});
+
+test('a statement that outlasts the heartbeat timeout does not cost its activity an attempt', async () => {
+  const env = { ...(await fleetEnv()), LAKEMAP_LOG_LEVEL: 'debug' };
+  const project = new Project(env).writeExport(estateOf('c.s.t'));
+  const { db } = await project.store();
+
+  // The sequence counts the attempts, since a rollback does not undo `nextval`.
+  await sql`
+    create sequence attempts;
+    create function slowly() returns trigger language plpgsql as $$
+      begin perform nextval('attempts'), pg_sleep(25); return new; end $$;
+    create trigger slow before insert on inventory
+      for each row when (new.kind = 'tables') execute function slowly()
+  `.execute(db);
+
+  const { code, stderr } = await run(project, 'harvest');
+
+  expect(code).toBe(0);
+  expect(stderr).not.toMatch(/"attempt":2/);
+  expect((await sql`select last_value from attempts`.execute(db)).rows).toEqual([
+    { last_value: 1 },
+  ]);
 });
 
 test('two pages are written at the same time, and a takeover waits for both and fences the next', async () => {

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ChangingEstate, interval, past, WINDOW_DAYS } from '../support/changing-estate.js';
 import { Project } from '../support/project.js';
-import { crashAfter } from '../support/steps.js';
+import { SERVERS } from '../support/sinks.js';
+import { crashAfter, publishSteps } from '../support/steps.js';
 
 // To search further: LAKEMAP_TEST_SEED=7 LAKEMAP_TEST_RUNS=200 npx vitest run test/faults/increments
 const SEARCH = {
@@ -73,6 +74,14 @@ async function harvestAndLook(project, estate, commitsToCrash = Number.POSITIVE_
   return seen;
 }
 
+/** A dry run makes every record afresh, so it finds whatever a publication has wrongly left out. */
+async function expectAllPublished(project) {
+  const reports = await publishSteps(await project.context());
+
+  expect(reports).toMatchObject(reports.map(() => ({ status: 'complete', refused: 0 })));
+  expect(await project.json('publish', '--dry-run')).toEqual([]);
+}
+
 async function expectNoTraceOfEarlierRuns(firstSteps, intervals, countsColumns, commitsToCrash) {
   const newProject = (topLevel) =>
     new Project().useExport(
@@ -85,9 +94,11 @@ async function expectNoTraceOfEarlierRuns(firstSteps, intervals, countsColumns, 
     );
 
   const estate = new ChangingEstate(firstSteps);
-  const longLived = newProject({ tables_per_shard: 3 });
+  const servers = await Promise.all(Object.values(SERVERS).map((start) => start()));
+  const longLived = newProject({ tables_per_shard: 3, sinks: servers.map(({ sink }) => sink) });
 
   await longLived.harvest(estate.toExport());
+  await expectAllPublished(longLived);
 
   for (const each of intervals) {
     estate.pass(each);
@@ -96,11 +107,12 @@ async function expectNoTraceOfEarlierRuns(firstSteps, intervals, countsColumns, 
 
     expect(seen).toMatchObject({ status: 'complete' });
     expect(seen).toEqual(await harvestAndLook(newProject(), estate));
+    await expectAllPublished(longLived);
   }
 }
 
 test(
-  'after any changes to an export, read in shards and with crashes, the map is that of a fresh home',
+  'after any changes to an export, read in shards and with crashes, the map is that of a fresh home, and the sinks have it',
   { timeout: 0 },
   () =>
     fc.assert(

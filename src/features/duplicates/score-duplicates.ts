@@ -6,7 +6,7 @@ import type { Step } from '../../engine/step.js';
 import type { DuplicateGroup, SchemaPair } from '../../model/duplicates.js';
 import { closeUnseen } from '../../store/versions.js';
 import { outcomesPass } from '../decisions/note-outcomes.js';
-import { countShards } from '../inventory/key-ranges.js';
+import { rangesOfKeys } from '../inventory/key-ranges.js';
 import type { DuplicateSearch, Share } from './find-duplicates.js';
 import { GroupIds } from './group-ids.js';
 import { SchemaTally, type TablePairSummary } from './schema-pairs.js';
@@ -26,7 +26,7 @@ const PAIRS = new Spool<TablePairSummary[]>('duplicate pairs');
  * in-memory index, and continues from the last batch that was stored.
  */
 export async function scoreDuplicates(step: Step): Promise<void> {
-  const count = await countShards(step.view);
+  const count = (await rangesOfKeys(step)).length;
   const shares = Array.from({ length: count }, (_, index) => ({ index, count }));
 
   await inShards(step, '', asPieces('links', shares), (share) =>

@@ -1,4 +1,7 @@
+import { sql } from 'kysely';
 import { getRun } from '../../engine/runs.js';
+import { Spool } from '../../engine/spool.js';
+import type { Step } from '../../engine/step.js';
 import { searchable, withoutInstance } from '../../model/names.js';
 import type { KeyRange } from '../../model/reads.js';
 import type { Source } from '../../sources/source.js';
@@ -9,14 +12,17 @@ import { recordsOf } from './store/records.js';
 /** Each shard of lineage scans the source's events, so more would make the cost grow with the square. */
 const MOST_SHARDS = 16;
 
+/** By source. Finding them takes a scan of every table, which each shard would otherwise repeat. */
+const BOUNDARIES = new Spool<string[]>('shard boundaries');
+
 /** Ranges that together cover every key, with about as many of the map's tables in each. */
-export async function rangesOfKeys(view: View): Promise<KeyRange[]> {
-  return rangesBetween(await evenlySpacedKeys(view));
+export async function rangesOfKeys(step: Step): Promise<KeyRange[]> {
+  return rangesBetween(await boundariesOf(step));
 }
 
 /** The same for one source's tables, by the names that the source has for them. */
-export async function rangesOfNames(view: View, source: Source): Promise<KeyRange[]> {
-  const keys = await evenlySpacedKeys(view, source.id);
+export async function rangesOfNames(step: Step, source: Source): Promise<KeyRange[]> {
+  const keys = await boundariesOf(step, source.id);
   const names = keys.map((key) => searchable(withoutInstance(key, source.reads.filters.instance)));
 
   return rangesBetween(names);
@@ -29,9 +35,16 @@ function rangesBetween(names: string[]): KeyRange[] {
   return starts.map((from, index) => ({ from, before: starts[index + 1] }));
 }
 
-/** How many shards the work on all of the map's tables takes. */
-export async function countShards(view: View): Promise<number> {
-  return (await evenlySpacedKeys(view)).length + 1;
+async function boundariesOf(step: Step, source?: string): Promise<string[]> {
+  const name = source ?? '';
+  const known = (await BOUNDARIES.read(step.view, [name])).get(name);
+  if (known) return known;
+
+  const keys = await evenlySpacedKeys(step.view, source);
+
+  await step.prepare((transaction) => BOUNDARIES.put(transaction, new Map([[name, keys]])));
+
+  return keys;
 }
 
 async function evenlySpacedKeys(view: View, source?: string): Promise<string[]> {
@@ -43,15 +56,20 @@ async function evenlySpacedKeys(view: View, source?: string): Promise<string[]> 
     .executeTakeFirstOrThrow();
 
   const shards = Math.min(Math.ceil(count / tablesPerShard), MOST_SHARDS);
-  const next = tables
+  if (shards < 2) return [];
+
+  const size = Math.floor(count / shards);
+  const places = Array.from({ length: shards - 1 }, (_, index) => (index + 1) * size + 1);
+  const numbered = tables.select([
+    'key',
+    sql<number>`row_number() over (order by key)`.as('place'),
+  ]);
+
+  const rows = await view.db
+    .selectFrom(numbered.as('numbered'))
     .select('key')
-    .orderBy('key')
-    .limit(1)
-    .offset(Math.floor(count / shards));
-  const keys: string[] = [];
+    .where('place', 'in', places)
+    .execute();
 
-  while (keys.length < shards - 1)
-    keys.push((await next.where('key', '>=', keys.at(-1) ?? '').executeTakeFirst())?.key ?? '');
-
-  return keys;
+  return rows.map(({ key }) => key);
 }

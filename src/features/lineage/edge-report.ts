@@ -104,7 +104,7 @@ export async function reportConsumerEdges(
     .map((alike) => combineUses(alike.map(({ use, node }) => ({ ...use, node }))))
     .map(({ node, ...use }) => ({ node, use }))
     .filter((touch) => directions.includes(directionOf(touch)))
-    .sort((a, b) => compareText(a.node.name, b.node.name));
+    .sort((a, b) => compareText(a.node.name, b.node.name) || compareText(a.use.role, b.use.role));
 
   const nodesTo = (direction: Direction): string[] =>
     touches.filter((touch) => directionOf(touch) === direction).map(({ node }) => nodeKey(node));

@@ -75,7 +75,7 @@ async function readLineage(open: OpenSource, shard: Shard, increment: Increment)
   const { source, probe } = runState;
 
   if (!isOverRest(probe, 'table_lineage')) {
-    const ranges = await rangesOfNames(step.view, source);
+    const ranges = await rangesOfNames(step, source);
 
     const problem = await replaceDays(open, {
       reporter: reporterFor(source),

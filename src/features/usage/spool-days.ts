@@ -65,7 +65,7 @@ export async function planDays(
   }
 
   const days = difference(active, except);
-  const shards = (await rangesOfNames(step.view, source)).length;
+  const shards = (await rangesOfNames(step, source)).length;
   const daysEach = Math.max(FEWEST_DAYS_PER_SHARD, Math.ceil(days.length / shards));
   const pieces = chunk(days, daysEach).map((days) => ({ days }));
 

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { addDays, type Day } from '../../model/time.js';
 import type { Coverage, DaySummary, QueryDay, TableDay } from '../../model/usage.js';
 import { pagesOf, whereIn } from '../../store/batches.js';
@@ -17,6 +18,8 @@ interface Contents {
 type Kind = Tables['usage']['kind'];
 
 const SUBJECTS_PER_PAGE = 500;
+
+const DAY_OF_ROW = sql<Day>`substr(key, 1, 10)`;
 
 function usageOf(source: string): Partition<'usage'> {
   return { table: 'usage', source };
@@ -94,10 +97,12 @@ export async function readUsageOf<Of extends Kind>(
   view: View,
   kind: Of,
   subjects: Iterable<string>,
+  exceptOn: Day[] = [],
 ): Promise<{ source: string; subject: string; content: Contents[Of] }[]> {
   const usage = visible(view, 'usage')
     .select(['source', 'subject', 'body'])
     .where('kind', '=', kind as Kind)
+    .$if(exceptOn.length > 0, (query) => query.where(DAY_OF_ROW, 'not in', exceptOn))
     .orderBy('subject')
     .orderBy('key')
     .orderBy('source');
@@ -105,6 +110,23 @@ export async function readUsageOf<Of extends Kind>(
   const rows = await whereIn(usage, 'subject', subjects);
 
   return rows.map(({ body, ...row }) => ({ ...row, content: JSON.parse(body) as Contents[Of] }));
+}
+
+/** The days of which a source's rows were added, changed or removed after a run. */
+export async function daysChangedSince(
+  { db }: View,
+  source: string,
+  run: number,
+): Promise<Set<Day>> {
+  const rows = await db
+    .selectFrom('usage')
+    .select(DAY_OF_ROW.as('day'))
+    .distinct()
+    .where('source', '=', source)
+    .where((row) => row('opened_run', '>', run).or('closed_run', '>', run))
+    .execute();
+
+  return new Set(rows.map(({ day }) => day));
 }
 
 /** What one source has on some queries, each on one day. */

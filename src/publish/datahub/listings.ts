@@ -42,8 +42,9 @@ export function datahubListings(): Listing<EntityAspects>[] {
   return LISTINGS.map(([name, list, onlyFor]) => ({
     name,
 
-    async *read(sourceView, after) {
-      if (!onlyFor || platformOf(sourceView.source) === onlyFor) yield* list(sourceView, after);
+    async *read(sourceView, after, settled) {
+      if (!onlyFor || platformOf(sourceView.source) === onlyFor)
+        yield* list(sourceView, after, settled);
     },
   }));
 }

@@ -22,6 +22,8 @@ export interface Publication {
   holder: Holder;
   /** Everything is sent, whatever the ledger says. */
   isFull: boolean;
+  /** The `settingsDigest` that its attempts had. It is empty if they differed. */
+  settings?: string;
   startedAt: number;
   finishedAt: number | null;
   /** The listing and source that are being sent, and the cursor within them. */

@@ -82,7 +82,9 @@ export class PublicationTally {
     {
       advances,
       ...change
-    }: Partial<Pick<Publication, 'position' | 'waiting' | 'inFlight'>> & { advances: boolean },
+    }: Partial<Pick<Publication, 'position' | 'waiting' | 'inFlight' | 'settings'>> & {
+      advances: boolean;
+    },
     write: Write = async () => {},
   ): Promise<void> {
     this.#publication = await this.#db.transaction().execute(async (transaction) => {

@@ -15,8 +15,8 @@ const exported = () =>
     estateOf('c.s.a', 'c.s.b').event('c.s.a', 'c.s.b', { sql: "INSERT INTO c.s.b SELECT 'text'" }),
   );
 
-test('a run stages each file once, and a command beside it leaves those alone', async () => {
-  const project = exported();
+test('a run stages each file once for all its shards, and a command beside it leaves those alone', async () => {
+  const project = exported().useExport({}, { tables_per_shard: 1 });
   const seen = new Set();
   let beside;
 

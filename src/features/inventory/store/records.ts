@@ -169,6 +169,21 @@ export async function readRecords<Kind extends InventoryKind>(
   return groupBy(rows.map(toStored<Kind>), (record) => record.key);
 }
 
+/** Which of a source's tables have a record that a later run than this one stored. */
+export async function tablesStoredSince(
+  view: View,
+  source: string,
+  run: number,
+  keys: string[],
+): Promise<Set<string>> {
+  const newer = recordsOf(view, 'tables')
+    .select('key')
+    .where('source', '=', source)
+    .where('opened_run', '>', run);
+
+  return new Set((await whereIn(newer, 'key', keys)).map(({ key }) => key));
+}
+
 /** Each source's record of one object. */
 export async function readRecordsOf<Kind extends InventoryKind>(
   view: View,

@@ -44,7 +44,7 @@ export async function deriveEdges(step: Step, sources: Map<string, SourceRecord>
     filter: createFilter(each.filters),
   }));
 
-  await inShards(step, '', asPieces('edges', await rangesOfKeys(view)), async (range) =>
+  await inShards(step, '', asPieces('edges', await rangesOfKeys(step)), async (range) =>
     completePass(step, edgePass(view, range, withFilters, await unchangedEnds(view, basis))),
   );
 

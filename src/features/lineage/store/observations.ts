@@ -174,7 +174,8 @@ export async function* listPairs(
     .selectFrom('observation')
     .select([...COLUMNS, 'closed_run', 'by_path'])
     .where('from_node', '!=', '')
-    .where(sql<boolean>`coalesce(closed_run, ${run}) = ${run}`);
+    // With `=`, PostgreSQL would expect few rows to match, and scan the whole table for each page.
+    .where(sql<boolean>`coalesce(closed_run, ${run}) >= ${run}`);
   const inRange = range.before === undefined ? all : all.where('to_node', '<', range.before);
 
   for await (const { rows, last } of pagesOf(

@@ -16,10 +16,10 @@ export function outgoingListings(
   return datahubListings().map(({ name, read }) => ({
     name,
 
-    async *read(sourceView, after) {
+    async *read(sourceView, after, settled) {
       const forDatasets = incrementalAspects(sourceView.source);
 
-      for await (const page of read(sourceView, after)) {
+      for await (const page of read(sourceView, after, settled)) {
         const notes = [...(page.notes ?? [])];
 
         const items = page.items.map(({ key, body, essence = body }) => {

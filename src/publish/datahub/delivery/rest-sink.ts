@@ -3,6 +3,7 @@ import type { Change, Receipt, Sink, SinkParts } from '../../sink.js';
 import type { DataHubRestSettings } from '../config/sink.js';
 import { isViewQuery } from '../queries.js';
 import { datasetUrn } from '../urns.js';
+import { dayOfRecord } from '../usage/events.js';
 import { type DomainChange, safeDomainWrites, separateDomainChange } from './domains.js';
 import { holdsSql, planErasure, unreplacedUsageErasure } from './erasure.js';
 import { fitEntity } from './fit.js';
@@ -49,6 +50,7 @@ export function restSink(settings: DataHubRestSettings, parts: SinkParts): Sink<
     concurrency: settings.requestsAtOnce,
     isRetractable: (_listing, { isOwned, added }) => isOwned || added !== undefined,
     canReturn: (_listing, { urn, isOwned }) => isOwned || isViewQuery(urn),
+    dayOf: dayOfRecord,
     holdsSql: (_listing, record) => holdsSql(record),
     readBack: () => sample.readBack(patchOptions.dialect),
 

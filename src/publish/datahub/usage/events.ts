@@ -25,3 +25,7 @@ export function dayRecord(
 ): SinkRecord<EntityAspects> {
   return { key: `${urn} on ${day}`, body: { urn, type, aspects: {}, events, isOwned: false } };
 }
+
+export function dayOfRecord(key: string): Day | undefined {
+  return / on (\d{4}-\d\d-\d\d)$/.exec(key)?.[1];
+}

@@ -22,7 +22,7 @@ interface DailyQuery {
 }
 
 /** The statements of the query history, and how often each was run. */
-export const listHistoryQueries: Lister = async function* (sourceView, after) {
+export const listHistoryQueries: Lister = async function* (sourceView, after, settled) {
   const { source, view } = sourceView;
   if (source.reads.usage === undefined) return;
 
@@ -43,7 +43,9 @@ export const listHistoryQueries: Lister = async function* (sourceView, after) {
 
     const items = [...byUrn].flatMap(([urn, dailies]) => [
       recordOf(entityOf(sourceView, urn, dailies)),
-      ...dailies.flatMap((daily) => popularityOf(daily, audience) ?? []),
+      ...dailies
+        .filter(({ query }) => !settled?.days.has(query.day))
+        .flatMap((daily) => popularityOf(daily, audience) ?? []),
     ]);
 
     yield { items, cursor: fingerprints.slice(-1) };

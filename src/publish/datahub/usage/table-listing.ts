@@ -1,9 +1,10 @@
+import { tablesStoredSince } from '../../../features/inventory/store/records.js';
 import { readQueryDays, readUsageOf } from '../../../features/usage/store.js';
 import { groupBy } from '../../../model/collections.js';
 import type { TableName } from '../../../model/names.js';
 import { DAY_MS, type Day, daysFrom, startOfDay } from '../../../model/time.js';
 import type { Coverage, TableDay } from '../../../model/usage.js';
-import type { SinkRecord } from '../../sink.js';
+import { NOTHING_SETTLED, type SinkRecord } from '../../sink.js';
 import type { SourceView } from '../../source-view.js';
 import type { EntityAspects, Lister } from '../entity.js';
 import { rulesOf, tableUrn } from '../naming.js';
@@ -16,17 +17,28 @@ import { idleDay, operationEvents, readsEvent, type UsageContext } from './table
 const TABLES_PER_PAGE = 100;
 
 /** Who read and wrote each table on each day. */
-export const listTableUsage: Lister = async function* (sourceView, after) {
+export const listTableUsage: Lister = async function* (
+  sourceView,
+  after,
+  settled = NOTHING_SETTLED,
+) {
   const { source, view } = sourceView;
   const [{ content: coverage } = {}] = await readUsageOf(view, 'coverage', [source.id]);
   if (coverage === undefined) return;
 
   const rules = rulesOf(sourceView);
   const idleDays = source.datahub.marksIdleDays ? daysMostlyCovered(coverage) : [];
+  const unsettledIdleDays = idleDays.filter((day) => !settled.days.has(day));
 
   for await (const { items: tables, cursor } of sourceView.list('tables', after, TABLES_PER_PAGE)) {
     const keys = tables.map(({ key }) => key);
-    const rows = (await readUsageOf(view, 'table', keys)).filter((row) => row.source === source.id);
+    const changed = await tablesStoredSince(view, source.id, settled.run, keys);
+    const others = keys.filter((key) => !changed.has(key));
+
+    const rows = [
+      ...(await readUsageOf(view, 'table', changed)),
+      ...(await readUsageOf(view, 'table', others, [...settled.days])),
+    ].filter((row) => row.source === source.id);
 
     const byTable = groupBy(rows, ({ subject }) => subject);
     const active = rows.map(({ content }) => content);
@@ -36,7 +48,7 @@ export const listTableUsage: Lister = async function* (sourceView, after) {
       const urn = tableUrn({ name: name as TableName, stamp }, rules);
       const days = (byTable.get(key) ?? []).map(({ content }) => content);
 
-      return recordsOf(urn, days, idleDays, context);
+      return recordsOf(urn, days, changed.has(key) ? idleDays : unsettledIdleDays, context);
     });
 
     yield { items, cursor };
