@@ -4,7 +4,7 @@ import { codeOf } from '../model/errors.js';
 import { runCli } from './program.js';
 
 // By default V8 lets the heap grow to four times the live data, and streamed pages fill all of it.
-setFlagsFromString('--heap-growing-percent=30');
+setFlagsFromString('--heap-growing-percent=20');
 
 // A page's rows outlive one collection, from which V8 would conclude that all later rows last for long.
 setFlagsFromString('--no-allocation-site-pretenuring');

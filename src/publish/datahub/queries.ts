@@ -42,14 +42,9 @@ export function normalisedSql(sql: string): string {
   return NORMALISATIONS.reduce((text, [found, put]) => text.replace(found, put), sql);
 }
 
-/** A statement's days are listed one after another, and normalising is slow. */
-let last = { sql: '', normalised: '' };
-
 /** A statement that writes several tables is a query for each, and `target` is then that one's URN. */
 export function queryUrn(sql: string, target?: string): string {
-  if (last.sql !== sql) last = { sql, normalised: normalisedSql(sql) };
-
-  return `urn:li:query:${hash('sha256', last.normalised + (target ? ` -- ${target}` : ''))}`;
+  return `urn:li:query:${hash('sha256', normalisedSql(sql) + (target ? ` -- ${target}` : ''))}`;
 }
 
 export function viewQueryUrn(view: string): string {
