@@ -30,7 +30,7 @@ import {
   spoolPlanned,
   spoolWith,
 } from './spool-days.js';
-import { closeUsageExcept, putCoverage, readUsageOf } from './store.js';
+import { closeUsageExcept, putCoverage, readSummaries, readUsageOf } from './store.js';
 import { vanishedHistory } from './vanished-history.js';
 
 /** Counts who read and wrote each table on each day. An incomplete read keeps the earlier usage. */
@@ -217,11 +217,13 @@ function finishUsage(
     async finish(transaction) {
       if (isRead) {
         // The run's figures and warnings are those of the whole window.
-        const ofDays = (await readUsageOf(transaction, 'day', [source.id]))
-          .filter(({ content }) => [...keptDays, ...days].includes(content.day))
-          .flatMap(({ content }) => content.notes);
+        const summaries = [...kept, ...(await readSummaries(transaction, source.id, days))];
 
-        await step.note(transaction, source.id, ofDays);
+        await step.note(
+          transaction,
+          source.id,
+          summaries.flatMap(({ notes }) => notes),
+        );
 
         const notes = (await listNotes(transaction)).filter((note) => note.source === source.id);
 

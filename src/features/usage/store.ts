@@ -130,15 +130,32 @@ export async function daysChangedSince(
 }
 
 /** What one source has on some queries, each on one day. */
-export async function readQueryDays(
+export function readQueryDays(
   view: View,
   source: string,
   wanted: Pick<QueryDay, 'day' | 'query'>[],
 ): Promise<QueryDay[]> {
-  const keys = new Set(wanted.map(({ day, query }) => dayKey(day, 'query', query)));
-  const rows = await whereIn(visible(view, 'usage').select(['source', 'body']), 'key', keys);
+  return readOwn(
+    view,
+    source,
+    wanted.map(({ day, query }) => dayKey(day, 'query', query)),
+  );
+}
 
-  return rows.filter((row) => row.source === source).map(contentOf<QueryDay>);
+/** Goes by key, which leaves out the summaries that the source has taken over and not yet closed. */
+export function readSummaries(view: View, source: string, days: Day[]): Promise<DaySummary[]> {
+  return readOwn(
+    view,
+    source,
+    days.map((day) => dayKey(day, 'day', source)),
+  );
+}
+
+async function readOwn<Content>(view: View, source: string, keys: string[]): Promise<Content[]> {
+  const usage = visible(view, 'usage').select(['source', 'body']).orderBy('key');
+  const rows = await whereIn(usage, 'key', new Set(keys));
+
+  return rows.filter((row) => row.source === source).map(contentOf<Content>);
 }
 
 /** The fingerprint of every query, or the key of every table that was read, a page at a time. */
