@@ -23,22 +23,22 @@ interface Overlap {
 /** Aggregates pairs of duplicate tables into pairs of duplicate schemas. */
 export class SchemaTally {
   readonly #tables: Map<string, TableFacts[]>;
-  readonly #byName = new Map<string, { table: TableFacts; schema: string }>();
+  readonly #byName = new Map<string, TableFacts>();
   readonly #overlaps = new Map<string, Map<string, Overlap>>();
 
   constructor(tables: TableFacts[]) {
-    this.#tables = groupBy(tables, ({ name: { catalog, schema } }) =>
-      fullName({ catalog, schema }),
-    );
+    this.#tables = groupBy(tables, schemaOf);
 
-    for (const [schema, inSchema] of this.#tables) {
-      for (const table of inSchema) this.#byName.set(table.fullName, { table, schema });
-    }
+    for (const table of tables) this.#byName.set(table.fullName, table);
   }
 
   add(pairs: TablePairSummary[]): void {
     for (const [table_a, table_b, column_similarity] of pairs) {
-      const [one, other] = [this.#byName.get(table_a), this.#byName.get(table_b)];
+      const [one, other] = [table_a, table_b].map((name) => {
+        const table = this.#byName.get(name);
+
+        return table && { table, schema: schemaOf(table) };
+      });
       if (!one || !other || one.schema === other.schema) continue;
 
       const [a, b] = one.schema < other.schema ? [one, other] : [other, one];
@@ -77,6 +77,10 @@ export class SchemaTally {
       only_b: someNames(tablesB.filter((table) => !inB.has(table))),
     };
   }
+}
+
+function schemaOf({ name: { catalog, schema } }: TableFacts): string {
+  return fullName({ catalog, schema });
 }
 
 function someNames(tables: TableFacts[]): string[] {

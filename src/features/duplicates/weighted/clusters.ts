@@ -1,6 +1,7 @@
 import { groupBy } from '../../../model/collections.js';
 import type { DuplicatePair } from '../../../model/duplicates.js';
 import { titleCase } from '../naming/words.js';
+import type { Merits } from '../ranking.js';
 import { assignRoles } from '../roles/assign-roles.js';
 import { Families } from '../roles/families.js';
 import { findLikelyOriginals } from '../roles/likely-originals.js';
@@ -9,8 +10,8 @@ import { markPersonalSchemas } from '../roles/personal-schemas.js';
 import type { Estate } from '../roles/role.js';
 import { ShallowClones } from '../roles/shallow-clones.js';
 import { traceCopies } from '../roles/traced-copies.js';
-import { type Cluster, LARGEST_WHOLE_GROUP, reaches } from '../scorer.js';
-import type { LoadedTables } from '../table-facts.js';
+import { type Cluster, type Explanation, LARGEST_WHOLE_GROUP, reaches } from '../scorer.js';
+import type { LoadedTables, TableFacts } from '../table-facts.js';
 import { forEach, type YieldIfDue } from '../yielding.js';
 import { withoutNested } from './aliases.js';
 import { clusterClasses } from './average-linkage.js';
@@ -72,7 +73,7 @@ export async function formClusters(links: TableLink[], input: ClusteringInput): 
     const members = grouped.length > 1 ? withoutNested(grouped) : [];
 
     if (members.length > 1)
-      clusters.push(toCluster(members, linksByGroup.get(group) ?? [], estate));
+      clusters.push(new WeightedCluster(members, linksByGroup.get(group) ?? [], estate));
   });
 
   return clusters;
@@ -90,21 +91,42 @@ async function discounted(links: TableLink[], yieldIfDue: YieldIfDue): Promise<T
   return lowered.sort((x, y) => y.score - x.score || x.a.id - y.a.id || x.b.id - y.b.id);
 }
 
-function toCluster(members: IndexedTable[], links: TableLink[], estate: Estate): Cluster {
-  return {
-    members: members.map(({ table }) => table),
-    label: (gold) =>
-      titleCase(members.find(({ table }) => table === gold)?.parsed.subject.join(' ') ?? ''),
-    merits: () => meritsAmong(members, estate),
-    pairs: () => pairsOf(members, links, estate),
+/** A class, since closures for every cluster of a large estate would take hundreds of megabytes. */
+class WeightedCluster implements Cluster {
+  readonly #members: IndexedTable[];
+  readonly #links: TableLink[];
+  readonly #estate: Estate;
 
-    explain(bestFirst) {
-      const byTable = new Map(members.map((member) => [member.table, member]));
-      const ranked = bestFirst.flatMap((table) => byTable.get(table) ?? []);
+  constructor(members: IndexedTable[], links: TableLink[], estate: Estate) {
+    this.#members = members;
+    this.#links = links;
+    this.#estate = estate;
+  }
 
-      return assignRoles(ranked, estate);
-    },
-  };
+  get members(): TableFacts[] {
+    return this.#members.map(({ table }) => table);
+  }
+
+  label(gold: TableFacts): string {
+    const member = this.#members.find(({ table }) => table === gold);
+
+    return titleCase(member?.parsed.subject.join(' ') ?? '');
+  }
+
+  merits(): Merits[] {
+    return meritsAmong(this.#members, this.#estate);
+  }
+
+  pairs(): DuplicatePair[] {
+    return pairsOf(this.#members, this.#links, this.#estate);
+  }
+
+  explain(bestFirst: TableFacts[]): Explanation {
+    const byTable = new Map(this.#members.map((member) => [member.table, member]));
+    const ranked = bestFirst.flatMap((table) => byTable.get(table) ?? []);
+
+    return assignRoles(ranked, this.#estate);
+  }
 }
 
 function pairsOf(members: IndexedTable[], links: TableLink[], estate: Estate): DuplicatePair[] {

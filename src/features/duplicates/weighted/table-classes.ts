@@ -1,3 +1,4 @@
+import { isEqual } from 'es-toolkit/predicate';
 import { getOrCreate } from '../../../model/collections.js';
 import type { ColumnId } from '../column-pool.js';
 import type { ParsedName } from '../naming/name-parser.js';
@@ -72,6 +73,10 @@ export class TableClassifier {
     const indexed = { id, table, parsed, tableClass, columnSet, name, schemaWords };
 
     this.tables.push(indexed);
+
+    // Copies mostly have the very same columns, and one list does for them all.
+    const known = tableClass.members[0]?.table.columns;
+    if (known && isEqual(known, table.columns)) table.columns = known;
 
     // Most classes have one member, and V8 would reserve room for sixteen on the first `push`.
     if (tableClass.members.length === 0) tableClass.members = [indexed];
