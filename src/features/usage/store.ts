@@ -112,7 +112,7 @@ export async function readUsageOf<Of extends Kind>(
   return rows.map(({ body, ...row }) => ({ ...row, content: JSON.parse(body) as Contents[Of] }));
 }
 
-/** The days of which a source's rows were added, changed or removed after a run. */
+/** The days whose counts have changed after a run. A day's summary changes with any table that it names, so it is ignored. */
 export async function daysChangedSince(
   { db }: View,
   source: string,
@@ -123,6 +123,7 @@ export async function daysChangedSince(
     .select(DAY_OF_ROW.as('day'))
     .distinct()
     .where('source', '=', source)
+    .where('kind', 'in', ['table', 'query'])
     .where((row) => row('opened_run', '>', run).or('closed_run', '>', run))
     .execute();
 
