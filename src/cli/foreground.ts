@@ -22,7 +22,6 @@ import {
   type WorkflowRequest,
 } from '../temporal/runs.js';
 import { unlessDiskFills } from '../temporal/service.js';
-import { startWorker } from '../temporal/worker.js';
 import { interruptibly } from './interruption.js';
 import type { Invocation } from './invocation.js';
 import { showProgress } from './progress.js';
@@ -46,6 +45,9 @@ export function inForeground<Result>(
   config: Config,
   use: (session: ForegroundSession) => Promise<Result>,
 ): Promise<Result> {
+  // The worker's code takes as long to load as the server does to start, so both happen at once.
+  loadWorker().catch(() => {});
+
   return interruptibly((interrupted) =>
     withSession(cli, config, (session) => use({ ...session, cli, interrupted })),
   );
@@ -59,6 +61,7 @@ export async function runInThisProcess(
   const { cli, context, temporal, interrupted } = session;
   const taskQueue = privateQueue();
 
+  const { startWorker } = await loadWorker();
   const worker = await startWorker(
     temporal,
     context,
@@ -90,6 +93,10 @@ export async function runInThisProcess(
     // A worker stops only once the server has stored its results, which a full disk prevents.
     await unlessDiskFills(temporal, worker.stop()).catch(storageFailure);
   }
+}
+
+function loadWorker(): Promise<typeof import('../temporal/worker.js')> {
+  return import('../temporal/worker.js');
 }
 
 /** The terminal shows progress, so the worker logs to a file. */

@@ -129,16 +129,15 @@ export class DevServer {
     );
   }
 
+  /** All that it has accepted is in its database. If asked to stop, it would first wait a second for its own polls. */
   async stop(): Promise<void> {
-    for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
-      const record = this.running();
-      if (record === undefined) return;
+    const record = this.running();
+    if (record === undefined) return;
 
-      process.kill(record.pid, signal);
+    process.kill(record.pid, 'SIGKILL');
 
-      const deadline = Date.now() + STOP_TIMEOUT_MS;
-      while (isRunning(record.pid) && Date.now() < deadline) await sleep(POLL_INTERVAL_MS);
-    }
+    const deadline = Date.now() + STOP_TIMEOUT_MS;
+    while (isRunning(record.pid) && Date.now() < deadline) await sleep(POLL_INTERVAL_MS);
   }
 }
 
