@@ -1,7 +1,9 @@
+import { chunk } from 'es-toolkit/array';
 import { readSource } from '../../engine/source-records.js';
 import type { SourceRunState } from '../../engine/source-run-state.js';
 import { Spool } from '../../engine/spool.js';
 import type { Step } from '../../engine/step.js';
+import { getOrCreate } from '../../model/collections.js';
 import { admitsEveryCatalog, createFilter } from '../../model/filters.js';
 import type { StatementRuns, UsageSettings } from '../../model/usage.js';
 import { fingerprint } from '../../sql/mask.js';
@@ -45,6 +47,9 @@ interface ParsableStatement {
 }
 
 const MOST_REMEMBERED = 50_000;
+
+/** While the parser's thread has one statement, this one looks up the tables of another. */
+const STATEMENTS_AT_ONCE = 16;
 
 /** Works out which tables each statement touched. */
 export class Attributor {
@@ -114,31 +119,29 @@ async function parseOnce(
   const known = await memory.read(step.view, new Set(statements.map(({ key }) => key)));
   const learned = new Map<string, Effects>();
 
-  const parse = async (
-    runs: StatementRuns,
-    sql: string,
-    key: string,
-    ranAt?: number,
-  ): Promise<Effects> => {
-    const remembered = known.get(key) ?? learned.get(key);
-    if (remembered) return remembered;
+  const parsing = new Map<string, Promise<Effects>>();
 
-    const needsOnlyNames = hasLineage(runs) && !settings.includeColumns;
+  const parse = (runs: StatementRuns, sql: string, key: string, ranAt?: number): Promise<Effects> =>
+    getOrCreate(parsing, key, async () => {
+      const remembered = known.get(key);
+      if (remembered) return remembered;
 
-    const effects = await (needsOnlyNames ? parseNamedTables : parseEffects)(sql, {
-      catalog: defaultCatalog(reading),
-      instance: source.reads.filters.instance,
-      hiveCatalog,
-      touched: [...runs.reads, ...runs.writes],
-      skipsColumnsOfReads: !settings.includeColumns,
-      ranAt,
-      findTables: (tables) => readTables(step.view, tables),
+      const needsOnlyNames = hasLineage(runs) && !settings.includeColumns;
+
+      const effects = await (needsOnlyNames ? parseNamedTables : parseEffects)(sql, {
+        catalog: defaultCatalog(reading),
+        instance: source.reads.filters.instance,
+        hiveCatalog,
+        touched: [...runs.reads, ...runs.writes],
+        skipsColumnsOfReads: !settings.includeColumns,
+        ranAt,
+        findTables: (tables) => readTables(step.view, tables),
+      });
+
+      learned.set(key, effects);
+
+      return effects;
     });
-
-    learned.set(key, effects);
-
-    return effects;
-  };
 
   const effectsOf = async ({ runs, script, key }: ParsableStatement): Promise<Effects> => {
     if (script === null) return { ...NO_EFFECTS, gap: 'hidden' };
@@ -155,14 +158,19 @@ async function parseOnce(
     return { ...today, flows };
   };
 
+  const attribute = async (statement: ParsableStatement): Promise<Omit<Attributed, 'touched'>> => {
+    const { runs, print } = statement;
+    const effects = combine(runs, await effectsOf(statement));
+
+    await step.yieldIfDue();
+
+    return { runs, fingerprint: print, effects };
+  };
+
   const all: Omit<Attributed, 'touched'>[] = [];
 
-  for (const statement of statements) {
-    const { runs, print } = statement;
-
-    all.push({ runs, fingerprint: print, effects: combine(runs, await effectsOf(statement)) });
-    await step.yieldIfDue();
-  }
+  for (const batch of chunk(statements, STATEMENTS_AT_ONCE))
+    all.push(...(await Promise.all(batch.map(attribute))));
 
   if (learned.size > 0) await step.writePage((transaction) => memory.put(transaction, learned));
 
