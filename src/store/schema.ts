@@ -90,6 +90,7 @@ const VERSIONED = {
     citesStatements: true,
   }),
   impact_graph: table({ retention: 'latest' }),
+  precomputed: table({ retention: 'latest' }),
   usage: table<{
     source: string;
     kind: 'table' | 'query' | 'day' | 'coverage';

@@ -21,6 +21,7 @@ const VERSIONED = [
   'edge',
   'edge_activity',
   'impact_graph',
+  'precomputed',
   'alias',
   'duplicate_group',
 ];

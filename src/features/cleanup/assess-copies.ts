@@ -65,7 +65,7 @@ export async function assessCopies(view: View, settings: CleanupSettings): Promi
 
   return {
     copies: assessed.flat().sort((a, b) => dearestFirst(a.item, b.item)),
-    dead_ends: await reportDeadEnds(view, readers.verdicts),
+    dead_ends: await reportDeadEnds(view),
     sources: await withUncheckedHolds(view, readers.verdicts.sources),
   };
 }

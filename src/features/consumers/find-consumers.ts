@@ -5,28 +5,24 @@ import type { LineageNode } from '../../model/lineage.js';
 import type { View } from '../../store/schema.js';
 import { readSummaries } from '../inventory/store/tables.js';
 import { findNode } from '../lineage/find-node.js';
-import { type ActiveEdge, edgesMentioning } from '../lineage/store/edges.js';
+import { activitiesOf } from './consumer-index.js';
 import { byName, type ReportedConsumer, toReportedConsumer } from './consumer-report.js';
 import { readConsumerNames, searchConsumerNames } from './names.js';
 import { isPartialKey, PartialNames } from './partial-names.js';
-import { activitiesMentioning, type StoredActivity } from './store.js';
+import type { StoredActivity } from './store.js';
 import { combineUses, withWorkspaces } from './uses.js';
 
 /** A consumer, and all that it touches. */
 export interface FoundConsumer {
   consumer: ReportedConsumer;
-  /** The edges that it writes. */
-  edges: ActiveEdge[];
   uses: { node: LineageNode; use: Use }[];
 }
 
-/** Each id costs a scan of the store. */
 const MOST_IDS = 10;
 
 /** The consumers with this id, in any workspace and of any kind. */
 export async function findConsumers(view: View, id: string): Promise<FoundConsumer[]> {
-  const activities = await withWholeNames(view, await activitiesMentioning(view, id));
-  const edges = await edgesMentioning(view, id);
+  const activities = await withWholeNames(view, await activitiesOf(view, id));
   const nodes = await nodesOf(
     view,
     activities.map(({ node }) => node),
@@ -44,18 +40,10 @@ export async function findConsumers(view: View, id: string): Promise<FoundConsum
   const names = await readConsumerNames(view, uses);
 
   return [...groupBy(uses, consumerKey).values()]
-    .map((alike) => {
-      const consumer = toReportedConsumer(combineUses(alike), names);
-      const isOwn = (writer: Use): boolean =>
-        consumerKey({ ...writer, workspace: writer.workspace ?? consumer.workspace }) ===
-        consumerKey(consumer);
-
-      return {
-        consumer,
-        edges: edges.filter(({ writers }) => writers.some(isOwn)),
-        uses: alike.map(({ node, ...use }) => ({ node, use })),
-      };
-    })
+    .map((alike) => ({
+      consumer: toReportedConsumer(combineUses(alike), names),
+      uses: alike.map(({ node, ...use }) => ({ node, use })),
+    }))
     .sort((a, b) => byName(a.consumer, b.consumer));
 }
 

@@ -3,8 +3,7 @@ import { BILLED_DAYS } from '../../model/job-costs.js';
 import type { View } from '../../store/schema.js';
 import { counted } from '../../text/phrases.js';
 import { unreadFeatures } from '../inventory/unread-details.js';
-import { readDaysSeen } from '../usage/usage-visibility.js';
-import type { UseVerdicts } from '../usage/use-verdicts.js';
+import { readDaysSeen, type UsageVisibility } from '../usage/usage-visibility.js';
 import { FEWEST_DAYS_SEEN } from './find-dead-ends.js';
 
 const LOSSES = {
@@ -22,7 +21,7 @@ const LIST_PRICES = `Costs are those of the last ${BILLED_DAYS} days at list pri
 /** Why a job may be listed or priced wrongly, or why none could be. */
 export async function deadEndBlindSpots(
   view: View,
-  { sources }: UseVerdicts,
+  sources: UsageVisibility[],
   jobs: { monthly_cost: number | null }[],
 ): Promise<string[]> {
   const observed = sources.flatMap(({ source, window }) => (window ? source : []));

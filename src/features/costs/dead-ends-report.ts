@@ -1,15 +1,16 @@
 import { z } from 'zod';
-import { readMapTime } from '../../engine/increments.js';
+import type { Step } from '../../engine/step.js';
 import { consumerKey } from '../../model/consumers.js';
 import { isoTime } from '../../model/time.js';
+import { Precomputed } from '../../store/precomputed.js';
 import type { View } from '../../store/schema.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
 import { readConsumerNames } from '../consumers/names.js';
-import { UseVerdicts } from '../usage/use-verdicts.js';
+import { usageVisibility } from '../usage/usage-visibility.js';
 import { deadEndBlindSpots } from './blind-spots.js';
 import { explainDeadEnd } from './explain-dead-end.js';
 import { findDeadEnds } from './find-dead-ends.js';
-import type { JobActivity } from './job-activity.js';
+import type { JobActivities, JobActivity } from './job-activity.js';
 import { readJobCosts } from './job-costs.js';
 
 const DeadEnd = z
@@ -40,10 +41,22 @@ export const DeadEnds = z.object({
 
 export type DeadEnds = z.infer<typeof DeadEnds>;
 
+const DEAD_ENDS = new Precomputed<DeadEnd[]>('dead ends');
+
 /** The jobs and pipelines that still run, and write only what nobody reads. */
-export async function reportDeadEnds(view: View, opened?: UseVerdicts): Promise<DeadEnds> {
-  const verdicts = opened ?? (await UseVerdicts.open(view));
-  const found = await findDeadEnds(view, verdicts, await readMapTime(view));
+export async function reportDeadEnds(view: View): Promise<DeadEnds> {
+  const jobs = (await DEAD_ENDS.read(view)) ?? [];
+
+  return { jobs, blind_spots: await deadEndBlindSpots(view, await usageVisibility(view), jobs) };
+}
+
+export function putDeadEnds(transaction: View, jobs: DeadEnd[]): Promise<void> {
+  return DEAD_ENDS.put(transaction, jobs);
+}
+
+export async function describeDeadEnds(step: Step, activities: JobActivities): Promise<DeadEnd[]> {
+  const { view } = step;
+  const found = await findDeadEnds(step, activities);
 
   const names = await readConsumerNames(
     view,
@@ -77,10 +90,7 @@ export async function reportDeadEnds(view: View, opened?: UseVerdicts): Promise<
     };
   });
 
-  return {
-    jobs: jobs.sort(dearestFirst),
-    blind_spots: await deadEndBlindSpots(view, verdicts, jobs),
-  };
+  return jobs.sort(dearestFirst);
 }
 
 function dearestFirst(a: DeadEnd, b: DeadEnd): number {

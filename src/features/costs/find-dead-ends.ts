@@ -1,4 +1,6 @@
 import { chunk } from 'es-toolkit/array';
+import { readMapTime } from '../../engine/increments.js';
+import type { Step } from '../../engine/step.js';
 import { appendTo, groupBy, largest } from '../../model/collections.js';
 import { dayNumber, startOfFirstDay } from '../../model/day-sets.js';
 import { POINTER_TYPES } from '../../model/inventory.js';
@@ -6,11 +8,10 @@ import { nodeKey } from '../../model/lineage.js';
 import { fullName } from '../../model/names.js';
 import { DAY_MS } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
-import { takeTurn } from '../../store/take-turn.js';
 import { readTables } from '../inventory/store/tables.js';
 import { type ActiveEdge, activeEdgesAround } from '../lineage/store/edges.js';
-import type { UseVerdict, UseVerdicts } from '../usage/use-verdicts.js';
-import { type JobActivities, type JobActivity, readJobActivities } from './job-activity.js';
+import { type UseVerdict, UseVerdicts } from '../usage/use-verdicts.js';
+import type { JobActivities, JobActivity } from './job-activity.js';
 import { findNeededElsewhere } from './needed-elsewhere.js';
 
 /** A table that is read by nothing, or only by jobs in order to write other tables. */
@@ -50,12 +51,10 @@ const KEYS_PER_READ = 500;
  * makes the tables that they read needed too. So a job that reads its own staging table, or a ring
  * of jobs that only feed each other, stays a suspect.
  */
-export async function findDeadEnds(
-  view: View,
-  verdicts: UseVerdicts,
-  now: number,
-): Promise<DeadEndJob[]> {
-  const activities = await readJobActivities(view);
+export async function findDeadEnds(step: Step, activities: JobActivities): Promise<DeadEndJob[]> {
+  const { view } = step;
+  const [verdicts, now] = [await UseVerdicts.open(view), await readMapTime(view)];
+
   const suspects = new Set(
     activities.jobs.filter((job) => stillRuns(job, now) && readsOnlyToWrite(job)),
   );
@@ -78,7 +77,7 @@ export async function findDeadEnds(
     for (const [key, table] of await readUnneeded(keys, { view, verdicts, activities, now }))
       tables.set(key, table);
     for (const key of keys) if (!tables.has(key)) clearWritersOf(key);
-    await takeTurn();
+    await step.yieldIfDue();
   }
 
   const readBy = new Map<JobActivity, string[]>();

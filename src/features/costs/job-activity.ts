@@ -2,9 +2,7 @@ import { getOrCreate, groupBy } from '../../model/collections.js';
 import { type Consumer, consumerKey, isScheduled, type Use } from '../../model/consumers.js';
 import { daysIn } from '../../model/day-sets.js';
 import { enclosingLocations, normaliseLocation } from '../../model/locations.js';
-import type { View } from '../../store/schema.js';
-import { takeTurn } from '../../store/take-turn.js';
-import { listActivities } from '../consumers/store.js';
+import type { StoredActivity } from '../consumers/store.js';
 
 /** All that one job or pipeline was seen to do. A node is a table's key or a path. */
 export interface JobActivity extends Consumer {
@@ -25,35 +23,32 @@ export interface JobActivities {
   isReadByPath(folder: string): boolean;
 }
 
-/** Turns what is stored by table into what each job does, in one pass over it all. */
-export async function readJobActivities(view: View): Promise<JobActivities> {
-  const byKey = new Map<string, JobActivity>();
-  const foldersRead = new Set<string>();
+/** Turns what is stored by table into what each job does. */
+export class JobTally {
+  readonly #byKey = new Map<string, JobActivity>();
+  readonly #foldersRead = new Set<string>();
 
-  for await (const activities of listActivities(view)) {
-    for (const { node, target, uses } of activities) {
-      for (const use of uses.filter(isScheduled))
-        record(
-          getOrCreate(byKey, consumerKey(use), () => noActivity(use)),
-          node,
-          use,
-        );
+  add({ node, target, uses }: StoredActivity): void {
+    for (const use of uses.filter(isScheduled)) {
+      const job = getOrCreate(this.#byKey, consumerKey(use), () => noActivity(use));
 
-      if ('path' in target && uses.some(({ role }) => role !== 'write'))
-        for (const folder of enclosingLocations(normaliseLocation(target.path)))
-          foldersRead.add(folder);
+      record(job, node, use);
     }
 
-    await takeTurn();
+    if ('path' in target && uses.some(({ role }) => role !== 'write'))
+      for (const folder of enclosingLocations(normaliseLocation(target.path)))
+        this.#foldersRead.add(folder);
   }
 
-  placeInWorkspaces(byKey);
+  finish(): JobActivities {
+    placeInWorkspaces(this.#byKey);
 
-  return {
-    jobs: [...new Set(byKey.values())],
-    jobOf: (consumer) => byKey.get(consumerKey(consumer)),
-    isReadByPath: (folder) => foldersRead.has(normaliseLocation(folder)),
-  };
+    return {
+      jobs: [...new Set(this.#byKey.values())],
+      jobOf: (consumer) => this.#byKey.get(consumerKey(consumer)),
+      isReadByPath: (folder) => this.#foldersRead.has(normaliseLocation(folder)),
+    };
+  }
 }
 
 function noActivity({ kind, id, workspace }: Consumer): JobActivity {

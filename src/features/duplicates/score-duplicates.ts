@@ -7,6 +7,7 @@ import type { DuplicateGroup, SchemaPair } from '../../model/duplicates.js';
 import { closeUnseen } from '../../store/versions.js';
 import { outcomesPass } from '../decisions/note-outcomes.js';
 import { rangesOfKeys } from '../inventory/key-ranges.js';
+import { storeUnreadTables } from '../usage/unread-tables.js';
 import type { DuplicateSearch, Share } from './find-duplicates.js';
 import { GroupIds } from './group-ids.js';
 import { SchemaTally, type TablePairSummary } from './schema-pairs.js';
@@ -37,6 +38,7 @@ export async function scoreDuplicates(step: Step): Promise<void> {
     await completePass(step, groupPass(step, search));
     await completePass(step, schemaPass(step, search));
     await completePass(step, outcomesPass(step, search.tables));
+    await storeUnreadTables(step, search.tables);
   });
 
   releaseSearch(step.context);

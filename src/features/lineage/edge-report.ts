@@ -1,7 +1,7 @@
 import { uniqBy } from 'es-toolkit/array';
 import { z } from 'zod';
 import { collect, groupBy } from '../../model/collections.js';
-import { Certainty, isNamed, type Use } from '../../model/consumers.js';
+import { Certainty, type Consumer, consumerKey, isNamed, type Use } from '../../model/consumers.js';
 import { isOneDay } from '../../model/day-sets.js';
 import { ColumnPair, EdgeKind, EdgeOrigin, LineageNode, nodeKey } from '../../model/lineage.js';
 import { isoTime } from '../../model/time.js';
@@ -15,6 +15,7 @@ import {
   type ActiveEdge,
   type Direction,
   edgeKey,
+  edgesMentioning,
   listEdges,
   type StoredEdge,
   withSql,
@@ -91,7 +92,7 @@ export async function reportColumnPath(
 /** What a consumer reads and writes, which is its first hop, and the edges within more hops of that. */
 export async function reportConsumerEdges(
   view: View,
-  { edges, uses }: FoundConsumer,
+  { consumer, uses }: FoundConsumer,
   { directions, depth = 1 }: Reach,
 ): Promise<EdgeEntry[]> {
   const directionOf = ({ use }: Touch): Direction =>
@@ -110,6 +111,7 @@ export async function reportConsumerEdges(
     touches.filter((touch) => directionOf(touch) === direction).map(({ node }) => nodeKey(node));
 
   const starts = { upstream: nodesTo('upstream'), downstream: nodesTo('downstream') };
+  const edges = await edgesWrittenBy(view, consumer);
   const further = await edgesFrom(view, starts, { directions, depth: depth - 1 });
 
   return toEntries(view, await withSql(view, sorted([...edges, ...further])), touches);
@@ -117,6 +119,14 @@ export async function reportConsumerEdges(
 
 export function consumerNodeName({ kind, id }: Pick<Use, 'kind' | 'id'>): string {
   return `${kind}:${id}`;
+}
+
+async function edgesWrittenBy(view: View, consumer: Consumer): Promise<ActiveEdge[]> {
+  const isOwn = (writer: Consumer): boolean =>
+    consumerKey({ ...writer, workspace: writer.workspace ?? consumer.workspace }) ===
+    consumerKey(consumer);
+
+  return (await edgesMentioning(view, consumer.id)).filter(({ writers }) => writers.some(isOwn));
 }
 
 async function edgesFrom(

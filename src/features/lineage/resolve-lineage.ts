@@ -5,6 +5,7 @@ import type { View } from '../../store/schema.js';
 import { closeUnseen } from '../../store/versions.js';
 import { storeImpactGraph } from '../impact/graph/build.js';
 import { outlivedPass } from '../origins/store.js';
+import { summariseActivities } from './passes/activities.js';
 import { linkedAliasPass, loadLinkedNames, locationPass } from './passes/aliases.js';
 import { jobEdgesPass, linkEdgesPass } from './passes/declared-edges.js';
 import { deriveEdges } from './passes/edges.js';
@@ -38,6 +39,7 @@ export async function resolveLineage(step: Step): Promise<void> {
   });
 
   await storeImpactGraph(step);
+  await summariseActivities(step);
 }
 
 async function closeWhatWasNotDerived(transaction: View): Promise<void> {

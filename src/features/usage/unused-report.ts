@@ -7,7 +7,8 @@ import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { priceOfBytes, storageCost } from '../costs/storage-cost.js';
 import { readSizes } from '../inventory/sizes.js';
-import { listTables, readTables } from '../inventory/store/tables.js';
+import { readTables } from '../inventory/store/tables.js';
+import { tablesThatMayBeUnread } from './unread-tables.js';
 import { UsageVisibility } from './usage-visibility.js';
 import { UseVerdicts } from './use-verdicts.js';
 
@@ -52,37 +53,30 @@ export async function reportUnused(view: View, settings: CleanupSettings): Promi
   const verdicts = await UseVerdicts.open(view);
   const tables: UnusedTable[] = [];
 
-  for await (const page of listTables(view)) {
-    for (const keys of chunk(
-      page.map(({ key }) => key),
-      KEYS_PER_READ,
-    )) {
-      const details = await readTables(view, keys);
-      const sizes = await readSizes(view, details);
+  for (const keys of chunk(await tablesThatMayBeUnread(view), KEYS_PER_READ)) {
+    const details = await readTables(view, keys);
+    const sizes = await readSizes(view, details);
 
-      for (const { key, table, verdict, why, use, lastReadOrCopied } of await verdicts.on(
-        details,
-      )) {
-        if (verdict === 'in use') continue;
+    for (const { key, table, verdict, why, use, lastReadOrCopied } of await verdicts.on(details)) {
+      if (verdict === 'in use') continue;
 
-        const bytes = sizes.get(key) ?? null;
+      const bytes = sizes.get(key) ?? null;
 
-        tables.push({
-          full_name: fullName(table.name),
-          table_type: table.type,
-          usage: verdict,
-          why,
-          owner: table.owner,
-          created_at: isoTime(table.createdAt),
-          last_read: isoTime(lastReadOrCopied),
-          last_write: isoTime(use.lastWrite),
-          bytes,
-          ...storageCost(table, bytes, settings),
-        });
-      }
-
-      await takeTurn();
+      tables.push({
+        full_name: fullName(table.name),
+        table_type: table.type,
+        usage: verdict,
+        why,
+        owner: table.owner,
+        created_at: isoTime(table.createdAt),
+        last_read: isoTime(lastReadOrCopied),
+        last_write: isoTime(use.lastWrite),
+        bytes,
+        ...storageCost(table, bytes, settings),
+      });
     }
+
+    await takeTurn();
   }
 
   tables.sort((a, b) => rankOf(b) - rankOf(a));

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { groupBy } from '../../../model/collections.js';
+import { collect, groupBy } from '../../../model/collections.js';
 import { POINTER_TYPES, type Table, UNKNOWN_TABLE_TYPE } from '../../../model/inventory.js';
 import { searchable } from '../../../model/names.js';
 import { pagesOf, whereIn } from '../../../store/batches.js';
@@ -113,6 +113,13 @@ export async function* listTables(
 
     yield [...(await readSummaries(view, matching)).values()];
   }
+}
+
+export async function listTableKeys(view: View): Promise<string[]> {
+  const tables = recordsOf(view, 'tables').select('key').distinct();
+  const pages = await collect(pagesOf(tables, { key: '' }, PAGE_SIZE));
+
+  return pages.flatMap(({ rows }) => rows.map(({ key }) => key));
 }
 
 /** How many foreign tables and resource links have no columns, from any report. */

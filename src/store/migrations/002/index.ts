@@ -2,7 +2,7 @@ import type { StoreDialect } from '../../dialect.js';
 import type { Db } from '../../schema.js';
 import { addDecisions } from './add-decisions.js';
 import { addEvidence } from './add-evidence.js';
-import { addImpactGraph } from './add-impact-graph.js';
+import { addPrecomputed } from './add-precomputed.js';
 import { addVerification } from './add-verification.js';
 import { indexObservations } from './index-observations.js';
 import { maskStoredText } from './mask-stored-text.js';
@@ -20,7 +20,7 @@ const CHANGES: Array<(db: Format1, dialect: StoreDialect) => Promise<void>> = [
   maskStoredText,
   restartLineage,
   nameConsumers,
-  addImpactGraph,
+  addPrecomputed,
   addEvidence,
   addDecisions,
   addVerification,
