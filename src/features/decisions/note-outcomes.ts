@@ -9,7 +9,8 @@ import type { DecisionOutcome, InventoryRecord } from '../../model/inventory.js'
 import type { View } from '../../store/schema.js';
 import { closeUnseen } from '../../store/versions.js';
 import { UseReader } from '../consumers/use-reader.js';
-import { DERIVED, inventoryOf, putRecords, readOwnRecords } from '../inventory/store/records.js';
+import { inventoryOf, putRecords } from '../inventory/store/put-records.js';
+import { DERIVED, readOwnRecords } from '../inventory/store/records.js';
 import { readTables } from '../inventory/store/tables.js';
 import { columnsDigest, listDecisions, type StoredDecision } from './store.js';
 

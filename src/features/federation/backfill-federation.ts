@@ -10,12 +10,11 @@ import { withCompanions } from '../../sources/source.js';
 import type { View } from '../../store/schema.js';
 import { closeUnseen } from '../../store/versions.js';
 import { columnsUnknown } from '../inventory/admission.js';
+import { inventoryOf, putRecords } from '../inventory/store/put-records.js';
 import {
   DERIVED,
-  inventoryOf,
   isDerived,
   listRecords,
-  putRecords,
   readRecords,
   type StoredRecord,
 } from '../inventory/store/records.js';

@@ -8,11 +8,10 @@ import { type Note, warning } from '../../model/notes.js';
 import type { Cursor, Page } from '../../model/reads.js';
 import type { View } from '../../store/schema.js';
 import { closeUnseen } from '../../store/versions.js';
+import { inventoryOf, putRecords } from '../inventory/store/put-records.js';
 import {
   DERIVED,
-  inventoryOf,
   listRecords,
-  putRecords,
   readAllRecords,
   readOwnRecords,
   type StoredRecord,

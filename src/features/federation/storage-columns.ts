@@ -3,7 +3,8 @@ import type { Step } from '../../engine/step.js';
 import type { InventoryRecord } from '../../model/inventory.js';
 import type { Source } from '../../sources/source.js';
 import { closeUnseen } from '../../store/versions.js';
-import { inventoryOf, listOwnTables, putRecords } from '../inventory/store/records.js';
+import { inventoryOf, putRecords } from '../inventory/store/put-records.js';
+import { listOwnTables } from '../inventory/store/records.js';
 import type { CataloguedColumns } from './catalogued-columns.js';
 
 const TABLES_PER_PAGE = 100;

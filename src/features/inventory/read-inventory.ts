@@ -15,7 +15,8 @@ import { earlierRecords } from './earlier-records.js';
 import { noteFaults } from './faulty-records.js';
 import { noteMissedSchema } from './reconcile/schemas.js';
 import { inventoryShard, listingTasks, shardTasks } from './shards.js';
-import { listOwnTables, putRecords } from './store/records.js';
+import { putRecords } from './store/put-records.js';
+import { listOwnTables } from './store/records.js';
 import { withSqlKept } from './view-text-policy.js';
 
 /** Pages are small, because the reads that use them make a request for each table. */

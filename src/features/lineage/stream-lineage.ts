@@ -18,7 +18,7 @@ import { closeUnseen, undo } from '../../store/versions.js';
 import { readAuditLog } from '../consumers/read-audit-log.js';
 import { rangesOfNames } from '../inventory/key-ranges.js';
 import { inventoryPass, loadIfListed } from '../inventory/read-inventory.js';
-import { inventoryOf } from '../inventory/store/records.js';
+import { inventoryOf } from '../inventory/store/put-records.js';
 import { findOrigins } from '../origins/find-origins.js';
 import { apiReporterOf, LINEAGE_DENIED, LINEAGE_FAILED } from './api/ask-lineage.js';
 import { sweepPass } from './api/sweep-lineage.js';

@@ -6,9 +6,9 @@ import type { LaterWrite, TableOrigin } from '../../model/origins.js';
 import { whereIn } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { closeVersions } from '../../store/versions.js';
+import { putRecords } from '../inventory/store/put-records.js';
 import {
   listRecords,
-  putRecords,
   readOwnRecords,
   readRecords,
   recordsOf,

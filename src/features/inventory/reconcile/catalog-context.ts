@@ -2,7 +2,7 @@ import type { SourceRunState } from '../../../engine/source-run-state.js';
 import type { InventoryKind } from '../../../model/inventory.js';
 import type { View } from '../../../store/schema.js';
 import { keepAsBefore } from '../../../store/versions.js';
-import { inventoryOf } from '../store/records.js';
+import { inventoryOf } from '../store/put-records.js';
 
 /** One catalog of one source, in the transaction that reconciles it. */
 export interface CatalogContext {

@@ -10,7 +10,8 @@ import type { View } from '../../../store/schema.js';
 import { closeAll, closeUnseen, undo } from '../../../store/versions.js';
 import { grantVisibility } from '../../access/grant-visibility.js';
 import { listingProblem } from '../read-inventory.js';
-import { inventoryOf, readAllRecords } from '../store/records.js';
+import { inventoryOf } from '../store/put-records.js';
+import { readAllRecords } from '../store/records.js';
 import { kindsOf } from './catalog.js';
 import { sharedIdOf } from './shared-id.js';
 

@@ -1,7 +1,8 @@
 import { before } from '../../../engine/runs.js';
 import type { GlueJob, JobNode } from '../../../model/jobs.js';
 import { keyOf } from '../../../model/names.js';
-import { putRecords, readOwnRecords, readParts } from '../store/records.js';
+import { putRecords } from '../store/put-records.js';
+import { readOwnRecords, readParts } from '../store/records.js';
 import { type CatalogContext, keepEarlier } from './catalog-context.js';
 
 /** A job node whose connection could not be read gets the tables that it had in the last run. */

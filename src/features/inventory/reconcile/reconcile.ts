@@ -16,7 +16,7 @@ import { undo, undoRun } from '../../../store/versions.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import { listingProblem } from '../read-inventory.js';
 import { readCatalogListing, readListedDatabases } from '../store/listings.js';
-import { inventoryOf } from '../store/records.js';
+import { inventoryOf } from '../store/put-records.js';
 import { type ExpectedCatalog, reconcileCatalog } from './catalog.js';
 import { reconcileFeatures } from './features.js';
 import { holdBackWithCatalogs } from './hold-back-together.js';

@@ -5,7 +5,8 @@ import { keyOf } from '../../../model/names.js';
 import type { View } from '../../../store/schema.js';
 import { seenIds } from '../../../store/versions.js';
 import { visible, visibleAt } from '../../../store/visible.js';
-import { inventoryOf, readRecords, type StoredRecord } from './records.js';
+import { inventoryOf } from './put-records.js';
+import { readRecords, type StoredRecord } from './records.js';
 
 // Compares what a source has listed in this run with what it listed in earlier runs.
 

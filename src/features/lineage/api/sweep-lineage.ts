@@ -11,12 +11,8 @@ import type { Page } from '../../../model/reads.js';
 import { isoTime } from '../../../model/time.js';
 import { closeAll } from '../../../store/versions.js';
 import { counted, formatCount } from '../../../text/phrases.js';
-import {
-  inventoryOf,
-  listOwnTables,
-  putRecords,
-  readRecordsOf,
-} from '../../inventory/store/records.js';
+import { inventoryOf, putRecords } from '../../inventory/store/put-records.js';
+import { listOwnTables, readRecordsOf } from '../../inventory/store/records.js';
 import {
   addApiReports,
   askLineage,

@@ -11,12 +11,8 @@ import { countedWarning, type Note } from '../../../model/notes.js';
 import { failureNote } from '../../../sql/failures.js';
 import { closeUnseen } from '../../../store/versions.js';
 import { digest } from '../../../text/digest.js';
-import {
-  inventoryOf,
-  listOwnTables,
-  putRecords,
-  readOwnRecords,
-} from '../../inventory/store/records.js';
+import { inventoryOf, putRecords } from '../../inventory/store/put-records.js';
+import { listOwnTables, readOwnRecords } from '../../inventory/store/records.js';
 import { readTables } from '../../inventory/store/tables.js';
 import { unstoredViewTexts } from '../../inventory/view-text-policy.js';
 import { declaredEdge } from '../declared.js';
