@@ -20,7 +20,12 @@ export type { Sample, TablePage } from '../features/inventory/table-page-report.
 export type { ConsumerGraph } from '../features/lineage/consumer-graph-report.js';
 export type { GraphNode } from '../features/lineage/graph-nodes.js';
 export type { GraphReader } from '../features/lineage/graph-readers.js';
-export type { GraphEdge, Neighbours, NodeDetails } from '../features/lineage/graph-report.js';
+export type {
+  GraphEdge,
+  Neighbours,
+  NodeDetails,
+  Trace,
+} from '../features/lineage/graph-report.js';
 export type { Overview } from '../features/runs/overview-report.js';
 export type { StepProgress } from '../features/runs/progress-report.js';
 export type { RunEntry, RunPage } from '../features/runs/run-report.js';

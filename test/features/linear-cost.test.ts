@@ -1,12 +1,16 @@
-import { expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { textTable } from '../../src/cli/output/text-table.js';
 import { committedView } from '../../src/engine/runs.js';
 import * as assessment from '../../src/features/cleanup/assess-copies.js';
 import { planCleanup } from '../../src/features/cleanup/cleanup-report.js';
+import { findConsumers } from '../../src/features/consumers/find-consumers.js';
+import { reportDeadEnds } from '../../src/features/costs/dead-ends-report.js';
+import { shortestPath } from '../../src/features/lineage/shortest-path.js';
 import { reportUnused } from '../../src/features/usage/unused-report.js';
 import { oneLine } from '../../src/text/printable.js';
 import { ORDERS, ordersIn } from '../support/duplicates.js';
 import { COLUMNS, estateOf, inLetters, numbered } from '../support/estates.js';
+import { forFile } from '../support/lifetime.js';
 import { seeded } from '../support/project.js';
 import { serveWeb } from '../support/web.js';
 
@@ -58,6 +62,52 @@ test('copies inside a folder that many tables share cost a few rows each', async
   expect(result.copies).toHaveLength(99);
   expect(result.copies[0].shares_storage_with).toEqual(numbered('c.s.t', 50));
   expect(rows).toBeLessThan(20 * 200);
+});
+
+describe('in an estate whose tables are nearly all in use', () => {
+  const harvested = forFile(() => {
+    const estate = estateOf('c.s.idle');
+
+    for (const name of numbered('c.s.t', 300))
+      estate.table(name, COLUMNS).event(name, null, { by: ['DASHBOARD', name] });
+
+    return seeded(estate);
+  });
+
+  const reports = async (view) => ({
+    unused: await reportUnused(view, harvested.project.config().cleanup),
+    deadEnds: await reportDeadEnds(view),
+    consumers: await findConsumers(view, numbered('c.s.t', 300)[7]),
+  });
+
+  test('reports read only what they are about, and say the same with nothing precomputed', async () => {
+    const { project } = harvested;
+    const { result, rows } = await counted(project, reports);
+
+    expect(result.unused.tables.map(({ full_name }) => full_name)).toEqual(['c.s.idle']);
+    expect(result.consumers.map(({ uses }) => uses.length)).toEqual([1]);
+    expect(rows).toBeLessThan(300);
+
+    await (await project.store()).db.deleteFrom('precomputed').execute();
+    expect((await counted(project, reports)).result).toEqual(result);
+  });
+});
+
+test('a path between two tables is a shortest one, and is found without walking all around them', async () => {
+  const estate = estateOf('c.s.a', 'c.s.b', 'c.s.hub', 'c.s.x', 'c.s.y', 'c.s.z');
+  const flows = ['a x', 'x y', 'y z', 'z b', 'a hub', 'hub z', 'z y'];
+
+  for (const flow of flows) estate.event(...flow.split(' ').map((name) => `c.s.${name}`));
+  for (const name of numbered('c.s.t', 300)) estate.table(name, COLUMNS).event(name, 'c.s.a');
+
+  const { project } = await seeded(estate);
+  const { result, rows } = await counted(project, (view) => shortestPath(view, 'c.s.a', 'c.s.b'));
+
+  expect(result).toEqual(['c.s.a', 'c.s.hub', 'c.s.z', 'c.s.b']);
+  expect(rows).toBeLessThan(20);
+  expect(
+    (await counted(project, (view) => shortestPath(view, 'c.s.b', 'c.s.a'))).result,
+  ).toBeUndefined();
 });
 
 test('millions of spaces are put on one line', () => {

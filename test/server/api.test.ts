@@ -292,6 +292,19 @@ describe('lineage', () => {
     });
   });
 
+  test('a trace takes no further hop once it has enough edges, and says so', async () => {
+    const trace = (enough) =>
+      web.get(`/lineage/trace?name=c.s.b&column=NOTE&enough_edges=${enough}`);
+    const [short, whole] = [await trace(1), await trace(3)];
+
+    expect(short.edges.map(({ source }) => source.name).sort()).toEqual([
+      'c.bronze.a',
+      'c.s.b',
+      'c.s.c',
+    ]);
+    expect([short.is_truncated, whole.is_truncated, whole.edges.length]).toEqual([true, false, 4]);
+  });
+
   test('traces a column both ways, and once round a cycle', async () => {
     const { edges } = await web.get('/lineage/trace?name=c.s.b&column=NOTE');
 

@@ -61,7 +61,7 @@ export const Trace = z.object({
     .array(GraphEdge)
     .describe("Each has only the mappings on the column's path. A sure one with none is a filter."),
   readers: z.array(GraphReader),
-  is_truncated: z.boolean().describe('Always false.'),
+  is_truncated: z.boolean().describe('It was stopped by `enough_edges`, and may go further.'),
 });
 
 export type Trace = z.infer<typeof Trace>;
@@ -121,13 +121,21 @@ export async function reportNeighbours(
 }
 
 /** Follows a column up to where it comes from and down to where it goes, nearest edges first. */
-export async function reportTrace(view: View, { node }: FoundNode, column: string): Promise<Trace> {
-  const { edges, readers } = await traceColumn(view, node, column, { directions: DIRECTIONS });
+export async function reportTrace(
+  view: View,
+  { node }: FoundNode,
+  column: string,
+  enoughEdges?: number,
+): Promise<Trace> {
+  const { edges, readers, isTruncated } = await traceColumn(view, node, column, {
+    directions: DIRECTIONS,
+    enoughEdges,
+  });
 
   return {
     edges: await toGraphEdges(view, await withSql(view, edges)),
     readers: await toGraphReaders(view, readers),
-    is_truncated: false,
+    is_truncated: isTruncated,
   };
 }
 

@@ -32,13 +32,20 @@ interface Position extends GraphPosition {
   step?: FlowStep<Position>;
 }
 
+interface TraceLimits {
+  directions: Direction[];
+  depth?: number | undefined;
+  /** No further hop is taken in a direction that has given this many edges. */
+  enoughEdges?: number | undefined;
+}
+
 /** Follows a column to where it comes from and where it goes, nearest first. */
 export async function traceColumn(
   view: View,
   node: LineageNode,
   column: string,
-  { directions, depth }: { directions: Direction[]; depth?: number | undefined },
-): Promise<{ edges: TracedEdge[]; readers: TracedReader[] }> {
+  { directions, depth, enoughEdges = Number.POSITIVE_INFINITY }: TraceLimits,
+): Promise<{ edges: TracedEdge[]; readers: TracedReader[]; isTruncated: boolean }> {
   const start: Position = {
     node: nodeKey(node),
     column: column.toLowerCase(),
@@ -47,8 +54,10 @@ export async function traceColumn(
   };
   const found: { step: FlowStep<Position>; certainty: Certainty; direction: Direction }[] = [];
   const below = directions.includes('downstream') ? [start] : [];
+  let isTruncated = false;
 
   for (const direction of directions.toSorted()) {
+    const foundBefore = found.length;
     const flows = followFlows<Position>(view, direction);
     const follow = async (frontier: Position[]): Promise<Position[]> =>
       (await flows(frontier.filter(({ isLast }) => !isLast))).flatMap((step) =>
@@ -59,6 +68,11 @@ export async function traceColumn(
       for (const { step, variant } of steps)
         if (step) found.push({ step, certainty: variant, direction });
       for (const each of arrivals) if (direction === 'downstream' && !each.isLast) below.push(each);
+
+      if (found.length - foundBefore >= enoughEdges && arrivals.some(({ isLast }) => !isLast)) {
+        isTruncated = true;
+        break;
+      }
     }
   }
 
@@ -78,7 +92,7 @@ export async function traceColumn(
       : [];
   });
 
-  return { edges, readers: await readersAt(view, below) };
+  return { edges, readers: await readersAt(view, below), isTruncated };
 }
 
 /** No values pass a filter, and above an unknown edge any table at all could be the source. */

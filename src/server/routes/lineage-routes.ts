@@ -45,10 +45,24 @@ export function addLineageRoutes(api: Api): void {
 
   api.add('GET /lineage/trace', {
     summary: 'Where a column comes from and goes to',
-    query: z.object({ name, column: name }),
+    query: z.object({
+      name,
+      column: name,
+      enough_edges: z.coerce
+        .number()
+        .int()
+        .min(1)
+        .optional()
+        .describe('No further hop is taken in a direction that has given this many edges.'),
+    }),
     answer: Trace,
     handle: async ({ latest, query }) =>
-      reportTrace(latest.view, await requireNode(latest, query.name), query.column),
+      reportTrace(
+        latest.view,
+        await requireNode(latest, query.name),
+        query.column,
+        query.enough_edges,
+      ),
   });
 
   api.add('GET /catalog/table-lineage/{catalog}/{schema}/{table}', {

@@ -28,7 +28,12 @@ export function Workbench({ focus, columns = [], gaps = [], ownEdges = [] }: Pro
     upstream: address.params.getAll('upstream'),
     downstream: address.params.getAll('downstream'),
   };
-  const { index, isLoading, error, retry } = useEdges({ focus, ownEdges, column, opened });
+  const { index, isTruncated, isLoading, error, retry } = useEdges({
+    focus,
+    ownEdges,
+    column,
+    opened,
+  });
 
   const selected = index.edges.find(
     ({ source, target, kind }) =>
@@ -57,6 +62,11 @@ export function Workbench({ focus, columns = [], gaps = [], ownEdges = [] }: Pro
       {gaps.length > 0 && (
         <Notice tone="warning" title="Some lineage may be missing">
           <Sentences items={gaps} />
+        </Notice>
+      )}
+      {isTruncated && (
+        <Notice tone="warning" title="This trace may go further">
+          Only its nearest hops are listed. `lakemap lineage TABLE --column COLUMN` gives them all.
         </Notice>
       )}
       {error && <Failure error={error} retry={retry} />}

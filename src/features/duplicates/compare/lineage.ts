@@ -4,8 +4,14 @@ import { nodeKey } from '../../../model/lineage.js';
 import type { View } from '../../../store/schema.js';
 import { compareText, sortedUnique } from '../../../text/phrases.js';
 import { UseReader } from '../../consumers/use-reader.js';
+import { shortestPath } from '../../lineage/shortest-path.js';
 import { type Direction, edgesAround, type StoredEdge } from '../../lineage/store/edges.js';
 import { followTables, walkLineage } from '../../lineage/walk.js';
+
+const MOST_ANCESTORS = 200;
+
+/** The search for a table's ancestors takes no further hop once it has found this many. */
+const ENOUGH_ANCESTORS = 500;
 
 const FlowDirection = z.enum(['a_to_b', 'b_to_a']);
 
@@ -41,15 +47,15 @@ export const LineageComparison = z.object({
   downstream_b: z.array(z.string()),
   consumer_counts: z.object({ a: z.int(), b: z.int() }),
   column_mappings: z.array(ColumnMapping).describe('Between the two, and from shared upstreams.'),
-  shared_ancestors: z.array(z.object({ name: z.string(), depth_a: z.int(), depth_b: z.int() })),
+  shared_ancestors: z
+    .array(z.object({ name: z.string(), depth_a: z.int(), depth_b: z.int() }))
+    .describe(`Among the nearest ${ENOUGH_ANCESTORS} or so ancestors of each.`),
 });
 
 export type LineageComparison = z.infer<typeof LineageComparison>;
 
-/** Maps each ancestor of a table to its distance, and to the next table on a shortest path down. */
-type Ancestry = Map<string, { depth: number; next: string }>;
-
-const MOST_ANCESTORS = 200;
+/** The distance to each ancestor of a table. */
+type Ancestry = Map<string, number>;
 
 /** The edges along which data reaches a table, or leaves it. */
 export async function flowsAround(
@@ -86,7 +92,7 @@ export async function compareLineage(view: View, a: string, b: string): Promise<
   return {
     has_lineage: [intoA, intoB, fromA, fromB].some((edges) => edges.length > 0),
     direct_flow: between[0] ? toDirectFlow(between[0], a) : null,
-    indirect_flow: between[0] ? null : indirectFlow(pathDown(a, aboveB), pathDown(b, aboveA)),
+    indirect_flow: between[0] ? null : await indirectFlow(view, a, b),
     shared_upstream: sharedUpstream,
     shared_downstream: intersection(downstream_a, downstream_b),
     upstream_a,
@@ -112,26 +118,20 @@ async function ancestry(view: View, key: string): Promise<Ancestry> {
   for await (const { depth, arrivals } of walkLineage(
     [{ node: key }],
     followTables(view, 'upstream'),
-  ))
-    for (const { node, from } of arrivals) ancestors.set(node, { depth, next: from });
+  )) {
+    for (const { node } of arrivals) ancestors.set(node, depth);
+    if (ancestors.size >= ENOUGH_ANCESTORS) break;
+  }
 
   return ancestors;
 }
 
-function pathDown(start: string, ancestors: Ancestry): string[] | undefined {
-  const path = [start];
-
-  for (let step = ancestors.get(start); step; step = ancestors.get(step.next)) path.push(step.next);
-
-  return path.length > 1 ? path : undefined;
-}
-
 function sharedAncestors(ofA: Ancestry, ofB: Ancestry): LineageComparison['shared_ancestors'] {
   return [...ofA]
-    .flatMap(([name, toA]) => {
-      const toB = ofB.get(name);
+    .flatMap(([name, depth_a]) => {
+      const depth_b = ofB.get(name);
 
-      return toB ? { name, depth_a: toA.depth, depth_b: toB.depth } : [];
+      return depth_b ? { name, depth_a, depth_b } : [];
     })
     .sort((x, y) => x.depth_a + x.depth_b - y.depth_a - y.depth_b || compareText(x.name, y.name))
     .slice(0, MOST_ANCESTORS);
@@ -149,8 +149,15 @@ function toDirectFlow(edge: StoredEdge, a: string): LineageComparison['direct_fl
   };
 }
 
-function indirectFlow(aToB?: string[], bToA?: string[]): LineageComparison['indirect_flow'] {
+async function indirectFlow(
+  view: View,
+  a: string,
+  b: string,
+): Promise<LineageComparison['indirect_flow']> {
+  const aToB = await shortestPath(view, a, b);
   if (aToB) return { direction: 'a_to_b', path: aToB };
+
+  const bToA = await shortestPath(view, b, a);
 
   return bToA ? { direction: 'b_to_a', path: bToA } : null;
 }
