@@ -2,13 +2,17 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sum } from 'es-toolkit/math';
 import { isolatedEnv, LAKEMAP } from '../conformance/lakemap.mjs';
 
 const REQUESTS_PER_ROUTE = 100;
 const THINKING_MS = 50;
 
+/** A route whose answer can be most of the estate is asked fewer times. */
+const MOST_MS_PER_ROUTE = 5000;
+
 /** Times each route that the app uses against `lakemap up`: at rest, and then during a harvest. */
-export async function benchApi(home, folder) {
+export async function benchApi(home, folder, { duringHarvest = true } = {}) {
   const child = spawn(
     process.execPath,
     [LAKEMAP, 'up', '--from', folder, '--port', '0', '--format', 'json'],
@@ -22,14 +26,14 @@ export async function benchApi(home, folder) {
   try {
     const [line] = await once(createInterface(child.stdout), 'line');
 
-    await measure(`${JSON.parse(line).url}/api`);
+    await measure(`${JSON.parse(line).url}/api`, duringHarvest);
   } finally {
     child.kill();
     await once(child, 'close');
   }
 }
 
-async function measure(api) {
+async function measure(api, duringHarvest) {
   const get = async (path, method = 'GET') => {
     const reply = await fetch(api + path, { method });
     if (!reply.ok) throw new Error(`${path} gave ${reply.status}: ${await reply.text()}`);
@@ -58,10 +62,12 @@ async function measure(api) {
   const busy = new Map(routes.map(([name]) => [name, []]));
 
   for (let round = 0; round < REQUESTS_PER_ROUTE; round += 1) {
-    for (const [name, pathFor] of routes) atRest.get(name).push(await time(pathFor(round)));
+    for (const [name, pathFor] of routes)
+      if (sum(atRest.get(name)) < MOST_MS_PER_ROUTE)
+        atRest.get(name).push(await time(pathFor(round)));
   }
 
-  await get('/catalog/scan-all', 'POST');
+  if (duringHarvest) await get('/catalog/scan-all', 'POST');
 
   for (let round = 0; (await get('/catalog/scan-status')).state === 'running'; round += 1) {
     for (const [name, pathFor] of routes) {
@@ -71,11 +77,12 @@ async function measure(api) {
   }
 
   console.log(
-    `  ${'milliseconds'.padEnd(20)}${['median', 'p95', 'worst', 'busy p95', 'worst'].map(cell).join('')}`,
+    `  ${'milliseconds'.padEnd(20)}${['requests', 'median', 'p95', 'worst', 'busy p95', 'worst'].map(cell).join('')}`,
   );
 
   for (const [name, times] of atRest) {
     const figures = [
+      times.length,
       ...[0.5, 0.95, 1].map((share) => quantile(times, share)),
       ...[0.95, 1].map((share) => quantile(busy.get(name), share)),
     ];
@@ -102,6 +109,8 @@ async function routesOf(get) {
   const about = (path, query) => (round) =>
     `${path}?${new URLSearchParams(query(tables[round % tables.length], round))}`;
   const columnOf = (table, round) => table.columns[round % table.columns.length]?.name ?? 'id';
+  const consumers = tables.flatMap(({ read_by }) => read_by.slice(0, 1));
+  const consumerAt = (round) => consumers[round % consumers.length];
   const groupAt = (round) => groups[round % groups.length];
 
   return {
@@ -112,6 +121,8 @@ async function routesOf(get) {
         '/catalogs',
         '/catalog/scan-status',
         '/runs',
+        '/cleanup/entries',
+        '/cleanup/choices',
         `/runs/${run}`,
         `/runs/${run}/changes`,
       ].map((path) => [path, () => path]),
@@ -126,9 +137,24 @@ async function routesOf(get) {
       name: full_name,
       direction: 'upstream',
     })),
+    '/lineage/neighbours': about('/lineage/neighbours', ({ full_name }) => ({
+      name: full_name,
+      direction: 'downstream',
+    })),
+    ...(consumers.length > 0 && {
+      '/lineage/consumers': about('/lineage/consumers', (_, round) => ({
+        q: consumerAt(round).name ?? consumerAt(round).id,
+      })),
+      '/lineage/consumer': about('/lineage/consumer', (_, round) => ({
+        id: consumerAt(round).id,
+        kind: consumerAt(round).kind,
+      })),
+    }),
+    '/impact/by-owner': about('/impact/by-owner', ({ full_name }) => ({ name: full_name })),
     '/lineage/trace': about('/lineage/trace', (table, round) => ({
       name: table.full_name,
       column: columnOf(table, round),
+      enough_edges: 1000,
     })),
     '/groups': about('/groups', (_, round) => ({ hide: '', offset: (round * 350) % groupCount })),
     '/groups?q': about('/groups', ({ name, catalog }) => ({
@@ -147,7 +173,9 @@ async function routesOf(get) {
 }
 
 function quantile(times, share) {
-  return Math.round(times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1]);
+  const time = times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1];
+
+  return time === undefined ? '' : Math.round(time);
 }
 
 function cell(value) {

@@ -2,11 +2,13 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { sampleEstate } from '../../dist/src/demo/sample-estate.js';
+import { benchApi } from './api.mjs';
 import { currentSubject, record, THIS_TREE } from './comparison.mjs';
 import { scaled, writeEstate } from './estate.mjs';
 import { withBench } from './harvested.mjs';
 import { benchImpact } from './impact.mjs';
 import { describeCost } from './measure.mjs';
+import { benchUpgrade } from './upgrade.mjs';
 
 const SOURCES = [{ name: 'lake', type: 'export', config: { path: 'export' } }];
 
@@ -22,10 +24,11 @@ export function benchEstate(share) {
       await harvest(`${share * 100}% of the generated estate${isNextDay ? ', the next day' : ''}`);
     }
 
-    if (currentSubject() !== THIS_TREE) return;
+    if (currentSubject() !== THIS_TREE) return benchUpgrade(bench);
 
     await benchImpact(bench, scaled(share));
     for (const report of ['cleanup', 'unused']) record(report, await bench.runAs('table', report));
+    await benchApi(bench.home, join(folder, 'export'), { duringHarvest: false });
   });
 }
 
