@@ -5,6 +5,7 @@ import type { Db } from './schema.js';
 export interface StoreDialect {
   /** Where the store is, with no password. */
   label: string;
+  engine: 'sqlite' | 'postgres';
   kysely: Dialect;
   /** Text that sorts by its bytes. */
   text: RawBuilder<unknown>;

@@ -17,6 +17,7 @@ export function postgresDialect(url: string): StoreDialect {
 
   return {
     label: `postgres://${host}${pathname}`,
+    engine: 'postgres',
     kysely: new PostgresDialect({ pool, onCreateConnection: escapeText }),
     text: sql`text collate "C"`,
     id: { type: 'bigint', define: (column) => column.generatedAlwaysAsIdentity().primaryKey() },

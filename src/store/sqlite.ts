@@ -114,6 +114,7 @@ export function sqliteDialect(path: string): StoreDialect {
 
   return {
     label: path,
+    engine: 'sqlite',
     kysely: Object.assign(new SqliteDialect(config), { createDriver }),
     text: sql`text`,
     id: { type: 'integer', define: (column) => column.primaryKey().autoIncrement() },

@@ -16,6 +16,7 @@ export interface Store {
   /** Tells a worker that a run belongs to another store. */
   id: string;
   label: string;
+  engine: StoreDialect['engine'];
   lockShared: StoreDialect['lockShared'];
   isBusy: StoreDialect['isBusy'];
   /** Leaves no deleted row in SQLite's files. */
@@ -102,6 +103,7 @@ async function open(
       db,
       id,
       label: dialect.label,
+      engine: dialect.engine,
       lockShared: dialect.lockShared,
       isBusy: dialect.isBusy,
       eraseDeleted: () => dialect.emptyLog(db),

@@ -28,8 +28,11 @@ export interface RunningWorker {
 /** After this long, activities are cancelled at their next page, and resume on another worker. */
 const DRAIN_TIME = '5s';
 
-/** While one shard waits for its source or for the parser, the other has the thread. */
-const SHARDS_AT_ONCE = 2;
+/**
+ * While one shard waits for PostgreSQL, another has the thread. SQLite runs on that thread itself, so
+ * there a second shard would add little but its memory.
+ */
+const SHARDS_AT_ONCE = { postgres: 2, sqlite: 1 };
 
 let sdkLog: Logger | undefined;
 
@@ -91,7 +94,7 @@ export async function startWorker(
     Worker.create({
       ...common,
       taskQueue: shardQueueOf(taskQueue),
-      maxConcurrentActivityTaskExecutions: SHARDS_AT_ONCE,
+      maxConcurrentActivityTaskExecutions: SHARDS_AT_ONCE[context.store.engine],
       // With one poll open at a time, workers take turns, and each gets a shard before any gets two.
       maxConcurrentActivityTaskPolls: 1,
     }),

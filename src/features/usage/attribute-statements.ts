@@ -135,7 +135,9 @@ async function parseOnce(
         touched: [...runs.reads, ...runs.writes],
         skipsColumnsOfReads: !settings.includeColumns,
         ranAt,
-        findTables: (tables) => readTables(step.view, tables),
+
+        // A statement waits for all the others between its two parses, which must not look like a hang.
+        findTables: (tables) => step.yieldIfDue().then(() => readTables(step.view, tables)),
       });
 
       learned.set(key, effects);
