@@ -136,8 +136,10 @@ export class DevServer {
 
     process.kill(record.pid, 'SIGKILL');
 
+    // A killed process can look gone while its last thread still holds the port, which a restart needs.
     const deadline = Date.now() + STOP_TIMEOUT_MS;
-    while (isRunning(record.pid) && Date.now() < deadline) await sleep(POLL_INTERVAL_MS);
+    while ((isRunning(record.pid) || (await isListening(record.port))) && Date.now() < deadline)
+      await sleep(POLL_INTERVAL_MS);
   }
 }
 
