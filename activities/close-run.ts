@@ -2,6 +2,7 @@ import { commitRun as commit, failRun as fail } from '../src/engine/close-run.js
 import { refuseForeignRun } from '../src/engine/open-run.js';
 import { reportRun, toRunResult } from '../src/features/runs/run-report.js';
 import type { RunResult } from '../src/model/run.js';
+import { sendUnsentAlerts } from '../src/monitoring/send-alerts.js';
 import { postRun } from '../src/monitoring/webhook.js';
 import { shortActivity } from './adapter.js';
 import type { Dependencies, RunInput } from './dependencies.js';
@@ -34,6 +35,17 @@ export function failRun(
     if (wasOurs) log.error({ run: lease.run, reason }, 'Run failed');
 
     return { wasOurs };
+  });
+}
+
+export function sendAlerts(dependencies: Dependencies, { lease }: RunInput): Promise<void> {
+  return shortActivity(dependencies, () => {
+    refuseForeignRun(dependencies.context, { storeId: lease.storeId });
+
+    // Without rules, it would take the alerts for unwanted and delete them.
+    return dependencies.context.config.alerts.length > 0
+      ? sendUnsentAlerts(dependencies.context)
+      : Promise.resolve();
   });
 }
 

@@ -6,7 +6,7 @@ import { probeAccess } from '../src/features/inventory/probe-access.js';
 import type { SinkResult } from '../src/model/publishing.js';
 import type { Opening, RunResult, StepName } from '../src/model/run.js';
 import { stepActivity } from './adapter.js';
-import { commitRun, failRun, notify } from './close-run.js';
+import { commitRun, failRun, notify, sendAlerts } from './close-run.js';
 import type { Dependencies, RunInput, SourceInput } from './dependencies.js';
 import { type OpenRunInput, openRun } from './open-run.js';
 import {
@@ -45,6 +45,7 @@ export interface Activities
   commitRun(input: RunInput): Promise<RunResult>;
   failRun(input: RunInput & { reason: string }): Promise<{ wasOurs: boolean }>;
   notify(input: RunInput): Promise<void>;
+  sendAlerts(input: RunInput): Promise<void>;
   planPublishing(input: Parameters<typeof planPublishing>[1]): Promise<PublishPlan>;
   takeSink(input: SinkInput): Promise<{ publication: number }>;
   sendToSink(input: SinkInput & { publication: number }): Promise<void>;
@@ -85,6 +86,7 @@ export function createActivities(dependencies: Dependencies): Activities {
     commitRun: (input) => commitRun(dependencies, input),
     failRun: (input) => failRun(dependencies, input),
     notify: (input) => notify(dependencies, input),
+    sendAlerts: (input) => sendAlerts(dependencies, input),
     planPublishing: (input) => planPublishing(dependencies, input),
     takeSink: (input) => takeSink(dependencies, input),
     sendToSink: (input) => sendToSink(dependencies, input),

@@ -28,7 +28,7 @@ export async function withRun(
   const opening = await open(request, board);
   if (opening.status === 'skipped') return skip(opening.reason, board);
 
-  const { lease, sources, resumed, sinks = [] } = opening;
+  const { lease, sources, resumed, sinks = [], hasAlerts } = opening;
   board.open(lease.run, resumed);
 
   let result: RunResult;
@@ -46,6 +46,8 @@ export async function withRun(
 
     throw await CancellationScope.nonCancellable(() => fail(error, lease, board));
   }
+
+  if (hasAlerts) await sendAlerts(lease);
 
   if (sinks.length > 0) {
     const { storeId, configHash } = lease;
@@ -131,6 +133,13 @@ async function conclude(result: RunResult, lease: Lease, board: ProgressBoard): 
   board.close(result.status, details);
 
   throw ApplicationFailure.nonRetryable(details, isPartial ? PARTIAL_RUN : SINK_FAILED, result);
+}
+
+/** What cannot be sent now stays in the store, and the next run sends it. */
+async function sendAlerts(lease: Lease): Promise<void> {
+  await quick('Send the alerts')
+    .sendAlerts({ lease })
+    .catch(() => {});
 }
 
 /** A webhook that is down never changes an outcome. The worker logs why. */

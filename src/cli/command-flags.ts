@@ -8,22 +8,23 @@ const READING_THE_STORE = ['runs', 'diff'];
 
 /** For each command that a message may advise, the flags that aim it at this map from any folder. */
 export function commandFlags(
-  { home, options }: Invocation,
+  cli: Invocation,
   from?: string,
   encoding?: string,
 ): Record<string, string> {
-  const config =
-    options.config ?? (existsSync(DEFAULT_CONFIG_FILE) ? DEFAULT_CONFIG_FILE : undefined);
-
   const flag = (name: string, path: string | undefined): string =>
     path === undefined ? '' : ` ${name} ${shellWord(resolve(path))}`;
-  const common = flag('--home', home) + flag('-c', config);
+  const common = flag('--home', cli.home) + flag('-c', configPath(cli));
   const folder = flag('--from', from) + (encoding === undefined ? '' : ` --encoding ${encoding}`);
 
   return Object.fromEntries([
     ...READING_SOURCES.map((command) => [command, common + folder]),
     ...READING_THE_STORE.map((command) => [command, common]),
   ]);
+}
+
+export function configPath({ options }: Invocation): string | undefined {
+  return options.config ?? (existsSync(DEFAULT_CONFIG_FILE) ? DEFAULT_CONFIG_FILE : undefined);
 }
 
 export function shellWord(text: string): string {

@@ -61,7 +61,10 @@ export class Invocation {
 
   /** Writes part of the result to stdout, and waits for a slow reader. */
   print(text: string): Promise<void> {
-    return new Promise((done) => this.io.stdout.write(text, () => done()));
+    const { stdout } = this.io;
+
+    // A file gets every name as it is, whereas on a terminal an escape code in a name would act.
+    return new Promise((done) => stdout.write(stdout.isTTY ? printable(text) : text, () => done()));
   }
 
   /** Writes a message to stderr, so that stdout can be piped. */

@@ -23,12 +23,11 @@ const EXIT_CODES_HELP =
 
 /** The formats that only some commands have. */
 const OWN_FORMATS: Partial<Record<Format, string[]>> = {
-  sql: ['cleanup'],
+  sql: ['cleanup', 'exposure'],
   markdown: ['cleanup', 'impact'],
 };
 
 export async function runCli(args: string[], surroundings: ProcessIo): Promise<ExitCode> {
-  const program = createProgram(surroundings);
   let exitCode: ExitCode = EXIT.complete;
 
   const perform: Actions['perform'] =
@@ -54,14 +53,7 @@ export async function runCli(args: string[], surroundings: ProcessIo): Promise<E
         readStore(cli, async (reading) => (await command(reading, ...given)) ?? EXIT.complete);
     });
 
-  for (const add of [
-    addSetupCommands,
-    addRunningCommands,
-    addReadingCommands,
-    addDuplicateCommands,
-    addVerifyCommand,
-  ])
-    add(program, { perform, read });
+  const program = createProgram(surroundings, { perform, read });
 
   try {
     await program.parseAsync(args, { from: 'user' });
@@ -74,9 +66,9 @@ export async function runCli(args: string[], surroundings: ProcessIo): Promise<E
   return exitCode;
 }
 
-function createProgram({ stdout, stderr }: ProcessIo): Command {
-  return new Command('lakemap')
-    .description('Maps a lakehouse: its tables, their lineage and their duplicates.')
+export function createProgram({ stdout, stderr }: ProcessIo, actions: Actions): Command {
+  const program = new Command('lakemap')
+    .description('Says what in a lakehouse can go, what a change breaks, and who is exposed.')
     .version(VERSION)
     .option(
       '--home <dir>',
@@ -86,7 +78,7 @@ function createProgram({ stdout, stderr }: ProcessIo): Command {
     .addOption(
       new Option(
         '--format <format>',
-        'how to print the result; sql is for cleanup, and markdown for cleanup and impact',
+        'how to print the result; sql is for cleanup and exposure, and markdown for cleanup and impact',
       )
         .choices(FORMATS)
         .default('table'),
@@ -114,6 +106,14 @@ function createProgram({ stdout, stderr }: ProcessIo): Command {
     })
     .addHelpText('after', EXIT_CODES_HELP)
     .exitOverride();
+
+  addSetupCommands(program, actions);
+  addRunningCommands(program, actions);
+  addReadingCommands(program, actions);
+  addDuplicateCommands(program, actions);
+  addVerifyCommand(program, actions);
+
+  return program;
 }
 
 /** Someone who may only read the home can still run a command. */

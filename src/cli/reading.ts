@@ -4,18 +4,12 @@ import type { Config } from '../config/config.js';
 import { DEMO_HOME } from '../config/home.js';
 import { committedView } from '../engine/runs.js';
 import { listScopes } from '../engine/scopes.js';
-import { listTables, type ReportedTable, readTables } from '../features/inventory/store/tables.js';
-import { tableKey } from '../features/inventory/table-key.js';
-import { type FoundNode, findNode } from '../features/lineage/find-node.js';
 import { describeGap, isMissed } from '../features/runs/run-report.js';
-import { collect } from '../model/collections.js';
-import { LakemapError } from '../model/errors.js';
 import type { Feature } from '../model/features.js';
-import { type ObjectName, splitName } from '../model/names.js';
+import type { ObjectName } from '../model/names.js';
 import type { View } from '../store/schema.js';
 import { openStoreToRead, type Store, type StoreAddress } from '../store/store.js';
 import { formatCount } from '../text/phrases.js';
-import { didYouMean } from '../text/suggest.js';
 import { remarkOnConfig, settingsFor } from './configs.js';
 import type { Invocation } from './invocation.js';
 
@@ -87,43 +81,4 @@ export async function remarkOnGaps(
     );
 
   return gaps.length > 0;
-}
-
-export function keyFromTyped(typed: string): string {
-  return tableKey(typed.trim());
-}
-
-export async function requireTable(view: View, typed: string): Promise<ReportedTable> {
-  const key = keyFromTyped(typed);
-  const table = (await readTables(view, [key])).get(key);
-  if (table) return table;
-
-  throw await noSuchTable(view, typed);
-}
-
-/** A location, or a table that only lineage knows, can be asked about like any table. */
-export async function requireNode(view: View, typed: string): Promise<FoundNode> {
-  const found = await findNode(view, typed.trim());
-  if (found) return found;
-
-  throw await noSuchTable(view, typed);
-}
-
-export async function noSuchTable(view: View, typed: string): Promise<LakemapError> {
-  const key = keyFromTyped(typed);
-  const parts = splitName(key) ?? [key];
-
-  const namesWith = async (text: string): Promise<string[]> =>
-    (await collect(listTables(view, { name: text }))).flat().map((table) => table.fullName);
-
-  const similar = await namesWith(parts.at(-1) ?? key);
-  const hint =
-    similar.length > 0
-      ? ` Did you mean ${similar.slice(0, 3).join(', or ')}?`
-      : didYouMean(key, await namesWith(parts.slice(0, -1).join('.')));
-
-  return new LakemapError(
-    'usage',
-    `There is no table ${typed}.${hint || ' Write it as catalog.schema.table, or search with `lakemap tables TEXT`.'}`,
-  );
 }

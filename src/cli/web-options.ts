@@ -5,7 +5,7 @@ import type { WebOptions } from '../server/web-options.js';
 import type { Source } from '../sources/source.js';
 import type { SampleSource } from '../sources/sources.js';
 import { keepUiOff, needsUiOff } from '../temporal/embedded.js';
-import { commandFlags } from './command-flags.js';
+import { commandFlags, configPath } from './command-flags.js';
 import type { Invocation } from './invocation.js';
 
 export interface WebFlags {
@@ -22,7 +22,7 @@ export const LOOPBACK = '127.0.0.1';
 /** Databricks Apps names the one port that its proxy reaches, on every interface. */
 export function webOptions(cli: Invocation, config: Config, flags: WebFlags): WebOptions {
   const { home, env } = cli;
-  const { name, store, app, duplicates, cleanup, sources } = config;
+  const { name, store, app, duplicates, cleanup, sensitiveTags, sources } = config;
 
   const host = flags.host ?? (isInDatabricksApps(env) ? '0.0.0.0' : LOOPBACK);
   requireTokenOnNetwork(host, env);
@@ -36,6 +36,8 @@ export function webOptions(cli: Invocation, config: Config, flags: WebFlags): We
     store,
     duplicates,
     cleanup,
+    sensitiveTags,
+    hasSources: (flags.from ?? configPath(cli)) !== undefined,
     commandFlags: commandFlags(cli, flags.from, flags.encoding),
     app: { ...app, read_only: app.read_only || flags.readOnly === true },
     warehouses: app.sample_rows ? sources.flatMap(toSampleSource) : [],

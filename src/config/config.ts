@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { z } from 'zod';
 import { Secrets } from '../credentials/secrets.js';
+import type { AlertRule } from '../model/alerts.js';
 import type { DuplicateSettings } from '../model/duplicates.js';
 import { LakemapError } from '../model/errors.js';
 import { type NetworkSettings, networkSettings, proxySecrets } from '../network/settings.js';
@@ -20,6 +21,7 @@ import {
 } from '../sources/source.js';
 import { digest } from '../text/digest.js';
 import { didYouMean } from '../text/suggest.js';
+import { toAlertRules } from './alerts.js';
 import { ConfigFile } from './config-file.js';
 import type { Environment } from './environment.js';
 import {
@@ -52,11 +54,14 @@ export interface Config {
   columnCatalog: ColumnCatalogConfig | undefined;
   duplicates: DuplicateSettings;
   cleanup: CleanupSettings;
+  /** Undefined for the defaults. */
+  sensitiveTags: string[] | undefined;
   app: AppSettings;
   keepRuns: number;
   tablesPerShard: number;
   retries: RetryBudget;
   webhookUrl: string | undefined;
+  alerts: AlertRule[];
   network: NetworkSettings;
   secrets: Secrets;
   warnings: string[];
@@ -85,11 +90,13 @@ export function loadSettings(found: ConfigFile | undefined, env: Environment): C
     columnCatalog: undefined,
     duplicates: keys.duplicates,
     cleanup: keys.cleanup,
+    sensitiveTags: keys.sensitive_tags,
     app: keys.app,
     keepRuns: keys.keep_runs,
     tablesPerShard: keys.tables_per_shard,
     retries: { attempts: keys.retries.attempts, busyAttempts: keys.retries.busy_attempts },
     webhookUrl: undefined,
+    alerts: [],
     network: networkSettings(env),
     secrets: ambientSecrets(store, env),
     warnings: [...new Set(file.warnings)],
@@ -228,7 +235,10 @@ function withSources(sources: Source[], keys: TopLevelKeys, file: ConfigFile): C
     [...keys.sinks, ...(keys.sink ? [keys.sink] : [])],
     file,
     (index) => (index < keys.sinks.length ? ['sinks', index] : ['sink']),
-    { name: keys.pipeline_name, runId: keys.run_id },
+    {
+      name: keys.pipeline_name,
+      runId: keys.run_id,
+    },
   );
 
   const unpublishable = sources
@@ -244,11 +254,13 @@ function withSources(sources: Source[], keys: TopLevelKeys, file: ConfigFile): C
 
   const columnCatalog = toColumnCatalog(keys.datahub_api, sinks, file);
   const settings = loadSettings(file, file.env);
+  const alerts = toAlertRules(keys.alerts, keys.webhook_url, file);
 
   const secrets = [...sources, ...sinks, columnCatalog].flatMap((each) => each?.secrets ?? []);
-  for (const secret of [keys.webhook_url, ...secrets]) settings.secrets.add(secret);
+  const webhooks = [keys.webhook_url, ...alerts.map(({ webhookUrl }) => webhookUrl)];
+  for (const secret of [...webhooks, ...secrets]) settings.secrets.add(secret);
 
-  return { ...settings, sources, sinks, columnCatalog, webhookUrl: keys.webhook_url };
+  return { ...settings, sources, sinks, columnCatalog, webhookUrl: keys.webhook_url, alerts };
 }
 
 function storeFromEnvironment(env: Environment): string | undefined {

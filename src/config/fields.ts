@@ -57,6 +57,12 @@ export const webAddress = optionalText.refine(
 
 export const flag = z.stringbool({ error: 'must be true or false.' });
 
+export function inAnyCase<const Choice extends string>(
+  choices: Choice[],
+): z.ZodType<Choice, string> {
+  return z.string().trim().toUpperCase().pipe(z.enum(choices));
+}
+
 export function numberBetween(lowest: number, highest: number): z.ZodType<number, string> {
   return numeric(z.number().min(lowest).max(highest), `a number from ${lowest} to ${highest}`);
 }

@@ -3,6 +3,7 @@ import { LOWEST_THRESHOLD, SCORERS } from '../model/duplicates.js';
 import { serverKeys } from '../publish/datahub/config/server.js';
 import { sinkKeys } from '../publish/registry.js';
 import { SOURCE_DEFINITIONS } from '../sources/registry.js';
+import { alertKeys } from './alerts.js';
 import {
   entryOf,
   flag,
@@ -60,7 +61,10 @@ const cleanup = section({
   price_per_tib_month: numberBetween(0, 100_000).default(S3_STANDARD_PER_TIB_MONTH),
 }).prefault({});
 
+export const USUAL_APP_PORT = 8420;
+
 const app = section({
+  url: webAddress,
   stale_after_days: numberBetween(0, 3650).default(7),
   scan_when_stale: flag.default(false),
   sample_rows: flag.default(false),
@@ -84,6 +88,9 @@ export const settingsKeys = section({
   store: storeUrl,
   duplicates,
   cleanup,
+  sensitive_tags: z
+    .array(text, { error: 'must be a list, such as ["class.*", "sensitivity=phi"].' })
+    .optional(),
   app,
   keep_runs: wholeNumberBetween(2, 100_000).default(30),
   tables_per_shard: wholeNumberBetween(1, 100_000_000).default(75_000),
@@ -97,6 +104,7 @@ export const harvestKeys = section({
   ...settingsKeys.shape,
   fail_safe_threshold: percentage.default(75),
   webhook_url: webAddress,
+  alerts: alertKeys,
   datahub_api: serverKeys.optional(),
   sinks: z.array(sinkKeys, { error: 'must be a list of sinks.' }).max(100).default([]),
   sources: z

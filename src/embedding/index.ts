@@ -1,4 +1,4 @@
-// The package's public API. docs/api.md promises it, so names may be added but never changed.
+// The package's public API. docs/reference/api.md promises it, so names may be added but never changed.
 export type { VerifyResult } from '../model/row-comparison.js';
 export type { RunResult } from '../model/run.js';
 export { configSchema, type LakemapConfig } from './config.js';

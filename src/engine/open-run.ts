@@ -263,5 +263,6 @@ async function describeOpening(context: WorkerContext, db: Db, epoch: number): P
     resumed: run.resumes > 0,
     // A detection or a `forget` has read nothing, and is often started with no sinks in its config.
     sinks: kindOf(run) === 'harvest' ? context.config.sinks.map(({ name }) => name) : [],
+    hasAlerts: context.config.alerts.length > 0,
   };
 }

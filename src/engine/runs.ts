@@ -1,4 +1,5 @@
 import type { Selectable, Updateable } from 'kysely';
+import { LakemapError } from '../model/errors.js';
 import type { Holder, RunCounts, RunStatus } from '../model/run.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { discardProgress, purgeRuns, purgeStatements, purgeVersions } from '../store/purge.js';
@@ -57,6 +58,16 @@ export async function listRuns(db: Db): Promise<Run[]> {
   const rows = await db.selectFrom('run').selectAll().orderBy('id', 'desc').execute();
 
   return rows.map(toRun);
+}
+
+export function requireRun(known: Run[], id: number): Run {
+  const run = known.find((candidate) => candidate.id === id);
+  if (run) return run;
+
+  throw new LakemapError(
+    'usage',
+    `There is no run ${id}. \`lakemap runs\` lists those that are kept.`,
+  );
 }
 
 export async function getRun({ db, run }: View): Promise<Run> {

@@ -82,6 +82,10 @@ export interface ViewContent {
   /** Where its unqualified names point, if that is not its own schema. */
   defaultSchema?: string;
   defaultCatalog?: string;
+  /** What the engine that made it calls the Glue catalog. */
+  catalogAlias?: string;
+  /** The tables that Glue says it reads, whatever its text calls them. */
+  baseTables?: TableName[];
 }
 
 export interface Table extends TableContent {
@@ -211,7 +215,7 @@ const NAMES_FROM_REST = {
   genie_space_names: detail<ConsumersWithId>('source', 'names of Genie spaces'),
 };
 
-/** What decides whether a table is worth dropping, and safe to drop. One query reads each. */
+/** What decides whether a table is worth dropping, safe to drop, and protected. One query reads each. */
 const TABLE_EXTRAS = {
   table_metrics: detail<TableMetrics>('table', 'sizes of tables, and the parents of clones'),
   /** The names of the shares that hold a table. A schema that is shared whole has a record too. */
@@ -220,6 +224,10 @@ const TABLE_EXTRAS = {
   job_triggers: detail<Consumer>('table', 'which tables start jobs'),
   /** Each job or pipeline is a part of the catalog with no name. */
   job_costs: detail<JobCost>('source', 'what jobs and pipelines cost'),
+  /** The masked columns, in lower case. */
+  column_masks: detail<string[]>('table', 'column masks'),
+  /** A table has a record if it has a filter. */
+  row_filters: detail<Record<string, never>>('table', 'row filters'),
 };
 
 /** Read or derived in one pass for a whole source. */

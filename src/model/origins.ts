@@ -1,6 +1,7 @@
 import type { Consumer } from './consumers.js';
 import type { ColumnPair, ReportedEnd } from './lineage.js';
 import type { TableName } from './names.js';
+import type { ColumnFlow } from './treatments.js';
 
 /** The rows of one write can differ a little in their times. */
 export const ONE_WRITE_MS = 60_000;
@@ -35,6 +36,11 @@ export interface TableOrigin extends Pick<FirstWrite, 'at' | 'from' | 'by' | 'us
   isFiltered: boolean | null;
   /** The columns of a projection that have another name in its source, in lower case. */
   renames: ColumnPair[];
+  /**
+   * For any other write, where its columns came from, as far as that was seen. Column lineage gives
+   * only those that were renamed, and not their table.
+   */
+  flows?: { table: string | null; columns: ColumnFlow[] }[];
   /** When the table was created, which tells it from a later table of the same name. */
   createdAt: number | null;
 }

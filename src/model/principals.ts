@@ -34,7 +34,7 @@ export type GrantVisibility = 'whole' | 'declared_partial' | 'unproven' | 'one_r
 export const GRANTS_DENIED = 'grants_denied';
 
 export const MEMBERSHIP_COLUMNS =
-  'group_name, and member_email, member_display or member_id (see docs/access.md)';
+  'group_name, and member_email, member_display or member_id (see docs/reference/access.md)';
 
 const APPLICATION_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 

@@ -84,7 +84,14 @@ export type Outcome = 'complete' | 'partial' | 'failed' | 'skipped';
 
 /** The answer to asking for the lease. */
 export type Opening =
-  | { status: 'opened'; lease: Lease; sources: string[]; resumed: boolean; sinks?: string[] }
+  | {
+      status: 'opened';
+      lease: Lease;
+      sources: string[];
+      resumed: boolean;
+      sinks?: string[];
+      hasAlerts?: boolean;
+    }
   | { status: 'skipped'; run: number | null; reason: string };
 
 /** What a workflow returns. It is short, since history is for ids and counts: the store has the rest. */

@@ -9,7 +9,7 @@ const MAX_ENTRIES = 50;
 const WEB_PAGE = /^\s*<(!doctype html|html)/i;
 
 /** Reports a partial, failed or unpublished run to the webhook. Chat services show `text`. */
-export async function postRun(
+export function postRun(
   url: string,
   { name, network }: Pick<Config, 'name' | 'network'>,
   report: RunReport,
@@ -28,6 +28,14 @@ export async function postRun(
     sinks: report.sinks.map(({ sink, status, error }) => ({ sink, status, error })),
   });
 
+  return postToWebhook(url, { network }, body);
+}
+
+export async function postToWebhook(
+  url: string,
+  { network }: Pick<Config, 'network'>,
+  body: string,
+): Promise<void> {
   const { status: httpStatus, body: answer } = await sendRequest(network, {
     url,
     method: 'POST',

@@ -1,6 +1,9 @@
 // The types of the API's answers. They are all that the web app imports from the rest of lakemap.
 export type { AccessEntry } from '../features/access/effective.js';
-export type { FieldChange, ShortDiff } from '../features/changes/diff-report.js';
+export type { PrincipalPage } from '../features/access/principal-page-report.js';
+export type { UsableTable } from '../features/access/principal-report.js';
+export type { ChangeKind, ChangeRow } from '../features/changes/change-rows.js';
+export type { ChangesPage } from '../features/changes/changes-page-report.js';
 export type { CleanupItem, Total, Verdict } from '../features/cleanup/plan.js';
 export type { PlanFilter } from '../features/cleanup/plan-filter.js';
 export type { PlanChoices, PlanPage } from '../features/cleanup/plan-page-report.js';
@@ -9,13 +12,17 @@ export type { Decision } from '../features/decisions/decisions-report.js';
 export type { Comparison } from '../features/duplicates/compare/compare-report.js';
 export type { GroupMember, GroupsPage, GroupView } from '../features/duplicates/group-report.js';
 export type { SchemaGroup } from '../features/duplicates/schema-groups.js';
+export type { ExposedTable } from '../features/exposure/exposed-tables.js';
+export type { ExposurePage } from '../features/exposure/exposure-page-report.js';
+export type { ExposedColumn } from '../features/exposure/exposure-report.js';
+export type { Affected, ImpactByOwner } from '../features/impact/by-owner-report.js';
 export type { ReportedColumn } from '../features/inventory/column-report.js';
 export type {
   CatalogEntry,
   SchemaEntry,
-  SearchResult,
   SizedTableEntry as TableEntry,
 } from '../features/inventory/listing-report.js';
+export type { SearchResult } from '../features/inventory/search/search-report.js';
 export type { Sample, TablePage } from '../features/inventory/table-page-report.js';
 export type { ConsumerGraph } from '../features/lineage/consumer-graph-report.js';
 export type { GraphNode } from '../features/lineage/graph-nodes.js';
@@ -39,6 +46,5 @@ export type {
 } from '../features/verify/verify-reports.js';
 export type { DismissalNote, DuplicatePair, GroupTag } from '../model/duplicates.js';
 export type { Paged } from '../model/paging.js';
-export type { Affected, ImpactByOwner } from './impact-by-owner.js';
 export type { Problem } from './refusal.js';
 export type { Settings } from './web-options.js';

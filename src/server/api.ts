@@ -1,22 +1,20 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { mapKeys } from 'es-toolkit/object';
 import type { Context } from 'hono';
-import { z } from 'zod';
+import type { z } from 'zod';
+import type { CachedRun, RunCache } from '../cache/run-cache.js';
 import type { Secrets } from '../credentials/secrets.js';
 import type { Sources } from '../sources/sources.js';
 import type { Store } from '../store/store.js';
-import { takeTurn } from '../store/take-turn.js';
 import { Problem, refusal } from './refusal.js';
-import type { CachedRun, RunCache } from './run-cache.js';
 import type { RunWatch } from './run-watch.js';
 import type { Scans } from './scans.js';
+import { validate } from './validate.js';
 import type { Verifications } from './verifications.js';
 import type { WebOptions } from './web-options.js';
 
 /** Enough for the key of a group of some 20,000 tables. */
 const LARGEST_BODY_BYTES = 1024 * 1024;
-
-const NO_FIELDS = z.object({});
 
 /** What the routes work with. */
 export interface Services {
@@ -119,20 +117,6 @@ function json(schema: z.ZodType): Record<string, { schema: z.ZodType }> {
   return { 'application/json': { schema } };
 }
 
-function validate<Schema extends z.ZodObject>(
-  schema: Schema | undefined,
-  input: unknown,
-): z.output<Schema> {
-  const result = (schema ?? NO_FIELDS).safeParse(input);
-  if (result.success) return result.data as z.output<Schema>;
-
-  const faults = result.error.issues.map(
-    ({ path, message }) => `${path.join('.') || 'The body'}: ${message}`,
-  );
-
-  throw refusal(422, `${faults.slice(0, 5).join('; ')}.`);
-}
-
 /** Hono's `bodyLimit` copies the request, which fails under its Node adapter unless globals are patched. */
 async function readJson({ req }: Context): Promise<unknown> {
   const chunks: Uint8Array[] = [];
@@ -150,39 +134,4 @@ async function readJson({ req }: Context): Promise<unknown> {
   } catch {
     throw refusal(422, 'The body must be JSON.');
   }
-}
-
-/** An answer that a browser saves as a file. */
-export function download(
-  fileName: string,
-  type: string,
-  content: string | Uint8Array<ArrayBuffer>,
-): Response {
-  return new Response(content, {
-    headers: {
-      'content-type': `${type}; charset=utf-8`,
-      'content-disposition': `attachment; filename="${fileName}"`,
-    },
-  });
-}
-
-/** Streams a long list as a JSON array, with optional text before and after the array. */
-export function streamList(pages: AsyncIterable<unknown[]>, before = '', after = ''): Response {
-  async function* pieces(): AsyncGenerator<Uint8Array> {
-    let separator = '';
-
-    yield Buffer.from(`${before}[`);
-
-    for await (const page of pages) {
-      if (page.length === 0) continue;
-
-      yield Buffer.from(separator + JSON.stringify(page).slice(1, -1));
-      separator = ',';
-      await takeTurn();
-    }
-
-    yield Buffer.from(`]${after}`);
-  }
-
-  return new Response(pieces(), { headers: { 'content-type': 'application/json' } });
 }

@@ -12,10 +12,12 @@ import { pageRoutes } from './pages.js';
 import { type Problem, refusal } from './refusal.js';
 import { addAccessRoutes } from './routes/access-routes.js';
 import { addCatalogRoutes } from './routes/catalog-routes.js';
+import { addChangeRoutes } from './routes/change-routes.js';
 import { addCleanupRoutes } from './routes/cleanup-routes.js';
 import { addCompareRoutes } from './routes/compare-routes.js';
 import { addConsumerRoutes } from './routes/consumer-routes.js';
 import { addDismissalRoutes } from './routes/dismissal-routes.js';
+import { addExposureRoutes } from './routes/exposure-routes.js';
 import { addGroupRoutes } from './routes/group-routes.js';
 import { addImpactRoutes } from './routes/impact-routes.js';
 import { addLineageRoutes } from './routes/lineage-routes.js';
@@ -79,7 +81,7 @@ function statusOf(error: Error): HTTPException['status'] {
   return isKind(error, 'transient', 'storage') ? 503 : 500;
 }
 
-function createApi(services: Services): Api {
+export function createApi(services: Services): Api {
   const api = new Api(services);
 
   addOverviewRoutes(api);
@@ -87,6 +89,7 @@ function createApi(services: Services): Api {
   addCatalogRoutes(api);
   addTableRoutes(api);
   addAccessRoutes(api);
+  addExposureRoutes(api);
   addLineageRoutes(api);
   addConsumerRoutes(api);
   addImpactRoutes(api);
@@ -96,6 +99,7 @@ function createApi(services: Services): Api {
   addCompareRoutes(api);
   addSampleRoutes(api);
   addRunRoutes(api);
+  addChangeRoutes(api);
   addVerifyRoutes(api);
 
   api.hono.doc31('/openapi.json', {

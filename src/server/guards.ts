@@ -7,7 +7,7 @@ import { refusal } from './refusal.js';
 
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/i;
 const READING_METHODS = ['GET', 'HEAD'];
-const READING_POST = '/api/catalog/cache-load';
+const READING_POSTS = ['/api/catalog/cache-load'];
 
 export function isInDatabricksApps(env: Environment): boolean {
   return Boolean(env.DATABRICKS_APP_PORT);
@@ -39,7 +39,7 @@ export function guard(host: string, settings: AppSettings, env: Environment): Mi
       throw refusal(403, `${hostname} is not a name of this server. Add it to app.allowed_hosts.`);
     }
 
-    if (token && !(await timingSafeEqual(offeredToken(context), token))) {
+    if (token && !(await offersToken(context, token))) {
       context.header('www-authenticate', 'Basic realm="lakemap"');
 
       throw refusal(401, 'Give the access token as the password, or as a bearer token.');
@@ -50,7 +50,7 @@ export function guard(host: string, settings: AppSettings, env: Environment): Mi
       throw refusal(403, 'Requests from other sites are refused.');
     }
 
-    if (isWrite && settings.read_only && context.req.path !== READING_POST) {
+    if (isWrite && settings.read_only && !READING_POSTS.includes(context.req.path)) {
       throw refusal(
         403,
         'This server is read-only. Use the command line, or turn off app.read_only.',
@@ -61,15 +61,22 @@ export function guard(host: string, settings: AppSettings, env: Environment): Mi
   };
 }
 
-function offeredToken(context: Context): string {
+/** Some clients send a letter such as é in UTF-8, and others in Latin-1. */
+async function offersToken(context: Context, token: string): Promise<boolean> {
   const [, scheme = '', value = ''] =
     /^(\w+) +(.+)$/.exec(context.req.header('authorization') ?? '') ?? [];
 
-  return scheme.toLowerCase() === 'basic'
-    ? Buffer.from(value, 'base64')
-        .toString()
-        .replace(/^[^:]*:/, '')
-    : value;
+  const offered =
+    scheme.toLowerCase() === 'basic'
+      ? Buffer.from(value, 'base64')
+          .toString('latin1')
+          .replace(/^[^:]*:/, '')
+      : value;
+
+  return (
+    (await timingSafeEqual(offered, token)) ||
+    timingSafeEqual(offered, Buffer.from(token).toString('latin1'))
+  );
 }
 
 /** A program sends neither header. A browser sends the first only over HTTPS or to loopback. */

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
+import { USUAL_APP_PORT } from '../config/top-level-keys.js';
 import { codeOf, LakemapError, messageOf } from '../model/errors.js';
 
 export interface ListenOptions {
@@ -16,14 +17,12 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-const USUAL_PORT = 8420;
-
 export async function listen(app: Hono, { host, port }: ListenOptions): Promise<Listener> {
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   const bind = (to: number): Promise<unknown> => once(server.listen(to, host), 'listening');
 
   try {
-    await bind(port ?? USUAL_PORT).catch((error) => {
+    await bind(port ?? USUAL_APP_PORT).catch((error) => {
       if (port !== undefined || codeOf(error) !== 'EADDRINUSE') throw error;
 
       return bind(0);
@@ -31,7 +30,7 @@ export async function listen(app: Hono, { host, port }: ListenOptions): Promise<
   } catch (error) {
     throw new LakemapError(
       'usage',
-      `Cannot listen on ${host}:${port ?? USUAL_PORT} (${codeOf(error) ?? messageOf(error)}). Choose another --port or --host.`,
+      `Cannot listen on ${host}:${port ?? USUAL_APP_PORT} (${codeOf(error) ?? messageOf(error)}). Choose another --port or --host.`,
     );
   }
 

@@ -15,6 +15,8 @@ export interface WebOptions extends ListenOptions {
   app: AppSettings;
   duplicates: DuplicateSettings;
   cleanup: CleanupSettings;
+  sensitiveTags: string[] | undefined;
+  hasSources: boolean;
   /** The flags to add to each command that the app suggests, so that it works in any folder. */
   commandFlags: Record<string, string>;
   /** These hold credentials, so they are passed only if sample rows are switched on. */
@@ -29,6 +31,7 @@ export const Settings = z.object({
   sample_rows: z.boolean(),
   scan_when_stale: z.boolean(),
   stale_after_days: z.number(),
+  has_sources: z.boolean().describe('It was started with a config, or with `--from`.'),
   command_flags: z
     .record(z.string(), z.string())
     .describe("For each command, the flags that aim it at this server's home, config and export."),
@@ -36,7 +39,7 @@ export const Settings = z.object({
 
 export type Settings = z.infer<typeof Settings>;
 
-export function toSettings({ name, app, commandFlags }: WebOptions): Settings {
+export function toSettings({ name, app, hasSources, commandFlags }: WebOptions): Settings {
   return {
     name: name ?? null,
     version: VERSION,
@@ -44,6 +47,7 @@ export function toSettings({ name, app, commandFlags }: WebOptions): Settings {
     sample_rows: app.sample_rows,
     scan_when_stale: app.scan_when_stale,
     stale_after_days: app.stale_after_days,
+    has_sources: hasSources,
     command_flags: commandFlags,
   };
 }

@@ -1,10 +1,10 @@
+import { RunCache } from '../cache/run-cache.js';
 import { ambientSecrets } from '../config/config.js';
 import { createLogger } from '../monitoring/logger.js';
 import { Sources } from '../sources/sources.js';
 import { openStore } from '../store/store.js';
 import { createApp } from './app.js';
 import { type Listener, listen } from './listen.js';
-import { RunCache } from './run-cache.js';
 import { RunWatch } from './run-watch.js';
 import { Scans } from './scans.js';
 import { Verifications } from './verifications.js';
@@ -30,7 +30,7 @@ export async function startWebServer(
   const runWatch = new RunWatch(options);
   const sources = new Sources(options.home, secrets);
 
-  const release = (): Promise<void> => {
+  const release = async (): Promise<void> => {
     cache.close();
     scans.close();
     verifications.close();

@@ -1,4 +1,5 @@
 // The entry point of SQL analysis. It runs in the worker thread: call it through `analyser.ts`.
+import { plainest } from '../model/treatments.js';
 import {
   type ExpressionNames,
   type SqlDialect,
@@ -47,9 +48,14 @@ export function namesIn(expression: string): ExpressionNames {
 
   if ('star' in item) return { references: [], measures: [], star: item.star };
 
-  const { references, measures, subqueries, tests } = item.value;
+  const { references, measures, subqueries, tests, treatments } = item.value;
 
-  return { references, measures, hasSubquery: subqueries.length + tests.length > 0 };
+  return {
+    references,
+    measures,
+    hasSubquery: subqueries.length + tests.length > 0,
+    treatment: plainest(references.map((path) => treatments?.get(path))),
+  };
 }
 
 function parseScript(text: string, dialect: SqlDialect, variables: Variables): Statement<Query>[] {

@@ -1,3 +1,5 @@
+import type { Treatment } from '../model/treatments.js';
+
 export const DIALECTS = [
   'databricks',
   'spark',
@@ -41,6 +43,10 @@ export interface ColumnName {
   column: string;
 }
 
+export interface SourceColumn extends ColumnName {
+  treatment?: Treatment;
+}
+
 /** A projection takes plain columns of one table's rows, and a filtered one may leave rows out. */
 export type Projection = 'projection' | 'filtered_projection';
 
@@ -60,7 +66,7 @@ export interface StatementLineage {
   /** Whether it may read tables that are not listed, as EXECUTE IMMEDIATE does. */
   isOpaque: boolean;
   /** The columns of the written table or of the query, each with the columns that it derives from. */
-  outputs: { name: string; from: ColumnName[] }[];
+  outputs: { name: string; from: SourceColumn[] }[];
   /** Tables with unknown columns, all of which a `*` passes on. */
   stars: WrittenName[];
   /** Every column that it uses, including in filters and joins. */
@@ -82,6 +88,8 @@ export interface ExpressionNames {
   references: string[][];
   measures: string[];
   hasSubquery?: boolean;
+  /** What is done to all of its references, at the least. */
+  treatment?: Treatment;
   /** Set if the whole expression is a `*`. */
   star?: { qualifier: string[]; except: string[] };
 }

@@ -1,3 +1,4 @@
+import type { Treatment } from '../model/treatments.js';
 import type { TableReference } from './names.js';
 
 // A query's syntax tree, reduced to what lineage depends on. Names are in lower case.
@@ -12,6 +13,8 @@ export interface Expression {
   tests: Query[];
   windows: string[];
   measures: string[];
+  /** For each reference, star and subquery that is counted, hashed or the like. */
+  treatments?: Map<string[] | Star | Query, Treatment>;
 }
 
 export interface NamedExpression {

@@ -1,5 +1,6 @@
 import { chunk } from 'es-toolkit/array';
 import { type SelectQueryBuilder, type StringReference, sql } from 'kysely';
+import { groupBy } from '../model/collections.js';
 
 /** Keeps every statement well under SQLite's limit of 32,766 parameters. */
 const BATCH_SIZE = 500;
@@ -50,4 +51,25 @@ export async function* pagesOf<Schema, Table extends keyof Schema, Row>(
     position = last;
     yield { rows, last };
   }
+}
+
+/** Groups pages of rows that are sorted by key, so that no key is split between two pages. */
+export async function* groupedByKey<Page, Row extends { key: string }>(
+  pages: AsyncIterable<Page>,
+  rowsOf: (page: Page) => Row[],
+): AsyncGenerator<Map<string, Row[]>> {
+  let heldBack: Row[] = [];
+
+  for await (const page of pages) {
+    const rows = [...heldBack, ...rowsOf(page)];
+    const groups = groupBy(rows, ({ key }) => key);
+    const lastKey = rows.at(-1)?.key ?? '';
+
+    heldBack = groups.get(lastKey) ?? [];
+    groups.delete(lastKey);
+
+    yield groups;
+  }
+
+  yield groupBy(heldBack, ({ key }) => key);
 }

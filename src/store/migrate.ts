@@ -6,7 +6,7 @@ import { TO_FORMAT_2 } from './migrations/002/index.js';
 import type { Db } from './schema.js';
 
 /** A store's format is the number of migrations that it has had. Never change a released one. */
-const MIGRATIONS = [[initial], TO_FORMAT_2];
+export const MIGRATIONS = [[initial], TO_FORMAT_2];
 
 const PROGRESS_INTERVAL_MS = 5000;
 

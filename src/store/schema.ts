@@ -65,6 +65,7 @@ const VERSIONED = {
     table_type: string | null;
     column_count: number | null;
     location: string | null;
+    owner: string | null;
   }>({ retention: 'history', ofSource: 'facts' }),
   observation: table<{
     source: string;
@@ -89,7 +90,7 @@ const VERSIONED = {
     retention: 'latest',
     citesStatements: true,
   }),
-  impact_graph: table({ retention: 'latest' }),
+  edge_statement: table<{ statement_id: string }>({ retention: 'history', citesStatements: true }),
   precomputed: table({ retention: 'latest' }),
   usage: table<{
     source: string;
@@ -162,6 +163,7 @@ const UNVERSIONED = {
     unit: string | null;
     count: number;
   }>({ retention: 'report' }),
+  unsent_alerts: table<{ run: number; error: string | null; body: Json }>({ retention: 'report' }),
   statement: table<{ id: string; body: Json }>({ retention: 'own rules' }),
   /** People write these, and no run does. */
   dismissal: table<{ id: string; body: Json }>({ retention: 'own rules' }),

@@ -1,5 +1,5 @@
 // A made-up estate, the same every time, written as the CSV files of an export.
-import { closeSync, mkdirSync, openSync, writeSync } from 'node:fs';
+import { appendFileSync, closeSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 
 const FULL_SIZE = {
@@ -53,6 +53,23 @@ export function writeEstate(folder, size, { isNextDay = false, reshape = () => {
   writeActivity(folder, edges, makeStatements(size, tables, edges, isNextDay), isNextDay);
 
   return fullName(tables[0]);
+}
+
+/**
+ * Tags the first column of one table in a hundred. Every edge maps that column, so the values reach
+ * nearly the whole estate. One user also joins another group. Gives that user.
+ */
+export function addSensitiveData(folder, size) {
+  const header = 'catalog_name,schema_name,table_name,column_name,tag_name';
+  const tags = csv(folder, 'column_tags', header);
+
+  for (const [index, { catalog, schema, name, columns }] of makeTables(size).entries())
+    if (index % 100 === 0) tags.add(catalog, schema, name, columns[0].name, 'pii');
+
+  tags.close();
+  appendFileSync(join(folder, 'group_membership.csv'), `readers_1,${userNamed(0)},user\n`);
+
+  return userNamed(0);
 }
 
 /** The names at both ends of each edge of the first day. */

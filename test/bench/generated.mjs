@@ -5,6 +5,7 @@ import { sampleEstate } from '../../dist/src/demo/sample-estate.js';
 import { benchApi } from './api.mjs';
 import { currentSubject, record, THIS_TREE } from './comparison.mjs';
 import { scaled, writeEstate } from './estate.mjs';
+import { benchExposure } from './exposure.mjs';
 import { withBench } from './harvested.mjs';
 import { benchImpact } from './impact.mjs';
 import { describeCost } from './measure.mjs';
@@ -28,7 +29,9 @@ export function benchEstate(share) {
 
     await benchImpact(bench, scaled(share));
     for (const report of ['cleanup', 'unused']) record(report, await bench.runAs('table', report));
+    record('dump', await bench.runAs('table', 'dump', 'dump'));
     await benchApi(bench.home, join(folder, 'export'), { duringHarvest: false });
+    await benchExposure(bench, scaled(share), SOURCES);
   });
 }
 

@@ -1,4 +1,4 @@
-// Prints figures, and asserts none. docs/performance.md says what each benchmark does.
+// Prints figures, and asserts none. docs/reference/performance.md says what each benchmark does.
 import { execFileSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';

@@ -143,7 +143,9 @@ describe('with no terminal, init', () => {
 
     expect(await init()).toMatchObject({
       code: 0,
-      stderr: expect.stringMatching(/DATABRICKS_HOST is not set.*databricks auth login/s),
+      stderr: expect.stringMatching(
+        /No Databricks workspace.*databricks auth login.*DATABRICKS_TOKEN.*--from DIR/s,
+      ),
     });
   });
 });

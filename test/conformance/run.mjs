@@ -1,6 +1,7 @@
 // Scores the built product against corpora with known answers: npm run conformance -- DIR
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { checkChanges } from './changes.mjs';
 import { checkCleanup } from './cleanup.mjs';
 import { checkDataHubCases } from './datahub-cases.mjs';
 import { checkDataHubModel } from './datahub-model.mjs';
@@ -36,6 +37,7 @@ const scores = [
   ...(await checkLeaks(corpora)),
   ...(await checkImpact(corpora)),
   ...(await checkCleanup(corpora)),
+  ...(await checkChanges(corpora)),
 ];
 
 printScores(scores);

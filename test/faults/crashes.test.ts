@@ -108,7 +108,7 @@ test('scoring gives the same groups after a crash at any page', async () => {
     report = await project.harvest(undefined, { onCommit: crashAfter(1, 'scoreDuplicates') });
   } while (report.status === 'failed' && attempts < 20);
 
-  expect(attempts).toBe(11);
+  expect(attempts).toBe(12);
   expect(await read(project)).toEqual(expected);
 });
 

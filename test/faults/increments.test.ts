@@ -22,6 +22,13 @@ const REPORTS = {
   lineage: (project) => project.json('lineage'),
   queries: (project) => project.json('queries', '--limit', '1000'),
   unused: (project) => project.json('unused'),
+  exposure: (project) => project.json('exposure', '--all'),
+  access: (project) => project.json('access', 'account users'),
+  async stalled(project) {
+    const [table] = await project.tableNames();
+
+    return table && (await project.json('diff', '--upstream-of', table)).stalled;
+  },
   async impact(project) {
     const [table] = await project.tableNames();
 
@@ -47,7 +54,7 @@ const REPORTS = {
   },
 };
 
-/** A group's number is remembered on purpose (see docs/lineage.md), and lists are in its order. */
+/** A group's number is remembered on purpose (see docs/reference/lineage.md), and lists are in its order. */
 function sorted(entries) {
   return entries
     .map(({ group_id: _, ...entry }) => entry)

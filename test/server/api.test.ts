@@ -77,9 +77,7 @@ describe('the last committed run', () => {
     await project.seed();
 
     expect(names(await web.get('/tables'))).toEqual(['a.s.one', 'a.s.two']);
-    expect((await web.get('/runs/2/changes')).tables.added).toMatchObject([
-      { full_name: 'a.s.two' },
-    ]);
+    expect((await web.get('/runs/2/changes')).items).toMatchObject([{ name: 'a.s.two' }]);
   });
 
   test('says so everywhere if it is partial, the metrics included', async () => {

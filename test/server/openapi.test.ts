@@ -15,6 +15,7 @@ const VALUES = {
   ...{ cat1: 'school', s1: 'gold', t1: 'dim_students' },
   ...{ cat2: 'school', s2: 'team_reporting', t2: 'pupils' },
   ...{ q: 'student', direction: 'upstream', column: 'first_name', owner: 'reporting_team' },
+  principal: 'reporting_team',
 };
 
 const BODY = { group_key: VALUES.key, rationale: 'Fine', tables: [B], decision: 'asked' };

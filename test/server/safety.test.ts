@@ -25,6 +25,19 @@ describe('operations', () => {
 });
 
 describe('who may ask', () => {
+  test('a token may have any letters, in either scheme and either encoding', async () => {
+    const token = 'clé-secrète';
+    const web = await serveWeb(new Project({ LAKEMAP_ACCESS_TOKEN: token }));
+    const statusWith = (authorization) => statusOf(web, 'GET', '/api/overview', { authorization });
+
+    expect([
+      await statusWith(`Bearer ${Buffer.from(token).toString('latin1')}`),
+      await statusWith(`Bearer ${token}`),
+      await statusWith(`Basic ${Buffer.from(`me:${token}`).toString('base64')}`),
+      await statusWith('Bearer clè-secrète'),
+    ]).toEqual([200, 200, 200, 401]);
+  });
+
   test('only a loopback name, or one that is allowed', async () => {
     const web = await serveWeb(
       new Project().useExport({}, { app: { allowed_hosts: ['Maps.example'] } }),

@@ -20,7 +20,6 @@ const VERSIONED = [
   'observation',
   'edge',
   'edge_activity',
-  'impact_graph',
   'precomputed',
   'alias',
   'duplicate_group',
@@ -61,9 +60,10 @@ export function describeStore(newProject) {
       items: [{ source: { name: 'school.silver.students', upstream_count: 1 } }],
     });
     expect((await web.get('/catalog/health')).upstream_map_keys).toBeGreaterThan(10);
-    expect((await web.get('/runs/1/changes')).tables.added).toHaveLength(
-      (await web.get('/tables')).total,
-    );
+    expect((await web.get('/diff')).tables.added).toHaveLength((await web.get('/tables')).total);
+    expect((await web.get('/exposure')).exposed).toBeGreaterThan(0);
+    expect((await web.get('/access?principal=reporting_team')).tables).not.toEqual([]);
+    expect((await web.get('/diff?upstream_of=school.gold.dim_students')).stalled).toEqual([]);
     expect((await web.get('/schema-groups?all=true')).items[0].schemas).toContain('school.silver');
 
     for (const rationale of ['First', 'Second'])
@@ -96,7 +96,9 @@ export function describeStore(newProject) {
 
       const { db } = await project.store();
       expect(await db.selectFrom('edge').selectAll().execute()).toHaveLength(1);
-      expect(await db.selectFrom('statement').selectAll().execute()).toHaveLength(2);
+      expect(await db.selectFrom('edge_statement').selectAll().execute()).toHaveLength(1);
+      // The last two runs' texts, and the masked one that stands for them all.
+      expect(await db.selectFrom('statement').selectAll().execute()).toHaveLength(3);
       expect(await project.json('lineage')).toMatchObject([
         { last_seen: new Date(RECENTLY).toISOString(), sql: `-- ${RECENTLY}` },
       ]);

@@ -228,7 +228,7 @@ const CHANGES = {
     takes: {
       name: tableOrView,
       comment: maybe(oneOf(['Kept by finance'])),
-      tag: maybe(oneOf(['certified', 'deprecated'])),
+      tag: maybe(oneOf(['certified', 'deprecated', 'pii'])),
       reader: maybe(user),
     },
     apply: (estate, { name, ...details }) => estate.alter(name, () => details),

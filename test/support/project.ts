@@ -124,6 +124,15 @@ export class Project {
     return runInProcess(this.args(...args), this.env);
   }
 
+  /** The same, with stdout on a terminal. */
+  onTerminal(columns, ...args) {
+    return runInProcess(
+      this.args(...args),
+      { ...this.env, NO_COLOR: '1' },
+      { isTTY: true, columns },
+    );
+  }
+
   async json(...args) {
     const { code, stdout, stderr } = await this.cli(...args, '--format', 'json');
     if (code !== 0) throw new Error(`lakemap ${args.join(' ')} exited with ${code}: ${stderr}`);
@@ -190,7 +199,8 @@ export function glueSource(aws, keys = {}, name = 'glue') {
   return { name, type: 'glue', config: { ...aws.keys, ...keys } };
 }
 
-export async function runInProcess(args, env = isolatedEnv()) {
+/** `terminal` is added to stdout, such as `{isTTY: true, columns: 100}`. */
+export async function runInProcess(args, env = isolatedEnv(), terminal = {}) {
   const output = { stdout: '', stderr: '' };
 
   const capture = (name) =>
@@ -201,7 +211,8 @@ export async function runInProcess(args, env = isolatedEnv()) {
       },
     });
 
-  const code = await runCli(args, { stdout: capture('stdout'), stderr: capture('stderr'), env });
+  const stdout = Object.assign(capture('stdout'), terminal);
+  const code = await runCli(args, { stdout, stderr: capture('stderr'), env });
 
   return { code, ...output };
 }

@@ -1,5 +1,6 @@
 import { committedView } from '../../src/engine/runs.js';
 import { readJobTriggers } from '../../src/features/consumers/job-triggers.js';
+import { readProtections } from '../../src/features/exposure/protections.js';
 import { readShares } from '../../src/features/inventory/shares.js';
 import { readCloneParents, readSizes } from '../../src/features/inventory/sizes.js';
 import { listWholeTables } from '../../src/features/inventory/store/tables.js';
@@ -8,6 +9,8 @@ import { dayOf, isoTime } from '../../src/model/time.js';
 import { JOB_COSTS, jobCostsOf, withBilling } from './billing.js';
 import { SECRET } from './consumer-estate.js';
 import { DAY, RECENTLY } from './estates.js';
+
+const ORDERS = { table_catalog: 'shop', table_schema: 's', table_name: 'orders' };
 
 /** A row of `table_metrics_history` for a table of `shop.s`, which is its id too unless `more` has one. */
 export function measured(table_name, daysAgo, active_bytes, more = {}) {
@@ -32,7 +35,7 @@ function triggered(job_id, daysAgo, table_names, more = {}) {
   };
 }
 
-/** Adds sizes, shares, job triggers and billing to an estate that has `shop.s.orders` and `shop.s.totals`. */
+/** Adds sizes, shares, job triggers, masks, filters and billing to an estate that has `shop.s.orders` and `shop.s.totals`. */
 export function withTableExtras(estate) {
   const dropped = { table_dropped_time: isoTime(RECENTLY - DAY) };
   const cloneOf = (parent_id) => ({ clone_details: { parent_id, type: 'SHALLOW' } });
@@ -56,6 +59,8 @@ export function withTableExtras(estate) {
       share_name: 'auditors',
     })
     .add('schema_share_usage', { catalog_name: 'shop', schema_name: 's', share_name: 'everything' })
+    .add('column_masks', { ...ORDERS, column_name: 'Note' }, { ...ORDERS, column_name: 'amount' })
+    .add('row_filters', ORDERS)
     .add(
       'jobs',
       triggered('70', 900, ['shop.s.totals']),
@@ -75,6 +80,7 @@ export const TABLE_EXTRAS = {
   sharesOfTotals: ['auditors', 'everything'],
   triggers: { 'shop.s.orders': ['1/70', '2/70'], 'shop.s.totals': ['2/70'] },
   jobCosts: JOB_COSTS,
+  protectionsOfNote: ['column_mask', 'row_filter'],
 };
 
 export async function viewOf(project) {
@@ -95,5 +101,6 @@ export async function tableExtrasOf(project) {
     sharesOfTotals: (await readShares(view))({ catalog: 'shop', schema: 's', table: 'totals' }),
     triggers: Object.fromEntries(triggers),
     jobCosts: await jobCostsOf(view),
+    protectionsOfNote: (await readProtections(view))('shop.s.orders', 'note'),
   };
 }

@@ -17,6 +17,7 @@ export const ONLY_LINEAGE = {
   include_audit_log: false,
   include_table_metrics: false,
   include_shares: false,
+  include_masks_and_filters: false,
   include_job_triggers: false,
   include_job_costs: false,
 };

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { estateOf, twinEstate } from '../support/estates.js';
 import { CLIENT, FakeWarehouse } from '../support/fake-warehouse.js';
+import { fill, peopleEstate, STAFF, startWebhook } from '../support/people-estate.js';
 import { Project } from '../support/project.js';
 import { until } from '../support/scratch.js';
 import { failureOf, serve, useTemporal } from '../support/temporal.js';
@@ -137,6 +138,28 @@ test('cancelling a run cancels its statement, and the next start picks it up', a
     resumed: true,
   });
   expect(warehouse.reads('tables')).toHaveLength(2);
+});
+
+test('alerts are sent after the commit, and tried again until the webhook takes them', async () => {
+  const webhook = await startWebhook();
+  const project = new Project().useExport(
+    {},
+    { webhook_url: webhook.url, alerts: [{ on: 'exposure' }] },
+  );
+  const worker = await serve(temporal, project);
+
+  await project.seed(peopleEstate());
+  project.writeExport(fill(peopleEstate(), STAFF, 'co.open.pay', ['salary>pay']));
+  webhook.status = 503;
+
+  const second = await worker.start();
+  await until('an attempt has failed', async () =>
+    (await project.cli('runs', '2')).stdout.includes('Its alerts could not be sent'),
+  );
+  webhook.status = 200;
+
+  expect(await second.result()).toMatchObject({ run: 2, status: 'complete' });
+  expect(webhook.bodies).toMatchObject([{ run: 2, alerts: [{ table: 'co.open.pay' }] }]);
 });
 
 test('a partial run is not green in the list, and it and a failed run call the webhook', async () => {

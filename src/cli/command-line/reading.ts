@@ -8,8 +8,9 @@ export function addReadingCommands(program: Command, { read }: Actions): void {
   program
     .command('tables')
     .description('list or search tables')
-    .argument('[text]', "part of a table's name, or failing that of a column's")
-    .option('--column <text>', 'only tables with such a column')
+    .argument('[text]', "part of a table's name, or failing that of a column or a tag")
+    .option('--column <text>', 'only tables with such a column or nested field')
+    .option('--tag <text>', 'only tables with such a tag, on them, their columns or above them')
     .action(read(async () => (await import('../commands/tables.js')).tables));
 
   program
@@ -55,6 +56,18 @@ export function addReadingCommands(program: Command, { read }: Actions): void {
     .action(read(async () => (await import('../commands/impact.js')).impact));
 
   program
+    .command('exposure')
+    .description('list where sensitive data can be read by more people than at its source')
+    .option('--all', 'list every column that holds such data and has no sensitive tag')
+    .action(read(async () => (await import('../commands/exposure.js')).exposure));
+
+  program
+    .command('access')
+    .description('list what a person, group or service principal can read and write')
+    .argument('<principal>', 'an email address, a group, an application id or a display name')
+    .action(read(async () => (await import('../commands/access.js')).access));
+
+  program
     .command('unused')
     .description('list the tables that nobody was seen to read')
     .action(read(async () => (await import('../commands/usage.js')).unused));
@@ -77,5 +90,9 @@ export function addReadingCommands(program: Command, { read }: Actions): void {
     .description('show what changed between two runs')
     .argument('[from]', 'a run, or 0 for an empty map (default: the last but one)', wholeNumber(0))
     .argument('[to]', 'another (default: the last)', wholeNumber(1))
+    .option(
+      '--upstream-of <table>',
+      'only in this table and what feeds it, with feeds that have stalled',
+    )
     .action(read(async () => (await import('../commands/diff.js')).diff));
 }

@@ -4,8 +4,7 @@ import type { Actions } from './actions.js';
 
 const hostOption = (): Option =>
   new Option('--host <address>', 'the address to listen on (default: 127.0.0.1)');
-const readOnlyOption = (): Option =>
-  new Option('--read-only', 'let visitors neither scan nor dismiss');
+const readOnlyOption = (): Option => new Option('--read-only', 'let visitors change nothing');
 const temporalUiOption = (): Option =>
   new Option(
     '--temporal-ui',

@@ -3,11 +3,12 @@ import {
   compareTables,
 } from '../../features/duplicates/compare/compare-report.js';
 import { groupOf } from '../../features/duplicates/store/groups.js';
+import { requireTable } from '../../features/inventory/typed-names.js';
 import { fullName } from '../../model/names.js';
 import { fieldGrid } from '../../text/grid.js';
 import { comparisonText } from '../output/compare-text.js';
 import { type Presentation, printOne } from '../output/results.js';
-import { type Reading, remarkOnGaps, requireTable } from '../reading.js';
+import { type Reading, remarkOnGaps } from '../reading.js';
 
 const PRESENTATION: Presentation<Comparison> = {
   ...fieldGrid(

@@ -1,12 +1,13 @@
 import { decide as record } from '../../features/decisions/decide.js';
 import { type Decision, reportDecisions } from '../../features/decisions/decisions-report.js';
 import { type Choice, deleteDecisions } from '../../features/decisions/store.js';
+import { keyFromTyped, requireTable } from '../../features/inventory/typed-names.js';
 import { LakemapError } from '../../model/errors.js';
 import { fullName, keyOf } from '../../model/names.js';
 import { fieldGrid } from '../../text/grid.js';
 import { type Presentation, printList } from '../output/results.js';
 import { textTable } from '../output/text-table.js';
-import { keyFromTyped, type Reading, requireTable } from '../reading.js';
+import type { Reading } from '../reading.js';
 
 const PRESENTATION: Presentation<Decision> = {
   ...fieldGrid(

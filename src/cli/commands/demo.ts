@@ -91,6 +91,8 @@ async function tour(cli: Invocation, view: View): Promise<string> {
     'duplicates --details',
     `compare ${SHOWCASE_TABLE} school.team_reporting.pupils`,
     'cleanup',
+    'exposure',
+    'access reporter-1@example.com',
     'show school.gold.exam_metrics',
     'unused',
     'serve',
@@ -100,7 +102,9 @@ async function tour(cli: Invocation, view: View): Promise<string> {
     section('Duplicates', indented(groupsText(toReview, width && width - 2))),
     section(
       `Lineage around ${SHOWCASE_TABLE}`,
-      indented(lineageTree({ name: SHOWCASE_TABLE, label: SHOWCASE_TABLE }, edges)),
+      indented(
+        lineageTree({ name: SHOWCASE_TABLE, label: SHOWCASE_TABLE }, edges, width && width - 2),
+      ),
     ),
     section(
       'The SQL that writes it',

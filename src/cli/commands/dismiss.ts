@@ -6,12 +6,13 @@ import {
 import { LOWEST_SCHEMA_THRESHOLD } from '../../features/duplicates/schema-pairs.js';
 import { listDismissals } from '../../features/duplicates/store/dismissals.js';
 import { readGroups } from '../../features/duplicates/store/groups.js';
+import { keyFromTyped } from '../../features/inventory/typed-names.js';
 import type { Dismissal } from '../../model/duplicates.js';
 import { LakemapError } from '../../model/errors.js';
 import type { View } from '../../store/schema.js';
 import { counted } from '../../text/phrases.js';
 import { type Presentation, printList } from '../output/results.js';
-import { keyFromTyped, type Reading } from '../reading.js';
+import type { Reading } from '../reading.js';
 
 type Target = Pick<Dismissal, 'group_type' | 'members'>;
 

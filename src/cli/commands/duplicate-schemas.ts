@@ -71,7 +71,7 @@ function groupText(
   const more = pairs.length - rows.length;
 
   return [
-    groupHeading(label, tags, dismissal),
+    groupHeading(label, tags, dismissal, width),
     textTable(rows, { indent: 2, width }),
     more > 0 ? `  and ${counted(more, 'more pair')}, in --format json\n` : '',
   ].join('');

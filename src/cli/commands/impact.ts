@@ -1,12 +1,17 @@
 import { IMPACT_GRID, impactMarkdown } from '../../features/impact/impact-files.js';
-import { hasSureBreak, type Proposal, reportImpact } from '../../features/impact/impact-report.js';
+import {
+  hasSureBreak,
+  type ProposedChanges,
+  reportImpact,
+} from '../../features/impact/impact-report.js';
 import { proposeChange } from '../../features/impact/propose.js';
+import { requireNode } from '../../features/inventory/typed-names.js';
 import { LakemapError } from '../../model/errors.js';
 import { EXIT, type ExitCode } from '../invocation.js';
 import { impactText } from '../output/impact-text.js';
 import { printOne } from '../output/results.js';
 import { bullets } from '../output/text-table.js';
-import { type Reading, requireNode } from '../reading.js';
+import type { Reading } from '../reading.js';
 import { readSqlFile } from '../sql-file.js';
 
 interface ImpactOptions {
@@ -46,7 +51,7 @@ async function proposalOf(
   { cli, view }: Reading,
   typed: string | undefined,
   { column, sql: file, catalog, schema, var: variables }: ImpactOptions,
-): Promise<Proposal> {
+): Promise<ProposedChanges> {
   if (typed !== undefined && file === undefined)
     return proposeChange(await requireNode(view, typed), column);
 

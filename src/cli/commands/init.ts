@@ -37,6 +37,16 @@ export interface InitOptions {
   force?: boolean;
 }
 
+const HOST_VARIABLE = `\${DATABRICKS_HOST}`;
+
+const BROWSER_SIGN_IN =
+  'To sign in with a browser, run `databricks auth login`, then `lakemap init --force`.';
+
+const NO_WORKSPACE = `Warning: No Databricks workspace or credential was found, so this config does not work yet.
+  - ${BROWSER_SIGN_IN}
+  - To use a token, set DATABRICKS_HOST and DATABRICKS_TOKEN.
+  - For saved files or for Glue, run \`lakemap init --force\` with --from DIR or --aws-region REGION.`;
+
 export async function init(cli: Invocation, options: InitOptions): Promise<void> {
   const path = cli.options.config ?? DEFAULT_CONFIG_FILE;
 
@@ -73,7 +83,7 @@ async function sourceFor(cli: Invocation, options: InitOptions, path: string): P
 
   const keys: StarterKeys = {
     profile,
-    workspace_url: workspaceUrl || (profile === undefined ? `\${DATABRICKS_HOST}` : undefined),
+    workspace_url: workspaceUrl || (profile === undefined ? HOST_VARIABLE : undefined),
     warehouse_id: options.warehouse ? options.warehouseId : NO_WAREHOUSE,
     ca_certificate_path:
       certificate && !isAbsolute(certificate) ? relativeToConfig(path, certificate) : certificate,
@@ -101,13 +111,10 @@ function tryResolveWorkspace(
   } catch (error) {
     if (!isKind(error, 'usage')) throw error;
 
-    cli.remark(`Warning: ${error.message}`);
+    const isUnnamed = keys.workspace_url === HOST_VARIABLE && !cli.env.DATABRICKS_HOST;
+    const cure = keys.profile === undefined ? `\n${BROWSER_SIGN_IN}` : '';
 
-    if (keys.profile === undefined) {
-      cli.remark(
-        'To sign in with a browser, run `databricks auth login`, then `lakemap init --force`.',
-      );
-    }
+    cli.remark(isUnnamed ? NO_WORKSPACE : `Warning: ${error.message}${cure}`);
 
     return undefined;
   }

@@ -1,9 +1,11 @@
 import { listScopes } from '../../engine/scopes.js';
+import { consumerLabel } from '../../features/consumers/consumer-report.js';
 import {
   type FoundConsumer,
   findConsumers,
   searchConsumers,
 } from '../../features/consumers/find-consumers.js';
+import { requireNode } from '../../features/inventory/typed-names.js';
 import {
   consumerNodeName,
   type EdgeEntry,
@@ -21,11 +23,10 @@ import type { View } from '../../store/schema.js';
 import { fieldGrid, type Grid } from '../../text/grid.js';
 import { truncate } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
-import { consumerLabel } from '../output/consumer-text.js';
 import { lineageTree } from '../output/lineage-tree.js';
 import { printList } from '../output/results.js';
 import { indented, textTable } from '../output/text-table.js';
-import { type Reading, remarkOnGaps, requireNode } from '../reading.js';
+import { type Reading, remarkOnGaps } from '../reading.js';
 
 const SQL_PREVIEW_LENGTH = 80;
 
@@ -57,7 +58,8 @@ export async function lineage(
   const around = await neighbourhoodOf(view, typed, options);
   const pages = around ? [around.edges] : listEdgeEntries(view);
 
-  const text = around ? () => lineageTree(around.root, around.edges) : edgesText;
+  const text = (edges: EdgeEntry[], width: number | undefined): string =>
+    around ? lineageTree(around.root, edges, width) : edgesText(edges, width);
   const layout = options.details ? { itemText: detailedText } : { text };
 
   const count = await printList(cli, pages, { ...GRID, ...layout });

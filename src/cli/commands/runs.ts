@@ -1,7 +1,6 @@
-import { listRuns, type Run } from '../../engine/runs.js';
+import { listRuns, requireRun } from '../../engine/runs.js';
 import { type RunReport, reportRun } from '../../features/runs/run-report.js';
 import { largest } from '../../model/collections.js';
-import { LakemapError } from '../../model/errors.js';
 import { formatSeconds } from '../../model/time.js';
 import { type Cell, fieldGrid } from '../../text/grid.js';
 import { counted } from '../../text/phrases.js';
@@ -13,9 +12,16 @@ import type { Reading } from '../reading.js';
 const SIZES = ['tables', 'edges', 'duplicate_groups', 'unread', 'warnings'];
 
 const LIST: Presentation<RunReport> = {
-  headings: ['run', 'status', 'started_at', 'finished_at', ...SIZES],
+  headings: ['run', 'status', 'started_at', 'finished_at', ...SIZES, 'kind'],
   rows: (report) => [
-    [report.run, report.status, report.started_at, report.finished_at, ...sizesOf(report)],
+    [
+      report.run,
+      report.status,
+      report.started_at,
+      report.finished_at,
+      ...sizesOf(report),
+      report.kind,
+    ],
   ],
   text: listText,
 };
@@ -28,13 +34,14 @@ const ONE: Presentation<RunReport> = {
   itemText: runText,
 };
 
-function listText(reports: RunReport[]): string {
+function listText(reports: RunReport[], width: number | undefined): string {
   const hasSnapshots = reports.some(({ snapshots }) => snapshots.length > 0);
   const sizes = SIZES.map((size) => size.replace('duplicate_', ''));
-  const headings = ['run', 'status', 'started', 'took', ...sizes];
+  const headings = ['run', 'kind', 'status', 'started', 'took', ...sizes];
 
   const rows = reports.map((report) => [
     report.run,
+    report.kind,
     statusOf(report),
     shortTime(report.started_at),
     durationOf(report),
@@ -42,7 +49,10 @@ function listText(reports: RunReport[]): string {
     ...(hasSnapshots ? [oldestSnapshotAge(report)] : []),
   ]);
 
-  return textTable(rows, { headings: hasSnapshots ? [...headings, 'snapshot age'] : headings });
+  return textTable(rows, {
+    headings: hasSnapshots ? [...headings, 'snapshot age'] : headings,
+    width,
+  });
 }
 
 /** Publishing never changes a run's status, but a list of runs must not hide that it failed. */
@@ -60,16 +70,6 @@ export async function runs({ cli, view: { db } }: Reading, id: number | undefine
   for (const run of known) reports.push(await reportRun({ db, run: run.id }));
 
   await printList(cli, [reports], LIST);
-}
-
-export function requireRun(known: Run[], id: number): Run {
-  const run = known.find((candidate) => candidate.id === id);
-  if (run) return run;
-
-  throw new LakemapError(
-    'usage',
-    `There is no run ${id}. \`lakemap runs\` lists those that are kept.`,
-  );
 }
 
 function sizesOf({ counts, unread, warnings }: RunReport): Cell[] {
@@ -90,6 +90,7 @@ function durationOf({ started_at, finished_at }: RunReport): string | null {
 
 function runText(report: RunReport): string {
   const facts = [
+    ['Kind', report.kind],
     ['Started', shortTime(report.started_at)],
     ['Took', durationOf(report)],
     ['Sources', report.sources.join(', ')],

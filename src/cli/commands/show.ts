@@ -1,9 +1,10 @@
 import { reportTable, type TableReport } from '../../features/inventory/table-report.js';
+import { keyFromTyped, noSuchTable } from '../../features/inventory/typed-names.js';
 import { FEATURES } from '../../model/features.js';
 import { fieldGrid } from '../../text/grid.js';
 import { type Presentation, printOne } from '../output/results.js';
 import { tableText } from '../output/table-text.js';
-import { keyFromTyped, noSuchTable, type Reading, remarkOnGaps } from '../reading.js';
+import { type Reading, remarkOnGaps } from '../reading.js';
 
 const SHOWN_FEATURES = FEATURES.filter(
   (feature) =>

@@ -1,6 +1,8 @@
-import { listTableMatches, type TableMatch } from '../../features/inventory/listing-report.js';
-import { listTables, type TableSearch } from '../../features/inventory/store/tables.js';
-import type { View } from '../../store/schema.js';
+import {
+  listTableMatches,
+  meaningOf,
+  type TableMatch,
+} from '../../features/inventory/search/find-tables.js';
 import { fieldGrid } from '../../text/grid.js';
 import { formatBytes } from '../../text/phrases.js';
 import { type Presentation, printList } from '../output/results.js';
@@ -27,26 +29,18 @@ const GRID: Presentation<TableMatch> = {
 export async function tables(
   { cli, view }: Reading,
   text: string | undefined,
-  { column }: { column?: string },
+  { column, tag }: { column?: string; tag?: string },
 ): Promise<void> {
-  let search: TableSearch = { name: text, column };
+  const isOpen = text !== undefined && column === undefined && tag === undefined;
+  const search = isOpen ? await meaningOf(view, text) : { name: text, column, tag };
 
-  if (text !== undefined && column === undefined && !(await hasMatch(view, search))) {
-    search = { column: text };
-    if (await hasMatch(view, search))
-      cli.remark(`No table's name holds "${text}". These have a column that does:`);
-  }
+  if (search.name !== text)
+    cli.remark(
+      `No table's name holds "${text}". These have a ${search.tag ? 'tag' : 'column'} that does:`,
+    );
 
   const count = await printList(cli, listTableMatches(view, search), GRID);
   const hasGaps = await remarkOnGaps(cli, view, ['tables']);
 
   if (count === 0 && view.run > 0 && !hasGaps) cli.remark('No table matches.');
-}
-
-async function hasMatch(view: View, search: TableSearch): Promise<boolean> {
-  for await (const page of listTables(view, search)) {
-    if (page.length > 0) return true;
-  }
-
-  return false;
 }

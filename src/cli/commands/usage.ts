@@ -1,3 +1,4 @@
+import { requireTable } from '../../features/inventory/typed-names.js';
 import { reportUnused, type UnusedReport } from '../../features/usage/unused-report.js';
 import { type QueryReport, reportQueries } from '../../features/usage/usage-report.js';
 import { keyOf } from '../../model/names.js';
@@ -6,7 +7,7 @@ import { compareText, counted, formatBytes, formatMoney } from '../../text/phras
 import { type Presentation, printList, printOne } from '../output/results.js';
 import { shortTime, textTable } from '../output/text-table.js';
 import { blindSpotsText } from '../output/visibility-text.js';
-import { type Reading, remarkOnGaps, requireTable } from '../reading.js';
+import { type Reading, remarkOnGaps } from '../reading.js';
 
 const UNUSED: Presentation<UnusedReport> = {
   ...fieldGrid(

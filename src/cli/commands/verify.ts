@@ -1,4 +1,5 @@
 import { planCleanup } from '../../features/cleanup/cleanup-report.js';
+import { requireTable } from '../../features/inventory/typed-names.js';
 import {
   NO_WAREHOUSE,
   planVerification,
@@ -10,7 +11,7 @@ import { configFor } from '../configs.js';
 import { EXIT, type ExitCode, type Invocation } from '../invocation.js';
 import { printList, printOne } from '../output/results.js';
 import { ESTIMATE, ROW_CHECKS, summariseEstimate } from '../output/verify-text.js';
-import { readStore, requireTable } from '../reading.js';
+import { readStore } from '../reading.js';
 
 export async function verify(
   cli: Invocation,

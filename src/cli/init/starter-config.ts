@@ -9,7 +9,7 @@ const UNITY_OPTIONS = `      # catalogs: [main]
       lineage_lookback_days: 90`;
 
 export function starterConfig(source: string): string {
-  return `# Every key is described in docs/configuration.md.
+  return `# Every key is described in docs/reference/config.md.
 sources:
 ${source}
 

@@ -1,6 +1,5 @@
 import type { AccessReport, NameSample } from '../../features/access/access-report.js';
-import type { AccessEntry, AccessOrigin } from '../../features/access/effective.js';
-import { groupBy } from '../../model/collections.js';
+import { type AccessEntry, describeOrigins } from '../../features/access/effective.js';
 import type { Cell } from '../../text/grid.js';
 import { counted, listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
@@ -30,26 +29,21 @@ export function accessSection(report: AccessReport, whyEmpty: string): string {
 }
 
 function rowsOf(entry: AccessEntry, members: NameSample | undefined): Cell[][] {
-  const { principal, read, write, via, missing } = entry;
-  const verdict = [read && 'READ', write && 'WRITE'].filter(Boolean).join(', ') || 'none';
+  const { principal, via, missing } = entry;
 
   const details = [
     ...(missing.length > 0 ? [`lacks ${missing.join(' and ')}`] : []),
-    ...[...groupBy(via, placeOf)].map(
-      ([place, origins]) => `${origins.map(({ privilege }) => privilege).join(', ')} ${place}`,
-    ),
+    ...describeOrigins(via),
     ...(members ? [`${counted(members.count, 'member')}: ${briefly(members)}`] : []),
   ];
 
   return details.map((detail, line) =>
-    line === 0 ? [principal, verdict, detail] : ['', '', detail],
+    line === 0 ? [principal, verdictOf(entry), detail] : ['', '', detail],
   );
 }
 
-function placeOf({ level, on, through }: AccessOrigin): string {
-  const object = level === 'table' ? 'on the table' : `on ${level} ${on}`;
-
-  return through.length === 0 ? object : `${object}, through ${through.join(' > ')}`;
+export function verdictOf({ read, write }: Pick<AccessEntry, 'read' | 'write'>): string {
+  return [read && 'READ', write && 'WRITE'].filter(Boolean).join(', ') || 'none';
 }
 
 function briefly({ count, names }: NameSample): string {

@@ -1,3 +1,4 @@
+import { compact } from 'es-toolkit/array';
 import type { ColumnDifference } from '../../features/duplicates/compare/columns.js';
 import type { Comparison } from '../../features/duplicates/compare/compare-report.js';
 import type { LineageComparison } from '../../features/duplicates/compare/lineage.js';
@@ -15,6 +16,8 @@ const MOST_NAMES = 5;
 
 export function comparisonText(comparison: Comparison, width: number | undefined): string {
   const { table_a, table_b, column_diff, lineage, access_is_complete, access_caveats } = comparison;
+  if (comparison.is_same_table)
+    return `A and B are the same table, ${oneLine(table_a.full_name)}.\n`;
 
   const sides = Object.entries({ A: table_a, B: table_b }).map(([letter, side]) => [
     letter,
@@ -38,7 +41,7 @@ export function comparisonText(comparison: Comparison, width: number | undefined
       access_is_complete ? 'Access' : 'Access (possibly incomplete)',
       sectionTable(accessRows(comparison), ['principal', 'a', 'b', '']) + bullets(access_caveats),
     ),
-    section('Lineage', bullets(lineageFacts(lineage))),
+    section('Lineage', bullets([...flowFacts(comparison), ...lineageFacts(lineage)])),
     section('Column mappings', textTable(mappings, { indent: 2 })),
     section('SQL', lineage.direct_flow?.sql ? indented(lineage.direct_flow.sql) : ''),
   ].join('');
@@ -60,22 +63,19 @@ function likeness({ are_aliases, duplicates }: Comparison): string[] {
 function columnRows(differences: ColumnDifference[]): Cell[][] {
   const byName = new Map(differences.map((each) => [each.column, each]));
 
-  return differences.flatMap(({ column, status, type_a, type_b, type_match, renamed }) => {
-    if (status === 'shared')
-      return [[column, type_a, column, type_b, type_match ? '' : 'types differ']];
-    if (status === 'only_b') return renamed ? [] : [['', '', column, type_b, 'only in B']];
-    if (renamed === null) return [[column, type_a, '', '', 'only in A']];
+  return differences.flatMap(
+    ({ column, column_b, status, type_a, type_b, type_match, renamed }) => {
+      if (status === 'only_b') return renamed ? [] : [['', '', column, type_b, 'only in B']];
+      if (column_b === null) return [[column, type_a, '', '', 'only in A']];
 
-    return [
-      [
-        column,
-        type_a,
-        renamed.column,
-        byName.get(renamed.column)?.type_b,
-        RENAME_LABELS[renamed.basis],
-      ],
-    ];
-  });
+      const notes = compact([
+        renamed && RENAME_LABELS[renamed.basis],
+        !type_match && 'types differ',
+      ]);
+
+      return [[column, type_a, column_b, type_b ?? byName.get(column_b)?.type_b, notes.join('; ')]];
+    },
+  );
 }
 
 function accessRows({ permissions_diff }: Comparison): Cell[][] {
@@ -91,22 +91,31 @@ function accessRows({ permissions_diff }: Comparison): Cell[][] {
   });
 }
 
-function lineageFacts(lineage: LineageComparison): string[] {
-  const { direct_flow, indirect_flow, consumer_counts } = lineage;
-  const direction =
-    (direct_flow ?? indirect_flow)?.direction === 'a_to_b' ? 'A feeds B' : 'B feeds A';
+function flowFacts({ are_aliases, lineage }: Comparison): string[] {
+  const { direct_flow, indirect_flow, feed_each_other } = lineage;
+  if (are_aliases) return [];
+
+  const isFromA = (direct_flow ?? indirect_flow)?.direction === 'a_to_b';
+  const [from, to] = isFromA ? ['A', 'B'] : ['B', 'A'];
 
   const through = direct_flow
     ? [...direct_flow.entity_types.map((type) => `a ${type.toLowerCase()}`), ...direct_flow.jobs]
     : indirect_flow?.path.slice(1, -1);
 
+  if (through === undefined) return ['Neither was seen to feed the other.'];
+
+  return [
+    `${from} feeds ${to}${through.length > 0 ? `, through ${through.join(', ')}` : ''}.`,
+    ...(feed_each_other ? [`${to} also feeds ${from}.`] : []),
+  ];
+}
+
+function lineageFacts(lineage: LineageComparison): string[] {
+  const { consumer_counts } = lineage;
   const list = (what: string, names: string[]): string[] =>
     names.length === 0 ? [] : [`${what}: ${listedBriefly(names, MOST_NAMES)}.`];
 
   return [
-    through === undefined
-      ? 'Neither was seen to feed the other.'
-      : `${direction}${through.length > 0 ? `, through ${through.join(', ')}` : ''}.`,
     ...list('Both are fed by', lineage.shared_upstream),
     ...list(
       'Both descend from',

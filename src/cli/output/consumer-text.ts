@@ -1,17 +1,9 @@
-import type { ReportedConsumer, TableConsumer } from '../../features/consumers/consumer-report.js';
+import { consumerLabel, type TableConsumer } from '../../features/consumers/consumer-report.js';
 import type { OriginReport } from '../../features/origins/origin-report.js';
 import { listedBriefly } from '../../text/phrases.js';
 import { shortTime, textTable } from './text-table.js';
 
 const MOST_NAMES = 3;
-
-export function consumerLabel({
-  kind,
-  id,
-  name,
-}: Pick<ReportedConsumer, 'kind' | 'id' | 'name'>): string {
-  return `${kind.replaceAll('_', ' ')} ${name ?? id}`;
-}
 
 export function consumersTable(consumers: TableConsumer[], width: number | undefined): string {
   const rows = consumers.map((each) => [

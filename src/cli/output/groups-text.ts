@@ -31,19 +31,20 @@ export function detailedGroupText(group: ShownGroup, width?: number): string {
 
   return [
     groupText(group, copiesFirst(members), width),
-    pointsText(bestFirst(members)),
-    ...group.pairs.map(pairText),
+    pointsText(bestFirst(members), width),
+    ...group.pairs.map((pair) => pairText(pair, width)),
   ].join('\n');
 }
 
 export function groupHeading(
   title: string,
   tags: string[],
-  dismissal?: DismissalNote | null,
+  dismissal: DismissalNote | null | undefined,
+  width: number | undefined,
 ): string {
   const marks = dismissal ? [...tags, `dismissed: ${dismissal.rationale}`] : tags;
 
-  return `${oneLine(marks.length > 0 ? `${title} (${marks.join(', ')})` : title)}\n`;
+  return paragraph(marks.length > 0 ? `${title} (${marks.join(', ')})` : title, 0, width);
 }
 
 function groupText(group: ShownGroup, shown: GroupMember[], width: number | undefined): string {
@@ -62,7 +63,7 @@ function groupText(group: ShownGroup, shown: GroupMember[], width: number | unde
   const more = group.tables.length - shown.length;
 
   return [
-    groupHeading(`#${group.group_id} ${group.label}`, group.tags, group.dismissal),
+    groupHeading(`#${group.group_id} ${group.label}`, group.tags, group.dismissal, width),
     ...members,
     more > 0 ? `  and ${formatCount(more)} more, which --details shows\n` : '',
     paragraph(group.gold_reason, 2, width),
@@ -82,7 +83,7 @@ function remarksOn(
   return [why ?? '', facts.filter(Boolean).join('; ')].filter(Boolean);
 }
 
-function pointsText(members: GroupMember[]): string {
+function pointsText(members: GroupMember[], width: number | undefined): string {
   const parts = ['completeness', 'freshness', 'consumers', 'position', 'trust'] as const;
 
   const rows = members.map(({ table, gold_score, gold_parts }) => [
@@ -92,11 +93,14 @@ function pointsText(members: GroupMember[]): string {
     gold_parts.marks.join(', '),
   ]);
 
-  return sectionTable(rows, ['table', 'points', ...parts, '']);
+  return sectionTable(rows, ['table', 'points', ...parts, ''], width);
 }
 
-function pairText({ table_a, table_b, composite_score, reasons }: DuplicatePair): string {
+function pairText(
+  { table_a, table_b, composite_score, reasons }: DuplicatePair,
+  width: number | undefined,
+): string {
   const lines = [`${table_a} and ${table_b}: ${composite_score.toFixed(2)}`, ...reasons];
 
-  return lines.map((line, index) => `${index === 0 ? '  ' : '    '}${oneLine(line)}\n`).join('');
+  return lines.map((line, index) => paragraph(line, index === 0 ? 2 : 4, width)).join('');
 }

@@ -1,3 +1,4 @@
+import { consumerLabel } from '../../features/consumers/consumer-report.js';
 import {
   describeChange,
   type ImpactRow,
@@ -8,7 +9,6 @@ import {
 import type { ImpactReport } from '../../features/impact/impact-report.js';
 import { formatCount, listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
-import { consumerLabel } from './consumer-text.js';
 import { bullets, indented, section } from './text-table.js';
 
 /** A report with more rows than this shows only a few for each owner. */

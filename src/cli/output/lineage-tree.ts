@@ -1,10 +1,11 @@
+import { consumerLabel } from '../../features/consumers/consumer-report.js';
 import type { EdgeEntry } from '../../features/lineage/edge-report.js';
 import type { Direction } from '../../features/lineage/store/edges.js';
 import { ENDS_OF } from '../../features/lineage/walk.js';
 import { groupBy } from '../../model/collections.js';
 import { listedBriefly } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
-import { consumerLabel } from './consumer-text.js';
+import { paragraph } from './text-table.js';
 
 interface Branch {
   edge: EdgeEntry;
@@ -18,14 +19,23 @@ const MOST_NAMES = 3;
 const WIDEST_INDENT = 120;
 
 /** The upstream tree is drawn upside down above the root, so that data flows down the page. */
-export function lineageTree(root: { name: string; label: string }, edges: EdgeEntry[]): string {
-  const above = treeLines(root.name, edges, 'upstream').reverse();
-  const below = treeLines(root.name, edges, 'downstream');
+export function lineageTree(
+  root: { name: string; label: string },
+  edges: EdgeEntry[],
+  width = Number.POSITIVE_INFINITY,
+): string {
+  const above = treeLines(root.name, edges, 'upstream', width).reverse();
+  const below = treeLines(root.name, edges, 'downstream', width);
 
-  return [...above, root.label, ...below].map((line) => `${oneLine(line)}\n`).join('');
+  return [...above, `${oneLine(root.label)}\n`, ...below].join('');
 }
 
-function treeLines(root: string, edges: EdgeEntry[], direction: Direction): string[] {
+function treeLines(
+  root: string,
+  edges: EdgeEntry[],
+  direction: Direction,
+  width: number,
+): string[] {
   const { near, far } = ENDS_OF[direction];
   const corner = direction === 'upstream' ? '┌─ ' : '└─ ';
   const byNode = groupBy(edges, (edge) => edge[near]);
@@ -48,7 +58,21 @@ function treeLines(root: string, edges: EdgeEntry[], direction: Direction): stri
     const name = isConsumer && consumer ? consumerLabel(consumer) : edge[far];
     const notes = notesOn(edge, far, isRepeat);
 
-    lines.push(`${indent}${isLast ? corner : '├─ '}${name}${notes && `  (${notes})`}`);
+    const start = `${indent}${isLast ? corner : '├─ '}${oneLine(name)}`;
+    const whole = `${start}${notes && `  (${oneLine(notes)})`}`;
+
+    // Notes that do not fit go below the name, and the tree's lines run on past them.
+    const hasChildren = !isRepeat && !isConsumer && byNode.has(edge[far]);
+    const guides =
+      direction === 'upstream'
+        ? `${indent}│    `
+        : `${indent}${isLast ? ' ' : '│'}  ${hasChildren ? '│' : ' '} `;
+
+    lines.push(
+      notes === '' || whole.length <= width
+        ? `${whole}\n`
+        : `${start}\n${paragraph(`(${notes})`, 0, width - guides.length).replace(/^(?=.)/gm, guides)}`,
+    );
     if (isRepeat || isConsumer) continue;
 
     opened.add(edge[far]);

@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit/array';
 import { toCsv } from '../../text/csv.js';
 import type { Grid } from '../../text/grid.js';
 import type { Invocation } from '../invocation.js';
@@ -9,6 +10,8 @@ export interface Presentation<Item> extends Grid<Item> {
   /** In place of `text`, where each item is a block of its own. */
   itemText?(item: Item, width: number | undefined): string;
 }
+
+const ITEMS_PER_WRITE = 2000;
 
 /** Prints a list as it is read, unless it has to be aligned. Returns the number of items. */
 export async function printList<Item>(
@@ -53,6 +56,25 @@ export function printOne<Item>(
     return cli.print(toCsv([presentation.headings, ...presentation.rows(item)]));
 
   return cli.print(toText(cli, [item], presentation));
+}
+
+/** Prints a report with one list that can be too long for a single string. In JSON it comes last. */
+export async function printWithList<Key extends string, Item>(
+  cli: Invocation,
+  report: Record<NoInfer<Key>, Item[]>,
+  key: Key,
+  grid: Grid<Item>,
+  text: (width: number | undefined) => string,
+): Promise<void> {
+  const { format } = cli.options;
+  if (format === 'table') return cli.print(text(terminalWidth(cli)));
+
+  const { [key]: items, ...rest } = report;
+  const [opening, closing] = JSON.stringify({ ...rest, [key]: [] }, null, 2).split(/\[\](?=\n}$)/);
+
+  if (format === 'json') await cli.print(opening ?? '');
+  await printList(cli, chunk(items, ITEMS_PER_WRITE), grid);
+  if (format === 'json') await cli.print(`${closing?.trim()}\n`);
 }
 
 export function terminalWidth({ io: { stdout } }: Invocation): number | undefined {

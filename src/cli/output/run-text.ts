@@ -93,6 +93,8 @@ const EXTRA_NAMES: Partial<Record<Feature, string>> = {
   shares: 'shares',
   job_triggers: 'job triggers',
   job_costs: 'job costs',
+  column_masks: 'column masks',
+  row_filters: 'row filters',
 };
 
 function extrasText({ extras_unread }: RunReport): string {

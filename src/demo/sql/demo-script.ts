@@ -1,11 +1,11 @@
 import { METRIC_VIEW_TYPE } from '../../model/inventory.js';
 import { lines } from '../../sources/databricks/admin-sql.js';
+import { stringLiteral } from '../../sql/scripts.js';
 import { SCHEMAS, sampleEstate } from '../sample-estate.js';
 import { addUsage } from '../sample-usage.js';
 import { type Blueprint, blueprintsOf } from './blueprints.js';
 import { keyStatements, tagStatements } from './governance-statements.js';
 import { DemoPlacement } from './placement.js';
-import { stringLiteral } from './sample-values.js';
 import { tableStatements } from './table-statements.js';
 
 /** A SQL script that creates the sample's Unity tables in a catalog of a real workspace. */

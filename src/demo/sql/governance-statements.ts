@@ -1,7 +1,7 @@
+import { stringLiteral } from '../../sql/scripts.js';
 import { KEYS, TAGS } from '../sample-governance.js';
 import type { Blueprint } from './blueprints.js';
 import type { DemoPlacement } from './placement.js';
-import { stringLiteral } from './sample-values.js';
 
 /** Tags schemas, tables and columns, but not the catalog, which belongs to the user. */
 export function tagStatements(placement: DemoPlacement): string[] {

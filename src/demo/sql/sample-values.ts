@@ -1,3 +1,4 @@
+import { stringLiteral } from '../../sql/scripts.js';
 import type { DescribedColumn } from '../export-builder.js';
 
 export const ROW_COUNT = 3;
@@ -43,8 +44,4 @@ export function sampleValue({ name, type }: DescribedColumn, row: number): strin
   const value = values?.[row];
 
   return value === undefined ? 'NULL' : stringLiteral(value);
-}
-
-export function stringLiteral(text: string): string {
-  return `'${text.replace(/['\\]/g, '\\$&')}'`;
 }

@@ -1,7 +1,8 @@
+import { stringLiteral } from '../../sql/scripts.js';
 import type { DescribedColumn } from '../export-builder.js';
 import type { Blueprint } from './blueprints.js';
 import type { DemoPlacement } from './placement.js';
-import { ROW_COUNT, sampleValue, stringLiteral } from './sample-values.js';
+import { ROW_COUNT, sampleValue } from './sample-values.js';
 
 /** One statement creates and fills each table, so running the script again changes nothing. */
 export function tableStatements(table: Blueprint, placement: DemoPlacement): string[] {

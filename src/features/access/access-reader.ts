@@ -7,30 +7,24 @@ import { principalKey } from '../../model/principals.js';
 import type { Scope } from '../../model/run.js';
 import type { View } from '../../store/schema.js';
 import { sortedUnique } from '../../text/phrases.js';
+import type { OwnedTable } from '../inventory/store/owners.js';
 import { readRecords } from '../inventory/store/records.js';
+import { Audience } from './audience.js';
 import { gapsOf, membershipFaults, NO_SOURCE, offersGrants, unknownMembers } from './caveats.js';
 import type { PrincipalDirectory } from './directory.js';
-import type { AccessEntry, TableAccess } from './effective.js';
-import { extendLayer, type Layer, NO_ACCESS } from './layers.js';
-import { type Readers, readersBeyond, readersOf, signatureOf } from './readers.js';
+import type { Ability, AccessEntry, AccessOrigin, TableAccess } from './effective.js';
+import { extendLayer, type Layer, NO_ACCESS, originsOn, type Securable } from './layers.js';
+import { NOBODY, type PrincipalSet, PrincipalSets } from './principal-sets.js';
 import { readNamespaces } from './securables.js';
 import { cachedDirectory } from './stored-directory.js';
 
-export interface AccessSubject {
-  name: TableName;
-  owner: string | null;
-  sources: string[];
-}
-
-/** Limits the cache, since one list of readers can be as long as the company's staff. */
-const MOST_READER_LISTS = 200;
-
 /** Works out who can read and write each table, as of one run. */
 export class AccessReader {
+  readonly directory: PrincipalDirectory;
+  readonly sets: PrincipalSets;
   readonly #view: View;
   readonly #sources: Map<string, SourceRecord>;
   readonly #wideScopes: Scope[];
-  readonly #directory: PrincipalDirectory;
   readonly #granting: Set<string>;
   /** Sources with no tables, whose groups apply to the tables of every other source. */
   readonly #groupSources: string[];
@@ -40,70 +34,72 @@ export class AccessReader {
   readonly #completeness = new Map<string, TableAccess>();
   readonly #unknownGroups = new Map<string, string[]>();
   readonly #membershipCaveats = new Map<string, string>();
-  readonly #readers = new Map<string, Readers>();
 
   private constructor(
     view: View,
     sources: SourceRecord[],
     scopes: Scope[],
     directory: PrincipalDirectory,
+    sets: PrincipalSets,
   ) {
+    this.sets = sets;
     this.#view = view;
     this.#sources = new Map(sources.map((source) => [source.id, source]));
     this.#wideScopes = scopes;
-    this.#directory = directory;
+    this.directory = directory;
     this.#groupSources = sources.filter(({ groupsOf }) => groupsOf).map(({ id }) => id);
     this.#granting = new Set(
       sources.filter((each) => offersGrants(each, scopes)).map(({ id }) => id),
     );
   }
 
-  static async open(view: View): Promise<AccessReader> {
+  /** To compare the audiences of two runs, give both readers the same `sets`. */
+  static async open(view: View, sets = new PrincipalSets()): Promise<AccessReader> {
     const scopes = await listSourceWideScopes(view);
     const directory = await cachedDirectory(view, scopes);
 
-    return new AccessReader(view, await listSources(view), scopes, directory);
+    return new AccessReader(view, await listSources(view), scopes, directory, sets);
   }
 
   /** Returns each table's access, by the table's key. */
-  async read(tables: AccessSubject[]): Promise<Map<string, TableAccess>> {
-    const granted = tables.filter(({ sources }) => sources.some((id) => this.#granting.has(id)));
-    const keys = granted.map(({ name }) => keyOf(name));
+  async read(tables: OwnedTable[]): Promise<Map<string, TableAccess>> {
+    const securables = await this.#securablesOf(tables);
 
-    await this.#loadParents(granted.map(({ name }) => name));
+    return new Map(
+      tables.map((table) => {
+        const { is_complete, caveats } = this.#completenessOf(table);
+        const securable = securables.get(table);
+        const { entries } = securable
+          ? extendLayer(this.#schemaLayerOf(table), securable, this.directory)
+          : NO_ACCESS;
 
-    const reports = await readRecords(this.#view, 'table_grants', keys);
-    const isGranted = new Set(granted);
-    const access = new Map<string, TableAccess>();
+        return [
+          keyOf(table.name),
+          { entries, is_complete, caveats: [...caveats, ...this.#membershipCaveatsOf(entries)] },
+        ];
+      }),
+    );
+  }
 
-    for (const table of tables) {
-      const { name, owner } = table;
-      const key = keyOf(name);
-      const base = this.#completenessOf(table);
+  /** The grants and ownerships that reach one principal on each table, in their order. Undefined where grants are unavailable. */
+  async readFor(principal: string, tables: OwnedTable[]): Promise<(AccessOrigin[] | undefined)[]> {
+    const securables = await this.#securablesOf(tables);
+    const chains = this.directory.chainsOf(principalKey(principal));
 
-      // If grants are unavailable, even the owner would seem to lack USE CATALOG and USE SCHEMA.
-      if (!isGranted.has(table)) {
-        access.set(key, base);
-        continue;
-      }
+    return tables.map((table) => {
+      const securable = securables.get(table);
 
-      const grants = reports.get(key)?.flatMap(({ content }) => content) ?? [];
-      const schema = this.#layers.get(keyOf(schemaOf(name))) ?? NO_ACCESS;
-      const { entries } = extendLayer(schema, { name, owner, grants }, this.#directory);
+      return securable && originsOn(this.#schemaLayerOf(table), securable, chains);
+    });
+  }
 
-      access.set(key, {
-        entries,
-        is_complete: base.is_complete,
-        caveats: [...base.caveats, ...this.#membershipCaveatsOf(entries)],
-      });
-    }
-
-    return access;
+  audienceOf({ entries }: Pick<TableAccess, 'entries'>, ability: Ability): Audience {
+    return new Audience(entries, ability, (principal) => this.sets.of(principal, this.directory));
   }
 
   /** Everyone in a group, including the members of nested groups. */
   membersOf(group: string): { name: string; email: string | null }[] {
-    return this.#directory
+    return this.directory
       .membersOf(principalKey(group))
       .map(({ name, email }) => ({ name, email }));
   }
@@ -112,28 +108,46 @@ export class AccessReader {
   extraReaders(copy: TableAccess, original: TableAccess): string[] {
     if (!copy.is_complete || !original.is_complete) return [];
 
-    return readersBeyond(this.#readersOf(copy), this.#readersOf(original));
+    const [ofCopy, ofOriginal] = [this.#readersOf(copy), this.#readersOf(original)];
+    const isWider =
+      ofCopy < NOBODY || this.sets.namesIn(ofCopy).length > this.sets.namesIn(ofOriginal).length;
+
+    return isWider ? this.sets.namesIn(ofCopy & ~ofOriginal) : [];
   }
 
   /** Who can read only by combining the privileges of several groups, none of which can read alone. */
   combinedReaders(access: TableAccess): string[] {
-    const all = this.#readersOf(access);
-    if (all === 'everyone') return [];
+    const direct = access.entries
+      .filter(({ read }) => read)
+      .reduce((set, { principal }) => set | this.sets.of(principal, this.directory), NOBODY);
 
-    const plain = this.#readersOf({
-      ...access,
-      entries: access.entries.filter(({ read }) => read),
-    });
-
-    return readersBeyond(all, plain);
+    return this.sets.namesIn(this.#readersOf(access) & ~direct);
   }
 
-  #readersOf({ entries }: TableAccess): Readers {
-    if (this.#readers.size > MOST_READER_LISTS) this.#readers.clear();
+  #readersOf(access: TableAccess): PrincipalSet {
+    return this.audienceOf(access, 'read').members;
+  }
 
-    return getOrCreate(this.#readers, signatureOf(entries), () =>
-      readersOf(entries, this.#directory),
+  /** Leaves out tables whose grants are unavailable, where even the owner would seem to lack USE SCHEMA. */
+  async #securablesOf(tables: OwnedTable[]): Promise<Map<OwnedTable, Securable>> {
+    const granted = tables.filter(({ sources }) => sources.some((id) => this.#granting.has(id)));
+    const keys = granted.map(({ name }) => keyOf(name));
+
+    await this.#loadParents(granted.map(({ name }) => name));
+
+    const reports = await readRecords(this.#view, 'table_grants', keys);
+
+    return new Map(
+      granted.map((table, index) => {
+        const grants = reports.get(keys[index] ?? '')?.flatMap(({ content }) => content) ?? [];
+
+        return [table, { name: table.name, owner: table.owner, grants }];
+      }),
     );
+  }
+
+  #schemaLayerOf({ name }: OwnedTable): Layer {
+    return this.#layers.get(keyOf(schemaOf(name))) ?? NO_ACCESS;
   }
 
   async #loadParents(tables: TableName[]): Promise<void> {
@@ -149,18 +163,18 @@ export class AccessReader {
       const { name } = catalog;
 
       this.#catalogScopes.set(keyOf(name), await listScopes(this.#view, undefined, name));
-      this.#layers.set(keyOf(name), extendLayer(NO_ACCESS, catalog, this.#directory));
+      this.#layers.set(keyOf(name), extendLayer(NO_ACCESS, catalog, this.directory));
     }
 
     for (const schema of await readNamespaces(this.#view, 'schemas', schemas)) {
       const catalog = this.#layers.get(keyOf({ catalog: schema.name.catalog })) ?? NO_ACCESS;
 
-      this.#layers.set(keyOf(schema.name), extendLayer(catalog, schema, this.#directory));
+      this.#layers.set(keyOf(schema.name), extendLayer(catalog, schema, this.directory));
     }
   }
 
   /** Whether a table's grants are complete, and the caveats. One source that sees all is enough. */
-  #completenessOf({ name: { catalog }, sources }: AccessSubject): TableAccess {
+  #completenessOf({ name: { catalog }, sources }: OwnedTable): TableAccess {
     return getOrCreate(this.#completeness, [catalog, ...sources].join('\n'), () => {
       const scopes = this.#catalogScopes.get(keyOf({ catalog })) ?? this.#wideScopes;
 
@@ -170,7 +184,8 @@ export class AccessReader {
       if (gaps.length === 0) gaps.push([NO_SOURCE]);
 
       const isComplete = gaps.some((each) => each.length === 0);
-      const faults = membershipFaults([...sources, ...this.#groupSources], scopes);
+      const ofGroups = [...sources, ...this.#groupSources];
+      const faults = membershipFaults(scopes.filter(({ source }) => ofGroups.includes(source)));
       const caveats = [...(isComplete ? [] : gaps.flat()), ...faults];
 
       return { entries: [], is_complete: isComplete, caveats: [...new Set(caveats)] };
@@ -192,9 +207,9 @@ export class AccessReader {
   }
 
   #unknownWithin(group: string): string[] {
-    return this.#directory
+    return this.directory
       .unknownWithin(principalKey(group))
-      .map((key) => this.#directory.nameOf(key) ?? group);
+      .map((key) => this.directory.nameOf(key) ?? group);
   }
 }
 

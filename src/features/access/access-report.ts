@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { keyOf } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
-import { AccessReader, type AccessSubject } from './access-reader.js';
+import type { OwnedTable } from '../inventory/store/owners.js';
+import { AccessReader } from './access-reader.js';
 import { TableAccess } from './effective.js';
 
 const NameSample = z.object({
@@ -22,7 +23,7 @@ export type AccessReport = z.infer<typeof AccessReport>;
 
 const MOST_NAMES = 20;
 
-export async function reportAccess(view: View, table: AccessSubject): Promise<AccessReport> {
+export async function reportAccess(view: View, table: OwnedTable): Promise<AccessReport> {
   const reader = await AccessReader.open(view);
 
   const access = (await reader.read([table])).get(keyOf(table.name));

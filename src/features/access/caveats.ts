@@ -76,9 +76,9 @@ export function gapsOf(source: SourceRecord, catalog: string, scopes: Scope[]): 
 }
 
 /** Membership that could not be read, from the source-wide scopes. */
-export function membershipFaults(sources: string[], scopes: Scope[]): string[] {
+export function membershipFaults(scopes: Scope[]): string[] {
   return scopes
-    .filter(({ source, feature }) => feature === 'group_membership' && sources.includes(source))
+    .filter(({ feature }) => feature === 'group_membership')
     .filter(({ state }) => state === 'unread' || state === 'degraded')
     .map(describeMissed);
 }

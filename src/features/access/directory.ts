@@ -45,6 +45,26 @@ export class PrincipalDirectory {
     return this.#individuals.get(key);
   }
 
+  /** The keys of the individuals who go by this display name or email address. */
+  keysCalled(name: string): string[] {
+    return [...this.#individuals].flatMap(([key, each]) =>
+      [each.name, each.email ?? ''].map(principalKey).includes(principalKey(name)) ? key : [],
+    );
+  }
+
+  /** The names of all groups and members. */
+  get names(): string[] {
+    return [...this.#names.values()];
+  }
+
+  /** Each group's direct members. */
+  *memberships(): Generator<{ group: string; member: string }> {
+    for (const [group, members] of this.#members) {
+      for (const member of members)
+        yield { group: this.#names.get(group) ?? group, member: this.#names.get(member) ?? member };
+    }
+  }
+
   typeOf(key: string): PrincipalType {
     if (key === EVERYONE || this.#members.has(key)) return 'group';
 

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { groupBy } from '../../model/collections.js';
 import { PrincipalType } from '../../model/principals.js';
 import { sortedUnique } from '../../text/phrases.js';
 
 /** A grant or an ownership, and how it reaches a principal. */
-const AccessOrigin = z.object({
+export const AccessOrigin = z.object({
   privilege: z.string(),
   level: z.enum(['catalog', 'schema', 'table']),
   on: z.string(),
@@ -46,13 +47,20 @@ const USE_SCHEMA = 2;
 const SELECT = 4;
 const MODIFY = 8;
 
-const READ = USE_CATALOG | USE_SCHEMA | SELECT;
-const WRITE = USE_CATALOG | USE_SCHEMA | MODIFY;
+export const Ability = z.enum(['read', 'write']);
+
+export type Ability = z.infer<typeof Ability>;
+
+/** The privilege on the table comes first. */
+export const PRIVILEGES_NEEDED = {
+  read: [SELECT, USE_SCHEMA, USE_CATALOG],
+  write: [MODIFY, USE_SCHEMA, USE_CATALOG],
+} as const;
 
 const BY_NAME = new Map(Object.entries({ USE_CATALOG, USE_SCHEMA, SELECT, MODIFY }));
 
 const BY_ALL_PRIVILEGES: Record<Level, Abilities> = {
-  catalog: READ | WRITE,
+  catalog: USE_CATALOG | USE_SCHEMA | SELECT | MODIFY,
   schema: USE_SCHEMA | SELECT | MODIFY,
   table: SELECT | MODIFY,
 };
@@ -76,8 +84,23 @@ export function abilitiesOf(via: AccessOrigin[]): Abilities {
   return abilities;
 }
 
-export function canRead(abilities: Abilities): boolean {
-  return (abilities & READ) === READ;
+export function can(ability: Ability, via: AccessOrigin[]): boolean {
+  const held = abilitiesOf(via);
+
+  return PRIVILEGES_NEEDED[ability].every((privilege) => held & privilege);
+}
+
+/** A phrase for each place, such as "USE_SCHEMA, SELECT on schema a.b, through analysts". */
+export function describeOrigins(via: AccessOrigin[]): string[] {
+  const placeOf = ({ level, on, through }: AccessOrigin): string => {
+    const object = level === 'table' ? 'on the table' : `on ${level} ${on}`;
+
+    return through.length === 0 ? object : `${object}, through ${through.join(' > ')}`;
+  };
+
+  return [...groupBy(via, placeOf)].map(
+    ([place, origins]) => `${origins.map(({ privilege }) => privilege).join(', ')} ${place}`,
+  );
 }
 
 export function toEntry(principal: string, type: PrincipalType, via: AccessOrigin[]): AccessEntry {
@@ -92,8 +115,8 @@ export function toEntry(principal: string, type: PrincipalType, via: AccessOrigi
   return {
     principal,
     type,
-    read: canRead(abilities),
-    write: (abilities & WRITE) === WRITE,
+    read: can('read', via),
+    write: can('write', via),
     privileges: sortedUnique(via.map(({ privilege }) => privilege)),
     via,
     missing,

@@ -72,6 +72,13 @@ export function extendLayer(
   return layer;
 }
 
+/** The grants and ownerships that reach a principal on an object. It is quicker than a whole layer. */
+export function originsOn(parent: Layer, securable: Securable, chains: Chains): AccessOrigin[] {
+  const own = { ...NO_ACCESS, granted: newPrivileges(parent, securable) };
+
+  return [own, ...withAncestors(parent)].flatMap((layer) => originsIn(layer, chains));
+}
+
 /** Drops repeats: several sources can report one grant, and a child can repeat its parent's. */
 function newPrivileges(parent: Layer, { name, owner, grants }: Securable): Layer['granted'] {
   const granted: Layer['granted'] = new Map();

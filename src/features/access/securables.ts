@@ -1,6 +1,7 @@
+import { GRANT_KINDS } from '../../model/inventory.js';
 import { keyOf, type ObjectName } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
-import { readRecords } from '../inventory/store/records.js';
+import { readAllRecords, readRecords } from '../inventory/store/records.js';
 import type { Securable } from './layers.js';
 
 const GRANTS_ON = { catalogs: 'catalog_grants', schemas: 'schema_grants' } as const;
@@ -20,4 +21,21 @@ export async function readNamespaces(
     owner: described.get(keyOf(name))?.find(({ content }) => content.owner)?.content.owner ?? null,
     grants: granted.get(keyOf(name))?.flatMap(({ content }) => content) ?? [],
   }));
+}
+
+/** Each grant, and each ownership of a catalog or a schema, with the key of what it is on. */
+export async function listHoldings(view: View): Promise<{ key: string; principal: string }[]> {
+  const holdings: { key: string; principal: string }[] = [];
+
+  for (const kind of GRANT_KINDS) {
+    for (const { key, content } of await readAllRecords(view, kind))
+      for (const { principal } of content) holdings.push({ key, principal });
+  }
+
+  for (const kind of ['catalogs', 'schemas'] as const) {
+    for (const { key, content } of await readAllRecords(view, kind))
+      if (content.owner !== null) holdings.push({ key, principal: content.owner });
+  }
+
+  return holdings;
 }

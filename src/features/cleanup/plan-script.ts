@@ -1,7 +1,6 @@
 // The plan as SQL, for a person to review and run. Only what is free to go has a live statement.
 
-import { backtick, parseGlueCatalog, parseTableName } from '../../model/names.js';
-import { oneLine } from '../../text/printable.js';
+import { comments, placeOf } from '../../sql/scripts.js';
 import type { CleanupItem, CleanupPlan } from './plan.js';
 
 const HEADER = `-- Tags each copy with no use seen as deprecated, and drops those that are approved. Review it before you run it.
@@ -23,19 +22,6 @@ export function cleanupSql({ copies, sources }: CleanupPlan): string {
     HEADER + comments(seen),
     ...copies.map((copy) => statementsFor(copy, metastores.size)),
   ].join('\n');
-}
-
-/** Undefined for a table in Glue. `instance` is empty unless the config gives its source one. */
-function placeOf(table: string): { instance: string; target: string } | undefined {
-  const name = parseTableName(table);
-  if (!name || parseGlueCatalog(name.catalog)) return undefined;
-
-  const [catalog = '', ...instance] = name.catalog.split(':').reverse();
-
-  return {
-    instance: instance.reverse().join(':'),
-    target: [catalog, name.schema, name.table].map(backtick).join('.'),
-  };
 }
 
 function statementsFor(
@@ -79,9 +65,4 @@ function statementsFor(
     );
 
   return `${tagged}DROP TABLE ${target};\n${comments([`To undo: UNDROP TABLE ${target};`])}`;
-}
-
-/** A line break in a name would end the comment, and let the rest of the name run as SQL. */
-function comments(lines: string[]): string {
-  return lines.map((line) => `-- ${oneLine(line).replaceAll('${', '$ {')}\n`).join('');
 }

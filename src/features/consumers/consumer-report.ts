@@ -128,3 +128,11 @@ function toTableConsumer(table: Table, uses: PlacedUse[], names: ConsumerNames):
     certainty: sure.length > 0 ? 'sure' : 'possible',
   };
 }
+
+export function consumerLabel({
+  kind,
+  id,
+  name,
+}: Pick<ReportedConsumer, 'kind' | 'id' | 'name'>): string {
+  return `${kind.replaceAll('_', ' ')} ${name ?? id}`;
+}

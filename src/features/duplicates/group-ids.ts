@@ -1,49 +1,49 @@
-import { groupBy } from '../../model/collections.js';
+import { sortBy } from 'es-toolkit/array';
+import { appendTo, collect, groupBy } from '../../model/collections.js';
+import type { GroupSummary } from '../../model/duplicates.js';
 import type { View } from '../../store/schema.js';
-import { highestGroupId, listGroups } from './store/groups.js';
+import { highestGroupId, listFormerGroups, listSummaries } from './store/groups.js';
 
-/** Keeps ids stable: a group inherits the id of the earlier group that it overlaps most. */
+type EarlierGroup = Pick<GroupSummary, 'group_id' | 'tables'>;
+
+/** Keeps ids stable: a group inherits the id of the most alike earlier group, even one that had gone. */
 export class GroupIds {
-  readonly #earlier: ReadonlyMap<string, number>;
+  readonly #earlierByTable = new Map<string, EarlierGroup[]>();
   readonly #taken: Set<number>;
   #highest: number;
 
-  constructor(earlier: ReadonlyMap<string, number>, taken: Iterable<number>, highest: number) {
-    this.#earlier = earlier;
+  constructor(earlier: EarlierGroup[], taken: Iterable<number>, highest: number) {
+    for (const group of earlier)
+      for (const table of group.tables) appendTo(this.#earlierByTable, table, group);
+
     this.#taken = new Set(taken);
     this.#highest = highest;
   }
 
   /** `taken` lists the earlier ids that an interrupted attempt has already assigned. */
   static async load(earlierView: View, currentView: View, taken: number[]): Promise<GroupIds> {
-    const earlier = new Map<string, number>();
+    const earlier = [
+      await collect(listSummaries(earlierView)),
+      await listFormerGroups(earlierView),
+    ];
 
-    for await (const groups of listGroups(earlierView)) {
-      for (const { group_id, tables } of groups) {
-        for (const table of tables) earlier.set(table, group_id);
-      }
-    }
-
-    return new GroupIds(earlier, taken, await highestGroupId(currentView));
+    return new GroupIds(earlier.flat(2), taken, await highestGroupId(currentView));
   }
 
   assign(tables: string[]): number {
-    const earlierIds = tables
-      .map((table) => this.#earlier.get(table))
-      .filter((id) => id !== undefined);
+    const overlapping = tables.flatMap((table) => this.#earlierByTable.get(table) ?? []);
 
-    const [inherited] = [...groupBy(earlierIds, (id) => id)]
-      .filter(([id]) => !this.#taken.has(id))
-      .sort(([idA, sharedA], [idB, sharedB]) => sharedB.length - sharedA.length || idA - idB);
+    const candidates = [...groupBy(overlapping, (group) => group)]
+      .filter(([{ group_id }]) => !this.#taken.has(group_id))
+      .map(([group, { length: shared }]) => ({
+        id: group.group_id,
+        likeness: shared / (group.tables.length + tables.length - shared),
+      }));
 
-    if (inherited === undefined) {
-      this.#highest += 1;
+    const [best] = sortBy(candidates, [({ likeness }) => -likeness, 'id']);
+    if (best) this.#taken.add(best.id);
+    else this.#highest += 1;
 
-      return this.#highest;
-    }
-
-    this.#taken.add(inherited[0]);
-
-    return inherited[0];
+    return best?.id ?? this.#highest;
   }
 }

@@ -72,6 +72,7 @@ export async function reportGroups(
   view: View,
   index: GroupIndex,
   request: GroupFilter & PageRequest,
+  members: PageRequest = FIRST_MEMBERS,
 ): Promise<GroupsPage> {
   const dismissed = await listDismissals(view.db);
   const dismissals = new Dismissals(dismissed);
@@ -82,7 +83,7 @@ export async function reportGroups(
   return {
     ...page,
     items: (await readGroups(view, page.items)).map((group) =>
-      toGroupView(dismissals.review(group), FIRST_MEMBERS),
+      toGroupView(dismissals.review(group), members),
     ),
     tag_counts: tagCounts,
     dismissed_count: dismissedCount,

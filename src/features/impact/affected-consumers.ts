@@ -18,21 +18,21 @@ import { combineUses, useKey, withWorkspaces } from '../consumers/uses.js';
 import type { ActiveEdge } from '../lineage/store/edges.js';
 import { readOrigins } from '../origins/store.js';
 import { type Circumstances, isStillRecurring, willRepeat } from './repetition.js';
-import { type Affected, type Break, certaintyAt, type ImpactWalk } from './walk-impact.js';
+import { type AffectedPosition, type Break, certaintyAt, type ImpactWalk } from './walk-impact.js';
 
 /** One way in which a consumer is affected. */
-export interface Finding {
+export interface ConsumerImpact {
   consumer: Consumer & { user: string | null; lastSeen: number | null };
   certainty: Certainty;
   /** What it reads or writes. */
-  place: Affected;
+  place: AffectedPosition;
   action: 'reads' | 'writes';
   /** What it writes from that. */
   target?: LineageNode;
   areColumnsKnown: boolean;
 }
 
-type UseFinding = Finding & { consumer: Use };
+type UseFinding = ConsumerImpact & { consumer: Use };
 
 /** Kinds that keep no saved definition, so that a single visit says little about the next. */
 const VISITORS = ['user', 'engine', 'recipient'];
@@ -43,7 +43,7 @@ export async function findAffectedConsumers(
   reader: UseReader,
   walk: ImpactWalk,
   now: number,
-): Promise<{ findings: Finding[]; readAnonymously: LineageNode[] }> {
+): Promise<{ findings: ConsumerImpact[]; readAnonymously: LineageNode[] }> {
   const own = await reader.readOwn(walk.affected.map(({ node }) => node));
   const origins = await readOrigins(
     view,
@@ -89,7 +89,7 @@ export async function findAffectedConsumers(
 
 /** Takes one consumer's uses of a place in one role. Writers matter only to what is itself changed. */
 function atPlace(
-  place: Affected,
+  place: AffectedPosition,
   uses: PlacedUse[],
   circumstances: Circumstances,
 ): UseFinding | undefined {
@@ -115,7 +115,7 @@ function alongEdge(
   { edge, from, to, via, certainty }: Break,
   usesOfSource: Map<string, PlacedUse[]> | undefined,
   now: number,
-): Finding[] {
+): ConsumerImpact[] {
   const finding = {
     place: from,
     action: 'reads',
@@ -146,7 +146,7 @@ function alongEdge(
   return [...glueJobs, ...repeating];
 }
 
-function willReadAgain(use: Use, now: number): Certainty | undefined {
+export function willReadAgain(use: Use, now: number): Certainty | undefined {
   if (use.role === 'feed') return willRepeat(use, { now });
 
   return VISITORS.includes(use.kind) && !isStillRecurring(use, now) ? 'possible' : 'sure';
@@ -155,9 +155,9 @@ function willReadAgain(use: Use, now: number): Certainty | undefined {
 /** The walk has judged every consumer whose way to the table is known. The others came by a hidden view. */
 async function readersViaHiddenViews(
   reader: UseReader,
-  indirect: Finding[],
-  others: Finding[],
-): Promise<Finding[]> {
+  indirect: ConsumerImpact[],
+  others: ConsumerImpact[],
+): Promise<ConsumerImpact[]> {
   const listed = new Set(others.map(({ consumer }) => consumerKey(consumer)));
   const unlisted = indirect.filter(({ consumer }) => !listed.has(consumerKey(consumer)));
   const byNode = groupBy(unlisted, ({ place }) => place.node);

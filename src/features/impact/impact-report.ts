@@ -12,7 +12,7 @@ import { readConsumerNames } from '../consumers/names.js';
 import { UseReader } from '../consumers/use-reader.js';
 import { readSummaries, readTables } from '../inventory/store/tables.js';
 import { tableKey } from '../inventory/table-key.js';
-import { type Finding, findAffectedConsumers } from './affected-consumers.js';
+import { type ConsumerImpact, findAffectedConsumers } from './affected-consumers.js';
 import { findBlindSpots } from './blind-spots.js';
 import { Change } from './change.js';
 import {
@@ -25,7 +25,7 @@ import {
 import { hasGraph, readGraph } from './graph/store.js';
 import { type GraphWalk, walkGraph } from './graph/walk.js';
 import { whyConsumerBreaks, whyTableBreaks } from './reasons.js';
-import { type Affected, type ImpactWalk, walkImpact } from './walk-impact.js';
+import { type AffectedPosition, type ImpactWalk, walkImpact } from './walk-impact.js';
 
 export const ImpactReport = z.object({
   changes: z.array(Change),
@@ -39,7 +39,7 @@ export const ImpactReport = z.object({
 
 export type ImpactReport = z.infer<typeof ImpactReport>;
 
-export interface Proposal {
+export interface ProposedChanges {
   changes: Change[];
   /** The keys of the tables and views that the proposal itself drops or defines anew. */
   redefined?: string[];
@@ -50,7 +50,7 @@ export interface Proposal {
 const MOST_TABLES_WALKED = 200;
 
 /** Everything downstream of some changes that is sure to break, or may. */
-export async function reportImpact(view: View, proposal: Proposal): Promise<ImpactReport> {
+export async function reportImpact(view: View, proposal: ProposedChanges): Promise<ImpactReport> {
   const { changes, blindSpots = [] } = proposal;
   const redefined = new Set(proposal.redefined);
 
@@ -58,7 +58,7 @@ export async function reportImpact(view: View, proposal: Proposal): Promise<Impa
   const now = window?.end ?? Date.now();
 
   let room = (await hasGraph(view)) ? MOST_TABLES_WALKED : Number.POSITIVE_INFINITY;
-  const stopsAt = ({ at, column, variant }: Affected): boolean =>
+  const stopsAt = ({ at, column, variant }: AffectedPosition): boolean =>
     at.kind === 'table' && column === undefined && variant !== 'failing' && room-- <= 0;
 
   const walk = await walkImpact(view, await startsOf(view, changes), { redefined, now, stopsAt });
@@ -103,7 +103,7 @@ export function hasSureBreak({ tables, consumers }: ImpactReport): boolean {
   return [...tables, ...consumers].some(({ certainty }) => certainty === 'sure');
 }
 
-async function startsOf(view: View, changes: Change[]): Promise<Affected[]> {
+async function startsOf(view: View, changes: Change[]): Promise<AffectedPosition[]> {
   const tables = await readSummaries(
     view,
     changes.map(({ table }) => tableKey(table)),
@@ -150,7 +150,7 @@ async function tablesOf(view: View, { breaks }: ImpactWalk): Promise<AffectedTab
 }
 
 /** What the proposal itself deals with. A cycle can lead back to the one table that is changed. */
-function leftOutOf({ changes, redefined = [] }: Proposal): Set<string> {
+function leftOutOf({ changes, redefined = [] }: ProposedChanges): Set<string> {
   const changed = uniq(changes.map(({ table }) => tableKey(table)));
 
   return new Set(changed.length === 1 ? [...changed, ...redefined] : redefined);
@@ -182,11 +182,11 @@ function copiesOf({ oneOffs }: ImpactWalk): OneOffCopy[] {
     }));
 }
 
-async function toConsumers(view: View, findings: Finding[]): Promise<AffectedConsumer[]> {
+async function toConsumers(view: View, findings: ConsumerImpact[]): Promise<AffectedConsumer[]> {
   const entries = [...groupBy(findings, ({ consumer }) => consumerKey(consumer)).values()].map(
     (alike) => ({
       ...surest(alike, ({ place }) => place.variant !== 'failing'),
-      newest: maxBy(alike, ({ consumer }) => consumer.lastSeen ?? 0) as Finding,
+      newest: maxBy(alike, ({ consumer }) => consumer.lastSeen ?? 0) as ConsumerImpact,
     }),
   );
   const names = await readConsumerNames(

@@ -1,8 +1,8 @@
 import { type FoundNode, requireColumn } from '../lineage/find-node.js';
-import type { Proposal } from './impact-report.js';
+import type { ProposedChanges } from './impact-report.js';
 
 /** The proposal to change or drop a table, or to drop one of its columns. */
-export function proposeChange(found: FoundNode, typedColumn: string | undefined): Proposal {
+export function proposeChange(found: FoundNode, typedColumn: string | undefined): ProposedChanges {
   const { name: table, kind } = found.node;
   const column = typedColumn === undefined ? null : requireColumn(found, typedColumn);
 

@@ -1,6 +1,6 @@
 import { isAliasEdge } from '../lineage/column-flow.js';
-import type { Finding } from './affected-consumers.js';
-import type { Affected, Break } from './walk-impact.js';
+import type { ConsumerImpact } from './affected-consumers.js';
+import type { AffectedPosition, Break } from './walk-impact.js';
 
 // Each reason is a sentence that the owner of a table or a consumer can check.
 
@@ -13,18 +13,18 @@ const PHRASES = {
 };
 
 /** How a table depends on the whole of another. */
-export type Relation = keyof typeof PHRASES;
+export type TableDependence = keyof typeof PHRASES;
 
-export const RELATIONS = Object.keys(PHRASES) as Relation[];
+export const RELATIONS = Object.keys(PHRASES) as TableDependence[];
 
-export function relationOf({ edge, to }: Break): Relation {
+export function relationOf({ edge, to }: Break): TableDependence {
   if (edge.kind === 'COPY') return isAliasEdge(edge) ? 'alias' : 'link';
   if (edge.kind === 'VIEW') return 'view';
 
   return to.type?.endsWith('_SHALLOW_CLONE') ? 'clone' : 'table';
 }
 
-export function whyWholeTableBreaks(relation: Relation, source: string): string {
+export function whyWholeTableBreaks(relation: TableDependence, source: string): string {
   return `${PHRASES[relation]} ${source}.`;
 }
 
@@ -42,7 +42,12 @@ export function whyTableBreaks(broken: Break): string {
     : `Takes its values from ${nameOf(from)}.`;
 }
 
-export function whyConsumerBreaks({ place, action, target, areColumnsKnown }: Finding): string {
+export function whyConsumerBreaks({
+  place,
+  action,
+  target,
+  areColumnsKnown,
+}: ConsumerImpact): string {
   const verb = action === 'reads' ? 'Reads' : 'Writes';
   const purpose = target ? ` to write ${target.name}` : '';
 
@@ -53,10 +58,10 @@ export function whyConsumerBreaks({ place, action, target, areColumnsKnown }: Fi
     : `${verb} ${nameOf(place)}${purpose}.`;
 }
 
-function nameOf({ at, column }: Affected): string {
+function nameOf({ at, column }: AffectedPosition): string {
   return column === undefined ? at.name : `${at.name}.${column}`;
 }
 
-function failingView({ at }: Affected): string {
+function failingView({ at }: AffectedPosition): string {
   return `${at.name}, a view that fails until it is mended`;
 }

@@ -10,7 +10,7 @@ import type { Change } from './change.js';
 import { judgeEdges } from './repetition.js';
 
 /** A table, or one of its columns, that what reads it can no longer rely on. */
-export interface Affected extends GraphPosition {
+export interface AffectedPosition extends GraphPosition {
   at: LineageNode;
   depth: number;
   /**
@@ -23,12 +23,12 @@ export interface Affected extends GraphPosition {
 }
 
 /** An edge that breaks. */
-export type Break = FlowStep<Affected> & { certainty: Certainty };
+export type Break = FlowStep<AffectedPosition> & { certainty: Certainty };
 
 export interface ImpactWalk {
-  affected: Affected[];
+  affected: AffectedPosition[];
   /** Places that are affected too, but whose own edges and consumers were not looked at. */
-  unfollowed: Affected[];
+  unfollowed: AffectedPosition[];
   breaks: Break[];
   /** Edges that would break, if they were ever to run again. */
   oneOffs: ActiveEdge[];
@@ -42,21 +42,21 @@ interface WalkSettings {
   /** The end of the window. */
   now: number;
   /** Asked once about each place that the walk comes to. */
-  stopsAt(place: Affected): boolean;
+  stopsAt(place: AffectedPosition): boolean;
 }
 
 /** Walks from some places to everything downstream that depends on them. */
 export async function walkImpact(
   view: View,
-  starts: Affected[],
+  starts: AffectedPosition[],
   settings: WalkSettings,
 ): Promise<ImpactWalk> {
   const walk: ImpactWalk = { affected: [], unfollowed: [], breaks: [], oneOffs: [], unharmed: [] };
   const isStart = new Set(starts);
-  const flows = followFlows<Affected>(view, 'downstream');
+  const flows = followFlows<AffectedPosition>(view, 'downstream');
 
-  const follow = async (frontier: Affected[]): Promise<Affected[]> => {
-    const followed: Affected[] = [];
+  const follow = async (frontier: AffectedPosition[]): Promise<AffectedPosition[]> => {
+    const followed: AffectedPosition[] = [];
 
     for (const place of frontier)
       (isStart.has(place) || !settings.stopsAt(place) ? followed : walk.unfollowed).push(place);
@@ -86,12 +86,12 @@ export async function walkImpact(
   return walk;
 }
 
-export function certaintyAt({ variant }: Affected): Certainty {
+export function certaintyAt({ variant }: AffectedPosition): Certainty {
   return variant === 'failing' ? 'possible' : variant;
 }
 
 function isStillThere(
-  { from, edge, to }: FlowStep<Affected>,
+  { from, edge, to }: FlowStep<AffectedPosition>,
   { redefined }: WalkSettings,
 ): boolean {
   if (edge.kind === 'VIEW') return !redefined.has(nodeKey(to));
@@ -102,7 +102,7 @@ function isStillThere(
 }
 
 function certaintyOf(
-  step: FlowStep<Affected>,
+  step: FlowStep<AffectedPosition>,
   repeats: Certainty | undefined,
 ): Certainty | undefined {
   const { from, edge, to, via } = step;
@@ -122,14 +122,14 @@ function certaintyOf(
 }
 
 function after(
-  { from, edge, to, via, pair }: FlowStep<Affected>,
+  { from, edge, to, via, pair }: FlowStep<AffectedPosition>,
   certainty: Certainty,
-): Affected[] {
+): AffectedPosition[] {
   const next = { node: nodeKey(to), at: to, depth: from.depth + 1 };
 
   // A view keeps no rows of its own, so it fails at once. A table only stops being refreshed.
   const isView = edge.kind === 'VIEW' && to.type !== 'MATERIALIZED_VIEW';
-  const failing: Affected[] = isView ? [{ ...next, variant: 'failing' }] : [];
+  const failing: AffectedPosition[] = isView ? [{ ...next, variant: 'failing' }] : [];
 
   if (from.variant === 'failing') return failing;
   if (pair) return [{ ...next, column: pair.target.toLowerCase(), variant: certainty }, ...failing];
@@ -137,6 +137,6 @@ function after(
   return [{ ...next, variant: via === 'filter' && !isView ? 'possible' : certainty }];
 }
 
-function isWholeChangedTable({ depth, column }: Affected): boolean {
+function isWholeChangedTable({ depth, column }: AffectedPosition): boolean {
   return depth === 0 && column === undefined;
 }

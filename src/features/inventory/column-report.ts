@@ -26,7 +26,7 @@ const ReportedField = z
   })
   .meta({ id: 'Field' });
 
-type ReportedField = z.infer<typeof ReportedField>;
+export type ReportedField = z.infer<typeof ReportedField>;
 
 export const ReportedColumn = z.object({
   name: z.string(),
@@ -56,8 +56,12 @@ export function toReportedColumn(
     partition_index: column.partitionIndex ?? null,
     properties: column.properties,
     tags: tags.map(({ column: _, ...tag }) => tag),
-    fields: column.type === null ? undefined : fieldsOf(parseDataType(column.type)),
+    fields: fieldsIn(column.type),
   };
+}
+
+export function fieldsIn(type: string | null): ReportedField[] | undefined {
+  return type !== null && /struct/i.test(type) ? fieldsOf(parseDataType(type)) : undefined;
 }
 
 function fieldsOf(type: DataType): ReportedField[] | undefined {

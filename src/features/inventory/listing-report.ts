@@ -1,14 +1,13 @@
 import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
 import { keyOf } from '../../model/names.js';
-import { mapPage, type Paged, type PageRequest, paged, pageOf } from '../../model/paging.js';
+import type { Paged } from '../../model/paging.js';
 import type { Scope } from '../../model/run.js';
 import type { View } from '../../store/schema.js';
 import { isMissed } from '../runs/run-report.js';
-import type { ColumnIndex } from './search/column-index.js';
 import { type IndexedSchema, TableEntry, type TableIndex } from './search/table-index.js';
 import { withSizes } from './sizes.js';
-import { listTables, readTables, type TableSearch } from './store/tables.js';
+import { readTables } from './store/tables.js';
 
 export const CatalogEntry = z.object({
   name: z.string(),
@@ -39,24 +38,6 @@ export const SizedTableEntry = z
 
 export type SizedTableEntry = z.infer<typeof SizedTableEntry>;
 
-export const TableMatch = SizedTableEntry.pick({
-  full_name: true,
-  table_type: true,
-  column_count: true,
-  bytes: true,
-});
-
-export type TableMatch = z.infer<typeof TableMatch>;
-
-export const SearchResult = z.object({
-  tables: paged(SizedTableEntry),
-  columns: paged(z.object({ name: z.string(), table_count: z.int() }))
-    .nullable()
-    .describe('Null for some seconds after a run, while column names are being indexed.'),
-});
-
-export type SearchResult = z.infer<typeof SearchResult>;
-
 const TABLES_PER_READ = 500;
 
 /** `duplicateCounts` is keyed by catalog. */
@@ -82,43 +63,12 @@ export function toSchemaEntry({ catalog, name, fullName, tables }: IndexedSchema
   return { catalog, name, full_name: fullName, table_count: tables.length };
 }
 
-/** Searches the store itself, so a single command need not build the indexes. */
-export async function* listTableMatches(
-  view: View,
-  search: TableSearch,
-): AsyncGenerator<TableMatch[]> {
-  for await (const page of listTables(view, search)) {
-    const matches = page.map(({ fullName, type, columnCount }) => ({
-      full_name: fullName,
-      table_type: type,
-      column_count: columnCount,
-    }));
-
-    yield await withSizes(view, matches);
-  }
-}
-
 /** The index keeps no sizes, so they are read for one page at a time. */
 export async function sizedPage(
   view: View,
   page: Paged<TableEntry>,
 ): Promise<Paged<SizedTableEntry>> {
   return { ...page, items: await withSizes(view, page.items) };
-}
-
-export async function reportSearch(
-  view: View,
-  index: TableIndex,
-  columns: ColumnIndex | undefined,
-  text: string,
-  page: PageRequest,
-): Promise<SearchResult> {
-  const found = mapPage(pageOf(index.search(text), page), (at) => index.tables[at] as TableEntry);
-
-  return {
-    tables: await sizedPage(view, found),
-    columns: columns?.search(text, page) ?? null,
-  };
 }
 
 /** Adds each table's owner, comment and size, which the index does not keep. */

@@ -36,6 +36,8 @@ export interface Derivation {
   activity: EdgeActivity | undefined;
   /** The system that reported this edge hides its statement's text. */
   isRedacted: boolean;
+  /** Its statement was stored with the literals masked. */
+  isMasked: boolean;
 }
 
 /** Makes one edge from all the reports with the same resolved ends, if any passes the filters. */
@@ -90,6 +92,7 @@ export function deriveEdge(allReports: ResolvedObservation[]): Derivation | unde
             usedColumns,
             hasUnknownColumns: (isBehind && !isDeclared) || undefined,
           },
+    isMasked: statement?.isMasked ?? false,
     isRedacted:
       observations.some(({ redacted }) => redacted) &&
       !observations.some(({ redacted, statement }) => statement && !redacted),

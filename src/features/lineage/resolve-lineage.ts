@@ -11,6 +11,7 @@ import { jobEdgesPass, linkEdgesPass } from './passes/declared-edges.js';
 import { deriveEdges } from './passes/edges.js';
 import { pathPass } from './passes/paths.js';
 import { viewPass } from './passes/views.js';
+import { eraseForbiddenHistory } from './store/edge-statements.js';
 
 /**
  * Derives edges and aliases from every source's observations and tables, so the
@@ -43,7 +44,9 @@ export async function resolveLineage(step: Step): Promise<void> {
 }
 
 async function closeWhatWasNotDerived(transaction: View): Promise<void> {
-  for (const table of ['edge', 'edge_activity', 'alias'] as const) {
+  for (const table of ['edge', 'edge_activity', 'edge_statement', 'alias'] as const) {
     await closeUnseen(transaction, { table });
   }
+
+  await eraseForbiddenHistory(transaction);
 }

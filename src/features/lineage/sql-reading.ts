@@ -31,6 +31,10 @@ export interface SqlContext {
   hiveCatalog?: string;
   /** Tables that the SQL is known to have touched, which show what its unqualified names meant. */
   touched?: TableName[];
+  /** All the tables that a view reads. Its text may put them in schemas of other names. */
+  baseTables?: TableName[];
+  /** Another name for `catalog`, perhaps. */
+  catalogAlias?: string;
   /** Skips the columns of a script that writes nothing, which saves a second parse. */
   skipsColumnsOfReads?: boolean;
   /** When it ran, if that was in the past. */
@@ -118,13 +122,20 @@ export async function resolveNames(
     const { parts } = reference;
 
     // In a pipeline, LIVE stands for the schema that it publishes to. A real schema wins over that.
-    const readings = parts.length === 2 && parts[0] === 'live' ? [parts.slice(1), parts] : [parts];
+    const standsForDefault =
+      parts.length === 2
+        ? parts[0] === 'live'
+        : parts.length === 3 && parts[0] === context.catalogAlias?.toLowerCase();
 
-    for (const reading of readings) {
-      const touched = onlyOneEndingIn(reading, context.touched);
+    for (const reading of standsForDefault ? [parts.slice(1), parts] : [parts]) {
+      const touched =
+        onlyOneEndingIn(reading, context.touched) ??
+        onlyOneEndingIn(reading.slice(-2), context.baseTables) ??
+        onlyOneEndingIn(reading.slice(-1), context.baseTables);
       const name = touched ?? completed(reading, context);
 
-      if (name) candidates.push({ written, name, isWhole: Boolean(touched) || parts.length === 3 });
+      if (name)
+        candidates.push({ written, name, isWhole: Boolean(touched) || reading.length === 3 });
     }
   }
 

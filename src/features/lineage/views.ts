@@ -1,6 +1,7 @@
 import type { Definition, ParsedDefinition } from '../../model/definitions.js';
 import type { Table, ViewContent } from '../../model/inventory.js';
 import { type EdgeObservation, nameOfEnd, type ReportedEnd } from '../../model/lineage.js';
+import { keyOf, type TableName } from '../../model/names.js';
 import {
   type Analysis,
   type ColumnName,
@@ -20,14 +21,17 @@ const STAR = /(select|distinct|[,.])\s*\*/i;
 
 export async function readView(
   view: Table,
-  { definition, dialect, defaultCatalog, defaultSchema }: ViewContent & { definition: string },
+  content: ViewContent & { definition: string },
   context: SqlContext,
 ): Promise<Analysis<ParsedDefinition>> {
   const { catalog, schema } = view.name;
+  const { definition, dialect, defaultCatalog, defaultSchema, catalogAlias, baseTables } = content;
   const analysis = await readSql(definition, dialect, {
     ...context,
     catalog: defaultCatalog ?? catalog,
     schema: defaultSchema ?? schema,
+    catalogAlias,
+    baseTables,
   });
   if ('failure' in analysis) return analysis;
 
@@ -38,7 +42,7 @@ export async function readView(
   if (statement === undefined)
     return { failure: { reason: 'not_sql', message: 'It has no query.' } };
 
-  const outputs = asOwnColumns(statement, view, STAR.test(definition));
+  const outputs = asOwnColumns(statement, view, definition);
 
   return {
     result: {
@@ -56,6 +60,27 @@ export function toDefinition(
   view: Table,
 ): Definition {
   return { ...reading, columnsId, alteredAt: view.updatedAt };
+}
+
+/** Adds an input for each table that Glue lists, and that the text did not show. */
+export function withBaseTables(
+  definition: Definition | undefined,
+  view: Table,
+  baseTables: TableName[] = [],
+): Definition | undefined {
+  const known = new Set(definition?.inputs.map(({ end }) => inputKey(end)));
+  const added = baseTables
+    .filter((table) => !known.has(keyOf(table)))
+    .map((table) => ({ end: { table, type: null }, columns: [] }));
+  if (added.length === 0) return definition;
+
+  const parsed = definition ?? { textId: '', inputs: [], hasAllTables: true, hasAllColumns: false };
+
+  return toDefinition(
+    { ...parsed, inputs: [...parsed.inputs, ...added] },
+    definition?.columnsId ?? '',
+    view,
+  );
 }
 
 /**
@@ -93,10 +118,10 @@ function inputKey(end: ReportedEnd): string {
 }
 
 /** A view can rename its query's outputs, and its text does not show that. */
-function asOwnColumns(
+export function asOwnColumns(
   { outputs, unresolved }: StatementLineage,
   view: Table,
-  hasStar: boolean,
+  text: string,
 ): StatementLineage['outputs'] {
   const { columns } = view;
   if (columns === null) return outputs.filter(({ name }) => name !== UNNAMED);
@@ -105,7 +130,7 @@ function asOwnColumns(
   const sameNamed = outputs.filter(({ name }) => names.has(name));
 
   // A star gives today's columns, which may not be those that the view was made with.
-  const mayHaveDrifted = hasStar && sameNamed.length > 0;
+  const mayHaveDrifted = STAR.test(text) && sameNamed.length > 0;
 
   const goesByPosition =
     !mayHaveDrifted &&

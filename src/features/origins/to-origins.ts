@@ -3,12 +3,13 @@ import { createFilter } from '../../model/filters.js';
 import { isViewType, type Table } from '../../model/inventory.js';
 import { tableKeyOf } from '../../model/lineage.js';
 import { keyOf } from '../../model/names.js';
-import { type FirstWrite, ONE_WRITE_MS } from '../../model/origins.js';
+import { type FirstWrite, isCopying, ONE_WRITE_MS, type TableOrigin } from '../../model/origins.js';
 import { DAY_MS, HOUR_MS } from '../../model/time.js';
 import type { Source } from '../../sources/source.js';
 import { analyser } from '../../sql/analyser.js';
 import { PATH_PREFIX, type StatementLineage } from '../../sql/lineage.js';
 import { readTables } from '../inventory/store/tables.js';
+import { readFlows } from '../lineage/statement-flows.js';
 import { classifyOrigin } from './classify-origin.js';
 import type { OriginRecord } from './store.js';
 
@@ -47,15 +48,35 @@ export async function toOrigins(
     const { at, by, user } = write;
     const from = write.from.filter((end) => !('table' in end && filter(end.table)?.denied));
     const how = classifyOrigin(write, statement, table, tables.get(mappedSourceOf(write) ?? ''));
+    const flows = isCopying(how) ? undefined : await flowsOf(step, { ...write, from }, table);
 
     records.push({
       kind: 'origins',
       name: table.name,
-      content: { at, from, by, user, ...how, createdAt },
+      content: { at, from, by, user, ...how, flows, createdAt },
     });
   }
 
   return records;
+}
+
+async function flowsOf(
+  { view }: Step,
+  { from, sql, mappings }: FirstWrite,
+  table: Table,
+): Promise<TableOrigin['flows']> {
+  const sources = from.flatMap((end) => ('table' in end ? end.table : []));
+  if (sources.length === 0) return undefined;
+
+  const parsed = sql === null ? undefined : await readFlows(view, sql, table, sources);
+  const stated = sources
+    .map(keyOf)
+    .map((key) => ({ table: key, columns: parsed?.bySource.get(key) ?? [] }));
+
+  const traced = new Set(stated.flatMap(({ columns }) => columns.map(({ target }) => target)));
+  const mapped = (mappings?.renames ?? []).filter(({ target }) => !traced.has(target));
+
+  return [...stated, { table: null, columns: mapped }].filter(({ columns }) => columns.length > 0);
 }
 
 /** The source is needed only where column lineage must stand in for the statement. */

@@ -1,6 +1,6 @@
 import { sum } from 'es-toolkit/math';
 import { z } from 'zod';
-import { listRuns, type Run } from '../../engine/runs.js';
+import { isCommitted, kindOf, listRuns, type Run } from '../../engine/runs.js';
 import { largest } from '../../model/collections.js';
 import { RunCounts, RunStatus, type Scope } from '../../model/run.js';
 import { DAY_MS, isoTime } from '../../model/time.js';
@@ -14,6 +14,7 @@ import { ReportedSnapshot, reportSnapshots } from './snapshot-report.js';
 
 export const Overview = z.object({
   run: z.int().nullable().describe('The last committed run. Null in an empty store.'),
+  last_harvest: z.int().nullable().describe('The last committed run that read a source.'),
   counts: RunCounts.or(z.null()),
   read_at: z.string().nullable().describe('When the sources were last read.'),
   is_stale: z.boolean().describe('A scan is due, or a snapshot that was read is stale.'),
@@ -66,14 +67,15 @@ export async function reportOverview(
   const gaps = (await latest.scopes()).filter(isMissed);
   const groups = (await latest.groups()).shownByDefault(await listDismissals(view.db));
 
-  const history = (await listRuns(view.db)).flatMap(({ id, status, finishedAt, counts }) =>
-    counts && finishedAt && id <= view.run
-      ? { run: id, finished_at: isoTime(finishedAt), status, counts }
-      : [],
+  const runs = (await listRuns(view.db)).filter((each) => isCommitted(each) && each.id <= view.run);
+
+  const history = runs.flatMap(({ id, status, finishedAt, counts }) =>
+    counts && finishedAt ? { run: id, finished_at: isoTime(finishedAt), status, counts } : [],
   );
 
   return {
     run: run?.id ?? null,
+    last_harvest: runs.find((each) => kindOf(each) === 'harvest')?.id ?? null,
     counts: run?.counts ?? null,
     read_at: age ? isoTime(age.readAt) : null,
     is_stale: isScanDue || snapshots.some(({ is_stale }) => is_stale),

@@ -18,6 +18,7 @@ import { Attribution } from '../../model/usage.js';
 import { reportSinks, SinkReport } from '../../publish/publish-report.js';
 import type { View } from '../../store/schema.js';
 import { truncate } from '../../text/phrases.js';
+import { whyAlertsAreUnsent } from '../alerts/why-unsent.js';
 import { attributionIn, totalStatements } from '../usage/figures.js';
 import { ReportedSnapshot, reportSnapshots } from './snapshot-report.js';
 
@@ -128,6 +129,7 @@ export async function reportRun(view: View): Promise<RunReport> {
         step: note.step,
         count: note.unit ? note.count : 1,
       })),
+    ...(await alertWarnings(view)),
   ];
 
   return {
@@ -168,6 +170,13 @@ export async function reportRun(view: View): Promise<RunReport> {
     sinks: await reportSinks(view),
     error: run.error,
   };
+}
+
+async function alertWarnings(view: View): Promise<RunReport['warnings']> {
+  const reason = await whyAlertsAreUnsent(view);
+  const message = `Its alerts could not be sent, so the next run tries again. ${reason}`;
+
+  return reason ? [{ code: 'alerts_unsent', message, source: null, step: null, count: 1 }] : [];
 }
 
 function toUsage(attribution: Attribution): RunReport['usage'] {

@@ -8,13 +8,13 @@ import { listSummaries, readGroups } from '../duplicates/store/groups.js';
 import { tableKey } from '../inventory/table-key.js';
 import { loadValidChecks } from './row-checks.js';
 
-export type TablePair = Pick<RedundantCopy, 'table' | 'keeper' | 'renames'>;
+export type PairToVerify = Pick<RedundantCopy, 'table' | 'keeper' | 'renames'>;
 
 /**
  * A pair whose rows could not be counted is tried again, but last, so that it cannot use up every
  * budget. One that was counted would only give the same result.
  */
-export async function uncheckedPairs(view: View, copies: TablePair[]): Promise<TablePair[]> {
+export async function uncheckedPairs(view: View, copies: PairToVerify[]): Promise<PairToVerify[]> {
   const checkOf = await loadValidChecks(view);
 
   const [untried, tried] = partition(copies, (copy) => checkOf(copy) === undefined);
@@ -23,7 +23,7 @@ export async function uncheckedPairs(view: View, copies: TablePair[]): Promise<T
 }
 
 /** These come from the groups, since a table may have left the plan, or never have been in it. */
-export async function namedPairs(view: View, names: string[]): Promise<TablePair[]> {
+export async function namedPairs(view: View, names: string[]): Promise<PairToVerify[]> {
   const wanted = new Map(names.map((name) => [tableKey(name.trim()), name]));
   const groups = new Map<string, DuplicateGroup>();
 
@@ -41,7 +41,7 @@ export async function namedPairs(view: View, names: string[]): Promise<TablePair
   return [...wanted].map(([key, name]) => pairIn(groups.get(key), key, name));
 }
 
-function pairIn(group: DuplicateGroup | undefined, key: string, typed: string): TablePair {
+function pairIn(group: DuplicateGroup | undefined, key: string, typed: string): PairToVerify {
   const table = group?.tables.find((member) => member.toLowerCase() === key);
 
   if (group === undefined || table === undefined)
@@ -62,6 +62,6 @@ function pairIn(group: DuplicateGroup | undefined, key: string, typed: string): 
   );
 }
 
-function toPair({ table, keeper, renames }: TablePair): TablePair {
+function toPair({ table, keeper, renames }: PairToVerify): PairToVerify {
   return { table, keeper, renames };
 }

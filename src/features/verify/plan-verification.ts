@@ -7,7 +7,7 @@ import { takeTurn } from '../../store/take-turn.js';
 import { formatBytes, listed } from '../../text/phrases.js';
 import { readSizes } from '../inventory/sizes.js';
 import { type ReportedTable, readTables } from '../inventory/store/tables.js';
-import { namedPairs, type TablePair, uncheckedPairs } from './choose-pairs.js';
+import { namedPairs, type PairToVerify, uncheckedPairs } from './choose-pairs.js';
 import { toRowCheck } from './judge-counts.js';
 import type { RowCheck } from './row-checks.js';
 import type { EstimatedPair, VerifyEstimate } from './verify-reports.js';
@@ -19,7 +19,7 @@ export interface VerifyOptions {
   budget?: number | undefined;
 }
 
-export interface PlannedPair extends TablePair, EstimatedPair {
+export interface PlannedPair extends PairToVerify, EstimatedPair {
   /** The source that can query both tables. */
   source: string | null;
   /** What it takes from the budget. */
@@ -35,7 +35,7 @@ export interface VerificationPlan {
   problem: string | null;
 }
 
-export const DEFAULT_BUDGET = 100 * 2 ** 30;
+const DEFAULT_BUDGET = 100 * 2 ** 30;
 
 /** A table of unknown size counts as this much, or as the other of its pair if that is larger. */
 export const ASSUMED_BYTES = 10 * 2 ** 30;
@@ -48,7 +48,7 @@ const PAIRS_PER_READ = 500;
 /** Reads only the store. Pairs are taken in order, and one that does not fit makes way for smaller ones. */
 export async function planVerification(
   view: View,
-  readCleanupPlan: () => Promise<{ copies: TablePair[] }>,
+  readCleanupPlan: () => Promise<{ copies: PairToVerify[] }>,
   { tables: names, budget = DEFAULT_BUDGET }: VerifyOptions,
 ): Promise<VerificationPlan> {
   const chosen = names
@@ -126,7 +126,7 @@ function costOf(
 }
 
 function routeFor(
-  pair: TablePair,
+  pair: PairToVerify,
   tables: Map<string, ReportedTable>,
   able: string[],
 ): Pick<PlannedPair, 'source' | 'reason'> {
@@ -159,6 +159,6 @@ function whyOutOfReach(
     : undefined;
 }
 
-function keysOf({ table, keeper }: TablePair): string[] {
+function keysOf({ table, keeper }: PairToVerify): string[] {
   return [table.toLowerCase(), keeper.toLowerCase()];
 }

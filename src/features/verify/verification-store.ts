@@ -2,7 +2,7 @@ import { LakemapError } from '../../model/errors.js';
 import type { Holder } from '../../model/run.js';
 import { bulkInsert } from '../../store/bulk-insert.js';
 import type { Db } from '../../store/schema.js';
-import type { TablePair } from './choose-pairs.js';
+import type { PairToVerify } from './choose-pairs.js';
 import type { RowCheck } from './row-checks.js';
 
 // The store holds only the latest verification. Its row is its own lease, apart from the harvest's.
@@ -17,7 +17,7 @@ export interface Verification {
   error: string | null;
 }
 
-export interface QueuedPair extends TablePair {
+export interface QueuedPair extends PairToVerify {
   source: string | null;
 }
 

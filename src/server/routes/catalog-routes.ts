@@ -10,8 +10,9 @@ import {
 } from '../../features/inventory/listing-report.js';
 import { countFedNodes } from '../../features/lineage/store/edges.js';
 import { mapPage, paged, pageOf } from '../../model/paging.js';
-import { type Api, streamList } from '../api.js';
-import { PageQuery, text } from './parameters.js';
+import type { Api } from '../api.js';
+import { streamList } from '../responses.js';
+import { exists, PageQuery, text } from './parameters.js';
 
 const Description = z.object({ owner: z.string().nullable(), comment: z.string().nullable() });
 
@@ -36,9 +37,13 @@ export function addCatalogRoutes(api: Api): void {
   api.add('GET /schemas', {
     summary: "A catalog's schemas",
     query: z.object({ catalog: text().optional(), ...PageQuery.shape }),
-    answer: paged(SchemaEntry),
-    handle: async ({ latest, query }) =>
-      mapPage(pageOf((await latest.tables()).findSchemas(query.catalog), query), toSchemaEntry),
+    answer: paged(SchemaEntry).extend({ exists }),
+    async handle({ latest, query }) {
+      const index = await latest.tables();
+      const schemas = pageOf(index.findSchemas(query.catalog), query);
+
+      return { ...mapPage(schemas, toSchemaEntry), exists: index.has(query.catalog) };
+    },
   });
 
   // The rest are whole lists, for programs.

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { assessCopies } from '../../features/cleanup/assess-copies.js';
-import { completePlan, filterPlan } from '../../features/cleanup/cleanup-report.js';
+import { cachedPlan } from '../../cache/cached-reports.js';
+import { filterPlan } from '../../features/cleanup/cleanup-report.js';
 import { ownerNotes } from '../../features/cleanup/owner-notes.js';
 import { CleanupPlan } from '../../features/cleanup/plan.js';
 import { CLEANUP_GRID } from '../../features/cleanup/plan-csv.js';
@@ -13,18 +13,14 @@ import {
 } from '../../features/cleanup/plan-page-report.js';
 import { cleanupSql } from '../../features/cleanup/plan-script.js';
 import { decide } from '../../features/decisions/decide.js';
-import {
-  Decision,
-  type KnownOutcomes,
-  reportDecisions,
-} from '../../features/decisions/decisions-report.js';
+import { Decision, reportDecisions } from '../../features/decisions/decisions-report.js';
 import { Choice, deleteDecisions, listDecisions } from '../../features/decisions/store.js';
 import { readTables } from '../../features/inventory/store/tables.js';
 import { tableKey } from '../../features/inventory/table-key.js';
-import { readRevision } from '../../store/revision.js';
 import { toCsv } from '../../text/csv.js';
-import { type Api, download, type RouteContext } from '../api.js';
+import type { Api } from '../api.js';
 import { refusal } from '../refusal.js';
+import { download } from '../responses.js';
 import { name, PageQuery, text } from './parameters.js';
 
 const FILES = {
@@ -93,7 +89,10 @@ export function addCleanupRoutes(api: Api): void {
         decision: Choice.nullable().describe('Null takes the decisions back.'),
         reason: text(2000).optional(),
       })
-      .refine(({ tables, matching }) => !tables !== !matching, 'give either tables or matching'),
+      .refine(
+        ({ tables, matching }) => !tables !== !matching,
+        'must have either tables or matching',
+      ),
     answer: z.object({
       tables: z.int().describe('A decision on several leaves out those that are kept.'),
     }),
@@ -122,24 +121,4 @@ export function addCleanupRoutes(api: Api): void {
       return { tables: tables.size };
     },
   });
-}
-
-/**
- * Assessing the copies reads the whole map, so it is done once for each run. The rest is done again
- * when what is stored beside the runs has changed, which the command line can do too.
- */
-export async function cachedPlan({
-  latest,
-  options,
-}: RouteContext): Promise<{ plan: CleanupPlan; version: string | undefined }> {
-  const { view, remember } = latest;
-  const assessment = await remember('assessment', () => assessCopies(view, options.cleanup));
-
-  const outcomes = await remember('outcomes', async (): Promise<KnownOutcomes> => new Map());
-  const version = await readRevision(view.db);
-
-  const complete = (): Promise<CleanupPlan> =>
-    completePlan(view, assessment, options.cleanup, outcomes);
-
-  return { version, plan: await remember('plan', complete, version) };
 }

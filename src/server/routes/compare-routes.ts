@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import type { CachedRun } from '../../cache/run-cache.js';
 import { Comparison, compareTables } from '../../features/duplicates/compare/compare-report.js';
 import { readGroups } from '../../features/duplicates/store/groups.js';
 import type { ReportedTable } from '../../features/inventory/store/tables.js';
 import { AncestorGraph, reportAncestorGraph } from '../../features/lineage/table-graph-report.js';
 import { fullName, keyOf } from '../../model/names.js';
 import type { Api, RouteContext } from '../api.js';
-import type { CachedRun } from '../run-cache.js';
 import { requireTable } from './lookup.js';
 import { name } from './parameters.js';
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { CachedRun } from '../../cache/run-cache.js';
 import { ReportedConsumer } from '../../features/consumers/consumer-report.js';
 import {
   type FoundConsumer,
@@ -11,7 +12,6 @@ import {
 } from '../../features/lineage/consumer-graph-report.js';
 import type { Api } from '../api.js';
 import { refusal } from '../refusal.js';
-import type { CachedRun } from '../run-cache.js';
 import { requireScan } from './lookup.js';
 import { name, text } from './parameters.js';
 

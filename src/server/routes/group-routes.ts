@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { CachedRun } from '../../cache/run-cache.js';
 import { Dismissals } from '../../features/duplicates/dismissals.js';
 import { GROUP_ORDERS } from '../../features/duplicates/group-index.js';
 import {
@@ -17,8 +18,8 @@ import {
 import { LOWEST_SCHEMA_THRESHOLD } from '../../features/duplicates/schema-pairs.js';
 import { DESIGN_TAGS, GROUP_TAGS, ReviewedGroup } from '../../model/duplicates.js';
 import { mapPage, paged, pageOf } from '../../model/paging.js';
-import { type Api, streamList } from '../api.js';
-import type { CachedRun } from '../run-cache.js';
+import type { Api } from '../api.js';
+import { streamList } from '../responses.js';
 import { requireGroup } from './lookup.js';
 import { flag, GroupPath, PageQuery, text } from './parameters.js';
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import type { CachedRun } from '../../cache/run-cache.js';
+import { groupByOwner, ImpactByOwner } from '../../features/impact/by-owner-report.js';
 import { IMPACT_GRID } from '../../features/impact/impact-files.js';
 import { ImpactReport, reportImpact } from '../../features/impact/impact-report.js';
 import { proposeChange } from '../../features/impact/propose.js';
-import { toCsv } from '../../text/csv.js';
-import { type Api, download } from '../api.js';
-import { groupByOwner, ImpactByOwner } from '../impact-by-owner.js';
-import type { CachedRun } from '../run-cache.js';
+import type { Api } from '../api.js';
+import { downloadCsv } from '../responses.js';
 import { requireNode } from './lookup.js';
 import { name } from './parameters.js';
 
@@ -24,11 +24,10 @@ export function addImpactRoutes(api: Api): void {
     answer: ImpactReport,
     async handle({ latest, query }) {
       const report = await readImpact(latest, query);
-      if (query.format === 'json') return report;
 
-      const csv = toCsv([IMPACT_GRID.headings, ...IMPACT_GRID.rows(report)]);
-
-      return download('lakemap-impact.csv', 'text/csv', csv);
+      return query.format === 'csv'
+        ? downloadCsv('lakemap-impact.csv', IMPACT_GRID, [report])
+        : report;
     },
   });
 

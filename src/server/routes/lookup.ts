@@ -1,3 +1,5 @@
+import type { CachedRun } from '../../cache/run-cache.js';
+import type { Run } from '../../engine/runs.js';
 import { Dismissals } from '../../features/duplicates/dismissals.js';
 import { readGroups } from '../../features/duplicates/store/groups.js';
 import { type ReportedTable, readTables } from '../../features/inventory/store/tables.js';
@@ -6,7 +8,6 @@ import { type FoundNode, findNode } from '../../features/lineage/find-node.js';
 import type { ReviewedGroup } from '../../model/duplicates.js';
 import type { View } from '../../store/schema.js';
 import { refusal } from '../refusal.js';
-import type { CachedRun } from '../run-cache.js';
 
 export function requireScan({ run }: CachedRun): void {
   if (run === undefined)
@@ -36,6 +37,13 @@ export function requireTable(latest: CachedRun, name: string): Promise<ReportedT
 
 export function requireNode(latest: CachedRun, name: string): Promise<FoundNode> {
   return lookUp(latest, name, (view) => findNode(view, name));
+}
+
+export function requireRun(runs: Run[], id: number): Run {
+  const run = runs.find((each) => each.id === id);
+  if (run) return run;
+
+  throw refusal(404, `There is no run ${id}. Only the latest are kept, by keep_runs.`);
 }
 
 export async function requireGroup({ view }: CachedRun, id: number): Promise<ReviewedGroup> {

@@ -20,10 +20,16 @@ export const PageQuery = z.object({
   limit: z.coerce.number().int().min(1).max(LARGEST_PAGE).default(50),
 });
 
+export const exists = z
+  .boolean()
+  .describe('False if the map has nothing of the name that was given.');
+
 export const name = text().min(1);
 
 export const NameQuery = z.object({ name });
 export const TablePath = z.object({ catalog: name, schema: name, table: name });
+
+export const RunPath = z.object({ id: z.coerce.number().int().min(1) });
 
 export const GroupPath = z.object({
   id: z.coerce

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import type { CachedRun } from '../../cache/run-cache.js';
 import { isCommitted, listRuns, type Run } from '../../engine/runs.js';
-import { reportShortDiff, ShortDiff } from '../../features/changes/diff-report.js';
 import { STEP_TITLES } from '../../features/runs/progress-report.js';
 import { RunEntry, RunPage, type RunReport, reportRun } from '../../features/runs/run-report.js';
 import { paged, pageOf } from '../../model/paging.js';
@@ -11,13 +11,10 @@ import {
 } from '../../publish/publish-report.js';
 import { findEmbeddedServer } from '../../temporal/embedded.js';
 import type { Api } from '../api.js';
-import { refusal } from '../refusal.js';
-import type { CachedRun } from '../run-cache.js';
 import type { RunWatch } from '../run-watch.js';
 import type { WebOptions } from '../web-options.js';
-import { flag, PageQuery } from './parameters.js';
-
-const RunPath = z.object({ id: z.coerce.number().int().min(1) });
+import { requireRun } from './lookup.js';
+import { flag, PageQuery, RunPath } from './parameters.js';
 
 const MOST_LISTED = 200;
 
@@ -67,35 +64,6 @@ export function addRunRoutes(api: Api): void {
       };
     },
   });
-
-  api.add('GET /runs/{id}/changes', {
-    summary: 'What a run changed',
-    params: RunPath,
-    answer: ShortDiff,
-    async handle({ params: { id }, latest, store }) {
-      const runs = await listRuns(store.db);
-      if (!isCommitted(requireRun(runs, id)))
-        throw refusal(409, `Run ${id} did not commit, so it changed nothing.`);
-
-      const earlier = runs.find((run) => run.id < id && isCommitted(run))?.id;
-
-      if (earlier === undefined && runs.at(-1)?.id !== 1) {
-        throw refusal(
-          409,
-          `The run before run ${id} is no longer kept, so there is nothing to compare it with.`,
-        );
-      }
-
-      return latest.remember(`changes ${id}`, () => reportShortDiff(store.db, [earlier ?? 0, id]));
-    },
-  });
-}
-
-function requireRun(runs: Run[], id: number): Run {
-  const run = runs.find((each) => each.id === id);
-  if (run) return run;
-
-  throw refusal(404, `There is no run ${id}. Only the latest are kept, by keep_runs.`);
 }
 
 /** Reports a run or a publication as failed if it has stalled, though the store says it is running. */

@@ -1,12 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import {
-  reportSearch,
-  SearchResult,
-  SizedTableEntry,
-  sizedPage,
-} from '../../features/inventory/listing-report.js';
-import type { TableEntry } from '../../features/inventory/search/table-index.js';
+import type { CachedRun } from '../../cache/run-cache.js';
+import { SizedTableEntry, sizedPage } from '../../features/inventory/listing-report.js';
+import { reportSearch, SearchResult } from '../../features/inventory/search/search-report.js';
 import { tableKey } from '../../features/inventory/table-key.js';
 import {
   findTableKnownByUse,
@@ -14,55 +10,60 @@ import {
   TablePage,
 } from '../../features/inventory/table-page-report.js';
 import { fullName } from '../../model/names.js';
-import { mapPage, paged, pageOf } from '../../model/paging.js';
+import { paged, pageOf } from '../../model/paging.js';
 import type { Api } from '../api.js';
 import { refusal } from '../refusal.js';
-import type { CachedRun } from '../run-cache.js';
 import { lookUp } from './lookup.js';
-import { NameQuery, PageQuery, TablePath, text } from './parameters.js';
+import { exists, NameQuery, PageQuery, TablePath, text } from './parameters.js';
 
 /** A small estate's columns are indexed in this time. A large one's are not waited for. */
-const COLUMN_INDEX_WAIT_MS = 40;
+const INDEX_WAIT_MS = 40;
 
 const filter = text().optional();
 
 export function addTableRoutes(api: Api): void {
   api.add('GET /tables', {
-    summary: 'The tables of a catalog or schema, or those that have a column',
-    query: z.object({ catalog: filter, schema: filter, column: filter, ...PageQuery.shape }),
-    answer: paged(SizedTableEntry),
-    async handle({ latest, query: { catalog, schema, column, ...page } }) {
+    summary: 'The tables of a catalog or schema, or those that have a column or a tag',
+    query: z.object({
+      catalog: filter,
+      schema: filter,
+      column: filter,
+      tag: filter,
+      ...PageQuery.shape,
+    }),
+    answer: paged(SizedTableEntry).extend({ exists }),
+    async handle({ latest, query: { catalog, schema, column, tag, ...page } }) {
       const index = await latest.tables();
-      if (column === undefined)
-        return sizedPage(latest.view, pageOf(index.findTables(catalog, schema), page));
+      const name = column ?? tag;
 
-      if (catalog !== undefined || schema !== undefined)
-        throw refusal(422, 'Give either a column, or a catalog and schema.');
+      if (name === undefined) {
+        const tables = pageOf(index.findTables(catalog, schema), page);
 
-      const columns = await latest.columns();
-      if (columns === undefined) throw refusal(503, 'A new run has just committed. Try again.');
+        return { ...(await sizedPage(latest.view, tables)), exists: index.has(catalog, schema) };
+      }
 
-      const positions = pageOf(columns.tablesWith(column), page);
+      if ([catalog ?? schema, column, tag].filter((each) => each !== undefined).length > 1)
+        throw refusal(422, 'Give only one of: a column, a tag, or a catalog and schema.');
 
-      return sizedPage(
-        latest.view,
-        mapPage(positions, (at) => index.tables[at] as TableEntry),
-      );
+      const contents = await latest.contents();
+      if (contents === undefined) throw refusal(503, 'A new run has just committed. Try again.');
+
+      const positions = contents[column === undefined ? 'tags' : 'columns'].tablesWith(name);
+      const tables = index.entriesAt(pageOf(positions, page));
+
+      return { ...(await sizedPage(latest.view, tables)), exists: positions.length > 0 };
     },
   });
 
   api.add('GET /search', {
-    summary: 'Tables and columns whose names hold every word',
+    summary: 'Tables, columns, tags, catalogs and schemas whose names hold every word',
     query: z.object({ q: text(200), ...PageQuery.shape }),
     answer: SearchResult,
     async handle({ latest, query }) {
       const index = await latest.tables();
-      const columns = await Promise.race([
-        latest.columns(),
-        sleep(COLUMN_INDEX_WAIT_MS, undefined),
-      ]);
+      const contents = await Promise.race([latest.contents(), sleep(INDEX_WAIT_MS, undefined)]);
 
-      const found = await reportSearch(latest.view, index, columns, query.q, query);
+      const found = await reportSearch(latest.view, index, contents, query.q, query);
       if (found.tables.total > 0) return found;
 
       return { ...found, tables: pageOf(await tablesKnownByUse(latest, query.q), query) };

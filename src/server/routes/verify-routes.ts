@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { cachedPlan } from '../../cache/cached-reports.js';
 import {
   planVerification,
   toEstimate,
@@ -12,7 +13,6 @@ import {
 import { formatBytes } from '../../text/phrases.js';
 import type { Api, RouteContext, Services } from '../api.js';
 import { refusal } from '../refusal.js';
-import { cachedPlan } from './cleanup-routes.js';
 import { requireScan, requireTable } from './lookup.js';
 import { text } from './parameters.js';
 

@@ -40,6 +40,8 @@ const FEATURE_RELATIONS: Record<QueriedFeature, RelationName[]> = {
   shares: ['table_share_usage', 'schema_share_usage'],
   job_triggers: ['jobs'],
   job_costs: ['usage', 'list_prices'],
+  column_masks: ['column_masks'],
+  row_filters: ['row_filters'],
 };
 
 /** A feature that is switched off is not even probed, so it needs no grant. */

@@ -1,4 +1,5 @@
 import { BILLED_DAYS } from '../../model/job-costs.js';
+import { stringLiteral } from '../../sql/scripts.js';
 import { AUDITED_PARAMETERS, AUDITED_READS, AUDITED_SERVICE } from './queries/audit.js';
 import { type RelationName, relation } from './relations.js';
 import { METRICS_LOOKBACK_DAYS } from './table-extras/metrics.js';
@@ -102,10 +103,6 @@ function forEachCatalog(head: string, scanUpToName: string): string {
     `  FROM ${relation('catalogs').systemName});`,
     'EXECUTE IMMEDIATE lakemap_sql;',
   ].join('\n');
-}
-
-function stringLiteral(text: string): string {
-  return `'${text.replace(/['\\]/g, '\\$&').replaceAll('\n', ' ')}'`;
 }
 
 function literals(texts: readonly string[]): string {

@@ -28,6 +28,8 @@ export interface SystemRelation {
   needsOneOf?: string[][];
   /** Columns that are a feature of their own. Its scope reports their lack, and no warning does. */
   featureColumns?: string[];
+  /** What some columns are called where they do not have the names in `columns`. */
+  otherNames?: Record<string, string>;
 }
 
 const TABLE_NAME = { table_catalog: 'name', table_schema: 'name', table_name: 'name' } as const;
@@ -97,6 +99,15 @@ function privileges(name: string, securable: Columns): SystemRelation {
 
 function tags(name: string, tagged: Columns): SystemRelation {
   return informationSchema(name, { ...tagged, tag_name: 'string' }, { tag_value: 'text' });
+}
+
+/** Working queries name these by `table_catalog`, and the documentation by `catalog_name`. They are few. */
+function protections(name: string, rest: Columns): SystemRelation {
+  return {
+    ...informationSchema(name, { ...TABLE_NAME, ...rest }, {}),
+    catalogColumn: undefined,
+    otherNames: { table_catalog: 'catalog_name', table_schema: 'schema_name' },
+  };
 }
 
 /** A table with a row for each change to an object of a workspace, its deletion included. */
@@ -301,6 +312,8 @@ const RELATIONS = {
     identifying: ['sku_name'],
     needsOneOf: [['pricing']],
   },
+  column_masks: protections('column_masks', { column_name: 'string' }),
+  row_filters: protections('row_filters', {}),
 
   group_membership: {
     systemName: null,
@@ -338,10 +351,19 @@ export const EXTRA_RELATIONS: RelationName[] = [
   'table_metrics_history',
   'usage',
   'list_prices',
+  'column_masks',
+  'row_filters',
 ];
 
 export function relation(name: RelationName): SystemRelation {
   return RELATIONS[name];
+}
+
+/** Selects a column by its other name, if it has one. */
+export function byOtherName(name: RelationName, column: string): string {
+  const otherName = relation(name).otherNames?.[column];
+
+  return otherName ? `${otherName} AS ${column}` : column;
 }
 
 /** The columns that a relation cannot do without and that are not among those present. */

@@ -10,6 +10,7 @@ export type RelationStatus =
       state: 'readable';
       /** Optional columns that this deployment or copy does not have. */
       lacks: string[];
+      hasOtherNames?: boolean;
       /** Which version of an export's files was staged. */
       version?: string;
     }

@@ -1,4 +1,6 @@
+import { inSequence, type Treatment } from '../../model/treatments.js';
 import { UNNAMED } from '../lineage.js';
+import { treatmentBy } from '../treating-functions.js';
 import type { Expression, Query, SelectItem, Star } from '../tree.js';
 import { variableIn } from '../variable-names.js';
 import {
@@ -14,6 +16,8 @@ import {
 import { structMembers } from './structs.js';
 
 export type QueryReader = (node: AstNode | undefined) => Query;
+
+type Treated = string[] | Star | Query;
 
 /** With three arguments, the first is a unit such as DAY, which the parser mistakes for a column. */
 const UNIT_FUNCTIONS = /^(date|time|timestamp)_?(add|diff)$/;
@@ -60,8 +64,23 @@ export function toExpression(tree: unknown, toQuery: QueryReader): Expression {
       const member: unknown = value[key as keyof object];
 
       if (typeof member !== 'object' || member === null || key === 'span') continue;
-      if (!collect(key, member as NodeBody, value as AstNode, bound)) visit(member, bound);
+
+      const treatment = treatmentOf(key, member as NodeBody);
+
+      if (treatment) visitTreated(member, bound, treatment);
+      else if (!collect(key, member as NodeBody, value as AstNode, bound)) visit(member, bound);
     }
+  };
+
+  const visitTreated = (value: unknown, bound: string[], treatment: Treatment): void => {
+    const lists = [found.references, found.stars, found.subqueries];
+    const lengths = lists.map(({ length }) => length);
+
+    visit(value, bound);
+    found.treatments ??= new Map();
+
+    for (const inner of lists.flatMap((list, index) => list.slice(lengths[index]) as Treated[]))
+      found.treatments.set(inner, inSequence(found.treatments.get(inner), treatment));
   };
 
   // Returns true if it has dealt with the node, so that its children need no visit.
@@ -118,6 +137,22 @@ export function toExpression(tree: unknown, toQuery: QueryReader): Expression {
   visit(tree, []);
 
   return found;
+}
+
+function treatmentOf(kind: string, body: NodeBody): Treatment {
+  if (kind === 'sum') return isCaseOfConstants(body.this) ? 'counted' : undefined;
+
+  return treatmentBy(
+    kind === 'function' || kind === 'aggregate_function' ? lower(body.name) : kind,
+  );
+}
+
+/** As in `sum(CASE WHEN … THEN 1 ELSE 0 END)`, which is a way to count. */
+function isCaseOfConstants(node: AstNode | undefined): boolean {
+  const [kind, { whens = [], else_ }] = unwrap(node);
+  const results = [...whens.map(([, result]) => result), else_ ?? []].flat();
+
+  return kind === 'case' && results.every((result) => unwrap(result)[0] === 'literal');
 }
 
 export function toSelectItem(node: AstNode, toQuery: QueryReader): SelectItem {

@@ -26,6 +26,8 @@ export interface NodeBody {
   replace?: NodeBody[] | null;
   parameters?: Identifier[];
   body?: AstNode;
+  whens?: [condition: AstNode, result: AstNode][];
+  else_?: AstNode | null;
 
   with?: { recursive: boolean; ctes: (NodeBody & { columns: Identifier[] })[] } | null;
   from?: NodeBody | null;

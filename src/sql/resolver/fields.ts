@@ -1,5 +1,6 @@
 // The output columns ("fields") of a query or a relation, and where their values come from.
 
+import { inSequence, plainest, type Treatment } from '../../model/treatments.js';
 import type { ColumnName } from '../lineage.js';
 
 /** The table columns that a value derives from. */
@@ -9,6 +10,8 @@ export interface ValueOrigin {
   hasGap: boolean;
   /** The columns that an ambiguous source could be. */
   candidates?: ReadonlySet<ColumnName>;
+  /** For the columns that are counted, hashed or the like on every way to it. */
+  treatments?: ReadonlyMap<ColumnName, Treatment> | undefined;
 }
 
 export interface NamedField {
@@ -66,7 +69,36 @@ export function merged(origins: ValueOrigin[]): ValueOrigin {
     for (const column of origin.candidates ?? []) candidates.add(column);
   }
 
-  return { columns, candidates, hasGap: origins.some(({ hasGap }) => hasGap) };
+  return {
+    columns,
+    candidates,
+    hasGap: origins.some(({ hasGap }) => hasGap),
+    treatments: origins.some(({ treatments }) => treatments) ? plainestOf(origins) : undefined,
+  };
+}
+
+function plainestOf(origins: ValueOrigin[]): Map<ColumnName, Treatment> {
+  const found = new Map<ColumnName, Treatment>();
+
+  for (const { columns, treatments } of origins) {
+    for (const column of columns) {
+      const own = treatments?.get(column);
+
+      found.set(column, found.has(column) ? plainest([own, found.get(column)]) : own);
+    }
+  }
+
+  return found;
+}
+
+export function treated(origin: ValueOrigin, treatment: Treatment): ValueOrigin {
+  if (treatment === undefined) return origin;
+
+  const treatments = [...origin.columns].map(
+    (column) => [column, inSequence(origin.treatments?.get(column), treatment)] as const,
+  );
+
+  return { ...origin, treatments: new Map(treatments) };
 }
 
 /** The origin of a name that means one of several things. */

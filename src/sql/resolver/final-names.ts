@@ -35,7 +35,7 @@ function withNames(
   nameOf: (table: WrittenName) => WrittenName,
 ): StatementLineage {
   const moved = (columns: ColumnName[]): ColumnName[] =>
-    columns.map(({ table, column }) => ({ table: nameOf(table), column }));
+    columns.map((column) => ({ ...column, table: nameOf(column.table) }));
 
   return {
     ...statement,

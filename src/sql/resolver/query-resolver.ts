@@ -11,6 +11,7 @@ import {
   merged,
   openField,
   renamed,
+  treated,
   UNRESOLVED,
   unknownMembers,
   type ValueOrigin,
@@ -152,17 +153,24 @@ export class QueryResolver {
   }
 
   #expression(expression: Expression, scope: NameScope, windowsSeen: string[] = []): ValueOrigin {
-    const { references, stars, subqueries, tests, windows } = expression;
+    const { references, stars, subqueries, tests, windows, treatments } = expression;
 
     for (const test of tests) this.query(test, scope.ctes, scope);
 
-    const fields = this.#uses.addAll([
-      ...subqueries.flatMap((subquery) => this.query(subquery, scope.ctes, scope)),
-      ...stars.flatMap(
-        (star) =>
-          this.#expand(star, scope) ?? [{ name: UNNAMED, origin: lookUp(star.qualifier, scope) }],
+    const originsOf = (part: Query | Star, fields: Field[]): ValueOrigin[] =>
+      this.#uses
+        .addAll(fields)
+        .map((field) => treated(isNamed(field) ? field.origin : UNRESOLVED, treatments?.get(part)));
+
+    const ofSubqueries = subqueries.flatMap((subquery) =>
+      originsOf(subquery, this.query(subquery, scope.ctes, scope)),
+    );
+    const ofStars = stars.flatMap((star) =>
+      originsOf(
+        star,
+        this.#expand(star, scope) ?? [{ name: UNNAMED, origin: lookUp(star.qualifier, scope) }],
       ),
-    ]);
+    );
 
     const ofWindows = windows.flatMap((name) => {
       const window = windowsSeen.includes(name) ? undefined : scope.windows.get(name);
@@ -172,9 +180,10 @@ export class QueryResolver {
 
     return this.#uses.add(
       merged([
-        ...references.map((path) => lookUp(path, scope)),
-        ...fields.map((field) => (isNamed(field) ? field.origin : UNRESOLVED)),
-        ...ofWindows,
+        ...references.map((path) => treated(lookUp(path, scope), treatments?.get(path))),
+        ...ofSubqueries,
+        ...ofStars,
+        ...ofWindows.map((origin) => treated(origin, 'counted')),
       ]),
     );
   }

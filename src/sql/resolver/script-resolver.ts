@@ -1,5 +1,12 @@
 import { groupBy } from '../../model/collections.js';
-import type { Projection, SqlRequest, StatementLineage, WrittenName } from '../lineage.js';
+import {
+  type Projection,
+  type SourceColumn,
+  type SqlRequest,
+  type StatementLineage,
+  UNNAMED,
+  type WrittenName,
+} from '../lineage.js';
 import {
   parseWrittenName,
   renamedTo,
@@ -10,7 +17,15 @@ import {
 import type { Feed, Statement } from '../statements/statement.js';
 import type { Query } from '../tree.js';
 import { ColumnUses } from './column-uses.js';
-import { type Field, find, hasPosition, isNamed, merged, renamed } from './fields.js';
+import {
+  type Field,
+  find,
+  hasPosition,
+  isNamed,
+  merged,
+  renamed,
+  type ValueOrigin,
+} from './fields.js';
 import { projectionOf } from './projections.js';
 import { QueryResolver } from './query-resolver.js';
 import { TableResolver } from './table-resolver.js';
@@ -81,12 +96,15 @@ export class ScriptResolver {
     const projection = writes === null ? null : this.#projectionOf(statement);
     if (isTemporary && writes !== null) this.#temporaryProjections.set(writes, projection);
 
-    const outputs = [...groupBy(fields.filter(isNamed), ({ name }) => name)].map(
-      ([name, alike]) => ({
-        name,
-        origin: uses.add(merged(alike.map(({ origin }) => origin))),
-      }),
+    // Outputs with no name stay apart, since a view can name them by position.
+    const byName = groupBy(fields.filter(isNamed), (field) =>
+      field.name === UNNAMED ? field : field.name,
     );
+
+    const outputs = [...byName.values()].map((alike) => ({
+      name: alike[0]?.name ?? UNNAMED,
+      origin: uses.add(merged(alike.map(({ origin }) => origin))),
+    }));
 
     return {
       operation,
@@ -95,7 +113,7 @@ export class ScriptResolver {
       ...this.#alter(statement),
       isTemporary,
       isOpaque: statement.isOpaque ?? false,
-      outputs: outputs.map(({ name, origin }) => ({ name, from: [...origin.columns] })),
+      outputs: outputs.map(({ name, origin }) => ({ name, from: sourcesOf(origin) })),
       stars: [...new Set(fields.flatMap((field) => (isNamed(field) ? [] : field.tables)))],
       ...uses.list(),
       creation: statement.creation ?? null,
@@ -163,6 +181,14 @@ export class ScriptResolver {
       );
     }
   }
+}
+
+function sourcesOf({ columns, treatments }: ValueOrigin): SourceColumn[] {
+  return [...columns].map((column) => {
+    const treatment = treatments?.get(column);
+
+    return treatment ? { ...column, treatment } : column;
+  });
 }
 
 /** Maps a query's outputs to the columns of the table that it writes. */

@@ -53,6 +53,7 @@ export function DataTable<Row>({
   numeric = [],
   keyOf,
   empty,
+  className = '',
   ...table
 }: Props<Row>): ReactNode {
   const { items, total } = 'items' in rows ? rows : { items: rows, total: rows.length };
@@ -63,6 +64,7 @@ export function DataTable<Row>({
     <>
       <Table
         {...table}
+        className={`stacks ${className}`}
         headings={Object.keys(columns).map(upperFirst)}
         numeric={numeric.map(upperFirst)}
       >

@@ -20,6 +20,11 @@ export function tableAddress(table: string, tab?: string): string {
   return address('/explorer', { table, tab });
 }
 
+/** A wide table opens with only that column listed. */
+export function columnAddress(table: string, column: string): string {
+  return address('/explorer', { table, find: column });
+}
+
 export function lineageAddress(name: string, column?: string): string {
   return address('/lineage', { name, column });
 }
@@ -40,6 +45,14 @@ export function consumerAddress(consumer: {
 
 export function cleanupAddress(owner: string): string {
   return address('/cleanup', { owner });
+}
+
+export function principalAddress(principal: string): string {
+  return address('/access', { principal });
+}
+
+export function changesAddress(run: number, kind?: string): string {
+  return address(`/runs/${run}`, { kind });
 }
 
 export function compareAddress(a: string, b?: string): string {

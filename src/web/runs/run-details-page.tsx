@@ -99,6 +99,7 @@ function Details({ run }: { run: RunPage }): ReactNode {
           <Stat name="Duplicate groups" value={counts.duplicate_groups} />
         </dl>
       )}
+      {(run.status === 'complete' || run.status === 'partial') && <ChangesCard run={run.run} />}
       <div className="two-columns top">
         <StepTimes steps={run.steps} />
         <div className="stack">
@@ -107,7 +108,6 @@ function Details({ run }: { run: RunPage }): ReactNode {
           <Coverage run={run} />
         </div>
       </div>
-      {(run.status === 'complete' || run.status === 'partial') && <ChangesCard run={run.run} />}
     </>
   );
 }

@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { dateInWords } from '../../../src/model/time.js';
+import { estateOf } from '../../support/estates.js';
 import { forFile } from '../../support/lifetime.js';
+import { seeded } from '../../support/project.js';
 import { ago } from '../impact/estate.js';
 import { columnsAbout, company, planned } from './company.js';
 
@@ -268,4 +270,22 @@ it('no keeper is itself offered, and each copy has the same role in `duplicates`
     expect(shared.verdict(keeper)).not.toBe('no use seen');
     expect(shared.groupOf(table).copies).toContainEqual(expect.objectContaining({ table, keeper }));
   }
+});
+
+it('a look-alike of a look-alike is compared with the keeper that it ends up with', async () => {
+  const columns = columnsAbout('crew');
+  const estate = estateOf()
+    .table('p.hr.crew', columns, { alteredAt: ago(400) })
+    .table('p.lab.crew', columns.slice(1), { alteredAt: ago(200) })
+    .table('p.lab.crew_backup', columns, { alteredAt: ago(200) });
+
+  for (const day of [2, 3, 4, 80])
+    estate.event(null, 'p.hr.crew', { at: ago(day), by: ['JOB', 'load'] });
+
+  const { copies } = await (await seeded(estate)).project.json('cleanup');
+
+  expect(copies.find(({ table }) => table === 'p.lab.crew_backup')).toMatchObject({
+    keeper: 'p.hr.crew',
+    holds: [],
+  });
 });

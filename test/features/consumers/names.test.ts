@@ -159,7 +159,7 @@ test('without the lists the run is complete, says so in one line, and shows kind
 
   expect(report).toMatchObject({ status: 'complete', warnings: [] });
   expect((await project.cli('runs', '1')).stdout).toContain(
-    '\n  job costs, job triggers, shares, sizes, some names of consumers and the audit log (optional: see `lakemap doctor`)\n',
+    '\n  column masks, job costs, job triggers, row filters, shares, sizes, some names of consumers and the audit log (optional: see `lakemap doctor`)\n',
   );
   expect((await project.json('show', ORDERS)).read_by).toMatchObject([
     { kind: 'job', id: '7', name: null, url: null },

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ordersIn } from '../../support/duplicates.js';
+import { estateOf } from '../../support/estates.js';
 import { seeded } from '../../support/project.js';
 
 describe('lakemap compare', () => {
@@ -73,5 +74,39 @@ describe('lakemap compare', () => {
       code: 2,
       stderr: expect.stringContaining('c.s.orders'),
     });
+  });
+
+  it("spells B's columns as B does, and compares the types of those that are renamed", async () => {
+    const { project } = await seeded(
+      estateOf()
+        .table('c.s.a', ['Amount double', 'buyer_id bigint'])
+        .table('c.s.b', ['AMOUNT double', 'customer string'])
+        .event('c.s.a', 'c.s.b', { columns: [['buyer_id', 'customer']] }),
+    );
+    const { stdout } = await project.cli('compare', 'c.s.a', 'c.s.b');
+
+    expect(stdout).toMatch(/Amount +double +AMOUNT +double\n/);
+    expect(stdout).toMatch(/buyer_id +bigint +customer +string +renamed, by lineage; types differ/);
+  });
+
+  it('describes a table against itself, two aliases, and two tables that feed each other', async () => {
+    const { project } = await seeded(
+      estateOf('c.s.a', 'c.s.b', 'c.s.between')
+        .table('c.s.files', ['id int'], { path: 's3://lake/x' })
+        .table('c.t.files', ['id int'], { path: 's3://lake/x' })
+        .event('c.s.files', 'c.t.files')
+        .event('c.s.a', 'c.s.b')
+        .event('c.s.b', 'c.s.between')
+        .event('c.s.between', 'c.s.a'),
+    );
+    const textOf = async (a, b) => (await project.cli('compare', a, b)).stdout;
+
+    expect(await textOf('c.s.a', 'C.S.A')).toBe('A and B are the same table, c.s.a.\n');
+    expect(await textOf('c.s.a', 'c.s.b')).toMatch(/A feeds B.*\n {2}- B also feeds A\./);
+
+    const ofAliases = await textOf('c.s.files', 'c.t.files');
+
+    expect(ofAliases).toContain('They are aliases');
+    expect(ofAliases).not.toMatch(/feeds [AB]|Neither/);
   });
 });

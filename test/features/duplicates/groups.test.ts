@@ -251,6 +251,20 @@ describe('from run to run', () => {
     ]);
   });
 
+  it('a group that has gone for a run comes back under its number', async () => {
+    const both = () => estate('m', 'n').table('b.a.probes', SENSORS).table('b.b.probes', SENSORS);
+    const { project } = await seeded(both());
+    const numbers = async () =>
+      (await project.json('duplicates')).map(({ group_id, label }) => [group_id, label]);
+    const first = await numbers();
+
+    await project.seed(estate('m').table('b.a.probes', SENSORS));
+    expect(await numbers()).toEqual([]);
+
+    await project.seed(both());
+    expect(await numbers()).toEqual(first);
+  });
+
   it('a dismissal lasts until a new member joins', async () => {
     const { project } = await seeded(estate('a', 'b', 'c'));
     const shown = async () => (await project.json('duplicates')).length;

@@ -101,7 +101,12 @@ test('files with few columns and no events give sizes, shares and job names, but
 
   expect(report).toMatchObject({ status: 'complete', warnings: [] });
   expect(report.extras_unread.map(({ feature }) => feature)).not.toContain('job_names');
-  expect(await unreadOf(project)).toEqual(['job_triggers', 'job_costs']);
+  expect(await unreadOf(project)).toEqual([
+    'job_triggers',
+    'job_costs',
+    'column_masks',
+    'row_filters',
+  ]);
   expect(await tableExtrasOf(project)).toMatchObject({
     sizes: { [ORDERS]: 5e9 },
     sharesOfTotals: ['everything'],

@@ -18,6 +18,7 @@ const WITH_EXTRAS = {
   include_shares: true,
   include_job_triggers: true,
   include_job_costs: true,
+  include_masks_and_filters: true,
 };
 
 async function warehouseOf(estate, keys = {}) {
@@ -41,6 +42,22 @@ function dashboardEstate() {
     .event(ORDERS, null, { by: ['JOB', '8'], more: { workspace_id: '2' } })
     .file('rest/dashboards.json', dashboards);
 }
+
+test('masks and filters are read where the workspace has the documented names for their columns', async () => {
+  const { warehouse, project } = await warehouseOf(withTableExtras(withConsumers()));
+
+  for (const name of ['column_masks', 'row_filters']) {
+    for (const [column, other] of Object.entries(relation(name).otherNames))
+      await warehouse.alter(`ALTER TABLE sys_${name} RENAME ${column} TO ${other}`);
+  }
+
+  expect(await project.harvest()).toMatchObject({
+    status: 'complete',
+    extras_unread: [],
+    warnings: [],
+  });
+  expect(await tableExtrasOf(project)).toEqual(TABLE_EXTRAS);
+});
 
 test('each list costs a probe and one statement, and the probe fetches nothing secret from the audit log', async () => {
   const { warehouse, project } = await warehouseOf(withTableExtras(withConsumers()), {
@@ -80,7 +97,7 @@ test('with no optional grant, a run and `show` are quiet, and `doctor` gives eac
   const report = await project.harvest();
 
   expect(report).toMatchObject({ status: 'complete', warnings: [], not_provided: [] });
-  expect(report.extras_unread).toHaveLength(13);
+  expect(report.extras_unread).toHaveLength(15);
   expect(await project.cli('show', ORDERS)).toMatchObject({ code: 0, stderr: '' });
   expect(await readersOf(project)).toEqual(['dashboard d00000', 'job 7', 'job 8']);
 
@@ -105,6 +122,8 @@ test('with no optional grant, a run and `show` are quiet, and `doctor` gives eac
     'USE SCHEMA ON SCHEMA system.billing',
     'SELECT ON TABLE system.billing.usage',
     'SELECT ON TABLE system.billing.list_prices',
+    'SELECT ON TABLE system.information_schema.column_masks',
+    'SELECT ON TABLE system.information_schema.row_filters',
   ]);
 });
 
@@ -196,6 +215,8 @@ test('a snapshot copies the extras after all else, and the shared tables in one 
 test('`sql grants` covers every system table outside information_schema', async () => {
   const script = await printedSql('grants', 'me');
 
-  for (const name of EXTRA_RELATIONS.filter((each) => !each.endsWith('_share_usage')))
+  for (const name of EXTRA_RELATIONS.filter(
+    (each) => !relation(each).systemName.includes('information_schema'),
+  ))
     expect(script).toContain(`GRANT SELECT ON TABLE ${relation(name).systemName} TO \`me\`;`);
 });

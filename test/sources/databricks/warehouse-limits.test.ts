@@ -9,7 +9,13 @@ import { printedSql, statementsOf } from '../../support/sql-scripts.js';
 const SCAN = /system\.information_schema\.(\w+)(?: (?!WHERE)\w+)?(?:\s+WHERE (\S+ = |1=0$))?/g;
 
 /** These belong to the metastore, so they are not asked for by catalog. */
-const METASTORE_LISTS = ['catalogs', 'table_share_usage', 'schema_share_usage'];
+const METASTORE_LISTS = [
+  'catalogs',
+  'table_share_usage',
+  'schema_share_usage',
+  'column_masks',
+  'row_filters',
+];
 
 function scansOfEveryCatalog(statements) {
   return statements

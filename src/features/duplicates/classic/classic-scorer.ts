@@ -13,7 +13,7 @@ import { createColumnNamer } from './vocabulary.js';
 
 const BUCKETS_PER_BATCH = 1000;
 
-/** Scores tables that share a name by a weighted mean of four signals. See `docs/duplicates.md`. */
+/** Scores tables that share a name by a weighted mean of four signals. See `docs/reference/duplicates.md`. */
 export async function classicScorer(
   { tables, columns }: LoadedTables,
   { synonyms, weights, threshold }: DuplicateSettings,

@@ -8,9 +8,10 @@ import type { Match } from '../weighted/alignment.js';
 export const ColumnDifference = z.object({
   column: z.string(),
   status: z.enum(['shared', 'only_a', 'only_b']).describe('By name alone.'),
+  column_b: z.string().nullable().describe('As B spells it, or what B calls it if it is renamed.'),
   type_a: z.string().nullable(),
   type_b: z.string().nullable(),
-  type_match: z.boolean().nullable(),
+  type_match: z.boolean().nullable().describe('Null unless it is shared or renamed.'),
   renamed: z
     .object({ column: z.string(), basis: z.enum(['name', 'lineage', 'words']) })
     .nullable()
@@ -41,15 +42,19 @@ export function diffColumns(
 
   return sortedUnique([...inA.keys(), ...inB.keys()]).map((name) => {
     const [left, right] = [inA.get(name), inB.get(name)];
-    const [type_a, type_b] = [typeOf(left), typeOf(right)];
+    const renamed = renames.get(name) ?? null;
+
+    const otherName = renamed?.column.toLowerCase() ?? name;
+    const [ofA, ofB] = [left ?? inA.get(otherName), right ?? inB.get(otherName)];
 
     return {
       column: (left ?? right)?.name ?? name,
       status: left && right ? 'shared' : left ? 'only_a' : 'only_b',
-      type_a,
-      type_b,
-      type_match: left && right ? type_a?.toLowerCase() === type_b?.toLowerCase() : null,
-      renamed: renames.get(name) ?? null,
+      column_b: ofB?.name ?? null,
+      type_a: typeOf(left),
+      type_b: typeOf(right),
+      type_match: ofA && ofB ? typeOf(ofA)?.toLowerCase() === typeOf(ofB)?.toLowerCase() : null,
+      renamed,
     };
   });
 }

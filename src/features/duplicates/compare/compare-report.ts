@@ -37,6 +37,7 @@ export const Comparison = z
   .object({
     table_a: ComparedSide,
     table_b: ComparedSide,
+    is_same_table: z.boolean(),
     are_aliases: z.boolean(),
     duplicates: z
       .object({ group_id: z.int(), gold_standard: z.string(), pair: DuplicatePair.or(z.null()) })
@@ -75,6 +76,9 @@ export async function compareTables(
   const [sideA, sideB] = [await withParents(view, a), await withParents(view, b)];
   const identities = await readIdentities(view, [sideA.key, sideB.key]);
 
+  const is_same_table = sideA.key === sideB.key;
+  const are_aliases = identities.size === 2 && new Set(identities.values()).size === 1;
+
   const columns = diffColumns(a, b, await matchColumns([sideA, sideB], settings));
   const withStatus = (status: ColumnDifference['status']): ColumnDifference[] =>
     columns.filter((column) => column.status === status);
@@ -86,8 +90,9 @@ export async function compareTables(
   return {
     table_a: toSide(a),
     table_b: toSide(b),
-    are_aliases: identities.size === 2 && new Set(identities.values()).size === 1,
-    duplicates: sharedGroup(group, [fullName(a.name), fullName(b.name)]),
+    is_same_table,
+    are_aliases,
+    duplicates: is_same_table ? null : sharedGroup(group, [fullName(a.name), fullName(b.name)]),
     column_diff: columns,
     shared_columns: withStatus('shared').length,
     only_a_columns: withStatus('only_a').length,
@@ -98,7 +103,7 @@ export async function compareTables(
     access_caveats: [...new Set([...toA.caveats, ...toB.caveats])],
     access_tree_a: toA.entries.map((entry) => toHolder(entry, reader)),
     access_tree_b: toB.entries.map((entry) => toHolder(entry, reader)),
-    lineage: await compareLineage(view, sideA.key, sideB.key),
+    lineage: await compareLineage(view, sideA.key, sideB.key, is_same_table || are_aliases),
   };
 }
 

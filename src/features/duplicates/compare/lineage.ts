@@ -39,6 +39,7 @@ export const LineageComparison = z.object({
     .object({ direction: FlowDirection, path: z.array(z.string()) })
     .nullable()
     .describe('Set if one feeds the other only through other tables.'),
+  feed_each_other: z.boolean().describe('Data also flows against the direction that is given.'),
   shared_upstream: z.array(z.string()),
   shared_downstream: z.array(z.string()),
   upstream_a: z.array(z.string()),
@@ -66,7 +67,13 @@ export async function flowsAround(
   return (await edgesAround(view, [key], direction)).filter(({ kind }) => kind !== 'LOCATION');
 }
 
-export async function compareLineage(view: View, a: string, b: string): Promise<LineageComparison> {
+/** No data flows between two names for the same data, although an edge may join them. */
+export async function compareLineage(
+  view: View,
+  a: string,
+  b: string,
+  areSameData: boolean,
+): Promise<LineageComparison> {
   const intoA = await flowsAround(view, a, 'upstream');
   const intoB = await flowsAround(view, b, 'upstream');
   const fromA = await flowsAround(view, a, 'downstream');
@@ -78,10 +85,17 @@ export async function compareLineage(view: View, a: string, b: string): Promise<
   const [downstream_a, downstream_b] = [namesAt('target', fromA), namesAt('target', fromB)];
   const sharedUpstream = intersection(upstream_a, upstream_b);
 
-  const between = [
-    ...intoB.filter(({ source }) => nodeKey(source) === a),
-    ...intoA.filter(({ source }) => nodeKey(source) === b),
-  ];
+  const between = areSameData
+    ? []
+    : [
+        ...intoB.filter(({ source }) => nodeKey(source) === a),
+        ...intoA.filter(({ source }) => nodeKey(source) === b),
+      ];
+
+  const [direct] = between;
+  const [aToB, bToA] = areSameData
+    ? []
+    : [await shortestPath(view, a, b), await shortestPath(view, b, a)];
 
   const isShared = new Set(sharedUpstream);
   const mapped = new Set([
@@ -91,8 +105,9 @@ export async function compareLineage(view: View, a: string, b: string): Promise<
 
   return {
     has_lineage: [intoA, intoB, fromA, fromB].some((edges) => edges.length > 0),
-    direct_flow: between[0] ? toDirectFlow(between[0], a) : null,
-    indirect_flow: between[0] ? null : await indirectFlow(view, a, b),
+    direct_flow: direct ? toDirectFlow(direct, a) : null,
+    indirect_flow: direct ? null : indirectFlow(aToB, bToA),
+    feed_each_other: aToB !== undefined && bToA !== undefined,
     shared_upstream: sharedUpstream,
     shared_downstream: intersection(downstream_a, downstream_b),
     upstream_a,
@@ -149,15 +164,11 @@ function toDirectFlow(edge: StoredEdge, a: string): LineageComparison['direct_fl
   };
 }
 
-async function indirectFlow(
-  view: View,
-  a: string,
-  b: string,
-): Promise<LineageComparison['indirect_flow']> {
-  const aToB = await shortestPath(view, a, b);
+function indirectFlow(
+  aToB: string[] | undefined,
+  bToA: string[] | undefined,
+): LineageComparison['indirect_flow'] {
   if (aToB) return { direction: 'a_to_b', path: aToB };
-
-  const bToA = await shortestPath(view, b, a);
 
   return bToA ? { direction: 'b_to_a', path: bToA } : null;
 }

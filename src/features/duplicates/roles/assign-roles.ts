@@ -8,7 +8,7 @@ import type { IndexedTable } from '../weighted/table-classes.js';
 import { KeeperChoice } from './keeper-choice.js';
 import { settleKeepers } from './keepers.js';
 import { judgeLookAlike } from './look-alikes.js';
-import type { Copy, Estate, Role, Surroundings } from './role.js';
+import type { CopyRole, Estate, MemberRole, Surroundings } from './role.js';
 import { tagByType } from './table-types.js';
 
 /** Says of each member of a group whether it is a copy, and of what, or why it is not. */
@@ -17,12 +17,12 @@ export function assignRoles(bestFirst: IndexedTable[], estate: Estate): Explanat
   const keepers = new KeeperChoice(bestFirst);
   const isMember = new Set(bestFirst);
 
-  const roles = new Map<IndexedTable, Role>();
+  const roles = new Map<IndexedTable, MemberRole>();
   const undecided: IndexedTable[] = [];
   const copiesOf = groupBy(bestFirst, (member) => estate.traced.get(member)?.original);
 
   // A table's copies become candidates only with it, so that it cannot be taken for a copy of them.
-  const decide = (member: IndexedTable, role: Role | undefined): void => {
+  const decide = (member: IndexedTable, role: MemberRole | undefined): void => {
     if (role) roles.set(member, role);
 
     for (const each of [member, ...(copiesOf.get(member) ?? [])])
@@ -83,10 +83,10 @@ function survey(
 /** A group gets a design tag, which hides it, only if it has no copy. */
 function explain(
   bestFirst: IndexedTable[],
-  roles: Map<IndexedTable, Role>,
+  roles: Map<IndexedTable, MemberRole>,
   estate: Estate,
 ): Explanation {
-  const copies = new Map<IndexedTable, Copy>();
+  const copies = new Map<IndexedTable, CopyRole>();
   const byDesign = new Map<IndexedTable['table'], DesignTag>();
 
   for (const member of bestFirst) {

@@ -6,17 +6,21 @@ import type { ColumnPair } from '../../../model/lineage.js';
 import { listedBriefly } from '../../../text/phrases.js';
 import { holdsOwnFiles } from '../table-facts.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
-import type { Copy, Estate } from './role.js';
+import { differences } from './differences.js';
+import type { CopyRole, Estate } from './role.js';
 import { looksLike } from './sentences.js';
 
-type Copies = ReadonlyMap<IndexedTable, Copy>;
+type Copies = ReadonlyMap<IndexedTable, CopyRole>;
 
 /** These say that a copy has something that its keeper lacks, which copies of it then have too. */
 const INHERITED: Hold['kind'][] = ['edited', 'rows', 'columns', 'archive'];
 
 const MOST_NAMES = 3;
 
-export function settleKeepers(copies: Copies, { shallowClones }: Estate): Map<IndexedTable, Copy> {
+export function settleKeepers(
+  copies: Copies,
+  { shallowClones, columns }: Estate,
+): Map<IndexedTable, CopyRole> {
   const settled = withFinalKeepers(copies);
   const kept = groupBy(settled, ([, copy]) => (onlyLooksAlike(copy) ? undefined : copy.keeper));
 
@@ -24,23 +28,27 @@ export function settleKeepers(copies: Copies, { shallowClones }: Estate): Map<In
     const names = kept.get(member)?.map(([{ table }]) => table.fullName);
     const message = names && `It is the keeper of ${listedBriefly(names, MOST_NAMES)}.`;
 
+    // A look-alike that was passed on must be compared with the keeper that it ends up with.
+    const isPassedOn = onlyLooksAlike(copy) && copy.keeper !== copies.get(member)?.keeper;
+
     const holds: Hold[] = [
+      ...(isPassedOn ? differences(member, copy.keeper, columns, copy.renames) : copy.holds),
       ...shallowClones.holdsOn(member),
       ...(message ? [{ kind: 'keeper' as const, message }] : []),
     ];
 
-    settled.set(member, { ...copy, holds: [...copy.holds, ...holds] });
+    settled.set(member, { ...copy, holds });
   }
 
   return settled;
 }
 
 /** Follows each copy of a copy to the first table that is not one. Copies of each other are dropped. */
-export function withFinalKeepers(copies: Copies): Map<IndexedTable, Copy> {
-  const settled = new Map<IndexedTable, Copy | undefined>();
+export function withFinalKeepers(copies: Copies): Map<IndexedTable, CopyRole> {
+  const settled = new Map<IndexedTable, CopyRole | undefined>();
 
   for (const start of copies.keys()) {
-    const chain: [IndexedTable, Copy][] = [];
+    const chain: [IndexedTable, CopyRole][] = [];
 
     for (let member = start; !settled.has(member); ) {
       const copy = copies.get(member);
@@ -72,7 +80,7 @@ export function withFinalKeepers(copies: Copies): Map<IndexedTable, Copy> {
   );
 }
 
-function through(member: Copy, next: Copy): Copy {
+function through(member: CopyRole, next: CopyRole): CopyRole {
   const copy = { ...member, renames: chained(member.renames, next.renames) };
 
   if (onlyLooksAlike(copy))

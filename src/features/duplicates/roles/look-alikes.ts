@@ -7,7 +7,7 @@ import { differences } from './differences.js';
 import { evidenceAgainst, namesFamilyMember } from './evidence-against.js';
 import { evidenceFor } from './evidence-for.js';
 import { areVersions, hintsOf, includesNameOf } from './name-hints.js';
-import type { Copy, Estate, Role, Surroundings } from './role.js';
+import type { CopyRole, Estate, MemberRole, Surroundings } from './role.js';
 import { looksLike } from './sentences.js';
 
 export function judgeLookAlike(
@@ -15,7 +15,7 @@ export function judgeLookAlike(
   keeper: IndexedTable,
   surroundings: Surroundings,
   estate: Estate,
-): Role {
+): MemberRole {
   const { serial } = member.parsed;
 
   // Even `log_2024_bak` is no copy of `log_2023`.
@@ -38,7 +38,7 @@ function toCopy(
   keeper: IndexedTable,
   signs: Evidence[],
   { scorer, columns }: Estate,
-): Copy {
+): CopyRole {
   const renames = scorer
     .compare(member, keeper)
     .columns.matches.map(({ a, b }) => ({

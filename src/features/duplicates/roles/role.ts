@@ -6,9 +6,9 @@ import type { IndexedTable } from '../weighted/table-classes.js';
 import type { Families } from './families.js';
 import type { ShallowClones } from './shallow-clones.js';
 
-export type Copy = CopyOf<IndexedTable>;
+export type CopyRole = CopyOf<IndexedTable>;
 
-export type Role = Copy | DesignTag;
+export type MemberRole = CopyRole | DesignTag;
 
 /** What is known of the whole map. */
 export interface Estate {
@@ -17,7 +17,7 @@ export interface Estate {
   families: Families;
   shallowClones: ShallowClones;
   /** The copies that lineage shows. `original` is where a chain of such copies starts. */
-  traced: ReadonlyMap<IndexedTable, Copy & { original: IndexedTable }>;
+  traced: ReadonlyMap<IndexedTable, CopyRole & { original: IndexedTable }>;
   /** For some tables with no origin, an older one that has the very same columns. */
   likely: ReadonlyMap<IndexedTable, IndexedTable>;
 }

@@ -11,7 +11,7 @@ import { differences, isMadeAfter, lackingColumns } from './differences.js';
 import type { Families } from './families.js';
 import { withFinalKeepers } from './keepers.js';
 import { hintsOf, isDatedBeside, saysCopyOf } from './name-hints.js';
-import type { Copy, Estate } from './role.js';
+import type { CopyRole, Estate } from './role.js';
 import { copiedFrom, refreshedFrom, replacedBy, UNWRITTEN } from './sentences.js';
 import { type Copying, isLesser, isSuccession, reversed } from './successors.js';
 import { tagByType } from './table-types.js';
@@ -32,7 +32,7 @@ const REFRESHED: Hold = { kind: 'refreshed', message: 'It is still being refresh
 /** Each copy's keeper is the table that it was made from, which may be a copy too. */
 export function traceCopies(tables: IndexedTable[], context: Context): Estate['traced'] {
   const find = lookupOf(tables, context.columns);
-  const copies = new Map<IndexedTable, Copy>();
+  const copies = new Map<IndexedTable, CopyRole>();
   const successions: Copying[] = [];
 
   for (const target of tables.filter(({ table }) => tagByType(table) === undefined)) {
@@ -103,7 +103,7 @@ function tookRows(copying: Copying, { columns }: Context): Copying | undefined {
   return lackingColumns(target.table, source.table, columns).length === 0 ? copying : undefined;
 }
 
-function asOneOff({ source, target, origin }: Copying, context: Context): Copy | undefined {
+function asOneOff({ source, target, origin }: Copying, context: Context): CopyRole | undefined {
   const { writing } = target.table.history;
   if (writing === 'regular' || writing === 'stopped') return undefined;
 
@@ -148,7 +148,7 @@ function asRefreshed(
   source: IndexedTable,
   target: IndexedTable,
   context: Context,
-): Copy | undefined {
+): CopyRole | undefined {
   const { origin, writing, isWrittenByHand } = target.table.history;
   const { parents } = target.table;
 
@@ -174,7 +174,7 @@ function asRefreshed(
   };
 }
 
-function asReplaced({ source, target, origin }: Copying, context: Context): Copy {
+function asReplaced({ source, target, origin }: Copying, context: Context): CopyRole {
   const { lastWrite } = source.table.history;
   const isWrittenSince = (lastWrite ?? 0) > (origin.at ?? 0);
 

@@ -68,7 +68,25 @@ function summarise({ group_id, label, tables, tags, pairs, copies }: DuplicateGr
   };
 }
 
-/** Closed groups count too, so that a new group does not take the id of one that has gone. */
+/** The last version of each group that an earlier run had, and this one has not. */
+export async function listFormerGroups(view: View): Promise<GroupSummary[]> {
+  const lastVersions = view.db
+    .selectFrom('duplicate_group')
+    .select(({ fn }) => fn.max('id').as('id'))
+    .where('opened_run', '<=', view.run)
+    .groupBy('group_id');
+
+  const rows = await view.db
+    .selectFrom('duplicate_group')
+    .select('summary as body')
+    .where('id', 'in', lastVersions)
+    .where('closed_run', '<=', view.run)
+    .execute();
+
+  return rows.map(contentOf<GroupSummary>);
+}
+
+/** Closed groups count too, so that a new group does not take the id of one that a kept run has. */
 export async function highestGroupId({ db, run }: View): Promise<number> {
   const row = await db
     .selectFrom('duplicate_group')
@@ -82,9 +100,12 @@ export async function highestGroupId({ db, run }: View): Promise<number> {
 /** The ids of earlier groups that this run has already given to one of its own groups. */
 export async function inheritedGroupIds(view: View): Promise<number[]> {
   const seen = await seenIds(view, { table: 'duplicate_group' });
-  if (seen.isEmpty) return [];
+  const rows = await view.db
+    .selectFrom('duplicate_group')
+    .select(['id', 'group_id', 'opened_run'])
+    .execute();
 
-  const rows = await view.db.selectFrom('duplicate_group').select(['id', 'group_id']).execute();
-
-  return rows.filter((row) => seen.has(row.id)).map((row) => row.group_id);
+  return rows
+    .filter((row) => row.opened_run === view.run || seen.has(row.id))
+    .map((row) => row.group_id);
 }

@@ -41,7 +41,7 @@ const CONVINCING_COLUMNS = 3;
 /** Columns found under more table names than this are probably a template, and count for less. */
 const MOST_NAMES_OF_A_COPY = 3;
 
-/** Scores a pair of tables. `docs/duplicates.md` explains the formula, with a worked example. */
+/** Scores a pair of tables. `docs/reference/duplicates.md` explains the formula, with a worked example. */
 export class PairScorer {
   readonly #weights: SignalWeights;
   readonly #index: ScoringIndex;

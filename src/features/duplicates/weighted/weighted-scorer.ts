@@ -18,7 +18,7 @@ export const NEAR_MISS = 0.5;
 
 /**
  * The default scorer, which weighs each column and word by its rarity. It builds an index, picks
- * candidate pairs, scores them, and clusters the links. See `docs/duplicates.md`.
+ * candidate pairs, scores them, and clusters the links. See `docs/reference/duplicates.md`.
  */
 export async function weightedScorer(
   loaded: LoadedTables,

@@ -9,9 +9,9 @@ import { visible } from '../../../store/visible.js';
 import { UseReader } from '../../consumers/use-reader.js';
 import { listTables, readTables } from '../../inventory/store/tables.js';
 import { isAliasEdge } from '../../lineage/column-flow.js';
-import { type Finding, findAffectedConsumers } from '../affected-consumers.js';
+import { type ConsumerImpact, findAffectedConsumers } from '../affected-consumers.js';
 import { RELATIONS, relationOf } from '../reasons.js';
-import { type Affected, type Break, walkImpact } from '../walk-impact.js';
+import { type AffectedPosition, type Break, walkImpact } from '../walk-impact.js';
 import { NONE, type NodeTraits, type PackedGraph, RowsBuilder, splitTime } from './packed-graph.js';
 import { replaceGraph } from './store.js';
 
@@ -101,7 +101,7 @@ class GraphBuilder {
   async addHopFrom(page: LineageNode[]): Promise<void> {
     const [view, now, { nodes }] = [this.#view, this.#now, this];
     const starts = page.map(
-      (at): Affected => ({ node: nodeKey(at), at, depth: 1, variant: 'sure' }),
+      (at): AffectedPosition => ({ node: nodeKey(at), at, depth: 1, variant: 'sure' }),
     );
 
     const walk = await walkImpact(view, starts, { now, redefined: new Set(), stopsAt: () => true });
@@ -160,7 +160,7 @@ class GraphBuilder {
     if (isAliasEdge(broken.edge)) this.#edges.add(target, { ...row, target: source });
   }
 
-  #addUse({ place, consumer, certainty, target }: Finding): void {
+  #addUse({ place, consumer, certainty, target }: ConsumerImpact): void {
     const { kind, id, workspace, user, lastSeen } = consumer;
 
     this.#uses.add(this.nodes.numberOf(place.at), {

@@ -1,39 +1,32 @@
 import { mapValues } from 'es-toolkit/object';
+import { Precomputed } from '../../../store/precomputed.js';
 import type { View } from '../../../store/schema.js';
-import { closeUnseen, putVersions } from '../../../store/versions.js';
-import { contentOf, visible } from '../../../store/visible.js';
 import type { PackedGraph } from './packed-graph.js';
 
-// Each part of the graph is one row, with its arrays of integers in base64.
+/** Each member of the graph is one part, with its arrays of integers in base64. */
+const GRAPH = new Precomputed<[member: string, content: object]>('impact graph');
 
-const GRAPH = { table: 'impact_graph' } as const;
+export function replaceGraph(view: View, graph: PackedGraph | undefined): Promise<void> {
+  const parts = Object.entries(graph ?? {}).map(([member, content]): [string, object] => [
+    member,
+    member === 'lists' ? content : mapValues(content, toBase64),
+  ]);
 
-export async function replaceGraph(view: View, graph: PackedGraph | undefined): Promise<void> {
-  for (const [key, part] of Object.entries(graph ?? {})) {
-    const content = key === 'lists' ? part : mapValues(part, toBase64);
-
-    await putVersions(view, GRAPH, [{ key, content }]);
-  }
-
-  await closeUnseen(view, GRAPH);
+  return GRAPH.put(view, ...parts);
 }
 
 /** An estate with few edges needs none. */
-export async function hasGraph(view: View): Promise<boolean> {
-  return (await visible(view, GRAPH.table).select('id').limit(1).execute()).length > 0;
+export function hasGraph(view: View): Promise<boolean> {
+  return GRAPH.exists(view);
 }
 
 export async function readGraph(view: View): Promise<PackedGraph> {
-  const rows = await visible(view, GRAPH.table).select(['key', 'body']).execute();
-
-  const parts = rows.map((row) => [
-    row.key,
-    row.key === 'lists'
-      ? contentOf(row)
-      : mapValues(contentOf<Record<string, string>>(row), fromBase64),
+  const members = (await GRAPH.readParts(view)).map(([member, content]) => [
+    member,
+    member === 'lists' ? content : mapValues(content, fromBase64),
   ]);
 
-  return Object.fromEntries(parts);
+  return Object.fromEntries(members);
 }
 
 function toBase64({ buffer }: Int32Array): string {

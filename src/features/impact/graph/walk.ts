@@ -2,21 +2,21 @@ import { range } from 'es-toolkit/math';
 import type { Consumer } from '../../../model/consumers.js';
 import { type LineageNode, nodeKey } from '../../../model/lineage.js';
 import { isoTime } from '../../../model/time.js';
-import type { Finding } from '../affected-consumers.js';
+import type { ConsumerImpact } from '../affected-consumers.js';
 import {
   type AffectedTable,
   certaintyOfEntry,
   MOST_TABLES_NAMED,
   type OneOffCopy,
 } from '../entries.js';
-import { RELATIONS, type Relation, whyWholeTableBreaks } from '../reasons.js';
-import type { Affected } from '../walk-impact.js';
+import { RELATIONS, type TableDependence, whyWholeTableBreaks } from '../reasons.js';
+import type { AffectedPosition } from '../walk-impact.js';
 import { cell, NONE, type NodeTraits, type PackedGraph, timeAt } from './packed-graph.js';
 
 export interface GraphWalk {
   /** Nearest first. */
   tables: AffectedTable[];
-  findings: Finding[];
+  findings: ConsumerImpact[];
   copies: OneOffCopy[];
 }
 
@@ -35,7 +35,7 @@ type Exceptions = Record<'redefined' | 'leftOut', ReadonlySet<string>>;
 /** Goes on from some whole tables to the end, with the same result as `walkImpact` would have. */
 export function walkGraph(
   graph: PackedGraph,
-  starts: Affected[],
+  starts: AffectedPosition[],
   { redefined, leftOut }: Exceptions,
 ): GraphWalk {
   const numbers = numbersOf(graph, new Set([...starts.map(({ node }) => node), ...leftOut]));
@@ -120,7 +120,7 @@ function arriveAtAll(
 
 function toTable(graph: PackedGraph, { node, depth, isSure, from, edge }: Arrival): AffectedTable {
   const { kind, type, owner } = traitsOf(graph, node);
-  const relation = RELATIONS[cell(graph.edges.relation, edge)] as Relation;
+  const relation = RELATIONS[cell(graph.edges.relation, edge)] as TableDependence;
 
   return {
     table: nameOf(graph, node),
@@ -135,9 +135,9 @@ function toTable(graph: PackedGraph, { node, depth, isSure, from, edge }: Arriva
 }
 
 /** A busy job is affected through thousands of tables. A report needs its first few, and its newest. */
-function findingsAt(graph: PackedGraph, arrivals: Arrival[]): Finding[] {
+function findingsAt(graph: PackedGraph, arrivals: Arrival[]): ConsumerImpact[] {
   const { uses, lists } = graph;
-  const findings: Finding[] = [];
+  const findings: ConsumerImpact[] = [];
 
   const counts = new Int32Array(2 * lists.consumers.length);
   const newest = lists.consumers.map(() => ({
@@ -170,7 +170,11 @@ function findingsAt(graph: PackedGraph, arrivals: Arrival[]): Finding[] {
   return findings;
 }
 
-function toFinding(graph: PackedGraph, { node, depth, isSure }: Arrival, row: number): Finding {
+function toFinding(
+  graph: PackedGraph,
+  { node, depth, isSure }: Arrival,
+  row: number,
+): ConsumerImpact {
   const { uses, lists } = graph;
   const { kind, id, workspace } = lists.consumers[cell(uses.consumer, row)] as Consumer;
   const target = cell(uses.target, row);

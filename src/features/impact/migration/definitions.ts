@@ -11,7 +11,7 @@ import {
 } from '../../../sql/lineage.js';
 import { parseWrittenName } from '../../../sql/names.js';
 import type { Draft, Slot } from './draft.js';
-import type { Definition, DraftColumn } from './draft-table.js';
+import type { DraftColumn, DraftDefinition } from './draft-table.js';
 import { type NameResolver, onlyOne } from './name-resolver.js';
 
 /** Works out the columns that a CREATE gives the table at `key`, and what a view's text needs. */
@@ -20,7 +20,7 @@ export async function readDefinition(
   key: string,
   draft: Draft,
   names: NameResolver,
-): Promise<Definition> {
+): Promise<DraftDefinition> {
   const listed = columns.length > 0 ? columns : undefined;
 
   if (model) return { columns: (await draft.slotAt(names.keyOf(model))).current?.knownColumns() };

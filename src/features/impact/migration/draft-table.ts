@@ -6,7 +6,7 @@ export interface DraftColumn extends ColumnDefinition {
   was?: string;
 }
 
-export interface Definition {
+export interface DraftDefinition {
   /** Undefined if they cannot be told. */
   columns: DraftColumn[] | undefined;
   view?: {
@@ -21,7 +21,7 @@ export class DraftTable {
   columns = new Map<string, DraftColumn>();
   hasAllColumns = false;
   /** Set once the script has defined it. */
-  definition?: Definition;
+  definition?: DraftDefinition;
   isTemporary = false;
   /** The line on which each column was last added, dropped, renamed or retyped. */
   readonly editedAt = new Map<string, number>();
@@ -35,7 +35,7 @@ export class DraftTable {
     this.#setColumns(stored?.map((column) => ({ ...column, was: column.name.toLowerCase() })));
   }
 
-  define(definition: Definition): void {
+  define(definition: DraftDefinition): void {
     this.definition = definition;
     this.editedAt.clear();
     this.fieldEdits.clear();

@@ -3,7 +3,7 @@ import type { Table } from '../../../model/inventory.js';
 import type { View } from '../../../store/schema.js';
 import { readTables } from '../../inventory/store/tables.js';
 import { DraftTable } from './draft-table.js';
-import { TableIndex } from './table-index.js';
+import { TablesByName } from './tables-by-name.js';
 
 /** One name, with what it stood for before the script and what it stands for now. */
 export interface Slot {
@@ -20,14 +20,14 @@ export interface Slot {
 /** The tables that a script touches, as its statements so far would leave them. */
 export class Draft {
   readonly slots = new Map<string, Slot>();
-  readonly index: TableIndex;
+  readonly index: TablesByName;
   readonly #view: View;
 
   static async open(view: View): Promise<Draft> {
-    return new Draft(view, await TableIndex.read(view));
+    return new Draft(view, await TablesByName.read(view));
   }
 
-  private constructor(view: View, index: TableIndex) {
+  private constructor(view: View, index: TablesByName) {
     this.#view = view;
     this.index = index;
   }

@@ -5,7 +5,7 @@ import { SqlError } from '../../../sql/lineage.js';
 import { type TableReference, writtenName } from '../../../sql/names.js';
 import { readDefinition } from './definitions.js';
 import type { Draft, Slot } from './draft.js';
-import { type Definition, DraftTable } from './draft-table.js';
+import { type DraftDefinition, DraftTable } from './draft-table.js';
 import { type NameResolver, onlyOne } from './name-resolver.js';
 
 /** Applies a script's statements to a draft, in order. */
@@ -90,7 +90,7 @@ export class DryRun {
     if (slot === undefined) return;
 
     const definition = await readDefinition(ddl, slot.key, this.#draft, this.#names).catch(
-      (error: unknown): Definition => {
+      (error: unknown): DraftDefinition => {
         // A new table breaks nothing, so it need not be understood.
         const isNew = ddl.isTemporary || (ddl.ifExists !== 'replace' && slot.first === undefined);
         if (isNew && (error instanceof SqlError || isKind(error, 'usage')))

@@ -3,7 +3,7 @@ import { keyOf, parseTableName } from '../../../model/names.js';
 import { type TableReference, writtenName } from '../../../sql/names.js';
 import { listedBriefly } from '../../../text/phrases.js';
 import type { Draft } from './draft.js';
-import type { PartialName } from './table-index.js';
+import type { PartialName } from './tables-by-name.js';
 
 type Defaults = Omit<PartialName, 'table'>;
 

@@ -51,6 +51,21 @@ export class NameList {
     return ranks;
   }
 
+  /** The positions of the names whose last parts are the text, which must be `searchable`. */
+  endingIn(text: string): number[] {
+    const ending = `${text}\n`;
+    const positions: number[] = [];
+    let line = 0;
+
+    for (let at = this.#text.indexOf(ending); at !== -1; at = this.#text.indexOf(ending, at + 1)) {
+      while ((this.#starts[line + 1] ?? 0) <= at) line += 1;
+
+      if (at === this.#starts[line] || this.#text[at - 1] === '.') positions.push(line);
+    }
+
+    return positions;
+  }
+
   #rank(word: string, start: number, end: number): number {
     const text = this.#text;
 

@@ -2,6 +2,7 @@ import { compact } from 'es-toolkit/array';
 import { z } from 'zod';
 import { getOrCreate } from '../../../model/collections.js';
 import { fullName, keyOf, type ObjectName, parseTableName } from '../../../model/names.js';
+import { mapPage, type Paged } from '../../../model/paging.js';
 import type { View } from '../../../store/schema.js';
 import { takeTurn } from '../../../store/take-turn.js';
 import { compareText } from '../../../text/phrases.js';
@@ -19,6 +20,15 @@ export const TableEntry = z.object({
 });
 
 export type TableEntry = z.infer<typeof TableEntry>;
+
+/** A catalog, or one of its schemas. */
+export const Namespace = z.object({
+  catalog: z.string(),
+  schema: z.string().nullable(),
+  table_count: z.int(),
+});
+
+export type Namespace = z.infer<typeof Namespace>;
 
 interface IndexedContainer {
   name: string;
@@ -45,6 +55,8 @@ export class TableIndex {
   readonly tables: TableEntry[] = [];
   readonly catalogs = new Map<string, IndexedCatalog>();
   #names = new NameList([]);
+  #namespaces: Namespace[] = [];
+  #namespaceNames = new NameList([]);
 
   static async build(view: View): Promise<TableIndex> {
     const index = new TableIndex();
@@ -72,12 +84,46 @@ export class TableIndex {
 
     index.#names = new NameList(index.tables.map((table) => table.full_name));
 
+    index.#namespaces = [...index.catalogs.values()].flatMap(({ name, schemas, tableCount }) => [
+      { catalog: name, schema: null, table_count: tableCount },
+      ...[...schemas.values()].map((schema) => ({
+        catalog: name,
+        schema: schema.name,
+        table_count: schema.tables.length,
+      })),
+    ]);
+    index.#namespaceNames = new NameList(
+      index.#namespaces.map(({ catalog, schema }) => compact([catalog, schema]).join('.')),
+    );
+
     return index;
   }
 
   /** The positions in `tables` of the names that contain the text, closest first. */
   search(text: string): number[] {
     return ([] as number[]).concat(...this.#names.find(text));
+  }
+
+  /** The positions of the tables whose names end in these parts. */
+  endingIn(parts: string): number[] {
+    return this.#names.endingIn(parts);
+  }
+
+  entriesAt(positions: Paged<number>): Paged<TableEntry> {
+    return mapPage(positions, (at) => this.tables[at] as TableEntry);
+  }
+
+  searchNamespaces(text: string): Namespace[] {
+    return this.#namespaceNames
+      .find(text)
+      .flatMap((rank) => rank.map((at) => this.#namespaces[at] as Namespace));
+  }
+
+  /** Whether the map has this catalog or schema, even an empty one. */
+  has(catalog?: string, schema?: string): boolean {
+    return schema === undefined
+      ? catalog === undefined || this.catalogs.has(keyOf({ catalog }))
+      : this.findSchemas(catalog, schema).length > 0;
   }
 
   /** An argument that is left out matches every catalog, or every schema. */

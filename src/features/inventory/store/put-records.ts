@@ -88,9 +88,9 @@ function searchedNameOf({ name, content }: InventoryRecord): string {
 
 function summarise(
   record: InventoryRecord,
-): Pick<NewVersion<'inventory'>, 'table_type' | 'column_count' | 'location'> {
+): Pick<NewVersion<'inventory'>, 'table_type' | 'column_count' | 'location' | 'owner'> {
   if (record.kind !== 'tables' && record.kind !== 'excluded_locations') {
-    return { table_type: null, column_count: null, location: null };
+    return { table_type: null, column_count: null, location: null, owner: null };
   }
 
   const { type, storagePath } = record.content;
@@ -99,5 +99,6 @@ function summarise(
     table_type: type,
     column_count: record.kind === 'tables' ? (record.content.columns?.length ?? 0) : null,
     location: (storagePath && normaliseLocation(storagePath)) || null,
+    owner: record.kind === 'tables' ? record.content.owner : null,
   };
 }

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import { collect, groupBy } from '../../../model/collections.js';
+import { collect } from '../../../model/collections.js';
 import { POINTER_TYPES, type Table, UNKNOWN_TABLE_TYPE } from '../../../model/inventory.js';
 import { searchable } from '../../../model/names.js';
-import { pagesOf, whereIn } from '../../../store/batches.js';
+import { groupedByKey, pagesOf, whereIn } from '../../../store/batches.js';
 import type { View } from '../../../store/schema.js';
 import { contains } from '../../../store/visible.js';
 import { isDerived, listRecords, readRecords, recordsOf, type StoredRecord } from './records.js';
@@ -16,11 +16,11 @@ export interface TableSummary {
   columnCount: number;
 }
 
-export interface TableSearch {
+interface TableFilter {
   /** Part of the full name. */
-  name?: string;
-  /** Part of a column's name. */
-  column?: string;
+  name?: string | undefined;
+  /** Leaves out most of the tables whose records do not hold this text. */
+  mentioning?: string | undefined;
 }
 
 const PAGE_SIZE = 2000;
@@ -33,20 +33,10 @@ export async function readTables(view: View, keys: string[]): Promise<Map<string
 
 /** Every table with its columns, in the order of their keys, a page at a time. */
 export async function* listWholeTables(view: View): AsyncGenerator<Map<string, ReportedTable>> {
-  let heldBack: StoredRecord<'tables'>[] = [];
+  const pages = listRecords(view, { kind: 'tables' });
 
-  for await (const { items } of listRecords(view, { kind: 'tables' })) {
-    const reports = groupBy([...heldBack, ...items], (record) => record.key);
-
-    // The next page may hold more reports of the last table on this page.
-    const lastKey = items.at(-1)?.key ?? '';
-    heldBack = reports.get(lastKey) ?? [];
-    reports.delete(lastKey);
-
+  for await (const reports of groupedByKey(pages, ({ items }) => items))
     yield fullestReports(reports);
-  }
-
-  yield fullestReports(groupBy(heldBack, (record) => record.key));
 }
 
 function fullestReports(
@@ -95,23 +85,22 @@ export async function readSummaries(
 /** Every table that matches, in the order of their keys, a page at a time. */
 export async function* listTables(
   view: View,
-  search: TableSearch = {},
+  filter: TableFilter = {},
 ): AsyncGenerator<TableSummary[]> {
-  const name = search.name && searchable(search.name);
-  const column = search.column && searchable(search.column);
+  const name = filter.name && searchable(filter.name);
+  const word = filter.mentioning?.toLowerCase().match(/\w+/)?.[0];
 
   const tables = recordsOf(view, 'tables')
     .select('key')
     .distinct()
     .where(contains(sql`replace(key, '\`', '')`, name))
     // The body is JSON and SQLite lowers only ASCII, so only a plain word can narrow the search.
-    .where(contains(sql`lower(body)`, column?.match(/\w+/)?.[0]));
+    .where(contains(sql`lower(body)`, word));
 
   for await (const { rows } of pagesOf(tables, { key: '' }, PAGE_SIZE)) {
     const keys = rows.map((row) => row.key);
-    const matching = column === undefined ? keys : await havingColumn(view, keys, column);
 
-    yield [...(await readSummaries(view, matching)).values()];
+    yield [...(await readSummaries(view, keys)).values()];
   }
 }
 
@@ -136,13 +125,4 @@ export async function countEmptyPointers(view: View): Promise<number> {
     .executeTakeFirstOrThrow();
 
   return count;
-}
-
-async function havingColumn(view: View, keys: string[], text: string): Promise<string[]> {
-  const hasColumn = ({ content }: StoredRecord<'tables'>): boolean =>
-    content.columns?.some(({ name }) => searchable(name).includes(text)) ?? false;
-
-  const reports = await readRecords(view, 'tables', keys);
-
-  return keys.filter((key) => reports.get(key)?.some(hasColumn));
 }

@@ -20,6 +20,7 @@ import { rangesOfKeys } from '../../inventory/key-ranges.js';
 import { changedKeys, readRecords } from '../../inventory/store/records.js';
 import { deriveEdge, type ReporterSettings, type ResolvedObservation } from '../derive.js';
 import { resolveEnd, type TableLookup } from '../resolve-ends.js';
+import { putEdgeStatements } from '../store/edge-statements.js';
 import { keepEdges, putEdges } from '../store/edges.js';
 import { listPairs, type ReportedPair, type StoredObservation } from '../store/observations.js';
 import { checkedAgainst } from '../views.js';
@@ -90,6 +91,7 @@ function edgePass(
       );
 
       await putEdges(transaction, derived);
+      await putEdgeStatements(transaction, derived);
       await keepEdges(
         transaction,
         same.map(({ nodes }) => nodes),

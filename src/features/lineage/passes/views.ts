@@ -18,7 +18,7 @@ import { unstoredViewTexts } from '../../inventory/view-text-policy.js';
 import { declaredEdge } from '../declared.js';
 import type { SqlContext } from '../sql-reading.js';
 import { closeUnseenReports, putObservations } from '../store/observations.js';
-import { readView, toDefinition } from '../views.js';
+import { readView, toDefinition, withBaseTables } from '../views.js';
 import { withStatementsStored } from './observations.js';
 
 const TYPES_WITH_TEXT = ['VIEW', 'MATERIALIZED_VIEW', 'STREAMING_TABLE', METRIC_VIEW_TYPE];
@@ -62,7 +62,8 @@ export function viewPass(step: Step, source: SourceRecord): NamedPass<DefinedVie
         const notes: Note[] = [];
 
         for (const view of await readKnownViews(step, source.id, items)) {
-          const definition = await definitionOf(view, context, notes);
+          const parsed = await definitionOf(view, context, notes);
+          const definition = withBaseTables(parsed, view.table, view.content?.baseTables);
           if (definition) defined.push({ ...view, definition });
 
           await step.yieldIfDue();
@@ -131,7 +132,7 @@ async function definitionOf(
 ): Promise<Definition | undefined> {
   if (metricView)
     return metricView.reading ? toDefinition(metricView.reading, '', table) : undefined;
-  if (text === undefined) return earlier;
+  if (text === undefined) return content?.baseTables ? undefined : earlier;
 
   const isSameText = earlier?.textId === digest(text);
 

@@ -69,7 +69,8 @@ export async function putEdges(view: View, derived: DerivedEdge[]): Promise<void
 export async function keepEdges(view: View, pairs: NodePair[]): Promise<void> {
   const keys = pairs.map(keyOfPair);
 
-  for (const table of ['edge', 'edge_activity'] as const) await keepVersions(view, { table }, keys);
+  for (const table of ['edge', 'edge_activity', 'edge_statement'] as const)
+    await keepVersions(view, { table }, keys);
 }
 
 /** Every edge, by target and then by source, a page at a time. */
@@ -174,6 +175,13 @@ export function linksAround(
     .where('tables_only', '=', 1);
 
   return whereIn(links, ENDS[direction].near, keys);
+}
+
+/** Just the keys of the nodes that lead into these, by any kind of edge. */
+export async function sourcesOf(view: View, keys: Iterable<string>): Promise<string[]> {
+  const rows = await whereIn(visible(view, 'edge').select('from_node'), 'to_node', keys);
+
+  return rows.map((row) => row.from_node);
 }
 
 /** Just the ends of the edges from these nodes to the views over them. */

@@ -59,6 +59,7 @@ export const readKeys = section({
   include_consumer_names: flag.optional(),
   include_table_metrics: flag.optional(),
   include_shares: flag.optional(),
+  include_masks_and_filters: flag.optional(),
   include_job_triggers: flag.optional(),
   include_job_costs: flag.optional(),
   include_usage_statistics: flag.default(true),

@@ -69,6 +69,10 @@ export function toUnityConfig(
     [keys.include_consumer_names ?? (hasConsumers && !isRecipe), NAME_KINDS],
     [keys.include_table_metrics ?? !isRecipe, ['table_metrics']],
     [keys.include_shares ?? !isRecipe, ['shares']],
+    [
+      keys.include_masks_and_filters ?? (keys.include_tags && !isRecipe),
+      ['column_masks', 'row_filters'],
+    ],
     [keys.include_job_triggers ?? !isRecipe, ['job_triggers']],
     [keys.include_job_costs ?? (keys.include_table_lineage && !isRecipe), ['job_costs']],
     [

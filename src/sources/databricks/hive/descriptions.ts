@@ -16,7 +16,7 @@ import { type Cells, unquoted } from './statements.js';
 
 export type Details = ReadonlyMap<string, string>;
 
-export interface DescribedTable {
+export interface HiveTableDescription {
   columns: Column[];
   details: Details;
 }
@@ -24,7 +24,7 @@ export interface DescribedTable {
 /** These details are SQL, which `store_sql` governs, so they are not kept as properties. */
 const NOT_PROPERTIES = ['View Text', 'View Original Text'];
 
-export function parseDescription(rows: Cells[], reads: ReadSettings): DescribedTable {
+export function parseDescription(rows: Cells[], reads: ReadSettings): HiveTableDescription {
   const sections = toSections(rows);
 
   const partitions = [
@@ -64,7 +64,7 @@ function toDescription(details: Details, { includeOwners }: ReadSettings): Descr
 }
 
 export function toTableContent(
-  { columns, details }: DescribedTable,
+  { columns, details }: HiveTableDescription,
   reads: ReadSettings,
 ): TableContent {
   // A known time of last access changes with every read, so it is left out.
@@ -92,7 +92,7 @@ export function isCutShort({ type }: Column): boolean {
 }
 
 /** From "1024 bytes, 3 rows". Undefined for a table with no statistics. */
-export function toProfile({ columns, details }: DescribedTable): Profile | undefined {
+export function toProfile({ columns, details }: HiveTableDescription): Profile | undefined {
   const statistics = details.get('Statistics') ?? '';
   const size = toCount(/(\d+) bytes/.exec(statistics)?.[1]);
   const rows = toCount(/(\d+) rows/.exec(statistics)?.[1]);

@@ -12,8 +12,8 @@ import { profilingFilter, type ReadSettings } from '../config/reads.js';
 import { earlierProfile, earlierView, namedOnly } from '../incomplete-records.js';
 import type { MapNames } from '../map-names.js';
 import {
-  type DescribedTable,
   type Details,
+  type HiveTableDescription,
   isCutShort,
   parseDescription,
   toColumnProfile,
@@ -69,7 +69,7 @@ export class HiveTableReader {
   }
 
   /** Each further statement can be refused, which loses only the part that it was for. */
-  async #complete(name: TableName, described: DescribedTable): Promise<TableReading> {
+  async #complete(name: TableName, described: HiveTableDescription): Promise<TableReading> {
     const notes: Note[] = [];
 
     const attempt = <Part>(what: string, reading: Promise<Part>, instead: Part): Promise<Part> =>
@@ -125,7 +125,7 @@ export class HiveTableReader {
     return { kind: 'views', name, content: { definition, defaultCatalog, defaultSchema } };
   }
 
-  async #profiles(name: TableName, described: DescribedTable): Promise<InventoryRecord[]> {
+  async #profiles(name: TableName, described: HiveTableDescription): Promise<InventoryRecord[]> {
     const profile = toProfile(described);
     if (profile === undefined) return [];
 

@@ -3,7 +3,7 @@ import { collect } from '../../../model/collections.js';
 import type { Cursor } from '../../../model/reads.js';
 import type { OwnScan } from '../../../model/row-comparison.js';
 import type { Day } from '../../../model/time.js';
-import { type RelationName, relation, sqlTypeOf } from '../relations.js';
+import { byOtherName, type RelationName, relation, sqlTypeOf } from '../relations.js';
 import type { RelationStatuses, Row, SystemTables } from '../system-tables.js';
 
 // Queries are written in the subset of SQL that means the same on Databricks and in DuckDB, and
@@ -56,6 +56,7 @@ export function from({ tables, relations }: QueryContext, name: RelationName): S
   const lacks = status?.state === 'readable' ? status.lacks : Object.keys(columns);
   const selected = Object.entries(columns).map(([column, type]) => {
     if (lacks.includes(column)) return `CAST(NULL AS ${sqlTypeOf(type)}) AS ${column}`;
+    if (status?.state === 'readable' && status.hasOtherNames) return byOtherName(name, column);
 
     return type === 'json' && tables.hasStructs ? `to_json(${column}) AS ${column}` : column;
   });

@@ -67,7 +67,7 @@ export function firstWritesQuery(context: QueryContext, range: LineageRange): Sq
     )
     SELECT target_name, reason, max(target_parts) AS target_parts, max(began) AS began,
       max(ended) AS ended, max(pairs) AS pairs, max(ends) AS ends,
-      max(CASE WHEN pairs = ends THEN renamed END) AS renamed,
+      max(renamed) AS renamed,
       max(sql_text) FILTER (WHERE seen = began) AS sql_text,
       to_json(max(struct(entity_type, entity_id, workspace_id, entities, who)) FILTER (WHERE seen = began)) AS writer,
       to_json(collect_set(struct(source_name, source_path, source_parts))) AS packed

@@ -13,7 +13,7 @@ import type { RestClient } from '../rest/client.js';
 import { KeepsFailing, StatementError } from '../statement-faults.js';
 import type { Row } from '../system-tables.js';
 import type { WarehouseConnection } from '../warehouse/connection.js';
-import { comparisonQuery, type DescribedTable, quoteTable } from './comparison-query.js';
+import { comparisonQuery, quoteTable, type TableToCompare } from './comparison-query.js';
 import { whyRowsMayBeHidden } from './filters-and-masks.js';
 
 interface ComparisonParts {
@@ -73,7 +73,7 @@ async function compare(
   };
 
   // A column may have been added since the harvest, and must not be overlooked.
-  const describe = async (table: TableName): Promise<DescribedTable> => {
+  const describe = async (table: TableName): Promise<TableToCompare> => {
     const name = sourceName(table, source.reads);
     const rows = await ask(columnsReply, `DESCRIBE QUERY SELECT * FROM ${quoteTable(name)}`);
 

@@ -2,9 +2,9 @@ import { formatDataType, type StructField } from '../../../model/data-types.js';
 import { backtick, type TableName } from '../../../model/names.js';
 import type { RowComparisonRequest } from '../../../model/row-comparison.js';
 import { truncate } from '../../../text/phrases.js';
-import { hashArguments, hashOfAll, member, named, type Sides } from './value-hashes.js';
+import { type CopyAndKeeper, hashArguments, hashOfAll, member, named } from './value-hashes.js';
 
-export interface DescribedTable {
+export interface TableToCompare {
   name: TableName;
   columns: StructField[];
 }
@@ -23,10 +23,10 @@ const LONGEST_TYPE = 60;
  * counts repeats exactly, whereas sketches fail where the two sizes differ widely.
  */
 export function comparisonQuery(
-  [copy, keeper]: Sides<DescribedTable>,
+  [copy, keeper]: CopyAndKeeper<TableToCompare>,
   renames: RowComparisonRequest['renames'],
 ): ComparisonQuery {
-  const compared: Sides<string>[] = [];
+  const compared: CopyAndKeeper<string>[] = [];
   const leftOut: string[] = [];
 
   for (const column of copy.columns) {

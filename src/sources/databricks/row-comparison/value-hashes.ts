@@ -3,7 +3,7 @@ import { backtick } from '../../../model/names.js';
 import { commonType } from './common-types.js';
 
 /** The same thing for each of the two tables. */
-export type Sides<Value> = [copy: Value, keeper: Value];
+export type CopyAndKeeper<Value> = [copy: Value, keeper: Value];
 
 export interface TypedValue {
   sql: string;
@@ -15,24 +15,32 @@ export interface TypedValue {
  * the types cannot be compared. That function skips NULLs, flattens nested values, and refuses maps
  * and variants, so it is given a mark for each NULL and a hash for each level.
  */
-export function hashArguments(values: Sides<TypedValue>, depth = 0): Sides<string> | undefined {
+export function hashArguments(
+  values: CopyAndKeeper<TypedValue>,
+  depth = 0,
+): CopyAndKeeper<string> | undefined {
   const contents = contentsOf(values, depth);
 
   return contents && onBothSides((side) => `${values[side].sql} IS NULL, ${contents[side]}`);
 }
 
 /** One hash of several values. Undefined if any of them cannot be compared. */
-export function hashOfAll(parts: (Sides<string> | undefined)[]): Sides<string> | undefined {
+export function hashOfAll(
+  parts: (CopyAndKeeper<string> | undefined)[],
+): CopyAndKeeper<string> | undefined {
   if (parts.length === 0 || !parts.every((part) => part !== undefined)) return undefined;
 
   return onBothSides((side) => `xxhash64(${parts.map((part) => part[side]).join(', ')})`);
 }
 
-function contentsOf(values: Sides<TypedValue>, depth: number): Sides<string> | undefined {
+function contentsOf(
+  values: CopyAndKeeper<TypedValue>,
+  depth: number,
+): CopyAndKeeper<string> | undefined {
   const [{ type: copy }, { type: keeper }] = values;
   const item = `item${depth}`;
 
-  const inner = (sql: string, a: DataType, b: DataType): Sides<string> | undefined =>
+  const inner = (sql: string, a: DataType, b: DataType): CopyAndKeeper<string> | undefined =>
     hashArguments(
       [
         { sql, type: a },
@@ -82,10 +90,10 @@ function contentsOf(values: Sides<TypedValue>, depth: number): Sides<string> | u
 }
 
 function scalarContents(
-  values: Sides<TypedValue>,
+  values: CopyAndKeeper<TypedValue>,
   copy: string,
   keeper: string,
-): Sides<string> | undefined {
+): CopyAndKeeper<string> | undefined {
   // In JSON, a date looks like a string.
   if ([copy, keeper].every((type) => type.toLowerCase() === 'variant'))
     return onBothSides(
@@ -112,6 +120,6 @@ export function member(owner: string, { name, type }: StructField): TypedValue {
   return { sql: `${owner}.${backtick(name)}`, type };
 }
 
-function onBothSides(build: (side: 0 | 1) => string): Sides<string> {
+function onBothSides(build: (side: 0 | 1) => string): CopyAndKeeper<string> {
   return [build(0), build(1)];
 }

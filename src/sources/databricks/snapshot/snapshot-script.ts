@@ -42,7 +42,7 @@ export function snapshotScript(snapshotSchema: string, lookbackDays: number): st
     ...MAIN_STAGES.flatMap(copy),
     '',
     '-- The snapshot can be harvested from here on. The rest adds jobs, reads by outside engines, shares,',
-    '-- sizes and costs. If the workspace refuses one of these tables or lacks it, delete that statement.',
+    '-- sizes, costs and masks. If the workspace refuses one of these tables or lacks it, delete that statement.',
     ...EXTRA_STAGES.flatMap(copy),
   );
 }

@@ -8,6 +8,7 @@ import { toPages } from '../rows/pages.js';
 import { JOB_COSTS } from './job-costs.js';
 import { JOB_TRIGGERS } from './job-triggers.js';
 import { TABLE_METRICS } from './metrics.js';
+import { COLUMN_MASKS, ROW_FILTERS } from './protections.js';
 import { SHARES } from './shares.js';
 import type { TableExtraRead } from './table-extra-read.js';
 
@@ -16,6 +17,8 @@ const READS: Record<TableExtraKind, TableExtraRead> = {
   shares: SHARES,
   job_triggers: JOB_TRIGGERS,
   job_costs: JOB_COSTS,
+  column_masks: COLUMN_MASKS,
+  row_filters: ROW_FILTERS,
 };
 
 export async function* queryTableExtras(

@@ -9,7 +9,7 @@ import { UNKNOWN_PRINCIPAL } from '../../../model/probe.js';
 import { REFRESH_SNAPSHOT, type SnapshotAge } from '../../../model/snapshots.js';
 import { grantsToRead, locate, quoteName } from '../admin-sql.js';
 import type { WarehouseConfig } from '../config/settings.js';
-import { neededColumns, type RelationName, relation } from '../relations.js';
+import { byOtherName, neededColumns, type RelationName, relation } from '../relations.js';
 import { surveySnapshot } from '../snapshot/snapshot-survey.js';
 import { KeepsFailing, TooSlow } from '../statement-faults.js';
 import type {
@@ -145,6 +145,13 @@ export class WarehouseTables implements SystemTables {
 
     const fault = await this.#tryReading(name, columns);
     if (fault === undefined) return { state: 'readable', lacks: [] };
+
+    if (fault.kind === 'missing' && relation(name).otherNames) {
+      const renamed = columns.map((column) => byOtherName(name, column));
+
+      if (!(await this.#tryReading(name, renamed)))
+        return { state: 'readable', lacks: [], hasOtherNames: true };
+    }
 
     const tableFault =
       fault.kind === 'missing' ? await this.#tryResolving(name, '1 AS one') : fault;

@@ -1,7 +1,9 @@
 import type { StoreDialect } from '../../dialect.js';
 import type { Db } from '../../schema.js';
+import { addChangeTracking } from './add-change-tracking.js';
 import { addDecisions } from './add-decisions.js';
 import { addEvidence } from './add-evidence.js';
+import { addOwners } from './add-owners.js';
 import { addPrecomputed } from './add-precomputed.js';
 import { addVerification } from './add-verification.js';
 import { indexObservations } from './index-observations.js';
@@ -25,6 +27,8 @@ const CHANGES: Array<(db: Format1, dialect: StoreDialect) => Promise<void>> = [
   addDecisions,
   addVerification,
   indexObservations,
+  addChangeTracking,
+  addOwners,
 ];
 
 /** From the format of 0.1.0 to that of 0.2.0. */

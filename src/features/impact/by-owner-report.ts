@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { summariseImpact, whomToTell } from '../features/impact/impact-files.js';
-import { ImpactReport } from '../features/impact/impact-report.js';
-import { Certainty } from '../model/consumers.js';
+import { Certainty } from '../../model/consumers.js';
+import { summariseImpact, whomToTell } from './impact-files.js';
+import { ImpactReport } from './impact-report.js';
 
-const Affected = z
+export const Affected = z
   .object({
     certainty: Certainty,
     kind: z.string(),

@@ -14,14 +14,14 @@ import { recordsOf } from '../../inventory/store/records.js';
 export type PartialName = Partial<TableName>;
 
 /** Finds the map's tables, and those that a script adds, by any parts of their names. */
-export class TableIndex {
+export class TablesByName {
   readonly #keys = new Set<string>();
   readonly #bySchema = new Map<string, TableName[]>();
   readonly #byTable = new Map<string, TableName[]>();
   readonly #bySchemaAndTable = new Map<string, TableName[]>();
 
-  static async read(view: View): Promise<TableIndex> {
-    const index = new TableIndex();
+  static async read(view: View): Promise<TablesByName> {
+    const index = new TablesByName();
 
     for (const { key } of await recordsOf(view, 'tables').select('key').orderBy('key').execute())
       index.add(key);

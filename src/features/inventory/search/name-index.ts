@@ -1,52 +1,57 @@
 import { chunk } from 'es-toolkit/array';
+import { z } from 'zod';
 import { groupBy } from '../../../model/collections.js';
 import type { Paged, PageRequest } from '../../../model/paging.js';
-import type { View } from '../../../store/schema.js';
 import { takeTurn } from '../../../store/take-turn.js';
-import { listWholeTables } from '../store/tables.js';
 import { MOST_RANKED, NameList } from './name-list.js';
+
+export const NameCount = z.object({ name: z.string(), table_count: z.int() });
+
+export type NameCount = z.infer<typeof NameCount>;
 
 const NAMES_PER_LIST = 20_000;
 
-/** The distinct names of one run's columns, and which tables have each. */
-export class ColumnIndex {
+/**
+ * Names that many tables may share, such as those of columns, and which tables have each. A table
+ * is known by its position, so the tables must be added in the order of their keys.
+ */
+export class NameIndex {
   readonly #ids = new Map<string, number>();
   readonly #names: string[] = [];
   readonly #tableCounts: number[] = [];
   /** The commonest names come first. The list is built in pieces so as not to block requests. */
   readonly #pieces: { ids: number[]; list: NameList }[] = [];
 
-  /** The ids of every table's columns, end to end, and the offset at which each table's ids end. */
-  readonly #columns: number[] = [];
+  /** The ids of every table's names, end to end, and the offset at which each table's ids end. */
+  readonly #idsOfTables: number[] = [];
   readonly #ends: number[] = [];
 
-  /** Returns undefined if the signal is aborted. */
-  static async build(view: View, signal: AbortSignal): Promise<ColumnIndex | undefined> {
-    const index = new ColumnIndex();
+  addTable(names: string[]): void {
+    for (const name of names) {
+      const key = name.toLowerCase();
+      const id = this.#ids.get(key) ?? this.#names.push(name) - 1;
 
-    for await (const page of listWholeTables(view)) {
-      for (const { columns } of page.values()) index.#add(columns?.map(({ name }) => name) ?? []);
-
-      await takeTurn();
-      if (signal.aborted) return undefined;
+      if (id === this.#tableCounts.length) this.#ids.set(key, id);
+      this.#tableCounts[id] = (this.#tableCounts[id] ?? 0) + 1;
+      this.#idsOfTables.push(id);
     }
 
-    const byCount = groupBy(index.#names.keys(), (id) => index.#tableCounts[id] ?? 0);
+    this.#ends.push(this.#idsOfTables.length);
+  }
+
+  /** Makes the names searchable, once every table has been added. */
+  async finish(): Promise<void> {
+    const byCount = groupBy(this.#names.keys(), (id) => this.#tableCounts[id] ?? 0);
     const commonestFirst = [...byCount].sort(([a], [b]) => b - a).flatMap(([, ids]) => ids);
 
     for (const ids of chunk(commonestFirst, NAMES_PER_LIST)) {
       await takeTurn();
-      index.#pieces.push({ ids, list: new NameList(ids.map((id) => index.#names[id] ?? '')) });
+      this.#pieces.push({ ids, list: new NameList(ids.map((id) => this.#names[id] ?? '')) });
     }
-
-    return index;
   }
 
   /** One page of the names that contain the text, by closeness and then by how common they are. */
-  search(
-    text: string,
-    { offset, limit }: PageRequest,
-  ): Paged<{ name: string; table_count: number }> {
+  search(text: string, { offset, limit }: PageRequest): Paged<NameCount> {
     const ranks: number[][] = [];
     let total = 0;
 
@@ -68,7 +73,7 @@ export class ColumnIndex {
     return { items, total, offset, limit };
   }
 
-  /** The positions of the tables that have a column, among all tables in the order of their keys. */
+  /** The positions of the tables that have a name. */
   tablesWith(name: string): number[] {
     const id = this.#ids.get(name.toLowerCase());
     const positions: number[] = [];
@@ -76,26 +81,19 @@ export class ColumnIndex {
 
     let table = 0;
 
-    for (let at = this.#columns.indexOf(id); at !== -1; ) {
+    for (let at = this.#idsOfTables.indexOf(id); at !== -1; ) {
       while ((this.#ends[table] ?? 0) <= at) table += 1;
 
       positions.push(table);
-      at = this.#columns.indexOf(id, this.#ends[table]);
+      at = this.#idsOfTables.indexOf(id, this.#ends[table]);
     }
 
     return positions;
   }
 
-  #add(names: string[]): void {
-    for (const name of names) {
-      const key = name.toLowerCase();
-      const id = this.#ids.get(key) ?? this.#names.push(name) - 1;
-
-      if (id === this.#tableCounts.length) this.#ids.set(key, id);
-      this.#tableCounts[id] = (this.#tableCounts[id] ?? 0) + 1;
-      this.#columns.push(id);
-    }
-
-    this.#ends.push(this.#columns.length);
+  namesOf(position: number): string[] {
+    return this.#idsOfTables
+      .slice(this.#ends[position - 1] ?? 0, this.#ends[position])
+      .map((id) => this.#names[id] ?? '');
   }
 }

@@ -1,7 +1,7 @@
 import { isCommitted, listRuns } from '../engine/runs.js';
 import { listScopes } from '../engine/scopes.js';
 import { GroupIndex } from '../features/duplicates/group-index.js';
-import { ColumnIndex } from '../features/inventory/search/column-index.js';
+import { type ContentIndex, indexContents } from '../features/inventory/search/table-contents.js';
 import { TableIndex } from '../features/inventory/search/table-index.js';
 import type { LatestRun } from '../features/runs/overview-report.js';
 import { type ScanSummary, summariseScan } from '../features/runs/scan-report.js';
@@ -11,7 +11,7 @@ import type { Db } from '../store/schema.js';
 export interface CachedRun extends LatestRun {
   tables(): Promise<TableIndex>;
   /** Takes some seconds for a large estate. Undefined if a newer run has interrupted it. */
-  columns(): Promise<ColumnIndex | undefined>;
+  contents(): Promise<ContentIndex | undefined>;
   scanSummary(): Promise<ScanSummary>;
   /**
    * Caches a value under a name, which is safe because a committed run never changes. Only the
@@ -20,7 +20,7 @@ export interface CachedRun extends LatestRun {
   remember<Value>(name: string, make: () => Promise<Value>, variant?: string): Promise<Value>;
 }
 
-interface InventoryIndexes extends Pick<CachedRun, 'tables' | 'columns'> {
+interface InventoryIndexes extends Pick<CachedRun, 'tables' | 'contents'> {
   run: number;
   stop: AbortController;
 }
@@ -51,14 +51,14 @@ export class RunCache {
     const inventoryRun = committed.find(({ plan }) => !plan.onlyDetects)?.id ?? view.run;
     if (this.#inventory?.run !== inventoryRun) this.#inventory = this.#indexInventory(inventoryRun);
 
-    const { tables, columns } = this.#inventory;
+    const { tables, contents } = this.#inventory;
 
     this.#current = {
       view,
       run,
       scopes,
       tables,
-      columns,
+      contents,
       groups: once(() => GroupIndex.build(view)),
       scanSummary: once(async () => summariseScan(await tables(), await scopes(), run?.counts)),
       remember: memory(),
@@ -74,7 +74,7 @@ export class RunCache {
 
       await latest.groups();
       await latest.tables();
-      await latest.columns();
+      await latest.contents();
     };
 
     build().catch(() => {});
@@ -94,7 +94,7 @@ export class RunCache {
       run,
       stop,
       tables: once(() => TableIndex.build(view)),
-      columns: once(() => ColumnIndex.build(view, stop.signal)),
+      contents: once(() => indexContents(view, stop.signal)),
     };
   }
 }
