@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense, useRef } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
+import { PrincipalPage } from './access/principal-page.js';
 import { CleanupPage } from './cleanup/cleanup-page.js';
 import { ComparePage } from './compare/compare-page.js';
 import { Notice } from './components/notice.js';
@@ -8,6 +9,7 @@ import { Empty, Loading } from './components/states.js';
 import { DuplicatesPage } from './duplicates/duplicates-page.js';
 import { GroupPage } from './duplicates/group-page.js';
 import { ExplorerPage } from './explorer/explorer-page.js';
+import { ExposurePage } from './exposure/exposure-page.js';
 import { useScrollReset } from './navigation/use-scroll-reset.js';
 import { OverviewPage } from './overview/overview-page.js';
 import { RunDetailsPage } from './runs/run-details-page.js';
@@ -62,11 +64,13 @@ function Routes(): ReactNode {
       <MapRoute path="/explorer" title="Explorer" page={<ExplorerPage />} />
       <MapRoute path="/lineage" title="Lineage" page={<LineagePage />} />
       <MapRoute path="/duplicates" title="Duplicates" page={<DuplicatesPage />} />
-      <Route path="/duplicates/:id">{({ id }) => <GroupPage id={id} />}</Route>
+      <Route path={/^\/duplicates\/(?<id>\d+)\/?$/}>{({ id = '' }) => <GroupPage id={id} />}</Route>
       <MapRoute path="/cleanup" title="Clean-up" page={<CleanupPage />} />
+      <MapRoute path="/exposure" title="Exposure" page={<ExposurePage />} />
+      <MapRoute path="/access" title="Access" page={<PrincipalPage />} />
       <MapRoute path="/compare" title="Compare" page={<ComparePage />} />
       <Route path="/runs" component={RunsPage} />
-      <Route path="/runs/:id">{({ id }) => <RunDetailsPage id={id} />}</Route>
+      <Route path={/^\/runs\/(?<id>\d+)\/?$/}>{({ id = '' }) => <RunDetailsPage id={id} />}</Route>
       <Route>
         <Page title="Page not found">
           <Empty title="There is nothing at this address">

@@ -22,7 +22,7 @@ test("from the overview to an owner's note, two approvals, and the bytes that th
   const { project } = await seeded(demoWithout([]));
   const { page, problems } = await openApp(project, 'serve');
 
-  await press(page, 'link', 'See what can go');
+  await press(page, 'link', 'See the plan');
   await page.getByRole('link', { name: 'reporting_team' }).first().click();
   await press(page, 'button', 'Note to the owner');
 

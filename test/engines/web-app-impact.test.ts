@@ -229,6 +229,33 @@ test('compare finds that one table feeds another six hops away', async () => {
   await sees(page, `A feeds B by way of others: ${CHAIN.join(' → ')}`);
 });
 
+test('search leads from table.column to that column, and what is not there is not found', async () => {
+  const page = await open('/explorer?q=silver.orders.amount');
+
+  await press(page, 'link', 'amount');
+  await page.waitForURL(/table=shop.silver.orders&find=amount/);
+
+  await open('/explorer?catalog=nosuch');
+  await sees(page, 'There is no catalog nosuch');
+
+  await open('/runs/abc');
+  await sees(page, 'There is nothing at this address');
+});
+
+test('on a phone the top bar is short, and no list is wider than the screen', async () => {
+  const page = await open('/', 390);
+
+  expect((await page.getByRole('banner').first().boundingBox()).height).toBeLessThan(120);
+
+  for (const path of [
+    '/explorer',
+    '/explorer?q=orders',
+    '/runs',
+    `/compare?a=${CALENDAR}&b=${ORDERS}`,
+  ])
+    await expectAccessible(await open(path, 390));
+});
+
 test('the readers, the impact and the graph fit on a phone', async () => {
   for (const [path, text] of [
     [`/explorer?table=${ORDERS}&tab=readers-and-writers`, 'backlog'],

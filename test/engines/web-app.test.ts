@@ -52,6 +52,7 @@ test('a person scans, explores, traces, dismisses and compares', async () => {
 async function scan(page) {
   await sees(page, 'Nothing has been mapped yet');
   await expectAccessible(page);
+  expect(await page.getByText('lakemap init').count(), 'It has its sources').toBe(0);
 
   await press(page, 'button', 'Scan now');
   await sees(page, 'Scan in progress');
@@ -159,7 +160,8 @@ async function filterAndDismiss(page) {
 async function detectAgain(page) {
   await goTo(page, 'Duplicates');
   await page.getByRole('slider', { name: 'Match threshold' }).fill('0.8');
-  await press(page, 'button', 'Detect again');
+  await page.getByRole('button', { name: 'Detect again' }).dblclick();
+  expect(await page.getByText('Could not detect').count()).toBe(0);
   await sees(page, 'These groups were found at 80%');
 }
 
@@ -187,7 +189,7 @@ async function readRuns(page) {
   await expectAccessible(page);
 
   await press(page, 'link', 'Run 1');
-  await sees(page, /\d+ added/);
+  await sees(page, 'There is no earlier run to compare it with');
   await page.getByRole('link', { name: 'Open in Temporal' }).waitFor();
   await expectAccessible(page);
 }
@@ -313,7 +315,7 @@ test("a run's page follows its publishing, to a sink that takes it and one that 
   const { page, url, problems } = await openApp(project, 'serve');
 
   await page.goto(`${url}/runs/1`);
-  await sees(page, 'Access is possibly incomplete');
+  await sees(page, 'There is no earlier run to compare it with');
   await project.publish();
 
   const card = page.locator('.card', { has: page.getByRole('heading', { name: 'Publishing' }) });

@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
 import type { PlanPage } from '../../server/api-types.js';
 import { Card } from '../components/card.js';
-import { Icon } from '../components/icon.js';
+import { Downloads } from '../components/downloads.js';
 import { Sentences } from '../components/notice.js';
 import { Page } from '../components/page.js';
 import { Loaded } from '../components/states.js';
 import { usePagedApi } from '../data/queries.js';
-import { address } from '../navigation/addresses.js';
 import { formatMoney } from '../text/format.js';
 import { DeadEnds } from './dead-ends.js';
 import { EntryList } from './entry-list.js';
@@ -24,18 +23,9 @@ export function CleanupPage(): ReactNode {
     <Page
       title="Clean-up"
       lead="Which copies can go, what they cost, and who has agreed. lakemap drops nothing itself."
-      actions={Object.entries(FORMATS).map(([format, label]) => (
-        <a
-          key={format}
-          className="button"
-          href={address('/api/cleanup', { ...filter, format })}
-          download
-          aria-label={`Download the clean-up plan as ${label}`}
-        >
-          <Icon name="download" />
-          {label}
-        </a>
-      ))}
+      actions={
+        <Downloads route="/cleanup" query={filter} formats={FORMATS} subject="the clean-up plan" />
+      }
     >
       <VerifyProgress />
       <Loaded query={query}>

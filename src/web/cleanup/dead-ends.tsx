@@ -19,7 +19,6 @@ export function DeadEnds({ plan: { dead_ends, dead_end_count } }: { plan: PlanPa
     <Card title="Jobs that run only for tables that nobody reads" aside={rest} flush>
       <DataTable
         label="Dead ends"
-        className="stacks"
         rows={jobs}
         numeric={['a month']}
         columns={{

@@ -19,8 +19,11 @@ interface Side {
 interface Row {
   a?: Side;
   b?: Side;
-  verdict: keyof typeof TONES;
+  /** A column can be both renamed and of another type. */
+  verdicts: Verdict[];
 }
+
+type Verdict = keyof typeof TONES;
 
 const FIRST_SHOWN = 15;
 
@@ -45,13 +48,11 @@ export function ColumnDiff({ comparison }: { comparison: Comparison }): ReactNod
     );
 
   // Differences come first, so that a wide table does not bury them.
-  const rows = rowsOf(comparison.column_diff).sort(
-    (x, y) => Number(x.verdict === 'Same') - Number(y.verdict === 'Same'),
-  );
-  const matching = rows.filter(({ verdict }) => !onlyDifferences || verdict !== 'Same');
+  const rows = rowsOf(comparison.column_diff).sort((x, y) => Number(isSame(x)) - Number(isSame(y)));
+  const matching = rows.filter((row) => !onlyDifferences || !isSame(row));
 
   const tally = Object.keys(TONES).flatMap((verdict) => {
-    const count = rows.filter((row) => row.verdict === verdict).length;
+    const count = rows.filter((row) => row.verdicts.some((each) => each === verdict)).length;
 
     const words = verdict === 'Guessed match' ? 'matched by a guess' : lowerFirst(verdict);
 
@@ -79,7 +80,7 @@ export function ColumnDiff({ comparison }: { comparison: Comparison }): ReactNod
         items={matching}
         noun="column"
         first={FIRST_SHOWN}
-        textOf={({ a, b, verdict }) => [a?.name, b?.name, verdict].join(' ')}
+        textOf={({ a, b, verdicts }) => [a?.name, b?.name, ...verdicts].join(' ')}
       >
         {(shown) => (
           <DataTable
@@ -99,14 +100,23 @@ export function ColumnDiff({ comparison }: { comparison: Comparison }): ReactNod
   );
 }
 
-function verdictCell({ a, b, verdict }: Row): ReactNode {
-  const isPaired = verdict === 'Renamed' || verdict === 'Guessed match';
+function isSame({ verdicts }: Row): boolean {
+  return verdicts.includes('Same');
+}
 
+function verdictCell({ verdicts }: Row): ReactNode {
   return (
     <>
-      <Badge tone={TONES[verdict]}>{verdict}</Badge>{' '}
-      {isPaired && a?.type !== b?.type && <Badge tone="bad">Type differs</Badge>}
-      {verdict === 'Guessed match' && <div className="small muted">A guess from their names</div>}
+      <div className="row tight">
+        {verdicts.map((verdict) => (
+          <Badge key={verdict} tone={TONES[verdict]}>
+            {verdict}
+          </Badge>
+        ))}
+      </div>
+      {verdicts.includes('Guessed match') && (
+        <div className="small muted">A guess from their names</div>
+      )}
     </>
   );
 }
@@ -125,20 +135,19 @@ function sideCell(side: Side | undefined): ReactNode {
 function rowsOf(differences: Difference[]): Row[] {
   const typesInB = new Map(differences.map(({ column, type_b }) => [column, type_b]));
 
-  return differences.flatMap(({ column, status, type_a, type_b, type_match, renamed }): Row[] => {
-    const a = { name: column, type: type_a };
-    const b = { name: column, type: type_b };
+  return differences.flatMap(
+    ({ column, column_b, status, type_a, type_b, type_match, renamed }): Row[] => {
+      const a = { name: column, type: type_a };
+      if (column_b === null) return [{ a, verdicts: ['Only in A'] }];
 
-    if (status === 'shared')
-      return [{ a, b, verdict: type_match === false ? 'Type differs' : 'Same' }];
-    if (status === 'only_b') return renamed ? [] : [{ b, verdict: 'Only in B' }];
-    if (renamed === null) return [{ a, verdict: 'Only in A' }];
+      const b = { name: column_b, type: type_b ?? typesInB.get(column_b) ?? null };
+      if (status === 'only_b') return renamed ? [] : [{ b, verdicts: ['Only in B'] }];
+      if (renamed === null) return [{ a, b, verdicts: [type_match ? 'Same' : 'Type differs'] }];
 
-    const type = typesInB.get(renamed.column) ?? null;
+      // Only lineage proves a rename: `start_date` and `end_date` have most of their words in common.
+      const verdict = renamed.basis === 'lineage' ? 'Renamed' : 'Guessed match';
 
-    // Only lineage proves a rename: `start_date` and `end_date` have most of their words in common.
-    const verdict = renamed.basis === 'lineage' ? 'Renamed' : 'Guessed match';
-
-    return [{ a, b: { name: renamed.column, type }, verdict }];
-  });
+      return [{ a, b, verdicts: type_match ? [verdict] : [verdict, 'Type differs'] }];
+    },
+  );
 }

@@ -57,6 +57,13 @@ function Result({ comparison }: { comparison: Comparison }): ReactNode {
   const { table_a, table_b, duplicates } = comparison;
   const hasSamples = useSettings()?.sample_rows;
 
+  if (comparison.is_same_table)
+    return (
+      <EmptyCard title="A and B are the same table" icon="compare">
+        Choose another for one of them, or open <TableLink name={table_a.full_name} />.
+      </EmptyCard>
+    );
+
   return (
     <>
       {comparison.are_aliases && (
@@ -83,9 +90,7 @@ function Result({ comparison }: { comparison: Comparison }): ReactNode {
       <AccessDiff comparison={comparison} />
       <LineagePanel comparison={comparison} />
       {hasSamples &&
-        [...new Set([table_a.full_name, table_b.full_name])].map((name) => (
-          <SampleRows key={name} name={name} />
-        ))}
+        [table_a.full_name, table_b.full_name].map((name) => <SampleRows key={name} name={name} />)}
     </>
   );
 }

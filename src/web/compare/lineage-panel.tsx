@@ -42,7 +42,16 @@ export function LineagePanel({ comparison }: { comparison: Comparison }): ReactN
       flush
     >
       <div className="card-body stack">
-        <Flow lineage={lineage} />
+        {lineage.feed_each_other && (
+          <p>
+            <b>They feed each other.</b>
+          </p>
+        )}
+        {comparison.are_aliases ? (
+          <p>No data moves between two names for the same data.</p>
+        ) : (
+          <Flow lineage={lineage} />
+        )}
       </div>
       <Table label="Lineage compared" headings={['Relation', 'Of A', 'Of B']} className="sides">
         <tr>

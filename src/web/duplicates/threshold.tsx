@@ -13,6 +13,8 @@ interface Detection {
   message: string;
 }
 
+const DETECT_KEY = ['detect'];
+
 export function Threshold({ current }: { current: number }): ReactNode {
   const canChange = useCanWrite();
   const id = useId();
@@ -21,6 +23,7 @@ export function Threshold({ current }: { current: number }): ReactNode {
   const [threshold, setThreshold] = useState(current);
 
   const detect = useMutation({
+    mutationKey: DETECT_KEY,
     mutationFn: () => post<Detection>(address('/duplicates/detect', { threshold })),
     onMutate: () => ({ phase }),
     onSuccess: () => client.invalidateQueries({ queryKey: [STATUS_PATH] }),
@@ -55,7 +58,8 @@ export function Threshold({ current }: { current: number }): ReactNode {
       <Button
         className={threshold === current ? '' : 'primary'}
         disabled={isBusy}
-        onClick={() => detect.mutate()}
+        // The second click of a double click comes before the button is disabled.
+        onClick={() => client.isMutating({ mutationKey: DETECT_KEY }) || detect.mutate()}
       >
         {isBusy && <span className="spinner" />}
         {isBusy ? 'Running…' : 'Detect again'}

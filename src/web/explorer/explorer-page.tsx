@@ -5,7 +5,7 @@ import { useAddress } from '../navigation/addresses.js';
 import { TableView } from '../table/table-view.js';
 import { partsOf } from '../text/names.js';
 import { CatalogList } from './catalog-list.js';
-import { CatalogView, ColumnView, SchemaView } from './listings.js';
+import { CatalogView, SchemaView, TablesWith } from './listings.js';
 import { SearchView } from './search-view.js';
 import { Tree } from './tree.js';
 
@@ -28,12 +28,18 @@ export function ExplorerPage(): ReactNode {
 
 function Selection(): ReactNode {
   const address = useAddress();
-  const [table, column, text, catalog, schema] = ['table', 'column', 'q', 'catalog', 'schema'].map(
-    address.get,
-  );
+  const [table, column, tag, text, catalog, schema] = [
+    'table',
+    'column',
+    'tag',
+    'q',
+    'catalog',
+    'schema',
+  ].map(address.get);
 
   if (table) return <TableView key={table} name={table} />;
-  if (column) return <ColumnView key={column} column={column} />;
+  if (column) return <TablesWith key={column} kind="column" name={column} />;
+  if (tag) return <TablesWith key={tag} kind="tag" name={tag} />;
   if (text) return <SearchView key={text} text={text} />;
   if (catalog && schema)
     return <SchemaView key={`${catalog}.${schema}`} catalog={catalog} schema={schema} />;
@@ -44,7 +50,7 @@ function Selection(): ReactNode {
       title="Explorer"
       lead={
         <>
-          Browse the catalogs, or press <kbd>/</kbd> to search for a table or a column.
+          Browse the catalogs, or press <kbd>/</kbd> to search for a table, a column or a tag.
         </>
       }
     >

@@ -4,12 +4,15 @@ import type { Paged, SchemaEntry, TableEntry } from '../../server/api-types.js';
 import { None } from '../components/badge.js';
 import { type Columns, QueryTable } from '../components/data-table.js';
 import { Page } from '../components/page.js';
+import { EmptyCard } from '../components/states.js';
 import { TableLink } from '../components/table-link.js';
 import { useOverview, usePagedApi } from '../data/queries.js';
-import { address } from '../navigation/addresses.js';
+import { address, columnAddress } from '../navigation/addresses.js';
 import { UnreadScopes } from '../runs/unread-scopes.js';
 import { counted, formatBytes, inWords } from '../text/format.js';
 import { Crumbs } from './crumbs.js';
+
+type Listing<Item> = Paged<Item> & { exists: boolean };
 
 const TABLE_COLUMNS: Columns<TableEntry> = {
   table: ({ full_name }) => <TableLink name={full_name} />,
@@ -26,7 +29,9 @@ export const TABLE_LIST = {
 };
 
 export function CatalogView({ catalog }: { catalog: string }): ReactNode {
-  const query = usePagedApi<Paged<SchemaEntry>>('/schemas', { catalog });
+  const query = usePagedApi<Listing<SchemaEntry>>('/schemas', { catalog });
+  if (query.data?.exists === false)
+    return <NotInMap kind="catalog" name={catalog} catalog={catalog} />;
 
   return (
     <Page
@@ -54,7 +59,9 @@ export function CatalogView({ catalog }: { catalog: string }): ReactNode {
 }
 
 export function SchemaView({ catalog, schema }: { catalog: string; schema: string }): ReactNode {
-  const query = usePagedApi<Paged<TableEntry>>('/tables', { catalog, schema });
+  const query = usePagedApi<Listing<TableEntry>>('/tables', { catalog, schema });
+  if (query.data?.exists === false)
+    return <NotInMap kind="schema" name={`${catalog}.${schema}`} catalog={catalog} />;
 
   return (
     <Page
@@ -69,16 +76,50 @@ export function SchemaView({ catalog, schema }: { catalog: string; schema: strin
   );
 }
 
-export function ColumnView({ column }: { column: string }): ReactNode {
-  const query = usePagedApi<Paged<TableEntry>>('/tables', { column });
+export function TablesWith({ kind, name }: { kind: 'column' | 'tag'; name: string }): ReactNode {
+  const query = usePagedApi<Listing<TableEntry>>('/tables', { [kind]: name });
+  if (query.data?.exists === false) return <NotInMap kind={kind} name={name} />;
+
+  const tables = counted(query.data?.total ?? 0, 'table');
+  const toColumn: Columns<TableEntry> = {
+    table: ({ full_name }) => <TableLink name={full_name} href={columnAddress(full_name, name)} />,
+  };
 
   return (
     <Page
-      title={column}
+      title={name}
       above={<Crumbs />}
-      lead={query.data && `A column of ${counted(query.data.total, 'table')}`}
+      lead={
+        query.data &&
+        (kind === 'column'
+          ? `A column of ${tables}`
+          : `A tag of ${tables}, on the table, a column, its schema or its catalog`)
+      }
     >
-      <QueryTable query={query} {...TABLE_LIST} />
+      <QueryTable
+        query={query}
+        {...TABLE_LIST}
+        columns={{ ...TABLE_COLUMNS, ...(kind === 'column' && toColumn) }}
+      />
+    </Page>
+  );
+}
+
+function NotInMap({
+  kind,
+  name,
+  catalog,
+}: {
+  kind: string;
+  name: string;
+  catalog?: string;
+}): ReactNode {
+  return (
+    <Page title="Not found" above={<Crumbs />}>
+      {catalog && <UnreadIn catalog={catalog} />}
+      <EmptyCard title={`There is no ${kind} ${name}`} icon="search">
+        It may have been dropped, or be hidden from lakemap.
+      </EmptyCard>
     </Page>
   );
 }

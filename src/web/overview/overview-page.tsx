@@ -11,8 +11,8 @@ import { UnreadScopes } from '../runs/unread-scopes.js';
 import { ScanButton } from '../scan/scan-button.js';
 import { ScanProgress } from '../scan/scan-progress.js';
 import { counted, formatAge, formatCount, formatTime } from '../text/format.js';
+import { Attention } from './attention.js';
 import { HistoryCard } from './history-card.js';
-import { SavingsNotice } from './savings-notice.js';
 import { TopDuplicates } from './top-duplicates.js';
 
 type Counts = NonNullable<Overview['counts']>;
@@ -78,6 +78,7 @@ function Estate({ overview, counts }: { overview: Overview; counts: Counts }): R
           {is_stale ? `${message} ${SNAPSHOT_CURE}` : message}
         </Notice>
       ))}
+      <Attention overview={overview} />
       <dl className="stats card">
         <Stat name="Catalogs" value={counts.catalogs} note={changeIn('catalogs')} />
         <Stat name="Schemas" value={counts.schemas} note={changeIn('schemas')} />
@@ -100,7 +101,6 @@ function Estate({ overview, counts }: { overview: Overview; counts: Counts }): R
           href="/duplicates"
         />
       </dl>
-      <SavingsNotice />
       <div className="two-columns">
         <TopDuplicates duplicates={overview.duplicates} counts={counts} />
         <HistoryCard history={overview.history} />
@@ -111,7 +111,7 @@ function Estate({ overview, counts }: { overview: Overview; counts: Counts }): R
 }
 
 function Welcome(): ReactNode {
-  const isReadOnly = useSettings()?.read_only;
+  const settings = useSettings();
 
   return (
     <EmptyCard title="Nothing has been mapped yet" icon="catalog">
@@ -120,14 +120,17 @@ function Welcome(): ReactNode {
         duplicates. It changes nothing in them.
       </p>
       <ol className="instructions">
+        {!settings?.has_sources && (
+          <li>
+            Name your sources in a config file. <code>lakemap init</code> writes one.
+          </li>
+        )}
         <li>
-          Name your sources in a config file. <code>lakemap init</code> writes one.
+          Check that your sources can be read, with <Command text="lakemap doctor" />.
         </li>
         <li>
-          Check that they can be read, with <Command text="lakemap doctor" />.
-        </li>
-        <li>
-          {isReadOnly ? 'Run' : 'Press Scan now, or run'} <Command text="lakemap harvest" />.
+          {settings?.read_only ? 'Run' : 'Press Scan now, or run'}{' '}
+          <Command text="lakemap harvest" />.
         </li>
       </ol>
       <p>

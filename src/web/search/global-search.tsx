@@ -4,10 +4,11 @@ import type { SearchResult } from '../../server/api-types.js';
 import { address, tableAddress } from '../navigation/addresses.js';
 import { counted } from '../text/format.js';
 import { Combobox, type ComboboxOption, type Suggestions } from './combobox.js';
+import { otherResults } from './other-results.js';
 import { tableChoice } from './table-picker.js';
 import { useTableSuggestions } from './use-table-suggestions.js';
 
-const MOST_COLUMNS = 4;
+const MOST_OF_A_KIND = 3;
 
 export function GlobalSearch(): ReactNode {
   const input = useRef<HTMLInputElement>(null);
@@ -44,21 +45,24 @@ export function GlobalSearch(): ReactNode {
   );
 }
 
-function suggest({ tables, columns }: SearchResult, text: string): Suggestions {
+function suggest(result: SearchResult, text: string): Suggestions {
+  const { tables, columns } = result;
+  const others = Object.values(otherResults(result));
+
   const choices: ComboboxOption[] = [
     ...tables.items.map((table) => tableChoice(table, (name) => navigate(tableAddress(name)))),
-    ...(columns?.items ?? []).slice(0, MOST_COLUMNS).map(
-      ({ name, table_count }): ComboboxOption => ({
-        key: `column ${name}`,
-        icon: 'column',
+    ...others
+      .flatMap(({ items }) => items.slice(0, MOST_OF_A_KIND))
+      .map(({ name, icon, note, href }) => ({
+        key: href,
+        icon,
         content: <code>{name}</code>,
-        note: `Column of ${counted(table_count, 'table')}`,
-        choose: () => navigate(address('/explorer', { column: name })),
-      }),
-    ),
+        note,
+        choose: () => navigate(href),
+      })),
   ];
 
-  const total = tables.total + (columns?.total ?? 0);
+  const total = others.reduce((sum, kind) => sum + kind.total, tables.total);
 
   if (total > choices.length) {
     choices.push({
@@ -69,7 +73,7 @@ function suggest({ tables, columns }: SearchResult, text: string): Suggestions {
     });
   }
 
-  if (columns === null) return { choices, message: 'Column names are still being indexed.' };
+  if (columns === null) return { choices, message: 'Columns and tags are still being indexed.' };
 
   return { choices, message: choices.length === 0 ? 'Nothing matches.' : undefined };
 }

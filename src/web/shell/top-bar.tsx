@@ -14,6 +14,7 @@ const SECTIONS = [
   ['Explorer', '/explorer'],
   ['Lineage', '/lineage'],
   ['Clean-up', '/cleanup'],
+  ['Exposure', '/exposure'],
   ['Duplicates', '/duplicates'],
   ['Compare', '/compare'],
   ['Runs', '/runs'],

@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
 import type { AccessEntry, TablePage } from '../../server/api-types.js';
+import { Origins } from '../access/origins.js';
 import { Card } from '../components/card.js';
 import { type Columns, DataTable } from '../components/data-table.js';
 import { LongList } from '../components/long-list.js';
 import { IncompleteAccess } from '../components/notice.js';
+import { PrincipalLink } from '../components/principal-link.js';
 import { inWords } from '../text/format.js';
 import { Abilities, Members, People } from './principals.js';
 
@@ -18,7 +20,9 @@ export function AccessTab({ table }: { table: TablePage }): ReactNode {
 
       return (
         <>
-          <span className="strong">{principal}</span>{' '}
+          <span className="strong">
+            <PrincipalLink name={principal} />
+          </span>{' '}
           <span className="small muted">{inWords(type)}</span>
           {members && <Members group={principal} count={members.count} />}
         </>
@@ -62,26 +66,5 @@ export function AccessTab({ table }: { table: TablePage }): ReactNode {
         </Card>
       )}
     </>
-  );
-}
-
-function Origins({ via }: Pick<AccessEntry, 'via'>): ReactNode {
-  const byPlace = new Map<string, string[]>();
-
-  for (const { privilege, level, on, through } of via) {
-    const where = level === 'table' ? 'on this table' : `from the ${level} ${on}`;
-    const place = through.length > 0 ? `${where}, through ${through.join(' → ')}` : where;
-
-    byPlace.set(place, [...(byPlace.get(place) ?? []), privilege]);
-  }
-
-  return (
-    <ul className="lines">
-      {[...byPlace].map(([place, privileges]) => (
-        <li key={place}>
-          <code>{privileges.join(', ')}</code> <span className="muted">{place}</span>
-        </li>
-      ))}
-    </ul>
   );
 }

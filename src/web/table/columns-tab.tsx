@@ -15,7 +15,11 @@ const MOST_WITHOUT_FILTER = 20;
 export function ColumnsTab({ table }: { table: TablePage }): ReactNode {
   const text = useAddress().get('find')?.toLowerCase() ?? '';
   const { offset, limit } = usePaging(PAGE_SIZE);
-  const columns = table.columns.filter(({ name }) => name.toLowerCase().includes(text));
+
+  const isWide = table.columns.length > MOST_WITHOUT_FILTER;
+  const columns = table.columns.filter(
+    ({ name }) => !isWide || name.toLowerCase().includes(text) || isFieldOf(name, text),
+  );
 
   if (!table.columns_known)
     return (
@@ -32,7 +36,7 @@ export function ColumnsTab({ table }: { table: TablePage }): ReactNode {
           .
         </p>
       )}
-      {table.columns.length > MOST_WITHOUT_FILTER && (
+      {isWide && (
         <div className="row">
           <AddressField param="find" label="Find a column" />
         </div>
@@ -46,10 +50,10 @@ export function ColumnsTab({ table }: { table: TablePage }): ReactNode {
             offset,
             limit,
           }}
-          columns={cellsOf(table)}
+          columns={cellsOf(table, text)}
           keyOf={({ position }) => position}
           numeric={['lineage']}
-          className="columns-table stacks"
+          className="columns-table"
           empty="No columns found"
         />
       </Card>
@@ -57,12 +61,16 @@ export function ColumnsTab({ table }: { table: TablePage }): ReactNode {
   );
 }
 
-function cellsOf(table: TablePage): Columns<ReportedColumn> {
+function isFieldOf(column: string, path: string): boolean {
+  return path.startsWith(`${column.toLowerCase()}.`);
+}
+
+function cellsOf(table: TablePage, sought: string): Columns<ReportedColumn> {
   return {
     column: ({ name }) => <code className="strong">{name}</code>,
-    type: ({ type_name, fields }) =>
+    type: ({ name, type_name, fields }) =>
       fields ? (
-        <details>
+        <details open={isFieldOf(name, sought)}>
           <summary>
             <code>{type_name?.split('<')[0]}&lt;…&gt;</code>
           </summary>

@@ -67,7 +67,7 @@ function Consumers({ title, noun, consumers, empty }: ListProps): ReactNode {
         {(shown) => (
           <DataTable
             label={title}
-            className="consumers-table stacks"
+            className="consumers-table"
             rows={shown}
             columns={COLUMNS}
             keyOf={({ kind, id, workspace }) => JSON.stringify([kind, id, workspace])}

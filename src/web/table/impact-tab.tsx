@@ -76,7 +76,6 @@ function OneOffCopies({ copies }: { copies: ImpactByOwner['one_off_copies'] }): 
         {(shown) => (
           <DataTable
             label="One-off copies"
-            className="stacks"
             rows={shown}
             columns={{
               table: ({ table }) => <TableLink name={table} />,
