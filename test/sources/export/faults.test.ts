@@ -34,7 +34,6 @@ describe('a broken file is named, with the line and the cause', () => {
     ['tables.csv: line 4: the file ends inside a quoted value.', `${TABLES}c,s,b,,"a""\nc,s,d,,\n`],
     ['tables.csv: line 4: a quote is out of place.', `${TABLES}c,s,b,"open,\nc,s,d,"a",\n`],
     ['tables.csv: line 4: the file ends inside a quoted value.', `${TABLES}c,s,d,"cut\nsh`],
-    ['tables.csv: line 4: a quote is out of place.', `${TABLES}c,s,d,"a \\"b\\" c",\n`],
     [
       'tables.csv: line 6: the column created holds "soon", which is not a time such as',
       `\ufeffTítulo\n${TABLES}\nc,s,b,soon, soon\n`,

@@ -73,6 +73,7 @@ describe('the same tables come from', () => {
     ['blank headings past the rows', { 'tables.csv': TABLES.replace('\n', ',,\n') }],
     ['notes under no heading', { 'tables.csv': `${HEADER},\n${ROWS[0]},\n${ROWS[1]},note\n` }],
     ['cells lined up with spaces', { 'tables.csv': TABLES.replace(/,(?! )/g, ',   ') }],
+    ["Spark's default CSV", { 'tables.csv': TABLES.replace('""net""', '\\"net\\"') }],
     ['names in upper case', { 'tables.csv': TABLES.replace('c,s,a', 'C,S,A') }],
     ['JSON', { 'tables.json': `\ufeff${JSON.stringify(RECORDS, null, 2)}` }],
     [
@@ -118,6 +119,58 @@ test('line ends and blank lines inside a value are kept, whatever the file has b
   });
 
   expect(rows.map((row) => row.comment)).toEqual(['5" disk', comment]);
+});
+
+test('a backslash is an escape only in a file that cannot be read otherwise', async () => {
+  const commentsIn = async (...cells) => {
+    const rows = cells.map((cell, index) => `c,s,t${index},${cell},`);
+
+    return (await readTables({ 'tables.csv': [HEADER, ...rows].join('\n') })).map(
+      (row) => row.comment,
+    );
+  };
+
+  expect(await commentsIn('"C:\\data\\"', '"a ""b"" c"')).toEqual(['C:\\data\\', 'a "b" c']);
+  expect(await commentsIn('"C:\\\\data, \\"old\\""', 'a\\b')).toEqual(['C:\\data, "old"', 'a\\b']);
+});
+
+test('only the part files that Databricks committed are read, and the rest are counted', async () => {
+  const part = (write, task) => `part-0000${task}-tid-${write}-5b1c-${task}-1-c000.csv`;
+  const holding = (name) => `${HEADER}\nc,s,${name},,\n`;
+  const commit = (added, removed = []) => JSON.stringify({ added, removed });
+
+  const project = projectWith({
+    'tables/_committed_1': commit([part(1, 0)]),
+    [`tables/${part(1, 0)}`]: holding('overwritten'),
+    'tables/_started_2': '',
+    [`tables/${part(2, 0)}`]: holding('aborted'),
+    'tables/_started_3': '',
+    'tables/_committed_3': commit([part(3, 0)], [part(1, 0)]),
+    [`tables/${part(3, 0)}`]: holding('a'),
+    [`tables/${part(3, 1)}`]: holding('retried'),
+    // Its markers were vacuumed.
+    [`tables/${part(4, 0)}`]: holding('b'),
+  });
+
+  expect((await project.harvest()).warnings).toMatchObject([
+    {
+      code: 'file_ignored',
+      message: expect.stringMatching(/^tables has 3 part files from a write/),
+    },
+  ]);
+  expect(await project.tableNames()).toEqual(['c.s.a', 'c.s.b']);
+});
+
+test.each([
+  [
+    '{"added": ["part-0.csv", "part-1.csv"], "removed": []}',
+    'its committed part part-1.csv is missing',
+  ],
+  ['{"added": ["part-0.csv"], "remo', 'its _committed_1 is damaged'],
+])('a folder with the marker %s is refused', async (marker, fault) => {
+  expect(await readTables({ 'tables/_committed_1': marker, 'tables/part-0.csv': TABLES })).toBe(
+    `tables is not whole: ${fault}. Copy the folder again, with all its files.`,
+  );
 });
 
 test('a name outside ASCII is found as it was written, and stays apart from its plain twin', async () => {

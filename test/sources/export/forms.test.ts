@@ -75,6 +75,13 @@ const ESTATE = new ExportBuilder(NOW)
     usage_metadata: '{"job_id": "7"}',
   })
   .add('list_prices', { sku_name: 'JOBS', pricing: '{"default": 0.15}' })
+  .add('column_masks', {
+    table_catalog: 'c',
+    table_schema: 's',
+    table_name: 'orders',
+    column_name: 'id',
+  })
+  .add('row_filters', { table_catalog: 'c', table_schema: 's', table_name: 'orders' })
   .add('schema_share_usage', { catalog_name: 'c', schema_name: 't', share_name: 'all' })
   .add('table_metrics_history', {
     snapshot_date: new Date(NOW).toISOString().slice(0, 10),

@@ -106,3 +106,13 @@ test.each([
 ])('as %s, %j is %s', async (type, text, value) => {
   expect(await read(text, type)).toBe(value);
 });
+
+test.each([
+  ['19,818,086,400', 19818086400n],
+  ['19.818.086.400', 19818086400n],
+  ['19\u202f818', 19818n],
+  ['19,818', REFUSED],
+  ['19,818.086', REFUSED],
+])('the size %s is %s', async (text, size) => {
+  expect(await read(text, 'bigint')).toBe(size);
+});

@@ -65,8 +65,9 @@ function parse(
       return `CASE WHEN ${isWhole(text)} THEN TRY_CAST(${text} AS INT) END`;
     case 'bigint':
       // A spreadsheet saves a large size as 1.23457E+11, which is near enough.
-      return `CASE WHEN ${isWhole(text)} OR ${isRounded(text)}
-        THEN TRY_CAST(CASE WHEN ${isRounded(text)} THEN replace(${text}, ',', '.') ELSE ${text} END AS BIGINT) END`;
+      return `TRY_CAST(CASE WHEN ${isRounded(text)} THEN replace(${text}, ',', '.')
+        WHEN ${isGrouped(text)} THEN array_to_string(regexp_extract_all(${text}, '\\d+'), '')
+        WHEN ${isWhole(text)} THEN ${text} END AS BIGINT)`;
     case 'double':
       // A spreadsheet may write a decimal comma. The cast alone would also take NaN and infinity.
       return `CASE WHEN regexp_matches(${text}, '^[-+]?\\d*[.,]?\\d+([Ee][-+]?\\d+)?$')
@@ -97,6 +98,11 @@ function unlessRounded(text: string): string {
 
 function isRounded(text: string): string {
   return `regexp_matches(${text}, '^\\d([.,]\\d+)?[Ee]\\+\\d+$')`;
+}
+
+/** A single comma or point could also mark decimals, so 1,000 does not count and 1,000,000 does. */
+function isGrouped(text: string): string {
+  return `regexp_matches(${text}, '^\\d{1,3}((,\\d{3}){2,}|(\\.\\d{3}){2,}|([ \u00a0\u202f]\\d{3})+)$')`;
 }
 
 /** A cast would round 1.5, and take 1.000 for 1. */

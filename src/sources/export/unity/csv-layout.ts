@@ -11,7 +11,11 @@ export interface CsvLayout {
   headings: string[];
   /** The header has a space after each delimiter, so the values will too. */
   isPadded: boolean;
+  /** What comes before a quote within a value: another quote, or a backslash as Spark writes by default. */
+  escapeMark: '"' | '\\';
 }
+
+type Dialect = Pick<CsvLayout, 'delimiter' | 'escapeMark'>;
 
 /** The widest system table has 44. */
 const MOST_COLUMNS = 1000;
@@ -42,7 +46,7 @@ export async function findLayout(path: string, known: string[]): Promise<CsvLayo
 
   const candidates = lines.flatMap((line, index) =>
     DELIMITERS.map((delimiter) => {
-      const cells = splitCells(line, delimiter);
+      const cells = splitCells(line, { delimiter, escapeMark: '"' });
 
       return { line, index, delimiter, cells, headings: cells.map(normaliseHeading) };
     }),
@@ -60,7 +64,7 @@ export async function findLayout(path: string, known: string[]): Promise<CsvLayo
     throw faultAt(index + 1, 'the header has more than 1,000 columns. Leave out those not needed.');
 
   // Blank headings at the end count as columns only if the first row has them too.
-  const firstRowWidth = splitCells(lines[index + 1] ?? '', delimiter).length;
+  const firstRowWidth = splitCells(lines[index + 1] ?? '', { delimiter, escapeMark: '"' }).length;
 
   return {
     headerLine: index + 1,
@@ -68,17 +72,22 @@ export async function findLayout(path: string, known: string[]): Promise<CsvLayo
     delimiter,
     headings: headings.slice(0, Math.max(namedWidth, Math.min(firstRowWidth, MOST_COLUMNS))),
     isPadded: cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(' ')),
+    escapeMark: '"',
   };
 }
 
 /** The pattern of one cell as it is written. A quote opens a value only at the start of its cell. */
-export function cellPattern(delimiter: string): string {
-  return String.raw`(?: *"[^"]*(?:""[^"]*)*"(?!")|(?! *"))[^${delimiter}\r\n]*`;
+export function cellPattern({ delimiter, escapeMark }: Dialect): string {
+  const quoted =
+    escapeMark === '"' ? '"[^"]*(?:""[^"]*)*"(?!")' : String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"`;
+
+  return String.raw`(?: *${quoted}|(?! *"))[^${delimiter}\r\n]*`;
 }
 
 /** The cells keep their quotes and padding. */
-export function splitCells(record: string, delimiter: string): string[] {
-  const cell = new RegExp(`[${delimiter}]${cellPattern(delimiter)}`, 'g');
+export function splitCells(record: string, dialect: Dialect): string[] {
+  const { delimiter } = dialect;
+  const cell = new RegExp(`[${delimiter}]${cellPattern(dialect)}`, 'g');
 
   return (`${delimiter}${record}`.match(cell) ?? []).map((text) => text.slice(1));
 }

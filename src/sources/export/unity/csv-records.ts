@@ -21,7 +21,7 @@ export function writeRegularCopy(path: string, layout: CsvLayout, target: string
   const blank = new RegExp(String.raw`^[\s"${delimiter}]*$`);
 
   const unpadded = (text: string): string =>
-    splitCells(text, delimiter)
+    splitCells(text, layout)
       .map((cell) => cell.trimStart())
       .join(delimiter);
 
@@ -55,7 +55,7 @@ export async function findRecordLine(
 }
 
 async function* readRecords(path: string, layout: CsvLayout): AsyncGenerator<CsvRecord[]> {
-  const cell = cellPattern(layout.delimiter);
+  const cell = cellPattern(layout);
 
   // A return at the end of a chunk may be the first half of a CRLF, so it waits for the next one.
   const record = new RegExp(

@@ -5,7 +5,7 @@ import { relation } from '../../databricks/relations.js';
 import { type CsvLayout, findLayout, splitCells } from './csv-layout.js';
 import { findRecordLine, writeRegularCopy } from './csv-records.js';
 import { exactPath, literal } from './duckdb.js';
-import { faultAt, LONGEST_RECORD } from './faults.js';
+import { faultAt, LONGEST_RECORD, lineOf } from './faults.js';
 import { readBytes } from './file-text.js';
 import type { Scan } from './typed-rows.js';
 import { type FileStaging, whileReading, writeParquet } from './write-parquet.js';
@@ -13,9 +13,22 @@ import { type FileStaging, whileReading, writeParquet } from './write-parquet.js
 const CSV_ERROR = /^[\w ]+ Error: (CSV Error|The CSV Parser|The Parallel CSV Reader)/;
 const REJECTED_RECORD = /^[\w ]+ Error: CSV Error on Line: (\d+)/;
 
-/** DuckDB reads most files as they are. If it refuses one, it gets a regular copy to read or reject. */
+/** A file that is not standard CSV is read as Spark's. If it is neither, the reading that got further has the real fault. */
 export async function stageCsv(staging: FileStaging, path: string): Promise<void> {
   const layout = await findLayout(path, Object.keys(relation(staging.name).columns));
+
+  await stageAs(staging, path, layout).catch(async (fault) => {
+    const line = lineOf(fault);
+    if (line === undefined) throw fault;
+
+    await stageAs(staging, path, { ...layout, escapeMark: '\\' }).catch((other) => {
+      throw (lineOf(other) ?? Number.POSITIVE_INFINITY) > line ? other : fault;
+    });
+  });
+}
+
+/** DuckDB reads most files as they are. If it refuses one, it gets a regular copy to read or reject. */
+async function stageAs(staging: FileStaging, path: string, layout: CsvLayout): Promise<void> {
   const isPlain = layout.headerLine === 1 && !layout.isPadded && !(await mayEndInLongRecord(path));
 
   try {
@@ -41,24 +54,26 @@ export async function stageCsv(staging: FileStaging, path: string): Promise<void
 
 /** Lines are looked for in the `original`, which is the file that the user knows. */
 function scanCsv(path: string, original: string, layout: CsvLayout): Scan {
-  const { headerLine, delimiter, headings } = layout;
+  const { headerLine, delimiter, headings, escapeMark } = layout;
   const columns = headings.map((_, index) => `c${index}: 'VARCHAR'`).join(', ');
 
   return {
     from: `read_csv(${exactPath(path)}, auto_detect = false, hive_partitioning = false, compression = 'none',
-      header = true, delim = ${literal(delimiter)}, quote = '"', escape = '"',
+      header = true, delim = ${literal(delimiter)}, quote = '"', escape = ${literal(escapeMark)},
       max_line_size = ${LONGEST_RECORD}, buffer_size = ${LONGEST_RECORD}, columns = {${columns}})`,
     fields: headings.map((heading, index) => [heading, `c${index}`]),
     headerLine,
     findLine: (heading, isWanted) =>
       findRecordLine(original, layout, (record) =>
-        isWanted(unquote(splitCells(record, delimiter)[headings.indexOf(heading)] ?? '')),
+        isWanted(unquote(splitCells(record, layout)[headings.indexOf(heading)] ?? '', layout)),
       ),
   };
 }
 
-function unquote(cell: string): string {
-  return cell.replace(/^ *"(.*)" *$/s, (_, value: string) => value.replaceAll('""', '"'));
+function unquote(cell: string, { escapeMark }: CsvLayout): string {
+  return cell.replace(/^ *"(.*)" *$/s, (_, value: string) =>
+    value.replaceAll(`${escapeMark}"`, '"'),
+  );
 }
 
 /** DuckDB refuses an overlong record anywhere else, but drops the last one in silence. */
@@ -75,7 +90,7 @@ function describeRejection(message: string): string {
   const [, expected, found] =
     /^Expected Number of Columns: (\d+) Found: (\d+)/m.exec(message) ?? [];
   if (found === undefined)
-    return 'a quote is out of place. Put the value in quotes, and double each quote inside it (in Spark, set the option escape to a quote).';
+    return 'a quote is out of place. Put the value in quotes, and double each quote inside it.';
 
   // DuckDB stops counting at the first value too many.
   const values =

@@ -44,10 +44,10 @@ export class ExportTables implements SystemTables {
   }
 
   async survey(wanted: RelationName[]): Promise<SystemTableProbe> {
-    const { entries, misnamed } = await listExport(this.#source.path);
+    const { entries, ignored } = await listExport(this.#source.path);
 
     const relations: RelationStatuses = {};
-    const notes = misnamed.map((remark) => warning('file_ignored', remark));
+    const notes = ignored.map((remark) => warning('file_ignored', remark));
     const eventDays: Row[][] = [];
 
     for (const name of wanted) {
@@ -134,6 +134,8 @@ export class ExportTables implements SystemTables {
         `Both ${entry.label} and ${another.label} could be ${name}.`,
         'Remove one.',
       );
+    if (entry.faults[0])
+      return unreadable(entry.faults[0], 'Copy the folder again, with all its files.');
     if (entry.files.length === 0) {
       return unreadable(
         `${entry.label} holds nothing in a known format.`,

@@ -24,9 +24,23 @@ const EXAMPLES: Partial<Record<ColumnType, string>> = {
   date: 'a date such as 2026-01-31',
 };
 
+class FileFault extends LakemapError {
+  readonly line: number | undefined;
+
+  constructor(line: number | undefined, cause: string) {
+    super('invalid', line === undefined ? cause : `line ${line}: ${cause}`);
+    this.line = line;
+  }
+}
+
 /** The error for a bad file. `withFileName` adds which file it is. */
 export function faultAt(line: number | undefined, cause: string): LakemapError {
-  return new LakemapError('invalid', line === undefined ? cause : `line ${line}: ${cause}`);
+  return new FileFault(line, cause);
+}
+
+/** Undefined for any error but a fault on one line of a file. */
+export function lineOf(error: unknown): number | undefined {
+  return error instanceof FileFault ? error.line : undefined;
 }
 
 export function isFileFault(error: unknown): boolean {

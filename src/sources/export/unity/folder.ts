@@ -5,8 +5,10 @@ import { text } from 'node:stream/consumers';
 import { appendTo } from '../../../model/collections.js';
 import { codeOf, LakemapError, messageOf } from '../../../model/errors.js';
 import { digest } from '../../../text/digest.js';
+import { counted } from '../../../text/phrases.js';
 import { didYouMean } from '../../../text/suggest.js';
 import { COPIED_RELATIONS, type RelationName, relation } from '../../databricks/relations.js';
+import { checkCommits } from './commit-markers.js';
 
 export type FileFormat = 'csv' | 'json' | 'parquet';
 
@@ -22,6 +24,8 @@ export interface DataFile {
 
 /** A file, or a folder of part files, that is named after a relation. */
 export interface ExportEntry {
+  /** Why its files are not all of its rows. */
+  faults: string[];
   label: string;
   files: DataFile[];
 }
@@ -29,8 +33,8 @@ export interface ExportEntry {
 export interface ExportListing {
   /** More than one entry for a relation is ambiguous. */
   entries: Map<RelationName, ExportEntry[]>;
-  /** A warning for each entry whose name is close to a relation's. */
-  misnamed: string[];
+  /** A warning for each entry that looks as if it would be read, and is not. */
+  ignored: string[];
 }
 
 const FORMATS = new Map<string, FileFormat>([
@@ -58,25 +62,26 @@ const GLUE_JOBS =
   "holds Glue's jobs, and was not read. Move it to a folder such as glue/eu-west-1/.";
 
 export async function listExport(folder: string): Promise<ExportListing> {
-  const listing: ExportListing = { entries: new Map(), misnamed: [] };
+  const listing: ExportListing = { entries: new Map(), ignored: [] };
 
   try {
-    for (const label of await visibleNames(folder)) {
+    for (const label of visibleAmong(await readdir(folder))) {
       const stem = DATA_FILE.exec(label)?.[1] ?? label.replace(OTHER_DATA_FILE, '');
       const name = relationNamed(stem);
 
       if (name !== undefined) {
-        const files = await dataFilesAt(folder, label);
+        const faults: string[] = [];
+        const files = await dataFilesAt(folder, label, { warnings: listing.ignored, faults });
 
         if (name === 'jobs' && (await isFromGlue(files)))
-          listing.misnamed.push(`${label} ${GLUE_JOBS}`);
-        else appendTo(listing.entries, name, { label, files });
+          listing.ignored.push(`${label} ${GLUE_JOBS}`);
+        else appendTo(listing.entries, name, { label, files, faults });
         continue;
       }
 
       const hint = didYouMean(normaliseName(stem), SUGGESTED);
       if (hint)
-        listing.misnamed.push(`${label} is not named after a relation, and was not read.${hint}`);
+        listing.ignored.push(`${label} is not named after a relation, and was not read.${hint}`);
     }
   } catch (error) {
     const cause =
@@ -135,14 +140,27 @@ function normaliseName(stem: string): string {
     .replace(/[\s.-]+/g, '_');
 }
 
-async function dataFilesAt(folder: string, label: string): Promise<DataFile[]> {
+async function dataFilesAt(
+  folder: string,
+  label: string,
+  found: Record<'warnings' | 'faults', string[]>,
+): Promise<DataFile[]> {
   const path = join(folder, label);
   const details = await stat(path);
 
   if (details.isDirectory()) {
+    const entries = await readdir(path);
+    const { uncommitted, fault } = await checkCommits(path, entries);
     const parts: DataFile[][] = [];
-    for (const entry of await visibleNames(path))
-      parts.push(await dataFilesAt(folder, join(label, entry)));
+
+    if (fault) found.faults.push(`${label} is not whole: ${fault}.`);
+    if (uncommitted.size > 0)
+      found.warnings.push(
+        `${label} has ${counted(uncommitted.size, 'part file')} from a write that did not commit or was overwritten, which lakemap left out.`,
+      );
+
+    for (const entry of visibleAmong(entries).filter((each) => !uncommitted.has(each)))
+      parts.push(await dataFilesAt(folder, join(label, entry), found));
 
     return parts.flat();
   }
@@ -156,6 +174,6 @@ async function dataFilesAt(folder: string, label: string): Promise<DataFile[]> {
   return [{ path, label, format, isGzipped: gzip !== undefined, size, modifiedAt }];
 }
 
-async function visibleNames(folder: string): Promise<string[]> {
-  return (await readdir(folder)).filter((entry) => !BOOKKEEPING.test(entry)).sort();
+function visibleAmong(entries: string[]): string[] {
+  return entries.filter((entry) => !BOOKKEEPING.test(entry)).sort();
 }

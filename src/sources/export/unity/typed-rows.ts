@@ -88,7 +88,8 @@ function missingValue(column: string): string {
 
 /** The expression for each of the relation's columns that the file has. */
 function fieldsOf({ name, file, scan }: ScannedFile): Map<string, string> {
-  const known = Object.keys(relation(name).columns);
+  const { columns, otherNames = {} } = relation(name);
+  const known = Object.keys(columns);
   const fields = new Map<string, string>();
 
   for (const [heading, expression] of scan.fields) {
@@ -97,6 +98,12 @@ function fieldsOf({ name, file, scan }: ScannedFile): Map<string, string> {
       throw faultAt(scan.headerLine, `it has two columns called ${heading}.`);
 
     fields.set(heading, expression);
+  }
+
+  for (const [column, otherName] of Object.entries(otherNames)) {
+    const [, expression] = scan.fields.find(([heading]) => heading === otherName) ?? [];
+
+    if (expression && !fields.has(column)) fields.set(column, expression);
   }
 
   for (const [heading, expression] of partitionFields(file)) {
