@@ -65,7 +65,14 @@ export const tableReply = z.object({
   ViewOriginalText: text,
   ViewExpandedText: text,
   ViewDefinition: z
-    .object({ Representations: z.array(z.object({ Dialect: text, ViewOriginalText: text })) })
+    .object({
+      Representations: z
+        .array(
+          z.object({ Dialect: text, ViewOriginalText: text, IsStale: z.boolean().catch(false) }),
+        )
+        .catch([]),
+      SubObjects: z.array(z.string()).catch([]),
+    })
     .optional()
     .catch(undefined),
   TargetTable: target.extend({ Name: name }).optional().catch(undefined),

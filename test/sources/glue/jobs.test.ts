@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { datasetName } from '../../../src/model/names.js';
 import { datasetIn, parseJdbcUrl } from '../../../src/sources/glue/jobs/jdbc.js';
 import { parseLiteral } from '../../../src/sources/glue/jobs/python-literal.js';
-import { awsError, glueTable, OTHER } from '../../support/fake-aws.js';
+import { awsError, glueTable, OTHER, OWN, REGION } from '../../support/fake-aws.js';
 import { codesOf, dataflow, HERE, THERE, withGlue } from '../../support/glue.js';
 import { storeText } from '../../support/scenario.js';
 
@@ -80,6 +80,68 @@ test('a visual job joins each source to the sinks that it reaches, and needs no 
   aws.jobs = [];
   await project.harvest();
   expect(await project.flows()).toEqual([]);
+});
+
+test.each([
+  [
+    {
+      DynamoDBELTConnectorSource: {
+        ConnectionOptions: { DynamodbTableArn: `arn:aws:dynamodb:us-east-2:${OTHER}:table/Trips` },
+      },
+    },
+    `dynamodb:${OTHER}.us-east-2.Trips`,
+  ],
+  [{ DirectKinesisSource: { StreamingOptions: { StreamName: 'clicks' } } }, 'kinesis:clicks'],
+  [{ DirectKafkaSource: { StreamingOptions: { Assign: '{"orders": [0, 1]}' } } }, 'kafka:orders'],
+  [
+    {
+      AthenaConnectorSource: {
+        ConnectionType: 'marketplace.athena',
+        SchemaName: 'logs',
+        ConnectionTable: 'all',
+      },
+    },
+    'athena:logs.all',
+  ],
+  [
+    {
+      ConnectorDataSource: {
+        ConnectionType: 'mongodb',
+        Data: { database: 'shop', collection: 'carts' },
+      },
+    },
+    'mongodb:shop.carts',
+  ],
+  [
+    {
+      ConnectorDataSource: {
+        ConnectionType: 'azuresql',
+        Data: { connectionName: 'crm', dbtable: 'dbo.Orders' },
+      },
+    },
+    'mssql:crm.dbo.orders',
+  ],
+  [{ DynamoDBCatalogSource: { Database: 'db', Table: 'a' } }, `${HERE}.db.a`],
+])('the visual node %j reads %s', async (source, dataset) => {
+  const { aws, project } = await withGlue();
+  const out = { S3CatalogTarget: { Inputs: ['source'], Database: 'db', Table: 'b' } };
+
+  aws.database('db', [glueTable('a'), glueTable('b')]);
+  aws.jobs = [{ Name: 'load', CodeGenConfigurationNodes: { source, out } }];
+
+  expect((await project.harvest()).warnings).toEqual([]);
+  expect(await project.flows()).toEqual([`${dataset} -> ${HERE}.db.b`]);
+});
+
+test("a script's DynamoDB table is in the job's own account and region", async () => {
+  const source = {
+    connection_type: '"dynamodb"',
+    connection_options: '{"dynamodb.input.tableName": "Trips"}',
+  };
+  const { project } = await withScriptJob(dataflow([source], [inCatalog('b')]));
+  await project.harvest();
+
+  expect(await project.flows()).toEqual([`dynamodb:${OWN}.${REGION}.Trips -> ${HERE}.db.b`]);
 });
 
 test('a script job has catalog, S3 and JDBC ends, and none of its passwords is stored', async () => {

@@ -137,6 +137,37 @@ test('views in plain SQL and in several dialects keep their text', async () => {
   expect(await show('multi')).toMatchObject({ table_type: 'VIEW', view_definition: 'SELECT 2' });
 });
 
+describe('a view is joined to its table', () => {
+  const SubObjects = [`arn:aws:glue:${REGION}:${OWN}:table/db/trips`];
+  const athena = { Dialect: 'ATHENA', ViewOriginalText: 'SELECT km FROM "db"."trips"' };
+  const redshift = { Dialect: 'REDSHIFT', ViewOriginalText: 'SELECT km FROM "ext_db"."trips";' };
+  const stale = { Dialect: 'SPARK', ViewOriginalText: 'SELECT km FROM db.old', IsStale: true };
+
+  const inDialects = (...Representations) => ({ ViewDefinition: { SubObjects, Representations } });
+
+  const byTrino = (originalSql) => ({
+    ViewOriginalText: `/* Presto Materialized View: ${btoa(JSON.stringify({ originalSql, catalog: 'iceberg', schema: 'db' }))} */`,
+  });
+
+  test.each([
+    ["when Redshift's text comes first", inDialects(redshift, athena), ['km']],
+    ["when Redshift's text is the only one", inDialects(redshift), ['km']],
+    ['when a stale text comes first', inDialects(stale, athena), ['km']],
+    ['when Glue gives no text', inDialects(), []],
+    ['when Trino names its own catalog', byTrino('SELECT km FROM iceberg.db.trips'), ['km']],
+  ])('%s', async (_, fields, columns) => {
+    const { project } = await harvestedTables([
+      glueTable('trips', ['km double']),
+      glueTable('v', ['km double'], { TableType: 'VIRTUAL_VIEW', ...fields }),
+    ]);
+
+    expect(await project.flows()).toEqual([`${HERE}.db.trips -> ${HERE}.db.v`]);
+    expect(await project.mappingsInto(`${HERE}.db.v`)).toEqual(
+      columns.map((column) => `${HERE}.db.trips.${column}>${column}`),
+    );
+  });
+});
+
 test('patterns match database and database.table, and an unchanged catalog is not written again', async () => {
   const { project, report } = await harvestedTables([glueTable('keep'), glueTable('tmp_a')], {
     table_pattern: { deny: ['db\\.tmp_'] },

@@ -9,7 +9,7 @@ import { LakemapError } from '../../../model/errors.js';
 import { type Agents, sharedAgents } from '../../../network/agents.js';
 import { ConnectionError } from '../../../network/connection-error.js';
 import type { AwsAccess } from '../config/aws-access.js';
-import type { Role } from '../config/keys.js';
+import type { AwsRole } from '../config/keys.js';
 import { classifyAwsError } from './errors.js';
 
 export interface AwsCredentials {
@@ -104,7 +104,7 @@ export class AwsSession {
     return credentials;
   }
 
-  async #assume(role: Role, credentials: AwsCredentials): Promise<AwsCredentials> {
+  async #assume(role: AwsRole, credentials: AwsCredentials): Promise<AwsCredentials> {
     const sts = new STS({ ...this.clientSettings(), credentials });
 
     try {

@@ -5,7 +5,7 @@ import type { Environment } from '../../../config/environment.js';
 import { readIniSections } from '../../../config/ini-file.js';
 import type { KeyPath } from '../../../config/validate.js';
 import { type NetworkSettings, networkSettings } from '../../../network/settings.js';
-import { type AwsKeys, awsRegion, type Role } from './keys.js';
+import { type AwsKeys, type AwsRole, awsRegion } from './keys.js';
 
 export interface AwsAccess {
   region: string;
@@ -14,7 +14,7 @@ export interface AwsAccess {
   keys: { accessKeyId: string; secretAccessKey: string; sessionToken?: string } | undefined;
   profile: string | undefined;
   /** Assumed in turn, starting from those credentials. */
-  roles: Role[];
+  roles: AwsRole[];
   attempts: number;
   retryMode: 'standard' | 'adaptive';
   timeoutMs: number;

@@ -137,7 +137,7 @@ export const glueKeys = section({ ...glueReadKeys.shape, ...glueServiceKeys });
 export type GlueReadKeys = z.output<typeof glueReadKeys>;
 export type GlueKeys = z.output<typeof glueKeys>;
 export type AwsKeys = z.output<typeof awsKeys>;
-export type Role = z.output<typeof role>;
+export type AwsRole = z.output<typeof role>;
 
 function keysFor<Key extends string>(keys: Key[]): Record<Key, typeof optionalText> {
   return Object.fromEntries(keys.map((key) => [key, optionalText])) as Record<

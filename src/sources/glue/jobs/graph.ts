@@ -4,6 +4,11 @@ import type { JobNode } from '../../../model/jobs.js';
 export type JobEndpoint =
   | { kind: 'catalog'; database: string; table: string; catalogId?: string }
   | { kind: 's3'; paths: string[] }
+  | {
+      kind: 'service';
+      platform: string;
+      datasets: { name: string; instance?: string | undefined }[];
+    }
   | JdbcEndpoint;
 
 export interface JdbcEndpoint {

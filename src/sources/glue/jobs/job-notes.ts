@@ -25,7 +25,7 @@ export function graphWarnings(nodes: JobNode[]): Note[] {
       'job_end_unknown',
       unknownEnds.length,
       'job node',
-      'left out of lineage, for reading or writing a variable, a stream or an unknown connection.',
+      'left out of lineage, for reading or writing a variable or an unknown connection.',
     ),
   ];
 }

@@ -1,5 +1,6 @@
 import { type LakemapError, recover } from '../../../model/errors.js';
 import type { GlueJob, JobNode, RemoteDatabase } from '../../../model/jobs.js';
+import { parseGlueCatalog } from '../../../model/names.js';
 import type { Note } from '../../../model/notes.js';
 import { ServiceFault } from '../../../network/service-fault.js';
 import { analyser } from '../../../sql/analyser.js';
@@ -8,7 +9,7 @@ import { DIALECTS, type SqlDialect } from '../../../sql/lineage.js';
 import { keptText } from '../../../sql/mask.js';
 import { parseWrittenName } from '../../../sql/names.js';
 import type { AwsDetails, Script } from '../aws/aws-details.js';
-import { catalogNamedBy } from '../catalog-names.js';
+import { accountOf, catalogNamedBy } from '../catalog-names.js';
 import type { GlueSettings } from '../config/reads.js';
 import type { MappedRecords } from '../records.js';
 import type { JobReply } from '../replies.js';
@@ -41,14 +42,17 @@ export class JobReader {
   }
 
   async read(reply: JobReply): Promise<MappedRecords> {
-    const { settings, catalog } = this.#context;
+    const { settings, catalog, runsIn } = this.#context;
+    const { region = '' } = parseGlueCatalog(runsIn) ?? {};
 
-    const visual = visualGraph(reply);
+    const visual = visualGraph(reply, region);
     const script = await this.#scriptOf(reply, visual.length > 0);
     const isIncomplete = this.#faults.length > 0;
 
     const keepsText = settings.sql.definitions === 'whole';
-    const scripted = await this.#resolveAll(script ? scriptGraph(script.dataflow, keepsText) : []);
+    const scripted = await this.#resolveAll(
+      script ? scriptGraph(script.dataflow, keepsText, region) : [],
+    );
     const nodes = visual.length > 0 ? await this.#resolveAll(visual) : scripted;
     const keepsScript = settings.storesScripts && keepsText && scripted.length === 0;
 
@@ -111,6 +115,19 @@ export class JobReader {
       }
       case 's3':
         return { ...node, ends: endpoint.paths.map((path) => ({ path })) };
+      case 'service': {
+        const { platform, datasets } = endpoint;
+        const stamp = this.#context.settings.platformStamps[platform];
+
+        // DataHub takes a DynamoDB table's account for its platform instance.
+        const own = platform === 'dynamodb' ? accountOf(this.#context.runsIn) : undefined;
+
+        const ends = datasets.map(({ name, instance = own }) => ({
+          dataset: { platform, name, ...stamp, instance: stamp?.instance ?? instance },
+        }));
+
+        return { ...node, ends };
+      }
       case 'jdbc': {
         const database = await this.#databaseOf(endpoint);
 

@@ -2,6 +2,7 @@ import { groupBy, sortedByKey } from '../../../model/collections.js';
 import type { DataflowReply } from '../replies.js';
 import type { JobEndpoint, JobGraphNode } from './graph.js';
 import { type Literal, parseLiteral } from './python-literal.js';
+import { serviceEndpoint } from './services.js';
 
 const ROLES = new Map<string, JobGraphNode['role']>([
   ['DataSource', 'source'],
@@ -11,6 +12,7 @@ const ROLES = new Map<string, JobGraphNode['role']>([
 export function scriptGraph(
   { DagNodes, DagEdges }: DataflowReply,
   storesSql: boolean,
+  region: string,
 ): JobGraphNode[] {
   const incoming = groupBy(DagEdges, (edge) => edge.Target);
 
@@ -23,7 +25,7 @@ export function scriptGraph(
     if (role !== 'transform') {
       const args = new Map(Args.map(({ Name, Value }) => [Name, parseLiteral(Value)]));
 
-      return { ...node, endpoint: endpointOf(args) };
+      return { ...node, endpoint: endpointOf(args, region) };
     }
 
     const kept = Args.filter(({ Name, Value }) => storesSql || !holdsSql(NodeType, Name, Value));
@@ -37,7 +39,7 @@ function holdsSql(nodeType: string, name: string, value: string): boolean {
   return /sql|query/i.test(`${nodeType} ${name}`) || /\bselect\s/i.test(value);
 }
 
-function endpointOf(args: Map<string, Literal>): JobEndpoint | undefined {
+function endpointOf(args: Map<string, Literal>, region: string): JobEndpoint | undefined {
   const written = args.get('connection_options');
   const options = written instanceof Map ? written : new Map<string, Literal>();
 
@@ -51,6 +53,9 @@ function endpointOf(args: Map<string, Literal>): JobEndpoint | undefined {
       ? undefined
       : { kind: 'catalog', database, table, catalogId };
   }
+
+  const service = serviceEndpoint(textOf(args.get('connection_type')) ?? '', options, region);
+  if (service) return service;
 
   const paths = [options.get('path'), options.get('paths')]
     .flat()

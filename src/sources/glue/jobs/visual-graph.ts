@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { compareText } from '../../../text/phrases.js';
 import { type JobReply, text } from '../replies.js';
 import type { JobEndpoint, JobGraphNode } from './graph.js';
+import { serviceEndpoint } from './services.js';
 
 const texts = z.array(z.string()).catch([]);
 
@@ -12,7 +13,7 @@ const option = z
   .catch(undefined);
 
 // There are some seventy kinds of node. They share member names, so one schema reads them all.
-const visualNode = z.object({
+const visualNode = z.looseObject({
   Inputs: texts,
   Database: text,
   Table: text,
@@ -24,7 +25,7 @@ const visualNode = z.object({
   Query: text,
   SqlQuery: text,
   Data: z
-    .object({
+    .looseObject({
       Connection: option,
       Database: option,
       Schema: option,
@@ -39,7 +40,13 @@ const visualNode = z.object({
 
 type VisualNode = z.output<typeof visualNode>;
 
-export function visualGraph({ CodeGenConfigurationNodes: nodes }: JobReply): JobGraphNode[] {
+/** The members that hold a node's connection options. */
+const OPTIONS = ['ConnectionOptions', 'StreamingOptions', 'AdditionalOptions', 'Data'];
+
+export function visualGraph(
+  { CodeGenConfigurationNodes: nodes }: JobReply,
+  region: string,
+): JobGraphNode[] {
   return Object.entries(nodes)
     .sort(([a], [b]) => compareText(a, b))
     .map(([id, wrapper]) => {
@@ -56,16 +63,20 @@ export function visualGraph({ CodeGenConfigurationNodes: nodes }: JobReply): Job
         role,
         inputs: node.Inputs,
         sql: node.SqlQuery,
-        endpoint: role === 'transform' ? undefined : endpointOf(type, node),
+        endpoint: role === 'transform' ? undefined : endpointOf(type, node, region),
       };
     });
 }
 
-function endpointOf(type: string, node: VisualNode): JobEndpoint | undefined {
+function endpointOf(type: string, node: VisualNode, region: string): JobEndpoint | undefined {
   const { Database: database, ConnectionName: connection, Data: data } = node;
   const table = node.Table ?? node.ConnectionTable ?? node.Query;
   const paths = node.Path === undefined ? node.Paths : [node.Path];
 
+  const options = [node, ...OPTIONS.map((member) => Object(node[member]))].flatMap(Object.entries);
+  const service = serviceEndpoint(`${type} ${node.ConnectionType}`, options, region);
+
+  if (service && !type.includes('Catalog')) return service;
   if (data) return warehouseEndpoint(type, data);
   if (connection && table)
     return { kind: 'jdbc', engine: node.ConnectionType, connection, database, table };
