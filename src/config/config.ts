@@ -8,6 +8,7 @@ import { LakemapError } from '../model/errors.js';
 import { type NetworkSettings, networkSettings, proxySecrets } from '../network/settings.js';
 import type { ColumnCatalogConfig } from '../publish/column-catalog.js';
 import { toColumnCatalog } from '../publish/datahub/config/column-catalog.js';
+import { toTransformers } from '../publish/datahub/transformers/config.js';
 import { PUBLISHED_PLATFORMS, toSinkConfigs } from '../publish/registry.js';
 import type { SinkConfig } from '../publish/sink-config.js';
 import { exportFolder } from '../sources/export/source.js';
@@ -238,6 +239,7 @@ function withSources(sources: Source[], keys: TopLevelKeys, file: ConfigFile): C
     {
       name: keys.pipeline_name,
       runId: keys.run_id,
+      transformers: toTransformers(keys.transformers, file),
     },
   );
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LOWEST_THRESHOLD, SCORERS } from '../model/duplicates.js';
 import { serverKeys } from '../publish/datahub/config/server.js';
+import { transformerKeys } from '../publish/datahub/transformers/config.js';
 import { sinkKeys } from '../publish/registry.js';
 import { SOURCE_DEFINITIONS } from '../sources/registry.js';
 import { alertKeys } from './alerts.js';
@@ -105,6 +106,7 @@ export const harvestKeys = section({
   fail_safe_threshold: percentage.default(75),
   webhook_url: webAddress,
   alerts: alertKeys,
+  transformers: transformerKeys,
   datahub_api: serverKeys.optional(),
   sinks: z.array(sinkKeys, { error: 'must be a list of sinks.' }).max(100).default([]),
   sources: z

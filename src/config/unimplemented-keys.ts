@@ -7,7 +7,7 @@ const UNIMPLEMENTED_KEYS: ReadonlySet<string> = new Set(
   include_read_operational_stats include_table_location_lineage local_temp_path max_wait_secs
   max_workers metastore_id_pattern ml_model_max_results notebook_pattern
   only_ingest_assigned_metastore operation_config options profile_pattern recording reporting
-  scheme state_provider store_last_profiling_timestamps transformers use_file_backed_cache
+  scheme state_provider store_last_profiling_timestamps use_file_backed_cache
 
   auth client_mode datahub_component default_emit_mode max_pending_requests
   min_process_interval_seconds openapi_ingestion pool_connections pool_maxsize

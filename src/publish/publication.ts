@@ -39,7 +39,10 @@ export function sinkNamed({ sinks }: Config, name: string, id?: string): SinkCon
 
 export function selectSinks(config: Config, names: string[] | undefined): SinkConfig[] {
   if (config.sinks.length === 0) {
-    throw new LakemapError('usage', 'The config has no sinks. Add one: see docs/publishing.md.');
+    throw new LakemapError(
+      'usage',
+      'The config has no sinks. Add one: see docs/reference/sinks.md.',
+    );
   }
 
   return names === undefined

@@ -1,5 +1,6 @@
 import type { ConfigFile } from '../config/config-file.js';
 import type { KeyPath } from '../config/validate.js';
+import type { Transformers } from './datahub/transformers/transformer.js';
 
 /** What the settings of every type of sink have. */
 export interface SinkDestination {
@@ -16,10 +17,11 @@ export type SinkConfig<Settings = SinkDestination> = Settings & {
   id: string;
 };
 
-/** What a recipe calls itself and its run. DataHub keeps both beside each aspect. */
+/** The keys of a recipe that only DataHub's sinks use. It keeps the name and the run's id beside each aspect. */
 export interface Pipeline {
   name?: string | undefined;
   runId?: string | undefined;
+  transformers: Transformers;
 }
 
 export interface SinkContext {

@@ -36,7 +36,7 @@ export interface Listing<Body> {
   ): AsyncIterable<Page<SinkRecord<Body>>>;
 }
 
-export interface Change<Body, Memo> extends SinkRecord<Body> {
+export interface ChangedRecord<Body, Memo> extends SinkRecord<Body> {
   /** What the sink noted when the server last accepted this key. */
   earlier: Memo | undefined;
   /** The server may not have what `earlier` describes, so the whole body must be sent. */
@@ -102,7 +102,7 @@ export interface Sink<Body = unknown, Memo = unknown> {
    * Gives a receipt for each change, in order, or throws `BatchRefused`. Without `mayRemove`, it
    * must take nothing away from a record, such as a tag or an edge.
    */
-  send(batch: Batch<Change<Body, Memo>>, mayRemove: boolean): Promise<Receipt<Memo>[]>;
+  send(batch: Batch<ChangedRecord<Body, Memo>>, mayRemove: boolean): Promise<Receipt<Memo>[]>;
   /** Soft-deletes what has gone. `asOf` is when the run began. It can throw `BatchRefused` too. */
   retract(batch: Batch<Remembered<Memo>>, asOf: number): Promise<void>;
   /** False for a record that is only forgotten when it has gone, such as a day of usage. */

@@ -28,12 +28,16 @@ export function checkRecipeVectors(corpora) {
   const hasSameId = ({ sql, secondaryId, normalized, sha256 }) =>
     normalisedSql(sql) === normalized && queryUrn(sql, secondaryId) === `urn:li:query:${sha256}`;
 
-  const manual = readFileSync(new URL('../../docs/datahub.md', import.meta.url), 'utf8');
+  const manual = ['config', 'sinks']
+    .map((page) =>
+      readFileSync(new URL(`../../docs/reference/${page}.md`, import.meta.url), 'utf8'),
+    )
+    .join('');
   const keys = ['pipeline', 'unity-catalog', 'glue', 'datahub-rest', 'file-sink'].flatMap((name) =>
     Object.keys(read(`../schemas/recipe.${name}.schema.json`).properties),
   );
   const unlisted = keys.filter((key) => !manual.includes(`\`${key}\``));
-  if (unlisted.length > 0) console.error(`docs/datahub.md lacks: ${unlisted.join(', ')}`);
+  if (unlisted.length > 0) console.error(`The manual lacks: ${unlisted.join(', ')}`);
 
   return [
     exactly('datahub: recipe keys in the manual', keys.length - unlisted.length, keys.length),

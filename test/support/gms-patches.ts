@@ -2,6 +2,7 @@
 
 const KEYS_OF_OLD = {
   globalTags: { tags: ['tag'] },
+  glossaryTerms: { terms: ['urn'] },
   ownership: { owners: ['owner', 'type'] },
   structuredProperties: { properties: ['propertyUrn'] },
 };

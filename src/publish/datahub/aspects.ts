@@ -3,7 +3,7 @@ import { compileAllowDeny } from '../../model/patterns.js';
 import type { Source } from '../../sources/source.js';
 import type { SinkRecord } from '../sink.js';
 import type { Aspect, EntityAspects } from './entity.js';
-import { instanceUrn, platformUrn } from './urns.js';
+import { domainUrn, instanceUrn, platformUrn } from './urns.js';
 
 export interface AuditStamp {
   time: number;
@@ -127,7 +127,7 @@ export function tagEntities(entities: EntityAspects[]): EntityAspects[] {
 /** Returns a function that gives a `domains` aspect for each configured domain that a name matches. */
 export function domainMatcher({ datahub }: Source): (name: string) => Aspect[] {
   const rules = Object.entries(datahub.domain).map(([domain, pattern]) => ({
-    urn: domain.startsWith('urn:li:domain:') ? domain : `urn:li:domain:${domain}`,
+    urn: domainUrn(domain),
     verdictOn: compileAllowDeny(pattern),
   }));
 

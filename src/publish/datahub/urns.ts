@@ -34,6 +34,10 @@ export function tagUrn(name: string, value?: string | null): string {
   return `urn:li:tag:${escaped(value ? `${name}:${value}` : name)}`;
 }
 
+export function domainUrn(domain: string): string {
+  return domain.startsWith('urn:li:domain:') ? domain : `urn:li:domain:${domain}`;
+}
+
 export function userUrn(name: string): string {
   return /^urn:li:corp(user|Group):/.test(name) ? name : `urn:li:corpuser:${escaped(name)}`;
 }

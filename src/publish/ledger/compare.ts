@@ -2,12 +2,12 @@ import { uniqBy } from 'es-toolkit/array';
 import { groupBy } from '../../model/collections.js';
 import type { Db } from '../../store/schema.js';
 import { digest } from '../../text/digest.js';
-import type { Change, SinkRecord } from '../sink.js';
+import type { ChangedRecord, SinkRecord } from '../sink.js';
 import { type LedgerEntry, readEntries, UNCONFIRMED } from './entries.js';
 
 /** A record, with the ledger's entries for its key. */
 export interface ComparedRecord {
-  change: Change<unknown, unknown>;
+  change: ChangedRecord<unknown, unknown>;
   hash: string;
   /** The entry of the record's own source. */
   own: LedgerEntry | undefined;

@@ -1,5 +1,5 @@
 import { isKind } from '../../model/errors.js';
-import { BatchRefused, type Change, type ServerFault, type Sink } from '../sink.js';
+import { BatchRefused, type ChangedRecord, type ServerFault, type Sink } from '../sink.js';
 
 /** Several are kept, since a good record can fail because it refers to a bad one. */
 const PROBES_KEPT = 3;
@@ -11,7 +11,7 @@ const MOST_FAULTS_BEFORE_A_WRITE = 20;
 export class ServerHealth {
   readonly #sink: Sink;
   #listing = '';
-  #probes: Change<unknown, unknown>[] = [];
+  #probes: ChangedRecord<unknown, unknown>[] = [];
   #faultsBeforeAWrite = 0;
 
   constructor(sink: Sink) {
@@ -19,7 +19,7 @@ export class ServerHealth {
   }
 
   /** Keeps a record that the server is known to have, as a probe. */
-  remember(listing: string, { key, body }: Change<unknown, unknown>, memo: unknown): void {
+  remember(listing: string, { key, body }: ChangedRecord<unknown, unknown>, memo: unknown): void {
     const kept = listing === this.#listing ? this.#probes.slice(0, PROBES_KEPT - 1) : [];
 
     this.#listing = listing;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Note } from '../../model/notes.js';
 import { FileOutput } from '../file-output.js';
-import type { Change, Sink, SinkParts } from '../sink.js';
+import type { ChangedRecord, Sink, SinkParts } from '../sink.js';
 import { SinkServer } from '../sink-server.js';
 import type { OpenLineageSettings } from './config.js';
 import { type EventContent, type EventDraft, listEvents, toRunEvent } from './events.js';
@@ -74,7 +74,7 @@ export function openLineageSink(
 }
 
 function prepare(
-  { body, earlier, hasReturned }: Omit<Change<EventDraft, Memo>, 'key'>,
+  { body, earlier, hasReturned }: Omit<ChangedRecord<EventDraft, Memo>, 'key'>,
   mayRemove: boolean,
 ): { event: EventDraft; receipt: { accepted: Memo; owesRemovals: boolean } } {
   const job = withLostFacets(body.job, earlier?.job, mayRemove);

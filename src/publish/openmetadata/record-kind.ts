@@ -1,6 +1,6 @@
 import type { Note } from '../../model/notes.js';
 import type { Cursor, Page } from '../../model/reads.js';
-import type { Change, Receipt, SinkRecord } from '../sink.js';
+import type { ChangedRecord, Receipt, SinkRecord } from '../sink.js';
 import type { SourceView } from '../source-view.js';
 import type { Naming } from './naming.js';
 import type { OpenMetadataSession } from './session.js';
@@ -15,7 +15,7 @@ export interface RecordKind<Body = unknown, Memo = unknown> {
   ): AsyncIterable<Page<SinkRecord<Body>>>;
   send(
     session: OpenMetadataSession,
-    changes: Change<Body, Memo>[],
+    changes: ChangedRecord<Body, Memo>[],
     mayRemove: boolean,
   ): Promise<Receipt<Memo>[]>;
   /** Without this, a record that has gone is only dropped from the ledger. */

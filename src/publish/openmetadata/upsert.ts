@@ -1,4 +1,4 @@
-import type { Change, Receipt } from '../sink.js';
+import type { ChangedRecord, Receipt } from '../sink.js';
 import { byName } from './api.js';
 import { putInBulk } from './bulk.js';
 import {
@@ -42,7 +42,7 @@ export function softlyDeleted(
 export async function upsert(
   session: OpenMetadataSession,
   collection: string,
-  changes: Change<EntityBody, EntityMemo>[],
+  changes: ChangedRecord<EntityBody, EntityMemo>[],
   mayRemove: boolean,
 ): Promise<Receipt<EntityMemo>[]> {
   const { api } = session;

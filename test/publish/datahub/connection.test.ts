@@ -67,8 +67,8 @@ test.each([
   expect(() => recipe(sink).config()).toThrow(message);
 });
 
-test("docs/datahub.md describes every key of DataHub's sinks", () => {
-  const manual = readFileSync(new URL('../../../docs/datahub.md', import.meta.url), 'utf8');
+test("docs/reference/sinks.md describes every key of DataHub's sinks", () => {
+  const manual = readFileSync(new URL('../../../docs/reference/sinks.md', import.meta.url), 'utf8');
   const keys = Object.keys({ ...restKeys.shape, ...fileKeys.shape });
 
   expect(keys.filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { flag, section, text, wholeNumberBetween } from '../../../config/fields.js';
+import type { z } from 'zod';
+import { flag, inAnyCase, section, text, wholeNumberBetween } from '../../../config/fields.js';
 import type { Pipeline, SinkContext, SinkDestination } from '../../sink-config.js';
 import { type DataHubServer, serverKeys, toDataHubServer } from './server.js';
 
@@ -69,8 +69,4 @@ export function toFileSettings(
     nestsJson: keys.legacy_nested_json_string,
     pipeline,
   };
-}
-
-function inAnyCase<const Choice extends string>(choices: Choice[]): z.ZodType<Choice, string> {
-  return z.string().trim().toUpperCase().pipe(z.enum(choices));
 }

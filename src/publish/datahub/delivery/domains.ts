@@ -1,3 +1,5 @@
+import { LakemapError } from '../../../model/errors.js';
+import { domainUrn } from '../urns.js';
 import type { Gms } from './gms.js';
 import { aspectHash, type Memo } from './memo.js';
 import type { Proposal } from './proposals.js';
@@ -42,4 +44,16 @@ export async function safeDomainWrites(
   }
 
   return writes;
+}
+
+/** DataHub would look a bare word up by name too. Taken for an id, a name would lead nowhere. */
+export async function requireDomains(ids: string[], gms: Gms): Promise<void> {
+  for (const id of new Set(ids)) {
+    if (await gms.read(domainUrn(id), 'domainProperties')) continue;
+
+    throw new LakemapError(
+      'invalid',
+      `${gms.name} has no domain with the id ${id}, which a transformer gives. Write the URN that its page has in its address.`,
+    );
+  }
 }

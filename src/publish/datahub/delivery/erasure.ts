@@ -3,7 +3,7 @@
 import { partition } from 'es-toolkit/array';
 import { z } from 'zod';
 import { startOfDay } from '../../../model/time.js';
-import type { Change, Erasure, Remembered } from '../../sink.js';
+import type { ChangedRecord, Erasure, Remembered } from '../../sink.js';
 import { queryProperties } from '../queries.js';
 import type { Gms } from './gms.js';
 import { type Memo, packPaths, unpackPaths } from './memo.js';
@@ -81,7 +81,7 @@ export async function planErasure(
 
 /** A day that now has only writes sends no row of usage, so its earlier row would keep its SQL. */
 export async function unreplacedUsageErasure(
-  { key, body, isMaskedFurther }: Change<Outgoing, Memo>,
+  { key, body, isMaskedFurther }: ChangedRecord<Outgoing, Memo>,
   gms: Gms,
 ): Promise<Proposal[]> {
   const isReplaced = body.events?.some(({ aspectName }) => aspectName === USAGE);

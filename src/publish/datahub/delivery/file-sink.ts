@@ -38,7 +38,7 @@ export function fileSink(settings: DataHubFileSettings, { home }: SinkParts): Si
   };
 
   return {
-    listings: outgoingListings(),
+    listings: outgoingListings(settings.pipeline.transformers),
     holdsEverything: true,
     batchSize: 200,
     concurrency: 1,

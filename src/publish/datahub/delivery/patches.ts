@@ -39,6 +39,7 @@ const SOURCE = 'attribution\u241fsource';
 
 const TEMPLATES: Record<string, Template> = {
   globalTags: keyedList('tags', [SOURCE, 'tag'], [0, 2]),
+  glossaryTerms: keyedList('terms', ['urn', SOURCE], [0, 1]),
   ownership: keyedList('owners', ['owner', 'type', 'typeUrn', SOURCE], [0, 1, 2]),
   structuredProperties: keyedList('properties', ['propertyUrn', SOURCE], [0, 1]),
 

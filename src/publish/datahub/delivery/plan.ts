@@ -1,4 +1,4 @@
-import type { Change } from '../../sink.js';
+import type { ChangedRecord } from '../../sink.js';
 import type { Aspect } from '../entity.js';
 import { chunkWithin } from './limits.js';
 import { aspectHash, type Memo, type Paths, packPaths, unpackPaths } from './memo.js';
@@ -38,6 +38,7 @@ export interface Plan {
 /** People edit these aspects in DataHub too, so they are patched: an upsert would undo the edits. */
 const SHARED_ASPECTS = [
   'globalTags',
+  'glossaryTerms',
   'ownership',
   'structuredProperties',
   'siblings',
@@ -52,7 +53,7 @@ export const EMPTY_ASPECTS: Record<string, Aspect> = {
 };
 
 export function planChange(
-  { body, earlier, isFull }: Change<Outgoing, Memo>,
+  { body, earlier, isFull }: ChangedRecord<Outgoing, Memo>,
   mayRemove: boolean,
   patchOptions: PatchOptions,
 ): Plan {

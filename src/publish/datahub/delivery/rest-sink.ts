@@ -1,10 +1,15 @@
 import pMap from 'p-map';
-import type { Change, Receipt, Sink, SinkParts } from '../../sink.js';
+import type { ChangedRecord, Receipt, Sink, SinkParts } from '../../sink.js';
 import type { DataHubRestSettings } from '../config/sink.js';
 import { isViewQuery } from '../queries.js';
 import { datasetUrn } from '../urns.js';
 import { dayOfRecord } from '../usage/events.js';
-import { type DomainChange, safeDomainWrites, separateDomainChange } from './domains.js';
+import {
+  type DomainChange,
+  requireDomains,
+  safeDomainWrites,
+  separateDomainChange,
+} from './domains.js';
 import { holdsSql, planErasure, unreplacedUsageErasure } from './erasure.js';
 import { fitEntity } from './fit.js';
 import { Gms } from './gms.js';
@@ -19,7 +24,7 @@ import { urnProblem } from './urn-rules.js';
 import { Writer } from './writer.js';
 
 interface PreparedChange {
-  change: Change<Outgoing, Memo>;
+  change: ChangedRecord<Outgoing, Memo>;
   writes: Proposal[];
   domainChange?: DomainChange;
   receipt: Receipt<Memo>;
@@ -31,6 +36,7 @@ const IN_TURN = { concurrency: 1 };
 /** Sends changed aspects to a DataHub server. */
 export function restSink(settings: DataHubRestSettings, parts: SinkParts): Sink<Outgoing, Memo> {
   const { server, isQueued } = settings;
+  const { transformers } = settings.pipeline;
 
   const gms = new Gms(server, parts);
   const writer = new Writer(gms, settings);
@@ -44,7 +50,9 @@ export function restSink(settings: DataHubRestSettings, parts: SinkParts): Sink<
   };
 
   return {
-    listings: outgoingListings((entity, notes) => fitEntity(entity, patchOptions.mostBytes, notes)),
+    listings: outgoingListings(transformers, (entity, notes) =>
+      fitEntity(entity, patchOptions.mostBytes, notes),
+    ),
     holdsEverything: false,
     batchSize: settings.proposalsPerRequest,
     concurrency: settings.requestsAtOnce,
@@ -68,6 +76,11 @@ export function restSink(settings: DataHubRestSettings, parts: SinkParts): Sink<
 
     async open() {
       patchOptions.dialect = dialectOf(await gms.handshake());
+
+      await requireDomains(
+        transformers.list.flatMap(({ domainIds = [] }) => domainIds),
+        gms,
+      );
     },
 
     async send({ items }, mayRemove) {
@@ -98,7 +111,7 @@ export function restSink(settings: DataHubRestSettings, parts: SinkParts): Sink<
 }
 
 function prepare(
-  change: Change<Outgoing, Memo>,
+  change: ChangedRecord<Outgoing, Memo>,
   mayRemove: boolean,
   patchOptions: PatchOptions,
 ): PreparedChange {

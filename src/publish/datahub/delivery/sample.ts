@@ -4,7 +4,7 @@ import { isKind } from '../../../model/errors.js';
 import { warning } from '../../../model/notes.js';
 import type { ReadWatcher } from '../../../model/reads.js';
 import { waitFor } from '../../../network/waiting.js';
-import type { Change, ReadBack } from '../../sink.js';
+import type { ChangedRecord, ReadBack } from '../../sink.js';
 import type { Aspect } from '../entity.js';
 import type { Gms } from './gms.js';
 import type { Memo } from './memo.js';
@@ -43,7 +43,7 @@ export class WriteSample {
   }
 
   /** Samples patches, which can fail on stored data, and `status`, as a proxy for other aspects. */
-  offer({ key, earlier }: Change<unknown, Memo>, proposals: Proposal[]): void {
+  offer({ key, earlier }: ChangedRecord<unknown, Memo>, proposals: Proposal[]): void {
     for (const proposal of proposals) {
       const { changeType, aspectName, entityUrn } = proposal;
       const alike = this.#writes.get(aspectName) ?? new Map<string, Write>();

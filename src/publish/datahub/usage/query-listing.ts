@@ -8,7 +8,7 @@ import type { EntityAspects, Lister } from '../entity.js';
 import { type Namer, namerFor, rulesOf } from '../naming.js';
 import { queryEntity } from '../queries.js';
 import { userUrn } from '../urns.js';
-import { Audience } from './audience.js';
+import { CountedUsers } from './counted-users.js';
 import { dailyEvent, dayRecord } from './events.js';
 import { type QueryWithText, urnOfQuery, urnsOfTables, withTexts } from './stored-queries.js';
 
@@ -26,7 +26,7 @@ export const listHistoryQueries: Lister = async function* (sourceView, after, se
   const { source, view } = sourceView;
   if (source.reads.usage === undefined) return;
 
-  const audience = new Audience(source.datahub.user_email_pattern);
+  const audience = new CountedUsers(source.datahub.user_email_pattern);
 
   for await (const fingerprints of listSubjects(view, 'query', after?.[0])) {
     const days = (await readUsageOf(view, 'query', fingerprints))
@@ -78,7 +78,7 @@ function entityOf(sourceView: SourceView, urn: string, dailies: DailyQuery[]): E
 
 function popularityOf(
   { urn, query: { day, popularity } }: DailyQuery,
-  audience: Audience,
+  audience: CountedUsers,
 ): SinkRecord<EntityAspects> | undefined {
   if (popularity === null) return undefined;
 

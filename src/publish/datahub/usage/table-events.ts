@@ -2,12 +2,12 @@ import type { Day } from '../../../model/time.js';
 import type { TableDay, WriteOperation } from '../../../model/usage.js';
 import { defined, WHOLE_TABLE } from '../aspects.js';
 import { userUrn } from '../urns.js';
-import type { Audience } from './audience.js';
+import type { CountedUsers } from './counted-users.js';
 import { dailyEvent, type Event } from './events.js';
 import { type QueryWithText, urnOfQuery } from './stored-queries.js';
 
 export interface UsageContext {
-  audience: Audience;
+  audience: CountedUsers;
   /** The most characters that one top query may have. */
   longestQuery: number;
   findQuery(day: Day, fingerprint: string | null): QueryWithText | undefined;

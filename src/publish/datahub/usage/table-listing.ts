@@ -8,7 +8,7 @@ import { NOTHING_SETTLED, type SinkRecord } from '../../sink.js';
 import type { SourceView } from '../../source-view.js';
 import type { EntityAspects, Lister } from '../entity.js';
 import { rulesOf, tableUrn } from '../naming.js';
-import { Audience } from './audience.js';
+import { CountedUsers } from './counted-users.js';
 import { dayRecord } from './events.js';
 import { withTexts } from './stored-queries.js';
 import { idleDay, operationEvents, readsEvent, type UsageContext } from './table-events.js';
@@ -74,7 +74,7 @@ async function contextFor(
   const found = new Map(queries.map((each) => [`${each.day} ${each.query}`, each]));
 
   return {
-    audience: new Audience(datahub.user_email_pattern),
+    audience: new CountedUsers(datahub.user_email_pattern),
     longestQuery: Math.floor(datahub.queries_character_limit / Math.max(settings.topQueries, 1)),
     findQuery: (day, fingerprint) => found.get(`${day} ${fingerprint}`),
   };

@@ -1,7 +1,7 @@
 import { pick } from 'es-toolkit/object';
 import { type Edge, type LineageNode, nodeKey } from '../../../model/lineage.js';
 import type { Note } from '../../../model/notes.js';
-import type { Change, Receipt } from '../../sink.js';
+import type { ChangedRecord, Receipt } from '../../sink.js';
 import { type ColumnFinder, columnFinder } from '../columns.js';
 import { EdgeBatch } from '../edge-batch.js';
 import {
@@ -131,7 +131,7 @@ export const edges: RecordKind<EdgeBody, EdgeMemo> = {
 async function sendEdge(
   session: OpenMetadataSession,
   batch: EdgeBatch,
-  { body, earlier }: Change<EdgeBody, EdgeMemo>,
+  { body, earlier }: ChangedRecord<EdgeBody, EdgeMemo>,
   mayRemove: boolean,
 ): Promise<Receipt<EdgeMemo>> {
   const from = await session.find(body.from);

@@ -4,7 +4,7 @@ import { listSubjects, readUsageOf } from '../../../features/usage/store.js';
 import { groupBy } from '../../../model/collections.js';
 import { startOfDay } from '../../../model/time.js';
 import { sortedUnique } from '../../../text/phrases.js';
-import type { Change, Receipt, SinkRecord } from '../../sink.js';
+import type { ChangedRecord, Receipt, SinkRecord } from '../../sink.js';
 import type { SourceView } from '../../source-view.js';
 import { byName, identity, type OpenMetadataApi } from '../api.js';
 import { putInBulk } from '../bulk.js';
@@ -119,7 +119,7 @@ async function describe(
 
 async function draft(
   session: OpenMetadataSession,
-  { body, earlier = null, isMaskedFurther }: Change<QueryBody, QueryMemo>,
+  { body, earlier = null, isMaskedFurther }: ChangedRecord<QueryBody, QueryMemo>,
 ): Promise<Draft> {
   const { tables, usedBy, mayStay, ...rest } = body;
   const queryUsedIn: Draft['request']['queryUsedIn'] = [];

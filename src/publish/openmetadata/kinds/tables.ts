@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Change, Receipt } from '../../sink.js';
+import type { ChangedRecord, Receipt } from '../../sink.js';
 import type { OwnTable, SourceView } from '../../source-view.js';
 import { byName, identity } from '../api.js';
 import { type ColumnBody, withBrackets } from '../columns.js';
@@ -132,12 +132,12 @@ async function describe(
   });
 }
 
-type ReadyChange = Change<EntityBody, EntityMemo>;
+type ReadyChange = ChangedRecord<EntityBody, EntityMemo>;
 
 /** A PUT replaces the columns, so if lakemap knows none, it sends back those that the server has. */
 async function withServerState(
   session: OpenMetadataSession,
-  change: Change<TableBody, EntityMemo>,
+  change: ChangedRecord<TableBody, EntityMemo>,
 ): Promise<ReadyChange> {
   const { fqn, request } = change.body;
 
@@ -163,7 +163,7 @@ async function withServerState(
  */
 function withSourceHash(
   request: TableRequest,
-  { earlier, hasReturned }: Change<TableBody, EntityMemo>,
+  { earlier, hasReturned }: ChangedRecord<TableBody, EntityMemo>,
 ): TableRequest & { sourceHash?: string } {
   const isUpdateOfView = earlier && !hasReturned && request.tableType.endsWith('View');
 

@@ -7,7 +7,7 @@ import { userUrn } from '../urns.js';
 export type UserCount = [user: string, runs: number];
 
 /** The users whom `user_email_pattern` admits. */
-export class Audience {
+export class CountedUsers {
   readonly #verdictOn: ReturnType<typeof compileAllowDeny>;
 
   constructor(pattern: AllowDeny) {
