@@ -1,4 +1,5 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
+import type { McpHttpHandler } from '@modelcontextprotocol/server';
 import { mapKeys } from 'es-toolkit/object';
 import type { Context } from 'hono';
 import type { z } from 'zod';
@@ -26,6 +27,7 @@ export interface Services {
   verifications: Verifications;
   runWatch: RunWatch;
   sources: Sources;
+  mcp: McpHttpHandler;
 }
 
 export interface RouteContext extends Services {

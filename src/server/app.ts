@@ -66,6 +66,7 @@ export function createApp(services: Services, log: Logger, isHealthy: () => bool
       await next();
       context.header('cache-control', 'no-store');
     })
+    .all('/mcp', ({ req }) => services.mcp.fetch(req.raw))
     .route('/api', createApi(services).hono)
     .all('/api/*', () =>
       Promise.reject(refusal(404, 'There is no such route. /api/openapi.json lists them.')),

@@ -7,7 +7,7 @@ import { refusal } from './refusal.js';
 
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/i;
 const READING_METHODS = ['GET', 'HEAD'];
-const READING_POSTS = ['/api/catalog/cache-load'];
+const READING_POSTS = ['/api/catalog/cache-load', '/mcp'];
 
 export function isInDatabricksApps(env: Environment): boolean {
   return Boolean(env.DATABRICKS_APP_PORT);

@@ -1,5 +1,7 @@
+import { createMcpHandler } from '@modelcontextprotocol/server';
 import { RunCache } from '../cache/run-cache.js';
 import { ambientSecrets } from '../config/config.js';
+import { createMcpServer } from '../mcp/mcp-server.js';
 import { createLogger } from '../monitoring/logger.js';
 import { Sources } from '../sources/sources.js';
 import { openStore } from '../store/store.js';
@@ -29,8 +31,10 @@ export async function startWebServer(
   const verifications = new Verifications(store, options);
   const runWatch = new RunWatch(options);
   const sources = new Sources(options.home, secrets);
+  const mcp = createMcpHandler(() => createMcpServer({ cache, options, secrets }));
 
   const release = async (): Promise<void> => {
+    await mcp.close();
     cache.close();
     scans.close();
     verifications.close();
@@ -42,7 +46,7 @@ export async function startWebServer(
     const log = createLogger(logTo, secrets, options.env);
     const listener = await listen(
       createApp(
-        { options, store, secrets, cache, scans, verifications, runWatch, sources },
+        { options, store, secrets, cache, scans, verifications, runWatch, sources, mcp },
         log,
         isHealthy,
       ),

@@ -95,4 +95,9 @@ export function addReadingCommands(program: Command, { read }: Actions): void {
       'only in this table and what feeds it, with feeds that have stalled',
     )
     .action(read(async () => (await import('../commands/diff.js')).diff));
+
+  program
+    .command('mcp')
+    .description('answer an assistant, over MCP on standard input and output')
+    .action(read(async () => (await import('../commands/mcp.js')).mcp));
 }
