@@ -97,6 +97,12 @@ export function addReadingCommands(program: Command, { read }: Actions): void {
     .action(read(async () => (await import('../commands/diff.js')).diff));
 
   program
+    .command('dump')
+    .description('write the last run as Parquet tables, for SQL and BI')
+    .argument('<dir>', 'the folder to write to')
+    .action(read(async () => (await import('../commands/dump.js')).dump));
+
+  program
     .command('mcp')
     .description('answer an assistant, over MCP on standard input and output')
     .action(read(async () => (await import('../commands/mcp.js')).mcp));
