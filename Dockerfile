@@ -16,6 +16,8 @@ WORKDIR /opt/lakemap
 
 # Temporal's worker trusts the system's certificates, and the slim image has none.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+# With no TEMPORAL_ADDRESS, as in the demo, lakemap runs this CLI's server and would otherwise download it.
+COPY --from=temporalio/admin-tools:1.31.2 /usr/local/bin/temporal /usr/local/bin/
 COPY --from=build /opt/lakemap/package.json ./
 COPY --from=build /opt/lakemap/node_modules node_modules
 COPY --from=build /opt/lakemap/dist dist

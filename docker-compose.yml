@@ -1,4 +1,4 @@
-# A fleet on one machine. docs/operations.md says how to use it.
+# A fleet on one machine. docs/reference/operations.md says how to use it.
 name: lakemap
 
 x-lakemap: &lakemap
