@@ -1,4 +1,4 @@
-# Not tried on a workspace. docs/web-app.md says how to deploy it.
+# Not tried on a workspace. docs/reference/api.md says how to deploy it.
 command: [node, node_modules/lakemap/dist/src/cli/main.js, serve, --home, /tmp/lakemap]
 
 env:

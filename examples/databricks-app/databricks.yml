@@ -1,4 +1,4 @@
-# Not tried on a workspace. docs/web-app.md says how to deploy it.
+# Not tried on a workspace. docs/reference/api.md says how to deploy it.
 bundle:
   name: lakemap
 

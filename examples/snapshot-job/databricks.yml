@@ -1,4 +1,4 @@
-# Not tried on a workspace. docs/snapshots.md says how to deploy it.
+# Not tried on a workspace. docs/reference/databricks.md says how to deploy it.
 # It runs as whoever deploys it, who must be a metastore admin and a workspace admin.
 bundle:
   name: lakemap-snapshot

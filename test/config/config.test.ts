@@ -194,8 +194,8 @@ describe("Databricks' own settings", () => {
   });
 });
 
-test('docs/configuration.md describes every key', () => {
-  const manual = readFileSync(new URL('../../docs/configuration.md', import.meta.url), 'utf8');
+test('docs/reference/config.md describes every key', () => {
+  const manual = readFileSync(new URL('../../docs/reference/config.md', import.meta.url), 'utf8');
   const keys = [harvestKeys, unityCatalogKeys, exportKeys, glueKeys].flatMap((schema) =>
     Object.keys(schema.shape),
   );
