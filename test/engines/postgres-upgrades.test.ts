@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { Kysely, sql } from 'kysely';
-import { initial } from '../../src/store/migrations/001-initial.js';
+import { MIGRATIONS } from '../../src/store/migrate.js';
 import { postgresDialect } from '../../src/store/postgres.js';
 import { bytesUnder } from '../support/leaky-estate.js';
 import { usePostgres } from '../support/postgres.js';
@@ -11,13 +11,15 @@ import { describeUpgrades } from '../upgrades/stores-suite.js';
 
 const postgres = usePostgres();
 
-/** The tables as the released migration makes them, with the rows of a recorded SQLite store. */
-async function loadFormat1(url, dump) {
+/** The tables as the release's migrations make them, with the rows of a recorded SQLite store. */
+async function loadRecorded(url, dump) {
   const recorded = new Database(':memory:').exec(readFileSync(dump, 'utf8'));
   const dialect = postgresDialect(url);
   const db = new Kysely({ dialect: dialect.kysely });
 
-  await initial(db, dialect);
+  const format = recorded.prepare("select value from meta where name = 'format'").pluck().get();
+
+  for (const step of MIGRATIONS.slice(0, Number(format)).flat()) await step(db, dialect);
 
   const tables = "select name from sqlite_master where type = 'table' and name not like 'sqlite_%'";
 
@@ -44,7 +46,7 @@ describeUpgrades({
     const project = new Project({ LAKEMAP_STORE: await postgres.newDatabase() });
 
     mkdirSync(project.exportFolder);
-    await loadFormat1(project.env.LAKEMAP_STORE, dump);
+    await loadRecorded(project.env.LAKEMAP_STORE, dump);
 
     return project;
   },

@@ -87,6 +87,11 @@ test('histories: each way in which a run can end', async () => {
   await save('source', { workflowId: `${complete.workflowId}.1.source-1` });
 
   await record('detect', await worker.start([{ threshold: 0.6 }], 'detect'), 'COMPLETED');
+  await record(
+    'verify',
+    await worker.start([{ tables: ['west.s0.t00000'] }], 'verify'),
+    'COMPLETED',
+  );
   await record('bad-input', await worker.start([{ fresh: 'yes' }]), 'FAILED');
 
   warehouse.deny('information_schema.tables', 'west');
@@ -128,6 +133,9 @@ test('histories: each way in which a run can end', async () => {
     await record('publish', await publisher.start([], 'publish'), 'COMPLETED'),
   );
 
+  const sharded = new Project().useWarehouse(warehouse, {}, { tables_per_shard: 2 });
+  await record('sharded', await (await serve(temporal, sharded)).start(), 'COMPLETED');
+
   gms.intercept = () => 401;
   const refused = await publisher.start([{ full: true }], 'publish');
   await saveSink('sink-failed', await record('publish-failed', refused, 'FAILED'));
@@ -144,10 +152,15 @@ test('a store: a published run, a committed one, and one left half done', async 
       .table('a.s.recent', ['id bigint'], { view: 'SELECT id FROM a.s.orders' })
       .event('a.s.orders', 'b.s.orders', {
         sql: "INSERT INTO b.s.orders SELECT * FROM a.s.orders WHERE note <> 'é'",
-        columns: [['id', 'id']],
+        columns: [
+          ['id', 'id'],
+          ['note', 'note'],
+        ],
         by: ['JOB', 'nightly'],
       })
-      .grant('a', 'analysts', 'SELECT')
+      .event('b.s.orders', null, { by: ['DASHBOARD_V3', 'sales'], columns: [['id', null]] })
+      .grant('a', 'analysts', 'SELECT', 'USE_CATALOG', 'USE_SCHEMA')
+      .group('analysts', 'ann@example.com')
       .tag('a.s.orders.note', 'pii')
       .primaryKey('a.s.orders', 'id');
 
@@ -155,6 +168,7 @@ test('a store: a published run, a committed one, and one left half done', async 
   await project.publish();
   await project.harvest(estate('a.s.added'));
   await project.cli('dismiss', '1', '--reason', 'Kept for the audit');
+  await project.cli('decide', 'b.s.files', 'asked', '--reason', 'Sent to its owner');
   await project.harvest(estate('a.s.uncommitted'), {
     onCommit: crashAfter(1, 'streamLineage'),
   });
@@ -167,6 +181,11 @@ test('a store: a published run, a committed one, and one left half done', async 
     ['lineage'],
     ['duplicates', '--all'],
     ['dismiss'],
+    ['decide'],
+    ['impact', 'a.s.orders', '--column', 'id'],
+    ['exposure', '--all'],
+    ['access', 'ann@example.com'],
+    ['queries'],
     ['runs'],
     ['diff'],
     ['publish', '--dry-run'],
