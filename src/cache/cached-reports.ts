@@ -1,6 +1,8 @@
 // The reports that take seconds on a large estate, and that a server is asked for a page at a time.
 
 import type { Config } from '../config/config.js';
+import type { ReportSettings } from '../config/report-settings.js';
+import { readSettings } from '../engine/run-settings.js';
 import { type PrincipalReport, reportPrincipal } from '../features/access/principal-report.js';
 import { assessCopies } from '../features/cleanup/assess-copies.js';
 import { completePlan } from '../features/cleanup/cleanup-report.js';
@@ -13,37 +15,44 @@ import type { CachedRun } from './run-cache.js';
 
 export interface ReportContext {
   latest: CachedRun;
-  options: Pick<Config, 'app' | 'cleanup' | 'duplicates' | 'sensitiveTags'>;
+  options: Pick<Config, 'app' | 'reportSettings'>;
+}
+
+export function cachedSettings({ latest, options }: ReportContext): Promise<ReportSettings> {
+  return latest.remember('settings', () => readSettings(latest.view, options.reportSettings));
 }
 
 /**
  * Assessing the copies reads the whole map, so it is done once for each run. The rest is done again
  * when what is stored beside the runs has changed, which the command line can do too.
  */
-export async function cachedPlan({
-  latest: { view, remember },
-  options,
-}: ReportContext): Promise<{ plan: CleanupPlan; version: string | undefined }> {
-  const assessment = await remember('assessment', () => assessCopies(view, options.cleanup));
+export async function cachedPlan(
+  context: ReportContext,
+): Promise<{ plan: CleanupPlan; version: string | undefined }> {
+  const { view, remember } = context.latest;
+  const settings = await cachedSettings(context);
+  const assessment = await remember('assessment', () => assessCopies(view, settings));
 
   const outcomes = await remember('outcomes', async (): Promise<KnownOutcomes> => new Map());
   const version = await readRevision(view.db);
 
-  const complete = (): Promise<CleanupPlan> =>
-    completePlan(view, assessment, options.cleanup, outcomes);
+  const complete = (): Promise<CleanupPlan> => completePlan(view, assessment, settings, outcomes);
 
   return { version, plan: await remember('plan', complete, version) };
 }
 
 /** A row check can show that a table is a copy, so the revision of the store counts too. */
 export async function cachedExposure(
-  { latest: { view, remember }, options }: ReportContext,
+  context: ReportContext,
   all: boolean,
 ): Promise<{ report: ExposureReport; tables: ExposureReport['columns'][] }> {
+  const { view, remember } = context.latest;
+  const { sensitive_tags } = await cachedSettings(context);
+
   return remember(
     `exposure ${all}`,
     async () => {
-      const report = await reportExposure(view, options.sensitiveTags, { all });
+      const report = await reportExposure(view, sensitive_tags, { all });
 
       return { report, tables: byTable(report.columns) };
     },

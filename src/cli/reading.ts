@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '../config/config.js';
 import { DEMO_HOME } from '../config/home.js';
+import type { ReportSettings } from '../config/report-settings.js';
+import { readSettings } from '../engine/run-settings.js';
 import { committedView } from '../engine/runs.js';
 import { listScopes } from '../engine/scopes.js';
 import { describeGap, isMissed } from '../features/runs/run-report.js';
@@ -21,6 +23,7 @@ export interface Reading {
   /** The last committed run. */
   view: View;
   config: Config;
+  settings: ReportSettings;
 }
 
 /** Runs a command over the last committed run. It needs neither Temporal nor any credential. */
@@ -31,7 +34,7 @@ export function readStore<Result>(
   const config = settingsFor(cli);
   remarkOnConfig(cli, config);
 
-  return withCommittedView(cli.storeAt(config.store), (view, store) => {
+  return withCommittedView(cli.storeAt(config.store), async (view, store) => {
     if (view.run === 0) {
       const place = config.store === undefined ? cli.home : store.label;
 
@@ -43,7 +46,7 @@ export function readStore<Result>(
       );
     }
 
-    return read({ cli, view, config });
+    return read({ cli, view, config, settings: await readSettings(view, config.reportSettings) });
   });
 }
 

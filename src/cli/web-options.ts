@@ -22,7 +22,7 @@ export const LOOPBACK = '127.0.0.1';
 /** Databricks Apps names the one port that its proxy reaches, on every interface. */
 export function webOptions(cli: Invocation, config: Config, flags: WebFlags): WebOptions {
   const { home, env } = cli;
-  const { name, store, app, duplicates, cleanup, sensitiveTags, sources } = config;
+  const { name, store, app, reportSettings, sources } = config;
 
   const host = flags.host ?? (isInDatabricksApps(env) ? '0.0.0.0' : LOOPBACK);
   requireTokenOnNetwork(host, env);
@@ -34,9 +34,7 @@ export function webOptions(cli: Invocation, config: Config, flags: WebFlags): We
     port: flags.port ?? toPort(env.DATABRICKS_APP_PORT),
     name,
     store,
-    duplicates,
-    cleanup,
-    sensitiveTags,
+    reportSettings,
     hasSources: (flags.from ?? configPath(cli)) !== undefined,
     commandFlags: commandFlags(cli, flags.from, flags.encoding),
     app: { ...app, read_only: app.read_only || flags.readOnly === true },

@@ -3,7 +3,6 @@ import { resolve } from 'node:path';
 import type { z } from 'zod';
 import { Secrets } from '../credentials/secrets.js';
 import type { AlertRule } from '../model/alerts.js';
-import type { DuplicateSettings } from '../model/duplicates.js';
 import { LakemapError } from '../model/errors.js';
 import { type NetworkSettings, networkSettings, proxySecrets } from '../network/settings.js';
 import type { ColumnCatalogConfig } from '../publish/column-catalog.js';
@@ -25,9 +24,9 @@ import { didYouMean } from '../text/suggest.js';
 import { toAlertRules } from './alerts.js';
 import { ConfigFile } from './config-file.js';
 import type { Environment } from './environment.js';
+import { DEFAULT_SETTINGS, type GivenSettings, toGivenSettings } from './report-settings.js';
 import {
   type AppSettings,
-  type CleanupSettings,
   harvestKeys,
   recipeKeys,
   type SourceEntry,
@@ -53,10 +52,7 @@ export interface Config {
   sinks: SinkConfig[];
   /** Where to read the columns of what links point at, if no source harvests that. */
   columnCatalog: ColumnCatalogConfig | undefined;
-  duplicates: DuplicateSettings;
-  cleanup: CleanupSettings;
-  /** Undefined for the defaults. */
-  sensitiveTags: string[] | undefined;
+  reportSettings: GivenSettings;
   app: AppSettings;
   keepRuns: number;
   tablesPerShard: number;
@@ -89,9 +85,7 @@ export function loadSettings(found: ConfigFile | undefined, env: Environment): C
     sources: [],
     sinks: [],
     columnCatalog: undefined,
-    duplicates: keys.duplicates,
-    cleanup: keys.cleanup,
-    sensitiveTags: keys.sensitive_tags,
+    reportSettings: toGivenSettings(keys),
     app: keys.app,
     keepRuns: keys.keep_runs,
     tablesPerShard: keys.tables_per_shard,
@@ -165,7 +159,9 @@ export function selectSources(config: Config, ids: string[] | undefined): Source
 
 /** Equal for two configs that would build the same map. Credentials are not hashed. */
 export function hashConfig(config: Config, sources = config.sources): string {
-  return digest(JSON.stringify([sources.map(describeReads), config.duplicates]));
+  const { duplicates = DEFAULT_SETTINGS.duplicates } = config.reportSettings;
+
+  return digest(JSON.stringify([sources.map(describeReads), duplicates]));
 }
 
 function toSources(keys: z.output<typeof harvestKeys>, file: ConfigFile): Source[] {

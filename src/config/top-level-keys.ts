@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { LOWEST_THRESHOLD, SCORERS } from '../model/duplicates.js';
 import { serverKeys } from '../publish/datahub/config/server.js';
 import { transformerKeys } from '../publish/datahub/transformers/config.js';
 import { sinkKeys } from '../publish/registry.js';
@@ -10,57 +9,19 @@ import {
   flag,
   numberBetween,
   optionalText,
-  pattern,
   percentage,
   section,
   text,
   webAddress,
   wholeNumberBetween,
 } from './fields.js';
+import { reportKeys } from './report-settings.js';
 import { isPostgresUrl } from './urls.js';
 
 const source = entryOf(
   SOURCE_DEFINITIONS,
   () => `must be one of: ${SOURCE_DEFINITIONS.map(({ type }) => type).join(', ')}.`,
 );
-
-const weight = numberBetween(0, 1);
-
-const words = z
-  .array(
-    text.regex(
-      /^\p{L}+$/u,
-      'must be one word, of letters only. Names are split at "_" and at digits.',
-    ),
-  )
-  .default([]);
-
-const duplicates = section({
-  scorer: z.enum(SCORERS).default('weighted'),
-  threshold: numberBetween(LOWEST_THRESHOLD, 1).default(0.5),
-  weights: section({
-    columns: weight.default(0.4),
-    types: weight.default(0.25),
-    name: weight.default(0.15),
-    lineage: weight.default(0.2),
-  })
-    .refine(
-      ({ columns, types, name }) => columns + types + name > 0,
-      'leave nothing to score without lineage. Give columns, types or name a weight above 0.',
-    )
-    .prefault({}),
-  synonyms: z.record(text, z.array(text)).default({}),
-  words: section({ copy: words, archive: words }).prefault({}),
-}).prefault({});
-
-/** The list price in US dollars: $0.023 for each GiB. */
-const S3_STANDARD_PER_TIB_MONTH = 23.55;
-
-const cleanup = section({
-  keep: z.array(pattern).default([]),
-  hold_tags: z.array(text).default([]),
-  price_per_tib_month: numberBetween(0, 100_000).default(S3_STANDARD_PER_TIB_MONTH),
-}).prefault({});
 
 export const USUAL_APP_PORT = 8420;
 
@@ -87,11 +48,7 @@ export const settingsKeys = section({
     .regex(/^[\w.-]{1,100}$/, 'may hold only letters, digits, ".", "_" and "-".')
     .optional(),
   store: storeUrl,
-  duplicates,
-  cleanup,
-  sensitive_tags: z
-    .array(text, { error: 'must be a list, such as ["class.*", "sensitivity=phi"].' })
-    .optional(),
+  ...reportKeys.shape,
   app,
   keep_runs: wholeNumberBetween(2, 100_000).default(30),
   tables_per_shard: wholeNumberBetween(1, 100_000_000).default(75_000),
@@ -124,5 +81,4 @@ export const recipeKeys = section({
 });
 
 export type AppSettings = z.output<typeof app>;
-export type CleanupSettings = z.output<typeof cleanup>;
 export type SourceEntry = z.output<typeof source>;

@@ -87,8 +87,8 @@ export const cleanup = dumpTable({
     monthly_cost: ['DOUBLE', 'US dollars at list price'],
   },
 
-  async *pages(view, config) {
-    yield (await planCleanup(view, config.cleanup)).copies.map((copy) => ({
+  async *pages(view, settings) {
+    yield (await planCleanup(view, settings)).copies.map((copy) => ({
       ...copy,
       full_name: copy.table,
       evidence: copy.evidence.map(({ kind }) => kind),

@@ -1,4 +1,4 @@
-import type { Config } from '../config/config.js';
+import type { ReportSettings } from '../config/report-settings.js';
 import type { View } from '../store/schema.js';
 
 export interface ValueOfType {
@@ -20,7 +20,7 @@ export interface DumpTable<Own extends Columns = Columns> {
   /** What one row is. */
   description: string;
   columns: Own;
-  pages(view: View, config: Config): AsyncIterable<Row<NoInfer<Own>>[]>;
+  pages(view: View, settings: ReportSettings): AsyncIterable<Row<NoInfer<Own>>[]>;
 }
 
 export function dumpTable<const Own extends Columns>(table: DumpTable<Own>): DumpTable {

@@ -1,6 +1,7 @@
+import { AudienceReader } from '../features/access/audience-reader.js';
+import { PrincipalSets } from '../features/access/principal-sets.js';
 import { reportUse } from '../features/consumers/consumer-report.js';
 import { UseReader } from '../features/consumers/use-reader.js';
-import { tagText } from '../features/exposure/sensitive-tags.js';
 import { readSizes } from '../features/inventory/sizes.js';
 import { listRecords, readRecords } from '../features/inventory/store/records.js';
 import { listWholeTables } from '../features/inventory/store/tables.js';
@@ -8,6 +9,7 @@ import { groupBy } from '../model/collections.js';
 import { tidyTypeText } from '../model/data-types.js';
 import { GRANT_KINDS } from '../model/inventory.js';
 import { fullName } from '../model/names.js';
+import { tagText } from '../model/tags.js';
 import { isoTime } from '../model/time.js';
 import { sortedUnique } from '../text/phrases.js';
 import { dumpTable } from './dump-table.js';
@@ -31,15 +33,18 @@ export const tables = dumpTable({
     updated_at: ['TIMESTAMPTZ'],
     last_read: ['TIMESTAMPTZ', 'null if none was seen, which does not make it unused'],
     last_write: ['TIMESTAMPTZ'],
+    access_is_complete: ['BOOLEAN', 'if not, more may reach it than `grants` shows'],
   },
 
   async *pages(view) {
     const uses = new UseReader(view);
+    const audiences = await AudienceReader.open(view, new PrincipalSets());
 
     for await (const page of listWholeTables(view)) {
       const keys = [...page.keys()];
       const [useOf, sizes] = [await uses.read(keys), await readSizes(view, page)];
       const tags = await readRecords(view, 'table_tags', keys);
+      const access = await audiences.read(page);
 
       yield [...page].map(([key, table]) => ({
         ...table,
@@ -55,6 +60,7 @@ export const tables = dumpTable({
         updated_at: isoTime(table.updatedAt),
         last_read: isoTime(useOf(key).lastRead),
         last_write: isoTime(useOf(key).lastWrite),
+        access_is_complete: access.get(key)?.is_complete ?? false,
       }));
     }
   },

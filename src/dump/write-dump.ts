@@ -3,10 +3,11 @@ import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { pick } from 'es-toolkit/object';
-import type { Config } from '../config/config.js';
+import type { ReportSettings } from '../config/report-settings.js';
+import { DuckDb } from '../duckdb/duckdb.js';
+import { exactPath, identifier, literal } from '../duckdb/quoting.js';
 import { makePrivate } from '../files/private-files.js';
 import { LakemapError, messageOf } from '../model/errors.js';
-import { DuckDb, exactPath, identifier, literal } from '../sources/export/unity/duckdb.js';
 import type { View } from '../store/schema.js';
 import { cleanup, column_edges, duplicates, edges } from './derived-tables.js';
 import type { DumpTable } from './dump-table.js';
@@ -33,7 +34,7 @@ const MEMORY_LIMIT = '750MB';
 /** The files of an earlier dump are replaced only once all the new ones are whole. */
 export async function writeDump(
   view: View,
-  config: Config,
+  settings: ReportSettings,
   folder: string,
   signal: AbortSignal,
 ): Promise<DumpedFile[]> {
@@ -55,7 +56,7 @@ export async function writeDump(
         ([column, [type]]) => `${identifier(column)}: '${type}'`,
       );
 
-      await pipeline(jsonLines(table, view, config), createWriteStream(lines), { signal });
+      await pipeline(jsonLines(table, view, settings), createWriteStream(lines), { signal });
 
       const [result] = await duckDb.all(`
         COPY (FROM read_ndjson(${exactPath(lines)}, hive_partitioning = false, columns = {${types.join(', ')}}))
@@ -91,10 +92,14 @@ async function makeScratchFolder(folder: string): Promise<string> {
   }
 }
 
-async function* jsonLines(table: DumpTable, view: View, config: Config): AsyncGenerator<string> {
+async function* jsonLines(
+  table: DumpTable,
+  view: View,
+  settings: ReportSettings,
+): AsyncGenerator<string> {
   const names = Object.keys(table.columns);
 
-  for await (const rows of table.pages(view, config))
+  for await (const rows of table.pages(view, settings))
     yield rows.map((row) => `${JSON.stringify(pick(row, names), wellFormed)}\n`).join('');
 }
 

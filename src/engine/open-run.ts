@@ -1,4 +1,5 @@
 import { hashConfig, selectSources } from '../config/config.js';
+import { DEFAULT_SETTINGS } from '../config/report-settings.js';
 import { VERSION } from '../config/version.js';
 import { LakemapError } from '../model/errors.js';
 import { type Note, warning } from '../model/notes.js';
@@ -10,6 +11,7 @@ import { digest } from '../text/digest.js';
 import { formerSources, takeOverFormerSources } from './former-sources.js';
 import { passLease, readLease } from './lease.js';
 import { addNotes } from './notes.js';
+import { storedSettings } from './run-settings.js';
 import {
   committedView,
   createRun,
@@ -162,12 +164,17 @@ async function chooseRun(
   const notes = context.config.warnings.map((message) => warning('config', message));
   const acceptRemovals = options.acceptRemovals ?? false;
 
+  // A detection or a `forget` is often started with no config, and must not undo the harvest's.
+  const inherited = hashes.size === 0 ? await storedSettings(await committedView(db)) : undefined;
+  const settings = { ...inherited, ...context.config.reportSettings };
+
   const unfinished = await uncommittedRun(db);
   const obstacle = unfinished && whyNotResumable(unfinished, readsHash, options);
 
   if (unfinished && obstacle === undefined) {
     const plan = {
       ...unfinished.plan,
+      settings,
       acceptRemovals: unfinished.plan.acceptRemovals || acceptRemovals,
     };
 
@@ -189,11 +196,13 @@ async function chooseRun(
   const scope = options.resume
     ? await planResume(db, hashes, notes)
     : { sources: [...hashes.keys()], onlyMissed: false };
-  const threshold = detect?.threshold ?? context.config.duplicates.threshold;
+  const threshold =
+    detect?.threshold ?? (settings.duplicates ?? DEFAULT_SETTINGS.duplicates).threshold;
   const plan = {
     ...scope,
     acceptRemovals,
     isFresh: options.fresh,
+    settings,
     threshold,
     tablesPerShard: context.config.tablesPerShard,
     onlyDetects: detect && true,

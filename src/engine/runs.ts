@@ -1,4 +1,5 @@
 import type { Selectable, Updateable } from 'kysely';
+import type { GivenSettings } from '../config/report-settings.js';
 import { LakemapError } from '../model/errors.js';
 import type { Holder, RunCounts, RunStatus } from '../model/run.js';
 import { readMeta, writeMeta } from '../store/meta.js';
@@ -14,6 +15,8 @@ export interface RunPlan {
   acceptRemovals: boolean;
   /** Read the whole windows of lineage and usage, whatever is stored. */
   isFresh?: boolean;
+  /** What its reports go by, unless they are asked for with a config that says otherwise. */
+  settings?: GivenSettings;
   /** The threshold that duplicates are scored with. */
   threshold?: number;
   /** It is in the plan, since every worker and every resume must cut the same shards. */

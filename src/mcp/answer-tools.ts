@@ -2,7 +2,12 @@
 
 import { sortBy } from 'es-toolkit/array';
 import { z } from 'zod';
-import { cachedExposure, cachedPlan, cachedPrincipal } from '../cache/cached-reports.js';
+import {
+  cachedExposure,
+  cachedPlan,
+  cachedPrincipal,
+  cachedSettings,
+} from '../cache/cached-reports.js';
 import { PrincipalPage, reportPrincipalPage } from '../features/access/principal-page-report.js';
 import { CleanupItem } from '../features/cleanup/plan.js';
 import { PlanFilter } from '../features/cleanup/plan-filter.js';
@@ -120,8 +125,10 @@ export const unused = tool({
     UnusedReport.omit({ tables: true }).shape,
   ),
 
-  async answer({ latest: { view, remember }, options }, page) {
-    const report = await remember('unused', () => reportUnused(view, options.cleanup));
+  async answer(context, page) {
+    const { view, remember } = context.latest;
+    const settings = await cachedSettings(context);
+    const report = await remember('unused', () => reportUnused(view, settings));
 
     return { ...report, ...pageOf(report.tables, page) };
   },

@@ -103,11 +103,7 @@ async function ask(
 }
 
 async function describeMap({ latest, options }: ReportContext): Promise<z.infer<typeof MapState>> {
-  const overview = await reportOverview(
-    latest,
-    options.app.stale_after_days,
-    options.duplicates.threshold,
-  );
+  const overview = await reportOverview(latest, options.app.stale_after_days);
   const { run, read_at, is_stale, snapshots, unread, unread_count } = overview;
 
   // An empty answer must not read as an all-clear.

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Environment } from '../config/environment.js';
-import type { AppSettings, CleanupSettings } from '../config/top-level-keys.js';
+import type { GivenSettings } from '../config/report-settings.js';
+import type { AppSettings } from '../config/top-level-keys.js';
 import { VERSION } from '../config/version.js';
-import type { DuplicateSettings } from '../model/duplicates.js';
 import type { SampleSource } from '../sources/sources.js';
 import type { ListenOptions } from './listen.js';
 
@@ -13,9 +13,7 @@ export interface WebOptions extends ListenOptions {
   name: string | undefined;
   store: string | undefined;
   app: AppSettings;
-  duplicates: DuplicateSettings;
-  cleanup: CleanupSettings;
-  sensitiveTags: string[] | undefined;
+  reportSettings: GivenSettings;
   hasSources: boolean;
   /** The flags to add to each command that the app suggests, so that it works in any folder. */
   commandFlags: Record<string, string>;

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { loadSettings } from '../../dist/src/config/config.js';
+import { DEFAULT_SETTINGS } from '../../dist/src/config/report-settings.js';
 import { ExportBuilder } from '../../dist/src/demo/export-builder.js';
 import { columnsOf } from '../../dist/src/demo/sample-tables.js';
 import { commitRun } from '../../dist/src/engine/close-run.js';
@@ -35,12 +36,17 @@ export async function benchScoring(home) {
 }
 
 /** From tables in memory to every group described, with its pairs, reasons and gold standard. */
-async function timeDetection({ store, config }) {
+async function timeDetection({ store }) {
   const view = await committedView(store.db);
   const profiles = await loadTableFacts(view, IDLE.yieldIfDue);
   const cpu = process.cpuUsage();
 
-  const search = await DuplicateSearch.prepare(view, config.duplicates, IDLE.yieldIfDue, profiles);
+  const search = await DuplicateSearch.prepare(
+    view,
+    DEFAULT_SETTINGS.duplicates,
+    IDLE.yieldIfDue,
+    profiles,
+  );
   let groups = 0;
   for await (const page of search.run(new GroupIds(new Map(), [], 0))) groups += page.length;
 

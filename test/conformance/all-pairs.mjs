@@ -1,4 +1,4 @@
-import { loadSettings } from '../../dist/src/config/config.js';
+import { DEFAULT_SETTINGS } from '../../dist/src/config/report-settings.js';
 import { committedView } from '../../dist/src/engine/runs.js';
 import { loadTableFacts } from '../../dist/src/features/duplicates/load-table-facts.js';
 import { formClusters } from '../../dist/src/features/duplicates/weighted/clusters.js';
@@ -15,7 +15,7 @@ export async function searchAllPairs(home) {
   const loaded = await loadTableFacts(await committedView(store.db), yieldIfDue);
   await store.close();
 
-  const { weights, threshold, synonyms, words } = loadSettings(undefined, {}).duplicates;
+  const { weights, threshold, synonyms, words } = DEFAULT_SETTINGS.duplicates;
   const index = await buildScoringIndex(loaded, { words, synonyms }, yieldIfDue);
   const { tables } = index;
   const scorer = new PairScorer(index, weights);

@@ -70,7 +70,7 @@ export function commandsPage() {
 
 ${NOTICE}
 
-Results go to stdout, and all else to stderr. The commands that read the map need no Temporal or credential. They use the config's \`store\`, \`cleanup\` and \`sensitive_tags\`, so run them beside it or give \`-c\`. \`/api/openapi.json\` describes the
+Results go to stdout, and all else to stderr. The commands that read the map need no Temporal or credential. They need the config only to find a \`store\` in PostgreSQL. \`/api/openapi.json\` describes the
 fields of their JSON. In CSV, a cell that a spreadsheet would run gets a leading \`'\`.
 
 ${program.options.map(({ flags, description }) => `- ${code(flags)}: ${description}\n`).join('')}

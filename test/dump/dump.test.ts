@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { DEFAULT_SETTINGS } from '../../src/config/report-settings.js';
 import { sampleLakehouse } from '../../src/demo/sample-estate.js';
+import { exactPath } from '../../src/duckdb/quoting.js';
 import { DUMP_TABLES, writeDump } from '../../src/dump/write-dump.js';
 import { committedView } from '../../src/engine/runs.js';
-import { exactPath } from '../../src/sources/export/unity/duckdb.js';
 import { estateOf, RECENTLY } from '../support/estates.js';
+import { peopleEstate } from '../support/people-estate.js';
 import { harvested, Project, seeded } from '../support/project.js';
 import { openDuckDb } from '../support/system-tables.js';
 
@@ -71,6 +73,14 @@ test('a dump of the demo agrees with the commands', async () => {
   );
 });
 
+test('each table says whether its grants are all there is', async () => {
+  const whole = await dumped((await seeded(peopleEstate())).project);
+  const none = await dumped((await seeded(estateOf('c.s.a'))).project);
+
+  expect(await whole.rowsOf('tables')).toMatchObject([{ access_is_complete: true }]);
+  expect(await none.rowsOf('tables')).toMatchObject([{ access_is_complete: false }]);
+});
+
 test('text stays text, a table with no rows keeps its columns, and any folder will do', async () => {
   const comment = '2026-01-31 "a",\n\\ 😀';
   const { project } = await seeded(estateOf().table('c.s.007', ['id int'], { comment }));
@@ -93,15 +103,18 @@ test('a dump that is interrupted, or has no map, leaves the last one as it was',
 
   const view = await committedView((await project.store()).db);
   const stop = new AbortController();
-  const config = {
-    get cleanup() {
+  const settings = {
+    ...DEFAULT_SETTINGS,
+    get keep() {
       stop.abort(new Error('Stopped at the last file'));
 
-      return project.config().cleanup;
+      return [];
     },
   };
 
-  await expect(writeDump(view, config, folder, stop.signal)).rejects.toThrow('Stopped at the last');
+  await expect(writeDump(view, settings, folder, stop.signal)).rejects.toThrow(
+    'Stopped at the last',
+  );
   expect(await new Project().cli('dump', folder)).toMatchObject({ code: 2 });
   expect(contents()).toEqual(before);
 });

@@ -4,11 +4,11 @@ import { raw } from 'sql-template-tag';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { sampleEstate } from '../../src/demo/sample-estate.js';
 import { addUsage } from '../../src/demo/sample-usage.js';
+import { literal } from '../../src/duckdb/quoting.js';
 import { collect } from '../../src/model/collections.js';
 import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
 import { WarehouseConnection } from '../../src/sources/databricks/warehouse/connection.js';
 import { Tokens } from '../../src/sources/databricks/warehouse/tokens.js';
-import { literal } from '../../src/sources/export/unity/duckdb.js';
 import {
   ALL_READERS,
   ORDERS,

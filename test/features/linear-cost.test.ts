@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { textTable } from '../../src/cli/output/text-table.js';
+import { DEFAULT_SETTINGS } from '../../src/config/report-settings.js';
 import { committedView } from '../../src/engine/runs.js';
 import * as assessment from '../../src/features/cleanup/assess-copies.js';
 import { planCleanup } from '../../src/features/cleanup/cleanup-report.js';
@@ -40,9 +41,7 @@ test('many tables on one location cost a few rows each, and a read of one is a r
   for (const name of unread) estate.table(name, COLUMNS, { path: 's3://lake/unread' });
 
   const { project } = await seeded(estate.table('c.s.out', COLUMNS).event(read[0], 'c.s.out'));
-  const { result, rows } = await counted(project, (view) =>
-    reportUnused(view, project.config().cleanup),
-  );
+  const { result, rows } = await counted(project, (view) => reportUnused(view, DEFAULT_SETTINGS));
 
   expect(result.tables.map(({ full_name }) => full_name)).toEqual(['c.s.out', ...unread]);
   expect(rows).toBeLessThan(20 * 200);
@@ -56,7 +55,7 @@ test('copies inside a folder that many tables share cost a few rows each', async
     estate.table(`c.${inLetters(index)}.orders`, ORDERS, { path: `s3://lake/all/${index}` });
 
   const { result, rows } = await counted((await seeded(estate)).project, (view) =>
-    planCleanup(view, { keep: [], hold_tags: [], price_per_tib_month: 23 }),
+    planCleanup(view, DEFAULT_SETTINGS),
   );
 
   expect(result.copies).toHaveLength(99);
@@ -75,7 +74,7 @@ describe('in an estate whose tables are nearly all in use', () => {
   });
 
   const reports = async (view) => ({
-    unused: await reportUnused(view, harvested.project.config().cleanup),
+    unused: await reportUnused(view, DEFAULT_SETTINGS),
     deadEnds: await reportDeadEnds(view),
     consumers: await findConsumers(view, numbered('c.s.t', 300)[7]),
   });

@@ -7,7 +7,7 @@ import { delimiter, join } from 'node:path';
 import { escapeRegExp } from 'es-toolkit/string';
 import { expect } from 'vitest';
 import { textTable } from '../../src/cli/output/text-table.js';
-import { literal } from '../../src/sources/export/unity/duckdb.js';
+import { literal } from '../../src/duckdb/quoting.js';
 import { onFinished } from './lifetime.js';
 import { overStdio } from './mcp.js';
 import { LAKEMAP } from './processes.js';

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { differenceBy, mapValues, memoize, pick, uniqBy } from 'es-toolkit';
+import { DATABRICKS_MACROS } from '../../src/duckdb/databricks-macros.js';
+import { literal } from '../../src/duckdb/quoting.js';
 import { parseDataType } from '../../src/model/data-types.js';
 import { RELATION_NAMES, relation, sqlTypeOf } from '../../src/sources/databricks/relations.js';
-import { DATABRICKS_MACROS, literal } from '../../src/sources/export/unity/duckdb.js';
 
 /** Every column of each system table, with its type, as Databricks has them. */
 export const SYSTEM_COLUMNS = JSON.parse(

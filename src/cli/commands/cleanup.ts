@@ -10,8 +10,8 @@ import { printOne } from '../output/results.js';
 import { blindSpotsText } from '../output/visibility-text.js';
 import { type Reading, remarkOnGaps } from '../reading.js';
 
-export async function cleanup({ cli, view, config }: Reading, filter: PlanFilter): Promise<void> {
-  const whole = await planCleanup(view, config.cleanup);
+export async function cleanup({ cli, view, settings }: Reading, filter: PlanFilter): Promise<void> {
+  const whole = await planCleanup(view, settings);
   const plan = filterPlan(whole, filter);
   const { format } = cli.options;
 

@@ -24,14 +24,14 @@ const PRESENTATION: Presentation<Comparison> = {
 };
 
 export async function compare(
-  { cli, view, config }: Reading,
+  { cli, view, settings }: Reading,
   typedA: string,
   typedB: string,
 ): Promise<void> {
   const [a, b] = [await requireTable(view, typedA), await requireTable(view, typedB)];
-  const settings = config.duplicates;
   const group = await groupOf(view, fullName(a.name));
+  const comparison = await compareTables(view, { a, b, group, settings: settings.duplicates });
 
-  await printOne(cli, await compareTables(view, { a, b, settings, group }), PRESENTATION);
+  await printOne(cli, comparison, PRESENTATION);
   await remarkOnGaps(cli, view, ['tables', 'table_lineage', 'column_lineage']);
 }

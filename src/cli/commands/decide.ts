@@ -28,7 +28,7 @@ const PRESENTATION: Presentation<Decision> = {
 };
 
 export async function decide(
-  { cli, view, config }: Reading,
+  { cli, view }: Reading,
   typed: string | undefined,
   choice: Choice | undefined,
   { reason, undo = false }: { reason?: string; undo?: boolean },
@@ -57,7 +57,7 @@ export async function decide(
   const table = await requireTable(view, typed);
   const name = fullName(table.name);
 
-  await record(view, new Map([[keyOf(table.name), table]]), { choice, reason }, config.cleanup);
+  await record(view, new Map([[keyOf(table.name), table]]), { choice, reason });
 
   if (cli.options.format === 'table') return cli.remark(`Recorded "${choice}" for ${name}.`);
 

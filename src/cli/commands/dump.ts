@@ -6,7 +6,7 @@ import { interruptibly } from '../interruption.js';
 import { printList } from '../output/results.js';
 import { type Reading, remarkOnGaps } from '../reading.js';
 
-export async function dump({ cli, view, config }: Reading, folder: string): Promise<void> {
+export async function dump({ cli, view, settings }: Reading, folder: string): Promise<void> {
   // Empty files would replace those of a good dump.
   if (view.run === 0) throw new LakemapError('usage', 'There is no map, so nothing was written.');
 
@@ -16,7 +16,7 @@ export async function dump({ cli, view, config }: Reading, folder: string): Prom
       stop.abort(new LakemapError('transient', `Interrupted. ${folder} is as it was.`)),
     );
 
-    return writeDump(view, config, folder, stop.signal);
+    return writeDump(view, settings, folder, stop.signal);
   });
 
   await printList(

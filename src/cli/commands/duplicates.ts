@@ -38,13 +38,13 @@ const GRID: Grid<ReviewedGroup> = fieldGrid(
 );
 
 export async function duplicates(
-  { cli, view, config }: Reading,
+  { cli, view, settings: { duplicates: usual } }: Reading,
   { all, details, scorer, threshold }: DuplicatesOptions,
 ): Promise<void> {
   const settings = {
-    ...config.duplicates,
-    scorer: scorer ?? config.duplicates.scorer,
-    threshold: threshold ?? config.duplicates.threshold,
+    ...usual,
+    scorer: scorer ?? usual.scorer,
+    threshold: threshold ?? usual.threshold,
   };
   const groups =
     scorer === undefined && threshold === undefined

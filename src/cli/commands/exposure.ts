@@ -7,7 +7,7 @@ import { bullets } from '../output/text-table.js';
 import type { Reading } from '../reading.js';
 
 export async function exposure(
-  { cli, view, config }: Reading,
+  { cli, view, settings }: Reading,
   { all = false }: { all?: boolean },
 ): Promise<void> {
   const { format } = cli.options;
@@ -15,7 +15,7 @@ export async function exposure(
   // An empty list must not read as an all-clear.
   if (view.run === 0) throw new LakemapError('usage', 'There is no map to ask.');
 
-  const report = await reportExposure(view, config.sensitiveTags, { all });
+  const report = await reportExposure(view, settings.sensitive_tags, { all });
 
   await (format === 'sql'
     ? cli.print(taggingSql(report))

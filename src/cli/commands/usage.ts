@@ -35,8 +35,8 @@ const QUERIES: Presentation<QueryReport> = {
   ],
 };
 
-export async function unused({ cli, view, config }: Reading): Promise<void> {
-  const report = await reportUnused(view, config.cleanup);
+export async function unused({ cli, view, settings }: Reading): Promise<void> {
+  const report = await reportUnused(view, settings);
 
   await printOne(cli, report, UNUSED);
 

@@ -21,10 +21,10 @@ export async function verify(
   const options = { tables: names.length > 0 ? names : undefined, budget };
 
   // The workflow plans too, but a request that cannot run should cost no server and no credential.
-  const plan = await readStore(cli, async ({ view, config }) => {
+  const plan = await readStore(cli, async ({ view, settings }) => {
     for (const name of names) await requireTable(view, name);
 
-    return planVerification(view, () => planCleanup(view, config.cleanup), options);
+    return planVerification(view, () => planCleanup(view, settings), options);
   });
 
   if (dryRun) {

@@ -4,6 +4,7 @@ import type { TableReport } from '../../features/inventory/table-report.js';
 import type { ReportedMetricField } from '../../features/metric-views/metric-view-report.js';
 import { type Feature, GRANT_FEATURES } from '../../model/features.js';
 import type { Tag } from '../../model/inventory.js';
+import { tagText } from '../../model/tags.js';
 import type { Cell } from '../../text/grid.js';
 import { counted, formatBytes, formatCount } from '../../text/phrases.js';
 import { oneLine } from '../../text/printable.js';
@@ -147,7 +148,7 @@ function notesOn(column: ReportedColumn, table: TableReport): string {
 }
 
 function tagList(tags: Tag[]): string {
-  return tags.map(({ name, value }) => (value === null ? name : `${name}=${value}`)).join(', ');
+  return tags.map(tagText).join(', ');
 }
 
 /** "None" and "could not read" must not look alike. */

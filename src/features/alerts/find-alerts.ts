@@ -1,4 +1,5 @@
 import { commitOnce, isPassDone } from '../../engine/checkpoint-loop.js';
+import { readSettings } from '../../engine/run-settings.js';
 import { committedView, getRun, kindOf } from '../../engine/runs.js';
 import type { Step } from '../../engine/step.js';
 import { ALERT_KINDS, type AlertKind } from '../../model/alerts.js';
@@ -24,7 +25,7 @@ const FINDERS: Record<AlertKind, (runs: RunPair, tags: SensitiveTags) => Promise
  */
 export async function findAlerts(step: Step): Promise<void> {
   const { view } = step;
-  const { alerts: rules, sensitiveTags } = step.context.config;
+  const rules = step.context.config.alerts;
   if (rules.length === 0) return;
 
   const task = { name: 'alerts', source: '' };
@@ -32,12 +33,13 @@ export async function findAlerts(step: Step): Promise<void> {
   const isNews = from.run > 0 && kindOf(await getRun(view)) === 'harvest';
   if (!isNews || (await isPassDone(step, task))) return;
 
+  const { sensitive_tags } = await readSettings(view);
   const runs = { from, to: view, includes: () => true, pause: () => step.yieldIfDue() };
   const found: Alert[][] = [];
 
   for (const kind of ALERT_KINDS) {
     if (rules.some(({ on }) => on.includes(kind)))
-      found.push(await FINDERS[kind](runs, sensitiveTags));
+      found.push(await FINDERS[kind](runs, sensitive_tags));
   }
 
   const alerts = alertsFor(rules, found.flat());

@@ -2,11 +2,11 @@
 
 import { z } from 'zod';
 import { parseTableName } from '../../model/names.js';
+import { tagText } from '../../model/tags.js';
 import { dateInWords } from '../../model/time.js';
 import { fieldGrid, type Grid } from '../../text/grid.js';
 import { counted, listedBriefly } from '../../text/phrases.js';
 import { consumerLabel } from '../consumers/consumer-report.js';
-import { tagText } from '../exposure/sensitive-tags.js';
 import type { DiffReport } from './diff-report.js';
 import type { Changes } from './run-pair.js';
 import type { SqlExcerpts } from './sql-excerpts.js';

@@ -1,7 +1,7 @@
 // Gathers all that the map says of each copy. It is the slow part of planning, and changes only with a run.
 
 import { chunk } from 'es-toolkit/array';
-import type { CleanupSettings } from '../../config/top-level-keys.js';
+import type { ReportSettings } from '../../config/report-settings.js';
 import { readMapTime } from '../../engine/increments.js';
 import type { Hold, RedundantCopy } from '../../model/duplicates.js';
 import { dayOf } from '../../model/time.js';
@@ -38,7 +38,7 @@ export interface Assessment extends Pick<CleanupPlan, 'sources' | 'dead_ends'> {
 type ListedCopy = RedundantCopy & Pick<CleanupItem, 'group_id'>;
 
 interface Readers extends CandidateReaders {
-  settings: CleanupSettings;
+  settings: ReportSettings;
   now: number;
   access: AccessReader;
   dependentsOf(candidate: Candidate): Hold[];
@@ -46,7 +46,7 @@ interface Readers extends CandidateReaders {
 
 const COPIES_PER_READ = 200;
 
-export async function assessCopies(view: View, settings: CleanupSettings): Promise<Assessment> {
+export async function assessCopies(view: View, settings: ReportSettings): Promise<Assessment> {
   const readers = {
     view,
     settings,

@@ -1,4 +1,4 @@
-import type { CleanupSettings } from '../../config/top-level-keys.js';
+import type { ReportSettings } from '../../config/report-settings.js';
 import { groupBy } from '../../model/collections.js';
 import type { Hold } from '../../model/duplicates.js';
 import { compilePattern } from '../../model/patterns.js';
@@ -17,7 +17,7 @@ import { withoutWanted } from './wanted-jobs.js';
 const ASKED_FOR: Hold['kind'][] = ['tag', 'comment', 'decision'];
 
 /** Every copy, and every table that may be one, with whether it may go and why. */
-export async function planCleanup(view: View, settings: CleanupSettings): Promise<CleanupPlan> {
+export async function planCleanup(view: View, settings: ReportSettings): Promise<CleanupPlan> {
   return completePlan(view, await assessCopies(view, settings), settings);
 }
 
@@ -25,7 +25,7 @@ export async function planCleanup(view: View, settings: CleanupSettings): Promis
 export async function completePlan(
   view: View,
   { copies, dead_ends, sources }: Assessment,
-  { keep, price_per_tib_month }: CleanupSettings,
+  { keep, price_per_tib_month }: ReportSettings,
   outcomes?: KnownOutcomes,
 ): Promise<CleanupPlan> {
   const dismissals = await Dismissals.load(view.db);

@@ -1,10 +1,11 @@
 // The holds that somebody has asked for: by a tag, a comment or the config.
 
-import type { CleanupSettings } from '../../config/top-level-keys.js';
+import type { ReportSettings } from '../../config/report-settings.js';
 import type { Hold } from '../../model/duplicates.js';
 import type { Tag } from '../../model/inventory.js';
 import { fullName, keyOf, type ObjectName, type TableName } from '../../model/names.js';
 import { compilePattern } from '../../model/patterns.js';
+import { tagText } from '../../model/tags.js';
 import type { View } from '../../store/schema.js';
 import { truncate } from '../../text/phrases.js';
 import { readRecords } from '../inventory/store/records.js';
@@ -17,7 +18,7 @@ const LONGEST_QUOTE = 120;
 export async function readRequestedHolds(
   view: View,
   candidates: Candidate[],
-  { keep, hold_tags }: CleanupSettings,
+  { keep, hold_tags }: ReportSettings,
 ): Promise<(candidate: Candidate) => Hold[]> {
   const isHoldTag = holdTagTest(hold_tags);
   const patterns = keep.map((written) => ({ written, pattern: compilePattern(written, true) }));
@@ -77,8 +78,8 @@ export async function readRequestedHolds(
   ];
 }
 
-function tagHold(subject: string, { name, value }: Tag): Hold {
-  return { kind: 'tag', message: `${subject} is tagged ${name}${value ? `=${value}` : ''}.` };
+function tagHold(subject: string, tag: Tag): Hold {
+  return { kind: 'tag', message: `${subject} is tagged ${tagText(tag)}.` };
 }
 
 function commentHold(subject: string, comment: string): Hold {

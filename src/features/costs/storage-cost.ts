@@ -1,4 +1,4 @@
-import type { CleanupSettings } from '../../config/top-level-keys.js';
+import type { ReportSettings } from '../../config/report-settings.js';
 import {
   isExternalType,
   isShallowCloneType,
@@ -21,23 +21,28 @@ const MANAGED_TYPES = ['MANAGED', 'STREAMING_TABLE', 'MATERIALIZED_VIEW'];
 
 const TYPES_WITH_NO_FILES = ['VIEW', METRIC_VIEW_TYPE, ...POINTER_TYPES];
 
-/** What dropping a table would save. Null if its size is unknown, or whether its files would go. */
+/** What dropping a table would save. */
 export function storageCost(
   table: ReportedTable,
   bytes: number | null,
-  settings: CleanupSettings,
+  settings: ReportSettings,
 ): StorageCost {
-  if (freesNothing(table)) return { freed_bytes: 0, monthly_cost: 0 };
-  if (bytes === null || !MANAGED_TYPES.includes(table.type))
-    return { freed_bytes: null, monthly_cost: null };
+  const freed = freedBytes(table, bytes);
 
-  return { freed_bytes: bytes, monthly_cost: priceOfBytes(bytes, settings) };
+  return { freed_bytes: freed, monthly_cost: freed && priceOfBytes(freed, settings) };
+}
+
+/** Null if the table's size is unknown, or whether its files would go with it. */
+export function freedBytes(table: ReportedTable, bytes: number | null): number | null {
+  if (freesNothing(table)) return 0;
+
+  return MANAGED_TYPES.includes(table.type) ? bytes : null;
 }
 
 /** In US dollars a month. It is not rounded to cents, since many small tables add up. */
 export function priceOfBytes(
   bytes: number,
-  { price_per_tib_month }: Pick<CleanupSettings, 'price_per_tib_month'>,
+  { price_per_tib_month }: Pick<ReportSettings, 'price_per_tib_month'>,
 ): number {
   return Number(((bytes / TIB) * price_per_tib_month).toPrecision(8));
 }

@@ -1,6 +1,5 @@
-import type { CleanupSettings } from '../../config/top-level-keys.js';
 import type { View } from '../../store/schema.js';
-import { storageCost } from '../costs/storage-cost.js';
+import { freedBytes } from '../costs/storage-cost.js';
 import { readSizes } from '../inventory/sizes.js';
 import type { ReportedTable } from '../inventory/store/tables.js';
 import { type Choice, columnsDigest, putDecisions } from './store.js';
@@ -10,7 +9,6 @@ export async function decide(
   view: View,
   tables: ReadonlyMap<string, ReportedTable>,
   { choice, reason }: { choice: Choice; reason: string | undefined },
-  settings: CleanupSettings,
 ): Promise<void> {
   const sizes = await readSizes(view, tables);
   const at = Date.now();
@@ -27,7 +25,7 @@ export async function decide(
       sources: table.sources,
       createdAt: table.createdAt,
       columns: columnsDigest(table),
-      freedBytes: storageCost(table, sizes.get(key) ?? null, settings).freed_bytes,
+      freedBytes: freedBytes(table, sizes.get(key) ?? null),
     })),
   );
 }

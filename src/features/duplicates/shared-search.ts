@@ -1,3 +1,4 @@
+import { readSettings } from '../../engine/run-settings.js';
 import { getRun } from '../../engine/runs.js';
 import type { Step } from '../../engine/step.js';
 import type { WorkerContext } from '../../engine/worker-context.js';
@@ -56,8 +57,8 @@ function startSearch(step: Step): SharedSearch {
   return shared;
 }
 
-async function prepare({ context, view }: Step, users: Set<Step>): Promise<DuplicateSearch> {
-  const configured = context.config.duplicates;
+async function prepare({ view }: Step, users: Set<Step>): Promise<DuplicateSearch> {
+  const configured = (await readSettings(view)).duplicates;
   const { threshold = configured.threshold } = (await getRun(view)).plan;
 
   // An activity that only waits for the search must send heartbeats too.

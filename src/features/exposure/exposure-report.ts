@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { Certainty } from '../../model/consumers.js';
+import { tagText } from '../../model/tags.js';
 import type { View } from '../../store/schema.js';
 import { findBlindSpots } from './blind-spots.js';
 import { Protection } from './protections.js';
-import { type SensitiveTags, tagText } from './sensitive-tags.js';
+import type { SensitiveTags } from './sensitive-tags.js';
 import {
   type ExtraReaders,
   Route,

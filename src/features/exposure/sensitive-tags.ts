@@ -50,10 +50,6 @@ export function sensitiveTagTest(patterns: SensitiveTags): (tag: Tag) => boolean
   return (tag) => tests.some((test) => test(tag));
 }
 
-export function tagText({ name, value }: Tag): string {
-  return value ? `${name}=${value}` : name;
-}
-
 function isUsuallySensitive(tag: Tag): boolean {
   if (/^class\./i.test(tag.name)) return true;
 

@@ -1,4 +1,5 @@
 import { commitOnce, isPassDone } from '../../engine/checkpoint-loop.js';
+import { readSettings } from '../../engine/run-settings.js';
 import type { Step } from '../../engine/step.js';
 import { fullName } from '../../model/names.js';
 import type { View } from '../../store/schema.js';
@@ -23,9 +24,8 @@ export async function storeSpread(step: Step): Promise<void> {
   const task = { name: 'spread', source: '' };
   if (await isPassDone(step, task)) return;
 
-  const spread = await traceSpread(step.view, step.context.config.sensitiveTags, () =>
-    step.yieldIfDue(),
-  );
+  const { sensitive_tags } = await readSettings(step.view);
+  const spread = await traceSpread(step.view, sensitive_tags, () => step.yieldIfDue());
 
   await commitOnce(step, task, (transaction) => putSpread(transaction, spread));
 }

@@ -1,5 +1,6 @@
 import { sum } from 'es-toolkit/math';
 import { z } from 'zod';
+import { DEFAULT_SETTINGS } from '../../config/report-settings.js';
 import { isCommitted, kindOf, listRuns, type Run } from '../../engine/runs.js';
 import { largest } from '../../model/collections.js';
 import { RunCounts, RunStatus, type Scope } from '../../model/run.js';
@@ -54,11 +55,7 @@ export interface LatestRun {
 
 const MOST_GAPS = 50;
 
-export async function reportOverview(
-  latest: LatestRun,
-  staleAfterDays: number,
-  configuredThreshold: number,
-): Promise<Overview> {
+export async function reportOverview(latest: LatestRun, staleAfterDays: number): Promise<Overview> {
   const { run, view } = latest;
 
   const age = await ageOf(latest);
@@ -81,7 +78,7 @@ export async function reportOverview(
     is_stale: isScanDue || snapshots.some(({ is_stale }) => is_stale),
     is_scan_due: isScanDue,
     snapshots,
-    threshold: run?.plan.threshold ?? configuredThreshold,
+    threshold: run?.plan.threshold ?? DEFAULT_SETTINGS.duplicates.threshold,
     duplicates: {
       groups: groups.length,
       copies: sum(groups.map((group) => group.copy_count)),

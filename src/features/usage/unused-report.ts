@@ -1,6 +1,6 @@
 import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
-import type { CleanupSettings } from '../../config/top-level-keys.js';
+import type { ReportSettings } from '../../config/report-settings.js';
 import { fullName } from '../../model/names.js';
 import { isoTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
@@ -49,7 +49,7 @@ export type UnusedReport = z.infer<typeof UnusedReport>;
 const KEYS_PER_READ = 500;
 
 /** The tables that nobody was seen to read: directly, under another name, or through a view. */
-export async function reportUnused(view: View, settings: CleanupSettings): Promise<UnusedReport> {
+export async function reportUnused(view: View, settings: ReportSettings): Promise<UnusedReport> {
   const verdicts = await UseVerdicts.open(view);
   const tables: UnusedTable[] = [];
 
@@ -89,7 +89,7 @@ function rankOf({ freed_bytes }: UnusedTable): number {
   return freed_bytes ?? 0.5;
 }
 
-function totalsOf(tables: UnusedTable[], settings: CleanupSettings): UnusedReport['totals'] {
+function totalsOf(tables: UnusedTable[], settings: ReportSettings): UnusedReport['totals'] {
   const unread = tables.filter(({ usage }) => usage === 'no use seen');
   const freed = unread.reduce((sum, { freed_bytes }) => sum + (freed_bytes ?? 0), 0);
 

@@ -1,4 +1,5 @@
 import type { HolderWatch } from '../../engine/open-run.js';
+import { readSettings } from '../../engine/run-settings.js';
 import { committedView } from '../../engine/runs.js';
 import type { WorkerContext } from '../../engine/worker-context.js';
 import { LakemapError } from '../../model/errors.js';
@@ -48,7 +49,7 @@ export async function openVerification(
 
   const { pairs, budget, problem } = await planVerification(
     view,
-    () => planCleanup(view, config.cleanup),
+    async () => planCleanup(view, await readSettings(view, config.reportSettings)),
     options,
   );
   if (problem) throw new LakemapError('usage', problem);

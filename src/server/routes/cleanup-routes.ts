@@ -116,7 +116,7 @@ export function addCleanupRoutes(api: Api): void {
       for (const { key, choice } of isBulk ? await listDecisions(view.db) : [])
         if (choice === 'keep') tables.delete(key);
 
-      await decide(view, tables, { choice: decision, reason }, context.options.cleanup);
+      await decide(view, tables, { choice: decision, reason });
 
       return { tables: tables.size };
     },

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { cachedSettings } from '../../cache/cached-reports.js';
 import type { CachedRun } from '../../cache/run-cache.js';
 import { Comparison, compareTables } from '../../features/duplicates/compare/compare-report.js';
 import { readGroups } from '../../features/duplicates/store/groups.js';
@@ -51,14 +52,13 @@ async function requirePair(latest: CachedRun, names: Pair<string>): Promise<Pair
   return { a: await requireTable(latest, names.a), b: await requireTable(latest, names.b) };
 }
 
-async function compare(
-  { latest, options }: RouteContext,
-  names: Pair<string>,
-): Promise<Comparison> {
+async function compare(context: RouteContext, names: Pair<string>): Promise<Comparison> {
+  const { latest } = context;
+  const { duplicates: settings } = await cachedSettings(context);
   const { a, b } = await requirePair(latest, names);
 
   const summary = (await latest.groups()).groupOf(fullName(a.name));
   const [group] = await readGroups(latest.view, summary ? [summary.group_id] : []);
 
-  return compareTables(latest.view, { a, b, group, settings: options.duplicates });
+  return compareTables(latest.view, { a, b, group, settings });
 }

@@ -12,7 +12,6 @@ export function addOverviewRoutes(api: Api): void {
   api.add('GET /overview', {
     summary: 'The size, age and gaps of the map',
     answer: Overview,
-    handle: ({ latest, options }) =>
-      reportOverview(latest, options.app.stale_after_days, options.duplicates.threshold),
+    handle: ({ latest, options }) => reportOverview(latest, options.app.stale_after_days),
   });
 }

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { literal } from '../../../src/sources/export/unity/duckdb.js';
+import { literal } from '../../../src/duckdb/quoting.js';
 import { ALL_READERS, ORDERS, readersOf, withConsumers } from '../../support/consumer-estate.js';
 import { estateOf } from '../../support/estates.js';
 import { Project } from '../../support/project.js';

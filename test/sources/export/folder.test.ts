@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { literal } from '../../../src/sources/export/unity/duckdb.js';
+import { literal } from '../../../src/duckdb/quoting.js';
 import { estateOf } from '../../support/estates.js';
 import { Project } from '../../support/project.js';
 import { saveFiles } from '../../support/saved-files.js';

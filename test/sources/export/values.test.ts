@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { literal } from '../../../src/duckdb/quoting.js';
 import { badValueIn, cellText, convert } from '../../../src/sources/export/unity/conversions.js';
-import { literal } from '../../../src/sources/export/unity/duckdb.js';
 import { openDuckDb } from '../../support/system-tables.js';
 
 const { connection } = await openDuckDb();

@@ -1,6 +1,6 @@
+import { literal } from '../../../duckdb/quoting.js';
 import { messageOf } from '../../../model/errors.js';
 import type { ColumnType } from '../../databricks/relations.js';
-import { literal } from './duckdb.js';
 import { type DateOrder, parseTime } from './times.js';
 
 /** A cell that did not convert. `text` is cut to `QUOTED_LENGTH`. */

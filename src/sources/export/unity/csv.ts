@@ -1,10 +1,10 @@
 import { stat } from 'node:fs/promises';
+import { exactPath, literal } from '../../../duckdb/quoting.js';
 import { messageOf } from '../../../model/errors.js';
 import { counted } from '../../../text/phrases.js';
 import { relation } from '../../databricks/relations.js';
 import { type CsvLayout, findLayout, splitCells } from './csv-layout.js';
 import { findRecordLine, writeRegularCopy } from './csv-records.js';
-import { exactPath, literal } from './duckdb.js';
 import { faultAt, LONGEST_RECORD, lineOf } from './faults.js';
 import { readBytes } from './file-text.js';
 import type { Scan } from './typed-rows.js';

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Sql } from 'sql-template-tag';
+import { DuckDb } from '../../../duckdb/duckdb.js';
 import { isKind, LakemapError, messageOf } from '../../../model/errors.js';
 import { countedWarning, type Note, warning } from '../../../model/notes.js';
 import { MEMBERSHIP_COLUMNS } from '../../../model/principals.js';
@@ -16,7 +17,6 @@ import type {
   SystemTables,
 } from '../../databricks/system-tables.js';
 import type { ExportConfig } from '../config.js';
-import { DuckDb } from './duckdb.js';
 import { eventDaysQuery, summariseDays } from './event-days.js';
 import { type ExportEntry, listExport, versionOf } from './folder.js';
 import { scanStaged, stageRelation } from './staging.js';

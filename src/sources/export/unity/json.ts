@@ -1,10 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import type { DuckDb } from '../../../duckdb/duckdb.js';
+import { exactPath, literal } from '../../../duckdb/quoting.js';
 import { messageOf } from '../../../model/errors.js';
 import { parseJson } from '../../../text/json.js';
 import { parseJsonOrLine } from '../json-file.js';
 import { normaliseHeading } from './csv-layout.js';
-import { type DuckDb, exactPath, literal } from './duckdb.js';
 import { faultAt, isFileFault, LONGEST_RECORD } from './faults.js';
 import { findLine, readBytes } from './file-text.js';
 import type { Scan } from './typed-rows.js';

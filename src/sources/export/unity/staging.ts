@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { exactPath, identifier } from '../../../duckdb/quoting.js';
 import { PRIVATE_FOLDER } from '../../../files/private-files.js';
 import { stageCsv } from './csv.js';
 import { normaliseHeading } from './csv-layout.js';
-import { exactPath, identifier } from './duckdb.js';
 import { withFileName } from './faults.js';
 import { toUtf8, unzip } from './file-text.js';
 import type { DataFile } from './folder.js';

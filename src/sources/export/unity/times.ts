@@ -1,5 +1,5 @@
+import { literal } from '../../../duckdb/quoting.js';
 import type { ColumnType } from '../../databricks/relations.js';
-import { literal } from './duckdb.js';
 
 /** Which comes first in a date such as 03/04/2026. */
 export type DateOrder = 'day' | 'month' | 'unknown';

@@ -1,4 +1,5 @@
 import { dirname, sep } from 'node:path';
+import { literal } from '../../../duckdb/quoting.js';
 import { truncate } from '../../../text/phrases.js';
 import {
   neededColumns,
@@ -8,7 +9,6 @@ import {
 } from '../../databricks/relations.js';
 import { cellText, convert } from './conversions.js';
 import { normaliseHeading } from './csv-layout.js';
-import { literal } from './duckdb.js';
 import { faultAt } from './faults.js';
 import type { DataFile } from './folder.js';
 import { type DateOrder, isTime, provenOrder } from './times.js';

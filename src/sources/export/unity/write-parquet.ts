@@ -1,9 +1,10 @@
+import type { DuckDb } from '../../../duckdb/duckdb.js';
+import { literal } from '../../../duckdb/quoting.js';
 import type { ReadWatcher } from '../../../model/reads.js';
 import { HOUR_MS } from '../../../model/time.js';
 import { waitFor } from '../../../network/waiting.js';
 import { type ColumnType, type RelationName, relation } from '../../databricks/relations.js';
 import { type BadValue, badValueIn, isSameValue } from './conversions.js';
-import { type DuckDb, literal } from './duckdb.js';
 import { describeBadValue, faultAt } from './faults.js';
 import type { DataFile } from './folder.js';
 import { type DateOrder, isTime } from './times.js';

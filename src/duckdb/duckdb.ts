@@ -3,33 +3,16 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
-import { collect } from '../../../model/collections.js';
-import type { ReadWatcher } from '../../../model/reads.js';
-import { HOUR_MS } from '../../../model/time.js';
-import { waitFor } from '../../../network/waiting.js';
-import type { Row } from '../../databricks/system-tables.js';
+import { collect } from '../model/collections.js';
+import type { ReadWatcher } from '../model/reads.js';
+import { HOUR_MS } from '../model/time.js';
+import { waitFor } from '../network/waiting.js';
+import { DATABRICKS_MACROS } from './databricks-macros.js';
+import { literal } from './quoting.js';
+
+type Row = Record<string, unknown>;
 
 const STATEMENT = { ms: 2 * HOUR_MS, subject: 'A query over the export' };
-
-/** The most fields that any of our queries puts in a struct. */
-const WIDEST_STRUCT = 8;
-
-function structOverload(width: number): string {
-  const fields = Array.from({ length: width }, (_, index) => `f${index}`).join(', ');
-
-  return `(${fields}) AS struct_pack(${fields})`;
-}
-
-/** The Databricks functions that our queries use and DuckDB spells differently. */
-export const DATABRICKS_MACROS = `
-  CREATE MACRO "struct"${Array.from({ length: WIDEST_STRUCT }, (_, index) => structOverload(index + 1)).join(', ')};
-  CREATE MACRO collect_list(x) AS list(x);
-  CREATE MACRO collect_set(x) AS coalesce(list(DISTINCT x) FILTER (WHERE x IS NOT NULL), []);
-  CREATE MACRO regexp_replace(subject, pattern, put) AS system.main.regexp_replace(subject, pattern, put, 'g');
-  CREATE MACRO get_json_object(text, path) AS CASE WHEN json_valid(text) THEN json_extract_string(text, path) END;
-  CREATE MACRO unix_millis(t) AS epoch_ms(t);
-  CREATE MACRO regexp_like(subject, pattern) AS regexp_matches(subject, pattern);
-`;
 
 /**
  * Starting an instance takes longer than most of our queries, so idle ones are used again.
@@ -129,17 +112,4 @@ export class DuckDb {
       throw error;
     }
   }
-}
-
-export function literal(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
-}
-
-export function identifier(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
-}
-
-/** A path as a literal for DuckDB's readers, which would otherwise take `*`, `?` and `[` as a glob. */
-export function exactPath(path: string): string {
-  return literal(path.replace(/[*?[]/g, '[$&]'));
 }
