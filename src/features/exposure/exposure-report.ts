@@ -40,7 +40,7 @@ export const ExposedColumn = z
     lacks: z.array(Protection).describe('What the source has, and this column has not.'),
     treatment: z.enum(['hashed', 'encrypted']).nullable(),
     certainty: Certainty.describe(
-      '`possible` if a step rests on the name of the column, or if only the source table is tagged.',
+      '`possible` if a step rests on the name of the column or on a write from before its table was made again, or if only the source table is tagged.',
     ),
     is_tagged: z.boolean().describe('A tagged column is listed only in a stray copy.'),
     path: z

@@ -9,6 +9,7 @@ import { type FlowStep, followFlows } from '../lineage/column-flow.js';
 import type { ActiveEdge } from '../lineage/store/edges.js';
 import type { GraphPosition } from '../lineage/walk.js';
 import { EdgeStatements } from './edge-statements.js';
+import { findOutdatedWrites } from './outdated-writes.js';
 import type { PastWrite, PastWrites } from './past-writes.js';
 import type { Route } from './spread.js';
 
@@ -32,6 +33,8 @@ interface NamesakeWrite<From> {
   via: Route;
   isCopy: boolean;
   flows: ColumnFlow[];
+  /** Not set for a past write. */
+  edge?: ActiveEdge;
 }
 
 /** Follows the values of columns along lineage and past writes. Use one for each walk. */
@@ -52,17 +55,22 @@ export class ValueFlows<From extends ColumnPosition> {
 
   async from(frontier: From[]): Promise<ValueFlow<From>[]> {
     const steps = await this.#followEdges(frontier);
-    await this.#statements.load(steps.flatMap(({ via, edge }) => (via === 'none' ? [] : edge)));
+    const edges = steps.flatMap(({ via, edge }) => (via === 'none' ? [] : edge));
+    const outdated = await findOutdatedWrites(this.#view, edges);
+    await this.#statements.load(edges);
 
     const positions = groupBy(frontier, ({ node }) => node);
     const pastWrites = await this.#pastWrites.from([...positions.keys()]);
     const writes = this.#namesakeWrites(steps, pastWrites, positions);
 
-    return [...joined(steps, (step) => this.#alongEdge(step)), ...(await this.#intoTables(writes))];
+    return [
+      ...joined(steps, (step) => this.#alongEdge(step, outdated.has(step.edge))),
+      ...(await this.#intoTables(writes, outdated)),
+    ];
   }
 
   /** Mappings say where the values go, and the statement what is done to them. It also stands in for mappings. */
-  #alongEdge({ from, edge, to, pair }: FlowStep<From>): ValueFlow<From>[] {
+  #alongEdge({ from, edge, to, pair }: FlowStep<From>, isOutdated: boolean): ValueFlow<From>[] {
     const stated = this.#statements.of(edge)?.flows.filter(({ source }) => source === from.column);
     const columns = pair ? [pair.target.toLowerCase()] : (stated ?? []).map(({ target }) => target);
 
@@ -74,7 +82,7 @@ export class ValueFlows<From extends ColumnPosition> {
       treatment:
         stated &&
         plainest(stated.flatMap((each) => (each.target === column ? [each.treatment] : []))),
-      certainty: 'sure',
+      certainty: isOutdated ? 'possible' : 'sure',
     }));
   }
 
@@ -98,7 +106,7 @@ export class ValueFlows<From extends ColumnPosition> {
 
         const flows = this.#statements.of(edge)?.flows ?? [];
 
-        return { from, target: nodeKey(to), via: routeOf(edge), isCopy: false, flows };
+        return { from, target: nodeKey(to), via: routeOf(edge), isCopy: false, flows, edge };
       });
 
     const ofPast = pastWrites
@@ -114,13 +122,16 @@ export class ValueFlows<From extends ColumnPosition> {
     return isUnmapped && !this.#statements.of(edge)?.isComplete;
   }
 
-  async #intoTables(writes: NamesakeWrite<From>[]): Promise<ValueFlow<From>[]> {
+  async #intoTables(
+    writes: NamesakeWrite<From>[],
+    outdated: Set<ActiveEdge>,
+  ): Promise<ValueFlow<From>[]> {
     const tables = await readTables(
       this.#view,
       writes.map(({ target }) => target),
     );
 
-    return writes.flatMap(({ from, target, via, isCopy, flows }) => {
+    return writes.flatMap(({ from, target, via, isCopy, flows, edge }) => {
       const table = tables.get(target);
       if (table === undefined) return [];
 
@@ -134,7 +145,7 @@ export class ValueFlows<From extends ColumnPosition> {
             ...flow,
             column,
             treatment,
-            certainty: 'sure',
+            certainty: edge && outdated.has(edge) ? 'possible' : 'sure',
           }),
         );
 

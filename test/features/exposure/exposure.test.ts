@@ -304,6 +304,28 @@ test('without grants, the spread is still listed, and access is said to be possi
   );
 });
 
+test('a write from before its table was dropped and made again is only possible', async () => {
+  const estate = peopleEstate();
+
+  for (const [name, madeDaysAgo] of [
+    ['kept', 10],
+    ['remade', 5],
+    ['remade_too_lately_to_tell', 0],
+  ]) {
+    const columns = [['email', 'a']];
+
+    estate
+      .table(`co.lab.${name}`, ['a string'], { alteredAt: ago(madeDaysAgo) })
+      .event(STAFF, `co.lab.${name}`, { at: ago(10), by: ['JOB', name], columns });
+  }
+
+  expect(await exposed((await seeded(estate)).project)).toEqual([
+    'co.lab.kept.a',
+    'co.lab.remade_too_lately_to_tell.a',
+    'co.lab.remade.a possible',
+  ]);
+});
+
 test('other tags in the config apply at once, and no tag at all is no all-clear', async () => {
   const estate = peopleEstate().tag(`${STAFF}.desk`, 'Schutz', 'hoch');
   const { project } = await seeded(fill(estate, STAFF, 'co.lab.t', ['email>a', 'desk>b']));
