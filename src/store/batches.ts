@@ -2,8 +2,12 @@ import { chunk } from 'es-toolkit/array';
 import { type SelectQueryBuilder, type StringReference, sql } from 'kysely';
 import { groupBy } from '../model/collections.js';
 
-/** Keeps every statement well under SQLite's limit of 32,766 parameters. */
+/** It keeps a statement well under SQLite's limit of 32,766 parameters, and what one reads small. */
 const BATCH_SIZE = 500;
+
+export function batchesOf<Item>(items: Iterable<Item>): Item[][] {
+  return chunk([...items], BATCH_SIZE);
+}
 
 /** Runs a statement for each batch of a list, and joins the results. Runs none for an empty list. */
 export async function inBatches<Item, Row>(
@@ -12,7 +16,7 @@ export async function inBatches<Item, Row>(
 ): Promise<Row[]> {
   const results: Row[][] = [];
 
-  for (const batch of chunk([...items], BATCH_SIZE)) {
+  for (const batch of batchesOf(items)) {
     results.push(await run(batch));
   }
 

@@ -1,8 +1,8 @@
-import { chunk } from 'es-toolkit/array';
 import { readMapTime } from '../../engine/increments.js';
 import { groupBy, largest } from '../../model/collections.js';
 import { ALL_COLUMNS, consumerKey, isNamed, type Use } from '../../model/consumers.js';
 import { nodeKey } from '../../model/lineage.js';
+import { batchesOf } from '../../store/batches.js';
 import { sortedUnique } from '../../text/phrases.js';
 import { cadenceOf } from '../changes/cadence.js';
 import { comparableTables } from '../changes/comparable.js';
@@ -21,8 +21,6 @@ import type { BreakingChangeAlert } from './alert.js';
 
 type Loss = Pick<BreakingChangeAlert, 'table' | 'column' | 'retyped'>;
 
-const LOSSES_PER_READ = 500;
-
 /** Tables and columns that were dropped or retyped, and that a view or a consumer still uses directly. */
 export async function findBreakingChanges(runs: RunPair): Promise<BreakingChangeAlert[]> {
   const diff = await diffTables(runs);
@@ -35,7 +33,7 @@ export async function findBreakingChanges(runs: RunPair): Promise<BreakingChange
     [...diff.removed, ...(await diffViews(runs))].map(({ full_name }) => full_name.toLowerCase()),
   );
 
-  for (const losses of chunk(lossesIn(diff), LOSSES_PER_READ)) {
+  for (const losses of batchesOf(lossesIn(diff))) {
     const keys = sortedUnique(losses.map(({ table }) => table.toLowerCase()));
     const [earlier, later] = [await readTables(runs.from, keys), await readTables(runs.to, keys)];
 

@@ -1,6 +1,6 @@
-import { chunk } from 'es-toolkit/array';
 import { pick } from 'es-toolkit/object';
 import { groupBy } from '../../model/collections.js';
+import { batchesOf } from '../../store/batches.js';
 import { ACCESS_FEATURES, comparableTables } from '../changes/comparable.js';
 import type { RunPair } from '../changes/run-pair.js';
 import { PROTECTION_FEATURES, SPREAD_FEATURES } from '../exposure/blind-spots.js';
@@ -11,8 +11,6 @@ import { hasStoredSpread, type Spread, type SpreadColumn } from '../exposure/spr
 import { readSpread } from '../exposure/trace-spread.js';
 import { readSummaries, readTables } from '../inventory/store/tables.js';
 import type { ExposureAlert } from './alert.js';
-
-const TABLES_PER_READ = 1000;
 
 /** Columns that are sure to be exposed now, and were not before. */
 export async function findNewExposures(
@@ -42,7 +40,7 @@ async function withoutFirstSights(
   const sawProtections = await comparableTables(runs, PROTECTION_FEATURES);
   const news: ExposedColumn[][] = [];
 
-  for (const batch of chunk(tables, TABLES_PER_READ)) {
+  for (const batch of batchesOf(tables)) {
     const keys = new Set(batch.flat().flatMap(keysOnPath));
     const earlier = await readSummaries(runs.from, keys);
     const later = await readTables(runs.to, [...keys]);

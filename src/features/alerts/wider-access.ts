@@ -1,4 +1,4 @@
-import { chunk } from 'es-toolkit/array';
+import { batchesOf } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { diffAccess } from '../changes/access-changes.js';
 import type { RunPair } from '../changes/run-pair.js';
@@ -7,8 +7,6 @@ import type { SensitiveTags } from '../exposure/sensitive-tags.js';
 import { readSpread } from '../exposure/trace-spread.js';
 import { type ReportedTable, readTables } from '../inventory/store/tables.js';
 import type { WiderAccessAlert } from './alert.js';
-
-const TABLES_PER_READ = 1000;
 
 /** Who can newly read a table that has a sensitive tag, or readable values from one. */
 export async function findWiderAccess(
@@ -34,5 +32,5 @@ export async function findWiderAccess(
 }
 
 async function* inBatches(view: View, keys: string[]): AsyncGenerator<Map<string, ReportedTable>> {
-  for (const batch of chunk(keys, TABLES_PER_READ)) yield readTables(view, batch);
+  for (const batch of batchesOf(keys)) yield readTables(view, batch);
 }

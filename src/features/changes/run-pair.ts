@@ -1,5 +1,6 @@
-import { chunk, differenceBy } from 'es-toolkit/array';
+import { differenceBy } from 'es-toolkit/array';
 import { z } from 'zod';
+import { batchesOf } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 
 /** Two runs to compare. Either can be the later. */
@@ -16,8 +17,6 @@ export type Changes<Entry> = Record<'added' | 'removed', Entry[]>;
 
 export type Sides<Item> = [earlier: Item | undefined, later: Item | undefined];
 
-const KEYS_PER_READ = 1000;
-
 export function changes<Entry extends z.ZodType>(
   entry: Entry,
 ): z.ZodObject<Record<'added' | 'removed', z.ZodArray<Entry>>> {
@@ -30,7 +29,7 @@ export async function* sideBySide<Item>(
   keys: string[],
   read: (view: View, keys: string[]) => Promise<Map<string, Item>>,
 ): AsyncGenerator<[...Sides<Item>, key: string]> {
-  for (const batch of chunk(keys, KEYS_PER_READ)) {
+  for (const batch of batchesOf(keys)) {
     const earlier = await read(from, batch);
     const later = await read(to, batch);
 

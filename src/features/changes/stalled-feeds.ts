@@ -1,4 +1,3 @@
-import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
 import { readWatermark } from '../../engine/increments.js';
 import { listSourceWideScopes } from '../../engine/scopes.js';
@@ -6,6 +5,7 @@ import { listSources } from '../../engine/source-records.js';
 import type { Step } from '../../engine/step.js';
 import { isNamed, isScheduled, type Use } from '../../model/consumers.js';
 import { DAY_MS, isoTime, startOfDay } from '../../model/time.js';
+import { batchesOf } from '../../store/batches.js';
 import { Precomputed } from '../../store/precomputed.js';
 import type { View } from '../../store/schema.js';
 import { ReportedConsumer, toReportedConsumer } from '../consumers/consumer-report.js';
@@ -30,7 +30,6 @@ export const StalledFeed = z.object({
 export type StalledFeed = z.infer<typeof StalledFeed>;
 
 const STALLED = new Precomputed<StalledFeed[]>('stalled feeds');
-const TABLES_PER_READ = 500;
 
 /** Undefined for a run that is older than the last two, whose uses are no longer kept. */
 export function readStalledFeeds(view: View): Promise<StalledFeed[] | undefined> {
@@ -68,7 +67,7 @@ export class StallSearch {
     const reader = new UseReader(view);
     const feeds: StalledFeed[] = [];
 
-    for (const keys of chunk([...this.#suspects.keys()].sort(), TABLES_PER_READ)) {
+    for (const keys of batchesOf([...this.#suspects.keys()].sort())) {
       const tables = await readSummaries(view, keys);
       const useOf = await reader.read([...tables.keys()]);
       const names = await readConsumerNames(

@@ -1,14 +1,12 @@
-import { chunk } from 'es-toolkit/array';
 import { keyOf, parseTableName } from '../../model/names.js';
 import { EVERYONE, principalKey } from '../../model/principals.js';
+import { batchesOf } from '../../store/batches.js';
 import { listHoldings } from '../access/securables.js';
 import { readDirectory } from '../access/stored-directory.js';
 import { listOwnedTables, type OwnedTable } from '../inventory/store/owners.js';
 import { readTables } from '../inventory/store/tables.js';
 import type { GrantDiff, MemberDiff, OwnerChange } from './governance-changes.js';
 import type { RunPair } from './run-pair.js';
-
-const TABLES_PER_READ = 1000;
 
 /** The tables to which some changes can have changed the access, a batch at a time. */
 export async function* tablesTouchedBy(
@@ -29,7 +27,7 @@ export async function* tablesTouchedBy(
   ]);
 
   if (groups.size === 0 && [...places].every((place) => parseTableName(place))) {
-    for (const keys of chunk([...places].sort(), TABLES_PER_READ)) yield readTables(to, keys);
+    for (const keys of batchesOf([...places].sort())) yield readTables(to, keys);
 
     return;
   }

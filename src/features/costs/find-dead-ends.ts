@@ -1,4 +1,3 @@
-import { chunk } from 'es-toolkit/array';
 import { readMapTime } from '../../engine/increments.js';
 import type { Step } from '../../engine/step.js';
 import { appendTo, groupBy, largest } from '../../model/collections.js';
@@ -7,6 +6,7 @@ import { POINTER_TYPES } from '../../model/inventory.js';
 import { nodeKey } from '../../model/lineage.js';
 import { fullName } from '../../model/names.js';
 import { DAY_MS } from '../../model/time.js';
+import { batchesOf } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { readTables } from '../inventory/store/tables.js';
 import { type ActiveEdge, activeEdgesAround } from '../lineage/store/edges.js';
@@ -44,8 +44,6 @@ const NEW_TABLE_MS = 14 * DAY_MS;
 /** A job still runs while its silence is no longer than its usual pause, within these bounds. */
 const DAYS_OF_SILENCE = { alwaysAllowed: 7, most: 35 };
 
-const KEYS_PER_READ = 500;
-
 /**
  * Every running job starts as a suspect. A table that is needed clears the jobs that write it, which
  * makes the tables that they read needed too. So a job that reads its own staging table, or a ring
@@ -71,7 +69,7 @@ export async function findDeadEnds(step: Step, activities: JobActivities): Promi
 
   const tables = new Map<string, DeadEndTable>();
 
-  for (const batch of chunk([...writersOf.keys()], KEYS_PER_READ)) {
+  for (const batch of batchesOf(writersOf.keys())) {
     const keys = batch.filter(isStillOpen);
 
     for (const [key, table] of await readUnneeded(keys, { view, verdicts, activities, now }))

@@ -1,8 +1,8 @@
-import { chunk } from 'es-toolkit/array';
 import type { Step } from '../../engine/step.js';
 import { onlyLooksAlike } from '../../model/duplicates.js';
 import type { DescribedSize } from '../../model/table-metrics.js';
 import { DAY_MS } from '../../model/time.js';
+import { batchesOf } from '../../store/batches.js';
 import { listGroups } from '../duplicates/store/groups.js';
 import { readRecords } from '../inventory/store/records.js';
 import { type ReportedTable, readTables } from '../inventory/store/tables.js';
@@ -21,8 +21,6 @@ const FRESH_MS = 14 * DAY_MS;
 const MEASURED_TYPES = ['MANAGED', 'EXTERNAL'];
 const MEASURED_FORMAT = /delta|iceberg/i;
 
-const KEYS_PER_READ = 500;
-
 /** The copies and keepers that the metrics lack: first those never asked about, then the stalest. */
 export async function tablesToMeasure(
   step: Step,
@@ -30,7 +28,7 @@ export async function tablesToMeasure(
 ): Promise<ReportedTable[]> {
   const due: { table: ReportedTable; askedAt: number }[] = [];
 
-  for (const keys of chunk(await listCandidates(step), KEYS_PER_READ)) {
+  for (const keys of batchesOf(await listCandidates(step))) {
     const metrics = await readRecords(step.view, 'table_metrics', keys);
     const unsized = keys.filter(
       (key) => !metrics.get(key)?.some(({ content }) => content.bytes !== null),

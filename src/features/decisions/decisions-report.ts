@@ -1,8 +1,8 @@
-import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
 import type { DecisionOutcome } from '../../model/inventory.js';
 import { fullName } from '../../model/names.js';
 import { isoTime } from '../../model/time.js';
+import { batchesOf } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { DERIVED, readOwnRecords } from '../inventory/store/records.js';
@@ -32,8 +32,6 @@ export type Decision = z.infer<typeof Decision>;
 /** What one run shows of each table, by its key. A server keeps this from one report to the next. */
 export type KnownOutcomes = Map<string, DecisionOutcome & { createdAt?: number | null }>;
 
-const KEYS_PER_READ = 500;
-
 /** Every decision, newest first, with what has become of its table. */
 export async function reportDecisions(
   view: View,
@@ -62,7 +60,7 @@ export async function reportDecisions(
 }
 
 async function readOutcomes(view: View, keys: string[], into: KnownOutcomes): Promise<void> {
-  for (const batch of chunk(keys, KEYS_PER_READ)) {
+  for (const batch of batchesOf(keys)) {
     const tables = await readTables(view, batch);
     const outcomes = await readOwnRecords(view, DERIVED.decisions, 'decision_outcomes', batch);
 

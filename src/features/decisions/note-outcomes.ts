@@ -1,4 +1,3 @@
-import { chunk } from 'es-toolkit/array';
 import type { NamedPass } from '../../engine/checkpoint-loop.js';
 import { before, getRun, type Run } from '../../engine/runs.js';
 import { listScopes } from '../../engine/scopes.js';
@@ -6,6 +5,7 @@ import type { Step } from '../../engine/step.js';
 import { groupBy, largest } from '../../model/collections.js';
 import { createFilter } from '../../model/filters.js';
 import type { DecisionOutcome, InventoryRecord } from '../../model/inventory.js';
+import { batchesOf } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { closeUnseen } from '../../store/versions.js';
 import { UseReader } from '../consumers/use-reader.js';
@@ -15,8 +15,6 @@ import { readTables } from '../inventory/store/tables.js';
 import { columnsDigest, listDecisions, type StoredDecision } from './store.js';
 
 type Outcome = InventoryRecord<'decision_outcomes'>;
-
-const KEYS_PER_READ = 500;
 
 /**
  * Notes which tables with a decision have gone, or have been used since. Neither the run that saw a
@@ -41,7 +39,7 @@ export function outcomesPass(
       const byCreation = groupBy(tables, ({ createdAt }) => createdAt);
       const items: Outcome[] = [];
 
-      for (const batch of chunk(decisions, KEYS_PER_READ)) {
+      for (const batch of batchesOf(decisions)) {
         const keys = batch.map(({ key }) => key);
 
         const present = await readTables(view, keys);

@@ -1,5 +1,5 @@
-import { chunk } from 'es-toolkit/array';
 import { getOrCreate, groupBy } from '../../model/collections.js';
+import { batchesOf } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { compareText } from '../../text/phrases.js';
 import type { Audience } from '../access/audience.js';
@@ -31,7 +31,6 @@ interface Assessing {
   pause(): Promise<void>;
 }
 
-const TABLES_PER_READ = 1000;
 const MOST_READERS_NAMED = 100;
 
 /** One entry for each column, worst first. */
@@ -43,7 +42,7 @@ export async function assessHolders(
   const readersBeyond = extraReadersFinder(sets);
   const assessed: AssessedHolder[] = [];
 
-  for (const keys of chunk([...byTable.keys()].sort(), TABLES_PER_READ)) {
+  for (const keys of batchesOf([...byTable.keys()].sort())) {
     const tables = await readTables(view, keys);
 
     for (const [key, access] of await audiences.read(tables)) {

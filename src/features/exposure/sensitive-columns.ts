@@ -1,7 +1,7 @@
-import { chunk } from 'es-toolkit/array';
 import { appendTo, groupBy } from '../../model/collections.js';
 import type { Certainty } from '../../model/consumers.js';
 import type { ColumnTag, Tag } from '../../model/inventory.js';
+import { batchesOf } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { listRecords } from '../inventory/store/records.js';
 import { type ReportedTable, readTables } from '../inventory/store/tables.js';
@@ -15,8 +15,6 @@ export interface SensitiveTable {
   certainty: Certainty;
 }
 
-const TABLES_PER_READ = 1000;
-
 /** The tables that have sensitive tags, in the order of their keys, a batch at a time. */
 export async function* listSensitiveTables(
   view: View,
@@ -24,7 +22,7 @@ export async function* listSensitiveTables(
 ): AsyncGenerator<SensitiveTable[]> {
   const tagged = await readSensitiveTags(view, patterns);
 
-  for (const keys of chunk([...tagged.keys()].sort(), TABLES_PER_READ)) {
+  for (const keys of batchesOf([...tagged.keys()].sort())) {
     const tables = await readTables(view, keys);
 
     yield [...tables].map(([key, table]) => toSensitiveTable(key, table, tagged.get(key) ?? []));

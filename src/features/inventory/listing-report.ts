@@ -1,8 +1,8 @@
-import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
 import { keyOf } from '../../model/names.js';
 import type { Paged } from '../../model/paging.js';
 import type { Scope } from '../../model/run.js';
+import { batchesOf } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { isMissed } from '../runs/run-report.js';
 import { type IndexedSchema, TableEntry, type TableIndex } from './search/table-index.js';
@@ -37,8 +37,6 @@ export const SizedTableEntry = z
   .meta({ id: 'TableEntry' });
 
 export type SizedTableEntry = z.infer<typeof SizedTableEntry>;
-
-const TABLES_PER_READ = 500;
 
 /** `duplicateCounts` is keyed by catalog. */
 export function reportCatalogs(
@@ -75,7 +73,7 @@ export async function sizedPage(
 export async function* describeTables(view: View, tables: TableEntry[]): AsyncGenerator<object[]> {
   const keyOfEntry = (table: TableEntry): string => table.full_name.toLowerCase();
 
-  for (const batch of chunk(tables, TABLES_PER_READ)) {
+  for (const batch of batchesOf(tables)) {
     const details = await readTables(view, batch.map(keyOfEntry));
 
     const described = batch.map((table) => {

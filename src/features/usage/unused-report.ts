@@ -1,8 +1,8 @@
-import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
 import type { ReportSettings } from '../../config/report-settings.js';
 import { fullName } from '../../model/names.js';
 import { isoTime } from '../../model/time.js';
+import { batchesOf } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { priceOfBytes, storageCost } from '../costs/storage-cost.js';
@@ -46,14 +46,12 @@ export const UnusedReport = z.object({
 
 export type UnusedReport = z.infer<typeof UnusedReport>;
 
-const KEYS_PER_READ = 500;
-
 /** The tables that nobody was seen to read: directly, under another name, or through a view. */
 export async function reportUnused(view: View, settings: ReportSettings): Promise<UnusedReport> {
   const verdicts = await UseVerdicts.open(view);
   const tables: UnusedTable[] = [];
 
-  for (const keys of chunk(await tablesThatMayBeUnread(view), KEYS_PER_READ)) {
+  for (const keys of batchesOf(await tablesThatMayBeUnread(view))) {
     const details = await readTables(view, keys);
     const sizes = await readSizes(view, details);
 

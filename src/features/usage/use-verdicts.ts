@@ -1,9 +1,9 @@
-import { chunk } from 'es-toolkit/array';
 import { readMapTime } from '../../engine/increments.js';
 import { listSourceWideScopes } from '../../engine/scopes.js';
 import { largest } from '../../model/collections.js';
 import { isHiveCatalog } from '../../model/names.js';
 import { dateInWords } from '../../model/time.js';
+import { batchesOf } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { counted } from '../../text/phrases.js';
@@ -26,8 +26,6 @@ export interface UseVerdict {
   /** For how long both the query history and lineage would have shown a read. */
   daysSeen: number;
 }
-
-const KEYS_PER_READ = 500;
 
 /** Says whether tables are in use. `unused` and the clean-up plan share it, and so agree on that. */
 export class UseVerdicts {
@@ -132,7 +130,7 @@ export class UseVerdicts {
     const identities = await readAllIdentities(view);
     const unobserved = new Set<string | undefined>();
 
-    for (const keys of chunk([...identities.keys()], KEYS_PER_READ)) {
+    for (const keys of batchesOf(identities.keys())) {
       const tables = await readTables(view, keys);
 
       for (const key of keys)
@@ -155,7 +153,7 @@ export class UseVerdicts {
   async #opaqueViewsInUse(view: View): Promise<string[]> {
     const inUse: string[] = [];
 
-    for (const views of chunk(await listOpaqueViews(view), KEYS_PER_READ)) {
+    for (const views of batchesOf(await listOpaqueViews(view))) {
       const useOf = await this.#uses.read(views.map(({ key }) => key));
 
       inUse.push(...views.flatMap(({ key, name }) => (useOf(key).lastRead === null ? [] : name)));

@@ -1,7 +1,7 @@
-import { chunk } from 'es-toolkit/array';
 import { sumBy } from 'es-toolkit/math';
 import { listSources } from '../../engine/source-records.js';
 import { isViewType } from '../../model/inventory.js';
+import { batchesOf } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
 import { formatBytes, listed } from '../../text/phrases.js';
@@ -43,8 +43,6 @@ export const ASSUMED_BYTES = 10 * 2 ** 30;
 export const NO_WAREHOUSE =
   'Rows are compared in a SQL warehouse, and no source has one. Give a unity-catalog source a warehouse_id, and harvest it.';
 
-const PAIRS_PER_READ = 500;
-
 /** Reads only the store. Pairs are taken in order, and one that does not fit makes way for smaller ones. */
 export async function planVerification(
   view: View,
@@ -61,7 +59,7 @@ export async function planVerification(
   const pairs: PlannedPair[] = [];
   let left = budget;
 
-  for (const batch of chunk(chosen, PAIRS_PER_READ)) {
+  for (const batch of batchesOf(chosen)) {
     const tables = await readTables(view, batch.flatMap(keysOf));
     const sizes = await readSizes(view, tables);
 

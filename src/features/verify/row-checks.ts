@@ -1,7 +1,7 @@
-import { chunk } from 'es-toolkit/array';
 import { z } from 'zod';
 import { readLineageWindow } from '../../engine/increments.js';
 import { largest } from '../../model/collections.js';
+import { batchesOf } from '../../store/batches.js';
 import { noteRevision } from '../../store/revision.js';
 import type { Db, View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';
@@ -31,8 +31,6 @@ export const RowCheck = z
 export type RowCheck = z.infer<typeof RowCheck>;
 
 type Pair = Pick<RowCheck, 'table' | 'keeper'>;
-
-const TABLES_PER_READ = 500;
 
 /** Replaces any earlier check of the same table against the same keeper. */
 export async function putRowCheck(db: Db, check: RowCheck): Promise<void> {
@@ -94,7 +92,7 @@ async function readLastChanges(view: View, keys: string[]): Promise<Map<string, 
   const uses = new UseReader(view);
   const changedAt = new Map<string, number>();
 
-  for (const batch of chunk([...new Set(keys)], TABLES_PER_READ)) {
+  for (const batch of batchesOf(new Set(keys))) {
     const useOf = await uses.read(batch);
 
     for (const [key, { createdAt, updatedAt }] of await readTables(view, batch)) {

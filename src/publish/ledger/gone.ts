@@ -1,5 +1,5 @@
-import { chunk } from 'es-toolkit/array';
 import { DAY_MS } from '../../model/time.js';
+import { batchesOf } from '../../store/batches.js';
 import { type SourceView, UNMASKED } from '../source-view.js';
 import { type LedgerEntry, listEntries, readEntries } from './entries.js';
 import type { PublishTarget } from './sending.js';
@@ -20,8 +20,6 @@ export interface Gone {
 
 /** How long an entry is kept after its record has gone. */
 const GONE_KEPT_MS = 90 * DAY_MS;
-
-const KEYS_PER_READ = 1000;
 
 export async function findUnlisted(
   { db, config, scope }: PublishTarget,
@@ -96,7 +94,7 @@ async function sharedKeys(
   const ids = new Set(unlisted.map(({ entry }) => entry.id));
   const keys = new Set<string>();
 
-  for (const page of chunk(unlisted, KEYS_PER_READ)) {
+  for (const page of batchesOf(unlisted)) {
     const wanted = page.map(({ entry }) => entry.key);
 
     for (const { id, key, goneAt } of await readEntries(db, config.id, wanted)) {
