@@ -1,7 +1,7 @@
 import { Context } from '@temporalio/activity';
 import type { ApplicationFailure } from '@temporalio/common';
 import { z } from 'zod';
-import { refuseForeignRun } from '../src/engine/open-run.js';
+import { refuseForeignRun } from '../src/engine/expectation.js';
 import type { Attempt } from '../src/engine/progress.js';
 import { Step } from '../src/engine/step.js';
 import { LakemapError } from '../src/model/errors.js';

@@ -1,5 +1,5 @@
 import { commitRun as commit, failRun as fail } from '../src/engine/close-run.js';
-import { refuseForeignRun } from '../src/engine/open-run.js';
+import { refuseForeignRun } from '../src/engine/expectation.js';
 import { reportRun, toRunResult } from '../src/features/runs/run-report.js';
 import type { RunResult } from '../src/model/run.js';
 import { sendUnsentAlerts } from '../src/monitoring/send-alerts.js';

@@ -1,4 +1,6 @@
-import { openRun as open, type RunRequest, refuseForeignRun } from '../src/engine/open-run.js';
+import type { RunRequest } from '../src/engine/choose-run.js';
+import { refuseForeignRun } from '../src/engine/expectation.js';
+import { openRun as open } from '../src/engine/open-run.js';
 import { committedView } from '../src/engine/runs.js';
 import { refuseUnknownSource } from '../src/features/inventory/forget-source.js';
 import type { Expectation, Opening } from '../src/model/run.js';

@@ -1,4 +1,4 @@
-import { refuseForeignRun } from '../src/engine/open-run.js';
+import { refuseForeignRun } from '../src/engine/expectation.js';
 import { NOTHING_PUBLISHED, type SinkResult } from '../src/model/publishing.js';
 import type { Expectation, Holder } from '../src/model/run.js';
 import { updatePublication } from '../src/publish/ledger/publications.js';

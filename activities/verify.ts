@@ -1,4 +1,4 @@
-import { refuseForeignRun } from '../src/engine/open-run.js';
+import { refuseForeignRun } from '../src/engine/expectation.js';
 import { closeVerification as close } from '../src/features/verify/close-verification.js';
 import { comparePairs as compare } from '../src/features/verify/compare-pairs.js';
 import { openVerification as open } from '../src/features/verify/open-verification.js';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HarvestInput } from '../../workflows/contracts.js';
-import { expectationOf } from '../engine/open-run.js';
+import { expectationOf } from '../engine/expectation.js';
 import { runOfWorkflow } from '../engine/runs.js';
 import { LakemapError } from '../model/errors.js';
 import { listWorkers, sharedQueue } from '../temporal/queues.js';

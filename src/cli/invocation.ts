@@ -46,8 +46,8 @@ export class Invocation {
   /** Replaced when a config is loaded, so that no later message can show its credentials. */
   secrets = new Secrets();
 
-  constructor(surroundings: ProcessIo, options: GlobalOptions) {
-    this.io = surroundings;
+  constructor(io: ProcessIo, options: GlobalOptions) {
+    this.io = io;
     this.options = options;
   }
 

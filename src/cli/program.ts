@@ -27,13 +27,13 @@ const OWN_FORMATS: Partial<Record<Format, string[]>> = {
   markdown: ['cleanup', 'impact'],
 };
 
-export async function runCli(args: string[], surroundings: ProcessIo): Promise<ExitCode> {
+export async function runCli(args: string[], io: ProcessIo): Promise<ExitCode> {
   let exitCode: ExitCode = EXIT.complete;
 
   const perform: Actions['perform'] =
     (load) =>
     async (...given) => {
-      const cli = new Invocation(surroundings, program.opts<GlobalOptions>());
+      const cli = new Invocation(io, program.opts<GlobalOptions>());
 
       tidyHome(cli);
 
@@ -53,7 +53,7 @@ export async function runCli(args: string[], surroundings: ProcessIo): Promise<E
         readStore(cli, async (reading) => (await command(reading, ...given)) ?? EXIT.complete);
     });
 
-  const program = createProgram(surroundings, { perform, read });
+  const program = createProgram(io, { perform, read });
 
   try {
     await program.parseAsync(args, { from: 'user' });

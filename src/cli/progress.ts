@@ -64,8 +64,8 @@ function announcement({ id, plan, resumes }: Run): string {
     : `Run ${id} has started.`;
 }
 
-function liveDisplay({ io: surroundings }: Invocation): Display {
-  const update = createLogUpdate(surroundings.stderr, { showCursor: true });
+function liveDisplay({ io }: Invocation): Display {
+  const update = createLogUpdate(io.stderr, { showCursor: true });
   let frame = 0;
   let latest: StepProgress<string>[] = [];
 
@@ -94,7 +94,7 @@ function liveDisplay({ io: surroundings }: Invocation): Display {
       latest = latest.filter(({ state }) => state !== 'ahead');
       draw('✖');
       update.done();
-      surroundings.stderr.write('\n');
+      io.stderr.write('\n');
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.js';
-import { expectationOf } from '../engine/open-run.js';
+import { expectationOf } from '../engine/expectation.js';
 import type { VerifyOptions } from '../features/verify/plan-verification.js';
 import {
   countPairs,

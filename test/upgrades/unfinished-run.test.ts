@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { hashConfig } from '../../src/config/config.js';
+import { refuseForeignRun } from '../../src/engine/expectation.js';
 import { writeUnder } from '../../src/engine/lease.js';
-import { openRun, refuseForeignRun } from '../../src/engine/open-run.js';
+import { openRun } from '../../src/engine/open-run.js';
 import { getPublication, updatePublication } from '../../src/publish/ledger/publications.js';
 import { beginPublication } from '../../src/publish/publication.js';
 import { stopWriters } from '../../src/store/migrations/002/stop-writers.js';

@@ -1,7 +1,8 @@
 import type { HarvestInput } from '../../../workflows/contracts.js';
 import { type Config, selectSources } from '../../config/config.js';
+import { expectationOf } from '../../engine/expectation.js';
 import { readLease } from '../../engine/lease.js';
-import { describeHolder, expectationOf } from '../../engine/open-run.js';
+import { describeHolder } from '../../engine/open-run.js';
 import { uncommittedRun } from '../../engine/runs.js';
 import type { Holder } from '../../model/run.js';
 import { withCompanions } from '../../sources/source.js';

@@ -1,5 +1,5 @@
 import type { Config } from '../../config/config.js';
-import { expectationOf } from '../../engine/open-run.js';
+import { expectationOf } from '../../engine/expectation.js';
 import { groupBy } from '../../model/collections.js';
 import { type PlannedChange, planChanges } from '../../publish/dry-run.js';
 import { listPublications } from '../../publish/ledger/publications.js';

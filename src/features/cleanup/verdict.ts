@@ -2,6 +2,7 @@ import { type Evidence, onlyLooksAlike } from '../../model/duplicates.js';
 import { DAY_MS, dateInWords } from '../../model/time.js';
 import { counted } from '../../text/phrases.js';
 import { explainCopy } from '../duplicates/roles/sentences.js';
+import { FEWEST_DAYS_SEEN } from '../usage/use-verdicts.js';
 import type { Candidate } from './candidates.js';
 import type { CleanupItem } from './plan.js';
 
@@ -12,9 +13,6 @@ export interface UseFinding {
 }
 
 type Grounds = Pick<CleanupItem, 'evidence' | 'holds'>;
-
-/** A shorter silence would miss a monthly report. */
-const FEWEST_DAYS = 30;
 
 /** Decides whether a copy may go, and says why in sentences that its owner can check. */
 export function judge(
@@ -61,7 +59,7 @@ function doubtAboutUse({ verdict, why, hasLineage, daysSeen }: Candidate): strin
   if (!hasLineage)
     return 'Lineage was not read, and the query history alone misses too many reads.';
 
-  return daysSeen < FEWEST_DAYS
-    ? `Its use could be seen for only ${counted(daysSeen, 'day')}, and ${FEWEST_DAYS} are needed.`
+  return daysSeen < FEWEST_DAYS_SEEN
+    ? `Its use could be seen for only ${counted(daysSeen, 'day')}, and ${FEWEST_DAYS_SEEN} are needed.`
     : undefined;
 }

@@ -30,5 +30,5 @@ export function linkTo(
 
 /** Half a surrogate pair cannot be encoded, so it is replaced first. */
 function escaped(part: string): string {
-  return encodeURIComponent(part.replace(/\p{Surrogate}/gu, '\uFFFD'));
+  return encodeURIComponent(part.toWellFormed());
 }

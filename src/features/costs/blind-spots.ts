@@ -4,7 +4,7 @@ import type { View } from '../../store/schema.js';
 import { counted } from '../../text/phrases.js';
 import { unreadFeatures } from '../inventory/unread-details.js';
 import { readDaysSeen, type UsageVisibility } from '../usage/usage-visibility.js';
-import { FEWEST_DAYS_SEEN } from './find-dead-ends.js';
+import { FEWEST_DAYS_SEEN } from '../usage/use-verdicts.js';
 
 const LOSSES = {
   shares: 'Shares were not read, so a job that writes a shared table may be listed.',

@@ -10,7 +10,7 @@ import { batchesOf } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { readTables } from '../inventory/store/tables.js';
 import { type ActiveEdge, activeEdgesAround } from '../lineage/store/edges.js';
-import { type UseVerdict, UseVerdicts } from '../usage/use-verdicts.js';
+import { FEWEST_DAYS_SEEN, type UseVerdict, UseVerdicts } from '../usage/use-verdicts.js';
 import type { JobActivities, JobActivity } from './job-activity.js';
 import { findNeededElsewhere } from './needed-elsewhere.js';
 
@@ -34,9 +34,6 @@ interface Search {
   activities: JobActivities;
   now: number;
 }
-
-/** A shorter silence would miss a monthly report. */
-export const FEWEST_DAYS_SEEN = 30;
 
 /** A new table's readers may not have been built yet. */
 const NEW_TABLE_MS = 14 * DAY_MS;

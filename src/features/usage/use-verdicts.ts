@@ -14,6 +14,9 @@ import { listOpaqueViews } from '../lineage/store/opaque-views.js';
 import { OneOffCopies } from '../origins/one-off-copies.js';
 import { readDaysSeen, type UsageVisibility, usageVisibility } from './usage-visibility.js';
 
+/** A shorter silence would miss a monthly report. */
+export const FEWEST_DAYS_SEEN = 30;
+
 export interface UseVerdict {
   key: string;
   table: ReportedTable;

@@ -10,6 +10,7 @@ import { type ReportedTable, readTables } from '../inventory/store/tables.js';
 import { namedPairs, type PairToVerify, uncheckedPairs } from './choose-pairs.js';
 import { toRowCheck } from './judge-counts.js';
 import type { RowCheck } from './row-checks.js';
+import { keysOf } from './row-checks.js';
 import type { EstimatedPair, VerifyEstimate } from './verify-reports.js';
 
 export interface VerifyOptions {
@@ -155,8 +156,4 @@ function whyOutOfReach(
   return isViewType(table.type)
     ? `${name} is a view, which may filter or mask what it shows.`
     : undefined;
-}
-
-function keysOf({ table, keeper }: PairToVerify): string[] {
-  return [table.toLowerCase(), keeper.toLowerCase()];
 }

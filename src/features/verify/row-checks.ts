@@ -108,7 +108,7 @@ async function readLastChanges(view: View, keys: string[]): Promise<Map<string, 
   return changedAt;
 }
 
-function keysOf({ table, keeper }: Pair): string[] {
+export function keysOf({ table, keeper }: Pair): string[] {
   return [table.toLowerCase(), keeper.toLowerCase()];
 }
 

@@ -6,14 +6,14 @@ import type { Explanation } from '../scorer.js';
 import { haveCommonParent, holdsOwnFiles } from '../table-facts.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 import { KeeperChoice } from './keeper-choice.js';
-import { settleKeepers } from './keepers.js';
+import { resolveKeepers } from './keepers.js';
 import { judgeLookAlike } from './look-alikes.js';
-import type { CopyRole, Estate, MemberRole, Surroundings } from './role.js';
+import type { CopyRole, Estate, MemberRole, PlaceInGroup } from './role.js';
 import { tagByType } from './table-types.js';
 
 /** Says of each member of a group whether it is a copy, and of what, or why it is not. */
 export function assignRoles(bestFirst: IndexedTable[], estate: Estate): Explanation {
-  const surroundingsOf = survey(bestFirst, estate);
+  const placeOf = placesIn(bestFirst, estate);
   const keepers = new KeeperChoice(bestFirst);
   const isMember = new Set(bestFirst);
 
@@ -32,7 +32,7 @@ export function assignRoles(bestFirst: IndexedTable[], estate: Estate): Explanat
   // First come the members whose role does not depend on a keeper, since they may be one.
   for (const member of bestFirst) {
     const traced = estate.traced.get(member);
-    const tag = ownTag(member, surroundingsOf(member));
+    const tag = ownTag(member, placeOf(member));
 
     if (member === bestFirst[0]) decide(member, undefined);
     else if (traced && isMember.has(traced.original)) roles.set(member, traced);
@@ -43,25 +43,22 @@ export function assignRoles(bestFirst: IndexedTable[], estate: Estate): Explanat
   for (const member of undecided) {
     const keeper = keepers.for(member);
 
-    decide(
-      member,
-      keeper ? judgeLookAlike(member, keeper, surroundingsOf(member), estate) : 'own_rows',
-    );
+    decide(member, keeper ? judgeLookAlike(member, keeper, placeOf(member), estate) : 'own_rows');
   }
 
   return explain(bestFirst, roles, estate);
 }
 
-function ownTag({ table }: IndexedTable, { isStage }: Surroundings): DesignTag | undefined {
+function ownTag({ table }: IndexedTable, { isStage }: PlaceInGroup): DesignTag | undefined {
   if (table.history.writing !== 'regular') return tagByType(table);
 
   return tagByType(table) ?? (isStage ? 'pipeline_stage' : 'own_rows');
 }
 
-function survey(
+function placesIn(
   members: IndexedTable[],
   { traced }: Estate,
-): (member: IndexedTable) => Surroundings {
+): (member: IndexedTable) => PlaceInGroup {
   const stages = members.filter((member) => !traced.has(member) && !isViewType(member.table.type));
   const feeders = new Set(stages.flatMap(({ table }) => [...table.parents.keys()]));
   const keys = new Set(members.map(({ table }) => table.key));
@@ -109,7 +106,7 @@ function explain(
     tags: GROUP_TAGS.filter((tag) => tags.has(tag)),
     byDesign,
     copies: new Map(
-      [...settleKeepers(copies, estate)].map(([{ table }, copy]) => [
+      [...resolveKeepers(copies, estate)].map(([{ table }, copy]) => [
         table,
         { ...copy, keeper: copy.keeper.table },
       ]),

@@ -3,7 +3,7 @@ import { isCopying } from '../../../model/origins.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 import { compareSizes, isMadeAfter } from './differences.js';
 import { areSiblings, type NameHint } from './name-hints.js';
-import type { Estate, Surroundings } from './role.js';
+import type { Estate, PlaceInGroup } from './role.js';
 
 /** More dated tables than this are shards, even beside a table with no date. */
 const MOST_SNAPSHOTS = 12;
@@ -12,7 +12,7 @@ const MOST_SNAPSHOTS = 12;
 export function evidenceAgainst(
   member: IndexedTable,
   keeper: IndexedTable,
-  { isStage, seriesLength }: Surroundings,
+  { isStage, seriesLength }: PlaceInGroup,
   { families }: Estate,
 ): DesignTag | undefined {
   const { origin, writing, regularConsumers } = member.table.history;

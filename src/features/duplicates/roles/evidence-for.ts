@@ -5,7 +5,7 @@ import { compareSizes, isMadeAfter, lackingColumns } from './differences.js';
 import { namesFamilyMember } from './evidence-against.js';
 import { FEWEST_TELLING_COLUMNS } from './likely-originals.js';
 import { hintsOf, includesNameOf, type NameHint, saysCopyOf } from './name-hints.js';
-import type { Estate, Surroundings } from './role.js';
+import type { Estate, PlaceInGroup } from './role.js';
 import { agreesInSize, hasColumnsOf, namedAsCopy, UNWRITTEN } from './sentences.js';
 
 /** Between tables with unrelated names, a size that is merely close can be chance. */
@@ -18,7 +18,7 @@ const UNRELATED_TOLERANCE = 0.03;
 export function evidenceFor(
   member: IndexedTable,
   keeper: IndexedTable,
-  surroundings: Surroundings,
+  place: PlaceInGroup,
   estate: Estate,
 ): Evidence[] {
   const { table } = member;
@@ -41,7 +41,7 @@ export function evidenceFor(
     compareSizes(table, keeper.table) === 'equal' &&
     (includesNameOf(member, keeper) || isNearlyExact) &&
     member.columnSet === keeper.columnSet &&
-    surroundings.seriesLength <= 1 &&
+    place.seriesLength <= 1 &&
     estate.families.sizeBetween(member, keeper) === 0;
 
   const signs = [

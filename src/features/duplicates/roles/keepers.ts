@@ -17,14 +17,14 @@ const INHERITED: Hold['kind'][] = ['edited', 'rows', 'columns', 'archive'];
 
 const MOST_NAMES = 3;
 
-export function settleKeepers(
+export function resolveKeepers(
   copies: Copies,
   { shallowClones, columns }: Estate,
 ): Map<IndexedTable, CopyRole> {
-  const settled = withFinalKeepers(copies);
-  const kept = groupBy(settled, ([, copy]) => (onlyLooksAlike(copy) ? undefined : copy.keeper));
+  const resolved = withFinalKeepers(copies);
+  const kept = groupBy(resolved, ([, copy]) => (onlyLooksAlike(copy) ? undefined : copy.keeper));
 
-  for (const [member, copy] of settled) {
+  for (const [member, copy] of resolved) {
     const names = kept.get(member)?.map(([{ table }]) => table.fullName);
     const message = names && `It is the keeper of ${listedBriefly(names, MOST_NAMES)}.`;
 
@@ -37,43 +37,43 @@ export function settleKeepers(
       ...(message ? [{ kind: 'keeper' as const, message }] : []),
     ];
 
-    settled.set(member, { ...copy, holds });
+    resolved.set(member, { ...copy, holds });
   }
 
-  return settled;
+  return resolved;
 }
 
 /** Follows each copy of a copy to the first table that is not one. Copies of each other are dropped. */
 export function withFinalKeepers(copies: Copies): Map<IndexedTable, CopyRole> {
-  const settled = new Map<IndexedTable, CopyRole | undefined>();
+  const resolved = new Map<IndexedTable, CopyRole | undefined>();
 
   for (const start of copies.keys()) {
     const chain: [IndexedTable, CopyRole][] = [];
 
-    for (let member = start; !settled.has(member); ) {
+    for (let member = start; !resolved.has(member); ) {
       const copy = copies.get(member);
       if (copy === undefined) break;
 
-      settled.set(member, undefined);
+      resolved.set(member, undefined);
       chain.push([member, copy]);
       member = copy.keeper;
     }
 
     for (const [member, copy] of chain.reverse()) {
-      const next = settled.get(copy.keeper);
+      const next = resolved.get(copy.keeper);
       if (copies.has(copy.keeper) && next === undefined) continue;
 
       // A table that only looks like another may be the one place where these rows are.
       const isPassedOn = next && (!onlyLooksAlike(next) || onlyLooksAlike(copy));
       const final = isPassedOn ? through(copy, next) : copy;
 
-      if (holdsOwnFiles(final.keeper.table)) settled.set(member, final);
+      if (holdsOwnFiles(final.keeper.table)) resolved.set(member, final);
     }
   }
 
   return new Map(
     [...copies.keys()].flatMap((member) => {
-      const copy = settled.get(member);
+      const copy = resolved.get(member);
 
       return copy ? [[member, copy]] : [];
     }),

@@ -7,13 +7,13 @@ import { differences } from './differences.js';
 import { evidenceAgainst, namesFamilyMember } from './evidence-against.js';
 import { evidenceFor } from './evidence-for.js';
 import { areVersions, hintsOf, includesNameOf } from './name-hints.js';
-import type { CopyRole, Estate, MemberRole, Surroundings } from './role.js';
+import type { CopyRole, Estate, MemberRole, PlaceInGroup } from './role.js';
 import { looksLike } from './sentences.js';
 
 export function judgeLookAlike(
   member: IndexedTable,
   keeper: IndexedTable,
-  surroundings: Surroundings,
+  place: PlaceInGroup,
   estate: Estate,
 ): MemberRole {
   const { serial } = member.parsed;
@@ -26,11 +26,9 @@ export function judgeLookAlike(
   const isMarked =
     areVersions(member, keeper) ||
     hintsOf(member, keeper).some((hint) => !namesFamilyMember(hint, member, keeper, estate));
-  const against = isMarked ? undefined : evidenceAgainst(member, keeper, surroundings, estate);
+  const against = isMarked ? undefined : evidenceAgainst(member, keeper, place, estate);
 
-  return (
-    against ?? toCopy(member, keeper, evidenceFor(member, keeper, surroundings, estate), estate)
-  );
+  return against ?? toCopy(member, keeper, evidenceFor(member, keeper, place, estate), estate);
 }
 
 function toCopy(

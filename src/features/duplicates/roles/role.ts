@@ -23,7 +23,7 @@ export interface Estate {
 }
 
 /** What the other members of its group say of a table. */
-export interface Surroundings {
+export interface PlaceInGroup {
   /** Whether one of them feeds it, or is fed by it and is no copy. */
   isStage: boolean;
   /** How many in its schema have its name with some date or number, itself included. */
