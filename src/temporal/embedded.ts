@@ -8,7 +8,7 @@ import { PRIVATE_FOLDER } from '../files/private-files.js';
 import { messageOf } from '../model/errors.js';
 import { findTemporalBinary } from './binary.js';
 import { DevServer, type DevServerSettings, type ServerRecord } from './dev-server.js';
-import { freePort, LOOPBACK } from './ports.js';
+import { FIRST_EPHEMERAL_PORT, freePort, LOOPBACK } from './ports.js';
 
 export interface EmbeddedOptions {
   home: string;
@@ -164,11 +164,15 @@ async function adoptOrStart(
   await server.stop();
 
   // If other processes are still using the stopped server, they expect it on its old ports.
-  const usual = prefersUsualPorts && !isShared(usersLock) ? USUAL_PORTS : undefined;
+  const isInUse = isShared(usersLock);
+  const usual = prefersUsualPorts && !isInUse ? USUAL_PORTS : undefined;
   const last = server.lastStart();
+  const isKept = last && (isInUse || Math.max(last.port, last.uiPort) < FIRST_EPHEMERAL_PORT);
+  const kept = isKept ? last : undefined;
 
-  const port = await freePort(usual?.port, last?.port);
-  const uiPort = await freePort(usual?.uiPort, last?.uiPort);
+  // Nothing listens on the first port yet, so an open search for the second could find it again.
+  const port = await freePort(usual?.port, kept?.port);
+  const uiPort = await freePort(usual?.uiPort, kept?.uiPort, port - 1);
 
   return start(server, { port, uiPort, hasUi }, options);
 }

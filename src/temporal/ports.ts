@@ -1,15 +1,29 @@
 import { once } from 'node:events';
-import { type AddressInfo, connect, createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
+import { shuffle } from 'es-toolkit/array';
+import { range } from 'es-toolkit/math';
+import { LakemapError } from '../model/errors.js';
 
 export const LOOPBACK = '127.0.0.1';
 
-/** The first of these ports that is free on loopback, or else any free port. */
+/**
+ * A system that is asked for any free port gives one from here up. Temporal's server asks for five
+ * as it starts, and dies if it is given the very one that it was told to listen on.
+ */
+export const FIRST_EPHEMERAL_PORT = 32_768;
+
+const FIRST_OWN_PORT = 20_000;
+
+/** The first of these ports that is free on loopback, or else one that the system gives to nobody unasked. */
 export async function freePort(...preferred: (number | undefined)[]): Promise<number> {
-  for (const port of preferred) {
-    if (port !== undefined && (await probe(port).catch(() => undefined))) return port;
+  for (const port of [...preferred, ...shuffle(range(FIRST_OWN_PORT, FIRST_EPHEMERAL_PORT))]) {
+    if (port !== undefined && (await isFree(port))) return port;
   }
 
-  return probe(0);
+  throw new LakemapError(
+    'invalid',
+    `No port on ${LOOPBACK} can be listened on. Allow that, or set TEMPORAL_ADDRESS.`,
+  );
 }
 
 export async function isListening(port: number): Promise<boolean> {
@@ -26,12 +40,15 @@ export async function isListening(port: number): Promise<boolean> {
   }
 }
 
-async function probe(wanted: number): Promise<number> {
-  const server = createServer().listen(wanted, LOOPBACK);
-  await once(server, 'listening');
+async function isFree(port: number): Promise<boolean> {
+  const server = createServer().listen(port, LOOPBACK);
 
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
+  try {
+    await once(server, 'listening');
+    await once(server.close(), 'close');
 
-  return port;
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -50,6 +50,25 @@ describe('the embedded server', () => {
     await joined.leave();
   });
 
+  test('takes no port that the system could give to the server itself, and then keeps its own', async () => {
+    const { home, server, enter } = newHome();
+
+    mkdirSync(join(home, 'temporal'));
+    writeFileSync(
+      join(home, 'temporal', 'server.json'),
+      JSON.stringify({ pid: process.pid, port: 40_001, uiPort: 40_003 }),
+    );
+
+    await (await enter()).leave();
+    const { port, uiPort } = server.lastStart();
+
+    expect(Math.max(port, uiPort)).toBeLessThan(32_768);
+    expect(uiPort).not.toBe(port);
+
+    await (await enter()).leave();
+    expect(server.lastStart()).toMatchObject({ port, uiPort });
+  });
+
   test('that cannot start says why', async () => {
     const { home, enter } = newHome();
 
