@@ -1,6 +1,7 @@
 import { IMPACT_GRID, impactMarkdown } from '../../features/impact/impact-files.js';
 import {
   hasSureBreak,
+  type ImpactReport,
   type ProposedChanges,
   reportImpact,
 } from '../../features/impact/impact-report.js';
@@ -35,7 +36,8 @@ export async function impact(
   if (view.run === 0)
     throw new LakemapError('usage', 'There is no map to ask, so nothing was checked.');
 
-  const report = await reportImpact(view, await proposalOf(reading, typed, options));
+  const proposal = await proposalOf(reading, typed, options);
+  const report = await reportImpact(view, proposal);
 
   await (format === 'markdown'
     ? cli.print(impactMarkdown(report))
@@ -44,7 +46,19 @@ export async function impact(
   // CSV has no place for the blind spots, and the list must not be read without them.
   if (format === 'csv') cli.remark(`Not seen\n${bullets(report.blind_spots).trimEnd()}`);
 
-  return options.check && hasSureBreak(report) ? EXIT.breaking : EXIT.complete;
+  return options.check ? checkResult(report, proposal) : EXIT.complete;
+}
+
+function checkResult(report: ImpactReport, { unknownTables = [] }: ProposedChanges): ExitCode {
+  if (hasSureBreak(report)) return EXIT.breaking;
+
+  const [unknown] = unknownTables;
+  if (unknown === undefined) return EXIT.complete;
+
+  throw new LakemapError(
+    'usage',
+    `The map has no table ${unknown}, so its change was not checked. Correct the name, or harvest the table. If an earlier migration creates it, check the two as one script.`,
+  );
 }
 
 async function proposalOf(

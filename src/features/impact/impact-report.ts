@@ -44,6 +44,8 @@ export interface ProposedChanges {
   /** The keys of the tables and views that the proposal itself drops or defines anew. */
   redefined?: string[];
   blindSpots?: string[];
+  /** The tables that it takes to exist, and that the map lacks. */
+  unknownTables?: string[];
 }
 
 /** Past this many whole tables, it is quicker to load the stored graph than to read their edges. */

@@ -5,10 +5,11 @@ import { FAILURE_REASONS, type FailureReason, SqlError } from '../../sql/lineage
 import { notebookScript } from '../../sql/notebooks.js';
 import { withValues } from '../../sql/rewrites/variables.js';
 import type { View } from '../../store/schema.js';
+import type { ProposedChanges } from './impact-report.js';
 import { Draft } from './migration/draft.js';
 import { DryRun } from './migration/dry-run.js';
 import { NameResolver } from './migration/name-resolver.js';
-import { type MigrationEffect, netEffect } from './migration/net-effect.js';
+import { netEffect } from './migration/net-effect.js';
 
 export interface MigrationOptions {
   /** The catalog and schema of names that leave them out, until the script's first USE. */
@@ -31,7 +32,7 @@ export async function readMigration(
   view: View,
   sql: string,
   { catalog, schema, variables = new Map() }: MigrationOptions,
-): Promise<MigrationEffect> {
+): Promise<Required<ProposedChanges>> {
   const notebook = notebookScript(sql);
   const statements = splitScript(withValues(notebook.sql, variables));
 
@@ -57,7 +58,11 @@ export async function readMigration(
     (line) => `The cell on line ${line} is not SQL, and was not checked.`,
   );
 
-  return { ...effect, blindSpots: [...effect.blindSpots, ...run.blindSpots, ...skipped] };
+  return {
+    ...effect,
+    blindSpots: [...effect.blindSpots, ...run.blindSpots, ...skipped],
+    unknownTables: [...run.unknownTables],
+  };
 }
 
 function atLine(line: number, cause: unknown): unknown {

@@ -32,7 +32,7 @@ export interface TableDefinition {
 export type Ddl =
   | TableDefinition
   | { kind: 'use'; catalog?: string; schema?: string }
-  | { kind: 'drop'; table: TableReference }
+  | { kind: 'drop'; table: TableReference; mayBeMissing: boolean }
   | { kind: 'drop_all'; catalog?: string; schema?: string }
   | { kind: 'rename'; table: TableReference; to: TableReference }
   | { kind: 'edit_columns'; table: TableReference; edits: ColumnEdit[] }

@@ -98,9 +98,11 @@ function readDrop(reader: TermReader): Ddl[] {
   if (OTHER_OBJECTS.includes(kind))
     return /^VAR|INDEX|BLOOM/.test(kind) ? [] : [{ kind: 'opaque', keywords: `DROP ${kind}` }];
 
+  const mayBeMissing = reader.takes('IF', 'EXISTS');
+
   return splitAt(',', reader.rest()).map((entry): Ddl => {
     const name = readLastName(new TermReader(entry));
-    if (!CONTAINERS.includes(kind)) return { kind: 'drop', table: toReference(name) };
+    if (!CONTAINERS.includes(kind)) return { kind: 'drop', table: toReference(name), mayBeMissing };
 
     const [last, catalog] = name.map((part) => part.toLowerCase()).reverse();
 
@@ -120,6 +122,8 @@ function readAlter(reader: TermReader): Ddl[] {
 
     return removes ? [{ kind: 'opaque', keywords: `ALTER ${kind}` }] : [];
   }
+
+  reader.takes('IF', 'EXISTS');
 
   const start = reader.at;
   const table = toReference(reader.name());
@@ -149,7 +153,6 @@ function readObjectKind(reader: TermReader): string {
     throw new SqlError('syntax', 'It names no known kind of object, such as TABLE or VIEW.');
 
   reader.at += 1;
-  reader.takes('IF', 'EXISTS');
 
   return kind;
 }

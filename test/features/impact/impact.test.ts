@@ -297,8 +297,22 @@ describe('a migration', () => {
     ['adds a column', 'ALTER TABLE c.s.orders ADD COLUMN extra int'],
     ['drops a column that nothing uses', 'ALTER TABLE c.s.mart DROP COLUMN amount'],
     ['only widens a type', 'ALTER TABLE c.s.orders ALTER COLUMN id TYPE decimal(38, 0)'],
+    ['drops a table that may be missing', 'DROP TABLE IF EXISTS c.s.gone'],
+    ['adds a column to a table that is newer than the map', 'ALTER TABLE c.s.new ADD COLUMN a int'],
+    ['drops a table of its own', 'CREATE OR REPLACE TABLE c.s.work (a int); DROP TABLE c.s.work'],
   ])('passes if it %s', async (_, sql) => {
     expect((await check(sql)).code).toBe(0);
+  });
+
+  test.each([
+    'DROP TABLE c.s.ordres',
+    'ALTER TABLE c.s.ordres DROP COLUMN note',
+    'ALTER TABLE c.s.ordres RENAME TO c.s.sales',
+  ])('does not pass %s, whose table the map lacks', async (sql) => {
+    const { code, stderr } = await check(sql);
+
+    expect(code).toBe(2);
+    expect(stderr).toContain('The map has no table c.s.ordres');
   });
 
   test('does not count a view that it mends itself', async () => {

@@ -73,7 +73,12 @@ describe('a statement', () => {
       COMMENT ON TABLE twin IS 'DROP TABLE twin;'; CREATE TABLE IF NOT EXISTS twin (a INT);
       CREATE TABLE fresh AS SELECT FROM FROM; CREATE OR REPLACE FUNCTION f() RETURN 1; TRUNCATE TABLE twin`;
 
-    expect(await read(sql, {})).toEqual({ changes: [], redefined: [], blindSpots: [] });
+    expect(await read(sql, {})).toEqual({
+      changes: [],
+      redefined: [],
+      blindSpots: [],
+      unknownTables: [],
+    });
   });
 });
 
@@ -168,6 +173,7 @@ test('a notebook is read as it is saved, and each change has its line', async ()
     ],
     redefined: ['c.s.open'],
     blindSpots: ['The cell on line 8 is not SQL, and was not checked.'],
+    unknownTables: [],
   });
 });
 

@@ -11,6 +11,8 @@ import { type NameResolver, onlyOne } from './name-resolver.js';
 /** Applies a script's statements to a draft, in order. */
 export class DryRun {
   readonly blindSpots: string[] = [];
+  /** Tables that a statement needs, but that neither the map nor an earlier statement has. */
+  readonly unknownTables = new Set<string>();
   readonly #draft: Draft;
   readonly #names: NameResolver;
 
@@ -26,7 +28,7 @@ export class DryRun {
       case 'define':
         return this.#define(ddl, line);
       case 'drop':
-        return this.#draft.put(await this.#existing(ddl.table), undefined, line);
+        return this.#drop(ddl, line);
       case 'drop_all':
         return this.#dropAll(ddl, line);
       case 'opaque':
@@ -39,6 +41,20 @@ export class DryRun {
 
   #existing(table: TableReference): Promise<Slot> {
     return this.#draft.occupiedSlotAt(this.#names.keyOf(table));
+  }
+
+  /** The draft assumes a table wherever the script names one, so a misspelt name would pass. */
+  #noteIfUnknown({ key, stored, first, current }: Slot): void {
+    const isAssumed = stored === undefined && first !== undefined && current === first;
+
+    if (isAssumed && first.definition === undefined) this.unknownTables.add(key);
+  }
+
+  async #drop(ddl: Extract<Ddl, { kind: 'drop' }>, line: number): Promise<void> {
+    const slot = await this.#existing(ddl.table);
+
+    if (!ddl.mayBeMissing) this.#noteIfUnknown(slot);
+    this.#draft.put(slot, undefined, line);
   }
 
   async #dropAll(place: Extract<Ddl, { kind: 'drop_all' }>, line: number): Promise<void> {
@@ -63,6 +79,8 @@ export class DryRun {
 
     const slot = await this.#existing(ddl.table);
     const table = slot.current;
+
+    if (!onlyAdds) this.#noteIfUnknown(slot);
 
     if (table === undefined) {
       this.blindSpots.push(

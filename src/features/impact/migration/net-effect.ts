@@ -6,7 +6,7 @@ import type { Change } from '../change.js';
 import { changesAt, isRedefined } from './changes.js';
 import type { Draft, Slot } from './draft.js';
 
-export interface MigrationEffect {
+interface MigrationEffect {
   /** In the order of their lines. */
   changes: Change[];
   /** The keys of the stored tables and views that the script drops or mends. */
