@@ -68,8 +68,9 @@ function maskInside(token: Token): string {
   if (masked === inside) return token.text;
 
   const escaped = masked.replaceAll(quote, quote + quote);
+  const hasEscapes = token.kind === 'string' && opening === quote;
 
-  return opening + (token.kind === 'string' ? escaped.replaceAll('\\', '\\\\') : escaped) + quote;
+  return opening + (hasEscapes ? escaped.replaceAll('\\', '\\\\') : escaped) + quote;
 }
 
 function isSecretValue(tokens: Token[], index: number, call: string): boolean {

@@ -2,7 +2,7 @@ import { type Token, unquoted } from '../sql/tokens.js';
 
 /** The functions that take a key or a salt, in Databricks, Trino, Redshift and other databases. */
 export const KEYED_FUNCTION =
-  /\w{0,40}(?:[de][ne]crypt|hmac|sha(?:1|2|224|256|384|512)|md5|hash)\w{0,20}|sha|crypt|digest|crc32|murmur3/i;
+  /\w{0,40}(?:(?:en|de)crypt|hmac|sha(?:1|2|224|256|384|512)|md5|hash)\w{0,20}|sha|crypt|digest|crc32|murmur3/i;
 
 const IS_KEYED = new RegExp(`^(?:${KEYED_FUNCTION.source})$`, 'i');
 

@@ -77,6 +77,7 @@ describe('in text', () => {
 
 describe('in SQL', () => {
   test.each([
+    "SELECT r'C:\\tmp password=«hunter2»'",
     "COPY INTO t FROM 's3://b/f' WITH (CREDENTIAL (AWS_SECRET_KEY = '«a/b»', AWS_SESSION_TOKEN='«c»'))",
     "COPY INTO t FROM 'abfss://c@a/f?sv=1&sig=«abc»' WITH (ENCRYPTION (MASTER_KEY = '«k1»'))",
     "CREATE CONNECTION pg TYPE postgresql OPTIONS (user 'etl', password '«abc»')",

@@ -84,6 +84,18 @@ describe('column edges', () => {
       'SELECT total FROM orders WHERE id > (SELECT 1) UNION SELECT name FROM buyers',
       'buyers.name>total orders.total>total',
     ],
+    [
+      'SELECT * FROM (SELECT s.* FROM (SELECT struct(id) AS s FROM orders UNION ALL SELECT struct(id) FROM buyers)) AS u (id)',
+      'buyers.id>id orders.id>id',
+    ],
+    [
+      'SELECT * FROM (SELECT s.* FROM (SELECT * REPLACE (struct(buyer) AS s) FROM (SELECT struct(id) AS s, buyer FROM orders))) AS u (id)',
+      'orders.buyer>id',
+    ],
+    [
+      'CREATE TEMP VIEW orders AS SELECT id FROM buyers; DROP VIEW orders; SELECT id FROM orders',
+      'buyers.id>orders.id orders.id>id',
+    ],
     ['CREATE TABLE copy DEEP CLONE buyers', 'buyers.id>copy.id buyers.name>copy.name'],
   ])('%s', (sql, columns) => {
     expect(summary(sql).columns).toBe(columns);
@@ -116,6 +128,10 @@ test.each([
   ["COPY INTO t FROM 's3://in/x' FILEFORMAT = CSV", ['path:s3://in/x'], ['t']],
   ["USE c.s; SELECT 1 FROM t@v3, IDENTIFIER('u.' || 'v')", ['c.s.t', 'c.u.v'], []],
   ['DELETE FROM t WHERE ! EXISTS (SELECT 1 FROM u WHERE n > .5E2BD)', ['u'], ['t']],
+  ['SET CATALOG c; SELECT 1 FROM s.t', ['c.s.t'], []],
+  ['SET catalog = c; SELECT 1 FROM s.t', ['s.t'], []],
+  ['USE CATALOG c; USE SCHEMA catalog; SELECT 1 FROM t', ['c.catalog.t'], []],
+  ['USE catalog.s; SELECT 1 FROM t', ['catalog.s.t'], []],
   ['DROP TABLE t', [], []],
 ])('the tables of %s', (sql, reads, writes) => {
   expect(summary(sql)).toMatchObject({ reads, writes });

@@ -140,3 +140,12 @@ test.each([
 ])('%s is a copy of the kind %s', (sql, copy) => {
   expect(last(sql).copy).toBe(copy);
 });
+
+test.each([
+  ['SELECT a FROM t', 'projection'],
+  ['SELECT a, sum(b) AS n FROM t GROUP BY a', null],
+])('a table that takes all of the LIVE view %s is a copy of the kind %s', (query, copy) => {
+  const sql = `CREATE TEMPORARY LIVE VIEW v AS ${query}; CREATE LIVE TABLE y AS SELECT * FROM LIVE.v`;
+
+  expect(lineageOf({ sql }).at(-1).copy).toBe(copy);
+});

@@ -191,17 +191,21 @@ export function combined(left: Field[], right: Field[], isByName: boolean): Fiel
     ? []
     : byPosition(right, left.length);
 
-  return left.map((field, index) => ({
-    ...field,
-    origin: merged([field.origin, origins[index] ?? UNRESOLVED]),
-  }));
+  return left.map((field, index) =>
+    withOrigin(field, merged([field.origin, origins[index] ?? UNRESOLVED])),
+  );
+}
+
+/** A struct's members were those of its old origin, so they are no longer known. */
+export function withOrigin(field: NamedField, origin: ValueOrigin): NamedField {
+  return { ...field, origin, members: undefined };
 }
 
 function mergedByName(field: Field, others: Field[]): Field {
   const both = (origin: ValueOrigin, name: string): ValueOrigin =>
     merged([origin, find(others, name) ?? UNRESOLVED]);
 
-  if (isNamed(field)) return { ...field, origin: both(field.origin, field.name) };
+  if (isNamed(field)) return withOrigin(field, both(field.origin, field.name));
 
   return {
     ...field,

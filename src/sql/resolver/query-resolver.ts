@@ -15,6 +15,7 @@ import {
   UNRESOLVED,
   unknownMembers,
   type ValueOrigin,
+  withOrigin,
   without,
 } from './fields.js';
 import { emptyScope, expand, lookUp, membersOf, type NameScope, type ScopeEntry } from './scope.js';
@@ -145,11 +146,14 @@ export class QueryResolver {
       [...item.replaced].map(([name, value]) => [name, this.#expression(value, scope)]),
     );
 
-    return expanded.map((field) =>
-      isNamed(field)
-        ? { ...field, origin: replaced.get(field.name) ?? field.origin }
-        : { ...field, originOf: (name) => replaced.get(name) ?? field.originOf(name) },
-    );
+    return expanded.map((field) => {
+      if (!isNamed(field))
+        return { ...field, originOf: (name) => replaced.get(name) ?? field.originOf(name) };
+
+      const replacement = replaced.get(field.name);
+
+      return replacement ? withOrigin(field, replacement) : field;
+    });
   }
 
   #expression(expression: Expression, scope: NameScope, windowsSeen: string[] = []): ValueOrigin {

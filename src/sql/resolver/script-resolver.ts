@@ -94,7 +94,9 @@ export class ScriptResolver {
       this.#remember(writes, fields, isTemporary, [...reads]);
 
     const projection = writes === null ? null : this.#projectionOf(statement);
-    if (isTemporary && writes !== null) this.#temporaryProjections.set(writes, projection);
+
+    if (isTemporary && writes !== null)
+      for (const name of this.#spellings(writes)) this.#temporaryProjections.set(name, projection);
 
     // Outputs with no name stay apart, since a view can name them by position.
     const byName = groupBy(fields.filter(isNamed), (field) =>
@@ -144,7 +146,24 @@ export class ScriptResolver {
     return this.#isPipeline ? withoutLiveSchema(table) : table;
   }
 
+  /** A pipeline may also call its temporary view `LIVE.name`. */
+  #spellings(view: string): string[] {
+    return this.#isPipeline ? [view, `live.${view}`] : [view];
+  }
+
+  /** Returns whether there was such a view. Its name then means the table again. */
+  #dropTemporary(view: TableReference): boolean {
+    const name = writtenName(view);
+
+    this.#temporary.delete(name);
+
+    return this.#temporaryProjections.delete(name);
+  }
+
   #alter(statement: Statement<Query>): Pick<StatementLineage, 'changes' | 'renamesTo'> {
+    const dropped = statement.operation === 'DROP' ? statement.changes : undefined;
+    if (dropped && this.#dropTemporary(dropped)) return { changes: null };
+
     const changes = statement.changes ? this.#nameOf(statement.changes) : null;
     if (changes === null || !statement.renamesTo) return { changes };
 
@@ -167,8 +186,7 @@ export class ScriptResolver {
     if (fields.length === 0) return;
 
     if (isTemporary) {
-      this.#temporary.set(name, fields);
-      if (this.#isPipeline) this.#temporary.set(`live.${name}`, fields);
+      for (const spelling of this.#spellings(name)) this.#temporary.set(spelling, fields);
 
       this.#behindTemporary.set(fields, reads);
     } else {

@@ -2,6 +2,7 @@
 // refused only where it names a table, since as a value it does not affect lineage.
 
 import { backtick } from '../../model/names.js';
+import { stringLiteral } from '../scripts.js';
 import { splitAt, type Term, TermReader, toTerms, toText } from '../terms.js';
 import { type Token, tokenise, unquoted } from '../tokens.js';
 import { missingVariable, variableIn, variableName } from '../variable-names.js';
@@ -116,7 +117,7 @@ function withFirstArgument(list: Term[], variables: Variables): Term[] {
   const value = variables.get(name.text);
   if (value === undefined) throw missingVariable(name.text);
 
-  return [...tokenise(`'${value.replace(/['\\]/g, '\\$&')}'`), ...rest];
+  return [...tokenise(stringLiteral(value)), ...rest];
 }
 
 /** Takes one part of a dotted name, such as `sales_${env}`, if it has a variable in it. */

@@ -75,6 +75,10 @@ function readStatement(terms: Term[]): Statement[] {
   if (startsQuery(first))
     return [{ operation: 'SELECT', feeds: [{ query: terms, naming: 'name' }] }];
 
+  // With more terms, as in `SET catalog = x`, it is a setting.
+  if (first?.key === 'SET' && terms[1]?.key === 'CATALOG' && terms.length === 3)
+    return [readUse(new TermReader(terms.slice(1)))];
+
   const read = READERS.get(first?.key ?? '');
   if (read) return [read(new TermReader(terms))];
 
@@ -123,9 +127,10 @@ function readPrefixed(terms: Term[], verb: number): Statement[] {
 export function readUse(reader: TermReader): Statement {
   reader.takes('USE');
 
-  const [level] = reader.peek(1)
-    ? reader.skipAny('CATALOG', 'SCHEMA', 'DATABASE', 'NAMESPACE')
-    : [];
+  // These words can be names too, as in `USE catalog.sales` and `USE SCHEMA catalog`.
+  const hasLevel = (reader.peek(1)?.key ?? '.') !== '.';
+  const level =
+    hasLevel && ['CATALOG', 'SCHEMA', 'DATABASE', 'NAMESPACE'].find((word) => reader.takes(word));
   const next = reader.peek();
   const [first, second] = next?.kind === 'string' ? [next.text.slice(1, -1)] : reader.name();
 
