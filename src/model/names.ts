@@ -15,6 +15,15 @@ export function backtick(part: string): string {
   return `\`${part.replaceAll('`', '``')}\``;
 }
 
+/** Spark replaces `${...}` with a variable's value, even between backticks or quotes. */
+export function hasSparkVariable(sql: string): boolean {
+  return sql.includes('${');
+}
+
+export function quoteTable({ catalog, schema, table }: TableName): string {
+  return [catalog, schema, table].map(backtick).join('.');
+}
+
 export function quotePart(part: string): string {
   return /[.`]/.test(part) ? backtick(part) : part;
 }

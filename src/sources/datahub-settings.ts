@@ -9,7 +9,8 @@ import {
   wholeNumberBetween,
 } from '../config/fields.js';
 
-// The keys that say how a source is shown in DataHub. None of them changes what is read.
+// The keys that say how a source is shown in DataHub. Only `include_metastore`, and `env` for
+// Glue, also change what is read.
 
 const ENVS = 'DEV TEST QA UAT EI PRE STG NON_PROD PROD CORP RVW PRD TST SIT SBX SANDBOX CERT'.split(
   ' ',

@@ -108,8 +108,8 @@ export interface SourceAbilities {
   hasMetricViews?: boolean;
   /** Set if its reader has `sizes`: about how many tables one run may ask. */
   mostTablesToMeasure?: number;
-  /** Set if it has grants. `isCopy` means that someone else read them, as for a snapshot. */
-  grants?: { seesAll: boolean | undefined; isCopy: boolean };
+  /** Set if it has grants. Those of a snapshot or an export were read by another account. */
+  grants?: { seesAll: boolean | undefined; isReadByAnother: boolean };
   /** Whether it asks a directory which names are groups. Otherwise that is guessed from the name. */
   knowsGroups?: boolean;
   /** The scheme, host and port of a live workspace. */

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
-import { RELATION_NAMES } from '../../src/sources/databricks/relations.js';
+import { SYSTEM_RELATIONS } from '../../src/sources/databricks/relations.js';
 import { COLUMNS, DAY, estateOf, RECENTLY } from '../support/estates.js';
 import { forFile } from '../support/lifetime.js';
 import { harvested, Project, runInProcess, seeded } from '../support/project.js';
@@ -237,7 +237,7 @@ test('sql snapshot copies every relation, into a quoted schema', async () => {
 
   expect(
     [...stdout.matchAll(/TABLE `eu-prod`\.`a\.b`\.(\w+) AS/g)].map(([, name]) => name),
-  ).toEqual(RELATION_NAMES);
+  ).toEqual(SYSTEM_RELATIONS);
   expect(stdout).toMatch(
     /system\.query\.history\nWHERE start_time >= current_date\(\) - INTERVAL 31 DAYS;/,
   );

@@ -7,7 +7,7 @@ import { toRowCheck } from '../../src/features/verify/judge-counts.js';
 import { listOwnScans } from '../../src/features/verify/own-scans.js';
 import { collect } from '../../src/model/collections.js';
 import { parseTableName } from '../../src/model/names.js';
-import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
+import { relation, SYSTEM_RELATIONS } from '../../src/sources/databricks/relations.js';
 import { WarehouseConnection } from '../../src/sources/databricks/warehouse/connection.js';
 import { Tokens } from '../../src/sources/databricks/warehouse/tokens.js';
 import { company } from '../features/cleanup/company.js';
@@ -87,7 +87,7 @@ async function writeSystemTables(rows) {
     return connection.run(`COPY (${select}) TO ${literal(join(data, name, 'part-0.parquet'))}`);
   };
 
-  for (const name of RELATION_NAMES)
+  for (const name of SYSTEM_RELATIONS)
     await write(relation(name).systemName.replace('system.', ''), `FROM sys_${name}`);
 
   // Each has one of the two sets of names that Databricks is said to use.

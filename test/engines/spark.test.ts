@@ -6,7 +6,7 @@ import { sampleEstate } from '../../src/demo/sample-estate.js';
 import { addUsage } from '../../src/demo/sample-usage.js';
 import { literal } from '../../src/duckdb/quoting.js';
 import { collect } from '../../src/model/collections.js';
-import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
+import { relation, SYSTEM_RELATIONS } from '../../src/sources/databricks/relations.js';
 import { WarehouseConnection } from '../../src/sources/databricks/warehouse/connection.js';
 import { Tokens } from '../../src/sources/databricks/warehouse/tokens.js';
 import {
@@ -84,7 +84,7 @@ beforeAll(async () => {
   const { connection } = await openDuckDb();
   await loadSystemTables(connection, awkwardEstate());
 
-  for (const name of RELATION_NAMES) {
+  for (const name of SYSTEM_RELATIONS) {
     const parts = join(data, relation(name).systemName.replace('system.', ''));
 
     mkdirSync(parts, { recursive: true });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { sampleEstate } from '../../src/demo/sample-estate.js';
-import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
+import { relation, SYSTEM_RELATIONS } from '../../src/sources/databricks/relations.js';
 import { COLUMNS, estateOf, numbered, RECENTLY, twinEstate } from '../support/estates.js';
 import { FakeProxy, HOSTS } from '../support/fake-proxy.js';
 import { denial, FakeWarehouse } from '../support/fake-warehouse.js';
@@ -39,7 +39,9 @@ test('the probe is enough: every query runs on tables that have only the columns
   for (const { text } of warehouse.reads('probe')) {
     const [, selected, systemName] = /SELECT (.*) FROM (\S+)/.exec(text);
     const columns = selected.replace(/\w+ IS NULL AS /g, '');
-    const name = RELATION_NAMES.find((candidate) => relation(candidate).systemName === systemName);
+    const name = SYSTEM_RELATIONS.find(
+      (candidate) => relation(candidate).systemName === systemName,
+    );
 
     await warehouse.alter(
       `CREATE OR REPLACE TABLE sys_${name} AS SELECT ${columns} FROM sys_${name}`,

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { RELATION_NAMES, relation } from '../../src/sources/databricks/relations.js';
+import { relation, SYSTEM_RELATIONS } from '../../src/sources/databricks/relations.js';
 import { REST_LISTS } from '../../src/sources/databricks/rest-lists.js';
 import { FakeHive } from './fake-hive.js';
 import { FakeWorkspace, TOKEN } from './fake-workspace.js';
@@ -234,7 +234,7 @@ export class FakeWarehouse extends FakeWorkspace {
         rows: [[JSON.stringify(described)]],
       };
 
-    const local = RELATION_NAMES.reduce(
+    const local = SYSTEM_RELATIONS.reduce(
       (sql, name) =>
         sql
           .replaceAll(relation(name).systemName, `sys_${name}`)

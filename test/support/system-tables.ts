@@ -4,7 +4,7 @@ import { differenceBy, mapValues, memoize, pick, uniqBy } from 'es-toolkit';
 import { DATABRICKS_MACROS } from '../../src/duckdb/databricks-macros.js';
 import { literal } from '../../src/duckdb/quoting.js';
 import { parseDataType } from '../../src/model/data-types.js';
-import { RELATION_NAMES, relation, sqlTypeOf } from '../../src/sources/databricks/relations.js';
+import { relation, SYSTEM_RELATIONS, sqlTypeOf } from '../../src/sources/databricks/relations.js';
 
 /** Every column of each system table, with its type, as Databricks has them. */
 export const SYSTEM_COLUMNS = JSON.parse(
@@ -44,7 +44,7 @@ export function systemTablesOf({ rows }) {
   };
 
   const selects = new Map(
-    RELATION_NAMES.map((name) => [
+    SYSTEM_RELATIONS.map((name) => [
       `sys_${name}`,
       selectRows(columnTypesOf(name), completed[name] ?? rowsOf(name)),
     ]),

@@ -46,7 +46,7 @@ export async function grantVisibility(
 
   const directory = await readDirectory(view, await sourcesOfGroups(view, source));
 
-  if (grants.isCopy) {
+  if (grants.isReadByAnother) {
     return (await exceedsOneReader(view, source.id, directory)) ? 'whole' : 'one_reader';
   }
   if (principal === null || principal === UNKNOWN_PRINCIPAL) return 'unproven';

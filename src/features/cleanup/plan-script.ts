@@ -1,5 +1,6 @@
 // The plan as SQL, for a person to review and run. Only what is free to go has a live statement.
 
+import { hasSparkVariable } from '../../model/names.js';
 import { comments, placeOf } from '../../sql/scripts.js';
 import type { CleanupItem, CleanupPlan } from './plan.js';
 
@@ -42,8 +43,7 @@ function statementsFor(
     return comments([...remarks, 'It is in AWS Glue, so this script cannot reach it.']);
   }
 
-  // Spark replaces ${...} with a variable's value, even between backticks.
-  if (table.includes('${'))
+  if (hasSparkVariable(table))
     return comments([...remarks, 'Its name is not safe in SQL. Deal with it by hand.']);
 
   const { instance, target } = place;

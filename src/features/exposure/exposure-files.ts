@@ -1,4 +1,4 @@
-import { backtick, isHiveCatalog, parseTableName } from '../../model/names.js';
+import { backtick, hasSparkVariable, isHiveCatalog, parseTableName } from '../../model/names.js';
 import { comments, placeOf, stringLiteral } from '../../sql/scripts.js';
 import { fieldGrid, type Grid } from '../../text/grid.js';
 import { counted } from '../../text/phrases.js';
@@ -51,8 +51,7 @@ function statementFor(exposed: ExposedColumn, hasMetastores: boolean): string {
   );
   const statement = `ALTER TABLE ${place.target} ALTER COLUMN ${backtick(column)} SET TAGS (${pairs.join(', ')});`;
 
-  // Spark replaces ${...} with a variable's value, even between quotes.
-  if (statement.includes('${'))
+  if (hasSparkVariable(statement))
     return comments([...remarks, 'A name or a tag is not safe in SQL. Tag it by hand.']);
 
   const doubts = [

@@ -1,6 +1,6 @@
 import { BILLED_DAYS } from '../../model/job-costs.js';
 import { stringLiteral } from '../../sql/scripts.js';
-import { AUDITED_PARAMETERS, AUDITED_READS, AUDITED_SERVICE } from './queries/audit.js';
+import { AUDITED_ACTIONS, AUDITED_PARAMETERS, AUDITED_SERVICE } from './queries/audit.js';
 import { type RelationName, relation } from './relations.js';
 import { METRICS_LOOKBACK_DAYS } from './table-extras/metrics.js';
 
@@ -18,7 +18,7 @@ interface Narrowing {
 
 /** The audit log's other rows, keys and fields can hold the text of commands, and credentials. */
 const AUDIT: Narrowing = {
-  rows: `service_name = '${AUDITED_SERVICE}' AND action_name IN (${literals(AUDITED_READS)})`,
+  rows: `service_name = '${AUDITED_SERVICE}' AND action_name IN (${literals(AUDITED_ACTIONS)})`,
   columns: new Map([
     [
       'request_params',

@@ -1,6 +1,6 @@
 import { raw } from 'sql-template-tag';
 import { isKind } from '../../model/errors.js';
-import type { TableName } from '../../model/names.js';
+import { hasSparkVariable, type TableName } from '../../model/names.js';
 import { quoteName } from './admin-sql.js';
 import { type QueryContext, selectAll } from './queries/fragments.js';
 import { toCount } from './rows/cells.js';
@@ -20,8 +20,7 @@ export async function describeSizes(
   for (const { catalog, schema, table } of tables) {
     const name = quoteName([catalog, schema, table]);
 
-    // Spark replaces ${...} with a variable's value, even between backticks.
-    sizes.push(name.includes('${') ? null : await describeSize(context, name, control));
+    sizes.push(hasSparkVariable(name) ? null : await describeSize(context, name, control));
   }
 
   return sizes;

@@ -1,7 +1,7 @@
 import { MEMBERSHIP_COLUMNS } from '../../model/principals.js';
 import { lines } from './admin-sql.js';
 import { copyStatements } from './copy-statements.js';
-import { RELATION_NAMES } from './relations.js';
+import { SYSTEM_RELATIONS } from './relations.js';
 
 export function exportScript(lookbackDays: number): string {
   return lines(
@@ -9,7 +9,7 @@ export function exportScript(lookbackDays: number): string {
     '-- name, in one folder, as CSV, TSV, JSON, JSON Lines or Parquet. Only tables and columns are required.',
     '-- Skip any other that the workspace refuses or does not have.',
     '-- Then: lakemap harvest --from FOLDER',
-    ...RELATION_NAMES.flatMap((name) => [
+    ...SYSTEM_RELATIONS.flatMap((name) => [
       '',
       `-- ${name}.csv`,
       copyStatements(name, { lookbackDays }),

@@ -2,7 +2,7 @@ import { raw } from 'sql-template-tag';
 import { z } from 'zod';
 import { isKind } from '../../model/errors.js';
 import type { MetricViewText } from '../../model/metric-views.js';
-import type { TableName } from '../../model/names.js';
+import { hasSparkVariable, type TableName } from '../../model/names.js';
 import { parseJson } from '../../text/json.js';
 import { quoteName } from './admin-sql.js';
 import { type QueryContext, selectAll } from './queries/fragments.js';
@@ -38,7 +38,10 @@ export async function readMetricViewText(
     metricViewReply.safeParse(await rest.table?.({ catalog, schema, table })).data;
 
   const fromDescription = async (): Promise<MetricViewText | undefined> => {
-    const describe = raw(`DESCRIBE TABLE EXTENDED ${quoteName([catalog, schema, table])} AS JSON`);
+    const name = quoteName([catalog, schema, table]);
+    if (hasSparkVariable(name)) return undefined;
+
+    const describe = raw(`DESCRIBE TABLE EXTENDED ${name} AS JSON`);
     const [row = {}] = await runWithControl(
       () => selectAll(context, describe),
       () => selectAll(context, raw('SELECT 1')),

@@ -333,10 +333,10 @@ const RELATIONS = {
 export type RelationName = keyof typeof RELATIONS;
 
 /** All that an export or a snapshot can hold. */
-export const COPIED_RELATIONS = Object.keys(RELATIONS) as RelationName[];
+export const ALL_RELATIONS = Object.keys(RELATIONS) as RelationName[];
 
 /** The relations that are system tables. */
-export const RELATION_NAMES = COPIED_RELATIONS.filter((name) => relation(name).systemName !== null);
+export const SYSTEM_RELATIONS = ALL_RELATIONS.filter((name) => relation(name).systemName !== null);
 
 /** What only extras read, starting with those that a workspace is likeliest to have. */
 export const EXTRA_RELATIONS: RelationName[] = [

@@ -97,7 +97,7 @@ function configure(keys: UnityCatalogKeys, context: ConfigureContext): Source & 
       onEmpty: ON_NO_CATALOGS,
     },
 
-    grants: { seesAll: reads.seesAllGrants, isCopy: snapshotSchema !== undefined },
+    grants: { seesAll: reads.seesAllGrants, isReadByAnother: snapshotSchema !== undefined },
     knowsGroups: membership !== undefined,
     origin: workspace.origin,
     mostTablesToMeasure: mostTablesToMeasure(keys, config),

@@ -55,6 +55,8 @@ import { queryTableExtras } from './table-extras/query-table-extras.js';
 interface DatedRead<Item> {
   build(context: QueryContext, range: LineageRange): Sql;
   sortKey: string[];
+  /** It uses the query history to leave out lakemap's own statements, and takes no SQL from it. */
+  needsHistory?: boolean;
   parse(row: Row, names: MapNames, undated: number): Item;
 }
 
@@ -64,7 +66,12 @@ const LINEAGE_READS: Record<ObservationKind, DatedRead<Observation>> = {
 };
 
 const FIRST_WRITES = { build: firstWritesQuery, sortKey: FIRST_WRITE_KEY, parse: toFirstWrite };
-const AUDITED_READS = { build: auditQuery, sortKey: ACTIVITY_KEY, parse: toAuditedActivity };
+const AUDITED_READS = {
+  build: auditQuery,
+  sortKey: ACTIVITY_KEY,
+  needsHistory: true,
+  parse: toAuditedActivity,
+};
 
 const LISTED_FEATURES: [Feature, RestList][] = [
   ['foreign_catalogs', 'catalogs'],
@@ -221,7 +228,7 @@ export class SystemTableReader implements SourceReader {
   }
 
   #readDays<Item>(
-    { build, sortKey, parse }: DatedRead<Item>,
+    { build, sortKey, needsHistory, parse }: DatedRead<Item>,
     { slice, probe }: ReadRequest,
     after: Cursor | undefined,
   ): AsyncIterable<Page<Item>> {
@@ -231,9 +238,10 @@ export class SystemTableReader implements SourceReader {
     const names = mapNames(this.#source, probe);
 
     // The query history may have been probed only for usage, and then edges must not get its SQL.
-    const givesNoSql = build !== auditQuery && probe.access.query_history?.state === 'off';
-    const omitted = givesNoSql && { query_history: undefined };
-    const relations = { ...context.relations, ...omitted };
+    const givesNoSql = !needsHistory && probe.access.query_history?.state === 'off';
+    const relations = givesNoSql
+      ? { ...context.relations, query_history: undefined }
+      : context.relations;
     const query = build({ ...context, relations }, { days, end, targets: slice.targets, after });
 
     return toPages(this.#tables.query(query, context.relations), {

@@ -18,7 +18,11 @@ const QUOTED_BEFORE = 10;
 
 /** Reads a file that a vendor's CLI printed. `label` is its path within the export. */
 export async function readJsonFile(folder: ExportFolder, label: string): Promise<unknown> {
-  const text = decodeText(await readBytes(join(folder.path, label), label), label, folder.encoding);
+  const text = decodeText(
+    await readWholeFile(join(folder.path, label), label),
+    label,
+    folder.encoding,
+  );
   const refuse = (fault: string): LakemapError =>
     new LakemapError('invalid', `${label} ${fault}. Save it again, with --output json.`);
 
@@ -41,7 +45,7 @@ export function parseJsonOrLine(text: string): { value?: unknown; brokenLine?: n
   }
 }
 
-async function readBytes(path: string, label: string): Promise<Buffer> {
+async function readWholeFile(path: string, label: string): Promise<Buffer> {
   try {
     if ((await stat(path)).size <= MOST_BYTES) {
       const bytes = await readFile(path);

@@ -100,7 +100,7 @@ function configure(keys: ExportKeys, context: ConfigureContext): Source {
     // DuckDB already uses every core.
     concurrency: 3,
     advice: { onHiddenCatalog: () => EXPORT_AGAIN, onEmpty: ON_NO_CATALOGS },
-    grants: { seesAll: config.reads.seesAllGrants, isCopy: true },
+    grants: { seesAll: config.reads.seesAllGrants, isReadByAnother: true },
     files: {
       versions: () => unityVersions(path),
       areStaged: true,

@@ -49,6 +49,7 @@ test("its groups count for another config's tables, and each leaves the other's 
     not_provided: [],
   });
   expect(warehouse.statements).toEqual([]);
+  expect(project.config().sources[0].hive).toBe('off');
   expect((await verdictsOn(project, 'c.s.t'))[ANN]).toBe('R');
   expect((await project.cli('doctor')).code).toBe(0);
 

@@ -54,6 +54,23 @@ test('nothing is scanned unless both tables are known to have no filter, mask or
   expect(await withPolicy({ policy_type: 'POLICY_TYPE_GRANT' })).toBeUndefined();
 });
 
+test('a scan that is refused for the name of a column is not recorded as having run', async () => {
+  const { warehouse, project } = await comparingWarehouse();
+  const { config, sources } = await project.context();
+  const answer = warehouse.hive.answer;
+  const recorded = [];
+
+  warehouse.hive.answer = (text) =>
+    text.includes('DESCRIBE QUERY') ? { ...answer(text), rows: [[`\${x}`, 'int']] } : answer(text);
+
+  const names = { copy: parseTableName(COPIES[0]), keeper: parseTableName(KEEPER) };
+  const request = { ...names, renames: [], recordScan: async (scan) => recorded.push(scan) };
+  const { problem } = await sources.compareRows(config.sources[0], request, watcher);
+
+  expect(problem).toMatch(/cannot be quoted safely/);
+  expect(recorded).toEqual([]);
+});
+
 test.each([
   ['hidden', () => undefined],
   ['denied', ({ statement }) => statement?.text.includes('query.history') && denial('history')],

@@ -1,6 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { sampleEstate } from '../../../src/demo/sample-estate.js';
-import { RELATION_NAMES, relation, sqlTypeOf } from '../../../src/sources/databricks/relations.js';
+import {
+  relation,
+  SYSTEM_RELATIONS,
+  sqlTypeOf,
+} from '../../../src/sources/databricks/relations.js';
 import { DAY, estateOf, numbered, RECENTLY, twinEstate } from '../../support/estates.js';
 import {
   CLIENT,
@@ -24,7 +28,7 @@ const onExecute = (faultFor) => (call) =>
   call.method === 'ExecuteStatement' ? faultFor(call.statement) : undefined;
 
 test('every column that is read exists on Databricks, with that type', () => {
-  for (const name of RELATION_NAMES) {
+  for (const name of SYSTEM_RELATIONS) {
     const { systemName, columns } = relation(name);
     const families = { json: /^(struct|map)</, double: /^decimal\(/ };
     const types = Object.entries(columns).map(([column, type]) => [

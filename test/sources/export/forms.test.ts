@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { stringify } from 'csv-stringify/sync';
 import { expect, test } from 'vitest';
 import { ExportBuilder } from '../../../src/demo/export-builder.js';
-import { COPIED_RELATIONS, relation } from '../../../src/sources/databricks/relations.js';
+import { ALL_RELATIONS, relation } from '../../../src/sources/databricks/relations.js';
 import { forFile } from '../../support/lifetime.js';
 import { saveFiles, wholeResult } from '../../support/saved-files.js';
 import { SYSTEM_COLUMNS } from '../../support/system-tables.js';
@@ -94,7 +94,7 @@ const ESTATE = new ExportBuilder(NOW)
   .event('c.t.orders', 'c.s.été', { more: { direct_access: false } });
 
 /** Each relation as a header and rows. */
-const SHEETS = COPIED_RELATIONS.map((name) => {
+const SHEETS = ALL_RELATIONS.map((name) => {
   const header = Object.keys(relation(name).columns);
   const rows = ESTATE.rows.get(name).map((row) => header.map((column) => row[column] ?? null));
 

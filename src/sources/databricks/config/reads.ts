@@ -130,9 +130,12 @@ export function toRemoteUrls(keys: ReadKeys): Map<string, string> {
   );
 }
 
-/** Off by default for a snapshot, whose reader would not see over REST what its maker saw. */
+/**
+ * A recipe wants them, unless it reads a snapshot, whose reader would not see over REST what its
+ * maker saw. Undefined means only where they cost no request.
+ */
 function wantsProperties(keys: UnityCatalogKeys, isRecipe: boolean): boolean | undefined {
-  return keys.include_table_properties ?? ((isRecipe && !keys.snapshot_schema) || undefined);
+  return keys.include_table_properties ?? (isRecipe && !keys.snapshot_schema ? true : undefined);
 }
 
 /** DataHub's other kinds of profiling scan the data, which lakemap never does. */

@@ -84,6 +84,7 @@ export function toWorkspaceConfig(
     id: `${config.id}/groups`,
     // With no warehouse, an admin's credential can never be used to run a statement.
     workspace: { ...workspace, warehouseId: undefined },
+    hive: 'off',
     membership: config.membership?.from === 'scim' ? config.membership : { from: 'scim' },
     onlyMembership: true,
   };

@@ -1,7 +1,7 @@
 import { raw } from 'sql-template-tag';
 import { collect } from '../../../model/collections.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
-import { backtick, HIVE_METASTORE } from '../../../model/names.js';
+import { backtick, HIVE_METASTORE, hasSparkVariable } from '../../../model/names.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import { KeepsFailing, runWithControl } from '../statement-faults.js';
 import type { Row } from '../system-tables.js';
@@ -89,8 +89,8 @@ export class HiveStatements {
   }
 
   async #about(text: string): Promise<Cells[]> {
-    // Spark replaces ${...} with a variable's value, even between backticks.
-    if (text.includes('${')) throw new LakemapError('missing', 'A name cannot be quoted safely.');
+    if (hasSparkVariable(text))
+      throw new LakemapError('missing', 'A name cannot be quoted safely.');
 
     return this.#ask(ASK_METASTORE, () => this.#run(text));
   }

@@ -5,7 +5,7 @@ import { originOf } from '../config/host-ids.js';
 import type { ReadSettings, UnityConfig } from '../config/reads.js';
 import type { QueryContext } from '../queries/fragments.js';
 import { name, packedList, text } from '../rows/cells.js';
-import { toPages } from '../rows/pages.js';
+import { toFlatPages } from '../rows/pages.js';
 import type { Row } from '../system-tables.js';
 import {
   consumersQuery,
@@ -70,14 +70,12 @@ export async function* queryNames(
   const { tables, relations, reads, pageSize } = context;
   const { build, parse } = READS[kind];
 
-  const pages = toPages(tables.query(build(context, after), relations), {
+  yield* toFlatPages(tables.query(build(context, after), relations), {
     subject: kind,
     sortKey: NAMES_KEY,
     pageSize,
     parse: (row) => parse(row, reads),
   });
-
-  for await (const page of pages) yield { ...page, items: page.items.flat() };
 }
 
 function consumersParser(kind: ConsumerListKind): NamesRead['parse'] {

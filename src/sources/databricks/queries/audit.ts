@@ -7,7 +7,7 @@ import { end, inWindow, type LineageRange, SEEN, startedAround } from './lineage
 import { isOwnScan } from './own-reads.js';
 
 /** Sources differ on whether the second of these ends in an s. `getTable` is browsing, not a read. */
-export const AUDITED_READS = [
+export const AUDITED_ACTIONS = [
   'generateTemporaryTableCredential',
   'deltaSharingQueryTable',
   'deltaSharingQueryTables',
@@ -46,7 +46,7 @@ export function auditQuery(context: QueryContext, range: LineageRange): Sql {
         lower(${parameter('name')}) AS alias_table, ${parameter('recipient_name')} AS recipient,
         coalesce(${identity('email')}, ${identity('subject_name')}) AS who
       FROM ${from(context, 'audit')} a
-      WHERE ${inWindow(range)} AND service_name = ${AUDITED_SERVICE} AND ${isAnyOf('action_name', AUDITED_READS)}
+      WHERE ${inWindow(range)} AND service_name = ${AUDITED_SERVICE} AND ${isAnyOf('action_name', AUDITED_ACTIONS)}
         AND coalesce(get_json_object(response, '$.status_code'), '200') = '200'
     ),
     named AS (

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { collect } from '../../../model/collections.js';
 import { parseDataType } from '../../../model/data-types.js';
 import { isKind, LakemapError } from '../../../model/errors.js';
-import type { TableName } from '../../../model/names.js';
+import { hasSparkVariable, quoteTable, type TableName } from '../../../model/names.js';
 import type { RowComparison, RowComparisonRequest } from '../../../model/row-comparison.js';
 import { listedBriefly } from '../../../text/phrases.js';
 import type { WarehouseConfig } from '../config/settings.js';
@@ -13,7 +13,7 @@ import type { RestClient } from '../rest/client.js';
 import { KeepsFailing, StatementError } from '../statement-faults.js';
 import type { Row } from '../system-tables.js';
 import type { WarehouseConnection } from '../warehouse/connection.js';
-import { comparisonQuery, quoteTable, type TableToCompare } from './comparison-query.js';
+import { comparisonQuery, type TableToCompare } from './comparison-query.js';
 import { whyRowsMayBeHidden } from './filters-and-masks.js';
 
 interface ComparisonParts {
@@ -61,12 +61,8 @@ async function compare(
   const select = async (query: Sql): Promise<Row[]> =>
     (await collect(connection.query(query))).flat();
 
-  const ask = async <Reply>(schema: z.ZodType<Reply>, text: string): Promise<Reply> => {
-    // Spark replaces ${...} with a variable's value, even between backticks.
-    if (text.includes('${'))
-      throw new LakemapError('missing', 'A name in one of the tables cannot be quoted safely.');
-
-    const reply = schema.safeParse(await select(raw(text)));
+  const ask = async <Reply>(schema: z.ZodType<Reply>, query: Sql): Promise<Reply> => {
+    const reply = schema.safeParse(await select(query));
     if (reply.success) return reply.data;
 
     throw new LakemapError('missing', 'The warehouse gave a reply of an unexpected shape.');
@@ -75,7 +71,10 @@ async function compare(
   // A column may have been added since the harvest, and must not be overlooked.
   const describe = async (table: TableName): Promise<TableToCompare> => {
     const name = sourceName(table, source.reads);
-    const rows = await ask(columnsReply, `DESCRIBE QUERY SELECT * FROM ${quoteTable(name)}`);
+    const rows = await ask(
+      columnsReply,
+      toQuery(`DESCRIBE QUERY SELECT * FROM ${quoteTable(name)}`),
+    );
 
     return {
       name,
@@ -83,13 +82,15 @@ async function compare(
     };
   };
 
-  const [{ principal }] = await ask(identityReply, 'SELECT current_user() AS principal');
+  const [{ principal }] = await ask(identityReply, raw('SELECT current_user() AS principal'));
   const copy = await describe(request.copy);
   const keeper = await describe(request.keeper);
 
   const { text, leftOut } = comparisonQuery([copy, keeper], request.renames);
   if (text === undefined)
     return { problem: `None of its columns can be compared: ${listedBriefly(leftOut, 3)}.` };
+
+  const query = toQuery(text);
 
   for (const { name } of [copy, keeper]) {
     const problem = await whyRowsMayBeHidden(name, { select, client, principal });
@@ -106,7 +107,7 @@ async function compare(
   // If this process dies, the statement may run on until the warehouse ends it.
   await request.recordScan({ ...scan, to: scan.from + source.statementTimeoutSeconds * 1000 });
 
-  const reply = await ask(countsReply, text).catch(async (error: unknown) => {
+  const reply = await ask(countsReply, query).catch(async (error: unknown) => {
     if (error instanceof StatementError) await request.recordScan({ ...scan, to: Date.now() });
     if (isFailedStatement(error) && isAboutData(error)) return error;
 
@@ -125,6 +126,13 @@ async function compare(
     keeperColumns: keeper.columns.length,
     leftOut,
   };
+}
+
+function toQuery(text: string): Sql {
+  if (hasSparkVariable(text))
+    throw new LakemapError('missing', 'A name in one of the tables cannot be quoted safely.');
+
+  return raw(text);
 }
 
 function isFailedStatement(error: unknown): error is StatementError {

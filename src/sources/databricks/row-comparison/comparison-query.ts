@@ -1,5 +1,5 @@
 import { formatDataType, type StructField } from '../../../model/data-types.js';
-import { backtick, type TableName } from '../../../model/names.js';
+import { quoteTable, type TableName } from '../../../model/names.js';
 import type { RowComparisonRequest } from '../../../model/row-comparison.js';
 import { truncate } from '../../../text/phrases.js';
 import { type CopyAndKeeper, hashArguments, hashOfAll, member, named } from './value-hashes.js';
@@ -57,10 +57,6 @@ export function comparisonQuery(
     ) repeats`;
 
   return { text, leftOut };
-}
-
-export function quoteTable({ catalog, schema, table }: TableName): string {
-  return [catalog, schema, table].map(backtick).join('.');
 }
 
 function counterpartOf(

@@ -31,6 +31,14 @@ export async function* toPages<Item>(
   }
 }
 
+/** As `toPages`, where one row gives several items. */
+export async function* toFlatPages<Item>(
+  result: AsyncIterable<Row[]>,
+  reading: RowReading<Item[]>,
+): AsyncGenerator<Page<Item>> {
+  for await (const page of toPages(result, reading)) yield { ...page, items: page.items.flat() };
+}
+
 function toPage<Item>(
   rows: Row[],
   { subject, sortKey, parse, whenUnreadable }: RowReading<Item>,

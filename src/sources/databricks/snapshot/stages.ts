@@ -1,6 +1,6 @@
 import { parseSchemaName } from '../admin-sql.js';
 import { EVENT_RELATIONS } from '../event-relations.js';
-import { EXTRA_RELATIONS, RELATION_NAMES, type RelationName } from '../relations.js';
+import { EXTRA_RELATIONS, type RelationName, SYSTEM_RELATIONS } from '../relations.js';
 
 // A refresh adds a row to the log as it starts, and one after each stage. So the log tells which
 // copies belong together, wherever the refresh stopped.
@@ -19,7 +19,7 @@ export const MAIN_STAGES = ['inventory', 'lineage', 'history'].map(toStage);
 export const EXTRA_STAGES = EXTRA_RELATIONS.map(toStage);
 
 function toStage(name: string): Stage {
-  return { name, relations: RELATION_NAMES.filter((relation) => stageOf(relation) === name) };
+  return { name, relations: SYSTEM_RELATIONS.filter((relation) => stageOf(relation) === name) };
 }
 
 function stageOf(name: RelationName): string {

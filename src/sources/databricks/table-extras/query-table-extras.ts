@@ -4,7 +4,7 @@ import type { Cursor, Page } from '../../../model/reads.js';
 import type { UnityConfig } from '../config/reads.js';
 import { mapNames } from '../map-names.js';
 import type { QueryContext } from '../queries/fragments.js';
-import { toPages } from '../rows/pages.js';
+import { toFlatPages } from '../rows/pages.js';
 import { JOB_COSTS } from './job-costs.js';
 import { JOB_TRIGGERS } from './job-triggers.js';
 import { TABLE_METRICS } from './metrics.js';
@@ -31,12 +31,10 @@ export async function* queryTableExtras(
   const names = mapNames(context, probe);
   const query = build(context, { end: probe.window.end, after });
 
-  const pages = toPages(tables.query(query, relations), {
+  yield* toFlatPages(tables.query(query, relations), {
     subject: kind,
     sortKey,
     pageSize,
     parse: (row) => parse(row, names),
   });
-
-  for await (const page of pages) yield { ...page, items: page.items.flat() };
 }

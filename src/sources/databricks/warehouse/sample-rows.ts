@@ -1,7 +1,7 @@
 import { raw } from 'sql-template-tag';
 import { collect } from '../../../model/collections.js';
 import { LakemapError } from '../../../model/errors.js';
-import { backtick, type TableName } from '../../../model/names.js';
+import { backtick, hasSparkVariable, quoteTable, type TableName } from '../../../model/names.js';
 import type { WarehouseConnection } from './connection.js';
 
 const ROWS = 10;
@@ -10,17 +10,16 @@ const LONGEST_VALUE = 500;
 /** A table's first rows. Each value is cast to text, since the driver would round a long number. */
 export async function readSampleRows(
   connection: WarehouseConnection,
-  { catalog, schema, table }: TableName,
+  table: TableName,
   columns: string[],
 ): Promise<(string | null)[][]> {
   const values = columns.map(
     (column, index) =>
       `substr(CAST(${backtick(column)} AS STRING), 1, ${LONGEST_VALUE}) AS c${index}`,
   );
-  const text = `SELECT ${values.join(', ')} FROM ${[catalog, schema, table].map(backtick).join('.')} LIMIT ${ROWS}`;
+  const text = `SELECT ${values.join(', ')} FROM ${quoteTable(table)} LIMIT ${ROWS}`;
 
-  // Spark replaces ${...} with a variable's value, even between backticks.
-  if (text.includes('${')) {
+  if (hasSparkVariable(text)) {
     throw new LakemapError(
       'invalid',
       'A name in this table cannot be quoted safely. Query it in the SQL editor.',

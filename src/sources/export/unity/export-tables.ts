@@ -8,7 +8,7 @@ import { MEMBERSHIP_COLUMNS } from '../../../model/principals.js';
 import type { ReadWatcher } from '../../../model/reads.js';
 import { digest } from '../../../text/digest.js';
 import { render } from '../../databricks/queries/fragments.js';
-import { COPIED_RELATIONS, type RelationName, relation } from '../../databricks/relations.js';
+import { ALL_RELATIONS, type RelationName, relation } from '../../databricks/relations.js';
 import type {
   RelationStatus,
   RelationStatuses,
@@ -171,7 +171,7 @@ export class ExportTables implements SystemTables {
 
   /** Defines the relations that a query names. A worker that did not probe stages them first. */
   async #createViews(text: string, relations: RelationStatuses): Promise<void> {
-    for (const name of COPIED_RELATIONS) {
+    for (const name of ALL_RELATIONS) {
       const status = relations[name];
       const isNeeded = text.includes(this.nameOf(name)) && !this.#views.has(name);
       if (!isNeeded || status?.state !== 'readable') continue;

@@ -7,7 +7,7 @@ import { codeOf, LakemapError, messageOf } from '../../../model/errors.js';
 import { digest } from '../../../text/digest.js';
 import { counted } from '../../../text/phrases.js';
 import { didYouMean } from '../../../text/suggest.js';
-import { COPIED_RELATIONS, type RelationName, relation } from '../../databricks/relations.js';
+import { ALL_RELATIONS, type RelationName, relation } from '../../databricks/relations.js';
 import { checkCommits } from './commit-markers.js';
 
 export type FileFormat = 'csv' | 'json' | 'parquet';
@@ -54,7 +54,7 @@ const OTHER_DATA_FILE = /\.(xlsx?|ods|zip|zst|bz2|avro|orc)$/i;
 const BOOKKEEPING = /^[._~]/;
 
 /** Too many ordinary words are close to a short name, as `docs` and `logs` are to `jobs`. */
-const SUGGESTED = COPIED_RELATIONS.filter(
+const SUGGESTED = ALL_RELATIONS.filter(
   (name) => !['jobs', 'audit', 'alerts', 'usage'].includes(name),
 );
 
@@ -124,7 +124,7 @@ export function versionOf(entries: ExportEntry[]): string {
 function relationNamed(stem: string): RelationName | undefined {
   const written = normaliseName(stem);
 
-  return COPIED_RELATIONS.find((name) => {
+  return ALL_RELATIONS.find((name) => {
     const qualified = relation(name).systemName?.split('.');
     if (qualified === undefined) return name === written;
 
