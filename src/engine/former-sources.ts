@@ -55,6 +55,9 @@ async function takeOver(view: View, id: string, former: SourceRecord[]): Promise
     source: id,
     content: { ...(newest as Scope), source: id },
   }));
+
+  // They go into the committed run, so that this run finds them as the source's own. Writing marks
+  // rows as seen, which means nothing for a run that has ended.
   await putVersions(past, { table: 'scope', source: id }, scopes);
   await discardProgress(past);
 

@@ -159,7 +159,7 @@ export async function markCommitted(
   status: 'complete' | 'partial',
   counts: RunCounts,
 ): Promise<void> {
-  const readSources = (await getRun(view)).plan.sources.length > 0;
+  const hasSources = (await getRun(view)).plan.sources.length > 0;
 
   await updateRun(view.db, view.run, {
     status,
@@ -169,7 +169,7 @@ export async function markCommitted(
   await discardProgress(view);
 
   // The time is stored separately, since many partial runs in a row would get this run pruned.
-  if (status === 'complete' && readSources)
+  if (status === 'complete' && hasSources)
     await writeMeta(view.db, LAST_COMPLETE, String(Date.now()));
 }
 

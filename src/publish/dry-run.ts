@@ -37,7 +37,12 @@ export async function* planChanges(
   const listed = new Set<string>();
 
   /** Several tables, and several sources, can name one key. */
-  const isFirst = (key: string): boolean => listed.size < listed.add(key).size;
+  const isFirst = (key: string): boolean => {
+    const isNew = !listed.has(key);
+    listed.add(key);
+
+    return isNew;
+  };
 
   for (const listing of sink.listings) {
     for (const sourceView of scope.sourceViews) {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { constants, existsSync } from 'node:fs';
 import { access, type FileHandle, mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../files/private-files.js';
 import { LakemapError, messageOf } from '../model/errors.js';
 
 const DRAFT = '.partial';
@@ -37,10 +38,13 @@ export class FileOutput {
 
   open(): Promise<void> {
     return this.#explained(async () => {
-      await mkdir(dirname(this.#path), { recursive: true, mode: this.#isPrivate ? 0o700 : 0o777 });
+      await mkdir(dirname(this.#path), {
+        recursive: true,
+        mode: this.#isPrivate ? PRIVATE_FOLDER : 0o777,
+      });
       await this.#removeAbandonedDrafts();
 
-      this.#handle = await open(this.#draft, 'wx', this.#isPrivate ? 0o600 : 0o666);
+      this.#handle = await open(this.#draft, 'wx', this.#isPrivate ? PRIVATE_FILE : 0o666);
     });
   }
 

@@ -38,8 +38,10 @@ export async function sendRecords(
   const tally = new PublicationTally(db, stored, progress, sink.holdsEverything);
 
   const scope = await scopeOf({ db, run: stored.run }, config);
-  const own = settingsDigest(scope);
-  const settings = (stored.settings ?? own) === own ? own : '';
+  const current = settingsDigest(scope);
+
+  // If an earlier attempt had other settings, no digest describes all that was sent.
+  const settings = stored.settings === undefined || stored.settings === current ? current : '';
 
   // This first commit fences off any earlier attempt that is still running.
   await tally.commit({ advances: false, waiting: stored.waiting, settings });

@@ -4,10 +4,6 @@ const IDS_PER_BLOCK = 2 ** 16;
 export class IdSet {
   readonly #blocks = new Map<number, Uint8Array>();
 
-  get isEmpty(): boolean {
-    return this.#blocks.size === 0;
-  }
-
   add(id: number): void {
     const number = Math.floor(id / IDS_PER_BLOCK);
     const block = this.#blocks.get(number) ?? new Uint8Array(IDS_PER_BLOCK / 8);

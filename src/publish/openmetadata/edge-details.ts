@@ -1,7 +1,7 @@
 // OpenMetadata has one edge between two entities, which lakemap shares with people and other tools.
 // These functions add and remove lakemap's part of an edge's details, and keep the rest.
 
-import { differenceBy } from 'es-toolkit/array';
+import { differenceBy, uniqBy } from 'es-toolkit/array';
 import { z } from 'zod';
 import { groupBy } from '../../model/collections.js';
 import { digest } from '../../text/digest.js';
@@ -169,9 +169,8 @@ function pairsIn(mappings: EdgeDetails['columnsLineage']): Set<string> {
 
 function withPairs(ends: EdgeEnds, mappings: Mappings, pairs: Pair[]): Mappings {
   const present = pairsIn(mappings);
-  const absent = pairs
-    .map((pair) => qualified(ends, pair))
-    .filter((pair) => present.size < present.add(idOf(pair)).size);
+  const wanted = pairs.map((pair) => qualified(ends, pair));
+  const absent = uniqBy(wanted, idOf).filter((pair) => !present.has(idOf(pair)));
 
   const added = [...groupBy(absent, ([, to]) => to)].map(([toColumn, alike]) => ({
     fromColumns: alike.map(([from]) => from),
