@@ -4,7 +4,16 @@ import { DEFAULT_CONFIG_FILE } from '../config/config.js';
 import type { Invocation } from './invocation.js';
 
 const READING_SOURCES = ['harvest', 'doctor', 'publish', 'up', 'worker'];
-const READING_THE_STORE = ['runs', 'diff'];
+const READING_THE_STORE = [
+  'runs',
+  'diff',
+  'tables',
+  'show',
+  'lineage',
+  'impact',
+  'cleanup',
+  'verify',
+];
 
 /** For each command that a message may advise, the flags that aim it at this map from any folder. */
 export function commandFlags(

@@ -26,7 +26,6 @@ export type { SearchResult } from '../features/inventory/search/search-report.js
 export type { Sample, TablePage } from '../features/inventory/table-page-report.js';
 export type { ConsumerGraph } from '../features/lineage/consumer-graph-report.js';
 export type { GraphNode } from '../features/lineage/graph-nodes.js';
-export type { GraphReader } from '../features/lineage/graph-readers.js';
 export type {
   GraphEdge,
   Neighbours,
@@ -34,17 +33,15 @@ export type {
   Trace,
 } from '../features/lineage/graph-report.js';
 export type { Overview } from '../features/runs/overview-report.js';
-export type { StepProgress } from '../features/runs/progress-report.js';
 export type { RunEntry, RunPage } from '../features/runs/run-report.js';
 export type { ScanStatus } from '../features/runs/scan-report.js';
 export type { UsageReport } from '../features/usage/usage-report.js';
 export type { RowCheck } from '../features/verify/row-checks.js';
 export type {
   VerifyEstimate,
-  VerifyRequest,
   VerifyStatus,
 } from '../features/verify/verify-reports.js';
-export type { DismissalNote, DuplicatePair, GroupTag } from '../model/duplicates.js';
+export type { DismissalNote, GroupTag } from '../model/duplicates.js';
 export type { Paged } from '../model/paging.js';
 export type { Problem } from './refusal.js';
 export type { Settings } from './web-options.js';

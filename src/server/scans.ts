@@ -1,13 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { readLease } from '../engine/lease.js';
 import { blocksDetection } from '../engine/open-run.js';
 import { isCommitted, listRuns, runOfWorkflow, uncommittedRun } from '../engine/runs.js';
 import { LakemapError, messageOf } from '../model/errors.js';
 import type { Store } from '../store/store.js';
 import { watchHolders } from '../temporal/holders.js';
-import { awaitOutcome, type WorkflowRequest } from '../temporal/runs.js';
+import type { WorkflowRequest } from '../temporal/runs.js';
 import { reachTemporal, type TemporalService } from '../temporal/service.js';
-import { launch } from './launch.js';
+import { launch, whyNeverOpened } from './launch.js';
 import type { WebOptions } from './web-options.js';
 
 /** A workflow that was started here, and has not yet opened a run in the store. */
@@ -23,7 +22,6 @@ type ScanRequest = WorkflowRequest & { type: 'harvest' | 'detect' };
 
 /** Long enough for a worker to find out that the holder of the lease is dead. */
 const OPENING_WAIT_MS = 60_000;
-const POLL_INTERVAL_MS = 200;
 
 const BUSY = 'A scan or a detection is already running.';
 
@@ -104,31 +102,12 @@ export class Scans {
     return isBlocked ? blocksDetection(unfinished) : undefined;
   }
 
-  /** A workflow that is refused leaves nothing in the store, so only Temporal can say why. */
   async #watch(temporal: TemporalService, workflowId: string, pending: PendingScan): Promise<void> {
-    const over = new AbortController();
-    const deadline = Date.now() + OPENING_WAIT_MS;
-
-    const ended = awaitOutcome(temporal.client.workflow.getHandle(workflowId), over.signal).then(
-      ({ reason }) => reason ?? 'The workflow ended without a run in this store.',
-      messageOf,
-    );
-
-    try {
-      while (!this.#closing.signal.aborted && pending.failure === undefined) {
-        const reason = await Promise.race([ended, sleep(POLL_INTERVAL_MS)]);
-        if (await runOfWorkflow(this.#store.db, workflowId)) return;
-
-        const isLate = Date.now() > deadline;
-        pending.failure =
-          reason ?? (isLate ? `No worker has taken the workflow ${workflowId}.` : undefined);
-      }
-    } catch (error) {
-      pending.failure = messageOf(error);
-    } finally {
-      over.abort();
-      await temporal.close().catch(() => {});
-    }
+    pending.failure = await whyNeverOpened(temporal, workflowId, {
+      waitMs: OPENING_WAIT_MS,
+      signal: this.#closing.signal,
+      isOpened: async () => Boolean(await runOfWorkflow(this.#store.db, workflowId)),
+    });
   }
 
   async #newestRun(): Promise<string> {

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { VerifyOptions } from '../features/verify/plan-verification.js';
 import {
   countPairs,
@@ -9,9 +8,8 @@ import type { VerifyStatus } from '../features/verify/verify-reports.js';
 import { messageOf } from '../model/errors.js';
 import { ALREADY_VERIFYING } from '../model/row-comparison.js';
 import type { Store } from '../store/store.js';
-import { awaitOutcome } from '../temporal/runs.js';
 import { reachTemporal, type TemporalService } from '../temporal/service.js';
-import { launch } from './launch.js';
+import { launch, whyNeverOpened } from './launch.js';
 import { refusal } from './refusal.js';
 import { RunWatch } from './run-watch.js';
 import type { WebOptions } from './web-options.js';
@@ -20,13 +18,12 @@ import type { WebOptions } from './web-options.js';
 interface PendingVerification {
   /** The execution that the store named when it was started. */
   after: string | undefined;
-  /** Why it never will store them. Null while it still may. */
-  error: string | null;
+  /** Why it never will store them. Undefined while it still may. */
+  failure?: string;
 }
 
 /** Long enough to plan the clean-up of a large estate. */
 const OPENING_WAIT_MS = 300_000;
-const POLL_INTERVAL_MS = 200;
 
 const NOTHING_YET = { done: 0, total: 0, over_budget: 0, results: [] };
 
@@ -50,7 +47,7 @@ export class Verifications {
     const latest = await readVerification(db);
 
     if (this.#pending && this.#pending.after === latest?.holder.executionId) {
-      const { error } = this.#pending;
+      const error = this.#pending.failure ?? null;
 
       return { is_running: error === null, error, ...NOTHING_YET };
     }
@@ -92,43 +89,25 @@ export class Verifications {
       const target = { name: this.#options.name, storeId: this.#store.id };
       const workflowId = await launch(temporal, target, { type: 'verify', input });
 
-      this.#pending = { after, error: null };
+      this.#pending = { after };
       void this.#watch(temporal, workflowId, this.#pending);
     } catch (error) {
       await temporal?.close();
 
-      throw refusal(409, `Cannot start. ${messageOf(error)}`);
+      throw refusal(503, `Cannot start. ${messageOf(error)}`);
     }
   }
 
-  /** A workflow that is refused leaves nothing in the store, so only Temporal can say why. */
   async #watch(
     temporal: TemporalService,
     workflowId: string,
     pending: PendingVerification,
   ): Promise<void> {
-    const over = new AbortController();
-    const deadline = Date.now() + OPENING_WAIT_MS;
-
-    const ended = awaitOutcome(temporal.client.workflow.getHandle(workflowId), over.signal).then(
-      ({ reason }) => reason ?? 'The workflow ended without a result in this store.',
-      messageOf,
-    );
-
-    try {
-      while (!this.#closing.signal.aborted && pending.error === null) {
-        const reason = await Promise.race([ended, sleep(POLL_INTERVAL_MS)]);
-        if ((await readVerification(this.#store.db))?.holder.executionId !== pending.after) return;
-
-        const isLate = Date.now() > deadline;
-        pending.error =
-          reason ?? (isLate ? `No worker has taken the workflow ${workflowId}.` : null);
-      }
-    } catch (error) {
-      pending.error = messageOf(error);
-    } finally {
-      over.abort();
-      await temporal.close().catch(() => {});
-    }
+    pending.failure = await whyNeverOpened(temporal, workflowId, {
+      waitMs: OPENING_WAIT_MS,
+      signal: this.#closing.signal,
+      isOpened: async () =>
+        (await readVerification(this.#store.db))?.holder.executionId !== pending.after,
+    });
   }
 }

@@ -54,7 +54,7 @@ export async function dismiss(
 async function findTarget(view: View, typed: string): Promise<Target> {
   const id = Number(/^#?(\d+)$/.exec(typed)?.[1]);
 
-  if (id <= LARGEST_ID) {
+  if (Number.isInteger(id) && id <= LARGEST_ID) {
     const [group] = await readGroups(view, [id]);
     if (group) return { group_type: 'object', members: group.tables };
   }

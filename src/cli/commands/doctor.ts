@@ -126,6 +126,7 @@ function extrasText(extras: Check[]): string {
     ...[...groupBy(extras, ({ message }) => message)].map(
       ([message, alike]) => `${alike.map(({ check }) => check).join(', ')}: ${message}`,
     ),
+    // Advice that ends in a colon introduces the GRANTs, so it comes last.
     ...advice.sort((a, b) => Number(a.endsWith(':')) - Number(b.endsWith(':'))),
     ...grants.map((grant) => `  ${grant}`),
   ];

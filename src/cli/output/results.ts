@@ -70,11 +70,11 @@ export async function printWithList<Key extends string, Item>(
   if (format === 'table') return cli.print(text(terminalWidth(cli)));
 
   const { [key]: items, ...rest } = report;
-  const [opening, closing] = JSON.stringify({ ...rest, [key]: [] }, null, 2).split(/\[\](?=\n}$)/);
+  const opening = JSON.stringify({ ...rest, [key]: [] }, null, 2).slice(0, -'[]\n}'.length);
 
-  if (format === 'json') await cli.print(opening ?? '');
+  if (format === 'json') await cli.print(opening);
   await printList(cli, chunk(items, ITEMS_PER_WRITE), grid);
-  if (format === 'json') await cli.print(`${closing?.trim()}\n`);
+  if (format === 'json') await cli.print('}\n');
 }
 
 export function terminalWidth({ io: { stdout } }: Invocation): number | undefined {

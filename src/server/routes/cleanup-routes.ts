@@ -1,3 +1,4 @@
+import { difference } from 'es-toolkit/array';
 import { z } from 'zod';
 import { cachedPlan } from '../../cache/cached-reports.js';
 import { filterPlan } from '../../features/cleanup/cleanup-report.js';
@@ -90,7 +91,7 @@ export function addCleanupRoutes(api: Api): void {
         reason: text(2000).optional(),
       })
       .refine(
-        ({ tables, matching }) => !tables !== !matching,
+        ({ tables, matching }) => (tables === undefined) !== (matching === undefined),
         'must have either tables or matching',
       ),
     answer: z.object({
@@ -103,18 +104,21 @@ export function addCleanupRoutes(api: Api): void {
       const matches = matching && filterPlan((await cachedPlan(context)).plan, matching).copies;
       const keys = (matches?.map(({ table }) => table) ?? body.tables ?? []).map(tableKey);
 
-      if (decision === null) return { tables: await deleteDecisions(view.db, keys) };
+      // Whoever decides on many tables at once may not have seen that one of them was to be kept.
+      const isBulk = decision !== 'keep' && (matching !== undefined || keys.length > 1);
+      const kept = (isBulk ? await listDecisions(view.db) : [])
+        .filter(({ choice }) => choice === 'keep')
+        .map(({ key }) => key);
+
+      if (decision === null)
+        return { tables: await deleteDecisions(view.db, difference(keys, kept)) };
 
       const tables = await readTables(view, keys);
       const missing = keys.find((key) => !tables.has(key));
       if (missing !== undefined)
         throw refusal(404, `There is no table ${missing}, so nothing was decided.`);
 
-      // Whoever decides on many tables at once may not have seen that one of them was to be kept.
-      const isBulk = decision !== 'keep' && (matching !== undefined || keys.length > 1);
-
-      for (const { key, choice } of isBulk ? await listDecisions(view.db) : [])
-        if (choice === 'keep') tables.delete(key);
+      for (const key of kept) tables.delete(key);
 
       await decide(view, tables, { choice: decision, reason });
 

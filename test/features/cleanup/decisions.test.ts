@@ -233,4 +233,8 @@ test('the API decides on all that match a filter, sees the CLI, and refuses when
     (await readOnly.post('/decisions', { tables: ['p.a.big'], decision: 'keep' })).status,
   ).toBe(403);
   expect(await approved()).toBe(1);
+
+  await web.post('/decisions', { matching: {}, decision: null });
+  expect(await approved()).toBe(0);
+  expect((await web.get('/cleanup/entries?decision=keep')).total).toBe(1);
 });
