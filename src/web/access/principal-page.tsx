@@ -2,12 +2,12 @@ import type { FormEvent, ReactNode } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import type { PrincipalPage as Access, UsableTable } from '../../server/api-types.js';
 import { AddressField } from '../components/address-field.js';
-import { Card } from '../components/card.js';
+import { BlindSpots } from '../components/blind-spots.js';
 import { Button } from '../components/controls.js';
 import { type Columns, DataTable } from '../components/data-table.js';
 import { Downloads } from '../components/downloads.js';
 import { Stat } from '../components/facts.js';
-import { IncompleteAccess, Sentences } from '../components/notice.js';
+import { IncompleteAccess } from '../components/notice.js';
 import { Page } from '../components/page.js';
 import { PrincipalLinks } from '../components/principal-link.js';
 import { Loaded } from '../components/states.js';
@@ -95,13 +95,7 @@ function Tables({ principal }: { principal: string }): ReactNode {
               empty={q ? 'No table matches' : 'No table was found that it can read or write'}
             />
           </section>
-          {access.is_complete && access.caveats.length > 0 && (
-            <Card title="What could not be seen">
-              <div className="muted">
-                <Sentences items={access.caveats} />
-              </div>
-            </Card>
-          )}
+          {access.is_complete && <BlindSpots items={access.caveats} />}
         </>
       )}
     </Loaded>

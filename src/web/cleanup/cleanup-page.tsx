@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { PlanPage } from '../../server/api-types.js';
-import { Card } from '../components/card.js';
+import { BlindSpots } from '../components/blind-spots.js';
 import { Downloads } from '../components/downloads.js';
-import { Sentences } from '../components/notice.js';
 import { Page } from '../components/page.js';
 import { Loaded } from '../components/states.js';
 import { usePagedApi } from '../data/queries.js';
@@ -34,18 +33,14 @@ export function CleanupPage(): ReactNode {
             <Savings plan={plan} />
             <EntryList plan={plan} filter={filter} />
             <DeadEnds plan={plan} />
-            <Card title="What could not be seen">
-              <div className="muted">
-                <Sentences
-                  items={[
-                    `Storage is priced at a list price of ${formatMoney(plan.price_per_tib_month)} for a TiB a month.`,
-                    ...plan.sources.flatMap(({ source, blind_spots }) =>
-                      blind_spots.map((spot) => `${source}: ${spot}`),
-                    ),
-                  ]}
-                />
-              </div>
-            </Card>
+            <BlindSpots
+              items={[
+                `Storage is priced at a list price of ${formatMoney(plan.price_per_tib_month)} for a TiB a month.`,
+                ...plan.sources.flatMap(({ source, blind_spots }) =>
+                  blind_spots.map((spot) => `${source}: ${spot}`),
+                ),
+              ]}
+            />
           </div>
         )}
       </Loaded>

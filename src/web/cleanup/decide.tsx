@@ -62,23 +62,21 @@ function DecideDialog({
       onClose={onClose}
       submit={{ label: 'Confirm', isDisabled: change.isPending, run: change.mutate }}
     >
+      <p className="muted">
+        {choice ? CONSEQUENCES[choice] : 'They are then undecided again.'}
+        {count > 1 && choice !== 'keep' && ' Any that somebody has decided to keep stay so.'}
+      </p>
       {choice && (
-        <>
-          <p className="muted">
-            {CONSEQUENCES[choice]}
-            {count > 1 && choice !== 'keep' && ' Any that somebody has decided to keep stay so.'}
-          </p>
-          <label className="field">
-            <span>Reason</span>
-            <textarea
-              rows={3}
-              maxLength={1000}
-              placeholder="Who said so, or why"
-              value={reason}
-              onChange={({ target }) => setReason(target.value)}
-            />
-          </label>
-        </>
+        <label className="field">
+          <span>Reason</span>
+          <textarea
+            rows={3}
+            maxLength={1000}
+            placeholder="Who said so, or why"
+            value={reason}
+            onChange={({ target }) => setReason(target.value)}
+          />
+        </label>
       )}
       {change.error && (
         <Notice tone="bad" title="Nothing was recorded">

@@ -66,7 +66,7 @@ function Entries({ plan: { items, total }, filter }: Props): ReactNode {
           {selection.count > 0 && (
             <DecideButtons selection={selection} onDone={() => setPicked([])} />
           )}
-          {canWrite && total > 0 && picked !== 'all' && <VerifyButton tables={tables} />}
+          {canWrite && total > 0 && <VerifyButton tables={picked === 'all' ? [] : tables} />}
           {filter.owner && <OwnerNoteButton filter={{ ...filter, owner: filter.owner }} />}
         </div>
       </div>

@@ -3,8 +3,9 @@ import { Link } from 'wouter';
 import type { CleanupItem } from '../../server/api-types.js';
 import { Badge, None } from '../components/badge.js';
 import { TableLink } from '../components/table-link.js';
+import { WiderAccess } from '../components/wider-access.js';
 import { cleanupAddress, compareAddress } from '../navigation/addresses.js';
-import { formatBytes, formatDay, formatMoney, someOf } from '../text/format.js';
+import { formatBytes, formatDay, formatMoney } from '../text/format.js';
 import { CHECKS, CHOICES, VERDICTS } from './words.js';
 
 interface Props {
@@ -36,11 +37,7 @@ export function Entry({ item, isPicked, onPick }: Props): ReactNode {
             <Badge tone="bad">Used again since</Badge>
           )}
           {row_check && <Badge title={row_check.reason}>{CHECKS[row_check.result]}</Badge>}
-          {extra_readers && extra_readers.length > 0 && (
-            <Badge tone="bad" title={`Also read by ${someOf(extra_readers, 5)}`}>
-              Wider access
-            </Badge>
-          )}
+          <WiderAccess readers={extra_readers} />
         </div>
         <p>{why}</p>
         {row_check?.result === 'unknown' && <p className="muted">{row_check.reason}</p>}

@@ -6,7 +6,7 @@ import { Stat } from '../components/facts.js';
 import { Ranking } from '../components/meter.js';
 import { cleanupAddress } from '../navigation/addresses.js';
 import { counted, formatBytes, formatDay, formatMoney } from '../text/format.js';
-import { describeTotal, VERDICTS } from './words.js';
+import { describeSavings, VERDICTS } from './words.js';
 
 const MOST_DAYS = 30;
 
@@ -20,10 +20,10 @@ export function Savings({ plan }: { plan: PlanPage }): ReactNode {
           const total = totals[verdict as keyof typeof totals];
 
           return (
-            <Stat key={verdict} name={title} value={total.tables} note={describeTotal(total)} />
+            <Stat key={verdict} name={title} value={total.tables} note={describeSavings(total)} />
           );
         })}
-        <Stat name="Gone, and saved" value={saved.tables} note={describeTotal(saved)} />
+        <Stat name="Gone, and saved" value={saved.tables} note={describeSavings(saved)} />
       </dl>
       <div className="two-columns">
         <Card title="Free to go, by owner">

@@ -85,12 +85,17 @@ function VerifyDialog({ tables, onClose }: { tables: string[]; onClose: () => vo
 }
 
 function describeEstimate({
+  pairs,
   to_compare,
   bytes,
   unknown_sizes,
   over_budget,
   budget,
 }: VerifyEstimate): string[] {
+  const reason = pairs.find((pair) => pair.reason)?.reason;
+  if (to_compare === 0 && over_budget === 0 && reason)
+    return [`Nothing can be compared. ${reason}`];
+
   return [
     `It would compare ${counted(to_compare, 'pair')}, and scan up to ${formatBytes(bytes)}.`,
     unknown_sizes > 0 && `That leaves out ${counted(unknown_sizes, 'pair')} of unknown size.`,

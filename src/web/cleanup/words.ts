@@ -24,7 +24,12 @@ export const CHECKS: Record<RowCheck['result'], string> = {
 };
 
 /** As in "1.2 TiB, $27.60 a month, and 2 of unknown size". */
-export function describeTotal({ tables, freed_bytes, monthly_cost, unknown_sizes }: Total): string {
+export function describeSavings({
+  tables,
+  freed_bytes,
+  monthly_cost,
+  unknown_sizes,
+}: Total): string {
   if (tables > 0 && unknown_sizes === tables) return 'size unknown';
 
   const unknown = unknown_sizes > 0 ? `, and ${formatCount(unknown_sizes)} of unknown size` : '';

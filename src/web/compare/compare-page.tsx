@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Comparison } from '../../server/api-types.js';
 import { Badge, GoldBadge, None, Unknown } from '../components/badge.js';
+import { BlindSpots } from '../components/blind-spots.js';
 import { Card } from '../components/card.js';
 import { Button, ButtonLink } from '../components/controls.js';
 import { Fact } from '../components/facts.js';
@@ -88,6 +89,7 @@ function Result({ comparison }: { comparison: Comparison }): ReactNode {
       </div>
       <ColumnDiff comparison={comparison} />
       <AccessDiff comparison={comparison} />
+      {comparison.access_is_complete && <BlindSpots items={comparison.access_caveats} />}
       <LineagePanel comparison={comparison} />
       {hasSamples &&
         [table_a.full_name, table_b.full_name].map((name) => <SampleRows key={name} name={name} />)}

@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { GroupMember, GroupView } from '../../server/api-types.js';
-import { Badge, GoldBadge, Unknown } from '../components/badge.js';
+import { Badge, GoldBadge } from '../components/badge.js';
 import { Table } from '../components/data-table.js';
 import { Icon } from '../components/icon.js';
 import { TableLink } from '../components/table-link.js';
+import { WiderAccess } from '../components/wider-access.js';
 import { compareAddress } from '../navigation/addresses.js';
-import { someOf } from '../text/format.js';
 import { MemberDetails } from './member-details.js';
 import { TagBadge } from './tags.js';
 
@@ -54,12 +54,8 @@ function MemberRow({ member, gold, startsOpen }: RowProps): ReactNode {
         <td>
           <div className="row tight">
             <TableLink name={table} />
-            {extra_readers === null && <Unknown>Access possibly incomplete</Unknown>}
-            {extra_readers && extra_readers.length > 0 && (
-              <Badge tone="bad" title={`Also read by ${someOf(extra_readers, 5)}`}>
-                Wider access
-              </Badge>
-            )}
+
+            <WiderAccess readers={extra_readers} />
             {member.has_no_consumer && <span className="small muted">no consumer seen</span>}
           </div>
           {why && <p className="small muted">{why}</p>}

@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import type { Paged, SchemaEntry, TableEntry } from '../../server/api-types.js';
 import { None } from '../components/badge.js';
 import { type Columns, QueryTable } from '../components/data-table.js';
+import { Notice } from '../components/notice.js';
 import { Page } from '../components/page.js';
 import { EmptyCard } from '../components/states.js';
 import { TableLink } from '../components/table-link.js';
@@ -125,9 +126,19 @@ function NotInMap({
 }
 
 function UnreadIn({ catalog, schema }: { catalog: string; schema?: string }): ReactNode {
-  const scopes = (useOverview().data?.unread ?? []).filter(
+  const { unread = [], unread_count = 0 } = useOverview().data ?? {};
+  const scopes = unread.filter(
     (scope) => scope.catalog === catalog && (!schema || !scope.schema || scope.schema === schema),
   );
+
+  // The overview lists only the first of them.
+  if (scopes.length === 0 && unread_count > unread.length) {
+    return (
+      <Notice tone="warning" title="Many scopes could not be read, perhaps some here">
+        <Link href="/runs">The run’s page lists them.</Link>
+      </Notice>
+    );
+  }
 
   return <UnreadScopes scopes={scopes} total={scopes.length} />;
 }

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import type { ExposurePage as Exposure } from '../../server/api-types.js';
 import { AddressField } from '../components/address-field.js';
-import { Card } from '../components/card.js';
+import { BlindSpots } from '../components/blind-spots.js';
 import { ButtonLink } from '../components/controls.js';
 import { Downloads } from '../components/downloads.js';
-import { Sentences } from '../components/notice.js';
 import { Page } from '../components/page.js';
 import { Pager } from '../components/pager.js';
 import { Empty, Loaded } from '../components/states.js';
@@ -61,11 +60,7 @@ export function ExposurePage(): ReactNode {
               </ul>
               <Pager of={page} />
             </section>
-            <Card title="What could not be seen">
-              <div className="muted">
-                <Sentences items={page.blind_spots} />
-              </div>
-            </Card>
+            <BlindSpots items={page.blind_spots} />
           </div>
         )}
       </Loaded>

@@ -1,7 +1,7 @@
 import { type RefObject, useEffect } from 'react';
 
 /** In the explorer, a change of these parameters is a new page. Elsewhere they are only filters. */
-const SUBJECTS = ['table', 'catalog', 'schema', 'column', 'q'];
+const SUBJECTS = ['table', 'catalog', 'schema', 'column', 'tag', 'q'];
 
 /** A link to another page starts at its top. Back and Forward keep the place that the browser saved. */
 export function useScrollReset(main: RefObject<HTMLElement | null>): void {

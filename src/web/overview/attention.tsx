@@ -2,13 +2,13 @@ import { sumBy } from 'es-toolkit/math';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ChangesPage, ExposurePage, Overview, PlanPage } from '../../server/api-types.js';
-import { describeTotal as describeSavings } from '../cleanup/words.js';
+import { describeSavings } from '../cleanup/words.js';
 import { Card } from '../components/card.js';
 import { Loaded } from '../components/states.js';
 import { TableLink } from '../components/table-link.js';
 import { useApi } from '../data/queries.js';
 import { address, changesAddress } from '../navigation/addresses.js';
-import { CHANGE_KINDS, countOf, describeTotal } from '../runs/change-words.js';
+import { CHANGE_KINDS, countOf, describeChanges } from '../runs/change-words.js';
 import { counted } from '../text/format.js';
 
 const MOST_TABLES = 3;
@@ -99,7 +99,7 @@ function Changed({ run }: { run: number }): ReactNode {
             {totals.slice(0, MOST_KINDS).map((total) => (
               <li key={total.kind}>
                 <Link href={changesAddress(run, total.kind)}>{CHANGE_KINDS[total.kind]}</Link>{' '}
-                <span className="muted">{describeTotal(total)}</span>
+                <span className="muted">{describeChanges(total)}</span>
               </li>
             ))}
             {totals.length > MOST_KINDS && (

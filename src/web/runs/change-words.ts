@@ -1,7 +1,7 @@
 import type { ChangeKind, ChangesPage } from '../../server/api-types.js';
 import { formatCount } from '../text/format.js';
 
-type Total = ChangesPage['totals'][number];
+type ChangeTotal = ChangesPage['totals'][number];
 
 export const CHANGE_KINDS: Record<ChangeKind, string> = {
   feed: 'Feeds',
@@ -18,12 +18,12 @@ export const CHANGE_KINDS: Record<ChangeKind, string> = {
   access: 'Effective access',
 };
 
-export function countOf({ added, removed, changed }: Total): number {
+export function countOf({ added, removed, changed }: ChangeTotal): number {
   return added + removed + changed;
 }
 
 /** As in "2 added, 1 removed". */
-export function describeTotal(total: Total): string {
+export function describeChanges(total: ChangeTotal): string {
   return (['added', 'removed', 'changed'] as const)
     .flatMap((change) => (total[change] > 0 ? `${formatCount(total[change])} ${change}` : []))
     .join(', ');

@@ -11,7 +11,7 @@ import { Tabs } from '../components/tabs.js';
 import { useOverview, usePagedApi } from '../data/queries.js';
 import { changesAddress, tableAddress, useAddress } from '../navigation/addresses.js';
 import { inWords } from '../text/format.js';
-import { CHANGE_KINDS, countOf, describeTotal } from './change-words.js';
+import { CHANGE_KINDS, countOf, describeChanges } from './change-words.js';
 
 const TONES = { added: 'good', removed: 'bad', changed: 'accent', stalled: 'warning' } as const;
 
@@ -89,7 +89,7 @@ function Kinds({ page }: { page: ChangesPage }): ReactNode {
       <div className="list-filters row spread">
         <AddressField param="q" label="Name or detail" placeholder="Any part" />
         <span className="muted">
-          {current && `${describeTotal(current)} since run ${page.from}`}
+          {current && `${describeChanges(current)} since run ${page.from}`}
         </span>
       </div>
       <DataTable label="Changes" rows={page} columns={COLUMNS} empty="No change matches" />

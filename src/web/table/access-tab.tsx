@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { AccessEntry, TablePage } from '../../server/api-types.js';
 import { Origins } from '../access/origins.js';
+import { BlindSpots } from '../components/blind-spots.js';
 import { Card } from '../components/card.js';
 import { type Columns, DataTable } from '../components/data-table.js';
 import { LongList } from '../components/long-list.js';
@@ -65,6 +66,7 @@ export function AccessTab({ table }: { table: TablePage }): ReactNode {
           <People route="/access/combined-readers" name={table.full_name} noun="reader" />{' '}
         </Card>
       )}
+      {access.is_complete && <BlindSpots items={access.caveats} />}
     </>
   );
 }

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import type { ImpactByOwner, TablePage } from '../../server/api-types.js';
 import { AddressField } from '../components/address-field.js';
+import { BlindSpots } from '../components/blind-spots.js';
 import { Card } from '../components/card.js';
 import { ColumnPicker } from '../components/column-picker.js';
 import { DataTable } from '../components/data-table.js';
 import { Icon } from '../components/icon.js';
 import { LongList } from '../components/long-list.js';
-import { Notice, Sentences } from '../components/notice.js';
+import { Notice } from '../components/notice.js';
 import { Loaded } from '../components/states.js';
 import { TableLink } from '../components/table-link.js';
 import { useApi } from '../data/queries.js';
@@ -60,11 +61,7 @@ function Impact({ impact }: { impact: ImpactByOwner }): ReactNode {
       </div>
       {groups.length > 0 && <WhomToTell groups={groups} />}
       {one_off_copies.length > 0 && <OneOffCopies copies={one_off_copies} />}
-      <Card title="What could not be seen">
-        <div>
-          <Sentences items={blind_spots} />
-        </div>
-      </Card>
+      <BlindSpots items={blind_spots} />
     </>
   );
 }
