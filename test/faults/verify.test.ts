@@ -123,7 +123,7 @@ test('the app starts it, and it goes on by itself when a killed worker is replac
   });
   expect((await web.post('/verify', { tables: ['p.team.nothing'] })).status).toBe(404);
   expect((await web.post('/verify', { tables: [KEEPER] })).status).toBe(422);
-  expect((await web.post('/verify', { budget: GIB })).status).toBe(503);
+  expect((await web.post('/verify', { budget: GIB })).status).toBe(409);
   expect((await (await serveWeb(project, { readOnly: true })).post('/verify', {})).status).toBe(
     403,
   );
