@@ -52,6 +52,8 @@ export interface Config {
   sinks: SinkConfig[];
   /** Where to read the columns of what links point at, if no source harvests that. */
   columnCatalog: ColumnCatalogConfig | undefined;
+  /** False if there is no config, so that a missing key was not left out by anybody. */
+  hasFile: boolean;
   reportSettings: GivenSettings;
   app: AppSettings;
   keepRuns: number;
@@ -85,6 +87,7 @@ export function loadSettings(found: ConfigFile | undefined, env: Environment): C
     sources: [],
     sinks: [],
     columnCatalog: undefined,
+    hasFile: found !== undefined,
     reportSettings: toGivenSettings(keys),
     app: keys.app,
     keepRuns: keys.keep_runs,
@@ -140,7 +143,7 @@ export function exportConfig(
     takenIds: [],
   });
 
-  return withSources([source], keys, file);
+  return { ...withSources([source], keys, file), hasFile: found !== undefined };
 }
 
 export function selectSources(config: Config, ids: string[] | undefined): Source[] {

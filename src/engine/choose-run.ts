@@ -41,8 +41,9 @@ export async function chooseRun(
   const notes = context.config.warnings.map((message) => warning('config', message));
   const acceptRemovals = options.acceptRemovals ?? false;
 
-  // A detection or a `forget` is often started with no config, and must not undo the harvest's.
-  const inherited = hashes.size === 0 ? await storedSettings(await committedView(db)) : undefined;
+  // Only a harvest with a config can take a setting back. Any other run would undo `keep` rules by chance.
+  const replaces = hashes.size > 0 && context.config.hasFile;
+  const inherited = replaces ? undefined : await storedSettings(await committedView(db));
   const settings = { ...inherited, ...context.config.reportSettings };
 
   const unfinished = await uncommittedRun(db);

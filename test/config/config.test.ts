@@ -192,6 +192,16 @@ describe("Databricks' own settings", () => {
       'no credential was found',
     );
   });
+
+  test("send a profile's token to another host only if the config names both", () => {
+    const profiles = '[a]\nhost = a.localhost\ntoken = of-a\n';
+    const env = { DATABRICKS_CONFIG_PROFILE: 'a' };
+    const tokenFor = (keys) => workspaceWith(keys, env, profiles).credential.token;
+
+    expect(() => tokenFor('workspace_url: b.localhost')).toThrow('no credential was found');
+    expect(tokenFor('workspace_url: a.localhost')).toBe('of-a');
+    expect(tokenFor('workspace_url: b.localhost, profile: a')).toBe('of-a');
+  });
 });
 
 test('docs/reference/config.md describes every key', () => {

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { company } from '../features/cleanup/company.js';
 import { overHttp } from '../support/mcp.js';
@@ -74,6 +75,16 @@ test('a key that is given applies at once, and one that is removed holds until t
     price: 23.55,
     sensitive: 0,
   });
+});
+
+test('a harvest with no config keeps the settings of the last', async () => {
+  const { project } = await seeded(estate(), {}, SETTINGS);
+  const ask = withoutConfig(project);
+
+  await ask('harvest', '--from', join(project.folder, 'export'));
+
+  expect(await ask('runs')).toHaveLength(2);
+  expect(await answers(ask)).toMatchObject({ offered: ['p.a.spare'], price: 20, sensitive: 1 });
 });
 
 test('a run that reads no source keeps the settings of the harvest', async () => {

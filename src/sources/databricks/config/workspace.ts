@@ -50,7 +50,11 @@ export function resolveWorkspace(keys: UnityCatalogKeys, file: ConfigFile, at: K
   const origin = toOrigin(firstOf(layers, 'host'), complain);
 
   // A login to one workspace must not be sent to another, which the config or a variable names.
-  const login = originOf(profile.host ?? '') === origin ? profile.name : undefined;
+  const isOwnHost = originOf(profile.host ?? '') === origin;
+  const login = isOwnHost ? profile.name : undefined;
+
+  // Nor must its token, unless the config itself pairs the profile with that address.
+  if (profile.host && !isOwnHost && keys.profile === undefined) profile.token = undefined;
 
   return {
     origin,
