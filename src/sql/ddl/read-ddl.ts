@@ -5,7 +5,7 @@ import { SqlError } from '../lineage.js';
 import { toReference } from '../names.js';
 import { firstVariable, resolveVariables, type Variables } from '../rewrites/variables.js';
 import { MODIFIERS } from '../statements/create.js';
-import { isVerb, readUse } from '../statements/split.js';
+import { isVerb, readUse, verbOf } from '../statements/split.js';
 import { splitAt, sql, TermReader, toTerms } from '../terms.js';
 import type { Token } from '../tokens.js';
 import { missingVariable } from '../variable-names.js';
@@ -46,14 +46,12 @@ export function readDdl(tokens: Token[], variables: Variables): Ddl[] {
   if (tokens.at(-1)?.kind === 'broken')
     throw new SqlError('syntax', 'A quote or a comment is never closed.');
 
-  const opening = wordsAt(tokens, 0);
-  const isSetCatalog = /^SET CATALOG( [^=.]|$)/.test(opening.trim());
-  const read = READERS.get(isSetCatalog ? 'USE' : (tokens[0]?.key ?? ''));
+  const read = READERS.get(verbOf(tokens));
 
   if (read || looksLikeSql(tokens)) {
     refuseSecondStatement(tokens);
 
-    const keywords = OPAQUE.exec(opening)?.[0];
+    const keywords = OPAQUE.exec(wordsAt(tokens, 0))?.[0];
     if (!read) return keywords ? [{ kind: 'opaque', keywords }] : [];
   }
 
@@ -63,7 +61,7 @@ export function readDdl(tokens: Token[], variables: Variables): Ddl[] {
   if (variable !== undefined) throw missingVariable(variable);
   if (!read) throw new SqlError('not_sql', 'It does not start as any SQL statement does.');
 
-  return read(new TermReader(isSetCatalog ? sql`USE ${terms.slice(1)}` : terms));
+  return read(new TermReader(terms));
 }
 
 function looksLikeSql(tokens: Token[]): boolean {

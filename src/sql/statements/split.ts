@@ -75,11 +75,7 @@ function readStatement(terms: Term[]): Statement[] {
   if (startsQuery(first))
     return [{ operation: 'SELECT', feeds: [{ query: terms, naming: 'name' }] }];
 
-  // With more terms, as in `SET catalog = x`, it is a setting.
-  if (first?.key === 'SET' && terms[1]?.key === 'CATALOG' && terms.length === 3)
-    return [readUse(new TermReader(terms.slice(1)))];
-
-  const read = READERS.get(first?.key ?? '');
+  const read = READERS.get(verbOf(terms));
   if (read) return [read(new TermReader(terms))];
 
   const command = readCommand(terms);
@@ -124,8 +120,15 @@ function readPrefixed(terms: Term[], verb: number): Statement[] {
   }));
 }
 
+/** `SET CATALOG x` means `USE CATALOG x`, but `SET catalog = x` is a setting. */
+export function verbOf([first, second, third]: { key: string }[]): string {
+  const namesCatalog = second?.key === 'CATALOG' && third && !['=', '.'].includes(third.key);
+
+  return first?.key === 'SET' && namesCatalog ? 'USE' : (first?.key ?? '');
+}
+
 export function readUse(reader: TermReader): Statement {
-  reader.takes('USE');
+  if (!reader.takes('USE')) reader.takes('SET');
 
   // These words can be names too, as in `USE catalog.sales` and `USE SCHEMA catalog`.
   const hasLevel = (reader.peek(1)?.key ?? '.') !== '.';
