@@ -1,6 +1,6 @@
-import { isViewType } from './inventory.js';
 import { type ObjectName, parseGlueCatalog, withoutInstance } from './names.js';
 import { ALLOW_ALL, type AllowDeny, compileAllowDeny, type PatternVerdict } from './patterns.js';
+import { isViewType } from './table-types.js';
 
 /** Plain data, because lineage is filtered again by runs that no longer have this source's config. */
 export interface FilterSettings {

@@ -1,4 +1,4 @@
-import { METRIC_VIEW_TYPE } from '../../model/inventory.js';
+import { METRIC_VIEW_TYPE } from '../../model/table-types.js';
 import { lines } from '../../sources/databricks/admin-sql.js';
 import { stringLiteral } from '../../sql/scripts.js';
 import { SCHEMAS, sampleEstate } from '../sample-estate.js';

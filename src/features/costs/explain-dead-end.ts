@@ -1,4 +1,4 @@
-import { isExternalType } from '../../model/inventory.js';
+import { isExternalType } from '../../model/table-types.js';
 import { dateInWords } from '../../model/time.js';
 import { counted, listed, listedBriefly, sortedUnique } from '../../text/phrases.js';
 import type { DeadEndJob, DeadEndTable } from './find-dead-ends.js';

@@ -1,11 +1,11 @@
 import type { ReportSettings } from '../../config/report-settings.js';
+import { parseGlueCatalog } from '../../model/names.js';
 import {
   isExternalType,
   isShallowCloneType,
   METRIC_VIEW_TYPE,
   POINTER_TYPES,
-} from '../../model/inventory.js';
-import { parseGlueCatalog } from '../../model/names.js';
+} from '../../model/table-types.js';
 import type { ReportedTable } from '../inventory/store/tables.js';
 
 export interface StorageCost {

@@ -1,5 +1,5 @@
-import { isShallowCloneType, METRIC_VIEW_TYPE } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
+import { isShallowCloneType, METRIC_VIEW_TYPE } from '../../model/table-types.js';
 import type { ColumnId, ColumnPool } from './column-pool.js';
 import type { TableHistory } from './table-history.js';
 import type { TracedColumns } from './traced-columns.js';

@@ -1,7 +1,8 @@
 import { uniqBy } from 'es-toolkit/array';
-import { METRIC_VIEW_TYPE, type Table } from '../../model/inventory.js';
+import type { Table } from '../../model/inventory.js';
 import { nodeKey } from '../../model/lineage.js';
 import { parseTableName } from '../../model/names.js';
+import { METRIC_VIEW_TYPE } from '../../model/table-types.js';
 import type { ColumnFlow } from '../../model/treatments.js';
 import { analyser } from '../../sql/analyser.js';
 import { mayTreatValues } from '../../sql/treating-functions.js';

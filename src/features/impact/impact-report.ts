@@ -44,7 +44,7 @@ export interface ProposedChanges {
   /** The keys of the tables and views that the proposal itself drops or defines anew. */
   redefined?: string[];
   blindSpots?: string[];
-  /** The tables that it takes to exist, and that the map lacks. */
+  /** The tables that the proposal changes and the map lacks. */
   unknownTables?: string[];
 }
 

@@ -1,7 +1,7 @@
 import { collect } from '../../model/collections.js';
 import { type Certainty, weakest } from '../../model/consumers.js';
-import { POINTER_TYPES } from '../../model/inventory.js';
 import { type LineageNode, nodeKey } from '../../model/lineage.js';
+import { POINTER_TYPES } from '../../model/table-types.js';
 import type { View } from '../../store/schema.js';
 import { type FlowStep, followFlows, isAliasEdge } from '../lineage/column-flow.js';
 import type { ActiveEdge } from '../lineage/store/edges.js';

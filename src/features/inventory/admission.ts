@@ -1,13 +1,8 @@
 import type { Filter, LeftOutReason } from '../../model/filters.js';
-import {
-  INVENTORY_KINDS,
-  type InventoryRecord,
-  isKnownType,
-  isReadPerCatalog,
-  POINTER_TYPES,
-} from '../../model/inventory.js';
+import { INVENTORY_KINDS, type InventoryRecord, isReadPerCatalog } from '../../model/inventory.js';
 import { isHiveCatalog, keyOf, parseGlueCatalog } from '../../model/names.js';
 import { countedWarning, type Note } from '../../model/notes.js';
+import { isKnownType, POINTER_TYPES } from '../../model/table-types.js';
 import { latestPlausibleTime } from '../../model/time.js';
 import type { View } from '../../store/schema.js';
 import { tablesAmong } from './store/records.js';

@@ -1,5 +1,6 @@
-import { isViewType, POINTER_TYPES, type Properties, type Table } from '../../model/inventory.js';
+import type { Properties, Table } from '../../model/inventory.js';
 import { isHiveCatalog, parseGlueCatalog, type TableName } from '../../model/names.js';
+import { isViewType, POINTER_TYPES } from '../../model/table-types.js';
 
 /** Written by Spark's ANALYZE, by Hive and by a Glue crawler. Spark prefers its own to Hive's too. */
 const SIZE_PARAMETERS = ['spark.sql.statistics.totalSize', 'totalSize', 'sizeKey'];

@@ -1,7 +1,8 @@
 import { listSources } from '../../engine/source-records.js';
 import { createFilter } from '../../model/filters.js';
-import { UNDESCRIBED, UNKNOWN_TABLE_TYPE } from '../../model/inventory.js';
+import { UNDESCRIBED } from '../../model/inventory.js';
 import { keyOf, parseTableName } from '../../model/names.js';
+import { UNKNOWN_TABLE_TYPE } from '../../model/table-types.js';
 import type { View } from '../../store/schema.js';
 import { sortedUnique } from '../../text/phrases.js';
 import { readActivities } from '../consumers/store.js';

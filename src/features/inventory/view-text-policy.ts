@@ -1,12 +1,8 @@
 import { Spool } from '../../engine/spool.js';
 import type { SqlPolicy } from '../../model/definitions.js';
-import {
-  type InventoryRecord,
-  METRIC_VIEW_TYPE,
-  PLAIN_TABLE_TYPE,
-  type ViewContent,
-} from '../../model/inventory.js';
+import type { InventoryRecord, ViewContent } from '../../model/inventory.js';
 import { keyOf } from '../../model/names.js';
+import { METRIC_VIEW_TYPE, PLAIN_TABLE_TYPE } from '../../model/table-types.js';
 import type { Source } from '../../sources/source.js';
 import { keptText, maskForParsing } from '../../sql/mask.js';
 import type { View } from '../../store/schema.js';

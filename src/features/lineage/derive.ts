@@ -2,7 +2,6 @@ import type { SourceRecord } from '../../engine/source-records.js';
 import { largest } from '../../model/collections.js';
 import { columnsOf, isUpToDate } from '../../model/consumers.js';
 import { appliesTo, type Filter } from '../../model/filters.js';
-import { isViewType } from '../../model/inventory.js';
 import type {
   Edge,
   EdgeActivity,
@@ -12,6 +11,7 @@ import type {
 } from '../../model/lineage.js';
 import { RECORDED_ORIGINS } from '../../model/lineage.js';
 import { parseTableName } from '../../model/names.js';
+import { isViewType } from '../../model/table-types.js';
 import { compareText, sortedUnique } from '../../text/phrases.js';
 import { combineUses, mergeUses, withWorkspaces } from '../consumers/uses.js';
 import { mergeEdges } from './observations.js';

@@ -1,6 +1,7 @@
-import { isExternalType, type Table } from '../../model/inventory.js';
+import type { Table } from '../../model/inventory.js';
 import type { Edge, LineageNode, StorageLineage } from '../../model/lineage.js';
 import { datasetName, fullName } from '../../model/names.js';
+import { isExternalType } from '../../model/table-types.js';
 import type { KnownTable } from './resolve-ends.js';
 
 /** The edge from an external table's folder. A managed table's folder is internal to Databricks. */

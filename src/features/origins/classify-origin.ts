@@ -1,7 +1,8 @@
 import { uniqBy } from 'es-toolkit/array';
-import { isShallowCloneType, type Table } from '../../model/inventory.js';
+import type { Table } from '../../model/inventory.js';
 import type { ColumnPair } from '../../model/lineage.js';
 import { type FirstWrite, isCopying, type TableOrigin } from '../../model/origins.js';
+import { isShallowCloneType } from '../../model/table-types.js';
 import type { StatementLineage } from '../../sql/lineage.js';
 import { compareText } from '../../text/phrases.js';
 

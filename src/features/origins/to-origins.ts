@@ -1,9 +1,10 @@
 import type { Step } from '../../engine/step.js';
 import { createFilter } from '../../model/filters.js';
-import { isViewType, type Table } from '../../model/inventory.js';
+import type { Table } from '../../model/inventory.js';
 import { tableKeyOf } from '../../model/lineage.js';
 import { keyOf } from '../../model/names.js';
 import { type FirstWrite, isCopying, ONE_WRITE_MS, type TableOrigin } from '../../model/origins.js';
+import { isViewType } from '../../model/table-types.js';
 import { DAY_MS, HOUR_MS } from '../../model/time.js';
 import type { Source } from '../../sources/source.js';
 import { analyser } from '../../sql/analyser.js';

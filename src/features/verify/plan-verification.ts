@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit/math';
 import { listSources } from '../../engine/source-records.js';
-import { isViewType } from '../../model/inventory.js';
+import { isViewType } from '../../model/table-types.js';
 import { batchesOf } from '../../store/batches.js';
 import type { View } from '../../store/schema.js';
 import { takeTurn } from '../../store/take-turn.js';

@@ -1,7 +1,8 @@
 import { groupBy } from '../../model/collections.js';
 import { type DataType, formatDataType, parseDataType } from '../../model/data-types.js';
-import { type Column, isViewType, type Table, type Tag } from '../../model/inventory.js';
+import type { Column, Table, Tag } from '../../model/inventory.js';
 import type { ColumnPair } from '../../model/lineage.js';
+import { isViewType } from '../../model/table-types.js';
 import { type DatasetId, locationId } from './names.js';
 
 export const PRODUCER = 'urn:lakemap';

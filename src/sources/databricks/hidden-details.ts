@@ -1,8 +1,9 @@
 import { createFilter, type Filter } from '../../model/filters.js';
-import { type InventoryRecord, METRIC_VIEW_TYPE } from '../../model/inventory.js';
+import type { InventoryRecord } from '../../model/inventory.js';
 import type { TableName } from '../../model/names.js';
 import { countedWarning, type Note } from '../../model/notes.js';
 import type { Page } from '../../model/reads.js';
+import { METRIC_VIEW_TYPE } from '../../model/table-types.js';
 import { withEarlierPath } from './incomplete-records.js';
 import { viewRecord } from './rest/listed-records.js';
 import type { RestContext } from './rest/listings.js';

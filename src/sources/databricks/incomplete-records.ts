@@ -1,10 +1,6 @@
-import {
-  type InventoryRecord,
-  type TableContent,
-  UNDESCRIBED,
-  UNKNOWN_TABLE_TYPE,
-} from '../../model/inventory.js';
+import { type InventoryRecord, type TableContent, UNDESCRIBED } from '../../model/inventory.js';
 import type { ObjectName } from '../../model/names.js';
+import { UNKNOWN_TABLE_TYPE } from '../../model/table-types.js';
 
 // Records for what is known to exist and could not be read, so that it is not taken to be gone.
 

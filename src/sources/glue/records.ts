@@ -3,16 +3,14 @@ import { maskCredentials } from '../../credentials/mask-credentials.js';
 import { sortedByKey } from '../../model/collections.js';
 import {
   type InventoryRecord,
-  isViewType,
   type Properties,
-  RESOURCE_LINK_TYPE,
   type TableContent,
   UNDESCRIBED,
-  UNKNOWN_TABLE_TYPE,
 } from '../../model/inventory.js';
 import { fullName, keyOf, parseGlueCatalog, type TableName } from '../../model/names.js';
 import { type Note, warning } from '../../model/notes.js';
 import type { Slice } from '../../model/reads.js';
+import { isViewType, RESOURCE_LINK_TYPE, UNKNOWN_TABLE_TYPE } from '../../model/table-types.js';
 import { stampOfCatalog } from '../../model/urn-rules.js';
 import { catalogNamedBy } from './catalog-names.js';
 import { columnsOf } from './columns.js';

@@ -1,7 +1,7 @@
 import { countBy } from 'es-toolkit/array';
 import { groupBy } from '../../../model/collections.js';
 import { type DesignTag, GROUP_TAGS, type GroupTag } from '../../../model/duplicates.js';
-import { isViewType } from '../../../model/inventory.js';
+import { isViewType } from '../../../model/table-types.js';
 import type { Explanation } from '../scorer.js';
 import { haveCommonParent, holdsOwnFiles } from '../table-facts.js';
 import type { IndexedTable } from '../weighted/table-classes.js';

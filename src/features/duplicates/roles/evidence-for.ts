@@ -1,5 +1,5 @@
 import type { Evidence } from '../../../model/duplicates.js';
-import { isShallowCloneType } from '../../../model/inventory.js';
+import { isShallowCloneType } from '../../../model/table-types.js';
 import type { IndexedTable } from '../weighted/table-classes.js';
 import { compareSizes, isMadeAfter, lackingColumns } from './differences.js';
 import { namesFamilyMember } from './evidence-against.js';

@@ -1,7 +1,7 @@
 // A copy can become the real table. Then it is the table that it was made from that is redundant.
 
-import { POINTER_TYPES } from '../../../model/inventory.js';
 import type { ColumnPair } from '../../../model/lineage.js';
+import { POINTER_TYPES } from '../../../model/table-types.js';
 import { DAY_MS } from '../../../model/time.js';
 import type { ColumnPool } from '../column-pool.js';
 import { PRODUCTION } from '../naming/schema-name.js';

@@ -1,5 +1,5 @@
 import type { DesignTag } from '../../../model/duplicates.js';
-import { METRIC_VIEW_TYPE, POINTER_TYPES } from '../../../model/inventory.js';
+import { METRIC_VIEW_TYPE, POINTER_TYPES } from '../../../model/table-types.js';
 import type { TableFacts } from '../table-facts.js';
 
 /** A view holds no rows, and the others are filled by their definitions, so none is ever a copy. */

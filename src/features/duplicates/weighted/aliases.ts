@@ -1,7 +1,7 @@
 import { groupBy } from '../../../model/collections.js';
-import { POINTER_TYPES } from '../../../model/inventory.js';
 import { enclosingLocations } from '../../../model/locations.js';
 import { parseGlueCatalog } from '../../../model/names.js';
+import { POINTER_TYPES } from '../../../model/table-types.js';
 import type { NameParser } from '../naming/name-parser.js';
 import { PRODUCTION } from '../naming/schema-name.js';
 import type { TableFacts } from '../table-facts.js';

@@ -1,7 +1,7 @@
 import { mapValues } from 'es-toolkit/map';
 import { groupBy } from '../../../model/collections.js';
-import { UNKNOWN_TABLE_TYPE } from '../../../model/inventory.js';
 import type { Cursor, Page } from '../../../model/reads.js';
+import { UNKNOWN_TABLE_TYPE } from '../../../model/table-types.js';
 import { pagesOf, whereIn } from '../../../store/batches.js';
 import type { Tables, View } from '../../../store/schema.js';
 import { visible } from '../../../store/visible.js';

@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import { collect } from '../../../model/collections.js';
-import { POINTER_TYPES, type Table, UNKNOWN_TABLE_TYPE } from '../../../model/inventory.js';
+import type { Table } from '../../../model/inventory.js';
 import { searchable } from '../../../model/names.js';
+import { POINTER_TYPES, UNKNOWN_TABLE_TYPE } from '../../../model/table-types.js';
 import { groupedByKey, pagesOf, whereIn } from '../../../store/batches.js';
 import type { View } from '../../../store/schema.js';
 import { contains } from '../../../store/visible.js';

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { VIEW_TYPES } from '../../../model/inventory.js';
+import { VIEW_TYPES } from '../../../model/table-types.js';
 import type { View } from '../../../store/schema.js';
 import { bodyHolds } from '../../../store/visible.js';
 import { recordsOf } from '../../inventory/store/records.js';

@@ -1,4 +1,5 @@
-import { isViewType, type Table } from '../../../model/inventory.js';
+import type { Table } from '../../../model/inventory.js';
+import { isViewType } from '../../../model/table-types.js';
 import {
   dataPlatformInstance,
   domainMatcher,

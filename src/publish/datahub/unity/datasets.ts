@@ -1,4 +1,4 @@
-import { isViewType, METRIC_VIEW_TYPE } from '../../../model/inventory.js';
+import { isViewType, METRIC_VIEW_TYPE } from '../../../model/table-types.js';
 import {
   dataPlatformInstance,
   globalTags,

@@ -1,5 +1,6 @@
-import { type InventoryContent, isViewType, METRIC_VIEW_TYPE } from '../../../model/inventory.js';
+import type { InventoryContent } from '../../../model/inventory.js';
 import { keyOf } from '../../../model/names.js';
+import { isViewType, METRIC_VIEW_TYPE } from '../../../model/table-types.js';
 import type { OwnTable, SourceView } from '../../source-view.js';
 import { type Lineage, lineageInto } from '../lineage.js';
 import { type Namer, namerFor } from '../naming.js';

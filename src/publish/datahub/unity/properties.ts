@@ -1,5 +1,6 @@
-import { type Properties, UNKNOWN_TABLE_TYPE } from '../../../model/inventory.js';
+import type { Properties } from '../../../model/inventory.js';
 import { isHiveCatalog } from '../../../model/names.js';
+import { UNKNOWN_TABLE_TYPE } from '../../../model/table-types.js';
 import { defined } from '../aspects.js';
 import type { Aspect } from '../entity.js';
 import { pythonTime, zonelessTime } from '../python-text.js';

@@ -1,8 +1,9 @@
 import { readTablesAt } from '../../../features/inventory/store/locations.js';
 import { groupBy } from '../../../model/collections.js';
-import { isExternalType, type Table, type TableContent } from '../../../model/inventory.js';
+import type { Table, TableContent } from '../../../model/inventory.js';
 import { normaliseLocation } from '../../../model/locations.js';
 import { parseTableName } from '../../../model/names.js';
+import { isExternalType } from '../../../model/table-types.js';
 import { DEFAULT_ENV } from '../../../sources/datahub-settings.js';
 import { sortedUnique } from '../../../text/phrases.js';
 import type { EntityAspects } from '../entity.js';

@@ -5,9 +5,9 @@ import {
   type SchemaContent,
   type TableContent,
   UNDESCRIBED,
-  UNKNOWN_TABLE_TYPE,
 } from '../../../model/inventory.js';
 import type { ColumnProfile, Profile } from '../../../model/profiles.js';
+import { UNKNOWN_TABLE_TYPE } from '../../../model/table-types.js';
 import type { ReadSettings } from '../config/reads.js';
 import { toCount } from '../rows/cells.js';
 import { type Cells, unquoted } from './statements.js';

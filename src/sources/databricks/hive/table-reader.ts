@@ -1,5 +1,5 @@
 import type { LakemapError } from '../../../model/errors.js';
-import { type Column, type InventoryRecord, isViewType } from '../../../model/inventory.js';
+import type { Column, InventoryRecord } from '../../../model/inventory.js';
 import {
   fullName,
   meansHive,
@@ -8,6 +8,7 @@ import {
   withInstance,
 } from '../../../model/names.js';
 import { type Note, warning } from '../../../model/notes.js';
+import { isViewType } from '../../../model/table-types.js';
 import { profilingFilter, type ReadSettings } from '../config/reads.js';
 import { earlierProfile, earlierView, namedOnly } from '../incomplete-records.js';
 import type { MapNames } from '../map-names.js';

@@ -1,15 +1,12 @@
 import { chunk } from 'es-toolkit/array';
 import { LakemapError, messageOf } from '../../../model/errors.js';
 import { createFilter } from '../../../model/filters.js';
-import {
-  type InventoryKind,
-  type InventoryRecord,
-  METRIC_VIEW_TYPE,
-} from '../../../model/inventory.js';
+import type { InventoryKind, InventoryRecord } from '../../../model/inventory.js';
 import { withInstance, withoutInstance } from '../../../model/names.js';
 import { countedWarning } from '../../../model/notes.js';
 import { isOverRest } from '../../../model/probe.js';
 import type { Cursor, InventoryRequest, Page } from '../../../model/reads.js';
+import { METRIC_VIEW_TYPE } from '../../../model/table-types.js';
 import { type DetailKind, readDetails } from './details.js';
 import { LISTED_KINDS, type ListedKind, recordsParser } from './listed-records.js';
 import type { RestContext } from './listings.js';

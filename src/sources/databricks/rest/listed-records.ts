@@ -1,12 +1,8 @@
 import { sortedByKey } from '../../../model/collections.js';
-import {
-  type InventoryRecord,
-  isViewType,
-  METRIC_VIEW_TYPE,
-  type TableProperties,
-} from '../../../model/inventory.js';
+import type { InventoryRecord, TableProperties } from '../../../model/inventory.js';
 import { ownProperties } from '../../../model/metric-views.js';
 import type { TableName } from '../../../model/names.js';
+import { isViewType, METRIC_VIEW_TYPE } from '../../../model/table-types.js';
 import { profilingFilter, type ReadSettings } from '../config/reads.js';
 import {
   earlierProfile,

@@ -1,20 +1,22 @@
 import { uniqBy } from 'es-toolkit/array';
 import { z } from 'zod';
 import { groupBy } from '../../../model/collections.js';
-import {
-  type Column,
-  type ColumnTag,
-  type Description,
-  type ForeignKey,
-  type Grant,
-  type InventoryContent,
-  type Keys,
-  METRIC_VIEW_TYPE,
-  PLAIN_TABLE_TYPE,
-  type Tag,
-  UNKNOWN_TABLE_TYPE,
+import type {
+  Column,
+  ColumnTag,
+  Description,
+  ForeignKey,
+  Grant,
+  InventoryContent,
+  Keys,
+  Tag,
 } from '../../../model/inventory.js';
 import { withInstance } from '../../../model/names.js';
+import {
+  METRIC_VIEW_TYPE,
+  PLAIN_TABLE_TYPE,
+  UNKNOWN_TABLE_TYPE,
+} from '../../../model/table-types.js';
 import { compareText } from '../../../text/phrases.js';
 import type { ReadSettings } from '../config/reads.js';
 import type { QueriedKind } from '../queries/inventory.js';
